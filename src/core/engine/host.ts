@@ -1,0 +1,112 @@
+import type { AssistantMessage, Message, ToolSpec, Usage } from '../agent/message.ts';
+import type { Failure } from '../failure.ts';
+import type { Json, JsonObject } from '../json.ts';
+
+export type ModelRequest = {
+  /** A connection's name. Unset means the user's default one. */
+  connection?: string;
+  model?: string;
+  temperature?: number;
+  maxTokens?: number;
+  /** Empty for none. With an `outputSchema`, it already describes that schema. */
+  system: string;
+  messages: Message[];
+  tools: ToolSpec[];
+  /** For providers that can enforce a schema. The engine validates the answer either way. */
+  outputSchema?: JsonObject;
+};
+
+export type ModelReply = {
+  message: AssistantMessage;
+  finish: 'stop' | 'length';
+  usage: Usage | null;
+  model: string;
+  /** The provider preset's id, for traces. */
+  provider?: string;
+  /** Set by the scripted demo model, so that its answers are labelled. */
+  demo?: 'scripted' | 'off-script';
+};
+
+/** Names a secret. The Host holds its value and the origins it may go to. */
+export type CredentialRef = { name: string; type: 'bearer' | 'basic' | 'header' | 'query'; key?: string };
+
+export type HttpRequest = {
+  method: string;
+  /** Already escaped. The Host resolves a relative one. */
+  url: string;
+  headers: Record<string, string>;
+  body?: string;
+  credential?: CredentialRef;
+  timeoutMs: number;
+};
+
+/** Any status is a response. `body` is parsed if JSON, and null if empty. */
+export type HttpResponse = { status: number; headers: Record<string, string>; body: Json };
+
+/** What a script drew from the clock and from chance. Given back, it makes the script behave the same again. */
+export type Entropy = { seed: number[]; times: [epochMs: number, readings: number][] };
+
+export type CodeRequest = { code: string; inputs: JsonObject; timeoutMs: number; entropy?: Entropy };
+
+/** `entropy` is present when the script read the clock or a random value. */
+export type CodeResponse = { value: Json; entropy?: Entropy };
+
+export type KnowledgeRequest = { knowledgeBaseId: string; query: string; topK: number };
+
+export type KnowledgeChunk = { text: string; file: string; page?: number; heading?: string; score: number };
+
+export type McpServer = { url: string; credential?: CredentialRef; timeoutMs: number };
+
+export type ApprovalRequest = {
+  tool: string;
+  /** What the caller passed. A person may edit these. */
+  arguments: JsonObject;
+  /** What the node will run with: the arguments laid over its fixed inputs. */
+  inputs: JsonObject;
+};
+
+export type Approval = { approved: boolean; arguments?: JsonObject; reason?: string };
+
+/** Everything a run can do to the world or learn from it. Both sides are JSON, so any effect can be recorded. */
+export interface Effects {
+  model: { request: ModelRequest; response: ModelReply };
+  http: { request: HttpRequest; response: HttpResponse };
+  code: { request: CodeRequest; response: CodeResponse };
+  knowledge: { request: KnowledgeRequest; response: KnowledgeChunk[] };
+  mcpTools: { request: McpServer; response: ToolSpec[] };
+  mcpCall: { request: McpServer & { name: string; arguments: JsonObject }; response: Json };
+  approve: { request: ApprovalRequest; response: Approval };
+  /** The time as ISO text, and a fresh id. */
+  moment: { request: null; response: { time: string; id: string } };
+}
+
+export type EffectName = keyof Effects;
+
+/** What an effect reports while it is under way. */
+export type Progress =
+  | { type: 'text' | 'reasoning'; text: string }
+  /** What has streamed so far is void, because the request starts again or the text turned out to be reasoning. */
+  | { type: 'reset' }
+  | { type: 'wait'; ms: number; attempt: number; cause: Failure }
+  | { type: 'log'; level: 'log' | 'warn' | 'error'; text: string }
+  /** The request body exactly as it goes to a provider. Never holds a key. */
+  | { type: 'sent'; url: string; body: Json };
+
+export interface EffectContext {
+  signal: AbortSignal;
+  /** The key of the span that asks, which is the same from run to run. */
+  span: string;
+  report: (progress: Progress) => void;
+}
+
+export type Effect<Name extends EffectName> = (
+  request: Effects[Name]['request'],
+  context: EffectContext,
+) => Promise<Effects[Name]['response']>;
+
+export type Host = { [Name in EffectName]: Effect<Name> } & {
+  /** Milliseconds since the epoch, with fractions. Times events; never reaches a node's output. */
+  now: () => number;
+  /** Rejects when the signal aborts. */
+  sleep: (ms: number, signal: AbortSignal) => Promise<void>;
+};

@@ -1,0 +1,63 @@
+import type { Json, JsonObject } from '../json.ts';
+
+export const fieldTypes = ['text', 'number', 'boolean', 'array', 'object', 'datetime'] as const;
+export type FieldType = (typeof fieldTypes)[number];
+
+export type Field = {
+  name: string;
+  type: FieldType;
+  required?: boolean;
+  default?: Json;
+  description?: string;
+  options?: Json[];
+};
+
+export const onErrorChoices = ['stopWorkflow', 'continueRegularOutput', 'continueErrorOutput'] as const;
+export type OnError = (typeof onErrorChoices)[number];
+
+export type ToolBlock = { name: string; description: string; parameters?: JsonObject; approval?: boolean };
+
+export type Position = { x: number; y: number };
+
+export type FlowNode = {
+  id: string;
+  kind: string;
+  name: string;
+  description?: string;
+  position?: Position;
+  inputs: JsonObject;
+  /** As the author wrote it. The kind's schema supplies the defaults. */
+  config: JsonObject;
+  uses: string[];
+  tool?: ToolBlock;
+  onError?: OnError;
+  retry?: { times: number; delayMs?: number };
+  join?: 'any' | 'all';
+};
+
+export type Edge = { from: string; to: string; port?: string };
+
+export type Flow = {
+  id: string;
+  name: string;
+  description?: string;
+  published?: boolean;
+  /** The number of a published version; 1 when unset. */
+  version?: number;
+  nodes: FlowNode[];
+  edges: Edge[];
+  /** Saved tests, which the test runner validates when it reads them. */
+  tests?: JsonObject[];
+};
+
+export type FlowFile = {
+  format: 'tabloom';
+  version: 1;
+  /** The flow that opens or runs, then the subflows it needs. */
+  flows: [Flow, ...Flow[]];
+  /** Knowledge bases that travel with the flow, which the knowledge adapter validates when it reads them. */
+  knowledge?: JsonObject[];
+};
+
+/** Finds a published flow: the given version, else the latest. */
+export type FindFlow = (id: string, version?: number) => Flow | undefined;

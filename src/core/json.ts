@@ -1,0 +1,52 @@
+import { isInteger, parse as parseLossless } from 'lossless-json';
+
+export type Json = null | boolean | number | string | Json[] | JsonObject;
+export type JsonObject = { [key: string]: Json };
+/** Keys and indexes that lead into a value. */
+export type Path = readonly (string | number)[];
+
+export function isObject(value: unknown): value is JsonObject {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+/** Reads a key that a user chose: inherited properties such as `constructor` are absent. */
+export function own<T>(record: Readonly<Record<string, T>>, key: string): T | undefined {
+  return Object.hasOwn(record, key) ? record[key] : undefined;
+}
+
+/** Like `JSON.parse`, but an integer too large for a double stays text instead of being rounded. */
+export function parseJson(text: string): Json {
+  const value = JSON.parse(text) as Json;
+  if (!/(?:^|[\s:,[-])\d{16}/.test(text)) return value;
+  return parseLossless(text, undefined, {
+    parseNumber: (digits) => (isInteger(digits) && !Number.isSafeInteger(Number(digits)) ? digits : Number(digits)),
+    onDuplicateKey: ({ newValue }) => newValue,
+  }) as Json;
+}
+
+export function tryParseJson(text: string): Json | undefined {
+  try {
+    return parseJson(text);
+  } catch {
+    return undefined;
+  }
+}
+
+/** A value as it reads inside longer text. */
+export function toText(value: Json | undefined): string {
+  if (typeof value === 'string') return value;
+  return value === null || value === undefined ? '' : JSON.stringify(value);
+}
+
+/** The start of a value, for an error message. */
+export function excerpt(value: Json, length = 80): string {
+  const text = JSON.stringify(value);
+  return text.length > length ? `${text.slice(0, length)}…` : text;
+}
+
+/** JSON with sorted keys, so that equal values give equal text. */
+export function canonical(value: unknown): string {
+  return JSON.stringify(value, (_key, part: unknown) =>
+    isObject(part) ? Object.fromEntries(Object.entries(part).sort(([a], [b]) => (a < b ? -1 : 1))) : part,
+  );
+}

@@ -1,0 +1,15 @@
+export const limits = {
+  fileBytes: 50 * 1024 * 1024,
+  nodes: 10_000,
+  jsonDepth: 200,
+  callDepth: 32,
+  items: 100_000,
+  codeMs: 5_000,
+  codeBytes: 256 * 1024 * 1024,
+  httpMs: 30_000,
+  httpBytes: 25 * 1024 * 1024,
+  toolResultChars: 20_000,
+  modelRequests: 6,
+  /** Timers overflow above this and fire at once. */
+  timerMs: 2 ** 31 - 1,
+} as const;
