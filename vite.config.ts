@@ -1,11 +1,110 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { gzipSync } from 'node:zlib';
 import tailwindcss from '@tailwindcss/vite';
 import react from '@vitejs/plugin-react';
-import { defineConfig } from 'vitest/config';
+import { build, type Plugin, type Rolldown } from 'vite';
+import { defineConfig, type ViteUserConfig } from 'vitest/config';
 
-export default defineConfig({
+const firstScreenBytes = 250_000;
+const policy = "script-src 'self' 'wasm-unsafe-eval'; object-src 'none'; base-uri 'none'; form-action 'none'";
+
+/** Left out of development, where React's refresh needs an inline script. */
+const contentSecurityPolicy: Plugin = {
+  name: 'content-security-policy',
+  apply: 'build',
+  transformIndexHtml: () => [
+    { tag: 'meta', attrs: { 'http-equiv': 'Content-Security-Policy', content: policy }, injectTo: 'head-prepend' },
+  ],
+};
+
+const firstScreenBudget: Plugin = {
+  name: 'first-screen-budget',
+  writeBundle(_options, bundle) {
+    const chunks = Object.values(bundle).filter((file) => file.type === 'chunk');
+    const loaded = new Set(chunks.filter((chunk) => chunk.isEntry));
+    let bytes = 0;
+    for (const { code, imports } of loaded) {
+      bytes += gzipSync(code).length;
+      for (const chunk of chunks) if (imports.includes(chunk.fileName)) loaded.add(chunk);
+    }
+    const summary = `The first screen loads ${bytes / 1000} kB of gzipped JavaScript (limit ${firstScreenBytes / 1000}).`;
+    if (bytes > firstScreenBytes) this.error(`${summary} Load more of it on demand, with import().`);
+    this.info(summary);
+  },
+};
+
+/** pdf.js needs these to read Chinese, Japanese and Korean text. */
+const characterMaps: Plugin = {
+  name: 'character-maps',
+  generateBundle() {
+    const folder = new URL('node_modules/pdfjs-dist/cmaps/', import.meta.url);
+    for (const name of readdirSync(folder)) {
+      this.emitFile({ type: 'asset', fileName: `cmaps/${name}`, source: readFileSync(new URL(name, folder)) });
+    }
+  },
+  configureServer({ middlewares }) {
+    middlewares.use((request, _response, next) => {
+      request.url = request.url?.replace(/^\/cmaps\//, '/node_modules/pdfjs-dist/cmaps/');
+      next();
+    });
+  },
+};
+
+/** `import script from './x.ts?thread'` gives x as one script, which a worker thread can run from source or from dist. */
+const threadScripts: Plugin = {
+  name: 'thread-scripts',
+  enforce: 'pre',
+  async load(id) {
+    if (!id.endsWith('?thread')) return null;
+    const { output } = (await build({
+      configFile: false,
+      logLevel: 'error',
+      // QuickJS's browser loader is the one that touches no files.
+      ssr: { noExternal: true, resolve: { conditions: ['browser'] } },
+      build: {
+        ssr: id.replace('?thread', ''),
+        write: false,
+        rolldownOptions: { output: { format: 'cjs', codeSplitting: false } },
+      },
+    })) as Rolldown.RolldownOutput;
+    return `export default ${JSON.stringify(output[0].code)}`;
+  },
+};
+
+const page: ViteUserConfig = {
   base: './',
-  plugins: [react(), tailwindcss()],
+  plugins: [react(), tailwindcss(), contentSecurityPolicy, firstScreenBudget, characterMaps, threadScripts],
   worker: { format: 'es' },
-  build: { outDir: 'dist/page' },
+  build: {
+    outDir: process.env.TABLOOM_PAGE_DIR ?? 'dist/page',
+    emptyOutDir: true,
+    reportCompressedSize: false,
+    chunkSizeWarningLimit: 1500,
+  },
   test: { include: ['tests/**/*.test.ts'], exclude: ['**/node_modules/**'], testTimeout: 30_000 },
-});
+};
+
+const libraryAndCommand: ViteUserConfig = {
+  plugins: [threadScripts],
+  publicDir: false,
+  ssr: { noExternal: true, external: ['pdfjs-dist'] },
+  build: {
+    ssr: true,
+    target: 'node20',
+    outDir: 'dist/node',
+    reportCompressedSize: false,
+    rolldownOptions: {
+      input: { index: 'src/index.ts', cli: 'src/cli/main.ts' },
+      output: {
+        // Flat, so that every chunk finds the page at ../page/.
+        chunkFileNames: '[name]-[hash].js',
+        postBanner: ({ fileName }) => (fileName === 'cli.js' ? '#!/usr/bin/env node' : ''),
+      },
+    },
+  },
+};
+
+export default defineConfig(({ mode }) => ({
+  assetsInclude: ['**/*.wasm'],
+  ...(mode === 'node' ? libraryAndCommand : page),
+}));

@@ -1,0 +1,26 @@
+import { resolve } from 'node:path';
+import { defineConfig } from '@playwright/test';
+import { chromeArgs, chromePath } from '../support/browser.ts';
+
+// With TABLOOM_PAGE_DIR, TABLOOM_PORT and TABLOOM_RESULTS_DIR set, several runs can share one checkout.
+const root = resolve(import.meta.dirname, '../..');
+const port = process.env.TABLOOM_PORT ?? '4173';
+const baseURL = `http://127.0.0.1:${port}/`;
+
+export default defineConfig({
+  testMatch: '*.spec.ts',
+  outputDir: resolve(root, process.env.TABLOOM_RESULTS_DIR ?? 'test-results'),
+  workers: 2,
+  retries: 0,
+  timeout: 60_000,
+  expect: { timeout: 15_000 },
+  reporter: 'list',
+  use: {
+    baseURL,
+    locale: 'en-US',
+    viewport: { width: 1440, height: 900 },
+    screenshot: 'only-on-failure',
+    launchOptions: { executablePath: chromePath(), args: chromeArgs },
+  },
+  webServer: { command: `npx vite preview --host 127.0.0.1 --port ${port} --strictPort`, cwd: root, url: baseURL },
+});
