@@ -1,0 +1,41 @@
+/** A stretch of a document, and where it stands. */
+export type Chunk = { text: string; page?: number; heading?: string };
+
+const chunkLength = 800;
+const overlapLength = 160;
+const sentenceEnd = /[。！？；][”’」）]?|[.!?;]["')”]?\s/g;
+/** Where to cut, best first. */
+const boundaries = [/\n\n/g, sentenceEnd, /\n/g, /[\s，、,]/g];
+
+/** Cuts a page or a section into chunks small enough to quote to a model. */
+export function splitIntoChunks(section: Chunk): Chunk[] {
+  const text = section.text.replace(/\n(?:[ \t]*\n)+/g, '\n\n').trim();
+  const pieces: string[] = [];
+  let start = 0;
+  while (text.length - start > chunkLength) {
+    const piece = cut(text.slice(start, start + chunkLength));
+    pieces.push(piece);
+    start += piece.length - overlap(piece);
+  }
+  pieces.push(text.slice(start));
+  return pieces.map((piece) => ({ ...section, text: piece.trim() })).filter((chunk) => chunk.text !== '');
+}
+
+function cut(window: string): string {
+  for (const boundary of boundaries) {
+    const end = ends(window, boundary).at(-1) ?? 0;
+    if (end > chunkLength / 3) return window.slice(0, end);
+  }
+  return window.replace(/[\uD800-\uDBFF]$/, '');
+}
+
+/** A cut inside a paragraph repeats the last sentences, which the next ones often lean on. */
+function overlap(piece: string): number {
+  if (piece.endsWith('\n\n')) return 0;
+  const start = ends(piece, sentenceEnd).find((end) => piece.length - end <= overlapLength);
+  return piece.length - (start ?? piece.length);
+}
+
+function ends(text: string, boundary: RegExp): number[] {
+  return Array.from(text.matchAll(boundary), (match) => match.index + match[0].length);
+}

@@ -1,0 +1,33 @@
+import { defineErrors } from '../../core/failure.ts';
+
+export const errors = defineErrors('documents', {
+  unsupported: [
+    '"{file}" is not a kind of file that can be added. Save it as one of: {extensions}.',
+    '不支持“{file}”的文件类型。请另存为以下格式之一：{extensions}。',
+  ],
+  tooLarge: [
+    '"{file}" is larger than {megabytes} MB. Split it into smaller files.',
+    '“{file}”超过 {megabytes} MB，请拆分后再添加。',
+  ],
+  encoding: [
+    '"{file}" is not valid {encoding} text. Choose the encoding it was saved in, such as GB18030 or UTF-16.',
+    '“{file}”不是有效的 {encoding} 文本。请选择保存该文件时所用的编码，例如 GB18030 或 UTF-16。',
+  ],
+  empty: ['"{file}" has no text to index.', '“{file}”中没有可索引的文字。'],
+  scanned: [
+    '"{file}" has no readable text, so it is probably a scanned PDF. Run it through text recognition (OCR) first.',
+    '“{file}”中没有可读取的文字，可能是扫描版 PDF。请先进行文字识别（OCR）。',
+  ],
+  password: [
+    '"{file}" is protected by a password. Add a copy without one.',
+    '“{file}”设有密码，请添加不带密码的副本。',
+  ],
+  quotes: [
+    'A quotation mark is unclosed or misplaced in row {row} of "{file}". Fix that row and add the file again.',
+    '“{file}”第 {row} 行的引号未闭合或位置有误。请修正后重新添加。',
+  ],
+  unreadable: [
+    '"{file}" could not be read ({reason}). Open it in its own program and save it again.',
+    '无法读取“{file}”（{reason}）。请用原程序打开并重新保存。',
+  ],
+});

@@ -1,0 +1,39 @@
+import * as z from 'zod';
+import type { Effect } from '../../core/engine/host.ts';
+import { FlowError } from '../../core/failure.ts';
+import type { JsonObject } from '../../core/json.ts';
+import { errors } from './errors.ts';
+import { indexFile, withFile, type IndexedFile } from './indexed-file.ts';
+import { search } from './search.ts';
+
+const chunk = z.object({ text: z.string(), page: z.int().positive().optional(), heading: z.string().optional() });
+
+/** A knowledge base as it travels in a flow file: its text, without index or vectors. */
+export const bundledBaseSchema = z.object({
+  id: z.string().min(1),
+  name: z.string(),
+  files: z.array(z.object({ name: z.string(), chunks: z.array(chunk) })),
+});
+
+export type BundledBase = z.infer<typeof bundledBaseSchema>;
+
+/** Validates a flow file's `knowledge`. */
+export function readBases(bases: JsonObject[]): BundledBase[] {
+  const result = z.array(bundledBaseSchema).safeParse(bases, { jitless: true });
+  if (result.success) return result.data;
+  const { path, message } = result.error.issues[0]!;
+  throw new FlowError(errors.invalid({ path: ['knowledge', ...path].join('.'), reason: message }));
+}
+
+/** Searches the bases in a flow file by keyword. Each is indexed when first asked. */
+export function bundledKnowledge(bases: JsonObject[]): Effect<'knowledge'> {
+  const indexed = new Map<string, IndexedFile[]>();
+  return async ({ knowledgeBaseId: id, query, topK }) => {
+    if (!indexed.has(id)) {
+      const base = readBases(bases).find((candidate) => candidate.id === id);
+      if (!base) throw new FlowError(errors.notBundled({ id }));
+      indexed.set(id, base.files.map(({ name, chunks }) => indexFile(name, chunks)).reduce(withFile, []));
+    }
+    return search(indexed.get(id)!, { query, topK });
+  };
+}

@@ -1,0 +1,109 @@
+import type { KnowledgeChunk } from '../../core/engine/host.ts';
+import { unitVector, type IndexedFile } from './indexed-file.ts';
+import { queryTerms } from './terms.ts';
+
+export type Query = {
+  query: string;
+  topK: number;
+  /** The query's embedding. Files embedded with another model, or none, are found by keyword alone. */
+  vector?: { model: string; values: ArrayLike<number> };
+};
+
+/** `at` counts chunks through all files. */
+type Hit = { at: number; score: number };
+
+// The usual constants of BM25 and of reciprocal rank fusion.
+const k1 = 1.2;
+const b = 0.75;
+const rankOffset = 60;
+/** How far down each ranking a hybrid search looks. */
+const fusionDepth = 50;
+/** Every chunk is somewhat near any query, so without a floor nothing would ever be "no match". */
+const leastSimilarity = 0.2;
+
+/** The best chunks, best first; none when nothing matches. */
+export function search(files: readonly IndexedFile[], { query, topK, vector }: Query): KnowledgeChunk[] {
+  const starts = [0];
+  for (const { chunks } of files) starts.push(starts.at(-1)! + chunks.length);
+  const keywords = keywordScores(files, starts, query);
+  const depth = Math.max(topK, fusionDepth);
+  const hits = vector
+    ? fuse([best(keywords, depth, 0), best(similarities(files, starts, vector), depth, leastSimilarity)])
+    : best(keywords, topK, 0);
+  return hits.slice(0, topK).map(({ at, score }) => {
+    const index = starts.findLastIndex((start) => start <= at);
+    const { name, chunks } = files[index]!;
+    return { ...chunks[at - starts[index]!]!, file: name, score: Number(score.toPrecision(4)) };
+  });
+}
+
+function keywordScores(files: readonly IndexedFile[], starts: number[], query: string): Float64Array {
+  const scores = new Float64Array(starts.at(-1)!);
+  const lengthWeight = (k1 * b * scores.length) / files.reduce((sum, file) => sum + file.totalLength, 0);
+  for (const term of queryTerms(query)) {
+    const offsets = files.map(({ terms }) => terms.get(term));
+    const holders = offsets.reduce<number>(
+      (sum, at, file) => sum + (at === undefined ? 0 : files[file]!.postings[at]!),
+      0,
+    );
+    const weight = (k1 + 1) * Math.log(1 + (scores.length - holders + 0.5) / (holders + 0.5));
+    offsets.forEach((offset, file) => {
+      if (offset === undefined) return;
+      const { postings, lengths } = files[file]!;
+      const start = starts[file]!;
+      for (let at = offset + 1, end = at + 2 * postings[offset]!; at < end; at += 2) {
+        const chunk = postings[at]!;
+        const count = postings[at + 1]!;
+        scores[start + chunk]! += (weight * count) / (count + k1 * (1 - b) + lengthWeight * lengths[chunk]!);
+      }
+    });
+  }
+  return scores;
+}
+
+function similarities(
+  files: readonly IndexedFile[],
+  starts: number[],
+  vector: Required<Query>['vector'],
+): Float64Array {
+  const scores = new Float64Array(starts.at(-1)!);
+  const query = unitVector(vector.values);
+  files.forEach(({ chunks, vectors }, file) => {
+    if (vectors?.model !== vector.model || vectors.values.length !== chunks.length * query.length) return;
+    for (let chunk = 0; chunk < chunks.length; chunk++) {
+      scores[starts[file]! + chunk] = dot(query, vectors.values, chunk * query.length);
+    }
+  });
+  return scores;
+}
+
+function dot(query: Float32Array, values: Float32Array, start: number): number {
+  let sum = 0;
+  for (let index = 0; index < query.length; index++) sum += query[index]! * values[start + index]!;
+  return sum;
+}
+
+/** Sorts only a short list of candidates, since a common word scores nearly every chunk. */
+function best(scores: Float64Array, count: number, floor: number): Hit[] {
+  let hits: Hit[] = [];
+  let bar = floor;
+  for (let at = 0; at < scores.length; at++) {
+    if (scores[at]! > bar && hits.push({ at, score: scores[at]! }) > 2 * count) {
+      hits = hits.sort(byScore).slice(0, count);
+      bar = hits.at(-1)?.score ?? Infinity;
+    }
+  }
+  return hits.sort(byScore).slice(0, count);
+}
+
+function fuse(rankings: Hit[][]): Hit[] {
+  const scores = new Map<number, number>();
+  for (const hits of rankings) {
+    hits.forEach(({ at }, rank) => scores.set(at, (scores.get(at) ?? 0) + 1 / (rankOffset + rank + 1)));
+  }
+  return Array.from(scores, ([at, score]) => ({ at, score })).sort(byScore);
+}
+
+function byScore(first: Hit, second: Hit): number {
+  return second.score - first.score;
+}
