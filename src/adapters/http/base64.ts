@@ -1,0 +1,11 @@
+const chunk = 0x2000;
+
+export function toBase64(data: Uint8Array | string): string {
+  const bytes = typeof data === 'string' ? new TextEncoder().encode(data) : data;
+  let binary = '';
+  // A call takes only so many arguments.
+  for (let at = 0; at < bytes.length; at += chunk) {
+    binary += Reflect.apply(String.fromCharCode, null, bytes.subarray(at, at + chunk)) as string;
+  }
+  return btoa(binary);
+}

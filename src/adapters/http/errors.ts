@@ -1,0 +1,125 @@
+import { defineErrors } from '../../core/failure.ts';
+
+export const errors = defineErrors('network', {
+  badUrl: [
+    '"{url}" is not an address that can be called. Write one that starts with https:// or http://.',
+    '“{url}”不是可以请求的地址。请填写以 https:// 或 http:// 开头的地址。',
+  ],
+  passwordInUrl: [
+    'The address for {origin} holds a user name or password. Move them into a basic credential.',
+    '{origin} 的地址中含有用户名或密码。请将其移到 Basic 凭据中。',
+  ],
+  badRelay: [
+    'The relay for {origin} is not an http:// or https:// address. Correct it in the settings.',
+    '{origin} 的中转地址不是 http:// 或 https:// 地址。请在设置中更正。',
+  ],
+  badHeader: [
+    'The header "{name}" cannot be sent. A name has no spaces, and a value is one line of Latin characters: percent-encode anything else, or send it in the body.',
+    '无法发送请求头“{name}”。名称不能含空格，值只能是单行拉丁字符；其他内容请先做百分号编码，或放入请求体。',
+  ],
+  bodyNotAllowed: [
+    'A {method} request cannot have a body. Remove the body or use POST.',
+    '{method} 请求不能带请求体。请删除请求体或改用 POST。',
+  ],
+  noCredential: [
+    'There is no credential named "{name}". Add it in the settings, or for the command set TABLOOM_CREDENTIAL_<NAME> and TABLOOM_CREDENTIAL_<NAME>_ORIGIN.',
+    '没有名为“{name}”的凭据。请在设置中添加；使用命令行时请设置 TABLOOM_CREDENTIAL_<NAME> 和 TABLOOM_CREDENTIAL_<NAME>_ORIGIN。',
+  ],
+  noCredentialKey: [
+    'The credential "{name}" needs the name of the header or parameter that carries it. Set it on the node.',
+    '凭据“{name}”缺少请求头或查询参数的名称。请在节点上填写。',
+  ],
+  wrongOrigin: [
+    'The credential "{name}" is not allowed to go to {origin}, so nothing was sent. If you trust that origin, add it to the credential.',
+    '凭据“{name}”不允许发往 {origin}，请求未发出。如果信任该来源，请将其加入凭据的允许列表。',
+  ],
+  redirect: [
+    '{origin} answered with a redirect, which a request that carries the credential "{name}" does not follow. Use the final address.',
+    '{origin} 返回了重定向，而携带凭据“{name}”的请求不会跟随重定向。请改用最终地址。',
+  ],
+  timeout: [
+    '{origin} did not finish answering within {seconds} s. Raise the timeout on the node if it needs longer.',
+    '{origin} 未在 {seconds} 秒内完成响应。如需更长时间，请调高节点的超时设置。',
+  ],
+  tooLarge: [
+    'The response from {origin} is larger than the limit of {megabytes} MB. Ask for less, such as one page at a time.',
+    '{origin} 的响应超过了 {megabytes} MB 的上限。请减少请求的数据量，例如分页获取。',
+  ],
+  cors: [
+    'The browser could not reach {origin}. The likely cause is CORS: the server does not accept requests from web pages (or it is down). Have it allow {page} with Access-Control-Allow-Origin, set your own relay for it in the settings, or run the flow with the tabloom command.',
+    '浏览器无法访问 {origin}。很可能是跨域（CORS）限制：该服务器不接受网页发起的请求（也可能是服务未启动）。可以让服务器通过 Access-Control-Allow-Origin 允许 {page}，在设置中为它指定你自己的中转地址，或改用 tabloom 命令运行工作流。',
+  ],
+  mixedContent: [
+    'A page served over https may not call {origin}. Use its https address, set your own relay for it in the settings, or run the flow with the tabloom command.',
+    '通过 https 打开的页面不能请求 {origin}。请改用它的 https 地址，在设置中指定你自己的中转地址，或改用 tabloom 命令运行工作流。',
+  ],
+  offline: [
+    '{origin} cannot be reached because this device is offline. Reconnect and try again.',
+    '设备处于离线状态，无法访问 {origin}。请联网后重试。',
+  ],
+  refused: [
+    '{origin} refused the connection. Check that the server is running and that the port is right.',
+    '{origin} 拒绝了连接。请确认服务已启动且端口正确。',
+  ],
+  unknownHost: [
+    'The host of {origin} was not found. Check its spelling and your network.',
+    '找不到 {origin} 的主机。请检查拼写和网络。',
+  ],
+  certificate: [
+    'No secure connection could be made to {origin} ({reason}). Check its certificate, and whether it speaks https at all.',
+    '无法与 {origin} 建立安全连接（{reason}）。请检查它的证书，以及它是否支持 https。',
+  ],
+  dropped: [
+    '{origin} closed the connection before it finished answering. Try again, or set a retry on the node.',
+    '{origin} 在响应完成前断开了连接。请重试，或为节点设置重试。',
+  ],
+  unreachable: [
+    'The request to {origin} failed ({reason}). Check the address and your network.',
+    '请求 {origin} 失败（{reason}）。请检查地址和网络。',
+  ],
+  notCurl: [
+    'This is not a cURL command. Paste one that starts with "curl".',
+    '这不是 cURL 命令。请粘贴以“curl”开头的命令。',
+  ],
+  curlQuote: [
+    'A quote in the cURL command is never closed. Copy the whole command again.',
+    'cURL 命令中有未闭合的引号。请重新复制完整的命令。',
+  ],
+  curlUrl: [
+    'The cURL command has no address. Copy the whole command again.',
+    'cURL 命令中没有地址。请重新复制完整的命令。',
+  ],
+  curlOption: [
+    'The cURL option {option} is not supported. Remove it and paste the command again.',
+    '不支持 cURL 选项 {option}。请删除后重新粘贴。',
+  ],
+  curlFile: [
+    'The cURL command reads the file "{file}", which a page cannot open. Put its content in the command instead.',
+    'cURL 命令需要读取文件“{file}”，网页无法打开它。请把文件内容直接写入命令。',
+  ],
+  openApiSyntax: ['The document is neither JSON nor YAML: {reason}', '该文档既不是 JSON 也不是 YAML：{reason}'],
+  notOpenApi: [
+    'This is not an OpenAPI document: it needs "openapi: 3.x" or "swagger: 2.0" at the top.',
+    '这不是 OpenAPI 文档：顶层需要有“openapi: 3.x”或“swagger: 2.0”。',
+  ],
+  openApiRef: [
+    '"{ref}" is not in this document, so that part accepts any value. Bundle the document into one file to keep it.',
+    '文档中没有“{ref}”，该部分将接受任意值。如需保留，请先把文档合并为单个文件。',
+  ],
+  openApiServer: [
+    'The document names no full server address. Put one at the start of the URL.',
+    '文档没有给出完整的服务器地址。请在 URL 开头补上。',
+  ],
+  openApiBody: [
+    'A body of type {type} cannot be sent, so it was left out.',
+    '无法发送 {type} 类型的请求体，已将其省略。',
+  ],
+  openApiParameter: [
+    'The parameter "{name}" was left out, because a page cannot send it.',
+    '网页无法发送参数“{name}”，已将其省略。',
+  ],
+  openApiSecurity: [
+    'The sign-in method "{name}" could not be set up. A node sends one bearer, basic, header or query credential.',
+    '无法配置认证方式“{name}”。一个节点只能发送一个 Bearer、Basic、请求头或查询参数凭据。',
+  ],
+});

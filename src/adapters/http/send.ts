@@ -1,0 +1,59 @@
+import type { EffectContext, HttpRequest, HttpResponse } from '../../core/engine/host.ts';
+import { FlowError } from '../../core/failure.ts';
+import { tryParseJson, type Json } from '../../core/json.ts';
+import { toBase64 } from './base64.ts';
+import { errors } from './errors.ts';
+import { resolveUrl, type Network } from './network.ts';
+import { limitedBody, reach, withDeadline } from './reach.ts';
+import { redacting } from './redact.ts';
+
+/** The `http` effect. A body that is not text comes back as `{ mediaType, size, base64 }`. */
+export function sendHttp(network: Network, request: HttpRequest, context: EffectContext): Promise<HttpResponse> {
+  return redacting(network.secrets(), context.signal, () => {
+    const { headers, body, credential, timeoutMs } = request;
+    const method = request.method.toUpperCase();
+    const url = resolveUrl(network, request.url);
+    if (body && (method === 'GET' || method === 'HEAD')) throw new FlowError(errors.bodyNotAllowed({ method }));
+    return withDeadline(url, timeoutMs, context.signal, async (signal) => {
+      const response = await reach(network, url, { method, headers, body: body || undefined, credential, signal });
+      const bytes = await readAll(limitedBody(response, url));
+      return {
+        status: response.status,
+        headers: Object.fromEntries(response.headers),
+        body: toBody(bytes, response.headers.get('content-type') ?? ''),
+      };
+    });
+  });
+}
+
+// Read by hand, because a browser's `Response` replaces the stream's own error with a bare TypeError.
+async function readAll(stream: ReadableStream<Uint8Array> | null): Promise<Uint8Array> {
+  const reader = stream?.getReader();
+  const chunks: Uint8Array[] = [];
+  for (let part = await reader?.read(); part?.value; part = await reader?.read()) chunks.push(part.value);
+  const bytes = new Uint8Array(chunks.reduce((size, chunk) => size + chunk.length, 0));
+  let at = 0;
+  for (const chunk of chunks) {
+    bytes.set(chunk, at);
+    at += chunk.length;
+  }
+  return bytes;
+}
+
+function toBody(bytes: Uint8Array, contentType: string): Json {
+  if (bytes.length === 0) return null;
+  const mediaType = contentType.replace(/;.*/, '').trim().toLowerCase();
+  const text = toText(bytes, /charset="?([\w-]+)/i.exec(contentType)?.[1]);
+  if (text === undefined || text.includes('\0')) return { mediaType, size: bytes.length, base64: toBase64(bytes) };
+  // Many servers label JSON as plain text. A bare `42` is a number only when it is declared to be JSON.
+  const parsed = mediaType.endsWith('json') || /^\s*[[{]/.test(text) ? tryParseJson(text) : undefined;
+  return parsed === undefined ? text : parsed;
+}
+
+function toText(bytes: Uint8Array, charset: string | undefined): string | undefined {
+  try {
+    return new TextDecoder(charset, { fatal: true }).decode(bytes);
+  } catch {
+    return undefined;
+  }
+}
