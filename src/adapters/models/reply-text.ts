@@ -1,0 +1,106 @@
+import type { Progress } from '../../core/engine/host.ts';
+
+const open = '<think>';
+const close = '</think>';
+
+/**
+ * The text and reasoning of one reply. Moves a leading `<think>` block out of the text, also when the server's
+ * prompt template held the opening tag, and joins the deltas between two flushes into as few reports as it can.
+ */
+export class ReplyText {
+  text = '';
+  reasoning = '';
+  private state: 'start' | 'thinking' | 'after' | 'watching' | 'plain' = 'start';
+  /** Possibly part of a tag: held back at the start and while thinking, already shown while watching. */
+  private tail = '';
+  private queue: Progress[] = [];
+  private readonly report: (progress: Progress) => void;
+
+  constructor(report: (progress: Progress) => void) {
+    this.report = report;
+  }
+
+  addReasoning(delta: string): void {
+    this.emit('reasoning', delta);
+  }
+
+  addText(delta: string): void {
+    if (!delta) return;
+    if (this.state === 'plain') this.emit('text', delta);
+    else if (this.state === 'watching') this.watch(delta);
+    else if (this.state === 'thinking') this.think(this.takeTail() + delta);
+    else if (this.state === 'start') this.start(this.takeTail() + delta);
+    else if (delta.trim()) {
+      this.state = 'plain';
+      this.emit('text', delta.trimStart());
+    }
+  }
+
+  flush(): void {
+    for (const progress of this.queue.splice(0)) this.report(progress);
+  }
+
+  end(): void {
+    if (this.state === 'start') this.emit('text', this.takeTail());
+    if (this.state === 'thinking') this.emit('reasoning', this.takeTail());
+    this.flush();
+  }
+
+  private start(text: string): void {
+    const lead = text.trimStart();
+    if (lead.startsWith(open)) {
+      this.state = 'thinking';
+      this.think(lead.slice(open.length));
+    } else if (open.startsWith(lead)) {
+      this.tail = text;
+    } else {
+      // A closing tag is content in JSON or code, and from a server that has a field for reasoning.
+      this.state = this.reasoning || /^[{[`]/.test(lead) ? 'plain' : 'watching';
+      this.addText(text);
+    }
+  }
+
+  private think(text: string): void {
+    const end = text.indexOf(close);
+    if (end >= 0) {
+      this.emit('reasoning', text.slice(0, end));
+      this.state = 'after';
+      this.addText(text.slice(end + close.length));
+      return;
+    }
+    const last = text.lastIndexOf('<');
+    if (last >= 0 && close.startsWith(text.slice(last))) this.tail = text.slice(last);
+    this.emit('reasoning', text.slice(0, text.length - this.tail.length));
+  }
+
+  private watch(delta: string): void {
+    const recent = this.tail + delta;
+    const tag = delta.includes('>') ? /[`'"]?<\/?think>/.exec(recent)?.[0] : undefined;
+    if (tag === close) {
+      const all = this.text + delta;
+      const earlier = this.reasoning;
+      this.text = this.reasoning = this.tail = '';
+      this.queue = [{ type: 'reset' }];
+      this.emit('reasoning', earlier);
+      this.think(all);
+      return;
+    }
+    if (tag) this.state = 'plain';
+    this.tail = recent.slice(-close.length);
+    this.emit('text', delta);
+  }
+
+  private takeTail(): string {
+    const { tail } = this;
+    this.tail = '';
+    return tail;
+  }
+
+  private emit(type: 'text' | 'reasoning', text: string): void {
+    if (!text) return;
+    this[type] += text;
+    const last = this.queue.at(-1);
+    if (last?.type === type) last.text += text;
+    else this.queue.push({ type, text });
+  }
+}

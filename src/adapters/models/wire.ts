@@ -1,0 +1,26 @@
+import type { Usage } from '../../core/agent/message.ts';
+import { isObject, type Json, type JsonObject } from '../../core/json.ts';
+
+// Providers omit or null any level of what they send, so every read goes through one of these.
+
+const nothing: JsonObject = Object.freeze({});
+
+export function objectOf(value: unknown): JsonObject {
+  return isObject(value) ? value : nothing;
+}
+
+export function listOf(value: unknown): Json[] {
+  return Array.isArray(value) ? (value as Json[]) : [];
+}
+
+export function textOf(value: unknown): string {
+  return typeof value === 'string' ? value : '';
+}
+
+export function usageOf(prompt: unknown, completion: unknown, total: unknown): Usage | null {
+  if (![prompt, completion, total].some((count) => typeof count === 'number')) return null;
+  const prompt_tokens = typeof prompt === 'number' ? prompt : 0;
+  const completion_tokens = typeof completion === 'number' ? completion : 0;
+  const total_tokens = typeof total === 'number' ? total : prompt_tokens + completion_tokens;
+  return { prompt_tokens, completion_tokens, total_tokens };
+}
