@@ -1,0 +1,54 @@
+import { FlowError, toFailure } from '../../core/failure.ts';
+import { own } from '../../core/json.ts';
+import { limits } from '../../core/limits.ts';
+import { splitIntoChunks, type Chunk } from './chunks.ts';
+import { errors } from './errors.ts';
+import { formats, type Encoding } from './formats.ts';
+import { markdownSections } from './markdown.ts';
+
+export type ReadOptions = {
+  /** Ignored for PDF and docx, which state their own. */
+  encoding: Encoding;
+  /** The page's base URL, under which `cmaps/` is served. */
+  base: string;
+  onPage?: (done: number, total: number) => void;
+};
+
+/** `pagesWithoutText` lists the pages of a PDF that were left out because they are blank or scanned. */
+export type ReadDocument = { chunks: Chunk[]; pagesWithoutText: number[] };
+
+/** Needs no DOM, so it runs in a worker. */
+export async function readDocument(file: File, options: ReadOptions): Promise<ReadDocument> {
+  if (file.size > limits.fileBytes) {
+    throw new FlowError(errors.tooLarge({ file: file.name, megabytes: limits.fileBytes / 2 ** 20 }));
+  }
+  const sections = await readSections(file, options).catch((error: unknown) => {
+    if (error instanceof FlowError) throw error;
+    throw new FlowError(errors.unreadable({ file: file.name, reason: toFailure(error) }));
+  });
+  const chunks = sections.flatMap(splitIntoChunks);
+  if (chunks.length === 0) throw new FlowError(errors.empty({ file: file.name }));
+  return { chunks, pagesWithoutText: sections.flatMap(({ text, page }) => (page && !text ? page : [])) };
+}
+
+async function readSections(file: File, { encoding, base, onPage = () => {} }: ReadOptions): Promise<Chunk[]> {
+  const format = own(formats, file.name.slice(file.name.lastIndexOf('.')).toLowerCase());
+  if (!format) throw new FlowError(errors.unsupported({ file: file.name, extensions: Object.keys(formats).join(' ') }));
+  const bytes = await file.arrayBuffer();
+  if (format === 'pdf') return (await import('./pdf.ts')).pdfSections(bytes, file.name, { base, onPage });
+  if (format === 'docx') return (await import('./docx.ts')).docxSections(bytes);
+  const text = decode(bytes, encoding);
+  // No text holds a null, but UTF-16 read as anything else is full of them.
+  if (text === undefined || text.includes('\0')) throw new FlowError(errors.encoding({ file: file.name, encoding }));
+  if (format === 'html') return (await import('./html.ts')).htmlSections(text);
+  if (format === 'csv') return (await import('./csv.ts')).csvSections(text, file.name);
+  return format === 'markdown' ? markdownSections(text) : [{ text }];
+}
+
+function decode(bytes: ArrayBuffer, encoding: Encoding): string | undefined {
+  try {
+    return new TextDecoder(encoding, { fatal: true }).decode(bytes).replace(/\r\n?/g, '\n');
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,33 @@
+import { FlowError } from '../../core/failure.ts';
+import type { Encoding } from '../documents/formats.ts';
+import { errors } from './errors.ts';
+import type { IndexJob, IndexProgress, IndexReport, IndexResult, IndexSource } from './index.worker.ts';
+
+export type IndexOptions = {
+  encoding?: Encoding;
+  signal?: AbortSignal;
+  onProgress?: (progress: IndexProgress) => void;
+};
+
+/** Reads and indexes one file off the main thread. Cancelling ends the worker, so it is immediate at any stage. */
+export async function indexInWorker(source: IndexSource, options: IndexOptions = {}): Promise<IndexResult> {
+  const { encoding = 'UTF-8', signal, onProgress } = options;
+  signal?.throwIfAborted();
+  const worker = new Worker(new URL('./index.worker.ts', import.meta.url), { type: 'module' });
+  const listening = new AbortController();
+  try {
+    return await new Promise((resolve, reject) => {
+      signal?.addEventListener('abort', () => reject(signal.reason), { signal: listening.signal });
+      worker.addEventListener('error', () => reject(new FlowError(errors.worker({ file: source.name }))));
+      worker.addEventListener('message', ({ data }: MessageEvent<IndexReport>) => {
+        if (data.progress) onProgress?.(data.progress);
+        if (data.result) resolve(data.result);
+        if (data.failure) reject(new FlowError(data.failure));
+      });
+      worker.postMessage({ source, encoding, base: document.baseURI } satisfies IndexJob);
+    });
+  } finally {
+    listening.abort();
+    worker.terminate();
+  }
+}

@@ -1,0 +1,34 @@
+import { toFailure, type Failure } from '../../core/failure.ts';
+import type { Chunk } from '../documents/chunks.ts';
+import type { Encoding } from '../documents/formats.ts';
+import { readDocument, type ReadDocument } from '../documents/read-document.ts';
+import { indexFile, type IndexedFile } from './indexed-file.ts';
+
+/** A file from disk, or one that came already cut into chunks in a flow file. */
+export type IndexSource = File | { name: string; chunks: Chunk[] };
+export type IndexJob = { source: IndexSource; encoding: Encoding; base: string };
+/** Reading counts pages, and only for a PDF. Indexing counts chunks. */
+export type IndexProgress = { stage: 'reading' | 'indexing'; done: number; total: number };
+export type IndexResult = { file: IndexedFile } & Pick<ReadDocument, 'pagesWithoutText'>;
+export type IndexReport = { progress?: IndexProgress; result?: IndexResult; failure?: Failure };
+
+function report(message: IndexReport): void {
+  self.postMessage(message);
+}
+
+async function index({ source, encoding, base }: IndexJob): Promise<IndexResult> {
+  const onPage = (done: number, total: number): void => report({ progress: { stage: 'reading', done, total } });
+  const { chunks, pagesWithoutText } =
+    source instanceof File
+      ? await readDocument(source, { encoding, base, onPage })
+      : { chunks: source.chunks, pagesWithoutText: [] };
+  const onChunk = (done: number): void => report({ progress: { stage: 'indexing', done, total: chunks.length } });
+  return { file: indexFile(source.name, chunks, onChunk), pagesWithoutText };
+}
+
+self.addEventListener('message', ({ data }: MessageEvent<IndexJob>) => {
+  index(data).then(
+    (result) => report({ result }),
+    (error: unknown) => report({ failure: toFailure(error) }),
+  );
+});
