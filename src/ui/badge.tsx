@@ -1,0 +1,21 @@
+import type { LucideIcon } from 'lucide-react';
+import type { ComponentProps, ReactNode } from 'react';
+import { toneClasses, type Tone } from './tone.ts';
+
+export function Badge({
+  tone = 'neutral',
+  icon: Icon,
+  className = '',
+  children,
+  ...rest
+}: ComponentProps<'span'> & { tone?: Tone; icon?: LucideIcon }): ReactNode {
+  return (
+    <span
+      className={`inline-flex h-5 shrink-0 items-center gap-1 rounded px-1.5 text-xs font-medium whitespace-nowrap tabular-nums ${toneClasses[tone]} ${className}`}
+      {...rest}
+    >
+      {Icon && <Icon className="size-3" />}
+      {children}
+    </span>
+  );
+}
