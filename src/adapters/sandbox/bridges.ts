@@ -1,0 +1,93 @@
+import { own } from '../../core/json.ts';
+import clone from './guest/clone.js?raw';
+import console from './guest/console.js?raw';
+import encoding from './guest/encoding.js?raw';
+import intl from './guest/intl.js?raw';
+import random from './guest/random.js?raw';
+import timers from './guest/timers.js?raw';
+import url from './guest/url.js?raw';
+
+/** Takes and gives only JSON, so no object of the host ever reaches a script. */
+export type Bridge = (...values: never[]) => unknown;
+
+type Methods = Record<string, (...values: unknown[]) => unknown>;
+
+const sources: Record<string, string> = { clone, console, encoding, intl, random, timers, url };
+
+const formatting = ['format', 'formatToParts', 'formatRange', 'formatRangeToParts'];
+const intlMethods: Record<string, string[]> = {
+  Collator: ['compare'],
+  DateTimeFormat: formatting,
+  DisplayNames: ['of'],
+  ListFormat: ['format', 'formatToParts'],
+  NumberFormat: formatting,
+  PluralRules: ['select', 'selectRange'],
+  RelativeTimeFormat: ['format', 'formatToParts'],
+  Segmenter: ['segment'],
+};
+const urlParts = 'href origin protocol username password host hostname port pathname search hash'.split(' ');
+
+/** Making a formatter costs a hundred times more than using one. They hold no state, so scripts can share them. */
+const formatters = new Map<string, Methods>();
+
+function allowed<Name extends string>(name: Name, names: string[]): Name {
+  if (!names.includes(name)) throw new TypeError(`${name} is not available`);
+  return name;
+}
+
+function formatter(kind: string, settings: string): Methods {
+  const key = allowed(kind, Object.keys(intlMethods)) + settings;
+  if (!formatters.has(key)) {
+    if (formatters.size >= 100) formatters.clear();
+    const [locales, options] = JSON.parse(settings) as unknown[];
+    formatters.set(key, Reflect.construct(Intl[kind as 'Collator'], [locales ?? undefined, options ?? undefined]));
+  }
+  return formatters.get(key)!;
+}
+
+/** The guest wraps numbers that JSON cannot hold. */
+function revive(value: { number?: string; bigint?: string } | null): unknown {
+  if (value?.number) return Number(value.number);
+  return value?.bigint ? BigInt(value.bigint) : value;
+}
+
+/** What QuickJS lacks and the host can compute without touching the world. One set serves one call. */
+export function createBridges(): Record<string, Bridge> {
+  const decoders: TextDecoder[] = [];
+  return {
+    source: (name: string) => own(sources, name),
+    intlMethods: () => intlMethods,
+    intl: (kind: string, settings: string, method: string, values: never[]) => {
+      const result = formatter(kind, settings)[allowed(method, ['resolvedOptions', ...intlMethods[kind]!])]!(
+        ...values.map(revive),
+      );
+      if (method !== 'segment') return result;
+      return Array.from(result as Intl.Segments, ({ segment, index, isWordLike }) => ({ segment, index, isWordLike }));
+    },
+    supportedLocales: (kind: 'Collator', locales: string[]) =>
+      Intl[allowed(kind, Object.keys(intlMethods))].supportedLocalesOf(locales),
+    canonicalLocales: (locales: string[]) => Intl.getCanonicalLocales(locales),
+    supportedValues: (key: 'currency') => Intl.supportedValuesOf(key),
+    dateText: (method: 'toLocaleString', time: number | null, locales?: string[], options?: object) =>
+      new Date(time ?? NaN)[allowed(method, ['toLocaleString', 'toLocaleDateString', 'toLocaleTimeString'])](
+        locales ?? undefined,
+        options ?? undefined,
+      ),
+    upperCase: (text: string, locales?: string[]) => text.toLocaleUpperCase(locales ?? undefined),
+    lowerCase: (text: string, locales?: string[]) => text.toLocaleLowerCase(locales ?? undefined),
+    url: (href: string, base: string | null, change?: [part: string, value: string]) => {
+      const parsed = new URL(href, base ?? undefined);
+      if (change) Reflect.set(parsed, allowed(change[0], urlParts), change[1]);
+      return Object.fromEntries(urlParts.map((part) => [part, parsed[part as 'href']]));
+    },
+    parseQuery: (query: string) => [...new URLSearchParams(query)],
+    writeQuery: (pairs: string[][]) => new URLSearchParams(pairs).toString(),
+    atob: (text: string) => atob(text),
+    btoa: (text: string) => btoa(text),
+    decoder: (label: string, options: TextDecoderOptions) => {
+      const decoder = new TextDecoder(label, options);
+      return { id: decoders.push(decoder) - 1, encoding: decoder.encoding };
+    },
+    decode: (id: number, bytes: number[], stream: boolean) => decoders[id]?.decode(Uint8Array.from(bytes), { stream }),
+  };
+}

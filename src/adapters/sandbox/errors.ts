@@ -1,0 +1,32 @@
+import { defineErrors } from '../../core/failure.ts';
+
+export const errors = defineErrors('sandbox', {
+  threw: ['The code failed: {message}', '代码运行出错：{message}'],
+  threwAt: ['The code failed on line {line}: {message}', '代码第 {line} 行出错：{message}'],
+  syntax: ['The code has a syntax error on line {line}: {message}', '代码第 {line} 行有语法错误：{message}'],
+  timeout: [
+    'The code timed out: it ran past its time limit of {seconds} s. Look for an endless loop or a slow regular expression, or raise the limit.',
+    '代码运行超时（时间上限为 {seconds} 秒）。请检查是否有死循环或过慢的正则表达式，或调高时间上限。',
+  ],
+  memory: [
+    'The code ran out of memory: the limit is {megabytes} MB. Look for a list or text that grows without end, or pass it less data.',
+    '代码内存不足（上限为 {megabytes} MB）。请检查是否有无限增长的列表或文本，或减少传入的数据。',
+  ],
+  recursion: [
+    'The code overflowed the call stack. Look for recursion that never ends, or use a loop instead.',
+    '代码的调用栈溢出。请检查是否有无法结束的递归，或改用循环。',
+  ],
+  neverSettles: [
+    'The code awaits a promise that never settles. Make sure that it is resolved or rejected.',
+    '代码在等待一个永远不会完成的 Promise。请确保它会被 resolve 或 reject。',
+  ],
+  notJson: [
+    'The code returned something that cannot be JSON ({reason}). Return plain objects, lists, text, numbers or booleans.',
+    '代码的返回值无法转换为 JSON（{reason}）。请返回普通对象、列表、文本、数字或布尔值。',
+  ],
+  logFull: ['The console is full, so later output is left out.', '控制台输出已达上限，后续内容已省略。'],
+  crashed: [
+    'The code sandbox could not run ({reason}). Try again; in a browser, reload the page first.',
+    '代码沙箱无法运行（{reason}）。请重试；如果在浏览器中，请先刷新页面。',
+  ],
+});

@@ -1,0 +1,142 @@
+import { FlowError, type Failure } from '../../core/failure.ts';
+import { own } from '../../core/json.ts';
+import { limits } from '../../core/limits.ts';
+import { createBridges, type Bridge } from './bridges.ts';
+import { EntropySource } from './entropy.ts';
+import { errors } from './errors.ts';
+import type { Machine, Outside } from './machine.ts';
+import type { Job, Log, Outcome } from './protocol.ts';
+
+const logLimits = { lines: 1000, lineChars: 10_000, chars: 200_000 };
+const messageChars = 2000;
+/** The host's own heap has no cap, so what a script can make it hold needs one. */
+const bridgeChars = { usual: 32_000_000, intl: 1_000_000 };
+const outOfMemory = errors.memory({ megabytes: limits.codeBytes / 1024 / 1024 });
+
+function exhaustion(message: string): Failure | undefined {
+  if (/^(Range|Internal)Error: (Maximum call stack|too much recursion|stack overflow)/.test(message)) {
+    return errors.recursion();
+  }
+  return /^(Range|Internal)Error: (out of memory|string too long|invalid string length)/.test(message)
+    ? outOfMemory
+    : undefined;
+}
+
+/** One run of one script on a clean machine. */
+export class Execution implements Outside {
+  /** The machine was unwound from outside, which a reset does not repair. */
+  unwound = false;
+  private outcome?: Outcome;
+  private compiled = false;
+  private readonly logged = { lines: 0, chars: 0 };
+  private readonly machine: Machine;
+  private readonly job: Job;
+  private readonly report: (log: Log) => void;
+  private readonly deadline: number;
+  private readonly entropy: EntropySource;
+  private readonly bridges: Record<string, Bridge>;
+
+  constructor(machine: Machine, job: Job, report: (log: Log) => void) {
+    this.machine = machine;
+    this.job = job;
+    this.report = report;
+    this.deadline = performance.now() + job.timeoutMs;
+    this.entropy = new EntropySource(job.entropy);
+    this.bridges = {
+      ...createBridges(),
+      seed: () => this.entropy.seed(),
+      elapsed: () => performance.now(),
+      log: (level: Log['level'], text: string) => this.log(level, text),
+      threw: (message: string, stack: string) => this.fail(this.describe(message, stack)),
+      notJson: (reason: string) => this.fail(errors.notJson({ reason: reason.slice(0, messageChars) })),
+    };
+  }
+
+  async run(): Promise<Outcome> {
+    this.machine.outside = this;
+    // QuickJS reads the time through this thread's Date.now, and the thread does nothing else.
+    const { now } = Date;
+    Date.now = () => this.entropy.now();
+    try {
+      return { ...(await this.drive()), entropy: this.entropy.drawn };
+    } catch (error) {
+      this.unwound = true;
+      if (this.machine.memory.exhausted) return { type: 'failed', failure: outOfMemory };
+      const reason = String(error);
+      const failure = error instanceof FlowError ? error.failure : (exhaustion(reason) ?? errors.crashed({ reason }));
+      return { type: 'failed', failure };
+    } finally {
+      Date.now = now;
+      this.machine.outside = undefined;
+    }
+  }
+
+  check(): void {
+    if (this.machine.memory.exhausted) throw new FlowError(outOfMemory);
+    if (performance.now() >= this.deadline) throw new FlowError(errors.timeout({ seconds: this.job.timeoutMs / 1000 }));
+  }
+
+  answer(operation: string, text: string): string {
+    this.check();
+    if (operation === 'return') {
+      this.outcome ??= { type: 'returned', json: text };
+      return '';
+    }
+    try {
+      const most = operation === 'intl' ? bridgeChars.intl : bridgeChars.usual;
+      if (text.length > most) throw new RangeError(`This function takes at most ${most} characters`);
+      return JSON.stringify({ value: own(this.bridges, operation)!(...(JSON.parse(text) as never[])) });
+    } catch (error) {
+      const { name, message } = error as Error;
+      return JSON.stringify({ error: { name, message } });
+    }
+  }
+
+  private async drive(): Promise<Outcome> {
+    const { machine, job } = this;
+    // The wrapper shares line 1 with the code, so that line numbers need no correction.
+    const script = machine.evaluate(`inputs => async function () {${job.code}\n}`, 'code');
+    const syntaxError = machine.thrown(script);
+    this.compiled = !syntaxError;
+    if (syntaxError) machine.call('reject', syntaxError);
+    else {
+      const inputs = machine.decode(job.inputs);
+      const unreadable = machine.thrown(inputs);
+      if (unreadable) machine.call('reject', unreadable);
+      else machine.call('start', script, inputs);
+    }
+    for (;;) {
+      machine.runPromiseJobs();
+      if (this.outcome && !machine.memory.exhausted) return this.outcome;
+      this.check();
+      const wait = machine.number(machine.call('nextWait'));
+      if (Number.isNaN(wait)) return { type: 'failed', failure: errors.neverSettles() };
+      if (wait <= 0) machine.call('fireTimer');
+      else await new Promise((wake) => setTimeout(wake, Math.min(wait, this.deadline - performance.now())));
+    }
+  }
+
+  private fail(failure: Failure): void {
+    this.outcome ??= { type: 'failed', failure };
+  }
+
+  private describe(thrown: string, stack: string): Failure {
+    const message = thrown.slice(0, messageChars);
+    const found = /[( ]code:(\d+)/.exec(stack);
+    const exhausted = exhaustion(message);
+    if (exhausted || !found) return exhausted ?? errors.threw({ message });
+    // An unclosed bracket is noticed only in the wrapper, after the last line.
+    const line = Math.min(Number(found[1]), this.job.code.trimEnd().split('\n').length);
+    return this.compiled
+      ? errors.threwAt({ line, message })
+      : errors.syntax({ line, message: message.replace('SyntaxError: ', '') });
+  }
+
+  /** Says whether there is room for more. */
+  private log(level: Log['level'], whole: string): boolean {
+    const text = whole.length > logLimits.lineChars ? `${whole.slice(0, logLimits.lineChars)}…` : whole;
+    const room = this.logged.lines++ < logLimits.lines && (this.logged.chars += text.length) <= logLimits.chars;
+    this.report(room ? { type: 'log', level, text } : { type: 'log', level: 'warn', text: errors.logFull().message });
+    return room;
+  }
+}

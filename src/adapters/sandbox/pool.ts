@@ -1,0 +1,163 @@
+import type { CodeRequest, EffectContext } from '../../core/engine/host.ts';
+import { FlowError } from '../../core/failure.ts';
+import { limits } from '../../core/limits.ts';
+import { toBinaryJson } from './binary-json.ts';
+import { errors } from './errors.ts';
+import type { FromWorker, Outcome, ToWorker } from './protocol.ts';
+
+const mostWorkers = 8;
+/** Quick calls are served sooner by one warm worker than by starting more, so the pool grows only after this stall. */
+const stallMs = 15;
+/** A script normally stops itself at its limit. One stuck in a built-in function is killed this much later. */
+const graceMs = 250;
+
+type Timer = ReturnType<typeof setTimeout>;
+
+export interface Thread {
+  postMessage(message: ToWorker, transfer: ArrayBuffer[]): void;
+  terminate(): unknown;
+  /** In Node, whether the thread keeps the process alive. */
+  ref?(): void;
+  unref?(): void;
+}
+
+export interface Platform {
+  compile: () => Promise<WebAssembly.Module>;
+  spawn: (receive: (message: FromWorker) => void) => Thread;
+}
+
+interface Call {
+  request: CodeRequest;
+  context: EffectContext;
+  resolve: (outcome: Outcome) => void;
+  reject: (reason: unknown) => void;
+}
+
+interface Worker {
+  thread: Thread;
+  ready: boolean;
+  call?: Call;
+  watchdog?: Timer;
+}
+
+export interface Pool {
+  run: (request: CodeRequest, context: EffectContext) => Promise<Outcome>;
+  /** Starts a worker ahead of the first call. */
+  warmUp: () => void;
+}
+
+export function createPool({ compile, spawn }: Platform): Pool {
+  const workers = new Set<Worker>();
+  const queue = new Set<Call>();
+  const watched = new WeakSet<AbortSignal>();
+  let engine: Promise<WebAssembly.Module> | undefined;
+  let stall: Timer | undefined;
+
+  function addWorker(): void {
+    const worker: Worker = { ready: false, thread: spawn((message) => receive(worker, message)) };
+    workers.add(worker);
+    (engine ??= compile()).then(
+      (compiled) => worker.thread.postMessage({ engine: compiled }, []),
+      (error: unknown) => {
+        engine = undefined;
+        receive(worker, { type: 'crashed', reason: String(error) });
+      },
+    );
+  }
+
+  function remove(worker: Worker, reason?: unknown): void {
+    workers.delete(worker);
+    clearTimeout(worker.watchdog);
+    worker.thread.terminate();
+    worker.call?.reject(reason);
+  }
+
+  function receive(worker: Worker, message: FromWorker): void {
+    if (!workers.has(worker)) return;
+    const { call } = worker;
+    if (message.type === 'log') return call?.context.report(message);
+    if (message.type === 'ready') worker.ready = true;
+    else if (message.type === 'unused') {
+      if (!call && workers.size > 1) remove(worker);
+    } else if (message.type === 'crashed') {
+      const error = new FlowError(errors.crashed({ reason: message.reason }));
+      remove(worker, error);
+      // If no worker can start, waiting calls would wait for ever.
+      if (!worker.ready && workers.size === 0) dropQueued(() => true, error);
+    } else {
+      clearTimeout(worker.watchdog);
+      worker.call = undefined;
+      call?.resolve(message);
+    }
+    dispatch();
+  }
+
+  function dropQueued(matches: (call: Call) => boolean, reason: unknown): void {
+    for (const call of queue) if (matches(call) && queue.delete(call)) call.reject(reason);
+  }
+
+  function abort(signal: AbortSignal): void {
+    dropQueued((call) => call.context.signal === signal, signal.reason);
+    for (const worker of workers) if (worker.call?.context.signal === signal) remove(worker, signal.reason);
+    dispatch();
+  }
+
+  function assign(worker: Worker, call: Call): void {
+    const { code, timeoutMs, entropy } = call.request;
+    const inputs = toBinaryJson(call.request.inputs);
+    worker.thread.postMessage({ code, inputs, timeoutMs, entropy }, [inputs.buffer]);
+    worker.call = call;
+    const kill = (): void => {
+      remove(worker, new FlowError(errors.timeout({ seconds: timeoutMs / 1000 })));
+      dispatch();
+    };
+    // Two timers in turn, so that a reply that arrived while this thread was busy is read before the second fires.
+    worker.watchdog = setTimeout(
+      () => (worker.watchdog = setTimeout(kill, graceMs)),
+      Math.min(timeoutMs, limits.timerMs),
+    );
+  }
+
+  function grow(): void {
+    stall = undefined;
+    if ([...workers].some((worker) => !worker.ready)) return;
+    for (let wanted = queue.size; wanted > 0 && workers.size < mostWorkers; wanted--) addWorker();
+  }
+
+  function dispatch(): void {
+    if (queue.size > 0 && workers.size === 0) addWorker();
+    for (const worker of workers) {
+      for (const call of queue) {
+        if (!worker.ready || worker.call) break;
+        queue.delete(call);
+        clearTimeout(stall);
+        stall = undefined;
+        try {
+          assign(worker, call);
+        } catch (error) {
+          call.reject(error);
+        }
+      }
+      if (worker.call || queue.size > 0) worker.thread.ref?.();
+      else worker.thread.unref?.();
+    }
+    if (queue.size > 0) stall ??= setTimeout(grow, stallMs);
+  }
+
+  return {
+    run: (request, context) =>
+      new Promise((resolve, reject) => {
+        const { signal } = context;
+        signal.throwIfAborted();
+        // One listener a signal: adding one for each of 10,000 calls takes quadratic time.
+        if (!watched.has(signal)) signal.addEventListener('abort', abort.bind(undefined, signal), { once: true });
+        watched.add(signal);
+        queue.add({ request, context, resolve, reject });
+        dispatch();
+      }),
+    warmUp() {
+      if (workers.size === 0) addWorker();
+      dispatch();
+    },
+  };
+}

@@ -1,0 +1,5 @@
+/** Bundled by the `thread-scripts` plugin in vite.config.ts. */
+declare module '*?thread' {
+  const script: string;
+  export default script;
+}

@@ -1,0 +1,217 @@
+import { runInThisContext } from 'node:vm';
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { runCode } from '../../../src/adapters/sandbox/node.ts';
+
+function call(
+  code,
+  { inputs = {}, timeoutMs = 20_000, entropy, signal = new AbortController().signal, report = () => {} } = {},
+) {
+  return runCode({ code, inputs, timeoutMs, entropy }, { signal, span: 'code', report });
+}
+const valueOf = async (code, options) => (await call(code, options)).value;
+const failureOf = (code, options) =>
+  call(code, options).then(
+    () => expect.unreachable(),
+    (error) => error.failure,
+  );
+
+describe('values', () => {
+  test('any JSON arrives and returns unchanged', async () => {
+    const check = async (value) => {
+      expect(JSON.stringify(await valueOf('return inputs.value', { inputs: { value } }))).toBe(JSON.stringify(value));
+    };
+    await fc.assert(fc.asyncProperty(fc.jsonValue({ stringUnit: 'binary' }), check), { seed: 1, numRuns: 300 });
+    await check(
+      JSON.parse('{"__proto__":{"a":1},"7":"\\ud800\\u0000é中","length":[-2147483648,2147483647,2147483648]}'),
+    );
+    await check({ 0: 1, '-1': 2, '01': 3, 2147483647: 4, 2147483648: 5, 4294967295: 6 });
+    await check(['x'.repeat(100_000) + '中', '\ufeffa']);
+  });
+
+  test('inputs behave like values made inside', async () => {
+    const code = `return [inputs.byId[7], inputs.a === 'é', inputs.b.slice(1) === 'é', inputs.list instanceof Array]`;
+    const inputs = { byId: { 7: 'seven' }, a: 'é', b: '中é', list: [] };
+    expect(await valueOf(code, { inputs })).toEqual(['seven', true, true, true]);
+  });
+
+  test.each([
+    ['', null],
+    ['return 1 // done', 1],
+    ['const inputs = 2; return inputs', 2],
+    ['return [5n, 7615917337495251231n]', [5, '7615917337495251231']],
+    ['return { m: new Map([["a", new Set([1])]]) }', { m: { a: [1] } }],
+    ['return new Map([[{ a: 1 }, 2]])', [[{ a: 1 }, 2]]],
+    ['return [new Date(0), new Uint8Array([1]), /a/g]', ['1970-01-01T00:00:00.000Z', [1], '/a/g']],
+    ['return new RangeError("no")', { name: 'RangeError', message: 'no' }],
+    ['return new Function("a", "return a * 2")(4)', 8],
+    ['const depth = (n) => (n ? depth(n - 1) + 1 : 0); return depth(1000)', 1000],
+  ])('%j gives %j', async (code, value) => {
+    expect(await call(code)).toEqual({ value });
+  });
+
+  test.each([
+    ['const a = {}; a.a = a; return a', /circular/],
+    ['return () => 1', /a function/],
+    ['return [Promise.resolve(1)]', /await/],
+  ])('%j is refused', async (code, reason) => {
+    expect(await failureOf(code)).toMatchObject({ code: 'sandbox.notJson', message: expect.stringMatching(reason) });
+  });
+});
+
+describe('isolation', () => {
+  test('nothing that one call does is seen by the next', async () => {
+    await call(`leak = 1; Object.prototype.leak = 2; Array.prototype.map = null; URL.leak = 3; JSON.parse = null;
+      Object.freeze(Math); globalThis.big = Array.from({ length: 300000 }, (_, n) => ({ n }));
+      setTimeout(() => { globalThis.late = 1 }); return new Map()`);
+    const seen = `await new Promise((done) => setTimeout(done, 1));
+      return [typeof leak, ({}).leak, URL.leak, typeof late, typeof big, typeof new Map().toJSON, Object.isFrozen(Math), [1].map(String)]`;
+    expect(await valueOf(seen)).toEqual(['undefined', null, null, 'undefined', 'undefined', 'undefined', false, ['1']]);
+  });
+
+  test('the host is out of reach, through a bridge too', async () => {
+    const names = ['process', 'require', 'fetch', 'postMessage', 'indexedDB', 'document', 'host', 'ask'];
+    const code = `return inputs.names.filter((name) => URL.constructor('return typeof ' + name)() !== 'undefined')`;
+    expect(await valueOf(code, { inputs: { names } })).toEqual([]);
+    expect((await failureOf('await import("node:fs")')).message).toMatch(/could not load/);
+  });
+});
+
+describe('failures', () => {
+  test.each([
+    ['for (;;) {}', 'timeout', 100],
+    ['for (;;) try { for (;;); } catch {}', 'timeout', 100],
+    ['for (;;) await 0', 'timeout', 100],
+    ['/^(a+)+$/.test("a".repeat(60) + "!")', 'timeout', 100],
+    ['Array.prototype.indexOf.call({ length: 2 ** 50 }, 1)', 'timeout', 100],
+    ['await new Promise((done) => setTimeout(done, 1e9))', 'timeout', 100],
+    ['const all = []; for (;;) all.push(new Array(1e5).fill(1))', 'memory'],
+    ['const all = []; for (;;) try { all.push(new Uint8Array(1e7)) } catch {}', 'memory'],
+    ['const all = []; for (;;) all.push({ a: {} })', 'memory'],
+    ['let text = "x"; for (;;) text += text', 'memory'],
+    ['const again = () => again() + 1; again()', 'recursion'],
+    ['JSON.parse("[".repeat(1e6))', 'recursion'],
+    ['await new Promise(() => {})', 'neverSettles'],
+  ])('%j fails with %s, and the next call works', async (code, kind, timeoutMs = 20_000) => {
+    expect((await failureOf(code, { timeoutMs })).code).toBe(`sandbox.${kind}`);
+    expect(await valueOf('return 1')).toBe(1);
+  });
+
+  test.each([
+    ['const a = null;\n\nreturn a.b', /on line 3: TypeError/],
+    ['await 0;\nthrow new Error("mine")', /on line 2: Error: mine/],
+    ['const a = 1;\nreturn missing', /on line 2: ReferenceError/],
+    ['\nnew URL("nowhere")', /on line 2: TypeError/],
+    ['\n\nJSON.parse("{")', /failed on line 3: SyntaxError/],
+    ['await new Promise(() => setTimeout(() => {\nthrow new Error("late") }))', /on line 2: Error: late/],
+    ['const a = 1;\nconst = 2;\nreturn a', /syntax error on line 2/],
+    ['if (true) {\nreturn 1\n', /syntax error on line 2/],
+    ['const a = {};\nString(a)\nconst b = a.b.c\nreturn b', /on line 3: TypeError/],
+    ['const a = {};\nreturn {\n  one: a.b,\n  two: a.b.c,\n}', /on line 4: TypeError/],
+    ['let a = 1\na++\nif (typeof b)\n  return b', /on line 4: ReferenceError/],
+    ['const a = Math.random();\n\nconst { b } = inputs[a];', /on line 3: TypeError/],
+    ['const a = 1;\n\nfor (const b of inputs.none) {\n}', /on line 3: TypeError/],
+    ['[{}].map((row) => {\n  const a = 1;\n  return row.a.b;\n})', /on line 3: TypeError/],
+    ['throw { status: 404 }', /failed: {"status":404}/],
+  ])('%j names its place', async (code, message) => {
+    expect((await failureOf(code)).message).toMatch(message);
+  });
+
+  test('abort ends running and waiting calls, and no others', async () => {
+    const stop = new AbortController();
+    const options = { signal: stop.signal, timeoutMs: 600_000, report: () => stop.abort(new Error('Stopped')) };
+    const stopped = Array.from({ length: 20 }, () => call('console.log(1); for (;;);', options).catch(String));
+    const other = valueOf('return 2');
+    expect(new Set(await Promise.all(stopped))).toEqual(new Set(['Error: Stopped']));
+    expect(await other).toBe(2);
+    await expect(call('return 1', options)).rejects.toThrow('Stopped');
+  });
+});
+
+describe('calls side by side', () => {
+  test('a slow call does not hold up a quick one', async () => {
+    const stop = new AbortController();
+    const slow = call('for (;;);', { signal: stop.signal, timeoutMs: 600_000 });
+    expect(await valueOf('return 1')).toBe(1);
+    stop.abort();
+    await expect(slow).rejects.toThrow(/abort/);
+  });
+
+  test('10,000 queued calls each get their own result and their own time', async () => {
+    const numbers = Array.from({ length: 10_000 }, (_, n) => n);
+    const calls = numbers.map((n) => valueOf('return inputs.n', { inputs: { n }, timeoutMs: 1000 }));
+    expect(await Promise.all(calls)).toEqual(numbers);
+  });
+});
+
+describe('console', () => {
+  test('output arrives before a failure', async () => {
+    const logs = [];
+    const code =
+      'const a = { n: 1n }; a.a = a; console.log("%s!", "hi", a, [1]); console.error(new Error("x")); null.a';
+    await failureOf(code, { report: (log) => logs.push(log) });
+    expect(logs).toEqual([
+      { type: 'log', level: 'log', text: 'hi! {"n":1n,"a":[Circular]} [1]' },
+      { type: 'log', level: 'error', text: 'Error: x' },
+    ]);
+  });
+
+  test('output is bounded, and says so', async () => {
+    const logs = [];
+    await call('for (let n = 0; n < 1e5; n++) console.log(n)', { report: (log) => logs.push(log.text) });
+    expect(logs).toHaveLength(1001);
+    expect(logs.at(-1)).toMatch(/left out/);
+  });
+});
+
+test.each([
+  `(1234567.891).toLocaleString('de-DE', { style: 'currency', currency: 'EUR' })`,
+  `[NaN, -Infinity, -0, 12345678901234567890n].map((n) => n.toLocaleString('en'))`,
+  `[1000, new Date(0)].toLocaleString('de', { timeZone: 'UTC' })`,
+  `[new Date(0).toLocaleDateString('zh-CN', { dateStyle: 'full' }), new Date(NaN).toLocaleTimeString()]`,
+  `['b', 'ä', 'A', 'a10', 'a2'].sort((a, b) => a.localeCompare(b, 'de', { numeric: true }))`,
+  `['张', '啊', '李'].sort(new Intl.Collator('zh').compare)`,
+  `[1, 2000].map(new Intl.NumberFormat('en').format)`,
+  `Intl.DateTimeFormat('en', { timeZone: 'Asia/Shanghai', timeStyle: 'short' }).formatToParts(new Date(0))`,
+  `[Intl.DateTimeFormat().resolvedOptions().timeZone, 'i'.toLocaleUpperCase('tr')]`,
+  `[new Intl.RelativeTimeFormat('en').format(-1, 'day'), new Intl.ListFormat('en').format(new Set(['a', 'b']))]`,
+  `[...new Intl.Segmenter('zh', { granularity: 'word' }).segment('我有美元')].map((part) => part.segment)`,
+  `{ try { new Intl.NumberFormat('en', { style: 'currency' }) } catch (error) { return error instanceof TypeError } }`,
+  `{ const url = new URL('../b?x=1&x=2#h', 'https://例子.test/a/c'); url.searchParams.set('x', '中 &'); url.port = 81;
+     const before = url.href; url.search = 'y=3'; return [before, url, url.origin, [...url.searchParams]] }`,
+  `{ const query = new URLSearchParams({ b: 1, a: 'x y' }); query.append('b', 2); query.sort(); query.delete('b', 1);
+     return [String(query), query.size, query.get('z'), [...query.keys()], URL.canParse('no')] }`,
+  `[btoa('é\\0'), atob('6QA='), [...new TextEncoder().encode('中😀\\ud800')]]`,
+  `{ const decoder = new TextDecoder();
+     return [decoder.decode(new Uint8Array([228, 184]), { stream: true }), decoder.decode(new Uint8Array([173]))] }`,
+  `{ const a = { when: new Date(5), map: new Map([[1, [2]]]) }; a.self = a; const b = structuredClone(a);
+     return [b !== a, b.self === b, b.when.getTime(), b.map.get(1), b.map.get(1) === a.map.get(1)] }`,
+  `new Promise((done) => { const order = []; setTimeout(() => done(order), 60); setTimeout((n) => order.push(n), 0, 1);
+     clearTimeout(setTimeout(() => order.push('never'))); const id = setInterval(() => { order.push(2); clearInterval(id) }, 2);
+     queueMicrotask(() => order.push(0)) })`,
+])('a script gets what the host would give: %s', async (body) => {
+  const code = `return (() => ${body})()`;
+  const expected = await runInThisContext(`(async () => { ${code} })()`);
+  expect(await valueOf(code)).toEqual(JSON.parse(JSON.stringify(expected)));
+});
+
+describe('clock and chance', () => {
+  const code = `const start = Date.now(); let spins = 0; while (Date.now() < start + 5) spins++;
+    await new Promise((done) => setTimeout(done, 20));
+    return { start, spins, waited: new Date() - start, random: Math.random(), id: crypto.randomUUID(), tick: performance.now(),
+      text: new Intl.DateTimeFormat('en', { second: 'numeric', fractionalSecondDigits: 3 }).format() }`;
+
+  test('differ from call to call, and repeat when their record is given back', async () => {
+    const before = Date.now();
+    const first = await call(code);
+    expect(first.value.start).toBeGreaterThanOrEqual(before);
+    expect(first.value.waited).toBeGreaterThanOrEqual(24);
+    expect(first.value.id).toMatch(/^[\da-f]{8}-[\da-f]{4}-4[\da-f]{3}-[89ab][\da-f]{3}-[\da-f]{12}$/);
+    expect((await valueOf(code)).random).not.toBe(first.value.random);
+    expect(await call(code, { entropy: first.entropy })).toEqual(first);
+  });
+
+  test('the clock ticks on past the end of a record', async () => {
+    expect((await valueOf(code, { entropy: { seed: [], times: [[1000, 1]] } })).start).toBe(1000);
+  });
+});
