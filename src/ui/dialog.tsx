@@ -29,7 +29,7 @@ export function Dialog({ title, onClose, size = 'md', bare, footer, children }: 
     dialog.showModal();
     const first =
       dialog.querySelector<HTMLElement>('[data-autofocus]') ??
-      dialog.querySelector<HTMLElement>('input:enabled, textarea:enabled, select:enabled');
+      dialog.querySelector<HTMLElement>('input:enabled, textarea:enabled, select:enabled, [contenteditable]');
     (first ?? dialog).focus();
     useOpenDialogs.setState((open) => [...open, dialog], true);
     return () => {

@@ -30,7 +30,6 @@ export const t = defineMessages('ui', {
   taskDone: ['Done', '已完成'],
   taskOpen: ['Not done', '未完成'],
   footnotes: ['Footnotes', '脚注'],
-  backToText: ['Back to the text', '返回正文'],
   enlarge: ['Open larger view', '放大编辑'],
   editor: ['Editor', '编辑器'],
   completions: ['Completions', '补全建议'],

@@ -1,0 +1,111 @@
+import {
+  acceptCompletion,
+  autocompletion,
+  closeBrackets,
+  closeBracketsKeymap,
+  insertCompletionText,
+  pickedCompletion,
+  type Completion,
+  type CompletionSource,
+} from '@codemirror/autocomplete';
+import { defaultKeymap, history, historyKeymap } from '@codemirror/commands';
+import { javascript } from '@codemirror/lang-javascript';
+import { json } from '@codemirror/lang-json';
+import { bracketMatching, indentOnInput } from '@codemirror/language';
+import { linter } from '@codemirror/lint';
+import { EditorState, Prec, type Extension } from '@codemirror/state';
+import { Decoration, EditorView, keymap, lineNumbers } from '@codemirror/view';
+import { t } from '../messages.ts';
+import { appearance } from './appearance.ts';
+import type { CodeEditorProps, Language } from './props.ts';
+import { syntaxErrors } from './syntax-errors.ts';
+
+type LatestProps = () => CodeEditorProps;
+
+function completion(latest: LatestProps): Extension {
+  const reopening = new WeakSet<Completion>();
+  const source: CompletionSource = ({ state, pos }) => {
+    const found = latest().complete?.(state.sliceDoc(0, pos), state.sliceDoc(pos));
+    if (!found) return null;
+    // CodeMirror would match labels against the text up to `to`, so what follows the cursor is replaced only on applying.
+    const beyond = (found.to ?? pos) - pos;
+    const options = found.options.map(({ apply, ...shown }, index): Completion => {
+      const text = apply ?? shown.label;
+      const option: Completion = {
+        ...shown,
+        sortText: String(index).padStart(6, '0'),
+        apply: (view, picked, from, to) =>
+          view.dispatch({
+            ...insertCompletionText(view.state, text, from, to + beyond),
+            annotations: pickedCompletion.of(picked),
+          }),
+      };
+      if (text.endsWith('.')) reopening.add(option);
+      return option;
+    });
+    return { from: found.from, options, filter: found.filter };
+  };
+  const data = [{ autocomplete: source }];
+  return [
+    autocompletion({
+      icons: false,
+      activateOnTypingDelay: 30,
+      activateOnCompletion: (option) => reopening.has(option),
+    }),
+    EditorState.languageData.of(() => data),
+  ];
+}
+
+function code(language: Exclude<Language, 'text'>, latest: LatestProps): Extension {
+  return [
+    language === 'json' ? json() : javascript(),
+    bracketMatching(),
+    closeBrackets(),
+    indentOnInput(),
+    keymap.of(closeBracketsKeymap),
+    linter(
+      ({ state }) => {
+        const text = state.doc.toString();
+        return syntaxErrors(text, language, latest().marks?.(text));
+      },
+      { delay: 400 },
+    ),
+  ];
+}
+
+const oneLine = [
+  Prec.high(keymap.of([{ key: 'Enter', run: () => true, shift: () => true }])),
+  EditorView.clipboardInputFilter.of((text) => text.replace(/^[\r\n]+|[\r\n]+$/g, '').replace(/[\r\n]+/g, ' ')),
+];
+
+export function marking(marks: CodeEditorProps['marks']): Extension {
+  if (!marks) return [];
+  // An outer decoration stays one element however the syntax inside it is coloured.
+  return EditorView.outerDecorations.compute(['doc'], ({ doc }) => {
+    const ranges = marks(doc.toString())
+      .filter(({ from, to }) => from < to && to <= doc.length)
+      .map(({ from, to, tone, title }) =>
+        Decoration.mark({ class: `cm-mark-${tone}`, attributes: title ? { title } : undefined }).range(from, to),
+      );
+    return Decoration.set(ranges, true);
+  });
+}
+
+/** Tab only accepts a completion and otherwise leaves the editor. Mod+Enter is left to the page. */
+export function editing(language: Language, singleLine: boolean, latest: LatestProps): Extension {
+  return [
+    appearance,
+    history(),
+    completion(latest),
+    language === 'text' ? [] : code(language, latest),
+    singleLine ? oneLine : [],
+    language === 'javascript' && !singleLine ? lineNumbers() : [],
+    EditorView.lineWrapping,
+    EditorState.phrases.of({ Completions: t('completions') }),
+    keymap.of([
+      { key: 'Tab', run: acceptCompletion },
+      ...defaultKeymap.filter(({ key }) => key !== 'Mod-Enter' && key !== 'Escape'),
+      ...historyKeymap,
+    ]),
+  ];
+}
