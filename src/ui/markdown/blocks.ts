@@ -36,7 +36,7 @@ export function splitBlocks(text: string): Block[] {
   let previous = '';
   let offset = 0;
 
-  for (const line of text.split(/(?<=\n)/)) {
+  for (const line of text.match(/[^\n]*\n|[^\n]+/g) ?? []) {
     let block = blocks.at(-1);
     const atMargin = /^[^ \t\r\n]/.test(line);
     if (fence?.inList && atMargin) fence = undefined;
