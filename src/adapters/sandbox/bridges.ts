@@ -16,7 +16,7 @@ const sources: Record<string, string> = { clone, console, encoding, intl, random
 
 const formatting = ['format', 'formatToParts', 'formatRange', 'formatRangeToParts'];
 const intlMethods: Record<string, string[]> = {
-  Collator: ['compare'],
+  Collator: [],
   DateTimeFormat: formatting,
   DisplayNames: ['of'],
   ListFormat: ['format', 'formatToParts'],
@@ -25,6 +25,7 @@ const intlMethods: Record<string, string[]> = {
   RelativeTimeFormat: ['format', 'formatToParts'],
   Segmenter: ['segment'],
 };
+const intlKinds = Object.keys(intlMethods);
 const urlParts = 'href origin protocol username password host hostname port pathname search hash'.split(' ');
 
 /** Making a formatter costs a hundred times more than using one. They hold no state, so scripts can share them. */
@@ -36,7 +37,7 @@ function allowed<Name extends string>(name: Name, names: string[]): Name {
 }
 
 function formatter(kind: string, settings: string): Methods {
-  const key = allowed(kind, Object.keys(intlMethods)) + settings;
+  const key = allowed(kind, intlKinds) + settings;
   if (!formatters.has(key)) {
     if (formatters.size >= 100) formatters.clear();
     const [locales, options] = JSON.parse(settings) as unknown[];
@@ -64,8 +65,9 @@ export function createBridges(): Record<string, Bridge> {
       if (method !== 'segment') return result;
       return Array.from(result as Intl.Segments, ({ segment, index, isWordLike }) => ({ segment, index, isWordLike }));
     },
+    compare: (settings: string, a: string, b: string) => formatter('Collator', settings).compare!(a, b),
     supportedLocales: (kind: 'Collator', locales: string[]) =>
-      Intl[allowed(kind, Object.keys(intlMethods))].supportedLocalesOf(locales),
+      Intl[allowed(kind, intlKinds)].supportedLocalesOf(locales),
     canonicalLocales: (locales: string[]) => Intl.getCanonicalLocales(locales),
     supportedValues: (key: 'currency') => Intl.supportedValuesOf(key),
     dateText: (method: 'toLocaleString', time: number | null, locales?: string[], options?: object) =>

@@ -76,7 +76,7 @@ export class Execution implements Outside {
     if (performance.now() >= this.deadline) throw new FlowError(errors.timeout({ seconds: this.job.timeoutMs / 1000 }));
   }
 
-  answer(operation: string, text: string): string {
+  answer(operation: string, text: string): string | number {
     this.check();
     if (operation === 'return') {
       this.outcome ??= { type: 'returned', json: text };
@@ -85,7 +85,8 @@ export class Execution implements Outside {
     try {
       const most = operation === 'intl' ? bridgeChars.intl : bridgeChars.usual;
       if (text.length > most) throw new RangeError(`This function takes at most ${most} characters`);
-      return JSON.stringify({ value: own(this.bridges, operation)!(...(JSON.parse(text) as never[])) });
+      const value = own(this.bridges, operation)!(...(JSON.parse(text) as never[]));
+      return typeof value === 'number' ? value : JSON.stringify({ value });
     } catch (error) {
       const { name, message } = error as Error;
       return JSON.stringify({ error: { name, message } });

@@ -27,7 +27,7 @@ const noModules = (): never => 0 as never;
 
 /** The world outside a script. What either function throws unwinds the machine, past any `catch` in the script. */
 export interface Outside {
-  answer: (operation: string, text: string) => string;
+  answer: (operation: string, text: string) => string | number;
   /** Called often while a script computes. */
   check: () => void;
 }
@@ -46,7 +46,7 @@ class CappedMemory extends WebAssembly.Memory {
 
 /**
  * One QuickJS instance. All of its state is in its memory, so `reset` undoes everything a script did by copying a
- * snapshot back, some twenty times faster than making a context. That also frees every value, so none is freed by hand.
+ * snapshot back, which costs far less than a new context. That also frees every value, so none is freed by hand.
  */
 export class Machine {
   outside?: Outside;
@@ -83,7 +83,8 @@ export class Machine {
         const [operation, text] = [0, 1].map((at) =>
           this.read(ffi.QTS_ArgvGetJSValueConstPointer(values, at) as never),
         );
-        return this.text(this.outside!.answer(operation!, text!));
+        const reply = this.outside!.answer(operation!, text!);
+        return typeof reply === 'number' ? ffi.QTS_NewFloat64(this.context, reply) : this.text(reply);
       },
       shouldInterrupt: () => {
         this.outside?.check();

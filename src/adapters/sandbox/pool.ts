@@ -49,7 +49,10 @@ export interface Pool {
 export function createPool({ compile, spawn }: Platform): Pool {
   const workers = new Set<Worker>();
   const queue = new Set<Call>();
-  const watched = new WeakSet<AbortSignal>();
+  // One iterator throughout: a new one would step over every removed entry again.
+  const oldest = queue.values();
+  // One listener a signal: adding one for each of 10,000 calls takes quadratic time.
+  const queuedBySignal = new WeakMap<AbortSignal, Set<Call>>();
   let engine: Promise<WebAssembly.Module> | undefined;
   let stall: Timer | undefined;
 
@@ -83,7 +86,7 @@ export function createPool({ compile, spawn }: Platform): Pool {
       const error = new FlowError(errors.crashed({ reason: message.reason }));
       remove(worker, error);
       // If no worker can start, waiting calls would wait for ever.
-      if (!worker.ready && workers.size === 0) dropQueued(() => true, error);
+      if (!worker.ready && workers.size === 0) drop(queue, error);
     } else {
       clearTimeout(worker.watchdog);
       worker.call = undefined;
@@ -92,12 +95,18 @@ export function createPool({ compile, spawn }: Platform): Pool {
     dispatch();
   }
 
-  function dropQueued(matches: (call: Call) => boolean, reason: unknown): void {
-    for (const call of queue) if (matches(call) && queue.delete(call)) call.reject(reason);
+  function dequeue(call: Call): Call {
+    queue.delete(call);
+    queuedBySignal.get(call.context.signal)!.delete(call);
+    return call;
+  }
+
+  function drop(calls: Set<Call>, reason: unknown): void {
+    for (const call of calls) dequeue(call).reject(reason);
   }
 
   function abort(signal: AbortSignal): void {
-    dropQueued((call) => call.context.signal === signal, signal.reason);
+    drop(queuedBySignal.get(signal)!, signal.reason);
     for (const worker of workers) if (worker.call?.context.signal === signal) remove(worker, signal.reason);
     dispatch();
   }
@@ -127,9 +136,8 @@ export function createPool({ compile, spawn }: Platform): Pool {
   function dispatch(): void {
     if (queue.size > 0 && workers.size === 0) addWorker();
     for (const worker of workers) {
-      for (const call of queue) {
-        if (!worker.ready || worker.call) break;
-        queue.delete(call);
+      while (worker.ready && !worker.call && queue.size > 0) {
+        const call = dequeue(oldest.next().value!);
         clearTimeout(stall);
         stall = undefined;
         try {
@@ -149,10 +157,13 @@ export function createPool({ compile, spawn }: Platform): Pool {
       new Promise((resolve, reject) => {
         const { signal } = context;
         signal.throwIfAborted();
-        // One listener a signal: adding one for each of 10,000 calls takes quadratic time.
-        if (!watched.has(signal)) signal.addEventListener('abort', abort.bind(undefined, signal), { once: true });
-        watched.add(signal);
-        queue.add({ request, context, resolve, reject });
+        if (!queuedBySignal.has(signal)) {
+          queuedBySignal.set(signal, new Set());
+          signal.addEventListener('abort', abort.bind(undefined, signal), { once: true });
+        }
+        const call = { request, context, resolve, reject };
+        queuedBySignal.get(signal)!.add(call);
+        queue.add(call);
         dispatch();
       }),
     warmUp() {

@@ -12,7 +12,7 @@ export default (ask) => {
   function call(kind, settings, method, values) {
     // The present must come from the script's clock, which is recorded.
     if (kind === 'DateTimeFormat' && values[0] === undefined && method.startsWith('format')) values = [Date.now()];
-    return ask('intl', kind, settings, method, method === 'compare' ? values.map(String) : values.map(wrap));
+    return ask('intl', kind, settings, method, values.map(wrap));
   }
 
   const Intl = {
@@ -27,9 +27,10 @@ export default (ask) => {
       const resolved = call(kind, settings, 'resolvedOptions', []);
       formatter.resolvedOptions = () => ({ ...resolved });
       for (const method of methods) {
-        const count = /Range|compare/.test(method) || kind === 'RelativeTimeFormat' ? 2 : 1;
+        const count = method.includes('Range') || kind === 'RelativeTimeFormat' ? 2 : 1;
         formatter[method] = (...values) => call(kind, settings, method, values.slice(0, count));
       }
+      if (kind === 'Collator') formatter.compare = (a, b) => ask('compare', settings, `${a}`, `${b}`);
       return formatter;
     };
     Intl[kind].supportedLocalesOf = (locales = []) => ask('supportedLocales', kind, locales);
@@ -43,10 +44,8 @@ export default (ask) => {
     BigInt: number,
     Array: (items, _method, ...settings) => items.map((item) => item?.toLocaleString(...settings)).join(),
     Date: (date, method, locales, options) => ask('dateText', method, date.getTime(), locales, options),
-    String: (text, method, first, locales, options) =>
-      method === 'localeCompare'
-        ? call('Collator', settingsOf(locales, options), 'compare', [text, first])
-        : ask(method === 'toLocaleUpperCase' ? 'upperCase' : 'lowerCase', String(text), first),
+    String: (text, method, locales) =>
+      ask(method === 'toLocaleUpperCase' ? 'upperCase' : 'lowerCase', String(text), locales),
   };
 
   return { Intl, localized };

@@ -8,7 +8,9 @@ export default (host) => {
   const loaded = { __proto__: null };
 
   function ask(operation, ...values) {
-    const { value, error } = parse(host(operation, stringify(values)));
+    const reply = host(operation, stringify(values));
+    if (typeof reply === 'number') return reply;
+    const { value, error } = parse(reply);
     if (!error) return value;
     const Type = { TypeError, RangeError, SyntaxError }[error.name] ?? Error;
     throw Object.assign(new Type(error.message), { name: error.name });
@@ -41,7 +43,7 @@ export default (host) => {
     [BigInt, 'toLocaleString'],
     [Array, 'toLocaleString'],
     [Date, 'toLocaleString', 'toLocaleDateString', 'toLocaleTimeString'],
-    [String, 'localeCompare', 'toLocaleUpperCase', 'toLocaleLowerCase'],
+    [String, 'toLocaleUpperCase', 'toLocaleLowerCase'],
   ];
   for (const [Type, ...methods] of localized) {
     for (const method of methods) {
@@ -50,6 +52,12 @@ export default (host) => {
       });
     }
   }
+
+  // Kept short, since a sort calls it for every pair.
+  define(String.prototype, 'localeCompare', function (other, locales, options) {
+    const settings = locales || options ? stringify([locales, options]) : '[]';
+    return ask('compare', settings, `${this}`, `${other}`);
+  });
 
   Math.random = () => load('random').random();
 
