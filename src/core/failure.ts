@@ -60,3 +60,14 @@ export function toFailure(error: unknown): Failure {
   if (error instanceof FlowError) return error.failure;
   return { code: 'unexpected', values: {}, message: error instanceof Error ? error.message : String(error) };
 }
+
+export function isFatal(error: unknown): boolean {
+  return error instanceof FlowError && error.fatal;
+}
+
+/** The failure itself or the one nested in it, at any depth, that has the given code. */
+export function findCause(failure: Failure, code: string): Failure | undefined {
+  if (failure.code === code) return failure;
+  const { cause } = failure.values;
+  return typeof cause === 'object' ? findCause(cause, code) : undefined;
+}

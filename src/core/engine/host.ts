@@ -104,7 +104,9 @@ export type Effect<Name extends EffectName> = (
   context: EffectContext,
 ) => Promise<Effects[Name]['response']>;
 
-export type Host = { [Name in EffectName]: Effect<Name> } & {
+export type EffectHandlers = { [Name in EffectName]: Effect<Name> };
+
+export type Host = EffectHandlers & {
   /** Milliseconds since the epoch, with fractions. Times events; never reaches a node's output. */
   now: () => number;
   /** Rejects when the signal aborts. */

@@ -1,0 +1,41 @@
+import { own, toText, type JsonObject } from '../json.ts';
+import type { Message } from './message.ts';
+
+export type Turn = {
+  message: string;
+  /** Null when the turn failed or was stopped. */
+  answer: string | null;
+  /** The messages of each node with a memory that ran in this turn, by node id. */
+  memory: Record<string, Message[]>;
+};
+
+/** Plain JSON, so that it can be stored and continued. */
+export type Conversation = { id: string; userId?: string; turns: Turn[] };
+
+export interface Memory {
+  /** The earlier turns as one node knows them. Each opens with a user's message and ends with an answer. */
+  turns: Message[][];
+  /** Takes the list that the node adds to, so that a stopped turn is kept as far as it got. */
+  keep: (messages: Message[]) => void;
+}
+
+// Some providers refuse a user's message right after another, or after a tool's result.
+const unanswered: Message = { role: 'assistant', content: '(This turn ended before it was answered.)' };
+
+export function memoryOf({ turns }: Conversation, nodeId: string, keep: Memory['keep']): Memory {
+  const recall = ({ message, answer, memory }: Turn): Message[] => {
+    const messages = own(memory, nodeId) ?? [
+      { role: 'user', content: message },
+      ...(answer ? [{ role: 'assistant', content: answer } as const] : []),
+    ];
+    return messages.at(-1)?.role === 'assistant' ? messages : [...messages, unanswered];
+  };
+  return { turns: turns.map(recall), keep };
+}
+
+/** A flow's output as one chat message: its Answer, else its only value, else all of it. */
+export function answerText(output: JsonObject): string {
+  const values = Object.values(output);
+  if (typeof output.text === 'string') return output.text;
+  return toText(values.length > 1 ? output : values[0]);
+}

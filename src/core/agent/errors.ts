@@ -1,0 +1,40 @@
+import { defineErrors } from '../failure.ts';
+
+export const errors = defineErrors('agent', {
+  emptyPrompt: ['The prompt is empty.', '提示词为空。'],
+  toolFailed: ['The tool "{tool}" failed: {cause}', '工具“{tool}”失败：{cause}'],
+  unknownTool: [
+    'There is no tool named "{tool}". The tools are: {tools}.',
+    '没有名为“{tool}”的工具。可用的工具：{tools}。',
+  ],
+  cutCall: [
+    'The call was cut off before its arguments were complete, so it did not run. Call again with shorter arguments.',
+    '调用在参数写完之前被截断，因此没有运行。请用更短的参数重新调用。',
+  ],
+  unparsable: [
+    'The arguments are not a valid JSON object, so the call did not run: {text}',
+    '参数不是有效的 JSON 对象，因此调用没有运行：{text}',
+  ],
+  invalidArguments: [
+    'The arguments are invalid, so the call did not run. {faults}',
+    '参数无效，因此调用没有运行。{faults}',
+  ],
+  cutAnswer: [
+    "The answer was cut off by the model's token limit. Ask for less, or set the maximum tokens to accept a cut answer.",
+    '回答因达到模型的 token 上限而被截断。请减少要求的内容，或设置最大 token 数以接受被截断的回答。',
+  ],
+  notStructured: ['The answer does not fit the output schema. {faults}', '回答不符合输出结构。{faults}'],
+  max_iterations: [
+    'The agent was stopped: it reached its limit of {limit} iterations without an answer.',
+    '智能体已被停止：达到 {limit} 次迭代上限，仍未给出回答。',
+  ],
+  repeated_calls: [
+    'The agent was stopped: it kept repeating the same tool calls, with the same results.',
+    '智能体已被停止：它在重复相同的工具调用，且结果不变。',
+  ],
+  token_budget: [
+    'The agent was stopped: it used up its budget of {limit} tokens.',
+    '智能体已被停止：{limit} token 的预算已用完。',
+  ],
+  max_tokens: ['The answer was cut off at the maximum of {limit} tokens.', '回答在达到 {limit} token 的上限时被截断。'],
+});

@@ -1,0 +1,52 @@
+import type { NodeContext } from '../engine/kind.ts';
+import type { Span } from '../engine/span.ts';
+import { findCause, FlowError, isFatal, toFailure } from '../failure.ts';
+import { toText, type JsonObject } from '../json.ts';
+import { checkArguments, parseArguments } from './arguments.ts';
+import { errors } from './errors.ts';
+import type { ToolCall } from './message.ts';
+import type { Tool } from './tools.ts';
+
+/** Runs one of the model's calls and returns what the model is told. Throws only when the agent must fail. */
+export async function answerCall(
+  agent: NodeContext,
+  tools: ReadonlyMap<string, Tool>,
+  call: ToolCall,
+  under: Span,
+  place: number,
+): Promise<string> {
+  const tool = tools.get(call.name);
+  const key = `${place}-${tool ? call.name : 'unknown'}`;
+  let checked: JsonObject;
+  try {
+    if (!tool) throw new FlowError(errors.unknownTool({ tool: call.name, tools: [...tools.keys()].join(', ') || '—' }));
+    checked = await checkArguments(parseArguments(call), tool.spec.parameters);
+  } catch (fault) {
+    const error = toFailure(fault);
+    const span = under.child(key, { role: 'tool', name: call.name, flowId: agent.plan.flow.id });
+    span.emit({ type: 'inputs', inputs: { arguments: call.arguments } });
+    span.end({ status: 'skipped', error });
+    return `Error: ${error.message}`;
+  }
+
+  const { node, offered } = tool;
+  try {
+    const output = await agent.callNode(node, { role: 'tool', arguments: checked, under, key, offered });
+    return toText(node.kind!.forModel?.(output) ?? output) || JSON.stringify(output);
+  } catch (error) {
+    if (isFatal(error)) throw error;
+    const cause = toFailure(error);
+    const declined = findCause(cause, 'run.declined');
+    if (declined) return declined.message.trim();
+    const onError = node.node.onError ?? node.kind!.toolOnError ?? 'continueErrorOutput';
+    if (onError === 'stopWorkflow') throw new FlowError(errors.toolFailed({ tool: call.name, cause }));
+    return onError === 'continueErrorOutput' ? `Error: ${cause.message}` : 'Error: the call failed.';
+  }
+}
+
+export function clipResult(result: string, limit: number): string {
+  if (result.length <= limit) return result;
+  // Providers refuse half of a surrogate pair.
+  const kept = result.slice(0, limit).replace(/[\ud800-\udbff]$/, '');
+  return `${kept}\n[Truncated: this is the first ${kept.length} of ${result.length} characters.]`;
+}

@@ -1,0 +1,23 @@
+import { defineErrors } from '../failure.ts';
+
+export const errors = defineErrors('run', {
+  stopped: ['The run was stopped.', '运行已停止。'],
+  tooDeep: [
+    'Calls are nested deeper than the limit of {limit}, at "{node}". Check for a subflow that calls itself without end.',
+    '在“{node}”处，调用嵌套超过了 {limit} 层的上限。请检查是否有子工作流在无限地调用自身。',
+  ],
+  inSubflow: ['In the subflow "{flow}", "{node}" failed: {cause}', '子工作流“{flow}”中的“{node}”失败：{cause}'],
+  outputConflict: [
+    '"{first}" and "{second}" both ran and gave different values for the output "{name}". Rename one of them.',
+    '“{first}”和“{second}”都已运行，且为输出“{name}”给出了不同的值。请重命名其中一个。',
+  ],
+  declined: ['The user declined "{tool}", so it did not run. {reason}', '用户拒绝了“{tool}”，因此它没有运行。{reason}'],
+  unknownInput: [
+    'The flow has no input named "{name}". Its inputs are: {fields}.',
+    '工作流没有名为“{name}”的输入。现有输入：{fields}。',
+  ],
+  noTextField: [
+    'This flow cannot take a message: it has neither a Chat trigger nor a text field.',
+    '此工作流无法接收消息：它既没有聊天触发器，也没有文本字段。',
+  ],
+});

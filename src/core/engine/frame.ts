@@ -1,0 +1,100 @@
+import { FlowError, isFatal, toFailure } from '../failure.ts';
+import type { Plan, PlanEdge, PlanNode } from '../flow/plan.ts';
+import { canonical, type Json, type JsonObject } from '../json.ts';
+import { errors } from './errors.ts';
+import type { Ending } from './events.ts';
+import type { FlowStart } from './kind.ts';
+import { NodeRun, subjectOf } from './node-run.ts';
+import type { Run } from './run.ts';
+import { schedule, type Steps } from './scheduler.ts';
+import type { Span } from './span.ts';
+
+/** One execution of one flow: the main one, or one call of a subflow. */
+export class Frame implements Steps {
+  readonly owner: Run;
+  readonly plan: Plan;
+  readonly span: Span;
+  readonly start: FlowStart;
+  /** How many calls deep it runs; 0 for the main flow. */
+  readonly depth: number;
+  /** How each node ended as a step, or else its latest call, by index. */
+  readonly endings: (Ending | undefined)[];
+  /** The step whose failure ended the flow. */
+  culprit: PlanNode | undefined;
+
+  constructor(owner: Run, plan: Plan, span: Span, start: FlowStart, depth: number) {
+    this.owner = owner;
+    this.plan = plan;
+    this.span = span;
+    this.start = start;
+    this.depth = depth;
+    this.endings = plan.nodes.map(() => undefined);
+  }
+
+  async execute(): Promise<JsonObject> {
+    await schedule(this.plan.nodes, this);
+    return this.output();
+  }
+
+  /** Runs a subflow, and names the place of a failure inside it. */
+  async executeSubflow(plan: Plan, span: Span, inputs: JsonObject, depth: number): Promise<JsonObject> {
+    const frame = new Frame(this.owner, plan, span, { inputs }, depth);
+    try {
+      return await frame.execute();
+    } catch (error) {
+      const { culprit } = frame;
+      if (isFatal(error) || !culprit || culprit.kind?.trigger) throw error;
+      throw new FlowError(errors.inSubflow({ flow: plan.flow.name, node: culprit.node.name, cause: toFailure(error) }));
+    }
+  }
+
+  run(step: PlanNode): void | Promise<void> {
+    if (this.depth === 0 && !this.owner.includes(step)) return this.skip(step);
+    try {
+      const output = new NodeRun(this, step, undefined, undefined).execute();
+      if (output instanceof Promise) return output.then(noop, (error) => this.handle(step, error));
+    } catch (error) {
+      this.handle(step, error);
+    }
+  }
+
+  skip(step: PlanNode): void {
+    const ending = (this.endings[step.index] = { status: 'skipped' });
+    this.span.child(step.node.id, subjectOf(this.plan, step, undefined)).end(ending);
+  }
+
+  isLive({ from, port }: PlanEdge): boolean {
+    const ending = this.endings[from.index];
+    return ending?.status !== 'skipped' && ending?.port === port;
+  }
+
+  /** The merged outputs of the ending nodes that ran. */
+  output(): JsonObject {
+    const merged = new Map<string, { value: Json; source: PlanNode }>();
+    for (const source of this.plan.endingNodes) {
+      const ending = this.endings[source.index];
+      if (ending?.status !== 'succeeded') continue;
+      for (let [name, value] of Object.entries(ending.output ?? {})) {
+        const earlier = merged.get(name);
+        const rule = source.kind!.ending!;
+        if (rule.join && earlier && earlier.source.kind === source.kind) value = rule.join(earlier.value, value);
+        else if (earlier && canonical(earlier.value) !== canonical(value)) {
+          this.culprit ??= source;
+          throw new FlowError(
+            errors.outputConflict({ name, first: earlier.source.node.name, second: source.node.name }),
+          );
+        }
+        merged.set(name, { value, source });
+      }
+    }
+    return Object.fromEntries([...merged].map(([name, { value }]) => [name, value]));
+  }
+
+  private handle(step: PlanNode, error: unknown): void {
+    if (!isFatal(error) && (step.node.onError ?? 'stopWorkflow') !== 'stopWorkflow') return;
+    this.culprit ??= step;
+    throw error;
+  }
+}
+
+function noop(): void {}

@@ -1,0 +1,121 @@
+import type { ZodType } from 'zod';
+import type { Memory, Conversation } from '../agent/conversation.ts';
+import type { ToolSpec } from '../agent/message.ts';
+import type { Failure } from '../failure.ts';
+import type { Slot } from '../flow/json-schema.ts';
+import type { FindPlan, Plan, PlanNode } from '../flow/plan.ts';
+import type { Field, FlowNode, OnError } from '../flow/types.ts';
+import type { Json, JsonObject, Path } from '../json.ts';
+import type { Scope } from '../references/resolve.ts';
+import { Template } from '../references/template.ts';
+import type { Progress } from './host.ts';
+import type { Span } from './span.ts';
+
+/** Something wrong with a node. `at` leads to the field, such as `['config', 'url']`. A warning does not block a run. */
+export interface Finding {
+  failure: Failure;
+  at: Path;
+  warning?: boolean;
+}
+
+/** What a kind may look at before any run. */
+export interface Setting<Config> {
+  config: Config;
+  node: FlowNode;
+  findPlan: FindPlan;
+}
+
+/** What a flow was started with. */
+export interface FlowStart {
+  inputs: JsonObject;
+  chat?: { message: string; time: string; conversation: Conversation };
+}
+
+/** One node's request that another one run. */
+export interface Call {
+  role: 'tool' | 'item';
+  arguments: JsonObject;
+  /** The span to run under, and a key that no other call under it has. */
+  under: Span;
+  key: string;
+  /** Which of its tools is meant, for a node that offers several. */
+  offered?: string;
+}
+
+/** What a running node has at hand. */
+export interface NodeContext<Config = unknown> extends Scope, Setting<Config> {
+  inputs: JsonObject;
+  span: Span;
+  /** Unset for a step. */
+  call: Call | undefined;
+  planNode: PlanNode;
+  plan: Plan;
+  start: FlowStart;
+  resolve(template: Template): Json;
+  text(template: Template): string;
+  /** The outputs behind the live incoming edges, by node id, in file order. */
+  incoming(): [id: string, output: Json][];
+  callNode(node: PlanNode, call: Call): Promise<Json>;
+  /** The context that a used node has before any call, with only its fixed inputs. */
+  preview(node: PlanNode): NodeContext;
+  callFlow(plan: Plan, inputs: JsonObject, wait: boolean): Promise<Json>;
+  /** Runs `attempt` under the node's `retry` setting. */
+  retry<T>(span: Span, attempt: () => T | Promise<T>): Promise<T>;
+  /** Only a step of the flow that a person is talking to has a memory. */
+  memory(): Memory | undefined;
+  /** Takes the text of the output named by `streams` as it forms, when an ending node quotes it. */
+  stream(): ((progress: Progress) => void) | undefined;
+}
+
+export interface NodeKind<Config = unknown> {
+  kind: string;
+  /** Must accept `{}`: every setting has a default or is optional. */
+  config: ZodType<Config>;
+  /** Returns the output, or throws. A promise only if it must wait: the scheduler is quicker without. */
+  run(context: NodeContext<Config>): Json | Promise<Json>;
+
+  /** The inputs it asks for, which are also its default parameters as a tool. */
+  inputs?(setting: Setting<Config>): Slot[];
+  /** The parts of its output; undefined when only a run can tell. */
+  outputs?(setting: Setting<Config>): Slot[] | undefined;
+  problems?(setting: Setting<Config>): Finding[];
+  /** Its inputs are declared by another flow, so a missing one warns rather than blocks. */
+  borrowsInputs?: boolean;
+
+  /** Starts a flow. `by` is who: several `person` triggers may stand together, the others stand alone. */
+  trigger?: { by: 'person' | 'chat' | 'flow'; fields(config: Config): Field[] };
+  /** Its output is part of the flow's. With `join`, two such nodes may give the same name. */
+  ending?: { join?(first: Json, second: Json): Json };
+  /** Never runs. */
+  inert?: boolean;
+  /** Every ordinary edge names one of `ports`, and only those of the port taken are live. */
+  branching?: { ports(config: Config): string[]; taken(output: Json): string };
+  /** What the nodes in its `uses` are to it. */
+  uses?: 'tools' | 'body';
+  /** The published flow that it calls. */
+  subflow?(config: Config): { id: string; version?: number };
+  /** The output whose text forms bit by bit. */
+  streams?: string;
+  /** Applies `retry` to a part of its work, instead of being run again whole. */
+  retriesItself?: boolean;
+
+  /** As a tool, it must state `tool.parameters`. */
+  needsParameters?: boolean;
+  /** The default `onError` as a tool. */
+  toolOnError?: OnError;
+  /** What a model gets from its output. Default: all of it. */
+  forModel?(output: Json): Json;
+  /** It is only ever a tool, and gives the model these instead of its own `tool` block. */
+  offers?(context: NodeContext<Config>): Promise<ToolSpec[]>;
+}
+
+export type Kinds = ReadonlyMap<string, NodeKind>;
+
+export function defineKind<Config>(kind: NodeKind<Config>): NodeKind<Config> {
+  return kind;
+}
+
+/** Marks a setting that may hold references. The engine checks them; the kind resolves them when it needs to. */
+export function withReferences(schema: ZodType<Json>): ZodType<Template> {
+  return schema.transform((value) => new Template(value));
+}

@@ -1,0 +1,194 @@
+import { checkArguments } from '../agent/arguments.ts';
+import type { Memory } from '../agent/conversation.ts';
+import { FlowError, isFatal, toFailure } from '../failure.ts';
+import { toolParameters } from '../flow/parameters.ts';
+import type { FindPlan, Plan, PlanNode } from '../flow/plan.ts';
+import type { FlowNode } from '../flow/types.ts';
+import { toText, type Json, type JsonObject } from '../json.ts';
+import { limits } from '../limits.ts';
+import { reads, type Target } from '../references/parse.ts';
+import { resolveTree } from '../references/resolve.ts';
+import type { Template } from '../references/template.ts';
+import { streamDrafts } from './drafts.ts';
+import { errors } from './errors.ts';
+import type { Ending, Subject } from './events.ts';
+import type { Frame } from './frame.ts';
+import type { Progress } from './host.ts';
+import type { Call, FlowStart, NodeContext } from './kind.ts';
+import { retrying } from './retry.ts';
+import { Cancelled, type Span } from './span.ts';
+
+const nothing: JsonObject = Object.freeze({});
+
+export function subjectOf(plan: Plan, { node }: PlanNode, call: Call | undefined): Subject {
+  const name = call?.role === 'tool' ? (call.offered ?? node.tool?.name ?? node.name) : node.name;
+  return { role: call?.role ?? 'step', name, flowId: plan.flow.id, nodeId: node.id, kind: node.kind };
+}
+
+/** One run of one node, in any role. It supplies all that a kind's `run` leaves out. */
+export class NodeRun implements NodeContext {
+  readonly planNode: PlanNode;
+  readonly node: FlowNode;
+  readonly config: unknown;
+  readonly plan: Plan;
+  readonly start: FlowStart;
+  readonly findPlan: FindPlan;
+  call: Call | undefined;
+  inputs = nothing;
+  span: Span;
+  private readonly frame: Frame;
+  private readonly caller: NodeRun | undefined;
+  private readonly depth: number;
+
+  constructor(frame: Frame, planNode: PlanNode, call: Call | undefined, caller: NodeRun | undefined) {
+    this.frame = frame;
+    this.planNode = planNode;
+    this.node = planNode.node;
+    this.config = planNode.config;
+    this.plan = frame.plan;
+    this.start = frame.start;
+    this.findPlan = frame.owner.program.findPlan;
+    this.call = call;
+    this.caller = caller;
+    this.span = call?.under ?? caller?.span ?? frame.span;
+    this.depth = caller ? caller.depth + 1 : frame.depth;
+  }
+
+  /** Opens the node's span, runs it and records how it ended. Throws its failure, for the caller to apply `onError`. */
+  execute(): Json | Promise<Json> {
+    const { frame, planNode, call } = this;
+    this.span = this.span.child(call?.key ?? this.node.id, subjectOf(this.plan, planNode, call));
+    // Claimed now and filled in later, so that of calls side by side the last to start is the one that counts.
+    const ending: Ending = { status: 'cancelled', output: undefined, port: undefined };
+    if (!call || !planNode.step) frame.endings[planNode.index] = ending;
+    try {
+      const known = frame.owner.known(this.span.key);
+      if (known !== undefined) return this.succeed(Object.assign(ending, { reused: true }), known);
+      this.checkDepth(this.depth);
+      this.resolveInputs(planNode.inputs);
+      const output = this.node.tool?.approval ? this.approve().then(() => this.attempt()) : this.attempt();
+      if (!(output instanceof Promise)) return this.succeed(ending, output);
+      return output.then(
+        (value) => this.succeed(ending, value),
+        (error) => this.fail(ending, error),
+      );
+    } catch (error) {
+      return this.fail(ending, error);
+    }
+  }
+
+  private attempt(): Json | Promise<Json> {
+    const kind = this.planNode.kind!;
+    if (this.inputs !== nothing) this.span.emit({ type: 'inputs', inputs: this.inputs });
+    return this.node.retry && !kind.retriesItself ? this.retry(this.span, () => kind.run(this)) : kind.run(this);
+  }
+
+  private succeed(ending: Ending, output: Json): Json {
+    if (this.span.ended) throw new Cancelled();
+    ending.status = 'succeeded';
+    ending.output = output;
+    ending.port = this.planNode.kind!.branching?.taken(output);
+    this.span.end(ending);
+    return output;
+  }
+
+  private fail(ending: Ending, error: unknown): never {
+    if (this.span.ended) throw new Cancelled();
+    const { onError } = this.node;
+    ending.status = 'failed';
+    ending.error = toFailure(error);
+    ending.output = { error: { message: ending.error.message } };
+    ending.port = onError === 'continueErrorOutput' ? 'error' : this.planNode.kind!.branching?.taken(ending.output);
+    this.span.end(ending);
+    if (isFatal(error)) this.frame.owner.abandon(error, this.span.key);
+    throw error;
+  }
+
+  private checkDepth(depth: number): void {
+    if (depth <= limits.callDepth) return;
+    throw Object.assign(new FlowError(errors.tooDeep({ limit: limits.callDepth, node: this.node.name })), {
+      fatal: true,
+    });
+  }
+
+  /** While they are resolved, `{{inputs.a}}` is what the caller passed. An input that an argument replaces is not. */
+  private resolveInputs(templates: PlanNode['inputs']): void {
+    const passed = (this.inputs = this.call?.arguments ?? nothing);
+    if (templates.length === 0) return;
+    const fixed = templates.filter(([name]) => !Object.hasOwn(passed, name));
+    this.inputs = { ...Object.fromEntries(fixed.map(([name, template]) => [name, this.resolve(template)])), ...passed };
+  }
+
+  private async approve(): Promise<void> {
+    const { call, planNode, inputs } = this;
+    const tool = call?.offered ?? (this.node.tool!.name || this.node.name);
+    const answer = await this.span.perform('approve', { tool, arguments: call?.arguments ?? inputs, inputs });
+    if (!answer.approved) throw new FlowError(errors.declined({ tool, reason: answer.reason ?? '' }));
+    if (!answer.arguments) return;
+    if (!call) return void (this.inputs = answer.arguments);
+    const checked = call.role === 'tool' && call.offered === undefined;
+    const edited = checked
+      ? await checkArguments(answer.arguments, toolParameters(planNode, this.findPlan))
+      : answer.arguments;
+    this.call = { ...call, arguments: edited };
+    this.resolveInputs(planNode.inputs);
+  }
+
+  rootOf(target: Target): Json | undefined {
+    if (reads(target, 'inputs')) return this.inputs;
+    if (reads(target, 'caller')) return this.caller?.inputs;
+    const source = this.plan.nodeOf(target);
+    return source && this.frame.endings[source.index]?.output;
+  }
+
+  resolve(template: Template): Json {
+    return resolveTree(template.tree, this);
+  }
+
+  text(template: Template): string {
+    return toText(this.resolve(template));
+  }
+
+  incoming(): [id: string, output: Json][] {
+    const live = this.call ? [] : this.planNode.incoming.filter((edge) => this.frame.isLive(edge));
+    return [...new Map(live.map(({ from }) => [from.node.id, this.frame.endings[from.index]?.output ?? null]))];
+  }
+
+  async callNode(node: PlanNode, call: Call): Promise<Json> {
+    return new NodeRun(this.frame, node, call, this).execute();
+  }
+
+  preview(node: PlanNode): NodeContext {
+    const preview = new NodeRun(this.frame, node, undefined, this);
+    const outsideInputs = node.references.filter(
+      ({ reference, at }) => at[0] !== 'inputs' && reads(reference, 'inputs'),
+    );
+    const wanted = outsideInputs
+      .filter(({ at }) => at[0] === 'tool' || node.kind!.offers !== undefined)
+      .map(({ reference }) => reference.path[0]);
+    preview.resolveInputs(node.inputs.filter(([name]) => wanted.includes(name) || wanted.includes(undefined)));
+    return preview;
+  }
+
+  callFlow(plan: Plan, inputs: JsonObject, wait: boolean): Promise<Json> {
+    // A subflow that is a tool or a body is one call, not two.
+    const depth = this.call ? this.depth : this.depth + 1;
+    this.checkDepth(depth);
+    const execute = (span: Span): Promise<Json> => this.frame.executeSubflow(plan, span, inputs, depth);
+    if (wait) return execute(this.span);
+    this.frame.owner.detach(this.span, plan, execute);
+    return Promise.resolve(null);
+  }
+
+  retry<T>(span: Span, attempt: () => T | Promise<T>): Promise<T> {
+    return retrying(span, this.call?.role === 'tool' ? undefined : this.node.retry, attempt);
+  }
+
+  memory(): Memory | undefined {
+    return this.depth === 0 ? this.frame.owner.memoryOf(this.node.id) : undefined;
+  }
+
+  stream(): ((progress: Progress) => void) | undefined {
+    return this.depth === 0 ? streamDrafts(this) : undefined;
+  }
+}

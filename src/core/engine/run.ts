@@ -1,0 +1,169 @@
+import { answerText, memoryOf, type Conversation, type Memory } from '../agent/conversation.ts';
+import type { Message, Usage } from '../agent/message.ts';
+import { toFailure, type Failure } from '../failure.ts';
+import type { Plan, PlanNode } from '../flow/plan.ts';
+import type { Program } from '../flow/program.ts';
+import type { Json, JsonObject } from '../json.ts';
+import { rootSpan, stepSpan, type RunEvent, type Status } from './events.ts';
+import { Frame } from './frame.ts';
+import type { Host } from './host.ts';
+import type { FlowStart } from './kind.ts';
+import { Span } from './span.ts';
+import { triggerInputs } from './start.ts';
+
+export interface RunOptions {
+  host: Host;
+  inputs?: JsonObject;
+  /** Makes the run a turn of a conversation: the given one, or a new one. */
+  message?: string;
+  conversation?: Conversation;
+  signal?: AbortSignal;
+  onEvent?: (event: RunEvent) => void;
+  /** Outputs already known, by span key: of steps, tool calls or loop items, at any depth. Those do not run. */
+  known?: ReadonlyMap<string, Json>;
+  /** The ids of the only steps to run. The others are skipped unless their output is known. */
+  only?: ReadonlySet<string>;
+}
+
+export interface RunResult {
+  status: Exclude<Status, 'skipped'>;
+  output: JsonObject;
+  /** `nodeId` is the step of the main flow in which the failure arose. */
+  error: (Failure & { nodeId: string | null }) | null;
+  usage: Usage | null;
+  durationMs: number;
+  nodes: Record<string, { status: Status; output: Json }>;
+  /** With a message: the conversation with this turn added, however the turn ended. */
+  conversation?: Conversation;
+}
+
+/** Resolves however the run ends. Rejects only when it cannot start: the flow has problems, or an input is unknown. */
+export async function runProgram(program: Program, options: RunOptions): Promise<RunResult> {
+  program.assertRunnable();
+  return new Run(program, options).execute();
+}
+
+/** What all the flows of one run share. */
+export class Run {
+  readonly program: Program;
+  readonly frame: Frame;
+  private readonly options: RunOptions;
+  private readonly start: FlowStart;
+  private readonly span: Span;
+  private readonly startedAt: number;
+  private readonly detached: Promise<void>[] = [];
+  private readonly memories = new Map<string, Message[]>();
+  private deliver: ((result: RunResult) => void) | undefined;
+
+  constructor(program: Program, options: RunOptions) {
+    const { host, inputs = {}, message, onEvent } = options;
+    const { main } = program;
+    this.program = program;
+    this.options = options;
+    this.start = { inputs: triggerInputs(main, inputs, message) };
+    this.startedAt = host.now();
+    const emit = (event: RunEvent): void => {
+      try {
+        onEvent?.(event);
+      } catch (error) {
+        // Not at once: the listener's fault must not pass for a node's, nor cut into the span that is reporting.
+        queueMicrotask(() => this.abandon(error, rootSpan));
+      }
+    };
+    this.span = new Span({ host, emit, breathedAt: this.startedAt }, rootSpan, {
+      role: 'flow',
+      name: main.flow.name,
+      flowId: main.flow.id,
+    });
+    this.frame = new Frame(this, main, this.span, this.start, 0);
+  }
+
+  /** `work` is what the run does; by default, the main flow's steps. */
+  execute(work = (): Promise<JsonObject> => this.frame.execute()): Promise<RunResult> {
+    const { signal } = this.options;
+    const stop = (): void => this.finish('cancelled');
+    return new Promise<RunResult>((resolve) => {
+      this.deliver = resolve;
+      if (signal?.aborted) return stop();
+      signal?.addEventListener('abort', stop);
+      this.complete(work).catch((error: unknown) => {
+        this.finish('failed', {}, { ...toFailure(error), nodeId: this.frame.culprit?.node.id ?? null });
+      });
+    }).finally(() => signal?.removeEventListener('abort', stop));
+  }
+
+  known(span: string): Json | undefined {
+    return this.options.known?.get(span);
+  }
+
+  includes({ node }: PlanNode): boolean {
+    const { only } = this.options;
+    return !only || only.has(node.id) || this.known(stepSpan(node.id)) !== undefined;
+  }
+
+  memoryOf(nodeId: string): Memory | undefined {
+    const { chat } = this.start;
+    return chat && memoryOf(chat.conversation, nodeId, (messages) => this.memories.set(nodeId, messages));
+  }
+
+  /** Runs a subflow beside the rest. The run waits for it in the end, but does not share its failure. */
+  detach(under: Span, { flow }: Plan, execute: (span: Span) => Promise<Json>): void {
+    const span = under.child('flow', { role: 'flow', name: flow.name, flowId: flow.id }, this.span);
+    this.detached.push(
+      execute(span).then(
+        (output) => span.end({ status: 'succeeded', output }),
+        (error) => span.end({ status: 'failed', error: toFailure(error) }),
+      ),
+    );
+  }
+
+  /** Fails the whole run at once, so that runaway calls cannot multiply while the failure travels outward. */
+  abandon(error: unknown, span: string): void {
+    if (this.span.ended) return;
+    const step = this.program.main.byId.get(span.split('/')[1] ?? '');
+    const ending = step && this.frame.endings[step.index];
+    if (ending) ending.status = 'failed';
+    this.span.failToward(span, toFailure(error));
+    this.finish('failed', {}, { ...toFailure(error), nodeId: step?.node.id ?? null });
+  }
+
+  private async complete(work: () => Promise<JsonObject>): Promise<void> {
+    const { message, conversation } = this.options;
+    if (message !== undefined) {
+      const { time, id } = await this.span.perform('moment', null);
+      this.start.chat = { message, time, conversation: conversation ?? { id, turns: [] } };
+    }
+    const output = await work();
+    for (const subflow of this.detached) await subflow;
+    this.finish('succeeded', output);
+  }
+
+  private finish(status: RunResult['status'], output: JsonObject = {}, error: RunResult['error'] = null): void {
+    if (this.span.ended) return;
+    this.span.end({ status, output, error: error ?? undefined });
+    const nodes = this.program.main.nodes.map(({ node, index, step }) => {
+      const ending = this.frame.endings[index];
+      return [
+        node.id,
+        { status: ending?.status ?? (step ? 'cancelled' : 'skipped'), output: ending?.output ?? null },
+      ] as const;
+    });
+    this.deliver?.({
+      status,
+      output,
+      error,
+      usage: this.span.usage,
+      durationMs: this.options.host.now() - this.startedAt,
+      nodes: Object.fromEntries(nodes),
+      ...this.nextConversation(status === 'succeeded' ? output : undefined),
+    });
+  }
+
+  private nextConversation(output: JsonObject | undefined): Pick<RunResult, 'conversation'> {
+    if (!this.start.chat) return {};
+    const { message, conversation } = this.start.chat;
+    const answer = output ? answerText(output) : null;
+    const memory = Object.fromEntries([...this.memories].map(([nodeId, messages]) => [nodeId, [...messages]]));
+    return { conversation: { ...conversation, turns: [...conversation.turns, { message, answer, memory }] } };
+  }
+}

@@ -1,0 +1,57 @@
+import type { PlanEdge, PlanNode } from '../flow/plan.ts';
+
+export interface Steps {
+  /** Runs a step, or throws to fail the flow. */
+  run(step: PlanNode): void | Promise<void>;
+  skip(step: PlanNode): void;
+  /** Asked only once the edge's source has run or been skipped. */
+  isLive(edge: PlanEdge): boolean;
+}
+
+/**
+ * Kahn's algorithm with a ready queue: a step starts the moment the last thing before it settles.
+ * Rejects with the first failure and starts nothing after it. Cancelling what is in flight is up to the caller.
+ */
+export function schedule(nodes: readonly PlanNode[], steps: Steps): Promise<void> {
+  return new Promise((resolve, reject) => {
+    const waiting = nodes.map(({ before }) => before.length);
+    const ready = nodes.filter(({ step, before }) => step && before.length === 0);
+    const isLive = (edge: PlanEdge): boolean => steps.isLive(edge);
+    let next = 0;
+    let inFlight = 0;
+    let failed = false;
+
+    function settle({ after }: PlanNode): void {
+      for (const successor of after) if (--waiting[successor.index]! === 0 && successor.step) ready.push(successor);
+    }
+
+    function fail(error: unknown): void {
+      failed = true;
+      reject(error);
+    }
+
+    function start(step: PlanNode): void {
+      const { incoming, node } = step;
+      const runs = node.join === 'all' ? incoming.every(isLive) : incoming.length === 0 || incoming.some(isLive);
+      const work = runs ? steps.run(step) : steps.skip(step);
+      if (!work) return settle(step);
+      inFlight++;
+      work.then(() => {
+        inFlight--;
+        settle(step);
+        drain();
+      }, fail);
+    }
+
+    function drain(): void {
+      try {
+        while (!failed && next < ready.length) start(ready[next++]!);
+        if (inFlight === 0) resolve();
+      } catch (error) {
+        fail(error);
+      }
+    }
+
+    drain();
+  });
+}

@@ -1,0 +1,164 @@
+import type { Usage } from '../agent/message.ts';
+import { FlowError, type Failure } from '../failure.ts';
+import { errors } from './errors.ts';
+import type { Ending, EventBody, RunEvent, Subject } from './events.ts';
+import type { EffectHandlers, EffectName, Effects, Host, Progress } from './host.ts';
+
+export interface SpanRun {
+  host: Host;
+  emit: (event: RunEvent) => void;
+  breathedAt: number;
+  pause?: Promise<void>;
+}
+
+const sliceMs = 15;
+
+/** Thrown into work whose span has ended. Nothing handles it, as with any fatal error. */
+export class Cancelled extends FlowError {
+  override fatal = true;
+
+  constructor() {
+    super(errors.stopped());
+  }
+}
+
+/**
+ * A piece of a run. Spans form the tree that the trace shows, and also the tree of cancellation:
+ * when one ends, for whatever reason, all that is still under way inside it is cancelled at once.
+ */
+export class Span {
+  readonly key: string;
+  ended = false;
+  /** Reported usage, with everything nested. */
+  usage: Usage | null = null;
+  /** Like `usage`, but with estimates where a provider reported none. */
+  tokens = 0;
+  private readonly run: SpanRun;
+  private readonly parent: Span | undefined;
+  /** The span whose end cancels this one. */
+  private readonly owner: Span | undefined;
+  private underWay: Set<{ cancel: () => void }> | undefined;
+  private restarts = 0;
+
+  constructor(run: SpanRun, key: string, subject: Subject, parent?: Span, owner = parent) {
+    this.run = run;
+    this.key = key;
+    this.parent = parent;
+    this.owner = owner;
+    if (owner) (owner.underWay ??= new Set()).add(this);
+    this.emit({ type: 'start', subject });
+  }
+
+  child(key: string, subject: Subject, owner: Span = this): Span {
+    if (this.ended) throw new Cancelled();
+    return new Span(this.run, `${this.key}/${key}${this.restarts ? `~${this.restarts}` : ''}`, subject, this, owner);
+  }
+
+  emit(body: EventBody): void {
+    if (!this.ended) this.send(body);
+  }
+
+  end(ending: Ending): void {
+    if (this.ended) return;
+    this.ended = true;
+    this.cancelWork();
+    this.owner?.underWay?.delete(this);
+    this.send({ type: 'end', ending, usage: this.usage });
+  }
+
+  cancel(): void {
+    this.end({ status: 'cancelled' });
+  }
+
+  /** Fails the open spans between this one and a descendant, which would otherwise count as cancelled. */
+  failToward(descendant: string, error: Failure): void {
+    for (const work of this.underWay ?? []) {
+      if (!(work instanceof Span) || !descendant.startsWith(`${work.key}/`)) continue;
+      work.failToward(descendant, error);
+      work.end({ status: 'failed', error });
+    }
+  }
+
+  /** Cancels what is under way, and gives the children of the next try keys of their own. */
+  restart(): void {
+    this.cancelWork();
+    this.restarts++;
+  }
+
+  spend(usage: Usage | null, tokens: number): void {
+    this.tokens += tokens;
+    if (usage) {
+      this.usage = {
+        prompt_tokens: usage.prompt_tokens + (this.usage?.prompt_tokens ?? 0),
+        completion_tokens: usage.completion_tokens + (this.usage?.completion_tokens ?? 0),
+        total_tokens: usage.total_tokens + (this.usage?.total_tokens ?? 0),
+      };
+    }
+    this.parent?.spend(usage, tokens);
+  }
+
+  /** Asks the Host for an effect, and puts the request, its progress and the response into the events. */
+  async perform<Name extends EffectName>(
+    effect: Name,
+    request: Effects[Name]['request'],
+    onProgress?: (progress: Progress) => void,
+  ): Promise<Effects[Name]['response']> {
+    this.emit({ type: 'request', effect, request } as EventBody);
+    const report = (progress: Progress): void => {
+      onProgress?.(progress);
+      this.emit({ ...progress });
+    };
+    const ask = (this.run.host as EffectHandlers)[effect];
+    const response = await this.wait((signal) => ask(request, { signal, span: this.key, report }));
+    this.emit({ type: 'response', effect, response } as EventBody);
+    return response;
+  }
+
+  sleep(ms: number): Promise<void> {
+    return this.wait((signal) => this.run.host.sleep(ms, signal));
+  }
+
+  /**
+   * A pause, if one is due. Work that never waits would hold the thread, so that the page could not draw
+   * and Stop could not arrive. The whole run shares each pause, or one loop would work through another's.
+   */
+  breathe(): Promise<void> | undefined {
+    const { run } = this;
+    if (run.host.now() - run.breathedAt < sliceMs) return undefined;
+    return (run.pause ??= run.host.sleep(0, new AbortController().signal).then(() => {
+      run.breathedAt = run.host.now();
+      run.pause = undefined;
+    }));
+  }
+
+  /** Each wait has a signal of its own: thousands of listeners on a shared one take quadratic time. */
+  private wait<T>(start: (signal: AbortSignal) => Promise<T>): Promise<T> {
+    return new Promise<T>((resolve, reject) => {
+      if (this.ended) throw new Cancelled();
+      const controller = new AbortController();
+      const work = {
+        cancel: (): void => {
+          reject(new Cancelled());
+          controller.abort();
+        },
+      };
+      const underWay = (this.underWay ??= new Set()).add(work);
+      void start(controller.signal)
+        .finally(() => underWay.delete(work))
+        .then(resolve, reject);
+    });
+  }
+
+  private cancelWork(): void {
+    if (this.underWay) for (const work of this.underWay) work.cancel();
+  }
+
+  /** Takes over the body instead of copying it, as this runs for every event. */
+  private send(body: EventBody): void {
+    const event = body as RunEvent;
+    event.span = this.key;
+    event.parent = this.parent?.key ?? null;
+    event.at = this.run.host.now();
+    this.run.emit(event);
+  }
+}

@@ -1,0 +1,39 @@
+import { checkArguments } from '../agent/arguments.ts';
+import { FlowError } from '../failure.ts';
+import { toolParameters } from '../flow/parameters.ts';
+import type { Program } from '../flow/program.ts';
+import { toText, type JsonObject } from '../json.ts';
+import { stepSpan } from './events.ts';
+import { NodeRun } from './node-run.ts';
+import { Run, type RunOptions, type RunResult } from './run.ts';
+
+/**
+ * Calls one tool as a model would, whatever state the rest of the flow is in. Its references read the `known` outputs
+ * of steps, and the triggers' fields. The output is `{ result }`: the text that the model would get.
+ */
+export async function tryTool(
+  program: Program,
+  nodeId: string,
+  args: JsonObject,
+  options: RunOptions,
+): Promise<RunResult> {
+  const { main, findPlan } = program;
+  const tool = main.byId.get(nodeId)!;
+  const run = new Run(program, options);
+  const { frame } = run;
+  return run.execute(async () => {
+    const [fault] = tool.findings;
+    if (fault) throw new FlowError(fault.failure);
+    for (const { node, index, kind, config } of main.nodes) {
+      const defaults = kind?.trigger
+        ?.fields(config)
+        .map((field) => [field.name, frame.start.inputs[field.name] ?? field.default ?? null]);
+      const output = run.known(stepSpan(node.id)) ?? (defaults && (Object.fromEntries(defaults) as JsonObject));
+      if (output !== undefined) frame.endings[index] = { status: 'succeeded', output, reused: true };
+    }
+    const checked = await checkArguments(args, toolParameters(tool, findPlan));
+    const call = { role: 'tool', arguments: checked, under: frame.span, key: `0-${nodeId}` } as const;
+    const output = await new NodeRun(frame, tool, call, undefined).execute();
+    return { result: toText(tool.kind!.forModel?.(output) ?? output) };
+  });
+}

@@ -1,0 +1,99 @@
+import { isSafeNumber } from 'lossless-json';
+import * as z from 'zod';
+import { FlowError, toFailure } from '../failure.ts';
+import type { Finding } from '../engine/kind.ts';
+import { canonical, excerpt, isObject, own, toText, tryParseJson, type Json, type JsonObject } from '../json.ts';
+import { fieldErrors, typeNames } from './errors.ts';
+import { json } from './shape.ts';
+import { fieldTypes, type Field, type FieldType } from './types.ts';
+
+export const fieldList: z.ZodType<Field[]> = z.array(
+  z.object({
+    name: z.string(),
+    type: z.enum(fieldTypes).default('text'),
+    required: z.boolean().optional(),
+    default: json.optional(),
+    description: z.string().optional(),
+    options: z.array(json).optional(),
+  }),
+);
+
+const isoPattern = /^(\d{4}-\d\d-\d\d)(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[+-]\d\d:?\d\d)?)?$/;
+
+function toDatetime(text: string): string | undefined {
+  const day = isoPattern.exec(text)?.[1];
+  if (!day || Number.isNaN(Date.parse(text))) return undefined;
+  // Date rolls 30 February over into March.
+  return new Date(day).toJSON()?.startsWith(day) ? text.replace(' ', 'T') : undefined;
+}
+
+/** The value as the given type, where that is unambiguous and exact; else undefined. */
+export function convert(value: Json, type: FieldType): Json | undefined {
+  const text = typeof value === 'string' ? value.trim() : '';
+  switch (type) {
+    case 'text':
+      return typeof value === 'object' ? undefined : String(value);
+    case 'number': {
+      if (typeof value === 'number') return Number.isFinite(value) ? value : undefined;
+      const isNumber = /^[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?$/i.test(text);
+      return isNumber && isSafeNumber(text.replace(/^\+/, '')) ? Number(text) : undefined;
+    }
+    case 'boolean':
+      return typeof value === 'boolean' ? value : own({ true: true, false: false }, text.toLowerCase());
+    case 'datetime':
+      return toDatetime(text);
+    case 'array':
+    case 'object': {
+      const parsed = text ? tryParseJson(text) : value;
+      return (type === 'array' ? Array.isArray(parsed) : isObject(parsed)) ? parsed : undefined;
+    }
+  }
+}
+
+function isAbsent(value: Json | undefined, { type }: Field): value is null | undefined {
+  return value === undefined || value === null || (type !== 'text' && typeof value === 'string' && !value.trim());
+}
+
+/** One field's value: converted, checked, and defaulted when absent. `owner` names who asks, for errors. */
+export function bindField(field: Field, given: Json | undefined, owner: string): Json {
+  const value = isAbsent(given, field) ? field.default : given;
+  if (isAbsent(value, field)) {
+    if (field.required) throw new FlowError(fieldErrors.required({ owner, field: field.name }));
+    return null;
+  }
+  const converted = convert(value, field.type);
+  const facts = (): { owner: string; field: string; value: string } => ({
+    owner,
+    field: field.name,
+    value: excerpt(value),
+  });
+  if (converted === undefined) throw new FlowError(fieldErrors.type({ ...facts(), type: typeNames[field.type]() }));
+  const { options = [] } = field;
+  if (
+    options.length > 0 &&
+    !options.some((option) => canonical(convert(option, field.type)) === canonical(converted))
+  ) {
+    throw new FlowError(fieldErrors.option({ ...facts(), options: options.map(toText).join(', ') }));
+  }
+  return converted;
+}
+
+export function bindFields(fields: readonly Field[], values: JsonObject, owner: string): JsonObject {
+  return Object.fromEntries(fields.map((field) => [field.name, bindField(field, own(values, field.name), owner)]));
+}
+
+export function fieldFindings(fields: readonly Field[], owner: string, reserved: readonly string[] = []): Finding[] {
+  const taken = new Set(reserved);
+  return fields.flatMap((field, index): Finding[] => {
+    const at = ['config', 'fields', index];
+    if (!field.name.trim()) return [{ at, failure: fieldErrors.unnamed() }];
+    if (taken.has(field.name)) return [{ at, failure: fieldErrors.duplicate({ field: field.name }) }];
+    taken.add(field.name);
+    try {
+      bindField({ ...field, required: false }, undefined, owner);
+      return [];
+    } catch (error) {
+      return [{ at, failure: toFailure(error) }];
+    }
+  });
+}

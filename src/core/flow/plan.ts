@@ -1,0 +1,142 @@
+import type { Kinds, Setting } from '../engine/kind.ts';
+import type { Target } from '../references/parse.ts';
+import { reach, sortTopologically } from './graph.ts';
+import { prepareNode, type Prepared } from './prepare.ts';
+import type { Field, Flow, FlowNode } from './types.ts';
+import { Visibility } from './visibility.ts';
+
+export interface PlanEdge {
+  from: PlanNode;
+  to: PlanNode;
+  port: string | undefined;
+}
+
+export interface PlanNode extends Prepared {
+  node: FlowNode;
+  index: number;
+  /** The scheduler runs it. Any other node runs only when called. */
+  step: boolean;
+  /** It is a step, or a step can come to call it. */
+  active: boolean;
+  incoming: PlanEdge[];
+  outgoing: PlanEdge[];
+  /** The ends of its edges, and the steps that it waits for or holds up without an edge. */
+  before: PlanNode[];
+  after: PlanNode[];
+  uses: PlanNode[];
+  callers: PlanNode[];
+}
+
+export type FindPlan = (id: string, version?: number) => Plan | undefined;
+
+/** A flow with its references parsed and its graph linked. Any restored flow has one, problems or not. */
+export class Plan {
+  readonly flow: Flow;
+  readonly nodes: PlanNode[];
+  readonly byId = new Map<string, PlanNode>();
+  readonly byName = new Map<string, PlanNode>();
+  readonly triggers: PlanNode[];
+  readonly endingNodes: PlanNode[];
+  /** The triggers' fields. */
+  readonly fields: Field[];
+  readonly startedBy: 'person' | 'chat' | 'flow' | undefined;
+  /** Upstream first. Nodes on or behind a cycle are left out. */
+  readonly order: PlanNode[];
+  readonly visibility: Visibility;
+
+  constructor(flow: Flow, kinds: Kinds) {
+    this.flow = flow;
+    this.nodes = flow.nodes.map((node, index) => unlinked(node, index, prepareNode(node, kinds)));
+    this.link();
+    this.triggers = this.nodes.filter(({ kind }) => kind?.trigger);
+    this.endingNodes = this.nodes.filter(({ kind }) => kind?.ending);
+    this.fields = this.triggers.flatMap(({ kind, config }) => kind!.trigger!.fields(config));
+    this.startedBy = this.triggers[0]?.kind?.trigger?.by;
+    this.markSteps();
+    this.visibility = new Visibility(this.nodes);
+    this.awaitToolSteps();
+    this.order = sortTopologically(this.nodes, ({ after }) => after);
+  }
+
+  /** The node that a reference points to, if it points to one. */
+  nodeOf(target: Target): PlanNode | undefined {
+    return (target.byName ? this.byName : this.byId).get(target.root);
+  }
+
+  private link(): void {
+    for (const planNode of this.nodes) {
+      this.byId.set(planNode.node.id, planNode);
+      if (!this.byName.has(planNode.node.name)) this.byName.set(planNode.node.name, planNode);
+    }
+    for (const { from, to, port } of this.flow.edges) {
+      const edge = { from: this.byId.get(from)!, to: this.byId.get(to)!, port };
+      edge.from.outgoing.push(edge);
+      edge.to.incoming.push(edge);
+      order(edge.from, edge.to);
+    }
+    for (const caller of this.nodes) {
+      for (const id of caller.node.uses) {
+        const used = this.byId.get(id)!;
+        caller.uses.push(used);
+        used.callers.push(caller);
+      }
+    }
+  }
+
+  private markSteps(): void {
+    const steps =
+      this.triggers.length > 0
+        ? reach(
+            reach(this.triggers, ({ after }) => after),
+            ({ before }) => before,
+          )
+        : this.nodes.filter(({ callers, before, after }) => callers.length === 0 || before.length + after.length > 0);
+    for (const step of steps) step.active = step.step = !step.kind?.inert;
+    const callers = this.nodes.filter(({ step, uses }) => step && uses.length > 0);
+    for (const used of reach(callers, ({ uses }) => uses)) used.active = true;
+  }
+
+  /**
+   * A step that is also a tool is visible downstream of its agent, yet gives its step output.
+   * Whoever reads it there waits for that step too, so that the value never depends on timing.
+   */
+  private awaitToolSteps(): void {
+    if (!this.nodes.some(({ step, callers }) => step && callers.length > 0)) return;
+    for (const reader of this.nodes) {
+      for (const { reference } of reader.references) {
+        const source = this.nodeOf(reference);
+        if (!source?.step || source.callers.length === 0) continue;
+        for (const step of stepsBehind(reader)) {
+          if (!this.visibility.isUpstream(source, step) && this.visibility.sees(step, source)) order(source, step);
+        }
+      }
+    }
+  }
+}
+
+function unlinked(node: FlowNode, index: number, prepared: Prepared): PlanNode {
+  const { kind, config, inputs, toolDescription, references, findings } = prepared;
+  // prettier-ignore
+  return {
+    node, index, kind, config, inputs, toolDescription, references, findings,
+    step: false, active: false, incoming: [], outgoing: [], before: [], after: [], uses: [], callers: [],
+  };
+}
+
+function order(first: PlanNode, second: PlanNode): void {
+  first.after.push(second);
+  second.before.push(first);
+}
+
+/** The steps during which a node may run: itself if it is one, and those that call it, however indirectly. */
+export function stepsBehind(node: PlanNode): PlanNode[] {
+  return [...reach([node], ({ callers }) => callers)].filter(({ step }) => step);
+}
+
+export function isTool({ callers }: PlanNode): boolean {
+  return callers.some(({ kind }) => kind?.uses === 'tools');
+}
+
+export function settingOf({ node, config }: PlanNode, findPlan: FindPlan): Setting<unknown> {
+  return { node, config, findPlan };
+}

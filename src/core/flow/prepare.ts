@@ -1,0 +1,76 @@
+import type { Finding, Kinds, NodeKind } from '../engine/kind.ts';
+import type { Path } from '../json.ts';
+import { errors as referenceErrors } from '../references/errors.ts';
+import type { Reference } from '../references/parse.ts';
+import { Template } from '../references/template.ts';
+import { problemTexts } from './errors.ts';
+import { describeIssue } from './shape.ts';
+import type { FlowNode } from './types.ts';
+
+/** A reference, and the path from the node to the string that holds it, such as `['inputs', 'prompt']`. */
+export interface PlacedReference {
+  reference: Reference;
+  at: Path;
+}
+
+/** All that can be worked out from one node alone. */
+export interface Prepared {
+  /** Undefined for a kind that this release does not know. */
+  kind: NodeKind | undefined;
+  /** Parsed, with defaults standing in for unset and invalid settings. */
+  config: unknown;
+  inputs: [name: string, value: Template][];
+  toolDescription: Template | undefined;
+  references: PlacedReference[];
+  findings: Finding[];
+}
+
+// Only the editor's nodes are frozen. They outlive many plans, as an edit replaces just the nodes it touches.
+const cache = new WeakMap<FlowNode, Prepared>();
+
+export function prepareNode(node: FlowNode, kinds: Kinds): Prepared {
+  const cached = cache.get(node);
+  if (cached) return cached;
+  const kind = kinds.get(node.kind);
+  const findings: Finding[] = [];
+  if (!kind) findings.push({ at: ['kind'], failure: problemTexts.unknownKind({ kind: node.kind }) });
+  const prepared: Prepared = {
+    kind,
+    config: kind && parseConfig(node, kind, findings),
+    inputs: Object.entries(node.inputs).map(([name, value]) => [name, new Template(value)]),
+    toolDescription: node.tool && new Template(node.tool.description),
+    references: [],
+    findings,
+  };
+  for (const [name, template] of prepared.inputs) collect(template, ['inputs', name], prepared);
+  collect(prepared.config, ['config'], prepared);
+  if (node.tool) collect(prepared.toolDescription, ['tool', 'description'], prepared);
+  if (Object.isFrozen(node)) cache.set(node, prepared);
+  return prepared;
+}
+
+function parseConfig({ config }: FlowNode, kind: NodeKind, findings: Finding[]): unknown {
+  const parsed = kind.config.safeParse(config);
+  if (parsed.success) return parsed.data;
+  const { issues } = parsed.error;
+  for (const issue of issues)
+    findings.push({ at: ['config', ...(issue.path as Path)], failure: describeIssue(issue, config) });
+  const invalid = new Set(issues.map(({ path }) => path[0]));
+  return kind.config.parse(Object.fromEntries(Object.entries(config).filter(([key]) => !invalid.has(key))));
+}
+
+function collect(value: unknown, place: Path, prepared: Prepared): void {
+  if (value instanceof Template) {
+    for (const { reference, at } of value.references) {
+      prepared.references.push({ reference, at: at.length > 0 ? [...place, ...at] : place });
+    }
+    for (const { text, at } of value.malformed) {
+      const failure = referenceErrors.malformed({ text, example: '{{node.field}}' });
+      prepared.findings.push({ at: [...place, ...at], failure });
+    }
+  } else if (typeof value === 'object' && value !== null) {
+    for (const [key, part] of Object.entries(value)) {
+      if (typeof part === 'object') collect(part, [...place, Array.isArray(value) ? Number(key) : key], prepared);
+    }
+  }
+}

@@ -1,0 +1,87 @@
+import { isObject, own } from '../../json.ts';
+import { problemTexts } from '../errors.ts';
+import { findCycle, sortTopologically } from '../graph.ts';
+import { propertiesOf } from '../json-schema.ts';
+import { toolParameters } from '../parameters.ts';
+import { isTool, settingOf, type FindPlan, type PlanNode } from '../plan.ts';
+import { describeCycle } from './edges.ts';
+import type { Inspection } from './problem.ts';
+
+export const toolNamePattern = /^[A-Za-z]\w{0,63}$/;
+
+/** Checks who uses whom, the tool blocks, and that each role leaves no required input empty. */
+export function checkCalls(inspection: Inspection): void {
+  const { plan, report } = inspection;
+  const order = sortTopologically(plan.nodes, ({ uses }) => uses);
+  const cycle = findCycle(plan.nodes, order, ({ callers }) => callers);
+  if (cycle) report(cycle[0]!, { at: ['uses'], failure: problemTexts.callCycle({ nodes: describeCycle(cycle) }) });
+
+  const tools = plan.nodes.filter((planNode) => isTool(planNode) && !planNode.kind?.offers);
+  const counts = new Map<string | undefined, number>();
+  for (const { node } of tools) counts.set(node.tool?.name, (counts.get(node.tool?.name) ?? 0) + 1);
+  for (const tool of tools) checkTool(tool, counts.get(tool.node.tool?.name)! > 1, inspection);
+  for (const planNode of plan.nodes) {
+    checkUses(planNode, inspection);
+    checkInputs(planNode, inspection);
+  }
+}
+
+/** Whether a kind of node can be an agent's tool or a loop's body. */
+export function isCallable({ kind }: Pick<PlanNode, 'kind'>, as: 'tools' | 'body'): boolean {
+  return !(kind?.trigger || kind?.ending || kind?.inert || (kind?.offers && as === 'body'));
+}
+
+/** The names that `caller` passes to a node. */
+export function argumentNames(planNode: PlanNode, caller: PlanNode, findPlan: FindPlan): string[] {
+  return caller.kind?.uses === 'body'
+    ? ['item', 'index']
+    : Object.keys(propertiesOf(toolParameters(planNode, findPlan)));
+}
+
+function checkUses(planNode: PlanNode, { report }: Inspection): void {
+  const { kind, uses, step } = planNode;
+  if (!kind) return;
+  if (kind.offers && step) report(planNode, { at: ['kind'], failure: problemTexts.onlyTool() });
+  if (kind.uses === 'body' && uses.length !== 1) report(planNode, { at: ['uses'], failure: problemTexts.oneBody() });
+  for (const used of uses) {
+    if (!kind.uses) return report(planNode, { at: ['uses'], failure: problemTexts.cannotCall() });
+    if (isCallable(used, kind.uses)) continue;
+    report(planNode, { at: ['uses'], failure: problemTexts.notCallable({ node: used.node.name }) });
+  }
+}
+
+function checkTool(planNode: PlanNode, duplicate: boolean, { report }: Inspection): void {
+  const { name = '', description = '', parameters } = planNode.node.tool ?? {};
+  const at = ['tool', 'name'];
+  if (!name) report(planNode, { at, failure: problemTexts.toolUnnamed() });
+  else if (!toolNamePattern.test(name)) report(planNode, { at, failure: problemTexts.toolName({ name }) });
+  else if (duplicate) report(planNode, { at, failure: problemTexts.duplicateTool({ name }) });
+  if (!description.trim()) report(planNode, { at: ['tool', 'description'], failure: problemTexts.toolDescription() });
+
+  if (!parameters) {
+    if (planNode.kind?.needsParameters)
+      report(planNode, { at: ['tool', 'parameters'], failure: problemTexts.needsParameters() });
+    return;
+  }
+  const { type = 'object', properties = {}, required = [] } = parameters;
+  if (type !== 'object' || !isObject(properties) || !Array.isArray(required)) {
+    report(planNode, { at: ['tool', 'parameters'], failure: problemTexts.badParameters() });
+  }
+  for (const [input] of planNode.step ? [] : planNode.inputs) {
+    if (!Object.hasOwn(propertiesOf(parameters), input)) continue;
+    report(planNode, { at: ['inputs', input], failure: problemTexts.fixedAndParameter({ input }) });
+  }
+}
+
+function checkInputs(planNode: PlanNode, { findPlan, report }: Inspection): void {
+  const { kind, node, step, callers } = planNode;
+  for (const { name, required, default: fallback } of kind?.inputs?.(settingOf(planNode, findPlan)) ?? []) {
+    if (!required || fallback !== undefined || (own(node.inputs, name) ?? '') !== '') continue;
+    if (!step && callers.every((caller) => argumentNames(planNode, caller, findPlan).includes(name))) continue;
+    report(planNode, {
+      at: ['inputs', name],
+      failure: problemTexts.missingInput({ input: name }),
+      warning: kind?.borrowsInputs,
+    });
+  }
+}

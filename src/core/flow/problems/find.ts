@@ -1,0 +1,39 @@
+import type { Finding } from '../../engine/kind.ts';
+import { problemTexts } from '../errors.ts';
+import { settingOf, type FindPlan, type Plan, type PlanNode } from '../plan.ts';
+import { checkCalls } from './calls.ts';
+import { checkEdges } from './edges.ts';
+import type { Inspection, Problem } from './problem.ts';
+import { checkReferences } from './references.ts';
+
+/** Everything wrong with a flow. A node that can never run only warns, unless its kind is unknown. */
+export function findProblems(plan: Plan, findPlan: FindPlan): Problem[] {
+  const problems: Problem[] = [];
+  const report = ({ node, active, kind }: PlanNode, finding: Finding): void => {
+    const warning = finding.warning ?? (!active && kind !== undefined);
+    problems.push({ ...finding, warning, flowId: plan.flow.id, nodeId: node.id });
+  };
+  const inspection = { plan, findPlan, report };
+  const acyclic = checkEdges(inspection);
+  checkNodes(inspection);
+  checkCalls(inspection);
+  checkReferences(inspection, acyclic);
+  return problems;
+}
+
+function checkNodes({ plan, findPlan, report }: Inspection): void {
+  for (const planNode of plan.nodes) {
+    const { name } = planNode.node;
+    if (!name.trim()) report(planNode, { at: ['name'], failure: problemTexts.unnamed() });
+    else if (plan.byName.get(name) !== planNode) {
+      report(planNode, { at: ['name'], failure: problemTexts.duplicateName({ name }), warning: false });
+    }
+    for (const finding of planNode.findings) report(planNode, finding);
+    for (const finding of planNode.kind?.problems?.(settingOf(planNode, findPlan)) ?? []) report(planNode, finding);
+  }
+  const [first, ...others] = plan.triggers;
+  for (const trigger of others) {
+    if (plan.startedBy === 'person' && trigger.kind === first!.kind) continue;
+    report(trigger, { at: ['kind'], failure: problemTexts.mixedTriggers({ other: first!.node.name }) });
+  }
+}

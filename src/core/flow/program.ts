@@ -1,0 +1,77 @@
+import type { Kinds } from '../engine/kind.ts';
+import { FlowError, type Failure } from '../failure.ts';
+import { problemTexts } from './errors.ts';
+import { reach } from './graph.ts';
+import { Plan, type FindPlan } from './plan.ts';
+import { findProblems } from './problems/find.ts';
+import type { Problem } from './problems/problem.ts';
+import { listFailures } from './restore.ts';
+import type { FlowFile } from './types.ts';
+
+/** A flow and the published flows that it can call, compiled. A run sees these and no later changes. */
+export class Program {
+  readonly file: FlowFile;
+  readonly main: Plan;
+  private readonly kinds: Kinds;
+  private readonly plans = new Map<string, Plan | undefined>();
+  private readonly found = new Map<Plan, Problem[]>();
+  private blockers: Problem[] | undefined;
+
+  constructor(file: FlowFile, kinds: Kinds) {
+    this.file = file;
+    this.kinds = kinds;
+    this.main = new Plan(file.flows[0], kinds);
+  }
+
+  readonly findPlan: FindPlan = (id, version) => {
+    const key = `${version} ${id}`;
+    if (!this.plans.has(key)) {
+      const [flow] = this.file.flows
+        .filter((entry) => entry.id === id && entry.published && (!version || (entry.version ?? 1) === version))
+        .sort((a, b) => (b.version ?? 1) - (a.version ?? 1));
+      this.plans.set(key, flow === this.main.flow ? this.main : flow && new Plan(flow, this.kinds));
+    }
+    return this.plans.get(key);
+  };
+
+  /** The main flow, then every published flow that it can come to call. */
+  reachablePlans(): Plan[] {
+    const called = ({ nodes }: Plan): Plan[] =>
+      nodes.flatMap(({ kind, config, active }) => {
+        const subflow = active ? kind?.subflow?.(config) : undefined;
+        return (subflow && this.findPlan(subflow.id, subflow.version)) ?? [];
+      });
+    return [...reach([this.main], called)];
+  }
+
+  problemsOf(plan: Plan): Problem[] {
+    if (!this.found.has(plan)) this.found.set(plan, findProblems(plan, this.findPlan));
+    return this.found.get(plan)!;
+  }
+
+  /** The problems of all reachable flows, each with its place in its message. */
+  describeProblems(): Problem[] {
+    return this.reachablePlans().flatMap((plan) =>
+      this.problemsOf(plan).map((problem) => {
+        const { name } = plan.byId.get(problem.nodeId)!.node;
+        const place = plan === this.main ? name : `${plan.flow.name} › ${name}`;
+        return { ...problem, failure: problemTexts.at({ place, problem: problem.failure }) };
+      }),
+    );
+  }
+
+  /** Throws with every problem that keeps it from running. */
+  assertRunnable(): void {
+    this.blockers ??= this.describeProblems().filter(({ warning }) => !warning);
+    if (this.blockers.length > 0) throw new ProblemsError(this.blockers);
+  }
+}
+
+export class ProblemsError extends FlowError {
+  readonly problems: (Problem & Pick<Failure, 'message'>)[];
+
+  constructor(problems: Problem[]) {
+    super(listFailures(problems.map(({ failure }) => failure)));
+    this.problems = problems.map((problem) => ({ ...problem, message: problem.failure.message }));
+  }
+}

@@ -1,0 +1,42 @@
+import * as z from 'zod';
+import type { Failure } from '../failure.ts';
+import { excerpt, isObject, own, type Json, type JsonObject, type Path } from '../json.ts';
+import { formatTarget } from '../references/parse.ts';
+import { shapeErrors, typeNames } from './errors.ts';
+
+// Otherwise zod compiles its parsers with `new Function`, which the page forbids.
+z.config({ jitless: true });
+
+/** These two pass the value through whole, so that keys such as `__proto__` survive. */
+export const json = z.custom<Json>();
+export const jsonObject = z.custom<JsonObject>(isObject);
+
+const expectedTypes: Record<string, () => Failure> = {
+  ...typeNames,
+  string: typeNames.text,
+  int: typeNames.integer,
+  record: typeNames.object,
+  tuple: typeNames.array,
+};
+
+/** Says in our own words, and so in either language, why `data` does not fit a schema. */
+export function describeIssue(issue: z.core.$ZodIssue, data: unknown): Failure {
+  const path = issue.path as Path;
+  const place = formatTarget({ root: '', byName: false, path }).replace(/^\./, '');
+  const found = path.reduce((part, key) => (part as Record<string, unknown> | undefined)?.[key], data);
+  if (found === undefined) return shapeErrors.missing({ place });
+  const value = excerpt(found as Json);
+  switch (issue.code) {
+    case 'invalid_type':
+      return shapeErrors.type({ place, value, type: own(expectedTypes, issue.expected)?.() ?? issue.expected });
+    case 'too_small':
+      if (typeof found !== 'number') return shapeErrors.empty({ place });
+      return shapeErrors.tooSmall({ place, value, limit: Number(issue.minimum) });
+    case 'too_big':
+      return shapeErrors.tooBig({ place, value, limit: Number(issue.maximum) });
+    case 'invalid_value':
+      return shapeErrors.choice({ place, value, options: issue.values.join(', ') });
+    default:
+      return shapeErrors.invalid({ place, value });
+  }
+}

@@ -1,0 +1,69 @@
+import { FlowError, type Failure } from '../failure.ts';
+import { excerpt, isObject, own, toText, type Json } from '../json.ts';
+import { errors } from './errors.ts';
+import { formatTarget, type Part, type Reference, type Target } from './parse.ts';
+import type { Tree } from './template.ts';
+
+/** Where references get their values. */
+export interface Scope {
+  /** The whole value that a target starts from; undefined for a node that did not run. */
+  rootOf(target: Target): Json | undefined;
+}
+
+export function resolveTree(tree: Tree, scope: Scope): Json {
+  switch (tree.type) {
+    case 'literal':
+      return tree.value;
+    case 'text': {
+      const first = tree.parts[0];
+      if (tree.parts.length === 1 && typeof first === 'object') return resolveReference(first, scope);
+      return resolveParts(tree.parts, scope);
+    }
+    case 'list':
+      return tree.items.map((item) => resolveTree(item, scope));
+    case 'object':
+      return Object.fromEntries(tree.entries.map(([key, item]) => [key, resolveTree(item, scope)]));
+  }
+}
+
+export function resolveParts(parts: readonly Part[], scope: Scope): string {
+  let text = '';
+  for (const part of parts) text += typeof part === 'string' ? part : toText(resolveReference(part, scope));
+  return text;
+}
+
+export function resolveReference(reference: Reference, scope: Scope): Json {
+  const value = peek(reference, scope);
+  if (reference.fallback !== undefined) return value ?? reference.fallback;
+  if (value === undefined) throw new FlowError(explainMissing(reference, scope));
+  return value;
+}
+
+/** A target's value, or undefined where it is missing. */
+export function peek(target: Target, scope: Scope): Json | undefined {
+  let value = scope.rootOf(target);
+  for (const key of target.path) value = partOf(value, key);
+  return value;
+}
+
+function partOf(value: Json | undefined, key: string | number): Json | undefined {
+  if (isObject(value)) return own(value, String(key));
+  if (key === 'length' && (typeof value === 'string' || Array.isArray(value))) return value.length;
+  return Array.isArray(value) && /^\d+$/.test(String(key)) ? value[Number(key)] : undefined;
+}
+
+function explainMissing(target: Target, scope: Scope): Failure {
+  const reference = `{{${formatTarget(target)}}}`;
+  let value = scope.rootOf(target);
+  if (value === undefined) {
+    return errors.notRun({ reference, node: target.root, example: `{{${formatTarget(target)} | ""}}` });
+  }
+  let depth = 0;
+  for (let next; (next = partOf(value, target.path[depth]!)) !== undefined; depth++) value = next;
+  const place = formatTarget({ ...target, path: target.path.slice(0, depth) });
+  const key = target.path[depth]!;
+  if (Array.isArray(value)) return errors.noItem({ reference, place, length: value.length });
+  const fields = isObject(value) ? Object.keys(value).slice(0, 30).join(', ') : '';
+  if (fields) return errors.noField({ reference, place, key, fields });
+  return errors.noParts({ reference, place, key, value: excerpt(value) });
+}

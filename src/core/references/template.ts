@@ -1,0 +1,40 @@
+import { isObject, type Json, type Path } from '../json.ts';
+import { parseText, type Part, type Reference } from './parse.ts';
+
+export type Tree =
+  | { type: 'literal'; value: Json }
+  | { type: 'text'; parts: Part[] }
+  | { type: 'list'; items: Tree[] }
+  | { type: 'object'; entries: [string, Tree][] };
+
+/** A JSON value with the references in its strings parsed. */
+export class Template {
+  readonly source: Json;
+  readonly tree: Tree;
+  /** Each with the path of its string inside the value. */
+  readonly references: { reference: Reference; at: Path }[] = [];
+  readonly malformed: { text: string; at: Path }[] = [];
+
+  constructor(source: Json) {
+    this.source = source;
+    this.tree = this.read(source, []);
+  }
+
+  private read(value: Json, at: Path): Tree {
+    if (typeof value === 'string') return this.readText(value, at);
+    if (Array.isArray(value)) return { type: 'list', items: value.map((item, i) => this.read(item, [...at, i])) };
+    if (!isObject(value)) return { type: 'literal', value };
+    return {
+      type: 'object',
+      entries: Object.entries(value).map(([key, item]) => [key, this.read(item, [...at, key])]),
+    };
+  }
+
+  private readText(text: string, at: Path): Tree {
+    const { parts, malformed } = parseText(text);
+    const open = malformed[0];
+    if (open !== undefined) this.malformed.push({ text: text.slice(open, open + 40).replace(/(\}\}).*/s, '$1'), at });
+    for (const part of parts) if (typeof part !== 'string') this.references.push({ reference: part, at });
+    return { type: 'text', parts };
+  }
+}

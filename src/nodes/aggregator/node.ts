@@ -1,0 +1,16 @@
+import * as z from 'zod';
+import { defineKind } from '../../core/engine/kind.ts';
+
+export const aggregator = defineKind({
+  kind: 'aggregator',
+  config: z.object({ mode: z.enum(['first', 'list', 'object']).default('first') }),
+  outputs: ({ config }) => [
+    { name: 'result', type: ({ first: undefined, list: 'array', object: 'object' } as const)[config.mode] },
+  ],
+  run(context) {
+    const { mode } = context.config;
+    const live = context.incoming();
+    const outputs = live.map(([, output]) => output);
+    return { result: mode === 'object' ? Object.fromEntries(live) : mode === 'list' ? outputs : (outputs[0] ?? null) };
+  },
+});

@@ -1,0 +1,37 @@
+import { defineKind } from '../../core/engine/kind.ts';
+import { FlowError } from '../../core/failure.ts';
+import { bindFields, fieldFindings } from '../../core/flow/fields.ts';
+import type { Slot } from '../../core/flow/json-schema.ts';
+import { input } from '../input/node.ts';
+import { errors } from './errors.ts';
+
+const message: Slot = { name: 'message', type: 'text' };
+const userId: Slot = { name: 'userId', type: 'text' };
+const session: Slot[] = [
+  { name: 'sessionId', type: 'text' },
+  { name: 'timestamp', type: 'datetime' },
+  { name: 'conversationHistory', type: 'array' },
+];
+// A field may be named userId, and then sets it.
+const reserved = ['message', 'body', ...session.map(({ name }) => name)];
+
+export const chatTrigger = defineKind({
+  kind: 'chat-trigger',
+  config: input.config,
+  trigger: { ...input.trigger!, by: 'chat' },
+  outputs({ config: { fields } }) {
+    const body = [message, ...fields, ...(fields.some(({ name }) => name === userId.name) ? [] : [userId])];
+    return [...body, ...session, { name: 'body', type: 'object', fields: body }];
+  },
+  problems: ({ config, node }) => fieldFindings(config.fields, node.name, reserved),
+  run({ config, start: { inputs, chat }, plan }) {
+    if (!chat) throw new FlowError(errors.noMessage());
+    const { id, userId = 'user', turns } = chat.conversation;
+    const body = { message: chat.message, userId, ...bindFields(config.fields, inputs, plan.flow.name) };
+    const conversationHistory = turns.flatMap((turn) => [
+      { role: 'user', content: turn.message },
+      ...(turn.answer === null ? [] : [{ role: 'assistant', content: turn.answer }]),
+    ]);
+    return { ...body, sessionId: id, timestamp: chat.time, conversationHistory, body };
+  },
+});

@@ -1,0 +1,48 @@
+import * as z from 'zod';
+import { defineKind, type Finding, type NodeContext } from '../../core/engine/kind.ts';
+import { isObject } from '../../core/json.ts';
+import { limits } from '../../core/limits.ts';
+import { errors } from './errors.ts';
+import { holds, rule } from './rules.ts';
+
+const branch = z.object({
+  port: z.string(),
+  match: z.enum(['all', 'any']).default('all'),
+  rules: z.array(rule).default([]),
+  /** When set, it decides instead of the rules. */
+  code: z.string().optional(),
+});
+
+export const condition = defineKind({
+  kind: 'condition',
+  config: z.object({ branches: z.array(branch).default([]) }),
+  outputs: () => [{ name: 'port', type: 'text' }],
+  branching: {
+    ports: ({ branches }) => [...new Set([...branches.map(({ port }) => port), 'else'])],
+    taken: (output) => (isObject(output) && typeof output.port === 'string' ? output.port : 'else'),
+  },
+  problems: ({ config }) =>
+    config.branches.flatMap(({ port, rules, code }, index): Finding[] => {
+      const at = ['config', 'branches', index];
+      if (!port.trim() || port === 'error') return [{ at, failure: errors.port() }];
+      return (code === undefined ? rules.length > 0 : code.trim())
+        ? []
+        : [{ at, failure: errors.emptyBranch({ port }) }];
+    }),
+  async run(context) {
+    for (const candidate of context.config.branches)
+      if (await isTaken(candidate, context)) return { port: candidate.port };
+    return { port: 'else' };
+  },
+});
+
+async function isTaken({ match, rules, code }: z.infer<typeof branch>, context: NodeContext): Promise<boolean> {
+  if (code !== undefined) {
+    const { value } = await context.span.perform('code', { code, inputs: context.inputs, timeoutMs: limits.codeMs });
+    return Boolean(value);
+  }
+  // In order, and no further than needed, so that an earlier rule can guard a later one.
+  const decisive = match === 'any';
+  for (const each of rules) if ((await holds(each, context)) === decisive) return decisive;
+  return !decisive;
+}

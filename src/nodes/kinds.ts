@@ -1,0 +1,44 @@
+import type { Kinds, NodeKind } from '../core/engine/kind.ts';
+import { agent } from './agent/node.ts';
+import { aggregator } from './aggregator/node.ts';
+import { answer } from './answer/node.ts';
+import { chatTrigger } from './chat-trigger/node.ts';
+import { code } from './code/node.ts';
+import { condition } from './condition/node.ts';
+import { http } from './http/node.ts';
+import { input } from './input/node.ts';
+import { knowledge } from './knowledge/node.ts';
+import { llm } from './llm/node.ts';
+import { loop } from './loop/node.ts';
+import { mcp } from './mcp/node.ts';
+import { note } from './note/node.ts';
+import { output } from './output/node.ts';
+import { prompt } from './prompt/node.ts';
+import { subflow } from './subflow/node.ts';
+import { subflowOutput } from './subflow-output/node.ts';
+import { subflowTrigger } from './subflow-trigger/node.ts';
+import { think } from './think/node.ts';
+
+const all: NodeKind[] = [
+  input,
+  chatTrigger,
+  subflowTrigger,
+  prompt,
+  llm,
+  agent,
+  code,
+  http,
+  condition,
+  aggregator,
+  loop,
+  knowledge,
+  subflow,
+  think,
+  mcp,
+  output,
+  subflowOutput,
+  answer,
+  note,
+];
+
+export const kinds: Kinds = new Map(all.map((kind) => [kind.kind, kind]));

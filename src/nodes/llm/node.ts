@@ -1,0 +1,29 @@
+import type { LoopResult } from '../../core/agent/loop.ts';
+import { defineKind } from '../../core/engine/kind.ts';
+import { toSlots, typeOf, type Slot } from '../../core/flow/json-schema.ts';
+import { converse, modelConfig } from './converse.ts';
+
+const usageFields = ['prompt_tokens', 'completion_tokens', 'total_tokens'].map((name): Slot => ({
+  name,
+  type: 'number',
+}));
+
+export const llm = defineKind({
+  kind: 'llm',
+  config: modelConfig,
+  inputs: () => [{ name: 'prompt', type: 'text', required: true }],
+  outputs: ({ config: { outputSchema } }) => [
+    { name: 'response', type: 'text' },
+    ...(outputSchema ? [{ name: 'data', type: typeOf(outputSchema), fields: toSlots(outputSchema) }] : []),
+    { name: 'reasoning', type: 'text' },
+    { name: 'usage', type: 'object', fields: usageFields },
+    { name: 'stopReason', type: 'text' },
+  ],
+  streams: 'response',
+  retriesItself: true,
+  forModel: (output) => (output as LoopResult).data ?? (output as LoopResult).response,
+  async run(context) {
+    const { iterations: _iterations, toolCalls: _toolCalls, ...output } = await converse(context);
+    return output;
+  },
+});

@@ -1,0 +1,70 @@
+import * as z from 'zod';
+import { defineKind } from '../../core/engine/kind.ts';
+import { FlowError, isFatal, toFailure } from '../../core/failure.ts';
+import { convert } from '../../core/flow/fields.ts';
+import { excerpt, type Json } from '../../core/json.ts';
+import { limits } from '../../core/limits.ts';
+import { errors } from './errors.ts';
+
+export const loop = defineKind({
+  kind: 'loop',
+  config: z.object({ concurrency: z.int().min(1).default(4) }),
+  uses: 'body',
+  inputs: () => [{ name: 'items', type: 'array', required: true }],
+  outputs: () => [
+    { name: 'results', type: 'array' },
+    { name: 'errors', type: 'array' },
+  ],
+  async run(context) {
+    const { span, config } = context;
+    const body = context.planNode.uses[0]!;
+    const items = toItems(context.inputs.items ?? null);
+    const total = items.length;
+    const results: Json[] = items.map(() => null);
+    const failures: { index: number; message: string }[] = [];
+    let next = 0;
+    let done = 0;
+
+    async function runItem(index: number): Promise<void> {
+      const call = {
+        role: 'item',
+        arguments: { item: items[index]!, index },
+        under: span,
+        key: String(index),
+      } as const;
+      try {
+        results[index] = await context.callNode(body, call);
+      } catch (error) {
+        const cause = toFailure(error);
+        if (isFatal(error) || (body.node.onError ?? 'stopWorkflow') === 'stopWorkflow') {
+          next = total;
+          throw isFatal(error) ? error : new FlowError(errors.item({ index, cause }));
+        }
+        failures.push({ index, message: cause.message });
+      }
+      span.emit({ type: 'progress', unit: 'items', done: ++done, total });
+    }
+
+    async function work(): Promise<void> {
+      while (next < total) await (span.breathe() ?? runItem(next++));
+    }
+
+    span.emit({ type: 'progress', unit: 'items', done, total });
+    const workers: Promise<void>[] = [];
+    while (workers.length < config.concurrency && next < total) workers.push(runItem(next++).then(work));
+    await Promise.all(workers);
+    if (failures.length > 0)
+      span.emit({ type: 'warning', warning: errors.someFailed({ count: failures.length, total }) });
+    return { results, errors: failures.sort((a, b) => a.index - b.index) };
+  },
+});
+
+/** A count stands for the numbers from 0 up to it. */
+function toItems(value: Json): Json[] {
+  const list = convert(value, 'array') as Json[] | undefined;
+  const count = list?.length ?? value;
+  if (typeof count !== 'number' || !Number.isInteger(count) || count < 0)
+    throw new FlowError(errors.notList({ value: excerpt(value) }));
+  if (count > limits.items) throw new FlowError(errors.tooMany({ count, limit: limits.items }));
+  return list ?? Array.from({ length: count }, (_item, index) => index);
+}

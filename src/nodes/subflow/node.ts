@@ -1,0 +1,66 @@
+import * as z from 'zod';
+import { defineKind, type Finding, type Setting } from '../../core/engine/kind.ts';
+import { FlowError, toFailure, type Failure } from '../../core/failure.ts';
+import { bindField } from '../../core/flow/fields.ts';
+import type { Plan } from '../../core/flow/plan.ts';
+import type { Json } from '../../core/json.ts';
+import { Template } from '../../core/references/template.ts';
+import { errors } from './errors.ts';
+
+const config = z.object({
+  subflowId: z.string().default(''),
+  wait: z.boolean().default(true),
+  /** Unset for the latest published one. */
+  version: z.int().min(1).optional(),
+});
+
+type Config = z.infer<typeof config>;
+
+export const subflow = defineKind({
+  kind: 'subflow',
+  config,
+  subflow: ({ subflowId, version }) => ({ id: subflowId, version }),
+  borrowsInputs: true,
+  toolOnError: 'stopWorkflow',
+  inputs: (setting) => targetOf(setting)?.fields ?? [],
+  outputs(setting) {
+    const names = targetOf(setting)?.endingNodes.flatMap(({ inputs }) => inputs.map(([name]) => name));
+    return names && [...new Set(names)].map((name) => ({ name }));
+  },
+  problems(setting) {
+    const at = ['config', 'subflowId'];
+    if (!setting.config.subflowId) return [{ at, failure: errors.unchosen() }];
+    const plan = targetOf(setting);
+    if (!plan) return [{ at, failure: notFound(setting.config), warning: true }];
+    return Object.entries(setting.node.inputs).flatMap(([name, value]): Finding[] => {
+      const failure = misfit(plan, name, value);
+      return failure ? [{ at: ['inputs', name], failure, warning: true }] : [];
+    });
+  },
+  run(context) {
+    const plan = targetOf(context);
+    if (!plan) throw new FlowError(notFound(context.config));
+    return context.callFlow(plan, context.inputs, context.config.wait || context.call?.role === 'tool');
+  },
+});
+
+function targetOf({ config, findPlan }: Setting<Config>): Plan | undefined {
+  const plan = findPlan(config.subflowId, config.version);
+  return plan?.startedBy === 'flow' ? plan : undefined;
+}
+
+function notFound({ subflowId, version }: Config): Failure {
+  return errors.notFound({ id: version ? `${subflowId} v${version}` : subflowId });
+}
+
+/** Why a fixed input does not fit the subflow's fields, as far as can be told before a run. */
+function misfit({ fields, flow }: Plan, input: string, value: Json): Failure | undefined {
+  const field = fields.find(({ name }) => name === input);
+  if (!field) return errors.strayInput({ flow: flow.name, input });
+  try {
+    if (value !== '' && new Template(value).references.length === 0) bindField(field, value, flow.name);
+    return undefined;
+  } catch (error) {
+    return toFailure(error);
+  }
+}
