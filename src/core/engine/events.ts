@@ -30,7 +30,7 @@ export interface Ending {
 type Exchange = {
   [Name in EffectName]:
     | { type: 'request'; effect: Name; request: Effects[Name]['request'] }
-    | { type: 'response'; effect: Name; response: Effects[Name]['response'] };
+    | { type: 'response'; effect: Name; request: Effects[Name]['request']; response: Effects[Name]['response'] };
 }[EffectName];
 
 /** What happens inside an open span. */

@@ -110,7 +110,7 @@ export class Span {
     };
     const ask = (this.run.host as EffectHandlers)[effect];
     const response = await this.wait((signal) => ask(request, { signal, span: this.key, report }));
-    this.emit({ type: 'response', effect, response } as EventBody);
+    this.emit({ type: 'response', effect, request, response } as EventBody);
     return response;
   }
 

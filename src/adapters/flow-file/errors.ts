@@ -1,0 +1,22 @@
+import { defineErrors } from '../../core/failure.ts';
+
+export const errors = defineErrors('flow-file', {
+  tooLarge: ['The file has {size} MB; the limit is {limit} MB.', '文件大小为 {size} MB，上限为 {limit} MB。'],
+  notUtf8: [
+    'The file is not UTF-8 text. Save it as UTF-8 and try again.',
+    '文件不是 UTF-8 文本。请另存为 UTF-8 后重试。',
+  ],
+  empty: ['The file is empty.', '文件是空的。'],
+  truncated: [
+    'The file is cut off: its JSON ends unfinished at line {line}. Export or download it again.',
+    '文件不完整：JSON 在第 {line} 行中断。请重新导出或下载。',
+  ],
+  notJson: [
+    'The file is not valid JSON, at line {line}, column {column}: {near}',
+    '文件不是有效的 JSON，位置在第 {line} 行第 {column} 列：{near}',
+  ],
+  foreign: [
+    'This is a workflow from {product}, which Tabloom cannot open. It opens Tabloom and PatchCat files.',
+    '这是 {product} 的工作流，Tabloom 无法打开。目前支持 Tabloom 和 PatchCat 文件。',
+  ],
+});

@@ -1,0 +1,77 @@
+import { parse as parseStrictly } from 'lossless-json';
+import { FlowError, type Failure } from '../../core/failure.ts';
+import { restoreFile } from '../../core/flow/restore.ts';
+import type { FlowFile } from '../../core/flow/types.ts';
+import { isObject, parseJson, type Json } from '../../core/json.ts';
+import { limits } from '../../core/limits.ts';
+import { convertPatchCat } from '../patchcat/convert.ts';
+import { isPatchCat } from '../patchcat/detect.ts';
+import { errors } from './errors.ts';
+
+export interface ReadFile {
+  file: FlowFile;
+  /** What could not be carried over from another product's format. */
+  notes: Failure[];
+}
+
+export function checkFileSize(bytes: number): void {
+  if (bytes <= limits.fileBytes) return;
+  const megabytes = (count: number): number => Math.ceil((count / 2 ** 20) * 10) / 10;
+  throw new FlowError(errors.tooLarge({ size: megabytes(bytes), limit: megabytes(limits.fileBytes) }));
+}
+
+/** A file of any name, from the disk, a drop or a picker. */
+export async function readFlowFile(blob: Blob): Promise<ReadFile> {
+  checkFileSize(blob.size);
+  return readFlowData(parseFileText(decode(await blob.arrayBuffer())));
+}
+
+export function readFlowData(data: unknown): ReadFile {
+  if (isPatchCat(data)) {
+    const { file, notes } = convertPatchCat(data);
+    return { file: restoreFile(file), notes };
+  }
+  if (isObject(data) && data.format !== 'tabloom') {
+    const product =
+      'connections' in data && 'nodes' in data ? 'n8n' : 'app' in data && 'kind' in data ? 'Dify' : undefined;
+    if (product) throw new FlowError(errors.foreign({ product }));
+  }
+  return { file: restoreFile(data), notes: [] };
+}
+
+export function decode(bytes: ArrayBuffer): string {
+  try {
+    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
+  } catch {
+    throw new FlowError(errors.notUtf8());
+  }
+}
+
+export function parseFileText(text: string): Json {
+  if (!text.trim()) throw new FlowError(errors.empty());
+  try {
+    return parseJson(text);
+  } catch {
+    // Dify exports YAML.
+    const isDify = /^kind: *['"]?app\b/m.test(text);
+    throw new FlowError(isDify ? errors.foreign({ product: 'Dify' }) : explainSyntax(text.trimEnd()));
+  }
+}
+
+/** Engines word their JSON errors differently and often omit the place. This parser always gives it. */
+function explainSyntax(text: string): Failure {
+  let position = 0;
+  try {
+    parseStrictly(text, undefined, { onDuplicateKey: () => undefined });
+  } catch (error) {
+    position = Number(/position (\d+)/.exec((error as Error).message)?.[1] ?? 0);
+  }
+  const lines = text.slice(0, position).split('\n');
+  const line = lines.length;
+  if (position >= text.length) return errors.truncated({ line });
+  return errors.notJson({
+    line,
+    column: lines.at(-1)!.length + 1,
+    near: JSON.stringify(text.slice(position, position + 30)),
+  });
+}

@@ -1,0 +1,57 @@
+import type { EffectHandlers, Host } from '../../core/engine/host.ts';
+import { newId } from '../../core/new-id.ts';
+import type { Network } from '../http/network.ts';
+import type { Connection } from '../models/connection.ts';
+
+/** What differs between the page, the command and the library. */
+export type HostParts = Pick<EffectHandlers, 'code' | 'knowledge' | 'approve'> & {
+  /** The connection of that name, or the default one. Throws if there is none: the demo model never stands in. */
+  connection: (name: string | undefined) => Connection | 'demo';
+  network: Network;
+};
+
+/** Loads a module on first use. A repeated `import()` costs more than a quick effect does. */
+export function onDemand<T>(load: () => Promise<T>): () => Promise<T> {
+  let loading: Promise<T> | undefined;
+  return () =>
+    (loading ??= load().catch((error: unknown) => {
+      loading = undefined;
+      throw error;
+    }));
+}
+
+const models = onDemand(() => import('../models/ask.ts'));
+const demo = onDemand(() => import('../models/demo/demo-model.ts'));
+const http = onDemand(() => import('../http/send.ts'));
+const mcp = onDemand(() => import('../mcp/tools.ts'));
+
+export function createHost({ connection, network, code, knowledge, approve }: HostParts): Host {
+  const { timeOrigin } = performance;
+  return {
+    async model(request, context) {
+      const chosen = connection(request.connection);
+      return chosen === 'demo'
+        ? (await demo()).askDemoModel(request, context)
+        : (await models()).askModel(chosen, request, context);
+    },
+    http: async (request, context) => (await http()).sendHttp(network, request, context),
+    mcpTools: async (request, context) => (await mcp()).listMcpTools(network, request, context),
+    mcpCall: async (request, context) => (await mcp()).callMcpTool(network, request, context),
+    code,
+    knowledge,
+    approve,
+    moment: async () => ({ time: new Date().toISOString(), id: newId(16) }),
+    now: () => timeOrigin + performance.now(),
+    sleep,
+  };
+}
+
+function sleep(ms: number, signal: AbortSignal): Promise<void> {
+  return new Promise((resolve, reject) => {
+    const timer = setTimeout(resolve, ms);
+    signal.addEventListener('abort', () => {
+      clearTimeout(timer);
+      reject(signal.reason);
+    });
+  });
+}

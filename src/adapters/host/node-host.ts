@@ -1,0 +1,78 @@
+import { readFile } from 'node:fs/promises';
+import type { Approval, ApprovalRequest, Effect, Host } from '../../core/engine/host.ts';
+import { FlowError } from '../../core/failure.ts';
+import type { FlowFile } from '../../core/flow/types.ts';
+import { own } from '../../core/json.ts';
+import type { Connection } from '../models/connection.ts';
+import { createHost, onDemand } from './create-host.ts';
+import { errors } from './errors.ts';
+
+export type ConnectionOptions = Omit<Connection, 'name'>;
+
+export interface NodeHostOptions {
+  /** Serves every node whose own connection is not among `connections`. */
+  connection?: ConnectionOptions;
+  connections?: Record<string, ConnectionOptions>;
+  /** Answers every model request with the scripted demo model. */
+  demo?: boolean;
+  /** By name: a secret, and the origins that it may be sent to. */
+  credentials?: Record<string, { value: string; origins: string[] }>;
+  /** The names of the tools to approve, or a function that decides each call. Without it, every call is declined. */
+  approve?: string[] | ((request: ApprovalRequest) => boolean | Approval | Promise<boolean | Approval>);
+  /** What a relative URL resolves against. Default: the packaged page, with its samples. */
+  base?: URL;
+}
+
+/** The build puts every chunk of the library and the command in one folder, beside the page's. */
+export const pageFolder = new URL('../page/', import.meta.url);
+
+const sandbox = onDemand(() => import('../sandbox/node.ts'));
+const knowledgeByFile = new WeakMap<FlowFile, Promise<Effect<'knowledge'>>>();
+
+export function createNodeHost(file: FlowFile, options: NodeHostOptions): Host {
+  const { connection, connections = {}, credentials = {}, approve = [], base = pageFolder } = options;
+  const keys = [connection, ...Object.values(connections)].flatMap((each) => each?.apiKey ?? []);
+  return createHost({
+    connection(name = '') {
+      if (options.demo) return 'demo';
+      const named = own(connections, name);
+      if (named) return { ...named, name };
+      if (!connection) throw new FlowError(errors.noModel());
+      return { name: 'default', ...connection };
+    },
+    network: {
+      base,
+      credential: (name) => own(credentials, name),
+      secrets: () => [...keys, ...Object.values(credentials).map(({ value }) => value)],
+      fetch: (url, init) =>
+        url instanceof URL && url.protocol === 'file:' ? servePackaged(url, init) : fetch(url, init),
+    },
+    code: async (request, context) => (await sandbox()).runCode(request, context),
+    knowledge: async (request, context) => (await knowledgeOf(file))(request, context),
+    async approve(request) {
+      const answer = Array.isArray(approve) ? approve.includes(request.tool) : await approve(request);
+      return typeof answer === 'boolean' ? { approved: answer } : answer;
+    },
+  });
+}
+
+/** Kept by file, so that a base is indexed once however often its flow runs. */
+function knowledgeOf(file: FlowFile): Promise<Effect<'knowledge'>> {
+  if (!knowledgeByFile.has(file)) {
+    knowledgeByFile.set(
+      file,
+      import('../knowledge/bundled.ts').then(({ bundledKnowledge }) => bundledKnowledge(file.knowledge ?? [])),
+    );
+  }
+  return knowledgeByFile.get(file)!;
+}
+
+/** Answers as a static host would. */
+async function servePackaged(url: URL, { method = 'GET' }: RequestInit = {}): Promise<Response> {
+  if (method !== 'GET') return new Response('Packaged files can only be read with GET.', { status: 405 });
+  const type = url.pathname.endsWith('.json') ? 'application/json' : 'text/plain';
+  return readFile(url).then(
+    (bytes) => new Response(bytes, { headers: { 'content-type': type } }),
+    () => new Response('Not found', { status: 404 }),
+  );
+}

@@ -1,0 +1,9 @@
+import { openFlow } from './open-flow.ts';
+import { exitCodes } from './options.ts';
+import { print } from './terminal.ts';
+
+export async function check(path: string): Promise<number> {
+  await openFlow(path);
+  print(`${path}: no problems`);
+  return exitCodes.succeeded;
+}

@@ -1,0 +1,25 @@
+import { version } from '../../package.json';
+import { exitCodes, parseInvocation, usage } from './options.ts';
+import { print, report } from './terminal.ts';
+
+/** Each command is loaded only when asked for, which keeps start-up short. */
+async function main(): Promise<number> {
+  const { command, file, flags } = parseInvocation(process.argv.slice(2));
+  switch (command) {
+    case 'help':
+    case 'version':
+      print(command === 'help' ? usage : version);
+      return exitCodes.succeeded;
+    case 'serve':
+      return (await import('./serve.ts')).serve(flags.port);
+    case 'check':
+      return (await import('./check.ts')).check(file);
+    case 'run':
+      return (await import('./run.ts')).run(file, flags);
+  }
+}
+
+process.exitCode = await main().catch((error: Error) => {
+  report(error.message);
+  return exitCodes.refused;
+});

@@ -1,0 +1,35 @@
+import type { RunEvent, Subject } from '../core/engine/events.ts';
+import { report } from './terminal.ts';
+
+const marks = { succeeded: '✓', failed: '✗', skipped: '–', cancelled: '■' } as const;
+
+/** Folds a run's events into lines on standard error: one for each step and tool call, but none for loop items that succeed. */
+export function showProgress(): (event: RunEvent) => void {
+  const open = new Map<string, { subject: Subject; at: number; indent: string; quiet: boolean }>();
+  let labelled = false;
+  return (event) => {
+    if (event.type === 'start') {
+      const { subject, at } = event;
+      const parent = open.get(event.parent ?? '');
+      const indent = (parent?.indent ?? '') + (parent?.subject.nodeId ? '  ' : '');
+      open.set(event.span, { subject, at, indent, quiet: subject.role === 'item' || parent?.quiet === true });
+      return;
+    }
+    const { subject, at, indent, quiet } = open.get(event.span)!;
+    if (event.type === 'end') {
+      open.delete(event.span);
+      const { status, error } = event.ending;
+      if (event.parent === null || subject.role === 'iteration' || (quiet && !error)) return;
+      report(
+        `${indent}${marks[status]} ${subject.name} (${Math.round(event.at - at)} ms)${error ? `: ${error.message}` : ''}`,
+      );
+    } else if (event.type === 'log') report(`${indent}${subject.name}: ${event.text}`);
+    else if (event.type === 'warning') report(`${indent}Warning: ${subject.name}: ${event.warning.message}`);
+    else if (event.type === 'wait')
+      report(`${indent}Trying again in ${Math.round(event.ms)} ms: ${event.cause.message}`);
+    else if (event.type === 'response' && event.effect === 'model' && event.response.demo && !labelled) {
+      labelled = true;
+      report('Answered by the scripted demo model.');
+    }
+  };
+}

@@ -1,0 +1,36 @@
+import { once } from 'node:events';
+import { createServer, type Server } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { fileURLToPath } from 'node:url';
+import sirv from 'sirv';
+import { pageFolder } from '../adapters/host/node-host.ts';
+import { exitCodes } from './options.ts';
+import { print, report } from './terminal.ts';
+
+/** Fixed, because a browser keeps a page's storage by origin, and the port is part of that. */
+const defaultPort = 4737;
+
+export async function serve(asked: string | undefined): Promise<number> {
+  const port = asked === undefined ? defaultPort : /^\d+$/.test(asked) ? Number(asked) : NaN;
+  if (!(port <= 65_535)) throw new Error(`--port needs a number from 0 to 65535, but got "${asked}".`);
+  const server = createServer(sirv(fileURLToPath(pageFolder), { dev: true, etag: true }));
+  if (!(await listen(server, port))) {
+    if (asked !== undefined) throw new Error(`Port ${port} is in use. Choose another with --port.`);
+    report(
+      `Port ${port} is in use, so another is taken. The browser keeps flows by port: those saved at ${port} are not here.`,
+    );
+    await listen(server, 0);
+  }
+  print(`Tabloom is at http://127.0.0.1:${(server.address() as AddressInfo).port}/`);
+  return exitCodes.succeeded;
+}
+
+async function listen(server: Server, port: number): Promise<boolean> {
+  try {
+    await once(server.listen(port, '127.0.0.1'), 'listening');
+    return true;
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === 'EADDRINUSE') return false;
+    throw error;
+  }
+}

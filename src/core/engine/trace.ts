@@ -1,0 +1,136 @@
+import type { Message, Usage } from '../agent/message.ts';
+import type { Failure } from '../failure.ts';
+import type { Json, JsonObject } from '../json.ts';
+import type { Ending, RunEvent, Subject } from './events.ts';
+import type { EffectName, Effects } from './host.ts';
+
+export type Exchange = {
+  [Name in EffectName]: {
+    effect: Name;
+    request: Effects[Name]['request'];
+    /** Unset while it is under way, and if it failed. */
+    response?: Effects[Name]['response'];
+    /** The body exactly as it went to a provider. */
+    sent?: { url: string; body: Json };
+  };
+}[EffectName];
+
+/** All that is known of a span. Plain data, which IndexedDB can store. */
+export interface SpanRecord {
+  key: string;
+  parent: string | null;
+  children: string[];
+  subject: Subject;
+  /** It belongs to the main flow, not to a subflow. */
+  inMain: boolean;
+  startedAt: number;
+  firstTokenAt?: number;
+  /** These three are unset while it runs. */
+  endedAt?: number;
+  ending?: Ending;
+  usage?: Usage | null;
+  inputs?: JsonObject;
+  text: string;
+  reasoning: string;
+  exchanges: Exchange[];
+  logs: { level: 'log' | 'warn' | 'error'; text: string }[];
+  waits: { at: number; ms: number; attempt: number; cause: Failure }[];
+  warnings: Failure[];
+  progress?: { unit: 'items' | 'iterations'; done: number; total: number };
+  trimmed?: Message[];
+}
+
+/** The fold of a run's events into a tree of spans. It changes in place. */
+export class Trace {
+  /** In the order they started. */
+  readonly spans = new Map<string, SpanRecord>();
+  /** For each node of the main flow, its span as a step, or else its latest call. */
+  readonly nodes = new Map<string, SpanRecord>();
+  /** The text so far of ending nodes that have yet to run, by node id. */
+  readonly drafts = new Map<string, string>();
+  /** Set once the demo model has answered. Off its script wins. */
+  demo: 'scripted' | 'off-script' | undefined;
+
+  constructor(spans: Iterable<SpanRecord> = []) {
+    for (const span of spans) this.index(span);
+  }
+
+  add(event: RunEvent): SpanRecord {
+    if (event.type === 'start') return this.start(event);
+    const span = this.spans.get(event.span)!;
+    switch (event.type) {
+      case 'end':
+        Object.assign(span, { endedAt: event.at, ending: event.ending, usage: event.usage });
+        if (span.parent === null) this.drafts.clear();
+        else if (span.inMain && span.subject.nodeId) this.drafts.delete(span.subject.nodeId);
+        break;
+      case 'text':
+      case 'reasoning':
+        span.firstTokenAt ??= event.at;
+        span[event.type] += event.text;
+        break;
+      case 'wait':
+        span.waits.push({ at: event.at, ms: event.ms, attempt: event.attempt, cause: event.cause });
+        span.text = span.reasoning = '';
+        break;
+      case 'reset':
+        span.text = span.reasoning = '';
+        break;
+      case 'request':
+        span.exchanges.push({ effect: event.effect, request: event.request } as Exchange);
+        break;
+      case 'sent':
+        span.exchanges.at(-1)!.sent = { url: event.url, body: event.body };
+        break;
+      case 'response': {
+        const exchange = span.exchanges.findLast(({ request }) => request === event.request)!;
+        exchange.response = event.response;
+        this.noteDemo(exchange);
+        break;
+      }
+      case 'inputs':
+        span.inputs = event.inputs;
+        break;
+      case 'log':
+        span.logs.push({ level: event.level, text: event.text });
+        break;
+      case 'progress':
+        span.progress = { unit: event.unit, done: event.done, total: event.total };
+        break;
+      case 'warning':
+        span.warnings.push(event.warning);
+        break;
+      case 'trimmed':
+        span.trimmed = event.messages;
+        break;
+      case 'draft':
+        this.drafts.set(event.nodeId, (event.append ? (this.drafts.get(event.nodeId) ?? '') : '') + event.text);
+    }
+    return span;
+  }
+
+  private start({ span: key, parent, subject, at }: RunEvent & { type: 'start' }): SpanRecord {
+    const above = parent === null ? undefined : this.spans.get(parent)!;
+    const entersSubflow = subject.role === 'flow' || (subject.role === 'step' && above?.parent !== null);
+    // prettier-ignore
+    const span: SpanRecord = {
+      key, parent, subject, inMain: !above || (above.inMain && !entersSubflow), startedAt: at,
+      children: [], text: '', reasoning: '', exchanges: [], logs: [], waits: [], warnings: [],
+    };
+    above?.children.push(key);
+    this.index(span);
+    return span;
+  }
+
+  private index(span: SpanRecord): void {
+    const { nodeId, role } = span.subject;
+    this.spans.set(span.key, span);
+    if (span.inMain && nodeId && (role === 'step' || this.nodes.get(nodeId)?.subject.role !== 'step'))
+      this.nodes.set(nodeId, span);
+    for (const exchange of span.exchanges) this.noteDemo(exchange);
+  }
+
+  private noteDemo(exchange: Exchange): void {
+    if (exchange.effect === 'model' && this.demo !== 'off-script') this.demo = exchange.response?.demo ?? this.demo;
+  }
+}

@@ -1,0 +1,30 @@
+import { readFlowData } from './adapters/flow-file/read.ts';
+import { createNodeHost, type NodeHostOptions } from './adapters/host/node-host.ts';
+import { runProgram, type RunOptions, type RunResult } from './core/engine/run.ts';
+import { Program } from './core/flow/program.ts';
+import { kinds } from './nodes/kinds.ts';
+
+export type { Conversation } from './core/agent/conversation.ts';
+export type { Message, Usage } from './core/agent/message.ts';
+export type { RunEvent } from './core/engine/events.ts';
+export type { Approval, ApprovalRequest } from './core/engine/host.ts';
+export { FlowError, type Failure } from './core/failure.ts';
+export { ProblemsError } from './core/flow/program.ts';
+export type { FlowFile } from './core/flow/types.ts';
+export type { Json, JsonObject } from './core/json.ts';
+export type { Program, RunResult };
+
+export type RunFlowOptions = NodeHostOptions &
+  Pick<RunOptions, 'inputs' | 'message' | 'conversation' | 'signal' | 'onEvent'>;
+
+/** Validates and compiles a parsed flow file, or throws with every problem. The result can be run any number of times. */
+export function loadFlow(data: unknown): Program {
+  const program = new Program(readFlowData(data).file, kinds);
+  program.assertRunnable();
+  return program;
+}
+
+/** Resolves however the run ends: see `status`. Rejects only for an input or a message that the flow cannot take. */
+export function runFlow(flow: Program, options: RunFlowOptions = {}): Promise<RunResult> {
+  return runProgram(flow, { ...options, host: createNodeHost(flow.file, options) });
+}
