@@ -1,13 +1,14 @@
 import { StrictMode } from 'react';
 import { createRoot } from 'react-dom/client';
-import { PromptHost } from '../ui/prompts.tsx';
+import { bootLibrary } from '../features/library/boot.ts';
 import '../ui/theme.css';
 import '../ui/theme.ts';
-import { ToastHost } from '../ui/toast.tsx';
+import { App } from './app.tsx';
 
-createRoot(document.getElementById('root')!).render(
-  <StrictMode>
-    <PromptHost />
-    <ToastHost />
-  </StrictMode>,
+void bootLibrary().then(() =>
+  createRoot(document.getElementById('root')!).render(
+    <StrictMode>
+      <App />
+    </StrictMode>,
+  ),
 );

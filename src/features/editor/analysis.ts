@@ -1,0 +1,78 @@
+import { create } from 'zustand';
+import type { PlanNode } from '../../core/flow/plan.ts';
+import type { Problem } from '../../core/flow/problems/problem.ts';
+import { Program } from '../../core/flow/program.ts';
+import { fileVersion } from '../../core/flow/schema.ts';
+import type { Flow, FlowNode } from '../../core/flow/types.ts';
+import { kinds } from '../../nodes/kinds.ts';
+import { versions } from '../../storage/versions.ts';
+import { bundleFlow, subflowsOf } from './bundle.ts';
+import { useDocument } from './document.ts';
+
+interface Analysis {
+  /** The open flow, compiled. `program.main` has its graph. */
+  program: Program;
+  problems: Problem[];
+  /** A node's list keeps its identity while its problems stay the same, so that its card does not render. */
+  problemsByNode: ReadonlyMap<string, Problem[]>;
+}
+
+const none: Problem[] = [];
+const blank: Flow = { id: '', name: '', nodes: [], edges: [] };
+
+function analyse(flow: Flow, subflows: Flow[], earlier?: Analysis): Analysis {
+  const program = new Program({ format: 'tabloom', version: fileVersion, flows: [flow, ...subflows] }, kinds);
+  const problems = program.problemsOf(program.main);
+  const problemsByNode = new Map<string, Problem[]>();
+  for (const problem of problems)
+    problemsByNode.set(problem.nodeId, [...(problemsByNode.get(problem.nodeId) ?? []), problem]);
+  for (const [id, list] of problemsByNode) {
+    const before = earlier?.problemsByNode.get(id);
+    if (JSON.stringify(before) === JSON.stringify(list)) problemsByNode.set(id, before!);
+  }
+  return { program, problems, problemsByNode };
+}
+
+/** What follows from the open flow. It is brought up to date with every edit, before anything renders. */
+export const useAnalysis = create<Analysis>(() => analyse(blank, []));
+
+export function currentProgram(): Program {
+  return useAnalysis.getState().program;
+}
+
+export function planNodeOf(id: string): PlanNode | undefined {
+  return currentProgram().main.byId.get(id);
+}
+
+export function useNode(id: string): FlowNode | undefined {
+  return useAnalysis(({ program }) => program.main.byId.get(id)?.node);
+}
+
+export function useNodeProblems(id: string): Problem[] {
+  return useAnalysis(({ problemsByNode }) => problemsByNode.get(id) ?? none);
+}
+
+let subflows: Flow[] = [];
+let wanted = '[]';
+let loads = 0;
+
+function update(): void {
+  useAnalysis.setState((earlier) => analyse(useDocument.getState().flow ?? blank, subflows, earlier));
+}
+
+async function loadSubflows(): Promise<void> {
+  const load = ++loads;
+  const { flows } = await bundleFlow(useDocument.getState().flow ?? blank);
+  if (load !== loads) return;
+  subflows = flows.slice(1);
+  update();
+}
+
+useDocument.subscribe(({ flow = blank }, earlier) => {
+  if (flow === earlier.flow) return;
+  update();
+  const needed = JSON.stringify(subflowsOf(flow));
+  if (needed !== wanted) void loadSubflows();
+  wanted = needed;
+});
+versions.watch(() => void loadSubflows());

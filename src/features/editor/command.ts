@@ -1,0 +1,18 @@
+import type { LucideIcon } from 'lucide-react';
+
+/**
+ * Something that the palette lists and a shortcut may start. A feature offers its own from a `commands.ts` that
+ * exports `commands(): Command[]`, with what can be done right now.
+ */
+export interface Command {
+  id: string;
+  label: string;
+  group: string;
+  icon?: LucideIcon;
+  /** Such as `Mod+Shift+Z`. */
+  shortcut?: string;
+  /** The browser's own event does the work, as for copy and paste, so the shortcut is only shown. */
+  native?: boolean;
+  disabled?: boolean;
+  run: () => unknown;
+}

@@ -1,0 +1,24 @@
+import { useSyncExternalStore } from 'react';
+import type { SpanRecord } from '../../core/engine/trace.ts';
+import { useRuns, type PageRun } from './store.ts';
+
+const never = (): (() => void) => () => undefined;
+
+/** Renders again only when what `select` returns is another value. */
+export function useRunValue<T>(run: PageRun | undefined, select: (run: PageRun) => T): T | undefined {
+  return useSyncExternalStore(run?.subscribe ?? never, () => run && select(run));
+}
+
+export function useShownRun(): PageRun | undefined {
+  return useRuns(({ shown }) => shown);
+}
+
+/** A node's span in the shown run. Streamed tokens go to its iterations, so they do not render the caller. */
+export function useNodeSpan(nodeId: string): SpanRecord | undefined {
+  return useRunValue(useShownRun(), (run) => run.snapshot(run.trace.nodes.get(nodeId)?.key ?? ''));
+}
+
+/** The text so far of an ending node that has yet to run. */
+export function useDraft(nodeId: string): string | undefined {
+  return useRunValue(useShownRun(), ({ trace }) => trace.drafts.get(nodeId));
+}
