@@ -20,6 +20,10 @@ export class ReplyText {
     this.report = report;
   }
 
+  get started(): boolean {
+    return this.state !== 'start' || this.tail !== '';
+  }
+
   addReasoning(delta: string): void {
     this.emit('reasoning', delta);
   }

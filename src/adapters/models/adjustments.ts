@@ -1,0 +1,63 @@
+import { APIError } from 'openai/core/error';
+import type { Dialect } from './presets.ts';
+import { cluesOf } from './provider-error.ts';
+
+export type Adjustment = { parameter: string; when: RegExp; change: Partial<Dialect> };
+
+/** A limit that is merely too high must not move to a field that the server may ignore. */
+const unknown = (field: string): RegExp =>
+  new RegExp(
+    `^(?=.*\\b${field}\\b).*(unsupported|not supported|unknown|unrecognized|extra|not (permitted|allowed))`,
+    'is',
+  );
+
+/** In the order they are tried. One that would leave the request as it is, is passed over. */
+const adjustments: Adjustment[] = [
+  { parameter: 'stream_options', when: /stream_options|include_usage/, change: { streamUsage: false } },
+  { parameter: 'max_tokens', when: unknown('max_tokens'), change: { tokenLimit: 'max_completion_tokens' } },
+  { parameter: 'max_completion_tokens', when: unknown('max_completion_tokens'), change: { tokenLimit: 'max_tokens' } },
+  {
+    parameter: 'response_format',
+    when: /response.format|text\.format|json[_ ](schema|object|mode)/i,
+    change: { structuredOutput: 'none' },
+  },
+  { parameter: 'reasoning_effort', when: /reasoning_effort/, change: { reasoningEffort: 'none' } },
+  {
+    parameter: '/chat/completions',
+    when: /v1\/responses|responses api|reasoning_effort/i,
+    change: { api: 'responses' },
+  },
+  {
+    parameter: 'reasoning_content',
+    when: /reasoning_content.*(missing|must be passed)|missing.*reasoning_content/is,
+    change: { missingReasoning: ' ' },
+  },
+  {
+    parameter: 'reasoning',
+    when: /reasoning_(content|details)|['"`.]reasoning\b|encrypted.content/i,
+    change: { returnReasoning: false, missingReasoning: undefined },
+  },
+  {
+    parameter: 'thought_signature',
+    when: /thought_signature/,
+    change: { missingSignature: 'skip_thought_signature_validator' },
+  },
+  { parameter: 'content: ""', when: /content.*(non-empty|not be empty)/is, change: { emptyContent: null } },
+  { parameter: 'content: null', when: /content.*(null|string)/is, change: { emptyContent: '' } },
+  { parameter: 'tool_call_id', when: /tool.call.id.*length of 9/is, change: { callId: /^[a-zA-Z0-9]{9}$/ } },
+  { parameter: 'role', when: /role 'user' after role 'tool'/, change: { userAfterTool: false } },
+  { parameter: 'parameters', when: /function_declarations|flavored json schema/i, change: { simpleSchemas: true } },
+  { parameter: 'temperature', when: /temperature/i, change: { temperature: false } },
+];
+
+/** The adjustments that a refusal calls for. */
+export function adjustmentsFor(error: unknown): Adjustment[] {
+  if (!(error instanceof APIError)) return [];
+  const refusal = error as APIError;
+  // A model that lives on the other API alone is a 404 at OpenAI.
+  const candidates = adjustments.filter(({ change }) =>
+    [400, 422, change.api ? 404 : 400].includes(refusal.status ?? 0),
+  );
+  const clues = cluesOf(refusal).slice(0, 2000);
+  return candidates.filter(({ when }) => when.test(clues));
+}

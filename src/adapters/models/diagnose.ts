@@ -1,0 +1,104 @@
+import { APIConnectionError, APIError } from 'openai/core/error';
+import type { Failure } from '../../core/failure.ts';
+import type { Endpoint } from './endpoint.ts';
+import { errors } from './errors.ts';
+import { BadAnswer, cluesOf, messageOf } from './provider-error.ts';
+
+/** A failure, and how many further tries it is worth at most. */
+export type Diagnosis = { failure: Failure; retries: number };
+
+export type Target = { endpoint: Endpoint; model: string; path: string };
+
+const final = (failure: Failure): Diagnosis => ({ failure, retries: 0 });
+const once = (failure: Failure): Diagnosis => ({ failure, retries: 1 });
+const passing = (failure: Failure): Diagnosis => ({ failure, retries: Infinity });
+
+/** Causes that providers report under differing statuses, so that only their words tell. The first match wins. */
+const causes = [
+  ['noCredit', /insufficient[_ ](quota|balance|credits)|credit balance|balance is insufficient|arrearage|余额不足/i],
+  ['wrongKey', /(invalid|incorrect)[_ ](x-)?api[_ -]?key|api key (not valid|expired)|pass a valid api key/i],
+  [
+    'contextTooLong',
+    /context[_ ](length|size|window)|(prompt|input) is too long|maximum number of tokens|model token limit|range of input length|reduce the length/i,
+  ],
+  ['needsResponses', /v1\/responses|responses api/i],
+  [
+    'noTools',
+    /not support (tool|function)|support tool use|(tools?|function)( use| call\w*)?\W+(is |are )?not (supported|enabled)|enable-auto-tool-choice|--jinja/i,
+  ],
+  [
+    'unknownModel',
+    /model_not_found|DeploymentNotFound|(unknown|invalid|no such|valid) model|model.{0,120}(not (be )?found|not exist)|not found the model|^model: |模型不存在/i,
+  ],
+] as const;
+
+/** Names the cause and the cure. Throws again what is no fault of the server or the network. */
+export function diagnose(error: unknown, target: Target): Diagnosis {
+  const { name, idleTimeoutMs } = target.endpoint;
+  if (error instanceof APIConnectionError) return unreachable(error, target);
+  if (error instanceof APIError) return refusal(error as APIError, target);
+  if (!(error instanceof BadAnswer)) throw error;
+  if (error.kind === 'broken') return passing(errors.broken({ name }));
+  if (error.kind === 'silent') return once(errors.silent({ name, seconds: idleTimeoutMs / 1000 }));
+  return final(error.kind === 'filtered' ? errors.filtered({ name }) : wrongAddress(error.message, target));
+}
+
+/** What the server said, without the key. It is removed before the cut, which could otherwise leave half of it. */
+export function detailOf(said: string, endpoint: Endpoint): string {
+  const text = endpoint.secrecy.inErrors(said).replace(/\s+/g, ' ');
+  return text.length > 500 ? `${text.slice(0, 500)}…` : text || '–';
+}
+
+function refusal(error: APIError, target: Target): Diagnosis {
+  const { endpoint, model, path } = target;
+  // An error inside a stream has no status of its own.
+  const status = error.status ?? (error.type === 'invalid_request_error' ? 400 : 500);
+  const detail = detailOf(messageOf(error), endpoint);
+  const values = { name: endpoint.name, model, status, detail };
+  const clues = cluesOf(error);
+  // A browser shows a redirect as status 0.
+  if (status < 400) return final(errors.redirected({ name: endpoint.name, url: endpoint.base + path }));
+  if (status === 401) return final(endpoint.hasKey ? errors.wrongKey(values) : errors.missingKey(values));
+  if (status === 402) return final(errors.noCredit(values));
+  if (error.code === 'tool_use_failed') return passing(errors.badToolCall(values));
+  const cause = causes.find(([, pattern]) => pattern.test(clues))?.[0];
+  if (status === 429 && cause !== 'noCredit') return passing(errors.rateLimited(values));
+  if (cause && (cause !== 'needsResponses' || path === '/chat/completions')) return final(errors[cause](values));
+  if (status === 404 || status === 405 || /unexpected endpoint/i.test(clues)) {
+    return final(wrongAddress(messageOf(error), target));
+  }
+  if (status === 403) return final(errors.forbidden(values));
+  if (status === 413) return final(errors.contextTooLong(values));
+  return status >= 500 || status === 408 || status === 409
+    ? passing(errors.serverError(values))
+    : final(errors.refused(values));
+}
+
+function wrongAddress(said: string, { endpoint, path }: Target): Failure {
+  const { name, base, preset } = endpoint;
+  const values = { name, url: base + path, detail: detailOf(said, endpoint) };
+  if (base === preset.baseURL || /\/v\d/.test(new URL(base).pathname)) return errors.notAnAPI(values);
+  return errors.missingV1({ ...values, suggestion: preset.baseURL.startsWith(base) ? preset.baseURL : `${base}/v1` });
+}
+
+function unreachable(error: APIConnectionError, { endpoint }: Target): Diagnosis {
+  const { name, base: url } = endpoint;
+  if (typeof location === 'undefined') {
+    let root: Error & { code?: unknown } = error;
+    while (root.cause instanceof Error) root = root.cause;
+    if (root.code === 'ECONNRESET' || root.code === 'UND_ERR_SOCKET') return passing(errors.broken({ name }));
+    return once(errors.unreachable({ name, url, detail: detailOf(root.message || String(root.code), endpoint) }));
+  }
+  // A browser tells a script nothing about why a request failed, so the addresses are all there is to go by.
+  const values = { name, url, page: location.origin };
+  if (isLocal(new URL(url).hostname)) {
+    const cause = errors.localDown(values);
+    return once(isLocal(location.hostname) ? cause : errors.localBlocked({ cause }));
+  }
+  if (location.protocol === 'https:' && url.startsWith('http:')) return final(errors.insecure(values));
+  return once(errors.blocked(values));
+}
+
+function isLocal(host: string): boolean {
+  return /^(localhost|\[::1\]|(127|10|192\.168|172\.(1[6-9]|2\d|3[01]))\.[\d.]+|.+\.(local|localhost))$/.test(host);
+}

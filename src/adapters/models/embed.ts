@@ -1,0 +1,45 @@
+import { FlowError } from '../../core/failure.ts';
+import type { Connection } from './connection.ts';
+import { endpointOf } from './endpoint.ts';
+import { errors } from './errors.ts';
+import { fetchList } from './fetch-list.ts';
+import { onAbort } from './waiting.ts';
+import { listOf, objectOf } from './wire.ts';
+
+const usualBatch = 32;
+
+/** One vector for each text, in order. Batches go side by side, and the first to fail stops the rest. */
+export async function embed(
+  connection: Connection,
+  model: string,
+  texts: readonly string[],
+  signal: AbortSignal,
+): Promise<number[][]> {
+  const endpoint = endpointOf(connection);
+  const size = endpoint.preset.embeddingBatch ?? usualBatch;
+  const batches = new AbortController();
+  const unwatch = onAbort(signal, () => batches.abort(signal.reason));
+
+  const embedBatch = async (batch: readonly string[]): Promise<number[][]> => {
+    // OpenAI refuses an empty text.
+    const body = { model, input: batch.map((text) => text || ' '), encoding_format: 'float' };
+    const rows = (await fetchList({ endpoint, model, path: '/embeddings' }, batches.signal, body)).map(objectOf);
+    const vectors = rows
+      .sort((a, b) => Number(a.index ?? 0) - Number(b.index ?? 0))
+      .map((row) => listOf(row.embedding));
+    if (vectors.length === batch.length && vectors.every(isVector)) return vectors;
+    throw new FlowError(errors.badEmbeddings({ name: endpoint.name, model }));
+  };
+
+  try {
+    const starts = Array.from({ length: Math.ceil(texts.length / size) }, (_, index) => index * size);
+    return (await Promise.all(starts.map((start) => embedBatch(texts.slice(start, start + size))))).flat();
+  } finally {
+    batches.abort();
+    unwatch();
+  }
+}
+
+function isVector(values: unknown[]): values is number[] {
+  return values.length > 0 && values.every((value) => typeof value === 'number');
+}

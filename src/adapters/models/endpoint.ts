@@ -1,0 +1,94 @@
+import { OpenAI } from 'openai/client';
+import type { APIError } from 'openai/core/error';
+import { FlowError } from '../../core/failure.ts';
+import { limits } from '../../core/limits.ts';
+import { connectionDefaults, type Connection } from './connection.ts';
+import { errors } from './errors.ts';
+import { presetOf, type Preset } from './presets.ts';
+import { providerError } from './provider-error.ts';
+import { secrecyOf, type Secrecy } from './secrecy.ts';
+
+/** A connection, checked and ready for requests. */
+export type Endpoint = Required<Pick<Connection, 'name' | 'maxRequests' | 'maxRetries' | 'idleTimeoutMs'>> & {
+  /** Without a query or a final slash. */
+  base: string;
+  query: string;
+  preset: Preset;
+  hasKey: boolean;
+  secrecy: Secrecy;
+  client: OpenAI;
+};
+
+class Client extends OpenAI {
+  /** The SDK's own version loses a body that has no top-level `error`. */
+  protected override makeStatusError(
+    status: number,
+    body: object,
+    text: string | undefined,
+    headers: Headers,
+  ): APIError {
+    return providerError(body ?? text, status, headers);
+  }
+}
+
+const endpoints = new Map<string, Endpoint>();
+const endpointsKept = 32;
+
+export function endpointOf(connection: Connection): Endpoint {
+  const key = JSON.stringify(connection);
+  const endpoint = endpoints.get(key) ?? createEndpoint(connection);
+  if (endpoints.size >= endpointsKept) endpoints.clear();
+  endpoints.set(key, endpoint);
+  return endpoint;
+}
+
+function createEndpoint(connection: Connection): Endpoint {
+  const { name } = connection;
+  const url = URL.canParse(connection.baseURL) ? new URL(connection.baseURL) : undefined;
+  if (!url || !/^https?:$/.test(url.protocol) || url.username || url.password) {
+    throw new FlowError(errors.badURL({ name }));
+  }
+  const base = url.origin + url.pathname.replace(/(\/chat\/completions|\/responses)?\/*$/, '');
+  const apiKey = connection.apiKey?.trim() ?? '';
+  const preset = presetOf(connection);
+  const headers = headersOf(connection, preset, apiKey);
+  const client = new Client({
+    baseURL: base,
+    // Replacing the SDK's headers drops this stand-in, all it read from the environment, and those that fail a preflight.
+    apiKey: 'unused',
+    fetch: (input, init) => fetch(input, { ...init, headers, redirect: 'manual' }),
+    dangerouslyAllowBrowser: true,
+    maxRetries: 0,
+    timeout: limits.timerMs,
+    logLevel: 'off',
+  });
+  const secretHeaders = Object.entries(connection.headers ?? {}).filter(([key]) => /key|auth|token|secret/i.test(key));
+  return {
+    name,
+    base,
+    query: url.search,
+    preset,
+    hasKey: apiKey !== '',
+    secrecy: secrecyOf([apiKey, ...secretHeaders.map(([, value]) => value.replace(/^Bearer /i, ''))]),
+    client,
+    maxRequests: Math.max(1, Math.floor(connection.maxRequests || limits.modelRequests)),
+    maxRetries: connection.maxRetries ?? connectionDefaults.maxRetries,
+    idleTimeoutMs: Math.min(
+      connection.idleTimeoutMs || preset.idleTimeoutMs || connectionDefaults.idleTimeoutMs,
+      limits.timerMs,
+    ),
+  };
+}
+
+function headersOf({ name, headers: own }: Connection, preset: Preset, apiKey: string): Headers {
+  try {
+    const headers = new Headers({ 'content-type': 'application/json', accept: 'application/json', ...preset.headers });
+    if (apiKey) headers.set('authorization', `Bearer ${apiKey}`);
+    if (apiKey && preset.keyHeader) headers.set(preset.keyHeader, apiKey);
+    for (const [key, value] of Object.entries(own ?? {})) headers.set(key, value);
+    return headers;
+  } catch {
+    // The platform's message quotes the value.
+    throw new FlowError(errors.badHeader({ name }));
+  }
+}

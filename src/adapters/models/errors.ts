@@ -1,0 +1,124 @@
+import { defineErrors } from '../../core/failure.ts';
+
+export const errors = defineErrors('model', {
+  badURL: [
+    'The base URL of the connection "{name}" is not valid. Write it like https://api.example.com/v1, without a user name or password.',
+    '连接“{name}”的接口地址无效。请写成 https://api.example.com/v1 的形式，且不要包含用户名或密码。',
+  ],
+  badHeader: [
+    'The API key or a header of the connection "{name}" has a character that cannot be sent. Copy and paste it again.',
+    '连接“{name}”的 API 密钥或请求头含有无法发送的字符。请重新复制粘贴。',
+  ],
+  noModel: [
+    'No model is chosen for the connection "{name}". Choose one in the connection or the node, or pass --model to the command.',
+    '连接“{name}”还没有选择模型。请在连接或节点中选择，或在命令行中传入 --model。',
+  ],
+  wrongKey: [
+    '"{name}" refused the API key. Check that the key is complete, still active and made for this provider. The server said: {detail}',
+    '“{name}”拒绝了 API 密钥。请确认密钥完整、仍然有效且属于该服务商。服务器返回：{detail}',
+  ],
+  missingKey: [
+    '"{name}" needs an API key. Add one to the connection. The server said: {detail}',
+    '“{name}”需要 API 密钥，请在连接中填写。服务器返回：{detail}',
+  ],
+  forbidden: [
+    '"{name}" denied access. Check what the API key may use, and from which region. The server said: {detail}',
+    '“{name}”拒绝访问。请检查 API 密钥的权限和所在地区。服务器返回：{detail}',
+  ],
+  noCredit: [
+    'The account behind "{name}" is out of credit or quota. Top it up, or use another connection. The server said: {detail}',
+    '“{name}”的账户余额或配额不足。请充值或改用其他连接。服务器返回：{detail}',
+  ],
+  unknownModel: [
+    '"{name}" has no model "{model}". Choose one from its model list. The server said: {detail}',
+    '“{name}”没有模型“{model}”。请从模型列表中选择。服务器返回：{detail}',
+  ],
+  missingV1: [
+    '{url} is not a model API: the base URL of "{name}" probably lacks /v1. Try {suggestion}. The server said: {detail}',
+    '{url} 不是模型接口，“{name}”的接口地址可能缺少 /v1。请尝试 {suggestion}。服务器返回：{detail}',
+  ],
+  notAnAPI: [
+    '{url} did not answer like an OpenAI-compatible API. Check the base URL of "{name}". The server said: {detail}',
+    '{url} 的响应不像 OpenAI 兼容接口。请检查“{name}”的接口地址。服务器返回：{detail}',
+  ],
+  redirected: [
+    '{url} redirects elsewhere, and a model request follows no redirect. Put the final address in the connection "{name}".',
+    '{url} 发生了重定向，而模型请求不会跟随重定向。请在连接“{name}”中填写最终地址。',
+  ],
+  contextTooLong: [
+    'The request is too long for the context of "{model}". Shorten the prompt or the tool results, start a new conversation, or choose a model with a larger context. The server said: {detail}',
+    '请求超出了“{model}”的上下文长度。请缩短提示词或工具结果、开始新对话，或改用上下文更长的模型。服务器返回：{detail}',
+  ],
+  noTools: [
+    '"{model}" on "{name}" does not support tools. Choose a model that does, or turn on tool calling in the server. The server said: {detail}',
+    '“{name}”上的“{model}”不支持工具调用。请改用支持的模型，或在服务器上开启工具调用。服务器返回：{detail}',
+  ],
+  needsResponses: [
+    '"{model}" needs the Responses API for this request. Set the API of the connection "{name}" to Responses. The server said: {detail}',
+    '“{model}”处理此请求需要 Responses API。请把连接“{name}”的接口类型改为 Responses。服务器返回：{detail}',
+  ],
+  tooManyTools: [
+    '"{name}" takes at most {limit} tools, but this agent has {count}. Remove some, or move them to a sub-agent.',
+    '“{name}”最多支持 {limit} 个工具，而此智能体有 {count} 个。请删减，或移到子智能体中。',
+  ],
+  rateLimited: [
+    '"{name}" is limiting the rate of requests (429). Try again later, or lower its requests in flight. The server said: {detail}',
+    '“{name}”正在限流（429）。请稍后重试，或调低并发请求数。服务器返回：{detail}',
+  ],
+  waitTooLong: [
+    '{cause} It asks for a wait of {seconds} s, more than the {limit} s that a run waits.',
+    '{cause} 对方要求等待 {seconds} 秒，超过了运行最多等待的 {limit} 秒。',
+  ],
+  serverError: [
+    '"{name}" failed on its side ({status}). Try again later. The server said: {detail}',
+    '“{name}”的服务端出错（{status}）。请稍后重试。服务器返回：{detail}',
+  ],
+  badToolCall: [
+    '"{model}" wrote a tool call that "{name}" refused. Try again, or choose a stronger model. The server said: {detail}',
+    '“{model}”生成的工具调用被“{name}”拒绝。请重试或改用更强的模型。服务器返回：{detail}',
+  ],
+  refused: [
+    '"{name}" refused the request ({status}). Check the model and its settings. The server said: {detail}',
+    '“{name}”拒绝了请求（{status}）。请检查模型及其设置。服务器返回：{detail}',
+  ],
+  adjusted: [
+    '"{model}" refused {parameter}, so the request is adjusted and sent again. The server said: {detail}',
+    '“{model}”不接受 {parameter}，已调整请求并重新发送。服务器返回：{detail}',
+  ],
+  filtered: [
+    'The content filter of "{name}" stopped the answer. Reword the prompt, or use another model.',
+    '“{name}”的内容过滤中止了回答。请修改提示词或改用其他模型。',
+  ],
+  broken: [
+    'The answer from "{name}" broke off before its end. Check the network and try again.',
+    '来自“{name}”的回答中途断开。请检查网络后重试。',
+  ],
+  silent: [
+    '"{name}" timed out: it sent nothing for {seconds} s. Try again, or raise the idle timeout of the connection.',
+    '“{name}”超时：{seconds} 秒内没有任何响应。请重试，或调大连接的空闲超时。',
+  ],
+  unreachable: [
+    'Could not connect to "{name}" at {url} ({detail}). Check the base URL, and that the server is running.',
+    '无法连接到“{name}”（{url}，{detail}）。请检查接口地址，并确认服务器正在运行。',
+  ],
+  blocked: [
+    'The browser could not reach "{name}" at {url}. Likely causes: the server does not allow requests from {page} (CORS), the API key is wrong (some providers hide that from browsers), or the address or the network is at fault.',
+    '浏览器无法访问“{name}”（{url}）。可能的原因：服务器不允许来自 {page} 的跨域请求（CORS）；API 密钥错误（有些服务商不会向浏览器说明）；地址或网络有问题。',
+  ],
+  insecure: [
+    'The browser blocks "{name}" at {url}, because an https page may not call a public http address. Use its https address.',
+    '浏览器拦截了“{name}”（{url}）：https 页面不能访问公网的 http 地址。请改用 https 地址。',
+  ],
+  localDown: [
+    'The browser could not reach "{name}" at {url}. Check that the server is running and allows requests from {page} (CORS): OLLAMA_ORIGINS in Ollama, the CORS setting in LM Studio.',
+    '浏览器无法访问“{name}”（{url}）。请确认服务器正在运行，并允许来自 {page} 的跨域请求（CORS）：Ollama 需设置 OLLAMA_ORIGINS，LM Studio 需打开 CORS 设置。',
+  ],
+  localBlocked: [
+    "{cause} Also allow local network access in the browser's settings for this site. Safari, and any page on public http, cannot reach local servers: open Tabloom from localhost instead.",
+    '{cause} 另外，请在浏览器的网站设置中允许访问本地网络。Safari 和公网 http 页面无法访问本地服务器，请改从 localhost 打开 Tabloom。',
+  ],
+  badEmbeddings: [
+    '"{model}" on "{name}" did not return one vector for each text. Check that it is an embedding model.',
+    '“{name}”上的“{model}”没有为每段文本返回一个向量。请确认它是向量模型。',
+  ],
+});

@@ -1,0 +1,142 @@
+import { createParser } from 'eventsource-parser';
+import { isObject, tryParseJson, type Json, type JsonObject } from '../../core/json.ts';
+import type { Endpoint } from './endpoint.ts';
+import { BadAnswer, providerError } from './provider-error.ts';
+import { inTurn, onAbort } from './waiting.ts';
+
+/** Takes an answer's events as they arrive. A plain JSON answer is one event. */
+export interface Listener {
+  add(events: JsonObject[]): void;
+  /** Whether an event has said that no more will follow, in an API that has no `[DONE]`. */
+  readonly ended?: boolean;
+}
+
+/** How an answer ended: with its end marker, by a clean close without one, or as one JSON body. */
+export type Ending = 'marked' | 'closed' | 'whole';
+
+export type Exchange = { path: string; body?: string; signal: AbortSignal; listener: Listener };
+
+/** After the end marker, time for the server to close the response, so that the socket can be used again. */
+const graceMs = 50;
+
+/** Makes one request and reads it to its end. However that goes, no timer or open response remains. */
+export function exchange(endpoint: Endpoint, { path, body, signal, listener }: Exchange): Promise<Ending> {
+  return inTurn(endpoint, signal, async () => {
+    const controller = new AbortController();
+    const abort = (): void => controller.abort();
+    const unwatch = onAbort(signal, abort);
+    let timer = setTimeout(abort, endpoint.idleTimeoutMs);
+    let closing = false;
+    const allow = (ms: number): void => {
+      if (closing) return;
+      clearTimeout(timer);
+      timer = setTimeout(abort, ms);
+    };
+    const onBytes = (): void => allow(endpoint.idleTimeoutMs);
+    const onMarker = (): void => {
+      allow(graceMs);
+      closing = true;
+    };
+    try {
+      // The SDK sends text as it is only when it is told the type.
+      const content = body === undefined ? {} : { body, headers: { 'content-type': 'application/json' } };
+      const response = await endpoint.client
+        .request({ method: body ? 'post' : 'get', path: path + endpoint.query, signal: controller.signal, ...content })
+        .asResponse();
+      onBytes();
+      const streamed = response.headers.get('content-type')?.includes('text/event-stream');
+      const pieces = textPieces(response, onBytes);
+      const ending = await (streamed ? readEvents(pieces, listener, onMarker) : readWhole(pieces, listener));
+      signal.throwIfAborted();
+      return ending;
+    } catch (error) {
+      signal.throwIfAborted();
+      if (controller.signal.aborted) throw new BadAnswer('silent');
+      abort();
+      throw error;
+    } finally {
+      clearTimeout(timer);
+      unwatch();
+    }
+  });
+}
+
+async function* textPieces(response: Response, onBytes: () => void): AsyncGenerator<string> {
+  const reader = response.body?.getReader();
+  const decoder = new TextDecoder();
+  while (reader) {
+    const { done, value } = await reader.read().catch(() => Promise.reject(new BadAnswer('broken')));
+    if (done) return;
+    onBytes();
+    yield decoder.decode(value, { stream: true });
+  }
+}
+
+async function readWhole(pieces: AsyncIterable<string>, listener: Listener): Promise<Ending> {
+  let text = '';
+  for await (const piece of pieces) text += piece;
+  if (/^data:/m.test(text)) return readEvents([text], listener, () => {});
+  const body = tryParseJson(text);
+  if (body === undefined && /^\s*(\{|$)/.test(text)) throw new BadAnswer('broken');
+  if (typeof body !== 'object' || body === null) throw new BadAnswer('foreign', text);
+  if (isError(Array.isArray(body) ? body[0] : body)) throw providerError(body);
+  listener.add([Array.isArray(body) ? { data: body } : body]);
+  return 'whole';
+}
+
+async function readEvents(
+  pieces: AsyncIterable<string> | string[],
+  listener: Listener,
+  onMarker: () => void,
+): Promise<Ending> {
+  let events: JsonObject[] = [];
+  let marked = false;
+  const parser = createParser({
+    onEvent({ event, data }) {
+      if (marked) return;
+      if (event === 'error') throw providerError(tryParseJson(data) ?? data);
+      const text = data.trimStart();
+      if (text.startsWith('[DONE]')) marked = true;
+      // Anything else, such as `null` or `ping`, only keeps the connection alive.
+      else if (text[0] === '{' || text.startsWith('[{')) events.push(parseEvent(text));
+    },
+  });
+  const feed = (text: string): void => {
+    try {
+      parser.feed(text);
+    } finally {
+      listener.add(events);
+      events = [];
+    }
+    marked ||= listener.ended === true;
+  };
+  try {
+    for await (const piece of pieces) {
+      if (!marked) feed(piece);
+      if (marked) onMarker();
+    }
+  } catch (error) {
+    // A connection that breaks after the marker has lost nothing.
+    if (!marked || !(error instanceof BadAnswer && error.kind === 'broken')) throw error;
+  }
+  // The last event may lack its blank line.
+  if (!marked) feed('\n\n');
+  return marked ? 'marked' : 'closed';
+}
+
+function parseEvent(data: string): JsonObject {
+  let event: Json;
+  try {
+    event = JSON.parse(data) as Json;
+  } catch {
+    // Skipping it would lose part of the answer.
+    throw new BadAnswer('broken');
+  }
+  if (Array.isArray(event)) event = event[0] ?? null;
+  if (isError(event)) throw providerError(event);
+  return isObject(event) ? event : {};
+}
+
+function isError(event: Json | undefined): boolean {
+  return isObject(event) && (Boolean(event.error) || event.type === 'error' || event.object === 'error');
+}

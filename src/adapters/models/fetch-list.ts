@@ -1,0 +1,23 @@
+import type { Json, JsonObject } from '../../core/json.ts';
+import type { Target } from './diagnose.ts';
+import { exchange } from './exchange.ts';
+import { BadAnswer } from './provider-error.ts';
+import { waitToRetry } from './retry.ts';
+
+/** The `data` list of a JSON answer, with the retries and named failures of any model request. */
+export async function fetchList(target: Target, signal: AbortSignal, body?: JsonObject): Promise<Json[]> {
+  for (let retried = 0; ; retried++) {
+    const events: JsonObject[] = [];
+    try {
+      const listener = { add: (more: JsonObject[]) => void events.push(...more) };
+      await exchange(target.endpoint, { path: target.path, body: body && JSON.stringify(body), signal, listener });
+      const [answer = {}] = events;
+      // Ollama lists no models as null.
+      if (answer.data === null) return [];
+      if (!Array.isArray(answer.data)) throw new BadAnswer('foreign', JSON.stringify(answer));
+      return answer.data;
+    } catch (error) {
+      await waitToRetry(error, retried, target, { signal, report: () => {} });
+    }
+  }
+}

@@ -1,0 +1,51 @@
+import type { AssistantMessage, Message, UserMessage } from '../../core/agent/message.ts';
+import { isObject, tryParseJson, type Json } from '../../core/json.ts';
+import { CallIds } from './call-ids.ts';
+import type { Dialect } from './presets.ts';
+
+export type AnsweredCall = { id: string; name: string; arguments: string; result: string };
+
+export type AssistantTurn = {
+  role: 'assistant';
+  content: string;
+  calls: AnsweredCall[];
+  /** Present only when the model now asked is the one that wrote the message. */
+  own?: { reasoning?: string; data: Json };
+};
+
+export type Turn = UserMessage | AssistantTurn;
+
+/** A history that any provider accepts: every call is well formed and has its result, and nothing is empty. */
+export function turnsOf(messages: readonly Message[], origin: string, dialect: Dialect): Turn[] {
+  const ids = new CallIds();
+  const turns: Turn[] = [];
+  /** Calls still without a result, by the id they have in the history. */
+  let open: { callId: string; call: AnsweredCall }[] = [];
+  for (const message of messages) {
+    if (message.role === 'user') {
+      turns.push(message);
+    } else if (message.role === 'tool') {
+      const at = open.findIndex(({ callId }) => callId === message.callId);
+      const [answered] = at < 0 ? [] : open.splice(at, 1);
+      if (answered) answered.call.result = message.content.trim() ? message.content : '(no output)';
+    } else if (message.content.trim() || message.calls?.length) {
+      const turn = assistantTurn(message, ids, origin, dialect);
+      open = turn.calls.map((call, index) => ({ callId: message.calls?.[index]?.id ?? '', call }));
+      turns.push(turn);
+    }
+  }
+  return turns;
+}
+
+function assistantTurn(message: AssistantMessage, ids: CallIds, origin: string, dialect: Dialect): AssistantTurn {
+  const { content, reasoning, provider } = message;
+  const own = provider?.origin === origin ? { reasoning, data: provider.data } : undefined;
+  const calls = (message.calls ?? []).map((call) => ({
+    id: ids.claim(own || dialect.callId.test(call.id) ? call.id : ''),
+    // The name of a tool that does not exist is whatever the model made up.
+    name: call.name.replace(/[^\w-]|^[^a-z_]|^$/gi, '_').slice(0, 64),
+    arguments: isObject(tryParseJson(call.arguments)) ? call.arguments : '{}',
+    result: 'This call was not run.',
+  }));
+  return { role: 'assistant', content: content.trim() ? content : '', calls, own };
+}

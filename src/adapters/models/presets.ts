@@ -1,0 +1,162 @@
+import type { Connection, ModelApi } from './connection.ts';
+
+/** How a request must be written for one provider. */
+export type Dialect = {
+  api: ModelApi;
+  tokenLimit: 'max_tokens' | 'max_completion_tokens';
+  temperature: boolean;
+  /** Takes `stream_options.include_usage`. */
+  streamUsage: boolean;
+  structuredOutput: 'json_schema' | 'json_object' | 'none';
+  /** Elsewhere a response format is refused beside tools, or keeps the model from calling them. */
+  structuredWithTools: boolean;
+  /** The `content` of a message that only calls tools. */
+  emptyContent: '' | null;
+  /** Takes its own reasoning back in later turns. */
+  returnReasoning: boolean;
+  /** Sent as `reasoning_content` for a message that has none from this model. */
+  missingReasoning?: string;
+  /** Sent as the thought signature of calls that have none from this model. */
+  missingSignature?: string;
+  /** Sent beside tools on Chat Completions. */
+  reasoningEffort?: 'none';
+  /** Call ids that another model made are replaced unless they match. */
+  callId: RegExp;
+  /** Takes a user message directly after a tool result. */
+  userAfterTool: boolean;
+  /** Knows only a subset of JSON Schema. */
+  simpleSchemas: boolean;
+  /** On Chat Completions. */
+  maxTools?: number;
+};
+
+type Traits = {
+  label: string;
+  baseURL: string;
+  /** Recognises the provider from a base URL's host and port. */
+  host?: RegExp;
+  needsKey?: boolean;
+  headers?: Record<string, string>;
+  /** A header that carries the key besides `Authorization`. */
+  keyHeader?: string;
+  /** Models that go through the Responses API. */
+  responsesModels?: RegExp;
+  /** Asks for the whole model list where it would come in pages. */
+  modelsQuery?: string;
+  /** Listed before each model's name, but no part of it. */
+  modelPrefix?: RegExp;
+  /** Texts in one embeddings request. */
+  embeddingBatch?: number;
+  idleTimeoutMs?: number;
+  dialect?: Partial<Dialect>;
+};
+
+export type PresetId = keyof typeof table;
+
+export type Preset = Traits & { id: PresetId; needsKey: boolean };
+
+export const standardDialect: Dialect = {
+  api: 'chat',
+  tokenLimit: 'max_tokens',
+  temperature: true,
+  streamUsage: true,
+  structuredOutput: 'json_schema',
+  structuredWithTools: false,
+  emptyContent: '',
+  returnReasoning: true,
+  callId: /^[\w-]{1,40}$/,
+  userAfterTool: true,
+  simpleSchemas: false,
+};
+
+/** For servers that say nothing while they reason, load a model or serve another request. */
+const patient = { idleTimeoutMs: 300_000 };
+const local = { ...patient, needsKey: false };
+const openAI = {
+  ...patient,
+  responsesModels: /^(gpt-[5-9]|o\d|codex)/,
+  dialect: { tokenLimit: 'max_completion_tokens', structuredWithTools: true, emptyContent: null, maxTools: 128 },
+} as const;
+
+const table = {
+  openai: { ...openAI, label: 'OpenAI', baseURL: 'https://api.openai.com/v1', host: /(^|\.)api\.openai\.com$/ },
+  anthropic: {
+    label: 'Anthropic',
+    baseURL: 'https://api.anthropic.com/v1',
+    host: /^api\.anthropic\.com$/,
+    headers: { 'anthropic-dangerous-direct-browser-access': 'true', 'anthropic-version': '2023-06-01' },
+    keyHeader: 'x-api-key',
+    modelsQuery: '?limit=1000',
+    dialect: { structuredOutput: 'none', emptyContent: null },
+  },
+  gemini: {
+    label: 'Gemini',
+    baseURL: 'https://generativelanguage.googleapis.com/v1beta/openai',
+    host: /^generativelanguage\.googleapis\.com$/,
+    modelPrefix: /^models\//,
+    dialect: { simpleSchemas: true, emptyContent: null, missingSignature: 'skip_thought_signature_validator' },
+  },
+  deepseek: {
+    label: 'DeepSeek',
+    baseURL: 'https://api.deepseek.com',
+    host: /^api\.deepseek\.com$/,
+    dialect: { structuredOutput: 'json_object', missingReasoning: '' },
+  },
+  qwen: {
+    label: 'Qwen',
+    baseURL: 'https://dashscope.aliyuncs.com/compatible-mode/v1',
+    host: /^dashscope(-\w+)?\.aliyuncs\.com$/,
+    embeddingBatch: 10,
+    dialect: { structuredOutput: 'json_object' },
+  },
+  kimi: {
+    label: 'Kimi',
+    baseURL: 'https://api.moonshot.ai/v1',
+    host: /^api\.moonshot\.(ai|cn)$/,
+    dialect: { structuredOutput: 'json_object', missingReasoning: ' ' },
+  },
+  siliconflow: {
+    label: 'SiliconFlow',
+    baseURL: 'https://api.siliconflow.cn/v1',
+    host: /^api\.siliconflow\.(cn|com)$/,
+    dialect: { structuredOutput: 'json_object' },
+  },
+  openrouter: { label: 'OpenRouter', baseURL: 'https://openrouter.ai/api/v1', host: /^openrouter\.ai$/ },
+  groq: {
+    label: 'Groq',
+    baseURL: 'https://api.groq.com/openai/v1',
+    host: /^api\.groq\.com$/,
+    dialect: { returnReasoning: false },
+  },
+  mistral: {
+    label: 'Mistral',
+    baseURL: 'https://api.mistral.ai/v1',
+    host: /^(api|codestral)\.mistral\.ai$/,
+    dialect: { callId: /^[a-zA-Z0-9]{9}$/, userAfterTool: false, returnReasoning: false },
+  },
+  azure: {
+    ...openAI,
+    label: 'Azure OpenAI',
+    baseURL: 'https://RESOURCE.openai.azure.com/openai/v1',
+    host: /\.(openai|cognitiveservices|services\.ai)\.azure\.com$/,
+  },
+  ollama: { ...local, label: 'Ollama', baseURL: 'http://localhost:11434/v1', host: /:11434$/ },
+  lmstudio: { ...local, label: 'LM Studio', baseURL: 'http://localhost:1234/v1', host: /:1234$/ },
+  llamacpp: { ...local, label: 'llama.cpp', baseURL: 'http://localhost:8080/v1', host: /^localhost:8080$/ },
+  vllm: { ...local, label: 'vLLM', baseURL: 'http://localhost:8000/v1', host: /^localhost:8000$/ },
+  custom: { label: 'OpenAI-compatible', baseURL: '', needsKey: false },
+} satisfies Record<string, Traits>;
+
+function presetById(id: PresetId): Preset {
+  return { id, needsKey: true, ...table[id] };
+}
+
+/** In the order a menu shows them. `presetHint` in messages.ts has each one's setup help. */
+export const presets: readonly Preset[] = (Object.keys(table) as PresetId[]).map(presetById);
+
+export function presetOf({ preset, baseURL }: Pick<Connection, 'preset' | 'baseURL'>): Preset {
+  const host = URL.canParse(baseURL) ? new URL(baseURL).host : '';
+  return (
+    presets.find(({ id }) => id === preset) ?? presets.find((known) => known.host?.test(host)) ?? presetById('custom')
+  );
+}

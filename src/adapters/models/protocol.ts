@@ -1,0 +1,18 @@
+import type { ModelReply, ModelRequest, Progress } from '../../core/engine/host.ts';
+import type { JsonObject } from '../../core/json.ts';
+import type { ReplyContext } from './accumulator.ts';
+import type { Ending, Listener } from './exchange.ts';
+import type { Turn } from './history.ts';
+import type { Dialect } from './presets.ts';
+
+export interface ReplyReader extends Listener {
+  /** Throws unless the answer is whole. */
+  finish(ending: Ending, context: ReplyContext): ModelReply;
+}
+
+/** One of the two APIs: how to write a request and how to read its answer. */
+export interface Protocol {
+  path: string;
+  body(request: ModelRequest & { model: string }, turns: Turn[], dialect: Dialect): JsonObject;
+  reader(report: (progress: Progress) => void): ReplyReader;
+}

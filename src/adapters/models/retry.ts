@@ -1,0 +1,37 @@
+import { APIError } from 'openai/core/error';
+import type { EffectContext } from '../../core/engine/host.ts';
+import { FlowError } from '../../core/failure.ts';
+import { diagnose, type Target } from './diagnose.ts';
+import { errors } from './errors.ts';
+import { pause } from './waiting.ts';
+
+const longestWaitMs = 60_000;
+
+/** After `retried` earlier retries: waits until the request may go again, or throws the named failure. */
+export async function waitToRetry(
+  error: unknown,
+  retried: number,
+  target: Target,
+  { signal, report }: Omit<EffectContext, 'span'>,
+): Promise<void> {
+  signal.throwIfAborted();
+  const { failure: cause, retries } = diagnose(error, target);
+  if (retried >= Math.min(retries, target.endpoint.maxRetries)) throw new FlowError(cause);
+  const asked = error instanceof APIError ? retryAfter((error as APIError).headers) : undefined;
+  const ms = Math.ceil(asked ?? Math.min(500 * 2 ** retried, 8000) * (1 - Math.random() / 4));
+  if (ms > longestWaitMs) {
+    throw new FlowError(errors.waitTooLong({ cause, seconds: Math.ceil(ms / 1000), limit: longestWaitMs / 1000 }));
+  }
+  report({ type: 'wait', ms, attempt: retried + 1, cause });
+  await pause(ms, signal);
+}
+
+function retryAfter(headers: Headers | undefined): number | undefined {
+  const after = headers?.get('retry-after') || 'never';
+  const ms = [
+    Number.parseFloat(headers?.get('retry-after-ms') ?? ''),
+    Number(after) * 1000,
+    Date.parse(after) - Date.now(),
+  ].find(Number.isFinite);
+  return ms === undefined ? undefined : Math.max(0, ms);
+}
