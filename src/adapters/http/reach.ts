@@ -65,31 +65,6 @@ function setHeader(headers: Headers, name: string, value: string): void {
   }
 }
 
-/** The body of a response, which fails by name when it passes the size limit or breaks off. */
-export function limitedBody(response: Response, { origin }: URL): ReadableStream<Uint8Array<ArrayBuffer>> | null {
-  const reader = response.body?.getReader();
-  if (!reader) return null;
-  const declared = Number(response.headers.get('content-length'));
-  let size = 0;
-  const refuseAbove = async (bytes: number): Promise<void> => {
-    if (!(bytes > limits.httpBytes)) return;
-    await reader.cancel();
-    throw new FlowError(errors.tooLarge({ origin, megabytes: limits.httpBytes / 2 ** 20 }));
-  };
-  return new ReadableStream({
-    start: () => refuseAbove(declared),
-    async pull(controller) {
-      const { done, value } = await reader.read().catch(() => {
-        throw new FlowError(errors.dropped({ origin }));
-      });
-      if (done) return controller.close();
-      await refuseAbove((size += value.length));
-      controller.enqueue(value);
-    },
-    cancel: (reason) => reader.cancel(reason),
-  });
-}
-
 /** Gives `work` a signal that aborts on Stop or when time is up, and leaves no timer behind. */
 export async function withDeadline<T>(
   { origin }: URL,

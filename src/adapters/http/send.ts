@@ -2,9 +2,10 @@ import type { EffectContext, HttpRequest, HttpResponse } from '../../core/engine
 import { FlowError } from '../../core/failure.ts';
 import { tryParseJson, type Json } from '../../core/json.ts';
 import { toBase64 } from './base64.ts';
+import { readBody } from './body.ts';
 import { errors } from './errors.ts';
 import { resolveUrl, type Network } from './network.ts';
-import { limitedBody, reach, withDeadline } from './reach.ts';
+import { reach, withDeadline } from './reach.ts';
 import { redacting } from './redact.ts';
 
 /** The `http` effect. A body that is not text comes back as `{ mediaType, size, base64 }`. */
@@ -16,7 +17,7 @@ export function sendHttp(network: Network, request: HttpRequest, context: Effect
     if (body && (method === 'GET' || method === 'HEAD')) throw new FlowError(errors.bodyNotAllowed({ method }));
     return withDeadline(url, timeoutMs, context.signal, async (signal) => {
       const response = await reach(network, url, { method, headers, body: body || undefined, credential, signal });
-      const bytes = await readAll(limitedBody(response, url));
+      const bytes = await readBody(response, url);
       return {
         status: response.status,
         headers: Object.fromEntries(response.headers),
@@ -24,20 +25,6 @@ export function sendHttp(network: Network, request: HttpRequest, context: Effect
       };
     });
   });
-}
-
-// Read by hand, because a browser's `Response` replaces the stream's own error with a bare TypeError.
-async function readAll(stream: ReadableStream<Uint8Array> | null): Promise<Uint8Array> {
-  const reader = stream?.getReader();
-  const chunks: Uint8Array[] = [];
-  for (let part = await reader?.read(); part?.value; part = await reader?.read()) chunks.push(part.value);
-  const bytes = new Uint8Array(chunks.reduce((size, chunk) => size + chunk.length, 0));
-  let at = 0;
-  for (const chunk of chunks) {
-    bytes.set(chunk, at);
-    at += chunk.length;
-  }
-  return bytes;
 }
 
 function toBody(bytes: Uint8Array, contentType: string): Json {

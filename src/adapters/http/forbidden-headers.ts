@@ -1,0 +1,8 @@
+/** The Fetch standard's forbidden request headers, and `User-Agent`, which Chrome drops as well. */
+const forbidden =
+  /^(accept-(charset|encoding)|access-control-request-(headers|method)|connection|content-length|cookie2?|date|dnt|expect|host|keep-alive|origin|referer|set-cookie|te|trailer|transfer-encoding|upgrade|user-agent|via|(proxy|sec)-.*)$/i;
+
+/** Whether a browser silently refuses to send this header. */
+export function isForbiddenHeader(name: string): boolean {
+  return forbidden.test(name);
+}

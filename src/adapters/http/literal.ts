@@ -1,0 +1,23 @@
+import { isObject, type Json, type Path } from '../../core/json.ts';
+
+/** Imported text as a flow must write it, so that nothing in it is read as a reference. */
+export function literalText(text: string): string {
+  return text.replaceAll('{{', '\\{{');
+}
+
+/** Applies `change` to every string in a value. */
+export function mapStrings(value: Json, change: (text: string) => Json): Json {
+  if (typeof value === 'string') return change(value);
+  if (Array.isArray(value)) return value.map((item) => mapStrings(item, change));
+  if (!isObject(value)) return value;
+  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, mapStrings(item, change)]));
+}
+
+/** A reference as a flow writes it. Braces in the fallback are escaped, so that they cannot end it. */
+export function writeReference(root: string, path: Path, fallback?: Json): string {
+  const steps = path.map((key) =>
+    typeof key === 'string' && /^[A-Za-z_][\w-]*$/.test(key) ? `.${key}` : `[${JSON.stringify(key)}]`,
+  );
+  const otherwise = fallback === undefined ? '' : ` | ${JSON.stringify(fallback)}`;
+  return `{{${(root + steps.join('') + otherwise).replaceAll('{', '\\u007b').replaceAll('}', '\\u007d')}}}`;
+}

@@ -1,0 +1,88 @@
+import { Client } from '@modelcontextprotocol/client';
+import type { CredentialRef } from '../../core/engine/host.ts';
+import { FlowError } from '../../core/failure.ts';
+import { limits } from '../../core/limits.ts';
+import type { Network } from '../http/network.ts';
+import { createTransport, type Transport } from './transport.ts';
+
+/** Long enough to span a model's turn between two calls. */
+const idleMs = 120_000;
+const farewellMs = 1000;
+
+const pools = new WeakMap<Network, Map<string, Session>>();
+
+/** The open session for a server, or a new one. A changed secret or relay never inherits a session. */
+export function sessionFor(network: Network, url: URL, credential?: CredentialRef): Session {
+  const pool = pools.get(network) ?? new Map<string, Session>();
+  pools.set(network, pool);
+  const secret = credential && network.credential(credential.name);
+  const key = JSON.stringify([url, credential, secret, network.relay?.(url.origin)]);
+  const session = pool.get(key) ?? new Session(createTransport(network, url, credential), () => pool.delete(key));
+  pool.set(key, session);
+  return session;
+}
+
+/** One connection, shared by the calls to a server. Between calls it holds no request open. */
+export class Session {
+  connected = false;
+  readonly #client = new Client({ name: 'tabloom', version: '1' }, { listMaxPages: 1000 });
+  readonly #transport: Transport;
+  readonly #ready: Promise<void>;
+  readonly #callers = new Set<(reason: unknown) => void>();
+  #leavePool: (() => void) | undefined;
+  #idle: ReturnType<typeof setTimeout> | undefined;
+
+  constructor(transport: Transport, leavePool: () => void) {
+    this.#transport = transport;
+    this.#leavePool = leavePool;
+    // The client reports an oversized stream only here, and would go on to fetch it again.
+    this.#client.onerror = ({ cause }) => {
+      if (!(cause instanceof FlowError && cause.failure.code === 'network.tooLarge')) return;
+      for (const fail of this.#callers) fail(cause);
+    };
+    // Each caller has its own deadline, and the last to give up closes the session.
+    this.#ready = this.#client.connect(transport, { timeout: limits.timerMs }).then(() => {
+      this.connected = true;
+    });
+  }
+
+  /** Any failure retires the session, since its stream may still be open; calls in flight finish first. */
+  async use<T>(signal: AbortSignal, work: (client: Client) => Promise<T>): Promise<T> {
+    clearTimeout(this.#idle);
+    let fail: (reason: unknown) => void = () => undefined;
+    const failed = new Promise<never>((_resolve, reject) => (fail = reject));
+    this.#callers.add(fail);
+    signal.addEventListener('abort', fail);
+    try {
+      return await Promise.race([failed, this.#ready.then(() => work(this.#client))]);
+    } catch (error) {
+      this.#retire();
+      throw error;
+    } finally {
+      signal.removeEventListener('abort', fail);
+      this.#callers.delete(fail);
+      if (this.#callers.size === 0) this.#rest();
+    }
+  }
+
+  #rest(): void {
+    if (!this.#leavePool) return void this.#close();
+    this.#idle = setTimeout(() => void this.#close(), idleMs);
+    // A browser's timer is a number.
+    if (typeof this.#idle === 'object') this.#idle.unref();
+  }
+
+  #retire(): void {
+    this.#leavePool?.();
+    this.#leavePool = undefined;
+  }
+
+  async #close(): Promise<void> {
+    this.#retire();
+    const giveUp = setTimeout(() => void this.#client.close(), farewellMs);
+    // The session is over whether or not the server hears of it.
+    await this.#transport.farewell().catch(() => undefined);
+    clearTimeout(giveUp);
+    await this.#client.close();
+  }
+}

@@ -1,0 +1,45 @@
+import { StreamableHTTPClientTransport, isJSONRPCRequest, type FetchLike } from '@modelcontextprotocol/client';
+import type { CredentialRef } from '../../core/engine/host.ts';
+import { limitedBody, readBody } from '../http/body.ts';
+import { errors } from '../http/errors.ts';
+import type { Network } from '../http/network.ts';
+import { reach } from '../http/reach.ts';
+
+const connectionClosed = -32000;
+
+export type Transport = StreamableHTTPClientTransport & {
+  /** Lets notices such as a cancellation arrive, then ends the session on the server. */
+  farewell: () => Promise<void>;
+};
+
+/** A transport whose requests go the same way as those of HTTP nodes. */
+export function createTransport(network: Network, url: URL, credential?: CredentialRef): Transport {
+  const fetch: FetchLike = async (_url, init = {}) => {
+    const headers = new Headers(init.headers);
+    // The optional stream for server notices would stay open for good, so it is declined as a server may decline it.
+    if (init.method === 'GET' && !headers.has('last-event-id')) return new Response(null, { status: 405 });
+    const response = await reach(network, url, { ...init, headers: Object.fromEntries(headers), credential });
+    if (!response.body || response.status === 204) return response;
+    const streamed = response.headers.get('content-type')?.includes('text/event-stream');
+    return new Response(streamed ? limitedBody(response, url) : await readBody(response, url), response);
+  };
+  // `reach` decides about redirects.
+  const transport = new StreamableHTTPClientTransport(url, { fetch, redirectPolicy: 'follow' });
+  const send = transport.send.bind(transport);
+  let notices: Promise<unknown> = Promise.resolve();
+  transport.send = (message, options) => {
+    if (!isJSONRPCRequest(message)) {
+      const sent = send(message, options);
+      notices = Promise.allSettled([notices, sent]);
+      return sent;
+    }
+    // The client would wait out its timeout for a stream that ended without an answer. It ignores a second answer.
+    const onRequestStreamEnd = (): void => {
+      options?.onRequestStreamEnd?.();
+      const error = { code: connectionClosed, message: errors.dropped({ origin: url.origin }).message };
+      transport.onmessage?.({ jsonrpc: '2.0', id: message.id, error });
+    };
+    return send(message, { ...options, onRequestStreamEnd });
+  };
+  return Object.assign(transport, { farewell: () => notices.then(() => transport.terminateSession()) });
+}

@@ -1,0 +1,114 @@
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { callMcpTool, listMcpTools } from '../../../src/adapters/mcp/tools.ts';
+import { limits } from '../../../src/core/limits.ts';
+import { startMcpServer } from '../../support/mcp-server.ts';
+import { contextWith, failureOf, json, networkWith, serve } from '../http/loopback.ts';
+
+function clientOf(url: string, network = networkWith(), credential?) {
+  const server = { url, credential, timeoutMs: 20_000 };
+  return {
+    list: () => listMcpTools(network, server, contextWith()),
+    call: (name, args = {}, { signal, timeoutMs = 20_000 }: { signal?: AbortSignal; timeoutMs?: number } = {}) =>
+      callMcpTool(network, { ...server, timeoutMs, name, arguments: args }, contextWith(signal)),
+  };
+}
+
+async function everything(options = {}) {
+  const server = await startMcpServer(options);
+  onTestFinished(server.close);
+  const count = (rpc: string) => server.requests.filter((request) => request.rpc === rpc).length;
+  return { server, count, ...clientOf(server.url) };
+}
+
+/** A stand-in for behaviour that the reference server does not have. */
+async function standIn(answer) {
+  const { origin } = await serve(({ body }, response) => {
+    const { id, method, params } = JSON.parse(body);
+    const reply = (result) => json(response, { jsonrpc: '2.0', id, result });
+    if (id === undefined) return response.writeHead(202).end();
+    if (method !== 'initialize') return answer({ params, reply, response });
+    const serverInfo = { name: 'stand-in', version: '1' };
+    return reply({ protocolVersion: params.protocolVersion, capabilities: { tools: {} }, serverInfo });
+  });
+  return clientOf(origin);
+}
+
+const slow = ['trigger-long-running-operation', { duration: 20, steps: 1 }] as const;
+const eventually = (check) => vi.waitFor(check, { timeout: 10_000 });
+
+test('tools are listed and called over one session, which holds nothing open', async () => {
+  const { server, count, list, call } = await everything();
+  const [tools, echo] = await Promise.all([list(), call('echo', { message: '你好 "a"\n' })]);
+  expect(tools.find(({ name }) => name === 'get-sum')).toMatchObject({ parameters: { required: ['a', 'b'] } });
+  expect(echo).toBe('Echo: 你好 "a"\n');
+  expect(await call('get-structured-content', { location: 'Chicago' })).toHaveProperty('temperature');
+  expect(await call('get-tiny-image')).toContain('[image: image/png]');
+  expect(count('initialize')).toBe(1);
+  await eventually(() => expect(server.open()).toBe(0));
+});
+
+test("a tool's error is a failure", async () => {
+  const { call } = await everything();
+  expect((await failureOf(call('get-sum', { a: 'x' }))).message).toMatch(/"get-sum" failed.*validation/s);
+});
+
+test('a forgotten session is opened again', async () => {
+  const { server, count, call } = await everything();
+  await call('echo', { message: 'a' });
+  await server.forget();
+  expect(await call('echo', { message: 'b' })).toBe('Echo: b');
+  expect(count('initialize')).toBe(2);
+});
+
+test('Stop tells the server and closes the stream', async () => {
+  const { server, count, call } = await everything();
+  const stop = new AbortController();
+  const failure = failureOf(call(...slow, { signal: stop.signal }));
+  await eventually(() => expect(count('tools/call')).toBe(1));
+  stop.abort();
+  expect(await failure).toBe(stop.signal.reason);
+  await eventually(() => expect([count('notifications/cancelled'), server.open()]).toEqual([1, 0]));
+});
+
+test('one call timing out leaves another running', async () => {
+  const { call } = await everything();
+  const other = call(slow[0], { duration: 0.6, steps: 1 });
+  expect((await failureOf(call(...slow, { timeoutMs: 200 }))).code).toBe('network.timeout');
+  expect(await other).toContain('completed');
+});
+
+test('a credential goes to its origin only, and its echo is redacted', async () => {
+  const secret = 'mcp-s3cret';
+  const { server, list } = await everything({ token: secret });
+  const using = (origin) => clientOf(server.url, networkWith({ secret, origin }), { name: 'key', type: 'bearer' });
+  expect((await failureOf(using('https://other.test').list())).code).toBe('network.wrongOrigin');
+  expect(server.requests).toEqual([]);
+  expect((await failureOf(list())).code).toBe('mcpClient.unauthorized');
+  expect(await using(server.url).call('echo', { message: secret })).toBe('Echo: [redacted]');
+});
+
+test('every page of a list is read', async () => {
+  const { list } = await standIn(({ params, reply }) => {
+    const page = Number(params?.cursor ?? 0);
+    const tools = [{ name: `tool.${page}`, inputSchema: { type: 'object' } }];
+    reply({ tools, nextCursor: page < 2 ? String(page + 1) : undefined });
+  });
+  expect((await list()).map(({ name }) => name)).toEqual(['tool.0', 'tool.1', 'tool.2']);
+});
+
+test.each([
+  ['ends without an answer', ': nothing\n\n', 'closed the connection'],
+  ['passes the size limit', `data: ${'a'.repeat(limits.httpBytes)}`, 'limit of 25 MB'],
+])('a stream that %s fails without waiting for the timeout', async (_name, text, message) => {
+  const { call } = await standIn(({ response }) =>
+    response.writeHead(200, { 'content-type': 'text/event-stream' }).end(text),
+  );
+  expect((await failureOf(call('a'))).message).toContain(message);
+});
+
+test('a wrong address and CORS are named', async () => {
+  const { origin } = await serve((_seen, response) => response.writeHead(404).end('<html>'));
+  expect((await failureOf(clientOf(origin).list())).message).toMatch(/HTTP 404.*\/mcp/);
+  const page = networkWith({ base: new URL('https://page.test/'), fetch: () => Promise.reject(new TypeError()) });
+  expect((await failureOf(clientOf(origin, page).list())).code).toBe('network.cors');
+});
