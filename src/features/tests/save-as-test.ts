@@ -1,0 +1,1 @@
+export async function saveAsTest(_source: { runIds: string[] }): Promise<void> {}

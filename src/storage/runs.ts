@@ -1,0 +1,3 @@
+export async function evictHistory(): Promise<boolean> {
+  return false;
+}
