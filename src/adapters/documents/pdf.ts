@@ -5,6 +5,7 @@ import 'pdfjs-dist/legacy/build/pdf.worker.mjs';
 import { FlowError } from '../../core/failure.ts';
 import type { Chunk } from './chunks.ts';
 import { errors } from './errors.ts';
+import { cleanPdfText } from './pdf-text.ts';
 
 type PdfOptions = { base: string; onPage: (done: number, total: number) => void };
 
@@ -33,15 +34,5 @@ export async function pdfSections(bytes: ArrayBuffer, file: string, { base, onPa
 async function pageText(page: PDFPageProxy): Promise<string> {
   const { items } = await page.getTextContent();
   page.cleanup();
-  const text = items
-    .map((item) => ('str' in item ? item.str + (item.hasEOL ? '\n' : '') : ''))
-    .join('')
-    // Fonts share glyphs between radicals and characters, and a PDF often names the radical.
-    .replace(/[\u2f00-\u2fdf]/g, (radical) => radical.normalize('NFKC'))
-    // Chinese lines wrap, and are justified, in the middle of words.
-    .replace(/(?<=\p{sc=Han})[\n ](?=\p{sc=Han})/gu, '')
-    .trim();
-  // A font that does not say what its glyphs mean gives control and private-use codes.
-  const readable = text.replace(/(?!\s)[\p{Cc}\p{Co}\ufffd]/gu, '');
-  return readable.length < text.length * 0.8 ? '' : readable;
+  return cleanPdfText(items.map((item) => ('str' in item ? item.str + (item.hasEOL ? '\n' : '') : '')).join(''));
 }

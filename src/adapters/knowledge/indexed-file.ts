@@ -1,6 +1,7 @@
 import { FlowError } from '../../core/failure.ts';
 import type { Chunk } from '../documents/chunks.ts';
 import { errors } from './errors.ts';
+import { packPostings, type Postings } from './postings.ts';
 import { termReader } from './terms.ts';
 
 /**
@@ -13,10 +14,7 @@ export type IndexedFile = {
   /** The number of terms in each chunk, and their sum. */
   lengths: Uint32Array;
   totalLength: number;
-  /** Where each term starts in `postings`. */
-  terms: Map<string, number>;
-  /** For each term: how many chunks hold it, then a chunk's index and the term's count for each of them. */
-  postings: Uint32Array;
+  postings: Postings;
   /** One vector of length 1 for each chunk, end to end. */
   vectors?: { model: string; values: Float32Array };
 };
@@ -40,20 +38,13 @@ export function indexFile(name: string, chunks: Chunk[], onProgress?: (done: num
     }
     return found.length;
   });
-  return { name, chunks, lengths, totalLength: lengths.reduce((sum, length) => sum + length, 0), ...pack(lists) };
-}
-
-function pack(lists: Map<string, number[]>): Pick<IndexedFile, 'terms' | 'postings'> {
-  const terms = new Map<string, number>();
-  const postings = new Uint32Array([...lists.values()].reduce((size, list) => size + 1 + list.length, 0));
-  let at = 0;
-  for (const [term, list] of lists) {
-    terms.set(term, at);
-    postings[at] = list.length / 2;
-    postings.set(list, at + 1);
-    at += 1 + list.length;
-  }
-  return { terms, postings };
+  return {
+    name,
+    chunks,
+    lengths,
+    totalLength: lengths.reduce((sum, length) => sum + length, 0),
+    postings: packPostings(lists),
+  };
 }
 
 /** A base with this file added, in place of any earlier one of the same name. */
@@ -73,7 +64,15 @@ export function withVectors(file: IndexedFile, model: string, vectors: readonly 
 }
 
 export function unitVector(vector: ArrayLike<number>): Float32Array {
-  const values = Float32Array.from(vector);
-  const length = Math.sqrt(values.reduce((sum, value) => sum + value * value, 0)) || 1;
-  return values.map((value) => value / length);
+  const values = new Float32Array(vector);
+  const length = Math.sqrt(dot(values, values, 0)) || 1;
+  for (let index = 0; index < values.length; index++) values[index]! /= length;
+  return values;
+}
+
+/** The product of a vector with the one that starts at `start` in `values`. */
+export function dot(vector: Float32Array, values: Float32Array, start: number): number {
+  let sum = 0;
+  for (let index = 0; index < vector.length; index++) sum += vector[index]! * values[start + index]!;
+  return sum;
 }

@@ -1,5 +1,6 @@
 import type { KnowledgeChunk } from '../../core/engine/host.ts';
-import { unitVector, type IndexedFile } from './indexed-file.ts';
+import { dot, unitVector, type IndexedFile } from './indexed-file.ts';
+import { postingsOf } from './postings.ts';
 import { queryTerms } from './terms.ts';
 
 export type Query = {
@@ -41,19 +42,16 @@ function keywordScores(files: readonly IndexedFile[], starts: number[], query: s
   const scores = new Float64Array(starts.at(-1)!);
   const lengthWeight = (k1 * b * scores.length) / files.reduce((sum, file) => sum + file.totalLength, 0);
   for (const term of queryTerms(query)) {
-    const offsets = files.map(({ terms }) => terms.get(term));
-    const holders = offsets.reduce<number>(
-      (sum, at, file) => sum + (at === undefined ? 0 : files[file]!.postings[at]!),
-      0,
-    );
+    const lists = files.map(({ postings }) => postingsOf(postings, term));
+    const holders = lists.reduce((sum, list) => sum + (list?.length ?? 0) / 2, 0);
     const weight = (k1 + 1) * Math.log(1 + (scores.length - holders + 0.5) / (holders + 0.5));
-    offsets.forEach((offset, file) => {
-      if (offset === undefined) return;
-      const { postings, lengths } = files[file]!;
+    lists.forEach((list, file) => {
+      if (!list) return;
+      const { lengths } = files[file]!;
       const start = starts[file]!;
-      for (let at = offset + 1, end = at + 2 * postings[offset]!; at < end; at += 2) {
-        const chunk = postings[at]!;
-        const count = postings[at + 1]!;
+      for (let at = 0; at < list.length; at += 2) {
+        const chunk = list[at]!;
+        const count = list[at + 1]!;
         scores[start + chunk]! += (weight * count) / (count + k1 * (1 - b) + lengthWeight * lengths[chunk]!);
       }
     });
@@ -75,12 +73,6 @@ function similarities(
     }
   });
   return scores;
-}
-
-function dot(query: Float32Array, values: Float32Array, start: number): number {
-  let sum = 0;
-  for (let index = 0; index < query.length; index++) sum += query[index]! * values[start + index]!;
-  return sum;
 }
 
 /** Sorts only a short list of candidates, since a common word scores nearly every chunk. */
