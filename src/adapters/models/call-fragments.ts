@@ -54,7 +54,10 @@ export class CallFragments {
   }
 
   calls(ids: CallIds, truncated: boolean): ToolCall[] {
-    return this.drafts.map((draft) => finishCall(ids.claim(draft.id), draft.name, argumentsOf(draft), truncated));
+    return this.drafts.map((draft) =>
+      // In a cut call, an inner object could pass for the arguments sent again.
+      finishCall(ids.claim(draft.id), draft.name, truncated ? draft.text : argumentsOf(draft), truncated),
+    );
   }
 
   private find(index: Json | undefined, id: string): Draft | undefined {

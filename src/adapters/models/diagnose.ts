@@ -52,7 +52,7 @@ export function detailOf(said: string, endpoint: Endpoint): string {
 function refusal(error: APIError, target: Target): Diagnosis {
   const { endpoint, model, path } = target;
   // An error inside a stream has no status of its own.
-  const status = error.status ?? (error.type === 'invalid_request_error' ? 400 : 500);
+  const status = error.status ?? statusByName(`${error.code} ${error.type}`);
   const detail = detailOf(messageOf(error), endpoint);
   const values = { name: endpoint.name, model, status, detail };
   const clues = cluesOf(error);
@@ -72,6 +72,11 @@ function refusal(error: APIError, target: Target): Diagnosis {
   return status >= 500 || status === 408 || status === 409
     ? passing(errors.serverError(values))
     : final(errors.refused(values));
+}
+
+function statusByName(name: string): number {
+  if (name.includes('rate_limit')) return 429;
+  return name.includes('invalid_') ? 400 : 500;
 }
 
 function wrongAddress(said: string, { endpoint, path }: Target): Failure {
