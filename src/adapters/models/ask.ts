@@ -42,7 +42,8 @@ export async function askModel(
   let changes = learned.get(memory) ?? {};
   let written = write(changes);
   const tried = new Set<Adjustment>();
-  for (let retried = 0; ;) {
+  const causes: string[] = [];
+  for (;;) {
     const { protocol, origin, body, text } = written;
     const { path } = protocol;
     const filter = new SecretFilter(secrecy, report);
@@ -62,7 +63,7 @@ export async function askModel(
         (option) => !tried.has(option) && write({ ...changes, ...option.change }).text !== text,
       );
       if (!adjustment) {
-        await waitToRetry(error, retried++, { endpoint, model, path }, context);
+        await waitToRetry(error, causes, { endpoint, model, path }, context);
         continue;
       }
       tried.add(adjustment);

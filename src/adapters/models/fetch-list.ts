@@ -6,7 +6,8 @@ import { waitToRetry } from './retry.ts';
 
 /** The `data` list of a JSON answer, with the retries and named failures of any model request. */
 export async function fetchList(target: Target, signal: AbortSignal, body?: JsonObject): Promise<Json[]> {
-  for (let retried = 0; ; retried++) {
+  const causes: string[] = [];
+  for (;;) {
     const events: JsonObject[] = [];
     try {
       const listener = { add: (more: JsonObject[]) => void events.push(...more) };
@@ -17,7 +18,7 @@ export async function fetchList(target: Target, signal: AbortSignal, body?: Json
       if (!Array.isArray(answer.data)) throw new BadAnswer('foreign', JSON.stringify(answer));
       return answer.data;
     } catch (error) {
-      await waitToRetry(error, retried, target, { signal, report: () => {} });
+      await waitToRetry(error, causes, target, { signal, report: () => {} });
     }
   }
 }

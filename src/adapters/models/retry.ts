@@ -7,16 +7,19 @@ import { pause } from './waiting.ts';
 
 const longestWaitMs = 60_000;
 
-/** After `retried` earlier retries: waits until the request may go again, or throws the named failure. */
+/** Waits until the request may go again, adding the failure's code to `causes`, or throws the named failure. */
 export async function waitToRetry(
   error: unknown,
-  retried: number,
+  causes: string[],
   target: Target,
   { signal, report }: Omit<EffectContext, 'span'>,
 ): Promise<void> {
   signal.throwIfAborted();
   const { failure: cause, retries } = diagnose(error, target);
-  if (retried >= Math.min(retries, target.endpoint.maxRetries)) throw new FlowError(cause);
+  const retried = causes.length;
+  const alike = causes.filter((code) => code === cause.code).length;
+  if (retried >= target.endpoint.maxRetries || alike >= retries) throw new FlowError(cause);
+  causes.push(cause.code);
   const asked = error instanceof APIError ? retryAfter((error as APIError).headers) : undefined;
   const ms = Math.ceil(asked ?? Math.min(500 * 2 ** retried, 8000) * (1 - Math.random() / 4));
   if (ms > longestWaitMs) {

@@ -127,9 +127,12 @@ test('retries are bounded', async () => {
   expect(server.requests).toHaveLength(4);
 });
 
-test('a silent stream times out and is closed', async () => {
-  const { failure, server } = await serve(() => stall(), { idleTimeoutMs: 100, maxRetries: 0 });
+test('a silent stream times out, is closed, and gets one retry of its own', async () => {
+  const { failure, server, waits } = await serve((_request, index) => (index ? stall() : throttle()), {
+    idleTimeoutMs: 800,
+  });
   expect((await failure()).code).toBe('model.silent');
+  expect(waits().map(({ cause }) => cause.code)).toEqual(['model.rateLimited', 'model.silent']);
   await vi.waitFor(() => expect(server.load.open).toBe(0), 10_000);
 });
 
