@@ -1,0 +1,12 @@
+import { useState } from 'react';
+import { canonical } from '../../core/json.ts';
+
+/**
+ * Keeps what the user typed, such as `1.` or half a list, for as long as it still stands for `value`.
+ * The setter takes the draft and the value that it stands for.
+ */
+export function useDraft<Draft>(value: unknown, format: () => Draft): [Draft, (draft: Draft, value: unknown) => void] {
+  const [held, hold] = useState<{ draft: Draft; value: unknown }>();
+  const current = held && (held.value === value || canonical(held.value) === canonical(value));
+  return [current ? held.draft : format(), (draft, meant) => hold({ draft, value: meant })];
+}
