@@ -2,7 +2,8 @@ import { create } from 'zustand';
 import type { Path } from '../../core/json.ts';
 import { useDocument } from './document.ts';
 
-export type DrawerTab = 'chat' | 'trace' | 'history' | 'tests' | 'batch';
+export const drawerTabs = ['chat', 'trace', 'history', 'tests', 'batch'] as const;
+export type DrawerTab = (typeof drawerTabs)[number];
 
 interface ViewState {
   /** The ids of the selected nodes. Some may be gone after an undo. */
@@ -33,6 +34,19 @@ export function reveal(nodeId: string, at?: Path): void {
   useView.setState({ selection: [nodeId], revealed: { nodeId, at } });
 }
 
+/** Below this width the sidebar, the inspector and the drawer together would leave too little canvas. */
+const roomForAll = 1400;
+let sidebarSetAside: ViewState['sidebar'];
+
 export function showDrawer(drawer: DrawerTab | undefined): void {
-  useView.setState({ drawer });
+  const current = useView.getState();
+  let { sidebar } = current;
+  if (drawer && !current.drawer && window.innerWidth < roomForAll) [sidebarSetAside, sidebar] = [sidebar, undefined];
+  if (!drawer) [sidebarSetAside, sidebar] = [undefined, sidebar ?? sidebarSetAside];
+  useView.setState({ drawer, sidebar });
+}
+
+export function toggleSidebar(): void {
+  sidebarSetAside = undefined;
+  useView.setState(({ sidebar }) => ({ sidebar: sidebar ? undefined : 'nodes' }));
 }

@@ -1,0 +1,42 @@
+import { X } from 'lucide-react';
+import { createElement, lazy, type ReactNode } from 'react';
+import { useFlow } from '../features/editor/document.ts';
+import { drawerTabs, showDrawer, useView } from '../features/editor/view.ts';
+import { IconButton } from '../ui/button.tsx';
+import { createPreference } from '../ui/preference.ts';
+import { Tabs } from '../ui/tabs.tsx';
+import { t } from './messages.ts';
+import { Guarded, SidePanel } from './panel.tsx';
+
+const panels = {
+  chat: lazy(async () => ({ default: (await import('../features/chat/chat-panel.tsx')).ChatPanel })),
+  trace: lazy(async () => ({ default: (await import('../features/trace/trace-panel.tsx')).TracePanel })),
+  history: lazy(async () => ({ default: (await import('../features/runs/history-panel.tsx')).HistoryPanel })),
+  tests: lazy(async () => ({ default: (await import('../features/tests/tests-panel.tsx')).TestsPanel })),
+  batch: lazy(async () => ({ default: (await import('../features/batch/batch-panel.tsx')).BatchPanel })),
+};
+
+const useWidth = createPreference<number>('drawerWidth', 400);
+
+export function Drawer(): ReactNode {
+  const tab = useView(({ drawer }) => drawer);
+  const flowId = useFlow(({ id }) => id);
+  if (!tab) return null;
+  return (
+    <SidePanel useWidth={useWidth} resizeLabel={t('resizeDrawer')}>
+      <aside aria-label={t('drawer')} className="flex min-h-0 flex-1 flex-col">
+        <Tabs
+          aria-label={t('drawer')}
+          className="flex-1"
+          value={tab}
+          onChange={showDrawer}
+          tabs={drawerTabs.map((value) => ({ value, label: t(value) }))}
+          action={<IconButton icon={X} label={t('closeDrawer')} onClick={() => showDrawer(undefined)} />}
+        >
+          {/* The trace stays as it is while the user follows a span into a subflow. */}
+          <Guarded key={tab === 'trace' ? tab : `${tab} ${flowId}`}>{createElement(panels[tab])}</Guarded>
+        </Tabs>
+      </aside>
+    </SidePanel>
+  );
+}

@@ -1,0 +1,51 @@
+import { Suspense, type KeyboardEvent, type PointerEvent, type ReactNode } from 'react';
+import type { StoreApi, UseBoundStore } from 'zustand';
+import { ErrorBoundary } from '../ui/error-boundary.tsx';
+
+/** A part of the page that loads and fails by itself. */
+export function Guarded({ children, resetKey }: { children: ReactNode; resetKey?: string }): ReactNode {
+  return (
+    <ErrorBoundary resetKey={resetKey}>
+      <Suspense>{children}</Suspense>
+    </ErrorBoundary>
+  );
+}
+
+const widths = { least: 300, most: 900, step: 24 };
+
+interface SidePanelProps {
+  useWidth: UseBoundStore<StoreApi<number>>;
+  resizeLabel: string;
+  children: ReactNode;
+}
+
+/** A column right of the canvas, resized by its left edge. */
+export function SidePanel({ useWidth, resizeLabel, children }: SidePanelProps): ReactNode {
+  const width = useWidth();
+  const resize = (wanted: number): void =>
+    useWidth.setState(Math.round(Math.min(widths.most, Math.max(widths.least, wanted))), true);
+  const drag = ({ currentTarget: edge, pointerId, clientX }: PointerEvent): void => {
+    if (edge.hasPointerCapture(pointerId)) resize(edge.parentElement!.getBoundingClientRect().right - clientX);
+  };
+  const nudge = ({ key }: KeyboardEvent): void => {
+    if (key === 'ArrowLeft' || key === 'ArrowRight') resize(width + (key === 'ArrowLeft' ? widths.step : -widths.step));
+  };
+  return (
+    <div className="relative flex min-w-72 flex-col border-l bg-surface" style={{ width }}>
+      <div
+        role="separator"
+        tabIndex={0}
+        aria-label={resizeLabel}
+        aria-orientation="vertical"
+        aria-valuenow={width}
+        aria-valuemin={widths.least}
+        aria-valuemax={widths.most}
+        className="absolute inset-y-0 -left-0.5 z-10 w-1 cursor-col-resize touch-none select-none hover:bg-accent"
+        onPointerDown={({ currentTarget, pointerId }) => currentTarget.setPointerCapture(pointerId)}
+        onPointerMove={drag}
+        onKeyDown={nudge}
+      />
+      {children}
+    </div>
+  );
+}

@@ -1,0 +1,26 @@
+import { lazy, type ReactNode } from 'react';
+import { Palette } from '../features/canvas/palette.tsx';
+import { useView } from '../features/editor/view.ts';
+import { Tabs } from '../ui/tabs.tsx';
+import { t } from './messages.ts';
+import { Guarded } from './panel.tsx';
+
+const FlowList = lazy(async () => ({ default: (await import('../features/library/flow-list.tsx')).FlowList }));
+
+export function Sidebar(): ReactNode {
+  const sidebar = useView((view) => view.sidebar);
+  if (!sidebar) return null;
+  return (
+    <nav aria-label={t('sidebar')} className="flex w-56 shrink-0 flex-col border-r bg-surface">
+      <Tabs
+        aria-label={t('sidebar')}
+        className="flex-1"
+        value={sidebar}
+        onChange={(value) => useView.setState({ sidebar: value })}
+        tabs={(['nodes', 'flows'] as const).map((value) => ({ value, label: t(value) }))}
+      >
+        <Guarded resetKey={sidebar}>{sidebar === 'nodes' ? <Palette /> : <FlowList />}</Guarded>
+      </Tabs>
+    </nav>
+  );
+}

@@ -1,0 +1,41 @@
+import { MessageSquare, PanelLeft, Search } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { openCommandPalette } from '../features/commands/open.ts';
+import { showDrawer, toggleSidebar, useView } from '../features/editor/view.ts';
+import { ProblemsButton } from '../features/inspector/problems-button.tsx';
+import { FlowTitle } from '../features/library/flow-title.tsx';
+import { PublishButton } from '../features/library/publish-button.tsx';
+import { RunButton } from '../features/runs/run-button.tsx';
+import { ModelButton } from '../features/settings/model-button.tsx';
+import { SettingsButton } from '../features/settings/settings-button.tsx';
+import { Button, IconButton } from '../ui/button.tsx';
+import { t } from './messages.ts';
+import { Guarded } from './panel.tsx';
+
+export function TopBar(): ReactNode {
+  const chatOpen = useView(({ drawer }) => drawer === 'chat');
+  return (
+    <header className="flex h-11 shrink-0 items-center gap-1.5 border-b bg-surface px-2">
+      <IconButton icon={PanelLeft} label={t('toggleSidebar')} onClick={toggleSidebar} />
+      <h1 className="flex shrink-0 items-center gap-1.5 font-semibold">
+        <img src="icon.svg" alt="" className="size-5" />
+        {t('product')}
+      </h1>
+      <span className="mx-1 h-4 border-l" />
+      <Guarded>
+        <FlowTitle />
+        <span className="grow" />
+        <ProblemsButton />
+        <ModelButton />
+        <IconButton icon={Search} label={t('palette')} onClick={() => void openCommandPalette()} />
+        <SettingsButton />
+        <span className="mx-1 h-4 border-l" />
+        <PublishButton />
+        <Button icon={MessageSquare} aria-pressed={chatOpen} onClick={() => showDrawer(chatOpen ? undefined : 'chat')}>
+          {t('chat')}
+        </Button>
+        <RunButton />
+      </Guarded>
+    </header>
+  );
+}

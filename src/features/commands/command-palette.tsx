@@ -1,0 +1,35 @@
+import { useState, type ReactNode } from 'react';
+import { views } from '../../nodes/views.ts';
+import { Dialog } from '../../ui/dialog.tsx';
+import { Picker } from '../../ui/picker.tsx';
+import type { Command } from '../editor/command.ts';
+import { currentFlow } from '../editor/document.ts';
+import { attempt } from '../editor/report.ts';
+import { reveal } from '../editor/view.ts';
+import { allCommands } from './all.ts';
+import { t } from './messages.ts';
+
+function entries(): Command[] {
+  const nodes = currentFlow().nodes.map(({ id, name, kind }) => ({
+    id: `node-${id}`,
+    label: name,
+    group: t('goTo'),
+    icon: views.get(kind)?.icon,
+    run: () => reveal(id),
+  }));
+  return [...allCommands().filter(({ id, disabled }) => !disabled && id !== 'palette'), ...nodes];
+}
+
+export function CommandPalette({ onClose }: { onClose: () => void }): ReactNode {
+  const [items] = useState(entries);
+  function pick(command: Command): void {
+    onClose();
+    // Once the dialog has closed and given the focus back, so that the command can move it.
+    setTimeout(() => attempt(command.run));
+  }
+  return (
+    <Dialog bare title={t('palette')} onClose={onClose}>
+      <Picker items={items} onPick={pick} placeholder={t('search')} />
+    </Dialog>
+  );
+}

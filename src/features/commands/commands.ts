@@ -1,0 +1,39 @@
+import { Keyboard, Languages, Monitor, Moon, PanelLeft, PanelRight, Search, Sun, Workflow } from 'lucide-react';
+import { languageNames, setLanguage } from '../../i18n/language.ts';
+import { setTheme } from '../../ui/theme.ts';
+import type { Command } from '../editor/command.ts';
+import { drawerTabs, showDrawer, toggleSidebar, useView } from '../editor/view.ts';
+import { t } from './messages.ts';
+import { openCommandPalette, openShortcutSheet } from './open.ts';
+
+const themeIcons = { light: Sun, dark: Moon, system: Monitor };
+
+export function commands(): Command[] {
+  const toggleDrawer = (): void => showDrawer(useView.getState().drawer ? undefined : 'chat');
+  const view = [
+    { id: 'palette', label: t('palette'), icon: Search, shortcut: 'Mod+K', run: openCommandPalette },
+    { id: 'shortcuts', label: t('shortcuts'), icon: Keyboard, shortcut: '?', run: openShortcutSheet },
+    { id: 'sidebar', label: t('sidebar'), icon: PanelLeft, shortcut: 'Mod+B', run: toggleSidebar },
+    { id: 'drawer', label: t('drawer'), icon: PanelRight, shortcut: 'Mod+J', run: toggleDrawer },
+    { id: 'flows', label: t('flows'), icon: Workflow, run: () => useView.setState({ sidebar: 'flows' }) },
+    ...drawerTabs.map((tab) => ({ id: `drawer-${tab}`, label: t(tab), icon: PanelRight, run: () => showDrawer(tab) })),
+  ];
+  const appearance = [
+    ...(['light', 'dark', 'system'] as const).map((id) => ({
+      id,
+      label: t(id),
+      icon: themeIcons[id],
+      run: () => setTheme(id),
+    })),
+    ...(['en', 'zh'] as const).map((id) => ({
+      id,
+      label: t('language', { name: languageNames[id] }),
+      icon: Languages,
+      run: () => setLanguage(id),
+    })),
+  ];
+  return [
+    ...view.map((command) => ({ ...command, group: t('view') })),
+    ...appearance.map((command) => ({ ...command, group: t('appearance') })),
+  ];
+}
