@@ -11,9 +11,9 @@ export function createPreference<T extends string | number>(name: string, initia
   return store;
 }
 
-function quietly<T>(use: () => T): T | undefined {
+function quietly<T>(access: () => T): T | undefined {
   try {
-    return use();
+    return access();
   } catch {
     return undefined;
   }
