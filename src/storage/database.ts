@@ -1,8 +1,12 @@
 import { openDB, type IDBPDatabase, type IDBPTransaction } from 'idb';
+import { create } from 'zustand';
+import { FlowError } from '../core/failure.ts';
+import { errors } from './errors.ts';
 
 /** Each holds records with an `id`, and is indexed by their `ownerId`: the flow, base or batch that they belong to. */
 export const tableNames = [
   'flows',
+  'drafts',
   'versions',
   'conversations',
   'runs',
@@ -28,12 +32,76 @@ const migrations: Migration[] = [
   },
 ];
 
-let opening: Promise<IDBPDatabase> | undefined;
+export const databaseVersion = migrations.length;
 
-export function openDatabase(): Promise<IDBPDatabase> {
-  return (opening ??= openDB('tabloom', migrations.length, {
-    upgrade(database, from, _to, transaction) {
-      for (const migrate of migrations.slice(from)) migrate(database, transaction);
-    },
-  }));
+type Outage = 'blocked' | 'held' | 'closed' | 'outdated';
+
+/** Why nothing can be stored now, if that is so. */
+export const useOutage = create<Outage | undefined>(() => undefined);
+
+let opening: Promise<IDBPDatabase | undefined> | undefined;
+let lastWrites = async (): Promise<unknown> => undefined;
+
+/** Undefined if it never opened, in which case records live in memory. Rejects once it was open and has been lost. */
+export function openDatabase(): Promise<IDBPDatabase | undefined> {
+  return (opening ??= connect().catch(() => undefined));
+}
+
+/** After the browser closed it. */
+export async function reopenDatabase(): Promise<void> {
+  await (opening = connect());
+  useOutage.setState(undefined, true);
+}
+
+/** Sets what must be written before the database is handed to a newer tab. */
+export function beforeYielding(write: () => Promise<unknown>): void {
+  lastWrites = write;
+}
+
+function lose(outage: Outage): FlowError {
+  const error = new FlowError(errors[outage]());
+  useOutage.setState(outage, true);
+  return error;
+}
+
+function cutOff(outage: Outage): void {
+  opening = Promise.reject(lose(outage));
+  opening.catch(() => undefined);
+}
+
+/** An open request waits in silence behind another tab's upgrade, for as long as that is held up. */
+const patienceMs = 10_000;
+
+async function connect(): Promise<IDBPDatabase> {
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  try {
+    return await new Promise<IDBPDatabase>((resolve, reject) => {
+      let abandoned = false;
+      timer = setTimeout(() => {
+        abandoned = true;
+        reject(new DOMException('', 'TimeoutError'));
+      }, patienceMs);
+      const request = openDB('tabloom', databaseVersion, {
+        upgrade(database, from, _to, transaction) {
+          clearTimeout(timer);
+          for (const migrate of migrations.slice(from)) migrate(database, transaction);
+        },
+        blocking: (_current, wanted) => void request.then((database) => giveWay(database, wanted)),
+        terminated: () => cutOff('closed'),
+      });
+      request.then((database) => (abandoned ? database.close() : resolve(database)), reject);
+    });
+  } catch (error) {
+    const { name } = error as Error;
+    throw lose(name === 'VersionError' ? 'outdated' : name === 'TimeoutError' ? 'held' : 'blocked');
+  } finally {
+    clearTimeout(timer);
+  }
+}
+
+/** `wanted` is the version that another tab upgrades to, or null if the database is being deleted. */
+async function giveWay(database: IDBPDatabase, wanted: number | null): Promise<void> {
+  await lastWrites();
+  database.close();
+  cutOff(wanted === null ? 'closed' : 'outdated');
 }

@@ -1,58 +1,44 @@
-import { openDatabase, type TableName } from './database.ts';
+import type { TableName } from './database.ts';
+import { read, watchChanges, write, type Change, type Keyed, type Store, type Stored } from './transaction.ts';
 
-export interface Keyed {
-  id: string;
-  ownerId?: string;
-}
-
-/** `revision` counts a record's writes, so that a tab can tell whether another has written since it read. */
-export type Stored<T> = T & { revision: number };
-
-export interface Change {
-  table: TableName;
-  ids: string[];
-  /** Made in another tab. */
-  remote: boolean;
-}
-
-const listeners = new Set<(change: Change) => void>();
-const channel = new BroadcastChannel('tabloom');
-channel.onmessage = ({ data }: MessageEvent<Change>) =>
-  listeners.forEach((listener) => listener({ ...data, remote: true }));
-
-function announce(table: TableName, ids: string[]): void {
-  const change = { table, ids, remote: false };
-  channel.postMessage(change);
-  listeners.forEach((listener) => listener(change));
-}
+export type { Change, Keyed, Stored };
 
 export class Table<T extends Keyed> {
   readonly name: TableName;
+  /** Never set: it tells a transaction the type of the records. */
+  declare readonly record?: T;
 
   constructor(name: TableName) {
     this.name = name;
   }
 
-  async get(id: string): Promise<Stored<T> | undefined> {
-    return (await openDatabase()).get(this.name, id) as Promise<Stored<T> | undefined>;
+  get(id: string): Promise<Stored<T> | undefined> {
+    return read([this.name], (transaction) => transaction<T>(this).get(id));
+  }
+
+  /** The ids of all records, or of one owner's, in order. */
+  ids(ownerId?: string): Promise<string[]> {
+    return read([this.name], (transaction) => transaction<T>(this).ids(ownerId));
   }
 
   /** All records, or those of one owner. */
   async list(ownerId?: string): Promise<Stored<T>[]> {
-    const database = await openDatabase();
-    return ownerId === undefined ? database.getAll(this.name) : database.getAllFromIndex(this.name, 'ownerId', ownerId);
+    try {
+      return await read([this.name], (transaction) => transaction<T>(this).list(ownerId));
+    } catch {
+      // One record that the browser cannot read from its disk fails the whole request.
+      const records = await Promise.allSettled((await this.ids(ownerId)).map((id) => this.get(id)));
+      return records.flatMap((record) => (record.status === 'fulfilled' && record.value ? [record.value] : []));
+    }
   }
 
   /** Reads and writes in one transaction. `change` may return undefined to write nothing. */
-  async update(id: string, change: (current: Stored<T> | undefined) => T | undefined): Promise<Stored<T> | undefined> {
-    const transaction = (await openDatabase()).transaction(this.name, 'readwrite');
-    const current = (await transaction.store.get(id)) as Stored<T> | undefined;
-    const next = change(current);
-    if (!next) return undefined;
-    const record = { ...next, revision: (current?.revision ?? 0) + 1 };
-    await Promise.all([transaction.store.put(record), transaction.done]);
-    announce(this.name, [id]);
-    return record;
+  update(id: string, change: (current: Stored<T> | undefined) => T | undefined): Promise<Stored<T> | undefined> {
+    return this.write(async (store) => {
+      const current = await store.get(id);
+      const next = change(current);
+      return next && putNext(store, next, current);
+    });
   }
 
   async put(record: T): Promise<Stored<T>> {
@@ -60,22 +46,32 @@ export class Table<T extends Keyed> {
   }
 
   async delete(...ids: string[]): Promise<void> {
-    const transaction = (await openDatabase()).transaction(this.name, 'readwrite');
-    await Promise.all([...ids.map((id) => transaction.store.delete(id)), transaction.done]);
-    announce(this.name, ids);
+    await this.write((store) => Promise.all(ids.map(store.delete)));
   }
 
   async deleteOwnedBy(ownerId: string): Promise<void> {
-    const ids = await (await openDatabase()).getAllKeysFromIndex(this.name, 'ownerId', ownerId);
-    await this.delete(...(ids as string[]));
+    await this.write(async (store) => Promise.all((await store.ids(ownerId)).map(store.delete)));
   }
 
   /** Calls back after each write, in this tab or another. Returns a function that ends it. */
   watch(onChange: (change: Change) => void): () => void {
-    const listener = (change: Change): void => {
+    return watchChanges((change) => {
       if (change.table === this.name) onChange(change);
-    };
-    listeners.add(listener);
-    return () => void listeners.delete(listener);
+    });
   }
+
+  private write<Result>(work: (store: Store<T>) => Promise<Result>): Promise<Result> {
+    return write([this.name], (transaction) => work(transaction<T>(this)));
+  }
+}
+
+/** Writes the record that follows `current`. */
+export async function putNext<T extends Keyed>(
+  store: Store<T>,
+  next: NoInfer<T>,
+  current?: { revision: number },
+): Promise<Stored<T>> {
+  const record = { ...next, revision: (current?.revision ?? 0) + 1 };
+  await store.put(record);
+  return record;
 }

@@ -1,17 +1,42 @@
+import { restoreFlow } from '../core/flow/restore.ts';
 import type { Flow } from '../core/flow/types.ts';
+import { findRecord, isPublished, listRecords } from './flows.ts';
 import { Table } from './table.ts';
 
-/** One published version of a flow. `ownerId` is the flow's id. */
+/** One published version of a flow, never changed once written. `ownerId` is the flow's id. */
 export interface VersionRecord {
   id: string;
   ownerId: string;
   flow: Flow;
 }
 
+/** Its watchers also hear when a flow is unpublished, trashed or brought back. */
 export const versions = new Table<VersionRecord>('versions');
+
+export function versionId(flowId: string, version: number): string {
+  return `${flowId}@${version}`;
+}
+
+/** A version, whether or not its flow is still published. A damaged one counts as missing. */
+export async function loadVersion(id: string, version: number): Promise<Flow | undefined> {
+  const record = await versions.get(versionId(id, version));
+  try {
+    return record && restoreFlow(record.flow);
+  } catch {
+    return undefined;
+  }
+}
 
 /** The given published version, else the latest. */
 export async function findPublished(id: string, version?: number): Promise<Flow | undefined> {
-  const flows = (await versions.list(id)).map(({ flow }) => flow).sort((a, b) => b.version! - a.version!);
-  return flows.find((flow) => !version || flow.version === version);
+  const record = await findRecord(id);
+  if (!record || !isPublished(record)) return undefined;
+  return loadVersion(id, version ?? record.versions.at(-1)?.version ?? 1);
+}
+
+/** The latest version of every published flow. */
+export async function listPublished(): Promise<Flow[]> {
+  const records = (await listRecords()).filter(isPublished);
+  const found = await Promise.all(records.map(({ id, versions }) => loadVersion(id, versions.at(-1)?.version ?? 1)));
+  return found.filter((flow) => flow !== undefined);
 }

@@ -1,6 +1,57 @@
-import { restoreFile } from '../../core/flow/restore.ts';
-import { openDocument } from '../editor/document.ts';
+import { openDatabase } from '../../storage/database.ts';
+import { flows } from '../../storage/flows.ts';
+import { currentFlow, useDocument } from '../editor/document.ts';
+import { attempt, reportError } from '../editor/report.ts';
+import { startAutosave } from './autosave.ts';
+import { createFlow, openFlow, openLatest, setAddress } from './navigation.ts';
+import { keepEditsOnLeaving, recoverEdits } from './rescue.ts';
 
+/** Resolves once a flow is open, whatever state the storage is in. */
 export async function bootLibrary(): Promise<void> {
-  openDocument(restoreFile(await (await fetch('templates/currency.tabloom.json')).json()).flows[0]);
+  const address = new URLSearchParams(location.hash.slice(1));
+  startAutosave();
+  keepEditsOnLeaving();
+  takeDroppedFiles();
+  useDocument.subscribe(({ flow }, earlier) => {
+    if (flow && flow.id !== earlier.flow?.id) setAddress(flow.id, 'replace');
+    if (flow && flow.name !== earlier.flow?.name) document.title = `${flow.name} · Tabloom`;
+  });
+
+  if (await openDatabase()) await recoverEdits().catch(() => undefined);
+  await openFirst(address.get('flow')).catch(async (error: unknown) => {
+    reportError(error);
+    await createFlow({}, { entry: 'replace' });
+  });
+  openLink(address);
+  addEventListener('hashchange', () => attempt(followAddress));
+}
+
+async function openFirst(id: string | null): Promise<void> {
+  if (id && (await openFlow(id, 'replace'))) return;
+  if ((await flows.ids()).length === 0) await (await import('./transfer/add-template.ts')).addTemplate('currency');
+  await openLatest();
+}
+
+async function followAddress(): Promise<void> {
+  const address = new URLSearchParams(location.hash.slice(1));
+  const id = address.get('flow');
+  if (!id || !(await openFlow(id, 'replace'))) setAddress(currentFlow().id, 'replace');
+  openLink(address);
+}
+
+function openLink(address: URLSearchParams): void {
+  const packed = address.get('share');
+  if (packed !== null) attempt(async () => packed);
+}
+
+/** A file that nothing else on the page has claimed is imported. */
+function takeDroppedFiles(): void {
+  const take = (event: DragEvent): void => {
+    if (event.defaultPrevented || !event.dataTransfer?.types.includes('Files')) return;
+    event.preventDefault();
+    const files = [...event.dataTransfer.files];
+    if (event.type === 'drop') attempt(async () => files);
+  };
+  addEventListener('dragover', take);
+  addEventListener('drop', take);
 }

@@ -1,5 +1,55 @@
-import type { ReactNode } from 'react';
+import { Check, CircleAlert, LoaderCircle } from 'lucide-react';
+import { useState, type ReactNode } from 'react';
+import { useOutage } from '../../storage/database.ts';
+import { isSubmitKey } from '../../ui/keyboard.ts';
+import { edit, useFlow } from '../editor/document.ts';
+import { t } from './messages.ts';
+import { useSaveState } from './save-state.ts';
 
 export function FlowTitle(): ReactNode {
-  return null;
+  const id = useFlow((flow) => flow.id);
+  return (
+    <div className="flex min-w-0 items-center gap-1">
+      <NameInput key={id} />
+      <SaveStatus />
+    </div>
+  );
+}
+
+function NameInput(): ReactNode {
+  const name = useFlow((flow) => flow.name);
+  // A flow always has a name, so an emptied box is held here until it is filled or left.
+  const [blank, setBlank] = useState<string>();
+  return (
+    <input
+      aria-label={t('flowName')}
+      autoComplete="off"
+      value={blank ?? name}
+      className="h-7 max-w-72 min-w-16 field-sizing-content truncate rounded-md px-1.5 font-medium hover:bg-hover"
+      onChange={({ target: { value } }) => {
+        setBlank(value.trim() ? undefined : value);
+        if (value.trim()) edit((flow) => void (flow.name = value), 'flow name');
+      }}
+      onBlur={() => setBlank(undefined)}
+      onKeyDown={(event) => isSubmitKey(event) && event.currentTarget.blur()}
+    />
+  );
+}
+
+const icons = { saved: Check, saving: LoaderCircle, notSaved: CircleAlert };
+
+function SaveStatus(): ReactNode {
+  const { unsaved, failure } = useSaveState();
+  const outage = useOutage();
+  const state = !unsaved ? 'saved' : failure || outage ? 'notSaved' : 'saving';
+  const Icon = icons[state];
+  return (
+    <span
+      data-testid="save-state"
+      className={`flex shrink-0 items-center gap-1 text-sm ${state === 'notSaved' ? 'font-medium text-danger' : 'text-faint'}`}
+    >
+      <Icon className="size-3" />
+      {t(state)}
+    </span>
+  );
 }

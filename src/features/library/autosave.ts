@@ -1,0 +1,127 @@
+import { toFailure } from '../../core/failure.ts';
+import type { Flow } from '../../core/flow/types.ts';
+import { newId } from '../../core/new-id.ts';
+import { beforeYielding, useOutage } from '../../storage/database.ts';
+import { drafts, draftText, flows, loadDraft, restoreRecord } from '../../storage/flows.ts';
+import { write } from '../../storage/transaction.ts';
+import { toast } from '../../ui/toast.tsx';
+import { openDocument, useDocument } from '../editor/document.ts';
+import { t } from './messages.ts';
+import { putDraft } from './records.ts';
+import { useSaveState } from './save-state.ts';
+
+const delayMs = 200;
+const retryMs = 5000;
+
+export const tabId = newId();
+/** Edited flows that are not stored yet, the open one and any that were left while saving failed. */
+export const unsavedFlows = new Map<string, Flow>();
+/** By flow, the stamp of the stored draft that this tab's copy comes from. */
+export const baseStamps = new Map<string, string>();
+
+let shown: Flow | undefined;
+let timer: ReturnType<typeof setTimeout> | undefined;
+let saving = Promise.resolve();
+
+/** Puts a flow in the editor without counting that as an edit. */
+export function showFlow(flow: Flow, stamp?: string): void {
+  if (stamp !== undefined) baseStamps.set(flow.id, stamp);
+  openDocument((shown = flow));
+}
+
+export function saveSoon(flow: Flow): void {
+  unsavedFlows.set(flow.id, flow);
+  if (!useSaveState.getState().unsaved) useSaveState.setState({ unsaved: true });
+  timer ??= setTimeout(() => void saveNow(), delayMs);
+}
+
+/** Never rejects: a failure shows in the save state, and is tried again. */
+export function saveNow(): Promise<void> {
+  clearTimeout(timer);
+  timer = undefined;
+  return (saving = saving.then(saveAll));
+}
+
+async function saveAll(): Promise<void> {
+  let failure;
+  for (const id of Array.from(unsavedFlows.keys())) {
+    try {
+      await save(unsavedFlows.get(id)!);
+    } catch (error) {
+      failure = toFailure(error);
+      timer ??= setTimeout(() => void saveNow(), retryMs);
+    }
+  }
+  useSaveState.setState({ unsaved: unsavedFlows.size > 0 || useOutage.getState() !== undefined, failure });
+}
+
+async function save(flow: Flow): Promise<void> {
+  const { id, name, stamp } = await storeEdit(flow, baseStamps.get(flow.id), tabId);
+  baseStamps.set(id, stamp);
+  const latest = unsavedFlows.get(flow.id)!;
+  if (latest === flow || id !== flow.id) unsavedFlows.delete(flow.id);
+  if (id === flow.id) return;
+
+  const copy = { ...latest, id, name };
+  if (latest !== flow) saveSoon(copy);
+  if (useDocument.getState().flow?.id === flow.id) useDocument.setState({ flow: (shown = copy) });
+}
+
+/** Stores a tab's edit, or, if someone else has written the flow since `base`, stores it as a new flow beside that. */
+export async function storeEdit(
+  flow: Flow,
+  base: string | undefined,
+  writer: string,
+): Promise<{ id: string; name: string; stamp: string }> {
+  const stamp = `${writer} ${newId()}`;
+  const saved = await write(['flows', 'drafts'], async (transaction) => {
+    const stored = await transaction(flows).get(flow.id);
+    const current = stored && restoreRecord(stored);
+    if (!current || current.stamp === base || current.stamp.startsWith(writer))
+      return putDraft(transaction, flow, { stamp }, current);
+    if ((await transaction(drafts).get(flow.id))?.text === draftText(flow)) return current;
+    const copy = { ...flow, id: newId(), name: t('conflictName', { name: flow.name }) };
+    return putDraft(transaction, copy, { stamp, folder: current.folder, untrusted: current.untrusted });
+  });
+  if (saved.id !== flow.id)
+    toast(t('conflict', { name: flow.name, copy: saved.name }), { tone: 'warning', durationMs: 60_000 });
+  return saved;
+}
+
+/** Shows what another tab, an import or a rename has written, unless there are edits here: saving settles those. */
+async function follow(id: string): Promise<void> {
+  await saving;
+  const before = useDocument.getState().flow;
+  const stamp = (await flows.get(id))?.stamp;
+  if (stamp === baseStamps.get(id)) return;
+  const loaded = await loadDraft(id);
+  const untouched = before?.id === id && before === useDocument.getState().flow && !unsavedFlows.has(id);
+  if (loaded && untouched) showFlow(loaded.flow, loaded.record.stamp);
+}
+
+export function startAutosave(): void {
+  useDocument.subscribe(({ flow }, earlier) => {
+    if (!flow || flow === earlier.flow) return;
+    if (flow !== shown) saveSoon(flow);
+    shown = undefined;
+  });
+
+  let following = Promise.resolve();
+  drafts.watch(({ ids }) => {
+    const id = useDocument.getState().flow?.id;
+    // A draft that cannot be read leaves this tab's copy as it is.
+    if (id && ids.includes(id)) following = following.then(() => follow(id)).catch(() => undefined);
+  });
+
+  // What was stored may be gone, so the open flow must be written again.
+  useOutage.subscribe((outage) => {
+    const { flow } = useDocument.getState();
+    if (outage === 'closed' && flow) saveSoon(flow);
+  });
+  beforeYielding(saveNow);
+  document.addEventListener('visibilitychange', () => void saveNow());
+  addEventListener('beforeunload', (event) => {
+    if (useSaveState.getState().unsaved) event.preventDefault();
+    void saveNow();
+  });
+}

@@ -1,0 +1,50 @@
+import type { Flow } from '../../core/flow/types.ts';
+import { newId } from '../../core/new-id.ts';
+import { drafts, draftText, flows, type FlowRecord } from '../../storage/flows.ts';
+import { putNext, type Stored } from '../../storage/table.ts';
+import type { Transaction } from '../../storage/transaction.ts';
+import { versionId, versions } from '../../storage/versions.ts';
+import { subflowsOf } from '../editor/bundle.ts';
+
+export const flowTables = ['flows', 'drafts', 'versions'] as const;
+
+export function callsOf(flow: Flow): FlowRecord['calls'] {
+  return [...new Map(subflowsOf(flow).map((call) => [`${call.version} ${call.id}`, call])).values()];
+}
+
+export function asDraft({ published: _published, version: _version, ...draft }: Flow): Flow {
+  return draft;
+}
+
+/** Writes a draft together with the library's record of it. `details` are laid over the `current` record. */
+export async function putDraft(
+  transaction: Transaction,
+  flow: Flow,
+  details: Partial<FlowRecord> = {},
+  current?: Stored<FlowRecord>,
+): Promise<Stored<FlowRecord>> {
+  const { id, name } = flow;
+  const record = { versions: [], ...current, stamp: newId(), updatedAt: Date.now(), ...details };
+  const [stored] = await Promise.all([
+    putNext(transaction(flows), { ...record, id, name, calls: callsOf(flow) }, current),
+    putNext(transaction(drafts), { id, text: draftText(flow) }, current),
+  ]);
+  return stored;
+}
+
+/** Gives the entry for the flow's record. */
+export async function putVersion(
+  transaction: Transaction,
+  flow: Flow,
+  version: number,
+): Promise<FlowRecord['versions'][number]> {
+  const record = { id: versionId(flow.id, version), ownerId: flow.id, flow: { ...flow, published: true, version } };
+  await putNext(transaction(versions), record);
+  return { version, at: Date.now(), calls: callsOf(flow) };
+}
+
+export function freeName(name: string, taken: ReadonlySet<string>): string {
+  let free = name;
+  for (let count = 2; taken.has(free); count++) free = `${name} (${count})`;
+  return free;
+}

@@ -1,0 +1,66 @@
+import { readFlowFile, type ReadFile } from '../../../adapters/flow-file/read.ts';
+import { FlowError, toFailure } from '../../../core/failure.ts';
+import type { Flow } from '../../../core/flow/types.ts';
+import { describeFailure } from '../../../i18n/messages.ts';
+import { findRecord } from '../../../storage/flows.ts';
+import { read } from '../../../storage/transaction.ts';
+import { choose } from '../../../ui/prompts.tsx';
+import { toast } from '../../../ui/toast.tsx';
+import { openOverlay } from '../../editor/overlays.tsx';
+import { reportError } from '../../editor/report.ts';
+import { saveNow } from '../autosave.ts';
+import { laidOut, openFlow } from '../navigation.ts';
+import { addFile, hasDraft } from './add-file.ts';
+import { errors } from './errors.ts';
+import { unpackLink } from './link.ts';
+import { t } from './messages.ts';
+import { NotesDialog } from './notes-dialog.tsx';
+
+/** One after another: a file that is refused does not stop the rest. */
+export async function importFiles(files: File[]): Promise<void> {
+  for (const file of files) {
+    try {
+      await importRead(await readFlowFile(file));
+    } catch (error) {
+      reportError(new FlowError(errors.notImported({ name: file.name, cause: toFailure(error) })));
+    }
+  }
+}
+
+export async function importLink(packed: string): Promise<void> {
+  await importRead(await unpackLink(packed));
+}
+
+/** Every question comes before the first write, so that backing out changes nothing. */
+async function importRead({ file: original, notes }: ReadFile): Promise<void> {
+  await saveNow();
+  const file = original;
+  const [first, ...rest] = file.flows;
+  const main = await laidOut(first);
+  const choice = file.flows.some(({ id, published }) => published && id === main.id) ? 'both' : await askOnClash(main);
+  if (!choice) return;
+
+  const { id, known, copies } = await addFile(
+    { ...file, flows: [main, ...rest] },
+    { untrusted: true, replace: choice === 'replace' },
+  );
+  await openFlow(id);
+  const { name } = (await findRecord(id))!;
+  const lines = [...notes.map(describeFailure), ...copies.map((copy) => t('copied', { name: copy }))];
+  if (lines.length > 0) await openOverlay(async () => NotesDialog, { name, notes: lines });
+  else toast(t(known ? 'known' : 'imported', { name }), { tone: 'success' });
+}
+
+async function askOnClash(draft: Flow): Promise<'replace' | 'both' | undefined> {
+  const local = await findRecord(draft.id);
+  if (!local || local.trashedAt || (await read(['drafts'], (transaction) => hasDraft(transaction, draft))))
+    return 'both';
+  return choose({
+    title: t('clashTitle', { name: local.name }),
+    message: t('clash'),
+    choices: [
+      { value: 'replace', label: t('replace') },
+      { value: 'both', label: t('keepBoth'), variant: 'primary' },
+    ],
+  });
+}

@@ -1,0 +1,45 @@
+import { readFlowFile, type ReadFile } from '../../../adapters/flow-file/read.ts';
+import { FlowError } from '../../../core/failure.ts';
+import type { FlowFile } from '../../../core/flow/types.ts';
+import { errors } from './errors.ts';
+
+const mostCharacters = 64_000;
+const mostMegabytes = 5;
+const mostBytes = mostMegabytes * 2 ** 20;
+
+/** A file as text for a URL. `deflate` ends in a checksum, so a link that was cut or altered is noticed. */
+export async function packLink(file: FlowFile): Promise<string> {
+  const blob = new Blob([JSON.stringify(file)]);
+  const tooLarge = new FlowError(errors.tooLargeForLink({ length: mostCharacters, limit: mostMegabytes }));
+  if (blob.size > mostBytes) throw tooLarge;
+  const bytes = await new Response(blob.stream().pipeThrough(new CompressionStream('deflate'))).arrayBuffer();
+  if ((bytes.byteLength * 4) / 3 > mostCharacters) throw tooLarge;
+  return btoa(String.fromCharCode(...new Uint8Array(bytes)))
+    .replaceAll('+', '-')
+    .replaceAll('/', '_')
+    .replaceAll('=', '');
+}
+
+export async function unpackLink(packed: string): Promise<ReadFile> {
+  const parts: Uint8Array<ArrayBuffer>[] = [];
+  let size = 0;
+  try {
+    const bytes = Uint8Array.from(atob(packed.replaceAll('-', '+').replaceAll('_', '/')), (char) => char.charCodeAt(0));
+    const reader = inSlices(bytes).pipeThrough(new DecompressionStream('deflate')).getReader();
+    for (let next; size <= mostBytes && !(next = await reader.read()).done; size += next.value.length)
+      parts.push(next.value);
+  } catch {
+    throw new FlowError(errors.brokenLink());
+  }
+  if (size > mostBytes) throw new FlowError(errors.linkUnpacksTooLarge({ limit: mostMegabytes }));
+  return readFlowFile(new Blob(parts));
+}
+
+/** A browser inflates a whole chunk at once, up to a thousandfold, so the bound holds only if chunks are small. */
+function inSlices(bytes: Uint8Array<ArrayBuffer>): ReadableStream<BufferSource> {
+  let start = 0;
+  return new ReadableStream({
+    pull: (controller) =>
+      start < bytes.length ? controller.enqueue(bytes.subarray(start, (start += 1024))) : controller.close(),
+  });
+}

@@ -1,0 +1,124 @@
+import type { IDBPDatabase } from 'idb';
+import { FlowError } from '../core/failure.ts';
+import { openDatabase, type TableName } from './database.ts';
+import { errors } from './errors.ts';
+
+export interface Keyed {
+  id: string;
+  ownerId?: string;
+}
+
+/** `revision` counts a record's writes, so that a tab can tell whether another has written since it read. */
+export type Stored<T> = T & { revision: number };
+
+/** A table as one transaction sees it. */
+export interface Store<T extends Keyed> {
+  get: (id: string) => Promise<Stored<T> | undefined>;
+  list: (ownerId?: string) => Promise<Stored<T>[]>;
+  ids: (ownerId?: string) => Promise<string[]>;
+  put: (record: Stored<T>) => Promise<unknown>;
+  delete: (id: string) => Promise<unknown>;
+}
+
+export type Transaction = <T extends Keyed = Keyed>(table: { name: TableName; record?: T }) => Store<T>;
+
+/** It may await nothing but the transaction's own requests, and runs again if room had to be made. */
+type Work<Result> = (transaction: Transaction) => Promise<Result>;
+
+export interface Change {
+  table: TableName;
+  ids: string[];
+  /** Made in another tab. */
+  remote: boolean;
+}
+
+const listeners = new Set<(change: Change) => void>();
+const channel = new BroadcastChannel('tabloom');
+channel.onmessage = ({ data }: MessageEvent<Change>) =>
+  listeners.forEach((listener) => listener({ ...data, remote: true }));
+
+export function watchChanges(listener: (change: Change) => void): () => void {
+  listeners.add(listener);
+  return () => void listeners.delete(listener);
+}
+
+export function announce(table: TableName, ids: string[]): void {
+  const change = { table, ids, remote: false };
+  channel.postMessage(change);
+  listeners.forEach((listener) => listener(change));
+}
+
+export function read<Result>(names: readonly TableName[], work: Work<Result>): Promise<Result> {
+  return transact(names, 'readonly', work);
+}
+
+/** Writes all or nothing, then tells every tab. When storage is full, run history makes room for anything else. */
+export async function write<Result>(names: readonly TableName[], work: Work<Result>): Promise<Result> {
+  const changed = new Map<TableName, Set<string>>();
+  const note = (name: TableName, id: string): unknown => changed.set(name, (changed.get(name) ?? new Set()).add(id));
+  try {
+    const result = await transact(names, 'readwrite', (transaction) =>
+      work((table) => {
+        const store = transaction(table);
+        return {
+          ...store,
+          put: (record) => (note(table.name, record.id), store.put(record)),
+          delete: (id) => (note(table.name, id), store.delete(id)),
+        };
+      }),
+    );
+    for (const [name, ids] of changed) announce(name, [...ids]);
+    return result;
+  } catch (error) {
+    if ((error as Error | null)?.name !== 'QuotaExceededError') throw error;
+    const isHistory = names.includes('runs') || names.includes('traces');
+    if (!isHistory && (await makeRoom())) return write(names, work);
+    throw new FlowError(errors.full());
+  }
+}
+
+async function makeRoom(): Promise<boolean> {
+  return (await import('./runs.ts')).evictHistory();
+}
+
+async function transact<Result>(
+  names: readonly TableName[],
+  mode: 'readonly' | 'readwrite',
+  work: Work<Result>,
+): Promise<Result> {
+  const database = await openDatabase();
+  return database ? inDatabase(database, names, mode, work) : (await import('./memory.ts')).inMemory(work);
+}
+
+async function inDatabase<Result>(
+  database: IDBPDatabase,
+  names: readonly TableName[],
+  mode: 'readonly' | 'readwrite',
+  work: Work<Result>,
+): Promise<Result> {
+  // A flow counts as saved only once it is on the disk.
+  const durability = names.includes('flows') ? 'strict' : 'default';
+  const transaction = database.transaction([...names], mode as 'readwrite', { durability });
+  const working = work(({ name }) => {
+    const store = transaction.objectStore(name);
+    const source = (ownerId?: string): Pick<typeof store, 'getAll' | 'getAllKeys'> =>
+      ownerId === undefined ? store : store.index('ownerId');
+    return {
+      get: (id) => store.get(id),
+      list: (ownerId) => source(ownerId).getAll(ownerId),
+      ids: (ownerId) => source(ownerId).getAllKeys(ownerId) as Promise<string[]>,
+      put: (record) => store.put(record),
+      delete: (id) => store.delete(id),
+    };
+  });
+  try {
+    return (await Promise.all([working, transaction.done]))[0];
+  } catch (error) {
+    try {
+      transaction.abort();
+    } catch {
+      // It has ended already.
+    }
+    throw transaction.error ?? error;
+  }
+}
