@@ -11,7 +11,7 @@ export type McpTestServer = {
   /** How many requests are still open. */
   open: () => number;
   /** Drops every session, as a restart would. */
-  forget: () => Promise<void>;
+  forget: () => Promise<unknown>;
   close: () => Promise<void>;
 };
 
@@ -57,7 +57,7 @@ export async function startMcpServer({ cors = true, token = '' } = {}): Promise<
 
   const http = createServer((request, response) => void handle(request, response).catch(() => response.destroy()));
   await new Promise<void>((resolve) => http.listen(0, '127.0.0.1', resolve));
-  const forget = async () => void (await Promise.all([...sessions.values()].map((session) => session.close())));
+  const forget = () => Promise.all([...sessions.values()].map((session) => session.close()));
   return {
     url: `http://127.0.0.1:${(http.address() as AddressInfo).port}/mcp`,
     requests,

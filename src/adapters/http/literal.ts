@@ -1,4 +1,5 @@
 import { isObject, type Json, type Path } from '../../core/json.ts';
+import { formatTarget } from '../../core/references/parse.ts';
 
 /** Imported text as a flow must write it, so that nothing in it is read as a reference. */
 export function literalText(text: string): string {
@@ -13,11 +14,7 @@ export function mapStrings(value: Json, change: (text: string) => Json): Json {
   return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, mapStrings(item, change)]));
 }
 
-/** A reference as a flow writes it. Braces in the fallback are escaped, so that they cannot end it. */
 export function writeReference(root: string, path: Path, fallback?: Json): string {
-  const steps = path.map((key) =>
-    typeof key === 'string' && /^[A-Za-z_][\w-]*$/.test(key) ? `.${key}` : `[${JSON.stringify(key)}]`,
-  );
   const otherwise = fallback === undefined ? '' : ` | ${JSON.stringify(fallback)}`;
-  return `{{${(root + steps.join('') + otherwise).replaceAll('{', '\\u007b').replaceAll('}', '\\u007d')}}}`;
+  return `{{${formatTarget({ root, byName: false, path })}${otherwise}}}`;
 }

@@ -66,7 +66,7 @@ test.each([
 });
 
 test('any quoted body survives, and any text gives a config or a named failure', () => {
-  const text = fc.string({ unit: fc.constantFrom(...`ab '"\\$^\n-=@|中`) });
+  const text = fc.string({ unit: fc.constantFrom(...Array.from(`ab '"\\$^\n-=@|中`)) });
   fc.assert(
     fc.property(text, (data) => {
       expect(parseCurl(`curl 'a.test' --data-raw '${data.replaceAll("'", `'\\''`)}'`).config.body).toBe(data);

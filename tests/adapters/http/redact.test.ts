@@ -5,7 +5,9 @@ import { redact } from '../../../src/adapters/http/redact.ts';
 const base64 = (text: string) => Buffer.from(text).toString('base64');
 
 test('a secret is removed in every spelling', () => {
-  const secrets = fc.string({ unit: fc.constantFrom(...'aZ09+/="\\&%.*( 密😀') }).map((text) => `sk-live${text}x`);
+  const secrets = fc
+    .string({ unit: fc.constantFrom(...Array.from('aZ09+/="\\&%.*( 密😀')) })
+    .map((text) => `sk-live${text}x`);
   fc.assert(
     fc.property(secrets, (secret) => {
       const spellings = [

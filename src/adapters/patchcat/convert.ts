@@ -1,0 +1,109 @@
+import type { Failure } from '../../core/failure.ts';
+import { mapStrings } from '../http/literal.ts';
+import type { FoundSecret } from '../http/secrets.ts';
+import { Conversion } from './conversion.ts';
+import { guardsOf, type Place, type Stage } from './draft.ts';
+import { errors } from './errors.ts';
+import { convertAgent } from './nodes/agent.ts';
+import { convertAggregator } from './nodes/aggregator.ts';
+import { convertCode } from './nodes/code.ts';
+import { convertCondition, portOf } from './nodes/condition.ts';
+import { convertLoop, convertSubWorkflow } from './nodes/delegates.ts';
+import { convertHttp } from './nodes/http.ts';
+import { convertLlm } from './nodes/llm.ts';
+import {
+  convertInput,
+  convertKnowledge,
+  convertMemory,
+  convertOutput,
+  convertPrompt,
+  convertUnknown,
+} from './nodes/plain.ts';
+import { readSource, textOf, type SourceNode } from './source.ts';
+import { Step, type Converted } from './step.ts';
+
+const converters = new Map<string, (step: Step) => Converted>([
+  ['input', convertInput],
+  ['prompt', convertPrompt],
+  ['llm', convertLlm],
+  ['code', convertCode],
+  ['output', convertOutput],
+  ['condition', convertCondition],
+  ['aggregator', convertAggregator],
+  ['http', convertHttp],
+  ['agent', convertAgent],
+  ['loop', convertLoop],
+  ['sub_workflow', convertSubWorkflow],
+  ['knowledge', convertKnowledge],
+  ['memory', convertMemory],
+]);
+
+export type PatchCatImport = {
+  file: unknown;
+  /** What could not be carried over. */
+  notes: Failure[];
+  /** Secrets that the PatchCat file held. The new file only names their credentials. */
+  secrets: Omit<FoundSecret, 'config'>[];
+};
+
+/** Turns a PatchCat export or preset into a Tabloom file made of ordinary kinds. */
+export function convertPatchCat(data: unknown): PatchCatImport {
+  const source = readSource(data);
+  const conversion = new Conversion(source, (step) => (converters.get(step.node.type) ?? convertUnknown)(step));
+  const { draft } = conversion;
+  // The file's own ids, names and positions are taken before any node is generated.
+  const places = new Map<SourceNode, Place>();
+  for (const node of source.byId.values()) {
+    const { id, label, position } = node;
+    places.set(node, { id: draft.newId(id.replace(/[^\w-]/g, '_')), name: draft.newName(label), position });
+    if (position) draft.claim(position);
+  }
+  const roots = source.order.flatMap((node) => addStep(conversion, node, places.get(node)!));
+  // PatchCat runs every node, while here a node must hang from a trigger once there is one.
+  if (draft.nodes.some(({ kind }) => kind === 'input')) {
+    for (const root of roots) draft.connect([{ from: conversion.start() }], root);
+  }
+  const { id, name, description } = source.about;
+  const flow = {
+    id: textOf(id) || 'patchcat',
+    name: textOf(name) || 'PatchCat',
+    description: textOf(description) || undefined,
+    nodes: draft.nodes,
+    edges: draft.edges,
+  };
+  // Through JSON, to shed what is undefined.
+  const file: unknown = JSON.parse(JSON.stringify({ format: 'tabloom', version: 1, flows: [flow] }));
+  return { file, notes: [...conversion.notes.values()], secrets: conversion.secrets };
+}
+
+/** Returns the step's first node if nothing leads to it. */
+function addStep(conversion: Conversion, node: SourceNode, place: Place): string[] {
+  const { draft, done } = conversion;
+  const links = node.incoming.map(({ from, handle }) => {
+    const { stage } = done.get(from)!;
+    return handle === undefined ? draft.after(stage) : { from: stage, port: portOf(conversion, from, handle) };
+  });
+  const needs = node.type === 'aggregator' ? 'any' : 'all';
+  const stage: Stage = { ...place, depth: node.depth, links, guards: guardsOf(place.id, links, needs) };
+  const step = new Step(conversion, node, stage, conversion.scopeOf(node, stage));
+  noteScrubbed(step);
+  const { body, view, ports } = conversion.convert(step);
+  draft.add(stage, { description: node.description || undefined, ...body });
+  done.set(node, { stage: Object.assign(stage, { ports }), view });
+
+  const [entry = stage.id, ...rest] = [...step.chain, stage.id];
+  draft.connect(links, entry);
+  rest.forEach((to, index) => draft.edges.push({ from: step.chain[index]!, to }));
+  if (needs === 'all' && links.length > 1 && stage.guards.size > 0)
+    draft.nodes.findLast(({ id }) => id === entry)!.join = 'all';
+  return links.length === 0 && body.kind !== 'input' ? [entry] : [];
+}
+
+function noteScrubbed(step: Step): void {
+  for (const [setting, value] of Object.entries({ ...step.node.inputs, ...step.node.config })) {
+    mapStrings(value, (text) => {
+      if (/\[(LOCAL_PATH_REDACTED|MASKED_SECRET)\]/.test(text)) step.note(errors.scrubbed({ setting }));
+      return text;
+    });
+  }
+}

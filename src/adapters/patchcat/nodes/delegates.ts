@@ -1,0 +1,119 @@
+import type { JsonObject } from '../../../core/json.ts';
+import { codeNode } from '../draft.ts';
+import { errors } from '../errors.ts';
+import { referencesIn } from '../references.ts';
+import { countOf, recordOf, textOf, type SourceNode } from '../source.ts';
+import type { Converted, Step } from '../step.ts';
+import { at, toScript, type View } from '../view.ts';
+import { convertCopy, settleArguments, type RunInputs } from './called.ts';
+
+function subflow(step: Step, id: string, inputs: JsonObject): Converted {
+  step.note(errors.workflow({ id }));
+  return {
+    body: { kind: 'subflow', inputs, config: { subflowId: id || 'missing' } },
+    view: { fields: { targetWorkflowId: { value: id } }, rest: [] },
+  };
+}
+
+/** The effective inputs, with the input nodes' parameters that the target may ask for. */
+function inputsFor(step: Step, target: SourceNode | undefined): JsonObject {
+  return step.inputsFor(JSON.stringify([target?.inputs, target?.config, step.node.config]));
+}
+
+export function convertSubWorkflow(step: Step): Converted {
+  const { node, conversion } = step;
+  const id = step.text('targetWorkflowId', 'workflowId');
+  const target = conversion.source.byId.get(id);
+  const inputs = new Map(Object.entries(inputsFor(step, target)));
+  const mapping = Object.entries(recordOf(node.config.inputMapping)).filter(([, from]) => inputs.has(textOf(from)));
+  for (const [name, from] of mapping) inputs.set(name, inputs.get(textOf(from)) ?? null);
+  if (!target) {
+    step.drop('outputMapping');
+    const { body, view } = subflow(step, id, Object.fromEntries(inputs));
+    return { body: { ...body, onError: node.config.allowStub === true ? 'continueRegularOutput' : undefined }, view };
+  }
+
+  const runInputs: RunInputs = new Map();
+  if (step.called) {
+    // A called node has no step before it, so only inputs that pass a run input on can be kept.
+    const sourceOf = (value: string): string[] | undefined =>
+      /^\{\{(inputs|caller)\.([\w-]+) \| ""\}\}$/.exec(value)?.slice(1);
+    for (const [name, value] of inputs) {
+      const [root, key] = (typeof value === 'string' && sourceOf(value)) || [];
+      if (root && key) runInputs.set(name, [root, key]);
+    }
+    const lost = [...inputs.keys()].filter((name) => !runInputs.has(name));
+    if (lost.length > 0) step.note(errors.calledInputs({ names: lost.join(', ') }));
+  } else if (inputs.size > 0) {
+    step.before('inputs', codeNode('return inputs;', Object.fromEntries(inputs)));
+    for (const name of inputs.keys()) runInputs.set(name, [step.chain.at(-1)!, name]);
+  }
+  const { body, view } = convertCopy(step, target, step.place, runInputs, true);
+  const { fields = {}, rest } = 'fields' in view ? view : { rest: [] };
+  const { result } = fields as Record<string, View>;
+  const delegated = { delegatedNodeId: { value: id }, delegatedStatus: { value: 'success' } };
+  const outputs = { fields: { ...fields, ...delegated }, rest: result && 'at' in result ? result.at : rest };
+  if (body.kind !== 'condition') return { body, view: outputs };
+  // A sub-workflow node has no branches of its own, so the condition is called, once, instead of being a step.
+  const decide = conversion.draft.add(conversion.draft.beside(step.place, 'condition'), body);
+  return {
+    body: { kind: 'loop', inputs: { items: [0] }, uses: [decide.id] },
+    view: { fields: { ...delegated, activeBranch: at('results', 0, 'port') } },
+  };
+}
+
+const toList = `let { items } = inputs;
+try {
+  if (typeof items === 'string') items = JSON.parse(items);
+} catch {}
+items = Array.isArray(items) ? items : items === null || items === '' ? [] : [items];`;
+
+export function convertLoop(step: Step): Converted {
+  const { node, conversion } = step;
+  const variable = step.text('inputArrayVariable');
+  if (referencesIn(variable).length > 0) step.note(errors.unresolved({ setting: 'inputArrayVariable' }));
+  const name = step.find([variable, 'items', 'input', 'list']);
+  const items = name === undefined ? [] : step.input(name);
+  const id = step.text('targetWorkflowId', 'targetNodeId');
+  if (!id) {
+    const summary = "summary: 'Processed ' + items.length + ' items'";
+    const code = `${toList}\nreturn { results: items.map((item, index) => ({ index, item })), items, totalItems: items.length, ${summary} };`;
+    return { body: codeNode(code, { items }), view: { fields: {}, rest: [] } };
+  }
+
+  const target = conversion.source.byId.get(id);
+  const { item: _item, index: _index, ...shared } = inputsFor(step, target);
+  const place = conversion.draft.beside(step.place, target?.label ?? 'body');
+  // The loop's own `items` is the list, so an effective input of that name travels under another.
+  const carried = (key: string): string => (key === 'items' && name !== 'items' ? 'given_items' : key);
+  const runInputs: RunInputs = new Map(Object.keys(shared).map((key) => [key, ['caller', carried(key)]]));
+  runInputs.set('item', ['inputs', 'item']).set('index', ['inputs', 'index']);
+  const each = target ? convertCopy(step, target, place, runInputs) : subflow(step, id, {});
+  const replaced = settleArguments(each, ['item', 'index']);
+  if (replaced.length > 0) step.note(errors.calledInputs({ names: replaced.join(', ') }));
+  conversion.draft.add(place, { ...each.body, onError: 'continueRegularOutput' });
+
+  const inputs = Object.fromEntries(Object.entries(shared).map(([key, value]) => [carried(key), value]));
+  const loop = {
+    kind: 'loop',
+    uses: [place.id],
+    config: { concurrency: countOf(node.config.maxConcurrency, 10) ?? 3 },
+  };
+  if (step.called)
+    return { body: { ...loop, inputs: { ...inputs, items } }, view: { fields: { outputs: at('results') } } };
+  const list = step.before('items', codeNode(`${toList}\nreturn items;`, { items }));
+  const run = step.before('loop', { ...loop, inputs: { ...inputs, items: list() } });
+  const code = `const errors = new Map(inputs.errors.map(({ index, message }) => [index, message]));
+const results = inputs.items.map((item, index) => {
+  if (errors.has(index)) return { index, item, status: 'error', error: errors.get(index) };
+  const output = inputs.results[index];
+  const whole = ${toScript(each.view)};
+  return { index, item, status: 'success', output: whole.result && typeof whole.result === 'object' ? whole.result : whole };
+});
+const outputs = results.filter(({ status }) => status === 'success').map(({ output }) => output);
+return { results, outputs, totalItems: results.length, successCount: outputs.length, errorCount: errors.size };`;
+  return {
+    body: codeNode(code, { items: list(), results: run('results'), errors: run('errors') }),
+    view: { fields: {}, rest: [] },
+  };
+}

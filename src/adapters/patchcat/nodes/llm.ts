@@ -1,0 +1,92 @@
+import { isObject, type Json, type JsonObject } from '../../../core/json.ts';
+import { errors } from '../errors.ts';
+import { listOf, numberOf, recordOf, textOf } from '../source.ts';
+import type { Converted, Step } from '../step.ts';
+import { at, maybe, type View } from '../view.ts';
+
+/** The first of `names` that may be text, else all effective inputs, which the node sends as JSON. */
+export function promptOf(step: Step, names: string[]): Json {
+  const { inputs } = step.node;
+  // A node made in PatchCat's editor has no inputs, and lives on what a chat gives it.
+  const bare = Object.keys(inputs).length === 0;
+  const usable = names.filter(
+    (name) => !Object.hasOwn(inputs, name) || (typeof inputs[name] === 'string' && inputs[name].trim()),
+  );
+  const name = step.find(usable, bare);
+  return name ? step.input(name) : step.inputs(() => bare);
+}
+
+export function modelSettings(step: Step): Record<string, unknown> {
+  return {
+    systemPrompt: step.text('systemPrompt') ? step.verbatim('systemPrompt') : undefined,
+    model: step.text('model') || undefined,
+    temperature: numberOf(step.node.config.temperature, 0, 2) ?? 0.7,
+  };
+}
+
+export function modelOutputs(step: Step): Record<string, View> {
+  const tokens = (name: string): View => maybe('usage', `${name}_tokens`);
+  return {
+    response: at('response'),
+    usage: { fields: { prompt: tokens('prompt'), completion: tokens('completion'), total: tokens('total') } },
+    model: { value: step.text('model') },
+  };
+}
+
+export function convertLlm(step: Step): Converted {
+  const outputSchema = schemaOf(step.node.config);
+  const inputs = { prompt: promptOf(step, ['prompt', 'promptText', 'template']) };
+  const body = { kind: 'llm', inputs, config: { ...modelSettings(step), outputSchema } };
+  const fields = { ...modelOutputs(step), reasoning: maybe('reasoning'), finishReason: { value: 'stop' } };
+  if (!outputSchema) return { body, view: { fields } };
+  step.drop('modelRouting');
+  const handlesFailure = ['_validationFailed', 'fallbackReason', 'errors'].some(
+    (name) => step.conversion.isUsed(step.node, name) && !recordOf(outputSchema.properties)[name],
+  );
+  if (!handlesFailure) {
+    step.note(errors.structured());
+    return { body, view: { fields: { ...fields, parsed: at('data') }, rest: ['data'] } };
+  }
+  const failure = {
+    _validationFailed: { script: 'output.error && true' },
+    fallbackReason: maybe('error', 'message'),
+    errors: { script: 'output.error ? [output.error.message] : output.data.errors' },
+  };
+  const view = {
+    fields: { ...fields, ...failure, response: maybe('response'), parsed: maybe('data') },
+    rest: ['data'],
+  };
+  return { body: { ...body, onError: 'continueRegularOutput' }, view };
+}
+
+function schemaOf(config: JsonObject): JsonObject | undefined {
+  const { fields } = recordOf(config.zodSchemaConfig ?? config.zodSchema ?? config.schema);
+  if (Object.keys(recordOf(fields)).length > 0) return objectSchema(fields);
+  const format = recordOf(config.responseFormat);
+  const { schema } = recordOf(format.jsonSchema);
+  if (isObject(schema)) return schema;
+  return textOf(format.type ?? config.responseFormat).startsWith('json_') ? { type: 'object' } : undefined;
+}
+
+function objectSchema(fields: Json | undefined): JsonObject {
+  const entries = Object.entries(recordOf(fields));
+  return {
+    type: 'object',
+    properties: Object.fromEntries(entries.map(([name, field]) => [name, fieldSchema(recordOf(field))])),
+    required: entries.filter(([, field]) => recordOf(field).required !== false).map(([name]) => name),
+  };
+}
+
+function fieldSchema(field: JsonObject): JsonObject {
+  const { type, description, min, max, minLength = min, maxLength = max, items, properties } = field;
+  const bounds = (given: Record<string, Json | undefined>): JsonObject =>
+    Object.fromEntries(Object.entries(given).filter(([, bound]) => typeof bound === 'number')) as JsonObject;
+  const schema: JsonObject = textOf(description) ? { description: textOf(description) } : {};
+  if (listOf(field.enum).length > 0) schema.enum = listOf(field.enum);
+  if (type === 'number') return { type, ...schema, ...bounds({ minimum: min, maximum: max }) };
+  if (type === 'boolean') return { type, ...schema };
+  if (type === 'object') return { ...(properties ? objectSchema(properties) : { type }), ...schema };
+  if (type !== 'array') return { type: 'string', ...schema, ...bounds({ minLength, maxLength }) };
+  const item = isObject(items) ? fieldSchema(items) : {};
+  return { type, ...schema, items: item, ...bounds({ minItems: minLength, maxItems: maxLength }) };
+}

@@ -1,0 +1,111 @@
+import { toText, type JsonObject } from '../../../core/json.ts';
+import { toField } from '../conversion.ts';
+import { codeNode, type Stage } from '../draft.ts';
+import { errors } from '../errors.ts';
+import { countOf, isTrigger } from '../source.ts';
+import type { Converted, Step } from '../step.ts';
+import { at, type View } from '../view.ts';
+
+function fieldsOf(names: string[]): Record<string, View> {
+  return Object.fromEntries(names.map((name) => [name, at(name)]));
+}
+
+export function convertInput(step: Step): Converted {
+  const { node, conversion, scope } = step;
+  if (step.stage && isTrigger(node)) {
+    const fields = conversion.parametersOf(node).map(([name, value]) => toField(name, value));
+    const view = { fields: { ...fieldsOf(fields.map(({ name }) => name)), output: at() } };
+    return { body: { kind: 'input', config: { fields } }, view };
+  }
+  const values = Object.entries(node.inputs).map(([name, value]) => [
+    name,
+    step.resolve(scope.given.includes(name) ? `{{global_input.${name}}}` : value),
+  ]);
+  const body = codeNode('return inputs;', Object.fromEntries(values) as JsonObject);
+  return { body, view: { fields: { ...fieldsOf(Object.keys(node.inputs)), output: at() } } };
+}
+
+export function convertPrompt(step: Step): Converted {
+  const written = step.find(['template'], false) ? step.input('template') : undefined;
+  const view = { fields: { promptText: at('text') } };
+  if (typeof written !== 'string') {
+    if (step.text('template')) step.note(errors.ignored({ setting: 'config.template' }));
+    return { body: { kind: 'prompt', inputs: step.inputs(), config: { template: '{{inputs}}' } }, view };
+  }
+  return { body: { kind: 'prompt', config: { template: written } }, view };
+}
+
+export function convertOutput(step: Step): Converted {
+  const inputs = step.inputs();
+  const renderedAt = { script: 'new Date().toISOString()' };
+  const { stage } = step;
+  if (!stage) return { body: codeNode('return inputs;', inputs), view: { fields: { finalResult: at(), renderedAt } } };
+  const names = Object.keys(inputs).map((name) => [name, outputName(step, stage, name)] as const);
+  const renamed = names.some(([name, given]) => name !== given);
+  const finalResult = renamed ? { fields: Object.fromEntries(names.map(([name, given]) => [name, at(given)])) } : at();
+  const body = {
+    kind: 'output',
+    inputs: Object.fromEntries(names.map(([name, given]) => [given, inputs[name] ?? null])),
+  };
+  return { body, view: { fields: { finalResult, renderedAt } } };
+}
+
+/** A flow's outputs are merged, so two that can both run must not share a name. A run input is the same in both. */
+function outputName(step: Step, stage: Stage, name: string): string {
+  const { outputs } = step.conversion;
+  const isRunInput = step.scope.given.includes(name);
+  const isOwn = Object.hasOwn(step.node.inputs, name);
+  const others = outputs.get(name) ?? [];
+  const excludes = (other: Stage): boolean =>
+    [...stage.guards].some(([id, port]) => (other.guards.get(id) ?? port) !== port);
+  const anyOther =
+    isRunInput &&
+    step.conversion.source.order.some(
+      (node) => node.type === 'output' && node !== step.node && !Object.hasOwn(node.inputs, name),
+    );
+  if (!isOwn) return name;
+  if (!anyOther && others.every(excludes)) {
+    outputs.set(name, [...others, stage]);
+    return name;
+  }
+  const renamed = `${stage.id}_${name}`;
+  step.note(errors.outputName({ name, renamed }));
+  return renamed;
+}
+
+export function convertKnowledge(step: Step): Converted {
+  const { config } = step.node;
+  step.note(errors.knowledge());
+  step.drop('scoreThreshold', 'embedding', 'rerank');
+  const query = step.find(['query'], !step.text('query')) ? step.input('query') : step.verbatim('query');
+  const context = { script: "output.chunks.length > 0 ? output.context : ''" };
+  return {
+    body: {
+      kind: 'knowledge',
+      inputs: { query },
+      config: { knowledgeBaseId: step.text('knowledgeBaseId'), topK: countOf(config.topK, 100) ?? 3 },
+    },
+    view: {
+      fields: {
+        result: context,
+        context,
+        chunks: at('chunks'),
+        searchMode: { value: step.text('searchMode') || 'hybrid' },
+      },
+    },
+  };
+}
+
+export function convertMemory(step: Step): Converted {
+  step.note(errors.memory());
+  const meta = { session_status: 'no_session', rounds: 0, tokens: 0, truncated: false };
+  const empty = { summary: '', history: step.text('format') === 'messages' ? [] : '', pinned: '', meta };
+  return { body: codeNode(`return ${toText(empty)};`), view: { fields: fieldsOf(Object.keys(empty)) } };
+}
+
+/** A kind that Tabloom does not know either, which it shows as a placeholder and refuses to run. */
+export function convertUnknown(step: Step): Converted {
+  const { type, config } = step.node;
+  step.note(errors.unknownType({ type }));
+  return { body: { kind: `patchcat-${type}`, inputs: step.inputs(), config }, view: at() };
+}
