@@ -1,25 +1,35 @@
 import type { LucideIcon } from 'lucide-react';
 import type { ComponentType } from 'react';
-import type { SpanRecord } from '../core/engine/trace.ts';
+import type { Setting } from '../core/engine/kind.ts';
 import type { FlowNode } from '../core/flow/types.ts';
+import type { Json } from '../core/json.ts';
 
-export interface CardProps {
-  node: FlowNode;
-  /** The node's span in the run on show. */
-  span: SpanRecord | undefined;
-  /** For an ending node, its text while that still forms. */
-  draft: string | undefined;
+/** One setting, as a card shows it. References in `value` become pills, except in code. */
+export interface Line {
+  label?: string;
+  value: Json | undefined;
+  code?: boolean;
 }
 
-/** How a kind looks. Each kind's `view.tsx` exports one as `view`. */
+export type Role = 'step' | 'tool' | 'body';
+
+/** How a kind looks, and how a new node of it starts. Each kind's `view.tsx` exports one as `view`. */
 export interface KindView {
   icon: LucideIcon;
   title: () => string;
   /** One line for the palette. */
   summary: () => string;
-  group: 'start' | 'ai' | 'logic' | 'data' | 'end';
-  /** What a new node of this kind starts with. */
-  initial?: (as: 'step' | 'tool') => Partial<FlowNode>;
-  /** The card's content under its heading. */
-  Card?: ComponentType<CardProps>;
+  /** Where the palette offers it as a step. Unset for a kind that is only ever a tool. */
+  group?: 'start' | 'ai' | 'logic' | 'data' | 'end';
+  /** The palette also offers it as a tool. */
+  asTool?: boolean;
+  initial?: (role: Role) => Partial<FlowNode>;
+  /** The inputs and settings that make it read a value, given as a reference. */
+  wire?: (reference: string) => Partial<Pick<FlowNode, 'inputs' | 'config'>>;
+  /** Default: its inputs. */
+  lines?: (setting: Setting<unknown>) => Line[];
+  /** When a port is taken, in a few words. */
+  describePort?: (node: FlowNode, port: string) => string;
+  /** Replaces the whole card. */
+  Card?: ComponentType<{ node: FlowNode }>;
 }

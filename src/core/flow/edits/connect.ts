@@ -1,0 +1,36 @@
+import type { Failure } from '../../failure.ts';
+import { problemTexts } from '../errors.ts';
+import { reach } from '../graph.ts';
+import type { PlanNode } from '../plan.ts';
+import { isCallable } from '../problems/calls.ts';
+import { errors } from './errors.ts';
+
+/** The ports that a node's edges may leave from. Undefined stands for an ordinary edge. */
+export function portsOf({ kind, config, node, outgoing }: PlanNode): (string | undefined)[] {
+  if (kind?.inert) return [];
+  const ordinary = kind?.branching?.ports(config) ?? [undefined];
+  const error = node.onError === 'continueErrorOutput' ? ['error'] : [];
+  // An edge from a port that is gone stays in sight, so that it can be removed.
+  return [...new Set([...ordinary, ...error, ...outgoing.map(({ port }) => port)])];
+}
+
+/** Why this edge cannot be added, if it cannot. */
+export function refuseEdge(from: PlanNode, to: PlanNode, port: string | undefined): Failure | undefined {
+  const names = { from: from.node.name, to: to.node.name };
+  const idle = [from, to].find(({ kind }) => kind?.inert || kind?.offers);
+  if (idle) return errors.notStep({ node: idle.node.name });
+  if (from === to) return errors.toItself();
+  if (from.outgoing.some((edge) => edge.to === to && edge.port === port)) return errors.connected(names);
+  if (reach([to], ({ after }) => after).has(from)) return errors.cycle(names);
+  return to.kind?.trigger && errors.intoTrigger({ node: names.to });
+}
+
+/** Why a node cannot be this caller's tool or body, if it cannot. */
+export function refuseUse(caller: PlanNode, used: PlanNode): Failure | undefined {
+  const node = used.node.name;
+  if (!caller.kind?.uses) return problemTexts.cannotCall();
+  if (!isCallable(used, caller.kind.uses)) return problemTexts.notCallable({ node });
+  return reach([used], ({ uses }) => uses).has(caller)
+    ? errors.callCycle({ caller: caller.node.name, node })
+    : undefined;
+}

@@ -1,0 +1,33 @@
+import { defineErrors } from '../../failure.ts';
+
+export const errors = defineErrors('edit', {
+  cycle: [
+    'Connecting "{from}" to "{to}" would make a cycle, because "{to}" already leads to "{from}". To repeat work, use a Loop or an Agent.',
+    '“{to}”已经通向“{from}”，再从“{from}”连到“{to}”会形成环。需要重复执行时，请使用循环或智能体。',
+  ],
+  toItself: ['A node cannot be connected to itself: that would be a cycle.', '节点不能连接到自身，否则会形成环。'],
+  intoTrigger: ['"{node}" starts the flow, so nothing can lead to it.', '“{node}”是工作流的起点，不能有连线指向它。'],
+  notStep: ['"{node}" does not run as a step, so it cannot be connected.', '“{node}”不能作为步骤运行，因此不能连线。'],
+  connected: ['"{from}" is already connected to "{to}".', '“{from}”已经连接到“{to}”。'],
+  callCycle: [
+    '"{caller}" cannot use "{node}", because they would call each other in a cycle.',
+    '“{caller}”不能使用“{node}”，否则它们会循环调用。',
+  ],
+  extractNothing: [
+    'Select at least one step to extract. Triggers, outputs and answers stay in this flow.',
+    '请至少选择一个要提取的步骤。触发器、输出和回答会留在当前工作流中。',
+  ],
+  extractGap: ['"{node}" runs between the selected nodes. Select it too.', '“{node}”位于所选节点之间，请把它也选上。'],
+  extractBranch: [
+    'Whether "{node}" runs depends on a path that would cross the edge of the subflow. Select the whole branching, from where it splits to where it joins, or only one branch.',
+    '“{node}”是否运行取决于一条将跨越子工作流边界的路径。请选中从分叉到汇合的完整分支结构，或只选其中一个分支。',
+  ],
+  extractShared: [
+    '"{caller}" uses "{node}", and only one of them is selected. Select both or neither.',
+    '“{caller}”使用了“{node}”，但只选中了其中一个。请同时选中或都不选。',
+  ],
+  extractJoin: [
+    '"{node}" reads its incoming edges, which would change. Select it together with the nodes that lead to it.',
+    '“{node}”读取的是指向它的连线，提取后这些连线会改变。请把它和它的上游节点一起选中。',
+  ],
+});

@@ -1,0 +1,122 @@
+import { portsOf, refuseUse } from '../../core/flow/edits/connect.ts';
+import { reach } from '../../core/flow/graph.ts';
+import type { PlanNode } from '../../core/flow/plan.ts';
+import { isCallable } from '../../core/flow/problems/calls.ts';
+import type { Edge } from '../../core/flow/types.ts';
+import { views } from '../../nodes/views.ts';
+import type { PickerItem } from '../../ui/picker.tsx';
+import { planNodeOf } from '../editor/analysis.ts';
+import { reveal } from '../editor/view.ts';
+import { addNode, connect, dock, linkTool, setBody } from './actions.ts';
+import type { AddOptions } from './add-node.ts';
+import { stepEntries, toolEntries, type Entry } from './catalogue.ts';
+import { m } from './menu-messages.ts';
+import { t } from './messages.ts';
+import { currentScene } from './scene.ts';
+
+export interface Choices {
+  title: string;
+  items: (PickerItem & { run: () => unknown })[];
+}
+
+function kindItem({ kind: { kind }, view }: Entry): PickerItem {
+  return { id: kind, label: view.title(), description: view.summary(), icon: view.icon, keywords: kind };
+}
+
+function nodeItem({ node }: PlanNode): PickerItem {
+  return { id: `node ${node.id}`, label: node.name, description: node.tool?.name, icon: views.get(node.kind)?.icon };
+}
+
+export function nodeChoices(options: AddOptions = {}): Choices {
+  const { after, before, into } = options;
+  const fits = ({ kind }: Entry): boolean =>
+    !(kind.inert && (after || before || into)) &&
+    !(kind.trigger && (after || into)) &&
+    !(kind.ending && (before || into));
+  return {
+    title: m('searchNodes'),
+    items: stepEntries
+      .filter(fits)
+      .map((entry) => ({
+        ...kindItem(entry),
+        group: t(entry.view.group!),
+        run: () => addNode(entry.kind.kind, options),
+      })),
+  };
+}
+
+export function toolChoices(callerId: string): Choices {
+  const caller = planNodeOf(callerId)!;
+  const isLoop = caller.kind?.uses === 'body';
+  // Any step can be a tool, but one that only routes or joins edges is of no use as one.
+  const steps = stepEntries.filter(
+    (entry) => isCallable(entry, 'body') && (entry.view.asTool || (entry.view.wire && !entry.kind.branching)),
+  );
+  const fresh = isLoop ? steps : [...new Set([...toolEntries, ...steps])];
+  const existing = currentScene().plan.nodes.filter((used) => !caller.uses.includes(used) && !refuseUse(caller, used));
+  return {
+    title: m(isLoop ? 'searchNodes' : 'searchTools'),
+    items: [
+      ...fresh.map((entry) => ({
+        ...kindItem(entry),
+        group: m('newNode'),
+        run: () => dock(callerId, entry.kind.kind),
+      })),
+      ...existing.map((used) => ({
+        ...nodeItem(used),
+        group: m('onCanvas'),
+        run() {
+          const nodeId = used.node.id;
+          if (isLoop) setBody(callerId, { nodeId });
+          else linkTool(callerId, nodeId);
+          reveal(nodeId);
+        },
+      })),
+    ],
+  };
+}
+
+export function targetChoices(fromId: string): Choices {
+  const from = planNodeOf(fromId)!;
+  const { plan, cards } = currentScene();
+  const upstream = reach([from], ({ before }) => before);
+  const targets = plan.nodes.filter(
+    (to) => cards.has(to.node.id) && !upstream.has(to) && !to.kind?.trigger && !to.kind?.inert,
+  );
+  return {
+    title: m('connectTo'),
+    items: portsOf(from).flatMap((port) =>
+      targets.map((to) => ({
+        ...nodeItem(to),
+        id: `${port} ${to.node.id}`,
+        description: port,
+        group: port,
+        run: () => connect(fromId, to.node.id, port),
+      })),
+    ),
+  };
+}
+
+export function edgeChoices(nodeId: string, title: string, run: (edge: Edge) => void): Choices {
+  const links = currentScene().links.filter(({ edge }) => edge.from === nodeId || edge.to === nodeId);
+  const nameOf = (id: string): string => planNodeOf(id)!.node.name;
+  return {
+    title,
+    items: links.map(({ key, edge }) => ({
+      id: key,
+      label: `${nameOf(edge.from)} → ${nameOf(edge.to)}`,
+      description: edge.port,
+      run: () => run(edge),
+    })),
+  };
+}
+
+export function goToChoices(): Choices {
+  return {
+    title: m('goTo'),
+    items: currentScene().plan.nodes.map((planNode) => ({
+      ...nodeItem(planNode),
+      run: () => reveal(planNode.node.id),
+    })),
+  };
+}

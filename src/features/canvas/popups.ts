@@ -1,0 +1,19 @@
+import type { Anchor } from '../../ui/floating.tsx';
+import { openOverlay } from '../editor/overlays.tsx';
+import type { AddOptions } from './add-node.ts';
+import type { Choices } from './choices.ts';
+
+type Lists = typeof import('./choices.ts');
+
+/** Loads the lists on demand, and shows one of them with a search box. */
+export function openPicker(anchor: Anchor, list: (lists: Lists) => Choices): void {
+  void openOverlay(async () => (await import('./choice-picker.tsx')).ChoicePicker, { anchor, list });
+}
+
+export function openToolPicker(callerId: string, anchor: Anchor): void {
+  openPicker(anchor, (lists) => lists.toolChoices(callerId));
+}
+
+export function openNodePicker(anchor: Anchor, options?: AddOptions): void {
+  openPicker(anchor, (lists) => lists.nodeChoices(options));
+}

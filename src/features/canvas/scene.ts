@@ -1,0 +1,84 @@
+import type { Plan } from '../../core/flow/plan.ts';
+import type { Edge } from '../../core/flow/types.ts';
+import { currentProgram, useAnalysis } from '../editor/analysis.ts';
+import { docksOf, roomFor, type Chip } from './docks.ts';
+import { cardWidth, portOffset, type Box } from './geometry.ts';
+import { missingPositions } from './layout.ts';
+
+/** A node that stands on the canvas. Its box includes its chips. */
+export interface Card extends Box {
+  id: string;
+  chips: Chip[];
+}
+
+export interface Link {
+  key: string;
+  edge: Edge;
+  from: Card;
+  to: Card;
+  /** How far below the top of `from` it leaves. */
+  offset: number;
+  /** Other cards may stand in its way. */
+  shortcut: boolean;
+}
+
+/** Where everything is, whether or not it is in the page. */
+export interface Scene {
+  plan: Plan;
+  cards: Map<string, Card>;
+  links: Link[];
+  /** For a docked node, the first card that it hangs under. */
+  hosts: Map<string, Card>;
+}
+
+let scene: Scene | undefined;
+const measured = new Map<string, number>();
+
+export function edgeKey({ from, to, port }: Edge): string {
+  return `${from} ${to} ${port ?? ''}`;
+}
+
+function build(plan: Plan): Scene {
+  const docks = docksOf(plan);
+  const missing = missingPositions(plan, docks);
+  const cards = new Map<string, Card>();
+  const hosts = new Map<string, Card>();
+  for (const [planNode, chips] of docks) {
+    const { id, position = missing.get(planNode)! } = planNode.node;
+    const height = measured.get(id) ?? roomFor(planNode, chips.length);
+    const card = { id, x: position.x, y: position.y, width: cardWidth, height, chips };
+    cards.set(id, card);
+    for (const chip of chips) if (!chip.linked && !hosts.has(chip.id)) hosts.set(chip.id, card);
+  }
+  const links = new Map<string, Link>();
+  for (const edge of plan.flow.edges) {
+    const source = plan.byId.get(edge.from)!;
+    const shortcut = source.outgoing.length > 1 && plan.byId.get(edge.to)!.incoming.length > 1;
+    const [key, from, to] = [edgeKey(edge), cards.get(edge.from)!, cards.get(edge.to)!];
+    links.set(key, { key, edge, from, to, offset: portOffset(source, edge.port), shortcut });
+  }
+  return { plan, cards, links: [...links.values()], hosts };
+}
+
+export function currentScene(): Scene {
+  const plan = currentProgram().main;
+  if (scene?.plan.flow.id !== plan.flow.id) measured.clear();
+  if (scene?.plan !== plan) scene = build(plan);
+  return scene;
+}
+
+export function useScene(): Scene {
+  return useAnalysis(currentScene);
+}
+
+/** The card of a node, or the one that it is docked under. */
+export function cardOf(id: string): Card | undefined {
+  const { cards, hosts } = currentScene();
+  return cards.get(id) ?? hosts.get(id);
+}
+
+/** Renders nothing, since a card grows with every line that streams into it. */
+export function noteHeight(id: string, height: number): void {
+  const card = currentScene().cards.get(id);
+  if (card) measured.set(id, (card.height = height));
+}

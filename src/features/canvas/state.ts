@@ -1,0 +1,47 @@
+import { create } from 'zustand';
+import type { Position } from '../../core/flow/types.ts';
+import { useDocument } from '../editor/document.ts';
+import { select, useView } from '../editor/view.ts';
+import type { Box } from './geometry.ts';
+
+interface CanvasState {
+  /** The part of the canvas whose cards are rendered, and the zoom that it was chosen at. */
+  region?: Box & { zoom: number };
+  /** The cards being dragged, and how far. The document changes only when they are dropped. */
+  moving?: ReadonlySet<string>;
+  shift: Position;
+  /** What shows as selected. While a box is being drawn, it runs ahead of the view's selection. */
+  marked: ReadonlySet<string>;
+  /** The key of the selected edge. */
+  edge?: string;
+  /** The card under the pointer, which is a real one even when the others are only sketched. */
+  hovered?: string;
+}
+
+const initial: CanvasState = { shift: { x: 0, y: 0 }, marked: new Set() };
+
+export const useCanvas = create<CanvasState>(() => initial);
+
+useView.subscribe(({ selection }, earlier) => {
+  if (selection !== earlier.selection) useCanvas.setState({ marked: new Set(selection), edge: undefined });
+});
+
+useDocument.subscribe(({ flow }, earlier) => {
+  if (flow?.id !== earlier.flow?.id) useCanvas.setState(initial, true);
+});
+
+/** Selects a node as a click does: alone, or with a modifier key in addition to the others. */
+export function choose(id: string, keys: { shiftKey: boolean; metaKey: boolean; ctrlKey: boolean }): void {
+  const { selection } = useView.getState();
+  if (!keys.shiftKey && !keys.metaKey && !keys.ctrlKey) select([id]);
+  else select(selection.includes(id) ? selection.filter((other) => other !== id) : [...selection, id]);
+}
+
+export function chooseEdge(key: string): void {
+  select([]);
+  useCanvas.setState({ edge: key });
+}
+
+export function useMarked(id: string): boolean {
+  return useCanvas(({ marked }) => marked.has(id));
+}

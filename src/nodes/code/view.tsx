@@ -1,0 +1,23 @@
+import { Code } from 'lucide-react';
+import { toSchema } from '../../core/flow/json-schema.ts';
+import { toText } from '../../core/json.ts';
+import { t } from '../view-messages.ts';
+import type { KindView } from '../view.ts';
+
+export const view: KindView = {
+  icon: Code,
+  title: () => t('code'),
+  summary: () => t('codeSummary'),
+  group: 'data',
+  asTool: true,
+  initial(role) {
+    const config = { code: role === 'body' ? 'return inputs.item;' : 'return inputs.input;' };
+    const parameters = toSchema([{ name: 'input', type: 'text', required: true }]);
+    return role === 'tool' ? { config, tool: { name: 'code', description: '', parameters } } : { config };
+  },
+  wire: (input) => ({ inputs: { input } }),
+  lines: ({ node }) => [
+    ...Object.entries(node.inputs).map(([label, value]) => ({ label, value })),
+    { value: toText(node.config.code).trim().split('\n', 1)[0], code: true },
+  ],
+};

@@ -1,0 +1,32 @@
+import { Split } from 'lucide-react';
+import { isObject, toText, type Json, type JsonObject } from '../../core/json.ts';
+import { t } from '../view-messages.ts';
+import type { KindView } from '../view.ts';
+
+// prettier-ignore
+const signs = new Map<Json, string>([
+  ['equals', '='], ['notEquals', '≠'], ['contains', '∋'], ['notContains', '∌'], ['greaterThan', '>'], ['lessThan', '<'],
+  ['isEmpty', '= ∅'], ['isNotEmpty', '≠ ∅'], ['matches', '~'],
+]);
+
+function branchOn(left: string): JsonObject {
+  return { branches: [{ port: 'yes', match: 'all', rules: [{ left, op: 'equals', right: '' }] }] };
+}
+
+export const view: KindView = {
+  icon: Split,
+  title: () => t('condition'),
+  summary: () => t('conditionSummary'),
+  group: 'logic',
+  initial: () => ({ config: branchOn('') }),
+  wire: (left) => ({ config: branchOn(left) }),
+  lines: () => [],
+  describePort({ config: { branches } }, port) {
+    const branch = Array.isArray(branches) && branches.filter(isObject).find((candidate) => candidate.port === port);
+    if (!branch) return '';
+    const [rule, ...others] = Array.isArray(branch.rules) ? branch.rules.filter(isObject) : [];
+    if (branch.code !== undefined || !rule) return '';
+    const test = [toText(rule.left), signs.get(rule.op ?? 'equals'), toText(rule.right), others.length > 0 && '…'];
+    return test.filter(Boolean).join(' ');
+  },
+};
