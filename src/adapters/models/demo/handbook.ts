@@ -1,4 +1,8 @@
-import { find, call, plain, quote, type Script } from './scene.ts';
+import { errors } from '../../../nodes/knowledge/errors.ts';
+import { call, plain, quote, type Script } from './scene.ts';
+
+/** The first passage of a Knowledge node's context. */
+const bestPassage = /^\[1\] (.*)\n([^]*?)(?:\n\n\[2\] |$)/;
 
 export const handbook: Script = (scene) => {
   const library = scene.tool(/handbook|knowledge/i);
@@ -10,11 +14,9 @@ export const handbook: Script = (scene) => {
       calls: [call(library, [/query|question/i, scene.text])],
     };
   }
-  const chunks = find(found, 'chunks');
-  if (!Array.isArray(chunks)) return scene.setback(library, found);
-  const [best] = chunks;
-  if (!best) return { text: scene.say('I found nothing about that.', '没有找到相关内容。') };
-  const source = ['file', 'heading', 'page'].flatMap((key) => find(best, key) ?? []).map(plain);
-  const text = find(best, 'text') as string;
-  return { text: `${quote(text)}\n\n${scene.say('Source: ', '来源：')}${source.join(' · ')}` };
+  if (found === errors.noMatch().message)
+    return { text: scene.say('I found nothing about that.', '没有找到相关内容。') };
+  const [, source, passage] = (typeof found === 'string' && bestPassage.exec(found)) || [];
+  if (!passage) return scene.setback(library, found);
+  return { text: `${quote(passage)}\n\n${scene.say('Source: ', '来源：')}${plain(source)}` };
 };

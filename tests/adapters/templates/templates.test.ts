@@ -1,0 +1,120 @@
+import { readdirSync } from 'node:fs';
+import { createServer } from 'node:http';
+import { fileURLToPath } from 'node:url';
+import sirv from 'sirv';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { templates } from '../../../src/adapters/templates/catalogue.ts';
+import { chinese } from '../../../src/adapters/templates/chinese.ts';
+import { loadTemplate } from '../../../src/adapters/templates/load-template.ts';
+import { loadFlow } from '../../../src/index.ts';
+import { publicFolder, run } from '../../support/run.ts';
+
+const server = createServer(sirv(fileURLToPath(publicFolder)));
+let base;
+beforeAll(async () => {
+  await new Promise<void>((resolve) => server.listen(0, '127.0.0.1', resolve));
+  base = new URL(`http://127.0.0.1:${(server.address() as any).port}/`);
+});
+afterAll(() => void server.close());
+
+const load = (id, language): Promise<any> => loadTemplate(id, language, base);
+
+/** For each sample message, what its answer must hold. */
+const answers = {
+  currency: {
+    en: ['450 USD comes to **3,164.625 CNY**', '900 EUR comes to **6,879.24 CNY**'],
+    zh: ['450 USD 可兑换 **3,164.625 CNY**', '900 EUR 可兑换 **6,879.24 CNY**'],
+  },
+  'order-support': {
+    en: ['**ORD-500**, total 299, is valid', '**ORD-501** cannot be processed.\n\n- Over the credit limit'],
+    zh: ['**ORD-500**（金额 299）校验通过', '无法处理。\n\n- 超出信用额度'],
+  },
+  'customer-lookup': { en: ['**tier**: gold\n- **points**: 2480'], zh: ['如下：\n\n- **customerId**: C12345'] },
+  'shop-assistant': { en: ['To pay: **129**', 'PAY-SAMPLE-0001'], zh: ['应付：**129**', 'PAY-SAMPLE-0001'] },
+  'fraud-check': {
+    en: ['**90**. Recommendation: **Decline**.\n\n- New account', '**0**. Recommendation: **Approve**'],
+    zh: ['**90**，建议：**拒绝**。\n\n- 新注册的账户', '**0**，建议：**通过**'],
+  },
+  'ticket-routing': {
+    en: ['**billing team**: I was charged twice this month.\nbilling\ntrue', '**technical team**'],
+    zh: ['**账务团队**：这个月被重复扣款了。\nbilling\ntrue', '**技术团队**'],
+  },
+  'list-loop': {
+    en: ['- **Positive**: Excellent sound\n- **Negative**: The battery is not good\n- **Neutral**: It is blue'],
+    zh: ['- **好评**: 音质很棒\n- **差评**: 电池不太好\n- **中评**: 颜色是蓝色的'],
+  },
+  handbook: {
+    en: ['public holidays.\n\nSource: sample-handbook.md › Overtime', '› Expenses'],
+    zh: ['法定节假日 3 倍。\n\n来源：示例员工手册.md › 加班', '› 报销'],
+  },
+  'two-models': { en: ['can answer.\nThink of an **agent**'], zh: ['能够作答。\n**智能体**就像'] },
+};
+
+describe.each(['en', 'zh'])('in %s', (language) => {
+  test.each(templates)('$id answers its sample messages on the demo model', async (template) => {
+    const file = await load(template.id, language);
+    expect(loadFlow(file).describeProblems()).toEqual([]);
+    expect(file.flows[0].name).toBe(template[language].name);
+    let conversation;
+    for (const [turn, message] of template[language].messages.entries()) {
+      const result = await run(file, { demo: true, approve: ['process_payment'], message, conversation });
+      expect(result.error).toBeNull();
+      expect(Object.values(result.output).join('\n')).toContain(answers[template.id][language][turn]);
+      expect(result.usage).toBeNull();
+      conversation = result.conversation;
+    }
+  });
+
+  test.each(['currency', 'ticket-routing', 'list-loop', 'two-models'])('%s runs on script as it opens', async (id) => {
+    const result = await run(await load(id, language), { demo: true });
+    expect(result.status).toBe('succeeded');
+    expect(JSON.stringify(result.events)).toContain('"demo":"scripted"');
+    expect(JSON.stringify(result.events)).not.toContain('off-script');
+  });
+
+  test('currency takes three iterations, and its calculator returns 3164.625', async () => {
+    const { nodes } = await run(await load('currency', language), { demo: true });
+    expect(nodes.agent.output.iterations).toBe(3);
+    expect(nodes.calculate.output).toBe(3164.625);
+  });
+
+  test('order support takes the order from the message and the customer from the trigger', async () => {
+    const message = templates[1][language].messages[0];
+    const result = await run(await load('order-support', language), { demo: true, message });
+    expect(result.callsTo('validate_order')[0].inputs).toEqual({
+      orderId: 'ORD-500',
+      orderTotal: 299,
+      customerId: 'C12345',
+    });
+  });
+});
+
+test('the catalogue lists every template file', () => {
+  expect(readdirSync(new URL('templates', publicFolder)).sort()).toEqual(
+    templates.map(({ id }) => `${id}.tabloom.json`).sort(),
+  );
+});
+
+test('a template that cannot be fetched is named', async () => {
+  await expect(load('absent', 'en')).rejects.toThrow('"absent" could not be loaded (HTTP 404)');
+});
+
+/** Names of flows and nodes, anything with a space, and the capitalised quotations in code. */
+function visibleTexts({ flows, knowledge = [] }) {
+  const texts = [...flows, ...flows.flatMap(({ nodes }) => nodes), ...knowledge].map(({ name }) => name);
+  JSON.stringify(flows, (key, value) => {
+    if (typeof value !== 'string') return value;
+    if (key === 'code')
+      texts.push(...Array.from(value.matchAll(/'([A-Z\p{sc=Han}][^']*)'/gu), (match: any) => match[1]));
+    else if (/\s/.test(value) && !value.startsWith('$(')) texts.push(value);
+    return value;
+  });
+  return texts;
+}
+
+test('every visible text has its Chinese, and the table holds nothing else', async () => {
+  const textsIn = async (language) =>
+    (await Promise.all(templates.map(({ id }) => load(id, language)))).flatMap(visibleTexts);
+  expect((await textsIn('zh')).filter((text) => !/\p{sc=Han}/u.test(text))).toEqual([]);
+  expect(new Set(await textsIn('en'))).toEqual(new Set(Object.keys(chinese)));
+});
