@@ -3,7 +3,9 @@ import { gzipSync } from 'node:zlib';
 import tailwindcss from '@tailwindcss/vite';
 import react from '@vitejs/plugin-react';
 import { build, type Plugin, type Rolldown } from 'vite';
+import { VitePWA } from 'vite-plugin-pwa';
 import { defineConfig, type ViteUserConfig } from 'vitest/config';
+import { fileJsonSchema } from './src/adapters/flow-file/json-schema.ts';
 
 const firstScreenBytes = 250_000;
 const policy = "script-src 'self' 'wasm-unsafe-eval'; object-src 'none'; base-uri 'none'; form-action 'none'";
@@ -71,9 +73,48 @@ const threadScripts: Plugin = {
   },
 };
 
+const fileSchema: Plugin = {
+  name: 'file-schema',
+  generateBundle() {
+    this.emitFile({
+      type: 'asset',
+      fileName: 'tabloom.schema.json',
+      source: JSON.stringify(fileJsonSchema(), null, 2),
+    });
+  },
+};
+
+/** The page registers the service worker itself, since the plugin's script would reload every tab on an update. */
+const offline = VitePWA({
+  injectRegister: false,
+  manifest: {
+    name: 'Tabloom',
+    short_name: 'Tabloom',
+    theme_color: '#2b5fd9',
+    icons: [192, 512].map((size) => ({ src: `icon-${size}.png`, sizes: `${size}x${size}`, type: 'image/png' })),
+  },
+  workbox: {
+    globPatterns: ['**/*.{html,js,mjs,css,wasm,json,svg}'],
+    clientsClaim: true,
+    navigateFallback: null,
+    // Sample APIs are static files, which a static host serves whatever the query is.
+    ignoreURLParametersMatching: [/./],
+    runtimeCaching: [{ urlPattern: /\/cmaps\//, handler: 'CacheFirst' }],
+  },
+});
+
 const page: ViteUserConfig = {
   base: './',
-  plugins: [react(), tailwindcss(), contentSecurityPolicy, firstScreenBudget, characterMaps, threadScripts],
+  plugins: [
+    react(),
+    tailwindcss(),
+    contentSecurityPolicy,
+    firstScreenBudget,
+    characterMaps,
+    threadScripts,
+    fileSchema,
+    offline,
+  ],
   worker: { format: 'es' },
   build: {
     outDir: process.env.TABLOOM_PAGE_DIR ?? 'dist/page',

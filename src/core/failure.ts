@@ -61,6 +61,10 @@ export function toFailure(error: unknown): Failure {
   return { code: 'unexpected', values: {}, message: error instanceof Error ? error.message : String(error) };
 }
 
+export function fatalError(failure: Failure): FlowError {
+  return Object.assign(new FlowError(failure), { fatal: true });
+}
+
 export function isFatal(error: unknown): boolean {
   return error instanceof FlowError && error.fatal;
 }

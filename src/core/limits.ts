@@ -3,6 +3,8 @@ export const limits = {
   nodes: 10_000,
   jsonDepth: 200,
   callDepth: 32,
+  /** Calls under way at once that a flow makes to itself, directly or not. */
+  recursions: 10_000,
   items: 100_000,
   codeMs: 5_000,
   codeBytes: 256 * 1024 * 1024,

@@ -25,8 +25,10 @@ function cells({ work, unit = 'ms', tabloom, peers = {}, floors = {}, target }: 
 if (suites.length > 1) {
   // A process each, so that one suite's heap and compiled code do not weigh on the next.
   for (const suite of suites) {
-    process.exitCode ||=
-      spawnSync(process.execPath, [...process.execArgv, import.meta.filename, suite], { stdio: 'inherit' }).status ?? 1;
+    const { status } = spawnSync(process.execPath, [...process.execArgv, import.meta.filename, suite], {
+      stdio: 'inherit',
+    });
+    if (status !== 0) process.exitCode = 1;
   }
 } else {
   if (!all.includes(suites[0])) throw new Error(`The suites are: ${all.join(', ')}.`);

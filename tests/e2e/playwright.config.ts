@@ -20,6 +20,8 @@ export default defineConfig({
     locale: 'en-US',
     viewport: { width: 1440, height: 900 },
     screenshot: 'only-on-failure',
+    // Each test would otherwise download the whole page into a cache of its own.
+    serviceWorkers: 'block',
     launchOptions: { executablePath: chromePath(), args: chromeArgs },
   },
   webServer: { command: `npx vite preview --host 127.0.0.1 --port ${port} --strictPort`, cwd: root, url: baseURL },

@@ -6,6 +6,10 @@ export const errors = defineErrors('run', {
     'Calls are nested deeper than the limit of {limit}, at "{node}". Check for a subflow that calls itself without end.',
     '在“{node}”处，调用嵌套超过了 {limit} 层的上限。请检查是否有子工作流在无限地调用自身。',
   ],
+  tooWide: [
+    'The subflow "{flow}" calls itself so often that more than the limit of {limit} nested calls are under way at once.',
+    '子工作流“{flow}”不断调用自身，同时进行的嵌套调用超过了 {limit} 个的上限。',
+  ],
   inSubflow: ['In the subflow "{flow}", "{node}" failed: {cause}', '子工作流“{flow}”中的“{node}”失败：{cause}'],
   outputConflict: [
     '"{first}" and "{second}" both ran and gave different values for the output "{name}". Rename one of them.',

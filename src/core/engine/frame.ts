@@ -1,6 +1,7 @@
-import { FlowError, isFatal, toFailure } from '../failure.ts';
+import { fatalError, FlowError, isFatal, toFailure } from '../failure.ts';
 import type { Plan, PlanEdge, PlanNode } from '../flow/plan.ts';
 import { canonical, type Json, type JsonObject } from '../json.ts';
+import { limits } from '../limits.ts';
 import { errors } from './errors.ts';
 import type { Ending } from './events.ts';
 import type { FlowStart } from './kind.ts';
@@ -21,6 +22,7 @@ export class Frame implements Steps {
   readonly endings: (Ending | undefined)[];
   /** The step whose failure ended the flow. */
   culprit: PlanNode | undefined;
+  private caller: Frame | undefined;
 
   constructor(owner: Run, plan: Plan, span: Span, start: FlowStart, depth: number) {
     this.owner = owner;
@@ -39,13 +41,25 @@ export class Frame implements Steps {
   /** Runs a subflow, and names the place of a failure inside it. */
   async executeSubflow(plan: Plan, span: Span, inputs: JsonObject, depth: number): Promise<JsonObject> {
     const frame = new Frame(this.owner, plan, span, { inputs }, depth);
+    frame.caller = this;
+    // A flow that calls itself twice doubles at each level, and would fill the memory long before it got too deep.
+    const recursion = Number(this.isInside(plan));
     try {
+      if ((this.owner.recursions += recursion) > limits.recursions) {
+        throw fatalError(errors.tooWide({ flow: plan.flow.name, limit: limits.recursions }));
+      }
       return await frame.execute();
     } catch (error) {
       const { culprit } = frame;
       if (isFatal(error) || !culprit || culprit.kind?.trigger) throw error;
       throw new FlowError(errors.inSubflow({ flow: plan.flow.name, node: culprit.node.name, cause: toFailure(error) }));
+    } finally {
+      this.owner.recursions -= recursion;
     }
+  }
+
+  private isInside(plan: Plan): boolean {
+    return this.plan === plan || (this.caller?.isInside(plan) ?? false);
   }
 
   run(step: PlanNode): void | Promise<void> {

@@ -1,6 +1,6 @@
 import { checkArguments } from '../agent/arguments.ts';
 import type { Memory } from '../agent/conversation.ts';
-import { FlowError, isFatal, toFailure } from '../failure.ts';
+import { fatalError, FlowError, isFatal, toFailure } from '../failure.ts';
 import { toolParameters } from '../flow/parameters.ts';
 import type { FindPlan, Plan, PlanNode } from '../flow/plan.ts';
 import type { FlowNode } from '../flow/types.ts';
@@ -95,8 +95,9 @@ export class NodeRun implements NodeContext {
   private fail(ending: Ending, error: unknown): never {
     if (this.span.ended) throw new Cancelled();
     const { onError } = this.node;
-    ending.status = 'failed';
     ending.error = toFailure(error);
+    // A declined call never ran. A declined step fails, so that nothing downstream takes it for done.
+    ending.status = this.call?.role === 'tool' && ending.error.code === 'run.declined' ? 'skipped' : 'failed';
     ending.output = { error: { message: ending.error.message } };
     ending.port = onError === 'continueErrorOutput' ? 'error' : this.planNode.kind!.branching?.taken(ending.output);
     this.span.end(ending);
@@ -105,10 +106,7 @@ export class NodeRun implements NodeContext {
   }
 
   private checkDepth(depth: number): void {
-    if (depth <= limits.callDepth) return;
-    throw Object.assign(new FlowError(errors.tooDeep({ limit: limits.callDepth, node: this.node.name })), {
-      fatal: true,
-    });
+    if (depth > limits.callDepth) throw fatalError(errors.tooDeep({ limit: limits.callDepth, node: this.node.name }));
   }
 
   /** While they are resolved, `{{inputs.a}}` is what the caller passed. An input that an argument replaces is not. */

@@ -1,6 +1,6 @@
 import { answerText, memoryOf, type Conversation, type Memory } from '../agent/conversation.ts';
 import type { Message, Usage } from '../agent/message.ts';
-import { toFailure, type Failure } from '../failure.ts';
+import { isFatal, toFailure, type Failure } from '../failure.ts';
 import type { Plan, PlanNode } from '../flow/plan.ts';
 import type { Program } from '../flow/program.ts';
 import type { Json, JsonObject } from '../json.ts';
@@ -47,6 +47,8 @@ export async function runProgram(program: Program, options: RunOptions): Promise
 export class Run {
   readonly program: Program;
   readonly frame: Frame;
+  /** How many calls under way re-enter a flow that they are inside. */
+  recursions = 0;
   private readonly options: RunOptions;
   private readonly start: FlowStart;
   private readonly span: Span;
@@ -112,7 +114,10 @@ export class Run {
     this.detached.push(
       execute(span).then(
         (output) => span.end({ status: 'succeeded', output }),
-        (error) => span.end({ status: 'failed', error: toFailure(error) }),
+        (error) => {
+          span.end({ status: 'failed', error: toFailure(error) });
+          if (isFatal(error)) this.abandon(error, span.key);
+        },
       ),
     );
   }

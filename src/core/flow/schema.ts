@@ -6,7 +6,7 @@ import { onErrorChoices } from './types.ts';
 export const fileVersion = 1;
 
 // Objects are loose, so that what a later release adds within this version is kept.
-const node = z.looseObject({
+export const nodeSchema = z.looseObject({
   id: z.string(),
   kind: z.string().min(1),
   name: z.string().optional(),
@@ -36,7 +36,7 @@ const flow = z.looseObject({
   description: z.string().optional(),
   published: z.boolean().optional(),
   version: z.int().min(1).optional(),
-  nodes: z.array(node),
+  nodes: z.array(nodeSchema),
   edges: z.array(z.object({ from: z.string(), to: z.string(), port: z.string().optional() })).default([]),
   tests: z.array(jsonObject).optional(),
 });

@@ -1,0 +1,75 @@
+import { expect, test } from 'vitest';
+import { agent, code, flowOf, prompt, tool } from '../support/flows.ts';
+import { run } from '../support/run.ts';
+import { calls, says, scriptedModel } from '../support/scripted-model.ts';
+
+const loopOf = (items, body, config = {}, ...others) =>
+  flowOf([{ id: 'loop', kind: 'loop', uses: [body.id], inputs: { items }, config }, body, ...others]);
+const echo = prompt('body', '{{inputs.index}}:{{inputs.item}}');
+
+test.each([
+  [[], []],
+  ['["a", "b"]', ['0:a', '1:b']],
+  [2, ['0:0', '1:1']],
+])('the items %j give %j', async (items, texts) => {
+  expect((await run(loopOf(items, echo))).nodes.loop.output).toEqual({
+    results: texts.map((text) => ({ text })),
+    errors: [],
+  });
+});
+
+test.each([
+  ['a, b', 'must be a list'],
+  [-1, 'must be a list'],
+  [{}, 'must be a list'],
+  [1e12, 'the limit is 100000'],
+])('the items %j are an error on the loop', async (items, message) => {
+  expect((await run(loopOf(items, echo))).error).toMatchObject({
+    nodeId: 'loop',
+    message: expect.stringContaining(message),
+  });
+});
+
+test.each([0, -2, 1.5, 'many'])('a concurrency of %j is a problem', async (concurrency) => {
+  await expect(run(loopOf([1], echo, { concurrency }))).rejects.toThrow(/^loop: concurrency must be/);
+});
+
+test('concurrency is bounded, and results keep the order of the items', async () => {
+  let open = 0;
+  let peak = 0;
+  const result = await run(loopOf([9, 1, 5, 0, 3, 2], code('body', ''), { concurrency: 3 }), {
+    async code({ inputs }) {
+      peak = Math.max(peak, ++open);
+      await new Promise((done) => setTimeout(done, inputs.item as number));
+      open--;
+      return { value: inputs.item };
+    },
+  });
+  expect([peak, result.nodes.loop.output.results]).toEqual([3, [9, 1, 5, 0, 3, 2]]);
+  expect(result.eventsOf('progress').at(-1)).toMatchObject({ done: 6, total: 6 });
+});
+
+test('a failed item fails the loop and starts no more, unless the body says to continue', async () => {
+  const body = prompt('body', '{{inputs.item.x}}');
+  const items = [{ x: 'a' }, {}, { x: 'c' }];
+  const stopped = await run(loopOf(items, body, { concurrency: 1 }));
+  expect(stopped.error!.message).toContain('index 1');
+  expect(stopped.eventsOf('start').map(({ span }) => span)).not.toContain('run/loop/2');
+  const { output } = (await run(loopOf(items, { ...body, onError: 'continueRegularOutput' }))).nodes.loop;
+  expect(output).toEqual({
+    results: [{ text: 'a' }, null, { text: 'c' }],
+    errors: [{ index: 1, message: expect.stringContaining('"x"') }],
+  });
+});
+
+test("the tools of an agent in a loop read that agent's item", async () => {
+  const model = scriptedModel(({ messages }) => (messages.length === 1 ? calls('t') : says(messages.at(-1)!.content)));
+  const flow = loopOf(['a', 'b'], agent(['t']), {}, prompt('t', '{{caller.item}}', { tool: tool('t') }));
+  const { results } = (await run(flow, { model })).nodes.loop.output;
+  expect(results.map(({ response }) => JSON.parse(response).text)).toEqual(['a', 'b']);
+});
+
+test('Stop arrives during a loop whose body never waits', async () => {
+  const result = await run(loopOf(100_000, echo), { signal: AbortSignal.timeout(1) });
+  expect(result.status).toBe('cancelled');
+});
