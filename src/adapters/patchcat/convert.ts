@@ -91,7 +91,7 @@ function addStep(conversion: Conversion, node: SourceNode, place: Place): string
   draft.add(stage, { description: node.description || undefined, ...body });
   done.set(node, { stage: Object.assign(stage, { ports }), view });
 
-  const [entry = stage.id, ...rest] = [...step.chain, stage.id];
+  const [entry, ...rest] = [...step.chain, stage.id];
   draft.connect(links, entry);
   rest.forEach((to, index) => draft.edges.push({ from: step.chain[index]!, to }));
   if (needs === 'all' && links.length > 1 && stage.guards.size > 0)

@@ -52,5 +52,7 @@ return ${result};`;
 /** The outputs that may be a source's value, in PatchCat's order. */
 function candidates(view: View, names: string[]): View[] {
   const { fields = {}, rest } = 'fields' in view ? view : { rest: 'at' in view ? view.at : undefined };
-  return names.flatMap((name) => own<View>(fields, name) ?? (rest ? [{ at: [...rest, name], sure: false }] : []));
+  return names.flatMap(
+    (name): View | View[] => own<View>(fields, name) ?? (rest ? [{ at: [...rest, name], sure: false }] : []),
+  );
 }

@@ -1,11 +1,11 @@
 import type { CredentialRef } from '../../../core/engine/host.ts';
-import { own, toText, type Json, type JsonObject } from '../../../core/json.ts';
+import { toText, type Json, type JsonObject } from '../../../core/json.ts';
 import { limits } from '../../../core/limits.ts';
 import { credentialName, findSecret, originOf } from '../../http/secrets.ts';
 import { codeNode } from '../draft.ts';
 import { errors } from '../errors.ts';
 import { referencesIn } from '../references.ts';
-import { countOf, numberOf, recordOf, textOf } from '../source.ts';
+import { countOf, isTrigger, numberOf, recordOf, textOf } from '../source.ts';
 import type { Converted, Step } from '../step.ts';
 import { at } from '../view.ts';
 
@@ -100,7 +100,8 @@ function pairsOf(written: Json | undefined): JsonObject {
 function isUncertain({ conversion }: Step, value: Json): boolean {
   return referencesIn(value).some(({ whole, id, path }) => {
     const source = conversion.source.byId.get(id);
-    return whole && !(source?.type === 'input' && path.length === 1 && toText(own(source.inputs, String(path[0]))));
+    const parameters = source && isTrigger(source) ? conversion.parametersOf(source) : [];
+    return whole && !parameters.some(([name, preset]) => name === path.join('.') && toText(preset));
   });
 }
 
