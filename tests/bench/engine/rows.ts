@@ -1,5 +1,4 @@
 import assert from 'node:assert/strict';
-import { setMaxListeners } from 'node:events';
 import { loadFlow } from '../../../dist/node/index.js';
 import { race, type Row } from '../row.ts';
 import {
@@ -14,9 +13,6 @@ import {
   tabloomFile,
   type Graph,
 } from './graphs.ts';
-
-// The peers put a listener for each node on one signal.
-setMaxListeners(0);
 
 function checkFor(graph: Graph) {
   const expected = bareQueue(graph)();

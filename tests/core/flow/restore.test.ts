@@ -72,7 +72,8 @@ test('a damaged file is refused clearly, or else compiles and survives being wri
       try {
         file = restoreFile(JSON.parse(JSON.stringify(data)));
       } catch (error) {
-        return expect(error).toBeInstanceOf(FlowError);
+        expect(error).toBeInstanceOf(FlowError);
+        return;
       }
       accepted++;
       new Program(file, kinds).describeProblems();
