@@ -1,4 +1,4 @@
-import { portsOf } from '../../core/flow/edits/connect.ts';
+import { canBeStep, portsOf } from '../../core/flow/edits/connect.ts';
 import { reach } from '../../core/flow/graph.ts';
 import { Plan, type PlanNode } from '../../core/flow/plan.ts';
 import type { Edge, Flow, FlowNode, Position } from '../../core/flow/types.ts';
@@ -6,9 +6,9 @@ import { kinds } from '../../nodes/kinds.ts';
 import { views } from '../../nodes/views.ts';
 import { planNodeOf } from '../editor/analysis.ts';
 import { reveal, useView } from '../editor/view.ts';
-import { viewCentre } from './camera.ts';
+import { fitAll, viewCentre } from './camera.ts';
 import { roomFor } from './docks.ts';
-import { editCanvas } from './edit-canvas.ts';
+import { asOneStep, editCanvas } from './edit-canvas.ts';
 import { cardWidth, columnWidth, freeSpot, type Box } from './geometry.ts';
 import { newNode, valueAfter, type Seed } from './new-node.ts';
 import { cardOf, currentScene, edgeKey } from './scene.ts';
@@ -52,10 +52,9 @@ function alone(node: FlowNode): PlanNode {
 
 function obviousNeighbour(kind: string): AddOptions {
   const { plan, cards } = currentScene();
-  const { trigger, inert, offers } = kinds.get(kind) ?? {};
   const steps = plan.order.filter((planNode) => cards.has(planNode.node.id) && !planNode.kind?.inert);
-  if (inert || offers) return {};
-  if (trigger) return { before: plan.triggers.length === 0 ? steps[0]?.node.id : undefined };
+  if (!canBeStep(kinds.get(kind))) return {};
+  if (kinds.get(kind)?.trigger) return { before: plan.triggers.length === 0 ? steps[0]?.node.id : undefined };
   const selected = planNodeOf(cardOf(useView.getState().selection.at(-1) ?? '')?.id ?? '');
   const leads = ({ kind }: PlanNode): boolean => !kind?.ending && !kind?.inert;
   const from =
@@ -123,4 +122,17 @@ export function addNode(seed: Seed, options: AddOptions = {}): string {
   });
   reveal(node.id);
   return node.id;
+}
+
+/** Makes an empty flow one that can be chatted with. Returns the agent's id. */
+export function addChatAgent(): string {
+  const id = asOneStep(() => {
+    addNode('chat-trigger');
+    const agent = addNode('agent');
+    addNode('answer');
+    return agent;
+  });
+  fitAll();
+  reveal(id);
+  return id;
 }

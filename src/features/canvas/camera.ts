@@ -5,6 +5,7 @@ import { currentScene } from './scene.ts';
 import { useCanvas } from './state.ts';
 
 export const zoomRange = { min: 0.02, max: 2 };
+export const zoomStep = 1.4;
 /** Below this, names cannot be read. */
 const readableZoom = 0.55;
 const padding = 32;

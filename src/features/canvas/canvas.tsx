@@ -1,5 +1,131 @@
-import type { ReactNode } from 'react';
+import { ReactFlow, ReactFlowProvider, useReactFlowStoreApi, ViewportPortal } from '@xyflow/react';
+import { useEffect, type ReactNode } from 'react';
+import { useFlow } from '../editor/document.ts';
+import { useView } from '../editor/view.ts';
+import { attachCamera, bringIntoView, zoomRange } from './camera.ts';
+import './canvas.css';
+import { NodeCard, type CardNode } from './card.tsx';
+import { inPlace, type Place } from './curve.ts';
+import { EmptyCanvas } from './empty-canvas.tsx';
+import { boundsOf, grid, type Box } from './geometry.ts';
+import {
+  followSelectionBox,
+  gestures,
+  handleCardKey,
+  openContextMenu,
+  pickOnDoubleClick,
+  showFocused,
+  trackHover,
+} from './gestures.ts';
+import { Links } from './links.tsx';
+import { t } from './messages.ts';
+import { Minimap } from './minimap.tsx';
+import { allowDrop, dropEntry } from './palette-drop.ts';
+import { cardOf, useScene, type Card, type Scene } from './scene.ts';
+import { Sketch } from './sketch.tsx';
+import { useCanvas } from './state.ts';
+import { Toolbar } from './toolbar.tsx';
+import { useLayers } from './use-layers.ts';
+
+const settings = {
+  nodeTypes: { card: NodeCard },
+  snapToGrid: true,
+  snapGrid: [grid, grid] as [number, number],
+  minZoom: zoomRange.min,
+  maxZoom: zoomRange.max,
+  panOnScroll: true,
+  zoomOnDoubleClick: false,
+  selectNodesOnDrag: false,
+  connectOnClick: false,
+  nodeDragThreshold: 3,
+  connectionRadius: 32,
+  deleteKeyCode: null,
+  panActivationKeyCode: null,
+  disableKeyboardA11y: true,
+  proOptions: { hideAttribution: true },
+};
+
+/** React Flow renders a node again unless it is the same object. */
+function toNode(card: Card, { plan }: Scene, place: Place, earlier: CardNode | undefined): CardNode {
+  const { id, chips, takesMore, width, height } = card;
+  const { x, y } = place(card);
+  const ariaLabel = plan.byId.get(id)!.node.name;
+  const same = earlier && JSON.stringify(earlier.data) === JSON.stringify({ chips, takesMore });
+  if (same && earlier.position.x === x && earlier.position.y === y && earlier.ariaLabel === ariaLabel) return earlier;
+  const domAttributes = { 'data-node': id, 'aria-roledescription': t('node') };
+  return {
+    id,
+    type: 'card',
+    position: { x, y },
+    measured: { width, height },
+    data: same ? earlier.data : { chips, takesMore },
+    ariaLabel,
+    domAttributes,
+  };
+}
+
+function Surface(): ReactNode {
+  const scene = useScene();
+  const { live, still, dragged, zoom } = useLayers(scene);
+  const moving = useCanvas((canvas) => canvas.moving);
+  const shift = useCanvas((canvas) => canvas.shift);
+  const held = useCanvas((canvas) => scene.cards.get(canvas.held ?? ''));
+  const { nodesStore } = useReactFlowStoreApi<CardNode>();
+  const place: Place = moving
+    ? (card) => (moving.has(card.id) ? { x: card.x + shift.x, y: card.y + shift.y } : card)
+    : inPlace;
+  const { nodeLookup } = nodesStore.getState();
+  const cards = held && !live.cards.includes(held) ? [...live.cards, held] : live.cards;
+  return (
+    <ReactFlow<CardNode>
+      {...settings}
+      {...gestures}
+      nodes={cards.map((card) => toNode(card, scene, place, nodeLookup.get(card.id)?.internals.userNode))}
+      aria-label={t('canvas')}
+      onMouseMove={still.cards.length > 0 ? trackHover : undefined}
+      onContextMenu={openContextMenu}
+      onDoubleClick={pickOnDoubleClick}
+      onKeyDown={handleCardKey}
+      onFocus={showFocused}
+      onDragOver={allowDrop}
+      onDrop={dropEntry}
+    >
+      <ViewportPortal>
+        <Sketch {...still} zoom={zoom} />
+        {moving && <Sketch {...dragged} zoom={zoom} place={place} />}
+        <Links scene={scene} links={live.links} place={place} />
+      </ViewportPortal>
+    </ReactFlow>
+  );
+}
+
+function selectedBox(): Box | undefined {
+  return boundsOf(useView.getState().selection.flatMap((id) => cardOf(id) ?? []));
+}
+
+function Controller(): null {
+  const stores = useReactFlowStoreApi();
+  const revealed = useView((view) => view.revealed);
+  useEffect(() => attachCamera(stores, selectedBox), [stores]);
+  useEffect(() => followSelectionBox(stores), [stores]);
+  useEffect(() => {
+    const card = revealed && cardOf(revealed.nodeId);
+    if (card) bringIntoView(card);
+  }, [revealed]);
+  return null;
+}
 
 export function Canvas(): ReactNode {
-  return null;
+  const empty = useFlow(({ nodes }) => nodes.length === 0);
+  return (
+    <div className="canvas absolute inset-0">
+      <ReactFlowProvider>
+        <Surface />
+        <Controller />
+        <Toolbar />
+        <Minimap />
+        {empty && <EmptyCanvas />}
+      </ReactFlowProvider>
+    </div>
+  );
 }

@@ -35,13 +35,11 @@ export function nodeChoices(options: AddOptions = {}): Choices {
     !(kind.ending && (before || into));
   return {
     title: m('searchNodes'),
-    items: stepEntries
-      .filter(fits)
-      .map((entry) => ({
-        ...kindItem(entry),
-        group: t(entry.view.group!),
-        run: () => addNode(entry.kind.kind, options),
-      })),
+    items: stepEntries.filter(fits).map((entry) => ({
+      ...kindItem(entry),
+      group: t(entry.view.group!),
+      run: () => addNode(entry.kind.kind, options),
+    })),
   };
 }
 

@@ -1,6 +1,9 @@
 import type { Flow } from '../../core/flow/types.ts';
+import { newId } from '../../core/new-id.ts';
 import { edit } from '../editor/document.ts';
 import { currentScene } from './scene.ts';
+
+let batch: string | undefined;
 
 /** An edit that first writes down where unplaced cards are shown, so that they do not jump as the graph changes. */
 export function editCanvas(recipe: (draft: Flow) => void, burst?: string): void {
@@ -11,5 +14,16 @@ export function editCanvas(recipe: (draft: Flow) => void, burst?: string): void 
       if (!node.position) flow.nodes[index]!.position = { x, y };
     }
     recipe(flow);
-  }, burst);
+  }, batch ?? burst);
+}
+
+/** The edits that `work` makes are undone together. */
+export function asOneStep<T>(work: () => T): T {
+  const outer = batch;
+  batch ??= newId();
+  try {
+    return work();
+  } finally {
+    batch = outer;
+  }
 }

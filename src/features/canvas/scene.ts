@@ -9,6 +9,8 @@ import { missingPositions } from './layout.ts';
 export interface Card extends Box {
   id: string;
   chips: Chip[];
+  /** A button for one more follows the chips. */
+  takesMore: boolean;
 }
 
 export interface Link {
@@ -46,7 +48,9 @@ function build(plan: Plan): Scene {
   for (const [planNode, chips] of docks) {
     const { id, position = missing.get(planNode)! } = planNode.node;
     const height = measured.get(id) ?? roomFor(planNode, chips.length);
-    const card = { id, x: position.x, y: position.y, width: cardWidth, height, chips };
+    const uses = planNode.kind?.uses;
+    const takesMore = uses === 'tools' || (uses === 'body' && chips.length === 0);
+    const card = { id, x: position.x, y: position.y, width: cardWidth, height, chips, takesMore };
     cards.set(id, card);
     for (const chip of chips) if (!chip.linked && !hosts.has(chip.id)) hosts.set(chip.id, card);
   }

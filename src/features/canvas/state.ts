@@ -14,8 +14,8 @@ interface CanvasState {
   marked: ReadonlySet<string>;
   /** The key of the selected edge. */
   edge?: string;
-  /** The card under the pointer, which is a real one even when the others are only sketched. */
-  hovered?: string;
+  /** The card under the pointer or being dragged. It is rendered even when culled or among sketched ones. */
+  held?: string;
 }
 
 const initial: CanvasState = { shift: { x: 0, y: 0 }, marked: new Set() };

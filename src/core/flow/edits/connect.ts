@@ -1,3 +1,4 @@
+import type { NodeKind } from '../../engine/kind.ts';
 import type { Failure } from '../../failure.ts';
 import { problemTexts } from '../errors.ts';
 import { reach } from '../graph.ts';
@@ -14,10 +15,14 @@ export function portsOf({ kind, config, node, outgoing }: PlanNode): (string | u
   return [...new Set([...ordinary, ...error, ...outgoing.map(({ port }) => port)])];
 }
 
+export function canBeStep(kind: NodeKind | undefined): boolean {
+  return !kind?.inert && kind?.offers === undefined;
+}
+
 /** Why this edge cannot be added, if it cannot. */
 export function refuseEdge(from: PlanNode, to: PlanNode, port: string | undefined): Failure | undefined {
   const names = { from: from.node.name, to: to.node.name };
-  const idle = [from, to].find(({ kind }) => kind?.inert || kind?.offers);
+  const idle = [from, to].find(({ kind }) => !canBeStep(kind));
   if (idle) return errors.notStep({ node: idle.node.name });
   if (from === to) return errors.toItself();
   if (from.outgoing.some((edge) => edge.to === to && edge.port === port)) return errors.connected(names);

@@ -1,0 +1,1 @@
+export function showMenu(..._all: unknown[]): void {}

@@ -1,0 +1,37 @@
+import type { Position } from '../../core/flow/types.ts';
+import { cardWidth, columnWidth, headerHeight, type Box } from './geometry.ts';
+import type { Card, Link } from './scene.ts';
+
+/** Where a card is shown, which differs from the scene while it is dragged. */
+export type Place = (card: Card) => Position;
+
+export const inPlace: Place = (card) => card;
+
+export interface Curve {
+  path: string;
+  middle: Position;
+}
+
+export function curveBetween(start: Position, end: Position, lift = 0): Curve {
+  const across = end.x - start.x;
+  const pull = Math.round(
+    lift ? 48 : across >= 0 ? Math.max(24, across / 2) : Math.min(240, 6 * Math.sqrt(-across) + 24),
+  );
+  return {
+    path: `M${start.x} ${start.y}C${start.x + pull} ${start.y - lift} ${end.x - pull} ${end.y - lift} ${end.x} ${end.y}`,
+    middle: { x: (start.x + end.x) / 2, y: (start.y + end.y) / 2 - 0.75 * lift },
+  };
+}
+
+export function curveOf({ from, to, offset, shortcut }: Link, place: Place): Curve {
+  const [a, b] = [place(from), place(to)];
+  // An edge that skips a card in its own row arches over it.
+  const lift =
+    shortcut && b.x - a.x >= 2 * columnWidth - 32 && Math.abs(b.y - a.y) < headerHeight ? 2 * offset + 40 : 0;
+  return curveBetween({ x: a.x + cardWidth, y: a.y + offset }, { x: b.x, y: b.y + headerHeight / 2 }, lift);
+}
+
+export function boxOf({ from, to, offset }: Link): Box {
+  const [x, y] = [Math.min(from.x, to.x), Math.min(from.y, to.y)];
+  return { x, y, width: Math.abs(from.x - to.x) + cardWidth, height: Math.abs(from.y - to.y) + offset };
+}

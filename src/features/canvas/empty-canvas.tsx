@@ -1,0 +1,30 @@
+import { Bot, Plus, Workflow } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { Button } from '../../ui/button.tsx';
+import { EmptyState } from '../../ui/empty-state.tsx';
+import { addChatAgent } from './add-node.ts';
+import { t } from './messages.ts';
+import { openNodePicker } from './popups.ts';
+
+export function EmptyCanvas(): ReactNode {
+  const actions = (
+    <>
+      <Button variant="primary" icon={Bot} onClick={() => addChatAgent()}>
+        {t('startAgent')}
+      </Button>
+      <Button icon={Plus} onClick={(event) => openNodePicker(event.currentTarget)}>
+        {t('chooseNode')}
+      </Button>
+    </>
+  );
+  return (
+    <EmptyState
+      icon={Workflow}
+      title={t('emptyTitle')}
+      action={actions}
+      className="pointer-events-none absolute inset-0 z-10 [&_button]:pointer-events-auto"
+    >
+      {t('emptyText')}
+    </EmptyState>
+  );
+}

@@ -1,0 +1,125 @@
+import type { ReactFlowProps, ReactFlowStoreApi } from '@xyflow/react';
+import type { FocusEvent, KeyboardEvent, MouseEvent } from 'react';
+import type { Position } from '../../core/flow/types.ts';
+import { attempt } from '../editor/report.ts';
+import { select, useView } from '../editor/view.ts';
+import { connect, moveCards } from './actions.ts';
+import { bringIntoView, markMoved, toCanvas } from './camera.ts';
+import type { CardNode } from './card.tsx';
+import { cardWidth, grid, headerHeight, overlaps } from './geometry.ts';
+import { openNodePicker } from './popups.ts';
+import { cardOf, currentScene, noteHeight } from './scene.ts';
+import { choose, useCanvas } from './state.ts';
+import { cardAt, targetAt, targetOf } from './target.ts';
+
+function shiftOf({ id, position }: CardNode): Position {
+  const { x, y } = cardOf(id) ?? position;
+  return { x: position.x - x, y: position.y - y };
+}
+
+/** The selection if this card is part of it, else the card alone. */
+function groupOf(id: string): ReadonlySet<string> {
+  const { marked } = useCanvas.getState();
+  return marked.has(id) ? marked : new Set([id]);
+}
+
+/** React Flow knows only the cards in the page, so it reports gestures and the scene decides what they mean. */
+export const gestures = {
+  onNodesChange(changes) {
+    for (const { id, dimensions } of changes.getByType('dimensions')) if (dimensions) noteHeight(id, dimensions.height);
+  },
+  onNodeClick: (event, { id }) => choose(id, event),
+  onNodeDragStart: (_event, { id }) => useCanvas.setState({ moving: groupOf(id), held: id, shift: { x: 0, y: 0 } }),
+  onNodeDrag: (_event, node) => useCanvas.setState({ shift: shiftOf(node) }),
+  onNodeDragStop(_event, node) {
+    const { moving = [] } = useCanvas.getState();
+    useCanvas.setState({ moving: undefined });
+    markMoved();
+    moveCards(moving, shiftOf(node));
+  },
+  onMove: (event) => event && markMoved(),
+  onPaneClick(event) {
+    const id = cardAt(event);
+    if (id) choose(id, event);
+    else select([]);
+  },
+  onSelectionEnd: () => select([...useCanvas.getState().marked]),
+  onConnect: ({ source, target, sourceHandle }) => connect(source, target, sourceHandle ?? undefined),
+  onConnectEnd(event, { isValid, fromHandle }) {
+    if (isValid || !fromHandle) return;
+    const point = 'changedTouches' in event ? event.changedTouches[0]! : event;
+    const { id = cardAt(point) } = targetAt(point);
+    const { nodeId, type } = fromHandle;
+    const port = fromHandle.id ?? undefined;
+    if (id === nodeId) return;
+    if (id) return type === 'source' ? connect(nodeId, id, port) : connect(id, nodeId);
+    const { x, y } = toCanvas(point);
+    const position = { x: type === 'source' ? x : x - cardWidth, y: y - headerHeight / 2 };
+    openNodePicker(
+      { x: point.clientX, y: point.clientY },
+      type === 'source' ? { position, after: { id: nodeId, port } } : { position, before: nodeId },
+    );
+  },
+} satisfies ReactFlowProps<CardNode>;
+
+/** Makes the sketched card under the pointer a real one, so that it can be read and dragged. */
+export function trackHover(event: MouseEvent): void {
+  if (event.buttons !== 0) return;
+  const { held } = useCanvas.getState();
+  const id = (event.target as Element).closest('[data-node]') ? held : cardAt(event);
+  if (id !== held) useCanvas.setState({ held: id });
+}
+
+export function followSelectionBox({ selectionStore, optionsStore, viewportStore }: ReactFlowStoreApi): () => void {
+  return selectionStore.subscribe(({ userSelectionRect: rect }) => {
+    if (!rect || (rect.width + rect.height === 0 && !optionsStore.getState().userSelectionActive)) return;
+    const [left, top, zoom] = viewportStore.getState().transform;
+    const box = {
+      x: (rect.x - left) / zoom,
+      y: (rect.y - top) / zoom,
+      width: rect.width / zoom,
+      height: rect.height / zoom,
+    };
+    const inside = [...currentScene().cards.values()].filter((card) => overlaps(box, card));
+    useCanvas.setState({ marked: new Set(inside.map(({ id }) => id)) });
+  });
+}
+
+const arrows: Record<string, Position> = {
+  ArrowLeft: { x: -1, y: 0 },
+  ArrowRight: { x: 1, y: 0 },
+  ArrowUp: { x: 0, y: -1 },
+  ArrowDown: { x: 0, y: 1 },
+};
+
+/** On a card: Enter and Space select it, and the arrows move it. */
+export function handleCardKey(event: KeyboardEvent): void {
+  const { node: id, caller } = (event.target as HTMLElement).dataset;
+  if (!id || caller || event.altKey) return;
+  const arrow = arrows[event.key];
+  const distance = event.shiftKey ? 4 * grid : grid;
+  if (event.metaKey || event.ctrlKey) return;
+  if (arrow) moveCards(groupOf(id), { x: arrow.x * distance, y: arrow.y * distance }, `nudge ${id}`);
+  else if (event.key === 'Enter' || event.key === ' ') choose(id, event);
+  else return;
+  event.preventDefault();
+}
+
+export function showFocused({ target }: FocusEvent): void {
+  const card = target.matches('[data-node]:focus-visible') && cardOf(targetOf(target).id!);
+  if (card) bringIntoView(card);
+}
+
+export function openContextMenu(event: MouseEvent): void {
+  const target = targetOf(event.target as Element);
+  if ((event.target as Element).closest('a[href], .toolbar') || getSelection()?.toString()) return;
+  event.preventDefault();
+  if (target.id && !useView.getState().selection.includes(target.id)) select([target.id]);
+  const [anchor, position] = [{ x: event.clientX, y: event.clientY }, toCanvas(event)];
+  attempt(async () => (await import('./context-menu.tsx')).showMenu(target, anchor, position));
+}
+
+export function pickOnDoubleClick(event: MouseEvent): void {
+  if ((event.target as Element).matches('.react-flow__pane'))
+    openNodePicker({ x: event.clientX, y: event.clientY }, { position: toCanvas(event) });
+}

@@ -1,0 +1,111 @@
+import { Plus, Trash2 } from 'lucide-react';
+import { memo, type ReactNode } from 'react';
+import type { Trace } from '../../core/engine/trace.ts';
+import type { Edge } from '../../core/flow/types.ts';
+import { IconButton } from '../../ui/button.tsx';
+import { useRunValue, useShownRun } from '../runs/hooks.ts';
+import { disconnect } from './actions.ts';
+import { curveBetween, curveOf, type Place } from './curve.ts';
+import { cardWidth, chipHeight } from './geometry.ts';
+import { t } from './messages.ts';
+import { openNodePicker } from './popups.ts';
+import type { Link, Scene } from './scene.ts';
+import { chooseEdge, useCanvas } from './state.ts';
+
+function fateOf({ nodes }: Trace, { from, to, port }: Edge): 'Taken' | 'Skipped' | undefined {
+  const ending = nodes.get(from)?.ending;
+  const reached = nodes.get(to);
+  if (!ending || ending.status === 'cancelled') return undefined;
+  // A failure that stopped the run took no edge at all.
+  if (ending.status === 'failed' && (!reached || reached.ending?.status === 'cancelled') && !ending.port)
+    return undefined;
+  return ending.status !== 'skipped' && ending.port === port ? 'Taken' : 'Skipped';
+}
+
+const EdgePath = memo(function EdgePath({
+  id,
+  edge,
+  path,
+  label,
+}: {
+  id: string;
+  edge: Edge;
+  path: string;
+  label: string;
+}): ReactNode {
+  const fate = useRunValue(useShownRun(), ({ trace }) => fateOf(trace, edge));
+  const selected = useCanvas((canvas) => canvas.edge === id);
+  return (
+    <g
+      role="img"
+      aria-label={fate ? t(`edge${fate}`, { edge: label }) : label}
+      className="edge nopan"
+      data-edge={id}
+      data-fate={fate}
+      data-marked={selected || undefined}
+      onClick={(event) => {
+        event.stopPropagation();
+        chooseEdge(id);
+      }}
+    >
+      <path d={path} />
+      <path d={path} />
+    </g>
+  );
+});
+
+/** From the chip of a step that is also a tool to its card, while either end is selected. */
+function ToolLinks({ scene: { cards }, place }: { scene: Scene; place: Place }): ReactNode {
+  const marked = useCanvas((canvas) => canvas.marked);
+  if (marked.size === 0) return null;
+  return [...cards.values()].flatMap((card) =>
+    card.chips.map(({ id, callerId, linked }, index) => {
+      if (!linked || !(marked.has(id) || marked.has(callerId))) return null;
+      const rows = card.chips.length - index + (card.takesMore ? 1 : 0);
+      const [from, to] = [place(card), place(cards.get(id)!)];
+      const y = from.y + card.height - rows * chipHeight + 18;
+      const chip = to.x < from.x ? { x: from.x + 12, y } : { x: from.x + cardWidth, y };
+      const other = { x: to.x < from.x ? to.x + cardWidth : to.x, y: to.y + 36 };
+      const { path } = to.x < from.x ? curveBetween(other, chip) : curveBetween(chip, other);
+      return <path key={`${callerId} ${id}`} className="tool-link" d={path} />;
+    }),
+  );
+}
+
+function EdgeActions({ link, place }: { link: Link; place: Place }): ReactNode {
+  const { x, y } = curveOf(link, place).middle;
+  return (
+    <div className="toolbar nopan pointer-events-auto absolute z-1001 -translate-1/2" style={{ left: x, top: y }}>
+      <IconButton
+        size="sm"
+        icon={Plus}
+        label={t('insert')}
+        onClick={(event) => openNodePicker(event.currentTarget, { into: link.edge })}
+      />
+      <IconButton size="sm" icon={Trash2} label={t('disconnect')} onClick={() => disconnect(link.edge)} />
+    </div>
+  );
+}
+
+/** Not React Flow's edges, which need the nodes at both their ends in the page, however far away. */
+export function Links({ scene, links, place }: { scene: Scene; links: Link[]; place: Place }): ReactNode {
+  const selected = useCanvas(({ edge }) => (edge ? links.find(({ key }) => key === edge) : undefined));
+  const nameOf = (id: string): string => scene.plan.byId.get(id)!.node.name;
+  return (
+    <>
+      <svg className="drawing">
+        {links.map((link) => (
+          <EdgePath
+            key={link.key}
+            id={link.key}
+            edge={link.edge}
+            path={curveOf(link, place).path}
+            label={t('edge', { from: nameOf(link.edge.from), to: nameOf(link.edge.to) })}
+          />
+        ))}
+        <ToolLinks scene={scene} place={place} />
+      </svg>
+      {selected && <EdgeActions link={selected} place={place} />}
+    </>
+  );
+}

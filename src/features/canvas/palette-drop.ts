@@ -1,0 +1,67 @@
+import type { DragEvent } from 'react';
+import type { Position } from '../../core/flow/types.ts';
+import { kinds } from '../../nodes/kinds.ts';
+import { views } from '../../nodes/views.ts';
+import { planNodeOf } from '../editor/analysis.ts';
+import { useView } from '../editor/view.ts';
+import { addNode, addTool, dock } from './actions.ts';
+import { addChatAgent, openPort } from './add-node.ts';
+import { toCanvas } from './camera.ts';
+import { asOneStep } from './edit-canvas.ts';
+import { cardWidth, headerHeight } from './geometry.ts';
+import { currentScene } from './scene.ts';
+import { targetAt } from './target.ts';
+
+export interface PaletteEntry {
+  kind: string;
+  asTool: boolean;
+}
+
+const mimeType = 'application/x-tabloom-kind';
+
+export function startDrag({ dataTransfer }: DragEvent, { kind, asTool }: PaletteEntry): void {
+  dataTransfer.setData(mimeType, `${asTool ? 'tool' : 'step'} ${kind}`);
+  dataTransfer.effectAllowed = 'copy';
+}
+
+/** The agent that a node is or hangs under, else the nearest to `point`, else the last. */
+function findAgent(id: string | undefined, point?: Position): string | undefined {
+  const { plan, cards } = currentScene();
+  const planNode = planNodeOf(id ?? '');
+  const own = [planNode, ...(planNode?.callers ?? [])].find((candidate) => candidate?.kind?.uses === 'tools');
+  if (own) return own.node.id;
+  const agents = plan.nodes.flatMap(({ kind, node }) => (kind?.uses === 'tools' && cards.get(node.id)) || []);
+  const distance = ({ x, y }: Position): number => (point ? Math.hypot(x + cardWidth / 2 - point.x, y - point.y) : 0);
+  return agents.reverse().sort((a, b) => distance(a) - distance(b))[0]?.id;
+}
+
+/** A flow without an agent gets one, since a tool is of no use alone. */
+function addToAgent(kind: string, agentId: string | undefined): void {
+  asOneStep(() => addTool(agentId ?? (currentScene().cards.size === 0 ? addChatAgent() : addNode('agent')), kind));
+}
+
+export function addEntry({ kind, asTool }: PaletteEntry): void {
+  if (asTool) addToAgent(kind, findAgent(useView.getState().selection.at(-1)));
+  else addNode(kind);
+}
+
+export function allowDrop(event: DragEvent): void {
+  if (event.dataTransfer.types.includes(mimeType)) event.preventDefault();
+}
+
+export function dropEntry(event: DragEvent): void {
+  const [role, kind = ''] = event.dataTransfer.getData(mimeType).split(' ');
+  if (!views.has(kind)) return;
+  event.preventDefault();
+  const point = toCanvas(event);
+  const { id, edge, inDock } = targetAt(event);
+  const onto = planNodeOf(id ?? '');
+  const { trigger, ending, inert } = kinds.get(kind)!;
+  const callable = !trigger && !ending && !inert;
+  if (callable && onto?.kind?.uses && (inDock || role === 'tool') && views.get(kind)!.group)
+    return dock(onto.node.id, kind);
+  if (role === 'tool') return addToAgent(kind, findAgent(id, point));
+  if (edge && callable) addNode(kind, { into: edge });
+  else if (onto?.step && !trigger && !inert) addNode(kind, { after: { id: onto.node.id, port: openPort(onto) } });
+  else addNode(kind, { position: { x: point.x - cardWidth / 2, y: point.y - headerHeight / 2 } });
+}

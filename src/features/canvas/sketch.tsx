@@ -1,0 +1,78 @@
+import { memo, type ReactNode } from 'react';
+import { useRunValue, useShownRun } from '../runs/hooks.ts';
+import { useAnalysis } from '../editor/analysis.ts';
+import { curveOf, inPlace, type Place } from './curve.ts';
+import { stateOf } from './facts.ts';
+import type { Card, Link } from './scene.ts';
+import { useCanvas } from './state.ts';
+
+const tallest = 96;
+
+export function outline(cards: Iterable<Card>, place: Place = inPlace): string {
+  let path = '';
+  for (const card of cards) {
+    const { x, y } = place(card);
+    path += `M${x} ${y}h${card.width}v${Math.min(card.height, tallest)}h-${card.width}z`;
+  }
+  return path;
+}
+
+function States({ cards }: { cards: Card[] }): ReactNode {
+  const run = useShownRun();
+  const states = useRunValue(run, ({ trace }) =>
+    cards.reduce((all, { id }) => {
+      const span = trace.nodes.get(id);
+      return `${all}${span ? stateOf(span) : ''} `;
+    }, ''),
+  );
+  const byState = new Map<string, Card[]>();
+  for (const [index, state] of states?.split(' ').entries() ?? []) {
+    if (state && !byState.has(state)) byState.set(state, []);
+    byState.get(state)?.push(cards[index]!);
+  }
+  return [...byState].map(([state, some]) => <path key={state} data-state={state} d={outline(some)} />);
+}
+
+function Marks({ cards, place }: { cards: Card[]; place: Place }): ReactNode {
+  const marked = useCanvas((canvas) => canvas.marked);
+  const faulty = useAnalysis(({ problemsByNode }) => problemsByNode);
+  return (
+    <>
+      <path
+        className="fill-none stroke-danger"
+        d={outline(
+          cards.filter(({ id }) => faulty.has(id)),
+          place,
+        )}
+      />
+      <path
+        className="fill-accent/30 stroke-accent"
+        d={outline(
+          cards.filter(({ id }) => marked.has(id)),
+          place,
+        )}
+      />
+    </>
+  );
+}
+
+interface Props {
+  cards: Card[];
+  links: Link[];
+  zoom: number;
+  /** Given for what is being dragged. */
+  place?: Place;
+}
+
+/** Many cards and edges as a handful of paths, for when they are too many to render and too small to read. */
+export const Sketch = memo(function Sketch({ cards, links, zoom, place = inPlace }: Props): ReactNode {
+  if (cards.length + links.length === 0) return null;
+  return (
+    <svg aria-hidden className="drawing sketch" strokeWidth={Math.max(1.5, 1 / zoom)}>
+      <path className="fill-none stroke-edge/60" d={links.map((link) => curveOf(link, place).path).join('')} />
+      <path className="fill-surface stroke-line-strong" d={outline(cards, place)} />
+      {place === inPlace && <States cards={cards} />}
+      <Marks cards={cards} place={place} />
+    </svg>
+  );
+});

@@ -1,0 +1,36 @@
+import type { Edge } from '../../core/flow/types.ts';
+import { toCanvas } from './camera.ts';
+import { overlaps } from './geometry.ts';
+import { currentScene } from './scene.ts';
+
+export interface Target {
+  /** A card's or a chip's node. */
+  id?: string;
+  /** For a chip, the caller that it hangs under. */
+  callerId?: string;
+  inDock?: boolean;
+  edge?: Edge;
+}
+
+type Point = { clientX: number; clientY: number };
+
+export function targetOf(element: Element | null): Target {
+  const { node: id, caller: callerId, edge } = element?.closest<HTMLElement>('[data-node], [data-edge]')?.dataset ?? {};
+  return {
+    id,
+    callerId,
+    inDock: Boolean(element?.closest('.dock')),
+    edge: currentScene().links.find(({ key }) => key === edge)?.edge,
+  };
+}
+
+export function targetAt({ clientX, clientY }: Point): Target {
+  return targetOf(document.elementFromPoint(clientX, clientY));
+}
+
+/** Finds a card that is only sketched too. */
+export function cardAt(point: Point): string | undefined {
+  const spot = { ...toCanvas(point), width: 0, height: 0 };
+  for (const card of currentScene().cards.values()) if (overlaps(card, spot)) return card.id;
+  return undefined;
+}

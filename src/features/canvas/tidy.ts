@@ -1,0 +1,32 @@
+import { useView } from '../editor/view.ts';
+import { fitAll } from './camera.ts';
+import { docksOf, roomFor } from './docks.ts';
+import { editCanvas } from './edit-canvas.ts';
+import { boundsOf, freeSpot } from './geometry.ts';
+import { arrange } from './layout.ts';
+import { currentScene } from './scene.ts';
+
+/** Lays out the selected cards if there are several, else all. */
+export function tidy(): void {
+  const { plan, cards } = currentScene();
+  const selected = new Set(useView.getState().selection.filter((id) => cards.has(id)));
+  const chosen = [...docksOf(plan)].filter(([{ node }]) => selected.size < 2 || selected.has(node.id));
+  const heights = new Map(
+    chosen.map(([card, chips]) => [card, Math.max(cards.get(card.node.id)!.height, roomFor(card, chips.length))]),
+  );
+  const before = boundsOf(chosen.map(([{ node }]) => cards.get(node.id)!));
+  if (!before) return;
+  const positions = arrange(plan, heights, { x: 0, y: 0 });
+  const after = boundsOf([...positions].map(([card, position]) => ({ ...cards.get(card.node.id)!, ...position })))!;
+  const others = selected.size < 2 ? [] : [...cards.values()].filter(({ id }) => !selected.has(id));
+  const origin = freeSpot({ ...after, x: before.x, y: before.y }, others);
+  editCanvas((flow) => {
+    flow.nodes = plan.nodes.map((planNode) => {
+      const position = positions.get(planNode);
+      return position
+        ? { ...planNode.node, position: { x: origin.x + position.x, y: origin.y + position.y } }
+        : planNode.node;
+    });
+  });
+  if (selected.size < 2) fitAll();
+}

@@ -1,0 +1,27 @@
+import { Maximize, Network, Plus, Redo2, Undo2, ZoomIn, ZoomOut } from 'lucide-react';
+import { memo, type ReactNode } from 'react';
+import { IconButton } from '../../ui/button.tsx';
+import { redo, undo, useDocument } from '../editor/document.ts';
+import { fitAll, zoomBy, zoomStep } from './camera.ts';
+import { t } from './messages.ts';
+import { openNodePicker } from './popups.ts';
+import { tidy } from './tidy.ts';
+
+export const Toolbar = memo(function Toolbar(): ReactNode {
+  const canUndo = useDocument(({ past }) => past.length > 0);
+  const canRedo = useDocument(({ future }) => future.length > 0);
+  const divider = <span className="mx-0.5 h-4 border-l" />;
+  return (
+    <div className="toolbar absolute bottom-3 left-3 z-10">
+      <IconButton icon={Plus} label={t('addNode')} onClick={(event) => openNodePicker(event.currentTarget)} />
+      <IconButton icon={Network} label={t('tidy')} className="*:-rotate-90" onClick={tidy} />
+      {divider}
+      <IconButton icon={Undo2} label={t('undo')} disabled={!canUndo} onClick={undo} />
+      <IconButton icon={Redo2} label={t('redo')} disabled={!canRedo} onClick={redo} />
+      {divider}
+      <IconButton icon={ZoomOut} label={t('zoomOut')} onClick={() => zoomBy(1 / zoomStep)} />
+      <IconButton icon={ZoomIn} label={t('zoomIn')} onClick={() => zoomBy(zoomStep)} />
+      <IconButton icon={Maximize} label={t('fit')} onClick={fitAll} />
+    </div>
+  );
+});
