@@ -31,6 +31,8 @@ export class Conversion {
   readonly done = new Map<SourceNode, { stage: Stage; view: View }>();
   /** The outputs so far that give each name. */
   readonly outputs = new Map<string, Stage[]>();
+  /** The run inputs that some output gives as they are. */
+  readonly echoed: Set<string>;
   readonly #parameters = new Map<string, SourceNode>();
   readonly #offered: string[];
   readonly #used = new Set<string>();
@@ -49,6 +51,10 @@ export class Conversion {
       }
     }
     this.#offered = [...this.#parameters.keys()];
+    const ends = source.order.filter(({ type }) => type === 'output');
+    this.echoed = new Set(
+      Object.keys(source.globalInputs).filter((name) => ends.some(({ inputs }) => !Object.hasOwn(inputs, name))),
+    );
   }
 
   note(node: SourceNode, note: Failure): void {

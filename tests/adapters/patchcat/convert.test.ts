@@ -178,6 +178,17 @@ test('an LLM keeps its settings, its fields and its usage', async () => {
   expect(model.requests[0].messages[0].content).toBe('{"a":1}');
 });
 
+test('a chat message fills the parameter that PatchCat would fill', async () => {
+  const file = patchCat([node('in', 'input', { category: 'a', query: 'b' })]);
+  expect((await run(file, { message: 'Hi' })).nodes.in.output).toEqual({ category: 'a', query: 'Hi' });
+});
+
+test('a prompt that is missing does not fail the run', async () => {
+  const model = scriptedModel([says('Hi')]);
+  await outputOf(patchCat([node('llm', 'llm', { prompt: '{{global_input.text}}' })]), { model });
+  expect(model.requests[0].messages[0].content).toBe('(empty)');
+});
+
 describe('HTTP', () => {
   test('empty values are dropped, the body is JSON, and an error status does not fail', async () => {
     const { origin, requests } = await serve((_seen, response) => json(response, { a: 1 }, 503));

@@ -13,7 +13,12 @@ export function promptOf(step: Step, names: string[]): Json {
     (name) => !Object.hasOwn(inputs, name) || (typeof inputs[name] === 'string' && inputs[name].trim()),
   );
   const name = step.find(usable, bare);
-  return name ? step.input(name) : step.inputs(() => bare);
+  if (!name) return step.inputs(() => bare);
+  const prompt = step.input(name);
+  // A node that is meant as a tool also runs as a step, without its arguments. An empty prompt would fail the run.
+  return step.stage && typeof prompt === 'string'
+    ? prompt.replace(/^(\{\{[^{}]* \| )""\}\}$/, '$1"(empty)"}}')
+    : prompt;
 }
 
 export function modelSettings(step: Step): Record<string, unknown> {

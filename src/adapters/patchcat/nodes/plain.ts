@@ -10,10 +10,15 @@ function fieldsOf(names: string[]): Record<string, View> {
   return Object.fromEntries(names.map((name) => [name, at(name)]));
 }
 
+const messageNames = ['query', 'user_query', 'input', 'message', 'prompt', 'question', 'text'];
+
 export function convertInput(step: Step): Converted {
   const { node, conversion, scope } = step;
   if (step.stage && isTrigger(node)) {
     const fields = conversion.parametersOf(node).map(([name, value]) => toField(name, value));
+    // A chat message fills the first text field, so the parameter that PatchCat would fill goes first.
+    const message = fields.findIndex(({ name }) => messageNames.includes(name));
+    if (message > 0) fields.unshift(...fields.splice(message, 1));
     const view = { fields: { ...fieldsOf(fields.map(({ name }) => name)), output: at() } };
     return { body: { kind: 'input', config: { fields } }, view };
   }
@@ -50,22 +55,16 @@ export function convertOutput(step: Step): Converted {
   return { body, view: { fields: { finalResult, renderedAt } } };
 }
 
-/** A flow's outputs are merged, so two that can both run must not share a name. A run input is the same in both. */
+/** A flow's outputs are merged, so two that can both run must not give one name different values. */
 function outputName(step: Step, stage: Stage, name: string): string {
-  const { outputs } = step.conversion;
-  const isRunInput = step.scope.given.includes(name);
-  const isOwn = Object.hasOwn(step.node.inputs, name);
+  if (!Object.hasOwn(step.node.inputs, name)) return name;
+  const { outputs, echoed } = step.conversion;
   const others = outputs.get(name) ?? [];
   const excludes = (other: Stage): boolean =>
     [...stage.guards].some(([id, port]) => (other.guards.get(id) ?? port) !== port);
-  const anyOther =
-    isRunInput &&
-    step.conversion.source.order.some(
-      (node) => node.type === 'output' && node !== step.node && !Object.hasOwn(node.inputs, name),
-    );
-  if (!isOwn) return name;
-  if (!anyOther && others.every(excludes)) {
-    outputs.set(name, [...others, stage]);
+  if (!echoed.has(name) && others.every(excludes)) {
+    others.push(stage);
+    outputs.set(name, others);
     return name;
   }
   const renamed = `${stage.id}_${name}`;
@@ -82,7 +81,8 @@ export function convertKnowledge(step: Step): Converted {
   return {
     body: {
       kind: 'knowledge',
-      inputs: { query },
+      // PatchCat finds nothing for an empty query, while here a missing one stops the whole flow.
+      inputs: { query: query === '' ? ' ' : query },
       config: { knowledgeBaseId: step.text('knowledgeBaseId'), topK: countOf(config.topK, 100) ?? 3 },
     },
     view: {
