@@ -4,8 +4,8 @@ import { excerpt, isObject, own, type Json, type JsonObject, type Path } from '.
 import { formatTarget } from '../references/parse.ts';
 import { shapeErrors, typeNames } from './errors.ts';
 
-// Otherwise zod compiles its parsers with `new Function`, which the page forbids.
-z.config({ jitless: true });
+// zod compiles its parsers with `new Function`, which the page's policy forbids.
+z.config({ jitless: 'document' in globalThis });
 
 /** These two pass the value through whole, so that keys such as `__proto__` survive. */
 export const json = z.custom<Json>();
