@@ -9,3 +9,10 @@ export function toBase64(data: Uint8Array | string): string {
   }
   return btoa(binary);
 }
+
+export function fromBase64(text: string): Uint8Array<ArrayBuffer> {
+  const binary = atob(text);
+  const bytes = new Uint8Array(binary.length);
+  for (let at = 0; at < bytes.length; at++) bytes[at] = binary.charCodeAt(at);
+  return bytes;
+}

@@ -4,6 +4,7 @@ import { currentFlow, useDocument } from '../editor/document.ts';
 import { attempt, reportError } from '../editor/report.ts';
 import { startAutosave } from './autosave.ts';
 import { createFlow, openFlow, openLatest, setAddress } from './navigation.ts';
+import { persistAtFirstEdit } from './persistence.ts';
 import { keepEditsOnLeaving, recoverEdits } from './rescue.ts';
 
 /** Resolves once a flow is open, whatever state the storage is in. */
@@ -11,6 +12,7 @@ export async function bootLibrary(): Promise<void> {
   const address = new URLSearchParams(location.hash.slice(1));
   startAutosave();
   keepEditsOnLeaving();
+  persistAtFirstEdit();
   takeDroppedFiles();
   useDocument.subscribe(({ flow }, earlier) => {
     if (flow && flow.id !== earlier.flow?.id) setAddress(flow.id, 'replace');
@@ -41,7 +43,7 @@ async function followAddress(): Promise<void> {
 
 function openLink(address: URLSearchParams): void {
   const packed = address.get('share');
-  if (packed !== null) attempt(async () => packed);
+  if (packed !== null) attempt(async () => (await import('./transfer/import.ts')).importLink(packed));
 }
 
 /** A file that nothing else on the page has claimed is imported. */
@@ -50,7 +52,7 @@ function takeDroppedFiles(): void {
     if (event.defaultPrevented || !event.dataTransfer?.types.includes('Files')) return;
     event.preventDefault();
     const files = [...event.dataTransfer.files];
-    if (event.type === 'drop') attempt(async () => files);
+    if (event.type === 'drop') attempt(async () => (await import('./transfer/import.ts')).importFiles(files));
   };
   addEventListener('dragover', take);
   addEventListener('drop', take);

@@ -1,8 +1,12 @@
-import { Check, CircleAlert, LoaderCircle } from 'lucide-react';
+import { Check, ChevronDown, CircleAlert, LoaderCircle } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { useOutage } from '../../storage/database.ts';
+import { IconButton } from '../../ui/button.tsx';
 import { isSubmitKey } from '../../ui/keyboard.ts';
+import { Menu } from '../../ui/menu.tsx';
 import { edit, useFlow } from '../editor/document.ts';
+import { attempt } from '../editor/report.ts';
+import { commandGroups } from './commands.ts';
 import { t } from './messages.ts';
 import { useSaveState } from './save-state.ts';
 
@@ -11,6 +15,7 @@ export function FlowTitle(): ReactNode {
   return (
     <div className="flex min-w-0 items-center gap-1">
       <NameInput key={id} />
+      <FlowMenu />
       <SaveStatus />
     </div>
   );
@@ -34,6 +39,14 @@ function NameInput(): ReactNode {
       onKeyDown={(event) => isSubmitKey(event) && event.currentTarget.blur()}
     />
   );
+}
+
+function FlowMenu(): ReactNode {
+  const items = commandGroups().flatMap((group) => [
+    'separator' as const,
+    ...group.map(({ label, icon, run }) => ({ label, icon, onSelect: () => attempt(run) })),
+  ]);
+  return <Menu trigger={<IconButton size="sm" icon={ChevronDown} label={t('flowMenu')} />} items={items} />;
 }
 
 const icons = { saved: Check, saving: LoaderCircle, notSaved: CircleAlert };

@@ -1,8 +1,8 @@
 import type { Flow } from '../../core/flow/types.ts';
 import { newId } from '../../core/new-id.ts';
 import { drafts, findRecord, listRecords, loadDraft } from '../../storage/flows.ts';
-import { download } from '../../ui/download.ts';
 import { toast } from '../../ui/toast.tsx';
+import { withPositions } from '../canvas/layout.ts';
 import { useDocument } from '../editor/document.ts';
 import { attempt } from '../editor/report.ts';
 import { saveNow, saveSoon, showFlow, unsavedFlows } from './autosave.ts';
@@ -29,15 +29,11 @@ export async function openFlow(id: string, entry: Entry = 'push'): Promise<boole
   const unsaved = unsavedFlows.get(id);
   const loaded = unsaved ? { flow: unsaved, record: undefined } : await loadOrExplain(id);
   if (!loaded) return false;
-  const flow = await laidOut(loaded.flow);
+  const flow = await withPositions(loaded.flow);
   if (turn !== opens) return true;
   setAddress(id, entry);
   showFlow(flow, loaded.record?.stamp);
   return true;
-}
-
-export async function laidOut(flow: Flow): Promise<Flow> {
-  return flow;
 }
 
 async function loadOrExplain(id: string): ReturnType<typeof loadDraft> {
@@ -46,10 +42,7 @@ async function loadOrExplain(id: string): ReturnType<typeof loadDraft> {
   try {
     return await loadDraft(id);
   } catch {
-    const save = async (): Promise<void> => {
-      const draft = await drafts.get(id);
-      download(`${record.name}.damaged.json`, typeof draft?.text === 'string' ? draft.text : JSON.stringify({ draft }));
-    };
+    const save = async (): Promise<void> => (await import('./damaged.ts')).downloadDamaged(drafts, id, record.name);
     const action = { label: t('download'), onSelect: () => attempt(save) };
     return void toast(t('damaged', { name: record.name }), { tone: 'danger', action });
   }
@@ -66,7 +59,7 @@ export async function createFlow(
   partial: Partial<Flow> = {},
   { open = true, entry = 'push' }: { open?: boolean; entry?: Entry } = {},
 ): Promise<Flow> {
-  const flow = await laidOut({ id: newId(), name: t('untitled'), nodes: [], edges: [], ...partial });
+  const flow = await withPositions({ id: newId(), name: t('untitled'), nodes: [], edges: [], ...partial });
   saveSoon(flow);
   await (open ? openFlow(flow.id, entry) : saveNow());
   return flow;

@@ -1,5 +1,37 @@
-import type { ReactNode } from 'react';
+import { Check } from 'lucide-react';
+import { useState, type ReactNode } from 'react';
+import { findPublished, versions } from '../../storage/versions.ts';
+import { Button } from '../../ui/button.tsx';
+import { useDocument, useFlow } from '../editor/document.ts';
+import { attempt } from '../editor/report.ts';
+import { useQuery } from '../editor/use-query.ts';
+import { actions } from './commands.ts';
+import { t } from './messages.ts';
+import { sameBehaviour } from './same-flow.ts';
 
 export function PublishButton(): ReactNode {
-  return null;
+  const id = useFlow((flow) => flow.id);
+  const latest = useQuery(versions, () => findPublished(id).catch(() => undefined), id);
+  const upToDate = useDocument(({ flow }) => !!latest && sameBehaviour(flow!, latest));
+  const [publishing, setPublishing] = useState(false);
+  function publish(): void {
+    if (publishing) return;
+    setPublishing(true);
+    attempt(() => actions.publish.run().finally(() => setPublishing(false)));
+  }
+  return (
+    <>
+      {latest && (
+        <Button
+          variant="ghost"
+          icon={upToDate ? Check : actions.versions.icon}
+          title={t('versions')}
+          onClick={() => attempt(actions.versions.run)}
+        >
+          {t(upToDate ? 'published' : 'differs', { version: latest.version! })}
+        </Button>
+      )}
+      {!upToDate && <Button onClick={publish}>{t('publish')}</Button>}
+    </>
+  );
 }

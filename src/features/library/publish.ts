@@ -1,18 +1,79 @@
+import { Program } from '../../core/flow/program.ts';
 import type { Flow } from '../../core/flow/types.ts';
-import { flows, restoreRecord } from '../../storage/flows.ts';
+import { describeFailure } from '../../i18n/messages.ts';
+import { kinds } from '../../nodes/kinds.ts';
+import { findRecord, flows, listRecords, restoreRecord } from '../../storage/flows.ts';
 import { putNext } from '../../storage/table.ts';
 import { write } from '../../storage/transaction.ts';
+import { loadVersion } from '../../storage/versions.ts';
+import { toast } from '../../ui/toast.tsx';
+import { bundleFlow } from '../editor/bundle.ts';
+import { useDocument } from '../editor/document.ts';
+import { openOverlay } from '../editor/overlays.tsx';
+import { reveal } from '../editor/view.ts';
+import { offerTestsBeforePublish } from '../tests/before-publish.ts';
 import { saveNow } from './autosave.ts';
-import { asDraft, flowTables, putDraft, putVersion } from './records.ts';
+import { confirmDespite } from './publishing/caller-list.tsx';
+import { callersOf, contractChanges } from './publishing/callers.ts';
+import { t } from './publishing/messages.ts';
+import { RefusalDialog, type Obstacle } from './publishing/refusal-dialog.tsx';
+import { asDraft, changeRecord, flowTables, putDraft, putVersion } from './records.ts';
 
+/** Gives the new version's number, or undefined if the flow has problems or the user backed out. */
 export async function publishFlow(flow: Flow): Promise<number | undefined> {
   await saveNow();
+  const obstacles = await obstaclesOf(flow);
+  if (obstacles.length > 0) {
+    await openOverlay(async () => RefusalDialog, { name: flow.name, obstacles });
+    return undefined;
+  }
+  if (!(await offerTestsBeforePublish(flow)) || !(await confirmContract(flow))) return undefined;
+  const version = await addVersion(flow);
+  toast(t('published', { name: flow.name, version }), { tone: 'success' });
+  return version;
+}
+
+/** The number is chosen inside the transaction, so two tabs can never get the same one. */
+export function addVersion({ tests, ...flow }: Flow): Promise<number> {
   return write(flowTables, async (transaction) => {
-    const record = restoreRecord(
-      (await transaction(flows).get(flow.id)) ?? (await putDraft(transaction, asDraft(flow))),
-    );
-    const entry = await putVersion(transaction, flow, (record.versions.at(-1)?.version ?? 0) + 1);
+    const stored = await transaction(flows).get(flow.id);
+    const record = restoreRecord(stored ?? (await putDraft(transaction, asDraft({ ...flow, tests }))));
+    // The record's own list may be damaged, and no version may be written over.
+    const kept = await transaction({ name: 'versions' }).ids(flow.id);
+    const taken = [
+      ...record.versions.map(({ version }) => version),
+      ...kept.map((id) => Number(id.split('@').at(-1)) || 0),
+    ];
+    const entry = await putVersion(transaction, flow, Math.max(0, ...taken) + 1);
     await putNext(transaction(flows), { ...record, published: true, versions: [...record.versions, entry] }, record);
     return entry.version;
   });
+}
+
+export async function unpublishFlow({ id, name }: Flow): Promise<void> {
+  const question = { title: t('unpublishTitle', { name }), effect: t('willFail'), confirmLabel: t('unpublish') };
+  if (await confirmDespite(callersOf(id, await listRecords()), question)) await changeRecord(id, { published: false });
+}
+
+async function obstaclesOf(flow: Flow): Promise<Obstacle[]> {
+  if (flow.nodes.length === 0) return [{ text: t('empty') }];
+  // As the version it is about to be, which is what it reaches if it calls itself.
+  const { flows: bundled, ...file } = await bundleFlow(flow);
+  const next = { ...flow, published: true, version: Number.MAX_SAFE_INTEGER };
+  const program = new Program({ ...file, flows: [next, ...bundled.slice(1)] }, kinds);
+  const own = useDocument.getState().flow?.id === flow.id ? program.problemsOf(program.main).length : 0;
+  return program.describeProblems().flatMap(({ warning, failure, nodeId, at }, index) => {
+    return warning
+      ? []
+      : [{ text: describeFailure(failure), show: index < own ? () => reveal(nodeId, at) : undefined }];
+  });
+}
+
+async function confirmContract(flow: Flow): Promise<boolean> {
+  const latest = (await findRecord(flow.id))?.versions.at(-1);
+  const before = latest && (await loadVersion(flow.id, latest.version));
+  const effect = before ? contractChanges(before, flow).join('\n') : '';
+  if (!effect) return true;
+  const question = { title: t('breakingTitle'), effect, confirmLabel: t('publishAnyway') };
+  return confirmDespite(callersOf(flow.id, await listRecords(), true), question);
 }

@@ -2,7 +2,7 @@ import type { Flow } from '../../core/flow/types.ts';
 import { newId } from '../../core/new-id.ts';
 import { drafts, draftText, flows, type FlowRecord } from '../../storage/flows.ts';
 import { putNext, type Stored } from '../../storage/table.ts';
-import type { Transaction } from '../../storage/transaction.ts';
+import { announce, type Transaction } from '../../storage/transaction.ts';
 import { versionId, versions } from '../../storage/versions.ts';
 import { subflowsOf } from '../editor/bundle.ts';
 
@@ -41,6 +41,16 @@ export async function putVersion(
   const record = { id: versionId(flow.id, version), ownerId: flow.id, flow: { ...flow, published: true, version } };
   await putNext(transaction(versions), record);
   return { version, at: Date.now(), calls: callsOf(flow) };
+}
+
+/** Changes what the library knows of a flow, not the flow. */
+export async function changeRecord(id: string, details: Partial<FlowRecord>): Promise<void> {
+  await flows.update(id, (record) => record && { ...record, ...details });
+  if ('published' in details || 'trashedAt' in details) announce('versions', []);
+}
+
+export function namesOf(records: FlowRecord[]): Set<string> {
+  return new Set(records.filter(({ trashedAt }) => !trashedAt).map(({ name }) => name));
 }
 
 export function freeName(name: string, taken: ReadonlySet<string>): string {

@@ -5,7 +5,7 @@ import { newId } from '../../../core/new-id.ts';
 import { drafts, flows, isPublished, parseDraft, restoreRecord, type FlowRecord } from '../../../storage/flows.ts';
 import { write, type Transaction } from '../../../storage/transaction.ts';
 import { versionId, versions } from '../../../storage/versions.ts';
-import { asDraft, callsOf, flowTables, freeName, putDraft, putVersion } from '../records.ts';
+import { asDraft, callsOf, flowTables, freeName, namesOf, putDraft, putVersion } from '../records.ts';
 import { sameBehaviour, sameJson } from '../same-flow.ts';
 import { repointCalls } from './repoint.ts';
 
@@ -63,7 +63,9 @@ export async function putIncoming(
   details: Partial<FlowRecord>,
 ): Promise<void> {
   const entries = await Promise.all(published.map((flow) => putVersion(transaction, adapt(flow), numberOf(flow))));
-  const record = { published: entries.length > 0, ...details, versions: entries };
+  const dates = new Map(details.versions?.map(({ version, at }) => [version, at]));
+  const dated = entries.map((entry) => ({ ...entry, at: dates.get(entry.version) ?? entry.at }));
+  const record = { ...details, published: entries.length > 0 && details.published !== false, versions: dated };
   await putDraft(transaction, asDraft(adapt(draft ?? published.at(-1)!)), record);
 }
 
@@ -110,7 +112,7 @@ export function addFile(file: FlowFile, { untrusted = false, replace = false } =
     const moved = reach(clashing, (id) => (callers.get(id) ?? []).filter((caller) => local.has(caller)));
     const ids = new Map([...moved].filter((id) => id !== replaced?.id).map((id) => [id, newId()]));
 
-    const names = new Set(records.filter(({ trashedAt }) => !trashedAt).map(({ name }) => name));
+    const names = namesOf(records);
     const copies: string[] = [];
     const now = Date.now();
     const added = groups.filter(({ id }) => ids.has(id) || !local.has(id));

@@ -5,20 +5,20 @@ import type { FlowFile } from '../../../core/flow/types.ts';
 import { newId } from '../../../core/new-id.ts';
 import { currentLanguage } from '../../../i18n/messages.ts';
 import { listRecords } from '../../../storage/flows.ts';
-import { laidOut } from '../navigation.ts';
-import { freeName } from '../records.ts';
+import { withPositions } from '../../canvas/layout.ts';
+import { freeName, namesOf } from '../records.ts';
 import { addFile } from './add-file.ts';
 
 export async function fetchTemplate(id: TemplateId): Promise<FlowFile> {
   const file = restoreFile(await loadTemplate(id, currentLanguage(), new URL(document.baseURI)));
-  return { ...file, flows: (await Promise.all(file.flows.map(laidOut))) as FlowFile['flows'] };
+  return { ...file, flows: (await Promise.all(file.flows.map(withPositions))) as FlowFile['flows'] };
 }
 
 /** Adds a new flow from a template, with its subflows published, and gives its id. */
 export async function addTemplate(id: TemplateId): Promise<string> {
   const file = await fetchTemplate(id);
   const [main, ...subflows] = file.flows;
-  const names = new Set((await listRecords()).filter(({ trashedAt }) => !trashedAt).map(({ name }) => name));
+  const names = namesOf(await listRecords());
   const fresh = { ...main, id: newId(), name: freeName(main.name, names) };
   return (await addFile({ ...file, flows: [fresh, ...subflows] })).id;
 }

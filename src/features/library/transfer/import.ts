@@ -2,14 +2,16 @@ import { readFlowFile, type ReadFile } from '../../../adapters/flow-file/read.ts
 import { FlowError, toFailure } from '../../../core/failure.ts';
 import type { Flow } from '../../../core/flow/types.ts';
 import { describeFailure } from '../../../i18n/messages.ts';
+import { isBackup } from '../../../storage/backup.ts';
 import { findRecord } from '../../../storage/flows.ts';
 import { read } from '../../../storage/transaction.ts';
 import { choose } from '../../../ui/prompts.tsx';
 import { toast } from '../../../ui/toast.tsx';
+import { withPositions } from '../../canvas/layout.ts';
 import { openOverlay } from '../../editor/overlays.tsx';
 import { reportError } from '../../editor/report.ts';
 import { saveNow } from '../autosave.ts';
-import { laidOut, openFlow } from '../navigation.ts';
+import { openFlow } from '../navigation.ts';
 import { addFile, hasDraft } from './add-file.ts';
 import { errors } from './errors.ts';
 import { unpackLink } from './link.ts';
@@ -20,7 +22,8 @@ import { NotesDialog } from './notes-dialog.tsx';
 export async function importFiles(files: File[]): Promise<void> {
   for (const file of files) {
     try {
-      await importRead(await readFlowFile(file));
+      if (await isBackup(file)) await (await import('../backup/restore-dialog.tsx')).restoreFromFile(file);
+      else await importRead(await readFlowFile(file));
     } catch (error) {
       reportError(new FlowError(errors.notImported({ name: file.name, cause: toFailure(error) })));
     }
@@ -36,7 +39,7 @@ async function importRead({ file: original, notes }: ReadFile): Promise<void> {
   await saveNow();
   const file = original;
   const [first, ...rest] = file.flows;
-  const main = await laidOut(first);
+  const main = await withPositions(first);
   const choice = file.flows.some(({ id, published }) => published && id === main.id) ? 'both' : await askOnClash(main);
   if (!choice) return;
 

@@ -1,4 +1,5 @@
 import { readFlowFile, type ReadFile } from '../../../adapters/flow-file/read.ts';
+import { fromBase64, toBase64 } from '../../../adapters/http/base64.ts';
 import { FlowError } from '../../../core/failure.ts';
 import type { FlowFile } from '../../../core/flow/types.ts';
 import { errors } from './errors.ts';
@@ -14,17 +15,14 @@ export async function packLink(file: FlowFile): Promise<string> {
   if (blob.size > mostBytes) throw tooLarge;
   const bytes = await new Response(blob.stream().pipeThrough(new CompressionStream('deflate'))).arrayBuffer();
   if ((bytes.byteLength * 4) / 3 > mostCharacters) throw tooLarge;
-  return btoa(String.fromCharCode(...new Uint8Array(bytes)))
-    .replaceAll('+', '-')
-    .replaceAll('/', '_')
-    .replaceAll('=', '');
+  return toBase64(new Uint8Array(bytes)).replaceAll('+', '-').replaceAll('/', '_').replaceAll('=', '');
 }
 
 export async function unpackLink(packed: string): Promise<ReadFile> {
   const parts: Uint8Array<ArrayBuffer>[] = [];
   let size = 0;
   try {
-    const bytes = Uint8Array.from(atob(packed.replaceAll('-', '+').replaceAll('_', '/')), (char) => char.charCodeAt(0));
+    const bytes = fromBase64(packed.replaceAll('-', '+').replaceAll('_', '/'));
     const reader = inSlices(bytes).pipeThrough(new DecompressionStream('deflate')).getReader();
     for (let next; size <= mostBytes && !(next = await reader.read()).done; size += next.value.length)
       parts.push(next.value);

@@ -1,0 +1,29 @@
+import { readBackup } from '../../../storage/backup.ts';
+import { listRecords } from '../../../storage/flows.ts';
+import { Notice } from '../../../ui/notice.tsx';
+import { confirm } from '../../../ui/prompts.tsx';
+import { toast } from '../../../ui/toast.tsx';
+import { saveNow } from '../autosave.ts';
+import { calledIds } from '../transfer/add-file.ts';
+import { t } from './messages.ts';
+import { flowsIn, restoreBackup } from './restore.ts';
+
+/** Shows what a backup would change for the flows that are here, and restores it if the user agrees. */
+export async function restoreFromFile(file: Blob): Promise<void> {
+  const backup = await readBackup(file);
+  const { found, damaged } = flowsIn(backup);
+  await saveNow();
+  const records = await listRecords();
+  const missing = calledIds(records);
+  for (const { id } of records) missing.delete(id);
+  const reconnected = found.filter(({ id }) => missing.has(id)).map(({ record }) => record.name);
+  const message = (
+    <div className="flex flex-col gap-3">
+      <p>{t('restoreAdds', { count: found.length })}</p>
+      {reconnected.length > 0 && <Notice tone="warning">{t('reconnects', { names: reconnected.join(', ') })}</Notice>}
+    </div>
+  );
+  if (!(await confirm({ title: t('restoreTitle'), message, confirmLabel: t('restore') }))) return;
+  toast(t('restored', { count: await restoreBackup(backup, found) }), { tone: 'success', durationMs: 10_000 });
+  if (damaged.length > 0) toast(t('damaged', { names: damaged.join(', ') }), { tone: 'danger' });
+}

@@ -1,0 +1,97 @@
+import { restoreFlow } from '../../../core/flow/restore.ts';
+import type { Flow } from '../../../core/flow/types.ts';
+import { newId } from '../../../core/new-id.ts';
+import { backedUpTables, type Backup } from '../../../storage/backup.ts';
+import { flows, parseDraft, restoreRecord, type DraftRecord, type FlowRecord } from '../../../storage/flows.ts';
+import { write, type Transaction } from '../../../storage/transaction.ts';
+import type { VersionRecord } from '../../../storage/versions.ts';
+import { flowTables } from '../records.ts';
+import { calledIds, hasDraft, hasVersions, numberOf, putIncoming, type Incoming } from '../transfer/add-file.ts';
+import { repointCalls } from '../transfer/repoint.ts';
+import { t } from './messages.ts';
+
+export type BackedUpFlow = Incoming & { record: FlowRecord };
+
+/** A backup's flows, each through the one door, and the names of the drafts and versions that did not pass it. */
+export function flowsIn(backup: Backup): { found: BackedUpFlow[]; damaged: string[] } {
+  const damaged: string[] = [];
+  const groups = new Map(
+    backup.flows
+      .map(restoreRecord)
+      .map((record): [string, BackedUpFlow] => [record.id, { id: record.id, record, published: [] }]),
+  );
+  function take(id: string, label: string, add: (group: BackedUpFlow) => unknown): void {
+    const group = groups.get(id);
+    try {
+      if (group) add(group);
+    } catch {
+      damaged.push(`${group!.record.name}${label}`);
+    }
+  }
+  for (const { id, text } of backup.drafts as unknown as DraftRecord[])
+    take(id, '', (group) => (group.draft = { ...parseDraft(text), id }));
+  for (const { id, ownerId, flow } of backup.versions as unknown as VersionRecord[])
+    take(ownerId, ` v${id.split('@').at(-1)}`, ({ published }) =>
+      published.push({ ...restoreFlow(flow), id: ownerId }),
+    );
+  for (const { published } of groups.values()) published.sort((a, b) => numberOf(a) - numberOf(b));
+  return { found: [...groups.values()].filter(({ draft, published }) => draft ?? published[0]), damaged };
+}
+
+/** Adds what the library lacks, all or nothing, and overwrites nothing. Gives the number of flows added. */
+export function restoreBackup(backup: Backup, found: BackedUpFlow[]): Promise<number> {
+  return write(backedUpTables, async (transaction) => {
+    const added = await addFlows(transaction, found);
+    for (const name of backedUpTables) {
+      if ((flowTables as readonly string[]).includes(name)) continue;
+      const store = transaction({ name });
+      const present = new Set(await store.ids());
+      // A pin changes what a flow does, so none is added to a flow that was here.
+      const missing = backup[name].filter(
+        ({ id, ownerId }) => !present.has(id) && (name !== 'pins' || added.has(ownerId!)),
+      );
+      await Promise.all(missing.map(store.put));
+    }
+    return added.size;
+  });
+}
+
+async function addFlows(transaction: Transaction, found: BackedUpFlow[]): Promise<Set<string>> {
+  const records = (await transaction(flows).list()).map(restoreRecord);
+  const local = new Set(records.map(({ id }) => id));
+  const called = calledIds(records);
+  const moved = new Map<string, string>();
+  const toAdd = new Map<string, BackedUpFlow>();
+  for (const group of found) {
+    if (!local.has(group.id)) {
+      toAdd.set(group.id, group);
+      continue;
+    }
+    const sameVersions = await hasVersions(transaction, group.published);
+    if (sameVersions && (!group.draft || (await hasDraft(transaction, group.draft)))) continue;
+    // The same state of a flow always gets the same id, so that restoring twice adds it once.
+    const wanted = `${group.id}-${group.record.stamp.slice(-6)}-${group.published.length}`;
+    const id = called.has(wanted) && !local.has(wanted) ? newId() : wanted;
+    if (!sameVersions) moved.set(group.id, id);
+    if (!local.has(id)) toAdd.set(id, sameVersions ? { ...group, published: [] } : group);
+  }
+
+  const writes = [...toAdd].map(([id, group]) => {
+    const adapt = (flow: Flow): Flow => ({
+      ...repointCalls(flow, moved),
+      id,
+      name: id === group.id ? flow.name : t('copyName', { name: flow.name }),
+    });
+    const { folder, trashedAt, updatedAt, versions, published = false } = group.record;
+    return putIncoming(transaction, group, adapt, {
+      folder,
+      trashedAt,
+      updatedAt,
+      versions,
+      published,
+      untrusted: true,
+    });
+  });
+  await Promise.all(writes);
+  return new Set(toAdd.keys());
+}

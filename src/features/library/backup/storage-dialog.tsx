@@ -1,0 +1,82 @@
+import { Download, Upload } from 'lucide-react';
+import { useState, type ReactNode } from 'react';
+import { flows } from '../../../storage/flows.ts';
+import { Button } from '../../../ui/button.tsx';
+import { Dialog } from '../../../ui/dialog.tsx';
+import { download } from '../../../ui/download.ts';
+import { pickFiles } from '../../../ui/file-drop.tsx';
+import { formatSize } from '../../../ui/format.ts';
+import { Notice } from '../../../ui/notice.tsx';
+import { ProgressBar } from '../../../ui/progress-bar.tsx';
+import { attempt } from '../../editor/report.ts';
+import { useQuery } from '../../editor/use-query.ts';
+import { askToPersist, usePersistent } from '../persistence.ts';
+import { backUp } from './back-up.ts';
+import { t } from './messages.ts';
+import { restoreFromFile } from './restore-dialog.tsx';
+
+export function StorageDialog({ onClose }: { onClose: () => void }): ReactNode {
+  // A page served over plain HTTP has no `navigator.storage`.
+  const estimate = useQuery(flows, async () => navigator.storage?.estimate().catch(() => undefined));
+  const persistent = usePersistent();
+  const [asked, setAsked] = useState(false);
+  const [busy, setBusy] = useState<'backUp' | 'restore'>();
+  const working = (task: typeof busy, work: () => Promise<void>) => (): void => {
+    setBusy(task);
+    attempt(() => work().finally(() => setBusy(undefined)));
+  };
+  const save = working('backUp', async () =>
+    download(`tabloom-backup-${new Date().toLocaleDateString('sv')}.jsonl`, await backUp()),
+  );
+  const restore = working('restore', async () => {
+    const [file] = await pickFiles();
+    if (file) await restoreFromFile(file);
+  });
+  const ask = (): void => void askToPersist().then(() => setAsked(true));
+
+  return (
+    <Dialog
+      title={t('title')}
+      onClose={() => onClose()}
+      footer={
+        <>
+          <Button icon={Upload} busy={busy === 'restore'} onClick={restore}>
+            {t('restoreBackup')}
+          </Button>
+          <Button variant="primary" icon={Download} busy={busy === 'backUp'} onClick={save}>
+            {t('backUp')}
+          </Button>
+        </>
+      }
+    >
+      <p className="text-muted">{t('onlyCopy')}</p>
+      {estimate && (
+        <div className="flex flex-col gap-1.5">
+          <ProgressBar label={t('usage')} value={estimate.usage} max={estimate.quota} />
+          <p className="text-sm text-faint">
+            {t('used', { used: formatSize(estimate.usage ?? 0), quota: formatSize(estimate.quota ?? 0) })}
+          </p>
+        </div>
+      )}
+      {persistent ? (
+        <Notice tone="success">{t('persistent')}</Notice>
+      ) : (
+        <Notice
+          tone="warning"
+          title={t('evictable')}
+          action={
+            <>
+              <Button size="sm" onClick={ask}>
+                {t('askToKeep')}
+              </Button>
+              {asked && <span className="self-center text-sm text-ink">{t('declined')}</span>}
+            </>
+          }
+        >
+          {t('evictableWhen')}
+        </Notice>
+      )}
+      <p className="text-muted">{t('backupHint')}</p>
+    </Dialog>
+  );
+}

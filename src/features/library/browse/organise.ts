@@ -1,0 +1,66 @@
+import { newId } from '../../../core/new-id.ts';
+import { findRecord, flows, isPublished, listRecords, loadDraft, type FlowRecord } from '../../../storage/flows.ts';
+import { putNext } from '../../../storage/table.ts';
+import { write } from '../../../storage/transaction.ts';
+import { confirm } from '../../../ui/prompts.tsx';
+import { toast } from '../../../ui/toast.tsx';
+import { currentFlow } from '../../editor/document.ts';
+import { attempt } from '../../editor/report.ts';
+import { saveNow, unsavedFlows } from '../autosave.ts';
+import { openFlow, openLatest } from '../navigation.ts';
+import { confirmDespite } from '../publishing/caller-list.tsx';
+import { callersOf } from '../publishing/callers.ts';
+import { t as publishing } from '../publishing/messages.ts';
+import { changeRecord, flowTables, freeName, namesOf, putDraft } from '../records.ts';
+import { t } from './messages.ts';
+
+/** The copy is an unpublished draft, trusted no more than the original. */
+export async function duplicateFlow(id: string): Promise<void> {
+  await saveNow();
+  const { flow, record } = (await loadDraft(id))!;
+  const name = freeName(t('copyName', { name: flow.name }), namesOf(await listRecords()));
+  const copy = { ...(unsavedFlows.get(id) ?? flow), id: newId(), name };
+  const { folder, untrusted } = record;
+  await write(flowTables, (transaction) => putDraft(transaction, copy, { folder, untrusted }));
+  await openFlow(copy.id);
+}
+
+/** A folder is only the name that its flows share. */
+export async function moveToFolder(ids: string[], folder: string | undefined): Promise<void> {
+  await write(['flows'], async (transaction) => {
+    const store = transaction(flows);
+    for (const record of await Promise.all(ids.map(store.get)))
+      if (record) await putNext(store, { ...record, folder }, record);
+  });
+}
+
+export async function trashFlow(id: string): Promise<void> {
+  await saveNow();
+  const record = await findRecord(id);
+  if (!record) return;
+  const { name } = record;
+  const callers = isPublished(record) ? callersOf(id, await listRecords()) : [];
+  const question = { title: publishing('trashTitle', { name }), effect: publishing('willFail') };
+  if (!(await confirmDespite(callers, { ...question, confirmLabel: t('toTrash') }))) return;
+  await changeRecord(id, { trashedAt: Date.now() });
+  const wasOpen = currentFlow().id === id;
+  if (wasOpen) await openLatest();
+  const undo = async (): Promise<void> => {
+    await restoreFromTrash(id);
+    if (wasOpen) await openFlow(id);
+  };
+  toast(t('trashed', { name }), { action: { label: t('undo'), onSelect: () => attempt(undo) } });
+}
+
+export function restoreFromTrash(id: string): Promise<void> {
+  return changeRecord(id, { trashedAt: undefined });
+}
+
+export async function deleteForever(records: FlowRecord[]): Promise<void> {
+  const count = records.length;
+  const title = count === 1 ? t('deleteOne', { name: records[0]!.name }) : t('deleteTitle', { count });
+  if (!(await confirm({ title, message: t('deleteWarning'), confirmLabel: t('deleteForever'), danger: true }))) return;
+  await saveNow();
+  const { deleteTrashed } = await import('../../../storage/delete-flows.ts');
+  await deleteTrashed(records.map(({ id }) => id));
+}

@@ -1,0 +1,68 @@
+import type { ReactNode } from 'react';
+import type { Flow, FlowNode, Position } from '../../../core/flow/types.ts';
+import { views } from '../../../nodes/views.ts';
+
+const size = 28;
+const chip = 18;
+const step = { x: 56, y: 44 };
+
+/** A flow's shape in miniature: an icon for each card in its column and row, with its tools under it. */
+export function Preview({ flow }: { flow: Flow }): ReactNode {
+  const byId = new Map(flow.nodes.map((node) => [node.id, node]));
+  const cards = flow.nodes.filter(({ position }) => position);
+  const columns = [...new Set(cards.map(({ position }) => position!.x))].sort((a, b) => a - b);
+  const places = new Map<string, Position>();
+  for (const [column, left] of columns.entries()) {
+    const stack = cards.filter(({ position }) => position!.x === left).sort((a, b) => a.position!.y - b.position!.y);
+    for (const [row, { id }] of stack.entries())
+      places.set(id, {
+        x: (column - (columns.length - 1) / 2) * step.x,
+        y: (row - (stack.length - 1) / 2) * (stack.length > 2 ? size + 6 : step.y),
+      });
+  }
+  const lines = flow.edges.map(({ from, to }) => [places.get(from)!, places.get(to)!] as const);
+  const tiles = cards.map((node) => ({ node, side: size, ...places.get(node.id)! }));
+  for (const { id, uses } of cards) {
+    const caller = places.get(id)!;
+    for (const [index, used] of uses.entries()) {
+      const place = places.get(used) ?? {
+        x: caller.x + (index - (uses.length - 1) / 2) * (chip + 6),
+        y: caller.y + 36,
+      };
+      lines.push([caller, place]);
+      if (!places.has(used)) tiles.push({ node: byId.get(used)!, side: chip, ...place });
+    }
+  }
+  const middle = (Math.min(...tiles.map(({ y }) => y)) + Math.max(...tiles.map(({ y }) => y))) / 2;
+  const width = Math.max(250, columns.length * step.x + 10);
+  return (
+    <svg aria-hidden viewBox={`${-width / 2} ${middle - 56} ${width} 112`} className="h-28 w-full">
+      {lines.map(([from, to], index) => (
+        <line key={index} x1={from.x} y1={from.y} x2={to.x} y2={to.y} className="stroke-edge" />
+      ))}
+      {tiles.map((tile) => (
+        <Tile key={tile.node.id} {...tile} />
+      ))}
+    </svg>
+  );
+}
+
+function Tile({ node, side, x, y }: Position & { node: FlowNode; side: number }): ReactNode {
+  const view = views.get(node.kind);
+  const icon = side === size ? 14 : 10;
+  return (
+    <g transform={`translate(${x} ${y})`} className={view?.group === 'ai' ? 'text-agent' : 'text-muted'}>
+      <rect
+        x={-side / 2}
+        y={-side / 2}
+        width={side}
+        height={side}
+        rx={side / 4}
+        className="fill-surface stroke-line-strong"
+      />
+      <foreignObject x={-icon / 2} y={-icon / 2} width={icon} height={icon}>
+        {view && <view.icon className="block size-full" />}
+      </foreignObject>
+    </g>
+  );
+}

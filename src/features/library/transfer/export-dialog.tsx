@@ -1,0 +1,58 @@
+import { Download } from 'lucide-react';
+import { useState, type ReactNode } from 'react';
+import type { Flow } from '../../../core/flow/types.ts';
+import { versions } from '../../../storage/versions.ts';
+import { Button } from '../../../ui/button.tsx';
+import { Checkbox } from '../../../ui/checkbox.tsx';
+import { CopyButton } from '../../../ui/copy-button.tsx';
+import { Dialog } from '../../../ui/dialog.tsx';
+import { Tabs } from '../../../ui/tabs.tsx';
+import { attempt } from '../../editor/report.ts';
+import { useQuery } from '../../editor/use-query.ts';
+import { bundleForExport, downloadFile, fileNameOf } from './export.ts';
+import { howToRun } from './how-to-run.ts';
+import { t } from './messages.ts';
+
+export function ExportDialog({ flow, onClose }: { flow: Flow; onClose: () => void }): ReactNode {
+  const file = useQuery(versions, () => bundleForExport(flow));
+  const [withKnowledge, setWithKnowledge] = useState(false);
+  const [tab, setTab] = useState<'shell' | 'code'>('shell');
+  if (!file) return null;
+  const subflows = file.flows.slice(1).map(({ name, version }) => `${name} v${version}`);
+  const searches = file.flows.some(({ nodes }) => nodes.some(({ kind }) => kind === 'knowledge'));
+  const example = howToRun(file, fileNameOf(flow))[tab];
+  const save = (): void => attempt(() => downloadFile(file, withKnowledge).then(() => onClose()));
+  return (
+    <Dialog
+      title={t('exportTitle', { name: flow.name })}
+      size="lg"
+      onClose={() => onClose()}
+      footer={
+        <>
+          <span className="mr-auto truncate font-mono text-sm text-faint">{fileNameOf(flow)}</span>
+          <Button variant="primary" icon={Download} data-autofocus onClick={save}>
+            {t('download')}
+          </Button>
+        </>
+      }
+    >
+      <p className="wrap-anywhere text-muted">
+        {t('holds')} {subflows.length > 0 && t('withSubflows', { names: subflows.join(', ') })}
+      </p>
+      {searches && <Checkbox label={t('withKnowledge')} checked={withKnowledge} onChange={setWithKnowledge} />}
+      <h3 className="mt-1 font-medium">{t('runIt')}</h3>
+      <Tabs
+        aria-label={t('runIt')}
+        className="rounded-lg border"
+        value={tab}
+        onChange={setTab}
+        tabs={(['shell', 'code'] as const).map((value) => ({ value, label: t(value) }))}
+        action={<CopyButton text={example} />}
+      >
+        <pre className="min-h-56 rounded-b-lg bg-subtle p-3 font-mono text-sm leading-5 wrap-anywhere whitespace-pre-wrap">
+          {example}
+        </pre>
+      </Tabs>
+    </Dialog>
+  );
+}

@@ -1,0 +1,77 @@
+import { Plan } from '../../../core/flow/plan.ts';
+import type { Field, FlowFile } from '../../../core/flow/types.ts';
+import { isObject, toText, type Json } from '../../../core/json.ts';
+import { kinds } from '../../../nodes/kinds.ts';
+import { t } from './messages.ts';
+
+const samples: Record<Field['type'], Json> = {
+  text: 'text',
+  number: 1,
+  boolean: true,
+  array: [],
+  object: {},
+  datetime: '2030-01-01T00:00:00Z',
+};
+
+/** One word to a POSIX shell, whatever it holds: names and defaults may come from a stranger's file. */
+function quote(text: string): string {
+  return /^[\w.=-]+$/.test(text) ? text : `'${text.replaceAll("'", String.raw`'\''`)}'`;
+}
+
+/** How to run an exported file from a shell and from code. The package is installed from a folder, never by name. */
+export function howToRun(file: FlowFile, fileName: string): { shell: string; code: string } {
+  const { fields, startedBy } = new Plan(file.flows[0], kinds);
+  const nodes = file.flows.flatMap((flow) => flow.nodes);
+  const usesModel = nodes.some(({ kind }) => kind === 'llm' || kind === 'agent');
+  const credentials = [
+    ...new Set(nodes.flatMap(({ config: { credential } }) => (isObject(credential) ? toText(credential.name) : []))),
+  ];
+  const inputs = fields.map((field): [string, Json] => [
+    field.name,
+    field.default ?? field.options?.[0] ?? samples[field.type],
+  ]);
+  const message = startedBy === 'chat' ? 'Hello' : undefined;
+  const variableOf = (name: string): string =>
+    `TABLOOM_CREDENTIAL_${name.toUpperCase().replace(/[^\p{L}\p{N}]/gu, '_')}`;
+
+  const command = [
+    `tabloom run ${fileName}`,
+    usesModel && '--model MODEL',
+    message && `--message ${message}`,
+    ...inputs.map(([name, value]) => `--input ${quote(`${name}=${toText(value)}`)}`),
+  ];
+  const shell = [
+    `# ${t('installFirst')}`,
+    'npm install --global /path/to/tabloom',
+    '',
+    usesModel && 'export OPENAI_BASE_URL=https://api.openai.com/v1 OPENAI_API_KEY=KEY',
+    // `export` takes only ASCII names.
+    [
+      credentials.length > 0 && 'env',
+      ...credentials.map(variableOf).map((name) => `${name}=VALUE ${name}_ORIGIN=https://HOST`),
+      ...command,
+    ]
+      .filter(Boolean)
+      .join(' \\\n  '),
+  ];
+
+  const secrets = credentials.map((name) => [name, { value: 'VALUE', origins: ['https://HOST'] }]);
+  const options = [
+    inputs.length > 0 && `inputs: ${JSON.stringify(Object.fromEntries(inputs))}`,
+    message && `message: '${message}'`,
+    usesModel && "connection: { baseURL: 'https://api.openai.com/v1', apiKey: 'KEY', model: 'MODEL' }",
+    secrets.length > 0 && `credentials: ${JSON.stringify(Object.fromEntries(secrets))}`,
+  ];
+  const code = [
+    `// ${t('installFirst')}: npm install /path/to/tabloom`,
+    "import { readFile } from 'node:fs/promises';",
+    "import { loadFlow, runFlow } from 'tabloom';",
+    '',
+    `const flow = loadFlow(JSON.parse(await readFile('${fileName}', 'utf8')));`,
+    'const result = await runFlow(flow, {',
+    ...options.map((option) => option && `  ${option},`).filter(Boolean),
+    '});',
+    'console.log(result.status, result.output);',
+  ];
+  return { shell: shell.filter((line) => line !== false).join('\n'), code: code.join('\n') };
+}

@@ -1,0 +1,136 @@
+import * as z from 'zod';
+import { fromBase64, toBase64 } from '../adapters/http/base64.ts';
+import { FlowError } from '../core/failure.ts';
+import { isObject, tryParseJson, type Path } from '../core/json.ts';
+import { databaseVersion, tableNames, type TableName } from './database.ts';
+import { errors } from './errors.ts';
+import { Table, type Keyed, type Stored } from './table.ts';
+
+/*
+ * A backup is JSON Lines, so that no string as large as the library is ever built: a header, a line for each record,
+ * and a last line that counts them, without which the file was cut off.
+ */
+const format = 'tabloom-backup';
+const headerStart = `{"format":"${format}"`;
+
+export const backedUpTables = tableNames.filter((name) => name !== 'secrets');
+
+export type Backup = Record<(typeof backedUpTables)[number], Stored<Keyed>[]>;
+
+/** By the version they start from: what each of the database's migrations does to records, done to a backup. */
+const migrations: Record<number, (backup: Backup) => void> = {};
+
+const arrayTypes = {
+  Int8Array,
+  Uint8Array,
+  Int16Array,
+  Uint16Array,
+  Int32Array,
+  Uint32Array,
+  Float32Array,
+  Float64Array,
+};
+
+const entrySchema = z.object({
+  table: z.enum(backedUpTables),
+  record: z.custom<Stored<Keyed>>((record) => isObject(record) && typeof record.id === 'string'),
+  /** Typed arrays travel beside the record, which holds null in their places. */
+  arrays: z
+    .array(
+      z.object({
+        path: z.array(z.union([z.string(), z.number()])).min(1),
+        type: z.enum(Object.keys(arrayTypes) as (keyof typeof arrayTypes)[]),
+        base64: z.string(),
+      }),
+    )
+    .default([]),
+});
+
+type PackedArray = { path: Path; type: string; base64: string };
+
+/** `clean` gets each record, without its typed arrays, and gives what may leave the browser. */
+export async function writeBackup(clean: (table: TableName, record: Keyed) => Promise<Keyed>): Promise<Blob> {
+  const parts: BlobPart[] = [`${headerStart},"version":${databaseVersion}}\n`];
+  let count = 0;
+  for (const table of backedUpTables) {
+    const lines: string[] = [];
+    for (const stored of await new Table(table).list()) {
+      const arrays: PackedArray[] = [];
+      takeArrays(stored, [], arrays);
+      const record = await clean(table, stored);
+      lines.push(`${JSON.stringify({ table, record, arrays: arrays.length > 0 ? arrays : undefined })}\n`);
+    }
+    count += lines.length;
+    parts.push(new Blob(lines));
+  }
+  return new Blob([...parts, `${JSON.stringify({ count })}\n`]);
+}
+
+function takeArrays(value: object, path: Path, taken: PackedArray[]): void {
+  for (const [key, part] of Object.entries(value) as [string, unknown][]) {
+    if (ArrayBuffer.isView(part)) {
+      const base64 = toBase64(new Uint8Array(part.buffer, part.byteOffset, part.byteLength));
+      taken.push({ path: [...path, key], type: part.constructor.name, base64 });
+      Reflect.set(value, key, null);
+    } else if (typeof part === 'object' && part) takeArrays(part, [...path, key], taken);
+  }
+}
+
+export async function isBackup(blob: Blob): Promise<boolean> {
+  return (await blob.slice(0, 64).text()).startsWith(headerStart);
+}
+
+/** Reads the whole file, or throws with the line at fault. */
+export async function readBackup(blob: Blob): Promise<Backup> {
+  if (!(await isBackup(blob))) throw new FlowError(errors.notBackup());
+  const backup = Object.fromEntries(backedUpTables.map((table) => [table, []])) as unknown as Backup;
+  let line = 0;
+  let version = databaseVersion;
+  for await (const { text, isLast } of linesOf(blob)) {
+    const data = tryParseJson(text);
+    line++;
+    if (!isObject(data))
+      throw new FlowError(isLast ? errors.truncatedBackup({ line }) : errors.damagedBackup({ line }));
+    if (line === 1) {
+      version = Number(data.version);
+      if (version > databaseVersion) throw new FlowError(errors.newerBackup({ version, known: databaseVersion }));
+    } else if (data.count === line - 2) {
+      for (let migrate; (migrate = migrations[version]); version++) migrate(backup);
+      return backup;
+    } else if (!addEntry(backup, data)) throw new FlowError(errors.damagedBackup({ line }));
+  }
+  throw new FlowError(errors.truncatedBackup({ line }));
+}
+
+function addEntry(backup: Backup, data: unknown): boolean {
+  try {
+    const { table, record, arrays } = entrySchema.parse(data);
+    for (const { path, type, base64 } of arrays) {
+      const holder = path.slice(0, -1).reduce<object>((part, key) => ownValue(part, key) as object, record);
+      if (ownValue(holder, path.at(-1)!) !== null) return false;
+      Reflect.set(holder, path.at(-1)!, new arrayTypes[type](fromBase64(base64).buffer));
+    }
+    backup[table].push(record);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+function ownValue(holder: object, key: string | number): unknown {
+  return Object.getOwnPropertyDescriptor(holder, key)?.value;
+}
+
+async function* linesOf(blob: Blob): AsyncGenerator<{ text: string; isLast?: boolean }> {
+  const reader = blob.stream().pipeThrough(new TextDecoderStream()).getReader();
+  let text = '';
+  for (let next; !(next = await reader.read()).done;) {
+    const [first, ...others] = next.value.split('\n');
+    text += first;
+    for (const other of others) {
+      yield { text };
+      text = other;
+    }
+  }
+  if (text) yield { text, isLast: true };
+}
