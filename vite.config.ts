@@ -73,6 +73,21 @@ const threadScripts: Plugin = {
   },
 };
 
+/** The MCP client uses all of zod. Sharing a copy with it would put all of zod on the first screen. */
+const ownZodForMcp: Plugin = {
+  name: 'own-zod-for-mcp',
+  apply: 'build',
+  enforce: 'pre',
+  resolveId: {
+    filter: { id: /^(?:zod|\.)/ },
+    async handler(source, importer = '') {
+      if (!/@modelcontextprotocol|\?mcp$/.test(importer)) return null;
+      const resolved = await this.resolve(source, importer.replace(/\?mcp$/, ''));
+      return resolved?.id.includes('/node_modules/zod/') ? { ...resolved, id: `${resolved.id}?mcp` } : resolved;
+    },
+  },
+};
+
 const fileSchema: Plugin = {
   name: 'file-schema',
   generateBundle() {
@@ -112,6 +127,7 @@ const page: ViteUserConfig = {
     firstScreenBudget,
     characterMaps,
     threadScripts,
+    ownZodForMcp,
     fileSchema,
     offline,
   ],

@@ -1,11 +1,11 @@
-import * as z from 'zod';
+import * as z from 'zod/mini';
 import { fileSchema, nodeSchema } from '../../core/flow/schema.ts';
 import { jsonObject } from '../../core/flow/shape.ts';
 import { kinds } from '../../nodes/kinds.ts';
 
 /** The JSON Schema of a flow file, each kind's settings included. The build ships it as tabloom.schema.json. */
 export function fileJsonSchema(): object {
-  const convert = (schema: z.ZodType, override?: z.core.ToJSONSchemaParams['override']): object => {
+  const convert = (schema: z.ZodMiniType, override?: z.core.ToJSONSchemaParams['override']): object => {
     const { $schema: _dialect, ...rest } = z.toJSONSchema(schema, {
       io: 'input',
       unrepresentable: 'any',

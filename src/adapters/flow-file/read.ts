@@ -6,6 +6,7 @@ import { isObject, parseJson, type Json } from '../../core/json.ts';
 import { limits } from '../../core/limits.ts';
 import { convertPatchCat } from '../patchcat/convert.ts';
 import { isPatchCat } from '../patchcat/detect.ts';
+import { carriedSecrets } from './carried-secrets.ts';
 import { errors } from './errors.ts';
 
 export interface ReadFile {
@@ -28,8 +29,10 @@ export async function readFlowFile(blob: Blob): Promise<ReadFile> {
 
 export function readFlowData(data: unknown): ReadFile {
   if (isPatchCat(data)) {
-    const { file, notes } = convertPatchCat(data);
-    return { file: restoreFile(file), notes };
+    const { file: converted, notes, secrets } = convertPatchCat(data);
+    const file = restoreFile(converted);
+    carriedSecrets.set(file, secrets);
+    return { file, notes };
   }
   if (isObject(data) && data.format !== 'tabloom') {
     const product =

@@ -1,5 +1,6 @@
 import type { EffectHandlers, Host } from '../../core/engine/host.ts';
 import { newId } from '../../core/new-id.ts';
+import { onDemand } from '../../core/on-demand.ts';
 import type { Network } from '../http/network.ts';
 import type { Connection } from '../models/connection.ts';
 
@@ -9,16 +10,6 @@ export type HostParts = Pick<EffectHandlers, 'code' | 'knowledge' | 'approve'> &
   connection: (name: string | undefined) => Connection | 'demo';
   network: Network;
 };
-
-/** Loads a module on first use. A repeated `import()` costs more than a quick effect does. */
-export function onDemand<T>(load: () => Promise<T>): () => Promise<T> {
-  let loading: Promise<T> | undefined;
-  return () =>
-    (loading ??= load().catch((error: unknown) => {
-      loading = undefined;
-      throw error;
-    }));
-}
 
 const models = onDemand(() => import('../models/ask.ts'));
 const demo = onDemand(() => import('../models/demo/demo-model.ts'));

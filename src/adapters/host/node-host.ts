@@ -3,8 +3,10 @@ import type { Approval, ApprovalRequest, Effect, Host } from '../../core/engine/
 import { FlowError } from '../../core/failure.ts';
 import type { FlowFile } from '../../core/flow/types.ts';
 import { own } from '../../core/json.ts';
+import { onDemand } from '../../core/on-demand.ts';
+import { carriedSecrets } from '../flow-file/carried-secrets.ts';
 import type { Connection } from '../models/connection.ts';
-import { createHost, onDemand } from './create-host.ts';
+import { createHost } from './create-host.ts';
 import { errors } from './errors.ts';
 
 export type ConnectionOptions = Omit<Connection, 'name'>;
@@ -30,7 +32,11 @@ const sandbox = onDemand(() => import('../sandbox/node.ts'));
 const knowledgeByFile = new WeakMap<FlowFile, Promise<Effect<'knowledge'>>>();
 
 export function createNodeHost(file: FlowFile, options: NodeHostOptions): Host {
-  const { connection, connections = {}, credentials = {}, approve = [], base = pageFolder } = options;
+  const { connection, connections = {}, approve = [], base = pageFolder } = options;
+  const carried = (carriedSecrets.get(file) ?? []).map(
+    ({ credential, value, origin }) => [credential.name, { value, origins: origin ? [origin] : [] }] as const,
+  );
+  const credentials = { ...Object.fromEntries(carried), ...options.credentials };
   const keys = [connection, ...Object.values(connections)].flatMap((each) => each?.apiKey ?? []);
   return createHost({
     connection(name = '') {

@@ -1,16 +1,17 @@
-import * as z from 'zod';
+import * as z from 'zod/mini';
 import type { Effect } from '../../core/engine/host.ts';
 import { FlowError } from '../../core/failure.ts';
+import { describeIssue, whole } from '../../core/flow/shape.ts';
 import type { JsonObject } from '../../core/json.ts';
 import { errors } from './errors.ts';
 import { indexFile, withFile, type IndexedFile } from './indexed-file.ts';
 import { search } from './search.ts';
 
-const chunk = z.object({ text: z.string(), page: z.int().positive().optional(), heading: z.string().optional() });
+const chunk = z.object({ text: z.string(), page: z.optional(whole(1)), heading: z.optional(z.string()) });
 
 /** A knowledge base as it travels in a flow file: its text, without index or vectors. */
 export const bundledBaseSchema = z.object({
-  id: z.string().min(1),
+  id: z.string().check(z.minLength(1)),
   name: z.string(),
   files: z.array(z.object({ name: z.string(), chunks: z.array(chunk) })),
 });
@@ -18,11 +19,10 @@ export const bundledBaseSchema = z.object({
 export type BundledBase = z.infer<typeof bundledBaseSchema>;
 
 /** Validates a flow file's `knowledge`. */
-export function readBases(bases: JsonObject[]): BundledBase[] {
-  const result = z.array(bundledBaseSchema).safeParse(bases, { jitless: true });
-  if (result.success) return result.data;
-  const { path, message } = result.error.issues[0]!;
-  throw new FlowError(errors.invalid({ path: ['knowledge', ...path].join('.'), reason: message }));
+export function readBases(knowledge: JsonObject[]): BundledBase[] {
+  const result = z.object({ knowledge: z.array(bundledBaseSchema) }).safeParse({ knowledge });
+  if (result.success) return result.data.knowledge;
+  throw new FlowError(errors.invalid({ cause: describeIssue(result.error.issues[0]!, { knowledge }) }));
 }
 
 /** Searches the bases in a flow file by keyword. Each is indexed when first asked. */

@@ -6,8 +6,8 @@ export const errors = defineErrors('knowledgeBase', {
     '工作流文件中不包含知识库“{id}”。请重新导出，并选择包含知识库。',
   ],
   invalid: [
-    'The knowledge in this flow file is damaged at {path} ({reason}). Export the flow again.',
-    '工作流文件中的知识库数据在 {path} 处已损坏（{reason}）。请重新导出。',
+    'The knowledge in this flow file is damaged: {cause} Export the flow again.',
+    '工作流文件中的知识库数据已损坏：{cause}请重新导出。',
   ],
   vectors: [
     'The embeddings for "{file}" do not fit: each chunk needs one vector, all of one length. Check the embeddings model.',

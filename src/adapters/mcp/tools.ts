@@ -8,6 +8,7 @@ import { resolveUrl, type Network } from '../http/network.ts';
 import { withDeadline } from '../http/reach.ts';
 import { redacting } from '../http/redact.ts';
 import { errors } from './errors.ts';
+import './no-eval.ts';
 
 /** The `mcpTools` effect: every page of the server's tools, under the server's own names. */
 export function listMcpTools(network: Network, request: McpServer, context: EffectContext): Promise<ToolSpec[]> {

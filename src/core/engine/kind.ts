@@ -1,4 +1,4 @@
-import type { ZodType } from 'zod';
+import * as z from 'zod/mini';
 import type { Memory, Conversation } from '../agent/conversation.ts';
 import type { ToolSpec } from '../agent/message.ts';
 import type { Failure } from '../failure.ts';
@@ -70,7 +70,7 @@ export interface NodeContext<Config = unknown> extends Scope, Setting<Config> {
 export interface NodeKind<Config = unknown> {
   kind: string;
   /** Must accept `{}`: every setting has a default or is optional. */
-  config: ZodType<Config>;
+  config: z.ZodMiniType<Config>;
   /** Returns the output, or throws. A promise only if it must wait: the scheduler is quicker without. */
   run(context: NodeContext<Config>): Json | Promise<Json>;
 
@@ -116,6 +116,9 @@ export function defineKind<Config>(kind: NodeKind<Config>): NodeKind<Config> {
 }
 
 /** Marks a setting that may hold references. The engine checks them; the kind resolves them when it needs to. */
-export function withReferences(schema: ZodType<Json>): ZodType<Template> {
-  return schema.transform((value) => new Template(value));
+export function withReferences(schema: z.ZodMiniType<Json>): z.ZodMiniType<Template> {
+  return z.pipe(
+    schema,
+    z.transform((value) => new Template(value)),
+  );
 }

@@ -1,5 +1,5 @@
 import { isSafeNumber } from 'lossless-json';
-import * as z from 'zod';
+import * as z from 'zod/mini';
 import { FlowError, toFailure } from '../failure.ts';
 import type { Finding } from '../engine/kind.ts';
 import { canonical, excerpt, isObject, own, toText, tryParseJson, type Json, type JsonObject } from '../json.ts';
@@ -7,14 +7,14 @@ import { fieldErrors, typeNames } from './errors.ts';
 import { json } from './shape.ts';
 import { fieldTypes, type Field, type FieldType } from './types.ts';
 
-export const fieldList: z.ZodType<Field[]> = z.array(
+export const fieldList: z.ZodMiniType<Field[]> = z.array(
   z.object({
     name: z.string(),
-    type: z.enum(fieldTypes).default('text'),
-    required: z.boolean().optional(),
-    default: json.optional(),
-    description: z.string().optional(),
-    options: z.array(json).optional(),
+    type: z._default(z.enum(fieldTypes), 'text'),
+    required: z.optional(z.boolean()),
+    default: z.optional(json),
+    description: z.optional(z.string()),
+    options: z.optional(z.array(json)),
   }),
 );
 

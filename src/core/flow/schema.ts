@@ -1,6 +1,6 @@
-import * as z from 'zod';
+import * as z from 'zod/mini';
 import { limits } from '../limits.ts';
-import { jsonObject } from './shape.ts';
+import { jsonObject, whole } from './shape.ts';
 import { onErrorChoices } from './types.ts';
 
 export const fileVersion = 1;
@@ -8,42 +8,42 @@ export const fileVersion = 1;
 // Objects are loose, so that what a later release adds within this version is kept.
 export const nodeSchema = z.looseObject({
   id: z.string(),
-  kind: z.string().min(1),
-  name: z.string().optional(),
-  description: z.string().optional(),
-  position: z.object({ x: z.number(), y: z.number() }).optional(),
-  inputs: jsonObject.optional(),
-  config: jsonObject.optional(),
-  uses: z.array(z.string()).optional(),
-  tool: z
-    .looseObject({
-      name: z.string().default(''),
-      description: z.string().default(''),
-      parameters: jsonObject.optional(),
-      approval: z.boolean().optional(),
-    })
-    .optional(),
-  onError: z.enum(onErrorChoices).optional(),
-  retry: z
-    .object({ times: z.int().min(0).max(100), delayMs: z.number().min(0).max(limits.timerMs).optional() })
-    .optional(),
-  join: z.enum(['any', 'all']).optional(),
+  kind: z.string().check(z.minLength(1)),
+  name: z.optional(z.string()),
+  description: z.optional(z.string()),
+  position: z.optional(z.object({ x: z.number(), y: z.number() })),
+  inputs: z.optional(jsonObject),
+  config: z.optional(jsonObject),
+  uses: z.optional(z.array(z.string())),
+  tool: z.optional(
+    z.looseObject({
+      name: z._default(z.string(), ''),
+      description: z._default(z.string(), ''),
+      parameters: z.optional(jsonObject),
+      approval: z.optional(z.boolean()),
+    }),
+  ),
+  onError: z.optional(z.enum(onErrorChoices)),
+  retry: z.optional(
+    z.object({ times: whole(0, 100), delayMs: z.optional(z.number().check(z.gte(0), z.lte(limits.timerMs))) }),
+  ),
+  join: z.optional(z.enum(['any', 'all'])),
 });
 
 const flow = z.looseObject({
-  id: z.string().min(1),
-  name: z.string().optional(),
-  description: z.string().optional(),
-  published: z.boolean().optional(),
-  version: z.int().min(1).optional(),
+  id: z.string().check(z.minLength(1)),
+  name: z.optional(z.string()),
+  description: z.optional(z.string()),
+  published: z.optional(z.boolean()),
+  version: z.optional(whole(1)),
   nodes: z.array(nodeSchema),
-  edges: z.array(z.object({ from: z.string(), to: z.string(), port: z.string().optional() })).default([]),
-  tests: z.array(jsonObject).optional(),
+  edges: z._default(z.array(z.object({ from: z.string(), to: z.string(), port: z.optional(z.string()) })), []),
+  tests: z.optional(z.array(jsonObject)),
 });
 
 export const fileSchema = z.looseObject({
   format: z.literal('tabloom'),
   version: z.literal(fileVersion),
-  flows: z.array(flow).min(1),
-  knowledge: z.array(jsonObject).optional(),
+  flows: z.array(flow).check(z.minLength(1)),
+  knowledge: z.optional(z.array(jsonObject)),
 });

@@ -1,11 +1,12 @@
-import * as z from 'zod';
+import * as z from 'zod/mini';
 import type { Failure } from '../failure.ts';
 import { excerpt, isObject, own, type Json, type JsonObject, type Path } from '../json.ts';
 import { formatTarget } from '../references/parse.ts';
 import { shapeErrors, typeNames } from './errors.ts';
 
-// zod compiles its parsers with `new Function`, which the page's policy forbids.
-z.config({ jitless: 'document' in globalThis });
+export function whole(least: number, most = Number.MAX_SAFE_INTEGER): z.ZodMiniInt {
+  return z.int().check(z.gte(least), z.lte(most));
+}
 
 /** These two pass the value through whole, so that keys such as `__proto__` survive. */
 export const json = z.custom<Json>();

@@ -1,30 +1,24 @@
-import { applyPatches, enablePatches, freeze, produceWithPatches, type Patch } from 'immer';
+import { freeze, produce } from 'immer';
 import { create } from 'zustand';
 import type { Flow, FlowNode } from '../../core/flow/types.ts';
-
-enablePatches();
-
-interface Step {
-  undo: Patch[];
-  redo: Patch[];
-  burst: string | undefined;
-  at: number;
-}
 
 interface DocumentState {
   /** Unset only until the first flow has loaded. Frozen: change it with `edit`. */
   flow: Flow | undefined;
-  past: Step[];
-  future: Step[];
+  /** Whole flows, which share all that an edit left alone. */
+  past: Flow[];
+  future: Flow[];
 }
 
 const burstMs = 1000;
 const mostSteps = 500;
+let last: { burst: string | undefined; at: number } | undefined;
 
 /** The open flow: what is saved, and what undo covers. */
 export const useDocument = create<DocumentState>(() => ({ flow: undefined, past: [], future: [] }));
 
 export function openDocument(flow: Flow): void {
+  last = undefined;
   useDocument.setState({ flow: freeze(flow, true), past: [], future: [] });
 }
 
@@ -38,18 +32,16 @@ export function useFlow<T>(select: (flow: Flow) => T): T {
 
 /** Changes the flow as one undo step. Edits in quick succession with the same `burst` key, such as typing, share one. */
 export function edit(recipe: (draft: Flow) => void, burst?: string): void {
-  const [flow, redo, undo] = produceWithPatches(currentFlow(), (draft: unknown) => {
+  const before = currentFlow();
+  const flow = produce(before, (draft: unknown) => {
     recipe(draft as Flow);
   });
-  if (redo.length === 0) return;
-  const { past, future } = useDocument.getState();
+  if (flow === before) return;
+  const { past } = useDocument.getState();
   const at = performance.now();
-  const last = past.at(-1);
-  const continues = burst !== undefined && future.length === 0 && last?.burst === burst && at - last.at < burstMs;
-  const step = continues
-    ? { undo: [...undo, ...last.undo], redo: [...last.redo, ...redo], burst, at }
-    : { undo, redo, burst, at };
-  useDocument.setState({ flow, past: [...past.slice(-mostSteps, continues ? -1 : undefined), step], future: [] });
+  const continues = burst !== undefined && last?.burst === burst && at - last.at < burstMs;
+  last = { burst, at };
+  useDocument.setState({ flow, past: continues ? past : [...past.slice(-mostSteps), before], future: [] });
 }
 
 export function editNode(id: string, recipe: (draft: FlowNode) => void, burst?: string): void {
@@ -58,23 +50,14 @@ export function editNode(id: string, recipe: (draft: FlowNode) => void, burst?: 
 }
 
 export function undo(): void {
+  last = undefined;
   const { past, future } = useDocument.getState();
-  const step = past.at(-1);
-  if (step)
-    useDocument.setState({
-      flow: applyPatches(currentFlow(), step.undo),
-      past: past.slice(0, -1),
-      future: [...future, step],
-    });
+  const flow = past.at(-1);
+  if (flow) useDocument.setState({ flow, past: past.slice(0, -1), future: [...future, currentFlow()] });
 }
 
 export function redo(): void {
   const { past, future } = useDocument.getState();
-  const step = future.at(-1);
-  if (step)
-    useDocument.setState({
-      flow: applyPatches(currentFlow(), step.redo),
-      past: [...past, step],
-      future: future.slice(0, -1),
-    });
+  const flow = future.at(-1);
+  if (flow) useDocument.setState({ flow, past: [...past, currentFlow()], future: future.slice(0, -1) });
 }

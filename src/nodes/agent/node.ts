@@ -1,17 +1,18 @@
-import * as z from 'zod';
+import * as z from 'zod/mini';
 import { gatherTools } from '../../core/agent/tools.ts';
 import { defineKind } from '../../core/engine/kind.ts';
+import { whole } from '../../core/flow/shape.ts';
 import { limits } from '../../core/limits.ts';
 import { converse, modelConfig } from '../llm/converse.ts';
 import { llm } from '../llm/node.ts';
 
-const config = modelConfig.extend({
-  memory: z.boolean().default(true),
-  maxIterations: z.int().min(1).default(10),
+const config = z.extend(modelConfig, {
+  memory: z._default(z.boolean(), true),
+  maxIterations: z._default(whole(1), 10),
   /** Unset or 0 for none. */
-  tokenBudget: z.int().min(0).optional(),
-  parallelTools: z.boolean().default(true),
-  toolResultChars: z.int().min(1).default(limits.toolResultChars),
+  tokenBudget: z.optional(whole(0)),
+  parallelTools: z._default(z.boolean(), true),
+  toolResultChars: z._default(whole(1), limits.toolResultChars),
 });
 
 export const agent = defineKind<z.infer<typeof config>>({

@@ -1,9 +1,9 @@
-import * as z from 'zod';
+import * as z from 'zod/mini';
 import { defineKind } from '../../core/engine/kind.ts';
 
 export const aggregator = defineKind({
   kind: 'aggregator',
-  config: z.object({ mode: z.enum(['first', 'list', 'object']).default('first') }),
+  config: z.object({ mode: z._default(z.enum(['first', 'list', 'object']), 'first') }),
   outputs: ({ config }) => [
     { name: 'result', type: ({ first: undefined, list: 'array', object: 'object' } as const)[config.mode] },
   ],

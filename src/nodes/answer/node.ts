@@ -1,4 +1,4 @@
-import * as z from 'zod';
+import * as z from 'zod/mini';
 import { defineKind } from '../../core/engine/kind.ts';
 import { toText } from '../../core/json.ts';
 

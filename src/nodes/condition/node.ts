@@ -1,4 +1,4 @@
-import * as z from 'zod';
+import * as z from 'zod/mini';
 import { defineKind, type Finding, type NodeContext } from '../../core/engine/kind.ts';
 import { isObject } from '../../core/json.ts';
 import { limits } from '../../core/limits.ts';
@@ -7,15 +7,15 @@ import { holds, rule } from './rules.ts';
 
 const branch = z.object({
   port: z.string(),
-  match: z.enum(['all', 'any']).default('all'),
-  rules: z.array(rule).default([]),
+  match: z._default(z.enum(['all', 'any']), 'all'),
+  rules: z._default(z.array(rule), []),
   /** When set, it decides instead of the rules. */
-  code: z.string().optional(),
+  code: z.optional(z.string()),
 });
 
 export const condition = defineKind({
   kind: 'condition',
-  config: z.object({ branches: z.array(branch).default([]) }),
+  config: z.object({ branches: z._default(z.array(branch), []) }),
   outputs: () => [{ name: 'port', type: 'text' }],
   branching: {
     ports: ({ branches }) => [...new Set([...branches.map(({ port }) => port), 'else'])],

@@ -1,4 +1,4 @@
-import * as z from 'zod';
+import * as z from 'zod/mini';
 import { withReferences, type NodeContext } from '../../core/engine/kind.ts';
 import { FlowError, isFatal, toFailure } from '../../core/failure.ts';
 import { json } from '../../core/flow/shape.ts';
@@ -14,10 +14,10 @@ export const operators = [
 ] as const;
 
 export const rule = z.object({
-  left: withReferences(json.default('')),
-  op: z.enum(operators).default('equals'),
-  right: withReferences(json.default('')),
-  exact: z.boolean().default(false),
+  left: withReferences(z._default(json, '')),
+  op: z._default(z.enum(operators), 'equals'),
+  right: withReferences(z._default(json, '')),
+  exact: z._default(z.boolean(), false),
 });
 
 const patternMs = 1000;

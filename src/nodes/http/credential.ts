@@ -1,14 +1,14 @@
-import * as z from 'zod';
+import * as z from 'zod/mini';
 import type { CredentialRef } from '../../core/engine/host.ts';
 import type { Finding } from '../../core/engine/kind.ts';
 import type { Template } from '../../core/references/template.ts';
 import { isBlank } from './body.ts';
 import { errors } from './errors.ts';
 
-export const credential: z.ZodType<CredentialRef> = z.object({
-  name: z.string().min(1),
-  type: z.enum(['bearer', 'basic', 'header', 'query']).default('bearer'),
-  key: z.string().optional(),
+export const credential: z.ZodMiniType<CredentialRef> = z.object({
+  name: z.string().check(z.minLength(1)),
+  type: z._default(z.enum(['bearer', 'basic', 'header', 'query']), 'bearer'),
+  key: z.optional(z.string()),
 });
 
 /** The problems of any node that calls a server. */

@@ -1,8 +1,8 @@
-import * as z from 'zod';
+import * as z from 'zod/mini';
 import type { HttpRequest, HttpResponse } from '../../core/engine/host.ts';
 import { defineKind, withReferences, type NodeContext } from '../../core/engine/kind.ts';
 import { FlowError } from '../../core/failure.ts';
-import { json, jsonObject } from '../../core/flow/shape.ts';
+import { json, jsonObject, whole } from '../../core/flow/shape.ts';
 import { toText, type JsonObject } from '../../core/json.ts';
 import { limits } from '../../core/limits.ts';
 import { reads } from '../../core/references/parse.ts';
@@ -14,15 +14,15 @@ import { buildUrl, queryOf, withQuery } from './url.ts';
 export const methods = ['GET', 'POST', 'PUT', 'PATCH', 'DELETE', 'HEAD', 'OPTIONS'] as const;
 
 const config = z.object({
-  method: z.string().toUpperCase().pipe(z.enum(methods)).default('GET'),
-  url: withReferences(z.string().default('')),
-  query: withReferences(jsonObject.default({})),
-  headers: withReferences(jsonObject.default({})),
-  body: withReferences(json.default(null)),
-  bodyType: z.enum(['json', 'form', 'text']).default('json'),
-  credential: credential.optional(),
-  timeoutMs: z.int().min(1).max(limits.timerMs).default(limits.httpMs),
-  acceptAnyStatus: z.boolean().default(false),
+  method: z._default(z.pipe(z.string().check(z.toUpperCase()), z.enum(methods)), 'GET'),
+  url: withReferences(z._default(z.string(), '')),
+  query: withReferences(z._default(jsonObject, {})),
+  headers: withReferences(z._default(jsonObject, {})),
+  body: withReferences(z._default(json, null)),
+  bodyType: z._default(z.enum(['json', 'form', 'text']), 'json'),
+  credential: z.optional(credential),
+  timeoutMs: z._default(whole(1, limits.timerMs), limits.httpMs),
+  acceptAnyStatus: z._default(z.boolean(), false),
 });
 
 type Config = z.infer<typeof config>;

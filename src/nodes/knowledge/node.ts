@@ -1,12 +1,13 @@
-import * as z from 'zod';
+import * as z from 'zod/mini';
 import type { KnowledgeChunk } from '../../core/engine/host.ts';
 import { defineKind } from '../../core/engine/kind.ts';
+import { whole } from '../../core/flow/shape.ts';
 import { toText, type JsonObject } from '../../core/json.ts';
 import { errors } from './errors.ts';
 
 export const knowledge = defineKind({
   kind: 'knowledge',
-  config: z.object({ knowledgeBaseId: z.string().default(''), topK: z.int().min(1).max(100).default(4) }),
+  config: z.object({ knowledgeBaseId: z._default(z.string(), ''), topK: z._default(whole(1, 100), 4) }),
   inputs: () => [{ name: 'query', type: 'text', required: true, description: 'What to search for' }],
   outputs: () => [
     { name: 'context', type: 'text' },

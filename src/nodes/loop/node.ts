@@ -1,14 +1,15 @@
-import * as z from 'zod';
+import * as z from 'zod/mini';
 import { defineKind } from '../../core/engine/kind.ts';
 import { FlowError, isFatal, toFailure } from '../../core/failure.ts';
 import { convert } from '../../core/flow/fields.ts';
+import { whole } from '../../core/flow/shape.ts';
 import { excerpt, type Json } from '../../core/json.ts';
 import { limits } from '../../core/limits.ts';
 import { errors } from './errors.ts';
 
 export const loop = defineKind({
   kind: 'loop',
-  config: z.object({ concurrency: z.int().min(1).default(4) }),
+  config: z.object({ concurrency: z._default(whole(1), 4) }),
   uses: 'body',
   inputs: () => [{ name: 'items', type: 'array', required: true }],
   outputs: () => [

@@ -1,17 +1,18 @@
-import * as z from 'zod';
+import * as z from 'zod/mini';
 import type { McpServer } from '../../core/engine/host.ts';
 import { defineKind, withReferences, type NodeContext } from '../../core/engine/kind.ts';
+import { whole } from '../../core/flow/shape.ts';
 import { limits } from '../../core/limits.ts';
 import { credential, serverFindings } from '../http/credential.ts';
 import { buildUrl } from '../http/url.ts';
 import { errors } from './errors.ts';
 
 const config = z.object({
-  url: withReferences(z.string().default('')),
-  credential: credential.optional(),
+  url: withReferences(z._default(z.string(), '')),
+  credential: z.optional(credential),
   /** The server's own names for the tools to offer. Unset for all of them. */
-  allow: z.array(z.string()).optional(),
-  timeoutMs: z.int().min(1).max(limits.timerMs).default(limits.httpMs),
+  allow: z.optional(z.array(z.string())),
+  timeoutMs: z._default(whole(1, limits.timerMs), limits.httpMs),
 });
 
 export const mcp = defineKind({

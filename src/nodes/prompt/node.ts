@@ -1,9 +1,9 @@
-import * as z from 'zod';
+import * as z from 'zod/mini';
 import { defineKind, withReferences } from '../../core/engine/kind.ts';
 
 export const prompt = defineKind({
   kind: 'prompt',
-  config: z.object({ template: withReferences(z.string().default('')) }),
+  config: z.object({ template: withReferences(z._default(z.string(), '')) }),
   outputs: () => [{ name: 'text', type: 'text' }],
   run: (context) => ({ text: context.text(context.config.template) }),
 });

@@ -1,17 +1,18 @@
-import * as z from 'zod';
+import * as z from 'zod/mini';
 import { defineKind, type Finding, type Setting } from '../../core/engine/kind.ts';
 import { FlowError, toFailure, type Failure } from '../../core/failure.ts';
 import { bindField } from '../../core/flow/fields.ts';
 import type { Plan } from '../../core/flow/plan.ts';
+import { whole } from '../../core/flow/shape.ts';
 import type { Json } from '../../core/json.ts';
 import { Template } from '../../core/references/template.ts';
 import { errors } from './errors.ts';
 
 const config = z.object({
-  subflowId: z.string().default(''),
-  wait: z.boolean().default(true),
+  subflowId: z._default(z.string(), ''),
+  wait: z._default(z.boolean(), true),
   /** Unset for the latest published one. */
-  version: z.int().min(1).optional(),
+  version: z.optional(whole(1)),
 });
 
 type Config = z.infer<typeof config>;
