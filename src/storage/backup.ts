@@ -1,4 +1,4 @@
-import * as z from 'zod';
+import * as z from 'zod/mini';
 import { fromBase64, toBase64 } from '../adapters/http/base64.ts';
 import { FlowError } from '../core/failure.ts';
 import { isObject, tryParseJson, type Path } from '../core/json.ts';
@@ -35,15 +35,15 @@ const entrySchema = z.object({
   table: z.enum(backedUpTables),
   record: z.custom<Stored<Keyed>>((record) => isObject(record) && typeof record.id === 'string'),
   /** Typed arrays travel beside the record, which holds null in their places. */
-  arrays: z
-    .array(
+  arrays: z.optional(
+    z.array(
       z.object({
-        path: z.array(z.union([z.string(), z.number()])).min(1),
+        path: z.array(z.string()),
         type: z.enum(Object.keys(arrayTypes) as (keyof typeof arrayTypes)[]),
         base64: z.string(),
       }),
-    )
-    .default([]),
+    ),
+  ),
 });
 
 type PackedArray = { path: Path; type: string; base64: string };
@@ -104,7 +104,7 @@ export async function readBackup(blob: Blob): Promise<Backup> {
 
 function addEntry(backup: Backup, data: unknown): boolean {
   try {
-    const { table, record, arrays } = entrySchema.parse(data);
+    const { table, record, arrays = [] } = entrySchema.parse(data);
     for (const { path, type, base64 } of arrays) {
       const holder = path.slice(0, -1).reduce<object>((part, key) => ownValue(part, key) as object, record);
       if (ownValue(holder, path.at(-1)!) !== null) return false;

@@ -1,29 +1,29 @@
-import * as z from 'zod';
+import * as z from 'zod/mini';
 import { restoreFile } from '../core/flow/restore.ts';
 import { fileVersion } from '../core/flow/schema.ts';
 import type { Flow, FlowNode } from '../core/flow/types.ts';
 import { Table, type Stored } from './table.ts';
 import { read } from './transaction.ts';
 
-const calls = z.array(z.object({ id: z.string(), version: z.number().optional() })).catch([]);
+const calls = z.catch(z.array(z.object({ id: z.string(), version: z.optional(z.number()) })), []);
 
 // A damaged field takes a safe value, so that the flow stays in the library.
 const flowRecord = z.object({
   id: z.string(),
-  name: z.string().catch('?'),
-  updatedAt: z.number().catch(0),
+  name: z.catch(z.string(), '?'),
+  updatedAt: z.catch(z.number(), 0),
   /** Changes with every write of the draft. */
-  stamp: z.string().catch(''),
+  stamp: z.catch(z.string(), ''),
   /** The subflows that the draft calls. */
   calls,
   /** Oldest first. They outlast unpublishing, so that no number is ever given twice. */
-  versions: z.array(z.object({ version: z.int(), at: z.number(), calls })).catch([]),
-  published: z.boolean().optional().catch(false),
-  folder: z.string().optional().catch(undefined),
-  trashedAt: z.number().optional().catch(undefined),
+  versions: z.catch(z.array(z.object({ version: z.int(), at: z.number(), calls })), []),
+  published: z.catch(z.optional(z.boolean()), false),
+  folder: z.catch(z.optional(z.string()), undefined),
+  trashedAt: z.catch(z.optional(z.number()), undefined),
   /** It came from outside, and the user has yet to agree to run it. */
-  untrusted: z.boolean().optional().catch(true),
-  revision: z.number().catch(0),
+  untrusted: z.catch(z.optional(z.boolean()), true),
+  revision: z.catch(z.number(), 0),
 });
 
 /** What the library knows of a flow without reading it. */

@@ -33,9 +33,14 @@ export interface Change {
 }
 
 const listeners = new Set<(change: Change) => void>();
-const channel = new BroadcastChannel('tabloom');
-channel.onmessage = ({ data }: MessageEvent<Change>) =>
-  listeners.forEach((listener) => listener({ ...data, remote: true }));
+let channel: BroadcastChannel | undefined;
+try {
+  channel = new BroadcastChannel('tabloom');
+  channel.onmessage = ({ data }: MessageEvent<Change>) =>
+    listeners.forEach((listener) => listener({ ...data, remote: true }));
+} catch {
+  // A browser that blocks storage may refuse this too, and then tabs have nothing to tell each other.
+}
 
 export function watchChanges(listener: (change: Change) => void): () => void {
   listeners.add(listener);
@@ -44,7 +49,7 @@ export function watchChanges(listener: (change: Change) => void): () => void {
 
 export function announce(table: TableName, ids: string[]): void {
   const change = { table, ids, remote: false };
-  channel.postMessage(change);
+  channel?.postMessage(change);
   listeners.forEach((listener) => listener(change));
 }
 

@@ -1,7 +1,9 @@
 import { toFailure } from '../../core/failure.ts';
-import type { Flow } from '../../core/flow/types.ts';
+import { restoreFlow } from '../../core/flow/restore.ts';
+import type { Flow, FlowNode } from '../../core/flow/types.ts';
+import { limits } from '../../core/limits.ts';
 import { newId } from '../../core/new-id.ts';
-import { beforeYielding, useOutage } from '../../storage/database.ts';
+import { beforeYielding, openDatabase, useOutage } from '../../storage/database.ts';
 import { drafts, draftText, flows, loadDraft, restoreRecord } from '../../storage/flows.ts';
 import { write } from '../../storage/transaction.ts';
 import { toast } from '../../ui/toast.tsx';
@@ -19,6 +21,7 @@ export const unsavedFlows = new Map<string, Flow>();
 /** By flow, the stamp of the stored draft that this tab's copy comes from. */
 export const baseStamps = new Map<string, string>();
 
+const validNodes = new WeakSet<FlowNode>();
 let shown: Flow | undefined;
 let timer: ReturnType<typeof setTimeout> | undefined;
 let saving = Promise.resolve();
@@ -26,6 +29,7 @@ let saving = Promise.resolve();
 /** Puts a flow in the editor without counting that as an edit. */
 export function showFlow(flow: Flow, stamp?: string): void {
   if (stamp !== undefined) baseStamps.set(flow.id, stamp);
+  for (const node of stamp === undefined ? [] : flow.nodes) validNodes.add(node);
   openDocument((shown = flow));
 }
 
@@ -52,10 +56,20 @@ async function saveAll(): Promise<void> {
       timer ??= setTimeout(() => void saveNow(), retryMs);
     }
   }
-  useSaveState.setState({ unsaved: unsavedFlows.size > 0 || useOutage.getState() !== undefined, failure });
+  const inMemory = (await openDatabase().catch(() => 'lost')) === undefined;
+  useSaveState.setState({ unsaved: unsavedFlows.size > 0 || inMemory, failure });
+}
+
+/** A draft that could not be opened again must not replace one that can. Only what was edited is checked. */
+function assertOpenable(flow: Flow): void {
+  const edited = flow.nodes.filter((node) => !validNodes.has(node));
+  const nodes = flow.nodes.length > limits.nodes ? flow.nodes : edited.map((node) => ({ ...node, uses: [] }));
+  restoreFlow({ ...flow, nodes, edges: [] });
+  for (const node of edited) validNodes.add(node);
 }
 
 async function save(flow: Flow): Promise<void> {
+  assertOpenable(flow);
   const { id, name, stamp } = await storeEdit(flow, baseStamps.get(flow.id), tabId);
   baseStamps.set(id, stamp);
   const latest = unsavedFlows.get(flow.id)!;
@@ -88,7 +102,7 @@ export async function storeEdit(
   return saved;
 }
 
-/** Shows what another tab, an import or a rename has written, unless there are edits here: saving settles those. */
+/** Shows what another tab or an import has written, unless there are edits here: saving settles those. */
 async function follow(id: string): Promise<void> {
   await saving;
   const before = useDocument.getState().flow;

@@ -2,7 +2,7 @@ import { openDatabase } from '../../storage/database.ts';
 import { flows } from '../../storage/flows.ts';
 import { currentFlow, useDocument } from '../editor/document.ts';
 import { attempt, reportError } from '../editor/report.ts';
-import { startAutosave } from './autosave.ts';
+import { startAutosave, unsavedFlows } from './autosave.ts';
 import { createFlow, openFlow, openLatest, setAddress } from './navigation.ts';
 import { persistAtFirstEdit } from './persistence.ts';
 import { keepEditsOnLeaving, recoverEdits } from './rescue.ts';
@@ -25,6 +25,7 @@ export async function bootLibrary(): Promise<void> {
     await createFlow({}, { entry: 'replace' });
   });
   openLink(address);
+  flows.watch(({ ids }) => attempt(() => leaveIfDeleted(ids)));
   addEventListener('hashchange', () => attempt(followAddress));
 }
 
@@ -39,6 +40,13 @@ async function followAddress(): Promise<void> {
   const id = address.get('flow');
   if (!id || !(await openFlow(id, 'replace'))) setAddress(currentFlow().id, 'replace');
   openLink(address);
+}
+
+/** Unsaved edits outweigh a deletion in another tab: saving them brings the flow back. */
+async function leaveIfDeleted(changed: string[]): Promise<void> {
+  const { id } = currentFlow();
+  if (!changed.includes(id) || (await flows.get(id).catch(() => true))) return;
+  if (currentFlow().id === id && !unsavedFlows.has(id)) await openLatest();
 }
 
 function openLink(address: URLSearchParams): void {

@@ -23,8 +23,12 @@ export function keepEditsOnLeaving(): void {
 /** Stores what closed tabs left. What cannot be stored now stays for the next visit. */
 export async function recoverEdits(): Promise<void> {
   for (const key of Object.keys(localStorage).filter((name) => name.startsWith(prefix))) {
-    const edits = JSON.parse(localStorage.getItem(key) ?? '[]') as { base?: string; text: string }[];
-    for (const { base, text } of edits) await storeEdit(parseDraft(text), base, key.slice(prefix.length));
-    localStorage.removeItem(key);
+    await recover(key).catch(() => undefined);
   }
+}
+
+async function recover(key: string): Promise<void> {
+  const edits = JSON.parse(localStorage.getItem(key) ?? '[]') as { base?: string; text: string }[];
+  for (const { base, text } of edits) await storeEdit(parseDraft(text), base, key.slice(prefix.length));
+  localStorage.removeItem(key);
 }

@@ -1,11 +1,14 @@
 import { useEffect, useState } from 'react';
+import { useOutage } from '../../../storage/database.ts';
 import { findRecord, flows, listRecords, type FlowRecord } from '../../../storage/flows.ts';
 import { reportError } from '../../editor/report.ts';
 
 /** Every flow's record. Each save writes one, so a write reloads only those it touched. */
 export function useRecords(): FlowRecord[] | undefined {
   const [records, setRecords] = useState<FlowRecord[]>();
+  const lost = useOutage((outage) => outage === 'closed');
   useEffect(() => {
+    if (lost) return undefined;
     let loading = listRecords().then(setRecords, reportError);
     async function reload(ids: string[]): Promise<void> {
       const found = (await Promise.all(ids.map(findRecord))).filter((record) => record !== undefined);
@@ -15,6 +18,6 @@ export function useRecords(): FlowRecord[] | undefined {
     return flows.watch(({ ids }) => {
       loading = loading.then(() => reload(ids)).catch(reportError);
     });
-  }, []);
+  }, [lost]);
   return records;
 }

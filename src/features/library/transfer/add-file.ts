@@ -88,7 +88,7 @@ export function addFile(file: FlowFile, { untrusted = false, replace = false } =
   const calls = file.flows.flatMap((flow) => callsOf(flow).map((call) => ({ ...call, caller: flow.id })));
   const unpinned = new Set(calls.filter(({ version }) => !version).map(({ id }) => id));
   const callers = new Map<string, string[]>();
-  for (const { id, caller } of calls) callers.set(id, [...(callers.get(id) ?? []), caller]);
+  for (const { id, caller } of calls) (callers.get(id) ?? callers.set(id, []).get(id)!).push(caller);
 
   return write(flowTables, async (transaction) => {
     const records = (await transaction(flows).list()).map(restoreRecord);

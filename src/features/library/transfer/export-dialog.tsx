@@ -6,9 +6,11 @@ import { Button } from '../../../ui/button.tsx';
 import { Checkbox } from '../../../ui/checkbox.tsx';
 import { CopyButton } from '../../../ui/copy-button.tsx';
 import { Dialog } from '../../../ui/dialog.tsx';
+import { Notice } from '../../../ui/notice.tsx';
 import { Tabs } from '../../../ui/tabs.tsx';
 import { attempt } from '../../editor/report.ts';
 import { useQuery } from '../../editor/use-query.ts';
+import { callsOf } from '../records.ts';
 import { bundleForExport, downloadFile, fileNameOf } from './export.ts';
 import { howToRun } from './how-to-run.ts';
 import { t } from './messages.ts';
@@ -19,6 +21,8 @@ export function ExportDialog({ flow, onClose }: { flow: Flow; onClose: () => voi
   const [tab, setTab] = useState<'shell' | 'code'>('shell');
   if (!file) return null;
   const subflows = file.flows.slice(1).map(({ name, version }) => `${name} v${version}`);
+  const bundled = new Set(file.flows.slice(1).flatMap(({ id, version }) => [`${version} ${id}`, `undefined ${id}`]));
+  const incomplete = file.flows.flatMap(callsOf).some(({ id, version }) => id && !bundled.has(`${version} ${id}`));
   const searches = file.flows.some(({ nodes }) => nodes.some(({ kind }) => kind === 'knowledge'));
   const example = howToRun(file, fileNameOf(flow))[tab];
   const save = (): void => attempt(() => downloadFile(file, withKnowledge).then(() => onClose()));
@@ -39,6 +43,7 @@ export function ExportDialog({ flow, onClose }: { flow: Flow; onClose: () => voi
       <p className="wrap-anywhere text-muted">
         {t('holds')} {subflows.length > 0 && t('withSubflows', { names: subflows.join(', ') })}
       </p>
+      {incomplete && <Notice tone="warning">{t('incomplete')}</Notice>}
       {searches && <Checkbox label={t('withKnowledge')} checked={withKnowledge} onChange={setWithKnowledge} />}
       <h3 className="mt-1 font-medium">{t('runIt')}</h3>
       <Tabs

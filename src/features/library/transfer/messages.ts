@@ -21,6 +21,10 @@ export const t = defineMessages('transfer', {
     '导出为一个文件。密钥和凭据只保留在此浏览器中。',
   ],
   withSubflows: ['It includes these published subflows: {names}.', '其中包含以下已发布的子工作流：{names}。'],
+  incomplete: [
+    'It calls a subflow that is not published, which the file will lack.',
+    '它调用了尚未发布的子工作流，导出的文件中不会包含该子工作流。',
+  ],
   withKnowledge: ['Include the text of the knowledge bases it searches', '包含它所检索的知识库的文本'],
   download: ['Download', '下载'],
   runIt: ['Run it outside the page', '在页面之外运行'],
