@@ -1,5 +1,5 @@
 import { FlowError, type Failure } from '../../core/failure.ts';
-import { refuseEdge, refuseUse } from '../../core/flow/edits/connect.ts';
+import { newEdge, refuseEdge, refuseUse } from '../../core/flow/edits/connect.ts';
 import { withoutNodes } from '../../core/flow/edits/remove.ts';
 import { toSchema } from '../../core/flow/json-schema.ts';
 import { askedInputs } from '../../core/flow/parameters.ts';
@@ -10,7 +10,7 @@ import { currentProgram, planNodeOf } from '../editor/analysis.ts';
 import { currentFlow } from '../editor/document.ts';
 import { reportError } from '../editor/report.ts';
 import { reveal, select, useView } from '../editor/view.ts';
-import { newEdge, openPort, wireUp } from './add-node.ts';
+import { openPort, wireUp } from './add-node.ts';
 import { editCanvas } from './edit-canvas.ts';
 import { newNode, newToolBlock, type Seed } from './new-node.ts';
 import { currentScene, edgeKey } from './scene.ts';

@@ -1,4 +1,4 @@
-import { canBeStep, portsOf } from '../../core/flow/edits/connect.ts';
+import { canBeStep, newEdge, portsOf } from '../../core/flow/edits/connect.ts';
 import { reach } from '../../core/flow/graph.ts';
 import { Plan, type PlanNode } from '../../core/flow/plan.ts';
 import type { Edge, Flow, FlowNode, Position } from '../../core/flow/types.ts';
@@ -19,10 +19,6 @@ export interface AddOptions {
   after?: { id: string; port?: string };
   before?: string;
   into?: Edge;
-}
-
-export function newEdge(from: string, to: string, port: string | undefined): Edge {
-  return port === undefined ? { from, to } : { from, to, port };
 }
 
 /** The first port that leads nowhere yet. */

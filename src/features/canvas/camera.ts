@@ -1,6 +1,6 @@
 import type { ReactFlowStoreApi } from '@xyflow/react';
 import type { Position } from '../../core/flow/types.ts';
-import { boundsOf, cardWidth, contains, grow, type Box } from './geometry.ts';
+import { boundsOf, cardWidth, contains, grow, overlaps, type Box } from './geometry.ts';
 import { currentScene } from './scene.ts';
 import { useCanvas } from './state.ts';
 
@@ -73,6 +73,10 @@ function panTo(box: Box): void {
     y: Math.min(y, Math.max(area.y, y + height - area.height)),
   };
   look(corner, zoom);
+}
+
+export function isInView(box: Box): boolean {
+  return overlaps(view().area, box);
 }
 
 /** Where a card would stand in the middle of the view. */

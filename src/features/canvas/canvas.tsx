@@ -1,6 +1,7 @@
 import { ReactFlow, ReactFlowProvider, useReactFlowStoreApi, ViewportPortal } from '@xyflow/react';
 import { useEffect, type ReactNode } from 'react';
 import { useFlow } from '../editor/document.ts';
+import { attempt } from '../editor/report.ts';
 import { useView } from '../editor/view.ts';
 import { attachCamera, bringIntoView, zoomRange } from './camera.ts';
 import './canvas.css';
@@ -88,7 +89,7 @@ function Surface(): ReactNode {
       onKeyDown={handleCardKey}
       onFocus={showFocused}
       onDragOver={allowDrop}
-      onDrop={dropEntry}
+      onDrop={(event) => attempt(() => dropEntry(event))}
     >
       <ViewportPortal>
         <Sketch {...still} zoom={zoom} />
@@ -112,6 +113,7 @@ function Controller(): null {
     const card = revealed && cardOf(revealed.nodeId);
     if (card) bringIntoView(card);
   }, [revealed]);
+  useEffect(() => attempt(async () => (await import('./clipboard.ts')).listenToClipboard()), []);
   return null;
 }
 

@@ -1,4 +1,7 @@
+import { FlowError } from '../../core/failure.ts';
+import { errors } from '../../core/flow/edits/errors.ts';
 import type { Flow } from '../../core/flow/types.ts';
+import { limits } from '../../core/limits.ts';
 import { newId } from '../../core/new-id.ts';
 import { edit } from '../editor/document.ts';
 import { currentScene } from './scene.ts';
@@ -14,6 +17,8 @@ export function editCanvas(recipe: (draft: Flow) => void, burst?: string): void 
       if (!node.position) flow.nodes[index]!.position = { x, y };
     }
     recipe(flow);
+    // A larger flow would be refused when it is next opened.
+    if (flow.nodes.length > limits.nodes) throw new FlowError(errors.full({ limit: limits.nodes }));
   }, batch ?? burst);
 }
 

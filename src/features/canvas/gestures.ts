@@ -116,7 +116,7 @@ export function openContextMenu(event: MouseEvent): void {
   event.preventDefault();
   if (target.id && !useView.getState().selection.includes(target.id)) select([target.id]);
   const [anchor, position] = [{ x: event.clientX, y: event.clientY }, toCanvas(event)];
-  attempt(async () => (await import('./context-menu.tsx')).showMenu(target, anchor, position));
+  attempt(async () => (await import('./context-menu.ts')).showMenu(target, anchor, position));
 }
 
 export function pickOnDoubleClick(event: MouseEvent): void {

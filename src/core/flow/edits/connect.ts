@@ -4,7 +4,12 @@ import { problemTexts } from '../errors.ts';
 import { reach } from '../graph.ts';
 import type { PlanNode } from '../plan.ts';
 import { isCallable } from '../problems/calls.ts';
+import type { Edge } from '../types.ts';
 import { errors } from './errors.ts';
+
+export function newEdge(from: string, to: string, port: string | undefined): Edge {
+  return port === undefined ? { from, to } : { from, to, port };
+}
 
 /** The ports that a node's edges may leave from. Undefined stands for an ordinary edge. */
 export function portsOf({ kind, config, node, outgoing }: PlanNode): (string | undefined)[] {

@@ -13,6 +13,10 @@ export const errors = defineErrors('edit', {
     '"{caller}" cannot use "{node}", because they would call each other in a cycle.',
     '“{caller}”不能使用“{node}”，否则它们会循环调用。',
   ],
+  full: [
+    'A flow holds at most {limit} nodes. Move some into a subflow.',
+    '一个工作流最多包含 {limit} 个节点。请把一部分移到子工作流中。',
+  ],
   extractNothing: [
     'Select at least one step to extract. Triggers, outputs and answers stay in this flow.',
     '请至少选择一个要提取的步骤。触发器、输出和回答会留在当前工作流中。',

@@ -1,0 +1,87 @@
+import { FlowError, type Failure } from '../../failure.ts';
+import { reach } from '../graph.ts';
+import type { Plan, PlanEdge, PlanNode } from '../plan.ts';
+import { withDocked } from './docking.ts';
+import { errors } from './errors.ts';
+import { Guards, type Guard } from './guards.ts';
+
+/** A part of a flow that can be replaced by one node without changing what runs. */
+export interface Cut {
+  inside: Set<PlanNode>;
+  /** The steps inside, in file order. */
+  steps: PlanNode[];
+  entering: PlanEdge[];
+  leaving: PlanEdge[];
+  /** When the part runs, and how the node in its place must join its edges for that. */
+  guard: Guard | undefined;
+  join: 'any' | 'all' | undefined;
+  guards: Guards;
+}
+
+function refuse(failure: Failure): never {
+  throw new FlowError(failure);
+}
+
+export function isExtractable({ step, kind }: PlanNode): boolean {
+  return step && !kind?.trigger && !kind?.ending;
+}
+
+/** Throws with the reason if these nodes cannot be taken out as one. */
+export function findCut(plan: Plan, ids: readonly string[]): Cut {
+  const chosen = new Set(ids);
+  const steps = plan.nodes.filter((planNode) => chosen.has(planNode.node.id) && isExtractable(planNode));
+  if (steps.length === 0) refuse(errors.extractNothing());
+  const inside = withDocked(
+    plan,
+    steps.map(({ node }) => node.id),
+  );
+  checkWhole(plan, inside);
+  const entering = steps.flatMap(({ incoming }) => incoming.filter(({ from }) => !inside.has(from)));
+  const leaving = steps.flatMap(({ outgoing }) => outgoing.filter(({ to }) => !inside.has(to)));
+  const merger = [...entering, ...leaving].find(({ to }) => to.node.kind === 'aggregator')?.to;
+  if (merger) refuse(errors.extractJoin({ node: merger.node.name }));
+
+  const guards = new Guards(plan);
+  const entries = steps.filter(
+    ({ incoming }) => incoming.length === 0 || incoming.some(({ from }) => !inside.has(from)),
+  );
+  const [first = steps[0]!] = entries;
+  // A single entry hands its own edges and its way of joining them to the new node.
+  const single = entries.length === 1;
+  const guard = single ? guards.ofNode(first) : guards.ofEdges(entering);
+  const misfit = (planNode: PlanNode, edges: PlanEdge[]): boolean =>
+    !guard || guards.ofEdges(edges, planNode.node.join) !== guard;
+  const odd =
+    (single
+      ? undefined
+      : entries.find((entry) =>
+          misfit(
+            entry,
+            entry.incoming.filter(({ from }) => !inside.has(from)),
+          ),
+        )) ??
+    leaving
+      .map(({ to }) => to)
+      .find(
+        (to) =>
+          !to.step ||
+          misfit(
+            to,
+            to.incoming.filter(({ from }) => inside.has(from)),
+          ),
+      );
+  if (odd) refuse(errors.extractBranch({ node: odd.node.name }));
+  return { inside, steps, entering, leaving, guard, join: single ? first.node.join : undefined, guards };
+}
+
+function checkWhole(plan: Plan, inside: Set<PlanNode>): void {
+  for (const caller of plan.nodes) {
+    const used = caller.uses.find((other) => inside.has(other) !== inside.has(caller));
+    if (used) refuse(errors.extractShared({ caller: caller.node.name, node: used.node.name }));
+  }
+  const upstream = reach(inside, ({ before }) => before);
+  const gap = [...reach(inside, ({ after }) => after)].find(
+    (planNode) => upstream.has(planNode) && !inside.has(planNode),
+  );
+  if (gap) refuse(errors.extractGap({ node: gap.node.name }));
+}

@@ -1,0 +1,172 @@
+import type { Kinds } from '../../engine/kind.ts';
+import type { Json, Path } from '../../json.ts';
+import { formatTarget, type Reference } from '../../references/parse.ts';
+import type { Slot } from '../json-schema.ts';
+import { settingOf, type PlanNode } from '../plan.ts';
+import type { Program } from '../program.ts';
+import type { Edge, Field, Flow, FlowNode } from '../types.ts';
+import { newEdge, portsOf } from './connect.ts';
+import { findCut, type Cut } from './cut.ts';
+import { namer } from './names.ts';
+import { rewriteReferences } from './rename.ts';
+
+export interface Naming {
+  /** The subflow's. */
+  id: string;
+  name: string;
+  /** The node that takes the place of the extracted ones. Both must be free in the flow. */
+  caller: { id: string; name: string };
+  triggerName: string;
+  outputName: string;
+}
+
+/** The values that cross the cut in one direction, each as a named input of one node. */
+class Crossing {
+  readonly values = new Map<string, { field: Field; written: Json }>();
+  private readonly name = namer([], '');
+  private readonly program: Program;
+  private readonly cut: Cut;
+  private readonly typed: boolean;
+
+  /** With `typed`, the values pass through fields, which must each have one type. */
+  constructor(program: Program, cut: Cut, typed: boolean) {
+    this.program = program;
+    this.cut = cut;
+    this.typed = typed;
+  }
+
+  /** The path at which a reference finds its value on the other side. */
+  carry(source: PlanNode, { path, fallback }: Reference): Path {
+    const { cut, program, typed } = this;
+    const { id, onError = 'stopWorkflow' } = source.node;
+    const slots = source.kind?.outputs?.(settingOf(source, program.findPlan));
+    const ran = source.step && ['always', cut.guard].includes(cut.guards.ofNode(source));
+    const slot: Slot | undefined =
+      ran && onError === 'stopWorkflow' && !source.kind?.subflow
+        ? slots?.find(({ name }) => name === path[0])
+        : undefined;
+    if (slot && (slot.type || !typed))
+      return [this.add(id, [slot.name], '', slot.type ?? 'object', false), ...path.slice(1)];
+    // The whole output crosses, so that a missing part fails, or falls back, just where it did before.
+    const otherwise = ran || (path.length === 0 && fallback === undefined) ? '' : ' | null';
+    const wrapped = typed && !slots;
+    return [this.add(id, [], otherwise, 'object', wrapped), ...(wrapped ? ['value'] : []), ...path];
+  }
+
+  inputs(): FlowNode['inputs'] {
+    return Object.fromEntries([...this.values.values()].map(({ field, written }) => [field.name, written]));
+  }
+
+  private add(root: string, path: [string] | [], otherwise: string, type: Field['type'], wrapped: boolean): string {
+    const text = `{{${formatTarget({ root, byName: false, path })}${otherwise}}}`;
+    if (!this.values.has(text))
+      this.values.set(text, {
+        field: { name: this.name(path[0] ?? root), type },
+        written: wrapped ? { value: text } : text,
+      });
+    return this.values.get(text)!.field.name;
+  }
+}
+
+function distinct(edges: Edge[]): Edge[] {
+  return [...new Map(edges.map((edge) => [JSON.stringify(edge), edge])).values()];
+}
+
+function innerEdges({ steps, inside, entering, guards, guard }: Cut, start: string, end: string): Edge[] {
+  const entries = steps.filter((step) => step.incoming.length === 0 || entering.some(({ to }) => to === step));
+  const exits = steps.flatMap((from) =>
+    from.outgoing.some(({ to }) => inside.has(to)) ? [] : portsOf(from).map((port) => ({ from, port })),
+  );
+  return [
+    ...entries.map(({ node }) => newEdge(start, node.id, undefined)),
+    ...steps.flatMap(({ incoming }) =>
+      incoming.flatMap(({ from, to, port }) => (inside.has(from) ? newEdge(from.node.id, to.node.id, port) : [])),
+    ),
+    ...exits.map(({ from, port }) => newEdge(from.node.id, end, port)),
+    // The output must run even when every branch before it was skipped.
+    ...(guards.ofEdges(exits) === guard ? [] : [newEdge(start, end, undefined)]),
+  ];
+}
+
+/**
+ * Moves nodes into a new subflow and puts a node that calls it in their place. The subflow's fields and outputs
+ * come from the references that cross. Throws with the reason where the result could run differently.
+ */
+export function extractSubflow(
+  program: Program,
+  kinds: Kinds,
+  ids: readonly string[],
+  naming: Naming,
+): { flow: Flow; subflow: Flow } {
+  const plan = program.main;
+  const cut = findCut(plan, ids);
+  const { inside, steps, entering, leaving, join } = cut;
+  const moved = plan.nodes.filter((planNode) => inside.has(planNode));
+  const [freeId, freeName] = [
+    namer(plan.byId.keys(), ''),
+    namer(
+      moved.map(({ node }) => node.name),
+      ' ',
+    ),
+  ];
+  const [start, end, caller] = [freeId('start'), freeId('end'), naming.caller.id];
+  const [given, returned] = [new Crossing(program, cut, true), new Crossing(program, cut, false)];
+  const rewrite = (reader: PlanNode, crossing: Crossing, root: string): FlowNode =>
+    rewriteReferences(reader.node, kinds, (reference) => {
+      const source = plan.nodeOf(reference);
+      return source && inside.has(source) !== inside.has(reader)
+        ? { root, byName: false, path: crossing.carry(source, reference) }
+        : undefined;
+    });
+  const inner = moved.map((reader) => ({ ...rewrite(reader, given, start), position: undefined }));
+  const outer = plan.nodes.flatMap((reader) => (inside.has(reader) ? [] : rewrite(reader, returned, caller)));
+  const fields = [...given.values.values()].map(({ field }) => field);
+  const { position } = (entering[0]?.to ?? steps[0]!).node;
+  const isOutside = (id: string): boolean => !inside.has(plan.byId.get(id)!);
+  return {
+    subflow: {
+      id: naming.id,
+      name: naming.name,
+      nodes: [
+        {
+          id: start,
+          kind: 'subflow-trigger',
+          name: freeName(naming.triggerName),
+          inputs: {},
+          config: { fields },
+          uses: [],
+        },
+        ...inner,
+        {
+          id: end,
+          kind: 'subflow-output',
+          name: freeName(naming.outputName),
+          inputs: returned.inputs(),
+          config: {},
+          uses: [],
+        },
+      ],
+      edges: innerEdges(cut, start, end),
+    },
+    flow: {
+      ...plan.flow,
+      nodes: [
+        ...outer,
+        {
+          ...naming.caller,
+          kind: 'subflow',
+          position,
+          join,
+          inputs: given.inputs(),
+          config: { subflowId: naming.id },
+          uses: [],
+        },
+      ],
+      edges: [
+        ...plan.flow.edges.filter(({ from, to }) => isOutside(from) && isOutside(to)),
+        ...distinct(entering.map(({ from, port }) => newEdge(from.node.id, caller, port))),
+        ...distinct(leaving.map(({ to }) => newEdge(caller, to.node.id, undefined))),
+      ],
+    },
+  };
+}

@@ -1,0 +1,51 @@
+import { FastForward, Play, Plus, RotateCcw, Trash2, Unlink } from 'lucide-react';
+import type { Position } from '../../core/flow/types.ts';
+import { ContextMenu, type MenuItem } from '../../ui/menu.tsx';
+import { planNodeOf } from '../editor/analysis.ts';
+import { openOverlay } from '../editor/overlays.tsx';
+import { attempt } from '../editor/report.ts';
+import { useView } from '../editor/view.ts';
+import { rerunFrom, runNode, runUpTo } from '../runs/actions.ts';
+import { disconnect, removeUse } from './actions.ts';
+import { commands } from './commands.ts';
+import { m } from './menu-messages.ts';
+import { t } from './messages.ts';
+import { openNodePicker } from './popups.ts';
+import type { Target } from './target.ts';
+
+function itemsFor({ id, callerId, edge }: Target, anchor: Position, position: Position): MenuItem[] {
+  const all = commands(anchor, id ? undefined : position);
+  const offer = (...names: string[]): MenuItem[] =>
+    names.map((name) => {
+      const { label, icon, shortcut, disabled, run } = all.find((command) => command.id === `canvas.${name}`)!;
+      return !disabled && { label, icon, shortcut, danger: name === 'delete', onSelect: () => attempt(run) };
+    });
+  if (edge) {
+    return [
+      { label: t('insert'), icon: Plus, onSelect: () => openNodePicker(anchor, { into: edge }) },
+      { label: t('disconnect'), icon: Trash2, danger: true, onSelect: () => disconnect(edge) },
+    ];
+  }
+  if (!id) return [...offer('add', 'note', 'paste'), 'separator', ...offer('all', 'tidy', 'fit')];
+  const alone = useView.getState().selection.length === 1;
+  const runs: MenuItem[] = [
+    { label: m('runNode'), icon: Play, onSelect: () => attempt(() => runNode(id)) },
+    { label: m('runUpTo'), icon: FastForward, onSelect: () => attempt(() => runUpTo(id)) },
+    { label: m('rerunFrom'), icon: RotateCcw, onSelect: () => attempt(() => rerunFrom(id)) },
+  ];
+  const caller = planNodeOf(callerId ?? '')?.node;
+  return [
+    ...(alone && planNodeOf(id)!.step ? runs : []),
+    'separator',
+    ...(alone ? offer('tool', 'connect', 'extract') : offer('extract', 'tidy')),
+    'separator',
+    ...offer('cut', 'copy', 'duplicate'),
+    'separator',
+    caller && { label: m('removeFrom', { name: caller.name }), icon: Unlink, onSelect: () => removeUse(caller.id, id) },
+    ...offer('delete'),
+  ];
+}
+
+export async function showMenu(target: Target, anchor: Position, position: Position): Promise<void> {
+  await openOverlay(async () => ContextMenu, { anchor, items: itemsFor(target, anchor, position) });
+}

@@ -1,1 +1,0 @@
-export function showMenu(..._all: unknown[]): void {}

@@ -1,0 +1,148 @@
+/** The canvas beside stock React Flow, both built for production. Times are the main thread's processor time. */
+import assert from 'node:assert/strict';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { chromium, type Browser, type Page } from '@playwright/test';
+import tailwindcss from '@tailwindcss/vite';
+import react from '@vitejs/plugin-react';
+import { build, preview } from 'vite';
+import { chromeArgs, chromePath } from '../../support/browser.ts';
+import { median, type Row } from '../row.ts';
+import type { Contender } from './graph.ts';
+
+declare const contender: Contender;
+
+const root = import.meta.dirname;
+const frames = 40;
+const rounds = 3;
+/** In the middle of the graph, and side by side. */
+const watched = ['n499', 'n500', 'n540', 'n460'];
+
+type Times = Record<string, number>;
+
+const nextFrame = (page: Page) => page.evaluate(() => new Promise(requestAnimationFrame));
+const transform = (page: Page) => page.locator('.react-flow__viewport').evaluate(({ style }) => style.transform);
+
+async function settle(page: Page) {
+  for (let frame = 0; frame < 8; frame++) await nextFrame(page);
+}
+
+/** Where a point of the graph is on the screen. */
+function onScreen(page: Page, x: number, y: number) {
+  return page.locator('.react-flow__viewport').evaluate(
+    (viewport, point) => {
+      const { left, top } = viewport.getBoundingClientRect();
+      const zoom = new DOMMatrix(viewport.style.transform).a;
+      return { x: left + point.x * zoom, y: top + point.y * zoom };
+    },
+    { x, y },
+  );
+}
+
+async function measure(browser: Browser, url: string): Promise<Times> {
+  const context = await browser.newContext({ viewport: { width: 1440, height: 900 }, serviceWorkers: 'block' });
+  const page = await context.newPage();
+  const session = await context.newCDPSession(page);
+  await session.send('Performance.enable', { timeDomain: 'threadTicks' });
+  const clock = async () =>
+    1000 * (await session.send('Performance.getMetrics')).metrics.find(({ name }) => name === 'TaskDuration')!.value;
+  const time = async (work: () => Promise<unknown>) => {
+    const start = await clock();
+    await work();
+    return (await clock()) - start;
+  };
+  const perFrame = async (step: (frame: number) => Promise<unknown>) =>
+    (await time(async () => {
+      for (let frame = 1; frame <= frames; frame++) await step(frame).then(() => nextFrame(page));
+    })) / frames;
+  const drag = async ({ x, y }: { x: number; y: number }, dx: number, dy: number) => {
+    await page.mouse.move(x, y);
+    await settle(page);
+    await page.mouse.down();
+    const ms = await perFrame((frame) => page.mouse.move(x + dx * frame, y + dy * frame));
+    await page.mouse.up();
+    await settle(page);
+    return ms;
+  };
+
+  await page.goto(url);
+  await page.waitForFunction(() => 'contender' in window);
+  await page.waitForLoadState('networkidle');
+  const times: Times = {};
+  times.Opening = await time(async () => {
+    await page.evaluate(() => contender.open());
+    await page.waitForFunction(() =>
+      /scale\(0\.[01]/.test(document.querySelector<HTMLElement>('.react-flow__viewport')?.style.transform ?? ''),
+    );
+    await settle(page);
+  });
+  for (const [zoom, id, x] of [
+    ['all in view', 'n497', 17 * 288],
+    ['full size', 'n501', 21 * 288],
+  ] as const) {
+    if (zoom === 'full size') await page.evaluate(() => contender.zoomTo('n500'));
+    await settle(page);
+    times[`One status change, ${zoom}`] = await perFrame((frame) =>
+      page.evaluate((id) => contender.toggle(id), watched[frame % watched.length]),
+    );
+    await settle(page);
+    assert.equal(await page.evaluate(() => contender.countDone()), watched.length);
+
+    times[`Dragging, ${zoom}`] = await drag(await onScreen(page, x + 100, 12 * 160 + 24), -6, -8);
+    const dropped = await page
+      .locator(`.react-flow__node[data-id=${id}]`)
+      .evaluate(({ style }) => new DOMMatrix(style.transform).f);
+    assert.ok(dropped < 11 * 160, 'The node moved.');
+
+    const before = await transform(page);
+    // Between two rows. With all in view the pan is short, so that all stays in view.
+    const between = await onScreen(page, 20 * 288 + 100, 14 * 160 - 20);
+    times[`Panning, ${zoom}`] = await drag(between, zoom === 'full size' ? -12 : 0, -4);
+    assert.notEqual(await transform(page), before);
+  }
+  await context.close();
+  return times;
+}
+
+export async function rows(): Promise<Row[]> {
+  const outDir = mkdtempSync(join(tmpdir(), 'tabloom-canvas-'));
+  const input = ['tabloom', 'stock'].map((name) => join(root, `${name}.html`));
+  // Without the page's own plugins, whose size limit would count both pages as one.
+  await build({
+    root,
+    configFile: false,
+    logLevel: 'error',
+    plugins: [react(), tailwindcss()],
+    publicDir: resolve(root, '../../../public'),
+    worker: { format: 'es' },
+    build: { outDir, rolldownOptions: { input, external: /^virtual:/ } },
+  });
+  const server = await preview({
+    root,
+    configFile: false,
+    logLevel: 'error',
+    build: { outDir },
+    preview: { host: '127.0.0.1', port: 0 },
+  });
+  const browser = await chromium.launch({ executablePath: chromePath(), args: chromeArgs });
+  try {
+    const [ours, stock]: Times[][] = [[], []];
+    const folder = server.resolvedUrls!.local[0];
+    for (let round = 0; round < rounds; round++) {
+      ours.push(await measure(browser, `${folder}tabloom.html`));
+      stock.push(await measure(browser, `${folder}stock.html`));
+    }
+    return Object.keys(ours[0]).map((work) => ({
+      work: `1,000 nodes: ${work.toLowerCase()}`,
+      unit: work === 'Opening' ? 'ms' : 'ms a frame',
+      tabloom: median(ours.map((times) => times[work])),
+      peers: { 'stock React Flow': median(stock.map((times) => times[work])) },
+      target: work === 'Opening' ? 2 : 3,
+    }));
+  } finally {
+    await browser.close();
+    await server.close();
+    rmSync(outDir, { recursive: true });
+  }
+}

@@ -1,0 +1,184 @@
+import AxeBuilder from '@axe-core/playwright';
+import { expect, test, type Locator, type Page } from '@playwright/test';
+import { agent, chainOf, codeTool, fileOf, flowOf, input, output, prompt, tool } from '../support/flows.ts';
+import { openInPage, saved } from '../support/page.ts';
+
+const canvas = (page: Page) => page.getByRole('application', { name: 'Canvas' });
+const card = (page: Page, name: string) => canvas(page).getByRole('group', { name, exact: true });
+const title = (page: Page, name: string) => card(page, name).getByText(name, { exact: true }).first();
+const chip = (page: Page, name: string) => canvas(page).getByRole('button', { name: new RegExp(`^${name}\\b`) });
+const edge = (page: Page, name: string) => canvas(page).getByRole('img', { name: `Edge from ${name}` });
+const outlet = (page: Page, name: string) => card(page, name).locator('.react-flow__handle.source');
+const entry = (page: Page, name: string) => page.getByRole('navigation').getByRole('button', { name, exact: true });
+const place = (locator: Locator) => locator.evaluate(({ style }) => style.transform);
+const open = (page: Page, flow: object) => openInPage(page, fileOf(flow));
+const run = (page: Page) => page.getByRole('banner').getByRole('button', { name: 'Run', exact: true }).click();
+
+async function centre(locator: Locator) {
+  const { x, y, width, height } = (await locator.boundingBox())!;
+  return { x: x + width / 2, y: y + height / 2 };
+}
+
+async function drag(page: Page, from: { x: number; y: number }, to: { x: number; y: number }) {
+  await page.mouse.move(from.x, from.y);
+  await page.mouse.down();
+  await page.mouse.move(to.x, to.y, { steps: 6 });
+  await page.mouse.up();
+}
+
+async function pick(page: Page, text: string) {
+  await expect(page.getByRole('dialog').getByRole('combobox')).toBeFocused();
+  await page.keyboard.type(text);
+  await page.keyboard.press('Enter');
+  await expect(page.getByRole('dialog')).toBeHidden();
+}
+
+const question = { name: 'q', type: 'text', default: 'Hello' };
+const simple = chainOf([
+  input(question),
+  prompt('first', '{{in.q}}!'),
+  prompt('second', '**{{first.text}}**'),
+  output({ text: '{{second.text}}' }),
+]);
+
+test('the first flow shows its run on the cards, all in view, with no axe violations', async ({ page }) => {
+  await page.goto('./');
+  await run(page);
+  await expect(card(page, 'Agent').locator('.animate-working')).toBeVisible();
+  await expect(card(page, 'Output').getByText('3,164.625 CNY')).toHaveJSProperty('tagName', 'STRONG');
+  await expect(card(page, 'Agent')).toContainText('Step 3/6');
+  await expect(card(page, 'Output')).toContainText('Demo model');
+  await expect(chip(page, 'calculate').getByRole('img', { name: 'Succeeded' })).toBeVisible();
+  await expect(card(page, 'Output')).toBeInViewport({ ratio: 1 });
+  for (const colorScheme of ['light', 'dark'] as const) {
+    await page.emulateMedia({ colorScheme });
+    expect((await new AxeBuilder({ page }).include('.canvas').include('nav').analyze()).violations).toEqual([]);
+  }
+});
+
+test('a drag moves the docked tools too, and is one undo step', async ({ page }) => {
+  await page.goto('./');
+  const [before, tool, from] = [
+    await place(card(page, 'Agent')),
+    await centre(chip(page, 'calculate')),
+    await centre(title(page, 'Agent')),
+  ];
+  await drag(page, from, { x: from.x, y: from.y + 200 });
+  expect((await centre(chip(page, 'calculate'))).y).toBeGreaterThan(tool.y + 100);
+  await page.keyboard.press('ControlOrMeta+z');
+  await expect.poll(() => place(card(page, 'Agent'))).toBe(before);
+  await expect(page.getByRole('button', { name: 'Undo' })).toBeDisabled();
+});
+
+test('connections: a cycle is refused, a drop on nothing offers nodes, and an edge takes one in', async ({ page }) => {
+  await open(page, simple);
+  await drag(page, await centre(outlet(page, 'second')), await centre(title(page, 'first')));
+  await expect(page.getByRole('alert')).toContainText('"first" already leads to "second"');
+  await expect(edge(page, 'second to first')).toHaveCount(0);
+
+  await page.mouse.click(...(Object.values(await centre(edge(page, 'first to second'))) as [number, number]));
+  await page.getByRole('button', { name: 'Insert a node' }).click();
+  await pick(page, 'code');
+  await expect(edge(page, 'Code to second')).toBeAttached();
+
+  const from = await centre(outlet(page, 'Code'));
+  await drag(page, from, { x: from.x + 20, y: from.y + 250 });
+  await pick(page, 'llm');
+  await expect(edge(page, 'Code to LLM')).toBeAttached();
+});
+
+test('an agent with a tool is built and connected without a mouse', async ({ page }) => {
+  await open(page, flowOf([]));
+  for (const kind of ['chat', 'agent', 'answer']) {
+    await page.keyboard.press('n');
+    await pick(page, kind);
+  }
+  await page.keyboard.press('[');
+  await page.keyboard.press('t');
+  await pick(page, 'think');
+  await expect(chip(page, 'think')).toHaveAttribute('aria-pressed', 'true');
+  await page.keyboard.press('g');
+  await pick(page, 'chat');
+  await page.keyboard.press('c');
+  await pick(page, 'answer');
+  await expect(edge(page, 'Chat trigger to Answer')).toBeAttached();
+  await expect(card(page, 'Answer')).toContainText('Agent.response');
+});
+
+test('a tool dragged from the palette docks, and copies travel to another tab', async ({ page, context }) => {
+  await open(page, flowOf([]));
+  await page.getByRole('button', { name: 'Start with a chat agent' }).click();
+  await entry(page, 'Subflow tool').dragTo(title(page, 'Agent'));
+  await expect(chip(page, 'SUBFLOW_TOOL')).toBeVisible();
+  await title(page, 'Agent').click();
+  await title(page, 'Answer').click({ modifiers: ['Shift'] });
+  await page.keyboard.press('ControlOrMeta+c');
+  await saved(page);
+
+  const other = await context.newPage();
+  await open(other, { ...chainOf([agent([], {}, { name: 'Agent' })]), id: 'other', name: 'Other' });
+  await other.keyboard.press('ControlOrMeta+v');
+  await expect(card(other, 'Agent 2').getByRole('button', { name: /^SUBFLOW_TOOL/ })).toBeVisible();
+  await expect(card(other, 'Answer')).toContainText('Agent 2.response');
+});
+
+test('a box selection is extracted to a published subflow that gives the same result', async ({ page }) => {
+  await open(page, simple);
+  const [from, to] = [await centre(title(page, 'first')), await centre(title(page, 'second'))];
+  await page.keyboard.down('Shift');
+  await drag(page, { x: from.x, y: from.y - 80 }, to);
+  await page.keyboard.up('Shift');
+  await title(page, 'first').click({ button: 'right' });
+  await page.getByRole('menuitem', { name: 'Extract to subflow' }).click();
+  await page.getByLabel('Name of the subflow').fill('Shout');
+  await page.getByRole('button', { name: 'Extract and publish' }).click();
+  await expect(edge(page, 'Shout to out')).toBeAttached();
+  await expect(card(page, 'second')).toBeHidden();
+  await run(page);
+  await expect(card(page, 'out').getByText('Hello!')).toHaveJSProperty('tagName', 'STRONG');
+});
+
+test('a run shows taken and skipped paths and the progress of a loop', async ({ page }) => {
+  const branches = [{ port: 'yes', rules: [{ left: '{{in.q}}', op: 'equals', right: 'hello' }] }];
+  const loop = { id: 'each', kind: 'loop', uses: ['body'], inputs: { items: 300 } };
+  await open(
+    page,
+    flowOf(
+      [input(question), { id: 'if', kind: 'condition', config: { branches } }, loop, prompt('body'), prompt('no')],
+      ['in > if', 'if:yes > each', 'if:else > no'],
+    ),
+  );
+  await run(page);
+  await expect(card(page, 'each')).toContainText('300/300');
+  await expect(edge(page, 'if to each, taken')).toBeAttached();
+  await expect(edge(page, 'if to no, skipped')).toBeAttached();
+  await expect(card(page, 'no').getByRole('img', { name: 'Skipped' })).toBeVisible();
+});
+
+test('cards show problems, unknown kinds and idle nodes, and the link to a step that is a tool', async ({ page }) => {
+  const nodes = [
+    input(),
+    prompt('both', 'x', { tool: tool('both_tool') }),
+    agent(['bad', 'both']),
+    codeTool('bad', '', {}, { tool: tool('bad name', {}) }),
+    prompt('stray'),
+    { id: 'odd', kind: 'teleport' },
+  ];
+  await open(page, flowOf(nodes, ['in > both > agent']));
+  await expect(chip(page, 'bad name').getByText('bad name')).toHaveClass(/text-danger/);
+  await expect(card(page, 'odd')).toContainText('Unknown kind: teleport');
+  await expect(card(page, 'stray')).toContainText('Not run');
+  await expect(page.locator('.tool-link')).toHaveCount(0);
+  await title(page, 'both').click();
+  await expect(page.locator('.tool-link')).toHaveCount(1);
+});
+
+test('of 2,000 nodes only those near the view are in the page', async ({ page }) => {
+  await open(page, chainOf(Array.from({ length: 2000 }, (_, index) => prompt(`n${index}`))));
+  await expect(page.locator('.sketch')).toBeAttached();
+  await expect(page.locator('[data-node]')).toHaveCount(0);
+  await page.keyboard.press('g');
+  await pick(page, 'n1234');
+  await expect(card(page, 'n1234')).toBeInViewport();
+  expect(await page.locator('[data-node]').count()).toBeLessThan(100);
+});

@@ -1,0 +1,177 @@
+import 'fake-indexeddb/auto';
+import { expect, test, vi } from 'vitest';
+import { restoreFlow } from '../../../src/core/flow/restore.ts';
+import {
+  addNode,
+  addTool,
+  connect,
+  deleteNodes,
+  linkTool,
+  removeUse,
+  setBody,
+} from '../../../src/features/canvas/actions.ts';
+import { addChatAgent } from '../../../src/features/canvas/add-node.ts';
+import { fragmentOf, insertFragment } from '../../../src/features/canvas/fragment.ts';
+import { overlaps } from '../../../src/features/canvas/geometry.ts';
+import { withPositions } from '../../../src/features/canvas/layout.ts';
+import { currentScene } from '../../../src/features/canvas/scene.ts';
+import { planNodeOf, useAnalysis } from '../../../src/features/editor/analysis.ts';
+import { currentFlow, openDocument, undo } from '../../../src/features/editor/document.ts';
+import { select } from '../../../src/features/editor/view.ts';
+import { toast } from '../../../src/ui/toast.tsx';
+import { agent, chainOf, codeTool, flowOf, input, output, prompt, tool } from '../../support/flows.ts';
+
+vi.mock('../../../src/ui/toast.tsx', () => ({ toast: vi.fn() }));
+
+function open(flow: object = flowOf([])) {
+  openDocument(restoreFlow(flow));
+  select([]);
+}
+
+const node = (id: string) => planNodeOf(id)!.node;
+const ids = () => currentFlow().nodes.map(({ id }) => id);
+const edges = () => currentFlow().edges.map(({ from, to, port }) => `${from}${port ? `:${port}` : ''} > ${to}`);
+const problems = () => useAnalysis.getState().problems.map(({ failure }) => failure.message);
+
+function expectNoOverlap() {
+  const cards = [...currentScene().cards.values()];
+  expect(cards.filter((card) => cards.some((other) => other !== card && overlaps(card, other)))).toEqual([]);
+}
+
+test('the starter is a working chat agent, and one undo step', () => {
+  open();
+  addChatAgent();
+  expect(edges()).toEqual(['chat > agent', 'agent > answer']);
+  expect([node('agent').inputs, node('answer').inputs]).toEqual([
+    { prompt: '{{chat.message}}' },
+    { text: '{{agent.response}}' },
+  ]);
+  expect(problems()).toEqual([]);
+  undo();
+  expect(ids()).toEqual([]);
+});
+
+test('steps after a condition take its open ports, read the value before it, and do not overlap', () => {
+  open();
+  addNode('input');
+  const condition = addNode('condition');
+  addNode('llm');
+  select([condition]);
+  addNode('llm');
+  expect(edges()).toEqual(['input > condition', 'condition:yes > llm', 'condition:else > llm2']);
+  expect(node('llm2')).toMatchObject({ name: 'LLM 2', inputs: { prompt: '{{input.text}}' } });
+  expectNoOverlap();
+});
+
+test('a loop is wired to a list, and its new body to the item', () => {
+  open(flowOf([input({ name: 'title', type: 'text' }, { name: 'rows', type: 'array' })]));
+  setBody(addNode('loop'), { kind: 'llm' });
+  expect([node('loop').inputs, node('llm').inputs]).toEqual([{ items: '{{in.rows}}' }, { prompt: '{{inputs.item}}' }]);
+  setBody('loop', { kind: 'code' });
+  expect(ids()).toEqual(['in', 'loop', 'code']);
+  expect(problems()).toEqual([]);
+});
+
+test('a node inserted into an edge passes the value on, and makes room', () => {
+  open(chainOf([input({ name: 'q', type: 'text' }), output({ a: '{{in.q}}', b: 'Asked: {{in.q}}' })]));
+  addNode('llm', { into: { from: 'in', to: 'out' } });
+  expect(edges().sort()).toEqual(['in > llm', 'llm > out']);
+  expect(node('out').inputs).toEqual({ a: '{{llm.response}}', b: 'Asked: {{in.q}}' });
+  expectNoOverlap();
+});
+
+test('connecting fills an empty input and leaves a written one', () => {
+  open(flowOf([input({ name: 'q', type: 'text' }), { id: 'blank', kind: 'llm' }, agent([])]));
+  connect('in', 'blank');
+  connect('in', 'agent');
+  expect([node('blank').inputs.prompt, node('agent').inputs.prompt]).toEqual(['{{in.q}}', 'Go']);
+});
+
+test('a connection that would close a cycle is refused with the reason', () => {
+  open(chainOf([prompt('a'), prompt('b'), prompt('c')]));
+  connect('c', 'a');
+  expect(edges()).toEqual(['a > b', 'b > c']);
+  expect(vi.mocked(toast).mock.lastCall![0]).toContain('"a" already leads to "c"');
+});
+
+test('new tools start with their defaults and distinct names', () => {
+  open(flowOf([agent([])]));
+  const [first, second, sub, code] = ['subflow', 'subflow', 'agent', 'code'].map((kind) =>
+    node(addTool('agent', kind)),
+  );
+  expect([first.tool!.name, second.tool!.name]).toEqual(['SUBFLOW_TOOL', 'SUBFLOW_TOOL_2']);
+  expect(sub.config.maxIterations).toBe(3);
+  expect(code.tool!.parameters).toMatchObject({ required: ['input'] });
+});
+
+test('a step added as a tool states its inputs as parameters, and stays when the use is removed', () => {
+  open(chainOf([input(), { id: 'find', name: '手册', kind: 'knowledge', inputs: { query: 'leave' } }, agent([])]));
+  linkTool('agent', 'find');
+  expect(node('find')).toMatchObject({
+    inputs: { query: 'leave' },
+    tool: { name: 'knowledge', parameters: { required: ['query'] } },
+  });
+  removeUse('agent', 'find');
+  expect([node('find').tool, node('agent').uses]).toEqual([undefined, []]);
+});
+
+const team = chainOf([
+  agent(['sub', 'shared']),
+  agent(['own'], {}, { id: 'sub', tool: tool('sub') }),
+  codeTool('own', 'return 1'),
+  codeTool('shared', 'return 2'),
+  agent(['shared'], {}, { id: 'other', inputs: { prompt: "{{agent.response}} {{ $('own') | 0}}" } }),
+]);
+
+test('deleting an agent deletes the tools that no other agent uses', () => {
+  open(team);
+  deleteNodes(['agent']);
+  expect([ids(), edges()]).toEqual([['shared', 'other'], []]);
+});
+
+test('a copy carries docked tools, and its references point to the copies', () => {
+  open(team);
+  insertFragment(fragmentOf(['agent', 'other']));
+  expect([node('agent2').uses, node('sub2').uses, node('other2').uses]).toEqual([
+    ['sub2', 'shared2'],
+    ['own2'],
+    ['shared2'],
+  ]);
+  expect(node('other2').inputs.prompt).toBe("{{agent2.response}} {{ $('own 2') | 0}}");
+  expect(problems()).toEqual([]);
+  expectNoOverlap();
+});
+
+test('a tool copied alone docks to the selected agent', () => {
+  open(team);
+  const fragment = fragmentOf(['own']);
+  select(['other']);
+  insertFragment(fragment);
+  expect([node('other').uses, node('own2').tool!.name]).toEqual([['shared', 'own2'], 'own_2']);
+});
+
+test('a flow cannot grow past the size that can be opened again', () => {
+  open(flowOf(Array.from({ length: 10_000 }, (_, index) => prompt(`n${index}`))));
+  expect(() => addNode('note')).toThrow('at most 10000 nodes');
+  expect(ids()).toHaveLength(10_000);
+});
+
+const many = Array.from({ length: 300 }, (_, index) => prompt(`n${index}`));
+
+test.each([
+  ['chain', chainOf(many)],
+  [
+    'fan',
+    flowOf(
+      many,
+      many.slice(1).map(({ id }) => `n0 > ${id}`),
+    ),
+  ],
+  ['cycle', flowOf(many.slice(0, 3), ['n0 > n1 > n2 > n0'])],
+  ['half-placed flow', chainOf([prompt('placed', '', { position: { x: 0, y: 0 } }), ...many.slice(0, 5)])],
+])('a %s is laid out without overlap', async (_name, flow) => {
+  const laidOut = await withPositions(restoreFlow(flow));
+  expect(laidOut.nodes.filter(({ position }) => !position)).toEqual([]);
+  open(laidOut);
+  expectNoOverlap();
+});
