@@ -1,3 +1,85 @@
+import { putNext, Table } from './table.ts';
+import { write } from './transaction.ts';
+
+/** What the history lists of a run. `ownerId` is the flow's id. */
+export interface RunRecord {
+  id: string;
+  ownerId: string;
+  /** Stays `running` if the tab is closed first. */
+  status: 'running' | 'succeeded' | 'failed' | 'cancelled';
+  way: string;
+  /** The start of its message or inputs, and of its answer or error. */
+  asked: string;
+  answered: string;
+  startedAt: number;
+  durationMs?: number;
+  tokens?: number;
+  bytes: number;
+  starred?: boolean;
+}
+
+export const runs = new Table<RunRecord>('runs');
+/** The rest of a run, as JSON text, under the same id. */
+export const traces = new Table<{ id: string; ownerId: string; text: string }>('traces');
+
+export const historyBudget = 100 * 2 ** 20;
+
+/** How much can be written before the total must be counted again. Counting after every run would grow with history. */
+let headroom = 0;
+
+export async function putRun(summary: Omit<RunRecord, 'bytes'>, text: string): Promise<void> {
+  const { id, ownerId } = summary;
+  const bytes = new Blob([text]).size;
+  await write([runs.name, traces.name], async (transaction) => {
+    const current = await transaction(runs).get(id);
+    await putNext(transaction(runs), { ...summary, bytes, starred: current?.starred }, current);
+    await putNext(transaction(traces), { id, ownerId, text });
+  });
+  headroom -= bytes;
+  if (headroom >= 0) return;
+  const all = await runs.list();
+  const total = bytesOf(all);
+  const freed =
+    total > historyBudget
+      ? await deleteOldest(
+          all.filter((run) => run.id !== id),
+          total - historyBudget * 0.9,
+        )
+      : 0;
+  // Other tabs write too, so never all that is left.
+  headroom = Math.min(historyBudget - total + freed, historyBudget / 10);
+}
+
+export function bytesOf(records: readonly RunRecord[]): number {
+  return records.reduce((sum, { bytes }) => sum + bytes, 0);
+}
+
+export async function deleteRuns(ids: readonly string[]): Promise<void> {
+  await write([runs.name, traces.name], (transaction) =>
+    Promise.all(ids.flatMap((id) => [transaction(runs).delete(id), transaction(traces).delete(id)])),
+  );
+}
+
+/** Starred runs stay. Gives the bytes freed. */
+async function deleteOldest(records: readonly RunRecord[], bytes: number): Promise<number> {
+  const ids: string[] = [];
+  let freed = 0;
+  for (const run of records.filter(({ starred }) => !starred).sort((a, b) => a.startedAt - b.startedAt)) {
+    if (freed >= bytes) break;
+    ids.push(run.id);
+    freed += run.bytes;
+  }
+  if (ids.length > 0) await deleteRuns(ids);
+  return freed;
+}
+
+/** Frees the older half of what is not starred. False when nothing is left to free. */
 export async function evictHistory(): Promise<boolean> {
-  return false;
+  const spare = (await runs.list()).filter(({ starred }) => !starred);
+  return (await deleteOldest(spare, bytesOf(spare) / 2)) > 0;
+}
+
+/** Newest first. */
+export async function listRuns(flowId: string): Promise<RunRecord[]> {
+  return (await runs.list(flowId)).sort((a, b) => b.startedAt - a.startedAt);
 }

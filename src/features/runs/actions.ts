@@ -12,6 +12,10 @@ export function stopRuns(): void {
   for (const { abort } of useRuns.getState().active) abort.abort();
 }
 
+export async function runChanged(): Promise<void> {
+  await (await import('./partial.ts')).runPart({ kind: 'changed' });
+}
+
 /** Runs one step on the recorded outputs of those before it. */
 export async function runNode(id: string): Promise<void> {
   await (await import('./partial.ts')).runPart({ kind: 'node', nodeId: id });

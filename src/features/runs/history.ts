@@ -1,5 +1,73 @@
-import type { PageRun } from './store.ts';
+import { toFailure } from '../../core/failure.ts';
+import { describeFailure } from '../../i18n/messages.ts';
+import { listRuns, putRun, traces, type RunRecord } from '../../storage/runs.ts';
+import { toast } from '../../ui/toast.tsx';
+import { t } from './debugger-messages.ts';
+import { useRuns, type PageRun } from './store.ts';
+import { parseRun, serializeRun, summarize } from './stored-run.ts';
 
-export async function readRun(_id: string): Promise<PageRun | undefined> {
-  return undefined;
+const checkpointMs = 1000;
+/** Lets the page draw a run's end before the work of storing it. */
+const drawMs = 30;
+
+/** Runs of this tab whose last state is not stored yet. */
+const unsaved = new Map<string, PageRun>();
+
+/** Stores a run as it begins, now and then while it lasts, and when it has ended. */
+export function keepInHistory(run: PageRun, ending: Promise<void>): void {
+  if (run.trace.spans.size === 0) return;
+  unsaved.set(run.id, run);
+  const keep = (): Promise<void> => saveUntil(run, ending).finally(() => unsaved.delete(run.id));
+  // The browser frees a lock when its tab closes, which is how other tabs tell an interrupted run. Plain HTTP has none.
+  (navigator.locks?.request(lockOf(run.id), keep) ?? keep()).catch((error: unknown) =>
+    toast(t('notKept', { cause: describeFailure(toFailure(error)) }), { tone: 'warning' }),
+  );
+}
+
+async function saveUntil(run: PageRun, ending: Promise<void>): Promise<void> {
+  const pause = (ms: number): Promise<void> => new Promise((resolve) => setTimeout(resolve, ms));
+  while (!run.result) {
+    const began = performance.now();
+    // The last save says so if it fails too.
+    await putRun(summarize(run), serializeRun(run)).catch(() => undefined);
+    // A large run is stored less often, so that storing takes a small share of its time.
+    await Promise.race([ending, pause(checkpointMs + 30 * (performance.now() - began))]);
+  }
+  await pause(drawMs);
+  await putRun(summarize(run), serializeRun(run));
+}
+
+function lockOf(runId: string): string {
+  return `tabloom-run-${runId}`;
+}
+
+export async function readRun(id: string): Promise<PageRun | undefined> {
+  if (unsaved.has(id)) return unsaved.get(id);
+  const stored = await traces.get(id);
+  return stored && parseRun(id, stored.text);
+}
+
+export type HistoryItem = Omit<RunRecord, 'status'> & { status: RunRecord['status'] | 'interrupted' };
+
+export async function listHistory(flowId: string): Promise<HistoryItem[]> {
+  // Locks before and after the records, so that a run which begins or ends meanwhile is not taken for interrupted.
+  const before = await heldLocks();
+  const records = await listRuns(flowId);
+  const held = new Set([...before, ...(await heldLocks())]);
+  return records.map((run) =>
+    run.status === 'running' && !held.has(lockOf(run.id)) ? { ...run, status: 'interrupted' } : run,
+  );
+}
+
+async function heldLocks(): Promise<(string | undefined)[]> {
+  const { held = [] } = (await navigator.locks?.query()) ?? {};
+  return [...held.map(({ name }) => name), ...[...unsaved.keys()].map(lockOf)];
+}
+
+/** The run to build on: the one shown, else the flow's latest that has ended. */
+export async function latestRun(flowId: string): Promise<PageRun | undefined> {
+  const { shown } = useRuns.getState();
+  if (shown?.file.flows[0].id === flowId) return shown;
+  const latest = (await listHistory(flowId)).find(({ status }) => status !== 'running');
+  return latest && readRun(latest.id);
 }

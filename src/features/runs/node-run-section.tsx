@@ -1,5 +1,93 @@
+import { Pencil, Pin, PinOff, StepForward } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { settingOf } from '../../core/flow/plan.ts';
+import type { Json } from '../../core/json.ts';
+import { describeFailure } from '../../i18n/messages.ts';
+import { Badge } from '../../ui/badge.tsx';
+import { Button, IconButton } from '../../ui/button.tsx';
+import { JsonView } from '../../ui/json-view.tsx';
+import { Notice } from '../../ui/notice.tsx';
+import { Section } from '../../ui/section.tsx';
+import { currentProgram, planNodeOf, useAnalysis } from '../editor/analysis.ts';
+import { openOverlay } from '../editor/overlays.tsx';
+import { attempt } from '../editor/report.ts';
+import { runNode } from './actions.ts';
+import { t } from './debugger-messages.ts';
+import { useNodeSpan } from './hooks.ts';
+import { t as runText } from './messages.ts';
+import { pin, unpin, usePins } from './pins.ts';
+import { StatusBadge } from './run-labels.tsx';
 
-export function NodeRunSection(_props: { nodeId: string }): ReactNode {
-  return null;
+/** A node's last inputs and output, and the means to pin or edit that output. */
+export function NodeRunSection({ nodeId }: { nodeId: string }): ReactNode {
+  const span = useNodeSpan(nodeId);
+  const pinned = usePins((outputs) => outputs.get(nodeId));
+  const isStep = useAnalysis(({ program }) => program.main.byId.get(nodeId)?.step);
+  const { inputs, ending } = span ?? {};
+  const output = ending?.status === 'succeeded' ? ending.output : undefined;
+  const isPinned = pinned !== undefined;
+  const badges = (
+    <>
+      {span && <StatusBadge status={ending?.status ?? 'running'} />}
+      {isPinned ? (
+        <Badge tone="accent" icon={Pin}>
+          {t('pinned')}
+        </Badge>
+      ) : (
+        ending?.reused && <Badge>{t('reused')}</Badge>
+      )}
+    </>
+  );
+  const runButton = isStep && (
+    <IconButton
+      size="sm"
+      icon={StepForward}
+      label={runText('runNode')}
+      onClick={() => attempt(() => runNode(nodeId))}
+    />
+  );
+  return (
+    <Section title={t('lastRun')} badge={badges} action={runButton}>
+      {!span && !isPinned && <p className="text-sm text-muted">{t('notRunYet')}</p>}
+      {ending?.error && <Notice tone="danger">{describeFailure(ending.error)}</Notice>}
+      <Value title={t('inputs')} value={inputs} />
+      <Value title={t(isPinned ? 'pinnedOutput' : 'output')} value={isPinned ? pinned : output} />
+      {isPinned && <p className="text-sm text-muted">{t('pinHint')}</p>}
+      {(isStep || isPinned) && (
+        <div className="flex gap-1.5">
+          <Button
+            size="sm"
+            icon={isPinned ? PinOff : Pin}
+            disabled={!isPinned && output === undefined}
+            onClick={() => attempt(() => (isPinned ? unpin(nodeId) : pin(nodeId, output!)))}
+          >
+            {t(isPinned ? 'unpin' : 'pin')}
+          </Button>
+          <Button size="sm" icon={Pencil} onClick={() => attempt(() => editOutput(nodeId, isPinned ? pinned : output))}>
+            {t('editOutput')}
+          </Button>
+        </div>
+      )}
+    </Section>
+  );
+}
+
+function Value({ title, value }: { title: string; value: Json | undefined }): ReactNode {
+  if (value === undefined) return null;
+  return (
+    <div className="flex flex-col gap-1">
+      <span className="text-sm font-medium text-muted">{title}</span>
+      <JsonView value={value} depth={1} />
+    </div>
+  );
+}
+
+async function editOutput(nodeId: string, current: Json | undefined): Promise<void> {
+  const planNode = planNodeOf(nodeId)!;
+  const slots =
+    planNode.findings.length === 0 ? planNode.kind?.outputs?.(settingOf(planNode, currentProgram().findPlan)) : [];
+  const blank = Object.fromEntries((slots ?? []).map(({ name, type }) => [name, type === 'text' ? '' : null]));
+  const props = { name: planNode.node.name, output: current === undefined ? blank : current };
+  const output = await openOverlay(async () => (await import('./pin-dialog.tsx')).PinDialog, props);
+  if (output !== undefined) await pin(nodeId, output);
 }

@@ -1,8 +1,81 @@
-import type { JsonObject } from '../../core/json.ts';
-import type { PageRun } from './store.ts';
+import { replaying } from '../../adapters/recording/replay.ts';
+import { planPart, type Part } from '../../adapters/recording/reuse-plan.ts';
+import { stepSpan } from '../../core/engine/events.ts';
+import { Trace } from '../../core/engine/trace.ts';
+import { tryTool } from '../../core/engine/try-tool.ts';
+import type { Json, JsonObject } from '../../core/json.ts';
+import { toast } from '../../ui/toast.tsx';
+import { currentProgram, planNodeOf } from '../editor/analysis.ts';
+import { currentFlow } from '../editor/document.ts';
+import { showDrawer } from '../editor/view.ts';
+import { t } from './debugger-messages.ts';
+import { compile, execute, guarded, pageGuard } from './execute.ts';
+import { latestRun } from './history.ts';
+import { gatherInputs, isReady, stillDeclared } from './launch.ts';
+import { readPins } from './pins.ts';
+import type { PageRun, Recording } from './store.ts';
 
-export async function runPart(_part: { kind: string; nodeId: string }): Promise<void> {}
+/** Runs part of the open flow on what an earlier run recorded: the given one, else the latest. */
+export async function runPart(part: Part, given?: PageRun): Promise<void> {
+  if (!isReady()) return;
+  const target = 'nodeId' in part ? planNodeOf(part.nodeId) : undefined;
+  if (target && !target.active) return void toast(t('neverRuns', { node: target.node.name }));
+  const [program, base, pins] = await Promise.all([
+    compile(),
+    given ?? latestRun(currentFlow().id),
+    readPins(currentFlow().id),
+  ]);
+  const start = await startLike(base);
+  if (!start) return;
+  const { entries = [], carried = [], incomplete } = base?.recording ?? {};
+  const { known, only, ...reuse } = planPart(program.main, part, base?.trace ?? new Trace(), pins);
+  await execute(program, {
+    way: part.kind,
+    start,
+    known,
+    only,
+    basedOn: base?.id,
+    ...guarded({ ...reuse, earlier: [...entries, ...carried], incomplete }),
+    onStart: () => target || showDrawer('trace'),
+  });
+}
 
-export async function tryOneTool(_nodeId: string, _args: JsonObject): Promise<PageRun | undefined> {
-  return undefined;
+async function startLike(base: PageRun | undefined): Promise<Recording['start'] | undefined> {
+  const start = base?.recording.start;
+  if (currentProgram().main.startedBy === 'chat' && start?.message === undefined) {
+    showDrawer('chat');
+    toast(t('chatFirst'));
+    return undefined;
+  }
+  const inputs = start ? stillDeclared(start.inputs) : await gatherInputs(false);
+  return inputs && { ...start, inputs };
+}
+
+/** Runs the open flow on a run's recording, with nothing going out. */
+export async function replayRun({ id, recording }: PageRun): Promise<void> {
+  if (!isReady()) return;
+  const { start, known, only, entries, carried, incomplete } = recording;
+  await execute(await compile(), {
+    way: 'replay',
+    start,
+    known: new Map(known),
+    only: only && new Set(only),
+    basedOn: id,
+    incomplete,
+    source: (host) => replaying([...entries, ...carried], host, pageGuard.clean),
+    onStart: () => showDrawer('trace'),
+  });
+}
+
+export async function tryOneTool(nodeId: string, args: JsonObject): Promise<PageRun | undefined> {
+  const [program, base, pins] = await Promise.all([compile(), latestRun(currentFlow().id), readPins(currentFlow().id)]);
+  const outputs = [...(base?.trace.nodes ?? [])].flatMap(([id, { ending }]): [string, Json][] =>
+    ending?.status === 'succeeded' ? [[id, ending.output ?? null]] : [],
+  );
+  return execute(program, {
+    way: 'tool',
+    start: { inputs: stillDeclared(base?.recording.start.inputs) },
+    known: new Map([...outputs, ...pins].map(([id, output]) => [stepSpan(id), output])),
+    instead: (options) => tryTool(program, nodeId, args, options),
+  });
 }

@@ -1,6 +1,68 @@
+import { Columns2, Download, Ellipsis, FastForward, FlaskConical, Repeat, StepForward } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { Badge } from '../../ui/badge.tsx';
+import { Button, IconButton } from '../../ui/button.tsx';
+import { download } from '../../ui/download.ts';
+import { Menu } from '../../ui/menu.tsx';
+import { useFlow } from '../editor/document.ts';
+import { attempt } from '../editor/report.ts';
+import { showDrawer } from '../editor/view.ts';
+import { withoutSecrets } from '../runs/no-secrets-yet.ts';
+import { saveAsTest } from '../tests/save-as-test.ts';
+import { compareRuns } from './compare.ts';
+import { t } from './debugger-messages.ts';
+import { useRunValue } from './hooks.ts';
+import { t as runText } from './messages.ts';
+import { replayRun, runPart } from './partial.ts';
+import { WayBadge } from './run-labels.tsx';
 import type { PageRun } from './store.ts';
 
-export function RunActions(_props: { run: PageRun }): ReactNode {
-  return null;
+export function RunActions({ run }: { run: PageRun }): ReactNode {
+  const status = useRunValue(run, ({ result }) => result?.status);
+  const isOpen = useFlow(({ id }) => id === run.file.flows[0].id);
+  const { way, basedOn } = run.recording;
+  if (!status || !isOpen || way === 'tool') return null;
+  const items = [
+    { label: runText('changed'), icon: FastForward, onSelect: () => attempt(() => runPart({ kind: 'changed' }, run)) },
+    basedOn !== undefined && {
+      label: t('compareWithOriginal'),
+      icon: Columns2,
+      onSelect: () => attempt(() => compareRuns(basedOn, run.id)),
+    },
+    { label: t('compareWithOther'), icon: Columns2, onSelect: () => showDrawer('history') },
+    { label: t('exportOtel'), icon: Download, onSelect: () => attempt(() => exportOtel(run)) },
+  ];
+  return (
+    <div className="flex flex-wrap items-center gap-1.5">
+      {run.interrupted && <Badge tone="warning">{t('interrupted')}</Badge>}
+      <WayBadge way={way} />
+      {status !== 'succeeded' && (
+        <Button
+          size="sm"
+          icon={StepForward}
+          title={t('resumeHint')}
+          onClick={() => attempt(() => runPart({ kind: 'resume' }, run))}
+        >
+          {t('resume')}
+        </Button>
+      )}
+      {status !== 'cancelled' && (
+        <>
+          <Button size="sm" icon={Repeat} title={t('replayHint')} onClick={() => attempt(() => replayRun(run))}>
+            {t('replay')}
+          </Button>
+          <Button size="sm" icon={FlaskConical} onClick={() => attempt(() => saveAsTest({ runIds: [run.id] }))}>
+            {t('saveAsTest')}
+          </Button>
+        </>
+      )}
+      <Menu align="end" trigger={<IconButton size="sm" icon={Ellipsis} label={t('moreActions')} />} items={items} />
+    </div>
+  );
+}
+
+async function exportOtel({ id, file, trace, result }: PageRun): Promise<void> {
+  const { toOtlp } = await import('../../adapters/otel/otlp.ts');
+  const text = JSON.stringify(withoutSecrets(toOtlp(trace, result?.conversation?.id)));
+  download(`${file.flows[0].name}-${id}.otel.json`, text, 'application/json');
 }

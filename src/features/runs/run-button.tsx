@@ -1,16 +1,52 @@
-import { Play, Square } from 'lucide-react';
-import type { ReactNode } from 'react';
-import { Button } from '../../ui/button.tsx';
+import { ChevronDown, Play, Square } from 'lucide-react';
+import { lazy, Suspense, useEffect, useState, type ReactNode } from 'react';
+import { Button, IconButton } from '../../ui/button.tsx';
+import { useFlow } from '../editor/document.ts';
 import { attempt } from '../editor/report.ts';
 import { runFlowNow, stopRuns } from './actions.ts';
+import { showLatestRun, useNeedsSandbox, warmUp } from './follow.ts';
 import { t } from './messages.ts';
 import { useRuns } from './store.ts';
 
+const RunMenu = lazy(async () => ({ default: (await import('./run-menu.tsx')).RunMenu }));
+
 export function RunButton(): ReactNode {
-  const running = useRuns(({ active }) => active.length > 0);
+  const flowId = useFlow(({ id }) => id);
+  const runsHere = useRuns(({ active }) => active.some(({ file }) => file.flows[0].id === flowId));
+  const runsAnywhere = useRuns(({ active }) => active.length > 0);
+  const needsSandbox = useNeedsSandbox();
+  const [menuAnchor, setMenuAnchor] = useState<Element>();
+  useEffect(() => showLatestRun(flowId), [flowId]);
+  useEffect(() => warmUp(needsSandbox), [flowId, needsSandbox]);
+
   return (
-    <Button variant="primary" icon={running ? Square : Play} onClick={() => attempt(running ? stopRuns : runFlowNow)}>
-      {t(running ? 'stop' : 'run')}
-    </Button>
+    <>
+      {runsAnywhere && !runsHere && (
+        <Button icon={Square} onClick={stopRuns}>
+          {t('stop')}
+        </Button>
+      )}
+      <div className="flex shrink-0 gap-px">
+        <Button
+          variant="primary"
+          icon={runsHere ? Square : Play}
+          className="min-w-17 rounded-r-none"
+          // The second click of a double click would stop the run that the first began.
+          onClick={({ detail }) => detail < 2 && attempt(runsHere ? stopRuns : runFlowNow)}
+        >
+          {t(runsHere ? 'stop' : 'run')}
+        </Button>
+        <IconButton
+          variant="primary"
+          icon={ChevronDown}
+          label={t('more')}
+          aria-haspopup="menu"
+          aria-expanded={menuAnchor !== undefined}
+          className="rounded-l-none"
+          onClick={({ currentTarget }) => setMenuAnchor(currentTarget)}
+        />
+        <Suspense>{menuAnchor && <RunMenu anchor={menuAnchor} onClose={() => setMenuAnchor(undefined)} />}</Suspense>
+      </div>
+    </>
   );
 }

@@ -1,7 +1,44 @@
+import { ArrowRightFromLine, GitFork } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { SpanRecord } from '../../core/engine/trace.ts';
+import { Button } from '../../ui/button.tsx';
+import { useAnalysis } from '../editor/analysis.ts';
+import { openOverlay } from '../editor/overlays.tsx';
+import { attempt } from '../editor/report.ts';
+import { t } from './debugger-messages.ts';
+import { forkPointAt } from './fork.ts';
+import { useRunValue } from './hooks.ts';
+import { t as runText } from './messages.ts';
+import { runPart } from './partial.ts';
 import type { PageRun } from './store.ts';
 
-export function SpanActions(_props: { run: PageRun; span: SpanRecord }): ReactNode {
-  return null;
+export function SpanActions({ run, span }: { run: PageRun; span: SpanRecord }): ReactNode {
+  const { role, nodeId = '', flowId } = span.subject;
+  const hasEnded = useRunValue(run, ({ result }) => result !== undefined);
+  const isOpenStep = useAnalysis(({ program: { main } }) => main.flow.id === flowId && main.byId.get(nodeId)?.step);
+  const point = hasEnded && forkPointAt(run, span);
+  const canRerun = hasEnded && role === 'step' && span.inMain && isOpenStep;
+  if (!point && !canRerun) return null;
+  return (
+    <div className="flex flex-wrap gap-1.5">
+      {point && (
+        <Button
+          size="sm"
+          icon={GitFork}
+          onClick={() => void openOverlay(async () => (await import('./fork-dialog.tsx')).ForkDialog, { run, point })}
+        >
+          {t(role === 'tool' && nodeId ? 'forkResult' : 'fork')}
+        </Button>
+      )}
+      {canRerun && (
+        <Button
+          size="sm"
+          icon={ArrowRightFromLine}
+          onClick={() => attempt(() => runPart({ kind: 'from', nodeId }, run))}
+        >
+          {runText('rerunFrom')}
+        </Button>
+      )}
+    </div>
+  );
 }

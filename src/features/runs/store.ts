@@ -1,8 +1,29 @@
 import { create } from 'zustand';
+import type { Entry, Start } from '../../adapters/recording/entry.ts';
+import type { Part } from '../../adapters/recording/reuse-plan.ts';
 import type { RunEvent } from '../../core/engine/events.ts';
 import type { RunResult } from '../../core/engine/run.ts';
 import { Trace, type SpanRecord } from '../../core/engine/trace.ts';
 import type { FlowFile } from '../../core/flow/types.ts';
+import type { Json } from '../../core/json.ts';
+
+/** How a run came about. */
+export type Way = 'run' | 'replay' | 'fork' | 'tool' | Part['kind'];
+
+/** What it takes to run a run again. */
+export interface Recording {
+  way: Way;
+  start: Start;
+  known?: [span: string, output: Json][];
+  only?: string[];
+  entries: Entry[];
+  /** Entries of the runs that it built on, which it did not come to itself. */
+  carried: Entry[];
+  /** The id of the run that it built on. */
+  basedOn?: string;
+  /** It or a run that it built on was interrupted, so calls may have been made that no entry tells of. */
+  incomplete?: boolean;
+}
 
 /** A run in the page, under way or ended. Its trace changes in place; `version` says when. */
 export class PageRun {
@@ -12,6 +33,9 @@ export class PageRun {
   readonly trace: Trace;
   readonly abort = new AbortController();
   result: RunResult | undefined;
+  recording: Recording = { way: 'run', start: {}, entries: [], carried: [] };
+  /** Its tab was closed before it ended. */
+  interrupted = false;
   version = 0;
   private readonly listeners = new Set<() => void>();
   private readonly snapshots = new Map<string, SpanRecord>();

@@ -1,5 +1,36 @@
 import type { Flow } from '../../core/flow/types.ts';
+import { choose } from '../../ui/prompts.tsx';
+import { showDrawer } from '../editor/view.ts';
+import { t } from './messages.ts';
 
-export async function offerTestsBeforePublish(_flow: Flow): Promise<boolean> {
-  return true;
+/** Whether to go on and publish. */
+export async function offerTestsBeforePublish(flow: Flow): Promise<boolean> {
+  const count = flow.tests?.length ?? 0;
+  if (count === 0) return true;
+  const choice = await choose({
+    title: t('offerTitle'),
+    message: t('offer', { count }),
+    choices: [
+      { value: 'skip', label: t('skip') },
+      { value: 'run', label: t('runAll'), variant: 'primary' },
+    ],
+  });
+  if (choice !== 'run') return choice === 'skip';
+
+  const [{ runTests, tally }, { readTests }] = await Promise.all([
+    import('./run-tests.ts'),
+    import('./saved-tests.ts'),
+  ]);
+  const outcomes = await runTests(readTests(flow.tests), 'replay', flow);
+  if (outcomes.every(({ verdict }) => verdict === 'passed')) return true;
+  const next = await choose({
+    title: t('notAllPassed'),
+    message: tally(outcomes),
+    choices: [
+      { value: 'publish', label: t('publishAnyway') },
+      { value: 'show', label: t('showTests'), variant: 'primary' },
+    ],
+  });
+  if (next === 'show') showDrawer('tests');
+  return next === 'publish';
 }

@@ -1,5 +1,58 @@
-import type { ReactNode } from 'react';
+import { FlaskConical, Globe, Play, Square } from 'lucide-react';
+import { useMemo, type ReactNode } from 'react';
+import { Button } from '../../ui/button.tsx';
+import { EmptyState } from '../../ui/empty-state.tsx';
+import { useFlow } from '../editor/document.ts';
+import { attempt } from '../editor/report.ts';
+import { t } from './messages.ts';
+import { runTests, tally, useTests } from './run-tests.ts';
+import { readTests } from './saved-tests.ts';
+import { TestRow } from './test-row.tsx';
 
 export function TestsPanel(): ReactNode {
-  return null;
+  const data = useFlow((flow) => flow.tests);
+  const tests = useMemo(() => readTests(data), [data]);
+  const { outcomes, abort } = useTests();
+  const known = tests.flatMap((test) => outcomes.get(test.data) ?? []);
+  if (tests.length === 0) {
+    return (
+      <EmptyState icon={FlaskConical} title={t('none')}>
+        {t('noneHint')}
+      </EmptyState>
+    );
+  }
+  return (
+    <div className="flex min-h-0 grow flex-col">
+      <div className="flex h-10 shrink-0 items-center gap-1.5 border-b px-3">
+        <Button
+          size="sm"
+          icon={abort ? Square : Play}
+          onClick={() => (abort ? abort.abort() : attempt(() => runTests(tests, 'replay')))}
+        >
+          {t(abort ? 'stop' : 'runAll')}
+        </Button>
+        <Button
+          size="sm"
+          variant="ghost"
+          icon={Globe}
+          title={t('liveHint')}
+          disabled={abort !== undefined}
+          onClick={() => attempt(() => runTests(tests, 'live'))}
+        >
+          {t('runLive')}
+        </Button>
+        <span role="status" className="ml-auto truncate text-sm text-muted">
+          {known.length > 0 && !abort && tally(known)}
+        </span>
+      </div>
+      <ul aria-label={t('tests')} className="min-h-0 grow overflow-y-auto">
+        {tests.map((saved, index) => (
+          <TestRow key={index} saved={saved} />
+        ))}
+      </ul>
+      <p className="shrink-0 border-t p-3 text-sm text-muted">
+        {t('fromCommand')} <code className="font-mono whitespace-nowrap text-ink">tabloom test FILE</code>
+      </p>
+    </div>
+  );
 }

@@ -1,0 +1,122 @@
+import { answerText } from '../../core/agent/conversation.ts';
+import type { Trace } from '../../core/engine/trace.ts';
+import type { Failure } from '../../core/failure.ts';
+import { valueAt } from '../../core/json-path.ts';
+import { canonical, excerpt, isObject, own, toText, type Json, type JsonObject } from '../../core/json.ts';
+import { errors } from './errors.ts';
+import { longestAgent, toolCallsOf } from './facts.ts';
+import type { Check } from './format.ts';
+
+/** Why a check does not hold. */
+export interface Breach {
+  failure: Failure;
+  expected?: Json;
+  actual?: Json;
+  /** It would be one however the run had gone on, so it counts even in a run that was cut short. */
+  final?: boolean;
+}
+
+/** The two sides of a difference as text. Quotes appear unless both are text, so that 5 differs from "5". */
+export function sidesOf(expected: Json, actual: Json): { before: string; after: string } {
+  const areText = typeof expected === 'string' && typeof actual === 'string';
+  const show = (value: Json): string =>
+    `${areText ? toText(value) : JSON.stringify(JSON.parse(canonical(value)), null, 2)}\n`;
+  return { before: show(expected), after: show(actual) };
+}
+
+export interface Evidence {
+  output: JsonObject;
+  trace: Trace;
+  /** Runs a script in the sandbox, under its time limit. */
+  script: (code: string, inputs: JsonObject) => Promise<Json>;
+}
+
+export async function findBreach(check: Check, evidence: Evidence): Promise<Breach | undefined> {
+  const calls = toolCallsOf(evidence.trace);
+  switch (check.type) {
+    case 'called':
+      return callBreach(check, evidence.trace);
+    case 'notCalled':
+      return calls.some(({ subject }) => subject.name === check.tool)
+        ? { failure: errors.called(check), final: true }
+        : undefined;
+    case 'order': {
+      const actual = calls.map(({ subject }) => subject.name);
+      const found = actual.reduce((count, name) => count + Number(name === check.tools[count]), 0);
+      return found < check.tools.length ? { failure: errors.order(), expected: check.tools, actual } : undefined;
+    }
+    case 'maxIterations': {
+      const agent = longestAgent(evidence.trace);
+      if (!agent || agent.count <= check.value) return undefined;
+      return { failure: errors.iterations({ ...agent, limit: check.value }), final: true };
+    }
+    case 'code': {
+      const toolCalls = calls.map(({ subject, inputs = {}, ending }) => ({
+        name: subject.name,
+        arguments: inputs,
+        result: ending?.output ?? null,
+      }));
+      const value = await evidence.script(check.value, { output: evidence.output, toolCalls });
+      return value === true ? undefined : { failure: errors.code({ value: excerpt(value, 200) }) };
+    }
+    default:
+      return outputBreach(check, evidence);
+  }
+}
+
+function callBreach(
+  { tool, arguments: wanted = {}, result }: Check & { type: 'called' },
+  trace: Trace,
+): Breach | undefined {
+  const calls = toolCallsOf(trace).filter(({ subject }) => subject.name === tool);
+  if (calls.length === 0) return { failure: errors.neverCalled({ tool }) };
+  const matching = calls.filter(({ inputs = {} }) => includes(inputs, wanted));
+  if (matching.length === 0)
+    return { failure: errors.otherArguments({ tool }), expected: wanted, actual: calls[0]!.inputs ?? {} };
+  if (result === undefined) return undefined;
+  const ended = matching.flatMap(({ ending }) => (ending?.output === undefined ? [] : [ending.output]));
+  const [other] = ended.filter((output) => !includes(output, result));
+  if (ended.length > 0 && other === undefined) return undefined;
+  return { failure: errors.otherResult({ tool }), expected: result, actual: other ?? null, final: other !== undefined };
+}
+
+/** An object may have more keys than those wanted. Anything else must be equal. */
+function includes(actual: Json | undefined, wanted: Json): boolean {
+  if (!isObject(wanted) || !isObject(actual)) return canonical(actual) === canonical(wanted);
+  return Object.entries(wanted).every(([key, part]) => includes(own(actual, key), part));
+}
+
+async function outputBreach(
+  check: Check & { type: 'equals' | 'contains' | 'pattern' | 'schema' },
+  { output, script }: Evidence,
+): Promise<Breach | undefined> {
+  const { field } = check;
+  const subject = field ? errors.field({ field }) : errors.output();
+  const actual = field ? valueOf(output, field) : output;
+  if (actual === undefined)
+    return { failure: errors.missing({ subject, fields: Object.keys(output).join(', ') || '—' }) };
+  const text = field ? toText(actual) : answerText(output);
+  switch (check.type) {
+    case 'equals':
+      if (canonical(actual) === canonical(check.value)) return undefined;
+      return { failure: errors.equals({ subject }), expected: check.value, actual };
+    case 'contains':
+      if (text.includes(check.value)) return undefined;
+      return { failure: errors.contains({ subject, value: excerpt(check.value) }), actual: text };
+    case 'pattern':
+      if (await script('return new RegExp(inputs.pattern).test(inputs.text)', { pattern: check.value, text }))
+        return undefined;
+      return { failure: errors.pattern({ subject, value: check.value }), actual: text };
+    case 'schema': {
+      // Not the engine's `conform`, which would convert "5" to 5 before it looks.
+      const { Validator } = await import('@cfworker/json-schema');
+      const faults = new Validator(structuredClone(check.value), '2019-09').validate(actual).errors;
+      if (faults.length === 0) return undefined;
+      return { failure: errors.schema({ subject, faults: faults.map(({ error }) => error).join(' ') }), actual };
+    }
+  }
+}
+
+function valueOf(output: JsonObject, field: string): Json | undefined {
+  return valueAt(output, Object.hasOwn(output, field) ? [field] : field.split(/[.[\]]+/).filter(Boolean));
+}

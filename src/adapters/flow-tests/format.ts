@@ -1,0 +1,53 @@
+import * as z from 'zod/mini';
+import type { Conversation } from '../../core/agent/conversation.ts';
+import { FlowError } from '../../core/failure.ts';
+import { describeIssue, json, jsonObject, whole } from '../../core/flow/shape.ts';
+import { isObject, type JsonObject } from '../../core/json.ts';
+import type { Entry } from '../recording/entry.ts';
+import { packedRun, packRuns } from '../recording/pack.ts';
+import { errors } from './errors.ts';
+
+/** A path into the flow's output, such as `order.items[0]`. Unset for all of it. */
+const field = z.optional(z.string());
+const text = z.string().check(z.minLength(1));
+
+export const check = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('equals'), field, value: json }),
+  z.object({ type: z.literal('contains'), field, value: text }),
+  z.object({ type: z.literal('pattern'), field, value: text }),
+  z.object({ type: z.literal('schema'), field, value: jsonObject }),
+  z.object({ type: z.literal('code'), value: text }),
+  z.object({ type: z.literal('called'), tool: text, arguments: z.optional(jsonObject), result: z.optional(json) }),
+  z.object({ type: z.literal('notCalled'), tool: text }),
+  z.object({ type: z.literal('order'), tools: z.array(text).check(z.minLength(1)) }),
+  z.object({ type: z.literal('maxIterations'), value: whole(1) }),
+]);
+
+const flowTest = z.object({
+  id: z.string(),
+  name: text,
+  /** What had been said before the first turn. */
+  conversation: z.optional(z.custom<Conversation>((value) => isObject(value) && Array.isArray(value.turns))),
+  turns: z.array(z.extend(packedRun, { checks: z._default(z.array(check), []) })).check(z.minLength(1)),
+});
+
+export type Check = z.infer<typeof check>;
+export type FlowTest = z.infer<typeof flowTest>;
+export type RecordedTurn = Omit<FlowTest['turns'][number], 'entries'> & { entries: Entry[] };
+
+/** Validates one of a flow's `tests`. */
+export function readTest(data: JsonObject, index: number): FlowTest {
+  const { data: test, error } = flowTest.safeParse(data);
+  if (error) throw new FlowError(errors.damaged({ number: index + 1, cause: describeIssue(error.issues[0]!, data) }));
+  return test;
+}
+
+/** A flow's file never holds a provider's address, which a model's failure may name. */
+export function packTurns(turns: readonly RecordedTurn[]): FlowTest['turns'] {
+  const withoutAddress = (entry: Entry): Entry => {
+    if (entry.effect !== 'model' || !entry.error) return entry;
+    const message = entry.error.message.replace(/https?:\/\/\S+/g, '[address]');
+    return { ...entry, error: { code: 'unexpected', values: {}, message } };
+  };
+  return packRuns(turns.map((turn) => ({ ...turn, entries: turn.entries.map(withoutAddress) })));
+}

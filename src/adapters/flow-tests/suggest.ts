@@ -1,0 +1,26 @@
+import type { SpanRecord, Trace } from '../../core/engine/trace.ts';
+import { canonical, type JsonObject } from '../../core/json.ts';
+import { toolCallsOf } from './facts.ts';
+import type { Check } from './format.ts';
+
+const mostCalls = 6;
+
+/** Checks that hold for a run: its outputs, and its first tool calls. */
+export function suggestChecks(output: JsonObject, trace: Trace): Check[] {
+  const outputs = Object.entries(output).map(([field, value]): Check => ({ type: 'equals', field, value }));
+  const calls = toolCallsOf(trace).map((call): Check => ({
+    type: 'called',
+    tool: call.subject.name,
+    arguments: call.inputs,
+    result: isRepeatable(call) ? call.ending?.output : undefined,
+  }));
+  return [...outputs, ...[...new Map(calls.map((call) => [canonical(call), call])).values()].slice(0, mostCalls)];
+}
+
+/** Only a script that reads neither the clock nor chance is sure to give the same again. */
+function isRepeatable({ exchanges, ending }: SpanRecord): boolean {
+  const [only, ...others] = exchanges;
+  // An edited result has no exchange, and is just what the user wants the tool to give.
+  if (!only) return ending?.reused === true;
+  return others.length === 0 && only.effect === 'code' && only.response !== undefined && !only.response.entropy;
+}

@@ -1,0 +1,74 @@
+import type { SpanRecord, Trace } from '../../core/engine/trace.ts';
+import type { Json, JsonObject } from '../../core/json.ts';
+import { describeSpan, type Attributes } from './gen-ai.ts';
+
+const spanKinds = { internal: 1, client: 3 };
+const errorStatus = 2;
+const doubles = ['gen_ai.request.temperature', 'gen_ai.response.time_to_first_chunk'];
+
+/**
+ * A trace as an OTLP/JSON export request, fit to POST to a collector's /v1/traces.
+ * That encoding wants ids in hex, enums as numbers and 64-bit integers as decimal text.
+ */
+export function toOtlp(trace: Trace, conversationId?: string): JsonObject {
+  const traceId = randomHex(16);
+  const ran = [...trace.spans.values()].filter(({ ending }) => ending?.status !== 'skipped' || ending.error);
+  const ids = new Map(ran.map(({ key }) => [key, randomHex(8)]));
+  const spans = ran.map((span) => {
+    const { key, parent, subject, startedAt, endedAt = startedAt, ending } = span;
+    const { name, client, attributes } = describeSpan(span, trace);
+    return {
+      traceId,
+      spanId: ids.get(key)!,
+      ...(parent !== null && { parentSpanId: ids.get(parent)! }),
+      name,
+      kind: client ? spanKinds.client : spanKinds.internal,
+      startTimeUnixNano: nanoseconds(startedAt),
+      endTimeUnixNano: nanoseconds(endedAt),
+      attributes: keyValues({
+        ...attributes,
+        'gen_ai.conversation.id': attributes['gen_ai.operation.name'] ? conversationId : undefined,
+        'error.type': ending?.error?.code,
+        'tabloom.span': key,
+        'tabloom.node.id': subject.nodeId,
+        'tabloom.node.kind': subject.kind,
+        'tabloom.status': ending?.status,
+        'tabloom.reused': ending?.reused,
+      }),
+      events: retriesOf(span),
+      status: (ending?.error ? { code: errorStatus, message: ending.error.message } : {}) as JsonObject,
+    };
+  });
+  const resource = { attributes: keyValues({ 'service.name': 'tabloom' }) };
+  return { resourceSpans: [{ resource, scopeSpans: [{ scope: { name: 'tabloom' }, spans }] }] };
+}
+
+function retriesOf({ waits }: SpanRecord): Json[] {
+  return waits.map(({ at, cause }) => ({
+    timeUnixNano: nanoseconds(at),
+    name: 'tabloom.retry',
+    attributes: keyValues({ 'error.type': cause.code, 'tabloom.cause': cause.message }),
+  }));
+}
+
+function keyValues(attributes: Attributes): Json[] {
+  return Object.entries(attributes).flatMap(([key, value]) =>
+    value === undefined ? [] : { key, value: doubles.includes(key) ? { doubleValue: value } : anyValue(value) },
+  );
+}
+
+function anyValue(value: Json): JsonObject {
+  if (Array.isArray(value)) return { arrayValue: { values: value.map(anyValue) } };
+  if (typeof value === 'number') return { intValue: String(value) };
+  return typeof value === 'boolean' ? { boolValue: value } : { stringValue: value };
+}
+
+function nanoseconds(epochMs: number): string {
+  return `${Math.round(epochMs * 1000)}000`;
+}
+
+function randomHex(bytes: number): string {
+  return Array.from(crypto.getRandomValues(new Uint8Array(bytes)), (byte) => byte.toString(16).padStart(2, '0')).join(
+    '',
+  );
+}

@@ -1,0 +1,108 @@
+import type { Approval } from '../../core/engine/host.ts';
+import { describeCall, isSettled, lineage, placeOf, succeeded, type Entry } from './entry.ts';
+import { errors } from './errors.ts';
+import type { Source } from './recorder.ts';
+import { fatal } from './replay.ts';
+import { Groups, Tape, type Clean } from './tape.ts';
+
+/** The calls of earlier tries that changed something, with their approvals. Plain JSON. */
+export type Changes = Entry[];
+
+export interface Question {
+  call: Entry;
+  /** `same`: it was made, and succeeded. `doubtful`: it was made, and failed or never ended. `similar`: one like it was. */
+  reason: 'same' | 'doubtful' | 'similar' | 'unknown';
+  earlier?: Entry;
+}
+
+export interface GuardOptions {
+  earlier: readonly Entry[];
+  /** `reuse` needs an earlier call that succeeded. No answer fails the run. */
+  ask: (question: Question) => Promise<'send' | 'reuse' | undefined>;
+  /** Which earlier entries that change nothing may be reused. Default: none. */
+  reuses?: (entry: Entry) => boolean;
+  /** The spans that the user asked to run anew. Nothing is reused there without asking. */
+  isFresh?: (span: string) => boolean;
+  /** Entries that answer in their own span whatever is requested now: the past of a fork. */
+  past?: ReadonlySet<Entry>;
+  /** `earlier` may lack some calls that were made, so every new one is asked about. */
+  incomplete?: boolean;
+  clean?: Clean;
+}
+
+/** Failures that arise before anything reaches a server. */
+const unsent =
+  /^network\.(badUrl|passwordInUrl|badRelay|badHeader|bodyNotAllowed|noCredential|noCredentialKey|wrongOrigin|mixedContent|refused|unknownHost|certificate)$/;
+
+export function changesOf(entries: Iterable<Entry>): Changes {
+  return [...entries].filter(({ changes, effect }) => changes || effect === 'approve');
+}
+
+/** Reuses earlier results where allowed, and never lets a call that changes something be repeated silently. */
+export class Guard implements Source {
+  private readonly options: GuardOptions;
+  private readonly tape: Tape;
+  private readonly alike = new Groups();
+  /** Spans whose approval was an earlier one, which covers only what was done then. */
+  private readonly preapproved = new Set<string>();
+
+  constructor(options: GuardOptions) {
+    this.options = options;
+    const earlier = options.earlier.filter(
+      (entry) => !(entry.changes && unsent.test(entry.error?.code ?? '')) || options.past?.has(entry),
+    );
+    this.tape = new Tape(earlier, options.clean);
+    for (const entry of earlier) if (entry.changes) for (const key of likenesses(entry)) this.alike.add(key, entry);
+  }
+
+  unused(): Entry[] {
+    return [...this.tape.remaining()];
+  }
+
+  async answer(call: Entry): Promise<Entry | undefined> {
+    const { tape } = this;
+    const { past } = this.options;
+    const entry = tape.take(
+      (past && tape.at(call, (each) => past.has(each) && isSettled(each) && !each.changes)) ?? this.reusable(call),
+    );
+    if (entry?.effect === 'approve') this.preapproved.add(call.span);
+    return entry ?? (call.changes && this.confirm(call));
+  }
+
+  private reusable(call: Entry): Entry | undefined {
+    const { reuses, isFresh } = this.options;
+    if (isFresh?.(call.span) || !(reuses || call.changes || call.effect === 'approve')) return undefined;
+    return this.tape.match(call, (entry) => {
+      if (entry.effect === 'approve') return (entry.response as Approval | undefined)?.approved === true;
+      return isSettled(entry) && ((entry.changes && succeeded(entry)) || reuses?.(entry) === true);
+    });
+  }
+
+  private async confirm(call: Entry): Promise<Entry | undefined> {
+    const question = this.question(call);
+    if (!question) return undefined;
+    const { earlier, reason } = question;
+    const choice = await this.options.ask(question);
+    if (!choice) throw fatal(errors.notRepeated({ call: describeCall(call) }));
+    // A similar call that was not this one may yet come.
+    if (choice === 'reuse' || reason !== 'similar') this.tape.take(earlier);
+    return choice === 'reuse' ? earlier : undefined;
+  }
+
+  private question(call: Entry): Question | undefined {
+    const { tape } = this;
+    const same = tape.match(call, succeeded) ?? tape.match(call);
+    if (same) return { call, earlier: same, reason: succeeded(same) ? 'same' : 'doubtful' };
+    const earlier = likenesses(call)
+      .map((key) => this.alike.first(key, tape.remaining()))
+      .find(Boolean);
+    if (earlier) return { call, earlier, reason: 'similar' };
+    const unasked = lineage(call.span).some((span) => this.preapproved.has(span));
+    return unasked || this.options.incomplete ? { call, reason: 'unknown' } : undefined;
+  }
+}
+
+/** A model seldom words a call the same way twice, so one from the same node or to the same address may be a repeat. */
+function likenesses(entry: Entry): string[] {
+  return [placeOf(entry.span).join('/'), describeCall(entry)];
+}

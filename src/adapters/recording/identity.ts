@@ -1,0 +1,29 @@
+/**
+ * Numbers JSON values so that equal ones get the same number, whatever the order of their keys.
+ * An object is read once, so each request of an agent costs only its new messages. Values must not change afterwards.
+ */
+export class Identities {
+  private readonly scalars = new Map<unknown, number>();
+  private readonly shapes = new Map<unknown, number>();
+  private readonly seen = new WeakMap<object, number>();
+
+  of(value: unknown): number {
+    if (typeof value !== 'object' || value === null) return this.number(this.scalars, value);
+    if (!this.seen.has(value)) this.seen.set(value, this.number(this.shapes, this.shapeOf(value)));
+    return this.seen.get(value)!;
+  }
+
+  private shapeOf(value: object): string {
+    if (Array.isArray(value)) return `[${value.map((item) => this.of(item)).join()}`;
+    const present = Object.entries(value).filter(([, part]) => part !== undefined);
+    return present
+      .map(([key, part]) => `${this.of(key)}:${this.of(part)}`)
+      .sort()
+      .join();
+  }
+
+  private number(numbers: Map<unknown, number>, key: unknown): number {
+    if (!numbers.has(key)) numbers.set(key, this.scalars.size + this.shapes.size);
+    return numbers.get(key)!;
+  }
+}

@@ -1,0 +1,80 @@
+import * as z from 'zod/mini';
+import type { CodeResponse, HttpResponse } from '../../core/engine/host.ts';
+import type { Failure } from '../../core/failure.ts';
+import { json, jsonObject, whole } from '../../core/flow/shape.ts';
+import { isObject, type Json } from '../../core/json.ts';
+import { redactedMark } from '../http/redact.ts';
+import { isSecretName } from '../http/secrets.ts';
+import { DeltaReader, DeltaWriter, type Delta } from './delta.ts';
+import type { Entry } from './entry.ts';
+
+export type PackedEntry = Omit<Entry, 'request'> & { request: Delta };
+
+const failure: z.ZodMiniType<Failure> = z.object({
+  code: z.string(),
+  values: z.custom<Failure['values']>(isObject),
+  message: z.string(),
+});
+
+const packedEntry: z.ZodMiniType<PackedEntry> = z.object({
+  span: z.string(),
+  effect: z.enum(['model', 'http', 'code', 'knowledge', 'mcpTools', 'mcpCall', 'approve', 'moment']),
+  request: z.object({
+    own: jsonObject,
+    base: z.optional(whole(0)),
+    same: z.optional(z.record(z.string(), z.union([z.literal(true), whole(0)]))),
+  }),
+  response: z.optional(json),
+  error: z.optional(failure),
+  changes: z.optional(z.literal(true)),
+});
+
+/** A run in a file: what it was started with, and its effects. */
+export const packedRun = z.object({
+  inputs: z._default(jsonObject, {}),
+  message: z.optional(z.string()),
+  entries: z._default(z.array(packedEntry), []),
+});
+
+/** Entries as they are stored. The caller redacts its Host's secrets from the result. */
+export function packEntries(entries: readonly Entry[], writer = new DeltaWriter()): PackedEntry[] {
+  return entries.map((entry) => {
+    const { request, response } = withoutSecretHeaders(entry);
+    return { ...entry, request: writer.write(request, entry.effect, entry.span), response };
+  });
+}
+
+export function unpackEntries(entries: readonly PackedEntry[], reader = new DeltaReader()): Entry[] {
+  return entries.map((entry) => ({ ...entry, request: reader.read(entry.request) }));
+}
+
+/** For replay only, which runs code again and so needs of it nothing but its entropy and its failures. */
+export function packRuns<Run extends { entries: Entry[] }>(
+  runs: readonly Run[],
+): (Omit<Run, 'entries'> & { entries: PackedEntry[] })[] {
+  const writer = new DeltaWriter();
+  const isNeeded = ({ effect, response, error }: Entry): boolean =>
+    effect !== 'code' || (error ?? (response as CodeResponse | undefined)?.entropy) !== undefined;
+  return runs.map((run) => ({ ...run, entries: packEntries(run.entries.filter(isNeeded), writer) }));
+}
+
+export function unpackRuns<Run extends { entries: PackedEntry[] }>(
+  runs: readonly Run[],
+): (Omit<Run, 'entries'> & { entries: Entry[] })[] {
+  const reader = new DeltaReader();
+  return runs.map((run) => ({ ...run, entries: unpackEntries(run.entries, reader) }));
+}
+
+/** Covers tokens and cookies that the Host does not know of, because the flow or a server made them. */
+export function withoutSecretHeaders(entry: Entry): Entry {
+  if (entry.effect !== 'http') return entry;
+  return { ...entry, request: maskHeaders(entry.request), response: entry.response && maskHeaders(entry.response) };
+}
+
+function maskHeaders<Message extends Json>(message: Message): Message {
+  const headers = Object.entries((message as HttpResponse).headers).map(([name, value]) => [
+    name,
+    isSecretName(name) || /^(set-)?cookie$/i.test(name) ? redactedMark : value,
+  ]);
+  return { ...(message as object), headers: Object.fromEntries(headers) } as unknown as Message;
+}

@@ -1,0 +1,50 @@
+import type { CodeResponse, Host } from '../../core/engine/host.ts';
+import { findCause, FlowError, type Failure } from '../../core/failure.ts';
+import { firstDifference } from './difference.ts';
+import { isSettled, type Entry } from './entry.ts';
+import { effectNames, errors } from './errors.ts';
+import type { Source } from './recorder.ts';
+import { askedBy, Tape, type Clean } from './tape.ts';
+
+/** How long a request that the recorded run cancelled waits to be cancelled again. */
+const patienceMs = 2000;
+
+/** Answers everything from a recording, and fails the run at the first request that is not in it. Only code runs. */
+export function replaying(entries: readonly Entry[], { sleep }: Host, clean?: Clean): Source {
+  const tape = new Tape(entries, clean);
+  return {
+    unused: () => [...tape.remaining()],
+    sleep: (_ms, signal) => sleep(0, signal),
+    async answer(call, { signal }) {
+      if (call.effect === 'code') return scriptFailure(tape, call);
+      const entry = tape.take(tape.match(call));
+      if (entry && isSettled(entry)) return entry;
+      const where = { effect: effectNames[call.effect](), span: call.span };
+      if (entry) {
+        await sleep(patienceMs, signal);
+        throw fatal(errors.unanswered(where));
+      }
+      const nearest = tape.at(call);
+      if (!nearest) throw fatal(errors.absent(where));
+      throw fatal(errors.differs({ ...where, ...firstDifference(askedBy(nearest), askedBy(tape.stored(call))) }));
+    },
+  };
+}
+
+/** A script runs again with its recorded clock and chance, unless it failed and is unchanged: a failure leaves none. */
+function scriptFailure(tape: Tape, call: Entry): Entry | undefined {
+  const entry = tape.take(tape.match(call) ?? tape.at(call));
+  const entropy = (entry?.response as CodeResponse | undefined)?.entropy;
+  const unchanged = entry && !entry.response && entry.error && new Tape([entry]).match(call);
+  if (unchanged && entry.request.timeoutMs === call.request.timeoutMs) return entry;
+  if (entropy) call.request = { ...call.request, entropy };
+  return undefined;
+}
+
+export function fatal(failure: Failure): FlowError {
+  return Object.assign(new FlowError(failure), { fatal: true });
+}
+
+export function isMismatch(failure: Failure): boolean {
+  return ['differs', 'absent', 'unanswered'].some((key) => findCause(failure, `recording.${key}`));
+}

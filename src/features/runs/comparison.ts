@@ -1,0 +1,80 @@
+import { answerText } from '../../core/agent/conversation.ts';
+import { rootSpan } from '../../core/engine/events.ts';
+import type { SpanRecord } from '../../core/engine/trace.ts';
+import { isObject, type Json } from '../../core/json.ts';
+import { describeFailure } from '../../i18n/messages.ts';
+import { t } from './debugger-messages.ts';
+import { prettyJson } from './json-field.tsx';
+import type { PageRun } from './store.ts';
+
+/** One thing as it was in each run: undefined where it did not happen. */
+export interface ComparedRow {
+  key: string;
+  title: string;
+  texts: (string | undefined)[];
+  /** Too long to read side by side, so only its difference is shown. */
+  long?: boolean;
+}
+
+export function differs({ texts: [left, right] }: ComparedRow): boolean {
+  return left !== right;
+}
+
+/** Spans are paired by key, which is the same from run to run. */
+export function compare(pair: readonly PageRun[]): ComparedRow[] {
+  const row = (key: string, title: string, read: (run: PageRun) => string | undefined): ComparedRow => ({
+    key,
+    title,
+    texts: pair.map(read),
+  });
+  const find = (key: string): SpanRecord => pair.map(({ trace }) => trace.spans.get(key)).find(Boolean)!;
+  const below = (key: string, path: string[]): ComparedRow[] =>
+    [...new Set(pair.flatMap(({ trace }) => trace.spans.get(key)?.children ?? []))].flatMap((child) => {
+      const names = [...path, nameOf(find(child))];
+      return [row(child, names.join(' › '), ({ trace }) => describe(trace.spans.get(child))), ...below(child, names)];
+    });
+  return [
+    row('output', t('output'), ({ result }) =>
+      result?.error ? describeFailure(result.error) : answerText(result?.output ?? {}),
+    ),
+    row('input', t('input'), ({ recording: { start } }) =>
+      [start.message, readable(start.inputs ?? {})].filter(Boolean).join('\n'),
+    ),
+    { ...row('flow', t('flowSettings'), flowText), long: true },
+    ...below(rootSpan, []),
+  ];
+}
+
+function nameOf({ key, subject: { role, name } }: SpanRecord): string {
+  if (role === 'iteration') return t('iteration', { number: name });
+  return role === 'item' ? `${name} [${key.slice(key.lastIndexOf('/') + 1)}]` : name;
+}
+
+function describe(span: SpanRecord | undefined): string | undefined {
+  if (!span || (span.ending?.status === 'skipped' && !span.ending.error)) return undefined;
+  const { ending, inputs, exchanges, subject } = span;
+  const reply = exchanges.findLast((exchange) => exchange.effect === 'model')?.response;
+  const calls = reply?.message.calls?.map((call) => `${call.name}(${call.arguments})`) ?? [];
+  const said = reply ? [`[${reply.model}]`, reply.message.content, ...calls] : [];
+  const outcome = ending?.error
+    ? describeFailure(ending.error)
+    : ending?.output !== undefined && readable(ending.output);
+  const given = subject.role === 'tool' && inputs && `${JSON.stringify(inputs)} →`;
+  return [given, ...said, outcome, ending?.status === 'cancelled' && t('cancelled')].filter(Boolean).join('\n');
+}
+
+/** Text keeps its lines, so that a difference shows as words. Headers differ in every response, by their date. */
+function readable(value: Json): string {
+  if (!isObject(value)) return typeof value === 'string' ? value : prettyJson(value);
+  const parts = Object.entries(value).filter(([name]) => name !== 'headers' || !('status' in value));
+  return parts.map(([name, part]) => `${name}: ${typeof part === 'string' ? part : JSON.stringify(part)}`).join('\n');
+}
+
+function flowText({ file }: PageRun): string {
+  const parts = file.flows.flatMap(({ name: flow, version, nodes, edges }) => [
+    `# ${flow}${version ? ` v${version}` : ''}`,
+    ...nodes.map(({ name, config, position: _position, ...rest }) => `## ${name}\n${readable({ ...config, ...rest })}`),
+    ...edges.map(({ from, to, port }) => `${from}${port ? `:${port}` : ''} → ${to}`),
+  ]);
+  return parts.join('\n');
+}

@@ -1,0 +1,78 @@
+import { Guard, type GuardOptions } from '../../adapters/recording/guard.ts';
+import { Recorder, type Source } from '../../adapters/recording/recorder.ts';
+import { carryOver } from '../../adapters/recording/reuse-plan.ts';
+import type { Host } from '../../core/engine/host.ts';
+import { runProgram, type RunOptions, type RunResult } from '../../core/engine/run.ts';
+import { Program } from '../../core/flow/program.ts';
+import type { Flow } from '../../core/flow/types.ts';
+import { newId } from '../../core/new-id.ts';
+import { kinds } from '../../nodes/kinds.ts';
+import { bundleFlow } from '../editor/bundle.ts';
+import { currentFlow } from '../editor/document.ts';
+import { pageHost } from '../settings/page-host.ts';
+import { withoutSecrets } from '../runs/no-secrets-yet.ts';
+import { confirmTrust } from '../trust/confirm-trust.ts';
+import { askBeforeRepeat } from './ask-before-repeat.tsx';
+import { keepInHistory } from './history.ts';
+import { PageRun, useRuns, type Recording } from './store.ts';
+
+export interface Execution
+  extends Pick<Recording, 'way' | 'start' | 'basedOn' | 'incomplete'>, Pick<RunOptions, 'known' | 'only'> {
+  source?: (host: Host) => Source;
+  /** Hears of the run before its first event. */
+  onStart?: (run: PageRun) => void;
+  /** Does something less than run the flow. Such a run is neither shown nor kept. */
+  instead?: (options: RunOptions) => Promise<RunResult>;
+}
+
+export const pageGuard: Pick<GuardOptions, 'ask' | 'clean'> = { ask: askBeforeRepeat, clean: withoutSecrets };
+
+export function guarded(options: Omit<GuardOptions, 'ask'>): Pick<Execution, 'source' | 'incomplete'> {
+  return { source: () => new Guard({ ...options, ...pageGuard }), incomplete: options.incomplete };
+}
+
+/** Without its tests, whose recordings would otherwise be kept again with every run. */
+export async function compile({ tests: _tests, ...flow }: Flow = currentFlow()): Promise<Program> {
+  return new Program(await bundleFlow(flow), kinds);
+}
+
+/** Every run in the page goes through here. Gives undefined if the user backed out. */
+export async function execute(program: Program, execution: Execution): Promise<PageRun | undefined> {
+  const { known, only, source: sourceFor, onStart, instead, ...recording } = execution;
+  if (!instead) program.assertRunnable();
+  if (recording.way !== 'replay' && !(await confirmTrust(program))) return undefined;
+  const host = await pageHost(program.file);
+  const source = sourceFor?.(host);
+  const recorder = new Recorder(host, source);
+  const { entries } = recorder;
+  const run = new PageRun(newId(), program.file);
+  const carried = source?.unused() ?? [];
+  run.recording = { ...recording, known: known && [...known], only: only && [...only], entries, carried };
+
+  const isShown = !instead && program.main.flow.id === currentFlow().id;
+  useRuns.setState(({ active, shown }) => ({ shown: isShown ? run : shown, active: [...active, run] }));
+  onStart?.(run);
+  const options: RunOptions = {
+    ...recording.start,
+    known,
+    only,
+    host: recorder.host,
+    signal: run.abort.signal,
+    onEvent: (event) => run.add(recorder.mark(event)),
+  };
+  const ending = (instead?.(options) ?? runProgram(program, options)).then((result) => {
+    run.recording.carried = carryOver(source?.unused() ?? [], entries);
+    run.finish(result);
+  });
+  if (!instead) keepInHistory(run, ending);
+  try {
+    await ending;
+  } finally {
+    // A run that could not start has nothing to show.
+    useRuns.setState(({ active, shown }) => ({
+      active: active.filter((other) => other !== run),
+      shown: shown === run && !run.result ? undefined : shown,
+    }));
+  }
+  return run;
+}

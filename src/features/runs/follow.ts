@@ -1,0 +1,38 @@
+import type { FlowFile } from '../../core/flow/types.ts';
+import { runs } from '../../storage/runs.ts';
+import { useAnalysis } from '../editor/analysis.ts';
+import { useDocument } from '../editor/document.ts';
+import { attempt } from '../editor/report.ts';
+import { useRuns } from './store.ts';
+
+/** Shows the flow's latest run. */
+export function showLatestRun(flowId: string): void {
+  useRuns.setState(({ active }) => ({
+    shown: active.findLast(({ file, recording }) => file.flows[0].id === flowId && recording.way !== 'tool'),
+  }));
+  attempt(async () => {
+    if ((await runs.ids(flowId)).length === 0) return;
+    const latest = await (await import('./history.ts')).latestRun(flowId);
+    if (useDocument.getState().flow?.id === flowId) useRuns.setState(({ shown }) => ({ shown: shown ?? latest }));
+  });
+}
+
+function needsSandbox({ flows }: FlowFile): boolean {
+  return flows.some(({ nodes }) => nodes.some(({ kind }) => kind === 'code' || kind === 'condition'));
+}
+
+export function useNeedsSandbox(): boolean {
+  return useAnalysis(({ program }) => needsSandbox(program.file));
+}
+
+/** Loads what a run needs while the page is idle. If that fails, the run itself tries again and says why. */
+export function warmUp(withSandbox: boolean): () => void {
+  const load = async (): Promise<void> => {
+    await import('./launch.ts');
+    if (withSandbox) (await import('../../adapters/sandbox/browser.ts')).warmUp();
+  };
+  const start = (): void => void load().catch(() => undefined);
+  // Safari has no requestIdleCallback.
+  const timer = setTimeout(() => (window.requestIdleCallback ?? setTimeout)(start), 1000);
+  return () => clearTimeout(timer);
+}

@@ -1,0 +1,3 @@
+export function withoutSecrets<T>(value: T): T {
+  return value;
+}

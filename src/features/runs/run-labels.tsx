@@ -1,0 +1,26 @@
+import { CircleCheck, CircleMinus, CircleStop, CircleX, LoaderCircle, Unplug } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { Badge } from '../../ui/badge.tsx';
+import { t } from './debugger-messages.ts';
+
+const looks = {
+  running: { tone: 'accent', icon: LoaderCircle },
+  succeeded: { tone: 'success', icon: CircleCheck },
+  failed: { tone: 'danger', icon: CircleX },
+  cancelled: { tone: 'neutral', icon: CircleStop },
+  skipped: { tone: 'neutral', icon: CircleMinus },
+  interrupted: { tone: 'warning', icon: Unplug },
+} as const;
+
+export function StatusBadge({ status }: { status: keyof typeof looks }): ReactNode {
+  return <Badge {...looks[status]}>{t(status)}</Badge>;
+}
+
+export function WayBadge({ way }: { way: string }): ReactNode {
+  if (way === 'run') return null;
+  return (
+    <Badge tone="accent">
+      {t(way === 'replay' || way === 'fork' || way === 'resume' ? `way_${way}` : 'way_partial')}
+    </Badge>
+  );
+}

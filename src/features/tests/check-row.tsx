@@ -1,0 +1,108 @@
+import { X } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { IconButton } from '../../ui/button.tsx';
+import { Checkbox } from '../../ui/checkbox.tsx';
+import { CodeEditor } from '../../ui/code-editor.tsx';
+import { FormRow } from '../../ui/form-row.tsx';
+import { Select } from '../../ui/select.tsx';
+import { SuggestInput } from '../../ui/suggest-input.tsx';
+import { TextArea } from '../../ui/text-area.tsx';
+import { TextInput } from '../../ui/text-input.tsx';
+import { currentProgram } from '../editor/analysis.ts';
+import { blankDraft, checkTypes, fromDraft, type CheckDraft } from './check-draft.ts';
+import { t } from './messages.ts';
+
+interface CheckRowProps {
+  draft: CheckDraft;
+  showFault: boolean;
+  /** Undefined removes it. */
+  onChange: (draft: CheckDraft | undefined) => void;
+}
+
+const onText = ['equals', 'contains', 'pattern'];
+
+export function CheckRow({ draft, showFault, onChange }: CheckRowProps): ReactNode {
+  const { type, field, tool, text } = draft;
+  const set = (part: Partial<CheckDraft>): void => onChange({ ...draft, ...part });
+  const check = fromDraft(draft);
+  const { main, file } = currentProgram();
+  const tools = file.flows.flatMap(({ nodes }) => nodes.flatMap((node) => node.tool?.name ?? []));
+  const outputs = main.endingNodes.flatMap(({ inputs }) => inputs.map(([name]) => name));
+  const retype = (next: CheckDraft['type']): void =>
+    set({ type: next, text: onText.includes(type) && onText.includes(next) ? text : blankDraft(next).text });
+
+  return (
+    <li aria-label={t(type)} className="flex flex-col gap-2 rounded-lg border p-2">
+      <div className="grid grid-cols-[13rem_1fr_auto] items-center gap-2">
+        <Select
+          aria-label={t('checkType')}
+          value={type}
+          onChange={retype}
+          options={checkTypes.map((value) => ({ value, label: t(value) }))}
+        />
+        <div>
+          {(onText.includes(type) || type === 'schema') && (
+            <SuggestInput
+              aria-label={t('field')}
+              placeholder={t('wholeOutput')}
+              value={field}
+              suggestions={[...new Set(outputs)]}
+              onChange={(value) => set({ field: value })}
+            />
+          )}
+          {(type === 'called' || type === 'notCalled') && (
+            <SuggestInput
+              aria-label={t('tool')}
+              placeholder={t('tool')}
+              value={tool}
+              suggestions={[...new Set(tools)]}
+              onChange={(value) => set({ tool: value })}
+            />
+          )}
+          {(type === 'order' || type === 'maxIterations') && (
+            <TextInput
+              aria-label={t('expected')}
+              placeholder={type === 'order' ? t('orderHint') : undefined}
+              value={text}
+              onChange={(value) => set({ text: value })}
+            />
+          )}
+        </div>
+        <IconButton icon={X} label={t('removeCheck')} onClick={() => onChange(undefined)} />
+      </div>
+      <Expectation draft={draft} set={set} />
+      {showFault && typeof check === 'string' && (
+        <p role="alert" className="text-sm text-danger">
+          {t(check)}
+        </p>
+      )}
+    </li>
+  );
+}
+
+function Expectation({ draft, set }: { draft: CheckDraft; set: (part: Partial<CheckDraft>) => void }): ReactNode {
+  const { type, text, isJson, result } = draft;
+  const box = { value: text, onChange: (value: string) => set({ text: value }) };
+  if (type === 'code' || type === 'schema')
+    return <CodeEditor {...box} aria-label={t(type)} language={type === 'code' ? 'javascript' : 'json'} minLines={2} />;
+  if (type === 'called') {
+    const json = { rows: 1, maxRows: 4, placeholder: t('anything'), className: 'font-mono text-sm' };
+    return (
+      <div className="grid grid-cols-[2fr_1fr] gap-2">
+        <FormRow label={t('arguments')}>
+          <TextArea {...box} {...json} />
+        </FormRow>
+        <FormRow label={t('result')}>
+          <TextArea value={result} onChange={(value) => set({ result: value })} {...json} />
+        </FormRow>
+      </div>
+    );
+  }
+  if (!onText.includes(type)) return null;
+  return (
+    <>
+      <TextArea {...box} aria-label={t('expected')} placeholder={t('expected')} rows={1} maxRows={5} />
+      {type === 'equals' && <Checkbox label={t('asJson')} checked={isJson} onChange={(on) => set({ isJson: on })} />}
+    </>
+  );
+}

@@ -1,0 +1,34 @@
+import { FlaskConical } from 'lucide-react';
+import { defineMessages } from '../../i18n/messages.ts';
+import type { Command } from '../editor/command.ts';
+import { currentFlow } from '../editor/document.ts';
+import { showDrawer } from '../editor/view.ts';
+import { t as runText } from '../runs/messages.ts';
+import { useRuns } from '../runs/store.ts';
+import { saveAsTest } from './save-as-test.ts';
+
+const t = defineMessages('test-commands', {
+  runTests: ['Run tests', '运行测试'],
+  saveAsTest: ['Save this run as a test…', '将此次运行保存为测试…'],
+});
+
+export function commands(): Command[] {
+  const { shown } = useRuns.getState();
+  const { tests } = currentFlow();
+  const shared = { group: runText('run'), icon: FlaskConical };
+  const runAll = async (): Promise<void> => {
+    showDrawer('tests');
+    const [{ runTests }, { readTests }] = await Promise.all([import('./run-tests.ts'), import('./saved-tests.ts')]);
+    await runTests(readTests(tests), 'replay');
+  };
+  return [
+    { ...shared, id: 'run-tests', label: t('runTests'), disabled: !tests?.length, run: runAll },
+    {
+      ...shared,
+      id: 'save-as-test',
+      label: t('saveAsTest'),
+      disabled: !shown?.result,
+      run: () => saveAsTest({ runIds: [shown!.id] }),
+    },
+  ];
+}

@@ -1,0 +1,44 @@
+import { packTurns, type FlowTest } from '../../adapters/flow-tests/format.ts';
+import { suggestChecks } from '../../adapters/flow-tests/suggest.ts';
+import type { JsonObject } from '../../core/json.ts';
+import { newId } from '../../core/new-id.ts';
+import { toast } from '../../ui/toast.tsx';
+import { currentFlow } from '../editor/document.ts';
+import { openOverlay } from '../editor/overlays.tsx';
+import { showDrawer } from '../editor/view.ts';
+import { loadRun } from '../runs/actions.ts';
+import { summarize } from '../runs/stored-run.ts';
+import { t } from './messages.ts';
+import { putTest } from './saved-tests.ts';
+
+export async function createTest(runIds: string[]): Promise<void> {
+  const runs = (await Promise.all(runIds.map(loadRun))).filter((run) => run !== undefined);
+  const [first] = runs;
+  if (!first || runs.length < runIds.length) return void toast(t('gone'), { tone: 'warning' });
+  const turns = runs.map(({ recording: { start, entries, carried }, result, trace }) => ({
+    inputs: start.inputs ?? {},
+    message: start.message,
+    checks: suggestChecks(result?.output ?? {}, trace),
+    entries: [...entries, ...carried],
+  }));
+  const name = summarize(first).asked.slice(0, 60) || t('untitled', { number: (currentFlow().tests?.length ?? 0) + 1 });
+  const saved = await editTest({
+    id: newId(),
+    name,
+    conversation: first.recording.start.conversation,
+    turns: packTurns(turns),
+  });
+  if (saved)
+    toast(t('saved', { name: saved.name }), {
+      tone: 'success',
+      action: { label: t('show'), onSelect: () => showDrawer('tests') },
+    });
+}
+
+/** `data` is the test's place in the flow, unset for a new one. */
+export async function editTest(test: FlowTest, data?: JsonObject): Promise<FlowTest | undefined> {
+  const props = { test, isNew: !data };
+  const edited = await openOverlay(async () => (await import('./test-dialog.tsx')).TestDialog, props);
+  if (edited) putTest(edited, data);
+  return edited;
+}

@@ -1,0 +1,87 @@
+import { create } from 'zustand';
+import { packTurns } from '../../adapters/flow-tests/format.ts';
+import { runTest, type TestResult } from '../../adapters/flow-tests/run-test.ts';
+import type { Flow } from '../../core/flow/types.ts';
+import type { JsonObject } from '../../core/json.ts';
+import { newId } from '../../core/new-id.ts';
+import { toast } from '../../ui/toast.tsx';
+import { currentFlow, useDocument } from '../editor/document.ts';
+import { compile, pageGuard } from '../runs/execute.ts';
+import { PageRun } from '../runs/store.ts';
+import { pageHost } from '../settings/page-host.ts';
+import { confirmTrust } from '../trust/confirm-trust.ts';
+import { t } from './messages.ts';
+import { putTest, type SavedTest } from './saved-tests.ts';
+
+export type Outcome = Pick<TestResult, 'breaches'> & { verdict: TestResult['verdict'] | 'running'; run?: PageRun };
+
+interface TestsState {
+  /** By the test's data, so that an edited test has none. */
+  outcomes: ReadonlyMap<JsonObject, Outcome>;
+  /** Set while tests run. */
+  abort: AbortController | undefined;
+}
+
+export const useTests = create<TestsState>(() => ({ outcomes: new Map(), abort: undefined }));
+
+function isSameGraph(a: Flow | undefined, b: Flow | undefined): boolean {
+  return a?.nodes === b?.nodes && a?.edges === b?.edges;
+}
+
+// A verdict is about the flow as it was.
+useDocument.subscribe(({ flow }, earlier) => {
+  if (!isSameGraph(flow, earlier.flow) && useTests.getState().outcomes.size > 0)
+    useTests.setState({ outcomes: new Map() });
+});
+
+/** `record` runs live and keeps the new recording. Gives the outcomes in order; none if the user backed out. */
+export async function runTests(
+  tests: readonly SavedTest[],
+  mode: 'replay' | 'live' | 'record',
+  flow = currentFlow(),
+): Promise<Outcome[]> {
+  const live = mode !== 'replay';
+  const program = await compile(flow);
+  program.assertRunnable();
+  if (live && !(await confirmTrust(program))) return [];
+  const host = await pageHost(program.file);
+  const abort = new AbortController();
+  const show = (data: JsonObject, outcome: Outcome): Outcome => {
+    if (isSameGraph(flow, currentFlow()))
+      useTests.setState(({ outcomes }) => ({ outcomes: new Map(outcomes).set(data, outcome) }));
+    return outcome;
+  };
+
+  async function runOne({ data, test, fault }: SavedTest): Promise<Outcome> {
+    if (!test) return show(data, { verdict: 'failed', breaches: [{ failure: fault }] });
+    show(data, { verdict: 'running', breaches: [] });
+    const { verdict, breaches, last, recorded } = await runTest(program, test, {
+      ...pageGuard,
+      host,
+      live,
+      signal: abort.signal,
+    });
+    const run = last && new PageRun(newId(), program.file, last.trace);
+    if (run) {
+      run.result = last.result;
+      run.recording = { way: live ? 'run' : 'replay', ...last.recording };
+    }
+    const keeps = mode === 'record' && recorded && currentFlow().tests?.includes(data);
+    if (keeps) toast(t('recorded', { name: test.name }));
+    return show(keeps ? putTest({ ...test, turns: packTurns(recorded) }, data) : data, { verdict, breaches, run });
+  }
+
+  useTests.setState({ abort });
+  try {
+    const outcomes: Outcome[] = [];
+    for (const test of tests) outcomes.push(await runOne(test));
+    return outcomes;
+  } finally {
+    useTests.setState({ abort: undefined });
+  }
+}
+
+export function tally(outcomes: readonly Outcome[]): string {
+  const count = (wanted: string): number => outcomes.filter(({ verdict }) => verdict === wanted).length;
+  return t('tally', { passed: count('passed'), failed: count('failed'), stale: count('stale') });
+}

@@ -1,0 +1,129 @@
+import {
+  CircleCheck,
+  CircleDashed,
+  CircleDot,
+  CircleStop,
+  CircleX,
+  Ellipsis,
+  Globe,
+  ListTree,
+  LoaderCircle,
+  Pencil,
+  Play,
+  Trash2,
+  TriangleAlert,
+} from 'lucide-react';
+import type { ReactNode } from 'react';
+import { sidesOf, type Breach } from '../../adapters/flow-tests/checks.ts';
+import { toText } from '../../core/json.ts';
+import { describeFailure } from '../../i18n/messages.ts';
+import { Badge } from '../../ui/badge.tsx';
+import { Button, IconButton } from '../../ui/button.tsx';
+import { DiffView } from '../../ui/diff-view.tsx';
+import { JsonView } from '../../ui/json-view.tsx';
+import { Menu } from '../../ui/menu.tsx';
+import { toast } from '../../ui/toast.tsx';
+import { attempt } from '../editor/report.ts';
+import { showDrawer } from '../editor/view.ts';
+import { useRuns } from '../runs/store.ts';
+import { editTest } from './edit-test.ts';
+import { t } from './messages.ts';
+import { runTests, useTests } from './run-tests.ts';
+import { removeTest, type SavedTest } from './saved-tests.ts';
+
+const looks = {
+  passed: { tone: 'success', icon: CircleCheck },
+  failed: { tone: 'danger', icon: CircleX },
+  stale: { tone: 'warning', icon: TriangleAlert },
+  cancelled: { tone: 'neutral', icon: CircleStop },
+  running: { tone: 'accent', icon: LoaderCircle },
+  notRun: { tone: 'neutral', icon: CircleDashed },
+} as const;
+
+export function TestRow({ saved }: { saved: SavedTest }): ReactNode {
+  const { data, test, fault } = saved;
+  const outcome = useTests(({ outcomes }) => outcomes.get(data));
+  const busy = useTests(({ abort }) => abort !== undefined);
+  const { verdict = fault ? 'failed' : 'notRun', breaches = fault ? [{ failure: fault }] : [], run } = outcome ?? {};
+  const name = toText(data.name);
+  const turns = test?.turns ?? [];
+  const facts = [
+    turns.length > 1 && t('turns', { count: turns.length }),
+    t('checks', { count: turns.flatMap(({ checks }) => checks).length }),
+  ];
+  const start = (mode: 'replay' | 'live' | 'record') => (): void => attempt(() => runTests([saved], mode));
+  const remove = (): void => {
+    toast(t('deleted'), { action: { label: t('undo'), onSelect: removeTest(data) } });
+  };
+  const showTrace = (): void => {
+    useRuns.setState({ shown: run });
+    showDrawer('trace');
+  };
+  const items = [
+    test && { label: t('edit'), icon: Pencil, onSelect: () => attempt(() => editTest(test, data)) },
+    test && { label: t('runLive'), icon: Globe, disabled: busy, onSelect: start('live') },
+    test && { label: t('recordAgain'), icon: CircleDot, disabled: busy, onSelect: start('record') },
+    run && { label: t('showTrace'), icon: ListTree, onSelect: showTrace },
+    { label: t('delete'), icon: Trash2, danger: true, onSelect: remove },
+  ];
+
+  return (
+    <li aria-label={name} className="flex flex-col gap-2 border-b p-3">
+      <div className="flex items-start gap-1">
+        <div className="flex min-w-0 grow flex-col gap-1">
+          <span className="truncate font-medium" title={name}>
+            {name}
+          </span>
+          <span className="flex items-center gap-1.5 text-xs text-faint">
+            <Badge {...looks[verdict]}>{t(verdict)}</Badge>
+            {facts.filter(Boolean).join(' · ')}
+          </span>
+        </div>
+        <IconButton
+          size="sm"
+          icon={Play}
+          label={t('runOne', { name })}
+          disabled={busy || !test}
+          onClick={start('replay')}
+        />
+        <Menu
+          align="end"
+          trigger={<IconButton size="sm" icon={Ellipsis} label={t('actions', { name })} />}
+          items={items}
+        />
+      </div>
+      {verdict === 'stale' && <p>{t('staleHint')}</p>}
+      {breaches.map((breach, index) => (
+        <BreachView key={index} {...breach} />
+      ))}
+      {breaches.length > 0 && run && (
+        <div className="flex gap-1.5">
+          {verdict === 'stale' && (
+            <Button size="sm" icon={CircleDot} disabled={busy} onClick={start('record')}>
+              {t('recordAgain')}
+            </Button>
+          )}
+          <Button size="sm" icon={ListTree} onClick={showTrace}>
+            {t('showTrace')}
+          </Button>
+        </div>
+      )}
+    </li>
+  );
+}
+
+function BreachView({ failure, expected, actual }: Breach): ReactNode {
+  return (
+    <div className="flex flex-col gap-1">
+      <p className="text-sm wrap-anywhere text-muted">{describeFailure(failure)}</p>
+      {expected === undefined ? (
+        actual !== undefined && <JsonView value={actual} />
+      ) : (
+        <>
+          <DiffView {...sidesOf(expected, actual ?? null)} />
+          <span className="text-xs text-faint">{t('legend')}</span>
+        </>
+      )}
+    </div>
+  );
+}
