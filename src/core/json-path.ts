@@ -30,3 +30,8 @@ export function withKeyRenamed(record: JsonObject, from: string, to: string): Js
 export function startsWith(path: Path, prefix: Path): boolean {
   return prefix.length <= path.length && prefix.every((key, index) => String(key) === String(path[index]));
 }
+
+/** A list's items, with an empty object in place of any that is none. */
+export function objectsIn(value: Json | undefined): JsonObject[] {
+  return Array.isArray(value) ? value.map((item) => (isObject(item) ? item : {})) : [];
+}

@@ -1,0 +1,66 @@
+import { isObject } from '../../core/json.ts';
+import { defineMessages } from '../../i18n/messages.ts';
+import { timeoutControl } from '../code/settings.ts';
+import type { Control, KindSettings } from '../settings.ts';
+import type { Template } from '../../core/references/template.ts';
+import { isBlank, type BodyType } from './body.ts';
+import { methods } from './node.ts';
+
+const t = defineMessages('http-settings', {
+  method: ['Method', '请求方法'],
+  url: ['URL', 'URL'],
+  toolHint: [
+    'Place a parameter with {example}. Unplaced ones go into the query, or into a JSON body if none is set.',
+    '用 {example} 放置参数。未放置的参数会进入查询参数；未设置请求体时则作为 JSON 请求体。',
+  ],
+  credential: ['Credential', '凭据'],
+  query: ['Query', '查询参数'],
+  addQuery: ['Add query parameter', '添加查询参数'],
+  headers: ['Headers', '请求头'],
+  addHeader: ['Add header', '添加请求头'],
+  bodyType: ['Body type', '请求体类型'],
+  json: ['JSON', 'JSON'],
+  form: ['Form', '表单'],
+  text: ['Text', '文本'],
+  body: ['Body', '请求体'],
+  addField: ['Add form field', '添加表单字段'],
+  anyStatus: ['Accept any status', '接受任何状态码'],
+  anyStatusHint: ['Otherwise 400 and above is a failure.', '否则 400 及以上的状态码视为失败。'],
+  inputs: ['Inputs', '输入'],
+});
+
+interface Config {
+  method: string;
+  body: Template;
+  bodyType: BodyType;
+}
+
+function bodyControl({ body, bodyType }: Config): Control {
+  const shared = { key: 'body', label: t('body') };
+  if (bodyType === 'json') return { ...shared, type: 'json', placeholder: '{"key": "value"}' };
+  if (bodyType === 'form' && (isBlank(body) || isObject(body.source)))
+    return { ...shared, type: 'pairs', add: t('addField') };
+  return { ...shared, type: 'text', lines: 3 };
+}
+
+export const settings: KindSettings<Config> = ({ config, onlyTool }) => {
+  const hasBody = !['GET', 'HEAD'].includes(config.method) || !isBlank(config.body);
+  const bodyTypes = (['json', 'form', 'text'] as const).map((value) => ({ value, label: t(value) }));
+  const hint = onlyTool ? t('toolHint', { example: '{{inputs.name}}' }) : undefined;
+  return {
+    main: [
+      { type: 'url', key: 'url', label: t('url'), hint, placeholder: 'https://api.example.com/orders', curl: true },
+      { type: 'choice', key: 'method', label: t('method'), choices: methods.map((value) => ({ value, label: value })) },
+      { type: 'credential', key: 'credential', label: t('credential') },
+      { type: 'pairs', key: 'query', label: t('query'), add: t('addQuery') },
+      { type: 'pairs', key: 'headers', label: t('headers'), add: t('addHeader'), headers: true },
+      hasBody && { type: 'choice', key: 'bodyType', label: t('bodyType'), choices: bodyTypes },
+      hasBody && bodyControl(config),
+    ],
+    advanced: [
+      { type: 'inputs', label: t('inputs') },
+      timeoutControl(),
+      { type: 'switch', key: 'acceptAnyStatus', label: t('anyStatus'), hint: t('anyStatusHint') },
+    ],
+  };
+};

@@ -1,0 +1,16 @@
+import { defineMessages } from '../../i18n/messages.ts';
+import type { KindSettings } from '../settings.ts';
+
+const t = defineMessages('knowledge-settings', {
+  base: ['Knowledge base', '知识库'],
+  query: ['Query', '检索内容'],
+  topK: ['Passages to return', '返回的片段数'],
+});
+
+export const settings: KindSettings = () => ({
+  main: [
+    { type: 'knowledgeBase', key: 'knowledgeBaseId', label: t('base') },
+    { type: 'input', name: 'query', label: t('query') },
+    { type: 'number', key: 'topK', label: t('topK'), min: 1, max: 100, integer: true },
+  ],
+});

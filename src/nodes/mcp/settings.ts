@@ -1,0 +1,19 @@
+import { defineMessages } from '../../i18n/messages.ts';
+import { timeoutControl } from '../code/settings.ts';
+import type { KindSettings } from '../settings.ts';
+
+const t = defineMessages('mcp-settings', {
+  url: ['Server URL', '服务器地址'],
+  urlHint: ['Its Streamable HTTP endpoint.', '服务器的 Streamable HTTP 端点。'],
+  credential: ['Credential', '凭据'],
+  tools: ['Tools to offer', '提供给智能体的工具'],
+});
+
+export const settings: KindSettings = () => ({
+  main: [
+    { type: 'url', key: 'url', label: t('url'), hint: t('urlHint'), placeholder: 'https://example.com/mcp' },
+    { type: 'credential', key: 'credential', label: t('credential') },
+    { type: 'serverTools', key: 'allow', label: t('tools') },
+  ],
+  advanced: [timeoutControl()],
+});

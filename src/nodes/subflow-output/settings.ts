@@ -1,0 +1,1 @@
+export { settings } from '../output/settings.ts';
