@@ -1,15 +1,37 @@
-import { createHost } from '../../adapters/host/create-host.ts';
-import { bundledKnowledge } from '../../adapters/knowledge/bundled.ts';
+import { createHost, onDemand } from '../../adapters/host/create-host.ts';
+import type { Network } from '../../adapters/http/network.ts';
 import { runCode } from '../../adapters/sandbox/browser.ts';
 import type { Host } from '../../core/engine/host.ts';
 import type { FlowFile } from '../../core/flow/types.ts';
+import { askApproval } from '../trust/approvals.ts';
+import { chooseConnection } from './connection.ts';
+import { currentSettings, useSettings } from './store.ts';
+import { secretsOf } from './without-secrets.ts';
 
-export async function pageHost(file: FlowFile): Promise<Host> {
-  return createHost({
-    connection: () => 'demo',
-    network: { base: new URL(document.baseURI), credential: () => undefined, secrets: () => [] },
+const knowledge = onDemand(() => import('../knowledge/search-base.ts'));
+
+/** It follows the settings as they change, so a credential that is deleted is at once out of reach. */
+export async function pageNetwork(): Promise<Network> {
+  await currentSettings();
+  const now = useSettings.getState;
+  return {
+    base: new URL(document.baseURI),
+    credential: (name) => now().credentials.find((credential) => credential.name === name)?.secret,
+    secrets: () => secretsOf(now()).values,
+    relay: (origin) => now().relays.find((relay) => relay.origin === origin)?.address,
+  };
+}
+
+/** `stop` is what the approval dialog's Stop button does, for work that the top bar's Stop does not reach. */
+export async function pageHost(file: FlowFile, stop?: () => void): Promise<Host> {
+  const redact = <T>(value: T): T => secretsOf(useSettings.getState()).redact(value);
+  const host = createHost({
+    connection: chooseConnection,
+    network: await pageNetwork(),
     code: runCode,
-    knowledge: bundledKnowledge(file.knowledge ?? []),
-    approve: async () => ({ approved: false }),
+    knowledge: async (request, { signal }) => redact(await (await knowledge()).searchBase(redact(request), signal)),
+    approve: (request, { signal }) => askApproval({ request, flowName: file.flows[0].name, stop }, signal),
   });
+  // A model client knows only its own key, but a user may paste any into a prompt.
+  return { ...host, model: (request, context) => host.model(redact(request), context) };
 }

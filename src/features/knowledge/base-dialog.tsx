@@ -1,0 +1,3 @@
+export function BaseDialog(_props: { id: string; onClose: () => void }): null {
+  return null;
+}

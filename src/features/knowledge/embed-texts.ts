@@ -1,0 +1,13 @@
+import { embed } from '../../adapters/models/embed.ts';
+import type { Base } from '../../storage/knowledge.ts';
+import { namedConnection } from '../settings/connection.ts';
+import { withoutSecrets } from '../settings/without-secrets.ts';
+
+export async function embedTexts(
+  { connection, model }: Required<Base>['embeddings'],
+  texts: string[],
+  signal: AbortSignal,
+): Promise<number[][]> {
+  const clean = await withoutSecrets(texts);
+  return embed(namedConnection(connection), model, clean, signal);
+}

@@ -1,0 +1,26 @@
+import type { IndexedFile } from '../../adapters/knowledge/indexed-file.ts';
+import { search, type Query } from '../../adapters/knowledge/search.ts';
+import type { KnowledgeChunk, KnowledgeRequest } from '../../core/engine/host.ts';
+import { FlowError } from '../../core/failure.ts';
+import { bases, loadFiles, type Base } from '../../storage/knowledge.ts';
+import { errors } from './errors.ts';
+
+export async function searchBase(
+  { knowledgeBaseId: id, query, topK }: KnowledgeRequest,
+  signal: AbortSignal,
+): Promise<KnowledgeChunk[]> {
+  const [base, files] = await Promise.all([bases.get(id), loadFiles(id)]);
+  if (!base) throw new FlowError(errors.noBase({ id }));
+  return search(files, { query, topK, vector: await vectorOf(query, base, files, signal) });
+}
+
+async function vectorOf(
+  query: string,
+  { embeddings }: Base,
+  files: IndexedFile[],
+  signal: AbortSignal,
+): Promise<Query['vector']> {
+  if (!embeddings || !query.trim() || !files.some(({ vectors }) => vectors?.model === embeddings.model)) return;
+  const [values] = await (await import('./embed-texts.ts')).embedTexts(embeddings, [query], signal);
+  return { model: embeddings.model, values: values! };
+}

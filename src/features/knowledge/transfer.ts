@@ -1,0 +1,50 @@
+import { readBases, type BundledBase } from '../../adapters/knowledge/bundled.ts';
+import { indexInWorker } from '../../adapters/knowledge/index-in-worker.ts';
+import type { FlowFile } from '../../core/flow/types.ts';
+import { canonical, type JsonObject } from '../../core/json.ts';
+import { newId } from '../../core/new-id.ts';
+import { createBase, listBases, loadFiles, type Base } from '../../storage/knowledge.ts';
+import { configsOf, editConfigs } from '../settings/edit-configs.ts';
+import { freeName } from '../settings/store-found-secret.ts';
+
+/** The local bases that a file's nodes search. */
+export async function basesOf(file: FlowFile): Promise<Base[]> {
+  const ids = new Set(configsOf(file).map(({ knowledgeBaseId }) => knowledgeBaseId));
+  return (await listBases()).filter(({ id }) => ids.has(id));
+}
+
+async function bundle({ id, name }: Base): Promise<BundledBase> {
+  return { id, name, files: (await loadFiles(id)).map(({ name, chunks }) => ({ name, chunks })) };
+}
+
+/** For a file's `knowledge`. */
+export async function exportBases(file: FlowFile): Promise<JsonObject[]> {
+  return Promise.all((await basesOf(file)).map(bundle));
+}
+
+/** Stores the bases that came in a file, and gives the file without them. No local base is changed. */
+export async function importBases({ knowledge = [], ...file }: FlowFile): Promise<FlowFile> {
+  const ids = new Map<unknown, string>();
+  for (const base of readBases(knowledge)) ids.set(base.id, await importBase(base));
+  return editConfigs(file, (config) => {
+    const knowledgeBaseId = ids.get(config.knowledgeBaseId);
+    return knowledgeBaseId ? { ...config, knowledgeBaseId } : config;
+  });
+}
+
+function contentOf({ files }: BundledBase): string {
+  return files.map(canonical).sort().join();
+}
+
+async function importBase(incoming: BundledBase): Promise<string> {
+  const local = await listBases();
+  const content = contentOf(incoming);
+  const candidates = local.filter(({ id, name }) => id === incoming.id || name.startsWith(incoming.name));
+  for (const base of candidates) if (contentOf(await bundle(base)) === content) return base.id;
+
+  const id = local.some((base) => base.id === incoming.id) ? newId() : incoming.id;
+  const files = [];
+  for (const source of incoming.files) files.push((await indexInWorker(source)).file);
+  await createBase({ id, name: freeName(incoming.name, local) }, files);
+  return id;
+}

@@ -1,0 +1,37 @@
+import type { ReactNode } from 'react';
+import { Select, type Option } from '../../ui/select.tsx';
+import { connectModel } from './open-settings.ts';
+import { t } from './pickers-messages.ts';
+import { findConnection, useSettings } from './store.ts';
+
+/** No name has outer spaces. */
+const addNew = ' new';
+
+interface ConnectionSelectProps {
+  /** Empty for the default connection, or for none when `emptyLabel` says so. */
+  value: string;
+  onChange: (name: string) => void;
+  emptyLabel?: string;
+  more?: Option<string>[];
+}
+
+export function ConnectionSelect({ value, onChange, emptyLabel, more = [] }: ConnectionSelectProps): ReactNode {
+  const { connections, defaultConnection } = useSettings();
+  async function choose(choice: string): Promise<void> {
+    const name = choice === addNew ? await connectModel() : choice;
+    if (name !== undefined) onChange(name);
+  }
+  return (
+    <Select
+      value={findConnection(connections, value)?.name ?? value}
+      placeholder={t('missing', { name: value })}
+      onChange={(choice) => void choose(choice)}
+      options={[
+        { value: '', label: emptyLabel ?? t('defaultIs', { name: defaultConnection?.name ?? t('demo') }) },
+        ...connections.map(({ name }) => ({ value: name, label: name })),
+        ...more,
+        { value: addNew, label: t('addConnection') },
+      ]}
+    />
+  );
+}

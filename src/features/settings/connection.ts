@@ -1,0 +1,29 @@
+import type { Connection } from '../../adapters/models/connection.ts';
+import { FlowError } from '../../core/failure.ts';
+import { errors } from './errors.ts';
+import { findConnection, useSettings, type SavedConnection } from './store.ts';
+
+/** The origin of a whole web address. */
+export function webOrigin(address: string): string | undefined {
+  return /^\s*https?:\/\//i.test(address) && URL.canParse(address) ? new URL(address).origin : undefined;
+}
+
+/** With its key, which goes only to the origin that it was saved for. */
+export function unlock({ secret, ...connection }: SavedConnection): Connection {
+  const { name, baseURL } = connection;
+  if (!secret) throw new FlowError(errors.noKey({ name }));
+  const origin = webOrigin(baseURL) ?? baseURL;
+  if (!secret.origins.includes(origin)) throw new FlowError(errors.otherOrigin({ name, origin }));
+  return { ...connection, apiKey: secret.value, headers: secret.headers };
+}
+
+export function namedConnection(name: string): Connection {
+  const found = findConnection(useSettings.getState().connections, name);
+  if (!found) throw new FlowError(errors.noConnection({ name }));
+  return unlock(found);
+}
+
+export function chooseConnection(name: string | undefined): Connection | 'demo' {
+  const chosen = name || useSettings.getState().defaultConnection?.name;
+  return chosen ? namedConnection(chosen) : 'demo';
+}

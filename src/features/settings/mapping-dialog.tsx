@@ -1,0 +1,46 @@
+import { useState, type ReactNode } from 'react';
+import { Button } from '../../ui/button.tsx';
+import { Checkbox } from '../../ui/checkbox.tsx';
+import { Dialog } from '../../ui/dialog.tsx';
+import { FormRow } from '../../ui/form-row.tsx';
+import { ConnectionSelect } from './connection-select.tsx';
+import { t } from './pickers-messages.ts';
+
+interface MappingDialogProps {
+  names: string[];
+  namesModels: boolean;
+  /** An empty target is the default connection. */
+  onClose: (mapping?: { targets: Map<string, string>; keepModels: boolean }) => void;
+}
+
+export function MappingDialog({ names, namesModels, onClose }: MappingDialogProps): ReactNode {
+  const [targets, setTargets] = useState(() => new Map(names.map((name) => [name, ''])));
+  const [keepModels, setKeepModels] = useState(false);
+  return (
+    <Dialog
+      title={t('mapTitle')}
+      size="sm"
+      onClose={() => onClose()}
+      footer={
+        <>
+          <Button onClick={() => onClose()}>{t('cancel')}</Button>
+          <Button variant="primary" onClick={() => onClose({ targets, keepModels })}>
+            {t('continue')}
+          </Button>
+        </>
+      }
+    >
+      <p className="text-muted">{t('mapIntro')}</p>
+      {[...targets].map(([name, target]) => (
+        <FormRow key={name} label={name}>
+          <ConnectionSelect
+            value={target}
+            more={[{ value: name, label: t('keepName') }]}
+            onChange={(next) => setTargets((current) => new Map(current).set(name, next))}
+          />
+        </FormRow>
+      ))}
+      {namesModels && <Checkbox checked={keepModels} onChange={setKeepModels} label={t('keepModels')} />}
+    </Dialog>
+  );
+}

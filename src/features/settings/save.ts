@@ -1,0 +1,57 @@
+import { changeTabSecrets, secrets, type Secret } from '../../storage/secrets.ts';
+import { settingId, settings, toRecord, type Setting } from '../../storage/settings.ts';
+import { putNext } from '../../storage/table.ts';
+import { write } from '../../storage/transaction.ts';
+import { relayPrefix } from './read-settings.ts';
+import { currentSettings, reloadSettings, type Relay, type SavedConnection } from './store.ts';
+
+type SecretPart = Omit<Secret, 'id'>;
+
+/** Writes an item with its secret, in place of the one that was called `earlierName`. */
+export async function saveSetting(item: Setting, secret?: SecretPart, earlierName = item.name): Promise<void> {
+  const record = toRecord(item);
+  const ids = [record.id, settingId({ ...item, name: earlierName })];
+  const kept = secret && { ...secret, id: record.id };
+  await write(['settings', 'secrets'], async (transaction) => {
+    const current = await transaction(settings).get(record.id);
+    await Promise.all(ids.flatMap((id) => [transaction(settings).delete(id), transaction(secrets).delete(id)]));
+    await putNext(transaction(settings), record, current);
+    if (kept && !kept.tabOnly) await putNext(transaction(secrets), kept);
+  });
+  changeTabSecrets(ids, kept?.tabOnly ? kept : undefined);
+  await reloadSettings();
+}
+
+export async function deleteSetting(item: Setting): Promise<void> {
+  const id = settingId(item);
+  changeTabSecrets([id]);
+  await write(['settings', 'secrets'], (transaction) =>
+    Promise.all([transaction(settings).delete(id), transaction(secrets).delete(id)]),
+  );
+  await currentSettings();
+}
+
+/** An empty name chooses the demo model. */
+export function setDefaultConnection(connection: string): Promise<void> {
+  return saveSetting({ kind: 'default', name: 'model', connection });
+}
+
+export async function saveConnection(
+  connection: SavedConnection,
+  secret: SecretPart | undefined,
+  earlier?: SavedConnection,
+): Promise<void> {
+  const first = (await currentSettings()).connections.length === 0;
+  const names = earlier ? [...earlier.formerNames, earlier.name] : [];
+  const formerNames = names.filter((name) => name !== connection.name);
+  await saveSetting({ ...connection, formerNames }, secret, earlier?.name);
+  if (first) await setDefaultConnection(connection.name);
+}
+
+export async function saveRelay({ origin, address }: Relay): Promise<void> {
+  await secrets.put({ id: relayPrefix + origin, value: address, origins: [] });
+}
+
+export function deleteRelay({ origin }: Relay): Promise<void> {
+  return secrets.delete(relayPrefix + origin);
+}

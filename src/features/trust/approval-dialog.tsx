@@ -1,0 +1,3 @@
+export function Approvals(_props: { onClose: () => void }): null {
+  return null;
+}

@@ -1,0 +1,34 @@
+import { create } from 'zustand';
+import type { Approval, ApprovalRequest } from '../../core/engine/host.ts';
+import { openOverlay } from '../editor/overlays.tsx';
+
+export interface Question {
+  request: ApprovalRequest;
+  flowName: string;
+  stop: (() => void) | undefined;
+}
+
+export type Waiting = Question & { key: number; answer: (approval: Approval) => void };
+
+/** The calls that wait for a person, oldest first. */
+export const useApprovals = create<Waiting[]>(() => []);
+let asked = 0;
+let shown = false;
+
+export function askApproval(question: Question, signal: AbortSignal): Promise<Approval> {
+  return new Promise((resolve, reject) => {
+    signal.throwIfAborted();
+    const key = ++asked;
+    const leave = (): void => {
+      signal.removeEventListener('abort', onAbort);
+      useApprovals.setState((queue) => queue.filter((waiting) => waiting.key !== key), true);
+    };
+    const onAbort = (): void => (leave(), reject(signal.reason));
+    const answer = (approval: Approval): void => (leave(), resolve(approval));
+    signal.addEventListener('abort', onAbort);
+    useApprovals.setState((queue) => [...queue, { ...question, key, answer }], true);
+    // It stays mounted from now on, and shows whatever waits.
+    if (!shown) void openOverlay(async () => (await import('./approval-dialog.tsx')).Approvals, {});
+    shown = true;
+  });
+}

@@ -1,0 +1,84 @@
+import type { IndexedFile } from '../adapters/knowledge/indexed-file.ts';
+import { Table } from './table.ts';
+import { write } from './transaction.ts';
+
+export interface Base {
+  id: string;
+  name: string;
+  /** With it, search is hybrid. */
+  embeddings?: { connection: string; model: string };
+}
+
+export interface FileRecord {
+  id: string;
+  ownerId: string;
+  file: IndexedFile;
+}
+
+export const bases = new Table<Base>('knowledgeBases');
+export const baseFiles = new Table<FileRecord>('knowledgeFiles');
+
+function fileId(baseId: string, name: string): string {
+  return JSON.stringify([baseId, name]);
+}
+
+function toRecord(baseId: string, file: IndexedFile): FileRecord & { revision: number } {
+  return { id: fileId(baseId, file.name), ownerId: baseId, file, revision: 1 };
+}
+
+export async function listBases(): Promise<Base[]> {
+  const named = (await bases.list()).map((base) => ({ ...base, name: String(base.name) }));
+  return named.sort((a, b) => a.name.localeCompare(b.name));
+}
+
+const loadedFiles = new Map<string, Promise<FileRecord | undefined>>();
+const loadedBases = new Map<string, Promise<IndexedFile[]>>();
+baseFiles.watch(({ ids }) => {
+  for (const id of ids) loadedFiles.delete(id);
+  loadedBases.clear();
+});
+
+function once<T>(cache: Map<string, Promise<T>>, key: string, load: () => Promise<T>): Promise<T> {
+  if (!cache.has(key)) {
+    const loading = load();
+    cache.set(key, loading);
+    loading.catch(() => cache.delete(key));
+  }
+  return cache.get(key)!;
+}
+
+/** Each file is read once, index and all, and then kept until it changes in any tab. */
+export function loadFiles(baseId: string): Promise<IndexedFile[]> {
+  return once(loadedBases, baseId, async () => {
+    const ids = await baseFiles.ids(baseId);
+    const records = await Promise.all(ids.map((id) => once(loadedFiles, id, () => baseFiles.get(id))));
+    return records.flatMap((record) => record?.file ?? []);
+  });
+}
+
+export async function createBase(base: Base, files: IndexedFile[] = []): Promise<void> {
+  await write(['knowledgeBases', 'knowledgeFiles'], (transaction) =>
+    Promise.all([
+      transaction(bases).put({ ...base, revision: 1 }),
+      ...files.map((file) => transaction(baseFiles).put(toRecord(base.id, file))),
+    ]),
+  );
+}
+
+/** Replaces a file of the same name. Nothing is written if the base was deleted meanwhile. */
+export async function putFile(baseId: string, file: IndexedFile): Promise<void> {
+  await write(['knowledgeBases', 'knowledgeFiles'], async (transaction) => {
+    if (await transaction(bases).get(baseId)) await transaction(baseFiles).put(toRecord(baseId, file));
+  });
+}
+
+export function deleteFile(baseId: string, name: string): Promise<void> {
+  return baseFiles.delete(fileId(baseId, name));
+}
+
+export async function deleteBase(id: string): Promise<void> {
+  await write(['knowledgeBases', 'knowledgeFiles'], async (transaction) => {
+    const files = transaction(baseFiles);
+    await Promise.all([transaction(bases).delete(id), ...(await files.ids(id)).map(files.delete)]);
+  });
+}

@@ -1,0 +1,52 @@
+import * as z from 'zod';
+import { Table } from './table.ts';
+
+const name = z.string().min(1);
+const count = z.number().nonnegative().optional().catch(undefined);
+
+const setting = z.discriminatedUnion('kind', [
+  z.object({
+    kind: z.literal('connection'),
+    name,
+    /** Published versions cannot be edited, so a renamed connection goes on answering to its earlier names. */
+    formerNames: z.array(z.string()).catch([]),
+    baseURL: z.string(),
+    preset: z.string().optional(),
+    model: z.string().optional(),
+    api: z.enum(['chat', 'responses']).optional().catch(undefined),
+    maxRequests: count,
+    maxRetries: count,
+    idleTimeoutMs: count,
+  }),
+  z.object({
+    kind: z.literal('credential'),
+    name,
+    type: z.enum(['bearer', 'basic', 'header', 'query']),
+    key: z.string().optional(),
+    origins: z.array(z.string()),
+  }),
+  /** `name` is a model's. In US dollars for a million tokens. */
+  z.object({ kind: z.literal('price'), name, input: z.number(), output: z.number() }),
+  /** An empty `connection` chooses the demo model. */
+  z.object({ kind: z.literal('default'), name: z.literal('model'), connection: z.string() }),
+]);
+
+export type Setting = z.infer<typeof setting>;
+export type SettingOf<Kind extends Setting['kind']> = Extract<Setting, { kind: Kind }>;
+
+/** Backups include this table, so nothing in it is secret. One record for each item, so that two tabs do not clash. */
+export const settings = new Table<Setting & { id: string }>('settings');
+
+export function settingId({ kind, name }: Pick<Setting, 'kind' | 'name'>): string {
+  return `${kind} ${name}`;
+}
+
+/** Only the known fields, so that a key can never ride along. */
+export function toRecord(item: Setting): Setting & { id: string } {
+  return { ...setting.parse(item), id: settingId(item) };
+}
+
+/** A damaged record is passed over. */
+export async function listSettings(): Promise<Setting[]> {
+  return (await settings.list()).flatMap((record) => setting.safeParse(record).data ?? []);
+}
