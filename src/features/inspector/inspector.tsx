@@ -1,5 +1,47 @@
+import { Trash2 } from 'lucide-react';
 import type { ReactNode } from 'react';
+import type { FlowNode } from '../../core/flow/types.ts';
+import { Button } from '../../ui/button.tsx';
+import { deleteNodes } from '../canvas/actions.ts';
+import { useAnalysis } from '../editor/analysis.ts';
+import { useView } from '../editor/view.ts';
+import { t } from './messages.ts';
+import { NodeForm } from './node-form.tsx';
+import { NodeLink } from './node-link.tsx';
+import { Hint } from './row.tsx';
+
+const mostListed = 20;
 
 export function Inspector(): ReactNode {
-  return null;
+  const program = useAnalysis((analysis) => analysis.program);
+  const selected = useView(({ selection }) => selection).flatMap((id) => program.main.byId.get(id) ?? []);
+  const [first] = selected;
+  return (
+    <section aria-label={t('inspector')} className="flex min-h-0 flex-1 flex-col">
+      {selected.length > 1 ? (
+        <Summary nodes={selected.map(({ node }) => node)} />
+      ) : (
+        first && <NodeForm key={`${program.main.flow.id} ${first.node.id}`} program={program} planNode={first} />
+      )}
+    </section>
+  );
+}
+
+function Summary({ nodes }: { nodes: FlowNode[] }): ReactNode {
+  return (
+    <div className="flex flex-col gap-2 overflow-y-auto p-3">
+      <h2 className="font-semibold">{t('selected', { count: nodes.length })}</h2>
+      <ul className="-mx-2">
+        {nodes.slice(0, mostListed).map((node) => (
+          <li key={node.id}>
+            <NodeLink node={node} />
+          </li>
+        ))}
+      </ul>
+      <Hint>{nodes.length > mostListed && t('andMore', { count: nodes.length - mostListed })}</Hint>
+      <Button icon={Trash2} className="self-start" onClick={() => deleteNodes(nodes.map(({ id }) => id))}>
+        {t('deleteNodes')}
+      </Button>
+    </div>
+  );
 }

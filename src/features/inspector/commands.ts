@@ -1,0 +1,18 @@
+import { Terminal } from 'lucide-react';
+import { defineMessages } from '../../i18n/messages.ts';
+import type { Command } from '../editor/command.ts';
+import { openOverlay } from '../editor/overlays.tsx';
+
+const t = defineMessages('inspector-commands', {
+  group: ['Import', '导入'],
+  curl: ['New HTTP node from cURL…', '从 cURL 新建 HTTP 节点…'],
+});
+
+function askForCurl(): Promise<unknown> {
+  const onImport = async (command: string): Promise<void> => (await import('./curl-import.ts')).addCurlNode(command);
+  return openOverlay(async () => (await import('./curl-dialog.tsx')).CurlDialog, { onImport });
+}
+
+export function commands(): Command[] {
+  return [{ id: 'curl', label: t('curl'), group: t('group'), icon: Terminal, run: askForCurl }];
+}

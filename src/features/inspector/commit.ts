@@ -1,0 +1,31 @@
+import { portsOf } from '../../core/flow/edits/rename-parts.ts';
+import type { Flow, FlowNode } from '../../core/flow/types.ts';
+import { kinds } from '../../nodes/kinds.ts';
+import { planNodeOf } from '../editor/analysis.ts';
+import { currentFlow, edit } from '../editor/document.ts';
+
+/** Replaces a node of the open flow. The edges from a port that it loses go too, in the same undo step. */
+export function commitNode(node: FlowNode, burst?: string): void {
+  const before = planNodeOf(node.id);
+  if (!before) return;
+  const kept = portsOf(node, kinds);
+  const lost = portsOf(before.node, kinds).filter((port) => !kept.includes(port));
+  const { edges } = currentFlow();
+  edit(
+    (flow) => {
+      flow.nodes[before.index] = node;
+      if (before.outgoing.some(({ port }) => lost.includes(port!)))
+        flow.edges = edges.filter(({ from, port }) => from !== node.id || !lost.includes(port!));
+    },
+    burst && `${node.id} ${burst}`,
+  );
+}
+
+/** Takes over a flow that has the open one's nodes in the same order. Only what differs enters the undo step. */
+export function commitFlow({ nodes, edges }: Flow, burst: string): void {
+  const before = currentFlow();
+  edit((flow) => {
+    for (const [index, node] of nodes.entries()) if (node !== before.nodes[index]) flow.nodes[index] = node;
+    if (edges !== before.edges) flow.edges = edges;
+  }, burst);
+}

@@ -1,0 +1,114 @@
+import { ChevronRight } from 'lucide-react';
+import { useState, type ReactNode } from 'react';
+import { convert } from '../../../core/flow/fields.ts';
+import type { Slot } from '../../../core/flow/json-schema.ts';
+import { fieldTypes, type FieldType, type FlowNode } from '../../../core/flow/types.ts';
+import { toText, type Path } from '../../../core/json.ts';
+import { IconButton } from '../../../ui/button.tsx';
+import { Checkbox } from '../../../ui/checkbox.tsx';
+import { FormRow } from '../../../ui/form-row.tsx';
+import { Select, type Option } from '../../../ui/select.tsx';
+import { TextArea } from '../../../ui/text-area.tsx';
+import { t as types } from '../fields-form-messages.ts';
+import { FieldInput } from '../fields-form.tsx';
+import { t } from '../messages.ts';
+import { PartName } from '../name-input.tsx';
+import { Entry, RemoveButton } from '../row.tsx';
+import { useDraft } from '../use-draft.ts';
+
+interface FieldEntryProps {
+  at: Path;
+  field: Slot;
+  taken: readonly string[];
+  renamed: (name: string) => FlowNode;
+  /** `burst` is set for a keystroke. */
+  onChange: (changes: Partial<Slot>, burst?: string) => void;
+  onRemove: () => void;
+  /** Shown while it is unfolded. */
+  children?: ReactNode;
+}
+
+export function typeOptions(): Option<FieldType>[] {
+  return fieldTypes.map((value) => ({ value, label: types(value) }));
+}
+
+/** One typed field: its name and type, and folded away, the rest. */
+export function FieldEntry({ at, field, taken, renamed, onChange, onRemove, children }: FieldEntryProps): ReactNode {
+  const { name, type = 'text', options } = field;
+  const [open, setOpen] = useState(false);
+  const [optionLines, setOptionLines] = useDraft(options, () => options?.map(toText).join('\n') ?? '');
+  const burst = (part: string): string => [...at, part].join(' ');
+
+  function changeOptions(text: string): void {
+    const lines = text.split('\n').flatMap((line) => line.trim() || []);
+    const next = lines.length > 0 ? lines.map((line) => convert(line, type) ?? line) : undefined;
+    setOptionLines(text, next);
+    onChange({ options: next }, burst('options'));
+  }
+
+  return (
+    <Entry at={at} label={name}>
+      <div className="flex items-start gap-1">
+        <PartName label={t('fieldName')} value={name} taken={taken} renamed={renamed} />
+        <Select
+          aria-label={t('type')}
+          className="w-24 shrink-0"
+          placeholder={t('anyType')}
+          value={field.type}
+          options={typeOptions()}
+          onChange={(next) => onChange({ type: next })}
+        />
+        <IconButton
+          icon={ChevronRight}
+          label={t('moreAbout', { name })}
+          aria-expanded={open}
+          className={open ? '*:rotate-90' : ''}
+          onClick={() => setOpen(!open)}
+        />
+        <RemoveButton name={name} onRemove={onRemove} />
+      </div>
+      {open ? (
+        <div className="flex flex-col gap-2 px-0.5 pb-1">
+          <Checkbox
+            label={t('required')}
+            checked={field.required ?? false}
+            onChange={(required) => onChange({ required: required || undefined })}
+          />
+          <FormRow label={t('description')}>
+            <TextArea
+              rows={1}
+              value={field.description ?? ''}
+              onChange={(text) => onChange({ description: text || undefined }, burst('description'))}
+            />
+          </FormRow>
+          <FormRow label={t('default')}>
+            <FieldInput
+              field={{ name, type, options }}
+              value={field.default}
+              onChange={(value) => onChange({ default: value }, burst('default'))}
+            />
+          </FormRow>
+          {(type === 'text' || type === 'number' || options) && (
+            <FormRow label={t('options')}>
+              <TextArea rows={1} placeholder={t('optionsHint')} value={optionLines} onChange={changeOptions} />
+            </FormRow>
+          )}
+          {children}
+        </div>
+      ) : (
+        <Summary field={field} />
+      )}
+    </Entry>
+  );
+}
+
+function Summary({ field }: { field: Slot }): ReactNode {
+  const facts = [
+    field.required && t('required'),
+    field.default !== undefined && types('byDefault', { value: toText(field.default) }),
+    field.options?.map(toText).join(' / '),
+    field.fields?.map(({ name }) => name).join(', '),
+    field.description,
+  ].filter(Boolean);
+  return facts.length > 0 && <p className="truncate px-1 text-sm text-faint">{facts.join(' · ')}</p>;
+}

@@ -1,0 +1,63 @@
+import type { ReactNode } from 'react';
+import { isForbiddenHeader } from '../../../adapters/http/forbidden-headers.ts';
+import { isObject, type Json } from '../../../core/json.ts';
+import type { Control } from '../../../nodes/settings.ts';
+import { TextInput } from '../../../ui/text-input.tsx';
+import { useValueAt } from '../inspected.ts';
+import { t } from '../messages.ts';
+import { ValueEditor } from '../references/value-editor.tsx';
+import { AddButton, Group, Remark, RemoveButton } from '../row.tsx';
+import { useDraft } from '../use-draft.ts';
+
+type Pair = [name: string, value: Json];
+
+/** A row whose name is blank or repeats an earlier one stays on screen, but is not part of the node. */
+export function PairsControl({
+  control: { key, label, hint, add, headers },
+}: {
+  control: Control<'pairs'>;
+}): ReactNode {
+  const at = ['config', key];
+  const { value, set, type } = useValueAt(at);
+  const [pairs, setDraft] = useDraft(value, (): Pair[] => (isObject(value) ? Object.entries(value) : []));
+  const fold = (name: string): string => (headers ? name.trim().toLowerCase() : name.trim());
+  const repeats = (list: Pair[], index: number): boolean =>
+    list.slice(0, index).some(([name]) => fold(name) === fold(list[index]![0]));
+
+  function write(list: Pair[], save = type): void {
+    const named = list.filter(([name], index) => name.trim() && !repeats(list, index));
+    const next = named.length > 0 ? Object.fromEntries(named.map(([name, part]) => [name.trim(), part])) : undefined;
+    setDraft(list, next);
+    save(next);
+  }
+
+  return (
+    <Group at={at} label={label} hint={hint}>
+      {pairs.map(([name, part], index) => (
+        <div key={index} className="flex flex-col gap-1">
+          <div className="flex items-start gap-1">
+            <TextInput
+              aria-label={t('name')}
+              placeholder={t('name')}
+              className="w-26 shrink-0"
+              spellCheck={false}
+              value={name}
+              onChange={(text) => write(pairs.with(index, [text, part]))}
+            />
+            <ValueEditor
+              at={[...at, name.trim()]}
+              aria-label={t('valueOf', { name })}
+              placeholder={t('value')}
+              value={part}
+              onChange={(next) => write(pairs.with(index, [name, next]))}
+            />
+            <RemoveButton name={name} onRemove={() => write(pairs.toSpliced(index, 1), set)} />
+          </div>
+          {name.trim() && repeats(pairs, index) && <Remark>{t('nameTaken', { name })}</Remark>}
+          {headers && isForbiddenHeader(name.trim()) && <Remark warning>{t('forbiddenHeader', { name })}</Remark>}
+        </div>
+      ))}
+      <AddButton label={add} onAdd={() => setDraft([...pairs, ['', '']], value)} />
+    </Group>
+  );
+}

@@ -1,0 +1,135 @@
+import { RefreshCw, Terminal } from 'lucide-react';
+import { useState, type ClipboardEvent, type ReactNode } from 'react';
+import { isCurl } from '../../../adapters/http/curl.ts';
+import type { ToolSpec } from '../../../core/agent/message.ts';
+import type { CredentialRef, McpServer } from '../../../core/engine/host.ts';
+import { toFailure, type Failure } from '../../../core/failure.ts';
+import { toText } from '../../../core/json.ts';
+import type { Template } from '../../../core/references/template.ts';
+import { buildUrl } from '../../../nodes/http/url.ts';
+import type { Control } from '../../../nodes/settings.ts';
+import { Button } from '../../../ui/button.tsx';
+import { planNodeOf } from '../../editor/analysis.ts';
+import { openOverlay } from '../../editor/overlays.tsx';
+import { attempt } from '../../editor/report.ts';
+import { useNodeSpan } from '../../runs/hooks.ts';
+import { CredentialPicker } from '../../settings/credential-picker.tsx';
+import { commitNode } from '../commit.ts';
+import { CurlDialog } from '../curl-dialog.tsx';
+import { configFromCurl } from '../curl-import.ts';
+import { FailureNotice, wantsRelay } from '../failure-notice.tsx';
+import { useInspected, useSetting, useValueAt } from '../inspected.ts';
+import { t } from '../messages.ts';
+import { useSources } from '../references/use-sources.ts';
+import { ValueEditor } from '../references/value-editor.tsx';
+import { Group, Remark, Row } from '../row.tsx';
+import { TickList } from '../tick-list.tsx';
+
+export function UrlControl({
+  control: { key, label, hint, placeholder, curl },
+}: {
+  control: Control<'url'>;
+}): ReactNode {
+  const { id } = useInspected().node;
+  const at = ['config', key];
+  const { value, type } = useValueAt(at);
+  const failure = useNodeSpan(id)?.ending?.error;
+
+  async function onImport(command: string): Promise<void> {
+    const config = await configFromCurl(command);
+    const node = planNodeOf(id)?.node;
+    if (node) commitNode({ ...node, config });
+  }
+
+  function takeCurl(event: ClipboardEvent): void {
+    const text = event.clipboardData.getData('text/plain');
+    if (!curl || !isCurl(text)) return;
+    event.preventDefault();
+    event.stopPropagation();
+    attempt(() => onImport(text));
+  }
+
+  const action = curl && (
+    <Button
+      size="sm"
+      variant="ghost"
+      icon={Terminal}
+      onClick={() => void openOverlay(async () => CurlDialog, { onImport })}
+    >
+      {t('pasteCurl')}
+    </Button>
+  );
+  return (
+    <>
+      <Row at={at} label={label} hint={hint} action={action}>
+        <div className="flex" onPasteCapture={takeCurl}>
+          <ValueEditor at={at} placeholder={placeholder} value={value} onChange={type} />
+        </div>
+      </Row>
+      {failure && wantsRelay(failure) && <FailureNotice failure={failure} />}
+    </>
+  );
+}
+
+export function CredentialControl({ control: { key, label, hint } }: { control: Control<'credential'> }): ReactNode {
+  const at = ['config', key];
+  const { set } = useValueAt(at);
+  const url = toText(useInspected().node.config.url);
+  return (
+    <Row at={at} label={label} hint={hint}>
+      <CredentialPicker value={useSetting(key) as CredentialRef | undefined} url={url} onChange={set} />
+    </Row>
+  );
+}
+
+/** The server is contacted only when the user asks. */
+export function ServerToolsControl({ control: { key, label } }: { control: Control<'serverTools'> }): ReactNode {
+  const { planNode, program } = useInspected();
+  const at = ['config', key];
+  const { set } = useValueAt(at);
+  const allowed = useSetting(key) as string[] | undefined;
+  const sources = useSources(at);
+  const { url, credential, timeoutMs } = planNode.config as Omit<McpServer, 'url'> & { url: Template };
+  const [listing, setListing] = useState<{ of: unknown; tools?: ToolSpec[]; failure?: Failure }>();
+  const current = listing?.of === url.source ? listing : undefined;
+  const tools = current?.tools;
+
+  async function list(): Promise<void> {
+    setListing({ of: url.source });
+    try {
+      const host = await (await import('../../settings/page-host.ts')).pageHost(program.file);
+      const context = { signal: new AbortController().signal, span: '', report() {} };
+      setListing({
+        of: url.source,
+        tools: await host.mcpTools({ url: buildUrl(url, sources), credential, timeoutMs }, context),
+      });
+    } catch (error) {
+      setListing({ of: url.source, failure: toFailure(error) });
+    }
+  }
+
+  const unlisted = allowed?.filter((name) => !tools?.some((tool) => tool.name === name)) ?? [];
+  const items = [
+    ...(tools ?? []).map(({ name, description }) => ({ id: name, label: name, description })),
+    ...unlisted.map((name) => ({ id: name, label: name, extra: tools && <Remark warning>{t('notOnServer')}</Remark> })),
+  ];
+  const action = (
+    <Button
+      size="sm"
+      icon={RefreshCw}
+      disabled={!url.source}
+      busy={current && !tools && !current.failure}
+      onClick={() => void list()}
+    >
+      {t('listTools')}
+    </Button>
+  );
+  return (
+    <Group at={at} label={label} action={action} hint={!allowed && t('allToolsOffered')}>
+      {current?.failure && <FailureNotice failure={current.failure} />}
+      {(tools ?? allowed) && (
+        <TickList items={items} ticked={allowed ?? items.map(({ id }) => id)} onChange={set} empty={t('noTools')} />
+      )}
+    </Group>
+  );
+}

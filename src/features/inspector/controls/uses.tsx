@@ -1,0 +1,43 @@
+import { FileJson } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { Control } from '../../../nodes/settings.ts';
+import { Button } from '../../../ui/button.tsx';
+import { removeUse } from '../../canvas/actions.ts';
+import { AddToolMenu } from '../../canvas/add-tool-menu.tsx';
+import { openOverlay } from '../../editor/overlays.tsx';
+import { useInspected } from '../inspected.ts';
+import { t } from '../messages.ts';
+import { NodeLink } from '../node-link.tsx';
+import { Group, RemoveButton } from '../row.tsx';
+
+export function UsesControl({ control: { label, hint } }: { control: Control<'uses'> }): ReactNode {
+  const { node, planNode } = useInspected();
+  const tools = planNode.kind?.uses === 'tools';
+  const importApi = (): void =>
+    void openOverlay(async () => (await import('../openapi-dialog.tsx')).OpenApiDialog, { agentId: node.id });
+  return (
+    <Group at={['uses']} label={label} hint={!(tools && node.uses.length > 0) && hint}>
+      {planNode.uses.length > 0 && (
+        <ul className="rounded-lg bg-subtle p-0.5">
+          {planNode.uses.map(({ node: used, kind }) => {
+            const name = (tools && !kind?.offers && used.tool?.name) || used.name;
+            return (
+              <li key={used.id} className="flex items-center">
+                <NodeLink node={used} label={name} />
+                <RemoveButton name={name} onRemove={() => removeUse(node.id, used.id)} />
+              </li>
+            );
+          })}
+        </ul>
+      )}
+      <div className="flex flex-wrap gap-1">
+        <AddToolMenu callerId={node.id} />
+        {tools && (
+          <Button size="sm" variant="ghost" icon={FileJson} onClick={importApi}>
+            {t('fromOpenApi')}
+          </Button>
+        )}
+      </div>
+    </Group>
+  );
+}

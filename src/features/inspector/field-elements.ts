@@ -1,0 +1,33 @@
+import { startsWith } from '../../core/json-path.ts';
+import type { Path } from '../../core/json.ts';
+
+/** Marks an element as the field for a path and all below it. It must show their problems, unless one around it does. */
+export function fieldFor(at: Path): { 'data-at': string } {
+  return { 'data-at': JSON.stringify(at) };
+}
+
+/** The innermost field that covers a path. */
+export function findField(form: HTMLElement, at: Path): HTMLElement | undefined {
+  return [...form.querySelectorAll<HTMLElement>('[data-at]')].findLast((field) =>
+    startsWith(at, JSON.parse(field.dataset.at!) as Path),
+  );
+}
+
+/** Unfolds a field, scrolls to it and focuses its control. Returns a function that stops waiting for one that loads. */
+export function focusField(field: HTMLElement): () => void {
+  for (let fold = field.closest('details'); fold; fold = fold.parentElement!.closest('details')) fold.open = true;
+  field.scrollIntoView({ block: 'center' });
+  const observer = new MutationObserver(focus);
+  function focus(): void {
+    if (field.querySelector('[aria-busy]:not(button)')) return;
+    observer.disconnect();
+    const choices = ['[contenteditable], textarea, input:not([type=radio])', 'select, input:checked', 'button'];
+    choices
+      .map((selector) => field.querySelector<HTMLElement>(selector))
+      .find(Boolean)
+      ?.focus();
+  }
+  observer.observe(field, { childList: true, subtree: true });
+  focus();
+  return () => observer.disconnect();
+}

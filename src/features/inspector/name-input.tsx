@@ -1,0 +1,98 @@
+import { useId, useRef, useState, type ReactNode } from 'react';
+import { namer } from '../../core/flow/edits/names.ts';
+import { renamePart } from '../../core/flow/edits/rename-parts.ts';
+import { prepareNode } from '../../core/flow/prepare.ts';
+import type { Flow, FlowNode } from '../../core/flow/types.ts';
+import { describeFailure } from '../../i18n/messages.ts';
+import { kinds } from '../../nodes/kinds.ts';
+import { TextInput } from '../../ui/text-input.tsx';
+import { currentFlow } from '../editor/document.ts';
+import { commitFlow } from './commit.ts';
+import { useInspected } from './inspected.ts';
+import { t } from './messages.ts';
+import { Remark } from './row.tsx';
+
+interface NameInputProps {
+  label: string;
+  value: string;
+  className?: string;
+  isTaken: (name: string) => boolean;
+  /** The flow with the new name, or why it cannot have it. */
+  rename: (name: string) => Flow | string;
+}
+
+/**
+ * Renames with every keystroke, always starting from the flow as it was before the first. So a name that is only
+ * passed through, whether taken or matching a broken reference, leaves no trace.
+ */
+export function NameInput(props: NameInputProps): ReactNode {
+  const id = useId();
+  const [draft, setDraft] = useState<{ text: string; fault?: string }>();
+  const typing = useRef<NameInputProps & { start: Flow; latest: Flow }>(undefined);
+
+  function type(text: string): void {
+    const flow = currentFlow();
+    if (typing.current?.latest !== flow) typing.current = { ...props, start: flow, latest: flow };
+    const { value, isTaken, rename, start } = typing.current;
+    const name = text.trim();
+    const outcome =
+      name === value ? start : !name ? t('needsName') : isTaken(name) ? t('nameTaken', { name }) : rename(name);
+    const refused = typeof outcome === 'string';
+    commitFlow(refused ? start : outcome, id);
+    typing.current.latest = currentFlow();
+    setDraft({ text, fault: refused ? outcome : undefined });
+  }
+
+  function leave(): void {
+    typing.current = undefined;
+    setDraft(undefined);
+  }
+
+  return (
+    <div className="flex min-w-0 flex-1 flex-col gap-1">
+      <TextInput
+        aria-label={props.label}
+        className={props.className}
+        spellCheck={false}
+        value={draft?.text ?? props.value}
+        invalid={draft?.fault !== undefined}
+        onChange={type}
+        onBlur={leave}
+      />
+      <div role="status" className="empty:hidden">
+        {draft?.fault && <Remark>{draft.fault}</Remark>}
+      </div>
+    </div>
+  );
+}
+
+interface PartNameProps {
+  label: string;
+  value: string;
+  taken: readonly string[];
+  renamed: (name: string) => FlowNode;
+}
+
+/** The name of a field, input, parameter or port. One that the kind would object to is refused. */
+export function PartName({ label, value, taken, renamed }: PartNameProps): ReactNode {
+  const { program, node } = useInspected();
+
+  function objections(candidate: FlowNode): string[] {
+    const { kind, config } = prepareNode(candidate, kinds);
+    const findings = kind?.problems?.({ node: candidate, config, findPlan: program.findPlan }) ?? [];
+    return findings.filter(({ warning }) => !warning).map(({ failure }) => describeFailure(failure));
+  }
+
+  function rename(name: string): Flow | string {
+    const edited = renamed(name);
+    const [before, after] = [objections(node), objections(edited)];
+    const added = after.length > before.length && after.find((text) => !before.includes(text));
+    return added || renamePart(program, kinds, edited, value, name);
+  }
+
+  return <NameInput label={label} value={value} isTaken={(name) => taken.includes(name)} rename={rename} />;
+}
+
+export function freeName(wanted: string, taken: readonly string[]): string {
+  return namer(taken, '')(wanted);
+}

@@ -1,0 +1,124 @@
+import { useEffect, useLayoutEffect, useRef, useState, type ReactNode } from 'react';
+import { isTool, type PlanNode } from '../../core/flow/plan.ts';
+import type { Problem } from '../../core/flow/problems/problem.ts';
+import type { Program } from '../../core/flow/program.ts';
+import { toText } from '../../core/json.ts';
+import { describeFailure } from '../../i18n/messages.ts';
+import { Notice } from '../../ui/notice.tsx';
+import { Section } from '../../ui/section.tsx';
+import { TextArea } from '../../ui/text-area.tsx';
+import { useNodeProblems } from '../editor/analysis.ts';
+import { useView } from '../editor/view.ts';
+import { NodeRunSection } from '../runs/node-run-section.tsx';
+import { ControlList } from './controls/any-control.tsx';
+import { findField, focusField } from './field-elements.ts';
+import { formOf } from './form-of.ts';
+import { InspectedContext, useInspected, useValueAt } from './inspected.ts';
+import { t } from './messages.ts';
+import { NodeHeader } from './node-header.tsx';
+import { Row } from './row.tsx';
+import { RunningSettings } from './running-settings.tsx';
+import { ToolApproval, ToolIdentity, ToolParameters } from './tool-settings.tsx';
+import { ModelView, ToolTrial } from './tool-trial.tsx';
+import { useSecretGuard } from './use-secret-guard.ts';
+
+/** Selecting the node again later must not move the focus a second time. */
+const answered = new WeakSet<object>();
+
+export function NodeForm({ program, planNode }: { program: Program; planNode: PlanNode }): ReactNode {
+  const { id } = planNode.node;
+  const problems = useNodeProblems(id);
+  const form = formOf(planNode, program.findPlan);
+  const { held, change, release } = useSecretGuard(
+    id,
+    form.main.some(({ type }) => type === 'credential'),
+  );
+  const node = held ? { ...planNode.node, config: held } : planNode.node;
+  const root = useRef<HTMLDivElement>(null);
+  const [homeless, setHomeless] = useState<Problem[]>([]);
+  const revealed = useView((view) => view.revealed);
+
+  useLayoutEffect(() => {
+    const found = problems.filter(({ at }) => !findField(root.current!, at));
+    setHomeless((earlier) => (earlier.length + found.length === 0 ? earlier : found));
+  }, [problems]);
+
+  useEffect(() => {
+    if (revealed?.nodeId !== id || !revealed.at || answered.has(revealed)) return;
+    const field = findField(root.current!, revealed.at);
+    // A frame later, because a closing popover gives the focus back to its button.
+    let stop: (() => void) | undefined;
+    const frame = requestAnimationFrame(() => {
+      answered.add(revealed);
+      stop = field && focusField(field);
+    });
+    return () => {
+      cancelAnimationFrame(frame);
+      stop?.();
+    };
+  }, [revealed, id]);
+
+  return (
+    <InspectedContext value={{ program, planNode, node, problems, change }}>
+      <div ref={root} className="flex min-h-0 flex-1 flex-col" onBlur={release} onPaste={() => setTimeout(release)}>
+        <NodeHeader />
+        <div className="relative min-h-0 flex-1 overflow-y-auto pb-8">
+          <Sections form={form}>
+            {homeless.map(({ failure, warning }, index) => (
+              <Notice key={index} tone={warning ? 'warning' : 'danger'} className="text-sm">
+                {describeFailure(failure)}
+              </Notice>
+            ))}
+          </Sections>
+        </div>
+      </div>
+    </InspectedContext>
+  );
+}
+
+function Sections({ form, children }: { form: ReturnType<typeof formOf>; children: ReactNode }): ReactNode {
+  const { node, planNode } = useInspected();
+  const { kind } = planNode;
+  const tool = isTool(planNode);
+  const named = tool && !kind?.offers;
+  // A kind that declares its inputs offers them to the model one by one, so its schema is a detail.
+  const ownParameters = named && !kind?.inputs;
+  const foldedParameters = named && !ownParameters && (!kind?.borrowsInputs || node.tool?.parameters !== undefined);
+  const block = 'flex flex-col gap-3.5 border-b p-3 empty:hidden';
+  return (
+    <>
+      <div className={block}>
+        {children}
+        {named && <ToolIdentity />}
+        {ownParameters && <ToolParameters />}
+      </div>
+      <div className={block}>
+        <ControlList controls={form.main} />
+        {!form.undecided && (tool || node.tool?.approval) && <ToolApproval />}
+      </div>
+      {kind && !kind.inert && !form.undecided && (
+        <>
+          <Section title={t('advanced')} defaultOpen={false}>
+            <ControlList controls={form.advanced} />
+            {foldedParameters && <ToolParameters />}
+            {!kind.trigger && <RunningSettings />}
+            <Description />
+          </Section>
+          {named && <ToolTrial />}
+          {named && <ModelView />}
+          <NodeRunSection nodeId={node.id} />
+        </>
+      )}
+    </>
+  );
+}
+
+function Description(): ReactNode {
+  const at = ['description'];
+  const { value, type } = useValueAt(at);
+  return (
+    <Row at={at} label={t('nodeDescription')} hint={t('nodeDescriptionHint')}>
+      <TextArea value={toText(value)} onChange={(text) => type(text || undefined)} />
+    </Row>
+  );
+}

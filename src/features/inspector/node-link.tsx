@@ -1,0 +1,23 @@
+import { CircleAlert, CircleHelp } from 'lucide-react';
+import { createElement, type ReactNode } from 'react';
+import type { FlowNode } from '../../core/flow/types.ts';
+import { views } from '../../nodes/views.ts';
+import { useNodeProblems } from '../editor/analysis.ts';
+import { reveal } from '../editor/view.ts';
+import { t } from './problems-messages.ts';
+
+export function KindIcon({ kind }: { kind: string }): ReactNode {
+  return createElement(views.get(kind)?.icon ?? CircleHelp, { className: 'text-muted' });
+}
+
+/** A line that leads to a node. */
+export function NodeLink({ node, label = node.name }: { node: FlowNode; label?: string }): ReactNode {
+  const problem = useNodeProblems(node.id).find(({ warning }) => !warning);
+  return (
+    <button type="button" className="option min-w-0 hover:bg-hover" onClick={() => reveal(node.id, problem?.at)}>
+      <KindIcon kind={node.kind} />
+      <span className="truncate">{label}</span>
+      {problem && <CircleAlert role="img" aria-label={t('problem')} className="text-danger" />}
+    </button>
+  );
+}

@@ -1,0 +1,27 @@
+import { toText, type Json } from '../../../core/json.ts';
+import { parseText } from '../../../core/references/parse.ts';
+import { peek, type Scope } from '../../../core/references/resolve.ts';
+
+const longest = 400;
+// An output may be megabytes, and is asked for again with every keystroke.
+const starts = new WeakMap<object, string>();
+
+/** The start of a value as text. */
+export function startOf(value: Json): string {
+  if (typeof value !== 'object' || value === null) return toText(value).slice(0, longest);
+  if (!starts.has(value)) starts.set(value, toText(value).slice(0, longest));
+  return starts.get(value)!;
+}
+
+/** A text with the references that have a value filled in. Undefined when none has. */
+export function previewText(text: string, scope: Scope): string | undefined {
+  let filled = false;
+  const pieces = parseText(text).parts.map((part) => {
+    if (typeof part === 'string') return part;
+    const found = peek(part, scope);
+    const value = part.fallback === undefined ? found : (found ?? part.fallback);
+    filled ||= value !== undefined;
+    return value === undefined ? text.slice(part.start, part.end) : startOf(value);
+  });
+  return filled ? pieces.join('').slice(0, 5 * longest) : undefined;
+}

@@ -1,0 +1,12 @@
+import type { Path } from '../../../core/json.ts';
+import { useRunValue, useShownRun } from '../../runs/hooks.ts';
+import { useInspected } from '../inspected.ts';
+import { Sources } from './sources.ts';
+
+/** Renders again when a run ends, but not for its tokens. */
+export function useSources(at: Path): Sources {
+  const { program, planNode } = useInspected();
+  const run = useShownRun();
+  useRunValue(run, ({ result }) => result);
+  return new Sources(program, planNode, at, run?.trace);
+}

@@ -1,0 +1,95 @@
+import { CircleAlert, Plus, TriangleAlert, X } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { Finding } from '../../core/engine/kind.ts';
+import type { Path } from '../../core/json.ts';
+import { describeFailure } from '../../i18n/messages.ts';
+import { Button, IconButton } from '../../ui/button.tsx';
+import { FormRow } from '../../ui/form-row.tsx';
+import { fieldFor } from './field-elements.ts';
+import { useProblemsAt } from './inspected.ts';
+import { t } from './messages.ts';
+
+export function Remark({ warning, children }: { warning?: boolean; children: ReactNode }): ReactNode {
+  const Icon = warning ? TriangleAlert : CircleAlert;
+  return (
+    <div className={`flex gap-1 text-sm wrap-anywhere ${warning ? 'text-warning' : 'text-danger'}`}>
+      <Icon className="mt-0.5" />
+      {children}
+    </div>
+  );
+}
+
+export function ProblemLines({ problems }: { problems: readonly Finding[] }): ReactNode {
+  return problems.map(({ failure, warning }, index) => (
+    <Remark key={index} warning={warning}>
+      {describeFailure(failure)}
+    </Remark>
+  ));
+}
+
+export function Hint({ children }: { children: ReactNode }): ReactNode {
+  return children && <p className="text-sm wrap-anywhere text-faint">{children}</p>;
+}
+
+interface RowProps {
+  at: Path;
+  label: string;
+  hint?: ReactNode;
+  action?: ReactNode;
+  children?: ReactNode;
+}
+
+/** A labelled control, with the problems of its place in the node. */
+export function Row({ at, hint, ...rest }: RowProps): ReactNode {
+  const problems = useProblemsAt(at);
+  const blocking = problems.filter(({ warning }) => !warning).map(({ failure }) => describeFailure(failure));
+  const note = problems.length > 0 ? <ProblemLines problems={problems} /> : hint;
+  return <FormRow {...rest} {...fieldFor(at)} error={[...new Set(blocking)].join(' ') || undefined} hint={note} />;
+}
+
+/** A heading over several controls. With `at`, it shows the problems there, under them all. */
+export function Group({ at, label, hint, action, children }: Omit<RowProps, 'at'> & { at?: Path }): ReactNode {
+  const problems = useProblemsAt(at ?? []);
+  return (
+    <div role="group" aria-label={label} className="flex min-w-0 flex-col gap-1.5" {...(at && fieldFor(at))}>
+      <div className="flex items-center justify-between gap-2">
+        <span className="text-sm font-medium text-muted">{label}</span>
+        {action}
+      </div>
+      <Hint>{hint}</Hint>
+      {children}
+      {at && <ProblemLines problems={problems} />}
+    </div>
+  );
+}
+
+/** One entry of a list, with its problems. */
+export function Entry({ at, label, children }: Pick<RowProps, 'at' | 'label' | 'children'>): ReactNode {
+  return (
+    <div role="group" aria-label={label} className="flex flex-col gap-1.5 rounded-lg bg-subtle p-1.5" {...fieldFor(at)}>
+      {children}
+      <ProblemLines problems={useProblemsAt(at)} />
+    </div>
+  );
+}
+
+/** Stands right after its list's last entry, and moves the focus into the entry that it adds. */
+export function AddButton({ label, onAdd }: { label: string; onAdd: () => void }): ReactNode {
+  function add(button: HTMLElement): void {
+    onAdd();
+    queueMicrotask(() => {
+      const first = button.previousElementSibling?.querySelector<HTMLElement>('input, [contenteditable]');
+      first?.focus();
+      if (first instanceof HTMLInputElement) first.select();
+    });
+  }
+  return (
+    <Button size="sm" variant="ghost" icon={Plus} className="self-start" onClick={(event) => add(event.currentTarget)}>
+      {label}
+    </Button>
+  );
+}
+
+export function RemoveButton({ name, onRemove }: { name: string; onRemove: () => void }): ReactNode {
+  return <IconButton icon={X} label={t('remove', { name })} onClick={onRemove} />;
+}

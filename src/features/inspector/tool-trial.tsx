@@ -1,0 +1,87 @@
+import { Play } from 'lucide-react';
+import { useState, type ReactNode } from 'react';
+import type { RunResult } from '../../core/engine/run.ts';
+import { toSlots } from '../../core/flow/json-schema.ts';
+import { toolParameters } from '../../core/flow/parameters.ts';
+import { toText, tryParseJson, type JsonObject } from '../../core/json.ts';
+import { Button } from '../../ui/button.tsx';
+import { FormRow } from '../../ui/form-row.tsx';
+import { JsonView } from '../../ui/json-view.tsx';
+import { Section } from '../../ui/section.tsx';
+import { attempt } from '../editor/report.ts';
+import { stopRuns, tryToolNow } from '../runs/actions.ts';
+import { FailureNotice } from './failure-notice.tsx';
+import { FieldsForm, isFilledIn } from './fields-form.tsx';
+import { useInspected } from './inspected.ts';
+import { t } from './messages.ts';
+import { previewText } from './references/preview.ts';
+import { useSources } from './references/use-sources.ts';
+
+const well = 'max-h-80 overflow-auto rounded-md bg-subtle p-2';
+
+/** Calls the tool alone, as a model would. */
+export function ToolTrial(): ReactNode {
+  const { node, planNode, program } = useInspected();
+  const [values, setValues] = useState<JsonObject>({});
+  const [state, setState] = useState<'incomplete' | 'running' | RunResult>();
+  const fields = toSlots(toolParameters(planNode, program.findPlan)).map((slot) => ({
+    ...slot,
+    type: slot.type ?? 'text',
+  }));
+
+  async function run(): Promise<void> {
+    if (!isFilledIn(fields, values)) return setState('incomplete');
+    setState('running');
+    let result: RunResult | undefined;
+    try {
+      result = (await tryToolNow(node.id, values))?.result;
+    } finally {
+      setState(result);
+    }
+  }
+
+  const result = typeof state === 'object' ? state : undefined;
+  const text = toText(result?.output.result);
+  return (
+    <Section title={t('tryIt')} defaultOpen={false}>
+      <FieldsForm fields={fields} values={values} onChange={setValues} showMissing={state === 'incomplete'} />
+      <div className="flex gap-2">
+        <Button icon={Play} busy={state === 'running'} onClick={() => attempt(run)}>
+          {t('callTool')}
+        </Button>
+        {state === 'running' && (
+          <Button variant="ghost" onClick={stopRuns}>
+            {t('cancel')}
+          </Button>
+        )}
+      </div>
+      {result?.error && <FailureNotice failure={result.error} />}
+      {result?.status === 'succeeded' && (
+        <FormRow label={t('modelGets')} role="status">
+          <div className={well}>
+            <JsonView value={/^[[{]/.test(text) ? (tryParseJson(text) ?? text) : text} />
+          </div>
+        </FormRow>
+      )}
+    </Section>
+  );
+}
+
+export function ModelView(): ReactNode {
+  const { node, planNode, program } = useInspected();
+  const { name = '', description = '' } = node.tool ?? {};
+  const resolved = previewText(description, useSources(['tool', 'description'])) ?? description;
+  const spec = { name, description: resolved, parameters: toolParameters(planNode, program.findPlan) };
+  return (
+    <Section title={t('modelSees')} defaultOpen={false}>
+      <pre
+        tabIndex={0}
+        role="group"
+        aria-label={t('modelSees')}
+        className={`${well} font-mono text-xs wrap-anywhere whitespace-pre-wrap`}
+      >
+        {JSON.stringify(spec, null, 2)}
+      </pre>
+    </Section>
+  );
+}

@@ -1,0 +1,118 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { Trace } from '../../../src/core/engine/trace.ts';
+import { Program } from '../../../src/core/flow/program.ts';
+import { restoreFile } from '../../../src/core/flow/restore.ts';
+import type { Json } from '../../../src/core/json.ts';
+import { completeCode, completeReference } from '../../../src/features/inspector/references/complete.ts';
+import { markReferences } from '../../../src/features/inspector/references/marks.ts';
+import { previewText } from '../../../src/features/inspector/references/preview.ts';
+import { Sources } from '../../../src/features/inspector/references/sources.ts';
+import { readValue, writeValue } from '../../../src/features/inspector/references/written-value.ts';
+import { kinds } from '../../../src/nodes/kinds.ts';
+import { agent, chainOf, code, codeTool, fileOf, input, prompt } from '../../support/flows.ts';
+import { run } from '../../support/run.ts';
+
+const start = { ...input({ name: 'city', default: 'Oslo' }), name: '开始' };
+const order = code('order', "return { total: 12, 'odd key': [{ sku: 'A' }] }");
+
+function sourcesOf(nodes: object[], id: string, at: string[], trace?: Trace) {
+  const program = new Program(restoreFile(fileOf(chainOf(nodes))), kinds);
+  const problems = program.problemsOf(program.main).filter(({ nodeId }) => nodeId === id);
+  return { sources: new Sources(program, program.main.byId.get(id)!, at, trace), problems };
+}
+
+async function afterRun(reader: any, at = ['config', 'template']) {
+  const nodes = [start, order, reader, prompt('later')];
+  const trace = new Trace();
+  await run(chainOf(nodes), { onEvent: (event) => void trace.add(event) });
+  return sourcesOf(nodes, reader.id, at, trace).sources;
+}
+
+/** The text after accepting the first option at the cursor, which ‸ marks. */
+function accept(text: string, sources: Sources) {
+  const [before, after] = text.split('‸');
+  const { from, to, options } = completeReference(before, after, sources)!;
+  return before.slice(0, from) + options[0].apply + (before + after).slice(to);
+}
+
+test('completion lists what is upstream, nearest first, with types and the last values', async () => {
+  const { options } = completeReference('{{', '', await afterRun(prompt('p')))!;
+  expect(options.map(({ label, detail }) => `${label}: ${detail}`).slice(1, 4)).toEqual([
+    'order.total: number · 12',
+    'order.odd key: list · [{"sku":"A"}]',
+    '开始.city: text · Oslo',
+  ]);
+  expect(options.filter(({ label }) => /^(later|p)\b/.test(label))).toEqual([]);
+});
+
+test.each([
+  ['Hi {{cit‸', "Hi {{$('开始').city}}"],
+  ['Hi {{ order.t‸}} there', 'Hi {{order.total}} there'],
+  ['{{order.‸xx | 0}}', '{{order.total | 0}}'],
+  ['{{order["odd key"][0].‸', '{{order["odd key"][0].sku}}'],
+  ["Hi $('开‸ there", "Hi {{$('开始').city}} there"],
+  ["$('order').tot‸", "{{$('order').total}}"],
+  ['{"a": {{tot‸}}}', '{"a": {{order.total}}}'],
+  ['{"a": $(tot‸)}', `{"a": {{$('order').total}}}`],
+])('accepting in %s gives %s', async (text, expected) => {
+  expect(accept(text, await afterRun(prompt('p')))).toBe(expected);
+});
+
+test('nothing completes outside a reference', () => {
+  const { sources } = sourcesOf([start, prompt('p')], 'p', ['config', 'template']);
+  for (const text of ['plain', '{{in.city}} and', '\\{{', '{{in.city | ', 'costs $(5) now'])
+    expect(completeReference(text, '', sources)).toBeUndefined();
+});
+
+test("a tool sees its arguments, its caller's inputs and what is upstream of the caller", () => {
+  const { sources } = sourcesOf([start, agent(['t']), codeTool('t', '', { n: 'number' })], 't', ['config', 'code']);
+  const labels = completeReference('{{', '', sources)!.options.map(({ label }) => label);
+  expect(labels).toEqual(['inputs.n', 'inputs', 'caller.prompt', 'caller', '开始.city', '开始']);
+});
+
+test('in code, inputs complete as JavaScript', async () => {
+  const sources = await afterRun(code('c', '', { inputs: { order: '{{order}}' } }), ['config', 'code']);
+  const applied = (text: string) => completeCode(text, sources)?.options.map(({ apply }) => apply);
+  expect(applied('return inputs.')).toEqual(['inputs.order']);
+  expect(applied('inputs.order.')).toEqual(['inputs.order.total', 'inputs.order["odd key"]']);
+  expect(applied('other.inputs.')).toBeUndefined();
+});
+
+test('the preview fills in what has a value', async () => {
+  const sources = await afterRun(prompt('p'));
+  expect(previewText('{{in.city}} {{order.total}} {{order.no | -}} {{order.no}}', sources)).toBe(
+    'Oslo 12 - {{order.no}}',
+  );
+  expect(previewText('{{order.no}}', sources)).toBeUndefined();
+});
+
+test('broken references are marked where they stand, inside structured output too', () => {
+  const text = '{{agent.data.kind}} {{agent.data.knid}} {{gone}} {{later.text}} {{a b}} {{inputs.x}}';
+  const nodes = [agent([], { outputSchema: [{ name: 'kind' }] }), prompt('p', text), prompt('later')];
+  const { sources, problems } = sourcesOf(nodes, 'p', ['config', 'template']);
+  const marked = (tone: string) =>
+    markReferences(text, sources, problems).flatMap((mark) =>
+      mark.tone === tone ? text.slice(mark.from, mark.to) : [],
+    );
+  expect(marked('pill')).toEqual(['{{agent.data.kind}}']);
+  expect(marked('error')).toEqual(['{{agent.data.knid}}', '{{gone}}', '{{later.text}}', '{{inputs.x}}', '{{a b}}']);
+});
+
+test('an untyped input is what its text spells, and any value survives being shown', () => {
+  const texts = ['42', '"42"', '007', '1.50', '7615917337495251231', 'true', '[1, 2]'];
+  expect(texts.map((text) => readValue(text, 'any'))).toEqual([
+    42,
+    '42',
+    '007',
+    '1.50',
+    '7615917337495251231',
+    true,
+    [1, 2],
+  ]);
+  const values = fc.oneof(fc.string(), fc.json(), fc.integer(), fc.boolean(), fc.array(fc.string()));
+  fc.assert(
+    fc.property(values, (value: Json) => expect(readValue(writeValue(value, 'any'), 'any')).toEqual(value)),
+    { seed: 1 },
+  );
+});
