@@ -10,25 +10,36 @@ import { kinds } from '../../nodes/kinds.ts';
 import { bundleFlow } from '../editor/bundle.ts';
 import { currentFlow } from '../editor/document.ts';
 import { pageHost } from '../settings/page-host.ts';
-import { withoutSecrets } from '../runs/no-secrets-yet.ts';
+import { currentSettings } from '../settings/store.ts';
+import { secretsOf } from '../settings/without-secrets.ts';
 import { confirmTrust } from '../trust/confirm-trust.ts';
 import { askBeforeRepeat } from './ask-before-repeat.tsx';
 import { keepInHistory } from './history.ts';
 import { PageRun, useRuns, type Recording } from './store.ts';
 
 export interface Execution
-  extends Pick<Recording, 'way' | 'start' | 'basedOn' | 'incomplete'>, Pick<RunOptions, 'known' | 'only'> {
-  source?: (host: Host) => Source;
+  extends Pick<Recording, 'way' | 'start' | 'basedOn' | 'incomplete' | 'models'>, Pick<RunOptions, 'known' | 'only'> {
+  source?: (guard: PageGuard, host: Host) => Source;
   /** Hears of the run before its first event. */
   onStart?: (run: PageRun) => void;
   /** Does something less than run the flow. Such a run is neither shown nor kept. */
   instead?: (options: RunOptions) => Promise<RunResult>;
 }
 
-export const pageGuard: Pick<GuardOptions, 'ask' | 'clean'> = { ask: askBeforeRepeat, clean: withoutSecrets };
+export type PageGuard = Required<Pick<GuardOptions, 'ask' | 'clean'>>;
+
+export async function pageGuard(): Promise<PageGuard> {
+  return { ask: askBeforeRepeat, clean: secretsOf(await currentSettings()).redact };
+}
+
+/** Which model each connection stands for. A request names only the connection, or not even that. */
+export async function modelsInUse(): Promise<string> {
+  const { defaultConnection, connections } = await currentSettings();
+  return JSON.stringify([defaultConnection?.name, connections.map(({ name, model }) => [name, model])]);
+}
 
 export function guarded(options: Omit<GuardOptions, 'ask'>): Pick<Execution, 'source' | 'incomplete'> {
-  return { source: () => new Guard({ ...options, ...pageGuard }), incomplete: options.incomplete };
+  return { source: (guard) => new Guard({ ...options, ...guard }), incomplete: options.incomplete };
 }
 
 /** Without its tests, whose recordings would otherwise be kept again with every run. */
@@ -41,13 +52,13 @@ export async function execute(program: Program, execution: Execution): Promise<P
   const { known, only, source: sourceFor, onStart, instead, ...recording } = execution;
   if (!instead) program.assertRunnable();
   if (recording.way !== 'replay' && !(await confirmTrust(program))) return undefined;
-  const host = await pageHost(program.file);
-  const source = sourceFor?.(host);
+  const [host, guard, models] = await Promise.all([pageHost(program.file), pageGuard(), modelsInUse()]);
+  const source = sourceFor?.(guard, host);
   const recorder = new Recorder(host, source);
   const { entries } = recorder;
   const run = new PageRun(newId(), program.file);
   const carried = source?.unused() ?? [];
-  run.recording = { ...recording, known: known && [...known], only: only && [...only], entries, carried };
+  run.recording = { models, ...recording, known: known && [...known], only: only && [...only], entries, carried };
 
   const isShown = !instead && program.main.flow.id === currentFlow().id;
   useRuns.setState(({ active, shown }) => ({ shown: isShown ? run : shown, active: [...active, run] }));
@@ -64,7 +75,7 @@ export async function execute(program: Program, execution: Execution): Promise<P
     run.recording.carried = carryOver(source?.unused() ?? [], entries);
     run.finish(result);
   });
-  if (!instead) keepInHistory(run, ending);
+  if (!instead) keepInHistory(run, ending, guard.clean);
   try {
     await ending;
   } finally {

@@ -9,7 +9,7 @@ import { TextArea } from '../../ui/text-area.tsx';
 import { planNodeOf } from '../editor/analysis.ts';
 import { currentFlow, editNode } from '../editor/document.ts';
 import { attempt } from '../editor/report.ts';
-import { ModelPicker } from './no-picker-yet.ts';
+import { ModelPicker } from '../settings/model-picker.tsx';
 import { t } from './debugger-messages.ts';
 import { nodeBehind, runFork, withSettings, type AgentSettings, type ForkPoint } from './fork.ts';
 import { JsonField, prettyJson } from './json-field.tsx';

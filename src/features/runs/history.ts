@@ -1,3 +1,4 @@
+import type { Clean } from '../../adapters/recording/tape.ts';
 import { toFailure } from '../../core/failure.ts';
 import { describeFailure } from '../../i18n/messages.ts';
 import { listRuns, putRun, traces, type RunRecord } from '../../storage/runs.ts';
@@ -14,27 +15,28 @@ const drawMs = 30;
 const unsaved = new Map<string, PageRun>();
 
 /** Stores a run as it begins, now and then while it lasts, and when it has ended. */
-export function keepInHistory(run: PageRun, ending: Promise<void>): void {
+export function keepInHistory(run: PageRun, ending: Promise<void>, clean: Clean): void {
   if (run.trace.spans.size === 0) return;
   unsaved.set(run.id, run);
-  const keep = (): Promise<void> => saveUntil(run, ending).finally(() => unsaved.delete(run.id));
+  const keep = (): Promise<void> => saveUntil(run, ending, clean).finally(() => unsaved.delete(run.id));
   // The browser frees a lock when its tab closes, which is how other tabs tell an interrupted run. Plain HTTP has none.
   (navigator.locks?.request(lockOf(run.id), keep) ?? keep()).catch((error: unknown) =>
     toast(t('notKept', { cause: describeFailure(toFailure(error)) }), { tone: 'warning' }),
   );
 }
 
-async function saveUntil(run: PageRun, ending: Promise<void>): Promise<void> {
+async function saveUntil(run: PageRun, ending: Promise<void>, clean: Clean): Promise<void> {
+  const save = (): Promise<void> => putRun(summarize(run, clean), serializeRun(run, clean));
   const pause = (ms: number): Promise<void> => new Promise((resolve) => setTimeout(resolve, ms));
   while (!run.result) {
     const began = performance.now();
     // The last save says so if it fails too.
-    await putRun(summarize(run), serializeRun(run)).catch(() => undefined);
+    await save().catch(() => undefined);
     // A large run is stored less often, so that storing takes a small share of its time.
     await Promise.race([ending, pause(checkpointMs + 30 * (performance.now() - began))]);
   }
   await pause(drawMs);
-  await putRun(summarize(run), serializeRun(run));
+  await save();
 }
 
 function lockOf(runId: string): string {

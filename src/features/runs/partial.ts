@@ -9,7 +9,7 @@ import { currentProgram, planNodeOf } from '../editor/analysis.ts';
 import { currentFlow } from '../editor/document.ts';
 import { showDrawer } from '../editor/view.ts';
 import { t } from './debugger-messages.ts';
-import { compile, execute, guarded, pageGuard } from './execute.ts';
+import { compile, execute, guarded, modelsInUse } from './execute.ts';
 import { latestRun } from './history.ts';
 import { gatherInputs, isReady, stillDeclared } from './launch.ts';
 import { readPins } from './pins.ts';
@@ -27,7 +27,10 @@ export async function runPart(part: Part, given?: PageRun): Promise<void> {
   ]);
   const start = await startLike(base);
   if (!start) return;
-  const { entries = [], carried = [], incomplete } = base?.recording ?? {};
+  const { entries = [], carried = [], incomplete, models } = base?.recording ?? {};
+  // A run is often resumed on another model because the first one failed, and then keeps what that one had done.
+  const keepsAnswers = part.kind === 'resume' || models === (await modelsInUse());
+  const earlier = [...entries, ...carried].filter(({ effect }) => keepsAnswers || effect !== 'model');
   const { known, only, ...reuse } = planPart(program.main, part, base?.trace ?? new Trace(), pins);
   await execute(program, {
     way: part.kind,
@@ -35,7 +38,7 @@ export async function runPart(part: Part, given?: PageRun): Promise<void> {
     known,
     only,
     basedOn: base?.id,
-    ...guarded({ ...reuse, earlier: [...entries, ...carried], incomplete }),
+    ...guarded({ ...reuse, earlier, incomplete }),
     onStart: () => target || showDrawer('trace'),
   });
 }
@@ -54,15 +57,16 @@ async function startLike(base: PageRun | undefined): Promise<Recording['start'] 
 /** Runs the open flow on a run's recording, with nothing going out. */
 export async function replayRun({ id, recording }: PageRun): Promise<void> {
   if (!isReady()) return;
-  const { start, known, only, entries, carried, incomplete } = recording;
+  const { start, known, only, entries, carried, incomplete, models } = recording;
   await execute(await compile(), {
     way: 'replay',
     start,
     known: new Map(known),
     only: only && new Set(only),
     basedOn: id,
+    models,
     incomplete,
-    source: (host) => replaying([...entries, ...carried], host, pageGuard.clean),
+    source: ({ clean }, host) => replaying([...entries, ...carried], host, clean),
     onStart: () => showDrawer('trace'),
   });
 }

@@ -10,10 +10,10 @@ import { pageGuard } from './execute.ts';
 export type RunRow = (options: RowOptions) => Promise<RunResult>;
 
 /** Gives a way to run a batch's rows, which stay out of history. Undefined if the user backed out. */
-export async function prepareRows(file: FlowFile): Promise<RunRow | undefined> {
+export async function prepareRows(file: FlowFile, stop?: () => void): Promise<RunRow | undefined> {
   const program = new Program(file, kinds);
   program.assertRunnable();
   if (!(await confirmTrust(program))) return undefined;
-  const host = await pageHost(file);
-  return (options) => runRow(program, host, pageGuard, options);
+  const [host, guard] = await Promise.all([pageHost(file, stop), pageGuard()]);
+  return (options) => runRow(program, host, guard, options);
 }

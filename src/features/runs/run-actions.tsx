@@ -7,7 +7,7 @@ import { Menu } from '../../ui/menu.tsx';
 import { useFlow } from '../editor/document.ts';
 import { attempt } from '../editor/report.ts';
 import { showDrawer } from '../editor/view.ts';
-import { withoutSecrets } from '../runs/no-secrets-yet.ts';
+import { withoutSecrets } from '../settings/without-secrets.ts';
 import { saveAsTest } from '../tests/save-as-test.ts';
 import { compareRuns } from './compare.ts';
 import { t } from './debugger-messages.ts';
@@ -63,6 +63,6 @@ export function RunActions({ run }: { run: PageRun }): ReactNode {
 
 async function exportOtel({ id, file, trace, result }: PageRun): Promise<void> {
   const { toOtlp } = await import('../../adapters/otel/otlp.ts');
-  const text = JSON.stringify(withoutSecrets(toOtlp(trace, result?.conversation?.id)));
+  const text = JSON.stringify(await withoutSecrets(toOtlp(trace, result?.conversation?.id)));
   download(`${file.flows[0].name}-${id}.otel.json`, text, 'application/json');
 }

@@ -19,6 +19,8 @@ export interface Recording {
   entries: Entry[];
   /** Entries of the runs that it built on, which it did not come to itself. */
   carried: Entry[];
+  /** The connections' models at the time. */
+  models?: string;
   /** The id of the run that it built on. */
   basedOn?: string;
   /** It or a run that it built on was interrupted, so calls may have been made that no entry tells of. */

@@ -1,6 +1,7 @@
 import { DeltaReader, DeltaWriter } from '../../adapters/recording/delta.ts';
 import { packSpans, unpackSpans, type PackedSpan } from '../../adapters/recording/pack-trace.ts';
 import { packEntries, unpackEntries, type PackedEntry } from '../../adapters/recording/pack.ts';
+import type { Clean } from '../../adapters/recording/tape.ts';
 import { answerText } from '../../core/agent/conversation.ts';
 import { rootSpan } from '../../core/engine/events.ts';
 import type { RunResult } from '../../core/engine/run.ts';
@@ -9,7 +10,6 @@ import type { FlowFile } from '../../core/flow/types.ts';
 import { toText } from '../../core/json.ts';
 import { describeFailure } from '../../i18n/messages.ts';
 import type { RunRecord } from '../../storage/runs.ts';
-import { withoutSecrets } from '../runs/no-secrets-yet.ts';
 import { PageRun, type Recording } from './store.ts';
 
 interface StoredRun {
@@ -24,12 +24,12 @@ interface StoredRun {
 
 const summaryLength = 160;
 
-export function summarize({ id, file, trace, result, recording }: PageRun): Omit<RunRecord, 'bytes'> {
+export function summarize({ id, file, trace, result, recording }: PageRun, clean: Clean): Omit<RunRecord, 'bytes'> {
   const { message, inputs = {} } = recording.start;
   // The defaults are part of what was asked, and only the trigger's output has them.
   const fields = Object.keys(inputs).length > 0 ? inputs : triggerOutput(trace);
   const answer = result?.error ? describeFailure(result.error) : answerText(result?.output ?? {});
-  const [asked = '', answered = ''] = withoutSecrets([
+  const [asked = '', answered = ''] = clean([
     message ?? Object.values(fields).map(toText).filter(Boolean).join(' · '),
     answer,
   ]).map((text) => text.slice(0, summaryLength));
@@ -53,7 +53,10 @@ function triggerOutput({ nodes }: Trace): object {
   return trigger?.ending?.status === 'succeeded' ? (trigger.ending.output as object) : {};
 }
 
-export function serializeRun({ file, trace, result, recording: { entries, carried, ...recording } }: PageRun): string {
+export function serializeRun(
+  { file, trace, result, recording: { entries, carried, ...recording } }: PageRun,
+  clean: Clean,
+): string {
   const writer = new DeltaWriter();
   const stored: StoredRun = {
     file,
@@ -64,7 +67,7 @@ export function serializeRun({ file, trace, result, recording: { entries, carrie
     result,
     savedAt: Date.now(),
   };
-  return JSON.stringify(withoutSecrets(stored));
+  return JSON.stringify(clean(stored));
 }
 
 /** A run that had not ended comes back as interrupted. */

@@ -1,7 +1,0 @@
-export function ModelPicker(_props: {
-  connection?: string;
-  model?: string;
-  onChange: (choice: { connection?: string; model?: string }) => void;
-}): null {
-  return null;
-}

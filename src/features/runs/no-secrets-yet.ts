@@ -1,3 +1,0 @@
-export function withoutSecrets<T>(value: T): T {
-  return value;
-}
