@@ -1,6 +1,7 @@
 import AxeBuilder from '@axe-core/playwright';
 import { expect, test, type Locator, type Page } from '@playwright/test';
 import { agent, chainOf, codeTool, fileOf, flowOf, input, output, prompt, tool } from '../support/flows.ts';
+import { trustImports } from '../support/connect-model.ts';
 import { openInPage, saved } from '../support/page.ts';
 
 const canvas = (page: Page) => page.getByRole('application', { name: 'Canvas' });
@@ -123,6 +124,7 @@ test('a tool dragged from the palette docks, and copies travel to another tab', 
 });
 
 test('a box selection is extracted to a published subflow that gives the same result', async ({ page }) => {
+  await trustImports(page);
   await open(page, simple);
   const [from, to] = [await centre(title(page, 'first')), await centre(title(page, 'second'))];
   await page.keyboard.down('Shift');
@@ -181,4 +183,18 @@ test('of 2,000 nodes only those near the view are in the page', async ({ page })
   await pick(page, 'n1234');
   await expect(card(page, 'n1234')).toBeInViewport();
   expect(await page.locator('[data-node]').count()).toBeLessThan(100);
+});
+
+test('a pasted cURL command becomes an HTTP node, and copying it gives no secret away', async ({ page, context }) => {
+  await context.grantPermissions(['clipboard-read', 'clipboard-write']);
+  await open(page, flowOf([]));
+  const command = "curl https://api.example.com/orders -H 'Authorization: Bearer sk-1234567890abcdef'";
+  await page.evaluate((text) => navigator.clipboard.writeText(text), command);
+  await page.keyboard.press('ControlOrMeta+v');
+  await expect(card(page, 'HTTP')).toContainText('https://api.example.com/orders');
+  await page.keyboard.press('ControlOrMeta+x');
+  await expect(card(page, 'HTTP')).toBeHidden();
+  const copied = await page.evaluate(() => navigator.clipboard.readText());
+  expect(JSON.parse(copied).flows[0].nodes[0].config.credential).toMatchObject({ type: 'bearer' });
+  expect(copied).not.toContain('sk-1234567890abcdef');
 });

@@ -15,7 +15,8 @@ import { editCanvas } from './edit-canvas.ts';
 import { newNode, newToolBlock, type Seed } from './new-node.ts';
 import { currentScene, edgeKey } from './scene.ts';
 
-export { addNode } from './add-node.ts';
+export { addChatAgent, addNode } from './add-node.ts';
+export { tidy } from './tidy.ts';
 
 function refused(reason: Failure | undefined): boolean {
   if (reason) reportError(new FlowError(reason));

@@ -1,4 +1,5 @@
-import { canBeStep, newEdge, portsOf } from '../../core/flow/edits/connect.ts';
+import { canBeStep, newEdge } from '../../core/flow/edits/connect.ts';
+import { portsOf } from '../../core/flow/edits/ports.ts';
 import { reach } from '../../core/flow/graph.ts';
 import { Plan, type PlanNode } from '../../core/flow/plan.ts';
 import type { Edge, Flow, FlowNode, Position } from '../../core/flow/types.ts';

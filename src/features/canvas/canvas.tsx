@@ -21,7 +21,7 @@ import {
 import { Links } from './links.tsx';
 import { t } from './messages.ts';
 import { Minimap } from './minimap.tsx';
-import { allowDrop, dropEntry } from './palette-drop.ts';
+import { allowDrop, finishDrag } from './palette-drag.ts';
 import { cardOf, useScene, type Card, type Scene } from './scene.ts';
 import { Sketch } from './sketch.tsx';
 import { useCanvas } from './state.ts';
@@ -51,7 +51,8 @@ function toNode(card: Card, { plan }: Scene, place: Place, earlier: CardNode | u
   const { id, chips, takesMore, width, height } = card;
   const { x, y } = place(card);
   const ariaLabel = plan.byId.get(id)!.node.name;
-  const same = earlier && JSON.stringify(earlier.data) === JSON.stringify({ chips, takesMore });
+  const same =
+    earlier && earlier.data.takesMore === takesMore && JSON.stringify(earlier.data.chips) === JSON.stringify(chips);
   if (same && earlier.position.x === x && earlier.position.y === y && earlier.ariaLabel === ariaLabel) return earlier;
   const domAttributes = { 'data-node': id, 'aria-roledescription': t('node') };
   return {
@@ -89,7 +90,7 @@ function Surface(): ReactNode {
       onKeyDown={handleCardKey}
       onFocus={showFocused}
       onDragOver={allowDrop}
-      onDrop={(event) => attempt(() => dropEntry(event))}
+      onDrop={finishDrag}
     >
       <ViewportPortal>
         <Sketch {...still} zoom={zoom} />

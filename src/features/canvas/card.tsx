@@ -67,10 +67,8 @@ function Face({ node }: { node: FlowNode }): ReactNode {
         {facts.lines.length > mostLines && (
           <div className="text-xs text-faint">{t('more', { count: facts.lines.length - mostLines })}</div>
         )}
-        {facts.idle && <div className="text-xs italic">{t('idle')}</div>}
-        <div className="flex gap-1 empty:hidden">
-          <Badges run={run} pinned={pinned} />
-        </div>
+        {facts.idle && kind && <div className="text-xs italic">{t('idle')}</div>}
+        <Badges run={run} pinned={pinned} />
       </div>
       {run && <RunMessage run={run} />}
       <ProblemLine id={id} />

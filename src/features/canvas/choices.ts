@@ -1,4 +1,5 @@
-import { portsOf, refuseUse } from '../../core/flow/edits/connect.ts';
+import { refuseUse } from '../../core/flow/edits/connect.ts';
+import { portsOf } from '../../core/flow/edits/ports.ts';
 import { reach } from '../../core/flow/graph.ts';
 import type { PlanNode } from '../../core/flow/plan.ts';
 import { isCallable } from '../../core/flow/problems/calls.ts';

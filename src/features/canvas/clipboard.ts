@@ -1,51 +1,51 @@
 import { restoreFile, serializeFile } from '../../core/flow/restore.ts';
 import { fileVersion } from '../../core/flow/schema.ts';
-import type { Position } from '../../core/flow/types.ts';
+import type { FlowFile, Position } from '../../core/flow/types.ts';
 import { isObject, tryParseJson } from '../../core/json.ts';
-import { newId } from '../../core/new-id.ts';
-import { isUntrusted } from '../../storage/flows.ts';
 import { useOpenDialogs } from '../../ui/dialog.tsx';
-import { createPreference } from '../../ui/preference.ts';
 import { toast } from '../../ui/toast.tsx';
 import { planNodeOf } from '../editor/analysis.ts';
 import { currentFlow } from '../editor/document.ts';
 import { attempt } from '../editor/report.ts';
 import { useView } from '../editor/view.ts';
 import { saveNow } from '../library/autosave.ts';
-import { changeRecord } from '../library/records.ts';
+import { useSettings } from '../settings/store.ts';
+import { secretsOf } from '../settings/without-secrets.ts';
+import { noteCopied, notePasted } from '../trust/pasted.ts';
 import { deleteNodes } from './actions.ts';
 import { fragmentOf, insertFragment } from './fragment.ts';
 import { m } from './menu-messages.ts';
 
-/** Names the latest copy made in this browser, in any tab. Whatever else is pasted is as foreign as an import. */
-const latestCopy = (): ReturnType<typeof createPreference<string>> => createPreference<string>('copied', '');
+/** The clipboard gets no secret, so a paste in this tab takes the nodes from here, whole. */
+let copied: { text: string; file: FlowFile } | undefined;
 
 function selection(): string[] {
   return useView.getState().selection.filter(planNodeOf);
 }
 
 function copiedText(): string {
-  const [mark, fragment] = [newId(), fragmentOf(selection())];
-  latestCopy().setState(`${mark} ${fragment.id}`, true);
-  return serializeFile({ format: 'tabloom', version: fileVersion, flows: [{ ...fragment, id: mark }] });
+  const file: FlowFile = { format: 'tabloom', version: fileVersion, flows: [fragmentOf(selection())] };
+  copied = { file, text: serializeFile(secretsOf(useSettings.getState()).redact(file)) };
+  noteCopied(copied.text);
+  return copied.text;
 }
 
-async function pasteText(text: string, at?: Position): Promise<void> {
+async function pasteText(pasted: string, position?: Position): Promise<void> {
+  // Windows hands back its own line endings.
+  const text = pasted.replaceAll('\r\n', '\n');
   const data = tryParseJson(text);
-  if (!isObject(data) || data.format !== 'tabloom') return void toast(m('nothingToPaste'));
-  const file = restoreFile(data);
+  if (!isObject(data) || data.format !== 'tabloom') return (await import('./paste-curl.ts')).pasteCurl(text, position);
   const { id } = currentFlow();
-  const [mark, ...source] = latestCopy().getState().split(' ');
-  const foreign = mark !== file.flows[0].id;
-  if (foreign && file.flows.length > 1) {
-    // Its subflows belong in the library.
+  const file = restoreFile(copied?.text === text ? copied.file : data);
+  // A file with subflows belongs in the library.
+  if (file.flows.length > 1)
     return (await import('../library/transfer/import.ts')).importFiles([new File([text], file.flows[0].name)]);
-  }
-  if (foreign || (await isUntrusted(source.join(' ')))) {
-    await saveNow();
-    await changeRecord(id, { untrusted: true });
-  }
-  if (currentFlow().id === id) insertFragment(file.flows[0], at);
+  const { flows } = await (await import('../trust/sweep-secrets.ts')).sweepSecrets(file);
+  // A new flow has no record to mark until it is saved.
+  await saveNow();
+  if (currentFlow().id !== id) return;
+  await notePasted(text);
+  if (currentFlow().id === id) insertFragment(flows[0], position);
 }
 
 /** From a menu, where the browser sends no clipboard event and may refuse. */

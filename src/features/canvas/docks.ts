@@ -1,5 +1,6 @@
 import { findHomes } from '../../core/flow/edits/docking.ts';
 import type { Plan, PlanNode } from '../../core/flow/plan.ts';
+import { toText } from '../../core/json.ts';
 import { chipHeight, headerHeight, namedPorts, portHeight } from './geometry.ts';
 
 export interface Chip {
@@ -36,6 +37,9 @@ export function roomFor(planNode: PlanNode, chips: number): number {
     3,
     Math.max(1, Object.keys(node.inputs).length, kind?.trigger?.fields(planNode.config).length ?? 0),
   );
-  const body = (node.description ? 40 : 0) + lines * 22 + (kind?.ending ? 200 : 30);
+  const text = kind?.inert ? toText(node.config.text) : (node.description ?? '');
+  const rows = text.split('\n').reduce((sum, line) => sum + Math.ceil(line.length / 28), 0);
+  const extra = kind?.ending ? 200 : planNode.active && kind ? 30 : 80;
+  const body = (kind?.inert ? rows * 24 : Math.min(3, rows) * 20) + lines * 22 + extra;
   return headerHeight + namedPorts(planNode).length * portHeight + body + (chips + (kind?.uses ? 1 : 0)) * chipHeight;
 }

@@ -2,14 +2,14 @@ import { Bot, Plus, Workflow } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Button } from '../../ui/button.tsx';
 import { EmptyState } from '../../ui/empty-state.tsx';
-import { addChatAgent } from './add-node.ts';
 import { t } from './messages.ts';
 import { openNodePicker } from './popups.ts';
+import { withActions } from './with-actions.ts';
 
 export function EmptyCanvas(): ReactNode {
   const actions = (
     <>
-      <Button variant="primary" icon={Bot} onClick={() => addChatAgent()}>
+      <Button variant="primary" icon={Bot} onClick={() => withActions(({ addChatAgent }) => addChatAgent())}>
         {t('startAgent')}
       </Button>
       <Button icon={Plus} onClick={(event) => openNodePicker(event.currentTarget)}>

@@ -1,7 +1,7 @@
 import type { Status } from '../../core/engine/events.ts';
 import type { SpanRecord } from '../../core/engine/trace.ts';
 import type { Failure } from '../../core/failure.ts';
-import { portsOf } from '../../core/flow/edits/connect.ts';
+import { portsOf } from '../../core/flow/edits/ports.ts';
 import { isTool, settingOf, type Plan } from '../../core/flow/plan.ts';
 import type { Program } from '../../core/flow/program.ts';
 import { toText } from '../../core/json.ts';
@@ -34,7 +34,8 @@ export interface RunFacts {
 
 const mostCharacters = 160;
 
-function toPieces(text: string, plan: Plan): Piece[] {
+/** With `brief`, a reference shows only its last part. */
+function toPieces(text: string, plan: Plan, brief = false): Piece[] {
   let room = mostCharacters;
   return parseText(text.slice(0, 4 * mostCharacters)).parts.flatMap((part): Piece | [] => {
     if (room <= 0) return [];
@@ -42,7 +43,8 @@ function toPieces(text: string, plan: Plan): Piece[] {
     if (typeof part === 'string') return part.slice(0, mostCharacters);
     const name = plan.nodeOf(part)?.node.name;
     const own = !part.byName && (part.root === 'inputs' || part.root === 'caller');
-    return { pill: formatTarget({ root: name ?? part.root, byName: false, path: part.path }), broken: !name && !own };
+    const whole = formatTarget({ root: name ?? part.root, byName: false, path: part.path });
+    return { pill: brief ? String(part.path.at(-1) ?? whole) : whole, broken: !name && !own };
   });
 }
 
@@ -59,7 +61,7 @@ export function cardFacts({ main, findPlan }: Program, id: string): CardFacts | 
   return {
     lines,
     ports: portsOf(planNode).map((name) =>
-      name === undefined ? null : { name, pieces: toPieces(view?.describePort?.(node, name) ?? '', main) },
+      name === undefined ? null : { name, pieces: toPieces(view?.describePort?.(node, name) ?? '', main, true) },
     ),
     takesEdges: incoming.length > 0 || !(kind?.trigger || kind?.inert),
     idle: !active && !kind?.inert,

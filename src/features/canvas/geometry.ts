@@ -1,4 +1,4 @@
-import { portsOf } from '../../core/flow/edits/connect.ts';
+import { portsOf } from '../../core/flow/edits/ports.ts';
 import type { PlanNode } from '../../core/flow/plan.ts';
 import type { Position } from '../../core/flow/types.ts';
 

@@ -3,7 +3,6 @@ import type { FocusEvent, KeyboardEvent, MouseEvent } from 'react';
 import type { Position } from '../../core/flow/types.ts';
 import { attempt } from '../editor/report.ts';
 import { select, useView } from '../editor/view.ts';
-import { connect, moveCards } from './actions.ts';
 import { bringIntoView, markMoved, toCanvas } from './camera.ts';
 import type { CardNode } from './card.tsx';
 import { cardWidth, grid, headerHeight, overlaps } from './geometry.ts';
@@ -11,6 +10,7 @@ import { openNodePicker } from './popups.ts';
 import { cardOf, currentScene, noteHeight } from './scene.ts';
 import { choose, useCanvas } from './state.ts';
 import { cardAt, targetAt, targetOf } from './target.ts';
+import { withActions } from './with-actions.ts';
 
 function shiftOf({ id, position }: CardNode): Position {
   const { x, y } = cardOf(id) ?? position;
@@ -33,9 +33,11 @@ export const gestures = {
   onNodeDrag: (_event, node) => useCanvas.setState({ shift: shiftOf(node) }),
   onNodeDragStop(_event, node) {
     const { moving = [] } = useCanvas.getState();
-    useCanvas.setState({ moving: undefined });
     markMoved();
-    moveCards(moving, shiftOf(node));
+    withActions(({ moveCards }) => {
+      useCanvas.setState({ moving: undefined });
+      moveCards(moving, shiftOf(node));
+    });
   },
   onMove: (event) => event && markMoved(),
   onPaneClick(event) {
@@ -44,7 +46,8 @@ export const gestures = {
     else select([]);
   },
   onSelectionEnd: () => select([...useCanvas.getState().marked]),
-  onConnect: ({ source, target, sourceHandle }) => connect(source, target, sourceHandle ?? undefined),
+  onConnect: ({ source, target, sourceHandle }) =>
+    withActions(({ connect }) => connect(source, target, sourceHandle ?? undefined)),
   onConnectEnd(event, { isValid, fromHandle }) {
     if (isValid || !fromHandle) return;
     const point = 'changedTouches' in event ? event.changedTouches[0]! : event;
@@ -52,7 +55,7 @@ export const gestures = {
     const { nodeId, type } = fromHandle;
     const port = fromHandle.id ?? undefined;
     if (id === nodeId) return;
-    if (id) return type === 'source' ? connect(nodeId, id, port) : connect(id, nodeId);
+    if (id) return withActions(({ connect }) => (type === 'source' ? connect(nodeId, id, port) : connect(id, nodeId)));
     const { x, y } = toCanvas(point);
     const position = { x: type === 'source' ? x : x - cardWidth, y: y - headerHeight / 2 };
     openNodePicker(
@@ -99,7 +102,10 @@ export function handleCardKey(event: KeyboardEvent): void {
   const arrow = arrows[event.key];
   const distance = event.shiftKey ? 4 * grid : grid;
   if (event.metaKey || event.ctrlKey) return;
-  if (arrow) moveCards(groupOf(id), { x: arrow.x * distance, y: arrow.y * distance }, `nudge ${id}`);
+  if (arrow)
+    withActions(({ moveCards }) =>
+      moveCards(groupOf(id), { x: arrow.x * distance, y: arrow.y * distance }, `nudge ${id}`),
+    );
   else if (event.key === 'Enter' || event.key === ' ') choose(id, event);
   else return;
   event.preventDefault();

@@ -4,13 +4,13 @@ import type { Trace } from '../../core/engine/trace.ts';
 import type { Edge } from '../../core/flow/types.ts';
 import { IconButton } from '../../ui/button.tsx';
 import { useRunValue, useShownRun } from '../runs/hooks.ts';
-import { disconnect } from './actions.ts';
 import { curveBetween, curveOf, type Place } from './curve.ts';
 import { cardWidth, chipHeight } from './geometry.ts';
 import { t } from './messages.ts';
 import { openNodePicker } from './popups.ts';
 import type { Link, Scene } from './scene.ts';
 import { chooseEdge, useCanvas } from './state.ts';
+import { withActions } from './with-actions.ts';
 
 function fateOf({ nodes }: Trace, { from, to, port }: Edge): 'Taken' | 'Skipped' | undefined {
   const ending = nodes.get(from)?.ending;
@@ -22,17 +22,16 @@ function fateOf({ nodes }: Trace, { from, to, port }: Edge): 'Taken' | 'Skipped'
   return ending.status !== 'skipped' && ending.port === port ? 'Taken' : 'Skipped';
 }
 
-const EdgePath = memo(function EdgePath({
-  id,
-  edge,
-  path,
-  label,
-}: {
+interface EdgeProps {
   id: string;
   edge: Edge;
   path: string;
-  label: string;
-}): ReactNode {
+  from: string;
+  to: string;
+}
+
+const EdgePath = memo(function EdgePath({ id, edge, path, from, to }: EdgeProps): ReactNode {
+  const label = t('edge', { from, to });
   const fate = useRunValue(useShownRun(), ({ trace }) => fateOf(trace, edge));
   const selected = useCanvas((canvas) => canvas.edge === id);
   return (
@@ -82,7 +81,12 @@ function EdgeActions({ link, place }: { link: Link; place: Place }): ReactNode {
         label={t('insert')}
         onClick={(event) => openNodePicker(event.currentTarget, { into: link.edge })}
       />
-      <IconButton size="sm" icon={Trash2} label={t('disconnect')} onClick={() => disconnect(link.edge)} />
+      <IconButton
+        size="sm"
+        icon={Trash2}
+        label={t('disconnect')}
+        onClick={() => withActions(({ disconnect }) => disconnect(link.edge))}
+      />
     </div>
   );
 }
@@ -100,7 +104,8 @@ export function Links({ scene, links, place }: { scene: Scene; links: Link[]; pl
             id={link.key}
             edge={link.edge}
             path={curveOf(link, place).path}
-            label={t('edge', { from: nameOf(link.edge.from), to: nameOf(link.edge.to) })}
+            from={nameOf(link.edge.from)}
+            to={nameOf(link.edge.to)}
           />
         ))}
         <ToolLinks scene={scene} place={place} />

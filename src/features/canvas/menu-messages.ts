@@ -44,14 +44,5 @@ export const m = defineMessages('canvasMenus', {
     'The browser did not allow the use of the clipboard. Use the keyboard shortcut instead.',
     '浏览器不允许访问剪贴板，请改用键盘快捷键。',
   ],
-  secretStored: ['The secret in the command is now the credential "{name}".', '命令中的密钥已保存为凭据“{name}”。'],
-  secretsDropped: [
-    'A node sends one credential, so these were left out: {names}.',
-    '一个节点只能发送一个凭据，因此以下内容未导入：{names}。',
-  ],
-  headersDropped: [
-    'A browser will not send these headers, so they were left out: {names}.',
-    '浏览器不会发送以下请求头，因此未导入：{names}。',
-  ],
   goTo: ['Go to node…', '跳转到节点…'],
 });

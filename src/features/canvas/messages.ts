@@ -18,7 +18,7 @@ export const t = defineMessages('canvas', {
   body: ['Body', '循环体'],
   node: ['node', '节点'],
   unknownKind: ['Unknown kind: {kind}', '未知类型：{kind}'],
-  idle: ['Not run: nothing leads to it or calls it.', '不会运行：没有节点连接或调用它。'],
+  idle: ['Not run: nothing leads here.', '不会运行：尚未连接或调用。'],
   errorPort: ['On error', '出错时'],
   running: ['Running', '运行中'],
   succeeded: ['Succeeded', '成功'],

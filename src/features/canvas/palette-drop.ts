@@ -1,4 +1,3 @@
-import type { DragEvent } from 'react';
 import type { Position } from '../../core/flow/types.ts';
 import { kinds } from '../../nodes/kinds.ts';
 import { views } from '../../nodes/views.ts';
@@ -6,23 +5,11 @@ import { planNodeOf } from '../editor/analysis.ts';
 import { useView } from '../editor/view.ts';
 import { addNode, addTool, dock } from './actions.ts';
 import { addChatAgent, openPort } from './add-node.ts';
-import { toCanvas } from './camera.ts';
 import { asOneStep } from './edit-canvas.ts';
 import { cardWidth, headerHeight } from './geometry.ts';
+import type { PaletteEntry } from './palette-drag.ts';
 import { currentScene } from './scene.ts';
-import { targetAt } from './target.ts';
-
-export interface PaletteEntry {
-  kind: string;
-  asTool: boolean;
-}
-
-const mimeType = 'application/x-tabloom-kind';
-
-export function startDrag({ dataTransfer }: DragEvent, { kind, asTool }: PaletteEntry): void {
-  dataTransfer.setData(mimeType, `${asTool ? 'tool' : 'step'} ${kind}`);
-  dataTransfer.effectAllowed = 'copy';
-}
+import type { Target } from './target.ts';
 
 /** The agent that a node is or hangs under, else the nearest to `point`, else the last. */
 function findAgent(id: string | undefined, point?: Position): string | undefined {
@@ -45,22 +32,12 @@ export function addEntry({ kind, asTool }: PaletteEntry): void {
   else addNode(kind);
 }
 
-export function allowDrop(event: DragEvent): void {
-  if (event.dataTransfer.types.includes(mimeType)) event.preventDefault();
-}
-
-export function dropEntry(event: DragEvent): void {
-  const [role, kind = ''] = event.dataTransfer.getData(mimeType).split(' ');
-  if (!views.has(kind)) return;
-  event.preventDefault();
-  const point = toCanvas(event);
-  const { id, edge, inDock } = targetAt(event);
+export function dropEntry({ kind, asTool }: PaletteEntry, point: Position, { id, edge, inDock }: Target): void {
   const onto = planNodeOf(id ?? '');
   const { trigger, ending, inert } = kinds.get(kind)!;
   const callable = !trigger && !ending && !inert;
-  if (callable && onto?.kind?.uses && (inDock || role === 'tool') && views.get(kind)!.group)
-    return dock(onto.node.id, kind);
-  if (role === 'tool') return addToAgent(kind, findAgent(id, point));
+  if (callable && onto?.kind?.uses && (inDock || asTool) && views.get(kind)!.group) return dock(onto.node.id, kind);
+  if (asTool) return addToAgent(kind, findAgent(id, point));
   if (edge && callable) addNode(kind, { into: edge });
   else if (onto?.step && !trigger && !inert) addNode(kind, { after: { id: onto.node.id, port: openPort(onto) } });
   else addNode(kind, { position: { x: point.x - cardWidth / 2, y: point.y - headerHeight / 2 } });

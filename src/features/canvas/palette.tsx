@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { attempt } from '../editor/report.ts';
 import { groups, stepEntries, toolEntries, type Entry } from './catalogue.ts';
 import { t } from './messages.ts';
-import { addEntry, startDrag } from './palette-drop.ts';
+import { startDrag } from './palette-drag.ts';
 
 function Group({ title, entries, asTool = false }: { title: string; entries: Entry[]; asTool?: boolean }): ReactNode {
   return (
@@ -23,7 +23,7 @@ function Group({ title, entries, asTool = false }: { title: string; entries: Ent
             }
             aria-label={asTool ? t('toolEntry', { kind: view.title() }) : undefined}
             title={asTool ? `${view.summary()}\n${t('toolsHint')}` : view.summary()}
-            onClick={() => attempt(() => addEntry({ kind, asTool }))}
+            onClick={() => attempt(async () => (await import('./palette-drop.ts')).addEntry({ kind, asTool }))}
             onDragStart={(event) => startDrag(event, { kind, asTool })}
           >
             <view.icon className="text-muted" />

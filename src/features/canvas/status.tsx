@@ -20,7 +20,7 @@ import type { RunFacts, State } from './facts.ts';
 import { t } from './messages.ts';
 
 const marks: Record<State, [LucideIcon, string]> = {
-  running: [LoaderCircle, 'animate-spin text-accent'],
+  running: [LoaderCircle, 'text-accent'],
   succeeded: [Check, 'text-success'],
   warned: [TriangleAlert, 'text-warning'],
   failed: [CircleX, 'text-danger'],
@@ -34,7 +34,10 @@ export function StatusMark({ run: { state, ms } }: { run: RunFacts }): ReactNode
   return (
     <span className="flex shrink-0 items-center gap-1 text-xs font-normal text-faint tabular-nums" title={t(state)}>
       {ms !== undefined && formatDuration(ms)}
-      <Icon role="img" aria-label={t(state)} className={colour} />
+      {/* Turned by its wrapper, which the browser can animate off the main thread. */}
+      <span className={state === 'running' ? 'animate-spin' : ''}>
+        <Icon role="img" aria-label={t(state)} className={colour} />
+      </span>
     </span>
   );
 }
@@ -44,9 +47,11 @@ export function Badges({ run, pinned }: { run: RunFacts | undefined; pinned: boo
   const counts = progress && { done: progress.done, total: progress.total };
   const isAgent = progress?.unit === 'iterations';
   const tone = state === 'warned' ? 'warning' : isAgent ? 'agent' : 'accent';
+  const counted = counts && (!isAgent || counts.total > 1);
+  if (!counted && !pinned && !reused) return null;
   return (
-    <>
-      {counts && (isAgent ? counts.total > 1 : true) && (
+    <div className="flex gap-1">
+      {counted && (
         <Badge tone={tone} icon={state === 'warned' ? TriangleAlert : undefined}>
           {isAgent ? t('step', counts) : `${counts.done}/${counts.total}`}
         </Badge>
@@ -58,7 +63,7 @@ export function Badges({ run, pinned }: { run: RunFacts | undefined; pinned: boo
       ) : (
         reused && <Badge icon={History}>{t('reused')}</Badge>
       )}
-    </>
+    </div>
   );
 }
 

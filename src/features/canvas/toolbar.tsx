@@ -5,7 +5,7 @@ import { redo, undo, useDocument } from '../editor/document.ts';
 import { fitAll, zoomBy, zoomStep } from './camera.ts';
 import { t } from './messages.ts';
 import { openNodePicker } from './popups.ts';
-import { tidy } from './tidy.ts';
+import { withActions } from './with-actions.ts';
 
 export const Toolbar = memo(function Toolbar(): ReactNode {
   const canUndo = useDocument(({ past }) => past.length > 0);
@@ -14,7 +14,12 @@ export const Toolbar = memo(function Toolbar(): ReactNode {
   return (
     <div className="toolbar absolute bottom-3 left-3 z-10">
       <IconButton icon={Plus} label={t('addNode')} onClick={(event) => openNodePicker(event.currentTarget)} />
-      <IconButton icon={Network} label={t('tidy')} className="*:-rotate-90" onClick={tidy} />
+      <IconButton
+        icon={Network}
+        label={t('tidy')}
+        className="*:-rotate-90"
+        onClick={() => withActions(({ tidy }) => tidy())}
+      />
       {divider}
       <IconButton icon={Undo2} label={t('undo')} disabled={!canUndo} onClick={undo} />
       <IconButton icon={Redo2} label={t('redo')} disabled={!canRedo} onClick={redo} />

@@ -33,8 +33,12 @@ export function useLayers(scene: Scene): Layers {
     const moves = ({ id }: Card): boolean => moving?.has(id) ?? false;
     const bends = ({ from, to }: Link): boolean => moves(from) || moves(to);
     const whole = all.length <= fewCards;
-    const near = region ? all.filter((card) => whole || overlaps(region, card)) : [];
-    const crossing = region ? scene.links.filter((link) => whole || overlaps(region, boxOf(link))) : [];
+    // A few dragged cards keep their edges however far the view pans with them.
+    const few = (moving?.size ?? 0) <= fewCards;
+    const near = region ? all.filter((card) => whole || overlaps(region, card) || (few && moves(card))) : [];
+    const crossing = region
+      ? scene.links.filter((link) => whole || overlaps(region, boxOf(link)) || (few && bends(link)))
+      : [];
     const zoom = region?.zoom ?? 1;
     const detailed = near.length <= (zoom < readableZoom ? mostCards : Infinity);
     const live = { cards: detailed ? near : [], links: detailed && crossing.length <= mostLinks ? crossing : [] };

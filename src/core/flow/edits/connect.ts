@@ -11,15 +11,6 @@ export function newEdge(from: string, to: string, port: string | undefined): Edg
   return port === undefined ? { from, to } : { from, to, port };
 }
 
-/** The ports that a node's edges may leave from. Undefined stands for an ordinary edge. */
-export function portsOf({ kind, config, node, outgoing }: PlanNode): (string | undefined)[] {
-  if (kind?.inert) return [];
-  const ordinary = kind?.branching?.ports(config) ?? [undefined];
-  const error = node.onError === 'continueErrorOutput' ? ['error'] : [];
-  // An edge from a port that is gone stays in sight, so that it can be removed.
-  return [...new Set([...ordinary, ...error, ...outgoing.map(({ port }) => port)])];
-}
-
 export function canBeStep(kind: NodeKind | undefined): boolean {
   return !kind?.inert && kind?.offers === undefined;
 }

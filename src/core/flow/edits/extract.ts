@@ -5,9 +5,10 @@ import type { Slot } from '../json-schema.ts';
 import { settingOf, type PlanNode } from '../plan.ts';
 import type { Program } from '../program.ts';
 import type { Edge, Field, Flow, FlowNode } from '../types.ts';
-import { newEdge, portsOf } from './connect.ts';
+import { newEdge } from './connect.ts';
 import { findCut, type Cut } from './cut.ts';
 import { namer } from './names.ts';
+import { portsOf } from './ports.ts';
 import { rewriteReferences } from './rename.ts';
 
 export interface Naming {

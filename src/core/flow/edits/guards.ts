@@ -1,5 +1,5 @@
 import type { Plan, PlanEdge, PlanNode } from '../plan.ts';
-import { portsOf } from './connect.ts';
+import { portsOf } from './ports.ts';
 
 /** When something runs: always, when a node takes a port, or (with no port) just when that node runs. */
 export type Guard = 'always' | { node: PlanNode; port?: string | null };
