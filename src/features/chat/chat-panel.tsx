@@ -1,5 +1,30 @@
-import type { ReactNode } from 'react';
+import { Fragment, useState, type ReactNode } from 'react';
+import { newId } from '../../core/new-id.ts';
+import { conversations, listConversations } from '../../storage/conversations.ts';
+import { useFlow } from '../editor/document.ts';
+import { useQuery } from '../editor/use-query.ts';
+import { Composer } from './composer.tsx';
+import { useDesk } from './desk.ts';
+import { Header } from './header.tsx';
+import { transcriptOf } from './transcript.ts';
+import { TurnList } from './turn-list.tsx';
 
 export function ChatPanel(): ReactNode {
-  return null;
+  const flowId = useFlow(({ id }) => id);
+  const all = useQuery(conversations, () => listConversations(flowId), flowId);
+  const chosen = useDesk(flowId, ({ conversationId }) => conversationId);
+  // Settled once, so that a turn in another tab does not change the conversation under the user.
+  const [latest, setLatest] = useState<string>();
+  if (all && !latest) setLatest(all[0]?.id ?? newId());
+  if (!all || !latest) return null;
+  const transcript = transcriptOf(flowId, chosen ?? latest);
+  return (
+    <>
+      <Header all={all} transcript={transcript} />
+      <Fragment key={transcript.id}>
+        <TurnList transcript={transcript} />
+        <Composer transcript={transcript} />
+      </Fragment>
+    </>
+  );
 }

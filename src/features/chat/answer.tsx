@@ -1,0 +1,86 @@
+import { ChevronRight, ListTree, RefreshCw } from 'lucide-react';
+import { useEffect, useState, type ReactNode } from 'react';
+import { answerText } from '../../core/agent/conversation.ts';
+import type { TurnRecord } from '../../storage/conversations.ts';
+import { Button, IconButton } from '../../ui/button.tsx';
+import { CopyButton } from '../../ui/copy-button.tsx';
+import { formatDuration } from '../../ui/format.ts';
+import { toast } from '../../ui/toast.tsx';
+import { attempt, reportError } from '../editor/report.ts';
+import { loadRun } from '../runs/actions.ts';
+import { useRunValue } from '../runs/hooks.ts';
+import { useRuns, type PageRun } from '../runs/store.ts';
+import { describeTokens } from '../trace/cost.ts';
+import { ConnectOffer, DemoBadge, FailureNotice, FlowOutput } from '../trace/outcome.tsx';
+import { showInTrace } from '../trace/selection.ts';
+import { Sources } from '../trace/sources.tsx';
+import { SpanTree } from '../trace/span-tree.tsx';
+import { t } from './messages.ts';
+
+/** A turn's run while it is `wanted`, and null if History no longer has it. No run is held beyond that. */
+function useRun(runId: string, wanted: boolean, active: PageRun | undefined): PageRun | null | undefined {
+  const [loaded, setLoaded] = useState<PageRun | null>();
+  if (wanted && active && loaded !== active) setLoaded(active);
+  if (!wanted && loaded !== undefined) setLoaded(undefined);
+  const missing = wanted && loaded === undefined;
+  useEffect(() => {
+    if (missing) loadRun(runId).then((run) => setLoaded(run ?? null), reportError);
+  }, [runId, missing]);
+  return loaded;
+}
+
+interface AnswerProps {
+  turn: TurnRecord;
+  isLast: boolean;
+  onRegenerate: (() => void) | undefined;
+}
+
+export function Answer({ turn, isLast, onRegenerate }: AnswerProps): ReactNode {
+  const { runId, status, output, error, durationMs, usage } = turn;
+  const active = useRuns((runs) => runs.active.find(({ id }) => id === runId));
+  const [toggled, setToggled] = useState<boolean>();
+  const [ranHere] = useState(active !== undefined);
+  const elsewhere = status === 'running' && !ranHere;
+  const open = !elsewhere && (toggled ?? isLast);
+  const run = useRun(runId, open || (ranHere && status === 'running'), active);
+  const live = status === 'running' ? (run ?? undefined) : undefined;
+  const demo = useRunValue(live, ({ trace }) => trace.demo) ?? turn.demo;
+  const figures = [durationMs !== undefined && formatDuration(durationMs), describeTokens(usage)].filter(Boolean);
+
+  async function openTrace(): Promise<void> {
+    const found = run ?? (await loadRun(runId));
+    if (found) showInTrace(found);
+    else toast(t('traceGone'));
+  }
+
+  return (
+    <div className="flex flex-col gap-1.5">
+      <div role="article" aria-label={t('answer')} aria-busy={status === 'running'} className="flex flex-col gap-2">
+        <FlowOutput live={live} output={output} />
+        {status === 'running' && (
+          <p className="hidden text-faint first:block">{t(elsewhere ? 'elsewhere' : 'working')}</p>
+        )}
+        {(status === 'cancelled' || status === 'interrupted') && <p className="text-faint">{t(status)}</p>}
+        {error && <FailureNotice failure={error} />}
+        <Sources chunks={turn.sources ?? []} />
+        <ConnectOffer demo={demo} />
+      </div>
+      {!elsewhere && (
+        <div className="-ml-1.5 flex items-center gap-1">
+          <Button size="sm" variant="ghost" aria-expanded={open} onClick={() => setToggled(!open)}>
+            <ChevronRight className={`size-3 ${open ? 'rotate-90' : ''}`} />
+            {t('trace')}
+          </Button>
+          <span className="truncate text-xs text-faint tabular-nums">{figures.join(' · ')}</span>
+          {demo && <DemoBadge />}
+          <span className="flex-1" />
+          {output && <CopyButton label={t('copy')} text={() => answerText(output)} />}
+          {onRegenerate && <IconButton size="sm" icon={RefreshCw} label={t('regenerate')} onClick={onRegenerate} />}
+          <IconButton size="sm" icon={ListTree} label={t('openTrace')} onClick={() => attempt(openTrace)} />
+        </div>
+      )}
+      {open && run && <SpanTree run={run} />}
+      {open && run === null && <p className="text-sm text-faint">{t('traceGone')}</p>}
+    </div>
+  );
+}

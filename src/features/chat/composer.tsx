@@ -1,0 +1,133 @@
+import { ArrowUp, Square } from 'lucide-react';
+import { useEffect, useRef, useState, type ReactNode } from 'react';
+import { toFailure, type Failure } from '../../core/failure.ts';
+import { own, toText } from '../../core/json.ts';
+import { describeFailure } from '../../i18n/messages.ts';
+import { Button, IconButton } from '../../ui/button.tsx';
+import { isSubmitKey } from '../../ui/keyboard.ts';
+import { Notice } from '../../ui/notice.tsx';
+import { TextArea } from '../../ui/text-area.tsx';
+import { useAnalysis } from '../editor/analysis.ts';
+import { reveal } from '../editor/view.ts';
+import { FieldsForm, isFilledIn } from '../inspector/fields-form.tsx';
+import { useRuns } from '../runs/store.ts';
+import { Fold } from '../trace/fold.tsx';
+import { FailureNotice } from '../trace/outcome.tsx';
+import { deskOf, useDesk } from './desk.ts';
+import { currentInputs, takesMessages, useOtherFields } from './entry.ts';
+import { t } from './messages.ts';
+import { Samples } from './samples.tsx';
+import { sendMessage } from './send.ts';
+import { useIsBusy, type Transcript } from './transcript.ts';
+
+export function Composer({ transcript }: { transcript: Transcript }): ReactNode {
+  const desk = deskOf(transcript.flowId);
+  const text = useDesk(transcript.flowId, (state) => state.text);
+  const inputs = useDesk(transcript.flowId, (state) => state.inputs);
+  const fields = useOtherFields();
+  const busy = useIsBusy(transcript);
+  const turns = transcript.use((state) => state.turns);
+  const run = useRuns(({ active }) => active.find(({ id }) => turns?.findLast(({ runId }) => runId === id)));
+  const blocked = useAnalysis(
+    ({ program, problems }) => !takesMessages(program.main) || problems.some(({ warning }) => !warning),
+  );
+  const [refusal, setRefusal] = useState<Failure>();
+  const [incompleteTries, setIncompleteTries] = useState(0);
+  const box = useRef<HTMLTextAreaElement>(null);
+  useEffect(() => {
+    // Someone who moves along the tabs by arrow keys keeps their place.
+    if (!document.activeElement?.matches('[role=tab]:focus-visible')) box.current!.focus();
+  }, []);
+
+  function send(message: string): void {
+    box.current!.focus();
+    if (busy || blocked || !message.trim()) return;
+    if (!isFilledIn(fields, inputs)) return setIncompleteTries(incompleteTries + 1);
+    setRefusal(undefined);
+    // What was typed while the run was starting stays in the box.
+    const onSent = (): void =>
+      desk.setState(({ text: typed }) => ({
+        conversationId: transcript.id,
+        text: typed.startsWith(message) ? typed.slice(message.length) : typed,
+      }));
+    sendMessage(transcript, { message, inputs: currentInputs(), onSent }).catch((error: unknown) =>
+      setRefusal(toFailure(error)),
+    );
+  }
+
+  const given = fields.flatMap(({ name, default: fallback }) => {
+    const value = toText(own(inputs, name) ?? fallback);
+    return value ? `${name} = ${value.slice(0, 40)}` : name;
+  });
+  return (
+    <div className="flex shrink-0 flex-col gap-2 px-3 pt-1 pb-3">
+      {!busy && !blocked && turns && <Samples turns={turns} onChoose={send} />}
+      <Obstacle />
+      {refusal && !blocked && <FailureNotice failure={refusal} />}
+      {fields.length > 0 && (
+        <Fold
+          key={incompleteTries}
+          title={t('fields')}
+          summary={given.join(', ')}
+          defaultOpen={!isFilledIn(fields, inputs)}
+        >
+          <div className="-mx-1 max-h-[35vh] overflow-y-auto p-1">
+            <FieldsForm
+              fields={fields}
+              values={inputs}
+              showMissing={incompleteTries > 0}
+              onChange={(values) => desk.setState({ inputs: values })}
+            />
+          </div>
+        </Fold>
+      )}
+      <div className="relative flex">
+        <TextArea
+          ref={box}
+          aria-label={t('message')}
+          placeholder={t('placeholder')}
+          maxRows={8}
+          className="rounded-lg pr-10"
+          value={text}
+          onChange={(typed) => desk.setState({ text: typed })}
+          onKeyDown={(event) => {
+            if (!isSubmitKey(event)) return;
+            event.preventDefault();
+            send(text);
+          }}
+        />
+        <div className="absolute right-1.5 bottom-1.5 flex">
+          {run ? (
+            <IconButton variant="secondary" icon={Square} label={t('stop')} onClick={() => run.abort.abort()} />
+          ) : (
+            <IconButton
+              variant="primary"
+              icon={ArrowUp}
+              label={t('send')}
+              disabled={busy || blocked || !text.trim()}
+              onClick={() => send(text)}
+            />
+          )}
+        </div>
+      </div>
+    </div>
+  );
+}
+
+/** Why no message can be sent, if that is so. */
+function Obstacle(): ReactNode {
+  const { program, problems } = useAnalysis();
+  const blocking = problems.filter(({ warning }) => !warning);
+  const [first] = blocking;
+  if (!first) return takesMessages(program.main) ? null : <Notice>{t('noEntry')}</Notice>;
+  const show = (
+    <Button size="sm" onClick={() => reveal(first.nodeId, first.at)}>
+      {t('showProblem')}
+    </Button>
+  );
+  return (
+    <Notice tone="warning" title={t('problems', { count: blocking.length })} action={show}>
+      {[program.main.byId.get(first.nodeId)!.node.name, describeFailure(first.failure)].join(' · ')}
+    </Notice>
+  );
+}

@@ -1,0 +1,29 @@
+import type { StoreApi, UseBoundStore } from 'zustand';
+import type { JsonObject } from '../../core/json.ts';
+import { newId } from '../../core/new-id.ts';
+import { createPreference } from '../../ui/preference.ts';
+
+/** Where the user is in a flow's chat, and what they have typed. It outlasts the drawer and a reload. */
+export interface Desk {
+  /** Unset means the latest. A new conversation has an id before it has a record. */
+  conversationId?: string;
+  text: string;
+  inputs: JsonObject;
+  /** An earlier message that is being rewritten. */
+  editing?: { turnId: string; text: string };
+}
+
+const desks = new Map<string, UseBoundStore<StoreApi<Desk>>>();
+
+export function deskOf(flowId: string): UseBoundStore<StoreApi<Desk>> {
+  if (!desks.has(flowId)) desks.set(flowId, createPreference<Desk>(`chat.${flowId}`, { text: '', inputs: {} }));
+  return desks.get(flowId)!;
+}
+
+export function useDesk<T>(flowId: string, select: (desk: Desk) => T): T {
+  return deskOf(flowId)(select);
+}
+
+export function startConversation(flowId: string): void {
+  deskOf(flowId).setState({ conversationId: newId() });
+}

@@ -1,0 +1,74 @@
+import { ArrowDown, MessageSquare } from 'lucide-react';
+import { startTransition, useEffect, useRef, useState, type ReactNode, type UIEvent } from 'react';
+import { Button, IconButton } from '../../ui/button.tsx';
+import { EmptyState } from '../../ui/empty-state.tsx';
+import { useAnalysis } from '../editor/analysis.ts';
+import { messageField } from './entry.ts';
+import { t } from './messages.ts';
+import { useIsBusy, type Transcript } from './transcript.ts';
+import { Turn } from './turn.tsx';
+
+const turnsPerPage = 8;
+const nearPx = 300;
+
+/** The latest turns, with earlier ones added a page at a time as the user scrolls up to them. */
+export function TurnList({ transcript }: { transcript: Transcript }): ReactNode {
+  const turns = transcript.use((state) => state.turns);
+  const sending = transcript.use((state) => state.sending);
+  const busy = useIsBusy(transcript);
+  const field = useAnalysis(({ program }) => messageField(program.main)?.name);
+  const scroller = useRef<HTMLDivElement>(null);
+  const [count, setCount] = useState(turnsPerPage);
+  const [away, setAway] = useState(false);
+  const showMore = (): void => startTransition(() => setCount(count + turnsPerPage));
+  const toLatest = (): void => scroller.current?.scrollTo({ top: 0 });
+  useEffect(() => {
+    if (sending) scroller.current?.scrollTo({ top: 0 });
+  }, [sending]);
+
+  if (!turns) return <div className="flex-1" />;
+  if (turns.length === 0)
+    return (
+      <EmptyState icon={MessageSquare} title={t('empty')} className="min-h-0 flex-1 overflow-hidden">
+        {t('emptyHint')} {field && t('fillsField', { field })}
+      </EmptyState>
+    );
+
+  const hasEarlier = turns.length > count;
+  function onScroll({ currentTarget: { scrollTop, scrollHeight, clientHeight } }: UIEvent): void {
+    setAway(scrollTop < -nearPx);
+    if (scrollTop >= 0 && sending) setCount(turnsPerPage);
+    if (hasEarlier && scrollTop < 0 && scrollHeight - clientHeight + scrollTop < nearPx) showMore();
+  }
+  return (
+    <div className="relative flex min-h-0 flex-1 flex-col">
+      {/* A reversed column scrolls from its end, so the browser itself follows a growing answer. */}
+      <div
+        ref={scroller}
+        role="region"
+        aria-label={t('conversation')}
+        className="relative flex flex-1 flex-col-reverse overflow-y-auto"
+        onScroll={onScroll}
+      >
+        <div className="flex shrink-0 grow flex-col gap-5 p-3">
+          {hasEarlier && (
+            <Button size="sm" variant="ghost" className="self-center [overflow-anchor:none]" onClick={showMore}>
+              {t('earlier')}
+            </Button>
+          )}
+          {turns.slice(-count).map((turn) => (
+            <Turn key={turn.id} transcript={transcript} turn={turn} isLast={turn === turns.at(-1)} busy={busy} />
+          ))}
+        </div>
+      </div>
+      {away && (
+        <div className="absolute bottom-2 left-1/2 -translate-x-1/2 rounded-md shadow-float">
+          <IconButton variant="secondary" icon={ArrowDown} label={t('latest')} onClick={toLatest} />
+        </div>
+      )}
+      <span aria-live="polite" className="sr-only">
+        {turns.at(-1)!.status === 'succeeded' && t('answered')}
+      </span>
+    </div>
+  );
+}

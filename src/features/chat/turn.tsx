@@ -1,0 +1,82 @@
+import { Pencil } from 'lucide-react';
+import { memo, type ReactNode } from 'react';
+import type { TurnRecord } from '../../storage/conversations.ts';
+import { Button, IconButton } from '../../ui/button.tsx';
+import { isComposing, isSubmitKey } from '../../ui/keyboard.ts';
+import { confirm } from '../../ui/prompts.tsx';
+import { TextArea } from '../../ui/text-area.tsx';
+import { attempt } from '../editor/report.ts';
+import { Answer } from './answer.tsx';
+import { deskOf, useDesk } from './desk.ts';
+import { currentInputs } from './entry.ts';
+import { t } from './messages.ts';
+import { sendMessage } from './send.ts';
+import type { Transcript } from './transcript.ts';
+
+interface TurnProps {
+  transcript: Transcript;
+  turn: TurnRecord;
+  isLast: boolean;
+  busy: boolean;
+}
+
+async function redo(transcript: Transcript, { id }: TurnRecord, message: string): Promise<void> {
+  const count = transcript.turns.length - 1 - transcript.turns.findIndex((turn) => turn.id === id);
+  const question = { title: t('replaceTitle'), message: t('replaceHint', { count }), confirmLabel: t('replace') };
+  if (count > 0 && !(await confirm(question))) return;
+  const onSent = (): void => deskOf(transcript.flowId).setState({ editing: undefined });
+  await sendMessage(transcript, { message, inputs: currentInputs(), insteadOf: id, onSent });
+}
+
+export const Turn = memo(function Turn({ transcript, turn, isLast, busy }: TurnProps): ReactNode {
+  const desk = deskOf(transcript.flowId);
+  const edited = useDesk(transcript.flowId, ({ editing }) => (editing?.turnId === turn.id ? editing.text : undefined));
+  const edit = (text: string): void => desk.setState({ editing: { turnId: turn.id, text } });
+  const cancel = (): void => desk.setState({ editing: undefined });
+  function resend(message: string): void {
+    if (!busy && message.trim()) attempt(() => redo(transcript, turn, message));
+  }
+  return (
+    <div className="flex flex-col gap-2.5">
+      {edited === undefined ? (
+        <div role="article" aria-label={t('you')} className="group flex items-start justify-end gap-1">
+          <IconButton
+            size="sm"
+            icon={Pencil}
+            label={t('edit')}
+            className="mt-1 opacity-0 group-hover:opacity-100 focus-visible:opacity-100 pointer-coarse:opacity-100"
+            onClick={() => edit(turn.message)}
+          />
+          <div className="max-w-[85%] rounded-xl bg-hover px-3 py-1.5 wrap-anywhere whitespace-pre-wrap">
+            {turn.message}
+          </div>
+        </div>
+      ) : (
+        <div className="flex flex-col gap-1.5">
+          <TextArea
+            autoFocus
+            aria-label={t('edit')}
+            value={edited}
+            onChange={edit}
+            onFocus={({ currentTarget }) => currentTarget.setSelectionRange(edited.length, edited.length)}
+            onKeyDown={(event) => {
+              if (event.key === 'Escape' && !isComposing(event) && edited === turn.message) cancel();
+              if (!isSubmitKey(event)) return;
+              event.preventDefault();
+              resend(edited);
+            }}
+          />
+          <div className="flex justify-end gap-1.5">
+            <Button size="sm" variant="ghost" onClick={cancel}>
+              {t('cancel')}
+            </Button>
+            <Button size="sm" variant="primary" disabled={busy || !edited.trim()} onClick={() => resend(edited)}>
+              {t('resend')}
+            </Button>
+          </div>
+        </div>
+      )}
+      <Answer turn={turn} isLast={isLast} onRegenerate={isLast && !busy ? () => resend(turn.message) : undefined} />
+    </div>
+  );
+});

@@ -1,0 +1,23 @@
+import { useEffect, useState } from 'react';
+import type { SpanRecord } from '../../core/engine/trace.ts';
+import { useRunValue } from '../runs/hooks.ts';
+import { useRuns, type PageRun } from '../runs/store.ts';
+
+export function useIsLive(run: PageRun): boolean {
+  return useRuns(({ active }) => active.includes(run));
+}
+
+export function useSpan(run: PageRun, key: string): SpanRecord | undefined {
+  return useRunValue(run, () => run.snapshot(key));
+}
+
+/** The time, kept up to date while `ticking`. */
+export function useNow(ticking: boolean): number {
+  const [now, setNow] = useState(Date.now);
+  useEffect(() => {
+    if (!ticking) return;
+    const timer = setInterval(() => setNow(Date.now()), 200);
+    return () => clearInterval(timer);
+  }, [ticking]);
+  return now;
+}

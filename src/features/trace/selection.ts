@@ -1,0 +1,28 @@
+import { create } from 'zustand';
+import { toast } from '../../ui/toast.tsx';
+import { planNodeOf } from '../editor/analysis.ts';
+import { currentFlow } from '../editor/document.ts';
+import { reveal, showDrawer } from '../editor/view.ts';
+import { openFlow } from '../library/navigation.ts';
+import { useRuns, type PageRun } from '../runs/store.ts';
+import { t } from './messages.ts';
+import { outward } from './spans.ts';
+
+/** The span that the Trace tab has open. */
+export const useSelectedSpan = create<{ runId?: string; key?: string }>(() => ({}));
+
+export function showInTrace(run: PageRun, key?: string): void {
+  useRuns.setState({ shown: run });
+  useSelectedSpan.setState({ runId: run.id, key });
+  showDrawer('trace');
+}
+
+/** Selects a span's node. If that is in another flow: opens it when `travel` is set, else selects the node that called it. */
+export async function selectNodeOf(run: PageRun, key: string, travel: boolean): Promise<void> {
+  const subject = outward(run.trace, key)
+    .map((span) => span.subject)
+    .find(({ nodeId, flowId }) => nodeId !== undefined && (travel || flowId === currentFlow().id));
+  if (!subject || !(await openFlow(subject.flowId))) return;
+  if (planNodeOf(subject.nodeId!)) reveal(subject.nodeId!);
+  else if (travel) toast(t('nodeGone'));
+}

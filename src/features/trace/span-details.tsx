@@ -1,0 +1,155 @@
+import { X } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { Exchange, SpanRecord } from '../../core/engine/trace.ts';
+import { describeFailure } from '../../i18n/messages.ts';
+import { IconButton } from '../../ui/button.tsx';
+import { formatCount, formatDuration } from '../../ui/format.ts';
+import { JsonView } from '../../ui/json-view.tsx';
+import { Notice } from '../../ui/notice.tsx';
+import { SpanActions } from '../runs/span-actions.tsx';
+import type { PageRun } from '../runs/store.ts';
+import { useCost } from './cost.ts';
+import { Fold } from './fold.tsx';
+import { useIsLive, useSpan } from './live.ts';
+import { t } from './messages.ts';
+import { WaitText } from './notes.tsx';
+import { FailureNotice } from './outcome.tsx';
+import { titleOf } from './spans.ts';
+import { StateIcon, stateOf } from './status.tsx';
+
+interface SpanDetailsProps {
+  run: PageRun;
+  spanKey: string;
+  onClose?: () => void;
+  className?: string;
+}
+
+/** All that is known of one span, with its exact requests and responses. */
+export function SpanDetails({ run, spanKey, onClose, className = '' }: SpanDetailsProps): ReactNode {
+  const span = useSpan(run, spanKey);
+  const live = useIsLive(run);
+  if (!span) return null;
+  const { subject, ending, logs, trimmed, exchanges } = span;
+  const state = stateOf(span, live);
+  const isTool = subject.role === 'tool';
+  const values = [
+    [t('reasoning'), span.reasoning || undefined],
+    [t('text'), span.text || undefined],
+    [t(isTool ? 'arguments' : 'inputs'), span.inputs],
+    [
+      t('console'),
+      logs.map(({ level, text }) => (level === 'log' ? text : `[${level}] ${text}`)).join('\n') || undefined,
+    ],
+    [t(isTool ? 'result' : 'output'), ending?.status === 'succeeded' ? ending.output : undefined],
+  ] as const;
+  return (
+    <div
+      role="group"
+      aria-label={t('details', { name: titleOf(span) })}
+      className={`flex min-h-0 flex-col border-t ${className}`}
+    >
+      <div className="flex h-9 shrink-0 items-center gap-1.5 pr-1.5 pl-3">
+        <StateIcon state={state} />
+        <span className="flex-1 truncate font-medium">{titleOf(span)}</span>
+        {onClose && <IconButton size="sm" icon={X} label={t('closeDetails')} onClick={onClose} />}
+      </div>
+      <div key={spanKey} className="flex flex-col gap-2 overflow-y-auto px-3 pb-3 *:shrink-0">
+        <Figures run={run} span={span} />
+        <SpanActions run={run} span={span} />
+        {ending?.error && <FailureNotice failure={ending.error} />}
+        {span.warnings.map((warning, index) => (
+          <Notice key={index} tone="warning">
+            {describeFailure(warning)}
+          </Notice>
+        ))}
+        {span.waits.map((wait, index) => (
+          <Notice key={index} tone={wait.ms ? 'warning' : 'neutral'}>
+            <WaitText wait={wait} live={state === 'running'} />
+          </Notice>
+        ))}
+        {trimmed && (
+          <Fold title={t('dropped', { count: trimmed.length })}>
+            <JsonView value={trimmed} />
+          </Fold>
+        )}
+        {values.map(
+          ([title, value]) =>
+            value !== undefined && (
+              <Fold key={title} title={title} defaultOpen>
+                <JsonView value={value} />
+              </Fold>
+            ),
+        )}
+        {exchanges.map((exchange, index) => (
+          <Fold key={index} title={t(effectTitles[exchange.effect])} defaultOpen={subject.role === 'iteration'}>
+            <ExchangeView exchange={exchange} pending={state === 'running'} />
+          </Fold>
+        ))}
+      </div>
+    </div>
+  );
+}
+
+function Figures({ run, span }: { run: PageRun; span: SpanRecord }): ReactNode {
+  const { startedAt, endedAt, firstTokenAt, usage, exchanges, ending } = span;
+  const reply = exchanges.findLast((exchange) => exchange.effect === 'model')?.response;
+  const figures = [
+    [t('time'), endedAt !== undefined && formatDuration(endedAt - startedAt)],
+    [t('firstToken'), firstTokenAt !== undefined && formatDuration(firstTokenAt - startedAt)],
+    [
+      t('tokenCount'),
+      usage && t('usage', { input: formatCount(usage.prompt_tokens), output: formatCount(usage.completion_tokens) }),
+    ],
+    [t('cost'), useCost(run, span)],
+    [t('model'), reply?.demo ? t('demo') : reply?.model],
+    [t('port'), ending?.port],
+  ] as const;
+  return (
+    <dl className="flex flex-wrap gap-x-3 text-sm tabular-nums empty:hidden">
+      {figures.map(
+        ([name, value]) =>
+          value && (
+            <div key={name} className="flex gap-1">
+              <dt className="text-faint">{name}</dt>
+              <dd className="wrap-anywhere">{value}</dd>
+            </div>
+          ),
+      )}
+    </dl>
+  );
+}
+
+const effectTitles = {
+  model: 'effectModel',
+  http: 'effectHttp',
+  code: 'effectCode',
+  knowledge: 'effectKnowledge',
+  mcpTools: 'effectMcpTools',
+  mcpCall: 'effectMcpCall',
+  approve: 'effectApprove',
+  moment: 'effectMoment',
+} as const;
+
+function ExchangeView({
+  exchange: { request, sent, response },
+  pending,
+}: {
+  exchange: Exchange;
+  pending: boolean;
+}): ReactNode {
+  const caption = 'text-xs wrap-anywhere text-faint';
+  return (
+    <>
+      <div className={caption}>{[t('request'), sent?.url].filter(Boolean).join(' · ')}</div>
+      <JsonView value={sent ? sent.body : request} depth={3} />
+      {response === undefined ? (
+        !pending && <div className={caption}>{t('noResponse')}</div>
+      ) : (
+        <>
+          <div className={caption}>{t('response')}</div>
+          <JsonView value={response} depth={4} />
+        </>
+      )}
+    </>
+  );
+}

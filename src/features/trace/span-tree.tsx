@@ -1,0 +1,23 @@
+import { useState, type ReactNode } from 'react';
+import { attempt } from '../editor/report.ts';
+import type { PageRun } from '../runs/store.ts';
+import { selectNodeOf } from './selection.ts';
+import { SpanDetails } from './span-details.tsx';
+import { SpanList } from './span-list.tsx';
+
+/** A run's live trace in a small box, with the chosen span's details under it. */
+export function SpanTree({ run }: { run: PageRun }): ReactNode {
+  const [selected, setSelected] = useState<string>();
+  function choose(key: string): void {
+    setSelected(key);
+    attempt(() => selectNodeOf(run, key, false));
+  }
+  return (
+    <div className="overflow-hidden rounded-lg border">
+      <SpanList run={run} selected={selected} onSelect={choose} className="max-h-80 min-h-8 py-1" />
+      {selected && (
+        <SpanDetails run={run} spanKey={selected} onClose={() => setSelected(undefined)} className="max-h-96" />
+      )}
+    </div>
+  );
+}
