@@ -48,7 +48,7 @@ const entrySchema = z.object({
 
 type PackedArray = { path: Path; type: string; base64: string };
 
-/** `clean` gets each record, without its typed arrays, and gives what may leave the browser. */
+/** `clean` gets each record and gives what may leave the browser. */
 export async function writeBackup(clean: (table: TableName, record: Keyed) => Promise<Keyed>): Promise<Blob> {
   const parts: BlobPart[] = [`${headerStart},"version":${databaseVersion}}\n`];
   let count = 0;
@@ -56,8 +56,8 @@ export async function writeBackup(clean: (table: TableName, record: Keyed) => Pr
     const lines: string[] = [];
     for (const stored of await new Table(table).list()) {
       const arrays: PackedArray[] = [];
-      takeArrays(stored, [], arrays);
       const record = await clean(table, stored);
+      takeArrays(record, [], arrays);
       lines.push(`${JSON.stringify({ table, record, arrays: arrays.length > 0 ? arrays : undefined })}\n`);
     }
     count += lines.length;

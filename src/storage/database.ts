@@ -3,8 +3,8 @@ import { create } from 'zustand';
 import { FlowError } from '../core/failure.ts';
 import { errors } from './errors.ts';
 
-/** Each holds records with an `id`, and is indexed by their `ownerId`: the flow, base or batch that they belong to. */
-export const tableNames = [
+/** Those of version 1. A later table comes with a migration of its own. */
+const firstTables = [
   'flows',
   'drafts',
   'versions',
@@ -20,14 +20,17 @@ export const tableNames = [
   'secrets',
 ] as const;
 
-export type TableName = (typeof tableNames)[number];
+/** Each holds records with an `id`, and is indexed by their `ownerId`: the flow, base or batch that they belong to. */
+export const tableNames = [...firstTables] as const;
+
+export type TableName = (typeof firstTables)[number];
 
 type Migration = (database: IDBPDatabase, transaction: IDBPTransaction<unknown, string[], 'versionchange'>) => void;
 
 /** The one at index n lifts the database from version n to n + 1. */
 const migrations: Migration[] = [
   (database) => {
-    for (const name of tableNames)
+    for (const name of firstTables)
       database.createObjectStore(name, { keyPath: 'id' }).createIndex('ownerId', 'ownerId');
   },
 ];

@@ -1,4 +1,5 @@
-import { expect, type Page } from '@playwright/test';
+import { readFile } from 'node:fs/promises';
+import { expect, type Locator, type Page } from '@playwright/test';
 
 export const flowName = (page: Page) => page.getByRole('textbox', { name: /^(Flow name|工作流名称)$/ });
 export const saveState = (page: Page) => page.getByTestId('save-state');
@@ -30,4 +31,53 @@ export async function openInPage(page: Page, file: object) {
   if (await keepBoth.isVisible()) await keepBoth.click();
   await toast.getByRole('button').click();
   await expect(page.getByRole('main')).toBeVisible();
+}
+
+export async function fromFlowMenu(page: Page, name: string) {
+  await page.getByRole('button', { name: 'Flow menu' }).click();
+  await page.getByRole('menuitem', { name }).click();
+}
+
+/** The text of the file that pressing a button downloads. */
+export async function downloaded(button: Locator) {
+  const [download] = await Promise.all([button.page().waitForEvent('download'), button.click()]);
+  return readFile(await download.path(), 'utf8');
+}
+
+/** The text of the open flow's export. */
+export async function exported(page: Page) {
+  await fromFlowMenu(page, 'Export');
+  return downloaded(page.getByRole('button', { name: 'Download' }));
+}
+
+/** A link in the library, which is brought into view. */
+export async function libraryEntry(page: Page, name: string | RegExp) {
+  await page.getByRole('tab', { name: 'Flows' }).click();
+  return page.getByRole('link', { name, exact: true });
+}
+
+/** Every record of the page's database, by table. */
+export function storedRecords(page: Page, names = ['flows', 'drafts', 'versions']) {
+  return page.evaluate(async (names) => {
+    const done = (request: IDBRequest) =>
+      new Promise<any>((resolve) => (request.onsuccess = () => resolve(request.result)));
+    const database = await done(indexedDB.open('tabloom'));
+    const tables: Record<string, any[]> = {};
+    for (const name of names) tables[name] = await done(database.transaction(name).objectStore(name).getAll());
+    database.close();
+    return tables;
+  }, names);
+}
+
+/** Writes records behind the page's back. */
+export function putRecords(page: Page, tables: Record<string, object[]>) {
+  return page.evaluate(async (tables) => {
+    const request = indexedDB.open('tabloom');
+    await new Promise((resolve) => (request.onsuccess = resolve));
+    const transaction = request.result.transaction(Object.keys(tables), 'readwrite');
+    for (const [name, records] of Object.entries(tables))
+      for (const record of records) transaction.objectStore(name).put(record);
+    await new Promise((resolve, reject) => Object.assign(transaction, { oncomplete: resolve, onabort: reject }));
+    request.result.close();
+  }, tables);
 }

@@ -2,9 +2,7 @@ import { Program } from '../../core/flow/program.ts';
 import type { Flow } from '../../core/flow/types.ts';
 import { describeFailure } from '../../i18n/messages.ts';
 import { kinds } from '../../nodes/kinds.ts';
-import { findRecord, flows, listRecords, restoreRecord } from '../../storage/flows.ts';
-import { putNext } from '../../storage/table.ts';
-import { write } from '../../storage/transaction.ts';
+import { findRecord, listRecords } from '../../storage/flows.ts';
 import { loadVersion } from '../../storage/versions.ts';
 import { toast } from '../../ui/toast.tsx';
 import { bundleFlow } from '../editor/bundle.ts';
@@ -13,11 +11,12 @@ import { openOverlay } from '../editor/overlays.tsx';
 import { reveal } from '../editor/view.ts';
 import { offerTestsBeforePublish } from '../tests/before-publish.ts';
 import { saveNow } from './autosave.ts';
+import { addVersion } from './publishing/add-version.ts';
 import { confirmDespite } from './publishing/caller-list.tsx';
 import { callersOf, contractChanges } from './publishing/callers.ts';
 import { t } from './publishing/messages.ts';
 import { RefusalDialog, type Obstacle } from './publishing/refusal-dialog.tsx';
-import { asDraft, changeRecord, flowTables, putDraft, putVersion } from './records.ts';
+import { changeRecord } from './records.ts';
 
 /** Gives the new version's number, or undefined if the flow has problems or the user backed out. */
 export async function publishFlow(flow: Flow): Promise<number | undefined> {
@@ -31,23 +30,6 @@ export async function publishFlow(flow: Flow): Promise<number | undefined> {
   const version = await addVersion(flow);
   toast(t('published', { name: flow.name, version }), { tone: 'success' });
   return version;
-}
-
-/** The number is chosen inside the transaction, so two tabs can never get the same one. */
-export function addVersion({ tests, ...flow }: Flow): Promise<number> {
-  return write(flowTables, async (transaction) => {
-    const stored = await transaction(flows).get(flow.id);
-    const record = restoreRecord(stored ?? (await putDraft(transaction, asDraft({ ...flow, tests }))));
-    // The record's own list may be damaged, and no version may be written over.
-    const kept = await transaction({ name: 'versions' }).ids(flow.id);
-    const taken = [
-      ...record.versions.map(({ version }) => version),
-      ...kept.map((id) => Number(id.split('@').at(-1)) || 0),
-    ];
-    const entry = await putVersion(transaction, flow, Math.max(0, ...taken) + 1);
-    await putNext(transaction(flows), { ...record, published: true, versions: [...record.versions, entry] }, record);
-    return entry.version;
-  });
 }
 
 export async function unpublishFlow({ id, name }: Flow): Promise<void> {

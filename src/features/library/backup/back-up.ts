@@ -1,7 +1,49 @@
+import { indexFile, type IndexedFile } from '../../../adapters/knowledge/indexed-file.ts';
+import { fileVersion } from '../../../core/flow/schema.ts';
+import { restoreFlow } from '../../../core/flow/restore.ts';
+import type { Flow } from '../../../core/flow/types.ts';
 import { writeBackup } from '../../../storage/backup.ts';
-import { saveNow } from '../autosave.ts';
+import type { TableName } from '../../../storage/database.ts';
+import { draftText, parseDraft, type DraftRecord } from '../../../storage/flows.ts';
+import type { FileRecord } from '../../../storage/knowledge.ts';
+import type { Keyed } from '../../../storage/table.ts';
+import type { VersionRecord } from '../../../storage/versions.ts';
+import { withoutSecrets } from '../../settings/without-secrets.ts';
+import { saveNow, unsavedFlows } from '../autosave.ts';
+import { sameJson } from '../same-flow.ts';
+import { withoutAnySecret } from '../transfer/export.ts';
 
+/** Everything but secrets, with the edits that could not be saved in place of the stored drafts. */
 export async function backUp(): Promise<Blob> {
   await saveNow();
-  return writeBackup(async (_table, record) => record);
+  return writeBackup(async (table, record) => {
+    // A damaged record is kept as it is, less the stored secrets.
+    const clean = await cleanRecord(table, record).catch(() => withoutSecrets(record));
+    return { ...clean, id: record.id, ownerId: record.ownerId };
+  });
+}
+
+async function cleanRecord(table: TableName, record: Keyed): Promise<object> {
+  switch (table) {
+    case 'drafts': {
+      const flow = unsavedFlows.get(record.id) ?? parseDraft((record as DraftRecord).text);
+      return { ...record, text: draftText(await cleanFlow(flow)) };
+    }
+    case 'versions':
+      return { ...record, flow: await cleanFlow(restoreFlow((record as VersionRecord).flow)) };
+    case 'knowledgeFiles':
+      return { ...record, file: await cleanDocument((record as FileRecord).file) };
+    default:
+      return withoutSecrets(record);
+  }
+}
+
+async function cleanFlow(flow: Flow): Promise<Flow> {
+  return (await withoutAnySecret({ format: 'tabloom', version: fileVersion, flows: [flow] })).flows[0];
+}
+
+/** The index holds a document's words, so it is made again if the text had a secret. */
+async function cleanDocument(file: IndexedFile): Promise<IndexedFile> {
+  const chunks = await withoutSecrets(file.chunks);
+  return sameJson(chunks, file.chunks) ? file : { ...file, ...indexFile(file.name, chunks) };
 }

@@ -18,8 +18,8 @@ export const t = defineMessages('backup', {
   declined: ['The browser declined for now.', '浏览器暂未同意。'],
   backUp: ['Back up everything', '备份全部内容'],
   backupHint: [
-    'A backup is one file with everything except keys and credential values.',
-    '备份是一个文件，包含除密钥和凭据值以外的全部内容。',
+    'A backup is one file with everything except keys, credential values and relays.',
+    '备份是一个文件，包含除密钥、凭据值和中继地址以外的全部内容。',
   ],
   restoreBackup: ['Restore a backup', '从备份恢复'],
   restore: ['Restore', '恢复'],
@@ -33,8 +33,8 @@ export const t = defineMessages('backup', {
     '你的工作流调用了以下缺失的子工作流，恢复后将调用备份中的版本：{names}。',
   ],
   addresses: [
-    'Its settings send requests to these addresses. Go on only if the backup is yours: {addresses}',
-    '其中的设置会把请求发往以下地址。请确认这是你自己的备份：{addresses}',
+    'It adds model connections at these addresses, which your flows may then use. Go on only if the backup is yours: {addresses}',
+    '其中包含以下地址的模型连接，你的工作流可能会用到它们。请确认这是你自己的备份：{addresses}',
   ],
   copyName: ['{name} (from backup)', '{name}（来自备份）'],
   restored: [

@@ -56,10 +56,19 @@ export function restoreBackup(backup: Backup, found: BackedUpFlow[]): Promise<nu
   });
 }
 
+/** The same state of a flow always gets the same id, so that restoring twice adds it once. */
+function copyIdOf({ id, record, published }: BackedUpFlow, withVersions: boolean): string {
+  return `${id}-${record.stamp.slice(-6)}-${withVersions ? published.length : 0}`;
+}
+
 async function addFlows(transaction: Transaction, found: BackedUpFlow[]): Promise<Set<string>> {
   const records = (await transaction(flows).list()).map(restoreRecord);
   const local = new Set(records.map(({ id }) => id));
   const called = calledIds(records);
+  // An earlier restore of this backup may have pointed its flows at copies.
+  const copies = found.map((group): [string, string] => [group.id, copyIdOf(group, true)]);
+  const earlier = new Map(copies.filter(([, id]) => local.has(id)));
+  const asRestored = (flow: Flow): Flow => repointCalls(flow, earlier);
   const moved = new Map<string, string>();
   const toAdd = new Map<string, BackedUpFlow>();
   for (const group of found) {
@@ -67,10 +76,13 @@ async function addFlows(transaction: Transaction, found: BackedUpFlow[]): Promis
       toAdd.set(group.id, group);
       continue;
     }
-    const sameVersions = await hasVersions(transaction, group.published);
-    if (sameVersions && (!group.draft || (await hasDraft(transaction, group.draft)))) continue;
-    // The same state of a flow always gets the same id, so that restoring twice adds it once.
-    const wanted = `${group.id}-${group.record.stamp.slice(-6)}-${group.published.length}`;
+    const { draft, published } = group;
+    const sameVersions =
+      (await hasVersions(transaction, published)) || (await hasVersions(transaction, published.map(asRestored)));
+    const sameDraft =
+      !draft || (await hasDraft(transaction, draft)) || (await hasDraft(transaction, asRestored(draft)));
+    if (sameVersions && sameDraft) continue;
+    const wanted = copyIdOf(group, !sameVersions);
     const id = called.has(wanted) && !local.has(wanted) ? newId() : wanted;
     if (!sameVersions) moved.set(group.id, id);
     if (!local.has(id)) toAdd.set(id, sameVersions ? { ...group, published: [] } : group);

@@ -13,7 +13,7 @@ import { useQuery } from '../../editor/use-query.ts';
 import { askToPersist, usePersistent } from '../persistence.ts';
 import { backUp } from './back-up.ts';
 import { t } from './messages.ts';
-import { restoreFromFile } from './restore-dialog.tsx';
+import { restoreFromFile } from './restore-from-file.tsx';
 
 export function StorageDialog({ onClose }: { onClose: () => void }): ReactNode {
   // A page served over plain HTTP has no `navigator.storage`.

@@ -16,7 +16,8 @@ export async function fetchTemplate(id: TemplateId): Promise<FlowFile> {
 
 /** Adds a new flow from a template, with its subflows published, and gives its id. */
 export async function addTemplate(id: TemplateId): Promise<string> {
-  const file = await fetchTemplate(id);
+  let file = await fetchTemplate(id);
+  if (file.knowledge) file = await (await import('../../knowledge/transfer.ts')).importBases(file);
   const [main, ...subflows] = file.flows;
   const names = namesOf(await listRecords());
   const fresh = { ...main, id: newId(), name: freeName(main.name, names) };

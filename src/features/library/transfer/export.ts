@@ -1,8 +1,16 @@
+import { checkFileSize } from '../../../adapters/flow-file/read.ts';
+import { redact } from '../../../adapters/http/redact.ts';
+import { findSecret } from '../../../adapters/http/secrets.ts';
 import { serializeFile } from '../../../core/flow/restore.ts';
 import type { Flow, FlowFile } from '../../../core/flow/types.ts';
+import type { JsonObject } from '../../../core/json.ts';
 import { download } from '../../../ui/download.ts';
 import { currentProgram } from '../../editor/analysis.ts';
 import { bundleFlow } from '../../editor/bundle.ts';
+import { exportBases } from '../../knowledge/transfer.ts';
+import { configsOf } from '../../settings/edit-configs.ts';
+import { withoutSecrets } from '../../settings/without-secrets.ts';
+import { sweepSecrets } from '../../trust/sweep-secrets.ts';
 import { saveName } from './save-name.ts';
 
 /** The flow with its subflows. When storage is gone, those that the editor had loaded stand in. */
@@ -13,9 +21,15 @@ export function bundleForExport(flow: Flow): Promise<FlowFile> {
   });
 }
 
-/** A file fit to leave this browser. */
+/** A file fit to leave this browser. Typed secrets become credentials or, if those cannot be stored, are blanked. */
 export async function withoutAnySecret(file: FlowFile): Promise<FlowFile> {
-  return file;
+  const swept = await sweepSecrets(file).catch(() => redact(file, configsOf(file).flatMap(typedSecrets)));
+  return withoutSecrets(swept);
+}
+
+function typedSecrets(config: JsonObject): string[] {
+  const found = findSecret(config);
+  return found ? [found.value, ...typedSecrets(found.config)] : [];
 }
 
 export function fileNameOf({ name }: Flow): string {
@@ -23,7 +37,9 @@ export function fileNameOf({ name }: Flow): string {
 }
 
 export async function downloadFile(file: FlowFile, withKnowledge: boolean): Promise<void> {
-  const knowledge = withKnowledge ? [] : undefined;
+  const knowledge = withKnowledge ? await exportBases(file) : undefined;
   const text = serializeFile(await withoutAnySecret({ ...file, knowledge }));
+  // Knowledge can be left out, so it must not make a file that nothing will open.
+  if (knowledge) checkFileSize(new Blob([text]).size);
   download(fileNameOf(file.flows[0]), text, 'application/json');
 }

@@ -1,5 +1,6 @@
 import { readBackup } from '../../../storage/backup.ts';
 import { listRecords } from '../../../storage/flows.ts';
+import { settings } from '../../../storage/settings.ts';
 import { Notice } from '../../../ui/notice.tsx';
 import { confirm } from '../../../ui/prompts.tsx';
 import { toast } from '../../../ui/toast.tsx';
@@ -17,10 +18,15 @@ export async function restoreFromFile(file: Blob): Promise<void> {
   const missing = calledIds(records);
   for (const { id } of records) missing.delete(id);
   const reconnected = found.filter(({ id }) => missing.has(id)).map(({ record }) => record.name);
+  const present = new Set(await settings.ids());
+  const addresses = backup.settings.flatMap((item) =>
+    'baseURL' in item && !present.has(item.id) ? String(item.baseURL) : [],
+  );
   const message = (
     <div className="flex flex-col gap-3">
       <p>{t('restoreAdds', { count: found.length })}</p>
       {reconnected.length > 0 && <Notice tone="warning">{t('reconnects', { names: reconnected.join(', ') })}</Notice>}
+      {addresses.length > 0 && <Notice tone="warning">{t('addresses', { addresses: addresses.join(', ') })}</Notice>}
     </div>
   );
   if (!(await confirm({ title: t('restoreTitle'), message, confirmLabel: t('restore') }))) return;

@@ -1,0 +1,42 @@
+import { execFileSync } from 'node:child_process';
+import { deflateSync } from 'node:zlib';
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { restoreFile } from '../../../src/core/flow/restore.ts';
+import { howToRun } from '../../../src/features/library/transfer/how-to-run.ts';
+import { packLink, unpackLink } from '../../../src/features/library/transfer/link.ts';
+import { saveName } from '../../../src/features/library/transfer/save-name.ts';
+import { chainOf, fileOf, input, prompt } from '../../support/flows.ts';
+
+const fileWith = (text: string) => restoreFile(fileOf(chainOf([prompt('a', text)])));
+
+test('a link gives back its file, and no part of a link gives anything', async () => {
+  const property = fc.asyncProperty(fc.string({ unit: 'binary' }), fc.nat(), async (text, cut) => {
+    const packed = await packLink(fileWith(text));
+    expect(packed).toMatch(/^[\w-]+$/);
+    expect((await unpackLink(packed)).file).toEqual(fileWith(text));
+    await expect(unpackLink(packed.slice(0, cut % packed.length))).rejects.toThrow(/cut off or damaged|is empty/);
+  });
+  await fc.assert(property, { seed: 7, numRuns: 50 });
+});
+
+test('a small link that unpacks to too much is refused, and is never made', async () => {
+  await expect(unpackLink(deflateSync(Buffer.alloc(40 * 2 ** 20)).toString('base64url'))).rejects.toThrow(
+    'more than 5 MB',
+  );
+  await expect(packLink(fileWith('x'.repeat(6 * 2 ** 20)))).rejects.toThrow('too large for a link');
+});
+
+test.skipIf(process.platform === 'win32')('the shell example passes names and defaults as text', () => {
+  const awkward = `it's $HOME \`x\` "y"\n; z`;
+  const file = restoreFile(fileOf(chainOf([input({ name: 'a b', type: 'text', default: awkward })])));
+  const { shell } = howToRun(file, `${saveName('-My "流程" $(x)')}.json`);
+  const script = `npm() { :; }; tabloom() { printf '%s\\0' "$@"; }\n${shell}`;
+  expect(execFileSync('sh', ['-c', script], { encoding: 'utf8' }).split('\0')).toEqual([
+    'run',
+    'my-流程-x.json',
+    '--input',
+    `a b=${awkward}`,
+    '',
+  ]);
+});
