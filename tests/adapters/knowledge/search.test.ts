@@ -102,5 +102,5 @@ test('bundled bases are searched, and a missing or damaged one is named', async 
 
   expect(await ask([{ text: 'A refund' }], 'kb')).toMatchObject([{ text: 'A refund', file: 'a.md' }]);
   await expect(ask([], 'other')).rejects.toThrow('does not include the knowledge base "other"');
-  await expect(ask([{ text: 3 }], 'kb')).rejects.toThrow('knowledge.0.files.0.chunks.0.text');
+  await expect(ask([{ text: 3 }], 'kb')).rejects.toThrow('knowledge[0].files[0].chunks[0].text');
 });
