@@ -79,6 +79,7 @@ export function deleteFile(baseId: string, name: string): Promise<void> {
 export async function deleteBase(id: string): Promise<void> {
   await write(['knowledgeBases', 'knowledgeFiles'], async (transaction) => {
     const files = transaction(baseFiles);
-    await Promise.all([transaction(bases).delete(id), ...(await files.ids(id)).map(files.delete)]);
+    const ids = await files.ids(id);
+    await Promise.all([transaction(bases).delete(id), ...ids.map(files.delete)]);
   });
 }

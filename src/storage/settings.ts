@@ -1,19 +1,19 @@
-import * as z from 'zod';
+import * as z from 'zod/mini';
 import { Table } from './table.ts';
 
-const name = z.string().min(1);
-const count = z.number().nonnegative().optional().catch(undefined);
+const name = z.string().check(z.minLength(1));
+const count = z.optional(z.number());
 
 const setting = z.discriminatedUnion('kind', [
   z.object({
     kind: z.literal('connection'),
     name,
     /** Published versions cannot be edited, so a renamed connection goes on answering to its earlier names. */
-    formerNames: z.array(z.string()).catch([]),
+    formerNames: z.array(z.string()),
     baseURL: z.string(),
-    preset: z.string().optional(),
-    model: z.string().optional(),
-    api: z.enum(['chat', 'responses']).optional().catch(undefined),
+    preset: z.optional(z.string()),
+    model: z.optional(z.string()),
+    api: z.optional(z.enum(['chat', 'responses'])),
     maxRequests: count,
     maxRetries: count,
     idleTimeoutMs: count,
@@ -22,7 +22,7 @@ const setting = z.discriminatedUnion('kind', [
     kind: z.literal('credential'),
     name,
     type: z.enum(['bearer', 'basic', 'header', 'query']),
-    key: z.string().optional(),
+    key: z.optional(z.string()),
     origins: z.array(z.string()),
   }),
   /** `name` is a model's. In US dollars for a million tokens. */

@@ -8,6 +8,5 @@ export async function embedTexts(
   texts: string[],
   signal: AbortSignal,
 ): Promise<number[][]> {
-  const clean = await withoutSecrets(texts);
-  return embed(namedConnection(connection), model, clean, signal);
+  return embed(namedConnection(connection), model, withoutSecrets(texts), signal);
 }

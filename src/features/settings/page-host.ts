@@ -1,12 +1,13 @@
-import { createHost, onDemand } from '../../adapters/host/create-host.ts';
+import { createHost } from '../../adapters/host/create-host.ts';
 import type { Network } from '../../adapters/http/network.ts';
 import { runCode } from '../../adapters/sandbox/browser.ts';
 import type { Host } from '../../core/engine/host.ts';
 import type { FlowFile } from '../../core/flow/types.ts';
+import { onDemand } from '../../core/on-demand.ts';
 import { askApproval } from '../trust/approvals.ts';
 import { chooseConnection } from './connection.ts';
 import { currentSettings, useSettings } from './store.ts';
-import { secretsOf } from './without-secrets.ts';
+import { secretValues, withoutSecrets } from './without-secrets.ts';
 
 const knowledge = onDemand(() => import('../knowledge/search-base.ts'));
 
@@ -17,21 +18,20 @@ export async function pageNetwork(): Promise<Network> {
   return {
     base: new URL(document.baseURI),
     credential: (name) => now().credentials.find((credential) => credential.name === name)?.secret,
-    secrets: () => secretsOf(now()).values,
+    secrets: secretValues,
     relay: (origin) => now().relays.find((relay) => relay.origin === origin)?.address,
   };
 }
 
 /** `stop` is what the approval dialog's Stop button does, for work that the top bar's Stop does not reach. */
 export async function pageHost(file: FlowFile, stop?: () => void): Promise<Host> {
-  const redact = <T>(value: T): T => secretsOf(useSettings.getState()).redact(value);
   const host = createHost({
     connection: chooseConnection,
     network: await pageNetwork(),
     code: runCode,
-    knowledge: async (request, { signal }) => redact(await (await knowledge()).searchBase(redact(request), signal)),
+    knowledge: async (request, { signal }) => withoutSecrets(await (await knowledge()).searchBase(request, signal)),
     approve: (request, { signal }) => askApproval({ request, flowName: file.flows[0].name, stop }, signal),
   });
   // A model client knows only its own key, but a user may paste any into a prompt.
-  return { ...host, model: (request, context) => host.model(redact(request), context) };
+  return { ...host, model: (request, context) => host.model(withoutSecrets(request), context) };
 }

@@ -30,7 +30,7 @@ export const useSettings = create<Settings>(() => ({
   prices: [],
 }));
 
-let latest: Promise<void> | undefined;
+let latest: Promise<void>;
 
 export function reloadSettings(): Promise<void> {
   const loading: Promise<void> = import('./read-settings.ts')
@@ -41,10 +41,12 @@ export function reloadSettings(): Promise<void> {
 
 /** The settings with every change so far. If storage has been lost since, those that were read before. */
 export async function currentSettings(): Promise<Settings> {
-  await (latest ?? reloadSettings()).catch(() => (useSettings.getState().loaded ? undefined : reloadSettings()));
+  await latest.catch(() => (useSettings.getState().loaded ? undefined : reloadSettings()));
   return useSettings.getState();
 }
 
+// The storage banner reports a failure, and a run tries again.
+reloadSettings().catch(() => undefined);
 watchChanges(({ table }) => {
   if (table === 'settings' || table === 'secrets') attempt(reloadSettings);
 });
