@@ -24,5 +24,5 @@ export default defineConfig({
     serviceWorkers: 'block',
     launchOptions: { executablePath: chromePath(), args: chromeArgs },
   },
-  webServer: { command: `npx vite preview --host 127.0.0.1 --port ${port} --strictPort`, cwd: root, url: baseURL },
+  webServer: { command: `node tests/support/static-host.js ${port}`, cwd: root, url: baseURL },
 });

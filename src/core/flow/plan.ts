@@ -90,7 +90,10 @@ export class Plan {
             reach(this.triggers, ({ after }) => after),
             ({ before }) => before,
           )
-        : this.nodes.filter(({ callers, before, after }) => callers.length === 0 || before.length + after.length > 0);
+        : this.nodes.filter(
+            ({ node, callers, before, after }) =>
+              (!node.tool && callers.length === 0) || before.length + after.length > 0,
+          );
     for (const step of steps) step.active = step.step = !step.kind?.inert;
     const callers = this.nodes.filter(({ step, uses }) => step && uses.length > 0);
     for (const used of reach(callers, ({ uses }) => uses)) used.active = true;

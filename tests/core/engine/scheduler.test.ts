@@ -136,6 +136,11 @@ test('the steps are the triggers, what is downstream and what feeds that; a stra
   expect([result.nodes.aside.status, result.nodes.stray.status]).toEqual(['skipped', 'skipped']);
 });
 
+test('without a trigger, a tool that no agent uses still does not fire', async () => {
+  const result = await run(flowOf([prompt('a'), prompt('stray', '', { tool: { name: 'stray' } })]));
+  expect([result.nodes.a.status, result.nodes.stray.status]).toEqual(['succeeded', 'skipped']);
+});
+
 test('a chain of 10,000 nodes runs, and each may read the first', async () => {
   const links = Array.from({ length: 9998 }, (_, index) => prompt(`p${index}`, '{{in.x}}'));
   const result = await run(chainOf([input({ name: 'x', default: 'far' }), ...links, output({ x: '{{p9997.text}}' })]));
