@@ -11,6 +11,8 @@ const setting = z.discriminatedUnion('kind', [
     /** Published versions cannot be edited, so a renamed connection goes on answering to its earlier names. */
     formerNames: z.array(z.string()),
     baseURL: z.string(),
+    /** It was saved without a key, so a key that is absent is not a lost one. */
+    keyless: z.optional(z.boolean()),
     preset: z.optional(z.string()),
     model: z.optional(z.string()),
     api: z.optional(z.enum(['chat', 'responses'])),

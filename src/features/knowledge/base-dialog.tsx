@@ -1,3 +1,42 @@
-export function BaseDialog(_props: { id: string; onClose: () => void }): null {
-  return null;
+import { useState, type ReactNode } from 'react';
+import { encodings, formats, type Encoding } from '../../adapters/documents/formats.ts';
+import { baseFiles, bases, loadFiles } from '../../storage/knowledge.ts';
+import { Dialog } from '../../ui/dialog.tsx';
+import { FileDrop, useFileDrop } from '../../ui/file-drop.tsx';
+import { Select } from '../../ui/select.tsx';
+import { useQuery } from '../editor/use-query.ts';
+import { Embeddings } from './embeddings.tsx';
+import { FileList } from './file-list.tsx';
+import { addFile } from './jobs.ts';
+import { t } from './messages.ts';
+import { QueryBox } from './query-box.tsx';
+
+export function BaseDialog({ id, onClose }: { id: string; onClose: () => void }): ReactNode {
+  const base = useQuery(bases, () => bases.get(id), id);
+  const files = useQuery(baseFiles, () => loadFiles(id), id) ?? [];
+  const [encoding, setEncoding] = useState<Encoding>(encodings[0]);
+  const add = (sources: File[]): void => sources.forEach((source) => addFile(id, source, encoding));
+  const { handlers } = useFileDrop(add);
+  if (!base) return null;
+  return (
+    <Dialog title={base.name} size="xl" onClose={onClose}>
+      <div {...handlers} className="grid min-h-0 flex-1 grid-cols-2 grid-rows-1 gap-4">
+        <div className="flex min-h-0 flex-col gap-3">
+          <FileDrop multiple accept={Object.keys(formats).join()} hint={t('formats')} onFiles={add} />
+          <label className="flex items-center justify-between gap-2 text-sm text-muted">
+            {t('encoding')}
+            <Select
+              className="w-40"
+              value={encoding}
+              onChange={setEncoding}
+              options={encodings.map((value) => ({ value, label: value }))}
+            />
+          </label>
+          <FileList base={base} files={files} encoding={encoding} />
+          <Embeddings base={base} files={files} />
+        </div>
+        <QueryBox baseId={id} />
+      </div>
+    </Dialog>
+  );
 }

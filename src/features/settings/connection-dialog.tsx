@@ -1,3 +1,148 @@
-export function ConnectionDialog(_props: { name?: string; onClose: (name?: string) => void }): null {
-  return null;
+import { RefreshCw } from 'lucide-react';
+import { useId, type ReactNode } from 'react';
+import { presetHint } from '../../adapters/models/messages.ts';
+import { presetOf, presets } from '../../adapters/models/presets.ts';
+import { Button, IconButton } from '../../ui/button.tsx';
+import { Dialog } from '../../ui/dialog.tsx';
+import { FormRow } from '../../ui/form-row.tsx';
+import { formatDuration } from '../../ui/format.ts';
+import { Notice } from '../../ui/notice.tsx';
+import { Select } from '../../ui/select.tsx';
+import { SuggestInput } from '../../ui/suggest-input.tsx';
+import { TextInput } from '../../ui/text-input.tsx';
+import { t as bar } from './bar-messages.ts';
+import { hasSecret, isHeldBack } from './connection-draft.ts';
+import { ConnectionOptions } from './connection-options.tsx';
+import { webOrigin } from './connection.ts';
+import { Form, SecretInput, TabOnly } from './form.tsx';
+import { t } from './messages.ts';
+import type { SavedConnection } from './store.ts';
+import { useConnectionForm, type ConnectionForm } from './use-connection-form.ts';
+
+interface ConnectionDialogProps {
+  earlier?: SavedConnection;
+  /** For a new one that a flow already names. */
+  name?: string;
+  onClose: (name?: string) => void;
+}
+
+export function ConnectionDialog({ earlier, name, onClose }: ConnectionDialogProps): ReactNode {
+  const formId = useId();
+  const form = useConnectionForm(earlier, name);
+  const { draft, faults, change, test } = form;
+  const preset = presetOf(draft);
+
+  async function save(): Promise<void> {
+    const saved = await form.save();
+    if (saved) onClose(saved);
+  }
+
+  return (
+    <Dialog
+      title={earlier ? t('editConnection') : bar('connect')}
+      onClose={() => onClose()}
+      footer={
+        <>
+          <TestResult {...test} />
+          <Button className="mr-auto" busy={test.busy} onClick={form.runTest}>
+            {t('test')}
+          </Button>
+          <Button onClick={() => onClose()}>{t('cancel')}</Button>
+          <Button variant="primary" type="submit" form={formId}>
+            {t('save')}
+          </Button>
+        </>
+      }
+    >
+      <Form id={formId} onSubmit={save}>
+        <div className="flex gap-2 *:flex-1">
+          <FormRow label={t('provider')}>
+            <Select
+              value={preset.id}
+              onChange={form.choosePreset}
+              options={presets.map(({ id, label }) => ({
+                value: id,
+                label: id === 'custom' ? t('otherProvider') : label,
+              }))}
+            />
+          </FormRow>
+          <FormRow label={t('name')} error={faults.name}>
+            <TextInput value={draft.name} onChange={(text) => change({ name: text })} />
+          </FormRow>
+        </div>
+        <p className="-mt-1 text-sm text-faint">{presetHint(preset.id)}</p>
+        <FormRow label={t('baseURL')} error={faults.baseURL}>
+          <TextInput
+            value={draft.baseURL}
+            placeholder="https://api.example.com/v1"
+            spellCheck={false}
+            onChange={(baseURL) => change({ baseURL })}
+          />
+        </FormRow>
+        <FormRow label={t('apiKey')} error={faults.key}>
+          <SecretInput
+            value={draft.key}
+            placeholder={preset.needsKey ? undefined : t('optional')}
+            onChange={(key) => change({ key })}
+          />
+        </FormRow>
+        <TabOnly checked={draft.tabOnly} onChange={(tabOnly) => change({ tabOnly })} />
+        <HeldBackKey {...form} />
+        <ModelRow {...form} />
+        <ConnectionOptions draft={draft} change={change} headersError={faults.headers} />
+      </Form>
+    </Dialog>
+  );
+}
+
+function HeldBackKey({ draft, change }: ConnectionForm): ReactNode {
+  const now = webOrigin(draft.baseURL);
+  if (!now || !isHeldBack(draft)) return null;
+  const action = (
+    <>
+      <Button size="sm" onClick={() => change({ keyOrigin: now })}>
+        {t('useKeyHere')}
+      </Button>
+      <Button size="sm" onClick={() => change({ key: '', headers: '' })}>
+        {t('dropKey')}
+      </Button>
+    </>
+  );
+  return (
+    <Notice tone="warning" action={action}>
+      {t('heldBack', { before: draft.keyOrigin!, now })}
+    </Notice>
+  );
+}
+
+function ModelRow({ draft, faults, models, change, fetchModels }: ConnectionForm): ReactNode {
+  const { value: listed, error, busy } = models;
+  const hint = listed ? t('listed', { count: listed.length }) : error && t('unlisted', { reason: error });
+  const fetchesOnFocus = !listed && !busy && !error && (draft.keyOrigin !== undefined || !hasSecret(draft));
+  // The line is always there, so that an arriving list moves nothing under the pointer.
+  return (
+    <FormRow label={t('model')} hint={hint ?? '\u00a0'} error={!error && faults.model}>
+      <div className="flex gap-1">
+        <SuggestInput
+          value={draft.model ?? ''}
+          suggestions={listed ?? []}
+          placeholder={t('modelPlaceholder')}
+          onChange={(model) => change({ model })}
+          onFocus={() => fetchesOnFocus && fetchModels()}
+        />
+        <IconButton icon={RefreshCw} label={t('fetchModels')} busy={busy} onClick={fetchModels} />
+      </div>
+    </FormRow>
+  );
+}
+
+function TestResult({ value, error }: ConnectionForm['test']): ReactNode {
+  if (!value && !error) return null;
+  return (
+    <Notice tone={!value ? 'danger' : value.tools ? 'success' : 'warning'} className="mb-1 w-full">
+      {value
+        ? t(value.tools ? 'works' : 'noTools', { model: value.model, time: formatDuration(value.durationMs) })
+        : error}
+    </Notice>
+  );
 }

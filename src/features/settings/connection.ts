@@ -11,6 +11,7 @@ export function webOrigin(address: string): string | undefined {
 /** With its key, which goes only to the origin that it was saved for. */
 export function unlock({ secret, ...connection }: SavedConnection): Connection {
   const { name, baseURL } = connection;
+  if (connection.keyless) return connection;
   if (!secret) throw new FlowError(errors.noKey({ name }));
   const origin = webOrigin(baseURL) ?? baseURL;
   if (!secret.origins.includes(origin)) throw new FlowError(errors.otherOrigin({ name, origin }));
@@ -26,4 +27,10 @@ export function namedConnection(name: string): Connection {
 export function chooseConnection(name: string | undefined): Connection | 'demo' {
   const chosen = name || useSettings.getState().defaultConnection?.name;
   return chosen ? namedConnection(chosen) : 'demo';
+}
+
+/** An origin as a person types one: a bare host means HTTPS, and a path is dropped. */
+export function typedOrigin(text: string): string | undefined {
+  if (/[*\s]/.test(text.trim())) return undefined;
+  return webOrigin(text.includes('://') ? text : `https://${text.trim()}`);
 }

@@ -1,5 +1,10 @@
+import { Settings } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { IconButton } from '../../ui/button.tsx';
+import { t } from './bar-messages.ts';
+import './follow-appearance.ts';
+import { openSettings } from './open-settings.ts';
 
 export function SettingsButton(): ReactNode {
-  return null;
+  return <IconButton icon={Settings} label={t('settings')} onClick={() => void openSettings()} />;
 }

@@ -1,3 +1,40 @@
-export function SettingsDialog(_props: { onClose: () => void }): null {
-  return null;
+import type { ComponentType, ReactNode } from 'react';
+import { Dialog } from '../../ui/dialog.tsx';
+import { Tabs } from '../../ui/tabs.tsx';
+import { BasesPanel } from '../knowledge/bases-panel.tsx';
+import { t } from './bar-messages.ts';
+import { CredentialsPanel } from './credentials-panel.tsx';
+import { GeneralPanel } from './general-panel.tsx';
+import { ModelsPanel } from './models-panel.tsx';
+import { useSettingsTab, type SettingsTab } from './open-settings.ts';
+import { PricesPanel } from './prices-panel.tsx';
+import { RelaysPanel } from './relays-panel.tsx';
+
+const panels: Record<SettingsTab, ComponentType> = {
+  models: ModelsPanel,
+  credentials: CredentialsPanel,
+  knowledge: BasesPanel,
+  relays: RelaysPanel,
+  prices: PricesPanel,
+  general: GeneralPanel,
+};
+
+export function SettingsDialog({ onClose }: { onClose: () => void }): ReactNode {
+  const tab = useSettingsTab() ?? 'models';
+  const Panel = panels[tab];
+  return (
+    <Dialog title={t('settings')} size="lg" onClose={onClose}>
+      <Tabs
+        aria-label={t('settings')}
+        className="-mx-4 -mb-4 h-110 [&>:first-child]:px-2"
+        value={tab}
+        onChange={(next) => useSettingsTab.setState(next, true)}
+        tabs={(Object.keys(panels) as SettingsTab[]).map((value) => ({ value, label: t(value) }))}
+      >
+        <div className="flex flex-1 flex-col gap-4 p-4">
+          <Panel />
+        </div>
+      </Tabs>
+    </Dialog>
+  );
 }

@@ -8,7 +8,7 @@ export interface Question {
   stop: (() => void) | undefined;
 }
 
-export type Waiting = Question & { key: number; answer: (approval: Approval) => void };
+export type Waiting = Question & { id: number; answer: (approval: Approval) => void };
 
 /** The calls that wait for a person, oldest first. */
 export const useApprovals = create<Waiting[]>(() => []);
@@ -18,15 +18,15 @@ let shown = false;
 export function askApproval(question: Question, signal: AbortSignal): Promise<Approval> {
   return new Promise((resolve, reject) => {
     signal.throwIfAborted();
-    const key = ++asked;
+    const id = ++asked;
     const leave = (): void => {
       signal.removeEventListener('abort', onAbort);
-      useApprovals.setState((queue) => queue.filter((waiting) => waiting.key !== key), true);
+      useApprovals.setState((queue) => queue.filter((waiting) => waiting.id !== id), true);
     };
     const onAbort = (): void => (leave(), reject(signal.reason));
     const answer = (approval: Approval): void => (leave(), resolve(approval));
     signal.addEventListener('abort', onAbort);
-    useApprovals.setState((queue) => [...queue, { ...question, key, answer }], true);
+    useApprovals.setState((queue) => [...queue, { ...question, id, answer }], true);
     // It stays mounted from now on, and shows whatever waits.
     if (!shown) void openOverlay(async () => (await import('./approval-dialog.tsx')).Approvals, {});
     shown = true;

@@ -1,0 +1,107 @@
+import { create } from 'zustand';
+import type { Encoding } from '../../adapters/documents/formats.ts';
+import { indexInWorker } from '../../adapters/knowledge/index-in-worker.ts';
+import { searchText, withVectors, type IndexedFile } from '../../adapters/knowledge/indexed-file.ts';
+import { toFailure, type Failure } from '../../core/failure.ts';
+import { bases, loadFiles, putFile } from '../../storage/knowledge.ts';
+import { toast } from '../../ui/toast.tsx';
+import { t } from './messages.ts';
+
+/** A file on its way into a base, or one that was refused. Without a `source`, a stored file that is to be embedded. */
+export interface Job {
+  baseId: string;
+  name: string;
+  source?: File;
+  abort: AbortController;
+  stage: 'waiting' | 'reading' | 'indexing' | 'embedding';
+  /** From 0 to 1, where it is known. */
+  progress?: number;
+  failure?: Failure;
+  /** The pages of a PDF that held no text. The job is then done, and stays to say so. */
+  pagesLeftOut?: number[];
+}
+
+/** They go on when the dialog is closed. */
+export const useJobs = create<Job[]>(() => []);
+
+/** Enough for every place of a connection to be in use. */
+const embeddingStep = 192;
+let queue = Promise.resolve();
+
+export function isSettled({ failure, pagesLeftOut }: Job): boolean {
+  return Boolean(failure ?? pagesLeftOut);
+}
+
+addEventListener('beforeunload', (event) => {
+  if (!useJobs.getState().every(isSettled)) event.preventDefault();
+});
+
+export function endJob({ abort }: Job): void {
+  abort.abort();
+  useJobs.setState((jobs) => jobs.filter((job) => job.abort !== abort), true);
+}
+
+export function endJobs(baseId: string, name?: string): void {
+  useJobs
+    .getState()
+    .filter((job) => job.baseId === baseId && (name ?? job.name) === job.name)
+    .forEach(endJob);
+}
+
+function update({ abort }: Job, changes: Partial<Job>): void {
+  useJobs.setState((jobs) => jobs.map((job) => (job.abort === abort ? { ...job, ...changes } : job)), true);
+}
+
+export function addFile(baseId: string, source: File, encoding: Encoding): void {
+  enqueue({ baseId, name: source.name, source }, async (job) => {
+    const { signal } = job.abort;
+    update(job, { stage: 'reading' });
+    const { file, pagesWithoutText } = await indexInWorker(source, {
+      encoding,
+      signal,
+      onProgress: ({ stage, done, total }) => update(job, { stage, progress: done / total }),
+    });
+    const replaces = (await loadFiles(baseId)).some(({ name }) => name === file.name);
+    signal.throwIfAborted();
+    // Stored before it is embedded, so that a failing server costs no work.
+    await putFile(baseId, file);
+    if (replaces) toast(t('replaced', { name: file.name }));
+    await embed(job);
+    if (pagesWithoutText.length > 0) update(job, { pagesLeftOut: pagesWithoutText });
+    else endJob(job);
+  });
+}
+
+export function embedFile(baseId: string, name: string): void {
+  enqueue({ baseId, name }, async (job) => {
+    await embed(job);
+    endJob(job);
+  });
+}
+
+function enqueue(what: Pick<Job, 'baseId' | 'name' | 'source'>, work: (job: Job) => Promise<void>): void {
+  endJobs(what.baseId, what.name);
+  const job: Job = { ...what, abort: new AbortController(), stage: 'waiting' };
+  useJobs.setState((jobs) => [...jobs, job], true);
+  queue = queue
+    .then(() => (job.abort.signal.aborted ? undefined : work(job)))
+    .catch((error: unknown) => update(job, { failure: toFailure(error) }));
+}
+
+async function embed(job: Job): Promise<void> {
+  const { baseId, name, abort } = job;
+  const stored = async (): Promise<IndexedFile | undefined> =>
+    (await loadFiles(baseId)).find((file) => file.name === name);
+  const embeddings = (await bases.get(baseId))?.embeddings;
+  const file = embeddings && (await stored());
+  if (!file) return;
+  const { embedTexts } = await import('./embed-texts.ts');
+  const vectors: Float32Array[] = [];
+  while (vectors.length < file.chunks.length) {
+    update(job, { stage: 'embedding', progress: vectors.length / file.chunks.length });
+    const texts = file.chunks.slice(vectors.length, vectors.length + embeddingStep).map(searchText);
+    for (const vector of await embedTexts(embeddings, texts, abort.signal)) vectors.push(new Float32Array(vector));
+  }
+  // Another tab may have replaced or removed it meanwhile.
+  if ((await stored()) === file) await putFile(baseId, withVectors(file, embeddings.model, vectors));
+}

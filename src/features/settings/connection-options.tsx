@@ -1,0 +1,68 @@
+import type { ReactNode } from 'react';
+import { connectionDefaults } from '../../adapters/models/connection.ts';
+import { presetOf } from '../../adapters/models/presets.ts';
+import { limits } from '../../core/limits.ts';
+import { FormRow } from '../../ui/form-row.tsx';
+import { NumberInput } from '../../ui/number-input.tsx';
+import { Section } from '../../ui/section.tsx';
+import { Select } from '../../ui/select.tsx';
+import { TextArea } from '../../ui/text-area.tsx';
+import type { Draft } from './connection-draft.ts';
+import { t } from './messages.ts';
+
+interface ConnectionOptionsProps {
+  draft: Draft;
+  change: (changes: Partial<Draft>) => void;
+  headersError: string | false | undefined;
+}
+
+export function ConnectionOptions({ draft, change, headersError }: ConnectionOptionsProps): ReactNode {
+  const usualIdleMs = presetOf(draft).idleTimeoutMs ?? connectionDefaults.idleTimeoutMs;
+  return (
+    <Section title={t('advanced')} defaultOpen={Boolean(headersError)} className="-mx-3 -my-2 border-b-0">
+      <div className="flex gap-2 *:flex-1">
+        <FormRow label={t('api')}>
+          <Select
+            value={draft.api ?? ''}
+            onChange={(api) => change({ api: api || undefined })}
+            options={[
+              { value: '', label: t('automatic') },
+              { value: 'chat', label: t('chatApi') },
+              { value: 'responses', label: t('responsesApi') },
+            ]}
+          />
+        </FormRow>
+        <FormRow label={t('maxRequests')}>
+          <NumberInput
+            integer
+            min={1}
+            value={draft.maxRequests}
+            placeholder={String(limits.modelRequests)}
+            onChange={(maxRequests) => change({ maxRequests })}
+          />
+        </FormRow>
+        <FormRow label={t('maxRetries')}>
+          <NumberInput
+            integer
+            min={0}
+            value={draft.maxRetries}
+            placeholder={String(connectionDefaults.maxRetries)}
+            onChange={(maxRetries) => change({ maxRetries })}
+          />
+        </FormRow>
+        <FormRow label={t('idleSeconds')}>
+          <NumberInput
+            integer
+            min={1}
+            value={draft.idleTimeoutMs && draft.idleTimeoutMs / 1000}
+            placeholder={String(usualIdleMs / 1000)}
+            onChange={(seconds) => change({ idleTimeoutMs: seconds && seconds * 1000 })}
+          />
+        </FormRow>
+      </div>
+      <FormRow label={t('headers')} hint={t('headersHint')} error={headersError}>
+        <TextArea value={draft.headers} spellCheck={false} onChange={(headers) => change({ headers })} />
+      </FormRow>
+    </Section>
+  );
+}

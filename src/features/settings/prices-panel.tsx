@@ -1,0 +1,62 @@
+import { Coins, Pencil, Trash2 } from 'lucide-react';
+import { useState, type ReactNode } from 'react';
+import { Button, IconButton } from '../../ui/button.tsx';
+import { EmptyState } from '../../ui/empty-state.tsx';
+import { FormRow } from '../../ui/form-row.tsx';
+import { NumberInput } from '../../ui/number-input.tsx';
+import { SuggestInput } from '../../ui/suggest-input.tsx';
+import { attempt } from '../editor/report.ts';
+import { Form } from './form.tsx';
+import { Intro, Item, ItemList } from './item-list.tsx';
+import { t } from './messages.ts';
+import { deleteSetting, saveSetting } from './save.ts';
+import { useSettings, type Price } from './store.ts';
+
+export function PricesPanel(): ReactNode {
+  const { prices, connections } = useSettings();
+  const [draft, setDraft] = useState<Partial<Price>>({});
+  const { name = '', input, output } = draft;
+  const complete = name.trim() !== '' && input !== undefined && output !== undefined;
+
+  async function save(): Promise<void> {
+    if (!complete) return;
+    await saveSetting({ kind: 'price', name: name.trim(), input, output });
+    setDraft({});
+  }
+
+  return (
+    <>
+      <Intro>{t('pricesIntro')}</Intro>
+      <Form className="flex items-end gap-2" onSubmit={save}>
+        <FormRow label={t('model')} className="flex-1">
+          <SuggestInput
+            value={name}
+            suggestions={connections.flatMap(({ model }) => model ?? [])}
+            onChange={(text) => setDraft({ ...draft, name: text })}
+          />
+        </FormRow>
+        {(['input', 'output'] as const).map((side) => (
+          <FormRow key={side} label={t(`${side}Price`)} className="w-24">
+            <NumberInput value={draft[side]} min={0} onChange={(price) => setDraft({ ...draft, [side]: price })} />
+          </FormRow>
+        ))}
+        <Button type="submit" disabled={!complete}>
+          {t('save')}
+        </Button>
+      </Form>
+      {prices.length === 0 && <EmptyState icon={Coins} title={t('noPrices')} className="flex-1" />}
+      <ItemList>
+        {prices.map((price) => (
+          <Item key={price.name} icon={Coins} name={price.name} detail={t('priceDetail', price)}>
+            <IconButton icon={Pencil} label={t('editNamed', price)} onClick={() => setDraft(price)} />
+            <IconButton
+              icon={Trash2}
+              label={t('deleteNamed', price)}
+              onClick={() => attempt(() => deleteSetting(price))}
+            />
+          </Item>
+        ))}
+      </ItemList>
+    </>
+  );
+}

@@ -1,0 +1,65 @@
+import { Route, Trash2 } from 'lucide-react';
+import { useState, type ReactNode } from 'react';
+import { Button, IconButton } from '../../ui/button.tsx';
+import { EmptyState } from '../../ui/empty-state.tsx';
+import { FormRow } from '../../ui/form-row.tsx';
+import { TextInput } from '../../ui/text-input.tsx';
+import { attempt } from '../editor/report.ts';
+import { typedOrigin, webOrigin } from './connection.ts';
+import { Form } from './form.tsx';
+import { Intro, Item, ItemList } from './item-list.tsx';
+import { t } from './messages.ts';
+import { deleteRelay, saveRelay } from './save.ts';
+import { useSettings } from './store.ts';
+
+const blank = { origin: '', address: '', submitted: false };
+
+export function RelaysPanel(): ReactNode {
+  const relays = useSettings((settings) => settings.relays);
+  const [draft, setDraft] = useState(blank);
+  const origin = typedOrigin(draft.origin);
+  const address = webOrigin(draft.address) && draft.address.trim();
+
+  async function add(): Promise<void> {
+    if (!origin || !address) return setDraft({ ...draft, submitted: true });
+    await saveRelay({ origin, address });
+    setDraft(blank);
+  }
+
+  return (
+    <>
+      <Intro>{t('relaysIntro')}</Intro>
+      <Form className="flex items-start gap-2" onSubmit={add}>
+        <FormRow label={t('relayOrigin')} error={draft.submitted && !origin && t('badOrigin')} className="flex-1">
+          <TextInput
+            value={draft.origin}
+            placeholder="https://api.example.com"
+            onChange={(text) => setDraft({ ...draft, origin: text })}
+          />
+        </FormRow>
+        <FormRow label={t('relayAddress')} error={draft.submitted && !address && t('badAddress')} className="flex-1">
+          <TextInput
+            value={draft.address}
+            placeholder="http://localhost:8010"
+            onChange={(text) => setDraft({ ...draft, address: text })}
+          />
+        </FormRow>
+        <Button type="submit" className="mt-5.5">
+          {t('add')}
+        </Button>
+      </Form>
+      {relays.length === 0 && <EmptyState icon={Route} title={t('noRelays')} className="flex-1" />}
+      <ItemList>
+        {relays.map((relay) => (
+          <Item key={relay.origin} icon={Route} name={relay.origin} detail={`→ ${relay.address}`}>
+            <IconButton
+              icon={Trash2}
+              label={t('deleteNamed', { name: relay.origin })}
+              onClick={() => attempt(() => deleteRelay(relay))}
+            />
+          </Item>
+        ))}
+      </ItemList>
+    </>
+  );
+}

@@ -1,0 +1,71 @@
+import type { Flow, FlowFile } from '../../core/flow/types.ts';
+import { isUntrusted, loadDraft, markTrusted } from '../../storage/flows.ts';
+import { listBases } from '../../storage/knowledge.ts';
+import { loadVersion } from '../../storage/versions.ts';
+import { bundleFlow } from '../editor/bundle.ts';
+import { openOverlay } from '../editor/overlays.tsx';
+import { reportError } from '../editor/report.ts';
+import { currentSettings, findConnection } from '../settings/store.ts';
+import { t } from './messages.ts';
+import { reachOf, type Reach } from './reach.ts';
+import { TrustDialog, type Entry, type Findings } from './trust-dialog.tsx';
+
+/** A flow that can reach nothing runs unasked, and stays untrusted in case that changes. */
+export async function review(file: FlowFile, ids: string[]): Promise<boolean> {
+  const running = file.flows.filter(({ id }) => ids.includes(id));
+  const stored = (await Promise.all(ids.map((id) => allFormsOf(id).catch(() => [])))).flat();
+  const bundles = await Promise.all([...running, ...stored].map(bundleFlow));
+  const flows = bundles.flatMap((bundle) => bundle.flows);
+  const called = new Map(bundles.flatMap((bundle) => bundle.flows.slice(1)).map(({ id, name }) => [id, name]));
+  const subflows = await Promise.all([...called].map(async ([id, name]) => ({ name, own: !(await isUntrusted(id)) })));
+  const uses = await describe(reachOf(flows, document.baseURI));
+  if (Object.values(uses).flat().length === 0 && !subflows.some(({ own }) => own)) return true;
+
+  const findings = {
+    ...uses,
+    subflows: subflows.map(({ name, own }) => ({ name, detail: t(own ? 'yours' : 'imported') })),
+  };
+  const names = [...new Set(running.map(({ name }) => name))];
+  if (!(await openOverlay(async () => TrustDialog, { names, findings }))) return false;
+  await Promise.all(ids.map(markTrusted)).catch(reportError);
+  return true;
+}
+
+/** Trust is given to a flow as a whole, so its draft and every version are looked at. */
+async function allFormsOf(id: string): Promise<Flow[]> {
+  const draft = await loadDraft(id);
+  if (!draft) return [];
+  const versions = await Promise.all(draft.record.versions.map(({ version }) => loadVersion(id, version)));
+  return [draft.flow, ...versions.flatMap((flow) => flow ?? [])];
+}
+
+async function describe(reach: Reach): Promise<Omit<Findings, 'subflows'>> {
+  const { connections, defaultConnection, credentials, relays } = await currentSettings();
+  const bases = await listBases();
+  const host = (origin: string): Entry => {
+    const relay = relays.find((each) => each.origin === origin);
+    const name = origin === location.origin ? t('thisSite', { origin }) : origin;
+    return { name, detail: relay && t('viaRelay', relay) };
+  };
+  const nodes = [...reach.openEnded].join(', ');
+  const models = [...reach.connections].flatMap(
+    (name) => (name ? findConnection(connections, name) : defaultConnection) ?? [],
+  );
+  return {
+    hosts: [
+      ...(nodes ? [{ name: t('anyHost'), detail: t('anyHostBy', { nodes }), risky: true }] : []),
+      ...[...reach.origins].map(host),
+    ],
+    connections: [...new Set(models)].map(({ name, baseURL }) => ({ name, detail: baseURL })),
+    credentials: [...reach.credentials].map((name) => {
+      const origins = credentials.find((each) => each.name === name)?.origins.join(', ');
+      return { name, detail: origins ? t('onlyTo', { origins }) : t(origins === '' ? 'nowhere' : 'absent') };
+    }),
+    knowledge: bases
+      .filter(({ id }) => reach.bases.has(id))
+      .map(({ name, embeddings }) => ({
+        name,
+        detail: embeddings && t('embeddedBy', { name: embeddings.connection }),
+      })),
+  };
+}

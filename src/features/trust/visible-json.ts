@@ -1,0 +1,7 @@
+import type { Json } from '../../core/json.ts';
+
+/** JSON with invisible and direction-changing characters escaped, so that what is read is what is sent. */
+export function visibleJson(value: Json): string {
+  const escape = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  return JSON.stringify(value, null, 2).replace(/\p{Cf}/gu, (hidden) => hidden.split('').map(escape).join(''));
+}
