@@ -9,8 +9,7 @@ import { currentFlow } from '../editor/document.ts';
 import { attempt } from '../editor/report.ts';
 import { useView } from '../editor/view.ts';
 import { saveNow } from '../library/autosave.ts';
-import { useSettings } from '../settings/store.ts';
-import { secretsOf } from '../settings/without-secrets.ts';
+import { withoutSecrets } from '../settings/without-secrets.ts';
 import { noteCopied, notePasted } from '../trust/pasted.ts';
 import { deleteNodes } from './actions.ts';
 import { fragmentOf, insertFragment } from './fragment.ts';
@@ -25,7 +24,7 @@ function selection(): string[] {
 
 function copiedText(): string {
   const file: FlowFile = { format: 'tabloom', version: fileVersion, flows: [fragmentOf(selection())] };
-  copied = { file, text: serializeFile(secretsOf(useSettings.getState()).redact(file)) };
+  copied = { file, text: serializeFile(withoutSecrets(file)) };
   noteCopied(copied.text);
   return copied.text;
 }
