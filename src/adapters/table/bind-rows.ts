@@ -1,0 +1,85 @@
+import { FlowError, toFailure, type Failure } from '../../core/failure.ts';
+import { bindField } from '../../core/flow/fields.ts';
+import type { Field } from '../../core/flow/types.ts';
+import type { Json, JsonObject } from '../../core/json.ts';
+import { isoDate, type DateOrder } from './dates.ts';
+import { errors } from './errors.ts';
+import { fieldsOf, mapByName, type Mapping, type Taker } from './mapping.ts';
+import { plainNumber, readingsOf, type DecimalMark } from './numbers.ts';
+import type { Row, Table } from './table.ts';
+
+/** What a run starts with, or why the row cannot be run. */
+export type BoundRow = { inputs: JsonObject; message?: string; error?: undefined } | { error: Failure };
+
+/** The user's word on what a file leaves ambiguous. */
+export interface Conventions {
+  decimalMark?: DecimalMark;
+  dateOrder?: DateOrder;
+}
+
+const yes = /^(?:true|t|yes|y|on|1|是|真|对|wahr|ja|vrai|oui|verdadero|s[ií]|[✓✔√])$/i;
+const no = /^(?:false|f|no|n|off|0|否|假|错|falsch|nein|faux|non|falso|[✗✘×])$/i;
+
+/** Gives a function from a row to what its run starts with. A blank cell is absent. */
+export function rowBinder(
+  table: Table,
+  flow: Taker,
+  mapping: Mapping = mapByName(table, flow),
+  { decimalMark, dateOrder }: Conventions = {},
+): (row: Row) => BoundRow {
+  const mapped = fieldsOf(flow).flatMap((field, index) =>
+    mapping[index] === undefined ? [] : { field, column: mapping[index] },
+  );
+  const numberColumns = mapped.filter(({ field }) => field.type === 'number').map(({ column }) => column);
+  const pointIsUsual = usesPoint(table, numberColumns);
+
+  function read(cell: Json | undefined, { type }: Field): Json | undefined {
+    if (typeof cell === 'number' && type === 'boolean') return read(String(cell), { name: '', type });
+    if (typeof cell !== 'string') return cell;
+    // ="00123" is how exports keep Excel from dropping the zeros.
+    const text = table.separator ? cell.replace(/^="([^"]*)"$/, '$1') : cell;
+    if (type === 'text') return text === '' && table.separator ? undefined : text;
+    if (type === 'array' || type === 'object') return text;
+    const plain = halfWidth(text).trim();
+    if (type === 'number') return plainNumber(plain, decimalMark, pointIsUsual);
+    return type === 'datetime' ? isoDate(plain, dateOrder) : yes.test(plain) || (!no.test(plain) && plain);
+  }
+
+  return ({ number: row, cells }) => {
+    const { columns } = table;
+    if (cells.length > columns.length)
+      return { error: errors.extraCells({ row, count: cells.length, columns: columns.length }) };
+    const values: [string, Json][] = [];
+    for (const { field, column } of mapped) {
+      try {
+        values.push([field.name, bindField(field, read(cells[column], field), flow.flow.name)]);
+      } catch (error) {
+        if (!(error instanceof FlowError)) throw error;
+        return { error: errors.inCell({ row, column: columns[column]!, cause: toFailure(error) }) };
+      }
+    }
+    const inputs = Object.fromEntries(values.filter(([, value]) => value !== null));
+    if (flow.startedBy !== 'chat') return { inputs };
+    const { message, ...fields } = inputs;
+    return { inputs: fields, message: message as string };
+  };
+}
+
+function halfWidth(text: string): string {
+  return text.replace(/[！-～]/g, (character) => character.normalize('NFKC'));
+}
+
+/** Whether `1.234` is plainly a fraction. A decimal comma casts doubt on that, as do the semicolons that go with one. */
+function usesPoint({ rows, separator }: Table, columns: number[]): boolean {
+  let seen = false;
+  for (const column of columns) {
+    for (const { cells } of rows) {
+      const cell = cells[column];
+      if (typeof cell !== 'string' || !/[.,]/.test(cell)) continue;
+      const { '.': point, ',': comma } = readingsOf(cell);
+      if (point === undefined && comma !== undefined) return false;
+      seen ||= comma === undefined && point !== undefined;
+    }
+  }
+  return seen || separator !== ';';
+}

@@ -1,0 +1,59 @@
+import { defineErrors } from '../../core/failure.ts';
+
+export const errors = defineErrors('table', {
+  workbook: [
+    '"{file}" is a workbook. Save the sheet as "CSV UTF-8" and use that file.',
+    '“{file}”是工作簿文件。请将工作表另存为“CSV UTF-8”后再使用。',
+  ],
+  tooLarge: ['"{file}" is larger than {limit} MB. Split it.', '“{file}”超过了 {limit} MB，请拆分文件。'],
+  tooManyRows: [
+    '"{file}" has more than {limit} rows, the most that a batch takes. Split it.',
+    '“{file}”超过了批量运行的上限 {limit} 行，请拆分文件。',
+  ],
+  tooManyColumns: [
+    '"{file}" has more than {limit} columns. Keep only those that you need.',
+    '“{file}”超过了 {limit} 列，请只保留需要的列。',
+  ],
+  encoding: [
+    '"{file}" is not {encoding} text. Choose its encoding (Excel saves Chinese CSV as GB18030, and "Unicode text" as UTF-16), or save it as "CSV UTF-8".',
+    '“{file}”不是 {encoding} 文本。请选择它的编码（Excel 保存的中文 CSV 为 GB18030，“Unicode 文本”为 UTF-16），或另存为“CSV UTF-8”。',
+  ],
+  noRows: [
+    '"{file}" has no rows. A table needs a header that names its columns, and a row under it.',
+    '“{file}”中没有数据行。表格需要一行列名，以及其下的至少一行数据。',
+  ],
+  quotes: [
+    'Row {row} of "{file}" has a quotation mark that is not closed where its cell ends. Inside a quoted cell, write it twice.',
+    '“{file}”第 {row} 行的引号没有在单元格末尾闭合。带引号的单元格中，引号需要写两次。',
+  ],
+  notAnObject: [
+    'Line {row} of "{file}" is not a JSON object. JSON Lines has one whole object on each line.',
+    '“{file}”第 {row} 行不是 JSON 对象。JSON Lines 的每一行都应是一个完整的对象。',
+  ],
+  noColumn: [
+    '"{file}" has no column for "{field}". Its columns are: {columns}.',
+    '“{file}”中没有与“{field}”对应的列。现有的列：{columns}。',
+  ],
+  twoColumns: [
+    '"{file}" has more than one column named "{field}". Rename all but one.',
+    '“{file}”中有多个名为“{field}”的列。请只保留一个，重命名其余的列。',
+  ],
+  extraCells: [
+    'Row {row} has {count} cells, but the header has {columns}. Put a cell that holds the separator in quotation marks.',
+    '第 {row} 行有 {count} 个单元格，而表头只有 {columns} 列。含有分隔符的单元格需要加引号。',
+  ],
+  inCell: ['Row {row}, column "{column}": {cause}', '第 {row} 行，“{column}”列：{cause}'],
+  ambiguousNumber: [
+    '"{value}" is ambiguous: it could mean {first} or {second}. Write it without a thousands separator, or with other than three decimals.',
+    '“{value}”有歧义：可能是 {first}，也可能是 {second}。请去掉千位分隔符，或不要恰好写三位小数。',
+  ],
+  ambiguousDate: [
+    '"{value}" is ambiguous: it could mean {first} or {second}. Write it as year-month-day.',
+    '“{value}”有歧义：可能是 {first}，也可能是 {second}。请写成“年-月-日”。',
+  ],
+  shortYear: [
+    '"{value}" is ambiguous: its year has two digits. Write it as year-month-day, like 2027-01-31.',
+    '“{value}”有歧义：年份只有两位。请写成“年-月-日”，如 2027-01-31。',
+  ],
+  notRun: ['This row has not been run to its end.', '此行尚未运行完成。'],
+});

@@ -1,0 +1,56 @@
+import { FlowError } from '../../core/failure.ts';
+import type { Plan } from '../../core/flow/plan.ts';
+import type { Field } from '../../core/flow/types.ts';
+import { errors } from './errors.ts';
+import { nameKey, type Table } from './table.ts';
+
+/** What a flow takes from a row. */
+export type Taker = Pick<Plan, 'fields' | 'startedBy' | 'flow'>;
+
+/** For each of `fieldsOf` the flow, the index of its column, if it has one. */
+export type Mapping = readonly (number | undefined)[];
+
+/** A Chat trigger allows no field of this name. */
+const message: Field = { name: 'message', type: 'text', required: true };
+
+/** The trigger's fields, after the chat message if the flow takes one. */
+export function fieldsOf({ fields, startedBy }: Taker): Field[] {
+  return startedBy === 'chat' ? [message, ...fields] : fields;
+}
+
+/** The columns that bear a field's name: exactly if any does, else but for case and spaces. */
+function columnsNamed({ columns }: Table, { name }: Field): number[] {
+  const having = (same: (column: string) => boolean): number[] =>
+    columns.flatMap((column, index) => (same(column) ? index : []));
+  const exact = having((column) => column === name);
+  return exact.length > 0 ? exact : having((column) => nameKey(column) === nameKey(name));
+}
+
+/** Gives each field the one column of its name. */
+export function suggestMapping(table: Table, flow: Taker): Mapping {
+  return fieldsOf(flow).map((field) => {
+    const [column, another] = columnsNamed(table, field);
+    return another === undefined ? column : undefined;
+  });
+}
+
+/** The first field that must have a column and has none. Without any column, every row would be the same run. */
+export function unmappedField(flow: Taker, mapping: Mapping): Field | undefined {
+  const fields = fieldsOf(flow);
+  const needed = fields.find(
+    (field, index) => mapping[index] === undefined && field.required && field.default === undefined,
+  );
+  return needed ?? (mapping.every((column) => column === undefined) ? fields[0] : undefined);
+}
+
+/** The mapping by name, for when nobody can be asked. Throws if it is incomplete or in doubt. */
+export function mapByName(table: Table, flow: Taker): Mapping {
+  const { file, columns } = table;
+  const doubled = fieldsOf(flow).find((field) => columnsNamed(table, field).length > 1);
+  if (doubled) throw new FlowError(errors.twoColumns({ file, field: doubled.name }));
+  const mapping = suggestMapping(table, flow);
+  const missing = unmappedField(flow, mapping);
+  if (missing)
+    throw new FlowError(errors.noColumn({ file, field: missing.name, columns: columns.slice(0, 30).join(', ') }));
+  return mapping;
+}

@@ -1,0 +1,44 @@
+import { FlowError } from '../../core/failure.ts';
+import { readDelimited } from './delimited.ts';
+import { errors } from './errors.ts';
+import { readJsonLines } from './json-lines.ts';
+import type { Table } from './table.ts';
+
+const mostMegabytes = 200;
+
+/** Refuses by name and size alone, so that a caller need not read the file first. */
+export function checkTableFile(file: string, bytes: number): void {
+  if (/\.(xls[xmb]?|ods|numbers|et)$/i.test(file)) throw new FlowError(errors.workbook({ file }));
+  if (bytes > mostMegabytes * 2 ** 20) throw new FlowError(errors.tooLarge({ file, limit: mostMegabytes }));
+}
+
+/** Reads CSV, TSV or JSON Lines. The names of `fields` help to tell the header from a title above it. */
+export function readTable(
+  bytes: ArrayBuffer | Uint8Array,
+  file: string,
+  encoding: string,
+  fields: readonly { name: string }[],
+): Table {
+  checkTableFile(file, bytes.byteLength);
+  const text = decode(bytes, encoding);
+  if (text === undefined || text.includes('\0'))
+    throw new FlowError(errors.encoding({ file, encoding: encoding.toUpperCase() }));
+  const isJson = /\.(jsonl?|ndjson)$/i.test(file) || /^\s*\{\s*"/.test(text);
+  const table = isJson
+    ? readJsonLines(text, file)
+    : readDelimited(
+        text,
+        file,
+        fields.map(({ name }) => name),
+      );
+  if (table.rows.length === 0) throw new FlowError(errors.noRows({ file }));
+  return table;
+}
+
+function decode(bytes: ArrayBuffer | Uint8Array, encoding: string): string | undefined {
+  try {
+    return new TextDecoder(encoding, { fatal: true }).decode(bytes).replace(/\r\n?/g, '\n');
+  } catch {
+    return undefined;
+  }
+}

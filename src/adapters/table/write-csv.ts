@@ -1,0 +1,42 @@
+import Papa from 'papaparse';
+import { own, toText, type JsonObject } from '../../core/json.ts';
+import type { Row } from './table.ts';
+
+export interface ResultRow extends Pick<Row, 'cells'> {
+  output?: JsonObject;
+  error?: string;
+}
+
+/** What a spreadsheet would take for a formula. A plain negative number is none. */
+const formula = /^(?!-\d[\d.,]*(?:e[+-]?\d+)?$)(?:[\t\r]|[\s\p{Cf}]*[=+\-@＝＋－＠])/iu;
+
+/** The names of the output fields of all rows, in the order that they first appear. */
+export function outputNames(rows: readonly Pick<ResultRow, 'output'>[]): string[] {
+  const names = new Set<string>();
+  for (const { output } of rows) for (const name in output) names.add(name);
+  return [...names];
+}
+
+/** The original columns, then each output field and the error. Excel needs the byte-order mark to read UTF-8. */
+export function writeCsv(columns: readonly string[], rows: readonly ResultRow[]): string {
+  const outputs = outputNames(rows);
+  // A row with more cells than the header keeps them all, under columns without a name.
+  const width = rows.reduce((most, { cells }) => Math.max(most, cells.length), columns.length);
+  const padded = (cells: Row['cells']): string[] => Array.from({ length: width }, (_, index) => toText(cells[index]));
+  const header = padded([...columns]);
+  const taken = new Set(header);
+  for (const name of [...outputs, 'error']) {
+    let free = name;
+    for (let count = 2; taken.has(free); count++) free = `${name} (${count})`;
+    taken.add(free);
+    header.push(free);
+  }
+  const lines = rows.map(({ cells, output = {}, error = '' }) => [
+    ...padded(cells),
+    ...outputs.map((name) => toText(own(output, name))),
+    error,
+  ]);
+  // A program that also splits at semicolons or tabs must not find a cell of its own inside one of ours.
+  const quotes = (cell: string): boolean => /[;\t]/.test(cell);
+  return `\uFEFF${Papa.unparse([header, ...lines], { escapeFormulae: formula, quotes })}\r\n`;
+}
