@@ -11,7 +11,7 @@ import { bundleFlow } from '../editor/bundle.ts';
 import { currentFlow } from '../editor/document.ts';
 import { pageHost } from '../settings/page-host.ts';
 import { currentSettings } from '../settings/store.ts';
-import { secretsOf } from '../settings/without-secrets.ts';
+import { withoutSecrets } from '../settings/without-secrets.ts';
 import { confirmTrust } from '../trust/confirm-trust.ts';
 import { askBeforeRepeat } from './ask-before-repeat.tsx';
 import { keepInHistory } from './history.ts';
@@ -19,18 +19,14 @@ import { PageRun, useRuns, type Recording } from './store.ts';
 
 export interface Execution
   extends Pick<Recording, 'way' | 'start' | 'basedOn' | 'incomplete' | 'models'>, Pick<RunOptions, 'known' | 'only'> {
-  source?: (guard: PageGuard, host: Host) => Source;
+  source?: (host: Host) => Source;
   /** Hears of the run before its first event. */
   onStart?: (run: PageRun) => void;
   /** Does something less than run the flow. Such a run is neither shown nor kept. */
   instead?: (options: RunOptions) => Promise<RunResult>;
 }
 
-export type PageGuard = Required<Pick<GuardOptions, 'ask' | 'clean'>>;
-
-export async function pageGuard(): Promise<PageGuard> {
-  return { ask: askBeforeRepeat, clean: secretsOf(await currentSettings()).redact };
-}
+export const pageGuard: Pick<GuardOptions, 'ask' | 'clean'> = { ask: askBeforeRepeat, clean: withoutSecrets };
 
 /** Which model each connection stands for. A request names only the connection, or not even that. */
 export async function modelsInUse(): Promise<string> {
@@ -39,7 +35,7 @@ export async function modelsInUse(): Promise<string> {
 }
 
 export function guarded(options: Omit<GuardOptions, 'ask'>): Pick<Execution, 'source' | 'incomplete'> {
-  return { source: (guard) => new Guard({ ...options, ...guard }), incomplete: options.incomplete };
+  return { source: () => new Guard({ ...options, ...pageGuard }), incomplete: options.incomplete };
 }
 
 /** Without its tests, whose recordings would otherwise be kept again with every run. */
@@ -52,8 +48,8 @@ export async function execute(program: Program, execution: Execution): Promise<P
   const { known, only, source: sourceFor, onStart, instead, ...recording } = execution;
   if (!instead) program.assertRunnable();
   if (recording.way !== 'replay' && !(await confirmTrust(program))) return undefined;
-  const [host, guard, models] = await Promise.all([pageHost(program.file), pageGuard(), modelsInUse()]);
-  const source = sourceFor?.(guard, host);
+  const [host, models] = await Promise.all([pageHost(program.file), modelsInUse()]);
+  const source = sourceFor?.(host);
   const recorder = new Recorder(host, source);
   const { entries } = recorder;
   const run = new PageRun(newId(), program.file);
@@ -75,7 +71,7 @@ export async function execute(program: Program, execution: Execution): Promise<P
     run.recording.carried = carryOver(source?.unused() ?? [], entries);
     run.finish(result);
   });
-  if (!instead) keepInHistory(run, ending, guard.clean);
+  if (!instead) keepInHistory(run, ending);
   try {
     await ending;
   } finally {

@@ -1,5 +1,5 @@
 import { Columns2, History, Star, Trash2 } from 'lucide-react';
-import { useState, type ReactNode } from 'react';
+import { useEffect, useState, type ReactNode } from 'react';
 import { bytesOf, deleteRuns, historyBudget, runs } from '../../storage/runs.ts';
 import { Button, IconButton } from '../../ui/button.tsx';
 import { Checkbox } from '../../ui/checkbox.tsx';
@@ -15,7 +15,7 @@ import { showDrawer } from '../editor/view.ts';
 import { loadRun } from './actions.ts';
 import { compareRuns } from './compare.ts';
 import { t } from './debugger-messages.ts';
-import { listHistory, type HistoryItem } from './history.ts';
+import { listHistory, untilReleased, type HistoryItem } from './history.ts';
 import { StatusBadge, WayBadge } from './run-labels.tsx';
 import { useRuns } from './store.ts';
 
@@ -23,7 +23,7 @@ const pageSize = 50;
 
 export function HistoryPanel(): ReactNode {
   const flowId = useFlow(({ id }) => id);
-  const items = useQuery(runs, () => listHistory(flowId), flowId);
+  const items = useHistory(flowId);
   const used = useQuery(runs, async () => bytesOf(await runs.list())) ?? 0;
   const [ticked, setTicked] = useState<string[]>([]);
   const [count, setCount] = useState(pageSize);
@@ -78,6 +78,24 @@ export function HistoryPanel(): ReactNode {
       </div>
     </div>
   );
+}
+
+/** A closed tab writes nothing, so a run under way is watched through its lock as well. */
+function useHistory(flowId: string): HistoryItem[] | undefined {
+  const stored = useQuery(runs, () => listHistory(flowId), flowId);
+  const [later, setLater] = useState<{ after: unknown; items: HistoryItem[] }>();
+  const items = later && later.after === stored ? later.items : stored;
+  useEffect(() => {
+    const abort = new AbortController();
+    const refresh = async (): Promise<void> => setLater({ after: stored, items: await listHistory(flowId) });
+    for (const { id, status } of items ?? [])
+      if (status === 'running')
+        untilReleased(id, abort.signal)
+          .then(refresh)
+          .catch(() => undefined);
+    return () => abort.abort();
+  }, [flowId, stored, items]);
+  return items;
 }
 
 function Row({

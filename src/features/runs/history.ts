@@ -1,4 +1,3 @@
-import type { Clean } from '../../adapters/recording/tape.ts';
 import { toFailure } from '../../core/failure.ts';
 import { describeFailure } from '../../i18n/messages.ts';
 import { listRuns, putRun, traces, type RunRecord } from '../../storage/runs.ts';
@@ -15,18 +14,18 @@ const drawMs = 30;
 const unsaved = new Map<string, PageRun>();
 
 /** Stores a run as it begins, now and then while it lasts, and when it has ended. */
-export function keepInHistory(run: PageRun, ending: Promise<void>, clean: Clean): void {
+export function keepInHistory(run: PageRun, ending: Promise<void>): void {
   if (run.trace.spans.size === 0) return;
   unsaved.set(run.id, run);
-  const keep = (): Promise<void> => saveUntil(run, ending, clean).finally(() => unsaved.delete(run.id));
+  const keep = (): Promise<void> => saveUntil(run, ending).finally(() => unsaved.delete(run.id));
   // The browser frees a lock when its tab closes, which is how other tabs tell an interrupted run. Plain HTTP has none.
   (navigator.locks?.request(lockOf(run.id), keep) ?? keep()).catch((error: unknown) =>
     toast(t('notKept', { cause: describeFailure(toFailure(error)) }), { tone: 'warning' }),
   );
 }
 
-async function saveUntil(run: PageRun, ending: Promise<void>, clean: Clean): Promise<void> {
-  const save = (): Promise<void> => putRun(summarize(run, clean), serializeRun(run, clean));
+async function saveUntil(run: PageRun, ending: Promise<void>): Promise<void> {
+  const save = (): Promise<void> => putRun(summarize(run), serializeRun(run));
   const pause = (ms: number): Promise<void> => new Promise((resolve) => setTimeout(resolve, ms));
   while (!run.result) {
     const began = performance.now();
@@ -61,9 +60,18 @@ export async function listHistory(flowId: string): Promise<HistoryItem[]> {
   );
 }
 
+/** Resolves once no tab is running it any more. */
+export async function untilReleased(runId: string, signal: AbortSignal): Promise<void> {
+  // Shared, so that this wait is not taken for the run's own lock.
+  await navigator.locks.request(lockOf(runId), { mode: 'shared', signal }, () => undefined);
+}
+
 async function heldLocks(): Promise<(string | undefined)[]> {
   const { held = [] } = (await navigator.locks?.query()) ?? {};
-  return [...held.map(({ name }) => name), ...[...unsaved.keys()].map(lockOf)];
+  return [
+    ...held.filter(({ mode }) => mode === 'exclusive').map(({ name }) => name),
+    ...[...unsaved.keys()].map(lockOf),
+  ];
 }
 
 /** The run to build on: the one shown, else the flow's latest that has ended. */

@@ -9,7 +9,7 @@ import { currentProgram, planNodeOf } from '../editor/analysis.ts';
 import { currentFlow } from '../editor/document.ts';
 import { showDrawer } from '../editor/view.ts';
 import { t } from './debugger-messages.ts';
-import { compile, execute, guarded, modelsInUse } from './execute.ts';
+import { compile, execute, guarded, modelsInUse, pageGuard } from './execute.ts';
 import { latestRun } from './history.ts';
 import { gatherInputs, isReady, stillDeclared } from './launch.ts';
 import { readPins } from './pins.ts';
@@ -66,7 +66,7 @@ export async function replayRun({ id, recording }: PageRun): Promise<void> {
     basedOn: id,
     models,
     incomplete,
-    source: ({ clean }, host) => replaying([...entries, ...carried], host, clean),
+    source: (host) => replaying([...entries, ...carried], host, pageGuard.clean),
     onStart: () => showDrawer('trace'),
   });
 }

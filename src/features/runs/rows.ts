@@ -14,6 +14,6 @@ export async function prepareRows(file: FlowFile, stop?: () => void): Promise<Ru
   const program = new Program(file, kinds);
   program.assertRunnable();
   if (!(await confirmTrust(program))) return undefined;
-  const [host, guard] = await Promise.all([pageHost(file, stop), pageGuard()]);
-  return (options) => runRow(program, host, guard, options);
+  const host = await pageHost(file, stop);
+  return (options) => runRow(program, host, pageGuard, options);
 }

@@ -63,6 +63,6 @@ export function RunActions({ run }: { run: PageRun }): ReactNode {
 
 async function exportOtel({ id, file, trace, result }: PageRun): Promise<void> {
   const { toOtlp } = await import('../../adapters/otel/otlp.ts');
-  const text = JSON.stringify(await withoutSecrets(toOtlp(trace, result?.conversation?.id)));
+  const text = JSON.stringify(withoutSecrets(toOtlp(trace, result?.conversation?.id)));
   download(`${file.flows[0].name}-${id}.otel.json`, text, 'application/json');
 }

@@ -1,7 +1,6 @@
 import { DeltaReader, DeltaWriter } from '../../adapters/recording/delta.ts';
 import { packSpans, unpackSpans, type PackedSpan } from '../../adapters/recording/pack-trace.ts';
 import { packEntries, unpackEntries, type PackedEntry } from '../../adapters/recording/pack.ts';
-import type { Clean } from '../../adapters/recording/tape.ts';
 import { answerText } from '../../core/agent/conversation.ts';
 import { rootSpan } from '../../core/engine/events.ts';
 import type { RunResult } from '../../core/engine/run.ts';
@@ -10,6 +9,7 @@ import type { FlowFile } from '../../core/flow/types.ts';
 import { toText } from '../../core/json.ts';
 import { describeFailure } from '../../i18n/messages.ts';
 import type { RunRecord } from '../../storage/runs.ts';
+import { withoutSecrets } from '../settings/without-secrets.ts';
 import { PageRun, type Recording } from './store.ts';
 
 interface StoredRun {
@@ -24,12 +24,12 @@ interface StoredRun {
 
 const summaryLength = 160;
 
-export function summarize({ id, file, trace, result, recording }: PageRun, clean: Clean): Omit<RunRecord, 'bytes'> {
+export function summarize({ id, file, trace, result, recording }: PageRun): Omit<RunRecord, 'bytes'> {
   const { message, inputs = {} } = recording.start;
   // The defaults are part of what was asked, and only the trigger's output has them.
   const fields = Object.keys(inputs).length > 0 ? inputs : triggerOutput(trace);
   const answer = result?.error ? describeFailure(result.error) : answerText(result?.output ?? {});
-  const [asked = '', answered = ''] = clean([
+  const [asked = '', answered = ''] = withoutSecrets([
     message ?? Object.values(fields).map(toText).filter(Boolean).join(' · '),
     answer,
   ]).map((text) => text.slice(0, summaryLength));
@@ -67,7 +67,7 @@ export function serializeRun(
     result,
     savedAt: Date.now(),
   };
-  return JSON.stringify(clean(stored));
+  return JSON.stringify(withoutSecrets(stored));
 }
 
 /** A run that had not ended comes back as interrupted. */

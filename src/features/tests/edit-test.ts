@@ -7,7 +7,6 @@ import { currentFlow } from '../editor/document.ts';
 import { openOverlay } from '../editor/overlays.tsx';
 import { showDrawer } from '../editor/view.ts';
 import { loadRun } from '../runs/actions.ts';
-import { pageGuard } from '../runs/execute.ts';
 import { summarize } from '../runs/stored-run.ts';
 import { t } from './messages.ts';
 import { putTest } from './saved-tests.ts';
@@ -22,9 +21,7 @@ export async function createTest(runIds: string[]): Promise<void> {
     checks: suggestChecks(result?.output ?? {}, trace),
     entries: [...entries, ...carried],
   }));
-  const name =
-    summarize(first, (await pageGuard()).clean).asked.slice(0, 60) ||
-    t('untitled', { number: (currentFlow().tests?.length ?? 0) + 1 });
+  const name = summarize(first).asked.slice(0, 60) || t('untitled', { number: (currentFlow().tests?.length ?? 0) + 1 });
   const saved = await editTest({
     id: newId(),
     name,
@@ -42,6 +39,6 @@ export async function createTest(runIds: string[]): Promise<void> {
 export async function editTest(test: FlowTest, data?: JsonObject): Promise<FlowTest | undefined> {
   const props = { test, isNew: !data };
   const edited = await openOverlay(async () => (await import('./test-dialog.tsx')).TestDialog, props);
-  if (edited) putTest(edited, (await pageGuard()).clean, data);
+  if (edited) putTest(edited, data);
   return edited;
 }

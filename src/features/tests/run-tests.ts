@@ -45,7 +45,7 @@ export async function runTests(
   program.assertRunnable();
   if (live && !(await confirmTrust(program))) return [];
   const abort = new AbortController();
-  const [host, guard] = await Promise.all([pageHost(program.file, () => abort.abort()), pageGuard()]);
+  const host = await pageHost(program.file, () => abort.abort());
   const show = (data: JsonObject, outcome: Outcome): Outcome => {
     if (isSameGraph(flow, currentFlow()))
       useTests.setState(({ outcomes }) => ({ outcomes: new Map(outcomes).set(data, outcome) }));
@@ -56,7 +56,7 @@ export async function runTests(
     if (!test) return show(data, { verdict: 'failed', breaches: [{ failure: fault }] });
     show(data, { verdict: 'running', breaches: [] });
     const { verdict, breaches, last, recorded } = await runTest(program, test, {
-      ...guard,
+      ...pageGuard,
       host,
       live,
       signal: abort.signal,
@@ -68,7 +68,7 @@ export async function runTests(
     }
     const keeps = mode === 'record' && recorded && currentFlow().tests?.includes(data);
     if (keeps) toast(t('recorded', { name: test.name }));
-    return show(keeps ? putTest({ ...test, turns: packTurns(recorded) }, guard.clean, data) : data, {
+    return show(keeps ? putTest({ ...test, turns: packTurns(recorded) }, data) : data, {
       verdict,
       breaches,
       run,

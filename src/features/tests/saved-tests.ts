@@ -1,8 +1,8 @@
 import { readTest, type FlowTest } from '../../adapters/flow-tests/format.ts';
-import type { Clean } from '../../adapters/recording/tape.ts';
 import { toFailure, type Failure } from '../../core/failure.ts';
 import type { JsonObject } from '../../core/json.ts';
 import { currentFlow, edit } from '../editor/document.ts';
+import { withoutSecrets } from '../settings/without-secrets.ts';
 
 /** One of a flow's tests. `data` is the object in the flow, which stays the same until the test is edited. */
 export type SavedTest = { data: JsonObject } & (
@@ -20,8 +20,8 @@ export function readTests(tests: readonly JsonObject[] = []): SavedTest[] {
 }
 
 /** Adds a test to the open flow, or puts it in the place of another. */
-export function putTest(test: FlowTest, clean: Clean, replaced?: JsonObject): JsonObject {
-  const data = JSON.parse(JSON.stringify(clean(test))) as JsonObject;
+export function putTest(test: FlowTest, replaced?: JsonObject): JsonObject {
+  const data = JSON.parse(JSON.stringify(withoutSecrets(test))) as JsonObject;
   const { tests = [] } = currentFlow();
   setTests(replaced ? tests.map((other) => (other === replaced ? data : other)) : [...tests, data]);
   return data;
