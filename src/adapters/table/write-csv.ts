@@ -11,7 +11,7 @@ export interface ResultRow extends Pick<Row, 'cells'> {
 const formula = /^(?!-\d[\d.,]*(?:e[+-]?\d+)?$)(?:[\t\r]|[\s\p{Cf}]*[=+\-@＝＋－＠])/iu;
 
 /** The names of the output fields of all rows, in the order that they first appear. */
-export function outputNames(rows: readonly Pick<ResultRow, 'output'>[]): string[] {
+function outputNames(rows: readonly Pick<ResultRow, 'output'>[]): string[] {
   const names = new Set<string>();
   for (const { output } of rows) for (const name in output) names.add(name);
   return [...names];

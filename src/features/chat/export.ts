@@ -8,17 +8,17 @@ import { t } from './messages.ts';
 import { toConversation } from './send.ts';
 
 /** In the form that the library continues a conversation from. */
-export async function exportJson({ id, title }: ConversationRecord, turns: readonly TurnRecord[]): Promise<void> {
-  const conversation = await withoutSecrets({ title, ...toConversation(id, turns) });
+export function exportJson({ id, title }: ConversationRecord, turns: readonly TurnRecord[]): void {
+  const conversation = withoutSecrets({ title, ...toConversation(id, turns) });
   download(`${saveName(title)}.json`, JSON.stringify(conversation, null, 2), 'application/json');
 }
 
-export async function exportMarkdown({ id, title }: ConversationRecord, turns: readonly TurnRecord[]): Promise<void> {
+export function exportMarkdown({ id, title }: ConversationRecord, turns: readonly TurnRecord[]): void {
   const parts = toConversation(id, turns).turns.flatMap(({ message, answer }, index) => {
     const { demo, error, status } = turns[index]!;
     const ending = error ? describeFailure(error) : traceText(status);
     return [`## ${t('you')}`, message, `## ${demo ? traceText('demo') : t('answer')}`, answer ?? `> ${ending}`];
   });
   const text = `${[`# ${title.replace(/\s+/g, ' ')}`, ...parts].join('\n\n')}\n`;
-  download(`${saveName(title)}.md`, await withoutSecrets(text), 'text/markdown');
+  download(`${saveName(title)}.md`, withoutSecrets(text), 'text/markdown');
 }

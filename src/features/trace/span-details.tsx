@@ -1,14 +1,13 @@
-import { X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Exchange, SpanRecord } from '../../core/engine/trace.ts';
 import { describeFailure } from '../../i18n/messages.ts';
-import { IconButton } from '../../ui/button.tsx';
 import { formatCount, formatDuration } from '../../ui/format.ts';
 import { JsonView } from '../../ui/json-view.tsx';
 import { Notice } from '../../ui/notice.tsx';
 import { SpanActions } from '../runs/span-actions.tsx';
 import type { PageRun } from '../runs/store.ts';
 import { useCost } from './cost.ts';
+import { DetailsPane } from './details-pane.tsx';
 import { Fold } from './fold.tsx';
 import { useIsLive, useSpan } from './live.ts';
 import { t } from './messages.ts';
@@ -25,7 +24,7 @@ interface SpanDetailsProps {
 }
 
 /** All that is known of one span, with its exact requests and responses. */
-export function SpanDetails({ run, spanKey, onClose, className = '' }: SpanDetailsProps): ReactNode {
+export function SpanDetails({ run, spanKey, onClose, className }: SpanDetailsProps): ReactNode {
   const span = useSpan(run, spanKey);
   const live = useIsLive(run);
   if (!span) return null;
@@ -43,50 +42,45 @@ export function SpanDetails({ run, spanKey, onClose, className = '' }: SpanDetai
     [t(isTool ? 'result' : 'output'), ending?.status === 'succeeded' ? ending.output : undefined],
   ] as const;
   return (
-    <div
-      role="group"
-      aria-label={t('details', { name: titleOf(span) })}
-      className={`flex min-h-0 flex-col border-t ${className}`}
+    <DetailsPane
+      key={spanKey}
+      title={titleOf(span)}
+      icon={<StateIcon state={state} />}
+      onClose={onClose}
+      className={className}
     >
-      <div className="flex h-9 shrink-0 items-center gap-1.5 pr-1.5 pl-3">
-        <StateIcon state={state} />
-        <span className="flex-1 truncate font-medium">{titleOf(span)}</span>
-        {onClose && <IconButton size="sm" icon={X} label={t('closeDetails')} onClick={onClose} />}
-      </div>
-      <div key={spanKey} className="flex flex-col gap-2 overflow-y-auto px-3 pb-3 *:shrink-0">
-        <Figures run={run} span={span} />
-        <SpanActions run={run} span={span} />
-        {ending?.error && <FailureNotice failure={ending.error} />}
-        {span.warnings.map((warning, index) => (
-          <Notice key={index} tone="warning">
-            {describeFailure(warning)}
-          </Notice>
-        ))}
-        {span.waits.map((wait, index) => (
-          <Notice key={index} tone={wait.ms ? 'warning' : 'neutral'}>
-            <WaitText wait={wait} live={state === 'running'} />
-          </Notice>
-        ))}
-        {trimmed && (
-          <Fold title={t('dropped', { count: trimmed.length })}>
-            <JsonView value={trimmed} />
-          </Fold>
-        )}
-        {values.map(
-          ([title, value]) =>
-            value !== undefined && (
-              <Fold key={title} title={title} defaultOpen>
-                <JsonView value={value} />
-              </Fold>
-            ),
-        )}
-        {exchanges.map((exchange, index) => (
-          <Fold key={index} title={t(effectTitles[exchange.effect])} defaultOpen={subject.role === 'iteration'}>
-            <ExchangeView exchange={exchange} pending={state === 'running'} />
-          </Fold>
-        ))}
-      </div>
-    </div>
+      <Figures run={run} span={span} />
+      <SpanActions run={run} span={span} />
+      {ending?.error && <FailureNotice failure={ending.error} />}
+      {span.warnings.map((warning, index) => (
+        <Notice key={index} tone="warning">
+          {describeFailure(warning)}
+        </Notice>
+      ))}
+      {span.waits.map((wait, index) => (
+        <Notice key={index} tone={wait.ms ? 'warning' : 'neutral'}>
+          <WaitText wait={wait} live={state === 'running'} />
+        </Notice>
+      ))}
+      {trimmed && (
+        <Fold title={t('dropped', { count: trimmed.length })}>
+          <JsonView value={trimmed} />
+        </Fold>
+      )}
+      {values.map(
+        ([title, value]) =>
+          value !== undefined && (
+            <Fold key={title} title={title} defaultOpen>
+              <JsonView value={value} />
+            </Fold>
+          ),
+      )}
+      {exchanges.map((exchange, index) => (
+        <Fold key={index} title={t(effectTitles[exchange.effect])} defaultOpen={subject.role === 'iteration'}>
+          <ExchangeView exchange={exchange} pending={state === 'running'} />
+        </Fold>
+      ))}
+    </DetailsPane>
   );
 }
 

@@ -1,0 +1,133 @@
+import { Download, Play, Plus, RefreshCw, Square } from 'lucide-react';
+import { use, useState, type ReactNode } from 'react';
+import { errors as tableErrors } from '../../adapters/table/errors.ts';
+import { writeCsv } from '../../adapters/table/write-csv.ts';
+import { describeFailure } from '../../i18n/messages.ts';
+import { deleteBatch, type BatchRecord } from '../../storage/batches.ts';
+import { Button } from '../../ui/button.tsx';
+import { Checkbox } from '../../ui/checkbox.tsx';
+import { download } from '../../ui/download.ts';
+import { formatCount } from '../../ui/format.ts';
+import { JsonView } from '../../ui/json-view.tsx';
+import { ProgressBar } from '../../ui/progress-bar.tsx';
+import { confirm } from '../../ui/prompts.tsx';
+import { attempt } from '../editor/report.ts';
+import { withoutSecrets } from '../settings/without-secrets.ts';
+import { DetailsPane } from '../trace/details-pane.tsx';
+import { Fold } from '../trace/fold.tsx';
+import { DemoBadge, FailureNotice, FlowOutput } from '../trace/outcome.tsx';
+import { loadBatch, type Batch } from './batch.ts';
+import { FileBar } from './file-bar.tsx';
+import { t } from './messages.ts';
+import { ResultsTable } from './results-table.tsx';
+import { alone, continueBatch, failed as hasFailed, unfinished } from './run-batch.ts';
+import { useRunningBatches } from './running.ts';
+
+function exportResults({ table, results }: Batch): void {
+  const notRun = describeFailure(tableErrors.notRun());
+  const rows = table.rows.map(({ cells }, row) => {
+    const { output, error } = results[row] ?? {};
+    return { cells, output, error: output ? '' : error ? describeFailure(error) : notRun };
+  });
+  download(
+    `${table.file.replace(/\.\w+$/, '')}-results.csv`,
+    withoutSecrets(writeCsv(table.columns, rows)),
+    'text/csv',
+  );
+}
+
+async function discard(id: string): Promise<void> {
+  if (
+    !(await confirm({ title: t('discardTitle'), message: t('discardHint'), confirmLabel: t('discard'), danger: true }))
+  )
+    return;
+  await alone(id, () => deleteBatch(id));
+}
+
+export function BatchView({ record }: { record: BatchRecord }): ReactNode {
+  const batch = use(loadBatch(record.id));
+  const { succeeded, failed, demo } = batch.use();
+  const running = useRunningBatches((ids) => ids.includes(batch.id));
+  const [onlyFailed, setOnlyFailed] = useState(false);
+  const [selected, setSelected] = useState<number>();
+  const total = batch.table.rows.length;
+  const done = succeeded + failed;
+  const only =
+    onlyFailed && failed > 0 ? [...batch.results.keys()].filter((row) => hasFailed(batch.results[row])) : undefined;
+  return (
+    <>
+      <FileBar name={batch.table.file} rows={total}>
+        <Button
+          size="sm"
+          variant="ghost"
+          icon={Plus}
+          disabled={running}
+          onClick={() => attempt(() => discard(batch.id))}
+        >
+          {t('new')}
+        </Button>
+      </FileBar>
+      <div className="flex shrink-0 flex-col gap-2 p-3">
+        <div className="flex min-h-6 flex-wrap items-center gap-2 tabular-nums">
+          <span>{t('done', { done: formatCount(done), total: formatCount(total) })}</span>
+          {failed > 0 && <span className="text-danger">{t('failedCount', { failed: formatCount(failed) })}</span>}
+          {demo && <DemoBadge />}
+          <span className="flex-1" />
+          {failed > 0 && <Checkbox checked={onlyFailed} onChange={setOnlyFailed} label={t('onlyFailed')} />}
+        </div>
+        <ProgressBar label={t('progress')} value={done} max={total} />
+        <div className="mt-1 flex flex-wrap gap-1.5">
+          {running && (
+            <Button icon={Square} onClick={() => batch.stop?.()}>
+              {t('stop')}
+            </Button>
+          )}
+          {!running && done < total && (
+            <Button variant="primary" icon={Play} onClick={() => attempt(() => continueBatch(record, unfinished))}>
+              {t('resume')}
+            </Button>
+          )}
+          {!running && failed > 0 && (
+            <Button icon={RefreshCw} onClick={() => attempt(() => continueBatch(record, hasFailed))}>
+              {t('retry')}
+            </Button>
+          )}
+          <Button icon={Download} onClick={() => attempt(() => exportResults(batch))}>
+            {t('export')}
+          </Button>
+        </div>
+      </div>
+      <ResultsTable
+        batch={batch}
+        column={record.columns[0]![1]}
+        only={only}
+        selected={selected}
+        onSelect={setSelected}
+      />
+      {selected !== undefined && <RowDetails batch={batch} row={selected} onClose={() => setSelected(undefined)} />}
+    </>
+  );
+}
+
+function RowDetails({
+  batch: { table, results },
+  row,
+  onClose,
+}: {
+  batch: Batch;
+  row: number;
+  onClose: () => void;
+}): ReactNode {
+  const { number, cells } = table.rows[row]!;
+  const { output, error } = results[row] ?? {};
+  const named = cells.map((cell, index) => [table.columns[index] || t('unnamedColumn', { number: index + 1 }), cell]);
+  return (
+    <DetailsPane key={row} title={t('rowNumber', { number })} onClose={onClose} className="h-[40%] shrink-0">
+      {error && <FailureNotice failure={error} />}
+      <FlowOutput live={undefined} output={output} />
+      <Fold title={t('cells')} defaultOpen>
+        <JsonView value={Object.fromEntries(named)} />
+      </Fold>
+    </DetailsPane>
+  );
+}

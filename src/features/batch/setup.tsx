@@ -1,0 +1,89 @@
+import { Table2, X } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { create } from 'zustand';
+import { fieldsOf } from '../../adapters/table/mapping.ts';
+import { checkTableFile, readTable } from '../../adapters/table/read-table.ts';
+import type { Table } from '../../adapters/table/table.ts';
+import { toFailure, type Failure } from '../../core/failure.ts';
+import { IconButton } from '../../ui/button.tsx';
+import { EmptyState } from '../../ui/empty-state.tsx';
+import { EncodingSelect, type Encoding } from '../../ui/encoding-select.tsx';
+import { FileDrop, useFileDrop } from '../../ui/file-drop.tsx';
+import { FormRow } from '../../ui/form-row.tsx';
+import { Notice } from '../../ui/notice.tsx';
+import { currentProgram, useAnalysis } from '../editor/analysis.ts';
+import { attempt } from '../editor/report.ts';
+import { FailureNotice } from '../trace/outcome.tsx';
+import { FileBar } from './file-bar.tsx';
+import { MappingForm } from './mapping-form.tsx';
+import { t } from './messages.ts';
+
+interface Upload {
+  flowId: string;
+  name: string;
+  bytes: ArrayBuffer;
+  encoding: Encoding;
+  table?: Table;
+  failure?: Failure;
+}
+
+/** Kept while the user looks at another tab of the drawer. */
+const useUpload = create<Upload | undefined>(() => undefined);
+const clear = (): void => useUpload.setState(undefined, true);
+
+function read(name: string, bytes: ArrayBuffer, encoding: Encoding): void {
+  const { main } = currentProgram();
+  const upload = { flowId: main.flow.id, name, bytes, encoding };
+  try {
+    useUpload.setState({ ...upload, table: readTable(bytes, name, encoding, fieldsOf(main)) }, true);
+  } catch (error) {
+    useUpload.setState({ ...upload, failure: toFailure(error) }, true);
+  }
+}
+
+function take([file]: File[]): void {
+  if (!file) return;
+  attempt(async () => {
+    checkTableFile(file.name, file.size);
+    read(file.name, await file.arrayBuffer(), 'utf-8');
+  });
+}
+
+export function Setup(): ReactNode {
+  const plan = useAnalysis(({ program }) => program.main);
+  const fields = fieldsOf(plan);
+  const upload = useUpload((current) => (current?.flowId === plan.flow.id ? current : undefined));
+  const { handlers } = useFileDrop(take);
+  if (fields.length === 0)
+    return (
+      <EmptyState icon={Table2} title={t('noFields')} className="flex-1">
+        {t('noFieldsHint')}
+      </EmptyState>
+    );
+  if (!upload)
+    return (
+      <div {...handlers} className="flex flex-1 flex-col justify-center p-3">
+        <EmptyState icon={Table2} title={t('empty')}>
+          {t('emptyHint', { fields: fields.map(({ name }) => name).join(', ') })}
+        </EmptyState>
+        <FileDrop onFiles={take} accept=".csv,.tsv,.tab,.txt,.jsonl,.ndjson" label={t('drop')} hint={t('formats')} />
+      </div>
+    );
+
+  const { name, bytes, encoding, table, failure } = upload;
+  return (
+    <div {...handlers} className="flex flex-1 flex-col">
+      <FileBar name={name} rows={table?.rows.length}>
+        <IconButton size="sm" icon={X} label={t('otherFile')} onClick={clear} />
+      </FileBar>
+      <div className="flex flex-col gap-3 p-3">
+        <FormRow label={t('encoding')}>
+          <EncodingSelect value={encoding} onChange={(chosen) => read(name, bytes, chosen)} />
+        </FormRow>
+        {failure && <FailureNotice failure={failure} />}
+        {table?.titles[0] && <Notice>{t('titles', { text: table.titles.join(' / ').slice(0, 200) })}</Notice>}
+        {table && <MappingForm key={JSON.stringify(table.columns)} table={table} onStored={clear} />}
+      </div>
+    </div>
+  );
+}
