@@ -88,6 +88,19 @@ const ownZodForMcp: Plugin = {
   },
 };
 
+/** React Flow comes as one file, whose display names and `memo` calls keep its unused components in the bundle. */
+const shakeReactFlow: Plugin = {
+  name: 'shake-react-flow',
+  apply: 'build',
+  transform: {
+    filter: { id: /@xyflow\/react\/dist\/index\.js$/ },
+    handler(code) {
+      const memo = /\bmemo as (\w+)/.exec(code)?.[1] ?? 'memo';
+      return code.replace(/(?<=[;}])\w+\.displayName=`\w+`;/g, ';').replaceAll(`=${memo}(`, `=/* @__PURE__ */${memo}(`);
+    },
+  },
+};
+
 const fileSchema: Plugin = {
   name: 'file-schema',
   generateBundle() {
@@ -128,9 +141,12 @@ const page: ViteUserConfig = {
     characterMaps,
     threadScripts,
     ownZodForMcp,
+    shakeReactFlow,
     fileSchema,
     offline,
   ],
+  // React 19 has built in what this package adds to older versions.
+  resolve: { alias: { 'react-compiler-runtime': 'react/compiler-runtime' } },
   worker: { format: 'es' },
   build: {
     outDir: process.env.TABLOOM_PAGE_DIR ?? 'dist/page',
