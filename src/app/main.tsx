@@ -1,13 +1,28 @@
 import { StrictMode } from 'react';
 import { createRoot } from 'react-dom/client';
 import { bootLibrary } from '../features/library/boot.ts';
-import { setLanguage, useLanguage, useLanguageChoice } from '../i18n/language.ts';
+import { setLanguage, useLanguageChoice } from '../i18n/language.ts';
 import '../ui/theme.css';
 import '../ui/theme.ts';
 import { App } from './app.tsx';
 
+/** How long the first screen has the network and the main thread to itself. */
+const headStartMs = 1000;
+
+let handleShortcut: ((event: KeyboardEvent) => void) | undefined;
+
+async function loadShortcuts(pressed?: KeyboardEvent): Promise<void> {
+  ({ handleShortcut } = await import('../features/commands/shortcuts.ts'));
+  if (pressed) handleShortcut(pressed);
+}
+
+async function loadTheRest(): Promise<void> {
+  await Promise.all([loadShortcuts(), import('./all-errors.ts')]);
+  // The page works without it, as in a private window that refuses service workers.
+  if (import.meta.env.PROD) await (await import('./offline.ts')).workOffline().catch(console.warn);
+}
+
 async function start(): Promise<void> {
-  useLanguage.subscribe(() => void import('./all-errors.ts'));
   await setLanguage(useLanguageChoice.getState());
   await bootLibrary();
   createRoot(document.getElementById('root')!).render(
@@ -15,11 +30,8 @@ async function start(): Promise<void> {
       <App />
     </StrictMode>,
   );
-
-  const { handleShortcut } = await import('../features/commands/shortcuts.ts');
-  window.addEventListener('keydown', handleShortcut);
-  // The page works without it, as in a private window that refuses service workers.
-  if (import.meta.env.PROD) await (await import('./offline.ts')).workOffline().catch(console.warn);
+  addEventListener('keydown', (event) => (handleShortcut ? handleShortcut(event) : void loadShortcuts(event)));
+  requestAnimationFrame(() => setTimeout(() => void loadTheRest(), headStartMs));
 }
 
 void start();
