@@ -1,4 +1,5 @@
 import { version } from '../../package.json';
+import { toFailure } from '../core/failure.ts';
 import { exitCodes, parseInvocation, usage } from './options.ts';
 import { print, report } from './terminal.ts';
 
@@ -16,10 +17,14 @@ async function main(): Promise<number> {
       return (await import('./check.ts')).check(file);
     case 'run':
       return (await import('./run.ts')).run(file, flags);
+    case 'test':
+      return (await import('./test.ts')).test(file, flags);
   }
 }
 
 process.exitCode = await main().catch((error: Error) => {
   report(error.message);
+  if (toFailure(error).code === 'table.encoding')
+    report('Name the encoding with --encoding, such as gb18030 or utf-16le.');
   return exitCodes.refused;
 });

@@ -5,8 +5,8 @@ import { kinds } from '../nodes/kinds.ts';
 import { report } from './terminal.ts';
 
 /** Reads and compiles a flow file. Prints its warnings, and throws with its problems. */
-export async function openFlow(path: string): Promise<Program> {
-  try {
+export function openFlow(path: string): Promise<Program> {
+  return naming(path, async () => {
     checkFileSize((await stat(path)).size);
     const { file, notes } = await readFlowFile(new Blob([await readFile(path)]));
     const program = new Program(file, kinds);
@@ -14,7 +14,21 @@ export async function openFlow(path: string): Promise<Program> {
     for (const { message } of [...notes, ...warnings.map(({ failure }) => failure)]) report(`Warning: ${message}`);
     program.assertRunnable();
     return program;
+  });
+}
+
+const fileFaults: Record<string, string> = {
+  ENOENT: 'There is no such file or folder.',
+  EISDIR: 'This is a folder, not a file.',
+  EACCES: 'Permission is denied.',
+};
+
+/** Puts a file's path in front of whatever goes wrong with it. */
+export async function naming<T>(path: string, work: () => Promise<T>): Promise<T> {
+  try {
+    return await work();
   } catch (error) {
-    throw new Error(`${path}: ${(error as Error).message}`, { cause: error });
+    const { code = '', message } = error as NodeJS.ErrnoException;
+    throw new Error(`${path}: ${fileFaults[code] ?? message}`, { cause: error });
   }
 }

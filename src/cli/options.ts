@@ -10,10 +10,18 @@ export const usage = `Usage:
     --demo                use the scripted demo model
     --approve TOOL        approve calls to this tool (repeatable); others are declined
     --json                print each run as one line of JSON
+    --record FILE         keep every request and its answer
+    --replay FILE         answer from a recording, with no network
+    --rows TABLE          run once per row of a CSV, TSV or JSON Lines file, and print CSV
+    --encoding NAME       the table's encoding, such as gb18030 (default utf-8)
+    --concurrency N       rows to run at once (default 4)
+  tabloom test FILE       run the flow's saved tests from their recordings
+    --live                ask the real model and servers instead
+    --model, --demo, --approve, --json   as for run
 
 The model comes from OPENAI_BASE_URL and OPENAI_API_KEY. A credential NAME comes from
 TABLOOM_CREDENTIAL_NAME, and the origins it may go to from TABLOOM_CREDENTIAL_NAME_ORIGIN.
-Exit codes: 0 succeeded, 1 a run failed, 2 bad usage or a bad file, 130 interrupted.`;
+Exit codes: 0 succeeded, 1 a run or test failed, 2 bad usage, a bad file or a stale test, 130 interrupted.`;
 
 export const exitCodes = { succeeded: 0, failed: 1, refused: 2, cancelled: 130 } as const;
 
@@ -25,6 +33,12 @@ const options = {
   demo: { type: 'boolean' },
   approve: { type: 'string', multiple: true },
   json: { type: 'boolean' },
+  record: { type: 'string' },
+  replay: { type: 'string' },
+  rows: { type: 'string' },
+  encoding: { type: 'string' },
+  concurrency: { type: 'string' },
+  live: { type: 'boolean' },
   help: { type: 'boolean', short: 'h' },
   version: { type: 'boolean' },
 } as const;
@@ -34,7 +48,8 @@ export type Flags = ReturnType<typeof parseArgs<{ options: typeof options }>>['v
 const flagsByCommand = {
   serve: ['port'],
   check: [],
-  run: ['input', 'message', 'model', 'demo', 'approve', 'json'],
+  run: ['input', 'message', 'model', 'demo', 'approve', 'json', 'record', 'replay', 'rows', 'encoding', 'concurrency'],
+  test: ['live', 'model', 'demo', 'approve', 'json'],
 } satisfies Record<string, (keyof Flags)[]>;
 
 export interface Invocation {
@@ -54,5 +69,14 @@ export function parseInvocation(args: string[]): Invocation {
   }
   const stray = Object.keys(flags).find((flag) => !(flagsByCommand[command] as string[]).includes(flag));
   if (stray) throw new Error(`--${stray} does not go with "${command}".\n\n${usage}`);
+  checkPairs(flags);
   return { command, file, flags };
+}
+
+function checkPairs(flags: Flags): void {
+  const has = (flag: keyof Flags): boolean => flags[flag] !== undefined;
+  if (has('record') && has('replay')) throw new Error('--record and --replay do not go together.');
+  if (has('rows') && (flags.message?.length ?? 0) > 1) throw new Error('With --rows, there can be only one --message.');
+  const lonely = (['encoding', 'concurrency'] as const).find((flag) => has(flag) && !has('rows'));
+  if (lonely) throw new Error(`--${lonely} goes only with --rows.`);
 }

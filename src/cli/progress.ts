@@ -6,7 +6,6 @@ const marks = { succeeded: '✓', failed: '✗', skipped: '–', cancelled: '■
 /** Folds a run's events into lines on standard error: one for each step and tool call, but none for loop items that succeed. */
 export function showProgress(): (event: RunEvent) => void {
   const open = new Map<string, { subject: Subject; at: number; indent: string; quiet: boolean }>();
-  let labelled = false;
   return (event) => {
     if (event.type === 'start') {
       const { subject, at } = event;
@@ -27,9 +26,5 @@ export function showProgress(): (event: RunEvent) => void {
     else if (event.type === 'warning') report(`${indent}Warning: ${subject.name}: ${event.warning.message}`);
     else if (event.type === 'wait')
       report(`${indent}Trying again in ${Math.round(event.ms)} ms: ${event.cause.message}`);
-    else if (event.type === 'response' && event.effect === 'model' && event.response.demo && !labelled) {
-      labelled = true;
-      report('Answered by the scripted demo model.');
-    }
   };
 }

@@ -9,11 +9,20 @@ function asText(text: string): string {
 }
 
 /** Results, on standard output. */
-export function print(text: string): void {
-  process.stdout.write(`${process.stdout.isTTY ? asText(text) : text}\n`);
+export function print(text: string, end = '\n'): void {
+  showStatus('');
+  process.stdout.write(`${process.stdout.isTTY ? asText(text) : text}${end}`);
 }
 
 /** Progress and errors, on standard error. */
 export function report(text: string): void {
+  showStatus('');
   process.stderr.write(`${asText(text)}\n`);
+}
+
+let status = '';
+
+/** A line that the next output replaces. A log file gets none. */
+export function showStatus(text: string): void {
+  if (process.stderr.isTTY && text !== status) process.stderr.write(`\r\x1b[K${(status = text)}`);
 }

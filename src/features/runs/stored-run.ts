@@ -53,10 +53,7 @@ function triggerOutput({ nodes }: Trace): object {
   return trigger?.ending?.status === 'succeeded' ? (trigger.ending.output as object) : {};
 }
 
-export function serializeRun(
-  { file, trace, result, recording: { entries, carried, ...recording } }: PageRun,
-  clean: Clean,
-): string {
+export function serializeRun({ file, trace, result, recording: { entries, carried, ...recording } }: PageRun): string {
   const writer = new DeltaWriter();
   const stored: StoredRun = {
     file,

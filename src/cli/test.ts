@@ -1,0 +1,74 @@
+import { diffLines } from 'diff';
+import { sidesOf, type Breach } from '../adapters/flow-tests/checks.ts';
+import { readTest } from '../adapters/flow-tests/format.ts';
+import { runTest, type TestResult } from '../adapters/flow-tests/run-test.ts';
+import { placeOf } from '../adapters/recording/entry.ts';
+import type { GuardOptions } from '../adapters/recording/guard.ts';
+import { excerpt } from '../core/json.ts';
+import { commandHost, interruption, withModel } from './environment.ts';
+import { naming, openFlow } from './open-flow.ts';
+import { exitCodes, type Flags } from './options.ts';
+import { print, report } from './terminal.ts';
+
+const marks = { passed: '✓', failed: '✗', stale: '?', cancelled: '■' } as const;
+
+export async function test(path: string, flags: Flags): Promise<number> {
+  const program = await openFlow(path);
+  const tests = await naming(path, async () => (program.main.flow.tests ?? []).map(readTest));
+  if (tests.length === 0)
+    throw new Error(`${path}: This flow has no tests. In the editor, choose "Save as test" on a run.`);
+  const { host, clean } = commandHost(program.file, flags);
+  const options = {
+    host: withModel(host, flags.model),
+    clean,
+    live: flags.live,
+    ask: askFlags(flags),
+    signal: interruption(),
+  };
+
+  const counts = { passed: 0, failed: 0, stale: 0, cancelled: 0 };
+  for (const each of tests) {
+    const result = await runTest(program, each, options);
+    counts[result.verdict]++;
+    print(flags.json ? toJson(each.name, result) : toLines(each.name, result));
+  }
+  const { passed, failed, stale, cancelled } = counts;
+  (flags.json ? report : print)(`${passed} passed, ${failed} failed, ${stale} stale`);
+  if (stale > 0) report('Record a stale test again in the editor, or run it with --live.');
+  if (cancelled > 0) return exitCodes.cancelled;
+  if (failed > 0) return exitCodes.failed;
+  return stale > 0 ? exitCodes.refused : exitCodes.succeeded;
+}
+
+/** Nobody is there to ask, so a change that the recording cannot answer goes out only if --approve names it. */
+function askFlags({ approve = [] }: Flags): GuardOptions['ask'] {
+  return async ({ call }) => {
+    const names = placeOf(call.span);
+    if (names.some((name) => approve.includes(name))) return 'send';
+    report(`To let a live test make this change, pass --approve ${names.at(-1)}.`);
+    return undefined;
+  };
+}
+
+function toJson(name: string, { verdict, breaches }: TestResult): string {
+  const findings = breaches.map(({ failure, expected, actual }) => ({ message: failure.message, expected, actual }));
+  return JSON.stringify({ name, status: verdict, findings });
+}
+
+function toLines(name: string, { verdict, breaches }: TestResult): string {
+  const title = `${marks[verdict]} ${name}${verdict === 'passed' ? '' : ` (${verdict})`}`;
+  return [title, ...breaches.flatMap(explain).map((line) => `    ${line}`)].join('\n');
+}
+
+function explain({ failure, expected, actual }: Breach): string[] {
+  if (actual === undefined) return [failure.message];
+  if (expected === undefined) return [failure.message, `It is: ${excerpt(actual, 500)}`];
+  const { before, after } = sidesOf(expected, actual);
+  const lines = diffLines(before, after).flatMap(({ value, added, removed }) =>
+    value
+      .split('\n')
+      .slice(0, -1)
+      .map((line) => `${added ? '+' : removed ? '-' : ' '} ${line}`),
+  );
+  return [`${failure.message} (- expected, + actual)`, ...lines];
+}

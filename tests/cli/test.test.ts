@@ -1,0 +1,68 @@
+import { expect, onTestFinished, test } from 'vitest';
+import { packTurns } from '../../src/adapters/flow-tests/format.ts';
+import { saveFlows, tabloom } from '../support/command.ts';
+import { agent, chainOf, output, tool } from '../support/flows.ts';
+import { calls, says, startModelServer, status } from '../support/model-server.ts';
+import { fakeHttp, hostWith, recorded, request } from '../support/recorded.ts';
+import { scriptedModel } from '../support/scripted-model.ts';
+
+const flow = ({ systemPrompt = 'Refund.', text = '{{agent.response}}', url = 'https://shop.test/refund' } = {}) =>
+  chainOf([
+    agent(['r'], { systemPrompt, model: 'own' }),
+    request('r', { method: 'POST', url }, { tool: tool('refund', { sum: 'number' }) }),
+    output({ text }),
+  ]);
+
+async function withTest(changes: object = {}, both: object = {}) {
+  const model = scriptedModel([calls('refund', { sum: 5 }), says('Refunded.')]);
+  const { entries } = await recorded(flow(both), hostWith({ model, http: fakeHttp() }));
+  const turns = packTurns([{ inputs: {}, entries, checks: [{ type: 'equals', field: 'text', value: 'Refunded.' }] }]);
+  return saveFlows({ ...flow({ ...both, ...changes }), tests: [{ id: 't', name: 'Refunds', turns }] });
+}
+
+test('passing tests exit 0, with no model', async () => {
+  expect(await tabloom(['test', await withTest()])).toMatchObject({
+    code: 0,
+    stdout: '✓ Refunds\n1 passed, 0 failed, 0 stale\n',
+  });
+});
+
+test('a failure exits 1 and shows the difference', async () => {
+  const run = await tabloom(['test', await withTest({ text: 'Not {{agent.response}}' })]);
+  expect([run.code, run.stdout]).toEqual([
+    1,
+    expect.stringContaining('    - Refunded.\n    + Not Refunded.\n0 passed, 1 failed'),
+  ]);
+});
+
+test('a stale test is neither passed nor failed, and exits 2', async () => {
+  const run = await tabloom(['test', await withTest({ systemPrompt: 'Refuse.' }), '--json']);
+  expect([run.code, run.lines()]).toMatchObject([2, [{ name: 'Refunds', status: 'stale' }]]);
+  expect(run.stderr).toContain('0 passed, 0 failed, 1 stale');
+});
+
+test('no tests, or one that cannot be read, exit 2', async () => {
+  expect(await tabloom(['test', saveFlows(flow())])).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('no tests'),
+  });
+  const damaged = saveFlows({ ...flow(), tests: [{ id: 't', name: 'T' }] });
+  expect(await tabloom(['test', damaged])).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('Test 1 cannot be read'),
+  });
+});
+
+test('--live asks the model, and makes a change only if --approve names it', async () => {
+  const [model, shop] = await Promise.all([startModelServer(), startModelServer(() => status(200, {}))]);
+  for (const server of [model, shop]) onTestFinished(() => server.close());
+  const file = await withTest({ systemPrompt: 'Repay.' }, { url: `${shop.baseURL}/responses` });
+  const live = async (sum: number, ...flags: string[]) => {
+    model.script([calls('refund', { sum }), says('Refunded.')]);
+    const { code } = await tabloom(['test', file, '--live', ...flags], { OPENAI_BASE_URL: model.baseURL });
+    return [code, shop.requests.length];
+  };
+  expect(await live(5)).toEqual([0, 0]);
+  expect(await live(6)).toEqual([1, 0]);
+  expect(await live(6, '--approve', 'refund')).toEqual([0, 1]);
+});
