@@ -5,7 +5,7 @@ import { changesOf, Guard, type Changes, type GuardOptions } from './guard.ts';
 import { withoutSecretHeaders } from './pack.ts';
 import { Recorder } from './recorder.ts';
 
-export interface RowOptions extends Pick<RunOptions, 'inputs' | 'message' | 'signal'> {
+export interface RowOptions extends Pick<RunOptions, 'inputs' | 'message' | 'signal' | 'onEvent'> {
   /** What `onChanges` last gave for this row, when it is tried again. */
   earlier?: Changes;
   /** Awaited before each call that changes something is sent, and again when it has ended. */
