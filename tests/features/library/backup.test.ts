@@ -71,9 +71,12 @@ test('neither a backup nor an export holds a stored or a typed secret', async ()
   await library.add(fileOf(chainOf([request, prompt('a', stored)], { published: true })));
   await library.createBase({ id: 'base', name: 'Base' }, [indexFile('keys.md', [{ text: `The key is ${stored}` }])]);
   await new library.Table<any>('conversations').put({ id: 'x', message: `Use ${stored}` });
+  // Each after a reload, when nothing has read the settings yet.
+  const reload = () => freshLibrary(indexedDB as never);
+  const file = await library.bundle('main');
   for (const text of [
-    await (await library.backUp()).text(),
-    JSON.stringify(await library.withoutAnySecret(await library.bundle('main'))),
+    await (await (await reload()).backUp()).text(),
+    JSON.stringify(await (await reload()).withoutAnySecret(file)),
   ]) {
     expect(text).toContain('shop.example');
     expect(text).not.toMatch(/storedsecret|typed-secret/);

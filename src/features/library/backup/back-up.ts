@@ -8,6 +8,7 @@ import { draftText, parseDraft, type DraftRecord } from '../../../storage/flows.
 import type { FileRecord } from '../../../storage/knowledge.ts';
 import type { Keyed } from '../../../storage/table.ts';
 import type { VersionRecord } from '../../../storage/versions.ts';
+import { currentSettings } from '../../settings/store.ts';
 import { withoutSecrets } from '../../settings/without-secrets.ts';
 import { saveNow, unsavedFlows } from '../autosave.ts';
 import { sameJson } from '../same-flow.ts';
@@ -15,7 +16,7 @@ import { withoutAnySecret } from '../transfer/export.ts';
 
 /** Everything but secrets, with the edits that could not be saved in place of the stored drafts. */
 export async function backUp(): Promise<Blob> {
-  await saveNow();
+  await Promise.all([saveNow(), currentSettings()]);
   return writeBackup(async (table, record) => {
     // A damaged record is kept as it is, less the stored secrets.
     const clean = await cleanRecord(table, record).catch(() => withoutSecrets(record));
@@ -32,7 +33,7 @@ async function cleanRecord(table: TableName, record: Keyed): Promise<object> {
     case 'versions':
       return { ...record, flow: await cleanFlow(restoreFlow((record as VersionRecord).flow)) };
     case 'knowledgeFiles':
-      return { ...record, file: await cleanDocument((record as FileRecord).file) };
+      return { ...record, file: cleanDocument((record as FileRecord).file) };
     default:
       return withoutSecrets(record);
   }
@@ -43,7 +44,7 @@ async function cleanFlow(flow: Flow): Promise<Flow> {
 }
 
 /** The index holds a document's words, so it is made again if the text had a secret. */
-async function cleanDocument(file: IndexedFile): Promise<IndexedFile> {
-  const chunks = await withoutSecrets(file.chunks);
+function cleanDocument(file: IndexedFile): IndexedFile {
+  const chunks = withoutSecrets(file.chunks);
   return sameJson(chunks, file.chunks) ? file : { ...file, ...indexFile(file.name, chunks) };
 }

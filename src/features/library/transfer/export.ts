@@ -9,6 +9,7 @@ import { currentProgram } from '../../editor/analysis.ts';
 import { bundleFlow } from '../../editor/bundle.ts';
 import { exportBases } from '../../knowledge/transfer.ts';
 import { configsOf } from '../../settings/edit-configs.ts';
+import { currentSettings } from '../../settings/store.ts';
 import { withoutSecrets } from '../../settings/without-secrets.ts';
 import { sweepSecrets } from '../../trust/sweep-secrets.ts';
 import { saveName } from './save-name.ts';
@@ -23,6 +24,7 @@ export function bundleForExport(flow: Flow): Promise<FlowFile> {
 
 /** A file fit to leave this browser. Typed secrets become credentials or, if those cannot be stored, are blanked. */
 export async function withoutAnySecret(file: FlowFile): Promise<FlowFile> {
+  await currentSettings();
   const swept = await sweepSecrets(file).catch(() => redact(file, configsOf(file).flatMap(typedSecrets)));
   return withoutSecrets(swept);
 }
