@@ -7,6 +7,7 @@ import { useDocument } from '../editor/document.ts';
 import { attempt } from '../editor/report.ts';
 import { saveNow, saveSoon, showFlow, unsavedFlows } from './autosave.ts';
 import { t } from './messages.ts';
+import { freeName, namesOf } from './records.ts';
 
 type Entry = 'push' | 'replace';
 
@@ -59,7 +60,8 @@ export async function createFlow(
   partial: Partial<Flow> = {},
   { open = true, entry = 'push' }: { open?: boolean; entry?: Entry } = {},
 ): Promise<Flow> {
-  const flow = await withPositions({ id: newId(), name: t('untitled'), nodes: [], edges: [], ...partial });
+  const name = freeName(t('untitled'), namesOf(await listRecords().catch(() => [])));
+  const flow = await withPositions({ id: newId(), name, nodes: [], edges: [], ...partial });
   saveSoon(flow);
   await (open ? openFlow(flow.id, entry) : saveNow());
   return flow;

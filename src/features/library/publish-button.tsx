@@ -19,19 +19,18 @@ export function PublishButton(): ReactNode {
     setPublishing(true);
     attempt(() => actions.publish.run().finally(() => setPublishing(false)));
   }
+  const status = latest && {
+    variant: 'ghost' as const,
+    icon: upToDate ? Check : actions.versions.icon,
+    title: t('versions'),
+    onClick: () => attempt(actions.versions.run),
+    children: t(upToDate ? 'published' : 'differs', { version: latest.version! }),
+  };
+  // Publish turns into the status in place, and so keeps the focus.
   return (
     <>
-      {latest && (
-        <Button
-          variant="ghost"
-          icon={upToDate ? Check : actions.versions.icon}
-          title={t('versions')}
-          onClick={() => attempt(actions.versions.run)}
-        >
-          {t(upToDate ? 'published' : 'differs', { version: latest.version! })}
-        </Button>
-      )}
-      {!upToDate && <Button onClick={publish}>{t('publish')}</Button>}
+      {status && !upToDate && <Button {...status} />}
+      {upToDate ? <Button {...status} /> : <Button onClick={publish}>{t('publish')}</Button>}
     </>
   );
 }

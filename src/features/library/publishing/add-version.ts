@@ -13,7 +13,11 @@ export function addVersion({ tests, ...flow }: Flow): Promise<number> {
     // From the versions themselves: the record's list of them may be damaged.
     const taken = (await transaction(versions).ids(flow.id)).map((id) => Number(id.split('@').at(-1)) || 0);
     const entry = await putVersion(transaction, flow, Math.max(0, ...taken) + 1);
-    await putNext(transaction(flows), { ...record, published: true, versions: [...record.versions, entry] }, record);
+    await putNext(
+      transaction(flows),
+      { ...record, published: true, trashedAt: undefined, versions: [...record.versions, entry] },
+      record,
+    );
     return entry.version;
   });
 }
