@@ -31,7 +31,7 @@ function exportResults({ table, results }: Batch): void {
   });
   download(
     `${table.file.replace(/\.\w+$/, '')}-results.csv`,
-    withoutSecrets(writeCsv(table.columns, rows)),
+    writeCsv(table.columns, withoutSecrets(rows)),
     'text/csv',
   );
 }

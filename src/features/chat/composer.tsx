@@ -39,6 +39,11 @@ export function Composer({ transcript }: { transcript: Transcript }): ReactNode 
     if (!document.activeElement?.matches('[role=tab]:focus-visible')) box.current!.focus();
   }, []);
 
+  useEffect(() => {
+    // The button that regenerated or resent is gone by now.
+    if (run && document.activeElement === document.body) box.current!.focus();
+  }, [run]);
+
   function send(message: string): void {
     box.current!.focus();
     if (busy || blocked || !message.trim()) return;

@@ -113,7 +113,7 @@ export function Notes({ span, running }: { span: SpanRecord; running: boolean })
           {describeFailure(warning)}
         </Note>
       ))}
-      {ending?.error && (
+      {ending?.error && (subject.role !== 'iteration' || children.length === 0) && (
         <Note icon={CircleX} className="text-danger">
           {describeFailure(ending.error)}
         </Note>

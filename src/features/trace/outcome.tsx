@@ -66,7 +66,7 @@ export function FailureNotice({ failure, action }: { failure: Failure; action?: 
 
 export function DemoBadge(): ReactNode {
   return (
-    <Badge tone="agent" icon={FlaskConical} title={t('demoHint')}>
+    <Badge icon={FlaskConical} title={t('demoHint')}>
       {t('demo')}
     </Badge>
   );

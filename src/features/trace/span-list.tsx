@@ -19,7 +19,7 @@ interface SpanListProps {
 
 const pageRows = 10;
 
-/** The tree of a run's spans. Only the rows in view are drawn. */
+/** The tree of a run's spans. Only the rows in view are drawn. It follows a live run until the user takes over. */
 export function SpanList({ run, selected, onSelect, scale, className }: SpanListProps): ReactNode {
   const id = useId();
   const scroller = useRef<HTMLDivElement>(null);
@@ -42,7 +42,7 @@ export function SpanList({ run, selected, onSelect, scale, className }: SpanList
         [...new Set([...defaultRangeExtractor(range), Math.max(current, 0)])].sort((a, b) => a - b),
       [current],
     ),
-    overscan: 4,
+    overscan: 8,
     useFlushSync: false,
   });
 
@@ -54,6 +54,12 @@ export function SpanList({ run, selected, onSelect, scale, className }: SpanList
   useEffect(() => {
     if (current >= 0) virtualizer.scrollToIndex(current);
   }, [virtualizer, current]);
+
+  const touched = useRef(false);
+  const following = live && !selected ? rows.length : 0;
+  useEffect(() => {
+    if (following > 0 && !touched.current) virtualizer.scrollToIndex(following - 1);
+  }, [virtualizer, following]);
 
   function navigate(event: KeyboardEvent): void {
     const row = rows[current];
@@ -93,6 +99,8 @@ export function SpanList({ run, selected, onSelect, scale, className }: SpanList
       aria-busy={live}
       aria-activedescendant={current >= 0 ? `${id}${current}` : undefined}
       onKeyDown={navigate}
+      onWheel={() => (touched.current = true)}
+      onPointerDown={() => (touched.current = true)}
       className={`@container overflow-y-auto -outline-offset-2 [overflow-anchor:none] ${className}`}
     >
       <div className="relative" style={{ height: virtualizer.getTotalSize() }}>

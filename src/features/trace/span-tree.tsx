@@ -14,9 +14,9 @@ export function SpanTree({ run }: { run: PageRun }): ReactNode {
   }
   return (
     <div className="overflow-hidden rounded-lg border">
-      <SpanList run={run} selected={selected} onSelect={choose} className="max-h-80 min-h-8 py-1" />
+      <SpanList run={run} selected={selected} onSelect={choose} className="max-h-[34vh] min-h-8 py-1" />
       {selected && (
-        <SpanDetails run={run} spanKey={selected} onClose={() => setSelected(undefined)} className="max-h-96" />
+        <SpanDetails run={run} spanKey={selected} onClose={() => setSelected(undefined)} className="max-h-[34vh]" />
       )}
     </div>
   );

@@ -134,12 +134,15 @@ function Summary({ run, root, ms, brief, onSelect }: SummaryProps): ReactNode {
         <span className="text-sm text-faint tabular-nums">{figures.filter(Boolean).join(' · ')}</span>
         {demo && <DemoBadge />}
       </div>
+      <div className="px-3 pb-2 empty:hidden">
+        <RunActions run={run} />
+      </div>
       {(state === 'running' || output || ending?.error) && (
         <div
           role="group"
           aria-label={t('output')}
           tabIndex={0}
-          className={`flex flex-col gap-2 overflow-y-auto px-3 pb-2.5 -outline-offset-2 *:shrink-0 empty:hidden ${brief ? 'max-h-[10vh]' : 'max-h-[35vh]'}`}
+          className={`flex flex-col gap-2 overflow-y-auto border-t px-3 py-2 -outline-offset-2 *:shrink-0 empty:hidden ${brief ? 'max-h-[10vh]' : 'max-h-[28vh]'}`}
         >
           <FlowOutput live={ending ? undefined : run} output={output} />
           {ending?.error && <FailureNotice failure={ending.error} action={showCulprit} />}
@@ -147,9 +150,6 @@ function Summary({ run, root, ms, brief, onSelect }: SummaryProps): ReactNode {
           <ConnectOffer demo={demo} />
         </div>
       )}
-      <div className="px-3 pb-2.5 empty:hidden">
-        <RunActions run={run} />
-      </div>
     </div>
   );
 }

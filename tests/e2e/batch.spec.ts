@@ -1,0 +1,121 @@
+import { readFile } from 'node:fs/promises';
+import { AxeBuilder } from '@axe-core/playwright';
+import { expect, test, type Page } from '@playwright/test';
+import { connectModel, trustImports } from '../support/connect-model.ts';
+import { agent, chainOf, code, fileOf, input, output } from '../support/flows.ts';
+import { says, stall, startModelServer, status } from '../support/model-server.ts';
+import { openInPage, saved } from '../support/page.ts';
+
+const button = (page: Page, name: string) => page.getByRole('button', { name, exact: true });
+
+async function upload(page: Page, file: object, buffer: Buffer) {
+  await trustImports(page);
+  await openInPage(page, file);
+  await saved(page);
+  await button(page, 'Chat').click();
+  await page.getByRole('tab', { name: 'Batch' }).click();
+  const [chooser] = await Promise.all([
+    page.waitForEvent('filechooser'),
+    page.getByRole('button', { name: /^Drop a table/ }).click(),
+  ]);
+  await chooser.setFiles({ name: 'rows.csv', mimeType: 'text/csv', buffer });
+}
+
+async function exported(page: Page) {
+  const [download] = await Promise.all([page.waitForEvent('download'), button(page, 'Export CSV').click()]);
+  return (await readFile(await download.path(), 'utf8')).split('\r\n');
+}
+
+test('a table saved by Excel is mapped, run and exported', async ({ page }) => {
+  const fields = [{ name: 'id' }, { name: 'total', type: 'number', required: true }];
+  const flow = chainOf([
+    input(...fields),
+    code('twice', 'return inputs.n * 2', { inputs: { n: '{{in.total}}' } }),
+    output({ twice: '{{twice}}', echo: '={{in.id}}' }),
+  ]);
+  await upload(
+    page,
+    fileOf(flow),
+    Buffer.from('Orders\r\n ID ;Amount\r\n00123;2,5\r\n\r\n\xbc\xd3\xbc\xb1;1.250\r\nX;lots\r\n', 'latin1'),
+  );
+  await expect(page.getByRole('tabpanel', { name: 'Batch' })).toContainText('is not UTF-8 text');
+  await page.getByLabel('Encoding').selectOption('gb18030');
+  await expect(button(page, 'Run 3 rows')).toBeDisabled();
+  await page.getByLabel('total').selectOption({ label: 'Amount' });
+  await expect(page.getByRole('tabpanel', { name: 'Batch' })).toContainText(
+    'Row 5, column "Amount": "1.250" is ambiguous',
+  );
+  await page.getByLabel('How this file writes numbers').selectOption(',');
+  await button(page, 'Run 3 rows').click();
+
+  await expect(page.getByText('3 of 3 done')).toBeVisible();
+  await expect(page.getByRole('row', { name: /加急/ })).toContainText('2500');
+  expect((await new AxeBuilder({ page }).include('[role=tabpanel]').analyze()).violations).toEqual([]);
+  expect(await exported(page)).toEqual([
+    '\uFEFFID,Amount,twice,echo,error',
+    `00123,"2,5",5,"'=00123",`,
+    `加急,1.250,2500,"'=加急",`,
+    expect.stringMatching(/^X,lots,,,"Row 6, column ""Amount""/),
+    '',
+  ]);
+});
+
+test('a batch keeps to its concurrency, resumes after a reload, and can be stopped', async ({ page }) => {
+  let answered = 3;
+  const asked = () => server.requests.map(({ body }) => body.messages.at(-1).content);
+  const server = await startModelServer(({ body }) => {
+    const { content } = body.messages.at(-1);
+    return Number(content) <= answered ? says(`re ${content}`) : stall();
+  });
+  await connectModel(page, server);
+  const flow = chainOf([
+    { id: 'chat', kind: 'chat-trigger' },
+    agent([], {}, { inputs: { prompt: '{{chat.message}}' } }),
+    output({ reply: '{{agent.response}}' }),
+  ]);
+  await upload(page, fileOf(flow), Buffer.from('Message\n1\n2\n3\n4\n5\n6\n7\n'));
+  await page.getByLabel('Rows at a time').fill('2');
+  await button(page, 'Run 7 rows').click();
+  await expect(page.getByText('3 of 7 done')).toBeVisible();
+  await expect.poll(() => asked().length).toBe(5);
+  expect(server.load.peak).toBe(2);
+
+  answered = 6;
+  await page.reload();
+  await button(page, 'Chat').click();
+  await page.getByRole('tab', { name: 'Batch' }).click();
+  await expect(page.getByText('6 of 7 done')).toBeVisible();
+  await button(page, 'Stop batch').click();
+  await expect.poll(() => server.load.open).toBe(0);
+  answered = 7;
+  await button(page, 'Resume').click();
+  await expect(page.getByText('7 of 7 done')).toBeVisible();
+  expect(asked().filter((message) => Number(message) <= 3)).toHaveLength(3);
+  expect((await exported(page)).slice(1, -1)).toEqual([1, 2, 3, 4, 5, 6, 7].map((n) => `${n},re ${n},`));
+  await server.close();
+});
+
+test('a retried row does not repeat its payment', async ({ page }) => {
+  const bank = await startModelServer(() => status(200, { paid: true }));
+  const server = await startModelServer([status(401), says('Receipt')]);
+  await connectModel(page, server);
+  const pay = {
+    id: 'pay',
+    kind: 'http',
+    config: { method: 'POST', url: `${bank.baseURL}/responses`, body: { id: '{{in.id}}' } },
+  };
+  await upload(
+    page,
+    fileOf(chainOf([input({ name: 'id' }), pay, agent([]), output({ text: '{{agent.response}}' })])),
+    Buffer.from('id\nA1'),
+  );
+  await button(page, 'Run 1 row').click();
+  await button(page, 'Retry failed rows').click();
+  await expect(page.getByRole('row', { name: /A1/ })).toContainText('Receipt');
+  expect(bank.requests.map(({ body }) => body)).toEqual([{ id: 'A1' }]);
+
+  await button(page, 'New batch').click();
+  await button(page, 'Discard').click();
+  await expect(page.getByRole('button', { name: /^Drop a table/ })).toBeVisible();
+  await Promise.all([bank.close(), server.close()]);
+});
