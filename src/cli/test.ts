@@ -70,5 +70,5 @@ function explain({ failure, expected, actual }: Breach): string[] {
       .slice(0, -1)
       .map((line) => `${added ? '+' : removed ? '-' : ' '} ${line}`),
   );
-  return [`${failure.message} (- expected, + actual)`, ...lines];
+  return [`${failure.message} (- actual, + expected)`, ...lines];
 }

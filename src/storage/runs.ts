@@ -8,6 +8,10 @@ export interface RunRecord {
   /** Stays `running` if the tab is closed first. */
   status: 'running' | 'succeeded' | 'failed' | 'cancelled';
   way: string;
+  /** Shared by a run and all that build on it. */
+  family: string;
+  /** It holds a call that changes something. */
+  changed: boolean;
   /** The start of its message or inputs, and of its answer or error. */
   asked: string;
   answered: string;

@@ -31,7 +31,7 @@ test('a failure exits 1 and shows the difference', async () => {
   const run = await tabloom(['test', await withTest({ text: 'Not {{agent.response}}' })]);
   expect([run.code, run.stdout]).toEqual([
     1,
-    expect.stringContaining('    - Refunded.\n    + Not Refunded.\n0 passed, 1 failed'),
+    expect.stringContaining('    - Not Refunded.\n    + Refunded.\n0 passed, 1 failed'),
   ]);
 });
 

@@ -16,12 +16,12 @@ export interface Breach {
   final?: boolean;
 }
 
-/** The two sides of a difference as text. Quotes appear unless both are text, so that 5 differs from "5". */
+/** The change that would make a check hold. Quotes appear unless both are text, so that 5 differs from "5". */
 export function sidesOf(expected: Json, actual: Json): { before: string; after: string } {
   const areText = typeof expected === 'string' && typeof actual === 'string';
   const show = (value: Json): string =>
     `${areText ? toText(value) : JSON.stringify(JSON.parse(canonical(value)), null, 2)}\n`;
-  return { before: show(expected), after: show(actual) };
+  return { before: show(actual), after: show(expected) };
 }
 
 export interface Evidence {

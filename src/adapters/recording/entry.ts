@@ -13,8 +13,8 @@ export type Entry = {
   request: JsonObject;
   response?: Json;
   error?: Failure;
-  /** It changes something outside the flow, so it must never be repeated silently. */
-  changes?: true;
+  /** Set if it changes something outside the flow: an id, which the entry keeps in every run that reuses it. */
+  changes?: string;
 };
 
 export function succeeded({ effect, response }: Entry): boolean {

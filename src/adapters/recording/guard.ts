@@ -66,7 +66,9 @@ export class Guard implements Source {
       (past && tape.at(call, (each) => past.has(each) && isSettled(each) && !each.changes)) ?? this.reusable(call),
     );
     if (entry?.effect === 'approve') this.preapproved.add(call.span);
-    return entry ?? (call.changes && this.confirm(call));
+    // An earlier try that failed is no longer in doubt once a later one has succeeded.
+    if (entry?.changes && succeeded(entry)) tape.take(tape.at(call, (each) => !succeeded(each)));
+    return entry ?? (call.changes ? this.confirm(call) : undefined);
   }
 
   private reusable(call: Entry): Entry | undefined {
@@ -74,7 +76,7 @@ export class Guard implements Source {
     if (isFresh?.(call.span) || !(reuses || call.changes || call.effect === 'approve')) return undefined;
     return this.tape.match(call, (entry) => {
       if (entry.effect === 'approve') return (entry.response as Approval | undefined)?.approved === true;
-      return isSettled(entry) && ((entry.changes && succeeded(entry)) || reuses?.(entry) === true);
+      return isSettled(entry) && ((entry.changes !== undefined && succeeded(entry)) || reuses?.(entry) === true);
     });
   }
 

@@ -26,7 +26,7 @@ const packedEntry: z.ZodMiniType<PackedEntry> = z.object({
   }),
   response: z.optional(json),
   error: z.optional(failure),
-  changes: z.optional(z.literal(true)),
+  changes: z.optional(z.string()),
 });
 
 /** A run in a file: what it was started with, and its effects. */
@@ -36,16 +36,14 @@ export const packedRun = z.object({
   entries: z._default(z.array(packedEntry), []),
 });
 
-/** Entries as they are stored. The caller redacts its Host's secrets from the result. */
-export function packEntries(entries: readonly Entry[], writer = new DeltaWriter()): PackedEntry[] {
-  return entries.map((entry) => {
-    const { request, response } = withoutSecretHeaders(entry);
-    return { ...entry, request: writer.write(request, entry.effect, entry.span), response };
-  });
+/** An entry as it is stored. The caller redacts its Host's secrets from the result. */
+export function packEntry(entry: Entry, writer: DeltaWriter): PackedEntry {
+  const { request, response } = withoutSecretHeaders(entry);
+  return { ...entry, request: writer.write(request, entry.effect, entry.span), response };
 }
 
-export function unpackEntries(entries: readonly PackedEntry[], reader = new DeltaReader()): Entry[] {
-  return entries.map((entry) => ({ ...entry, request: reader.read(entry.request) }));
+export function unpackEntry(entry: PackedEntry, reader: DeltaReader): Entry {
+  return { ...entry, request: reader.read(entry.request) };
 }
 
 /** For replay only, which runs code again and so needs of it nothing but its entropy and its failures. */
@@ -53,16 +51,21 @@ export function packRuns<Run extends { entries: Entry[] }>(
   runs: readonly Run[],
 ): (Omit<Run, 'entries'> & { entries: PackedEntry[] })[] {
   const writer = new DeltaWriter();
-  const isNeeded = ({ effect, response, error }: Entry): boolean =>
-    effect !== 'code' || (error ?? (response as CodeResponse | undefined)?.entropy) !== undefined;
-  return runs.map((run) => ({ ...run, entries: packEntries(run.entries.filter(isNeeded), writer) }));
+  const isTelling = ({ effect, response, error }: Entry): boolean =>
+    effect === 'code' && (error ?? (response as CodeResponse | undefined)?.entropy) !== undefined;
+  return runs.map((run) => {
+    // A span's scripts stay or go together, since an edited one is found by its place among them.
+    const spans = new Set(run.entries.filter(isTelling).map(({ span }) => span));
+    const needed = run.entries.filter(({ effect, span }) => effect !== 'code' || spans.has(span));
+    return { ...run, entries: needed.map((entry) => packEntry(entry, writer)) };
+  });
 }
 
 export function unpackRuns<Run extends { entries: PackedEntry[] }>(
   runs: readonly Run[],
 ): (Omit<Run, 'entries'> & { entries: Entry[] })[] {
   const reader = new DeltaReader();
-  return runs.map((run) => ({ ...run, entries: unpackEntries(run.entries, reader) }));
+  return runs.map((run) => ({ ...run, entries: run.entries.map((entry) => unpackEntry(entry, reader)) }));
 }
 
 /** Covers tokens and cookies that the Host does not know of, because the flow or a server made them. */

@@ -2,6 +2,7 @@ import type { RunEvent } from '../../core/engine/events.ts';
 import type { EffectContext, EffectName, Host, ModelReply } from '../../core/engine/host.ts';
 import { FlowError, toFailure } from '../../core/failure.ts';
 import type { Json, JsonObject } from '../../core/json.ts';
+import { newId } from '../../core/new-id.ts';
 import { isUnsafe, lineage, type Entry } from './entry.ts';
 
 /** What has been recorded before, as one way of running uses it. */
@@ -59,7 +60,7 @@ export class Recorder {
     const call: Entry = { span, effect, request: (request ?? {}) as JsonObject };
     if (effect === 'approve') this.approvalSpans.add(span);
     const needsApproval = effect === 'http' && lineage(span).some((key) => this.approvalSpans.has(key));
-    if (needsApproval || isUnsafe(call)) call.changes = true;
+    if (needsApproval || isUnsafe(call)) call.changes = newId();
 
     const recorded = this.source && (await this.source.answer(call, context));
     signal.throwIfAborted();

@@ -1,6 +1,6 @@
 import { Guard, type GuardOptions } from '../../adapters/recording/guard.ts';
 import { Recorder, type Source } from '../../adapters/recording/recorder.ts';
-import { carryOver } from '../../adapters/recording/reuse-plan.ts';
+import { carryOver, type ReusePlan } from '../../adapters/recording/reuse-plan.ts';
 import type { Host } from '../../core/engine/host.ts';
 import { runProgram, type RunOptions, type RunResult } from '../../core/engine/run.ts';
 import { Program } from '../../core/flow/program.ts';
@@ -14,11 +14,14 @@ import { currentSettings } from '../settings/store.ts';
 import { withoutSecrets } from '../settings/without-secrets.ts';
 import { confirmTrust } from '../trust/confirm-trust.ts';
 import { askBeforeRepeat } from './ask-before-repeat.tsx';
+import type { Inheritance } from './family.ts';
 import { keepInHistory } from './history.ts';
 import { PageRun, useRuns, type Recording } from './store.ts';
 
 export interface Execution
-  extends Pick<Recording, 'way' | 'start' | 'basedOn' | 'incomplete' | 'models'>, Pick<RunOptions, 'known' | 'only'> {
+  extends
+    Pick<Recording, 'way' | 'start' | 'basedOn' | 'family' | 'incomplete' | 'models'>,
+    Pick<RunOptions, 'known' | 'only'> {
   source?: (host: Host) => Source;
   /** Hears of the run before its first event. */
   onStart?: (run: PageRun) => void;
@@ -34,8 +37,12 @@ export async function modelsInUse(): Promise<string> {
   return JSON.stringify([defaultConnection?.name, connections.map(({ name, model }) => [name, model])]);
 }
 
-export function guarded(options: Omit<GuardOptions, 'ask'>): Pick<Execution, 'source' | 'incomplete'> {
-  return { source: () => new Guard({ ...options, ...pageGuard }), incomplete: options.incomplete };
+export function guarded(
+  { earlier, ...lineage }: Inheritance,
+  { known, only, ...reuse }: ReusePlan = {},
+): Omit<Execution, 'way' | 'start'> {
+  const source = (): Source => new Guard({ ...reuse, ...pageGuard, earlier, incomplete: lineage.incomplete });
+  return { ...lineage, known, only, source };
 }
 
 /** Without its tests, whose recordings would otherwise be kept again with every run. */

@@ -6,6 +6,7 @@ import type { Json } from '../../core/json.ts';
 import { kinds } from '../../nodes/kinds.ts';
 import { showDrawer } from '../editor/view.ts';
 import { execute, guarded } from './execute.ts';
+import { inherit } from './family.ts';
 import type { PageRun } from './store.ts';
 
 /** The moment before an agent asks its model for the given iteration. */
@@ -55,14 +56,14 @@ export async function runFork(
     ...flow,
     nodes: flow.nodes.map((node) => (node === original ? edited : node)),
   }));
-  const { known, ...reuse } = planFork(recording, agent.key, iteration, results);
+  const plan = {
+    ...planFork(recording, agent.key, iteration, results),
+    only: recording.only && new Set(recording.only),
+  };
   await execute(new Program({ ...file, flows: flows as FlowFile['flows'] }, kinds), {
     way: 'fork',
     start: recording.start,
-    known,
-    only: recording.only && new Set(recording.only),
-    basedOn: base.id,
-    ...guarded({ ...reuse, earlier: [...recording.entries, ...recording.carried], incomplete: recording.incomplete }),
+    ...guarded(await inherit([base]), plan),
     onStart: () => showDrawer('trace'),
   });
 }

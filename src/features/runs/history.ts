@@ -7,6 +7,8 @@ import { useRuns, type PageRun } from './store.ts';
 import { parseRun, serializeRun, summarize } from './stored-run.ts';
 
 const checkpointMs = 1000;
+/** Past this, the write itself is long enough to delay Stop, so a run is next stored when it has ended. */
+const mostCheckpointSpans = 5000;
 /** Lets the page draw a run's end before the work of storing it. */
 const drawMs = 30;
 
@@ -25,12 +27,15 @@ export function keepInHistory(run: PageRun, ending: Promise<void>): void {
 }
 
 async function saveUntil(run: PageRun, ending: Promise<void>): Promise<void> {
-  const save = (): Promise<void> => putRun(summarize(run), serializeRun(run));
+  const save = async (): Promise<void> => putRun(summarize(run), await serializeRun(run));
   const pause = (ms: number): Promise<void> => new Promise((resolve) => setTimeout(resolve, ms));
+  let savedSpans = 0;
   while (!run.result) {
     const began = performance.now();
+    const { size } = run.trace.spans;
     // The last save says so if it fails too.
-    await save().catch(() => undefined);
+    if (savedSpans === 0 || (size > savedSpans && size < mostCheckpointSpans)) await save().catch(() => undefined);
+    savedSpans = size;
     // A large run is stored less often, so that storing takes a small share of its time.
     await Promise.race([ending, pause(checkpointMs + 30 * (performance.now() - began))]);
   }

@@ -10,6 +10,7 @@ import { currentFlow } from '../editor/document.ts';
 import { showDrawer } from '../editor/view.ts';
 import { t } from './debugger-messages.ts';
 import { compile, execute, guarded, modelsInUse, pageGuard } from './execute.ts';
+import { familyOf, inherit } from './family.ts';
 import { latestRun } from './history.ts';
 import { gatherInputs, isReady, stillDeclared } from './launch.ts';
 import { readPins } from './pins.ts';
@@ -27,18 +28,14 @@ export async function runPart(part: Part, given?: PageRun): Promise<void> {
   ]);
   const start = await startLike(base);
   if (!start) return;
-  const { entries = [], carried = [], incomplete, models } = base?.recording ?? {};
+  const inheritance = await inherit(base ? [base] : []);
   // A run is often resumed on another model because the first one failed, and then keeps what that one had done.
-  const keepsAnswers = part.kind === 'resume' || models === (await modelsInUse());
-  const earlier = [...entries, ...carried].filter(({ effect }) => keepsAnswers || effect !== 'model');
-  const { known, only, ...reuse } = planPart(program.main, part, base?.trace ?? new Trace(), pins);
+  const keepsAnswers = part.kind === 'resume' || base?.recording.models === (await modelsInUse());
+  const earlier = inheritance.earlier.filter(({ effect }) => keepsAnswers || effect !== 'model');
   await execute(program, {
     way: part.kind,
     start,
-    known,
-    only,
-    basedOn: base?.id,
-    ...guarded({ ...reuse, earlier, incomplete }),
+    ...guarded({ ...inheritance, earlier }, planPart(program.main, part, base?.trace ?? new Trace(), pins)),
     onStart: () => target || showDrawer('trace'),
   });
 }
@@ -55,15 +52,16 @@ async function startLike(base: PageRun | undefined): Promise<Recording['start'] 
 }
 
 /** Runs the open flow on a run's recording, with nothing going out. */
-export async function replayRun({ id, recording }: PageRun): Promise<void> {
+export async function replayRun(base: PageRun): Promise<void> {
   if (!isReady()) return;
-  const { start, known, only, entries, carried, incomplete, models } = recording;
+  const { start, known, only, entries, carried, incomplete, models } = base.recording;
   await execute(await compile(), {
     way: 'replay',
     start,
     known: new Map(known),
     only: only && new Set(only),
-    basedOn: id,
+    basedOn: base.id,
+    family: familyOf(base),
     models,
     incomplete,
     source: (host) => replaying([...entries, ...carried], host, pageGuard.clean),

@@ -61,8 +61,10 @@ export function RunActions({ run }: { run: PageRun }): ReactNode {
   );
 }
 
-async function exportOtel({ id, file, trace, result }: PageRun): Promise<void> {
+async function exportOtel({ id, file, trace, result, recording }: PageRun): Promise<void> {
   const { toOtlp } = await import('../../adapters/otel/otlp.ts');
-  const text = JSON.stringify(withoutSecrets(toOtlp(trace, result?.conversation?.id)));
+  const text = JSON.stringify(
+    withoutSecrets(toOtlp(trace, (result?.conversation ?? recording.start.conversation)?.id)),
+  );
   download(`${file.flows[0].name}-${id}.otel.json`, text, 'application/json');
 }

@@ -2,6 +2,7 @@ import type { Start } from '../../adapters/recording/entry.ts';
 import { changesOf } from '../../adapters/recording/guard.ts';
 import { loadRun } from './actions.ts';
 import { compile, execute, guarded, type Execution } from './execute.ts';
+import { inherit } from './family.ts';
 import type { PageRun } from './store.ts';
 
 export interface StartOptions extends Start {
@@ -12,20 +13,12 @@ export interface StartOptions extends Start {
 }
 
 /** Runs the open flow to its end. Gives undefined if the user backed out, and throws if the flow has problems. */
-export async function startRun({ onStart, redoes = [], inputs, message, conversation }: StartOptions = {}): Promise<
-  PageRun | undefined
-> {
+export async function startRun({ onStart, redoes = [], ...start }: StartOptions = {}): Promise<PageRun | undefined> {
   const [program, guard] = await Promise.all([compile(), redoes.length > 0 ? guardAgainst(redoes) : {}]);
-  return execute(program, { way: 'run', start: { inputs, message, conversation }, onStart, ...guard });
+  return execute(program, { way: 'run', start, onStart, ...guard });
 }
 
 async function guardAgainst(runIds: string[]): Promise<Partial<Execution>> {
-  const recordings = (await Promise.all(runIds.map(loadRun))).map((run) => run?.recording);
-  return {
-    basedOn: runIds[0],
-    ...guarded({
-      earlier: recordings.flatMap((each) => (each ? changesOf([...each.entries, ...each.carried]) : [])),
-      incomplete: recordings.some((each) => !each || each.incomplete),
-    }),
-  };
+  const inheritance = await inherit(await Promise.all(runIds.map(loadRun)));
+  return guarded({ ...inheritance, earlier: changesOf(inheritance.earlier) });
 }

@@ -23,6 +23,8 @@ export interface Recording {
   models?: string;
   /** The id of the run that it built on. */
   basedOn?: string;
+  /** The id of the first run in that line. Unset for that run itself. */
+  family?: string;
   /** It or a run that it built on was interrupted, so calls may have been made that no entry tells of. */
   incomplete?: boolean;
 }

@@ -1,6 +1,6 @@
 import { DeltaReader, DeltaWriter } from '../../adapters/recording/delta.ts';
-import { packSpans, unpackSpans, type PackedSpan } from '../../adapters/recording/pack-trace.ts';
-import { packEntries, unpackEntries, type PackedEntry } from '../../adapters/recording/pack.ts';
+import { packSpan, unpackSpan, type PackedSpan } from '../../adapters/recording/pack-trace.ts';
+import { packEntry, unpackEntry, type PackedEntry } from '../../adapters/recording/pack.ts';
 import { answerText } from '../../core/agent/conversation.ts';
 import { rootSpan } from '../../core/engine/events.ts';
 import type { RunResult } from '../../core/engine/run.ts';
@@ -12,17 +12,17 @@ import type { RunRecord } from '../../storage/runs.ts';
 import { withoutSecrets } from '../settings/without-secrets.ts';
 import { PageRun, type Recording } from './store.ts';
 
-interface StoredRun {
+/** The first line of a stored run. One line follows for each entry, each carried entry and each span. */
+interface Head {
   file: FlowFile;
   recording: Omit<Recording, 'entries' | 'carried'>;
-  entries: PackedEntry[];
-  carried: PackedEntry[];
-  spans: PackedSpan[];
+  counts: [entries: number, carried: number];
   result: RunResult | undefined;
   savedAt: number;
 }
 
 const summaryLength = 160;
+const sliceMs = 8;
 
 export function summarize({ id, file, trace, result, recording }: PageRun): Omit<RunRecord, 'bytes'> {
   const { message, inputs = {} } = recording.start;
@@ -38,6 +38,8 @@ export function summarize({ id, file, trace, result, recording }: PageRun): Omit
     ownerId: file.flows[0].id,
     status: result?.status ?? 'running',
     way: recording.way,
+    family: recording.family ?? id,
+    changed: recording.entries.some(({ changes }) => changes),
     asked,
     answered,
     startedAt: trace.spans.get(rootSpan)!.startedAt,
@@ -53,28 +55,49 @@ function triggerOutput({ nodes }: Trace): object {
   return trigger?.ending?.status === 'succeeded' ? (trigger.ending.output as object) : {};
 }
 
-export function serializeRun({ file, trace, result, recording: { entries, carried, ...recording } }: PageRun): string {
+/** Works in slices, so that a large run never holds up the page. */
+export async function serializeRun({
+  file,
+  trace,
+  result,
+  recording: { entries, carried, ...recording },
+}: PageRun): Promise<string> {
   const writer = new DeltaWriter();
-  const stored: StoredRun = {
+  const counts: Head['counts'] = [entries.length, carried.length];
+  // The conversation is in `recording.start` already.
+  const head: Head = {
     file,
     recording,
-    entries: packEntries(entries, writer),
-    carried: packEntries(carried, writer),
-    spans: packSpans(trace.spans.values(), writer),
-    result,
+    counts,
+    result: result && { ...result, conversation: undefined },
     savedAt: Date.now(),
   };
-  return JSON.stringify(withoutSecrets(stored));
+  const lines: string[] = [];
+  let sliceEnd = performance.now() + sliceMs;
+  for (const part of [head, ...entries, ...carried, ...trace.spans.values()]) {
+    const packed = 'effect' in part ? packEntry(part, writer) : 'key' in part ? packSpan(part, writer) : part;
+    lines.push(JSON.stringify(withoutSecrets(packed)));
+    // A hidden tab's timers are slow, and it has nothing to draw.
+    if (performance.now() < sliceEnd || document.hidden) continue;
+    await new Promise((resolve) => setTimeout(resolve));
+    sliceEnd = performance.now() + sliceMs;
+  }
+  return lines.join('\n');
 }
 
 /** A run that had not ended comes back as interrupted. */
 export function parseRun(id: string, text: string): PageRun {
-  const { file, recording, result, savedAt, ...packed } = JSON.parse(text) as StoredRun;
+  const [head, ...parts] = text.split('\n').map((line): unknown => JSON.parse(line));
+  const { file, recording, counts, result, savedAt } = head as Head;
   const reader = new DeltaReader();
-  const entries = unpackEntries(packed.entries, reader);
-  const carried = unpackEntries(packed.carried, reader);
-  const spans = unpackSpans(packed.spans, reader);
+  const [entries = [], carried = []] = counts.map((count) =>
+    parts.splice(0, count).map((part) => unpackEntry(part as PackedEntry, reader)),
+  );
+  const spans = parts.map((part) => unpackSpan(part as PackedSpan, reader));
+  const keys = new Set(spans.map(({ key }) => key));
   for (const span of spans) {
+    // Spans may have begun while the run was being written.
+    span.children = span.children.filter((key) => keys.has(key));
     span.ending ??= { status: 'cancelled' };
     span.endedAt ??= Math.max(savedAt, span.startedAt);
   }

@@ -34,7 +34,7 @@ export const t = defineMessages('tests', {
   checks: ['{count} checks', '{count} 个检查项'],
   checks_one: ['1 check', '1 个检查项'],
   turns: ['{count} turns', '{count} 轮'],
-  legend: ['− expected, + actual', '− 预期，+ 实际'],
+  legend: ['− actual, + expected', '− 实际，+ 预期'],
   fromCommand: ['Tests travel in the exported file. Run them in CI with', '测试会随文件一起导出。可在 CI 中运行：'],
 
   saveTitle: ['Save as test', '保存为测试'],

@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { redactor } from '../../../src/adapters/http/redact.ts';
 import { DeltaReader, DeltaWriter } from '../../../src/adapters/recording/delta.ts';
 import type { Entry } from '../../../src/adapters/recording/entry.ts';
-import { packSpans, unpackSpans } from '../../../src/adapters/recording/pack-trace.ts';
+import { packSpan, unpackSpan } from '../../../src/adapters/recording/pack-trace.ts';
 import { packRuns, unpackRuns } from '../../../src/adapters/recording/pack.ts';
 import { replaying } from '../../../src/adapters/recording/replay.ts';
 import { agent, chainOf, code, codeTool, flowOf, input, output } from '../../support/flows.ts';
@@ -84,6 +84,16 @@ test('changed code runs again with the recorded clock and chance', async () => {
   expect(again.output).toEqual({ ...first.output, roll: [...first.output.roll, 'new'] });
 });
 
+test('each script of a Condition gets its own recorded chance', async () => {
+  const branches = [
+    { port: 'never', code: 'return false' },
+    { port: 'always', code: 'console.log(Math.random()); return true' },
+  ];
+  const flow = chainOf([{ id: 'pick', kind: 'condition', config: { branches } }]);
+  const first = await recorded(flow, hostWith());
+  expect((await replay(flow, first)).trace.nodes.get('pick')!.logs).toEqual([first.trace.nodes.get('pick')!.logs[0]]);
+});
+
 test('failures and retries replay, without their waits', async () => {
   const flow = (delayMs: number) =>
     chainOf([request('get', {}, { retry: { times: 1, delayMs } }), output({ body: '{{get.body}}' })]);
@@ -126,8 +136,11 @@ test('a recording and its trace grow linearly with an agent’s rounds', async (
       codeTool('echo', 'return String(inputs.n).repeat(200)', { n: 'number' }),
     ]);
     const { entries, trace } = await recorded(flow, hostWith({ model }));
-    const spans = throughJson(packSpans(trace.spans.values(), new DeltaWriter()));
-    expect(throughJson(unpackSpans(spans, new DeltaReader()))).toEqual(throughJson([...trace.spans.values()]));
+    const [writer, reader] = [new DeltaWriter(), new DeltaReader()];
+    const spans = throughJson([...trace.spans.values()].map((span) => packSpan(span, writer)));
+    expect(throughJson(spans.map((span: any) => unpackSpan(span, reader)))).toEqual(
+      throughJson([...trace.spans.values()]),
+    );
     return JSON.stringify([packRuns([{ entries }]), spans]).length;
   }
   expect((await sizeAt(80)) / (await sizeAt(20))).toBeLessThan(5);

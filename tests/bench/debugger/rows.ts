@@ -1,0 +1,129 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { chromium, type Page } from '@playwright/test';
+import sirv from 'sirv';
+import { chromeArgs, chromePath } from '../../support/browser.ts';
+import { saveFile, saveFlows, scratch, tabloom } from '../../support/command.ts';
+import { trustImports } from '../../support/connect-model.ts';
+import { chainOf, code, fileOf, input, output, prompt } from '../../support/flows.ts';
+import { openInPage } from '../../support/page.ts';
+import { median, race, type Row } from '../row.ts';
+
+const loopOver = (items: number, body: object) =>
+  chainOf([
+    { id: 'each', kind: 'loop', uses: ['body'], inputs: { items } },
+    { ...body, id: 'body' },
+  ]);
+
+async function command(): Promise<Row[]> {
+  const sample = { kind: 'http', config: { url: 'samples/rates/USD.json?n={{inputs.item}}' } };
+  const echo = saveFlows(chainOf([input({ name: 'n' }), output({ n: '{{in.n}}' })]));
+  const rows: Row[] = [];
+  for (const size of [1000, 10_000]) {
+    const [flow, recording] = [saveFlows(loopOver(size, sample)), scratch()];
+    const table = saveFile(`n\n${Array.from({ length: size }, (_, index) => index).join('\n')}`);
+    const times = await race(
+      {
+        plain: () => tabloom(['run', flow]),
+        record: () => tabloom(['run', flow, '--record', recording]),
+        replay: () => tabloom(['run', flow, '--replay', recording]),
+        rows: () => tabloom(['run', echo, '--rows', table]),
+        one: () => tabloom(['run', echo, '--input', 'n=1']),
+      },
+      {
+        rounds: 3,
+        warmUp: 0,
+        check({ code, stderr }) {
+          if (code !== 0) throw new Error(stderr);
+        },
+      },
+    );
+    const count = size.toLocaleString('en');
+    rows.push(
+      { work: `Record ${count} requests`, tabloom: times.record, floors: { 'not recording': times.plain } },
+      { work: `Replay ${count} requests`, tabloom: times.replay, floors: { 'from local files': times.plain } },
+      { work: `--rows, ${count} rows`, tabloom: times.rows, floors: { 'one run': times.one } },
+    );
+  }
+  return rows;
+}
+
+/** Opens a flow and runs it once, which settles the question of trust. */
+async function begin(page: Page, flow: object) {
+  await openInPage(page, fileOf(flow));
+  await page.getByRole('button', { name: 'Run', exact: true }).click();
+  await page.getByRole('tree').waitFor();
+}
+
+/** Presses Run or Stop inside the page, and gives the milliseconds until a frame has drawn the state. */
+const press = (page: Page, name: string, state: string) =>
+  page.evaluate(`(async () => {
+    const status = () => document.querySelector('[role=tabpanel] [role=status]');
+    const before = status();
+    const frame = () => new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
+    const button = () => [...document.querySelectorAll('header button')].find((each) => each.textContent === '${name}');
+    while (!button()) await frame();
+    const start = performance.now();
+    button().click();
+    do await frame();
+    while (status()?.textContent !== '${state}' || ('${name}' === 'Run' && status() === before));
+    return performance.now() - start;
+  })()`) as Promise<number>;
+
+async function heap(page: Page): Promise<Row> {
+  const session = await page.context().newCDPSession(page);
+  await begin(
+    page,
+    chainOf([code('make', 'return "x".repeat(20000) + Math.random()'), output({ size: '{{make.length}}' })]),
+  );
+  const after = async (runs: number) => {
+    for (let run = 0; run < runs; run++) await press(page, 'Run', 'Succeeded');
+    await page.waitForFunction('navigator.locks.query().then(({ held }) => held.length === 0)');
+    await session.send('HeapProfiler.collectGarbage');
+    return (await session.send('Runtime.getHeapUsage')).usedSize / 1e6;
+  };
+  const [early, late] = [await after(19), await after(180)];
+  const target = { text: 'within 10%', met: late <= early * 1.1 };
+  return { work: 'Heap after 200 runs', unit: 'MB', tabloom: late, floors: { 'after 20': early }, target };
+}
+
+async function stop(page: Page, work: string, flow: object): Promise<Row> {
+  await begin(page, flow);
+  await press(page, 'Stop', 'Stopped');
+  await (await page.context().newCDPSession(page)).send('Emulation.setCPUThrottlingRate', { rate: 4 });
+  const times = [];
+  for (let round = 0; round < 5; round++) {
+    await press(page, 'Run', 'Running');
+    await page.waitForTimeout(500);
+    times.push(await press(page, 'Stop', 'Stopped'));
+  }
+  const time = median(times);
+  return { work: `Stop ${work}, throttled 4×`, tabloom: time, target: { text: '100 ms', met: time <= 100 } };
+}
+
+export async function rows(): Promise<Row[]> {
+  const server = createServer(sirv(process.env.TABLOOM_PAGE_DIR ?? 'dist/page'));
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  const browser = await chromium.launch({ executablePath: chromePath(), args: chromeArgs });
+  const baseURL = `http://127.0.0.1:${(server.address() as AddressInfo).port}/`;
+  const visit = async (measure: (page: Page) => Promise<Row>) => {
+    const page = await browser.newPage({ baseURL, locale: 'en-US', serviceWorkers: 'block' });
+    await trustImports(page);
+    return measure(page).finally(() => page.close());
+  };
+  const endless = code('spin', '', { config: { code: 'for (;;);', timeoutMs: 600_000 } });
+  const busy = loopOver(100_000, prompt('body', '{{inputs.item}}'));
+  busy.nodes.push(endless);
+  try {
+    return [
+      await visit(heap),
+      await visit((page) => stop(page, 'endless code', chainOf([endless]))),
+      await visit((page) => stop(page, 'a loop of 100,000 items', busy)),
+      ...(await command()),
+    ];
+  } finally {
+    await browser.close();
+    server.close();
+  }
+}

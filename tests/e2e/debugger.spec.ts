@@ -1,0 +1,185 @@
+import { readFileSync } from 'node:fs';
+import { expect, test, type Page } from '@playwright/test';
+import { saveFile, tabloom } from '../support/command.ts';
+import { connectModel, trustImports } from '../support/connect-model.ts';
+import { agent, chainOf, code, fileOf, input, output, tool } from '../support/flows.ts';
+import { calls, says, stall, startModelServer, status } from '../support/model-server.ts';
+import { downloaded, exported, openInPage, saved, storedRecords } from '../support/page.ts';
+
+const button = (page: Page, name: string) => page.getByRole('button', { name, exact: true });
+const tab = (page: Page, name: string) => page.getByRole('tab', { name, exact: true }).click();
+const answer = (page: Page) => page.getByRole('tabpanel').getByRole('group', { name: 'Output' });
+const span = (page: Page, name: string) => page.getByRole('treeitem').filter({ hasText: name });
+const history = (page: Page) => page.getByRole('list', { name: 'Runs' }).getByRole('listitem');
+const state = (page: Page, text: string) => page.getByRole('tabpanel').getByRole('status').filter({ hasText: text });
+
+async function runWay(page: Page, name: string) {
+  await button(page, 'More ways to start').click();
+  await page.getByRole('menuitem', { name }).click();
+}
+
+test.beforeEach(({ page }) => trustImports(page));
+
+test('a wrong answer is traced, forked, fixed and kept as a test, which fails from the command once the fault is back', async ({
+  page,
+}) => {
+  const file = JSON.parse(readFileSync('public/templates/currency.tabloom.json', 'utf8'));
+  const calculator = file.flows[0].nodes.find(({ id }: any) => id === 'calculate');
+  const sound = 'return new Function(`return ${inputs.expression}`)()';
+  const faulty = `${sound} | 0`;
+  Object.assign(file.flows[0], { id: 'faulty', name: 'Faulty converter' });
+  calculator.config.code = faulty;
+  await openInPage(page, file);
+
+  await button(page, 'Run').click();
+  await expect(answer(page)).toContainText('= 3164');
+  await expect(state(page, 'Succeeded')).toBeVisible();
+  await expect(answer(page)).not.toContainText('3164.625');
+
+  await span(page, 'calculate').click();
+  await button(page, 'Edit result and fork').click();
+  const result = page.getByRole('dialog').getByRole('textbox', { name: 'Result of calculate' });
+  await expect(result).toHaveText('3164');
+  await result.fill('3164.625');
+  await button(page, 'Run fork').click();
+  await expect(answer(page)).toContainText('3164.625');
+  await expect(span(page, 'get_exchange_rate')).toContainText('Reused');
+
+  await button(page, 'More actions for this run').click();
+  await page.getByRole('menuitem', { name: 'Compare with the original' }).click();
+  const compared = page.getByRole('dialog', { name: 'Compare runs' });
+  await expect(compared.getByRole('region', { name: 'calculate' })).toContainText('3164.625');
+  await expect(compared.getByRole('region', { name: 'get_exchange_rate' })).toHaveCount(0);
+  await compared.getByRole('button', { name: 'Close' }).click();
+
+  await button(page, 'Save as test').click();
+  await expect(page.getByRole('dialog')).toContainText('saved in the flow’s file');
+  await button(page, 'Save test').click();
+  await tab(page, 'Tests');
+  await button(page, 'Run tests').click();
+  await expect(state(page, '0 passed, 1 failed')).toBeVisible();
+  await expect(page.getByRole('insertion')).toContainText('3164.625');
+
+  await page.getByRole('textbox', { name: 'JavaScript' }).fill(sound);
+  await button(page, 'Run tests').click();
+  await expect(state(page, '1 passed, 0 failed')).toBeVisible();
+
+  const text = await exported(page);
+  expect(await tabloom(['test', saveFile(text)])).toMatchObject({ code: 0 });
+  const relapsed = JSON.parse(text);
+  relapsed.flows[0].nodes.find(({ id }: any) => id === 'calculate').config.code = faulty;
+  expect(await tabloom(['test', saveFile(JSON.stringify(relapsed))])).toMatchObject({
+    code: 1,
+    stdout: expect.stringMatching(/"calculate" did not return.*\n +- 3164\n +\+ 3164\.625\n/),
+  });
+});
+
+test('a failed run resumes without a second refund, replays offline, and holds no key', async ({ page }) => {
+  const model = await startModelServer([calls('refund', { sum: 5 }), status(400, 'Out of luck'), says('Refunded.')]);
+  const shop = await startModelServer(() => status(200, { done: true }));
+  const config = { method: 'POST', url: `${shop.baseURL}/responses` };
+  const { apiKey } = model.connection;
+  await connectModel(page, model);
+  await openInPage(
+    page,
+    fileOf(
+      chainOf([
+        input({ name: 'ask', type: 'text', required: true }),
+        agent(['r'], {}, { inputs: { prompt: '{{in.ask}}' } }),
+        { id: 'r', kind: 'http', config, tool: tool('refund', { sum: 'number' }) },
+        output({ text: '{{agent.response}}' }),
+      ]),
+    ),
+  );
+
+  await button(page, 'Run').click();
+  await page.getByRole('textbox', { name: 'ask' }).fill(`Refund me. ${apiKey}`);
+  await page.keyboard.press('Enter');
+  await expect(answer(page)).toContainText('Out of luck');
+  await button(page, 'Resume').click();
+  await expect(answer(page)).toHaveText('Refunded.');
+  expect([model.requests.length, shop.requests.length]).toEqual([3, 1]);
+
+  model.script([calls('refund', { sum: 5 }), says('Refunded again.')]);
+  await span(page, 'agent').click();
+  await button(page, 'Re-run from here').click();
+  await button(page, 'Use the earlier result').click();
+  await expect(answer(page)).toHaveText('Refunded again.');
+  expect(shop.requests).toHaveLength(1);
+
+  await Promise.all([model.close(), shop.close()]);
+  await tab(page, 'History');
+  await expect(history(page)).toHaveText([/Succeeded/, /Succeeded/, /Failed/]);
+  await page.reload();
+  await runWay(page, 'Show run history');
+  await history(page).nth(1).getByRole('button', { name: 'Refund me' }).click();
+  await button(page, 'Replay').click();
+  await expect(page.getByRole('tabpanel').getByText('Replay', { exact: true })).toHaveCount(2);
+  await expect(answer(page)).toHaveText('Refunded.');
+
+  await button(page, 'More actions for this run').click();
+  const otel = await downloaded(page.getByRole('menuitem', { name: 'OpenTelemetry' }));
+  expect(otel).toContain('execute_tool refund');
+  expect(otel + JSON.stringify(await storedRecords(page, ['runs', 'traces']))).not.toContain(apiKey);
+
+  await button(page, 'Run').click();
+  await expect(page.getByRole('textbox', { name: 'ask' })).toHaveValue(/^Refund me/);
+});
+
+test('resuming the same failure twice pays once', async ({ page }) => {
+  const shop = await startModelServer([status(503), ...Array.from({ length: 4 }, () => status(200, {}))]);
+  const call = (id: string, method: string) => ({
+    id,
+    kind: 'http',
+    config: { method, url: `${shop.baseURL}/responses` },
+  });
+  await openInPage(page, fileOf(chainOf([call('check', 'GET'), call('pay', 'POST')])));
+  await button(page, 'Run').click();
+  for (const count of [2, 3]) {
+    await button(page, 'Resume').click();
+    await expect(state(page, 'Succeeded')).toBeVisible();
+    await tab(page, 'History');
+    await expect(history(page).filter({ hasText: /Succeeded|Failed/ })).toHaveCount(count);
+    await history(page).last().getByRole('button', { name: 'Failed' }).click();
+  }
+  expect(shop.requests.map(({ method }) => method)).toEqual(['GET', 'GET', 'POST', 'GET']);
+  await shop.close();
+});
+
+test('Stop ends a run, and a closed tab leaves one interrupted', async ({ page, context }) => {
+  const model = await startModelServer(() => stall());
+  await connectModel(page, model);
+  await openInPage(page, fileOf(chainOf([agent([])])));
+  await saved(page);
+  await button(page, 'Run').click();
+  await expect(state(page, 'Running')).toBeVisible();
+  await expect.poll(() => model.requests.length).toBe(1);
+  await button(page, 'Stop').click();
+  await expect(state(page, 'Stopped')).toBeVisible();
+  await button(page, 'Run').click();
+  await expect.poll(() => model.requests.length).toBe(2);
+
+  const other = await context.newPage();
+  await other.goto(page.url());
+  await runWay(other, 'Show run history');
+  await expect(history(other)).toHaveText([/Running/, /Stopped/]);
+  await page.close();
+  await expect(history(other)).toHaveText([/Interrupted/, /Stopped/]);
+  await model.close();
+});
+
+test('a pin stands in for its node in a partial run, but not in a plain Run or an export', async ({ page }) => {
+  await openInPage(page, fileOf(chainOf([code('source', 'return "real"'), output({ text: '{{source}}' })])));
+  await button(page, 'Run').click();
+  await expect(answer(page)).toHaveText('real');
+  await span(page, 'source').click();
+  await button(page, 'Edit output').click();
+  await page.getByRole('dialog').getByRole('textbox', { name: 'Output' }).fill('"stand-in"');
+  await page.getByRole('dialog').getByRole('button', { name: 'Pin output' }).click();
+  await expect(button(page, 'Unpin')).toBeVisible();
+  await runWay(page, 'Run only what changed');
+  await expect(answer(page)).toHaveText('stand-in');
+  await button(page, 'Run').click();
+  await expect(answer(page)).toHaveText('real');
+  expect(await exported(page)).not.toContain('stand-in');
+});
