@@ -21,7 +21,7 @@ export function focusField(field: HTMLElement): () => void {
   function focus(): void {
     if (field.querySelector('[aria-busy]:not(button)')) return;
     observer.disconnect();
-    const choices = ['[contenteditable], textarea, input:not([type=radio])', 'select, input:checked', 'button'];
+    const choices = ['[contenteditable]', 'textarea, input:not([type=radio])', 'select, input:checked', 'button'];
     choices
       .map((selector) => field.querySelector<HTMLElement>(selector))
       .find(Boolean)

@@ -9,6 +9,7 @@ import { TextInput } from '../../ui/text-input.tsx';
 import { currentFlow } from '../editor/document.ts';
 import { commitFlow } from './commit.ts';
 import { useInspected } from './inspected.ts';
+import { afterKeystroke, finishKeystroke } from './keystroke.ts';
 import { t } from './messages.ts';
 import { Remark } from './row.tsx';
 
@@ -31,6 +32,11 @@ export function NameInput(props: NameInputProps): ReactNode {
   const typing = useRef<NameInputProps & { start: Flow; latest: Flow }>(undefined);
 
   function type(text: string): void {
+    setDraft({ ...draft, text });
+    afterKeystroke(() => commit(text));
+  }
+
+  function commit(text: string): void {
     const flow = currentFlow();
     if (typing.current?.latest !== flow) typing.current = { ...props, start: flow, latest: flow };
     const { value, isTaken, rename, start } = typing.current;
@@ -40,10 +46,11 @@ export function NameInput(props: NameInputProps): ReactNode {
     const refused = typeof outcome === 'string';
     commitFlow(refused ? start : outcome, id);
     typing.current.latest = currentFlow();
-    setDraft({ text, fault: refused ? outcome : undefined });
+    setDraft((latest) => latest && { ...latest, fault: refused ? outcome : undefined });
   }
 
   function leave(): void {
+    finishKeystroke();
     typing.current = undefined;
     setDraft(undefined);
   }

@@ -14,13 +14,14 @@ import { ControlList } from './controls/any-control.tsx';
 import { findField, focusField } from './field-elements.ts';
 import { formOf } from './form-of.ts';
 import { InspectedContext, useInspected, useValueAt } from './inspected.ts';
+import { finishKeystroke } from './keystroke.ts';
 import { t } from './messages.ts';
 import { NodeHeader } from './node-header.tsx';
 import { Row } from './row.tsx';
 import { RunningSettings } from './running-settings.tsx';
 import { ToolApproval, ToolIdentity, ToolParameters } from './tool-settings.tsx';
 import { ModelView, ToolTrial } from './tool-trial.tsx';
-import { useSecretGuard } from './use-secret-guard.ts';
+import { useEditing } from './use-editing.ts';
 
 /** Selecting the node again later must not move the focus a second time. */
 const answered = new WeakSet<object>();
@@ -29,11 +30,10 @@ export function NodeForm({ program, planNode }: { program: Program; planNode: Pl
   const { id } = planNode.node;
   const problems = useNodeProblems(id);
   const form = formOf(planNode, program.findPlan);
-  const { held, change, release } = useSecretGuard(
-    id,
+  const { shown, change, finish } = useEditing(
+    planNode,
     form.main.some(({ type }) => type === 'credential'),
   );
-  const node = held ? { ...planNode.node, config: held } : planNode.node;
   const root = useRef<HTMLDivElement>(null);
   const [homeless, setHomeless] = useState<Problem[]>([]);
   const revealed = useView((view) => view.revealed);
@@ -59,8 +59,14 @@ export function NodeForm({ program, planNode }: { program: Program; planNode: Pl
   }, [revealed, id]);
 
   return (
-    <InspectedContext value={{ program, planNode, node, problems, change }}>
-      <div ref={root} className="flex min-h-0 flex-1 flex-col" onBlur={release} onPaste={() => setTimeout(release)}>
+    <InspectedContext value={{ program, planNode: shown, node: shown.node, problems, change }}>
+      <div
+        ref={root}
+        className="flex min-h-0 flex-1 flex-col"
+        onBlur={finish}
+        onKeyDownCapture={({ ctrlKey, metaKey }) => (ctrlKey || metaKey) && finishKeystroke()}
+        onPaste={() => setTimeout(finish)}
+      >
         <NodeHeader />
         <div className="relative min-h-0 flex-1 overflow-y-auto pb-8">
           <Sections form={form}>

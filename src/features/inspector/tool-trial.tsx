@@ -9,7 +9,7 @@ import { FormRow } from '../../ui/form-row.tsx';
 import { JsonView } from '../../ui/json-view.tsx';
 import { Section } from '../../ui/section.tsx';
 import { attempt } from '../editor/report.ts';
-import { stopRuns, tryToolNow } from '../runs/actions.ts';
+import { tryToolNow } from '../runs/actions.ts';
 import { FailureNotice } from './failure-notice.tsx';
 import { FieldsForm, isFilledIn } from './fields-form.tsx';
 import { useInspected } from './inspected.ts';
@@ -45,16 +45,9 @@ export function ToolTrial(): ReactNode {
   return (
     <Section title={t('tryIt')} defaultOpen={false}>
       <FieldsForm fields={fields} values={values} onChange={setValues} showMissing={state === 'incomplete'} />
-      <div className="flex gap-2">
-        <Button icon={Play} busy={state === 'running'} onClick={() => attempt(run)}>
-          {t('callTool')}
-        </Button>
-        {state === 'running' && (
-          <Button variant="ghost" onClick={stopRuns}>
-            {t('cancel')}
-          </Button>
-        )}
-      </div>
+      <Button className="self-start" icon={Play} busy={state === 'running'} onClick={() => attempt(run)}>
+        {t('callTool')}
+      </Button>
       {result?.error && <FailureNotice failure={result.error} />}
       {result?.status === 'succeeded' && (
         <FormRow label={t('modelGets')} role="status">

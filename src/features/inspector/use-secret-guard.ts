@@ -1,4 +1,4 @@
-import { useEffect, useEffectEvent, useRef, useState } from 'react';
+import { useRef, useState } from 'react';
 import { findSecret } from '../../adapters/http/secrets.ts';
 import type { FlowNode } from '../../core/flow/types.ts';
 import { isObject, toText, type JsonObject } from '../../core/json.ts';
@@ -38,8 +38,6 @@ export function useSecretGuard(nodeId: string, guarded: boolean): SecretGuard {
     if (config) attempt(() => moveSecret(nodeId, config).finally(() => setHeld(waiting.current)));
   }
 
-  const releaseLast = useEffectEvent(release);
-  useEffect(() => () => releaseLast(), []);
   return { held, change, release };
 }
 

@@ -5,7 +5,7 @@ import { operators } from './rules.ts';
 
 const t = defineMessages('condition-settings', {
   branches: ['Branches', '分支'],
-  hint: ['The first branch that holds is taken. If none does, else is.', '走第一个成立的分支；都不成立时走 else。'],
+  hint: ['The first branch that holds is taken; otherwise "else".', '走第一个成立的分支；都不成立时走 else。'],
   inputs: ['Inputs for code', '供代码使用的输入'],
   equals: ['equals', '等于'],
   notEquals: ['does not equal', '不等于'],

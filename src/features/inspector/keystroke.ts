@@ -1,0 +1,22 @@
+import { currentFlow } from '../editor/document.ts';
+
+let waiting: (() => void) | undefined;
+
+/**
+ * Lets a keystroke show at once and reach the flow in the next task, so that handling the key and analysing a large
+ * flow do not add up to one long task. The next keystroke's `commit` replaces one that is still waiting.
+ */
+export function afterKeystroke(commit: () => void): void {
+  const flowId = currentFlow().id;
+  waiting = () => {
+    if (currentFlow().id === flowId) commit();
+  };
+  setTimeout(finishKeystroke);
+}
+
+/** Call it before anything that reads the flow on the user's behalf. */
+export function finishKeystroke(): void {
+  const commit = waiting;
+  waiting = undefined;
+  commit?.();
+}

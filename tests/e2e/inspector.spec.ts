@@ -1,0 +1,263 @@
+import AxeBuilder from '@axe-core/playwright';
+import { expect, test, type Locator, type Page } from '@playwright/test';
+import {
+  agent,
+  chainOf,
+  code,
+  codeTool,
+  fileOf,
+  flowOf,
+  input,
+  output,
+  prompt,
+  subflowOf,
+  tool,
+} from '../support/flows.ts';
+import { startMcpServer } from '../support/mcp-server.ts';
+import { openInPage, saved } from '../support/page.ts';
+
+const inspector = (page: Page) => page.getByRole('region', { name: 'Inspector' });
+const box = (scope: Locator | Page, name: string) => scope.getByRole('textbox', { name, exact: true });
+const button = (scope: Locator | Page, name: string) => scope.getByRole('button', { name, exact: true });
+const group = (scope: Locator | Page, name: string) => scope.getByRole('group', { name, exact: true });
+const pick = (scope: Locator, name: string) => scope.getByRole('combobox', { name, exact: true });
+
+async function inspect(page: Page, id: string) {
+  await page.locator(`[data-node="${id}"]`).dispatchEvent('click');
+  return inspector(page);
+}
+
+/** The open flow as it is stored, with its nodes by id. */
+async function stored(page: Page) {
+  await saved(page);
+  const text = await page.evaluate(async () => {
+    const result = (request: IDBRequest) =>
+      new Promise<any>((resolve) => (request.onsuccess = () => resolve(request.result)));
+    const database = await result(indexedDB.open('tabloom'));
+    const id = new URLSearchParams(location.hash.slice(1)).get('flow')!;
+    return (await result(database.transaction('drafts').objectStore('drafts').get(id))).text;
+  });
+  const [flow] = JSON.parse(text).flows;
+  return { text, edges: flow.edges, nodes: Object.fromEntries(flow.nodes.map((node: any) => [node.id, node])) };
+}
+
+async function retype(field: Locator, text: string) {
+  await field.click();
+  await field.press('ControlOrMeta+a');
+  await field.pressSequentially(text);
+}
+
+async function undo(page: Page) {
+  await button(page, 'Close inspector').click();
+  await page.keyboard.press('ControlOrMeta+z');
+}
+
+test('references complete, preview, and follow renames through names that clash', async ({ page }) => {
+  const start = { ...input({ name: 'city', default: 'Oslo' }, { name: 'to' }), name: 'Start' };
+  await openInPage(
+    page,
+    fileOf(
+      chainOf([
+        start,
+        prompt('p', '', { name: 'Trip' }),
+        output({ a: "$('Trips').text", b: '{{in.to}} {{in.tow | 0}}' }),
+      ]),
+    ),
+  );
+  const panel = await inspect(page, 'p');
+  await retype(box(panel, 'Template'), 'Go to {{ci');
+  await page.getByRole('option', { name: /Start\.city.*text · Oslo/ }).click();
+  await expect(panel.getByRole('note', { name: 'Preview' })).toHaveText('Go to Oslo');
+
+  await inspect(page, 'in');
+  await retype(box(panel, 'Node name'), 'Trip');
+  await expect(panel).toContainText('"Trip" is already taken.');
+  await page.keyboard.type('s ahead');
+  await retype(box(panel, 'Field name').first(), 'town');
+  await expect.poll(async () => (await stored(page)).nodes.p.config.template).toBe("Go to {{$('Trips ahead').town}}");
+  expect((await stored(page)).nodes.out.inputs).toEqual({ a: "$('Trips').text", b: '{{in.to}} {{in.tow | 0}}' });
+
+  await button(page, '1 problem').click();
+  await page.getByRole('button', { name: /no such node/ }).click();
+  await expect(box(panel, 'Value of a')).toBeFocused();
+  await expect(box(panel, 'Value of a').locator('.cm-mark-error')).toHaveText("$('Trips').text");
+});
+
+test('a tool is given parameters, tried alone, and shows what the model sees', async ({ page }) => {
+  const parameters = { type: 'object', properties: { n: { type: 'integer', minimum: 1 } }, required: ['n'] };
+  const double = codeTool('double', 'return inputs.count * 2', {}, { tool: tool('double', undefined, { parameters }) });
+  await openInPage(page, fileOf(chainOf([input(), agent(['double']), double])));
+  const panel = await inspect(page, 'agent');
+  await button(panel, 'double').click();
+  await retype(box(panel, 'Tool name'), '2x');
+  await expect(box(panel, 'Tool name')).toHaveAttribute('aria-invalid', 'true');
+  await retype(box(panel, 'Tool name'), 'twice');
+  await retype(box(panel, 'Field name'), 'count');
+
+  await panel.getByText('What the model sees').click();
+  expect(JSON.parse(await panel.locator('pre').innerText())).toEqual({
+    name: 'twice',
+    description: 'The tool double.',
+    parameters: { type: 'object', properties: { count: { type: 'integer', minimum: 1 } }, required: ['count'] },
+  });
+  await panel.getByText('Try it').click();
+  await box(panel, 'count').fill('21');
+  await button(panel, 'Call tool').click();
+  await expect(panel.getByRole('status').filter({ hasText: 'What the model gets back' })).toContainText('42');
+  expect((await new AxeBuilder({ page }).include('section[aria-label=Inspector]').analyze()).violations).toEqual([]);
+});
+
+test('a subflow tool shows its inputs once chosen, each filled by the model or fixed', async ({ page }) => {
+  const fields = [
+    { name: 'orderId', required: true },
+    { name: 'limit', type: 'number' },
+  ];
+  const nodes = [
+    input(),
+    agent(['s', 'known']),
+    { id: 's', kind: 'subflow', tool: tool('check') },
+    { id: 'known', kind: 'subflow', tool: tool('known'), config: { subflowId: 'validator' } },
+  ];
+  await openInPage(page, fileOf(chainOf(nodes), subflowOf('validator', fields, [], { ok: true })));
+  const panel = await inspect(page, 's');
+  await expect(box(panel, 'Tool description')).toBeVisible();
+  await expect(panel.getByText('Advanced')).toBeHidden();
+
+  await pick(panel, 'Subflow').selectOption({ label: 'validator' });
+  await panel.getByRole('radiogroup', { name: 'Who fills limit' }).getByRole('radio', { name: 'Fixed' }).check();
+  await retype(box(panel, 'limit'), 'many');
+  await expect(panel).toContainText('needs limit as a number');
+  await retype(box(panel, 'limit'), '42');
+  await pick(panel, 'Version').selectOption({ label: 'Pinned to version 1' });
+  await panel.getByText('Advanced').click();
+  await expect(pick(panel, 'On error').getByRole('option')).toHaveCount(3);
+  await expect(panel.getByText(/Retries|Wait for/)).toHaveCount(0);
+  await expect
+    .poll(async () => (await stored(page)).nodes.s)
+    .toMatchObject({ inputs: { limit: 42 }, config: { version: 1 } });
+
+  await button(panel, 'New subflow').click();
+  await box(page.getByRole('dialog'), 'Name').fill('Refunds');
+  await button(page, 'Create').click();
+  await expect(box(page, 'Flow name')).toHaveValue('Refunds');
+});
+
+test('edges follow their ports, and undo brings them back', async ({ page }) => {
+  const condition = {
+    id: 'if',
+    kind: 'condition',
+    onError: 'continueErrorOutput',
+    config: { branches: [{ port: 'yes', code: 'return true' }] },
+  };
+  await openInPage(
+    page,
+    fileOf(flowOf([condition, prompt('a'), prompt('b'), prompt('c')], ['if:yes > a', 'if:else > b', 'if:error > c'])),
+  );
+  const ports = () => expect.poll(async () => (await stored(page)).edges.map(({ port }: any) => port));
+  const panel = await inspect(page, 'if');
+  await retype(box(panel, 'Branch name'), 'elsewhere');
+  await ports().toEqual(['elsewhere', 'else', 'error']);
+
+  await button(panel, 'Add branch').click();
+  await page.keyboard.type('big');
+  await retype(box(group(panel, 'big'), 'Value to test'), '5');
+  await pick(group(panel, 'big'), 'Operator').selectOption({ label: 'is not empty' });
+  await button(panel, 'Remove elsewhere').click();
+  await panel.getByText('Advanced').click();
+  await pick(panel, 'On error').selectOption({ label: 'Stop the flow' });
+  await ports().toEqual(['else']);
+  expect((await stored(page)).nodes.if.config.branches).toEqual([
+    { port: 'big', rules: [{ left: '5', op: 'isNotEmpty', right: '' }] },
+  ]);
+  await undo(page);
+  await ports().toEqual(['else', 'error']);
+});
+
+test('a burst of typing is one undo step, and inputs complete in code', async ({ page }) => {
+  await openInPage(page, fileOf(flowOf([code('c', 'return 1', { inputs: { total: 5 } })])));
+  // Standing still, so that a slow machine cannot split the burst.
+  await page.evaluate(() => (performance.now = () => 0));
+  const panel = await inspect(page, 'c');
+  await retype(box(panel, 'JavaScript'), 'return inputs.');
+  await page.getByRole('option', { name: /total.*number · 5/ }).click();
+  await expect.poll(async () => (await stored(page)).nodes.c.config.code).toBe('return inputs.total');
+  await undo(page);
+  await expect.poll(async () => (await stored(page)).nodes.c.config.code).toBe('return 1');
+});
+
+test('a secret from cURL or typed into a header goes into a credential, never into the flow', async ({ page }) => {
+  const request = (id: string) => ({ id, kind: 'http', config: { url: 'https://api.example.com/a' } });
+  await openInPage(page, fileOf(flowOf([request('one'), request('two')])));
+  const panel = await inspect(page, 'one');
+  await button(panel, 'Paste cURL').click();
+  await box(page, 'cURL command').fill(
+    `curl https://api.example.com/b -H 'Authorization: Bearer s3cret-one' -H 'Cookie: a=1' --json '{"a":1}'`,
+  );
+  await button(page.getByRole('dialog'), 'Import').click();
+  await expect(page.getByText('a browser will not send them: Cookie')).toBeVisible();
+  await expect(pick(panel, 'Method')).toHaveValue('POST');
+
+  await inspect(page, 'two');
+  await button(panel, 'Add header').click();
+  await page.keyboard.type('X-Api-Key');
+  await retype(box(panel, 'Value of X-Api-Key'), 's3cret-two');
+  expect((await stored(page)).text).not.toContain('s3cret');
+  await page.keyboard.press('Tab');
+  await expect
+    .poll(async () => (await stored(page)).nodes.two.config.credential)
+    .toMatchObject({ type: 'header', key: 'X-Api-Key' });
+  const { text, nodes } = await stored(page);
+  expect(text).not.toContain('s3cret');
+  expect(nodes.one.config.credential.name).not.toBe(nodes.two.config.credential.name);
+
+  await button(panel, 'Add query parameter').click();
+  await retype(box(group(panel, 'Query'), 'Value of'), 's3cret-three');
+  await retype(box(group(panel, 'Query'), 'Name'), 'api_key');
+  expect((await stored(page)).text).not.toContain('s3cret');
+  await page.keyboard.press('Tab');
+  await button(page, 'Replace').click();
+  await expect.poll(async () => (await stored(page)).nodes.two.config.credential.type).toBe('query');
+});
+
+test('ticked OpenAPI operations become tools, in one undo step', async ({ page }) => {
+  const get = (operationId: string) => ({ get: { operationId } });
+  const paths = { '/pets': get('listPets'), '/owners': get('listOwners'), '/vets': get('listVets') };
+  await openInPage(page, fileOf(flowOf([agent([])])));
+  const panel = await inspect(page, 'agent');
+  await button(panel, 'From OpenAPI').click();
+  await page
+    .getByRole('dialog')
+    .getByRole('textbox')
+    .fill(JSON.stringify({ openapi: '3.0.0', servers: [{ url: 'https://api.example.com' }], paths }));
+  await button(page, 'List operations').click();
+  await page.getByRole('checkbox', { name: 'GET /pets' }).check();
+  await page.getByRole('checkbox', { name: 'GET /vets' }).check();
+  await button(page, 'Add 2 tools').click();
+  await expect(group(panel, 'Tools').getByRole('listitem')).toHaveText(['listPets', 'listVets']);
+  await undo(page);
+  await expect.poll(async () => Object.keys((await stored(page)).nodes)).toEqual(['agent']);
+});
+
+test('an MCP server is asked for its tools only on request, and a CORS failure leads to the relay setting', async ({
+  page,
+}) => {
+  const [open, closed] = await Promise.all([startMcpServer(), startMcpServer({ cors: false })]);
+  try {
+    await openInPage(page, fileOf(flowOf([agent(['m']), { id: 'm', kind: 'mcp', config: { url: open.url } }])));
+    const panel = await inspect(page, 'm');
+    await expect(button(panel, 'List tools')).toBeVisible();
+    expect(open.requests).toEqual([]);
+    await button(panel, 'List tools').click();
+    await panel.getByRole('checkbox', { name: /^All \d+/ }).uncheck();
+    await panel.getByRole('checkbox', { name: 'echo' }).check();
+    await expect.poll(async () => (await stored(page)).nodes.m.config.allow).toEqual(['echo']);
+
+    await box(panel, 'Server URL').fill(closed.url);
+    await button(panel, 'List tools').click();
+    await expect(panel.getByRole('alert')).toContainText('CORS');
+    await button(panel, 'Set a relay').click();
+    await expect(page.getByRole('dialog')).toContainText(/relay/i);
+  } finally {
+    await Promise.all([open.close(), closed.close()]);
+  }
+});
