@@ -47,9 +47,9 @@ export interface Controls {
   /** Also takes over a secret that is typed into the node's URL, query or headers. */
   credential: Keyed;
   knowledgeBase: Keyed;
-  /** A published flow's id, and the key of the version that it may be pinned to. */
-  subflow: Keyed & { versionKey: string };
-  /** The names of an MCP server's tools. */
+  /** A published flow's id, and the key of the version that it may be pinned to. A new one is made of `starter`'s kinds. */
+  subflow: Keyed & { versionKey: string; starter: [trigger: string, ending: string] };
+  /** The names of an MCP server's tools. The server is the one in `url`, `credential` and `timeoutMs`. */
   serverTools: Keyed;
 }
 

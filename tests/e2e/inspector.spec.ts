@@ -261,3 +261,59 @@ test('an MCP server is asked for its tools only on request, and a CORS failure l
     await Promise.all([open.close(), closed.close()]);
   }
 });
+
+test('structured output is edited as fields or as JSON Schema, and its fields complete and follow renames', async ({
+  page,
+}) => {
+  await openInPage(page, fileOf(chainOf([input(), agent([]), prompt('p', '')])));
+  const schema = () => expect.poll(async () => (await stored(page)).nodes.agent.config.outputSchema);
+  const panel = await inspect(page, 'agent');
+  await button(panel, 'JSON Schema').click();
+  await box(panel, 'JSON Schema').fill('{"properties": {"score": {"type": "integer", "maximum": 5}');
+  await expect(panel).toContainText('the last valid schema applies');
+  await box(panel, 'JSON Schema').fill('{"properties": {"score": {"type": "integer", "maximum": 5}}}');
+  await button(panel, 'JSON Schema').click();
+  await button(panel, 'Add field').click();
+  await page.keyboard.type('order');
+  await pick(group(panel, 'order'), 'Type').selectOption('object');
+  await button(panel, 'More about order').click();
+  await button(panel, 'Add inner field').click();
+  await page.keyboard.type('sku');
+  await schema().toMatchObject({
+    properties: { score: { maximum: 5 }, order: { properties: { sku: { type: 'string' } } } },
+  });
+
+  await inspect(page, 'p');
+  await retype(box(panel, 'Template'), '{{sku');
+  await page.getByRole('option', { name: /agent\.data\.order\.sku/ }).click();
+  await inspect(page, 'agent');
+  await retype(box(group(panel, 'order'), 'Field name'), 'item');
+  await expect.poll(async () => (await stored(page)).nodes.p.config.template).toBe('{{agent.data.item.sku}}');
+  await button(panel, 'Remove item').click();
+  await button(panel, 'Remove score').click();
+  await schema().toBeUndefined();
+});
+
+test('a problem unfolds its field, an empty subflow list is explained, and several nodes give a summary', async ({
+  page,
+}) => {
+  const nodes = [code('c', 'return 1', { config: { timeoutMs: -5 } }), { id: 's', kind: 'subflow' }];
+  await openInPage(page, fileOf(flowOf(nodes)));
+  await button(page, '2 problems').click();
+  await page
+    .getByRole('dialog')
+    .getByRole('button', { name: /timeoutMs/ })
+    .click();
+  await expect(page.getByRole('spinbutton', { name: 'Time limit (seconds)' })).toBeFocused();
+  await page.keyboard.press('ControlOrMeta+a');
+  await page.keyboard.type('2.5');
+  await page.getByRole('spinbutton', { name: 'Retries' }).fill('3');
+  await expect
+    .poll(async () => (await stored(page)).nodes.c)
+    .toMatchObject({ config: { timeoutMs: 2500 }, retry: { times: 3 } });
+
+  await expect(await inspect(page, 's')).toContainText('starts with a Subflow trigger and is published');
+  await button(page, 'Close inspector').click();
+  await page.keyboard.press('ControlOrMeta+a');
+  await expect(inspector(page).getByRole('heading')).toHaveText('2 nodes selected');
+});

@@ -42,6 +42,7 @@ export const t = defineMessages('inspector', {
   alsoInSchema: ['Also in its JSON Schema: {keywords}.', 'JSON Schema 中还保留了：{keywords}。'],
 
   inputs: ['Inputs', '输入'],
+  noSuchInput: ['This node has no input or parameter "{name}".', '该节点没有名为“{name}”的输入或参数。'],
   addInput: ['Add input', '添加输入'],
   inputName: ['Name', '名称'],
   fixedInputs: ['Fixed inputs', '固定输入'],

@@ -16,7 +16,13 @@ export const settings: KindSettings<{ subflowId: string; wait: boolean }> = ({ c
   return {
     undecided: !chosen,
     main: [
-      { type: 'subflow', key: 'subflowId', versionKey: 'version', label: t('subflow') },
+      {
+        type: 'subflow',
+        key: 'subflowId',
+        versionKey: 'version',
+        starter: ['subflow-trigger', 'subflow-output'],
+        label: t('subflow'),
+      },
       chosen && { type: 'inputs', label: t('inputs') },
       chosen &&
         !onlyTool && { type: 'switch', key: 'wait', label: t('wait'), hint: config.wait ? undefined : t('noWait') },

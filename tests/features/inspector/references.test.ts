@@ -4,6 +4,7 @@ import { Trace } from '../../../src/core/engine/trace.ts';
 import { Program } from '../../../src/core/flow/program.ts';
 import { restoreFile } from '../../../src/core/flow/restore.ts';
 import type { Json } from '../../../src/core/json.ts';
+import { markUnknownInputs } from '../../../src/features/inspector/references/code-marks.ts';
 import { completeCode, completeReference } from '../../../src/features/inspector/references/complete.ts';
 import { markReferences } from '../../../src/features/inspector/references/marks.ts';
 import { previewText } from '../../../src/features/inspector/references/preview.ts';
@@ -112,7 +113,16 @@ test('an untyped input is what its text spells, and any value survives being sho
   ]);
   const values = fc.oneof(fc.string(), fc.json(), fc.integer(), fc.boolean(), fc.array(fc.string()));
   fc.assert(
-    fc.property(values, (value: Json) => expect(readValue(writeValue(value, 'any'), 'any')).toEqual(value)),
+    fc.property(values, (value: Json) => {
+      expect(readValue(writeValue(value, 'any'), 'any')).toEqual(value);
+    }),
     { seed: 1 },
   );
+});
+
+test('code that reads a missing input is marked, but not its strings, comments or other objects', () => {
+  const source =
+    "// inputs.a\nreturn [inputs.total, inputs.old, 'inputs.b', `${inputs.gone}`, x.inputs.c, inputs.hasOwnProperty]";
+  const marked = markUnknownInputs(source, ['total']).map(({ from, to }) => source.slice(from, to));
+  expect(marked).toEqual(['inputs.old', 'inputs.gone']);
 });

@@ -24,9 +24,7 @@ async function listCallable(): Promise<Flow[]> {
   return (await listPublished()).filter(isCallable).sort((a, b) => a.name.localeCompare(b.name));
 }
 
-/** A flow of the trigger that other flows call, and the ending that goes with it. */
-function emptySubflow(name: string): Partial<Flow> {
-  const trigger = [...kinds.values()].find((kind) => kind.trigger?.by === 'flow')!.kind;
+function emptySubflow(name: string, [trigger, ending]: [string, string]): Partial<Flow> {
   const node = (id: string, kind: string): FlowNode => ({
     id,
     kind,
@@ -35,11 +33,15 @@ function emptySubflow(name: string): Partial<Flow> {
     config: {},
     uses: [],
   });
-  const nodes = [node('start', trigger), node('end', trigger.replace('trigger', 'output'))];
+  const nodes = [node('start', trigger), node('end', ending)];
   return { name, nodes, edges: [{ from: 'start', to: 'end' }] };
 }
 
-export function SubflowControl({ control: { key, versionKey, label } }: { control: Control<'subflow'> }): ReactNode {
+export function SubflowControl({
+  control: { key, versionKey, label, starter },
+}: {
+  control: Control<'subflow'>;
+}): ReactNode {
   const { node, change } = useInspected();
   const at = ['config', key];
   const id = useSetting(key) as string;
@@ -61,7 +63,7 @@ export function SubflowControl({ control: { key, versionKey, label } }: { contro
   async function create(): Promise<void> {
     const name = await askText({ title: t('newSubflow'), label: t('name'), confirmLabel: t('create') });
     if (!name) return;
-    const flow = await createFlow(emptySubflow(name), { open: false });
+    const flow = await createFlow(emptySubflow(name, starter), { open: false });
     choose(flow);
     await openFlow(flow.id);
     toast(t('publishToUse', { name }), { durationMs: 10_000 });

@@ -1,8 +1,9 @@
-import type { ReactNode } from 'react';
+import { useCallback, type ReactNode } from 'react';
 import { toText, type Path } from '../../../core/json.ts';
 import { CodeEditor } from '../../../ui/code-editor.tsx';
 import type { CodeEditorProps } from '../../../ui/code-editor/props.ts';
 import { useValueAt } from '../inspected.ts';
+import { markUnknownInputs } from './code-marks.ts';
 import { completeCode } from './complete.ts';
 import { useSources } from './use-sources.ts';
 
@@ -10,12 +11,17 @@ import { useSources } from './use-sources.ts';
 export function ScriptEditor({ at, ...rest }: { at: Path } & Omit<CodeEditorProps, 'value'>): ReactNode {
   const { value, type } = useValueAt(at);
   const sources = useSources(at);
+  const names = JSON.stringify(
+    sources.find({ root: 'inputs', byName: false, path: [] })!.slots!.map(({ name }) => name),
+  );
+  const marks = useCallback((code: string) => markUnknownInputs(code, JSON.parse(names) as string[]), [names]);
   return (
     <CodeEditor
       {...rest}
       language="javascript"
       value={toText(value)}
       onChange={type}
+      marks={marks}
       complete={(before) => completeCode(before, sources)}
     />
   );
