@@ -1,5 +1,6 @@
 import { StrictMode } from 'react';
 import { createRoot } from 'react-dom/client';
+import { resumeBatches } from '../features/batch/running.ts';
 import { bootLibrary } from '../features/library/boot.ts';
 import { setLanguage, useLanguageChoice } from '../i18n/language.ts';
 import '../ui/theme.css';
@@ -30,6 +31,7 @@ async function start(): Promise<void> {
       <App />
     </StrictMode>,
   );
+  resumeBatches();
   addEventListener('keydown', (event) => (handleShortcut ? handleShortcut(event) : void loadShortcuts(event)));
   requestAnimationFrame(() => setTimeout(() => void loadTheRest(), headStartMs));
 }

@@ -1,5 +1,6 @@
-import { useSaveState } from '../features/library/save-state.ts';
+import { useRunningBatches } from '../features/batch/running.ts';
 import { attempt } from '../features/editor/report.ts';
+import { useSaveState } from '../features/library/save-state.ts';
 import { useRuns } from '../features/runs/store.ts';
 import { toast } from '../ui/toast.tsx';
 import { t } from './messages.ts';
@@ -30,8 +31,8 @@ function offer(message: string, update: ServiceWorker): void {
 async function apply(update: ServiceWorker): Promise<void> {
   const { held = [] } = await navigator.locks.query();
   const alone = held.filter(({ name }) => name === tabLock).length === 1;
-  if (!alone || useRuns.getState().active.length > 0 || useSaveState.getState().unsaved)
-    return offer(t('updateBusy'), update);
+  const running = useRuns.getState().active.length + useRunningBatches.getState().length > 0;
+  if (!alone || running || useSaveState.getState().unsaved) return offer(t('updateBusy'), update);
   navigator.serviceWorker.addEventListener('controllerchange', () => location.reload());
   update.postMessage({ type: 'SKIP_WAITING' });
 }

@@ -63,7 +63,10 @@ export class NodeRun implements NodeContext {
     if (!call || !planNode.step) frame.endings[planNode.index] = ending;
     try {
       const known = frame.owner.known(this.span.key);
-      if (known !== undefined) return this.succeed(Object.assign(ending, { reused: true }), known);
+      if (known !== undefined) {
+        if (call) this.span.emit({ type: 'inputs', inputs: call.arguments });
+        return this.succeed(Object.assign(ending, { reused: true }), known);
+      }
       this.checkDepth(this.depth);
       this.resolveInputs(planNode.inputs);
       const output = this.node.tool?.approval ? this.approve().then(() => this.attempt()) : this.attempt();

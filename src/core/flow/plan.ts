@@ -53,7 +53,7 @@ export class Plan {
     this.fields = this.triggers.flatMap(({ kind, config }) => kind!.trigger!.fields(config));
     this.startedBy = this.triggers[0]?.kind?.trigger?.by;
     this.markSteps();
-    this.visibility = new Visibility(this.nodes);
+    this.visibility = new Visibility(this.nodes, flow.edges);
     this.awaitToolSteps();
     this.order = sortTopologically(this.nodes, ({ after }) => after);
   }

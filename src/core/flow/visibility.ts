@@ -1,14 +1,20 @@
 import { reach, sortTopologically } from './graph.ts';
 import type { PlanNode } from './plan.ts';
+import type { Edge } from './types.ts';
+
+/** An edit that keeps a flow's edges and the order of its nodes, such as typing, keeps its rows too. */
+let latest: { edges: readonly Edge[]; ids: string; rows: Int32Array } | undefined;
 
 /** Which nodes' outputs a step may read. */
 export class Visibility {
   private readonly nodes: readonly PlanNode[];
+  private readonly edges: readonly Edge[];
   private readonly width: number;
   /** For each node, a row with one bit for every node upstream. Built on the first question that needs it. */
   private rows: Int32Array | undefined;
 
-  constructor(nodes: readonly PlanNode[]) {
+  constructor(nodes: readonly PlanNode[], edges: readonly Edge[]) {
+    this.edges = edges;
     this.nodes = nodes;
     this.width = (nodes.length + 31) >> 5;
   }
@@ -22,8 +28,14 @@ export class Visibility {
 
   isUpstream(source: PlanNode, node: PlanNode): boolean {
     if (node.incoming[0]?.from === source || source.outgoing[0]?.to === node) return true;
-    this.rows ??= this.buildRows();
+    this.rows ??= this.findRows();
     return (this.rows[node.index * this.width + (source.index >> 5)]! & (1 << source.index)) !== 0;
+  }
+
+  private findRows(): Int32Array {
+    const ids = this.nodes.map(({ node }) => node.id).join();
+    if (latest?.edges !== this.edges || latest.ids !== ids) latest = { edges: this.edges, ids, rows: this.buildRows() };
+    return latest.rows;
   }
 
   private buildRows(): Int32Array {

@@ -20,8 +20,15 @@ interface Analysis {
 const none: Problem[] = [];
 const blank: Flow = { id: '', name: '', nodes: [], edges: [] };
 
-function analyse(flow: Flow, subflows: Flow[], earlier?: Analysis): Analysis {
-  const program = new Program({ format: 'tabloom', version: fileVersion, flows: [flow, ...subflows] }, kinds);
+/** In a larger flow, problems are found once typing pauses. Until then the earlier ones stand. */
+const promptNodes = 200;
+const pauseMs = 120;
+
+function compile(flow: Flow, subflows: Flow[]): Program {
+  return new Program({ format: 'tabloom', version: fileVersion, flows: [flow, ...subflows] }, kinds);
+}
+
+function analyse(program: Program, earlier?: Analysis): Analysis {
   const problems = program.problemsOf(program.main);
   const problemsByNode = new Map<string, Problem[]>();
   for (const problem of problems)
@@ -34,7 +41,7 @@ function analyse(flow: Flow, subflows: Flow[], earlier?: Analysis): Analysis {
 }
 
 /** What follows from the open flow. It is brought up to date with every edit, before anything renders. */
-export const useAnalysis = create<Analysis>(() => analyse(blank, []));
+export const useAnalysis = create<Analysis>(() => analyse(compile(blank, [])));
 
 export function currentProgram(): Program {
   return useAnalysis.getState().program;
@@ -55,9 +62,18 @@ export function useNodeProblems(id: string): Problem[] {
 let subflows: Flow[] = [];
 let wanted = '[]';
 let loads = 0;
+let pause: ReturnType<typeof setTimeout> | undefined;
 
 function update(): void {
-  useAnalysis.setState((earlier) => analyse(useDocument.getState().flow ?? blank, subflows, earlier));
+  const program = compile(useDocument.getState().flow ?? blank, subflows);
+  const earlier = useAnalysis.getState();
+  const { flow, nodes, byId } = program.main;
+  const findProblems = (): void => useAnalysis.setState(analyse(program, earlier));
+  clearTimeout(pause);
+  if (nodes.length <= promptNodes) return findProblems();
+  const stand = earlier.problems.every(({ flowId, nodeId }) => flowId === flow.id && byId.has(nodeId));
+  useAnalysis.setState(stand ? { program } : { program, problems: none, problemsByNode: new Map() });
+  pause = setTimeout(findProblems, pauseMs);
 }
 
 async function loadSubflows(): Promise<void> {
