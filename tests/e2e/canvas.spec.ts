@@ -44,17 +44,34 @@ const simple = chainOf([
 
 test('the first flow shows its run on the cards, all in view, with no axe violations', async ({ page }) => {
   await page.goto('./');
+  await card(page, 'Output').evaluate((output) => {
+    const note = () =>
+      document.querySelector('.animate-working') &&
+      output.querySelector('.markdown') &&
+      output.setAttribute('data-streamed', '');
+    new MutationObserver(note).observe(output, { subtree: true, childList: true, characterData: true });
+  });
   await run(page);
   await expect(card(page, 'Agent').locator('.animate-working')).toBeVisible();
   await expect(card(page, 'Output').getByText('3,164.625 CNY')).toHaveJSProperty('tagName', 'STRONG');
   await expect(card(page, 'Agent')).toContainText('Step 3/6');
   await expect(card(page, 'Output')).toContainText('Demo model');
+  await expect(card(page, 'Output')).toHaveAttribute('data-streamed');
   await expect(chip(page, 'calculate').getByRole('img', { name: 'Succeeded' })).toBeVisible();
   await expect(card(page, 'Output')).toBeInViewport({ ratio: 1 });
   for (const colorScheme of ['light', 'dark'] as const) {
     await page.emulateMedia({ colorScheme });
     expect((await new AxeBuilder({ page }).include('.canvas').include('nav').analyze()).violations).toEqual([]);
   }
+});
+
+test('an agent that was stopped ends with an amber badge', async ({ page }) => {
+  await page.goto('./');
+  await title(page, 'Agent').click();
+  await page.getByLabel('Max iterations').fill('2');
+  await run(page);
+  await expect(card(page, 'Agent').getByRole('img', { name: 'Finished with a warning' })).toBeVisible();
+  await expect(card(page, 'Agent').getByText('Step 2/2')).toHaveClass(/warning/);
 });
 
 test('a drag moves the docked tools too, and is one undo step', async ({ page }) => {
@@ -183,6 +200,11 @@ test('of 2,000 nodes only those near the view are in the page', async ({ page })
   await pick(page, 'n1234');
   await expect(card(page, 'n1234')).toBeInViewport();
   expect(await page.locator('[data-node]').count()).toBeLessThan(100);
+  await page.getByRole('img', { name: 'Minimap' }).click({ position: { x: 40, y: 30 } });
+  await expect(card(page, 'n1234')).toBeHidden();
+  await page.keyboard.press('ControlOrMeta+a');
+  await page.keyboard.press('Delete');
+  await expect(page.getByRole('button', { name: 'Start with a chat agent' })).toBeVisible();
 });
 
 test('a pasted cURL command becomes an HTTP node, and copying it gives no secret away', async ({ page, context }) => {

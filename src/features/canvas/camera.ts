@@ -107,7 +107,7 @@ function updateRegion(): void {
   const { area, zoom } = view();
   const { region } = useCanvas.getState();
   if (region && contains(region, area) && zoom < region.zoom * 1.25) return;
-  useCanvas.setState({ region: { ...grow(area, 160 / zoom), zoom } });
+  useCanvas.setState({ region: { ...grow(area, 96 / zoom), zoom } });
 }
 
 /** After a panel has opened or closed, what was in sight still is. */

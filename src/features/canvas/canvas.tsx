@@ -43,7 +43,7 @@ const settings = {
   deleteKeyCode: null,
   panActivationKeyCode: null,
   disableKeyboardA11y: true,
-  proOptions: { hideAttribution: true },
+  attributionPosition: 'top-right' as const,
 };
 
 /** React Flow renders a node again unless it is the same object. */

@@ -8,7 +8,7 @@ import { ErrorBoundary } from '../../ui/error-boundary.tsx';
 import { useNode } from '../editor/analysis.ts';
 import { usePinned } from '../runs/pins.ts';
 import { AddChip, NodeChip } from './chip.tsx';
-import { cardFacts, runFacts } from './facts.ts';
+import { cardFacts, runFacts, type CardFacts } from './facts.ts';
 import { t } from './messages.ts';
 import { Pieces } from './pieces.tsx';
 import { Ports } from './ports.tsx';
@@ -30,6 +30,28 @@ function ToolName({ node }: { node: FlowNode }): ReactNode {
     </div>
   );
 }
+
+/** What a run does not change. */
+const Details = memo(function Details({ node, facts }: { node: FlowNode; facts: CardFacts }): ReactNode {
+  const kind = kinds.get(node.kind);
+  return (
+    <>
+      {!kind && <div>{t('unknownKind', { kind: node.kind })}</div>}
+      {node.description && <div className="line-clamp-3 whitespace-pre-line">{node.description}</div>}
+      {facts.isTool && <ToolName node={node} />}
+      {facts.lines.slice(0, mostLines).map(({ label, code, pieces }, index) => (
+        <div key={index} className={`truncate text-xs ${code ? 'font-mono' : ''}`}>
+          {label && <span className="mr-1.5 text-faint">{label}</span>}
+          <Pieces pieces={pieces} />
+        </div>
+      ))}
+      {facts.lines.length > mostLines && (
+        <div className="text-xs text-faint">{t('more', { count: facts.lines.length - mostLines })}</div>
+      )}
+      {facts.idle && kind && <div className="text-xs italic">{t('idle')}</div>}
+    </>
+  );
+});
 
 function Face({ node }: { node: FlowNode }): ReactNode {
   const { id } = node;
@@ -55,19 +77,7 @@ function Face({ node }: { node: FlowNode }): ReactNode {
       </div>
       <Ports id={id} facts={facts} taken={run?.port} />
       <div className="card-body">
-        {!kind && <div>{t('unknownKind', { kind: node.kind })}</div>}
-        {node.description && <div className="line-clamp-3 whitespace-pre-line">{node.description}</div>}
-        {facts.isTool && <ToolName node={node} />}
-        {facts.lines.slice(0, mostLines).map(({ label, code, pieces }, index) => (
-          <div key={index} className={`truncate text-xs ${code ? 'font-mono' : ''}`}>
-            {label && <span className="mr-1.5 text-faint">{label}</span>}
-            <Pieces pieces={pieces} />
-          </div>
-        ))}
-        {facts.lines.length > mostLines && (
-          <div className="text-xs text-faint">{t('more', { count: facts.lines.length - mostLines })}</div>
-        )}
-        {facts.idle && kind && <div className="text-xs italic">{t('idle')}</div>}
+        <Details node={node} facts={facts} />
         <Badges run={run} pinned={pinned} />
       </div>
       {run && <RunMessage run={run} />}

@@ -12,4 +12,7 @@ const entries: Entry[] = [...kinds.values()].map((kind) => ({ kind, view: views.
 /** In the order of their groups. */
 export const stepEntries = groups.flatMap((group) => entries.filter(({ view }) => view.group === group));
 
-export const toolEntries = entries.filter(({ view }) => view.asTool);
+/** The most used first. */
+export const toolEntries = ['data', 'logic', 'ai', undefined].flatMap((group) =>
+  entries.filter(({ view }) => view.asTool && view.group === group),
+);

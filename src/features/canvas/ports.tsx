@@ -1,12 +1,12 @@
 import { Handle, Position, useUpdateNodeInternals } from '@xyflow/react';
 import { Check } from 'lucide-react';
-import { useEffect, useRef, type ReactNode } from 'react';
+import { memo, useEffect, useRef, type ReactNode } from 'react';
 import type { CardFacts } from './facts.ts';
 import { t } from './messages.ts';
 import { Pieces } from './pieces.tsx';
 
 /** A row and a handle for each named port. */
-export function Ports({
+export const Ports = memo(function Ports({
   id,
   facts: { ports, takesEdges },
   taken,
@@ -43,4 +43,4 @@ export function Ports({
       )}
     </>
   );
-}
+});

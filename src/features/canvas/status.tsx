@@ -10,7 +10,7 @@ import {
   TriangleAlert,
   type LucideIcon,
 } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { useEffect, useState, type ReactNode } from 'react';
 import { describeFailure } from '../../i18n/messages.ts';
 import { Badge } from '../../ui/badge.tsx';
 import { formatDuration } from '../../ui/format.ts';
@@ -28,16 +28,26 @@ const marks: Record<State, [LucideIcon, string]> = {
   cancelled: [Square, ''],
 };
 
+const stillMs = 300;
+
+/** Most nodes end within moments, and an animation costs more to start than the rest of their card to draw. */
+function Turning({ children }: { children: ReactNode }): ReactNode {
+  const [turning, setTurning] = useState(false);
+  useEffect(() => {
+    const timer = setTimeout(() => setTurning(true), stillMs);
+    return () => clearTimeout(timer);
+  }, []);
+  return <span className={turning ? 'animate-spin' : ''}>{children}</span>;
+}
+
 /** How a node's run went, and how long it took. */
 export function StatusMark({ run: { state, ms } }: { run: RunFacts }): ReactNode {
   const [Icon, colour] = marks[state];
+  const icon = <Icon role="img" aria-label={t(state)} className={colour} />;
   return (
     <span className="flex shrink-0 items-center gap-1 text-xs font-normal text-faint tabular-nums" title={t(state)}>
       {ms !== undefined && formatDuration(ms)}
-      {/* Turned by its wrapper, which the browser can animate off the main thread. */}
-      <span className={state === 'running' ? 'animate-spin' : ''}>
-        <Icon role="img" aria-label={t(state)} className={colour} />
-      </span>
+      {state === 'running' ? <Turning>{icon}</Turning> : icon}
     </span>
   );
 }
