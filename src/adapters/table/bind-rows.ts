@@ -1,7 +1,7 @@
 import { FlowError, toFailure, type Failure } from '../../core/failure.ts';
 import { bindField } from '../../core/flow/fields.ts';
 import type { Field } from '../../core/flow/types.ts';
-import type { Json, JsonObject } from '../../core/json.ts';
+import { toText, type Json, type JsonObject } from '../../core/json.ts';
 import { isoDate, type DateOrder } from './dates.ts';
 import { errors } from './errors.ts';
 import { fieldsOf, mapByName, type Mapping, type Taker } from './mapping.ts';
@@ -33,6 +33,8 @@ export function rowBinder(
   const numberColumns = mapped.filter(({ field }) => field.type === 'number').map(({ column }) => column);
   const pointIsUsual = usesPoint(table, numberColumns);
 
+  const total = totalRow(table);
+
   function read(cell: Json | undefined, { type }: Field): Json | undefined {
     if (typeof cell === 'number' && type === 'boolean') return read(String(cell), { name: '', type });
     if (typeof cell !== 'string') return cell;
@@ -40,6 +42,9 @@ export function rowBinder(
     const text = table.separator ? cell.replace(/^="([^"]*)"$/, '$1') : cell;
     if (type === 'text') return text === '' && table.separator ? undefined : text;
     if (type === 'array' || type === 'object') return text;
+    // Most cells are plain already, and need not go through the patterns for other spellings.
+    if (type === 'number' ? /^\d+(?:\.\d\d?)?$/.test(text) : type === 'datetime' && /^\d{4}-\d\d-\d\d$/.test(text))
+      return text;
     const plain = halfWidth(text).trim();
     if (type === 'number') return plainNumber(plain, decimalMark, pointIsUsual);
     return type === 'datetime' ? isoDate(plain, dateOrder) : yes.test(plain) || (!no.test(plain) && plain);
@@ -49,6 +54,7 @@ export function rowBinder(
     const { columns } = table;
     if (cells.length > columns.length)
       return { error: errors.extraCells({ row, count: cells.length, columns: columns.length }) };
+    if (row === total?.number) return { error: errors.summary({ row, value: toText(cells.find(Boolean)) }) };
     const values: [string, Json][] = [];
     for (const { field, column } of mapped) {
       try {
@@ -65,6 +71,16 @@ export function rowBinder(
   };
 }
 
+/** A last row that opens with a word for a sum, and lacks a cell that every other row has. */
+function totalRow({ rows, columns, separator }: Table): Row | undefined {
+  const last = rows.at(-1)!;
+  const label = toText(last.cells.find(Boolean));
+  if (!separator || rows.length < 2 || !/^(?:(?:grand |sub)?totals?|sum|合计|总计|小计)[:：]?$/i.test(label))
+    return undefined;
+  const othersHave = (column: number): boolean => rows.every((row) => row === last || row.cells[column]);
+  return columns.some((_name, column) => !last.cells[column] && othersHave(column)) ? last : undefined;
+}
+
 function halfWidth(text: string): string {
   return text.replace(/[！-～]/g, (character) => character.normalize('NFKC'));
 }
@@ -75,7 +91,7 @@ function usesPoint({ rows, separator }: Table, columns: number[]): boolean {
   for (const column of columns) {
     for (const { cells } of rows) {
       const cell = cells[column];
-      if (typeof cell !== 'string' || !/[.,]/.test(cell)) continue;
+      if (typeof cell !== 'string' || (!cell.includes(',') && (seen || !cell.includes('.')))) continue;
       const { '.': point, ',': comma } = readingsOf(cell);
       if (point === undefined && comma !== undefined) return false;
       seen ||= comma === undefined && point !== undefined;

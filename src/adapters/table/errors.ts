@@ -18,6 +18,14 @@ export const errors = defineErrors('table', {
     '"{file}" is not {encoding} text. Choose its encoding (Excel saves Chinese CSV as GB18030, and "Unicode text" as UTF-16), or save it as "CSV UTF-8".',
     '“{file}”不是 {encoding} 文本。请选择它的编码（Excel 保存的中文 CSV 为 GB18030，“Unicode 文本”为 UTF-16），或另存为“CSV UTF-8”。',
   ],
+  nul: [
+    'Line {line} of "{file}" holds a NUL character. If the file is UTF-16, choose that encoding; otherwise remove the character.',
+    '“{file}”第 {line} 行含有 NUL 字符。如果文件是 UTF-16 编码，请选择该编码；否则请删除这个字符。',
+  ],
+  summary: [
+    'Row {row} looks like a total under the table ("{value}"), so it is not run. If it is data, move it up or fill in its other cells.',
+    '第 {row} 行像是表格末尾的合计（“{value}”），因此未运行。如果它是数据，请将其上移或补全其余单元格。',
+  ],
   noRows: [
     '"{file}" has no rows. A table needs a header that names its columns, and a row under it.',
     '“{file}”中没有数据行。表格需要一行列名，以及其下的至少一行数据。',

@@ -69,6 +69,8 @@ async function runTurn(
     },
   });
   if (!run) return;
+  // The rest of the page draws the run's end in this task.
+  await new Promise((resolve) => setTimeout(resolve));
   const ended = { ...begun, ...endingOf(run) };
   // Its conversation may have been deleted meanwhile, and must stay so.
   if (!transcript.turns.some((turn) => turn.id === id)) return;

@@ -50,7 +50,7 @@ export function TurnList({ transcript }: { transcript: Transcript }): ReactNode 
         className="relative flex flex-1 flex-col-reverse overflow-y-auto"
         onScroll={onScroll}
       >
-        <div className="flex shrink-0 grow flex-col gap-5 p-3">
+        <div className="flex shrink-0 grow flex-col py-0.5">
           {hasEarlier && (
             <Button size="sm" variant="ghost" className="self-center [overflow-anchor:none]" onClick={showMore}>
               {t('earlier')}

@@ -37,7 +37,10 @@ export const Turn = memo(function Turn({ transcript, turn, isLast, busy }: TurnP
     if (!busy && message.trim()) attempt(() => redo(transcript, turn, message));
   }
   return (
-    <div className="flex flex-col gap-2.5">
+    // Contained, so that the browser need not look inside each turn whenever a growing answer moves them all.
+    <div
+      className={`flex flex-col gap-2.5 px-3 py-2.5 ${isLast ? 'contain-content' : '[contain-intrinsic-block-size:auto_240px] [content-visibility:auto]'}`}
+    >
       {edited === undefined ? (
         <div role="article" aria-label={t('you')} className="group flex items-start justify-end gap-1">
           <IconButton

@@ -13,7 +13,7 @@ export function SpanTree({ run }: { run: PageRun }): ReactNode {
     attempt(() => selectNodeOf(run, key, false));
   }
   return (
-    <div className="overflow-hidden rounded-lg border">
+    <div className="rounded-lg border contain-content">
       <SpanList run={run} selected={selected} onSelect={choose} className="max-h-[34vh] min-h-8 py-1" />
       {selected && (
         <SpanDetails run={run} spanKey={selected} onClose={() => setSelected(undefined)} className="max-h-[34vh]" />

@@ -1,4 +1,5 @@
-import { memo, startTransition, useEffect, useMemo, useState, type ReactNode } from 'react';
+import { memo, startTransition, useEffect, useEffectEvent, useMemo, useState, type ReactNode } from 'react';
+import { flushSync } from 'react-dom';
 import ReactMarkdown, { type Options } from 'react-markdown';
 import remarkCjkFriendly from 'remark-cjk-friendly/parseOnly';
 import remarkGfm from 'remark-gfm';
@@ -8,7 +9,8 @@ import { splitBlocks, type Block } from './blocks.ts';
 import { CodeBlock, elements, safeUrl } from './elements.tsx';
 
 /** How many characters are added to the page at a time. */
-const STEP = 1000;
+const STEP = 500;
+const STREAMING_STEP = 250;
 const GROUP_SIZE = 24;
 
 /** HTML is read as ordinary text, so that `List<T>` shows and the Markdown after a tag still renders. */
@@ -63,18 +65,28 @@ const Group = memo(
     a.blocks.every((block, index) => block.source === b.blocks[index]!.source),
 );
 
-export default function Rendered({ text, streaming }: { text: string; streaming: boolean }): ReactNode {
-  const blocks = useMemo(() => splitBlocks(text), [text]);
-  const [reach, setReach] = useState(STEP);
-  const behind = reach < text.length;
+/**
+ * How much of a text to draw. It grows in steps, each a task of its own: tokens arrive as the browser draws a frame,
+ * and parsing them there would add to that task.
+ */
+function useReach(length: number, streaming: boolean): number {
+  const [reach, setReach] = useState(streaming ? 0 : Math.min(length, STEP));
+  if (reach > length) setReach(length);
+  const behind = reach < length;
+  const advance = useEffectEvent(() => setReach(Math.min(length, reach + (streaming ? STREAMING_STEP : STEP))));
   useEffect(() => {
     if (!behind) return;
-    const advance = (): void => setReach(reach + STEP);
     // A transition yields between blocks, but every streamed token would restart it.
-    const timer = setTimeout(() => (streaming ? advance() : startTransition(advance)));
+    const timer = setTimeout(() => (streaming ? flushSync : startTransition)(() => advance()));
     return () => clearTimeout(timer);
   }, [behind, reach, streaming]);
+  return reach;
+}
 
+export default function Rendered({ text, streaming }: { text: string; streaming: boolean }): ReactNode {
+  const reach = useReach(text.length, streaming);
+  const source = streaming ? text.slice(0, reach) : text;
+  const blocks = useMemo(() => splitBlocks(source), [source]);
   const shown = blocks.filter(({ start }) => start <= reach);
   return Array.from({ length: Math.ceil(shown.length / GROUP_SIZE) }, (_, index) => {
     const group = shown.slice(index * GROUP_SIZE, (index + 1) * GROUP_SIZE);

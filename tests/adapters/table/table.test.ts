@@ -54,6 +54,7 @@ describe('a file as people save it', () => {
     ["Excel's separator line", `sep=,\n${clean}`],
     ['spaces after commas', 'orderId, total, note\n00123, 12.5, "Fast, please"\nA-2 , 7, 加急'],
     ['empty columns', clean.replace(/^(?=.)|(?<=.)$/gm, ',')],
+    ['a code fence', `\`\`\`csv\n${clean}\`\`\`\n`],
     ['a repeated header', clean.replace('\nA', '\norderId,total,note\nA')],
     ['zeros guarded from Excel', clean.replace('00123', '"=""00123"""')],
     [
@@ -67,7 +68,7 @@ describe('a file as people save it', () => {
     expect(read(gbk, { encoding: 'gb18030' })).toEqual([{ orderId: '加急' }]);
     expect(read(Buffer.from(`\uFEFF${clean}`, 'utf16le'), { encoding: 'utf-16le' })).toEqual(expected);
     expect(() => read(gbk)).toThrow('"rows.csv" is not UTF-8 text');
-    expect(() => read(Buffer.from('orderId\n1', 'utf16le'))).toThrow('is not UTF-8 text');
+    expect(() => read(Buffer.from('orderId\n1', 'utf16le'))).toThrow('If the file is UTF-16');
   });
 
   test('one column of messages keeps its commas, with or without a title', () => {
@@ -119,6 +120,11 @@ describe('a file that cannot be used says why', () => {
     ['orderId,note\n1,ok\n2,"never closed\n3,ok', 'Row 3 of "rows.csv" has a quotation mark'],
     ['{"orderId":1}\n[2]', 'Line 2 of "rows.csv" is not a JSON object'],
   ])('%j', (text, message) => expect(() => read(text)).toThrow(message));
+
+  test('a total under the table is not run, but a whole row named so is', () => {
+    expect(read('orderId,total,note\nA,1,x\nTotal,1,')[1]).toContain('Row 3 looks like a total');
+    expect(read('orderId,total,note\nA,1,x\nTotal,1,y')[1]).toEqual({ orderId: 'Total', total: 1, note: 'y' });
+  });
 
   test('a workbook', () => expect(() => read('PK', { file: 'rows.xlsx' })).toThrow('is a workbook'));
 
