@@ -20,7 +20,15 @@ export const modelConfig = z.object({
   model: z.optional(z.string()),
   temperature: z.optional(z.number().check(z.gte(0), z.lte(2))),
   maxTokens: z.optional(whole(1)),
-  outputSchema: z.optional(z.union([jsonObject, z.pipe(fieldList, z.transform(toSchema))])),
+  outputSchema: z.optional(
+    z.union([
+      jsonObject,
+      z.pipe(
+        fieldList,
+        z.transform((fields) => toSchema(fields)),
+      ),
+    ]),
+  ),
   memory: z._default(z.boolean(), false),
   /** The budget for earlier turns. */
   historyTokens: z._default(whole(0), 16_000),
