@@ -83,7 +83,7 @@ export function CredentialDialog({ initial, earlier, onClose }: CredentialDialog
           <TextInput {...field('name')} disabled={Boolean(earlier)} />
         </FormRow>
         <div className="flex gap-2 *:flex-1">
-          <FormRow label={t('type')}>
+          <FormRow label={t('type')} hint={earlier && earlier.type !== type && t('typeIsOnNode')}>
             <Select {...field('type')} options={types.map((each) => ({ value: each, label: t(each) }))} />
           </FormRow>
           {keyed && (

@@ -86,6 +86,10 @@ export const t = defineMessages('settings', {
   editCredential: ['Edit credential', '编辑凭据'],
   nameIsFixed: ['Flows know it by this name.', '工作流通过此名称引用它。'],
   type: ['Sent as', '发送方式'],
+  typeIsOnNode: [
+    'Other nodes keep their way until you choose it there again.',
+    '其他节点在重新选择该凭据之前仍沿用原方式。',
+  ],
   bearer: ['Bearer token', 'Bearer 令牌'],
   basic: ['User and password', '用户名和密码'],
   header: ['Header', '请求头'],

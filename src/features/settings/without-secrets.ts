@@ -15,10 +15,17 @@ export function secretValues(): string[] {
   return [...secrecyOf(keys).secrets, ...credentials.flatMap(({ secret }) => secret?.value ?? [])];
 }
 
-let redact = redactor(secretValues());
-useSettings.subscribe(() => (redact = redactor(secretValues())));
+/** Such as `demo` or `position`. Removing one from every flow and record would corrupt them. */
+const ordinaryWord = /^(.{0,7}|[a-z]{8,15})$/i;
 
-/** A copy of JSON data without any stored key or credential. */
+function createRedactor(): <T>(value: T) => T {
+  return redactor(secretValues().filter((value) => !ordinaryWord.test(value)));
+}
+
+let redact = createRedactor();
+useSettings.subscribe(() => (redact = createRedactor()));
+
+/** A copy of JSON data without any stored key or credential. A server's echo loses even an ordinary word, on arrival. */
 export function withoutSecrets<T>(value: T): T {
   return redact(value);
 }

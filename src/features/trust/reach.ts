@@ -36,7 +36,7 @@ export function reachOf(flows: Flow[], base: string): Reach {
   for (const node of flows.flatMap(({ nodes }) => nodes)) {
     const config: Outward = prepareNode(node, kinds).config ?? {};
     const origins = config.url ? possibleOrigins(config.url, base) : [];
-    if (origins.length > 1) reach.openEnded.add(node.name);
+    if (origins.length > 1 || (config.url?.references.length && !origins[0])) reach.openEnded.add(node.name);
     else if (origins[0]) reach.origins.add(origins[0]);
     if (config.credential) reach.credentials.add(config.credential.name);
     if (config.systemPrompt) reach.connections.add(config.connection ?? '');

@@ -12,9 +12,7 @@ export async function sweepSecrets(file: FlowFile): Promise<FlowFile> {
   const swept = new Map<JsonObject, JsonObject>();
   for (const config of configsOf(file)) {
     for (let found = findSecret(config); found; found = findSecret(found.config)) {
-      // An export is the way out when storage has failed, so it must not fail with it.
-      const { credential: unstored } = found;
-      const credential = await storeFoundSecret(found).catch(() => unstored);
+      const credential = await storeFoundSecret(found);
       if (!config.credential && !swept.has(config)) swept.set(config, { ...found.config, credential });
     }
   }

@@ -1,0 +1,140 @@
+import { readFile } from 'node:fs/promises';
+import AxeBuilder from '@axe-core/playwright';
+import { expect, test, type Page } from '@playwright/test';
+import { connectModel, trustImports } from '../support/connect-model.ts';
+import { chainOf, fileOf, output } from '../support/flows.ts';
+import { startModelServer } from '../support/model-server.ts';
+import { openInPage } from '../support/page.ts';
+
+const button = (page: Page, name: string) => page.getByRole('button', { name, exact: true });
+
+async function openKnowledge(page: Page) {
+  await button(page, 'Settings').first().click();
+  await page.getByRole('tab', { name: 'Knowledge' }).click();
+}
+
+async function newBase(page: Page) {
+  await openKnowledge(page);
+  await button(page, 'New knowledge base').click();
+  await button(page, 'Create').click();
+}
+
+async function add(page: Page, files: Record<string, string | Uint8Array>) {
+  const [chooser] = await Promise.all([
+    page.waitForEvent('filechooser'),
+    page.getByRole('button', { name: /^Drop a file/ }).click(),
+  ]);
+  await chooser.setFiles(
+    Object.entries(files).map(([name, content]) => ({
+      name,
+      mimeType: 'application/octet-stream',
+      buffer: Buffer.from(content),
+    })),
+  );
+}
+
+async function search(page: Page, query: string) {
+  await page.getByRole('textbox', { name: 'Try a query' }).fill(query);
+  await page.keyboard.press('Enter');
+  return page.getByRole('list', { name: 'Results' }).getByRole('listitem');
+}
+
+test('files are indexed once, refused by name, replaced and cancelled', async ({ page }) => {
+  await page.setContent(
+    '<p>Expenses are paid monthly.</p><p style="break-before:page">加班费用按月结算。</p><hr style="break-before:page">',
+  );
+  const pdf = await page.pdf();
+  await page.setContent('<hr>');
+  const scan = await page.pdf();
+  await page.goto('./');
+  await newBase(page);
+  await add(page, {
+    'policy.md': '# Returns\nA refund takes five days.',
+    'handbook.pdf': pdf,
+    'scan.pdf': scan,
+    'old.txt': Buffer.from('c4eabcd9caaecee5ccec', 'hex'),
+  });
+  await expect(page.getByRole('alert')).toHaveText([/probably a scanned PDF/, /not valid UTF-8/]);
+  await expect(page.getByText('left out of “handbook.pdf”: 3')).toBeVisible();
+  await page.getByLabel('Text encoding').selectOption('GB18030');
+  await button(page, 'Read as GB18030').click();
+  await expect(button(page, 'Delete old.txt')).toBeVisible();
+  await expect(await search(page, '年假')).toHaveText([/^old\.txt.*年假十五天/]);
+  await expect(await search(page, '加班费')).toHaveText([/^handbook\.pdf › p\. 2.*加班费用/]);
+  expect((await new AxeBuilder({ page }).include('dialog').analyze()).violations).toEqual([]);
+
+  await add(page, { 'long.txt': 'Zebras graze all day. '.repeat(1_000_000) });
+  await expect(page.getByRole('progressbar', { name: 'long.txt' })).toBeVisible();
+  await button(page, 'Cancel long.txt').click();
+  await add(page, { 'policy.md': '# Returns\nA refund takes nine days.' });
+  await expect(page.getByText('Replaced “policy.md”.')).toBeVisible();
+
+  const workers: string[] = [];
+  page.on('worker', (worker) => workers.push(worker.url()));
+  await page.reload();
+  await openKnowledge(page);
+  await button(page, 'Open').click();
+  await expect(await search(page, 'refunds')).toHaveText([/^policy\.md › Returns.*nine days/s]);
+  await search(page, 'zebras');
+  await expect(page.getByText('No passage matches.')).toBeVisible();
+  expect(workers.filter((url) => url.includes('index.worker'))).toEqual([]);
+});
+
+test('with an embeddings connection, passages and queries are embedded', async ({ page }) => {
+  const server = await startModelServer();
+  await connectModel(page, server);
+  await newBase(page);
+  // Keyword search passes over these filler words, so only an embedding can find the second file by them.
+  await add(page, { 'a.txt': 'Refund rules', 'b.txt': 'What would you do about it' });
+  await expect(button(page, 'Delete b.txt')).toBeVisible();
+  await expect(await search(page, 'what would you refund')).toHaveCount(1);
+  await page.getByText('Search by meaning').click();
+  await page.getByLabel('Embeddings connection').selectOption('Test');
+  await page.getByLabel('Embeddings model').fill('embedder');
+  await button(page, 'Embed 2 files').click();
+  await expect(button(page, 'Apply')).toBeVisible();
+  await expect(await search(page, 'what would you refund')).toHaveText([/^a\.txt/, /^b\.txt/]);
+  expect(server.allRequests.flatMap(({ body }) => body.input ?? [])).toEqual([
+    'Refund rules',
+    'What would you do about it',
+    'what would you refund',
+  ]);
+  await server.close();
+});
+
+test('a base travels with its flow, and never overwrites a local one', async ({ page }) => {
+  const fileWith = (id: string, text: string) => ({
+    ...fileOf(
+      chainOf(
+        [
+          { id: 'find', kind: 'knowledge', inputs: { query: 'leave' }, config: { knowledgeBaseId: 'hr' } },
+          output({ text: '{{find.context}}' }),
+        ],
+        { id, name: id },
+      ),
+    ),
+    knowledge: [{ id: 'hr', name: 'HR', files: [{ name: 'hr.md', chunks: [{ text }] }] }],
+  });
+  await trustImports(page);
+  const first = fileWith('first', 'Leave is ten days.');
+  await openInPage(page, first);
+  const address = page.url();
+  await openInPage(page, fileWith('second', 'Leave is twenty days.'));
+  await openInPage(page, fileWith('third', 'Leave is twenty days.'));
+  await button(page, 'Run').click();
+  await expect(page.getByText('Leave is twenty days.').first()).toBeVisible();
+  await openKnowledge(page);
+  await expect(page.getByRole('tabpanel', { name: 'Knowledge' }).getByRole('listitem')).toHaveText([
+    /^HRKeyword/,
+    /^HR 2/,
+  ]);
+  await button(page, 'Close').click();
+
+  await page.goto(address);
+  await expect(page).toHaveTitle(/^first/);
+  await button(page, 'Flow menu').click();
+  await page.getByRole('menuitem', { name: /^Export/ }).click();
+  await page.getByLabel('Include the text').check();
+  const [download] = await Promise.all([page.waitForEvent('download'), button(page, 'Download').click()]);
+  expect(JSON.parse(await readFile(await download.path(), 'utf8')).knowledge).toEqual(first.knowledge);
+});

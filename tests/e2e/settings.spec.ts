@@ -1,0 +1,144 @@
+import AxeBuilder from '@axe-core/playwright';
+import { test as base, expect, type Page } from '@playwright/test';
+import { connectModel, trustImports } from '../support/connect-model.ts';
+import { chainOf, fileOf, output } from '../support/flows.ts';
+import { says, startModelServer, type ModelServer } from '../support/model-server.ts';
+import { dropFile, openInPage } from '../support/page.ts';
+
+const key = 'sk-live-5f3a9c1e7b2d';
+
+const test = base.extend<{ server: ModelServer }>({
+  async server({ page: _page }, provide) {
+    const server = await startModelServer(() => says('Hello from the server'), {
+      apiKey: key,
+      models: ['small', 'large'],
+    });
+    await provide(server);
+    await server.close();
+  },
+});
+
+const button = (page: Page, name: string) => page.getByRole('button', { name, exact: true });
+const asking = (config: object = {}) =>
+  fileOf(chainOf([{ id: 'ask', kind: 'llm', inputs: { prompt: 'Hi' }, config }, output({ text: '{{ask.response}}' })]));
+
+async function inSettings(page: Page, work: () => Promise<void>) {
+  await button(page, 'Settings').first().click();
+  await work();
+  await expect(page.getByRole('dialog')).toHaveCount(1);
+  await button(page, 'Close').click();
+}
+
+async function expectAccessible(page: Page) {
+  await page.evaluate(() => Promise.allSettled(document.getAnimations().map(({ finished }) => finished)));
+  expect((await new AxeBuilder({ page }).include('dialog').analyze()).violations).toEqual([]);
+}
+
+test('the first connection is tested, becomes the default in every tab, and answers', async ({
+  page,
+  context,
+  server,
+}) => {
+  await openInPage(page, asking());
+  const other = await context.newPage();
+  await other.goto('./');
+  await button(page, 'Demo model').click();
+  await page.getByLabel('Provider').selectOption('custom');
+  await page.getByLabel('Base URL').fill(server.baseURL);
+  await page.getByLabel('API key').fill('sk-wrong-0123456789');
+  await page.getByLabel('Model', { exact: true }).fill('large');
+  await button(page, 'Test').click();
+  await expect(page.getByRole('alert')).toContainText('refused the API key');
+  await expect(page.getByRole('alert')).not.toContainText('sk-wrong');
+
+  await page.getByLabel('API key').fill(key);
+  await page.getByLabel('Model', { exact: true }).click();
+  await expect(page.getByText('2 models to choose from.')).toBeVisible();
+  await button(page, 'Test').click();
+  await expect(page.getByText('It works: large answered')).toBeVisible();
+  await expectAccessible(page);
+  await button(page, 'Save').click();
+  await expect(button(other, 'large')).toBeVisible();
+
+  await page.reload();
+  await trustImports(page);
+  await button(page, 'Run').click();
+  await expect(page.getByText('Hello from the server').first()).toBeVisible();
+
+  await button(page, 'Settings').first().click();
+  await expect(button(page, 'Add connection')).toBeVisible();
+  await expectAccessible(page);
+  await page.getByRole('tab', { name: 'General' }).click();
+  await page.getByText('Dark', { exact: true }).click();
+  await page.getByLabel('Language').selectOption('zh');
+  await expect(page.getByRole('tab', { name: '通用', selected: true })).toBeVisible();
+  await expect(other.locator('html')).toHaveAttribute('data-theme', 'dark');
+  await expect(button(other, '设置')).toBeVisible();
+});
+
+test('a key does not follow a changed address until the user says so', async ({ page, server }) => {
+  const elsewhere = await startModelServer([says('OK')]);
+  await connectModel(page, server);
+  await button(page, 'small').click();
+  await button(page, 'Edit Test').click();
+  await page.getByLabel('Base URL').fill(elsewhere.baseURL);
+  await page.getByLabel('Model', { exact: true }).click();
+  for (const name of ['Fetch models', 'Test', 'Save']) await button(page, name).click();
+  await expect(page.getByText(`It is not sent to ${new URL(elsewhere.baseURL).origin} unless`)).toBeVisible();
+  await button(page, 'Remove the key').click();
+  await button(page, 'Test').click();
+  await expect(page.getByText('It works')).toBeVisible();
+  expect(elsewhere.allRequests.map(({ headers }) => headers.authorization)).toEqual([undefined]);
+
+  await button(page, 'Cancel').click();
+  await button(page, 'Edit Test').click();
+  await page.getByLabel('Base URL').fill(elsewhere.baseURL);
+  await button(page, 'Use the key here').click();
+  await button(page, 'Fetch models').click();
+  await expect.poll(() => elsewhere.allRequests[1]?.headers.authorization).toBe(`Bearer ${key}`);
+  await elsewhere.close();
+});
+
+test('a key kept for one tab survives its reload and reaches no other', async ({ page, context, server }) => {
+  await openInPage(page, asking());
+  await connectModel(page, server, { tabOnly: true });
+  await page.reload();
+  await trustImports(page);
+  await button(page, 'Run').click();
+  await expect(page.getByText('Hello from the server').first()).toBeVisible();
+  expect(JSON.stringify(await context.storageState({ indexedDB: true }))).not.toContain(key);
+
+  const other = await context.newPage();
+  await other.goto(page.url());
+  await button(other, 'Run').click();
+  await expect(other.getByText('This tab has no key for the connection "Test"').first()).toBeVisible();
+  expect(server.requests).toHaveLength(1);
+});
+
+test('a mapped connection outlives a rename, and once deleted fails instead of using the demo model', async ({
+  page,
+  server,
+}) => {
+  await connectModel(page, server);
+  await dropFile(page, asking({ connection: 'Theirs', model: 'their-model' }));
+  await page.getByLabel('Theirs').selectOption('Test');
+  await button(page, 'Continue').click();
+  await expect(page.getByRole('group', { name: 'ask', exact: true })).toBeVisible();
+  await inSettings(page, async () => {
+    await button(page, 'Edit Test').click();
+    await page.getByLabel('Name', { exact: true }).fill('Work');
+    await button(page, 'Save').click();
+  });
+  await trustImports(page);
+  await button(page, 'Run').click();
+  await expect(page.getByText('Hello from the server').first()).toBeVisible();
+  expect(server.requests.map(({ body }) => body.model)).toEqual(['small']);
+
+  await inSettings(page, async () => {
+    await button(page, 'Delete Work').click();
+    await expect(page.getByText('will fail until you choose another: Main')).toBeVisible();
+    await button(page, 'Delete').click();
+  });
+  await button(page, 'Run').click();
+  await expect(page.getByText('There is no connection named "Test"').first()).toBeVisible();
+});
