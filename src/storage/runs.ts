@@ -26,7 +26,7 @@ export const runs = new Table<RunRecord>('runs');
 /** The rest of a run, as JSON text, under the same id. */
 export const traces = new Table<{ id: string; ownerId: string; text: string }>('traces');
 
-export const historyBudget = 100 * 2 ** 20;
+export const historyBudget = 100_000_000;
 
 /** How much can be written before the total must be counted again. Counting after every run would grow with history. */
 let headroom = 0;

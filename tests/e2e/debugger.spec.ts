@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { expect, test, type Page } from '@playwright/test';
 import { saveFile, tabloom } from '../support/command.ts';
 import { connectModel, trustImports } from '../support/connect-model.ts';
-import { agent, chainOf, code, fileOf, input, output, tool } from '../support/flows.ts';
+import { agent, chainOf, code, fileOf, input, output, prompt, subflowOf, tool } from '../support/flows.ts';
 import { calls, says, stall, startModelServer, status } from '../support/model-server.ts';
 import { downloaded, exported, openInPage, saved, storedRecords } from '../support/page.ts';
 
@@ -48,8 +48,8 @@ test('a wrong answer is traced, forked, fixed and kept as a test, which fails fr
   await button(page, 'More actions for this run').click();
   await page.getByRole('menuitem', { name: 'Compare with the original' }).click();
   const compared = page.getByRole('dialog', { name: 'Compare runs' });
-  await expect(compared.getByRole('region', { name: 'calculate' })).toContainText('3164.625');
-  await expect(compared.getByRole('region', { name: 'get_exchange_rate' })).toHaveCount(0);
+  await expect(compared.getByRole('group', { name: 'calculate' })).toContainText('3164.625');
+  await expect(compared.getByRole('group', { name: 'get_exchange_rate' })).toHaveCount(0);
   await compared.getByRole('button', { name: 'Close' }).click();
 
   await button(page, 'Save as test').click();
@@ -182,4 +182,82 @@ test('a pin stands in for its node in a partial run, but not in a plain Run or a
   await button(page, 'Run').click();
   await expect(answer(page)).toHaveText('real');
   expect(await exported(page)).not.toContain('stand-in');
+});
+
+test('a conversation becomes a test, which a prompt edit makes stale until it is recorded again', async ({ page }) => {
+  const turns = [calls('refund', { sum: 5 }), says('Refunded.'), says('Goodbye.')];
+  const model = await startModelServer([calls('refund', { sum: 5 }), says('Done.'), ...turns, ...turns]);
+  const shop = await startModelServer(() => status(200, {}));
+  await connectModel(page, model);
+  const flow = chainOf([
+    { id: 'chat', kind: 'chat-trigger' },
+    agent(['r'], {}, { inputs: { prompt: '{{chat.message}}' } }),
+    {
+      id: 'r',
+      kind: 'http',
+      config: { method: 'POST', url: `${shop.baseURL}/responses` },
+      tool: tool('refund', { sum: 'number' }),
+    },
+    { id: 'answer', kind: 'answer', inputs: { text: '{{agent.response}}' } },
+  ]);
+  await openInPage(page, fileOf(flow));
+  const panel = page.getByRole('tabpanel').last();
+  const say = async (text: string, reply: string) => {
+    await page.getByRole('textbox', { name: 'Message', exact: true }).fill(text);
+    await page.keyboard.press('Enter');
+    await expect(panel).toContainText(reply);
+  };
+
+  await button(page, 'Run').click();
+  await say('Refund me', 'Done.');
+  await button(page, 'Regenerate').click();
+  await expect(panel).toContainText('Refunded.');
+  await expect(button(page, 'Run')).toBeVisible();
+  await say('Thanks', 'Goodbye.');
+  await expect(button(page, 'Run')).toBeVisible();
+  await button(page, 'Conversation menu').click();
+  await page.getByRole('menuitem', { name: 'Save as test' }).click();
+  await expect(page.getByRole('heading', { name: 'Turn 2: Thanks' })).toBeVisible();
+  await button(page, 'Save test').click();
+  await tab(page, 'Tests');
+  await button(page, 'Run tests').click();
+  await expect(state(page, '1 passed')).toBeVisible();
+
+  await tab(page, 'Trace');
+  await span(page, 'agent').click();
+  await page.getByRole('textbox', { name: 'System prompt' }).fill('Be kind.');
+  await button(page, 'Publish').click();
+  await page.getByRole('dialog').getByRole('button', { name: 'Run tests' }).click();
+  await expect(page.getByRole('dialog')).toContainText('0 passed, 0 failed, 1 stale');
+  await button(page, 'Show tests').click();
+  await button(page, 'Record again').click();
+  await expect(state(page, '1 passed')).toBeVisible();
+  await button(page, 'Run tests').click();
+  await expect(state(page, '1 passed')).toBeVisible();
+  expect([model.requests.length, shop.requests.length]).toEqual([8, 1]);
+  await Promise.all([model.close(), shop.close()]);
+});
+
+test('Run leads to a problem, and asks for a subflow’s typed fields', async ({ page }) => {
+  const double = code('double', 'return inputs.n * 2', { inputs: { n: '{{start.n}}' } });
+  await openInPage(
+    page,
+    fileOf(
+      subflowOf('twice', [{ name: 'n', type: 'number' }], [double], { result: '{{double}}' }, { published: false }),
+    ),
+  );
+  await button(page, 'Run').click();
+  const field = page.getByRole('dialog').getByRole('textbox', { name: 'n', exact: true });
+  await field.fill('many');
+  await field.press('Enter');
+  await expect(field).toHaveAttribute('aria-invalid', 'true');
+  await field.fill('21');
+  await field.press('Enter');
+  await expect(answer(page)).toContainText('42');
+
+  await openInPage(page, fileOf(chainOf([prompt('greet', '{{nobody}}')])));
+  await expect(page.getByRole('treeitem')).toHaveCount(0);
+  await button(page, 'Run').click();
+  await expect(page.getByRole('textbox', { name: 'Node name' })).toHaveValue('greet');
+  await expect(page.getByRole('status').filter({ hasText: 'Fix this before running' })).toBeVisible();
 });

@@ -66,7 +66,7 @@ function Row({ row }: { row: ComparedRow }): ReactNode {
   const [showsDiff, setShowsDiff] = useState(row.long === true);
   const [before = '', after = ''] = row.texts;
   return (
-    <section aria-label={row.title} className="flex shrink-0 flex-col gap-1.5">
+    <div role="group" aria-label={row.title} className="flex shrink-0 flex-col gap-1.5">
       <div className="flex h-6 items-center gap-2">
         <h3 className="truncate font-medium">{row.title}</h3>
         {differs(row) && <Badge tone="warning">{t('differs')}</Badge>}
@@ -96,6 +96,6 @@ function Row({ row }: { row: ComparedRow }): ReactNode {
           ))}
         </div>
       )}
-    </section>
+    </div>
   );
 }

@@ -41,7 +41,7 @@ export function summarize({ id, file, trace, result, recording }: PageRun): Omit
     family: recording.family ?? id,
     changed: recording.entries.some(({ changes }) => changes),
     asked,
-    answered,
+    answered: answered.replaceAll('**', ''),
     startedAt: trace.spans.get(rootSpan)!.startedAt,
     durationMs: result?.durationMs,
     tokens: result?.usage?.total_tokens,

@@ -29,7 +29,7 @@ export async function createTest(runIds: string[]): Promise<void> {
     turns: packTurns(turns),
   });
   if (saved)
-    toast(t('saved', { name: saved.name }), {
+    toast(t('saved'), {
       tone: 'success',
       action: { label: t('show'), onSelect: () => showDrawer('tests') },
     });

@@ -15,7 +15,7 @@ export const t = defineMessages('tests', {
   stop: ['Stop', '停止'],
   edit: ['Edit checks', '编辑检查项'],
   recordAgain: ['Record again', '重新录制'],
-  recorded: ['Recorded “{name}” again.', '已重新录制“{name}”。'],
+  recorded: ['The test has a new recording.', '测试已重新录制。'],
   showTrace: ['Show trace', '查看追踪'],
   delete: ['Delete', '删除'],
   deleted: ['Test deleted.', '测试已删除。'],
@@ -48,7 +48,7 @@ export const t = defineMessages('tests', {
   ],
   save: ['Save test', '保存测试'],
   cancel: ['Cancel', '取消'],
-  saved: ['Saved the test “{name}”.', '已保存测试“{name}”。'],
+  saved: ['Test saved.', '测试已保存。'],
   show: ['Show', '查看'],
   gone: [
     'A run of this test is no longer in history. Run it again, then save it.',

@@ -67,7 +67,7 @@ export async function runTests(
       run.recording = { way: live ? 'run' : 'replay', ...last.recording };
     }
     const keeps = mode === 'record' && recorded && currentFlow().tests?.includes(data);
-    if (keeps) toast(t('recorded', { name: test.name }));
+    if (keeps) toast(t('recorded'));
     return show(keeps ? putTest({ ...test, turns: packTurns(recorded) }, data) : data, {
       verdict,
       breaches,

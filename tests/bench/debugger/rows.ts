@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { chromium, type Page } from '@playwright/test';
+import { chromium, type CDPSession, type Page } from '@playwright/test';
 import sirv from 'sirv';
 import { chromeArgs, chromePath } from '../../support/browser.ts';
 import { saveFile, saveFlows, scratch, tabloom } from '../../support/command.ts';
@@ -57,35 +57,62 @@ async function begin(page: Page, flow: object) {
 }
 
 /** Presses Run or Stop inside the page, and gives the milliseconds until a frame has drawn the state. */
-const press = (page: Page, name: string, state: string) =>
+const press = (page: Page, name: string, state: string, times = 1) =>
   page.evaluate(`(async () => {
     const status = () => document.querySelector('[role=tabpanel] [role=status]');
-    const before = status();
     const frame = () => new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
     const button = () => [...document.querySelectorAll('header button')].find((each) => each.textContent === '${name}');
-    while (!button()) await frame();
-    const start = performance.now();
-    button().click();
-    do await frame();
-    while (status()?.textContent !== '${state}' || ('${name}' === 'Run' && status() === before));
+    let start;
+    for (let time = 0; time < ${times}; time++) {
+      while (!button()) await frame();
+      const before = status();
+      start = performance.now();
+      button().click();
+      do await frame();
+      while (status()?.textContent !== '${state}' || ('${name}' === 'Run' && status() === before));
+    }
     return performance.now() - start;
   })()`) as Promise<number>;
 
-async function heap(page: Page): Promise<Row> {
+async function heap(page: Page): Promise<Row[]> {
   const session = await page.context().newCDPSession(page);
   await begin(
     page,
     chainOf([code('make', 'return "x".repeat(20000) + Math.random()'), output({ size: '{{make.length}}' })]),
   );
   const after = async (runs: number) => {
-    for (let run = 0; run < runs; run++) await press(page, 'Run', 'Succeeded');
+    await press(page, 'Run', 'Succeeded', runs);
     await page.waitForFunction('navigator.locks.query().then(({ held }) => held.length === 0)');
     await session.send('HeapProfiler.collectGarbage');
-    return (await session.send('Runtime.getHeapUsage')).usedSize / 1e6;
+    const all = (await session.send('Runtime.getHeapUsage')).usedSize / 1e6;
+    return { all, data: all - (await codeBytes(session)) / 1e6 };
   };
   const [early, late] = [await after(19), await after(180)];
-  const target = { text: 'within 10%', met: late <= early * 1.1 };
-  return { work: 'Heap after 200 runs', unit: 'MB', tabloom: late, floors: { 'after 20': early }, target };
+  return (['all', 'data'] as const).map((part) => ({
+    work: `Heap after 200 runs${part === 'data' ? ', less compiled code' : ''}`,
+    unit: 'MB',
+    tabloom: late[part],
+    floors: { 'after 20': early[part] },
+    target: { text: 'within 10%', met: late[part] <= early[part] * 1.1 },
+  }));
+}
+
+/** V8 keeps the machine code for hot functions on the heap, and goes on making it for hundreds of runs. */
+async function codeBytes(session: CDPSession) {
+  let text = '';
+  const add = ({ chunk }: { chunk: string }) => (text += chunk);
+  session.on('HeapProfiler.addHeapSnapshotChunk', add);
+  await session.send('HeapProfiler.takeHeapSnapshot');
+  session.off('HeapProfiler.addHeapSnapshotChunk', add);
+  const { snapshot, nodes } = JSON.parse(text);
+  const {
+    node_fields: fields,
+    node_types: [types],
+  } = snapshot.meta;
+  let bytes = 0;
+  for (let at = 0; at < nodes.length; at += fields.length)
+    if (types[nodes[at]] === 'code') bytes += nodes[at + fields.indexOf('self_size')];
+  return bytes;
 }
 
 async function stop(page: Page, work: string, flow: object): Promise<Row> {
@@ -107,7 +134,7 @@ export async function rows(): Promise<Row[]> {
   await once(server.listen(0, '127.0.0.1'), 'listening');
   const browser = await chromium.launch({ executablePath: chromePath(), args: chromeArgs });
   const baseURL = `http://127.0.0.1:${(server.address() as AddressInfo).port}/`;
-  const visit = async (measure: (page: Page) => Promise<Row>) => {
+  const visit = async <T>(measure: (page: Page) => Promise<T>) => {
     const page = await browser.newPage({ baseURL, locale: 'en-US', serviceWorkers: 'block' });
     await trustImports(page);
     return measure(page).finally(() => page.close());
@@ -117,7 +144,7 @@ export async function rows(): Promise<Row[]> {
   busy.nodes.push(endless);
   try {
     return [
-      await visit(heap),
+      ...(await visit(heap)),
       await visit((page) => stop(page, 'endless code', chainOf([endless]))),
       await visit((page) => stop(page, 'a loop of 100,000 items', busy)),
       ...(await command()),
