@@ -75,7 +75,10 @@ function ToastCard({ id, message, tone = 'neutral', action, durationMs }: Toast)
   );
 }
 
-const raise = (element: HTMLElement | null): void => element?.showPopover();
+/** When the whole page renders anew, the dialog that it was to move into is already gone. */
+function raise(element: HTMLElement | null): void {
+  if (element?.isConnected) element.showPopover();
+}
 
 /** Render it once. It moves into the topmost dialog, outside which nothing can be clicked. */
 export function ToastHost(): ReactNode {
