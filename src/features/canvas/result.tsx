@@ -26,16 +26,17 @@ export function Result({ id, name }: { id: string; name: string }): ReactNode {
   const draft = useDraft(id);
   const ending = useRunValue(run, ({ trace }) => trace.nodes.get(id)?.ending);
   const demo = useRunValue(run, ({ trace }) => trace.demo);
-  const values = ending?.status === 'succeeded' && isObject(ending.output) ? Object.entries(ending.output) : [];
-  if (!draft && values.length === 0) return null;
+  const output = ending?.status === 'succeeded' && isObject(ending.output) ? ending.output : {};
+  // Keyed by place, so that a draft's Markdown carries on as the output's instead of being parsed anew.
+  const values: [string, Json][] = draft ? [['', draft]] : Object.entries(output);
+  if (values.length === 0) return null;
   return (
     <div className="border-t">
       <div role="group" aria-label={t('resultOf', { name })} tabIndex={0} className="card-result nodrag nowheel">
-        {draft && <Value value={draft} streaming />}
-        {values.slice(0, mostValues).map(([key, value]) => (
-          <div key={key}>
+        {values.slice(0, mostValues).map(([key, value], index) => (
+          <div key={index}>
             {values.length > 1 && <div className="text-xs text-faint">{key}</div>}
-            <Value value={value} />
+            <Value value={value} streaming={Boolean(draft)} />
           </div>
         ))}
         {values.length > mostValues && t('more', { count: values.length - mostValues })}

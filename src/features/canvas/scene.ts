@@ -1,4 +1,5 @@
-import type { Plan } from '../../core/flow/plan.ts';
+import { portsOf } from '../../core/flow/edits/ports.ts';
+import type { Plan, PlanNode } from '../../core/flow/plan.ts';
 import type { Edge } from '../../core/flow/types.ts';
 import { currentProgram, useAnalysis } from '../editor/analysis.ts';
 import { docksOf, roomFor, type Chip } from './docks.ts';
@@ -64,10 +65,25 @@ function build(plan: Plan): Scene {
   return { plan, cards, links: [...links.values()], hosts };
 }
 
+/** Typing in a node changes nothing of where things are, and must stay quick in a large flow. */
+function sameShape(before: Plan, after: Plan): boolean {
+  const shapeOf = (planNode: PlanNode): string => {
+    const { id, kind, position, uses } = planNode.node;
+    return JSON.stringify([id, kind, position, uses, planNode.step, portsOf(planNode)]);
+  };
+  const unchanged = (planNode: PlanNode): boolean => {
+    const earlier = before.nodes[planNode.index]!;
+    return earlier.node === planNode.node || shapeOf(earlier) === shapeOf(planNode);
+  };
+  return (
+    before.flow.edges === after.flow.edges && before.nodes.length === after.nodes.length && after.nodes.every(unchanged)
+  );
+}
+
 export function currentScene(): Scene {
   const plan = currentProgram().main;
   if (scene?.plan.flow.id !== plan.flow.id) measured.clear();
-  if (scene?.plan !== plan) scene = build(plan);
+  if (scene?.plan !== plan) scene = scene && sameShape(scene.plan, plan) ? { ...scene, plan } : build(plan);
   return scene;
 }
 

@@ -132,7 +132,8 @@ test('whatever is extracted from a random graph, the same steps run and give the
     try {
       file = extract(main, ...steps.flatMap(({ chosen }, index) => (chosen ? `n${index}` : [])));
     } catch (error) {
-      return expect(error).toBeInstanceOf(FlowError);
+      expect(error).toBeInstanceOf(FlowError);
+      return;
     }
     extracted++;
     for (const value of [0, 2, 9]) await expectSameRun(main, file, { total: value });
