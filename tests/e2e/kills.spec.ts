@@ -18,6 +18,7 @@ async function launch(profile: string) {
     '--remote-debugging-port=0',
     `--user-data-dir=${profile}`,
     '--lang=en-US',
+    '--window-size=1440,900',
   ];
   const child = spawn(chromePath(), [...chromeArgs, ...flags, 'about:blank'], { detached: true, stdio: 'pipe' });
   const ended = once(child, 'exit');
@@ -35,6 +36,7 @@ async function launch(profile: string) {
       void ended.then(() => reject(new Error(`The browser ended: ${log}`)));
     });
     const [context] = (await chromium.connectOverCDP(endpoint)).contexts();
+    context.setDefaultTimeout(30_000);
     return { page: context.pages()[0] ?? (await context.newPage()), kill };
   } catch (error) {
     await kill();

@@ -13,7 +13,7 @@ import { useSaveState } from './save-state.ts';
 export function FlowTitle(): ReactNode {
   const id = useFlow((flow) => flow.id);
   return (
-    <div className="flex min-w-0 items-center gap-1">
+    <div className="flex min-w-24 items-center gap-1 overflow-hidden p-0.5">
       <NameInput key={id} />
       <FlowMenu />
       <SaveStatus />
