@@ -28,7 +28,7 @@ export function draftOf({ secret, ...connection }: SavedConnection): Draft {
 }
 
 export function nameFor({ id, label }: Preset, others: SavedConnection[]): string {
-  return freeName(id === 'custom' ? t('model') : label, others);
+  return freeName(id === 'custom' ? t('myServer') : label, others);
 }
 
 export function hasSecret({ key, headers }: Draft): boolean {

@@ -35,6 +35,7 @@ export const t = defineMessages('settings', {
   editConnection: ['Edit connection', '编辑连接'],
   provider: ['Provider', '服务商'],
   otherProvider: ['Other (OpenAI-compatible)', '其他（OpenAI 兼容）'],
+  myServer: ['My server', '我的服务'],
   baseURL: ['Base URL', '接口地址'],
   badAddress: [
     'Write a whole address, such as https://api.example.com/v1.',

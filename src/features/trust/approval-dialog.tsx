@@ -23,7 +23,7 @@ export function Approvals(_props: { onClose: () => void }): ReactNode {
   return (
     <aside
       aria-label={t('approveTitle', { tool: first.request.tool })}
-      className="fixed top-14 left-1/2 z-40 -translate-x-1/2"
+      className="fixed top-2 left-1/2 z-40 -translate-x-1/2"
     >
       <Button variant="primary" icon={Hand} className="shadow-float" onClick={() => setPutAside(undefined)}>
         {t('waiting', { count: queue.length })}

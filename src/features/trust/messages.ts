@@ -11,7 +11,7 @@ export const t = defineMessages('trust', {
   noHosts: ['None', '无'],
   thisSite: ['{origin} (this page’s own site)', '{origin}（本页面所在站点）'],
   anyHost: ['Any address, chosen while it runs', '任意地址，在运行时决定'],
-  anyHostBy: ['By {nodes}', '由 {nodes} 决定'],
+  anyHostBy: ['In {nodes}', '见节点{nodes}'],
   viaRelay: ['Through your relay {address}', '经由你的中转 {address}'],
   connections: ['Your model connections', '你的模型连接'],
   credentials: ['Your credentials', '你的凭据'],

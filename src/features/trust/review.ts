@@ -47,7 +47,7 @@ async function describe(reach: Reach): Promise<Omit<Findings, 'subflows'>> {
     const name = origin === location.origin ? t('thisSite', { origin }) : origin;
     return { name, detail: relay && t('viaRelay', relay) };
   };
-  const nodes = [...reach.openEnded].join(', ');
+  const nodes = [...reach.openEnded].map((name) => t('quoted', { name })).join(', ');
   const models = [...reach.connections].flatMap(
     (name) => (name ? findConnection(connections, name) : defaultConnection) ?? [],
   );

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import MiniSearch from 'minisearch';
 import { stemmer } from 'stemmer';
-import { indexFile } from '../../../src/adapters/knowledge/indexed-file.ts';
+import { indexFile, withVectors } from '../../../src/adapters/knowledge/indexed-file.ts';
 import { search } from '../../../src/adapters/knowledge/search.ts';
 import { race, type Row } from '../row.ts';
 
@@ -24,6 +24,24 @@ function miniSearch(chunks: { id: number; text: string }[]) {
   const index = new MiniSearch({ fields: ['text'], processTerm });
   index.addAll(chunks);
   return index;
+}
+
+/** Without the request that embeds the query. */
+async function hybridRow(file: ReturnType<typeof indexFile>): Promise<Row> {
+  const kinds = Array.from({ length: 50 }, (_, kind) =>
+    Float32Array.from({ length: 768 }, (_, at) => Math.sin(kind * at + 1)),
+  );
+  const embedded = withVectors(
+    file,
+    'm',
+    file.chunks.map((_, index) => kinds[index % kinds.length]),
+  );
+  const vector = { model: 'm', values: kinds[0] };
+  const { ours } = await race(
+    { ours: () => search([embedded], { query, topK: 4, vector }) },
+    { check: (hits) => assert.ok(hits.some(({ text }) => text.endsWith('needle'))) },
+  );
+  return { work: 'Hybrid query over 20,000 chunks of 768 dimensions', tabloom: ours };
 }
 
 export async function rows(): Promise<Row[]> {
@@ -53,6 +71,7 @@ export async function rows(): Promise<Row[]> {
         target: count === 20_000 ? { text: 'under 20 ms', met: asking.ours < 20 } : 2,
       },
     );
+    if (count === 20_000) found.push(await hybridRow(file));
   }
   return found;
 }
