@@ -33,7 +33,7 @@ let headroom = 0;
 
 export async function putRun(summary: Omit<RunRecord, 'bytes'>, text: string): Promise<void> {
   const { id, ownerId } = summary;
-  const bytes = new Blob([text]).size;
+  const bytes = new TextEncoder().encode(text).length;
   await write([runs.name, traces.name], async (transaction) => {
     const current = await transaction(runs).get(id);
     await putNext(transaction(runs), { ...summary, bytes, starred: current?.starred }, current);

@@ -223,7 +223,16 @@ test('a conversation becomes a test, which a prompt edit makes stale until it is
   await button(page, 'Run tests').click();
   await expect(state(page, '1 passed')).toBeVisible();
 
-  await tab(page, 'Trace');
+  await saved(page);
+  await tab(page, 'History');
+  await expect(history(page)).toHaveText([/Thanks.*Succeeded/, /Succeeded/, /Succeeded/]);
+  await page.reload();
+  await runWay(page, 'Show run history');
+  await history(page).getByRole('button', { name: 'Thanks' }).click();
+  await button(page, 'Replay').click();
+  await expect(panel.getByText('Replay', { exact: true })).toHaveCount(2);
+  await expect(answer(page)).toHaveText('Goodbye.');
+
   await span(page, 'agent').click();
   await page.getByRole('textbox', { name: 'System prompt' }).fill('Be kind.');
   await button(page, 'Publish').click();

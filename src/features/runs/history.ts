@@ -9,7 +9,7 @@ import { parseRun, serializeRun, summarize } from './stored-run.ts';
 const checkpointMs = 1000;
 /** Past this, the write itself is long enough to delay Stop, so a run is next stored when it has ended. */
 const mostCheckpointSpans = 5000;
-/** Lets the page draw a run's end before the work of storing it. */
+/** Lets the page draw a run's beginning or end before the work of storing it. */
 const drawMs = 30;
 
 /** Runs of this tab whose last state is not stored yet. */
@@ -30,6 +30,7 @@ async function saveUntil(run: PageRun, ending: Promise<void>): Promise<void> {
   const save = async (): Promise<void> => putRun(summarize(run), await serializeRun(run));
   const pause = (ms: number): Promise<void> => new Promise((resolve) => setTimeout(resolve, ms));
   let savedSpans = 0;
+  await pause(drawMs);
   while (!run.result) {
     const began = performance.now();
     const { size } = run.trace.spans;

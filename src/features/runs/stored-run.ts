@@ -1,7 +1,7 @@
 import { DeltaReader, DeltaWriter } from '../../adapters/recording/delta.ts';
 import { packSpan, unpackSpan, type PackedSpan } from '../../adapters/recording/pack-trace.ts';
 import { packEntry, unpackEntry, type PackedEntry } from '../../adapters/recording/pack.ts';
-import { answerText } from '../../core/agent/conversation.ts';
+import { answerText, type Turn } from '../../core/agent/conversation.ts';
 import { rootSpan } from '../../core/engine/events.ts';
 import type { RunResult } from '../../core/engine/run.ts';
 import { Trace } from '../../core/engine/trace.ts';
@@ -12,11 +12,11 @@ import type { RunRecord } from '../../storage/runs.ts';
 import { withoutSecrets } from '../settings/without-secrets.ts';
 import { PageRun, type Recording } from './store.ts';
 
-/** The first line of a stored run. One line follows for each entry, each carried entry and each span. */
+/** The first line of a stored run. One follows for each entry, carried entry, earlier turn and span. */
 interface Head {
   file: FlowFile;
   recording: Omit<Recording, 'entries' | 'carried'>;
-  counts: [entries: number, carried: number];
+  counts: [entries: number, carried: number, turns: number];
   result: RunResult | undefined;
   savedAt: number;
 }
@@ -63,18 +63,22 @@ export async function serializeRun({
   recording: { entries, carried, ...recording },
 }: PageRun): Promise<string> {
   const writer = new DeltaWriter();
-  const counts: Head['counts'] = [entries.length, carried.length];
-  // The conversation is in `recording.start` already.
+  const { conversation } = recording.start;
+  const turns = conversation?.turns ?? [];
+  const counts: Head['counts'] = [entries.length, carried.length, turns.length];
   const head: Head = {
     file,
-    recording,
+    recording: {
+      ...recording,
+      start: { ...recording.start, conversation: conversation && { ...conversation, turns: [] } },
+    },
     counts,
     result: result && { ...result, conversation: undefined },
     savedAt: Date.now(),
   };
   const lines: string[] = [];
   let sliceEnd = performance.now() + sliceMs;
-  for (const part of [head, ...entries, ...carried, ...trace.spans.values()]) {
+  for (const part of [head, ...entries, ...carried, ...turns, ...trace.spans.values()]) {
     const packed = 'effect' in part ? packEntry(part, writer) : 'key' in part ? packSpan(part, writer) : part;
     lines.push(JSON.stringify(withoutSecrets(packed)));
     // A hidden tab's timers are slow, and it has nothing to draw.
@@ -90,9 +94,10 @@ export function parseRun(id: string, text: string): PageRun {
   const [head, ...parts] = text.split('\n').map((line): unknown => JSON.parse(line));
   const { file, recording, counts, result, savedAt } = head as Head;
   const reader = new DeltaReader();
-  const [entries = [], carried = []] = counts.map((count) =>
-    parts.splice(0, count).map((part) => unpackEntry(part as PackedEntry, reader)),
-  );
+  const [entries = [], carried = []] = counts
+    .slice(0, 2)
+    .map((count) => parts.splice(0, count).map((part) => unpackEntry(part as PackedEntry, reader)));
+  if (recording.start.conversation) recording.start.conversation.turns = parts.splice(0, counts[2]) as Turn[];
   const spans = parts.map((part) => unpackSpan(part as PackedSpan, reader));
   const keys = new Set(spans.map(({ key }) => key));
   for (const span of spans) {
