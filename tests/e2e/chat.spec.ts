@@ -190,6 +190,19 @@ test('a turn goes on while another flow is open, and a second tab adds to it', a
   expect(lastAsked()).toEqual(['Serve C1', 'One', 'Late.', 'Two']);
 });
 
+test('the trace tells of dropped history, and of an adjusted request without a countdown', async ({ page }) => {
+  const refusal = status(400, "Unsupported parameter: 'temperature' is not supported with this model.");
+  server.script([says('A long first answer.'), refusal, says('Second.')]);
+  await openChat(page, chatFlow([], { historyTokens: 1, temperature: 0.2 }));
+  await send(page, 'One');
+  await expect(answers(page)).toHaveText(['A long first answer.']);
+  await send(page, 'Two');
+  await expect(answers(page).last()).toHaveText('Second.');
+  await expect(span(page, /^agent/)).toContainText('2 earlier messages were dropped');
+  await expect(span(page, /^Iteration 1/)).toContainText('refused temperature');
+  await expect(span(page, /^Iteration 1/)).not.toContainText(/Waited|Trying again/);
+});
+
 test('a flow with a problem keeps the message and leads to the problem', async ({ page }) => {
   await openInPage(page, chatFlow([], {}, '{{nobody.text}}'));
   await button(page, 'Chat').click();

@@ -15,7 +15,7 @@ export const t = defineMessages('batch', {
   rows_one: ['1 row', '1 行'],
   encoding: ['Encoding', '编码'],
   titles: ['Left out above the header: {text}', '已忽略表头上方的内容：{text}'],
-  chatMessage: ['Chat message', '对话消息'],
+  chatMessage: ['Chat message', '聊天消息'],
   noColumn: ['No column', '不使用列'],
   byDefault: ['No column ({value})', '不使用列（{value}）'],
   unnamedColumn: ['Column {number}', '第 {number} 列'],

@@ -16,10 +16,8 @@ function inSession<T>(access: (storage: Storage) => T): T | undefined {
 export const useRunningBatches = create<readonly string[]>(() => []);
 useRunningBatches.subscribe((ids) => inSession((storage) => storage.setItem(key, ids.join(' '))));
 
-let cutOff = inSession((storage) => storage.getItem(key)?.split(' ').filter(Boolean)) ?? [];
-
 /** Goes on with the batches that a reload cut off. */
 export function resumeBatches(): void {
+  const cutOff = inSession((storage) => storage.getItem(key)?.split(' ').filter(Boolean)) ?? [];
   for (const id of cutOff) attempt(async () => (await import('./run-batch.ts')).resumeBatch(id));
-  cutOff = [];
 }

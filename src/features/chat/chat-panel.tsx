@@ -20,7 +20,7 @@ export function ChatPanel(): ReactNode {
   const transcript = transcriptOf(flowId, chosen ?? latest);
   return (
     <>
-      <Header all={all} transcript={transcript} />
+      {all.length > 0 && <Header all={all} transcript={transcript} />}
       <Fragment key={transcript.id}>
         <TurnList transcript={transcript} />
         <Composer transcript={transcript} />

@@ -68,13 +68,7 @@ export function Header({ all, transcript }: { all: ConversationRecord[]; transcr
   ];
   const title = current?.title ?? t('newConversation');
   const trigger = (
-    <Button
-      variant="ghost"
-      size="sm"
-      className="min-w-0 shrink"
-      aria-label={t('switch', { title })}
-      disabled={all.length === 0}
-    >
+    <Button variant="ghost" size="sm" className="min-w-0 shrink" aria-label={t('switch', { title })}>
       <span className="truncate">{title}</span>
       <ChevronDown className="size-3" />
     </Button>

@@ -47,7 +47,7 @@ interface NoteProps {
 
 function Note({ icon: Icon, label, className = 'text-muted', children }: NoteProps): ReactNode {
   return (
-    <div className={`flex h-[18px] items-center gap-1.5 text-xs ${className}`} title={label}>
+    <div style={{ height: notePx }} className={`flex items-center gap-1.5 text-xs ${className}`} title={label}>
       <Icon className="mx-px size-3 opacity-70" role={label && 'img'} aria-label={label} />
       <span className="truncate">{children}</span>
     </div>
@@ -65,61 +65,55 @@ export function WaitText({ wait: { at, ms, cause }, live }: { wait: Wait; live: 
     : t('retried', { time: formatDuration(ms), cause: describeFailure(cause) });
 }
 
-/** What happened in a span, a line each. `SpanDetails` has the whole of it. */
-export function Notes({ span, running }: { span: SpanRecord; running: boolean }): ReactNode {
+export const notePx = 18;
+
+type Line = (running: boolean) => NoteProps;
+
+const code = 'font-mono text-muted';
+const warn = 'text-warning';
+
+/** What happened in a span, a line each. They are worded only when drawn, since every row needs their number. */
+export function linesOf(span: SpanRecord): Line[] {
   const { subject, inputs, ending, reasoning, text, logs, waits, warnings, trimmed, children } = span;
   const called = subject.role === 'tool' || subject.role === 'item';
-  const code = 'font-mono text-muted';
-  return (
-    <>
-      {trimmed && <Note icon={Scissors}>{t('dropped', { count: trimmed.length })}</Note>}
-      {waits.slice(-mostLines).map((wait, index) => (
-        <Note
-          key={`${wait.at} ${index}`}
-          icon={wait.ms ? Timer : Info}
-          className={wait.ms ? 'text-warning' : undefined}
-        >
-          <WaitText wait={wait} live={running} />
-        </Note>
-      ))}
-      {reasoning && (
-        <Note icon={Brain} label={t('reasoning')}>
-          {running && !text ? reasoning.slice(-50) : preview(reasoning)}
-        </Note>
-      )}
-      {text.length > 0 && (children.length > 0 || ending?.status !== 'succeeded') && (
-        <Note icon={MessageSquareText} label={t('text')}>
-          {preview(text)}
-        </Note>
-      )}
-      {called && inputs && (
-        <Note icon={ArrowRight} label={t('arguments')} className={code}>
-          {preview(inputs)}
-        </Note>
-      )}
-      {logs.slice(0, mostLines).map((log, index) => (
-        <Note key={index} icon={Terminal} label={t('console')} className={code}>
-          {preview(log.text)}
-        </Note>
-      ))}
-      {logs.length > mostLines && <Note icon={Terminal}>{t('moreLines', { count: logs.length - mostLines })}</Note>}
-      {called && ending?.status === 'succeeded' && (
-        <Note icon={CornerDownLeft} label={t('result')} className={code}>
-          {preview(resultOf(span))}
-        </Note>
-      )}
-      {warnings.map((warning, index) => (
-        <Note key={index} icon={TriangleAlert} className="text-warning">
-          {describeFailure(warning)}
-        </Note>
-      ))}
-      {ending?.error && (subject.role !== 'iteration' || children.length === 0) && (
-        <Note icon={CircleX} className="text-danger">
-          {describeFailure(ending.error)}
-        </Note>
-      )}
-    </>
-  );
+  const succeeded = ending?.status === 'succeeded';
+  const lines: Line[] = [];
+  if (trimmed) lines.push(() => ({ icon: Scissors, children: t('dropped', { count: trimmed.length }) }));
+  for (const wait of waits.slice(-mostLines)) {
+    const look = wait.ms ? { icon: Timer, className: warn } : { icon: Info };
+    lines.push((running) => ({ ...look, children: <WaitText key={wait.at} wait={wait} live={running} /> }));
+  }
+  if (reasoning)
+    lines.push((running) => ({
+      icon: Brain,
+      label: t('reasoning'),
+      children: running && !text ? reasoning.slice(-50) : preview(reasoning),
+    }));
+  // The text of a last iteration is the answer, which shows elsewhere.
+  if (text && (children.length > 0 || !succeeded))
+    lines.push(() => ({ icon: MessageSquareText, label: t('text'), children: preview(text) }));
+  if (called && inputs)
+    lines.push(() => ({ icon: ArrowRight, label: t('arguments'), className: code, children: preview(inputs) }));
+  for (const log of logs.slice(0, mostLines))
+    lines.push(() => ({ icon: Terminal, label: t('console'), className: code, children: preview(log.text) }));
+  if (logs.length > mostLines)
+    lines.push(() => ({ icon: Terminal, children: t('moreLines', { count: logs.length - mostLines }) }));
+  if (called && succeeded)
+    lines.push(() => ({
+      icon: CornerDownLeft,
+      label: t('result'),
+      className: code,
+      children: preview(resultOf(span)),
+    }));
+  for (const warning of warnings)
+    lines.push(() => ({ icon: TriangleAlert, className: warn, children: describeFailure(warning) }));
+  if (ending?.error && (subject.role !== 'iteration' || children.length === 0))
+    lines.push(() => ({ icon: CircleX, className: 'text-danger', children: describeFailure(ending.error!) }));
+  return lines;
+}
+
+export function Notes({ span, running }: { span: SpanRecord; running: boolean }): ReactNode {
+  return linesOf(span).map((line, index) => <Note key={index} {...line(running)} />);
 }
 
 /** A call's output without what a model has no use for, such as HTTP headers. */

@@ -4,7 +4,7 @@ import { useRunValue } from '../runs/hooks.ts';
 import type { PageRun } from '../runs/store.ts';
 import { useIsLive } from './live.ts';
 import { t } from './messages.ts';
-import { SpanRow, type Scale } from './span-row.tsx';
+import { rowHeight, SpanRow, type Scale } from './span-row.tsx';
 import { outward, visibleRows } from './spans.ts';
 
 interface SpanListProps {
@@ -24,10 +24,10 @@ export function SpanList({ run, selected, onSelect, scale, className }: SpanList
   const id = useId();
   const scroller = useRef<HTMLDivElement>(null);
   const live = useIsLive(run);
-  const size = useRunValue(run, ({ trace }) => trace.spans.size);
+  const version = useRunValue(run, () => run.version);
   const [toggled, setToggled] = useState<ReadonlyMap<string, boolean>>(new Map());
   const toggle = useCallback((key: string, open: boolean) => setToggled((all) => new Map(all).set(key, open)), []);
-  const rows = useMemo(() => (size ? visibleRows(run.trace, toggled) : []), [run, size, toggled]);
+  const rows = useMemo(() => (version === undefined ? [] : visibleRows(run.trace, toggled)), [run, version, toggled]);
   const current = useMemo(() => (selected ? rows.findIndex(({ key }) => key === selected) : -1), [rows, selected]);
 
   // oxlint-disable-next-line react/incompatible-library -- the page is not built with React Compiler
@@ -35,7 +35,7 @@ export function SpanList({ run, selected, onSelect, scale, className }: SpanList
     count: rows.length,
     getScrollElement: () => scroller.current,
     getItemKey: useCallback((index: number) => rows[index]!.key, [rows]),
-    estimateSize: () => 36,
+    estimateSize: (index) => rowHeight(run.trace.spans.get(rows[index]!.key)!),
     // Assistive technology needs the selected row even when it is scrolled away.
     rangeExtractor: useCallback(
       (range: Parameters<typeof defaultRangeExtractor>[0]) =>
@@ -43,7 +43,8 @@ export function SpanList({ run, selected, onSelect, scale, className }: SpanList
       [current],
     ),
     overscan: 8,
-    useFlushSync: false,
+    paddingStart: 4,
+    paddingEnd: 4,
   });
 
   const [unfolded, setUnfolded] = useState<string>();
@@ -51,15 +52,17 @@ export function SpanList({ run, selected, onSelect, scale, className }: SpanList
     setUnfolded(selected);
     if (selected && current < 0) for (const { key } of outward(run.trace, selected).slice(1)) toggle(key, true);
   }
+  // The list gets shorter when a span's details open under it.
+  const height = virtualizer.scrollRect?.height;
   useEffect(() => {
-    if (current >= 0) virtualizer.scrollToIndex(current);
-  }, [virtualizer, current]);
+    if (current >= 0 && height) virtualizer.scrollToIndex(current);
+  }, [virtualizer, current, height]);
 
   const touched = useRef(false);
-  const following = live && !selected ? rows.length : 0;
+  const total = virtualizer.getTotalSize();
   useEffect(() => {
-    if (following > 0 && !touched.current) virtualizer.scrollToIndex(following - 1);
-  }, [virtualizer, following]);
+    if (live && !selected && !touched.current) scroller.current!.scrollTop = total;
+  }, [live, selected, total]);
 
   function navigate(event: KeyboardEvent): void {
     const row = rows[current];
@@ -103,15 +106,14 @@ export function SpanList({ run, selected, onSelect, scale, className }: SpanList
       onPointerDown={() => (touched.current = true)}
       className={`@container overflow-y-auto -outline-offset-2 [overflow-anchor:none] ${className}`}
     >
-      <div className="relative" style={{ height: virtualizer.getTotalSize() }}>
+      <div className="relative" style={{ height: total }}>
         {items.map(({ index, start }) => {
           const { key, depth, place, siblings, open } = rows[index]!;
           return (
             <div
               key={key}
               id={`${id}${index}`}
-              ref={virtualizer.measureElement}
-              data-index={index}
+
               role="treeitem"
               aria-level={depth + 1}
               aria-posinset={place}

@@ -8,7 +8,7 @@ import type { PageRun } from '../runs/store.ts';
 import { describeTokens, useCost } from './cost.ts';
 import { useSpan } from './live.ts';
 import { t } from './messages.ts';
-import { Notes } from './notes.tsx';
+import { linesOf, notePx, Notes } from './notes.tsx';
 import { titleOf } from './spans.ts';
 import { StateIcon, stateOf } from './status.tsx';
 
@@ -28,8 +28,14 @@ interface SpanRowProps {
   onToggle: (key: string, open: boolean) => void;
 }
 
+const titlePx = 24;
 const indentPx = 12;
 const deepestIndent = 10;
+
+/** Known without drawing it, so that any of 10,000 rows can be scrolled to exactly. */
+export function rowHeight(span: SpanRecord): number {
+  return titlePx + notePx * linesOf(span).length;
+}
 
 export const SpanRow = memo(function SpanRow({
   run,
@@ -65,7 +71,7 @@ export const SpanRow = memo(function SpanRow({
         {open !== undefined && <ChevronRight className={`size-3 ${open ? 'rotate-90' : ''}`} />}
       </span>
       <div className="min-w-0 flex-1">
-        <div className="flex h-6 items-center gap-1.5 text-sm">
+        <div className="flex items-center gap-1.5 text-sm" style={{ height: titlePx }}>
           <Icon className="text-muted" />
           <span
             className={`truncate ${state === 'skipped' ? 'text-faint' : subject.role === 'iteration' ? '' : 'font-medium'}`}

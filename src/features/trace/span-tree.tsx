@@ -14,7 +14,12 @@ export function SpanTree({ run }: { run: PageRun }): ReactNode {
   }
   return (
     <div className="rounded-lg border contain-content">
-      <SpanList run={run} selected={selected} onSelect={choose} className="max-h-[34vh] min-h-8 py-1" />
+      <SpanList
+        run={run}
+        selected={selected}
+        onSelect={choose}
+        className={`min-h-8 ${selected ? 'max-h-[20vh]' : 'max-h-[34vh]'}`}
+      />
       {selected && (
         <SpanDetails run={run} spanKey={selected} onClose={() => setSelected(undefined)} className="max-h-[34vh]" />
       )}
