@@ -15,7 +15,11 @@ async function expectEverything(page: Page) {
   await page.getByRole('button', { name: 'Chat', exact: true }).first().click();
   await expect(page.getByRole('tabpanel', { name: 'Chat' })).toContainText('ORD-500');
   await tab('History');
-  await expect(page.getByRole('tabpanel', { name: 'History' })).toContainText('ORD-500');
+  await page
+    .getByRole('tabpanel', { name: 'History' })
+    .getByText(/ORD-500/)
+    .first()
+    .click();
   await tab('Trace');
   await expect(page.getByRole('tabpanel', { name: 'Trace' })).toContainText('validate_order');
   await tab('Tests');
