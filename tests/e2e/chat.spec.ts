@@ -4,7 +4,7 @@ import { expect, test, type Page } from '@playwright/test';
 import { connectModel, trustImports } from '../support/connect-model.ts';
 import { agent, chainOf, codeTool, fileOf, tool } from '../support/flows.ts';
 import { calls, says, stall, startModelServer, status, throttle, type ModelServer } from '../support/model-server.ts';
-import { openInPage, saved } from '../support/page.ts';
+import { openInPage, putRecords, saved } from '../support/page.ts';
 
 const button = (page: Page, name: string) => page.getByRole('button', { name, exact: true });
 const box = (page: Page) => page.getByRole('textbox', { name: 'Message', exact: true });
@@ -201,6 +201,34 @@ test('the trace tells of dropped history, and of an adjusted request without a c
   await expect(span(page, /^agent/)).toContainText('2 earlier messages were dropped');
   await expect(span(page, /^Iteration 1/)).toContainText('refused temperature');
   await expect(span(page, /^Iteration 1/)).not.toContainText(/Waited|Trying again/);
+});
+
+test('a long conversation opens at its end, and shows earlier turns as it is scrolled up', async ({ page }) => {
+  await openInPage(page, chatFlow());
+  await saved(page);
+  const turns = Array.from({ length: 30 }, (_, at) => ({
+    id: `long/${at}`,
+    ownerId: 'main',
+    at,
+    message: `Question ${at}`,
+    inputs: {},
+    runId: `${at}`,
+    status: 'succeeded',
+    output: { text: `Answer ${at}` },
+    memory: {},
+  }));
+  await putRecords(page, { conversations: [{ id: 'long', ownerId: 'main', title: 'Long', updatedAt: 0 }, ...turns] });
+  await button(page, 'Chat').click();
+  await expect(page.getByText('Answer 29')).toBeInViewport();
+  await expect(page.getByText('This run is no longer in History')).toBeVisible();
+  await expect(page.getByText('Question 0')).toHaveCount(0);
+  await page.getByText('Answer 29').hover();
+  await expect(async () => {
+    await page.mouse.wheel(0, -1000);
+    await expect(page.getByText('Question 0')).toBeInViewport({ timeout: 200 });
+  }).toPass({ intervals: [0] });
+  await button(page, 'Go to the latest message').click();
+  await expect(page.getByText('Answer 29')).toBeInViewport();
 });
 
 test('a flow with a problem keeps the message and leads to the problem', async ({ page }) => {
