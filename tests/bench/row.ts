@@ -27,8 +27,6 @@ export async function race<Name extends string>(
   const times = entries.map((): number[] => []);
   for (let round = -warmUp; round < rounds; round++) {
     for (const [index, [name, work]] of entries.entries()) {
-      // So that nobody pays for another's garbage.
-      globalThis.gc?.();
       const start = performance.now();
       const result = await work();
       if (round >= 0) times[index].push(performance.now() - start);

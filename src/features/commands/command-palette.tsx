@@ -10,9 +10,10 @@ import { allCommands } from './all.ts';
 import { t } from './messages.ts';
 
 function entries(): Command[] {
-  const nodes = currentFlow().nodes.map(({ id, name, kind }) => ({
+  const nodes = currentFlow().nodes.map(({ id, name, kind, tool }) => ({
     id: `node-${id}`,
     label: name,
+    description: tool?.name,
     group: t('goTo'),
     icon: views.get(kind)?.icon,
     run: () => reveal(id),

@@ -7,7 +7,7 @@ import { useDocument } from '../editor/document.ts';
 import { attempt } from '../editor/report.ts';
 import { saveNow, saveSoon, showFlow, unsavedFlows } from './autosave.ts';
 import { t } from './messages.ts';
-import { freeName, namesOf } from './records.ts';
+import { flowNamer } from './records.ts';
 
 type Entry = 'push' | 'replace';
 
@@ -60,7 +60,7 @@ export async function createFlow(
   partial: Partial<Flow> = {},
   { open = true, entry = 'push' }: { open?: boolean; entry?: Entry } = {},
 ): Promise<Flow> {
-  const name = freeName(t('untitled'), namesOf(await listRecords().catch(() => [])));
+  const name = flowNamer(await listRecords().catch(() => []))(t('untitled'));
   const flow = await withPositions({ id: newId(), name, nodes: [], edges: [], ...partial });
   saveSoon(flow);
   await (open ? openFlow(flow.id, entry) : saveNow());

@@ -1,3 +1,4 @@
+import { namer } from '../../core/flow/edits/names.ts';
 import type { Flow } from '../../core/flow/types.ts';
 import { newId } from '../../core/new-id.ts';
 import { drafts, draftText, flows, type FlowRecord } from '../../storage/flows.ts';
@@ -49,12 +50,10 @@ export async function changeRecord(id: string, details: Partial<FlowRecord>): Pr
   if ('published' in details || 'trashedAt' in details) announce('versions', []);
 }
 
-export function namesOf(records: FlowRecord[]): Set<string> {
-  return new Set(records.filter(({ trashedAt }) => !trashedAt).map(({ name }) => name));
-}
-
-export function freeName(name: string, taken: ReadonlySet<string>): string {
-  let free = name;
-  for (let count = 2; taken.has(free); count++) free = `${name} (${count})`;
-  return free;
+/** Gives names that no flow outside the trash has. */
+export function flowNamer(records: FlowRecord[]): (wanted: string) => string {
+  return namer(
+    records.flatMap(({ name, trashedAt }) => (trashedAt ? [] : name)),
+    ' ',
+  );
 }

@@ -1,23 +1,17 @@
 import { parseDraft, draftText } from '../../storage/flows.ts';
+import { tryStorage } from '../../ui/web-storage.ts';
 import { baseStamps, storeEdit, tabId, unsavedFlows } from './autosave.ts';
 
 const prefix = 'tabloom.unsaved.';
 
 /** A closing page cannot wait for IndexedDB, so its last edits go to localStorage, which writes at once. */
 export function keepEditsOnLeaving(): void {
-  const attempt = (action: () => void): void => {
-    try {
-      action();
-    } catch {
-      // It is blocked or full, and the user was warned before leaving.
-    }
-  };
   addEventListener('pagehide', () => {
     const edits = [...unsavedFlows].map(([id, flow]) => ({ base: baseStamps.get(id), text: draftText(flow) }));
-    if (edits.length > 0) attempt(() => localStorage.setItem(prefix + tabId, JSON.stringify(edits)));
+    if (edits.length > 0) tryStorage(() => localStorage.setItem(prefix + tabId, JSON.stringify(edits)));
   });
   // Back has brought this very page to life again, and it saves its own edits.
-  addEventListener('pageshow', () => attempt(() => localStorage.removeItem(prefix + tabId)));
+  addEventListener('pageshow', () => tryStorage(() => localStorage.removeItem(prefix + tabId)));
 }
 
 /** Stores what closed tabs left. What cannot be stored now stays for the next visit. */

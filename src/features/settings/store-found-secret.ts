@@ -1,5 +1,6 @@
 import type { FoundSecret } from '../../adapters/http/secrets.ts';
 import type { CredentialRef } from '../../core/engine/host.ts';
+import { namer } from '../../core/flow/edits/names.ts';
 import { saveSetting } from './save.ts';
 import { currentSettings } from './store.ts';
 
@@ -26,8 +27,8 @@ async function store({ credential, value, origin }: FoundSecret): Promise<Creden
 }
 
 export function freeName(wanted: string, taken: { name: string }[], separator = ' '): string {
-  const names = new Set(taken.map(({ name }) => name));
-  let name = wanted;
-  for (let number = 2; names.has(name); number++) name = `${wanted}${separator}${number}`;
-  return name;
+  return namer(
+    taken.map(({ name }) => name),
+    separator,
+  )(wanted);
 }

@@ -29,7 +29,7 @@ test('a subflow that differs comes as a copy, pinned versions too, and local cal
   const added = await library.add(
     fileOf(caller('theirs', call('sub', 3), call('sub')), sub('three', 3), sub('nine', 9)),
   );
-  expect(added.copies).toEqual(['sub (2)']);
+  expect(added.copies).toEqual(['sub 2']);
   expect(answers(await library.bundle('mine'))).toEqual(['mine']);
   expect(answers(await library.bundle('theirs'))).toEqual(['three', 'nine']);
 });

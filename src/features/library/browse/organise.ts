@@ -11,14 +11,14 @@ import { openFlow, openLatest } from '../navigation.ts';
 import { confirmDespite } from '../publishing/caller-list.tsx';
 import { callersOf } from '../publishing/callers.ts';
 import { t as publishing } from '../publishing/messages.ts';
-import { changeRecord, flowTables, freeName, namesOf, putDraft } from '../records.ts';
+import { changeRecord, flowTables, flowNamer, putDraft } from '../records.ts';
 import { t } from './messages.ts';
 
 /** The copy is an unpublished draft, trusted no more than the original. */
 export async function duplicateFlow(id: string): Promise<void> {
   await saveNow();
   const { flow, record } = (await loadDraft(id))!;
-  const name = freeName(t('copyName', { name: flow.name }), namesOf(await listRecords()));
+  const name = flowNamer(await listRecords())(t('copyName', { name: flow.name }));
   const copy = { ...(unsavedFlows.get(id) ?? flow), id: newId(), name };
   const { folder, untrusted } = record;
   await write(flowTables, (transaction) => putDraft(transaction, copy, { folder, untrusted }));

@@ -5,7 +5,7 @@ import { newId } from '../../../core/new-id.ts';
 import { drafts, flows, isPublished, parseDraft, restoreRecord, type FlowRecord } from '../../../storage/flows.ts';
 import { write, type Transaction } from '../../../storage/transaction.ts';
 import { versionId, versions } from '../../../storage/versions.ts';
-import { asDraft, callsOf, flowTables, freeName, namesOf, putDraft, putVersion } from '../records.ts';
+import { asDraft, callsOf, flowTables, flowNamer, putDraft, putVersion } from '../records.ts';
 import { sameBehaviour, sameJson } from '../same-flow.ts';
 import { repointCalls } from './repoint.ts';
 
@@ -112,13 +112,12 @@ export function addFile(file: FlowFile, { untrusted = false, replace = false } =
     const moved = reach(clashing, (id) => (callers.get(id) ?? []).filter((caller) => local.has(caller)));
     const ids = new Map([...moved].filter((id) => id !== replaced?.id).map((id) => [id, newId()]));
 
-    const names = namesOf(records);
     const copies: string[] = [];
     const now = Date.now();
     const added = groups.filter(({ id }) => ids.has(id) || !local.has(id));
     for (const [index, group] of added.entries()) {
       const id = ids.get(group.id) ?? group.id;
-      const nameOf = ({ name }: Flow): string => (id === group.id ? name : freeName(name, names));
+      const nameOf = ({ name }: Flow): string => (id === group.id ? name : flowNamer(records)(name));
       if (group !== main && local.has(group.id)) copies.push(nameOf(group.draft ?? group.published.at(-1)!));
       const adapt = (flow: Flow): Flow => ({ ...repointCalls(flow, ids), id, name: nameOf(flow) });
       await putIncoming(transaction, group, adapt, { untrusted, updatedAt: now - index });

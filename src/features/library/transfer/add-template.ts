@@ -6,7 +6,7 @@ import { newId } from '../../../core/new-id.ts';
 import { currentLanguage } from '../../../i18n/messages.ts';
 import { listRecords } from '../../../storage/flows.ts';
 import { withPositions } from '../../canvas/layout.ts';
-import { freeName, namesOf } from '../records.ts';
+import { flowNamer } from '../records.ts';
 import { addFile } from './add-file.ts';
 
 export async function fetchTemplate(id: TemplateId): Promise<FlowFile> {
@@ -19,7 +19,7 @@ export async function addTemplate(id: TemplateId): Promise<string> {
   let file = await fetchTemplate(id);
   if (file.knowledge) file = await (await import('../../knowledge/transfer.ts')).importBases(file);
   const [main, ...subflows] = file.flows;
-  const names = namesOf(await listRecords());
-  const fresh = { ...main, id: newId(), name: freeName(main.name, names) };
+  const freeName = flowNamer(await listRecords());
+  const fresh = { ...main, id: newId(), name: freeName(main.name) };
   return (await addFile({ ...file, flows: [fresh, ...subflows] })).id;
 }

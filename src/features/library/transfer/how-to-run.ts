@@ -1,3 +1,4 @@
+import { credentialVariable } from '../../../adapters/host/credential-variable.ts';
 import { Plan } from '../../../core/flow/plan.ts';
 import type { Field, FlowFile } from '../../../core/flow/types.ts';
 import { isObject, toText, type Json } from '../../../core/json.ts';
@@ -31,8 +32,6 @@ export function howToRun(file: FlowFile, fileName: string): { shell: string; cod
     field.default ?? field.options?.[0] ?? samples[field.type],
   ]);
   const message = startedBy === 'chat' ? 'Hello' : undefined;
-  const variableOf = (name: string): string =>
-    `TABLOOM_CREDENTIAL_${name.toUpperCase().replace(/[^\p{L}\p{N}]/gu, '_')}`;
 
   const command = [
     `tabloom run ${fileName}`,
@@ -48,7 +47,7 @@ export function howToRun(file: FlowFile, fileName: string): { shell: string; cod
     // `export` takes only ASCII names.
     [
       credentials.length > 0 && 'env',
-      ...credentials.map(variableOf).map((name) => `${name}=VALUE ${name}_ORIGIN=https://HOST`),
+      ...credentials.map(credentialVariable).map((name) => `${name}=VALUE ${name}_ORIGIN=https://HOST`),
       ...command,
     ]
       .filter(Boolean)
