@@ -13,7 +13,7 @@ import { FormRow } from '../../ui/form-row.tsx';
 import { Notice } from '../../ui/notice.tsx';
 import { currentProgram, useAnalysis } from '../editor/analysis.ts';
 import { attempt } from '../editor/report.ts';
-import { FailureNotice } from '../trace/outcome.tsx';
+import { FailureNotice } from '../runs/failure-notice.tsx';
 import { FileBar } from './file-bar.tsx';
 import { MappingForm } from './mapping-form.tsx';
 import { t } from './messages.ts';

@@ -20,6 +20,9 @@ export const t = defineMessages('debugger', {
   inputsTitle: ['Run “{flow}”', '运行“{flow}”'],
   aloneHint: ['These stand in for what a caller would pass.', '这些值用来代替调用方传入的内容。'],
 
+  openSettings: ['Open settings', '打开设置'],
+  setRelay: ['Set a relay', '设置中转地址'],
+
   repeatTitle: ['Send this call?', '要发送此调用吗？'],
   same: [
     'This call was already made, and it changes something. Sending it again does so twice.',

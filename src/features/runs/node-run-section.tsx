@@ -2,17 +2,16 @@ import { Pencil, Pin, PinOff, StepForward } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { settingOf } from '../../core/flow/plan.ts';
 import type { Json } from '../../core/json.ts';
-import { describeFailure } from '../../i18n/messages.ts';
 import { Badge } from '../../ui/badge.tsx';
 import { Button, IconButton } from '../../ui/button.tsx';
 import { JsonView } from '../../ui/json-view.tsx';
-import { Notice } from '../../ui/notice.tsx';
 import { Section } from '../../ui/section.tsx';
 import { currentProgram, planNodeOf, useAnalysis } from '../editor/analysis.ts';
 import { openOverlay } from '../editor/overlays.tsx';
 import { attempt } from '../editor/report.ts';
 import { runNode } from './actions.ts';
 import { t } from './debugger-messages.ts';
+import { FailureNotice } from './failure-notice.tsx';
 import { useNodeSpan } from './hooks.ts';
 import { t as runText } from './messages.ts';
 import { pin, unpin, usePins } from './pins.ts';
@@ -49,7 +48,7 @@ export function NodeRunSection({ nodeId }: { nodeId: string }): ReactNode {
   return (
     <Section title={t('lastRun')} badge={badges} action={runButton}>
       {!span && !isPinned && <p className="text-sm text-muted">{t('notRunYet')}</p>}
-      {ending?.error && <Notice tone="danger">{describeFailure(ending.error)}</Notice>}
+      {ending?.error && <FailureNotice failure={ending.error} className="text-sm" />}
       <Value title={t('inputs')} value={inputs} />
       <Value title={t(isPinned ? 'pinnedOutput' : 'output')} value={isPinned ? pinned : output} />
       {isPinned && <p className="text-sm text-muted">{t('pinHint')}</p>}

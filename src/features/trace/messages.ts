@@ -18,7 +18,6 @@ export const t = defineMessages('trace', {
   demo: ['Demo model', '演示模型'],
   demoHint: ['A script, not a real model', '按脚本作答，并非真实模型'],
   connect: ['Connect a model', '连接模型'],
-  openSettings: ['Open settings', '打开设置'],
   showFailure: ['Show where', '查看出错位置'],
   iteration: ['Iteration {number}', '第 {number} 轮'],
   item: ['{name} #{number}', '{name} #{number}'],

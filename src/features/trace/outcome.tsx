@@ -1,18 +1,15 @@
 import { FlaskConical } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Trace } from '../../core/engine/trace.ts';
-import type { Failure } from '../../core/failure.ts';
 import type { Json, JsonObject } from '../../core/json.ts';
-import { describeFailure } from '../../i18n/messages.ts';
 import { Badge } from '../../ui/badge.tsx';
 import { Button } from '../../ui/button.tsx';
 import { JsonView } from '../../ui/json-view.tsx';
 import { Markdown } from '../../ui/markdown.tsx';
-import { Notice } from '../../ui/notice.tsx';
 import { attempt } from '../editor/report.ts';
-import { connectModel, openSettings } from '../settings/open-settings.ts';
-import { useAnswerSoFar } from './draft.ts';
 import type { PageRun } from '../runs/store.ts';
+import { connectModel } from '../settings/open-settings.ts';
+import { useAnswerSoFar } from './draft.ts';
 import { t } from './messages.ts';
 
 /**
@@ -31,37 +28,6 @@ export function FlowOutput({ live, output }: { live: PageRun | undefined; output
       {typeof value === 'string' && value ? <Markdown text={value} streaming={!output} /> : <JsonView value={value} />}
     </div>
   ));
-}
-
-/** The settings tab where a failure, or one that caused it, can be put right. */
-function remedyOf({ code, values: { cause } }: Failure): 'models' | 'credentials' | undefined {
-  if (/^(model|settings)\./.test(code)) return 'models';
-  if (/^network\.(noCredential|wrongOrigin)$/.test(code)) return 'credentials';
-  return typeof cause === 'object' ? remedyOf(cause) : undefined;
-}
-
-export function FailureNotice({ failure, action }: { failure: Failure; action?: ReactNode }): ReactNode {
-  const tab = remedyOf(failure);
-  const settings = tab && (
-    <Button size="sm" onClick={() => attempt(() => openSettings(tab))}>
-      {t('openSettings')}
-    </Button>
-  );
-  return (
-    <Notice
-      tone="danger"
-      action={
-        (settings ?? action) && (
-          <>
-            {settings}
-            {action}
-          </>
-        )
-      }
-    >
-      <span className="whitespace-pre-wrap">{describeFailure(failure)}</span>
-    </Notice>
-  );
 }
 
 export function DemoBadge(): ReactNode {

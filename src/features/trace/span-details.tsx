@@ -4,6 +4,7 @@ import { describeFailure } from '../../i18n/messages.ts';
 import { formatCount, formatDuration } from '../../ui/format.ts';
 import { JsonView } from '../../ui/json-view.tsx';
 import { Notice } from '../../ui/notice.tsx';
+import { FailureNotice } from '../runs/failure-notice.tsx';
 import { SpanActions } from '../runs/span-actions.tsx';
 import type { PageRun } from '../runs/store.ts';
 import { useCost } from './cost.ts';
@@ -12,7 +13,6 @@ import { Fold } from './fold.tsx';
 import { useIsLive, useSpan } from './live.ts';
 import { t } from './messages.ts';
 import { WaitText } from './notes.tsx';
-import { FailureNotice } from './outcome.tsx';
 import { titleOf } from './spans.ts';
 import { StateIcon, stateOf } from './status.tsx';
 
