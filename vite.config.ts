@@ -101,6 +101,16 @@ const shakeReactFlow: Plugin = {
   },
 };
 
+/** Each shape of each icon has a random key, which React does not need for a fixed list and gzip cannot shrink. */
+const iconsWithoutKeys: Plugin = {
+  name: 'icons-without-keys',
+  apply: 'build',
+  transform: {
+    filter: { id: /lucide-react\/dist\/esm\/icons\// },
+    handler: (code) => code.replace(/,\s*key: "\w+"/g, ''),
+  },
+};
+
 const fileSchema: Plugin = {
   name: 'file-schema',
   generateBundle() {
@@ -142,6 +152,7 @@ const page: ViteUserConfig = {
     threadScripts,
     ownZodForMcp,
     shakeReactFlow,
+    iconsWithoutKeys,
     fileSchema,
     offline,
   ],

@@ -83,7 +83,9 @@ test.describe('with the service worker', () => {
     await expect(button(page, 'Stop')).toBeVisible();
 
     appendFileSync(join(folder, 'sw.js'), '\n// A later release.');
-    await page.evaluate(async () => void (await (await navigator.serviceWorker.ready).update()));
+    await page.evaluate(async () => {
+      await (await navigator.serviceWorker.ready).update();
+    });
     await button(page, 'Reload').click();
     await expect(page.getByText('The update waits')).toBeVisible();
     await button(page, 'Stop').click();

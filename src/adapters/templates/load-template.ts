@@ -6,15 +6,19 @@ import { errors } from './errors.ts';
 
 /** Fetches a template's flow file from under the page's base. Like any file, it has yet to be validated. */
 export async function loadTemplate(id: TemplateId, language: Language, base: URL): Promise<unknown> {
-  try {
-    const [response, table] = await Promise.all([
-      fetch(new URL(`templates/${id}.tabloom.json`, base)),
-      language === 'zh' ? import('./chinese.ts') : undefined,
-    ]);
+  const fetchText = async (path: string): Promise<string> => {
+    const response = await fetch(new URL(path, base));
     if (!response.ok) throw new Error(`HTTP ${response.status}`);
-    return JSON.parse(await response.text(), (_key, value: unknown) =>
-      table && typeof value === 'string' ? translate(value, table.chinese) : value,
-    );
+    return response.text();
+  };
+  try {
+    // The files are in English. Another language has one table, from each English text to its own.
+    const [file, texts] = await Promise.all([
+      fetchText(`templates/${id}.tabloom.json`),
+      language === 'en' ? '{}' : fetchText(`locales/templates.${language}.json`),
+    ]);
+    const table = JSON.parse(texts) as Record<string, string>;
+    return JSON.parse(file, (_key, value: unknown) => (typeof value === 'string' ? translate(value, table) : value));
   } catch (error) {
     throw new FlowError(errors.unavailable({ id, reason: toFailure(error) }));
   }

@@ -4,7 +4,7 @@ import { fileURLToPath } from 'node:url';
 import sirv from 'sirv';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { templates } from '../../../src/adapters/templates/catalogue.ts';
-import { chinese } from '../../../src/adapters/templates/chinese.ts';
+import chinese from '../../../public/locales/templates.zh.json';
 import { loadTemplate } from '../../../src/adapters/templates/load-template.ts';
 import { loadFlow } from '../../../src/index.ts';
 import { publicFolder, run } from '../../support/run.ts';
