@@ -2,7 +2,7 @@ import type { LucideIcon } from 'lucide-react';
 import type { ComponentType } from 'react';
 import type { Setting } from '../core/engine/kind.ts';
 import type { FlowNode } from '../core/flow/types.ts';
-import type { Json } from '../core/json.ts';
+import type { Json, JsonObject } from '../core/json.ts';
 
 /** One setting, as a card shows it. References in `value` become pills, except in code. */
 export interface Line {
@@ -12,6 +12,13 @@ export interface Line {
 }
 
 export type Role = 'step' | 'tool' | 'body';
+
+export interface CardProps {
+  node: FlowNode;
+  selected: boolean;
+  /** Changes settings. Changes with the same `burst` in quick succession are one undo step. */
+  change: (config: JsonObject, burst: string) => void;
+}
 
 /** How a kind looks, and how a new node of it starts. Each kind's `view.tsx` exports one as `view`. */
 export interface KindView {
@@ -31,5 +38,7 @@ export interface KindView {
   /** When a port is taken, in a few words. */
   describePort?: (node: FlowNode, port: string) => string;
   /** Replaces the whole card. */
-  Card?: ComponentType<{ node: FlowNode }>;
+  Card?: ComponentType<CardProps>;
+  /** For a card that is not of the usual width. */
+  width?: (node: FlowNode) => number | undefined;
 }

@@ -1,27 +1,20 @@
-import { FlowError, type Failure } from '../../core/failure.ts';
-import { newEdge, refuseEdge, refuseUse } from '../../core/flow/edits/connect.ts';
+import { refuseUse } from '../../core/flow/edits/connect.ts';
 import { withoutNodes } from '../../core/flow/edits/remove.ts';
 import { toSchema } from '../../core/flow/json-schema.ts';
 import { askedInputs } from '../../core/flow/parameters.ts';
 import { isTool, type PlanNode } from '../../core/flow/plan.ts';
-import type { Edge, Flow, Position } from '../../core/flow/types.ts';
+import type { Flow } from '../../core/flow/types.ts';
 import { own } from '../../core/json.ts';
 import { currentProgram, planNodeOf } from '../editor/analysis.ts';
-import { currentFlow } from '../editor/document.ts';
-import { reportError } from '../editor/report.ts';
 import { reveal, select, useView } from '../editor/view.ts';
-import { openPort, wireUp } from './add-node.ts';
-import { editCanvas } from './edit-canvas.ts';
+import { editCanvas, refused } from './edit-canvas.ts';
 import { newNode, newToolBlock, type Seed } from './new-node.ts';
-import { currentScene, edgeKey } from './scene.ts';
+import { currentScene } from './scene.ts';
 
 export { addChatAgent, addNode } from './add-node.ts';
+export { aimCard, dropCards, dropConnection, moveCards } from './drops.ts';
+export { connect, disconnect } from './edges.ts';
 export { tidy } from './tidy.ts';
-
-function refused(reason: Failure | undefined): boolean {
-  if (reason) reportError(new FlowError(reason));
-  return reason !== undefined;
-}
 
 /** Docks a new tool under an agent and selects it. Returns its id. */
 export function addTool(agentId: string, seed: Seed): string {
@@ -116,31 +109,4 @@ function deselectMissing(): void {
 export function deleteNodes(ids: readonly string[]): void {
   if (ids.some(planNodeOf)) editCanvas((flow) => removeFrom(flow, withoutNodes(currentScene().plan, ids)));
   deselectMissing();
-}
-
-/** Adds an edge, or tells the user why it cannot be added. */
-export function connect(fromId: string, toId: string, port?: string): void {
-  const [from, to] = [planNodeOf(fromId)!, planNodeOf(toId)!];
-  const way = port ?? (from.kind?.branching && openPort(from));
-  if (refused(refuseEdge(from, to, way))) return;
-  editCanvas((flow) => {
-    flow.edges.push(newEdge(fromId, toId, way));
-    wireUp(flow, from, way, to);
-  });
-}
-
-export function disconnect(edge: Edge): void {
-  const edges = currentFlow().edges.filter((other) => edgeKey(other) !== edgeKey(edge));
-  if (edges.length < currentFlow().edges.length) editCanvas((flow) => void (flow.edges = edges));
-}
-
-export function moveCards(ids: Iterable<string>, by: Position, burst?: string): void {
-  if (by.x === 0 && by.y === 0) return;
-  const { plan, cards } = currentScene();
-  editCanvas((flow) => {
-    for (const id of ids) {
-      const card = cards.get(id);
-      if (card) flow.nodes[plan.byId.get(id)!.index]!.position = { x: card.x + by.x, y: card.y + by.y };
-    }
-  }, burst);
 }

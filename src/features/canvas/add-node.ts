@@ -1,18 +1,16 @@
 import { canBeStep, newEdge } from '../../core/flow/edits/connect.ts';
-import { portsOf } from '../../core/flow/edits/ports.ts';
-import { reach } from '../../core/flow/graph.ts';
 import { Plan, type PlanNode } from '../../core/flow/plan.ts';
-import type { Edge, Flow, FlowNode, Position } from '../../core/flow/types.ts';
+import type { Edge, FlowNode, Position } from '../../core/flow/types.ts';
 import { kinds } from '../../nodes/kinds.ts';
-import { views } from '../../nodes/views.ts';
 import { planNodeOf } from '../editor/analysis.ts';
 import { reveal, useView } from '../editor/view.ts';
 import { fitAll, viewCentre } from './camera.ts';
 import { roomFor } from './docks.ts';
 import { asOneStep, editCanvas } from './edit-canvas.ts';
-import { cardWidth, columnWidth, freeSpot, type Box } from './geometry.ts';
+import { cardWidth, columnWidth, freeSpot } from './geometry.ts';
 import { newNode, valueAfter, type Seed } from './new-node.ts';
-import { cardOf, currentScene, edgeKey } from './scene.ts';
+import { makeRoom, moveSource, openPort, wireUp } from './rewire.ts';
+import { cardOf, currentScene } from './scene.ts';
 
 export interface AddOptions {
   position?: Position;
@@ -20,27 +18,6 @@ export interface AddOptions {
   after?: { id: string; port?: string };
   before?: string;
   into?: Edge;
-}
-
-/** The first port that leads nowhere yet. */
-export function openPort(planNode: PlanNode): string | undefined {
-  const ports = portsOf(planNode);
-  return ports[
-    Math.max(
-      0,
-      ports.findIndex((port) => !planNode.outgoing.some((edge) => edge.port === port)),
-    )
-  ];
-}
-
-/** Lets a node that reads nothing yet read what now leads to it. Nothing that the user wrote is replaced. */
-export function wireUp(flow: Flow, from: PlanNode, port: string | undefined, to: PlanNode): void {
-  const value = to.references.length === 0 && valueAfter(from, port, to.node.kind);
-  const wiring = value && views.get(to.node.kind)?.wire?.(value);
-  for (const part of ['inputs', 'config'] as const) {
-    for (const [key, wired] of Object.entries((wiring && wiring[part]) || {}))
-      flow.nodes[to.index]![part][key] ||= wired;
-  }
 }
 
 function alone(node: FlowNode): PlanNode {
@@ -61,35 +38,6 @@ function obviousNeighbour(kind: string): AddOptions {
   return { after: from && { id: from.node.id, port: openPort(from) } };
 }
 
-/** Pushes what follows an edge to the right, if a card would not fit into it. Returns the cards as they then stand. */
-function makeRoom(flow: Flow, { from, to }: Edge): Box[] {
-  const { cards } = currentScene();
-  const lack = Math.min(columnWidth, cards.get(from)!.x + 2 * columnWidth - cards.get(to)!.x);
-  const pushed = lack > 0 ? reach([planNodeOf(to)!], ({ outgoing }) => outgoing.map((edge) => edge.to)) : [];
-  const boxes = new Map<string, Box>(cards);
-  for (const { node, index } of pushed) {
-    const card = cards.get(node.id)!;
-    flow.nodes[index]!.position = { x: card.x + lack, y: card.y };
-    boxes.set(node.id, { ...card, x: card.x + lack });
-  }
-  return [...boxes.values()];
-}
-
-/** The far end of the edge reads the inserted node where it read the obvious value of the near end. */
-function splice(flow: Flow, edge: Edge, added: PlanNode): void {
-  const to = planNodeOf(edge.to)!;
-  const port = openPort(added);
-  flow.edges[currentScene().plan.flow.edges.findIndex((other) => edgeKey(other) === edgeKey(edge))] = newEdge(
-    added.node.id,
-    edge.to,
-    port,
-  );
-  const old = valueAfter(planNodeOf(edge.from)!, edge.port, to.node.kind);
-  const value = valueAfter(added, port, to.node.kind);
-  for (const [name, written] of Object.entries(to.node.inputs))
-    if (value && written === old) flow.nodes[to.index]!.inputs[name] = value;
-}
-
 /** Adds a step, connected and wired to its neighbour and clear of other cards. Returns its id. */
 export function addNode(seed: Seed, options: AddOptions = {}): string {
   const kind = typeof seed === 'string' ? seed : seed.kind;
@@ -105,12 +53,12 @@ export function addNode(seed: Seed, options: AddOptions = {}): string {
     options.position ??
     (neighbour ? { x: neighbour.x + (after ? columnWidth : -columnWidth), y: neighbour.y } : viewCentre());
   editCanvas((flow) => {
-    const others = into ? makeRoom(flow, into) : currentScene().cards.values();
+    const others = (into ? makeRoom(flow, into) : currentScene().cards).values();
     flow.nodes.push({
       ...node,
       position: freeSpot({ ...wanted, width: cardWidth, height: roomFor(added, 0) }, others),
     });
-    if (into) splice(flow, into, added);
+    if (into) moveSource(flow, into, added, openPort(added));
     if (after) flow.edges.push(newEdge(after.id, node.id, after.port));
     if (before) {
       flow.edges.push(newEdge(node.id, before, openPort(added)));

@@ -53,12 +53,20 @@ function toNode(card: Card, { plan }: Scene, place: Place, earlier: CardNode | u
   const ariaLabel = plan.byId.get(id)!.node.name;
   const same =
     earlier && earlier.data.takesMore === takesMore && JSON.stringify(earlier.data.chips) === JSON.stringify(chips);
-  if (same && earlier.position.x === x && earlier.position.y === y && earlier.ariaLabel === ariaLabel) return earlier;
+  if (
+    same &&
+    earlier.width === width &&
+    earlier.position.x === x &&
+    earlier.position.y === y &&
+    earlier.ariaLabel === ariaLabel
+  )
+    return earlier;
   const domAttributes = { 'data-node': id, 'aria-roledescription': t('node') };
   return {
     id,
     type: 'card',
     position: { x, y },
+    width,
     measured: { width, height },
     data: same ? earlier.data : { chips, takesMore },
     ariaLabel,

@@ -1,11 +1,13 @@
 import type { Node, NodeProps } from '@xyflow/react';
 import { CircleHelp, Wrench } from 'lucide-react';
-import { memo, type ReactNode } from 'react';
+import { memo, Suspense, type ReactNode } from 'react';
 import type { FlowNode } from '../../core/flow/types.ts';
 import { kinds } from '../../nodes/kinds.ts';
+import type { CardProps } from '../../nodes/view.ts';
 import { views } from '../../nodes/views.ts';
 import { ErrorBoundary } from '../../ui/error-boundary.tsx';
 import { useNode } from '../editor/analysis.ts';
+import { editNode } from '../editor/document.ts';
 import { usePinned } from '../runs/pins.ts';
 import { AddChip, NodeChip } from './chip.tsx';
 import { cardFacts, runFacts, type CardFacts } from './facts.ts';
@@ -93,10 +95,20 @@ const Stack = memo(function Stack({ id, chips, takesMore }: { id: string } & Car
   if (!node) return null;
   const uses = kinds.get(node.kind)?.uses;
   const Own = views.get(node.kind)?.Card;
+  const change: CardProps['change'] = (config, burst) =>
+    editNode(id, (draft) => Object.assign(draft.config, config), burst);
   return (
     <>
       <div className="card-frame" data-marked={marked || undefined}>
-        <ErrorBoundary resetKey={node}>{Own ? <Own node={node} /> : <Face node={node} />}</ErrorBoundary>
+        <ErrorBoundary resetKey={node}>
+          {Own ? (
+            <Suspense>
+              <Own node={node} selected={marked} change={change} />
+            </Suspense>
+          ) : (
+            <Face node={node} />
+          )}
+        </ErrorBoundary>
       </div>
       {(takesMore || chips.length > 0) && (
         <div className="dock">

@@ -10,7 +10,7 @@ import { runFacts } from './facts.ts';
 import { t } from './messages.ts';
 import { openToolPicker } from './popups.ts';
 import { choose, useMarked } from './state.ts';
-import { StatusMark, useBadToolName } from './status.tsx';
+import { gravest, StatusMark, useBadToolName } from './status.tsx';
 import { useRunFacts } from './use-stable.ts';
 
 const deepestIndent = 4;
@@ -25,7 +25,7 @@ export const NodeChip = memo(function NodeChip({ id, callerId, depth, linked }: 
   const run = useRunFacts((trace) => (linked ? undefined : runFacts(trace.nodes.get(id))));
   if (!node) return null;
   const Icon = views.get(node.kind)?.icon ?? CircleHelp;
-  const problem = problems.find(({ warning }) => !warning) ?? problems[0];
+  const problem = gravest(problems);
   const ProblemIcon = problem?.warning ? TriangleAlert : CircleAlert;
   const failure = problem?.failure ?? run?.message;
   const working = run?.state === 'running' && run.progress?.unit === 'iterations';
@@ -40,7 +40,14 @@ export const NodeChip = memo(function NodeChip({ id, callerId, depth, linked }: 
       data-linked={linked || undefined}
       data-invalid={(problem && !problem.warning) || undefined}
       aria-pressed={marked}
-      title={[node.name, node.description, failure && describeFailure(failure)].filter(Boolean).join('\n')}
+      title={[
+        node.name,
+        node.tool?.name !== node.name && node.tool?.name,
+        node.description,
+        failure && describeFailure(failure),
+      ]
+        .filter(Boolean)
+        .join('\n')}
       onClick={(event) => {
         event.stopPropagation();
         choose(id, event);
@@ -60,7 +67,7 @@ export const NodeChip = memo(function NodeChip({ id, callerId, depth, linked }: 
         />
       )}
       {run?.reused && <Badge>{t('reused')}</Badge>}
-      {run && <StatusMark run={{ ...run, ms: node.tool && node.tool.name.length > 16 ? undefined : run.ms }} />}
+      {run && <StatusMark run={run} />}
     </button>
   );
 });

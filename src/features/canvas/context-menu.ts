@@ -9,7 +9,6 @@ import { rerunFrom, runNode, runUpTo } from '../runs/actions.ts';
 import { disconnect, removeUse } from './actions.ts';
 import { commands } from './commands.ts';
 import { m } from './menu-messages.ts';
-import { t } from './messages.ts';
 import { openNodePicker } from './popups.ts';
 import type { Target } from './target.ts';
 
@@ -22,8 +21,8 @@ function itemsFor({ id, callerId, edge }: Target, anchor: Position, position: Po
     });
   if (edge) {
     return [
-      { label: t('insert'), icon: Plus, onSelect: () => openNodePicker(anchor, { into: edge }) },
-      { label: t('disconnect'), icon: Trash2, danger: true, onSelect: () => disconnect(edge) },
+      { label: m('insert'), icon: Plus, onSelect: () => openNodePicker(anchor, { into: edge }) },
+      { label: m('disconnect'), icon: Trash2, danger: true, onSelect: () => disconnect(edge) },
     ];
   }
   if (!id) return [...offer('add', 'note', 'paste'), 'separator', ...offer('all', 'tidy', 'fit')];

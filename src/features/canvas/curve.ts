@@ -9,6 +9,8 @@ export const inPlace: Place = (card) => card;
 
 export interface Curve {
   path: string;
+  start: Position;
+  end: Position;
   middle: Position;
 }
 
@@ -19,6 +21,8 @@ export function curveBetween(start: Position, end: Position, lift = 0): Curve {
   );
   return {
     path: `M${start.x} ${start.y}C${start.x + pull} ${start.y - lift} ${end.x - pull} ${end.y - lift} ${end.x} ${end.y}`,
+    start,
+    end,
     middle: { x: (start.x + end.x) / 2, y: (start.y + end.y) / 2 - 0.75 * lift },
   };
 }

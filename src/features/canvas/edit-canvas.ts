@@ -1,9 +1,10 @@
-import { FlowError } from '../../core/failure.ts';
+import { FlowError, type Failure } from '../../core/failure.ts';
 import { errors } from '../../core/flow/edits/errors.ts';
 import type { Flow } from '../../core/flow/types.ts';
 import { limits } from '../../core/limits.ts';
 import { newId } from '../../core/new-id.ts';
 import { edit } from '../editor/document.ts';
+import { reportError } from '../editor/report.ts';
 import { currentScene } from './scene.ts';
 
 let batch: string | undefined;
@@ -31,4 +32,10 @@ export function asOneStep<T>(work: () => T): T {
   } finally {
     batch = outer;
   }
+}
+
+/** Tells the user the reason, if there is one. */
+export function refused(reason: Failure | undefined): boolean {
+  if (reason) reportError(new FlowError(reason));
+  return reason !== undefined;
 }

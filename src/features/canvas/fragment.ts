@@ -9,7 +9,7 @@ import { select, useView } from '../editor/view.ts';
 import { bringIntoView, isInView, viewCentre } from './camera.ts';
 import { docksOf, roomFor } from './docks.ts';
 import { editCanvas } from './edit-canvas.ts';
-import { boundsOf, cardWidth, freeSpot } from './geometry.ts';
+import { boundsOf, freeSpot, widthOf } from './geometry.ts';
 import { missingPositions } from './layout.ts';
 import { flowNamers } from './new-node.ts';
 import { cardOf, currentScene } from './scene.ts';
@@ -75,7 +75,7 @@ export function insertFragment(fragment: Flow, at?: Position): void {
   const boxes = new Map(
     [...docks].map(([card, chips]) => [
       card,
-      { ...(card.node.position ?? missing.get(card)!), width: cardWidth, height: roomFor(card, chips.length) },
+      { ...(card.node.position ?? missing.get(card)!), width: widthOf(card), height: roomFor(card, chips.length) },
     ]),
   );
   const bounds = boundsOf(boxes.values());

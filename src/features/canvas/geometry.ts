@@ -1,6 +1,7 @@
 import { portsOf } from '../../core/flow/edits/ports.ts';
 import type { PlanNode } from '../../core/flow/plan.ts';
 import type { Position } from '../../core/flow/types.ts';
+import { views } from '../../nodes/views.ts';
 
 export interface Box extends Position {
   width: number;
@@ -15,6 +16,10 @@ export const portHeight = 24;
 export const chipHeight = 32;
 export const columnWidth = cardWidth + 64;
 export const rowGap = 32;
+
+export function widthOf({ node }: PlanNode): number {
+  return views.get(node.kind)?.width?.(node) ?? cardWidth;
+}
 
 export function snap(value: number): number {
   return Math.round(value / grid) * grid;

@@ -1,20 +1,25 @@
 import type { ReactFlowProps, ReactFlowStoreApi } from '@xyflow/react';
 import type { FocusEvent, KeyboardEvent, MouseEvent } from 'react';
 import type { Position } from '../../core/flow/types.ts';
+import { planNodeOf } from '../editor/analysis.ts';
 import { attempt } from '../editor/report.ts';
 import { select, useView } from '../editor/view.ts';
 import { bringIntoView, markMoved, toCanvas } from './camera.ts';
 import type { CardNode } from './card.tsx';
-import { cardWidth, grid, headerHeight, overlaps } from './geometry.ts';
+import { grid, overlaps } from './geometry.ts';
 import { openNodePicker } from './popups.ts';
 import { cardOf, currentScene, noteHeight } from './scene.ts';
 import { choose, useCanvas } from './state.ts';
-import { cardAt, targetAt, targetOf } from './target.ts';
+import { cardAt, targetOf, type Point } from './target.ts';
 import { withActions } from './with-actions.ts';
 
 function shiftOf({ id, position }: CardNode): Position {
   const { x, y } = cardOf(id) ?? position;
   return { x: position.x - x, y: position.y - y };
+}
+
+function pointOf(event: Point | TouchEvent): Point {
+  return 'changedTouches' in event ? event.changedTouches[0]! : event;
 }
 
 /** The selection if this card is part of it, else the card alone. */
@@ -30,14 +35,14 @@ export const gestures = {
   },
   onNodeClick: (event, { id }) => choose(id, event),
   onNodeDragStart: (_event, { id }) => useCanvas.setState({ moving: groupOf(id), held: id, shift: { x: 0, y: 0 } }),
-  onNodeDrag: (_event, node) => useCanvas.setState({ shift: shiftOf(node) }),
+  onNodeDrag(event, node) {
+    const { incoming, outgoing } = planNodeOf(node.id)!;
+    useCanvas.setState({ shift: shiftOf(node) });
+    if (incoming.length + outgoing.length === 0) withActions(({ aimCard }) => aimCard(node.id, pointOf(event)));
+  },
   onNodeDragStop(_event, node) {
-    const { moving = [] } = useCanvas.getState();
     markMoved();
-    withActions(({ moveCards }) => {
-      useCanvas.setState({ moving: undefined });
-      moveCards(moving, shiftOf(node));
-    });
+    withActions(({ dropCards }) => dropCards(node.id, shiftOf(node)));
   },
   onMove: (event) => event && markMoved(),
   onPaneClick(event) {
@@ -49,19 +54,7 @@ export const gestures = {
   onConnect: ({ source, target, sourceHandle }) =>
     withActions(({ connect }) => connect(source, target, sourceHandle ?? undefined)),
   onConnectEnd(event, { isValid, fromHandle }) {
-    if (isValid || !fromHandle) return;
-    const point = 'changedTouches' in event ? event.changedTouches[0]! : event;
-    const { id = cardAt(point) } = targetAt(point);
-    const { nodeId, type } = fromHandle;
-    const port = fromHandle.id ?? undefined;
-    if (id === nodeId) return;
-    if (id) return withActions(({ connect }) => (type === 'source' ? connect(nodeId, id, port) : connect(id, nodeId)));
-    const { x, y } = toCanvas(point);
-    const position = { x: type === 'source' ? x : x - cardWidth, y: y - headerHeight / 2 };
-    openNodePicker(
-      { x: point.clientX, y: point.clientY },
-      type === 'source' ? { position, after: { id: nodeId, port } } : { position, before: nodeId },
-    );
+    if (!isValid && fromHandle) withActions(({ dropConnection }) => dropConnection(pointOf(event), fromHandle));
   },
 } satisfies ReactFlowProps<CardNode>;
 
@@ -118,7 +111,7 @@ export function showFocused({ target }: FocusEvent): void {
 
 export function openContextMenu(event: MouseEvent): void {
   const target = targetOf(event.target as Element);
-  if ((event.target as Element).closest('a[href], .toolbar') || getSelection()?.toString()) return;
+  if ((event.target as Element).closest('a[href], textarea, .toolbar') || getSelection()?.toString()) return;
   event.preventDefault();
   if (target.id && !useView.getState().selection.includes(target.id)) select([target.id]);
   const [anchor, position] = [{ x: event.clientX, y: event.clientY }, toCanvas(event)];

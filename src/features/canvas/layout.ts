@@ -2,7 +2,7 @@ import { Plan, type PlanNode } from '../../core/flow/plan.ts';
 import type { Flow, Position } from '../../core/flow/types.ts';
 import { kinds } from '../../nodes/kinds.ts';
 import { docksOf, roomFor } from './docks.ts';
-import { boundsOf, cardWidth, columnWidth, portOffset, rowGap, snap, type Box } from './geometry.ts';
+import { boundsOf, cardWidth, columnWidth, portOffset, rowGap, snap, widthOf, type Box } from './geometry.ts';
 
 type Heights = ReadonlyMap<PlanNode, number>;
 
@@ -11,7 +11,7 @@ function toColumns(plan: Plan, cards: Heights, mostRows: number): PlanNode[][] {
   const columns: PlanNode[][] = [];
   const ranks = new Map<PlanNode, number>();
   for (const card of new Set([...plan.order, ...cards.keys()])) {
-    if (!cards.has(card)) continue;
+    if (!cards.has(card) || widthOf(card) > cardWidth) continue;
     let rank = card.incoming.reduce((most, { from }) => Math.max(most, (ranks.get(from) ?? -1) + 1), 0);
     while (columns[rank]?.length === mostRows) rank++;
     ranks.set(card, rank);
@@ -47,13 +47,20 @@ function stack(columns: PlanNode[][], cards: Heights): Map<PlanNode, Box> {
 /** Places cards from left to right, starting at `origin`. A long flow wraps like text, so that it can be seen whole. */
 export function arrange(plan: Plan, cards: Heights, origin: Position): Map<PlanNode, Position> {
   const side = Math.max(16, Math.ceil(Math.sqrt(cards.size)));
+  const wide = [...cards].filter(([card]) => widthOf(card) > cardWidth);
   const columns = toColumns(plan, cards, side * 2);
   const positions = new Map<PlanNode, Position>();
-  for (let first = 0, top = origin.y; first < columns.length; first += side) {
+  let top = origin.y;
+  for (let first = 0; first < columns.length; first += side) {
     const band = stack(columns.slice(first, first + side), cards);
     const bounds = boundsOf(band.values())!;
     for (const [card, { x, y }] of band) positions.set(card, { x: snap(origin.x + x), y: snap(top + y - bounds.y) });
     top += bounds.height + 2 * rowGap;
+  }
+  // A card that is too wide for a column gets a row of its own.
+  for (const [card, height] of wide) {
+    positions.set(card, { x: snap(origin.x), y: snap(top) });
+    top += height + rowGap;
   }
   return positions;
 }
@@ -65,7 +72,7 @@ export function missingPositions(plan: Plan, docks = docksOf(plan)): Map<PlanNod
   if (missing.size === 0) return new Map();
   const placed = boundsOf(
     [...docks].flatMap(([card, { length }]) =>
-      card.node.position ? { ...card.node.position, width: cardWidth, height: roomFor(card, length) } : [],
+      card.node.position ? { ...card.node.position, width: widthOf(card), height: roomFor(card, length) } : [],
     ),
   );
   return arrange(plan, missing, placed ? { x: placed.x, y: placed.y + placed.height + rowGap } : { x: 0, y: 0 });

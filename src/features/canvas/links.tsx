@@ -1,16 +1,14 @@
-import { Plus, Trash2 } from 'lucide-react';
-import { memo, type ReactNode } from 'react';
+import { lazy, memo, Suspense, type ReactNode } from 'react';
 import type { Trace } from '../../core/engine/trace.ts';
 import type { Edge } from '../../core/flow/types.ts';
-import { IconButton } from '../../ui/button.tsx';
 import { useRunValue, useShownRun } from '../runs/hooks.ts';
 import { curveBetween, curveOf, type Place } from './curve.ts';
 import { cardWidth, chipHeight } from './geometry.ts';
 import { t } from './messages.ts';
-import { openNodePicker } from './popups.ts';
 import type { Link, Scene } from './scene.ts';
 import { chooseEdge, useCanvas } from './state.ts';
-import { withActions } from './with-actions.ts';
+
+const SelectedEdge = lazy(async () => ({ default: (await import('./selected-edge.tsx')).SelectedEdge }));
 
 function fateOf({ nodes }: Trace, { from, to, port }: Edge): 'Taken' | 'Skipped' | undefined {
   const ending = nodes.get(from)?.ending;
@@ -33,7 +31,7 @@ interface EdgeProps {
 const EdgePath = memo(function EdgePath({ id, edge, path, from, to }: EdgeProps): ReactNode {
   const label = t('edge', { from, to });
   const fate = useRunValue(useShownRun(), ({ trace }) => fateOf(trace, edge));
-  const selected = useCanvas((canvas) => canvas.edge === id);
+  const selected = useCanvas((canvas) => canvas.edge === id || canvas.aimedAt === id);
   return (
     <g
       role="img"
@@ -71,26 +69,6 @@ function ToolLinks({ scene: { cards }, place }: { scene: Scene; place: Place }):
   );
 }
 
-function EdgeActions({ link, place }: { link: Link; place: Place }): ReactNode {
-  const { x, y } = curveOf(link, place).middle;
-  return (
-    <div className="toolbar nopan pointer-events-auto absolute z-1001 -translate-1/2" style={{ left: x, top: y }}>
-      <IconButton
-        size="sm"
-        icon={Plus}
-        label={t('insert')}
-        onClick={(event) => openNodePicker(event.currentTarget, { into: link.edge })}
-      />
-      <IconButton
-        size="sm"
-        icon={Trash2}
-        label={t('disconnect')}
-        onClick={() => withActions(({ disconnect }) => disconnect(link.edge))}
-      />
-    </div>
-  );
-}
-
 /** Not React Flow's edges, which need the nodes at both their ends in the page, however far away. */
 export function Links({ scene, links, place }: { scene: Scene; links: Link[]; place: Place }): ReactNode {
   const selected = useCanvas(({ edge }) => (edge ? links.find(({ key }) => key === edge) : undefined));
@@ -110,7 +88,7 @@ export function Links({ scene, links, place }: { scene: Scene; links: Link[]; pl
         ))}
         <ToolLinks scene={scene} place={place} />
       </svg>
-      {selected && <EdgeActions link={selected} place={place} />}
+      <Suspense>{selected && <SelectedEdge key={selected.key} link={selected} place={place} />}</Suspense>
     </>
   );
 }

@@ -37,8 +37,6 @@ export const t = defineMessages('canvas', {
   edgeTaken: ['{edge}, taken', '{edge}，已经过'],
   edgeSkipped: ['{edge}, skipped', '{edge}，已跳过'],
   taken: ['Taken', '已选中此分支'],
-  insert: ['Insert a node', '插入节点'],
-  disconnect: ['Delete edge', '删除连线'],
   zoomIn: ['Zoom in', '放大'],
   zoomOut: ['Zoom out', '缩小'],
   fit: ['Show everything', '显示全部'],

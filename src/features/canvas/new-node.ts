@@ -68,5 +68,5 @@ export function valueAfter(from: PlanNode, port: string | undefined, kind: strin
   const node = { id: '', kind, name: '', inputs: {}, config: {}, uses: [] };
   const reader = prepareNode(node, kinds);
   const [first] = reader.kind?.inputs?.({ node, config: reader.config, findPlan }) ?? [];
-  return obviousValue(from, port, findPlan, first?.type);
+  return obviousValue({ from, port }, findPlan, reader.kind?.branching ? 'testable' : first?.type);
 }

@@ -4,10 +4,12 @@ import { views } from '../../nodes/views.ts';
 import { planNodeOf } from '../editor/analysis.ts';
 import { useView } from '../editor/view.ts';
 import { addNode, addTool, dock } from './actions.ts';
-import { addChatAgent, openPort } from './add-node.ts';
+import { addChatAgent } from './add-node.ts';
+import { fitsIntoEdge } from './edges.ts';
 import { asOneStep } from './edit-canvas.ts';
 import { cardWidth, headerHeight } from './geometry.ts';
 import type { PaletteEntry } from './palette-drag.ts';
+import { openPort } from './rewire.ts';
 import { currentScene } from './scene.ts';
 import type { Target } from './target.ts';
 
@@ -34,8 +36,8 @@ export function addEntry({ kind, asTool }: PaletteEntry): void {
 
 export function dropEntry({ kind, asTool }: PaletteEntry, point: Position, { id, edge, inDock }: Target): void {
   const onto = planNodeOf(id ?? '');
-  const { trigger, ending, inert } = kinds.get(kind)!;
-  const callable = !trigger && !ending && !inert;
+  const { trigger, inert } = kinds.get(kind)!;
+  const callable = fitsIntoEdge({ kind: kinds.get(kind) });
   if (callable && onto?.kind?.uses && (inDock || asTool) && views.get(kind)!.group) return dock(onto.node.id, kind);
   if (asTool) return addToAgent(kind, findAgent(id, point));
   if (edge && callable) addNode(kind, { into: edge });

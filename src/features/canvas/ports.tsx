@@ -29,7 +29,7 @@ export const Ports = memo(function Ports({
       {ports.map(
         (port) =>
           port && (
-            <div key={port.name} className="relative flex h-6 items-center gap-1.5 px-3 text-xs">
+            <div key={port.name} data-port={port.name} className="relative flex h-6 items-center gap-1.5 px-3 text-xs">
               <span className="min-w-0 flex-1 truncate text-faint">
                 <Pieces pieces={port.pieces} />
               </span>

@@ -3,7 +3,7 @@ import type { Plan, PlanNode } from '../../core/flow/plan.ts';
 import type { Edge } from '../../core/flow/types.ts';
 import { currentProgram, useAnalysis } from '../editor/analysis.ts';
 import { docksOf, roomFor, type Chip } from './docks.ts';
-import { cardWidth, portOffset, type Box } from './geometry.ts';
+import { portOffset, widthOf, type Box } from './geometry.ts';
 import { missingPositions } from './layout.ts';
 
 /** A node that stands on the canvas. Its box includes its chips. */
@@ -51,7 +51,7 @@ function build(plan: Plan): Scene {
     const height = measured.get(id) ?? roomFor(planNode, chips.length);
     const uses = planNode.kind?.uses;
     const takesMore = uses === 'tools' || (uses === 'body' && chips.length === 0);
-    const card = { id, x: position.x, y: position.y, width: cardWidth, height, chips, takesMore };
+    const card = { id, x: position.x, y: position.y, width: widthOf(planNode), height, chips, takesMore };
     cards.set(id, card);
     for (const chip of chips) if (!chip.linked && !hosts.has(chip.id)) hosts.set(chip.id, card);
   }
@@ -69,7 +69,7 @@ function build(plan: Plan): Scene {
 function sameShape(before: Plan, after: Plan): boolean {
   const shapeOf = (planNode: PlanNode): string => {
     const { id, kind, position, uses } = planNode.node;
-    return JSON.stringify([id, kind, position, uses, planNode.step, portsOf(planNode)]);
+    return JSON.stringify([id, kind, position, uses, planNode.step, widthOf(planNode), portsOf(planNode)]);
   };
   const unchanged = (planNode: PlanNode): boolean => {
     const earlier = before.nodes[planNode.index]!;

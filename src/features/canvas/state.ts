@@ -14,6 +14,8 @@ interface CanvasState {
   marked: ReadonlySet<string>;
   /** The key of the selected edge. */
   edge?: string;
+  /** The key of the edge that the dragged card would go into. */
+  aimedAt?: string;
   /** The card under the pointer or being dragged. It is rendered even when culled or among sketched ones. */
   held?: string;
 }

@@ -11,6 +11,7 @@ import {
   type LucideIcon,
 } from 'lucide-react';
 import { useEffect, useState, type ReactNode } from 'react';
+import type { Problem } from '../../core/flow/problems/problem.ts';
 import { describeFailure } from '../../i18n/messages.ts';
 import { Badge } from '../../ui/badge.tsx';
 import { formatDuration } from '../../ui/format.ts';
@@ -77,10 +78,14 @@ export function Badges({ run, pinned }: { run: RunFacts | undefined; pinned: boo
   );
 }
 
+export function gravest(problems: Problem[]): Problem | undefined {
+  return problems.find(({ warning }) => !warning) ?? problems[0];
+}
+
 /** The gravest problem of a node. It leads to its field. */
 export function ProblemLine({ id }: { id: string }): ReactNode {
   const problems = useNodeProblems(id);
-  const problem = problems.find(({ warning }) => !warning) ?? problems[0];
+  const problem = gravest(problems);
   if (!problem) return null;
   const Icon = problem.warning ? TriangleAlert : CircleAlert;
   const text = describeFailure(problem.failure);

@@ -1,6 +1,6 @@
 import type { Edge } from '../../core/flow/types.ts';
 import { toCanvas } from './camera.ts';
-import { overlaps } from './geometry.ts';
+import { grow, overlaps } from './geometry.ts';
 import { currentScene } from './scene.ts';
 
 export interface Target {
@@ -12,7 +12,7 @@ export interface Target {
   edge?: Edge;
 }
 
-type Point = { clientX: number; clientY: number };
+export type Point = { clientX: number; clientY: number };
 
 export function targetOf(element: Element | null): Target {
   const { node: id, caller: callerId, edge } = element?.closest<HTMLElement>('[data-node], [data-edge]')?.dataset ?? {};
@@ -29,8 +29,8 @@ export function targetAt({ clientX, clientY }: Point): Target {
 }
 
 /** Finds a card that is only sketched too. */
-export function cardAt(point: Point): string | undefined {
-  const spot = { ...toCanvas(point), width: 0, height: 0 };
+export function cardAt(point: Point, margin = 0): string | undefined {
+  const spot = grow({ ...toCanvas(point), width: 0, height: 0 }, margin);
   for (const card of currentScene().cards.values()) if (overlaps(card, spot)) return card.id;
   return undefined;
 }

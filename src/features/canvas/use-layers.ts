@@ -25,11 +25,11 @@ export interface Layers {
 }
 
 /** Decides how much to draw of each card and edge. A frame of a drag changes none of it. */
-export function useLayers(scene: Scene): Layers {
+export function useLayers({ cards: placed, links: edges }: Scene): Layers {
   const region = useCanvas((canvas) => canvas.region);
   const moving = useCanvas((canvas) => canvas.moving);
   return useMemo(() => {
-    const all = [...scene.cards.values()];
+    const all = [...placed.values()];
     const moves = ({ id }: Card): boolean => moving?.has(id) ?? false;
     const bends = ({ from, to }: Link): boolean => moves(from) || moves(to);
     const whole = all.length <= fewCards;
@@ -37,7 +37,7 @@ export function useLayers(scene: Scene): Layers {
     const few = (moving?.size ?? 0) <= fewCards;
     const near = region ? all.filter((card) => whole || overlaps(region, card) || (few && moves(card))) : [];
     const crossing = region
-      ? scene.links.filter((link) => whole || overlaps(region, boxOf(link)) || (few && bends(link)))
+      ? edges.filter((link) => whole || overlaps(region, boxOf(link)) || (few && bends(link)))
       : [];
     const zoom = region?.zoom ?? 1;
     const detailed = near.length <= (zoom < readableZoom ? mostCards : Infinity);
@@ -49,5 +49,5 @@ export function useLayers(scene: Scene): Layers {
       dragged: { cards: cards.filter(moves), links: links.filter(bends) },
       zoom,
     };
-  }, [scene, region, moving]);
+  }, [placed, edges, region, moving]);
 }

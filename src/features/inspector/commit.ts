@@ -1,4 +1,5 @@
-import { portsOf } from '../../core/flow/edits/rename-parts.ts';
+import { declaredPorts } from '../../core/flow/edits/ports.ts';
+import { prepareNode } from '../../core/flow/prepare.ts';
 import type { Flow, FlowNode } from '../../core/flow/types.ts';
 import { kinds } from '../../nodes/kinds.ts';
 import { planNodeOf } from '../editor/analysis.ts';
@@ -8,14 +9,14 @@ import { currentFlow, edit } from '../editor/document.ts';
 export function commitNode(node: FlowNode, burst?: string): void {
   const before = planNodeOf(node.id);
   if (!before) return;
-  const kept = portsOf(node, kinds);
-  const lost = portsOf(before.node, kinds).filter((port) => !kept.includes(port));
+  const kept = declaredPorts({ ...prepareNode(node, kinds), node });
+  const lost = declaredPorts(before).filter((port) => !kept.includes(port));
   const { edges } = currentFlow();
   edit(
     (flow) => {
       flow.nodes[before.index] = node;
-      if (before.outgoing.some(({ port }) => lost.includes(port!)))
-        flow.edges = edges.filter(({ from, port }) => from !== node.id || !lost.includes(port!));
+      if (before.outgoing.some(({ port }) => lost.includes(port)))
+        flow.edges = edges.filter(({ from, port }) => from !== node.id || !lost.includes(port));
     },
     burst && `${node.id} ${burst}`,
   );

@@ -3,7 +3,7 @@ import { toFailure, type Failure } from '../../core/failure.ts';
 import { Button } from '../../ui/button.tsx';
 import { Dialog } from '../../ui/dialog.tsx';
 import { TextArea } from '../../ui/text-area.tsx';
-import { FailureNotice } from './failure-notice.tsx';
+import { FailureNotice } from '../runs/failure-notice.tsx';
 import { t } from './messages.ts';
 import { Hint } from './row.tsx';
 

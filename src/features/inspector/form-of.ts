@@ -1,4 +1,6 @@
 import { isTool, settingOf, type FindPlan, type PlanNode } from '../../core/flow/plan.ts';
+import { objectsIn } from '../../core/json-path.ts';
+import type { Path } from '../../core/json.ts';
 import { reads } from '../../core/references/parse.ts';
 import type { Control, KindSettings } from '../../nodes/settings.ts';
 import { t } from './messages.ts';
@@ -23,4 +25,14 @@ export function formOf(
   if (!covered && (asksForMore || Object.keys(node.inputs).some((name) => !declared.includes(name))))
     advanced.push({ type: 'inputs', label: t('inputs') });
   return { main, advanced, undecided: form?.undecided ?? false };
+}
+
+/** Where a node may hold JavaScript. */
+export function codePlaces(planNode: PlanNode, findPlan: FindPlan): Path[] {
+  const { main, advanced } = formOf(planNode, findPlan);
+  return [...main, ...advanced].flatMap((control): Path[] => {
+    if (control.type === 'code') return [['config', control.key]];
+    if (control.type !== 'branches') return [];
+    return objectsIn(planNode.node.config[control.key]).map((_branch, index) => ['config', control.key, index, 'code']);
+  });
 }

@@ -114,6 +114,7 @@ export const t = defineMessages('inspector', {
     'Build "{name}", then publish it so that its caller can use it.',
     '搭建好“{name}”后请发布，调用方才能使用。',
   ],
+  refit: ['Update the parameters', '更新参数'],
   version: ['Version', '版本'],
   latestVersion: ['Latest published', '最新发布的版本'],
   pinnedVersion: ['Pinned to version {number}', '固定为版本 {number}'],
@@ -138,7 +139,6 @@ export const t = defineMessages('inspector', {
     '密钥须保存在凭据中，而一个节点只能使用一个凭据。如果取消，刚输入的密钥会被移除。',
   ],
   replace: ['Replace', '替换'],
-  setRelay: ['Set a relay', '设置中转地址'],
   pasteCurl: ['Paste cURL', '粘贴 cURL'],
   curlCommand: ['cURL command', 'cURL 命令'],
   curlHint: [

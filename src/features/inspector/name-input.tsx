@@ -1,14 +1,8 @@
 import { useId, useRef, useState, type ReactNode } from 'react';
-import { namer } from '../../core/flow/edits/names.ts';
-import { renamePart } from '../../core/flow/edits/rename-parts.ts';
-import { prepareNode } from '../../core/flow/prepare.ts';
-import type { Flow, FlowNode } from '../../core/flow/types.ts';
-import { describeFailure } from '../../i18n/messages.ts';
-import { kinds } from '../../nodes/kinds.ts';
+import type { Flow } from '../../core/flow/types.ts';
 import { TextInput } from '../../ui/text-input.tsx';
 import { currentFlow } from '../editor/document.ts';
 import { commitFlow } from './commit.ts';
-import { useInspected } from './inspected.ts';
 import { afterKeystroke, finishKeystroke } from './keystroke.ts';
 import { t } from './messages.ts';
 import { Remark } from './row.tsx';
@@ -71,35 +65,4 @@ export function NameInput(props: NameInputProps): ReactNode {
       </div>
     </div>
   );
-}
-
-interface PartNameProps {
-  label: string;
-  value: string;
-  taken: readonly string[];
-  renamed: (name: string) => FlowNode;
-}
-
-/** The name of a field, input, parameter or port. One that the kind would object to is refused. */
-export function PartName({ label, value, taken, renamed }: PartNameProps): ReactNode {
-  const { program, node } = useInspected();
-
-  function objections(candidate: FlowNode): string[] {
-    const { kind, config } = prepareNode(candidate, kinds);
-    const findings = kind?.problems?.({ node: candidate, config, findPlan: program.findPlan }) ?? [];
-    return findings.filter(({ warning }) => !warning).map(({ failure }) => describeFailure(failure));
-  }
-
-  function rename(name: string): Flow | string {
-    const edited = renamed(name);
-    const [before, after] = [objections(node), objections(edited)];
-    const added = after.length > before.length && after.find((text) => !before.includes(text));
-    return added || renamePart(program, kinds, edited, value, name);
-  }
-
-  return <NameInput label={label} value={value} isTaken={(name) => taken.includes(name)} rename={rename} />;
-}
-
-export function freeName(wanted: string, taken: readonly string[]): string {
-  return namer(taken, '')(wanted);
 }

@@ -15,7 +15,7 @@ import { asOneStep } from '../canvas/edit-canvas.ts';
 import { currentProgram } from '../editor/analysis.ts';
 import { reveal } from '../editor/view.ts';
 import { pageHost } from '../settings/page-host.ts';
-import { FailureNotice } from './failure-notice.tsx';
+import { FailureNotice } from '../runs/failure-notice.tsx';
 import { t } from './messages.ts';
 import { Remark } from './row.tsx';
 import { TickList, type TickItem } from './tick-list.tsx';

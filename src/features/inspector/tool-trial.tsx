@@ -10,7 +10,7 @@ import { JsonView } from '../../ui/json-view.tsx';
 import { Section } from '../../ui/section.tsx';
 import { attempt } from '../editor/report.ts';
 import { tryToolNow } from '../runs/actions.ts';
-import { FailureNotice } from './failure-notice.tsx';
+import { FailureNotice } from '../runs/failure-notice.tsx';
 import { FieldsForm, isFilledIn } from './fields-form.tsx';
 import { useInspected } from './inspected.ts';
 import { t } from './messages.ts';

@@ -1,11 +1,19 @@
 import { Merge } from 'lucide-react';
-import { t } from '../view-messages.ts';
+import { defineMessages } from '../../i18n/messages.ts';
 import type { KindView } from '../view.ts';
+
+const t = defineMessages('aggregator-view', {
+  title: ['Aggregator', '聚合器'],
+  summary: ['Brings paths back together', '把多条路径汇合到一起'],
+  first: ['The first path that ran', '取第一条运行过的路径'],
+  list: ['All paths, as a list', '把所有路径合成列表'],
+  object: ['All paths, as an object', '把所有路径合成对象'],
+});
 
 export const view: KindView = {
   icon: Merge,
-  title: () => t('aggregator'),
-  summary: () => t('aggregatorSummary'),
+  title: () => t('title'),
+  summary: () => t('summary'),
   group: 'logic',
   lines: ({ config }) => [{ value: t((config as { mode: 'first' | 'list' | 'object' }).mode) }],
 };

@@ -1,11 +1,16 @@
 import { MessageSquareReply } from 'lucide-react';
-import { t } from '../view-messages.ts';
+import { defineMessages } from '../../i18n/messages.ts';
 import type { KindView } from '../view.ts';
+
+const t = defineMessages('answer-view', {
+  title: ['Answer', '回答'],
+  summary: ['Replies in the chat', '在聊天中回复'],
+});
 
 export const view: KindView = {
   icon: MessageSquareReply,
-  title: () => t('answer'),
-  summary: () => t('answerSummary'),
+  title: () => t('title'),
+  summary: () => t('summary'),
   group: 'end',
   wire: (text) => ({ inputs: { text } }),
   lines: ({ node }) => [{ value: node.inputs.text }],

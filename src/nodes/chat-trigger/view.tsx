@@ -1,12 +1,17 @@
 import { MessageCircle } from 'lucide-react';
+import { defineMessages } from '../../i18n/messages.ts';
 import { view as input } from '../input/view.tsx';
-import { t } from '../view-messages.ts';
 import type { KindView } from '../view.ts';
+
+const t = defineMessages('chat-trigger-view', {
+  title: ['Chat trigger', '聊天触发器'],
+  summary: ['Starts with a chat message', '收到聊天消息时开始'],
+});
 
 export const view: KindView = {
   icon: MessageCircle,
-  title: () => t('chatTrigger'),
-  summary: () => t('chatTriggerSummary'),
+  title: () => t('title'),
+  summary: () => t('summary'),
   group: 'start',
   lines: input.lines,
 };

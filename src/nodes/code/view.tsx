@@ -1,13 +1,18 @@
 import { Code } from 'lucide-react';
 import { toSchema } from '../../core/flow/json-schema.ts';
 import { toText } from '../../core/json.ts';
-import { t } from '../view-messages.ts';
+import { defineMessages } from '../../i18n/messages.ts';
 import type { KindView } from '../view.ts';
+
+const t = defineMessages('code-view', {
+  title: ['Code', '代码'],
+  summary: ['Runs JavaScript in a sandbox', '在沙箱中运行 JavaScript'],
+});
 
 export const view: KindView = {
   icon: Code,
-  title: () => t('code'),
-  summary: () => t('codeSummary'),
+  title: () => t('title'),
+  summary: () => t('summary'),
   group: 'data',
   asTool: true,
   initial(role) {

@@ -1,7 +1,12 @@
 import { Split } from 'lucide-react';
 import { isObject, toText, type Json, type JsonObject } from '../../core/json.ts';
-import { t } from '../view-messages.ts';
+import { defineMessages } from '../../i18n/messages.ts';
 import type { KindView } from '../view.ts';
+
+const t = defineMessages('condition-view', {
+  title: ['Condition', '条件分支'],
+  summary: ['Takes one of several paths', '按条件选择一条路径'],
+});
 
 // prettier-ignore
 const signs = new Map<Json, string>([
@@ -15,8 +20,8 @@ function branchOn(left: string): JsonObject {
 
 export const view: KindView = {
   icon: Split,
-  title: () => t('condition'),
-  summary: () => t('conditionSummary'),
+  title: () => t('title'),
+  summary: () => t('summary'),
   group: 'logic',
   initial: () => ({ config: branchOn('') }),
   wire: (left) => ({ config: branchOn(left) }),

@@ -1,11 +1,16 @@
 import { BookOpen } from 'lucide-react';
-import { t } from '../view-messages.ts';
+import { defineMessages } from '../../i18n/messages.ts';
 import type { KindView } from '../view.ts';
+
+const t = defineMessages('knowledge-view', {
+  title: ['Knowledge', '知识库'],
+  summary: ['Searches your documents', '检索你的文档'],
+});
 
 export const view: KindView = {
   icon: BookOpen,
-  title: () => t('knowledge'),
-  summary: () => t('knowledgeSummary'),
+  title: () => t('title'),
+  summary: () => t('summary'),
   group: 'data',
   wire: (query) => ({ inputs: { query } }),
 };

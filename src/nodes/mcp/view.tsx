@@ -1,11 +1,16 @@
 import { Plug } from 'lucide-react';
-import { t } from '../view-messages.ts';
+import { defineMessages } from '../../i18n/messages.ts';
 import type { KindView } from '../view.ts';
+
+const t = defineMessages('mcp-view', {
+  title: ['MCP', 'MCP'],
+  summary: ['The tools of an MCP server', '使用 MCP 服务器提供的工具'],
+});
 
 export const view: KindView = {
   icon: Plug,
-  title: () => t('mcp'),
-  summary: () => t('mcpSummary'),
+  title: () => t('title'),
+  summary: () => t('summary'),
   asTool: true,
   lines: ({ node }) => [{ value: node.config.url }],
 };

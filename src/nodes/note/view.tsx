@@ -1,21 +1,19 @@
 import { StickyNote } from 'lucide-react';
-import { toText } from '../../core/json.ts';
-import { Markdown } from '../../ui/markdown.tsx';
-import { t } from '../view-messages.ts';
+import { lazy } from 'react';
+import { defineMessages } from '../../i18n/messages.ts';
 import type { KindView } from '../view.ts';
+import { fitWidth } from './width.ts';
+
+const t = defineMessages('note-view', {
+  title: ['Note', '便签'],
+  summary: ['A sticky note that never runs', '只作说明，不会运行'],
+});
 
 export const view: KindView = {
   icon: StickyNote,
-  title: () => t('note'),
-  summary: () => t('noteSummary'),
+  title: () => t('title'),
+  summary: () => t('summary'),
   group: 'data',
-  Card: ({ node }) => (
-    <div className="min-h-24 rounded-[inherit] bg-warning-soft p-3">
-      {node.config.text ? (
-        <Markdown text={toText(node.config.text)} />
-      ) : (
-        <span className="text-muted">{t('emptyNote')}</span>
-      )}
-    </div>
-  ),
+  Card: lazy(async () => ({ default: (await import('./card.tsx')).NoteCard })),
+  width: ({ config: { width } }) => (typeof width === 'number' ? fitWidth(width) : undefined),
 };

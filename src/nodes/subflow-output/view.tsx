@@ -1,12 +1,17 @@
 import { LogOut } from 'lucide-react';
+import { defineMessages } from '../../i18n/messages.ts';
 import { view as output } from '../output/view.tsx';
-import { t } from '../view-messages.ts';
 import type { KindView } from '../view.ts';
+
+const t = defineMessages('subflow-output-view', {
+  title: ['Subflow output', '子工作流输出'],
+  summary: ['Returns values to the caller', '把结果返回给调用方'],
+});
 
 export const view: KindView = {
   icon: LogOut,
-  title: () => t('subflowOutput'),
-  summary: () => t('subflowOutputSummary'),
+  title: () => t('title'),
+  summary: () => t('summary'),
   group: 'end',
   wire: output.wire,
 };

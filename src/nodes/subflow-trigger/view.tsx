@@ -1,12 +1,17 @@
 import { LogIn } from 'lucide-react';
+import { defineMessages } from '../../i18n/messages.ts';
 import { view as input } from '../input/view.tsx';
-import { t } from '../view-messages.ts';
 import type { KindView } from '../view.ts';
+
+const t = defineMessages('subflow-trigger-view', {
+  title: ['Subflow trigger', '子工作流触发器'],
+  summary: ['Starts when another flow calls it', '被其他工作流调用时开始'],
+});
 
 export const view: KindView = {
   icon: LogIn,
-  title: () => t('subflowTrigger'),
-  summary: () => t('subflowTriggerSummary'),
+  title: () => t('title'),
+  summary: () => t('summary'),
   group: 'start',
   initial: input.initial,
   lines: input.lines,

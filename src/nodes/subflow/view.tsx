@@ -1,12 +1,17 @@
 import { Workflow } from 'lucide-react';
 import { toText } from '../../core/json.ts';
-import { t } from '../view-messages.ts';
+import { defineMessages } from '../../i18n/messages.ts';
 import type { KindView } from '../view.ts';
+
+const t = defineMessages('subflow-view', {
+  title: ['Subflow', '子工作流'],
+  summary: ['Executes a published flow', '执行一个已发布的工作流'],
+});
 
 export const view: KindView = {
   icon: Workflow,
-  title: () => t('subflow'),
-  summary: () => t('subflowSummary'),
+  title: () => t('title'),
+  summary: () => t('summary'),
   group: 'logic',
   asTool: true,
   initial: (role) => (role === 'tool' ? { tool: { name: 'SUBFLOW_TOOL', description: '' } } : {}),

@@ -1,11 +1,20 @@
 import { Lightbulb } from 'lucide-react';
-import { t } from '../view-messages.ts';
+import { defineMessages } from '../../i18n/messages.ts';
 import type { KindView } from '../view.ts';
+
+const t = defineMessages('think-view', {
+  title: ['Think', '思考'],
+  summary: ['Lets the agent plan before it acts', '让智能体先规划再行动'],
+  description: [
+    'Write down your reasoning or plan before you act. It changes nothing.',
+    '行动之前写下你的推理或计划。此工具不会改变任何内容。',
+  ],
+});
 
 export const view: KindView = {
   icon: Lightbulb,
-  title: () => t('think'),
-  summary: () => t('thinkSummary'),
+  title: () => t('title'),
+  summary: () => t('summary'),
   asTool: true,
-  initial: () => ({ tool: { name: 'think', description: t('thinkTool') } }),
+  initial: () => ({ tool: { name: 'think', description: t('description') } }),
 };

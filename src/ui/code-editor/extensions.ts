@@ -53,6 +53,8 @@ function completion(latest: LatestProps): Extension {
       activateOnCompletion: (option) => reopening.has(option),
     }),
     EditorState.languageData.of(() => data),
+    // The list scrolls, so assistive technology expects that the keyboard can reach it.
+    EditorView.updateListener.of(({ view }) => view.dom.querySelector('[role=listbox]')?.setAttribute('tabindex', '0')),
   ];
 }
 

@@ -11,6 +11,7 @@ import {
   setBody,
 } from '../../../src/features/canvas/actions.ts';
 import { addChatAgent } from '../../../src/features/canvas/add-node.ts';
+import { insertCard, reconnect } from '../../../src/features/canvas/edges.ts';
 import { fragmentOf, insertFragment } from '../../../src/features/canvas/fragment.ts';
 import { overlaps } from '../../../src/features/canvas/geometry.ts';
 import { withPositions } from '../../../src/features/canvas/layout.ts';
@@ -78,6 +79,48 @@ test('a node inserted into an edge passes the value on, and makes room', () => {
   expect(edges().sort()).toEqual(['in > llm', 'llm > out']);
   expect(node('out').inputs).toEqual({ a: '{{llm.response}}', b: 'Asked: {{in.q}}' });
   expectNoOverlap();
+});
+
+test('a card without edges goes into an edge, in one undo step', () => {
+  open(flowOf([input({ name: 'q' }), prompt('p', '{{in.q}}'), { id: 'llm', kind: 'llm' }], ['in > p']));
+  insertCard('llm', { from: 'in', to: 'p' });
+  expect(edges().sort()).toEqual(['in > llm', 'llm > p']);
+  expect([node('llm').inputs.prompt, node('p').config.template]).toEqual(['{{in.q}}', '{{llm.response}}']);
+  expectNoOverlap();
+  undo();
+  expect(edges()).toEqual(['in > p']);
+});
+
+test('either end of an edge moves to another node, unless that closes a cycle', () => {
+  open(flowOf([prompt('a'), prompt('b'), prompt('c', '{{b.text}}'), prompt('d')], ['a > b > c']));
+  reconnect({ from: 'b', to: 'c' }, 'to', 'a');
+  expect(edges()).toEqual(['a > b', 'b > c']);
+  reconnect({ from: 'b', to: 'c' }, 'from', 'a');
+  reconnect({ from: 'a', to: 'b' }, 'to', 'd');
+  expect([edges(), node('c').config.template]).toEqual([['a > d', 'a > c'], '{{a.text}}']);
+});
+
+test('steps after a structured answer read its data, and one after rejoined branches their common value', () => {
+  const outputSchema = { properties: { tags: { type: 'array' }, topic: { type: 'string' } } };
+  open(
+    flowOf(
+      [
+        { id: 'ask', kind: 'llm', config: { outputSchema } },
+        prompt('a'),
+        prompt('b'),
+        { id: 'join', kind: 'aggregator' },
+      ],
+      ['ask > a > join', 'ask > b > join'],
+    ),
+  );
+  const after = (id: string, kind: string) => node(addNode(kind, { after: { id } }));
+  expect(after('ask', 'condition').config).toMatchObject({ branches: [{ rules: [{ left: '{{ask.data.topic}}' }] }] });
+  expect(['loop', 'output', 'answer'].map((kind) => after('ask', kind).inputs)).toEqual([
+    { items: '{{ask.data.tags}}' },
+    { result: '{{ask.data}}' },
+    { text: '{{ask.response}}' },
+  ]);
+  expect(after('join', 'answer').inputs).toEqual({ text: '{{join.result.text}}' });
 });
 
 test('connecting fills an empty input and leaves a written one', () => {
@@ -165,6 +208,13 @@ test.each([
     flowOf(
       many,
       many.slice(1).map(({ id }) => `n0 > ${id}`),
+    ),
+  ],
+  [
+    'flow with a wide note',
+    flowOf(
+      [{ id: 'note', kind: 'note', config: { width: 900 } }, ...many.slice(0, 9)],
+      many.slice(1, 9).map(({ id }) => `n0 > ${id}`),
     ),
   ],
   ['cycle', flowOf(many.slice(0, 3), ['n0 > n1 > n2 > n0'])],

@@ -4,7 +4,7 @@ import { Trace } from '../../../src/core/engine/trace.ts';
 import { Program } from '../../../src/core/flow/program.ts';
 import { restoreFile } from '../../../src/core/flow/restore.ts';
 import type { Json } from '../../../src/core/json.ts';
-import { markUnknownInputs } from '../../../src/features/inspector/references/code-marks.ts';
+import { markUnknownInputs, renameInputInCode } from '../../../src/features/inspector/references/code-inputs.ts';
 import { completeCode, completeReference } from '../../../src/features/inspector/references/complete.ts';
 import { markReferences } from '../../../src/features/inspector/references/marks.ts';
 import { previewText } from '../../../src/features/inspector/references/preview.ts';
@@ -125,4 +125,39 @@ test('code that reads a missing input is marked, but not its strings, comments o
     "// inputs.a\nreturn [inputs.total, inputs.old, 'inputs.b', `${inputs.gone}`, x.inputs.c, inputs.hasOwnProperty]";
   const marked = markUnknownInputs(source, ['total']).map(({ from, to }) => source.slice(from, to));
   expect(marked).toEqual(['inputs.old', 'inputs.gone']);
+});
+
+test.each([
+  ['inputs.a + inputs?.a + inputs["a"] + inputs.ab', 'b', 'inputs.b + inputs?.b + inputs.b + inputs.ab'],
+  ['`${inputs.a.x}` + inputs?.a', 'unit price', '`${inputs["unit price"].x}` + inputs?.["unit price"]'],
+  ['const { a, c = inputs.a } = inputs', 'b', 'const { b: a, c = inputs.b } = inputs'],
+  ["let { a: x = 1, ...rest } = inputs; inputs['a']", '总额', 'let { 总额: x = 1, ...rest } = inputs; inputs.总额'],
+])('renaming an input rewrites %s', (code, name, expected) => {
+  expect(renameInputInCode(code, 'a', name)).toBe(expected);
+});
+
+test.each([
+  "// inputs.a\nreturn ['inputs.a', /inputs.a/, x.inputs.a, inputs[a], inputs.b.a, x[inputs].a, inputs['a' + 'b']]",
+  'rows.map((inputs) => inputs.a)',
+  'rows.map(({ inputs }) => inputs.a)',
+  'const { b: { a } } = inputs, { a: c } = inputs.b',
+])('renaming an input leaves %j alone', (code) => {
+  expect(renameInputInCode(code, 'a', 'z')).toBe(code);
+});
+
+test("a subflow's text field takes text with or without quotes, and any text survives being shown", () => {
+  const texts = ['"active"', 'active', '42', '"a" or "b"', '"{{in.a}}"'];
+  expect(texts.map((text) => readValue(text, 'quotable'))).toEqual([
+    'active',
+    'active',
+    '42',
+    '"a" or "b"',
+    '{{in.a}}',
+  ]);
+  fc.assert(
+    fc.property(fc.oneof(fc.string(), fc.json()), (text) => {
+      expect(readValue(writeValue(text, 'quotable'), 'quotable')).toBe(text);
+    }),
+    { seed: 1 },
+  );
 });

@@ -1,10 +1,17 @@
 import type { PlanNode } from '../plan.ts';
 
-/** The ports that a node's edges may leave from. Undefined stands for an ordinary edge. */
-export function portsOf({ kind, config, node, outgoing }: PlanNode): (string | undefined)[] {
-  if (kind?.inert) return [];
+/** The ports that a node's settings give it. Undefined stands for an ordinary edge. */
+export function declaredPorts({
+  kind,
+  config,
+  node,
+}: Pick<PlanNode, 'kind' | 'config' | 'node'>): (string | undefined)[] {
   const ordinary = kind?.branching?.ports(config) ?? [undefined];
-  const error = node.onError === 'continueErrorOutput' ? ['error'] : [];
-  // An edge from a port that is gone stays in sight, so that it can be removed.
-  return [...new Set([...ordinary, ...error, ...outgoing.map(({ port }) => port)])];
+  return node.onError === 'continueErrorOutput' ? [...ordinary, 'error'] : ordinary;
+}
+
+/** The ports that a card shows. An edge from a port that is gone stays in sight, so that it can be removed. */
+export function portsOf(planNode: PlanNode): (string | undefined)[] {
+  if (planNode.kind?.inert) return [];
+  return [...new Set([...declaredPorts(planNode), ...planNode.outgoing.map(({ port }) => port)])];
 }

@@ -7,6 +7,7 @@ import type { PlanNode } from '../plan.ts';
 import { prepareNode } from '../prepare.ts';
 import type { Program } from '../program.ts';
 import type { Edge, Flow, FlowNode } from '../types.ts';
+import { declaredPorts } from './ports.ts';
 import { rewriteReferences } from './rename.ts';
 
 type Change = (reference: Reference, at: Path, reader: PlanNode) => Target | undefined;
@@ -17,6 +18,11 @@ function rewriteFlow({ main }: Program, kinds: Kinds, edited: FlowNode, change: 
     return rewriteReferences(node, kinds, (reference, at) => change(reference, at, reader));
   });
   return { ...main.flow, nodes };
+}
+
+/** The names that a node finds in `inputs`: its own, and the parameters that it states. */
+export function inputNames({ inputs, tool }: FlowNode): string[] {
+  return Object.keys({ ...inputs, ...propertiesOf(tool?.parameters) });
 }
 
 /** The main flow with a node renamed, and every reference that went by its name. */
@@ -36,12 +42,11 @@ export function renamePart(program: Program, kinds: Kinds, edited: FlowNode, fro
   const target = main.byId.get(edited.id)!;
   const [before, after] = [target.node, edited].map((node) => {
     const { kind, config } = prepareNode(node, kinds);
-    const parameters = Object.keys(propertiesOf(node.tool?.parameters));
     return {
       outputs: kind?.outputs?.({ node, config, findPlan }) ?? [],
-      parameters,
-      inputs: [...Object.keys(node.inputs), ...parameters],
-      ports: portsOf(node, kinds),
+      parameters: Object.keys(propertiesOf(node.tool?.parameters)),
+      inputs: inputNames(node),
+      ports: declaredPorts({ kind, config, node }),
     };
   });
   const moved = (part: 'parameters' | 'inputs' | 'ports'): boolean =>
@@ -72,10 +77,4 @@ function movedSlots(before: readonly Slot[], after: readonly Slot[], from: strin
     if (name === from && !named(from) && named(to)) return [[from]];
     return movedSlots(fields, named(name)?.fields ?? [], from, to).map((path) => [name, ...path]);
   });
-}
-
-/** The ports that a node's edges may name. */
-export function portsOf(node: FlowNode, kinds: Kinds): string[] {
-  const { kind, config } = prepareNode(node, kinds);
-  return [...(kind?.branching?.ports(config) ?? []), ...(node.onError === 'continueErrorOutput' ? ['error'] : [])];
 }

@@ -9,7 +9,7 @@ import { Select } from '../../../ui/select.tsx';
 import { fieldFor } from '../field-elements.ts';
 import { useInspected, useValueAt } from '../inspected.ts';
 import { t } from '../messages.ts';
-import { freeName, PartName } from '../name-input.tsx';
+import { freeName, PartName } from '../part-name.tsx';
 import { ScriptEditor } from '../references/script-editor.tsx';
 import { ValueEditor } from '../references/value-editor.tsx';
 import { AddButton, Entry, Group, RemoveButton } from '../row.tsx';

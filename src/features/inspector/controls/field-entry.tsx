@@ -12,7 +12,7 @@ import { TextArea } from '../../../ui/text-area.tsx';
 import { t as types } from '../fields-form-messages.ts';
 import { FieldInput } from '../fields-form.tsx';
 import { t } from '../messages.ts';
-import { PartName } from '../name-input.tsx';
+import { PartName } from '../part-name.tsx';
 import { Entry, RemoveButton } from '../row.tsx';
 import { useDraft } from '../use-draft.ts';
 

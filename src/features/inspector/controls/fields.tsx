@@ -5,7 +5,7 @@ import { toText } from '../../../core/json.ts';
 import type { Control } from '../../../nodes/settings.ts';
 import { useInspected, useValueAt } from '../inspected.ts';
 import { t } from '../messages.ts';
-import { freeName } from '../name-input.tsx';
+import { freeName } from '../part-name.tsx';
 import { AddButton, Group } from '../row.tsx';
 import { FieldEntry } from './field-entry.tsx';
 

@@ -10,13 +10,14 @@ import { Segmented } from '../../../ui/segmented.tsx';
 import { t as types } from '../fields-form-messages.ts';
 import { useInspected, useValueAt, type Inspected } from '../inspected.ts';
 import { t } from '../messages.ts';
-import { freeName, PartName } from '../name-input.tsx';
+import { freeName, PartName } from '../part-name.tsx';
 import { typeOfValue } from '../references/sources.ts';
 import { ValueEditor } from '../references/value-editor.tsx';
 import { AddButton, Entry, Group, Hint, RemoveButton, Row } from '../row.tsx';
 import { changeProperty, removeProperty } from '../schema-fields.ts';
+import { StaleNotice } from './stale-notice.tsx';
 
-export function declaredInputs({ planNode, program }: Pick<Inspected, 'planNode' | 'program'>): Slot[] {
+function declaredInputs({ planNode, program }: Pick<Inspected, 'planNode' | 'program'>): Slot[] {
   return planNode.kind?.inputs?.(settingOf(planNode, program.findPlan)) ?? [];
 }
 
@@ -53,6 +54,7 @@ export function InputControl({ control }: { control: Control<'input'> }): ReactN
     />
   );
   const fallback = toText(slot.default);
+  const isText = slot.type === 'text' || slot.type === 'datetime';
   return (
     <Row at={at} label={label} hint={hint} action={tool && chooser}>
       {(!byModel || planNode.step || value !== undefined) && (
@@ -60,7 +62,7 @@ export function InputControl({ control }: { control: Control<'input'> }): ReactN
           at={at}
           title={label}
           lines={lines}
-          type={slot.type}
+          type={planNode.kind?.borrowsInputs && isText ? 'quotable' : slot.type}
           placeholder={
             control.placeholder ?? (fallback && !keepsBlank ? types('byDefault', { value: fallback }) : undefined)
           }
@@ -79,6 +81,8 @@ export function InputsControl({ control: { label, hint, add } }: { control: Cont
   const { node, planNode, program, change } = inspected;
   const declared = declaredInputs(inspected);
   const borrows = planNode.kind?.borrowsInputs;
+  const target = planNode.kind?.subflow?.(planNode.config);
+  const known = target && program.findPlan(target.id, target.version);
   const names = Object.keys(node.inputs);
   const taken = [...names, ...declared.map(({ name }) => name)];
   const own = names.filter((name) => !declared.some((slot) => slot.name === name));
@@ -93,9 +97,10 @@ export function InputsControl({ control: { label, hint, add } }: { control: Cont
     return description ? `${typed} · ${description}` : typed;
   }
 
-  if (borrows && declared.length + own.length === 0) return null;
+  if (borrows && declared.length + own.length === 0 && !(known && node.tool?.parameters)) return null;
   return (
     <Group label={fixed ? t('fixedInputs') : label} hint={fixed && own.length > 0 ? t('fixedHint') : hint}>
+      {borrows && known && <StaleNotice fields={declared} />}
       {borrows &&
         declared.map((slot) => (
           <div key={slot.name} className="rounded-lg bg-subtle px-2 py-1.5">

@@ -11,7 +11,7 @@ import { FormRow } from '../../../ui/form-row.tsx';
 import { Select } from '../../../ui/select.tsx';
 import { useInspected, useSetting } from '../inspected.ts';
 import { t } from '../messages.ts';
-import { freeName } from '../name-input.tsx';
+import { freeName } from '../part-name.tsx';
 import { AddButton, Group, Hint, Remark } from '../row.tsx';
 import { changeProperty, hiddenKeywords, removeProperty, renameProperty } from '../schema-fields.ts';
 import { useDraft } from '../use-draft.ts';

@@ -12,12 +12,11 @@ import { Button } from '../../../ui/button.tsx';
 import { planNodeOf } from '../../editor/analysis.ts';
 import { openOverlay } from '../../editor/overlays.tsx';
 import { attempt } from '../../editor/report.ts';
-import { useNodeSpan } from '../../runs/hooks.ts';
+import { FailureNotice } from '../../runs/failure-notice.tsx';
 import { CredentialPicker } from '../../settings/credential-picker.tsx';
 import { commitNode } from '../commit.ts';
 import { CurlDialog } from '../curl-dialog.tsx';
 import { configFromCurl } from '../curl-import.ts';
-import { FailureNotice, wantsRelay } from '../failure-notice.tsx';
 import { useInspected, useSetting, useValueAt } from '../inspected.ts';
 import { t } from '../messages.ts';
 import { useSources } from '../references/use-sources.ts';
@@ -33,7 +32,6 @@ export function UrlControl({
   const { id } = useInspected().node;
   const at = ['config', key];
   const { value, type } = useValueAt(at);
-  const failure = useNodeSpan(id)?.ending?.error;
 
   async function onImport(command: string): Promise<void> {
     const config = await configFromCurl(command);
@@ -60,14 +58,11 @@ export function UrlControl({
     </Button>
   );
   return (
-    <>
-      <Row at={at} label={label} hint={hint} action={action}>
-        <div className="flex" onPasteCapture={takeCurl}>
-          <ValueEditor at={at} placeholder={placeholder} value={value} onChange={type} />
-        </div>
-      </Row>
-      {failure && wantsRelay(failure) && <FailureNotice failure={failure} />}
-    </>
+    <Row at={at} label={label} hint={hint} action={action}>
+      <div className="flex" onPasteCapture={takeCurl}>
+        <ValueEditor at={at} placeholder={placeholder} value={value} onChange={type} />
+      </div>
+    </Row>
   );
 }
 

@@ -4,6 +4,7 @@ import { formatTarget, parseText, type Target } from '../../../core/references/p
 import { peek } from '../../../core/references/resolve.ts';
 import type { Completions } from '../../../ui/code-editor/props.ts';
 import { t } from '../fields-form-messages.ts';
+import { isIdentifier } from './code-inputs.ts';
 import { startOf } from './preview.ts';
 import { distinct, typeOfValue, type Source, type Sources } from './sources.ts';
 
@@ -43,7 +44,7 @@ export function completeCode(before: string, sources: Sources): Completions | un
   if ('inputs'.startsWith(typed))
     return typed.length > 2 ? { from, options: [{ label: 'inputs', apply: 'inputs.' }] } : undefined;
   const step = (key: string | number): string =>
-    typeof key === 'string' && /^[\p{L}_$][\p{L}\p{N}_$]*$/u.test(key) ? `.${key}` : `[${JSON.stringify(key)}]`;
+    typeof key === 'string' && isIdentifier(key) ? `.${key}` : `[${JSON.stringify(key)}]`;
   const options = partsAfterDot(typed, sources)?.map((candidate) => ({
     ...describe(candidate, sources),
     apply: `inputs${candidate.target.path.map(step).join('')}`,

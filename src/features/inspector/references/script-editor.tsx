@@ -3,7 +3,7 @@ import { toText, type Path } from '../../../core/json.ts';
 import { CodeEditor } from '../../../ui/code-editor.tsx';
 import type { CodeEditorProps } from '../../../ui/code-editor/props.ts';
 import { useValueAt } from '../inspected.ts';
-import { markUnknownInputs } from './code-marks.ts';
+import { markUnknownInputs } from './code-inputs.ts';
 import { completeCode } from './complete.ts';
 import { useSources } from './use-sources.ts';
 

@@ -1,0 +1,61 @@
+import { canBeStep, newEdge, refuseEdge } from '../../core/flow/edits/connect.ts';
+import type { PlanNode } from '../../core/flow/plan.ts';
+import type { Edge } from '../../core/flow/types.ts';
+import { planNodeOf } from '../editor/analysis.ts';
+import { currentFlow } from '../editor/document.ts';
+import { editCanvas, refused } from './edit-canvas.ts';
+import { columnWidth, freeSpot } from './geometry.ts';
+import { makeRoom, moveSource, openPort, replaceEdge, wireUp } from './rewire.ts';
+import { cardOf, edgeKey } from './scene.ts';
+
+function wayOut(from: PlanNode, port: string | undefined): string | undefined {
+  return port ?? (from.kind?.branching && openPort(from));
+}
+
+/** Adds an edge, or tells the user why it cannot be added. */
+export function connect(fromId: string, toId: string, port?: string): void {
+  const [from, to] = [planNodeOf(fromId)!, planNodeOf(toId)!];
+  const way = wayOut(from, port);
+  if (refused(refuseEdge(from, to, way))) return;
+  editCanvas((flow) => {
+    flow.edges.push(newEdge(fromId, toId, way));
+    wireUp(flow, from, way, to);
+  });
+}
+
+export function disconnect(edge: Edge): void {
+  const edges = currentFlow().edges.filter((other) => edgeKey(other) !== edgeKey(edge));
+  if (edges.length < currentFlow().edges.length) editCanvas((flow) => void (flow.edges = edges));
+}
+
+/** Moves one end of an edge to another node, or its start to another port. */
+export function reconnect(edge: Edge, end: 'from' | 'to', id: string, port?: string): void {
+  if (edge[end] === id && (end === 'to' || port === edge.port)) return;
+  const [from, to] = [planNodeOf(end === 'from' ? id : edge.from)!, planNodeOf(end === 'to' ? id : edge.to)!];
+  const way = end === 'to' ? edge.port : wayOut(from, port);
+  if (refused(refuseEdge(from, to, way))) return;
+  editCanvas((flow) => {
+    if (end === 'from') moveSource(flow, edge, from, way);
+    else replaceEdge(flow, edge, newEdge(edge.from, id, way));
+    wireUp(flow, from, way, to);
+  });
+}
+
+/** Whether a kind of node can stand between two others. */
+export function fitsIntoEdge({ kind }: Pick<PlanNode, 'kind'>): boolean {
+  return canBeStep(kind) && !kind?.trigger && !kind?.ending;
+}
+
+/** Puts a card that has no edges between the ends of an edge. */
+export function insertCard(id: string, edge: Edge): void {
+  const [from, card] = [planNodeOf(edge.from)!, planNodeOf(id)!];
+  const { x, y } = cardOf(edge.from)!;
+  editCanvas((flow) => {
+    const others = makeRoom(flow, edge);
+    others.delete(id);
+    flow.nodes[card.index]!.position = freeSpot({ ...cardOf(id)!, x: x + columnWidth, y }, others.values());
+    moveSource(flow, edge, card, openPort(card));
+    flow.edges.push(newEdge(edge.from, id, edge.port));
+    wireUp(flow, from, edge.port, card);
+  });
+}
