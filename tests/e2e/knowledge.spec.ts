@@ -1,6 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import AxeBuilder from '@axe-core/playwright';
 import { expect, test, type Page } from '@playwright/test';
+import JSZip from 'jszip';
 import { connectModel, trustImports } from '../support/connect-model.ts';
 import { chainOf, fileOf, output } from '../support/flows.ts';
 import { startModelServer } from '../support/model-server.ts';
@@ -78,6 +79,26 @@ test('files are indexed once, refused by name, replaced and cancelled', async ({
   await search(page, 'zebras');
   await expect(page.getByText('No passage matches.')).toBeVisible();
   expect(workers.filter((url) => url.includes('index.worker'))).toEqual([]);
+});
+
+test('docx, HTML and CSV files are read in the browser', async ({ page }) => {
+  const namespace = 'http://schemas.openxmlformats.org/wordprocessingml/2006/main';
+  const xml = `<w:document xmlns:w="${namespace}"><w:body><w:p><w:r><w:t>Parking is free.</w:t></w:r></w:p></w:body></w:document>`;
+  await page.goto('./');
+  await newBase(page);
+  await add(page, {
+    'a.docx': await new JSZip().file('word/document.xml', xml).generateAsync({ type: 'uint8array' }),
+    'b.html': '<h1>Meals</h1><p>Lunch is at noon.</p>',
+    'c.csv': 'item,price\nkettle,20',
+  });
+  for (const [query, name] of [
+    ['parking', 'a.docx'],
+    ['lunch', 'b.html'],
+    ['kettle', 'c.csv'],
+  ]) {
+    await expect(button(page, `Delete ${name}`)).toBeVisible();
+    await expect(await search(page, query)).toContainText([name]);
+  }
 });
 
 test('with an embeddings connection, passages and queries are embedded', async ({ page }) => {

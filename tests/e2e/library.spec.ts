@@ -212,3 +212,17 @@ test('a share link opens as an untrusted import that contacts no one, and a larg
   await fromFlowMenu(page, 'Share link');
   await expect(page.getByRole('dialog')).toContainText('too large for a link');
 });
+
+test('publishing offers to run the saved tests first', async ({ page }) => {
+  await page.goto('./');
+  await button(page, 'Run').click();
+  await button(page, 'Save as test').click();
+  await page.getByRole('dialog').getByRole('button', { name: /^Save/ }).click();
+  await expect(page.getByRole('dialog')).toBeHidden();
+  await button(page, 'Publish').click();
+  await page
+    .getByRole('dialog', { name: 'Run the tests before publishing?' })
+    .getByRole('button', { name: 'Run tests' })
+    .click();
+  await expect(button(page, 'Published v1')).toBeVisible();
+});

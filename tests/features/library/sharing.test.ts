@@ -6,7 +6,8 @@ import { restoreFile } from '../../../src/core/flow/restore.ts';
 import { howToRun } from '../../../src/features/library/transfer/how-to-run.ts';
 import { packLink, unpackLink } from '../../../src/features/library/transfer/link.ts';
 import { saveName } from '../../../src/features/library/transfer/save-name.ts';
-import { chainOf, fileOf, input, prompt } from '../../support/flows.ts';
+import { saveFile } from '../../support/command.ts';
+import { chainOf, fileOf, input, output, prompt } from '../../support/flows.ts';
 
 const fileWith = (text: string) => restoreFile(fileOf(chainOf([prompt('a', text)])));
 
@@ -39,4 +40,14 @@ test.skipIf(process.platform === 'win32')('the shell example passes names and de
     `a b=${awkward}`,
     '',
   ]);
+});
+
+test('the code example runs the file', () => {
+  const file = restoreFile(
+    fileOf(chainOf([input({ name: 'a b', type: 'text', default: `"it's"` }), output({ got: '{{in["a b"]}}' })])),
+  );
+  const { code } = howToRun(file, saveFile(JSON.stringify(file)));
+  expect(execFileSync(process.execPath, ['--input-type=module', '--eval', code], { encoding: 'utf8' })).toBe(
+    'succeeded { got: `"it\'s"` }\n',
+  );
 });
