@@ -1,0 +1,57 @@
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { expect, test } from 'vitest';
+import { code, flowOf } from './support/flows.ts';
+import { run } from './support/run.ts';
+
+const pages = ['README.md', ...readdirSync('docs').flatMap((name) => (name.endsWith('.md') ? `docs/${name}` : []))];
+const read = (path: string) => readFileSync(path, 'utf8');
+const example = (page: string, language: string) =>
+  new RegExp(`\`\`\`${language}\\n(.*?)\`\`\``, 's').exec(read(`docs/${page}.md`))![1];
+const anchorsOf = (path: string) =>
+  [...read(path).matchAll(/^#+ (.*)/gm)].map(([, title]) =>
+    title
+      .toLowerCase()
+      .replace(/[^\p{L}\p{N} -]/gu, '')
+      .replaceAll(' ', '-'),
+  );
+
+test('every link leads to a file and a heading that exist', () => {
+  const links = pages.flatMap((page) =>
+    [...read(page).matchAll(/\]\((?!https?:)([^)#]*)#?([^)]*)\)/g)].map(([, path, anchor]) => ({
+      page,
+      path: path ? join(dirname(page), path) : page,
+      anchor,
+    })),
+  );
+  expect(links.length).toBeGreaterThan(50);
+  expect(
+    links.filter(({ path, anchor }) => !existsSync(path) || (anchor && !anchorsOf(path).includes(anchor))),
+  ).toEqual([]);
+});
+
+test('both READMEs list every page', () => {
+  for (const readme of ['README.md', 'docs/README.zh-CN.md']) {
+    expect(
+      pages.filter((page) => !page.includes('README') && !read(readme).includes(page.replace('docs/', ''))),
+    ).toEqual([]);
+  }
+});
+
+test('every security claim names a test that exists', () => {
+  const claims = [...read('docs/security.md').matchAll(/`(\S+\.(?:test|spec)\.ts)` ((?:"[^"]+",? ?)+)/g)];
+  expect(claims.length).toBeGreaterThan(10);
+  for (const [, file, names] of claims)
+    for (const [, name] of names.matchAll(/"([^"]+)"/g)) expect(read(`tests/${file}`)).toContain(`'${name}`);
+});
+
+test("the file format's example runs", async () => {
+  expect((await run(JSON.parse(example('file-format', 'json')))).output).toEqual({ text: 'Hello, world!' });
+});
+
+test.each([
+  ['code', { orders: [{ paid: true, total: 5 }, { total: 7 }] }, { total: 5 }],
+  ['first-agent', { words: 'hello' }, 'HELLO!'],
+])('the script in %s runs', async (page, inputs, output) => {
+  expect((await run(flowOf([code('script', example(page, 'js'), { inputs })]))).nodes.script.output).toEqual(output);
+});
