@@ -43,7 +43,11 @@ export function defineErrors<const T extends Record<string, Wording>>(group: str
   const entries = Object.entries(texts).map(([key, wording]) => {
     const code = `${group}.${key}`;
     wordings.set(code, wording);
-    const create = (values: Failure['values'] = {}): Failure => ({ code, values, message: fill(wording[0], values) });
+    const create = (values: Failure['values'] = {}): Failure => ({
+      code,
+      values,
+      message: fill(wording[0], values).trimEnd(),
+    });
     return [key, create];
   });
   return Object.fromEntries(entries) as Failures<T>;

@@ -1,4 +1,5 @@
 import { isInteger, parse as parseLossless } from 'lossless-json';
+import { limits } from './limits.ts';
 
 export type Json = null | boolean | number | string | Json[] | JsonObject;
 export type JsonObject = { [key: string]: Json };
@@ -14,9 +15,26 @@ export function own<T>(record: Readonly<Record<string, T>>, key: string): T | un
   return Object.hasOwn(record, key) ? record[key] : undefined;
 }
 
-/** Like `JSON.parse`, but an integer too large for a double stays text instead of being rounded. */
+export function exceedsDepth(value: unknown, room: number): boolean {
+  if (typeof value !== 'object' || value === null) return false;
+  if (room === 0) return true;
+  for (const part of Array.isArray(value) ? value : Object.values(value)) if (exceedsDepth(part, room - 1)) return true;
+  return false;
+}
+
+/** For a value that belongs to a compiled flow and goes into a result, where its receiver may change it. */
+export function copyOf(value: Json): Json {
+  return typeof value === 'object' ? structuredClone(value) : value;
+}
+
+/**
+ * Like `JSON.parse`, but an integer too large for a double stays text instead of being rounded,
+ * and nesting past the limit is a RangeError.
+ */
 export function parseJson(text: string): Json {
   const value = JSON.parse(text) as Json;
+  if (text.length > 2 * limits.dataDepth && exceedsDepth(value, limits.dataDepth))
+    throw new RangeError('The JSON is nested too deeply.');
   if (!/(?:^|[\s:,[-])\d{16}/.test(text)) return value;
   return parseLossless(text, undefined, {
     parseNumber: (digits) => (isInteger(digits) && !Number.isSafeInteger(Number(digits)) ? digits : Number(digits)),

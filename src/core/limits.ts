@@ -2,6 +2,8 @@ export const limits = {
   fileBytes: 50 * 1024 * 1024,
   nodes: 10_000,
   jsonDepth: 200,
+  /** Of data from servers, models and code. `JSON.stringify` and `structuredClone` overflow the stack at a few thousand. */
+  dataDepth: 1000,
   callDepth: 32,
   /** Calls under way at once that a flow makes to itself, directly or not. */
   recursions: 10_000,

@@ -33,7 +33,7 @@ test.each([
   ['', 'lessThan', 9, 'Cannot compare'],
   ['{{inputs.missing}}', 'notEquals', 'x', 'has no value'],
   ['x', 'matches', '(', 'could not be matched'],
-  [`${'a'.repeat(60)}!`, 'matches', '^(a+)+$', 'could not be matched'],
+  [`${'a'.repeat(60)}!`, 'matches', '^(a+)+$', 'timed out after 1 s'],
 ])('%j %s %j is an error', async (left, op, right, message) => {
   expect((await decide({ rules: [{ left, op, right }] })).error!.message).toContain(message);
 });

@@ -20,6 +20,7 @@ test.each([
   ['api/a%20b/{{inputs.v}}', '中 %', 'api/a%20b/%E4%B8%AD%20%25'],
   ['{{inputs.v}}/rest', 'http://127.0.0.1/a?b', 'http://127.0.0.1/a?b/rest'],
   ['api?q={{inputs.v}}', '', 'api?q='],
+  ['api/{{inputs.v}}', '😀😀'.slice(0, 3), 'api/%F0%9F%98%80%EF%BF%BD'],
   ['api/{{inputs.v}}.json', '', 'api/.json'],
 ])('%s with %j is %s', async (url, v, sent) => {
   expect((await step({ url }, { v })).request.url).toBe(sent);

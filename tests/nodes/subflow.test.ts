@@ -121,3 +121,15 @@ test.each([
   const result = await run(fileOf(flowOf([again('call')]), self), { code: async () => ({ value: null }) });
   expect(result.error!.message).toMatch(/limit of (32|10000)\b/);
 });
+
+test('the problems of a flow that cannot be called do not block its caller', async () => {
+  const broken = flowOf([{ id: 'x', kind: 'unheard-of' }], [], { id: 's', published: true });
+  expect((await run(fileOf(flowOf([call('s')]), broken))).error!.message).toContain('Subflow not found');
+});
+
+test('Stop arrives during subflow calls that never wait', async () => {
+  const level = (depth) =>
+    subflowOf(`s${depth}`, [], depth < 30 ? ['a', 'b'].map((id) => call(`s${depth + 1}`, {}, { id })) : [], {});
+  const file = fileOf(flowOf([call('s0')]), ...Array.from({ length: 31 }, (_, depth) => level(depth)));
+  expect((await run(file, { signal: AbortSignal.timeout(1) })).status).toBe('cancelled');
+});

@@ -1,5 +1,6 @@
 import { parse as parseStrictly } from 'lossless-json';
 import { FlowError, type Failure } from '../../core/failure.ts';
+import { fileErrors } from '../../core/flow/errors.ts';
 import { restoreFile } from '../../core/flow/restore.ts';
 import type { FlowFile } from '../../core/flow/types.ts';
 import { isObject, parseJson, type Json } from '../../core/json.ts';
@@ -54,7 +55,8 @@ export function parseFileText(text: string): Json {
   if (!text.trim()) throw new FlowError(errors.empty());
   try {
     return parseJson(text);
-  } catch {
+  } catch (error) {
+    if (error instanceof RangeError) throw new FlowError(fileErrors.tooDeep({ limit: limits.jsonDepth }));
     // Dify exports YAML.
     const isDify = /^kind: *['"]?app\b/m.test(text);
     throw new FlowError(isDify ? errors.foreign({ product: 'Dify' }) : explainSyntax(text.trimEnd()));

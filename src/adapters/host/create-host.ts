@@ -39,10 +39,21 @@ export function createHost({ connection, network, code, knowledge, approve }: Ho
 
 function sleep(ms: number, signal: AbortSignal): Promise<void> {
   return new Promise((resolve, reject) => {
+    if (ms === 0) return nextTask(resolve);
     const timer = setTimeout(resolve, ms);
     signal.addEventListener('abort', () => {
       clearTimeout(timer);
       reject(signal.reason);
     });
   });
+}
+
+/** Not a timer, which a hidden tab delays by a second or even a minute: a long loop would crawl there. */
+function nextTask(done: () => void): void {
+  const { port1, port2 } = new MessageChannel();
+  port1.onmessage = () => {
+    port1.close();
+    done();
+  };
+  port2.postMessage(null);
 }

@@ -33,6 +33,14 @@ export function memoryOf({ turns }: Conversation, nodeId: string, keep: Memory['
   return { turns: turns.map(recall), keep };
 }
 
+/** The earlier turns as the person saw them. */
+export function historyOf({ turns }: Conversation): JsonObject[] {
+  return turns.flatMap(({ message, answer }) => [
+    { role: 'user', content: message },
+    ...(answer === null ? [] : [{ role: 'assistant', content: answer }]),
+  ]);
+}
+
 /** A flow's output as one chat message: its Answer, else its only value, else all of it. */
 export function answerText(output: JsonObject): string {
   const values = Object.values(output);

@@ -24,6 +24,15 @@ export const errors = defineErrors('agent', {
     '回答因达到模型的 token 上限而被截断。请减少要求的内容，或设置最大 token 数以接受被截断的回答。',
   ],
   notStructured: ['The answer does not fit the output schema. {faults}', '回答不符合输出结构。{faults}'],
+  notJson: ['It is not valid JSON.', '它不是有效的 JSON。'],
+  wholeValue: ['The value', '该值'],
+  notAllowed: ['{place} is not allowed.', '不允许出现 {place}。'],
+  brokenRule: ['{place} is {value}, which does not fit {rule}.', '{place} 为 {value}，不符合 {rule}。'],
+  endlessRef: ['A $ref leads back to itself without end.', '有一个 $ref 无限地指回自身。'],
+  budgetSpent: [
+    'The model was not asked, because an agent above has used up its budget of {limit} tokens.',
+    '上层智能体已用完 {limit} token 的预算，因此没有再请求模型。',
+  ],
   max_iterations: [
     'The agent was stopped: it reached its limit of {limit} iterations without an answer.',
     '智能体已被停止：达到 {limit} 次迭代上限，仍未给出回答。',

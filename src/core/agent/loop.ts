@@ -60,11 +60,12 @@ export class AgentLoop {
     this.settings = settings;
     this.limit = settings.agent?.maxIterations ?? maxRepairs + 1;
     this.stream = context.stream();
+    context.span.budget = settings.agent?.tokenBudget || Infinity;
   }
 
   async run(): Promise<LoopResult> {
     const { span: parent, plan } = this.context;
-    for (;;) {
+    while (!this.overBudget()) {
       const name = String(++this.iterations);
       if (this.settings.agent)
         parent.emit({ type: 'progress', unit: 'iterations', done: this.iterations, total: this.limit });
@@ -72,15 +73,15 @@ export class AgentLoop {
       try {
         const reply = await this.ask(span);
         const { calls } = reply.message;
-        const result = await (calls?.length ? this.act(reply, calls, span) : this.conclude(reply));
+        const result = await (calls?.length ? this.act(reply, calls, span) : this.conclude(reply, span));
         span.end({ status: 'succeeded' });
         if (result) return result;
       } catch (error) {
         span.end({ status: 'failed', error: toFailure(error) });
         throw error;
       }
-      if (this.overBudget()) return this.stop('token_budget');
     }
+    return this.stop('token_budget');
   }
 
   private async ask(span: Span): Promise<ModelReply> {
@@ -138,7 +139,7 @@ export class AgentLoop {
     return undefined;
   }
 
-  private async conclude({ message, finish }: ModelReply): Promise<LoopResult | undefined> {
+  private async conclude({ message, finish }: ModelReply, span: Span): Promise<LoopResult | undefined> {
     const { messages, request } = this.settings;
     const { outputSchema, maxTokens } = request;
     if (finish === 'length') {
@@ -147,7 +148,7 @@ export class AgentLoop {
     }
     if (message.content) messages.push(message);
     if (!outputSchema) return this.result('answered', message.content);
-    const { value, faults } = await readStructured(message.content, outputSchema);
+    const { value, faults } = await readStructured(message.content, outputSchema, span);
     if (!faults) return { ...this.result('answered', message.content), data: value };
     if (this.repairs++ === maxRepairs || this.iterations === this.limit)
       throw new FlowError(errors.notStructured({ faults }));
@@ -155,8 +156,11 @@ export class AgentLoop {
     return undefined;
   }
 
+  /** Under a caller's spent budget it fails instead, so that nothing downstream takes the notice for an answer. */
   private overBudget(): boolean {
-    return this.context.span.tokens >= (this.settings.agent?.tokenBudget || Infinity);
+    const spent = this.context.span.overspent();
+    if (spent && spent !== this.context.span) throw new FlowError(errors.budgetSpent({ limit: spent.budget }));
+    return spent !== undefined;
   }
 
   private stop(reason: Exclude<StopReason, 'answered'>, partial?: string): LoopResult {

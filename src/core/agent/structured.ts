@@ -1,19 +1,22 @@
-import { tryParseJson, type Json, type JsonObject } from '../json.ts';
-import { conform } from './validate.ts';
+import type { Span } from '../engine/span.ts';
+import type { Failure } from '../failure.ts';
+import { tryParseJson, type JsonObject } from '../json.ts';
+import { conform, type Conformed } from './conform.ts';
+import { errors } from './errors.ts';
 
 export function describeSchema(schema: JsonObject): string {
   return `Give your final answer as JSON and nothing else. It must fit this JSON Schema:\n${JSON.stringify(schema)}`;
 }
 
-export function askForRepair(faults: string): string {
-  return `That answer does not fit the JSON Schema. ${faults}\nAnswer again with only the corrected JSON.`;
+export function askForRepair(faults: Failure): string {
+  return `That answer does not fit the JSON Schema. ${faults.message}\nAnswer again with only the corrected JSON.`;
 }
 
-export async function readStructured(answer: string, schema: JsonObject): Promise<{ value: Json; faults: string }> {
+export async function readStructured(answer: string, schema: JsonObject, span: Span): Promise<Conformed> {
   const value = candidates(answer)
     .map(tryParseJson)
     .find((parsed) => parsed !== undefined);
-  return value === undefined ? { value: null, faults: 'It is not valid JSON.' } : conform(value, schema);
+  return value === undefined ? { value: null, faults: errors.notJson() } : conform(value, schema, span);
 }
 
 /** Cuts at the outermost marks only, so that a fence inside a JSON string survives. */

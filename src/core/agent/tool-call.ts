@@ -1,7 +1,10 @@
 import type { NodeContext } from '../engine/kind.ts';
+import { findRefusal } from '../engine/retry.ts';
 import type { Span } from '../engine/span.ts';
-import { findCause, FlowError, isFatal, toFailure } from '../failure.ts';
-import { toText, type JsonObject } from '../json.ts';
+import { FlowError, isFatal, toFailure } from '../failure.ts';
+import { propertiesOf } from '../flow/json-schema.ts';
+import type { PlanNode } from '../flow/plan.ts';
+import { toText, type Json, type JsonObject } from '../json.ts';
 import { checkArguments, parseArguments } from './arguments.ts';
 import { errors } from './errors.ts';
 import type { ToolCall } from './message.ts';
@@ -20,7 +23,7 @@ export async function answerCall(
   let checked: JsonObject;
   try {
     if (!tool) throw new FlowError(errors.unknownTool({ tool: call.name, tools: [...tools.keys()].join(', ') || '—' }));
-    checked = await checkArguments(parseArguments(call), tool.spec.parameters);
+    checked = await checkArguments(parseArguments(call), tool.spec.parameters, under);
   } catch (fault) {
     const error = toFailure(fault);
     const span = under.child(key, { role: 'tool', name: call.name, flowId: agent.plan.flow.id });
@@ -32,16 +35,25 @@ export async function answerCall(
   const { node, offered } = tool;
   try {
     const output = await agent.callNode(node, { role: 'tool', arguments: checked, under, key, offered });
-    return toText(node.kind!.forModel?.(output) ?? output) || JSON.stringify(output);
+    return resultText(node, output);
   } catch (error) {
     if (isFatal(error)) throw error;
     const cause = toFailure(error);
-    const declined = findCause(cause, 'run.declined');
-    if (declined) return declined.message.trim();
+    const refusal = findRefusal(cause);
+    if (refusal) return refusal.message;
+    // A subflow's trigger may be stricter than the parameters were. That is still the model's mistake to mend.
+    const { field } = cause.values;
+    if (cause.code.startsWith('field.') && Object.hasOwn(propertiesOf(tool.spec.parameters), field as string))
+      return `Error: ${errors.invalidArguments({ faults: cause }).message}`;
     const onError = node.node.onError ?? node.kind!.toolOnError ?? 'continueErrorOutput';
     if (onError === 'stopWorkflow') throw new FlowError(errors.toolFailed({ tool: call.name, cause }));
     return onError === 'continueErrorOutput' ? `Error: ${cause.message}` : 'Error: the call failed.';
   }
+}
+
+/** What a model gets from a tool's output. Never empty, which some providers refuse. */
+export function resultText({ kind }: PlanNode, output: Json): string {
+  return toText(kind!.forModel?.(output) ?? output) || (output === null ? 'null' : '""');
 }
 
 export function clipResult(result: string, limit: number): string {

@@ -1,9 +1,16 @@
-import { reach } from '../flow/graph.ts';
-import type { PlanNode } from '../flow/plan.ts';
+import type { Plan, PlanNode } from '../flow/plan.ts';
 import type { Part } from '../references/parse.ts';
 import { peek, resolveParts } from '../references/resolve.ts';
 import type { Progress } from './host.ts';
 import type { NodeContext } from './kind.ts';
+
+/** An ending node's text, and the place in it of the first reference to what a node streams. */
+type Quote = { ending: PlanNode; parts: Part[]; place: number };
+
+/** Each draft repeats all that comes before it, so a text of thousands of parts would take quadratic time. */
+const draftedParts = 100;
+
+const quotesByPlan = new WeakMap<Plan, Map<PlanNode, Quote[]>>();
 
 /**
  * Lets the ending nodes that quote a node's text show it while it forms. Only those that are sure to run
@@ -11,18 +18,13 @@ import type { NodeContext } from './kind.ts';
  */
 export function streamDrafts(context: NodeContext): ((progress: Progress) => void) | undefined {
   const { plan, planNode, span } = context;
-  const quotes = (part: Part): boolean =>
-    typeof part !== 'string' &&
-    plan.nodeOf(part) === planNode &&
-    part.path.length === 1 &&
-    part.path[0] === planNode.kind?.streams;
-
-  const drafts = plan.endingNodes.flatMap((ending) => {
-    const texts = ending.inputs.map(([, { tree }]) => (tree.type === 'text' ? tree.parts : []));
-    const parts = texts.find((candidate) => candidate.some(quotes));
-    if (!parts || !reach([planNode], surelyNext).has(ending)) return [];
-    const before = parts.slice(0, parts.findIndex(quotes));
-    if (before.some((part) => typeof part !== 'string' && peek(part, context) === undefined)) return [];
+  if (!quotesByPlan.has(plan)) quotesByPlan.set(plan, findQuotes(plan));
+  const quotes = quotesByPlan.get(plan)!.get(planNode) ?? [];
+  const unsure = findUnsure(planNode, new Set(quotes.map(({ ending }) => ending)));
+  const drafts = quotes.flatMap(({ ending, parts, place }) => {
+    const before = parts.slice(0, place);
+    if (unsure.has(ending) || before.some((part) => typeof part !== 'string' && peek(part, context) === undefined))
+      return [];
     return { nodeId: ending.node.id, prefix: resolveParts(before, context) };
   });
   if (drafts.length === 0) return undefined;
@@ -41,9 +43,37 @@ export function streamDrafts(context: NodeContext): ((progress: Progress) => voi
   };
 }
 
-function surelyNext({ outgoing }: PlanNode): PlanNode[] {
-  const sure = outgoing.filter(
-    ({ port, to }) => port === undefined && (to.node.join !== 'all' || to.incoming.length === 1),
-  );
-  return sure.map(({ to }) => to);
+/** By the node quoted. An ending has one draft, so only its first such input counts: two would mix their text. */
+function findQuotes(plan: Plan): Map<PlanNode, Quote[]> {
+  const sourceOf = (part: Part): PlanNode | undefined => {
+    if (typeof part === 'string' || part.path.length !== 1) return undefined;
+    const source = plan.nodeOf(part);
+    return part.path[0] === source?.kind?.streams ? source : undefined;
+  };
+  const bySource = new Map<PlanNode, Quote[]>();
+  for (const ending of plan.endingNodes) {
+    const texts = ending.inputs.map(([, { tree }]) => (tree.type === 'text' ? tree.parts : []));
+    const parts = texts.find((candidate) => candidate.some(sourceOf)) ?? [];
+    for (const [place, part] of parts.slice(0, draftedParts).entries()) {
+      const source = sourceOf(part);
+      if (!source) continue;
+      const quotes = bySource.get(source) ?? [];
+      if (quotes.at(-1)?.ending !== ending) quotes.push({ ending, parts, place });
+      bySource.set(source, quotes);
+    }
+  }
+  return bySource;
+}
+
+/** Those of the endings that a branch or an error port between them and `source` can skip. Stops at the last one found. */
+function findUnsure(source: PlanNode, endings: Set<PlanNode>): Set<PlanNode> {
+  const sure = new Set([source]);
+  for (const from of sure) {
+    endings.delete(from);
+    if (endings.size === 0) break;
+    if (from !== source && from.node.onError === 'continueErrorOutput') continue;
+    for (const { port, to } of from.outgoing)
+      if (port === undefined && (to.node.join !== 'all' || to.incoming.length === 1)) sure.add(to);
+  }
+  return endings;
 }

@@ -10,6 +10,15 @@ export const errors = defineErrors('run', {
     'The subflow "{flow}" calls itself so often that more than the limit of {limit} nested calls are under way at once.',
     '子工作流“{flow}”不断调用自身，同时进行的嵌套调用超过了 {limit} 个的上限。',
   ],
+  deepData: [
+    'The result is nested deeper than the limit of {limit} levels.',
+    '结果的嵌套层级超过了 {limit} 层的上限。',
+  ],
+  pattern: ['The pattern {pattern} could not be matched: {cause}', '无法匹配正则表达式 {pattern}：{cause}'],
+  slowPattern: [
+    'The pattern {pattern} timed out after {seconds} s. Simplify it: a repeat inside a repeat is the usual cause.',
+    '正则表达式 {pattern} 在 {seconds} 秒后超时。请简化它：常见原因是嵌套的重复。',
+  ],
   inSubflow: ['In the subflow "{flow}", "{node}" failed: {cause}', '子工作流“{flow}”中的“{node}”失败：{cause}'],
   outputConflict: [
     '"{first}" and "{second}" both ran and gave different values for the output "{name}". Rename one of them.',

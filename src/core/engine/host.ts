@@ -82,13 +82,16 @@ export interface Effects {
 
 export type EffectName = keyof Effects;
 
+/** A line of a script's console. `notice` marks the sandbox's own, whose `text` is its English. */
+export type Log = { level: 'log' | 'warn' | 'error'; text: string; notice?: Failure };
+
 /** What an effect reports while it is under way. */
 export type Progress =
   | { type: 'text' | 'reasoning'; text: string }
   /** What has streamed so far is void, because the request starts again or the text turned out to be reasoning. */
   | { type: 'reset' }
   | { type: 'wait'; ms: number; attempt: number; cause: Failure }
-  | { type: 'log'; level: 'log' | 'warn' | 'error'; text: string }
+  | ({ type: 'log' } & Log)
   /** The request body exactly as it goes to a provider. Never holds a key. */
   | { type: 'sent'; url: string; body: Json };
 

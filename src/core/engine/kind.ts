@@ -9,6 +9,7 @@ import type { Json, JsonObject, Path } from '../json.ts';
 import type { Scope } from '../references/resolve.ts';
 import { Template } from '../references/template.ts';
 import type { Progress } from './host.ts';
+import type { Attempt } from './retry.ts';
 import type { Span } from './span.ts';
 
 /** Something wrong with a node. `at` leads to the field, such as `['config', 'url']`. A warning does not block a run. */
@@ -56,11 +57,11 @@ export interface NodeContext<Config = unknown> extends Scope, Setting<Config> {
   /** The outputs behind the live incoming edges, by node id, in file order. */
   incoming(): [id: string, output: Json][];
   callNode(node: PlanNode, call: Call): Promise<Json>;
-  /** The context that a used node has before any call, with only its fixed inputs. */
+  /** The context that a used node has before any call, with only the fixed inputs that describing it takes. */
   preview(node: PlanNode): NodeContext;
   callFlow(plan: Plan, inputs: JsonObject, wait: boolean): Promise<Json>;
   /** Runs `attempt` under the node's `retry` setting. */
-  retry<T>(span: Span, attempt: () => T | Promise<T>): Promise<T>;
+  retry<T>(span: Span, attempt: Attempt<T>): Promise<T>;
   /** Only a step of the flow that a person is talking to has a memory. */
   memory(): Memory | undefined;
   /** Takes the text of the output named by `streams` as it forms, when an ending node quotes it. */

@@ -15,7 +15,7 @@ import type { Ending, Subject } from './events.ts';
 import type { Frame } from './frame.ts';
 import type { Progress } from './host.ts';
 import type { Call, FlowStart, NodeContext } from './kind.ts';
-import { retrying } from './retry.ts';
+import { retrying, type Attempt } from './retry.ts';
 import { Cancelled, type Span } from './span.ts';
 
 const nothing: JsonObject = Object.freeze({});
@@ -58,18 +58,19 @@ export class NodeRun implements NodeContext {
   execute(): Json | Promise<Json> {
     const { frame, planNode, call } = this;
     this.span = this.span.child(call?.key ?? this.node.id, subjectOf(this.plan, planNode, call));
-    // Claimed now and filled in later, so that of calls side by side the last to start is the one that counts.
     const ending: Ending = { status: 'cancelled', output: undefined, port: undefined };
-    if (!call || !planNode.step) frame.endings[planNode.index] = ending;
+    const known = frame.owner.known(this.span.key);
+    // A tool call that waits for a person has not begun, and never does if they decline.
+    const asks = known === undefined && this.node.tool?.approval;
+    if (!asks || call?.role !== 'tool') this.claim(ending);
     try {
-      const known = frame.owner.known(this.span.key);
       if (known !== undefined) {
         if (call) this.span.emit({ type: 'inputs', inputs: call.arguments });
         return this.succeed(Object.assign(ending, { reused: true }), known);
       }
       this.checkDepth(this.depth);
       this.resolveInputs(planNode.inputs);
-      const output = this.node.tool?.approval ? this.approve().then(() => this.attempt()) : this.attempt();
+      const output = asks ? this.approve(ending).then(() => this.attempt()) : this.attempt();
       if (!(output instanceof Promise)) return this.succeed(ending, output);
       return output.then(
         (value) => this.succeed(ending, value),
@@ -78,6 +79,18 @@ export class NodeRun implements NodeContext {
     } catch (error) {
       return this.fail(ending, error);
     }
+  }
+
+  /**
+   * Of calls side by side, the last to start is the one that counts. Until it ends, the output of an earlier one stands
+   * in, so that another agent's call takes nothing from the nodes downstream of this one.
+   */
+  private claim(ending: Ending): void {
+    const { endings } = this.frame;
+    const { index, step } = this.planNode;
+    if (this.call && step) return;
+    ending.output = endings[index]?.output;
+    endings[index] = ending;
   }
 
   private attempt(): Json | Promise<Json> {
@@ -91,7 +104,7 @@ export class NodeRun implements NodeContext {
     ending.status = 'succeeded';
     ending.output = output;
     ending.port = this.planNode.kind!.branching?.taken(output);
-    this.span.end(ending);
+    this.close(ending);
     return output;
   }
 
@@ -103,9 +116,16 @@ export class NodeRun implements NodeContext {
     ending.status = this.call?.role === 'tool' && ending.error.code === 'run.declined' ? 'skipped' : 'failed';
     ending.output = { error: { message: ending.error.message } };
     ending.port = onError === 'continueErrorOutput' ? 'error' : this.planNode.kind!.branching?.taken(ending.output);
-    this.span.end(ending);
+    this.close(ending);
     if (isFatal(error)) this.frame.owner.abandon(error, this.span.key);
     throw error;
+  }
+
+  private close(ending: Ending): void {
+    const { index, step } = this.planNode;
+    const latest = this.frame.endings[index];
+    if (!step && latest?.status === 'cancelled' && ending.status !== 'skipped') latest.output = ending.output;
+    this.span.end(ending);
   }
 
   private checkDepth(depth: number): void {
@@ -120,16 +140,17 @@ export class NodeRun implements NodeContext {
     this.inputs = { ...Object.fromEntries(fixed.map(([name, template]) => [name, this.resolve(template)])), ...passed };
   }
 
-  private async approve(): Promise<void> {
+  private async approve(ending: Ending): Promise<void> {
     const { call, planNode, inputs } = this;
     const tool = call?.offered ?? (this.node.tool!.name || this.node.name);
     const answer = await this.span.perform('approve', { tool, arguments: call?.arguments ?? inputs, inputs });
     if (!answer.approved) throw new FlowError(errors.declined({ tool, reason: answer.reason ?? '' }));
+    if (call?.role === 'tool') this.claim(ending);
     if (!answer.arguments) return;
     if (!call) return void (this.inputs = answer.arguments);
     const checked = call.role === 'tool' && call.offered === undefined;
     const edited = checked
-      ? await checkArguments(answer.arguments, toolParameters(planNode, this.findPlan))
+      ? await checkArguments(answer.arguments, toolParameters(planNode, this.findPlan), this.span)
       : answer.arguments;
     this.call = { ...call, arguments: edited };
     this.resolveInputs(planNode.inputs);
@@ -176,12 +197,12 @@ export class NodeRun implements NodeContext {
     const depth = this.call ? this.depth : this.depth + 1;
     this.checkDepth(depth);
     const execute = (span: Span): Promise<Json> => this.frame.executeSubflow(plan, span, inputs, depth);
-    if (wait) return execute(this.span);
+    if (wait) return this.span.breathe()?.then(() => execute(this.span)) ?? execute(this.span);
     this.frame.owner.detach(this.span, plan, execute);
     return Promise.resolve(null);
   }
 
-  retry<T>(span: Span, attempt: () => T | Promise<T>): Promise<T> {
+  retry<T>(span: Span, attempt: Attempt<T>): Promise<T> {
     return retrying(span, this.call?.role === 'tool' ? undefined : this.node.retry, attempt);
   }
 

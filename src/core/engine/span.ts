@@ -1,5 +1,7 @@
 import type { Usage } from '../agent/message.ts';
 import { FlowError, type Failure } from '../failure.ts';
+import { exceedsDepth } from '../json.ts';
+import { limits } from '../limits.ts';
 import { errors } from './errors.ts';
 import type { Ending, EventBody, RunEvent, Subject } from './events.ts';
 import type { EffectHandlers, EffectName, Effects, Host, Progress } from './host.ts';
@@ -33,6 +35,8 @@ export class Span {
   usage: Usage | null = null;
   /** Like `usage`, but with estimates where a provider reported none. */
   tokens = 0;
+  /** The most `tokens` that this span may spend. */
+  budget = Infinity;
   private readonly run: SpanRun;
   private readonly parent: Span | undefined;
   /** The span whose end cancels this one. */
@@ -97,6 +101,11 @@ export class Span {
     this.parent?.spend(usage, tokens);
   }
 
+  /** This span or the nearest one around it that has used up its budget. */
+  overspent(): Span | undefined {
+    return this.tokens >= this.budget ? this : this.parent?.overspent();
+  }
+
   /** Asks the Host for an effect, and puts the request, its progress and the response into the events. */
   async perform<Name extends EffectName>(
     effect: Name,
@@ -110,6 +119,8 @@ export class Span {
     };
     const ask = (this.run.host as EffectHandlers)[effect];
     const response = await this.wait((signal) => ask(request, { signal, span: this.key, report }));
+    // The data lies one level inside its response.
+    if (exceedsDepth(response, limits.dataDepth + 1)) throw new FlowError(errors.deepData({ limit: limits.dataDepth }));
     this.emit({ type: 'response', effect, request, response } as EventBody);
     return response;
   }

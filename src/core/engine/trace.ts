@@ -2,7 +2,7 @@ import type { Message, Usage } from '../agent/message.ts';
 import type { Failure } from '../failure.ts';
 import type { Json, JsonObject } from '../json.ts';
 import type { Ending, RunEvent, Subject } from './events.ts';
-import type { EffectName, Effects } from './host.ts';
+import type { EffectName, Effects, Log } from './host.ts';
 
 export type Exchange = {
   [Name in EffectName]: {
@@ -33,7 +33,7 @@ export interface SpanRecord {
   text: string;
   reasoning: string;
   exchanges: Exchange[];
-  logs: { level: 'log' | 'warn' | 'error'; text: string }[];
+  logs: Log[];
   waits: { at: number; ms: number; attempt: number; cause: Failure }[];
   warnings: Failure[];
   progress?: { unit: 'items' | 'iterations'; done: number; total: number };
@@ -92,7 +92,7 @@ export class Trace {
         span.inputs = event.inputs;
         break;
       case 'log':
-        span.logs.push({ level: event.level, text: event.text });
+        span.logs.push({ level: event.level, text: event.text, ...(event.notice && { notice: event.notice }) });
         break;
       case 'progress':
         span.progress = { unit: event.unit, done: event.done, total: event.total };

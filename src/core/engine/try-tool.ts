@@ -1,8 +1,9 @@
 import { checkArguments } from '../agent/arguments.ts';
+import { resultText } from '../agent/tool-call.ts';
 import { FlowError } from '../failure.ts';
 import { toolParameters } from '../flow/parameters.ts';
 import type { Program } from '../flow/program.ts';
-import { toText, type JsonObject } from '../json.ts';
+import { own, type JsonObject } from '../json.ts';
 import { stepSpan } from './events.ts';
 import { NodeRun } from './node-run.ts';
 import { Run, type RunOptions, type RunResult } from './run.ts';
@@ -27,13 +28,13 @@ export async function tryTool(
     for (const { node, index, kind, config } of main.nodes) {
       const defaults = kind?.trigger
         ?.fields(config)
-        .map((field) => [field.name, frame.start.inputs[field.name] ?? field.default ?? null]);
+        .map((field) => [field.name, own(frame.start.inputs, field.name) ?? field.default ?? null]);
       const output = run.known(stepSpan(node.id)) ?? (defaults && (Object.fromEntries(defaults) as JsonObject));
       if (output !== undefined) frame.endings[index] = { status: 'succeeded', output, reused: true };
     }
-    const checked = await checkArguments(args, toolParameters(tool, findPlan));
+    const checked = await checkArguments(args, toolParameters(tool, findPlan), frame.span);
     const call = { role: 'tool', arguments: checked, under: frame.span, key: `0-${nodeId}` } as const;
     const output = await new NodeRun(frame, tool, call, undefined).execute();
-    return { result: toText(tool.kind!.forModel?.(output) ?? output) };
+    return { result: resultText(tool, output) };
   });
 }

@@ -129,6 +129,11 @@ export const problemTexts = defineErrors('problem', {
     'A tool\'s parameters must be a JSON Schema of type "object".',
     '工具参数必须是类型为 "object" 的 JSON Schema。',
   ],
+  badSchema: ['The JSON Schema is not valid: {cause}', 'JSON Schema 无效：{cause}'],
+  notPassed: [
+    '{reference} has no value, because "{caller}" does not pass "{key}".',
+    '{reference} 没有值，因为“{caller}”不会传入“{key}”。',
+  ],
   fixedAndParameter: [
     '"{input}" is both a fixed input and a parameter for the model. Keep one of the two.',
     '“{input}”既是固定输入，又是由模型填写的参数。请只保留一种。',

@@ -2,7 +2,17 @@ import { isSafeNumber } from 'lossless-json';
 import * as z from 'zod/mini';
 import { FlowError, toFailure } from '../failure.ts';
 import type { Finding } from '../engine/kind.ts';
-import { canonical, excerpt, isObject, own, toText, tryParseJson, type Json, type JsonObject } from '../json.ts';
+import {
+  canonical,
+  copyOf,
+  excerpt,
+  isObject,
+  own,
+  toText,
+  tryParseJson,
+  type Json,
+  type JsonObject,
+} from '../json.ts';
 import { fieldErrors, typeNames } from './errors.ts';
 import { json } from './shape.ts';
 import { fieldTypes, type Field, type FieldType } from './types.ts';
@@ -56,7 +66,7 @@ function isAbsent(value: Json | undefined, { type }: Field): value is null | und
 
 /** One field's value: converted, checked, and defaulted when absent. `owner` names who asks, for errors. */
 export function bindField(field: Field, given: Json | undefined, owner: string): Json {
-  const value = isAbsent(given, field) ? field.default : given;
+  const value = isAbsent(given, field) ? copyOf(field.default ?? null) : given;
   if (isAbsent(value, field)) {
     if (field.required) throw new FlowError(fieldErrors.required({ owner, field: field.name }));
     return null;

@@ -1,3 +1,4 @@
+import { valueAt } from '../json-path.ts';
 import { isObject, own, type Json, type JsonObject } from '../json.ts';
 import { convert } from './fields.ts';
 import type { Field, FieldType } from './types.ts';
@@ -11,12 +12,16 @@ export function toSchema(slots: readonly Slot[]): JsonObject {
   return { type: 'object', properties, ...(required.length > 0 && { required }) };
 }
 
+/** How a `datetime` field is put to a model. `format: date-time` alone would forbid a plain date. */
+export function datetimeChoices(): Json {
+  return [{ format: 'date-time' }, { format: 'date' }];
+}
+
 function toProperty({ type, description, options, default: fallback }: Slot): JsonObject {
   const typed = (value: Json): Json => (type && convert(value, type)) ?? value;
   return {
     ...(type && { type: type === 'text' || type === 'datetime' ? 'string' : type }),
-    // Not `format: date-time`, which would refuse a plain date.
-    ...(type === 'datetime' && { anyOf: [{ format: 'date-time' }, { format: 'date' }] }),
+    ...(type === 'datetime' && { anyOf: datetimeChoices() }),
     ...(type === 'array' && { items: {} }),
     ...(description && { description }),
     ...(options?.length && { enum: options.map(typed) }),
@@ -30,6 +35,35 @@ export function propertiesOf(schema: Json | undefined): JsonObject {
 
 export function requiredOf(schema: JsonObject): Json[] {
   return Array.isArray(schema.required) ? schema.required : [];
+}
+
+/** The keys in a JSON Pointer written as a URI fragment, such as `#/$defs/Order`. */
+export function pointerKeys(pointer: string): string[] {
+  // Unlike decodeURIComponent, this leaves a stray % as it is.
+  const decoded = new URLSearchParams(`=${pointer.replace(/[+&]/g, encodeURIComponent)}`).get('')!;
+  return decoded
+    .split('/')
+    .slice(1)
+    .map((key) => key.replaceAll('~1', '/').replaceAll('~0', '~'));
+}
+
+/** What a `$ref` points to, if it is a pointer into `root`. */
+export function targetOfRef(root: JsonObject, ref: Json | undefined): Json | undefined {
+  return typeof ref === 'string' && /^#(\/|$)/.test(ref) ? valueAt(root, pointerKeys(ref)) : undefined;
+}
+
+/**
+ * The flags under which a `pattern` compiles, if it does. The standard asks for `u`,
+ * but that refuses the needless escapes that people write, such as `\-`.
+ */
+export function flagsFor(pattern: string): string | undefined {
+  return ['u', ''].find((flags) => {
+    try {
+      return new RegExp(pattern, flags);
+    } catch {
+      return false;
+    }
+  });
 }
 
 const typesBySchema: Record<string, FieldType> = {
@@ -51,12 +85,13 @@ export function typeOf(schema: JsonObject): FieldType | undefined {
 
 /** What typed fields can say of a schema. Nothing is lost when `toSchema` gives the same schema back. */
 export function toSlots(schema: JsonObject): Slot[] {
+  const required = new Set(requiredOf(schema));
   return Object.entries(propertiesOf(schema)).map(([name, property]) => {
     const part = isObject(property) ? property : {};
     return {
       name,
       type: typeOf(part),
-      ...(requiredOf(schema).includes(name) && { required: true }),
+      ...(required.has(name) && { required: true }),
       ...(typeof part.description === 'string' && { description: part.description }),
       ...(Array.isArray(part.enum) && { options: part.enum }),
       ...(part.default !== undefined && { default: part.default }),

@@ -1,6 +1,6 @@
 import type { JsonObject } from '../json.ts';
 import { reads } from '../references/parse.ts';
-import { toSchema, type Slot } from './json-schema.ts';
+import { propertiesOf, toSchema, type Slot } from './json-schema.ts';
 import { settingOf, type FindPlan, type PlanNode } from './plan.ts';
 
 /** The inputs that a node's kind declares or its references ask for, whether or not the node sets them. */
@@ -17,9 +17,22 @@ export function askedInputs(planNode: PlanNode, findPlan: FindPlan): Slot[] {
   return [...slots.values()];
 }
 
+// A plan's nodes belong to one program, so the subflows that they can find never change.
+const parametersByNode = new WeakMap<PlanNode, JsonObject>();
+
 /** The JSON Schema of what a model may pass to a tool. */
 export function toolParameters(planNode: PlanNode, findPlan: FindPlan): JsonObject {
   const { tool, inputs } = planNode.node;
-  if (tool?.parameters) return { type: 'object', properties: {}, ...tool.parameters };
-  return toSchema(askedInputs(planNode, findPlan).filter(({ name }) => !Object.hasOwn(inputs, name)));
+  if (!parametersByNode.has(planNode)) {
+    const parameters = tool?.parameters
+      ? { type: 'object', properties: {}, ...tool.parameters }
+      : toSchema(askedInputs(planNode, findPlan).filter(({ name }) => !Object.hasOwn(inputs, name)));
+    parametersByNode.set(planNode, parameters);
+  }
+  return parametersByNode.get(planNode)!;
+}
+
+/** What `caller` passes to a node, by name. */
+export function argumentsOf(planNode: PlanNode, caller: PlanNode, findPlan: FindPlan): JsonObject {
+  return caller.kind?.uses === 'body' ? { item: {}, index: {} } : propertiesOf(toolParameters(planNode, findPlan));
 }

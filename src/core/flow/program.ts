@@ -6,14 +6,15 @@ import { Plan, type FindPlan } from './plan.ts';
 import { findProblems } from './problems/find.ts';
 import type { Problem } from './problems/problem.ts';
 import { listFailures } from './restore.ts';
-import type { FlowFile } from './types.ts';
+import type { Flow, FlowFile } from './types.ts';
 
 /** A flow and the published flows that it can call, compiled. A run sees these and no later changes. */
 export class Program {
   readonly file: FlowFile;
   readonly main: Plan;
   private readonly kinds: Kinds;
-  private readonly plans = new Map<string, Plan | undefined>();
+  private readonly published = new Map<string, Flow>();
+  private readonly plans = new Map<Flow, Plan>();
   private readonly found = new Map<Plan, Problem[]>();
   private blockers: Problem[] | undefined;
 
@@ -21,25 +22,27 @@ export class Program {
     this.file = file;
     this.kinds = kinds;
     this.main = new Plan(file.flows[0], kinds);
+    this.plans.set(this.main.flow, this.main);
+    const oldestFirst = file.flows
+      .filter(({ published }) => published)
+      .sort((a, b) => (a.version ?? 1) - (b.version ?? 1));
+    for (const flow of oldestFirst)
+      this.published.set(`${flow.version ?? 1} ${flow.id}`, flow).set(`latest ${flow.id}`, flow);
   }
 
   readonly findPlan: FindPlan = (id, version) => {
-    const key = `${version} ${id}`;
-    if (!this.plans.has(key)) {
-      const [flow] = this.file.flows
-        .filter((entry) => entry.id === id && entry.published && (!version || (entry.version ?? 1) === version))
-        .sort((a, b) => (b.version ?? 1) - (a.version ?? 1));
-      this.plans.set(key, flow === this.main.flow ? this.main : flow && new Plan(flow, this.kinds));
-    }
-    return this.plans.get(key);
+    const flow = this.published.get(`${version ?? 'latest'} ${id}`);
+    if (flow && !this.plans.has(flow)) this.plans.set(flow, new Plan(flow, this.kinds));
+    return flow && this.plans.get(flow);
   };
 
-  /** The main flow, then every published flow that it can come to call. */
-  reachablePlans(): Plan[] {
+  /** The main flow, then every published flow that it can come to call. One without a Subflow trigger never runs. */
+  private reachablePlans(): Plan[] {
     const called = ({ nodes }: Plan): Plan[] =>
       nodes.flatMap(({ kind, config, active }) => {
         const subflow = active ? kind?.subflow?.(config) : undefined;
-        return (subflow && this.findPlan(subflow.id, subflow.version)) ?? [];
+        const plan = subflow && this.findPlan(subflow.id, subflow.version);
+        return plan?.startedBy === 'flow' ? plan : [];
       });
     return [...reach([this.main], called)];
   }

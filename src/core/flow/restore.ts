@@ -1,5 +1,5 @@
 import { FlowError, type Failure } from '../failure.ts';
-import { isObject, type JsonObject } from '../json.ts';
+import { exceedsDepth, isObject, type JsonObject } from '../json.ts';
 import { limits } from '../limits.ts';
 import { fileErrors } from './errors.ts';
 import { fileSchema, fileVersion } from './schema.ts';
@@ -71,13 +71,6 @@ function checkLimits(data: JsonObject): void {
     if (count > limits.nodes) throw new FlowError(fileErrors.tooManyNodes({ count, limit: limits.nodes }));
   }
   if (exceedsDepth(data, limits.jsonDepth)) throw new FlowError(fileErrors.tooDeep({ limit: limits.jsonDepth }));
-}
-
-function exceedsDepth(value: unknown, room: number): boolean {
-  if (typeof value !== 'object' || value === null) return false;
-  if (room === 0) return true;
-  for (const part of Array.isArray(value) ? value : Object.values(value)) if (exceedsDepth(part, room - 1)) return true;
-  return false;
 }
 
 function* duplicateFlows(flows: Flow[]): Generator<Failure> {

@@ -25,7 +25,11 @@ export const nodeSchema = z.looseObject({
   ),
   onError: z.optional(z.enum(onErrorChoices)),
   retry: z.optional(
-    z.object({ times: whole(0, 100), delayMs: z.optional(z.number().check(z.gte(0), z.lte(limits.timerMs))) }),
+    z.object({
+      times: whole(0, 100),
+      delayMs: z.optional(z.number().check(z.gte(0), z.lte(limits.timerMs))),
+      statuses: z.optional(z.array(whole(100, 599))),
+    }),
   ),
   join: z.optional(z.enum(['any', 'all'])),
 });

@@ -20,10 +20,15 @@ const expectedTypes: Record<string, () => Failure> = {
   tuple: typeNames.array,
 };
 
+/** A path as it is written in code, such as `items[0].name`. */
+export function describePlace(path: Path): string {
+  return formatTarget({ root: '', byName: false, path }).replace(/^\./, '');
+}
+
 /** Says in our own words, and so in either language, why `data` does not fit a schema. */
 export function describeIssue(issue: z.core.$ZodIssue, data: unknown): Failure {
   const path = issue.path as Path;
-  const place = formatTarget({ root: '', byName: false, path }).replace(/^\./, '');
+  const place = describePlace(path);
   const found = path.reduce((part, key) => (part as Record<string, unknown> | undefined)?.[key], data);
   if (found === undefined) return shapeErrors.missing({ place });
   const value = excerpt(found as Json);

@@ -31,7 +31,8 @@ export type FlowNode = {
   uses: string[];
   tool?: ToolBlock;
   onError?: OnError;
-  retry?: { times: number; delayMs?: number };
+  /** `statuses` are those that an HTTP node tries again although it accepts any status. */
+  retry?: { times: number; delayMs?: number; statuses?: number[] };
   join?: 'any' | 'all';
 };
 

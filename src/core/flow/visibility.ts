@@ -2,16 +2,18 @@ import { reach, sortTopologically } from './graph.ts';
 import type { PlanNode } from './plan.ts';
 import type { Edge } from './types.ts';
 
-/** An edit that keeps a flow's edges and the order of its nodes, such as typing, keeps its rows too. */
-let latest: { edges: readonly Edge[]; ids: string; rows: Int32Array } | undefined;
+/** For each node, a row with one bit for every node that is upstream of it, or that it sees. */
+type Rows = { upstream?: Int32Array; seen?: Int32Array };
 
-/** Which nodes' outputs a step may read. */
+/** An edit that keeps a flow's edges and its nodes' order and calls, such as typing, keeps its rows too. */
+let latest: { edges: readonly Edge[]; outline: string; rows: Rows } | undefined;
+
+/** Which nodes' outputs a step may read. Rows are built on the first question that needs them. */
 export class Visibility {
   private readonly nodes: readonly PlanNode[];
   private readonly edges: readonly Edge[];
   private readonly width: number;
-  /** For each node, a row with one bit for every node upstream. Built on the first question that needs it. */
-  private rows: Int32Array | undefined;
+  private rows: Rows | undefined;
 
   constructor(nodes: readonly PlanNode[], edges: readonly Edge[]) {
     this.edges = edges;
@@ -21,32 +23,34 @@ export class Visibility {
 
   /** A step sees what is upstream, and the tools of the agents there. */
   sees(step: PlanNode, source: PlanNode): boolean {
-    if (this.isUpstream(source, step)) return true;
-    const agents = reach([source], ({ callers }) => callers.filter(({ kind }) => kind?.uses === 'tools'));
-    return [...agents].some((agent) => this.isUpstream(agent, step));
+    return this.has('seen', step, source);
   }
 
   isUpstream(source: PlanNode, node: PlanNode): boolean {
-    if (node.incoming[0]?.from === source || source.outgoing[0]?.to === node) return true;
-    this.rows ??= this.findRows();
-    return (this.rows[node.index * this.width + (source.index >> 5)]! & (1 << source.index)) !== 0;
+    return this.has('upstream', node, source);
   }
 
-  private findRows(): Int32Array {
-    const ids = this.nodes.map(({ node }) => node.id).join();
-    if (latest?.edges !== this.edges || latest.ids !== ids) latest = { edges: this.edges, ids, rows: this.buildRows() };
+  private has(which: keyof Rows, node: PlanNode, source: PlanNode): boolean {
+    if (node.incoming[0]?.from === source || source.outgoing[0]?.to === node) return true;
+    const rows = ((this.rows ??= this.findRows())[which] ??= this.buildRows(which === 'seen'));
+    return (rows[node.index * this.width + (source.index >> 5)]! & (1 << source.index)) !== 0;
+  }
+
+  private findRows(): Rows {
+    const outline = this.nodes.map(({ node }) => `${node.id} ${node.kind} ${node.uses.join(' ')}`).join();
+    if (latest?.edges !== this.edges || latest.outline !== outline) latest = { edges: this.edges, outline, rows: {} };
     return latest.rows;
   }
 
-  private buildRows(): Int32Array {
+  private buildRows(withTools: boolean): Int32Array {
     const { nodes, width } = this;
     const rows = new Int32Array(nodes.length * width);
+    const toolsOf = ({ kind, uses }: PlanNode): PlanNode[] => (withTools && kind?.uses === 'tools' ? uses : []);
     for (const node of sortTopologically(nodes, ({ outgoing }) => outgoing.map(({ to }) => to))) {
-      const row = node.index * width;
+      const passed = rows.slice(node.index * width, (node.index + 1) * width);
+      for (const { index } of reach([node], toolsOf)) passed[index >> 5]! |= 1 << index;
       for (const { to } of node.outgoing) {
-        const target = to.index * width;
-        for (let word = 0; word < width; word++) rows[target + word]! |= rows[row + word]!;
-        rows[target + (node.index >> 5)]! |= 1 << node.index;
+        for (let word = 0; word < width; word++) rows[to.index * width + word]! |= passed[word]!;
       }
     }
     return rows;

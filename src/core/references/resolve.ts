@@ -1,5 +1,5 @@
 import { FlowError, type Failure } from '../failure.ts';
-import { excerpt, isObject, own, toText, type Json } from '../json.ts';
+import { copyOf, excerpt, isObject, own, toText, type Json } from '../json.ts';
 import { errors } from './errors.ts';
 import { formatTarget, type Part, type Reference, type Target } from './parse.ts';
 import type { Tree } from './template.ts';
@@ -34,7 +34,7 @@ export function resolveParts(parts: readonly Part[], scope: Scope): string {
 
 export function resolveReference(reference: Reference, scope: Scope): Json {
   const value = peek(reference, scope);
-  if (reference.fallback !== undefined) return value ?? reference.fallback;
+  if (reference.fallback !== undefined) return value ?? copyOf(reference.fallback);
   if (value === undefined) throw new FlowError(explainMissing(reference, scope));
   return value;
 }
@@ -52,6 +52,13 @@ function partOf(value: Json | undefined, key: string | number): Json | undefined
   return Array.isArray(value) && /^\d+$/.test(String(key)) ? value[Number(key)] : undefined;
 }
 
+/** For a message: no more names than anyone would read. */
+export function listNames(names: Iterable<string>): string {
+  const listed: string[] = [];
+  for (const name of names) if (listed.push(listed.length < 30 ? name : '…') > 30) break;
+  return listed.join(', ');
+}
+
 function explainMissing(target: Target, scope: Scope): Failure {
   const reference = `{{${formatTarget(target)}}}`;
   let value = scope.rootOf(target);
@@ -63,7 +70,7 @@ function explainMissing(target: Target, scope: Scope): Failure {
   const place = formatTarget({ ...target, path: target.path.slice(0, depth) });
   const key = target.path[depth]!;
   if (Array.isArray(value)) return errors.noItem({ reference, place, length: value.length });
-  const fields = isObject(value) ? Object.keys(value).slice(0, 30).join(', ') : '';
+  const fields = isObject(value) ? listNames(Object.keys(value)) : '';
   if (fields) return errors.noField({ reference, place, key, fields });
   return errors.noParts({ reference, place, key, value: excerpt(value) });
 }

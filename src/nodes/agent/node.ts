@@ -1,5 +1,4 @@
 import * as z from 'zod/mini';
-import { gatherTools } from '../../core/agent/tools.ts';
 import { defineKind } from '../../core/engine/kind.ts';
 import { whole } from '../../core/flow/shape.ts';
 import { limits } from '../../core/limits.ts';
@@ -25,5 +24,5 @@ export const agent = defineKind<z.infer<typeof config>>({
     { name: 'iterations', type: 'number' },
     { name: 'toolCalls', type: 'array' },
   ],
-  run: async (context) => converse(context, { ...context.config, tools: await gatherTools(context) }),
+  run: (context) => converse(context, context.config),
 });

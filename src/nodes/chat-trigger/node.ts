@@ -1,3 +1,4 @@
+import { historyOf } from '../../core/agent/conversation.ts';
 import { defineKind } from '../../core/engine/kind.ts';
 import { FlowError } from '../../core/failure.ts';
 import { bindFields, fieldFindings } from '../../core/flow/fields.ts';
@@ -26,12 +27,8 @@ export const chatTrigger = defineKind({
   problems: ({ config, node }) => fieldFindings(config.fields, node.name, reserved),
   run({ config, start: { inputs, chat }, plan }) {
     if (!chat) throw new FlowError(errors.noMessage());
-    const { id, userId = 'user', turns } = chat.conversation;
+    const { id, userId = 'user' } = chat.conversation;
     const body = { message: chat.message, userId, ...bindFields(config.fields, inputs, plan.flow.name) };
-    const conversationHistory = turns.flatMap((turn) => [
-      { role: 'user', content: turn.message },
-      ...(turn.answer === null ? [] : [{ role: 'assistant', content: turn.answer }]),
-    ]);
-    return { ...body, sessionId: id, timestamp: chat.time, conversationHistory, body };
+    return { ...body, sessionId: id, timestamp: chat.time, conversationHistory: historyOf(chat.conversation), body };
   },
 });

@@ -7,5 +7,4 @@ export const errors = defineErrors('condition', {
     'Cannot compare {left} with {right} by size: both must be numbers, or both dates.',
     '无法比较 {left} 与 {right} 的大小：两者必须都是数字或都是日期。',
   ],
-  pattern: ['The pattern {pattern} could not be matched: {cause}', '无法匹配正则表达式 {pattern}：{cause}'],
 });

@@ -4,7 +4,7 @@ import type { Part } from '../../core/references/parse.ts';
 import { resolveReference, resolveTree, type Scope } from '../../core/references/resolve.ts';
 import type { Template } from '../../core/references/template.ts';
 import { errors } from './errors.ts';
-import { encodePairs } from './url.ts';
+import { encodePairs, percentEncode } from './url.ts';
 
 export const contentTypes = {
   json: 'application/json',
@@ -25,7 +25,7 @@ export function buildBody({ tree }: Template, type: BodyType, scope: Scope): str
   if (type === 'form' && isObject(value)) return encodePairs(value);
   if (type === 'text' || tree.type !== 'text') return toText(value);
   const encode = (part: Part): string =>
-    typeof part === 'string' ? part : encodeURIComponent(toText(resolveReference(part, scope)));
+    typeof part === 'string' ? part : percentEncode(toText(resolveReference(part, scope)));
   return tree.parts.map(encode).join('');
 }
 

@@ -37,13 +37,17 @@ export const http = defineKind({
     return [...serverFindings(config), ...(unsent ? [body] : [])];
   },
   forModel: (output) => ({ status: (output as HttpResponse).status, body: (output as HttpResponse).body }),
-  async run(context) {
+  retriesItself: true,
+  run(context) {
+    const { span, config, node } = context;
     const request = buildRequest(context);
-    const response = await context.span.perform('http', request);
-    const { status, body } = response;
-    if (status < 400 || context.config.acceptAnyStatus) return response;
-    const [url = ''] = request.url.split('?');
-    throw new FlowError(errors.status({ method: request.method, url, status, body: toText(body).slice(0, 500) }));
+    return context.retry(span, async (isLast) => {
+      const response = await span.perform('http', request);
+      const { status, body } = response;
+      if (config.acceptAnyStatus ? isLast || !node.retry?.statuses?.includes(status) : status < 400) return response;
+      const [url = ''] = request.url.split('?');
+      throw new FlowError(errors.status({ method: request.method, url, status, body: toText(body).slice(0, 500) }));
+    });
   },
 });
 

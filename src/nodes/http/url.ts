@@ -5,6 +5,11 @@ import { resolveReference, type Scope } from '../../core/references/resolve.ts';
 import type { Template } from '../../core/references/template.ts';
 import { errors } from './errors.ts';
 
+/** Half of a surrogate pair, as left by cutting text short, would make `encodeURIComponent` throw. */
+export function percentEncode(text: string): string {
+  return encodeURIComponent(text.replace(/\p{Surrogate}/gu, '\ufffd'));
+}
+
 /** Literal text goes as written. A reference is percent-encoded, except one that opens the URL. */
 export function buildUrl({ tree }: Template, scope: Scope): string {
   const parts: Part[] = tree.type === 'text' ? tree.parts : [];
@@ -15,7 +20,7 @@ export function buildUrl({ tree }: Template, scope: Scope): string {
     else if (index === 0) url += toText(resolveReference(part, scope));
     else {
       inserted.push([url.length, part]);
-      url += encodeURIComponent(toText(resolveReference(part, scope)));
+      url += percentEncode(toText(resolveReference(part, scope)));
     }
   }
   // A URL parser drops these wherever they stand, and reads a backslash as a slash.
@@ -34,9 +39,7 @@ export function buildUrl({ tree }: Template, scope: Scope): string {
 /** A list repeats its name, and null leaves it out. */
 export function encodePairs(values: JsonObject): string {
   const pairs = Object.entries(values).flatMap(([name, value]) =>
-    [value]
-      .flat()
-      .flatMap((item) => (item === null ? [] : `${encodeURIComponent(name)}=${encodeURIComponent(toText(item))}`)),
+    [value].flat().flatMap((item) => (item === null ? [] : `${percentEncode(name)}=${percentEncode(toText(item))}`)),
   );
   return pairs.join('&');
 }

@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import { historyOf } from '../../core/agent/conversation.ts';
 import { defineKind } from '../../core/engine/kind.ts';
 import { bindFields, fieldFindings, fieldList } from '../../core/flow/fields.ts';
 
@@ -8,5 +9,9 @@ export const input = defineKind({
   trigger: { by: 'person', fields: ({ fields }) => fields },
   outputs: ({ config }) => config.fields,
   problems: ({ config, node }) => fieldFindings(config.fields, node.name),
-  run: ({ config, start, plan }) => bindFields(config.fields, start.inputs, plan.flow.name),
+  run({ config: { fields }, start: { inputs, chat }, plan }) {
+    const wantsHistory = chat && fields.some(({ name, type }) => name === 'conversationHistory' && type === 'array');
+    const history = wantsHistory && { conversationHistory: inputs.conversationHistory ?? historyOf(chat.conversation) };
+    return bindFields(fields, history ? { ...inputs, ...history } : inputs, plan.flow.name);
+  },
 });

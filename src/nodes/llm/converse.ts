@@ -1,17 +1,14 @@
 import * as z from 'zod/mini';
-import { errors } from '../../core/agent/errors.ts';
-import { trimHistory } from '../../core/agent/history.ts';
-import type { LoopResult, LoopSettings } from '../../core/agent/loop.ts';
-import type { Message } from '../../core/agent/message.ts';
+import type { LoopResult } from '../../core/agent/loop.ts';
+import type { AgentSettings } from '../../core/agent/turn.ts';
 import { withReferences, type NodeContext } from '../../core/engine/kind.ts';
-import { FlowError } from '../../core/failure.ts';
 import { fieldList } from '../../core/flow/fields.ts';
 import { toSchema } from '../../core/flow/json-schema.ts';
 import { jsonObject, whole } from '../../core/flow/shape.ts';
 import { toText } from '../../core/json.ts';
 import { onDemand } from '../../core/on-demand.ts';
 
-const loop = onDemand(() => import('../../core/agent/loop.ts'));
+const turn = onDemand(() => import('../../core/agent/turn.ts'));
 
 /** The settings that LLM and Agent share. */
 export const modelConfig = z.object({
@@ -36,13 +33,10 @@ export const modelConfig = z.object({
 
 export type ModelConfig = z.infer<typeof modelConfig>;
 
-/** Sends the node's prompt, after what it remembers of the conversation, and loops until there is an answer. */
-export async function converse(context: NodeContext<ModelConfig>, agent?: LoopSettings['agent']): Promise<LoopResult> {
-  const { config, inputs, span } = context;
-  const content = toText(inputs.prompt);
-  if (!content.trim()) throw new FlowError(errors.emptyPrompt());
-  const { connection, model, temperature, maxTokens, outputSchema } = config;
-  const system = context.text(config.systemPrompt);
+export async function converse(context: NodeContext<ModelConfig>, agent?: AgentSettings): Promise<LoopResult> {
+  const { connection, model, temperature, maxTokens, outputSchema, systemPrompt, memory, historyTokens } =
+    context.config;
+  const system = context.text(systemPrompt);
   const request = {
     connection: connection || undefined,
     model: model || undefined,
@@ -51,12 +45,11 @@ export async function converse(context: NodeContext<ModelConfig>, agent?: LoopSe
     outputSchema,
     system,
   };
-
-  const messages: Message[] = [{ role: 'user', content }];
-  const memory = config.memory ? context.memory() : undefined;
-  memory?.keep(messages);
-  const { kept, dropped } = trimHistory(memory?.turns ?? [], config.historyTokens);
-  if (dropped.length > 0) span.emit({ type: 'trimmed', messages: dropped });
-  const { AgentLoop } = await loop();
-  return new AgentLoop(context, { request, history: kept, messages, agent }).run();
+  return (await turn()).takeTurn(context, {
+    prompt: toText(context.inputs.prompt),
+    request,
+    memory,
+    historyTokens,
+    agent,
+  });
 }

@@ -1,6 +1,7 @@
 import type { LoopResult } from '../../core/agent/loop.ts';
 import { defineKind } from '../../core/engine/kind.ts';
 import { toSlots, typeOf, type Slot } from '../../core/flow/json-schema.ts';
+import { schemaFindings } from '../../core/flow/problems/schema.ts';
 import { converse, modelConfig } from './converse.ts';
 
 const usageFields = ['prompt_tokens', 'completion_tokens', 'total_tokens'].map((name): Slot => ({
@@ -19,6 +20,8 @@ export const llm = defineKind({
     { name: 'usage', type: 'object', fields: usageFields },
     { name: 'stopReason', type: 'text' },
   ],
+  problems: ({ config: { outputSchema } }) =>
+    outputSchema ? schemaFindings(outputSchema, ['config', 'outputSchema']) : [],
   streams: 'response',
   retriesItself: true,
   forModel: (output) => (output as LoopResult).data ?? (output as LoopResult).response,

@@ -6,5 +6,5 @@ export const output = defineKind({
   config: z.object({}),
   ending: {},
   outputs: ({ node }) => Object.keys(node.inputs).map((name) => ({ name })),
-  run: ({ inputs }) => inputs,
+  run: ({ inputs }) => ({ ...inputs }),
 });

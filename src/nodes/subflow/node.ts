@@ -1,9 +1,11 @@
 import * as z from 'zod/mini';
 import { defineKind, type Finding, type Setting } from '../../core/engine/kind.ts';
 import { FlowError, toFailure, type Failure } from '../../core/failure.ts';
+import { staleErrors, staleParameters } from '../../core/flow/edits/stale-parameters.ts';
 import { bindField } from '../../core/flow/fields.ts';
 import type { Plan } from '../../core/flow/plan.ts';
 import { whole } from '../../core/flow/shape.ts';
+import type { Field } from '../../core/flow/types.ts';
 import type { Json } from '../../core/json.ts';
 import { Template } from '../../core/references/template.ts';
 import { errors } from './errors.ts';
@@ -33,10 +35,16 @@ export const subflow = defineKind({
     if (!setting.config.subflowId) return [{ at, failure: errors.unchosen() }];
     const plan = targetOf(setting);
     if (!plan) return [{ at, failure: notFound(setting.config), warning: true }];
-    return Object.entries(setting.node.inputs).flatMap(([name, value]): Finding[] => {
-      const failure = misfit(plan, name, value);
+    const { node } = setting;
+    const fields = new Map(plan.fields.map((field) => [field.name, field]));
+    const misfits = Object.entries(node.inputs).flatMap(([name, value]): Finding[] => {
+      const failure = misfit(plan.flow.name, fields.get(name), name, value);
       return failure ? [{ at: ['inputs', name], failure, warning: true }] : [];
     });
+    const names = node.tool?.parameters && staleParameters(node, plan.fields).join(', ');
+    return names
+      ? [...misfits, { at: ['inputs'], failure: staleErrors.parameters({ names }), warning: true }]
+      : misfits;
   },
   run(context) {
     const plan = targetOf(context);
@@ -55,11 +63,10 @@ function notFound({ subflowId, version }: Config): Failure {
 }
 
 /** Why a fixed input does not fit the subflow's fields, as far as can be told before a run. */
-function misfit({ fields, flow }: Plan, input: string, value: Json): Failure | undefined {
-  const field = fields.find(({ name }) => name === input);
-  if (!field) return errors.strayInput({ flow: flow.name, input });
+function misfit(flow: string, field: Field | undefined, input: string, value: Json): Failure | undefined {
+  if (!field) return errors.strayInput({ flow, input });
   try {
-    if (value !== '' && new Template(value).references.length === 0) bindField(field, value, flow.name);
+    if (value !== '' && new Template(value).references.length === 0) bindField(field, value, flow);
     return undefined;
   } catch (error) {
     return toFailure(error);

@@ -56,8 +56,8 @@ describe('tools', () => {
     ['an unknown tool', calls('nope'), 'no tool named "nope". The tools are: add'],
     ['unparsable arguments', calls('add', '{"a":'), 'not a valid JSON object'],
     ['a list for arguments', calls('add', '[1]'), 'not a valid JSON object'],
-    ['a wrong type', calls('add', { a: 'about 3', b: 1 }), 'a: Instance type "string" is invalid'],
-    ['a missing argument', calls('add', { a: 1 }), 'required property "b"'],
+    ['a wrong type', calls('add', { a: 'about 3', b: 1 }), 'a must be a number, but is "about 3".'],
+    ['a missing argument', calls('add', { a: 1 }), 'b is missing.'],
     ['a cut call', calls('add', { a: 1, b: 2 }, { finish: 'length' }), 'cut off'],
   ])('%s never runs, and the model is told', async (_name, reply, told) => {
     const model = scriptedModel([reply, says('Sorry')]);
@@ -226,7 +226,7 @@ describe('structured output', () => {
   test('a wrong answer is sent back twice, then fails', async () => {
     const repaired = await ask('no', '{}', '{"code":"x"}');
     expect(repaired.data).toEqual({ code: 'x' });
-    expect(repaired.requests[2].messages.at(-1).content).toContain('required property "code"');
+    expect(repaired.requests[2].messages.at(-1).content).toContain('code is missing.');
     const hopeless = await ask('{}', '{}', '{}', '{"code":"x"}');
     expect([hopeless.requests.length, hopeless.error!.code]).toEqual([3, 'agent.notStructured']);
   });

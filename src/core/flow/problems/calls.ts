@@ -1,11 +1,12 @@
-import { isObject, own } from '../../json.ts';
+import { own } from '../../json.ts';
 import { problemTexts } from '../errors.ts';
 import { findCycle, sortTopologically } from '../graph.ts';
 import { propertiesOf } from '../json-schema.ts';
-import { toolParameters } from '../parameters.ts';
+import { argumentsOf } from '../parameters.ts';
 import { isTool, settingOf, type FindPlan, type PlanNode } from '../plan.ts';
 import { describeCycle } from './edges.ts';
 import type { Inspection } from './problem.ts';
+import { schemaFindings } from './schema.ts';
 
 export const toolNamePattern = /^[A-Za-z]\w{0,63}$/;
 
@@ -33,9 +34,12 @@ export function isCallable({ kind }: Pick<PlanNode, 'kind'>, as: 'tools' | 'body
 
 /** The names that `caller` passes to a node. */
 export function argumentNames(planNode: PlanNode, caller: PlanNode, findPlan: FindPlan): string[] {
-  return caller.kind?.uses === 'body'
-    ? ['item', 'index']
-    : Object.keys(propertiesOf(toolParameters(planNode, findPlan)));
+  return Object.keys(argumentsOf(planNode, caller, findPlan));
+}
+
+/** The callers that pass a node no argument of this name. */
+export function callersWithout(name: string, planNode: PlanNode, findPlan: FindPlan): PlanNode[] {
+  return planNode.callers.filter((caller) => !Object.hasOwn(argumentsOf(planNode, caller, findPlan), name));
 }
 
 function checkUses(planNode: PlanNode, { report }: Inspection): void {
@@ -63,10 +67,11 @@ function checkTool(planNode: PlanNode, duplicate: boolean, { report }: Inspectio
       report(planNode, { at: ['tool', 'parameters'], failure: problemTexts.needsParameters() });
     return;
   }
-  const { type = 'object', properties = {}, required = [] } = parameters;
-  if (type !== 'object' || !isObject(properties) || !Array.isArray(required)) {
-    report(planNode, { at: ['tool', 'parameters'], failure: problemTexts.badParameters() });
-  }
+  const findings =
+    (parameters.type ?? 'object') === 'object'
+      ? schemaFindings({ ...parameters, type: 'object' }, ['tool', 'parameters'])
+      : [{ at: ['tool', 'parameters'], failure: problemTexts.badParameters() }];
+  for (const finding of findings) report(planNode, finding);
   for (const [input] of planNode.step ? [] : planNode.inputs) {
     if (!Object.hasOwn(propertiesOf(parameters), input)) continue;
     report(planNode, { at: ['inputs', input], failure: problemTexts.fixedAndParameter({ input }) });
@@ -74,10 +79,10 @@ function checkTool(planNode: PlanNode, duplicate: boolean, { report }: Inspectio
 }
 
 function checkInputs(planNode: PlanNode, { findPlan, report }: Inspection): void {
-  const { kind, node, step, callers } = planNode;
+  const { kind, node, step } = planNode;
   for (const { name, required, default: fallback } of kind?.inputs?.(settingOf(planNode, findPlan)) ?? []) {
     if (!required || fallback !== undefined || (own(node.inputs, name) ?? '') !== '') continue;
-    if (!step && callers.every((caller) => argumentNames(planNode, caller, findPlan).includes(name))) continue;
+    if (!step && callersWithout(name, planNode, findPlan).length === 0) continue;
     report(planNode, {
       at: ['inputs', name],
       failure: problemTexts.missingInput({ input: name }),

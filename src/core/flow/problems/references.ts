@@ -1,20 +1,22 @@
 import type { Finding } from '../../engine/kind.ts';
 import { formatTarget, reads, type Reference } from '../../references/parse.ts';
+import { listNames } from '../../references/resolve.ts';
 import { problemTexts } from '../errors.ts';
 import type { Slot } from '../json-schema.ts';
 import { settingOf, stepsBehind, type FindPlan, type PlanNode } from '../plan.ts';
 import type { PlacedReference } from '../prepare.ts';
-import { argumentNames } from './calls.ts';
+import { callersWithout } from './calls.ts';
 import type { Inspection } from './problem.ts';
 
 /** With a cycle in the graph, "upstream" has no meaning, so that check is left out. */
 export function checkReferences(inspection: Inspection, acyclic: boolean): void {
+  const namesOf = outputNames(inspection.findPlan);
   for (const planNode of inspection.plan.nodes) {
     for (const placed of planNode.references) {
       const finding =
         reads(placed.reference, 'inputs') || reads(placed.reference, 'caller')
           ? checkOwnValue(planNode, placed, inspection)
-          : checkNodeValue(planNode, placed, inspection, acyclic);
+          : checkNodeValue(planNode, placed, inspection, acyclic, namesOf);
       if (finding) inspection.report(planNode, finding);
     }
   }
@@ -29,6 +31,20 @@ export function outputsOf(planNode: PlanNode, findPlan: FindPlan): Slot[] | unde
     : slots;
 }
 
+type OutputNames = (source: PlanNode) => Set<string> | undefined;
+
+/** Worked out once for each node, however many references ask. */
+function outputNames(findPlan: FindPlan): OutputNames {
+  const known = new Map<PlanNode, Set<string> | undefined>();
+  return (source) => {
+    if (!known.has(source)) {
+      const slots = outputsOf(source, findPlan);
+      known.set(source, slots && new Set(slots.map(({ name }) => name)));
+    }
+    return known.get(source);
+  };
+}
+
 function quote(reference: Reference): string {
   return `{{${formatTarget(reference)}}}`;
 }
@@ -39,16 +55,17 @@ function checkOwnValue(
   { findPlan }: Inspection,
 ): Finding | undefined {
   if (reference.fallback !== undefined || !planNode.active) return undefined;
-  const { node, step, callers } = planNode;
-  if (reads(reference, 'caller') || at[0] === 'inputs') {
-    return step && at[0] !== 'tool'
-      ? { at, failure: problemTexts.noCaller({ reference: quote(reference) }) }
-      : undefined;
-  }
+  const { node, step } = planNode;
   const [key] = reference.path;
+  if (reads(reference, 'caller') || at[0] === 'inputs') {
+    if (step && at[0] !== 'tool') return { at, failure: problemTexts.noCaller({ reference: quote(reference) }) };
+    if (reads(reference, 'caller') || typeof key !== 'string') return undefined;
+    const [caller] = callersWithout(key, planNode, findPlan);
+    const failure = caller && problemTexts.notPassed({ reference: quote(reference), caller: caller.node.name, key });
+    return failure && { at, failure, warning: true };
+  }
   if (typeof key !== 'string' || Object.hasOwn(node.inputs, key)) return undefined;
-  const passed =
-    !step && at[0] !== 'tool' && callers.every((caller) => argumentNames(planNode, caller, findPlan).includes(key));
+  const passed = !step && at[0] !== 'tool' && callersWithout(key, planNode, findPlan).length === 0;
   return passed ? undefined : { at, failure: problemTexts.missingInput({ input: key }), warning: true };
 }
 
@@ -57,6 +74,7 @@ function checkNodeValue(
   placed: PlacedReference,
   { plan, findPlan }: Inspection,
   acyclic: boolean,
+  namesOf: OutputNames,
 ): Finding | undefined {
   const { reference, at } = placed;
   const source = plan.nodeOf(reference);
@@ -68,9 +86,9 @@ function checkNodeValue(
     return { at, failure: problemTexts.notUpstream({ reference: quote(reference), node, step: blind.node.name }) };
 
   const [key] = reference.path;
-  const outputs = key === undefined || reference.fallback !== undefined ? undefined : outputsOf(source, findPlan);
-  if (!outputs || outputs.some(({ name }) => name === String(key))) return undefined;
-  const fields = outputs.map(({ name }) => name).join(', ') || '—';
+  const names = key === undefined || reference.fallback !== undefined ? undefined : namesOf(source);
+  if (!names || names.has(String(key))) return undefined;
+  const fields = listNames(names) || '—';
   return {
     at,
     failure: problemTexts.unknownField({ reference: quote(reference), node, key: key!, fields }),
@@ -82,8 +100,6 @@ function checkNodeValue(
 function stepsThatResolve(planNode: PlanNode, { at }: PlacedReference, findPlan: FindPlan): PlanNode[] {
   const own = planNode.step && at[0] !== 'tool' ? [planNode] : [];
   if (planNode.callers.length === 0) return own;
-  const callers = planNode.callers.filter(
-    (caller) => at[0] !== 'inputs' || !argumentNames(planNode, caller, findPlan).includes(String(at[1])),
-  );
+  const callers = at[0] === 'inputs' ? callersWithout(String(at[1]), planNode, findPlan) : planNode.callers;
   return [...own, ...callers.flatMap(stepsBehind)];
 }
