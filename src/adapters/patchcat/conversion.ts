@@ -6,12 +6,14 @@ import { toolNameGiver } from '../http/names.ts';
 import type { FoundSecret } from '../http/secrets.ts';
 import { codeNode, Draft, implies, type Stage } from './draft.ts';
 import { errors } from './errors.ts';
+import { historyAsText, historyField, historyInputs } from './history.ts';
 import { referencesIn, type Reference, type Rewritten } from './references.ts';
 import { isTrigger, recordOf, type Source, type SourceNode } from './source.ts';
 import type { Converted, Scope, Step } from './step.ts';
 import { narrow, toScript, type View } from './view.ts';
 
 export function toField(name: string, value: Json): Field {
+  if (name === historyField && value === null) return { name, type: 'array' };
   const type = Array.isArray(value) ? 'array' : typeof value;
   const typed = value !== null && (type === 'array' || type === 'object' || type === 'number' || type === 'boolean');
   return { name, type: typed ? type : 'text', default: value };
@@ -117,14 +119,25 @@ export class Conversion {
     const name = String(path[0]);
     const owner = this.#parameters.get(name);
     const value = own(this.source.globalInputs, name);
-    let source = owner && this.done.get(owner)?.stage;
-    if (!source) {
-      const { fields } = this.#runInputsNode();
-      if (!fields.some((field) => field.name === name)) fields.push(toField(name, value ?? null));
-      source = this.#runInputsNode().stage;
+    const known = owner !== undefined || value !== undefined;
+    if (!known && historyInputs.includes(name)) {
+      const source = this.#withField(toField(historyField, null));
+      const code = `return inputs.messages?.length ? ${historyAsText('inputs.messages')} : null;`;
+      const text = this.draft.derive(
+        source,
+        'history',
+        codeNode(code, { messages: writeReference(source.id, [historyField]) }),
+      );
+      return this.#refer(text, stage, path.slice(1), fallback ?? '');
     }
-    const sure = path.length === 1 && (owner !== undefined || value !== undefined);
-    return this.#refer(source, stage, path, sure || fallback !== undefined ? fallback : '');
+    const source = (owner && this.done.get(owner)?.stage) ?? this.#withField(toField(name, value ?? null));
+    return this.#refer(source, stage, path, (known && path.length === 1) || fallback !== undefined ? fallback : '');
+  }
+
+  #withField(field: Field): Stage {
+    const { stage, fields } = this.#runInputsNode();
+    if (!fields.some(({ name }) => name === field.name)) fields.push(field);
+    return stage;
   }
 
   #output(reference: Reference, node: SourceNode, stage: Stage): Rewritten {

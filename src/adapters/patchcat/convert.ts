@@ -11,14 +11,8 @@ import { convertCondition, portOf } from './nodes/condition.ts';
 import { convertLoop, convertSubWorkflow } from './nodes/delegates.ts';
 import { convertHttp } from './nodes/http.ts';
 import { convertLlm } from './nodes/llm.ts';
-import {
-  convertInput,
-  convertKnowledge,
-  convertMemory,
-  convertOutput,
-  convertPrompt,
-  convertUnknown,
-} from './nodes/plain.ts';
+import { convertMemory } from './nodes/memory.ts';
+import { convertInput, convertKnowledge, convertOutput, convertPrompt, convertUnknown } from './nodes/plain.ts';
 import { readSource, textOf, type SourceNode } from './source.ts';
 import { Step, type Converted } from './step.ts';
 

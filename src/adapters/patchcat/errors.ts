@@ -60,9 +60,9 @@ export const errors = defineErrors('patchcat', {
     'A node sends one credential, so the secret in {place} was left out.',
     '一个节点只能发送一个凭据，因此 {place} 中的密钥已省略。',
   ],
-  retry: [
-    'It is tried again after a network failure, but not after an error status.',
-    '网络故障时会重试，但返回错误状态码时不会重试。',
+  badSchema: [
+    'The schema of "{name}" is not valid, so only the names in it were kept. {cause}',
+    '“{name}”的 Schema 无效，因此只保留了其中的字段名。{cause}',
   ],
   structured: [
     'An answer that still breaks the schema after repair fails this node, where PatchCat carried on.',
@@ -77,8 +77,8 @@ export const errors = defineErrors('patchcat', {
     '文件中不包含知识库。请用你的文档新建一个，然后在此处选择。',
   ],
   memory: [
-    'It gives an empty history, as it does outside a PatchCat chat. To remember a conversation, turn on memory in the LLM or Agent node.',
-    '与 PatchCat 在对话之外的行为一致，它返回空的历史记录。如需记住对话，请在 LLM 或智能体节点中开启记忆。',
+    'In a chat it gives the recent turns, but no summary and no pinned notes.',
+    '在对话中它会给出最近几轮的内容，但没有摘要和置顶内容。',
   ],
   deadBranch: [
     'No rule leads to its branch "{branch}", so that branch never runs.',

@@ -1,7 +1,7 @@
 import { FlowError } from '../../core/failure.ts';
 import { findCycle, sortTopologically } from '../../core/flow/graph.ts';
 import type { Position } from '../../core/flow/types.ts';
-import { isObject, toText, type Json, type JsonObject } from '../../core/json.ts';
+import { exceedsDepth, isObject, toText, type Json, type JsonObject } from '../../core/json.ts';
 import { limits } from '../../core/limits.ts';
 import { errors } from './errors.ts';
 
@@ -46,7 +46,7 @@ export function countOf(value: Json | undefined, most: number = limits.timerMs):
 }
 
 export function readSource(data: unknown): Source {
-  checkDepth(data, 0);
+  if (exceedsDepth(data, limits.jsonDepth)) throw new FlowError(errors.tooDeep({ limit: limits.jsonDepth }));
   const file = recordOf(data);
   if (listOf(file.nodes).length > limits.nodes) throw new FlowError(errors.tooMany({ limit: limits.nodes }));
   const nodes = listOf(file.nodes).map(readNode);
@@ -107,10 +107,4 @@ function readNode(written: Json, index: number): SourceNode {
     next: [],
     depth: 0,
   };
-}
-
-function checkDepth(value: unknown, depth: number): void {
-  if (typeof value !== 'object' || value === null) return;
-  if (depth > limits.jsonDepth) throw new FlowError(errors.tooDeep({ limit: limits.jsonDepth }));
-  for (const part of Object.values(value)) checkDepth(part, depth + 1);
 }

@@ -209,6 +209,18 @@ describe('HTTP', () => {
     ]);
   });
 
+  test.each([
+    [undefined, [503, 502, 200], 200],
+    [undefined, [500, 500, 504], 504],
+    [undefined, [429], 429],
+    [[429], [429, 503], 503],
+  ])('with retryOn %j, the statuses %j end in %i', async (retryOn, statuses, status) => {
+    const { origin, requests } = await serve((_seen, response) => json(response, {}, statuses[requests.length - 1]));
+    const http = node('h', 'http', {}, { url: origin, retryConfig: { maxRetries: 2, retryDelayMs: 1, retryOn } });
+    expect(await outputOf(patchCat([http, out({ status: '{{h.status}}' })], 'h>out'))).toEqual({ status });
+    expect(requests).toHaveLength(statuses.length);
+  });
+
   test('a token leaves the flow and becomes a credential', async () => {
     const { origin, requests } = await serve();
     const file = patchCat([
@@ -317,6 +329,53 @@ test('knowledge and memory give their PatchCat outputs', async () => {
   expect(await outputOf(patchCat(nodes, 'k>out m>out'), { knowledge: async () => [] })).toEqual({
     text: '<>no_session',
   });
+});
+
+describe('in a chat', () => {
+  const turns = ['1', '2', '3'].map((n) => ({ message: `q${n}`, answer: `a${n}`, memory: {} }));
+  const chatting = (config, inputs, earlier = turns) =>
+    outputOf(patchCat([node('in', 'input', { query: '' }), node('m', 'memory', {}, config), out(inputs)], 'm>out'), {
+      message: 'q4',
+      conversation: { id: 'c', turns: earlier },
+    });
+
+  test.each([
+    [{ recentRounds: 2 }, 'User: q2\nAssistant: a2\nUser: q3\nAssistant: a3', 2, false],
+    [{ maxTokens: 1 }, 'User: q3\nAssistant: a3', 1, true],
+    [{ include: { recentWindow: false } }, '', 0, false],
+    [
+      { format: 'messages', recentRounds: 1 },
+      [
+        { role: 'user', content: 'q3' },
+        { role: 'assistant', content: 'a3' },
+      ],
+      1,
+      false,
+    ],
+  ])('memory with %j gives the recent rounds', async (config, history, rounds, truncated) => {
+    expect(await chatting(config, { history: '{{m.history}}', meta: '{{m.meta}}' })).toMatchObject({
+      history,
+      meta: { session_status: 'active', rounds, truncated },
+    });
+  });
+
+  test('the history is a run input, once there is one', async () => {
+    const inputs = { history: '{{global_input.chat_history | none}}', status: '{{m.meta.session_status}}' };
+    expect(await chatting({}, inputs, [])).toEqual({ history: 'none', status: 'empty' });
+    expect(await chatting({}, inputs, turns.slice(2))).toEqual({
+      history: 'User: q3\nAssistant: a3',
+      status: 'active',
+    });
+  });
+});
+
+test('a tool whose schema is not valid keeps its names, and runs', async () => {
+  const schema = { type: 'object', properties: { n: { type: 'int', description: 'Count' } } };
+  const tools = [{ name: 'double', type: 'builtin_code', implementation: 'inputs.n * 2', schema }];
+  const file = patchCat([node('agent', 'agent', { query: 'Go' }, { tools })]);
+  const model = scriptedModel([calls('double', { n: 2 }), says('Done')]);
+  expect([(await run(file, { model })).callsTo('double')[0].output, notesOf(file)]).toEqual([4, ['badSchema']]);
+  expect(model.requests[0].tools[0].parameters.properties).toEqual({ n: { description: 'Count' } });
 });
 
 test('what could not be carried over is listed', () => {

@@ -9,7 +9,7 @@ import { at } from '../view.ts';
 import { convertCopy, settleArguments, type RunInputs } from './called.ts';
 import { toCode } from './code.ts';
 import { withCredential, withScheme } from './http.ts';
-import { modelOutputs, modelSettings, promptOf } from './llm.ts';
+import { modelOutputs, modelSettings, promptOf, soundSchema } from './llm.ts';
 
 export function convertAgent(step: Step): Converted {
   const { config } = step.node;
@@ -50,6 +50,7 @@ function addTool(step: Step, tool: JsonObject): string[] {
   }
   parameters = { ...parameters, type: 'object', properties: recordOf(parameters.properties) };
   if (!Array.isArray(parameters.required)) delete parameters.required;
+  parameters = soundSchema(step, written, parameters);
 
   // Without a position, a tool docks under its agent.
   const place = {

@@ -5,7 +5,7 @@ import { credentialName, findSecret, originOf } from '../../http/secrets.ts';
 import { codeNode } from '../draft.ts';
 import { errors } from '../errors.ts';
 import { referencesIn } from '../references.ts';
-import { countOf, isTrigger, numberOf, recordOf, textOf } from '../source.ts';
+import { countOf, isTrigger, listOf, numberOf, recordOf, textOf } from '../source.ts';
 import type { Converted, Step } from '../step.ts';
 import { at } from '../view.ts';
 
@@ -68,9 +68,12 @@ export function convertHttp(step: Step): Converted {
   }
   // An HTTP tool sends the arguments that no reference reads, which PatchCat does not. This reads them all.
   if (step.called) inputs.arguments = '{{inputs}}';
-  const { maxRetries, retryDelayMs } = recordOf(config.retryConfig);
+  const { maxRetries, retryDelayMs, retryOn = [500, 502, 503, 504] } = recordOf(config.retryConfig);
   const times = countOf(maxRetries, 100);
-  if (times) step.note(errors.retry());
+  const statuses = listOf(retryOn)
+    .map(textOf)
+    .filter((status) => /^[1-5]\d\d$/.test(status))
+    .map(Number);
   return {
     body: {
       kind: 'http',
@@ -83,7 +86,7 @@ export function convertHttp(step: Step): Converted {
         timeoutMs: countOf(config.timeout),
         acceptAnyStatus: true,
       },
-      retry: times ? { times, delayMs: numberOf(retryDelayMs, 0, limits.timerMs) ?? 1000 } : undefined,
+      retry: times ? { times, delayMs: numberOf(retryDelayMs, 0, limits.timerMs) ?? 1000, statuses } : undefined,
     },
     view,
   };

@@ -1,3 +1,5 @@
+import { propertiesOf } from '../../../core/flow/json-schema.ts';
+import { schemaFindings } from '../../../core/flow/problems/schema.ts';
 import { isObject, type Json, type JsonObject } from '../../../core/json.ts';
 import { errors } from '../errors.ts';
 import { listOf, numberOf, recordOf, textOf } from '../source.ts';
@@ -39,7 +41,8 @@ export function modelOutputs(step: Step): Record<string, View> {
 }
 
 export function convertLlm(step: Step): Converted {
-  const outputSchema = schemaOf(step.node.config);
+  const written = schemaOf(step.node.config);
+  const outputSchema = written && soundSchema(step, step.node.label, written);
   const inputs = { prompt: promptOf(step, ['prompt', 'promptText', 'template']) };
   const body = { kind: 'llm', inputs, config: { ...modelSettings(step), outputSchema } };
   const fields = { ...modelOutputs(step), reasoning: maybe('reasoning'), finishReason: { value: 'stop' } };
@@ -62,6 +65,18 @@ export function convertLlm(step: Step): Converted {
     rest: ['data'],
   };
   return { body: { ...body, onError: 'continueRegularOutput' }, view };
+}
+
+/** PatchCat never checks a schema, so a flow that ran there may hold one that would keep it from running here. */
+export function soundSchema(step: Step, name: string, schema: JsonObject): JsonObject {
+  const [finding] = schemaFindings(schema, []);
+  if (!finding) return schema;
+  step.note(errors.badSchema({ name, cause: finding.failure.values.cause! }));
+  const properties = Object.entries(propertiesOf(schema)).map(([key, property]) => {
+    const description = textOf(recordOf(property).description);
+    return [key, description ? { description } : {}];
+  });
+  return { type: 'object', properties: Object.fromEntries(properties) as JsonObject };
 }
 
 function schemaOf(config: JsonObject): JsonObject | undefined {

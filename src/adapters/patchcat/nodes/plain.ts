@@ -1,4 +1,4 @@
-import { toText, type JsonObject } from '../../../core/json.ts';
+import type { JsonObject } from '../../../core/json.ts';
 import { toField } from '../conversion.ts';
 import { codeNode, type Stage } from '../draft.ts';
 import { errors } from '../errors.ts';
@@ -94,13 +94,6 @@ export function convertKnowledge(step: Step): Converted {
       },
     },
   };
-}
-
-export function convertMemory(step: Step): Converted {
-  step.note(errors.memory());
-  const meta = { session_status: 'no_session', rounds: 0, tokens: 0, truncated: false };
-  const empty = { summary: '', history: step.text('format') === 'messages' ? [] : '', pinned: '', meta };
-  return { body: codeNode(`return ${toText(empty)};`), view: { fields: fieldsOf(Object.keys(empty)) } };
 }
 
 /** A kind that Tabloom does not know either, which it shows as a placeholder and refuses to run. */
