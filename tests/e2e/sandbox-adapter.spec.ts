@@ -46,6 +46,19 @@ test('runaway code fails in the browser, under the security policy, and the next
   expect(await page.evaluate(() => window.run('for (;;);', 600_000, AbortSignal.timeout(100)))).toBe('TimeoutError');
 });
 
+test.describe('in Sydney', () => {
+  test.use({ timezoneId: 'Australia/Sydney' });
+
+  test('local times are right on the night that the clocks change', async ({ page }) => {
+    await page.goto(server.resolvedUrls.local[0]);
+    const code = `const moved = new Date(2024, 9, 1); moved.setDate(6);
+      return [new Date(2024, 9, 6), new Date('2024-10-06T00:00'), moved].map((date) => [date, date.getDate()])`;
+    expect(await page.evaluate((given) => window.run(given), code)).toEqual(
+      Array(3).fill(['2024-10-05T14:00:00.000Z', 6]),
+    );
+  });
+});
+
 test('a sandbox that cannot load says so, and works once it can', async ({ page }) => {
   await page.route('**/*.wasm', (route) => route.abort(), { times: 1 });
   await page.goto(server.resolvedUrls.local[0]);

@@ -1,32 +1,11 @@
-import { own } from '../../core/json.ts';
-import clone from './guest/clone.js?raw';
-import console from './guest/console.js?raw';
-import encoding from './guest/encoding.js?raw';
-import intl from './guest/intl.js?raw';
-import random from './guest/random.js?raw';
-import timers from './guest/timers.js?raw';
-import url from './guest/url.js?raw';
+import { intlMethods, localSetters, urlParts } from './bridged.ts';
 
 /** Takes and gives only JSON, so no object of the host ever reaches a script. */
 export type Bridge = (...values: never[]) => unknown;
 
 type Methods = Record<string, (...values: unknown[]) => unknown>;
 
-const sources: Record<string, string> = { clone, console, encoding, intl, random, timers, url };
-
-const formatting = ['format', 'formatToParts', 'formatRange', 'formatRangeToParts'];
-const intlMethods: Record<string, string[]> = {
-  Collator: [],
-  DateTimeFormat: formatting,
-  DisplayNames: ['of'],
-  ListFormat: ['format', 'formatToParts'],
-  NumberFormat: formatting,
-  PluralRules: ['select', 'selectRange'],
-  RelativeTimeFormat: ['format', 'formatToParts'],
-  Segmenter: ['segment'],
-};
 const intlKinds = Object.keys(intlMethods);
-const urlParts = 'href origin protocol username password host hostname port pathname search hash'.split(' ');
 
 /** Making a formatter costs a hundred times more than using one. They hold no state, so scripts can share them. */
 const formatters = new Map<string, Methods>();
@@ -52,12 +31,15 @@ function revive(value: { number?: string; bigint?: string } | null): unknown {
   return value?.bigint ? BigInt(value.bigint) : value;
 }
 
+/** JSON has turned NaN into null. */
+function numbers(values: (number | null)[]): [number] {
+  return values.map((value) => value ?? NaN) as [number];
+}
+
 /** What QuickJS lacks and the host can compute without touching the world. One set serves one call. */
 export function createBridges(): Record<string, Bridge> {
   const decoders: TextDecoder[] = [];
   return {
-    source: (name: string) => own(sources, name),
-    intlMethods: () => intlMethods,
     intl: (kind: string, settings: string, method: string, values: never[]) => {
       const result = formatter(kind, settings)[allowed(method, ['resolvedOptions', ...intlMethods[kind]!])]!(
         ...values.map(revive),
@@ -70,11 +52,10 @@ export function createBridges(): Record<string, Bridge> {
       Intl[allowed(kind, intlKinds)].supportedLocalesOf(locales),
     canonicalLocales: (locales: string[]) => Intl.getCanonicalLocales(locales),
     supportedValues: (key: 'currency') => Intl.supportedValuesOf(key),
-    dateText: (method: 'toLocaleString', time: number | null, locales?: string[], options?: object) =>
-      new Date(time ?? NaN)[allowed(method, ['toLocaleString', 'toLocaleDateString', 'toLocaleTimeString'])](
-        locales ?? undefined,
-        options ?? undefined,
-      ),
+    parseDate: (text: string) => Date.parse(text),
+    localTime: (parts: number[]) => new Date(...numbers(parts)).getTime(),
+    setLocalTime: (time: number | null, method: 'setDate', parts: number[]) =>
+      new Date(time ?? NaN)[allowed(method, localSetters)](...numbers(parts)),
     upperCase: (text: string, locales?: string[]) => text.toLocaleUpperCase(locales ?? undefined),
     lowerCase: (text: string, locales?: string[]) => text.toLocaleLowerCase(locales ?? undefined),
     url: (href: string, base: string | null, change?: [part: string, value: string]) => {

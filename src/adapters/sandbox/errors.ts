@@ -3,6 +3,10 @@ import { defineErrors } from '../../core/failure.ts';
 export const errors = defineErrors('sandbox', {
   threw: ['The code failed: {message}', '代码运行出错：{message}'],
   threwAt: ['The code failed on line {line}: {message}', '代码第 {line} 行出错：{message}'],
+  unavailable: [
+    '{cause}. Code has no network, page, files or modules: use an HTTP node to call a service, and pass data in as inputs.',
+    '{cause}。代码无法访问网络、页面、文件或模块：请用 HTTP 节点调用服务，并通过输入传入数据。',
+  ],
   syntax: ['The code has a syntax error on line {line}: {message}', '代码第 {line} 行有语法错误：{message}'],
   timeout: [
     'The code timed out: it ran past its time limit of {seconds} s. Look for an endless loop or a slow regular expression, or raise the limit.',

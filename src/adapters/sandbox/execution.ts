@@ -1,6 +1,8 @@
+import type { JSValuePointer } from 'quickjs-emscripten-core';
 import { FlowError, type Failure } from '../../core/failure.ts';
 import { own } from '../../core/json.ts';
 import { limits } from '../../core/limits.ts';
+import { plainJson } from './binary-reader.ts';
 import { createBridges, type Bridge } from './bridges.ts';
 import { EntropySource } from './entropy.ts';
 import { errors } from './errors.ts';
@@ -8,10 +10,12 @@ import type { Machine, Outside } from './machine.ts';
 import type { Job, Log, Outcome } from './protocol.ts';
 
 const logLimits = { lines: 1000, lineChars: 10_000, chars: 200_000 };
+const awakeMs = 1;
 const messageChars = 2000;
 /** The host's own heap has no cap, so what a script can make it hold needs one. */
 const bridgeChars = { usual: 32_000_000, intl: 1_000_000 };
 const outOfMemory = errors.memory({ megabytes: limits.codeBytes / 1024 / 1024 });
+const logFull = errors.logFull();
 
 function exhaustion(message: string): Failure | undefined {
   if (/^(Range|Internal)Error: (Maximum call stack|too much recursion|stack overflow)/.test(message)) {
@@ -20,6 +24,13 @@ function exhaustion(message: string): Failure | undefined {
   return /^(Range|Internal)Error: (out of memory|string too long|invalid string length)/.test(message)
     ? outOfMemory
     : undefined;
+}
+
+/** A timer may be a millisecond or more late, which adds up along a flow, so the last stretch is spent awake. */
+async function sleepUntil(time: number): Promise<void> {
+  const ms = time - performance.now() - awakeMs;
+  if (ms > 0) await new Promise((wake) => setTimeout(wake, ms));
+  while (performance.now() < time);
 }
 
 /** One run of one script on a clean machine. */
@@ -61,10 +72,13 @@ export class Execution implements Outside {
       return { ...(await this.drive()), entropy: this.entropy.drawn };
     } catch (error) {
       this.unwound = true;
-      if (this.machine.memory.exhausted) return { type: 'failed', failure: outOfMemory };
       const reason = String(error);
       const failure = error instanceof FlowError ? error.failure : (exhaustion(reason) ?? errors.crashed({ reason }));
-      return { type: 'failed', failure };
+      return {
+        type: 'failed',
+        failure: this.machine.memory.exhausted ? outOfMemory : failure,
+        entropy: this.entropy.drawn,
+      };
     } finally {
       Date.now = now;
       this.machine.outside = undefined;
@@ -93,6 +107,15 @@ export class Execution implements Outside {
     }
   }
 
+  offer(value: JSValuePointer): boolean {
+    const { machine } = this;
+    // The binary format drops prototypes, and with them any `toJSON` that the script defined.
+    const binary = /toJSON|eval|Function/.test(this.job.code) ? undefined : machine.encode(value);
+    const json = binary && plainJson(binary, (part) => machine.describe(machine.decode(part)));
+    if (json) this.outcome ??= { type: 'returned', json };
+    return Boolean(json);
+  }
+
   private async drive(): Promise<Outcome> {
     const { machine, job } = this;
     // The wrapper shares line 1 with the code, so that line numbers need no correction.
@@ -113,7 +136,7 @@ export class Execution implements Outside {
       const wait = machine.number(machine.call('nextWait'));
       if (Number.isNaN(wait)) return { type: 'failed', failure: errors.neverSettles() };
       if (wait <= 0) machine.call('fireTimer');
-      else await new Promise((wake) => setTimeout(wake, Math.min(wait, this.deadline - performance.now())));
+      else await sleepUntil(Math.min(performance.now() + wait, this.deadline));
     }
   }
 
@@ -137,7 +160,9 @@ export class Execution implements Outside {
   private log(level: Log['level'], whole: string): boolean {
     const text = whole.length > logLimits.lineChars ? `${whole.slice(0, logLimits.lineChars)}…` : whole;
     const room = this.logged.lines++ < logLimits.lines && (this.logged.chars += text.length) <= logLimits.chars;
-    this.report(room ? { type: 'log', level, text } : { type: 'log', level: 'warn', text: errors.logFull().message });
+    this.report(
+      room ? { type: 'log', level, text } : { type: 'log', level: 'warn', text: logFull.message, notice: logFull },
+    );
     return room;
   }
 }

@@ -14,20 +14,24 @@ import type {
   QuickJSEmscriptenModule,
 } from 'quickjs-emscripten-core';
 import { limits } from '../../core/limits.ts';
-import prelude from './guest/prelude.js?raw';
+import type { Guest } from './guest/prelude.ts';
+import type { Engine } from './protocol.ts';
 
 const pageBytes = 65_536;
 const initialBytes = 16 * 1024 * 1024;
 /** This build's memory is static data, then a C stack of this size, then the heap. */
 const stackBytes = 5 * 1024 * 1024;
 const usableStackBytes = 320 * 1024;
+const hostFunctions = { host: 1, offer: 2 };
 const encoder = new TextEncoder();
 
 const noModules = (): never => 0 as never;
 
-/** The world outside a script. What either function throws unwinds the machine, past any `catch` in the script. */
+/** The world outside a script. What any function throws unwinds the machine, past any `catch` in the script. */
 export interface Outside {
   answer: (operation: string, text: string) => string | number;
+  /** Takes a script's result as it is, and says whether it could. */
+  offer: (value: JSValuePointer) => boolean;
   /** Called often while a script computes. */
   check: () => void;
 }
@@ -59,31 +63,32 @@ export class Machine {
   private readonly exports: JSValuePointer;
   private readonly snapshot: [offset: number, bytes: Uint8Array][];
 
-  static async create(engine: WebAssembly.Module): Promise<Machine> {
+  static async create({ compiled, prelude }: Engine): Promise<Machine> {
     // QuickJS's own memory limit miscounts under Emscripten; the maximum here cannot be passed.
     const memory = new CappedMemory({ initial: initialBytes / pageBytes, maximum: limits.codeBytes / pageBytes });
     const wasm = await loadEmscripten({
       wasmMemory: memory,
       instantiateWasm: (imports, done) => {
-        const instance = new WebAssembly.Instance(engine, imports);
+        const instance = new WebAssembly.Instance(compiled, imports);
         done(instance);
         return instance.exports;
       },
     });
-    return new Machine(wasm, memory);
+    return new Machine(wasm, memory, prelude);
   }
 
-  private constructor(wasm: QuickJSEmscriptenModule, memory: CappedMemory) {
+  private constructor(wasm: QuickJSEmscriptenModule, memory: CappedMemory, prelude: string) {
     this.wasm = wasm;
     this.memory = memory;
     const ffi = (this.ffi = new QuickJSFFI(wasm));
     const heapStart = (this.scratch = wasm._malloc(16));
     wasm.callbacks = {
-      callFunction: (_asyncify, _context, _this, _count, values) => {
-        const [operation, text] = [0, 1].map((at) =>
-          this.read(ffi.QTS_ArgvGetJSValueConstPointer(values, at) as never),
-        );
-        const reply = this.outside!.answer(operation!, text!);
+      callFunction: (_asyncify, _context, _this, _count, values, id) => {
+        const given = (at: number): JSValuePointer => ffi.QTS_ArgvGetJSValueConstPointer(values, at) as never;
+        const reply =
+          id === hostFunctions.offer
+            ? Number(this.outside!.offer(given(0)))
+            : this.outside!.answer(this.read(given(0)), this.read(given(1)));
         return typeof reply === 'number' ? ffi.QTS_NewFloat64(this.context, reply) : this.text(reply);
       },
       shouldInterrupt: () => {
@@ -98,8 +103,11 @@ export class Machine {
     ffi.QTS_RuntimeSetMaxStackSize(this.runtime, usableStackBytes);
     ffi.QTS_RuntimeEnableInterruptHandler(this.runtime);
     this.context = ffi.QTS_NewContext(this.runtime, 0 as IntrinsicsFlags);
-    const host = ffi.QTS_NewFunction(this.context, 'host', 2, false, 1 as HostRefId);
-    this.exports = this.apply(this.evaluate(prelude.replace('export default', ''), 'prelude'), [host]);
+    const functions = Object.entries(hostFunctions).map(([name, id]) =>
+      ffi.QTS_NewFunction(this.context, name, 2, false, id as HostRefId),
+    );
+    const prepare = this.evaluate(`((exports) => {'use strict';${prelude}\nreturn exports.prepare})({})`, 'prelude');
+    this.exports = this.apply(prepare, functions);
 
     // The allocator marks the end of its heap, so nothing after the last non-zero byte is in use.
     const heapEnd = wasm.HEAPU8.subarray(0, heapStart + 1024 * 1024).findLastIndex(Boolean) + 64;
@@ -130,8 +138,20 @@ export class Machine {
     return this.ffi.QTS_bjson_decode(this.context, buffer);
   }
 
+  /** Nothing for what the binary format cannot hold, such as a function, a getter or a cycle. */
+  encode(value: JSValuePointer): Uint8Array | undefined {
+    const buffer = this.ffi.QTS_bjson_encode(this.context, value);
+    if (this.thrown(buffer)) return undefined;
+    const start = this.ffi.QTS_GetArrayBuffer(this.context, buffer);
+    return this.wasm.HEAPU8.slice(start, start + this.ffi.QTS_GetArrayBufferLength(this.context, buffer));
+  }
+
+  describe(value: JSValuePointer): string {
+    return this.wasm.UTF8ToString(this.ffi.QTS_Dump(this.context, value));
+  }
+
   /** Calls a function that the prelude returned. */
-  call(name: 'start' | 'reject' | 'fireTimer' | 'nextWait', ...values: JSValuePointer[]): JSValuePointer {
+  call(name: keyof Guest, ...values: JSValuePointer[]): JSValuePointer {
     return this.apply(this.ffi.QTS_GetProp(this.context, this.exports, this.text(name)), values);
   }
 

@@ -1,8 +1,9 @@
 import type { CodeRequest, EffectContext } from '../../core/engine/host.ts';
 import { FlowError } from '../../core/failure.ts';
 import { limits } from '../../core/limits.ts';
-import { toBinaryJson } from './binary-json.ts';
+import { toBinary } from './binary-writer.ts';
 import { errors } from './errors.ts';
+import prelude from './guest/prelude.ts?thread';
 import type { FromWorker, Outcome, ToWorker } from './protocol.ts';
 
 const mostWorkers = 8;
@@ -60,7 +61,7 @@ export function createPool({ compile, spawn }: Platform): Pool {
     const worker: Worker = { ready: false, thread: spawn((message) => receive(worker, message)) };
     workers.add(worker);
     (engine ??= compile()).then(
-      (compiled) => worker.thread.postMessage({ engine: compiled }, []),
+      (compiled) => worker.thread.postMessage({ engine: { compiled, prelude } }, []),
       (error: unknown) => {
         engine = undefined;
         receive(worker, { type: 'crashed', reason: String(error) });
@@ -113,7 +114,7 @@ export function createPool({ compile, spawn }: Platform): Pool {
 
   function assign(worker: Worker, call: Call): void {
     const { code, timeoutMs, entropy } = call.request;
-    const inputs = toBinaryJson(call.request.inputs);
+    const inputs = toBinary(call.request.inputs);
     worker.thread.postMessage({ code, inputs, timeoutMs, entropy }, [inputs.buffer]);
     worker.call = call;
     const kill = (): void => {

@@ -9,7 +9,10 @@ export type Outcome = ({ type: 'returned'; json: string } | { type: 'failed'; fa
   entropy?: Entropy;
 };
 
-/** A worker gets the compiled engine once, then one job at a time. */
-export type ToWorker = { engine: WebAssembly.Module } | Job;
+/** QuickJS, and the script that sets it up. */
+export type Engine = { compiled: WebAssembly.Module; prelude: string };
+
+/** A worker gets the engine once, then one job at a time. */
+export type ToWorker = { engine: Engine } | Job;
 
 export type FromWorker = Outcome | Log | { type: 'ready' } | { type: 'unused' } | { type: 'crashed'; reason: string };

@@ -1,7 +1,12 @@
 import type { CodeRequest, Effect, EffectContext } from '../../core/engine/host.ts';
-import { FlowError, type Failure } from '../../core/failure.ts';
+import type { Failure } from '../../core/failure.ts';
 import type { Json } from '../../core/json.ts';
+import { errors } from './errors.ts';
 import { createPool, type Platform, type Pool } from './pool.ts';
+import { ScriptError } from './script-error.ts';
+
+/** What scripts written for a browser or for Node reach for. */
+const hostName = /ReferenceError: (fetch|XMLHttpRequest|axios|require|process|window|document|localStorage) is not/;
 
 export function createSandbox(platform: Platform): { runCode: Effect<'code'>; warmUp: () => void } {
   const pool = createPool(platform);
@@ -10,7 +15,8 @@ export function createSandbox(platform: Platform): { runCode: Effect<'code'>; wa
     async runCode(request, context) {
       const { entropy, ...outcome } = await pool.run(request, context);
       if (outcome.type === 'returned') return { value: JSON.parse(outcome.json) as Json, ...(entropy && { entropy }) };
-      throw new FlowError(await withExactLine(outcome.failure, pool, { ...request, entropy }, context));
+      const cause = await withExactLine(outcome.failure, pool, { ...request, entropy }, context);
+      throw new ScriptError(hostName.test(cause.message) ? errors.unavailable({ cause }) : cause, entropy);
     },
   };
 }

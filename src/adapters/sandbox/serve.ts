@@ -1,6 +1,6 @@
 import { Execution } from './execution.ts';
 import { Machine } from './machine.ts';
-import type { FromWorker, Job, ToWorker } from './protocol.ts';
+import type { Engine, FromWorker, Job, ToWorker } from './protocol.ts';
 
 /** WebAssembly memory never shrinks, so a machine that grew past this is replaced. */
 const keptBytes = 64 * 1024 * 1024;
@@ -8,12 +8,12 @@ const unusedMs = 30_000;
 
 /** The worker's side of the sandbox. Returns the handler for its messages. */
 export function serve(post: (message: FromWorker) => void): (message: ToWorker) => void {
-  let engine: WebAssembly.Module;
+  let engine: Engine;
   let machine: Machine;
   let unused: ReturnType<typeof setTimeout>;
 
-  async function start(compiled: WebAssembly.Module): Promise<void> {
-    engine = compiled;
+  async function start(given: Engine): Promise<void> {
+    engine = given;
     machine = await Machine.create(engine);
     post({ type: 'ready' });
   }

@@ -51,6 +51,24 @@ describe('values', () => {
   });
 
   test.each([
+    '({ name: 1, length: 2, value: 3, "": 4, 2: 5, 1: 6, 4294967295: 7, "Symbol.iterator": 8, "<eval>": 9 })',
+    '[undefined, , NaN, -0, 1 / 0, -(2 ** 31), 2 ** 53, 1e21, 1e-7, { gone: undefined }]',
+    '({ [Symbol("a")]: 1, [Symbol.iterator]: 2, kept: 3 })',
+    '({ [Symbol.toStringTag]: 2, kept: 3 })',
+    '({ get a() { return 1 }, b() {}, c: Symbol() })',
+    'Object.defineProperty({ a: 1 }, "hidden", { value: 2 })',
+    'new (class { a = 1; #b = 2; get c() { return 3 } })()',
+    '[new (class { a = 1; toJSON() { return "mine" } })()]',
+    '[new URL("https://a.test/b"), new URLSearchParams("a=1")]',
+    '[new Proxy({ a: 1 }, {}), Object(1), Object("a"), Object.create({ inherited: 1 })]',
+    '/(?<a>b)/.exec("abc")',
+    '((shared) => [shared, shared])({ a: [1] })',
+    '["é".repeat(9000) + "中".repeat(9000), "abcdef".repeat(999).slice(7, -7)]',
+  ])('%s returns as JSON.stringify would write it', async (expression) => {
+    expect(JSON.stringify(await valueOf(`return ${expression}`))).toBe(JSON.stringify(runInThisContext(expression)));
+  });
+
+  test.each([
     ['const a = {}; a.a = a; return a', /circular/],
     ['return () => 1', /a function/],
     ['return [Promise.resolve(1)]', /await/],
@@ -112,6 +130,8 @@ describe('failures', () => {
     ['const a = Math.random();\n\nconst { b } = inputs[a];', /on line 3: TypeError/],
     ['const a = 1;\n\nfor (const b of inputs.none) {\n}', /on line 3: TypeError/],
     ['[{}].map((row) => {\n  const a = 1;\n  return row.a.b;\n})', /on line 3: TypeError/],
+    ['\nawait fetch(inputs.url)', /on line 2: ReferenceError: fetch is not defined.*HTTP node/],
+    ['/(a)/.test("a");\nreturn RegExp.$1', /on line 2: TypeError: RegExp.\$1 is not available/],
     ['throw { status: 404 }', /failed: {"status":404}/],
   ])('%j names its place', async (code, message) => {
     expect((await failureOf(code)).message).toMatch(message);
@@ -158,9 +178,9 @@ describe('console', () => {
 
   test('output is bounded, and says so', async () => {
     const logs = [];
-    await call('for (let n = 0; n < 1e5; n++) console.log(n)', { report: (log) => logs.push(log.text) });
+    await call('for (let n = 0; n < 1e5; n++) console.log(n)', { report: (log) => logs.push(log) });
     expect(logs).toHaveLength(1001);
-    expect(logs.at(-1)).toMatch(/left out/);
+    expect(logs.at(-1)).toMatchObject({ text: expect.stringMatching(/left out/), notice: { code: 'sandbox.logFull' } });
   });
 });
 
@@ -169,6 +189,11 @@ test.each([
   `[NaN, -Infinity, -0, 12345678901234567890n].map((n) => n.toLocaleString('en'))`,
   `[1000, new Date(0)].toLocaleString('de', { timeZone: 'UTC' })`,
   `[new Date(0).toLocaleDateString('zh-CN', { dateStyle: 'full' }), new Date(NaN).toLocaleTimeString()]`,
+  `[undefined, { month: 'long' }, { hour: '2-digit' }, { timeZoneName: 'short' }, { hour12: false }].flatMap((options) =>
+     ['toLocaleString', 'toLocaleDateString', 'toLocaleTimeString'].map((method) => new Date(0)[method]('en-US', options)))`,
+  `['1/15/2024, 3:04:05\u202fPM', '2024/1/5 9:05', '2024-01-15', 'soon'].map((text) => [new Date(text), Date.parse(text)])`,
+  `{ class Day extends Date {} const day = new Day(2024, 0, 31); day.setMonth(1);
+     return [day, day instanceof Day, new Date(day), new Date(0).constructor === Date, new Date(2024, NaN), day.setDate()] }`,
   `['b', 'ä', 'A', 'a10', 'a2'].sort((a, b) => a.localeCompare(b, 'de', { numeric: true }))`,
   `['张', '啊', '李'].sort(new Intl.Collator('zh').compare)`,
   `[1, 2000].map(new Intl.NumberFormat('en').format)`,
@@ -209,6 +234,12 @@ describe('clock and chance', () => {
     expect(first.value.id).toMatch(/^[\da-f]{8}-[\da-f]{4}-4[\da-f]{3}-[89ab][\da-f]{3}-[\da-f]{12}$/);
     expect((await valueOf(code)).random).not.toBe(first.value.random);
     expect(await call(code, { entropy: first.entropy })).toEqual(first);
+  });
+
+  test('are kept by a failure too, so that it can be repeated', async () => {
+    const failing = 'throw new Error(`${Math.random()} ${Date.now()}`)';
+    const { message, entropy } = await call(failing).catch((error) => error);
+    await expect(call(failing, { entropy })).rejects.toThrow(message);
   });
 
   test('the clock ticks on past the end of a record', async () => {

@@ -1,8 +1,5 @@
 import type { Json } from '../../core/json.ts';
-
-// QuickJS refuses any version but its own, so an upgrade that changes the format fails every test.
-const version = 23;
-const tags = { null: 1, false: 3, true: 4, integer: 5, float: 6, text: 7, object: 8, array: 9, textKey: 1 } as const;
+import { keyTags, tags, version } from './binary-format.ts';
 
 class Writer {
   bytes = new Uint8Array(256);
@@ -86,15 +83,14 @@ class Writer {
   }
 }
 
-/** A value in the format of QuickJS's `JS_ReadObject`, which it reads several times faster than JSON text. */
-export function toBinaryJson(value: Json): Uint8Array<ArrayBuffer> {
+export function toBinary(value: Json): Uint8Array<ArrayBuffer> {
   const body = new Writer();
   body.value(value);
   const whole = new Writer();
   whole.unsigned(version);
   whole.unsigned(body.keys.size);
   for (const key of body.keys.keys()) {
-    whole.unsigned(tags.textKey);
+    whole.unsigned(keyTags.text);
     whole.text(key);
   }
   whole.reserve(body.length);
