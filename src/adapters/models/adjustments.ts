@@ -18,7 +18,7 @@ const adjustments: Adjustment[] = [
   { parameter: 'max_completion_tokens', when: unknown('max_completion_tokens'), change: { tokenLimit: 'max_tokens' } },
   {
     parameter: 'response_format',
-    when: /response.format|text\.format|json[_ ](schema|object|mode)/i,
+    when: /response.(format|schema)|text\.format|(?<!flavored )json[_ ](schema|object|mode)|contains an invalid argument/i,
     change: { structuredOutput: 'none' },
   },
   { parameter: 'reasoning_effort', when: /reasoning_effort/, change: { reasoningEffort: 'none' } },
@@ -29,7 +29,7 @@ const adjustments: Adjustment[] = [
   },
   {
     parameter: 'reasoning_content',
-    when: /reasoning_content.*(missing|must be passed)|missing.*reasoning_content/is,
+    when: /reasoning.content.*(missing|must be passed)|missing.*reasoning.content/is,
     change: { missingReasoning: ' ' },
   },
   {
@@ -46,7 +46,8 @@ const adjustments: Adjustment[] = [
   { parameter: 'content: null', when: /content.*(null|string)/is, change: { emptyContent: '' } },
   { parameter: 'tool_call_id', when: /tool.call.id.*length of 9/is, change: { callId: /^[a-zA-Z0-9]{9}$/ } },
   { parameter: 'role', when: /role 'user' after role 'tool'/, change: { userAfterTool: false } },
-  { parameter: 'parameters', when: /function_declarations|flavored json schema/i, change: { simpleSchemas: true } },
+  { parameter: 'properties', when: /non-empty for OBJECT/, change: { simpleSchemas: true, openObjects: false } },
+  { parameter: 'parameters', when: /function_?declaration|flavored json schema/i, change: { simpleSchemas: true } },
   { parameter: 'temperature', when: /temperature/i, change: { temperature: false } },
 ];
 

@@ -15,20 +15,23 @@ const passing = (failure: Failure): Diagnosis => ({ failure, retries: Infinity }
 
 /** Causes that providers report under differing statuses, so that only their words tell. The first match wins. */
 const causes = [
-  ['noCredit', /insufficient[_ ](quota|balance|credits)|credit balance|balance is insufficient|arrearage|余额不足/i],
+  [
+    'noCredit',
+    /insufficient[_ ](quota|balance|credits)|credit[_ ]balance|balance is insufficient|exceeded_current_quota|spend_limit_exceeded|arrearage|余额不足|欠费/i,
+  ],
   ['wrongKey', /(invalid|incorrect)[_ ](x-)?api[_ -]?key|api key (not valid|expired)|pass a valid api key/i],
   [
     'contextTooLong',
-    /context[_ ](length|size|window)|(prompt|input) is too long|maximum number of tokens|model token limit|range of input length|reduce the length/i,
+    /context[_ ](length|size|window)|(prompt|input) (is )?too long|maximum prompt length|prompt exceeds max|maximum number of tokens|model token limit|range of input length|reduce the length/i,
   ],
   ['needsResponses', /v1\/responses|responses api/i],
   [
     'noTools',
-    /not support (tool|function)|support tool use|(tools?|function)( use| call\w*)?\W+(is |are )?not (supported|enabled)|enable-auto-tool-choice|--jinja/i,
+    /(not|n't) support (tool|function)|support tool use|(tools?|function)( use| call\w*)?\W+(is |are )?not (supported|enabled)|enable-auto-tool-choice|--jinja/i,
   ],
   [
     'unknownModel',
-    /model_not_found|DeploymentNotFound|(unknown|invalid|no such|valid) model|model.{0,120}(not (be )?found|not exist)|not found the model|^model: |模型不存在/i,
+    /model_not_found|DeploymentNotFound|(unknown|invalid|no such|valid) model|model.{0,120}(not (be )?found|not exist)|not found the model|no endpoints found for|^model: |模型不存在/i,
   ],
 ] as const;
 

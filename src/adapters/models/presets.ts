@@ -26,6 +26,10 @@ export type Dialect = {
   userAfterTool: boolean;
   /** Knows only a subset of JSON Schema. */
   simpleSchemas: boolean;
+  /** Takes `nullable` in such a schema. */
+  nullable: boolean;
+  /** Takes an object without `properties` in such a schema. */
+  openObjects: boolean;
   /** On Chat Completions. */
   maxTools?: number;
 };
@@ -67,6 +71,8 @@ export const standardDialect: Dialect = {
   callId: /^[\w-]{1,40}$/,
   userAfterTool: true,
   simpleSchemas: false,
+  nullable: false,
+  openObjects: true,
 };
 
 /** For servers that say nothing while they reason, load a model or serve another request. */
@@ -94,7 +100,12 @@ const table = {
     baseURL: 'https://generativelanguage.googleapis.com/v1beta/openai',
     host: /^generativelanguage\.googleapis\.com$/,
     modelPrefix: /^models\//,
-    dialect: { simpleSchemas: true, emptyContent: null, missingSignature: 'skip_thought_signature_validator' },
+    dialect: {
+      simpleSchemas: true,
+      nullable: true,
+      emptyContent: null,
+      missingSignature: 'skip_thought_signature_validator',
+    },
   },
   deepseek: {
     label: 'DeepSeek',
@@ -113,7 +124,7 @@ const table = {
     label: 'Kimi',
     baseURL: 'https://api.moonshot.ai/v1',
     host: /^api\.moonshot\.(ai|cn)$/,
-    dialect: { structuredOutput: 'json_object', missingReasoning: ' ' },
+    dialect: { structuredOutput: 'json_object', missingReasoning: ' ', simpleSchemas: true },
   },
   siliconflow: {
     label: 'SiliconFlow',

@@ -1,13 +1,17 @@
 import type { ToolSpec } from '../../core/agent/message.ts';
 import type { ModelRequest } from '../../core/engine/host.ts';
-import { isObject, own, type Json, type JsonObject } from '../../core/json.ts';
+import { propertiesOf, requiredOf } from '../../core/flow/json-schema.ts';
+import { isObject, type Json, type JsonObject } from '../../core/json.ts';
 import type { Dialect } from './presets.ts';
-import { listOf, objectOf, textOf } from './wire.ts';
+import { isOpenObject, noted, simplify } from './simple-schema.ts';
+import { listOf, objectOf } from './wire.ts';
 
 // Whatever a provider is not told here is still enforced: the engine validates against the whole schema.
 
-export function toolFor({ name, description, parameters }: ToolSpec, dialect: Dialect): ToolSpec {
-  return { name, description, parameters: schemaFor({ type: 'object', properties: {}, ...parameters }, dialect) };
+export function toolFor({ name, description, parameters }: ToolSpec, dialect: Dialect): JsonObject {
+  const schema = schemaFor({ type: 'object', properties: {}, ...parameters }, dialect);
+  if (dialect.openObjects) return { name, description, parameters: { properties: {}, ...schema } };
+  return isOpenObject(schema) ? { name, description } : { name, description, parameters: openObjectsAsText(schema) };
 }
 
 export type OutputFormat =
@@ -21,14 +25,32 @@ export function outputFormat(
   const type = dialect.structuredOutput;
   if (type === 'none' || outputSchema?.type !== 'object') return undefined;
   if (tools.length > 0 && !dialect.structuredWithTools) return undefined;
-  // JSON mode is refused unless the prompt has the word.
-  if (type === 'json_object') return /json/i.test(system) ? { type } : undefined;
   const schema = schemaFor(outputSchema, dialect);
-  return { type, name: 'answer', schema, strict: isStrict(schema) };
+  // A simple schema cannot say "any keys", so a model held to it could write none.
+  if (type === 'json_schema' && !(dialect.simpleSchemas && hasOpenObject(schema))) {
+    return { type, name: 'answer', schema, strict: isStrict(schema) };
+  }
+  // JSON mode is refused unless the prompt has the word.
+  return /json/i.test(system) ? { type: 'json_object' } : undefined;
 }
 
-function schemaFor(schema: JsonObject, dialect: Dialect): JsonObject {
-  return dialect.simpleSchemas ? simplify(schema, schema, []) : withItems(schema);
+/** OpenAI, Anthropic, Groq and Kimi refuse these at the top. */
+const notAtTop = /^(anyOf|oneOf|allOf|not|enum|const)$/;
+
+function schemaFor(whole: JsonObject, dialect: Dialect): JsonObject {
+  const schema = portable(Object.fromEntries(Object.entries(whole).filter(([key]) => !notAtTop.test(key))));
+  return dialect.simpleSchemas ? simplify(schema, dialect) : schema;
+}
+
+function portable(schema: JsonObject): JsonObject {
+  const { anyOf, ...rest } = schema;
+  const formats = listOf(anyOf).map((choice) => Object.keys(objectOf(choice)).length === 1 && objectOf(choice).format);
+  // Choices without a type, as a datetime field has, are refused by Kimi and in strict mode.
+  if (schema.type === 'string' && formats.length > 0 && formats.every((format) => typeof format === 'string')) {
+    return noted(rest, `Format: ${formats.join(' or ')}${formats.includes('date') ? ' (ISO 8601)' : ''}.`);
+  }
+  // OpenAI and Gemini refuse an array without `items`.
+  return mapChildren([schema.type].flat().includes('array') ? { items: {}, ...schema } : schema, portable);
 }
 
 function mapChildren(schema: JsonObject, change: (child: JsonObject) => JsonObject): JsonObject {
@@ -43,58 +65,15 @@ function mapChildren(schema: JsonObject, change: (child: JsonObject) => JsonObje
   return copy;
 }
 
-/** OpenAI and Gemini refuse an array without `items`. */
-function withItems(schema: JsonObject): JsonObject {
-  return mapChildren([schema.type].flat().includes('array') ? { items: {}, ...schema } : schema, withItems);
+function hasOpenObject(schema: JsonObject): boolean {
+  const children = [schema.items, ...listOf(schema.anyOf), ...Object.values(propertiesOf(schema))];
+  return isOpenObject(schema) || children.filter(isObject).some(hasOpenObject);
 }
 
-const simpleKeys = /^(type|description|nullable|enum|properties|required|items|anyOf|(min|max)(imum|Items))$/;
-const plainTypes = ['string', 'number', 'boolean', 'object'].map((type) => ({ type }));
-const anyType = [...plainTypes, { type: 'array', items: { anyOf: plainTypes } }];
-/** References are written out, which could otherwise grow without bound. */
-const deepestReference = 4;
-
-function simplify(schema: JsonObject, root: JsonObject, followed: string[]): JsonObject {
-  const { $ref, allOf, ...rest } = schema;
-  if (typeof $ref === 'string') {
-    const tooDeep = followed.includes($ref) || followed.length >= deepestReference;
-    const path = $ref.split('/').slice(1);
-    const target = tooDeep ? {} : path.reduce((part, key) => objectOf(own(part, key)), root);
-    return simplify({ ...target, ...rest }, root, [...followed, $ref]);
-  }
-  if (allOf) return simplify(listOf(allOf).map(objectOf).reduce(mergeSchemas, rest), root, followed);
-
-  const simple = Object.fromEntries(Object.entries(rest).filter(([key]) => simpleKeys.test(key)));
-  if (rest.oneOf) simple.anyOf = rest.oneOf;
-  if (rest.const !== undefined) simple.enum = [rest.const];
-  if (simple.enum) describeEnum(simple);
-  if (Array.isArray(simple.type)) {
-    const types = simple.type.filter((type) => type !== 'null');
-    if (types.length < simple.type.length) simple.nullable = true;
-    delete simple.type;
-    if (types.length > 1) simple.anyOf = types.map((type) => ({ type }));
-    else simple.type = types[0] ?? 'string';
-  }
-  if (simple.properties) simple.type ??= 'object';
-  if (!simple.type && !simple.anyOf) simple.anyOf = anyType;
-  if (simple.type === 'array') simple.items = objectOf(simple.items);
-  return mapChildren(simple, (child) => simplify(child, root, followed));
-}
-
-function mergeSchemas(a: JsonObject, b: JsonObject): JsonObject {
-  if (!a.properties || !b.properties) return { ...a, ...b };
-  const properties = { ...objectOf(a.properties), ...objectOf(b.properties) };
-  return { ...a, ...b, properties, required: [...listOf(a.required), ...listOf(b.required)] };
-}
-
-/** Only text may be enumerated, so other values move into the description. */
-function describeEnum(schema: JsonObject): void {
-  if (listOf(schema.enum).every((value) => typeof value === 'string')) {
-    schema.type ??= 'string';
-    return;
-  }
-  schema.description = `${textOf(schema.description)} One of ${JSON.stringify(schema.enum)}.`.trim();
-  delete schema.enum;
+/** The engine reads JSON text as the object that a parameter asks for. */
+function openObjectsAsText(schema: JsonObject): JsonObject {
+  if (!isOpenObject(schema)) return mapChildren(schema, openObjectsAsText);
+  return noted({ ...schema, type: 'string' }, 'An object, written as JSON text.');
 }
 
 const strictKeys = /^(type|title|description|enum|properties|required|additionalProperties|items)$/;
@@ -105,11 +84,12 @@ function isStrict(schema: JsonObject): boolean {
   const types = [schema.type].flat();
   if (types.includes('array') && !isStrict(objectOf(schema.items))) return false;
   if (!types.includes('object')) return true;
-  const required = listOf(schema.required);
+  const required = requiredOf(schema);
+  const properties = Object.entries(propertiesOf(schema));
   return (
     schema.additionalProperties === false &&
-    Object.entries(objectOf(schema.properties)).every(
-      ([key, part]) => required.includes(key) && isStrict(objectOf(part)),
-    )
+    isObject(schema.properties) &&
+    required.length === properties.length &&
+    properties.every(([key, part]) => required.includes(key) && isStrict(objectOf(part)))
   );
 }

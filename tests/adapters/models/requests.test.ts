@@ -1,5 +1,6 @@
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { presetOf, presets } from '../../../src/adapters/models/presets.ts';
+import { toSchema } from '../../../src/core/flow/json-schema.ts';
 import { calls, says, status, streams } from '../../support/model-server.ts';
 import { asker, delta, result, serve, user, weather } from './asking.ts';
 
@@ -184,6 +185,62 @@ describe('schemas', () => {
     });
   });
 
+  const sentTo = async (preset, properties, more = {}) => {
+    const { ask, body } = await serve(ok, { preset });
+    await ask({ tools: [{ ...weather, parameters: { type: 'object', properties, ...more } }] });
+    return body().tools[0].function.parameters;
+  };
+  const when = toSchema([{ name: 'when', type: 'datetime' }]).properties.when;
+
+  test.each(['openai', 'gemini', 'kimi'])('%s gets a datetime as text, and no choice at the top', async (preset) => {
+    expect(await sentTo(preset, { when }, { anyOf: [{ required: ['when'] }] })).toEqual({
+      type: 'object',
+      properties: { when: { type: 'string', description: 'Format: date-time or date (ISO 8601).' } },
+    });
+  });
+
+  const text = { type: 'string' };
+  test.each([
+    [
+      { type: 'string', enum: ['', 'a'] },
+      { type: 'string', description: 'One of ["","a"].' },
+    ],
+    [{ anyOf: [text, { type: 'null' }] }, text],
+    [
+      { type: ['string', 'array'], items: text, description: 'Ids' },
+      {
+        anyOf: [
+          { ...text, description: 'Ids' },
+          { type: 'array', items: text, description: 'Ids' },
+        ],
+      },
+    ],
+    [
+      { type: 'object', properties: { a: text }, oneOf: [{ required: ['a'] }, { required: ['absent'] }] },
+      {
+        anyOf: [
+          { type: 'object', properties: { a: text }, required: ['a'] },
+          { type: 'object', properties: { a: text } },
+        ],
+      },
+    ],
+    [
+      { allOf: [{ $ref: '#/$defs/base' }, { properties: { b: text } }, { required: ['b'] }] },
+      { type: 'object', properties: { a: text, b: text }, required: ['b'] },
+    ],
+  ])('Kimi gets %j with one type to each part', async (value, sent) => {
+    const $defs = { base: { properties: { a: text } } };
+    expect((await sentTo('kimi', { value }, { $defs })).properties.value).toEqual(sent);
+  });
+
+  test('a Gemini model that refuses objects without properties gets none', async () => {
+    const refusal = status(400, 'function_declarations[0].parameters.properties: should be non-empty for OBJECT type');
+    const { ask, body } = await serve([refusal, ok], { preset: 'gemini' });
+    const tools = [{}, toSchema([{ name: 'order', type: 'object' }])].map((parameters) => ({ ...weather, parameters }));
+    await ask({ tools });
+    expect(body().tools.map((tool) => tool.function.parameters?.properties.order.type)).toEqual([undefined, 'string']);
+  });
+
   const open = weather.parameters;
   const closed = { ...open, required: ['city'], additionalProperties: false };
   const native = (schema, strict) => ({ type: 'json_schema', json_schema: { name: 'answer', schema, strict } });
@@ -191,6 +248,10 @@ describe('schemas', () => {
     ['openai', closed, [weather], native(closed, true)],
     ['openai', open, [], native(open, false)],
     ['openai', { type: 'array' }, [], undefined],
+    ['openai', { ...closed, properties: { city: when } }, [], native(expect.anything(), true)],
+    ['openai', { ...closed, properties: { city: { type: 'array' } } }, [], native(expect.anything(), false)],
+    ['gemini', open, [], native(open, false)],
+    ['gemini', { ...open, properties: { city: {} } }, [], { type: 'json_object' }],
     ['ollama', open, [weather], undefined],
     ['deepseek', open, [], { type: 'json_object' }],
     ['anthropic', open, [], undefined],
@@ -215,6 +276,13 @@ describe('a refused parameter', () => {
     expect(server.requests.map(({ body }) => field in body)).toEqual([true, false, false]);
     expect(body().max_tokens ?? body().max_completion_tokens).toBe(9);
     expect(waits()).toMatchObject([{ ms: 0, cause: { code: 'model.adjusted', values: { parameter: field } } }]);
+  });
+
+  test('empty reasoning becomes a space where DeepSeek takes it for none', async () => {
+    const refusal = status(400, 'The reasoning content in the thinking mode must be passed back to the API.');
+    const { ask, body } = await serve([refusal, ok], { preset: 'deepseek' });
+    await ask({ messages: [called({ id: 'a' })] });
+    expect(body().messages[0].reasoning_content).toBe(' ');
   });
 
   test('a limit that is too high is reported, not dropped', async () => {

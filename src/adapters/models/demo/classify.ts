@@ -1,5 +1,6 @@
+import { propertiesOf } from '../../../core/flow/json-schema.ts';
 import { isObject, type JsonObject } from '../../../core/json.ts';
-import { propertiesOf, type Move, type Scene, type Script } from './scene.ts';
+import type { Move, Scene, Script } from './scene.ts';
 
 const topics = {
   billing: /charg|refund|invoice|bill|payment|price|subscription|扣[款费了]|退款|发票|账单|付款|收费|订阅/gi,

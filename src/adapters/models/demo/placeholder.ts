@@ -1,5 +1,5 @@
+import { propertiesOf } from '../../../core/flow/json-schema.ts';
 import { isObject, own, type Json, type JsonObject } from '../../../core/json.ts';
-import { propertiesOf } from './scene.ts';
 
 const formats: Record<string, string> = {
   'date-time': '1970-01-01T00:00:00Z',

@@ -1,5 +1,6 @@
 import type { Message, ToolSpec } from '../../../core/agent/message.ts';
 import type { ModelRequest } from '../../../core/engine/host.ts';
+import { propertiesOf } from '../../../core/flow/json-schema.ts';
 import { isObject, own, tryParseJson, type Json, type JsonObject } from '../../../core/json.ts';
 
 export type Call = { name: string; arguments: JsonObject };
@@ -59,10 +60,6 @@ export class Scene {
 function latestResult(messages: Message[], { name }: ToolSpec): Json | undefined {
   const content = messages.findLast((message) => message.role === 'tool' && message.name === name)?.content;
   return content === undefined ? undefined : (tryParseJson(content) ?? content);
-}
-
-export function propertiesOf(schema: Json | undefined): JsonObject {
-  return isObject(schema) && isObject(schema.properties) ? schema.properties : {};
 }
 
 /** Gives each parameter the first value whose pattern fits its name, since users name parameters as they like. */
