@@ -1,13 +1,11 @@
-import { isObject, toText, type Json, type JsonObject } from '../../core/json.ts';
+import { propertiesOf } from '../../core/flow/json-schema.ts';
+import { toText, type JsonObject } from '../../core/json.ts';
+import { listOf } from '../models/wire.ts';
 import { errors } from './errors.ts';
 import { isForbiddenHeader } from './forbidden-headers.ts';
 import { literalText, writeReference } from './literal.ts';
 import { nameGiver } from './names.ts';
 import { follow, toJsonSchema, type Reading } from './openapi-schema.ts';
-
-export function listOf(value: Json | undefined): Json[] {
-  return Array.isArray(value) ? value : [];
-}
 
 /** An operation's parameters and body, as a tool's parameters and the HTTP settings that place them. */
 export function toRequest(
@@ -96,7 +94,7 @@ function bodyOf(reading: Reading, operation: JsonObject, declared: JsonObject[])
   const schema = toJsonSchema(reading, follow(reading, content[type]).schema);
   if (!type.includes('urlencoded'))
     return { fields: [], whole: { type: type.includes('*') ? 'application/json' : type, schema } };
-  const fields = Object.entries(isObject(schema.properties) ? schema.properties : {});
+  const fields = Object.entries(propertiesOf(schema));
   return {
     fields: fields.map(([name, part]) => ({
       name,

@@ -1,6 +1,8 @@
 import type { Failure } from '../../core/failure.ts';
+import { propertiesOf } from '../../core/flow/json-schema.ts';
 import { isObject, own, type Json, type JsonObject } from '../../core/json.ts';
 import { errors } from './errors.ts';
+import { percentDecoded } from './secrets.ts';
 
 /** An OpenAPI document, and the notes on the operation that is being read. */
 export type Reading = { document: JsonObject; notes: Failure[] };
@@ -19,7 +21,7 @@ export function follow(reading: Reading, start: Json | undefined): JsonObject {
 }
 
 function pointer(document: Json, ref: string): Json | undefined {
-  const keys = (new URLSearchParams(`ref=${ref.replace(/[+&]/g, encodeURIComponent)}`).get('ref') ?? '').split('/');
+  const keys = percentDecoded(ref).split('/');
   return keys.slice(1).reduce<Json | undefined>((value, key) => {
     if (typeof value !== 'object' || value === null) return undefined;
     return own(value as JsonObject, key.replaceAll('~1', '/').replaceAll('~0', '~'));
@@ -47,7 +49,7 @@ export function toJsonSchema(reading: Reading, root: Json | undefined): JsonObje
   };
   const result = add(root, []);
   for (const { source, target, above } of queue) {
-    const properties = Object.entries(isObject(source.properties) ? source.properties : {});
+    const properties = Object.entries(propertiesOf(source));
     const readOnly = new Set<Json>(
       properties.filter(([, part]) => follow(reading, part).readOnly).map(([name]) => name),
     );

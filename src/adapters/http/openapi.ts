@@ -3,10 +3,11 @@ import type { CredentialRef } from '../../core/engine/host.ts';
 import { FlowError, toFailure, type Failure } from '../../core/failure.ts';
 import type { ToolBlock } from '../../core/flow/types.ts';
 import { isObject, own, toText, tryParseJson, type Json, type JsonObject } from '../../core/json.ts';
+import { listOf } from '../models/wire.ts';
 import { errors } from './errors.ts';
 import { literalText } from './literal.ts';
 import { nameGiver, toolNameGiver } from './names.ts';
-import { listOf, toRequest } from './openapi-request.ts';
+import { toRequest } from './openapi-request.ts';
 import { follow, type Reading } from './openapi-schema.ts';
 import { credentialName, originOf } from './secrets.ts';
 

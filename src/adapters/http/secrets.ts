@@ -1,5 +1,6 @@
 import type { CredentialRef } from '../../core/engine/host.ts';
 import { isObject, type JsonObject } from '../../core/json.ts';
+import { fromBase64 } from './base64.ts';
 
 export type FoundSecret = {
   /** The config without the secret, naming the credential instead. */
@@ -71,8 +72,7 @@ function fromScheme(header: string): Pick<Finding, 'type' | 'value'> | undefined
   const [, scheme = '', value = ''] = /^(bearer|basic)\s+(.+)$/i.exec(header) ?? [];
   if (scheme.toLowerCase() !== 'basic') return scheme ? { type: 'bearer', value } : undefined;
   try {
-    const bytes = Uint8Array.from(atob(value), (character) => character.charCodeAt(0));
-    return { type: 'basic', value: new TextDecoder('utf-8', { fatal: true }).decode(bytes) };
+    return { type: 'basic', value: new TextDecoder('utf-8', { fatal: true }).decode(fromBase64(value)) };
   } catch {
     return undefined;
   }
@@ -81,7 +81,7 @@ function fromScheme(header: string): Pick<Finding, 'type' | 'value'> | undefined
 function inUserInfo(config: JsonObject, url: string): Finding | undefined {
   const [, scheme, user, rest] = /^(https?:\/\/)([^/?#]+)@(.*)$/is.exec(url) ?? [];
   if (!isTyped(user)) return undefined;
-  const value = decoded(user.includes(':') ? user : `${user}:`);
+  const value = percentDecoded(user.includes(':') ? user : `${user}:`);
   return { config: { ...config, url: `${scheme}${rest}` }, type: 'basic', value };
 }
 
@@ -97,6 +97,7 @@ function inUrl(config: JsonObject, url: string): Finding | undefined {
   return undefined;
 }
 
-function decoded(text: string): string {
+/** Unlike `decodeURIComponent`, it leaves a stray `%` as it is. */
+export function percentDecoded(text: string): string {
   return new URLSearchParams(`v=${text.replace(/[+&]/g, encodeURIComponent)}`).get('v') ?? text;
 }

@@ -25,7 +25,10 @@ export function sessionFor(network: Network, url: URL, credential?: CredentialRe
 /** One connection, shared by the calls to a server. Between calls it holds no request open. */
 export class Session {
   connected = false;
-  readonly #client = new Client({ name: 'tabloom', version: '1' }, { listMaxPages: 1000 });
+  readonly #client = new Client(
+    { name: 'tabloom', version: '1' },
+    { listMaxPages: 1000, versionNegotiation: { mode: 'auto' } },
+  );
   readonly #transport: Transport;
   readonly #ready: Promise<void>;
   readonly #callers = new Set<(reason: unknown) => void>();

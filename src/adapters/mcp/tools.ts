@@ -1,14 +1,16 @@
 import type { CallToolResult, Client, ContentBlock, RequestOptions } from '@modelcontextprotocol/client';
 import type { ToolSpec } from '../../core/agent/message.ts';
 import type { EffectContext, Effects, McpServer } from '../../core/engine/host.ts';
-import { FlowError, toFailure, type Failure } from '../../core/failure.ts';
+import { FlowError } from '../../core/failure.ts';
 import { toText, type Json, type JsonObject } from '../../core/json.ts';
 import { limits } from '../../core/limits.ts';
 import { resolveUrl, type Network } from '../http/network.ts';
 import { withDeadline } from '../http/reach.ts';
 import { redacting } from '../http/redact.ts';
+import { diagnose, statusOf } from './diagnose.ts';
 import { errors } from './errors.ts';
 import './no-eval.ts';
+import { withAllProperties } from './parameters.ts';
 
 /** The `mcpTools` effect: every page of the server's tools, under the server's own names. */
 export function listMcpTools(network: Network, request: McpServer, context: EffectContext): Promise<ToolSpec[]> {
@@ -19,7 +21,7 @@ export function listMcpTools(network: Network, request: McpServer, context: Effe
     return tools.map(({ name, title, description, inputSchema }) => ({
       name,
       description: description ?? title ?? '',
-      parameters: inputSchema as JsonObject,
+      parameters: withAllProperties(inputSchema as JsonObject),
     }));
   });
 }
@@ -58,26 +60,10 @@ async function ask<T>(
     } catch (error) {
       // A server that forgot the session says 404, or 400 against the specification. Either way the call did not run.
       if (reused && !signal.aborted && [400, 404].includes(statusOf(error))) return attempt(signal);
-      throw new FlowError(explain(error, url, session.connected));
+      throw new FlowError(diagnose(error, url, session.connected));
     }
   };
   return withDeadline(url, timeoutMs, context.signal, attempt);
-}
-
-function statusOf(error: unknown): number {
-  return error instanceof Error && 'status' in error ? Number(error.status) : 0;
-}
-
-function explain(error: unknown, { origin }: URL, connected: boolean): Failure {
-  if (error instanceof FlowError) return error.failure;
-  const status = statusOf(error);
-  if (status === 401 || status === 403) return errors.unauthorized({ origin, status });
-  // An error page is no use in a message, and cutting it short could leave half a secret that redaction would miss.
-  const { message } = toFailure(error);
-  const reason = status && message.length > 500 ? `HTTP ${status}` : message;
-  return connected || status === 429 || status >= 500
-    ? errors.server({ origin, reason })
-    : errors.notMcp({ origin, reason: status ? `HTTP ${status}` : reason });
 }
 
 function textOf({ content }: CallToolResult): string {

@@ -1,9 +1,16 @@
-import { StreamableHTTPClientTransport, isJSONRPCRequest, type FetchLike } from '@modelcontextprotocol/client';
+import {
+  METHOD_NOT_FOUND,
+  StreamableHTTPClientTransport,
+  isJSONRPCRequest,
+  type FetchLike,
+} from '@modelcontextprotocol/client';
 import type { CredentialRef } from '../../core/engine/host.ts';
+import { toFailure } from '../../core/failure.ts';
 import { limitedBody, readBody } from '../http/body.ts';
 import { errors } from '../http/errors.ts';
 import type { Network } from '../http/network.ts';
 import { reach } from '../http/reach.ts';
+import { statusOf } from './diagnose.ts';
 
 const connectionClosed = -32000;
 
@@ -33,13 +40,19 @@ export function createTransport(network: Network, url: URL, credential?: Credent
       notices = Promise.allSettled([notices, sent]);
       return sent;
     }
+    const refuse = (code: number, text: string): void =>
+      transport.onmessage?.({ jsonrpc: '2.0', id: message.id, error: { code, message: text } });
     // The client would wait out its timeout for a stream that ended without an answer. It ignores a second answer.
     const onRequestStreamEnd = (): void => {
       options?.onRequestStreamEnd?.();
-      const error = { code: connectionClosed, message: errors.dropped({ origin: url.origin }).message };
-      transport.onmessage?.({ jsonrpc: '2.0', id: message.id, error });
+      refuse(connectionClosed, errors.dropped({ origin: url.origin }).message);
     };
-    return send(message, { ...options, onRequestStreamEnd });
+    return send(message, { ...options, onRequestStreamEnd }).catch((error: unknown) => {
+      // A newer server names its versions in a 400. Older ones meet this probe with anything from a CORS refusal
+      // to a 500, so `initialize` gets its turn, and a real fault shows there.
+      if (message.method !== 'server/discover' || statusOf(error) === 400) throw error;
+      refuse(METHOD_NOT_FOUND, toFailure(error).message);
+    });
   };
   return Object.assign(transport, { farewell: () => notices.then(() => transport.terminateSession()) });
 }

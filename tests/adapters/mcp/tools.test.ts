@@ -1,7 +1,8 @@
-import { expect, onTestFinished, test, vi } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { callMcpTool, listMcpTools } from '../../../src/adapters/mcp/tools.ts';
 import { limits } from '../../../src/core/limits.ts';
 import { startMcpServer } from '../../support/mcp-server.ts';
+import { startModernMcpServer } from '../../support/modern-mcp-server.ts';
 import { contextWith, failureOf, json, networkWith, serve } from '../http/loopback.ts';
 
 function clientOf(url: string, network = networkWith(), credential?) {
@@ -21,11 +22,12 @@ async function everything(options = {}) {
 }
 
 /** A stand-in for behaviour that the reference server does not have. */
-async function standIn(answer) {
+async function standIn(answer, probed = (response) => response.writeHead(400).end()) {
   const { origin } = await serve(({ body }, response) => {
     const { id, method, params } = JSON.parse(body);
     const reply = (result) => json(response, { jsonrpc: '2.0', id, result });
     if (id === undefined) return response.writeHead(202).end();
+    if (method === 'server/discover') return probed(response);
     if (method !== 'initialize') return answer({ params, reply, response });
     const serverInfo = { name: 'stand-in', version: '1' };
     return reply({ protocolVersion: params.protocolVersion, capabilities: { tools: {} }, serverInfo });
@@ -85,6 +87,57 @@ test('a credential goes to its origin only, and its echo is redacted', async () 
   expect(server.requests).toEqual([]);
   expect((await failureOf(list())).code).toBe('mcpClient.unauthorized');
   expect(await using(server.url).call('echo', { message: secret })).toBe('Echo: [redacted]');
+});
+
+test.each([
+  ['a server error', (response) => response.writeHead(500).end()],
+  ['plain text', (response) => response.end('Unknown method')],
+  ['no answer, as when CORS blocks it', (response) => response.destroy()],
+])('an older server that meets the version probe with %s still works', async (_name, probed) => {
+  const { call } = await standIn(({ reply }) => reply({ content: [{ type: 'text', text: 'Done' }] }), probed);
+  expect(await call('a')).toBe('Done');
+});
+
+describe('a server of the 2026-07-28 protocol alone', () => {
+  async function modern() {
+    const server = await startModernMcpServer();
+    onTestFinished(() => server.close());
+    return { server, ...clientOf(server.url) };
+  }
+
+  test('lists and calls its tools without a handshake', async () => {
+    const { server, list, call } = await modern();
+    expect((await list()).map(({ name }) => name)).toEqual(['add', 'locate', 'wait']);
+    expect(await call('add', { a: 19, b: 23 })).toBe('42');
+    expect(server.methods).toEqual(['server/discover', 'tools/list', 'tools/call']);
+  });
+
+  test('gets the argument that it wants in a header', async () => {
+    expect(await (await modern()).call('locate', { region: 'north' })).toBe('In north');
+  });
+
+  test('hears of Stop', async () => {
+    const { server, call } = await modern();
+    const stop = new AbortController();
+    const failure = failureOf(call('wait', {}, { signal: stop.signal }));
+    await eventually(() => expect(server.waits).toHaveLength(1));
+    stop.abort();
+    expect(await failure).toBe(stop.signal.reason);
+    await eventually(() => expect(server.waits[0].aborted).toBe(true));
+  });
+});
+
+test('parameters that a tool gives only in its variants are offered', async () => {
+  const [text, number] = [{ type: 'string' }, { type: 'number' }];
+  const anyOf = [{ properties: { id: text, url: text } }, { properties: { id: number, url: text } }];
+  const { list } = await standIn(({ reply }) =>
+    reply({ tools: [{ name: 'a', inputSchema: { type: 'object', anyOf } }] }),
+  );
+  expect((await list())[0].parameters).toEqual({
+    type: 'object',
+    anyOf,
+    properties: { id: { anyOf: [text, number] }, url: text },
+  });
 });
 
 test('every page of a list is read', async () => {
