@@ -3,6 +3,7 @@ import type { Chunk } from '../documents/chunks.ts';
 import { errors } from './errors.ts';
 import { packPostings, type Postings } from './postings.ts';
 import { termReader } from './terms.ts';
+import { unitVector } from './vectors.ts';
 
 /**
  * One file with its own index. It is plain data that IndexedDB and `postMessage` take as it is, so a base is just a
@@ -61,18 +62,4 @@ export function withVectors(file: IndexedFile, model: string, vectors: readonly 
   const values = new Float32Array(size * vectors.length);
   vectors.forEach((vector, index) => values.set(unitVector(vector), index * size));
   return { ...file, vectors: { model, values } };
-}
-
-export function unitVector(vector: ArrayLike<number>): Float32Array {
-  const values = new Float32Array(vector);
-  const length = Math.sqrt(dot(values, values, 0)) || 1;
-  for (let index = 0; index < values.length; index++) values[index]! /= length;
-  return values;
-}
-
-/** The product of a vector with the one that starts at `start` in `values`. */
-export function dot(vector: Float32Array, values: Float32Array, start: number): number {
-  let sum = 0;
-  for (let index = 0; index < vector.length; index++) sum += vector[index]! * values[start + index]!;
-  return sum;
 }

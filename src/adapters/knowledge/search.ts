@@ -1,7 +1,8 @@
 import type { KnowledgeChunk } from '../../core/engine/host.ts';
-import { dot, unitVector, type IndexedFile } from './indexed-file.ts';
+import type { IndexedFile } from './indexed-file.ts';
 import { postingsOf } from './postings.ts';
 import { queryTerms } from './terms.ts';
+import { unitVector, writeProducts } from './vectors.ts';
 
 export type Query = {
   query: string;
@@ -68,9 +69,7 @@ function similarities(
   const query = unitVector(vector.values);
   files.forEach(({ chunks, vectors }, file) => {
     if (vectors?.model !== vector.model || vectors.values.length !== chunks.length * query.length) return;
-    for (let chunk = 0; chunk < chunks.length; chunk++) {
-      scores[starts[file]! + chunk] = dot(query, vectors.values, chunk * query.length);
-    }
+    writeProducts(query, vectors.values, scores.subarray(starts[file], starts[file + 1]));
   });
   return scores;
 }

@@ -83,6 +83,30 @@ test('a hybrid search adds chunks that share no word, and puts first what both r
   expect(find([embedded], 'weather', { vector: { ...vector, values: [-1, 0] } })).toEqual([]);
 });
 
+test('chunks are ranked by cosine similarity, whatever the number and size of their vectors', () => {
+  const sizes = fc.oneof(fc.integer({ min: 2, max: 70 }), fc.constant(3072));
+  const property = fc.property(sizes, fc.integer({ min: 1, max: 45 }), (size, count) => {
+    const made = (seed) => Array.from({ length: size }, (_, at) => Math.sin(seed * (at + 1) ** 2) + 0.4);
+    const vectors = Array.from({ length: count }, (_, index) => made(index + 1));
+    const query = made(0.5);
+    const cosines = vectors.map(
+      (other) =>
+        other.reduce((sum, value, at) => sum + value * query[at], 0) / Math.hypot(...other) / Math.hypot(...query),
+    );
+    const file = withVectors(fileOf('a', ...vectors.map((_, index) => `${index}`)), 'm', vectors);
+
+    expect(
+      find([file], '', { topK: count, vector: { model: 'm', values: query } }).map((index) => cosines[index]),
+    ).toEqual(
+      cosines
+        .filter((cosine) => cosine > 0.2)
+        .sort((a, b) => b - a)
+        .map((cosine) => expect.closeTo(cosine, 5)),
+    );
+  });
+  fc.assert(property, { seed: 1, numRuns: 30 });
+});
+
 test('vectors of another model or size are not compared', () => {
   expect(find([embedded], 'refund', { vector: { ...vector, model: 'large' } })).toEqual(['refund form']);
   expect(find([embedded], 'refund', { vector: { ...vector, values: [1] } })).toEqual(['refund form']);

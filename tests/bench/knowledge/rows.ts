@@ -27,9 +27,9 @@ function miniSearch(chunks: { id: number; text: string }[]) {
 }
 
 /** Without the request that embeds the query. */
-async function hybridRow(file: ReturnType<typeof indexFile>): Promise<Row> {
+async function hybridRow(file: ReturnType<typeof indexFile>, dimensions: number): Promise<Row> {
   const kinds = Array.from({ length: 50 }, (_, kind) =>
-    Float32Array.from({ length: 768 }, (_, at) => Math.sin(kind * at + 1)),
+    Float32Array.from({ length: dimensions }, (_, at) => Math.sin(kind * at + 1)),
   );
   const embedded = withVectors(
     file,
@@ -41,7 +41,8 @@ async function hybridRow(file: ReturnType<typeof indexFile>): Promise<Row> {
     { ours: () => search([embedded], { query, topK: 4, vector }) },
     { check: (hits) => assert.ok(hits.some(({ text }) => text.endsWith('needle'))) },
   );
-  return { work: 'Hybrid query over 20,000 chunks of 768 dimensions', tabloom: ours };
+  const work = `Hybrid query over 20,000 chunks of ${dimensions.toLocaleString('en')} dimensions`;
+  return { work, tabloom: ours, target: { text: 'under 20 ms', met: ours < 20 } };
 }
 
 export async function rows(): Promise<Row[]> {
@@ -71,7 +72,7 @@ export async function rows(): Promise<Row[]> {
         target: count === 20_000 ? { text: 'under 20 ms', met: asking.ours < 20 } : 2,
       },
     );
-    if (count === 20_000) found.push(await hybridRow(file));
+    if (count === 20_000) found.push(await hybridRow(file, 768), await hybridRow(file, 1536));
   }
   return found;
 }
