@@ -1,7 +1,8 @@
 import AxeBuilder from '@axe-core/playwright';
 import { expect, test, type Locator, type Page } from '@playwright/test';
 import { agent, chainOf, codeTool, fileOf, flowOf, input, output, prompt, tool } from '../support/flows.ts';
-import { trustImports } from '../support/connect-model.ts';
+import { connectModel, trustImports } from '../support/connect-model.ts';
+import { says, startModelServer } from '../support/model-server.ts';
 import { openInPage, saved } from '../support/page.ts';
 
 const canvas = (page: Page) => page.getByRole('application', { name: 'Canvas' });
@@ -47,8 +48,7 @@ test('the first flow shows its run on the cards, all in view, with no axe violat
   await card(page, 'Output').evaluate((output) => {
     const note = () =>
       document.querySelector('.animate-working') &&
-      output.querySelector('.markdown') &&
-      output.setAttribute('data-streamed', '');
+      output.querySelector('.markdown')?.setAttribute('data-streamed', '');
     new MutationObserver(note).observe(output, { subtree: true, childList: true, characterData: true });
   });
   await run(page);
@@ -56,7 +56,9 @@ test('the first flow shows its run on the cards, all in view, with no axe violat
   await expect(card(page, 'Output').getByText('3,164.625 CNY')).toHaveJSProperty('tagName', 'STRONG');
   await expect(card(page, 'Agent')).toContainText('Step 3/6');
   await expect(card(page, 'Output')).toContainText('Demo model');
-  await expect(card(page, 'Output')).toHaveAttribute('data-streamed');
+  // The draft's own element carries on as the output's.
+  await expect(card(page, 'Output').locator('.markdown')).toHaveAttribute('data-streamed');
+  await expect(chip(page, 'get_exchange_rate')).toContainText(/\d ?m?s$/);
   await expect(chip(page, 'calculate').getByRole('img', { name: 'Succeeded' })).toBeVisible();
   await expect(card(page, 'Output')).toBeInViewport({ ratio: 1 });
   for (const colorScheme of ['light', 'dark'] as const) {
@@ -219,4 +221,121 @@ test('a pasted cURL command becomes an HTTP node, and copying it gives no secret
   const copied = await page.evaluate(() => navigator.clipboard.readText());
   expect(JSON.parse(copied).flows[0].nodes[0].config.credential).toMatchObject({ type: 'bearer' });
   expect(copied).not.toContain('sk-1234567890abcdef');
+});
+
+test('a loose card dropped on an edge goes into it, and the end of an edge moves to another card', async ({ page }) => {
+  const at = (x: number, y: number) => ({ position: { x, y } });
+  const nodes = [
+    { ...input(question), ...at(0, 0) },
+    prompt('a', '{{in.q}}', at(400, 0)),
+    prompt('loose', '', at(0, 300)),
+    prompt('b', 'b', at(700, 400)),
+  ];
+  await open(page, flowOf(nodes, ['in > a']));
+  await drag(page, await centre(title(page, 'loose')), await centre(edge(page, 'in to a')));
+  await expect(edge(page, 'in to loose')).toBeAttached();
+  await expect(card(page, 'a')).toContainText('loose.text');
+
+  await page.mouse.click(...(Object.values(await centre(edge(page, 'loose to a'))) as [number, number]));
+  await drag(page, await centre(page.getByTitle('where this edge ends')), await centre(title(page, 'b')));
+  await expect(edge(page, 'loose to b')).toBeAttached();
+  await expect(edge(page, 'loose to a')).toHaveCount(0);
+});
+
+test('a note is written in place and resized, and stays so', async ({ page }) => {
+  await open(page, flowOf([{ id: 'note', kind: 'note' }]));
+  await page.getByText('Double-click to write').dblclick();
+  await expect(page.getByRole('textbox', { name: 'Text of the note' })).toBeFocused();
+  await page.keyboard.type('Ask **Ann** first');
+  await page.keyboard.press('Escape');
+  const grip = await centre(page.getByTitle('Drag to resize'));
+  await drag(page, grip, { x: grip.x + 160, y: grip.y });
+  await saved(page);
+  await page.reload();
+  await expect(card(page, 'note').getByText('Ann', { exact: true })).toHaveJSProperty('tagName', 'STRONG');
+  await expect(card(page, 'note')).toHaveCSS('width', '384px');
+});
+
+test('the context menu runs part of a flow, and cards say what was reused or pinned', async ({ page }) => {
+  await trustImports(page);
+  await open(page, simple);
+  const choose = async (name: string, item: string) => {
+    await page.keyboard.press('1');
+    await title(page, name).click({ button: 'right' });
+    await page.getByRole('menuitem', { name: item }).click();
+  };
+  const succeeded = (name: string) => card(page, name).getByRole('img', { name: 'Succeeded' });
+  await choose('first', 'Run up to here');
+  await expect(succeeded('first')).toBeVisible();
+  await expect(succeeded('second')).toBeHidden();
+
+  await choose('second', 'Run this node');
+  await expect(succeeded('second')).toBeVisible();
+  await expect(card(page, 'first')).toContainText('Reused');
+  await expect(succeeded('out')).toBeHidden();
+
+  await choose('first', 'Re-run from here');
+  await expect(card(page, 'out')).toContainText('Hello!');
+  await expect(card(page, 'first')).not.toContainText('Reused');
+  await page.getByRole('button', { name: 'Pin output' }).click();
+  await expect(card(page, 'first')).toContainText('Pinned');
+});
+
+test('a card that crashes shows its error, and recovers when its node is edited', async ({ page }) => {
+  await page.addInitScript(() => {
+    // A Code card splits its code into lines.
+    String.prototype.split = new Proxy(Reflect.get(String.prototype, 'split'), {
+      apply(split, text, parts) {
+        if (text === 'boom' && parts[1] === 1) throw new Error('Broken on purpose');
+        return Reflect.apply(split, text, parts);
+      },
+    });
+  });
+  await open(page, chainOf([prompt('fine'), { id: 'bad', kind: 'code', config: { code: 'boom' } }]));
+  await expect(card(page, 'bad').getByRole('alert')).toContainText('Broken on purpose');
+  await expect(title(page, 'fine')).toBeVisible();
+  await card(page, 'bad').click({ position: { x: 20, y: 4 } });
+  await page.getByRole('textbox', { name: 'JavaScript' }).fill('return 1');
+  await expect(card(page, 'bad')).toContainText('return 1');
+});
+
+test('a streamed token renders nothing of the canvas but the text that it adds to', async ({ page }) => {
+  const server = await startModelServer([says('word '.repeat(20_000), { frame: 5, delayMs: 10 })]);
+  try {
+    await connectModel(page, server);
+    await trustImports(page);
+    await open(page, chainOf([input(), agent(['t']), codeTool('t', ''), output({ text: '{{agent.response}}' })]));
+    await run(page);
+    const result = card(page, 'out').getByRole('group', { name: 'Result of out' });
+    await expect(result).toContainText('word word');
+    await expect(card(page, 'agent').locator('.animate-spin')).toBeAttached();
+    // React gives an element new props whenever the component that made it renders.
+    const findRendered = await page.evaluateHandle(() => {
+      const propsOf = (element: Element) =>
+        Object.entries(element).find(([key]) => key.startsWith('__reactProps'))?.[1];
+      const elements = [
+        ...document.querySelectorAll('.canvas :not(.card-result, .card-result *, :has(> .card-result))'),
+      ];
+      const before = elements.map(propsOf);
+      return () =>
+        elements.filter((element, index) => propsOf(element) !== before[index]).map((element) => element.outerHTML);
+    });
+    await expect(result).toContainText(`${await result.textContent()}${' word'.repeat(30)}`);
+    expect(await findRendered.evaluate((find) => find())).toEqual([]);
+    await page.getByRole('banner').getByRole('button', { name: 'Stop' }).click();
+    await expect.poll(() => findRendered.evaluate((find) => find())).not.toEqual([]);
+  } finally {
+    await server.close();
+  }
+});
+
+test('a double click selects its card, though the opening inspector moves it', async ({ page }) => {
+  await open(page, simple);
+  const { x, y } = await centre(title(page, 'second'));
+  await page.mouse.click(x, y);
+  await expect.poll(async () => (await centre(title(page, 'second'))).x).toBeLessThan(x - 100);
+  await page.mouse.down({ clickCount: 2 });
+  await page.mouse.up({ clickCount: 2 });
+  await expect(page.getByRole('textbox', { name: 'Node name' })).toHaveValue('second');
+  await expect(page.getByRole('dialog')).toBeHidden();
 });

@@ -85,7 +85,7 @@ test('references complete, preview, and follow renames through names that clash'
 
 test('a tool is given parameters, tried alone, and shows what the model sees', async ({ page }) => {
   const parameters = { type: 'object', properties: { n: { type: 'integer', minimum: 1 } }, required: ['n'] };
-  const double = codeTool('double', 'return inputs.count * 2', {}, { tool: tool('double', undefined, { parameters }) });
+  const double = codeTool('double', 'return inputs.n * 2', {}, { tool: tool('double', undefined, { parameters }) });
   await openInPage(page, fileOf(chainOf([input(), agent(['double']), double])));
   const panel = await inspect(page, 'agent');
   await button(panel, 'double').click();
@@ -128,13 +128,15 @@ test('a subflow tool shows its inputs once chosen, each filled by the model or f
   await retype(box(panel, 'limit'), 'many');
   await expect(panel).toContainText('needs limit as a number');
   await retype(box(panel, 'limit'), '42');
+  await panel.getByRole('radiogroup', { name: 'Who fills orderId' }).getByRole('radio', { name: 'Fixed' }).check();
+  await retype(box(panel, 'orderId'), '"active"');
   await pick(panel, 'Version').selectOption({ label: 'Pinned to version 1' });
   await panel.getByText('Advanced').click();
   await expect(pick(panel, 'On error').getByRole('option')).toHaveCount(3);
   await expect(panel.getByText(/Retries|Wait for/)).toHaveCount(0);
   await expect
     .poll(async () => (await stored(page)).nodes.s)
-    .toMatchObject({ inputs: { limit: 42 }, config: { version: 1 } });
+    .toMatchObject({ inputs: { limit: 42, orderId: 'active' }, config: { version: 1 } });
 
   await button(panel, 'New subflow').click();
   await box(page.getByRole('dialog'), 'Name').fill('Refunds');
@@ -316,4 +318,81 @@ test('a problem unfolds its field, an empty subflow list is explained, and sever
   await button(page, 'Close inspector').click();
   await page.keyboard.press('ControlOrMeta+a');
   await expect(inspector(page).getByRole('heading')).toHaveText('2 nodes selected');
+});
+
+test('a Subflow step that is also a tool shows the parameters that its subflow left behind', async ({ page }) => {
+  const step = {
+    id: 's',
+    kind: 'subflow',
+    config: { subflowId: 'sub' },
+    tool: tool('check', { gone: 'string', total: 'string', id: 'string' }),
+  };
+  const subflow = subflowOf('sub', [{ name: 'id' }, { name: 'total', type: 'number' }], [], { ok: true });
+  await openInPage(page, fileOf(flowOf([input(), step, agent(['s'])], ['in > s > agent']), subflow));
+  await page.locator('.react-flow__node[data-node=s]').dispatchEvent('click');
+  await expect(inspector(page).getByText('no longer fit them: gone, total.')).toBeVisible();
+  await button(page, 'Update the parameters').click();
+  await expect(inspector(page)).not.toContainText('no longer fit');
+  expect((await stored(page)).nodes.s.tool.parameters.properties).toEqual({
+    id: { type: 'string' },
+    total: { type: 'number' },
+  });
+});
+
+test('a long list of completions has no axe violations', async ({ page }) => {
+  const fields = Array.from({ length: 30 }, (_, index) => ({ name: `field${index}` }));
+  await openInPage(page, fileOf(chainOf([input(...fields), prompt('p', '')])));
+  await retype(box(await inspect(page, 'p'), 'Template'), '{{');
+  await expect(page.getByRole('option', { name: /field29/ })).toBeAttached();
+  expect((await new AxeBuilder({ page }).include('section[aria-label=Inspector]').analyze()).violations).toEqual([]);
+});
+
+test('a cURL command pasted into the URL fills in the request', async ({ page, context }) => {
+  await context.grantPermissions(['clipboard-read', 'clipboard-write']);
+  await openInPage(page, fileOf(flowOf([{ id: 'h', kind: 'http' }])));
+  const panel = await inspect(page, 'h');
+  await page.evaluate(() =>
+    navigator.clipboard.writeText('curl -X PUT https://api.example.com/b -H "Accept: text/csv"'),
+  );
+  await box(panel, 'URL').press('ControlOrMeta+v');
+  await expect(box(panel, 'URL')).toHaveText('https://api.example.com/b');
+  await expect(pick(panel, 'Method')).toHaveValue('PUT');
+  await expect(box(panel, 'Value of Accept')).toHaveText('text/csv');
+});
+
+test('an OpenAPI document is read from a YAML file', async ({ page }) => {
+  const yaml =
+    'openapi: 3.0.0\nservers: [{url: "https://api.example.com"}]\npaths:\n  /pets:\n    get: {operationId: listPets}\n';
+  await openInPage(page, fileOf(flowOf([agent([])])));
+  const panel = await inspect(page, 'agent');
+  await button(panel, 'From OpenAPI').click();
+  const chooser = page.waitForEvent('filechooser');
+  await page.getByRole('dialog').getByText('OpenAPI 2.0 or 3.x').click();
+  await (await chooser).setFiles({ name: 'api.yaml', mimeType: 'text/yaml', buffer: Buffer.from(yaml) });
+  await page.getByRole('checkbox', { name: 'GET /pets' }).check();
+  await button(page, 'Add 1 tool').click();
+  await expect(group(panel, 'Tools').getByRole('listitem')).toHaveText(['listPets']);
+});
+
+test('the Knowledge, Aggregator and Think forms write their settings', async ({ page }) => {
+  const think = { id: 'think', kind: 'think', tool: tool('think') };
+  await openInPage(
+    page,
+    fileOf(chainOf([{ id: 'k', kind: 'knowledge' }, { id: 'join', kind: 'aggregator' }, agent(['think']), think])),
+  );
+  const panel = await inspect(page, 'k');
+  await retype(box(panel, 'Query'), '"annual leave"');
+  await panel.getByRole('spinbutton', { name: 'Passages to return' }).fill('7');
+  await inspect(page, 'join');
+  await panel.getByRole('radio', { name: 'List' }).check();
+  await inspect(page, 'think');
+  await expect(panel.getByRole('radio', { name: 'By the model' })).toBeChecked();
+  await panel.getByText('Try it').click();
+  await box(panel, 'thought').fill('Plan first');
+  await button(panel, 'Call tool').click();
+  await expect(panel.getByRole('status').filter({ hasText: 'What the model gets back' })).toContainText('Plan first');
+  expect((await stored(page)).nodes).toMatchObject({
+    k: { inputs: { query: '"annual leave"' }, config: { topK: 7 } },
+    join: { config: { mode: 'list' } },
+  });
 });

@@ -6,10 +6,12 @@ import { planNodeOf } from '../editor/analysis.ts';
 import { reveal, useView } from '../editor/view.ts';
 import { fitAll, viewCentre } from './camera.ts';
 import { roomFor } from './docks.ts';
+import { fitsIntoEdge } from './edges.ts';
 import { asOneStep, editCanvas } from './edit-canvas.ts';
 import { cardWidth, columnWidth, freeSpot } from './geometry.ts';
 import { newNode, valueAfter, type Seed } from './new-node.ts';
-import { makeRoom, moveSource, openPort, wireUp } from './rewire.ts';
+import { moveSource, openPort, wireUp } from './rewire.ts';
+import { makeRoom, roomyBoxes } from './room.ts';
 import { cardOf, currentScene } from './scene.ts';
 
 export interface AddOptions {
@@ -24,7 +26,17 @@ function alone(node: FlowNode): PlanNode {
   return new Plan({ id: '', name: '', nodes: [node], edges: [] }, kinds).nodes[0]!;
 }
 
-function obviousNeighbour(kind: string): AddOptions {
+/** A step beside the flow's ending would lead nowhere, so it goes before it. */
+function followerOf(from: PlanNode, kind: string, placed: boolean): AddOptions {
+  const port = openPort(from);
+  const [edge, ...others] = from.outgoing.filter((other) => other.port === port);
+  const last = edge?.to.kind?.ending && others.length === 0 && fitsIntoEdge({ kind: kinds.get(kind) });
+  return last && !placed
+    ? { into: newEdge(from.node.id, edge.to.node.id, port) }
+    : { after: { id: from.node.id, port } };
+}
+
+function obviousNeighbour(kind: string, placed: boolean): AddOptions {
   const { plan, cards } = currentScene();
   const steps = plan.order.filter((planNode) => cards.has(planNode.node.id) && !planNode.kind?.inert);
   if (!canBeStep(kinds.get(kind))) return {};
@@ -35,7 +47,7 @@ function obviousNeighbour(kind: string): AddOptions {
     selected && leads(selected)
       ? selected
       : (selected?.incoming[0]?.from ?? steps.findLast((step) => step.step && leads(step)));
-  return { after: from && { id: from.node.id, port: openPort(from) } };
+  return from ? followerOf(from, kind, placed) : {};
 }
 
 /** Adds a step, connected and wired to its neighbour and clear of other cards. Returns its id. */
@@ -45,15 +57,18 @@ export function addNode(seed: Seed, options: AddOptions = {}): string {
     into,
     before,
     after = into && { id: into.from, port: into.port },
-  } = options.after || options.before || options.into ? options : obviousNeighbour(kind);
+  } = options.after || options.before || options.into
+    ? options
+    : obviousNeighbour(kind, options.position !== undefined);
   const node = newNode(seed, 'step', after && valueAfter(planNodeOf(after.id)!, after.port, kind));
   const added = alone(node);
+  if (after) added.incoming.push({ from: planNodeOf(after.id)!, to: added, port: after.port });
   const neighbour = cardOf(after?.id ?? before ?? '');
   const wanted =
     options.position ??
     (neighbour ? { x: neighbour.x + (after ? columnWidth : -columnWidth), y: neighbour.y } : viewCentre());
   editCanvas((flow) => {
-    const others = (into ? makeRoom(flow, into) : currentScene().cards).values();
+    const others = (into ? makeRoom(flow, into) : roomyBoxes()).values();
     flow.nodes.push({
       ...node,
       position: freeSpot({ ...wanted, width: cardWidth, height: roomFor(added, 0) }, others),

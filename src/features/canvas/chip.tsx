@@ -54,9 +54,7 @@ export const NodeChip = memo(function NodeChip({ id, callerId, depth, linked }: 
       }}
     >
       <Icon className="text-muted" />
-      <span className={`grow truncate ${node.tool ? 'font-mono text-xs' : ''} ${badName ? 'text-danger' : ''}`}>
-        {node.tool?.name || node.name}
-      </span>
+      <span className={`grow truncate text-xs ${badName ? 'text-danger' : ''}`}>{node.tool?.name || node.name}</span>
       {linked && <Link2 className="text-faint" />}
       {pinned && <Pin role="img" aria-label={t('pinned')} className="text-accent" />}
       {problem && (

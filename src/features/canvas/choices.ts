@@ -63,6 +63,7 @@ export function toolChoices(callerId: string): Choices {
       })),
       ...existing.map((used) => ({
         ...nodeItem(used),
+        description: m('onCanvas'),
         group: m('onCanvas'),
         run() {
           const nodeId = used.node.id;

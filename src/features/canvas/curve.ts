@@ -35,6 +35,15 @@ export function curveOf({ from, to, offset, shortcut }: Link, place: Place): Cur
   return curveBetween({ x: a.x + cardWidth, y: a.y + offset }, { x: b.x, y: b.y + headerHeight / 2 }, lift);
 }
 
+/** From a chip to a card, each given by a point on its card's left side. In one column, it goes round their right. */
+export function linkBetween(chip: Position, card: Position): string {
+  const right = ({ x, y }: Position): Position => ({ x: x + cardWidth, y });
+  if (card.x >= chip.x + cardWidth) return curveBetween(right(chip), card).path;
+  if (chip.x >= card.x + cardWidth) return curveBetween(right(card), { ...chip, x: chip.x + 18 }).path;
+  const bend = Math.max(chip.x, card.x) + cardWidth + 48;
+  return `M${right(chip).x} ${chip.y}C${bend} ${chip.y} ${bend} ${card.y} ${right(card).x} ${card.y}`;
+}
+
 export function boxOf({ from, to, offset }: Link): Box {
   const [x, y] = [Math.min(from.x, to.x), Math.min(from.y, to.y)];
   return { x, y, width: Math.abs(from.x - to.x) + cardWidth, height: Math.abs(from.y - to.y) + offset };

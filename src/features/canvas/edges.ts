@@ -5,7 +5,8 @@ import { planNodeOf } from '../editor/analysis.ts';
 import { currentFlow } from '../editor/document.ts';
 import { editCanvas, refused } from './edit-canvas.ts';
 import { columnWidth, freeSpot } from './geometry.ts';
-import { makeRoom, moveSource, openPort, replaceEdge, wireUp } from './rewire.ts';
+import { moveSource, openPort, replaceEdge, wireUp } from './rewire.ts';
+import { makeRoom } from './room.ts';
 import { cardOf, edgeKey } from './scene.ts';
 
 function wayOut(from: PlanNode, port: string | undefined): string | undefined {
@@ -35,8 +36,8 @@ export function reconnect(edge: Edge, end: 'from' | 'to', id: string, port?: str
   const way = end === 'to' ? edge.port : wayOut(from, port);
   if (refused(refuseEdge(from, to, way))) return;
   editCanvas((flow) => {
-    if (end === 'from') moveSource(flow, edge, from, way);
-    else replaceEdge(flow, edge, newEdge(edge.from, id, way));
+    if (end === 'from') return moveSource(flow, edge, from, way);
+    replaceEdge(flow, edge, newEdge(edge.from, id, way));
     wireUp(flow, from, way, to);
   });
 }

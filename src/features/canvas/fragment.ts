@@ -12,6 +12,7 @@ import { editCanvas } from './edit-canvas.ts';
 import { boundsOf, freeSpot, widthOf } from './geometry.ts';
 import { missingPositions } from './layout.ts';
 import { flowNamers } from './new-node.ts';
+import { roomyBoxes } from './room.ts';
 import { cardOf, currentScene } from './scene.ts';
 
 /** These nodes with what is docked under them and the edges among them, as a flow. Only cards have a position. */
@@ -80,7 +81,7 @@ export function insertFragment(fragment: Flow, at?: Position): void {
   );
   const bounds = boundsOf(boxes.values());
   const spot =
-    bounds && freeSpot({ ...bounds, ...(at ?? (isInView(bounds) ? {} : viewCentre())) }, currentScene().cards.values());
+    bounds && freeSpot({ ...bounds, ...(at ?? (isInView(bounds) ? {} : viewCentre())) }, roomyBoxes().values());
   const nodes = plan.nodes.map((planNode) => {
     const box = boxes.get(planNode);
     return box

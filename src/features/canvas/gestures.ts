@@ -22,6 +22,11 @@ function pointOf(event: Point | TouchEvent): Point {
   return 'changedTouches' in event ? event.changedTouches[0]! : event;
 }
 
+/** The first click of two may open the inspector and so move the cards, and the second then lands on something else. */
+function isRepeat({ detail }: MouseEvent): boolean {
+  return detail > 1;
+}
+
 /** The selection if this card is part of it, else the card alone. */
 function groupOf(id: string): ReadonlySet<string> {
   const { marked } = useCanvas.getState();
@@ -33,7 +38,7 @@ export const gestures = {
   onNodesChange(changes) {
     for (const { id, dimensions } of changes.getByType('dimensions')) if (dimensions) noteHeight(id, dimensions.height);
   },
-  onNodeClick: (event, { id }) => choose(id, event),
+  onNodeClick: (event, { id }) => isRepeat(event) || choose(id, event),
   onNodeDragStart: (_event, { id }) => useCanvas.setState({ moving: groupOf(id), held: id, shift: { x: 0, y: 0 } }),
   onNodeDrag(event, node) {
     const { incoming, outgoing } = planNodeOf(node.id)!;
@@ -46,6 +51,7 @@ export const gestures = {
   },
   onMove: (event) => event && markMoved(),
   onPaneClick(event) {
+    if (isRepeat(event)) return;
     const id = cardAt(event);
     if (id) choose(id, event);
     else select([]);
@@ -119,6 +125,6 @@ export function openContextMenu(event: MouseEvent): void {
 }
 
 export function pickOnDoubleClick(event: MouseEvent): void {
-  if ((event.target as Element).matches('.react-flow__pane'))
+  if ((event.target as Element).matches('.react-flow__pane') && useView.getState().selection.length === 0)
     openNodePicker({ x: event.clientX, y: event.clientY }, { position: toCanvas(event) });
 }

@@ -2,8 +2,8 @@ import { lazy, memo, Suspense, type ReactNode } from 'react';
 import type { Trace } from '../../core/engine/trace.ts';
 import type { Edge } from '../../core/flow/types.ts';
 import { useRunValue, useShownRun } from '../runs/hooks.ts';
-import { curveBetween, curveOf, type Place } from './curve.ts';
-import { cardWidth, chipHeight } from './geometry.ts';
+import { curveOf, linkBetween, type Place } from './curve.ts';
+import { chipHeight } from './geometry.ts';
 import { t } from './messages.ts';
 import type { Link, Scene } from './scene.ts';
 import { chooseEdge, useCanvas } from './state.ts';
@@ -61,9 +61,7 @@ function ToolLinks({ scene: { cards }, place }: { scene: Scene; place: Place }):
       const rows = card.chips.length - index + (card.takesMore ? 1 : 0);
       const [from, to] = [place(card), place(cards.get(id)!)];
       const y = from.y + card.height - rows * chipHeight + 18;
-      const chip = to.x < from.x ? { x: from.x + 12, y } : { x: from.x + cardWidth, y };
-      const other = { x: to.x < from.x ? to.x + cardWidth : to.x, y: to.y + 36 };
-      const { path } = to.x < from.x ? curveBetween(other, chip) : curveBetween(chip, other);
+      const path = linkBetween({ x: from.x, y }, { x: to.x, y: to.y + 36 });
       return <path key={`${callerId} ${id}`} className="tool-link" d={path} />;
     }),
   );

@@ -10,7 +10,7 @@ function Group({ title, entries, asTool = false }: { title: string; entries: Ent
       <div className="px-2 pt-2.5 pb-1 text-xs font-medium text-faint" title={asTool ? t('toolsHint') : undefined}>
         {title}
       </div>
-      <div className={asTool ? 'grid grid-cols-2 gap-1 px-1' : ''}>
+      <div className={asTool ? 'grid grid-cols-2 gap-1 px-1' : 'flex flex-wrap'}>
         {entries.map(({ kind: { kind }, view }) => (
           <button
             key={kind}
@@ -19,7 +19,7 @@ function Group({ title, entries, asTool = false }: { title: string; entries: Ent
             className={
               asTool
                 ? 'chip hover:bg-hover'
-                : 'flex h-7 w-full items-center gap-2 rounded-md px-2 text-left hover:bg-hover'
+                : 'flex h-7 max-w-full min-w-1/2 items-center gap-1.5 rounded-md pr-1 pl-2 text-left hover:bg-hover'
             }
             aria-label={asTool ? t('toolEntry', { kind: view.title() }) : undefined}
             title={asTool ? `${view.summary()}\n${t('toolsHint')}` : view.summary()}

@@ -1,12 +1,10 @@
 import { newEdge } from '../../core/flow/edits/connect.ts';
 import { portsOf } from '../../core/flow/edits/ports.ts';
-import { reach } from '../../core/flow/graph.ts';
 import type { PlanNode } from '../../core/flow/plan.ts';
 import type { Edge, Flow } from '../../core/flow/types.ts';
 import { valueAt, withValueAt } from '../../core/json-path.ts';
 import { views } from '../../nodes/views.ts';
 import { planNodeOf } from '../editor/analysis.ts';
-import { columnWidth, type Box } from './geometry.ts';
 import { valueAfter } from './new-node.ts';
 import { currentScene, edgeKey } from './scene.ts';
 
@@ -27,20 +25,6 @@ export function wireUp(flow: Flow, from: PlanNode, port: string | undefined, to:
   }
 }
 
-/** Pushes what follows an edge to the right, if a card would not fit into it. Returns the cards as they then stand. */
-export function makeRoom(flow: Flow, { from, to }: Edge): Map<string, Box> {
-  const { cards } = currentScene();
-  const lack = Math.min(columnWidth, cards.get(from)!.x + 2 * columnWidth - cards.get(to)!.x);
-  const pushed = lack > 0 ? reach([planNodeOf(to)!], ({ outgoing }) => outgoing.map((edge) => edge.to)) : [];
-  const boxes = new Map<string, Box>(cards);
-  for (const { node, index } of pushed) {
-    const card = cards.get(node.id)!;
-    flow.nodes[index]!.position = { x: card.x + lack, y: card.y };
-    boxes.set(node.id, { ...card, x: card.x + lack });
-  }
-  return boxes;
-}
-
 export function replaceEdge(flow: Flow, old: Edge, next: Edge): void {
   flow.edges[currentScene().plan.flow.edges.findIndex((edge) => edgeKey(edge) === edgeKey(old))] = next;
 }
@@ -54,4 +38,5 @@ export function moveSource(flow: Flow, edge: Edge, from: PlanNode, port: string 
   for (const { at } of value ? references : []) {
     if (valueAt(node, at) === old) flow.nodes[index] = withValueAt(flow.nodes[index]!, at, value);
   }
+  wireUp(flow, from, port, planNodeOf(edge.to)!);
 }

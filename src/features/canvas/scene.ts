@@ -58,7 +58,7 @@ function build(plan: Plan): Scene {
   const links = new Map<string, Link>();
   for (const edge of plan.flow.edges) {
     const source = plan.byId.get(edge.from)!;
-    const shortcut = source.outgoing.length > 1 && plan.byId.get(edge.to)!.incoming.length > 1;
+    const shortcut = source.outgoing.length > 1 || plan.byId.get(edge.to)!.incoming.length > 1;
     const [key, from, to] = [edgeKey(edge), cards.get(edge.from)!, cards.get(edge.to)!];
     links.set(key, { key, edge, from, to, offset: portOffset(source, edge.port), shortcut });
   }

@@ -1,20 +1,19 @@
 import { useView } from '../editor/view.ts';
 import { fitAll } from './camera.ts';
-import { docksOf, roomFor } from './docks.ts';
 import { editCanvas } from './edit-canvas.ts';
 import { boundsOf, freeSpot } from './geometry.ts';
 import { arrange } from './layout.ts';
+import { roomyBoxes } from './room.ts';
 import { currentScene } from './scene.ts';
 
 /** Lays out the selected cards if there are several, else all. */
 export function tidy(): void {
   const { plan, cards } = currentScene();
   const selected = new Set(useView.getState().selection.filter((id) => cards.has(id)));
-  const chosen = [...docksOf(plan)].filter(([{ node }]) => selected.size < 2 || selected.has(node.id));
-  const heights = new Map(
-    chosen.map(([card, chips]) => [card, Math.max(cards.get(card.node.id)!.height, roomFor(card, chips.length))]),
-  );
-  const before = boundsOf(chosen.map(([{ node }]) => cards.get(node.id)!));
+  const boxes = roomyBoxes();
+  const chosen = [...boxes].filter(([id]) => selected.size < 2 || selected.has(id));
+  const heights = new Map(chosen.map(([id, { height }]) => [plan.byId.get(id)!, height]));
+  const before = boundsOf(chosen.map(([, box]) => box));
   if (!before) return;
   const positions = arrange(plan, heights, { x: 0, y: 0 });
   const after = boundsOf([...positions].map(([card, position]) => ({ ...cards.get(card.node.id)!, ...position })))!;

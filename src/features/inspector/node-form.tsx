@@ -68,7 +68,8 @@ export function NodeForm({ program, planNode }: { program: Program; planNode: Pl
         onPaste={() => setTimeout(finish)}
       >
         <NodeHeader />
-        <div className="relative min-h-0 flex-1 overflow-y-auto pb-8">
+        {/* A reference that is still being chosen is not yet a mistake. */}
+        <div className="relative min-h-0 flex-1 overflow-y-auto pb-8 [&_[data-at]:has([role=listbox])_.text-danger]:hidden">
           <Sections form={form}>
             {homeless.map(({ failure, warning }, index) => (
               <Notice key={index} tone={warning ? 'warning' : 'danger'} className="text-sm">

@@ -15,6 +15,8 @@ import { ProblemLines } from './row.tsx';
 
 export function NodeHeader(): ReactNode {
   const { node, planNode, program } = useInspected();
+  const view = views.get(node.kind);
+  const title = view?.title() ?? node.kind;
   return (
     <div className="flex shrink-0 flex-col border-b py-2 pr-2 pl-3" {...fieldFor(['name'])}>
       <div className="flex items-start gap-1">
@@ -31,7 +33,7 @@ export function NodeHeader(): ReactNode {
         <IconButton icon={X} label={t('close')} onClick={() => select([])} />
       </div>
       <p className="truncate pl-[23px] text-sm text-faint">
-        {views.get(node.kind)?.title() ?? node.kind}
+        {title === node.name && planNode.callers.length === 0 ? view?.summary() : title}
         {planNode.callers.slice(0, 3).map(({ node: caller }) => (
           <Fragment key={caller.id}>
             {' · '}

@@ -19,6 +19,10 @@ import { useSources } from './references/use-sources.ts';
 
 const well = 'max-h-80 overflow-auto rounded-md bg-subtle p-2';
 
+function bringIntoSight(element: HTMLElement | null): void {
+  element?.scrollIntoView({ block: 'nearest' });
+}
+
 /** Calls the tool alone, as a model would. */
 export function ToolTrial(): ReactNode {
   const { node, planNode, program } = useInspected();
@@ -48,13 +52,17 @@ export function ToolTrial(): ReactNode {
       <Button className="self-start" icon={Play} busy={state === 'running'} onClick={() => attempt(run)}>
         {t('callTool')}
       </Button>
-      {result?.error && <FailureNotice failure={result.error} />}
-      {result?.status === 'succeeded' && (
-        <FormRow label={t('modelGets')} role="status">
-          <div className={well}>
-            <JsonView value={/^[[{]/.test(text) ? (tryParseJson(text) ?? text) : text} />
-          </div>
-        </FormRow>
+      {result && (
+        <div ref={bringIntoSight}>
+          {result.error && <FailureNotice failure={result.error} />}
+          {result.status === 'succeeded' && (
+            <FormRow label={t('modelGets')} role="status">
+              <div className={well}>
+                <JsonView value={/^[[{]/.test(text) ? (tryParseJson(text) ?? text) : text} />
+              </div>
+            </FormRow>
+          )}
+        </div>
       )}
     </Section>
   );

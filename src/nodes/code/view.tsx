@@ -20,7 +20,8 @@ export const view: KindView = {
     const parameters = toSchema([{ name: 'input', type: 'text', required: true }]);
     return role === 'tool' ? { config, tool: { name: 'code', description: '', parameters } } : { config };
   },
-  wire: (input) => ({ inputs: { input } }),
+  // A loop's item is among the inputs already.
+  wire: (input) => (input === '{{inputs.item}}' ? {} : { inputs: { input } }),
   lines: ({ node }) => [
     ...Object.entries(node.inputs).map(([label, value]) => ({ label, value })),
     { value: toText(node.config.code).trim().split('\n', 1)[0], code: true },

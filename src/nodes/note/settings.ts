@@ -1,8 +1,12 @@
 import { defineMessages } from '../../i18n/messages.ts';
 import type { KindSettings } from '../settings.ts';
+import { widths } from './width.ts';
 
-const t = defineMessages('note-settings', { text: ['Text', '内容'] });
+const t = defineMessages('note-settings', { text: ['Text', '内容'], width: ['Width', '宽度'] });
 
 export const settings: KindSettings = () => ({
-  main: [{ type: 'text', key: 'text', label: t('text'), lines: 6, plain: true }],
+  main: [
+    { type: 'text', key: 'text', label: t('text'), lines: 6, plain: true },
+    { type: 'number', key: 'width', label: t('width'), ...widths, integer: true },
+  ],
 });

@@ -8,10 +8,13 @@ import tailwindcss from '@tailwindcss/vite';
 import react from '@vitejs/plugin-react';
 import { build, preview } from 'vite';
 import { chromeArgs, chromePath } from '../../support/browser.ts';
+import { saved } from '../../support/page.ts';
 import { median, type Row } from '../row.ts';
+import type { Edits } from './editing.ts';
 import type { Contender } from './graph.ts';
 
 declare const contender: Contender;
+declare const prepareEdits: (size: number) => Promise<Edits>;
 
 const root = import.meta.dirname;
 const frames = 40;
@@ -40,7 +43,7 @@ function onScreen(page: Page, x: number, y: number) {
   );
 }
 
-async function measure(browser: Browser, url: string): Promise<Times> {
+async function visit(browser: Browser, url: string) {
   const context = await browser.newContext({ viewport: { width: 1440, height: 900 }, serviceWorkers: 'block' });
   const page = await context.newPage();
   const session = await context.newCDPSession(page);
@@ -52,6 +55,47 @@ async function measure(browser: Browser, url: string): Promise<Times> {
     await work();
     return (await clock()) - start;
   };
+  await page.goto(url);
+  await page.waitForFunction(() => 'contender' in window);
+  await page.waitForLoadState('networkidle');
+  return { page, time };
+}
+
+/** Each edit until it is drawn, checked for problems and saved. */
+async function measureEdits(browser: Browser, url: string, size: number): Promise<Times> {
+  const { page, time } = await visit(browser, url);
+  const edits = await page.evaluateHandle((size) => prepareEdits(size), size);
+  const times: Times = {};
+  for (const name of await edits.evaluate(Object.keys)) {
+    times[name] = await time(async () => {
+      assert.ok(await edits.evaluate((all, name) => all[name](), name), name);
+      await page.waitForTimeout(600);
+      await saved(page);
+    });
+  }
+  await page.context().close();
+  return times;
+}
+
+async function editRows(browser: Browser, url: string): Promise<Row[]> {
+  const [usual, large]: Times[][] = [[], []];
+  for (let round = 0; round < rounds; round++) {
+    usual.push(await measureEdits(browser, url, 1000));
+    large.push(await measureEdits(browser, url, 10_000));
+  }
+  return Object.keys(usual[0]).map((work) => {
+    const [small, tabloom] = [usual, large].map((all) => median(all.map((times) => times[work])));
+    return {
+      work: `10,000 nodes: ${work.toLowerCase()}`,
+      tabloom,
+      floors: { '1,000 nodes': small },
+      target: { text: `linear (${(tabloom / small).toFixed(1)}× for 10×)`, met: tabloom <= 10 * small },
+    };
+  });
+}
+
+async function measure(browser: Browser, url: string): Promise<Times> {
+  const { page, time } = await visit(browser, url);
   const perFrame = async (step: (frame: number) => Promise<unknown>) =>
     (await time(async () => {
       for (let frame = 1; frame <= frames; frame++) await step(frame).then(() => nextFrame(page));
@@ -66,9 +110,6 @@ async function measure(browser: Browser, url: string): Promise<Times> {
     return ms;
   };
 
-  await page.goto(url);
-  await page.waitForFunction(() => 'contender' in window);
-  await page.waitForLoadState('networkidle');
   const times: Times = {};
   times.Opening = await time(async () => {
     await page.evaluate(() => contender.open());
@@ -101,7 +142,7 @@ async function measure(browser: Browser, url: string): Promise<Times> {
     times[`Panning, ${zoom}`] = await drag(between, zoom === 'full size' ? -12 : 0, -4);
     assert.notEqual(await transform(page), before);
   }
-  await context.close();
+  await page.context().close();
   return times;
 }
 
@@ -133,13 +174,14 @@ export async function rows(): Promise<Row[]> {
       ours.push(await measure(browser, `${folder}tabloom.html`));
       stock.push(await measure(browser, `${folder}stock.html`));
     }
-    return Object.keys(ours[0]).map((work) => ({
+    const sideBySide = Object.keys(ours[0]).map((work) => ({
       work: `1,000 nodes: ${work.toLowerCase()}`,
       unit: work === 'Opening' ? 'ms' : 'ms a frame',
       tabloom: median(ours.map((times) => times[work])),
       peers: { 'stock React Flow': median(stock.map((times) => times[work])) },
       target: work === 'Opening' ? 2 : 3,
     }));
+    return [...sideBySide, ...(await editRows(browser, `${folder}tabloom.html`))];
   } finally {
     await browser.close();
     await server.close();

@@ -50,5 +50,6 @@ const timer = setInterval(async () => {
   if (!document.querySelector('.react-flow__node')) return;
   clearInterval(timer);
   await createFlow(restoreFlow({ id: 'grid', name: 'Grid', nodes, edges }), { open: false });
-  Object.assign(window, { contender });
+  const prepareEdits = async (size: number) => (await import('./editing.ts')).prepareEdits(size);
+  Object.assign(window, { contender, prepareEdits });
 }, 50);

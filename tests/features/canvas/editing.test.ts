@@ -81,6 +81,15 @@ test('a node inserted into an edge passes the value on, and makes room', () => {
   expectNoOverlap();
 });
 
+test('a step added after the last one goes before the ending, which reads it', () => {
+  open(chainOf([input({ name: 'q' }), output({})]));
+  addNode('prompt');
+  addNode('llm');
+  expect(edges().sort()).toEqual(['in > prompt', 'llm > out', 'prompt > llm']);
+  expect(node('out').inputs).toEqual({ result: '{{llm.response}}' });
+  expectNoOverlap();
+});
+
 test('a card without edges goes into an edge, in one undo step', () => {
   open(flowOf([input({ name: 'q' }), prompt('p', '{{in.q}}'), { id: 'llm', kind: 'llm' }], ['in > p']));
   insertCard('llm', { from: 'in', to: 'p' });

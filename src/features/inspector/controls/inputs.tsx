@@ -81,8 +81,6 @@ export function InputsControl({ control: { label, hint, add } }: { control: Cont
   const { node, planNode, program, change } = inspected;
   const declared = declaredInputs(inspected);
   const borrows = planNode.kind?.borrowsInputs;
-  const target = planNode.kind?.subflow?.(planNode.config);
-  const known = target && program.findPlan(target.id, target.version);
   const names = Object.keys(node.inputs);
   const taken = [...names, ...declared.map(({ name }) => name)];
   const own = names.filter((name) => !declared.some((slot) => slot.name === name));
@@ -97,10 +95,10 @@ export function InputsControl({ control: { label, hint, add } }: { control: Cont
     return description ? `${typed} · ${description}` : typed;
   }
 
-  if (borrows && declared.length + own.length === 0 && !(known && node.tool?.parameters)) return null;
+  if (borrows && declared.length + own.length === 0 && !node.tool?.parameters) return null;
   return (
     <Group label={fixed ? t('fixedInputs') : label} hint={fixed && own.length > 0 ? t('fixedHint') : hint}>
-      {borrows && known && <StaleNotice fields={declared} />}
+      {borrows && <StaleNotice fields={declared} />}
       {borrows &&
         declared.map((slot) => (
           <div key={slot.name} className="rounded-lg bg-subtle px-2 py-1.5">
