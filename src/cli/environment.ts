@@ -1,4 +1,5 @@
 import { setMaxListeners } from 'node:events';
+import { credentialVariable } from '../adapters/host/credential-variable.ts';
 import { createNodeHost, type NodeHostOptions } from '../adapters/host/node-host.ts';
 import { redactor } from '../adapters/http/redact.ts';
 import { secrecyOf } from '../adapters/models/secrecy.ts';
@@ -33,15 +34,11 @@ export function interruption(): AbortSignal {
   return controller.signal;
 }
 
-/** The credential `shop-api` is in TABLOOM_CREDENTIAL_SHOP_API. */
 function credentialsFor({ flows }: FlowFile): NonNullable<NodeHostOptions['credentials']> {
   const used = flows.flatMap(({ nodes }) => nodes.map(({ config }) => config.credential)).filter(isObject);
   const found = used.flatMap(({ name }) => {
     if (typeof name !== 'string') return [];
-    const spellings = [name, name.toUpperCase().replace(/[^\p{L}\p{N}]/gu, '_')].map(
-      (each) => `TABLOOM_CREDENTIAL_${each}`,
-    );
-    const variable = spellings.find((each) => process.env[each]);
+    const variable = [`TABLOOM_CREDENTIAL_${name}`, credentialVariable(name)].find((each) => process.env[each]);
     if (!variable) return [];
     const origins = (process.env[`${variable}_ORIGIN`] ?? '').split(/[\s,]+/).filter(Boolean);
     return [[name, { value: process.env[variable]!, origins }] as const];

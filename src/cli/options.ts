@@ -14,6 +14,8 @@ export const usage = `Usage:
     --replay FILE         answer from a recording, with no network
     --rows TABLE          run once per row of a CSV, TSV or JSON Lines file, and print CSV
     --encoding NAME       the table's encoding, such as gb18030 (default utf-8)
+    --decimal-mark MARK   point or comma: settles numbers like 1,234 and 1.234
+    --date-order ORDER    day-first or month-first: settles dates like 01/02/2027
     --concurrency N       rows to run at once (default 4)
   tabloom test FILE       run the flow's saved tests from their recordings
     --live                ask the real model and servers instead
@@ -37,6 +39,8 @@ const options = {
   replay: { type: 'string' },
   rows: { type: 'string' },
   encoding: { type: 'string' },
+  'decimal-mark': { type: 'string' },
+  'date-order': { type: 'string' },
   concurrency: { type: 'string' },
   live: { type: 'boolean' },
   help: { type: 'boolean', short: 'h' },
@@ -45,10 +49,12 @@ const options = {
 
 export type Flags = ReturnType<typeof parseArgs<{ options: typeof options }>>['values'];
 
+const rowFlags = ['encoding', 'decimal-mark', 'date-order', 'concurrency'] as const;
+
 const flagsByCommand = {
   serve: ['port'],
   check: [],
-  run: ['input', 'message', 'model', 'demo', 'approve', 'json', 'record', 'replay', 'rows', 'encoding', 'concurrency'],
+  run: ['input', 'message', 'model', 'demo', 'approve', 'json', 'record', 'replay', 'rows', ...rowFlags],
   test: ['live', 'model', 'demo', 'approve', 'json'],
 } satisfies Record<string, (keyof Flags)[]>;
 
@@ -77,6 +83,6 @@ function checkPairs(flags: Flags): void {
   const has = (flag: keyof Flags): boolean => flags[flag] !== undefined;
   if (has('record') && has('replay')) throw new Error('--record and --replay do not go together.');
   if (has('rows') && (flags.message?.length ?? 0) > 1) throw new Error('With --rows, there can be only one --message.');
-  const lonely = (['encoding', 'concurrency'] as const).find((flag) => has(flag) && !has('rows'));
+  const lonely = rowFlags.find((flag) => has(flag) && !has('rows'));
   if (lonely) throw new Error(`--${lonely} goes only with --rows.`);
 }

@@ -2,13 +2,14 @@ import { readFile, stat } from 'node:fs/promises';
 import { basename } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import pLimit from 'p-limit';
-import { rowBinder, type BoundRow } from '../adapters/table/bind-rows.ts';
+import { rowBinder, type BoundRow, type Conventions } from '../adapters/table/bind-rows.ts';
 import { errors } from '../adapters/table/errors.ts';
-import { fieldsOf, type Taker } from '../adapters/table/mapping.ts';
+import { fieldsOf, mapByName, type Taker } from '../adapters/table/mapping.ts';
 import { checkTableFile, readTable } from '../adapters/table/read-table.ts';
 import type { Row } from '../adapters/table/table.ts';
 import { writeCsv, type ResultRow } from '../adapters/table/write-csv.ts';
 import type { RunResult } from '../core/engine/run.ts';
+import { findCause } from '../core/failure.ts';
 import type { Plan } from '../core/flow/plan.ts';
 import { own, type JsonObject } from '../core/json.ts';
 import { naming } from './open-flow.ts';
@@ -17,6 +18,23 @@ import { toJsonLine } from './result.ts';
 import type { Job } from './run.ts';
 import type { Runner } from './runner.ts';
 import { print, report, showStatus } from './terminal.ts';
+
+const cures = {
+  'table.ambiguousNumber': 'To say how the file writes numbers, pass --decimal-mark point or --decimal-mark comma.',
+  'table.ambiguousDate': 'To say how the file writes dates, pass --date-order day-first or --date-order month-first.',
+};
+
+function conventionsOf(flags: Flags): Conventions {
+  function choice<const T>(flag: 'decimal-mark' | 'date-order', meanings: Record<string, T>): T | undefined {
+    const given = flags[flag];
+    if (given === undefined || Object.hasOwn(meanings, given)) return given === undefined ? given : meanings[given];
+    throw new Error(`--${flag} needs ${Object.keys(meanings).join(' or ')}, but got "${given}".`);
+  }
+  return {
+    decimalMark: choice('decimal-mark', { point: '.', comma: ',' }),
+    dateOrder: choice('date-order', { 'day-first': 'dayFirst', 'month-first': 'monthFirst' }),
+  };
+}
 
 /** `defaults` fill the fields that a row leaves blank or has no column for. */
 export async function rowsJob(plan: Plan, path: string, defaults: JsonObject, flags: Flags): Promise<Job> {
@@ -33,7 +51,7 @@ export async function rowsJob(plan: Plan, path: string, defaults: JsonObject, fl
     return readFile(path);
   });
   const table = readTable(bytes, basename(path), encoding, fieldsOf(taker));
-  const bind = rowBinder(table, taker);
+  const bind = rowBinder(table, taker, mapByName(table, taker), conventionsOf(flags));
   const fixedMessage = plan.startedBy === 'chat' ? message : undefined;
 
   function start(runner: Runner, bound: BoundRow): RunResult | Promise<RunResult> {
@@ -47,6 +65,7 @@ export async function rowsJob(plan: Plan, path: string, defaults: JsonObject, fl
 
   return async (runner) => {
     const counts = { succeeded: 0, failed: 0, cancelled: 0 };
+    const advice = new Set<string>();
     async function runOne(row: Row): Promise<ResultRow & { line?: string }> {
       // Rows that never wait would keep Ctrl+C from being heard.
       await nextTurn();
@@ -55,6 +74,7 @@ export async function rowsJob(plan: Plan, path: string, defaults: JsonObject, fl
       const { status, output, error } = result;
       counts[status]++;
       if (error) report(bound.error ? error.message : `Row ${row.number}: ${error.message}`);
+      for (const [code, cure] of Object.entries(cures)) if (error && findCause(error, code)) advice.add(cure);
       showStatus(`${counts.succeeded + counts.failed} of ${table.rows.length} rows`);
       if (json) return { cells: [], line: toJsonLine(result) };
       return { cells: row.cells, output, error: status === 'cancelled' ? errors.notRun().message : error?.message };
@@ -68,6 +88,7 @@ export async function rowsJob(plan: Plan, path: string, defaults: JsonObject, fl
       else results.push(result);
     }
     if (!json) print(writeCsv(table.columns, results), '');
+    for (const cure of advice) report(cure);
     report(
       `${counts.succeeded} succeeded, ${counts.failed} failed${counts.cancelled ? `, ${counts.cancelled} interrupted` : ''}`,
     );

@@ -17,6 +17,7 @@ export async function test(path: string, flags: Flags): Promise<number> {
   const tests = await naming(path, async () => (program.main.flow.tests ?? []).map(readTest));
   if (tests.length === 0)
     throw new Error(`${path}: This flow has no tests. In the editor, choose "Save as test" on a run.`);
+  if (flags.model && !flags.live) report('Warning: without --live no model is asked, so --model has no effect.');
   const { host, clean } = commandHost(program.file, flags);
   const options = {
     host: withModel(host, flags.model),

@@ -102,3 +102,16 @@ test('Ctrl+C keeps the finished rows, and starts no more', async () => {
   expect([run.code, ...run.lines().map(({ status }) => status)]).toEqual([130, 'succeeded', 'cancelled', 'cancelled']);
   expect(server.requests).toHaveLength(2);
 });
+
+test('an ambiguous number or date names the flag that settles it', async () => {
+  const fields = input({ name: 'sum', type: 'number' }, { name: 'day', type: 'datetime' });
+  const flow = saveFlows(chainOf([fields, output({ sum: '{{in.sum}}', day: '{{in.day}}' })]));
+  const args = ['run', flow, '--json', '--rows', csv('sum;day\n1,234;2027-01-31\n5;01/02/2027\n')];
+  expect((await tabloom(args)).stderr).toMatch(/Row 2, column "sum".*--decimal-mark comma.*--date-order day-first/s);
+  const run = await tabloom([...args, '--decimal-mark', 'comma', '--date-order', 'day-first']);
+  expect(run.lines().map(({ output }) => output)).toEqual([
+    { sum: 1.234, day: '2027-01-31' },
+    { sum: 5, day: '2027-02-01' },
+  ]);
+  expect(await tabloom([...args, '--date-order', 'dmy'])).toMatchObject({ code: 2, stdout: '' });
+});
