@@ -5,7 +5,7 @@ import { own, toText, tryParseJson, type Json, type JsonObject } from '../../cor
 
 export type Attributes = Record<string, Json | undefined>;
 
-/** A span in the words of the GenAI semantic conventions, version 1.41. `client` is for a call to a server. */
+/** A span in the words of the GenAI semantic conventions. `client` is for a call to a server. */
 export interface Description {
   name: string;
   client?: boolean;
@@ -69,6 +69,8 @@ function providerOf(reply: ModelReply | undefined): string {
 function describeChat(span: SpanRecord, request: ModelRequest, reply: ModelReply | undefined): Description {
   const model = request.model ?? reply?.model;
   const finish = reply && (reply.message.calls?.length ? 'tool_call' : reply.finish);
+  // A reused reply cost nothing, and a backend would add it to the bill.
+  const usage = span.ending?.reused ? undefined : reply?.usage;
   const description = operation('chat', model, {
     'gen_ai.provider.name': providerOf(reply),
     'gen_ai.request.model': model,
@@ -77,8 +79,8 @@ function describeChat(span: SpanRecord, request: ModelRequest, reply: ModelReply
     'gen_ai.response.model': reply?.model,
     'gen_ai.response.finish_reasons': finish && [finish],
     'gen_ai.response.time_to_first_chunk': span.firstTokenAt && (span.firstTokenAt - span.startedAt) / 1000,
-    'gen_ai.usage.input_tokens': reply?.usage?.prompt_tokens,
-    'gen_ai.usage.output_tokens': reply?.usage?.completion_tokens,
+    'gen_ai.usage.input_tokens': usage?.prompt_tokens,
+    'gen_ai.usage.output_tokens': usage?.completion_tokens,
     'gen_ai.system_instructions': request.system
       ? JSON.stringify([{ type: 'text', content: request.system }])
       : undefined,

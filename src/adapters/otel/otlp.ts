@@ -15,7 +15,7 @@ export function toOtlp(trace: Trace, conversationId?: string): JsonObject {
   const ran = [...trace.spans.values()].filter(({ ending }) => ending?.status !== 'skipped' || ending.error);
   const ids = new Map(ran.map(({ key }) => [key, randomHex(8)]));
   const spans = ran.map((span) => {
-    const { key, parent, subject, startedAt, endedAt = startedAt, ending } = span;
+    const { key, parent, subject, startedAt, endedAt = startedAt, ending } = besideItsCalls(span, trace);
     const { name, client, attributes } = describeSpan(span, trace);
     return {
       traceId,
@@ -41,6 +41,17 @@ export function toOtlp(trace: Trace, conversationId?: string): JsonObject {
   });
   const resource = { attributes: keyValues({ 'service.name': 'tabloom' }) };
   return { resourceSpans: [{ resource, scopeSpans: [{ scope: { name: 'tabloom' }, spans }] }] };
+}
+
+/** In the conventions, a model's span ends with its reply, and the calls that it asked for stand beside it. */
+function besideItsCalls(span: SpanRecord, { spans }: Trace): SpanRecord {
+  const firstCall = span.subject.role === 'iteration' && spans.get(span.children[0] ?? '');
+  if (firstCall) {
+    const reused = span.ending?.reused;
+    return { ...span, endedAt: firstCall.startedAt, ending: { status: 'succeeded', reused } };
+  }
+  const above = spans.get(span.parent ?? '');
+  return above?.subject.role === 'iteration' ? { ...span, parent: above.parent } : span;
 }
 
 function retriesOf({ waits }: SpanRecord): Json[] {

@@ -11,7 +11,7 @@ test('a run exports as OTLP/JSON in the GenAI conventions', async () => {
   ]);
   const { trace } = await recorded(flow, hostWith({ model: scriptedModel([calls('boom', { n: 1 }), says('Sorry.')]) }));
   const { spans } = (toOtlp(trace) as any).resourceSpans[0].scopeSpans[0];
-  const [root, invocation, chat, call] = spans;
+  const [root, invocation, chat, call, lastChat] = spans;
   const attributes = (span: any) => Object.fromEntries(span.attributes.map(({ key, value }: any) => [key, value]));
 
   expect(spans.map(({ name }: any) => name)).toEqual([
@@ -25,8 +25,9 @@ test('a run exports as OTLP/JSON in the GenAI conventions', async () => {
     undefined,
     root.spanId,
     invocation.spanId,
-    chat.spanId,
+    invocation.spanId,
   ]);
+  expect(chat.endTimeUnixNano).toBe(call.startTimeUnixNano);
   expect(`${root.traceId} ${root.spanId} ${root.startTimeUnixNano}`).toMatch(/^[0-9a-f]{32} [0-9a-f]{16} \d{19}$/);
   expect(chat.kind).toBe(3);
   expect(attributes(chat)).toMatchObject({
@@ -34,6 +35,14 @@ test('a run exports as OTLP/JSON in the GenAI conventions', async () => {
     'gen_ai.request.temperature': { doubleValue: 1 },
     'gen_ai.input.messages': { stringValue: '[{"role":"user","parts":[{"type":"text","content":"Go"}]}]' },
   });
+  const asked = { type: 'tool_call', id: 'call_0_0', name: 'boom', arguments: { n: 1 } };
+  const parsed = (span: any, name: string) => JSON.parse(attributes(span)[`gen_ai.${name}`].stringValue);
+  expect(parsed(chat, 'output.messages')).toEqual([{ role: 'assistant', parts: [asked], finish_reason: 'tool_call' }]);
+  expect(parsed(chat, 'tool.definitions')).toMatchObject([{ type: 'function', name: 'boom', parameters: {} }]);
+  expect(parsed(lastChat, 'input.messages').slice(1)).toEqual([
+    { role: 'assistant', parts: [asked] },
+    { role: 'tool', parts: [{ type: 'tool_call_response', id: 'call_0_0', response: expect.stringContaining('No') }] },
+  ]);
   expect(attributes(call)).toMatchObject({ 'gen_ai.tool.call.id': { stringValue: 'call_0_0' }, 'error.type': {} });
   expect(call.status).toEqual({ code: 2, message: expect.stringContaining('No') });
 });
