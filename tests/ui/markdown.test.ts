@@ -2,10 +2,11 @@ import fc from 'fast-check';
 import { createElement } from 'react';
 import { renderToStaticMarkup } from 'react-dom/server';
 import { expect, test } from 'vitest';
-import { splitBlocks } from '../../src/ui/markdown/blocks.ts';
+import { blockSplitter } from '../../src/ui/markdown/blocks.ts';
 import { CodeBlock } from '../../src/ui/markdown/elements.tsx';
 import { Prose } from '../../src/ui/markdown/rendered.tsx';
 
+const splitBlocks = (text) => blockSplitter()(text);
 const html = (source, unfinished = false) =>
   renderToStaticMarkup(createElement(Prose, { source, unfinished })).replaceAll('>\n<', '><');
 const htmlByBlocks = (text) =>
@@ -60,6 +61,20 @@ test('a streamed answer changes only its last block', () => {
       .map(({ source }) => source);
     expect(settled).toEqual(whole.slice(0, settled.length));
   }
+});
+
+test('a text that comes bit by bit is cut as the whole is', () => {
+  const parts = fc.array(fc.tuple(fc.constantFrom(...pieces), fc.constantFrom('\n', '\n\n')), { maxLength: 10 });
+  fc.assert(
+    fc.property(parts, fc.integer({ min: 1, max: 9 }), (list, step) => {
+      const text = list.flat().join('');
+      const split = blockSplitter();
+      for (let end = 0; end < text.length; end += step) split(text.slice(0, end));
+      expect(split(text)).toEqual(splitBlocks(text));
+      expect(split('Another text')).toEqual(splitBlocks('Another text'));
+    }),
+    { seed: 1, numRuns: 200 },
+  );
 });
 
 test('a long list is cut between items and keeps its numbers', () => {

@@ -27,16 +27,34 @@ function closes(line: string, { marker, indent }: Fence): boolean {
   return found !== null && found[2]!.startsWith(marker) && found[1]!.length < indent + 4;
 }
 
-/** Cuts Markdown where the parts render as the whole does. Text added at the end leaves earlier blocks as they are. */
-export function splitBlocks(text: string): Block[] {
-  const blocks: Block[] = [];
-  let definitions = '';
+/** A block with the link definitions in it. */
+type Scanned = Block & { definitions: string };
+
+/**
+ * Gives a function that cuts Markdown where the parts render as the whole does. Text added at the end leaves earlier
+ * blocks as they are, so those are not read again.
+ */
+export function blockSplitter(): (text: string) => Block[] {
+  let known = '';
+  let blocks: Scanned[] = [];
+  return (text) => {
+    // A line that was unfinished may turn out to belong to the block before it.
+    const settled = text.startsWith(known) ? blocks.slice(0, -2) : [];
+    blocks = [...settled, ...scan(text, settled.length > 0 ? blocks[settled.length]!.start : 0)];
+    known = text;
+    const filled = blocks.filter(({ source }) => /\S/.test(source));
+    return shareDefinitions(joinFootnotes(filled, text), blocks.map(({ definitions }) => definitions).join(''));
+  };
+}
+
+function scan(text: string, from: number): Scanned[] {
+  const blocks: Scanned[] = [];
   let fence: Fence | undefined;
   let inList = false;
   let previous = '';
-  let offset = 0;
+  let offset = from;
 
-  for (const line of text.match(/[^\n]*\n|[^\n]+/g) ?? []) {
+  for (const line of text.slice(from).match(/[^\n]*\n|[^\n]+/g) ?? []) {
     let block = blocks.at(-1);
     const atMargin = /^[^ \t\r\n]/.test(line);
     if (fence?.inList && atMargin) fence = undefined;
@@ -52,30 +70,26 @@ export function splitBlocks(text: string): Block[] {
       const startsAnew = atMargin && afterBlank && !(item && inList);
       const cutsList = inList && (block?.source.length ?? 0) > LONG_LIST && ITEM_THAT_KEEPS_ITS_NUMBER.test(line);
       if (!block || block.code || code || startsAnew || cutsList || /^#{1,6} /.test(line)) {
-        block = { start: offset, source: '', code };
+        block = { start: offset, source: '', code, definitions: '' };
         blocks.push(block);
         inList = false;
       }
       inList ||= item;
       if (marker && (inList || prefix.length < 4)) fence = { marker, indent: inList ? prefix.length : 0, inList };
-      if ((afterBlank || LINK_DEFINITION.test(previous)) && LINK_DEFINITION.test(line)) definitions += `${line}\n\n`;
+      if ((afterBlank || LINK_DEFINITION.test(previous)) && LINK_DEFINITION.test(line))
+        block.definitions += `${line}\n\n`;
     }
     block!.source += line;
     previous = line;
     offset += line.length;
   }
-  return shareDefinitions(
-    joinFootnotes(
-      blocks.filter(({ source }) => source.trim() !== ''),
-      text,
-    ),
-    definitions,
-  );
+  return blocks;
 }
 
 /** Footnotes are numbered and listed together, so everything from the first one on is one block. */
 function joinFootnotes(blocks: Block[], text: string): Block[] {
-  if (!blocks.some(({ source, code }) => !code && FOOTNOTE_DEFINITION.test(source))) return blocks;
+  if (!text.includes('[^') || !blocks.some(({ source, code }) => !code && FOOTNOTE_DEFINITION.test(source)))
+    return blocks;
   const first = blocks.findIndex(({ source, code }) => !code && source.includes('[^'));
   const { start } = blocks[first]!;
   return [...blocks.slice(0, first), { start, source: text.slice(start) }];
@@ -83,6 +97,6 @@ function joinFootnotes(blocks: Block[], text: string): Block[] {
 
 function shareDefinitions(blocks: Block[], definitions: string): Block[] {
   return blocks.map((block) =>
-    !block.code && block.source.includes(']') ? { ...block, source: definitions + block.source } : block,
+    definitions && !block.code && block.source.includes(']') ? { ...block, source: definitions + block.source } : block,
   );
 }

@@ -5,13 +5,13 @@ import remarkCjkFriendly from 'remark-cjk-friendly/parseOnly';
 import remarkGfm from 'remark-gfm';
 import remend from 'remend';
 import { t } from '../messages.ts';
-import { splitBlocks, type Block } from './blocks.ts';
+import { blockSplitter, type Block } from './blocks.ts';
 import { CodeBlock, elements, safeUrl } from './elements.tsx';
 
 /** How many characters are added to the page at a time. */
 const STEP = 500;
-const STREAMING_STEP = 250;
-const GROUP_SIZE = 24;
+const STREAMING_STEP = 150;
+const GROUP_SIZE = 12;
 
 /** HTML is read as ordinary text, so that `List<T>` shows and the Markdown after a tag still renders. */
 function withoutHtml(this: { data: () => object }): void {
@@ -86,7 +86,8 @@ function useReach(length: number, streaming: boolean): number {
 export default function Rendered({ text, streaming }: { text: string; streaming: boolean }): ReactNode {
   const reach = useReach(text.length, streaming);
   const source = streaming ? text.slice(0, reach) : text;
-  const blocks = useMemo(() => splitBlocks(source), [source]);
+  const [split] = useState(blockSplitter);
+  const blocks = useMemo(() => split(source), [split, source]);
   const shown = blocks.filter(({ start }) => start <= reach);
   return Array.from({ length: Math.ceil(shown.length / GROUP_SIZE) }, (_, index) => {
     const group = shown.slice(index * GROUP_SIZE, (index + 1) * GROUP_SIZE);
