@@ -1,4 +1,4 @@
-import { putNext, Table } from './table.ts';
+import { putNext, Table, type Stored } from './table.ts';
 import { write } from './transaction.ts';
 
 /** What the history lists of a run. `ownerId` is the flow's id. */
@@ -18,6 +18,7 @@ export interface RunRecord {
   startedAt: number;
   durationMs?: number;
   tokens?: number;
+  /** 0 once the run is deleted. */
   bytes: number;
   starred?: boolean;
 }
@@ -58,10 +59,26 @@ export function bytesOf(records: readonly RunRecord[]): number {
   return records.reduce((sum, { bytes }) => sum + bytes, 0);
 }
 
+export function mayHaveChanged({ changed, status }: Omit<RunRecord, 'bytes'>): boolean {
+  return changed || status === 'running';
+}
+
+/**
+ * A run that may have changed something leaves an empty record for as long as a relative is kept,
+ * so that resuming the relative asks before it does the same again.
+ */
 export async function deleteRuns(ids: readonly string[]): Promise<void> {
-  await write([runs.name, traces.name], (transaction) =>
-    Promise.all(ids.flatMap((id) => [transaction(runs).delete(id), transaction(traces).delete(id)])),
-  );
+  await write([runs.name, traces.name], async (transaction) => {
+    const store = transaction(runs);
+    const all = await store.list();
+    const gone = new Set([...ids, ...all.filter(({ bytes }) => bytes === 0).map(({ id }) => id)]);
+    const keptFamilies = new Set(all.filter(({ id }) => !gone.has(id)).map(({ family }) => family));
+    const remove = (run: Stored<RunRecord>): Promise<unknown> =>
+      mayHaveChanged(run) && keptFamilies.has(run.family)
+        ? putNext(store, { ...run, asked: '', answered: '', bytes: 0, starred: false }, run)
+        : store.delete(run.id);
+    await Promise.all([...all.filter(({ id }) => gone.has(id)).map(remove), ...ids.map(transaction(traces).delete)]);
+  });
 }
 
 /** Starred runs stay. Gives the bytes freed. */
@@ -85,5 +102,5 @@ export async function evictHistory(): Promise<boolean> {
 
 /** Newest first. */
 export async function listRuns(flowId: string): Promise<RunRecord[]> {
-  return (await runs.list(flowId)).sort((a, b) => b.startedAt - a.startedAt);
+  return (await runs.list(flowId)).filter(({ bytes }) => bytes > 0).sort((a, b) => b.startedAt - a.startedAt);
 }

@@ -1,10 +1,9 @@
-import { readFile } from 'node:fs/promises';
 import { AxeBuilder } from '@axe-core/playwright';
 import { expect, test, type Page } from '@playwright/test';
 import { connectModel, trustImports } from '../support/connect-model.ts';
 import { agent, chainOf, code, fileOf, input, output } from '../support/flows.ts';
 import { says, stall, startModelServer, status } from '../support/model-server.ts';
-import { openInPage, saved } from '../support/page.ts';
+import { downloaded, openInPage, saved } from '../support/page.ts';
 
 const button = (page: Page, name: string) => page.getByRole('button', { name, exact: true });
 
@@ -21,10 +20,7 @@ async function upload(page: Page, file: object, buffer: Buffer) {
   await chooser.setFiles({ name: 'rows.csv', mimeType: 'text/csv', buffer });
 }
 
-async function exported(page: Page) {
-  const [download] = await Promise.all([page.waitForEvent('download'), button(page, 'Export CSV').click()]);
-  return (await readFile(await download.path(), 'utf8')).split('\r\n');
-}
+const exported = async (page: Page) => (await downloaded(button(page, 'Export CSV'))).split('\r\n');
 
 test('a table saved by Excel is mapped, run and exported', async ({ page }) => {
   const fields = [{ name: 'id' }, { name: 'total', type: 'number', required: true }];
@@ -87,6 +83,10 @@ test('a batch keeps to its concurrency, resumes after a reload, and can be stopp
   await expect(page.getByText('6 of 7 done')).toBeVisible();
   await button(page, 'Stop batch').click();
   await expect.poll(() => server.load.open).toBe(0);
+  await button(page, 'Resume').click();
+  await expect.poll(() => server.load.open).toBe(1);
+  await page.getByRole('banner').getByRole('button', { name: 'Stop' }).click();
+  await expect.poll(() => server.load.open).toBe(0);
   answered = 7;
   await button(page, 'Resume').click();
   await expect(page.getByText('7 of 7 done')).toBeVisible();
@@ -118,4 +118,29 @@ test('a retried row does not repeat its payment', async ({ page }) => {
   await button(page, 'Discard').click();
   await expect(page.getByRole('button', { name: /^Drop a table/ })).toBeVisible();
   await Promise.all([bank.close(), server.close()]);
+});
+
+test('rows whose payment failed are asked about: Cancel stops the batch, and one answer can serve all', async ({
+  page,
+}) => {
+  const bank = await startModelServer(() => status(503));
+  const config = { method: 'POST', url: `${bank.baseURL}/responses`, body: { id: '{{in.id}}' } };
+  const flow = chainOf([
+    input({ name: 'id' }),
+    { id: 'pay', kind: 'http', config },
+    output({ status: '{{pay.status}}' }),
+  ]);
+  await upload(page, fileOf(flow), Buffer.from('id\nA\nB\nC\nD\nE\nF'));
+  await button(page, 'Run 6 rows').click();
+  await button(page, 'Retry failed rows').click();
+  bank.script(() => status(200, {}));
+  await page.getByRole('dialog', { name: 'Send this call?' }).getByRole('button', { name: 'Cancel' }).click();
+  await button(page, 'Resume').click();
+  expect(bank.requests).toHaveLength(6);
+
+  await page.getByRole('checkbox', { name: /^Do the same/ }).check();
+  await button(page, 'Send it').click();
+  await expect(page.getByRole('cell', { name: '200' })).toHaveCount(6);
+  expect(bank.requests).toHaveLength(12);
+  await bank.close();
 });

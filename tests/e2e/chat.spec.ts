@@ -4,12 +4,13 @@ import { expect, test, type Page } from '@playwright/test';
 import { connectModel, trustImports } from '../support/connect-model.ts';
 import { agent, chainOf, codeTool, fileOf, tool } from '../support/flows.ts';
 import { calls, says, stall, startModelServer, status, throttle, type ModelServer } from '../support/model-server.ts';
-import { openInPage, putRecords, saved } from '../support/page.ts';
+import { openInPage, downloaded, putRecords, saved, storedRecords } from '../support/page.ts';
 
 const button = (page: Page, name: string) => page.getByRole('button', { name, exact: true });
 const box = (page: Page) => page.getByRole('textbox', { name: 'Message', exact: true });
 const answers = (page: Page) => page.getByRole('article', { name: 'Answer' });
 const span = (page: Page, name: RegExp) => page.getByRole('treeitem', { name });
+const outcome = (page: Page) => page.getByRole('group', { name: 'Output', exact: true });
 
 async function send(page: Page, message: string) {
   await box(page).fill(message);
@@ -165,8 +166,15 @@ test('conversations are apart, and can be renamed, exported and deleted', async 
   await expect(page.getByRole('option')).toHaveText([/^Kept/]);
   await page.getByRole('option').click();
   await expect(page.getByRole('article', { name: 'You' })).toHaveText(['First']);
-  const [download] = await Promise.all([page.waitForEvent('download'), menu('Export as Markdown')]);
-  expect(await readFile(await download.path(), 'utf8')).toBe('# Kept\n\n## You\n\nFirst\n\n## Answer\n\nHeard 1\n');
+  const exportAs = async (format: string) => {
+    await button(page, 'Conversation menu').click();
+    return downloaded(page.getByRole('menuitem', { name: `Export as ${format}` }));
+  };
+  expect(await exportAs('Markdown')).toBe('# Kept\n\n## You\n\nFirst\n\n## Answer\n\nHeard 1\n');
+  expect(JSON.parse(await exportAs('JSON'))).toMatchObject({
+    title: 'Kept',
+    turns: [{ message: 'First', answer: 'Heard 1', memory: { agent: [{ role: 'user' }, { role: 'assistant' }] } }],
+  });
 });
 
 test('a turn goes on while another flow is open, and a second tab adds to it', async ({ page, context }) => {
@@ -250,4 +258,56 @@ test('an answer from a knowledge base shows its sources', async ({ page }) => {
   const sources = answers(page).getByRole('group', { name: 'Sources' });
   await sources.getByRole('button', { name: /Overtime/ }).click();
   await expect(sources.getByRole('blockquote')).toContainText(/overtime/i);
+});
+
+test('resuming or forking the last turn changes the conversation, and an earlier turn does not', async ({ page }) => {
+  const tab = (name: string) => page.getByRole('tab', { name, exact: true }).click();
+  const fork = async (reply: string) => {
+    await span(page, /^agent/).click();
+    await button(page, 'Fork from here').click();
+    await page.getByRole('dialog').getByLabel('Model', { exact: true }).fill('larger-model');
+    await page.getByRole('dialog').getByText('Everything before this point').click();
+    await button(page, 'Run fork').click();
+    await expect(outcome(page)).toHaveText(reply);
+  };
+  server.script([status(400, 'Out of luck'), says('Resumed.'), says('Forked.'), says('Next.'), says('Aside.')]);
+  await openChat(page, chatFlow());
+  await send(page, 'One');
+  await expect(answers(page)).toContainText('Out of luck');
+  await tab('Trace');
+  await button(page, 'Resume').click();
+  await expect(outcome(page)).toHaveText('Resumed.');
+  await fork('Forked.');
+  expect(server.requests.at(-1)!.body.model).toBe('larger-model');
+  await tab('Chat');
+  await expect(answers(page)).toHaveText(['Forked.']);
+  await send(page, 'Two');
+  await expect(answers(page)).toHaveText(['Forked.', 'Next.']);
+  expect(lastAsked()).toEqual(['Serve C1', 'One', 'Forked.', 'Two']);
+
+  await button(page, 'Open in the Trace tab').first().click();
+  await fork('Aside.');
+  await tab('Chat');
+  await expect(answers(page)).toHaveText(['Forked.', 'Next.']);
+});
+
+test('a turn’s run is stored without the turns that no node remembers, and can still be built on', async ({ page }) => {
+  server.script(() => says('Done.'));
+  await openChat(page, chatFlow([], { historyTokens: 100 }));
+  const long = `${'word '.repeat(200)}the end of it`;
+  for (const [index, message] of [long, 'Two', 'Three'].entries()) {
+    await send(page, message);
+    await expect(answers(page).nth(index)).toHaveText('Done.');
+  }
+  await page.getByRole('tab', { name: 'History' }).click();
+  await expect(page.getByRole('listitem').filter({ hasText: 'Succeeded' })).toHaveCount(3);
+  const { traces } = await storedRecords(page, ['traces']);
+  expect(traces.filter(({ text }) => text.includes('the end of it'))).toHaveLength(1);
+
+  await page.reload();
+  await button(page, 'Chat').click();
+  await button(page, 'Open in the Trace tab').last().click();
+  await button(page, 'Replay').click();
+  await expect(span(page, /^agent/)).toContainText(/Reused.*2 earlier messages were dropped/);
+  await expect(outcome(page)).toHaveText('Done.');
 });

@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { AxeBuilder } from '@axe-core/playwright';
 import { expect, test, type Page } from '@playwright/test';
 import { saveFile, tabloom } from '../support/command.ts';
 import { connectModel, trustImports } from '../support/connect-model.ts';
@@ -50,6 +51,8 @@ test('a wrong answer is traced, forked, fixed and kept as a test, which fails fr
   const compared = page.getByRole('dialog', { name: 'Compare runs' });
   await expect(compared.getByRole('group', { name: 'calculate' })).toContainText('3164.625');
   await expect(compared.getByRole('group', { name: 'get_exchange_rate' })).toHaveCount(0);
+  await compared.getByRole('group', { name: 'calculate' }).getByRole('button', { name: 'Show the difference' }).click();
+  expect((await new AxeBuilder({ page }).include('dialog').analyze()).violations).toEqual([]);
   await compared.getByRole('button', { name: 'Close' }).click();
 
   await button(page, 'Save as test').click();
@@ -126,7 +129,7 @@ test('a failed run resumes without a second refund, replays offline, and holds n
   await expect(page.getByRole('textbox', { name: 'ask' })).toHaveValue(/^Refund me/);
 });
 
-test('resuming the same failure twice pays once', async ({ page }) => {
+test('resuming the same failure twice pays once, and asks once the run that paid is deleted', async ({ page }) => {
   const shop = await startModelServer([status(503), ...Array.from({ length: 4 }, () => status(200, {}))]);
   const call = (id: string, method: string) => ({
     id,
@@ -143,6 +146,17 @@ test('resuming the same failure twice pays once', async ({ page }) => {
     await history(page).last().getByRole('button', { name: 'Failed' }).click();
   }
   expect(shop.requests.map(({ method }) => method)).toEqual(['GET', 'GET', 'POST', 'GET']);
+
+  await tab(page, 'History');
+  for (const count of [2, 1]) {
+    await button(page, 'Delete run').first().click();
+    await expect(history(page)).toHaveCount(count);
+  }
+  await tab(page, 'Trace');
+  await button(page, 'Resume').click();
+  await page.getByRole('dialog', { name: 'Send this call?' }).getByRole('button', { name: 'Cancel' }).click();
+  await expect(answer(page)).toContainText('was not sent');
+  expect(shop.requests.filter(({ method }) => method === 'POST')).toHaveLength(1);
   await shop.close();
 });
 
@@ -269,4 +283,79 @@ test('Run leads to a problem, and asks for a subflow’s typed fields', async ({
   await button(page, 'Run').click();
   await expect(page.getByRole('textbox', { name: 'Node name' })).toHaveValue('greet');
   await expect(page.getByRole('status').filter({ hasText: 'Fix this before running' })).toBeVisible();
+});
+
+test('replaying a partial run notices an edit to a step that it had reused', async ({ page }) => {
+  const model = await startModelServer(() => says('Hello.'));
+  await connectModel(page, model);
+  await openInPage(page, fileOf(chainOf([agent([]), output({ text: '{{agent.response}}' })])));
+  await button(page, 'Run').click();
+  await span(page, 'out').click();
+  await button(page, 'Re-run from here').click();
+  await expect(span(page, 'agent')).toContainText('Reused');
+  await span(page, 'agent').click();
+  await page.getByRole('textbox', { name: 'System prompt' }).fill('Be kind.');
+  await button(page, 'Replay').click();
+  await expect(answer(page)).toContainText('differs from the recording in system');
+  await model.close();
+});
+
+test('the top bar’s Stop reaches a live test', async ({ page }) => {
+  const model = await startModelServer([says('Done.'), stall()]);
+  await connectModel(page, model);
+  await openInPage(page, fileOf(chainOf([agent([])])));
+  await button(page, 'Run').click();
+  await button(page, 'Save as test').click();
+  await button(page, 'Save test').click();
+  await tab(page, 'Tests');
+  await button(page, 'Run live').click();
+  await expect.poll(() => model.requests.length).toBe(2);
+  await page.getByRole('banner').getByRole('button', { name: 'Stop' }).click();
+  await expect(page.getByRole('list', { name: 'Tests' })).toContainText('Stopped');
+  await expect.poll(() => model.load.open).toBe(0);
+  await model.close();
+});
+
+test('an imported flow asks for trust from the chat, a tool trial, a live test and a batch', async ({ page }) => {
+  await page.removeLocatorHandler(page.getByRole('button', { name: /^(Trust and run|信任并运行)$/ }));
+  const shop = await startModelServer(() => status(200, {}));
+  const config = { url: `${shop.baseURL}/responses` };
+  const flow = chainOf([
+    input({ name: 'ask' }),
+    { id: 'fetch', kind: 'http', config },
+    agent(['look']),
+    { id: 'look', kind: 'http', config, tool: tool('look') },
+  ]);
+  await openInPage(page, fileOf({ ...flow, tests: [{ id: 'one', name: 'One', turns: [{}] }] }));
+  const refuse = async () => {
+    const question = page.getByRole('dialog').filter({ hasText: new URL(shop.baseURL).origin });
+    await question.getByRole('button', { name: 'Cancel' }).click();
+    await expect(question).toBeHidden();
+  };
+
+  await page.getByRole('main').getByRole('button', { name: 'look' }).click();
+  await page.getByText('Try it', { exact: true }).click();
+  await button(page, 'Call tool').click();
+  await refuse();
+
+  await button(page, 'Chat').click();
+  const box = page.getByRole('textbox', { name: 'Message', exact: true });
+  await box.fill('Hello');
+  await button(page, 'Send').click();
+  await refuse();
+  await expect(box).toHaveValue('Hello');
+
+  await tab(page, 'Tests');
+  await button(page, 'Run live').click();
+  await refuse();
+
+  await tab(page, 'Batch');
+  const chooser = page.waitForEvent('filechooser');
+  await page.getByRole('button', { name: /^Drop a table/ }).click();
+  await (await chooser).setFiles({ name: 'rows.csv', mimeType: 'text/csv', buffer: Buffer.from('ask\nHello') });
+  await button(page, 'Run 1 row').click();
+  await refuse();
+  await expect(button(page, 'Run 1 row')).toBeEnabled();
+  expect(shop.allRequests).toEqual([]);
+  await shop.close();
 });

@@ -1,8 +1,8 @@
-import type { Approval } from '../../core/engine/host.ts';
+import type { Approval, EffectContext } from '../../core/engine/host.ts';
+import { fatalError } from '../../core/failure.ts';
 import { describeCall, isSettled, lineage, placeOf, succeeded, type Entry } from './entry.ts';
 import { errors } from './errors.ts';
 import type { Source } from './recorder.ts';
-import { fatal } from './replay.ts';
 import { Groups, Tape, type Clean } from './tape.ts';
 
 /** The calls of earlier tries that changed something, with their approvals. Plain JSON. */
@@ -18,7 +18,7 @@ export interface Question {
 export interface GuardOptions {
   earlier: readonly Entry[];
   /** `reuse` needs an earlier call that succeeded. No answer fails the run. */
-  ask: (question: Question) => Promise<'send' | 'reuse' | undefined>;
+  ask: (question: Question, signal: AbortSignal) => Promise<'send' | 'reuse' | undefined>;
   /** Which earlier entries that change nothing may be reused. Default: none. */
   reuses?: (entry: Entry) => boolean;
   /** The spans that the user asked to run anew. Nothing is reused there without asking. */
@@ -59,7 +59,7 @@ export class Guard implements Source {
     return [...this.tape.remaining()];
   }
 
-  async answer(call: Entry): Promise<Entry | undefined> {
+  async answer(call: Entry, { signal }: EffectContext): Promise<Entry | undefined> {
     const { tape } = this;
     const { past } = this.options;
     const entry = tape.take(
@@ -68,7 +68,7 @@ export class Guard implements Source {
     if (entry?.effect === 'approve') this.preapproved.add(call.span);
     // An earlier try that failed is no longer in doubt once a later one has succeeded.
     if (entry?.changes && succeeded(entry)) tape.take(tape.at(call, (each) => !succeeded(each)));
-    return entry ?? (call.changes ? this.confirm(call) : undefined);
+    return entry ?? (call.changes ? this.confirm(call, signal) : undefined);
   }
 
   private reusable(call: Entry): Entry | undefined {
@@ -80,15 +80,16 @@ export class Guard implements Source {
     });
   }
 
-  private async confirm(call: Entry): Promise<Entry | undefined> {
+  private async confirm(call: Entry, signal: AbortSignal): Promise<Entry | undefined> {
     const question = this.question(call);
     if (!question) return undefined;
     const { earlier, reason } = question;
-    const choice = await this.options.ask(question);
-    if (!choice) throw fatal(errors.notRepeated({ call: describeCall(call) }));
+    const choice = await this.options.ask(question, signal);
+    if (!choice) throw fatalError(errors.notRepeated({ call: describeCall(call) }));
     // A similar call that was not this one may yet come.
     if (choice === 'reuse' || reason !== 'similar') this.tape.take(earlier);
-    return choice === 'reuse' ? earlier : undefined;
+    // Under the words that it has now, or the new recording could never be replayed.
+    return choice === 'reuse' ? { ...earlier!, request: call.request } : undefined;
   }
 
   private question(call: Entry): Question | undefined {

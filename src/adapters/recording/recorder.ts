@@ -63,13 +63,16 @@ export class Recorder {
     if (needsApproval || isUnsafe(call)) call.changes = newId();
 
     const recorded = this.source && (await this.source.answer(call, context));
+    // The source has given it up, so even a run that was stopped meanwhile must hand it on.
+    if (recorded) this.entries.push({ ...recorded, span });
     signal.throwIfAborted();
     if (this.source) this.note(span, recorded !== undefined);
-    this.entries.push(recorded ? { ...recorded, span } : call);
     if (recorded) return play(recorded, context);
 
+    this.entries.push(call);
     const announce = call.changes && this.onChange;
     if (announce) await announce();
+    signal.throwIfAborted();
     try {
       return (call.response = await (this.real[effect] as AnyEffect)(request && call.request, context));
     } catch (error) {

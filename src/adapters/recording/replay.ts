@@ -1,5 +1,5 @@
 import type { CodeResponse, Host } from '../../core/engine/host.ts';
-import { findCause, FlowError, type Failure } from '../../core/failure.ts';
+import { fatalError, findCause, type Failure } from '../../core/failure.ts';
 import { firstDifference } from './difference.ts';
 import { isSettled, type Entry } from './entry.ts';
 import { effectNames, errors } from './errors.ts';
@@ -22,11 +22,11 @@ export function replaying(entries: readonly Entry[], { sleep }: Host, clean?: Cl
       const where = { effect: effectNames[call.effect](), span: call.span };
       if (entry) {
         await sleep(patienceMs, signal);
-        throw fatal(errors.unanswered(where));
+        throw fatalError(errors.unanswered(where));
       }
       const nearest = tape.at(call);
-      if (!nearest) throw fatal(errors.absent(where));
-      throw fatal(errors.differs({ ...where, ...firstDifference(askedBy(nearest), askedBy(tape.stored(call))) }));
+      if (!nearest) throw fatalError(errors.absent(where));
+      throw fatalError(errors.differs({ ...where, ...firstDifference(askedBy(nearest), askedBy(tape.stored(call))) }));
     },
   };
 }
@@ -39,10 +39,6 @@ function scriptFailure(tape: Tape, call: Entry): Entry | undefined {
   if (unchanged && entry.request.timeoutMs === call.request.timeoutMs) return entry;
   if (entropy) call.request = { ...call.request, entropy };
   return undefined;
-}
-
-export function fatal(failure: Failure): FlowError {
-  return Object.assign(new FlowError(failure), { fatal: true });
 }
 
 export function isMismatch(failure: Failure): boolean {

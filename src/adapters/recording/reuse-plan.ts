@@ -9,11 +9,14 @@ import type { GuardOptions } from './guard.ts';
 
 export type Part = { kind: 'changed' | 'resume' } | { kind: 'node' | 'upTo' | 'from'; nodeId: string };
 
+/** Outputs that a run was given instead of working them out. */
+export type Known = [span: string, output: Json][];
+
 /** What to run, and what to take from an earlier run. */
 export type ReusePlan = Pick<RunOptions, 'known' | 'only'> & Pick<GuardOptions, 'reuses' | 'isFresh' | 'past'>;
 
 /** The step of the main flow that a span lies in. */
-export function stepOf(span: string): string | undefined {
+function stepOf(span: string): string | undefined {
   return span.split('/', 2)[1];
 }
 
@@ -22,13 +25,14 @@ export function stepOf(span: string): string | undefined {
  * and any edit that matters changes a request.
  */
 export function planPart(plan: Plan, part: Part, earlier: Trace, pins: ReadonlyMap<string, Json>): ReusePlan {
-  const known = new Map([...pins].map(([nodeId, output]) => [stepSpan(nodeId), output]));
+  const known = bySpan(pins);
   if (!('nodeId' in part)) {
     const failing = reach(part.kind === 'resume' ? [rootSpan] : [], (key) =>
       earlier.spans.get(key)!.children.filter((child) => earlier.spans.get(child)!.ending?.status === 'failed'),
     );
     // A failure that the run got past is part of how it came to where it is resumed.
-    return { known, reuses: (entry) => succeeded(entry) || (part.kind === 'resume' && !failing.has(entry.span)) };
+    const gotPast = (span: string): boolean => !!earlier.spans.get(span)?.exchanges.length && !failing.has(span);
+    return { known, reuses: (entry) => succeeded(entry) || (part.kind === 'resume' && gotPast(entry.span)) };
   }
 
   const targets = stepsBehind(plan.byId.get(part.nodeId)!);
@@ -39,7 +43,8 @@ export function planPart(plan: Plan, part: Part, earlier: Trace, pins: ReadonlyM
     const quoted = stepsWithQuotedTools(plan);
     for (const step of plan.nodes) {
       const span = earlier.spans.get(stepSpan(step.node.id));
-      const isKept = step.step && !downstream.has(step) && !quoted.has(step);
+      // A trigger costs nothing to run again, and its output may hold a whole conversation.
+      const isKept = step.step && !step.kind?.trigger && !downstream.has(step) && !quoted.has(step);
       if (isKept && span?.ending?.status === 'succeeded' && !known.has(span.key))
         known.set(span.key, span.ending.output ?? null);
     }
@@ -50,6 +55,11 @@ export function planPart(plan: Plan, part: Part, earlier: Trace, pins: ReadonlyM
     reuses: succeeded,
     isFresh: (span) => fresh.has(stepOf(span) ?? ''),
   };
+}
+
+/** Steps' outputs by node id, as a run takes them. */
+export function bySpan(outputs: Iterable<[nodeId: string, output: Json]>): Map<string, Json> {
+  return new Map(Array.from(outputs, ([nodeId, output]) => [stepSpan(nodeId), output]));
 }
 
 function idsOf(nodes: Iterable<PlanNode>): Set<string> {
@@ -66,18 +76,23 @@ function stepsWithQuotedTools(plan: Plan): Set<PlanNode> {
 
 /** All that began before that iteration of the agent stands as it was. From there on, its model is asked anew. */
 export function planFork(
-  { entries, known = [] }: { entries: readonly Entry[]; known?: [span: string, output: Json][] },
+  { entries, known = [], trace }: { entries: readonly Entry[]; known?: Known; trace: Trace },
   agentSpan: string,
   iteration: number,
   results: ReadonlyMap<string, Json>,
 ): ReusePlan {
   const isLater = (span: string): boolean =>
     isWithin(span, agentSpan) && Number.parseInt(span.slice(agentSpan.length + 1)) >= iteration;
-  const cut = entries.findIndex(({ span }) => isLater(span));
-  const past = new Set(cut < 0 ? entries : entries.slice(0, cut));
+  /** An agent that never came to that iteration is forked at its end. */
+  function before<T>(list: readonly T[], spanOf: (item: T) => string): T[] {
+    const cut = list.findIndex((item) => isLater(spanOf(item)));
+    return list.slice(0, cut < 0 ? list.findLastIndex((item) => isWithin(spanOf(item), agentSpan)) + 1 : cut);
+  }
+  const past = new Set(before(entries, ({ span }) => span));
+  const begun = new Set(before([...trace.spans.keys()], (key) => key));
   return {
     past,
-    known: new Map([...known.filter(([span]) => !isLater(span)), ...results]),
+    known: new Map([...known.filter(([span]) => begun.has(span)), ...results]),
     reuses: (entry) => past.has(entry) || (succeeded(entry) && !(entry.effect === 'model' && isLater(entry.span))),
   };
 }

@@ -1,18 +1,25 @@
+import { runRow as runGuarded, type RowOptions } from '../../adapters/recording/row.ts';
 import { rowBinder, type BoundRow } from '../../adapters/table/bind-rows.ts';
 import { fieldsOf } from '../../adapters/table/mapping.ts';
 import type { Row, Table } from '../../adapters/table/table.ts';
 import type { RunEvent } from '../../core/engine/events.ts';
+import type { RunResult } from '../../core/engine/run.ts';
 import { FlowError } from '../../core/failure.ts';
-import { Plan } from '../../core/flow/plan.ts';
+import type { Plan } from '../../core/flow/plan.ts';
+import { Program } from '../../core/flow/program.ts';
 import { newId } from '../../core/new-id.ts';
 import { kinds } from '../../nodes/kinds.ts';
 import { addBatch, batches, type BatchRecord, type RowResult } from '../../storage/batches.ts';
-import { compile } from '../runs/execute.ts';
-import { prepareRows, type RunRow } from '../runs/rows.ts';
+import { inBackground } from '../runs/background.ts';
+import { compile, pageGuard } from '../runs/execute.ts';
+import { holding } from '../runs/locks.ts';
+import { pageHost } from '../settings/page-host.ts';
+import { confirmTrust } from '../trust/confirm-trust.ts';
 import { loadBatch, type Batch } from './batch.ts';
 import { errors } from './errors.ts';
 import { useRunningBatches } from './running.ts';
 
+type RunRow = (options: RowOptions) => Promise<RunResult>;
 type Choice = (result: RowResult | undefined) => boolean;
 
 export const unfinished: Choice = (result) => !result?.output && !result?.error;
@@ -26,6 +33,7 @@ export async function startBatch(
 ): Promise<void> {
   const program = await compile();
   program.assertRunnable();
+  if (!(await confirmTrust(program))) return;
   const record = { ...settings, id: newId(), ownerId: program.main.flow.id, file: program.file };
   await addBatch(record, table);
   onStored();
@@ -45,11 +53,11 @@ export async function resumeBatch(id: string): Promise<void> {
 /** The tab that a reload replaces may hold the lock a moment longer. */
 const lockPatienceMs = 1500;
 
-/** Only one tab at a time may work on a batch. Plain HTTP has no locks. */
+/** Only one tab at a time may work on a batch. */
 export async function alone(batchId: string, work: () => Promise<void>): Promise<void> {
   const signal = AbortSignal.timeout(lockPatienceMs);
   try {
-    await (navigator.locks?.request(`tabloom-batch-${batchId}`, { signal }, work) ?? work());
+    await holding(`tabloom-batch-${batchId}`, work, { signal });
   } catch (error) {
     throw error === signal.reason ? new FlowError(errors.elsewhere()) : error;
   }
@@ -63,24 +71,30 @@ async function runBatch(record: BatchRecord, chosen: Choice): Promise<void> {
     const batch = await loadBatch(id);
     const abort = new AbortController();
     batch.stop = () => abort.abort();
-    await alone(id, async () => {
-      const bind = binderOf(record, batch.table);
-      const run = await prepareRows(record.file, batch.stop);
-      if (!run) return;
-      await Promise.all([batch.catchUp(), batches.update(id, (current) => current && record)]);
-      const rows = batch.results.flatMap((result, row) => (chosen(result) ? row : []));
-      // Stored as waiting, so that a reload goes on with a retry too.
-      for (const row of rows) if (batch.results[row]?.error) batch.set(row, { changes: batch.results[row].changes });
-      await batch.save();
-      await work(batch, rows, record.concurrency, abort, (row) => runRow(batch, row, bind, run, abort.signal));
-    });
+    await inBackground(abort, () => alone(id, () => runChosen(record, batch, chosen, abort)));
   } finally {
     useRunningBatches.setState((ids) => ids.filter((other) => other !== id), true);
   }
 }
 
-function binderOf({ file, columns, conventions }: BatchRecord, table: Table): (row: Row) => BoundRow {
-  const plan = new Plan(file.flows[0], kinds);
+async function runChosen(record: BatchRecord, batch: Batch, chosen: Choice, abort: AbortController): Promise<void> {
+  const program = new Program(record.file, kinds);
+  program.assertRunnable();
+  const bind = binderOf(program.main, record, batch.table);
+  if (!(await confirmTrust(program))) return;
+  const host = await pageHost(record.file);
+  // Cancelling a question stops the batch, or the next row would ask it again at once.
+  const guard = pageGuard(batch.stop);
+  const run: RunRow = (options) => runGuarded(program, host, guard, options);
+  await Promise.all([batch.catchUp(), batches.update(record.id, (current) => current && record)]);
+  const rows = batch.results.flatMap((result, row) => (chosen(result) ? row : []));
+  // Stored as waiting, so that a reload goes on with a retry too.
+  for (const row of rows) if (batch.results[row]?.error) batch.set(row, { changes: batch.results[row].changes });
+  await batch.save();
+  await work(batch, rows, record.concurrency, abort, (row) => runRow(batch, row, bind, run, abort.signal));
+}
+
+function binderOf(plan: Plan, { columns, conventions }: BatchRecord, table: Table): (row: Row) => BoundRow {
   const names = fieldsOf(plan).map(({ name }) => name);
   const gone = columns.find(([field]) => !names.includes(field));
   if (gone) throw new FlowError(errors.fieldGone({ field: gone[0] }));

@@ -58,5 +58,9 @@ export const t = defineMessages('chat', {
   replaceTitle: ['Continue from this message?', '从这条消息继续？'],
   replaceHint: ['The {count} turns after it are removed from this conversation.', '它之后的 {count} 轮对话将被移除。'],
   replaceHint_one: ['The turn after it is removed from this conversation.', '它之后的 1 轮对话将被移除。'],
+  movedOn: [
+    'The conversation has gone on since this turn, so it keeps its answer.',
+    '此轮之后对话已有新内容，因此对话中仍保留原来的回答。',
+  ],
   replace: ['Continue from here', '从这里继续'],
 });

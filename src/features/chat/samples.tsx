@@ -1,9 +1,9 @@
 import type { ReactNode } from 'react';
-import { templates } from '../../adapters/templates/catalogue.ts';
 import { currentLanguage } from '../../i18n/messages.ts';
 import type { TurnRecord } from '../../storage/conversations.ts';
 import { useFlow } from '../editor/document.ts';
 import { t } from './messages.ts';
+import { templateOf } from './template-of.ts';
 
 /** A template's samples make one conversation, so the next is offered for as long as the user follows them. */
 export function Samples({
@@ -13,8 +13,7 @@ export function Samples({
   turns: readonly TurnRecord[];
   onChoose: (message: string) => void;
 }): ReactNode {
-  const name = useFlow((flow) => flow.name);
-  const template = templates.find(({ en, zh }) => name.startsWith(en.name) || name.startsWith(zh.name));
+  const template = useFlow(templateOf);
   const messages: readonly string[] = template?.[currentLanguage()].messages ?? [];
   const next = messages[turns.length];
   if (!next || turns.some(({ message, status }, index) => message !== messages[index] || status !== 'succeeded'))

@@ -25,7 +25,9 @@ export interface Sending {
   /** The turn that this one does over, with all that follow it. */
   insteadOf?: string;
   /** The message is now in the conversation. Until then, whoever typed it must keep it. */
-  onSent: () => void;
+  onSent?: () => void;
+  /** Default: a plain run of the open flow. */
+  start?: typeof startRun;
 }
 
 /** Runs one turn to its end, whatever is on screen meanwhile. */
@@ -43,7 +45,7 @@ export async function sendMessage(transcript: Transcript, sending: Sending): Pro
 async function runTurn(
   transcript: Transcript,
   id: string,
-  { message, inputs, insteadOf, onSent }: Sending,
+  { message, inputs, insteadOf, onSent, start = startRun }: Sending,
 ): Promise<void> {
   const all = transcript.turns;
   const from = all.findIndex((turn) => turn.id === insteadOf);
@@ -54,14 +56,14 @@ async function runTurn(
   const begun = { id, ownerId: transcript.flowId, at, message, inputs, status: 'running', memory: {} } as const;
   let stored = Promise.resolve(false);
 
-  const run = await startRun({
+  const run = await start({
     message,
     inputs,
     conversation: toConversation(transcript.id, kept),
     redoes: replaced.map(({ runId }) => runId),
     onStart({ id: runId }) {
       transcript.change([{ ...begun, runId }], replacedIds);
-      onSent();
+      onSent?.();
       stored = addTurn({ ...begun, runId }, replacedIds).then(
         () => true,
         () => false,

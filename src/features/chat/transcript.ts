@@ -1,6 +1,7 @@
 import { create } from 'zustand';
 import { conversationOf, listTurns, turns, type TurnRecord } from '../../storage/conversations.ts';
-import { attempt } from '../editor/report.ts';
+import { attempt, reportError } from '../editor/report.ts';
+import { holding } from '../runs/locks.ts';
 
 interface State {
   /** Unset until loaded. */
@@ -9,9 +10,9 @@ interface State {
   sending: boolean;
 }
 
-/** A turn's tab holds this lock while it runs. The browser frees it when the tab closes. Plain HTTP has no locks. */
+/** A turn's tab holds this lock while it runs. */
 export function holdingTurn<T>(turnId: string, work: () => Promise<T>): Promise<T> {
-  return navigator.locks?.request(`tabloom-turn-${turnId}`, work) ?? work();
+  return holding(`tabloom-turn-${turnId}`, work);
 }
 
 /** A conversation's turns as this tab knows them. They change here first, so that a failed write loses nothing. */
@@ -19,11 +20,12 @@ export class Transcript {
   readonly flowId: string;
   readonly id: string;
   readonly use = create<State>(() => ({ turns: undefined, sending: false }));
+  readonly loaded: Promise<void>;
 
   constructor(flowId: string, id: string) {
     this.flowId = flowId;
     this.id = id;
-    attempt(async () => this.receive(await listTurns(flowId, id)));
+    this.loaded = listTurns(flowId, id).then((stored) => this.receive(stored), reportError);
   }
 
   get turns(): readonly TurnRecord[] {
@@ -77,6 +79,10 @@ turns.watch(({ ids, remote }) => {
 });
 
 /** No message can be sent while the conversation loads, or while any tab answers in it. */
+export function isBusy(state: State): boolean {
+  return state.sending || (state.turns?.some(({ status }) => status === 'running') ?? true);
+}
+
 export function useIsBusy(transcript: Transcript): boolean {
-  return transcript.use((state) => state.sending || (state.turns?.some(({ status }) => status === 'running') ?? true));
+  return transcript.use(isBusy);
 }

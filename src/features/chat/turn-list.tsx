@@ -23,7 +23,8 @@ export function TurnList({ transcript }: { transcript: Transcript }): ReactNode 
   const showMore = (): void => startTransition(() => setCount(count + turnsPerPage));
   const toLatest = (): void => scroller.current?.scrollTo({ top: 0 });
   useEffect(() => {
-    if (sending) scroller.current?.scrollTo({ top: 0 });
+    // In the next frame, which lays the page out anyway.
+    if (sending) requestAnimationFrame(() => scroller.current?.scrollTo({ top: 0 }));
   }, [sending]);
 
   if (!turns) return <div className="flex-1" />;
@@ -47,7 +48,7 @@ export function TurnList({ transcript }: { transcript: Transcript }): ReactNode 
         ref={scroller}
         role="region"
         aria-label={t('conversation')}
-        className="relative flex flex-1 flex-col-reverse overflow-y-auto"
+        className="absolute inset-0 flex flex-col-reverse overflow-y-auto contain-strict"
         onScroll={onScroll}
       >
         <div className="flex shrink-0 grow flex-col py-0.5">

@@ -9,7 +9,8 @@ export async function runFlowNow(askForInputs = false): Promise<void> {
 }
 
 export function stopRuns(): void {
-  for (const { abort } of useRuns.getState().active) abort.abort();
+  const { active, background } = useRuns.getState();
+  for (const abort of [...active.map((run) => run.abort), ...background]) abort.abort();
 }
 
 export async function runChanged(): Promise<void> {

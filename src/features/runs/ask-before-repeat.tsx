@@ -1,30 +1,55 @@
-import type { ReactNode } from 'react';
-import { describeCall, succeeded, type Entry } from '../../adapters/recording/entry.ts';
-import type { GuardOptions } from '../../adapters/recording/guard.ts';
+import pLimit from 'p-limit';
+import { useState, type ReactNode } from 'react';
+import { describeCall, placeOf, succeeded, type Entry } from '../../adapters/recording/entry.ts';
+import type { GuardOptions, Question } from '../../adapters/recording/guard.ts';
 import { toText } from '../../core/json.ts';
+import { Checkbox } from '../../ui/checkbox.tsx';
 import { choose } from '../../ui/prompts.tsx';
 import { t } from './debugger-messages.ts';
 
-export const askBeforeRepeat: GuardOptions['ask'] = ({ call, earlier, reason }) =>
-  choose<'send' | 'reuse'>({
-    title: t('repeatTitle'),
-    message: (
-      <div className="flex flex-col gap-2">
-        {t(reason)}
-        <Call entry={call} />
-        {reason === 'similar' && (
-          <>
-            {t('earlierCall')}
-            <Call entry={earlier!} />
-          </>
-        )}
-      </div>
-    ),
-    choices: [
-      { value: 'send', label: t('send'), variant: 'danger' },
-      ...(earlier && succeeded(earlier) ? [{ value: 'reuse', label: t('reuse'), variant: 'primary' } as const] : []),
-    ],
-  });
+/** Asks for one run, batch or round of tests: a question at a time, and none for work that has ended meanwhile. */
+export function askBeforeRepeat(onCancel?: () => void): GuardOptions['ask'] {
+  const inTurn = pLimit(1);
+  const standing = new Map<string, 'send' | 'reuse'>();
+
+  async function ask(question: Question, signal: AbortSignal): Promise<'send' | 'reuse' | undefined> {
+    const { call, earlier, reason } = question;
+    const canReuse = earlier !== undefined && succeeded(earlier);
+    const sort = [reason, canReuse, ...placeOf(call.span)].join('/');
+    if (signal.aborted) return undefined;
+    if (standing.has(sort)) return standing.get(sort);
+    let forAll = false;
+    const choice = await choose<'send' | 'reuse'>({
+      title: t('repeatTitle'),
+      message: <Details {...question} onForAll={(on) => (forAll = on)} />,
+      choices: [
+        { value: 'send', label: t('send'), variant: 'danger' },
+        ...(canReuse ? [{ value: 'reuse', label: t('reuse'), variant: 'primary' } as const] : []),
+      ],
+    });
+    if (!choice) onCancel?.();
+    else if (forAll) standing.set(sort, choice);
+    return choice;
+  }
+  return (question, signal) => inTurn(ask, question, signal);
+}
+
+function Details({ call, earlier, reason, onForAll }: Question & { onForAll: (on: boolean) => void }): ReactNode {
+  const [forAll, setForAll] = useState(false);
+  return (
+    <div className="flex flex-col gap-2">
+      {t(reason)}
+      <Call entry={call} />
+      {reason === 'similar' && (
+        <>
+          {t('earlierCall')}
+          <Call entry={earlier!} />
+        </>
+      )}
+      <Checkbox label={t('forAll')} checked={forAll} onChange={(on) => (setForAll(on), onForAll(on))} />
+    </div>
+  );
+}
 
 function Call({ entry }: { entry: Entry }): ReactNode {
   return (

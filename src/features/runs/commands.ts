@@ -15,7 +15,7 @@ import { showDrawer, useView } from '../editor/view.ts';
 import { rerunFrom, runChanged, runFlowNow, runNode, runUpTo, stopRuns } from './actions.ts';
 import { t } from './messages.ts';
 import { unpin, usePins } from './pins.ts';
-import { useRuns } from './store.ts';
+import { isAnythingRunning, useRuns } from './store.ts';
 
 export function commands(): Command[] {
   const { fields, startedBy } = currentProgram().main;
@@ -26,7 +26,7 @@ export function commands(): Command[] {
   const running = useRuns.getState().active.length > 0;
   const list: (Omit<Command, 'group'> | false)[] = [
     { id: 'run', label: t('run'), icon: Play, shortcut: 'Mod+Enter', disabled: running, run: () => runFlowNow() },
-    { id: 'stop', label: t('stop'), icon: Square, shortcut: 'Mod+.', disabled: !running, run: stopRuns },
+    { id: 'stop', label: t('stop'), icon: Square, shortcut: 'Mod+.', disabled: !isAnythingRunning(), run: stopRuns },
     fields.length > 0 &&
       startedBy !== 'chat' && {
         id: 'run-with-inputs',

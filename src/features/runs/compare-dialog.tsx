@@ -4,8 +4,9 @@ import { Badge } from '../../ui/badge.tsx';
 import { Button } from '../../ui/button.tsx';
 import { Dialog } from '../../ui/dialog.tsx';
 import { DiffView } from '../../ui/diff-view.tsx';
-import { formatCount, formatDateTime, formatDuration } from '../../ui/format.ts';
+import { formatDateTime, formatDuration } from '../../ui/format.ts';
 import { Switch } from '../../ui/switch.tsx';
+import { describeTokens } from '../trace/cost.ts';
 import { compare, differs, type ComparedRow } from './comparison.ts';
 import { t } from './debugger-messages.ts';
 import { StatusBadge, WayBadge } from './run-labels.tsx';
@@ -51,7 +52,7 @@ function Heading({ run: { result, trace, recording, interrupted } }: { run: Page
   const facts = [
     formatDateTime(trace.spans.get(rootSpan)!.startedAt),
     result && formatDuration(result.durationMs),
-    result?.usage && t('tokens', { tokens: formatCount(result.usage.total_tokens) }),
+    describeTokens(result?.usage),
   ];
   return (
     <div className="flex flex-wrap items-center gap-2">

@@ -1,8 +1,11 @@
 import { answerText } from '../../core/agent/conversation.ts';
 import { rootSpan } from '../../core/engine/events.ts';
 import type { SpanRecord } from '../../core/engine/trace.ts';
+import type { FlowFile } from '../../core/flow/types.ts';
 import { isObject, type Json } from '../../core/json.ts';
 import { describeFailure } from '../../i18n/messages.ts';
+import { t as traceText } from '../trace/messages.ts';
+import { titleOf } from '../trace/spans.ts';
 import { t } from './debugger-messages.ts';
 import { prettyJson } from './json-field.tsx';
 import type { PageRun } from './store.ts';
@@ -30,7 +33,7 @@ export function compare(pair: readonly PageRun[]): ComparedRow[] {
   const find = (key: string): SpanRecord => pair.map(({ trace }) => trace.spans.get(key)).find(Boolean)!;
   const below = (key: string, path: string[]): ComparedRow[] =>
     [...new Set(pair.flatMap(({ trace }) => trace.spans.get(key)?.children ?? []))].flatMap((child) => {
-      const names = [...path, nameOf(find(child))];
+      const names = [...path, titleOf(find(child))];
       return [row(child, names.join(' › '), ({ trace }) => describe(trace.spans.get(child))), ...below(child, names)];
     });
   return [
@@ -40,14 +43,9 @@ export function compare(pair: readonly PageRun[]): ComparedRow[] {
     row('input', t('input'), ({ recording: { start } }) =>
       [start.message, readable(start.inputs ?? {})].filter(Boolean).join('\n'),
     ),
-    { ...row('flow', t('flowSettings'), flowText), long: true },
+    { ...row('flow', t('flowSettings'), ({ file }) => flowText(file)), long: true },
     ...below(rootSpan, []),
   ];
-}
-
-function nameOf({ key, subject: { role, name } }: SpanRecord): string {
-  if (role === 'iteration') return t('iteration', { number: name });
-  return role === 'item' ? `${name} [${key.slice(key.lastIndexOf('/') + 1)}]` : name;
 }
 
 function describe(span: SpanRecord | undefined): string | undefined {
@@ -60,7 +58,7 @@ function describe(span: SpanRecord | undefined): string | undefined {
     ? describeFailure(ending.error)
     : ending?.output !== undefined && readable(ending.output);
   const given = subject.role === 'tool' && inputs && `${JSON.stringify(inputs)} →`;
-  return [given, ...said, outcome, ending?.status === 'cancelled' && t('cancelled')].filter(Boolean).join('\n');
+  return [given, ...said, outcome, ending?.status === 'cancelled' && traceText('cancelled')].filter(Boolean).join('\n');
 }
 
 /** Text keeps its lines, so that a difference shows as words. Headers differ in every response, by their date. */
@@ -70,7 +68,8 @@ function readable(value: Json): string {
   return parts.map(([name, part]) => `${name}: ${typeof part === 'string' ? part : JSON.stringify(part)}`).join('\n');
 }
 
-function flowText({ file }: PageRun): string {
+/** What a flow and its subflows do, wherever their cards stand. */
+export function flowText(file: FlowFile): string {
   const parts = file.flows.flatMap(({ name: flow, version, nodes, edges }) => [
     `# ${flow}${version ? ` v${version}` : ''}`,
     ...nodes.map(({ name, config, position: _position, ...rest }) => `## ${name}\n${readable({ ...config, ...rest })}`),

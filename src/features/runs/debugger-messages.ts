@@ -41,6 +41,7 @@ export const t = defineMessages('debugger', {
     '此调用会修改数据，且没有记录表明它之前是否执行过。',
   ],
   earlierCall: ['Sent earlier', '之前发送的内容'],
+  forAll: ['Do the same for this node’s other such calls', '对此节点的其他同类调用也这样处理'],
   send: ['Send it', '发送'],
   reuse: ['Use the earlier result', '使用之前的结果'],
 
@@ -64,15 +65,7 @@ export const t = defineMessages('debugger', {
   showMore: ['Show more', '显示更多'],
   budget: ['{used} of {budget} used by all flows', '所有工作流共使用 {used} / {budget}'],
   budgetHint: ['The oldest runs make room. Starred ones stay.', '空间不足时会删除最早的运行，已加星的会保留。'],
-  tokens: ['{tokens} tokens', '{tokens} tokens'],
 
-  running: ['Running', '运行中'],
-  succeeded: ['Succeeded', '成功'],
-  failed: ['Failed', '失败'],
-  cancelled: ['Stopped', '已停止'],
-  interrupted: ['Interrupted', '已中断'],
-  skipped: ['Skipped', '已跳过'],
-  reused: ['Reused', '已复用'],
   notRun: ['Did not run', '未运行'],
   way_replay: ['Replay', '回放'],
   way_fork: ['Fork', '分叉'],
@@ -100,7 +93,6 @@ export const t = defineMessages('debugger', {
   flowSettings: ['Changes to the flow', '工作流的改动'],
   input: ['Input', '输入'],
   output: ['Output', '输出'],
-  iteration: ['Iteration {number}', '第 {number} 次迭代'],
   noDifferences: ['These runs did the same.', '这两次运行完全一致。'],
 
   fork: ['Fork from here', '从此处分叉'],

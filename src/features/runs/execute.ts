@@ -14,7 +14,7 @@ import { currentSettings } from '../settings/store.ts';
 import { withoutSecrets } from '../settings/without-secrets.ts';
 import { confirmTrust } from '../trust/confirm-trust.ts';
 import { askBeforeRepeat } from './ask-before-repeat.tsx';
-import type { Inheritance } from './family.ts';
+import { familyOf, type Inheritance } from './family.ts';
 import { keepInHistory } from './history.ts';
 import { PageRun, useRuns, type Recording } from './store.ts';
 
@@ -29,19 +29,28 @@ export interface Execution
   instead?: (options: RunOptions) => Promise<RunResult>;
 }
 
-export const pageGuard: Pick<GuardOptions, 'ask' | 'clean'> = { ask: askBeforeRepeat, clean: withoutSecrets };
+export function pageGuard(onCancel?: () => void): Pick<GuardOptions, 'ask' | 'clean'> {
+  return { ask: askBeforeRepeat(onCancel), clean: withoutSecrets };
+}
 
 /** Which model each connection stands for. A request names only the connection, or not even that. */
 export async function modelsInUse(): Promise<string> {
   const { defaultConnection, connections } = await currentSettings();
-  return JSON.stringify([defaultConnection?.name, connections.map(({ name, model }) => [name, model])]);
+  return JSON.stringify([
+    defaultConnection?.name,
+    connections.map(({ name, model, baseURL }) => [name, model, baseURL]),
+  ]);
 }
 
 export function guarded(
   { earlier, ...lineage }: Inheritance,
   { known, only, ...reuse }: ReusePlan = {},
 ): Omit<Execution, 'way' | 'start'> {
-  const source = (): Source => new Guard({ ...reuse, ...pageGuard, earlier, incomplete: lineage.incomplete });
+  const source = (): Source => {
+    // A relative may have started since `earlier` was gathered.
+    const hasRival = useRuns.getState().active.some((run) => familyOf(run) === lineage.family);
+    return new Guard({ ...reuse, ...pageGuard(), earlier, incomplete: lineage.incomplete || hasRival });
+  };
   return { ...lineage, known, only, source };
 }
 
@@ -74,11 +83,13 @@ export async function execute(program: Program, execution: Execution): Promise<P
     signal: run.abort.signal,
     onEvent: (event) => run.add(recorder.mark(event)),
   };
+  // Were its tab closed before the run is in history, no later try would know that it may have changed something.
+  recorder.onChange = () => Promise.resolve().then(() => stored);
   const ending = (instead?.(options) ?? runProgram(program, options)).then((result) => {
     run.recording.carried = carryOver(source?.unused() ?? [], entries);
     run.finish(result);
   });
-  if (!instead) keepInHistory(run, ending);
+  const stored = instead ? undefined : keepInHistory(run, ending);
   try {
     await ending;
   } finally {

@@ -1,7 +1,9 @@
 import type { Entry } from '../../adapters/recording/entry.ts';
-import { runs } from '../../storage/runs.ts';
+import { mayHaveChanged, runs } from '../../storage/runs.ts';
 import { loadRun } from './actions.ts';
+import { unsaved } from './history.ts';
 import type { PageRun, Recording } from './store.ts';
+import { summarize } from './stored-run.ts';
 
 export type Inheritance = Pick<Recording, 'basedOn' | 'family' | 'incomplete'> & { earlier: Entry[] };
 
@@ -17,12 +19,14 @@ export async function inherit(bases: (PageRun | undefined)[]): Promise<Inheritan
   const found = bases.filter((run) => run !== undefined);
   const [first] = found;
   const families = new Set(found.map(familyOf));
-  const records = first ? await runs.list(first.file.flows[0].id) : [];
+  const latest = [...unsaved.values()].map(summarize);
+  const records = [...latest, ...(first ? await runs.list(first.file.flows[0].id) : [])];
   const others = records.filter(
-    ({ id, family, changed, status }) =>
-      families.has(family) && (changed || status === 'running') && !found.some((run) => run.id === id),
+    (record) => families.has(record.family) && mayHaveChanged(record) && !found.some(({ id }) => id === record.id),
   );
-  const relatives = await Promise.all(others.map(({ id }) => loadRun(id)));
+  const relatives = await Promise.all([...new Set(others.map(({ id }) => id))].map(loadRun));
+  // Of a run that is only on screen, such as a test's or a deleted one, the relatives may be gone without a trace.
+  const isStray = found.some((run) => !records.some(({ id }) => id === run.id));
 
   const entriesOf = (run: PageRun | undefined): Entry[] =>
     run ? [...run.recording.entries, ...run.recording.carried] : [];
@@ -31,7 +35,7 @@ export async function inherit(bases: (PageRun | undefined)[]): Promise<Inheritan
   return {
     basedOn: first?.id,
     family: first && familyOf(first),
-    incomplete: [...bases, ...relatives].some((run) => !run?.result || run.recording.incomplete),
+    incomplete: isStray || [...bases, ...relatives].some((run) => !run?.result || run.recording.incomplete),
     earlier: all.filter(({ changes }) => !changes || (!seen.has(changes) && seen.add(changes))),
   };
 }

@@ -5,7 +5,8 @@ import type { FlowFile, FlowNode } from '../../core/flow/types.ts';
 import type { Json } from '../../core/json.ts';
 import { kinds } from '../../nodes/kinds.ts';
 import { showDrawer } from '../editor/view.ts';
-import { execute, guarded } from './execute.ts';
+import { executeAgain, stillPinned } from './again.ts';
+import { guarded } from './execute.ts';
 import { inherit } from './family.ts';
 import type { PageRun } from './store.ts';
 
@@ -49,18 +50,20 @@ export async function runFork(
   settings: AgentSettings,
   results: ReadonlyMap<string, Json>,
 ): Promise<void> {
-  const { file, recording } = base;
+  const { file, recording, trace } = base;
   const original = nodeBehind(file, agent);
   const edited = { ...original, config: withSettings(original, settings) };
   const flows = file.flows.map((flow) => ({
     ...flow,
     nodes: flow.nodes.map((node) => (node === original ? edited : node)),
   }));
+  const { known, ...reuse } = planFork({ ...recording, trace }, agent.key, iteration, results);
   const plan = {
-    ...planFork(recording, agent.key, iteration, results),
+    ...reuse,
+    known: new Map([...(await stillPinned(base)), ...known!]),
     only: recording.only && new Set(recording.only),
   };
-  await execute(new Program({ ...file, flows: flows as FlowFile['flows'] }, kinds), {
+  await executeAgain(base, new Program({ ...file, flows: flows as FlowFile['flows'] }, kinds), {
     way: 'fork',
     start: recording.start,
     ...guarded(await inherit([base]), plan),

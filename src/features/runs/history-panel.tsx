@@ -11,7 +11,8 @@ import { toast } from '../../ui/toast.tsx';
 import { useFlow } from '../editor/document.ts';
 import { attempt } from '../editor/report.ts';
 import { useQuery } from '../editor/use-query.ts';
-import { showDrawer } from '../editor/view.ts';
+import { t as traceText } from '../trace/messages.ts';
+import { showInTrace } from '../trace/selection.ts';
 import { loadRun } from './actions.ts';
 import { compareRuns } from './compare.ts';
 import { t } from './debugger-messages.ts';
@@ -112,7 +113,7 @@ function Row({
   const facts = [
     formatRelativeTime(startedAt),
     durationMs !== undefined && formatDuration(durationMs),
-    tokens && t('tokens', { tokens: formatCount(tokens, 'compact') }),
+    tokens && traceText('tokens', { tokens: formatCount(tokens, 'compact') }),
   ];
   return (
     <li className={`flex items-start gap-2 border-b py-2 pr-1.5 pl-3 hover:bg-hover ${isShown ? 'bg-subtle' : ''}`}>
@@ -157,8 +158,7 @@ function Row({
 async function show(id: string): Promise<void> {
   const shown = await loadRun(id);
   if (!shown) return void toast(t('gone'), { tone: 'warning' });
-  useRuns.setState({ shown });
-  showDrawer('trace');
+  showInTrace(shown);
 }
 
 async function remove({ id, starred }: HistoryItem): Promise<void> {

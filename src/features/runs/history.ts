@@ -3,44 +3,51 @@ import { describeFailure } from '../../i18n/messages.ts';
 import { listRuns, putRun, traces, type RunRecord } from '../../storage/runs.ts';
 import { toast } from '../../ui/toast.tsx';
 import { t } from './debugger-messages.ts';
+import { holding } from './locks.ts';
 import { useRuns, type PageRun } from './store.ts';
 import { parseRun, serializeRun, summarize } from './stored-run.ts';
 
 const checkpointMs = 1000;
 /** Past this, the write itself is long enough to delay Stop, so a run is next stored when it has ended. */
 const mostCheckpointSpans = 5000;
-/** Lets the page draw a run's beginning or end before the work of storing it. */
-const drawMs = 30;
 
 /** Runs of this tab whose last state is not stored yet. */
-const unsaved = new Map<string, PageRun>();
+export const unsaved = new Map<string, PageRun>();
 
-/** Stores a run as it begins, now and then while it lasts, and when it has ended. */
-export function keepInHistory(run: PageRun, ending: Promise<void>): void {
-  if (run.trace.spans.size === 0) return;
-  unsaved.set(run.id, run);
-  const keep = (): Promise<void> => saveUntil(run, ending).finally(() => unsaved.delete(run.id));
-  // The browser frees a lock when its tab closes, which is how other tabs tell an interrupted run. Plain HTTP has none.
-  (navigator.locks?.request(lockOf(run.id), keep) ?? keep()).catch((error: unknown) =>
-    toast(t('notKept', { cause: describeFailure(toFailure(error)) }), { tone: 'warning' }),
-  );
+const pause = (ms: number): Promise<void> => new Promise((resolve) => setTimeout(resolve, ms));
+
+/** Lets the page draw a run's beginning or end before the work of storing it. A hidden tab draws no frames. */
+async function drawn(): Promise<void> {
+  await Promise.race([new Promise(requestAnimationFrame), pause(checkpointMs / 4)]);
+  await pause(20);
 }
 
-async function saveUntil(run: PageRun, ending: Promise<void>): Promise<void> {
+/** Stores a run as it begins, now and then while it lasts, and when it has ended. Resolves after the first time. */
+export function keepInHistory(run: PageRun, ending: Promise<void>): Promise<void> {
+  return new Promise((onStored) => {
+    if (run.trace.spans.size === 0) return onStored();
+    unsaved.set(run.id, run);
+    holding(lockOf(run.id), () => saveUntil(run, ending, onStored).finally(() => unsaved.delete(run.id)))
+      .catch((error: unknown) => toast(t('notKept', { cause: describeFailure(toFailure(error)) }), { tone: 'warning' }))
+      .finally(onStored);
+  });
+}
+
+async function saveUntil(run: PageRun, ending: Promise<void>, onStored: () => void): Promise<void> {
   const save = async (): Promise<void> => putRun(summarize(run), await serializeRun(run));
-  const pause = (ms: number): Promise<void> => new Promise((resolve) => setTimeout(resolve, ms));
   let savedSpans = 0;
-  await pause(drawMs);
+  await drawn();
   while (!run.result) {
     const began = performance.now();
     const { size } = run.trace.spans;
     // The last save says so if it fails too.
     if (savedSpans === 0 || (size > savedSpans && size < mostCheckpointSpans)) await save().catch(() => undefined);
+    onStored();
     savedSpans = size;
     // A large run is stored less often, so that storing takes a small share of its time.
     await Promise.race([ending, pause(checkpointMs + 30 * (performance.now() - began))]);
   }
-  await pause(drawMs);
+  await drawn();
   await save();
 }
 

@@ -9,6 +9,7 @@ import { Section } from '../../ui/section.tsx';
 import { currentProgram, planNodeOf, useAnalysis } from '../editor/analysis.ts';
 import { openOverlay } from '../editor/overlays.tsx';
 import { attempt } from '../editor/report.ts';
+import { t as traceText } from '../trace/messages.ts';
 import { runNode } from './actions.ts';
 import { t } from './debugger-messages.ts';
 import { FailureNotice } from './failure-notice.tsx';
@@ -33,7 +34,7 @@ export function NodeRunSection({ nodeId }: { nodeId: string }): ReactNode {
           {t('pinned')}
         </Badge>
       ) : (
-        ending?.reused && <Badge>{t('reused')}</Badge>
+        ending?.reused && <Badge>{traceText('reused')}</Badge>
       )}
     </>
   );

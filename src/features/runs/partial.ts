@@ -1,6 +1,5 @@
 import { replaying } from '../../adapters/recording/replay.ts';
-import { planPart, type Part } from '../../adapters/recording/reuse-plan.ts';
-import { stepSpan } from '../../core/engine/events.ts';
+import { bySpan, planPart, type Part } from '../../adapters/recording/reuse-plan.ts';
 import { Trace } from '../../core/engine/trace.ts';
 import { tryTool } from '../../core/engine/try-tool.ts';
 import type { Json, JsonObject } from '../../core/json.ts';
@@ -8,8 +7,11 @@ import { toast } from '../../ui/toast.tsx';
 import { currentProgram, planNodeOf } from '../editor/analysis.ts';
 import { currentFlow } from '../editor/document.ts';
 import { showDrawer } from '../editor/view.ts';
+import { withoutSecrets } from '../settings/without-secrets.ts';
+import { executeAgain, stillPinned } from './again.ts';
+import { flowText } from './comparison.ts';
 import { t } from './debugger-messages.ts';
-import { compile, execute, guarded, modelsInUse, pageGuard } from './execute.ts';
+import { compile, execute, guarded, modelsInUse } from './execute.ts';
 import { familyOf, inherit } from './family.ts';
 import { latestRun } from './history.ts';
 import { gatherInputs, isReady, stillDeclared } from './launch.ts';
@@ -32,7 +34,7 @@ export async function runPart(part: Part, given?: PageRun): Promise<void> {
   // A run is often resumed on another model because the first one failed, and then keeps what that one had done.
   const keepsAnswers = part.kind === 'resume' || base?.recording.models === (await modelsInUse());
   const earlier = inheritance.earlier.filter(({ effect }) => keepsAnswers || effect !== 'model');
-  await execute(program, {
+  await executeAgain(base, program, {
     way: part.kind,
     start,
     ...guarded({ ...inheritance, earlier }, planPart(program.main, part, base?.trace ?? new Trace(), pins)),
@@ -54,17 +56,26 @@ async function startLike(base: PageRun | undefined): Promise<Recording['start'] 
 /** Runs the open flow on a run's recording, with nothing going out. */
 export async function replayRun(base: PageRun): Promise<void> {
   if (!isReady()) return;
-  const { start, known, only, entries, carried, incomplete, models } = base.recording;
-  await execute(await compile(), {
+  const { start, known = [], only, entries, carried, incomplete, models } = base.recording;
+  const program = await compile();
+  // A partial run took steps' outputs on trust. Once the flow is edited, their requests have to be compared too.
+  const given =
+    flowText(program.file) === flowText(base.file)
+      ? known
+      : [
+          ...(await stillPinned(base)),
+          ...known.filter(([span]) => base.trace.spans.get(span)?.subject.role === 'tool'),
+        ];
+  await executeAgain(base, program, {
     way: 'replay',
     start,
-    known: new Map(known),
+    known: new Map(given),
     only: only && new Set(only),
     basedOn: base.id,
     family: familyOf(base),
     models,
     incomplete,
-    source: (host) => replaying([...entries, ...carried], host, pageGuard.clean),
+    source: (host) => replaying([...entries, ...carried], host, withoutSecrets),
     onStart: () => showDrawer('trace'),
   });
 }
@@ -77,7 +88,7 @@ export async function tryOneTool(nodeId: string, args: JsonObject): Promise<Page
   return execute(program, {
     way: 'tool',
     start: { inputs: stillDeclared(base?.recording.start.inputs) },
-    known: new Map([...outputs, ...pins].map(([id, output]) => [stepSpan(id), output])),
+    known: bySpan([...outputs, ...pins]),
     instead: (options) => tryTool(program, nodeId, args, options),
   });
 }

@@ -1,12 +1,12 @@
 import { Columns2, Download, Ellipsis, FastForward, FlaskConical, Repeat, StepForward } from 'lucide-react';
-import type { ReactNode } from 'react';
-import { Badge } from '../../ui/badge.tsx';
+import { useDeferredValue, type ReactNode } from 'react';
 import { Button, IconButton } from '../../ui/button.tsx';
 import { download } from '../../ui/download.ts';
 import { Menu } from '../../ui/menu.tsx';
 import { useFlow } from '../editor/document.ts';
 import { attempt } from '../editor/report.ts';
 import { showDrawer } from '../editor/view.ts';
+import { saveName } from '../library/transfer/save-name.ts';
 import { withoutSecrets } from '../settings/without-secrets.ts';
 import { saveAsTest } from '../tests/save-as-test.ts';
 import { compareRuns } from './compare.ts';
@@ -18,7 +18,8 @@ import { WayBadge } from './run-labels.tsx';
 import type { PageRun } from './store.ts';
 
 export function RunActions({ run }: { run: PageRun }): ReactNode {
-  const status = useRunValue(run, ({ result }) => result?.status);
+  // These can wait for the frame that shows the run as ended.
+  const status = useDeferredValue(useRunValue(run, ({ result }) => result?.status));
   const isOpen = useFlow(({ id }) => id === run.file.flows[0].id);
   const { way, basedOn } = run.recording;
   if (!status || !isOpen || way === 'tool') return null;
@@ -34,14 +35,13 @@ export function RunActions({ run }: { run: PageRun }): ReactNode {
   ];
   return (
     <div className="flex flex-wrap items-center gap-1.5">
-      {run.interrupted && <Badge tone="warning">{t('interrupted')}</Badge>}
       <WayBadge way={way} />
       {status !== 'succeeded' && (
         <Button
           size="sm"
           icon={StepForward}
           title={t('resumeHint')}
-          onClick={() => attempt(() => runPart({ kind: 'resume' }, run))}
+          onClick={({ detail }) => detail < 2 && attempt(() => runPart({ kind: 'resume' }, run))}
         >
           {t('resume')}
         </Button>
@@ -66,5 +66,5 @@ async function exportOtel({ id, file, trace, result, recording }: PageRun): Prom
   const text = JSON.stringify(
     withoutSecrets(toOtlp(trace, (result?.conversation ?? recording.start.conversation)?.id)),
   );
-  download(`${file.flows[0].name}-${id}.otel.json`, text, 'application/json');
+  download(`${saveName(file.flows[0].name)}-${id}.otel.json`, text, 'application/json');
 }

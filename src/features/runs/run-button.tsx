@@ -6,14 +6,14 @@ import { attempt } from '../editor/report.ts';
 import { runFlowNow, stopRuns } from './actions.ts';
 import { showLatestRun, useNeedsSandbox, warmUp } from './follow.ts';
 import { t } from './messages.ts';
-import { useRuns } from './store.ts';
+import { isAnythingRunning, useRuns } from './store.ts';
 
 const RunMenu = lazy(async () => ({ default: (await import('./run-menu.tsx')).RunMenu }));
 
 export function RunButton(): ReactNode {
   const flowId = useFlow(({ id }) => id);
   const runsHere = useRuns(({ active }) => active.some(({ file }) => file.flows[0].id === flowId));
-  const runsAnywhere = useRuns(({ active }) => active.length > 0);
+  const runsAnywhere = useRuns(isAnythingRunning);
   const needsSandbox = useNeedsSandbox();
   const [menuAnchor, setMenuAnchor] = useState<Element>();
   useEffect(() => showLatestRun(flowId), [flowId]);

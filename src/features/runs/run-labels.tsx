@@ -1,6 +1,7 @@
 import { CircleCheck, CircleMinus, CircleStop, CircleX, LoaderCircle, Unplug } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Badge } from '../../ui/badge.tsx';
+import { t as traceText } from '../trace/messages.ts';
 import { t } from './debugger-messages.ts';
 
 const looks = {
@@ -13,7 +14,7 @@ const looks = {
 } as const;
 
 export function StatusBadge({ status }: { status: keyof typeof looks }): ReactNode {
-  return <Badge {...looks[status]}>{t(status)}</Badge>;
+  return <Badge {...looks[status]}>{traceText(status)}</Badge>;
 }
 
 export function WayBadge({ way }: { way: string }): ReactNode {

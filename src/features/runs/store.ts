@@ -1,11 +1,10 @@
 import { create } from 'zustand';
 import type { Entry, Start } from '../../adapters/recording/entry.ts';
-import type { Part } from '../../adapters/recording/reuse-plan.ts';
+import type { Known, Part } from '../../adapters/recording/reuse-plan.ts';
 import type { RunEvent } from '../../core/engine/events.ts';
 import type { RunResult } from '../../core/engine/run.ts';
 import { Trace, type SpanRecord } from '../../core/engine/trace.ts';
 import type { FlowFile } from '../../core/flow/types.ts';
-import type { Json } from '../../core/json.ts';
 
 /** How a run came about. */
 export type Way = 'run' | 'replay' | 'fork' | 'tool' | Part['kind'];
@@ -14,7 +13,7 @@ export type Way = 'run' | 'replay' | 'fork' | 'tool' | Part['kind'];
 export interface Recording {
   way: Way;
   start: Start;
-  known?: [span: string, output: Json][];
+  known?: Known;
   only?: string[];
   entries: Entry[];
   /** Entries of the runs that it built on, which it did not come to itself. */
@@ -28,6 +27,9 @@ export interface Recording {
   /** It or a run that it built on was interrupted, so calls may have been made that no entry tells of. */
   incomplete?: boolean;
 }
+
+/** By a timer, since work in an animation frame adds to the task in which the browser draws. */
+const publishMs = 30;
 
 /** A run in the page, under way or ended. Its trace changes in place; `version` says when. */
 export class PageRun {
@@ -43,7 +45,7 @@ export class PageRun {
   version = 0;
   private readonly listeners = new Set<() => void>();
   private readonly snapshots = new Map<string, SpanRecord>();
-  private frame: number | undefined;
+  private timer: ReturnType<typeof setTimeout> | undefined;
 
   constructor(id: string, file: FlowFile, trace = new Trace()) {
     this.id = id;
@@ -51,7 +53,7 @@ export class PageRun {
     this.trace = trace;
   }
 
-  /** Listeners hear at most once a frame, however many events came. */
+  /** Listeners hear at most once in `publishMs`, however many events came. */
   readonly subscribe = (listener: () => void): (() => void) => {
     this.listeners.add(listener);
     return () => void this.listeners.delete(listener);
@@ -60,7 +62,7 @@ export class PageRun {
   add(event: RunEvent): void {
     const { key } = this.trace.add(event);
     this.snapshots.delete(key);
-    this.frame ??= requestAnimationFrame(() => this.publish());
+    this.timer ??= setTimeout(() => this.publish(), publishMs);
   }
 
   finish(result: RunResult): void {
@@ -76,8 +78,8 @@ export class PageRun {
   }
 
   private publish(): void {
-    if (this.frame !== undefined) cancelAnimationFrame(this.frame);
-    this.frame = undefined;
+    clearTimeout(this.timer);
+    this.timer = undefined;
     this.version++;
     for (const listener of this.listeners) listener();
   }
@@ -88,6 +90,12 @@ interface RunState {
   shown: PageRun | undefined;
   /** The runs under way, of any flow. */
   active: readonly PageRun[];
+  /** What stops the batches and tests under way, whose runs are not among those. */
+  background: readonly AbortController[];
 }
 
-export const useRuns = create<RunState>(() => ({ shown: undefined, active: [] }));
+export const useRuns = create<RunState>(() => ({ shown: undefined, active: [], background: [] }));
+
+export function isAnythingRunning({ active, background } = useRuns.getState()): boolean {
+  return active.length + background.length > 0;
+}

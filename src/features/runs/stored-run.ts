@@ -5,11 +5,14 @@ import { answerText, type Turn } from '../../core/agent/conversation.ts';
 import { rootSpan } from '../../core/engine/events.ts';
 import type { RunResult } from '../../core/engine/run.ts';
 import { Trace } from '../../core/engine/trace.ts';
+import { Plan } from '../../core/flow/plan.ts';
 import type { FlowFile } from '../../core/flow/types.ts';
 import { toText } from '../../core/json.ts';
 import { describeFailure } from '../../i18n/messages.ts';
+import { kinds } from '../../nodes/kinds.ts';
 import type { RunRecord } from '../../storage/runs.ts';
 import { withoutSecrets } from '../settings/without-secrets.ts';
+import { turnsInReach, withinReach } from './recent-turns.ts';
 import { PageRun, type Recording } from './store.ts';
 
 /** The first line of a stored run. One follows for each entry, carried entry, earlier turn and span. */
@@ -22,7 +25,7 @@ interface Head {
 }
 
 const summaryLength = 160;
-const sliceMs = 8;
+const sliceMs = 5;
 
 export function summarize({ id, file, trace, result, recording }: PageRun): Omit<RunRecord, 'bytes'> {
   const { message, inputs = {} } = recording.start;
@@ -64,7 +67,7 @@ export async function serializeRun({
 }: PageRun): Promise<string> {
   const writer = new DeltaWriter();
   const { conversation } = recording.start;
-  const turns = conversation?.turns ?? [];
+  const turns = conversation?.turns.length ? turnsInReach(new Plan(file.flows[0], kinds), conversation) : [];
   const counts: Head['counts'] = [entries.length, carried.length, turns.length];
   const head: Head = {
     file,
@@ -73,13 +76,15 @@ export async function serializeRun({
       start: { ...recording.start, conversation: conversation && { ...conversation, turns: [] } },
     },
     counts,
-    result: result && { ...result, conversation: undefined },
+    // The spans hold the nodes' outputs.
+    result: result && { ...result, nodes: {}, conversation: undefined },
     savedAt: Date.now(),
   };
   const lines: string[] = [];
   let sliceEnd = performance.now() + sliceMs;
   for (const part of [head, ...entries, ...carried, ...turns, ...trace.spans.values()]) {
-    const packed = 'effect' in part ? packEntry(part, writer) : 'key' in part ? packSpan(part, writer) : part;
+    const packed =
+      'effect' in part ? packEntry(part, writer) : 'key' in part ? packSpan(withinReach(part, turns), writer) : part;
     lines.push(JSON.stringify(withoutSecrets(packed)));
     // A hidden tab's timers are slow, and it has nothing to draw.
     if (performance.now() < sliceEnd || document.hidden) continue;

@@ -27,7 +27,7 @@ export function commands(): Command[] {
       ...shared,
       id: 'save-as-test',
       label: t('saveAsTest'),
-      disabled: !shown?.result,
+      disabled: !shown?.result || shown.result.status === 'cancelled',
       run: () => saveAsTest({ runIds: [shown!.id] }),
     },
   ];

@@ -6,6 +6,7 @@ import type { JsonObject } from '../../core/json.ts';
 import { newId } from '../../core/new-id.ts';
 import { toast } from '../../ui/toast.tsx';
 import { currentFlow, useDocument } from '../editor/document.ts';
+import { inBackground } from '../runs/background.ts';
 import { compile, pageGuard } from '../runs/execute.ts';
 import { PageRun } from '../runs/store.ts';
 import { pageHost } from '../settings/page-host.ts';
@@ -45,7 +46,8 @@ export async function runTests(
   program.assertRunnable();
   if (live && !(await confirmTrust(program))) return [];
   const abort = new AbortController();
-  const host = await pageHost(program.file, () => abort.abort());
+  const host = await pageHost(program.file);
+  const guard = pageGuard(() => abort.abort());
   const show = (data: JsonObject, outcome: Outcome): Outcome => {
     if (isSameGraph(flow, currentFlow()))
       useTests.setState(({ outcomes }) => ({ outcomes: new Map(outcomes).set(data, outcome) }));
@@ -56,7 +58,7 @@ export async function runTests(
     if (!test) return show(data, { verdict: 'failed', breaches: [{ failure: fault }] });
     show(data, { verdict: 'running', breaches: [] });
     const { verdict, breaches, last, recorded } = await runTest(program, test, {
-      ...pageGuard,
+      ...guard,
       host,
       live,
       signal: abort.signal,
@@ -78,7 +80,9 @@ export async function runTests(
   useTests.setState({ abort });
   try {
     const outcomes: Outcome[] = [];
-    for (const test of tests) outcomes.push(await runOne(test));
+    await inBackground(abort, async () => {
+      for (const test of tests) outcomes.push(await runOne(test));
+    });
     return outcomes;
   } finally {
     useTests.setState({ abort: undefined });

@@ -24,8 +24,7 @@ import { JsonView } from '../../ui/json-view.tsx';
 import { Menu } from '../../ui/menu.tsx';
 import { toast } from '../../ui/toast.tsx';
 import { attempt } from '../editor/report.ts';
-import { showDrawer } from '../editor/view.ts';
-import { useRuns } from '../runs/store.ts';
+import { showInTrace } from '../trace/selection.ts';
 import { editTest } from './edit-test.ts';
 import { t } from './messages.ts';
 import { runTests, useTests } from './run-tests.ts';
@@ -55,10 +54,7 @@ export function TestRow({ saved }: { saved: SavedTest }): ReactNode {
   const remove = (): void => {
     toast(t('deleted'), { action: { label: t('undo'), onSelect: removeTest(data) } });
   };
-  const showTrace = (): void => {
-    useRuns.setState({ shown: run });
-    showDrawer('trace');
-  };
+  const showTrace = (): void => showInTrace(run!);
   const items = [
     test && { label: t('edit'), icon: Pencil, onSelect: () => attempt(() => editTest(test, data)) },
     test && { label: t('runLive'), icon: Globe, disabled: busy, onSelect: start('live') },

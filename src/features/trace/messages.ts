@@ -19,7 +19,7 @@ export const t = defineMessages('trace', {
   demoHint: ['A script, not a real model', '按脚本作答，并非真实模型'],
   connect: ['Connect a model', '连接模型'],
   showFailure: ['Show where', '查看出错位置'],
-  iteration: ['Iteration {number}', '第 {number} 轮'],
+  iteration: ['Iteration {number}', '第 {number} 次迭代'],
   item: ['{name} #{number}', '{name} #{number}'],
   tokens: ['{tokens} tokens', '{tokens} tokens'],
   usage: ['{input} in, {output} out', '输入 {input}，输出 {output}'],

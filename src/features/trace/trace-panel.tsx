@@ -114,7 +114,7 @@ interface SummaryProps {
 function Summary({ run, root, ms, brief, onSelect }: SummaryProps): ReactNode {
   const live = useIsLive(run);
   const demo = useRunValue(run, ({ trace }) => trace.demo);
-  const state = stateOf(root, live);
+  const state = run.interrupted ? 'interrupted' : stateOf(root, live);
   const { ending, usage } = root;
   const figures = [formatDuration(ms), describeTokens(usage), useCost(run, root)];
   const output = ending?.status === 'succeeded' && isObject(ending.output) ? ending.output : undefined;

@@ -1,5 +1,6 @@
 import { describe, expect, test, vi } from 'vitest';
 import { changesOf, Guard, type Changes } from '../../../src/adapters/recording/guard.ts';
+import { replaying } from '../../../src/adapters/recording/replay.ts';
 import { carryOver, planFork, planPart, type Part } from '../../../src/adapters/recording/reuse-plan.ts';
 import { runRow } from '../../../src/adapters/recording/row.ts';
 import { loadFlow } from '../../../src/index.ts';
@@ -92,6 +93,16 @@ describe('resume', () => {
     ]);
   });
 
+  test('asks about a change that failed in another try, instead of playing that failure back', async () => {
+    const flow = chainOf([request('check'), request('pay', { method: 'POST' })]);
+    const http = fakeHttp((_request, index) => (index === 0 || index === 2 ? 503 : 'fine'));
+    const first = await recorded(flow, hostWith({ http }));
+    const second = await runPart(flow, { kind: 'resume' }, first, { http });
+    const entries = [...first.entries, ...changesOf(second.entries)];
+    const third = await runPart(flow, { kind: 'resume' }, { ...first, entries }, { http, ask: answering('send') });
+    expect([second.status, third.status]).toEqual(['failed', 'succeeded']);
+  });
+
   test('asks about the one change in a loop that failed, and sends the rest', async () => {
     const flow = chainOf([
       { id: 'each', kind: 'loop', uses: ['pay'], inputs: { items: 5 }, config: { concurrency: 1 } },
@@ -128,6 +139,29 @@ describe('doing a run over', () => {
     expect(await redo(refunder(), 'delayed')).toMatchObject({ sent: 1, error: { code: 'recording.notRepeated' } });
     expect(await redo(refunder(), 'delayed', answering('reuse'))).toMatchObject({ sent: 1, status: 'succeeded' });
     expect(await redo(refunder(), 'delayed', answering('send'))).toMatchObject({ sent: 2, status: 'succeeded' });
+  });
+
+  test('a reworded one that got the earlier result can be replayed', async () => {
+    const { entries } = await redo(refunder(), 'delayed', answering('reuse'));
+    const host = hostWith();
+    expect((await recorded(refunder(), host, { source: replaying(entries, host) })).output.text).toBe('Refunded.');
+  });
+
+  test('treats every MCP call as a change', async () => {
+    const flow = chainOf([agent(['shop']), { id: 'shop', kind: 'mcp', config: { url: 'https://shop.test/mcp' } }]);
+    const parameters = { type: 'object', properties: { why: { type: 'string' } } };
+    const mcpCall = vi.fn(async () => 'Done');
+    const effects = { mcpTools: async () => [{ name: 'refund', description: '', parameters }], mcpCall };
+    const { entries } = await recorded(flow, hostWith({ ...effects, model: refunding('late') }));
+    const again = (why: string, choice?: 'send') =>
+      recorded(flow, hostWith({ ...effects, model: refunding(why) }), {
+        source: new Guard({ earlier: changesOf(entries), ask: answering(choice) }),
+      });
+    expect((await again('late')).reused).toEqual(['run/agent/1/0-refund']);
+    expect((await again('delayed')).error?.message).toContain('refund https://shop.test/mcp was not sent');
+    expect(mcpCall).toHaveBeenCalledTimes(1);
+    await again('delayed', 'send');
+    expect(mcpCall).toHaveBeenCalledTimes(2);
   });
 
   test('repeats a read, unless it needs approval', async () => {
@@ -182,4 +216,31 @@ test('a fork continues with an edited result and prompt, and repeats nothing bef
     'Old.',
     'New.',
   ]);
+});
+
+describe('after a fork, nothing stale is served', () => {
+  async function fork(flow: object, base: any, iteration: number, results: [string, any][], model: any) {
+    const { known, ...reuse } = planFork(base, 'run/agent', iteration, new Map(results));
+    const source = new Guard({ ...reuse, earlier: base.entries, ask: answering() });
+    return recorded(flow, hostWith({ model }), { known, source });
+  }
+
+  test('when the agent never came to that iteration', async () => {
+    const flow = chainOf([
+      agent(['total'], {}, { onError: 'continueRegularOutput' }),
+      { ...codeTool('total', 'throw new Error("No")'), onError: 'stopWorkflow' },
+      { id: 'retell', kind: 'llm', inputs: { prompt: '{{agent.response | nothing}}' } },
+      output({ text: '{{retell.response}}' }),
+    ]);
+    const first = await recorded(flow, hostWith({ model: scriptedModel([calls('total'), says('It failed.')]) }));
+    const model = scriptedModel([says('99'), says('It is 99.')]);
+    expect((await fork(flow, first, 2, [['run/agent/1/0-total', 99]], model)).output.text).toBe('It is 99.');
+  });
+
+  test('when the forked run was given a later step’s output', async () => {
+    const flow = chainOf([agent([]), prompt('quote', '{{agent.response}}'), output({ text: '{{quote.text}}' })]);
+    const known: [string, any][] = [['run/quote', { text: 'Old.' }]];
+    const first = await recorded(flow, hostWith({ model: scriptedModel([says('Old.')]) }), { known: new Map(known) });
+    expect((await fork(flow, { ...first, known }, 1, [], scriptedModel([says('New.')]))).output.text).toBe('New.');
+  });
 });

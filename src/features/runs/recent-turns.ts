@@ -1,0 +1,55 @@
+import { memoryOf, type Conversation } from '../../core/agent/conversation.ts';
+import { trimHistory } from '../../core/agent/history.ts';
+import type { SpanRecord } from '../../core/engine/trace.ts';
+import type { Plan } from '../../core/flow/plan.ts';
+import { isObject } from '../../core/json.ts';
+import type { ModelConfig } from '../../nodes/llm/converse.ts';
+
+/*
+ * Were each turn's run stored with the whole conversation, history would grow with the square of its length.
+ * So a stored run keeps only the turns that can reach a request. The conversation itself has the rest.
+ */
+
+const droppedLength = 60;
+
+/** The latest turns: as many as any node of the flow can come to see. */
+export function turnsInReach(plan: Plan, conversation: Conversation): Conversation['turns'] {
+  const { turns } = conversation;
+  if (readsHistory(plan)) return turns;
+  const counts = plan.nodes.map(({ node, config }) => {
+    const { memory, historyTokens = 0 } = config as Partial<ModelConfig>;
+    const recalled = memory ? memoryOf(conversation, node.id, () => undefined).turns : [];
+    return trimHistory(recalled, historyTokens).kept.filter(({ role }) => role === 'user').length;
+  });
+  return turns.slice(Math.max(0, turns.length - Math.max(0, ...counts)));
+}
+
+function readsHistory(plan: Plan): boolean {
+  const [trigger] = plan.triggers;
+  return plan.nodes.some(
+    ({ node, incoming, references }) =>
+      (node.kind === 'aggregator' && incoming.some(({ from }) => from === trigger)) ||
+      references.some(
+        ({ reference }) =>
+          plan.nodeOf(reference) === trigger &&
+          [undefined, 'conversationHistory'].includes(reference.path[0] as string),
+      ),
+  );
+}
+
+/** A span without its copies of the turns that are out of reach. Of a dropped message, the start stays. */
+export function withinReach(span: SpanRecord, turns: Conversation['turns']): SpanRecord {
+  const { subject, ending, trimmed } = span;
+  if (trimmed) {
+    const starts = trimmed.map(({ role, content }) => ({
+      role,
+      content: content.length > droppedLength ? `${content.slice(0, droppedLength)}…` : content,
+    }));
+    return { ...span, trimmed: starts as typeof trimmed };
+  }
+  const output = ending?.output;
+  if (subject.kind !== 'chat-trigger' || !isObject(output) || !Array.isArray(output.conversationHistory)) return span;
+  const count = turns.length + turns.filter(({ answer }) => answer !== null).length;
+  const conversationHistory = output.conversationHistory.slice(output.conversationHistory.length - count);
+  return { ...span, ending: { ...ending!, output: { ...output, conversationHistory } } };
+}
