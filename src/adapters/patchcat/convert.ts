@@ -57,6 +57,7 @@ export function convertPatchCat(data: unknown): PatchCatImport {
   if (draft.nodes.some(({ kind }) => kind === 'input')) {
     for (const root of roots) draft.connect([{ from: conversion.start() }], root);
   }
+  conversion.runInputs.putMessageFirst();
   const { id, name, description } = source.about;
   const flow = {
     id: textOf(id) || 'patchcat',

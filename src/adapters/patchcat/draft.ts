@@ -2,7 +2,7 @@ import { FlowError } from '../../core/failure.ts';
 import type { Edge, FlowNode, Position } from '../../core/flow/types.ts';
 import type { JsonObject } from '../../core/json.ts';
 import { limits } from '../../core/limits.ts';
-import { nameGiver } from '../http/names.ts';
+import { namer } from '../../core/flow/edits/names.ts';
 import { errors } from './errors.ts';
 
 /** What a converter says about a node. Settings that are undefined are left out of the file. */
@@ -37,8 +37,8 @@ export function implies(a: Stage['guards'], b: Stage['guards']): boolean {
 export class Draft {
   readonly nodes: (Body & Place)[] = [];
   readonly edges: Edge[] = [];
-  readonly newId = nameGiver('_', ['inputs', 'caller', '__proto__']);
-  readonly newName = nameGiver(' ');
+  readonly newId = namer(['inputs', 'caller', '__proto__'], '_');
+  readonly newName = namer([], ' ');
   readonly #cells = new Set<string>();
   readonly #derived = new Map<string, Stage>();
   readonly #downstream = new Map<Stage, Set<Stage>>();

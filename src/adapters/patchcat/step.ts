@@ -1,6 +1,7 @@
 import type { Failure } from '../../core/failure.ts';
 import type { Json, JsonObject } from '../../core/json.ts';
 import { writeReference } from '../http/literal.ts';
+import { historyInputs, messageInputs } from './chat.ts';
 import type { Conversion } from './conversion.ts';
 import type { Body, Place, Stage } from './draft.ts';
 import { errors } from './errors.ts';
@@ -18,6 +19,15 @@ export interface Scope {
 }
 
 export type Converted = { body: Body; view: View; ports?: string[] };
+
+/** The inputs that a script visibly reads. */
+export function readBy(script: string): string[] {
+  const direct = [...script.matchAll(/\binputs(?:\??\.|(?:\?\.)?\[['"])(\w+)/g)].map(([, name = '']) => name);
+  const picked = [...script.matchAll(/\{([^{}]*)\}\s*=\s*inputs\b/g)].flatMap(
+    ([, names = '']) => names.match(/(?<=(?:^|,)\s{0,20})\w+/g) ?? [],
+  );
+  return [...new Set([...direct, ...picked])];
+}
 
 /** One PatchCat node in one role: a step of the flow, or a copy that an agent, loop or sub-workflow calls. */
 export class Step {
@@ -86,7 +96,12 @@ export class Step {
   /** The effective inputs for a script. */
   inputsFor(script: string): JsonObject {
     const words = new Set(script.match(/[\w$]+/g));
-    return this.inputs((name) => (/^[\w$]+$/.test(name) ? words.has(name) : script.includes(name)));
+    const inputs = this.inputs((name) => (/^[\w$]+$/.test(name) ? words.has(name) : script.includes(name)));
+    for (const name of this.stage ? readBy(script) : []) {
+      if (Object.hasOwn(inputs, name) || ![...messageInputs, ...historyInputs].includes(name)) continue;
+      inputs[name] = this.resolve(`{{global_input.${name} | null}}`);
+    }
+    return inputs;
   }
 
   /** Adds a node that runs first, and returns a reference into its output. */

@@ -359,6 +359,40 @@ describe('in a chat', () => {
     });
   });
 
+  test.each([
+    [
+      'the only parameter',
+      [{ topic: 't' }],
+      { a: '{{in0.topic}}', b: '{{global_input.query}}' },
+      { a: 'hi', b: 'hi' },
+      { a: 't', b: '' },
+    ],
+    [
+      'a parameter of a later node',
+      [{ lang: 'en' }, { question: 'q' }],
+      { a: '{{in0.lang}} {{in1.question}}' },
+      { a: 'en hi' },
+      { a: 'en q' },
+    ],
+    [
+      'no parameter',
+      [{ lang: 'en', tone: 'dry' }],
+      { a: '{{in0.lang}} {{global_input.user_query}}' },
+      { a: 'en hi' },
+      { a: 'en ' },
+    ],
+  ])('a message is a run input, and fills %s', async (_name, parameters, inputs, inChat, onCanvas) => {
+    const file = patchCat([...parameters.map((each, index) => node(`in${index}`, 'input', each)), out(inputs)]);
+    expect([await outputOf(file, { message: 'hi' }), await outputOf(file)]).toEqual([inChat, onCanvas]);
+  });
+
+  test('a script, and a model without inputs, get the message', async () => {
+    const nodes = [code('c', 'inputs.query ?? "none"'), node('l', 'llm'), out({ a: '{{c.result}} {{l.response}}' })];
+    const model = scriptedModel(({ messages }) => says(messages[0].content));
+    expect(await outputOf(patchCat(nodes, 'c>out l>out'), { model, message: 'hi' })).toEqual({ a: 'hi hi' });
+    expect(await outputOf(patchCat(nodes, 'c>out l>out'), { model })).toEqual({ a: 'none (empty)' });
+  });
+
   test('the history is a run input, once there is one', async () => {
     const inputs = { history: '{{global_input.chat_history | none}}', status: '{{m.meta.session_status}}' };
     expect(await chatting({}, inputs, [])).toEqual({ history: 'none', status: 'empty' });

@@ -4,7 +4,7 @@ import { codeNode, type Place } from '../draft.ts';
 import { errors } from '../errors.ts';
 import { referencesIn } from '../references.ts';
 import { countOf, listOf, recordOf, textOf, type SourceNode } from '../source.ts';
-import type { Converted, Step } from '../step.ts';
+import { readBy, type Converted, type Step } from '../step.ts';
 import { at } from '../view.ts';
 import { convertCopy, settleArguments, type RunInputs } from './called.ts';
 import { toCode } from './code.ts';
@@ -81,15 +81,6 @@ function copyOf(step: Step, target: SourceNode, place: Place, parameters: JsonOb
   for (const name of replaced) delete converted.body.inputs?.[name];
   if (replaced.length > 0) step.conversion.note(target, errors.calledInputs({ names: replaced.join(', ') }));
   return converted;
-}
-
-/** The inputs that a script visibly reads. */
-function readBy(script: string): string[] {
-  const direct = [...script.matchAll(/\binputs(?:\??\.|(?:\?\.)?\[['"])(\w+)/g)].map(([, name = '']) => name);
-  const picked = [...script.matchAll(/\{([^{}]*)\}\s*=\s*inputs\b/g)].flatMap(
-    ([, names = '']) => names.match(/(?<=(?:^|,)\s{0,20})\w+/g) ?? [],
-  );
-  return [...new Set([...direct, ...picked])];
 }
 
 const mainInputs = new Map([

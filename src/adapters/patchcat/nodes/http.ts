@@ -5,6 +5,7 @@ import { credentialName, findSecret, originOf } from '../../http/secrets.ts';
 import { codeNode } from '../draft.ts';
 import { errors } from '../errors.ts';
 import { referencesIn } from '../references.ts';
+import { parametersOf } from '../run-inputs.ts';
 import { countOf, isTrigger, listOf, numberOf, recordOf, textOf } from '../source.ts';
 import type { Converted, Step } from '../step.ts';
 import { at } from '../view.ts';
@@ -103,7 +104,7 @@ function pairsOf(written: Json | undefined): JsonObject {
 function isUncertain({ conversion }: Step, value: Json): boolean {
   return referencesIn(value).some(({ whole, id, path }) => {
     const source = conversion.source.byId.get(id);
-    const parameters = source && isTrigger(source) ? conversion.parametersOf(source) : [];
+    const parameters = source && isTrigger(source) ? parametersOf(conversion.source, source) : [];
     return whole && !parameters.some(([name, preset]) => name === path.join('.') && toText(preset));
   });
 }

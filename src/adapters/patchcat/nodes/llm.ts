@@ -14,7 +14,8 @@ export function promptOf(step: Step, names: string[]): Json {
   const usable = names.filter(
     (name) => !Object.hasOwn(inputs, name) || (typeof inputs[name] === 'string' && inputs[name].trim()),
   );
-  const name = step.find(usable, bare);
+  const onlyMessage = bare && step.stage && step.scope.given.length + step.scope.offered.length === 0;
+  const name = onlyMessage ? 'query' : step.find(usable, bare);
   if (!name) return step.inputs(() => bare);
   const prompt = step.input(name);
   // A node that is meant as a tool also runs as a step, without its arguments. An empty prompt would fail the run.

@@ -1,7 +1,7 @@
 import type { JsonObject } from '../../../core/json.ts';
-import { toField } from '../conversion.ts';
 import { codeNode, type Stage } from '../draft.ts';
 import { errors } from '../errors.ts';
+import { parametersOf, toField } from '../run-inputs.ts';
 import { countOf, isTrigger } from '../source.ts';
 import type { Converted, Step } from '../step.ts';
 import { at, type View } from '../view.ts';
@@ -10,15 +10,10 @@ function fieldsOf(names: string[]): Record<string, View> {
   return Object.fromEntries(names.map((name) => [name, at(name)]));
 }
 
-const messageNames = ['query', 'user_query', 'input', 'message', 'prompt', 'question', 'text'];
-
 export function convertInput(step: Step): Converted {
   const { node, conversion, scope } = step;
   if (step.stage && isTrigger(node)) {
-    const fields = conversion.parametersOf(node).map(([name, value]) => toField(name, value));
-    // A chat message fills the first text field, so the parameter that PatchCat would fill goes first.
-    const message = fields.findIndex(({ name }) => messageNames.includes(name));
-    if (message > 0) fields.unshift(...fields.splice(message, 1));
+    const fields = parametersOf(conversion.source, node).map(([name, value]) => toField(name, value));
     const view = { fields: { ...fieldsOf(fields.map(({ name }) => name)), output: at() } };
     return { body: { kind: 'input', config: { fields } }, view };
   }

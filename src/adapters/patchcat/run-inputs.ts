@@ -1,0 +1,106 @@
+import type { Field } from '../../core/flow/types.ts';
+import { canonical, own, type Json, type Path } from '../../core/json.ts';
+import { writeReference } from '../http/literal.ts';
+import { historyAsText, historyField, historyInputs, messageInputs, messageParameter } from './chat.ts';
+import { codeNode, type Draft, type Stage } from './draft.ts';
+import { isTrigger, recordOf, type Source, type SourceNode } from './source.ts';
+
+export function toField(name: string, value: Json): Field {
+  if (name === historyField && value === null) return { name, type: 'array' };
+  const type = Array.isArray(value) ? 'array' : typeof value;
+  const typed = value !== null && (type === 'array' || type === 'object' || type === 'number' || type === 'boolean');
+  return { name, type: typed ? type : 'text', default: value };
+}
+
+/** An input node's parameters, with the file's run inputs laid over their defaults. */
+export function parametersOf({ globalInputs }: Source, { id, inputs }: SourceNode): [string, Json][] {
+  const defaults = Object.entries(inputs).map(([name, value]): [string, Json] => [
+    name,
+    own(globalInputs, name) ?? value,
+  ]);
+  return [...new Map([...defaults, ...Object.entries(recordOf(own(globalInputs, id)))])].filter(([name]) =>
+    name.trim(),
+  );
+}
+
+/** Where a run input is read. It is `sure` when it always has a value. */
+type Origin = { stage: Stage; at: Path; sure: boolean };
+
+/** The trigger fields that stand for PatchCat's run inputs, on the canvas and in a chat. */
+export class RunInputFields {
+  /** The input nodes' parameters that are run inputs too, and the node of each. */
+  readonly parameters = new Map<string, SourceNode>();
+  readonly #message: string | undefined;
+  #extra: { stage: Stage; fields: Field[] } | undefined;
+
+  constructor(
+    readonly source: Source,
+    readonly draft: Draft,
+    readonly stageOf: (node: SourceNode) => Stage | undefined,
+  ) {
+    for (const node of source.order.filter(isTrigger)) {
+      for (const [name, value] of parametersOf(source, node)) {
+        const shared = own(source.globalInputs, name);
+        if (!this.parameters.has(name) && (shared === undefined || canonical(shared) === canonical(value)))
+          this.parameters.set(name, node);
+      }
+    }
+    this.#message = messageParameter([...this.parameters.keys()]);
+  }
+
+  /** The Input node for run inputs that are no parameter of another. */
+  extra(field?: Field): Stage {
+    if (!this.#extra) {
+      const { draft } = this;
+      const corner = this.source.order[0]?.position;
+      const position = corner && { x: corner.x - 320, y: corner.y };
+      const place = { id: draft.newId('global_input'), name: draft.newName('Run inputs'), position };
+      this.#extra = { stage: { ...place, depth: -1, links: [], guards: new Map() }, fields: [] };
+      draft.add(this.#extra.stage, { kind: 'input', config: { fields: this.#extra.fields } });
+    }
+    const { stage, fields } = this.#extra;
+    if (field && !fields.some(({ name }) => name === field.name)) fields.push(field);
+    return stage;
+  }
+
+  originOf(name: string): Origin {
+    const value = own(this.source.globalInputs, name);
+    const sure = this.parameters.has(name) || value !== undefined;
+    if (!sure && historyInputs.includes(name))
+      return this.#inChat('history', `inputs.messages?.length ? ${historyAsText('inputs.messages')} : null`);
+    if (!sure && messageInputs.includes(name)) {
+      if (this.#message === undefined) return { stage: this.extra(toField('query', null)), at: ['query'], sure };
+      return this.#inChat('message', 'inputs.messages && inputs.message', this.originOf(this.#message));
+    }
+    const owner = this.parameters.get(name);
+    return { stage: (owner && this.stageOf(owner)) ?? this.extra(toField(name, value ?? null)), at: [name], sure };
+  }
+
+  /** A message fills a flow's first text field, so the one that PatchCat would fill goes first. */
+  putMessageFirst(): void {
+    const { nodes } = this.draft;
+    const owner = this.#message === undefined ? undefined : this.parameters.get(this.#message);
+    const holder = owner ? this.stageOf(owner) : this.#extra?.stage;
+    const place = nodes.findIndex(({ id }) => id === holder?.id);
+    const fields = (nodes[place]?.config?.fields ?? []) as Field[];
+    const index = fields.findIndex(({ name }) => (owner ? name === this.#message : messageInputs.includes(name)));
+    if (index < 0) return;
+    fields.unshift(...fields.splice(index, 1));
+    nodes.unshift(...nodes.splice(place, 1));
+  }
+
+  /** A Code node for a value that only a chat gives. */
+  #inChat(role: string, expression: string, message?: Origin): Origin {
+    const from = this.extra(toField(historyField, null));
+    const inputs = {
+      messages: writeReference(from.id, [historyField]),
+      ...(message && { message: writeReference(message.stage.id, message.at) }),
+    };
+    const links = [{ from }, ...(message ? [{ from: message.stage }] : [])];
+    return {
+      stage: this.draft.derive(from, role, codeNode(`return ${expression};`, inputs), links),
+      at: [],
+      sure: false,
+    };
+  }
+}
