@@ -1,10 +1,10 @@
+import { namer } from '../../core/flow/edits/names.ts';
 import { propertiesOf } from '../../core/flow/json-schema.ts';
 import { toText, type JsonObject } from '../../core/json.ts';
 import { listOf } from '../models/wire.ts';
 import { errors } from './errors.ts';
 import { isForbiddenHeader } from './forbidden-headers.ts';
 import { literalText, writeReference } from './literal.ts';
-import { nameGiver } from './names.ts';
 import { follow, toJsonSchema, type Reading } from './openapi-schema.ts';
 
 /** An operation's parameters and body, as a tool's parameters and the HTTP settings that place them. */
@@ -16,7 +16,7 @@ export function toRequest(
 ): { config: JsonObject; parameters: JsonObject } {
   const properties = new Map<string, JsonObject>();
   const required: string[] = [];
-  const distinct = nameGiver('_', ['__proto__']);
+  const distinct = namer(['__proto__'], '_');
   const ask = (wanted: string, schema: JsonObject, needed: boolean): string => {
     // Some providers accept only these characters in a parameter's name.
     const name = distinct(wanted.replace(/[^\w.-]+/g, '_').slice(0, 60) || 'value');

@@ -1,6 +1,6 @@
 import type { Failure } from '../../core/failure.ts';
-import { propertiesOf } from '../../core/flow/json-schema.ts';
-import { isObject, own, type Json, type JsonObject } from '../../core/json.ts';
+import { flagsFor, propertiesOf } from '../../core/flow/json-schema.ts';
+import { isObject, own, toText, type Json, type JsonObject } from '../../core/json.ts';
 import { errors } from './errors.ts';
 import { percentDecoded } from './secrets.ts';
 
@@ -32,6 +32,8 @@ const copied =
   'type description enum const default format pattern minimum maximum multipleOf minLength maxLength minItems maxItems uniqueItems'.split(
     ' ',
   );
+
+const types = /^(string|number|integer|boolean|array|object|null)$/;
 
 /** Schemas that refer to each other can expand without bound, and a model pays for every word. */
 const mostSchemas = 300;
@@ -69,6 +71,10 @@ export function toJsonSchema(reading: Reading, root: Json | undefined): JsonObje
 
 function ownKeywords(source: JsonObject): JsonObject {
   const schema = Object.fromEntries(Object.entries(source).filter(([key]) => copied.includes(key)));
+  // Documents hold types such as `file` or `int`, and Java's patterns, which no argument could be checked against.
+  if (![schema.type].flat().every((type) => types.test(toText(type)))) delete schema.type;
+  if (typeof schema.pattern !== 'string' || flagsFor(schema.pattern) === undefined) delete schema.pattern;
+  if (!Array.isArray(schema.enum)) delete schema.enum;
   // Providers refuse an array without `items`.
   if (schema.type === 'array') schema.items = {};
   // A long id travels as text, so that it is not rounded.

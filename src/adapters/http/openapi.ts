@@ -1,15 +1,16 @@
 import { parse as parseYaml } from 'yaml';
 import type { CredentialRef } from '../../core/engine/host.ts';
 import { FlowError, toFailure, type Failure } from '../../core/failure.ts';
+import { namer } from '../../core/flow/edits/names.ts';
 import type { ToolBlock } from '../../core/flow/types.ts';
 import { isObject, own, toText, tryParseJson, type Json, type JsonObject } from '../../core/json.ts';
 import { listOf } from '../models/wire.ts';
 import { errors } from './errors.ts';
 import { literalText } from './literal.ts';
-import { nameGiver, toolNameGiver } from './names.ts';
 import { toRequest } from './openapi-request.ts';
 import { follow, type Reading } from './openapi-schema.ts';
 import { credentialName, originOf } from './secrets.ts';
+import { toolNamer } from './tool-namer.ts';
 
 export type Operation = {
   method: string;
@@ -30,8 +31,8 @@ const longestDescription = 1000;
 /** Lists the operations of an OpenAPI 2.0 or 3.x document. `location` is its URL, for servers given relative to it. */
 export function parseOpenApi(text: string, location?: string): { title: string; operations: Operation[] } {
   const document = readDocument(text);
-  const toolName = toolNameGiver();
-  const distinctId = nameGiver('_', ['inputs', 'caller']);
+  const toolName = toolNamer();
+  const distinctId = namer(['inputs', 'caller'], '_');
   const operations = Object.entries(isObject(document.paths) ? document.paths : {}).flatMap(([path, written]) => {
     const item = follow({ document, notes: [] }, written);
     return methods.flatMap((verb): Operation[] => {

@@ -1,6 +1,8 @@
+import { errors as engineErrors } from '../../core/engine/errors.ts';
 import type { EffectContext, HttpRequest, HttpResponse } from '../../core/engine/host.ts';
 import { FlowError } from '../../core/failure.ts';
-import { tryParseJson, type Json } from '../../core/json.ts';
+import { parseJson, type Json } from '../../core/json.ts';
+import { limits } from '../../core/limits.ts';
 import { toBase64 } from './base64.ts';
 import { readBody } from './body.ts';
 import { errors } from './errors.ts';
@@ -33,8 +35,17 @@ function toBody(bytes: Uint8Array, contentType: string): Json {
   const text = toText(bytes, /charset="?([\w-]+)/i.exec(contentType)?.[1]);
   if (text === undefined || text.includes('\0')) return { mediaType, size: bytes.length, base64: toBase64(bytes) };
   // Many servers label JSON as plain text. A bare `42` is a number only when it is declared to be JSON.
-  const parsed = mediaType.endsWith('json') || /^\s*[[{]/.test(text) ? tryParseJson(text) : undefined;
+  const parsed = mediaType.endsWith('json') || /^\s*[[{]/.test(text) ? toJson(text) : undefined;
   return parsed === undefined ? text : parsed;
+}
+
+function toJson(text: string): Json | undefined {
+  try {
+    return parseJson(text);
+  } catch (error) {
+    if (error instanceof RangeError) throw new FlowError(engineErrors.deepData({ limit: limits.dataDepth }));
+    return undefined;
+  }
 }
 
 function toText(bytes: Uint8Array, charset: string | undefined): string | undefined {

@@ -98,3 +98,12 @@ test('other text is refused by name', () => {
   expect(() => parseOpenApi('{"a": [')).toThrow('neither JSON nor YAML');
   expect(() => parseOpenApi('name: a')).toThrow('not an OpenAPI document');
 });
+
+test('a type or pattern that JSON Schema does not know is left out', () => {
+  const schemas = [{ type: 'int' }, { type: 'string', pattern: '^a*+$' }, { type: 'string', pattern: '^a$' }];
+  const parameters = schemas.map((schema, index) => ({ name: `p${index}`, in: 'query', schema }));
+  const [{ node }] = parseOpenApi(
+    JSON.stringify({ openapi: '3.0.0', paths: { '/a': { get: { parameters } } } }),
+  ).operations;
+  expect(node.tool.parameters.properties).toEqual({ p0: {}, p1: { type: 'string' }, p2: schemas[2] });
+});

@@ -142,3 +142,8 @@ describe('failures', () => {
     expect((await failureOf(send({ url: 'http://api.test/' }, network))).code).toBe('network.mixedContent');
   });
 });
+
+test('a response nested past the limit is refused, not passed on as text', async () => {
+  const { origin: url } = await serve((_seen, response) => response.end('['.repeat(5000) + ']'.repeat(5000)));
+  expect((await failureOf(send({ url }))).message).toContain('nested deeper than the limit');
+});
