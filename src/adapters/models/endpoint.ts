@@ -19,7 +19,15 @@ export type Endpoint = Required<Pick<Connection, 'name' | 'maxRequests' | 'maxRe
   client: OpenAI;
 };
 
+type Built = Awaited<ReturnType<OpenAI['buildRequest']>>;
+
 class Client extends OpenAI {
+  /** The SDK's own version spends its time on headers, which are all replaced. */
+  override async buildRequest({ method, path, body, signal }: Parameters<OpenAI['buildRequest']>[0]): Promise<Built> {
+    const req = { method, body, signal } as Built['req'];
+    return { req, url: this.baseURL + path, timeout: limits.timerMs };
+  }
+
   /** The SDK's own version loses a body that has no top-level `error`. */
   protected override makeStatusError(
     status: number,
@@ -30,6 +38,10 @@ class Client extends OpenAI {
     return providerError(body ?? text, status, headers);
   }
 }
+
+/** Only `manual` lets a page tell a redirect from a failure. In Node it costs a copy of every request's body. */
+const noRedirects: RequestInit =
+  typeof location === 'undefined' ? { redirect: 'error', window: null } : { redirect: 'manual' };
 
 const endpoints = new Map<string, Endpoint>();
 const endpointsKept = 32;
@@ -54,12 +66,11 @@ function createEndpoint(connection: Connection): Endpoint {
   const headers = headersOf(connection, preset, apiKey);
   const client = new Client({
     baseURL: base,
-    // Replacing the SDK's headers drops this stand-in, all it read from the environment, and those that fail a preflight.
+    // The SDK's headers would hold this stand-in, what it read from the environment, and some that fail a preflight.
     apiKey: 'unused',
-    fetch: (input, init) => fetch(input, { ...init, headers, redirect: 'manual' }),
+    fetch: (input, init) => fetch(input, { ...init, headers, ...noRedirects }),
     dangerouslyAllowBrowser: true,
     maxRetries: 0,
-    timeout: limits.timerMs,
     logLevel: 'off',
   });
   const secretHeaders = Object.entries(connection.headers ?? {}).filter(([key]) => /key|auth|token|secret/i.test(key));

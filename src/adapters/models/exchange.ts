@@ -38,10 +38,8 @@ export function exchange(endpoint: Endpoint, { path, body, signal, listener }: E
       closing = true;
     };
     try {
-      // The SDK sends text as it is only when it is told the type.
-      const content = body === undefined ? {} : { body, headers: { 'content-type': 'application/json' } };
       const response = await endpoint.client
-        .request({ method: body ? 'post' : 'get', path: path + endpoint.query, signal: controller.signal, ...content })
+        .request({ method: body ? 'post' : 'get', path: path + endpoint.query, signal: controller.signal, body })
         .asResponse();
       onBytes();
       const streamed = response.headers.get('content-type')?.includes('text/event-stream');
