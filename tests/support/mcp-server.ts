@@ -16,7 +16,11 @@ export type McpTestServer = {
 };
 
 /** The reference MCP server on a loopback port. Its own launcher listens on every interface, so it is mounted here. */
-export async function startMcpServer({ cors = true, token = '' } = {}): Promise<McpTestServer> {
+export async function startMcpServer({
+  cors = true,
+  token = '',
+  allowedHeaders = '*, authorization',
+} = {}): Promise<McpTestServer> {
   const sessions = new Map<string, StreamableHTTPServerTransport>();
   const requests: McpTestServer['requests'] = [];
   let open = 0;
@@ -41,7 +45,7 @@ export async function startMcpServer({ cors = true, token = '' } = {}): Promise<
     if (cors) {
       response.setHeader('Access-Control-Allow-Origin', '*');
       response.setHeader('Access-Control-Allow-Methods', 'GET, POST, DELETE');
-      response.setHeader('Access-Control-Allow-Headers', '*, authorization');
+      response.setHeader('Access-Control-Allow-Headers', allowedHeaders);
       response.setHeader('Access-Control-Expose-Headers', 'mcp-session-id');
     }
     if (request.method === 'OPTIONS') return response.writeHead(204).end();

@@ -2,7 +2,7 @@ import type { CallToolResult, Client, ContentBlock, RequestOptions } from '@mode
 import type { ToolSpec } from '../../core/agent/message.ts';
 import type { EffectContext, Effects, McpServer } from '../../core/engine/host.ts';
 import { FlowError } from '../../core/failure.ts';
-import { toText, type Json, type JsonObject } from '../../core/json.ts';
+import { canonical, toText, tryParseJson, type Json, type JsonObject } from '../../core/json.ts';
 import { limits } from '../../core/limits.ts';
 import { resolveUrl, type Network } from '../http/network.ts';
 import { withDeadline } from '../http/reach.ts';
@@ -39,7 +39,7 @@ export function callMcpTool(
     );
     const structured = result.structuredContent as Json | undefined;
     if (result.isError) throw new FlowError(errors.tool({ name, reason: textOf(result) || toText(structured) }));
-    return structured ?? textOf(result);
+    return unrounded(structured, textOf(result)) ?? textOf(result);
   });
 }
 
@@ -64,6 +64,12 @@ async function ask<T>(
     }
   };
   return withDeadline(url, timeoutMs, context.signal, attempt);
+}
+
+/** The client library rounds a long id, but the copy that servers also send as text still has it whole. */
+function unrounded(structured: Json | undefined, text: string): Json | undefined {
+  const exact = /\d{16}/.test(text) ? tryParseJson(text) : undefined;
+  return exact !== undefined && canonical(JSON.parse(text)) === canonical(structured) ? exact : structured;
 }
 
 function textOf({ content }: CallToolResult): string {

@@ -140,6 +140,14 @@ test('parameters that a tool gives only in its variants are offered', async () =
   });
 });
 
+test('a long id in structured content is not rounded', async () => {
+  const text = '{"id":7615917337495251231}';
+  const { call } = await standIn(({ reply }) =>
+    reply({ content: [{ type: 'text', text }], structuredContent: JSON.parse(text) }),
+  );
+  expect(await call('a')).toEqual({ id: '7615917337495251231' });
+});
+
 test('every page of a list is read', async () => {
   const { list } = await standIn(({ params, reply }) => {
     const page = Number(params?.cursor ?? 0);
