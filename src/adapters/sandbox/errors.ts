@@ -20,6 +20,10 @@ export const errors = defineErrors('sandbox', {
     'The code overflowed the call stack. Look for recursion that never ends, or use a loop instead.',
     '代码的调用栈溢出。请检查是否有无法结束的递归，或改用循环。',
   ],
+  deepInputs: [
+    'The inputs are nested too deeply for code to read. Pass only the part that the code needs.',
+    '输入的嵌套层级过深，代码无法读取。请只传入代码需要的部分。',
+  ],
   neverSettles: [
     'The code awaits a promise that never settles. Make sure that it is resolved or rejected.',
     '代码在等待一个永远不会完成的 Promise。请确保它会被 resolve 或 reject。',

@@ -125,8 +125,8 @@ export class Execution implements Outside {
     if (syntaxError) machine.call('reject', syntaxError);
     else {
       const inputs = machine.decode(job.inputs);
-      const unreadable = machine.thrown(inputs);
-      if (unreadable) machine.call('reject', unreadable);
+      // The other cause, a lack of memory, takes precedence below.
+      if (machine.thrown(inputs)) this.fail(errors.deepInputs());
       else machine.call('start', script, inputs);
     }
     for (;;) {

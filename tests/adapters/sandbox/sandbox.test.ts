@@ -137,6 +137,11 @@ describe('failures', () => {
     expect((await failureOf(code)).message).toMatch(message);
   });
 
+  test('inputs that are nested too deeply are named as the cause', async () => {
+    const inputs = { deep: JSON.parse('['.repeat(990) + ']'.repeat(990)) };
+    expect((await failureOf('return 1', { inputs })).code).toBe('sandbox.deepInputs');
+  });
+
   test('abort ends running and waiting calls, and no others', async () => {
     const stop = new AbortController();
     const options = { signal: stop.signal, timeoutMs: 600_000, report: () => stop.abort(new Error('Stopped')) };
