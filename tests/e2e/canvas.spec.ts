@@ -307,7 +307,8 @@ test('a streamed token renders nothing of the canvas but the text that it adds t
     await open(page, chainOf([input(), agent(['t']), codeTool('t', ''), output({ text: '{{agent.response}}' })]));
     await run(page);
     const result = card(page, 'out').getByRole('group', { name: 'Result of out' });
-    await expect(result).toContainText('word word');
+    // Until the card stops growing, React Flow measures it with each new line.
+    await expect.poll(() => result.evaluate((box) => box.scrollHeight - box.clientHeight)).toBeGreaterThan(40);
     await expect(card(page, 'agent').locator('.animate-spin')).toBeAttached();
     // React gives an element new props whenever the component that made it renders.
     const findRendered = await page.evaluateHandle(() => {

@@ -65,25 +65,25 @@ function build(plan: Plan): Scene {
   return { plan, cards, links: [...links.values()], hosts };
 }
 
-/** Typing in a node changes nothing of where things are, and must stay quick in a large flow. */
-function sameShape(before: Plan, after: Plan): boolean {
-  const shapeOf = (planNode: PlanNode): string => {
-    const { id, kind, position, uses } = planNode.node;
-    return JSON.stringify([id, kind, position, uses, planNode.step, widthOf(planNode), portsOf(planNode)]);
-  };
-  const unchanged = (planNode: PlanNode): boolean => {
-    const earlier = before.nodes[planNode.index]!;
-    return earlier.node === planNode.node || shapeOf(earlier) === shapeOf(planNode);
-  };
-  return (
-    before.flow.edges === after.flow.edges && before.nodes.length === after.nodes.length && after.nodes.every(unchanged)
-  );
+function shapeOf(planNode: PlanNode): string {
+  const { id, kind, position, uses } = planNode.node;
+  return JSON.stringify([id, kind, position, uses, planNode.step, widthOf(planNode), portsOf(planNode)]);
+}
+
+/** Typing in a node moves nothing and must stay quick in a large flow, so the scene is kept. Only a new name renders it. */
+function update(earlier: Scene, plan: Plan): Scene {
+  const { flow, nodes } = earlier.plan;
+  if (flow.edges !== plan.flow.edges || nodes.length !== plan.nodes.length) return build(plan);
+  const edited = plan.nodes.filter(({ node, index }) => node !== nodes[index]!.node);
+  if (edited.some((planNode) => shapeOf(planNode) !== shapeOf(nodes[planNode.index]!))) return build(plan);
+  const renamed = edited.some(({ node, index }) => node.name !== nodes[index]!.node.name);
+  return Object.assign(renamed ? { ...earlier } : earlier, { plan });
 }
 
 export function currentScene(): Scene {
   const plan = currentProgram().main;
   if (scene?.plan.flow.id !== plan.flow.id) measured.clear();
-  if (scene?.plan !== plan) scene = scene && sameShape(scene.plan, plan) ? { ...scene, plan } : build(plan);
+  if (scene?.plan !== plan) scene = scene ? update(scene, plan) : build(plan);
   return scene;
 }
 

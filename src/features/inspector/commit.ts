@@ -11,10 +11,10 @@ export function commitNode(node: FlowNode, burst?: string): void {
   if (!before) return;
   const kept = declaredPorts({ ...prepareNode(node, kinds), node });
   const lost = declaredPorts(before).filter((port) => !kept.includes(port));
-  const { edges } = currentFlow();
+  const { nodes, edges } = currentFlow();
   edit(
     (flow) => {
-      flow.nodes[before.index] = node;
+      flow.nodes = nodes.with(before.index, node);
       if (before.outgoing.some(({ port }) => lost.includes(port)))
         flow.edges = edges.filter(({ from, port }) => from !== node.id || !lost.includes(port));
     },
@@ -22,11 +22,11 @@ export function commitNode(node: FlowNode, burst?: string): void {
   );
 }
 
-/** Takes over a flow that has the open one's nodes in the same order. Only what differs enters the undo step. */
+/** Takes over a flow that has the open one's nodes in the same order. One that differs in nothing makes no undo step. */
 export function commitFlow({ nodes, edges }: Flow, burst: string): void {
   const before = currentFlow();
   edit((flow) => {
-    for (const [index, node] of nodes.entries()) if (node !== before.nodes[index]) flow.nodes[index] = node;
+    if (nodes.some((node, index) => node !== before.nodes[index])) flow.nodes = nodes;
     if (edges !== before.edges) flow.edges = edges;
   }, burst);
 }

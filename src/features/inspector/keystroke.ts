@@ -20,3 +20,12 @@ export function finishKeystroke(): void {
   waiting = undefined;
   commit?.();
 }
+
+/** For an editor that shows its own text: its key's task then renders nothing else, and the form renders only once. */
+export function reportLater(onChange: (text: string) => void): (text: string) => void {
+  return (text) =>
+    afterKeystroke(() => {
+      onChange(text);
+      finishKeystroke();
+    });
+}

@@ -4,9 +4,8 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { chromium, type Browser, type Page } from '@playwright/test';
-import tailwindcss from '@tailwindcss/vite';
-import react from '@vitejs/plugin-react';
-import { build, preview } from 'vite';
+import { build, preview, type Plugin } from 'vite';
+import pageConfig from '../../../vite.config.ts';
 import { chromeArgs, chromePath } from '../../support/browser.ts';
 import { saved } from '../../support/page.ts';
 import { median, type Row } from '../row.ts';
@@ -66,7 +65,7 @@ async function measureEdits(browser: Browser, url: string, size: number): Promis
   const { page, time } = await visit(browser, url);
   const edits = await page.evaluateHandle((size) => prepareEdits(size), size);
   const times: Times = {};
-  for (const name of await edits.evaluate(Object.keys)) {
+  for (const name of await edits.evaluate((all) => Object.keys(all))) {
     times[name] = await time(async () => {
       assert.ok(await edits.evaluate((all, name) => all[name](), name), name);
       await page.waitForTimeout(600);
@@ -149,12 +148,15 @@ async function measure(browser: Browser, url: string): Promise<Times> {
 export async function rows(): Promise<Row[]> {
   const outDir = mkdtempSync(join(tmpdir(), 'tabloom-canvas-'));
   const input = ['tabloom', 'stock'].map((name) => join(root, `${name}.html`));
-  // Without the page's own plugins, whose size limit would count both pages as one.
+  const { plugins, resolve: aliases } = pageConfig({ command: 'build', mode: 'production' });
+  // The size limit would count both pages as one, and neither works offline.
+  const kept = (plugins!.flat() as Plugin[]).filter(({ name }) => !/first-screen-budget|pwa/.test(name));
   await build({
     root,
     configFile: false,
     logLevel: 'error',
-    plugins: [react(), tailwindcss()],
+    plugins: kept,
+    resolve: aliases,
     publicDir: resolve(root, '../../../public'),
     worker: { format: 'es' },
     build: { outDir, rolldownOptions: { input, external: /^virtual:/ } },

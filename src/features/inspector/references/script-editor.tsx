@@ -3,6 +3,7 @@ import { toText, type Path } from '../../../core/json.ts';
 import { CodeEditor } from '../../../ui/code-editor.tsx';
 import type { CodeEditorProps } from '../../../ui/code-editor/props.ts';
 import { useValueAt } from '../inspected.ts';
+import { reportLater } from '../keystroke.ts';
 import { markUnknownInputs } from './code-inputs.ts';
 import { completeCode } from './complete.ts';
 import { useSources } from './use-sources.ts';
@@ -20,7 +21,7 @@ export function ScriptEditor({ at, ...rest }: { at: Path } & Omit<CodeEditorProp
       {...rest}
       language="javascript"
       value={toText(value)}
-      onChange={type}
+      onChange={reportLater(type)}
       marks={marks}
       complete={(before) => completeCode(before, sources)}
     />

@@ -6,6 +6,7 @@ import { CodeEditor } from '../../../ui/code-editor.tsx';
 import type { Mark } from '../../../ui/code-editor/props.ts';
 import { currentProgram, planNodeOf } from '../../editor/analysis.ts';
 import { useInspected } from '../inspected.ts';
+import { reportLater } from '../keystroke.ts';
 import { t } from '../messages.ts';
 import { useDraft } from '../use-draft.ts';
 import { completeReference } from './complete.ts';
@@ -64,7 +65,7 @@ export function ValueEditor({ at, value, onChange, type = 'text', json, lines, .
         {...rest}
         placeholder={rest.placeholder ?? t('insertHint', { braces: '{{' })}
         value={draft.text}
-        onChange={change}
+        onChange={reportLater(change)}
         language={json ? 'json' : 'text'}
         singleLine={!lines}
         minLines={lines}
