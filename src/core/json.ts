@@ -18,7 +18,8 @@ export function own<T>(record: Readonly<Record<string, T>>, key: string): T | un
 export function exceedsDepth(value: unknown, room: number): boolean {
   if (typeof value !== 'object' || value === null) return false;
   if (room === 0) return true;
-  for (const part of Array.isArray(value) ? value : Object.values(value)) if (exceedsDepth(part, room - 1)) return true;
+  if (Array.isArray(value)) return value.some((part) => exceedsDepth(part, room - 1));
+  for (const key in value) if (exceedsDepth((value as JsonObject)[key], room - 1)) return true;
   return false;
 }
 

@@ -1,38 +1,42 @@
 import * as z from 'zod/mini';
 import { limits } from '../limits.ts';
-import { jsonObject, whole } from './shape.ts';
+import { jsonObject, sparse, whole } from './shape.ts';
 import { onErrorChoices } from './types.ts';
 
 export const fileVersion = 1;
 
 // Objects are loose, so that what a later release adds within this version is kept.
-export const nodeSchema = z.looseObject({
-  id: z.string(),
-  kind: z.string().check(z.minLength(1)),
-  name: z.optional(z.string()),
-  description: z.optional(z.string()),
-  position: z.optional(z.object({ x: z.number(), y: z.number() })),
-  inputs: z.optional(jsonObject),
-  config: z.optional(jsonObject),
-  uses: z.optional(z.array(z.string())),
-  tool: z.optional(
-    z.looseObject({
-      name: z._default(z.string(), ''),
-      description: z._default(z.string(), ''),
-      parameters: z.optional(jsonObject),
-      approval: z.optional(z.boolean()),
-    }),
-  ),
-  onError: z.optional(z.enum(onErrorChoices)),
-  retry: z.optional(
-    z.object({
-      times: whole(0, 100),
-      delayMs: z.optional(z.number().check(z.gte(0), z.lte(limits.timerMs))),
-      statuses: z.optional(z.array(whole(100, 599))),
-    }),
-  ),
-  join: z.optional(z.enum(['any', 'all'])),
-});
+export const nodeSchema = sparse(
+  z.looseObject({
+    id: z.string(),
+    kind: z.string().check(z.minLength(1)),
+    name: z.optional(z.string()),
+    description: z.optional(z.string()),
+    position: z.optional(z.object({ x: z.number(), y: z.number() })),
+    inputs: z.optional(jsonObject),
+    config: z.optional(jsonObject),
+    uses: z.optional(z.array(z.string())),
+    tool: z.optional(
+      z.looseObject({
+        name: z._default(z.string(), ''),
+        description: z._default(z.string(), ''),
+        parameters: z.optional(jsonObject),
+        approval: z.optional(z.boolean()),
+      }),
+    ),
+    onError: z.optional(z.enum(onErrorChoices)),
+    retry: z.optional(
+      z.object({
+        times: whole(0, 100),
+        delayMs: z.optional(z.number().check(z.gte(0), z.lte(limits.timerMs))),
+        statuses: z.optional(z.array(whole(100, 599))),
+      }),
+    ),
+    join: z.optional(z.enum(['any', 'all'])),
+  }),
+);
+
+const edge = sparse(z.object({ from: z.string(), to: z.string(), port: z.optional(z.string()) }));
 
 const flow = z.looseObject({
   id: z.string().check(z.minLength(1)),
@@ -41,7 +45,7 @@ const flow = z.looseObject({
   published: z.optional(z.boolean()),
   version: z.optional(whole(1)),
   nodes: z.array(nodeSchema),
-  edges: z._default(z.array(z.object({ from: z.string(), to: z.string(), port: z.optional(z.string()) })), []),
+  edges: z._default(z.array(edge), []),
   tests: z.optional(z.array(jsonObject)),
 });
 

@@ -13,6 +13,8 @@ import {
   tabloomFile,
   type Graph,
 } from './graphs.ts';
+import { growthRows } from './growth.ts';
+import { startUp } from './start-up.ts';
 
 function checkFor(graph: Graph) {
   const expected = bareQueue(graph)();
@@ -35,7 +37,12 @@ async function against(work: string, graph: Graph, target: number): Promise<Row[
   });
   return [
     { work, tabloom: ours, peers: { Rivet, LangGraph }, floors, target },
-    { work: `${work}, validating and compiling the file each time`, tabloom: loaded, peers: { Rivet, LangGraph } },
+    {
+      work: `${work}, validating and compiling the file each time`,
+      tabloom: loaded,
+      peers: { Rivet, LangGraph },
+      target,
+    },
   ];
 }
 
@@ -71,5 +78,5 @@ export async function rows(): Promise<Row[]> {
     for (const shape of [chain, fan])
       all.push(await overhead(`${shape.name} of ${size.toLocaleString('en')}`, shape(size)));
   }
-  return [...all, await uneven()];
+  return [...all, await uneven(), ...(await growthRows()), await startUp()];
 }
