@@ -51,7 +51,7 @@ export function decode(bytes: ArrayBuffer): string {
   }
 }
 
-export function parseFileText(text: string): Json {
+function parseFileText(text: string): Json {
   if (!text.trim()) throw new FlowError(errors.empty());
   try {
     return parseJson(text);

@@ -3,6 +3,7 @@ import { newId } from '../../core/new-id.ts';
 import { onDemand } from '../../core/on-demand.ts';
 import type { Network } from '../http/network.ts';
 import type { Connection } from '../models/connection.ts';
+import { sleep } from './sleep.ts';
 
 /** What differs between the page, the command and the library. */
 export type HostParts = Pick<EffectHandlers, 'code' | 'knowledge' | 'approve'> & {
@@ -35,25 +36,4 @@ export function createHost({ connection, network, code, knowledge, approve }: Ho
     now: () => timeOrigin + performance.now(),
     sleep,
   };
-}
-
-function sleep(ms: number, signal: AbortSignal): Promise<void> {
-  return new Promise((resolve, reject) => {
-    if (ms === 0) return nextTask(resolve);
-    const timer = setTimeout(resolve, ms);
-    signal.addEventListener('abort', () => {
-      clearTimeout(timer);
-      reject(signal.reason);
-    });
-  });
-}
-
-/** Not a timer, which a hidden tab delays by a second or even a minute: a long loop would crawl there. */
-function nextTask(done: () => void): void {
-  const { port1, port2 } = new MessageChannel();
-  port1.onmessage = () => {
-    port1.close();
-    done();
-  };
-  port2.postMessage(null);
 }

@@ -28,7 +28,7 @@ export async function gatherTools(agent: NodeContext): Promise<Map<string, Tool>
 }
 
 /** A valid tool name like `wanted` that is not yet in `taken`, to which it is added. */
-export function claimName(wanted: string, taken: Set<string | undefined>): string {
+function claimName(wanted: string, taken: Set<string | undefined>): string {
   const base = wanted.replace(/\W/g, '_').replace(/^(?![A-Za-z])/, 'tool_');
   let name = base.slice(0, 64);
   for (let n = 2; taken.has(name); n++) name = `${base.slice(0, 63 - String(n).length)}_${n}`;

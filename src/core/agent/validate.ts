@@ -17,29 +17,53 @@ type Verdicts = Map<string, Map<string, boolean | undefined>>;
 const isoFormat = 'ISO 8601 date or date-time';
 format[isoFormat] = (text) => convert(text, 'datetime') !== undefined;
 
-/**
- * Why a value does not fit a JSON Schema; empty if it does. The validator would match patterns on this thread, without
- * a time limit. So it gets a copy of the schema that has none, and they are matched in the sandbox under `span`.
- */
+type ByPattern = NonNullable<Schema['patternProperties']>;
+
+/** A copy of a schema without its patterns, which the validator would match on this thread and without a time limit. */
+type Disarmed = {
+  root: Schema;
+  lookup: Record<string, Schema | boolean>;
+  patterns: string[];
+  keyed: { part: Schema; byPattern: ByPattern }[];
+};
+
+const disarmed = new WeakMap<JsonObject, Disarmed>();
+
+/** Why a value does not fit a JSON Schema; empty if it does. Patterns are matched in the sandbox, under `span`. */
 export async function findFaults(value: Json, schema: JsonObject, span: Span): Promise<Failure[]> {
+  if (!disarmed.has(schema))
+    disarmed.set(
+      schema,
+      blamingSchema(() => disarm(schema)),
+    );
+  const { root, lookup, patterns, keyed } = disarmed.get(schema)!;
+  const verdicts: Verdicts = new Map(patterns.map((pattern) => [pattern, new Map()]));
+  const spelled: ByPattern[] = [];
+  for (const { byPattern } of keyed) spelled.push(await spellOut(byPattern, value, span));
+  for (;;) {
+    // Other values share the copy, so nothing may be awaited from here until the faults are described.
+    keyed.forEach(({ part }, index) => (part.patternProperties = spelled[index]));
+    const result = withVerdicts(verdicts, () => validate(value, root, undefined, lookup, false));
+    const faults = describeFaults(result.errors, value, root, lookup);
+    if (!(await settle(verdicts, span))) return faults;
+  }
+}
+
+function disarm(schema: JsonObject): Disarmed {
   const root: Schema = structuredClone(schema);
-  const lookup = blamingSchema(() => dereference(root));
-  const verdicts: Verdicts = new Map();
-  for (const part of new Set(Object.values(lookup))) {
+  const copy: Disarmed = { root, lookup: dereference(root), patterns: [], keyed: [] };
+  for (const part of new Set(Object.values(copy.lookup))) {
     if (typeof part === 'boolean') continue;
     // The validator's own test for this format can backtrack without end.
     if (part.format === 'url') part.format = 'uri';
     if (part.anyOf && canonical(part.anyOf) === canonical(datetimeChoices())) part.anyOf = [{ format: isoFormat }];
-    if (part.patternProperties) part.patternProperties = await spellOut(part.patternProperties, value, span);
+    if (part.patternProperties) copy.keyed.push({ part, byPattern: part.patternProperties });
     if (part.pattern === undefined) continue;
-    verdicts.set(part.pattern, new Map());
+    copy.patterns.push(part.pattern);
     part.allOf = [part.allOf ?? [], { format: patternMark + part.pattern }].flat();
     delete part.pattern;
   }
-  for (;;) {
-    const result = withVerdicts(verdicts, () => validate(value, root, undefined, lookup, false));
-    if (!(await settle(verdicts, span))) return describeFaults(result.errors, value, root, lookup);
-  }
+  return copy;
 }
 
 /** A pattern that has yet to be matched against a text passes for now, and the text is noted. */
@@ -67,10 +91,10 @@ async function settle(verdicts: Verdicts, span: Span): Promise<boolean> {
 }
 
 /** Replaces each pattern for keys with one that lists those of the value's keys that it matches. */
-async function spellOut<T>(byPattern: Record<string, T>, value: Json, span: Span): Promise<Record<string, T>> {
+async function spellOut(byPattern: ByPattern, value: Json, span: Span): Promise<ByPattern> {
   const parts = reach([value], (part) => (typeof part === 'object' && part ? Object.values(part) : []));
   const keys = [...new Set([...parts].filter(isObject).flatMap((part) => Object.keys(part)))];
-  const spelled: Record<string, T> = {};
+  const spelled: ByPattern = {};
   for (const [place, [pattern, schema]] of Object.entries(byPattern).entries()) {
     const matched = await match(span, pattern, keys);
     const choices = keys

@@ -59,6 +59,3 @@ export type FlowFile = {
   /** Knowledge bases that travel with the flow, which the knowledge adapter validates when it reads them. */
   knowledge?: JsonObject[];
 };
-
-/** Finds a published flow: the given version, else the latest. */
-export type FindFlow = (id: string, version?: number) => Flow | undefined;

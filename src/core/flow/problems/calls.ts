@@ -8,7 +8,7 @@ import { describeCycle } from './edges.ts';
 import type { Inspection } from './problem.ts';
 import { schemaFindings } from './schema.ts';
 
-export const toolNamePattern = /^[A-Za-z]\w{0,63}$/;
+const toolNamePattern = /^[A-Za-z]\w{0,63}$/;
 
 /** Checks who uses whom, the tool blocks, and that each role leaves no required input empty. */
 export function checkCalls(inspection: Inspection): void {
