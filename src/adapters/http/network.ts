@@ -14,7 +14,7 @@ export type Network = {
   fetch?: typeof fetch;
 };
 
-export function isWeb(url: URL): boolean {
+function isWeb(url: URL): boolean {
   return url.protocol === 'https:' || url.protocol === 'http:';
 }
 

@@ -10,7 +10,7 @@ import { search } from './search.ts';
 const chunk = z.object({ text: z.string(), page: z.optional(whole(1)), heading: z.optional(z.string()) });
 
 /** A knowledge base as it travels in a flow file: its text, without index or vectors. */
-export const bundledBaseSchema = z.object({
+const bundledBaseSchema = z.object({
   id: z.string().check(z.minLength(1)),
   name: z.string(),
   files: z.array(z.object({ name: z.string(), chunks: z.array(chunk) })),
