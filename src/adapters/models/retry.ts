@@ -1,9 +1,9 @@
 import { APIError } from 'openai/core/error';
 import type { EffectContext } from '../../core/engine/host.ts';
 import { FlowError } from '../../core/failure.ts';
+import { sleep } from '../host/sleep.ts';
 import { diagnose, type Target } from './diagnose.ts';
 import { errors } from './errors.ts';
-import { pause } from './waiting.ts';
 
 const longestWaitMs = 60_000;
 
@@ -26,7 +26,7 @@ export async function waitToRetry(
     throw new FlowError(errors.waitTooLong({ cause, seconds: Math.ceil(ms / 1000), limit: longestWaitMs / 1000 }));
   }
   report({ type: 'wait', ms, attempt: retried + 1, cause });
-  await pause(ms, signal);
+  await sleep(ms, signal);
 }
 
 function retryAfter(headers: Headers | undefined): number | undefined {

@@ -15,19 +15,6 @@ export function onAbort(signal: AbortSignal, react: () => void): () => void {
   return () => reactions.delete(react);
 }
 
-export function pause(ms: number, signal: AbortSignal): Promise<void> {
-  return new Promise((resolve, reject) => {
-    const unwatch = onAbort(signal, () => {
-      clearTimeout(timer);
-      reject(signal.reason);
-    });
-    const timer = setTimeout(() => {
-      unwatch();
-      resolve();
-    }, ms);
-  });
-}
-
 const queues = new Map<string, LimitFunction>();
 
 /** Runs the request once its connection has room for one more. */
