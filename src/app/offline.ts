@@ -1,7 +1,6 @@
-import { useRunningBatches } from '../features/batch/running.ts';
 import { attempt } from '../features/editor/report.ts';
 import { useSaveState } from '../features/library/save-state.ts';
-import { useRuns } from '../features/runs/store.ts';
+import { isAnythingRunning } from '../features/runs/store.ts';
 import { toast } from '../ui/toast.tsx';
 import { t } from './messages.ts';
 
@@ -31,8 +30,7 @@ function offer(message: string, update: ServiceWorker): void {
 async function apply(update: ServiceWorker): Promise<void> {
   const { held = [] } = await navigator.locks.query();
   const alone = held.filter(({ name }) => name === tabLock).length === 1;
-  const running = useRuns.getState().active.length + useRunningBatches.getState().length > 0;
-  if (!alone || running || useSaveState.getState().unsaved) return offer(t('updateBusy'), update);
+  if (!alone || isAnythingRunning() || useSaveState.getState().unsaved) return offer(t('updateBusy'), update);
   navigator.serviceWorker.addEventListener('controllerchange', () => location.reload());
   update.postMessage({ type: 'SKIP_WAITING' });
 }

@@ -39,7 +39,14 @@ export type Translate<T extends Record<string, Wording>> = <Key extends keyof T 
  */
 export function defineMessages<const T extends Record<string, Wording>>(group: string, texts: T): Translate<T> {
   for (const [key, wording] of Object.entries(texts)) register(group, key, wording);
-  return (key, ...[values]) => translate(group, key, values);
+  // A form asks for the same labels on every keystroke, and i18next's lookup is slow enough to show.
+  const plain: Record<Language, Map<string, string>> = { en: new Map(), zh: new Map() };
+  return (key, ...[values]) => {
+    if (values) return translate(group, key, values);
+    const known = plain[currentLanguage()];
+    if (!known.has(key)) known.set(key, translate(group, key));
+    return known.get(key)!;
+  };
 }
 
 function translate(group: string, key: string, values: Record<string, string | number> = {}): string {

@@ -5,7 +5,7 @@ export const t = defineMessages('ui', {
   close: ['Close', '关闭'],
   ok: ['OK', '确定'],
   dismiss: ['Dismiss', '关闭提示'],
-  loading: ['Loading', '加载中'],
+
   copy: ['Copy', '复制'],
   copied: ['Copied', '已复制'],
   copyRefused: [

@@ -12,7 +12,7 @@ import { secretValues, withoutSecrets } from './without-secrets.ts';
 const knowledge = onDemand(() => import('../knowledge/search-base.ts'));
 
 /** It follows the settings as they change, so a credential that is deleted is at once out of reach. */
-export async function pageNetwork(): Promise<Network> {
+async function pageNetwork(): Promise<Network> {
   await currentSettings();
   const now = useSettings.getState;
   return {
@@ -23,14 +23,13 @@ export async function pageNetwork(): Promise<Network> {
   };
 }
 
-/** `stop` is what the approval dialog's Stop button does, for work that the top bar's Stop does not reach. */
-export async function pageHost(file: FlowFile, stop?: () => void): Promise<Host> {
+export async function pageHost(file: FlowFile): Promise<Host> {
   const host = createHost({
     connection: chooseConnection,
     network: await pageNetwork(),
     code: runCode,
     knowledge: async (request, { signal }) => withoutSecrets(await (await knowledge()).searchBase(request, signal)),
-    approve: (request, { signal }) => askApproval({ request, flowName: file.flows[0].name, stop }, signal),
+    approve: (request, { signal }) => askApproval({ request, flowName: file.flows[0].name }, signal),
   });
   // A model client knows only its own key, but a user may paste any into a prompt.
   return { ...host, model: (request, context) => host.model(withoutSecrets(request), context) };

@@ -32,11 +32,6 @@ export function Approvals(_props: { onClose: () => void }): ReactNode {
   );
 }
 
-function stopAll(): void {
-  for (const { stop } of useApprovals.getState()) stop?.();
-  stopRuns();
-}
-
 function ApprovalDialog({
   request,
   flowName,
@@ -58,7 +53,7 @@ function ApprovalDialog({
       onClose={onClose}
       footer={
         <>
-          <Button variant="ghost" icon={Square} className="mr-auto" onClick={stopAll}>
+          <Button variant="ghost" icon={Square} className="mr-auto" onClick={stopRuns}>
             {t('stop')}
           </Button>
           <Button onClick={onAnswer({ approved: false, reason: reason.trim() || undefined })}>{t('decline')}</Button>

@@ -5,7 +5,6 @@ import { openOverlay } from '../editor/overlays.tsx';
 export interface Question {
   request: ApprovalRequest;
   flowName: string;
-  stop: (() => void) | undefined;
 }
 
 export type Waiting = Question & { id: number; answer: (approval: Approval) => void };
