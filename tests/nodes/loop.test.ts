@@ -69,6 +69,15 @@ test("the tools of an agent in a loop read that agent's item", async () => {
   expect(results.map(({ response }) => JSON.parse(response).text)).toEqual(['a', 'b']);
 });
 
+test('a body that is stopped has no output, whatever its earlier items gave', async () => {
+  const stop = new AbortController();
+  const { nodes } = await run(loopOf(2, code('body', ''), { concurrency: 1 }), {
+    signal: stop.signal,
+    code: async ({ inputs }) => (inputs.index === 0 ? { value: 'first' } : new Promise(() => stop.abort())),
+  });
+  expect(nodes.body).toEqual({ status: 'cancelled', output: null });
+});
+
 test('Stop arrives during a loop whose body never waits', async () => {
   const result = await run(loopOf(100_000, echo), { signal: AbortSignal.timeout(1) });
   expect(result.status).toBe('cancelled');

@@ -28,7 +28,7 @@ export function describeFaults(
   // A failed choice quotes its alternatives, so it need not be said of each that it failed too.
   const inChoice = /\/(anyOf|oneOf)\/\d+\/\w+$/;
   const isCause = ({ keyword, keywordLocation }: OutputUnit): boolean =>
-    !wrappers.test(keyword) && !(keyword !== 'required' && inChoice.test(keywordLocation));
+    !wrappers.test(keyword) && !(keyword !== 'required' && keyword !== 'false' && inChoice.test(keywordLocation));
   const causes = units.filter(isCause).slice(0, 10);
   const faults = causes.flatMap((unit) => describe(unit, ruleAt(unit.keywordLocation), value));
   return [...new Map(faults.map((fault) => [fault.message, fault])).values()];

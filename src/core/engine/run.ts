@@ -148,10 +148,9 @@ export class Run {
     this.span.end({ status, output, error: error ?? undefined });
     const nodes = this.program.main.nodes.map(({ node, index, step }) => {
       const ending = this.frame.endings[index];
-      return [
-        node.id,
-        { status: ending?.status ?? (step ? 'cancelled' : 'skipped'), output: ending?.output ?? null },
-      ] as const;
+      const status = ending?.status ?? (step ? 'cancelled' : 'skipped');
+      // A call that never ended may still hold an earlier one's output.
+      return [node.id, { status, output: status === 'cancelled' ? null : (ending?.output ?? null) }] as const;
     });
     this.deliver?.({
       status,

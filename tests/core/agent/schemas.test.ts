@@ -35,6 +35,11 @@ test.each([
   [{ pattern: '^a', format: 'date' }, 'a', 'a is "a", which does not fit {"format":"date"}.'],
   [numbered, { xa: 's', y: 1 }, 'a.xa must be a number, but is "s".\na.y is not allowed.'],
   [{ items: { required: ['id', 'n'] } }, [{ n: 1 }], 'a[0].id is missing.'],
+  [
+    { properties: { anyOf: { items: { additionalProperties: false } } } },
+    { anyOf: [{ x: 1 }] },
+    'a.anyOf[0].x is not allowed.',
+  ],
   [{ maxItems: 0 }, [1], 'a is [1], which does not fit {"maxItems":0}.'],
   [{ pattern: '^(a+)+$' }, runaway, expect.stringContaining('timed out after 1 s')],
   [{ patternProperties: { '^(a+)+$': {} } }, { [runaway]: 1 }, expect.stringContaining('timed out after 1 s')],
