@@ -1,9 +1,9 @@
-import type { RunEvent, Subject } from '../core/engine/events.ts';
+import { rootSpan, type RunEvent, type Subject } from '../core/engine/events.ts';
 import { report } from './terminal.ts';
 
 const marks = { succeeded: '✓', failed: '✗', skipped: '–', cancelled: '■' } as const;
 
-/** Folds a run's events into lines on standard error: one for each step and tool call, but none for loop items that succeed. */
+/** Folds a run's events into lines on standard error: one for each step and tool call, but none for what succeeds in a loop or subflow. */
 export function showProgress(): (event: RunEvent) => void {
   const open = new Map<string, { subject: Subject; at: number; indent: string; quiet: boolean }>();
   return (event) => {
@@ -11,7 +11,8 @@ export function showProgress(): (event: RunEvent) => void {
       const { subject, at } = event;
       const parent = open.get(event.parent ?? '');
       const indent = (parent?.indent ?? '') + (parent?.subject.nodeId ? '  ' : '');
-      open.set(event.span, { subject, at, indent, quiet: subject.role === 'item' || parent?.quiet === true });
+      const isInner = subject.role === 'item' || (subject.role === 'step' && event.parent !== rootSpan);
+      open.set(event.span, { subject, at, indent, quiet: isInner || parent?.quiet === true });
       return;
     }
     const { subject, at, indent, quiet } = open.get(event.span)!;

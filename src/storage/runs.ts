@@ -32,12 +32,11 @@ export const historyBudget = 100_000_000;
 /** How much can be written before the total must be counted again. Counting after every run would grow with history. */
 let headroom = 0;
 
-export async function putRun(summary: Omit<RunRecord, 'bytes'>, text: string): Promise<void> {
-  const { id, ownerId } = summary;
-  const bytes = new TextEncoder().encode(text).length;
+export async function putRun(summary: RunRecord, text: string): Promise<void> {
+  const { id, ownerId, bytes } = summary;
   await write([runs.name, traces.name], async (transaction) => {
     const current = await transaction(runs).get(id);
-    await putNext(transaction(runs), { ...summary, bytes, starred: current?.starred }, current);
+    await putNext(transaction(runs), { ...summary, starred: current?.starred }, current);
     await putNext(transaction(traces), { id, ownerId, text });
   });
   headroom -= bytes;

@@ -14,6 +14,7 @@ const put = (id: string, startedAt: number, text = 'run') =>
       asked: '',
       answered: '',
       startedAt,
+      bytes: text.length,
     },
     text,
   );

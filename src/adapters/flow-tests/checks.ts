@@ -1,8 +1,12 @@
 import { answerText } from '../../core/agent/conversation.ts';
+import { matchEach } from '../../core/engine/patterns.ts';
+import type { Span } from '../../core/engine/span.ts';
 import type { Trace } from '../../core/engine/trace.ts';
 import type { Failure } from '../../core/failure.ts';
 import { valueAt } from '../../core/json-path.ts';
 import { canonical, excerpt, isObject, own, toText, type Json, type JsonObject } from '../../core/json.ts';
+import { limits } from '../../core/limits.ts';
+import { listFailures } from '../../core/flow/restore.ts';
 import { errors } from './errors.ts';
 import { longestAgent, toolCallsOf } from './facts.ts';
 import type { Check } from './format.ts';
@@ -27,8 +31,8 @@ export function sidesOf(expected: Json, actual: Json): { before: string; after: 
 export interface Evidence {
   output: JsonObject;
   trace: Trace;
-  /** Runs a script in the sandbox, under its time limit. */
-  script: (code: string, inputs: JsonObject) => Promise<Json>;
+  /** Where scripts and patterns run, in the sandbox and under its time limit. */
+  span: Span;
 }
 
 export async function findBreach(check: Check, evidence: Evidence): Promise<Breach | undefined> {
@@ -56,7 +60,8 @@ export async function findBreach(check: Check, evidence: Evidence): Promise<Brea
         arguments: inputs,
         result: ending?.output ?? null,
       }));
-      const value = await evidence.script(check.value, { output: evidence.output, toolCalls });
+      const inputs = { output: evidence.output, toolCalls };
+      const { value } = await evidence.span.perform('code', { code: check.value, inputs, timeoutMs: limits.codeMs });
       return value === true ? undefined : { failure: errors.code({ value: excerpt(value, 200) }) };
     }
     default:
@@ -88,7 +93,7 @@ function includes(actual: Json | undefined, wanted: Json): boolean {
 
 async function outputBreach(
   check: Check & { type: 'equals' | 'contains' | 'pattern' | 'schema' },
-  { output, script }: Evidence,
+  { output, span }: Evidence,
 ): Promise<Breach | undefined> {
   const { field } = check;
   const subject = field ? errors.field({ field }) : errors.output();
@@ -104,15 +109,13 @@ async function outputBreach(
       if (text.includes(check.value)) return undefined;
       return { failure: errors.contains({ subject, value: excerpt(check.value) }), actual: text };
     case 'pattern':
-      if (await script('return new RegExp(inputs.pattern).test(inputs.text)', { pattern: check.value, text }))
-        return undefined;
+      if ((await matchEach(span, check.value, '', [text]))[0]) return undefined;
       return { failure: errors.pattern({ subject, value: check.value }), actual: text };
     case 'schema': {
       // Not the engine's `conform`, which would convert "5" to 5 before it looks.
-      const { Validator } = await import('@cfworker/json-schema');
-      const faults = new Validator(structuredClone(check.value), '2019-09').validate(actual).errors;
+      const faults = await (await import('../../core/agent/validate.ts')).findFaults(actual, check.value, span);
       if (faults.length === 0) return undefined;
-      return { failure: errors.schema({ subject, faults: faults.map(({ error }) => error).join(' ') }), actual };
+      return { failure: errors.schema({ subject, faults: listFailures(faults, 10) }), actual };
     }
   }
 }

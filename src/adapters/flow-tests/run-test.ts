@@ -1,9 +1,9 @@
 import type { Host } from '../../core/engine/host.ts';
 import { runProgram, type RunResult } from '../../core/engine/run.ts';
+import { Span } from '../../core/engine/span.ts';
 import { Trace } from '../../core/engine/trace.ts';
 import { toFailure } from '../../core/failure.ts';
 import type { Program } from '../../core/flow/program.ts';
-import { limits } from '../../core/limits.ts';
 import type { Entry, Start } from '../recording/entry.ts';
 import { Guard, type GuardOptions } from '../recording/guard.ts';
 import { unpackRuns } from '../recording/pack.ts';
@@ -63,10 +63,7 @@ async function runTurns(program: Program, test: FlowTest, options: TestOptions):
       onEvent: (event) => trace.add(recorder.mark(event)),
     });
     last = { trace, result, recording: { start, entries: recorder.entries, carried: source.unused() } };
-    const script: Evidence['script'] = async (code, given) =>
-      (await host.code({ code, inputs: given, timeoutMs: limits.codeMs }, { signal, span: '', report: () => {} }))
-        .value;
-    const found = await findBreaches(checks, { output: result.output, trace, script });
+    const found = await findBreaches(checks, { output: result.output, trace }, options);
     if (signal.aborted) return { verdict: 'cancelled', breaches: [] };
 
     const place = (breach: Breach): Breach =>
@@ -88,9 +85,21 @@ async function runTurns(program: Program, test: FlowTest, options: TestOptions):
   return { verdict: breaches.length > 0 ? 'failed' : 'passed', breaches, last, recorded };
 }
 
-async function findBreaches(checks: readonly Check[], evidence: Evidence): Promise<Breach[]> {
+async function findBreaches(
+  checks: readonly Check[],
+  run: Omit<Evidence, 'span'>,
+  { host, signal }: TestOptions,
+): Promise<Breach[]> {
+  const subject = { role: 'flow', name: 'checks', flowId: '' } as const;
+  const span = new Span({ host, emit: () => undefined, breathedAt: host.now() }, 'checks', subject);
+  const stop = (): void => span.cancel();
+  if (signal.aborted) stop();
+  signal.addEventListener('abort', stop);
   const found = checks.map((check) =>
-    findBreach(check, evidence).catch((error: unknown) => ({ failure: errors.broken({ cause: toFailure(error) }) })),
+    findBreach(check, { ...run, span }).catch((error: unknown) => ({
+      failure: errors.broken({ cause: toFailure(error) }),
+    })),
   );
-  return (await Promise.all(found)).filter((breach) => breach !== undefined);
+  const breaches = await Promise.all(found).finally(() => signal.removeEventListener('abort', stop));
+  return breaches.filter((breach) => breach !== undefined);
 }

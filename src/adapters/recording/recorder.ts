@@ -3,6 +3,7 @@ import type { EffectContext, EffectName, Host, ModelReply } from '../../core/eng
 import { FlowError, toFailure } from '../../core/failure.ts';
 import type { Json, JsonObject } from '../../core/json.ts';
 import { newId } from '../../core/new-id.ts';
+import { ScriptError } from '../sandbox/script-error.ts';
 import { isUnsafe, lineage, type Entry } from './entry.ts';
 
 /** What has been recorded before, as one way of running uses it. */
@@ -77,6 +78,7 @@ export class Recorder {
       return (call.response = await (this.real[effect] as AnyEffect)(request && call.request, context));
     } catch (error) {
       if (!signal.aborted) call.error = toFailure(error);
+      if (error instanceof ScriptError && error.entropy) call.request = { ...call.request, entropy: error.entropy };
       throw error;
     } finally {
       if (announce) await announce();

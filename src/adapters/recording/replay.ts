@@ -31,10 +31,10 @@ export function replaying(entries: readonly Entry[], { sleep }: Host, clean?: Cl
   };
 }
 
-/** A script runs again with its recorded clock and chance, unless it failed and is unchanged: a failure leaves none. */
+/** A script runs again with its recorded clock and chance, unless it failed and is unchanged: it may have run out of time. */
 function scriptFailure(tape: Tape, call: Entry): Entry | undefined {
   const entry = tape.take(tape.match(call) ?? tape.at(call));
-  const entropy = (entry?.response as CodeResponse | undefined)?.entropy;
+  const entropy = (entry?.response as CodeResponse | undefined)?.entropy ?? entry?.request.entropy;
   const unchanged = entry && !entry.response && entry.error && new Tape([entry]).match(call);
   if (unchanged && entry.request.timeoutMs === call.request.timeoutMs) return entry;
   if (entropy) call.request = { ...call.request, entropy };

@@ -3,6 +3,7 @@ import type { JsonObject } from '../../core/json.ts';
 import { newId } from '../../core/new-id.ts';
 import { addTurn, turns, type TurnRecord } from '../../storage/conversations.ts';
 import { reportError } from '../editor/report.ts';
+import { endTask } from '../runs/pause.ts';
 import { startRun } from '../runs/start.ts';
 import type { PageRun } from '../runs/store.ts';
 import { sourcesOf } from '../trace/sources.tsx';
@@ -72,7 +73,7 @@ async function runTurn(
   });
   if (!run) return;
   // The rest of the page draws the run's end in this task.
-  await new Promise((resolve) => setTimeout(resolve));
+  await endTask();
   const ended = { ...begun, ...endingOf(run) };
   // Its conversation may have been deleted meanwhile, and must stay so.
   if (!transcript.turns.some((turn) => turn.id === id)) return;

@@ -5,7 +5,7 @@ import { EmptyState } from '../../ui/empty-state.tsx';
 import { useAnalysis } from '../editor/analysis.ts';
 import { messageField } from './entry.ts';
 import { t } from './messages.ts';
-import { useIsBusy, type Transcript } from './transcript.ts';
+import type { Transcript } from './transcript.ts';
 import { Turn } from './turn.tsx';
 
 const turnsPerPage = 8;
@@ -15,7 +15,6 @@ const nearPx = 300;
 export function TurnList({ transcript }: { transcript: Transcript }): ReactNode {
   const turns = transcript.use((state) => state.turns);
   const sending = transcript.use((state) => state.sending);
-  const busy = useIsBusy(transcript);
   const field = useAnalysis(({ program }) => messageField(program.main)?.name);
   const scroller = useRef<HTMLDivElement>(null);
   const [count, setCount] = useState(turnsPerPage);
@@ -58,7 +57,7 @@ export function TurnList({ transcript }: { transcript: Transcript }): ReactNode 
             </Button>
           )}
           {turns.slice(-count).map((turn) => (
-            <Turn key={turn.id} transcript={transcript} turn={turn} isLast={turn === turns.at(-1)} busy={busy} />
+            <Turn key={turn.id} transcript={transcript} turn={turn} isLast={turn === turns.at(-1)} />
           ))}
         </div>
       </div>

@@ -11,13 +11,12 @@ import { deskOf, useDesk } from './desk.ts';
 import { currentInputs } from './entry.ts';
 import { t } from './messages.ts';
 import { sendMessage } from './send.ts';
-import type { Transcript } from './transcript.ts';
+import { isBusy, type Transcript } from './transcript.ts';
 
 interface TurnProps {
   transcript: Transcript;
   turn: TurnRecord;
   isLast: boolean;
-  busy: boolean;
 }
 
 async function redo(transcript: Transcript, { id }: TurnRecord, message: string): Promise<void> {
@@ -28,9 +27,11 @@ async function redo(transcript: Transcript, { id }: TurnRecord, message: string)
   await sendMessage(transcript, { message, inputs: currentInputs(), insteadOf: id, onSent });
 }
 
-export const Turn = memo(function Turn({ transcript, turn, isLast, busy }: TurnProps): ReactNode {
+export const Turn = memo(function Turn({ transcript, turn, isLast }: TurnProps): ReactNode {
   const desk = deskOf(transcript.flowId);
   const edited = useDesk(transcript.flowId, ({ editing }) => (editing?.turnId === turn.id ? editing.text : undefined));
+  // Only the turns that show it are drawn again when a message is sent.
+  const busy = transcript.use((state) => (isLast || edited !== undefined) && isBusy(state));
   const edit = (text: string): void => desk.setState({ editing: { turnId: turn.id, text } });
   const cancel = (): void => desk.setState({ editing: undefined });
   function resend(message: string): void {

@@ -5,7 +5,7 @@ import type { FlowFile } from '../../core/flow/types.ts';
 import { isObject, type Json } from '../../core/json.ts';
 import { describeFailure } from '../../i18n/messages.ts';
 import { t as traceText } from '../trace/messages.ts';
-import { titleOf } from '../trace/spans.ts';
+import { resultOf, titleOf } from '../trace/spans.ts';
 import { t } from './debugger-messages.ts';
 import { prettyJson } from './json-field.tsx';
 import type { PageRun } from './store.ts';
@@ -56,15 +56,15 @@ function describe(span: SpanRecord | undefined): string | undefined {
   const said = reply ? [`[${reply.model}]`, reply.message.content, ...calls] : [];
   const outcome = ending?.error
     ? describeFailure(ending.error)
-    : ending?.output !== undefined && readable(ending.output);
+    : ending?.output !== undefined && readable(resultOf(span));
   const given = subject.role === 'tool' && inputs && `${JSON.stringify(inputs)} →`;
   return [given, ...said, outcome, ending?.status === 'cancelled' && traceText('cancelled')].filter(Boolean).join('\n');
 }
 
-/** Text keeps its lines, so that a difference shows as words. Headers differ in every response, by their date. */
+/** Text keeps its lines, so that a difference shows as words. */
 function readable(value: Json): string {
   if (!isObject(value)) return typeof value === 'string' ? value : prettyJson(value);
-  const parts = Object.entries(value).filter(([name]) => name !== 'headers' || !('status' in value));
+  const parts = Object.entries(value);
   return parts.map(([name, part]) => `${name}: ${typeof part === 'string' ? part : JSON.stringify(part)}`).join('\n');
 }
 

@@ -16,6 +16,7 @@ import { confirmTrust } from '../trust/confirm-trust.ts';
 import { askBeforeRepeat } from './ask-before-repeat.tsx';
 import { familyOf, type Inheritance } from './family.ts';
 import { keepInHistory } from './history.ts';
+import { endTask } from './pause.ts';
 import { PageRun, useRuns, type Recording } from './store.ts';
 
 export interface Execution
@@ -75,6 +76,7 @@ export async function execute(program: Program, execution: Execution): Promise<P
   const isShown = !instead && program.main.flow.id === currentFlow().id;
   useRuns.setState(({ active, shown }) => ({ shown: isShown ? run : shown, active: [...active, run] }));
   onStart?.(run);
+  await endTask();
   const options: RunOptions = {
     ...recording.start,
     known,
@@ -85,7 +87,9 @@ export async function execute(program: Program, execution: Execution): Promise<P
   };
   // Were its tab closed before the run is in history, no later try would know that it may have changed something.
   recorder.onChange = () => Promise.resolve().then(() => stored);
-  const ending = (instead?.(options) ?? runProgram(program, options)).then((result) => {
+  const ending = (instead?.(options) ?? runProgram(program, options)).then(async (result) => {
+    // The task that read the last reply is long enough without drawing the end too. Stop must show at once.
+    if (result.status !== 'cancelled') await endTask();
     run.recording.carried = carryOver(source?.unused() ?? [], entries);
     run.finish(result);
   });

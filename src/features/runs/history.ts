@@ -4,6 +4,7 @@ import { listRuns, putRun, traces, type RunRecord } from '../../storage/runs.ts'
 import { toast } from '../../ui/toast.tsx';
 import { t } from './debugger-messages.ts';
 import { holding } from './locks.ts';
+import { pause } from './pause.ts';
 import { useRuns, type PageRun } from './store.ts';
 import { parseRun, serializeRun, summarize } from './stored-run.ts';
 
@@ -13,8 +14,6 @@ const mostCheckpointSpans = 5000;
 
 /** Runs of this tab whose last state is not stored yet. */
 export const unsaved = new Map<string, PageRun>();
-
-const pause = (ms: number): Promise<void> => new Promise((resolve) => setTimeout(resolve, ms));
 
 /** Lets the page draw a run's beginning or end before the work of storing it. A hidden tab draws no frames. */
 async function drawn(): Promise<void> {
@@ -34,7 +33,11 @@ export function keepInHistory(run: PageRun, ending: Promise<void>): Promise<void
 }
 
 async function saveUntil(run: PageRun, ending: Promise<void>, onStored: () => void): Promise<void> {
-  const save = async (): Promise<void> => putRun(summarize(run), await serializeRun(run));
+  async function save(): Promise<void> {
+    const summary = summarize(run);
+    const { text, bytes } = await serializeRun(run);
+    await putRun({ ...summary, bytes }, text);
+  }
   let savedSpans = 0;
   await drawn();
   while (!run.result) {

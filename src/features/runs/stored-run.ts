@@ -12,6 +12,7 @@ import { describeFailure } from '../../i18n/messages.ts';
 import { kinds } from '../../nodes/kinds.ts';
 import type { RunRecord } from '../../storage/runs.ts';
 import { withoutSecrets } from '../settings/without-secrets.ts';
+import { endTask } from './pause.ts';
 import { turnsInReach, withinReach } from './recent-turns.ts';
 import { PageRun, type Recording } from './store.ts';
 
@@ -64,7 +65,7 @@ export async function serializeRun({
   trace,
   result,
   recording: { entries, carried, ...recording },
-}: PageRun): Promise<string> {
+}: PageRun): Promise<{ text: string; bytes: number }> {
   const writer = new DeltaWriter();
   const { conversation } = recording.start;
   const turns = conversation?.turns.length ? turnsInReach(new Plan(file.flows[0], kinds), conversation) : [];
@@ -81,17 +82,20 @@ export async function serializeRun({
     savedAt: Date.now(),
   };
   const lines: string[] = [];
+  const encoder = new TextEncoder();
+  let bytes = 0;
   let sliceEnd = performance.now() + sliceMs;
   for (const part of [head, ...entries, ...carried, ...turns, ...trace.spans.values()]) {
     const packed =
       'effect' in part ? packEntry(part, writer) : 'key' in part ? packSpan(withinReach(part, turns), writer) : part;
     lines.push(JSON.stringify(withoutSecrets(packed)));
-    // A hidden tab's timers are slow, and it has nothing to draw.
-    if (performance.now() < sliceEnd || document.hidden) continue;
-    await new Promise((resolve) => setTimeout(resolve));
+    bytes += encoder.encode(lines.at(-1)).length + 1;
+    if (performance.now() < sliceEnd) continue;
+    await endTask();
     sliceEnd = performance.now() + sliceMs;
   }
-  return lines.join('\n');
+  await endTask();
+  return { text: lines.join('\n'), bytes };
 }
 
 /** A run that had not ended comes back as interrupted. */

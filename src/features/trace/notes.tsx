@@ -15,10 +15,10 @@ import type { ReactNode } from 'react';
 import type { SpanRecord } from '../../core/engine/trace.ts';
 import type { Json } from '../../core/json.ts';
 import { describeFailure } from '../../i18n/messages.ts';
-import { kinds } from '../../nodes/kinds.ts';
 import { formatDuration } from '../../ui/format.ts';
 import { useNow } from './live.ts';
 import { t } from './messages.ts';
+import { logText, resultOf } from './spans.ts';
 
 const noteLength = 200;
 const mostLines = 3;
@@ -95,7 +95,7 @@ export function linesOf(span: SpanRecord): Line[] {
   if (called && inputs)
     lines.push(() => ({ icon: ArrowRight, label: t('arguments'), className: code, children: preview(inputs) }));
   for (const log of logs.slice(0, mostLines))
-    lines.push(() => ({ icon: Terminal, label: t('console'), className: code, children: preview(log.text) }));
+    lines.push(() => ({ icon: Terminal, label: t('console'), className: code, children: preview(logText(log)) }));
   if (logs.length > mostLines)
     lines.push(() => ({ icon: Terminal, children: t('moreLines', { count: logs.length - mostLines }) }));
   if (called && succeeded)
@@ -114,10 +114,4 @@ export function linesOf(span: SpanRecord): Line[] {
 
 export function Notes({ span, running }: { span: SpanRecord; running: boolean }): ReactNode {
   return linesOf(span).map((line, index) => <Note key={index} {...line(running)} />);
-}
-
-/** A call's output without what a model has no use for, such as HTTP headers. */
-function resultOf({ subject, ending }: SpanRecord): Json {
-  const output = ending?.output ?? null;
-  return kinds.get(subject.kind ?? '')?.forModel?.(output) ?? output;
 }

@@ -13,7 +13,7 @@ import { Fold } from './fold.tsx';
 import { useIsLive, useSpan } from './live.ts';
 import { t } from './messages.ts';
 import { WaitText } from './notes.tsx';
-import { titleOf } from './spans.ts';
+import { logText, timeToFirstToken, titleOf } from './spans.ts';
 import { StateIcon, stateOf } from './status.tsx';
 
 interface SpanDetailsProps {
@@ -37,7 +37,7 @@ export function SpanDetails({ run, spanKey, onClose, className }: SpanDetailsPro
     [t(isTool ? 'arguments' : 'inputs'), span.inputs],
     [
       t('console'),
-      logs.map(({ level, text }) => (level === 'log' ? text : `[${level}] ${text}`)).join('\n') || undefined,
+      logs.map((log) => (log.level === 'log' ? '' : `[${log.level}] `) + logText(log)).join('\n') || undefined,
     ],
     [t(isTool ? 'result' : 'output'), ending?.status === 'succeeded' ? ending.output : undefined],
   ] as const;
@@ -85,11 +85,12 @@ export function SpanDetails({ run, spanKey, onClose, className }: SpanDetailsPro
 }
 
 function Figures({ run, span }: { run: PageRun; span: SpanRecord }): ReactNode {
-  const { startedAt, endedAt, firstTokenAt, usage, exchanges, ending } = span;
+  const { startedAt, endedAt, usage, exchanges, ending } = span;
+  const firstToken = timeToFirstToken(span);
   const reply = exchanges.findLast((exchange) => exchange.effect === 'model')?.response;
   const figures = [
     [t('time'), endedAt !== undefined && formatDuration(endedAt - startedAt)],
-    [t('firstToken'), firstTokenAt !== undefined && formatDuration(firstTokenAt - startedAt)],
+    [t('firstToken'), firstToken !== undefined && formatDuration(firstToken)],
     [
       t('tokenCount'),
       usage && t('usage', { input: formatCount(usage.prompt_tokens), output: formatCount(usage.completion_tokens) }),

@@ -61,7 +61,9 @@ export function SpanList({ run, selected, onSelect, scale, className }: SpanList
   const touched = useRef(false);
   const total = virtualizer.getTotalSize();
   useEffect(() => {
-    if (live && !selected && !touched.current) scroller.current!.scrollTop = total;
+    if (!live || selected || touched.current) return;
+    // In the next frame, which lays the page out anyway.
+    requestAnimationFrame(() => scroller.current?.scrollTo({ top: total }));
   }, [live, selected, total]);
 
   function navigate(event: KeyboardEvent): void {
@@ -113,7 +115,6 @@ export function SpanList({ run, selected, onSelect, scale, className }: SpanList
             <div
               key={key}
               id={`${id}${index}`}
-
               role="treeitem"
               aria-level={depth + 1}
               aria-posinset={place}

@@ -9,7 +9,7 @@ import { describeTokens, useCost } from './cost.ts';
 import { useSpan } from './live.ts';
 import { t } from './messages.ts';
 import { linesOf, notePx, Notes } from './notes.tsx';
-import { titleOf } from './spans.ts';
+import { timeToFirstToken, titleOf } from './spans.ts';
 import { StateIcon, stateOf } from './status.tsx';
 
 /** The stretch of time that the waterfall covers. */
@@ -47,13 +47,14 @@ export const SpanRow = memo(function SpanRow({
   onToggle,
 }: SpanRowProps): ReactNode {
   const span = useSpan(run, spanKey)!;
-  const { subject, startedAt, endedAt, firstTokenAt, usage, progress, ending } = span;
+  const { subject, startedAt, endedAt, usage, progress, ending } = span;
+  const firstToken = timeToFirstToken(span);
   const state = stateOf(span, live);
   const Icon =
     views.get(subject.kind ?? '')?.icon ??
     (subject.role === 'iteration' ? RotateCw : subject.role === 'flow' ? Workflow : Wrench);
   const figures = [
-    firstTokenAt !== undefined && t('firstTokenAfter', { time: formatDuration(firstTokenAt - startedAt) }),
+    firstToken !== undefined && t('firstTokenAfter', { time: formatDuration(firstToken) }),
     describeTokens(usage),
     useCost(run, span),
   ].filter(Boolean);

@@ -1,5 +1,9 @@
 import { rootSpan } from '../../core/engine/events.ts';
+import type { Log } from '../../core/engine/host.ts';
 import type { SpanRecord, Trace } from '../../core/engine/trace.ts';
+import type { Json } from '../../core/json.ts';
+import { describeFailure } from '../../i18n/messages.ts';
+import { kinds } from '../../nodes/kinds.ts';
 import { t } from './messages.ts';
 
 /** A span, then each one around it. */
@@ -12,6 +16,21 @@ export function outward({ spans }: Trace, key: string): SpanRecord[] {
 export function titleOf({ key, subject: { role, name } }: SpanRecord): string {
   if (role === 'iteration') return t('iteration', { number: name });
   return role === 'item' ? t('item', { name, number: parseInt(key.slice(key.lastIndexOf('/') + 1)) }) : name;
+}
+
+/** A span's output without what a model has no use for, such as HTTP headers. */
+export function resultOf({ subject, ending }: SpanRecord): Json {
+  const output = ending?.output ?? null;
+  return kinds.get(subject.kind ?? '')?.forModel?.(output) ?? output;
+}
+
+export function logText({ text, notice }: Log): string {
+  return notice ? describeFailure(notice) : text;
+}
+
+/** A reused reply has none to speak of. */
+export function timeToFirstToken({ startedAt, firstTokenAt, ending }: SpanRecord): number | undefined {
+  return firstTokenAt === undefined || ending?.reused ? undefined : firstTokenAt - startedAt;
 }
 
 /** The innermost span of the failure that ended the run. Failures that were handled ended before it. */

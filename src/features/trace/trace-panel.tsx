@@ -89,7 +89,13 @@ function RunTrace({ run, onTravel }: { run: PageRun; onTravel: () => void }): Re
       {root && (
         <Summary run={run} root={root} ms={scale.to - scale.from} brief={selected !== undefined} onSelect={choose} />
       )}
-      <SpanList run={run} selected={selected} onSelect={choose} scale={scale} className="min-h-28 flex-1" />
+      <SpanList
+        run={run}
+        selected={selected}
+        onSelect={choose}
+        scale={scale}
+        className="min-h-28 flex-1 contain-strict"
+      />
       {selected && (
         <SpanDetails
           run={run}

@@ -1,5 +1,4 @@
-import { memo, startTransition, useEffect, useEffectEvent, useMemo, useState, type ReactNode } from 'react';
-import { flushSync } from 'react-dom';
+import { memo, useMemo, useState, type ReactNode } from 'react';
 import ReactMarkdown, { type Options } from 'react-markdown';
 import remarkCjkFriendly from 'remark-cjk-friendly/parseOnly';
 import remarkGfm from 'remark-gfm';
@@ -7,11 +6,11 @@ import remend from 'remend';
 import { t } from '../messages.ts';
 import { blockSplitter, type Block } from './blocks.ts';
 import { CodeBlock, elements, safeUrl } from './elements.tsx';
+import { useReach } from './use-reach.ts';
 
-/** How many characters are added to the page at a time. */
-const STEP = 500;
-const STREAMING_STEP = 150;
 const GROUP_SIZE = 12;
+/** The height that a block counts for until it has been drawn. */
+const BLOCK_PX = 50;
 
 /** HTML is read as ordinary text, so that `List<T>` shows and the Markdown after a tag still renders. */
 function withoutHtml(this: { data: () => object }): void {
@@ -41,47 +40,43 @@ const Code = memo(CodeBlock);
 
 interface GroupProps {
   blocks: Block[];
-  unfinished: boolean;
+  /** How many blocks each of its parts holds. */
+  size: number;
+  /** It ends the text. */
+  last: boolean;
+  streaming: boolean;
 }
 
-/** Groups let React and the browser pass over the settled part of a long text in a few steps. */
+/** Groups, and groups of groups, let React and the browser pass over the settled part of a long text in a few steps. */
+function Parts({ blocks, size, last, streaming }: GroupProps): ReactNode {
+  return Array.from({ length: Math.ceil(blocks.length / size) }, (_, index) => {
+    const part = blocks.slice(index * size, (index + 1) * size);
+    const { start, source, code } = part[0]!;
+    const ends = last && part.at(-1) === blocks.at(-1);
+    if (size > 1)
+      return <Group key={start} blocks={part} size={size / GROUP_SIZE} last={ends} streaming={ends && streaming} />;
+    return code ? <Code key={start} {...code} /> : <Prose key={start} source={source} unfinished={ends && streaming} />;
+  });
+}
+
 const Group = memo(
-  function Group({ blocks, unfinished }: GroupProps): ReactNode {
+  function Group(props: GroupProps): ReactNode {
+    const guess = `auto ${props.blocks.length * BLOCK_PX}px`;
     return (
-      <div className={blocks.length === GROUP_SIZE ? 'markdown-group markdown-settled' : 'markdown-group'}>
-        {blocks.map(({ start, source, code }, index) =>
-          code ? (
-            <Code key={start} {...code} />
-          ) : (
-            <Prose key={start} source={source} unfinished={unfinished && index === blocks.length - 1} />
-          ),
-        )}
+      <div
+        className="markdown-group"
+        style={props.last ? undefined : { contentVisibility: 'auto', containIntrinsicBlockSize: guess }}
+      >
+        <Parts {...props} />
       </div>
     );
   },
   (a, b) =>
-    a.unfinished === b.unfinished &&
+    a.last === b.last &&
+    a.streaming === b.streaming &&
     a.blocks.length === b.blocks.length &&
     a.blocks.every((block, index) => block.source === b.blocks[index]!.source),
 );
-
-/**
- * How much of a text to draw. It grows in steps, each a task of its own: tokens arrive as the browser draws a frame,
- * and parsing them there would add to that task.
- */
-function useReach(length: number, streaming: boolean): number {
-  const [reach, setReach] = useState(streaming ? 0 : Math.min(length, STEP));
-  if (reach > length) setReach(length);
-  const behind = reach < length;
-  const advance = useEffectEvent(() => setReach(Math.min(length, reach + (streaming ? STREAMING_STEP : STEP))));
-  useEffect(() => {
-    if (!behind) return;
-    // A transition yields between blocks, but every streamed token would restart it.
-    const timer = setTimeout(() => (streaming ? flushSync : startTransition)(() => advance()));
-    return () => clearTimeout(timer);
-  }, [behind, reach, streaming]);
-  return reach;
-}
 
 export default function Rendered({ text, streaming }: { text: string; streaming: boolean }): ReactNode {
   const reach = useReach(text.length, streaming);
@@ -89,8 +84,5 @@ export default function Rendered({ text, streaming }: { text: string; streaming:
   const [split] = useState(blockSplitter);
   const blocks = useMemo(() => split(source), [split, source]);
   const shown = blocks.filter(({ start }) => start <= reach);
-  return Array.from({ length: Math.ceil(shown.length / GROUP_SIZE) }, (_, index) => {
-    const group = shown.slice(index * GROUP_SIZE, (index + 1) * GROUP_SIZE);
-    return <Group key={index} blocks={group} unfinished={streaming && group.at(-1) === blocks.at(-1)} />;
-  });
+  return <Parts blocks={shown} size={GROUP_SIZE ** 2} last streaming={streaming} />;
 }

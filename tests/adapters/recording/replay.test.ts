@@ -84,6 +84,12 @@ test('changed code runs again with the recorded clock and chance', async () => {
   expect(again.output).toEqual({ ...first.output, roll: [...first.output.roll, 'new'] });
 });
 
+test('a script that failed, and is mended, draws the same chance again', async () => {
+  const flow = (body: string) => chainOf([code('roll', `const n = Math.random(); ${body}`), output({ n: '{{roll}}' })]);
+  const first = await recorded(flow('throw new Error(`Drew ${n}!`)'), hostWith());
+  expect(first.error!.message).toContain(`Drew ${(await replay(flow('return n'), first)).output.n}!`);
+});
+
 test('each script of a Condition gets its own recorded chance', async () => {
   const branches = [
     { port: 'never', code: 'return false' },

@@ -1,14 +1,10 @@
 /** The drawer of the built page under load. Tasks are timed in processor time, so a busy machine matters little. */
-import { once } from 'node:events';
-import { createServer } from 'node:http';
-import type { AddressInfo } from 'node:net';
-import { chromium, expect as quickly, type Page } from '@playwright/test';
-import sirv from 'sirv';
-import { chromeArgs, chromePath } from '../../support/browser.ts';
-import { connectModel, trustImports } from '../../support/connect-model.ts';
+import { expect as quickly, type Page } from '@playwright/test';
+import { connectModel } from '../../support/connect-model.ts';
 import { agent, chainOf, code, fileOf, input, output, prompt } from '../../support/flows.ts';
 import { chunksOf, says, startModelServer } from '../../support/model-server.ts';
 import { openInPage, putRecords, saved } from '../../support/page.ts';
+import { inPage } from '../in-page.ts';
 import type { Row } from '../row.ts';
 
 const expect = quickly.configure({ timeout: 180_000 });
@@ -92,6 +88,11 @@ async function streaming(page: Page): Promise<Row[]> {
     await box.fill('The 499th message');
     await button(page, 'Send').click();
     await expect(page.getByRole('treeitem', { name: /^answer/ })).toBeVisible();
+    await page.getByRole('tab', { name: 'History' }).click();
+    await expect(page.getByRole('listitem').filter({ hasText: 'Succeeded' })).toBeVisible();
+    const kilobytes = /^([\d.]+) kB/.exec(await page.getByText('used by all flows').innerText())![1];
+    await page.getByRole('tab', { name: 'Chat' }).click();
+    await expect(page.getByRole('treeitem', { name: /^answer/ })).toBeVisible();
     await box.fill('Tell me everything');
     const row = await longestTask(
       '20,000 tokens of Markdown stream into a conversation of 500 messages',
@@ -111,7 +112,8 @@ async function streaming(page: Page): Promise<Row[]> {
       },
     );
     await expect(page.locator('[role=article]').last()).toContainText('That is all.');
-    return [row];
+    const whole = { 'the conversation': JSON.stringify(turns).length / 1000 };
+    return [row, { work: 'The run of a 250th turn in History', unit: 'kB', tabloom: Number(kilobytes), floors: whole }];
   } finally {
     await server.close();
   }
@@ -171,22 +173,4 @@ async function batch(page: Page): Promise<Row[]> {
   return result;
 }
 
-export async function rows(): Promise<Row[]> {
-  const server = createServer(sirv(process.env.TABLOOM_PAGE_DIR ?? 'dist/page')).listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  const browser = await chromium.launch({ executablePath: chromePath(), args: chromeArgs });
-  try {
-    const baseURL = `http://127.0.0.1:${(server.address() as AddressInfo).port}/`;
-    const result: Row[] = [];
-    for (const scene of [streaming, longTrace, batch]) {
-      const page = await browser.newPage({ baseURL, locale: 'en-US', serviceWorkers: 'block' });
-      await trustImports(page);
-      result.push(...(await scene(page)));
-      await page.close();
-    }
-    return result;
-  } finally {
-    await browser.close();
-    server.close();
-  }
-}
+export const rows = () => inPage(streaming, longTrace, batch);

@@ -1,13 +1,8 @@
-import { once } from 'node:events';
-import { createServer } from 'node:http';
-import type { AddressInfo } from 'node:net';
-import { chromium, type CDPSession, type Page } from '@playwright/test';
-import sirv from 'sirv';
-import { chromeArgs, chromePath } from '../../support/browser.ts';
+import { type CDPSession, type Page } from '@playwright/test';
 import { saveFile, saveFlows, scratch, tabloom } from '../../support/command.ts';
-import { trustImports } from '../../support/connect-model.ts';
 import { chainOf, code, fileOf, input, output, prompt } from '../../support/flows.ts';
 import { openInPage } from '../../support/page.ts';
+import { inPage } from '../in-page.ts';
 import { median, race, type Row } from '../row.ts';
 
 const loopOver = (items: number, body: object) =>
@@ -130,27 +125,13 @@ async function stop(page: Page, work: string, flow: object): Promise<Row> {
 }
 
 export async function rows(): Promise<Row[]> {
-  const server = createServer(sirv(process.env.TABLOOM_PAGE_DIR ?? 'dist/page'));
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  const browser = await chromium.launch({ executablePath: chromePath(), args: chromeArgs });
-  const baseURL = `http://127.0.0.1:${(server.address() as AddressInfo).port}/`;
-  const visit = async <T>(measure: (page: Page) => Promise<T>) => {
-    const page = await browser.newPage({ baseURL, locale: 'en-US', serviceWorkers: 'block' });
-    await trustImports(page);
-    return measure(page).finally(() => page.close());
-  };
   const endless = code('spin', '', { config: { code: 'for (;;);', timeoutMs: 600_000 } });
   const busy = loopOver(100_000, prompt('body', '{{inputs.item}}'));
   busy.nodes.push(endless);
-  try {
-    return [
-      ...(await visit(heap)),
-      await visit((page) => stop(page, 'endless code', chainOf([endless]))),
-      await visit((page) => stop(page, 'a loop of 100,000 items', busy)),
-      ...(await command()),
-    ];
-  } finally {
-    await browser.close();
-    server.close();
-  }
+  const inBrowser = await inPage(
+    heap,
+    (page) => stop(page, 'endless code', chainOf([endless])),
+    (page) => stop(page, 'a loop of 100,000 items', busy),
+  );
+  return [...inBrowser, ...(await command())];
 }
