@@ -174,6 +174,8 @@ test('a run shows taken and skipped paths and the progress of a loop', async ({ 
   await expect(edge(page, 'if to each, taken')).toBeAttached();
   await expect(edge(page, 'if to no, skipped')).toBeAttached();
   await expect(card(page, 'no').getByRole('img', { name: 'Skipped' })).toBeVisible();
+  await drag(page, await centre(outlet(page, 'each')), await centre(title(page, 'no')));
+  await expect(edge(page, 'each to no')).toHaveAccessibleName('Edge from each to no');
 });
 
 test('cards show problems, unknown kinds and idle nodes, and the link to a step that is a tool', async ({ page }) => {

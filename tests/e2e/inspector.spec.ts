@@ -309,10 +309,13 @@ test('a problem unfolds its field, an empty subflow list is explained, and sever
   await expect(page.getByRole('spinbutton', { name: 'Time limit (seconds)' })).toBeFocused();
   await page.keyboard.press('ControlOrMeta+a');
   await page.keyboard.type('2.5');
+  await page.getByRole('spinbutton', { name: 'Retries' }).fill('2');
+  await page.getByRole('spinbutton', { name: 'First wait' }).fill('50');
+  await page.getByRole('spinbutton', { name: 'Retries' }).clear();
   await page.getByRole('spinbutton', { name: 'Retries' }).fill('3');
   await expect
     .poll(async () => (await stored(page)).nodes.c)
-    .toMatchObject({ config: { timeoutMs: 2500 }, retry: { times: 3 } });
+    .toMatchObject({ config: { timeoutMs: 2500 }, retry: { times: 3, delayMs: 50 } });
 
   await expect(await inspect(page, 's')).toContainText('starts with a Subflow trigger and is published');
   await button(page, 'Close inspector').click();

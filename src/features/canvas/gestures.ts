@@ -37,6 +37,7 @@ function groupOf(id: string): ReadonlySet<string> {
 export const gestures = {
   onNodesChange(changes) {
     for (const { id, dimensions } of changes.getByType('dimensions')) if (dimensions) noteHeight(id, dimensions.height);
+    if (useCanvas.getState().marked.size > 0) useCanvas.setState({ measuredAt: performance.now() });
   },
   onNodeClick: (event, { id }) => isRepeat(event) || choose(id, event),
   onNodeDragStart: (_event, { id }) => useCanvas.setState({ moving: groupOf(id), held: id, shift: { x: 0, y: 0 } }),

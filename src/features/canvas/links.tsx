@@ -1,14 +1,22 @@
 import { lazy, memo, Suspense, type ReactNode } from 'react';
 import type { Trace } from '../../core/engine/trace.ts';
-import type { Edge } from '../../core/flow/types.ts';
+import type { Edge, Flow } from '../../core/flow/types.ts';
 import { useRunValue, useShownRun } from '../runs/hooks.ts';
 import { curveOf, linkBetween, type Place } from './curve.ts';
 import { chipHeight } from './geometry.ts';
 import { t } from './messages.ts';
-import type { Link, Scene } from './scene.ts';
+import { edgeKey, type Link, type Scene } from './scene.ts';
 import { chooseEdge, useCanvas } from './state.ts';
 
 const SelectedEdge = lazy(async () => ({ default: (await import('./selected-edge.tsx')).SelectedEdge }));
+
+const edgeKeys = new WeakMap<Flow, Set<string>>();
+
+/** An edge drawn since the run was neither taken nor skipped. */
+function hadEdge(ran: Flow, key: string): boolean {
+  if (!edgeKeys.has(ran)) edgeKeys.set(ran, new Set(ran.edges.map(edgeKey)));
+  return edgeKeys.get(ran)!.has(key);
+}
 
 function fateOf({ nodes }: Trace, { from, to, port }: Edge): 'Taken' | 'Skipped' | undefined {
   const ending = nodes.get(from)?.ending;
@@ -30,7 +38,9 @@ interface EdgeProps {
 
 const EdgePath = memo(function EdgePath({ id, edge, path, from, to }: EdgeProps): ReactNode {
   const label = t('edge', { from, to });
-  const fate = useRunValue(useShownRun(), ({ trace }) => fateOf(trace, edge));
+  const fate = useRunValue(useShownRun(), ({ trace, file }) =>
+    hadEdge(file.flows[0], id) ? fateOf(trace, edge) : undefined,
+  );
   const selected = useCanvas((canvas) => canvas.edge === id || canvas.aimedAt === id);
   return (
     <g
@@ -54,6 +64,7 @@ const EdgePath = memo(function EdgePath({ id, edge, path, from, to }: EdgeProps)
 /** From the chip of a step that is also a tool to its card, while either end is selected. */
 function ToolLinks({ scene: { cards }, place }: { scene: Scene; place: Place }): ReactNode {
   const marked = useCanvas((canvas) => canvas.marked);
+  useCanvas((canvas) => canvas.measuredAt);
   if (marked.size === 0) return null;
   return [...cards.values()].flatMap((card) =>
     card.chips.map(({ id, callerId, linked }, index) => {

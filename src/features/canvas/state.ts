@@ -12,6 +12,8 @@ interface CanvasState {
   shift: Position;
   /** What shows as selected. While a box is being drawn, it runs ahead of the view's selection. */
   marked: ReadonlySet<string>;
+  /** Changes when a card's height does, which the scene takes in without rendering. */
+  measuredAt?: number;
   /** The key of the selected edge. */
   edge?: string;
   /** The key of the edge that the dragged card would go into. */

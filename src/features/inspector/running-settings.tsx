@@ -37,17 +37,8 @@ export function RunningSettings(): ReactNode {
               min={0}
               max={100}
               placeholder="0"
-              value={retry?.times}
-              onChange={(times) =>
-                change(
-                  withValueAt(
-                    node,
-                    ['retry'],
-                    times === undefined ? undefined : { ...(retry ?? { delayMs: 500 }), times },
-                  ),
-                  'retry',
-                )
-              }
+              value={retry?.times || undefined}
+              onChange={(times = 0) => change({ ...node, retry: { ...(retry ?? { delayMs: 500 }), times } }, 'retry')}
             />
           </Row>
           <Row at={['retry', 'delayMs']} label={t('retryDelay')}>

@@ -10,6 +10,8 @@ export interface Cut {
   inside: Set<PlanNode>;
   /** The steps inside, in file order. */
   steps: PlanNode[];
+  /** Those that no edge leads to, or one from outside. */
+  entries: PlanNode[];
   entering: PlanEdge[];
   leaving: PlanEdge[];
   /** When the part runs, and how the node in its place must join its edges for that. */
@@ -49,29 +51,16 @@ export function findCut(plan: Plan, ids: readonly string[]): Cut {
   // A single entry hands its own edges and its way of joining them to the new node.
   const single = entries.length === 1;
   const guard = single ? guards.ofNode(first) : guards.ofEdges(entering);
-  const misfit = (planNode: PlanNode, edges: PlanEdge[]): boolean =>
-    !guard || guards.ofEdges(edges, planNode.node.join) !== guard;
+  const misfit = ({ node, incoming }: PlanNode, fromInside: boolean): boolean => {
+    const edges = incoming.filter(({ from }) => inside.has(from) === fromInside);
+    return !guard || guards.ofEdges(edges, node.join) !== guard;
+  };
+  const followers = new Set(leaving.map(({ to }) => to));
   const odd =
-    (single
-      ? undefined
-      : entries.find((entry) =>
-          misfit(
-            entry,
-            entry.incoming.filter(({ from }) => !inside.has(from)),
-          ),
-        )) ??
-    leaving
-      .map(({ to }) => to)
-      .find(
-        (to) =>
-          !to.step ||
-          misfit(
-            to,
-            to.incoming.filter(({ from }) => inside.has(from)),
-          ),
-      );
+    entries.find((entry) => !single && misfit(entry, false)) ??
+    [...followers].find((to) => !to.step || misfit(to, true));
   if (odd) refuse(errors.extractBranch({ node: odd.node.name }));
-  return { inside, steps, entering, leaving, guard, join: single ? first.node.join : undefined, guards };
+  return { inside, steps, entries, entering, leaving, guard, join: single ? first.node.join : undefined, guards };
 }
 
 function checkWhole(plan: Plan, inside: Set<PlanNode>): void {

@@ -73,8 +73,7 @@ function distinct(edges: Edge[]): Edge[] {
   return [...new Map(edges.map((edge) => [JSON.stringify(edge), edge])).values()];
 }
 
-function innerEdges({ steps, inside, entering, guards, guard }: Cut, start: string, end: string): Edge[] {
-  const entries = steps.filter((step) => step.incoming.length === 0 || entering.some(({ to }) => to === step));
+function innerEdges({ entries, steps, inside, guards, guard }: Cut, start: string, end: string): Edge[] {
   const exits = steps.flatMap((from) =>
     from.outgoing.some(({ to }) => inside.has(to)) ? [] : portsOf(from).map((port) => ({ from, port })),
   );
