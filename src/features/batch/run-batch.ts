@@ -118,11 +118,20 @@ async function work(
   run: (row: number) => Promise<void>,
 ): Promise<void> {
   const waiting = rows.values();
+  let lateSave: ReturnType<typeof setTimeout> | undefined;
+  /** The row after a quick one may take long. A worker's last save reports a failure. */
+  function saveSoon(): void {
+    lateSave ??= setTimeout(() => {
+      lateSave = undefined;
+      batch.save().catch(() => abort.abort());
+    });
+  }
   async function worker(): Promise<void> {
     let savedAt = performance.now();
     for (const row of waiting) {
       if (abort.signal.aborted) break;
       await run(row);
+      saveSoon();
       if (performance.now() - savedAt < sliceMs) continue;
       // Waiting for the write also lets the page draw between rows that never wait for anything.
       await batch.save();

@@ -15,7 +15,7 @@ export function takesMessages(plan: Plan): boolean {
 }
 
 /** The trigger's fields that go along with a message. */
-export function otherFields(plan: Plan): Field[] {
+function otherFields(plan: Plan): Field[] {
   const filled = messageField(plan);
   return plan.fields.filter(({ name }) => name !== filled?.name);
 }

@@ -8,7 +8,7 @@ import { openSettings } from '../settings/open-settings.ts';
 import { t } from './debugger-messages.ts';
 
 /** The settings tab where a failure, or one that caused it, can be put right. */
-export function cureOf({ code, values: { cause } }: Failure): 'models' | 'credentials' | 'relays' | undefined {
+function cureOf({ code, values: { cause } }: Failure): 'models' | 'credentials' | 'relays' | undefined {
   if (/^(model|settings)\./.test(code)) return 'models';
   if (/^network\.(noCredential|wrongOrigin)$/.test(code)) return 'credentials';
   if (/^network\.(cors|mixedContent|badRelay)$/.test(code)) return 'relays';

@@ -64,7 +64,7 @@ const Group = memo(
     const guess = `auto ${props.blocks.length * BLOCK_PX}px`;
     return (
       <div
-        className="markdown-group"
+        className="markdown-group contain-style"
         style={props.last ? undefined : { contentVisibility: 'auto', containIntrinsicBlockSize: guess }}
       >
         <Parts {...props} />
