@@ -89,12 +89,11 @@ function wrongAddress(said: string, { endpoint, path }: Target): Failure {
   return errors.missingV1({ ...values, suggestion: preset.baseURL.startsWith(base) ? preset.baseURL : `${base}/v1` });
 }
 
-function unreachable(error: APIConnectionError, { endpoint, path }: Target): Diagnosis {
+function unreachable(error: APIConnectionError, { endpoint }: Target): Diagnosis {
   const { name, base: url } = endpoint;
   if (typeof location === 'undefined') {
     let root: Error & { code?: unknown } = error;
     while (root.cause instanceof Error) root = root.cause;
-    if (root.message === 'unexpected redirect') return final(errors.redirected({ name, url: url + path }));
     if (root.code === 'ECONNRESET' || root.code === 'UND_ERR_SOCKET') return passing(errors.broken({ name }));
     return once(errors.unreachable({ name, url, detail: detailOf(root.message || String(root.code), endpoint) }));
   }

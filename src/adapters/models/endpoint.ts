@@ -39,10 +39,6 @@ class Client extends OpenAI {
   }
 }
 
-/** Only `manual` lets a page tell a redirect from a failure. In Node it costs a copy of every request's body. */
-const noRedirects: RequestInit =
-  typeof location === 'undefined' ? { redirect: 'error', window: null } : { redirect: 'manual' };
-
 const endpoints = new Map<string, Endpoint>();
 const endpointsKept = 32;
 
@@ -68,7 +64,8 @@ function createEndpoint(connection: Connection): Endpoint {
     baseURL: base,
     // The SDK's headers would hold this stand-in, what it read from the environment, and some that fail a preflight.
     apiKey: 'unused',
-    fetch: (input, init) => fetch(input, { ...init, headers, ...noRedirects }),
+    // Not `redirect: 'error'`, with which Node 20 can lose the abort to garbage collection and a stalled stream never ends.
+    fetch: (input, init) => fetch(input, { ...init, headers, redirect: 'manual' }),
     dangerouslyAllowBrowser: true,
     maxRetries: 0,
     logLevel: 'off',
