@@ -81,7 +81,7 @@ export async function deleteRuns(ids: readonly string[]): Promise<void> {
 }
 
 /** Starred runs stay. Gives the bytes freed. */
-async function deleteOldest(records: readonly RunRecord[], bytes: number): Promise<number> {
+export async function deleteOldest(records: readonly RunRecord[], bytes: number): Promise<number> {
   const ids: string[] = [];
   let freed = 0;
   for (const run of records.filter(({ starred }) => !starred).sort((a, b) => a.startedAt - b.startedAt)) {
@@ -91,12 +91,6 @@ async function deleteOldest(records: readonly RunRecord[], bytes: number): Promi
   }
   if (ids.length > 0) await deleteRuns(ids);
   return freed;
-}
-
-/** Frees the older half of what is not starred. False when nothing is left to free. */
-export async function evictHistory(): Promise<boolean> {
-  const spare = (await runs.list()).filter(({ starred }) => !starred);
-  return (await deleteOldest(spare, bytesOf(spare) / 2)) > 0;
 }
 
 /** Newest first. */

@@ -83,7 +83,7 @@ export async function write<Result>(names: readonly TableName[], work: Work<Resu
 }
 
 async function makeRoom(): Promise<boolean> {
-  return (await import('./runs.ts')).evictHistory();
+  return (await import('./evict-history.ts')).evictHistory();
 }
 
 async function transact<Result>(

@@ -1,22 +1,17 @@
-import { once } from 'node:events';
-import { createServer } from 'node:http';
-import type { AddressInfo } from 'node:net';
 import { chromium, type Page } from '@playwright/test';
-import sirv from 'sirv';
 import { chromeArgs, chromePath } from '../support/browser.ts';
 import { trustImports } from '../support/connect-model.ts';
+import { hostPage } from '../support/page-host.ts';
 import type { Row } from './row.ts';
 
 /** Plays each scene on the built page, in a profile of its own. */
 export async function inPage(...scenes: ((page: Page) => Promise<Row | Row[]>)[]): Promise<Row[]> {
-  const server = createServer(sirv(process.env.TABLOOM_PAGE_DIR ?? 'dist/page')).listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  const baseURL = `http://127.0.0.1:${(server.address() as AddressInfo).port}/`;
+  const host = await hostPage();
   const browser = await chromium.launch({ executablePath: chromePath(), args: chromeArgs });
   try {
     const rows: Row[] = [];
     for (const scene of scenes) {
-      const page = await browser.newPage({ baseURL, locale: 'en-US', serviceWorkers: 'block' });
+      const page = await browser.newPage({ baseURL: host.url, locale: 'en-US', serviceWorkers: 'block' });
       await trustImports(page);
       rows.push(...[await scene(page)].flat());
       await page.close();
@@ -24,6 +19,29 @@ export async function inPage(...scenes: ((page: Page) => Promise<Row | Row[]>)[]
     return rows;
   } finally {
     await browser.close();
-    server.close();
+    host.close();
   }
+}
+
+/**
+ * The main thread's tasks during `work`, longest first, in milliseconds of processor time.
+ * `work` must use no locator: searching the page by role is a long task itself.
+ */
+export async function tasksDuring(page: Page, throttle: number, work: () => Promise<unknown>): Promise<number[]> {
+  const session = await page.context().newCDPSession(page);
+  const browser = page.context().browser()!;
+  // Playwright records the network, for which the page decodes each response again in one task. It has no public switch.
+  const driver = (page as any)._connection.toImpl(page).delegate._mainFrameSession._client;
+  await driver.send('Network.disable');
+  await session.send('Emulation.setCPUThrottlingRate', { rate: throttle });
+  await browser.startTracing(page, { categories: ['disabled-by-default-devtools.timeline', '__metadata'] });
+  await work();
+  const { traceEvents } = JSON.parse(String(await browser.stopTracing()));
+  await session.send('Emulation.setCPUThrottlingRate', { rate: 1 });
+  await driver.send('Network.enable');
+  const main = traceEvents.filter(({ args }: any) => args?.name === 'CrRendererMain').map(({ tid }: any) => tid);
+  const tasks: number[] = traceEvents.flatMap(({ name, tid, tdur }: any) =>
+    name === 'RunTask' && main.includes(tid) && tdur ? tdur / 1000 : [],
+  );
+  return tasks.sort((a, b) => b - a);
 }

@@ -1,6 +1,7 @@
 import 'fake-indexeddb/auto';
 import { beforeEach, expect, test } from 'vitest';
-import { deleteRuns, evictHistory, historyBudget, putRun, runs, traces } from '../../src/storage/runs.ts';
+import { evictHistory } from '../../src/storage/evict-history.ts';
+import { deleteRuns, historyBudget, putRun, runs, traces } from '../../src/storage/runs.ts';
 
 const put = (id: string, startedAt: number, text = 'run') =>
   putRun(

@@ -4,7 +4,7 @@ import { connectModel } from '../../support/connect-model.ts';
 import { agent, chainOf, code, fileOf, input, output, prompt } from '../../support/flows.ts';
 import { chunksOf, says, startModelServer } from '../../support/model-server.ts';
 import { openInPage, putRecords, saved } from '../../support/page.ts';
-import { inPage } from '../in-page.ts';
+import { inPage, tasksDuring } from '../in-page.ts';
 import type { Row } from '../row.ts';
 
 const expect = quickly.configure({ timeout: 180_000 });
@@ -16,20 +16,9 @@ const section = (n: number) =>
 const markdown = (characters: number) =>
   Array.from({ length: Math.ceil(characters / section(100).length) }, (_, n) => section(n)).join('');
 
-/** The longest task of the main thread during `work`, which must not search the page by role: that is a long task itself. */
 async function longestTask(what: string, page: Page, rate: number, work: () => Promise<unknown>): Promise<Row> {
-  const session = await page.context().newCDPSession(page);
-  const browser = page.context().browser()!;
-  await session.send('Emulation.setCPUThrottlingRate', { rate });
-  await browser.startTracing(page, { categories: ['disabled-by-default-devtools.timeline', '__metadata'] });
-  await work();
-  const { traceEvents } = JSON.parse(String(await browser.stopTracing()));
-  await session.send('Emulation.setCPUThrottlingRate', { rate: 1 });
-  const main = traceEvents.filter(({ args }: any) => args?.name === 'CrRendererMain').map(({ tid }: any) => tid);
-  const tasks: number[] = traceEvents.flatMap(({ name, tid, tdur }: any) =>
-    name === 'RunTask' && main.includes(tid) && tdur ? tdur / 1000 : [],
-  );
-  const [longest] = tasks.sort((a, b) => b - a);
+  const tasks = await tasksDuring(page, rate, work);
+  const [longest] = tasks;
   return {
     work: `Longest task while ${what}, ${rate}× throttle`,
     tabloom: longest,

@@ -1,10 +1,7 @@
-import { once } from 'node:events';
-import { createServer } from 'node:http';
-import type { AddressInfo } from 'node:net';
 import { chromium, type Page } from '@playwright/test';
-import sirv from 'sirv';
 import { chromeArgs, chromePath } from '../../support/browser.ts';
 import { chainOf, fileOf, prompt } from '../../support/flows.ts';
+import { hostPage } from '../../support/page-host.ts';
 import { downloaded, dropFile, flowName, fromFlowMenu, putRecords, storedRecords } from '../../support/page.ts';
 import { median, race, type Row } from '../row.ts';
 
@@ -107,15 +104,13 @@ async function oneFlow(page: Page, size: number): Promise<Row[]> {
 }
 
 export async function rows(): Promise<Row[]> {
-  const folder = process.env.TABLOOM_PAGE_DIR ?? `${import.meta.dirname}/../../../dist/page`;
-  const server = createServer(sirv(folder)).listen(0, '127.0.0.1');
-  await once(server, 'listening');
+  const host = await hostPage();
   const browser = await chromium.launch({ executablePath: chromePath(), args: chromeArgs });
   async function visit() {
     const page = await browser.newPage({ locale: 'en-US', serviceWorkers: 'block' });
     // tsx wraps named functions in a call to this, also those that are sent to the page.
     await page.addInitScript('window.__name = (value) => value');
-    await page.goto(`http://127.0.0.1:${(server.address() as AddressInfo).port}/`);
+    await page.goto(host.url);
     await flowName(page).waitFor();
     return page;
   }
@@ -127,6 +122,6 @@ export async function rows(): Promise<Row[]> {
     ];
   } finally {
     await browser.close();
-    server.close();
+    host.close();
   }
 }
