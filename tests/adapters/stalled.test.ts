@@ -6,7 +6,7 @@ import { stall, startModelServer } from '../support/model-server.ts';
 import { run } from '../support/run.ts';
 
 setFlagsFromString('--expose-gc');
-const collectGarbage = runInNewContext('gc');
+const collectGarbage: () => void = runInNewContext('gc');
 
 // Node holds a request's link to its signal weakly, and with some options nothing else keeps it alive.
 test.each(['model', 'http'])(
