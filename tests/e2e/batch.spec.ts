@@ -3,9 +3,7 @@ import { expect, test, type Page } from '@playwright/test';
 import { connectModel, trustImports } from '../support/connect-model.ts';
 import { agent, chainOf, code, fileOf, input, output } from '../support/flows.ts';
 import { says, stall, startModelServer, status } from '../support/model-server.ts';
-import { downloaded, openInPage, saved } from '../support/page.ts';
-
-const button = (page: Page, name: string) => page.getByRole('button', { name, exact: true });
+import { button, downloaded, openInPage, saved } from '../support/page.ts';
 
 async function upload(page: Page, file: object, buffer: Buffer) {
   await trustImports(page);

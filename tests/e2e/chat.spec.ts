@@ -4,9 +4,8 @@ import { expect, test, type Page } from '@playwright/test';
 import { connectModel, trustImports } from '../support/connect-model.ts';
 import { agent, chainOf, codeTool, fileOf, tool } from '../support/flows.ts';
 import { calls, says, stall, startModelServer, status, throttle, type ModelServer } from '../support/model-server.ts';
-import { openInPage, downloaded, putRecords, saved, storedRecords } from '../support/page.ts';
+import { button, openInPage, downloaded, putRecords, saved, storedRecords } from '../support/page.ts';
 
-const button = (page: Page, name: string) => page.getByRole('button', { name, exact: true });
 const box = (page: Page) => page.getByRole('textbox', { name: 'Message', exact: true });
 const answers = (page: Page) => page.getByRole('article', { name: 'Answer' });
 const span = (page: Page, name: RegExp) => page.getByRole('treeitem', { name });

@@ -5,9 +5,8 @@ import { saveFile, tabloom } from '../support/command.ts';
 import { connectModel, trustImports } from '../support/connect-model.ts';
 import { agent, chainOf, code, fileOf, input, output, prompt, subflowOf, tool } from '../support/flows.ts';
 import { calls, says, stall, startModelServer, status } from '../support/model-server.ts';
-import { downloaded, exported, openInPage, saved, storedRecords } from '../support/page.ts';
+import { button, downloaded, exported, openInPage, saved, storedRecords } from '../support/page.ts';
 
-const button = (page: Page, name: string) => page.getByRole('button', { name, exact: true });
 const tab = (page: Page, name: string) => page.getByRole('tab', { name, exact: true }).click();
 const answer = (page: Page) => page.getByRole('tabpanel').getByRole('group', { name: 'Output' });
 const span = (page: Page, name: string) => page.getByRole('treeitem').filter({ hasText: name });

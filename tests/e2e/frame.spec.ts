@@ -1,9 +1,8 @@
 import { AxeBuilder } from '@axe-core/playwright';
 import { expect, test, type Page } from '@playwright/test';
 import { chainOf, code, fileOf, input } from '../support/flows.ts';
-import { flowName, fromFlowMenu, openInPage } from '../support/page.ts';
+import { button, flowName, fromFlowMenu, openInPage } from '../support/page.ts';
 
-const button = (page: Page, name: string) => page.getByRole('button', { name, exact: true });
 const node = (page: Page, id: string) => page.locator(`[data-node=${id}]`);
 
 async function command(page: Page, text: string) {

@@ -1,10 +1,9 @@
 import { existsSync, readFileSync } from 'node:fs';
-import { expect, test, type Page } from '@playwright/test';
+import { expect, test } from '@playwright/test';
 import { connectModel, trustImports } from '../support/connect-model.ts';
 import { says, startModelServer } from '../support/model-server.ts';
-import { dropFile, exported } from '../support/page.ts';
+import { button, dropFile, exported } from '../support/page.ts';
 
-const button = (page: Page, name: string) => page.getByRole('button', { name, exact: true });
 const node = (id: string, type: string, data: object) => ({
   id,
   type,

@@ -14,11 +14,10 @@ import {
   tool,
 } from '../support/flows.ts';
 import { startMcpServer } from '../support/mcp-server.ts';
-import { openInPage, saved } from '../support/page.ts';
+import { button, openInPage, saved } from '../support/page.ts';
 
 const inspector = (page: Page) => page.getByRole('region', { name: 'Inspector' });
 const box = (scope: Locator | Page, name: string) => scope.getByRole('textbox', { name, exact: true });
-const button = (scope: Locator | Page, name: string) => scope.getByRole('button', { name, exact: true });
 const group = (scope: Locator | Page, name: string) => scope.getByRole('group', { name, exact: true });
 const pick = (scope: Locator, name: string) => scope.getByRole('combobox', { name, exact: true });
 

@@ -5,9 +5,7 @@ import JSZip from 'jszip';
 import { connectModel, trustImports } from '../support/connect-model.ts';
 import { chainOf, fileOf, output } from '../support/flows.ts';
 import { startModelServer } from '../support/model-server.ts';
-import { openInPage } from '../support/page.ts';
-
-const button = (page: Page, name: string) => page.getByRole('button', { name, exact: true });
+import { button, openInPage } from '../support/page.ts';
 
 async function openKnowledge(page: Page) {
   await button(page, 'Settings').first().click();

@@ -3,6 +3,7 @@ import AxeBuilder from '@axe-core/playwright';
 import { expect, test, type Page } from '@playwright/test';
 import { chainOf, fileOf, flowOf, prompt, subflowOf } from '../support/flows.ts';
 import {
+  button,
   dropFile,
   exported,
   flowName,
@@ -16,7 +17,6 @@ import {
 test.use({ serviceWorkers: 'block' });
 
 const call = (id: string, config: object) => ({ id, kind: 'subflow', config });
-const button = (page: Page, name: string) => page.getByRole('button', { name, exact: true });
 const caller = chainOf([call('call', { subflowId: 'sub' })], { id: 'caller', name: 'Caller' });
 const sub = subflowOf('sub', [], [prompt('text', 'one')], { text: '{{text.text}}' });
 

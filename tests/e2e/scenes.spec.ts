@@ -3,9 +3,8 @@ import { templates } from '../../src/adapters/templates/catalogue.ts';
 import { saveFile, tabloom } from '../support/command.ts';
 import { connectModel, trustImports } from '../support/connect-model.ts';
 import { calls, says, startModelServer } from '../support/model-server.ts';
-import { exported, flowName, fromFlowMenu, saved } from '../support/page.ts';
+import { button, exported, flowName, fromFlowMenu, saved } from '../support/page.ts';
 
-const button = (page: Page, name: string) => page.getByRole('button', { name, exact: true });
 const box = (page: Page, name: string) => page.getByRole('textbox', { name, exact: true });
 const card = (page: Page, name: string) => page.getByRole('application').getByRole('group', { name, exact: true });
 const span = (page: Page, name: RegExp) => page.getByRole('treeitem', { name });

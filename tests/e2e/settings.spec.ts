@@ -3,7 +3,7 @@ import { test as base, expect, type Page } from '@playwright/test';
 import { connectModel, trustImports } from '../support/connect-model.ts';
 import { chainOf, fileOf, output } from '../support/flows.ts';
 import { says, startModelServer, type ModelServer } from '../support/model-server.ts';
-import { dropFile, openInPage } from '../support/page.ts';
+import { button, dropFile, openInPage } from '../support/page.ts';
 
 const key = 'sk-live-5f3a9c1e7b2d';
 
@@ -18,7 +18,6 @@ const test = base.extend<{ server: ModelServer }>({
   },
 });
 
-const button = (page: Page, name: string) => page.getByRole('button', { name, exact: true });
 const asking = (config: object = {}) =>
   fileOf(chainOf([{ id: 'ask', kind: 'llm', inputs: { prompt: 'Hi' }, config }, output({ text: '{{ask.response}}' })]));
 

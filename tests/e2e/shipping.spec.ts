@@ -7,9 +7,8 @@ import { findOnPath } from '../support/browser.ts';
 import { scratch } from '../support/command.ts';
 import { chainOf, code, fileOf, input } from '../support/flows.ts';
 import { hostPage, pageFolder } from '../support/page-host.ts';
-import { flowName, openInPage, saved } from '../support/page.ts';
+import { button, flowName, openInPage, saved } from '../support/page.ts';
 
-const button = (page: Page, name: string) => page.getByRole('button', { name, exact: true });
 const installed = (page: Page) =>
   expect
     .poll(() => page.evaluate(() => navigator.serviceWorker.controller?.state), { timeout: 45_000 })

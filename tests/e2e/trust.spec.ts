@@ -7,7 +7,7 @@ import { connectModel, trustImports } from '../support/connect-model.ts';
 import { agent, chainOf, codeTool, fileOf, output, prompt, subflowOf, tool } from '../support/flows.ts';
 import { startMcpServer } from '../support/mcp-server.ts';
 import { calls, says, startModelServer, status, together, type Script } from '../support/model-server.ts';
-import { flowName, openInPage, saved } from '../support/page.ts';
+import { button, flowName, openInPage, saved } from '../support/page.ts';
 
 const key = 'sk-live-5f3a9c1e7b2d';
 const token = 'tok-8c41d09be7aa';
@@ -41,7 +41,6 @@ async function withModel(page: Page, script: Script) {
   return server;
 }
 
-const button = (page: Page, name: string) => page.getByRole('button', { name, exact: true });
 const shown = (page: Page, text: string) => expect(page.getByText(text).first()).toBeVisible();
 const http = (id: string, config: object, more: object = {}) => ({ id, kind: 'http', config, ...more });
 const answer = output({ text: '{{agent.response}}' });

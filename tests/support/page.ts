@@ -1,6 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { expect, type Locator, type Page } from '@playwright/test';
 
+export const button = (scope: Locator | Page, name: string) => scope.getByRole('button', { name, exact: true });
 export const flowName = (page: Page) => page.getByRole('textbox', { name: /^(Flow name|工作流名称)$/ });
 export const saveState = (page: Page) => page.getByTestId('save-state');
 

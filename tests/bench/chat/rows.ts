@@ -3,13 +3,12 @@ import { expect as quickly, type Page } from '@playwright/test';
 import { connectModel } from '../../support/connect-model.ts';
 import { agent, chainOf, code, fileOf, input, output, prompt } from '../../support/flows.ts';
 import { chunksOf, says, startModelServer } from '../../support/model-server.ts';
-import { openInPage, putRecords, saved } from '../../support/page.ts';
+import { button, openInPage, putRecords, saved } from '../../support/page.ts';
 import { inPage, tasksDuring } from '../in-page.ts';
 import type { Row } from '../row.ts';
 
 const expect = quickly.configure({ timeout: 180_000 });
 const longestTaskMs = 50;
-const button = (page: Page, name: string) => page.getByRole('button', { name, exact: true });
 
 const section = (n: number) =>
   `## Part ${n}\n\nThe order **ORD-${n}** was checked against the \`credit limit\`, and [the policy](https://example.com) allows it. 订单已通过校验。\n\n- One *reason*\n- Another reason\n\n| Item | Total |\n|---|---|\n| Tea | ${n} |\n\n\`\`\`js\nconst total = ${n} * 2;\n\`\`\`\n\n`;
