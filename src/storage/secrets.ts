@@ -1,3 +1,4 @@
+import { tryStorage } from '../ui/web-storage.ts';
 import { Table } from './table.ts';
 
 /**
@@ -17,12 +18,8 @@ export interface Secret {
 export const secrets = new Table<Secret>('secrets');
 
 const tabKey = 'tabloom.secrets';
-let inTab: Secret[] = [];
-try {
-  inTab = JSON.parse(sessionStorage.getItem(tabKey) ?? '[]') as Secret[];
-} catch {
-  // Where the browser blocks session storage, they last until a reload.
-}
+// Where the browser blocks session storage, they last until a reload.
+let inTab = tryStorage(() => JSON.parse(sessionStorage.getItem(tabKey) ?? '[]') as Secret[]) ?? [];
 
 /** This tab's come last, and so win in a map. */
 export async function listSecrets(): Promise<Secret[]> {
@@ -31,9 +28,5 @@ export async function listSecrets(): Promise<Secret[]> {
 
 export function changeTabSecrets(removed: string[], added?: Secret): void {
   inTab = [...inTab.filter(({ id }) => !removed.includes(id)), ...(added ? [added] : [])];
-  try {
-    sessionStorage.setItem(tabKey, JSON.stringify(inTab));
-  } catch {
-    // As above.
-  }
+  tryStorage(() => sessionStorage.setItem(tabKey, JSON.stringify(inTab)));
 }

@@ -8,7 +8,7 @@ import { configsOf, editConfigs } from '../settings/edit-configs.ts';
 import { freeName } from '../settings/store-found-secret.ts';
 
 /** The local bases that a file's nodes search. */
-export async function basesOf(file: FlowFile): Promise<Base[]> {
+async function basesOf(file: FlowFile): Promise<Base[]> {
   const ids = new Set(configsOf(file).map(({ knowledgeBaseId }) => knowledgeBaseId));
   return (await listBases()).filter(({ id }) => ids.has(id));
 }
