@@ -31,8 +31,11 @@ function compile(flow: Flow, subflows: Flow[]): Program {
 function analyse(program: Program, earlier?: Analysis): Analysis {
   const problems = program.problemsOf(program.main);
   const problemsByNode = new Map<string, Problem[]>();
-  for (const problem of problems)
-    problemsByNode.set(problem.nodeId, [...(problemsByNode.get(problem.nodeId) ?? []), problem]);
+  for (const problem of problems) {
+    const list = problemsByNode.get(problem.nodeId) ?? [];
+    list.push(problem);
+    problemsByNode.set(problem.nodeId, list);
+  }
   for (const [id, list] of problemsByNode) {
     const before = earlier?.problemsByNode.get(id);
     if (JSON.stringify(before) === JSON.stringify(list)) problemsByNode.set(id, before!);
@@ -40,7 +43,7 @@ function analyse(program: Program, earlier?: Analysis): Analysis {
   return { program, problems, problemsByNode };
 }
 
-/** What follows from the open flow. It is brought up to date with every edit, before anything renders. */
+/** What follows from the open flow. Its program is brought up to date with every edit, before anything renders. */
 export const useAnalysis = create<Analysis>(() => analyse(compile(blank, [])));
 
 export function currentProgram(): Program {
