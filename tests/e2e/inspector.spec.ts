@@ -46,6 +46,13 @@ async function retype(field: Locator, text: string) {
   await field.pressSequentially(text);
 }
 
+/** Needs `page.clock.install()` before the page loads. */
+async function holdTimers(page: Page) {
+  const now = Date.now();
+  await page.clock.setFixedTime(now);
+  await page.clock.pauseAt(now);
+}
+
 async function undo(page: Page) {
   await button(page, 'Close inspector').click();
   await page.keyboard.press('ControlOrMeta+z');
@@ -143,6 +150,41 @@ test('a subflow tool shows its inputs once chosen, each filled by the model or f
   await expect(box(page, 'Flow name')).toHaveValue('Refunds');
 });
 
+test('a choice made right after a keystroke keeps what was typed', async ({ page }) => {
+  await page.clock.install();
+  const rules = [{ left: '', op: 'equals', right: '' }];
+  const condition = { id: 'if', kind: 'condition', config: { branches: [{ port: 'yes', rules }] } };
+  await openInPage(page, fileOf(chainOf([input(), condition])));
+  const panel = await inspect(page, 'if');
+  await box(group(panel, 'Rule 1'), 'Value to test').click();
+
+  // With the timers held, the keystrokes are still on their way to the flow.
+  await holdTimers(page);
+  await page.keyboard.type('total');
+  await pick(panel, 'Taken when').selectOption({ index: 1 });
+  await page.clock.resume();
+  await expect
+    .poll(async () => (await stored(page)).nodes.if.config.branches)
+    .toMatchObject([{ match: 'any', rules: [{ left: 'total' }] }]);
+});
+
+test('a choice made in a dialog keeps what another tab changed meanwhile', async ({ page, context }) => {
+  await openInPage(page, fileOf(chainOf([input(), { id: 's', kind: 'subflow' }])));
+  const address = page.url();
+  await button(await inspect(page, 's'), 'New subflow').click();
+  await box(page.getByRole('dialog'), 'Name').fill('Refunds');
+
+  const other = await context.newPage();
+  await other.goto(address);
+  await box(await inspect(other, 's'), 'Node name').fill('Refund');
+  await expect(page.locator('[data-node="s"]')).toContainText('Refund');
+
+  await button(page, 'Create').click();
+  await expect
+    .poll(async () => (await stored(other)).nodes.s)
+    .toMatchObject({ name: 'Refund', config: { subflowId: expect.any(String) } });
+});
+
 test('edges follow their ports, and undo brings them back', async ({ page }) => {
   const condition = {
     id: 'if',
@@ -218,6 +260,23 @@ test('a secret from cURL or typed into a header goes into a credential, never in
   await page.keyboard.press('Tab');
   await button(page, 'Replace').click();
   await expect.poll(async () => (await stored(page)).nodes.two.config.credential.type).toBe('query');
+});
+
+test('taking a secret back keeps what was changed since', async ({ page }) => {
+  await page.clock.install();
+  const config = { url: 'https://api.example.com/a', headers: { 'X-Api-Key': '' } };
+  await openInPage(page, fileOf(flowOf([{ id: 'call', kind: 'http', config }])));
+  const panel = await inspect(page, 'call');
+  await retype(box(panel, 'Value of X-Api-Key'), 'public-demo-key');
+  await page.keyboard.press('Tab');
+  await button(page, 'Not a secret').waitFor();
+  await holdTimers(page);
+  await pick(panel, 'Method').selectOption('POST');
+  await button(page, 'Not a secret').click();
+  await page.clock.resume();
+  await expect
+    .poll(async () => (await stored(page)).nodes.call.config)
+    .toEqual({ ...config, method: 'POST', headers: { 'X-Api-Key': 'public-demo-key' } });
 });
 
 test('ticked OpenAPI operations become tools, in one undo step', async ({ page }) => {

@@ -12,7 +12,7 @@ export interface Inspected {
   planNode: PlanNode;
   node: FlowNode;
   problems: Problem[];
-  /** Changes with the same `burst` in quick succession are one undo step. */
+  /** Applies what differs from `node`. Changes with the same `burst` in quick succession are one undo step. */
   change: (node: FlowNode, burst?: string) => void;
 }
 

@@ -1,3 +1,4 @@
+import { flushSync } from 'react-dom';
 import { currentFlow } from '../editor/document.ts';
 
 let waiting: (() => void) | undefined;
@@ -11,7 +12,8 @@ export function afterKeystroke(commit: () => void): void {
   waiting = () => {
     if (currentFlow().id === flowId) commit();
   };
-  setTimeout(finishKeystroke);
+  // Rendered at once, so that the next edit starts from what this one left.
+  setTimeout(() => flushSync(finishKeystroke));
 }
 
 /** Call it before anything that reads the flow on the user's behalf. */

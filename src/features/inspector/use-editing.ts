@@ -1,9 +1,10 @@
-import { useEffect, useEffectEvent, useState } from 'react';
+import { useEffect, useEffectEvent, useRef, useState } from 'react';
 import type { PlanNode } from '../../core/flow/plan.ts';
 import { prepareNode } from '../../core/flow/prepare.ts';
 import type { FlowNode } from '../../core/flow/types.ts';
 import { kinds } from '../../nodes/kinds.ts';
 import { afterKeystroke, finishKeystroke } from './keystroke.ts';
+import { rebase } from './rebase.ts';
 import { useSecretGuard } from './use-secret-guard.ts';
 
 interface Editing {
@@ -17,16 +18,20 @@ interface Editing {
 export function useEditing(planNode: PlanNode, guardsSecrets: boolean): Editing {
   const guard = useSecretGuard(planNode.node.id, guardsSecrets);
   const [typed, setTyped] = useState<FlowNode>();
+  const unsent = useRef<FlowNode>(undefined);
+  const node = typed ?? (guard.held && { ...planNode.node, config: guard.held });
 
-  function change(node: FlowNode, burst?: string): void {
-    if (!burst) {
-      finishKeystroke();
-      return guard.change(node);
-    }
-    setTyped(node);
+  // A control edits the node that it was drawn with. Typing or another tab may have changed it since.
+  function change(edited: FlowNode, burst?: string): void {
+    if (!burst) finishKeystroke();
+    const latest = unsent.current ?? guard.latest();
+    if (!latest) return;
+    const next = rebase(node ?? planNode.node, edited, latest);
+    if (!burst) return guard.change(next);
+    setTyped((unsent.current = next));
     afterKeystroke(() => {
-      guard.change(node, burst);
-      setTyped(undefined);
+      guard.change(next, burst);
+      setTyped((unsent.current = undefined));
     });
   }
 
@@ -37,6 +42,5 @@ export function useEditing(planNode: PlanNode, guardsSecrets: boolean): Editing 
 
   const finishLast = useEffectEvent(finish);
   useEffect(() => () => finishLast(), []);
-  const node = typed ?? (guard.held && { ...planNode.node, config: guard.held });
   return { shown: node ? { ...planNode, ...prepareNode(node, kinds), node } : planNode, change, finish };
 }

@@ -10,10 +10,13 @@ import { attempt } from '../editor/report.ts';
 import { storeFoundSecret } from '../settings/store-found-secret.ts';
 import { commitNode } from './commit.ts';
 import { t } from './messages.ts';
+import { rebase } from './rebase.ts';
 
 interface SecretGuard {
   /** The config being typed, while it holds a secret. */
   held: JsonObject | undefined;
+  /** The node as it is now, with any config that is held. Unset once it is gone, or another flow is open. */
+  latest: () => FlowNode | undefined;
   change: (node: FlowNode, burst?: string) => void;
   /** Ends the typing: the secret goes into a credential, and the rest into the flow. */
   release: () => void;
@@ -23,10 +26,17 @@ interface SecretGuard {
 export function useSecretGuard(nodeId: string, guarded: boolean): SecretGuard {
   const [held, setHeld] = useState<JsonObject>();
   const waiting = useRef<JsonObject>(undefined);
+  const [flowId] = useState(() => currentFlow().id);
+  const stored = (): FlowNode | undefined => (currentFlow().id === flowId ? planNodeOf(nodeId)?.node : undefined);
+
+  function latest(): FlowNode | undefined {
+    const node = stored();
+    return node && waiting.current ? { ...node, config: waiting.current } : node;
+  }
 
   function change(node: FlowNode, burst?: string): void {
     const found = guarded ? findSecret(node.config) : undefined;
-    const isNew = found && found.value !== findSecret(planNodeOf(nodeId)?.node.config ?? {})?.value;
+    const isNew = found && found.value !== findSecret(stored()?.config ?? {})?.value;
     waiting.current = isNew ? node.config : undefined;
     setHeld(waiting.current);
     if (!isNew) commitNode(node, burst);
@@ -35,17 +45,19 @@ export function useSecretGuard(nodeId: string, guarded: boolean): SecretGuard {
   function release(): void {
     const config = waiting.current;
     waiting.current = undefined;
-    if (config) attempt(() => moveSecret(nodeId, config).finally(() => setHeld(waiting.current)));
+    if (config) attempt(() => moveSecret(stored, config).finally(() => setHeld(waiting.current)));
   }
 
-  return { held, change, release };
+  return { held, latest, change, release };
 }
 
-async function moveSecret(nodeId: string, typed: JsonObject): Promise<void> {
-  const flowId = currentFlow().id;
+async function moveSecret(stored: () => FlowNode | undefined, typed: JsonObject): Promise<void> {
+  // The user edits on while the secret is being stored, and while the offer to take it back stands.
+  let base = stored()?.config ?? {};
   const save = (config: JsonObject): void => {
-    const node = currentFlow().id === flowId && planNodeOf(nodeId)?.node;
-    if (node) commitNode({ ...node, config });
+    const node = stored();
+    if (node) commitNode({ ...node, config: rebase(base, config, node.config) });
+    base = config;
   };
   const found = findSecret(typed)!;
   let config: JsonObject = found.config;

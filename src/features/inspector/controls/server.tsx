@@ -9,12 +9,10 @@ import type { Template } from '../../../core/references/template.ts';
 import { buildUrl } from '../../../nodes/http/url.ts';
 import type { Control } from '../../../nodes/settings.ts';
 import { Button } from '../../../ui/button.tsx';
-import { planNodeOf } from '../../editor/analysis.ts';
 import { openOverlay } from '../../editor/overlays.tsx';
 import { attempt } from '../../editor/report.ts';
 import { FailureNotice } from '../../runs/failure-notice.tsx';
 import { CredentialPicker } from '../../settings/credential-picker.tsx';
-import { commitNode } from '../commit.ts';
 import { CurlDialog } from '../curl-dialog.tsx';
 import { configFromCurl } from '../curl-import.ts';
 import { useInspected, useSetting, useValueAt } from '../inspected.ts';
@@ -29,14 +27,12 @@ export function UrlControl({
 }: {
   control: Control<'url'>;
 }): ReactNode {
-  const { id } = useInspected().node;
+  const { node, change } = useInspected();
   const at = ['config', key];
   const { value, type } = useValueAt(at);
 
   async function onImport(command: string): Promise<void> {
-    const config = await configFromCurl(command);
-    const node = planNodeOf(id)?.node;
-    if (node) commitNode({ ...node, config });
+    change({ ...node, config: await configFromCurl(command) });
   }
 
   function takeCurl(event: ClipboardEvent): void {
