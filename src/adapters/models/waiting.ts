@@ -1,18 +1,11 @@
 import pLimit, { type LimitFunction } from 'p-limit';
 import type { Endpoint } from './endpoint.ts';
 
-const watchers = new WeakMap<AbortSignal, Set<() => void>>();
-
-/** Returns a function that stops watching. A run's many requests share one listener, as Node warns from eleven. */
+/** Returns a function that stops watching. */
 export function onAbort(signal: AbortSignal, react: () => void): () => void {
   signal.throwIfAborted();
-  const reactions = watchers.get(signal) ?? new Set();
-  if (!watchers.has(signal)) {
-    watchers.set(signal, reactions);
-    signal.addEventListener('abort', () => reactions.forEach((reaction) => reaction()), { once: true });
-  }
-  reactions.add(react);
-  return () => reactions.delete(react);
+  signal.addEventListener('abort', react);
+  return () => signal.removeEventListener('abort', react);
 }
 
 const queues = new Map<string, LimitFunction>();

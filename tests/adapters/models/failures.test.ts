@@ -180,16 +180,16 @@ describe('Stop', () => {
 });
 
 describe('requests in flight', () => {
-  test('are six at most, and share one listener on the signal', async () => {
+  test('are six at most, and leave no listener on their signals', async () => {
     const full = [];
     const { ask, server } = await serve((_request, index) =>
       index < 5
         ? new Promise((resolve) => full.push(resolve))
         : (full.forEach((release) => release(says('OK'))), says('OK')),
     );
-    const { signal } = new AbortController();
-    await Promise.all(Array.from({ length: 30 }, () => ask({}, signal)));
-    expect([server.load.peak, getEventListeners(signal, 'abort').length]).toEqual([6, 1]);
+    const signals = Array.from({ length: 30 }, () => new AbortController().signal);
+    await Promise.all(signals.map((signal) => ask({}, signal)));
+    expect([server.load.peak, signals.flatMap((signal) => getEventListeners(signal, 'abort'))]).toEqual([6, []]);
   });
 
   test('a queued one can be stopped, and a waiting one holds no place', async () => {
