@@ -13,6 +13,7 @@ export type ReplyContext = {
   history?: readonly Message[];
   /** Who may be sent this reply's provider data again. Without one, none is kept. */
   origin?: string;
+  maxTokens?: number;
 };
 
 /** What a Chat Completions provider wants back with its own message. */

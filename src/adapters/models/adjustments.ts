@@ -16,6 +16,7 @@ const adjustments: Adjustment[] = [
   { parameter: 'stream_options', when: /stream_options|include_usage/, change: { streamUsage: false } },
   { parameter: 'max_tokens', when: unknown('max_tokens'), change: { tokenLimit: 'max_completion_tokens' } },
   { parameter: 'max_completion_tokens', when: unknown('max_completion_tokens'), change: { tokenLimit: 'max_tokens' } },
+  { parameter: 'schema', when: /schema conversion failed|ToolFunctionParameters/, change: { simpleSchemas: true } },
   {
     parameter: 'response_format',
     when: /response.(format|schema)|text\.format|(?<!flavored )json[_ ](schema|object|mode)|contains an invalid argument/i,

@@ -10,6 +10,7 @@ import { endpointOf, type Endpoint } from './endpoint.ts';
 import { errors } from './errors.ts';
 import { exchange } from './exchange.ts';
 import { turnsOf } from './history.ts';
+import { checkOmissions } from './omissions.ts';
 import { standardDialect, type Dialect } from './presets.ts';
 import type { Protocol } from './protocol.ts';
 import { messageOf } from './provider-error.ts';
@@ -52,7 +53,8 @@ export async function askModel(
       signal.throwIfAborted();
       report({ type: 'sent', url: base + path, body });
       const ending = await exchange(endpoint, { path, body: text, signal, listener });
-      const reply = listener.finish(ending, { model, origin, history: request.messages });
+      const reply = listener.finish(ending, { model, origin, history: request.messages, maxTokens: request.maxTokens });
+      await checkOmissions(endpoint, { request, model, reply, fingerprint: listener.fingerprint }, signal);
       filter.flush();
       if (tried.size > 0) learned.set(memory, changes);
       return { ...secrecy.inContent(reply), provider: preset.id };

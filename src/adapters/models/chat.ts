@@ -5,7 +5,7 @@ import type { Dialect } from './presets.ts';
 import type { Protocol } from './protocol.ts';
 import { BadAnswer, providerError } from './provider-error.ts';
 import { outputFormat, toolFor } from './schemas.ts';
-import { listOf, objectOf } from './wire.ts';
+import { listOf, objectOf, textOf } from './wire.ts';
 
 export const chat: Protocol = {
   path: '/chat/completions',
@@ -32,6 +32,9 @@ export const chat: Protocol = {
     const accumulator = new ChatAccumulator(report);
     let last: JsonObject = {};
     return {
+      get fingerprint() {
+        return textOf(last.system_fingerprint);
+      },
       add(chunks) {
         accumulator.add(chunks);
         for (last of chunks) {

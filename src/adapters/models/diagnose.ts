@@ -24,6 +24,9 @@ const causes = [
     'contextTooLong',
     /context[_ ](length|size|window)|(prompt|input) (is )?too long|maximum prompt length|prompt exceeds max|maximum number of tokens|model token limit|range of input length|reduce the length/i,
   ],
+  ['embeddingTooLong', /increase the physical batch size/],
+  ['noEmbeddings', /not support embeddings|pooling type/i],
+  ['noChat', /does not support chat/],
   ['needsResponses', /v1\/responses|responses api/i],
   [
     'noTools',
@@ -42,6 +45,7 @@ export function diagnose(error: unknown, target: Target): Diagnosis {
   if (error instanceof APIError) return refusal(error as APIError, target);
   if (!(error instanceof BadAnswer)) throw error;
   if (error.kind === 'broken') return passing(errors.broken({ name }));
+  if (error.kind === 'lostCall') return passing(errors.lostCall({ name, model: target.model }));
   if (error.kind === 'silent') return once(errors.silent({ name, seconds: idleTimeoutMs / 1000 }));
   return final(error.kind === 'filtered' ? errors.filtered({ name }) : wrongAddress(error.message, target));
 }
@@ -82,11 +86,12 @@ function statusByName(name: string): number {
   return name.includes('invalid_') ? 400 : 500;
 }
 
-function wrongAddress(said: string, { endpoint, path }: Target): Failure {
+export function wrongAddress(said: string, { endpoint, path }: Target): Failure {
   const { name, base, preset } = endpoint;
   const values = { name, url: base + path, detail: detailOf(said, endpoint) };
   if (base === preset.baseURL || /\/v\d/.test(new URL(base).pathname)) return errors.notAnAPI(values);
-  return errors.missingV1({ ...values, suggestion: preset.baseURL.startsWith(base) ? preset.baseURL : `${base}/v1` });
+  const suggestion = preset.baseURL.startsWith(base) ? preset.baseURL : `${base.replace(preset.ownAPI ?? '', '')}/v1`;
+  return errors.missingV1({ ...values, suggestion });
 }
 
 function unreachable(error: APIConnectionError, { endpoint }: Target): Diagnosis {

@@ -1,5 +1,6 @@
 import { FlowError } from '../../core/failure.ts';
 import type { Connection } from './connection.ts';
+import { wrongAddress } from './diagnose.ts';
 import { endpointOf } from './endpoint.ts';
 import { errors } from './errors.ts';
 import { fetchList } from './fetch-list.ts';
@@ -16,6 +17,7 @@ export async function embed(
   signal: AbortSignal,
 ): Promise<number[][]> {
   const endpoint = endpointOf(connection);
+  const target = { endpoint, model, path: '/embeddings' };
   const size = endpoint.preset.embeddingBatch ?? usualBatch;
   const batches = new AbortController();
   const unwatch = onAbort(signal, () => batches.abort(signal.reason));
@@ -23,11 +25,13 @@ export async function embed(
   const embedBatch = async (batch: readonly string[]): Promise<number[][]> => {
     // OpenAI refuses an empty text.
     const body = { model, input: batch.map((text) => text || ' '), encoding_format: 'float' };
-    const rows = (await fetchList({ endpoint, model, path: '/embeddings' }, batches.signal, body)).map(objectOf);
+    const rows = (await fetchList(target, batches.signal, body)).map(objectOf);
     const vectors = rows
       .sort((a, b) => Number(a.index ?? 0) - Number(b.index ?? 0))
       .map((row) => listOf(row.embedding));
     if (vectors.length === batch.length && vectors.every(isVector)) return vectors;
+    // Without /v1, llama.cpp answers in a format of its own, with a list of vectors for each text.
+    if (Array.isArray(vectors[0]?.[0])) throw new FlowError(wrongAddress(JSON.stringify(rows[0]).slice(0, 60), target));
     throw new FlowError(errors.badEmbeddings({ name: endpoint.name, model }));
   };
 

@@ -49,6 +49,14 @@ export const errors = defineErrors('model', {
     'The request is too long for the context of "{model}". Shorten the prompt or the tool results, start a new conversation, or choose a model with a larger context. The server said: {detail}',
     '请求超出了“{model}”的上下文长度。请缩短提示词或工具结果、开始新对话，或改用上下文更长的模型。服务器返回：{detail}',
   ],
+  promptCut: [
+    'The request is too long for the context of "{model}": "{name}" read only {read} tokens of it and dropped the rest. Raise OLLAMA_CONTEXT_LENGTH and restart Ollama, shorten the prompt or the tool results, or start a new conversation.',
+    '请求超出了“{model}”的上下文长度：“{name}”只读取了 {read} 个 token，其余内容被丢弃。请调大 OLLAMA_CONTEXT_LENGTH 并重启 Ollama、缩短提示词或工具结果，或开始新对话。',
+  ],
+  noChat: [
+    '"{model}" on "{name}" cannot chat: it is probably an embedding model. Choose a chat model. The server said: {detail}',
+    '“{name}”上的“{model}”不能用于对话，它可能是向量模型。请选择对话模型。服务器返回：{detail}',
+  ],
   noTools: [
     '"{model}" on "{name}" does not support tools. Choose a model that does, or turn on tool calling in the server. The server said: {detail}',
     '“{name}”上的“{model}”不支持工具调用。请改用支持的模型，或在服务器上开启工具调用。服务器返回：{detail}',
@@ -76,6 +84,10 @@ export const errors = defineErrors('model', {
   badToolCall: [
     '"{model}" wrote a tool call that "{name}" refused. Try again, or choose a stronger model. The server said: {detail}',
     '“{model}”生成的工具调用被“{name}”拒绝。请重试或改用更强的模型。服务器返回：{detail}',
+  ],
+  lostCall: [
+    '"{model}" wrote something, but "{name}" passed on no answer: probably a tool call that it could not read. Try again, or choose a stronger model.',
+    '“{model}”生成了内容，但“{name}”没有返回回答，可能是无法解析其中的工具调用。请重试或改用更强的模型。',
   ],
   refused: [
     '"{name}" refused the request ({status}). Check the model and its settings. The server said: {detail}',
@@ -116,6 +128,14 @@ export const errors = defineErrors('model', {
   localBlocked: [
     "{cause} Also allow local network access in the browser's settings for this site. Safari, and any page on public http, cannot reach local servers: open Tabloom from localhost instead.",
     '{cause} 另外，请在浏览器的网站设置中允许访问本地网络。Safari 和公网 http 页面无法访问本地服务器，请改从 localhost 打开 Tabloom。',
+  ],
+  noEmbeddings: [
+    '"{model}" on "{name}" gives no embeddings. Choose an embedding model; llama-server must also run with --embeddings. The server said: {detail}',
+    '“{name}”上的“{model}”不能生成向量。请选择向量模型；llama-server 还需要带上 --embeddings 启动。服务器返回：{detail}',
+  ],
+  embeddingTooLong: [
+    'A text is longer than "{name}" embeds at once. Start llama-server with a larger batch, such as -b 4096 -ub 4096. The server said: {detail}',
+    '有文本超过了“{name}”单次可向量化的长度。请用更大的批大小启动 llama-server，例如 -b 4096 -ub 4096。服务器返回：{detail}',
   ],
   badEmbeddings: [
     '"{model}" on "{name}" did not return one vector for each text. Check that it is an embedding model.',

@@ -43,8 +43,8 @@ export const presetHint = defineMessages('presets', {
     '无需密钥。请启动 LM Studio 的服务器并打开 CORS 设置。',
   ],
   llamacpp: [
-    'Needs no key. Tools need llama-server to run with --jinja.',
-    '无需密钥。使用工具时，llama-server 需要启用 --jinja。',
+    'Needs no key unless llama-server runs with --api-key. Tools need a model whose chat template has them, and --jinja in older versions.',
+    '除非 llama-server 设置了 --api-key，否则无需密钥。使用工具时，模型的对话模板须支持工具，旧版本还需启用 --jinja。',
   ],
   vllm: [
     'Tools need vLLM to run with --enable-auto-tool-choice and --tool-call-parser.',

@@ -39,6 +39,12 @@ type Traits = {
   baseURL: string;
   /** Recognises the provider from a base URL's host and port. */
   host?: RegExp;
+  /** Recognises the server from an answer's `system_fingerprint`, whatever its address. */
+  fingerprint?: RegExp;
+  /** What it leaves out silently: a prompt beyond the context, calls it cannot read, tools that a model cannot use. */
+  omits?: ('overflow' | 'badCalls' | 'tools')[];
+  /** The path of its own API, which is easily taken for the base URL. */
+  ownAPI?: RegExp;
   needsKey?: boolean;
   headers?: Record<string, string>;
   /** A header that carries the key besides `Authorization`. */
@@ -151,9 +157,24 @@ const table = {
     baseURL: 'https://RESOURCE.openai.azure.com/openai/v1',
     host: /\.(openai|cognitiveservices|services\.ai)\.azure\.com$/,
   },
-  ollama: { ...local, label: 'Ollama', baseURL: 'http://localhost:11434/v1', host: /:11434$/ },
+  ollama: {
+    ...local,
+    label: 'Ollama',
+    baseURL: 'http://localhost:11434/v1',
+    host: /:11434$/,
+    fingerprint: /^fp_ollama$/,
+    omits: ['overflow', 'badCalls'],
+    ownAPI: /\/api(\/\w+)?$/,
+  },
   lmstudio: { ...local, label: 'LM Studio', baseURL: 'http://localhost:1234/v1', host: /:1234$/ },
-  llamacpp: { ...local, label: 'llama.cpp', baseURL: 'http://localhost:8080/v1', host: /^localhost:8080$/ },
+  llamacpp: {
+    ...local,
+    label: 'llama.cpp',
+    baseURL: 'http://localhost:8080/v1',
+    host: /^localhost:8080$/,
+    fingerprint: /^b\d+-[\da-f]+$/,
+    omits: ['tools'],
+  },
   vllm: { ...local, label: 'vLLM', baseURL: 'http://localhost:8000/v1', host: /^localhost:8000$/ },
   custom: { label: 'OpenAI-compatible', baseURL: '', needsKey: false },
 } satisfies Record<string, Traits>;

@@ -6,6 +6,8 @@ import type { Turn } from './history.ts';
 import type { Dialect } from './presets.ts';
 
 export interface ReplyReader extends Listener {
+  /** The answer's `system_fingerprint`, in an API that has one. */
+  readonly fingerprint?: string;
   /** Throws unless the answer is whole. */
   finish(ending: Ending, context: ReplyContext): ModelReply;
 }

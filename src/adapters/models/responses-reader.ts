@@ -28,11 +28,13 @@ export class ResponsesReader implements ReplyReader {
     this.text.flush();
   }
 
-  finish(ending: Ending, { model, history, origin }: ReplyContext): ModelReply {
+  finish(ending: Ending, { model, history, origin, maxTokens }: ReplyContext): ModelReply {
     const { response, text } = this;
     if (!response) throw new BadAnswer(ending === 'whole' ? 'foreign' : 'broken');
     if (objectOf(response.incomplete_details).reason === 'content_filter') throw new BadAnswer('filtered');
-    const truncated = response.status === 'incomplete';
+    const { input_tokens, output_tokens, total_tokens } = objectOf(response.usage);
+    // llama.cpp and Ollama call a cut answer completed.
+    const truncated = response.status === 'incomplete' || (maxTokens !== undefined && output_tokens === maxTokens);
     const output = listOf(response.output).map(objectOf);
     const items = output.length > 0 ? output : [...this.items.values()];
     if (!text.reasoning) text.addReasoning(textOfItems(items, 'reasoning'));
@@ -44,7 +46,6 @@ export class ResponsesReader implements ReplyReader {
       .map((item) => finishCall(ids.claim(textOf(item.call_id)), textOf(item.name), toText(item.arguments), truncated));
     const message = finishMessage(text, calls);
     if (origin && !truncated && items.every(isReplayable)) message.provider = { origin, data: { items } };
-    const { input_tokens, output_tokens, total_tokens } = objectOf(response.usage);
     return {
       message,
       finish: truncated ? 'length' : 'stop',

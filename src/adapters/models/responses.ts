@@ -33,7 +33,7 @@ function itemsOf(turn: Turn, dialect: Dialect): JsonObject[] {
   if (turn.role === 'user') return [{ role: 'user', content: turn.content }];
   const results = turn.calls.map(({ id, result }) => ({ type: 'function_call_output', call_id: id, output: result }));
   const rebuilt = [
-    ...(turn.content ? [{ role: 'assistant', content: turn.content }] : []),
+    ...(turn.content ? [{ type: 'message', role: 'assistant', content: turn.content }] : []),
     ...turn.calls.map(callItem),
   ];
   return [...((dialect.returnReasoning && ownItems(turn)) || rebuilt), ...results];
