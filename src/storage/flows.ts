@@ -85,7 +85,3 @@ export function draftText({ nodes, ...rest }: Flow): string {
 export async function isUntrusted(id: string): Promise<boolean> {
   return (await findRecord(id))?.untrusted === true;
 }
-
-export async function markTrusted(id: string): Promise<void> {
-  await flows.update(id, (record) => (record?.untrusted ? { ...record, untrusted: false } : undefined));
-}

@@ -65,10 +65,17 @@ export async function createBase(base: Base, files: IndexedFile[] = []): Promise
   );
 }
 
-/** Replaces a file of the same name. Nothing is written if the base was deleted meanwhile. */
-export async function putFile(baseId: string, file: IndexedFile): Promise<void> {
+/** Replaces a file of the same name. Nothing is written if the base is gone, or `onlyIf` refuses the file stored now. */
+export async function putFile(
+  baseId: string,
+  file: IndexedFile,
+  onlyIf?: (current: IndexedFile | undefined) => boolean,
+): Promise<void> {
+  const record = toRecord(baseId, file);
   await write(['knowledgeBases', 'knowledgeFiles'], async (transaction) => {
-    if (await transaction(bases).get(baseId)) await transaction(baseFiles).put(toRecord(baseId, file));
+    const files = transaction(baseFiles);
+    if (onlyIf && !onlyIf((await files.get(record.id))?.file)) return;
+    if (await transaction(bases).get(baseId)) await files.put(record);
   });
 }
 

@@ -1,5 +1,5 @@
 import { putNext, Table, type Stored } from './table.ts';
-import { write } from './transaction.ts';
+import { write, type Transaction } from './transaction.ts';
 
 /** What the history lists of a run. `ownerId` is the flow's id. */
 export interface RunRecord {
@@ -41,15 +41,8 @@ export async function putRun(summary: RunRecord, text: string): Promise<void> {
   });
   headroom -= bytes;
   if (headroom >= 0) return;
-  const all = await runs.list();
-  const total = bytesOf(all);
-  const freed =
-    total > historyBudget
-      ? await deleteOldest(
-          all.filter((run) => run.id !== id),
-          total - historyBudget * 0.9,
-        )
-      : 0;
+  const total = bytesOf(await runs.list());
+  const freed = total > historyBudget ? await deleteOldest(total - historyBudget * 0.9, id) : 0;
   // Other tabs write too, so never all that is left.
   headroom = Math.min(historyBudget - total + freed, historyBudget / 10);
 }
@@ -66,31 +59,38 @@ export function mayHaveChanged({ changed, status }: Omit<RunRecord, 'bytes'>): b
  * A run that may have changed something leaves an empty record for as long as a relative is kept,
  * so that resuming the relative asks before it does the same again.
  */
-export async function deleteRuns(ids: readonly string[]): Promise<void> {
-  await write([runs.name, traces.name], async (transaction) => {
-    const store = transaction(runs);
-    const all = await store.list();
-    const gone = new Set([...ids, ...all.filter(({ bytes }) => bytes === 0).map(({ id }) => id)]);
-    const keptFamilies = new Set(all.filter(({ id }) => !gone.has(id)).map(({ family }) => family));
-    const remove = (run: Stored<RunRecord>): Promise<unknown> =>
-      mayHaveChanged(run) && keptFamilies.has(run.family)
-        ? putNext(store, { ...run, asked: '', answered: '', bytes: 0, starred: false }, run)
-        : store.delete(run.id);
-    await Promise.all([...all.filter(({ id }) => gone.has(id)).map(remove), ...ids.map(transaction(traces).delete)]);
-  });
+async function remove(transaction: Transaction, all: Stored<RunRecord>[], ids: readonly string[]): Promise<void> {
+  const store = transaction(runs);
+  const gone = new Set([...ids, ...all.filter(({ bytes }) => bytes === 0).map(({ id }) => id)]);
+  const keptFamilies = new Set(all.filter(({ id }) => !gone.has(id)).map(({ family }) => family));
+  const clear = (run: Stored<RunRecord>): Promise<unknown> =>
+    mayHaveChanged(run) && keptFamilies.has(run.family)
+      ? putNext(store, { ...run, asked: '', answered: '', bytes: 0, starred: false }, run)
+      : store.delete(run.id);
+  await Promise.all([...all.filter(({ id }) => gone.has(id)).map(clear), ...ids.map(transaction(traces).delete)]);
 }
 
-/** Starred runs stay. Gives the bytes freed. */
-export async function deleteOldest(records: readonly RunRecord[], bytes: number): Promise<number> {
-  const ids: string[] = [];
-  let freed = 0;
-  for (const run of records.filter(({ starred }) => !starred).sort((a, b) => a.startedAt - b.startedAt)) {
-    if (freed >= bytes) break;
-    ids.push(run.id);
-    freed += run.bytes;
-  }
-  if (ids.length > 0) await deleteRuns(ids);
-  return freed;
+export function deleteRuns(ids: readonly string[]): Promise<void> {
+  return write([runs.name, traces.name], async (transaction) =>
+    remove(transaction, await transaction(runs).list(), ids),
+  );
+}
+
+/** Gives the bytes freed. The runs are chosen in the transaction that deletes them, so a starred one always stays. */
+export function deleteOldest(bytes: number, keptId?: string): Promise<number> {
+  return write([runs.name, traces.name], async (transaction) => {
+    const all = await transaction(runs).list();
+    const spare = all.filter(({ id, starred }) => !starred && id !== keptId).sort((a, b) => a.startedAt - b.startedAt);
+    const ids: string[] = [];
+    let freed = 0;
+    for (const run of spare) {
+      if (freed >= bytes) break;
+      ids.push(run.id);
+      freed += run.bytes;
+    }
+    if (ids.length > 0) await remove(transaction, all, ids);
+    return freed;
+  });
 }
 
 /** Newest first. */

@@ -49,10 +49,6 @@ export class Table<T extends Keyed> {
     await this.write((store) => Promise.all(ids.map(store.delete)));
   }
 
-  async deleteOwnedBy(ownerId: string): Promise<void> {
-    await this.write(async (store) => Promise.all((await store.ids(ownerId)).map(store.delete)));
-  }
-
   /** Calls back after each write, in this tab or another. Returns a function that ends it. */
   watch(onChange: (change: Change) => void): () => void {
     return watchChanges((change) => {

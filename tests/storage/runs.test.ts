@@ -43,3 +43,13 @@ test('a star survives the run’s next save, and eviction ends when only stars a
   expect([await evictHistory(), await runs.ids()]).toEqual([true, ['kept', 'new']]);
   expect([await evictHistory(), await evictHistory(), await runs.ids()]).toEqual([true, false, ['kept']]);
 });
+
+test('a run that is starred while room is being made is never both starred and deleted', async () => {
+  await put('old', 1);
+  await put('new', 2);
+  const [, starred] = await Promise.all([
+    evictHistory(),
+    runs.update('old', (run) => run && { ...run, starred: true }),
+  ]);
+  expect((await runs.ids()).includes('old')).toBe(starred !== undefined);
+});

@@ -3,21 +3,14 @@ import type { ReactNode } from 'react';
 import type { Encoding } from '../../adapters/documents/formats.ts';
 import type { IndexedFile } from '../../adapters/knowledge/indexed-file.ts';
 import { describeFailure } from '../../i18n/messages.ts';
-import { deleteFile, putFile, type Base } from '../../storage/knowledge.ts';
+import type { Base } from '../../storage/knowledge.ts';
 import { Badge } from '../../ui/badge.tsx';
 import { Button, IconButton } from '../../ui/button.tsx';
 import { ProgressBar } from '../../ui/progress-bar.tsx';
-import { toast } from '../../ui/toast.tsx';
 import { attempt } from '../editor/report.ts';
 import { Item, ItemList } from '../settings/item-list.tsx';
-import { addFile, endJob, endJobs, isSettled, useJobs, type Job } from './jobs.ts';
+import { addFile, endJob, isSettled, removeFile, useJobs, type Job } from './jobs.ts';
 import { t } from './messages.ts';
-
-async function remove(baseId: string, file: IndexedFile): Promise<void> {
-  endJobs(baseId, file.name);
-  await deleteFile(baseId, file.name);
-  toast(t('removed', file), { action: { label: t('undo'), onSelect: () => attempt(() => putFile(baseId, file)) } });
-}
 
 export function FileList({
   base,
@@ -51,7 +44,7 @@ export function FileList({
               <IconButton
                 icon={Trash2}
                 label={t('deleteNamed', file)}
-                onClick={() => attempt(() => remove(base.id, file))}
+                onClick={() => attempt(() => removeFile(base.id, file))}
               />
             </Item>
           ))}

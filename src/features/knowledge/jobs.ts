@@ -3,8 +3,10 @@ import type { Encoding } from '../../adapters/documents/formats.ts';
 import { indexInWorker } from '../../adapters/knowledge/index-in-worker.ts';
 import { searchText, withVectors, type IndexedFile } from '../../adapters/knowledge/indexed-file.ts';
 import { toFailure, type Failure } from '../../core/failure.ts';
-import { bases, loadFiles, putFile } from '../../storage/knowledge.ts';
+import { bases, deleteFile, loadFiles, putFile } from '../../storage/knowledge.ts';
 import { toast } from '../../ui/toast.tsx';
+import { attempt } from '../editor/report.ts';
+import { sameJson } from '../library/same-flow.ts';
 import { t } from './messages.ts';
 
 /** A file on its way into a base, or one that was refused. Without a `source`, a stored file that is to be embedded. */
@@ -79,6 +81,13 @@ export function embedFile(baseId: string, name: string): void {
   });
 }
 
+export async function removeFile(baseId: string, file: IndexedFile): Promise<void> {
+  endJobs(baseId, file.name);
+  await deleteFile(baseId, file.name);
+  const undo = (): Promise<void> => putFile(baseId, file, (current) => !current);
+  toast(t('removed', file), { action: { label: t('undo'), onSelect: () => attempt(undo) } });
+}
+
 function enqueue(what: Pick<Job, 'baseId' | 'name' | 'source'>, work: (job: Job) => Promise<void>): void {
   endJobs(what.baseId, what.name);
   const job: Job = { ...what, abort: new AbortController(), stage: 'waiting' };
@@ -90,10 +99,8 @@ function enqueue(what: Pick<Job, 'baseId' | 'name' | 'source'>, work: (job: Job)
 
 async function embed(job: Job): Promise<void> {
   const { baseId, name, abort } = job;
-  const stored = async (): Promise<IndexedFile | undefined> =>
-    (await loadFiles(baseId)).find((file) => file.name === name);
   const embeddings = (await bases.get(baseId))?.embeddings;
-  const file = embeddings && (await stored());
+  const file = embeddings && (await loadFiles(baseId)).find((stored) => stored.name === name);
   if (!file) return;
   const { embedTexts } = await import('./embed-texts.ts');
   const vectors: Float32Array[] = [];
@@ -102,6 +109,6 @@ async function embed(job: Job): Promise<void> {
     const texts = file.chunks.slice(vectors.length, vectors.length + embeddingStep).map(searchText);
     for (const vector of await embedTexts(embeddings, texts, abort.signal)) vectors.push(new Float32Array(vector));
   }
-  // Another tab may have replaced or removed it meanwhile.
-  if ((await stored()) === file) await putFile(baseId, withVectors(file, embeddings.model, vectors));
+  // It may have been replaced or removed meanwhile, here or in another tab.
+  await putFile(baseId, withVectors(file, embeddings.model, vectors), (now) => sameJson(now?.chunks, file.chunks));
 }

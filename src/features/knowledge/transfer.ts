@@ -5,7 +5,7 @@ import { canonical, type JsonObject } from '../../core/json.ts';
 import { newId } from '../../core/new-id.ts';
 import { createBase, listBases, loadFiles, type Base } from '../../storage/knowledge.ts';
 import { configsOf, editConfigs } from '../settings/edit-configs.ts';
-import { freeName } from '../settings/store-found-secret.ts';
+import { freeName } from '../settings/free-name.ts';
 
 /** The local bases that a file's nodes search. */
 async function basesOf(file: FlowFile): Promise<Base[]> {

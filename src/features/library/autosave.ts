@@ -76,9 +76,11 @@ async function save(flow: Flow): Promise<void> {
   if (latest === flow || id !== flow.id) unsavedFlows.delete(flow.id);
   if (id === flow.id) return;
 
-  const copy = { ...latest, id, name };
-  if (latest !== flow) saveSoon(copy);
-  if (useDocument.getState().flow?.id === flow.id) useDocument.setState({ flow: (shown = copy) });
+  const asCopy = (state: Flow): Flow => ({ ...state, id, name });
+  if (latest !== flow) saveSoon(asCopy(latest));
+  const { flow: open, past, future } = useDocument.getState();
+  if (open?.id === flow.id)
+    useDocument.setState({ flow: (shown = asCopy(latest)), past: past.map(asCopy), future: future.map(asCopy) });
 }
 
 /** Stores a tab's edit, or, if someone else has written the flow since `base`, stores it as a new flow beside that. */
@@ -91,7 +93,9 @@ export async function storeEdit(
   const saved = await write(['flows', 'drafts'], async (transaction) => {
     const stored = await transaction(flows).get(flow.id);
     const current = stored && restoreRecord(stored);
-    if (!current || current.stamp === base || current.stamp.startsWith(writer))
+    // A record that was deleted no longer says where the flow came from.
+    if (!current) return putDraft(transaction, flow, base === undefined ? { stamp } : { stamp, untrusted: true });
+    if (current.stamp === base || current.stamp.startsWith(writer))
       return putDraft(transaction, flow, { stamp }, current);
     if ((await transaction(drafts).get(flow.id))?.text === draftText(flow)) return current;
     const copy = { ...flow, id: newId(), name: t('conflictName', { name: flow.name }) };

@@ -4,7 +4,7 @@ import { presetOf, type Preset } from '../../adapters/models/presets.ts';
 import { webOrigin } from './connection.ts';
 import { linesOf } from './form.tsx';
 import { t } from './messages.ts';
-import { freeName } from './store-found-secret.ts';
+import { freeName } from './free-name.ts';
 import type { SavedConnection } from './store.ts';
 
 export interface Draft extends Omit<SavedConnection, 'secret'> {
@@ -38,6 +38,19 @@ export function hasSecret({ key, headers }: Draft): boolean {
 /** The address has moved away from where the key was meant to go. */
 export function isHeldBack(draft: Draft): boolean {
   return hasSecret(draft) && draft.keyOrigin !== undefined && draft.keyOrigin !== webOrigin(draft.baseURL);
+}
+
+export function withKeyBound(draft: Draft): Draft {
+  return { ...draft, keyOrigin: hasSecret(draft) && !addressFault(draft) ? webOrigin(draft.baseURL) : undefined };
+}
+
+/** A secret is for the address that stood there when it was entered. */
+export function changeDraft(draft: Draft, changes: Partial<Draft>): Draft {
+  const next = { ...draft, ...changes };
+  // Headers that were given for another address do not move with a new key.
+  const headersStay = isHeldBack(draft) && next.headers.trim() !== '';
+  const entered = ('key' in changes && !headersStay) || !hasSecret(draft);
+  return entered ? withKeyBound(next) : next;
 }
 
 function headersOf({ headers }: Draft): (RegExpExecArray | null)[] {

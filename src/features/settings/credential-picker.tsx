@@ -7,7 +7,7 @@ import { Notice } from '../../ui/notice.tsx';
 import { Select } from '../../ui/select.tsx';
 import { openOverlay } from '../editor/overlays.tsx';
 import { t } from './pickers-messages.ts';
-import { freeName } from './store-found-secret.ts';
+import { freeName } from './free-name.ts';
 import { useSettings, type SavedCredential } from './store.ts';
 
 const addNew = ' new';

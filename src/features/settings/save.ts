@@ -1,7 +1,9 @@
+import type { CredentialRef } from '../../core/engine/host.ts';
 import { changeTabSecrets, secrets, type Secret } from '../../storage/secrets.ts';
 import { settingId, settings, toRecord, type Setting } from '../../storage/settings.ts';
 import { putNext } from '../../storage/table.ts';
 import { write } from '../../storage/transaction.ts';
+import { freeName } from './free-name.ts';
 import { relayPrefix } from './read-settings.ts';
 import { currentSettings, reloadSettings, type Relay, type SavedConnection } from './store.ts';
 
@@ -22,13 +24,33 @@ export async function saveSetting(item: Setting, secret?: SecretPart, earlierNam
   await reloadSettings();
 }
 
+/** Adds a credential under a free name, and gives that. It is chosen in the transaction, so no two tabs share one. */
+export async function addCredential(wanted: CredentialRef, secret: SecretPart): Promise<string> {
+  const { id, name } = await write(['settings', 'secrets'], async (transaction) => {
+    const others = (await transaction(settings).list()).filter(({ kind }) => kind === 'credential');
+    const free = freeName(wanted.name, others, '_');
+    const record = toRecord({ ...wanted, kind: 'credential', name: free, origins: secret.origins });
+    await putNext(transaction(secrets), { ...secret, id: record.id });
+    return putNext(transaction(settings), record);
+  });
+  changeTabSecrets([id]);
+  await reloadSettings();
+  return name;
+}
+
 export async function deleteSetting(item: Setting): Promise<void> {
   const id = settingId(item);
   changeTabSecrets([id]);
   await write(['settings', 'secrets'], (transaction) =>
     Promise.all([transaction(settings).delete(id), transaction(secrets).delete(id)]),
   );
-  await currentSettings();
+  await (item.kind === 'connection' ? nameTheDefault() : currentSettings());
+}
+
+/** After a renaming or deletion the default is found by a fallback, which the next connection added could win. */
+async function nameTheDefault(): Promise<void> {
+  const { defaultConnection } = await currentSettings();
+  if (defaultConnection) await setDefaultConnection(defaultConnection.name);
 }
 
 /** An empty name chooses the demo model. */
@@ -46,6 +68,7 @@ export async function saveConnection(
   const formerNames = names.filter((name) => name !== connection.name);
   await saveSetting({ ...connection, formerNames }, secret, earlier?.name);
   if (first) await setDefaultConnection(connection.name);
+  else if (earlier && earlier.name !== connection.name) await nameTheDefault();
 }
 
 export async function saveRelay({ origin, address }: Relay): Promise<void> {

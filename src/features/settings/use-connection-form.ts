@@ -4,16 +4,17 @@ import { presetOf, presets } from '../../adapters/models/presets.ts';
 import { testConnection, type ConnectionTest } from '../../adapters/models/test-connection.ts';
 import {
   addressFault,
+  changeDraft,
   connectionOf,
   draftOf,
   faultsOf,
-  hasSecret,
   isHeldBack,
   nameFor,
+  withKeyBound,
   type Draft,
   type Faults,
 } from './connection-draft.ts';
-import { unlock, webOrigin } from './connection.ts';
+import { unlock } from './connection.ts';
 import { saveConnection } from './save.ts';
 import { useSettings, type SavedConnection } from './store.ts';
 import { useRequest, type Request } from './use-request.ts';
@@ -32,10 +33,6 @@ export interface ConnectionForm {
   save: () => Promise<string | undefined>;
 }
 
-function withKeyBound(draft: Draft): Draft {
-  return { ...draft, keyOrigin: hasSecret(draft) && !addressFault(draft) ? webOrigin(draft.baseURL) : undefined };
-}
-
 export function useConnectionForm(earlier: SavedConnection | undefined, name: string | undefined): ConnectionForm {
   const others = useSettings(({ connections }) => connections).filter((other) => other.name !== earlier?.name);
   const [draft, setDraft] = useState(() => {
@@ -51,10 +48,7 @@ export function useConnectionForm(earlier: SavedConnection | undefined, name: st
   const faults = faultsOf(draft, others);
 
   function change(changes: Partial<Draft>): void {
-    const next = { ...draft, ...changes };
-    // A secret is for the address that stood there when it was entered.
-    const entered = 'key' in changes || !hasSecret(draft);
-    setDraft(entered ? withKeyBound(next) : next);
+    setDraft(changeDraft(draft, changes));
     test.clear();
     if ('baseURL' in changes || 'key' in changes || 'keyOrigin' in changes) models.clear();
   }

@@ -15,11 +15,13 @@ export function secretValues(): string[] {
   return [...secrecyOf(keys).secrets, ...credentials.flatMap(({ secret }) => secret?.value ?? [])];
 }
 
-/** Such as `demo` or `position`. Removing one from every flow and record would corrupt them. */
-const ordinaryWord = /^(.{0,7}|[a-z]{8,15})$/i;
+/** False for a word such as `demo` or `position`. Removing one from every flow and record would corrupt them. */
+export function isDistinctive(secret: string): boolean {
+  return !/^(.{0,7}|[a-z]{8,15})$/i.test(secret);
+}
 
 function createRedactor(): <T>(value: T) => T {
-  return redactor(secretValues().filter((value) => !ordinaryWord.test(value)));
+  return redactor(secretValues().filter(isDistinctive));
 }
 
 let redact = createRedactor();

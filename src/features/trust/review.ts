@@ -1,10 +1,12 @@
 import type { Flow, FlowFile } from '../../core/flow/types.ts';
-import { isUntrusted, loadDraft, markTrusted } from '../../storage/flows.ts';
+import { findRecord, flows, isUntrusted, loadDraft, restoreRecord, type FlowRecord } from '../../storage/flows.ts';
 import { listBases } from '../../storage/knowledge.ts';
+import type { Stored } from '../../storage/table.ts';
 import { loadVersion } from '../../storage/versions.ts';
 import { bundleFlow } from '../editor/bundle.ts';
 import { openOverlay } from '../editor/overlays.tsx';
 import { reportError } from '../editor/report.ts';
+import { saveNow } from '../library/autosave.ts';
 import { currentSettings, findConnection } from '../settings/store.ts';
 import { t } from './messages.ts';
 import { reachOf, type Reach } from './reach.ts';
@@ -13,12 +15,16 @@ import { TrustDialog, type Entry, type Findings } from './trust-dialog.tsx';
 /** A flow that can reach nothing runs unasked, and stays untrusted in case that changes. */
 export async function review(file: FlowFile, ids: string[]): Promise<boolean> {
   const running = file.flows.filter(({ id }) => ids.includes(id));
-  const stored = (await Promise.all(ids.map((id) => allFormsOf(id).catch(() => [])))).flat();
+  await saveNow();
+  const records = (await Promise.all(ids.map((id) => findRecord(id).catch(() => undefined)))).filter(
+    (found) => !!found,
+  );
+  const stored = (await Promise.all(records.map(allFormsOf))).flat();
   const bundles = await Promise.all([...running, ...stored].map(bundleFlow));
-  const flows = bundles.flatMap((bundle) => bundle.flows);
+  const reached = bundles.flatMap((bundle) => bundle.flows);
   const called = new Map(bundles.flatMap((bundle) => bundle.flows.slice(1)).map(({ id, name }) => [id, name]));
   const subflows = await Promise.all([...called].map(async ([id, name]) => ({ name, own: !(await isUntrusted(id)) })));
-  const uses = await describe(reachOf(flows, document.baseURI));
+  const uses = await describe(reachOf(reached, document.baseURI));
   if (Object.values(uses).flat().length === 0 && !subflows.some(({ own }) => own)) return true;
 
   const findings = {
@@ -27,16 +33,22 @@ export async function review(file: FlowFile, ids: string[]): Promise<boolean> {
   };
   const names = [...new Set(running.map(({ name }) => name))];
   if (!(await openOverlay(async () => TrustDialog, { names, findings }))) return false;
-  await Promise.all(ids.map(markTrusted)).catch(reportError);
+  await Promise.all(records.map(markTrusted)).catch(reportError);
   return true;
 }
 
 /** Trust is given to a flow as a whole, so its draft and every version are looked at. */
-async function allFormsOf(id: string): Promise<Flow[]> {
-  const draft = await loadDraft(id);
-  if (!draft) return [];
-  const versions = await Promise.all(draft.record.versions.map(({ version }) => loadVersion(id, version)));
-  return [draft.flow, ...versions.flatMap((flow) => flow ?? [])];
+async function allFormsOf({ id, versions }: FlowRecord): Promise<Flow[]> {
+  const draft = await loadDraft(id).catch(() => undefined);
+  const published = await Promise.all(versions.map(({ version }) => loadVersion(id, version)));
+  return [draft?.flow, ...published].filter((flow) => flow !== undefined);
+}
+
+/** Not if the flow was written since it was looked at: it may now hold what the user never saw. */
+async function markTrusted({ id, revision }: Stored<FlowRecord>): Promise<void> {
+  await flows.update(id, (record) =>
+    record && restoreRecord(record).revision === revision ? { ...record, untrusted: false } : undefined,
+  );
 }
 
 async function describe(reach: Reach): Promise<Omit<Findings, 'subflows'>> {

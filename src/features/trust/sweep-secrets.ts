@@ -1,3 +1,4 @@
+import { redactedMark } from '../../adapters/http/redact.ts';
 import { findSecret } from '../../adapters/http/secrets.ts';
 import type { FlowFile } from '../../core/flow/types.ts';
 import type { JsonObject } from '../../core/json.ts';
@@ -12,6 +13,8 @@ export async function sweepSecrets(file: FlowFile): Promise<FlowFile> {
   const swept = new Map<JsonObject, JsonObject>();
   for (const config of configsOf(file)) {
     for (let found = findSecret(config); found; found = findSecret(found.config)) {
+      // An export has removed this one already.
+      if (found.value === redactedMark) continue;
       const credential = await storeFoundSecret(found);
       if (!config.credential && !swept.has(config)) swept.set(config, { ...found.config, credential });
     }

@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { indexFile, withVectors } from '../../../src/adapters/knowledge/indexed-file.ts';
 import { chainOf, fileOf, prompt, subflowOf } from '../../support/flows.ts';
 import { freshLibrary } from './fresh-library.ts';
@@ -113,4 +113,51 @@ test.each<[string, (lines: string[]) => string[], RegExp]>([
   const library = await usedLibrary();
   const lines = (await (await library.backUp()).text()).split('\n');
   await expect(library.readBackup(new Blob([spoil(lines).join('\n')]))).rejects.toThrow(message);
+});
+
+test('a conversation that went another way since the backup is restored beside it, not mixed into it', async () => {
+  const library = await usedLibrary();
+  const say = (id: string, at: number, message: string, replaced?: string[]) =>
+    library.addTurn(
+      { id, ownerId: 'main', at, message, inputs: {}, runId: '', status: 'succeeded' } as never,
+      replaced,
+    );
+  await say('kept/1', 1, 'Hello');
+  await say('redone/1', 2, 'Ship it');
+  await say('redone/2', 3, 'To Paris');
+  const blob = await library.backUp();
+  await library.conversations.delete('x');
+  await say('kept/2', 4, 'Again');
+  await say('redone/3', 5, 'To Rome', ['redone/2']);
+  await library.restore(blob);
+  await library.restore(blob);
+
+  const titled = (await library.listConversations('main')).filter(({ title }) => title);
+  const told = titled.map(async ({ id, title }) => [
+    title,
+    (await library.listTurns('main', id)).map(({ message }) => message),
+  ]);
+  expect(Object.fromEntries(await Promise.all(told))).toEqual({
+    Hello: ['Hello', 'Again'],
+    'Ship it': ['Ship it', 'To Rome'],
+    'Ship it (from backup)': ['Ship it', 'To Paris'],
+  });
+  expect(titled).toHaveLength(3);
+});
+
+test('when no credential can be stored, an export loses a typed secret and nothing that looks like it', async () => {
+  const library = await freshLibrary();
+  await library.currentSettings();
+  const long = 'typed-secret-0123456789';
+  const config = { url: 'https://shop.example/?key=name', headers: { 'X-Api-Key': long } };
+  const file = library.restoreFile(fileOf(chainOf([{ id: 'get', kind: 'http', config }, prompt('a', `name ${long}`)])));
+  const put = vi.spyOn(IDBObjectStore.prototype, 'put').mockImplementation(() => {
+    throw new DOMException('', 'QuotaExceededError');
+  });
+  const { flows } = await library.withoutAnySecret(file).finally(() => put.mockRestore());
+  expect(flows[0].name).toBe('Main');
+  expect(flows[0].nodes.map((node) => node.config)).toEqual([
+    { url: 'https://shop.example/?key=[redacted]', headers: { 'X-Api-Key': '[redacted]' } },
+    { template: 'name [redacted]' },
+  ]);
 });

@@ -9,12 +9,14 @@ export async function freshLibrary(factory = new IDBFactory()) {
   const library = {
     ...(await import('../../../src/core/flow/restore.ts')),
     ...(await import('../../../src/storage/backup.ts')),
+    ...(await import('../../../src/storage/conversations.ts')),
     ...(await import('../../../src/storage/delete-flows.ts')),
     ...(await import('../../../src/storage/flows.ts')),
     ...(await import('../../../src/storage/knowledge.ts')),
     ...(await import('../../../src/storage/table.ts')),
     ...(await import('../../../src/storage/versions.ts')),
     ...(await import('../../../src/features/editor/bundle.ts')),
+    ...(await import('../../../src/features/editor/document.ts')),
     ...(await import('../../../src/features/library/autosave.ts')),
     ...(await import('../../../src/features/library/backup/back-up.ts')),
     ...(await import('../../../src/features/library/backup/restore.ts')),
@@ -24,6 +26,8 @@ export async function freshLibrary(factory = new IDBFactory()) {
     ...(await import('../../../src/features/library/transfer/add-file.ts')),
     ...(await import('../../../src/features/library/transfer/export.ts')),
     ...(await import('../../../src/features/settings/save.ts')),
+    ...(await import('../../../src/features/settings/store.ts')),
+    ...(await import('../../../src/features/settings/store-found-secret.ts')),
   };
   await library.flows.ids();
   return {

@@ -75,3 +75,10 @@ test("a price covers a model's dated name, but not its smaller sibling", async (
   expect(priceOf('gpt-4o-2024-08-06')).toMatchObject({ input: 2.5, output: 10 });
   expect(priceOf('gpt-4o-mini')).toBeUndefined();
 });
+
+test('the mark that an export left in place of a secret does not become a credential', async () => {
+  const file = calling({ url: 'https://e.example/', headers: { Authorization: 'Bearer [redacted]' } });
+  const before = (await currentSettings()).credentials;
+  expect(await sweepSecrets(file)).toEqual(file);
+  expect((await currentSettings()).credentials).toEqual(before);
+});

@@ -50,3 +50,12 @@ test('arguments for approval show hidden characters, and read back the same', ()
   expect(visibleJson(value)).toContain(String.raw`a\u202eb\udb40\udc41中`);
   expect(JSON.parse(visibleJson(value))).toEqual(value);
 });
+
+test.each(['\ufe0f', '\u{e0100}', '\u3164', '\u034f', '\u2028', '\u0085'])(
+  'arguments for approval show the invisible %j too',
+  (hidden) => {
+    const shown = visibleJson({ to: `a${hidden}b` });
+    expect(shown).toMatch(/^[\n -~]+$/);
+    expect(JSON.parse(shown)).toEqual({ to: `a${hidden}b` });
+  },
+);

@@ -26,16 +26,24 @@ export async function backUp(): Promise<Blob> {
 
 async function cleanRecord(table: TableName, record: Keyed): Promise<object> {
   switch (table) {
-    case 'drafts': {
-      const flow = unsavedFlows.get(record.id) ?? parseDraft((record as DraftRecord).text);
-      return { ...record, text: draftText(await cleanFlow(flow)) };
-    }
+    case 'drafts':
+      return { ...record, text: draftText(await cleanFlow(latestOf(record as DraftRecord))) };
     case 'versions':
       return { ...record, flow: await cleanFlow(restoreFlow((record as VersionRecord).flow)) };
     case 'knowledgeFiles':
       return { ...record, file: cleanDocument((record as FileRecord).file) };
     default:
       return withoutSecrets(record);
+  }
+}
+
+/** An edit that could not be opened again must not take the place of a draft that can. */
+function latestOf({ id, text }: DraftRecord): Flow {
+  const edited = unsavedFlows.get(id);
+  try {
+    return parseDraft(edited ? draftText(edited) : text);
+  } catch {
+    return parseDraft(text);
   }
 }
 

@@ -19,7 +19,7 @@ export const t = defineMessages('backup', {
   backUp: ['Back up everything', '备份全部内容'],
   backupHint: [
     'A backup is one file with everything except keys, credential values and relays.',
-    '备份是一个文件，包含除密钥、凭据值和中继地址以外的全部内容。',
+    '备份是一个文件，包含除密钥、凭据值和中转地址以外的全部内容。',
   ],
   restoreBackup: ['Restore a backup', '从备份恢复'],
   restore: ['Restore', '恢复'],

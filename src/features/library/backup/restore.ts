@@ -8,6 +8,7 @@ import type { VersionRecord } from '../../../storage/versions.ts';
 import { flowTables } from '../records.ts';
 import { calledIds, hasDraft, hasVersions, numberOf, putIncoming, type Incoming } from '../transfer/add-file.ts';
 import { repointCalls } from '../transfer/repoint.ts';
+import { withCopiesOfDiverged } from './conversations.ts';
 import { t } from './messages.ts';
 
 export type BackedUpFlow = Incoming & { record: FlowRecord };
@@ -46,10 +47,9 @@ export function restoreBackup(backup: Backup, found: BackedUpFlow[]): Promise<nu
       if ((flowTables as readonly string[]).includes(name)) continue;
       const store = transaction({ name });
       const present = new Set(await store.ids());
+      const records = name === 'conversations' ? withCopiesOfDiverged(backup[name], present) : backup[name];
       // A pin changes what a flow does, so none is added to a flow that was here.
-      const missing = backup[name].filter(
-        ({ id, ownerId }) => !present.has(id) && (name !== 'pins' || added.has(ownerId!)),
-      );
+      const missing = records.filter(({ id, ownerId }) => !present.has(id) && (name !== 'pins' || added.has(ownerId!)));
       await Promise.all(missing.map(store.put));
     }
     return added.size;

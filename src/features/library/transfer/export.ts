@@ -1,16 +1,13 @@
 import { checkFileSize } from '../../../adapters/flow-file/read.ts';
-import { redact } from '../../../adapters/http/redact.ts';
-import { findSecret } from '../../../adapters/http/secrets.ts';
 import { serializeFile } from '../../../core/flow/restore.ts';
 import type { Flow, FlowFile } from '../../../core/flow/types.ts';
-import type { JsonObject } from '../../../core/json.ts';
 import { download } from '../../../ui/download.ts';
 import { currentProgram } from '../../editor/analysis.ts';
 import { bundleFlow } from '../../editor/bundle.ts';
 import { exportBases } from '../../knowledge/transfer.ts';
-import { configsOf } from '../../settings/edit-configs.ts';
 import { currentSettings } from '../../settings/store.ts';
 import { withoutSecrets } from '../../settings/without-secrets.ts';
+import { blankSecrets } from '../../trust/blank-secrets.ts';
 import { sweepSecrets } from '../../trust/sweep-secrets.ts';
 import { saveName } from './save-name.ts';
 
@@ -25,13 +22,8 @@ export function bundleForExport(flow: Flow): Promise<FlowFile> {
 /** A file fit to leave this browser. Typed secrets become credentials or, if those cannot be stored, are blanked. */
 export async function withoutAnySecret(file: FlowFile): Promise<FlowFile> {
   await currentSettings();
-  const swept = await sweepSecrets(file).catch(() => redact(file, configsOf(file).flatMap(typedSecrets)));
+  const swept = await sweepSecrets(file).catch(() => blankSecrets(file));
   return withoutSecrets(swept);
-}
-
-function typedSecrets(config: JsonObject): string[] {
-  const found = findSecret(config);
-  return found ? [found.value, ...typedSecrets(found.config)] : [];
 }
 
 export function fileNameOf({ name }: Flow): string {

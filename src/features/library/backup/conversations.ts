@@ -1,0 +1,30 @@
+import { conversationOf, type ConversationRecord } from '../../../storage/conversations.ts';
+import type { Keyed, Stored } from '../../../storage/table.ts';
+import { t } from './messages.ts';
+
+/** The conversations with a turn in `ids` that `others` lacks. */
+function withOwnTurns(ids: Set<string>, others: Set<string>): Set<string | undefined> {
+  return new Set([...ids].filter((id) => !others.has(id)).map(conversationOf));
+}
+
+/**
+ * A backup's conversations and turns, with those that went another way here turned into copies. Adding their turns to
+ * the local ones would make a history that never took place. One state always gets one id, and so is added once.
+ */
+export function withCopiesOfDiverged(records: Stored<Keyed>[], present: Set<string>): Stored<Keyed>[] {
+  const ids = new Set(records.map(({ id }) => id));
+  const [theirs, ours] = [withOwnTurns(ids, present), withOwnTurns(present, ids)];
+  const copies = new Map(
+    (records as Stored<ConversationRecord>[])
+      .filter(({ id }) => theirs.has(id) && ours.has(id))
+      .map((record) => [
+        record.id,
+        { ...record, id: `${record.id}-${record.updatedAt}`, title: t('copyName', { name: record.title }) },
+      ]),
+  );
+  return records.map((record) => {
+    const owner = conversationOf(record.id);
+    if (owner === undefined) return copies.get(record.id) ?? record;
+    return { ...record, id: (copies.get(owner)?.id ?? owner) + record.id.slice(owner.length) };
+  });
+}
