@@ -7,6 +7,10 @@ export const limits = {
   callDepth: 32,
   /** Calls under way at once that a flow makes to itself, directly or not. */
   recursions: 10_000,
+  /** Spans open at once in one run. It leaves room for a full loop whose subflows are not waited for. */
+  underWay: 250_000,
+  /** In one run's trace, which is held in memory whole. */
+  spans: 1_000_000,
   items: 100_000,
   codeMs: 5_000,
   codeBytes: 256 * 1024 * 1024,

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { Trace } from '../../src/core/engine/trace.ts';
 import { agent, code, flowOf, prompt, tool } from '../support/flows.ts';
 import { run } from '../support/run.ts';
 import { calls, says, scriptedModel } from '../support/scripted-model.ts';
@@ -81,4 +82,34 @@ test('a body that is stopped has no output, whatever its earlier items gave', as
 test('Stop arrives during a loop whose body never waits', async () => {
   const result = await run(loopOf(100_000, echo), { signal: AbortSignal.timeout(1) });
   expect(result.status).toBe('cancelled');
+});
+
+test('Stop arrives while a wide loop is still starting its items', async () => {
+  const wide = loopOf(100_000, echo, { concurrency: 100_000 });
+  const { status, eventsOf } = await run(wide, { signal: AbortSignal.timeout(1) });
+  expect(status).toBe('cancelled');
+  expect(eventsOf('start').length).toBeLessThan(100_000);
+});
+
+test('in the trace, a body stands for its failed item and not for a later one, until the loop is tried again', async () => {
+  const picky = code('body', 'if (inputs.item === "B") throw new Error("No B")');
+  const { events } = await run(loopOf(['A', 'B', 'C'], { ...picky, onError: 'continueRegularOutput' }));
+  const live = new Trace();
+  for (const event of events) live.add(event);
+  for (const trace of [live, new Trace(live.spans.values())]) expect(trace.nodes.get('body')!.inputs!.item).toBe('B');
+
+  const flow = loopOf(['A', 'B'], picky);
+  flow.nodes[0] = { ...flow.nodes[0], retry: { times: 1, delayMs: 0 } };
+  const retried = new Trace();
+  let tries = 0;
+  const failOnce = async () => (tries++ ? { value: null } : Promise.reject(new Error('Once')));
+  await run(flow, { code: failOnce, onEvent: (event) => void retried.add(event) });
+  expect(retried.nodes.get('body')!.ending!.status).toBe('succeeded');
+});
+
+test('a run whose trace outgrows its limit fails, and names it', async () => {
+  const trace = new Trace([], 100);
+  const { error } = await run(loopOf(10_000, echo), { onEvent: (event) => void trace.add(event) });
+  expect(error!.message).toContain('limit of 100 spans');
+  expect(trace.spans.size).toBeLessThan(200);
 });

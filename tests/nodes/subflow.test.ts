@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { loadFlow, runFlow } from '../../src/index.ts';
 import { agent, chainOf, code, fileOf, flowOf, output, subflowOf, tool } from '../support/flows.ts';
 import { run } from '../support/run.ts';
 import { calls, says, scriptedModel, together } from '../support/scripted-model.ts';
@@ -127,9 +128,23 @@ test('the problems of a flow that cannot be called do not block its caller', asy
   expect((await run(fileOf(flowOf([call('s')]), broken))).error!.message).toContain('Subflow not found');
 });
 
-test('Stop arrives during subflow calls that never wait', async () => {
+/** Each level calls the next one twice side by side, and none calls itself. */
+function doublingTree() {
+  const twice = (depth) => ['a', 'b'].map((id) => call(`s${depth}`, {}, { id, onError: 'continueRegularOutput' }));
+  const start = { id: 'start', kind: 'subflow-trigger' };
   const level = (depth) =>
-    subflowOf(`s${depth}`, [], depth < 30 ? ['a', 'b'].map((id) => call(`s${depth + 1}`, {}, { id })) : [], {});
-  const file = fileOf(flowOf([call('s0')]), ...Array.from({ length: 31 }, (_, depth) => level(depth)));
-  expect((await run(file, { signal: AbortSignal.timeout(1) })).status).toBe('cancelled');
+    flowOf([start, ...twice(depth + 1)], ['start > a', 'start > b'], { id: `s${depth}`, published: true });
+  return fileOf(
+    flowOf([call('s0')]),
+    ...Array.from({ length: 30 }, (_, depth) => level(depth)),
+    subflowOf('s30', [], [], {}),
+  );
+}
+
+test('Stop arrives during subflow calls that never wait', async () => {
+  expect((await run(doublingTree(), { signal: AbortSignal.timeout(1) })).status).toBe('cancelled');
 });
+
+test('calls that multiply past what fits in memory fail the whole run, whatever onError says', async () => {
+  expect((await runFlow(loadFlow(doublingTree()))).error!.message).toContain('limit of 250000 nodes');
+}, 120_000);

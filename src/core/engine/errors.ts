@@ -10,6 +10,14 @@ export const errors = defineErrors('run', {
     'The subflow "{flow}" calls itself so often that more than the limit of {limit} nested calls are under way at once.',
     '子工作流“{flow}”不断调用自身，同时进行的嵌套调用超过了 {limit} 个的上限。',
   ],
+  tooBusy: [
+    'More than the limit of {limit} nodes are running at once. Lower the concurrency of nested loops, or call fewer subflows side by side.',
+    '同时运行的节点超过了 {limit} 个的上限。请降低嵌套循环的并发数，或减少并行调用的子工作流。',
+  ],
+  longTrace: [
+    'The trace has passed the limit of {limit} spans. Run this much work with `tabloom run`, which keeps no trace.',
+    '追踪记录超过了 {limit} 条的上限。这么大的任务请用 `tabloom run` 运行，它不保留追踪。',
+  ],
   deepData: [
     'The result is nested deeper than the limit of {limit} levels.',
     '结果的嵌套层级超过了 {limit} 层的上限。',

@@ -69,6 +69,7 @@ export class NodeRun implements NodeContext {
         return this.succeed(Object.assign(ending, { reused: true }), known);
       }
       this.checkDepth(this.depth);
+      this.span.checkRoom();
       this.resolveInputs(planNode.inputs);
       const output = asks ? this.approve(ending).then(() => this.attempt()) : this.attempt();
       if (!(output instanceof Promise)) return this.succeed(ending, output);

@@ -72,7 +72,7 @@ export class Run {
         queueMicrotask(() => this.abandon(error, rootSpan));
       }
     };
-    this.span = new Span({ host, emit, breathedAt: this.startedAt }, rootSpan, {
+    this.span = new Span({ host, emit, breathedAt: this.startedAt, open: 0 }, rootSpan, {
       role: 'flow',
       name: main.flow.name,
       flowId: main.flow.id,

@@ -1,5 +1,5 @@
 import type { Usage } from '../agent/message.ts';
-import { FlowError, type Failure } from '../failure.ts';
+import { fatalError, FlowError, type Failure } from '../failure.ts';
 import { exceedsDepth } from '../json.ts';
 import { limits } from '../limits.ts';
 import { errors } from './errors.ts';
@@ -11,6 +11,8 @@ export interface SpanRun {
   emit: (event: RunEvent) => void;
   breathedAt: number;
   pause?: Promise<void>;
+  /** How many spans have started and not ended. */
+  open: number;
 }
 
 const sliceMs = 15;
@@ -50,6 +52,7 @@ export class Span {
     this.parent = parent;
     this.owner = owner;
     if (owner) (owner.underWay ??= new Set()).add(this);
+    run.open++;
     this.emit({ type: 'start', subject });
   }
 
@@ -65,6 +68,7 @@ export class Span {
   end(ending: Ending): void {
     if (this.ended) return;
     this.ended = true;
+    this.run.open--;
     this.cancelWork();
     this.owner?.underWay?.delete(this);
     this.send({ type: 'end', ending, usage: this.usage });
@@ -72,6 +76,11 @@ export class Span {
 
   cancel(): void {
     this.end({ status: 'cancelled' });
+  }
+
+  /** Loops and subflows inside each other multiply, and would fill the memory well within their own limits. */
+  checkRoom(): void {
+    if (this.run.open > limits.underWay) throw fatalError(errors.tooBusy({ limit: limits.underWay }));
   }
 
   /** Fails the open spans between this one and a descendant, which would otherwise count as cancelled. */

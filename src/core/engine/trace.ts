@@ -1,6 +1,8 @@
 import type { Message, Usage } from '../agent/message.ts';
-import type { Failure } from '../failure.ts';
+import { fatalError, type Failure } from '../failure.ts';
 import type { Json, JsonObject } from '../json.ts';
+import { limits } from '../limits.ts';
+import { errors } from './errors.ts';
 import type { Ending, RunEvent, Subject } from './events.ts';
 import type { EffectName, Effects, Log } from './host.ts';
 
@@ -40,18 +42,27 @@ export interface SpanRecord {
   trimmed?: Message[];
 }
 
+const isFailedItem = ({ subject, ending }: SpanRecord): boolean =>
+  subject.role === 'item' && ending?.status === 'failed';
+
+/** The same for all items of one try of one loop. */
+const passOf = ({ key }: SpanRecord): string => key.replace(/\d+(?=(~\d+)?$)/, '');
+
 /** The fold of a run's events into a tree of spans. It changes in place. */
 export class Trace {
   /** In the order they started. */
   readonly spans = new Map<string, SpanRecord>();
-  /** For each node of the main flow, its span as a step, or else its latest call. */
+  /** For each node of the main flow, its span as a step, or else its latest call, unless an item beside that one failed. */
   readonly nodes = new Map<string, SpanRecord>();
   /** The text so far of ending nodes that have yet to run, by node id. */
   readonly drafts = new Map<string, string>();
   /** Set once the demo model has answered. Off its script wins. */
   demo: 'scripted' | 'off-script' | undefined;
 
-  constructor(spans: Iterable<SpanRecord> = []) {
+  private readonly mostSpans: number;
+
+  constructor(spans: Iterable<SpanRecord> = [], mostSpans: number = limits.spans) {
+    this.mostSpans = mostSpans;
     for (const span of spans) this.index(span);
   }
 
@@ -63,6 +74,7 @@ export class Trace {
         Object.assign(span, { endedAt: event.at, ending: event.ending, usage: event.usage });
         if (span.parent === null) this.drafts.clear();
         else if (span.inMain && span.subject.nodeId) this.drafts.delete(span.subject.nodeId);
+        if (isFailedItem(span)) this.standFor(span);
         break;
       case 'text':
       case 'reasoning':
@@ -119,15 +131,23 @@ export class Trace {
     };
     above?.children.push(key);
     this.index(span);
+    // A listener that throws fails the run, which is better than a tab that runs out of memory.
+    if (this.spans.size === this.mostSpans + 1) throw fatalError(errors.longTrace({ limit: this.mostSpans }));
     return span;
   }
 
   private index(span: SpanRecord): void {
-    const { nodeId, role } = span.subject;
     this.spans.set(span.key, span);
-    if (span.inMain && nodeId && (role === 'step' || this.nodes.get(nodeId)?.subject.role !== 'step'))
-      this.nodes.set(nodeId, span);
+    this.standFor(span);
     for (const exchange of span.exchanges) this.noteDemo(exchange);
+  }
+
+  private standFor(span: SpanRecord): void {
+    const { nodeId, role } = span.subject;
+    if (!span.inMain || !nodeId) return;
+    const held = this.nodes.get(nodeId);
+    const stays = held && (held.subject.role === 'step' || (isFailedItem(held) && passOf(held) === passOf(span)));
+    if (role === 'step' || !stays) this.nodes.set(nodeId, span);
   }
 
   private noteDemo(exchange: Exchange): void {

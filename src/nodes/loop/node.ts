@@ -52,7 +52,14 @@ export const loop = defineKind({
 
     span.emit({ type: 'progress', unit: 'items', done, total });
     const workers: Promise<void>[] = [];
-    while (workers.length < config.concurrency && next < total) workers.push(runItem(next++).then(work));
+    while (workers.length < config.concurrency && next < total) {
+      const worker = runItem(next++).then(work);
+      workers.push(worker);
+      // Its failure is taken up below, which may be after a pause.
+      worker.catch(() => {});
+      const pause = span.breathe();
+      if (pause) await pause;
+    }
     await Promise.all(workers);
     if (failures.length > 0)
       span.emit({ type: 'warning', warning: errors.someFailed({ count: failures.length, total }) });
