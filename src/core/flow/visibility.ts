@@ -2,23 +2,30 @@ import { reach, sortTopologically } from './graph.ts';
 import type { PlanNode } from './plan.ts';
 import type { Edge } from './types.ts';
 
-/** For each node, a row with one bit for every node that is upstream of it, or that it sees. */
-type Rows = { upstream?: Int32Array; seen?: Int32Array };
+/** A column stands for 32 sources. For each node it has one bit for every source that is upstream, or that it sees. */
+interface Table {
+  /** The edges as pairs of indexes, each after all that lead to it. */
+  ordered: Int32Array;
+  upstream: Int32Array[];
+  seen: Int32Array[];
+}
 
-/** An edit that keeps a flow's edges and its nodes' order and calls, such as typing, keeps its rows too. */
-let latest: { edges: readonly Edge[]; outline: string; rows: Rows } | undefined;
+type Question = 'upstream' | 'seen';
 
-/** Which nodes' outputs a step may read. Rows are built on the first question that needs them. */
+/** An edit that keeps a flow's edges and its nodes' order and calls, such as typing, keeps its table too. */
+let latest: { edges: readonly Edge[]; outline: string; table: Table } | undefined;
+
+const agentsOf = ({ callers }: PlanNode): PlanNode[] => callers.filter(({ kind }) => kind?.uses === 'tools');
+
+/** Which nodes' outputs a step may read. A column is filled, in one pass over the edges, when it is first asked for. */
 export class Visibility {
   private readonly nodes: readonly PlanNode[];
   private readonly edges: readonly Edge[];
-  private readonly width: number;
-  private rows: Rows | undefined;
+  private table: Table | undefined;
 
   constructor(nodes: readonly PlanNode[], edges: readonly Edge[]) {
     this.edges = edges;
     this.nodes = nodes;
-    this.width = (nodes.length + 31) >> 5;
   }
 
   /** A step sees what is upstream, and the tools of the agents there. */
@@ -30,29 +37,37 @@ export class Visibility {
     return this.has('upstream', node, source);
   }
 
-  private has(which: keyof Rows, node: PlanNode, source: PlanNode): boolean {
+  private has(question: Question, node: PlanNode, source: PlanNode): boolean {
     if (node.incoming[0]?.from === source || source.outgoing[0]?.to === node) return true;
-    const rows = ((this.rows ??= this.findRows())[which] ??= this.buildRows(which === 'seen'));
-    return (rows[node.index * this.width + (source.index >> 5)]! & (1 << source.index)) !== 0;
+    const table = (this.table ??= this.findTable());
+    const place = source.index >> 5;
+    const column = (table[question][place] ??= this.fillColumn(table, question, place));
+    return (column[node.index]! & (1 << source.index)) !== 0;
   }
 
-  private findRows(): Rows {
-    const outline = this.nodes.map(({ node }) => `${node.id} ${node.kind} ${node.uses.join(' ')}`).join();
-    if (latest?.edges !== this.edges || latest.outline !== outline) latest = { edges: this.edges, outline, rows: {} };
-    return latest.rows;
+  private findTable(): Table {
+    const { nodes, edges } = this;
+    const outline = nodes.map(({ node }) => `${node.id} ${node.kind} ${node.uses.join(' ')}`).join();
+    if (latest?.edges === edges && latest.outline === outline) return latest.table;
+    const pairs: number[] = [];
+    for (const node of sortTopologically(nodes, ({ outgoing }) => outgoing.map(({ to }) => to)))
+      for (const { to } of node.outgoing) pairs.push(node.index, to.index);
+    latest = { edges, outline, table: { ordered: new Int32Array(pairs), upstream: [], seen: [] } };
+    return latest.table;
   }
 
-  private buildRows(withTools: boolean): Int32Array {
-    const { nodes, width } = this;
-    const rows = new Int32Array(nodes.length * width);
-    const toolsOf = ({ kind, uses }: PlanNode): PlanNode[] => (withTools && kind?.uses === 'tools' ? uses : []);
-    for (const node of sortTopologically(nodes, ({ outgoing }) => outgoing.map(({ to }) => to))) {
-      const passed = rows.slice(node.index * width, (node.index + 1) * width);
-      for (const { index } of reach([node], toolsOf)) passed[index >> 5]! |= 1 << index;
-      for (const { to } of node.outgoing) {
-        for (let word = 0; word < width; word++) rows[to.index * width + word]! |= passed[word]!;
-      }
+  private fillColumn({ ordered }: Table, question: Question, place: number): Int32Array {
+    const { nodes } = this;
+    const passedOn = new Int32Array(nodes.length);
+    for (const source of nodes.slice(place << 5, (place + 1) << 5)) {
+      const carriers = question === 'seen' ? reach([source], agentsOf) : [source];
+      for (const { index } of carriers) passedOn[index]! |= 1 << source.index;
     }
-    return rows;
+    const column = new Int32Array(nodes.length);
+    for (let at = 0; at < ordered.length; at += 2) {
+      const from = ordered[at]!;
+      column[ordered[at + 1]!]! |= column[from]! | passedOn[from]!;
+    }
+    return column;
   }
 }
