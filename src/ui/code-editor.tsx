@@ -1,28 +1,15 @@
 import { Maximize2 } from 'lucide-react';
-import { lazy, Suspense, useState, type ReactNode } from 'react';
+import { useState, type ReactNode } from 'react';
 import { IconButton } from './button.tsx';
 import type { CodeEditorProps } from './code-editor/props.ts';
 import { Dialog } from './dialog.tsx';
 import { useRowAria } from './form-row.tsx';
 import { t } from './messages.ts';
+import { onDemand } from './on-demand.tsx';
 
-const Editor = lazy(() => import('./code-editor/editor.tsx'));
-
-const heightOf = (lines: number): string => `calc(${lines}lh + 6px)`;
-
-/** The box, which has the same size around the plain text as around the editor that replaces it. */
-function Frame({ large, ...props }: CodeEditorProps & { large?: boolean }): ReactNode {
-  const {
-    value,
-    language = 'text',
-    singleLine,
-    placeholder,
-    minLines = singleLine ? 1 : 3,
-    maxLines = singleLine ? 4 : 16,
-  } = props;
-  const invalid = useRowAria(undefined, props.invalid)['aria-invalid'];
+function PlainText({ value, language, singleLine, placeholder }: CodeEditorProps): ReactNode {
   const gutter = language === 'javascript' && !singleLine;
-  const plain = (
+  return (
     <div
       aria-busy
       className={`min-w-0 overflow-hidden px-2 py-[3px] wrap-anywhere whitespace-break-spaces ${gutter ? 'pl-9' : ''} ${value ? '' : 'text-faint'}`}
@@ -30,6 +17,16 @@ function Frame({ large, ...props }: CodeEditorProps & { large?: boolean }): Reac
       {`${value.slice(0, 5000) || (placeholder ?? '')}\n`}
     </div>
   );
+}
+
+const Editor = onDemand(async () => (await import('./code-editor/editor.tsx')).Editor, PlainText);
+
+const heightOf = (lines: number): string => `calc(${lines}lh + 6px)`;
+
+/** The box, which has the same size around the plain text as around the editor that replaces it. */
+function Frame({ large, ...props }: CodeEditorProps & { large?: boolean }): ReactNode {
+  const { language = 'text', singleLine, minLines = singleLine ? 1 : 3, maxLines = singleLine ? 4 : 16 } = props;
+  const invalid = useRowAria(undefined, props.invalid)['aria-invalid'];
   return (
     <div
       data-invalid={invalid}
@@ -39,9 +36,7 @@ function Frame({ large, ...props }: CodeEditorProps & { large?: boolean }): Reac
         className="flex min-w-0 flex-1"
         style={large ? undefined : { minHeight: heightOf(minLines), maxHeight: heightOf(maxLines) }}
       >
-        <Suspense fallback={plain}>
-          <Editor {...props} />
-        </Suspense>
+        <Editor {...props} />
       </div>
     </div>
   );

@@ -14,7 +14,7 @@ import {
   tool,
 } from '../support/flows.ts';
 import { startMcpServer } from '../support/mcp-server.ts';
-import { button, openInPage, saved } from '../support/page.ts';
+import { button, holdTimers, openInPage, saved } from '../support/page.ts';
 
 const inspector = (page: Page) => page.getByRole('region', { name: 'Inspector' });
 const box = (scope: Locator | Page, name: string) => scope.getByRole('textbox', { name, exact: true });
@@ -44,13 +44,6 @@ async function retype(field: Locator, text: string) {
   await field.click();
   await field.press('ControlOrMeta+a');
   await field.pressSequentially(text);
-}
-
-/** Needs `page.clock.install()` before the page loads. */
-async function holdTimers(page: Page) {
-  const now = Date.now();
-  await page.clock.setFixedTime(now);
-  await page.clock.pauseAt(now);
 }
 
 async function undo(page: Page) {

@@ -82,3 +82,10 @@ export function putRecords(page: Page, tables: Record<string, object[]>) {
     request.result.close();
   }, tables);
 }
+
+/** Stops the page's timers until `page.clock.resume()`. Needs `page.clock.install()` before the page loads. */
+export async function holdTimers(page: Page) {
+  const now = Date.now();
+  await page.clock.setFixedTime(now);
+  await page.clock.pauseAt(now);
+}

@@ -17,7 +17,7 @@ function smallestChange(before: string, after: string): ChangeSpec {
   return { from: head, to: before.length - tail, insert: after.slice(head, after.length - tail) };
 }
 
-export default function Editor(props: CodeEditorProps): ReactNode {
+export function Editor(props: CodeEditorProps): ReactNode {
   const {
     value,
     language = 'text',
