@@ -125,25 +125,32 @@ function NamedInput({ name, taken }: { name: string; taken: readonly string[] })
   const literal = typeof value === 'string' ? undefined : typeOfValue(value);
   return (
     <Entry at={at} label={name}>
-      <div className="flex items-start gap-1">
-        <PartName
-          label={t('inputName')}
-          value={name}
-          taken={taken}
-          renamed={(next) => ({ ...node, inputs: withKeyRenamed(node.inputs, name, next) })}
-        />
-        {literal && <span className="px-1 text-xs leading-7 text-faint">{types(literal)}</span>}
-        <RemoveButton name={name} onRemove={() => set(undefined)} />
+      <div className="grid grid-cols-[minmax(0,1fr)_auto] gap-x-1 gap-y-1.5">
+        <div className="flex items-start gap-1">
+          <PartName
+            label={t('inputName')}
+            value={name}
+            taken={taken}
+            renamed={(next) => ({ ...node, inputs: withKeyRenamed(node.inputs, name, next) })}
+          />
+          {literal && <span className="px-1 text-xs leading-7 text-faint">{types(literal)}</span>}
+        </div>
+        <div className="col-span-2 flex">
+          <ValueEditor
+            at={at}
+            aria-label={t('valueOf', { name })}
+            title={name}
+            type="any"
+            lines={1}
+            value={value}
+            onChange={type}
+          />
+        </div>
+        {/* Last in the order of Tab, which goes from the name to the value. */}
+        <div className="col-start-2 row-start-1">
+          <RemoveButton name={name} onRemove={() => set(undefined)} />
+        </div>
       </div>
-      <ValueEditor
-        at={at}
-        aria-label={t('valueOf', { name })}
-        title={name}
-        type="any"
-        lines={1}
-        value={value}
-        onChange={type}
-      />
     </Entry>
   );
 }
