@@ -165,7 +165,13 @@ const page: ViteUserConfig = {
     reportCompressedSize: false,
     chunkSizeWarningLimit: 1500,
   },
-  test: { include: ['tests/**/*.test.ts'], exclude: ['**/node_modules/**'], testTimeout: 30_000 },
+  test: {
+    include: ['tests/**/*.test.ts'],
+    exclude: ['**/node_modules/**'],
+    testTimeout: 30_000,
+    hookTimeout: 30_000,
+    expect: { poll: { timeout: 10_000 } },
+  },
 };
 
 const libraryAndCommand: ViteUserConfig = {

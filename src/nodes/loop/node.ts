@@ -7,6 +7,8 @@ import { excerpt, type Json } from '../../core/json.ts';
 import { limits } from '../../core/limits.ts';
 import { errors } from './errors.ts';
 
+const startedTogether = 100;
+
 export const loop = defineKind({
   kind: 'loop',
   config: z.object({ concurrency: z._default(whole(1), 4) }),
@@ -57,8 +59,7 @@ export const loop = defineKind({
       workers.push(worker);
       // Its failure is taken up below, which may be after a pause.
       worker.catch(() => {});
-      const pause = span.breathe();
-      if (pause) await pause;
+      if (workers.length % startedTogether === 0) await span.breathe();
     }
     await Promise.all(workers);
     if (failures.length > 0)

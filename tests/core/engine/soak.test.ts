@@ -60,7 +60,7 @@ test('1,000 agent runs against a faulty server each end in a stated status and l
   expect(counts.succeeded + counts.failed + counts.cancelled).toBe(runs);
   expect(Math.min(...Object.values(counts))).toBeGreaterThan(50);
   expect(new Set(executed).size).toBe(executed.length);
-  await expect.poll(() => server.load.open, { timeout: 10_000 }).toBe(0);
+  await expect.poll(() => server.load.open).toBe(0);
   await server.close();
-  await expect.poll(held, { timeout: 10_000 }).toBeLessThanOrEqual(heldBefore);
+  await expect.poll(held).toBeLessThanOrEqual(heldBefore);
 }, 240_000);
