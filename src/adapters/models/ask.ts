@@ -17,6 +17,7 @@ import { messageOf } from './provider-error.ts';
 import { responses } from './responses.ts';
 import { waitToRetry } from './retry.ts';
 import { SecretFilter } from './secrecy.ts';
+import { requestText } from './wire.ts';
 
 /** A request as it goes to the provider. */
 type Written = { protocol: Protocol; origin: string; body: JsonObject; text: string };
@@ -87,10 +88,10 @@ function writeRequest(endpoint: Endpoint, request: ModelRequest & { model: strin
   // Replies end up in recordings and exports, which never hold a provider's address.
   const origin = `${request.model} ${api} ${fingerprint(base)}`;
   const body = protocol.body(request, turnsOf(request.messages, origin, dialect), dialect);
-  const text = JSON.stringify(body);
+  const text = requestText(body);
   if (!secrecy.secrets.some((secret) => text.includes(secret))) return { protocol, origin, body, text };
   const clean = secrecy.inContent(body);
-  return { protocol, origin, body: clean, text: JSON.stringify(clean) };
+  return { protocol, origin, body: clean, text: requestText(clean) };
 }
 
 function fingerprint(text: string): string {

@@ -3,6 +3,7 @@ import type { Target } from './diagnose.ts';
 import { exchange } from './exchange.ts';
 import { BadAnswer } from './provider-error.ts';
 import { waitToRetry } from './retry.ts';
+import { requestText } from './wire.ts';
 
 /** The `data` list of a JSON answer, with the retries and named failures of any model request. */
 export async function fetchList(target: Target, signal: AbortSignal, body?: JsonObject): Promise<Json[]> {
@@ -11,7 +12,7 @@ export async function fetchList(target: Target, signal: AbortSignal, body?: Json
     const events: JsonObject[] = [];
     try {
       const listener = { add: (more: JsonObject[]) => void events.push(...more) };
-      await exchange(target.endpoint, { path: target.path, body: body && JSON.stringify(body), signal, listener });
+      await exchange(target.endpoint, { path: target.path, body: body && requestText(body), signal, listener });
       const [answer = {}] = events;
       // Ollama lists no models as null.
       if (answer.data === null) return [];

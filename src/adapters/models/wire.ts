@@ -24,3 +24,8 @@ export function usageOf(prompt: unknown, completion: unknown, total: unknown): U
   const total_tokens = typeof total === 'number' ? total : prompt_tokens + completion_tokens;
   return { prompt_tokens, completion_tokens, total_tokens };
 }
+
+/** A request's JSON. Text that was cut by length can hold half an emoji, whose escape strict parsers refuse. */
+export function requestText(body: JsonObject): string {
+  return JSON.stringify(body).replace(/\\\\|\\ud[89a-f]../g, (escape) => (escape === '\\\\' ? escape : '\uFFFD'));
+}

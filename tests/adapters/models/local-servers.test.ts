@@ -91,6 +91,14 @@ test.each([
   expect(JSON.stringify(body().tools[0].function.parameters.properties.id)).toMatch(/^(?!.*pattern).*"string"/);
 });
 
+test('half an emoji, which llama.cpp cannot parse, is replaced in prompts and in texts to embed', async () => {
+  const { ask, body, connection, server } = await serve([says('OK')]);
+  const [text, whole] = ['\ude00 😀 \\ud83d \\\ud83d', '\ufffd 😀 \\ud83d \\\ufffd'];
+  await ask({ messages: [user(text)] });
+  await embed(connection, 'm', [text], new AbortController().signal);
+  expect([body().messages[0].content, server.allRequests[1].body.input[0]]).toEqual([whole, whole]);
+});
+
 describe('on the Responses API', () => {
   const completed = (output_tokens: number, ...output: object[]) =>
     streams({ type: 'response.completed', response: { status: 'completed', output, usage: { output_tokens } } });
