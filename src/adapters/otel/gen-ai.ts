@@ -76,6 +76,7 @@ function describeChat(span: SpanRecord, request: ModelRequest, reply: ModelReply
     'gen_ai.request.model': model,
     'gen_ai.request.temperature': request.temperature,
     'gen_ai.request.max_tokens': request.maxTokens,
+    'gen_ai.output.type': request.outputSchema && 'json',
     'gen_ai.response.model': reply?.model,
     'gen_ai.response.finish_reasons': finish && [finish],
     'gen_ai.response.time_to_first_chunk': span.firstTokenAt && (span.firstTokenAt - span.startedAt) / 1000,

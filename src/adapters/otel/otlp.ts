@@ -1,5 +1,5 @@
 import type { SpanRecord, Trace } from '../../core/engine/trace.ts';
-import type { Json, JsonObject } from '../../core/json.ts';
+import { toText, type Json, type JsonObject } from '../../core/json.ts';
 import { describeSpan, type Attributes } from './gen-ai.ts';
 
 const spanKinds = { internal: 1, client: 3 };
@@ -21,7 +21,7 @@ export function toOtlp(trace: Trace, conversationId?: string): JsonObject {
       traceId,
       spanId: ids.get(key)!,
       ...(parent !== null && { parentSpanId: ids.get(parent)! }),
-      name,
+      name: wellFormed(name),
       kind: client ? spanKinds.client : spanKinds.internal,
       startTimeUnixNano: nanoseconds(startedAt),
       endTimeUnixNano: nanoseconds(endedAt),
@@ -36,7 +36,7 @@ export function toOtlp(trace: Trace, conversationId?: string): JsonObject {
         'tabloom.reused': ending?.reused,
       }),
       events: retriesOf(span),
-      status: (ending?.error ? { code: errorStatus, message: ending.error.message } : {}) as JsonObject,
+      status: (ending?.error ? { code: errorStatus, message: wellFormed(ending.error.message) } : {}) as JsonObject,
     };
   });
   const resource = { attributes: keyValues({ 'service.name': 'tabloom' }) };
@@ -71,7 +71,12 @@ function keyValues(attributes: Attributes): Json[] {
 function anyValue(value: Json): JsonObject {
   if (Array.isArray(value)) return { arrayValue: { values: value.map(anyValue) } };
   if (typeof value === 'number') return { intValue: String(value) };
-  return typeof value === 'boolean' ? { boolValue: value } : { stringValue: value };
+  return typeof value === 'boolean' ? { boolValue: value } : { stringValue: wellFormed(toText(value)) };
+}
+
+/** Protobuf text is UTF-8, so a reader refuses the whole request for half an emoji. */
+function wellFormed(text: string): string {
+  return text.replace(/\p{Cs}/gu, '\uFFFD');
 }
 
 function nanoseconds(epochMs: number): string {

@@ -46,3 +46,16 @@ test('a run exports as OTLP/JSON in the GenAI conventions', async () => {
   expect(attributes(call)).toMatchObject({ 'gen_ai.tool.call.id': { stringValue: 'call_0_0' }, 'error.type': {} });
   expect(call.status).toEqual({ code: 2, message: expect.stringContaining('No') });
 });
+
+test('half an emoji, for which a protobuf reader refuses the whole export, is replaced', async () => {
+  const flow = chainOf([
+    agent(['half', 'boom'], { outputSchema: { type: 'object' } }, { name: '😀\ud83d' }),
+    codeTool('half', 'return "😀😀".slice(0, 3)', {}),
+    codeTool('boom', 'throw new Error("😀😀".slice(0, 3))', {}),
+  ]);
+  const model = scriptedModel([calls('half', {}), calls('boom', {}), says('{}')]);
+  const text = JSON.stringify(toOtlp((await recorded(flow, hostWith({ model }))).trace));
+  expect(text).toContain('"stringValue":"😀\ufffd"');
+  expect(text).not.toMatch(/(?<!\\)\\ud83d/);
+  expect(text).toContain('{"key":"gen_ai.output.type","value":{"stringValue":"json"}}');
+});
