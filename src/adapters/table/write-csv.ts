@@ -7,8 +7,8 @@ export interface ResultRow extends Pick<Row, 'cells'> {
   error?: string;
 }
 
-/** What a spreadsheet would take for a formula. A plain negative number is none. */
-const formula = /^(?!-\d[\d.,]*(?:e[+-]?\d+)?$)(?:[\t\r]|[\s\p{Cf}]*[=+\-@＝＋－＠])/iu;
+/** What a spreadsheet would take for a formula. A plain negative number is none. Calc skips a NUL before one. */
+const formula = /^(?!-\d[\d.,]*(?:e[+-]?\d+)?$)(?:[\t\r]|[\s\p{Cf}\p{Cc}]*[=+\-@＝＋－＠])/iu;
 
 /** The names of the output fields of all rows, in the order that they first appear. */
 function outputNames(rows: readonly Pick<ResultRow, 'output'>[]): string[] {

@@ -211,7 +211,7 @@ describe('export', () => {
     expect(csv).toBe('\uFEFFid,text,text (2),tags,error\r\n00123,"你好, ""朋友""",Hi,"[""a""]",\r\n-5,,,,No text\r\n');
   });
 
-  test.each(['=1+1', '+1', '-1+1', '@SUM(A1)', ' =1', '\t=1', '\n=1', '=1\n2', '＝1'])(
+  test.each(['=1+1', '+1', '-1+1', '@SUM(A1)', ' =1', '\t=1', '\n=1', '=1\n2', '＝1', '\0=1'])(
     '%j cannot become a formula',
     (text) => {
       const csv = writeCsv([text], [{ cells: [text], output: { [`${text}!`]: text }, error: text }]);
