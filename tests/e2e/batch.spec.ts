@@ -93,7 +93,7 @@ test('a batch keeps to its concurrency, resumes after a reload, and can be stopp
   await server.close();
 });
 
-test('a retried row does not repeat its payment', async ({ page }) => {
+test('a row shows its trace, and running it again does not repeat its payment', async ({ page }) => {
   const bank = await startModelServer(() => status(200, { paid: true }));
   const server = await startModelServer([status(401), says('Receipt')]);
   await connectModel(page, server);
@@ -108,9 +108,21 @@ test('a retried row does not repeat its payment', async ({ page }) => {
     Buffer.from('id\nA1'),
   );
   await button(page, 'Run 1 row').click();
-  await button(page, 'Retry failed rows').click();
+  await button(page, 'Row 2').click();
+  const details = page.getByRole('group', { name: 'Details of Row 2' });
+  await details.getByRole('treeitem', { name: /^agent.*Failed/ }).click();
+  await expect(page.getByRole('group', { name: 'Details of agent' })).toContainText('401');
+  await expect(button(details, 'Re-run from here')).toBeHidden();
+  expect((await new AxeBuilder({ page }).include('aside').analyze()).violations).toEqual([]);
+  await button(page, 'Retry this row').click();
   await expect(page.getByRole('row', { name: /A1/ })).toContainText('Receipt');
+  await expect(details.getByRole('treeitem', { name: /^agent.*Succeeded/ })).toBeVisible();
+
+  await button(page, 'Run again in Trace').click();
+  await page.getByRole('dialog', { name: 'Send this call?' }).getByRole('button', { name: 'Cancel' }).click();
+  await expect(page.getByRole('treeitem', { name: /^pay.*Failed/ })).toBeVisible();
   expect(bank.requests.map(({ body }) => body)).toEqual([{ id: 'A1' }]);
+  await page.getByRole('tab', { name: 'Batch' }).click();
 
   await button(page, 'New batch').click();
   await button(page, 'Discard').click();

@@ -1,5 +1,5 @@
 import { Download, Play, Plus, RefreshCw, Square } from 'lucide-react';
-import { use, useState, type ReactNode } from 'react';
+import { useState, type ReactNode } from 'react';
 import { errors as tableErrors } from '../../adapters/table/errors.ts';
 import { writeCsv } from '../../adapters/table/write-csv.ts';
 import { describeFailure } from '../../i18n/messages.ts';
@@ -8,19 +8,16 @@ import { Button } from '../../ui/button.tsx';
 import { Checkbox } from '../../ui/checkbox.tsx';
 import { download } from '../../ui/download.ts';
 import { formatCount } from '../../ui/format.ts';
-import { JsonView } from '../../ui/json-view.tsx';
 import { ProgressBar } from '../../ui/progress-bar.tsx';
 import { confirm } from '../../ui/prompts.tsx';
 import { attempt } from '../editor/report.ts';
-import { FailureNotice } from '../runs/failure-notice.tsx';
 import { withoutSecrets } from '../settings/without-secrets.ts';
-import { DetailsPane } from '../trace/details-pane.tsx';
-import { Fold } from '../trace/fold.tsx';
-import { DemoBadge, FlowOutput } from '../trace/outcome.tsx';
-import { loadBatch, type Batch } from './batch.ts';
+import { DemoBadge } from '../trace/outcome.tsx';
+import type { Batch } from './batch.ts';
 import { FileBar } from './file-bar.tsx';
 import { t } from './messages.ts';
 import { ResultsTable } from './results-table.tsx';
+import { RowDetails } from './row-details.tsx';
 import { alone, continueBatch, failed as hasFailed, unfinished } from './run-batch.ts';
 import { useRunningBatches } from './running.ts';
 
@@ -45,8 +42,7 @@ async function discard(id: string): Promise<void> {
   await alone(id, () => deleteBatch(id));
 }
 
-export function BatchView({ record }: { record: BatchRecord }): ReactNode {
-  const batch = use(loadBatch(record.id));
+export function BatchView({ record, batch }: { record: BatchRecord; batch: Batch }): ReactNode {
   const { succeeded, failed, demo } = batch.use();
   const running = useRunningBatches((ids) => ids.includes(batch.id));
   const [onlyFailed, setOnlyFailed] = useState(false);
@@ -105,30 +101,16 @@ export function BatchView({ record }: { record: BatchRecord }): ReactNode {
         selected={selected}
         onSelect={setSelected}
       />
-      {selected !== undefined && <RowDetails batch={batch} row={selected} onClose={() => setSelected(undefined)} />}
+      {selected !== undefined && (
+        <RowDetails
+          key={selected}
+          record={record}
+          batch={batch}
+          row={selected}
+          running={running}
+          onClose={() => setSelected(undefined)}
+        />
+      )}
     </>
-  );
-}
-
-function RowDetails({
-  batch: { table, results },
-  row,
-  onClose,
-}: {
-  batch: Batch;
-  row: number;
-  onClose: () => void;
-}): ReactNode {
-  const { number, cells } = table.rows[row]!;
-  const { output, error } = results[row] ?? {};
-  const named = cells.map((cell, index) => [table.columns[index] || t('unnamedColumn', { number: index + 1 }), cell]);
-  return (
-    <DetailsPane key={row} title={t('rowNumber', { number })} onClose={onClose} className="h-[40%] shrink-0">
-      {error && <FailureNotice failure={error} />}
-      <FlowOutput live={undefined} output={output} />
-      <Fold title={t('cells')} defaultOpen>
-        <JsonView value={Object.fromEntries(named)} />
-      </Fold>
-    </DetailsPane>
   );
 }

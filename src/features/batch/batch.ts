@@ -11,6 +11,7 @@ import {
 } from '../../storage/batches.ts';
 import { attempt } from '../editor/report.ts';
 import { errors } from './errors.ts';
+import { RowTraces } from './row-traces.ts';
 
 /** A batch's rows and results as this tab knows them. They change in place, and `use` tells when. */
 export class Batch {
@@ -19,6 +20,7 @@ export class Batch {
   readonly results: (RowResult | undefined)[];
   readonly underWay = new Set<number>();
   readonly outputNames = new Set<string>();
+  readonly traces = new RowTraces();
   readonly use = create(() => ({ succeeded: 0, failed: 0, demo: false }));
   stop: (() => void) | undefined;
   private readonly totals = { succeeded: 0, failed: 0, demo: false };
@@ -54,7 +56,11 @@ export class Batch {
   catchUp(): Promise<void> {
     return this.inTurn(async () => {
       for (const { results, sequence } of await readResults(this.id, this.sequence)) {
-        for (const [row, result] of results) this.take(row, result);
+        for (const [row, result] of results) {
+          // Another tab has run it since.
+          this.traces.forget(row);
+          this.take(row, result);
+        }
         this.sequence = sequence + 1;
       }
       this.use.setState({ ...this.totals });

@@ -50,5 +50,15 @@ export const t = defineMessages('batch', {
   rowNumber: ['Row {number}', '第 {number} 行'],
   result: ['Result', '结果'],
   waiting: ['Waiting', '等待中'],
+  noTrace: [
+    'This row has no trace in this tab. Run it again to get one.',
+    '此标签页中没有这一行的追踪，重新运行即可查看。',
+  ],
+  retryRow: ['Retry this row', '重试此行'],
+  debugRow: ['Run again in Trace', '在追踪中重新运行'],
+  debugRowHint: [
+    'Runs this row by itself, to fork it or save it as a test. Its result in the batch stays.',
+    '单独运行这一行，以便分叉或保存为测试。批量任务中的结果保持不变。',
+  ],
   cells: ['Cells', '单元格'],
 });

@@ -7,11 +7,13 @@ import type { RunResult } from '../../core/engine/run.ts';
 import { FlowError } from '../../core/failure.ts';
 import type { Plan } from '../../core/flow/plan.ts';
 import { Program } from '../../core/flow/program.ts';
+import type { FlowFile } from '../../core/flow/types.ts';
 import { newId } from '../../core/new-id.ts';
 import { kinds } from '../../nodes/kinds.ts';
 import { addBatch, batches, type BatchRecord, type RowResult } from '../../storage/batches.ts';
+import { showDrawer } from '../editor/view.ts';
 import { inBackground } from '../runs/background.ts';
-import { compile, pageGuard } from '../runs/execute.ts';
+import { compile, execute, guarded, pageGuard } from '../runs/execute.ts';
 import { holding } from '../runs/locks.ts';
 import { pageHost } from '../settings/page-host.ts';
 import { confirmTrust } from '../trust/confirm-trust.ts';
@@ -20,10 +22,10 @@ import { errors } from './errors.ts';
 import { useRunningBatches } from './running.ts';
 
 type RunRow = (options: RowOptions) => Promise<RunResult>;
-type Choice = (result: RowResult | undefined) => boolean;
+type Choice = (result: RowResult | undefined, row: number) => boolean;
 
 export const unfinished: Choice = (result) => !result?.output && !result?.error;
-export const failed: Choice = (result) => result?.error !== undefined;
+export const failed = (result: RowResult | undefined): boolean => result?.error !== undefined;
 
 /** Stores a new batch of the open flow and runs it. `onStored` hears when the setup is no longer needed. */
 export async function startBatch(
@@ -43,6 +45,15 @@ export async function startBatch(
 /** Runs the chosen rows on the open flow as it is now, so that a retry has the benefit of a fix. */
 export async function continueBatch(record: BatchRecord, chosen: Choice): Promise<void> {
   await runBatch({ ...record, file: (await compile()).file }, chosen);
+}
+
+/** Runs a row that has succeeded as an ordinary run. The batch no longer knows what it changed, so each change asks. */
+export async function debugRow(record: BatchRecord, { table }: Batch, row: number): Promise<void> {
+  const program = await compile();
+  const start = binderOf(program.main, record, table)(table.rows[row]!);
+  if (start.error) throw new FlowError(start.error);
+  const guard = guarded({ earlier: [], incomplete: true });
+  await execute(program, { way: 'run', start, ...guard, onStart: () => showDrawer('trace') });
 }
 
 export async function resumeBatch(id: string): Promise<void> {
@@ -87,11 +98,11 @@ async function runChosen(record: BatchRecord, batch: Batch, chosen: Choice, abor
   const guard = pageGuard(batch.stop);
   const run: RunRow = (options) => runGuarded(program, host, guard, options);
   await Promise.all([batch.catchUp(), batches.update(record.id, (current) => current && record)]);
-  const rows = batch.results.flatMap((result, row) => (chosen(result) ? row : []));
+  const rows = batch.results.flatMap((result, row) => (chosen(result, row) ? row : []));
   // Stored as waiting, so that a reload goes on with a retry too.
   for (const row of rows) if (batch.results[row]?.error) batch.set(row, { changes: batch.results[row].changes });
   await batch.save();
-  await work(batch, rows, record.concurrency, abort, (row) => runRow(batch, row, bind, run, abort.signal));
+  await work(batch, rows, record.concurrency, abort, (row) => runRow(batch, row, record.file, bind, run, abort.signal));
 }
 
 function binderOf(plan: Plan, { columns, conventions }: BatchRecord, table: Table): (row: Row) => BoundRow {
@@ -151,14 +162,17 @@ async function work(
 async function runRow(
   batch: Batch,
   row: number,
+  file: FlowFile,
   bind: (row: Row) => BoundRow,
   run: RunRow,
   signal: AbortSignal,
 ): Promise<void> {
   let { changes } = batch.results[row] ?? {};
+  batch.traces.forget(row);
   const start = bind(batch.table.rows[row]!);
   if (start.error) return batch.set(row, { error: start.error, changes });
   let demo: true | undefined;
+  const events: RunEvent[] = [];
   const options = {
     ...start,
     signal,
@@ -169,11 +183,13 @@ async function runRow(
       return batch.save();
     },
     onEvent(event: RunEvent): void {
+      events.push(event);
       if (event.type === 'response' && event.effect === 'model' && event.response.demo) demo = true;
     },
   };
   batch.underWay.add(row);
   batch.changed();
   const { status, output, error } = await run(options).finally(() => batch.underWay.delete(row));
+  if (status !== 'cancelled') batch.traces.keep(row, status, file, events);
   batch.set(row, status === 'succeeded' ? { output, demo } : { error: error ?? undefined, changes });
 }

@@ -1,0 +1,59 @@
+import { ListTree, RefreshCw } from 'lucide-react';
+import { useMemo, type ReactNode } from 'react';
+import type { BatchRecord } from '../../storage/batches.ts';
+import { Button } from '../../ui/button.tsx';
+import { JsonView } from '../../ui/json-view.tsx';
+import { attempt } from '../editor/report.ts';
+import { FailureNotice } from '../runs/failure-notice.tsx';
+import { DetailsPane } from '../trace/details-pane.tsx';
+import { Fold } from '../trace/fold.tsx';
+import { FlowOutput } from '../trace/outcome.tsx';
+import { SpanTree } from '../trace/span-tree.tsx';
+import type { Batch } from './batch.ts';
+import { t } from './messages.ts';
+import { continueBatch, debugRow } from './run-batch.ts';
+
+interface RowDetailsProps {
+  record: BatchRecord;
+  batch: Batch;
+  row: number;
+  running: boolean;
+  onClose: () => void;
+}
+
+export function RowDetails({ record, batch, row, running, onClose }: RowDetailsProps): ReactNode {
+  const { table, results, traces } = batch;
+  const { number, cells } = table.rows[row]!;
+  const { output, error } = results[row] ?? {};
+  const ending = output ?? error;
+  const run = useMemo(() => ending && traces.open(row), [traces, row, ending]);
+  const named = cells.map((cell, index) => [table.columns[index] || t('unnamedColumn', { number: index + 1 }), cell]);
+  const retry = (): Promise<void> => continueBatch(record, (_result, other) => other === row);
+  return (
+    <DetailsPane title={t('rowNumber', { number })} onClose={onClose} className="h-[55%] shrink-0">
+      {error && <FailureNotice failure={error} />}
+      <FlowOutput live={undefined} output={output} />
+      {run && <SpanTree key={run.id} run={run} />}
+      {ending && !run && <p className="text-sm text-faint">{t('noTrace')}</p>}
+      {error && (
+        <Button size="sm" icon={RefreshCw} className="self-start" disabled={running} onClick={() => attempt(retry)}>
+          {t('retryRow')}
+        </Button>
+      )}
+      {output && (
+        <Button
+          size="sm"
+          icon={ListTree}
+          className="self-start"
+          title={t('debugRowHint')}
+          onClick={({ detail }) => detail < 2 && attempt(() => debugRow(record, batch, row))}
+        >
+          {t('debugRow')}
+        </Button>
+      )}
+      <Fold title={t('cells')} defaultOpen>
+        <JsonView value={Object.fromEntries(named)} />
+      </Fold>
+    </DetailsPane>
+  );
+}
