@@ -1,4 +1,4 @@
-import { Fragment, lazy, type ReactNode } from 'react';
+import { Fragment, type ReactNode } from 'react';
 import { Canvas } from '../features/canvas/canvas.tsx';
 import { useAnalysis } from '../features/editor/analysis.ts';
 import { useFlow } from '../features/editor/document.ts';
@@ -6,16 +6,18 @@ import { OverlayHost } from '../features/editor/overlays.tsx';
 import { useView } from '../features/editor/view.ts';
 import { StorageBanner } from '../features/library/storage-banner.tsx';
 import { useLanguage } from '../i18n/language.ts';
+import { ErrorBoundary } from '../ui/error-boundary.tsx';
+import { onDemand } from '../ui/on-demand.tsx';
 import { createPreference } from '../ui/preference.ts';
 import { PromptHost } from '../ui/prompts.tsx';
 import { ToastHost } from '../ui/toast.tsx';
 import { Drawer } from './drawer.tsx';
 import { t } from './messages.ts';
-import { Guarded, SidePanel } from './panel.tsx';
+import { SidePanel } from './panel.tsx';
 import { Sidebar } from './sidebar.tsx';
 import { TopBar } from './top-bar.tsx';
 
-const Inspector = lazy(async () => ({ default: (await import('../features/inspector/inspector.tsx')).Inspector }));
+const Inspector = onDemand(async () => (await import('../features/inspector/inspector.tsx')).Inspector);
 const useInspectorWidth = createPreference<number>('inspectorWidth', 340);
 
 export function App(): ReactNode {
@@ -28,9 +30,9 @@ export function App(): ReactNode {
         <main className="flex min-h-0 grow">
           <Sidebar />
           <div className="relative min-w-60 flex-1">
-            <Guarded key={flowId}>
+            <ErrorBoundary key={flowId}>
               <Canvas />
-            </Guarded>
+            </ErrorBoundary>
           </div>
           <InspectorPanel />
           <Drawer />
@@ -49,9 +51,9 @@ function InspectorPanel(): ReactNode {
   if (!first) return null;
   return (
     <SidePanel useWidth={useInspectorWidth} resizeLabel={t('resizeInspector')}>
-      <Guarded resetKey={first}>
+      <ErrorBoundary resetKey={first}>
         <Inspector />
-      </Guarded>
+      </ErrorBoundary>
     </SidePanel>
   );
 }

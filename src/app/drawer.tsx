@@ -1,19 +1,21 @@
 import { X } from 'lucide-react';
-import { createElement, lazy, type ReactNode } from 'react';
+import { createElement, type ReactNode } from 'react';
 import { useFlow } from '../features/editor/document.ts';
 import { drawerTabs, showDrawer, useView } from '../features/editor/view.ts';
 import { IconButton } from '../ui/button.tsx';
+import { ErrorBoundary } from '../ui/error-boundary.tsx';
+import { onDemand } from '../ui/on-demand.tsx';
 import { createPreference } from '../ui/preference.ts';
 import { Tabs } from '../ui/tabs.tsx';
 import { t } from './messages.ts';
-import { Guarded, SidePanel } from './panel.tsx';
+import { SidePanel } from './panel.tsx';
 
 const panels = {
-  chat: lazy(async () => ({ default: (await import('../features/chat/chat-panel.tsx')).ChatPanel })),
-  trace: lazy(async () => ({ default: (await import('../features/trace/trace-panel.tsx')).TracePanel })),
-  history: lazy(async () => ({ default: (await import('../features/runs/history-panel.tsx')).HistoryPanel })),
-  tests: lazy(async () => ({ default: (await import('../features/tests/tests-panel.tsx')).TestsPanel })),
-  batch: lazy(async () => ({ default: (await import('../features/batch/batch-panel.tsx')).BatchPanel })),
+  chat: onDemand(async () => (await import('../features/chat/chat-panel.tsx')).ChatPanel),
+  trace: onDemand(async () => (await import('../features/trace/trace-panel.tsx')).TracePanel),
+  history: onDemand(async () => (await import('../features/runs/history-panel.tsx')).HistoryPanel),
+  tests: onDemand(async () => (await import('../features/tests/tests-panel.tsx')).TestsPanel),
+  batch: onDemand(async () => (await import('../features/batch/batch-panel.tsx')).BatchPanel),
 };
 
 const useWidth = createPreference<number>('drawerWidth', 400);
@@ -34,7 +36,7 @@ export function Drawer(): ReactNode {
           action={<IconButton icon={X} label={t('closeDrawer')} onClick={() => showDrawer(undefined)} />}
         >
           {/* The trace stays as it is while the user follows a span into a subflow. */}
-          <Guarded key={tab === 'trace' ? tab : `${tab} ${flowId}`}>{createElement(panels[tab])}</Guarded>
+          <ErrorBoundary key={tab === 'trace' ? tab : `${tab} ${flowId}`}>{createElement(panels[tab])}</ErrorBoundary>
         </Tabs>
       </aside>
     </SidePanel>

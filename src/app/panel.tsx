@@ -1,15 +1,5 @@
-import { Suspense, type KeyboardEvent, type PointerEvent, type ReactNode } from 'react';
+import type { KeyboardEvent, PointerEvent, ReactNode } from 'react';
 import type { StoreApi, UseBoundStore } from 'zustand';
-import { ErrorBoundary } from '../ui/error-boundary.tsx';
-
-/** A part of the page that loads and fails by itself. */
-export function Guarded({ children, resetKey }: { children: ReactNode; resetKey?: string }): ReactNode {
-  return (
-    <ErrorBoundary resetKey={resetKey}>
-      <Suspense>{children}</Suspense>
-    </ErrorBoundary>
-  );
-}
 
 const widths = { least: 300, most: 900, step: 24 };
 

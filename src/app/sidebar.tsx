@@ -1,11 +1,12 @@
-import { lazy, type ReactNode } from 'react';
+import { type ReactNode } from 'react';
 import { Palette } from '../features/canvas/palette.tsx';
 import { useView } from '../features/editor/view.ts';
+import { ErrorBoundary } from '../ui/error-boundary.tsx';
+import { onDemand } from '../ui/on-demand.tsx';
 import { Tabs } from '../ui/tabs.tsx';
 import { t } from './messages.ts';
-import { Guarded } from './panel.tsx';
 
-const FlowList = lazy(async () => ({ default: (await import('../features/library/flow-list.tsx')).FlowList }));
+const FlowList = onDemand(async () => (await import('../features/library/flow-list.tsx')).FlowList);
 
 export function Sidebar(): ReactNode {
   const sidebar = useView((view) => view.sidebar);
@@ -19,7 +20,7 @@ export function Sidebar(): ReactNode {
         onChange={(value) => useView.setState({ sidebar: value })}
         tabs={(['nodes', 'flows'] as const).map((value) => ({ value, label: t(value) }))}
       >
-        <Guarded resetKey={sidebar}>{sidebar === 'nodes' ? <Palette /> : <FlowList />}</Guarded>
+        <ErrorBoundary resetKey={sidebar}>{sidebar === 'nodes' ? <Palette /> : <FlowList />}</ErrorBoundary>
       </Tabs>
     </nav>
   );

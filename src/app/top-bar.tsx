@@ -9,8 +9,8 @@ import { RunButton } from '../features/runs/run-button.tsx';
 import { ModelButton } from '../features/settings/model-button.tsx';
 import { SettingsButton } from '../features/settings/settings-button.tsx';
 import { Button, IconButton } from '../ui/button.tsx';
+import { ErrorBoundary } from '../ui/error-boundary.tsx';
 import { t } from './messages.ts';
-import { Guarded } from './panel.tsx';
 
 export function TopBar(): ReactNode {
   const chatOpen = useView(({ drawer }) => drawer === 'chat');
@@ -22,7 +22,7 @@ export function TopBar(): ReactNode {
         {t('product')}
       </h1>
       <span className="mx-1 h-4 border-l" />
-      <Guarded>
+      <ErrorBoundary>
         <FlowTitle />
         <span className="grow" />
         <ProblemsButton />
@@ -35,7 +35,7 @@ export function TopBar(): ReactNode {
           {t('chat')}
         </Button>
         <RunButton />
-      </Guarded>
+      </ErrorBoundary>
     </header>
   );
 }

@@ -1,6 +1,6 @@
 import type { Node, NodeProps } from '@xyflow/react';
 import { CircleHelp, Wrench } from 'lucide-react';
-import { memo, Suspense, type ReactNode } from 'react';
+import { memo, type ReactNode } from 'react';
 import type { FlowNode } from '../../core/flow/types.ts';
 import { kinds } from '../../nodes/kinds.ts';
 import type { CardProps } from '../../nodes/view.ts';
@@ -101,13 +101,7 @@ const Stack = memo(function Stack({ id, chips, takesMore }: { id: string } & Car
     <>
       <div className="card-frame" data-marked={marked || undefined}>
         <ErrorBoundary resetKey={node}>
-          {Own ? (
-            <Suspense>
-              <Own node={node} selected={marked} change={change} />
-            </Suspense>
-          ) : (
-            <Face node={node} />
-          )}
+          {Own ? <Own node={node} selected={marked} change={change} /> : <Face node={node} />}
         </ErrorBoundary>
       </div>
       {(takesMore || chips.length > 0) && (

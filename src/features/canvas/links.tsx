@@ -1,6 +1,7 @@
-import { lazy, memo, Suspense, type ReactNode } from 'react';
+import { memo, type ReactNode } from 'react';
 import type { Trace } from '../../core/engine/trace.ts';
 import type { Edge, Flow } from '../../core/flow/types.ts';
+import { onDemand } from '../../ui/on-demand.tsx';
 import { useRunValue, useShownRun } from '../runs/hooks.ts';
 import { curveOf, linkBetween, type Place } from './curve.ts';
 import { chipHeight } from './geometry.ts';
@@ -8,7 +9,7 @@ import { t } from './messages.ts';
 import { edgeKey, type Link, type Scene } from './scene.ts';
 import { chooseEdge, useCanvas } from './state.ts';
 
-const SelectedEdge = lazy(async () => ({ default: (await import('./selected-edge.tsx')).SelectedEdge }));
+const SelectedEdge = onDemand(async () => (await import('./selected-edge.tsx')).SelectedEdge);
 
 const edgeKeys = new WeakMap<Flow, Set<string>>();
 
@@ -97,7 +98,7 @@ export function Links({ scene, links, place }: { scene: Scene; links: Link[]; pl
         ))}
         <ToolLinks scene={scene} place={place} />
       </svg>
-      <Suspense>{selected && <SelectedEdge key={selected.key} link={selected} place={place} />}</Suspense>
+      {selected && <SelectedEdge key={selected.key} link={selected} place={place} />}
     </>
   );
 }

@@ -1,6 +1,7 @@
 import { ChevronDown, Play, Square } from 'lucide-react';
-import { lazy, Suspense, useEffect, useState, type ReactNode } from 'react';
+import { useEffect, useState, type ReactNode } from 'react';
 import { Button, IconButton } from '../../ui/button.tsx';
+import { onDemand } from '../../ui/on-demand.tsx';
 import { useFlow } from '../editor/document.ts';
 import { attempt } from '../editor/report.ts';
 import { runFlowNow, stopRuns } from './actions.ts';
@@ -8,7 +9,7 @@ import { showLatestRun, useNeedsSandbox, warmUp } from './follow.ts';
 import { t } from './messages.ts';
 import { isAnythingRunning, useRuns } from './store.ts';
 
-const RunMenu = lazy(async () => ({ default: (await import('./run-menu.tsx')).RunMenu }));
+const RunMenu = onDemand(async () => (await import('./run-menu.tsx')).RunMenu);
 
 export function RunButton(): ReactNode {
   const flowId = useFlow(({ id }) => id);
@@ -45,7 +46,7 @@ export function RunButton(): ReactNode {
           className="rounded-l-none"
           onClick={({ currentTarget }) => setMenuAnchor(currentTarget)}
         />
-        <Suspense>{menuAnchor && <RunMenu anchor={menuAnchor} onClose={() => setMenuAnchor(undefined)} />}</Suspense>
+        {menuAnchor && <RunMenu anchor={menuAnchor} onClose={() => setMenuAnchor(undefined)} />}
       </div>
     </>
   );

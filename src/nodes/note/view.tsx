@@ -1,6 +1,6 @@
 import { StickyNote } from 'lucide-react';
-import { lazy } from 'react';
 import { defineMessages } from '../../i18n/messages.ts';
+import { onDemand } from '../../ui/on-demand.tsx';
 import type { KindView } from '../view.ts';
 import { fitWidth } from './width.ts';
 
@@ -14,6 +14,6 @@ export const view: KindView = {
   title: () => t('title'),
   summary: () => t('summary'),
   group: 'data',
-  Card: lazy(async () => ({ default: (await import('./card.tsx')).NoteCard })),
+  Card: onDemand(async () => (await import('./card.tsx')).NoteCard),
   width: ({ config: { width } }) => (typeof width === 'number' ? fitWidth(width) : undefined),
 };
