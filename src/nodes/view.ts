@@ -30,6 +30,8 @@ export interface KindView {
   group?: 'start' | 'ai' | 'logic' | 'data' | 'end';
   /** The palette also offers it as a tool. */
   asTool?: boolean;
+  /** A new one follows every path that leads nowhere yet. */
+  joins?: boolean;
   initial?: (role: Role) => Partial<FlowNode>;
   /** The inputs and settings that make it read a value, given as a reference. */
   wire?: (reference: string) => Partial<Pick<FlowNode, 'inputs' | 'config'>>;

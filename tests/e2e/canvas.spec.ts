@@ -3,7 +3,7 @@ import { expect, test, type Locator, type Page } from '@playwright/test';
 import { agent, chainOf, codeTool, fileOf, flowOf, input, output, prompt, tool } from '../support/flows.ts';
 import { connectModel, trustImports } from '../support/connect-model.ts';
 import { says, startModelServer } from '../support/model-server.ts';
-import { openInPage, saved } from '../support/page.ts';
+import { button, fromFlowMenu, openInPage, saved } from '../support/page.ts';
 
 const canvas = (page: Page) => page.getByRole('application', { name: 'Canvas' });
 const card = (page: Page, name: string) => canvas(page).getByRole('group', { name, exact: true });
@@ -105,6 +105,10 @@ test('connections: a cycle is refused, a drop on nothing offers nodes, and an ed
   await drag(page, from, { x: from.x + 20, y: from.y + 250 });
   await pick(page, 'llm');
   await expect(edge(page, 'Code to LLM')).toBeAttached();
+
+  await outlet(page, 'LLM').click();
+  await pick(page, 'prompt');
+  await expect(edge(page, 'LLM to Prompt')).toBeAttached();
 });
 
 test('an agent with a tool is built and connected without a mouse', async ({ page }) => {
@@ -123,6 +127,47 @@ test('an agent with a tool is built and connected without a mouse', async ({ pag
   await pick(page, 'answer');
   await expect(edge(page, 'Chat trigger to Answer')).toBeAttached();
   await expect(card(page, 'Answer')).toContainText('Agent.response');
+
+  await page.keyboard.press('F2');
+  await expect(page.getByRole('textbox', { name: 'Node name' })).toBeFocused();
+  await page.keyboard.press('Escape');
+  await page.keyboard.press(']');
+  await page.keyboard.press('t');
+  await pick(page, 'code');
+  await page.keyboard.press('e');
+  await expect(page.getByRole('textbox', { name: 'Tool description' })).toBeFocused();
+  await page.keyboard.type('Repeats');
+  for (const leave of ['Tab', 'Escape']) {
+    await page.keyboard.press(leave);
+    await page.keyboard.press('ControlOrMeta+Enter');
+    await expect(page.getByRole('textbox', { name: 'Message' })).toBeFocused();
+  }
+
+  await fromFlowMenu(page, 'New flow');
+  await expect(page.getByText('This flow cannot take a message')).toBeVisible();
+  await page.keyboard.press('n');
+  await pick(page, 'input');
+  await page.keyboard.press('ControlOrMeta+Enter');
+  await button(page.getByRole('dialog'), 'Run').press('Enter');
+  await expect(page.getByRole('dialog').getByRole('textbox')).toBeFocused();
+});
+
+test('a card that grows with its result covers no other', async ({ page }) => {
+  const nodes = [
+    { ...input(question), position: { x: 0, y: 0 } },
+    { ...output({ text: 'Line\n\n'.repeat(12) }), position: { x: 288, y: 0 } },
+    prompt('below', 'x', { position: { x: 288, y: 96 } }),
+  ];
+  await trustImports(page);
+  await open(page, flowOf(nodes, ['in > out', 'in > below']));
+  await run(page);
+  await expect(card(page, 'out').getByRole('paragraph')).toHaveCount(12);
+  const gap = async () => {
+    const [upper, lower] = [await card(page, 'out').boundingBox(), await card(page, 'below').boundingBox()];
+    return lower!.y - upper!.y - upper!.height;
+  };
+  await expect.poll(gap).toBeGreaterThan(0);
+  await expect(page.getByRole('button', { name: 'Undo' })).toBeDisabled();
 });
 
 test('a tool dragged from the palette docks, and copies travel to another tab', async ({ page, context }) => {

@@ -62,7 +62,7 @@ function removeFrom(flow: Flow, { nodes, edges }: Pick<Flow, 'nodes' | 'edges'>)
   flow.edges = edges;
   flow.nodes = nodes.map((node) => {
     const card = cards.get(node.id);
-    return node.position || !card ? node : { ...node, position: { x: card.x, y: card.y } };
+    return node.position || !card ? node : { ...node, position: { x: card.x, y: card.top } };
   });
 }
 
@@ -71,9 +71,9 @@ export function removeUse(callerId: string, nodeId: string): void {
   deselectMissing();
 }
 
-export function setBody(loopId: string, body: { kind: string } | { nodeId: string }): void {
+export function setBody(loopId: string, body: Exclude<Seed, string> | { nodeId: string }): void {
   const loop = planNodeOf(loopId)!;
-  const added = 'kind' in body ? newNode(body.kind, 'body', '{{inputs.item}}') : undefined;
+  const added = 'kind' in body ? newNode(body, 'body', '{{inputs.item}}') : undefined;
   const id = 'nodeId' in body ? body.nodeId : added!.id;
   if (!added && refused(refuseUse(loop, planNodeOf(id)!))) return;
   const { plan, hosts } = currentScene();
@@ -96,9 +96,9 @@ export function setBody(loopId: string, body: { kind: string } | { nodeId: strin
 }
 
 /** Docks a new node under a caller: as a tool, or as a loop's body. */
-export function dock(callerId: string, kind: string): void {
-  if (planNodeOf(callerId)!.kind?.uses === 'body') setBody(callerId, { kind });
-  else addTool(callerId, kind);
+export function dock(callerId: string, seed: Seed): void {
+  if (planNodeOf(callerId)!.kind?.uses === 'body') setBody(callerId, typeof seed === 'string' ? { kind: seed } : seed);
+  else addTool(callerId, seed);
 }
 
 function deselectMissing(): void {

@@ -2,6 +2,7 @@ import { canBeStep, newEdge } from '../../core/flow/edits/connect.ts';
 import { Plan, type PlanNode } from '../../core/flow/plan.ts';
 import type { Edge, FlowNode, Position } from '../../core/flow/types.ts';
 import { kinds } from '../../nodes/kinds.ts';
+import { views } from '../../nodes/views.ts';
 import { planNodeOf } from '../editor/analysis.ts';
 import { reveal, useView } from '../editor/view.ts';
 import { fitAll, viewCentre } from './camera.ts';
@@ -50,6 +51,16 @@ function obviousNeighbour(kind: string, placed: boolean): AddOptions {
   return from ? followerOf(from, kind, placed) : {};
 }
 
+/** The steps that lead nowhere yet, if `from` is one of them. */
+function looseEnds(from: PlanNode): PlanNode[] {
+  const { plan, cards } = currentScene();
+  const ends = plan.nodes.filter(
+    ({ step, kind, node, outgoing }) =>
+      step && outgoing.length === 0 && !kind?.ending && !kind?.branching && cards.has(node.id),
+  );
+  return ends.includes(from) ? ends : [];
+}
+
 /** Adds a step, connected and wired to its neighbour and clear of other cards. Returns its id. */
 export function addNode(seed: Seed, options: AddOptions = {}): string {
   const kind = typeof seed === 'string' ? seed : seed.kind;
@@ -63,7 +74,12 @@ export function addNode(seed: Seed, options: AddOptions = {}): string {
   const node = newNode(seed, 'step', after && valueAfter(planNodeOf(after.id)!, after.port, kind));
   const added = alone(node);
   if (after) added.incoming.push({ from: planNodeOf(after.id)!, to: added, port: after.port });
-  const neighbour = cardOf(after?.id ?? before ?? '');
+  const joined = after && !options.after && !into && views.get(kind)?.joins ? looseEnds(planNodeOf(after.id)!) : [];
+  const ends = joined.map((end) => cardOf(end.node.id)!);
+  const neighbour =
+    ends.length > 1
+      ? { x: Math.max(...ends.map(({ x }) => x)), y: ends.reduce((sum, { y }) => sum + y, 0) / ends.length }
+      : cardOf(after?.id ?? before ?? '');
   const wanted =
     options.position ??
     (neighbour ? { x: neighbour.x + (after ? columnWidth : -columnWidth), y: neighbour.y } : viewCentre());
@@ -75,6 +91,7 @@ export function addNode(seed: Seed, options: AddOptions = {}): string {
     });
     if (into) moveSource(flow, into, added, openPort(added));
     if (after) flow.edges.push(newEdge(after.id, node.id, after.port));
+    for (const { id } of ends) if (id !== after?.id) flow.edges.push(newEdge(id, node.id, undefined));
     if (before) {
       flow.edges.push(newEdge(node.id, before, openPort(added)));
       wireUp(flow, added, undefined, planNodeOf(before)!);

@@ -8,6 +8,8 @@ export const zoomRange = { min: 0.02, max: 2 };
 export const zoomStep = 1.4;
 /** Below this, names cannot be read. */
 const readableZoom = 0.55;
+/** Showing one more node zooms out no further than this, and pans instead. */
+const workingZoom = 0.75;
 const padding = 32;
 
 let stores: ReactFlowStoreApi | undefined;
@@ -60,7 +62,7 @@ export function markMoved(): void {
 export function bringIntoView(box: Box): void {
   const { area, zoom } = view();
   if (zoom >= readableZoom && contains(area, box)) return;
-  if (fitted && zoomToFit(allBounds()) >= readableZoom) return fitAll();
+  if (fitted && zoomToFit(allBounds()) >= workingZoom) return fitAll();
   if (zoom < readableZoom) return centreOn(middleOf(box), Math.max(readableZoom, zoomToFit(box)));
   panTo(box);
 }

@@ -1,7 +1,9 @@
 import { useState, type ReactNode } from 'react';
+import { listPublished, versions } from '../../storage/versions.ts';
 import { Floating, type Anchor } from '../../ui/floating.tsx';
 import { Picker } from '../../ui/picker.tsx';
 import { attempt } from '../editor/report.ts';
+import { useQuery } from '../editor/use-query.ts';
 import * as lists from './choices.ts';
 
 interface Props {
@@ -11,11 +13,13 @@ interface Props {
 }
 
 export function ChoicePicker({ anchor, list, onClose }: Props): ReactNode {
-  const [{ title, items }] = useState(() => list(lists));
+  const [choices] = useState(() => list(lists));
+  const { title, items, addFlow } = choices;
+  const published = useQuery(versions, async () => (addFlow ? listPublished() : []));
   return (
     <Floating anchor={anchor} onClose={onClose} aria-label={title} className="w-72">
       <Picker
-        items={items}
+        items={[...items, ...lists.flowItems(choices, published ?? [])]}
         placeholder={title}
         onPick={({ run }) => {
           onClose();

@@ -1,9 +1,11 @@
+import { literalText } from '../../adapters/http/literal.ts';
 import { refuseUse } from '../../core/flow/edits/connect.ts';
 import { portsOf } from '../../core/flow/edits/ports.ts';
 import { reach } from '../../core/flow/graph.ts';
 import type { PlanNode } from '../../core/flow/plan.ts';
 import { isCallable } from '../../core/flow/problems/calls.ts';
-import type { Edge } from '../../core/flow/types.ts';
+import type { Edge, Flow } from '../../core/flow/types.ts';
+import { kinds } from '../../nodes/kinds.ts';
 import { views } from '../../nodes/views.ts';
 import type { PickerItem } from '../../ui/picker.tsx';
 import { planNodeOf } from '../editor/analysis.ts';
@@ -13,11 +15,33 @@ import type { AddOptions } from './add-node.ts';
 import { stepEntries, toolEntries, type Entry } from './catalogue.ts';
 import { m } from './menu-messages.ts';
 import { t } from './messages.ts';
+import type { Seed } from './new-node.ts';
 import { currentScene } from './scene.ts';
 
 export interface Choices {
   title: string;
   items: (PickerItem & { run: () => unknown })[];
+  /** Set where a published flow can be chosen too. */
+  addFlow?: (flow: Flow) => unknown;
+}
+
+function callOf({ id, name }: Flow): Exclude<Seed, string> {
+  return { kind: 'subflow', name, config: { subflowId: id } };
+}
+
+/** The published flows that the open one can call. */
+export function flowItems({ addFlow }: Choices, published: Flow[]): Choices['items'] {
+  if (!addFlow) return [];
+  const takesCalls = ({ id, nodes }: Flow): boolean =>
+    id !== currentScene().plan.flow.id && nodes.some(({ kind }) => kinds.get(kind)?.trigger?.by === 'flow');
+  return published.filter(takesCalls).map((flow) => ({
+    id: `flow ${flow.id}`,
+    label: flow.name,
+    description: flow.description || m('published'),
+    icon: views.get('subflow')!.icon,
+    group: m('published'),
+    run: () => addFlow(flow),
+  }));
 }
 
 function kindItem({ kind: { kind }, view }: Entry): PickerItem {
@@ -36,6 +60,7 @@ export function nodeChoices(options: AddOptions = {}): Choices {
     !(kind.ending && (before || into));
   return {
     title: m('searchNodes'),
+    addFlow: (flow) => addNode(callOf(flow), options),
     items: stepEntries.filter(fits).map((entry) => ({
       ...kindItem(entry),
       group: t(entry.view.group!),
@@ -55,6 +80,11 @@ export function toolChoices(callerId: string): Choices {
   const existing = currentScene().plan.nodes.filter((used) => !caller.uses.includes(used) && !refuseUse(caller, used));
   return {
     title: m(isLoop ? 'searchNodes' : 'searchTools'),
+    addFlow(flow) {
+      // Without a name of its own, the tool is named after its node.
+      const tool = { name: '', description: literalText(flow.description ?? '') };
+      dock(callerId, isLoop ? callOf(flow) : { ...callOf(flow), tool });
+    },
     items: [
       ...fresh.map((entry) => ({
         ...kindItem(entry),

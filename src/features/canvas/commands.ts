@@ -6,10 +6,12 @@ import {
   CopyPlus,
   Maximize,
   Network,
+  Pencil,
   Plus,
   Redo2,
   Scissors,
   Search,
+  SlidersHorizontal,
   StickyNote,
   Trash2,
   Undo2,
@@ -21,6 +23,7 @@ import {
 } from 'lucide-react';
 import { isExtractable } from '../../core/flow/edits/cut.ts';
 import type { Position } from '../../core/flow/types.ts';
+import { useAnalysis } from '../editor/analysis.ts';
 import type { Command } from '../editor/command.ts';
 import { redo, undo, useDocument } from '../editor/document.ts';
 import { reveal, select, useView } from '../editor/view.ts';
@@ -50,6 +53,11 @@ function selectNeighbour(step: 1 | -1): void {
   requestAnimationFrame(() =>
     document.querySelector<HTMLElement>(`[data-node="${next}"]`)?.focus({ preventScroll: true }),
   );
+}
+
+/** At the node's first problem, since that is what a new node needs filled in. */
+function enterSettings(id: string): void {
+  reveal(id, useAnalysis.getState().problems.find(({ nodeId }) => nodeId === id)?.at ?? ['name']);
 }
 
 /** `anchor` and `position` are where a context menu was opened, on the screen and on the canvas. */
@@ -84,6 +92,8 @@ export function commands(anchor = menuPoint(), position?: Position): Command[] {
       { id: 'tidy', label: t('tidy'), icon: Network, shortcut: 'Shift+T', disabled: cards.size === 0, run: tidy },
     ]),
     ...inGroup(m('edit'), [
+      { id: 'settings', label: m('editSettings'), icon: SlidersHorizontal, shortcut: 'E', disabled: !only, run: () => enterSettings(id) },
+      { id: 'rename', label: m('rename'), icon: Pencil, shortcut: 'F2', disabled: !only, run: () => reveal(id, ['name']) },
       { id: 'undo', label: t('undo'), icon: Undo2, shortcut: 'Mod+Z', disabled: past.length === 0, run: undo },
       { id: 'redo', label: t('redo'), icon: Redo2, shortcut: 'Mod+Shift+Z', disabled: future.length === 0, run: redo },
       { id: 'cut', label: m('cut'), icon: Scissors, shortcut: 'Mod+X', native: true, disabled: none, run: () => copy(true) },

@@ -38,7 +38,7 @@ function itemsFor({ id, callerId, edge }: Target, anchor: Position, position: Po
     'separator',
     ...(alone ? offer('tool', 'connect', 'extract') : offer('extract', 'tidy')),
     'separator',
-    ...offer('cut', 'copy', 'duplicate'),
+    ...offer('rename', 'cut', 'copy', 'duplicate'),
     'separator',
     caller && { label: m('removeFrom', { name: caller.name }), icon: Unlink, onSelect: () => removeUse(caller.id, id) },
     ...offer('delete'),

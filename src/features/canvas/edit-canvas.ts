@@ -13,7 +13,7 @@ let batch: string | undefined;
 export function editCanvas(recipe: (draft: Flow) => void, burst?: string): void {
   const { plan, cards } = currentScene();
   edit((flow) => {
-    for (const { id, x, y } of cards.values()) {
+    for (const { id, x, top: y } of cards.values()) {
       const { node, index } = plan.byId.get(id)!;
       if (!node.position) flow.nodes[index]!.position = { x, y };
     }

@@ -8,7 +8,7 @@ import { bringIntoView, markMoved, toCanvas } from './camera.ts';
 import type { CardNode } from './card.tsx';
 import { grid, overlaps } from './geometry.ts';
 import { openNodePicker } from './popups.ts';
-import { cardOf, currentScene, noteHeight } from './scene.ts';
+import { cardOf, currentScene, noteHeights } from './scene.ts';
 import { choose, useCanvas } from './state.ts';
 import { cardAt, targetOf, type Point } from './target.ts';
 import { withActions } from './with-actions.ts';
@@ -36,10 +36,15 @@ function groupOf(id: string): ReadonlySet<string> {
 /** React Flow knows only the cards in the page, so it reports gestures and the scene decides what they mean. */
 export const gestures = {
   onNodesChange(changes) {
-    for (const { id, dimensions } of changes.getByType('dimensions')) if (dimensions) noteHeight(id, dimensions.height);
+    noteHeights(changes.getByType('dimensions'));
     if (useCanvas.getState().marked.size > 0) useCanvas.setState({ measuredAt: performance.now() });
   },
-  onNodeClick: (event, { id }) => isRepeat(event) || choose(id, event),
+  onNodeClick(event, { id }) {
+    const port = (event.target as Element).closest<HTMLElement>('.source');
+    if (isRepeat(event)) return;
+    if (port) openNodePicker(port, { after: { id, port: port.dataset.handleid } });
+    else choose(id, event);
+  },
   onNodeDragStart: (_event, { id }) => useCanvas.setState({ moving: groupOf(id), held: id, shift: { x: 0, y: 0 } }),
   onNodeDrag(event, node) {
     const { incoming, outgoing } = planNodeOf(node.id)!;

@@ -7,10 +7,10 @@ import { startDrag } from './palette-drag.ts';
 function Group({ title, entries, asTool = false }: { title: string; entries: Entry[]; asTool?: boolean }): ReactNode {
   return (
     <div role="group" aria-label={title}>
-      <div className="px-2 pt-2.5 pb-1 text-xs font-medium text-faint" title={asTool ? t('toolsHint') : undefined}>
+      <div className="px-2 pt-2 pb-1 text-xs font-medium text-faint" title={asTool ? t('toolsHint') : undefined}>
         {title}
       </div>
-      <div className={asTool ? 'grid grid-cols-2 gap-1 px-1' : 'flex flex-wrap'}>
+      <div className={asTool ? 'grid grid-cols-[auto_auto] gap-1 px-1' : 'flex flex-wrap'}>
         {entries.map(({ kind: { kind }, view }) => (
           <button
             key={kind}

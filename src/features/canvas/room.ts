@@ -22,7 +22,7 @@ export function makeRoom(flow: Flow, { from, to }: Edge): Map<string, Box> {
   const boxes = roomyBoxes();
   for (const { node, index } of pushed) {
     const card = boxes.get(node.id)!;
-    flow.nodes[index]!.position = { x: card.x + lack, y: card.y };
+    flow.nodes[index]!.position = { x: card.x + lack, y: cards.get(node.id)!.top };
     boxes.set(node.id, { ...card, x: card.x + lack });
   }
   return boxes;

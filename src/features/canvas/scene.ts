@@ -1,14 +1,17 @@
+import { create } from 'zustand';
 import { portsOf } from '../../core/flow/edits/ports.ts';
 import type { Plan, PlanNode } from '../../core/flow/plan.ts';
 import type { Edge } from '../../core/flow/types.ts';
 import { currentProgram, useAnalysis } from '../editor/analysis.ts';
 import { docksOf, roomFor, type Chip } from './docks.ts';
-import { portOffset, widthOf, type Box } from './geometry.ts';
+import { grid, portOffset, widthOf, type Box } from './geometry.ts';
 import { missingPositions } from './layout.ts';
 
 /** A node that stands on the canvas. Its box includes its chips. */
 export interface Card extends Box {
   id: string;
+  /** Its `y` in the document. It stands lower while a card above it needs the room. */
+  top: number;
   chips: Chip[];
   /** A button for one more follows the chips. */
   takesMore: boolean;
@@ -36,9 +39,26 @@ export interface Scene {
 
 let scene: Scene | undefined;
 const measured = new Map<string, number>();
+const useRebuilt = create<Scene | undefined>(() => undefined);
 
 export function edgeKey({ from, to, port }: Edge): string {
   return `${from} ${to} ${port ?? ''}`;
+}
+
+/** Where each card stands so that none that has been measured covers one below. Notes may lie behind others. */
+function spread(plan: Plan, cards: Scene['cards']): [Card, y: number][] {
+  let above: [Card, floor: number][] = [];
+  return [...cards.values()]
+    .filter(({ id }) => !plan.byId.get(id)!.kind?.inert)
+    .sort((a, b) => a.top - b.top)
+    .map((card) => {
+      let y = card.top;
+      above = above.filter(([, floor]) => floor > y);
+      for (const [{ x, width }, floor] of above)
+        if (x < card.x + card.width && card.x < x + width) y = Math.max(y, floor);
+      if (measured.has(card.id) || y > card.top) above.push([card, Math.ceil((y + card.height) / grid + 0.5) * grid]);
+      return [card, y];
+    });
 }
 
 function build(plan: Plan): Scene {
@@ -51,10 +71,20 @@ function build(plan: Plan): Scene {
     const height = measured.get(id) ?? roomFor(planNode, chips.length);
     const uses = planNode.kind?.uses;
     const takesMore = uses === 'tools' || (uses === 'body' && chips.length === 0);
-    const card = { id, x: position.x, y: position.y, width: widthOf(planNode), height, chips, takesMore };
+    const card = {
+      id,
+      x: position.x,
+      y: position.y,
+      top: position.y,
+      width: widthOf(planNode),
+      height,
+      chips,
+      takesMore,
+    };
     cards.set(id, card);
     for (const chip of chips) if (!chip.linked && !hosts.has(chip.id)) hosts.set(chip.id, card);
   }
+  for (const [card, y] of spread(plan, cards)) card.y = y;
   const links = new Map<string, Link>();
   for (const edge of plan.flow.edges) {
     const source = plan.byId.get(edge.from)!;
@@ -88,6 +118,7 @@ export function currentScene(): Scene {
 }
 
 export function useScene(): Scene {
+  useRebuilt();
   return useAnalysis(currentScene);
 }
 
@@ -97,8 +128,13 @@ export function cardOf(id: string): Card | undefined {
   return cards.get(id) ?? hosts.get(id);
 }
 
-/** Renders nothing, since a card grows with every line that streams into it. */
-export function noteHeight(id: string, height: number): void {
-  const card = currentScene().cards.get(id);
-  if (card) measured.set(id, (card.height = height));
+/** Renders nothing unless a card has to move, since a card grows with every line that streams into it. */
+export function noteHeights(sizes: { id: string; dimensions?: { height: number } }[]): void {
+  const { plan, cards } = currentScene();
+  for (const { id, dimensions } of sizes) {
+    const card = cards.get(id);
+    if (card && dimensions) measured.set(id, (card.height = dimensions.height));
+  }
+  if (sizes.length > 0 && spread(plan, cards).some(([card, y]) => card.y !== y))
+    useRebuilt.setState((scene = build(plan)), true);
 }

@@ -26,7 +26,7 @@ const marks: Record<State, [LucideIcon, string]> = {
   warned: [TriangleAlert, 'text-warning'],
   failed: [CircleX, 'text-danger'],
   skipped: [CircleSlash, ''],
-  cancelled: [Square, ''],
+  cancelled: [Square, 'fill-current p-0.5'],
 };
 
 const stillMs = 300;

@@ -1,5 +1,5 @@
 import { ArrowUp, Square } from 'lucide-react';
-import { useEffect, useRef, useState, type ReactNode } from 'react';
+import { useEffect, useState, type ReactNode } from 'react';
 import { toFailure, type Failure } from '../../core/failure.ts';
 import { own, toText } from '../../core/json.ts';
 import { describeFailure } from '../../i18n/messages.ts';
@@ -7,13 +7,13 @@ import { Button, IconButton } from '../../ui/button.tsx';
 import { isSubmitKey } from '../../ui/keyboard.ts';
 import { Notice } from '../../ui/notice.tsx';
 import { TextArea } from '../../ui/text-area.tsx';
-import { useAnalysis } from '../editor/analysis.ts';
+import { currentProgram, useAnalysis } from '../editor/analysis.ts';
 import { reveal } from '../editor/view.ts';
 import { FieldsForm, isFilledIn } from '../inspector/fields-form.tsx';
 import { FailureNotice } from '../runs/failure-notice.tsx';
 import { useRuns } from '../runs/store.ts';
 import { Fold } from '../trace/fold.tsx';
-import { deskOf, useDesk } from './desk.ts';
+import { deskOf, messageBox, useDesk } from './desk.ts';
 import { currentInputs, takesMessages, useOtherFields } from './entry.ts';
 import { t } from './messages.ts';
 import { Samples } from './samples.tsx';
@@ -33,19 +33,19 @@ export function Composer({ transcript }: { transcript: Transcript }): ReactNode 
   );
   const [refusal, setRefusal] = useState<Failure>();
   const [incompleteTries, setIncompleteTries] = useState(0);
-  const box = useRef<HTMLTextAreaElement>(null);
   useEffect(() => {
-    // Someone who moves along the tabs by arrow keys keeps their place.
-    if (!document.activeElement?.matches('[role=tab]:focus-visible')) box.current!.focus();
+    // Someone who moves along the tabs by arrow keys keeps their place, and a new flow keeps the canvas's shortcuts.
+    if (takesMessages(currentProgram().main) && !document.activeElement?.matches('[role=tab]:focus-visible'))
+      messageBox.current!.focus();
   }, []);
 
   useEffect(() => {
     // The button that regenerated or resent is gone by now.
-    if (run && document.activeElement === document.body) box.current!.focus();
+    if (run && document.activeElement === document.body) messageBox.current!.focus();
   }, [run]);
 
   function send(message: string): void {
-    box.current!.focus();
+    messageBox.current!.focus();
     if (busy || blocked || !message.trim()) return;
     if (!isFilledIn(fields, inputs)) return setIncompleteTries(incompleteTries + 1);
     setRefusal(undefined);
@@ -88,7 +88,7 @@ export function Composer({ transcript }: { transcript: Transcript }): ReactNode 
       )}
       <div className="relative flex">
         <TextArea
-          ref={box}
+          ref={messageBox}
           aria-label={t('message')}
           placeholder={t('placeholder')}
           maxRows={8}

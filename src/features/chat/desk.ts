@@ -1,3 +1,4 @@
+import { createRef } from 'react';
 import type { StoreApi, UseBoundStore } from 'zustand';
 import type { JsonObject } from '../../core/json.ts';
 import { newId } from '../../core/new-id.ts';
@@ -12,6 +13,9 @@ export interface Desk {
   /** An earlier message that is being rewritten. */
   editing?: { turnId: string; text: string };
 }
+
+/** The composer's text box, while the chat is open. */
+export const messageBox = createRef<HTMLTextAreaElement>();
 
 const desks = new Map<string, UseBoundStore<StoreApi<Desk>>>();
 

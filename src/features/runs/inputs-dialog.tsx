@@ -1,5 +1,5 @@
 import { Play } from 'lucide-react';
-import { useState, type ReactNode } from 'react';
+import { useEffect, useRef, useState, type ReactNode } from 'react';
 import type { Field } from '../../core/flow/types.ts';
 import type { JsonObject } from '../../core/json.ts';
 import { Button } from '../../ui/button.tsx';
@@ -19,8 +19,12 @@ interface InputsDialogProps {
 
 export function InputsDialog({ flowName, fields, remembered, alone, onClose }: InputsDialogProps): ReactNode {
   const [values, setValues] = useState(remembered);
-  const [tried, setTried] = useState(false);
-  const submit = (): void => (isFilledIn(fields, values) ? onClose(values) : setTried(true));
+  const [tries, setTries] = useState(0);
+  const form = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    if (tries > 0) form.current!.querySelector<HTMLElement>('[aria-invalid=true]')?.focus();
+  }, [tries]);
+  const submit = (): void => (isFilledIn(fields, values) ? onClose(values) : setTries(tries + 1));
   return (
     <Dialog
       title={t('inputsTitle', { flow: flowName })}
@@ -36,13 +40,14 @@ export function InputsDialog({ flowName, fields, remembered, alone, onClose }: I
     >
       {alone && <p className="text-muted">{t('aloneHint')}</p>}
       <div
+        ref={form}
         onKeyDown={(event) => {
           if (!isSubmitKey(event) || event.target instanceof HTMLSelectElement) return;
           event.preventDefault();
           submit();
         }}
       >
-        <FieldsForm fields={fields} values={values} onChange={setValues} showMissing={tried} />
+        <FieldsForm fields={fields} values={values} onChange={setValues} showMissing={tries > 0} />
       </div>
     </Dialog>
   );

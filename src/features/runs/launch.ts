@@ -1,6 +1,7 @@
 import type { JsonObject } from '../../core/json.ts';
 import { describeFailure } from '../../i18n/messages.ts';
 import { toast } from '../../ui/toast.tsx';
+import { messageBox } from '../chat/desk.ts';
 import { currentProgram, planNodeOf, useAnalysis } from '../editor/analysis.ts';
 import { openOverlay } from '../editor/overlays.tsx';
 import { reveal, showDrawer } from '../editor/view.ts';
@@ -10,7 +11,10 @@ import { startRun } from './start.ts';
 
 export async function launch(askForInputs: boolean): Promise<void> {
   if (!isReady()) return;
-  if (currentProgram().main.startedBy === 'chat') return showDrawer('chat');
+  if (currentProgram().main.startedBy === 'chat') {
+    showDrawer('chat');
+    return messageBox.current?.focus();
+  }
   const inputs = await gatherInputs(askForInputs);
   if (inputs) await startRun({ inputs, onStart: () => showDrawer('trace') });
 }

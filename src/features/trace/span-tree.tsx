@@ -18,7 +18,7 @@ export function SpanTree({ run }: { run: PageRun }): ReactNode {
         run={run}
         selected={selected}
         onSelect={choose}
-        className={`min-h-8 ${selected ? 'max-h-[20vh]' : 'max-h-[34vh]'}`}
+        className={`min-h-8 ${selected ? 'max-h-[20vh]' : 'max-h-[44vh]'}`}
       />
       {selected && (
         <SpanDetails run={run} spanKey={selected} onClose={() => setSelected(undefined)} className="max-h-[34vh]" />

@@ -21,7 +21,7 @@ const marks: Record<State, [LucideIcon, string]> = {
   warned: [TriangleAlert, 'text-warning'],
   failed: [CircleX, 'text-danger'],
   skipped: [CircleSlash, 'text-faint'],
-  cancelled: [Square, 'text-faint'],
+  cancelled: [Square, 'fill-current p-0.5 text-faint'],
   interrupted: [Unplug, 'text-warning'],
 };
 

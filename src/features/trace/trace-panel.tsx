@@ -126,7 +126,7 @@ function Summary({ run, root, ms, brief, onSelect }: SummaryProps): ReactNode {
   const output = ending?.status === 'succeeded' && isObject(ending.output) ? ending.output : undefined;
   const sources = useMemo(() => (output ? sourcesOf(run.trace) : []), [run, output]);
   const culprit = useMemo(() => ending?.error && culpritOf(run.trace), [run, ending]);
-  const showCulprit = culprit && (
+  const showCulprit = culprit && !brief && (
     <Button size="sm" onClick={() => onSelect(culprit.key, true)}>
       {t('showFailure')}
     </Button>

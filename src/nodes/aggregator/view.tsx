@@ -15,5 +15,6 @@ export const view: KindView = {
   title: () => t('title'),
   summary: () => t('summary'),
   group: 'logic',
+  joins: true,
   lines: ({ config }) => [{ value: t((config as { mode: 'first' | 'list' | 'object' }).mode) }],
 };

@@ -12,5 +12,6 @@ export const view: KindView = {
   title: () => t('title'),
   summary: () => t('summary'),
   group: 'data',
+  asTool: true,
   wire: (query) => ({ inputs: { query } }),
 };

@@ -11,11 +11,12 @@ import {
   setBody,
 } from '../../../src/features/canvas/actions.ts';
 import { addChatAgent } from '../../../src/features/canvas/add-node.ts';
+import { flowItems, nodeChoices, toolChoices } from '../../../src/features/canvas/choices.ts';
 import { insertCard, reconnect } from '../../../src/features/canvas/edges.ts';
 import { fragmentOf, insertFragment } from '../../../src/features/canvas/fragment.ts';
 import { overlaps } from '../../../src/features/canvas/geometry.ts';
 import { withPositions } from '../../../src/features/canvas/layout.ts';
-import { currentScene } from '../../../src/features/canvas/scene.ts';
+import { currentScene, noteHeights } from '../../../src/features/canvas/scene.ts';
 import { planNodeOf, useAnalysis } from '../../../src/features/editor/analysis.ts';
 import { currentFlow, openDocument, undo } from '../../../src/features/editor/document.ts';
 import { select } from '../../../src/features/editor/view.ts';
@@ -233,4 +234,52 @@ test.each([
   expect(laidOut.nodes.filter(({ position }) => !position)).toEqual([]);
   open(laidOut);
   expectNoOverlap();
+});
+
+test('a new aggregator joins every branch that leads nowhere yet', () => {
+  open();
+  addNode('input');
+  const condition = addNode('condition');
+  addNode('llm');
+  addNode('prompt');
+  select([condition]);
+  addNode('code');
+  addNode('aggregator');
+  expect(edges().filter((edge) => edge.endsWith('aggregator'))).toEqual(['code > aggregator', 'prompt > aggregator']);
+  expect(node('aggregator').position!.x).toBeGreaterThan(node('prompt').position!.x);
+  expectNoOverlap();
+});
+
+test('a card that grows pushes those below it down until it shrinks, and the flow stays as it is', () => {
+  const at = (x: number, y: number) => ({ position: { x, y } });
+  const note = { id: 'note', kind: 'note', ...at(0, 40) };
+  const nodes = [prompt('a', '', at(0, 0)), prompt('b', '', at(100, 96)), prompt('c', '', at(300, 192))];
+  open({ ...flowOf([...nodes, prompt('beside', '', at(600, 96)), note]), id: 'growing' });
+  const flow = currentFlow();
+  const measure = (height: number) => {
+    noteHeights(ids().map((id) => ({ id, dimensions: { height: id === 'a' ? height : 70 } })));
+    return [...currentScene().cards.values()].map(({ y }) => y);
+  };
+  expect(measure(300)).toEqual([0, 320, 400, 96, 40]);
+  expect(measure(70)).toEqual([0, 96, 192, 96, 40]);
+  expect(currentFlow()).toBe(flow);
+});
+
+test('the pickers offer the published flows that can be called, by name', () => {
+  const start = { id: 'start', kind: 'subflow-trigger' };
+  const published = [
+    restoreFlow({ ...flowOf([start]), id: 'check', name: 'Check order', description: 'Checks {{one}} order' }),
+    restoreFlow({ ...flowOf([input()]), id: 'plain', name: 'Takes no calls' }),
+  ];
+  open();
+  const tools = flowItems(toolChoices(addChatAgent()), published);
+  expect(tools.map(({ label }) => label)).toEqual(['Check order']);
+  tools[0].run();
+  expect(node(node('agent').uses[0])).toMatchObject({
+    config: { subflowId: 'check' },
+    tool: { name: 'check_order', description: 'Checks \\{{one}} order' },
+  });
+  flowItems(nodeChoices(), published)[0].run();
+  expect(node('subflow2')).toMatchObject({ name: 'Check order 2', config: { subflowId: 'check' } });
+  expect(edges()).toContain('agent > subflow2');
 });
