@@ -23,6 +23,14 @@ export async function recoverEdits(): Promise<void> {
 
 async function recover(key: string): Promise<void> {
   const edits = JSON.parse(localStorage.getItem(key) ?? '[]') as { base?: string; text: string }[];
-  for (const { base, text } of edits) await storeEdit(parseDraft(text), base, key.slice(prefix.length));
-  localStorage.removeItem(key);
+  const left = [];
+  for (const edit of edits) {
+    try {
+      await storeEdit(parseDraft(edit.text), edit.base, key.slice(prefix.length));
+    } catch {
+      left.push(edit);
+    }
+  }
+  if (left.length > 0) localStorage.setItem(key, JSON.stringify(left));
+  else localStorage.removeItem(key);
 }

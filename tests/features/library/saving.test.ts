@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { chainOf, fileOf, prompt } from '../../support/flows.ts';
 import { freshLibrary } from './fresh-library.ts';
 
@@ -50,4 +50,23 @@ test('a backup holds the last good draft of a flow whose edit could not be opene
   const other = await freshLibrary();
   await other.restore(blob);
   expect(await other.names()).toEqual(['Main']);
+});
+
+test('of the edits that a closed tab left, one that cannot be stored holds back no other', async () => {
+  const { library, type } = await editing();
+  type('typed last');
+  const left = [
+    { text: '{' },
+    { base: library.baseStamps.get('main'), text: library.draftText(library.currentFlow()) },
+  ];
+  const items: Record<string, string> = { 'tabloom.unsaved.closed': JSON.stringify(left) };
+  const methods = {
+    getItem: (key: string) => items[key],
+    setItem: (key: string, text: string) => (items[key] = text),
+    removeItem: (key: string) => delete items[key],
+  };
+  vi.stubGlobal('localStorage', Object.setPrototypeOf(items, methods));
+  await (await import('../../../src/features/library/rescue.ts')).recoverEdits();
+  expect((await library.draft('main')).nodes[0].config.template).toBe('typed last');
+  expect(Object.values(items)).toEqual([JSON.stringify([left[0]])]);
 });
