@@ -61,7 +61,7 @@ export function Dialog({ title, onClose, size = 'md', bare, footer, children }: 
       {!bare && (
         <div className="flex shrink-0 items-start justify-between gap-4 pt-3 pr-3 pb-1 pl-4">
           <h2 className="min-w-0 pt-0.5 text-lg font-semibold wrap-anywhere">{title}</h2>
-          <IconButton icon={X} label={t('close')} onClick={onClose} />
+          <IconButton icon={X} label={t('close')} onClick={() => onClose()} />
         </div>
       )}
       <div className={`flex min-h-0 flex-auto flex-col ${bare ? '' : 'gap-3 overflow-auto px-4 pt-1 pb-4'}`}>

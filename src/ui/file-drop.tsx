@@ -48,9 +48,11 @@ interface FileDropProps extends FileChoice {
   onFiles: (files: File[]) => void;
   label?: string;
   hint?: string;
+  /** Takes the focus when its dialog opens. */
+  autoFocus?: boolean;
 }
 
-export function FileDrop({ onFiles, label = t('dropFiles'), hint, ...choice }: FileDropProps): ReactNode {
+export function FileDrop({ onFiles, label = t('dropFiles'), hint, autoFocus, ...choice }: FileDropProps): ReactNode {
   const { over, handlers } = useFileDrop(onFiles);
   async function pick(): Promise<void> {
     const files = await pickFiles(choice);
@@ -59,6 +61,7 @@ export function FileDrop({ onFiles, label = t('dropFiles'), hint, ...choice }: F
   return (
     <button
       type="button"
+      data-autofocus={autoFocus || undefined}
       {...handlers}
       onClick={() => void pick()}
       className={`flex w-full flex-col items-center gap-1 rounded-lg border border-dashed px-4 py-5 transition-colors ${over ? 'border-accent bg-accent-soft' : 'border-line-strong hover:bg-subtle'}`}

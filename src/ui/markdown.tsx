@@ -1,6 +1,17 @@
-import { lazy, memo, Suspense, type ReactNode } from 'react';
+import { memo, type ReactNode } from 'react';
+import { onDemand } from './on-demand.tsx';
 
-const Rendered = lazy(() => import('./markdown/rendered.tsx'));
+function Plain({ text }: { text: string }): ReactNode {
+  return text
+    .slice(0, 2000)
+    .split(/\n{2,}/)
+    .map((paragraph, index) => <p key={index}>{paragraph}</p>);
+}
+
+const Rendered = onDemand<{ text: string; streaming: boolean }>(
+  async () => (await import('./markdown/rendered.tsx')).Rendered,
+  Plain,
+);
 
 interface MarkdownProps {
   text: string;
@@ -12,16 +23,7 @@ interface MarkdownProps {
 export const Markdown = memo(function Markdown({ text, streaming = false, className = '' }: MarkdownProps): ReactNode {
   return (
     <div className={`markdown ${className}`}>
-      <Suspense
-        fallback={text
-          .slice(0, 2000)
-          .split(/\n{2,}/)
-          .map((paragraph, index) => (
-            <p key={index}>{paragraph}</p>
-          ))}
-      >
-        <Rendered text={text} streaming={streaming} />
-      </Suspense>
+      <Rendered text={text} streaming={streaming} />
     </div>
   );
 });

@@ -1,4 +1,4 @@
-import { Check, type LucideIcon } from 'lucide-react';
+import type { LucideIcon } from 'lucide-react';
 import type { KeyboardEvent, ReactNode } from 'react';
 import { Floating, type Anchor } from './floating.tsx';
 import { Kbd } from './kbd.tsx';
@@ -10,7 +10,6 @@ export interface MenuAction {
   onSelect: () => void;
   icon?: LucideIcon;
   shortcut?: string;
-  checked?: boolean;
   danger?: boolean;
   disabled?: boolean;
 }
@@ -64,8 +63,7 @@ export function ContextMenu({
           <button
             key={index}
             type="button"
-            role={item.checked === undefined ? 'menuitem' : 'menuitemcheckbox'}
-            aria-checked={item.checked}
+            role="menuitem"
             disabled={item.disabled}
             tabIndex={-1}
             className={`option ${item.danger ? 'text-danger' : ''}`}
@@ -82,7 +80,6 @@ export function ContextMenu({
                 <Kbd keys={item.shortcut} />
               </span>
             )}
-            {item.checked && <Check className="text-accent" />}
           </button>
         );
       })}

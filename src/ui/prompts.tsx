@@ -21,10 +21,7 @@ interface Choice<T> {
 interface TextQuestion extends Question {
   label: string;
   initial?: string;
-  placeholder?: string;
   confirmLabel?: string;
-  /** Returns what is wrong with the text, if anything. */
-  validate?: (text: string) => string | undefined;
 }
 
 const useQueue = create<ReactNode[]>(() => []);
@@ -99,15 +96,12 @@ function TextPrompt({
   message,
   label,
   initial = '',
-  placeholder,
   confirmLabel = t('ok'),
-  validate,
   answer,
 }: TextQuestion & { answer: (text?: string) => void }): ReactNode {
   const [draft, setDraft] = useState(initial);
   const text = draft.trim();
-  const error = text ? validate?.(text) : undefined;
-  const ready = text !== '' && !error;
+  const ready = text !== '';
   return (
     <Dialog
       title={title}
@@ -122,11 +116,10 @@ function TextPrompt({
         </>
       }
     >
-      <FormRow label={label} hint={message} error={error}>
+      <FormRow label={label} hint={message}>
         <TextInput
           value={draft}
           onChange={setDraft}
-          placeholder={placeholder}
           onFocus={(event) => event.target.select()}
           onKeyDown={(event) => {
             if (!isSubmitKey(event) || !ready) return;

@@ -1,8 +1,9 @@
 import { ChevronRight } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { useEffect, useRef, useState, type ReactNode } from 'react';
 
 interface SectionProps {
   title: string;
+  /** Turning true later opens it. Only the user closes it. */
   defaultOpen?: boolean;
   badge?: ReactNode;
   /** Controls at the far end of the title's line. */
@@ -19,9 +20,14 @@ export function Section({
   children,
   className = '',
 }: SectionProps): ReactNode {
+  const details = useRef<HTMLDetailsElement>(null);
+  const [startsOpen] = useState(defaultOpen);
+  useEffect(() => {
+    if (defaultOpen) details.current!.open = true;
+  }, [defaultOpen]);
   return (
     <div className={`relative border-b last:border-b-0 ${className}`}>
-      <details open={defaultOpen}>
+      <details ref={details} open={startsOpen}>
         <summary className="flex h-9 list-none items-center gap-1.5 px-3 font-medium -outline-offset-2 select-none">
           <ChevronRight className="text-faint transition-transform [[open]>summary>&]:rotate-90" />
           {title}

@@ -22,7 +22,7 @@ export function BaseDialog({ id, onClose }: { id: string; onClose: () => void })
     <Dialog title={base.name} size="xl" onClose={onClose}>
       <div {...handlers} className="grid min-h-0 flex-1 grid-cols-2 grid-rows-1 gap-4">
         <div className="flex min-h-0 flex-col gap-3">
-          <FileDrop multiple accept={Object.keys(formats).join()} hint={t('formats')} onFiles={add} />
+          <FileDrop autoFocus multiple accept={Object.keys(formats).join()} hint={t('formats')} onFiles={add} />
           <label className="flex items-center justify-between gap-2 text-sm text-muted">
             {t('encoding')}
             <Select

@@ -29,7 +29,8 @@ export const actions = {
   export: { icon: Download, run: () => exportFlow(currentFlow()) },
   share: {
     icon: Link,
-    run: () => openOverlay(async () => (await import('./transfer/share-dialog.tsx')).ShareDialog, {}),
+    run: () =>
+      openOverlay(async () => (await import('./transfer/share-dialog.tsx')).ShareDialog, { flow: currentFlow() }),
   },
   publish: { icon: Rocket, run: async () => (await import('./publish.ts')).publishFlow(currentFlow()) },
   versions: {

@@ -1,9 +1,8 @@
 import { RefreshCw } from 'lucide-react';
-import { useId, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { presetHint } from '../../adapters/models/messages.ts';
 import { presetOf, presets } from '../../adapters/models/presets.ts';
 import { Button, IconButton } from '../../ui/button.tsx';
-import { Dialog } from '../../ui/dialog.tsx';
 import { FormRow } from '../../ui/form-row.tsx';
 import { formatDuration } from '../../ui/format.ts';
 import { Notice } from '../../ui/notice.tsx';
@@ -13,9 +12,10 @@ import { TextInput } from '../../ui/text-input.tsx';
 import { t as bar } from './bar-messages.ts';
 import { hasSecret, isHeldBack } from './connection-draft.ts';
 import { ConnectionOptions } from './connection-options.tsx';
-import { webOrigin } from './connection.ts';
-import { Form, SecretInput, TabOnly } from './form.tsx';
+import { FormDialog } from './form.tsx';
 import { t } from './messages.ts';
+import { webOrigin } from './origins.ts';
+import { SecretInput, TabOnly } from './secret-input.tsx';
 import type { SavedConnection } from './store.ts';
 import { useConnectionForm, type ConnectionForm } from './use-connection-form.ts';
 
@@ -27,7 +27,6 @@ interface ConnectionDialogProps {
 }
 
 export function ConnectionDialog({ earlier, name, onClose }: ConnectionDialogProps): ReactNode {
-  const formId = useId();
   const form = useConnectionForm(earlier, name);
   const { draft, faults, change, test } = form;
   const preset = presetOf(draft);
@@ -37,61 +36,57 @@ export function ConnectionDialog({ earlier, name, onClose }: ConnectionDialogPro
     if (saved) onClose(saved);
   }
 
+  const testing = (
+    <>
+      <TestResult {...test} />
+      <Button className="mr-auto" busy={test.busy} onClick={form.runTest}>
+        {t('test')}
+      </Button>
+    </>
+  );
   return (
-    <Dialog
+    <FormDialog
       title={earlier ? t('editConnection') : bar('connect')}
-      onClose={() => onClose()}
-      footer={
-        <>
-          <TestResult {...test} />
-          <Button className="mr-auto" busy={test.busy} onClick={form.runTest}>
-            {t('test')}
-          </Button>
-          <Button onClick={() => onClose()}>{t('cancel')}</Button>
-          <Button variant="primary" type="submit" form={formId}>
-            {t('save')}
-          </Button>
-        </>
-      }
+      onClose={onClose}
+      onSave={save}
+      actions={testing}
     >
-      <Form id={formId} onSubmit={save}>
-        <div className="flex gap-2 *:flex-1">
-          <FormRow label={t('provider')}>
-            <Select
-              value={preset.id}
-              onChange={form.choosePreset}
-              options={presets.map(({ id, label }) => ({
-                value: id,
-                label: id === 'custom' ? t('otherProvider') : label,
-              }))}
-            />
-          </FormRow>
-          <FormRow label={t('name')} error={faults.name}>
-            <TextInput value={draft.name} onChange={(text) => change({ name: text })} />
-          </FormRow>
-        </div>
-        <p className="-mt-1 text-sm text-faint">{presetHint(preset.id)}</p>
-        <FormRow label={t('baseURL')} error={faults.baseURL}>
-          <TextInput
-            value={draft.baseURL}
-            placeholder="https://api.example.com/v1"
-            spellCheck={false}
-            onChange={(baseURL) => change({ baseURL })}
+      <div className="flex gap-2 *:flex-1">
+        <FormRow label={t('provider')}>
+          <Select
+            value={preset.id}
+            onChange={form.choosePreset}
+            options={presets.map(({ id, label }) => ({
+              value: id,
+              label: id === 'custom' ? t('otherProvider') : label,
+            }))}
           />
         </FormRow>
-        <FormRow label={t('apiKey')} error={faults.key}>
-          <SecretInput
-            value={draft.key}
-            placeholder={preset.needsKey ? undefined : t('optional')}
-            onChange={(key) => change({ key })}
-          />
+        <FormRow label={t('name')} error={faults.name}>
+          <TextInput value={draft.name} onChange={(text) => change({ name: text })} />
         </FormRow>
-        <TabOnly checked={draft.tabOnly} onChange={(tabOnly) => change({ tabOnly })} />
-        <HeldBackKey {...form} />
-        <ModelRow {...form} />
-        <ConnectionOptions draft={draft} change={change} headersError={faults.headers} />
-      </Form>
-    </Dialog>
+      </div>
+      <p className="-mt-1 text-sm text-faint">{presetHint(preset.id)}</p>
+      <FormRow label={t('baseURL')} error={faults.baseURL}>
+        <TextInput
+          value={draft.baseURL}
+          placeholder="https://api.example.com/v1"
+          spellCheck={false}
+          onChange={(baseURL) => change({ baseURL })}
+        />
+      </FormRow>
+      <FormRow label={t('apiKey')} error={faults.key}>
+        <SecretInput
+          value={draft.key}
+          placeholder={preset.needsKey ? undefined : t('optional')}
+          onChange={(key) => change({ key })}
+        />
+      </FormRow>
+      <TabOnly checked={draft.tabOnly} onChange={(tabOnly) => change({ tabOnly })} />
+      <HeldBackKey {...form} />
+      <ModelRow {...form} />
+      <ConnectionOptions draft={draft} change={change} headersError={faults.headers} />
+    </FormDialog>
   );
 }
 

@@ -1,10 +1,10 @@
 import { isSecretName } from '../../adapters/http/secrets.ts';
 import { presetHint } from '../../adapters/models/messages.ts';
 import { presetOf, type Preset } from '../../adapters/models/presets.ts';
-import { webOrigin } from './connection.ts';
-import { linesOf } from './form.tsx';
-import { t } from './messages.ts';
 import { freeName } from './free-name.ts';
+import { linesOf } from './lines.ts';
+import { t } from './messages.ts';
+import { webOrigin } from './origins.ts';
 import type { SavedConnection } from './store.ts';
 
 export interface Draft extends Omit<SavedConnection, 'secret'> {

@@ -1,12 +1,8 @@
 import type { Connection } from '../../adapters/models/connection.ts';
 import { FlowError } from '../../core/failure.ts';
 import { errors } from './errors.ts';
+import { webOrigin } from './origins.ts';
 import { findConnection, useSettings, type SavedConnection } from './store.ts';
-
-/** The origin of a whole web address. */
-export function webOrigin(address: string): string | undefined {
-  return /^\s*https?:\/\//i.test(address) && URL.canParse(address) ? new URL(address).origin : undefined;
-}
 
 /** With its key, which goes only to the origin that it was saved for. */
 export function unlock({ secret, ...connection }: SavedConnection): Connection {
@@ -27,10 +23,4 @@ export function namedConnection(name: string): Connection {
 export function chooseConnection(name: string | undefined): Connection | 'demo' {
   const chosen = name || useSettings.getState().defaultConnection?.name;
   return chosen ? namedConnection(chosen) : 'demo';
-}
-
-/** An origin as a person types one: a bare host means HTTPS, and a path is dropped. */
-export function typedOrigin(text: string): string | undefined {
-  if (/[*\s]/.test(text.trim())) return undefined;
-  return webOrigin(text.includes('://') ? text : `https://${text.trim()}`);
 }

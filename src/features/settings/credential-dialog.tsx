@@ -1,15 +1,15 @@
-import { useId, useState, type ReactNode } from 'react';
+import { useState, type ReactNode } from 'react';
 import type { CredentialRef } from '../../core/engine/host.ts';
-import { Button } from '../../ui/button.tsx';
-import { Dialog } from '../../ui/dialog.tsx';
 import { FormRow } from '../../ui/form-row.tsx';
 import { Select } from '../../ui/select.tsx';
 import { TextArea } from '../../ui/text-area.tsx';
 import { TextInput } from '../../ui/text-input.tsx';
-import { typedOrigin } from './connection.ts';
-import { Form, linesOf, SecretInput, TabOnly } from './form.tsx';
+import { FormDialog } from './form.tsx';
+import { linesOf } from './lines.ts';
 import { t } from './messages.ts';
+import { typedOrigin } from './origins.ts';
 import { saveSetting } from './save.ts';
+import { SecretInput, TabOnly } from './secret-input.tsx';
 import { useSettings, type SavedCredential } from './store.ts';
 
 const types = ['bearer', 'basic', 'header', 'query'] as const;
@@ -20,31 +20,48 @@ interface CredentialDialogProps {
   onClose: (saved?: CredentialRef) => void;
 }
 
+interface Draft extends Required<CredentialRef> {
+  user: string;
+  value: string;
+  origins: string;
+  tabOnly: boolean;
+}
+
+/** A box left empty keeps what is saved, and a user and a password each have their own. */
+function secretOf({ type, user, value }: Draft, saved: SavedCredential | undefined): string | undefined {
+  const kept = saved?.secret?.value;
+  if (type !== 'basic') return value.trim() || kept;
+  if (!user && !value) return kept;
+  const [keptUser = '', ...keptPassword] = kept && saved.type === 'basic' ? kept.split(':') : [];
+  return `${user || keptUser}:${value || keptPassword.join(':')}`;
+}
+
 export function CredentialDialog({ initial, earlier, onClose }: CredentialDialogProps): ReactNode {
-  const formId = useId();
   const credentials = useSettings((settings) => settings.credentials);
   const [submitted, setSubmitted] = useState(false);
-  const [draft, setDraft] = useState({
+  // Only what is typed is held here, so that the rest follows a change made in another tab.
+  const [edits, setEdits] = useState<Partial<Draft>>({});
+  const saved = earlier && credentials.find((each) => each.name === earlier.name);
+  const added = initial.origins.filter((origin) => !earlier?.origins.includes(origin));
+  const draft: Draft = {
     name: initial.name,
     type: initial.type,
     key: initial.key ?? '',
     user: '',
     value: '',
-    origins: initial.origins.join('\n'),
-    tabOnly: earlier?.secret?.tabOnly ?? false,
-  });
-  const field = <Key extends keyof typeof draft>(
-    key: Key,
-  ): { value: (typeof draft)[Key]; onChange: (value: (typeof draft)[Key]) => void } => ({
+    origins: [...(saved?.origins ?? []), ...added].join('\n'),
+    tabOnly: saved?.secret?.tabOnly ?? false,
+    ...edits,
+  };
+  const field = <Key extends keyof Draft>(key: Key): { value: Draft[Key]; onChange: (value: Draft[Key]) => void } => ({
     value: draft[key],
-    onChange: (value) => setDraft((current) => ({ ...current, [key]: value })),
+    onChange: (value) => setEdits((current) => ({ ...current, [key]: value })),
   });
 
   const { type, tabOnly } = draft;
   const name = draft.name.trim();
   const keyed = type === 'header' || type === 'query';
-  const typed = type === 'basic' ? (draft.user || draft.value) && `${draft.user}:${draft.value}` : draft.value.trim();
-  const value = typed || earlier?.secret?.value;
+  const value = secretOf(draft, saved);
   const origins = linesOf(draft.origins).map(typedOrigin);
   const taken = !earlier && credentials.some((other) => other.name === name);
   const faults = {
@@ -54,7 +71,7 @@ export function CredentialDialog({ initial, earlier, onClose }: CredentialDialog
     origins: (origins.length === 0 || origins.includes(undefined)) && t('badOrigin'),
   };
   const shown: Partial<typeof faults> = submitted ? faults : {};
-  const placeholder = earlier?.secret && t('savedSecret');
+  const placeholder = saved?.secret && t('savedSecret');
 
   async function save(): Promise<void> {
     setSubmitted(true);
@@ -66,47 +83,34 @@ export function CredentialDialog({ initial, earlier, onClose }: CredentialDialog
   }
 
   return (
-    <Dialog
-      title={t(earlier ? 'editCredential' : 'newCredential')}
-      onClose={() => onClose()}
-      footer={
-        <>
-          <Button onClick={() => onClose()}>{t('cancel')}</Button>
-          <Button variant="primary" type="submit" form={formId}>
-            {t('save')}
-          </Button>
-        </>
-      }
-    >
-      <Form id={formId} onSubmit={save}>
-        <FormRow label={t('name')} hint={t('nameIsFixed')} error={shown.name}>
-          <TextInput {...field('name')} disabled={Boolean(earlier)} />
+    <FormDialog title={t(earlier ? 'editCredential' : 'newCredential')} onClose={onClose} onSave={save}>
+      <FormRow label={t('name')} hint={t('nameIsFixed')} error={shown.name}>
+        <TextInput {...field('name')} disabled={Boolean(earlier)} />
+      </FormRow>
+      <div className="flex gap-2 *:flex-1">
+        <FormRow label={t('type')} hint={earlier && earlier.type !== type && t('typeIsOnNode')}>
+          <Select {...field('type')} options={types.map((each) => ({ value: each, label: t(each) }))} />
         </FormRow>
-        <div className="flex gap-2 *:flex-1">
-          <FormRow label={t('type')} hint={earlier && earlier.type !== type && t('typeIsOnNode')}>
-            <Select {...field('type')} options={types.map((each) => ({ value: each, label: t(each) }))} />
+        {keyed && (
+          <FormRow label={t(`${type}Name`)} error={shown.key}>
+            <TextInput {...field('key')} placeholder={type === 'header' ? 'X-API-Key' : 'api_key'} />
           </FormRow>
-          {keyed && (
-            <FormRow label={t(`${type}Name`)} error={shown.key}>
-              <TextInput {...field('key')} placeholder={type === 'header' ? 'X-API-Key' : 'api_key'} />
-            </FormRow>
-          )}
-        </div>
-        <div className="flex gap-2 *:flex-1">
-          {type === 'basic' && (
-            <FormRow label={t('user')}>
-              <TextInput {...field('user')} placeholder={placeholder} />
-            </FormRow>
-          )}
-          <FormRow label={t(type === 'basic' ? 'password' : 'value')} error={shown.value}>
-            <SecretInput {...field('value')} placeholder={placeholder} />
+        )}
+      </div>
+      <div className="flex gap-2 *:flex-1">
+        {type === 'basic' && (
+          <FormRow label={t('user')}>
+            <TextInput {...field('user')} placeholder={placeholder} />
           </FormRow>
-        </div>
-        <TabOnly checked={tabOnly} onChange={field('tabOnly').onChange} />
-        <FormRow label={t('origins')} hint={t('originsHint')} error={shown.origins}>
-          <TextArea {...field('origins')} placeholder="https://api.example.com" spellCheck={false} />
+        )}
+        <FormRow label={t(type === 'basic' ? 'password' : 'value')} error={shown.value}>
+          <SecretInput {...field('value')} placeholder={placeholder} />
         </FormRow>
-      </Form>
-    </Dialog>
+      </div>
+      <TabOnly checked={tabOnly} onChange={field('tabOnly').onChange} />
+      <FormRow label={t('origins')} hint={t('originsHint')} error={shown.origins}>
+        <TextArea {...field('origins')} placeholder="https://api.example.com" spellCheck={false} />
+      </FormRow>
+    </FormDialog>
   );
 }

@@ -6,8 +6,8 @@ import { Button, IconButton } from '../../ui/button.tsx';
 import { Notice } from '../../ui/notice.tsx';
 import { Select } from '../../ui/select.tsx';
 import { openOverlay } from '../editor/overlays.tsx';
-import { t } from './pickers-messages.ts';
 import { freeName } from './free-name.ts';
+import { t } from './pickers-messages.ts';
 import { useSettings, type SavedCredential } from './store.ts';
 
 const addNew = ' new';

@@ -1,6 +1,6 @@
-import type { ReactNode } from 'react';
-import { Checkbox } from '../../ui/checkbox.tsx';
-import { TextInput, type TextProps } from '../../ui/text-input.tsx';
+import { useId, type ReactNode } from 'react';
+import { Button } from '../../ui/button.tsx';
+import { Dialog } from '../../ui/dialog.tsx';
 import { attempt } from '../editor/report.ts';
 import { t } from './messages.ts';
 
@@ -25,23 +25,31 @@ export function Form({ onSubmit, className = 'flex flex-col gap-3', ...rest }: F
   );
 }
 
-/** Not a password box, which a browser would offer to save and to fill in elsewhere. */
-export function SecretInput(props: TextProps<'input'>): ReactNode {
-  return <TextInput spellCheck={false} className="not-placeholder-shown:[-webkit-text-security:disc]" {...props} />;
+interface FormDialogProps {
+  title: string;
+  onClose: () => void;
+  onSave: () => unknown;
+  /** In the footer, before Cancel and Save. */
+  actions?: ReactNode;
+  children: ReactNode;
 }
 
-export function TabOnly({ checked, onChange }: { checked: boolean; onChange: (checked: boolean) => void }): ReactNode {
-  return (
-    <div className="-mt-1.5 flex flex-wrap items-center justify-between gap-x-3">
-      <Checkbox checked={checked} onChange={onChange} label={t('tabOnly')} />
-      <span className="text-sm text-faint">{t(checked ? 'tabOnlyHint' : 'storedHint')}</span>
-    </div>
+export function FormDialog({ title, onClose, onSave, actions, children }: FormDialogProps): ReactNode {
+  const id = useId();
+  const footer = (
+    <>
+      {actions}
+      <Button onClick={() => onClose()}>{t('cancel')}</Button>
+      <Button variant="primary" type="submit" form={id}>
+        {t('save')}
+      </Button>
+    </>
   );
-}
-
-export function linesOf(text: string): string[] {
-  return text
-    .split('\n')
-    .map((line) => line.trim())
-    .filter(Boolean);
+  return (
+    <Dialog title={title} onClose={onClose} footer={footer}>
+      <Form id={id} onSubmit={onSave}>
+        {children}
+      </Form>
+    </Dialog>
+  );
 }

@@ -20,7 +20,7 @@ export function MappingDialog({ names, namesModels, onClose }: MappingDialogProp
     <Dialog
       title={t('mapTitle')}
       size="sm"
-      onClose={() => onClose()}
+      onClose={onClose}
       footer={
         <>
           <Button onClick={() => onClose()}>{t('cancel')}</Button>

@@ -59,7 +59,7 @@ export const t = defineMessages('settings', {
   listed: ['{count} models to choose from.', '有 {count} 个模型可选。'],
   listed_one: ['1 model to choose from.', '有 1 个模型可选。'],
   unlisted: ['No list of models, but you can type a name. {reason}', '未能获取模型列表，可直接输入名称。{reason}'],
-  advanced: ['Advanced', '高级'],
+  advanced: ['Advanced', '高级设置'],
   api: ['API', '接口类型'],
   automatic: ['Automatic', '自动'],
   chatApi: ['Chat Completions', 'Chat Completions'],

@@ -5,10 +5,10 @@ import { EmptyState } from '../../ui/empty-state.tsx';
 import { FormRow } from '../../ui/form-row.tsx';
 import { TextInput } from '../../ui/text-input.tsx';
 import { attempt } from '../editor/report.ts';
-import { typedOrigin, webOrigin } from './connection.ts';
 import { Form } from './form.tsx';
 import { Intro, Item, ItemList } from './item-list.tsx';
 import { t } from './messages.ts';
+import { typedOrigin, webOrigin } from './origins.ts';
 import { deleteRelay, saveRelay } from './save.ts';
 import { useSettings } from './store.ts';
 

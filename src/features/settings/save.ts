@@ -3,6 +3,7 @@ import { changeTabSecrets, secrets, type Secret } from '../../storage/secrets.ts
 import { settingId, settings, toRecord, type Setting } from '../../storage/settings.ts';
 import { putNext } from '../../storage/table.ts';
 import { write } from '../../storage/transaction.ts';
+import { sameJson } from '../library/same-flow.ts';
 import { freeName } from './free-name.ts';
 import { relayPrefix } from './read-settings.ts';
 import { currentSettings, reloadSettings, type Relay, type SavedConnection } from './store.ts';
@@ -63,11 +64,15 @@ export async function saveConnection(
   secret: SecretPart | undefined,
   earlier?: SavedConnection,
 ): Promise<void> {
-  const first = (await currentSettings()).connections.length === 0;
+  const { connections } = await currentSettings();
   const names = earlier ? [...earlier.formerNames, earlier.name] : [];
   const formerNames = names.filter((name) => name !== connection.name);
-  await saveSetting({ ...connection, formerNames }, secret, earlier?.name);
-  if (first) await setDefaultConnection(connection.name);
+  // A secret that the form left alone may have been changed in another tab since the form opened.
+  const untouched = secret && sameJson(secret, earlier?.secret, ['id', 'revision']);
+  const now = untouched ? connections.find(({ name }) => name === earlier?.name) : undefined;
+  const { keyless } = now ?? connection;
+  await saveSetting({ ...connection, formerNames, keyless }, now ? now.secret : secret, earlier?.name);
+  if (connections.length === 0) await setDefaultConnection(connection.name);
   else if (earlier && earlier.name !== connection.name) await nameTheDefault();
 }
 

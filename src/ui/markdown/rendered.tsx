@@ -78,7 +78,7 @@ const Group = memo(
     a.blocks.every((block, index) => block.source === b.blocks[index]!.source),
 );
 
-export default function Rendered({ text, streaming }: { text: string; streaming: boolean }): ReactNode {
+export function Rendered({ text, streaming }: { text: string; streaming: boolean }): ReactNode {
   const reach = useReach(text.length, streaming);
   const source = streaming ? text.slice(0, reach) : text;
   const [split] = useState(blockSplitter);

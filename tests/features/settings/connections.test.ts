@@ -1,6 +1,13 @@
 import { expect, test } from 'vitest';
 import { presets } from '../../../src/adapters/models/presets.ts';
-import { changeDraft, draftOf, isHeldBack, nameFor } from '../../../src/features/settings/connection-draft.ts';
+import {
+  changeDraft,
+  connectionOf,
+  draftOf,
+  isHeldBack,
+  nameFor,
+} from '../../../src/features/settings/connection-draft.ts';
+import type { SavedConnection } from '../../../src/features/settings/store.ts';
 import { freshLibrary } from '../library/fresh-library.ts';
 
 const connection = (name: string, formerNames: string[] = []) => ({
@@ -63,4 +70,18 @@ test('two tabs that each find a secret for one host keep both', async () => {
     'token-0',
     'token-1',
   ]);
+});
+
+test('a form that was open while another tab changed the key does not put the old key back', async () => {
+  const library = await freshLibrary();
+  const saved = async () => (await library.currentSettings()).connections[0];
+  const submit = (earlier: SavedConnection, changes: object) => {
+    const edited = connectionOf(changeDraft(draftOf(earlier), changes));
+    return library.saveConnection(edited, edited.secret, earlier);
+  };
+  await submit(connection('Work'), { key: 'old-key' });
+  const opened = await saved();
+  await submit(opened, { key: 'new-key' });
+  await submit(opened, { model: 'large' });
+  expect(await saved()).toMatchObject({ model: 'large', secret: { value: 'new-key' } });
 });

@@ -5,7 +5,7 @@ import { Notice } from '../../../ui/notice.tsx';
 import { confirm } from '../../../ui/prompts.tsx';
 import { toast } from '../../../ui/toast.tsx';
 import { saveNow } from '../autosave.ts';
-import { calledIds } from '../transfer/add-file.ts';
+import { calledIds } from '../transfer/incoming.ts';
 import { t } from './messages.ts';
 import { flowsIn, restoreBackup } from './restore.ts';
 

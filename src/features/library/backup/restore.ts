@@ -6,7 +6,7 @@ import { flows, parseDraft, restoreRecord, type DraftRecord, type FlowRecord } f
 import { write, type Transaction } from '../../../storage/transaction.ts';
 import type { VersionRecord } from '../../../storage/versions.ts';
 import { flowTables } from '../records.ts';
-import { calledIds, hasDraft, hasVersions, numberOf, putIncoming, type Incoming } from '../transfer/add-file.ts';
+import { calledIds, hasDraft, hasVersions, numberOf, putIncoming, type Incoming } from '../transfer/incoming.ts';
 import { repointCalls } from '../transfer/repoint.ts';
 import { withCopiesOfDiverged } from './conversations.ts';
 import { t } from './messages.ts';

@@ -37,7 +37,7 @@ export function StorageDialog({ onClose }: { onClose: () => void }): ReactNode {
   return (
     <Dialog
       title={t('title')}
-      onClose={() => onClose()}
+      onClose={onClose}
       footer={
         <>
           <Button icon={Upload} busy={busy === 'restore'} onClick={restore}>

@@ -15,7 +15,7 @@ export function GalleryDialog({ onClose }: { onClose: () => void }): ReactNode {
     attempt(async () => openFlow(await addTemplate(id)));
   }
   return (
-    <Dialog title={t('gallery')} size="lg" onClose={() => onClose()}>
+    <Dialog title={t('gallery')} size="lg" onClose={onClose}>
       <p className="text-muted">{t('galleryHint')}</p>
       <ul className="grid grid-cols-3 gap-3">
         {templates.map((template) => {

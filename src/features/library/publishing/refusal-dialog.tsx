@@ -21,7 +21,7 @@ export function RefusalDialog({ name, obstacles, onClose }: RefusalProps): React
   return (
     <Dialog
       title={t('cannotPublish', { name })}
-      onClose={() => onClose()}
+      onClose={onClose}
       footer={
         <Button data-autofocus onClick={() => onClose()}>
           {t('close')}

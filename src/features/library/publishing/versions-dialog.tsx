@@ -44,7 +44,7 @@ export function VersionsDialog({ onClose }: { onClose: () => void }): ReactNode 
   const title = t('versionsOf', { name: flow.name });
   if (!record?.versions.length)
     return (
-      <Dialog title={title} onClose={() => onClose()}>
+      <Dialog title={title} onClose={onClose}>
         <EmptyState icon={History} title={t('none')} action={publish}>
           {t('noneHint')}
         </EmptyState>
@@ -52,8 +52,8 @@ export function VersionsDialog({ onClose }: { onClose: () => void }): ReactNode 
     );
   const unpublish = <Button onClick={() => attempt(() => unpublishFlow(flow))}>{t('unpublish')}</Button>;
   return (
-    <Dialog title={title} size="lg" onClose={() => onClose()} footer={record.published ? unpublish : publish}>
-      <Versions flow={flow} record={record} onRestored={() => onClose()}>
+    <Dialog title={title} size="lg" onClose={onClose} footer={record.published ? unpublish : publish}>
+      <Versions key={flow.id} flow={flow} record={record} onRestored={onClose}>
         <CallerList callers={callersOf(flow.id, records)} />
       </Versions>
     </Dialog>
@@ -75,7 +75,8 @@ function Versions({ flow, record, onRestored, children }: VersionsProps): ReactN
   const load = async (version: number): Promise<Flow | undefined> =>
     version === draft ? flow : version === nothing ? { ...flow, nodes: [], edges: [] } : loadVersion(flow.id, version);
   const pair = useQuery(versions, () => Promise.all([load(other), load(chosen)]), `${other} ${chosen}`);
-  const [before, after] = pair ?? [];
+  // The draft may change while it is shown.
+  const [before, after] = [other, chosen].map((version, side) => (version === draft ? flow : pair?.[side]));
 
   async function restore(): Promise<void> {
     const question = { title: t('restoreTitle', { version: chosen }), message: t('restoreLoses') };
@@ -83,9 +84,11 @@ function Versions({ flow, record, onRestored, children }: VersionsProps): ReactN
     const kept = newest && sameBehaviour(currentFlow(), newest);
     if (!kept && !(await confirm({ ...question, confirmLabel: t('restore') }))) return;
     const { name, description, nodes, edges } = await withPositions(after!);
+    onRestored();
+    // Back may have opened another flow behind the question.
+    if (currentFlow().id !== flow.id) return;
     edit((open) => void Object.assign(open, { name, description, nodes, edges }));
     toast(t('restored', { version: chosen }), { tone: 'success' });
-    onRestored();
   }
 
   const damagedId = versionId(flow.id, after ? other : chosen);

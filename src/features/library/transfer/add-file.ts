@@ -1,73 +1,11 @@
 import { reach } from '../../../core/flow/graph.ts';
-import { restoreFlow } from '../../../core/flow/restore.ts';
 import type { Flow, FlowFile } from '../../../core/flow/types.ts';
 import { newId } from '../../../core/new-id.ts';
-import { drafts, flows, isPublished, parseDraft, restoreRecord, type FlowRecord } from '../../../storage/flows.ts';
-import { write, type Transaction } from '../../../storage/transaction.ts';
-import { versionId, versions } from '../../../storage/versions.ts';
-import { asDraft, callsOf, flowTables, flowNamer, putDraft, putVersion } from '../records.ts';
-import { sameBehaviour, sameJson } from '../same-flow.ts';
+import { flows, isPublished, restoreRecord } from '../../../storage/flows.ts';
+import { write } from '../../../storage/transaction.ts';
+import { asDraft, callsOf, flowTables, flowNamer, putDraft } from '../records.ts';
+import { calledIds, groupById, hasDraft, hasVersions, numberOf, putIncoming, type Incoming } from './incoming.ts';
 import { repointCalls } from './repoint.ts';
-
-/** What a file holds under one id. */
-export interface Incoming {
-  id: string;
-  draft?: Flow;
-  /** Oldest first. */
-  published: Flow[];
-}
-
-export const numberOf = ({ version = 1 }: Flow): number => version;
-
-function groupById(file: FlowFile): Incoming[] {
-  const groups = new Map<string, Incoming>();
-  for (const flow of file.flows) {
-    const group = groups.get(flow.id) ?? { id: flow.id, published: [] };
-    groups.set(flow.id, group);
-    if (flow.published) group.published.push(flow);
-    else group.draft = flow;
-  }
-  for (const { published } of groups.values()) published.sort((a, b) => numberOf(a) - numberOf(b));
-  return [...groups.values()];
-}
-
-/** Every id that a local flow calls, whether or not such a flow exists. */
-export function calledIds(records: FlowRecord[]): Set<string> {
-  const calls = records.flatMap((record) => [record, ...record.versions].flatMap(({ calls }) => calls));
-  return new Set(calls.map(({ id }) => id));
-}
-
-/** False also where the local one is damaged. */
-async function holds(check: () => Promise<boolean>): Promise<boolean> {
-  return check().catch(() => false);
-}
-
-export function hasDraft(transaction: Transaction, draft: Flow): Promise<boolean> {
-  return holds(async () => sameJson(parseDraft((await transaction(drafts).get(draft.id))?.text), asDraft(draft)));
-}
-
-export async function hasVersions(transaction: Transaction, published: Flow[]): Promise<boolean> {
-  const has = (flow: Flow): Promise<boolean> =>
-    holds(async () => {
-      const stored = await transaction(versions).get(versionId(flow.id, numberOf(flow)));
-      return sameBehaviour(restoreFlow(stored?.flow), flow);
-    });
-  return (await Promise.all(published.map(has))).every(Boolean);
-}
-
-/** Writes a flow that is new to the library. One that came only as published versions gets the latest as its draft. */
-export async function putIncoming(
-  transaction: Transaction,
-  { draft, published }: Incoming,
-  adapt: (flow: Flow) => Flow,
-  details: Partial<FlowRecord>,
-): Promise<void> {
-  const entries = await Promise.all(published.map((flow) => putVersion(transaction, adapt(flow), numberOf(flow))));
-  const dates = new Map(details.versions?.map(({ version, at }) => [version, at]));
-  const dated = entries.map((entry) => ({ ...entry, at: dates.get(entry.version) ?? entry.at }));
-  const record = { ...details, published: entries.length > 0 && details.published !== false, versions: dated };
-  await putDraft(transaction, asDraft(adapt(draft ?? published.at(-1)!)), record);
-}
 
 export interface Added {
   /** Of the file's first flow. */

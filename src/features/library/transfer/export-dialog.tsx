@@ -30,7 +30,7 @@ export function ExportDialog({ flow, onClose }: { flow: Flow; onClose: () => voi
     <Dialog
       title={t('exportTitle', { name: flow.name })}
       size="lg"
-      onClose={() => onClose()}
+      onClose={onClose}
       footer={
         <>
           <span className="mr-auto truncate font-mono text-sm text-faint">{fileNameOf(flow)}</span>

@@ -15,7 +15,7 @@ export function NotesDialog({
   return (
     <Dialog
       title={t('notesTitle', { name })}
-      onClose={() => onClose()}
+      onClose={onClose}
       footer={
         <Button variant="primary" data-autofocus onClick={() => onClose()}>
           {t('done')}

@@ -8,10 +8,9 @@ import { CopyButton } from '../../../ui/copy-button.tsx';
 import { Dialog } from '../../../ui/dialog.tsx';
 import { Notice } from '../../../ui/notice.tsx';
 import { TextInput } from '../../../ui/text-input.tsx';
-import { currentFlow } from '../../editor/document.ts';
 import { attempt } from '../../editor/report.ts';
 import { useQuery } from '../../editor/use-query.ts';
-import { actions } from '../commands.ts';
+import { exportFlow } from '../commands.ts';
 import { bundleForExport, withoutAnySecret } from './export.ts';
 import { packLink } from './link.ts';
 import { t } from './messages.ts';
@@ -23,12 +22,11 @@ async function linkTo(flow: Flow): Promise<string> {
   return `${location.origin}${location.pathname}#share=${await packLink(await withoutAnySecret({ ...file, flows }))}`;
 }
 
-export function ShareDialog({ onClose }: { onClose: () => void }): ReactNode {
-  const flow = currentFlow();
+export function ShareDialog({ flow, onClose }: { flow: Flow; onClose: () => void }): ReactNode {
   const link = useQuery<string | Failure>(versions, () => linkTo(flow).catch(toFailure));
   if (!link) return null;
   return (
-    <Dialog title={t('shareTitle', { name: flow.name })} onClose={() => onClose()}>
+    <Dialog title={t('shareTitle', { name: flow.name })} onClose={onClose}>
       {typeof link === 'string' ? (
         <>
           <div className="flex gap-1">
@@ -40,7 +38,7 @@ export function ShareDialog({ onClose }: { onClose: () => void }): ReactNode {
       ) : (
         <Notice
           tone="warning"
-          action={<Button onClick={() => (onClose(), attempt(actions.export.run))}>{t('exportInstead')}</Button>}
+          action={<Button onClick={() => (onClose(), attempt(() => exportFlow(flow)))}>{t('exportInstead')}</Button>}
         >
           {describeFailure(link)}
         </Notice>
