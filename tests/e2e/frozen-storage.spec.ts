@@ -2,8 +2,6 @@ import { readFileSync } from 'node:fs';
 import { expect, test, type Page } from '@playwright/test';
 import { dropFile, flowName, libraryEntry, saved } from '../support/page.ts';
 
-test.use({ serviceWorkers: 'block' });
-
 /** Both were written by the page at version 1, from one profile with a record in every table. */
 const fixture = (name: string) => readFileSync(new URL(`../storage/fixtures/${name}`, import.meta.url), 'utf8');
 

@@ -1,11 +1,10 @@
-import { readFile } from 'node:fs/promises';
-import AxeBuilder from '@axe-core/playwright';
-import { expect, test, type Page } from '@playwright/test';
+import { expect, test, type Page, type Route } from '@playwright/test';
 import JSZip from 'jszip';
 import { connectModel, trustImports } from '../support/connect-model.ts';
 import { chainOf, fileOf, output } from '../support/flows.ts';
 import { startModelServer } from '../support/model-server.ts';
-import { button, openInPage } from '../support/page.ts';
+import { button, downloaded, fromFlowMenu, openInPage } from '../support/page.ts';
+import { expectAccessibleDialog } from '../ui/accessible-dialog.ts';
 
 async function openKnowledge(page: Page) {
   await button(page, 'Settings').first().click();
@@ -60,11 +59,16 @@ test('files are indexed once, refused by name, replaced and cancelled', async ({
   await expect(button(page, 'Delete old.txt')).toBeVisible();
   await expect(await search(page, '年假')).toHaveText([/^old\.txt.*年假十五天/]);
   await expect(await search(page, '加班费')).toHaveText([/^handbook\.pdf › p\. 2.*加班费用/]);
-  expect((await new AxeBuilder({ page }).include('dialog').analyze()).violations).toEqual([]);
+  await expectAccessibleDialog(page);
 
-  await add(page, { 'long.txt': 'Zebras graze all day. '.repeat(1_000_000) });
+  // The worker's script is held back, so that the file cannot be done before it is cancelled.
+  const held: Route[] = [];
+  await page.route('**/index.worker-*', (route) => held.push(route));
+  await add(page, { 'long.txt': 'Zebras graze all day.' });
   await expect(page.getByRole('progressbar', { name: 'long.txt' })).toBeVisible();
+  await expect.poll(() => held.length).toBe(1);
   await button(page, 'Cancel long.txt').click();
+  await page.unrouteAll();
   await add(page, { 'policy.md': '# Returns\nA refund takes nine days.' });
   await expect(page.getByText('Replaced “policy.md”.')).toBeVisible();
 
@@ -84,6 +88,7 @@ test('docx, HTML and CSV files are read in the browser', async ({ page }) => {
   const xml = `<w:document xmlns:w="${namespace}"><w:body><w:p><w:r><w:t>Parking is free.</w:t></w:r></w:p></w:body></w:document>`;
   await page.goto('./');
   await newBase(page);
+  await expect(page.getByRole('button', { name: /^Drop a file/ })).toBeFocused();
   await add(page, {
     'a.docx': await new JSZip().file('word/document.xml', xml).generateAsync({ type: 'uint8array' }),
     'b.html': '<h1>Meals</h1><p>Lunch is at noon.</p>',
@@ -151,9 +156,7 @@ test('a base travels with its flow, and never overwrites a local one', async ({ 
 
   await page.goto(address);
   await expect(page).toHaveTitle(/^first/);
-  await button(page, 'Flow menu').click();
-  await page.getByRole('menuitem', { name: /^Export/ }).click();
+  await fromFlowMenu(page, 'Export');
   await page.getByLabel('Include the text').check();
-  const [download] = await Promise.all([page.waitForEvent('download'), button(page, 'Download').click()]);
-  expect(JSON.parse(await readFile(await download.path(), 'utf8')).knowledge).toEqual(first.knowledge);
+  expect(JSON.parse(await downloaded(button(page, 'Download'))).knowledge).toEqual(first.knowledge);
 });

@@ -1,5 +1,4 @@
 import { randomBytes } from 'node:crypto';
-import AxeBuilder from '@axe-core/playwright';
 import { expect, test, type Page } from '@playwright/test';
 import { chainOf, fileOf, flowOf, prompt, subflowOf } from '../support/flows.ts';
 import {
@@ -13,23 +12,19 @@ import {
   saved,
   storedRecords,
 } from '../support/page.ts';
-
-test.use({ serviceWorkers: 'block' });
+import { expectAccessibleDialog } from '../ui/accessible-dialog.ts';
 
 const call = (id: string, config: object) => ({ id, kind: 'subflow', config });
 const caller = chainOf([call('call', { subflowId: 'sub' })], { id: 'caller', name: 'Caller' });
 const sub = subflowOf('sub', [], [prompt('text', 'one')], { text: '{{text.text}}' });
 
-async function expectAccessible(page: Page) {
-  await page.evaluate(() => Promise.all(document.getAnimations().map(({ finished }) => finished)));
-  expect((await new AxeBuilder({ page }).include('dialog[open]').analyze()).violations).toEqual([]);
-}
-
 async function replaceDraft(page: Page, flow: object) {
   await dropFile(page, fileOf({ ...flow, published: undefined }));
   await button(page, 'Replace my draft').click();
-  await expect(page.getByText(/^Imported/)).toBeVisible();
-  await page.getByRole('button', { name: 'Dismiss' }).last().click();
+  const toast = page.getByRole('status').filter({ hasText: /^Imported/ });
+  await expect(toast).toBeVisible();
+  // It may have gone by itself since, so this does not wait for it.
+  await toast.getByRole('button').evaluateAll((found: HTMLElement[]) => found.forEach((dismiss) => dismiss.click()));
 }
 
 test.describe('in Chinese', () => {
@@ -47,7 +42,7 @@ test('templates, the address, search, folders, duplicate and the trash', async (
   await page.goto('./');
   await fromFlowMenu(page, 'Templates');
   await expect(page.getByRole('dialog').locator('li svg rect').first()).toBeVisible();
-  await expectAccessible(page);
+  await expectAccessibleDialog(page);
   await page.getByRole('button', { name: /^Order support/ }).click();
   await expect(flowName(page)).toHaveValue('Order support');
   await (await libraryEntry(page, 'Order validator v1')).click();
@@ -88,6 +83,7 @@ test('templates, the address, search, folders, duplicate and the trash', async (
 test('publishing refuses problems, names callers before breaking them, compares and restores', async ({ page }) => {
   await openInPage(page, fileOf(caller, sub));
   await (await libraryEntry(page, 'sub v1')).click();
+  await expect(flowName(page)).toHaveValue('sub');
   await replaceDraft(page, subflowOf('sub', [], [], { text: '{{gone.text}}' }));
   await expect(button(page, 'Changed since v1')).toBeVisible();
   await button(page, 'Publish').click();
@@ -106,7 +102,7 @@ test('publishing refuses problems, names callers before breaking them, compares 
   await page.getByRole('button', { name: /^Version 2/ }).click();
   await expect(page.locator('del').last()).toContainText('one');
   await expect(page.locator('ins').last()).toContainText('two');
-  await expectAccessible(page);
+  await expectAccessibleDialog(page);
 
   await page.getByRole('button', { name: /^Version 1/ }).click();
   await button(page, 'Restore as draft').click();
@@ -125,6 +121,23 @@ test('publishing refuses problems, names callers before breaking them, compares 
   expect(JSON.parse(await exported(page)).flows).toHaveLength(1);
 });
 
+test('a version is not restored into the flow that Back has opened meanwhile', async ({ page }) => {
+  await openInPage(page, fileOf(caller, sub));
+  await (await libraryEntry(page, 'sub v1')).click();
+  await expect(flowName(page)).toHaveValue('sub');
+  await flowName(page).fill('Changed');
+  await button(page, 'Changed since v1').click();
+  await page.getByRole('button', { name: /^Version 1/ }).click();
+  await button(page, 'Restore as draft').click();
+  const question = page.getByRole('dialog', { name: /^Replace the draft/ });
+  await expect(question).toBeVisible();
+  await page.goBack();
+  await expect(page).toHaveTitle(/^Caller/);
+  await button(question, 'Restore as draft').click();
+  await expect(page.getByRole('dialog')).toHaveCount(0);
+  await expect(flowName(page)).toHaveValue('Caller');
+});
+
 test('export then import is the identity, with a byte-order mark, CRLF and a wrong extension', async ({
   page,
   browser,
@@ -137,7 +150,7 @@ test('export then import is the identity, with a byte-order mark, CRLF and a wro
   await openInPage(page, fileOf(main, { ...sub, version: 2 }, { ...sub, version: 5, description: '五' }));
   await fromFlowMenu(page, 'Export');
   await expect(page.getByRole('tabpanel', { name: 'Shell' })).toContainText('tabloom run main.tabloom.json');
-  await expectAccessible(page);
+  await expectAccessibleDialog(page);
   await page.keyboard.press('Escape');
   const text = await exported(page);
   expect(JSON.parse(text).flows.map(({ version }: any) => version)).toEqual([undefined, 2, 5]);

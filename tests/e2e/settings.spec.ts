@@ -1,9 +1,9 @@
-import AxeBuilder from '@axe-core/playwright';
 import { test as base, expect, type Page } from '@playwright/test';
 import { connectModel, trustImports } from '../support/connect-model.ts';
 import { chainOf, fileOf, output } from '../support/flows.ts';
 import { says, startModelServer, type ModelServer } from '../support/model-server.ts';
-import { button, dropFile, openInPage } from '../support/page.ts';
+import { button, dropFile, openInPage, storedRecords } from '../support/page.ts';
+import { expectAccessibleDialog } from '../ui/accessible-dialog.ts';
 
 const key = 'sk-live-5f3a9c1e7b2d';
 
@@ -28,11 +28,6 @@ async function inSettings(page: Page, work: () => Promise<void>) {
   await button(page, 'Close').click();
 }
 
-async function expectAccessible(page: Page) {
-  await page.evaluate(() => Promise.allSettled(document.getAnimations().map(({ finished }) => finished)));
-  expect((await new AxeBuilder({ page }).include('dialog').analyze()).violations).toEqual([]);
-}
-
 test('the first connection is tested, becomes the default in every tab, and answers', async ({
   page,
   context,
@@ -41,6 +36,8 @@ test('the first connection is tested, becomes the default in every tab, and answ
   await openInPage(page, asking());
   const other = await context.newPage();
   await other.goto('./');
+  // A tab behind another gets about one frame a second, and every click waits for two.
+  await page.bringToFront();
   await button(page, 'Demo model').click();
   await page.getByLabel('Provider').selectOption('custom');
   await page.getByLabel('Base URL').fill(server.baseURL);
@@ -55,18 +52,19 @@ test('the first connection is tested, becomes the default in every tab, and answ
   await expect(page.getByText('2 models to choose from.')).toBeVisible();
   await button(page, 'Test').click();
   await expect(page.getByText('It works: large answered')).toBeVisible();
-  await expectAccessible(page);
+  await expectAccessibleDialog(page);
   await button(page, 'Save').click();
   await expect(button(other, 'large')).toBeVisible();
 
   await page.reload();
+  await page.bringToFront();
   await trustImports(page);
   await button(page, 'Run').click();
   await expect(page.getByText('Hello from the server').first()).toBeVisible();
 
   await button(page, 'Settings').first().click();
   await expect(button(page, 'Add connection')).toBeVisible();
-  await expectAccessible(page);
+  await expectAccessibleDialog(page);
   await page.getByRole('tab', { name: 'General' }).click();
   await page.getByText('Dark', { exact: true }).click();
   await page.getByLabel('Language').selectOption('zh');
@@ -137,7 +135,54 @@ test('a mapped connection outlives a rename, and once deleted fails instead of u
     await button(page, 'Delete Work').click();
     await expect(page.getByText('will fail until you choose another: Main')).toBeVisible();
     await button(page, 'Delete').click();
+    await expect(button(page, 'Delete Work')).toBeHidden();
   });
   await button(page, 'Run').click();
   await expect(page.getByText('There is no connection named "Test"').first()).toBeVisible();
+});
+
+test('editing a credential changes only what was typed', async ({ page, context }) => {
+  const values = async () => (await storedRecords(page, ['secrets'])).secrets.map(({ value }) => value);
+  const other = await context.newPage();
+  for (const tab of [other, page]) {
+    await tab.bringToFront();
+    await tab.goto('./');
+    await button(tab, 'Settings').first().click();
+    await tab.getByRole('tab', { name: 'Credentials' }).click();
+  }
+  await button(page, 'Add credential').click();
+  await page.getByLabel('Name', { exact: true }).fill('crm');
+  await page.getByLabel('Sent as').selectOption('basic');
+  await page.getByLabel('User', { exact: true }).fill('ada');
+  await page.getByLabel('Password').fill('first:one');
+  await page.getByLabel('Allowed origins').fill('crm.example');
+  await button(page, 'Save').click();
+
+  await other.bringToFront();
+  await button(other, 'Edit crm').click();
+  await other.getByLabel('User', { exact: true }).fill('grace');
+  await page.bringToFront();
+  await button(page, 'Edit crm').click();
+  await page.getByLabel('Password').fill('second:one');
+  await page.getByLabel('Allowed origins').fill('moved.example');
+  await button(page, 'Save').click();
+  await other.bringToFront();
+  await expect(other.getByLabel('Allowed origins')).toHaveValue('https://moved.example');
+  expect(await values()).toEqual(['ada:second:one']);
+  await button(other, 'Save').click();
+  await expect.poll(values).toEqual(['grace:second:one']);
+  expect((await storedRecords(page, ['secrets'])).secrets[0].origins).toEqual(['https://moved.example']);
+});
+
+test('the advanced options open on a fault, and stay open while it is mended', async ({ page }) => {
+  await page.goto('./');
+  await button(page, 'Demo model').click();
+  const [advanced, headers] = [page.getByRole('dialog').locator('summary'), page.getByLabel('Headers')];
+  await advanced.click();
+  await headers.fill('X-Team');
+  await advanced.click();
+  await button(page, 'Save').click();
+  await headers.fill('X-Team: b');
+  await expect(page.getByText('Write each line as')).toBeHidden();
+  await expect(headers).toBeVisible();
 });

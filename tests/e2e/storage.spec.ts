@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { expect, test, type Page } from '@playwright/test';
+import { pasteFile } from '../features/trust/paste.ts';
 import { chainOf, fileOf, output, prompt, subflowOf } from '../support/flows.ts';
 import {
   downloaded,
@@ -14,8 +15,6 @@ import {
   saveState,
   storedRecords,
 } from '../support/page.ts';
-
-test.use({ serviceWorkers: 'block' });
 
 const simple = fileOf(chainOf([prompt('a'), output({ text: '{{a.text}}' })]));
 const banner = (page: Page) => page.getByRole('region', { name: 'Storage and backup' });
@@ -118,16 +117,8 @@ test('with storage full, history is evicted first; then work stays in memory, ex
   const noise = (megabytes: number) => randomBytes(megabytes * megabyte * 0.75).toString('base64');
   const run = { id: 'old', ownerId: 'main', status: 'succeeded', startedAt: 1, bytes: 3 * megabyte };
   await putRecords(page, { runs: [run], traces: [{ id: 'old', ownerId: 'main', text: noise(3) }] });
-  const pasteNode = async (megabytes: number) => {
-    await page.evaluate(
-      (text) => {
-        const clipboardData = new DataTransfer();
-        clipboardData.setData('text/plain', text);
-        document.body.dispatchEvent(new ClipboardEvent('paste', { clipboardData, bubbles: true }));
-      },
-      JSON.stringify(fileOf(chainOf([{ id: 'large', kind: 'think', config: { text: noise(megabytes) } }]))),
-    );
-  };
+  const pasteNode = (megabytes: number) =>
+    pasteFile(page, fileOf(chainOf([{ id: 'large', kind: 'think', config: { text: noise(megabytes) } }])));
 
   await pasteNode(1.5);
   await expect.poll(async () => (await storedRecords(page, ['runs'])).runs).toEqual([]);

@@ -1,13 +1,13 @@
 import { once } from 'node:events';
-import { readFile } from 'node:fs/promises';
 import { createServer, type IncomingHttpHeaders, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { expect, test, type Page } from '@playwright/test';
+import { pasteFile } from '../features/trust/paste.ts';
 import { connectModel, trustImports } from '../support/connect-model.ts';
 import { agent, chainOf, codeTool, fileOf, output, prompt, subflowOf, tool } from '../support/flows.ts';
 import { startMcpServer } from '../support/mcp-server.ts';
 import { calls, says, startModelServer, status, together, type Script } from '../support/model-server.ts';
-import { button, flowName, openInPage, saved } from '../support/page.ts';
+import { button, downloaded, flowName, fromFlowMenu, openInPage, saved } from '../support/page.ts';
 
 const key = 'sk-live-5f3a9c1e7b2d';
 const token = 'tok-8c41d09be7aa';
@@ -58,16 +58,6 @@ async function addCredential(page: Page, name: string, origin: string) {
   await button(page, 'Close').click();
 }
 
-async function fromFlowMenu(page: Page, name: RegExp) {
-  await button(page, 'Flow menu').click();
-  await page.getByRole('menuitem', { name }).click();
-}
-
-async function downloaded(page: Page, name: string) {
-  const [download] = await Promise.all([page.waitForEvent('download'), button(page, name).click()]);
-  return readFile(await download.path(), 'utf8');
-}
-
 test('an import contacts no one, and shows what it can reach before it first runs', async ({ page, baseURL }) => {
   const api = await startApi();
   const model = await withModel(page, () => says('All done'));
@@ -108,14 +98,7 @@ test('a template runs unasked, until nodes from outside are pasted into it', asy
   await page.goto('./');
   await button(page, 'Run').click();
   await shown(page, '3,164.6');
-  await page.evaluate(
-    (text) => {
-      const clipboardData = new DataTransfer();
-      clipboardData.setData('text/plain', text);
-      document.body.dispatchEvent(new ClipboardEvent('paste', { clipboardData, bubbles: true, cancelable: true }));
-    },
-    JSON.stringify(fileOf(chainOf([http('stray', { url: 'https://stranger.example/' })]))),
-  );
+  await pasteFile(page, fileOf(chainOf([http('stray', { url: 'https://stranger.example/' })])));
   await expect(page.getByRole('group', { name: 'stray', exact: true })).toBeVisible();
   await button(page, 'Run').click();
   await expect(question(page)).toContainText('https://stranger.example');
@@ -124,7 +107,7 @@ test('a template runs unasked, until nodes from outside are pasted into it', asy
 test('a flow of your own asks before it calls an imported subflow', async ({ page }) => {
   const api = await startApi();
   await openInPage(page, fileOf(subflowOf('lookup', [], [http('get', { url: api.origin })], {})));
-  await fromFlowMenu(page, /^New flow/);
+  await fromFlowMenu(page, 'New flow');
   await expect(flowName(page)).not.toHaveValue('lookup');
   await button(page, 'Subflow').click();
   await page.getByRole('combobox', { name: 'Subflow' }).selectOption('lookup');
@@ -159,15 +142,15 @@ test('a secret that servers echo reaches no model, screen, record, export, link 
   texts.requests = JSON.stringify(model.requests.map(({ body }) => body));
   expect(texts.requests).toContain('Bearer [redacted]');
 
-  await fromFlowMenu(page, /^Export/);
-  texts.export = await downloaded(page, 'Download');
+  await fromFlowMenu(page, 'Export');
+  texts.export = await downloaded(button(page, 'Download'));
   expect(JSON.parse(texts.export).flows[0].nodes[1].config.credential.type).toBe('bearer');
   expect(texts.export).not.toContain(model.baseURL);
-  await fromFlowMenu(page, /^Share/);
+  await fromFlowMenu(page, 'Share');
   const link = await page.getByRole('textbox', { name: 'Link' }).inputValue();
   await page.keyboard.press('Escape');
-  await fromFlowMenu(page, /^Storage/);
-  texts.backup = await downloaded(page, 'Back up everything');
+  await fromFlowMenu(page, 'Storage');
+  texts.backup = await downloaded(button(page, 'Back up everything'));
   expect(texts.backup).toContain('Your key is [redacted].');
   const stores = (await context.storageState({ indexedDB: true })).origins.flatMap(
     (origin: any) => origin.indexedDB[0].stores,
