@@ -73,7 +73,7 @@ export const t = defineMessages('settings', {
   test: ['Test', '测试'],
   works: ['It works: {model} answered in {time}.', '连接正常：{model} 在 {time} 内作出了回答。'],
   noTools: [
-    '{model} answers, but refuses tools, so it cannot drive an agent.',
+    '{model} answers, but cannot use tools, so it cannot drive an agent.',
     '{model} 可以回答，但不支持工具调用，因此无法用于智能体。',
   ],
 
