@@ -35,6 +35,7 @@ import { t } from './messages.ts';
 import { openNodePicker, openPicker, openToolPicker } from './popups.ts';
 import { cardOf, currentScene } from './scene.ts';
 import { useCanvas } from './state.ts';
+import { gravest } from './status.tsx';
 import { tidy } from './tidy.ts';
 
 /** Upstream first, each card followed by its chips. */
@@ -55,9 +56,10 @@ function selectNeighbour(step: 1 | -1): void {
   );
 }
 
-/** At the node's first problem, since that is what a new node needs filled in. */
+/** At the node's gravest problem, since that is what a new node needs filled in. */
 function enterSettings(id: string): void {
-  reveal(id, useAnalysis.getState().problems.find(({ nodeId }) => nodeId === id)?.at ?? ['name']);
+  const problems = useAnalysis.getState().problems.filter(({ nodeId }) => nodeId === id);
+  reveal(id, gravest(problems)?.at ?? ['name']);
 }
 
 /** `anchor` and `position` are where a context menu was opened, on the screen and on the canvas. */
