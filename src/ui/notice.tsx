@@ -1,18 +1,16 @@
-import { Bot, CircleAlert, CircleCheck, Info, TriangleAlert, type LucideIcon } from 'lucide-react';
+import { CircleAlert, CircleCheck, Info, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { toneClasses, type Tone } from './tone.ts';
+import { toneClasses } from './tone.ts';
 
-const icons: Record<Tone, LucideIcon> = {
+const icons = {
   neutral: Info,
-  accent: Info,
-  agent: Bot,
   success: CircleCheck,
   warning: TriangleAlert,
   danger: CircleAlert,
 };
 
 interface NoticeProps {
-  tone?: Tone;
+  tone?: keyof typeof icons;
   title?: string;
   action?: ReactNode;
   children?: ReactNode;

@@ -1,11 +1,10 @@
-import type { LucideIcon } from 'lucide-react';
 import { useId, type KeyboardEvent, type ReactNode } from 'react';
 import { indexAfterKey } from './keyboard.ts';
 
 interface TabsProps<T extends string> {
   value: T;
   onChange: (value: T) => void;
-  tabs: readonly { value: T; label: string; icon?: LucideIcon; badge?: ReactNode }[];
+  tabs: readonly { value: T; label: string }[];
   'aria-label': string;
   /** Shown at the far end of the row of tabs. */
   action?: ReactNode;
@@ -39,7 +38,7 @@ export function Tabs<T extends string>({
     <div className={`flex min-h-0 flex-col ${className}`}>
       <div className="flex shrink-0 items-center gap-1 border-b px-1">
         <div role="tablist" aria-label={label} className="flex min-w-0 flex-1 overflow-x-auto" onKeyDown={move}>
-          {tabs.map(({ icon: Icon, ...tab }, index) => (
+          {tabs.map((tab, index) => (
             <button
               key={tab.value}
               id={`${id}${index}`}
@@ -50,9 +49,7 @@ export function Tabs<T extends string>({
               onClick={() => onChange(tab.value)}
               className="relative flex h-9 items-center gap-1.5 rounded-md px-2 font-medium whitespace-nowrap text-faint -outline-offset-2 after:absolute after:inset-x-2 after:bottom-0 after:h-0.5 hover:text-ink aria-selected:text-ink aria-selected:after:bg-accent"
             >
-              {Icon && <Icon />}
               {tab.label}
-              {tab.badge}
             </button>
           ))}
         </div>

@@ -4,7 +4,6 @@ import { newId } from '../../core/new-id.ts';
 import { drafts, draftText, flows, type FlowRecord } from '../../storage/flows.ts';
 import { putNext, type Stored } from '../../storage/table.ts';
 import { announce, type Transaction } from '../../storage/transaction.ts';
-import { versionId, versions } from '../../storage/versions.ts';
 import { subflowsOf } from '../editor/bundle.ts';
 
 export const flowTables = ['flows', 'drafts', 'versions'] as const;
@@ -31,17 +30,6 @@ export async function putDraft(
     putNext(transaction(drafts), { id, text: draftText(flow) }, current),
   ]);
   return stored;
-}
-
-/** Gives the entry for the flow's record. */
-export async function putVersion(
-  transaction: Transaction,
-  flow: Flow,
-  version: number,
-): Promise<FlowRecord['versions'][number]> {
-  const record = { id: versionId(flow.id, version), ownerId: flow.id, flow: { ...flow, published: true, version } };
-  await putNext(transaction(versions), record);
-  return { version, at: Date.now(), calls: callsOf(flow) };
 }
 
 /** Changes what the library knows of a flow, not the flow. */

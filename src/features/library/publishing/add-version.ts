@@ -1,9 +1,9 @@
 import type { Flow } from '../../../core/flow/types.ts';
-import { flows, restoreRecord } from '../../../storage/flows.ts';
+import { flows, restoreRecord, type FlowRecord } from '../../../storage/flows.ts';
 import { putNext } from '../../../storage/table.ts';
-import { write } from '../../../storage/transaction.ts';
-import { versions } from '../../../storage/versions.ts';
-import { asDraft, flowTables, putDraft, putVersion } from '../records.ts';
+import { write, type Transaction } from '../../../storage/transaction.ts';
+import { versionId, versions } from '../../../storage/versions.ts';
+import { asDraft, callsOf, flowTables, putDraft } from '../records.ts';
 
 /** Publishes a flow without its saved tests. The number is chosen inside the transaction, so no two tabs share one. */
 export function addVersion({ tests, ...flow }: Flow): Promise<number> {
@@ -20,4 +20,15 @@ export function addVersion({ tests, ...flow }: Flow): Promise<number> {
     );
     return entry.version;
   });
+}
+
+/** Gives the entry for the flow's record. */
+export async function putVersion(
+  transaction: Transaction,
+  flow: Flow,
+  version: number,
+): Promise<FlowRecord['versions'][number]> {
+  const record = { id: versionId(flow.id, version), ownerId: flow.id, flow: { ...flow, published: true, version } };
+  await putNext(transaction(versions), record);
+  return { version, at: Date.now(), calls: callsOf(flow) };
 }

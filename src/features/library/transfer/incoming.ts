@@ -3,7 +3,8 @@ import type { Flow, FlowFile } from '../../../core/flow/types.ts';
 import { drafts, parseDraft, type FlowRecord } from '../../../storage/flows.ts';
 import type { Transaction } from '../../../storage/transaction.ts';
 import { versionId, versions } from '../../../storage/versions.ts';
-import { asDraft, putDraft, putVersion } from '../records.ts';
+import { putVersion } from '../publishing/add-version.ts';
+import { asDraft, putDraft } from '../records.ts';
 import { sameBehaviour, sameJson } from '../same-flow.ts';
 
 /** What a file or a backup holds under one id. */
