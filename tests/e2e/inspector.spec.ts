@@ -172,6 +172,7 @@ test('a choice made in a dialog keeps what another tab changed meanwhile', async
   await box(await inspect(other, 's'), 'Node name').fill('Refund');
   await expect(page.locator('[data-node="s"]')).toContainText('Refund');
 
+  await page.bringToFront();
   await button(page, 'Create').click();
   await expect
     .poll(async () => (await stored(other)).nodes.s)

@@ -4,7 +4,7 @@ import { connectModel, trustImports } from '../support/connect-model.ts';
 import { chainOf, fileOf, output } from '../support/flows.ts';
 import { startModelServer } from '../support/model-server.ts';
 import { button, downloaded, fromFlowMenu, openInPage } from '../support/page.ts';
-import { expectAccessibleDialog } from '../ui/accessible-dialog.ts';
+import { expectAccessibleDialog } from '../support/accessible-dialog.ts';
 
 async function openKnowledge(page: Page) {
   await button(page, 'Settings').first().click();

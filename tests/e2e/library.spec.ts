@@ -3,6 +3,7 @@ import { expect, test, type Page } from '@playwright/test';
 import { chainOf, fileOf, flowOf, prompt, subflowOf } from '../support/flows.ts';
 import {
   button,
+  dismiss,
   dropFile,
   exported,
   flowName,
@@ -12,7 +13,7 @@ import {
   saved,
   storedRecords,
 } from '../support/page.ts';
-import { expectAccessibleDialog } from '../ui/accessible-dialog.ts';
+import { expectAccessibleDialog } from '../support/accessible-dialog.ts';
 
 const call = (id: string, config: object) => ({ id, kind: 'subflow', config });
 const caller = chainOf([call('call', { subflowId: 'sub' })], { id: 'caller', name: 'Caller' });
@@ -21,10 +22,7 @@ const sub = subflowOf('sub', [], [prompt('text', 'one')], { text: '{{text.text}}
 async function replaceDraft(page: Page, flow: object) {
   await dropFile(page, fileOf({ ...flow, published: undefined }));
   await button(page, 'Replace my draft').click();
-  const toast = page.getByRole('status').filter({ hasText: /^Imported/ });
-  await expect(toast).toBeVisible();
-  // It may have gone by itself since, so this does not wait for it.
-  await toast.getByRole('button').evaluateAll((found: HTMLElement[]) => found.forEach((dismiss) => dismiss.click()));
+  await dismiss(page.getByRole('status').filter({ hasText: /^Imported/ }));
 }
 
 test.describe('in Chinese', () => {

@@ -3,7 +3,7 @@ import { connectModel, trustImports } from '../support/connect-model.ts';
 import { chainOf, fileOf, output } from '../support/flows.ts';
 import { says, startModelServer, type ModelServer } from '../support/model-server.ts';
 import { button, dropFile, openInPage, storedRecords } from '../support/page.ts';
-import { expectAccessibleDialog } from '../ui/accessible-dialog.ts';
+import { expectAccessibleDialog } from '../support/accessible-dialog.ts';
 
 const key = 'sk-live-5f3a9c1e7b2d';
 

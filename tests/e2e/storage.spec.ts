@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { expect, test, type Page } from '@playwright/test';
-import { pasteFile } from '../features/trust/paste.ts';
+import { pasteFile } from '../support/paste.ts';
 import { chainOf, fileOf, output, prompt, subflowOf } from '../support/flows.ts';
 import {
   downloaded,

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { createServer, type IncomingHttpHeaders, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { expect, test, type Page } from '@playwright/test';
-import { pasteFile } from '../features/trust/paste.ts';
+import { pasteFile } from '../support/paste.ts';
 import { connectModel, trustImports } from '../support/connect-model.ts';
 import { agent, chainOf, codeTool, fileOf, output, prompt, subflowOf, tool } from '../support/flows.ts';
 import { startMcpServer } from '../support/mcp-server.ts';

@@ -21,6 +21,12 @@ export async function dropFile(page: Page, content: object | string, name = 'flo
   );
 }
 
+/** Waits for a toast and closes it. It may go by itself in between, so the click does not wait. */
+export async function dismiss(toast: Locator) {
+  await expect(toast).toBeVisible();
+  await toast.getByRole('button').evaluateAll((found: HTMLElement[]) => found.forEach((close) => close.click()));
+}
+
 /** Visits the page if need be, imports a flow file and waits for its canvas. Like any import, it is not trusted yet. */
 export async function openInPage(page: Page, file: object) {
   if (page.url() === 'about:blank') await page.goto('./');
@@ -30,7 +36,7 @@ export async function openInPage(page: Page, file: object) {
   const toast = page.getByRole('status').filter({ hasText: /^(Imported “|已导入“)|already in your library|已在你的/ });
   await expect(toast.or(keepBoth)).toBeVisible();
   if (await keepBoth.isVisible()) await keepBoth.click();
-  await toast.getByRole('button').click();
+  await dismiss(toast);
   await expect(page.getByRole('main')).toBeVisible();
 }
 
