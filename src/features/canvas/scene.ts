@@ -47,16 +47,20 @@ export function edgeKey({ from, to, port }: Edge): string {
 
 /** Where each card stands so that none that has been measured covers one below. Notes may lie behind others. */
 function spread(plan: Plan, cards: Scene['cards']): [Card, y: number][] {
-  let above: [Card, floor: number][] = [];
+  // For each upright strip of the grid, where the cards so far end.
+  const floors = new Map<number, number>();
   return [...cards.values()]
     .filter(({ id }) => !plan.byId.get(id)!.kind?.inert)
     .sort((a, b) => a.top - b.top)
     .map((card) => {
+      const first = Math.round(card.x / grid);
+      const strips = card.width / grid;
       let y = card.top;
-      above = above.filter(([, floor]) => floor > y);
-      for (const [{ x, width }, floor] of above)
-        if (x < card.x + card.width && card.x < x + width) y = Math.max(y, floor);
-      if (measured.has(card.id) || y > card.top) above.push([card, Math.ceil((y + card.height) / grid + 0.5) * grid]);
+      for (let strip = 0; strip < strips; strip++) y = Math.max(y, floors.get(first + strip) ?? y);
+      if (measured.has(card.id) || y > card.top) {
+        const floor = Math.ceil((y + card.height) / grid + 0.5) * grid;
+        for (let strip = 0; strip < strips; strip++) floors.set(first + strip, floor);
+      }
       return [card, y];
     });
 }
