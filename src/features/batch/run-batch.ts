@@ -24,6 +24,9 @@ import { useRunningBatches } from './running.ts';
 type RunRow = (options: RowOptions) => Promise<RunResult>;
 type Choice = (result: RowResult | undefined, row: number) => boolean;
 
+/** A row with more keeps no trace, and need not hold them while it runs. */
+const mostEvents = 100_000;
+
 export const unfinished: Choice = (result) => !result?.output && !result?.error;
 export const failed = (result: RowResult | undefined): boolean => result?.error !== undefined;
 
@@ -172,7 +175,7 @@ async function runRow(
   const start = bind(batch.table.rows[row]!);
   if (start.error) return batch.set(row, { error: start.error, changes });
   let demo: true | undefined;
-  const events: RunEvent[] = [];
+  let events: RunEvent[] | undefined = [];
   const options = {
     ...start,
     signal,
@@ -183,13 +186,13 @@ async function runRow(
       return batch.save();
     },
     onEvent(event: RunEvent): void {
-      events.push(event);
+      if (events && events.push(event) > mostEvents) events = undefined;
       if (event.type === 'response' && event.effect === 'model' && event.response.demo) demo = true;
     },
   };
   batch.underWay.add(row);
   batch.changed();
   const { status, output, error } = await run(options).finally(() => batch.underWay.delete(row));
-  if (status !== 'cancelled') batch.traces.keep(row, status, file, events);
+  if (events && status !== 'cancelled') batch.traces.keep(row, status, file, events);
   batch.set(row, status === 'succeeded' ? { output, demo } : { error: error ?? undefined, changes });
 }
