@@ -1,4 +1,4 @@
-import { type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { Palette } from '../features/canvas/palette.tsx';
 import { useView } from '../features/editor/view.ts';
 import { ErrorBoundary } from '../ui/error-boundary.tsx';

@@ -5,10 +5,10 @@ import { reach } from '../../core/flow/graph.ts';
 import type { PlanNode } from '../../core/flow/plan.ts';
 import { isCallable } from '../../core/flow/problems/calls.ts';
 import type { Edge, Flow } from '../../core/flow/types.ts';
-import { kinds } from '../../nodes/kinds.ts';
 import { views } from '../../nodes/views.ts';
 import type { PickerItem } from '../../ui/picker.tsx';
 import { planNodeOf } from '../editor/analysis.ts';
+import { takesCalls } from '../editor/callable.ts';
 import { reveal } from '../editor/view.ts';
 import { addNode, connect, dock, linkTool, setBody } from './actions.ts';
 import type { AddOptions } from './add-node.ts';
@@ -32,9 +32,8 @@ function callOf({ id, name }: Flow): Exclude<Seed, string> {
 /** The published flows that the open one can call. */
 export function flowItems({ addFlow }: Choices, published: Flow[]): Choices['items'] {
   if (!addFlow) return [];
-  const takesCalls = ({ id, nodes }: Flow): boolean =>
-    id !== currentScene().plan.flow.id && nodes.some(({ kind }) => kinds.get(kind)?.trigger?.by === 'flow');
-  return published.filter(takesCalls).map((flow) => ({
+  const others = published.filter(({ id }) => id !== currentScene().plan.flow.id);
+  return others.filter(takesCalls).map((flow) => ({
     id: `flow ${flow.id}`,
     label: flow.name,
     description: flow.description || m('published'),

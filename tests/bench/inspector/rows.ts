@@ -1,4 +1,4 @@
-/** Typing in the inspector of the built page, with the processor throttled four times. Times are processor time. */
+/** The built page's answer to keys. Typing is timed in processor time, with the processor throttled four times. */
 import { expect, type Page } from '@playwright/test';
 import { chainOf, fileOf, input, prompt } from '../../support/flows.ts';
 import { openInPage, saved } from '../../support/page.ts';
@@ -55,4 +55,34 @@ async function typing(page: Page): Promise<Row[]> {
   return result;
 }
 
-export const rows = () => inPage(typing);
+/** Presses a key inside the page, and gives the milliseconds until a frame has drawn the selector. */
+const untilDrawn = (page: Page, key: object, selector: string) =>
+  page.evaluate(`(async () => {
+    const frame = () => new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
+    await frame();
+    const start = performance.now();
+    document.body.dispatchEvent(new KeyboardEvent('keydown', { ...${JSON.stringify(key)}, bubbles: true }));
+    do await frame();
+    while (!document.querySelector('${selector}'));
+    return performance.now() - start;
+  })()`) as Promise<number>;
+
+async function opening(page: Page): Promise<Row[]> {
+  await openInPage(page, fileOf(flow));
+  await saved(page);
+  const times = { palette: [] as number[], frame: [] as number[] };
+  for (let round = 0; round < 8; round++) {
+    times.frame.push(await untilDrawn(page, { key: 'Shift' }, 'main'));
+    times.palette.push(await untilDrawn(page, { key: 'k', code: 'KeyK', ctrlKey: true }, 'dialog[open]'));
+    await page.keyboard.press('Escape');
+    await expect(page.locator('dialog')).toHaveCount(0);
+  }
+  const [first, ...later] = times.palette;
+  const floors = { 'a frame': median(times.frame) };
+  return [
+    { work: 'Opening the command palette for the first time, 1,000 nodes', tabloom: first, floors },
+    { work: 'Opening it again', tabloom: median(later), floors },
+  ];
+}
+
+export const rows = () => inPage(typing, opening);

@@ -2,7 +2,6 @@ import { ExternalLink, Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Flow, FlowNode } from '../../../core/flow/types.ts';
 import { withValueAt } from '../../../core/json-path.ts';
-import { kinds } from '../../../nodes/kinds.ts';
 import type { Control } from '../../../nodes/settings.ts';
 import { views } from '../../../nodes/views.ts';
 import { findRecord, isPublished } from '../../../storage/flows.ts';
@@ -11,6 +10,7 @@ import { Button } from '../../../ui/button.tsx';
 import { askText } from '../../../ui/prompts.tsx';
 import { Select } from '../../../ui/select.tsx';
 import { toast } from '../../../ui/toast.tsx';
+import { takesCalls } from '../../editor/callable.ts';
 import { attempt } from '../../editor/report.ts';
 import { useQuery } from '../../editor/use-query.ts';
 import { createFlow, openFlow } from '../../library/navigation.ts';
@@ -20,8 +20,7 @@ import { t } from '../messages.ts';
 import { Row } from '../row.tsx';
 
 async function listCallable(): Promise<Flow[]> {
-  const isCallable = ({ nodes }: Flow): boolean => nodes.some(({ kind }) => kinds.get(kind)?.trigger?.by === 'flow');
-  return (await listPublished()).filter(isCallable).sort((a, b) => a.name.localeCompare(b.name));
+  return (await listPublished()).filter(takesCalls).sort((a, b) => a.name.localeCompare(b.name));
 }
 
 function emptySubflow(name: string, [trigger, ending]: [string, string]): Partial<Flow> {
