@@ -59,6 +59,13 @@ function triggerOutput({ nodes }: Trace): object {
   return trigger?.ending?.status === 'succeeded' ? (trigger.ending.output as object) : {};
 }
 
+let slices = Promise.resolve();
+
+/** Runs that are stored at the same time take turns, or all their slices would come between a click and its frame. */
+function nextSlice(): Promise<void> {
+  return (slices = slices.then(endTask));
+}
+
 /** Works in slices, so that a large run never holds up the page. */
 export async function serializeRun({
   file,
@@ -91,7 +98,7 @@ export async function serializeRun({
     lines.push(JSON.stringify(withoutSecrets(packed)));
     bytes += encoder.encode(lines.at(-1)).length + 1;
     if (performance.now() < sliceEnd) continue;
-    await endTask();
+    await nextSlice();
     sliceEnd = performance.now() + sliceMs;
   }
   await endTask();
