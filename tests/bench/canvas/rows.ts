@@ -17,7 +17,7 @@ declare const prepareEdits: (size: number) => Promise<Edits>;
 
 const root = import.meta.dirname;
 const frames = 40;
-const rounds = 3;
+const rounds = 5;
 /** In the middle of the graph, and side by side. */
 const watched = ['n499', 'n500', 'n540', 'n460'];
 
