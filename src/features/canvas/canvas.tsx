@@ -92,6 +92,7 @@ function Surface(): ReactNode {
       {...gestures}
       nodes={cards.map((card) => toNode(card, scene, place, nodeLookup.get(card.id)?.internals.userNode))}
       aria-label={t('canvas')}
+      className={live.cards.length > 0 ? 'detailed' : undefined}
       onMouseMove={still.cards.length > 0 ? trackHover : undefined}
       onContextMenu={openContextMenu}
       onDoubleClick={pickOnDoubleClick}
