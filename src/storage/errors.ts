@@ -21,6 +21,7 @@ export const errors = defineErrors('storage', {
     'A newer Tabloom has taken over the storage. Reload to go on with it.',
     '存储已由新版 Tabloom 接管。请刷新页面后继续。',
   ],
+  runTooLarge: ['It is larger than the limit of {limit} MB for one run.', '它超过了单次运行 {limit} MB 的上限。'],
   notBackup: ['This is not a Tabloom backup.', '这不是 Tabloom 备份文件。'],
   newerBackup: [
     'This backup is from a newer Tabloom (version {version}; this one reads {known}). Update Tabloom to restore it.',

@@ -28,6 +28,8 @@ export const runs = new Table<RunRecord>('runs');
 export const traces = new Table<{ id: string; ownerId: string; text: string }>('traces');
 
 export const historyBudget = 100_000_000;
+/** A larger run is not kept, or one runaway would push all others out. */
+export const mostRunBytes = historyBudget / 2;
 
 /** How much can be written before the total must be counted again. Counting after every run would grow with history. */
 let headroom = 0;

@@ -181,6 +181,23 @@ test('Stop ends a run, and a closed tab leaves one interrupted', async ({ page, 
   await model.close();
 });
 
+test('a run too large for history says so, and pushes no other run out', async ({ page }) => {
+  const loop = { id: 'each', kind: 'loop', uses: ['body'], inputs: { items: '{{in.n}}' } };
+  const body = prompt('body', `{{inputs.index}}${'x'.repeat(100_000)}`);
+  await openInPage(page, fileOf(chainOf([input({ name: 'n', type: 'number', required: true }), loop, body])));
+  await button(page, 'Run').click();
+  await page.getByRole('dialog').locator('input').fill('1');
+  await button(page.getByRole('dialog'), 'Run').click();
+  await expect(state(page, 'Succeeded')).toBeVisible();
+
+  await runWay(page, 'Run with other inputs…');
+  await page.getByRole('dialog').locator('input').fill('1100');
+  await button(page.getByRole('dialog'), 'Run').click();
+  await expect(page.getByText('larger than the limit of 50 MB')).toBeVisible({ timeout: 45_000 });
+  await tab(page, 'History');
+  await expect(history(page).filter({ hasText: 'Succeeded' })).toHaveCount(1);
+});
+
 test('a pin stands in for its node in a partial run, but not in a plain Run or an export', async ({ page }) => {
   await openInPage(page, fileOf(chainOf([code('source', 'return "real"'), output({ text: '{{source}}' })])));
   await button(page, 'Run').click();
