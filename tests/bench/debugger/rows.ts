@@ -1,4 +1,4 @@
-import { type CDPSession, type Page } from '@playwright/test';
+import { expect, type CDPSession, type Page } from '@playwright/test';
 import { saveFile, saveFlows, scratch, tabloom } from '../../support/command.ts';
 import { chainOf, code, fileOf, input, output, prompt } from '../../support/flows.ts';
 import { openInPage } from '../../support/page.ts';
@@ -77,7 +77,9 @@ async function heap(page: Page): Promise<Row[]> {
   );
   const after = async (runs: number) => {
     await press(page, 'Run', 'Succeeded', runs);
-    await page.waitForFunction('navigator.locks.query().then(({ held }) => held.length === 0)');
+    // A run holds a lock until it is stored.
+    const locks = 'navigator.locks.query().then(({ held }) => held.map(({ name }) => name).join())';
+    await expect.poll(() => page.evaluate(locks)).not.toContain('tabloom-run-');
     await session.send('HeapProfiler.collectGarbage');
     const all = (await session.send('Runtime.getHeapUsage')).usedSize / 1e6;
     return { all, data: all - (await codeBytes(session)) / 1e6 };
@@ -110,18 +112,31 @@ async function codeBytes(session: CDPSession) {
   return bytes;
 }
 
-async function stop(page: Page, work: string, flow: object): Promise<Row> {
+async function stop(page: Page, work: string, flow: object): Promise<Row[]> {
   await begin(page, flow);
   await press(page, 'Stop', 'Stopped');
   await (await page.context().newCDPSession(page)).send('Emulation.setCPUThrottlingRate', { rate: 4 });
-  const times = [];
-  for (let round = 0; round < 5; round++) {
-    await press(page, 'Run', 'Running');
-    await page.waitForTimeout(500);
-    times.push(await press(page, 'Stop', 'Stopped'));
+  const rows: Row[] = [];
+  // The rest lets the run before be stored, and its worker end.
+  for (const [when, restMs] of [
+    ['', 2500],
+    [', straight after the last Stop', 0],
+  ] as const) {
+    const times = [];
+    for (let round = 0; round < 5; round++) {
+      await page.waitForTimeout(restMs);
+      await press(page, 'Run', 'Running');
+      await page.waitForTimeout(500);
+      times.push(await press(page, 'Stop', 'Stopped'));
+    }
+    const time = median(times);
+    rows.push({
+      work: `Stop ${work}${when}, throttled 4×`,
+      tabloom: time,
+      target: { text: '100 ms', met: time <= 100 },
+    });
   }
-  const time = median(times);
-  return { work: `Stop ${work}, throttled 4×`, tabloom: time, target: { text: '100 ms', met: time <= 100 } };
+  return rows;
 }
 
 export async function rows(): Promise<Row[]> {
