@@ -5,15 +5,24 @@ import { BadAnswer } from './provider-error.ts';
 import { waitToRetry } from './retry.ts';
 import { requestText } from './wire.ts';
 
+/** One try at a request whose answer is one JSON object. */
+export async function fetchAnswer(
+  { endpoint, path }: Pick<Target, 'endpoint' | 'path'>,
+  signal: AbortSignal,
+  body?: JsonObject,
+): Promise<JsonObject> {
+  const events: JsonObject[] = [];
+  const listener = { add: (more: JsonObject[]) => void events.push(...more) };
+  await exchange(endpoint, { path, body: body && requestText(body), signal, listener });
+  return events[0] ?? {};
+}
+
 /** The `data` list of a JSON answer, with the retries and named failures of any model request. */
 export async function fetchList(target: Target, signal: AbortSignal, body?: JsonObject): Promise<Json[]> {
   const causes: string[] = [];
   for (;;) {
-    const events: JsonObject[] = [];
     try {
-      const listener = { add: (more: JsonObject[]) => void events.push(...more) };
-      await exchange(target.endpoint, { path: target.path, body: body && requestText(body), signal, listener });
-      const [answer = {}] = events;
+      const answer = await fetchAnswer(target, signal, body);
       // Ollama lists no models as null.
       if (answer.data === null) return [];
       if (!Array.isArray(answer.data)) throw new BadAnswer('foreign', JSON.stringify(answer));

@@ -1,9 +1,8 @@
 import type { ModelReply, ModelRequest } from '../../core/engine/host.ts';
 import { FlowError } from '../../core/failure.ts';
-import type { JsonObject } from '../../core/json.ts';
 import type { Endpoint } from './endpoint.ts';
 import { errors } from './errors.ts';
-import { exchange } from './exchange.ts';
+import { fetchAnswer } from './fetch-list.ts';
 import { presets } from './presets.ts';
 import { BadAnswer } from './provider-error.ts';
 import { objectOf } from './wire.ts';
@@ -46,9 +45,8 @@ async function templateLacksTools(endpoint: Endpoint, model: string, signal: Abo
   const query = new URLSearchParams(endpoint.query);
   query.set('model', model);
   const path = endpoint.base.endsWith('/v1') ? '/../props' : '/props';
-  const events: JsonObject[] = [];
-  const listener = { add: (more: JsonObject[]) => void events.push(...more) };
-  await exchange({ ...endpoint, query: `?${query}` }, { path, signal, listener }).catch(() => signal.throwIfAborted());
-  const { supports_tools, supports_tool_calls } = objectOf(events[0]?.chat_template_caps);
+  const target = { endpoint: { ...endpoint, query: `?${query}` }, path };
+  const answer = await fetchAnswer(target, signal).catch(() => signal.throwIfAborted());
+  const { supports_tools, supports_tool_calls } = objectOf(objectOf(answer).chat_template_caps);
   return supports_tools === false && supports_tool_calls === false;
 }

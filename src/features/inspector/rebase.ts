@@ -1,8 +1,7 @@
-import { canonical, isObject, own, type Json } from '../../core/json.ts';
+import { isObject, own, type Json } from '../../core/json.ts';
+import { sameJson } from '../library/same-flow.ts';
 
 type Part = Json | undefined;
-
-const same = (a: Part, b: Part): boolean => a === b || canonical(a) === canonical(b);
 
 /** Makes the change that led from `base` to `edited` in `latest`. Where both changed one value, `edited` wins. */
 export function rebase<T extends Part>(base: T, edited: T, latest: T): T {
@@ -10,8 +9,8 @@ export function rebase<T extends Part>(base: T, edited: T, latest: T): T {
 }
 
 function merge(base: Part, edited: Part, latest: Part): Part {
-  if (same(base, latest)) return edited;
-  if (same(base, edited)) return latest;
+  if (sameJson(base, latest)) return edited;
+  if (sameJson(base, edited)) return latest;
   if (Array.isArray(base) && Array.isArray(edited) && Array.isArray(latest)) return mergeItems(base, edited, latest);
   if (!isObject(base) || !isObject(edited) || !isObject(latest)) return edited;
   return Object.fromEntries(
@@ -27,7 +26,7 @@ function mergeItems(base: Json[], edited: Json[], latest: Json[]): Json[] {
   if (latest.length !== base.length) return edited;
   const unmatched = new Set(base.keys());
   return edited.map((item, index) => {
-    const from = [index, ...unmatched].find((place) => unmatched.has(place) && same(base[place], item));
+    const from = [index, ...unmatched].find((place) => unmatched.has(place) && sameJson(base[place], item));
     if (from === undefined) return edited.length === base.length ? rebase(base[index]!, item, latest[index]!) : item;
     unmatched.delete(from);
     return latest[from]!;

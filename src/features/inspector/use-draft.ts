@@ -1,5 +1,5 @@
 import { useState } from 'react';
-import { canonical } from '../../core/json.ts';
+import { sameJson } from '../library/same-flow.ts';
 
 /**
  * Keeps what the user typed, such as `1.` or half a list, for as long as it still stands for `value`.
@@ -7,6 +7,6 @@ import { canonical } from '../../core/json.ts';
  */
 export function useDraft<Draft>(value: unknown, format: () => Draft): [Draft, (draft: Draft, value: unknown) => void] {
   const [held, hold] = useState<{ draft: Draft; value: unknown }>();
-  const current = held && (held.value === value || canonical(held.value) === canonical(value));
+  const current = held && sameJson(held.value, value);
   return [current ? held.draft : format(), (draft, meant) => hold({ draft, value: meant })];
 }

@@ -1,4 +1,5 @@
 import type { Flow } from '../../core/flow/types.ts';
+import { own } from '../../core/json.ts';
 
 /** Equal as JSON, whatever the order of keys. Quick where the two share objects. */
 export function sameJson(a: unknown, b: unknown, ignored: readonly string[] = []): boolean {
@@ -7,7 +8,7 @@ export function sameJson(a: unknown, b: unknown, ignored: readonly string[] = []
   const left = a as Record<string, unknown>;
   const right = b as Record<string, unknown>;
   return (
-    Object.keys(left).every((key) => ignored.includes(key) || sameJson(left[key], right[key])) &&
+    Object.keys(left).every((key) => ignored.includes(key) || sameJson(left[key], own(right, key))) &&
     Object.keys(right).every((key) => ignored.includes(key) || right[key] === undefined || Object.hasOwn(left, key))
   );
 }

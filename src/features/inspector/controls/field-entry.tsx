@@ -9,6 +9,7 @@ import { Checkbox } from '../../../ui/checkbox.tsx';
 import { FormRow } from '../../../ui/form-row.tsx';
 import { Select, type Option } from '../../../ui/select.tsx';
 import { TextArea } from '../../../ui/text-area.tsx';
+import { linesOf } from '../../settings/lines.ts';
 import { t as types } from '../fields-form-messages.ts';
 import { FieldInput } from '../fields-form.tsx';
 import { t } from '../messages.ts';
@@ -40,7 +41,7 @@ export function FieldEntry({ at, field, taken, renamed, onChange, onRemove, chil
   const burst = (part: string): string => [...at, part].join(' ');
 
   function changeOptions(text: string): void {
-    const lines = text.split('\n').flatMap((line) => line.trim() || []);
+    const lines = linesOf(text);
     const next = lines.length > 0 ? lines.map((line) => convert(line, type) ?? line) : undefined;
     setOptionLines(text, next);
     onChange({ options: next }, burst('options'));
