@@ -1,8 +1,7 @@
 import type { Failure } from '../../core/failure.ts';
-import { flagsFor, propertiesOf } from '../../core/flow/json-schema.ts';
+import { flagsFor, pointerKeys, propertiesOf, schemaType } from '../../core/flow/json-schema.ts';
 import { isObject, own, toText, type Json, type JsonObject } from '../../core/json.ts';
 import { errors } from './errors.ts';
-import { percentDecoded } from './secrets.ts';
 
 /** An OpenAPI document, and the notes on the operation that is being read. */
 export type Reading = { document: JsonObject; notes: Failure[] };
@@ -21,10 +20,9 @@ export function follow(reading: Reading, start: Json | undefined): JsonObject {
 }
 
 function pointer(document: Json, ref: string): Json | undefined {
-  const keys = percentDecoded(ref).split('/');
-  return keys.slice(1).reduce<Json | undefined>((value, key) => {
+  return pointerKeys(ref).reduce<Json | undefined>((value, key) => {
     if (typeof value !== 'object' || value === null) return undefined;
-    return own(value as JsonObject, key.replaceAll('~1', '/').replaceAll('~0', '~'));
+    return own(value as JsonObject, key);
   }, document);
 }
 
@@ -32,8 +30,6 @@ const copied =
   'type description enum const default format pattern minimum maximum multipleOf minLength maxLength minItems maxItems uniqueItems'.split(
     ' ',
   );
-
-const types = /^(string|number|integer|boolean|array|object|null)$/;
 
 /** Schemas that refer to each other can expand without bound, and a model pays for every word. */
 const mostSchemas = 300;
@@ -72,7 +68,7 @@ export function toJsonSchema(reading: Reading, root: Json | undefined): JsonObje
 function ownKeywords(source: JsonObject): JsonObject {
   const schema = Object.fromEntries(Object.entries(source).filter(([key]) => copied.includes(key)));
   // Documents hold types such as `file` or `int`, and Java's patterns, which no argument could be checked against.
-  if (![schema.type].flat().every((type) => types.test(toText(type)))) delete schema.type;
+  if (![schema.type].flat().every((type) => schemaType.test(toText(type)))) delete schema.type;
   if (typeof schema.pattern !== 'string' || flagsFor(schema.pattern) === undefined) delete schema.pattern;
   if (!Array.isArray(schema.enum)) delete schema.enum;
   // Providers refuse an array without `items`.

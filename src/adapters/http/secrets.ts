@@ -1,5 +1,6 @@
 import type { CredentialRef } from '../../core/engine/host.ts';
 import { isObject, type JsonObject } from '../../core/json.ts';
+import { percentDecoded } from '../../core/text.ts';
 import { fromBase64 } from './base64.ts';
 
 export type FoundSecret = {
@@ -95,9 +96,4 @@ function inUrl(config: JsonObject, url: string): Finding | undefined {
     return { config: { ...config, url: path + (rest && `?${rest}`) + hash }, type: 'query', key, value };
   }
   return undefined;
-}
-
-/** Unlike `decodeURIComponent`, it leaves a stray `%` as it is. */
-export function percentDecoded(text: string): string {
-  return new URLSearchParams(`v=${text.replace(/[+&]/g, encodeURIComponent)}`).get('v') ?? text;
 }

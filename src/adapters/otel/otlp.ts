@@ -1,5 +1,6 @@
 import type { SpanRecord, Trace } from '../../core/engine/trace.ts';
 import { toText, type Json, type JsonObject } from '../../core/json.ts';
+import { wellFormed } from '../../core/text.ts';
 import { describeSpan, type Attributes } from './gen-ai.ts';
 
 const spanKinds = { internal: 1, client: 3 };
@@ -72,11 +73,6 @@ function anyValue(value: Json): JsonObject {
   if (Array.isArray(value)) return { arrayValue: { values: value.map(anyValue) } };
   if (typeof value === 'number') return { intValue: String(value) };
   return typeof value === 'boolean' ? { boolValue: value } : { stringValue: wellFormed(toText(value)) };
-}
-
-/** Protobuf text is UTF-8, so a reader refuses the whole request for half an emoji. */
-function wellFormed(text: string): string {
-  return text.replace(/\p{Cs}/gu, '\uFFFD');
 }
 
 function nanoseconds(epochMs: number): string {

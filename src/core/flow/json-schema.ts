@@ -1,5 +1,6 @@
 import { valueAt } from '../json-path.ts';
 import { isObject, own, type Json, type JsonObject } from '../json.ts';
+import { percentDecoded } from '../text.ts';
 import { convert } from './fields.ts';
 import type { Field, FieldType } from './types.ts';
 
@@ -37,11 +38,12 @@ export function requiredOf(schema: JsonObject): Json[] {
   return Array.isArray(schema.required) ? schema.required : [];
 }
 
+/** Matches what `type` may be. */
+export const schemaType = /^(string|number|integer|boolean|array|object|null)$/;
+
 /** The keys in a JSON Pointer written as a URI fragment, such as `#/$defs/Order`. */
 export function pointerKeys(pointer: string): string[] {
-  // Unlike decodeURIComponent, this leaves a stray % as it is.
-  const decoded = new URLSearchParams(`=${pointer.replace(/[+&]/g, encodeURIComponent)}`).get('')!;
-  return decoded
+  return percentDecoded(pointer)
     .split('/')
     .slice(1)
     .map((key) => key.replaceAll('~1', '/').replaceAll('~0', '~'));

@@ -1,5 +1,6 @@
 import { FlowError } from '../../core/failure.ts';
 import { toText, type JsonObject } from '../../core/json.ts';
+import { wellFormed } from '../../core/text.ts';
 import { formatTarget, type Part, type Reference } from '../../core/references/parse.ts';
 import { resolveReference, type Scope } from '../../core/references/resolve.ts';
 import type { Template } from '../../core/references/template.ts';
@@ -7,7 +8,7 @@ import { errors } from './errors.ts';
 
 /** Half of a surrogate pair, as left by cutting text short, would make `encodeURIComponent` throw. */
 export function percentEncode(text: string): string {
-  return encodeURIComponent(text.replace(/\p{Surrogate}/gu, '\ufffd'));
+  return encodeURIComponent(wellFormed(text));
 }
 
 /** Literal text goes as written. A reference is percent-encoded, except one that opens the URL. */

@@ -1,10 +1,9 @@
 import type { Finding } from '../../engine/kind.ts';
 import { excerpt, isObject, type Json, type JsonObject, type Path } from '../../json.ts';
 import { problemTexts, shapeErrors } from '../errors.ts';
-import { flagsFor, targetOfRef } from '../json-schema.ts';
+import { flagsFor, schemaType, targetOfRef } from '../json-schema.ts';
 import { describePlace } from '../shape.ts';
 
-const types = /^(string|number|integer|boolean|array|object|null)$/;
 const holdsOne = /^(items|additionalProperties|propertyNames|contains|not|if|then|else)$/;
 const holdsList = /^(items|prefixItems|anyOf|allOf|oneOf)$/;
 const holdsNamed = /^(properties|patternProperties|\$defs|definitions)$/;
@@ -41,7 +40,7 @@ export function schemaFindings(root: JsonObject, at: Path): Finding[] {
 function isSound(keyword: string, value: Json, schema: JsonObject, base: JsonObject | undefined): boolean {
   switch (keyword) {
     case 'type':
-      return [value].flat().every((type) => typeof type === 'string' && types.test(type));
+      return [value].flat().every((type) => typeof type === 'string' && schemaType.test(type));
     case 'pattern':
       return typeof value === 'string' && flagsFor(value) !== undefined;
     case 'enum':
