@@ -2,10 +2,8 @@ import { resolve } from 'node:path';
 import { defineConfig } from '@playwright/test';
 import { chromeArgs, chromePath } from '../support/browser.ts';
 
-// With TABLOOM_PAGE_DIR, TABLOOM_PORT and TABLOOM_RESULTS_DIR set, several runs can share one checkout.
+// With TABLOOM_PAGE_DIR and TABLOOM_RESULTS_DIR set, several runs can share one checkout.
 const root = resolve(import.meta.dirname, '../..');
-const port = process.env.TABLOOM_PORT ?? '4173';
-const baseURL = `http://127.0.0.1:${port}/`;
 
 export default defineConfig({
   testMatch: '*.spec.ts',
@@ -16,7 +14,7 @@ export default defineConfig({
   expect: { timeout: 15_000 },
   reporter: 'list',
   use: {
-    baseURL,
+    baseURL: process.env.TABLOOM_URL,
     locale: 'en-US',
     viewport: { width: 1440, height: 900 },
     screenshot: 'only-on-failure',
@@ -24,5 +22,6 @@ export default defineConfig({
     serviceWorkers: 'block',
     launchOptions: { executablePath: chromePath(), args: chromeArgs },
   },
-  webServer: { command: `node tests/support/static-host.js ${port}`, cwd: root, url: baseURL },
+  // Playwright hands the named group to its workers as TABLOOM_URL.
+  webServer: { command: 'node tests/support/static-host.js', cwd: root, wait: { stdout: /(?<tabloom_url>http:\S+)/ } },
 });

@@ -1,8 +1,6 @@
-/** Serves the built page as a plain static host would. Usage: node static-host.js PORT */
+/** Serves the built page on a free port, as a plain static host would, and prints its URL. */
 import { createServer } from 'node:http';
 import sirv from 'sirv';
 
-createServer(sirv(process.env.TABLOOM_PAGE_DIR ?? 'dist/page', { dev: true })).listen(
-  Number(process.argv[2]),
-  '127.0.0.1',
-);
+const server = createServer(sirv(process.env.TABLOOM_PAGE_DIR ?? 'dist/page', { dev: true }));
+server.listen(0, '127.0.0.1', () => console.log(`Serving http://127.0.0.1:${server.address().port}/`));
