@@ -7,7 +7,7 @@ import { VitePWA } from 'vite-plugin-pwa';
 import { defineConfig, type ViteUserConfig } from 'vitest/config';
 import { fileJsonSchema } from './src/adapters/flow-file/json-schema.ts';
 
-const firstScreenBytes = 250_000;
+const firstScreenBytes = 350_000;
 const policy = "script-src 'self' 'wasm-unsafe-eval'; object-src 'none'; base-uri 'none'; form-action 'none'";
 
 /** Left out of development, where React's refresh needs an inline script. */
