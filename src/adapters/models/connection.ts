@@ -1,3 +1,5 @@
+import type { Failure } from '../../core/failure.ts';
+
 export type ModelApi = 'chat' | 'responses';
 
 /** Where a model lives and how to reach it. Stored apart from flows, which know it only by name. */
@@ -23,3 +25,11 @@ export type Connection = {
 };
 
 export const connectionDefaults = { maxRetries: 3, idleTimeoutMs: 120_000 } as const;
+
+const connectionFault =
+  /^model\.(badURL|badHeader|noModel|wrongKey|missingKey|noCredit|unknownModel|missingV1|notAnAPI|redirected|noChat|noTools|needsResponses|tooManyTools|noEmbeddings|unreachable|blocked|insecure|localDown|localBlocked)$/;
+
+/** Whether a failure, or one of its causes, lies in a connection or its model, so that other inputs would meet it too. */
+export function failsEveryRequest({ code, values: { cause } }: Failure): boolean {
+  return connectionFault.test(code) || (typeof cause === 'object' && failsEveryRequest(cause));
+}
