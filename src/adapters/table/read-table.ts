@@ -1,4 +1,5 @@
 import { FlowError } from '../../core/failure.ts';
+import { decodeText } from '../encodings.ts';
 import { readDelimited } from './delimited.ts';
 import { errors } from './errors.ts';
 import { readJsonLines } from './json-lines.ts';
@@ -21,7 +22,7 @@ export function readTable(
 ): Table {
   checkTableFile(file, bytes.byteLength);
   // A table copied from a chat comes inside a code fence. Its lines stay, empty, so that rows keep their numbers.
-  const text = decode(bytes, encoding)?.replace(/^\s*```\w*(?=\n)(.*\n)```\s*$/s, '$1');
+  const text = decodeText(bytes, encoding)?.replace(/^\s*```\w*(?=\n)(.*\n)```\s*$/s, '$1');
   if (text === undefined) throw new FlowError(errors.encoding({ file, encoding: encoding.toUpperCase() }));
   const nul = text.indexOf('\0');
   if (nul >= 0) throw new FlowError(errors.nul({ file, line: text.slice(0, nul).split('\n').length }));
@@ -35,12 +36,4 @@ export function readTable(
       );
   if (table.rows.length === 0) throw new FlowError(errors.noRows({ file }));
   return table;
-}
-
-function decode(bytes: ArrayBuffer | Uint8Array, encoding: string): string | undefined {
-  try {
-    return new TextDecoder(encoding, { fatal: true }).decode(bytes).replace(/\r\n?/g, '\n');
-  } catch {
-    return undefined;
-  }
 }

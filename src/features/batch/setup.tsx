@@ -1,16 +1,17 @@
 import { Table2, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { create } from 'zustand';
+import { encodings, type Encoding } from '../../adapters/encodings.ts';
 import { fieldsOf } from '../../adapters/table/mapping.ts';
 import { checkTableFile, readTable } from '../../adapters/table/read-table.ts';
 import type { Table } from '../../adapters/table/table.ts';
 import { toFailure, type Failure } from '../../core/failure.ts';
 import { IconButton } from '../../ui/button.tsx';
 import { EmptyState } from '../../ui/empty-state.tsx';
-import { EncodingSelect, type Encoding } from '../../ui/encoding-select.tsx';
 import { FileDrop, useFileDrop } from '../../ui/file-drop.tsx';
 import { FormRow } from '../../ui/form-row.tsx';
 import { Notice } from '../../ui/notice.tsx';
+import { Select } from '../../ui/select.tsx';
 import { currentProgram, useAnalysis } from '../editor/analysis.ts';
 import { attempt } from '../editor/report.ts';
 import { FailureNotice } from '../runs/failure-notice.tsx';
@@ -78,7 +79,7 @@ export function Setup(): ReactNode {
       </FileBar>
       <div className="flex flex-col gap-3 p-3">
         <FormRow label={t('encoding')}>
-          <EncodingSelect value={encoding} onChange={(chosen) => read(name, bytes, chosen)} />
+          <Select options={encodings} value={encoding} onChange={(chosen) => read(name, bytes, chosen)} />
         </FormRow>
         {failure && <FailureNotice failure={failure} />}
         {table?.titles[0] && <Notice>{t('titles', { text: table.titles.join(' / ').slice(0, 200) })}</Notice>}

@@ -1,0 +1,28 @@
+// In a browser this is the browser's own decoder. Node's misreads Windows-1252, so there it is the library's.
+import { normalizeEncoding, TextDecoder } from '@exodus/bytes/encoding-browser.js';
+
+/** The encodings that the page offers for a text file, as options of a Select. The first is the default. */
+export const encodings = [
+  { value: 'utf-8', label: 'UTF-8' },
+  { value: 'gb18030', label: 'GB18030 (GBK)' },
+  { value: 'big5', label: 'Big5' },
+  { value: 'windows-1252', label: 'Windows-1252' },
+  { value: 'utf-16le', label: 'UTF-16' },
+  { value: 'utf-16be', label: 'UTF-16 BE' },
+] as const;
+
+export type Encoding = (typeof encodings)[number]['value'];
+
+/** Whether the Encoding Standard knows this name, as it does `latin1` and `shift_jis`. */
+export function isEncoding(name: string): boolean {
+  return normalizeEncoding(name) !== null;
+}
+
+/** A file's text with `\n` for every line end, or undefined if its bytes are not text in that encoding. */
+export function decodeText(bytes: ArrayBuffer | Uint8Array, encoding: string): string | undefined {
+  try {
+    return new TextDecoder(encoding, { fatal: true }).decode(bytes).replace(/\r\n?/g, '\n');
+  } catch {
+    return undefined;
+  }
+}
