@@ -6,9 +6,10 @@ import type { Slot } from '../flow/json-schema.ts';
 import type { FindPlan, Plan, PlanNode } from '../flow/plan.ts';
 import type { Field, FlowNode, OnError } from '../flow/types.ts';
 import type { Json, JsonObject, Path } from '../json.ts';
+import type { Target } from '../references/parse.ts';
 import type { Scope } from '../references/resolve.ts';
 import { Template } from '../references/template.ts';
-import type { Progress } from './host.ts';
+import type { ApprovalRequest, Progress } from './host.ts';
 import type { Attempt } from './retry.ts';
 import type { Span } from './span.ts';
 
@@ -36,6 +37,8 @@ export interface FlowStart {
 export interface Call {
   role: 'tool' | 'item';
   arguments: JsonObject;
+  /** Where the arguments hold, as text, a number that is an integer too large for a double. */
+  integers?: Path[];
   /** The span to run under, and a key that no other call under it has. */
   under: Span;
   key: string;
@@ -46,6 +49,8 @@ export interface Call {
 /** What a running node has at hand. */
 export interface NodeContext<Config = unknown> extends Scope, Setting<Config> {
   inputs: JsonObject;
+  /** Where `inputs` holds, as text, a number that is an integer too large for a double. Nearly always empty. */
+  integers: Path[];
   span: Span;
   /** Unset for a step. */
   call: Call | undefined;
@@ -54,6 +59,8 @@ export interface NodeContext<Config = unknown> extends Scope, Setting<Config> {
   start: FlowStart;
   resolve(template: Template): Json;
   text(template: Template): string;
+  /** Like `integers`, for the value of a reference or of a whole template. `[[]]` means the value itself. */
+  integersOf(source: Target | Template): Path[];
   /** The outputs behind the live incoming edges, by node id, in file order. */
   incoming(): [id: string, output: Json][];
   callNode(node: PlanNode, call: Call): Promise<Json>;
@@ -102,6 +109,10 @@ export interface NodeKind<Config = unknown> {
 
   /** As a tool, it must state `tool.parameters`. */
   needsParameters?: boolean;
+  /** As a tool, it hands its arguments to a server, which applies the schema's defaults itself. */
+  sendsArguments?: boolean;
+  /** What `run` would do with the same context, for a person to approve. */
+  effect?(context: NodeContext<Config>): ApprovalRequest extends { effect?: infer Effect } ? Effect : never;
   /** The default `onError` as a tool. */
   toolOnError?: OnError;
   /** What a model gets from its output. Default: all of it. */

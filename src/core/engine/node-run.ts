@@ -4,11 +4,12 @@ import { fatalError, FlowError, isFatal, toFailure } from '../failure.ts';
 import { toolParameters } from '../flow/parameters.ts';
 import type { FindPlan, Plan, PlanNode } from '../flow/plan.ts';
 import type { FlowNode } from '../flow/types.ts';
-import { toText, type Json, type JsonObject } from '../json.ts';
+import { pathsWithin } from '../integers.ts';
+import { toText, type Json, type JsonObject, type Path } from '../json.ts';
 import { limits } from '../limits.ts';
 import { reads, type Target } from '../references/parse.ts';
 import { resolveTree } from '../references/resolve.ts';
-import type { Template } from '../references/template.ts';
+import { Template } from '../references/template.ts';
 import { streamDrafts } from './drafts.ts';
 import { errors } from './errors.ts';
 import type { Ending, Subject } from './events.ts';
@@ -35,6 +36,7 @@ export class NodeRun implements NodeContext {
   readonly findPlan: FindPlan;
   call: Call | undefined;
   inputs = nothing;
+  integers: Path[] = [];
   span: Span;
   private readonly frame: Frame;
   private readonly caller: NodeRun | undefined;
@@ -144,7 +146,9 @@ export class NodeRun implements NodeContext {
   private async approve(ending: Ending): Promise<void> {
     const { call, planNode, inputs } = this;
     const tool = call?.offered ?? (this.node.tool!.name || this.node.name);
-    const answer = await this.span.perform('approve', { tool, arguments: call?.arguments ?? inputs, inputs });
+    const effect = planNode.kind!.effect?.(this);
+    const request = { tool, arguments: call?.arguments ?? inputs, inputs, ...(effect !== undefined && { effect }) };
+    const answer = await this.span.perform('approve', request);
     if (!answer.approved) throw new FlowError(errors.declined({ tool, reason: answer.reason ?? '' }));
     if (call?.role === 'tool') this.claim(ending);
     if (!answer.arguments) return;
@@ -170,6 +174,10 @@ export class NodeRun implements NodeContext {
 
   text(template: Template): string {
     return toText(this.resolve(template));
+  }
+
+  integersOf(source: Target | Template): Path[] {
+    return source instanceof Template || !reads(source, 'inputs') ? [] : pathsWithin(this.integers, source.path);
   }
 
   incoming(): [id: string, output: Json][] {

@@ -2,12 +2,10 @@ import { FlowError, type Failure } from '../failure.ts';
 import { exceedsDepth, isObject, type JsonObject } from '../json.ts';
 import { limits } from '../limits.ts';
 import { fileErrors } from './errors.ts';
+import { migrateFile } from './migrate.ts';
 import { fileSchema, fileVersion } from './schema.ts';
 import { describeIssue } from './shape.ts';
 import type { Flow, FlowFile, FlowNode } from './types.ts';
-
-/** By the version they start from. Each lifts a file by one version; version 1 is the first. */
-const migrations: Record<number, (file: JsonObject) => JsonObject> = {};
 
 /**
  * The one door for flows: validates and migrates unknown data, or throws with every fault.
@@ -19,9 +17,7 @@ export function restoreFile(data: unknown): FlowFile {
     throw new FlowError(fileErrors.newer({ version: data.version, known: fileVersion }));
   }
   checkLimits(data);
-  let current = data;
-  for (let migrate, from = Number(data.version); (migrate = migrations[from]); from++) current = migrate(current);
-
+  const current = migrateFile(data);
   const parsed = fileSchema.safeParse(current);
   if (!parsed.success)
     throw new FlowError(listFailures(parsed.error.issues.map((issue) => describeIssue(issue, current))));

@@ -3,7 +3,7 @@ import { limits } from '../limits.ts';
 import { jsonObject, sparse, whole } from './shape.ts';
 import { onErrorChoices } from './types.ts';
 
-export const fileVersion = 1;
+export const fileVersion = 2;
 
 // Objects are loose, so that what a later release adds within this version is kept.
 export const nodeSchema = sparse(
@@ -30,6 +30,7 @@ export const nodeSchema = sparse(
         times: whole(0, 100),
         delayMs: z.optional(z.number().check(z.gte(0), z.lte(limits.timerMs))),
         statuses: z.optional(z.array(whole(100, 599))),
+        unsafe: z.optional(z.boolean()),
       }),
     ),
     join: z.optional(z.enum(['any', 'all'])),

@@ -31,8 +31,11 @@ export type FlowNode = {
   uses: string[];
   tool?: ToolBlock;
   onError?: OnError;
-  /** `statuses` are those that an HTTP node tries again although it accepts any status. */
-  retry?: { times: number; delayMs?: number; statuses?: number[] };
+  /**
+   * With `statuses`, an HTTP node tries again after only those. With `unsafe`, a change that got no answer
+   * is sent again, although it may have taken effect.
+   */
+  retry?: { times: number; delayMs?: number; statuses?: number[]; unsafe?: boolean };
   join?: 'any' | 'all';
 };
 
@@ -53,7 +56,7 @@ export type Flow = {
 
 export type FlowFile = {
   format: 'tabloom';
-  version: 1;
+  version: 2;
   /** The flow that opens or runs, then the subflows it needs. */
   flows: [Flow, ...Flow[]];
   /** Knowledge bases that travel with the flow, which the knowledge adapter validates when it reads them. */

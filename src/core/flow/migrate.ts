@@ -1,0 +1,65 @@
+import { isObject, own, type Json, type JsonObject } from '../json.ts';
+import { formatTarget, parseText } from '../references/parse.ts';
+
+/** By the version they start from. Each lifts a flow by one version, and leaves what is damaged to the validation. */
+const migrations: Record<number, (flow: JsonObject) => JsonObject> = { 1: readReservedIdsByName };
+
+/** A flow as stored in format version `from`, in today's format. Not validated, and the given one is not changed. */
+export function migrateFlow<T>(flow: T, from: number): T {
+  const migrate = migrations[from];
+  return migrate && isObject(flow) ? (migrateFlow(migrate(flow), from + 1) as T) : flow;
+}
+
+/** The same for a whole file, which states its own version. */
+export function migrateFile(file: JsonObject): JsonObject {
+  const { version, flows } = file;
+  if (typeof version !== 'number' || !migrations[version]) return file;
+  const lifted = Array.isArray(flows) && { flows: flows.map((flow) => migrateFlow(flow, version)) };
+  return { ...file, version: Object.keys(migrations).length + 1, ...lifted };
+}
+
+/** Where the strings of a version 1 node could hold references, by kind. `*` is any index. */
+const referenceSettings: Record<string, string[][]> = {
+  prompt: [['template']],
+  llm: [['systemPrompt']],
+  agent: [['systemPrompt']],
+  http: [['url'], ['query'], ['headers'], ['body']],
+  mcp: [['url']],
+  condition: ['left', 'right'].map((side) => ['branches', '*', 'rules', '*', side]),
+};
+
+/**
+ * Version 2 reserves `credentials` and `row` in references. A node with such an id keeps it, since recordings, pins and
+ * conversations know nodes by id, and its readers go by its name instead.
+ */
+function readReservedIdsByName(flow: JsonObject): JsonObject {
+  const nodes = Array.isArray(flow.nodes) ? flow.nodes : [];
+  const names = new Map<string, string>();
+  for (const { id, name } of nodes.filter(isObject))
+    if (id === 'credentials' || id === 'row') names.set(id, typeof name === 'string' ? name : id);
+  if (names.size === 0) return flow;
+
+  const rewrite = (text: string): string =>
+    parseText(text).parts.reduceRight<string>((result, part) => {
+      if (typeof part === 'string' || part.byName || !names.has(part.root)) return result;
+      const root = formatTarget({ root: names.get(part.root)!, byName: true, path: [] });
+      return result.slice(0, part.targetStart) + root + result.slice(part.targetStart + part.root.length);
+    }, text);
+  const rewriteNode = (node: Json): Json => {
+    const settings = isObject(node) && typeof node.kind === 'string' ? own(referenceSettings, node.kind) : undefined;
+    const places = [['inputs'], ['tool', 'description'], ...(settings ?? []).map((path) => ['config', ...path])];
+    return places.reduce((result, place) => mapTexts(result, place, rewrite), node);
+  };
+  return { ...flow, nodes: nodes.map(rewriteNode) };
+}
+
+/** A copy with `change` applied to every string at or below the place. */
+function mapTexts(value: Json, [key = '*', ...rest]: string[], change: (text: string) => string): Json {
+  if (typeof value === 'string') return change(value);
+  if (Array.isArray(value)) return value.map((item) => mapTexts(item, rest, change));
+  if (!isObject(value)) return value;
+  const entries = Object.entries(value);
+  return Object.fromEntries(
+    entries.map(([name, part]) => [name, key === '*' || key === name ? mapTexts(part, rest, change) : part]),
+  );
+}
