@@ -7,7 +7,8 @@ export type Network = {
   base: URL;
   /** A basic credential's value is `user:password`. */
   credential(name: string): { value: string; origins: string[] } | undefined;
-  /** Every value that must never appear in a result. */
+  /** All of them. What an origin answers loses those that may go to it. */
+  credentials?(): { value: string; origins: string[] }[];
   secrets(): string[];
   /** The user's own address that stands in for an origin. The path and query are added to it. */
   relay?(origin: string): string | undefined;
@@ -16,6 +17,15 @@ export type Network = {
 
 function isWeb(url: URL): boolean {
   return url.protocol === 'https:' || url.protocol === 'http:';
+}
+
+export function mayGoTo(origins: readonly string[], { origin, host }: URL): boolean {
+  return host !== '' && origins.some((entry) => URL.canParse(entry) && new URL(entry).origin === origin);
+}
+
+/** The values of the credentials that may go to a URL's origin. */
+export function secretsFor(network: Network, url: URL): string[] {
+  return (network.credentials?.() ?? []).filter(({ origins }) => mayGoTo(origins, url)).map(({ value }) => value);
 }
 
 export function resolveUrl({ base }: Network, written: string): URL {

@@ -1,4 +1,4 @@
-import type { CredentialRef } from '../../core/engine/host.ts';
+import type { Addressed, CredentialRef } from '../../core/engine/host.ts';
 import { FlowError } from '../../core/failure.ts';
 import { limits } from '../../core/limits.ts';
 import { toBase64 } from './base64.ts';
@@ -6,7 +6,10 @@ import { diagnose } from './diagnose.ts';
 import { errors } from './errors.ts';
 import { throughRelay, type Network } from './network.ts';
 
-export type Outgoing = Omit<RequestInit, 'headers'> & { headers: Record<string, string>; credential?: CredentialRef };
+export type Outgoing = Omit<RequestInit, 'headers'> & { headers: Record<string, string> } & Pick<
+    Addressed,
+    'credential' | 'slots'
+  >;
 
 const redirects = [301, 302, 303, 307, 308];
 

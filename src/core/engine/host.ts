@@ -30,18 +30,41 @@ export type ModelReply = {
 /** Names a secret. The Host holds its value and the origins it may go to. */
 export type CredentialRef = { name: string; type: 'bearer' | 'basic' | 'header' | 'query'; key?: string };
 
-export type HttpRequest = {
-  method: string;
+/** The place of a credential in some text. The Host puts the value there, escaped as `as` says. */
+export type CredentialSlot = { credential: string; as: 'path' | 'form' | 'json' | 'xml' | 'text' };
+
+export type Pieces = (string | CredentialSlot)[];
+
+/** What an HTTP request and a request to an MCP server have in common. */
+export type Addressed = {
   /** Already escaped. The Host resolves a relative one. */
   url: string;
-  headers: Record<string, string>;
-  body?: string;
+  headers?: Record<string, string>;
   credential?: CredentialRef;
+  /** The parts that hold credentials. The Host sends these instead of their namesakes, which are for reading. */
+  slots?: { url?: Pieces; headers?: Record<string, Pieces>; body?: Pieces };
+  /** Names a value in the request from which a secret was removed. A recording may answer it; a server never gets it. */
+  redacted?: string;
   timeoutMs: number;
 };
 
+export type HttpRequest = Addressed & { method: string; headers: Record<string, string>; body?: string };
+
 /** Any status is a response. `body` is parsed if JSON, and null if empty. */
-export type HttpResponse = { status: number; headers: Record<string, string>; body: Json };
+export type HttpResponse = {
+  status: number;
+  headers: Record<string, string>;
+  body: Json;
+  /** How often the server itself wrote `[redacted]` in the body, if at all. Any more stand for removed secrets. */
+  verbatim?: number;
+};
+
+/** Whether a request failed before anything reached a server, so that sending it again repeats nothing. */
+export function isUnsent({ code }: Failure): boolean {
+  return /^network\.(badUrl|passwordInUrl|badRelay|badHeader|bodyNotAllowed|noCredential|noCredentialKey|wrongOrigin|redacted|mixedContent|refused|unknownHost|certificate)$/.test(
+    code,
+  );
+}
 
 /** What a script drew from the clock and from chance. Given back, it makes the script behave the same again. */
 export type Entropy = { seed: number[]; times: [epochMs: number, readings: number][] };
@@ -55,7 +78,10 @@ export type KnowledgeRequest = { knowledgeBaseId: string; query: string; topK: n
 
 export type KnowledgeChunk = { text: string; file: string; page?: number; heading?: string; score: number };
 
-export type McpServer = { url: string; credential?: CredentialRef; timeoutMs: number };
+export type McpServer = Addressed;
+
+/** What a node is about to send. It names credentials, and never holds their values. */
+export type ApprovalEffect = ({ type: 'http' } & HttpRequest) | ({ type: 'mcp' } & Effects['mcpCall']['request']);
 
 export type ApprovalRequest = {
   tool: string;
@@ -63,6 +89,8 @@ export type ApprovalRequest = {
   arguments: JsonObject;
   /** What the node will run with: the arguments laid over its fixed inputs. */
   inputs: JsonObject;
+  /** Unset for a kind that sends nothing itself. */
+  effect?: ApprovalEffect;
 };
 
 export type Approval = { approved: boolean; arguments?: JsonObject; reason?: string };
@@ -100,6 +128,8 @@ export interface EffectContext {
   /** The key of the span that asks, which is the same from run to run. */
   span: string;
   report: (progress: Progress) => void;
+  /** For an approval: the effect that other arguments would have. Rejects if they are invalid. */
+  preview?: (edited: JsonObject) => Promise<ApprovalEffect | undefined>;
 }
 
 export type Effect<Name extends EffectName> = (

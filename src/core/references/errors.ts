@@ -5,6 +5,14 @@ export const errors = defineErrors('reference', {
     '"{text}" is not a reference. Write one as {example}, or put a backslash before the braces to keep them as text.',
     '“{text}”不是有效的引用。引用应写成 {example}；若只是普通文本，请在花括号前加反斜杠。',
   ],
+  credentialPlace: [
+    '{reference} can stand only in the URL, query, headers or body of an HTTP or MCP node.',
+    '{reference} 只能用在 HTTP 或 MCP 节点的 URL、查询参数、请求头或请求体中。',
+  ],
+  credentialForm: [
+    'Write a credential as {example}, with nothing else in its braces.',
+    '凭据应写成 {example}，花括号内不能有其他内容。',
+  ],
   notRun: [
     '{reference} has no value, because "{node}" did not run. Add a fallback after a |, such as {example}.',
     '{reference} 没有值，因为“{node}”没有运行。可在 | 后加上备用值，例如 {example}。',

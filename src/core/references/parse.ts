@@ -1,7 +1,7 @@
 import { tryParseJson, type Json, type Path } from '../json.ts';
 
 export interface Target {
-  /** A node's id or name, `inputs` or `caller`. */
+  /** A node's id or name, `inputs`, `caller` or `credentials`. */
   root: string;
   byName: boolean;
   path: Path;
@@ -130,7 +130,7 @@ export function formatTarget({ root, byName, path }: Target): string {
   return (byName ? `$('${escape(root, /['\\]/g)}')` : root) + steps.join('');
 }
 
-/** Whether a reference reads `inputs` or `caller`, which are not nodes. */
-export function reads(target: Target, root: 'inputs' | 'caller'): boolean {
+/** Whether a reference reads `inputs`, `caller` or `credentials`, which are not nodes. */
+export function reads(target: Target, root: 'inputs' | 'caller' | 'credentials'): boolean {
   return !target.byName && target.root === root;
 }

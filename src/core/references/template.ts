@@ -1,5 +1,5 @@
 import { isObject, type Json, type Path } from '../json.ts';
-import { parseText, type Part, type Reference } from './parse.ts';
+import { parseText, reads, type Part, type Reference } from './parse.ts';
 
 export type Tree =
   | { type: 'literal'; value: Json }
@@ -13,6 +13,8 @@ export class Template {
   readonly tree: Tree;
   /** Each with the path of its string inside the value. */
   readonly references: { reference: Reference; at: Path }[] = [];
+  /** The `{{credentials.NAME}}` in it. They are not among `references`, as only the Host knows their values. */
+  readonly credentials: { reference: Reference; at: Path }[] = [];
   readonly malformed: { text: string; at: Path }[] = [];
 
   constructor(source: Json) {
@@ -34,7 +36,10 @@ export class Template {
     const { parts, malformed } = parseText(text);
     const open = malformed[0];
     if (open !== undefined) this.malformed.push({ text: text.slice(open, open + 40).replace(/(\}\}).*/s, '$1'), at });
-    for (const part of parts) if (typeof part !== 'string') this.references.push({ reference: part, at });
+    for (const reference of parts) {
+      if (typeof reference === 'string') continue;
+      (reads(reference, 'credentials') ? this.credentials : this.references).push({ reference, at });
+    }
     return { type: 'text', parts };
   }
 }
