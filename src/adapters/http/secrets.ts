@@ -1,6 +1,7 @@
 import type { CredentialRef } from '../../core/engine/host.ts';
 import { isObject, type JsonObject } from '../../core/json.ts';
 import { percentDecoded } from '../../core/text.ts';
+import { credentialName, originOf } from '../secrets/new-credential.ts';
 import { fromBase64 } from './base64.ts';
 
 export type FoundSecret = {
@@ -37,15 +38,7 @@ export function findSecret(config: JsonObject): FoundSecret | undefined {
   return { config: { ...found.config, credential }, credential, value, origin };
 }
 
-export function originOf(url: string): string | undefined {
-  const start = /^https?:\/\/[^/?#]+/i.exec(url)?.[0].replace(/\/\/.*@/, '//');
-  return start && !start.includes('{') && URL.canParse(start) ? new URL(start).origin : undefined;
-}
-
-/** A name that also works in an environment variable: `api_example_com`. */
-export function credentialName(origin: string | undefined): string {
-  return origin ? new URL(origin).host.replace(/[^a-z0-9]+/g, '_') : 'api';
-}
+export { credentialName, originOf };
 
 /** A value with a reference is computed at run time, and is no secret of the file's. */
 function isTyped(value: unknown): value is string {

@@ -1,4 +1,4 @@
-import { isSecretName } from '../../adapters/http/secrets.ts';
+import { isSecretName } from '../../adapters/secrets/guess.ts';
 import { presetHint } from '../../adapters/models/messages.ts';
 import { presetOf, type Preset } from '../../adapters/models/presets.ts';
 import { freeName } from './free-name.ts';

@@ -1,6 +1,6 @@
 import { Pencil } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { credentialName, originOf } from '../../adapters/http/secrets.ts';
+import { credentialName, originOf } from '../../adapters/secrets/new-credential.ts';
 import type { CredentialRef } from '../../core/engine/host.ts';
 import { Button, IconButton } from '../../ui/button.tsx';
 import { Notice } from '../../ui/notice.tsx';

@@ -1,4 +1,4 @@
-import type { FoundSecret } from '../../adapters/http/secrets.ts';
+import type { NewCredential } from '../../adapters/secrets/new-credential.ts';
 import type { CredentialRef } from '../../core/engine/host.ts';
 import { addCredential } from './save.ts';
 import { currentSettings } from './store.ts';
@@ -6,14 +6,14 @@ import { currentSettings } from './store.ts';
 let turn: Promise<unknown> = Promise.resolve();
 
 /** Keeps a typed secret as a credential for its origin. It never changes an existing one, nor where that may go. */
-export function storeFoundSecret(found: FoundSecret): Promise<CredentialRef> {
+export function storeFoundSecret(found: NewCredential & { config?: unknown }): Promise<CredentialRef> {
   // One at a time, or a secret that is found twice would be stored twice.
   const stored = turn.then(() => store(found));
   turn = stored.catch(() => undefined);
   return stored;
 }
 
-async function store({ credential, value, origin }: FoundSecret): Promise<CredentialRef> {
+async function store({ credential, value, origin }: NewCredential): Promise<CredentialRef> {
   const { credentials } = await currentSettings();
   const same = credentials.find(
     ({ secret }) => secret?.value === value && (!origin || secret.origins.includes(origin)),

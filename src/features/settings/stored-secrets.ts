@@ -1,0 +1,25 @@
+import { secrecyOf } from '../../adapters/models/secrecy.ts';
+import { isSecretName } from '../../adapters/secrets/guess.ts';
+import { recordCleaner } from '../../adapters/secrets/records.ts';
+import type { KnownSecret } from '../../adapters/secrets/suspects.ts';
+import { useSettings } from './store.ts';
+
+/** Every stored key and credential. A stand-in key such as "ollama" is an ordinary word, and is left out. */
+export function storedSecrets(): KnownSecret[] {
+  const { connections, credentials } = useSettings.getState();
+  const keys = connections.flatMap(({ name, secret }) => {
+    const headers = Object.entries(secret?.headers ?? {}).filter(([header]) => isSecretName(header));
+    const values = [secret?.value ?? '', ...headers.map(([, value]) => value.replace(/^Bearer /i, ''))];
+    return secrecyOf(values).secrets.map((value) => ({ name, value }));
+  });
+  return [...keys, ...credentials.flatMap(({ name, secret }) => (secret ? { name, value: secret.value } : []))];
+}
+
+let clean: ReturnType<typeof recordCleaner> | undefined;
+useSettings.subscribe(() => (clean = undefined));
+
+/** A copy of a trace or recording without the stored secrets. Never for a flow, a conversation or a result. */
+export function cleanRecord<T>(value: T): T {
+  clean ??= recordCleaner(storedSecrets().map(({ value }) => value));
+  return clean(value);
+}
