@@ -33,6 +33,10 @@ export const errors = defineErrors('network', {
     'The credential "{name}" is not allowed to go to {origin}, so nothing was sent. If you trust that origin, add it to the credential.',
     '凭据“{name}”不允许发往 {origin}，请求未发出。如果信任该来源，请将其加入凭据的允许列表。',
   ],
+  redacted: [
+    '{value} holds "[redacted]" where a secret was removed, so nothing was sent. To send a secret, use a credential. If an earlier step fetched it, run that step again.',
+    '{value} 中的密钥已被替换为“[redacted]”，因此请求未发出。如需发送密钥，请使用凭据；如果它来自前面的步骤，请重新运行该步骤。',
+  ],
   redirect: [
     '{origin} answered with a redirect, which a request that carries the credential "{name}" does not follow. Use the final address.',
     '{origin} 返回了重定向，而携带凭据“{name}”的请求不会跟随重定向。请改用最终地址。',

@@ -1,8 +1,12 @@
+import type { Addressed, EffectContext } from '../../core/engine/host.ts';
 import { FlowError, toFailure } from '../../core/failure.ts';
 import { isObject } from '../../core/json.ts';
+import { countMarks, redactedMark } from '../../core/references/redactions.ts';
 import { toBase64 } from './base64.ts';
+import { errors } from './errors.ts';
+import { resolveUrl, secretsFor, type Network } from './network.ts';
 
-export const redactedMark = '[redacted]';
+export { redactedMark };
 
 /** Anything shorter turns up in ordinary text, which removing it would corrupt. */
 const shortestSecret = 4;
@@ -40,6 +44,27 @@ export async function redacting<T>(secrets: string[], signal: AbortSignal, work:
   } catch (error) {
     signal.throwIfAborted();
     throw new FlowError(redact(toFailure(error), secrets));
+  }
+}
+
+/** Runs an exchange with a server. Its result and its failure lose the credentials that may go to that server. */
+export async function exchange<T>(
+  network: Network,
+  request: Addressed,
+  { signal, report }: EffectContext,
+  work: () => Promise<T>,
+): Promise<T> {
+  if (request.redacted) throw new FlowError(errors.redacted({ value: request.redacted }));
+  const clean = redactor(secretsFor(network, resolveUrl(network, request.url)));
+  try {
+    const result = await work();
+    const cleaned = clean(result);
+    const marks = countMarks(result);
+    if (marks > 0 && marks === countMarks(cleaned)) report({ type: 'verbatim' });
+    return cleaned;
+  } catch (error) {
+    signal.throwIfAborted();
+    throw new FlowError(clean(toFailure(error)));
   }
 }
 

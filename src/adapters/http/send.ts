@@ -8,11 +8,11 @@ import { readBody } from './body.ts';
 import { errors } from './errors.ts';
 import { resolveUrl, type Network } from './network.ts';
 import { reach, withDeadline } from './reach.ts';
-import { redacting } from './redact.ts';
+import { exchange } from './redact.ts';
 
 /** The `http` effect. A body that is not text comes back as `{ mediaType, size, base64 }`. */
 export function sendHttp(network: Network, request: HttpRequest, context: EffectContext): Promise<HttpResponse> {
-  return redacting(network.secrets(), context.signal, () => {
+  return exchange(network, request, context, () => {
     const { headers, body, credential, timeoutMs } = request;
     const method = request.method.toUpperCase();
     const url = resolveUrl(network, request.url);

@@ -1,6 +1,6 @@
 import type { AssistantMessage, Message, ToolSpec, Usage } from '../agent/message.ts';
 import type { Failure } from '../failure.ts';
-import type { Json, JsonObject } from '../json.ts';
+import type { Json, JsonObject, Path } from '../json.ts';
 
 export type ModelRequest = {
   /** A connection's name. Unset means the user's default one. */
@@ -69,7 +69,14 @@ export function isUnsent({ code }: Failure): boolean {
 /** What a script drew from the clock and from chance. Given back, it makes the script behave the same again. */
 export type Entropy = { seed: number[]; times: [epochMs: number, readings: number][] };
 
-export type CodeRequest = { code: string; inputs: JsonObject; timeoutMs: number; entropy?: Entropy };
+export type CodeRequest = {
+  code: string;
+  inputs: JsonObject;
+  /** Where in `inputs` an integer too large for a double is held as text. The code gets a `BigInt` there. */
+  integers?: Path[];
+  timeoutMs: number;
+  entropy?: Entropy;
+};
 
 /** `entropy` is present when the script read the clock or a random value. */
 export type CodeResponse = { value: Json; entropy?: Entropy };
@@ -102,7 +109,7 @@ export interface Effects {
   code: { request: CodeRequest; response: CodeResponse };
   knowledge: { request: KnowledgeRequest; response: KnowledgeChunk[] };
   mcpTools: { request: McpServer; response: ToolSpec[] };
-  mcpCall: { request: McpServer & { name: string; arguments: JsonObject }; response: Json };
+  mcpCall: { request: McpServer & { name: string; arguments: JsonObject; integers?: Path[] }; response: Json };
   approve: { request: ApprovalRequest; response: Approval };
   /** The time as ISO text, and a fresh id. */
   moment: { request: null; response: { time: string; id: string } };
@@ -120,6 +127,8 @@ export type Progress =
   | { type: 'reset' }
   | { type: 'wait'; ms: number; attempt: number; cause: Failure }
   | ({ type: 'log' } & Log)
+  /** Each `[redacted]` in the coming response is the server's own word. */
+  | { type: 'verbatim' }
   /** The request body exactly as it goes to a provider. Never holds a key. */
   | { type: 'sent'; url: string; body: Json };
 
