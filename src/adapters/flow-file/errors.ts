@@ -2,6 +2,10 @@ import { defineErrors } from '../../core/failure.ts';
 
 export const errors = defineErrors('flow-file', {
   tooLarge: ['The file has {size} MB; the limit is {limit} MB.', '文件大小为 {size} MB，上限为 {limit} MB。'],
+  tooLargeToExport: [
+    'The file would be larger than {limit} MB, which Import cannot open. Leave out knowledge bases or delete saved tests, or use a backup, which has no limit.',
+    '文件将超过 {limit} MB，无法再导入。请不要包含知识库，或删除已保存的测试，也可以改用没有大小限制的备份。',
+  ],
   notUtf8: [
     'The file is not UTF-8 text. Save it as UTF-8 and try again.',
     '文件不是 UTF-8 文本。请另存为 UTF-8 后重试。',
