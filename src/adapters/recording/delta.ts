@@ -11,7 +11,7 @@ export type Delta = { own: JsonObject; base?: number; same?: Record<string, true
 
 /** An agent sends its whole history with every request. Written as deltas, its rounds take linear space. */
 export class DeltaWriter {
-  private readonly identities = new Identities();
+  readonly identities = new Identities('counts');
   private readonly written: JsonObject[] = [];
   private readonly latest = new Map<string, number>();
 

@@ -1,4 +1,4 @@
-import type { Approval, EffectContext } from '../../core/engine/host.ts';
+import { isUnsent, type Approval, type EffectContext } from '../../core/engine/host.ts';
 import { fatalError } from '../../core/failure.ts';
 import { describeCall, isSettled, lineage, placeOf, succeeded, type Entry } from './entry.ts';
 import { errors } from './errors.ts';
@@ -30,10 +30,6 @@ export interface GuardOptions {
   clean?: Clean;
 }
 
-/** Failures that arise before anything reaches a server. */
-const unsent =
-  /^network\.(badUrl|passwordInUrl|badRelay|badHeader|bodyNotAllowed|noCredential|noCredentialKey|wrongOrigin|mixedContent|refused|unknownHost|certificate)$/;
-
 export function changesOf(entries: Iterable<Entry>): Changes {
   return [...entries].filter(({ changes, effect }) => changes || effect === 'approve');
 }
@@ -49,7 +45,7 @@ export class Guard implements Source {
   constructor(options: GuardOptions) {
     this.options = options;
     const earlier = options.earlier.filter(
-      (entry) => !(entry.changes && unsent.test(entry.error?.code ?? '')) || options.past?.has(entry),
+      (entry) => !(entry.changes && entry.error && isUnsent(entry.error)) || options.past?.has(entry),
     );
     this.tape = new Tape(earlier, options.clean);
     for (const entry of earlier) if (entry.changes) for (const key of likenesses(entry)) this.alike.add(key, entry);

@@ -38,8 +38,7 @@ export const packedRun = z.object({
 
 /** An entry as it is stored. The caller redacts its Host's secrets from the result. */
 export function packEntry(entry: Entry, writer: DeltaWriter): PackedEntry {
-  const { request, response } = withoutSecretHeaders(entry);
-  return { ...entry, request: writer.write(request, entry.effect, entry.span), response };
+  return { ...entry, request: writer.write(entry.request, entry.effect, entry.span) };
 }
 
 export function unpackEntry(entry: PackedEntry, reader: DeltaReader): Entry {

@@ -17,7 +17,7 @@ export function replaying(entries: readonly Entry[], { sleep }: Host, clean?: Cl
     sleep: (_ms, signal) => sleep(0, signal),
     async answer(call, { signal }) {
       if (call.effect === 'code') return scriptFailure(tape, call);
-      const entry = tape.take(tape.match(call));
+      const entry = tape.take(tape.match(call) ?? tape.matchRedacted(call));
       if (entry && isSettled(entry)) return entry;
       const where = { effect: effectNames[call.effect](), span: call.span };
       if (entry) {

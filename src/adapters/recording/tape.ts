@@ -1,7 +1,7 @@
 import type { JsonObject } from '../../core/json.ts';
+import { sameButRedacted } from '../secrets/records.ts';
 import type { Entry } from './entry.ts';
 import { Identities } from './identity.ts';
-import { withoutSecretHeaders } from './pack.ts';
 
 /** Removes a Host's secrets from a value, as was done before the recording was stored. */
 export type Clean = <T>(value: T) => T;
@@ -10,7 +10,7 @@ type Accept = (entry: Entry) => boolean;
 
 /** Recorded entries to draw on. Each is given out once, so a request made twice needs two of them. */
 export class Tape {
-  private readonly identities = new Identities();
+  private readonly identities = new Identities('ignored');
   private readonly left: Set<Entry>;
   private readonly byRequest = new Groups();
   private readonly bySpan = new Groups();
@@ -33,6 +33,12 @@ export class Tape {
     return find(this.keyOf(call)) ?? (this.left.size > 0 ? find(this.keyOf(this.stored(call))) : undefined);
   }
 
+  /** The entry in the same span whose request differs only where a secret was replaced. */
+  matchRedacted(call: Entry): Entry | undefined {
+    const asked = askedBy(this.stored(call));
+    return this.at(call, (entry) => sameButRedacted(askedBy(entry), asked));
+  }
+
   /** The next entry of the same effect in the same span, whatever its request. */
   at({ effect, span }: Entry, accept: Accept = () => true): Entry | undefined {
     return this.bySpan.first(`${effect} ${span}`, this.left, accept);
@@ -49,7 +55,7 @@ export class Tape {
 
   /** A call as a recording would hold it. */
   stored(call: Entry): Entry {
-    return { ...call, request: this.clean(withoutSecretHeaders(call).request) };
+    return { ...call, request: this.clean(call.request) };
   }
 
   private keyOf(entry: Entry): string {
@@ -57,8 +63,9 @@ export class Tape {
   }
 }
 
-/** A request without what says only how to carry it out. */
-export function askedBy({ request: { timeoutMs: _timeout, entropy: _entropy, ...asked } }: Entry): JsonObject {
+/** A request without what says only how to carry it out, and without an approval's effect, which has its own entry. */
+export function askedBy({ request }: Entry): JsonObject {
+  const { timeoutMs: _timeout, entropy: _entropy, redacted: _redacted, effect: _effect, ...asked } = request;
   return asked;
 }
 

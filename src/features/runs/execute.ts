@@ -11,7 +11,7 @@ import { bundleFlow } from '../editor/bundle.ts';
 import { currentFlow } from '../editor/document.ts';
 import { pageHost } from '../settings/page-host.ts';
 import { currentSettings } from '../settings/store.ts';
-import { withoutSecrets } from '../settings/without-secrets.ts';
+import { cleanRecord } from '../settings/stored-secrets.ts';
 import { confirmTrust } from '../trust/confirm-trust.ts';
 import { askBeforeRepeat } from './ask-before-repeat.tsx';
 import { familyOf, type Inheritance } from './family.ts';
@@ -31,7 +31,7 @@ export interface Execution
 }
 
 export function pageGuard(onCancel?: () => void): Pick<GuardOptions, 'ask' | 'clean'> {
-  return { ask: askBeforeRepeat(onCancel), clean: withoutSecrets };
+  return { ask: askBeforeRepeat(onCancel), clean: cleanRecord };
 }
 
 /** Which model each connection stands for. A request names only the connection, or not even that. */

@@ -7,7 +7,7 @@ import { toast } from '../../ui/toast.tsx';
 import { currentProgram, planNodeOf } from '../editor/analysis.ts';
 import { currentFlow } from '../editor/document.ts';
 import { showDrawer } from '../editor/view.ts';
-import { withoutSecrets } from '../settings/without-secrets.ts';
+import { cleanRecord } from '../settings/stored-secrets.ts';
 import { executeAgain, stillPinned } from './again.ts';
 import { flowText } from './comparison.ts';
 import { t } from './debugger-messages.ts';
@@ -75,7 +75,7 @@ export async function replayRun(base: PageRun): Promise<void> {
     family: familyOf(base),
     models,
     incomplete,
-    source: (host) => replaying([...entries, ...carried], host, withoutSecrets),
+    source: (host) => replaying([...entries, ...carried], host, cleanRecord),
     onStart: () => showDrawer('trace'),
   });
 }

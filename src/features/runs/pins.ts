@@ -17,8 +17,7 @@ export async function readPins(flowId: string): Promise<Map<string, Json>> {
 
 export async function pin(nodeId: string, output: Json): Promise<void> {
   const ownerId = currentFlow().id;
-  const { withoutSecrets } = await import('../settings/without-secrets.ts');
-  await pins.put({ id: `${ownerId} ${nodeId}`, ownerId, nodeId, output: withoutSecrets(output) });
+  await pins.put({ id: `${ownerId} ${nodeId}`, ownerId, nodeId, output });
 }
 
 export async function unpin(...nodeIds: string[]): Promise<void> {

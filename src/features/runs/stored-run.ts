@@ -1,26 +1,30 @@
 import { DeltaReader, DeltaWriter } from '../../adapters/recording/delta.ts';
 import { packSpan, unpackSpan, type PackedSpan } from '../../adapters/recording/pack-trace.ts';
 import { packEntry, unpackEntry, type PackedEntry } from '../../adapters/recording/pack.ts';
+import { RepeatReader, RepeatWriter } from '../../adapters/recording/repeats.ts';
 import { answerText, type Turn } from '../../core/agent/conversation.ts';
 import { rootSpan } from '../../core/engine/events.ts';
 import type { RunResult } from '../../core/engine/run.ts';
 import { Trace } from '../../core/engine/trace.ts';
 import { FlowError } from '../../core/failure.ts';
+import { migrateFile } from '../../core/flow/migrate.ts';
 import { Plan } from '../../core/flow/plan.ts';
 import type { FlowFile } from '../../core/flow/types.ts';
-import { toText } from '../../core/json.ts';
+import { toText, type Json, type JsonObject } from '../../core/json.ts';
 import { describeFailure } from '../../i18n/messages.ts';
 import { kinds } from '../../nodes/kinds.ts';
 import { errors } from '../../storage/errors.ts';
 import { mostRunBytes, type RunRecord } from '../../storage/runs.ts';
-import { withoutSecrets } from '../settings/without-secrets.ts';
+import { cleanRecord } from '../settings/stored-secrets.ts';
 import { endTask } from './pause.ts';
 import { turnsInReach, withinReach } from './recent-turns.ts';
 import { PageRun, type Recording } from './store.ts';
 
-/** The first line of a stored run. One follows for each entry, carried entry, earlier turn and span. */
+/**
+ * A stored run is JSON Lines: its flow file, this, then a line for each entry, carried entry, earlier turn and span.
+ * In version 1 the file was part of this line, and repeated values were written out.
+ */
 interface Head {
-  file: FlowFile;
   recording: Omit<Recording, 'entries' | 'carried'>;
   counts: [entries: number, carried: number, turns: number];
   result: RunResult | undefined;
@@ -35,7 +39,7 @@ export function summarize({ id, file, trace, result, recording }: PageRun): Omit
   // The defaults are part of what was asked, and only the trigger's output has them.
   const fields = Object.keys(inputs).length > 0 ? inputs : triggerOutput(trace);
   const answer = result?.error ? describeFailure(result.error) : answerText(result?.output ?? {});
-  const [asked = '', answered = ''] = withoutSecrets([
+  const [asked = '', answered = ''] = cleanRecord([
     message ?? Object.values(fields).map(toText).filter(Boolean).join(' · '),
     answer,
   ]).map((text) => text.slice(0, summaryLength));
@@ -76,11 +80,11 @@ export async function serializeRun({
   recording: { entries, carried, ...recording },
 }: PageRun): Promise<{ text: string; bytes: number }> {
   const writer = new DeltaWriter();
+  const repeats = new RepeatWriter(writer.identities);
   const { conversation } = recording.start;
   const turns = conversation?.turns.length ? turnsInReach(new Plan(file.flows[0], kinds), conversation) : [];
   const counts: Head['counts'] = [entries.length, carried.length, turns.length];
   const head: Head = {
-    file,
     recording: {
       ...recording,
       start: { ...recording.start, conversation: conversation && { ...conversation, turns: [] } },
@@ -94,10 +98,11 @@ export async function serializeRun({
   const encoder = new TextEncoder();
   let bytes = 0;
   let sliceEnd = performance.now() + sliceMs;
-  for (const part of [head, ...entries, ...carried, ...turns, ...trace.spans.values()]) {
+  for (const part of [file, head, ...entries, ...carried, ...turns, ...trace.spans.values()]) {
     const packed =
       'effect' in part ? packEntry(part, writer) : 'key' in part ? packSpan(withinReach(part, turns), writer) : part;
-    lines.push(JSON.stringify(withoutSecrets(packed)));
+    // The flow stays as its author wrote it.
+    lines.push(repeats.write(packed, part === file ? (value) => value : cleanRecord));
     bytes += encoder.encode(lines.at(-1)).length + 1;
     if (bytes > mostRunBytes) throw new FlowError(errors.runTooLarge({ limit: mostRunBytes / 1e6 }));
     if (performance.now() < sliceEnd) continue;
@@ -108,10 +113,19 @@ export async function serializeRun({
   return { text: lines.join('\n'), bytes };
 }
 
+function readLines(text: string): unknown[] {
+  const lines = text.split('\n').map((line) => JSON.parse(line) as Json);
+  const { file, counts } = lines[0] as JsonObject;
+  if (counts) return [file, ...lines];
+  const repeats = new RepeatReader();
+  return lines.map((line) => repeats.read(line));
+}
+
 /** A run that had not ended comes back as interrupted. */
 export function parseRun(id: string, text: string): PageRun {
-  const [head, ...parts] = text.split('\n').map((line): unknown => JSON.parse(line));
-  const { file, recording, counts, result, savedAt } = head as Head;
+  const [stored, head, ...parts] = readLines(text);
+  const file = migrateFile(stored as JsonObject) as unknown as FlowFile;
+  const { recording, counts, result, savedAt } = head as Head;
   const reader = new DeltaReader();
   const [entries = [], carried = []] = counts
     .slice(0, 2)
