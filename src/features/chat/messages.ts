@@ -51,6 +51,10 @@ export const t = defineMessages('chat', {
   openTrace: ['Open in the Trace tab', '在追踪页中打开'],
   traceGone: ['This run is no longer in History, so its trace is gone.', '此次运行已不在历史中，追踪无法查看。'],
   copy: ['Copy answer', '复制回答'],
+  answerKept: [
+    'The new answer failed, so the earlier one stays. {cause}',
+    '未能生成新的回答，已保留原来的回答。{cause}',
+  ],
   regenerate: ['Regenerate', '重新生成'],
   edit: ['Edit message', '编辑消息'],
   resend: ['Resend', '重新发送'],

@@ -1,12 +1,15 @@
 import { answerText, type Conversation } from '../../core/agent/conversation.ts';
 import type { JsonObject } from '../../core/json.ts';
 import { newId } from '../../core/new-id.ts';
+import { describeFailure } from '../../i18n/messages.ts';
 import { addTurn, turns, type TurnRecord } from '../../storage/conversations.ts';
+import { toast } from '../../ui/toast.tsx';
 import { reportError } from '../editor/report.ts';
 import { endTask } from '../runs/pause.ts';
 import { startRun } from '../runs/start.ts';
 import type { PageRun } from '../runs/store.ts';
 import { sourcesOf } from '../trace/sources.tsx';
+import { t } from './messages.ts';
 import { holdingTurn, type Transcript } from './transcript.ts';
 
 export function toConversation(id: string, records: readonly TurnRecord[]): Conversation {
@@ -56,6 +59,8 @@ async function runTurn(
   const at = Math.max(Date.now(), (kept.at(-1)?.at ?? 0) + 1);
   const begun = { id, ownerId: transcript.flowId, at, message, inputs, status: 'running', memory: {} } as const;
   let stored = Promise.resolve(false);
+  // A good answer stays stored until the one that replaces it has succeeded.
+  const onTrial = replaced.some(({ status }) => status === 'succeeded');
 
   const run = await start({
     message,
@@ -64,6 +69,7 @@ async function runTurn(
     redoes: replaced.map(({ runId }) => runId),
     onStart({ id: runId }) {
       transcript.change([{ ...begun, runId }], replacedIds);
+      if (onTrial) return;
       onSent?.();
       stored = addTurn({ ...begun, runId }, replacedIds).then(
         () => true,
@@ -77,6 +83,12 @@ async function runTurn(
   const ended = { ...begun, ...endingOf(run) };
   // Its conversation may have been deleted meanwhile, and must stay so.
   if (!transcript.turns.some((turn) => turn.id === id)) return;
+  if (onTrial && ended.status !== 'succeeded') {
+    transcript.change(replaced, [id]);
+    if (ended.status === 'failed') toast(t('answerKept', { cause: describeFailure(ended.error!) }), { tone: 'danger' });
+    return;
+  }
+  if (onTrial) onSent?.();
   transcript.change([ended]);
   await ((await stored) ? turns.update(id, (current) => current && ended) : addTurn(ended, replacedIds)).catch(
     reportError,

@@ -23,7 +23,8 @@ async function redo(transcript: Transcript, { id }: TurnRecord, message: string)
   const count = transcript.turns.length - 1 - transcript.turns.findIndex((turn) => turn.id === id);
   const question = { title: t('replaceTitle'), message: t('replaceHint', { count }), confirmLabel: t('replace') };
   if (count > 0 && !(await confirm(question))) return;
-  const onSent = (): void => deskOf(transcript.flowId).setState({ editing: undefined });
+  const onSent = (): void =>
+    deskOf(transcript.flowId).setState(({ editing }) => ({ editing: editing?.turnId === id ? undefined : editing }));
   await sendMessage(transcript, { message, inputs: currentInputs(), insteadOf: id, onSent });
 }
 
