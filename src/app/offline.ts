@@ -1,6 +1,5 @@
 import { attempt } from '../features/editor/report.ts';
-import { useSaveState } from '../features/library/save-state.ts';
-import { isAnythingRunning } from '../features/runs/store.ts';
+import { wouldLoseWork } from '../features/library/leaving.ts';
 import { toast } from '../ui/toast.tsx';
 import { t } from './messages.ts';
 
@@ -30,7 +29,7 @@ function offer(message: string, update: ServiceWorker): void {
 async function apply(update: ServiceWorker): Promise<void> {
   const { held = [] } = await navigator.locks.query();
   const alone = held.filter(({ name }) => name === tabLock).length === 1;
-  if (!alone || isAnythingRunning() || useSaveState.getState().unsaved) return offer(t('updateBusy'), update);
+  if (!alone || wouldLoseWork()) return offer(t('updateBusy'), update);
   navigator.serviceWorker.addEventListener('controllerchange', () => location.reload());
   update.postMessage({ type: 'SKIP_WAITING' });
 }

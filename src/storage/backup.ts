@@ -4,7 +4,9 @@ import { FlowError } from '../core/failure.ts';
 import { isObject, tryParseJson, type Path } from '../core/json.ts';
 import { databaseVersion, tableNames, type TableName } from './database.ts';
 import { errors } from './errors.ts';
+import { draftTables, readDraftText } from './flows.ts';
 import { Table, type Keyed, type Stored } from './table.ts';
+import { read } from './transaction.ts';
 
 /*
  * A backup is JSON Lines, so that no string as large as the library is ever built: a header, a line for each record,
@@ -13,12 +15,10 @@ import { Table, type Keyed, type Stored } from './table.ts';
 const format = 'tabloom-backup';
 const headerStart = `{"format":"${format}"`;
 
-export const backedUpTables = tableNames.filter((name) => name !== 'secrets');
+/** Saved tests travel inside their drafts. */
+export const backedUpTables = tableNames.filter((name) => name !== 'secrets' && name !== 'tests');
 
 export type Backup = Record<(typeof backedUpTables)[number], Stored<Keyed>[]>;
-
-/** By the version they start from: what each of the database's migrations does to records, done to a backup. */
-const migrations: Record<number, (backup: Backup) => void> = {};
 
 const arrayTypes = {
   Int8Array,
@@ -56,7 +56,7 @@ export async function writeBackup(clean: (table: TableName, record: Keyed) => Pr
     const lines: string[] = [];
     for (const stored of await new Table(table).list()) {
       const arrays: PackedArray[] = [];
-      const record = await clean(table, stored);
+      const record = await clean(table, table === 'drafts' ? await withTests(stored) : stored);
       takeArrays(record, [], arrays);
       lines.push(`${JSON.stringify({ table, record, arrays: arrays.length > 0 ? arrays : undefined })}\n`);
     }
@@ -64,6 +64,10 @@ export async function writeBackup(clean: (table: TableName, record: Keyed) => Pr
     parts.push(new Blob(lines));
   }
   return new Blob([...parts, `${JSON.stringify({ count })}\n`]);
+}
+
+async function withTests(draft: Keyed): Promise<Keyed & { text?: string }> {
+  return { ...draft, text: await read(draftTables, (transaction) => readDraftText(transaction, draft.id)) };
 }
 
 function takeArrays(value: object, path: Path, taken: PackedArray[]): void {
@@ -80,24 +84,22 @@ export async function isBackup(blob: Blob): Promise<boolean> {
   return (await blob.slice(0, 64).text()).startsWith(headerStart);
 }
 
-/** Reads the whole file, or throws with the line at fault. */
+/** Reads the whole file, or throws with the line at fault. Records of every version are valid as they stand. */
 export async function readBackup(blob: Blob): Promise<Backup> {
   if (!(await isBackup(blob))) throw new FlowError(errors.notBackup());
   const backup = Object.fromEntries(backedUpTables.map((table) => [table, []])) as unknown as Backup;
   let line = 0;
-  let version = databaseVersion;
   for await (const { text, isLast } of linesOf(blob)) {
     const data = tryParseJson(text);
     line++;
     if (!isObject(data))
       throw new FlowError(isLast ? errors.truncatedBackup({ line }) : errors.damagedBackup({ line }));
     if (line === 1) {
-      version = Number(data.version);
+      const { version } = data;
+      if (typeof version !== 'number') throw new FlowError(errors.damagedBackup({ line }));
       if (version > databaseVersion) throw new FlowError(errors.newerBackup({ version, known: databaseVersion }));
-    } else if (data.count === line - 2) {
-      for (let migrate; (migrate = migrations[version]); version++) migrate(backup);
-      return backup;
-    } else if (!addEntry(backup, data)) throw new FlowError(errors.damagedBackup({ line }));
+    } else if (data.count === line - 2) return backup;
+    else if (!addEntry(backup, data)) throw new FlowError(errors.damagedBackup({ line }));
   }
   throw new FlowError(errors.truncatedBackup({ line }));
 }

@@ -73,18 +73,22 @@ const titleLength = 60;
 
 /** Adds a turn in place of those it does over. A conversation's first turn creates it, and gives it its title. */
 export function addTurn(turn: TurnRecord, replacedIds: readonly string[] = []): Promise<void> {
-  return write([turns.name], async (transaction) => {
-    const id = conversationOf(turn.id)!;
-    const current = await transaction(conversations).get(id);
-    const title =
-      current?.title ??
-      Array.from(turn.message.trim().slice(0, 2 * titleLength))
-        .slice(0, titleLength)
-        .join('');
-    await putNext(transaction(conversations), { id, ownerId: turn.ownerId, title, updatedAt: turn.at }, current);
-    await Promise.all(replacedIds.map(transaction(turns).delete));
-    await putNext(transaction(turns), turn);
-  });
+  return write(
+    [turns.name],
+    async (transaction) => {
+      const id = conversationOf(turn.id)!;
+      const current = await transaction(conversations).get(id);
+      const title =
+        current?.title ??
+        Array.from(turn.message.trim().slice(0, 2 * titleLength))
+          .slice(0, titleLength)
+          .join('');
+      await putNext(transaction(conversations), { id, ownerId: turn.ownerId, title, updatedAt: turn.at }, current);
+      await Promise.all(replacedIds.map(transaction(turns).delete));
+      await putNext(transaction(turns), turn);
+    },
+    { makeRoom: true },
+  );
 }
 
 export function deleteConversation(flowId: string, id: string): Promise<void> {

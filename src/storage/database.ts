@@ -21,18 +21,23 @@ const firstTables = [
 ] as const;
 
 /** Each holds records with an `id`, and is indexed by their `ownerId`: the flow, base or batch that they belong to. */
-export const tableNames = [...firstTables] as const;
+export const tableNames = [...firstTables, 'tests'] as const;
 
-export type TableName = (typeof firstTables)[number];
+export type TableName = (typeof tableNames)[number];
 
 type Migration = (database: IDBPDatabase, transaction: IDBPTransaction<unknown, string[], 'versionchange'>) => void;
 
-/** The one at index n lifts the database from version n to n + 1. */
+function createTable(database: IDBPDatabase, name: TableName): void {
+  database.createObjectStore(name, { keyPath: 'id' }).createIndex('ownerId', 'ownerId');
+}
+
+/**
+ * The one at index n lifts the database from version n to n + 1. None rewrites a flow: each is stored with its format's
+ * version and migrated when it is read, so an upgrade is quick and a damaged flow cannot fail it.
+ */
 const migrations: Migration[] = [
-  (database) => {
-    for (const name of firstTables)
-      database.createObjectStore(name, { keyPath: 'id' }).createIndex('ownerId', 'ownerId');
-  },
+  (database) => firstTables.forEach((name) => createTable(database, name)),
+  (database) => createTable(database, 'tests'),
 ];
 
 export const databaseVersion = migrations.length;

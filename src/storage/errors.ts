@@ -1,9 +1,13 @@
-import { defineErrors } from '../core/failure.ts';
+import { create } from 'zustand';
+import { defineErrors, type Failure } from '../core/failure.ts';
+
+/** The latest loss that failed no request. The page shows each. */
+export const useLoss = create<Failure | undefined>(() => undefined);
 
 export const errors = defineErrors('storage', {
   full: [
-    'The browser’s storage is full. Empty the trash, delete knowledge bases or free some disk space.',
-    '浏览器存储空间已满。请清空回收站、删除知识库或释放磁盘空间。',
+    'The browser’s storage is full. Clear run history, empty the trash, delete knowledge bases or free some disk space.',
+    '浏览器存储空间已满。请清除运行历史、清空回收站、删除知识库或释放磁盘空间。',
   ],
   blocked: [
     'The browser does not let this page store data. Allow site data for it, then reload.',
@@ -22,6 +26,18 @@ export const errors = defineErrors('storage', {
     '存储已由新版 Tabloom 接管。请刷新页面后继续。',
   ],
   runTooLarge: ['It is larger than the limit of {limit} MB for one run.', '它超过了单次运行 {limit} MB 的上限。'],
+  overBudget: [
+    'History holds {limit} MB, so old runs were deleted: {runs}. Star a run to keep it.',
+    '运行历史最多保存 {limit} MB，因此删除了较早的运行：{runs}。加星的运行会保留。',
+  ],
+  madeRoom: [
+    'The browser’s storage is full, so old runs were deleted: {runs}. Star a run to keep it.',
+    '浏览器存储空间已满，因此删除了较早的运行：{runs}。加星的运行会保留。',
+  ],
+  unreadable: [
+    'The browser cannot read some stored records ({table}: {count}). Lists and backups lack them.',
+    '浏览器无法读取部分已存储的记录（{table}：{count} 条），列表和备份中将缺少它们。',
+  ],
   notBackup: ['This is not a Tabloom backup.', '这不是 Tabloom 备份文件。'],
   newerBackup: [
     'This backup is from a newer Tabloom (version {version}; this one reads {known}). Update Tabloom to restore it.',

@@ -1,7 +1,13 @@
-import { bytesOf, deleteOldest, runs } from './runs.ts';
+import { errors, useLoss } from './errors.ts';
+import { bytesOf, deleteOldest, describeRuns, runs } from './runs.ts';
+import type { Keyed } from './transaction.ts';
 
-/** Frees the older half of what is not starred. False when nothing is left to free. */
-export async function evictHistory(): Promise<boolean> {
-  const spare = (await runs.list()).filter(({ starred }) => !starred);
-  return (await deleteOldest(bytesOf(spare) / 2)) > 0;
+/** Frees half of what is not starred, for records that did not fit. False, deleting nothing, if all of it is too little. */
+export async function evictHistory(wanted: readonly Keyed[]): Promise<boolean> {
+  const keptIds = wanted.map(({ id }) => id);
+  const spare = bytesOf((await runs.list()).filter(({ id, starred }) => !starred && !keptIds.includes(id)));
+  if (spare < JSON.stringify(wanted).length) return false;
+  const deleted = await deleteOldest(spare / 2, keptIds);
+  if (deleted.length > 0) useLoss.setState(errors.madeRoom({ runs: await describeRuns(deleted) }), true);
+  return deleted.length > 0;
 }

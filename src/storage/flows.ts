@@ -2,8 +2,10 @@ import * as z from 'zod/mini';
 import { restoreFile } from '../core/flow/restore.ts';
 import { fileVersion } from '../core/flow/schema.ts';
 import type { Flow, FlowNode } from '../core/flow/types.ts';
+import type { JsonObject } from '../core/json.ts';
+import { newId } from '../core/new-id.ts';
 import { Table, type Stored } from './table.ts';
-import { read } from './transaction.ts';
+import { read, type Transaction } from './transaction.ts';
 
 const calls = z.catch(z.array(z.object({ id: z.string(), version: z.optional(z.number()) })), []);
 
@@ -14,6 +16,8 @@ const flowRecord = z.object({
   updatedAt: z.catch(z.number(), 0),
   /** Changes with every write of the draft. */
   stamp: z.catch(z.string(), ''),
+  /** Changes with every write of its saved tests. */
+  testsStamp: z.catch(z.optional(z.string()), undefined),
   /** The subflows that the draft calls. */
   calls,
   /** Oldest first. They outlast unpublishing, so that no number is ever given twice. */
@@ -37,6 +41,25 @@ export interface DraftRecord {
 
 export const flows = new Table<FlowRecord>('flows');
 export const drafts = new Table<DraftRecord>('drafts');
+/** A draft's saved tests, as JSON text. They can be megabytes, so an edit of anything else does not write them. */
+export const savedTests = new Table<DraftRecord>('tests');
+export const draftTables = ['flows', 'drafts', 'tests'] as const;
+
+const testsStamps = new WeakMap<JsonObject[], string>();
+
+/** The same for as long as a flow's tests are the same frozen list. */
+export function stampOfTests({ tests }: Flow): string | undefined {
+  if (!tests) return undefined;
+  const stamp = (Object.isFrozen(tests) && testsStamps.get(tests)) || `${fileVersion} ${newId()}`;
+  testsStamps.set(tests, stamp);
+  return stamp;
+}
+
+/** The text of a flow file: the draft with its saved tests. A draft of version 1 holds them itself. */
+export async function readDraftText(transaction: Transaction, id: string): Promise<string | undefined> {
+  const [draft, tests] = await Promise.all([transaction(drafts).get(id), transaction(savedTests).get(id)]);
+  return draft && tests ? `${draft.text.slice(0, -'}]}'.length)},"tests":${tests.text}}]}` : draft?.text;
+}
 
 export function restoreRecord(record: unknown): Stored<FlowRecord> {
   return flowRecord.parse(record);
@@ -59,10 +82,14 @@ export function isPublished({ published, trashedAt }: FlowRecord): boolean {
 
 /** Throws if the draft is damaged. */
 export async function loadDraft(id: string): Promise<{ flow: Flow; record: FlowRecord } | undefined> {
-  const [record, draft] = await read(['flows', 'drafts'], (transaction) =>
-    Promise.all([transaction(flows).get(id), transaction(drafts).get(id)]),
+  const [stored, text] = await read(draftTables, (transaction) =>
+    Promise.all([transaction(flows).get(id), readDraftText(transaction, id)]),
   );
-  return record && { flow: { ...parseDraft(draft?.text), id }, record: restoreRecord(record) };
+  if (!stored) return undefined;
+  const [flow, record] = [{ ...parseDraft(text), id }, restoreRecord(stored)];
+  // Tests in an older format have just been migrated, and must be written with the next edit.
+  if (flow.tests && record.testsStamp?.startsWith(`${fileVersion} `)) testsStamps.set(flow.tests, record.testsStamp);
+  return { flow, record };
 }
 
 export function parseDraft(text = ''): Flow {

@@ -1,3 +1,5 @@
+import { errors, useLoss } from './errors.ts';
+import { findRecord } from './flows.ts';
 import { putNext, Table, type Stored } from './table.ts';
 import { write, type Transaction } from './transaction.ts';
 
@@ -36,17 +38,23 @@ let headroom = 0;
 
 export async function putRun(summary: RunRecord, text: string): Promise<void> {
   const { id, ownerId, bytes } = summary;
-  await write([runs.name, traces.name], async (transaction) => {
-    const current = await transaction(runs).get(id);
-    await putNext(transaction(runs), { ...summary, starred: current?.starred }, current);
-    await putNext(transaction(traces), { id, ownerId, text });
-  });
+  await write(
+    [runs.name, traces.name],
+    async (transaction) => {
+      const current = await transaction(runs).get(id);
+      await putNext(transaction(runs), { ...summary, starred: current?.starred }, current);
+      await putNext(transaction(traces), { id, ownerId, text });
+    },
+    { makeRoom: true },
+  );
   headroom -= bytes;
   if (headroom >= 0) return;
   const total = bytesOf(await runs.list());
-  const freed = total > historyBudget ? await deleteOldest(total - historyBudget * 0.9, id) : 0;
+  const deleted = total > historyBudget ? await deleteOldest(total - historyBudget * 0.9, [id]) : [];
+  if (deleted.length > 0)
+    useLoss.setState(errors.overBudget({ limit: historyBudget / 1e6, runs: await describeRuns(deleted) }), true);
   // Other tabs write too, so never all that is left.
-  headroom = Math.min(historyBudget - total + freed, historyBudget / 10);
+  headroom = Math.min(historyBudget - total + bytesOf(deleted), historyBudget / 10);
 }
 
 export function bytesOf(records: readonly RunRecord[]): number {
@@ -78,21 +86,39 @@ export function deleteRuns(ids: readonly string[]): Promise<void> {
   );
 }
 
-/** Gives the bytes freed. The runs are chosen in the transaction that deletes them, so a starred one always stays. */
-export function deleteOldest(bytes: number, keptId?: string): Promise<number> {
+/**
+ * Deletes the oldest runs of whichever flow has the most, so that a busy flow does not push out the others' history.
+ * The runs are chosen in the transaction that deletes them, so a starred one always stays.
+ */
+export function deleteOldest(bytes: number, keptIds: readonly string[]): Promise<RunRecord[]> {
   return write([runs.name, traces.name], async (transaction) => {
     const all = await transaction(runs).list();
-    const spare = all.filter(({ id, starred }) => !starred && id !== keptId).sort((a, b) => a.startedAt - b.startedAt);
-    const ids: string[] = [];
+    const spare = all.filter((run) => run.bytes > 0 && !run.starred && !keptIds.includes(run.id));
+    const totals = new Map<string, number>();
+    const add = ({ ownerId, bytes }: RunRecord): number =>
+      totals.set(ownerId, (totals.get(ownerId) ?? 0) + bytes).get(ownerId)!;
+    for (const run of all) if (keptIds.includes(run.id)) add(run);
+    // A run's weight is what its flow holds from that run on.
+    const weighed = spare.sort((a, b) => b.startedAt - a.startedAt).map((run) => ({ run, weight: add(run) }));
+    const deleted: RunRecord[] = [];
     let freed = 0;
-    for (const run of spare) {
+    for (const { run } of weighed.sort((a, b) => b.weight - a.weight)) {
       if (freed >= bytes) break;
-      ids.push(run.id);
+      deleted.push(run);
       freed += run.bytes;
     }
+    const ids = deleted.map(({ id }) => id);
     if (ids.length > 0) await remove(transaction, all, ids);
-    return freed;
+    return deleted;
   });
+}
+
+/** Such as `3 × Order support, 1 × Digest`. */
+export async function describeRuns(records: readonly RunRecord[]): Promise<string> {
+  const counts = new Map<string, number>();
+  for (const { ownerId } of records) counts.set(ownerId, (counts.get(ownerId) ?? 0) + 1);
+  const parts = [...counts].map(async ([id, count]) => `${count} × ${(await findRecord(id))?.name ?? id}`);
+  return (await Promise.all(parts)).join(', ');
 }
 
 /** Newest first. */

@@ -1,4 +1,5 @@
 import type { TableName } from './database.ts';
+import { errors, useLoss } from './errors.ts';
 import { read, watchChanges, write, type Change, type Keyed, type Store, type Stored } from './transaction.ts';
 
 export type { Change, Keyed, Stored };
@@ -28,6 +29,8 @@ export class Table<T extends Keyed> {
     } catch {
       // One record that the browser cannot read from its disk fails the whole request.
       const records = await Promise.allSettled((await this.ids(ownerId)).map((id) => this.get(id)));
+      const count = records.filter(({ status }) => status === 'rejected').length;
+      if (count > 0) useLoss.setState(errors.unreadable({ table: this.name, count }), true);
       return records.flatMap((record) => (record.status === 'fulfilled' && record.value ? [record.value] : []));
     }
   }
@@ -57,7 +60,7 @@ export class Table<T extends Keyed> {
   }
 
   private write<Result>(work: (store: Store<T>) => Promise<Result>): Promise<Result> {
-    return write([this.name], (transaction) => work(transaction<T>(this)));
+    return write([this.name], (transaction) => work(transaction<T>(this)), { makeRoom: true });
   }
 }
 

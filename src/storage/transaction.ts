@@ -57,8 +57,16 @@ export function read<Result>(names: readonly TableName[], work: Work<Result>): P
   return transact(names, 'readonly', work);
 }
 
-/** Writes all or nothing, then tells every tab. When storage is full, run history makes room for anything else. */
-export async function write<Result>(names: readonly TableName[], work: Work<Result>): Promise<Result> {
+/**
+ * Writes all or nothing, then tells every tab. With `makeRoom`, old runs give way when storage is full: that is for what
+ * exists nowhere else, such as an edit or a run, and not for a file that the user still has.
+ */
+export async function write<Result>(
+  names: readonly TableName[],
+  work: Work<Result>,
+  { makeRoom = false } = {},
+): Promise<Result> {
+  const written: Keyed[] = [];
   const changed = new Map<TableName, Set<string>>();
   const note = (name: TableName, id: string): unknown => changed.set(name, (changed.get(name) ?? new Set()).add(id));
   try {
@@ -67,7 +75,7 @@ export async function write<Result>(names: readonly TableName[], work: Work<Resu
         const store = transaction(table);
         return {
           ...store,
-          put: (record) => (note(table.name, record.id), store.put(record)),
+          put: (record) => (note(table.name, record.id), written.push(record), store.put(record)),
           delete: (id) => (note(table.name, id), store.delete(id)),
         };
       }),
@@ -76,14 +84,10 @@ export async function write<Result>(names: readonly TableName[], work: Work<Resu
     return result;
   } catch (error) {
     if ((error as Error | null)?.name !== 'QuotaExceededError') throw error;
-    const isHistory = names.includes('runs') || names.includes('traces');
-    if (!isHistory && (await makeRoom())) return write(names, work);
+    if (makeRoom && (await (await import('./evict-history.ts')).evictHistory(written)))
+      return write(names, work, { makeRoom });
     throw new FlowError(errors.full());
   }
-}
-
-async function makeRoom(): Promise<boolean> {
-  return (await import('./evict-history.ts')).evictHistory();
 }
 
 async function transact<Result>(

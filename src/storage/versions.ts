@@ -1,3 +1,4 @@
+import { migrateFlow } from '../core/flow/migrate.ts';
 import { restoreFlow } from '../core/flow/restore.ts';
 import type { Flow } from '../core/flow/types.ts';
 import { findRecord, isPublished, listRecords } from './flows.ts';
@@ -7,7 +8,14 @@ import { Table } from './table.ts';
 export interface VersionRecord {
   id: string;
   ownerId: string;
+  /** The format that `flow` is in. Version 1 did not state it. */
+  fileVersion?: number;
   flow: Flow;
+}
+
+/** The flow in today's format. Throws if it is damaged. */
+export function parseVersion({ flow, fileVersion = 1 }: VersionRecord): Flow {
+  return restoreFlow(migrateFlow(flow, fileVersion));
 }
 
 /** Its watchers also hear when a flow is unpublished, trashed or brought back. */
@@ -21,7 +29,7 @@ export function versionId(flowId: string, version: number): string {
 export async function loadVersion(id: string, version: number): Promise<Flow | undefined> {
   const record = await versions.get(versionId(id, version));
   try {
-    return record && restoreFlow(record.flow);
+    return record && parseVersion(record);
   } catch {
     return undefined;
   }

@@ -3,11 +3,11 @@ import { beforeEach, expect, test } from 'vitest';
 import { evictHistory } from '../../src/storage/evict-history.ts';
 import { deleteRuns, historyBudget, putRun, runs, traces } from '../../src/storage/runs.ts';
 
-const put = (id: string, startedAt: number, text = 'run') =>
+const put = (id: string, startedAt: number, text = 'a run', ownerId = 'flow') =>
   putRun(
     {
       id,
-      ownerId: 'flow',
+      ownerId,
       status: 'succeeded',
       way: 'run',
       family: id,
@@ -40,15 +40,15 @@ test('a star survives the run’s next save, and eviction ends when only stars a
   await put('kept', 1);
   await put('old', 2);
   await put('new', 3);
-  expect([await evictHistory(), await runs.ids()]).toEqual([true, ['kept', 'new']]);
-  expect([await evictHistory(), await evictHistory(), await runs.ids()]).toEqual([true, false, ['kept']]);
+  expect([await evictHistory([]), await runs.ids()]).toEqual([true, ['kept', 'new']]);
+  expect([await evictHistory([]), await evictHistory([]), await runs.ids()]).toEqual([true, false, ['kept']]);
 });
 
 test('a run that is starred while room is being made is never both starred and deleted', async () => {
   await put('old', 1);
   await put('new', 2);
   const [, starred] = await Promise.all([
-    evictHistory(),
+    evictHistory([]),
     runs.update('old', (run) => run && { ...run, starred: true }),
   ]);
   expect((await runs.ids()).includes('old')).toBe(starred !== undefined);

@@ -3,6 +3,7 @@ import type { StoreApi, UseBoundStore } from 'zustand';
 import type { JsonObject } from '../../core/json.ts';
 import { newId } from '../../core/new-id.ts';
 import { createPreference } from '../../ui/preference.ts';
+import { tryStorage } from '../../ui/web-storage.ts';
 
 /** Where the user is in a flow's chat, and what they have typed. It outlasts the drawer and a reload. */
 export interface Desk {
@@ -22,6 +23,11 @@ const desks = new Map<string, UseBoundStore<StoreApi<Desk>>>();
 export function deskOf(flowId: string): UseBoundStore<StoreApi<Desk>> {
   if (!desks.has(flowId)) desks.set(flowId, createPreference<Desk>(`chat.${flowId}`, { text: '', inputs: {} }));
   return desks.get(flowId)!;
+}
+
+export function forgetDesk(flowId: string): void {
+  desks.delete(flowId);
+  tryStorage(() => localStorage.removeItem(`tabloom.chat.${flowId}`));
 }
 
 export function useDesk<T>(flowId: string, select: (desk: Desk) => T): T {

@@ -1,16 +1,18 @@
 import { toFailure } from '../../core/failure.ts';
 import { restoreFlow } from '../../core/flow/restore.ts';
-import type { Flow, FlowNode } from '../../core/flow/types.ts';
+import type { Flow } from '../../core/flow/types.ts';
 import { limits } from '../../core/limits.ts';
 import { newId } from '../../core/new-id.ts';
 import { beforeYielding, openDatabase, useOutage } from '../../storage/database.ts';
-import { drafts, draftText, flows, loadDraft, restoreRecord } from '../../storage/flows.ts';
-import { write } from '../../storage/transaction.ts';
+import { drafts, draftTables, flows, loadDraft, restoreRecord } from '../../storage/flows.ts';
+import { write, type Transaction } from '../../storage/transaction.ts';
 import { toast } from '../../ui/toast.tsx';
 import { openDocument, useDocument } from '../editor/document.ts';
+import { wouldLoseWork } from './leaving.ts';
 import { t } from './messages.ts';
 import { putDraft } from './records.ts';
 import { useSaveState } from './save-state.ts';
+import { hasDraft } from './transfer/incoming.ts';
 
 const delayMs = 200;
 const retryMs = 5000;
@@ -21,7 +23,8 @@ export const unsavedFlows = new Map<string, Flow>();
 /** By flow, the stamp of the stored draft that this tab's copy comes from. */
 export const baseStamps = new Map<string, string>();
 
-const validNodes = new WeakSet<FlowNode>();
+/** Nodes and lists of tests that are known to open. */
+const valid = new WeakSet<object>();
 let shown: Flow | undefined;
 let timer: ReturnType<typeof setTimeout> | undefined;
 let saving = Promise.resolve();
@@ -29,7 +32,7 @@ let saving = Promise.resolve();
 /** Puts a flow in the editor without counting that as an edit. */
 export function showFlow(flow: Flow, stamp?: string): void {
   if (stamp !== undefined) baseStamps.set(flow.id, stamp);
-  for (const node of stamp === undefined ? [] : flow.nodes) validNodes.add(node);
+  if (stamp !== undefined) noteValid(flow.nodes, flow.tests);
   openDocument((shown = flow));
 }
 
@@ -62,10 +65,14 @@ async function saveAll(): Promise<void> {
 
 /** A draft that could not be opened again must not replace one that can. Only what was edited is checked. */
 function assertOpenable(flow: Flow): void {
-  const edited = flow.nodes.filter((node) => !validNodes.has(node));
+  const edited = flow.nodes.filter((node) => !valid.has(node));
   const nodes = flow.nodes.length > limits.nodes ? flow.nodes : edited.map((node) => ({ ...node, uses: [] }));
-  restoreFlow({ ...flow, nodes, edges: [] });
-  for (const node of edited) validNodes.add(node);
+  restoreFlow({ ...flow, nodes, edges: [], tests: flow.tests && valid.has(flow.tests) ? [] : flow.tests });
+  noteValid(edited, flow.tests);
+}
+
+function noteValid(nodes: Flow['nodes'], tests: Flow['tests'] = []): void {
+  for (const part of [...nodes, tests]) valid.add(part);
 }
 
 async function save(flow: Flow): Promise<void> {
@@ -90,17 +97,18 @@ export async function storeEdit(
   writer: string,
 ): Promise<{ id: string; name: string; stamp: string }> {
   const stamp = `${writer} ${newId()}`;
-  const saved = await write(['flows', 'drafts'], async (transaction) => {
+  async function store(transaction: Transaction): ReturnType<typeof putDraft> {
     const stored = await transaction(flows).get(flow.id);
     const current = stored && restoreRecord(stored);
     // A record that was deleted no longer says where the flow came from.
     if (!current) return putDraft(transaction, flow, base === undefined ? { stamp } : { stamp, untrusted: true });
     if (current.stamp === base || current.stamp.startsWith(writer))
       return putDraft(transaction, flow, { stamp }, current);
-    if ((await transaction(drafts).get(flow.id))?.text === draftText(flow)) return current;
+    if (await hasDraft(transaction, flow)) return current;
     const copy = { ...flow, id: newId(), name: t('conflictName', { name: flow.name }) };
     return putDraft(transaction, copy, { stamp, folder: current.folder, untrusted: current.untrusted });
-  });
+  }
+  const saved = await write(draftTables, store, { makeRoom: true });
   if (saved.id !== flow.id)
     toast(t('conflict', { name: flow.name, copy: saved.name }), { tone: 'warning', durationMs: 60_000 });
   return saved;
@@ -139,7 +147,7 @@ export function startAutosave(): void {
   beforeYielding(saveNow);
   document.addEventListener('visibilitychange', () => void saveNow());
   addEventListener('beforeunload', (event) => {
-    if (useSaveState.getState().unsaved) event.preventDefault();
+    if (wouldLoseWork()) event.preventDefault();
     void saveNow();
   });
 }

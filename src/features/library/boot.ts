@@ -1,5 +1,8 @@
+import { describeFailure } from '../../i18n/messages.ts';
 import { openDatabase } from '../../storage/database.ts';
+import { useLoss } from '../../storage/errors.ts';
 import { flows } from '../../storage/flows.ts';
+import { toast } from '../../ui/toast.tsx';
 import { currentFlow, useDocument } from '../editor/document.ts';
 import { attempt, reportError } from '../editor/report.ts';
 import { startAutosave, unsavedFlows } from './autosave.ts';
@@ -10,6 +13,7 @@ import { keepEditsOnLeaving, recoverEdits } from './rescue.ts';
 /** Resolves once a flow is open, whatever state the storage is in. */
 export async function bootLibrary(): Promise<void> {
   const address = new URLSearchParams(location.hash.slice(1));
+  useLoss.subscribe((loss) => toast(describeFailure(loss!), { tone: 'warning', durationMs: 60_000 }));
   startAutosave();
   keepEditsOnLeaving();
   persistAtFirstEdit();

@@ -1,12 +1,20 @@
 import { namer } from '../../core/flow/edits/names.ts';
 import type { Flow } from '../../core/flow/types.ts';
 import { newId } from '../../core/new-id.ts';
-import { drafts, draftText, flows, type FlowRecord } from '../../storage/flows.ts';
+import {
+  drafts,
+  draftTables,
+  draftText,
+  flows,
+  savedTests,
+  stampOfTests,
+  type FlowRecord,
+} from '../../storage/flows.ts';
 import { putNext, type Stored } from '../../storage/table.ts';
 import { announce, type Transaction } from '../../storage/transaction.ts';
 import { subflowsOf } from '../editor/bundle.ts';
 
-export const flowTables = ['flows', 'drafts', 'versions'] as const;
+export const flowTables = [...draftTables, 'versions'] as const;
 
 export function callsOf(flow: Flow): FlowRecord['calls'] {
   return [...new Map(subflowsOf(flow).map((call) => [`${call.version} ${call.id}`, call])).values()];
@@ -23,11 +31,15 @@ export async function putDraft(
   details: Partial<FlowRecord> = {},
   current?: Stored<FlowRecord>,
 ): Promise<Stored<FlowRecord>> {
-  const { id, name } = flow;
+  const { id, name, tests } = flow;
+  const testsStamp = stampOfTests(flow);
   const record = { versions: [], ...current, stamp: newId(), updatedAt: Date.now(), ...details };
   const [stored] = await Promise.all([
-    putNext(transaction(flows), { ...record, id, name, calls: callsOf(flow) }, current),
-    putNext(transaction(drafts), { id, text: draftText(flow) }, current),
+    putNext(transaction(flows), { ...record, id, name, testsStamp, calls: callsOf(flow) }, current),
+    putNext(transaction(drafts), { id, text: draftText({ ...flow, tests: undefined }) }, current),
+    tests
+      ? testsStamp !== current?.testsStamp && putNext(transaction(savedTests), { id, text: JSON.stringify(tests) })
+      : transaction(savedTests).delete(id),
   ]);
   return stored;
 }

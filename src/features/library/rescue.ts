@@ -1,14 +1,33 @@
-import { parseDraft, draftText } from '../../storage/flows.ts';
+import { toFailure } from '../../core/failure.ts';
+import { describeFailure } from '../../i18n/messages.ts';
+import { draftText, loadDraft, parseDraft } from '../../storage/flows.ts';
+import { toast } from '../../ui/toast.tsx';
 import { tryStorage } from '../../ui/web-storage.ts';
 import { baseStamps, storeEdit, tabId, unsavedFlows } from './autosave.ts';
+import { t } from './messages.ts';
 
 const prefix = 'tabloom.unsaved.';
+
+interface Edit {
+  base?: string;
+  text: string;
+  /** Its saved tests did not fit, so it takes the stored ones. */
+  withoutTests?: boolean;
+}
+
+function leaveEdits(withoutTests: boolean): true {
+  const edits = [...unsavedFlows].map(([id, flow]): Edit => {
+    const text = draftText(withoutTests ? { ...flow, tests: undefined } : flow);
+    return { base: baseStamps.get(id), text, withoutTests };
+  });
+  localStorage.setItem(prefix + tabId, JSON.stringify(edits));
+  return true;
+}
 
 /** A closing page cannot wait for IndexedDB, so its last edits go to localStorage, which writes at once. */
 export function keepEditsOnLeaving(): void {
   addEventListener('pagehide', () => {
-    const edits = [...unsavedFlows].map(([id, flow]) => ({ base: baseStamps.get(id), text: draftText(flow) }));
-    if (edits.length > 0) tryStorage(() => localStorage.setItem(prefix + tabId, JSON.stringify(edits)));
+    if (unsavedFlows.size > 0 && !tryStorage(() => leaveEdits(false))) tryStorage(() => leaveEdits(true));
   });
   // Back has brought this very page to life again, and it saves its own edits.
   addEventListener('pageshow', () => tryStorage(() => localStorage.removeItem(prefix + tabId)));
@@ -22,12 +41,15 @@ export async function recoverEdits(): Promise<void> {
 }
 
 async function recover(key: string): Promise<void> {
-  const edits = JSON.parse(localStorage.getItem(key) ?? '[]') as { base?: string; text: string }[];
+  const edits = JSON.parse(localStorage.getItem(key) ?? '[]') as Edit[];
   const left = [];
   for (const edit of edits) {
     try {
-      await storeEdit(parseDraft(edit.text), edit.base, key.slice(prefix.length));
-    } catch {
+      const flow = parseDraft(edit.text);
+      if (edit.withoutTests) flow.tests = (await loadDraft(flow.id))?.flow.tests;
+      await storeEdit(flow, edit.base, key.slice(prefix.length));
+    } catch (error) {
+      toast(t('notRescued', { cause: describeFailure(toFailure(error)) }), { tone: 'warning', durationMs: 60_000 });
       left.push(edit);
     }
   }

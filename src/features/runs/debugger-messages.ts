@@ -64,7 +64,10 @@ export const t = defineMessages('debugger', {
   clearHint: ['Starred runs stay.', '已加星的运行会保留。'],
   showMore: ['Show more', '显示更多'],
   budget: ['{used} of {budget} used by all flows', '所有工作流共使用 {used} / {budget}'],
-  budgetHint: ['The oldest runs make room. Starred ones stay.', '空间不足时会删除最早的运行，已加星的会保留。'],
+  budgetHint: [
+    'The flow with the most history gives up its oldest runs first. Starred ones stay.',
+    '空间不足时，先删除历史最多的工作流中最早的运行，已加星的会保留。',
+  ],
 
   notRun: ['Did not run', '未运行'],
   way_replay: ['Replay', '回放'],

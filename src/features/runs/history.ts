@@ -2,6 +2,7 @@ import { toFailure } from '../../core/failure.ts';
 import { describeFailure } from '../../i18n/messages.ts';
 import { listRuns, putRun, traces, type RunRecord } from '../../storage/runs.ts';
 import { toast } from '../../ui/toast.tsx';
+import { uninterrupted } from '../library/leaving.ts';
 import { t } from './debugger-messages.ts';
 import { holding } from './locks.ts';
 import { pause } from './pause.ts';
@@ -26,7 +27,8 @@ export function keepInHistory(run: PageRun, ending: Promise<void>): Promise<void
   return new Promise((onStored) => {
     if (run.trace.spans.size === 0) return onStored();
     unsaved.set(run.id, run);
-    holding(lockOf(run.id), () => saveUntil(run, ending, onStored).finally(() => unsaved.delete(run.id)))
+    const keep = (): Promise<void> => saveUntil(run, ending, onStored).finally(() => unsaved.delete(run.id));
+    uninterrupted(() => holding(lockOf(run.id), keep))
       .catch((error: unknown) => toast(t('notKept', { cause: describeFailure(toFailure(error)) }), { tone: 'warning' }))
       .finally(onStored);
   });

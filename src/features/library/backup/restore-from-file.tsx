@@ -5,13 +5,14 @@ import { Notice } from '../../../ui/notice.tsx';
 import { confirm } from '../../../ui/prompts.tsx';
 import { toast } from '../../../ui/toast.tsx';
 import { saveNow } from '../autosave.ts';
+import { uninterrupted } from '../leaving.ts';
 import { calledIds } from '../transfer/incoming.ts';
 import { t } from './messages.ts';
 import { flowsIn, restoreBackup } from './restore.ts';
 
 /** Shows what a backup would change for the flows that are here, and restores it if the user agrees. */
 export async function restoreFromFile(file: Blob): Promise<void> {
-  const backup = await readBackup(file);
+  const backup = await uninterrupted(() => readBackup(file));
   const { found, damaged } = flowsIn(backup);
   await saveNow();
   const records = await listRecords();
@@ -30,6 +31,7 @@ export async function restoreFromFile(file: Blob): Promise<void> {
     </div>
   );
   if (!(await confirm({ title: t('restoreTitle'), message, confirmLabel: t('restore') }))) return;
-  toast(t('restored', { count: await restoreBackup(backup, found) }), { tone: 'success', durationMs: 10_000 });
+  const count = await uninterrupted(() => restoreBackup(backup, found));
+  toast(t('restored', { count }), { tone: 'success', durationMs: 10_000 });
   if (damaged.length > 0) toast(t('damaged', { names: damaged.join(', ') }), { tone: 'danger' });
 }

@@ -1,10 +1,9 @@
-import { restoreFlow } from '../../../core/flow/restore.ts';
 import type { Flow } from '../../../core/flow/types.ts';
 import { newId } from '../../../core/new-id.ts';
 import { backedUpTables, type Backup } from '../../../storage/backup.ts';
 import { flows, parseDraft, restoreRecord, type DraftRecord, type FlowRecord } from '../../../storage/flows.ts';
 import { write, type Transaction } from '../../../storage/transaction.ts';
-import type { VersionRecord } from '../../../storage/versions.ts';
+import { parseVersion, type VersionRecord } from '../../../storage/versions.ts';
 import { flowTables } from '../records.ts';
 import { calledIds, hasDraft, hasVersions, numberOf, putIncoming, type Incoming } from '../transfer/incoming.ts';
 import { repointCalls } from '../transfer/repoint.ts';
@@ -31,9 +30,9 @@ export function flowsIn(backup: Backup): { found: BackedUpFlow[]; damaged: strin
   }
   for (const { id, text } of backup.drafts as unknown as DraftRecord[])
     take(id, '', (group) => (group.draft = { ...parseDraft(text), id }));
-  for (const { id, ownerId, flow } of backup.versions as unknown as VersionRecord[])
-    take(ownerId, ` v${id.split('@').at(-1)}`, ({ published }) =>
-      published.push({ ...restoreFlow(flow), id: ownerId }),
+  for (const version of backup.versions as unknown as VersionRecord[])
+    take(version.ownerId, ` v${version.id.split('@').at(-1)}`, ({ id, published }) =>
+      published.push({ ...parseVersion(version), id }),
     );
   for (const { published } of groups.values()) published.sort((a, b) => numberOf(a) - numberOf(b));
   return { found: [...groups.values()].filter(({ draft, published }) => draft ?? published[0]), damaged };
@@ -41,7 +40,7 @@ export function flowsIn(backup: Backup): { found: BackedUpFlow[]; damaged: strin
 
 /** Adds what the library lacks, all or nothing, and overwrites nothing. Gives the number of flows added. */
 export function restoreBackup(backup: Backup, found: BackedUpFlow[]): Promise<number> {
-  return write(backedUpTables, async (transaction) => {
+  return write([...backedUpTables, 'tests'], async (transaction) => {
     const added = await addFlows(transaction, found);
     for (const name of backedUpTables) {
       if ((flowTables as readonly string[]).includes(name)) continue;

@@ -4,6 +4,7 @@ import { putNext } from '../../../storage/table.ts';
 import { write } from '../../../storage/transaction.ts';
 import { confirm } from '../../../ui/prompts.tsx';
 import { toast } from '../../../ui/toast.tsx';
+import { forgetDesk } from '../../chat/desk.ts';
 import { currentFlow } from '../../editor/document.ts';
 import { attempt } from '../../editor/report.ts';
 import { saveNow, unsavedFlows } from '../autosave.ts';
@@ -62,5 +63,5 @@ export async function deleteForever(records: FlowRecord[]): Promise<void> {
   if (!(await confirm({ title, message: t('deleteWarning'), confirmLabel: t('deleteForever'), danger: true }))) return;
   await saveNow();
   const { deleteTrashed } = await import('../../../storage/delete-flows.ts');
-  await deleteTrashed(records.map(({ id }) => id));
+  for (const id of await deleteTrashed(records.map(({ id }) => id))) forgetDesk(id);
 }

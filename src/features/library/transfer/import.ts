@@ -1,7 +1,8 @@
 import { carriedSecrets } from '../../../adapters/flow-file/carried-secrets.ts';
 import { readFlowFile, type ReadFile } from '../../../adapters/flow-file/read.ts';
+import type { NewCredential } from '../../../adapters/secrets/new-credential.ts';
 import { FlowError, toFailure } from '../../../core/failure.ts';
-import type { Flow, FlowFile } from '../../../core/flow/types.ts';
+import type { FlowFile } from '../../../core/flow/types.ts';
 import { isObject } from '../../../core/json.ts';
 import { describeFailure } from '../../../i18n/messages.ts';
 import { isBackup } from '../../../storage/backup.ts';
@@ -16,15 +17,17 @@ import { importBases } from '../../knowledge/transfer.ts';
 import { editConfigs } from '../../settings/edit-configs.ts';
 import { mapConnections } from '../../settings/map-connections.ts';
 import { storeFoundSecret } from '../../settings/store-found-secret.ts';
-import { sweepSecrets } from '../../trust/sweep-secrets.ts';
 import { saveNow } from '../autosave.ts';
+import { uninterrupted } from '../leaving.ts';
 import { openFlow } from '../navigation.ts';
+import { callersOf } from '../publishing/callers.ts';
+import { flowTables } from '../records.ts';
 import { addFile } from './add-file.ts';
 import { errors } from './errors.ts';
-import { hasDraft } from './incoming.ts';
 import { unpackLink } from './link.ts';
 import { t } from './messages.ts';
 import { NotesDialog } from './notes-dialog.tsx';
+import { placeFlows } from './place.ts';
 
 /** One after another: a file that is refused does not stop the rest. */
 export async function importFiles(files: File[]): Promise<void> {
@@ -49,13 +52,17 @@ async function importRead({ file: original, notes }: ReadFile): Promise<void> {
   if (!mapped) return;
   const [first, ...rest] = mapped.flows;
   const main = await withPositions(first);
-  const hasVersions = mapped.flows.some(({ id, published }) => published && id === main.id);
-  const choice = hasVersions ? 'both' : await askOnClash(main);
+  const laidOut: FlowFile = { ...mapped, flows: [main, ...rest] };
+  const choice = await askOnClash(laidOut);
   if (!choice) return;
+  const carried = carriedSecrets.get(original) ?? [];
+  const keepsTokens = carried.length > 0 && (await askAboutTokens(carried));
+  if (keepsTokens === undefined) return;
 
-  const withBases = await importBases({ ...mapped, flows: [main, ...rest] });
-  const file = await sweepSecrets(await keepCarriedSecrets(original, withBases));
-  const { id, known, copies } = await addFile(file, { untrusted: true, replace: choice === 'replace' });
+  const { id, known, copies } = await uninterrupted(async () => {
+    const file = await storeCarried(await importBases(laidOut), keepsTokens ? carried : []);
+    return addFile(file, { untrusted: true, replace: choice === 'replace', update: choice === 'update' });
+  });
   await openFlow(id);
   const { name } = (await findRecord(id))!;
   const lines = [...notes.map(describeFailure), ...copies.map((copy) => t('copied', { name: copy }))];
@@ -63,24 +70,51 @@ async function importRead({ file: original, notes }: ReadFile): Promise<void> {
   else toast(t(known ? 'known' : 'imported', { name }), { tone: 'success' });
 }
 
-async function askOnClash(draft: Flow): Promise<'replace' | 'both' | undefined> {
-  const local = await findRecord(draft.id);
-  if (!local || local.trashedAt || (await read(['drafts'], (transaction) => hasDraft(transaction, draft))))
-    return 'both';
-  return choose({
-    title: t('clashTitle', { name: local.name }),
-    message: t('clash'),
+/** Asks only about a file whose first flow is in the library, since that may be an update. */
+async function askOnClash(file: FlowFile): Promise<'replace' | 'update' | 'both' | undefined> {
+  const [main] = file.flows;
+  const { local, groups, copyIds } = await read(flowTables, (transaction) => placeFlows(transaction, file));
+  const own = local.get(main.id);
+  const differing = groups.filter(({ id }) => local.has(id) && copyIds.has(id));
+  if (!own || own.trashedAt || differing.length === 0) return 'both';
+
+  const subflows = differing.filter(({ published }) => published.length > 0).map(({ id }) => id);
+  const callers = subflows.flatMap((id) => callersOf(id, [...local.values()], true));
+  const others = callers.map(({ id }) => id).filter((id) => !groups.some((group) => group.id === id));
+  const names = (ids: string[]): string => [...new Set(ids)].map((id) => local.get(id)!.name).join(', ');
+  const canReplace = copyIds.has(main.id) && !subflows.includes(main.id);
+  const message = [
+    canReplace && t('clash'),
+    subflows.length > 0 && t('subflowsDiffer', { names: names(subflows) }),
+    others.length > 0 && t('alsoCall', { names: names(others) }),
+  ];
+  return choose<'replace' | 'update' | 'both'>({
+    title: t('clashTitle', { name: own.name }),
+    message: message.filter(Boolean).join('\n\n'),
     choices: [
-      { value: 'replace', label: t('replace') },
+      ...(canReplace ? [{ value: 'replace' as const, label: t('replace') }] : []),
+      ...(subflows.length > 0 ? [{ value: 'update' as const, label: t('update') }] : []),
       { value: 'both', label: t('keepBoth'), variant: 'primary' },
     ],
   });
 }
 
-/** Another product's file may hold tokens. Each is stored under a free name, which the flow then uses. */
-async function keepCarriedSecrets(original: FlowFile, file: FlowFile): Promise<FlowFile> {
+function askAboutTokens(carried: NewCredential[]): Promise<boolean | undefined> {
+  const origins = new Set(carried.map(({ origin, credential }) => origin ?? credential.name));
+  return choose({
+    title: t('tokensTitle'),
+    message: t('tokens', { origins: [...origins].join(', ') }),
+    choices: [
+      { value: false, label: t('leaveTokens') },
+      { value: true, label: t('keepTokens'), variant: 'primary' },
+    ],
+  });
+}
+
+/** Another product's file may hold tokens. Each that is stored gets a free name, which the flow then uses. */
+async function storeCarried(file: FlowFile, carried: NewCredential[]): Promise<FlowFile> {
   const names = new Map<unknown, string>();
-  for (const secret of carriedSecrets.get(original) ?? [])
+  for (const secret of carried)
     names.set(secret.credential.name, (await storeFoundSecret({ ...secret, config: {} })).name);
   return editConfigs(file, (config) => {
     const { credential } = config;

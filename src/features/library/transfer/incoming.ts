@@ -1,8 +1,7 @@
-import { restoreFlow } from '../../../core/flow/restore.ts';
 import type { Flow, FlowFile } from '../../../core/flow/types.ts';
-import { drafts, parseDraft, type FlowRecord } from '../../../storage/flows.ts';
+import { parseDraft, readDraftText, type FlowRecord } from '../../../storage/flows.ts';
 import type { Transaction } from '../../../storage/transaction.ts';
-import { versionId, versions } from '../../../storage/versions.ts';
+import { parseVersion, versionId, versions } from '../../../storage/versions.ts';
 import { putVersion } from '../publishing/add-version.ts';
 import { asDraft, putDraft } from '../records.ts';
 import { sameBehaviour, sameJson } from '../same-flow.ts';
@@ -41,14 +40,14 @@ async function holds(check: () => Promise<boolean>): Promise<boolean> {
 }
 
 export function hasDraft(transaction: Transaction, draft: Flow): Promise<boolean> {
-  return holds(async () => sameJson(parseDraft((await transaction(drafts).get(draft.id))?.text), asDraft(draft)));
+  return holds(async () => sameJson(parseDraft(await readDraftText(transaction, draft.id)), asDraft(draft)));
 }
 
 export async function hasVersions(transaction: Transaction, published: Flow[]): Promise<boolean> {
   const has = (flow: Flow): Promise<boolean> =>
     holds(async () => {
       const stored = await transaction(versions).get(versionId(flow.id, numberOf(flow)));
-      return sameBehaviour(restoreFlow(stored?.flow), flow);
+      return stored !== undefined && sameBehaviour(parseVersion(stored), flow);
     });
   return (await Promise.all(published.map(has))).every(Boolean);
 }

@@ -9,6 +9,19 @@ export const t = defineMessages('transfer', {
     '导入的是同一个工作流的另一份内容。替换会覆盖你的草稿，已发布的版本不受影响。',
   ],
   replace: ['Replace my draft', '替换我的草稿'],
+  subflowsDiffer: [
+    'These subflows differ from yours: {names}. “Update all” takes the file’s flow and publishes its subflows as your next versions. Otherwise they come as copies.',
+    '以下子工作流与你的不同：{names}。“全部更新”会采用文件中的工作流，并把其子工作流发布为你的新版本；否则它们会作为副本导入。',
+  ],
+  alsoCall: ['An update also reaches these flows of yours: {names}.', '更新还会影响你的以下工作流：{names}。'],
+  update: ['Update all', '全部更新'],
+  tokensTitle: ['Store the tokens in this file?', '保存此文件中的令牌？'],
+  tokens: [
+    'The file holds tokens for {origins}. The imported flow names them as credentials. If you leave them out, enter your own in Settings.',
+    '文件中包含用于 {origins} 的令牌，导入的工作流会以凭据的形式引用它们。如果不保存，请在设置中填写你自己的凭据。',
+  ],
+  keepTokens: ['Store as credentials', '保存为凭据'],
+  leaveTokens: ['Leave them out', '不保存'],
   keepBoth: ['Keep both', '保留两份'],
   notesTitle: ['“{name}” was imported, with notes', '已导入“{name}”，请留意以下事项'],
   copied: [
