@@ -1,7 +1,7 @@
 import type { LucideIcon } from 'lucide-react';
 import type { ComponentType } from 'react';
 import type { Setting } from '../core/engine/kind.ts';
-import type { FlowNode } from '../core/flow/types.ts';
+import type { Flow, FlowNode } from '../core/flow/types.ts';
 import type { Json, JsonObject } from '../core/json.ts';
 
 /** One setting, as a card shows it. References in `value` become pills, except in code. */
@@ -32,7 +32,8 @@ export interface KindView {
   asTool?: boolean;
   /** A new one follows every path that leads nowhere yet. */
   joins?: boolean;
-  initial?: (role: Role) => Partial<FlowNode>;
+  /** `flow` is the one that the node is about to join. */
+  initial?: (role: Role, flow?: Flow) => Partial<FlowNode>;
   /** The inputs and settings that make it read a value, given as a reference. */
   wire?: (reference: string) => Partial<Pick<FlowNode, 'inputs' | 'config'>>;
   /** Default: its inputs. */

@@ -1,10 +1,15 @@
+import type { Call } from '../engine/kind.ts';
 import type { Span } from '../engine/span.ts';
 import { FlowError } from '../failure.ts';
-import { propertiesOf } from '../flow/json-schema.ts';
+import { describeObject } from '../flow/json-schema.ts';
+import type { PlanNode } from '../flow/plan.ts';
 import { excerpt, isObject, tryParseJson, type JsonObject } from '../json.ts';
+import { reads } from '../references/parse.ts';
 import { conform } from './conform.ts';
 import { errors } from './errors.ts';
 import type { ToolCall } from './message.ts';
+
+export type Checked = Pick<Call, 'arguments' | 'parameters' | 'integers' | 'further' | 'ignored'>;
 
 export function parseArguments(call: ToolCall): JsonObject {
   if (call.cut) throw new FlowError(errors.cutCall());
@@ -13,11 +18,36 @@ export function parseArguments(call: ToolCall): JsonObject {
   return parsed;
 }
 
-/** Drops what is not a parameter, so that no fixed input can be overridden, then converts and validates the rest. */
-export async function checkArguments(given: JsonObject, parameters: JsonObject, span: Span): Promise<JsonObject> {
-  const properties = propertiesOf(parameters);
-  const declared = Object.fromEntries(Object.entries(given).filter(([name]) => Object.hasOwn(properties, name)));
-  const { value, faults } = await conform(declared, parameters, span);
+/**
+ * Sets aside the arguments that name a fixed input, then converts and validates the rest.
+ * `written` is the JSON text that they came as, if they did.
+ */
+export async function checkArguments(
+  given: JsonObject,
+  tool: PlanNode,
+  parameters: JsonObject,
+  span: Span,
+  written?: string,
+): Promise<Checked> {
+  const { properties } = describeObject([parameters], parameters);
+  const undeclared = Object.keys(given).filter((name) => !properties.has(name));
+  const ignored = undeclared.filter((name) => Object.hasOwn(tool.node.inputs, name));
+  const offered = Object.fromEntries(Object.entries(given).filter(([name]) => !ignored.includes(name)));
+  const { value, integers, faults } = await conform(offered, parameters, span, {
+    written,
+    closed: true,
+    takesDefault: tool.kind!.sendsArguments
+      ? (path) => path.length === 1 && isNeeded(tool, String(path[0]))
+      : undefined,
+  });
   if (faults) throw new FlowError(errors.invalidArguments({ faults }));
-  return value as JsonObject;
+  const further = undeclared.filter((name) => !ignored.includes(name));
+  return { arguments: value as JsonObject, parameters, integers, further, ignored };
+}
+
+/** Whether the node would fail without this argument, as a reference reads it and has no fallback. */
+function isNeeded({ references }: PlanNode, name: string): boolean {
+  return references.some(
+    ({ reference }) => reads(reference, 'inputs') && reference.path[0] === name && reference.fallback === undefined,
+  );
 }

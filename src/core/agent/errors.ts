@@ -19,6 +19,10 @@ export const errors = defineErrors('agent', {
     'The arguments are invalid, so the call did not run. {faults}',
     '参数无效，因此调用没有运行。{faults}',
   ],
+  unknownArgument: [
+    '{place} is not a parameter. The right names are: {known}.',
+    '{place} 不是参数。正确的名称有：{known}。',
+  ],
   cutAnswer: [
     "The answer was cut off by the model's token limit. Ask for less, or set the maximum tokens to accept a cut answer.",
     '回答因达到模型的 token 上限而被截断。请减少要求的内容，或设置最大 token 数以接受被截断的回答。',

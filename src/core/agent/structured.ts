@@ -13,10 +13,11 @@ export function askForRepair(faults: Failure): string {
 }
 
 export async function readStructured(answer: string, schema: JsonObject, span: Span): Promise<Conformed> {
-  const value = candidates(answer)
-    .map(tryParseJson)
-    .find((parsed) => parsed !== undefined);
-  return value === undefined ? { value: null, faults: errors.notJson() } : conform(value, schema, span);
+  for (const written of candidates(answer)) {
+    const value = tryParseJson(written);
+    if (value !== undefined) return conform(value, schema, span, { written });
+  }
+  return { value: null, integers: [], faults: errors.notJson() };
 }
 
 /** Cuts at the outermost marks only, so that a fence inside a JSON string survives. */

@@ -1,11 +1,11 @@
-import type { NodeContext } from '../engine/kind.ts';
+import type { Call, NodeContext } from '../engine/kind.ts';
 import { findRefusal } from '../engine/retry.ts';
 import type { Span } from '../engine/span.ts';
 import { FlowError, isFatal, toFailure } from '../failure.ts';
 import { propertiesOf } from '../flow/json-schema.ts';
 import type { PlanNode } from '../flow/plan.ts';
 import { toText, type Json, type JsonObject } from '../json.ts';
-import { checkArguments, parseArguments } from './arguments.ts';
+import { checkArguments, parseArguments, type Checked } from './arguments.ts';
 import { errors } from './errors.ts';
 import type { ToolCall } from './message.ts';
 import type { Tool } from './tools.ts';
@@ -20,10 +20,10 @@ export async function answerCall(
 ): Promise<string> {
   const tool = tools.get(call.name);
   const key = `${place}-${tool ? call.name : 'unknown'}`;
-  let checked: JsonObject;
+  let checked: Checked;
   try {
     if (!tool) throw new FlowError(errors.unknownTool({ tool: call.name, tools: [...tools.keys()].join(', ') || '—' }));
-    checked = await checkArguments(parseArguments(call), tool.spec.parameters, under);
+    checked = await checkArguments(parseArguments(call), tool.node, tool.spec.parameters, under, call.arguments);
   } catch (fault) {
     const error = toFailure(fault);
     const span = under.child(key, { role: 'tool', name: call.name, flowId: agent.plan.flow.id });
@@ -32,10 +32,18 @@ export async function answerCall(
     return `Error: ${error.message}`;
   }
 
-  const { node, offered } = tool;
+  // It comes first, as a long result is cut at its end.
+  let note = '';
+  const onEdit = (edited: JsonObject): void => {
+    note = `The user changed the arguments of this call to ${JSON.stringify(edited)}.\n`;
+  };
+  const told = await runCall(agent, tool, { ...checked, role: 'tool', under, key, offered: tool.offered, onEdit });
+  return note + told;
+}
+
+async function runCall(agent: NodeContext, { node, spec }: Tool, call: Call): Promise<string> {
   try {
-    const output = await agent.callNode(node, { role: 'tool', arguments: checked, under, key, offered });
-    return resultText(node, output);
+    return resultText(node, await agent.callNode(node, call));
   } catch (error) {
     if (isFatal(error)) throw error;
     const cause = toFailure(error);
@@ -43,10 +51,10 @@ export async function answerCall(
     if (refusal) return refusal.message;
     // A subflow's trigger may be stricter than the parameters were. That is still the model's mistake to mend.
     const { field } = cause.values;
-    if (cause.code.startsWith('field.') && Object.hasOwn(propertiesOf(tool.spec.parameters), field as string))
+    if (cause.code.startsWith('field.') && Object.hasOwn(propertiesOf(spec.parameters), field as string))
       return `Error: ${errors.invalidArguments({ faults: cause }).message}`;
     const onError = node.node.onError ?? node.kind!.toolOnError ?? 'continueErrorOutput';
-    if (onError === 'stopWorkflow') throw new FlowError(errors.toolFailed({ tool: call.name, cause }));
+    if (onError === 'stopWorkflow') throw new FlowError(errors.toolFailed({ tool: spec.name, cause }));
     return onError === 'continueErrorOutput' ? `Error: ${cause.message}` : 'Error: the call failed.';
   }
 }

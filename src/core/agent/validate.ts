@@ -57,6 +57,10 @@ function disarm(schema: JsonObject): Disarmed {
     // The validator's own test for this format can backtrack without end.
     if (part.format === 'url') part.format = 'uri';
     if (part.anyOf && canonical(part.anyOf) === canonical(datetimeChoices())) part.anyOf = [{ format: isoFormat }];
+    if (part.nullable === true) {
+      part.type &&= [part.type, 'null' as const].flat();
+      part.enum &&= [...part.enum, null];
+    }
     if (part.patternProperties) copy.keyed.push({ part, byPattern: part.patternProperties });
     if (part.pattern === undefined) continue;
     copy.patterns.push(part.pattern);

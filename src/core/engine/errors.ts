@@ -33,6 +33,18 @@ export const errors = defineErrors('run', {
     '“{first}”和“{second}”都已运行，且为输出“{name}”给出了不同的值。请重命名其中一个。',
   ],
   declined: ['The user declined "{tool}", so it did not run. {reason}', '用户拒绝了“{tool}”，因此它没有运行。{reason}'],
+  ignoredArgument: [
+    'The argument "{name}" was ignored, because that input is fixed.',
+    '参数“{name}”已被忽略，因为该输入是固定的。',
+  ],
+  notResent: [
+    '{cause} The request may have taken effect, so it was not sent again. If sending it twice does no harm, allow that in the retry settings (retry.unsafe).',
+    '{cause}该请求可能已经生效，因此没有重发。如果重复发送没有影响，可在重试设置中允许重发（retry.unsafe）。',
+  ],
+  differentChange: [
+    '"{node}" made a change in an earlier try, and would now make a different one, so the retry was stopped and nothing more was sent. Work out its values before the step that is retried.',
+    '“{node}”在之前的尝试中已做出更改，而这次要做的更改与之不同，因此重试已停止，没有再发送请求。请在被重试的步骤之前算好它要用的值。',
+  ],
   unknownInput: [
     'The flow has no input named "{name}". Its inputs are: {fields}.',
     '工作流没有名为“{name}”的输入。现有输入：{fields}。',

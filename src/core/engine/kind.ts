@@ -7,9 +7,10 @@ import type { FindPlan, Plan, PlanNode } from '../flow/plan.ts';
 import type { Field, FlowNode, OnError } from '../flow/types.ts';
 import type { Json, JsonObject, Path } from '../json.ts';
 import type { Target } from '../references/parse.ts';
+import type { Redactions } from '../references/redactions.ts';
 import type { Scope } from '../references/resolve.ts';
 import { Template } from '../references/template.ts';
-import type { ApprovalRequest, Progress } from './host.ts';
+import type { ApprovalEffect, Progress } from './host.ts';
 import type { Attempt } from './retry.ts';
 import type { Span } from './span.ts';
 
@@ -39,6 +40,14 @@ export interface Call {
   arguments: JsonObject;
   /** Where the arguments hold, as text, a number that is an integer too large for a double. */
   integers?: Path[];
+  /** The schema that a tool's arguments were checked against. */
+  parameters?: JsonObject;
+  /** The arguments that are no named parameter, and passed under `additionalProperties` or `patternProperties`. */
+  further?: string[];
+  /** What the model passed for fixed inputs, by name. It is not among `arguments`. */
+  ignored?: string[];
+  /** Told when a person changes the arguments at an approval. */
+  onEdit?: (edited: JsonObject) => void;
   /** The span to run under, and a key that no other call under it has. */
   under: Span;
   key: string;
@@ -50,7 +59,11 @@ export interface Call {
 export interface NodeContext<Config = unknown> extends Scope, Setting<Config> {
   inputs: JsonObject;
   /** Where `inputs` holds, as text, a number that is an integer too large for a double. Nearly always empty. */
-  integers: Path[];
+  readonly integers: Path[];
+  /** What a person agreed to, for a kind with an `effect`. It is what must be sent. */
+  approved: ApprovalEffect | undefined;
+  /** The run's. */
+  readonly redactions: Redactions;
   span: Span;
   /** Unset for a step. */
   call: Call | undefined;
@@ -87,6 +100,10 @@ export interface NodeKind<Config = unknown> {
   /** The parts of its output; undefined when only a run can tell. */
   outputs?(setting: Setting<Config>): Slot[] | undefined;
   problems?(setting: Setting<Config>): Finding[];
+  /** The scripts that it runs, each of which gets all of its inputs. */
+  scripts?(config: Config): string[];
+  /** Its settings may hold `{{credentials.NAME}}`. */
+  takesCredentials?: boolean;
   /** Its inputs are declared by another flow, so a missing one warns rather than blocks. */
   borrowsInputs?: boolean;
 
@@ -112,7 +129,7 @@ export interface NodeKind<Config = unknown> {
   /** As a tool, it hands its arguments to a server, which applies the schema's defaults itself. */
   sendsArguments?: boolean;
   /** What `run` would do with the same context, for a person to approve. */
-  effect?(context: NodeContext<Config>): ApprovalRequest extends { effect?: infer Effect } ? Effect : never;
+  effect?(context: NodeContext<Config>): ApprovalEffect;
   /** The default `onError` as a tool. */
   toolOnError?: OnError;
   /** What a model gets from its output. Default: all of it. */

@@ -1,20 +1,21 @@
 import { checkArguments } from '../agent/arguments.ts';
 import type { Memory } from '../agent/conversation.ts';
 import { fatalError, FlowError, isFatal, toFailure } from '../failure.ts';
-import { toolParameters } from '../flow/parameters.ts';
-import type { FindPlan, Plan, PlanNode } from '../flow/plan.ts';
+import { settingOf, type FindPlan, type Plan, type PlanNode } from '../flow/plan.ts';
 import type { FlowNode } from '../flow/types.ts';
-import { pathsWithin } from '../integers.ts';
-import { toText, type Json, type JsonObject, type Path } from '../json.ts';
+import { integersIn, isBigInteger, numberPlaces, pathsWithin } from '../integers.ts';
+import { valueAt } from '../json-path.ts';
+import { canonical, toText, type Json, type JsonObject, type Path } from '../json.ts';
 import { limits } from '../limits.ts';
 import { reads, type Target } from '../references/parse.ts';
-import { resolveTree } from '../references/resolve.ts';
+import type { Redactions } from '../references/redactions.ts';
+import { peek, resolveTree } from '../references/resolve.ts';
 import { Template } from '../references/template.ts';
 import { streamDrafts } from './drafts.ts';
 import { errors } from './errors.ts';
 import type { Ending, Subject } from './events.ts';
 import type { Frame } from './frame.ts';
-import type { Progress } from './host.ts';
+import type { ApprovalEffect, Progress } from './host.ts';
 import type { Call, FlowStart, NodeContext } from './kind.ts';
 import { retrying, type Attempt } from './retry.ts';
 import { Cancelled, type Span } from './span.ts';
@@ -36,7 +37,7 @@ export class NodeRun implements NodeContext {
   readonly findPlan: FindPlan;
   call: Call | undefined;
   inputs = nothing;
-  integers: Path[] = [];
+  approved: ApprovalEffect | undefined;
   span: Span;
   private readonly frame: Frame;
   private readonly caller: NodeRun | undefined;
@@ -60,6 +61,8 @@ export class NodeRun implements NodeContext {
   execute(): Json | Promise<Json> {
     const { frame, planNode, call } = this;
     this.span = this.span.child(call?.key ?? this.node.id, subjectOf(this.plan, planNode, call));
+    if (this.node.retry?.unsafe) this.span.unsafe = true;
+    if (call) this.warnOfIgnored();
     const ending: Ending = { status: 'cancelled', output: undefined, port: undefined };
     const known = frame.owner.known(this.span.key);
     // A tool call that waits for a person has not begun, and never does if they decline.
@@ -98,13 +101,15 @@ export class NodeRun implements NodeContext {
 
   private attempt(): Json | Promise<Json> {
     const kind = this.planNode.kind!;
-    if (this.inputs !== nothing) this.span.emit({ type: 'inputs', inputs: this.inputs });
+    const inputs = this.call?.offered === undefined ? this.inputs : this.call.arguments;
+    if (inputs !== nothing) this.span.emit({ type: 'inputs', inputs });
     return this.node.retry && !kind.retriesItself ? this.retry(this.span, () => kind.run(this)) : kind.run(this);
   }
 
   private succeed(ending: Ending, output: Json): Json {
     if (this.span.ended) throw new Cancelled();
     ending.status = 'succeeded';
+    if (this.span.reused) ending.reused = true;
     ending.output = output;
     ending.port = this.planNode.kind!.branching?.taken(output);
     this.close(ending);
@@ -137,28 +142,80 @@ export class NodeRun implements NodeContext {
 
   /** While they are resolved, `{{inputs.a}}` is what the caller passed. An input that an argument replaces is not. */
   private resolveInputs(templates: PlanNode['inputs']): void {
-    const passed = (this.inputs = this.call?.arguments ?? nothing);
+    const passed = (this.inputs = this.passed());
     if (templates.length === 0) return;
     const fixed = templates.filter(([name]) => !Object.hasOwn(passed, name));
     this.inputs = { ...Object.fromEntries(fixed.map(([name, template]) => [name, this.resolve(template)])), ...passed };
   }
 
+  /** The arguments of an offered tool are the server's. They must not replace an input that, say, its URL reads. */
+  private passed(): JsonObject {
+    return this.call && this.call.offered === undefined ? this.call.arguments : nothing;
+  }
+
   private async approve(ending: Ending): Promise<void> {
-    const { call, planNode, inputs } = this;
+    const { call, planNode, inputs, span } = this;
     const tool = call?.offered ?? (this.node.tool!.name || this.node.name);
-    const effect = planNode.kind!.effect?.(this);
-    const request = { tool, arguments: call?.arguments ?? inputs, inputs, ...(effect !== undefined && { effect }) };
-    const answer = await this.span.perform('approve', request);
+    const proposed = call?.arguments ?? inputs;
+    this.approved = planNode.kind!.effect?.(this);
+    // Kept, so that what goes out after an edit is the very thing that the person saw.
+    const edits = new Map<string, Promise<NodeRun>>([[canonical(proposed), Promise.resolve(this)]]);
+    const editedTo = (edited: JsonObject): Promise<NodeRun> => {
+      const key = canonical(edited);
+      return edits.set(key, edits.get(key) ?? this.withArguments(edited)).get(key)!;
+    };
+    const request = { tool, arguments: proposed, inputs, ...(this.approved && { effect: this.approved }) };
+    const answer = await span.perform(
+      'approve',
+      request,
+      undefined,
+      async (edited) => (await editedTo(edited)).approved,
+    );
     if (!answer.approved) throw new FlowError(errors.declined({ tool, reason: answer.reason ?? '' }));
+    span.guarded = true;
     if (call?.role === 'tool') this.claim(ending);
-    if (!answer.arguments) return;
-    if (!call) return void (this.inputs = answer.arguments);
-    const checked = call.role === 'tool' && call.offered === undefined;
-    const edited = checked
-      ? await checkArguments(answer.arguments, toolParameters(planNode, this.findPlan), this.span)
-      : answer.arguments;
-    this.call = { ...call, arguments: edited };
-    this.resolveInputs(planNode.inputs);
+    if (!answer.arguments || canonical(answer.arguments) === canonical(proposed)) return;
+    call?.onEdit?.(answer.arguments);
+    const edited = await editedTo(answer.arguments);
+    this.call = edited.call;
+    this.inputs = edited.inputs;
+    this.approved = edited.approved;
+    this.warnOfIgnored();
+  }
+
+  /** This run as it would be with a person's edit. */
+  private async withArguments(given: JsonObject): Promise<NodeRun> {
+    const { call, planNode, span } = this;
+    const checked = call?.parameters
+      ? await checkArguments(given, planNode, call.parameters, span)
+      : { arguments: given };
+    const edited = new NodeRun(this.frame, planNode, call && { ...call, ...checked }, this.caller);
+    edited.span = span;
+    if (call) edited.resolveInputs(planNode.inputs);
+    else edited.inputs = given;
+    edited.approved = planNode.kind!.effect?.(edited);
+    return edited;
+  }
+
+  private warnOfIgnored(): void {
+    for (const name of this.call?.ignored ?? [])
+      this.span.emit({ type: 'warning', warning: errors.ignoredArgument({ name }) });
+  }
+
+  get redactions(): Redactions {
+    return this.frame.owner.redactions;
+  }
+
+  get integers(): Path[] {
+    const { call, planNode } = this;
+    if (call?.offered !== undefined) return call.integers ?? [];
+    const passed = this.passed();
+    const ofCall = (target: Target): Path[] =>
+      reads(target, 'inputs') ? pathsWithin(call?.integers ?? [], target.path) : this.integersOf(target);
+    const fixed = planNode.inputs.flatMap(([name, { tree }]) =>
+      Object.hasOwn(passed, name) ? [] : integersIn(tree, ofCall).map((path) => [name, ...path]),
+    );
+    return [...fixed, ...(call?.integers ?? [])].filter((path) => isBigInteger(valueAt(this.inputs, path)));
   }
 
   rootOf(target: Target): Json | undefined {
@@ -177,7 +234,14 @@ export class NodeRun implements NodeContext {
   }
 
   integersOf(source: Target | Template): Path[] {
-    return source instanceof Template || !reads(source, 'inputs') ? [] : pathsWithin(this.integers, source.path);
+    if (source instanceof Template) return integersIn(source.tree, (target) => this.integersOf(target));
+    const value = peek(source, this);
+    if (typeof value !== 'object' && !isBigInteger(value)) return [];
+    if (reads(source, 'inputs')) return pathsWithin(this.integers, source.path);
+    if (reads(source, 'caller')) return pathsWithin(this.caller?.integers ?? [], source.path);
+    const node = this.plan.nodeOf(source);
+    const slots = node?.kind?.outputs?.(settingOf(node, this.findPlan)) ?? [];
+    return pathsWithin(numberPlaces(slots), source.path).filter((path) => isBigInteger(valueAt(value, path)));
   }
 
   incoming(): [id: string, output: Json][] {

@@ -4,6 +4,7 @@ import { isFatal, toFailure, type Failure } from '../failure.ts';
 import type { Plan, PlanNode } from '../flow/plan.ts';
 import type { Program } from '../flow/program.ts';
 import type { Json, JsonObject } from '../json.ts';
+import { Redactions } from '../references/redactions.ts';
 import { rootSpan, stepSpan, type RunEvent, type Status } from './events.ts';
 import { Frame } from './frame.ts';
 import type { Host } from './host.ts';
@@ -23,6 +24,8 @@ export interface RunOptions {
   known?: ReadonlyMap<string, Json>;
   /** The ids of the only steps to run. The others are skipped unless their output is known. */
   only?: ReadonlySet<string>;
+  /** The inputs and message come from a stored run, which lost a secret there. */
+  startIsRedacted?: boolean;
 }
 
 export interface RunResult {
@@ -43,6 +46,18 @@ export async function runProgram(program: Program, options: RunOptions): Promise
   return new Run(program, options).execute();
 }
 
+const stopsBySignal = new WeakMap<AbortSignal, Set<() => void>>();
+
+/** All the runs that share a signal share one listener: Node warns of a leak at the eleventh. */
+function stopsOf(signal: AbortSignal): Set<() => void> {
+  if (!stopsBySignal.has(signal)) {
+    const stops = new Set<() => void>();
+    stopsBySignal.set(signal, stops);
+    signal.addEventListener('abort', () => stops.forEach((stop) => stop()), { once: true });
+  }
+  return stopsBySignal.get(signal)!;
+}
+
 /** What all the flows of one run share. */
 export class Run {
   readonly program: Program;
@@ -55,6 +70,7 @@ export class Run {
   private readonly startedAt: number;
   private readonly detached: Promise<void>[] = [];
   private readonly memories = new Map<string, Message[]>();
+  private marks: Redactions | undefined;
   private deliver: ((result: RunResult) => void) | undefined;
 
   constructor(program: Program, options: RunOptions) {
@@ -84,14 +100,32 @@ export class Run {
   execute(work = (): Promise<JsonObject> => this.frame.execute()): Promise<RunResult> {
     const { signal } = this.options;
     const stop = (): void => this.finish('cancelled');
+    const stops = signal && stopsOf(signal).add(stop);
     return new Promise<RunResult>((resolve) => {
       this.deliver = resolve;
       if (signal?.aborted) return stop();
-      signal?.addEventListener('abort', stop);
       this.complete(work).catch((error: unknown) => {
         this.finish('failed', {}, { ...toFailure(error), nodeId: this.frame.culprit?.node.id ?? null });
       });
-    }).finally(() => signal?.removeEventListener('abort', stop));
+    }).finally(() => stops?.delete(stop));
+  }
+
+  get redactions(): Redactions {
+    if (this.marks) return this.marks;
+    const { inputs, message, conversation, known, startIsRedacted } = this.options;
+    const turns = conversation?.turns ?? [];
+    this.marks = new Redactions({
+      typed: [inputs, message],
+      typedIsRedacted: startIsRedacted,
+      outputs: known?.values() ?? [],
+      messages: turns.flatMap(({ message: content, memory, answer }): Message[] => [
+        { role: 'user', content },
+        ...Object.values(memory).flat(),
+        { role: 'assistant', content: answer ?? '' },
+      ]),
+    });
+    this.marks.add(this.program.markedNodes, true);
+    return this.marks;
   }
 
   known(span: string): Json | undefined {
@@ -166,7 +200,7 @@ export class Run {
   private nextConversation(output: JsonObject | undefined): Pick<RunResult, 'conversation'> {
     if (!this.start.chat) return {};
     const { message, conversation } = this.start.chat;
-    const answer = output ? answerText(output) : null;
+    const answer = output ? answerText(output, this.program.main.flow) : null;
     const memory = Object.fromEntries([...this.memories].map(([nodeId, messages]) => [nodeId, [...messages]]));
     return { conversation: { ...conversation, turns: [...conversation.turns, { message, answer, memory }] } };
   }

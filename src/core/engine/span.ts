@@ -1,10 +1,12 @@
 import type { Usage } from '../agent/message.ts';
 import { fatalError, FlowError, type Failure } from '../failure.ts';
+import { checkFinite } from '../flow/shape.ts';
 import { exceedsDepth } from '../json.ts';
 import { limits } from '../limits.ts';
+import { isChange, type Change, type Send } from './changes.ts';
 import { errors } from './errors.ts';
 import type { Ending, EventBody, RunEvent, Subject } from './events.ts';
-import type { EffectHandlers, EffectName, Effects, Host, Progress } from './host.ts';
+import type { EffectContext, EffectHandlers, EffectName, Effects, Host, Progress } from './host.ts';
 
 export interface SpanRun {
   host: Host;
@@ -16,6 +18,7 @@ export interface SpanRun {
 }
 
 const sliceMs = 15;
+const noTries: Span['tries'] = [];
 
 /** Thrown into work whose span has ended. Nothing handles it, as with any fatal error. */
 export class Cancelled extends FlowError {
@@ -39,6 +42,15 @@ export class Span {
   tokens = 0;
   /** The most `tokens` that this span may spend. */
   budget = Infinity;
+  /** The tries that it is part of, outermost first. Each decides whether a change is sent or reused. */
+  tries: readonly ((change: Change, send: Send) => Send)[];
+  /** A node here or above has `retry.unsafe`. */
+  unsafe: boolean;
+  /** A node here or above needed approval, so even a GET counts as a change. */
+  guarded: boolean;
+  /** An earlier try answered for a change that it made. */
+  reused = false;
+  private readonly subject: Subject;
   private readonly run: SpanRun;
   private readonly parent: Span | undefined;
   /** The span whose end cancels this one. */
@@ -49,6 +61,10 @@ export class Span {
   constructor(run: SpanRun, key: string, subject: Subject, parent?: Span, owner = parent) {
     this.run = run;
     this.key = key;
+    this.subject = subject;
+    this.tries = parent?.tries ?? noTries;
+    this.unsafe = parent?.unsafe ?? false;
+    this.guarded = parent?.guarded ?? false;
     this.parent = parent;
     this.owner = owner;
     if (owner) (owner.underWay ??= new Set()).add(this);
@@ -120,6 +136,7 @@ export class Span {
     effect: Name,
     request: Effects[Name]['request'],
     onProgress?: (progress: Progress) => void,
+    preview?: EffectContext['preview'],
   ): Promise<Effects[Name]['response']> {
     this.emit({ type: 'request', effect, request } as EventBody);
     const report = (progress: Progress): void => {
@@ -127,9 +144,16 @@ export class Span {
       this.emit({ ...progress });
     };
     const ask = (this.run.host as EffectHandlers)[effect];
-    const response = await this.wait((signal) => ask(request, { signal, span: this.key, report }));
+    let sent = false;
+    const send = this.throughTries(effect, request, (signal) => {
+      sent = true;
+      return ask(request, { signal, span: this.key, report, ...(preview && { preview }) });
+    });
+    const response = (await this.wait(send)) as Effects[Name]['response'];
+    if (effect !== 'approve') this.reused = !sent;
     // The data lies one level inside its response.
     if (exceedsDepth(response, limits.dataDepth + 1)) throw new FlowError(errors.deepData({ limit: limits.dataDepth }));
+    checkFinite(response);
     this.emit({ type: 'response', effect, request, response } as EventBody);
     return response;
   }
@@ -149,6 +173,21 @@ export class Span {
       run.breathedAt = run.host.now();
       run.pause = undefined;
     }));
+  }
+
+  private throughTries(effect: EffectName, request: unknown, send: Send): Send {
+    const { tries, guarded, unsafe, subject } = this;
+    if (tries.length === 0 || !(effect === 'approve' || isChange(effect, request) || (effect === 'http' && guarded)))
+      return send;
+    const change = { effect, request, place: this.place(), node: subject.name, unsafe };
+    return tries.reduce((outer, through) => through(change, outer), send);
+  }
+
+  /** Like `key`, but the same whichever try, iteration or call of an iteration it is. */
+  private place(): string {
+    const { role, nodeId, name } = this.subject;
+    const item = role === 'item' ? this.key.slice(this.parent!.key.length).split('~')[0] : '';
+    return (this.parent?.place() ?? '') + (nodeId ? `${item}/${nodeId} ${name}` : '');
   }
 
   /** Each wait has a signal of its own: thousands of listeners on a shared one take quadratic time. */

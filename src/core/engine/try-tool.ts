@@ -32,8 +32,8 @@ export async function tryTool(
       const output = run.known(stepSpan(node.id)) ?? (defaults && (Object.fromEntries(defaults) as JsonObject));
       if (output !== undefined) frame.endings[index] = { status: 'succeeded', output, reused: true };
     }
-    const checked = await checkArguments(args, toolParameters(tool, findPlan), frame.span);
-    const call = { role: 'tool', arguments: checked, under: frame.span, key: `0-${nodeId}` } as const;
+    const checked = await checkArguments(args, tool, toolParameters(tool, findPlan), frame.span);
+    const call = { ...checked, role: 'tool', under: frame.span, key: `0-${nodeId}` } as const;
     const output = await new NodeRun(frame, tool, call, undefined).execute();
     return { result: resultText(tool, output) };
   });

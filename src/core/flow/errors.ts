@@ -42,6 +42,7 @@ export const shapeErrors = defineErrors('shape', {
   tooBig: ['{place} must be at most {limit}, but is {value}.', '{place} 不能大于 {limit}，实际为 {value}。'],
   empty: ['{place} must not be empty.', '{place} 不能为空。'],
   choice: ['{place} must be one of {options}, but is {value}.', '{place} 应为 {options} 之一，实际为 {value}。'],
+  notJson: ['{place} is {value}, which JSON cannot hold.', '{place} 的值是 {value}，JSON 无法表示它。'],
   invalid: ['{place} cannot be {value}.', '{place} 的值 {value} 无效。'],
 });
 

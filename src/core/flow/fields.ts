@@ -2,6 +2,7 @@ import { isSafeNumber } from 'lossless-json';
 import * as z from 'zod/mini';
 import { FlowError, toFailure } from '../failure.ts';
 import type { Finding } from '../engine/kind.ts';
+import { isBigInteger } from '../integers.ts';
 import {
   canonical,
   copyOf,
@@ -60,6 +61,12 @@ export function convert(value: Json, type: FieldType): Json | undefined {
   }
 }
 
+/** Like `convert`, but a number that is an integer too large for a double stays text. */
+function convertExactly(value: Json, type: FieldType): Json | undefined {
+  const digits = type === 'number' && typeof value === 'string' ? value.trim() : undefined;
+  return isBigInteger(digits) ? digits : convert(value, type);
+}
+
 function isAbsent(value: Json | undefined, { type }: Field): value is null | undefined {
   return value === undefined || value === null || (type !== 'text' && typeof value === 'string' && !value.trim());
 }
@@ -71,7 +78,7 @@ export function bindField(field: Field, given: Json | undefined, owner: string):
     if (field.required) throw new FlowError(fieldErrors.required({ owner, field: field.name }));
     return null;
   }
-  const converted = convert(value, field.type);
+  const converted = convertExactly(value, field.type);
   const facts = (): { owner: string; field: string; value: string } => ({
     owner,
     field: field.name,
@@ -81,7 +88,7 @@ export function bindField(field: Field, given: Json | undefined, owner: string):
   const { options = [] } = field;
   if (
     options.length > 0 &&
-    !options.some((option) => canonical(convert(option, field.type)) === canonical(converted))
+    !options.some((option) => canonical(convertExactly(option, field.type)) === canonical(converted))
   ) {
     throw new FlowError(fieldErrors.option({ ...facts(), options: options.map(toText).join(', ') }));
   }

@@ -2,6 +2,7 @@ import { valueAt } from '../json-path.ts';
 import { isObject, own, type Json, type JsonObject } from '../json.ts';
 import { percentDecoded } from '../text.ts';
 import { convert } from './fields.ts';
+import { reach } from './graph.ts';
 import type { Field, FieldType } from './types.ts';
 
 /** A named value whose type may be unknown. `fields` describes the parts of an object. */
@@ -71,7 +72,6 @@ export function flagsFor(pattern: string): string | undefined {
 const typesBySchema: Record<string, FieldType> = {
   string: 'text',
   number: 'number',
-  integer: 'number',
   boolean: 'boolean',
   array: 'array',
   object: 'object',
@@ -79,7 +79,8 @@ const typesBySchema: Record<string, FieldType> = {
 
 /** The one type that a schema allows besides null, if there is just one. */
 export function typeOf(schema: JsonObject): FieldType | undefined {
-  const [name, ...others] = [schema.type].flat().filter((type) => type !== 'null');
+  const names = [schema.type].flat().map((type) => (type === 'integer' ? 'number' : type));
+  const [name, ...others] = new Set(names.filter((type) => type !== 'null'));
   if (typeof name !== 'string' || others.length > 0) return undefined;
   const formats = [schema, schema.anyOf].flat().map((choice) => isObject(choice) && choice.format);
   return name === 'string' && formats.includes('date-time') ? 'datetime' : own(typesBySchema, name);
@@ -100,4 +101,77 @@ export function toSlots(schema: JsonObject): Slot[] {
       ...(isObject(part.properties) && { fields: toSlots(part) }),
     };
   });
+}
+
+/** The schemas that stand for the same value as this one: behind `$ref`, in `allOf`, and among its choices. */
+function partsOf(schema: JsonObject, root: JsonObject): { all: Json[]; choices: Json[] } {
+  return {
+    all: [targetOfRef(root, schema.$ref) ?? [], schema.allOf ?? []].flat(),
+    choices: [schema.anyOf ?? [], schema.oneOf ?? []].flat(),
+  };
+}
+
+/** The given schemas and all that stand for the same value. With `sure`, not those that are one choice of several. */
+export function facetsOf(schemas: readonly Json[], root: JsonObject, sure = false): JsonObject[] {
+  const possible = (choices: readonly Json[]): JsonObject[] => {
+    const real = choices.filter(isObject).filter(({ type }) => type !== 'null');
+    return sure && real.length > 1 ? [] : real;
+  };
+  const next = (schema: JsonObject): JsonObject[] => {
+    const { all, choices } = partsOf(schema, root);
+    return [...all.filter(isObject), ...possible(choices)];
+  };
+  return [...reach(possible(schemas), next)];
+}
+
+/** The names of the types that a schema allows, OpenAPI's `nullable` included. Undefined if it allows any. */
+export function typesOf(schema: Json, root: JsonObject, above: Json[] = []): string[] | undefined {
+  if (!isObject(schema) || above.includes(schema)) return undefined;
+  const { all, choices } = partsOf(schema, root);
+  const inner = (part: Json): string[] | undefined => typesOf(part, root, [...above, schema]);
+  const ofChoices = (): string[] | undefined => {
+    const lists = choices.map(inner);
+    return lists.length > 0 && lists.every((list) => list !== undefined) ? lists.flat() : undefined;
+  };
+  const types = schema.type ? ([schema.type].flat() as string[]) : (all.map(inner).find(Boolean) ?? ofChoices());
+  return types && [...new Set(schema.nullable === true ? [...types, 'null'] : types)];
+}
+
+/** What schemas say of an object's keys. */
+export interface ObjectShape {
+  /** The schemas of each named property. One that is only required has none. */
+  properties: Map<string, Json[]>;
+  required: Set<Json>;
+  defaults: Map<string, Json>;
+  /** Some property has a schema of its own. */
+  listed: boolean;
+  /** `additionalProperties` allows any further key, and `others` describes its value. */
+  open: boolean;
+  others: Json[];
+  patterns: string[];
+}
+
+export function describeObject(schemas: readonly Json[], root: JsonObject): ObjectShape {
+  const facets = facetsOf(schemas, root);
+  const sure = facetsOf(schemas, root, true);
+  const properties = new Map<string, Json[]>();
+  for (const [name, schema] of facets.flatMap((facet) => Object.entries(propertiesOf(facet))))
+    properties.set(name, [...(properties.get(name) ?? []), schema]);
+  const listed = properties.size > 0;
+  for (const name of facets.flatMap(requiredOf))
+    if (typeof name === 'string' && !properties.has(name)) properties.set(name, []);
+  const defaults = new Map<string, Json>();
+  for (const [name, schema] of sure.flatMap((facet) => Object.entries(propertiesOf(facet))))
+    if (isObject(schema) && (schema.default ?? null) !== null) defaults.set(name, schema.default!);
+  const others = facets.flatMap(({ additionalProperties }) => (additionalProperties ? [additionalProperties] : []));
+  const byPattern = facets.flatMap(({ patternProperties: each }) => (isObject(each) ? Object.entries(each) : []));
+  return {
+    properties,
+    required: new Set(sure.flatMap(requiredOf)),
+    defaults,
+    listed,
+    open: others.length > 0,
+    others: [...others, ...byPattern.map(([, schema]) => schema)],
+    patterns: byPattern.map(([pattern]) => pattern),
+  };
 }

@@ -1,7 +1,7 @@
 import type { Finding, Kinds, NodeKind } from '../engine/kind.ts';
 import type { Path } from '../json.ts';
 import { errors as referenceErrors } from '../references/errors.ts';
-import type { Reference } from '../references/parse.ts';
+import { formatTarget, type Reference } from '../references/parse.ts';
 import { Template } from '../references/template.ts';
 import { problemTexts } from './errors.ts';
 import { describeIssue } from './shape.ts';
@@ -63,6 +63,10 @@ function collect(value: unknown, place: Path, prepared: Prepared): void {
   if (value instanceof Template) {
     for (const { reference, at } of value.references) {
       prepared.references.push({ reference, at: at.length > 0 ? [...place, ...at] : place });
+    }
+    for (const { reference, at } of prepared.kind?.takesCredentials && place[0] === 'config' ? [] : value.credentials) {
+      const failure = referenceErrors.credentialPlace({ reference: `{{${formatTarget(reference)}}}` });
+      prepared.findings.push({ at: [...place, ...at], failure });
     }
     for (const { text, at } of value.malformed) {
       const failure = referenceErrors.malformed({ text, example: '{{node.field}}' });

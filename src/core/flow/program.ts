@@ -1,12 +1,13 @@
 import type { Kinds } from '../engine/kind.ts';
 import { FlowError, type Failure } from '../failure.ts';
+import { countMarks } from '../references/redactions.ts';
 import { problemTexts } from './errors.ts';
 import { reach } from './graph.ts';
 import { Plan, type FindPlan } from './plan.ts';
 import { findProblems } from './problems/find.ts';
 import type { Problem } from './problems/problem.ts';
 import { listFailures } from './restore.ts';
-import type { Flow, FlowFile } from './types.ts';
+import type { Flow, FlowFile, FlowNode } from './types.ts';
 
 /** A flow and the published flows that it can call, compiled. A run sees these and no later changes. */
 export class Program {
@@ -16,6 +17,7 @@ export class Program {
   private readonly published = new Map<string, Flow>();
   private readonly plans = new Map<Flow, Plan>();
   private readonly found = new Map<Plan, Problem[]>();
+  private marked: FlowNode[] | undefined;
   private blockers: Problem[] | undefined;
 
   constructor(file: FlowFile, kinds: Kinds) {
@@ -37,7 +39,7 @@ export class Program {
   };
 
   /** The main flow, then every published flow that it can come to call. One without a Subflow trigger never runs. */
-  private reachablePlans(): Plan[] {
+  reachablePlans(): Plan[] {
     const called = ({ nodes }: Plan): Plan[] =>
       nodes.flatMap(({ kind, config, active }) => {
         const subflow = active ? kind?.subflow?.(config) : undefined;
@@ -45,6 +47,11 @@ export class Program {
         return plan?.startedBy === 'flow' ? plan : [];
       });
     return [...reach([this.main], called)];
+  }
+
+  /** The nodes in whose text the author wrote the mark of a removed secret. */
+  get markedNodes(): FlowNode[] {
+    return (this.marked ??= this.file.flows.flatMap(({ nodes }) => nodes.filter((node) => countMarks(node) > 0)));
   }
 
   problemsOf(plan: Plan): Problem[] {

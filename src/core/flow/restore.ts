@@ -4,7 +4,7 @@ import { limits } from '../limits.ts';
 import { fileErrors } from './errors.ts';
 import { migrateFile } from './migrate.ts';
 import { fileSchema, fileVersion } from './schema.ts';
-import { describeIssue } from './shape.ts';
+import { checkFinite, describeIssue } from './shape.ts';
 import type { Flow, FlowFile, FlowNode } from './types.ts';
 
 /**
@@ -41,7 +41,7 @@ export function restoreFlow(data: unknown): Flow {
 }
 
 /** The text of a file, without the defaults that `restoreFile` fills in. */
-export function serializeFile(file: FlowFile): string {
+export function serializeFile(file: FlowFile, indent = 2): string {
   const isEmpty = (value: object): boolean => Object.keys(value).length === 0;
   const compact = (node: FlowNode): Partial<FlowNode> => ({
     ...node,
@@ -51,7 +51,7 @@ export function serializeFile(file: FlowFile): string {
     uses: isEmpty(node.uses) ? undefined : node.uses,
   });
   const flows = file.flows.map((flow) => ({ ...flow, nodes: flow.nodes.map(compact) }));
-  return `${JSON.stringify({ ...file, flows }, null, 2)}\n`;
+  return `${JSON.stringify({ ...file, flows }, null, indent)}\n`;
 }
 
 /** Several failures as one, a line each. */
@@ -67,6 +67,7 @@ function checkLimits(data: JsonObject): void {
     if (count > limits.nodes) throw new FlowError(fileErrors.tooManyNodes({ count, limit: limits.nodes }));
   }
   if (exceedsDepth(data, limits.jsonDepth)) throw new FlowError(fileErrors.tooDeep({ limit: limits.jsonDepth }));
+  checkFinite(data);
 }
 
 function* duplicateFlows(flows: Flow[]): Generator<Failure> {

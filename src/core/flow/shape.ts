@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import type { Failure } from '../failure.ts';
+import { FlowError, type Failure } from '../failure.ts';
 import { excerpt, isObject, own, type Json, type JsonObject, type Path } from '../json.ts';
 import { formatTarget } from '../references/parse.ts';
 import { shapeErrors, typeNames } from './errors.ts';
@@ -49,6 +49,22 @@ const expectedTypes: Record<string, () => Failure> = {
 /** A path as it is written in code, such as `items[0].name`. */
 export function describePlace(path: Path): string {
   return formatTarget({ root: '', byName: false, path }).replace(/^\./, '');
+}
+
+/** `1e999` is valid JSON, but reads as Infinity, and would be written back as null. */
+export function checkFinite(value: unknown): void {
+  const found = findNonFinite(value);
+  if (found) throw new FlowError(shapeErrors.notJson({ place: describePlace(found.path), value: String(found.value) }));
+}
+
+function findNonFinite(value: unknown): { path: Path; value: number } | undefined {
+  if (typeof value === 'number') return Number.isFinite(value) ? undefined : { path: [], value };
+  if (typeof value !== 'object' || value === null) return undefined;
+  for (const key of Array.isArray(value) ? value.keys() : Object.keys(value)) {
+    const found = findNonFinite((value as JsonObject)[key]);
+    if (found) return { ...found, path: [key, ...found.path] };
+  }
+  return undefined;
 }
 
 /** Says in our own words, and so in either language, why `data` does not fit a schema. */

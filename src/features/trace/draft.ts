@@ -13,7 +13,7 @@ export function useAnswerSoFar(run: PageRun | undefined): string | undefined {
       .map(({ id }) => {
         const ending = trace.nodes.get(id)?.ending;
         return ending?.status === 'succeeded' && isObject(ending.output)
-          ? answerText(ending.output)
+          ? answerText(ending.output, run!.file.flows[0])
           : trace.drafts.get(id);
       })
       .filter(Boolean)

@@ -1,5 +1,8 @@
 import { TextCursorInput } from 'lucide-react';
+import { namer } from '../../core/flow/edits/names.ts';
 import type { Field } from '../../core/flow/types.ts';
+import { objectsIn } from '../../core/json-path.ts';
+import { toText } from '../../core/json.ts';
 import { defineMessages } from '../../i18n/messages.ts';
 import type { KindView } from '../view.ts';
 
@@ -13,7 +16,14 @@ export const view: KindView = {
   title: () => t('title'),
   summary: () => t('summary'),
   group: 'start',
-  initial: () => ({ config: { fields: [{ name: 'text', type: 'text', required: true }] } }),
+  initial(_role, flow) {
+    const fields = flow?.nodes.flatMap(({ config }) => objectsIn(config.fields)) ?? [];
+    const name = namer(
+      fields.map((field) => toText(field.name)),
+      '',
+    )('text');
+    return { config: { fields: [{ name, type: 'text', required: true }] } };
+  },
   lines: ({ config }) =>
     (config as { fields: Field[] }).fields.map((field) => ({ label: field.name, value: field.default ?? '—' })),
 };

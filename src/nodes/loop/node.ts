@@ -1,8 +1,9 @@
 import * as z from 'zod/mini';
-import { defineKind } from '../../core/engine/kind.ts';
+import { defineKind, type Call } from '../../core/engine/kind.ts';
 import { FlowError, isFatal, toFailure } from '../../core/failure.ts';
 import { convert } from '../../core/flow/fields.ts';
 import { whole } from '../../core/flow/shape.ts';
+import { pathsWithin } from '../../core/integers.ts';
 import { excerpt, type Json } from '../../core/json.ts';
 import { limits } from '../../core/limits.ts';
 import { errors } from './errors.ts';
@@ -19,7 +20,7 @@ export const loop = defineKind({
     { name: 'errors', type: 'array' },
   ],
   async run(context) {
-    const { span, config } = context;
+    const { span, config, integers } = context;
     const body = context.planNode.uses[0]!;
     const items = toItems(context.inputs.items ?? null);
     const total = items.length;
@@ -29,12 +30,13 @@ export const loop = defineKind({
     let done = 0;
 
     async function runItem(index: number): Promise<void> {
-      const call = {
+      const call: Call = {
         role: 'item',
         arguments: { item: items[index]!, index },
+        integers: pathsWithin(integers, ['items', index]).map((path) => ['item', ...path]),
         under: span,
         key: String(index),
-      } as const;
+      };
       try {
         results[index] = await context.callNode(body, call);
       } catch (error) {

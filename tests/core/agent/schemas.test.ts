@@ -89,7 +89,8 @@ test('keys that every object inherits are ordinary properties', async () => {
 test.each([
   ['datetime', '"2027-01-31T09:30"', '{"v":"2027-01-31T09:30"}'],
   ['datetime', '"tomorrow"', 'ISO 8601'],
-  ['number', '12345678901234567890', 'did not run. "s" needs v as a number'],
+  ['number', '12345678901234567890', '{"v":"12345678901234567890"}'],
+  ['number', '1e999', 'did not run. v is Infinity'],
   ['array', '['.repeat(50_000) + ']'.repeat(50_000), 'not a valid JSON object'],
 ])("what a subflow's %s field takes runs, and the rest never fails the run (%#)", async (type, json, told) => {
   const model = scriptedModel([calls('t', `{"v":${json}}`), says('Done')]);

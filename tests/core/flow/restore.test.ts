@@ -28,7 +28,7 @@ test.each([
   ['n8n', { nodes: [{ type: 'n8n-nodes-base.set' }], connections: {} }, 'from n8n'],
   ['Dify', 'app:\n  mode: workflow\nkind: app\n', 'from Dify'],
   ['something else', [1], 'not a Tabloom flow'],
-  ['newer', { ...fileOf(), version: 2 }, 'version 2, which is newer'],
+  ['newer', { ...fileOf(), version: 3 }, 'version 3, which is newer'],
   ['without flows', fileOf(), 'flows must not be empty'],
   ['of the wrong shape', fileOf(flowOf([{ id: 'a', kind: 5 }])), 'flows[0].nodes[0].kind must be text, but is 5'],
   ['with a duplicate id', fileOf(flowOf([prompt('a'), prompt('a')])), 'two nodes have the id "a"'],

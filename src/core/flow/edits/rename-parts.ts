@@ -1,9 +1,9 @@
 import type { Kinds } from '../../engine/kind.ts';
-import { startsWith } from '../../json-path.ts';
+import { startsWith, withKeyRenamed, withValueAt } from '../../json-path.ts';
 import type { Path } from '../../json.ts';
 import { reads, type Reference, type Target } from '../../references/parse.ts';
-import { propertiesOf, type Slot } from '../json-schema.ts';
-import type { PlanNode } from '../plan.ts';
+import { propertiesOf, requiredOf, type Slot } from '../json-schema.ts';
+import { settingOf, type FindPlan, type PlanNode } from '../plan.ts';
 import { prepareNode } from '../prepare.ts';
 import type { Program } from '../program.ts';
 import type { Edge, Flow, FlowNode } from '../types.ts';
@@ -23,6 +23,32 @@ function rewriteFlow({ main }: Program, kinds: Kinds, edited: FlowNode, change: 
 /** The names that a node finds in `inputs`: its own, and the parameters that it states. */
 export function inputNames({ inputs, tool }: FlowNode): string[] {
   return Object.keys({ ...inputs, ...propertiesOf(tool?.parameters) });
+}
+
+/**
+ * A step that is also a tool may have an input and a parameter of one name, which its code and references read as
+ * one value. When `edited` has one of the two renamed, this renames the other, unless the kind asks for that input.
+ */
+export function withTwinRenamed(
+  before: PlanNode,
+  edited: FlowNode,
+  from: string,
+  to: string,
+  findPlan: FindPlan,
+): FlowNode {
+  const { node, kind } = before;
+  const parameters = edited.tool?.parameters;
+  const properties = propertiesOf(parameters);
+  const areTwins = Object.hasOwn(node.inputs, from) && Object.hasOwn(propertiesOf(node.tool?.parameters), from);
+  const isAsked = kind?.inputs?.(settingOf(before, findPlan)).some(({ name }) => name === from);
+  if (!areTwins || isAsked || inputNames(node).includes(to)) return edited;
+  if (Object.hasOwn(properties, to)) return { ...edited, inputs: withKeyRenamed(edited.inputs, from, to) };
+  if (!Object.hasOwn(edited.inputs, to)) return edited;
+  return withValueAt(edited, ['tool', 'parameters'], {
+    ...parameters,
+    properties: withKeyRenamed(properties, from, to),
+    ...(parameters!.required && { required: requiredOf(parameters!).map((name) => (name === from ? to : name)) }),
+  });
 }
 
 /** The main flow with a node renamed, and every reference that went by its name. */

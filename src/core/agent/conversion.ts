@@ -1,0 +1,104 @@
+import { parse as parseLossless } from 'lossless-json';
+import { matchEach } from '../engine/patterns.ts';
+import type { Span } from '../engine/span.ts';
+import type { Failure } from '../failure.ts';
+import { shapeErrors } from '../flow/errors.ts';
+import { convert } from '../flow/fields.ts';
+import { describeObject, facetsOf, flagsFor, typeOf, typesOf, type ObjectShape } from '../flow/json-schema.ts';
+import { describePlace } from '../flow/shape.ts';
+import { isBigInteger } from '../integers.ts';
+import { valueAt, withValueAt } from '../json-path.ts';
+import { copyOf, isObject, type Json, type JsonObject, type Path } from '../json.ts';
+import { listNames } from '../references/resolve.ts';
+import type { ConformOptions } from './conform.ts';
+import { errors } from './errors.ts';
+
+/** JSON text as a value in which each number is the text that spells it. */
+function spell(text: string): Json {
+  return parseLossless(text, undefined, { parseNumber: String, onDuplicateKey: ({ newValue }) => newValue }) as Json;
+}
+
+/** A value brought towards a JSON Schema, wherever that is exact. */
+export class Conversion {
+  readonly value: Json;
+  readonly integers: Path[] = [];
+  private readonly infinite: Path[] = [];
+  /** The keys of closed objects that are not among their properties. */
+  private readonly unlisted: { path: Path; names: string[]; shape: ObjectShape }[] = [];
+  private readonly root: JsonObject;
+  private readonly options: ConformOptions;
+
+  constructor(given: Json, root: JsonObject, options: ConformOptions) {
+    this.root = root;
+    this.options = options;
+    this.value = this.visit(given, [root], [], options.written === undefined ? undefined : spell(options.written));
+  }
+
+  /** The value with its large integers as numbers, which is good enough for validating them as such. */
+  rounded(): Json {
+    return this.integers.reduce((value, path) => withValueAt(value, path, Number(valueAt(value, path))), this.value);
+  }
+
+  /** What is wrong with the value although a validator would let it pass. */
+  async faults(span: Span): Promise<Failure[]> {
+    const faults = this.infinite.map((path) =>
+      shapeErrors.notJson({ place: describePlace(path) || errors.wholeValue(), value: 'Infinity' }),
+    );
+    for (let { path, names, shape } of this.unlisted) {
+      for (const pattern of shape.patterns) {
+        const matched = await matchEach(span, pattern, flagsFor(pattern) ?? '', names);
+        names = names.filter((_name, index) => !matched[index]);
+      }
+      const known = listNames([...shape.properties.keys(), ...shape.patterns.map((each) => `/${each}/`)]) || '—';
+      for (const name of names) faults.push(errors.unknownArgument({ place: describePlace([...path, name]), known }));
+    }
+    return faults;
+  }
+
+  /** Any of `schemas` may be the one that describes the value. */
+  private visit(given: Json, schemas: Json[], path: Path, spelled: Json | undefined): Json {
+    const types = typesOf({ anyOf: schemas }, this.root) ?? [];
+    const facets = facetsOf(schemas, this.root);
+    if (isBigInteger(given) && !types.includes('string') && types.some((name) => /number|integer/.test(name))) {
+      this.integers.push(path);
+      return given;
+    }
+    const type = typeOf({ type: types, anyOf: facets });
+    if (type === 'text' && typeof given === 'number' && typeof spelled === 'string') return spelled;
+    if (typeof given === 'number' && !Number.isFinite(given)) this.infinite.push(path);
+    const value = (type && convert(given, type)) ?? given;
+    if (typeof value !== 'object' || value === null) return value;
+    if (typeof given === 'string') spelled = spell(given.trim());
+    if (isObject(value)) return this.visitObject(value, schemas, path, spelled);
+    return value.map((item, index) => {
+      const described = facets.flatMap(({ prefixItems, items }) => {
+        const schema = valueAt(prefixItems ?? (Array.isArray(items) ? items : []), [index]) ?? items;
+        return isObject(schema) ? [schema] : [];
+      });
+      return this.visit(item, described, [...path, index], valueAt(spelled, [index]));
+    });
+  }
+
+  private visitObject(value: JsonObject, schemas: Json[], path: Path, spelled: Json | undefined): JsonObject {
+    const { closed, takesDefault = () => true } = this.options;
+    const shape = describeObject(schemas, this.root);
+    const { properties, required, others, defaults } = shape;
+    const names = Object.keys(value).filter((name) => !properties.has(name));
+    if (closed && !shape.open && names.length > 0 && (path.length === 0 || shape.listed))
+      this.unlisted.push({ path, names, shape });
+
+    const entries = new Map<string, Json>();
+    for (const [name, part] of Object.entries(value)) {
+      const described = properties.get(name) ?? others;
+      // Models write null for an optional value that they mean to leave out.
+      const omitted = part === null && typesOf({ anyOf: described }, this.root)?.includes('null') === false;
+      if (omitted && !required.has(name)) continue;
+      entries.set(name, this.visit(part, described, [...path, name], valueAt(spelled, [name])));
+    }
+    for (const [name, fallback] of defaults) {
+      if (entries.has(name) || !takesDefault([...path, name])) continue;
+      entries.set(name, copyOf(fallback));
+    }
+    return Object.fromEntries(entries);
+  }
+}
