@@ -2,23 +2,28 @@ import type { ConversationRecord, TurnRecord } from '../../storage/conversations
 import { describeFailure } from '../../i18n/messages.ts';
 import { download } from '../../ui/download.ts';
 import { saveName } from '../library/transfer/save-name.ts';
-import { withoutSecrets } from '../settings/without-secrets.ts';
 import { t as traceText } from '../trace/messages.ts';
 import { t } from './messages.ts';
 import { toConversation } from './send.ts';
 
-/** In the form that the library continues a conversation from. */
-export function exportJson({ id, title }: ConversationRecord, turns: readonly TurnRecord[]): void {
-  const conversation = withoutSecrets({ title, ...toConversation(id, turns) });
-  download(`${saveName(title)}.json`, JSON.stringify(conversation, null, 2), 'application/json');
+async function reviewed<T>(conversation: T): Promise<T | undefined> {
+  return (await import('../secrets/review.ts')).reviewRecord(conversation, 'conversation');
 }
 
-export function exportMarkdown({ id, title }: ConversationRecord, turns: readonly TurnRecord[]): void {
+/** In the form that the library continues a conversation from. */
+export async function exportJson({ id, title }: ConversationRecord, turns: readonly TurnRecord[]): Promise<void> {
+  const conversation = await reviewed({ title, ...toConversation(id, turns) });
+  if (conversation)
+    download(`${saveName(conversation.title)}.json`, JSON.stringify(conversation, null, 2), 'application/json');
+}
+
+export async function exportMarkdown({ id, title }: ConversationRecord, turns: readonly TurnRecord[]): Promise<void> {
   const parts = toConversation(id, turns).turns.flatMap(({ message, answer }, index) => {
     const { demo, error, status } = turns[index]!;
     const ending = error ? describeFailure(error) : traceText(status);
     return [`## ${t('you')}`, message, `## ${demo ? traceText('demo') : t('answer')}`, answer ?? `> ${ending}`];
   });
-  const text = `${[`# ${title.replace(/\s+/g, ' ')}`, ...parts].join('\n\n')}\n`;
-  download(`${saveName(title)}.md`, withoutSecrets(text), 'text/markdown');
+  const [heading, ...rest] = (await reviewed([title.replace(/\s+/g, ' '), ...parts])) ?? [];
+  if (heading !== undefined)
+    download(`${saveName(heading)}.md`, `# ${[heading, ...rest].join('\n\n')}\n`, 'text/markdown');
 }

@@ -30,10 +30,7 @@ export function NodeForm({ program, planNode }: { program: Program; planNode: Pl
   const { id } = planNode.node;
   const problems = useNodeProblems(id);
   const form = formOf(planNode, program.findPlan);
-  const { shown, change, finish } = useEditing(
-    planNode,
-    form.main.some(({ type }) => type === 'credential'),
-  );
+  const { shown, change, finish } = useEditing(planNode);
   const root = useRef<HTMLDivElement>(null);
   const [homeless, setHomeless] = useState<Problem[]>([]);
   const revealed = useView((view) => view.revealed);

@@ -1,11 +1,13 @@
-import { useEffect, useEffectEvent, useRef, useState } from 'react';
+import { useEffect, useRef, useState } from 'react';
 import type { PlanNode } from '../../core/flow/plan.ts';
 import { prepareNode } from '../../core/flow/prepare.ts';
 import type { FlowNode } from '../../core/flow/types.ts';
 import { kinds } from '../../nodes/kinds.ts';
+import { planNodeOf } from '../editor/analysis.ts';
+import { currentFlow } from '../editor/document.ts';
+import { commitNode } from './commit.ts';
 import { afterKeystroke, finishKeystroke } from './keystroke.ts';
 import { rebase } from './rebase.ts';
-import { useSecretGuard } from './use-secret-guard.ts';
 
 interface Editing {
   /** With the changes that have yet to reach the flow. */
@@ -15,32 +17,26 @@ interface Editing {
   finish: () => void;
 }
 
-export function useEditing(planNode: PlanNode, guardsSecrets: boolean): Editing {
-  const guard = useSecretGuard(planNode.node.id, guardsSecrets);
+export function useEditing(planNode: PlanNode): Editing {
   const [typed, setTyped] = useState<FlowNode>();
   const unsent = useRef<FlowNode>(undefined);
-  const node = typed ?? (guard.held && { ...planNode.node, config: guard.held });
+  const [flowId] = useState(() => currentFlow().id);
 
   // A control edits the node that it was drawn with. Typing or another tab may have changed it since.
   function change(edited: FlowNode, burst?: string): void {
     if (!burst) finishKeystroke();
-    const latest = unsent.current ?? guard.latest();
+    const latest = unsent.current ?? (currentFlow().id === flowId ? planNodeOf(edited.id)?.node : undefined);
     if (!latest) return;
-    const next = rebase(node ?? planNode.node, edited, latest);
-    if (!burst) return guard.change(next);
+    const next = rebase(typed ?? planNode.node, edited, latest);
+    if (!burst) return commitNode(next);
     setTyped((unsent.current = next));
     afterKeystroke(() => {
-      guard.change(next, burst);
+      commitNode(next, burst);
       setTyped((unsent.current = undefined));
     });
   }
 
-  function finish(): void {
-    finishKeystroke();
-    guard.release();
-  }
-
-  const finishLast = useEffectEvent(finish);
-  useEffect(() => () => finishLast(), []);
-  return { shown: node ? { ...planNode, ...prepareNode(node, kinds), node } : planNode, change, finish };
+  useEffect(() => finishKeystroke, []);
+  const shown = typed ? { ...planNode, ...prepareNode(typed, kinds), node: typed } : planNode;
+  return { shown, change, finish: finishKeystroke };
 }

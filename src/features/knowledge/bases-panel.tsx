@@ -18,7 +18,7 @@ async function rename({ id, name: initial }: Base): Promise<void> {
 }
 
 async function remove({ id, name }: Base): Promise<void> {
-  const flows = (await flowsUsing(({ knowledgeBaseId }) => knowledgeBaseId === id)).join(', ');
+  const flows = (await flowsUsing(({ config }) => config.knowledgeBaseId === id)).join(', ');
   const message = `${t('deleteBase')} ${flows && t('usedBy', { flows })}`;
   if (!(await confirm({ title: t('deleteTitle', { name }), message, confirmLabel: t('delete'), danger: true }))) return;
   endJobs(id);

@@ -7,7 +7,7 @@ import { useFlow } from '../editor/document.ts';
 import { attempt } from '../editor/report.ts';
 import { showDrawer } from '../editor/view.ts';
 import { saveName } from '../library/transfer/save-name.ts';
-import { withoutSecrets } from '../settings/without-secrets.ts';
+import { cleanRecord } from '../settings/stored-secrets.ts';
 import { saveAsTest } from '../tests/save-as-test.ts';
 import { compareRuns } from './compare.ts';
 import { t } from './debugger-messages.ts';
@@ -63,8 +63,9 @@ export function RunActions({ run }: { run: PageRun }): ReactNode {
 
 async function exportOtel({ id, file, trace, result, recording }: PageRun): Promise<void> {
   const { toOtlp } = await import('../../adapters/otel/otlp.ts');
-  const text = JSON.stringify(
-    withoutSecrets(toOtlp(trace, (result?.conversation ?? recording.start.conversation)?.id)),
-  );
-  download(`${saveName(file.flows[0].name)}-${id}.otel.json`, text, 'application/json');
+  const { reviewRecord } = await import('../secrets/review.ts');
+  const otlp = toOtlp(trace, (result?.conversation ?? recording.start.conversation)?.id);
+  const reviewed = await reviewRecord(cleanRecord(otlp), 'trace');
+  if (reviewed)
+    download(`${saveName(file.flows[0].name)}-${id}.otel.json`, JSON.stringify(reviewed), 'application/json');
 }

@@ -90,6 +90,8 @@ export function connectionOf(draft: Draft): SavedConnection {
     // Left unset, the provider is recognised from the address.
     preset: draft.preset === 'custom' ? undefined : draft.preset,
     keyless: !hasSecret(draft),
-    secret: hasSecret(draft) ? { id: '', value: key.trim(), headers, origins, tabOnly } : undefined,
+    secret: hasSecret(draft)
+      ? { id: '', value: key.trim().replace(/^Bearer\s+/i, ''), headers, origins, tabOnly }
+      : undefined,
   };
 }

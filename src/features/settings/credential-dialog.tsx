@@ -4,6 +4,9 @@ import { FormRow } from '../../ui/form-row.tsx';
 import { Select } from '../../ui/select.tsx';
 import { TextArea } from '../../ui/text-area.tsx';
 import { TextInput } from '../../ui/text-input.tsx';
+import { toast } from '../../ui/toast.tsx';
+import { sameWay } from './credential-uses.ts';
+import { spreadWay } from './flows-using.ts';
 import { FormDialog } from './form.tsx';
 import { linesOf } from './lines.ts';
 import { t } from './messages.ts';
@@ -17,6 +20,8 @@ const types = ['bearer', 'basic', 'header', 'query'] as const;
 interface CredentialDialogProps {
   initial: CredentialRef & { origins: string[] };
   earlier?: SavedCredential;
+  /** It is asked for by `{{credentials.NAME}}`, which settles its name and how it is sent. */
+  placed?: boolean;
   onClose: (saved?: CredentialRef) => void;
 }
 
@@ -36,7 +41,7 @@ function secretOf({ type, user, value }: Draft, saved: SavedCredential | undefin
   return `${user || keptUser}:${value || keptPassword.join(':')}`;
 }
 
-export function CredentialDialog({ initial, earlier, onClose }: CredentialDialogProps): ReactNode {
+export function CredentialDialog({ initial, earlier, placed, onClose }: CredentialDialogProps): ReactNode {
   const credentials = useSettings((settings) => settings.credentials);
   const [submitted, setSubmitted] = useState(false);
   // Only what is typed is held here, so that the rest follows a change made in another tab.
@@ -79,16 +84,20 @@ export function CredentialDialog({ initial, earlier, onClose }: CredentialDialog
     const ref = { name, type, ...(keyed && { key: draft.key.trim() }) };
     const allowed = [...new Set(origins as string[])];
     await saveSetting({ ...ref, kind: 'credential', origins: allowed }, { value: value!, origins: allowed, tabOnly });
+    if (saved && (!sameWay(saved, ref) || saved.key !== ref.key)) {
+      const flows = (await spreadWay(ref)).join(', ');
+      if (flows) toast(t('publishedKeepWay', { flows }), { tone: 'warning', durationMs: 30_000 });
+    }
     onClose(ref);
   }
 
   return (
     <FormDialog title={t(earlier ? 'editCredential' : 'newCredential')} onClose={onClose} onSave={save}>
       <FormRow label={t('name')} hint={t('nameIsFixed')} error={shown.name}>
-        <TextInput {...field('name')} disabled={Boolean(earlier)} />
+        <TextInput {...field('name')} disabled={Boolean(earlier) || placed} />
       </FormRow>
-      <div className="flex gap-2 *:flex-1">
-        <FormRow label={t('type')} hint={earlier && earlier.type !== type && t('typeIsOnNode')}>
+      <div hidden={placed} className="flex gap-2 *:flex-1">
+        <FormRow label={t('type')} hint={earlier && earlier.type !== type && t('nodesFollow')}>
           <Select {...field('type')} options={types.map((each) => ({ value: each, label: t(each) }))} />
         </FormRow>
         {keyed && (

@@ -1,19 +1,13 @@
 import { KeyRound, Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { isObject } from '../../core/json.ts';
+import { credentialsOf } from '../../nodes/http/credential.ts';
 import { Button } from '../../ui/button.tsx';
 import { EmptyState } from '../../ui/empty-state.tsx';
-import { openOverlay } from '../editor/overlays.tsx';
-import { CredentialDialog } from './credential-dialog.tsx';
 import { Intro, Item, ItemList } from './item-list.tsx';
 import { t } from './messages.ts';
+import { editCredential } from './open-settings.ts';
 import { EditAndDelete, SecretBadge } from './secret-items.tsx';
-import { useSettings, type SavedCredential } from './store.ts';
-
-function edit(earlier?: SavedCredential): Promise<unknown> {
-  const initial = earlier ?? { name: '', type: 'bearer' as const, origins: [] };
-  return openOverlay(async () => CredentialDialog, { initial, earlier });
-}
+import { useSettings } from './store.ts';
 
 export function CredentialsPanel(): ReactNode {
   const credentials = useSettings((settings) => settings.credentials);
@@ -21,7 +15,7 @@ export function CredentialsPanel(): ReactNode {
     <>
       <Intro
         action={
-          <Button variant="primary" icon={Plus} onClick={() => void edit()}>
+          <Button variant="primary" icon={Plus} onClick={() => void editCredential({ name: '', type: 'bearer' })}>
             {t('addCredential')}
           </Button>
         }
@@ -40,8 +34,8 @@ export function CredentialsPanel(): ReactNode {
           >
             <EditAndDelete
               item={item}
-              onEdit={() => edit(item)}
-              usedIn={({ credential }) => isObject(credential) && credential.name === item.name}
+              onEdit={() => editCredential(item)}
+              usedIn={(node) => credentialsOf(node).includes(item.name)}
             />
           </Item>
         ))}

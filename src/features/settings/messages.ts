@@ -12,13 +12,17 @@ export const t = defineMessages('settings', {
     'These flows name it, and will fail until you choose another: {flows}.',
     '以下工作流用到了它，改选之前将运行失败：{flows}。',
   ],
+  embedsWith: [
+    'These knowledge bases embed with it, and cannot be searched until you choose another for them: {bases}.',
+    '以下知识库使用它生成向量，改选之前将无法检索：{bases}。',
+  ],
   secretGoes: ['Its secret is removed from this browser.', '其密钥将从此浏览器中移除。'],
   name: ['Name', '名称'],
   required: ['Fill this in.', '请填写此项。'],
   nameTaken: ['Another one has this name.', '该名称已被使用。'],
   tabOnly: ['Keep for this tab only', '仅保存在此标签页'],
   tabOnlyHint: ['Forgotten when this tab closes.', '关闭此标签页后即清除。'],
-  storedHint: ['Stored in this browser, never in a flow or backup.', '保存在此浏览器中，不会写入工作流或备份。'],
+  storedHint: ['Stored in this browser, apart from your flows.', '保存在此浏览器中，与工作流分开存放。'],
   thisTab: ['This tab', '仅此标签页'],
   noKeyHere: ['Needs its key', '需要填写密钥'],
   savedSecret: ['Saved. Type to replace it.', '已保存，输入即可替换。'],
@@ -87,9 +91,10 @@ export const t = defineMessages('settings', {
   editCredential: ['Edit credential', '编辑凭据'],
   nameIsFixed: ['Flows know it by this name.', '工作流通过此名称引用它。'],
   type: ['Sent as', '发送方式'],
-  typeIsOnNode: [
-    'Other nodes keep their way until you choose it there again.',
-    '其他节点在重新选择该凭据之前仍沿用原方式。',
+  nodesFollow: ['Every node that chose it will send it this way.', '选用该凭据的所有节点都将改用此方式。'],
+  publishedKeepWay: [
+    'A published version cannot change. Publish these again to send the credential the new way: {flows}.',
+    '已发布的版本无法更改。请重新发布以下工作流，使其改用新的发送方式：{flows}。',
   ],
   bearer: ['Bearer token', 'Bearer 令牌'],
   basic: ['User and password', '用户名和密码'],
@@ -103,8 +108,8 @@ export const t = defineMessages('settings', {
   origins: ['Allowed origins', '允许的源'],
   originsHint: ['One a line. It is sent nowhere else.', '每行一个。凭据不会发送到其他任何地址。'],
   badOrigin: [
-    'Write an origin such as https://api.example.com, without a wildcard.',
-    '请填写形如 https://api.example.com 的源，不要使用通配符。',
+    'Write an origin with http:// or https://, such as https://api.example.com, and without a wildcard.',
+    '请填写以 http:// 或 https:// 开头的源，例如 https://api.example.com，不要使用通配符。',
   ],
   nowhere: ['Allowed nowhere yet', '尚未允许任何地址'],
 

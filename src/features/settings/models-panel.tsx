@@ -55,7 +55,7 @@ export function ModelsPanel(): ReactNode {
             <EditAndDelete
               item={item}
               onEdit={() => edit(item)}
-              usedIn={({ connection }) => findConnection(connections, connection as string) === item}
+              usedIn={({ config }) => findConnection(connections, config.connection as string) === item}
               consequence={item === defaultConnection ? t('becomesDefault', { name: heir }) : undefined}
             />
           </Item>

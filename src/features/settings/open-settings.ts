@@ -1,5 +1,7 @@
 import { create } from 'zustand';
+import type { CredentialRef } from '../../core/engine/host.ts';
 import { openOverlay } from '../editor/overlays.tsx';
+import { useSettings } from './store.ts';
 
 export type SettingsTab = 'models' | 'credentials' | 'relays' | 'knowledge' | 'prices' | 'general';
 
@@ -17,4 +19,21 @@ export async function openSettings(tab: SettingsTab = 'models'): Promise<void> {
 /** Asks for a new connection, and gives its name. */
 export function connectModel(name?: string): Promise<string | undefined> {
   return openOverlay(async () => (await import('./connection-dialog.tsx')).ConnectionDialog, { name });
+}
+
+/**
+ * Asks for a credential, or edits the stored one of that name, and proposes to allow it at `origin`.
+ * Without a `type` it is for `{{credentials.NAME}}`, whose place says how it is sent.
+ */
+export function editCredential(
+  ref: Pick<CredentialRef, 'name'> & Partial<CredentialRef>,
+  origin?: string,
+): Promise<CredentialRef | undefined> {
+  const earlier = useSettings.getState().credentials.find(({ name }) => name === ref.name);
+  const origins = [...new Set([...(earlier?.origins ?? []), ...(origin ? [origin] : [])])];
+  return openOverlay(async () => (await import('./credential-dialog.tsx')).CredentialDialog, {
+    initial: { type: 'bearer', ...(earlier ?? ref), origins },
+    earlier,
+    placed: !earlier && !ref.type,
+  });
 }

@@ -7,7 +7,6 @@ import { onDemand } from '../../core/on-demand.ts';
 import { askApproval } from '../trust/approvals.ts';
 import { chooseConnection } from './connection.ts';
 import { currentSettings, useSettings } from './store.ts';
-import { secretValues, withoutSecrets } from './without-secrets.ts';
 
 const knowledge = onDemand(() => import('../knowledge/search-base.ts'));
 
@@ -18,19 +17,18 @@ async function pageNetwork(): Promise<Network> {
   return {
     base: new URL(document.baseURI),
     credential: (name) => now().credentials.find((credential) => credential.name === name)?.secret,
-    secrets: secretValues,
+    credentials: () => now().credentials.flatMap(({ secret }) => secret ?? []),
+    secrets: () => [],
     relay: (origin) => now().relays.find((relay) => relay.origin === origin)?.address,
   };
 }
 
 export async function pageHost(file: FlowFile): Promise<Host> {
-  const host = createHost({
+  return createHost({
     connection: chooseConnection,
     network: await pageNetwork(),
     code: runCode,
-    knowledge: async (request, { signal }) => withoutSecrets(await (await knowledge()).searchBase(request, signal)),
+    knowledge: async (request, { signal }) => (await knowledge()).searchBase(request, signal),
     approve: (request, { signal }) => askApproval({ request, flowName: file.flows[0].name }, signal),
   });
-  // A model client knows only its own key, but a user may paste any into a prompt.
-  return { ...host, model: (request, context) => host.model(withoutSecrets(request), context) };
 }

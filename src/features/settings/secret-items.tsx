@@ -1,6 +1,7 @@
 import { Pencil, Trash2 } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { JsonObject } from '../../core/json.ts';
+import type { FlowNode } from '../../core/flow/types.ts';
+import { listBases } from '../../storage/knowledge.ts';
 import { Badge } from '../../ui/badge.tsx';
 import { IconButton } from '../../ui/button.tsx';
 import { confirm } from '../../ui/prompts.tsx';
@@ -8,7 +9,7 @@ import { attempt } from '../editor/report.ts';
 import { flowsUsing } from './flows-using.ts';
 import { t } from './messages.ts';
 import { deleteSetting } from './save.ts';
-import type { SavedConnection, SavedCredential } from './store.ts';
+import { findConnection, useSettings, type SavedConnection, type SavedCredential } from './store.ts';
 
 type Saved = SavedConnection | SavedCredential;
 
@@ -18,11 +19,19 @@ export function SecretBadge({ item }: { item: Saved }): ReactNode {
   return item.secret.tabOnly && <Badge>{t('thisTab')}</Badge>;
 }
 
+async function basesUsing(item: Saved): Promise<string[]> {
+  const { connections } = useSettings.getState();
+  const users = (await listBases()).filter(
+    ({ embeddings }) => embeddings && findConnection(connections, embeddings.connection)?.name === item.name,
+  );
+  return item.kind === 'connection' ? users.map(({ name }) => name) : [];
+}
+
 interface EditAndDeleteProps {
   item: Saved;
   onEdit: () => unknown;
-  /** Whether a node with these settings needs the item. */
-  usedIn: (config: JsonObject) => boolean;
+  /** Whether a node needs the item. */
+  usedIn: (node: FlowNode) => boolean;
   /** What else deleting it brings about. */
   consequence?: string;
 }
@@ -31,7 +40,9 @@ export function EditAndDelete({ item, onEdit, usedIn, consequence }: EditAndDele
   const { name } = item;
   async function remove(): Promise<void> {
     const flows = (await flowsUsing(usedIn)).join(', ');
-    const message = [t('secretGoes'), consequence, flows && t('usedBy', { flows })].filter(Boolean).join(' ');
+    const bases = (await basesUsing(item)).join(', ');
+    const users = [flows && t('usedBy', { flows }), bases && t('embedsWith', { bases })];
+    const message = [t('secretGoes'), consequence, ...users].filter(Boolean).join(' ');
     if (await confirm({ title: t('deleteTitle', { name }), message, confirmLabel: t('delete'), danger: true }))
       await deleteSetting(item);
   }

@@ -1,13 +1,16 @@
 import { packTurns, type FlowTest } from '../../adapters/flow-tests/format.ts';
 import { suggestChecks } from '../../adapters/flow-tests/suggest.ts';
-import type { JsonObject } from '../../core/json.ts';
+import { redactedMark } from '../../adapters/secrets/spellings.ts';
+import { Program } from '../../core/flow/program.ts';
+import { toText, type JsonObject } from '../../core/json.ts';
 import { newId } from '../../core/new-id.ts';
+import { kinds } from '../../nodes/kinds.ts';
 import { toast } from '../../ui/toast.tsx';
 import { currentFlow } from '../editor/document.ts';
 import { openOverlay } from '../editor/overlays.tsx';
 import { showDrawer } from '../editor/view.ts';
 import { loadRun } from '../runs/actions.ts';
-import { summarize } from '../runs/stored-run.ts';
+import { reviewTest } from './mend-test.ts';
 import { t } from './messages.ts';
 import { putTest } from './saved-tests.ts';
 
@@ -21,13 +24,20 @@ export async function createTest(runIds: string[]): Promise<void> {
     checks: suggestChecks(result?.output ?? {}, trace),
     entries: [...entries, ...carried],
   }));
-  const name = summarize(first).asked.slice(0, 60) || t('untitled', { number: (currentFlow().tests?.length ?? 0) + 1 });
-  const saved = await editTest({
+  const flowId = currentFlow().id;
+  const test = await reviewTest(new Program(first.file, kinds), {
     id: newId(),
-    name,
+    name: t('untitled', { number: (currentFlow().tests?.length ?? 0) + 1 }),
     conversation: first.recording.start.conversation,
     turns: packTurns(turns),
   });
+  if (!test || currentFlow().id !== flowId) return;
+  // Named only now, or the name would show a secret that the test has lost.
+  const { message, inputs } = test.turns[0]!;
+  const given = Object.values(inputs)
+    .map(toText)
+    .filter((text) => text && text !== redactedMark);
+  const saved = await editTest({ ...test, name: (message ?? given.join(' · ')).slice(0, 60) || test.name });
   if (saved)
     toast(t('saved'), {
       tone: 'success',

@@ -43,8 +43,8 @@ export const t = defineMessages('tests', {
   untitled: ['Test {number}', '测试 {number}'],
   turn: ['Turn {number}: {message}', '第 {number} 轮：{message}'],
   travels: [
-    'The recording ({size}) is saved in the flow’s file: messages, model replies and tool results. Anyone you share the file with can read them. Keys and credentials are left out.',
-    '录制内容（{size}）会保存在工作流文件中，包括消息、模型回复和工具结果。拿到文件的人都能看到这些内容。密钥和凭据不会包含在内。',
+    'The recording ({size}) is saved in the flow’s file: messages, model replies and tool results. Anyone you share the file with can read them.',
+    '录制内容（{size}）会保存在工作流文件中，包括消息、模型回复和工具结果。拿到文件的人都能看到这些内容。',
   ],
   save: ['Save test', '保存测试'],
   cancel: ['Cancel', '取消'],

@@ -11,8 +11,9 @@ import { compile, pageGuard } from '../runs/execute.ts';
 import { PageRun } from '../runs/store.ts';
 import { pageHost } from '../settings/page-host.ts';
 import { confirmTrust } from '../trust/confirm-trust.ts';
+import { reviewTest } from './mend-test.ts';
 import { t } from './messages.ts';
-import { putTest, type SavedTest } from './saved-tests.ts';
+import { indexOfTest, putTest, type SavedTest } from './saved-tests.ts';
 
 export type Outcome = Pick<TestResult, 'breaches'> & { verdict: TestResult['verdict'] | 'running'; run?: PageRun };
 
@@ -68,13 +69,10 @@ export async function runTests(
       run.result = last.result;
       run.recording = { way: live ? 'run' : 'replay', ...last.recording };
     }
-    const keeps = mode === 'record' && recorded && currentFlow().tests?.includes(data);
+    const fresh = mode === 'record' && recorded && (await reviewTest(program, { ...test, turns: packTurns(recorded) }));
+    const keeps = fresh && currentFlow().id === flow.id && indexOfTest(data) >= 0;
     if (keeps) toast(t('recorded'));
-    return show(keeps ? putTest({ ...test, turns: packTurns(recorded) }, data) : data, {
-      verdict,
-      breaches,
-      run,
-    });
+    return show(keeps ? putTest(fresh, data) : data, { verdict, breaches, run });
   }
 
   useTests.setState({ abort });

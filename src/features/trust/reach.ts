@@ -1,7 +1,7 @@
-import type { CredentialRef } from '../../core/engine/host.ts';
 import { prepareNode } from '../../core/flow/prepare.ts';
 import type { Flow } from '../../core/flow/types.ts';
 import type { Template } from '../../core/references/template.ts';
+import { credentialsOf } from '../../nodes/http/credential.ts';
 import { kinds } from '../../nodes/kinds.ts';
 
 /** What some flows can touch outside themselves. */
@@ -18,7 +18,6 @@ export interface Reach {
 /** The settings by which any kind reaches out. */
 interface Outward {
   url?: Template;
-  credential?: CredentialRef;
   systemPrompt?: Template;
   connection?: string;
   knowledgeBaseId?: string;
@@ -38,7 +37,7 @@ export function reachOf(flows: Flow[], base: string): Reach {
     const origins = config.url ? possibleOrigins(config.url, base) : [];
     if (origins.length > 1 || (config.url?.references.length && !origins[0])) reach.openEnded.add(node.name);
     else if (origins[0]) reach.origins.add(origins[0]);
-    if (config.credential) reach.credentials.add(config.credential.name);
+    for (const name of credentialsOf(node)) reach.credentials.add(name);
     if (config.systemPrompt) reach.connections.add(config.connection ?? '');
     if (config.knowledgeBaseId) reach.bases.add(config.knowledgeBaseId);
   }

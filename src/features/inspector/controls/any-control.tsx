@@ -1,5 +1,6 @@
-import type { ComponentType, ReactNode } from 'react';
+import { Fragment, type ComponentType, type ReactNode } from 'react';
 import type { Control, Controls } from '../../../nodes/settings.ts';
+import { SettingSecrets } from '../../secrets/setting-secrets.tsx';
 import { ChoiceControl, CodeControl, NumberControl, SwitchControl, TextControl } from './basic.tsx';
 import { BranchesControl } from './branches.tsx';
 import { FieldsControl } from './fields.tsx';
@@ -36,6 +37,11 @@ const components: { [Type in keyof Controls]: ComponentType<{ control: Control<T
 export function ControlList({ controls }: { controls: Control[] }): ReactNode {
   return controls.map((control) => {
     const Component = components[control.type] as ComponentType<{ control: Control }>;
-    return <Component key={`${control.type} ${control.label}`} control={control} />;
+    return (
+      <Fragment key={`${control.type} ${control.label}`}>
+        <Component control={control} />
+        <SettingSecrets control={control} />
+      </Fragment>
+    );
   });
 }

@@ -1,4 +1,4 @@
-import { useRef, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { isForbiddenHeader } from '../../../adapters/http/forbidden-headers.ts';
 import { isObject, type Json } from '../../../core/json.ts';
 import type { Control } from '../../../nodes/settings.ts';
@@ -20,7 +20,6 @@ export function PairsControl({
   const at = ['config', key];
   const { value, set, type } = useValueAt(at);
   const [pairs, setDraft] = useDraft(value, (): Pair[] => (isObject(value) ? Object.entries(value) : []));
-  const renaming = useRef(false);
   const fold = (name: string): string => (headers ? name.trim().toLowerCase() : name.trim());
   const repeats = (list: Pair[], index: number): boolean =>
     list.slice(0, index).some(([name]) => fold(name) === fold(list[index]![0]));
@@ -28,18 +27,8 @@ export function PairsControl({
   function write(list: Pair[], save = type): void {
     const named = list.filter(([name], index) => name.trim() && !repeats(list, index));
     const next = named.length > 0 ? Object.fromEntries(named.map(([name, part]) => [name.trim(), part])) : undefined;
-    renaming.current = false;
     setDraft(list, next);
     save(next);
-  }
-
-  // The value may be a secret, which a half-typed name would let into the flow. So its name counts only once finished.
-  function rename(index: number, name: string): void {
-    const part = pairs[index]![1];
-    const list = pairs.with(index, [name, part]);
-    if (part === '') return write(list);
-    renaming.current = true;
-    setDraft(list, value);
   }
 
   return (
@@ -53,8 +42,7 @@ export function PairsControl({
               className="w-26 shrink-0"
               spellCheck={false}
               value={name}
-              onChange={(text) => rename(index, text)}
-              onBlur={() => renaming.current && write(pairs, set)}
+              onChange={(text) => write(pairs.with(index, [text, part]))}
             />
             <ValueEditor
               at={[...at, name.trim()]}

@@ -1,58 +1,104 @@
-import { indexFile, type IndexedFile } from '../../../adapters/knowledge/indexed-file.ts';
-import { fileVersion } from '../../../core/flow/schema.ts';
+import { indexFile } from '../../../adapters/knowledge/indexed-file.ts';
 import { restoreFlow } from '../../../core/flow/restore.ts';
 import type { Flow } from '../../../core/flow/types.ts';
 import { writeBackup } from '../../../storage/backup.ts';
 import type { TableName } from '../../../storage/database.ts';
-import { draftText, parseDraft, type DraftRecord } from '../../../storage/flows.ts';
+import { draftText, listRecords, parseDraft, type DraftRecord } from '../../../storage/flows.ts';
 import type { FileRecord } from '../../../storage/knowledge.ts';
 import type { Keyed } from '../../../storage/table.ts';
 import type { VersionRecord } from '../../../storage/versions.ts';
+import { credentialNamer, placesInFlow, replaceInFlow } from '../../secrets/file-places.ts';
+import { t } from '../../secrets/messages.ts';
+import { findPlaces, inRecord, keyOf, replacePlaces, type Place } from '../../secrets/places.ts';
+import { askUser } from '../../secrets/review.ts';
 import { currentSettings } from '../../settings/store.ts';
-import { withoutSecrets } from '../../settings/without-secrets.ts';
 import { saveNow, unsavedFlows } from '../autosave.ts';
-import { sameJson } from '../same-flow.ts';
-import { withoutAnySecret } from '../transfer/export.ts';
 
-/** Everything but secrets, with the edits that could not be saved in place of the stored drafts. */
-export async function backUp(): Promise<Blob> {
+/** The places in one record, and the record with some of them replaced. */
+type Examined = { places: Place[]; without: (places: Place[]) => object };
+
+/**
+ * Everything but the stored secrets, with the edits that could not be saved in place of the stored drafts.
+ * Only what the user chooses to replace differs from what is stored. Undefined if the user backed out.
+ */
+export async function backUp(choose = askUser): Promise<Blob | undefined> {
   await Promise.all([saveNow(), currentSettings()]);
-  return writeBackup(async (table, record) => {
-    // A damaged record is kept as it is, less the stored secrets.
-    const clean = await cleanRecord(table, record).catch(() => withoutSecrets(record));
-    return { ...clean, id: record.id, ownerId: record.ownerId };
-  });
-}
-
-async function cleanRecord(table: TableName, record: Keyed): Promise<object> {
-  switch (table) {
-    case 'drafts':
-      return { ...record, text: draftText(await cleanFlow(latestOf(record as DraftRecord))) };
-    case 'versions':
-      return { ...record, flow: await cleanFlow(restoreFlow((record as VersionRecord).flow)) };
-    case 'knowledgeFiles':
-      return { ...record, file: cleanDocument((record as FileRecord).file) };
-    default:
-      return withoutSecrets(record);
+  const names = new Map((await listRecords()).map(({ id, name }) => [id, name]));
+  let asked = new Set<string>();
+  let replaced = new Set<string>();
+  // Another tab may write while the user decides, so each pass looks at what it really wrote.
+  for (;;) {
+    const found: Place[][] = [];
+    const nameCredential = credentialNamer([]);
+    const blob = await writeBackup(async (table, stored) => {
+      const record: Keyed = table === 'drafts' ? withEdits(stored as DraftRecord) : stored;
+      const { places, without } = examine(table, record, names.get(record.ownerId ?? record.id), nameCredential);
+      found.push(places);
+      const chosen = places.filter((place) => replaced.has(keyOf(place)));
+      return chosen.length === 0 ? record : { ...without(chosen), id: record.id, ownerId: record.ownerId };
+    });
+    const places = found.flat();
+    if (places.every((place) => asked.has(keyOf(place)))) return blob;
+    const chosen = await choose(places, 'backup');
+    if (!chosen) return undefined;
+    if (chosen.length === 0 && replaced.size === 0) return blob;
+    [asked, replaced] = [new Set(places.map(keyOf)), new Set(chosen.map(keyOf))];
   }
 }
 
 /** An edit that could not be opened again must not take the place of a draft that can. */
-function latestOf({ id, text }: DraftRecord): Flow {
-  const edited = unsavedFlows.get(id);
+function withEdits(record: DraftRecord): DraftRecord {
+  const edited = unsavedFlows.get(record.id);
+  return edited && readable(() => parseDraft(draftText(edited))) ? { ...record, text: draftText(edited) } : record;
+}
+
+/** A damaged record is backed up as it is, and searched as plain data. */
+function readable<T>(read: () => T): T | undefined {
   try {
-    return parseDraft(edited ? draftText(edited) : text);
+    return read();
   } catch {
-    return parseDraft(text);
+    return undefined;
   }
 }
 
-async function cleanFlow(flow: Flow): Promise<Flow> {
-  return (await withoutAnySecret({ format: 'tabloom', version: fileVersion, flows: [flow] })).flows[0];
-}
+const contents = {
+  conversations: 'conversations',
+  runs: 'history',
+  traces: 'history',
+  pins: 'pins',
+  batches: 'batches',
+  batchRows: 'batches',
+} as const;
 
-/** The index holds a document's words, so it is made again if the text had a secret. */
-function cleanDocument(file: IndexedFile): IndexedFile {
-  const chunks = withoutSecrets(file.chunks);
-  return sameJson(chunks, file.chunks) ? file : { ...file, ...indexFile(file.name, chunks) };
+function examine(
+  table: TableName,
+  record: Keyed,
+  owner: string | undefined,
+  nameCredential: ReturnType<typeof credentialNamer>,
+): Examined {
+  const inFlow = (flow: Flow, store: (flow: Flow) => object): Examined => ({
+    places: placesInFlow(flow, nameCredential),
+    without: (places) => ({ ...record, ...store(replaceInFlow(flow, places)) }),
+  });
+  const inData = <T>(data: T, where: string, store: (data: T) => object): Examined => ({
+    places: findPlaces(data, () => inRecord(owner, where)),
+    without: (places) => ({ ...record, ...store(replacePlaces(data, places)) }),
+  });
+  const what = t(contents[table as keyof typeof contents] ?? 'library');
+  const parsed = readable(() => {
+    if (table === 'drafts')
+      return inFlow(parseDraft((record as DraftRecord).text), (flow) => ({ text: draftText(flow) }));
+    if (table === 'versions') return inFlow(restoreFlow((record as VersionRecord).flow), (flow) => ({ flow }));
+    if (table === 'traces') {
+      const lines = (record as DraftRecord).text.split('\n').map((line): unknown => JSON.parse(line));
+      return inData(lines, what, (clean) => ({ text: clean.map((line) => JSON.stringify(line)).join('\n') }));
+    }
+    if (table !== 'knowledgeFiles') return undefined;
+    // The index holds a document's words, so it is made again.
+    const { file } = record as FileRecord;
+    return inData(file.chunks, t('document', { name: file.name }), (chunks) => ({
+      file: { ...file, ...indexFile(file.name, chunks) },
+    }));
+  });
+  return parsed ?? inData(record, what, (clean) => clean);
 }

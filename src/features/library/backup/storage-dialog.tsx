@@ -25,9 +25,10 @@ export function StorageDialog({ onClose }: { onClose: () => void }): ReactNode {
     setBusy(task);
     attempt(() => work().finally(() => setBusy(undefined)));
   };
-  const save = working('backUp', async () =>
-    download(`tabloom-backup-${new Date().toLocaleDateString('sv')}.jsonl`, await backUp()),
-  );
+  const save = working('backUp', async () => {
+    const backup = await backUp();
+    if (backup) download(`tabloom-backup-${new Date().toLocaleDateString('sv')}.jsonl`, backup);
+  });
   const restore = working('restore', async () => {
     const [file] = await pickFiles();
     if (file) await restoreFromFile(file);

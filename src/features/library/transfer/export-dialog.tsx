@@ -25,7 +25,7 @@ export function ExportDialog({ flow, onClose }: { flow: Flow; onClose: () => voi
   const incomplete = file.flows.flatMap(callsOf).some(({ id, version }) => id && !bundled.has(`${version} ${id}`));
   const searches = file.flows.some(({ nodes }) => nodes.some(({ kind }) => kind === 'knowledge'));
   const example = howToRun(file, fileNameOf(flow))[tab];
-  const save = (): void => attempt(() => downloadFile(file, withKnowledge).then(() => onClose()));
+  const save = (): void => attempt(() => downloadFile(file, withKnowledge).then((saved) => saved && onClose()));
   return (
     <Dialog
       title={t('exportTitle', { name: flow.name })}

@@ -5,10 +5,7 @@ import { download } from '../../../ui/download.ts';
 import { currentProgram } from '../../editor/analysis.ts';
 import { bundleFlow } from '../../editor/bundle.ts';
 import { exportBases } from '../../knowledge/transfer.ts';
-import { currentSettings } from '../../settings/store.ts';
-import { withoutSecrets } from '../../settings/without-secrets.ts';
-import { blankSecrets } from '../../trust/blank-secrets.ts';
-import { sweepSecrets } from '../../trust/sweep-secrets.ts';
+import { reviewFile } from '../../secrets/review-file.ts';
 import { saveName } from './save-name.ts';
 
 /** The flow with its subflows. When storage is gone, those that the editor had loaded stand in. */
@@ -19,21 +16,18 @@ export function bundleForExport(flow: Flow): Promise<FlowFile> {
   });
 }
 
-/** A file fit to leave this browser. Typed secrets become credentials or, if those cannot be stored, are blanked. */
-export async function withoutAnySecret(file: FlowFile): Promise<FlowFile> {
-  await currentSettings();
-  const swept = await sweepSecrets(file).catch(() => blankSecrets(file));
-  return withoutSecrets(swept);
-}
-
 export function fileNameOf({ name }: Flow): string {
   return `${saveName(name)}.tabloom.json`;
 }
 
-export async function downloadFile(file: FlowFile, withKnowledge: boolean): Promise<void> {
+/** False if the user backed out. */
+export async function downloadFile(file: FlowFile, withKnowledge: boolean): Promise<boolean> {
   const knowledge = withKnowledge ? await exportBases(file) : undefined;
-  const text = serializeFile(await withoutAnySecret({ ...file, knowledge }));
+  const reviewed = await reviewFile({ ...file, knowledge }, 'export');
+  if (!reviewed) return false;
+  const text = serializeFile(reviewed);
   // Knowledge can be left out, so it must not make a file that nothing will open.
   if (knowledge) checkFileSize(new Blob([text]).size);
   download(fileNameOf(file.flows[0]), text, 'application/json');
+  return true;
 }

@@ -30,8 +30,8 @@ export const t = defineMessages('transfer', {
   ],
   exportTitle: ['Export “{name}”', '导出“{name}”'],
   holds: [
-    'One file with this flow. Keys and credentials stay in this browser.',
-    '导出为一个文件。密钥和凭据只保留在此浏览器中。',
+    'One file with this flow. Your stored keys and credentials are not added to it. If the flow itself seems to hold a secret, you are asked first.',
+    '导出为一个文件。已保存的密钥和凭据不会写入其中。如果工作流本身疑似含有密钥，会先询问你。',
   ],
   withSubflows: ['It includes these published subflows: {names}.', '其中包含以下已发布的子工作流：{names}。'],
   incomplete: [
@@ -47,8 +47,8 @@ export const t = defineMessages('transfer', {
   shareTitle: ['Share “{name}”', '分享“{name}”'],
   link: ['Link', '链接'],
   linkHint: [
-    'The link itself holds the flow and its subflows: nothing is uploaded. Keys, credentials, knowledge bases and saved tests are left out.',
-    '工作流及其子工作流就在链接里，不会上传到任何地方。其中不含密钥、凭据、知识库和已保存的测试。',
+    'The link itself holds the flow and its subflows: nothing is uploaded. Your stored keys and credentials, knowledge bases and saved tests are not added to it.',
+    '工作流及其子工作流就在链接里，不会上传到任何地方。已保存的密钥和凭据、知识库以及已保存的测试不会写入其中。',
   ],
   exportInstead: ['Export', '导出'],
   done: ['Done', '完成'],

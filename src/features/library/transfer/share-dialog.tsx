@@ -1,29 +1,37 @@
-import type { ReactNode } from 'react';
+import { useEffect, useState, type ReactNode } from 'react';
 import { toFailure, type Failure } from '../../../core/failure.ts';
 import type { Flow, FlowFile } from '../../../core/flow/types.ts';
 import { describeFailure } from '../../../i18n/messages.ts';
-import { versions } from '../../../storage/versions.ts';
 import { Button } from '../../../ui/button.tsx';
 import { CopyButton } from '../../../ui/copy-button.tsx';
 import { Dialog } from '../../../ui/dialog.tsx';
 import { Notice } from '../../../ui/notice.tsx';
 import { TextInput } from '../../../ui/text-input.tsx';
 import { attempt } from '../../editor/report.ts';
-import { useQuery } from '../../editor/use-query.ts';
+import { reviewFile } from '../../secrets/review-file.ts';
 import { exportFlow } from '../commands.ts';
-import { bundleForExport, withoutAnySecret } from './export.ts';
+import { bundleForExport } from './export.ts';
 import { packLink } from './link.ts';
 import { t } from './messages.ts';
 
-/** Saved tests are left out: they hold recordings of real runs, which a link would hide from whoever sends it. */
-async function linkTo(flow: Flow): Promise<string> {
+/**
+ * Undefined if the user backed out. Saved tests are left out: they hold recordings of real runs, which a link would
+ * hide from whoever sends it.
+ */
+async function linkTo(flow: Flow): Promise<string | undefined> {
   const file = await bundleForExport(flow);
   const flows = file.flows.map(({ tests: _tests, ...rest }) => rest) as FlowFile['flows'];
-  return `${location.origin}${location.pathname}#share=${await packLink(await withoutAnySecret({ ...file, flows }))}`;
+  const reviewed = await reviewFile({ ...file, flows }, 'link');
+  return reviewed && `${location.origin}${location.pathname}#share=${await packLink(reviewed)}`;
 }
 
 export function ShareDialog({ flow, onClose }: { flow: Flow; onClose: () => void }): ReactNode {
-  const link = useQuery<string | Failure>(versions, () => linkTo(flow).catch(toFailure));
+  const [link, setLink] = useState<string | Failure>();
+  useEffect(() => {
+    void linkTo(flow)
+      .catch(toFailure)
+      .then((made) => (made ? setLink(made) : onClose()));
+  }, [flow, onClose]);
   if (!link) return null;
   return (
     <Dialog title={t('shareTitle', { name: flow.name })} onClose={onClose}>

@@ -1,0 +1,40 @@
+import type { FlowFile } from '../../core/flow/types.ts';
+import { toast } from '../../ui/toast.tsx';
+import { openOverlay } from '../editor/overlays.tsx';
+import { currentSettings } from '../settings/store.ts';
+import { placesInFile } from './file-places.ts';
+import { t } from './messages.ts';
+import { findPlaces, inRecord, keyOf, replacePlaces, type Place } from './places.ts';
+
+export type Purpose = 'export' | 'link' | 'backup' | 'test' | 'record';
+
+/** Gives the places to replace, or undefined if the user backed out. */
+export type Choose = (places: Place[], purpose: Purpose) => Promise<Place[] | undefined>;
+
+/** With nothing found, it asks nothing. */
+export const askUser: Choose = async (places, purpose) => {
+  if (places.length === 0) return [];
+  const keys = await openOverlay(async () => (await import('./review-dialog.tsx')).ReviewDialog, { places, purpose });
+  return keys && places.filter((place) => keys.has(keyOf(place)));
+};
+
+/** A conversation or a trace as it may leave the page. Undefined if the user backed out. */
+export async function reviewRecord<T>(
+  value: T,
+  what: 'conversation' | 'trace',
+  choose = askUser,
+): Promise<T | undefined> {
+  await currentSettings();
+  const replaced = await choose(
+    findPlaces(value, () => inRecord(t(what))),
+    'record',
+  );
+  return replaced && replacePlaces(value, replaced);
+}
+
+/** Copying cannot wait for an answer, so the nodes go whole and the user is told. */
+export function warnOfCopiedSecrets(file: FlowFile): void {
+  const places = placesInFile(file).filter(({ strong }) => strong);
+  const where = [...new Set(places.map((place) => place.where))].slice(0, 3).join('; ');
+  if (where) toast(t('copied', { where }), { tone: 'warning' });
+}
