@@ -16,12 +16,18 @@ export interface BatchRecord {
   columns: [field: string, column: number][];
   conventions: Conventions;
   concurrency: number;
+  /** The table's file name. This and `startedAt` are unset in a batch that the first release stored. */
+  name?: string;
+  startedAt?: number;
 }
 
 /** A row with neither `output` nor `error` has yet to end. */
 export interface RowResult {
   output?: JsonObject;
   error?: Failure;
+  /** It has an `error`, and is to be tried again with the rows that have yet to end. */
+  waiting?: boolean;
+  warning?: Failure;
   /** The demo model answered. */
   demo?: boolean;
   /** The calls of its tries so far that changed something. */

@@ -25,7 +25,11 @@ export function readDelimited(written: string, file: string, names: readonly str
       if (number <= header) table.titles.push(cells.filter(Boolean).join(' '));
       else if (number === header + 1) table.columns = data.map((cell) => cell.trim());
       // Files that were joined end to end repeat their header.
-      else if (extent === 1 || cells.some((cell, index) => cell !== table.columns[index]))
+      else if (
+        extent === 1 ||
+        extent !== extentOf(table.columns) ||
+        cells.some((cell, index) => cell !== table.columns[index])
+      )
         addRow(table, { number, cells });
     },
   });

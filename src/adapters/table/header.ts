@@ -46,11 +46,13 @@ function findHeader(rows: string[][], known: (cells: string[]) => number): numbe
   const usual = filled[filled.length >> 1] ?? 0;
   // Rows may outgrow the header by mistake, so it is enough for it to be more than half as wide.
   const first = extents.findIndex((extent) => extent > usual / 2);
-  // A row as wide as the table is a title only if the names below it leave no doubt: a value can look like one name.
+  // What stands above the header is left out, so it must not look like data: a value can equal a field's name.
   const scores = rows.slice(0, mostTitles).map((cells, index) => {
     const count = known(cells);
-    const widest = Math.max(0, ...extents.slice(0, index));
-    return count > 1 || count === extents[index] || widest < extents[index]! || extents[index - 1] === 0 ? count : 0;
+    const isPlain = count > 1 || count === extents[index];
+    const width = isPlain ? extents[index]! : Math.min(usual, extents[index]!);
+    const wideAbove = extents.slice(0, index).filter((extent) => extent > 0 && extent >= width).length;
+    return wideAbove <= (isPlain ? 1 : 0) ? count : 0;
   });
   const best = Math.max(0, ...scores);
   return best > 0 ? scores.indexOf(best) : Math.max(first, 0);

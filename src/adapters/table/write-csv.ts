@@ -17,11 +17,20 @@ function outputNames(rows: readonly Pick<ResultRow, 'output'>[]): string[] {
   return [...names];
 }
 
-/** The original columns, then each output field and the error. Excel needs the byte-order mark to read UTF-8. */
+/** The original columns, then each output field and the error. */
 export function writeCsv(columns: readonly string[], rows: readonly ResultRow[]): string {
-  const outputs = outputNames(rows);
+  const { header, lines } = csvLayout(columns, rows, outputNames(rows));
+  return header + lines(rows);
+}
+
+/** For writing a table's results as they come, where the names of the outputs are known beforehand. */
+export function csvLayout(
+  columns: readonly string[],
+  table: readonly Pick<Row, 'cells'>[],
+  outputs: readonly string[],
+): { header: string; lines: (rows: readonly ResultRow[]) => string } {
   // A row with more cells than the header keeps them all, under columns without a name.
-  const width = rows.reduce((most, { cells }) => Math.max(most, cells.length), columns.length);
+  const width = table.reduce((most, { cells }) => Math.max(most, cells.length), columns.length);
   const padded = (cells: Row['cells']): string[] => Array.from({ length: width }, (_, index) => toText(cells[index]));
   const header = padded([...columns]);
   const taken = new Set(header);
@@ -31,12 +40,17 @@ export function writeCsv(columns: readonly string[], rows: readonly ResultRow[])
     taken.add(free);
     header.push(free);
   }
-  const lines = rows.map(({ cells, output = {}, error = '' }) => [
+  const cellsOf = ({ cells, output = {}, error = '' }: ResultRow): string[] => [
     ...padded(cells),
     ...outputs.map((name) => toText(own(output, name))),
     error,
-  ]);
+  ];
+  // Excel needs the byte-order mark to read UTF-8.
+  return { header: `\uFEFF${unparse([header])}`, lines: (rows) => unparse(rows.map(cellsOf)) };
+}
+
+function unparse(rows: string[][]): string {
   // A program that also splits at semicolons or tabs must not find a cell of its own inside one of ours.
   const quotes = (cell: string): boolean => /[;\t]/.test(cell);
-  return `\uFEFF${Papa.unparse([header, ...lines], { escapeFormulae: formula, quotes })}\r\n`;
+  return `${Papa.unparse(rows, { escapeFormulae: formula, quotes })}\r\n`;
 }

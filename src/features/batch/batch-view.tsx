@@ -1,24 +1,25 @@
-import { Download, Play, Plus, RefreshCw, Square } from 'lucide-react';
-import { useState, type ReactNode } from 'react';
+import { Download, Play, Plus, RefreshCw, Square, Trash2 } from 'lucide-react';
+import { useState, type MouseEvent, type ReactNode } from 'react';
 import { errors as tableErrors } from '../../adapters/table/errors.ts';
 import { writeCsv } from '../../adapters/table/write-csv.ts';
 import { describeFailure } from '../../i18n/messages.ts';
 import { deleteBatch, type BatchRecord } from '../../storage/batches.ts';
-import { Button } from '../../ui/button.tsx';
+import { Button, IconButton } from '../../ui/button.tsx';
 import { Checkbox } from '../../ui/checkbox.tsx';
 import { download } from '../../ui/download.ts';
 import { formatCount } from '../../ui/format.ts';
 import { ProgressBar } from '../../ui/progress-bar.tsx';
 import { confirm } from '../../ui/prompts.tsx';
 import { attempt } from '../editor/report.ts';
-import { withoutSecrets } from '../settings/without-secrets.ts';
+import { FailureNotice } from '../runs/failure-notice.tsx';
 import { DemoBadge } from '../trace/outcome.tsx';
-import type { Batch } from './batch.ts';
+import { unfinished, type Batch } from './batch.ts';
+import { errors } from './errors.ts';
 import { FileBar } from './file-bar.tsx';
 import { t } from './messages.ts';
 import { ResultsTable } from './results-table.tsx';
 import { RowDetails } from './row-details.tsx';
-import { alone, continueBatch, failed as hasFailed, unfinished } from './run-batch.ts';
+import { alone, continueBatch, failed as hasFailed } from './run-batch.ts';
 import { useRunningBatches } from './running.ts';
 
 function exportResults({ table, results }: Batch): void {
@@ -27,11 +28,7 @@ function exportResults({ table, results }: Batch): void {
     const { output, error } = results[row] ?? {};
     return { cells, output, error: output ? '' : error ? describeFailure(error) : notRun };
   });
-  download(
-    `${table.file.replace(/\.\w+$/, '')}-results.csv`,
-    writeCsv(table.columns, withoutSecrets(rows)),
-    'text/csv',
-  );
+  download(`${table.file.replace(/\.\w+$/, '')}-results.csv`, writeCsv(table.columns, rows), 'text/csv');
 }
 
 async function discard(id: string): Promise<void> {
@@ -42,27 +39,39 @@ async function discard(id: string): Promise<void> {
   await alone(id, () => deleteBatch(id));
 }
 
-export function BatchView({ record, batch }: { record: BatchRecord; batch: Batch }): ReactNode {
-  const { succeeded, failed, demo } = batch.use();
+/** These buttons take each other's place, so the second half of a double click would undo the first. */
+function oneClick(action: () => unknown): (event: MouseEvent) => void {
+  return ({ detail }) => void (detail < 2 && attempt(action));
+}
+
+interface BatchViewProps {
+  record: BatchRecord;
+  batch: Batch;
+  onNew: () => void;
+}
+
+export function BatchView({ record, batch, onNew }: BatchViewProps): ReactNode {
+  const { succeeded, failed, toRetry, demo } = batch.use();
   const running = useRunningBatches((ids) => ids.includes(batch.id));
   const [onlyFailed, setOnlyFailed] = useState(false);
   const [selected, setSelected] = useState<number>();
   const total = batch.table.rows.length;
-  const done = succeeded + failed;
+  const done = succeeded + failed - toRetry;
   const only =
     onlyFailed && failed > 0 ? [...batch.results.keys()].filter((row) => hasFailed(batch.results[row])) : undefined;
   return (
     <>
       <FileBar name={batch.table.file} rows={total}>
-        <Button
-          size="sm"
-          variant="ghost"
-          icon={Plus}
-          disabled={running}
-          onClick={() => attempt(() => discard(batch.id))}
-        >
+        <Button size="sm" variant="ghost" icon={Plus} disabled={running} onClick={onNew}>
           {t('new')}
         </Button>
+        <IconButton
+          size="sm"
+          icon={Trash2}
+          label={t('discardBatch')}
+          disabled={running}
+          onClick={() => attempt(() => discard(batch.id))}
+        />
       </FileBar>
       <div className="flex shrink-0 flex-col gap-2 p-3">
         <div className="flex min-h-6 flex-wrap items-center gap-2 tabular-nums">
@@ -73,23 +82,26 @@ export function BatchView({ record, batch }: { record: BatchRecord; batch: Batch
           {failed > 0 && <Checkbox checked={onlyFailed} onChange={setOnlyFailed} label={t('onlyFailed')} />}
         </div>
         <ProgressBar label={t('progress')} value={done} max={total} />
+        {!running && batch.stoppedBy && done < total && (
+          <FailureNotice failure={errors.shared({ cause: batch.stoppedBy })} />
+        )}
         <div className="mt-1 flex flex-wrap gap-1.5">
           {running && (
-            <Button icon={Square} onClick={() => batch.stop?.()}>
+            <Button icon={Square} onClick={oneClick(() => batch.stop?.())}>
               {t('stop')}
             </Button>
           )}
           {!running && done < total && (
-            <Button variant="primary" icon={Play} onClick={() => attempt(() => continueBatch(record, unfinished))}>
+            <Button variant="primary" icon={Play} onClick={oneClick(() => continueBatch(record, unfinished))}>
               {t('resume')}
             </Button>
           )}
           {!running && failed > 0 && (
-            <Button icon={RefreshCw} onClick={() => attempt(() => continueBatch(record, hasFailed))}>
+            <Button icon={RefreshCw} onClick={oneClick(() => continueBatch(record, hasFailed))}>
               {t('retry')}
             </Button>
           )}
-          <Button icon={Download} onClick={() => attempt(() => exportResults(batch))}>
+          <Button icon={Download} onClick={oneClick(() => exportResults(batch))}>
             {t('export')}
           </Button>
         </div>

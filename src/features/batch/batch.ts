@@ -1,6 +1,6 @@
 import { create } from 'zustand';
 import type { Table } from '../../adapters/table/table.ts';
-import { FlowError } from '../../core/failure.ts';
+import { FlowError, type Failure } from '../../core/failure.ts';
 import {
   appendResults,
   batches,
@@ -13,6 +13,10 @@ import { attempt } from '../editor/report.ts';
 import { errors } from './errors.ts';
 import { RowTraces } from './row-traces.ts';
 
+export function unfinished({ output, error, waiting }: RowResult = {}): boolean {
+  return !output && (!error || waiting === true);
+}
+
 /** A batch's rows and results as this tab knows them. They change in place, and `use` tells when. */
 export class Batch {
   readonly id: string;
@@ -21,9 +25,11 @@ export class Batch {
   readonly underWay = new Set<number>();
   readonly outputNames = new Set<string>();
   readonly traces = new RowTraces();
-  readonly use = create(() => ({ succeeded: 0, failed: 0, demo: false }));
+  readonly use = create(() => ({ succeeded: 0, failed: 0, toRetry: 0, demo: false }));
   stop: (() => void) | undefined;
-  private readonly totals = { succeeded: 0, failed: 0, demo: false };
+  /** The failure that ended its last run early, because the other rows would share it. */
+  stoppedBy: Failure | undefined;
+  private readonly totals = { succeeded: 0, failed: 0, toRetry: 0, demo: false };
   private readonly unsaved = new Map<number, RowResult>();
   private sequence = 0;
   /** Reads and writes take turns, since both move `sequence`. */
@@ -81,6 +87,7 @@ export class Batch {
     const { totals, results } = this;
     totals.succeeded += Number(!!result.output) - Number(!!results[row]?.output);
     totals.failed += Number(!!result.error) - Number(!!results[row]?.error);
+    totals.toRetry += Number(!!result.waiting) - Number(!!results[row]?.waiting);
     totals.demo ||= result.demo === true;
     results[row] = result;
     for (const name in result.output) this.outputNames.add(name);

@@ -40,7 +40,7 @@ function useBadRows(table: Table, flow: Taker, mapping: Mapping, conventions: Co
   return failures;
 }
 
-export function MappingForm({ table, onStored }: { table: Table; onStored: () => void }): ReactNode {
+export function MappingForm({ table, onStored }: { table: Table; onStored: (batchId: string) => void }): ReactNode {
   const plan = useAnalysis(({ program }) => program.main);
   const fields = fieldsOf(plan);
   const [chosen, setChosen] = useState<ReadonlyMap<string, number | undefined>>(new Map());

@@ -59,8 +59,12 @@ export function ResultsTable({ batch, column, only, selected, onSelect }: Result
           {virtualizer.getVirtualItems().map(({ index, start }) => {
             const row = only?.[index] ?? index;
             const { number, cells } = table.rows[row]!;
-            const { output, error } = results[row] ?? {};
-            const state = underWay.has(row) ? 'running' : error ? 'failed' : output && 'succeeded';
+            const { output, error, warning } = results[row] ?? {};
+            const state = underWay.has(row)
+              ? 'running'
+              : error
+                ? 'failed'
+                : output && (warning ? 'warned' : 'succeeded');
             return (
               <div
                 key={row}

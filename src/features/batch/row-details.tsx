@@ -1,8 +1,10 @@
 import { ListTree, RefreshCw } from 'lucide-react';
 import { useMemo, type ReactNode } from 'react';
+import { describeFailure } from '../../i18n/messages.ts';
 import type { BatchRecord } from '../../storage/batches.ts';
 import { Button } from '../../ui/button.tsx';
 import { JsonView } from '../../ui/json-view.tsx';
+import { Notice } from '../../ui/notice.tsx';
 import { attempt } from '../editor/report.ts';
 import { FailureNotice } from '../runs/failure-notice.tsx';
 import { DetailsPane } from '../trace/details-pane.tsx';
@@ -24,7 +26,7 @@ interface RowDetailsProps {
 export function RowDetails({ record, batch, row, running, onClose }: RowDetailsProps): ReactNode {
   const { table, results, traces } = batch;
   const { number, cells } = table.rows[row]!;
-  const { output, error } = results[row] ?? {};
+  const { output, error, warning } = results[row] ?? {};
   const ending = output ?? error;
   const run = useMemo(() => ending && traces.open(row), [traces, row, ending]);
   const named = cells.map((cell, index) => [table.columns[index] || t('unnamedColumn', { number: index + 1 }), cell]);
@@ -32,6 +34,7 @@ export function RowDetails({ record, batch, row, running, onClose }: RowDetailsP
   return (
     <DetailsPane title={t('rowNumber', { number })} onClose={onClose} className="h-[55%] shrink-0">
       {error && <FailureNotice failure={error} />}
+      {warning && <Notice tone="warning">{describeFailure(warning)}</Notice>}
       <FlowOutput live={undefined} output={output} />
       {run && <SpanTree key={run.id} run={run} />}
       {ending && !run && <p className="text-sm text-faint">{t('noTrace')}</p>}

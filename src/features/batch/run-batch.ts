@@ -1,15 +1,17 @@
-import { runRow as runGuarded, type RowOptions } from '../../adapters/recording/row.ts';
 import { rowBinder, type BoundRow } from '../../adapters/table/bind-rows.ts';
 import { fieldsOf } from '../../adapters/table/mapping.ts';
 import type { Row, Table } from '../../adapters/table/table.ts';
 import type { RunEvent } from '../../core/engine/events.ts';
-import type { RunResult } from '../../core/engine/run.ts';
+import type { Host } from '../../core/engine/host.ts';
 import { FlowError } from '../../core/failure.ts';
 import type { Plan } from '../../core/flow/plan.ts';
 import { Program } from '../../core/flow/program.ts';
+import { restoreFile } from '../../core/flow/restore.ts';
 import type { FlowFile } from '../../core/flow/types.ts';
 import { newId } from '../../core/new-id.ts';
 import { kinds } from '../../nodes/kinds.ts';
+import { runRows, type RowsJob } from '../../runtime/rows.ts';
+import { failsEveryRow } from '../../runtime/shared-failure.ts';
 import { addBatch, batches, type BatchRecord, type RowResult } from '../../storage/batches.ts';
 import { showDrawer } from '../editor/view.ts';
 import { inBackground } from '../runs/background.ts';
@@ -17,31 +19,36 @@ import { compile, execute, guarded, pageGuard } from '../runs/execute.ts';
 import { holding } from '../runs/locks.ts';
 import { pageHost } from '../settings/page-host.ts';
 import { confirmTrust } from '../trust/confirm-trust.ts';
-import { loadBatch, type Batch } from './batch.ts';
+import { loadBatch, unfinished, type Batch } from './batch.ts';
 import { errors } from './errors.ts';
 import { useRunningBatches } from './running.ts';
 
-type RunRow = (options: RowOptions) => Promise<RunResult>;
 type Choice = (result: RowResult | undefined, row: number) => boolean;
 
 /** A row with more keeps no trace, and need not hold them while it runs. */
 const mostEvents = 100_000;
 
-export const unfinished: Choice = (result) => !result?.output && !result?.error;
 export const failed = (result: RowResult | undefined): boolean => result?.error !== undefined;
 
 /** Stores a new batch of the open flow and runs it. `onStored` hears when the setup is no longer needed. */
 export async function startBatch(
   table: Table,
-  settings: Omit<BatchRecord, 'id' | 'ownerId' | 'file'>,
-  onStored: () => void,
+  settings: Omit<BatchRecord, 'id' | 'ownerId' | 'file' | 'name' | 'startedAt'>,
+  onStored: (id: string) => void,
 ): Promise<void> {
   const program = await compile();
   program.assertRunnable();
   if (!(await confirmTrust(program))) return;
-  const record = { ...settings, id: newId(), ownerId: program.main.flow.id, file: program.file };
+  const record = {
+    ...settings,
+    id: newId(),
+    ownerId: program.main.flow.id,
+    file: program.file,
+    name: table.file,
+    startedAt: Date.now(),
+  };
   await addBatch(record, table);
-  onStored();
+  onStored(record.id);
   await runBatch(record, unfinished);
 }
 
@@ -85,27 +92,40 @@ async function runBatch(record: BatchRecord, chosen: Choice): Promise<void> {
     const batch = await loadBatch(id);
     const abort = new AbortController();
     batch.stop = () => abort.abort();
-    await inBackground(abort, () => alone(id, () => runChosen(record, batch, chosen, abort)));
+    await inBackground(abort, () => alone(id, () => runChosen(record, batch, chosen, abort.signal)));
   } finally {
     useRunningBatches.setState((ids) => ids.filter((other) => other !== id), true);
   }
 }
 
-async function runChosen(record: BatchRecord, batch: Batch, chosen: Choice, abort: AbortController): Promise<void> {
-  const program = new Program(record.file, kinds);
+async function runChosen(record: BatchRecord, batch: Batch, chosen: Choice, signal: AbortSignal): Promise<void> {
+  // A batch that an earlier release stored holds its flow in that release's format.
+  const program = new Program(restoreFile(record.file), kinds);
   program.assertRunnable();
   const bind = binderOf(program.main, record, batch.table);
   if (!(await confirmTrust(program))) return;
-  const host = await pageHost(record.file);
-  // Cancelling a question stops the batch, or the next row would ask it again at once.
-  const guard = pageGuard(batch.stop);
-  const run: RunRow = (options) => runGuarded(program, host, guard, options);
+  const host = await pageHost(program.file);
   await Promise.all([batch.catchUp(), batches.update(record.id, (current) => current && record)]);
   const rows = batch.results.flatMap((result, row) => (chosen(result, row) ? row : []));
   // Stored as waiting, so that a reload goes on with a retry too.
-  for (const row of rows) if (batch.results[row]?.error) batch.set(row, { changes: batch.results[row].changes });
+  for (const row of rows) if (failed(batch.results[row])) batch.set(row, { ...batch.results[row], waiting: true });
   await batch.save();
-  await work(batch, rows, record.concurrency, abort, (row) => runRow(batch, row, record.file, bind, run, abort.signal));
+  batch.stoppedBy = undefined;
+  try {
+    batch.stoppedBy = await runRows({
+      program,
+      rows: rows.values(),
+      concurrency: record.concurrency,
+      signal,
+      // Cancelling a question stops the batch, or the next row would ask it again at once.
+      guard: pageGuard(batch.stop),
+      startOf: (row) => bind(batch.table.rows[row]!),
+      ...keeperOf(batch, program.file, host),
+    });
+  } finally {
+    batch.changed();
+    await batch.save();
+  }
 }
 
 function binderOf(plan: Plan, { columns, conventions }: BatchRecord, table: Table): (row: Row) => BoundRow {
@@ -123,76 +143,45 @@ function binderOf(plan: Plan, { columns, conventions }: BatchRecord, table: Tabl
 
 const sliceMs = 12;
 
-/** Stops at the first result that cannot be stored, since a reload would otherwise do those rows again. */
-async function work(
-  batch: Batch,
-  rows: number[],
-  concurrency: number,
-  abort: AbortController,
-  run: (row: number) => Promise<void>,
-): Promise<void> {
-  const waiting = rows.values();
+/** Puts what the rows report into the batch. Rows that end in quick succession share one write. */
+function keeperOf(batch: Batch, file: FlowFile, host: Host): Pick<RowsJob, 'begin' | 'saveChanges' | 'saveEnding'> {
+  const traces = new Map<number, RunEvent[]>();
+  let savedAt = performance.now();
   let lateSave: ReturnType<typeof setTimeout> | undefined;
-  /** The row after a quick one may take long. A worker's last save reports a failure. */
-  function saveSoon(): void {
-    lateSave ??= setTimeout(() => {
-      lateSave = undefined;
-      batch.save().catch(() => abort.abort());
-    });
-  }
-  async function worker(): Promise<void> {
-    let savedAt = performance.now();
-    for (const row of waiting) {
-      if (abort.signal.aborted) break;
-      await run(row);
-      saveSoon();
-      if (performance.now() - savedAt < sliceMs) continue;
+  return {
+    begin(row) {
+      traces.set(row, []);
+      batch.underWay.add(row);
+      batch.changed();
+      function onEvent(event: RunEvent): void {
+        if ((traces.get(row)?.push(event) ?? 0) > mostEvents) traces.delete(row);
+      }
+      return { host, earlier: batch.results[row]?.changes, onEvent };
+    },
+    saveChanges(row, changes) {
+      // A call that its row did not wait for can end after the row has succeeded.
+      if (!batch.results[row]?.output) batch.set(row, { ...batch.results[row], changes });
+      return batch.save();
+    },
+    async saveEnding(row, { status, output, error, warning, demo }) {
+      const events = traces.get(row);
+      traces.delete(row);
+      batch.underWay.delete(row);
+      // A stopped row keeps the error and the trace of its last try.
+      if (status === 'cancelled') return batch.changed();
+      batch.traces.forget(row);
+      if (events) batch.traces.keep(row, status, file, events);
+      const { changes } = batch.results[row] ?? {};
+      batch.set(row, error ? { error, changes, waiting: failsEveryRow(error) } : { output, warning, demo });
+      // Save soon, since the next row may run for minutes. The save that ends the batch reports a failure.
+      lateSave ??= setTimeout(() => {
+        lateSave = undefined;
+        batch.save().catch(() => batch.stop?.());
+      });
+      if (performance.now() - savedAt < sliceMs) return;
       // Waiting for the write also lets the page draw between rows that never wait for anything.
       await batch.save();
       savedAt = performance.now();
-    }
-    await batch.save();
-  }
-  const workers = Array.from({ length: concurrency }, worker);
-  try {
-    await Promise.all(workers);
-  } finally {
-    abort.abort();
-    await Promise.allSettled(workers);
-  }
-}
-
-async function runRow(
-  batch: Batch,
-  row: number,
-  file: FlowFile,
-  bind: (row: Row) => BoundRow,
-  run: RunRow,
-  signal: AbortSignal,
-): Promise<void> {
-  let { changes } = batch.results[row] ?? {};
-  batch.traces.forget(row);
-  const start = bind(batch.table.rows[row]!);
-  if (start.error) return batch.set(row, { error: start.error, changes });
-  let demo: true | undefined;
-  let events: RunEvent[] | undefined = [];
-  const options = {
-    ...start,
-    signal,
-    earlier: changes,
-    onChanges(latest: RowResult['changes']): Promise<void> {
-      changes = latest;
-      batch.set(row, { ...batch.results[row], changes });
-      return batch.save();
-    },
-    onEvent(event: RunEvent): void {
-      if (events && events.push(event) > mostEvents) events = undefined;
-      if (event.type === 'response' && event.effect === 'model' && event.response.demo) demo = true;
     },
   };
-  batch.underWay.add(row);
-  batch.changed();
-  const { status, output, error } = await run(options).finally(() => batch.underWay.delete(row));
-  if (events && status !== 'cancelled') batch.traces.keep(row, status, file, events);
-  batch.set(row, status === 'succeeded' ? { output, demo } : { error: error ?? undefined, changes });
 }

@@ -50,7 +50,7 @@ function take([file]: File[]): void {
   });
 }
 
-export function Setup(): ReactNode {
+export function Setup({ onStored }: { onStored: (batchId: string) => void }): ReactNode {
   const plan = useAnalysis(({ program }) => program.main);
   const fields = fieldsOf(plan);
   const upload = useUpload((current) => (current?.flowId === plan.flow.id ? current : undefined));
@@ -72,6 +72,10 @@ export function Setup(): ReactNode {
     );
 
   const { name, bytes, encoding, table, failure } = upload;
+  function stored(batchId: string): void {
+    clear();
+    onStored(batchId);
+  }
   return (
     <div {...handlers} className="flex flex-1 flex-col">
       <FileBar name={name} rows={table?.rows.length}>
@@ -83,7 +87,7 @@ export function Setup(): ReactNode {
         </FormRow>
         {failure && <FailureNotice failure={failure} />}
         {table?.titles[0] && <Notice>{t('titles', { text: table.titles.join(' / ').slice(0, 200) })}</Notice>}
-        {table && <MappingForm key={JSON.stringify(table.columns)} table={table} onStored={clear} />}
+        {table && <MappingForm key={JSON.stringify(table.columns)} table={table} onStored={stored} />}
       </div>
     </div>
   );

@@ -2,7 +2,7 @@ import { describe, expect, test, vi } from 'vitest';
 import { changesOf, Guard, type Changes } from '../../../src/adapters/recording/guard.ts';
 import { replaying } from '../../../src/adapters/recording/replay.ts';
 import { carryOver, planFork, planPart, type Part } from '../../../src/adapters/recording/reuse-plan.ts';
-import { runRow } from '../../../src/adapters/recording/row.ts';
+import { runRow } from '../../../src/runtime/row.ts';
 import { loadFlow } from '../../../src/index.ts';
 import { agent, chainOf, codeTool, fileOf, input, output, prompt, tool } from '../../support/flows.ts';
 import { fakeHttp, hostWith, recorded, request } from '../../support/recorded.ts';

@@ -1,0 +1,103 @@
+import type { Entry } from '../adapters/recording/entry.ts';
+import { changesOf, Guard, type Changes, type GuardOptions } from '../adapters/recording/guard.ts';
+import { Recorder } from '../adapters/recording/recorder.ts';
+import type { RunEvent } from '../core/engine/events.ts';
+import type { Host } from '../core/engine/host.ts';
+import { runProgram, type RunOptions, type RunResult } from '../core/engine/run.ts';
+import type { Failure } from '../core/failure.ts';
+import type { Plan } from '../core/flow/plan.ts';
+import type { Program } from '../core/flow/program.ts';
+import { failsEveryRow } from './shared-failure.ts';
+
+export interface RowOptions extends Pick<RunOptions, 'inputs' | 'message' | 'signal' | 'onEvent'> {
+  /** What `onChanges` last gave for this row, when it is tried again. */
+  earlier?: Changes;
+  /** Awaited before each call that changes something is sent, and again when it has ended. */
+  onChanges?: (changes: Changes) => Promise<void> | void;
+}
+
+export interface RowEnding extends RunResult {
+  /** Its effects, for a recording. */
+  entries: Entry[];
+  /** The first thing that did not go as hoped without failing it. */
+  warning?: Failure;
+  /** The demo model answered. */
+  demo?: true;
+}
+
+/** Runs one row of a table so that a later try, even after a crash, repeats nothing silently. */
+export async function runRow(
+  program: Program,
+  host: Host,
+  { ask, clean = (value) => value }: Pick<GuardOptions, 'ask' | 'clean'>,
+  { earlier = [], onChanges, onEvent, ...options }: RowOptions,
+): Promise<RowEnding> {
+  const guard = new Guard({ earlier, ask, clean });
+  const recorder = new Recorder(host, guard);
+  // Copies, because the recorder fills in an entry when its answer comes.
+  recorder.onChange = () =>
+    onChanges?.(clean(changesOf([...recorder.entries, ...guard.unused()]).map((entry) => ({ ...entry }))));
+  const verdict = new Verdict(program.main);
+  const result = await runProgram(program, {
+    ...options,
+    host: recorder.host,
+    onEvent(event) {
+      verdict.add(event);
+      onEvent?.(event);
+    },
+  });
+  return verdict.on({ ...result, entries: recorder.entries });
+}
+
+const agentStopped = /^agent\.(?:max_iterations|repeated_calls|token_budget)$/;
+
+/** Nobody watches a row's trace, so a run that succeeded with no real answer counts as a failed row. */
+class Verdict {
+  private readonly plan: Plan;
+  private readonly toolSpans = new Set<string | null>();
+  private fault: RowEnding['error'] = null;
+  private remarks: Pick<RowEnding, 'warning' | 'demo'> = {};
+
+  constructor(plan: Plan) {
+    this.plan = plan;
+  }
+
+  add(event: RunEvent): void {
+    const { span } = event;
+    if (event.type === 'start' && (event.subject.role === 'tool' || this.toolSpans.has(event.parent)))
+      this.toolSpans.add(span);
+    else if (event.type === 'response' && event.effect === 'model' && event.response.demo) this.remarks.demo = true;
+    else if (event.type === 'warning') {
+      // A stopped sub-agent is its caller's to make up for.
+      const isFault = agentStopped.test(event.warning.code) && !this.toolSpans.has(span) && !this.readsStopReason(span);
+      if (isFault) this.fail(span, event.warning);
+      else this.remarks.warning ??= event.warning;
+    } else if (event.type === 'end' && this.toolSpans.delete(span)) {
+      // The model is told of a tool's missing credential, and can only apologise.
+      const { error } = event.ending;
+      if (error && !this.toolSpans.has(event.parent) && failsEveryRow(error)) this.fail(span, error);
+    }
+  }
+
+  on(result: RowEnding): RowEnding {
+    const { fault, remarks } = this;
+    const failed = fault && result.status === 'succeeded' && ({ status: 'failed', output: {}, error: fault } as const);
+    return { ...result, ...remarks, ...failed };
+  }
+
+  private fail(span: string, failure: Failure): void {
+    this.fault ??= { ...failure, nodeId: stepOf(span) };
+  }
+
+  /** A flow that asks why its agent stopped deals with that itself. */
+  private readsStopReason(span: string): boolean {
+    const { plan } = this;
+    const references = plan.nodes.flatMap((node) => node.references.map(({ reference }) => reference));
+    return references.some((each) => each.path[0] === 'stopReason' && plan.nodeOf(each)?.node.id === stepOf(span));
+  }
+}
+
+/** The id of the main flow's step that a span lies in. */
+function stepOf(span: string): string {
+  return span.split('/')[1]!.replace(/~\d+$/, '');
+}

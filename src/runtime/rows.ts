@@ -1,0 +1,93 @@
+import type { Changes, GuardOptions } from '../adapters/recording/guard.ts';
+import type { BoundRow } from '../adapters/table/bind-rows.ts';
+import type { RunEvent } from '../core/engine/events.ts';
+import type { Host } from '../core/engine/host.ts';
+import type { Failure } from '../core/failure.ts';
+import type { Plan } from '../core/flow/plan.ts';
+import type { Program } from '../core/flow/program.ts';
+import { runRow, type RowEnding } from './row.ts';
+import { failsEveryRow, refusingServer } from './shared-failure.ts';
+
+/** A table's rows, known by their index, and the place where their progress is kept. */
+export interface RowsJob {
+  program: Program;
+  /** The rows to run. One is drawn only when it can start at once. */
+  rows: IterableIterator<number>;
+  concurrency: number;
+  /** Cancels the rows under way. */
+  signal: AbortSignal;
+  guard: Pick<GuardOptions, 'ask' | 'clean'>;
+  startOf: (row: number) => BoundRow;
+  /** Called as a row starts. `earlier` is what `saveChanges` last got for it. */
+  begin: (row: number) => { host: Host; earlier?: Changes; onEvent?: (event: RunEvent) => void };
+  /** Awaited before a call that changes something is sent, and again when it has ended. */
+  saveChanges: (row: number, changes: Changes) => Promise<void> | void;
+  /** Awaited before another row takes this one's place. Cancelled rows come here too. */
+  saveEnding: (row: number, ending: RowEnding) => Promise<void> | void;
+}
+
+/** So many rows, one after another, must be refused by one server before the rest are expected to be. */
+const refusalsToStop = 3;
+
+/**
+ * Runs rows side by side, past those that fail. At a failure that the other rows would share it starts no more, lets
+ * those under way end, and gives that failure. It rejects if something cannot be saved, since that work would be redone.
+ */
+export async function runRows(job: RowsJob): Promise<Failure | undefined> {
+  const halt = new AbortController();
+  const signal = AbortSignal.any([job.signal, halt.signal]);
+  let shared: Failure | undefined;
+  let refusals = { server: '', count: 0 };
+
+  async function saving(save: () => Promise<void> | void): Promise<void> {
+    try {
+      await save();
+    } catch (error) {
+      // Stops the rows too, or a node's `onError` could carry on past the failed write.
+      halt.abort(error);
+    }
+  }
+
+  function note({ error }: RowEnding): void {
+    const server = (error && refusingServer(error)) ?? '';
+    refusals = { server, count: server === refusals.server ? refusals.count + 1 : 1 };
+    if (error && (failsEveryRow(error) || (server && refusals.count >= refusalsToStop))) shared ??= error;
+  }
+
+  async function runOne(row: number): Promise<RowEnding> {
+    const start = job.startOf(row);
+    if (start.error) return notRun(job.program.main, start.error);
+    const { host, ...options } = job.begin(row);
+    const onChanges = (changes: Changes): Promise<void> => saving(() => job.saveChanges(row, changes));
+    const ending = await runRow(job.program, host, job.guard, { ...start, ...options, signal, onChanges });
+    note(ending);
+    return ending;
+  }
+
+  async function work(): Promise<void> {
+    while (!shared && !signal.aborted) {
+      const { done, value: row } = job.rows.next();
+      if (done) return;
+      const ending = await runOne(row);
+      await saving(() => job.saveEnding(row, ending));
+    }
+  }
+
+  await Promise.all(Array.from({ length: job.concurrency }, () => work().catch((error: unknown) => halt.abort(error))));
+  halt.signal.throwIfAborted();
+  return shared;
+}
+
+/** The ending of a row that never started: failed if it could not be read, else cancelled. */
+export function notRun({ nodes }: Plan, error?: Failure): RowEnding {
+  const each = { status: error ? 'skipped' : 'cancelled', output: null } as const;
+  return {
+    status: error ? 'failed' : 'cancelled',
+    output: {},
+    error: error ? { ...error, nodeId: null } : null,
+    usage: null,
+    durationMs: 0,
+    nodes: Object.fromEntries(nodes.map(({ node }) => [node.id, each])),
+    entries: [],
+  };
+}

@@ -1,0 +1,25 @@
+import { failsEveryRequest } from '../adapters/models/connection.ts';
+import type { Failure } from '../core/failure.ts';
+
+const notSetUp = /^(?:host\.noModel|settings\..*|network\.(?:noCredential|noCredentialKey|badRelay))$/;
+const serverFault =
+  /^(?:mcp\.unauthorized|network\.(?:wrongOrigin|refused|unknownHost|certificate|offline|cors|mixedContent))$/;
+
+function innermost(failure: Failure): Failure {
+  const { cause } = failure.values;
+  return typeof cause === 'object' ? innermost(cause) : failure;
+}
+
+/** Whether a failure lies in how models and credentials are set up, so that no row can get past it. */
+export function failsEveryRow(failure: Failure): boolean {
+  return failsEveryRequest(failure) || notSetUp.test(innermost(failure).code);
+}
+
+/** The origin of a server that refuses its caller or cannot be reached. That may still be one row's own trouble. */
+export function refusingServer(failure: Failure): string | undefined {
+  const { code, values } = innermost(failure);
+  const address = serverFault.test(code)
+    ? values.origin
+    : code === 'http.status' && values.status === 401 && values.url;
+  return typeof address === 'string' ? address.replace(/(?<=\/\/[^/]*)\/.*/s, '') : undefined;
+}
