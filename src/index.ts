@@ -1,4 +1,5 @@
 import { readFlowData } from './adapters/flow-file/read.ts';
+import { assertKnowledgeBundled } from './adapters/host/missing-knowledge.ts';
 import { createNodeHost, type NodeHostOptions } from './adapters/host/node-host.ts';
 import { runProgram, type RunOptions, type RunResult } from './core/engine/run.ts';
 import { Program } from './core/flow/program.ts';
@@ -7,7 +8,7 @@ import { kinds } from './nodes/kinds.ts';
 export type { Conversation } from './core/agent/conversation.ts';
 export type { Message, Usage } from './core/agent/message.ts';
 export type { RunEvent } from './core/engine/events.ts';
-export type { Approval, ApprovalRequest } from './core/engine/host.ts';
+export type { Approval, ApprovalEffect, ApprovalRequest } from './core/engine/host.ts';
 export { FlowError, type Failure } from './core/failure.ts';
 export { ProblemsError } from './core/flow/program.ts';
 export type { FlowFile } from './core/flow/types.ts';
@@ -21,6 +22,7 @@ export type RunFlowOptions = NodeHostOptions &
 export function loadFlow(data: unknown): Program {
   const program = new Program(readFlowData(data).file, kinds);
   program.assertRunnable();
+  assertKnowledgeBundled(program);
   return program;
 }
 

@@ -1,7 +1,7 @@
 import { version } from '../../package.json';
 import { toFailure } from '../core/failure.ts';
 import { exitCodes, parseInvocation, usage } from './options.ts';
-import { print, report } from './terminal.ts';
+import { flush, lostOutput, print, report } from './terminal.ts';
 
 /** Each command is loaded only when asked for, which keeps start-up short. */
 async function main(): Promise<number> {
@@ -28,3 +28,11 @@ process.exitCode = await main().catch((error: Error) => {
     report('Name the encoding with --encoding, such as gb18030 or utf-16le.');
   return exitCodes.refused;
 });
+
+await flush();
+const lost = lostOutput();
+// A reader such as `head` may leave early, which is no fault of a run that has ended.
+if (lost && (lost.code !== 'EPIPE' || process.exitCode)) {
+  report(`Not all of the result could be written to standard output: ${lost.message}`);
+  process.exitCode ||= exitCodes.failed;
+}

@@ -1,11 +1,12 @@
 import { readFile, stat } from 'node:fs/promises';
 import { checkFileSize, readFlowFile } from '../adapters/flow-file/read.ts';
+import { assertKnowledgeBundled } from '../adapters/host/missing-knowledge.ts';
 import { Program } from '../core/flow/program.ts';
 import { kinds } from '../nodes/kinds.ts';
 import { report } from './terminal.ts';
 
-/** Reads and compiles a flow file. Prints its warnings, and throws with its problems. */
-export function openFlow(path: string): Promise<Program> {
+/** Reads and compiles a flow file. Prints its warnings, and throws with its problems. A replay is not `isLive`. */
+export function openFlow(path: string, isLive: boolean): Promise<Program> {
   return naming(path, async () => {
     checkFileSize((await stat(path)).size);
     const { file, notes } = await readFlowFile(new Blob([await readFile(path)]));
@@ -13,6 +14,7 @@ export function openFlow(path: string): Promise<Program> {
     const warnings = program.describeProblems().filter(({ warning }) => warning);
     for (const { message } of [...notes, ...warnings.map(({ failure }) => failure)]) report(`Warning: ${message}`);
     program.assertRunnable();
+    if (isLive) assertKnowledgeBundled(program);
     return program;
   });
 }

@@ -6,22 +6,28 @@ export const usage = `Usage:
   tabloom run FILE        run a flow
     --input NAME=VALUE    a trigger's field (repeatable)
     --message TEXT        a chat message; several are turns of one conversation
-    --model NAME          the model, overriding the nodes' own
+    --model NAME          one model for every node, overriding their own
     --demo                use the scripted demo model
     --approve TOOL        approve calls to this tool (repeatable); others are declined
     --json                print each run as one line of JSON
     --record FILE         keep every request and its answer
+    --keep-secrets        leave what looks like a secret in the recording
     --replay FILE         answer from a recording, with no network
     --rows TABLE          run once per row of a CSV, TSV or JSON Lines file, and print CSV
     --encoding NAME       the table's encoding, such as gb18030 (default utf-8)
     --decimal-mark MARK   point or comma: settles numbers like 1,234 and 1.234
     --date-order ORDER    day-first or month-first: settles dates like 01/02/2027
     --concurrency N       rows to run at once (default 4)
+    --resume              run only the rows that have not succeeded, and print the whole result
+    --resend              with --resume: send changes again that may have taken effect
+    --allow-edits         with --resume: keep the rows that are done although the flow or table changed
+    --restart             run every row again although the last try was cut short
   tabloom test FILE       run the flow's saved tests from their recordings
     --live                ask the real model and servers instead
     --model, --demo, --approve, --json   as for run
 
-The model comes from OPENAI_BASE_URL and OPENAI_API_KEY. A credential NAME comes from
+The model comes from OPENAI_BASE_URL, OPENAI_API_KEY and OPENAI_MODEL, and a connection NAME from
+TABLOOM_CONNECTION_NAME_BASE_URL, _API_KEY and _MODEL. A credential NAME comes from
 TABLOOM_CREDENTIAL_NAME, and the origins it may go to from TABLOOM_CREDENTIAL_NAME_ORIGIN.
 Exit codes: 0 succeeded, 1 a run or test failed, 2 bad usage, a bad file or a stale test, 130 interrupted.`;
 
@@ -36,12 +42,17 @@ const options = {
   approve: { type: 'string', multiple: true },
   json: { type: 'boolean' },
   record: { type: 'string' },
+  'keep-secrets': { type: 'boolean' },
   replay: { type: 'string' },
   rows: { type: 'string' },
   encoding: { type: 'string' },
   'decimal-mark': { type: 'string' },
   'date-order': { type: 'string' },
   concurrency: { type: 'string' },
+  resume: { type: 'boolean' },
+  resend: { type: 'boolean' },
+  'allow-edits': { type: 'boolean' },
+  restart: { type: 'boolean' },
   live: { type: 'boolean' },
   help: { type: 'boolean', short: 'h' },
   version: { type: 'boolean' },
@@ -49,12 +60,34 @@ const options = {
 
 export type Flags = ReturnType<typeof parseArgs<{ options: typeof options }>>['values'];
 
-const rowFlags = ['encoding', 'decimal-mark', 'date-order', 'concurrency'] as const;
+/** Flags that mean something only beside another. */
+const companions = {
+  rows: ['encoding', 'decimal-mark', 'date-order', 'concurrency', 'resume', 'restart'],
+  resume: ['resend', 'allow-edits'],
+  record: ['keep-secrets'],
+} satisfies Partial<Record<keyof Flags, (keyof Flags)[]>>;
+
+const rivals = [
+  ['record', 'replay'],
+  ['resume', 'restart'],
+  ['resume', 'replay'],
+] as const;
 
 const flagsByCommand = {
   serve: ['port'],
   check: [],
-  run: ['input', 'message', 'model', 'demo', 'approve', 'json', 'record', 'replay', 'rows', ...rowFlags],
+  run: [
+    'input',
+    'message',
+    'model',
+    'demo',
+    'approve',
+    'json',
+    'record',
+    'replay',
+    'rows',
+    ...Object.values(companions).flat(),
+  ],
   test: ['live', 'model', 'demo', 'approve', 'json'],
 } satisfies Record<string, (keyof Flags)[]>;
 
@@ -81,8 +114,11 @@ export function parseInvocation(args: string[]): Invocation {
 
 function checkPairs(flags: Flags): void {
   const has = (flag: keyof Flags): boolean => flags[flag] !== undefined;
-  if (has('record') && has('replay')) throw new Error('--record and --replay do not go together.');
+  const clash = rivals.find((pair) => pair.every(has));
+  if (clash) throw new Error(`--${clash[0]} and --${clash[1]} do not go together.`);
   if (has('rows') && (flags.message?.length ?? 0) > 1) throw new Error('With --rows, there can be only one --message.');
-  const lonely = rowFlags.find((flag) => has(flag) && !has('rows'));
-  if (lonely) throw new Error(`--${lonely} goes only with --rows.`);
+  for (const [leader, followers] of Object.entries(companions)) {
+    const lonely = !has(leader as keyof Flags) && followers.find(has);
+    if (lonely) throw new Error(`--${lonely} goes only with --${leader}.`);
+  }
 }

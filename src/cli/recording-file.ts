@@ -1,12 +1,17 @@
-import { appendFile, readFile, stat, writeFile } from 'node:fs/promises';
+import type { Stats } from 'node:fs';
+import { access, constants, readFile, realpath, stat } from 'node:fs/promises';
+import { dirname } from 'node:path';
 import * as z from 'zod/mini';
 import type { Entry, Start } from '../adapters/recording/entry.ts';
 import { errors } from '../adapters/recording/errors.ts';
-import { packedRun, packRuns, unpackRuns } from '../adapters/recording/pack.ts';
+import { packedRun, packRuns, unpackRuns, type PackedEntry } from '../adapters/recording/pack.ts';
 import type { Clean } from '../adapters/recording/tape.ts';
+import { findSuspects, replaceSuspects } from '../adapters/secrets/suspects.ts';
 import { describeIssue } from '../core/flow/shape.ts';
 import { isObject, tryParseJson } from '../core/json.ts';
 import { naming } from './open-flow.ts';
+import { replaceFile } from './replace-file.ts';
+import { report } from './terminal.ts';
 
 const format = 'tabloom-recording';
 
@@ -18,6 +23,13 @@ const recordingFile = z.object({
 });
 
 export type RecordedRun = Omit<Start, 'conversation'> & { entries: Entry[] };
+
+/** A run that is ready for the disk. */
+export interface StoredRun {
+  packed: Omit<RecordedRun, 'entries'> & { entries: PackedEntry[] };
+  /** The places where something that looked like a secret was replaced. */
+  replaced: string[];
+}
 
 export interface Recording {
   /** What `--model` was. */
@@ -40,14 +52,50 @@ export function readRecording(path: string): Promise<Recording> {
 /** Before the run, so that a bad path costs no tokens and a slip of the hand overwrites no flow or table. */
 export function checkRecordingPath(path: string, inputPaths: (string | undefined)[]): Promise<void> {
   return naming(path, async () => {
-    await appendFile(path, '');
-    const [target, ...inputs] = await Promise.all([path, ...inputPaths].flatMap((each) => (each ? stat(each) : [])));
-    if (inputs.some(({ dev, ino }) => dev === target!.dev && ino === target!.ino))
+    const [target, ...inputs] = await Promise.all([path, ...inputPaths].map(statOf));
+    if (target && inputs.some((input) => input?.dev === target.dev && input.ino === target.ino))
       throw new Error('--record would overwrite a file that this run reads. Name another.');
+    if (target?.isDirectory()) throw new Error('This is a folder, not a file.');
+    if (target) await access(path, constants.W_OK);
+    if (!target || target.isFile()) await access(`${dirname(target ? await realpath(path) : path)}/`, constants.W_OK);
   });
 }
 
-export function writeRecording(path: string, { runs, ...rest }: Recording, clean: Clean): Promise<void> {
-  const file = { format, version: 1, ...rest, runs: clean(packRuns(runs)) };
-  return naming(path, () => writeFile(path, `${JSON.stringify(file)}\n`));
+async function statOf(path: string | undefined): Promise<Stats | undefined> {
+  return path === undefined ? undefined : stat(path).catch(() => undefined);
+}
+
+/**
+ * Runs without the keys and credentials that `clean` knows. Nobody is there to ask about what only looks like a secret,
+ * so with `guess` the strong guesses go too.
+ */
+export function toStored(runs: RecordedRun[], clean: Clean, guess: boolean): StoredRun[] {
+  const suspects = guess ? findSuspects(runs).filter(({ strong }) => strong) : [];
+  return replaceSuspects(runs, suspects).map((run, index) => {
+    const places = suspects.flatMap(({ path: [at, part, entry], label }) =>
+      at === index ? `${label}, in ${part === 'entries' ? run.entries[Number(entry)]!.span : `the ${part}`}` : [],
+    );
+    return { packed: clean(packRuns([run])[0]!), replaced: clean([...new Set(places)]) };
+  });
+}
+
+const mostPlaces = 20;
+
+/** The recording of work that failed or was cut short goes beside an earlier recording, not over it. */
+export async function writeRecording(
+  path: string,
+  about: Omit<Recording, 'runs'>,
+  stored: StoredRun[],
+  isGood: boolean,
+): Promise<void> {
+  const target = isGood || !(await statOf(path))?.size ? path : `${path}.failed`;
+  // Packed again as one, so that what the runs share is written once.
+  const runs = packRuns(stored.flatMap(({ packed }) => unpackRuns([packed])));
+  await naming(target, () => replaceFile(target, `${JSON.stringify({ format, version: 1, ...about, runs })}\n`));
+  if (target !== path) report(`${path} is left as it was. This recording is in ${target}.`);
+  const places = [...new Set(stored.flatMap(({ replaced }) => replaced))];
+  if (places.length === 0) return;
+  report('These looked like secrets, and are [redacted] in the recording. To keep them, pass --keep-secrets.');
+  for (const place of places.slice(0, mostPlaces)) report(`  ${place}`);
+  if (places.length > mostPlaces) report(`  and ${places.length - mostPlaces} more`);
 }

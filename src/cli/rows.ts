@@ -1,97 +1,187 @@
-import { readFile, stat } from 'node:fs/promises';
-import { basename } from 'node:path';
+import { realpath } from 'node:fs/promises';
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import pLimit from 'p-limit';
-import { rowBinder, type BoundRow, type Conventions } from '../adapters/table/bind-rows.ts';
 import { errors } from '../adapters/table/errors.ts';
-import { fieldsOf, mapByName, type Taker } from '../adapters/table/mapping.ts';
-import { checkTableFile, readTable } from '../adapters/table/read-table.ts';
-import type { Row } from '../adapters/table/table.ts';
-import { writeCsv, type ResultRow } from '../adapters/table/write-csv.ts';
-import type { RunResult } from '../core/engine/run.ts';
-import { findCause } from '../core/failure.ts';
-import type { Plan } from '../core/flow/plan.ts';
-import { own, type JsonObject } from '../core/json.ts';
-import { naming } from './open-flow.ts';
+import type { BoundRow } from '../adapters/table/bind-rows.ts';
+import { csvLayout } from '../adapters/table/write-csv.ts';
+import { findCause, type Failure } from '../core/failure.ts';
+import type { Program } from '../core/flow/program.ts';
+import { canonical, type JsonObject } from '../core/json.ts';
+import type { RowEnding } from '../runtime/row.ts';
+import { notRun, runRows } from '../runtime/rows.ts';
+import { refusingServer } from '../runtime/shared-failure.ts';
+import { Journal, type Outcome, type Progress } from './journal.ts';
+import { openTable, type OpenTable } from './open-table.ts';
 import { exitCodes, type Flags } from './options.ts';
 import { toJsonLine } from './result.ts';
-import type { Job } from './run.ts';
+import { digest, hasSucceeded, inEffect, settingsOf, startingPoint } from './resume.ts';
 import type { Runner } from './runner.ts';
-import { print, report, showStatus } from './terminal.ts';
+import { flush, lostOutput, print, report, showStatus } from './terminal.ts';
 
 const cures = {
   'table.ambiguousNumber': 'To say how the file writes numbers, pass --decimal-mark point or --decimal-mark comma.',
   'table.ambiguousDate': 'To say how the file writes dates, pass --date-order day-first or --date-order month-first.',
+  'recording.notRepeated':
+    'A call that may have taken effect before was not sent again. Check whether it did. To send such calls, pass --resume --resend.',
 };
 
-function conventionsOf(flags: Flags): Conventions {
-  function choice<const T>(flag: 'decimal-mark' | 'date-order', meanings: Record<string, T>): T | undefined {
-    const given = flags[flag];
-    if (given === undefined || Object.hasOwn(meanings, given)) return given === undefined ? given : meanings[given];
-    throw new Error(`--${flag} needs ${Object.keys(meanings).join(' or ')}, but got "${given}".`);
-  }
-  return {
-    decimalMark: choice('decimal-mark', { point: '.', comma: ',' }),
-    dateOrder: choice('date-order', { 'day-first': 'dayFirst', 'month-first': 'monthFirst' }),
-  };
-}
-
-/** `defaults` fill the fields that a row leaves blank or has no column for. */
-export async function rowsJob(plan: Plan, path: string, defaults: JsonObject, flags: Flags): Promise<Job> {
-  const { encoding = 'utf-8', concurrency = '4', json, message: [message] = [] } = flags;
+/** Runs the flow at `flowPath` for each row of the table that `--rows` names. Gives the exit code. */
+export async function runTable(runner: Runner, flowPath: string, defaults: JsonObject, flags: Flags): Promise<number> {
+  const { rows: path = '', concurrency = '4', model, demo, message } = flags;
   if (!/^[1-9]\d*$/.test(concurrency))
     throw new Error(`--concurrency needs a whole number from 1 up, but got "${concurrency}".`);
-  const taker: Taker = {
-    flow: plan.flow,
-    startedBy: message === undefined ? plan.startedBy : 'person',
-    fields: plan.fields.map((field) => ({ ...field, default: own(defaults, field.name) ?? field.default })),
-  };
-  const bytes = await naming(path, async () => {
-    checkTableFile(basename(path), (await stat(path)).size);
-    return readFile(path);
-  });
-  const table = readTable(bytes, basename(path), encoding, fieldsOf(taker));
-  const bind = rowBinder(table, taker, mapByName(table, taker), conventionsOf(flags));
-  const fixedMessage = plan.startedBy === 'chat' ? message : undefined;
+  const opened = await openTable(runner.program.main, path, defaults, flags);
+  const keys = keysOf(opened.starts);
+  const settings = settingsOf(runner.program.file, flags);
+  // A replay spends nothing, so it has no progress worth keeping.
+  if (flags.replay !== undefined) return new TableRun(runner, flags, opened, keys, new Map()).run(Number(concurrency));
 
-  function start(runner: Runner, bound: BoundRow): RunResult | Promise<RunResult> {
-    if (!bound.error)
-      return runner.run({ inputs: { ...defaults, ...bound.inputs }, message: bound.message ?? fixedMessage });
-    const nodes = Object.fromEntries(
-      plan.nodes.map(({ node }) => [node.id, { status: 'skipped', output: null } as const]),
-    );
-    return { status: 'failed', output: {}, error: { ...bound.error, nodeId: null }, usage: null, durationMs: 0, nodes };
+  // What comes through a pipe has no path, and is known by its content.
+  const files = [
+    await realpath(flowPath).catch(() => settings.flow),
+    await realpath(path).catch(() => digest(opened.bytes)),
+  ];
+  const journal = new Journal(digest(canonical({ files, defaults, message, model, demo })));
+  const numbers = new Map(keys.map((key, row) => [key, opened.table.rows[row]!.number]));
+  const progress = await startingPoint(journal, numbers, settings, flags);
+  await journal.open(progress);
+  return new TableRun(runner, flags, opened, keys, progress.rows, journal).run(Number(concurrency));
+}
+
+/** A row is known by its values, so that it keeps its result when others are added, moved or corrected. */
+function keysOf(starts: BoundRow[]): string[] {
+  const seen = new Map<string, number>();
+  return starts.map((start) => {
+    const values = digest(canonical(start));
+    seen.set(values, (seen.get(values) ?? 0) + 1);
+    return `${values}-${seen.get(values)}`;
+  });
+}
+
+function outputNames({ main, findPlan }: Program): string[] {
+  const outputs = main.endingNodes.flatMap(({ kind, config, node, step }) =>
+    step ? (kind!.outputs({ config, node, findPlan }) ?? []) : [],
+  );
+  return [...new Set(outputs.map(({ name }) => name))];
+}
+
+/** One command's pass over a table. Each row is printed as soon as those before it are. */
+class TableRun {
+  private readonly runner: Runner;
+  private readonly flags: Flags;
+  private readonly opened: OpenTable;
+  private readonly keys: string[];
+  private readonly kept: Progress['rows'];
+  private readonly journal: Journal | undefined;
+  private readonly csv: ReturnType<typeof csvLayout>;
+  /** Of the rows that succeeded before, or have ended in this pass. */
+  private readonly outcomes: (Outcome | undefined)[];
+  private readonly advice = new Set<string>();
+  private readonly counts = { succeeded: 0, failed: 0 };
+  private printed = 0;
+
+  constructor(
+    runner: Runner,
+    flags: Flags,
+    opened: OpenTable,
+    keys: string[],
+    kept: Progress['rows'],
+    journal?: Journal,
+  ) {
+    this.runner = runner;
+    this.flags = flags;
+    this.opened = opened;
+    this.keys = keys;
+    this.kept = kept;
+    this.journal = journal;
+    this.csv = csvLayout(opened.table.columns, opened.table.rows, outputNames(runner.program));
+    this.outcomes = keys.map((key) => (hasSucceeded(kept.get(key)) ? kept.get(key)!.outcome : undefined));
+    this.counts.succeeded = this.outcomes.filter(Boolean).length;
   }
 
-  return async (runner) => {
-    const counts = { succeeded: 0, failed: 0, cancelled: 0 };
-    const advice = new Set<string>();
-    async function runOne(row: Row): Promise<ResultRow & { line?: string }> {
-      // Rows that never wait would keep Ctrl+C from being heard.
-      await nextTurn();
-      const bound = bind(row);
-      const result = await start(runner, bound);
-      const { status, output, error } = result;
-      counts[status]++;
-      if (error) report(bound.error ? error.message : `Row ${row.number}: ${error.message}`);
-      for (const [code, cure] of Object.entries(cures)) if (error && findCause(error, code)) advice.add(cure);
-      showStatus(`${counts.succeeded + counts.failed} of ${table.rows.length} rows`);
-      if (json) return { cells: [], line: toJsonLine(result) };
-      return { cells: row.cells, output, error: status === 'cancelled' ? errors.notRun().message : error?.message };
-    }
-
-    const limit = pLimit(Number(concurrency));
-    const results: ResultRow[] = [];
-    for (const pending of table.rows.map((row) => limit(runOne, row))) {
-      const result = await pending;
-      if (result.line) print(result.line);
-      else results.push(result);
-    }
-    if (!json) print(writeCsv(table.columns, results), '');
-    for (const cure of advice) report(cure);
-    report(
-      `${counts.succeeded} succeeded, ${counts.failed} failed${counts.cancelled ? `, ${counts.cancelled} interrupted` : ''}`,
+  async run(concurrency: number): Promise<number> {
+    const { runner, journal, keys, outcomes, counts, flags } = this;
+    if (!flags.json) print(this.csv.header, '');
+    this.printReady();
+    const stop = await runRows({
+      program: runner.program,
+      rows: this.waiting(),
+      concurrency: Math.min(concurrency, keys.length),
+      signal: runner.signal,
+      guard: { ask: async () => (flags.resend ? 'send' : undefined) },
+      startOf: (row) => this.opened.starts[row]!,
+      begin: (row, start) => ({
+        host: runner.hostFor(start, row),
+        earlier: inEffect(this.kept.get(keys[row]!)?.changes),
+        onEvent: (event) => runner.labelDemo(event),
+      }),
+      saveChanges: (row, changes) => journal?.addChanges(keys[row]!, this.numberOf(row), changes),
+      saveEnding: (row, ending) => this.end(row, ending),
+    }).then(
+      (shared) => shared && `Stopped, because the other rows would fail in the same way: ${shared.message}`,
+      (error: Error) => error.message,
     );
-    return exitCodes[counts.cancelled ? 'cancelled' : counts.failed ? 'failed' : 'succeeded'];
-  };
+
+    const left = keys.length - counts.succeeded - counts.failed;
+    for (const [row, key] of keys.entries())
+      outcomes[row] ??= this.kept.get(key)?.outcome ?? { output: {}, error: errors.notRun() };
+    this.printReady();
+    await flush();
+    for (const cure of this.advice) report(cure);
+    if (stop && (left > 0 || counts.failed === 0)) report(stop);
+    report(`${counts.succeeded} succeeded, ${counts.failed} failed${left > 0 ? `, ${left} not run` : ''}`);
+    const isWhole = left === 0 && !lostOutput();
+    if (journal && (!isWhole || counts.failed > 0))
+      report('To run only the rows that have not succeeded, and print the whole result, add --resume.');
+    const runs = outcomes.flatMap((outcome) => outcome?.run ?? []);
+    await runner.writeRecording(runs, left === 0 && counts.succeeded > 0);
+    await journal?.close(isWhole);
+    if (left > 0 && runner.signal.aborted) return exitCodes.cancelled;
+    return isWhole && counts.failed === 0 && !stop ? exitCodes.succeeded : exitCodes.failed;
+  }
+
+  /** Rows that a server refused before go last, or they could stop every later try before it got further. */
+  private *waiting(): Generator<number> {
+    const wasRefused = (row: number): number => {
+      const error = this.kept.get(this.keys[row]!)?.outcome?.error;
+      return error && refusingServer(error) ? 1 : 0;
+    };
+    const rows = [...this.keys.keys()].filter((row) => !this.outcomes[row]);
+    for (const row of rows.sort((a, b) => wasRefused(a) - wasRefused(b))) if (!lostOutput()) yield row;
+  }
+
+  private async end(row: number, ending: RowEnding): Promise<void> {
+    if (ending.status === 'cancelled') return;
+    const { runner, counts, flags } = this;
+    const start = this.opened.starts[row]!;
+    const { output, error, warning, entries } = ending;
+    const outcome: Outcome = { output, error: error ?? undefined, line: flags.json ? toJsonLine(ending) : undefined };
+    if (flags.record !== undefined && !start.error) [outcome.run] = runner.toStored([{ ...start, entries }]);
+    this.outcomes[row] = outcome;
+    counts[ending.status]++;
+    if (!start.error) this.journal?.addOutcome(this.keys[row]!, this.numberOf(row), outcome);
+    if (error) this.reportFailure(start.error ? '' : `Row ${this.numberOf(row)}: `, error);
+    else if (warning) report(`Warning: Row ${this.numberOf(row)}: ${warning.message}`);
+    this.printReady();
+    showStatus(`${counts.succeeded + counts.failed} of ${this.keys.length} rows`);
+    // Rows that never wait would keep Ctrl+C from being heard.
+    await nextTurn();
+  }
+
+  private reportFailure(place: string, failure: Failure): void {
+    report(`${place}${failure.message}`);
+    for (const [code, cure] of Object.entries(cures)) if (findCause(failure, code)) this.advice.add(cure);
+  }
+
+  private printReady(): void {
+    for (let outcome; (outcome = this.outcomes[this.printed]); this.printed++) {
+      const { output, error, line } = outcome;
+      const { cells } = this.opened.table.rows[this.printed]!;
+      if (this.flags.json) print(line ?? toJsonLine(notRun(this.runner.program.main)));
+      else print(this.csv.lines([{ cells, output, error: error?.message }]), '');
+    }
+  }
+
+  private numberOf(row: number): number {
+    return this.opened.table.rows[row]!.number;
+  }
 }

@@ -1,35 +1,28 @@
 import type { Start } from '../adapters/recording/entry.ts';
+import { Recorder } from '../adapters/recording/recorder.ts';
 import type { Conversation } from '../core/agent/conversation.ts';
+import { runProgram } from '../core/engine/run.ts';
 import { triggerInputs } from '../core/engine/start.ts';
 import type { Plan } from '../core/flow/plan.ts';
 import type { JsonObject } from '../core/json.ts';
 import { openFlow } from './open-flow.ts';
 import { exitCodes, type Flags } from './options.ts';
 import { showProgress } from './progress.ts';
-import { checkRecordingPath, readRecording, type Recording } from './recording-file.ts';
+import { checkRecordingPath, readRecording, type RecordedRun, type Recording } from './recording-file.ts';
 import { printResult } from './result.ts';
 import { Runner } from './runner.ts';
-
-/** Work that has been checked and is ready to start. It gives the exit code. */
-export type Job = (runner: Runner) => Promise<number>;
+import { lostOutput } from './terminal.ts';
 
 export async function run(path: string, flags: Flags): Promise<number> {
   const inputs = flags.input && parseInputs(flags.input);
-  const program = await openFlow(path);
+  const program = await openFlow(path, flags.replay === undefined);
   const replayed = flags.replay === undefined ? undefined : await readRecording(flags.replay);
   // Refuses an input or a message that the flow cannot take.
   const given = triggerInputs(program.main, inputs ?? {}, flags.message?.[0]);
-  const job =
-    flags.rows === undefined
-      ? turnsJob(turnsOf(program.main, inputs, flags.message, replayed), flags)
-      : await (await import('./rows.ts')).rowsJob(program.main, flags.rows, given, flags);
   if (flags.record !== undefined) await checkRecordingPath(flags.record, [path, flags.rows]);
   const runner = new Runner(program, flags, replayed);
-  try {
-    return await job(runner);
-  } finally {
-    await runner.finish();
-  }
+  if (flags.rows !== undefined) return (await import('./rows.ts')).runTable(runner, path, given, flags);
+  return runTurns(runner, turnsOf(program.main, inputs, flags.message, replayed), flags);
 }
 
 /** A replay takes from the recording whatever the flags leave out. */
@@ -47,17 +40,34 @@ function turnsOf(
   return said.map((message) => ({ message, inputs: inputs ?? recorded[0]?.inputs }));
 }
 
-function turnsJob(turns: Start[], { json }: Flags): Job {
-  return async (runner) => {
-    let conversation: Conversation | undefined;
-    for (const turn of turns) {
-      const result = await runner.run({ ...turn, conversation }, showProgress());
-      printResult(result, json);
-      if (result.status !== 'succeeded') return exitCodes[result.status];
-      conversation = result.conversation;
-    }
-    return exitCodes.succeeded;
-  };
+async function runTurns(runner: Runner, turns: Start[], { json, record }: Flags): Promise<number> {
+  const recorded: RecordedRun[] = [];
+  let conversation: Conversation | undefined;
+  let code: number = exitCodes.succeeded;
+  for (const [place, turn] of turns.entries()) {
+    const host = runner.hostFor(turn, place);
+    const recorder = record === undefined ? undefined : new Recorder(host);
+    const progress = showProgress();
+    const result = await runProgram(runner.program, {
+      ...turn,
+      conversation,
+      host: recorder?.host ?? host,
+      signal: runner.signal,
+      onEvent(event) {
+        runner.labelDemo(event);
+        progress(event);
+      },
+    });
+    if (recorder) recorded.push({ ...turn, entries: recorder.entries });
+    printResult(result, json);
+    conversation = result.conversation;
+    code = exitCodes[result.status];
+    // Nobody would read the later turns.
+    if (lostOutput() && place < turns.length - 1) code ||= exitCodes.failed;
+    if (code !== exitCodes.succeeded) break;
+  }
+  await runner.writeRecording(runner.toStored(recorded), code === exitCodes.succeeded);
+  return code;
 }
 
 function parseInputs(pairs: string[]): JsonObject {
@@ -65,8 +75,7 @@ function parseInputs(pairs: string[]): JsonObject {
     pairs.map((pair) => {
       const at = pair.indexOf('=');
       if (at < 1) throw new Error(`--input needs NAME=VALUE, but got "${pair}".`);
-      // A blank value is absent, as in a form.
-      return [pair.slice(0, at), pair.slice(at + 1) || null];
+      return [pair.slice(0, at), pair.slice(at + 1)];
     }),
   );
 }

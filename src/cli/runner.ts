@@ -2,77 +2,76 @@ import type { Start } from '../adapters/recording/entry.ts';
 import { Recorder } from '../adapters/recording/recorder.ts';
 import { replaying } from '../adapters/recording/replay.ts';
 import type { Clean } from '../adapters/recording/tape.ts';
+import { sameButRedacted } from '../adapters/secrets/records.ts';
 import type { RunEvent } from '../core/engine/events.ts';
 import type { Host } from '../core/engine/host.ts';
-import { runProgram, type RunOptions, type RunResult } from '../core/engine/run.ts';
 import type { Program } from '../core/flow/program.ts';
 import { canonical } from '../core/json.ts';
-import { commandHost, interruption, withModel } from './environment.ts';
+import { commandHost, interruption } from './environment.ts';
+import { withModel } from './models.ts';
 import type { Flags } from './options.ts';
-import { writeRecording, type RecordedRun, type Recording } from './recording-file.ts';
+import { toStored, writeRecording, type RecordedRun, type Recording, type StoredRun } from './recording-file.ts';
 import { report } from './terminal.ts';
 
-/** Runs a flow any number of times as the flags say: plainly, recording, or from a recording. */
+/** What the runs of one command share, as the flags say: the flow, its Host, and the recording to write or replay. */
 export class Runner {
   readonly signal = interruption();
-  private readonly program: Program;
+  readonly program: Program;
   private readonly flags: Flags;
   private readonly host: Host;
   private readonly clean: Clean;
   private readonly replayed: Recording | undefined;
   /** The runs to replay, by what they began with, so that rows may come in another order. */
   private readonly byStart = new Map<string, RecordedRun[]>();
-  private readonly recorded: RecordedRun[] = [];
   private labelled = false;
 
   constructor(program: Program, flags: Flags, replayed: Recording | undefined) {
-    this.program = program;
+    const model = flags.model ?? replayed?.model;
+    this.program = model ? withModel(program, model) : program;
     this.flags = flags;
     this.replayed = replayed;
-    ({ host: this.host, clean: this.clean } = commandHost(program.file, flags));
+    ({ host: this.host, clean: this.clean } = commandHost(program, flags, !replayed));
     for (const run of replayed?.runs.toReversed() ?? []) {
-      const key = this.keyOf(run);
+      const key = canonical(this.beginning(run));
       if (!this.byStart.get(key)?.push(run)) this.byStart.set(key, [run]);
     }
   }
 
-  run(start: Start, onEvent?: RunOptions['onEvent']): Promise<RunResult> {
-    const host = withModel(this.hostFor(start), this.flags.model ?? this.replayed?.model);
-    return runProgram(this.program, {
-      ...start,
-      host,
-      signal: this.signal,
-      onEvent: (event) => {
-        this.labelDemo(event);
-        onEvent?.(event);
-      },
-    });
+  /** The Host for the turn or row at that place. */
+  hostFor(start: Start, place: number): Host {
+    const { host, replayed } = this;
+    if (!replayed) return host;
+    // With no run that began alike, the one in the same place can at least tell how the requests differ.
+    const match = this.takeRecorded(start) ?? replayed.runs[place];
+    return new Recorder(host, replaying(match?.entries ?? [], host, this.clean)).host;
   }
 
-  /** Writes the recording, however the runs ended. */
-  async finish(): Promise<void> {
-    const { record, model, rows } = this.flags;
-    if (record) await writeRecording(record, { model, rows: rows !== undefined, runs: this.recorded }, this.clean);
-  }
-
-  private labelDemo(event: RunEvent): void {
+  labelDemo(event: RunEvent): void {
     if (this.labelled || event.type !== 'response' || event.effect !== 'model' || !event.response.demo) return;
     this.labelled = true;
     report('Answered by the scripted demo model.');
   }
 
-  private hostFor({ inputs, message }: Start): Host {
-    const { host, replayed } = this;
-    if (!replayed && !this.flags.record) return host;
-    // With no run that began alike, the one in the same place can at least tell how the requests differ.
-    const match =
-      replayed && (this.byStart.get(this.keyOf({ inputs, message }))?.pop() ?? replayed.runs[this.recorded.length]);
-    const recorder = new Recorder(host, replayed && replaying(match?.entries ?? [], host, this.clean));
-    this.recorded.push({ inputs, message, entries: recorder.entries });
-    return recorder.host;
+  toStored(runs: RecordedRun[]): StoredRun[] {
+    return toStored(runs, this.clean, !this.flags['keep-secrets']);
   }
 
-  private keyOf({ inputs = {}, message }: Start): string {
-    return canonical(this.clean({ inputs, message }));
+  /** Only a recording that `isGood` may replace an earlier one. */
+  async writeRecording(runs: StoredRun[], isGood: boolean): Promise<void> {
+    const { record, model, rows } = this.flags;
+    if (record !== undefined) await writeRecording(record, { model, rows: rows !== undefined }, runs, isGood);
+  }
+
+  private takeRecorded(start: Start): RecordedRun | undefined {
+    const wanted = this.beginning(start);
+    const exact = this.byStart.get(canonical(wanted));
+    if (exact) return exact.pop();
+    for (const runs of this.byStart.values())
+      if (runs[0] && sameButRedacted(this.beginning(runs[0]), wanted)) return runs.pop();
+    return undefined;
+  }
+
+  private beginning({ inputs = {}, message }: Start): Start {
+    return this.clean({ inputs, message });
   }
 }

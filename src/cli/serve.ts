@@ -10,10 +10,20 @@ import { print, report } from './terminal.ts';
 /** Fixed, because a browser keeps a page's storage by origin, and the port is part of that. */
 const defaultPort = 4737;
 
+/** Any other name may be a site that has pointed itself at this machine. The port is free, for tunnels. */
+const ownHost = /^(?:127\.0\.0\.1|\[::1\]|(?:[\w-]+\.)*localhost)(?::\d+)?$/i;
+
 export async function serve(asked: string | undefined): Promise<number> {
   const port = asked === undefined ? defaultPort : /^\d+$/.test(asked) ? Number(asked) : NaN;
   if (!(port <= 65_535)) throw new Error(`--port needs a number from 0 to 65535, but got "${asked}".`);
-  const server = createServer(sirv(fileURLToPath(pageFolder), { dev: true, etag: true }));
+  const files = sirv(fileURLToPath(pageFolder), { dev: true, etag: true });
+  const server = createServer((request, response) => {
+    if (!ownHost.test(request.headers.host ?? ''))
+      return void response.writeHead(403).end('Open Tabloom at 127.0.0.1 or localhost.');
+    // The page needs no ranges, and sirv throws on a malformed one. HTTP lets a server answer with the whole file.
+    delete request.headers.range;
+    files(request, response);
+  });
   if (!(await listen(server, port))) {
     if (asked !== undefined) throw new Error(`Port ${port} is in use. Choose another with --port.`);
     report(

@@ -1,7 +1,20 @@
-// A reader such as `head` may leave early, which is no fault of the run.
-process.stdout.on('error', (error: NodeJS.ErrnoException) => {
-  if (error.code !== 'EPIPE') throw error;
-});
+import { writeFileSync } from 'node:fs';
+import { Socket } from 'node:net';
+
+let outputFault: NodeJS.ErrnoException | undefined;
+process.stdout.on('error', (error) => (outputFault ??= error));
+// With nowhere left to complain, the work goes on, and its results and exit code still count.
+process.stderr.on('error', () => undefined);
+
+/** Why standard output takes no more, if it does not: its reader has left, or the disk is full. */
+export function lostOutput(): NodeJS.ErrnoException | undefined {
+  return outputFault ?? process.stdout.errored ?? undefined;
+}
+
+/** Resolves once everything printed has been taken, or is lost. */
+export function flush(): Promise<void> {
+  return new Promise((resolve) => process.stdout.write('', () => resolve()));
+}
 
 /** Text from flows, tools and models must not reach a terminal as control codes. */
 function asText(text: string): string {
@@ -10,8 +23,16 @@ function asText(text: string): string {
 
 /** Results, on standard output. */
 export function print(text: string, end = '\n'): void {
+  if (lostOutput()) return;
   showStatus('');
-  process.stdout.write(`${process.stdout.isTTY ? asText(text) : text}${end}`);
+  const whole = `${process.stdout.isTTY ? asText(text) : text}${end}`;
+  if (process.stdout instanceof Socket) return void process.stdout.write(whole);
+  try {
+    // Node's own stream to a file does not notice when only part of a write fits.
+    writeFileSync(1, whole);
+  } catch (error) {
+    outputFault = error as NodeJS.ErrnoException;
+  }
 }
 
 /** Progress and errors, on standard error. */

@@ -4,8 +4,9 @@ import { readTest } from '../adapters/flow-tests/format.ts';
 import { runTest, type TestResult } from '../adapters/flow-tests/run-test.ts';
 import { placeOf } from '../adapters/recording/entry.ts';
 import type { GuardOptions } from '../adapters/recording/guard.ts';
+import type { Host } from '../core/engine/host.ts';
 import { excerpt } from '../core/json.ts';
-import { commandHost, interruption, withModel } from './environment.ts';
+import { commandHost, interruption } from './environment.ts';
 import { naming, openFlow } from './open-flow.ts';
 import { exitCodes, type Flags } from './options.ts';
 import { print, report } from './terminal.ts';
@@ -13,14 +14,14 @@ import { print, report } from './terminal.ts';
 const marks = { passed: '✓', failed: '✗', stale: '?', cancelled: '■' } as const;
 
 export async function test(path: string, flags: Flags): Promise<number> {
-  const program = await openFlow(path);
+  const program = await openFlow(path, flags.live === true);
   const tests = await naming(path, async () => (program.main.flow.tests ?? []).map(readTest));
   if (tests.length === 0)
     throw new Error(`${path}: This flow has no tests. In the editor, choose "Save as test" on a run.`);
   if (flags.model && !flags.live) report('Warning: without --live no model is asked, so --model has no effect.');
-  const { host, clean } = commandHost(program.file, flags);
+  const { host, clean } = commandHost(program, flags, flags.live === true);
   const options = {
-    host: withModel(host, flags.model),
+    host: onModel(host, flags.model),
     clean,
     live: flags.live,
     ask: askFlags(flags),
@@ -39,6 +40,11 @@ export async function test(path: string, flags: Flags): Promise<number> {
   if (cancelled > 0) return exitCodes.cancelled;
   if (failed > 0) return exitCodes.failed;
   return stale > 0 ? exitCodes.refused : exitCodes.succeeded;
+}
+
+/** Beneath the recording, whose requests still hold the nodes' own models. */
+function onModel(host: Host, model: string | undefined): Host {
+  return model ? { ...host, model: (request, context) => host.model({ ...request, model }, context) } : host;
 }
 
 /** Nobody is there to ask, so a change that the recording cannot answer goes out only if --approve names it. */

@@ -1,3 +1,4 @@
+import type { Start } from '../adapters/recording/entry.ts';
 import type { Changes, GuardOptions } from '../adapters/recording/guard.ts';
 import type { BoundRow } from '../adapters/table/bind-rows.ts';
 import type { RunEvent } from '../core/engine/events.ts';
@@ -19,7 +20,7 @@ export interface RowsJob {
   guard: Pick<GuardOptions, 'ask' | 'clean'>;
   startOf: (row: number) => BoundRow;
   /** Called as a row starts. `earlier` is what `saveChanges` last got for it. */
-  begin: (row: number) => { host: Host; earlier?: Changes; onEvent?: (event: RunEvent) => void };
+  begin: (row: number, start: Start) => { host: Host; earlier?: Changes; onEvent?: (event: RunEvent) => void };
   /** Awaited before a call that changes something is sent, and again when it has ended. */
   saveChanges: (row: number, changes: Changes) => Promise<void> | void;
   /** Awaited before another row takes this one's place. Cancelled rows come here too. */
@@ -57,7 +58,7 @@ export async function runRows(job: RowsJob): Promise<Failure | undefined> {
   async function runOne(row: number): Promise<RowEnding> {
     const start = job.startOf(row);
     if (start.error) return notRun(job.program.main, start.error);
-    const { host, ...options } = job.begin(row);
+    const { host, ...options } = job.begin(row, start);
     const onChanges = (changes: Changes): Promise<void> => saving(() => job.saveChanges(row, changes));
     const ending = await runRow(job.program, host, job.guard, { ...start, ...options, signal, onChanges });
     note(ending);

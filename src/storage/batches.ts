@@ -78,12 +78,16 @@ export function readResults(batchId: string, from: number): Promise<ResultsRecor
 
 /** False if the batch has been deleted. */
 export function appendResults(ownerId: string, sequence: number, results: ResultsRecord['results']): Promise<boolean> {
-  return write([batchResults.name], async (transaction) => {
-    const store = transaction(batchResults);
-    if (!(await store.get(sequence === 0 ? ownerId : `${ownerId}/${sequence - 1}`))) return false;
-    await putNext(store, { id: `${ownerId}/${sequence}`, ownerId, sequence, results });
-    return true;
-  });
+  return write(
+    [batchResults.name],
+    async (transaction) => {
+      const store = transaction(batchResults);
+      if (!(await store.get(sequence === 0 ? ownerId : `${ownerId}/${sequence - 1}`))) return false;
+      await putNext(store, { id: `${ownerId}/${sequence}`, ownerId, sequence, results });
+      return true;
+    },
+    { makeRoom: true },
+  );
 }
 
 export function deleteBatch(id: string): Promise<void> {

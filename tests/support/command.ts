@@ -22,10 +22,17 @@ export function saveFile(content: string | Uint8Array, name?: string) {
 
 export const saveFlows = (...flows: object[]) => saveFile(JSON.stringify(fileOf(...flows)), 'flow.tabloom.json');
 
+let state: string | undefined;
+const stateHome = () => (state ??= scratch('state'));
+
 /** Starts the built command with only these variables, so that it never sees the developer's own key. */
 export function startCommand(args: string[], env: Record<string, string> = {}) {
   if (!existsSync(script)) throw new Error('Build the command first: npm run build');
-  const child = spawn(process.execPath, [script, ...args], { env, timeout: 25_000, killSignal: 'SIGKILL' });
+  const child = spawn(process.execPath, [script, ...args], {
+    env: { XDG_STATE_HOME: stateHome(), ...env },
+    timeout: 25_000,
+    killSignal: 'SIGKILL',
+  });
   const seen = { stdout: '', stderr: '' };
   for (const name of ['stdout', 'stderr'] as const)
     child[name].setEncoding('utf8').on('data', (text) => (seen[name] += text));

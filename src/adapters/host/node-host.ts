@@ -37,7 +37,6 @@ export function createNodeHost(file: FlowFile, options: NodeHostOptions): Host {
     ({ credential, value, origin }) => [credential.name, { value, origins: origin ? [origin] : [] }] as const,
   );
   const credentials = { ...Object.fromEntries(carried), ...options.credentials };
-  const keys = [connection, ...Object.values(connections)].flatMap((each) => each?.apiKey ?? []);
   return createHost({
     connection(name = '') {
       if (options.demo) return 'demo';
@@ -49,7 +48,8 @@ export function createNodeHost(file: FlowFile, options: NodeHostOptions): Host {
     network: {
       base,
       credential: (name) => own(credentials, name),
-      secrets: () => [...keys, ...Object.values(credentials).map(({ value }) => value)],
+      credentials: () => Object.values(credentials),
+      secrets: () => [],
       fetch: (url, init) =>
         url instanceof URL && url.protocol === 'file:' ? servePackaged(url, init) : fetch(url, init),
     },

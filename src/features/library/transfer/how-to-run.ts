@@ -1,7 +1,8 @@
-import { credentialVariable } from '../../../adapters/host/credential-variable.ts';
+import { asksModel, connectionsOf, connectionVariable, credentialVariable } from '../../../adapters/host/variables.ts';
 import { Plan } from '../../../core/flow/plan.ts';
 import type { Field, FlowFile } from '../../../core/flow/types.ts';
-import { isObject, toText, type Json } from '../../../core/json.ts';
+import { toText, type Json } from '../../../core/json.ts';
+import { credentialsOf } from '../../../nodes/http/credential.ts';
 import { kinds } from '../../../nodes/kinds.ts';
 import { t } from './messages.ts';
 
@@ -23,9 +24,16 @@ function quote(text: string): string {
 export function howToRun(file: FlowFile, fileName: string): { shell: string; code: string } {
   const { fields, startedBy } = new Plan(file.flows[0], kinds);
   const nodes = file.flows.flatMap((flow) => flow.nodes);
-  const usesModel = nodes.some(({ kind }) => kind === 'llm' || kind === 'agent');
-  const credentials = [
-    ...new Set(nodes.flatMap(({ config: { credential } }) => (isObject(credential) ? toText(credential.name) : []))),
+  const named = connectionsOf(nodes);
+  // One named connection runs on the usual one. Several must each have their own.
+  const connections = named.length > 1 ? named : [];
+  const usesUsual = nodes.some((node) => asksModel(node) && !connections.includes(toText(node.config.connection)));
+  const credentials = [...new Set(nodes.flatMap(credentialsOf))];
+  const variables = [
+    ...connections
+      .map(connectionVariable)
+      .map((name) => `${name}_BASE_URL=https://HOST/v1 ${name}_API_KEY=KEY ${name}_MODEL=MODEL`),
+    ...credentials.map(credentialVariable).map((name) => `${name}=VALUE ${name}_ORIGIN=https://HOST`),
   ];
   const inputs = fields.map((field): [string, Json] => [
     field.name,
@@ -35,7 +43,6 @@ export function howToRun(file: FlowFile, fileName: string): { shell: string; cod
 
   const command = [
     `tabloom run ${fileName}`,
-    usesModel && '--model MODEL',
     message && `--message ${message}`,
     ...inputs.map(([name, value]) => `--input ${quote(`${name}=${toText(value)}`)}`),
   ];
@@ -43,22 +50,18 @@ export function howToRun(file: FlowFile, fileName: string): { shell: string; cod
     `# ${t('installFirst')}`,
     'npm install --global /path/to/tabloom',
     '',
-    usesModel && 'export OPENAI_BASE_URL=https://api.openai.com/v1 OPENAI_API_KEY=KEY',
+    usesUsual && 'export OPENAI_BASE_URL=https://api.openai.com/v1 OPENAI_API_KEY=KEY OPENAI_MODEL=MODEL',
     // `export` takes only ASCII names.
-    [
-      credentials.length > 0 && 'env',
-      ...credentials.map(credentialVariable).map((name) => `${name}=VALUE ${name}_ORIGIN=https://HOST`),
-      ...command,
-    ]
-      .filter(Boolean)
-      .join(' \\\n  '),
+    [variables.length > 0 && 'env', ...variables, ...command].filter(Boolean).join(' \\\n  '),
   ];
 
+  const servers = connections.map((name) => [name, { baseURL: 'https://HOST/v1', apiKey: 'KEY', model: 'MODEL' }]);
   const secrets = credentials.map((name) => [name, { value: 'VALUE', origins: ['https://HOST'] }]);
   const options = [
     inputs.length > 0 && `inputs: ${JSON.stringify(Object.fromEntries(inputs))}`,
     message && `message: '${message}'`,
-    usesModel && "connection: { baseURL: 'https://api.openai.com/v1', apiKey: 'KEY', model: 'MODEL' }",
+    servers.length > 0 && `connections: ${JSON.stringify(Object.fromEntries(servers))}`,
+    usesUsual && "connection: { baseURL: 'https://api.openai.com/v1', apiKey: 'KEY', model: 'MODEL' }",
     secrets.length > 0 && `credentials: ${JSON.stringify(Object.fromEntries(secrets))}`,
   ];
   const code = [

@@ -1,0 +1,162 @@
+import { appendFileSync, closeSync, createReadStream, existsSync, fdatasyncSync, openSync } from 'node:fs';
+import { readdir, rm, stat } from 'node:fs/promises';
+import { join } from 'node:path';
+import { createInterface } from 'node:readline';
+import { isSettled } from '../adapters/recording/entry.ts';
+import type { Changes } from '../adapters/recording/guard.ts';
+import type { Failure } from '../core/failure.ts';
+import type { JsonObject } from '../core/json.ts';
+import { naming } from './open-flow.ts';
+import type { StoredRun } from './recording-file.ts';
+import { replaceFile } from './replace-file.ts';
+import { claim, stateFolder } from './state-folder.ts';
+
+/** What rows were run with. Results made with other settings do not belong in one table. */
+export interface Settings {
+  /** A digest of the flow's logic. */
+  flow: string;
+  json: boolean;
+  record: boolean;
+}
+
+export interface Outcome {
+  output: JsonObject;
+  error?: Failure;
+  /** With `--json`, the line to print. */
+  line?: string;
+  /** With `--record`. */
+  run?: StoredRun;
+}
+
+export interface KeptRow {
+  /** Its number in the table. */
+  number: number;
+  /** The calls of its tries so far that changed something, until it has succeeded. */
+  changes: Changes;
+  outcome?: Outcome;
+}
+
+export interface Progress {
+  settings: Settings;
+  /** By a digest of what the row starts with. */
+  rows: Map<string, KeptRow>;
+}
+
+/** A line after the first. Its changes join the row's, unless it has an outcome: then they replace them. */
+type Line = KeptRow & { key: string };
+
+const version = 1;
+const finishedLifeMs = 7 * 24 * 3_600_000;
+
+/** The progress of one table's rows, in a file of JSON lines that is only added to while rows run. */
+export class Journal {
+  private readonly folder = stateFolder();
+  private readonly unfinished: string;
+  private readonly finished: string;
+  private progress: Progress | undefined;
+  private descriptor: number | undefined;
+  private fault: Error | undefined;
+
+  /** Throws if another process has the journal of that name. */
+  constructor(name: string) {
+    claim(this.folder, name);
+    this.unfinished = join(this.folder, `${name}.unfinished`);
+    this.finished = join(this.folder, `${name}.finished`);
+  }
+
+  /** Whether the last command ended before all its rows were run and printed. */
+  get isUnfinished(): boolean {
+    return existsSync(this.unfinished);
+  }
+
+  async read(): Promise<Progress | undefined> {
+    const path = [this.unfinished, this.finished].find(existsSync);
+    return path === undefined ? undefined : naming(path, () => readProgress(path));
+  }
+
+  /** Starts the file anew from this progress, and keeps both up to date from then on. */
+  async open(progress: Progress): Promise<void> {
+    await this.removeOld();
+    this.progress = progress;
+    await this.rewrite(this.unfinished);
+    await rm(this.finished, { force: true });
+    this.descriptor = openSync(this.unfinished, 'a');
+  }
+
+  /** On the disk before it returns, so that not even a power cut lets a change be sent twice. */
+  addChanges(key: string, number: number, all: Changes): void {
+    const kept = new Map(this.progress!.rows.get(key)?.changes.map((entry) => [entry.changes, isSettled(entry)]));
+    const changes = all.filter((entry) => entry.changes && kept.get(entry.changes) !== isSettled(entry));
+    this.append({ key, number, changes }, true);
+  }
+
+  addOutcome(key: string, number: number, outcome: Outcome): void {
+    const changes = (outcome.error && this.progress!.rows.get(key)?.changes) ?? [];
+    this.append({ key, number, changes, outcome }, false);
+  }
+
+  /** A finished journal is kept for a while, in case what was printed got lost further on. */
+  async close(isFinished: boolean): Promise<void> {
+    closeSync(this.descriptor!);
+    this.descriptor = undefined;
+    if (!isFinished) return;
+    await this.rewrite(this.finished);
+    await rm(this.unfinished, { force: true });
+  }
+
+  private append(line: Line, sync: boolean): void {
+    if (this.descriptor === undefined) return;
+    // After a write that failed, the file may end in half a line.
+    if (this.fault) throw this.fault;
+    try {
+      appendFileSync(this.descriptor, `${JSON.stringify(line)}\n`);
+      if (sync) fdatasyncSync(this.descriptor);
+    } catch (error) {
+      throw (this.fault = new Error(`The progress could not be kept in ${this.folder}: ${(error as Error).message}.`));
+    }
+    apply(this.progress!.rows, line);
+  }
+
+  private rewrite(path: string): Promise<void> {
+    const { settings, rows } = this.progress!;
+    function* lines(): Generator<string> {
+      yield `${JSON.stringify({ version, settings })}\n`;
+      for (const [key, row] of rows) yield `${JSON.stringify({ key, ...row })}\n`;
+    }
+    return naming(path, () => replaceFile(path, lines(), 0o600));
+  }
+
+  private async removeOld(): Promise<void> {
+    for (const name of await readdir(this.folder)) {
+      const path = join(this.folder, name);
+      // Another command may have just removed it.
+      const file = /\.(?:finished|tmp)$/.test(name) && (await stat(path).catch(() => undefined));
+      if (file && Date.now() - file.mtimeMs > finishedLifeMs) await rm(path, { force: true });
+    }
+  }
+}
+
+function apply(rows: Progress['rows'], { key, ...row }: Line): void {
+  const earlier = row.outcome ? undefined : rows.get(key);
+  const byId = new Map([...(earlier?.changes ?? []), ...row.changes].map((entry) => [entry.changes, entry]));
+  rows.set(key, { ...earlier, ...row, changes: [...byId.values()] });
+}
+
+/** A crash may tear the last line. Nothing was done on the strength of that line, so it is left out. */
+async function readProgress(path: string): Promise<Progress> {
+  const damaged = new Error('The kept progress cannot be read. Pass --restart to run every row again.');
+  const rows: Progress['rows'] = new Map();
+  let header: { version: number; settings: Settings } | undefined;
+  let isTorn = false;
+  for await (const text of createInterface({ input: createReadStream(path) })) {
+    if (isTorn) throw damaged;
+    try {
+      if (header) apply(rows, JSON.parse(text) as Line);
+      else header = JSON.parse(text) as { version: number; settings: Settings };
+    } catch {
+      isTorn = true;
+    }
+  }
+  if (header?.version !== version) throw damaged;
+  return { settings: header.settings, rows };
+}

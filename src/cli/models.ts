@@ -1,0 +1,74 @@
+import type { ConnectionOptions, NodeHostOptions } from '../adapters/host/node-host.ts';
+import { asksModel, connectionsOf, connectionVariable } from '../adapters/host/variables.ts';
+import { Program } from '../core/flow/program.ts';
+import type { FlowNode } from '../core/flow/types.ts';
+import { toText } from '../core/json.ts';
+import { kinds } from '../nodes/kinds.ts';
+import { report } from './terminal.ts';
+
+function activeNodes(program: Program): FlowNode[] {
+  return program.reachablePlans().flatMap(({ nodes }) => nodes.flatMap(({ node, active }) => (active ? node : [])));
+}
+
+function usualConnection(): ConnectionOptions | undefined {
+  const { OPENAI_BASE_URL: baseURL, OPENAI_API_KEY: apiKey, OPENAI_MODEL: model } = process.env;
+  if (!baseURL && !apiKey) return undefined;
+  return { baseURL: baseURL || 'https://api.openai.com/v1', apiKey, model: model || undefined };
+}
+
+/** The start of the variables that are set for a connection, if any are. */
+function prefixFor(name: string): string | undefined {
+  return [`TABLOOM_CONNECTION_${name}`, connectionVariable(name)].find((prefix) =>
+    ['BASE_URL', 'API_KEY', 'MODEL'].some((part) => process.env[`${prefix}_${part}`]),
+  );
+}
+
+/** A key goes only to the address that is set beside it. With a model alone, the usual server and key are used. */
+function namedConnection(prefix: string): ConnectionOptions | undefined {
+  const { [`${prefix}_BASE_URL`]: baseURL, [`${prefix}_API_KEY`]: apiKey } = process.env;
+  if (apiKey && !baseURL)
+    throw new Error(`${prefix}_API_KEY is set, but not where that key may go. Set ${prefix}_BASE_URL too.`);
+  const server = baseURL ? { baseURL, apiKey } : usualConnection();
+  return server && { ...server, model: process.env[`${prefix}_MODEL`] || process.env.OPENAI_MODEL || undefined };
+}
+
+/** The connections that the environment gives a flow. */
+export function connectionsFor(program: Program): Pick<NodeHostOptions, 'connection' | 'connections'> {
+  const named = connectionsOf(activeNodes(program)).flatMap((name) => {
+    const prefix = prefixFor(name);
+    const connection = prefix && namedConnection(prefix);
+    return connection ? [[name, connection] as const] : [];
+  });
+  return { connection: usualConnection(), connections: Object.fromEntries(named) };
+}
+
+/** A flow that compares two connections must not quietly compare one with itself. */
+export function assertConnectionsApart(program: Program): void {
+  const names = connectionsOf(activeNodes(program));
+  const merged = names.filter((name) => names.some((other) => other !== name && prefixFor(other) === prefixFor(name)));
+  if (merged.length === 0) return;
+  throw new Error(
+    [
+      'This flow names several connections, and these would all be served by one. Set the variables of each:',
+      ...merged.map((name) => `  "${name}": ${connectionVariable(name)}_BASE_URL, _API_KEY and _MODEL`),
+    ].join('\n'),
+  );
+}
+
+export function reportOverride(program: Program, model: string): void {
+  const nodes = activeNodes(program).filter(asksModel);
+  const names = nodes.map(({ name, config }) => {
+    const own = [config.model, config.connection].map(toText).filter(Boolean).join(' on ');
+    return own ? `"${name}" (instead of ${own})` : `"${name}"`;
+  });
+  report(names.length > 0 ? `--model: ${model} answers for ${names.join(', ')}.` : '--model: no node asks a model.');
+}
+
+/** The same flows with one model in every node, so that recordings hold the model that was really asked. */
+export function withModel({ file }: Program, model: string): Program {
+  const flows = file.flows.map((flow) => ({
+    ...flow,
+    nodes: flow.nodes.map((node) => (asksModel(node) ? { ...node, config: { ...node.config, model } } : node)),
+  }));
+  return new Program({ ...file, flows: flows as typeof file.flows }, kinds);
+}

@@ -1,0 +1,70 @@
+import { readFile, stat } from 'node:fs/promises';
+import { basename } from 'node:path';
+import { isEncoding } from '../adapters/encodings.ts';
+import { rowBinder, type BoundRow, type Conventions } from '../adapters/table/bind-rows.ts';
+import { fieldsOf, mapByName, suggestMapping, type Mapping, type Taker } from '../adapters/table/mapping.ts';
+import { checkTableFile, readTable } from '../adapters/table/read-table.ts';
+import type { Table } from '../adapters/table/table.ts';
+import type { Plan } from '../core/flow/plan.ts';
+import { own, type JsonObject } from '../core/json.ts';
+import { naming } from './open-flow.ts';
+import type { Flags } from './options.ts';
+import { report } from './terminal.ts';
+
+export interface OpenTable {
+  bytes: Uint8Array;
+  table: Table;
+  /** What each row's run starts with. */
+  starts: BoundRow[];
+}
+
+/** `defaults` fill the fields that a row leaves blank or has no column for. */
+export async function openTable(plan: Plan, path: string, defaults: JsonObject, flags: Flags): Promise<OpenTable> {
+  const { encoding = 'utf-8', message: [message] = [] } = flags;
+  if (!isEncoding(encoding))
+    throw new Error(`--encoding needs a name such as gb18030, windows-1252 or utf-16le, but got "${encoding}".`);
+  const taker: Taker = {
+    flow: plan.flow,
+    startedBy: message === undefined ? plan.startedBy : 'person',
+    fields: plan.fields.map((field) => ({ ...field, default: own(defaults, field.name) ?? field.default })),
+  };
+  const bytes = await naming(path, async () => {
+    checkTableFile(basename(path), (await stat(path)).size);
+    return readFile(path);
+  });
+  const table = readTable(bytes, basename(path), encoding, fieldsOf(taker));
+  const mapping = mapByName(table, taker);
+  const bind = rowBinder(table, taker, mapping, conventionsOf(flags));
+  const fixedMessage = plan.startedBy === 'chat' ? message : undefined;
+  if (fixedMessage !== undefined && suggestMapping(table, plan)[0] !== undefined)
+    report('Warning: every row gets the text of --message, not that of its column "message".');
+  reportUnread(table, taker, mapping, defaults);
+  const starts = table.rows
+    .map(bind)
+    .map((row) => (row.error ? row : { inputs: { ...defaults, ...row.inputs }, message: row.message ?? fixedMessage }));
+  return { bytes, table, starts };
+}
+
+/** A field without a column, beside a column without a field, is often a misspelt name. */
+function reportUnread({ titles, columns }: Table, taker: Taker, mapping: Mapping, defaults: JsonObject): void {
+  const listed = (names: string[]): string => `"${names.slice(0, 30).join('", "')}"`;
+  if (titles.length > 0) report(`Warning: left out above the header: ${titles.join(' / ').slice(0, 200)}`);
+  const unread = columns.filter((name, column) => name && !mapping.includes(column));
+  const unfilled = fieldsOf(taker).flatMap(({ name }, index) =>
+    mapping[index] === undefined && !Object.hasOwn(defaults, name) ? name : [],
+  );
+  if (unread.length > 0 && unfilled.length > 0)
+    report(`Warning: no column fills ${listed(unfilled)}, and no field reads ${listed(unread)}.`);
+}
+
+function conventionsOf(flags: Flags): Conventions {
+  function choice<const T>(flag: 'decimal-mark' | 'date-order', meanings: Record<string, T>): T | undefined {
+    const given = flags[flag];
+    if (given === undefined || Object.hasOwn(meanings, given)) return given === undefined ? given : meanings[given];
+    throw new Error(`--${flag} needs ${Object.keys(meanings).join(' or ')}, but got "${given}".`);
+  }
+  return {
+    decimalMark: choice('decimal-mark', { point: '.', comma: ',' }),
+    dateOrder: choice('date-order', { 'day-first': 'dayFirst', 'month-first': 'monthFirst' }),
+  };
+}

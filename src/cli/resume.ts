@@ -1,0 +1,90 @@
+import { createHash } from 'node:crypto';
+import type { Entry } from '../adapters/recording/entry.ts';
+import type { Changes } from '../adapters/recording/guard.ts';
+import { isUnsent, type HttpResponse } from '../core/engine/host.ts';
+import type { FlowFile } from '../core/flow/types.ts';
+import { canonical } from '../core/json.ts';
+import type { Journal, KeptRow, Progress, Settings } from './journal.ts';
+import type { Flags } from './options.ts';
+import { report } from './terminal.ts';
+
+export function digest(content: string | Uint8Array): string {
+  return createHash('sha256').update(content).digest('hex').slice(0, 32);
+}
+
+/** Moving a card or saving a test changes no result. */
+export function settingsOf({ flows, knowledge }: FlowFile, { json, record }: Flags): Settings {
+  const logic = flows.map(({ tests: _tests, nodes, ...flow }) => ({
+    ...flow,
+    nodes: nodes.map(({ position: _position, ...node }) => node),
+  }));
+  return { flow: digest(canonical([logic, knowledge])), json: json === true, record: record !== undefined };
+}
+
+/** The changes that took effect or may have. One that its server turned away can safely be sent again. */
+export function inEffect(changes: Changes = []): Changes {
+  return changes.filter((entry) => !wasTurnedAway(entry));
+}
+
+function wasTurnedAway({ effect, response, error }: Entry): boolean {
+  if (error) return isUnsent(error) || error.code === 'mcp.unauthorized';
+  const status = effect === 'http' && response ? (response as HttpResponse).status : 0;
+  return (status >= 400 && status < 500) || status === 503;
+}
+
+export function hasSucceeded(row: KeptRow | undefined): boolean {
+  return row?.outcome !== undefined && !row.outcome.error;
+}
+
+function holdsWork(row: KeptRow): boolean {
+  return hasSucceeded(row) || inEffect(row.changes).length > 0;
+}
+
+/**
+ * What the command goes on from, as its flags say. `numbers` holds the number of each row of the table, by its key.
+ * Throws where going on, or starting again, would lose work or mix results without the user's word.
+ */
+export async function startingPoint(
+  journal: Journal,
+  numbers: ReadonlyMap<string, number>,
+  settings: Settings,
+  flags: Flags,
+): Promise<Progress> {
+  const fresh = { settings, rows: new Map() };
+  if (flags.restart || !(flags.resume || journal.isUnfinished)) return fresh;
+  const earlier = await journal.read();
+  if (!earlier) {
+    throw new Error(
+      'There is nothing to resume for this flow and table with these --input, --message, --model and --demo flags. Give them as before, or leave out --resume to run every row.',
+    );
+  }
+  const kept = [...earlier.rows].filter(([key]) => numbers.has(key));
+  if (!flags.resume) {
+    if (!kept.some(([, row]) => holdsWork(row))) return fresh;
+    const done = kept.filter(([, row]) => hasSucceeded(row)).length;
+    throw new Error(
+      `This command was cut short before, with ${done} of ${numbers.size} rows done. Add --resume to run only the rest and print the whole result, or --restart to run every row again.`,
+    );
+  }
+
+  const edited = [...earlier.rows].flatMap(([key, row]) => (!numbers.has(key) && holdsWork(row) ? row : []));
+  const lacking = (['json', 'record'] as const).find((flag) => settings[flag] && !earlier.settings[flag]);
+  const hasResults = kept.some(([, row]) => hasSucceeded(row));
+  if (lacking && hasResults)
+    throw new Error(`The rows that are done ran without --${lacking}. Leave it out, or use --restart, not --resume.`);
+  const flowChanged = settings.flow !== earlier.settings.flow && kept.some(([, row]) => holdsWork(row));
+  if ((flowChanged || edited.length > 0) && !flags['allow-edits']) {
+    const what = flowChanged ? 'The flow has' : `Row ${edited[0]!.number} of the table has`;
+    throw new Error(
+      `${what} changed since it was run. Add --allow-edits to keep the results of the unchanged rows that are done and run the rest as things are now, or use --restart, not --resume.`,
+    );
+  }
+
+  const rows = new Map(kept.map(([key, row]) => [key, { ...row, number: numbers.get(key)! }]));
+  // A row that was corrected in its place must still know what it has changed.
+  const changesAt = new Map(edited.map(({ number, changes }) => [number, changes]));
+  for (const [key, number] of numbers)
+    if (changesAt.has(number) && !rows.has(key)) rows.set(key, { number, changes: changesAt.get(number)! });
+  report(`Resuming: ${[...rows.values()].filter(hasSucceeded).length} of ${numbers.size} rows are done.`);
+  return { settings, rows };
+}
