@@ -59,7 +59,7 @@ function keysOf(starts: BoundRow[]): string[] {
 
 function outputNames({ main, findPlan }: Program): string[] {
   const outputs = main.endingNodes.flatMap(({ kind, config, node, step }) =>
-    step ? (kind!.outputs({ config, node, findPlan }) ?? []) : [],
+    step ? (kind!.outputs?.({ config, node, findPlan }) ?? []) : [],
   );
   return [...new Set(outputs.map(({ name }) => name))];
 }

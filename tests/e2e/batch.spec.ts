@@ -124,7 +124,7 @@ test('a row shows its trace, and running it again does not repeat its payment', 
   expect(bank.requests.map(({ body }) => body)).toEqual([{ id: 'A1' }]);
   await page.getByRole('tab', { name: 'Batch' }).click();
 
-  await button(page, 'New batch').click();
+  await button(page, 'Discard batch').click();
   await button(page, 'Discard').click();
   await expect(page.getByRole('button', { name: /^Drop a table/ })).toBeVisible();
   await Promise.all([bank.close(), server.close()]);
@@ -153,4 +153,36 @@ test('rows whose payment failed are asked about: Cancel stops the batch, and one
   await expect(page.getByRole('cell', { name: '200' })).toHaveCount(6);
   expect(bank.requests).toHaveLength(12);
   await bank.close();
+});
+
+test('a refused key stops the batch, a stopped retry keeps its errors, and a new batch keeps the last', async ({
+  page,
+}) => {
+  const server = await startModelServer([status(400, 'Bad row'), status(401)]);
+  await connectModel(page, server);
+  const flow = chainOf([input({ name: 'id' }), agent([]), output({ text: '{{agent.response}}' })]);
+  await upload(page, fileOf(flow), Buffer.from('id\nA\nB\nC\nD'));
+  await page.getByLabel('Rows at a time').fill('1');
+  await button(page, 'Run 4 rows').click();
+  await expect(page.getByText('the other rows would fail in the same way')).toBeVisible();
+  expect(server.requests).toHaveLength(2);
+
+  server.script(() => stall());
+  await button(page, 'Retry failed rows').dblclick({ delay: 100 });
+  await expect.poll(() => server.load.open).toBe(1);
+  await button(page, 'Stop batch').click();
+  await expect(button(page, 'Resume')).toBeVisible();
+  await expect(page.getByRole('row', { name: /Row 2/ })).toContainText('Bad row');
+
+  await button(page, 'New batch').click();
+  server.script(() => says('Fine'));
+  await page
+    .locator('[role=tabpanel] input[type=file]')
+    .setInputFiles({ name: 'more.csv', mimeType: 'text/csv', buffer: Buffer.from('id\nE') });
+  await button(page, 'Run 1 row').click();
+  await expect(page.getByText('1 of 1 done')).toBeVisible();
+  const batches = page.getByLabel('Batches of this flow');
+  await batches.selectOption({ label: await batches.getByText('rows.csv').innerText() });
+  expect((await exported(page))[1]).toContain('Bad row');
+  await server.close();
 });

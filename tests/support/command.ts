@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { fileOf } from './flows.ts';
 
-const script = process.env.TABLOOM_COMMAND ?? fileURLToPath(new URL('../../dist/node/cli.js', import.meta.url));
+export const script = process.env.TABLOOM_COMMAND ?? fileURLToPath(new URL('../../dist/node/cli.js', import.meta.url));
 let folder: string | undefined;
 let written = 0;
 

@@ -41,7 +41,9 @@ async function discard(id: string): Promise<void> {
 
 /** These buttons take each other's place, so the second half of a double click would undo the first. */
 function oneClick(action: () => unknown): (event: MouseEvent) => void {
-  return ({ detail }) => void (detail < 2 && attempt(action));
+  return ({ detail }) => {
+    if (detail < 2) attempt(action);
+  };
 }
 
 interface BatchViewProps {

@@ -67,6 +67,7 @@ describe('a file as people save it', () => {
     const gbk = Buffer.concat([Buffer.from('orderId\n'), Buffer.from([0xbc, 0xd3, 0xbc, 0xb1])]);
     expect(read(gbk, { encoding: 'gb18030' })).toEqual([{ orderId: '加急' }]);
     expect(read(Buffer.from(`\uFEFF${clean}`, 'utf16le'), { encoding: 'utf-16le' })).toEqual(expected);
+    expect(read(Buffer.from('orderId\n\x805', 'latin1'), { encoding: 'windows-1252' })).toEqual([{ orderId: '€5' }]);
     expect(() => read(gbk)).toThrow('"rows.csv" is not UTF-8 text');
     expect(() => read(Buffer.from('orderId\n1', 'utf16le'))).toThrow('If the file is UTF-16');
   });
@@ -88,6 +89,13 @@ describe('a file as people save it', () => {
       titles: ['Survey'],
     });
     expect(open('type,text\ncall,Hi\nmessage,Hello').rows).toHaveLength(2);
+    for (const text of [
+      'type,text\ncall,Hi\nmail,Ho\n\nmessage,Hello\nfax,Hey',
+      'type,text\n\nmessage,Hello\ncall,Hi\nmail,Ho\nfax,Hey',
+      'type,text\ncall,Hi\nmessage,Hello,there\nmail,Ho\nfax,Hey',
+      'type\ncall\nmail\n\nmessage\nfax',
+    ])
+      expect(open(text)).toMatchObject({ titles: [], rows: { length: 4 } });
   });
 
   test('any cells survive a round trip', () => {
