@@ -1,6 +1,7 @@
 import type { AssistantMessage, Message, ToolSpec, Usage } from '../agent/message.ts';
 import type { Failure } from '../failure.ts';
 import type { Json, JsonObject, Path } from '../json.ts';
+import type { Escape } from '../references/escape.ts';
 
 export type ModelRequest = {
   /** A connection's name. Unset means the user's default one. */
@@ -30,8 +31,8 @@ export type ModelReply = {
 /** Names a secret. The Host holds its value and the origins it may go to. */
 export type CredentialRef = { name: string; type: 'bearer' | 'basic' | 'header' | 'query'; key?: string };
 
-/** The place of a credential in some text. The Host puts the value there, escaped as `as` says. */
-export type CredentialSlot = { credential: string; as: 'path' | 'form' | 'json' | 'xml' | 'text' };
+/** The place of a credential in some text. The Host puts the value there, after each of the `escapes` in turn. */
+export type CredentialSlot = { credential: string; escapes: Escape[] };
 
 export type Pieces = (string | CredentialSlot)[];
 

@@ -1,47 +1,123 @@
+import type { Pieces } from '../../core/engine/host.ts';
 import { FlowError } from '../../core/failure.ts';
-import { isObject, toText, tryParseJson } from '../../core/json.ts';
+import { tryParseJson } from '../../core/json.ts';
 import type { Part } from '../../core/references/parse.ts';
-import { resolveReference, resolveTree, type Scope } from '../../core/references/resolve.ts';
 import type { Template } from '../../core/references/template.ts';
 import { errors } from './errors.ts';
-import { encodePairs, percentEncode } from './url.ts';
+import { formDecoded, jsonFields, multipartFields, pairFields, withValues } from './fields.ts';
+import type { Encodings, Fields } from './fields.ts';
+import { asJson, asText, escaped, isNested, isRecord, joined, outline, readable, slice, Slotted } from './pieces.ts';
+import { readTree, wholeReference, type Read } from './reader.ts';
 
-export const contentTypes = {
-  json: 'application/json',
-  form: 'application/x-www-form-urlencoded',
-  text: 'text/plain; charset=utf-8',
-} as const;
+export const bodyTypes = ['json', 'form', 'multipart', 'text'] as const;
+export type BodyType = (typeof bodyTypes)[number];
 
-export type BodyType = keyof typeof contentTypes;
+/** How references in a body are escaped, and where its fields are. */
+export type Format = BodyType | 'xml' | 'jsonLines';
+
+export interface Body {
+  /** What is sent if no argument changes it. Unset where that is just its fields. */
+  written?: Pieces;
+  /** Worked out only for a tool's arguments, as a body may be large. */
+  fields?: () => Fields | undefined;
+}
 
 export function isBlank({ source }: Template): boolean {
   return source === null || (typeof source === 'string' && !source.trim());
 }
 
-export function buildBody({ tree }: Template, type: BodyType, scope: Scope): string {
-  if (type === 'json' && tree.type === 'text') return fillJson(tree.parts, scope);
-  const value = resolveTree(tree, scope);
-  if (type === 'json') return JSON.stringify(value);
-  if (type === 'form' && isObject(value)) return encodePairs(value);
-  if (type === 'text' || tree.type !== 'text') return toText(value);
-  const encode = (part: Part): string =>
-    typeof part === 'string' ? part : percentEncode(toText(resolveReference(part, scope)));
-  return tree.parts.map(encode).join('');
+/** The `Content-Type` header says what a text body is, and makes a form multipart. */
+export function formatOf(body: Template, type: BodyType, contentType = ''): Format {
+  const isText = typeof body.source === 'string' && !isBlank(body);
+  const isMultipart = /^multipart\/form-data/i.test(contentType);
+  if (isMultipart && (type === 'form' || !/boundary=/i.test(contentType))) {
+    if (type === 'text' && isText) throw new FlowError(errors.noBoundary());
+    return 'multipart';
+  }
+  if (type !== 'text' && !isBlank(body)) return type;
+  if (/x-www-form-urlencoded/i.test(contentType)) return 'form';
+  if (/ndjson|jsonl|json-seq/i.test(contentType)) return 'jsonLines';
+  if (/[/+]json\b/i.test(contentType)) return 'json';
+  if (/[/+](xml|html)\b/i.test(contentType) || (isText && /^\s*<\?xml/.test(body.source as string))) return 'xml';
+  return type === 'text' && isBlank(body) ? 'json' : type;
 }
 
-/** A reference is escaped text inside quotes, and one whole JSON value outside them. */
-function fillJson(parts: readonly Part[], scope: Scope): string {
-  let body = '';
-  let inString = false;
-  for (const part of parts) {
-    if (typeof part === 'string') {
-      for (const [mark] of part.matchAll(/\\.|"/gs)) if (mark === '"') inString = !inString;
-      body += part;
-    } else {
-      const value = resolveReference(part, scope);
-      body += inString ? JSON.stringify(toText(value)).slice(1, -1) : JSON.stringify(value);
-    }
+export function buildBody(
+  body: Template,
+  { type, format, encodings }: { type: BodyType; format: Format; encodings?: Encodings },
+  read: Read,
+): Body {
+  const { tree } = body;
+  const whole = wholeReference(tree);
+  const parts = tree.type === 'text' && !whole && !isBlank(body) ? tree.parts : undefined;
+  const value = parts ? null : isBlank(body) ? {} : readTree(tree, read);
+
+  if (format === 'json') {
+    // Text that is already JSON must not be encoded a second time.
+    const isEncoded = typeof value === 'string' && (type === 'text' || /^\s*[[{]/.test(value));
+    const written = parts ? fillJson(parts, read, type === 'text') : isEncoded ? [value] : asJson(value);
+    const isValid = (!parts && !isEncoded) || tryParseJson(outline(written)) !== undefined;
+    if (!isValid && type === 'json') throw new FlowError(errors.badJson({ body: readable(written).slice(0, 200) }));
+    return { written, fields: () => (isValid ? jsonFields(written) : undefined) };
   }
-  if (tryParseJson(body) === undefined) throw new FlowError(errors.badJson({ body: body.slice(0, 200) }));
-  return body;
+  if (format === 'form' || format === 'multipart') {
+    if (Array.isArray(value)) throw new FlowError(errors.notFields());
+    const written = isRecord(value) ? undefined : parts ? fill(parts, read, () => 'form') : asText(value);
+    const pairs = pairFields(written ?? [], 'body', encodings);
+    const fields = format === 'form' ? pairs : asMultipart(pairs, encodings);
+    const filled = withValues(fields, isRecord(value) ? value : {});
+    return { written: format === 'form' ? written : undefined, fields: () => filled };
+  }
+  if (!parts) return { written: asText(value) };
+  if (format === 'jsonLines') return { written: fillJson(parts, read, true) };
+  return { written: fill(parts, read, (before) => (format === 'xml' ? xmlEscapeAfter(before) : undefined)) };
+}
+
+function fill(parts: Part[], read: Read, escapeAfter: (before: string) => 'form' | 'xml' | 'cdata' | undefined): Pieces {
+  let before = '';
+  return joined(
+    parts.map((part) => {
+      if (typeof part === 'string') return ((before += part), [part]);
+      const escape = escapeAfter(before);
+      return escape ? escaped(asText(read(part)), escape) : asText(read(part));
+    }),
+  );
+}
+
+function xmlEscapeAfter(before: string): 'xml' | 'cdata' {
+  return before.lastIndexOf('<![CDATA[') > before.lastIndexOf(']]>') ? 'cdata' : 'xml';
+}
+
+/**
+ * A reference is escaped text inside quotes, and one whole JSON value outside them.
+ * With `takesJsonText`, text that spells such a value is that value.
+ */
+function fillJson(parts: Part[], read: Read, takesJsonText: boolean): Pieces {
+  let inString = false;
+  return joined(
+    parts.map((part) => {
+      if (typeof part === 'string') {
+        for (const [mark] of part.matchAll(/\\.|"/gs)) if (mark === '"') inString = !inString;
+        return [part];
+      }
+      const value = read(part);
+      if (inString) return escaped(asText(value), 'json');
+      return takesJsonText && !isNested(value) && tryParseJson(outline(asText(value))) !== undefined
+        ? asText(value)
+        : asJson(value);
+    }),
+  );
+}
+
+function asMultipart({ list }: Fields, encodings: Encodings | undefined): Fields {
+  const fields = multipartFields(encodings);
+  const parts = list.flatMap(({ name, pieces }) => {
+    const equals = outline(pieces).indexOf('=');
+    if (equals < 0) throw new FlowError(errors.notFields());
+    const value = slice(pieces, equals + 1).map((piece) =>
+      typeof piece === 'string' ? formDecoded(piece) : { ...piece, escapes: [] },
+    );
+    return fields.write(name, new Slotted(value));
+  });
+  return { ...fields, list: parts };
 }

@@ -1,7 +1,12 @@
 import * as z from 'zod/mini';
 import type { CredentialRef } from '../../core/engine/host.ts';
 import type { Finding } from '../../core/engine/kind.ts';
+import type { Failure } from '../../core/failure.ts';
 import type { FlowNode } from '../../core/flow/types.ts';
+import { toText, type Json, type Path } from '../../core/json.ts';
+import { errors as referenceErrors } from '../../core/references/errors.ts';
+import type { Reference } from '../../core/references/parse.ts';
+import { redactedMark } from '../../core/references/redactions.ts';
 import { Template } from '../../core/references/template.ts';
 import { isBlank } from './body.ts';
 import { errors } from './errors.ts';
@@ -21,13 +26,41 @@ export function credentialsOf({ kind, config }: Pick<FlowNode, 'kind' | 'config'
   return [...new Set([...(chosen ? [chosen.name] : []), ...placed])];
 }
 
+type Server = { url: Template; headers: Template; query?: Template; body?: Template; credential?: CredentialRef };
+
+const example = '{{credentials.NAME}}';
+
 /** The problems of any node that calls a server. */
-export function serverFindings(config: { url: Template; credential?: CredentialRef }): Finding[] {
-  const { type, key } = config.credential ?? {};
-  return [
-    ...(isBlank(config.url) ? [{ at: ['config', 'url'], failure: errors.noUrl() }] : []),
-    ...((type === 'header' || type === 'query') && !key
-      ? [{ at: ['config', 'credential'], failure: errors.noKey() }]
-      : []),
-  ];
+export function serverFindings({ url, headers, query, body, credential }: Server): Finding[] {
+  const findings: Finding[] = [];
+  const report = (failure: Failure, ...at: Path): void => void findings.push({ at: ['config', ...at], failure });
+  if (isBlank(url)) report(errors.noUrl(), 'url');
+  if ((credential?.type === 'header' || credential?.type === 'query') && !credential.key)
+    report(errors.noKey(), 'credential');
+
+  for (const [key, setting] of Object.entries({ url, headers, query, body })) {
+    for (const { reference, at } of setting?.credentials ?? []) {
+      const isPlain = reference.path.length === 1 && reference.fallback === undefined;
+      if (!isPlain) report(referenceErrors.credentialForm({ example }), key, ...at);
+    }
+  }
+  if (url.credentials.some(({ reference }) => !isPastHost(url, reference))) report(errors.credentialInHost(), 'url');
+
+  if (/(?:[/=:]|^)(?:\[|%5B)redacted(?:]|%5D)(?=[/?&#@]|$)/i.test(toText(url.source).trim()))
+    report(errors.removedSecret({ example }), 'url');
+  for (const [key, setting] of Object.entries({ headers, query })) {
+    for (const [name, value] of Object.entries(setting?.source ?? {})) {
+      const bare = toText(value as Json).replace(/^(bearer|basic|token) /i, '');
+      if (bare === redactedMark) report(errors.removedSecret({ example }), key, name);
+    }
+  }
+  return findings;
+}
+
+/** Whether the author's own text has ended the host before this reference, and has not begun a fragment. */
+function isPastHost({ tree }: Template, reference: Reference): boolean {
+  const parts = tree.type === 'text' ? tree.parts.slice(0, tree.parts.indexOf(reference)) : [];
+  const before = parts.map((part) => (typeof part === 'string' ? part : 'x')).join('');
+  const rest = before.replace(/\s/g, '').replace(/^(?:[a-z][\w+.-]*:[/\\]*|[/\\]{2,})/i, '');
+  return /[/?]/.test(rest) && !rest.includes('#');
 }

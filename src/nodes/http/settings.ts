@@ -3,15 +3,15 @@ import { defineMessages } from '../../i18n/messages.ts';
 import { timeoutControl } from '../code/settings.ts';
 import type { Control, KindSettings } from '../settings.ts';
 import type { Template } from '../../core/references/template.ts';
-import { isBlank, type BodyType } from './body.ts';
-import { methods } from './node.ts';
+import { bodyTypes, isBlank, type BodyType } from './body.ts';
+import { methods } from './request.ts';
 
 const t = defineMessages('http-settings', {
   method: ['Method', '请求方法'],
   url: ['URL', 'URL'],
   toolHint: [
-    'Place a parameter with {example}. Unplaced ones go into the query, or into a JSON body if none is set.',
-    '用 {example} 放置参数。未放置的参数会进入查询参数；未设置请求体时则作为 JSON 请求体。',
+    'Place a parameter with {example}. An unplaced one replaces the query entry or body field of its name, or is added.',
+    '用 {example} 放置参数。未放置的参数会替换同名的查询参数或请求体字段；没有同名项时则追加。',
   ],
   credential: ['Credential', '凭据'],
   query: ['Query', '查询参数'],
@@ -21,6 +21,7 @@ const t = defineMessages('http-settings', {
   bodyType: ['Body type', '请求体类型'],
   json: ['JSON', 'JSON'],
   form: ['Form', '表单'],
+  multipart: ['Multipart', '多部分表单'],
   text: ['Text', '文本'],
   body: ['Body', '请求体'],
   addField: ['Add form field', '添加表单字段'],
@@ -38,14 +39,14 @@ interface Config {
 function bodyControl({ body, bodyType }: Config): Control {
   const shared = { key: 'body', label: t('body') };
   if (bodyType === 'json') return { ...shared, type: 'json', placeholder: '{"key": "value"}' };
-  if (bodyType === 'form' && (isBlank(body) || isObject(body.source)))
+  if (bodyType !== 'text' && (isBlank(body) || isObject(body.source)))
     return { ...shared, type: 'pairs', add: t('addField') };
   return { ...shared, type: 'text', lines: 3 };
 }
 
 export const settings: KindSettings<Config> = ({ config, onlyTool }) => {
   const hasBody = !['GET', 'HEAD'].includes(config.method) || !isBlank(config.body);
-  const bodyTypes = (['json', 'form', 'text'] as const).map((value) => ({ value, label: t(value) }));
+  const typeChoices = bodyTypes.map((value) => ({ value, label: t(value) }));
   const hint = onlyTool ? t('toolHint', { example: '{{inputs.name}}' }) : undefined;
   return {
     main: [
@@ -54,7 +55,7 @@ export const settings: KindSettings<Config> = ({ config, onlyTool }) => {
       { type: 'credential', key: 'credential', label: t('credential') },
       { type: 'pairs', key: 'query', label: t('query'), add: t('addQuery') },
       { type: 'pairs', key: 'headers', label: t('headers'), add: t('addHeader'), headers: true },
-      hasBody && { type: 'choice', key: 'bodyType', label: t('bodyType'), choices: bodyTypes },
+      hasBody && { type: 'choice', key: 'bodyType', label: t('bodyType'), choices: typeChoices },
       hasBody && bodyControl(config),
     ],
     advanced: [

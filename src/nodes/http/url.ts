@@ -1,57 +1,41 @@
+import type { Pieces } from '../../core/engine/host.ts';
 import { FlowError } from '../../core/failure.ts';
-import { toText, type JsonObject } from '../../core/json.ts';
-import { wellFormed } from '../../core/text.ts';
-import { formatTarget, type Part, type Reference } from '../../core/references/parse.ts';
-import { resolveReference, type Scope } from '../../core/references/resolve.ts';
+import { formatTarget, reads, type Reference } from '../../core/references/parse.ts';
 import type { Template } from '../../core/references/template.ts';
 import { errors } from './errors.ts';
-
-/** Half of a surrogate pair, as left by cutting text short, would make `encodeURIComponent` throw. */
-export function percentEncode(text: string): string {
-  return encodeURIComponent(wellFormed(text));
-}
+import { asItems, asText, escaped, joined, outline, slice } from './pieces.ts';
+import type { Read } from './reader.ts';
 
 /** Literal text goes as written. A reference is percent-encoded, except one that opens the URL. */
-export function buildUrl({ tree }: Template, scope: Scope): string {
-  const parts: Part[] = tree.type === 'text' ? tree.parts : [];
-  const inserted: [at: number, reference: Reference][] = [];
-  let url = '';
-  for (const [index, part] of parts.entries()) {
-    if (typeof part === 'string') url += part;
-    else if (index === 0) url += toText(resolveReference(part, scope));
+export function buildUrl({ tree }: Template, read: Read): Pieces {
+  const inPath: [at: number, reference: Reference][] = [];
+  let url: Pieces = [];
+  for (const [index, part] of (tree.type === 'text' ? tree.parts : []).entries()) {
+    const before = outline(url);
+    if (typeof part === 'string') url.push(part);
+    else if (index === 0) url.push(...asText(read(part)));
+    else if (/[?#]/.test(before)) url.push(...escaped(asText(read(part)), 'form'));
     else {
-      inserted.push([url.length, part]);
-      url += percentEncode(toText(resolveReference(part, scope)));
+      inPath.push([before.length, part]);
+      url.push(...asItems(read(part), (item) => escaped(item, reads(part, 'credentials') ? 'path' : 'form')));
     }
   }
   // A URL parser drops these wherever they stand, and reads a backslash as a slash.
-  const clean = (text: string): string => text.replace(/[\t\r\n]/g, '').trim();
-  const [path = ''] = url.replaceAll('\\', '/').split(/[?#]/);
-  for (const [at, reference] of inserted) {
-    if (at > path.length) break;
-    const segment = clean(path.slice(path.lastIndexOf('/', at - 1) + 1).split('/')[0]!);
+  const clean = (text: string): string => text.replace(/[\t\r\n]/g, '');
+  const [path = ''] = outline(url).replaceAll('\\', '/').split(/[?#]/);
+  for (const [at, reference] of inPath) {
+    const segment = clean(path.slice(path.lastIndexOf('/', at - 1) + 1).split('/')[0]!).trim();
     if (/^(?:\.|%2e){0,2}$/i.test(segment)) {
       throw new FlowError(errors.segment({ reference: `{{${formatTarget(reference)}}}`, segment }));
     }
   }
-  return clean(url);
+  url = joined([url.map((piece) => (typeof piece === 'string' ? clean(piece) : piece))]);
+  const text = outline(url);
+  return slice(url, text.length - text.trimStart().length, text.trimEnd().length);
 }
 
-/** A list repeats its name, and null leaves it out. */
-export function encodePairs(values: JsonObject): string {
-  const pairs = Object.entries(values).flatMap(([name, value]) =>
-    [value].flat().flatMap((item) => (item === null ? [] : `${percentEncode(name)}=${percentEncode(toText(item))}`)),
-  );
-  return pairs.join('&');
-}
-
-export function queryOf(url: string): URLSearchParams {
-  return new URLSearchParams(/^[^?#]*\?([^#]*)/.exec(url)?.[1]);
-}
-
-export function withQuery(url: string, values: JsonObject): string {
-  const query = encodePairs(values);
-  if (!query) return url;
-  const [base = ''] = url.split('#');
-  return base + (/[?&]$/.test(base) ? '' : base.includes('?') ? '&' : '?') + query;
+/** The fragment is in neither part, as it never reaches a server. */
+export function splitUrl(url: Pieces): { address: Pieces; query: Pieces } {
+  const [whole = '', address = ''] = /^([^?#]*)[^#]*/.exec(outline(url))!;
+  return { address: slice(url, 0, address.length), query: slice(url, address.length + 1, whole.length) };
 }

@@ -1,0 +1,16 @@
+import { wellFormed } from '../text.ts';
+
+/** How text is made safe for each place in a request, so that it stays one value there. */
+export const escapes = {
+  // Half of a surrogate pair, as left by cutting text short, would make `encodeURIComponent` throw.
+  form: (text: string): string => encodeURIComponent(wellFormed(text)),
+  // A path may hold these two as they are, and some APIs look for them undecoded.
+  path: (text: string): string => escapes.form(text).replace(/%3A|%40/g, decodeURIComponent),
+  json: (text: string): string => JSON.stringify(text).slice(1, -1),
+  xml: (text: string): string => text.replace(/[&<>"']/g, (character) => entities[character]!),
+  cdata: (text: string): string => text.replaceAll(']]>', ']]]]><![CDATA[>'),
+};
+
+export type Escape = keyof typeof escapes;
+
+const entities: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;', "'": '&apos;' };

@@ -1,0 +1,71 @@
+import type { Finding, Setting } from '../../core/engine/kind.ts';
+import { FlowError, toFailure, type Failure } from '../../core/failure.ts';
+import { propertiesOf } from '../../core/flow/json-schema.ts';
+import { isObject, tryParseJson, type Json } from '../../core/json.ts';
+import { reads } from '../../core/references/parse.ts';
+import { checkPlace, fieldsNamed, unread } from './arguments.ts';
+import { isBlank } from './body.ts';
+import { serverFindings } from './credential.ts';
+import { errors } from './errors.ts';
+import { outline, type Value } from './pieces.ts';
+import { slotFor, wholeReference } from './reader.ts';
+import { allowsBody, draftOf, placesIn, sentSettings, type Config, type Draft } from './request.ts';
+
+const settingsByCode: Record<string, string> = {
+  'http-node.badJson': 'body',
+  'http-node.notFields': 'body',
+  'http-node.noBoundary': 'bodyType',
+  'http-node.header': 'headers',
+};
+
+export function httpProblems(setting: Setting<Config>): Finding[] {
+  const { config } = setting;
+  const findings = serverFindings(config);
+  if (!allowsBody(config) && !isBlank(config.body))
+    findings.push({ at: ['config', 'body'], failure: errors.bodyWithGet({ method: config.method }), warning: true });
+  const draft = sketch(config);
+  if (!('code' in draft)) return [...findings, ...(setting.isTool ? parameterFindings(setting, draft) : [])];
+  const key = settingsByCode[draft.code];
+  return key ? [...findings, { at: ['config', key], failure: draft }] : findings;
+}
+
+/** The request with stand-ins for its references, or the fault that it has whatever their values are. */
+function sketch(config: Config): Draft | Failure {
+  const whole = wholeReference(config.body.tree);
+  const attempt = (standIn: Value): Draft | Failure => {
+    try {
+      return draftOf(config, (reference) =>
+        reads(reference, 'credentials') ? slotFor(reference) : reference === whole ? {} : standIn,
+      );
+    } catch (error) {
+      if (!(error instanceof FlowError)) throw error;
+      return error.failure;
+    }
+  };
+  // In JSON text a reference may stand where only a number fits, or only text.
+  const first = attempt(1);
+  return 'code' in first ? attempt('x') : first;
+}
+
+function parameterFindings({ config, node }: Setting<Config>, draft: Draft): Finding[] {
+  const loose = unread(Object.keys(propertiesOf(node.tool?.parameters)), sentSettings(config), node.inputs);
+  if (loose.length === 0) return [];
+  const places = placesIn(draft, config);
+  const body = tryParseJson(outline(draft.body?.written ?? []));
+  const at = ['tool', 'parameters'];
+  return loose.flatMap((name): Finding[] => {
+    try {
+      checkPlace(name, places);
+    } catch (error) {
+      return [{ at, failure: toFailure(error) }];
+    }
+    if ([places.query, places.body].some((fields) => fieldsNamed(name, fields).length > 0)) return [];
+    const hasNamesake = holdsKey(body, name) || draft.headers.some(([key]) => key.toLowerCase() === name.toLowerCase());
+    return hasNamesake ? [{ at, failure: errors.namesake({ name, example: `{{inputs.${name}}}` }), warning: true }] : [];
+  });
+}
+
+function holdsKey(value: Json | undefined, key: string): boolean {
+  if (typeof value !== 'object' || value === null) return false;
+  return (isObject(value) && Object.hasOwn(value, key)) || Object.values(value).some((part) => holdsKey(part, key));
+}
