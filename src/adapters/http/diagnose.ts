@@ -1,8 +1,9 @@
 import type { Failure } from '../../core/failure.ts';
 import { errors } from './errors.ts';
+import { isForbiddenHeader } from './forbidden-headers.ts';
 
 /** Names why `fetch` rejected. Node gives a cause; a browser gives none, so there the likely one is inferred. */
-export function diagnose(error: unknown, url: URL, base: URL): Failure {
+export function diagnose(error: unknown, url: URL, base: URL, sent?: { method?: string; headers: Headers }): Failure {
   const origin = url.host ? url.origin : url.pathname;
   const cause = error instanceof Error ? error.cause : undefined;
   if (cause instanceof Error) return fromCause(cause, origin);
@@ -12,7 +13,19 @@ export function diagnose(error: unknown, url: URL, base: URL): Failure {
   }
   const loopback = /^(127\.[\d.]+|\[::1\]|(.+\.)?localhost)$/.test(url.hostname);
   if (base.protocol === 'https:' && url.protocol === 'http:' && !loopback) return errors.mixedContent({ origin });
-  return errors.cors({ origin, page: base.origin });
+  const asked = sent ? needingPermission(sent.method ?? 'GET', sent.headers).join(', ') : '';
+  return asked ? errors.preflight({ origin, page: base.origin, asked }) : errors.cors({ origin, page: base.origin });
+}
+
+/** What a browser asks a server about before it sends a request, by the Fetch standard's safelists. */
+function needingPermission(method: string, headers: Headers): string[] {
+  const simpleType = /^(application\/x-www-form-urlencoded|multipart\/form-data|text\/plain)/i;
+  const isSafe = ([name, value]: [string, string]): boolean =>
+    /^(accept|accept-language|content-language|range)$/.test(name) ||
+    (name === 'content-type' && simpleType.test(value)) ||
+    isForbiddenHeader(name);
+  const names = [...headers].filter((header) => !isSafe(header)).map(([name]) => name);
+  return ['GET', 'HEAD', 'POST'].includes(method) ? names : [method, ...names];
 }
 
 function fromCause({ code = '', message }: Error & { code?: string }, origin: string): Failure {

@@ -41,6 +41,26 @@ export const errors = defineErrors('network', {
     '{origin} answered with a redirect, which a request that carries the credential "{name}" does not follow. Use the final address.',
     '{origin} 返回了重定向，而携带凭据“{name}”的请求不会跟随重定向。请改用最终地址。',
   ],
+  postRedirect: [
+    '{origin} redirected the POST to {location} with status {status}, which cannot be followed with its body. Use the final address.',
+    '{origin} 以状态码 {status} 把 POST 请求重定向到 {location}，跟随它会丢失请求体。请改用最终地址。',
+  ],
+  hiddenRedirect: [
+    '{origin} answered the POST with a redirect. It was not followed, as a browser might drop the body, and the server may or may not have acted on it. Use the final address (check https and the last slash), or run the flow with the tabloom command.',
+    '{origin} 对 POST 请求返回了重定向。浏览器跟随重定向时可能丢弃请求体，因此没有跟随；服务器可能已处理该请求，也可能没有。请改用最终地址（检查 https 和末尾的斜杠），或用 tabloom 命令运行工作流。',
+  ],
+  cookie: [
+    'A browser does not let a page send a Cookie header, so nothing was sent. Remove the header, or run the flow with the tabloom command.',
+    '浏览器不允许网页发送 Cookie 请求头，因此请求未发出。请删除该请求头，或用 tabloom 命令运行工作流。',
+  ],
+  brokenJson: [
+    '{origin} labelled its response as JSON, but its {size} bytes are not valid JSON. It may have been cut short: try again, or check the server.',
+    '{origin} 声明响应为 JSON，但这 {size} 字节不是有效的 JSON，可能已被截断。请重试，或检查服务器。',
+  ],
+  preflight: [
+    'The browser could not reach {origin}. The likely cause is CORS (or the server is down). The server must allow {page} with Access-Control-Allow-Origin, and also each of these with Access-Control-Allow-Headers or -Methods: {asked}. Remove any header that the API does not need, set your own relay for it in the settings, or run the flow with the tabloom command.',
+    '浏览器无法访问 {origin}。很可能是跨域（CORS）限制（也可能是服务未启动）。服务器需要通过 Access-Control-Allow-Origin 允许 {page}，并通过 Access-Control-Allow-Headers 或 -Methods 允许以下各项：{asked}。可以删除接口不需要的请求头，在设置中为它指定你自己的中转地址，或改用 tabloom 命令运行工作流。',
+  ],
   timeout: [
     '{origin} did not finish answering within {seconds} s. Raise the timeout on the node if it needs longer.',
     '{origin} 未在 {seconds} 秒内完成响应。如需更长时间，请调高节点的超时设置。',

@@ -15,7 +15,7 @@ export type Network = {
   fetch?: typeof fetch;
 };
 
-function isWeb(url: URL): boolean {
+export function isWeb(url: URL): boolean {
   return url.protocol === 'https:' || url.protocol === 'http:';
 }
 
@@ -23,9 +23,14 @@ export function mayGoTo(origins: readonly string[], { origin, host }: URL): bool
   return host !== '' && origins.some((entry) => URL.canParse(entry) && new URL(entry).origin === origin);
 }
 
+/** People paste a token together with the word before it. */
+export function withoutScheme(token: string): string {
+  return token.trim().replace(/^(?:bearer\s+)+/i, '');
+}
+
 /** The values of the credentials that may go to a URL's origin. */
 export function secretsFor(network: Network, url: URL): string[] {
-  return (network.credentials?.() ?? []).filter(({ origins }) => mayGoTo(origins, url)).map(({ value }) => value);
+  return (network.credentials?.() ?? []).filter(({ origins }) => mayGoTo(origins, url)).map(({ value }) => withoutScheme(value));
 }
 
 export function resolveUrl({ base }: Network, written: string): URL {

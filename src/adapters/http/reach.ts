@@ -1,70 +1,70 @@
-import type { Addressed, CredentialRef } from '../../core/engine/host.ts';
+import type { Addressed } from '../../core/engine/host.ts';
 import { FlowError } from '../../core/failure.ts';
 import { limits } from '../../core/limits.ts';
-import { toBase64 } from './base64.ts';
+import { authorize } from './authorize.ts';
 import { diagnose } from './diagnose.ts';
 import { errors } from './errors.ts';
-import { throughRelay, type Network } from './network.ts';
+import { isWeb, throughRelay, type Network } from './network.ts';
 
-export type Outgoing = Omit<RequestInit, 'headers'> & { headers: Record<string, string> } & Pick<
-    Addressed,
-    'credential' | 'slots'
-  >;
+export type Outgoing = Omit<RequestInit, 'headers'> &
+  Pick<Addressed, 'credential' | 'slots'> & {
+    headers: Record<string, string>;
+    /** Refuses a redirect by which `fetch` would turn a POST into a GET before the server has taken it. */
+    guardsPost?: boolean;
+  };
 
 const redirects = [301, 302, 303, 307, 308];
+/** As in the Fetch standard. */
+const mostRedirects = 20;
 
-/** The one way out for HTTP and MCP: adds the credential, takes the relay, and names the cause of a failure. */
-export async function reach(network: Network, url: URL, { credential, ...init }: Outgoing): Promise<Response> {
-  const headers = new Headers();
-  const target = new URL(url);
-  for (const [name, value] of Object.entries(init.headers)) setHeader(headers, name, value);
-  if (credential) authorize(target, headers, credential, secretFor(network, credential, url));
-  const destination = throughRelay(network, target);
-  const send = network.fetch ?? fetch;
-  const response = await send(destination, {
-    ...init,
-    headers,
-    redirect: credential ? 'manual' : 'follow',
-    // A flow must not act with the user's cookies, nor tell a server which page it runs in.
-    credentials: 'omit',
-    referrerPolicy: 'no-referrer',
-  }).catch((error: unknown) => {
-    init.signal?.throwIfAborted();
-    throw error instanceof FlowError ? error : new FlowError(diagnose(error, destination, network.base));
-  });
-  if (credential && (response.type === 'opaqueredirect' || redirects.includes(response.status))) {
+/** The one way out for HTTP and MCP: adds the credentials, takes the relay, and names the cause of a failure. */
+export async function reach(network: Network, url: URL, outgoing: Outgoing): Promise<Response> {
+  const { credential: _credential, slots: _slots, guardsPost, ...init } = outgoing;
+  const { url: target, headers, body = init.body, names } = authorize(network, url, outgoing);
+  const [name] = names;
+  // A browser leaves this header out without a word, and the server would answer a stranger.
+  if (headers.has('cookie') && !new Request(url, { headers }).headers.has('cookie'))
+    throw new FlowError(errors.cookie());
+
+  const send = (destination: URL, request: RequestInit): Promise<Response> =>
+    (network.fetch ?? fetch)(destination, {
+      ...init,
+      headers,
+      ...request,
+      // A flow must not act with the user's cookies, nor tell a server which page it runs in.
+      credentials: 'omit',
+      referrerPolicy: 'no-referrer',
+    }).catch((error: unknown) => {
+      init.signal?.throwIfAborted();
+      if (error instanceof FlowError) throw error;
+      throw new FlowError(diagnose(error, destination, network.base, { method: init.method, headers }));
+    });
+
+  let destination = throughRelay(network, target);
+  if (name === undefined && !(guardsPost && init.method === 'POST'))
+    return send(destination, { body, redirect: 'follow' });
+  for (let count = 0; ; count++) {
+    const response = await send(destination, { body, redirect: 'manual' });
+    const { status, type } = response;
+    if (type !== 'opaqueredirect' && !redirects.includes(status)) return response;
     await response.body?.cancel();
-    throw new FlowError(errors.redirect({ origin: url.origin, name: credential.name }));
-  }
-  return response;
-}
+    const { origin } = url;
+    if (name !== undefined) throw new FlowError(errors.redirect({ origin, name }));
+    // A browser hides which redirect it was, and where to.
+    if (type === 'opaqueredirect') throw new FlowError(errors.hiddenRedirect({ origin }));
 
-function secretFor(network: Network, { name }: CredentialRef, { origin, host }: URL): string {
-  const stored = network.credential(name);
-  if (!stored) throw new FlowError(errors.noCredential({ name }));
-  const allowed = host && stored.origins.some((entry) => URL.canParse(entry) && new URL(entry).origin === origin);
-  if (!allowed) throw new FlowError(errors.wrongOrigin({ name, origin }));
-  return stored.value.trim();
-}
-
-function authorize(url: URL, headers: Headers, { name, type, key }: CredentialRef, secret: string): void {
-  if (type === 'bearer') return setHeader(headers, 'Authorization', `Bearer ${secret}`);
-  if (type === 'basic') return setHeader(headers, 'Authorization', `Basic ${toBase64(secret)}`);
-  if (!key) throw new FlowError(errors.noCredentialKey({ name }));
-  if (type === 'header') return setHeader(headers, key, secret);
-  // `searchParams` would rewrite the rest of the query, which must go out as written.
-  const others = url.search
-    .slice(1)
-    .split('&')
-    .filter((pair) => pair && !new URLSearchParams(pair).has(key));
-  url.search = [...others, `${encodeURIComponent(key)}=${encodeURIComponent(secret)}`].join('&');
-}
-
-function setHeader(headers: Headers, name: string, value: string): void {
-  try {
-    headers.set(name, value);
-  } catch {
-    throw new FlowError(errors.badHeader({ name }));
+    const location = response.headers.get('location') ?? '';
+    const next = location && URL.canParse(location, destination) ? new URL(location, destination) : undefined;
+    if (!next || !isWeb(next) || status < 303 || count === mostRedirects)
+      throw new FlowError(errors.postRedirect({ origin, status, location: next?.href.split('?')[0] ?? '—' }));
+    if (next.origin !== destination.origin)
+      for (const header of ['authorization', 'proxy-authorization', 'cookie', 'host']) headers.delete(header);
+    destination = next;
+    // 303 says that the server has taken the POST, and that its result is elsewhere.
+    if (status === 303) {
+      for (const header of ['content-type', 'content-length']) headers.delete(header);
+      return send(destination, { method: 'GET', body: undefined, redirect: 'follow' });
+    }
   }
 }
 

@@ -8,7 +8,8 @@ export const redactedMark = '[redacted]';
 function markedTexts(value: unknown): string[] {
   if (typeof value === 'string') return value.includes(redactedMark) ? [value] : [];
   if (typeof value !== 'object' || value === null) return [];
-  return (Array.isArray(value) ? value : Object.entries(value)).flatMap(markedTexts);
+  const parts: unknown[] = Array.isArray(value) ? value : [...Object.keys(value), ...Object.values(value)];
+  return parts.flatMap(markedTexts);
 }
 
 export function countMarks(value: unknown): number {

@@ -1,0 +1,68 @@
+import type { Addressed, Pieces } from '../../core/engine/host.ts';
+import { FlowError } from '../../core/failure.ts';
+import { own } from '../../core/json.ts';
+import { escapes } from '../../core/references/escape.ts';
+import { toBase64 } from './base64.ts';
+import { errors } from './errors.ts';
+import { mayGoTo, resolveUrl, withoutScheme, type Network } from './network.ts';
+
+type Unfilled = Pick<Addressed, 'credential' | 'slots'> & { headers: Record<string, string> };
+
+/** The parts of a request with the values of its credentials in place. `names` are those that it carries. */
+export function authorize(
+  network: Network,
+  written: URL,
+  { credential, slots = {}, headers: writtenHeaders }: Unfilled,
+): { url: URL; headers: Headers; body: string | undefined; names: string[] } {
+  const names: string[] = [];
+  const secretOf = (name: string): string => {
+    const stored = network.credential(name);
+    if (!stored?.value.trim()) throw new FlowError(errors.noCredential({ name }));
+    if (!mayGoTo(stored.origins, written)) throw new FlowError(errors.wrongOrigin({ name, origin: written.origin }));
+    names.push(name);
+    return stored.value.trim();
+  };
+  const fill = (pieces: Pieces): string =>
+    pieces.reduce<string>((text, piece) => {
+      if (typeof piece === 'string') return text + piece;
+      const secret = secretOf(piece.credential);
+      const value = /^bearer +$/i.test(text) ? withoutScheme(secret) : secret;
+      return text + piece.escapes.reduce((escaped, escape) => escapes[escape](escaped), value);
+    }, '');
+
+  const url = slots.url ? resolveUrl(network, fill(slots.url)) : new URL(written);
+  if (url.origin !== written.origin) throw new FlowError(errors.badUrl({ url: written.href }));
+  const headers = new Headers();
+  for (const [name, value] of Object.entries(writtenHeaders)) {
+    setHeader(headers, name, fill(own(slots.headers ?? {}, name) ?? [value]));
+  }
+  if (credential) {
+    const { name, type, key } = credential;
+    const secret = secretOf(name);
+    if (type === 'bearer') setHeader(headers, 'Authorization', `Bearer ${withoutScheme(secret)}`);
+    // A user and a password have a colon between them, which a pasted header does not.
+    else if (type === 'basic')
+      setHeader(headers, 'Authorization', /^basic [^:]+$/i.test(secret) ? secret : `Basic ${toBase64(secret)}`);
+    else if (!key) throw new FlowError(errors.noCredentialKey({ name }));
+    else if (type === 'header') setHeader(headers, key, secret);
+    else setParameter(url, key, secret);
+  }
+  return { url, headers, body: slots.body && fill(slots.body), names };
+}
+
+// `searchParams` would rewrite the rest of the query, which must go out as written.
+function setParameter(url: URL, key: string, value: string): void {
+  const others = url.search
+    .slice(1)
+    .split('&')
+    .filter((pair) => pair && !new URLSearchParams(pair).has(key));
+  url.search = [...others, `${escapes.form(key)}=${escapes.form(value)}`].join('&');
+}
+
+function setHeader(headers: Headers, name: string, value: string): void {
+  try {
+    headers.set(name, value);
+  } catch {
+    throw new FlowError(errors.badHeader({ name }));
+  }
+}
