@@ -30,7 +30,9 @@ export function withoutScheme(token: string): string {
 
 /** The values of the credentials that may go to a URL's origin. */
 export function secretsFor(network: Network, url: URL): string[] {
-  return (network.credentials?.() ?? []).filter(({ origins }) => mayGoTo(origins, url)).map(({ value }) => withoutScheme(value));
+  return (network.credentials?.() ?? [])
+    .filter(({ origins }) => mayGoTo(origins, url))
+    .map(({ value }) => withoutScheme(value));
 }
 
 export function resolveUrl({ base }: Network, written: string): URL {

@@ -9,8 +9,8 @@ import { isWeb, throughRelay, type Network } from './network.ts';
 export type Outgoing = Omit<RequestInit, 'headers'> &
   Pick<Addressed, 'credential' | 'slots'> & {
     headers: Record<string, string>;
-    /** Refuses a redirect by which `fetch` would turn a POST into a GET before the server has taken it. */
-    guardsPost?: boolean;
+    /** Its method and headers are the author's, and nothing else would notice a POST that a redirect made a GET. */
+    fromHttpNode?: boolean;
   };
 
 const redirects = [301, 302, 303, 307, 308];
@@ -19,7 +19,7 @@ const mostRedirects = 20;
 
 /** The one way out for HTTP and MCP: adds the credentials, takes the relay, and names the cause of a failure. */
 export async function reach(network: Network, url: URL, outgoing: Outgoing): Promise<Response> {
-  const { credential: _credential, slots: _slots, guardsPost, ...init } = outgoing;
+  const { credential: _credential, slots: _slots, fromHttpNode, ...init } = outgoing;
   const { url: target, headers, body = init.body, names } = authorize(network, url, outgoing);
   const [name] = names;
   // A browser leaves this header out without a word, and the server would answer a stranger.
@@ -37,11 +37,13 @@ export async function reach(network: Network, url: URL, outgoing: Outgoing): Pro
     }).catch((error: unknown) => {
       init.signal?.throwIfAborted();
       if (error instanceof FlowError) throw error;
-      throw new FlowError(diagnose(error, destination, network.base, { method: init.method, headers }));
+      throw new FlowError(
+        diagnose(error, destination, network.base, fromHttpNode ? { method: init.method, headers } : undefined),
+      );
     });
 
   let destination = throughRelay(network, target);
-  if (name === undefined && !(guardsPost && init.method === 'POST'))
+  if (name === undefined && !(fromHttpNode && init.method === 'POST'))
     return send(destination, { body, redirect: 'follow' });
   for (let count = 0; ; count++) {
     const response = await send(destination, { body, redirect: 'manual' });

@@ -18,7 +18,10 @@ const looseTypes = ['', 'text/plain', 'text/html'];
 export function decodeBody(bytes: Uint8Array, { headers, status }: Response, { origin }: URL): Json {
   if (bytes.length === 0) return null;
   const contentType = headers.get('content-type') ?? '';
-  const mediaType = contentType.replace(/[;,].*/, '').trim().toLowerCase();
+  const mediaType = contentType
+    .replace(/[;,].*/, '')
+    .trim()
+    .toLowerCase();
   const isJson = jsonType.test(mediaType);
   const asBytes = (): Json => ({ mediaType, size: bytes.length, base64: toBase64(bytes) });
   if (mediaType && !isJson && !textType.test(mediaType)) return asBytes();

@@ -17,7 +17,7 @@ export function sendHttp(network: Network, request: HttpRequest, context: Effect
     if (request.body && (method === 'GET' || method === 'HEAD')) throw new FlowError(errors.bodyNotAllowed({ method }));
     return withDeadline(url, timeoutMs, context.signal, async (signal) => {
       const outgoing = { method, headers, body: request.body || undefined, credential, slots, signal };
-      const response = await reach(network, url, { ...outgoing, guardsPost: true });
+      const response = await reach(network, url, { ...outgoing, fromHttpNode: true });
       if (response.url) answeredBy(new URL(response.url));
       const body = decodeBody(await readBody(response, url), response, url);
       const verbatim = countMarks(body);

@@ -9,6 +9,7 @@ export type ModelRequest = {
   model?: string;
   temperature?: number;
   maxTokens?: number;
+  reasoningEffort?: string;
   /** Empty for none. With an `outputSchema`, it already describes that schema. */
   system: string;
   messages: Message[];
@@ -128,10 +129,11 @@ export type Progress =
   | { type: 'reset' }
   | { type: 'wait'; ms: number; attempt: number; cause: Failure }
   | ({ type: 'log' } & Log)
+  | { type: 'warning'; warning: Failure }
   /** Each `[redacted]` in the coming response is the server's own word. */
   | { type: 'verbatim' }
   /** The request body exactly as it goes to a provider. Never holds a key. */
-  | { type: 'sent'; url: string; body: Json };
+  | { type: 'sent'; url: string; body: Json; provider?: string };
 
 export interface EffectContext {
   signal: AbortSignal;

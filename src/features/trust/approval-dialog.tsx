@@ -1,20 +1,24 @@
 import { Hand, Square } from 'lucide-react';
-import { useState, type MouseEvent, type ReactNode } from 'react';
-import type { Approval } from '../../core/engine/host.ts';
+import { useEffect, useState, type MouseEvent, type ReactNode } from 'react';
+import { useStore, type StoreApi } from 'zustand';
+import type { Approval, ApprovalEffect } from '../../core/engine/host.ts';
+import { toFailure, type Failure } from '../../core/failure.ts';
 import { isObject, tryParseJson } from '../../core/json.ts';
+import { describeFailure } from '../../i18n/messages.ts';
 import { Button } from '../../ui/button.tsx';
 import { Dialog } from '../../ui/dialog.tsx';
 import { FormRow } from '../../ui/form-row.tsx';
 import { TextArea } from '../../ui/text-area.tsx';
 import { TextInput } from '../../ui/text-input.tsx';
 import { stopRuns } from '../runs/actions.ts';
-import { useApprovals, type Waiting } from './approvals.ts';
-import { t } from './messages.ts';
-import { visibleJson } from './visible-json.ts';
+import { EffectView } from './approval-effect.tsx';
+import { t } from './approval-messages.ts';
+import type { Waiting } from './approvals.ts';
+import { visibleJson } from './approval-text.ts';
 
 /** Closing the dialog answers nothing: it steps aside, so that the trace can be read first. */
-export function Approvals(_props: { onClose: () => void }): ReactNode {
-  const queue = useApprovals();
+export function Approvals({ waiting }: { waiting: StoreApi<Waiting[]>; onClose: () => void }): ReactNode {
+  const queue = useStore(waiting);
   const [putAside, setPutAside] = useState<number>();
   const [first] = queue;
   if (!first) return null;
@@ -35,6 +39,7 @@ export function Approvals(_props: { onClose: () => void }): ReactNode {
 function ApprovalDialog({
   request,
   flowName,
+  preview,
   answer,
   more,
   onClose,
@@ -44,6 +49,12 @@ function ApprovalDialog({
   const [reason, setReason] = useState('');
   const parsed = tryParseJson(text);
   const edited = isObject(parsed) && visibleJson(parsed) !== asked ? parsed : undefined;
+  const { effect, fault, isCurrent } = usePreview(
+    request.effect,
+    preview,
+    isObject(parsed) && !edited ? undefined : text,
+  );
+  const error = isObject(parsed) ? fault && describeFailure(fault) : t('notObject');
   const fixed = Object.entries(request.inputs).filter(([name]) => !Object.hasOwn(request.arguments, name));
   // The second half of a double click would answer the next call unseen.
   const onAnswer = (approval: Approval) => (event: MouseEvent) => event.detail < 2 && answer(approval);
@@ -57,11 +68,7 @@ function ApprovalDialog({
             {t('stop')}
           </Button>
           <Button onClick={onAnswer({ approved: false, reason: reason.trim() || undefined })}>{t('decline')}</Button>
-          <Button
-            variant="primary"
-            disabled={!isObject(parsed)}
-            onClick={onAnswer({ approved: true, arguments: edited })}
-          >
+          <Button variant="primary" disabled={!isCurrent} onClick={onAnswer({ approved: true, arguments: edited })}>
             {t(edited ? 'approveEdited' : 'approve')}
           </Button>
         </>
@@ -71,7 +78,8 @@ function ApprovalDialog({
       <p data-autofocus tabIndex={-1} className="text-muted outline-none">
         {t('paused', { flow: flowName })} {more > 0 && t('more', { count: more })}
       </p>
-      <FormRow label={t('arguments')} hint={t('editHint')} error={!isObject(parsed) && t('notObject')}>
+      {effect && <EffectView effect={effect} isStale={!isCurrent} />}
+      <FormRow label={t('arguments')} hint={t('editHint')} error={error}>
         <TextArea className="font-mono text-sm" spellCheck={false} value={text} onChange={setText} />
       </FormRow>
       {fixed.length > 0 && (
@@ -84,4 +92,32 @@ function ApprovalDialog({
       </FormRow>
     </Dialog>
   );
+}
+
+interface Preview {
+  effect: ApprovalEffect | undefined;
+  fault?: Failure;
+  /** The edit that `effect` or `fault` belongs to. */
+  edit?: string;
+}
+
+/** The effect of the edited arguments. Until it is known, or if they are invalid, the last one stays on show. */
+function usePreview(
+  proposed: ApprovalEffect | undefined,
+  preview: Waiting['preview'],
+  edit: string | undefined,
+): Preview & { isCurrent: boolean } {
+  const [last, setLast] = useState<Preview>({ effect: proposed });
+  useEffect(() => {
+    const edited = edit && tryParseJson(edit);
+    if (!isObject(edited)) return;
+    let isLatest = true;
+    Promise.resolve(preview?.(edited)).then(
+      (effect) => isLatest && setLast({ effect, edit }),
+      (error: unknown) => isLatest && setLast(({ effect }) => ({ effect, edit, fault: toFailure(error) })),
+    );
+    return () => void (isLatest = false);
+  }, [preview, edit]);
+  if (edit === undefined) return { effect: proposed, isCurrent: true };
+  return { ...last, isCurrent: last.edit === edit && !last.fault };
 }

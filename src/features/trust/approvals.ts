@@ -1,10 +1,13 @@
 import { create } from 'zustand';
-import type { Approval, ApprovalRequest } from '../../core/engine/host.ts';
+import type { Approval, ApprovalRequest, EffectContext } from '../../core/engine/host.ts';
 import { openOverlay } from '../editor/overlays.tsx';
+// Not loaded on demand: if that failed, a run would wait for an answer that nobody was asked for.
+import { Approvals } from './approval-dialog.tsx';
 
 export interface Question {
   request: ApprovalRequest;
   flowName: string;
+  preview?: EffectContext['preview'];
 }
 
 export type Waiting = Question & { id: number; answer: (approval: Approval) => void };
@@ -27,7 +30,7 @@ export function askApproval(question: Question, signal: AbortSignal): Promise<Ap
     signal.addEventListener('abort', onAbort);
     useApprovals.setState((queue) => [...queue, { ...question, id, answer }], true);
     // It stays mounted from now on, and shows whatever waits.
-    if (!shown) void openOverlay(async () => (await import('./approval-dialog.tsx')).Approvals, {});
+    if (!shown) void openOverlay(async () => Approvals, { waiting: useApprovals });
     shown = true;
   });
 }

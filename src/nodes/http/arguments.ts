@@ -1,4 +1,5 @@
 import { FlowError } from '../../core/failure.ts';
+import { describeObject } from '../../core/flow/json-schema.ts';
 import type { JsonObject } from '../../core/json.ts';
 import { reads } from '../../core/references/parse.ts';
 import { Template } from '../../core/references/template.ts';
@@ -16,10 +17,16 @@ export interface Places {
   reserved: string | undefined;
 }
 
+export function parameterNames(schema: JsonObject | undefined): string[] {
+  return schema ? [...describeObject([schema], schema).properties.keys()] : [];
+}
+
 /** Of `names`, those that no reference in the sent settings reads, directly or through one of the node's inputs. */
 export function unread(names: string[], sent: Template[], inputs: JsonObject): string[] {
   const namesIn = ({ references }: Template): (string | undefined)[] =>
-    references.filter(({ reference }) => reads(reference, 'inputs')).map(({ reference }) => reference.path[0]?.toString());
+    references
+      .filter(({ reference }) => reads(reference, 'inputs'))
+      .map(({ reference }) => reference.path[0]?.toString());
   const direct = new Set(sent.flatMap(namesIn));
   const used = Object.entries(inputs).filter(([name]) => direct.has(name) && !names.includes(name));
   const read = new Set([...direct, ...used.flatMap(([, value]) => namesIn(new Template(value)))]);
@@ -27,7 +34,9 @@ export function unread(names: string[], sent: Template[], inputs: JsonObject): s
 }
 
 export function fieldsNamed(name: string, fields: Fields | undefined): Field[] {
-  return fields?.list.filter((field) => field.name === name || (fields.brackets && field.name.startsWith(`${name}[`))) ?? [];
+  return (
+    fields?.list.filter((field) => field.name === name || (fields.brackets && field.name.startsWith(`${name}[`))) ?? []
+  );
 }
 
 /** Throws unless an argument of this name has a place in the request. */

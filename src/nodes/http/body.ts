@@ -73,7 +73,11 @@ export function buildBody(
   return { written: fill(parts, read, (before) => (format === 'xml' ? xmlEscapeAfter(before) : undefined)) };
 }
 
-function fill(parts: Part[], read: Read, escapeAfter: (before: string) => 'form' | 'xml' | 'cdata' | undefined): Pieces {
+function fill(
+  parts: Part[],
+  read: Read,
+  escapeAfter: (before: string) => 'form' | 'xml' | 'cdata' | undefined,
+): Pieces {
   let before = '';
   return joined(
     parts.map((part) => {

@@ -35,8 +35,8 @@ export interface Fields {
   list: Field[];
   /** Whether `a[b]` is a part of `a`. */
   brackets: boolean;
-  write(name: string, value: Value): Field[];
-  join(list: Pieces[]): Pieces;
+  write: (name: string, value: Value) => Field[];
+  join: (list: Pieces[]) => Pieces;
 }
 
 export function piecesOf({ list, join }: Fields): Pieces {

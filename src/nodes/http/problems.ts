@@ -1,9 +1,8 @@
 import type { Finding, Setting } from '../../core/engine/kind.ts';
 import { FlowError, toFailure, type Failure } from '../../core/failure.ts';
-import { propertiesOf } from '../../core/flow/json-schema.ts';
 import { isObject, tryParseJson, type Json } from '../../core/json.ts';
 import { reads } from '../../core/references/parse.ts';
-import { checkPlace, fieldsNamed, unread } from './arguments.ts';
+import { checkPlace, fieldsNamed, parameterNames, unread } from './arguments.ts';
 import { isBlank } from './body.ts';
 import { serverFindings } from './credential.ts';
 import { errors } from './errors.ts';
@@ -24,7 +23,7 @@ export function httpProblems(setting: Setting<Config>): Finding[] {
   if (!allowsBody(config) && !isBlank(config.body))
     findings.push({ at: ['config', 'body'], failure: errors.bodyWithGet({ method: config.method }), warning: true });
   const draft = sketch(config);
-  if (!('code' in draft)) return [...findings, ...(setting.isTool ? parameterFindings(setting, draft) : [])];
+  if (!('code' in draft)) return [...findings, ...parameterFindings(setting, draft)];
   const key = settingsByCode[draft.code];
   return key ? [...findings, { at: ['config', key], failure: draft }] : findings;
 }
@@ -48,7 +47,7 @@ function sketch(config: Config): Draft | Failure {
 }
 
 function parameterFindings({ config, node }: Setting<Config>, draft: Draft): Finding[] {
-  const loose = unread(Object.keys(propertiesOf(node.tool?.parameters)), sentSettings(config), node.inputs);
+  const loose = unread(parameterNames(node.tool?.parameters), sentSettings(config), node.inputs);
   if (loose.length === 0) return [];
   const places = placesIn(draft, config);
   const body = tryParseJson(outline(draft.body?.written ?? []));
@@ -61,7 +60,9 @@ function parameterFindings({ config, node }: Setting<Config>, draft: Draft): Fin
     }
     if ([places.query, places.body].some((fields) => fieldsNamed(name, fields).length > 0)) return [];
     const hasNamesake = holdsKey(body, name) || draft.headers.some(([key]) => key.toLowerCase() === name.toLowerCase());
-    return hasNamesake ? [{ at, failure: errors.namesake({ name, example: `{{inputs.${name}}}` }), warning: true }] : [];
+    return hasNamesake
+      ? [{ at, failure: errors.namesake({ name, example: `{{inputs.${name}}}` }), warning: true }]
+      : [];
   });
 }
 

@@ -1,8 +1,8 @@
 import type { NodeContext } from '../../core/engine/kind.ts';
 import { valueAt, withValueAt } from '../../core/json-path.ts';
-import type { Json, JsonObject } from '../../core/json.ts';
+import type { Json, Path } from '../../core/json.ts';
 import { formatTarget, reads, type Reference } from '../../core/references/parse.ts';
-import { resolveReference, type Scope } from '../../core/references/resolve.ts';
+import { resolveReference } from '../../core/references/resolve.ts';
 import type { Tree } from '../../core/references/template.ts';
 import { asText, hasSlot, joined, outline, Slotted, type Value, type ValueObject } from './pieces.ts';
 
@@ -13,33 +13,39 @@ export class Reader {
   /** The first value that holds a redaction. */
   redacted: string | undefined;
   private readonly context: NodeContext;
-  private readonly inputs: JsonObject;
-  private readonly scope: Scope;
 
   constructor(context: NodeContext) {
     this.context = context;
-    // A BigInt is no JSON, but a reference only hands it on.
-    this.inputs = (context.call?.integers ?? []).reduce(
-      (inputs, path) => withValueAt(inputs, path, BigInt(valueAt(inputs, path) as string) as unknown as Json),
-      context.inputs,
-    );
-    this.scope = { rootOf: (target) => (reads(target, 'inputs') ? this.inputs : context.rootOf(target)) };
   }
 
   readonly read: Read = (reference) => {
     if (reads(reference, 'credentials')) return slotFor(reference);
-    const value = resolveReference(reference, this.scope);
-    const fromTrigger = this.context.plan.nodeOf(reference)?.kind?.trigger !== undefined;
-    if (this.context.redactions.holdsOne(value, fromTrigger)) this.redacted ??= `{{${formatTarget(reference)}}}`;
-    return value;
+    const { context } = this;
+    const value = resolveReference(reference, context);
+    const fromTrigger = context.plan.nodeOf(reference)?.kind?.trigger !== undefined;
+    if (context.redactions.holdsOne(value, fromTrigger)) this.redacted ??= `{{${formatTarget(reference)}}}`;
+    return withIntegers(value, context.integersOf(reference));
   };
 
-  /** Those of the call's arguments. */
-  arguments(names: string[]): ValueObject {
-    const values = names.map((name) => [name, this.inputs[name]!] as const);
-    this.redacted ??= values.find((entry) => this.context.redactions.holdsOne(entry))?.[0];
-    return Object.fromEntries(values);
+  /** For the call's arguments of these names, which are about to be sent. */
+  noteRedacted(names: string[]): void {
+    const { call, redactions } = this.context;
+    this.redacted ??= names.find((name) => redactions.holdsOne([name, call!.arguments[name]]));
   }
+
+  /** The call's arguments of these names. */
+  arguments(names: string[]): ValueObject {
+    const { call } = this.context;
+    this.noteRedacted(names);
+    const values = withIntegers(call!.arguments, call!.integers ?? []) as ValueObject;
+    return Object.fromEntries(names.map((name) => [name, values[name]!]));
+  }
+}
+
+function withIntegers(value: Json, places: Path[]): Value {
+  // A BigInt is no JSON, but `withValueAt` only puts it in place.
+  const exact = (path: Path): Json => BigInt(valueAt(value, path) as string) as unknown as Json;
+  return places.reduce((result, path) => withValueAt(result, path, exact(path)), value);
 }
 
 export function slotFor({ path }: Reference): Slotted {

@@ -2,12 +2,10 @@ import * as z from 'zod/mini';
 import type { Addressed, HttpRequest, Pieces } from '../../core/engine/host.ts';
 import { withReferences, type NodeContext } from '../../core/engine/kind.ts';
 import { FlowError } from '../../core/failure.ts';
-import { propertiesOf } from '../../core/flow/json-schema.ts';
-import { toolParameters } from '../../core/flow/parameters.ts';
 import { json, jsonObject, whole } from '../../core/flow/shape.ts';
 import { limits } from '../../core/limits.ts';
 import type { Template } from '../../core/references/template.ts';
-import { placeArguments, unread, type Places } from './arguments.ts';
+import { parameterNames, placeArguments, unread, type Places } from './arguments.ts';
 import { bodyTypes, buildBody, formatOf, isBlank, type Body, type Format } from './body.ts';
 import { credential } from './credential.ts';
 import { errors } from './errors.ts';
@@ -87,12 +85,10 @@ export function buildRequest(context: NodeContext<Config>): { request: HttpReque
 
   if (call?.role === 'tool') {
     const given = Object.keys(call.arguments);
-    const declared = Object.keys(propertiesOf(toolParameters(context.planNode, context.findPlan)));
-    const parameters = [...declared, ...given.filter((name) => !call.further?.includes(name))];
     const loose = (names: string[]): string[] => unread(names, sentSettings(config), node.inputs);
     const places = placesIn(draft, config);
     const before = places.body?.list;
-    skipped = placeArguments(places, loose(parameters), reader.arguments(loose(given)));
+    skipped = placeArguments(places, loose(parameterNames(call.parameters)), reader.arguments(loose(given)));
     if (places.body && places.body.list !== before) body = piecesOf(places.body);
   }
 
@@ -125,7 +121,10 @@ function withContentType({ headers, format }: Draft, body: Pieces): Draft['heade
     return [...others, ['content-type', [`multipart/form-data; boundary=${boundaryOf(body)}`]]];
   }
   if (headers.some(isContentType)) return headers;
-  const types: Partial<Record<Format, string>> = { json: 'application/json', form: 'application/x-www-form-urlencoded' };
+  const types: Partial<Record<Format, string>> = {
+    json: 'application/json',
+    form: 'application/x-www-form-urlencoded',
+  };
   return [...headers, ['content-type', [types[format] ?? 'text/plain; charset=utf-8']]];
 }
 

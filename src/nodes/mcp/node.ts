@@ -1,14 +1,17 @@
 import * as z from 'zod/mini';
-import type { McpServer } from '../../core/engine/host.ts';
+import type { Effects, McpServer } from '../../core/engine/host.ts';
 import { defineKind, withReferences, type NodeContext } from '../../core/engine/kind.ts';
-import { whole } from '../../core/flow/shape.ts';
+import { jsonObject, whole } from '../../core/flow/shape.ts';
 import { limits } from '../../core/limits.ts';
 import { credential, serverFindings } from '../http/credential.ts';
+import { Reader } from '../http/reader.ts';
+import { addressed, buildHeaders } from '../http/request.ts';
 import { buildUrl } from '../http/url.ts';
 import { errors } from './errors.ts';
 
 const config = z.object({
   url: withReferences(z._default(z.string(), '')),
+  headers: withReferences(z._default(jsonObject, {})),
   credential: z.optional(credential),
   /** The server's own names for the tools to offer. Unset for all of them. */
   allow: z.optional(z.array(z.string())),
@@ -27,13 +30,30 @@ export const mcp = defineKind({
       span.emit({ type: 'warning', warning: errors.missingTools({ node: node.name, tools: missing.join(', ') }) });
     return tools.filter(({ name }) => config.allow?.includes(name) ?? true);
   },
-  run(context) {
-    const { offered = '', arguments: args } = context.call!;
-    return context.span.perform('mcpCall', { ...serverOf(context), name: offered, arguments: args });
+  takesCredentials: true,
+  sendsArguments: true,
+  effect: (context) => ({ type: 'mcp', ...callOf(context) }),
+  async run(context) {
+    const { span, approved, redactions } = context;
+    const { type: _type, ...request } = approved?.type === 'mcp' ? approved : { type: 'mcp', ...callOf(context) };
+    let isVerbatim = false;
+    const result = await span.perform('mcpCall', request, ({ type }) => (isVerbatim ||= type === 'verbatim'));
+    redactions.add(result, isVerbatim);
+    return result;
   },
 });
 
-function serverOf(context: NodeContext<z.infer<typeof config>>): McpServer {
-  const { url, credential, timeoutMs } = context.config;
-  return { url: buildUrl(url, context), credential, timeoutMs };
+type Context = NodeContext<z.infer<typeof config>>;
+
+function serverOf(context: Context, reader = new Reader(context)): McpServer {
+  const { config } = context;
+  const parts = { url: buildUrl(config.url, reader.read), headers: buildHeaders(config.headers, reader.read) };
+  return addressed(config, parts, reader);
+}
+
+function callOf(context: Context): Effects['mcpCall']['request'] {
+  const { offered = '', arguments: given, integers = [] } = context.call!;
+  const reader = new Reader(context);
+  reader.noteRedacted(Object.keys(given));
+  return { ...serverOf(context, reader), name: offered, arguments: given, ...(integers.length > 0 && { integers }) };
 }

@@ -6,6 +6,8 @@ const t = defineMessages('mcp-settings', {
   url: ['Server URL', '服务器地址'],
   urlHint: ['Its Streamable HTTP endpoint.', '服务器的 Streamable HTTP 端点。'],
   credential: ['Credential', '凭据'],
+  headers: ['Headers', '请求头'],
+  addHeader: ['Add header', '添加请求头'],
   tools: ['Tools to offer', '提供给智能体的工具'],
 });
 
@@ -15,5 +17,8 @@ export const settings: KindSettings = () => ({
     { type: 'credential', key: 'credential', label: t('credential') },
     { type: 'serverTools', key: 'allow', label: t('tools') },
   ],
-  advanced: [timeoutControl()],
+  advanced: [
+    { type: 'pairs', key: 'headers', label: t('headers'), add: t('addHeader'), headers: true },
+    timeoutControl(),
+  ],
 });

@@ -37,6 +37,7 @@ export function networkWith({
   return {
     base: new URL('file:///package/public/'),
     credential: (name) => (secret && name === 'key' ? { value: secret, origins: [origin] } : undefined),
+    credentials: () => [{ value: secret, origins: [origin] }],
     secrets: () => [secret],
     ...rest,
   };

@@ -1,0 +1,89 @@
+import { KeyRound } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { ApprovalEffect, CredentialRef, Pieces } from '../../core/engine/host.ts';
+import { own } from '../../core/json.ts';
+import { Badge } from '../../ui/badge.tsx';
+import { FormRow } from '../../ui/form-row.tsx';
+import type { Tone } from '../../ui/tone.ts';
+import { t } from './approval-messages.ts';
+import { visibleText } from './approval-text.ts';
+
+const methodTones: Record<string, Tone> = { GET: 'accent', HEAD: 'accent', OPTIONS: 'accent', DELETE: 'danger' };
+
+/** The request as it will go out, with a badge in the place of each credential. */
+export function EffectView({ effect, isStale }: { effect: ApprovalEffect; isStale: boolean }): ReactNode {
+  const { slots, credential } = effect;
+  const url = [...(slots?.url ?? [effect.url])];
+  if (credential?.type === 'query')
+    url.push(`${effect.url.includes('?') ? '&' : '?'}${credential.key}=`, slotOf(credential));
+  const headers = headersOf(effect);
+  const body = effect.type === 'http' && effect.body ? (slots?.body ?? [effect.body]) : undefined;
+  return (
+    <FormRow label={t('request')} role="group" aria-label={t('request')} aria-busy={isStale}>
+      <div className={`divide-y overflow-hidden rounded-lg border font-mono text-sm ${isStale ? 'opacity-50' : ''}`}>
+        <div className="flex items-baseline gap-2 bg-subtle px-2.5 py-2">
+          {effect.type === 'http' ? (
+            <Badge tone={own(methodTones, effect.method) ?? 'warning'}>{effect.method}</Badge>
+          ) : (
+            <Badge tone="agent">MCP</Badge>
+          )}{' '}
+          <span className="min-w-0 font-medium break-all">
+            <Text pieces={url} />
+          </span>
+        </div>
+        {headers.length > 0 && (
+          <div className="px-2.5 py-1.5 text-muted">
+            {headers.map(([name, value]) => (
+              <div key={name} className="break-all">
+                {name}: <Text pieces={value} />
+              </div>
+            ))}
+          </div>
+        )}
+        {effect.type === 'mcp' && (
+          <div className="px-2.5 py-2 break-all">
+            <span className="text-muted">{t('mcpTool')}:</span> {visibleText(effect.name)}
+          </div>
+        )}
+        {body && (
+          <pre tabIndex={0} className="max-h-56 overflow-auto px-2.5 py-2 wrap-anywhere whitespace-pre-wrap">
+            <Text pieces={body} />
+          </pre>
+        )}
+      </div>
+    </FormRow>
+  );
+}
+
+function slotOf({ name }: CredentialRef): Pieces[number] {
+  return { credential: name, escapes: [] };
+}
+
+function headersOf({ headers = {}, slots, credential }: ApprovalEffect): [string, Pieces][] {
+  const written = Object.entries(headers).map(([name, value]): [string, Pieces] => [
+    name,
+    own(slots?.headers ?? {}, name) ?? [value],
+  ]);
+  if (!credential || credential.type === 'query') return written;
+  const name = credential.type === 'header' ? (credential.key ?? '') : 'Authorization';
+  const scheme = { bearer: 'Bearer ', basic: 'Basic ', header: '' }[credential.type];
+  const others = written.filter(([other]) => other.toLowerCase() !== name.toLowerCase());
+  return [[name, [scheme, slotOf(credential)]], ...others];
+}
+
+function Text({ pieces }: { pieces: Pieces }): ReactNode {
+  return pieces.map((piece, index) =>
+    typeof piece === 'string' ? (
+      visibleText(piece)
+    ) : (
+      <Badge
+        key={index}
+        icon={KeyRound}
+        title={t('credential', { name: piece.credential })}
+        className="align-middle font-sans"
+      >
+        {piece.credential}
+      </Badge>
+    ),
+  );
+}
