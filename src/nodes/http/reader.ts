@@ -2,7 +2,7 @@ import type { NodeContext } from '../../core/engine/kind.ts';
 import { valueAt, withValueAt } from '../../core/json-path.ts';
 import type { Json, Path } from '../../core/json.ts';
 import { formatTarget, reads, type Reference } from '../../core/references/parse.ts';
-import { resolveReference } from '../../core/references/resolve.ts';
+import { resolveReference, type Scope } from '../../core/references/resolve.ts';
 import type { Tree } from '../../core/references/template.ts';
 import { asText, hasSlot, joined, outline, Slotted, type Value, type ValueObject } from './pieces.ts';
 
@@ -46,6 +46,11 @@ function withIntegers(value: Json, places: Path[]): Value {
   // A BigInt is no JSON, but `withValueAt` only puts it in place.
   const exact = (path: Path): Json => BigInt(valueAt(value, path) as string) as unknown as Json;
   return places.reduce((result, path) => withValueAt(result, path, exact(path)), value);
+}
+
+/** Reads references outside a run, from the values that the editor knows. */
+export function readFrom(scope: Scope): Read {
+  return (reference) => (reads(reference, 'credentials') ? slotFor(reference) : resolveReference(reference, scope));
 }
 
 export function slotFor({ path }: Reference): Slotted {

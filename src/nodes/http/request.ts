@@ -95,7 +95,7 @@ export function buildRequest(context: NodeContext<Config>): { request: HttpReque
   const query = piecesOf(draft.query);
   const url = joined(query.length > 0 ? [draft.address, query] : [draft.address], '?');
   const headers = body ? withContentType(draft, body) : draft.headers;
-  const request = { method: config.method, ...addressed(config, { url, headers, body }, reader) };
+  const request = { method: config.method, ...addressed(config, { url, headers, body }, reader.redacted) };
   return { request: { ...request, headers: request.headers ?? {}, body: body && readable(body) }, skipped };
 }
 
@@ -132,7 +132,7 @@ function withContentType({ headers, format }: Draft, body: Pieces): Draft['heade
 export function addressed(
   { credential, timeoutMs }: Pick<Config, 'credential' | 'timeoutMs'>,
   { url, headers, body = [] }: { url: Pieces; headers: Draft['headers']; body?: Pieces },
-  { redacted }: Reader,
+  redacted: string | undefined,
 ): Addressed {
   const slotted = headers.filter(([, value]) => hasSlot(value));
   const slots = {

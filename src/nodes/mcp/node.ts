@@ -4,7 +4,7 @@ import { defineKind, withReferences, type NodeContext } from '../../core/engine/
 import { jsonObject, whole } from '../../core/flow/shape.ts';
 import { limits } from '../../core/limits.ts';
 import { credential, serverFindings } from '../http/credential.ts';
-import { Reader } from '../http/reader.ts';
+import { Reader, type Read } from '../http/reader.ts';
 import { addressed, buildHeaders } from '../http/request.ts';
 import { buildUrl } from '../http/url.ts';
 import { errors } from './errors.ts';
@@ -24,7 +24,7 @@ export const mcp = defineKind({
   problems: ({ config }) => serverFindings(config),
   async offers(context) {
     const { span, node, config } = context;
-    const tools = await span.perform('mcpTools', serverOf(context));
+    const tools = await span.perform('mcpTools', serverOf(config, new Reader(context)));
     const missing = config.allow?.filter((name) => !tools.some((tool) => tool.name === name)) ?? [];
     if (missing.length > 0)
       span.emit({ type: 'warning', warning: errors.missingTools({ node: node.name, tools: missing.join(', ') }) });
@@ -43,17 +43,22 @@ export const mcp = defineKind({
   },
 });
 
-type Context = NodeContext<z.infer<typeof config>>;
+export type Config = z.infer<typeof config>;
+type Context = NodeContext<Config>;
 
-function serverOf(context: Context, reader = new Reader(context)): McpServer {
-  const { config } = context;
+export function serverOf(config: Config, reader: { read: Read; redacted?: string }): McpServer {
   const parts = { url: buildUrl(config.url, reader.read), headers: buildHeaders(config.headers, reader.read) };
-  return addressed(config, parts, reader);
+  return addressed(config, parts, reader.redacted);
 }
 
 function callOf(context: Context): Effects['mcpCall']['request'] {
   const { offered = '', arguments: given, integers = [] } = context.call!;
   const reader = new Reader(context);
   reader.noteRedacted(Object.keys(given));
-  return { ...serverOf(context, reader), name: offered, arguments: given, ...(integers.length > 0 && { integers }) };
+  return {
+    ...serverOf(context.config, reader),
+    name: offered,
+    arguments: given,
+    ...(integers.length > 0 && { integers }),
+  };
 }

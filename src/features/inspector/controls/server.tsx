@@ -2,11 +2,11 @@ import { RefreshCw, Terminal } from 'lucide-react';
 import { useState, type ClipboardEvent, type ReactNode } from 'react';
 import { isCurl } from '../../../adapters/http/curl.ts';
 import type { ToolSpec } from '../../../core/agent/message.ts';
-import type { CredentialRef, McpServer } from '../../../core/engine/host.ts';
+import type { CredentialRef } from '../../../core/engine/host.ts';
 import { toFailure, type Failure } from '../../../core/failure.ts';
 import { toText } from '../../../core/json.ts';
-import type { Template } from '../../../core/references/template.ts';
-import { buildUrl } from '../../../nodes/http/url.ts';
+import { readFrom } from '../../../nodes/http/reader.ts';
+import { serverOf, type Config as McpConfig } from '../../../nodes/mcp/node.ts';
 import type { Control } from '../../../nodes/settings.ts';
 import { Button } from '../../../ui/button.tsx';
 import { openOverlay } from '../../editor/overlays.tsx';
@@ -80,7 +80,8 @@ export function ServerToolsControl({ control: { key, label } }: { control: Contr
   const { set } = useValueAt(at);
   const allowed = useSetting(key) as string[] | undefined;
   const sources = useSources(at);
-  const { url, credential, timeoutMs } = planNode.config as Omit<McpServer, 'url'> & { url: Template };
+  const config = planNode.config as McpConfig;
+  const { url } = config;
   const [listing, setListing] = useState<{ of: unknown; tools?: ToolSpec[]; failure?: Failure }>();
   const current = listing?.of === url.source ? listing : undefined;
   const tools = current?.tools;
@@ -92,7 +93,7 @@ export function ServerToolsControl({ control: { key, label } }: { control: Contr
       const context = { signal: new AbortController().signal, span: '', report() {} };
       setListing({
         of: url.source,
-        tools: await host.mcpTools({ url: buildUrl(url, sources), credential, timeoutMs }, context),
+        tools: await host.mcpTools(serverOf(config, { read: readFrom(sources) }), context),
       });
     } catch (error) {
       setListing({ of: url.source, failure: toFailure(error) });
