@@ -1,3 +1,6 @@
+import { hmac } from '@noble/hashes/hmac.js';
+import { sha1 } from '@noble/hashes/legacy.js';
+import { sha256, sha384, sha512 } from '@noble/hashes/sha2.js';
 import { intlMethods, localSetters, urlParts } from './bridged.ts';
 
 /** Takes and gives only JSON, so no object of the host ever reaches a script. */
@@ -6,6 +9,7 @@ export type Bridge = (...values: never[]) => unknown;
 type Methods = Record<string, (...values: unknown[]) => unknown>;
 
 const intlKinds = Object.keys(intlMethods);
+const hashes = { 'SHA-1': sha1, 'SHA-256': sha256, 'SHA-384': sha384, 'SHA-512': sha512 };
 
 /** Making a formatter costs a hundred times more than using one. They hold no state, so scripts can share them. */
 const formatters = new Map<string, Methods>();
@@ -67,6 +71,10 @@ export function createBridges(): Record<string, Bridge> {
     writeQuery: (pairs: string[][]) => new URLSearchParams(pairs).toString(),
     atob: (text: string) => atob(text),
     btoa: (text: string) => btoa(text),
+    hash: (name: keyof typeof hashes, data: number[], key?: number[]) => {
+      const hash = hashes[allowed(name, Object.keys(hashes))];
+      return [...(key ? hmac(hash, Uint8Array.from(key), Uint8Array.from(data)) : hash(Uint8Array.from(data)))];
+    },
     decoder: (label: string, options: TextDecoderOptions) => {
       const decoder = new TextDecoder(label, options);
       return { id: decoders.push(decoder) - 1, encoding: decoder.encoding };

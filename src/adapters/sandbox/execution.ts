@@ -1,8 +1,6 @@
-import type { JSValuePointer } from 'quickjs-emscripten-core';
 import { FlowError, type Failure } from '../../core/failure.ts';
 import { own } from '../../core/json.ts';
 import { limits } from '../../core/limits.ts';
-import { plainJson } from './binary-reader.ts';
 import { createBridges, type Bridge } from './bridges.ts';
 import { EntropySource } from './entropy.ts';
 import { errors } from './errors.ts';
@@ -26,6 +24,11 @@ function exhaustion(message: string): Failure | undefined {
     : undefined;
 }
 
+function unfit(kind: string, path: string): Failure {
+  if (kind === 'Promise') return errors.notAwaited({ path });
+  return /^(NaN|-?Infinity|Invalid Date)$/.test(kind) ? errors.invalid({ kind, path }) : errors.unfit({ kind, path });
+}
+
 /** A timer may be a millisecond or more late, which adds up along a flow, so the last stretch is spent awake. */
 async function sleepUntil(time: number): Promise<void> {
   const ms = time - performance.now() - awakeMs;
@@ -38,6 +41,8 @@ export class Execution implements Outside {
   /** The machine was unwound from outside, which a reset does not repair. */
   unwound = false;
   private outcome?: Outcome;
+  /** It outranks the outcome: a promise that nothing awaits may reject just after the script has returned. */
+  private thrown?: Failure;
   private compiled = false;
   private readonly logged = { lines: 0, chars: 0 };
   private readonly machine: Machine;
@@ -58,7 +63,10 @@ export class Execution implements Outside {
       seed: () => this.entropy.seed(),
       elapsed: () => performance.now(),
       log: (level: Log['level'], text: string) => this.log(level, text),
-      threw: (message: string, stack: string) => this.fail(this.describe(message, stack)),
+      threw: (message: string, stack: string) => void (this.thrown ??= this.describe(message, stack)),
+      nothing: (ranToEnd: boolean) => void (this.outcome ??= { type: 'nothing', ranToEnd }),
+      unfinished: () => this.fail(errors.unfinished()),
+      unfit: (kind: string, path: string) => this.fail(unfit(kind, path.slice(0, messageChars))),
       notJson: (reason: string) => this.fail(errors.notJson({ reason: reason.slice(0, messageChars) })),
     };
   }
@@ -107,30 +115,17 @@ export class Execution implements Outside {
     }
   }
 
-  offer(value: JSValuePointer): boolean {
-    const { machine } = this;
-    // The binary format drops prototypes, and with them any `toJSON` that the script defined.
-    const binary = /toJSON|eval|Function/.test(this.job.code) ? undefined : machine.encode(value);
-    const json = binary && plainJson(binary, (part) => machine.describe(machine.decode(part)));
-    if (json) this.outcome ??= { type: 'returned', json };
-    return Boolean(json);
-  }
-
   private async drive(): Promise<Outcome> {
     const { machine, job } = this;
     // The wrapper shares line 1 with the code, so that line numbers need no correction.
-    const script = machine.evaluate(`inputs => async function () {${job.code}\n}`, 'code');
+    const script = machine.evaluate(`(inputs, __ended) => async function () {${job.code}\n;return __ended}`, 'code');
     const syntaxError = machine.thrown(script);
     this.compiled = !syntaxError;
     if (syntaxError) machine.call('reject', syntaxError);
-    else {
-      const inputs = machine.decode(job.inputs);
-      // The other cause, a lack of memory, takes precedence below.
-      if (machine.thrown(inputs)) this.fail(errors.deepInputs());
-      else machine.call('start', script, inputs);
-    }
+    else machine.call('start', script, machine.text(job.inputs), machine.text(JSON.stringify(job.integers ?? [])));
     for (;;) {
       machine.runPromiseJobs();
+      if (this.thrown) this.outcome = { type: 'failed', failure: this.thrown };
       if (this.outcome && !machine.memory.exhausted) return this.outcome;
       this.check();
       const wait = machine.number(machine.call('nextWait'));

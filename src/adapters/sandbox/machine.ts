@@ -22,7 +22,6 @@ const initialBytes = 16 * 1024 * 1024;
 /** This build's memory is static data, then a C stack of this size, then the heap. */
 const stackBytes = 5 * 1024 * 1024;
 const usableStackBytes = 320 * 1024;
-const hostFunctions = { host: 1, offer: 2 };
 const encoder = new TextEncoder();
 
 const noModules = (): never => 0 as never;
@@ -30,8 +29,6 @@ const noModules = (): never => 0 as never;
 /** The world outside a script. What any function throws unwinds the machine, past any `catch` in the script. */
 export interface Outside {
   answer: (operation: string, text: string) => string | number;
-  /** Takes a script's result as it is, and says whether it could. */
-  offer: (value: JSValuePointer) => boolean;
   /** Called often while a script computes. */
   check: () => void;
 }
@@ -83,12 +80,9 @@ export class Machine {
     const ffi = (this.ffi = new QuickJSFFI(wasm));
     const heapStart = (this.scratch = wasm._malloc(16));
     wasm.callbacks = {
-      callFunction: (_asyncify, _context, _this, _count, values, id) => {
+      callFunction: (_asyncify, _context, _this, _count, values) => {
         const given = (at: number): JSValuePointer => ffi.QTS_ArgvGetJSValueConstPointer(values, at) as never;
-        const reply =
-          id === hostFunctions.offer
-            ? Number(this.outside!.offer(given(0)))
-            : this.outside!.answer(this.read(given(0)), this.read(given(1)));
+        const reply = this.outside!.answer(this.read(given(0)), this.read(given(1)));
         return typeof reply === 'number' ? ffi.QTS_NewFloat64(this.context, reply) : this.text(reply);
       },
       shouldInterrupt: () => {
@@ -103,11 +97,9 @@ export class Machine {
     ffi.QTS_RuntimeSetMaxStackSize(this.runtime, usableStackBytes);
     ffi.QTS_RuntimeEnableInterruptHandler(this.runtime);
     this.context = ffi.QTS_NewContext(this.runtime, 0 as IntrinsicsFlags);
-    const functions = Object.entries(hostFunctions).map(([name, id]) =>
-      ffi.QTS_NewFunction(this.context, name, 2, false, id as HostRefId),
-    );
+    const host = ffi.QTS_NewFunction(this.context, 'host', 2, false, 1 as HostRefId);
     const prepare = this.evaluate(`((exports) => {'use strict';${prelude}\nreturn exports.prepare})({})`, 'prelude');
-    this.exports = this.apply(prepare, functions);
+    this.exports = this.apply(prepare, [host]);
 
     // The allocator marks the end of its heap, so nothing after the last non-zero byte is in use.
     const heapEnd = wasm.HEAPU8.subarray(0, heapStart + 1024 * 1024).findLastIndex(Boolean) + 64;
@@ -131,23 +123,6 @@ export class Machine {
   /** What was thrown, if `result` stands for an exception. */
   thrown(result: JSValuePointer): JSValuePointer | undefined {
     return this.ffi.QTS_ResolveException(this.context, result) || undefined;
-  }
-
-  decode(binaryJson: Uint8Array): JSValuePointer {
-    const buffer = this.ffi.QTS_NewArrayBuffer(this.context, this.copyIn(binaryJson) as never, binaryJson.length);
-    return this.ffi.QTS_bjson_decode(this.context, buffer);
-  }
-
-  /** Nothing for what the binary format cannot hold, such as a function, a getter or a cycle. */
-  encode(value: JSValuePointer): Uint8Array | undefined {
-    const buffer = this.ffi.QTS_bjson_encode(this.context, value);
-    if (this.thrown(buffer)) return undefined;
-    const start = this.ffi.QTS_GetArrayBuffer(this.context, buffer);
-    return this.wasm.HEAPU8.slice(start, start + this.ffi.QTS_GetArrayBufferLength(this.context, buffer));
-  }
-
-  describe(value: JSValuePointer): string {
-    return this.wasm.UTF8ToString(this.ffi.QTS_Dump(this.context, value));
   }
 
   /** Calls a function that the prelude returned. */
@@ -179,7 +154,7 @@ export class Machine {
     return pointer as OwnedHeapCharPointer;
   }
 
-  private text(text: string): JSValuePointer {
+  text(text: string): JSValuePointer {
     const pointer = this.copyIn(encoder.encode(text));
     const value = this.ffi.QTS_NewString(this.context, pointer);
     this.wasm._free(pointer);

@@ -1,7 +1,6 @@
 import type { CodeRequest, EffectContext } from '../../core/engine/host.ts';
 import { FlowError } from '../../core/failure.ts';
 import { limits } from '../../core/limits.ts';
-import { toBinary } from './binary-writer.ts';
 import { errors } from './errors.ts';
 import prelude from './guest/prelude.ts?thread';
 import type { FromWorker, Outcome, ToWorker } from './protocol.ts';
@@ -15,7 +14,7 @@ const graceMs = 250;
 type Timer = ReturnType<typeof setTimeout>;
 
 export interface Thread {
-  postMessage(message: ToWorker, transfer: ArrayBuffer[]): void;
+  postMessage(message: ToWorker): void;
   terminate(): unknown;
   /** In Node, whether the thread keeps the process alive. */
   ref?(): void;
@@ -61,7 +60,7 @@ export function createPool({ compile, spawn }: Platform): Pool {
     const worker: Worker = { ready: false, thread: spawn((message) => receive(worker, message)) };
     workers.add(worker);
     (engine ??= compile()).then(
-      (compiled) => worker.thread.postMessage({ engine: { compiled, prelude } }, []),
+      (compiled) => worker.thread.postMessage({ engine: { compiled, prelude } }),
       (error: unknown) => {
         engine = undefined;
         receive(worker, { type: 'crashed', reason: String(error) });
@@ -113,9 +112,8 @@ export function createPool({ compile, spawn }: Platform): Pool {
   }
 
   function assign(worker: Worker, call: Call): void {
-    const { code, timeoutMs, entropy } = call.request;
-    const inputs = toBinary(call.request.inputs);
-    worker.thread.postMessage({ code, inputs, timeoutMs, entropy }, [inputs.buffer]);
+    const { inputs, timeoutMs } = call.request;
+    worker.thread.postMessage({ ...call.request, inputs: JSON.stringify(inputs) });
     worker.call = call;
     const kill = (): void => {
       remove(worker, new FlowError(errors.timeout({ seconds: timeoutMs / 1000 })));

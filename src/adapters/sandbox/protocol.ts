@@ -1,11 +1,15 @@
-import type { Entropy, Progress } from '../../core/engine/host.ts';
+import type { CodeRequest, Entropy, Progress } from '../../core/engine/host.ts';
 import type { Failure } from '../../core/failure.ts';
 
-export type Job = { code: string; inputs: Uint8Array<ArrayBuffer>; timeoutMs: number; entropy?: Entropy };
+/** `inputs` is JSON. */
+export type Job = Omit<CodeRequest, 'inputs'> & { inputs: string };
 
 export type Log = Extract<Progress, { type: 'log' }>;
 
-export type Outcome = ({ type: 'returned'; json: string } | { type: 'failed'; failure: Failure }) & {
+/** `nothing` is a script that returned undefined, or ran past its last line. */
+export type Outcome = (
+  { type: 'returned'; json: string } | { type: 'nothing'; ranToEnd: boolean } | { type: 'failed'; failure: Failure }
+) & {
   entropy?: Entropy;
 };
 

@@ -1,40 +1,60 @@
 import type { CodeRequest, Effect, EffectContext } from '../../core/engine/host.ts';
 import type { Failure } from '../../core/failure.ts';
 import type { Json } from '../../core/json.ts';
+import { onDemand } from '../../core/on-demand.ts';
 import { errors } from './errors.ts';
-import { createPool, type Platform, type Pool } from './pool.ts';
+import { createPool, type Platform } from './pool.ts';
+import type { Outcome } from './protocol.ts';
 import { ScriptError } from './script-error.ts';
 
 /** What scripts written for a browser or for Node reach for. */
 const hostName = /ReferenceError: (fetch|XMLHttpRequest|axios|require|process|window|document|localStorage) is not/;
 
+/** Without one of these words a script has no promise to lose, and the parser need not load. */
+const makesPromises = /\b(async|Promise|subtle|import)\b/;
+
+const source = onDemand(() => import('./source.ts'));
+
+/** Runs other code on the same inputs. A script has no effects, so with the same entropy it takes the same course. */
+type RunAgain = (code: string) => Promise<Outcome>;
+
 export function createSandbox(platform: Platform): { runCode: Effect<'code'>; warmUp: () => void } {
   const pool = createPool(platform);
+  async function run(request: CodeRequest, context: EffectContext): Promise<Outcome> {
+    const code = makesPromises.test(request.code) ? (await source()).markLooseCalls(request.code) : request.code;
+    return pool.run({ ...request, code }, context);
+  }
   return {
     warmUp: pool.warmUp,
     async runCode(request, context) {
-      const { entropy, ...outcome } = await pool.run(request, context);
-      if (outcome.type === 'returned') return { value: JSON.parse(outcome.json) as Json, ...(entropy && { entropy }) };
-      const cause = await withExactLine(outcome.failure, pool, { ...request, entropy }, context);
-      throw new ScriptError(hostName.test(cause.message) ? errors.unavailable({ cause }) : cause, entropy);
+      const { entropy, ...outcome } = await run(request, context);
+      const again: RunAgain = (code) => run({ ...request, code, entropy }, { ...context, report: () => {} });
+      const cause =
+        outcome.type === 'failed'
+          ? await withExactLine(outcome.failure, request.code, again)
+          : outcome.type === 'nothing' && (await missingResult(outcome.ranToEnd, request.code, again));
+      if (cause) throw new ScriptError(hostName.test(cause.message) ? errors.unavailable({ cause }) : cause, entropy);
+      const value = outcome.type === 'returned' ? (JSON.parse(outcome.json) as Json) : null;
+      return { value, ...(entropy && { entropy }) };
     },
   };
 }
 
+/** A script that gave no result may have meant to, as one that only checks its inputs does. Otherwise it fails. */
+async function missingResult(ranToEnd: boolean, code: string, again: RunAgain): Promise<Failure | undefined> {
+  const { forgetsReturn, spellOutNulls } = await source();
+  if (ranToEnd) return forgetsReturn(code) ? errors.noReturn() : undefined;
+  const spelled = spellOutNulls(code);
+  return spelled !== code && (await again(spelled)).type === 'returned' ? undefined : errors.undefined();
+}
+
 /**
  * QuickJS notes no position for reading a name or a property, so it blames an earlier line for the commonest errors.
- * A script has no effects and its entropy is known, so a marked copy fails in the same way, on the right line.
+ * A marked copy fails in the same way, on the right line.
  */
-async function withExactLine(
-  failure: Failure,
-  pool: Pool,
-  request: CodeRequest,
-  context: EffectContext,
-): Promise<Failure> {
+async function withExactLine(failure: Failure, code: string, again: RunAgain): Promise<Failure> {
   const { message } = failure.values;
-  if (typeof message !== 'string' || !/^(Type|Reference)Error/.test(message) || !request.code.includes('\n'))
-    return failure;
-  const { markPositions } = await import('./mark-positions.ts');
-  const again = await pool.run({ ...request, code: markPositions(request.code) }, { ...context, report: () => {} });
-  return again.type === 'failed' && again.failure.values.message === message ? again.failure : failure;
+  if (typeof message !== 'string' || !/^(Type|Reference)Error/.test(message) || !code.includes('\n')) return failure;
+  const marked = await again((await source()).markPositions(code));
+  return marked.type === 'failed' && marked.failure.values.message === message ? marked.failure : failure;
 }

@@ -1,6 +1,7 @@
 import * as z from 'zod/mini';
-import { defineKind } from '../../core/engine/kind.ts';
+import { defineKind, type NodeContext } from '../../core/engine/kind.ts';
 import { whole } from '../../core/flow/shape.ts';
+import type { Json } from '../../core/json.ts';
 import { limits } from '../../core/limits.ts';
 
 export const code = defineKind({
@@ -10,5 +11,13 @@ export const code = defineKind({
     timeoutMs: z._default(whole(1, limits.timerMs), limits.codeMs),
   }),
   needsParameters: true,
-  run: async ({ config, inputs, span }) => (await span.perform('code', { ...config, inputs })).value,
+  run: (context) => runScript(context.config, context),
 });
+
+/** Runs code on the node's inputs, and gives what it returns. */
+export async function runScript(
+  script: { code: string; timeoutMs: number },
+  { inputs, integers, span }: NodeContext,
+): Promise<Json> {
+  return (await span.perform('code', { ...script, inputs, ...(integers.length > 0 && { integers }) })).value;
+}

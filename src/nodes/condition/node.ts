@@ -2,6 +2,7 @@ import * as z from 'zod/mini';
 import { defineKind, type Finding, type NodeContext } from '../../core/engine/kind.ts';
 import { isObject } from '../../core/json.ts';
 import { limits } from '../../core/limits.ts';
+import { runScript } from '../code/node.ts';
 import { errors } from './errors.ts';
 import { holds, rule } from './rules.ts';
 
@@ -37,10 +38,7 @@ export const condition = defineKind({
 });
 
 async function isTaken({ match, rules, code }: z.infer<typeof branch>, context: NodeContext): Promise<boolean> {
-  if (code !== undefined) {
-    const { value } = await context.span.perform('code', { code, inputs: context.inputs, timeoutMs: limits.codeMs });
-    return Boolean(value);
-  }
+  if (code !== undefined) return Boolean(await runScript({ code, timeoutMs: limits.codeMs }, context));
   // In order, and no further than needed, so that an earlier rule can guard a later one.
   const decisive = match === 'any';
   for (const each of rules) if ((await holds(each, context)) === decisive) return decisive;

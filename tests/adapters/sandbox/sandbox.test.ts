@@ -5,9 +5,9 @@ import { runCode } from '../../../src/adapters/sandbox/node.ts';
 
 function call(
   code,
-  { inputs = {}, timeoutMs = 20_000, entropy, signal = new AbortController().signal, report = () => {} } = {},
+  { inputs = {}, timeoutMs = 20_000, entropy, integers, signal = new AbortController().signal, report = () => {} } = {},
 ) {
-  return runCode({ code, inputs, timeoutMs, entropy }, { signal, span: 'code', report });
+  return runCode({ code, inputs, timeoutMs, entropy, integers }, { signal, span: 'code', report });
 }
 const valueOf = async (code, options) => (await call(code, options)).value;
 const failureOf = (code, options) =>
@@ -52,10 +52,10 @@ describe('values', () => {
 
   test.each([
     '({ name: 1, length: 2, value: 3, "": 4, 2: 5, 1: 6, 4294967295: 7, "Symbol.iterator": 8, "<eval>": 9 })',
-    '[undefined, , NaN, -0, 1 / 0, -(2 ** 31), 2 ** 53, 1e21, 1e-7, { gone: undefined }]',
+    '[null, -0, -(2 ** 31), 2 ** 53, 1e21, 1e-7, { gone: undefined }]',
     '({ [Symbol("a")]: 1, [Symbol.iterator]: 2, kept: 3 })',
     '({ [Symbol.toStringTag]: 2, kept: 3 })',
-    '({ get a() { return 1 }, b() {}, c: Symbol() })',
+    '({ get a() { return 1 } })',
     'Object.defineProperty({ a: 1 }, "hidden", { value: 2 })',
     'new (class { a = 1; #b = 2; get c() { return 3 } })()',
     '[new (class { a = 1; toJSON() { return "mine" } })()]',
@@ -70,11 +70,82 @@ describe('values', () => {
 
   test.each([
     ['const a = {}; a.a = a; return a', /circular/],
-    ['return () => 1', /a function/],
-    ['return [Promise.resolve(1)]', /await/],
+    ['return { toJSON() { throw new Error("mine") } }', /mine/],
   ])('%j is refused', async (code, reason) => {
     expect(await failureOf(code)).toMatchObject({ code: 'sandbox.notJson', message: expect.stringMatching(reason) });
   });
+});
+
+describe('a result that is not what the author meant', () => {
+  test.each([
+    ['return { before: Date.parse("soon") }', 'NaN at result.before'],
+    ['return 1 / 0', 'Infinity at result.'],
+    ['return { a: { b: [] }, "the rows": [{ n: 1 }, { n: -1 / 0 }] }', '-Infinity at result["the rows"][1].n'],
+    ['return { a: [null], when: new Date("soon") }', 'Invalid Date at result.when'],
+    ['return new Map([["a", new Set([new Float64Array([1, NaN])])]])', 'NaN at result.a[0][1]'],
+    ['return [Object(NaN)]', 'NaN at result[0]'],
+    ['return { toJSON: () => ({ n: NaN }) }', 'NaN at result.n'],
+    ['return [{ name: 1 }].map((row) => row.nmae)', 'undefined at result[0]'],
+    ['return () => 1', 'function at result,'],
+    ['return { when: Date.now }', 'function at result.when'],
+    ['return { a: Symbol() }', 'symbol at result.a'],
+    ['return { seen: new WeakSet() }', 'WeakSet at result.seen'],
+    ['return [1].map(async (n) => n)', 'Promise at result[0]'],
+    ['return inputs.nope', 'returned undefined'],
+    ['if (inputs.stop) return;\nreturn inputs.nope', 'returned undefined'],
+    ['return\n  { a: 1 }', 'returned undefined'],
+    ['function main() { return 1 }', 'without returning'],
+    ['const main = async () => { console.log(1); await 0 }', 'without returning'],
+    ['async function main() { console.log(1); return 1 }\nawait main()', 'without returning'],
+    ['let total = 0; for (const n of [1]) total += n', 'without returning'],
+    ['1 + 2', 'without returning'],
+    ['[1].forEach(async () => {\nthrow new Error("lost") }); return 1', 'line 2: Error: lost'],
+    ['new Set([1]).forEach(async () => { await 0; await 0; throw new Error("lost") }); return 1', 'Error: lost'],
+    ['const check = async () => { throw new Error("lost") }; check(); return 1', 'Error: lost'],
+    ['Promise.resolve().then(() => null.a); return 1', 'TypeError'],
+    ['[1].map(async () => { throw new Error("lost") }); return 1', 'Error: lost'],
+    ['await new Promise((done) => { setTimeout(async () => null.a); setTimeout(done, 5) }); return 1', 'TypeError'],
+    ['let sum = 0; [1].forEach(async (n) => { sum += await n }); return sum', 'still running'],
+  ])('%j fails', async (code, message) => {
+    expect((await failureOf(code)).message).toContain(message);
+  });
+
+  test.each([
+    ['if (inputs.bad) throw new Error("bad")', null],
+    ['console.log(inputs)', null],
+    ['await new Promise((done) => setTimeout(done, 1))', null],
+    ['if (inputs.go) return 1', null],
+    ['if (!inputs.go) return; else return inputs.nope', null],
+    [
+      'return new Map([[1, "a"], ["1", "b"]])',
+      [
+        [1, 'a'],
+        ['1', 'b'],
+      ],
+    ],
+    ['const seen = []; [1].forEach(async (n) => seen.push(n)); return seen', [1]],
+    ['const fail = async () => null.a; fail().catch(() => {}); try { await fail() } catch { return 2 }', 2],
+    ['"use strict"; Promise.resolve(); return (function () { return typeof this })()', 'undefined'],
+    ['class A { a = 1 } class B extends A { constructor() { super() } async c() {} } return new B()', { a: 1 }],
+  ])('but %j gives %j', async (code, value) => {
+    expect(await valueOf(code)).toEqual(value);
+  });
+});
+
+test('a big integer is a BigInt at the given paths, and returns exact', async () => {
+  const id = '7615917337495251231';
+  const options = { inputs: { id, rows: [{ id }], text: id }, integers: [['id'], ['rows', 0, 'id']] };
+  const code = 'return [inputs.id + 1n, typeof inputs.rows[0].id, typeof inputs.text]';
+  expect(await valueOf(code, options)).toEqual(['7615917337495251232', 'bigint', 'string']);
+});
+
+test.each([
+  ['crypto.subtle.digest("SHA-256", "text")', /takes bytes/],
+  ['crypto.subtle.digest("MD5", new Uint8Array(1))', /MD5 is not available/],
+  ['crypto.subtle.encrypt()', /encrypt is not available/],
+  ['crypto.subtle.importKey("raw", new TextEncoder().encode(inputs.key), { name: "HMAC", hash: "SHA-1" })', /empty/],
+])('%s is refused', async (expression, message) => {
+  expect((await failureOf(`return await ${expression}`)).message).toMatch(message);
 });
 
 describe('isolation', () => {
@@ -83,7 +154,7 @@ describe('isolation', () => {
       Object.freeze(Math); globalThis.big = Array.from({ length: 300000 }, (_, n) => ({ n }));
       setTimeout(() => { globalThis.late = 1 }); return new Map()`);
     const seen = `await new Promise((done) => setTimeout(done, 1));
-      return [typeof leak, ({}).leak, URL.leak, typeof late, typeof big, typeof new Map().toJSON, Object.isFrozen(Math), [1].map(String)]`;
+      return [typeof leak, ({}).leak ?? null, URL.leak ?? null, typeof late, typeof big, typeof new Map().toJSON, Object.isFrozen(Math), [1].map(String)]`;
     expect(await valueOf(seen)).toEqual(['undefined', null, null, 'undefined', 'undefined', 'undefined', false, ['1']]);
   });
 
@@ -135,11 +206,6 @@ describe('failures', () => {
     ['throw { status: 404 }', /failed: {"status":404}/],
   ])('%j names its place', async (code, message) => {
     expect((await failureOf(code)).message).toMatch(message);
-  });
-
-  test('inputs that are nested too deeply are named as the cause', async () => {
-    const inputs = { deep: JSON.parse('['.repeat(990) + ']'.repeat(990)) };
-    expect((await failureOf('return 1', { inputs })).code).toBe('sandbox.deepInputs');
   });
 
   test('abort ends running and waiting calls, and no others', async () => {
@@ -196,9 +262,9 @@ test.each([
   `[new Date(0).toLocaleDateString('zh-CN', { dateStyle: 'full' }), new Date(NaN).toLocaleTimeString()]`,
   `[undefined, { month: 'long' }, { hour: '2-digit' }, { timeZoneName: 'short' }, { hour12: false }].flatMap((options) =>
      ['toLocaleString', 'toLocaleDateString', 'toLocaleTimeString'].map((method) => new Date(0)[method]('en-US', options)))`,
-  `['1/15/2024, 3:04:05\u202fPM', '2024/1/5 9:05', '2024-01-15', 'soon'].map((text) => [new Date(text), Date.parse(text)])`,
+  `['1/15/2024, 3:04:05\u202fPM', '2024/1/5 9:05', '2024-01-15', 'soon'].map((text) => [new Date(text).toJSON(), String(Date.parse(text))])`,
   `{ class Day extends Date {} const day = new Day(2024, 0, 31); day.setMonth(1);
-     return [day, day instanceof Day, new Date(day), new Date(0).constructor === Date, new Date(2024, NaN), day.setDate()] }`,
+     return [day.toJSON(), day instanceof Day, new Date(day), new Date(0).constructor === Date, new Date(2024, NaN).toJSON(), String(day.setDate())] }`,
   `['b', 'ä', 'A', 'a10', 'a2'].sort((a, b) => a.localeCompare(b, 'de', { numeric: true }))`,
   `['张', '啊', '李'].sort(new Intl.Collator('zh').compare)`,
   `[1, 2000].map(new Intl.NumberFormat('en').format)`,
@@ -219,6 +285,12 @@ test.each([
   `new Promise((done) => { const order = []; setTimeout(() => done(order), 60); setTimeout((n) => order.push(n), 0, 1);
      clearTimeout(setTimeout(() => order.push('never'))); const id = setInterval(() => { order.push(2); clearInterval(id) }, 2);
      queueMicrotask(() => order.push(0)) })`,
+  `Promise.all(['SHA-1', 'sha-256', { name: 'SHA-384' }, 'SHA-512'].map(async (hash) => {
+     const [secret, data] = ['密钥'.repeat(30), '..a=1&b=中'].map((text) => new TextEncoder().encode(text).subarray(2));
+     const key = await crypto.subtle.importKey('raw', secret, { name: 'HMAC', hash }, false, ['sign', 'verify']);
+     const [digest, signature] = [await crypto.subtle.digest(hash, data), await crypto.subtle.sign('HMAC', key, data)];
+     return [[...new Uint8Array(digest)], [...new Uint8Array(signature)],
+       await crypto.subtle.verify('HMAC', key, signature, data), await crypto.subtle.verify('HMAC', key, digest, data)] }))`,
 ])('a script gets what the host would give: %s', async (body) => {
   const code = `return (() => ${body})()`;
   const expected = await runInThisContext(`(async () => { ${code} })()`);

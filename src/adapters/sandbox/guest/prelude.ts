@@ -1,28 +1,48 @@
 // This folder runs inside QuickJS, where nothing of the host exists. It is set up once, before the snapshot.
+import { looseName } from '../bridged.ts';
 import { asking, type HostFunction } from './ask.ts';
 import { deepCopy } from './clone.ts';
 import { createConsole, show } from './console.ts';
 import { createDate } from './dates.ts';
 import { createEncoding } from './encoding.ts';
 import { createIntl, localizePrototypes } from './intl.ts';
+import { createLoosePromises } from './loose-promises.ts';
 import { createRandom } from './random.ts';
+import { createSubtle } from './subtle.ts';
 import { createTimers } from './timers.ts';
-import { toJson } from './to-json.ts';
+import { toJson, Unfit } from './to-json.ts';
 import { createUrls } from './url.ts';
+
+/** It returns `ended` if it runs past its last line. */
+type Script = (inputs: unknown, ended: symbol) => () => Promise<unknown>;
+
+const ended = Symbol();
 
 /** What the host calls. */
 export interface Guest {
-  start: (script: (inputs: unknown) => () => Promise<unknown>, inputs: unknown) => Promise<void>;
+  /** `integers` is JSON: the paths in `inputs` whose text is to become a BigInt. */
+  start: (script: Script, inputs: string, integers: string) => Promise<void>;
   reject: (error: unknown) => void;
   nextWait: () => number | undefined;
   fireTimer: () => void;
 }
 
-/** `offer` gives the host a result to read by itself, and says whether it could. */
-export function prepare(host: HostFunction, offer: (value: unknown) => number): Guest {
+function readInputs(json: string, integers: string): unknown {
+  type Holder = Record<string, unknown>;
+  const inputs = JSON.parse(json) as Holder;
+  for (const path of JSON.parse(integers) as string[][]) {
+    const key = path.pop()!;
+    const holder = path.reduce((part, step) => part[step] as Holder, inputs);
+    holder[key] = BigInt(holder[key] as string);
+  }
+  return inputs;
+}
+
+export function prepare(host: HostFunction): Guest {
   const ask = asking(host);
   const timers = createTimers(ask);
   const { random, crypto } = createRandom(ask);
+  const loose = createLoosePromises(reject);
   const { now } = Date;
   let origin: number | undefined;
 
@@ -31,7 +51,8 @@ export function prepare(host: HostFunction, offer: (value: unknown) => number): 
     ...createUrls(ask),
     ...timers.globals,
     console: createConsole(ask),
-    crypto,
+    crypto: { ...crypto, subtle: createSubtle(ask) },
+    [looseName]: loose.receiver,
     Date: createDate(ask),
     Intl: createIntl(ask),
     structuredClone: deepCopy,
@@ -59,9 +80,12 @@ export function prepare(host: HostFunction, offer: (value: unknown) => number): 
 
   function resolve(value: unknown): void {
     try {
-      if (!offer(value)) host('return', toJson(value));
+      if (loose.unfinished()) ask('unfinished');
+      else if (value === ended || value === undefined) ask('nothing', value === ended);
+      else host('return', toJson(value));
     } catch (error) {
-      ask('notJson', String((error as Error | undefined)?.message));
+      if (error instanceof Unfit) ask('unfit', error.kind, error.path);
+      else ask('notJson', String((error as Error | undefined)?.message));
     }
   }
 
@@ -72,9 +96,9 @@ export function prepare(host: HostFunction, offer: (value: unknown) => number): 
 
   return {
     reject,
-    async start(script, inputs) {
+    async start(script, inputs, integers) {
       try {
-        resolve(await script(inputs)());
+        resolve(await script(readInputs(inputs, integers), ended)());
       } catch (error) {
         reject(error);
       }
@@ -82,7 +106,7 @@ export function prepare(host: HostFunction, offer: (value: unknown) => number): 
     nextWait: timers.nextWait,
     fireTimer() {
       try {
-        timers.fire();
+        loose.watch(timers.fire());
       } catch (error) {
         reject(error);
       }

@@ -1,6 +1,6 @@
 import type { Ask } from './ask.ts';
 
-type Timer = { id: number; run: () => void; delay: number; repeats: boolean };
+type Timer = { id: number; run: () => unknown; delay: number; repeats: boolean };
 /** `turn` orders timers by their delays alone, never by the real clock, so that a replay fires them alike. */
 type Waiting = { timer: Timer; turn: number; due: number };
 
@@ -8,7 +8,8 @@ export interface Timers {
   globals: Record<string, unknown>;
   /** Milliseconds until the next timer is due, if there is one. */
   nextWait: () => number | undefined;
-  fire: () => void;
+  /** Gives what the timer's callback gives. */
+  fire: () => unknown;
 }
 
 export function createTimers(ask: Ask): Timers {
@@ -51,7 +52,7 @@ export function createTimers(ask: Ask): Timers {
       present = turn;
       if (timer.repeats) schedule(timer);
       else active.delete(timer.id);
-      timer.run();
+      return timer.run();
     },
   };
 }
