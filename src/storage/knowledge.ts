@@ -33,9 +33,19 @@ export async function listBases(): Promise<Base[]> {
 
 const loadedFiles = new Map<string, Promise<FileRecord | undefined>>();
 const loadedBases = new Map<string, Promise<IndexedFile[]>>();
+/** The ids that a base's files have or had. Kept up to date, as listing them again would cost more with each file. */
+const knownIds = new Map<string, Promise<Set<string>>>();
 baseFiles.watch(({ ids }) => {
-  for (const id of ids) loadedFiles.delete(id);
-  loadedBases.clear();
+  for (const id of ids) {
+    const [baseId] = JSON.parse(id) as [string];
+    loadedFiles.delete(id);
+    loadedBases.delete(baseId);
+    // Whoever asked for the listing hears of its failure.
+    knownIds.get(baseId)?.then(
+      (known) => known.add(id),
+      () => {},
+    );
+  }
 });
 
 function once<T>(cache: Map<string, Promise<T>>, key: string, load: () => Promise<T>): Promise<T> {
@@ -50,10 +60,18 @@ function once<T>(cache: Map<string, Promise<T>>, key: string, load: () => Promis
 /** Each file is read once, index and all, and then kept until it changes in any tab. */
 export function loadFiles(baseId: string): Promise<IndexedFile[]> {
   return once(loadedBases, baseId, async () => {
-    const ids = await baseFiles.ids(baseId);
-    const records = await Promise.all(ids.map((id) => once(loadedFiles, id, () => baseFiles.get(id))));
+    const ids = await once(knownIds, baseId, async () => new Set(await baseFiles.ids(baseId)));
+    const records = await Promise.all([...ids].sort().map(loadRecord));
     return records.flatMap((record) => record?.file ?? []);
   });
+}
+
+export async function loadFile(baseId: string, name: string): Promise<IndexedFile | undefined> {
+  return (await loadRecord(fileId(baseId, name)))?.file;
+}
+
+function loadRecord(id: string): Promise<FileRecord | undefined> {
+  return once(loadedFiles, id, () => baseFiles.get(id));
 }
 
 export async function createBase(base: Base, files: IndexedFile[] = []): Promise<void> {

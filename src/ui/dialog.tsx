@@ -8,6 +8,7 @@ import { t } from './messages.ts';
 export const useOpenDialogs = create<HTMLDialogElement[]>(() => []);
 
 const widths = { sm: 'w-100', md: 'w-140', lg: 'w-200', xl: 'h-[85dvh] w-280' };
+const fields = 'input:enabled, textarea:enabled, select:enabled, [contenteditable]';
 
 interface DialogProps {
   title: string;
@@ -27,9 +28,7 @@ export function Dialog({ title, onClose, size = 'md', bare, footer, children }: 
   useLayoutEffect(() => {
     const dialog = ref.current!;
     dialog.showModal();
-    const first =
-      dialog.querySelector<HTMLElement>('[data-autofocus]') ??
-      dialog.querySelector<HTMLElement>('input:enabled, textarea:enabled, select:enabled, [contenteditable]');
+    const first = dialog.querySelector<HTMLElement>('[data-autofocus]') ?? dialog.querySelector<HTMLElement>(fields);
     (first ?? dialog).focus();
     useOpenDialogs.setState((open) => [...open, dialog], true);
     return () => {
@@ -49,7 +48,9 @@ export function Dialog({ title, onClose, size = 'md', bare, footer, children }: 
         pressedBackdrop.current = event.target === event.currentTarget;
       }}
       onClick={(event) => {
-        if (pressedBackdrop.current && event.target === event.currentTarget) onClose();
+        if (!pressedBackdrop.current || event.target !== event.currentTarget) return;
+        // A stray click must not discard what was entered.
+        if (bare || !event.currentTarget.querySelector(fields)) onClose();
       }}
       onCancel={(event) => {
         // A dismissed file picker and a nested dialog send this event too.

@@ -16,6 +16,14 @@ interface State {
   resetKey?: unknown;
 }
 
+/** Rewords the browser's error for a script that did not load, so that every place that shows it says what to do. */
+export function explainLoadFailures(): void {
+  addEventListener('vite:preloadError', ({ payload }) => {
+    console.warn(String(payload));
+    payload.message = t('notLoaded');
+  });
+}
+
 export class ErrorBoundary extends Component<Props, State> {
   override state: State = {};
 
@@ -30,9 +38,11 @@ export class ErrorBoundary extends Component<Props, State> {
   override render(): ReactNode {
     const { failure } = this.state;
     if (!failure) return this.props.children;
+    // A browser remembers that a script failed, so only a reload asks for it again.
+    const notLoaded = failure.message === t('notLoaded');
     const retry = (
-      <Button size="sm" onClick={() => this.setState({ failure: undefined })}>
-        {t('retry')}
+      <Button size="sm" onClick={() => (notLoaded ? location.reload() : this.setState({ failure: undefined }))}>
+        {t(notLoaded ? 'reload' : 'retry')}
       </Button>
     );
     return (

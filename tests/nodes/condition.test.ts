@@ -24,18 +24,37 @@ test.each([
   [[], 'isEmpty', '', true],
   [0, 'isNotEmpty', '', true],
   ['ord-500', 'matches', '^ORD-\\d+$', true],
+  ['你好', 'matches', '^\\p{L}+$', true],
+  ['a-b', 'matches', '^a\\-b$', true],
+  ['Refund me', 'matches', '/refund/i', true],
+  ['a\nb', 'matches', '/^b$/m', true],
+  ['a/b', 'matches', '/^a[/]b$/', true],
+  ['api/v1', 'matches', '/api/v1/', false],
+  ['2027-01-02T10:00:00.000Z', 'equals', '2027-01-02T10:00:00Z', true],
+  ['2027-01-02T18:00+08:00', 'notEquals', '2027-01-02 10:00:00Z', false],
+  ['2027-01-02T10:00:00.0001Z', 'equals', '2027-01-02T10:00:00.0002Z', false],
+  [['2027-01-02T10:00Z'], 'contains', '2027-01-02T10:00:00.000Z', true],
 ])('%j %s %j is %s', async (left, op, right, holds) => {
   expect((await decide({ rules: [{ left, op, right }] })).nodes.if.output).toEqual({ port: holds ? 'yes' : 'else' });
 });
 
 test.each([
   ['ten', 'greaterThan', 9, 'Cannot compare "ten" with 9 by size'],
-  ['', 'lessThan', 9, 'Cannot compare'],
+  [null, 'lessThan', 9, 'Cannot compare'],
+  ['', 'equals', '', 'nothing to test'],
+  [' ', 'isEmpty', '', 'nothing to test'],
+  ['x', 'contains', ' ', 'nothing to compare with'],
+  ['x', 'matches', '', 'nothing to compare with'],
+  ['x', 'matches', '/api/', 'in two ways'],
+  ['x', 'matches', '\\p{L}\\-', 'not a JavaScript regular expression'],
+  ['x', 'matches', '\\Ax', 'not a JavaScript regular expression'],
   ['{{inputs.missing}}', 'notEquals', 'x', 'has no value'],
   ['x', 'matches', '(', 'could not be matched'],
   [`${'a'.repeat(60)}!`, 'matches', '^(a+)+$', 'timed out after 1 s'],
 ])('%j %s %j is an error', async (left, op, right, message) => {
-  expect((await decide({ rules: [{ left, op, right }] })).error!.message).toContain(message);
+  // A rule that is wrong whatever the data is refused before the run.
+  const { error } = await decide({ rules: [{ left, op, right }] }).catch((refusal) => ({ error: refusal }));
+  expect(error.message).toContain(message);
 });
 
 test('exact keeps case, any needs one rule, and code sees the inputs', async () => {

@@ -10,8 +10,3 @@ export const formats = {
   '.pdf': 'pdf',
   '.docx': 'docx',
 } as const;
-
-/** The encodings to offer for text files, as `TextDecoder` names them. The first is the default. */
-export const encodings = ['UTF-8', 'GB18030', 'Big5', 'UTF-16LE', 'UTF-16BE', 'Windows-1252'] as const;
-
-export type Encoding = (typeof encodings)[number];

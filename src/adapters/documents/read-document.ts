@@ -1,9 +1,10 @@
 import { FlowError, toFailure } from '../../core/failure.ts';
 import { own } from '../../core/json.ts';
 import { limits } from '../../core/limits.ts';
+import { decodeText, encodings, type Encoding } from '../encodings.ts';
 import { splitIntoChunks, type Chunk } from './chunks.ts';
 import { errors } from './errors.ts';
-import { formats, type Encoding } from './formats.ts';
+import { formats } from './formats.ts';
 import { markdownSections } from './markdown.ts';
 
 export type ReadOptions = {
@@ -37,18 +38,13 @@ async function readSections(file: File, { encoding, base, onPage = () => {} }: R
   const bytes = await file.arrayBuffer();
   if (format === 'pdf') return (await import('./pdf.ts')).pdfSections(bytes, file.name, { base, onPage });
   if (format === 'docx') return (await import('./docx.ts')).docxSections(bytes);
-  const text = decode(bytes, encoding);
+  const text = decodeText(bytes, encoding);
   // No text holds a null, but UTF-16 read as anything else is full of them.
-  if (text === undefined || text.includes('\0')) throw new FlowError(errors.encoding({ file: file.name, encoding }));
+  if (text === undefined || text.includes('\0')) {
+    const { label } = encodings.find(({ value }) => value === encoding)!;
+    throw new FlowError(errors.encoding({ file: file.name, encoding: label }));
+  }
   if (format === 'html') return (await import('./html.ts')).htmlSections(text);
   if (format === 'csv') return (await import('./csv.ts')).csvSections(text, file.name);
   return format === 'markdown' ? markdownSections(text) : [{ text }];
-}
-
-function decode(bytes: ArrayBuffer, encoding: Encoding): string | undefined {
-  try {
-    return new TextDecoder(encoding, { fatal: true }).decode(bytes).replace(/\r\n?/g, '\n');
-  } catch {
-    return undefined;
-  }
 }

@@ -1,5 +1,5 @@
 import { FlowError } from '../../core/failure.ts';
-import type { Encoding } from '../documents/formats.ts';
+import type { Encoding } from '../encodings.ts';
 import { errors } from './errors.ts';
 import type { IndexJob, IndexProgress, IndexReport, IndexResult, IndexSource } from './index.worker.ts';
 
@@ -11,7 +11,7 @@ export type IndexOptions = {
 
 /** Reads and indexes one file off the main thread. Cancelling ends the worker, so it is immediate at any stage. */
 export async function indexInWorker(source: IndexSource, options: IndexOptions = {}): Promise<IndexResult> {
-  const { encoding = 'UTF-8', signal, onProgress } = options;
+  const { encoding = 'utf-8', signal, onProgress } = options;
   signal?.throwIfAborted();
   const worker = new Worker(new URL('./index.worker.ts', import.meta.url), { type: 'module' });
   const listening = new AbortController();

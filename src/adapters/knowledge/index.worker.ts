@@ -1,7 +1,7 @@
 import { toFailure, type Failure } from '../../core/failure.ts';
 import type { Chunk } from '../documents/chunks.ts';
-import type { Encoding } from '../documents/formats.ts';
 import { readDocument, type ReadDocument } from '../documents/read-document.ts';
+import type { Encoding } from '../encodings.ts';
 import { indexFile, type IndexedFile } from './indexed-file.ts';
 
 /** A file from disk, or one that came already cut into chunks in a flow file. */

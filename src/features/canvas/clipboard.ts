@@ -18,6 +18,8 @@ import { m } from './menu-messages.ts';
 /** The clipboard gets no secret, so a paste in this tab takes the nodes from here, whole. */
 let copied: { text: string; file: FlowFile } | undefined;
 
+const fields = 'input, textarea, [contenteditable]';
+
 function selection(): string[] {
   return useView.getState().selection.filter(planNodeOf);
 }
@@ -72,7 +74,7 @@ export function duplicate(): void {
 }
 
 function isForCanvas({ defaultPrevented }: ClipboardEvent): boolean {
-  const typing = document.activeElement?.closest('input, textarea, [contenteditable]');
+  const typing = document.activeElement?.closest(fields);
   return !defaultPrevented && !typing && useOpenDialogs.getState().length === 0;
 }
 
@@ -90,7 +92,16 @@ function onPaste(event: ClipboardEvent): void {
   attempt(() => pasteText(text));
 }
 
+/** Cards cannot be selected as text, so a click on one leaves a field's selection, and the browser would cut or paste there. */
+function leaveText({ target }: Event): void {
+  if (!(target instanceof Element) || !target.closest('.react-flow') || target.closest(fields)) return;
+  document.activeElement?.closest<HTMLElement>(fields)?.blur();
+  getSelection()?.removeAllRanges();
+}
+
 export function listenToClipboard(): void {
+  document.addEventListener('pointerdown', leaveText, true);
+  document.addEventListener('focusin', leaveText);
   document.addEventListener('copy', onCopy);
   document.addEventListener('cut', onCopy);
   document.addEventListener('paste', onPaste);

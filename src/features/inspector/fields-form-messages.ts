@@ -11,5 +11,8 @@ export const t = defineMessages('fields-form', {
   mustBe: ['Enter {type}.', '请输入{type}。'],
   missing: ['This needs a value.', '此项必填。'],
   unset: ['Not set', '未设置'],
+  emptyText: ['Empty text', '空文本'],
+  useDefault: ['Use the default', '使用默认值'],
+  leaveOut: ['Leave unset', '不设置'],
   byDefault: ['Default: {value}', '默认：{value}'],
 });

@@ -14,7 +14,7 @@ import { useDraft } from './use-draft.ts';
 
 interface FieldsFormProps {
   fields: readonly Field[];
-  /** A blank box is absent. Text that does not convert is kept as text, and marked. */
+  /** An untouched box is absent, and so is a blank one unless it is for text. Text that does not convert is kept as text, and marked. */
   values: JsonObject;
   onChange: (values: JsonObject) => void;
   /** Marks the required fields that are blank too, as after an attempt to submit. */
@@ -38,25 +38,30 @@ export function isFilledIn(fields: readonly Field[], values: JsonObject): boolea
 export function FieldsForm({ fields, values, onChange, showMissing = false }: FieldsFormProps): ReactNode {
   return (
     <div className="flex flex-col gap-3">
-      {fields.map((field, index) => (
-        <FormRow
-          key={index}
-          label={field.name}
-          hint={field.description}
-          error={faultOf(field, own(values, field.name), showMissing)}
-          action={
-            <span className="text-xs text-faint">
-              {field.required ? t('required', { type: t(field.type) }) : t(field.type)}
-            </span>
-          }
-        >
-          <FieldInput
-            field={field}
-            value={own(values, field.name)}
-            onChange={(value) => onChange(withValueAt(values, [field.name], value))}
-          />
-        </FormRow>
-      ))}
+      {fields.map((field, index) => {
+        const value = own(values, field.name);
+        const set = (next: Json | undefined): void => onChange(withValueAt(values, [field.name], next));
+        return (
+          <FormRow
+            key={index}
+            label={field.name}
+            hint={field.description}
+            error={faultOf(field, value, showMissing)}
+            action={
+              <span className="flex gap-2 text-xs text-faint">
+                {value === '' && (
+                  <button type="button" className="text-accent hover:underline" onClick={() => set(undefined)}>
+                    {t(field.default === undefined ? 'leaveOut' : 'useDefault')}
+                  </button>
+                )}
+                {field.required ? t('required', { type: t(field.type) }) : t(field.type)}
+              </span>
+            }
+          >
+            <FieldInput field={field} value={value} onChange={set} />
+          </FormRow>
+        );
+      })}
     </div>
   );
 }
@@ -71,19 +76,21 @@ export function FieldInput({ field, value, onChange }: FieldInputProps): ReactNo
   const { type } = field;
   const [text, setDraft] = useDraft(value, () => toText(value));
   const fallback = toText(field.default);
+  const choices = field.options?.length ? field.options.map(toText) : type === 'boolean' && ['true', 'false'];
 
   function change(typed: string): void {
-    const next = (type === 'text' ? typed : typed.trim()) === '' ? undefined : (convert(typed, type) ?? typed);
+    const absent = type === 'text' ? choices && typed === '' : typed.trim() === '';
+    const next = absent ? undefined : (convert(typed, type) ?? typed);
     setDraft(typed, next);
     onChange(next);
   }
 
-  const choices = field.options?.length ? field.options.map(toText) : type === 'boolean' && ['true', 'false'];
   if (choices) {
     const blank = { value: '', label: fallback ? t('byDefault', { value: fallback }) : t('unset') };
     return <Select value={text} onChange={change} options={[blank, ...choices.map((c) => ({ value: c, label: c }))]} />;
   }
-  const shared = { value: text, onChange: change, placeholder: fallback || own(examples, type) };
+  const placeholder = value === '' ? t('emptyText') : fallback || own(examples, type);
+  const shared = { value: text, onChange: change, placeholder };
   if (type === 'number' || type === 'datetime') return <TextInput {...shared} />;
   return <TextArea {...shared} rows={1} maxRows={8} className={type === 'text' ? '' : 'font-mono text-sm'} />;
 }

@@ -80,6 +80,11 @@ export const t = defineMessages('inspector', {
   body_continueRegularOutput: ['Continue with the next item', '继续处理下一项'],
   body_continueErrorOutput: ['Continue, and list the error', '继续，并记录错误'],
   retries: ['Retries', '重试次数'],
+  retryUnsafe: ['Also retry a change that timed out', '超时的写操作也重试'],
+  retryUnsafeHint: [
+    'The server may have made the change already, so it could happen twice.',
+    '服务器可能已经执行了该操作，重试可能导致重复执行。',
+  ],
   retryDelay: ['First wait (ms)', '首次等待（毫秒）'],
   join: ['Run when', '运行条件'],
   joinHint: ['Either way it waits for every edge, and runs once.', '两种方式都会等待所有连线有结果，且只运行一次。'],

@@ -5,9 +5,11 @@ import { withValueAt } from '../../core/json-path.ts';
 import { limits } from '../../core/limits.ts';
 import { NumberInput } from '../../ui/number-input.tsx';
 import { Select } from '../../ui/select.tsx';
+import { Switch } from '../../ui/switch.tsx';
+import { fieldFor } from './field-elements.ts';
 import { useInspected } from './inspected.ts';
 import { t } from './messages.ts';
-import { Row } from './row.tsx';
+import { Hint, Row } from './row.tsx';
 
 /** How a node fails, retries and joins, in the words of the role that it has. */
 export function RunningSettings(): ReactNode {
@@ -51,6 +53,16 @@ export function RunningSettings(): ReactNode {
               onChange={(ms) => change(withValueAt(node, ['retry', 'delayMs'], ms), 'delay')}
             />
           </Row>
+        </div>
+      )}
+      {role !== 'tool' && Boolean(retry?.times) && (
+        <div {...fieldFor(['retry', 'unsafe'])}>
+          <Switch
+            label={t('retryUnsafe')}
+            checked={retry?.unsafe === true}
+            onChange={(unsafe) => change(withValueAt(node, ['retry', 'unsafe'], unsafe || undefined))}
+          />
+          <Hint>{t('retryUnsafeHint')}</Hint>
         </div>
       )}
       {(incoming.length > 1 || node.join) && (

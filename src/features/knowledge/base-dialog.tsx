@@ -1,21 +1,19 @@
-import { useState, type ReactNode } from 'react';
-import { encodings, formats, type Encoding } from '../../adapters/documents/formats.ts';
+import type { ReactNode } from 'react';
+import { formats } from '../../adapters/documents/formats.ts';
 import { baseFiles, bases, loadFiles } from '../../storage/knowledge.ts';
 import { Dialog } from '../../ui/dialog.tsx';
 import { FileDrop, useFileDrop } from '../../ui/file-drop.tsx';
-import { Select } from '../../ui/select.tsx';
 import { useQuery } from '../editor/use-query.ts';
 import { Embeddings } from './embeddings.tsx';
 import { FileList } from './file-list.tsx';
-import { addFile } from './jobs.ts';
+import { addFiles } from './jobs.ts';
 import { t } from './messages.ts';
 import { QueryBox } from './query-box.tsx';
 
 export function BaseDialog({ id, onClose }: { id: string; onClose: () => void }): ReactNode {
   const base = useQuery(bases, () => bases.get(id), id);
   const files = useQuery(baseFiles, () => loadFiles(id), id) ?? [];
-  const [encoding, setEncoding] = useState<Encoding>(encodings[0]);
-  const add = (sources: File[]): void => sources.forEach((source) => addFile(id, source, encoding));
+  const add = (sources: File[]): void => addFiles(id, sources);
   const { handlers } = useFileDrop(add);
   if (!base) return null;
   return (
@@ -23,16 +21,7 @@ export function BaseDialog({ id, onClose }: { id: string; onClose: () => void })
       <div {...handlers} className="grid min-h-0 flex-1 grid-cols-2 grid-rows-1 gap-4">
         <div className="flex min-h-0 flex-col gap-3">
           <FileDrop autoFocus multiple accept={Object.keys(formats).join()} hint={t('formats')} onFiles={add} />
-          <label className="flex items-center justify-between gap-2 text-sm text-muted">
-            {t('encoding')}
-            <Select
-              className="w-40"
-              value={encoding}
-              onChange={setEncoding}
-              options={encodings.map((value) => ({ value, label: value }))}
-            />
-          </label>
-          <FileList base={base} files={files} encoding={encoding} />
+          <FileList base={base} files={files} />
           <Embeddings base={base} files={files} />
         </div>
         <QueryBox baseId={id} />

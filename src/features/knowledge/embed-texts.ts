@@ -1,12 +1,11 @@
 import { embed } from '../../adapters/models/embed.ts';
 import type { Base } from '../../storage/knowledge.ts';
 import { namedConnection } from '../settings/connection.ts';
-import { withoutSecrets } from '../settings/without-secrets.ts';
 
 export async function embedTexts(
   { connection, model }: Required<Base>['embeddings'],
   texts: string[],
   signal: AbortSignal,
 ): Promise<number[][]> {
-  return embed(namedConnection(connection), model, withoutSecrets(texts), signal);
+  return embed(namedConnection(connection), model, texts, signal);
 }

@@ -1,69 +1,103 @@
+import { useVirtualizer } from '@tanstack/react-virtual';
 import { CircleAlert, FileText, Trash2, TriangleAlert, X } from 'lucide-react';
-import type { ReactNode } from 'react';
-import type { Encoding } from '../../adapters/documents/formats.ts';
+import { useRef, useState, type ReactNode } from 'react';
+import { encodings, type Encoding } from '../../adapters/encodings.ts';
 import type { IndexedFile } from '../../adapters/knowledge/indexed-file.ts';
 import { describeFailure } from '../../i18n/messages.ts';
 import type { Base } from '../../storage/knowledge.ts';
 import { Badge } from '../../ui/badge.tsx';
 import { Button, IconButton } from '../../ui/button.tsx';
 import { ProgressBar } from '../../ui/progress-bar.tsx';
+import { Select } from '../../ui/select.tsx';
 import { attempt } from '../editor/report.ts';
-import { Item, ItemList } from '../settings/item-list.tsx';
+import { Item } from '../settings/item-list.tsx';
 import { addFile, endJob, isSettled, removeFile, useJobs, type Job } from './jobs.ts';
 import { t } from './messages.ts';
 
-export function FileList({
-  base,
-  files,
-  encoding,
-}: {
-  base: Base;
-  files: IndexedFile[];
-  encoding: Encoding;
-}): ReactNode {
+/** Only the rows in sight are drawn, since the list is drawn again for each step of each file. */
+export function FileList({ base, files }: { base: Base; files: IndexedFile[] }): ReactNode {
   const jobs = useJobs().filter(({ baseId }) => baseId === base.id);
   const busy = new Set(jobs.filter((job) => !isSettled(job)).map(({ name }) => name));
+  const rows = [...jobs, ...files.filter(({ name }) => !busy.has(name))];
+  // Shared, so that the next refused file is offered the encoding that suited the last.
+  const [encoding, setEncoding] = useState<Encoding>('gb18030');
+  const scroller = useRef<HTMLDivElement>(null);
+  const list = useVirtualizer({
+    count: rows.length,
+    getScrollElement: () => scroller.current,
+    estimateSize: () => 56,
+    overscan: 5,
+  });
+  const shown = list.getVirtualItems();
   return (
-    <div className="min-h-0 flex-1 overflow-auto">
-      <ItemList>
-        {jobs.map((job) => (
-          <JobItem key={job.name} job={job} encoding={encoding} />
-        ))}
-        {files
-          .filter(({ name }) => !busy.has(name))
-          .map((file) => (
-            <Item
-              key={file.name}
-              icon={FileText}
-              name={file.name}
-              detail={t('passages', { count: file.chunks.length })}
-              badges={
-                base.embeddings && file.vectors?.model !== base.embeddings.model && <Badge>{t('keywordOnly')}</Badge>
-              }
-            >
-              <IconButton
-                icon={Trash2}
-                label={t('deleteNamed', file)}
-                onClick={() => attempt(() => removeFile(base.id, file))}
-              />
-            </Item>
-          ))}
-      </ItemList>
+    <div ref={scroller} className="min-h-0 flex-1 overflow-auto">
+      <div
+        role={rows.length > 0 ? 'list' : undefined}
+        className="box-content divide-y rounded-lg border empty:hidden"
+        style={{ paddingTop: shown[0]?.start, paddingBottom: list.getTotalSize() - (shown.at(-1)?.end ?? 0) }}
+      >
+        {shown.map(({ index }) => {
+          const row = rows[index]!;
+          return (
+            <div key={'id' in row ? row.id : `file ${row.name}`} ref={list.measureElement} data-index={index}>
+              {'id' in row ? (
+                <JobItem job={row} encoding={encoding} onEncoding={setEncoding} />
+              ) : (
+                <FileItem base={base} file={row} />
+              )}
+            </div>
+          );
+        })}
+      </div>
     </div>
   );
 }
 
-function JobItem({ job, encoding }: { job: Job; encoding: Encoding }): ReactNode {
+function FileItem({ base, file }: { base: Base; file: IndexedFile }): ReactNode {
+  return (
+    <Item
+      icon={FileText}
+      name={file.name}
+      detail={t('passages', { count: file.chunks.length })}
+      badges={base.embeddings && file.vectors?.model !== base.embeddings.model && <Badge>{t('keywordOnly')}</Badge>}
+    >
+      <IconButton
+        icon={Trash2}
+        label={t('deleteNamed', file)}
+        onClick={() => attempt(() => removeFile(base.id, file))}
+      />
+    </Item>
+  );
+}
+
+interface JobItemProps {
+  job: Job;
+  /** What a file that is not UTF-8 is offered to be read as. */
+  encoding: Encoding;
+  onEncoding: (encoding: Encoding) => void;
+}
+
+function JobItem({ job, encoding, onEncoding }: JobItemProps): ReactNode {
+  const { label } = encodings.find(({ value }) => value === encoding)!;
   const { baseId, name, source, stage, progress, failure, pagesLeftOut } = job;
   const detail = failure ? (
     <div className="flex flex-col items-start gap-1.5">
       <p role="alert" className="text-danger">
         {describeFailure(failure)}
       </p>
-      {source && failure.code === 'documents.encoding' && failure.values.encoding !== encoding && (
-        <Button size="sm" onClick={() => addFile(baseId, source, encoding)}>
-          {t('readAs', { encoding })}
-        </Button>
+      {source && failure.code === 'documents.encoding' && (
+        <div className="flex flex-wrap items-center gap-1.5">
+          <Select
+            aria-label={t('encoding')}
+            className="w-40"
+            options={encodings}
+            value={encoding}
+            onChange={onEncoding}
+          />
+          <Button disabled={failure.values.encoding === label} onClick={() => addFile(baseId, source, encoding)}>
+            {t('readAs', { encoding: label })}
+          </Button>
+        </div>
       )}
     </div>
   ) : pagesLeftOut ? (

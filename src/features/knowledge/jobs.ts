@@ -1,9 +1,9 @@
 import { create } from 'zustand';
-import type { Encoding } from '../../adapters/documents/formats.ts';
+import type { Encoding } from '../../adapters/encodings.ts';
 import { indexInWorker } from '../../adapters/knowledge/index-in-worker.ts';
 import { searchText, withVectors, type IndexedFile } from '../../adapters/knowledge/indexed-file.ts';
 import { toFailure, type Failure } from '../../core/failure.ts';
-import { bases, deleteFile, loadFiles, putFile } from '../../storage/knowledge.ts';
+import { bases, deleteFile, loadFile, putFile } from '../../storage/knowledge.ts';
 import { toast } from '../../ui/toast.tsx';
 import { attempt } from '../editor/report.ts';
 import { sameJson } from '../library/same-flow.ts';
@@ -11,6 +11,7 @@ import { t } from './messages.ts';
 
 /** A file on its way into a base, or one that was refused. Without a `source`, a stored file that is to be embedded. */
 export interface Job {
+  id: number;
   baseId: string;
   name: string;
   source?: File;
@@ -28,6 +29,7 @@ export const useJobs = create<Job[]>(() => []);
 
 /** Enough for every place of a connection to be in use. */
 const embeddingStep = 192;
+let lastId = 0;
 let queue = Promise.resolve();
 
 export function isSettled({ failure, pagesLeftOut }: Job): boolean {
@@ -54,7 +56,21 @@ function update({ abort }: Job, changes: Partial<Job>): void {
   useJobs.setState((jobs) => jobs.map((job) => (job.abort === abort ? { ...job, ...changes } : job)), true);
 }
 
-export function addFile(baseId: string, source: File, encoding: Encoding): void {
+/** Files of one name that arrive together come from different folders, so the later ones are numbered. */
+export function addFiles(baseId: string, sources: File[]): void {
+  const given = new Set(sources.map(({ name }) => name));
+  const taken = new Set<string>();
+  for (const source of sources) {
+    let { name } = source;
+    for (let number = 2; taken.has(name) || (name !== source.name && given.has(name)); number++)
+      name = source.name.replace(/(\.[^.]*)?$/, ` (${number})$1`);
+    taken.add(name);
+    if (name !== source.name) toast(t('numbered', { given: source.name, name }));
+    addFile(baseId, name === source.name ? source : new File([source], name));
+  }
+}
+
+export function addFile(baseId: string, source: File, encoding?: Encoding): void {
   enqueue({ baseId, name: source.name, source }, async (job) => {
     const { signal } = job.abort;
     update(job, { stage: 'reading' });
@@ -63,11 +79,14 @@ export function addFile(baseId: string, source: File, encoding: Encoding): void 
       signal,
       onProgress: ({ stage, done, total }) => update(job, { stage, progress: done / total }),
     });
-    const replaces = (await loadFiles(baseId)).some(({ name }) => name === file.name);
+    const old = await loadFile(baseId, file.name);
     signal.throwIfAborted();
     // Stored before it is embedded, so that a failing server costs no work.
     await putFile(baseId, file);
-    if (replaces) toast(t('replaced', { name: file.name }));
+    if (old) {
+      const undo = (): Promise<void> => putFile(baseId, old, (now) => sameJson(now?.chunks, file.chunks));
+      toast(t('replaced', file), { action: { label: t('undo'), onSelect: () => attempt(undo) } });
+    }
     await embed(job);
     if (pagesWithoutText.length > 0) update(job, { pagesLeftOut: pagesWithoutText });
     else endJob(job);
@@ -89,8 +108,12 @@ export async function removeFile(baseId: string, file: IndexedFile): Promise<voi
 }
 
 function enqueue(what: Pick<Job, 'baseId' | 'name' | 'source'>, work: (job: Job) => Promise<void>): void {
-  endJobs(what.baseId, what.name);
-  const job: Job = { ...what, abort: new AbortController(), stage: 'waiting' };
+  // A file that is still on its way in is replaced only once it is stored, which can be undone.
+  for (const job of useJobs.getState()) {
+    const superseded = isSettled(job) || job.stage === 'embedding' || !job.source;
+    if (job.name === what.name && job.baseId === what.baseId && superseded) endJob(job);
+  }
+  const job: Job = { ...what, id: ++lastId, abort: new AbortController(), stage: 'waiting' };
   useJobs.setState((jobs) => [...jobs, job], true);
   queue = queue
     .then(() => (job.abort.signal.aborted ? undefined : work(job)))
@@ -100,7 +123,7 @@ function enqueue(what: Pick<Job, 'baseId' | 'name' | 'source'>, work: (job: Job)
 async function embed(job: Job): Promise<void> {
   const { baseId, name, abort } = job;
   const embeddings = (await bases.get(baseId))?.embeddings;
-  const file = embeddings && (await loadFiles(baseId)).find((stored) => stored.name === name);
+  const file = embeddings && (await loadFile(baseId, name));
   if (!file) return;
   const { embedTexts } = await import('./embed-texts.ts');
   const vectors: Float32Array[] = [];

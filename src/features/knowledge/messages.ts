@@ -36,6 +36,10 @@ export const t = defineMessages('knowledge', {
   dismissNamed: ['Dismiss {name}', '忽略 {name}'],
   readAs: ['Read as {encoding}', '按 {encoding} 读取'],
   replaced: ['Replaced “{name}”.', '已替换“{name}”。'],
+  numbered: [
+    'Two files are named “{given}”, so one is added as “{name}”.',
+    '有两个文件都叫“{given}”，其中一个以“{name}”为名添加。',
+  ],
   removed: ['Removed “{name}”.', '已移除“{name}”。'],
   undo: ['Undo', '撤销'],
   pagesLeftOut: [

@@ -7,10 +7,12 @@ function normal(value: Json, exact: boolean): string {
   return exact ? toText(value) : toText(value).trim().toLowerCase();
 }
 
-/** A number equals text that spells it. Two texts compare as text, so that 007 is not 7. */
+/** A number equals text that spells it. Two texts compare as text, so that 007 is not 7, unless both are dates. */
 export function equals(left: Json, right: Json, exact: boolean): boolean {
   if (typeof left === 'number' || typeof right === 'number')
     return convert(left, 'number') === convert(right, 'number');
+  const time = exact ? undefined : asTime(left);
+  if (time !== undefined && time === asTime(right)) return true;
   const structured = [left, right].find((side) => typeof side === 'object' && side !== null);
   if (!structured) return normal(left, exact) === normal(right, exact);
   const type = Array.isArray(structured) ? 'array' : 'object';
@@ -41,8 +43,10 @@ function asNumber(value: Json): number | bigint | undefined {
   return convert(value, 'number') as number | undefined;
 }
 
-/** A time without a zone counts as UTC, like a plain date, so that the result is the same on every machine. */
-function asTime(value: Json): number | undefined {
+/** In nanoseconds. A time without a zone counts as UTC, like a plain date, so that every machine agrees. */
+function asTime(value: Json): bigint | undefined {
   const text = convert(value, 'datetime') as string | undefined;
-  return text === undefined ? undefined : Date.parse(/T[\d:.]+$/.test(text) ? `${text}Z` : text);
+  if (text === undefined) return undefined;
+  const belowMs = /\.\d{3}(\d{1,6})/.exec(text)?.[1] ?? '';
+  return BigInt(Date.parse(/T[\d:.]+$/.test(text) ? `${text}Z` : text)) * 1_000_000n + BigInt(belowMs.padEnd(6, '0'));
 }

@@ -4,7 +4,7 @@ import { isObject } from '../../core/json.ts';
 import { limits } from '../../core/limits.ts';
 import { runScript } from '../code/node.ts';
 import { errors } from './errors.ts';
-import { holds, rule } from './rules.ts';
+import { holds, rule, ruleFindings } from './rules.ts';
 
 const branch = z.object({
   port: z.string(),
@@ -12,6 +12,8 @@ const branch = z.object({
   rules: z._default(z.array(rule), []),
   /** When set, it decides instead of the rules. */
   code: z.optional(z.string()),
+  /** The code of a branch that was switched to rules, kept for when it is switched back. */
+  unusedCode: z.optional(z.string()),
 });
 
 export const condition = defineKind({
@@ -26,9 +28,11 @@ export const condition = defineKind({
     config.branches.flatMap(({ port, rules, code }, index): Finding[] => {
       const at = ['config', 'branches', index];
       if (!port.trim() || port === 'error') return [{ at, failure: errors.port() }];
-      return (code === undefined ? rules.length > 0 : code.trim())
-        ? []
-        : [{ at, failure: errors.emptyBranch({ port }) }];
+      if (code === undefined ? rules.length === 0 : !code.trim())
+        return [{ at, failure: errors.emptyBranch({ port }) }];
+      return code === undefined
+        ? rules.flatMap((each, position) => ruleFindings(each, [...at, 'rules', position]))
+        : [];
     }),
   async run(context) {
     for (const candidate of context.config.branches)

@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { splitIntoChunks } from '../../../src/adapters/documents/chunks.ts';
 import { readDocument } from '../../../src/adapters/documents/read-document.ts';
 
-async function read(name, content, encoding: any = 'UTF-8') {
+async function read(name, content, encoding: any = 'utf-8') {
   return (await readDocument(new File([content], name), { encoding, base: '' })).chunks;
 }
 
@@ -45,9 +45,9 @@ test('docx chunks carry their heading', async () => {
 });
 
 test.each([
-  ['GB18030', Buffer.from('bcd3b0e0b7d1', 'hex'), '加班费'],
-  ['UTF-16LE', Buffer.from('\ufeff加班费', 'utf16le'), '加班费'],
-  ['UTF-16LE', Buffer.from('refund', 'utf16le'), 'refund'],
+  ['gb18030', Buffer.from('bcd3b0e0b7d1', 'hex'), '加班费'],
+  ['utf-16le', Buffer.from('\ufeff加班费', 'utf16le'), '加班费'],
+  ['utf-16le', Buffer.from('refund', 'utf16le'), 'refund'],
 ])('%s text is refused as UTF-8 and read in its own encoding', async (encoding, bytes, text) => {
   await expect(read('a.txt', bytes)).rejects.toThrow('"a.txt" is not valid UTF-8 text');
   expect(await read('a.txt', bytes, encoding)).toEqual([{ text }]);

@@ -35,9 +35,8 @@ const conversions: Conversion[] = [
 
 /** An object, unless its keys would not survive as text: objects, or 1 beside "1". */
 function fromMap(map: Map<string, unknown>): unknown {
-  const keys = [...map.keys()];
-  const fit = keys.every((key) => Object(key) !== key && typeof key !== 'symbol');
-  return fit && new Set(keys.map(String)).size === keys.length ? Object.fromEntries(map) : [...map];
+  const record = [...map.keys()].every((key) => Object(key) !== key) && Object.fromEntries(map);
+  return record && Object.keys(record).length === map.size ? record : [...map];
 }
 
 /** What `part` is, if JSON cannot hold it. `part` is what `holder[key]` became through its `toJSON`. */

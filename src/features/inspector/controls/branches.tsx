@@ -35,9 +35,11 @@ export function BranchesControl({ control }: { control: Control<'branches'> }): 
         const rules = objectsIn(branch.rules);
         const mode = branch.code === undefined ? toText(branch.match ?? 'all') : 'code';
         const setMode = (next: string): void => {
+          const { code, unusedCode, ...rest } = branch;
+          const script = code ?? unusedCode ?? '';
           const changed =
-            next === 'code' ? { ...branch, code: '' } : withValueAt({ ...branch, match: next }, ['code'], undefined);
-          set(branches.with(index, changed));
+            next === 'code' ? { code: script } : { match: next, ...(script !== '' && { unusedCode: script }) };
+          set(branches.with(index, { ...rest, ...(changed as JsonObject) }));
         };
         return (
           <Entry key={index} at={here} label={port}>
