@@ -35,7 +35,11 @@ export function markPositions(code: string): string {
 
 function nodesOf(code: string, pattern: RegExp): SyntaxNode[] {
   const found: SyntaxNode[] = [];
-  parser.parse(code).iterate({ enter: ({ name, node }) => void (pattern.test(name) && found.push(node)) });
+  parser.parse(code).iterate({
+    enter({ name, node }) {
+      if (pattern.test(name)) found.push(node);
+    },
+  });
   return found;
 }
 

@@ -22,6 +22,7 @@ export function FileList({ base, files }: { base: Base; files: IndexedFile[] }):
   // Shared, so that the next refused file is offered the encoding that suited the last.
   const [encoding, setEncoding] = useState<Encoding>('gb18030');
   const scroller = useRef<HTMLDivElement>(null);
+  // oxlint-disable-next-line react/incompatible-library -- the page is not built with React Compiler
   const list = useVirtualizer({
     count: rows.length,
     getScrollElement: () => scroller.current,

@@ -11,6 +11,7 @@ export const code = defineKind({
     timeoutMs: z._default(whole(1, limits.timerMs), limits.codeMs),
   }),
   needsParameters: true,
+  scripts: ({ code }) => [code],
   run: (context) => runScript(context.config, context),
 });
 

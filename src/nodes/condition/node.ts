@@ -34,6 +34,7 @@ export const condition = defineKind({
         ? rules.flatMap((each, position) => ruleFindings(each, [...at, 'rules', position]))
         : [];
     }),
+  scripts: ({ branches }) => branches.flatMap(({ code }) => code ?? []),
   async run(context) {
     for (const candidate of context.config.branches)
       if (await isTaken(candidate, context)) return { port: candidate.port };
