@@ -1,12 +1,27 @@
-import { propertiesOf } from '../../core/flow/json-schema.ts';
-import { canonical, isObject, type Json, type JsonObject } from '../../core/json.ts';
+import { stringify } from 'lossless-json';
+import { propertiesOf, requiredOf, targetOfRef } from '../../core/flow/json-schema.ts';
+import { withBigInts } from '../../core/integers.ts';
+import { canonical, isObject, type Json, type JsonObject, type Path } from '../../core/json.ts';
 
-/** Names at the top the parameters that a tool gives only inside its variants, since no others are passed to it. */
-export function withAllProperties(schema: JsonObject): JsonObject {
+/** Names at the top the parameters that a tool gives only behind a `$ref` or in variants, since no others are passed to it. */
+export function withAllProperties(root: JsonObject): JsonObject {
+  const lift = (part: JsonObject, above: readonly Json[]): JsonObject => {
+    const { $ref, ...beside } = part;
+    const target = targetOfRef(root, $ref);
+    if (!isObject(target) || above.includes(target)) return withVariants(part, (variant) => lift(variant, above));
+    const merged: JsonObject = { ...target, ...beside };
+    if (target.properties) merged.properties = { ...propertiesOf(target), ...propertiesOf(beside) };
+    if (target.required) merged.required = [...new Set([...requiredOf(target), ...requiredOf(beside)])];
+    return lift(merged, [...above, target]);
+  };
+  return lift(root, [root]);
+}
+
+function withVariants(schema: JsonObject, lift: (variant: JsonObject) => JsonObject): JsonObject {
   const variants = [schema.anyOf, schema.oneOf, schema.allOf].flat().filter(isObject);
   if (variants.length === 0) return schema;
   const forms = new Map<string, Map<string, Json>>();
-  for (const [name, form] of variants.flatMap((variant) => Object.entries(propertiesOf(withAllProperties(variant))))) {
+  for (const [name, form] of variants.flatMap((variant) => Object.entries(propertiesOf(lift(variant))))) {
     forms.set(name, (forms.get(name) ?? new Map<string, Json>()).set(canonical(form), form));
   }
   const found = [...forms].map(([name, distinct]): [string, Json] => {
@@ -14,4 +29,15 @@ export function withAllProperties(schema: JsonObject): JsonObject {
     return [name, anyOf.length > 1 ? { anyOf } : anyOf[0]!];
   });
   return { ...schema, properties: { ...Object.fromEntries(found), ...propertiesOf(schema) } };
+}
+
+/** The client library cannot write a big integer, so a call takes their paths along under this key as far as the transport. */
+export const integersKey = 'tabloom/integers';
+
+/** A message's JSON with those integers as numbers, and without the key. */
+export function withBareIntegers(body: string): string {
+  if (!body.includes(integersKey)) return body;
+  const message = JSON.parse(body) as { params: { arguments: Json; [integersKey]?: Path[] } };
+  const { [integersKey]: integers = [], ...params } = message.params;
+  return stringify({ ...message, params: { ...params, arguments: withBigInts(params.arguments, integers) } })!;
 }

@@ -1,8 +1,8 @@
 import { Client } from '@modelcontextprotocol/client';
-import type { CredentialRef } from '../../core/engine/host.ts';
+import type { McpServer } from '../../core/engine/host.ts';
 import { FlowError } from '../../core/failure.ts';
 import { limits } from '../../core/limits.ts';
-import type { Network } from '../http/network.ts';
+import { secretsFor, type Network } from '../http/network.ts';
 import { createTransport, type Transport } from './transport.ts';
 
 /** Long enough to span a model's turn between two calls. */
@@ -12,12 +12,13 @@ const farewellMs = 1000;
 const pools = new WeakMap<Network, Map<string, Session>>();
 
 /** The open session for a server, or a new one. A changed secret or relay never inherits a session. */
-export function sessionFor(network: Network, url: URL, credential?: CredentialRef): Session {
+export function sessionFor(network: Network, url: URL, server: McpServer): Session {
   const pool = pools.get(network) ?? new Map<string, Session>();
   pools.set(network, pool);
-  const secret = credential && network.credential(credential.name);
-  const key = JSON.stringify([url, credential, secret, network.relay?.(url.origin)]);
-  const session = pool.get(key) ?? new Session(createTransport(network, url, credential), () => pool.delete(key));
+  const { credential, headers, slots } = server;
+  const secrets = [credential && network.credential(credential.name), secretsFor(network, url)];
+  const key = JSON.stringify([url, credential, headers, slots, secrets, network.relay?.(url.origin)]);
+  const session = pool.get(key) ?? new Session(createTransport(network, url, server), () => pool.delete(key));
   pool.set(key, session);
   return session;
 }

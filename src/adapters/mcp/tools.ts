@@ -2,58 +2,60 @@ import type { CallToolResult, Client, ContentBlock, RequestOptions } from '@mode
 import type { ToolSpec } from '../../core/agent/message.ts';
 import type { EffectContext, Effects, McpServer } from '../../core/engine/host.ts';
 import { FlowError } from '../../core/failure.ts';
-import { canonical, toText, tryParseJson, type Json, type JsonObject } from '../../core/json.ts';
+import { isBigInteger } from '../../core/integers.ts';
+import { canonical, isObject, toText, tryParseJson, type Json, type JsonObject } from '../../core/json.ts';
 import { limits } from '../../core/limits.ts';
 import { resolveUrl, type Network } from '../http/network.ts';
 import { withDeadline } from '../http/reach.ts';
-import { redacting } from '../http/redact.ts';
+import { exchange } from '../http/redact.ts';
 import { diagnose, statusOf } from './diagnose.ts';
 import { errors } from './errors.ts';
 import './no-eval.ts';
-import { withAllProperties } from './parameters.ts';
+import { integersKey, withAllProperties } from './parameters.ts';
 
 /** The `mcpTools` effect: every page of the server's tools, under the server's own names. */
 export function listMcpTools(network: Network, request: McpServer, context: EffectContext): Promise<ToolSpec[]> {
-  return redacting(network.secrets(), context.signal, async () => {
-    const { tools } = await ask(network, request, context, (client, options) =>
-      client.listTools(undefined, { ...options, cacheMode: 'bypass' }),
-    );
-    return tools.map(({ name, title, description, inputSchema }) => ({
-      name,
-      description: description ?? title ?? '',
-      parameters: withAllProperties(inputSchema as JsonObject),
-    }));
-  });
+  return exchange(network, request, context, () =>
+    ask(network, request, context, async (client, options) => {
+      const { tools } = await client.listTools(undefined, { ...options, cacheMode: 'bypass' });
+      const instructions = client.getInstructions()?.trim();
+      return tools.map(({ name, title, description, inputSchema }) => ({
+        name,
+        description: description ?? title ?? '',
+        parameters: withAllProperties(inputSchema as JsonObject),
+        ...(instructions && { instructions }),
+      }));
+    }),
+  );
 }
 
-/** The `mcpCall` effect: the structured content if there is any, else the text. */
+/** The `mcpCall` effect: the structured content or the text, and both where they say different things. */
 export function callMcpTool(
   network: Network,
   request: Effects['mcpCall']['request'],
   context: EffectContext,
 ): Promise<Json> {
-  return redacting(network.secrets(), context.signal, async () => {
-    const { name } = request;
-    const result = await ask(network, request, context, (client, options) =>
-      client.callTool({ name, arguments: request.arguments }, options),
-    );
-    const structured = result.structuredContent as Json | undefined;
-    if (result.isError) throw new FlowError(errors.tool({ name, reason: textOf(result) || toText(structured) }));
-    return unrounded(structured, textOf(result)) ?? textOf(result);
+  return exchange(network, request, context, async () => {
+    const { name, integers } = request;
+    const call = { name, arguments: request.arguments, ...(integers && { [integersKey]: integers }) };
+    const result = await ask(network, request, context, (client, options) => client.callTool(call, options));
+    const value = valueOf(result);
+    if (result.isError) throw new FlowError(errors.tool({ name, reason: toText(value) }));
+    return value;
   });
 }
 
 async function ask<T>(
   network: Network,
-  { url: written, credential, timeoutMs }: McpServer,
+  server: McpServer,
   context: EffectContext,
   work: (client: Client, options: RequestOptions) => Promise<T>,
 ): Promise<T> {
-  const url = resolveUrl(network, written);
+  const url = resolveUrl(network, server.url);
   // The client library is large, and most flows never need it.
   const { sessionFor } = await import('./session.ts');
   const attempt = async (signal: AbortSignal): Promise<T> => {
-    const session = sessionFor(network, url, credential);
+    const session = sessionFor(network, url, server);
     const reused = session.connected;
     try {
       return await session.use(signal, (client) => work(client, { signal, timeout: limits.timerMs }));
@@ -63,17 +65,29 @@ async function ask<T>(
       throw new FlowError(diagnose(error, url, session.connected));
     }
   };
-  return withDeadline(url, timeoutMs, context.signal, attempt);
+  return withDeadline(url, server.timeoutMs, context.signal, attempt);
 }
 
-/** The client library rounds a long id, but the copy that servers also send as text still has it whole. */
-function unrounded(structured: Json | undefined, text: string): Json | undefined {
-  const exact = /\d{16}/.test(text) ? tryParseJson(text) : undefined;
-  return exact !== undefined && canonical(JSON.parse(text)) === canonical(structured) ? exact : structured;
+function valueOf({ content, structuredContent }: CallToolResult): Json {
+  const blocks = content.map(describeBlock);
+  const text = blocks.join('\n');
+  const data = structuredContent as Json | undefined;
+  if (data === undefined || data === null) return text;
+  if (!text.trim()) return data;
+  // Python servers wrap what is no object as `result`, and write each item of a list as a block of its own.
+  const wrapped = isObject(data) && Object.keys(data).join() === 'result';
+  const readings = [tryParseJson(text), text, blocks, blocks.map((block) => tryParseJson(block) ?? block)];
+  const copies = readings.flatMap((reading) =>
+    reading === undefined ? [] : wrapped ? [reading, { result: reading }] : [reading],
+  );
+  const copy = copies.find((candidate) => rounded(candidate) === rounded(data));
+  if (copy === undefined) return { data, text };
+  return /\d{16}/.test(text) ? copy : data;
 }
 
-function textOf({ content }: CallToolResult): string {
-  return content.map(describeBlock).join('\n');
+/** The client library rounds a long id, while the copy that a server sends as text still has it whole. */
+function rounded(value: Json): string {
+  return canonical(JSON.parse(JSON.stringify(value), (_key, part: Json) => (isBigInteger(part) ? Number(part) : part)));
 }
 
 /** A tool's result reaches the model as text, where a picture's base64 would only burn tokens. */

@@ -4,13 +4,14 @@ import {
   isJSONRPCRequest,
   type FetchLike,
 } from '@modelcontextprotocol/client';
-import type { CredentialRef } from '../../core/engine/host.ts';
+import type { McpServer } from '../../core/engine/host.ts';
 import { toFailure } from '../../core/failure.ts';
 import { limitedBody, readBody } from '../http/body.ts';
 import { errors } from '../http/errors.ts';
 import type { Network } from '../http/network.ts';
 import { reach } from '../http/reach.ts';
 import { statusOf } from './diagnose.ts';
+import { withBareIntegers } from './parameters.ts';
 
 const connectionClosed = -32000;
 
@@ -20,12 +21,19 @@ export type Transport = StreamableHTTPClientTransport & {
 };
 
 /** A transport whose requests go the same way as those of HTTP nodes. */
-export function createTransport(network: Network, url: URL, credential?: CredentialRef): Transport {
+export function createTransport(network: Network, url: URL, { credential, slots, headers: own }: McpServer): Transport {
   const fetch: FetchLike = async (_url, init = {}) => {
     const headers = new Headers(init.headers);
     // The optional stream for server notices would stay open for good, so it is declined as a server may decline it.
     if (init.method === 'GET' && !headers.has('last-event-id')) return new Response(null, { status: 405 });
-    const response = await reach(network, url, { ...init, headers: Object.fromEntries(headers), credential });
+    const body = typeof init.body === 'string' ? withBareIntegers(init.body) : init.body;
+    const response = await reach(network, url, {
+      ...init,
+      body,
+      headers: { ...Object.fromEntries(headers), ...own },
+      credential,
+      slots,
+    });
     if (!response.body || response.status === 204) return response;
     const streamed = response.headers.get('content-type')?.includes('text/event-stream');
     return new Response(streamed ? limitedBody(response, url) : await readBody(response, url), response);

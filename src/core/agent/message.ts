@@ -26,6 +26,12 @@ export type ToolMessage = { role: 'tool'; callId: string; name: string; content:
 export type Message = UserMessage | AssistantMessage | ToolMessage;
 
 /** A tool as the model sees it. */
-export type ToolSpec = { name: string; description: string; parameters: JsonObject };
+export type ToolSpec = {
+  name: string;
+  description: string;
+  parameters: JsonObject;
+  /** What its MCP server says about all of its tools. An agent moves this into the system prompt. */
+  instructions?: string;
+};
 
 export type Usage = { prompt_tokens: number; completion_tokens: number; total_tokens: number };

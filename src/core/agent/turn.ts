@@ -4,7 +4,7 @@ import { errors } from './errors.ts';
 import { trimHistory } from './history.ts';
 import { AgentLoop, type LoopResult, type LoopSettings } from './loop.ts';
 import type { Message } from './message.ts';
-import { gatherTools } from './tools.ts';
+import { gatherTools, type Tool } from './tools.ts';
 
 export type AgentSettings = Omit<NonNullable<LoopSettings['agent']>, 'tools'>;
 
@@ -18,13 +18,29 @@ export interface TurnSettings {
 
 /** Sends a node's prompt, after what it remembers of the conversation, and loops until there is an answer. */
 export async function takeTurn(context: NodeContext, settings: TurnSettings): Promise<LoopResult> {
-  const { prompt, request, historyTokens } = settings;
+  const { prompt, historyTokens } = settings;
   if (!prompt.trim()) throw new FlowError(errors.emptyPrompt());
-  const agent = settings.agent && { ...settings.agent, tools: await gatherTools(context) };
+  const { tools, guides } = withoutInstructions(settings.agent ? await gatherTools(context) : new Map());
+  const agent = settings.agent && { ...settings.agent, tools };
+  const request = { ...settings.request, system: [settings.request.system, ...guides].filter(Boolean).join('\n\n') };
   const messages: Message[] = [{ role: 'user', content: prompt }];
   const memory = settings.memory ? context.memory() : undefined;
   memory?.keep(messages);
   const { kept, dropped } = trimHistory(memory?.turns ?? [], historyTokens);
   if (dropped.length > 0) context.span.emit({ type: 'trimmed', messages: dropped });
   return new AgentLoop(context, { request, history: kept, messages, agent }).run();
+}
+
+/** Parts the tools from their servers' instructions, of which the model needs each only once. */
+function withoutInstructions(gathered: Map<string, Tool>): { tools: Map<string, Tool>; guides: string[] } {
+  const tools = new Map(gathered);
+  const names = new Map<string, string[]>();
+  for (const [name, tool] of gathered) {
+    const { instructions, ...spec } = tool.spec;
+    if (!instructions) continue;
+    tools.set(name, { ...tool, spec });
+    names.set(instructions, [...(names.get(instructions) ?? []), name]);
+  }
+  const guides = [...names].map(([text, its]) => `The server of the tools ${its.join(', ')} says about them:\n${text}`);
+  return { tools, guides };
 }
