@@ -14,6 +14,8 @@ export type ReplyContext = {
   /** Who may be sent this reply's provider data again. Without one, none is kept. */
   origin?: string;
   maxTokens?: number;
+  /** The request that is answered. */
+  body?: JsonObject;
 };
 
 /** What a Chat Completions provider wants back with its own message. */
@@ -22,14 +24,22 @@ export type ChatData = {
   details?: JsonObject[];
   extra?: Json;
   callExtras?: Json[];
+  /** The digest of the request that Claude signed `details` for. */
+  signedFor?: number;
 };
 
-const lengthReason = /^(length|model_length|max_tokens|max_output_tokens)$/i;
+const lengthReason = /^(length|model_length|max_tokens|max_output_tokens|model_context_window_exceeded)$/i;
+const normalReason =
+  /^(stop(_sequence)?|eos(_token)?|end(_turn)?|(tool|function)_(calls?|use)|completed?|finished|normal)$/i;
 
 /** Folds Chat Completions chunks, or one whole completion, into a reply. */
 export class ChatAccumulator {
   /** The last one that was set. */
   finishReason = '';
+  /** What the provider behind OpenRouter gave as its reason. */
+  nativeReason = '';
+  /** The first reason that is neither a normal end nor a length cut. A gateway may add a `stop` after it. */
+  oddReason = '';
   private truncated = false;
   private model = '';
   private usage: Usage | null = null;
@@ -42,8 +52,8 @@ export class ChatAccumulator {
   }
 
   /** Takes the chunks that arrived together, and reports their text once. */
-  add(chunks: readonly unknown[]): void {
-    for (const chunk of chunks) this.addChunk(objectOf(chunk));
+  add(chunks: readonly unknown[], whole = false): void {
+    for (const chunk of chunks) this.addChunk(objectOf(chunk), whole);
     this.text.flush();
   }
 
@@ -57,18 +67,21 @@ export class ChatAccumulator {
     return { message, finish: this.truncated ? 'length' : 'stop', usage: this.usage, model: this.model || model };
   }
 
-  private addChunk(chunk: JsonObject): void {
+  private addChunk(chunk: JsonObject, whole: boolean): void {
     this.model ||= textOf(chunk.model);
     const usage = chunk.usage ?? objectOf(chunk.x_groq).usage;
     if (isObject(usage)) {
       this.usage = usageOf(usage.prompt_tokens, usage.completion_tokens, usage.total_tokens) ?? this.usage;
     }
     const choice = objectOf(listOf(chunk.choices)[0]);
-    this.addDelta(objectOf(choice.delta ?? choice.message), !choice.delta);
-    if (choice.finish_reason || choice.native_finish_reason) {
-      this.finishReason = textOf(choice.finish_reason) || this.finishReason;
-      this.truncated ||= lengthReason.test(this.finishReason) || lengthReason.test(textOf(choice.native_finish_reason));
-    }
+    // Perplexity sends both: in a stream `message` repeats all text so far, and in a whole reply `delta` is empty.
+    const message = whole || !choice.delta ? choice.message : undefined;
+    this.addDelta(objectOf(message ?? choice.delta), Boolean(message));
+    const reason = textOf(choice.finish_reason).replace(/^null$/, '');
+    this.finishReason = reason || this.finishReason;
+    this.nativeReason = textOf(choice.native_finish_reason) || this.nativeReason;
+    this.truncated ||= lengthReason.test(reason) || lengthReason.test(this.nativeReason);
+    if (!lengthReason.test(reason) && !normalReason.test(reason)) this.oddReason ||= reason;
   }
 
   private addDelta(delta: JsonObject, whole: boolean): void {

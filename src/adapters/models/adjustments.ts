@@ -1,8 +1,15 @@
 import { APIError } from 'openai/core/error';
+import type { ModelRequest } from '../../core/engine/host.ts';
 import type { Dialect } from './presets.ts';
 import { cluesOf } from './provider-error.ts';
 
-export type Adjustment = { parameter: string; when: RegExp; change: Partial<Dialect> };
+export type Adjustment = {
+  parameter: string;
+  when: RegExp;
+  change: Partial<Dialect>;
+  /** The fault lies in one conversation, so others on the same model go unchanged. */
+  once?: boolean;
+};
 
 /** A limit that is merely too high must not move to a field that the server may ignore. */
 const unknown = (field: string): RegExp =>
@@ -22,7 +29,18 @@ const adjustments: Adjustment[] = [
     when: /response.(format|schema)|text\.format|(?<!flavored )json[_ ](schema|object|mode)|contains an invalid argument/i,
     change: { structuredOutput: 'none' },
   },
-  { parameter: 'reasoning_effort', when: /reasoning_effort/, change: { reasoningEffort: 'none' } },
+  // OpenAI gives summaries only to organisations that it has verified.
+  {
+    parameter: 'reasoning.summary',
+    when: /reasoning.summar|\bsummary\b.*(unknown|not supported)/i,
+    change: { reasoningSummary: false },
+  },
+  {
+    parameter: 'reasoningEffort',
+    when: /^(?!.*(\btools\b|v1\/responses|responses api)).*(reasoning.?effort|enable_thinking|not support thinking|(parameter|name|field):? ['"`](thinking|reasoning)['"`])/is,
+    change: { effort: undefined },
+  },
+  { parameter: 'reasoning_effort', when: /reasoning_effort/, change: { reasoningWithTools: false } },
   {
     parameter: '/chat/completions',
     when: /v1\/responses|responses api|reasoning_effort/i,
@@ -38,6 +56,7 @@ const adjustments: Adjustment[] = [
     when: /reasoning_(content|details)|['"`.]reasoning\b|encrypted.content/i,
     change: { returnReasoning: false, missingReasoning: undefined },
   },
+  { parameter: 'signature', when: /signature\W+in\W+thinking/i, change: { returnReasoning: false }, once: true },
   {
     parameter: 'thought_signature',
     when: /thought_signature/,
@@ -52,8 +71,12 @@ const adjustments: Adjustment[] = [
   { parameter: 'temperature', when: /temperature/i, change: { temperature: false } },
 ];
 
+/** The model reasons, but not at the level asked for. Which other level would do is for the author to say. */
+const wrongLevel =
+  /^(?!.*\btools\b)(?=.*(reasoning.?effort|reasoning value)).*((unsupported|invalid)[\w ]* value|supported values|one of|input should be)/is;
+
 /** The adjustments that a refusal calls for. */
-export function adjustmentsFor(error: unknown): Adjustment[] {
+export function adjustmentsFor(error: unknown, { reasoningEffort }: ModelRequest): Adjustment[] {
   if (!(error instanceof APIError)) return [];
   const refusal = error as APIError;
   // A model that lives on the other API alone is a 404 at OpenAI.
@@ -61,5 +84,6 @@ export function adjustmentsFor(error: unknown): Adjustment[] {
     [400, 422, change.api ? 404 : 400].includes(refusal.status ?? 0),
   );
   const clues = cluesOf(refusal).slice(0, 2000);
+  if (reasoningEffort && wrongLevel.test(clues)) return [];
   return candidates.filter(({ when }) => when.test(clues));
 }

@@ -10,17 +10,16 @@ import { endpointOf, type Endpoint } from './endpoint.ts';
 import { errors } from './errors.ts';
 import { exchange } from './exchange.ts';
 import { turnsOf } from './history.ts';
-import { checkOmissions } from './omissions.ts';
+import { inspectLocalAnswer } from './omissions.ts';
 import { standardDialect, type Dialect } from './presets.ts';
 import type { Protocol } from './protocol.ts';
-import { messageOf } from './provider-error.ts';
+import { BadAnswer, messageOf } from './provider-error.ts';
 import { responses } from './responses.ts';
 import { waitToRetry } from './retry.ts';
-import { SecretFilter } from './secrecy.ts';
-import { requestText } from './wire.ts';
+import { digest, requestText } from './wire.ts';
 
 /** A request as it goes to the provider. */
-type Written = { protocol: Protocol; origin: string; body: JsonObject; text: string };
+type Written = { protocol: Protocol; dialect: Dialect; origin: string; body: JsonObject; text: string };
 
 /** Adjustments that led to an answer, by server and model. Kept until the page or the process ends. */
 const learned = new Map<string, Partial<Dialect>>();
@@ -31,38 +30,50 @@ export async function askModel(
   context: EffectContext,
 ): Promise<ModelReply> {
   const endpoint = endpointOf(connection);
-  const { name, base, preset, secrecy } = endpoint;
+  const { name, base, preset } = endpoint;
   const model = request.model?.trim() || connection.model?.trim();
   if (!model) throw new FlowError(errors.noModel({ name }));
   const { signal, report } = context;
-  const memory = `${base} ${preset.id} ${model} ${connection.api}`;
+  const memory = `${base} ${preset.id} ${model} ${connection.api} ${request.reasoningEffort}`;
   const write = (changes: Partial<Dialect>): Written => {
     const api = connection.api ?? changes.api ?? (preset.responsesModels?.test(model) ? 'responses' : 'chat');
     return writeRequest(endpoint, { ...request, model }, { ...standardDialect, ...preset.dialect, ...changes, api });
   };
 
   let changes = learned.get(memory) ?? {};
+  let lasting = changes;
   let written = write(changes);
   const tried = new Set<Adjustment>();
   const causes: string[] = [];
   for (;;) {
-    const { protocol, origin, body, text } = written;
+    const { protocol, dialect, origin, body, text } = written;
     const { path } = protocol;
-    const filter = new SecretFilter(secrecy, report);
-    const listener = protocol.reader(filter.pass);
+    let shown = false;
+    const listener = protocol.reader((progress) => {
+      shown = true;
+      report(progress);
+    });
     try {
       signal.throwIfAborted();
-      report({ type: 'sent', url: base + path, body });
+      report({ type: 'sent', url: base + path, body, provider: preset.id });
       const ending = await exchange(endpoint, { path, body: text, signal, listener });
-      const reply = listener.finish(ending, { model, origin, history: request.messages, maxTokens: request.maxTokens });
-      await checkOmissions(endpoint, { request, model, reply, fingerprint: listener.fingerprint }, signal);
-      filter.flush();
-      if (tried.size > 0) learned.set(memory, changes);
-      return { ...secrecy.inContent(reply), provider: preset.id };
+      const finish = (maxTokens?: number): ModelReply =>
+        listener.finish(ending, { model, origin, body, history: request.messages, maxTokens });
+      let reply = finish(request.maxTokens);
+      const answered = { endpoint, request, model, dialect, reply, signal };
+      if (await inspectLocalAnswer(answered, listener.fingerprint)) reply = finish(reply.usage?.completion_tokens);
+      if (reply.finish === 'stop' && !reply.message.calls && !reply.message.content.trim()) {
+        throw new BadAnswer('empty', listener.reason);
+      }
+      if (tried.size > 0) learned.set(memory, lasting);
+      for (const parameter of leftOut(request, dialect)) {
+        report({ type: 'warning', warning: errors.leftOut({ name, model, parameter }) });
+      }
+      return { ...reply, provider: preset.id };
     } catch (error) {
       signal.throwIfAborted();
-      if (filter.shown) report({ type: 'reset' });
-      const adjustment = adjustmentsFor(error).find(
+      if (shown) report({ type: 'reset' });
+      const adjustment = adjustmentsFor(error, request).find(
         (option) => !tried.has(option) && write({ ...changes, ...option.change }).text !== text,
       );
       if (!adjustment) {
@@ -71,6 +82,7 @@ export async function askModel(
       }
       tried.add(adjustment);
       changes = { ...changes, ...adjustment.change };
+      if (!adjustment.once) lasting = { ...lasting, ...adjustment.change };
       written = write(changes);
       const detail = detailOf(messageOf(error as APIError), endpoint);
       const cause = errors.adjusted({ model, parameter: adjustment.parameter, detail });
@@ -80,22 +92,21 @@ export async function askModel(
 }
 
 function writeRequest(endpoint: Endpoint, request: ModelRequest & { model: string }, dialect: Dialect): Written {
-  const { name, base, secrecy } = endpoint;
+  const { name, base } = endpoint;
   const { api, maxTools: limit = Infinity } = dialect;
   const count = request.tools.length;
   if (api === 'chat' && count > limit) throw new FlowError(errors.tooManyTools({ name, limit, count }));
   const protocol = api === 'chat' ? chat : responses;
   // Replies end up in recordings and exports, which never hold a provider's address.
-  const origin = `${request.model} ${api} ${fingerprint(base)}`;
+  const origin = `${request.model} ${api} ${digest(base).toString(36)}`;
   const body = protocol.body(request, turnsOf(request.messages, origin, dialect), dialect);
-  const text = requestText(body);
-  if (!secrecy.secrets.some((secret) => text.includes(secret))) return { protocol, origin, body, text };
-  const clean = secrecy.inContent(body);
-  return { protocol, origin, body: clean, text: requestText(clean) };
+  return { protocol, dialect, origin, body, text: requestText(body) };
 }
 
-function fingerprint(text: string): string {
-  let hash = 0;
-  for (let at = 0; at < text.length; at++) hash = (Math.imul(hash, 31) + text.charCodeAt(at)) >>> 0;
-  return hash.toString(36);
+/** The node's settings that this model does not take. */
+function leftOut({ temperature, reasoningEffort }: ModelRequest, dialect: Dialect): string[] {
+  return [
+    ...(temperature !== undefined && !dialect.temperature ? ['temperature'] : []),
+    ...(reasoningEffort && !dialect.effort ? ['reasoningEffort'] : []),
+  ];
 }

@@ -29,7 +29,7 @@ export class CallFragments {
     const extra = fragment.extra_content ?? null;
     if (!id && !name && !text && !extra) return;
 
-    let draft = this.find(index, id);
+    let draft = this.find(index, id) ?? (name ? undefined : this.unfinishedBefore(text));
     if (!draft || (name && opensAnother(draft, id, name, text))) {
       draft = { index, id: '', name: '', text: '', last: '', previous: '', extra: null };
       this.drafts.push(draft);
@@ -64,6 +64,12 @@ export class CallFragments {
     const known = id ? this.byId.get(id) : undefined;
     if (index === undefined) return known ?? this.drafts.at(-1);
     return known?.index === index ? known : this.byIndex.get(index);
+  }
+
+  /** Some vLLM hosts send the end of a call's arguments under the next index. */
+  private unfinishedBefore(text: string): Draft | undefined {
+    const last = this.drafts.at(-1);
+    return text && !text.trimStart().startsWith('{') && last?.text && !parses(last.text) ? last : undefined;
   }
 }
 

@@ -1,23 +1,26 @@
-import type { JsonObject } from '../../core/json.ts';
+import type { Json, JsonObject } from '../../core/json.ts';
 import { ChatAccumulator, type ChatData } from './accumulator.ts';
 import type { AssistantTurn, Turn } from './history.ts';
 import type { Dialect } from './presets.ts';
 import type { Protocol } from './protocol.ts';
 import { BadAnswer, providerError } from './provider-error.ts';
 import { outputFormat, toolFor } from './schemas.ts';
-import { listOf, objectOf, textOf } from './wire.ts';
+import { digest, listOf, objectOf, textOf } from './wire.ts';
 
 export const chat: Protocol = {
   path: '/chat/completions',
 
   body(request, turns, dialect) {
-    const { model, system, tools, temperature, maxTokens } = request;
-    const messages = turns.flatMap((turn, index) => messagesOf(turn, turns[index + 1], dialect));
-    if (system) messages.unshift({ role: 'system', content: system });
+    const { model, system, temperature, maxTokens } = request;
+    const tools = request.tools.map((tool) => ({ type: 'function', function: toolFor(tool, dialect) }));
+    const messages: JsonObject[] = system ? [{ role: 'system', content: system }] : [];
+    const digestSoFar = digester(tools, messages);
+    turns.forEach((turn, index) => messages.push(...messagesOf(turn, turns[index + 1], dialect, digestSoFar)));
     const body: JsonObject = { model, messages, stream: true };
     if (dialect.streamUsage) body.stream_options = { include_usage: true };
-    if (tools.length > 0) body.tools = tools.map((tool) => ({ type: 'function', function: toolFor(tool, dialect) }));
-    if (tools.length > 0 && dialect.reasoningEffort) body.reasoning_effort = dialect.reasoningEffort;
+    if (tools.length > 0) body.tools = tools;
+    if (request.reasoningEffort) Object.assign(body, dialect.effort?.(request.reasoningEffort));
+    else if (tools.length > 0 && !dialect.reasoningWithTools) body.reasoning_effort = 'none';
     if (temperature !== undefined && dialect.temperature) body.temperature = temperature;
     if (maxTokens !== undefined) body[dialect.tokenLimit] = maxTokens;
     const format = outputFormat(request, dialect);
@@ -35,42 +38,74 @@ export const chat: Protocol = {
       get fingerprint() {
         return textOf(last.system_fingerprint);
       },
-      add(chunks) {
-        accumulator.add(chunks);
+      get reason() {
+        const { oddReason, finishReason, nativeReason } = accumulator;
+        return `finish_reason ${[...new Set([oddReason || finishReason, nativeReason])].filter(Boolean).join(', ') || 'null'}`;
+      },
+      add(chunks, whole) {
+        accumulator.add(chunks, whole);
         for (last of chunks) {
           const { error } = objectOf(listOf(last.choices)[0]);
           if (error) throw providerError(error);
         }
       },
       finish(ending, context) {
-        const reason = accumulator.finishReason;
+        const { finishReason, oddReason } = accumulator;
         if (ending === 'whole' && listOf(last.choices).length === 0)
           throw new BadAnswer('foreign', JSON.stringify(last));
-        if (ending === 'closed' && !reason) throw new BadAnswer('broken');
-        if (reason === 'error' || reason === 'insufficient_system_resource')
-          throw providerError(`finish_reason ${reason}`);
-        if (reason.startsWith('content_filter')) throw new BadAnswer('filtered');
-        return accumulator.reply(context);
+        if (/^(error|insufficient_system_resource)$/.test(oddReason)) throw providerError(this.reason);
+        if (/^(content_filter|sensitive$)/.test(oddReason)) throw new BadAnswer('filtered');
+        if (oddReason) throw new BadAnswer('unfinished', this.reason);
+        const reply = accumulator.reply(context);
+        // A gateway writes `[DONE]` also when the model behind it broke off. Only a finished reply has usage as well.
+        const ended = finishReason || ending === 'whole' || (ending === 'marked' && reply.usage?.completion_tokens);
+        if (!ended) throw new BadAnswer('broken');
+        if (finishReason === 'tool_calls' && reply.finish === 'stop' && !reply.message.calls)
+          throw new BadAnswer('lostCall');
+        const data = objectOf(reply.message.provider?.data) as ChatData;
+        if (data.details?.some(isSignedByClaude))
+          data.signedFor = digester(listOf(context.body?.tools), listOf(context.body?.messages))();
+        return reply;
       },
     };
   },
 };
 
-function messagesOf(turn: Turn, next: Turn | undefined, dialect: Dialect): JsonObject[] {
+function isSignedByClaude({ format, signature }: JsonObject): boolean {
+  return format ? textOf(format).startsWith('anthropic') : Boolean(signature);
+}
+
+/** Gives the digest of the tools and of a list of messages that may still grow. Each message is read once. */
+function digester(tools: Json[], messages: Json[]): () => number {
+  let hash: number | undefined;
+  let read = 0;
+  return () => {
+    hash ??= digest(JSON.stringify(tools));
+    for (; read < messages.length; read++) hash = digest(JSON.stringify(messages[read]), hash);
+    return hash;
+  };
+}
+
+function messagesOf(turn: Turn, next: Turn | undefined, dialect: Dialect, digestSoFar: () => number): JsonObject[] {
   if (turn.role === 'user') return [{ role: 'user', content: turn.content }];
   const results = turn.calls.map(({ id, result }) => ({ role: 'tool', tool_call_id: id, content: result }));
-  const messages = [assistantMessage(turn, dialect), ...results];
+  const messages = [assistantMessage(turn, dialect, digestSoFar), ...results];
   if (results.length > 0 && next?.role === 'user' && !dialect.userAfterTool) {
     messages.push({ role: 'assistant', content: 'I have the results.' });
   }
   return messages;
 }
 
-function assistantMessage({ content, calls, own }: AssistantTurn, dialect: Dialect): JsonObject {
-  const { reasoningField, details, extra, callExtras } = objectOf(own?.data) as ChatData;
+function assistantMessage(
+  { content, calls, own }: AssistantTurn,
+  dialect: Dialect,
+  digestSoFar: () => number,
+): JsonObject {
+  const { reasoningField, details, extra, callExtras, signedFor } = objectOf(own?.data) as ChatData;
   const message: JsonObject = { role: 'assistant', content: content || dialect.emptyContent };
   if (dialect.missingReasoning !== undefined) message.reasoning_content = dialect.missingReasoning;
-  if (dialect.returnReasoning) {
+  // Claude refuses its own thinking once the system prompt, the tools or an earlier message has changed.
+  if (dialect.returnReasoning && (signedFor === undefined || signedFor === digestSoFar())) {
     if (details) message.reasoning_details = details;
     else if (reasoningField && own?.reasoning) message[reasoningField] = own.reasoning;
   }

@@ -5,7 +5,12 @@ import { errors } from './errors.ts';
 import { BadAnswer, cluesOf, messageOf } from './provider-error.ts';
 
 /** A failure, and how many further tries it is worth at most. */
-export type Diagnosis = { failure: Failure; retries: number };
+export type Diagnosis = {
+  failure: Failure;
+  retries: number;
+  /** The limit is counted by the minute, so quick tries would all be spent before it lifts. */
+  perMinute?: boolean;
+};
 
 export type Target = { endpoint: Endpoint; model: string; path: string };
 
@@ -17,7 +22,7 @@ const passing = (failure: Failure): Diagnosis => ({ failure, retries: Infinity }
 const causes = [
   [
     'noCredit',
-    /insufficient[_ ](quota|balance|credits)|credit[_ ]balance|balance is insufficient|exceeded_current_quota|spend_limit_exceeded|arrearage|余额不足|欠费/i,
+    /insufficient[_ ](quota|balance|credits)|credit[_ ]balance|balance is insufficient|exceeded_current_quota|spend_limit_exceeded|free allocated quota|FreeTierOnly|arrearage|余额不足|欠费/i,
   ],
   ['wrongKey', /(invalid|incorrect)[_ ](x-)?api[_ -]?key|api key (not valid|expired)|pass a valid api key/i],
   [
@@ -46,13 +51,16 @@ export function diagnose(error: unknown, target: Target): Diagnosis {
   if (!(error instanceof BadAnswer)) throw error;
   if (error.kind === 'broken') return passing(errors.broken({ name }));
   if (error.kind === 'lostCall') return passing(errors.lostCall({ name, model: target.model }));
+  if (error.kind === 'empty' || error.kind === 'unfinished') {
+    return passing(errors[error.kind]({ name, model: target.model, detail: detailOf(error.message, target.endpoint) }));
+  }
   if (error.kind === 'silent') return once(errors.silent({ name, seconds: idleTimeoutMs / 1000 }));
   return final(error.kind === 'filtered' ? errors.filtered({ name }) : wrongAddress(error.message, target));
 }
 
 /** What the server said, without the key. It is removed before the cut, which could otherwise leave half of it. */
 export function detailOf(said: string, endpoint: Endpoint): string {
-  const text = endpoint.secrecy.inErrors(said).replace(/\s+/g, ' ');
+  const text = endpoint.withoutKey(said).replace(/\s+/g, ' ');
   return text.length > 500 ? `${text.slice(0, 500)}…` : text || '–';
 }
 
@@ -69,7 +77,12 @@ function refusal(error: APIError, target: Target): Diagnosis {
   if (status === 402) return final(errors.noCredit(values));
   if (error.code === 'tool_use_failed') return passing(errors.badToolCall(values));
   const cause = causes.find(([, pattern]) => pattern.test(clues))?.[0];
-  if (status === 429 && cause !== 'noCredit') return passing(errors.rateLimited(values));
+  const [, limit, requested] = /per min.*limit (\d+), requested (\d+)/i.exec(clues) ?? [];
+  if (Number(requested) > Number(limit)) return final(errors.overMinuteLimit(values));
+  const perMinute = isPerMinute(clues, endpoint);
+  if ((status === 429 && cause !== 'noCredit') || (perMinute && [413, 429].includes(status))) {
+    return { ...passing(errors.rateLimited(values)), perMinute };
+  }
   if (cause && (cause !== 'needsResponses' || path === '/chat/completions')) return final(errors[cause](values));
   if (status === 404 || status === 405 || /unexpected endpoint/i.test(clues)) {
     return final(wrongAddress(messageOf(error), target));
@@ -79,6 +92,15 @@ function refusal(error: APIError, target: Target): Diagnosis {
   return status >= 500 || status === 408 || status === 409
     ? passing(errors.serverError(values))
     : final(errors.refused(values));
+}
+
+/** Alibaba words its limit of tokens a minute as OpenAI words an empty account. */
+function isPerMinute(clues: string, { preset }: Endpoint): boolean {
+  if (/free (allocated )?(quota|tier)/i.test(clues)) return false;
+  return (
+    /per min|#token-limit|allocated quota/i.test(clues) ||
+    (preset.id === 'qwen' && clues.includes('insufficient_quota'))
+  );
 }
 
 function statusByName(name: string): number {

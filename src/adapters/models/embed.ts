@@ -1,6 +1,7 @@
-import { FlowError } from '../../core/failure.ts';
+import { FlowError, toFailure } from '../../core/failure.ts';
+import type { JsonObject } from '../../core/json.ts';
 import type { Connection } from './connection.ts';
-import { wrongAddress } from './diagnose.ts';
+import { wrongAddress, type Target } from './diagnose.ts';
 import { endpointOf } from './endpoint.ts';
 import { errors } from './errors.ts';
 import { fetchList } from './fetch-list.ts';
@@ -24,8 +25,10 @@ export async function embed(
 
   const embedBatch = async (batch: readonly string[]): Promise<number[][]> => {
     // OpenAI refuses an empty text.
-    const body = { model, input: batch.map((text) => text || ' '), encoding_format: 'float' };
-    const rows = (await fetchList(target, batches.signal, body)).map(objectOf);
+    const input = batch.map((text) => text || ' ');
+    const rows =
+      (await embedWholeOnOllama(target, input, batches.signal)) ??
+      (await fetchList(target, batches.signal, { model, input, encoding_format: 'float' })).map(objectOf);
     const vectors = rows
       .sort((a, b) => Number(a.index ?? 0) - Number(b.index ?? 0))
       .map((row) => listOf(row.embedding));
@@ -41,6 +44,30 @@ export async function embed(
   } finally {
     batches.abort();
     unwatch();
+  }
+}
+
+/** Ollama's `/v1` embeds just the start of a long text, while its own API can be told to refuse it. */
+async function embedWholeOnOllama(
+  target: Target,
+  input: string[],
+  signal: AbortSignal,
+): Promise<JsonObject[] | undefined> {
+  const { endpoint, model } = target;
+  if (endpoint.preset.id !== 'ollama' || !endpoint.base.endsWith('/v1')) return undefined;
+  try {
+    const vectors = await fetchList(
+      { ...target, path: '/../api/embed' },
+      signal,
+      { model, input, truncate: false },
+      'embeddings',
+    );
+    return vectors.map((embedding) => ({ embedding }));
+  } catch (error) {
+    const { code } = toFailure(error);
+    // A proxy may pass on `/v1` alone.
+    if (/^model\.(notAnAPI|forbidden|redirected|blocked)$/.test(code)) return undefined;
+    throw code === 'model.contextTooLong' ? new FlowError(errors.embeddingCut({ name: endpoint.name, model })) : error;
   }
 }
 

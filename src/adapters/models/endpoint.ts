@@ -2,11 +2,11 @@ import { OpenAI } from 'openai/client';
 import type { APIError } from 'openai/core/error';
 import { FlowError } from '../../core/failure.ts';
 import { limits } from '../../core/limits.ts';
+import { redactor } from '../http/redact.ts';
 import { connectionDefaults, type Connection } from './connection.ts';
 import { errors } from './errors.ts';
 import { presetOf, type Preset } from './presets.ts';
 import { providerError } from './provider-error.ts';
-import { secrecyOf, type Secrecy } from './secrecy.ts';
 
 /** A connection, checked and ready for requests. */
 export type Endpoint = Required<Pick<Connection, 'name' | 'maxRequests' | 'maxRetries' | 'idleTimeoutMs'>> & {
@@ -15,7 +15,8 @@ export type Endpoint = Required<Pick<Connection, 'name' | 'maxRequests' | 'maxRe
   query: string;
   preset: Preset;
   hasKey: boolean;
-  secrecy: Secrecy;
+  /** For what the server says in an error, which may quote the key. */
+  withoutKey: (said: string) => string;
   client: OpenAI;
 };
 
@@ -38,6 +39,9 @@ class Client extends OpenAI {
     return providerError(body ?? text, status, headers);
   }
 }
+
+/** What people type for a server that needs no key. In an error these are ordinary words, as in "ollama pull". */
+const standIn = /^(ollama|lm-?studio|vllm|llama|local|test|none|empty|dummy|not-needed|anything|placeholder)$/i;
 
 const endpoints = new Map<string, Endpoint>();
 const endpointsKept = 32;
@@ -71,13 +75,14 @@ function createEndpoint(connection: Connection): Endpoint {
     logLevel: 'off',
   });
   const secretHeaders = Object.entries(connection.headers ?? {}).filter(([key]) => /key|auth|token|secret/i.test(key));
+  const keys = [apiKey, ...secretHeaders.map(([, value]) => value.replace(/^Bearer /i, ''))];
   return {
     name,
     base,
     query: url.search,
     preset,
     hasKey: apiKey !== '',
-    secrecy: secrecyOf([apiKey, ...secretHeaders.map(([, value]) => value.replace(/^Bearer /i, ''))]),
+    withoutKey: redactor(keys.filter((key) => !standIn.test(key))),
     client,
     maxRequests: Math.max(1, Math.floor(connection.maxRequests || limits.modelRequests)),
     maxRetries: connection.maxRetries ?? connectionDefaults.maxRetries,

@@ -10,8 +10,8 @@ export const errors = defineErrors('model', {
     '连接“{name}”的 API 密钥或请求头含有无法发送的字符。请重新复制粘贴。',
   ],
   noModel: [
-    'No model is chosen for the connection "{name}". Choose one in the connection or the node, or pass --model to the command.',
-    '连接“{name}”还没有选择模型。请在连接或节点中选择，或在命令行中传入 --model。',
+    'No model is chosen for the connection "{name}". Choose one in the connection or the node. For the command, set OPENAI_MODEL, or TABLOOM_CONNECTION_<NAME>_MODEL for a named connection.',
+    '连接“{name}”还没有选择模型。请在连接或节点中选择。使用命令行时，请设置 OPENAI_MODEL；具名连接请设置 TABLOOM_CONNECTION_<NAME>_MODEL。',
   ],
   wrongKey: [
     '"{name}" refused the API key. Check that the key is complete, still active and made for this provider. The server said: {detail}',
@@ -53,6 +53,10 @@ export const errors = defineErrors('model', {
     'The request is too long for the context of "{model}": "{name}" read only {read} tokens of it and dropped the rest. Raise OLLAMA_CONTEXT_LENGTH and restart Ollama, shorten the prompt or the tool results, or start a new conversation.',
     '请求超出了“{model}”的上下文长度：“{name}”只读取了 {read} 个 token，其余内容被丢弃。请调大 OLLAMA_CONTEXT_LENGTH 并重启 Ollama、缩短提示词或工具结果，或开始新对话。',
   ],
+  contextFilled: [
+    'The request and its answer outgrew the context of "{model}" ({context} tokens), so "{name}" dropped part of the request while answering. Raise OLLAMA_CONTEXT_LENGTH and restart Ollama, shorten the prompt, or lower the reasoning effort.',
+    '请求加上回答超出了“{model}”的上下文长度（{context} 个 token），“{name}”在回答途中丢弃了部分请求。请调大 OLLAMA_CONTEXT_LENGTH 并重启 Ollama、缩短提示词，或调低推理强度。',
+  ],
   noChat: [
     '"{model}" on "{name}" cannot chat: it is probably an embedding model. Choose a chat model. The server said: {detail}',
     '“{name}”上的“{model}”不能用于对话，它可能是向量模型。请选择对话模型。服务器返回：{detail}',
@@ -73,6 +77,10 @@ export const errors = defineErrors('model', {
     '"{name}" is limiting the rate of requests (429). Try again later, or lower its requests in flight. The server said: {detail}',
     '“{name}”正在限流（429）。请稍后重试，或调低并发请求数。服务器返回：{detail}',
   ],
+  overMinuteLimit: [
+    'The request has more tokens than the account behind "{name}" may use in a minute on "{model}", so waiting does not help. Shorten it, lower the max answer tokens, or have the rate limit raised. The server said: {detail}',
+    '请求的 token 数超过了“{name}”的账户每分钟可用于“{model}”的上限，等待也无济于事。请缩短请求、调低回答的最大 token 数，或申请提高限额。服务器返回：{detail}',
+  ],
   waitTooLong: [
     '{cause} It asks for a wait of {seconds} s, more than the {limit} s that a run waits.',
     '{cause} 对方要求等待 {seconds} 秒，超过了运行最多等待的 {limit} 秒。',
@@ -89,6 +97,14 @@ export const errors = defineErrors('model', {
     '"{model}" wrote something, but "{name}" passed on no answer: probably a tool call that it could not read. Try again, or choose a stronger model.',
     '“{model}”生成了内容，但“{name}”没有返回回答，可能是无法解析其中的工具调用。请重试或改用更强的模型。',
   ],
+  empty: [
+    '"{model}" on "{name}" gave an empty answer ({detail}). Try again, reword the prompt, or choose another model.',
+    '“{name}”上的“{model}”返回了空回答（{detail}）。请重试、修改提示词或改用其他模型。',
+  ],
+  unfinished: [
+    '"{model}" on "{name}" did not finish its answer ({detail}). Try again, or choose another model.',
+    '“{name}”上的“{model}”没有完成回答（{detail}）。请重试或改用其他模型。',
+  ],
   refused: [
     '"{name}" refused the request ({status}). Check the model and its settings. The server said: {detail}',
     '“{name}”拒绝了请求（{status}）。请检查模型及其设置。服务器返回：{detail}',
@@ -96,6 +112,10 @@ export const errors = defineErrors('model', {
   adjusted: [
     '"{model}" refused {parameter}, so the request is adjusted and sent again. The server said: {detail}',
     '“{model}”不接受 {parameter}，已调整请求并重新发送。服务器返回：{detail}',
+  ],
+  leftOut: [
+    '"{model}" on "{name}" does not take {parameter}, so it answered without. Clear that setting, or choose another model.',
+    '“{name}”上的“{model}”不接受 {parameter}，本次回答未使用该设置。请清除该设置或改用其他模型。',
   ],
   filtered: [
     'The content filter of "{name}" stopped the answer. Reword the prompt, or use another model.',
@@ -136,6 +156,10 @@ export const errors = defineErrors('model', {
   embeddingTooLong: [
     'A text is longer than "{name}" embeds at once. Start llama-server with a larger batch, such as -b 4096 -ub 4096. The server said: {detail}',
     '有文本超过了“{name}”单次可向量化的长度。请用更大的批大小启动 llama-server，例如 -b 4096 -ub 4096。服务器返回：{detail}',
+  ],
+  embeddingCut: [
+    'A text is longer than the context of "{model}" on "{name}", which would embed only its start. Choose an embedding model with a larger context.',
+    '有文本超过了“{name}”上“{model}”的上下文长度，只有开头部分能被向量化。请改用上下文更长的向量模型。',
   ],
   badEmbeddings: [
     '"{model}" on "{name}" did not return one vector for each text. Check that it is an embedding model.',

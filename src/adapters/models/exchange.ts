@@ -6,7 +6,7 @@ import { inTurn, onAbort } from './waiting.ts';
 
 /** Takes an answer's events as they arrive. A plain JSON answer is one event. */
 export interface Listener {
-  add(events: JsonObject[]): void;
+  add(events: JsonObject[], whole?: boolean): void;
   /** Whether an event has said that no more will follow, in an API that has no `[DONE]`. */
   readonly ended?: boolean;
 }
@@ -73,12 +73,12 @@ async function* textPieces(response: Response, onBytes: () => void): AsyncGenera
 async function readWhole(pieces: AsyncIterable<string>, listener: Listener): Promise<Ending> {
   let text = '';
   for await (const piece of pieces) text += piece;
-  if (/^data:/m.test(text)) return readEvents([text], listener, () => {});
+  if (/^(data|error):/m.test(text)) return readEvents([text], listener, () => {});
   const body = tryParseJson(text);
   if (body === undefined && /^\s*(\{|$)/.test(text)) throw new BadAnswer('broken');
   if (typeof body !== 'object' || body === null) throw new BadAnswer('foreign', text);
   if (isError(Array.isArray(body) ? body[0] : body)) throw providerError(body);
-  listener.add([Array.isArray(body) ? { data: body } : body]);
+  listener.add([Array.isArray(body) ? { data: body } : body], true);
   return 'whole';
 }
 
@@ -89,15 +89,18 @@ async function readEvents(
 ): Promise<Ending> {
   let events: JsonObject[] = [];
   let marked = false;
+  const take = (data: string, event?: string): void => {
+    if (marked) return;
+    if (event === 'error') throw providerError(tryParseJson(data) ?? data);
+    const text = data.trimStart();
+    if (text.startsWith('[DONE]')) marked = true;
+    // Anything else, such as `null` or `ping`, only keeps the connection alive.
+    else if (text[0] === '{' || text.startsWith('[{')) events.push(parseEvent(text));
+  };
   const parser = createParser({
-    onEvent({ event, data }) {
-      if (marked) return;
-      if (event === 'error') throw providerError(tryParseJson(data) ?? data);
-      const text = data.trimStart();
-      if (text.startsWith('[DONE]')) marked = true;
-      // Anything else, such as `null` or `ping`, only keeps the connection alive.
-      else if (text[0] === '{' || text.startsWith('[{')) events.push(parseEvent(text));
-    },
+    onEvent: ({ event, data }) => take(data, event),
+    // GPUStack writes a failure on an `error:` line, and some chunks without their `data:`.
+    onError: ({ field, value = '', line = '' }) => take(field === 'error' ? value : line, field),
   });
   const feed = (text: string): void => {
     try {

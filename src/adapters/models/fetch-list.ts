@@ -17,16 +17,17 @@ export async function fetchAnswer(
   return events[0] ?? {};
 }
 
-/** The `data` list of a JSON answer, with the retries and named failures of any model request. */
-export async function fetchList(target: Target, signal: AbortSignal, body?: JsonObject): Promise<Json[]> {
+/** The list in a JSON answer, with the retries and named failures of any model request. */
+export async function fetchList(target: Target, signal: AbortSignal, body?: JsonObject, key = 'data'): Promise<Json[]> {
   const causes: string[] = [];
   for (;;) {
     try {
       const answer = await fetchAnswer(target, signal, body);
+      const list = answer[key];
       // Ollama lists no models as null.
-      if (answer.data === null) return [];
-      if (!Array.isArray(answer.data)) throw new BadAnswer('foreign', JSON.stringify(answer));
-      return answer.data;
+      if (list === null) return [];
+      if (!Array.isArray(list)) throw new BadAnswer('foreign', JSON.stringify(answer));
+      return list;
     } catch (error) {
       await waitToRetry(error, causes, target, { signal, report: () => {} });
     }

@@ -20,6 +20,10 @@ export const presetHint = defineMessages('presets', {
     'Create a key at platform.moonshot.ai. For a key from the Chinese platform, change .ai to .cn in the address.',
     '在 Kimi 开放平台创建密钥。国内平台的密钥请把地址中的 .ai 改为 .cn。',
   ],
+  zhipu: [
+    'Create a key at bigmodel.cn. For a key from z.ai, change open.bigmodel.cn to api.z.ai in the address.',
+    '在智谱开放平台 bigmodel.cn 创建密钥。z.ai 的密钥请把地址中的 open.bigmodel.cn 改为 api.z.ai。',
+  ],
   siliconflow: [
     'Create a key in the SiliconFlow console. For an international account, change .cn to .com in the address.',
     '在硅基流动控制台创建密钥。国际站账号请把地址中的 .cn 改为 .com。',
@@ -28,6 +32,7 @@ export const presetHint = defineMessages('presets', {
     'Create a key at openrouter.ai. For an agent, choose a model that supports tools.',
     '在 openrouter.ai 创建密钥。智能体需要选择支持工具调用的模型。',
   ],
+  xai: ['Create a key at console.x.ai.', '在 console.x.ai 创建密钥。'],
   groq: ['Create a key at console.groq.com.', '在 console.groq.com 创建密钥。'],
   mistral: ['Create a key at console.mistral.ai.', '在 console.mistral.ai 创建密钥。'],
   azure: [

@@ -1,35 +1,105 @@
+import { APIError } from 'openai/core/error';
+import type { Message } from '../../core/agent/message.ts';
 import type { ModelReply, ModelRequest } from '../../core/engine/host.ts';
 import { FlowError } from '../../core/failure.ts';
+import { toText, tryParseJson, type JsonObject } from '../../core/json.ts';
 import type { Endpoint } from './endpoint.ts';
 import { errors } from './errors.ts';
 import { fetchAnswer } from './fetch-list.ts';
-import { presets } from './presets.ts';
-import { BadAnswer } from './provider-error.ts';
-import { objectOf } from './wire.ts';
+import { presets, type Dialect } from './presets.ts';
+import { BadAnswer, messageOf } from './provider-error.ts';
+import { toolFor } from './schemas.ts';
+import { listOf, objectOf, textOf } from './wire.ts';
 
-export type Answered = { request: ModelRequest; model: string; reply: ModelReply; fingerprint?: string };
+// Ollama and llama.cpp report success after leaving out part of a request or an answer. Their own APIs tell.
+
+export type Answered = {
+  endpoint: Endpoint;
+  request: ModelRequest;
+  model: string;
+  dialect: Dialect;
+  reply: ModelReply;
+  signal: AbortSignal;
+};
 
 /** A shorter request fits any context, and may still lose a little to the model's template. */
 const fewestTokensCut = 1000;
 /** A model that has nothing to say spends a token or two on ending its turn. */
 const tokensOfSilence = 3;
+/** Room for what a template writes around a message. */
+const framingTokens = 64;
 
-/** Throws if a server that reported success has left out part of the request or of the answer. */
-export async function checkOmissions(endpoint: Endpoint, answered: Answered, signal: AbortSignal): Promise<void> {
-  const { request, model, reply, fingerprint = '' } = answered;
+/** Throws if part of the request or a call was lost. True if an answer that is called complete was cut by a limit. */
+export async function inspectLocalAnswer(answered: Answered, fingerprint: string): Promise<boolean> {
+  const { id } = presets.find((preset) => preset.fingerprint?.test(fingerprint)) ?? answered.endpoint.preset;
+  if (id === 'ollama') return inspectOllama(answered);
+  return id === 'llamacpp' && inspectLlamaCpp(answered);
+}
+
+async function inspectOllama(answered: Answered): Promise<boolean> {
+  const { endpoint, request, model, dialect, reply } = answered;
   const { name } = endpoint;
-  const { omits = [] } = presets.find((preset) => preset.fingerprint?.test(fingerprint)) ?? endpoint.preset;
   const { prompt_tokens: read = 0, completion_tokens: written = 0 } = reply.usage ?? {};
-  if (omits.includes('overflow') && read > 0 && fewestTokens(request) > Math.max(read, fewestTokensCut)) {
+  const context = await contextOf(answered);
+  if (read > 0 && (await lostPrompt(answered, read, context)))
     throw new FlowError(errors.promptCut({ name, model, read }));
+  if (reply.finish === 'length') return false;
+  if (context && read + written > context + 1) throw new FlowError(errors.contextFilled({ name, model, context }));
+  if (dialect.api === 'responses') {
+    const { parameters } = await askOwnAPI(answered, '/api/show', { model });
+    if (written === Number(/^num_predict +(\d+)/m.exec(textOf(parameters))?.[1])) return true;
   }
-  if (request.tools.length === 0 || reply.message.calls) return;
-  if (omits.includes('badCalls') && reply.finish === 'stop' && !reply.message.content && written > tokensOfSilence) {
-    throw new BadAnswer('lostCall');
+  const { calls, content } = reply.message;
+  if (request.tools.length > 0 && !calls && !content && written > tokensOfSilence) throw new BadAnswer('lostCall');
+  return false;
+}
+
+/** The context that the model is loaded with, which is often far less than it was trained for. */
+async function contextOf(answered: Answered): Promise<number | undefined> {
+  const plain = (name: unknown): string =>
+    textOf(name)
+      .toLowerCase()
+      .replace(/:latest$/, '');
+  const loaded = listOf((await askOwnAPI(answered, '/api/ps')).models).map(objectOf);
+  let runner = loaded.find(({ name, model }) => plain(model ?? name) === plain(answered.model));
+  if (!runner && loaded.length > 0) {
+    // Models made from the same weights share a runner, which is listed under the name that loaded it.
+    const make = ({ details }: JsonObject): string =>
+      toText(['family', 'parameter_size', 'quantization_level'].map((key) => textOf(objectOf(details)[key])));
+    const shown = await askOwnAPI(answered, '/api/show', { model: answered.model });
+    if (shown.details) runner = loaded.find((other) => make(other) === make(shown));
   }
-  if (omits.includes('tools') && (await templateLacksTools(endpoint, model, signal))) {
-    throw new FlowError(errors.noTools({ name, model, detail: 'chat_template_caps.supports_tools = false' }));
-  }
+  return Number(runner?.context_length) || undefined;
+}
+
+/** Ollama drops the oldest messages whole until the rest fits, and cuts into the prompt if that is not enough. */
+async function lostPrompt(answered: Answered, read: number, context: number | undefined): Promise<boolean> {
+  const { request, model, dialect } = answered;
+  if (fewestTokens(request) > Math.max(read, fewestTokensCut)) return true;
+  if (!context) return false;
+  if (read >= context) return true;
+  const tools = request.tools.map((tool) => ({ type: 'function', function: toolFor(tool, dialect) }));
+  const messages = [
+    ...(request.system ? [{ role: 'system', content: request.system }] : []),
+    ...request.messages.map(ownMessage),
+  ];
+  // No token is shorter than a byte, so if there was room for any one part again, none was dropped for lack of it.
+  const fits = (part: unknown): boolean =>
+    read + new TextEncoder().encode(JSON.stringify(part)).length + framingTokens < context;
+  if (fits(tools) && messages.every(fits)) return false;
+  // Only its own API can be told to refuse instead. The prompt is still in its cache, so one more token costs little.
+  const trial = { model, messages, tools, stream: false, truncate: false, options: { num_predict: 1 } };
+  return /context (length|size)/.test(textOf((await askOwnAPI(answered, '/api/chat', trial)).error));
+}
+
+function ownMessage(message: Message): JsonObject {
+  const { role, content } = message;
+  if (role === 'tool') return { role, content, tool_name: message.name };
+  if (role === 'user') return { role, content };
+  const tool_calls = (message.calls ?? []).map(({ name, arguments: text }) => ({
+    function: { name, arguments: objectOf(tryParseJson(text)) },
+  }));
+  return { role, content, thinking: message.reasoning ?? '', tool_calls };
 }
 
 /** Tokenizers need at least one token for each of these, and more for the punctuation between them. */
@@ -40,13 +110,33 @@ function fewestTokens({ system, messages, tools }: ModelRequest): number {
   return texts.reduce((sum, text) => sum + (text.match(token)?.length ?? 0), 0);
 }
 
-/** Asks llama.cpp's `/props`, which stands beside `/v1`. Behind a proxy that hides it, the tools are taken to work. */
-async function templateLacksTools(endpoint: Endpoint, model: string, signal: AbortSignal): Promise<boolean> {
+async function inspectLlamaCpp(answered: Answered): Promise<boolean> {
+  const { endpoint, request, model, dialect, reply } = answered;
+  const ignoredTools = request.tools.length > 0 && !reply.message.calls;
+  if (!ignoredTools && dialect.api === 'chat') return false;
   const query = new URLSearchParams(endpoint.query);
   query.set('model', model);
-  const path = endpoint.base.endsWith('/v1') ? '/../props' : '/props';
-  const target = { endpoint: { ...endpoint, query: `?${query}` }, path };
-  const answer = await fetchAnswer(target, signal).catch(() => signal.throwIfAborted());
-  const { supports_tools, supports_tool_calls } = objectOf(objectOf(answer).chat_template_caps);
-  return supports_tools === false && supports_tool_calls === false;
+  const ofModel = { ...answered, endpoint: { ...endpoint, query: `?${query}` } };
+  const props = await askOwnAPI(ofModel, '/props');
+  const { supports_tools, supports_tool_calls } = objectOf(props.chat_template_caps);
+  if (ignoredTools && supports_tools === false && supports_tool_calls === false) {
+    const detail = 'chat_template_caps.supports_tools = false';
+    throw new FlowError(errors.noTools({ name: endpoint.name, model, detail }));
+  }
+  if (dialect.api === 'chat' || !reply.usage) return false;
+  const { completion_tokens: written, total_tokens: total } = reply.usage;
+  if (total >= Number(objectOf(props.default_generation_settings).n_ctx ?? Infinity)) return true;
+  // The server's own `--n-predict` shows only in the slots that have worked under it.
+  const slots = listOf((await askOwnAPI(ofModel, '/slots')).data);
+  return slots.some((slot) => objectOf(objectOf(slot).params).n_predict === written);
+}
+
+/** Asks the API that stands beside `/v1`. A proxy may hide it, and an answer is not to be lost for that. */
+async function askOwnAPI({ endpoint, signal }: Answered, path: string, body?: JsonObject): Promise<JsonObject> {
+  try {
+    return await fetchAnswer({ endpoint, path: endpoint.base.endsWith('/v1') ? `/..${path}` : path }, signal, body);
+  } catch (error) {
+    signal.throwIfAborted();
+    return error instanceof APIError ? { error: messageOf(error as APIError) } : {};
+  }
 }

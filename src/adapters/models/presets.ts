@@ -1,3 +1,4 @@
+import type { JsonObject } from '../../core/json.ts';
 import type { Connection, ModelApi } from './connection.ts';
 
 /** How a request must be written for one provider. */
@@ -18,8 +19,12 @@ export type Dialect = {
   missingReasoning?: string;
   /** Sent as the thought signature of calls that have none from this model. */
   missingSignature?: string;
-  /** Sent beside tools on Chat Completions. */
-  reasoningEffort?: 'none';
+  /** The fields that ask for a reasoning effort on Chat Completions. Unset for a model that takes none on either API. */
+  effort?: (level: string) => JsonObject;
+  /** Takes tools on Chat Completions without being told not to reason. */
+  reasoningWithTools: boolean;
+  /** Takes `reasoning.summary` on the Responses API. */
+  reasoningSummary: boolean;
   /** Call ids that another model made are replaced unless they match. */
   callId: RegExp;
   /** Takes a user message directly after a tool result. */
@@ -39,10 +44,8 @@ type Traits = {
   baseURL: string;
   /** Recognises the provider from a base URL's host and port. */
   host?: RegExp;
-  /** Recognises the server from an answer's `system_fingerprint`, whatever its address. */
+  /** Recognises the server from an answer's `system_fingerprint` or a response's id, whatever its address. */
   fingerprint?: RegExp;
-  /** What it leaves out silently: a prompt beyond the context, calls it cannot read, tools that a model cannot use. */
-  omits?: ('overflow' | 'badCalls' | 'tools')[];
   /** The path of its own API, which is easily taken for the base URL. */
   ownAPI?: RegExp;
   needsKey?: boolean;
@@ -74,6 +77,9 @@ export const standardDialect: Dialect = {
   structuredWithTools: false,
   emptyContent: '',
   returnReasoning: true,
+  effort: (level) => ({ reasoning_effort: level }),
+  reasoningWithTools: true,
+  reasoningSummary: true,
   callId: /^[\w-]{1,40}$/,
   userAfterTool: true,
   simpleSchemas: false,
@@ -90,6 +96,12 @@ const openAI = {
   dialect: { tokenLimit: 'max_completion_tokens', structuredWithTools: true, emptyContent: null, maxTools: 128 },
 } as const;
 
+/** Where `none` is no level, a field of its own turns thinking off. */
+const thinkingOff: Dialect['effort'] = (level): JsonObject =>
+  level === 'none' ? { thinking: { type: 'disabled' } } : { reasoning_effort: level };
+const thinkingSwitch = (level: string): JsonObject =>
+  level === 'none' ? { enable_thinking: false } : { enable_thinking: true, reasoning_effort: level };
+
 const table = {
   openai: { ...openAI, label: 'OpenAI', baseURL: 'https://api.openai.com/v1', host: /(^|\.)api\.openai\.com$/ },
   anthropic: {
@@ -99,7 +111,8 @@ const table = {
     headers: { 'anthropic-dangerous-direct-browser-access': 'true', 'anthropic-version': '2023-06-01' },
     keyHeader: 'x-api-key',
     modelsQuery: '?limit=1000',
-    dialect: { structuredOutput: 'none', emptyContent: null },
+    // Its compatible API ignores `reasoning_effort`.
+    dialect: { structuredOutput: 'none', emptyContent: null, effort: undefined },
   },
   gemini: {
     label: 'Gemini',
@@ -117,28 +130,40 @@ const table = {
     label: 'DeepSeek',
     baseURL: 'https://api.deepseek.com',
     host: /^api\.deepseek\.com$/,
-    dialect: { structuredOutput: 'json_object', missingReasoning: '' },
+    dialect: { structuredOutput: 'json_object', missingReasoning: '', effort: thinkingOff },
   },
   qwen: {
     label: 'Qwen',
     baseURL: 'https://dashscope.aliyuncs.com/compatible-mode/v1',
-    host: /^dashscope(-\w+)?\.aliyuncs\.com$/,
+    host: /(^|\.)(dashscope(-\w+)?|maas)\.aliyuncs\.com$/,
     embeddingBatch: 10,
-    dialect: { structuredOutput: 'json_object' },
+    dialect: { structuredOutput: 'json_object', effort: thinkingSwitch },
   },
   kimi: {
     label: 'Kimi',
     baseURL: 'https://api.moonshot.ai/v1',
     host: /^api\.moonshot\.(ai|cn)$/,
-    dialect: { structuredOutput: 'json_object', missingReasoning: ' ', simpleSchemas: true },
+    dialect: { structuredOutput: 'json_object', missingReasoning: ' ', simpleSchemas: true, effort: thinkingOff },
+  },
+  zhipu: {
+    label: 'Zhipu GLM',
+    baseURL: 'https://open.bigmodel.cn/api/paas/v4',
+    host: /^(open\.bigmodel\.cn|api\.z\.ai)$/,
+    dialect: { structuredOutput: 'json_object', effort: thinkingOff },
   },
   siliconflow: {
     label: 'SiliconFlow',
     baseURL: 'https://api.siliconflow.cn/v1',
     host: /^api\.siliconflow\.(cn|com)$/,
-    dialect: { structuredOutput: 'json_object' },
+    dialect: { structuredOutput: 'json_object', effort: thinkingSwitch },
   },
-  openrouter: { label: 'OpenRouter', baseURL: 'https://openrouter.ai/api/v1', host: /^openrouter\.ai$/ },
+  openrouter: {
+    label: 'OpenRouter',
+    baseURL: 'https://openrouter.ai/api/v1',
+    host: /^openrouter\.ai$/,
+    dialect: { effort: (effort) => ({ reasoning: { effort } }) },
+  },
+  xai: { ...patient, label: 'xAI', baseURL: 'https://api.x.ai/v1', host: /(^|\.)api\.x\.ai$/ },
   groq: {
     label: 'Groq',
     baseURL: 'https://api.groq.com/openai/v1',
@@ -162,8 +187,7 @@ const table = {
     label: 'Ollama',
     baseURL: 'http://localhost:11434/v1',
     host: /:11434$/,
-    fingerprint: /^fp_ollama$/,
-    omits: ['overflow', 'badCalls'],
+    fingerprint: /^(fp_ollama|resp_\d{4,6})$/,
     ownAPI: /\/api(\/\w+)?$/,
   },
   lmstudio: { ...local, label: 'LM Studio', baseURL: 'http://localhost:1234/v1', host: /:1234$/ },
@@ -172,8 +196,8 @@ const table = {
     label: 'llama.cpp',
     baseURL: 'http://localhost:8080/v1',
     host: /^localhost:8080$/,
-    fingerprint: /^b\d+-[\da-f]+$/,
-    omits: ['tools'],
+    fingerprint: /^(b\d+-[\da-f]+|resp_(?=.*[A-Z])[A-Za-z\d]{32})$/,
+    dialect: { effort: (level) => ({ chat_template_kwargs: thinkingSwitch(level) }) },
   },
   vllm: { ...local, label: 'vLLM', baseURL: 'http://localhost:8000/v1', host: /^localhost:8000$/ },
   custom: { label: 'OpenAI-compatible', baseURL: '', needsKey: false },

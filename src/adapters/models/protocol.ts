@@ -6,8 +6,10 @@ import type { Turn } from './history.ts';
 import type { Dialect } from './presets.ts';
 
 export interface ReplyReader extends Listener {
-  /** The answer's `system_fingerprint`, in an API that has one. */
-  readonly fingerprint?: string;
+  /** What tells the server's make: the answer's `system_fingerprint`, or on the Responses API its id. */
+  readonly fingerprint: string;
+  /** How the server said that the answer ended, in its own words. */
+  readonly reason: string;
   /** Throws unless the answer is whole. */
   finish(ending: Ending, context: ReplyContext): ModelReply;
 }

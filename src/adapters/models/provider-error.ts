@@ -25,7 +25,7 @@ export function cluesOf(error: APIError): string {
 
 /** An answer that went wrong without the server saying so. */
 export class BadAnswer extends Error {
-  readonly kind: 'broken' | 'silent' | 'filtered' | 'foreign' | 'lostCall';
+  readonly kind: 'broken' | 'silent' | 'filtered' | 'foreign' | 'lostCall' | 'unfinished' | 'empty';
 
   constructor(kind: BadAnswer['kind'], body = '') {
     super(body);

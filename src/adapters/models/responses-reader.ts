@@ -23,6 +23,15 @@ export class ResponsesReader implements ReplyReader {
     return this.response !== undefined;
   }
 
+  get fingerprint(): string {
+    return textOf(this.response?.id);
+  }
+
+  get reason(): string {
+    const { status, incomplete_details } = objectOf(this.response);
+    return `status ${toText(status)} ${textOf(objectOf(incomplete_details).reason)}`.trim();
+  }
+
   add(events: JsonObject[]): void {
     for (const event of events) this.addEvent(event);
     this.text.flush();
@@ -31,12 +40,17 @@ export class ResponsesReader implements ReplyReader {
   finish(ending: Ending, { model, history, origin, maxTokens }: ReplyContext): ModelReply {
     const { response, text } = this;
     if (!response) throw new BadAnswer(ending === 'whole' ? 'foreign' : 'broken');
-    if (objectOf(response.incomplete_details).reason === 'content_filter') throw new BadAnswer('filtered');
+    const status = textOf(response.status) || 'completed';
+    const cause = textOf(objectOf(response.incomplete_details).reason);
+    if (cause === 'content_filter') throw new BadAnswer('filtered');
+    const atLimit = status === 'incomplete' && /^(max_(output_)?tokens|length|)$/.test(cause);
+    if (status !== 'completed' && !atLimit) throw new BadAnswer('unfinished', this.reason);
     const { input_tokens, output_tokens, total_tokens } = objectOf(response.usage);
-    // llama.cpp and Ollama call a cut answer completed.
-    const truncated = response.status === 'incomplete' || (maxTokens !== undefined && output_tokens === maxTokens);
     const output = listOf(response.output).map(objectOf);
     const items = output.length > 0 ? output : [...this.items.values()];
+    // llama.cpp and Ollama call a cut answer completed.
+    const truncated =
+      atLimit || items.at(-1)?.status === 'incomplete' || (maxTokens !== undefined && output_tokens === maxTokens);
     if (!text.reasoning) text.addReasoning(textOfItems(items, 'reasoning'));
     if (!text.started) text.addText(textOfItems(items, 'message'));
 
@@ -78,9 +92,9 @@ export class ResponsesReader implements ReplyReader {
       case 'response.completed':
         return this.end(objectOf(event.response));
       case 'response.incomplete':
-        return this.end({ ...objectOf(event.response), status: 'incomplete' });
+      case 'response.cancelled':
       case 'response.failed':
-        return this.end({ ...objectOf(event.response), status: 'failed' });
+        return this.end({ ...objectOf(event.response), status: event.type.slice('response.'.length) });
       default:
         if (event.object === 'response') this.end(event);
     }

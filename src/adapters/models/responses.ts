@@ -1,3 +1,4 @@
+import type { ModelRequest } from '../../core/engine/host.ts';
 import type { JsonObject } from '../../core/json.ts';
 import type { AnsweredCall, AssistantTurn, Turn } from './history.ts';
 import type { Dialect } from './presets.ts';
@@ -21,6 +22,8 @@ export const responses: Protocol = {
       body.tools = tools.map((tool) => ({ type: 'function', ...toolFor(tool, dialect), strict: false }));
     if (temperature !== undefined && dialect.temperature) body.temperature = temperature;
     if (maxTokens !== undefined) body.max_output_tokens = maxTokens;
+    const reasoning = reasoningFor(request, dialect);
+    if (Object.keys(reasoning).length > 0) body.reasoning = reasoning;
     const format = outputFormat(request, dialect);
     if (format) body.text = { format };
     return body;
@@ -28,6 +31,13 @@ export const responses: Protocol = {
 
   reader: (report) => new ResponsesReader(report),
 };
+
+/** Without a summary OpenAI shows no reasoning. It is asked only of a model known to reason, as others refuse the field. */
+function reasoningFor({ model = '', reasoningEffort }: ModelRequest, dialect: Dialect): JsonObject {
+  const effort = dialect.effort && reasoningEffort;
+  const reasons = effort ? effort !== 'none' : /(^|\/)(gpt-[5-9]|o\d|codex)(?!.*-chat)/.test(model);
+  return { ...(effort && { effort }), ...(reasons && dialect.reasoningSummary && { summary: 'auto' }) };
+}
 
 function itemsOf(turn: Turn, dialect: Dialect): JsonObject[] {
   if (turn.role === 'user') return [{ role: 'user', content: turn.content }];

@@ -1,7 +1,6 @@
 import type { Message } from '../../core/agent/message.ts';
-import type { ModelReply, ModelRequest } from '../../core/engine/host.ts';
-import type { SpanRecord, Trace } from '../../core/engine/trace.ts';
-import { own, toText, tryParseJson, type Json, type JsonObject } from '../../core/json.ts';
+import type { Exchange, SpanRecord, Trace } from '../../core/engine/trace.ts';
+import { isObject, own, toText, tryParseJson, type Json, type JsonObject } from '../../core/json.ts';
 
 export type Attributes = Record<string, Json | undefined>;
 
@@ -12,24 +11,29 @@ export interface Description {
   attributes: Attributes;
 }
 
+type ModelExchange = Extract<Exchange, { effect: 'model' }>;
+
 /** The presets whose provider the conventions name differently. */
 const providers: Record<string, string> = {
   azure: 'azure.ai.openai',
   gemini: 'gcp.gemini',
+  kimi: 'moonshot_ai',
   mistral: 'mistral_ai',
+  xai: 'x_ai',
 };
 
 export function describeSpan(span: SpanRecord, trace: Trace): Description {
   const { subject, inputs, ending, progress } = span;
   const { role, name, nodeId } = subject;
   const exchange = span.exchanges.findLast(({ effect }) => effect === 'model' || effect === 'knowledge');
-  if (exchange?.effect === 'model') return describeChat(span, exchange.request, exchange.response);
+  if (exchange?.effect === 'model') return describeChat(span, exchange);
   if (role === 'flow') return operation('invoke_workflow', name, { 'gen_ai.workflow.name': name });
   if (role === 'tool') {
     return operation('execute_tool', name, {
       'gen_ai.tool.name': name,
       'gen_ai.tool.type': 'function',
-      'gen_ai.tool.call.id': replyIn(trace.spans.get(span.parent!))?.message.calls?.[placeOfCall(span)]?.id,
+      'gen_ai.tool.call.id': exchangeIn(trace.spans.get(span.parent!))?.response?.message.calls?.[placeOfCall(span)]
+        ?.id,
       'gen_ai.tool.call.arguments': inputs && JSON.stringify(inputs),
       'gen_ai.tool.call.result': ending?.status === 'succeeded' ? toText(ending.output) : undefined,
     });
@@ -38,7 +42,7 @@ export function describeSpan(span: SpanRecord, trace: Trace): Description {
     return operation('invoke_agent', name, {
       'gen_ai.agent.name': name,
       'gen_ai.agent.id': nodeId,
-      'gen_ai.provider.name': providerOf(replyIn(trace.spans.get(span.children[0]!))),
+      'gen_ai.provider.name': providerOf(exchangeIn(trace.spans.get(span.children[0]!))),
     });
   }
   if (exchange?.effect !== 'knowledge') return { name, attributes: {} };
@@ -53,29 +57,33 @@ function operation(name: string, target: string | undefined, attributes: Attribu
   return { name: target ? `${name} ${target}` : name, attributes: { 'gen_ai.operation.name': name, ...attributes } };
 }
 
-function replyIn(span: SpanRecord | undefined): ModelReply | undefined {
-  return span?.exchanges.findLast((exchange) => exchange.effect === 'model')?.response;
+function exchangeIn(span: SpanRecord | undefined): ModelExchange | undefined {
+  return span?.exchanges.findLast((exchange) => exchange.effect === 'model');
 }
 
 function placeOfCall({ key }: SpanRecord): number {
   return Number.parseInt(key.slice(key.lastIndexOf('/') + 1));
 }
 
-function providerOf(reply: ModelReply | undefined): string {
-  const provider = reply?.provider ?? (reply?.demo ? 'tabloom.demo' : 'unknown');
+function providerOf(exchange: ModelExchange | undefined): string {
+  const provider =
+    exchange?.response?.provider ?? exchange?.sent?.provider ?? (exchange?.response?.demo ? 'tabloom.demo' : 'unknown');
   return own(providers, provider) ?? provider;
 }
 
-function describeChat(span: SpanRecord, request: ModelRequest, reply: ModelReply | undefined): Description {
-  const model = request.model ?? reply?.model;
+function describeChat(span: SpanRecord, exchange: ModelExchange): Description {
+  const { request, response: reply, sent } = exchange;
+  const model = isObject(sent?.body) ? toText(sent.body.model) : (request.model ?? reply?.model);
   const finish = reply && (reply.message.calls?.length ? 'tool_call' : reply.finish);
   // A reused reply cost nothing, and a backend would add it to the bill.
   const usage = span.ending?.reused ? undefined : reply?.usage;
   const description = operation('chat', model, {
-    'gen_ai.provider.name': providerOf(reply),
+    'gen_ai.provider.name': providerOf(exchange),
     'gen_ai.request.model': model,
     'gen_ai.request.temperature': request.temperature,
     'gen_ai.request.max_tokens': request.maxTokens,
+    'gen_ai.request.reasoning.level': request.reasoningEffort,
+    'gen_ai.request.stream': true,
     'gen_ai.output.type': request.outputSchema && 'json',
     'gen_ai.response.model': reply?.model,
     'gen_ai.response.finish_reasons': finish && [finish],

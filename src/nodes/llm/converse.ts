@@ -10,6 +10,9 @@ import { onDemand } from '../../core/on-demand.ts';
 
 const turn = onDemand(() => import('../../core/agent/turn.ts'));
 
+/** From least to most. Each model takes some of them. */
+export const efforts = ['none', 'minimal', 'low', 'medium', 'high', 'xhigh', 'max'] as const;
+
 /** The settings that LLM and Agent share. */
 export const modelConfig = z.object({
   systemPrompt: withReferences(z._default(z.string(), '')),
@@ -17,6 +20,8 @@ export const modelConfig = z.object({
   model: z.optional(z.string()),
   temperature: z.optional(z.number().check(z.gte(0), z.lte(2))),
   maxTokens: z.optional(whole(1)),
+  /** Unset or empty for the model's default. */
+  reasoningEffort: z.optional(z.enum(['', ...efforts])),
   outputSchema: z.optional(
     z.union([
       jsonObject,
@@ -42,6 +47,7 @@ export async function converse(context: NodeContext<ModelConfig>, agent?: AgentS
     model: model || undefined,
     temperature,
     maxTokens,
+    reasoningEffort: context.config.reasoningEffort || undefined,
     outputSchema,
     system,
   };

@@ -1,6 +1,6 @@
 import { defineMessages } from '../../i18n/messages.ts';
 import type { Control, KindSettings } from '../settings.ts';
-import type { ModelConfig } from './converse.ts';
+import { efforts, type ModelConfig } from './converse.ts';
 
 const t = defineMessages('llm-settings', {
   prompt: ['Prompt', '提示词'],
@@ -18,6 +18,18 @@ const t = defineMessages('llm-settings', {
   history: ['History budget (tokens)', '历史记录预算（token）'],
   historyHint: ['The oldest turns are dropped first.', '超出时先丢弃最早的对话。'],
   maxTokens: ['Max answer tokens', '回答的最大 token 数'],
+  effort: ['Reasoning effort', '推理强度'],
+  effortHint: [
+    'More is slower and costs more. Models differ in the levels they take.',
+    '强度越高，越慢也越贵。各模型支持的档位不同。',
+  ],
+  none: ['None', '关闭'],
+  minimal: ['Minimal', '极低'],
+  low: ['Low', '低'],
+  medium: ['Medium', '中'],
+  high: ['High', '高'],
+  xhigh: ['Extra high', '很高'],
+  max: ['Maximum', '最高'],
   inputs: ['More inputs', '更多输入'],
 });
 
@@ -57,6 +69,13 @@ export function modelControls(
           min: 0,
           integer: true,
         },
+      {
+        type: 'choice',
+        key: 'reasoningEffort',
+        label: t('effort'),
+        hint: t('effortHint'),
+        choices: [{ value: '', label: placeholder }, ...efforts.map((value) => ({ value, label: t(value) }))],
+      },
       { type: 'number', key: 'maxTokens', label: t('maxTokens'), min: 1, integer: true, placeholder },
       { type: 'inputs', label: t('inputs') },
     ],

@@ -14,13 +14,14 @@ import {
 import { asker, delta, serve, shown, user, weather } from './asking.ts';
 
 const hello = delta({ content: 'Hello' });
-const frame = `data: ${JSON.stringify(hello)}`;
+const counted = { ...hello, usage: { completion_tokens: 1 } };
+const frame = `data: ${JSON.stringify(counted)}`;
 
 describe('a whole answer', () => {
   const bytes = Buffer.from(`data: ${JSON.stringify(delta({ content: '你好😀' }, 'stop'))}\r\n\r\n`);
   test.each([
     ['without [DONE]', streams(hello, delta({}, 'stop')), 'Hello'],
-    ['without a finish reason', streams(hello, '[DONE]'), 'Hello'],
+    ['without a finish reason', streams(counted, '[DONE]'), 'Hello'],
     [
       'among comments and pings',
       { raw: [`: queued\n\ndata: null\n\ndata: ping\n\n${frame}\n\ndata: [DONE]`] },
@@ -210,25 +211,11 @@ describe('requests in flight', () => {
 describe('the key', () => {
   const apiKey = 'sk-secret-0123456789';
 
-  test('is in no error, report, reply or request, even when echoed', async () => {
-    const echo = says(`It is ${apiKey}, yes`, {
-      frame: 3,
-      delayMs: 1,
-      calls: [{ name: 'weather', arguments: { apiKey } }],
-    });
-    const script = [
-      status(429, `Slow, ${apiKey}`, { 'retry-after': '0' }),
-      echo,
-      status(401, `${'x'.repeat(490)}${apiKey}`),
-    ];
-    const { ask, failure, reports, body } = await serve(script, { apiKey });
-    const reply = await ask({ messages: [user(`My key is ${apiKey}`)] });
-    expect(shown(reports)).toBe('It is [redacted], yes');
-    expect(JSON.stringify([reply, await failure(), reports, body(0)])).not.toContain('sk-secret');
-  });
-
-  test('that is only a stand-in leaves answers alone', async () => {
-    const { ask } = await serve([says('Run ollama pull')], { apiKey: 'ollama' });
-    expect((await ask()).message.content).toBe('Run ollama pull');
+  test('is in no error or report, even when the server quotes it', async () => {
+    const script = [status(429, `Slow, ${apiKey}`, { 'retry-after': '0' }), status(401, `${'x'.repeat(490)}${apiKey}`)];
+    const { failure, reports } = await serve(script, { apiKey });
+    const said = JSON.stringify([await failure(), reports]);
+    expect(said).toContain('Slow, [redacted]');
+    expect(said).not.toContain('sk-secret');
   });
 });

@@ -111,8 +111,8 @@ describe.skipIf(!existsSync(folder))('recorded streams, however their bytes are 
 
   test("OpenRouter's reasoning details go back as one signed entry", async () => {
     const { ask, fetch } = replaying('openrouter-reasoning-details.sse', [100]);
-    await ask({ messages: [(await ask()).message] });
-    const details = JSON.parse(fetch.mock.calls[1][1].body).messages[0].reasoning_details;
+    await ask({ messages: [{ role: 'user', content: 'Hi' }, (await ask()).message] });
+    const details = JSON.parse(fetch.mock.calls[1][1].body).messages[1].reasoning_details;
     expect(details.map(({ text, signature }) => [text.length, signature.length])).toEqual([[211, 512]]);
   });
 });

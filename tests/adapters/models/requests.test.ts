@@ -16,7 +16,12 @@ test('sends only what was set, and reports exactly that body', async () => {
   const reply = await ask({ model: 'other', system: 'Be brief.' });
   const messages = [{ role: 'system', content: 'Be brief.' }, user('Hi')];
   expect(body()).toEqual({ model: 'other', messages, stream: true, stream_options: { include_usage: true } });
-  expect(reports[0]).toEqual({ type: 'sent', url: `${server.baseURL}/chat/completions`, body: body() });
+  expect(reports[0]).toEqual({
+    type: 'sent',
+    url: `${server.baseURL}/chat/completions`,
+    body: body(),
+    provider: 'custom',
+  });
   expect(reply).toEqual({
     message: { role: 'assistant', content: 'OK' },
     finish: 'stop',
@@ -145,8 +150,8 @@ describe('history', () => {
       delta({ content: 'Yes' }, 'stop'),
     );
     const { ask, body } = await serve([reply, ok]);
-    await ask({ messages: [(await ask()).message] });
-    expect(body().messages[0].reasoning_details).toEqual([{ ...text, text: 'ab', signature: 's' }, ...sealed]);
+    await ask({ messages: [user('Hi'), (await ask()).message] });
+    expect(body().messages[1].reasoning_details).toEqual([{ ...text, text: 'ab', signature: 's' }, ...sealed]);
   });
 });
 

@@ -27,6 +27,7 @@ test('reasoning items carry across a tool round, to the same model only', async 
     input: [user('Hi')],
     tools: [{ type: 'function', ...weather, strict: false }],
     max_output_tokens: 99,
+    reasoning: { summary: 'auto' },
     include: ['reasoning.encrypted_content'],
     store: false,
     stream: true,

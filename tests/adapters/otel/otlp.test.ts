@@ -1,8 +1,11 @@
 import { expect, test } from 'vitest';
+import { askModel } from '../../../src/adapters/models/ask.ts';
 import { toOtlp } from '../../../src/adapters/otel/otlp.ts';
 import { agent, chainOf, codeTool } from '../../support/flows.ts';
+import { status } from '../../support/model-server.ts';
 import { hostWith, recorded } from '../../support/recorded.ts';
 import { calls, says, scriptedModel } from '../../support/scripted-model.ts';
+import { serve } from '../models/asking.ts';
 
 test('a run exports as OTLP/JSON in the GenAI conventions', async () => {
   const flow = chainOf([
@@ -58,4 +61,21 @@ test('half an emoji, for which a protobuf reader refuses the whole export, is re
   expect(text).toContain('"stringValue":"😀\ufffd"');
   expect(text).not.toMatch(/(?<!\\)\\ud83d/);
   expect(text).toContain('{"key":"gen_ai.output.type","value":{"stringValue":"json"}}');
+});
+
+test('a failed call names its provider and model', async () => {
+  const { connection } = await serve([status(401)], { preset: 'xai' });
+  const model = (request, context) => askModel(connection, request, context);
+  const { trace } = await recorded(chainOf([agent([], { reasoningEffort: 'low' })]), hostWith({ model }));
+  const [, invocation, chat] = (toOtlp(trace) as any).resourceSpans[0].scopeSpans[0].spans;
+  const provider = { key: 'gen_ai.provider.name', value: { stringValue: 'x_ai' } };
+  expect(invocation.attributes).toContainEqual(provider);
+  expect(chat.name).toBe(`chat ${connection.model}`);
+  expect(chat.attributes).toEqual(
+    expect.arrayContaining([
+      provider,
+      { key: 'gen_ai.request.stream', value: { boolValue: true } },
+      { key: 'gen_ai.request.reasoning.level', value: { stringValue: 'low' } },
+    ]),
+  );
 });
