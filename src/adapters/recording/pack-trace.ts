@@ -4,14 +4,14 @@ import type { Delta, DeltaReader, DeltaWriter } from './delta.ts';
 import type { Entry } from './entry.ts';
 import { packEntry, unpackEntry, type PackedEntry } from './pack.ts';
 
-type PackedExchange = PackedEntry & { sent?: { url: string; body: Delta } };
+type PackedExchange = PackedEntry & { sent?: { url: string; body: Delta; provider?: string } };
 
 export type PackedSpan = Omit<SpanRecord, 'exchanges'> & { exchanges: PackedExchange[] };
 
 export function packSpan(span: SpanRecord, writer: DeltaWriter): PackedSpan {
   const exchanges = span.exchanges.map(({ sent, ...exchange }) => ({
     ...packEntry({ ...exchange, span: span.key, request: exchange.request ?? {} } as Entry, writer),
-    sent: sent && { url: sent.url, body: writer.write(sent.body as JsonObject, 'sent', span.key) },
+    sent: sent && { ...sent, body: writer.write(sent.body as JsonObject, 'sent', span.key) },
   }));
   return { ...span, exchanges };
 }
@@ -19,7 +19,7 @@ export function packSpan(span: SpanRecord, writer: DeltaWriter): PackedSpan {
 export function unpackSpan(span: PackedSpan, reader: DeltaReader): SpanRecord {
   const exchanges = span.exchanges.map(({ sent, ...exchange }) => {
     const { effect, request, response } = unpackEntry(exchange, reader);
-    return { effect, request, response, sent: sent && { url: sent.url, body: reader.read(sent.body) } } as Exchange;
+    return { effect, request, response, sent: sent && { ...sent, body: reader.read(sent.body) } } as Exchange;
   });
   return { ...span, exchanges };
 }

@@ -13,7 +13,7 @@ export type Exchange = {
     /** Unset while it is under way, and if it failed. */
     response?: Effects[Name]['response'];
     /** The body exactly as it went to a provider. */
-    sent?: { url: string; body: Json };
+    sent?: { url: string; body: Json; provider?: string };
   };
 }[EffectName];
 
@@ -92,7 +92,7 @@ export class Trace {
         span.exchanges.push({ effect: event.effect, request: event.request } as Exchange);
         break;
       case 'sent':
-        span.exchanges.at(-1)!.sent = { url: event.url, body: event.body };
+        span.exchanges.at(-1)!.sent = { url: event.url, body: event.body, provider: event.provider };
         break;
       case 'response': {
         const exchange = span.exchanges.findLast(({ request }) => request === event.request)!;
