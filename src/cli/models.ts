@@ -2,7 +2,7 @@ import type { ConnectionOptions, NodeHostOptions } from '../adapters/host/node-h
 import { asksModel, connectionsOf, connectionVariable } from '../adapters/host/variables.ts';
 import { Program } from '../core/flow/program.ts';
 import type { FlowNode } from '../core/flow/types.ts';
-import { toText } from '../core/json.ts';
+import { isObject, toText, tryParseJson, type JsonObject } from '../core/json.ts';
 import { kinds } from '../nodes/kinds.ts';
 import { report } from './terminal.ts';
 
@@ -13,13 +13,26 @@ function activeNodes(program: Program): FlowNode[] {
 function usualConnection(): ConnectionOptions | undefined {
   const { OPENAI_BASE_URL: baseURL, OPENAI_API_KEY: apiKey, OPENAI_MODEL: model } = process.env;
   if (!baseURL && !apiKey) return undefined;
-  return { baseURL: baseURL || 'https://api.openai.com/v1', apiKey, model: model || undefined };
+  return {
+    baseURL: baseURL || 'https://api.openai.com/v1',
+    apiKey,
+    model: model || undefined,
+    body: bodyIn('OPENAI_BODY'),
+  };
+}
+
+function bodyIn(variable: string): JsonObject | undefined {
+  const text = process.env[variable];
+  if (!text) return undefined;
+  const body = tryParseJson(text);
+  if (!isObject(body)) throw new Error(`${variable} is not a JSON object. Write it like '{"top_p": 0.9}'.`);
+  return body;
 }
 
 /** The start of the variables that are set for a connection, if any are. */
 function prefixFor(name: string): string | undefined {
   return [`TABLOOM_CONNECTION_${name}`, connectionVariable(name)].find((prefix) =>
-    ['BASE_URL', 'API_KEY', 'MODEL'].some((part) => process.env[`${prefix}_${part}`]),
+    ['BASE_URL', 'API_KEY', 'MODEL', 'BODY'].some((part) => process.env[`${prefix}_${part}`]),
   );
 }
 
@@ -28,8 +41,9 @@ function namedConnection(prefix: string): ConnectionOptions | undefined {
   const { [`${prefix}_BASE_URL`]: baseURL, [`${prefix}_API_KEY`]: apiKey } = process.env;
   if (apiKey && !baseURL)
     throw new Error(`${prefix}_API_KEY is set, but not where that key may go. Set ${prefix}_BASE_URL too.`);
-  const server = baseURL ? { baseURL, apiKey } : usualConnection();
-  return server && { ...server, model: process.env[`${prefix}_MODEL`] || process.env.OPENAI_MODEL || undefined };
+  const server: ConnectionOptions | undefined = baseURL ? { baseURL, apiKey } : usualConnection();
+  const model = process.env[`${prefix}_MODEL`] || process.env.OPENAI_MODEL || undefined;
+  return server && { ...server, model, body: bodyIn(`${prefix}_BODY`) ?? server.body };
 }
 
 /** The connections that the environment gives a flow. */

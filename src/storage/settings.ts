@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import { jsonObject } from '../core/flow/shape.ts';
 import { Table } from './table.ts';
 
 const name = z.string().check(z.minLength(1));
@@ -19,6 +20,7 @@ const setting = z.discriminatedUnion('kind', [
     maxRequests: count,
     maxRetries: count,
     idleTimeoutMs: count,
+    body: z.optional(jsonObject),
   }),
   z.object({
     kind: z.literal('credential'),

@@ -48,6 +48,26 @@ describe('models', () => {
     expect(server.requests.map(({ body }) => body.model)).toEqual(['one', 'one']);
   });
 
+  test("extra fields go to their own connection's server", async () => {
+    const [left, right] = [await serve(), await serve()];
+    const env = {
+      OPENAI_BASE_URL: left.baseURL,
+      OPENAI_MODEL: 'usual',
+      OPENAI_BODY: '{"top_p": 0.5}',
+      TABLOOM_CONNECTION_RIGHT_BASE_URL: right.baseURL,
+      TABLOOM_CONNECTION_RIGHT_BODY: '{"seed": 7}',
+    };
+    expect((await tabloom(['run', rivals], { ...env, OPENAI_BODY: '{top_p: 0.5}' })).stderr).toContain(
+      'OPENAI_BODY is not',
+    );
+    await tabloom(['run', rivals], env);
+    const got = [...left.requests, ...right.requests].map(({ body }) => [body.top_p, body.seed]);
+    expect(got).toEqual([
+      [0.5, undefined],
+      [undefined, 7],
+    ]);
+  });
+
   test('a key without its address is refused', async () => {
     const server = await serve();
     const env = { OPENAI_BASE_URL: server.baseURL, TABLOOM_CONNECTION_RIGHT_API_KEY: 'sk-right-0123456789' };

@@ -2,6 +2,7 @@ import type { APIError } from 'openai/core/error';
 import type { EffectContext, ModelReply, ModelRequest } from '../../core/engine/host.ts';
 import { FlowError } from '../../core/failure.ts';
 import type { JsonObject } from '../../core/json.ts';
+import { isDistinctive } from '../secrets/records.ts';
 import { adjustmentsFor, type Adjustment } from './adjustments.ts';
 import { chat } from './chat.ts';
 import type { Connection } from './connection.ts';
@@ -10,6 +11,7 @@ import { endpointOf, type Endpoint } from './endpoint.ts';
 import { errors } from './errors.ts';
 import { exchange } from './exchange.ts';
 import { turnsOf } from './history.ts';
+import { KeyFilter } from './key-filter.ts';
 import { inspectLocalAnswer } from './omissions.ts';
 import { standardDialect, type Dialect } from './presets.ts';
 import type { Protocol } from './protocol.ts';
@@ -30,11 +32,11 @@ export async function askModel(
   context: EffectContext,
 ): Promise<ModelReply> {
   const endpoint = endpointOf(connection);
-  const { name, base, preset } = endpoint;
+  const { name, base, preset, extra } = endpoint;
   const model = request.model?.trim() || connection.model?.trim();
   if (!model) throw new FlowError(errors.noModel({ name }));
   const { signal, report } = context;
-  const memory = `${base} ${preset.id} ${model} ${connection.api} ${request.reasoningEffort}`;
+  const memory = `${base} ${preset.id} ${model} ${connection.api} ${request.reasoningEffort} ${JSON.stringify(extra)}`;
   const write = (changes: Partial<Dialect>): Written => {
     const api = connection.api ?? changes.api ?? (preset.responsesModels?.test(model) ? 'responses' : 'chat');
     return writeRequest(endpoint, { ...request, model }, { ...standardDialect, ...preset.dialect, ...changes, api });
@@ -48,31 +50,33 @@ export async function askModel(
   for (;;) {
     const { protocol, dialect, origin, body, text } = written;
     const { path } = protocol;
-    let shown = false;
-    const listener = protocol.reader((progress) => {
-      shown = true;
-      report(progress);
-    });
+    // A key that the request itself holds is the user's own text, which the model may repeat.
+    const filter = new KeyFilter(
+      endpoint.keys.filter((key) => isDistinctive(key) && !text.includes(key)),
+      report,
+    );
+    const listener = protocol.reader(filter.pass);
     try {
       signal.throwIfAborted();
       report({ type: 'sent', url: base + path, body, provider: preset.id });
       const ending = await exchange(endpoint, { path, body: text, signal, listener });
       const finish = (maxTokens?: number): ModelReply =>
         listener.finish(ending, { model, origin, body, history: request.messages, maxTokens });
-      let reply = finish(request.maxTokens);
+      let reply = finish(Number(body.max_output_tokens) || undefined);
       const answered = { endpoint, request, model, dialect, reply, signal };
       if (await inspectLocalAnswer(answered, listener.fingerprint)) reply = finish(reply.usage?.completion_tokens);
       if (reply.finish === 'stop' && !reply.message.calls && !reply.message.content.trim()) {
         throw new BadAnswer('empty', listener.reason);
       }
+      filter.flush();
       if (tried.size > 0) learned.set(memory, lasting);
       for (const parameter of leftOut(request, dialect)) {
         report({ type: 'warning', warning: errors.leftOut({ name, model, parameter }) });
       }
-      return { ...reply, provider: preset.id };
+      return { ...filter.clean(reply), provider: preset.id };
     } catch (error) {
       signal.throwIfAborted();
-      if (shown) report({ type: 'reset' });
+      if (filter.shown) report({ type: 'reset' });
       const adjustment = adjustmentsFor(error, request).find(
         (option) => !tried.has(option) && write({ ...changes, ...option.change }).text !== text,
       );
@@ -99,7 +103,7 @@ function writeRequest(endpoint: Endpoint, request: ModelRequest & { model: strin
   const protocol = api === 'chat' ? chat : responses;
   // Replies end up in recordings and exports, which never hold a provider's address.
   const origin = `${request.model} ${api} ${digest(base).toString(36)}`;
-  const body = protocol.body(request, turnsOf(request.messages, origin, dialect), dialect);
+  const body = protocol.body(request, turnsOf(request.messages, origin, dialect), dialect, endpoint.extra);
   return { protocol, dialect, origin, body, text: requestText(body) };
 }
 

@@ -1,4 +1,4 @@
-import type { Json, JsonObject } from '../../core/json.ts';
+import { isObject, type Json, type JsonObject } from '../../core/json.ts';
 import { ChatAccumulator, type ChatData } from './accumulator.ts';
 import type { AssistantTurn, Turn } from './history.ts';
 import type { Dialect } from './presets.ts';
@@ -10,17 +10,20 @@ import { digest, listOf, objectOf, textOf } from './wire.ts';
 export const chat: Protocol = {
   path: '/chat/completions',
 
-  body(request, turns, dialect) {
+  body(request, turns, dialect, extra) {
     const { model, system, temperature, maxTokens } = request;
     const tools = request.tools.map((tool) => ({ type: 'function', function: toolFor(tool, dialect) }));
     const messages: JsonObject[] = system ? [{ role: 'system', content: system }] : [];
     const digestSoFar = digester(tools, messages);
     turns.forEach((turn, index) => messages.push(...messagesOf(turn, turns[index + 1], dialect, digestSoFar)));
-    const body: JsonObject = { model, messages, stream: true };
-    if (dialect.streamUsage) body.stream_options = { include_usage: true };
+    const body: JsonObject = { model, messages, stream: true, ...extra };
+    if (dialect.streamUsage) body.stream_options = { include_usage: true, ...objectOf(extra.stream_options) };
     if (tools.length > 0) body.tools = tools;
-    if (request.reasoningEffort) Object.assign(body, dialect.effort?.(request.reasoningEffort));
-    else if (tools.length > 0 && !dialect.reasoningWithTools) body.reasoning_effort = 'none';
+    if (request.reasoningEffort) {
+      for (const [key, value] of Object.entries(dialect.effort?.(request.reasoningEffort) ?? {})) {
+        body[key] = isObject(value) ? { ...objectOf(extra[key]), ...value } : value;
+      }
+    } else if (tools.length > 0 && !dialect.reasoningWithTools) body.reasoning_effort ??= 'none';
     if (temperature !== undefined && dialect.temperature) body.temperature = temperature;
     if (maxTokens !== undefined) body[dialect.tokenLimit] = maxTokens;
     const format = outputFormat(request, dialect);

@@ -1,4 +1,6 @@
 import type { Failure } from '../../core/failure.ts';
+import type { JsonObject } from '../../core/json.ts';
+import { isSecretName } from '../secrets/guess.ts';
 
 export type ModelApi = 'chat' | 'responses';
 
@@ -22,12 +24,31 @@ export type Connection = {
   idleTimeoutMs?: number;
   /** Sent with every request, such as `anthropic-workspace-id`. */
   headers?: Record<string, string>;
+  /** Extra fields for every request, such as `top_p` or OpenRouter's `provider`. A node's own settings win. */
+  body?: JsonObject;
 };
 
 export const connectionDefaults = { maxRetries: 3, idleTimeoutMs: 120_000 } as const;
 
+/** Fields that carry the conversation, or decide the form of the reply that is read. */
+const reservedFields = ['model', 'messages', 'input', 'instructions', 'tools', 'stream', 'n', 'encoding_format'];
+
+/** The first field that a connection's `body` may not set. */
+export function reservedFieldIn(body: JsonObject): string | undefined {
+  return reservedFields.find((field) => Object.hasOwn(body, field));
+}
+
+/** What people type for a server that needs no key. These are ordinary words, as in "ollama pull". */
+const standIn = /^(|ollama|lm-?studio|vllm|llama|local|test|none|empty|dummy|not-needed|anything|placeholder)$/i;
+
+/** A connection's key, and the keys among its headers. */
+export function keysOf({ apiKey = '', headers = {} }: Pick<Connection, 'apiKey' | 'headers'>): string[] {
+  const inHeaders = Object.entries(headers).flatMap(([name, value]) => (isSecretName(name) ? value : []));
+  return [apiKey, ...inHeaders].map((key) => key.trim().replace(/^Bearer /i, '')).filter((key) => !standIn.test(key));
+}
+
 const connectionFault =
-  /^model\.(badURL|badHeader|noModel|wrongKey|missingKey|noCredit|unknownModel|missingV1|notAnAPI|redirected|noChat|noTools|needsResponses|tooManyTools|noEmbeddings|unreachable|blocked|insecure|localDown|localBlocked)$/;
+  /^model\.(badURL|badHeader|badBody|reservedField|noModel|wrongKey|missingKey|noCredit|unknownModel|missingV1|notAnAPI|redirected|noChat|noTools|needsResponses|tooManyTools|noEmbeddings|unreachable|blocked|insecure|localDown|localBlocked)$/;
 
 /** Whether a failure, or one of its causes, lies in a connection or its model, so that other inputs would meet it too. */
 export function failsEveryRequest({ code, values: { cause } }: Failure): boolean {

@@ -1,5 +1,6 @@
 import { APIConnectionError, APIError } from 'openai/core/error';
 import type { Failure } from '../../core/failure.ts';
+import { redact } from '../http/redact.ts';
 import type { Endpoint } from './endpoint.ts';
 import { errors } from './errors.ts';
 import { BadAnswer, cluesOf, messageOf } from './provider-error.ts';
@@ -60,7 +61,7 @@ export function diagnose(error: unknown, target: Target): Diagnosis {
 
 /** What the server said, without the key. It is removed before the cut, which could otherwise leave half of it. */
 export function detailOf(said: string, endpoint: Endpoint): string {
-  const text = endpoint.withoutKey(said).replace(/\s+/g, ' ');
+  const text = redact(said, endpoint.keys).replace(/\s+/g, ' ');
   return text.length > 500 ? `${text.slice(0, 500)}…` : text || '–';
 }
 

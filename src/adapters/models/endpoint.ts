@@ -1,9 +1,9 @@
 import { OpenAI } from 'openai/client';
 import type { APIError } from 'openai/core/error';
 import { FlowError } from '../../core/failure.ts';
+import { isObject, type JsonObject } from '../../core/json.ts';
 import { limits } from '../../core/limits.ts';
-import { redactor } from '../http/redact.ts';
-import { connectionDefaults, type Connection } from './connection.ts';
+import { connectionDefaults, keysOf, reservedFieldIn, type Connection } from './connection.ts';
 import { errors } from './errors.ts';
 import { presetOf, type Preset } from './presets.ts';
 import { providerError } from './provider-error.ts';
@@ -15,8 +15,10 @@ export type Endpoint = Required<Pick<Connection, 'name' | 'maxRequests' | 'maxRe
   query: string;
   preset: Preset;
   hasKey: boolean;
-  /** For what the server says in an error, which may quote the key. */
-  withoutKey: (said: string) => string;
+  /** What the server may quote, and nobody is to see. */
+  keys: string[];
+  /** The connection's extra fields. */
+  extra: JsonObject;
   client: OpenAI;
 };
 
@@ -40,9 +42,6 @@ class Client extends OpenAI {
   }
 }
 
-/** What people type for a server that needs no key. In an error these are ordinary words, as in "ollama pull". */
-const standIn = /^(ollama|lm-?studio|vllm|llama|local|test|none|empty|dummy|not-needed|anything|placeholder)$/i;
-
 const endpoints = new Map<string, Endpoint>();
 const endpointsKept = 32;
 
@@ -55,13 +54,16 @@ export function endpointOf(connection: Connection): Endpoint {
 }
 
 function createEndpoint(connection: Connection): Endpoint {
-  const { name } = connection;
+  const { name, body: extra = {} } = connection;
+  if (!isObject(extra)) throw new FlowError(errors.badBody({ name }));
+  const field = reservedFieldIn(extra);
+  if (field) throw new FlowError(errors.reservedField({ name, field }));
   const url = URL.canParse(connection.baseURL) ? new URL(connection.baseURL) : undefined;
   if (!url || !/^https?:$/.test(url.protocol) || url.username || url.password) {
     throw new FlowError(errors.badURL({ name }));
   }
   const base = url.origin + url.pathname.replace(/(\/chat\/completions|\/responses)?\/*$/, '');
-  const apiKey = connection.apiKey?.trim() ?? '';
+  const apiKey = connection.apiKey?.trim().replace(/^Bearer +/i, '') ?? '';
   const preset = presetOf(connection);
   const headers = headersOf(connection, preset, apiKey);
   const client = new Client({
@@ -74,15 +76,14 @@ function createEndpoint(connection: Connection): Endpoint {
     maxRetries: 0,
     logLevel: 'off',
   });
-  const secretHeaders = Object.entries(connection.headers ?? {}).filter(([key]) => /key|auth|token|secret/i.test(key));
-  const keys = [apiKey, ...secretHeaders.map(([, value]) => value.replace(/^Bearer /i, ''))];
   return {
     name,
     base,
     query: url.search,
     preset,
     hasKey: apiKey !== '',
-    withoutKey: redactor(keys.filter((key) => !standIn.test(key))),
+    keys: keysOf(connection),
+    extra,
     client,
     maxRequests: Math.max(1, Math.floor(connection.maxRequests || limits.modelRequests)),
     maxRetries: connection.maxRetries ?? connectionDefaults.maxRetries,

@@ -9,6 +9,14 @@ export const errors = defineErrors('model', {
     'The API key or a header of the connection "{name}" has a character that cannot be sent. Copy and paste it again.',
     '连接“{name}”的 API 密钥或请求头含有无法发送的字符。请重新复制粘贴。',
   ],
+  badBody: [
+    'The extra fields (body) of the connection "{name}" are not a JSON object.',
+    '连接“{name}”的附加字段（body）不是 JSON 对象。',
+  ],
+  reservedField: [
+    'The extra fields (body) of the connection "{name}" set "{field}", which only Tabloom may set. Remove it.',
+    '连接“{name}”的附加字段（body）设置了“{field}”，而它只能由 Tabloom 设置。请删除该字段。',
+  ],
   noModel: [
     'No model is chosen for the connection "{name}". Choose one in the connection or the node. For the command, set OPENAI_MODEL, or TABLOOM_CONNECTION_<NAME>_MODEL for a named connection.',
     '连接“{name}”还没有选择模型。请在连接或节点中选择。使用命令行时，请设置 OPENAI_MODEL；具名连接请设置 TABLOOM_CONNECTION_<NAME>_MODEL。',

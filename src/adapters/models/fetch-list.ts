@@ -22,7 +22,7 @@ export async function fetchList(target: Target, signal: AbortSignal, body?: Json
   const causes: string[] = [];
   for (;;) {
     try {
-      const answer = await fetchAnswer(target, signal, body);
+      const answer = await fetchAnswer(target, signal, body && { ...target.endpoint.extra, ...body });
       const list = answer[key];
       // Ollama lists no models as null.
       if (list === null) return [];

@@ -17,6 +17,7 @@ export interface ReplyReader extends Listener {
 /** One of the two APIs: how to write a request and how to read its answer. */
 export interface Protocol {
   path: string;
-  body(request: ModelRequest & { model: string }, turns: Turn[], dialect: Dialect): JsonObject;
+  /** The connection's `extra` fields replace what Tabloom sends by default, and give way to the node's settings. */
+  body(request: ModelRequest & { model: string }, turns: Turn[], dialect: Dialect, extra: JsonObject): JsonObject;
   reader(report: (progress: Progress) => void): ReplyReader;
 }

@@ -10,22 +10,22 @@ import { listOf, objectOf } from './wire.ts';
 export const responses: Protocol = {
   path: '/responses',
 
-  body(request, turns, dialect) {
+  body(request, turns, dialect, extra) {
     const { model, system, tools, temperature, maxTokens } = request;
     const input = turns.flatMap((turn) => itemsOf(turn, dialect));
     // The provider stores nothing, so reasoning travels with the conversation, encrypted.
-    const body: JsonObject = { model, input, stream: true, store: false };
-    if (dialect.returnReasoning) body.include = ['reasoning.encrypted_content'];
+    const body: JsonObject = { model, input, stream: true, store: false, ...extra };
+    if (dialect.returnReasoning) body.include = [...new Set(['reasoning.encrypted_content', ...listOf(extra.include)])];
     if (system) body.instructions = system;
     // This API is strict unless told otherwise, which would make every optional parameter required.
     if (tools.length > 0)
       body.tools = tools.map((tool) => ({ type: 'function', ...toolFor(tool, dialect), strict: false }));
     if (temperature !== undefined && dialect.temperature) body.temperature = temperature;
     if (maxTokens !== undefined) body.max_output_tokens = maxTokens;
-    const reasoning = reasoningFor(request, dialect);
+    const reasoning = reasoningFor(request, dialect, objectOf(extra.reasoning));
     if (Object.keys(reasoning).length > 0) body.reasoning = reasoning;
     const format = outputFormat(request, dialect);
-    if (format) body.text = { format };
+    if (format) body.text = { ...objectOf(extra.text), format };
     return body;
   },
 
@@ -33,10 +33,10 @@ export const responses: Protocol = {
 };
 
 /** Without a summary OpenAI shows no reasoning. It is asked only of a model known to reason, as others refuse the field. */
-function reasoningFor({ model = '', reasoningEffort }: ModelRequest, dialect: Dialect): JsonObject {
-  const effort = dialect.effort && reasoningEffort;
+function reasoningFor({ model = '', reasoningEffort }: ModelRequest, dialect: Dialect, extra: JsonObject): JsonObject {
+  const effort = (dialect.effort && reasoningEffort) || extra.effort;
   const reasons = effort ? effort !== 'none' : /(^|\/)(gpt-[5-9]|o\d|codex)(?!.*-chat)/.test(model);
-  return { ...(effort && { effort }), ...(reasons && dialect.reasoningSummary && { summary: 'auto' }) };
+  return { ...(reasons && dialect.reasoningSummary && { summary: 'auto' }), ...extra, ...(effort ? { effort } : {}) };
 }
 
 function itemsOf(turn: Turn, dialect: Dialect): JsonObject[] {

@@ -85,7 +85,7 @@ export function ConnectionDialog({ earlier, name, onClose }: ConnectionDialogPro
       <TabOnly checked={draft.tabOnly} onChange={(tabOnly) => change({ tabOnly })} />
       <HeldBackKey {...form} />
       <ModelRow {...form} />
-      <ConnectionOptions draft={draft} change={change} headersError={faults.headers} />
+      <ConnectionOptions draft={draft} change={change} faults={faults} />
     </FormDialog>
   );
 }

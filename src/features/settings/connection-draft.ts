@@ -1,27 +1,32 @@
 import { isSecretName } from '../../adapters/secrets/guess.ts';
+import { reservedFieldIn } from '../../adapters/models/connection.ts';
 import { presetHint } from '../../adapters/models/messages.ts';
 import { presetOf, type Preset } from '../../adapters/models/presets.ts';
+import { isObject, tryParseJson, type JsonObject } from '../../core/json.ts';
 import { freeName } from './free-name.ts';
 import { linesOf } from './lines.ts';
 import { t } from './messages.ts';
 import { webOrigin } from './origins.ts';
 import type { SavedConnection } from './store.ts';
 
-export interface Draft extends Omit<SavedConnection, 'secret'> {
+export interface Draft extends Omit<SavedConnection, 'secret' | 'body'> {
   key: string;
   headers: string;
+  /** JSON text, or blank. */
+  body: string;
   /** The origin that the key and headers were given for. Unset until a secret is entered at, or sent to, an address. */
   keyOrigin: string | undefined;
   tabOnly: boolean;
 }
 
-export function draftOf({ secret, ...connection }: SavedConnection): Draft {
+export function draftOf({ secret, body, ...connection }: SavedConnection): Draft {
   const headers = Object.entries(secret?.headers ?? {}).map(([name, value]) => `${name}: ${value}`);
   return {
     ...connection,
     preset: presetOf(connection).id,
     key: secret?.value ?? '',
     headers: headers.join('\n'),
+    body: body ? JSON.stringify(body, null, 2) : '',
     keyOrigin: secret?.origins[0],
     tabOnly: secret?.tabOnly ?? false,
   };
@@ -65,7 +70,19 @@ export function addressFault({ baseURL }: Draft): string | false {
   return Boolean(username || password || [...searchParams.keys()].some(isSecretName)) && t('secretInAddress');
 }
 
-export type Faults = Partial<Record<'name' | 'baseURL' | 'key' | 'model' | 'headers', string | false>>;
+function bodyOf({ body }: Draft): JsonObject | undefined {
+  const value = tryParseJson(body);
+  return isObject(value) ? value : undefined;
+}
+
+function bodyFault(draft: Draft): string | false {
+  const body = bodyOf(draft);
+  if (!body) return draft.body.trim() !== '' && t('badBody');
+  const field = reservedFieldIn(body);
+  return field !== undefined && t('reservedField', { field });
+}
+
+export type Faults = Partial<Record<'name' | 'baseURL' | 'key' | 'model' | 'headers' | 'body', string | false>>;
 
 export function faultsOf(draft: Draft, others: SavedConnection[]): Faults {
   const name = draft.name.trim();
@@ -75,6 +92,7 @@ export function faultsOf(draft: Draft, others: SavedConnection[]): Faults {
     key: presetOf(draft).needsKey && !hasSecret(draft) && t('required'),
     model: !draft.model?.trim() && t('required'),
     headers: headersOf(draft).includes(null) && t('badHeaders'),
+    body: bodyFault(draft),
   };
 }
 
@@ -87,6 +105,7 @@ export function connectionOf(draft: Draft): SavedConnection {
     name: draft.name.trim(),
     baseURL: draft.baseURL.trim(),
     model: draft.model?.trim(),
+    body: bodyOf(draft),
     // Left unset, the provider is recognised from the address.
     preset: draft.preset === 'custom' ? undefined : draft.preset,
     keyless: !hasSecret(draft),

@@ -7,19 +7,23 @@ import { NumberInput } from '../../ui/number-input.tsx';
 import { Section } from '../../ui/section.tsx';
 import { Select } from '../../ui/select.tsx';
 import { TextArea } from '../../ui/text-area.tsx';
-import type { Draft } from './connection-draft.ts';
+import type { Draft, Faults } from './connection-draft.ts';
 import { t } from './messages.ts';
 
 interface ConnectionOptionsProps {
   draft: Draft;
   change: (changes: Partial<Draft>) => void;
-  headersError: string | false | undefined;
+  faults: Faults;
 }
 
-export function ConnectionOptions({ draft, change, headersError }: ConnectionOptionsProps): ReactNode {
+export function ConnectionOptions({ draft, change, faults }: ConnectionOptionsProps): ReactNode {
   const usualIdleMs = presetOf(draft).idleTimeoutMs ?? connectionDefaults.idleTimeoutMs;
   return (
-    <Section title={t('advanced')} defaultOpen={Boolean(headersError)} className="-mx-3 -my-2 border-b-0">
+    <Section
+      title={t('advanced')}
+      defaultOpen={Boolean(faults.headers || faults.body)}
+      className="-mx-3 -my-2 border-b-0"
+    >
       <div className="flex gap-2 *:flex-1">
         <FormRow label={t('api')}>
           <Select
@@ -60,8 +64,16 @@ export function ConnectionOptions({ draft, change, headersError }: ConnectionOpt
           />
         </FormRow>
       </div>
-      <FormRow label={t('headers')} hint={t('headersHint')} error={headersError}>
+      <FormRow label={t('headers')} hint={t('headersHint')} error={faults.headers}>
         <TextArea value={draft.headers} spellCheck={false} onChange={(headers) => change({ headers })} />
+      </FormRow>
+      <FormRow label={t('body')} hint={t('bodyHint')} error={faults.body}>
+        <TextArea
+          value={draft.body}
+          placeholder='{"top_p": 0.9}'
+          spellCheck={false}
+          onChange={(body) => change({ body })}
+        />
       </FormRow>
     </Section>
   );

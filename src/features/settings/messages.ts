@@ -73,6 +73,16 @@ export const t = defineMessages('settings', {
   idleSeconds: ['Silence limit (s)', '无响应时限（秒）'],
   headers: ['Headers', '请求头'],
   headersHint: ['One a line, as Name: value. Kept like the key.', '每行一个，格式为“名称: 值”。与密钥一同保存。'],
+  body: ['Extra fields', '附加字段'],
+  bodyHint: [
+    'JSON that is added to every request. It shows in traces, so keep keys out.',
+    '添加到每个请求中的 JSON。它会出现在追踪记录中，请勿填写密钥。',
+  ],
+  badBody: [
+    'Write a JSON object, with names and text in double quotes.',
+    '请填写 JSON 对象，名称和文本须使用英文双引号。',
+  ],
+  reservedField: ['Only Tabloom may set "{field}". Remove it.', '“{field}”只能由 Tabloom 设置，请删除。'],
   badHeaders: ['Write each line as Name: value.', '每行请写成“名称: 值”。'],
   test: ['Test', '测试'],
   works: ['It works: {model} answered in {time}.', '连接正常：{model} 在 {time} 内作出了回答。'],

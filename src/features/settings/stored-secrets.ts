@@ -1,17 +1,19 @@
-import { secrecyOf } from '../../adapters/models/secrecy.ts';
-import { isSecretName } from '../../adapters/secrets/guess.ts';
+import { keysOf } from '../../adapters/models/connection.ts';
 import { recordCleaner } from '../../adapters/secrets/records.ts';
 import type { KnownSecret } from '../../adapters/secrets/suspects.ts';
 import { useSettings } from './store.ts';
 
+/** A shorter key is a stand-in too. */
+const shortestKey = 8;
+
 /** Every stored key and credential. A stand-in key such as "ollama" is an ordinary word, and is left out. */
 export function storedSecrets(): KnownSecret[] {
   const { connections, credentials } = useSettings.getState();
-  const keys = connections.flatMap(({ name, secret }) => {
-    const headers = Object.entries(secret?.headers ?? {}).filter(([header]) => isSecretName(header));
-    const values = [secret?.value ?? '', ...headers.map(([, value]) => value.replace(/^Bearer /i, ''))];
-    return secrecyOf(values).secrets.map((value) => ({ name, value }));
-  });
+  const keys = connections.flatMap(({ name, secret }) =>
+    keysOf({ apiKey: secret?.value, headers: secret?.headers })
+      .filter(({ length }) => length >= shortestKey)
+      .map((value) => ({ name, value })),
+  );
   return [...keys, ...credentials.flatMap(({ name, secret }) => (secret ? { name, value: secret.value } : []))];
 }
 

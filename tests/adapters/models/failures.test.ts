@@ -218,4 +218,31 @@ describe('the key', () => {
     expect(said).toContain('Slow, [redacted]');
     expect(said).not.toContain('sk-secret');
   });
+
+  test('is removed from a reply that echoes it in pieces', async () => {
+    const { ask, reports } = await serve([says(`It is ${apiKey}, yes`, { frame: 3, delayMs: 1 })], { apiKey });
+    const { message } = await ask();
+    expect([message.content, shown(reports)]).toEqual(['It is [redacted], yes', 'It is [redacted], yes']);
+  });
+
+  test("stays in the user's own text, and in the answer to it", async () => {
+    const { ask, body } = await serve([says(`Rotate ${apiKey}`)], { apiKey });
+    const { message } = await ask({ messages: [user(`I leaked ${apiKey}`)] });
+    expect([body().messages[0].content, message.content]).toEqual([`I leaked ${apiKey}`, `Rotate ${apiKey}`]);
+  });
+
+  test.each(['ollama', 'test', 'password', '1234'])(
+    '%s, which is also ordinary text, changes no answer',
+    async (key) => {
+      const text = 'Pull the latest ollama, and reset the password of 1234';
+      const { ask } = await serve([says(text)], { apiKey: key });
+      expect((await ask()).message.content).toBe(text);
+    },
+  );
+
+  test('pasted with its scheme is sent with one', async () => {
+    const { ask, server } = await serve([says('OK')], { apiKey: `Bearer ${apiKey}` });
+    await ask();
+    expect(server.requests[0].headers.authorization).toBe(`Bearer ${apiKey}`);
+  });
 });
