@@ -109,9 +109,16 @@ const pairs: { pattern: RegExp; inRequest?: boolean; form?: 'number'; decode?: (
   { pattern: new RegExp(String.raw`"${name}"\s{0,9}:\s{0,9}(?<value>\d{4,})(?=\s*[,}])`, 'dgu'), form: 'number' },
   // A query, a form, or the lines of an .env file.
   {
-    pattern: new RegExp(String.raw`(?<=^|[?&#]|; )${name}=(?=(?<value>[^&#\s"'<>\\]{1,4096}))`, 'dgmu'),
+    pattern: new RegExp(String.raw`(?<=^|[?&#]|; )${name}=(?=(?<value>(?:(?!; )[^&#\s"'<>\\]){1,4096}))`, 'dgmu'),
     inRequest: true,
     decode: percentDecoded,
+  },
+  // YAML, a header in a command, or a sentence. With no quotes, only a digit tells a value from a word or a variable.
+  {
+    pattern: new RegExp(
+      String.raw`${start}${name}(?: ?[:：=是] ?| is )(?=[^\s\d]{0,200}\d)(?=(?<value>[\w!@#$%^*+/~=-]{6,4096})(?![\w!@#$%^*+/~=([-]|\.\w))`,
+      'dgu',
+    ),
   },
   { pattern: new RegExp(String.raw`<(?:\w+:)?${name}(?: [^<>]{0,200})?>(?<value>[^<>\n]{1,4096})</`, 'dgu') },
 ];

@@ -61,7 +61,7 @@ test('two tabs that each find a secret for one host keep both', async () => {
   const credential = { name: 'shop', type: 'bearer' as const };
   const refs = await Promise.all(
     tabs.map((tab, index) =>
-      tab.storeFoundSecret({ config: {}, credential, value: `token-${index}`, origin: 'https://shop.example' }),
+      tab.storeFoundSecret({ credential, value: `token-${index}`, origin: 'https://shop.example' }),
     ),
   );
   await first.reloadSettings();

@@ -2,10 +2,13 @@ import 'fake-indexeddb/auto';
 import { expect, test } from 'vitest';
 import { restoreFile } from '../../../src/core/flow/restore.ts';
 import { chooseConnection } from '../../../src/features/settings/connection.ts';
-import { deleteSetting, saveConnection, saveSetting } from '../../../src/features/settings/save.ts';
+import { sentAs } from '../../../src/features/settings/credential-uses.ts';
+import { freeCredentialName } from '../../../src/features/settings/free-name.ts';
+import { typedOrigin } from '../../../src/features/settings/origins.ts';
+import { saveConnection, saveSetting } from '../../../src/features/settings/save.ts';
 import { currentSettings, priceOf } from '../../../src/features/settings/store.ts';
-import { withoutSecrets } from '../../../src/features/settings/without-secrets.ts';
-import { sweepSecrets } from '../../../src/features/trust/sweep-secrets.ts';
+import { storeFoundSecret } from '../../../src/features/settings/store-found-secret.ts';
+import { cleanRecord } from '../../../src/features/settings/stored-secrets.ts';
 import { settings, toRecord } from '../../../src/storage/settings.ts';
 import { fileOf, flowOf } from '../../support/flows.ts';
 
@@ -31,43 +34,7 @@ test('settings that were changed from outside cannot send a key elsewhere', asyn
 test('a stand-in key is an ordinary word', async () => {
   await saveConnection(connection('Local'), secret('ollama'));
   await saveConnection(connection('Paid'), secret('sk-abcdefghij'));
-  expect(withoutSecrets({ text: 'ollama sk-abcdefghij' })).toEqual({ text: 'ollama [redacted]' });
-});
-
-test('a credential that is an ordinary word does not corrupt flows', async () => {
-  const file = await sweepSecrets(
-    calling({ url: 'https://d.example/?key=name' }, { url: 'https://d.example/?key=credential' }),
-  );
-  expect(withoutSecrets(file)).toEqual(file);
-  await Promise.all((await currentSettings()).credentials.map(deleteSetting));
-});
-
-test('a typed secret becomes a credential, and never changes or widens one that exists', async () => {
-  const at = (host: string, key: string) => ({ url: `https://${host}/?api_key=${key}` });
-  const swept = await sweepSecrets(
-    calling(
-      at('a.example', 'first-key'),
-      at('a.example', 'other-key'),
-      at('b.example', 'first-key'),
-      at('a.example', 'first-key'),
-    ),
-  );
-  expect(swept.flows[0].nodes.map(({ config }) => config.credential)).toMatchObject(
-    ['a_example', 'a_example_2', 'b_example', 'a_example'].map((name) => ({ name, type: 'query', key: 'api_key' })),
-  );
-  expect((await currentSettings()).credentials.map(({ secret }) => secret)).toMatchObject([
-    { value: 'first-key', origins: ['https://a.example'] },
-    { value: 'other-key', origins: ['https://a.example'] },
-    { value: 'first-key', origins: ['https://b.example'] },
-  ]);
-});
-
-test("a node's second secret keeps working here, and is left out of what leaves", async () => {
-  const swept = await sweepSecrets(
-    calling({ url: 'https://c.example/', headers: { 'X-Api-Key': 'one-secret', 'X-App-Token': 'two-secret' } }),
-  );
-  expect(swept.flows[0].nodes[0].config.headers).toEqual({ 'X-App-Token': 'two-secret' });
-  expect(JSON.stringify(withoutSecrets(swept))).not.toMatch(/one-secret|two-secret/);
+  expect(cleanRecord({ text: 'ollama sk-abcdefghij' })).toEqual({ text: 'ollama [redacted]' });
 });
 
 test("a price covers a model's dated name, but not its smaller sibling", async () => {
@@ -76,9 +43,42 @@ test("a price covers a model's dated name, but not its smaller sibling", async (
   expect(priceOf('gpt-4o-mini')).toBeUndefined();
 });
 
-test('the mark that an export left in place of a secret does not become a credential', async () => {
-  const file = calling({ url: 'https://e.example/', headers: { Authorization: 'Bearer [redacted]' } });
-  const before = (await currentSettings()).credentials;
-  expect(await sweepSecrets(file)).toEqual(file);
-  expect((await currentSettings()).credentials).toEqual(before);
+
+test('storing a found secret never changes or widens a credential that exists', async () => {
+  const credential = { name: 'shop', type: 'query', key: 'api_key' } as const;
+  const found = [
+    { value: 'first-key', origin: 'https://a.example' },
+    { value: 'other-key', origin: 'https://a.example' },
+    { value: 'first-key', origin: 'https://b.example' },
+  ];
+  const refs = await Promise.all([...found, found[0]].map((each) => storeFoundSecret({ credential, ...each })));
+  expect(refs.map(({ name }) => name)).toEqual(['shop', 'shop_2', 'shop_3', 'shop']);
+  expect((await currentSettings()).credentials.map(({ secret }) => secret)).toMatchObject(
+    found.map(({ value, origin }) => ({ value, origins: [origin] })),
+  );
+});
+
+test('an import shares a stored credential only if it sends it to the same origin in the same way', () => {
+  const stored = [{ kind: 'credential', name: 'shop', type: 'bearer', origins: ['https://a.example'] }] as never;
+  expect([
+    freeCredentialName({ name: 'shop', type: 'bearer' }, 'https://a.example', stored),
+    freeCredentialName({ name: 'shop', type: 'header', key: 'X-Shop-Key' }, 'https://a.example', stored),
+    freeCredentialName({ name: 'shop', type: 'bearer' }, 'https://b.example', stored),
+  ]).toEqual(['shop', 'shop_2', 'shop_2']);
+});
+
+test('a new way to send a credential reaches the nodes that chose it, and no others', () => {
+  const [flow] = calling({ credential: { name: 'shop' } }, { credential: { name: 'other' } }).flows;
+  const way = { name: 'shop', type: 'header', key: 'X-Key' } as const;
+  expect(sentAs(flow, way).nodes.map(({ config }) => config.credential)).toEqual([way, { name: 'other' }]);
+});
+
+test.each([
+  ['127.0.0.1:8000', 'http://127.0.0.1:8000'],
+  ['localhost:3000/api', 'http://localhost:3000'],
+  ['api.example.com/v1', 'https://api.example.com'],
+  ['192.168.1.5:8000', undefined],
+  ['*.example.com', undefined],
+])('the origin typed as %s is %s', (typed, origin) => {
+  expect(typedOrigin(typed)).toBe(origin);
 });
