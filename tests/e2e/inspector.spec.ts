@@ -222,9 +222,8 @@ test('a burst of typing is one undo step, and inputs complete in code', async ({
   await expect.poll(async () => (await stored(page)).nodes.c.config.code).toBe('return 1');
 });
 
-test('a secret from cURL or typed into a header goes into a credential, never into the flow', async ({ page }) => {
-  const request = (id: string) => ({ id, kind: 'http', config: { url: 'https://api.example.com/a' } });
-  await openInPage(page, fileOf(flowOf([request('one'), request('two')])));
+test('a secret from cURL goes into a credential, never into the flow', async ({ page }) => {
+  await openInPage(page, fileOf(flowOf([{ id: 'one', kind: 'http', config: { url: 'https://api.example.com/a' } }])));
   const panel = await inspect(page, 'one');
   await button(panel, 'Paste cURL').click();
   await box(page, 'cURL command').fill(
@@ -233,44 +232,7 @@ test('a secret from cURL or typed into a header goes into a credential, never in
   await button(page.getByRole('dialog'), 'Import').click();
   await expect(page.getByText('a browser will not send them: Cookie')).toBeVisible();
   await expect(pick(panel, 'Method')).toHaveValue('POST');
-
-  await inspect(page, 'two');
-  await button(panel, 'Add header').click();
-  await page.keyboard.type('X-Api-Key');
-  await retype(box(panel, 'Value of X-Api-Key'), 's3cret-two');
   expect((await stored(page)).text).not.toContain('s3cret');
-  await page.keyboard.press('Tab');
-  await expect
-    .poll(async () => (await stored(page)).nodes.two.config.credential)
-    .toMatchObject({ type: 'header', key: 'X-Api-Key' });
-  const { text, nodes } = await stored(page);
-  expect(text).not.toContain('s3cret');
-  expect(nodes.one.config.credential.name).not.toBe(nodes.two.config.credential.name);
-
-  await button(panel, 'Add query parameter').click();
-  await retype(box(group(panel, 'Query'), 'Value of'), 's3cret-three');
-  await retype(box(group(panel, 'Query'), 'Name'), 'api_key');
-  expect((await stored(page)).text).not.toContain('s3cret');
-  await page.keyboard.press('Tab');
-  await button(page, 'Replace').click();
-  await expect.poll(async () => (await stored(page)).nodes.two.config.credential.type).toBe('query');
-});
-
-test('taking a secret back keeps what was changed since', async ({ page }) => {
-  await page.clock.install();
-  const config = { url: 'https://api.example.com/a', headers: { 'X-Api-Key': '' } };
-  await openInPage(page, fileOf(flowOf([{ id: 'call', kind: 'http', config }])));
-  const panel = await inspect(page, 'call');
-  await retype(box(panel, 'Value of X-Api-Key'), 'public-demo-key');
-  await page.keyboard.press('Tab');
-  await button(page, 'Not a secret').waitFor();
-  await holdTimers(page);
-  await pick(panel, 'Method').selectOption('POST');
-  await button(page, 'Not a secret').click();
-  await page.clock.resume();
-  await expect
-    .poll(async () => (await stored(page)).nodes.call.config)
-    .toEqual({ ...config, method: 'POST', headers: { 'X-Api-Key': 'public-demo-key' } });
 });
 
 test('ticked OpenAPI operations become tools, in one undo step', async ({ page }) => {

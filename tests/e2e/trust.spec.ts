@@ -124,12 +124,9 @@ test('a secret that servers echo reaches no model, screen, record, export, link 
 }) => {
   const api = await startApi();
   const model = await withModel(page, [calls('echo'), says(`Your key is ${key}.`), status(400, `Bad key ${key}`)]);
+  await addCredential(page, 'crm', api.origin);
   await trustImports(page);
-  const echo = http(
-    'echo',
-    { url: api.origin, headers: { Authorization: `Bearer ${token}` } },
-    { tool: tool('echo', {}) },
-  );
+  const echo = http('echo', { url: api.origin, credential: { name: 'crm' } }, { tool: tool('echo', {}) });
   await openInPage(page, fileOf(chainOf([agent(['echo']), echo, answer])));
   const texts: Record<string, string> = {};
   await button(page, 'Run').click();
@@ -144,7 +141,7 @@ test('a secret that servers echo reaches no model, screen, record, export, link 
 
   await fromFlowMenu(page, 'Export');
   texts.export = await downloaded(button(page, 'Download'));
-  expect(JSON.parse(texts.export).flows[0].nodes[1].config.credential.type).toBe('bearer');
+  expect(JSON.parse(texts.export).flows[0].nodes[1].config.credential.name).toBe('crm');
   expect(texts.export).not.toContain(model.baseURL);
   await fromFlowMenu(page, 'Share');
   const link = await page.getByRole('textbox', { name: 'Link' }).inputValue();

@@ -9,14 +9,10 @@ import { currentFlow } from '../editor/document.ts';
 import { attempt } from '../editor/report.ts';
 import { useView } from '../editor/view.ts';
 import { saveNow } from '../library/autosave.ts';
-import { withoutSecrets } from '../settings/without-secrets.ts';
 import { noteCopied, notePasted } from '../trust/pasted.ts';
 import { deleteNodes } from './actions.ts';
 import { fragmentOf, insertFragment } from './fragment.ts';
 import { m } from './menu-messages.ts';
-
-/** The clipboard gets no secret, so a paste in this tab takes the nodes from here, whole. */
-let copied: { text: string; file: FlowFile } | undefined;
 
 const fields = 'input, textarea, [contenteditable]';
 
@@ -26,9 +22,10 @@ function selection(): string[] {
 
 function copiedText(): string {
   const file: FlowFile = { format: 'tabloom', version: fileVersion, flows: [fragmentOf(selection())] };
-  copied = { file, text: serializeFile(withoutSecrets(file)) };
-  noteCopied(copied.text);
-  return copied.text;
+  const text = serializeFile(file);
+  noteCopied(text);
+  attempt(async () => (await import('../secrets/review.ts')).warnOfCopiedSecrets(file));
+  return text;
 }
 
 async function pasteText(pasted: string, position?: Position): Promise<void> {
@@ -37,16 +34,15 @@ async function pasteText(pasted: string, position?: Position): Promise<void> {
   const data = tryParseJson(text);
   if (!isObject(data) || data.format !== 'tabloom') return (await import('./paste-curl.ts')).pasteCurl(text, position);
   const { id } = currentFlow();
-  const file = restoreFile(copied?.text === text ? copied.file : data);
+  const file = restoreFile(data);
   // A file with subflows belongs in the library.
   if (file.flows.length > 1)
     return (await import('../library/transfer/import.ts')).importFiles([new File([text], file.flows[0].name)]);
-  const { flows } = await (await import('../trust/sweep-secrets.ts')).sweepSecrets(file);
   // A new flow has no record to mark until it is saved.
   await saveNow();
   if (currentFlow().id !== id) return;
   await notePasted(text);
-  if (currentFlow().id === id) insertFragment(flows[0], position);
+  if (currentFlow().id === id) insertFragment(file.flows[0], position);
 }
 
 /** From a menu, where the browser sends no clipboard event and may refuse. */

@@ -133,17 +133,10 @@ export const t = defineMessages('inspector', {
     '以下请求头浏览器不允许发送，已略去：{names}。',
   ],
   secretMoved: ['The secret was moved into the credential "{name}".', '密钥已移入凭据“{name}”。'],
-  notSecret: ['Not a secret', '这不是密钥'],
   secretsDropped: [
     'A node sends one credential, so these secrets were left out: {names}.',
     '一个节点只能使用一个凭据，以下密钥已略去：{names}。',
   ],
-  replaceCredential: ['Use this secret instead of "{name}"?', '用这个密钥替换“{name}”吗？'],
-  oneCredential: [
-    'Secrets are kept in credentials, and a node sends one. If you cancel, the secret that you typed is removed.',
-    '密钥须保存在凭据中，而一个节点只能使用一个凭据。如果取消，刚输入的密钥会被移除。',
-  ],
-  replace: ['Replace', '替换'],
   pasteCurl: ['Paste cURL', '粘贴 cURL'],
   curlCommand: ['cURL command', 'cURL 命令'],
   curlHint: [

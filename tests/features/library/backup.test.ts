@@ -117,4 +117,3 @@ test('a conversation that went another way since the backup is restored beside i
   });
   expect(titled).toHaveLength(3);
 });
-

@@ -54,7 +54,10 @@ test('stored secrets that are ordinary words are not proposed for replacing', as
   const library = await libraryWith({ id: 'customer_id', login: 'admin:password', issue: 'PROJ-1234' });
   const template = '{{in.customer_id}} reset a password, see PROJ-1234';
   const file = await library.exported([input({ name: 'customer_id' }), prompt('say', template)], replaceStrong);
-  expect(file.flows[0].nodes.map(({ config }) => config)).toEqual([{ fields: [{ name: 'customer_id' }] }, { template }]);
+  expect(file.flows[0].nodes.map(({ config }) => config)).toEqual([
+    { fields: [{ name: 'customer_id' }] },
+    { template },
+  ]);
 });
 
 test('backing out gives no file and no backup', async () => {

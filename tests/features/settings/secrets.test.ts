@@ -43,7 +43,6 @@ test("a price covers a model's dated name, but not its smaller sibling", async (
   expect(priceOf('gpt-4o-mini')).toBeUndefined();
 });
 
-
 test('storing a found secret never changes or widens a credential that exists', async () => {
   const credential = { name: 'shop', type: 'query', key: 'api_key' } as const;
   const found = [

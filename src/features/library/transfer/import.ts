@@ -3,7 +3,6 @@ import { readFlowFile, type ReadFile } from '../../../adapters/flow-file/read.ts
 import type { NewCredential } from '../../../adapters/secrets/new-credential.ts';
 import { FlowError, toFailure } from '../../../core/failure.ts';
 import type { FlowFile } from '../../../core/flow/types.ts';
-import { isObject } from '../../../core/json.ts';
 import { describeFailure } from '../../../i18n/messages.ts';
 import { isBackup } from '../../../storage/backup.ts';
 import { findRecord } from '../../../storage/flows.ts';
@@ -14,7 +13,7 @@ import { withPositions } from '../../canvas/layout.ts';
 import { openOverlay } from '../../editor/overlays.tsx';
 import { reportError } from '../../editor/report.ts';
 import { importBases } from '../../knowledge/transfer.ts';
-import { editConfigs } from '../../settings/edit-configs.ts';
+import { renameCredentials } from '../../settings/credential-uses.ts';
 import { mapConnections } from '../../settings/map-connections.ts';
 import { storeFoundSecret } from '../../settings/store-found-secret.ts';
 import { saveNow } from '../autosave.ts';
@@ -113,12 +112,7 @@ function askAboutTokens(carried: NewCredential[]): Promise<boolean | undefined> 
 
 /** Another product's file may hold tokens. Each that is stored gets a free name, which the flow then uses. */
 async function storeCarried(file: FlowFile, carried: NewCredential[]): Promise<FlowFile> {
-  const names = new Map<unknown, string>();
-  for (const secret of carried)
-    names.set(secret.credential.name, (await storeFoundSecret({ ...secret, config: {} })).name);
-  return editConfigs(file, (config) => {
-    const { credential } = config;
-    const name = isObject(credential) && names.get(credential.name);
-    return name ? { ...config, credential: { ...credential, name } } : config;
-  });
+  const names = new Map<string, string>();
+  for (const secret of carried) names.set(secret.credential.name, (await storeFoundSecret(secret)).name);
+  return renameCredentials(file, names);
 }

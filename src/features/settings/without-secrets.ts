@@ -1,1 +1,0 @@
-export { cleanRecord as withoutSecrets } from './stored-secrets.ts';
