@@ -6,6 +6,7 @@ import { setLanguage, useLanguageChoice } from '../i18n/language.ts';
 import '../ui/theme.css';
 import '../ui/theme.ts';
 import { App } from './app.tsx';
+import { explainFailedLoads } from './failed-loads.ts';
 
 /** How long the first screen has the network and the main thread to itself. */
 const headStartMs = 1000;
@@ -25,6 +26,7 @@ async function loadTheRest(): Promise<void> {
 
 async function start(): Promise<void> {
   await setLanguage(useLanguageChoice.getState());
+  explainFailedLoads();
   await bootLibrary();
   createRoot(document.getElementById('root')!).render(
     <StrictMode>

@@ -4,7 +4,7 @@ import { FlowError } from '../core/failure.ts';
 import { isObject, tryParseJson, type Path } from '../core/json.ts';
 import { databaseVersion, tableNames, type TableName } from './database.ts';
 import { errors } from './errors.ts';
-import { draftTables, readDraftText } from './flows.ts';
+import { drafts, draftTables, readDraftText, type DraftRecord } from './flows.ts';
 import { Table, type Keyed, type Stored } from './table.ts';
 import { read } from './transaction.ts';
 
@@ -48,15 +48,18 @@ const entrySchema = z.object({
 
 type PackedArray = { path: Path; type: string; base64: string };
 
-/** `clean` gets each record and gives what may leave the browser. */
-export async function writeBackup(clean: (table: TableName, record: Keyed) => Promise<Keyed>): Promise<Blob> {
+/** `clean` gets each record and gives what may leave the browser. `unsaved` drafts stand in for, or join, those stored. */
+export async function writeBackup(
+  unsaved: DraftRecord[],
+  clean: (table: TableName, record: Keyed) => Promise<Keyed>,
+): Promise<Blob> {
   const parts: BlobPart[] = [`${headerStart},"version":${databaseVersion}}\n`];
   let count = 0;
   for (const table of backedUpTables) {
     const lines: string[] = [];
-    for (const stored of await new Table(table).list()) {
+    for await (const stored of table === 'drafts' ? wholeDrafts(unsaved) : await new Table(table).list()) {
       const arrays: PackedArray[] = [];
-      const record = await clean(table, table === 'drafts' ? await withTests(stored) : stored);
+      const record = await clean(table, stored);
       takeArrays(record, [], arrays);
       lines.push(`${JSON.stringify({ table, record, arrays: arrays.length > 0 ? arrays : undefined })}\n`);
     }
@@ -66,8 +69,11 @@ export async function writeBackup(clean: (table: TableName, record: Keyed) => Pr
   return new Blob([...parts, `${JSON.stringify({ count })}\n`]);
 }
 
-async function withTests(draft: Keyed): Promise<Keyed & { text?: string }> {
-  return { ...draft, text: await read(draftTables, (transaction) => readDraftText(transaction, draft.id)) };
+async function* wholeDrafts(unsaved: DraftRecord[]): AsyncGenerator<Keyed & { text?: string }> {
+  yield* unsaved;
+  for (const draft of await drafts.list())
+    if (!unsaved.some(({ id }) => id === draft.id))
+      yield { ...draft, text: await read(draftTables, (transaction) => readDraftText(transaction, draft.id)) };
 }
 
 function takeArrays(value: object, path: Path, taken: PackedArray[]): void {

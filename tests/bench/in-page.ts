@@ -45,3 +45,23 @@ export async function tasksDuring(page: Page, throttle: number, work: () => Prom
   );
   return tasks.sort((a, b) => b - a);
 }
+
+/** Waits for text without a locator, whose search would be measured too. */
+export const shows = (page: Page, selector: string, text: string) =>
+  page.waitForFunction(
+    ([selector, text]) => [...document.querySelectorAll(selector)].some((found) => found.textContent!.includes(text)),
+    [selector, text],
+  );
+
+/** Main-thread milliseconds that the page spends during `work`. */
+export async function busyTime(page: Page, work: () => Promise<unknown>) {
+  const session = await page.context().newCDPSession(page);
+  await session.send('Performance.enable', { timeDomain: 'threadTicks' });
+  const total = async () =>
+    (await session.send('Performance.getMetrics')).metrics.find(({ name }) => name === 'TaskDuration')!.value * 1000;
+  const before = await total();
+  await work();
+  const time = (await total()) - before;
+  await session.detach();
+  return time;
+}

@@ -175,7 +175,7 @@ test('a bad file gets its cause and place, and changes nothing', async ({ page }
     [JSON.stringify(fileOf(caller), null, 2).slice(0, 90), /cut off.*line \d/],
     [{ nodes: [], connections: {} }, /from n8n/],
     ['app:\n  mode: workflow\nkind: app\n', /from Dify/],
-    [{ ...fileOf(caller), version: 2 }, /newer/],
+    [{ ...fileOf(caller), version: 99 }, /newer/],
     [fileOf(caller, flowOf([prompt('twin'), prompt('twin')])), /Main.*twin|twin.*Main/],
     [fileOf(caller, flowOf([prompt('a')], ['a > nowhere'])), /Main.*nowhere|nowhere.*Main/],
   ];

@@ -31,6 +31,19 @@ test('a dialog that cannot load says so, and leaves the editor working', async (
   await page.goto('./');
   await expect(flowName(page)).toBeVisible();
   await page.keyboard.press('ControlOrMeta+k');
-  await expect(page.getByText(/command-palette/)).toBeVisible();
+  await expect(page.getByRole('alert')).toContainText('could not be loaded');
   await expect(button(page, 'Run')).toBeEnabled();
+});
+
+test('a panel whose file a deploy has removed says so, and offers the reload that mends it', async ({ page }) => {
+  await page.route('**/history-panel-*.js', (route) => route.fulfill({ status: 404 }), { times: 1 });
+  await page.goto('./');
+  await button(page, 'Chat').click();
+  await page.getByRole('tab', { name: 'History' }).click();
+  await expect(page.getByRole('tabpanel')).toContainText('the site was updated');
+  await expect(page.getByText('dynamically imported')).toHaveCount(0);
+  await Promise.all([page.waitForEvent('load'), button(page, 'Reload').click()]);
+  await button(page, 'More ways to start').click();
+  await page.getByRole('menuitem', { name: 'Show run history' }).click();
+  await expect(page.getByRole('tabpanel', { name: 'History' })).toContainText('No runs');
 });

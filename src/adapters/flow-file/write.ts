@@ -7,10 +7,10 @@ import { errors } from './errors.ts';
 const fits = (text: string): boolean => new Blob([text]).size <= limits.fileBytes;
 
 /** A file's text, which `readFlowFile` opens as it was. Throws rather than give one that it would refuse. */
-export function exportText(file: FlowFile): string {
+export function exportText(file: FlowFile, { indent = true } = {}): string {
   restoreFile(file);
   const indented = markDoubles(serializeFile(file));
-  if (fits(indented)) return indented;
+  if (indent && fits(indented)) return indented;
   // Indentation can be most of a file. No JSON string holds a line break, or a quote straight after a letter.
   const compact = indented.replace(/\n *|(?<=\w":) /g, '');
   if (fits(compact)) return compact;

@@ -1,5 +1,6 @@
 import { isUnsent, type Approval, type EffectContext } from '../../core/engine/host.ts';
 import { fatalError } from '../../core/failure.ts';
+import { countMarks } from '../../core/references/redactions.ts';
 import { describeCall, isSettled, lineage, placeOf, succeeded, type Entry } from './entry.ts';
 import { errors } from './errors.ts';
 import type { Source } from './recorder.ts';
@@ -72,6 +73,8 @@ export class Guard implements Source {
     if (isFresh?.(call.span) || !(reuses || call.changes || call.effect === 'approve')) return undefined;
     return this.tape.match(call, (entry) => {
       if (entry.effect === 'approve') return (entry.response as Approval | undefined)?.approved === true;
+      // A reply or a script's result that lost a secret is got again. A response says itself which marks are real.
+      if (!entry.changes && entry.effect !== 'http' && countMarks(entry.response) > 0) return false;
       return isSettled(entry) && ((entry.changes !== undefined && succeeded(entry)) || reuses?.(entry) === true);
     });
   }

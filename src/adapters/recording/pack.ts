@@ -1,10 +1,8 @@
 import * as z from 'zod/mini';
-import type { CodeResponse, HttpResponse } from '../../core/engine/host.ts';
+import type { CodeResponse } from '../../core/engine/host.ts';
 import type { Failure } from '../../core/failure.ts';
 import { json, jsonObject, whole } from '../../core/flow/shape.ts';
-import { isObject, type Json } from '../../core/json.ts';
-import { redactedMark } from '../http/redact.ts';
-import { isSecretName } from '../http/secrets.ts';
+import { isObject } from '../../core/json.ts';
 import { DeltaReader, DeltaWriter, type Delta } from './delta.ts';
 import type { Entry } from './entry.ts';
 
@@ -65,18 +63,4 @@ export function unpackRuns<Run extends { entries: PackedEntry[] }>(
 ): (Omit<Run, 'entries'> & { entries: Entry[] })[] {
   const reader = new DeltaReader();
   return runs.map((run) => ({ ...run, entries: run.entries.map((entry) => unpackEntry(entry, reader)) }));
-}
-
-/** Covers tokens and cookies that the Host does not know of, because the flow or a server made them. */
-export function withoutSecretHeaders(entry: Entry): Entry {
-  if (entry.effect !== 'http') return entry;
-  return { ...entry, request: maskHeaders(entry.request), response: entry.response && maskHeaders(entry.response) };
-}
-
-function maskHeaders<Message extends Json>(message: Message): Message {
-  const headers = Object.entries((message as HttpResponse).headers).map(([name, value]) => [
-    name,
-    isSecretName(name) || /^(set-)?cookie$/i.test(name) ? redactedMark : value,
-  ]);
-  return { ...(message as object), headers: Object.fromEntries(headers) } as unknown as Message;
 }

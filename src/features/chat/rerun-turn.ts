@@ -3,6 +3,7 @@ import { runs } from '../../storage/runs.ts';
 import { toast } from '../../ui/toast.tsx';
 import { execute, type Execution } from '../runs/execute.ts';
 import { familyOf } from '../runs/family.ts';
+import { stillDeclared } from '../runs/launch.ts';
 import type { PageRun } from '../runs/store.ts';
 import { t } from './messages.ts';
 import { sendMessage, toConversation } from './send.ts';
@@ -13,7 +14,7 @@ import { isBusy, transcriptOf } from './transcript.ts';
  * Resuming or forking the last turn takes its place in the conversation.
  */
 export async function rerunTurn(base: PageRun, program: Program, given: Execution): Promise<unknown> {
-  const { message = '', conversation } = base.recording.start;
+  const { conversation } = base.recording.start;
   const transcript = transcriptOf(base.file.flows[0].id, conversation!.id);
   const [records] = await Promise.all([runs.list(transcript.flowId), transcript.loaded]);
   const family = new Set([base, ...records.filter((run) => run.family === familyOf(base))].map(({ id }) => id));
@@ -22,7 +23,14 @@ export async function rerunTurn(base: PageRun, program: Program, given: Executio
   if (!turn) return execute(program, given);
 
   const earlier = toConversation(transcript.id, turns.slice(0, turns.indexOf(turn)));
-  const execution = { ...given, start: { ...given.start, conversation: earlier } };
+  // The conversation still has what history has lost to redaction.
+  const typed = given.start.startIsRedacted && {
+    message: turn.message,
+    inputs: stillDeclared(turn.inputs),
+    startIsRedacted: undefined,
+  };
+  const execution = { ...given, start: { ...given.start, ...typed, conversation: earlier } };
+  const { message = '', inputs = {} } = execution.start;
   if ((given.way !== 'resume' && given.way !== 'fork') || turn.message !== message) return execute(program, execution);
   if (turn !== turns.at(-1) || isBusy(transcript.use.getState())) {
     toast(t('movedOn'));
@@ -30,7 +38,7 @@ export async function rerunTurn(base: PageRun, program: Program, given: Executio
   }
   return sendMessage(transcript, {
     message,
-    inputs: given.start.inputs ?? {},
+    inputs,
     insteadOf: turn.id,
     start: ({ onStart } = {}) =>
       execute(program, { ...execution, onStart: (run) => (onStart?.(run), given.onStart?.(run)) }),

@@ -23,6 +23,7 @@ export async function bootLibrary(): Promise<void> {
     if (flow && flow.name !== earlier.flow?.name) document.title = `${flow.name} · Tabloom`;
   });
 
+  // This fails only where localStorage is blocked, and then no tab has left edits there.
   if (await openDatabase()) await recoverEdits().catch(() => undefined);
   await openFirst(address.get('flow')).catch(async (error: unknown) => {
     reportError(error);
@@ -49,6 +50,7 @@ async function followAddress(): Promise<void> {
 /** Unsaved edits outweigh a deletion in another tab: saving them brings the flow back. */
 async function leaveIfDeleted(changed: string[]): Promise<void> {
   const { id } = currentFlow();
+  // A record that cannot be read is not known to be deleted.
   if (!changed.includes(id) || (await flows.get(id).catch(() => true))) return;
   if (currentFlow().id === id && !unsavedFlows.has(id)) await openLatest();
 }

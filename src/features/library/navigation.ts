@@ -60,6 +60,7 @@ export async function createFlow(
   partial: Partial<Flow> = {},
   { open = true, entry = 'push' }: { open?: boolean; entry?: Entry } = {},
 ): Promise<Flow> {
+  // When storage is gone, which has its own notice, a new flow must still open.
   const name = flowNamer(await listRecords().catch(() => []))(t('untitled'));
   const flow = await withPositions({ id: newId(), name, nodes: [], edges: [], ...partial });
   saveSoon(flow);

@@ -11,6 +11,7 @@ import { sameBehaviour } from './same-flow.ts';
 
 export function PublishButton(): ReactNode {
   const id = useFlow((flow) => flow.id);
+  // A storage outage has its own notice.
   const latest = useQuery(versions, () => findPublished(id).catch(() => undefined), id);
   const upToDate = useDocument(({ flow }) => !!latest && sameBehaviour(flow!, latest));
   const [publishing, setPublishing] = useState(false);

@@ -36,8 +36,12 @@ export function keepEditsOnLeaving(): void {
 /** Stores what closed tabs left. What cannot be stored now stays for the next visit. */
 export async function recoverEdits(): Promise<void> {
   for (const key of Object.keys(localStorage).filter((name) => name.startsWith(prefix))) {
-    await recover(key).catch(() => undefined);
+    await recover(key).catch(reportUnrescued);
   }
+}
+
+function reportUnrescued(error: unknown): void {
+  toast(t('notRescued', { cause: describeFailure(toFailure(error)) }), { tone: 'warning', durationMs: 60_000 });
 }
 
 async function recover(key: string): Promise<void> {
@@ -49,7 +53,7 @@ async function recover(key: string): Promise<void> {
       if (edit.withoutTests) flow.tests = (await loadDraft(flow.id))?.flow.tests;
       await storeEdit(flow, edit.base, key.slice(prefix.length));
     } catch (error) {
-      toast(t('notRescued', { cause: describeFailure(toFailure(error)) }), { tone: 'warning', durationMs: 60_000 });
+      reportUnrescued(error);
       left.push(edit);
     }
   }

@@ -93,6 +93,7 @@ function useHistory(flowId: string): HistoryItem[] | undefined {
       if (status === 'running')
         untilReleased(id, abort.signal)
           .then(refresh)
+          // The wait is aborted when the list changes.
           .catch(() => undefined);
     return () => abort.abort();
   }, [flowId, stored, items]);

@@ -1,4 +1,5 @@
 import type { JsonObject } from '../../core/json.ts';
+import { countMarks } from '../../core/references/redactions.ts';
 import { describeFailure } from '../../i18n/messages.ts';
 import { toast } from '../../ui/toast.tsx';
 import { messageBox } from '../chat/desk.ts';
@@ -43,7 +44,12 @@ export async function gatherInputs(alwaysAsk: boolean): Promise<JsonObject | und
   const lacksValue = fields.some((field) => field.required && (field.default ?? null) === null);
   const alone = startedBy === 'flow';
   if (fields.length === 0 || !(alwaysAsk || lacksValue || alone)) return {};
-  const remembered = stillDeclared((await latestRun(flow.id))?.recording.start.inputs);
+  const start = (await latestRun(flow.id))?.recording.start;
+  // A value that lost a secret in history must be entered again, or the form would pass the mark on as typed text.
+  const whole = Object.entries(start?.inputs ?? {}).filter(
+    ([, value]) => !start?.startIsRedacted || !countMarks(value),
+  );
+  const remembered = stillDeclared(Object.fromEntries(whole));
   return openOverlay(async () => (await import('./inputs-dialog.tsx')).InputsDialog, {
     flowName: flow.name,
     fields,

@@ -87,7 +87,10 @@ export async function tryOneTool(nodeId: string, args: JsonObject): Promise<Page
   );
   return execute(program, {
     way: 'tool',
-    start: { inputs: stillDeclared(base?.recording.start.inputs) },
+    start: {
+      inputs: stillDeclared(base?.recording.start.inputs),
+      startIsRedacted: base?.recording.start.startIsRedacted,
+    },
     known: bySpan([...outputs, ...pins]),
     instead: (options) => tryTool(program, nodeId, args, options),
   });

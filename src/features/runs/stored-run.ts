@@ -11,6 +11,7 @@ import { migrateFile } from '../../core/flow/migrate.ts';
 import { Plan } from '../../core/flow/plan.ts';
 import type { FlowFile } from '../../core/flow/types.ts';
 import { toText, type Json, type JsonObject } from '../../core/json.ts';
+import { countMarks } from '../../core/references/redactions.ts';
 import { describeFailure } from '../../i18n/messages.ts';
 import { kinds } from '../../nodes/kinds.ts';
 import { errors } from '../../storage/errors.ts';
@@ -29,6 +30,8 @@ interface Head {
   counts: [entries: number, carried: number, turns: number];
   result: RunResult | undefined;
   savedAt: number;
+  /** How often the user wrote the redaction mark in the inputs and message. Any more stand for removed secrets. */
+  typedMarks?: number;
 }
 
 const summaryLength = 160;
@@ -81,7 +84,7 @@ export async function serializeRun({
 }: PageRun): Promise<{ text: string; bytes: number }> {
   const writer = new DeltaWriter();
   const repeats = new RepeatWriter(writer.identities);
-  const { conversation } = recording.start;
+  const { conversation, inputs, message } = recording.start;
   const turns = conversation?.turns.length ? turnsInReach(new Plan(file.flows[0], kinds), conversation) : [];
   const counts: Head['counts'] = [entries.length, carried.length, turns.length];
   const head: Head = {
@@ -93,6 +96,7 @@ export async function serializeRun({
     // The spans hold the nodes' outputs.
     result: result && { ...result, nodes: {}, conversation: undefined },
     savedAt: Date.now(),
+    typedMarks: countMarks([inputs, message]),
   };
   const lines: string[] = [];
   const encoder = new TextEncoder();
@@ -125,12 +129,14 @@ function readLines(text: string): unknown[] {
 export function parseRun(id: string, text: string): PageRun {
   const [stored, head, ...parts] = readLines(text);
   const file = migrateFile(stored as JsonObject) as unknown as FlowFile;
-  const { recording, counts, result, savedAt } = head as Head;
+  const { recording, counts, result, savedAt, typedMarks = 0 } = head as Head;
+  const { start } = recording;
+  if (countMarks([start.inputs, start.message]) > typedMarks) start.startIsRedacted = true;
   const reader = new DeltaReader();
   const [entries = [], carried = []] = counts
     .slice(0, 2)
     .map((count) => parts.splice(0, count).map((part) => unpackEntry(part as PackedEntry, reader)));
-  if (recording.start.conversation) recording.start.conversation.turns = parts.splice(0, counts[2]) as Turn[];
+  if (start.conversation) start.conversation.turns = parts.splice(0, counts[2]) as Turn[];
   const spans = parts.map((part) => unpackSpan(part as PackedSpan, reader));
   const keys = new Set(spans.map(({ key }) => key));
   for (const span of spans) {

@@ -4,6 +4,7 @@ import { expect, test } from 'vitest';
 import { redactor } from '../../../src/adapters/http/redact.ts';
 import { DeltaReader, DeltaWriter } from '../../../src/adapters/recording/delta.ts';
 import type { Entry } from '../../../src/adapters/recording/entry.ts';
+import { Guard } from '../../../src/adapters/recording/guard.ts';
 import { packSpan, unpackSpan } from '../../../src/adapters/recording/pack-trace.ts';
 import { packRuns, unpackRuns } from '../../../src/adapters/recording/pack.ts';
 import { replaying } from '../../../src/adapters/recording/replay.ts';
@@ -116,16 +117,16 @@ test('a request that a failure cancelled does not hide that failure', async () =
   expect((await replay(flow, first)).error).toEqual(first.error);
 });
 
-test('a recording holds no secret, and still replays', async () => {
+test('a recording holds no stored secret, and still replays', async () => {
   const clean = redactor(['sk-very-secret']);
   const flow = chainOf([
-    request('get', { headers: { Authorization: 'Bearer typed-token' }, query: { q: 'sk-very-secret' } }),
+    request('get', { headers: { Authorization: 'Bearer sk-very-secret' }, query: { q: 'sk-very-secret' } }),
   ]);
-  const http = async () => ({ status: 200, headers: { 'set-cookie': 'session=abc123' }, body: 'ok' });
+  const http = async () => ({ status: 200, headers: { echo: 'sk-very-secret' }, body: 'ok' });
   const text = JSON.stringify(
     clean(packRuns([await recorded(flow, hostWith({ http }))].map(({ entries }) => ({ entries })))),
   );
-  expect(text).not.toMatch(/very-secret|typed-token|abc123/);
+  expect(text).not.toMatch(/very-secret/);
   const source = replaying(unpackRuns(JSON.parse(text))[0].entries, hostWith(), clean);
   expect((await recorded(flow, hostWith(), { source })).status).toBe('succeeded');
 });
@@ -168,3 +169,11 @@ test('deltas read back as they were written', () => {
 });
 
 const byKey = ([a]: [string, unknown], [b]: [string, unknown]) => a.localeCompare(b);
+
+test('a reply that lost a secret in its recording is asked for again, not reused', async () => {
+  const flow = chainOf([agent([]), output({ text: '{{agent.response}}' })]);
+  const model = scriptedModel([says('Use sk-very-secret'), says('Use sk-very-secret')]);
+  const earlier = redactor(['sk-very-secret'])((await recorded(flow, hostWith({ model }))).entries);
+  const source = new Guard({ earlier, reuses: () => true, ask: async () => undefined });
+  expect((await recorded(flow, hostWith({ model }), { source })).output.text).toBe('Use sk-very-secret');
+});

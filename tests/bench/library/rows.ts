@@ -3,6 +3,7 @@ import { chromeArgs, chromePath } from '../../support/browser.ts';
 import { chainOf, fileOf, prompt } from '../../support/flows.ts';
 import { hostPage } from '../../support/page-host.ts';
 import { downloaded, dropFile, flowName, fromFlowMenu, putRecords, storedRecords } from '../../support/page.ts';
+import { busyTime, shows } from '../in-page.ts';
 import { median, race, type Row } from '../row.ts';
 
 const chain = (id: string, size: number) =>
@@ -10,25 +11,6 @@ const chain = (id: string, size: number) =>
     Array.from({ length: size }, (_, index) => prompt(`n${index}`, `Step ${index} of a flow with ordinary prompts.`)),
     { id, name: id },
   );
-
-const shows = (page: Page, selector: string, text: string) =>
-  page.waitForFunction(
-    ([selector, text]) => [...document.querySelectorAll(selector)].some((found) => found.textContent!.includes(text)),
-    [selector, text],
-  );
-
-/** Main-thread milliseconds that the page spends during `work`. */
-async function busyTime(page: Page, work: () => Promise<unknown>) {
-  const session = await page.context().newCDPSession(page);
-  await session.send('Performance.enable', { timeDomain: 'threadTicks' });
-  const total = async () =>
-    (await session.send('Performance.getMetrics')).metrics.find(({ name }) => name === 'TaskDuration')!.value * 1000;
-  const before = await total();
-  await work();
-  const time = (await total()) - before;
-  await session.detach();
-  return time;
-}
 
 async function listing(visit: () => Promise<Page>): Promise<Row[]> {
   const pages: Page[] = [];

@@ -120,3 +120,26 @@ test('deleting a flow for good takes what belongs to it, and only from the trash
   expect(await library.drafts.ids()).toEqual(['kept']);
   expect((await Promise.all([library.versions, ...tables].map((table) => table.ids()))).flat()).toEqual([]);
 });
+
+test('importing the same updated file three times makes its copies once', async () => {
+  const library = await freshLibrary();
+  await library.add(fileOf(caller('a', call('sub')), sub('old')));
+  const known = [];
+  for (let time = 0; time < 3; time++)
+    known.push((await library.add(fileOf(caller('a', call('sub')), sub('new')))).known);
+  expect(known).toEqual([false, true, true]);
+  expect(await library.names()).toEqual(['a', 'a 2', 'sub', 'sub 2']);
+  expect(answers(await library.bundle('a'))).toEqual(['old']);
+});
+
+test('an update publishes the file’s subflow as the next version, once, and pinned callers keep theirs', async () => {
+  const library = await freshLibrary();
+  await library.add(fileOf(caller('a', call('sub', 1)), sub('old')));
+  await library.add(fileOf(caller('pinned', call('sub', 1)), sub('old')));
+  for (let time = 0; time < 2; time++)
+    await library.add(fileOf(caller('a', call('sub', 1)), sub('new')), { update: true });
+  expect(await library.names()).toEqual(['a', 'pinned', 'sub']);
+  expect((await library.findRecord('sub'))!.versions.map(({ version }) => version)).toEqual([1, 2]);
+  expect(answers(await library.bundle('a'))).toEqual(['new']);
+  expect(answers(await library.bundle('pinned'))).toEqual(['old']);
+});

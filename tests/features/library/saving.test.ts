@@ -70,3 +70,48 @@ test('of the edits that a closed tab left, one that cannot be stored holds back 
   expect((await library.draft('main')).nodes[0].config.template).toBe('typed last');
   expect(Object.values(items)).toEqual([JSON.stringify([left[0]])]);
 });
+
+test('an edit does not write the saved tests again, and an edit of them does', async () => {
+  const { library, type, save } = await editing();
+  const saveTests = (tests: any) => (library.edit((flow) => void (flow.tests = tests)), save());
+  await saveTests([{ name: 'One' }]);
+  const written = vi.fn();
+  library.savedTests.watch(written);
+  type('second');
+  await save();
+  expect(written).not.toHaveBeenCalled();
+  expect((await library.draft('main')).tests).toEqual([{ name: 'One' }]);
+  for (const tests of [[{ name: 'Two' }], undefined]) {
+    await saveTests(tests);
+    expect((await library.draft('main')).tests).toEqual(tests);
+  }
+  expect(written).toHaveBeenCalledTimes(2);
+});
+
+test('a version 1 draft keeps its saved tests through its first edit', async () => {
+  const library = await freshLibrary();
+  const tests = [{ name: 'Old' }];
+  await library.flows.put({ id: 'main', name: 'Main', stamp: 'old', updatedAt: 1, calls: [], versions: [] });
+  await library.drafts.put({ id: 'main', text: JSON.stringify(fileOf(chainOf([prompt('a')], { tests }))) });
+  library.showFlow(await library.draft('main'), 'old');
+  library.edit((flow) => void (flow.name = 'Edited'));
+  library.saveSoon(library.currentFlow());
+  await library.saveNow();
+  expect(await library.draft('main')).toMatchObject({ name: 'Edited', tests });
+});
+
+test('a backup holds a new flow that could never be stored', async () => {
+  const library = await freshLibrary();
+  const put = vi.spyOn(IDBObjectStore.prototype, 'put').mockImplementation(() => {
+    throw new DOMException('Full', 'QuotaExceededError');
+  });
+  library.saveSoon(library.restoreFlow(chainOf([prompt('a', 'only in memory')])));
+  const blob = await library.backUp();
+  expect(await library.names()).toEqual([]);
+  put.mockRestore();
+  library.unsavedFlows.clear();
+  const other = await freshLibrary();
+  await other.restore(blob!);
+  expect(await other.names()).toEqual(['Main']);
+  expect((await other.draft('main')).nodes[0].config.template).toBe('only in memory');
+});

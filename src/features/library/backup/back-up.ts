@@ -1,12 +1,12 @@
 import { indexFile } from '../../../adapters/knowledge/indexed-file.ts';
-import { restoreFlow } from '../../../core/flow/restore.ts';
+import { fileVersion } from '../../../core/flow/schema.ts';
 import type { Flow } from '../../../core/flow/types.ts';
 import { writeBackup } from '../../../storage/backup.ts';
 import type { TableName } from '../../../storage/database.ts';
 import { draftText, listRecords, parseDraft, type DraftRecord } from '../../../storage/flows.ts';
 import type { FileRecord } from '../../../storage/knowledge.ts';
 import type { Keyed } from '../../../storage/table.ts';
-import type { VersionRecord } from '../../../storage/versions.ts';
+import { parseVersion, type VersionRecord } from '../../../storage/versions.ts';
 import { credentialNamer, placesInFlow, replaceInFlow } from '../../secrets/file-places.ts';
 import { t } from '../../secrets/messages.ts';
 import { findPlaces, inRecord, keyOf, replacePlaces, type Place } from '../../secrets/places.ts';
@@ -30,8 +30,7 @@ export async function backUp(choose = askUser): Promise<Blob | undefined> {
   for (;;) {
     const found: Place[][] = [];
     const nameCredential = credentialNamer([]);
-    const blob = await writeBackup(async (table, stored) => {
-      const record: Keyed = table === 'drafts' ? withEdits(stored as DraftRecord) : stored;
+    const blob = await writeBackup(unsavedDrafts(), async (table, record) => {
       const { places, without } = examine(table, record, names.get(record.ownerId ?? record.id), nameCredential);
       found.push(places);
       const chosen = places.filter((place) => replaced.has(keyOf(place)));
@@ -47,9 +46,9 @@ export async function backUp(choose = askUser): Promise<Blob | undefined> {
 }
 
 /** An edit that could not be opened again must not take the place of a draft that can. */
-function withEdits(record: DraftRecord): DraftRecord {
-  const edited = unsavedFlows.get(record.id);
-  return edited && readable(() => parseDraft(draftText(edited))) ? { ...record, text: draftText(edited) } : record;
+function unsavedDrafts(): DraftRecord[] {
+  const edits = [...unsavedFlows].map(([id, flow]) => ({ id, text: draftText(flow) }));
+  return edits.filter(({ text }) => readable(() => parseDraft(text)));
 }
 
 /** A damaged record is backed up as it is, and searched as plain data. */
@@ -88,7 +87,7 @@ function examine(
   const parsed = readable(() => {
     if (table === 'drafts')
       return inFlow(parseDraft((record as DraftRecord).text), (flow) => ({ text: draftText(flow) }));
-    if (table === 'versions') return inFlow(restoreFlow((record as VersionRecord).flow), (flow) => ({ flow }));
+    if (table === 'versions') return inFlow(parseVersion(record as VersionRecord), (flow) => ({ flow, fileVersion }));
     if (table === 'traces') {
       const lines = (record as DraftRecord).text.split('\n').map((line): unknown => JSON.parse(line));
       return inData(lines, what, (clean) => ({ text: clean.map((line) => JSON.stringify(line)).join('\n') }));

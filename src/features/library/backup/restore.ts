@@ -21,11 +21,17 @@ export function flowsIn(backup: Backup): { found: BackedUpFlow[]; damaged: strin
       .map((record): [string, BackedUpFlow] => [record.id, { id: record.id, record, published: [] }]),
   );
   function take(id: string, label: string, add: (group: BackedUpFlow) => unknown): void {
-    const group = groups.get(id);
+    // A draft has no record if it could never be stored, or if the browser could not read its record.
+    const group = groups.get(id) ?? {
+      id,
+      record: restoreRecord({ id, name: id, updatedAt: Date.now() }),
+      published: [],
+    };
+    groups.set(id, group);
     try {
-      if (group) add(group);
+      add(group);
     } catch {
-      damaged.push(`${group!.record.name}${label}`);
+      damaged.push(`${group.record.name}${label}`);
     }
   }
   for (const { id, text } of backup.drafts as unknown as DraftRecord[])
@@ -34,6 +40,8 @@ export function flowsIn(backup: Backup): { found: BackedUpFlow[]; damaged: strin
     take(version.ownerId, ` v${version.id.split('@').at(-1)}`, ({ id, published }) =>
       published.push({ ...parseVersion(version), id }),
     );
+  const drafted = new Set(backup.drafts.map(({ id }) => id));
+  for (const { id, record } of groups.values()) if (!drafted.has(id)) damaged.push(record.name);
   for (const { published } of groups.values()) published.sort((a, b) => numberOf(a) - numberOf(b));
   return { found: [...groups.values()].filter(({ draft, published }) => draft ?? published[0]), damaged };
 }

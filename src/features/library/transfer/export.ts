@@ -1,5 +1,4 @@
-import { checkFileSize } from '../../../adapters/flow-file/read.ts';
-import { serializeFile } from '../../../core/flow/restore.ts';
+import { exportText } from '../../../adapters/flow-file/write.ts';
 import type { Flow, FlowFile } from '../../../core/flow/types.ts';
 import { download } from '../../../ui/download.ts';
 import { currentProgram } from '../../editor/analysis.ts';
@@ -25,9 +24,6 @@ export async function downloadFile(file: FlowFile, withKnowledge: boolean): Prom
   const knowledge = withKnowledge ? await exportBases(file) : undefined;
   const reviewed = await reviewFile({ ...file, knowledge }, 'export');
   if (!reviewed) return false;
-  const text = serializeFile(reviewed);
-  // Knowledge can be left out, so it must not make a file that nothing will open.
-  if (knowledge) checkFileSize(new Blob([text]).size);
-  download(fileNameOf(file.flows[0]), text, 'application/json');
+  download(fileNameOf(file.flows[0]), exportText(reviewed), 'application/json');
   return true;
 }

@@ -1,4 +1,5 @@
 import { readFlowFile, type ReadFile } from '../../../adapters/flow-file/read.ts';
+import { exportText } from '../../../adapters/flow-file/write.ts';
 import { fromBase64, toBase64 } from '../../../adapters/http/base64.ts';
 import { FlowError } from '../../../core/failure.ts';
 import type { FlowFile } from '../../../core/flow/types.ts';
@@ -10,7 +11,7 @@ const mostBytes = mostMegabytes * 2 ** 20;
 
 /** A file as text for a URL. `deflate` ends in a checksum, so a link that was cut or altered is noticed. */
 export async function packLink(file: FlowFile): Promise<string> {
-  const blob = new Blob([JSON.stringify(file)]);
+  const blob = new Blob([exportText(file, { indent: false })]);
   const tooLarge = new FlowError(errors.tooLargeForLink({ length: mostCharacters, limit: mostMegabytes }));
   if (blob.size > mostBytes) throw tooLarge;
   const bytes = await new Response(blob.stream().pipeThrough(new CompressionStream('deflate'))).arrayBuffer();
