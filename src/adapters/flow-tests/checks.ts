@@ -7,6 +7,7 @@ import { valueAt } from '../../core/json-path.ts';
 import { canonical, excerpt, isObject, own, toText, type Json, type JsonObject } from '../../core/json.ts';
 import { limits } from '../../core/limits.ts';
 import { listFailures } from '../../core/flow/restore.ts';
+import type { Flow } from '../../core/flow/types.ts';
 import { errors } from './errors.ts';
 import { longestAgent, toolCallsOf } from './facts.ts';
 import type { Check } from './format.ts';
@@ -29,6 +30,7 @@ export function sidesOf(expected: Json, actual: Json): { before: string; after: 
 }
 
 export interface Evidence {
+  flow: Flow;
   output: JsonObject;
   trace: Trace;
   /** Where scripts and patterns run, in the sandbox and under its time limit. */
@@ -93,20 +95,22 @@ function includes(actual: Json | undefined, wanted: Json): boolean {
 
 async function outputBreach(
   check: Check & { type: 'equals' | 'contains' | 'pattern' | 'schema' },
-  { output, span }: Evidence,
+  { flow, output, span }: Evidence,
 ): Promise<Breach | undefined> {
   const { field } = check;
   const subject = field ? errors.field({ field }) : errors.output();
   const actual = field ? valueOf(output, field) : output;
   if (actual === undefined)
     return { failure: errors.missing({ subject, fields: Object.keys(output).join(', ') || '—' }) };
-  const text = field ? toText(actual) : answerText(output);
+  const text = field ? toText(actual) : answerText(output, flow);
   switch (check.type) {
     case 'equals':
       if (canonical(actual) === canonical(check.value)) return undefined;
       return { failure: errors.equals({ subject }), expected: check.value, actual };
     case 'contains':
-      if (text.includes(check.value)) return undefined;
+      // Each value by itself too: as JSON, its quotes and line breaks are escaped.
+      if ([text, ...(field ? [] : Object.values(output))].some((part) => toText(part).includes(check.value)))
+        return undefined;
       return { failure: errors.contains({ subject, value: excerpt(check.value) }), actual: text };
     case 'pattern':
       if ((await matchEach(span, check.value, '', [text]))[0]) return undefined;

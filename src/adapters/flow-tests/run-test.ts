@@ -63,7 +63,7 @@ async function runTurns(program: Program, test: FlowTest, options: TestOptions):
       onEvent: (event) => trace.add(recorder.mark(event)),
     });
     last = { trace, result, recording: { start, entries: recorder.entries, carried: source.unused() } };
-    const found = await findBreaches(checks, { output: result.output, trace }, options);
+    const found = await findBreaches(checks, { flow: program.main.flow, output: result.output, trace }, options);
     if (signal.aborted) return { verdict: 'cancelled', breaches: [] };
 
     const place = (breach: Breach): Breach =>

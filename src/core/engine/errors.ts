@@ -22,6 +22,10 @@ export const errors = defineErrors('run', {
     'The result is nested deeper than the limit of {limit} levels.',
     '结果的嵌套层级超过了 {limit} 层的上限。',
   ],
+  deepInput: [
+    'The input "{name}" holds itself, or is nested deeper than the limit of {limit} levels.',
+    '输入“{name}”包含了自身，或嵌套层级超过了 {limit} 层的上限。',
+  ],
   pattern: ['The pattern {pattern} could not be matched: {cause}', '无法匹配正则表达式 {pattern}：{cause}'],
   slowPattern: [
     'The pattern {pattern} timed out after {seconds} s. Simplify it: a repeat inside a repeat is the usual cause.',

@@ -18,7 +18,7 @@ import type { Frame } from './frame.ts';
 import type { ApprovalEffect, Progress } from './host.ts';
 import type { Call, FlowStart, NodeContext } from './kind.ts';
 import { retrying, type Attempt } from './retry.ts';
-import { Cancelled, type Span } from './span.ts';
+import { cancelled, type Span } from './span.ts';
 
 const nothing: JsonObject = Object.freeze({});
 
@@ -107,7 +107,7 @@ export class NodeRun implements NodeContext {
   }
 
   private succeed(ending: Ending, output: Json): Json {
-    if (this.span.ended) throw new Cancelled();
+    if (this.span.ended) throw cancelled;
     ending.status = 'succeeded';
     if (this.span.reused) ending.reused = true;
     ending.output = output;
@@ -117,7 +117,7 @@ export class NodeRun implements NodeContext {
   }
 
   private fail(ending: Ending, error: unknown): never {
-    if (this.span.ended) throw new Cancelled();
+    if (this.span.ended) throw cancelled;
     const { onError } = this.node;
     ending.error = toFailure(error);
     // A declined call never ran. A declined step fails, so that nothing downstream takes it for done.

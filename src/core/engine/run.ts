@@ -10,7 +10,7 @@ import { Frame } from './frame.ts';
 import type { Host } from './host.ts';
 import type { FlowStart } from './kind.ts';
 import { Span } from './span.ts';
-import { triggerInputs } from './start.ts';
+import { toJson, triggerInputs } from './start.ts';
 
 export interface RunOptions {
   host: Host;
@@ -168,6 +168,7 @@ export class Run {
 
   private async complete(work: () => Promise<JsonObject>): Promise<void> {
     const { message, conversation } = this.options;
+    this.start.inputs = toJson(this.start.inputs) as JsonObject;
     if (message !== undefined) {
       const { time, id } = await this.span.perform('moment', null);
       this.start.chat = { message, time, conversation: conversation ?? { id, turns: [] } };

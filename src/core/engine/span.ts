@@ -13,21 +13,19 @@ export interface SpanRun {
   emit: (event: RunEvent) => void;
   breathedAt: number;
   pause?: Promise<void>;
-  /** How many spans have started and not ended. */
+  /** How many spans have started and not ended, and those that are reserved. */
   open: number;
 }
 
 const sliceMs = 15;
 const noTries: Span['tries'] = [];
 
-/** Thrown into work whose span has ended. Nothing handles it, as with any fatal error. */
-export class Cancelled extends FlowError {
-  override fatal = true;
-
-  constructor() {
-    super(errors.stopped());
-  }
-}
+/**
+ * Thrown into work whose span has ended. Nothing handles it, as with any fatal error.
+ * There is only one, since taking a stack trace for each of thousands of nodes is most of the cost of stopping them.
+ */
+export const cancelled = fatalError(errors.stopped());
+const aborted = new DOMException('This operation was aborted', 'AbortError');
 
 /**
  * A piece of a run. Spans form the tree that the trace shows, and also the tree of cancellation:
@@ -57,6 +55,7 @@ export class Span {
   private readonly owner: Span | undefined;
   private underWay: Set<{ cancel: () => void }> | undefined;
   private restarts = 0;
+  private reserved = 0;
 
   constructor(run: SpanRun, key: string, subject: Subject, parent?: Span, owner = parent) {
     this.run = run;
@@ -73,7 +72,7 @@ export class Span {
   }
 
   child(key: string, subject: Subject, owner: Span = this): Span {
-    if (this.ended) throw new Cancelled();
+    if (this.ended) throw cancelled;
     return new Span(this.run, `${this.key}/${key}${this.restarts ? `~${this.restarts}` : ''}`, subject, this, owner);
   }
 
@@ -84,7 +83,7 @@ export class Span {
   end(ending: Ending): void {
     if (this.ended) return;
     this.ended = true;
-    this.run.open--;
+    this.run.open -= 1 + this.reserved;
     this.cancelWork();
     this.owner?.underWay?.delete(this);
     this.send({ type: 'end', ending, usage: this.usage });
@@ -97,6 +96,17 @@ export class Span {
   /** Loops and subflows inside each other multiply, and would fill the memory well within their own limits. */
   checkRoom(): void {
     if (this.run.open > limits.underWay) throw fatalError(errors.tooBusy({ limit: limits.underWay }));
+  }
+
+  /**
+   * While all the children started so far are still waiting, the rest of those planned count as open already.
+   * So a run that must pass the limit is refused long before it has filled the memory.
+   */
+  reserve(started: number, planned: number): void {
+    if (this.ended) return;
+    const rest = (this.underWay?.size ?? 0) >= started ? planned - started : 0;
+    this.run.open += rest - this.reserved;
+    this.reserved = rest;
   }
 
   /** Fails the open spans between this one and a descendant, which would otherwise count as cancelled. */
@@ -193,12 +203,12 @@ export class Span {
   /** Each wait has a signal of its own: thousands of listeners on a shared one take quadratic time. */
   private wait<T>(start: (signal: AbortSignal) => Promise<T>): Promise<T> {
     return new Promise<T>((resolve, reject) => {
-      if (this.ended) throw new Cancelled();
+      if (this.ended) throw cancelled;
       const controller = new AbortController();
       const work = {
         cancel: (): void => {
-          reject(new Cancelled());
-          controller.abort();
+          reject(cancelled);
+          controller.abort(aborted);
         },
       };
       const underWay = (this.underWay ??= new Set()).add(work);

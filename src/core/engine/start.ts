@@ -1,6 +1,9 @@
 import { FlowError } from '../failure.ts';
+import { shapeErrors } from '../flow/errors.ts';
 import type { Plan } from '../flow/plan.ts';
-import type { JsonObject } from '../json.ts';
+import { describePlace } from '../flow/shape.ts';
+import type { Json, JsonObject, Path } from '../json.ts';
+import { limits } from '../limits.ts';
 import { errors } from './errors.ts';
 
 /** The values for a flow's triggers. Without a Chat trigger, a message fills the first text field. */
@@ -13,4 +16,26 @@ export function triggerInputs(plan: Plan, inputs: JsonObject, message: string | 
   const field = plan.fields.find(({ type }) => type === 'text');
   if (!field) throw new FlowError(errors.noTextField());
   return { ...inputs, [field.name]: message };
+}
+
+/**
+ * A program's value as JSON. A date becomes ISO text, and a BigInt a number or else exact text.
+ * Throws with the path of whatever `JSON.stringify` would turn into null or `{}`.
+ */
+export function toJson(value: unknown, path: Path = []): Json {
+  if (path.length > limits.dataDepth)
+    throw new FlowError(errors.deepInput({ name: path[0]!, limit: limits.dataDepth }));
+  if (value === null || typeof value === 'string' || typeof value === 'boolean' || Number.isFinite(value))
+    return value as Json;
+  if (typeof value === 'bigint') return Number.isSafeInteger(Number(value)) ? Number(value) : String(value);
+  if (Array.isArray(value)) return Array.from(value, (item, index) => toJson(item, [...path, index]));
+  const type = Object.prototype.toString.call(value).slice(8, -1);
+  const described: unknown = ArrayBuffer.isView(value) ? undefined : (value as Partial<Date> | undefined)?.toJSON?.();
+  if (described !== undefined && described !== null) return toJson(described, path);
+  if (type === 'Object' && described === undefined) {
+    const present = Object.entries(value as object).filter(([, part]) => part !== undefined);
+    return Object.fromEntries(present.map(([key, part]) => [key, toJson(part, [...path, key])]));
+  }
+  const shown = /^(Number|Date|Undefined)$/.test(type) ? String(value as number) : type;
+  throw new FlowError(shapeErrors.notJson({ place: describePlace(path), value: shown }));
 }

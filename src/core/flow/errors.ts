@@ -139,6 +139,38 @@ export const problemTexts = defineErrors('problem', {
     '"{input}" is both a fixed input and a parameter for the model. Keep one of the two.',
     '“{input}”既是固定输入，又是由模型填写的参数。请只保留一种。',
   ],
+  unreadParameter: [
+    'Nothing reads the parameter "{name}", so what the model passes for it would be lost. Use it, rename it or remove it.',
+    '没有任何地方读取参数“{name}”，模型为它传入的值会丢失。请使用、重命名或删除它。',
+  ],
+  unreadFurther: [
+    'The parameters allow further properties, but nothing here reads them. Remove additionalProperties and patternProperties.',
+    '参数允许额外的属性，但这里没有任何地方读取它们。请删除 additionalProperties 和 patternProperties。',
+  ],
+  unreadInput: [
+    'Nothing reads the input "{input}", so it has no effect. Use it in a reference, or remove it.',
+    '没有任何地方读取输入“{input}”，因此它不起作用。请在引用中使用它，或将其删除。',
+  ],
+  strayInput: [
+    '"{flow}" has no field "{input}". If the field was renamed, give this input its new name; otherwise remove it.',
+    '“{flow}”没有字段“{input}”。如果该字段已改名，请把此输入改成新名称；否则请将其删除。',
+  ],
+  unknownSetting: [
+    '{place} is not a setting, so it would have no effect. Correct or remove it. The settings there are: {known}.',
+    '{place} 不是有效的设置项，不会起作用。请更正或删除它。此处可用的设置项：{known}。',
+  ],
+  unknownEdgeKey: [
+    'The edge to "{to}" has "{key}", which has no effect. An edge has only from, to and port.',
+    '通往“{to}”的连线含有“{key}”，它不起作用。连线只有 from、to 和 port。',
+  ],
+  idleRetry: [
+    "A tool's call is never retried, so the retry setting has no effect here. The model gets the error and can call again.",
+    '工具调用不会重试，因此重试设置在这里不起作用。模型会收到错误，并可以再次调用。',
+  ],
+  sharedField: [
+    '"{other}" also has a field named "{field}", and both would get the same value. Rename one of them.',
+    '“{other}”也有名为“{field}”的字段，两者会得到同一个值。请重命名其中一个。',
+  ],
   unknownNode: ['{reference} points to "{node}", but there is no such node.', '{reference} 引用的节点“{node}”不存在。'],
   notUpstream: [
     '{reference} points to "{node}", which is not upstream of "{step}". Connect them with edges.',

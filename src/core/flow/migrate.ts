@@ -1,8 +1,11 @@
+import { objectsIn, valueAt, withValueAt } from '../json-path.ts';
 import { isObject, own, type Json, type JsonObject } from '../json.ts';
 import { formatTarget, parseText } from '../references/parse.ts';
 
 /** By the version they start from. Each lifts a flow by one version, and leaves what is damaged to the validation. */
-const migrations: Record<number, (flow: JsonObject) => JsonObject> = { 1: readReservedIdsByName };
+const migrations: Record<number, (flow: JsonObject) => JsonObject> = {
+  1: (flow) => aimPatternsAtText(readReservedIdsByName(flow)),
+};
 
 /** A flow as stored in format version `from`, in today's format. Not validated, and the given one is not changed. */
 export function migrateFlow<T>(flow: T, from: number): T {
@@ -51,6 +54,24 @@ function readReservedIdsByName(flow: JsonObject): JsonObject {
     return places.reduce((result, place) => mapTexts(result, place, rewrite), node);
   };
   return { ...flow, nodes: nodes.map(rewriteNode) };
+}
+
+/**
+ * In version 1, a check without a field saw only `text` if an Output had a value of that name. It now sees all the
+ * values, which a pattern written for the text alone might not match.
+ */
+function aimPatternsAtText(flow: JsonObject): JsonObject {
+  const givesText = objectsIn(flow.nodes).some(
+    ({ kind, inputs }) => (kind === 'output' || kind === 'subflow-output') && valueAt(inputs, ['text']) !== undefined,
+  );
+  const places = objectsIn(givesText ? flow.tests : []).flatMap(({ turns }, test) =>
+    objectsIn(turns).flatMap(({ checks }, turn) =>
+      objectsIn(checks).flatMap(({ type, field }, check) =>
+        type === 'pattern' && !field ? [['tests', test, 'turns', turn, 'checks', check, 'field']] : [],
+      ),
+    ),
+  );
+  return places.reduce((result, place) => withValueAt(result, place, 'text'), flow);
 }
 
 /** A copy with `change` applied to every string at or below the place. */

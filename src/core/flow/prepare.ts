@@ -6,6 +6,7 @@ import { Template } from '../references/template.ts';
 import { problemTexts } from './errors.ts';
 import { describeIssue } from './shape.ts';
 import type { FlowNode } from './types.ts';
+import { unknownKeyFindings } from './unknown-keys.ts';
 
 /** A reference, and the path from the node to the string that holds it, such as `['inputs', 'prompt']`. */
 export interface PlacedReference {
@@ -42,6 +43,7 @@ export function prepareNode(node: FlowNode, kinds: Kinds): Prepared {
     references: [],
     findings,
   };
+  if (kind) findings.push(...unknownKeyFindings(node, kind));
   for (const [name, template] of prepared.inputs) collect(template, ['inputs', name], prepared);
   collect(prepared.config, ['config'], prepared);
   if (node.tool) collect(prepared.toolDescription, ['tool', 'description'], prepared);

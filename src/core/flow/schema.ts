@@ -5,7 +5,7 @@ import { onErrorChoices } from './types.ts';
 
 export const fileVersion = 2;
 
-// Objects are loose, so that what a later release adds within this version is kept.
+// Objects are loose, so that an unknown key is kept and can be reported as a problem.
 export const nodeSchema = sparse(
   z.looseObject({
     id: z.string(),
@@ -26,7 +26,7 @@ export const nodeSchema = sparse(
     ),
     onError: z.optional(z.enum(onErrorChoices)),
     retry: z.optional(
-      z.object({
+      z.looseObject({
         times: whole(0, 100),
         delayMs: z.optional(z.number().check(z.gte(0), z.lte(limits.timerMs))),
         statuses: z.optional(z.array(whole(100, 599))),
@@ -37,7 +37,7 @@ export const nodeSchema = sparse(
   }),
 );
 
-const edge = sparse(z.object({ from: z.string(), to: z.string(), port: z.optional(z.string()) }));
+const edge = sparse(z.looseObject({ from: z.string(), to: z.string(), port: z.optional(z.string()) }));
 
 const flow = z.looseObject({
   id: z.string().check(z.minLength(1)),

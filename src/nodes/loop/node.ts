@@ -58,11 +58,12 @@ export const loop = defineKind({
     const workers: Promise<void>[] = [];
     while (workers.length < config.concurrency && next < total) {
       const worker = runItem(next++).then(work);
-      workers.push(worker);
+      span.reserve(workers.push(worker), Math.min(config.concurrency, total));
       // Its failure is taken up below, which may be after a pause.
       worker.catch(() => {});
       if (workers.length % startedTogether === 0) await span.breathe();
     }
+    span.reserve(0, 0);
     await Promise.all(workers);
     if (failures.length > 0)
       span.emit({ type: 'warning', warning: errors.someFailed({ count: failures.length, total }) });

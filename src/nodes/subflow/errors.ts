@@ -6,8 +6,4 @@ export const errors = defineErrors('subflow', {
     'Subflow not found: "{id}" is missing, unpublished or does not start with a Subflow trigger.',
     '未找到子工作流：“{id}”不存在、未发布，或不是以子工作流触发器开始。',
   ],
-  strayInput: [
-    '"{flow}" has no field "{input}", so this input is ignored.',
-    '“{flow}”没有字段“{input}”，该输入会被忽略。',
-  ],
 });

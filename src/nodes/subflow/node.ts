@@ -38,10 +38,14 @@ export const subflow = defineKind({
     const { node } = setting;
     const fields = new Map(plan.fields.map((field) => [field.name, field]));
     const misfits = Object.entries(node.inputs).flatMap(([name, value]): Finding[] => {
-      const failure = misfit(plan.flow.name, fields.get(name), name, value);
+      const failure = fields.has(name) && misfit(plan.flow.name, fields.get(name)!, value);
       return failure ? [{ at: ['inputs', name], failure, warning: true }] : [];
     });
-    const names = node.tool?.parameters && staleParameters(node, plan.fields).join(', ');
+    const names =
+      node.tool?.parameters &&
+      staleParameters(node, plan.fields)
+        .filter((name) => fields.has(name))
+        .join(', ');
     return names
       ? [...misfits, { at: ['inputs'], failure: staleErrors.parameters({ names }), warning: true }]
       : misfits;
@@ -63,8 +67,7 @@ function notFound({ subflowId, version }: Config): Failure {
 }
 
 /** Why a fixed input does not fit the subflow's fields, as far as can be told before a run. */
-function misfit(flow: string, field: Field | undefined, input: string, value: Json): Failure | undefined {
-  if (!field) return errors.strayInput({ flow, input });
+function misfit(flow: string, field: Field, value: Json): Failure | undefined {
   try {
     if (value !== '' && new Template(value).references.length === 0) bindField(field, value, flow);
     return undefined;

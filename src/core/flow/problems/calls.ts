@@ -5,6 +5,7 @@ import { propertiesOf } from '../json-schema.ts';
 import { argumentsOf } from '../parameters.ts';
 import { isTool, settingOf, type FindPlan, type PlanNode } from '../plan.ts';
 import { describeCycle } from './edges.ts';
+import { checkValuesAreRead } from './inputs.ts';
 import type { Inspection } from './problem.ts';
 import { schemaFindings } from './schema.ts';
 
@@ -24,6 +25,11 @@ export function checkCalls(inspection: Inspection): void {
   for (const planNode of plan.nodes) {
     checkUses(planNode, inspection);
     checkInputs(planNode, inspection);
+    checkValuesAreRead(planNode, inspection);
+    const isOnlyTool =
+      !planNode.step && isTool(planNode) && planNode.callers.every(({ kind }) => kind?.uses !== 'body');
+    if (isOnlyTool && planNode.node.retry?.times)
+      report(planNode, { at: ['retry'], failure: problemTexts.idleRetry(), warning: true });
   }
 }
 

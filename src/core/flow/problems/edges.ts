@@ -1,6 +1,7 @@
 import { problemTexts } from '../errors.ts';
 import { findCycle } from '../graph.ts';
 import type { PlanEdge, PlanNode } from '../plan.ts';
+import type { Edge } from '../types.ts';
 import type { Inspection } from './problem.ts';
 
 const at = ['edges'];
@@ -17,6 +18,7 @@ export function checkEdges(inspection: Inspection): boolean {
     checkPorts(planNode, inspection);
   }
   checkJoins(inspection);
+  checkKeys(inspection);
   return !cycle;
 }
 
@@ -38,6 +40,18 @@ function checkPorts(planNode: PlanNode, { report }: Inspection): void {
     } else if (port === undefined) {
       if (ports) report(planNode, { at, failure: problemTexts.needsPort({ to, ports: ports.join(', ') }) });
     } else if (!ports?.includes(port)) report(planNode, { at, failure: problemTexts.noPort({ to, port }) });
+  }
+}
+
+/** A misspelt `port` would make an error edge an ordinary one, so that blocks the run. */
+function checkKeys({ plan, report }: Inspection): void {
+  for (const edge of plan.flow.edges) {
+    for (const key in edge) {
+      if (key === 'from' || key === 'to' || key === 'port') continue;
+      const failure = problemTexts.unknownEdgeKey({ key, to: plan.byId.get(edge.to)!.node.name });
+      const isPort = edge.port === undefined && edge[key as keyof Edge] === 'error';
+      report(plan.byId.get(edge.from)!, { at, failure, ...(!isPort && { warning: true }) });
+    }
   }
 }
 

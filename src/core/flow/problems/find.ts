@@ -36,4 +36,14 @@ function checkNodes({ plan, findPlan, report }: Inspection): void {
     if (plan.startedBy === 'person' && trigger.kind === first!.kind) continue;
     report(trigger, { at: ['kind'], failure: problemTexts.mixedTriggers({ other: first!.node.name }) });
   }
+  const owners = new Map<string, PlanNode>();
+  for (const trigger of plan.startedBy === 'person' ? plan.triggers : []) {
+    for (const [index, { name: field }] of trigger.kind!.trigger!.fields(trigger.config).entries()) {
+      const owner = owners.get(field) ?? trigger;
+      owners.set(field, owner);
+      if (owner === trigger) continue;
+      const failure = problemTexts.sharedField({ field, other: owner.node.name });
+      report(trigger, { at: ['config', 'fields', index], failure });
+    }
+  }
 }

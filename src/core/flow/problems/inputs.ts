@@ -1,0 +1,61 @@
+import type { Path } from '../../json.ts';
+import { reads } from '../../references/parse.ts';
+import { problemTexts } from '../errors.ts';
+import { describeObject } from '../json-schema.ts';
+import { isTool, settingOf, type FindPlan, type PlanNode } from '../plan.ts';
+import type { Inspection } from './problem.ts';
+
+/** Checks that something reads each of a node's stated parameters and inputs, so that no value is lost on the way. */
+export function checkValuesAreRead(planNode: PlanNode, { findPlan, report }: Inspection): void {
+  const { kind, node, config, step } = planNode;
+  const stated = isTool(planNode) && !kind?.offers && !kind?.sendsArguments ? node.tool?.parameters : undefined;
+  if (!kind || kind.ending || (!stated && planNode.inputs.length === 0)) return;
+  const subflow = kind.subflow?.(config);
+  if (subflow && findPlan(subflow.id, subflow.version)?.startedBy !== 'flow') return;
+  const scripts = kind.scripts?.(config) ?? [];
+  const names = namesRead(planNode, findPlan);
+  if (names.has(undefined) || scripts.some(takesAll)) return;
+  const isRead = (name: string): boolean => names.has(name) || scripts.some((script) => mentions(script, name));
+
+  // A script is handed every input, so one that it leaves alone is no more than an unused variable.
+  for (const [input] of scripts.length > 0 ? [] : planNode.inputs) {
+    if (isRead(input)) continue;
+    // A subflow's field may have been renamed, and would then be left to the model or to its default.
+    const failure = subflow
+      ? problemTexts.strayInput({ input, flow: findPlan(subflow.id, subflow.version)!.flow.name })
+      : problemTexts.unreadInput({ input });
+    report(planNode, { at: ['inputs', input], failure, ...(!subflow && { warning: true }) });
+  }
+  if (!stated) return;
+
+  const { properties, open, patterns } = describeObject([stated], stated);
+  const at: Path = subflow ? ['inputs'] : ['tool', 'parameters'];
+  // The script of a step may be reading the step's own value where the model's was meant.
+  const harmless = scripts.length > 0 && !(step && planNode.inputs.some(([name]) => !properties.has(name)));
+  for (const name of properties.keys())
+    if (!isRead(name))
+      report(planNode, { at, failure: problemTexts.unreadParameter({ name }), ...(harmless && { warning: true }) });
+  if ((open || patterns.length > 0) && scripts.length === 0)
+    report(planNode, { at, failure: problemTexts.unreadFurther() });
+}
+
+/** The inputs that the kind asks for or a reference reads. Undefined stands for a reference to all of them. */
+function namesRead(planNode: PlanNode, findPlan: FindPlan): Set<string | undefined> {
+  const references = [
+    ...planNode.references.filter(({ reference }) => reads(reference, 'inputs')),
+    ...planNode.uses.flatMap((used) => used.references.filter(({ reference }) => reads(reference, 'caller'))),
+  ];
+  return new Set([
+    ...(planNode.kind!.inputs?.(settingOf(planNode, findPlan)) ?? []).map(({ name }) => name),
+    ...references.map(({ reference }) => reference.path[0]?.toString()),
+  ]);
+}
+
+/** Whether `inputs` is used in any way but `inputs.a` or `{ a } = inputs`. */
+function takesAll(script: string): boolean {
+  return /\binputs\b(?!\s*\??\.\s*[^\s[])/.test(script.replace(/\{[^{}.]*\}\s*=\s*inputs\b/g, ''));
+}
+
+function mentions(script: string, name: string): boolean {
+  return script.split(/[^\p{L}\p{N}_$]+/u).includes(name) || (/[^\p{L}\p{N}_$]/u.test(name) && script.includes(name));
+}

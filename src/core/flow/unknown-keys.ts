@@ -1,0 +1,51 @@
+import type * as z from 'zod/mini';
+import type { Finding, NodeKind } from '../engine/kind.ts';
+import { isObject, own, type Path } from '../json.ts';
+import { problemTexts } from './errors.ts';
+import { nodeSchema } from './schema.ts';
+import { describePlace } from './shape.ts';
+import type { FlowNode } from './types.ts';
+
+type Schema = z.core.$ZodType;
+type UnknownKey = { at: Path; known: string[] };
+
+/**
+ * The keys in a node that nothing reads, such as a misspelt setting. One directly on the node may be a remark or come
+ * from a later release, and only warns, unless it is a setting in the wrong place.
+ */
+export function unknownKeyFindings(node: FlowNode, kind: NodeKind): Finding[] {
+  const found: UnknownKey[] = [];
+  collect(nodeSchema, node, [], found);
+  collect(kind.config, node.config, ['config'], found);
+  return found.map(({ at, known }) => {
+    const failure = problemTexts.unknownSetting({ place: describePlace(at), known: known.join(', ') || '—' });
+    const isRemark = at.length === 1 && !belongsInside(kind, String(at[0]));
+    return { at, failure, ...(isRemark && { warning: true }) };
+  });
+}
+
+function belongsInside(kind: NodeKind, key: string): boolean {
+  return [kind.config, nodeSchema.shape.tool, nodeSchema.shape.retry].some((schema) => {
+    const found: UnknownKey[] = [];
+    collect(schema, { [key]: null }, [], found);
+    return found.length === 0;
+  });
+}
+
+function collect(schema: Schema, value: unknown, at: Path, found: UnknownKey[]): void {
+  if (typeof value !== 'object' || value === null) return;
+  const { def } = (schema as z.core.$ZodTypes)._zod;
+  if (def.type === 'optional' || def.type === 'default') collect(def.innerType, value, at, found);
+  else if (def.type === 'pipe') collect(def.in, value, at, found);
+  else if (def.type === 'union' && Array.isArray(value))
+    for (const each of def.options) collect(each, value, at, found);
+  else if (def.type === 'array' && Array.isArray(value))
+    value.forEach((item, index) => collect(def.element, item, [...at, index], found));
+  else if (def.type === 'object' && isObject(value)) {
+    for (const key in value) {
+      const inner = own(def.shape, key);
+      if (!inner && value[key] !== undefined) found.push({ at: [...at, key], known: Object.keys(def.shape) });
+      else if (inner && typeof value[key] === 'object') collect(inner, value[key], [...at, key], found);
+    }
+  }
+}
