@@ -2,6 +2,7 @@ import * as z from 'zod/mini';
 import type { Conversation } from '../../core/agent/conversation.ts';
 import { FlowError } from '../../core/failure.ts';
 import { describeIssue, json, jsonObject, whole } from '../../core/flow/shape.ts';
+import { describeUnknownKey, unknownKeys } from '../../core/flow/unknown-keys.ts';
 import { isObject, type JsonObject } from '../../core/json.ts';
 import type { Entry } from '../recording/entry.ts';
 import { packedRun, packRuns } from '../recording/pack.ts';
@@ -39,6 +40,9 @@ export type RecordedTurn = Omit<FlowTest['turns'][number], 'entries'> & { entrie
 export function readTest(data: JsonObject, index: number): FlowTest {
   const { data: test, error } = flowTest.safeParse(data);
   if (error) throw new FlowError(errors.damaged({ number: index + 1, cause: describeIssue(error.issues[0]!, data) }));
+  // A misspelt key would check less than the test says. What was recorded has a format of its own.
+  const unknown = unknownKeys(flowTest, data).find(({ at }) => at[2] !== 'entries');
+  if (unknown) throw new FlowError(errors.damaged({ number: index + 1, cause: describeUnknownKey(unknown) }));
   return test;
 }
 

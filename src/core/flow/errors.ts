@@ -159,6 +159,10 @@ export const problemTexts = defineErrors('problem', {
     '{place} is not a setting, so it would have no effect. Correct or remove it. The settings there are: {known}.',
     '{place} 不是有效的设置项，不会起作用。请更正或删除它。此处可用的设置项：{known}。',
   ],
+  unknownFlowKey: [
+    'The flow has "{key}", which has no effect. A flow has only: {known}.',
+    '工作流含有“{key}”，它不起作用。工作流只有：{known}。',
+  ],
   unknownEdgeKey: [
     'The edge to "{to}" has "{key}", which has no effect. An edge has only from, to and port.',
     '通往“{to}”的连线含有“{key}”，它不起作用。连线只有 from、to 和 port。',

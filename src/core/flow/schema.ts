@@ -39,7 +39,7 @@ export const nodeSchema = sparse(
 
 const edge = sparse(z.looseObject({ from: z.string(), to: z.string(), port: z.optional(z.string()) }));
 
-const flow = z.looseObject({
+export const flowSchema = z.looseObject({
   id: z.string().check(z.minLength(1)),
   name: z.optional(z.string()),
   description: z.optional(z.string()),
@@ -53,6 +53,6 @@ const flow = z.looseObject({
 export const fileSchema = z.looseObject({
   format: z.literal('tabloom'),
   version: z.literal(fileVersion),
-  flows: z.array(flow).check(z.minLength(1)),
+  flows: z.array(flowSchema).check(z.minLength(1)),
   knowledge: z.optional(z.array(jsonObject)),
 });

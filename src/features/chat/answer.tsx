@@ -6,6 +6,7 @@ import { Button, IconButton } from '../../ui/button.tsx';
 import { CopyButton } from '../../ui/copy-button.tsx';
 import { formatDuration } from '../../ui/format.ts';
 import { toast } from '../../ui/toast.tsx';
+import { currentFlow } from '../editor/document.ts';
 import { attempt, reportError } from '../editor/report.ts';
 import { loadRun } from '../runs/actions.ts';
 import { FailureNotice } from '../runs/failure-notice.tsx';
@@ -75,7 +76,7 @@ export function Answer({ turn, isLast, onRegenerate }: AnswerProps): ReactNode {
           <span className="truncate text-xs text-faint tabular-nums">{figures.join(' · ')}</span>
           {demo && <DemoBadge />}
           <span className="flex-1" />
-          {output && <CopyButton label={t('copy')} text={() => answerText(output)} />}
+          {output && <CopyButton label={t('copy')} text={() => answerText(output, currentFlow())} />}
           {onRegenerate && <IconButton size="sm" icon={RefreshCw} label={t('regenerate')} onClick={onRegenerate} />}
           <IconButton size="sm" icon={ListTree} label={t('openTrace')} onClick={() => attempt(openTrace)} />
         </div>

@@ -4,6 +4,7 @@ import { newId } from '../../core/new-id.ts';
 import { describeFailure } from '../../i18n/messages.ts';
 import { addTurn, turns, type TurnRecord } from '../../storage/conversations.ts';
 import { toast } from '../../ui/toast.tsx';
+import { currentFlow } from '../editor/document.ts';
 import { reportError } from '../editor/report.ts';
 import { endTask } from '../runs/pause.ts';
 import { startRun } from '../runs/start.ts';
@@ -17,7 +18,7 @@ export function toConversation(id: string, records: readonly TurnRecord[]): Conv
     id,
     turns: records.map(({ message, output, memory }) => ({
       message,
-      answer: output ? answerText(output) : null,
+      answer: output ? answerText(output, currentFlow()) : null,
       memory,
     })),
   };

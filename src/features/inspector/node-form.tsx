@@ -3,7 +3,6 @@ import { isTool, type PlanNode } from '../../core/flow/plan.ts';
 import type { Problem } from '../../core/flow/problems/problem.ts';
 import type { Program } from '../../core/flow/program.ts';
 import { toText } from '../../core/json.ts';
-import { describeFailure } from '../../i18n/messages.ts';
 import { Notice } from '../../ui/notice.tsx';
 import { Section } from '../../ui/section.tsx';
 import { TextArea } from '../../ui/text-area.tsx';
@@ -17,7 +16,7 @@ import { InspectedContext, useInspected, useValueAt } from './inspected.ts';
 import { finishKeystroke } from './keystroke.ts';
 import { t } from './messages.ts';
 import { NodeHeader } from './node-header.tsx';
-import { Row } from './row.tsx';
+import { ProblemText, Row } from './row.tsx';
 import { RunningSettings } from './running-settings.tsx';
 import { ToolApproval, ToolIdentity, ToolParameters } from './tool-settings.tsx';
 import { ModelView, ToolTrial } from './tool-trial.tsx';
@@ -68,9 +67,9 @@ export function NodeForm({ program, planNode }: { program: Program; planNode: Pl
         {/* A reference that is still being chosen is not yet a mistake. */}
         <div className="relative min-h-0 flex-1 overflow-y-auto pb-8 [&_[data-at]:has([role=listbox])_.text-danger]:hidden">
           <Sections form={form}>
-            {homeless.map(({ failure, warning }, index) => (
-              <Notice key={index} tone={warning ? 'warning' : 'danger'} className="text-sm">
-                {describeFailure(failure)}
+            {homeless.map((problem, index) => (
+              <Notice key={index} tone={problem.warning ? 'warning' : 'danger'} className="text-sm">
+                <ProblemText problem={problem} />
               </Notice>
             ))}
           </Sections>

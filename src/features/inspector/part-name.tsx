@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { namer } from '../../core/flow/edits/names.ts';
-import { inputNames, renamePart } from '../../core/flow/edits/rename-parts.ts';
+import { inputNames, renamePart, withTwinRenamed } from '../../core/flow/edits/rename-parts.ts';
 import { prepareNode } from '../../core/flow/prepare.ts';
 import type { Flow, FlowNode } from '../../core/flow/types.ts';
 import { valueAt, withValueAt } from '../../core/json-path.ts';
@@ -38,7 +38,7 @@ export function PartName({ label, value, taken, renamed }: PartNameProps): React
   }
 
   function rename(name: string): Flow | string {
-    const edited = withCodeFollowing(renamed(name), name);
+    const edited = withCodeFollowing(withTwinRenamed(planNode, renamed(name), value, name, program.findPlan), name);
     const [before, after] = [objections(node), objections(edited)];
     const added = after.length > before.length && after.find((text) => !before.includes(text));
     return added || renamePart(program, kinds, edited, value, name);

@@ -1,12 +1,13 @@
 import { CircleAlert, Plus, TriangleAlert, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Finding } from '../../core/engine/kind.ts';
+import { withValueAt } from '../../core/json-path.ts';
 import type { Path } from '../../core/json.ts';
 import { describeFailure } from '../../i18n/messages.ts';
 import { Button, IconButton } from '../../ui/button.tsx';
 import { FormRow } from '../../ui/form-row.tsx';
 import { fieldFor } from './field-elements.ts';
-import { useProblemsAt } from './inspected.ts';
+import { useInspected, useProblemsAt } from './inspected.ts';
 import { t } from './messages.ts';
 
 export function Remark({ warning, children }: { warning?: boolean; children: ReactNode }): ReactNode {
@@ -20,11 +21,25 @@ export function Remark({ warning, children }: { warning?: boolean; children: Rea
 }
 
 export function ProblemLines({ problems }: { problems: readonly Finding[] }): ReactNode {
-  return problems.map(({ failure, warning }, index) => (
-    <Remark key={index} warning={warning}>
-      {describeFailure(failure)}
+  return problems.map((problem, index) => (
+    <Remark key={index} warning={problem.warning}>
+      <ProblemText problem={problem} />
     </Remark>
   ));
+}
+
+/** A setting that the kind does not have has no control, so its problem offers to remove it. */
+export function ProblemText({ problem: { failure, at } }: { problem: Finding }): ReactNode {
+  const { node, change } = useInspected();
+  if (failure.code !== 'problem.unknownSetting') return describeFailure(failure);
+  return (
+    <>
+      {describeFailure(failure)}{' '}
+      <button type="button" className="font-medium underline" onClick={() => change(withValueAt(node, at, undefined))}>
+        {t('remove', { name: String(at.at(-1)) })}
+      </button>
+    </>
+  );
 }
 
 export function Hint({ children }: { children: ReactNode }): ReactNode {

@@ -37,8 +37,8 @@ export function compare(pair: readonly PageRun[]): ComparedRow[] {
       return [row(child, names.join(' › '), ({ trace }) => describe(trace.spans.get(child))), ...below(child, names)];
     });
   return [
-    row('output', t('output'), ({ result }) =>
-      result?.error ? describeFailure(result.error) : answerText(result?.output ?? {}),
+    row('output', t('output'), ({ result, file }) =>
+      result?.error ? describeFailure(result.error) : answerText(result?.output ?? {}, file.flows[0]),
     ),
     row('input', t('input'), ({ recording: { start } }) =>
       [start.message, readable(start.inputs ?? {})].filter(Boolean).join('\n'),

@@ -1,6 +1,7 @@
 import type { Finding } from '../../engine/kind.ts';
 import { problemTexts } from '../errors.ts';
 import { settingOf, type FindPlan, type Plan, type PlanNode } from '../plan.ts';
+import { flowSchema } from '../schema.ts';
 import { checkCalls } from './calls.ts';
 import { checkEdges } from './edges.ts';
 import type { Inspection, Problem } from './problem.ts';
@@ -16,6 +17,8 @@ export function findProblems(plan: Plan, findPlan: FindPlan): Problem[] {
   const inspection = { plan, findPlan, report };
   const acyclic = checkEdges(inspection);
   checkNodes(inspection);
+  checkTriggers(inspection);
+  checkFlowKeys(inspection);
   checkCalls(inspection);
   checkReferences(inspection, acyclic);
   return problems;
@@ -31,6 +34,18 @@ function checkNodes({ plan, findPlan, report }: Inspection): void {
     for (const finding of planNode.findings) report(planNode, finding);
     for (const finding of planNode.kind?.problems?.(settingOf(planNode, findPlan)) ?? []) report(planNode, finding);
   }
+}
+
+/** Every problem belongs to a node, so these go to the first. */
+function checkFlowKeys({ plan: { flow, nodes }, report }: Inspection): void {
+  const known = Object.keys(flowSchema.shape);
+  for (const key of nodes.length > 0 ? Object.keys(flow) : []) {
+    if (known.includes(key)) continue;
+    report(nodes[0]!, { at: [], failure: problemTexts.unknownFlowKey({ key, known: known.join(', ') }), warning: true });
+  }
+}
+
+function checkTriggers({ plan, report }: Inspection): void {
   const [first, ...others] = plan.triggers;
   for (const trigger of others) {
     if (plan.startedBy === 'person' && trigger.kind === first!.kind) continue;

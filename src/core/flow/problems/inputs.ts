@@ -11,21 +11,23 @@ export function checkValuesAreRead(planNode: PlanNode, { findPlan, report }: Ins
   const stated = isTool(planNode) && !kind?.offers && !kind?.sendsArguments ? node.tool?.parameters : undefined;
   if (!kind || kind.ending || (!stated && planNode.inputs.length === 0)) return;
   const subflow = kind.subflow?.(config);
-  if (subflow && findPlan(subflow.id, subflow.version)?.startedBy !== 'flow') return;
+  if (subflow) {
+    const target = findPlan(subflow.id, subflow.version);
+    if (target?.startedBy !== 'flow') return;
+    // The field may have been renamed, and would then be left to the model or to its default.
+    const fields = new Set(target.fields.map(({ name }) => name));
+    for (const [input] of planNode.inputs.filter(([name]) => !fields.has(name)))
+      report(planNode, { at: ['inputs', input], failure: problemTexts.strayInput({ input, flow: target.flow.name }) });
+  }
   const scripts = kind.scripts?.(config) ?? [];
   const names = namesRead(planNode, findPlan);
   if (names.has(undefined) || scripts.some(takesAll)) return;
   const isRead = (name: string): boolean => names.has(name) || scripts.some((script) => mentions(script, name));
 
   // A script is handed every input, so one that it leaves alone is no more than an unused variable.
-  for (const [input] of scripts.length > 0 ? [] : planNode.inputs) {
-    if (isRead(input)) continue;
-    // A subflow's field may have been renamed, and would then be left to the model or to its default.
-    const failure = subflow
-      ? problemTexts.strayInput({ input, flow: findPlan(subflow.id, subflow.version)!.flow.name })
-      : problemTexts.unreadInput({ input });
-    report(planNode, { at: ['inputs', input], failure, ...(!subflow && { warning: true }) });
-  }
+  for (const [input] of subflow || scripts.length > 0 ? [] : planNode.inputs)
+    if (!isRead(input))
+      report(planNode, { at: ['inputs', input], failure: problemTexts.unreadInput({ input }), warning: true });
   if (!stated) return;
 
   const { properties, open, patterns } = describeObject([stated], stated);
