@@ -71,7 +71,7 @@ export class Ledger {
     const others = earlier ? [earlier] : effect === 'approve' ? [] : unclaimed.at(place);
     if (others.length > 0) await Promise.allSettled(others.map(({ outcome }) => outcome));
     signal.throwIfAborted();
-    if (earlier?.stands) return earlier.outcome;
+    if (earlier?.stands) return unclaimed.outcomeOf(earlier);
     if (!earlier && effect !== 'approve' && unclaimed.at(place).some(({ stands }) => stands))
       this.reject((this.refusal ??= new FlowError(errors.differentChange({ node }))));
     if (this.refusal) throw this.refusal;
@@ -83,7 +83,7 @@ export class Ledger {
       this.entries.push(entry);
       for (const other of this.tries) if (other !== unclaimed) other.add(entry);
     }
-    return entry.outcome;
+    return unclaimed.outcomeOf(entry);
   }
 
   private async watch({ effect, unsafe }: Change, entry: Entry, sent: Promise<unknown>): Promise<unknown> {
@@ -125,6 +125,16 @@ class Unclaimed {
 
   at(place: string): Entry[] {
     return [...(this.byPlace.get(place) ?? [])];
+  }
+
+  /** One that failed can be claimed again: before this try repeats it, another that is still running may have. */
+  async outcomeOf(entry: Entry): Promise<unknown> {
+    const { outcome } = entry;
+    try {
+      return await outcome;
+    } finally {
+      if (!entry.stands || entry.outcome !== outcome) this.add(entry);
+    }
   }
 
   /** One from elsewhere will do, since a loop's items may come in another order. */

@@ -14,6 +14,7 @@ import {
   type Graph,
 } from './graphs.ts';
 import { growthRows } from './growth.ts';
+import { refusalRows } from './refusal.ts';
 import { startUp } from './start-up.ts';
 
 function checkFor(graph: Graph) {
@@ -78,5 +79,5 @@ export async function rows(): Promise<Row[]> {
     for (const shape of [chain, fan])
       all.push(await overhead(`${shape.name} of ${size.toLocaleString('en')}`, shape(size)));
   }
-  return [...all, await uneven(), ...(await growthRows()), await startUp()];
+  return [...all, await uneven(), ...(await growthRows()), ...refusalRows(), await startUp()];
 }

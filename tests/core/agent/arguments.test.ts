@@ -53,7 +53,13 @@ test('an argument that names a fixed input is not sent, and the trace says so', 
 
 test('an edit at the approval is checked like any call, and the model hears of it', async () => {
   const editing = (edited: object) =>
-    send('POST', { properties: status }, { status: 'a' }, {}, { approve: () => ({ approved: true, arguments: edited }) });
+    send(
+      'POST',
+      { properties: status },
+      { status: 'a' },
+      {},
+      { approve: () => ({ approved: true, arguments: edited }) },
+    );
   expect((await editing({ Status: 'b' })).received).toEqual([]);
   const { received, told } = await editing({ status: 'b' });
   expect(received).toEqual(['/tickets {"status":"b"}']);
@@ -83,7 +89,8 @@ test.each([
   expect(result.nodes.agent.output.data).toEqual({ v: value });
 });
 
-const blocking = (...flows: object[]) => problemsOf(...flows).flatMap(({ message, warning }) => (warning ? [] : message));
+const blocking = (...flows: object[]) =>
+  problemsOf(...flows).flatMap(({ message, warning }) => (warning ? [] : message));
 
 test("a fixed input for a subflow's field that was renamed blocks the run", () => {
   const node = { id: 't', kind: 'subflow', config: { subflowId: 's' }, inputs: { customer: 'C1' }, tool: tool('t') };
@@ -98,7 +105,8 @@ test("a parameter that nothing reads is a problem, and blocks unless it is a scr
   expect(blocking(chainOf([agent(['t']), prompt('t', 'Sunny', { tool: block })]))).toEqual(unread);
   const both = code('t', 'return inputs.city', { inputs: { city: 'Paris' }, tool: block });
   expect(blocking(flowOf([input(), both, agent(['t'])], ['in > t', 'in > agent']))).toEqual(unread);
-  const problemsWith = (source: string) => problemsOf(chainOf([agent(['t']), codeTool('t', source, { town: 'string' })]));
+  const problemsWith = (source: string) =>
+    problemsOf(chainOf([agent(['t']), codeTool('t', source, { town: 'string' })]));
   expect(problemsWith('return 1')).toMatchObject([{ message: unread[0], warning: true }]);
   for (const source of ['const { town } = inputs; return town', 'return Object.values(inputs)'])
     expect(problemsWith(source)).toEqual([]);

@@ -11,7 +11,12 @@ const http = (id: string, url: string, config: object = {}, more: object = {}) =
   config: { method: 'POST', url, ...config },
   ...more,
 });
-const call = (subflowId: string, more: object = {}) => ({ id: 'call', kind: 'subflow', config: { subflowId }, ...more });
+const call = (subflowId: string, more: object = {}) => ({
+  id: 'call',
+  kind: 'subflow',
+  config: { subflowId },
+  ...more,
+});
 const retried = (nodes: object[], retry: object = { times: 2 }) =>
   fileOf(flowOf([call('s', { retry })]), subflowOf('s', [], nodes, {}));
 
@@ -26,7 +31,9 @@ async function api(statuses: Record<string, number[]> = {}) {
 
 test('a retried subflow reads again, but sends a change that succeeded only once', async () => {
   const { origin, received } = await api({ '/check': [500, 500] });
-  const result = await run(retried([http('pay', `${origin}/pay`), http('check', `${origin}/check`, { method: 'GET' })]));
+  const result = await run(
+    retried([http('pay', `${origin}/pay`), http('check', `${origin}/check`, { method: 'GET' })]),
+  );
   expect(received()).toEqual(['POST /pay', 'GET /check', 'GET /check', 'GET /check']);
   expect(result.eventsOf('end').filter(({ ending }) => ending.reused)).toHaveLength(2);
 });
@@ -108,7 +115,11 @@ test('with random failures and retries, no successful change is sent twice', asy
         { id: 'inner', published: true },
       );
       const loop = { id: 'loop', kind: 'loop', uses: ['call'], inputs: { items: 3 }, config: { concurrency } };
-      const body = call('inner', { inputs: { n: '{{inputs.item}}' }, config: { subflowId: 'inner', wait }, ...nodes[3] });
+      const body = call('inner', {
+        inputs: { n: '{{inputs.item}}' },
+        config: { subflowId: 'inner', wait },
+        ...nodes[3],
+      });
       const last = http('last', 'https://api.example/last');
       const outer = subflowOf('outer', [], [{ ...loop, ...nodes[4] }, body, last], {});
 
@@ -116,7 +127,7 @@ test('with random failures and retries, no successful change is sent twice', asy
       const server = async ({ method, url }) => {
         const { outcome, ticks } = fates.pop() ?? { outcome: 200, ticks: 0 };
         if (method !== 'GET' && (outcome === 200 || outcome === 'lost')) applied.push(url);
-        for (let tick = 0; tick < ticks; tick++) await null;
+        for (let tick = 0; tick < ticks; tick++) await Promise.resolve();
         if (outcome === 'lost') throw new Error('The connection was reset.');
         return { status: outcome, headers: {}, body: null };
       };

@@ -50,7 +50,11 @@ async function runGraph({ nodes, edges }, stopAtEvent = Infinity) {
   const signals: { signal: AbortSignal; done: boolean }[] = [];
   let seen = 0;
   const written = nodes.map(({ id, kind, join, onError, fails }) => {
-    const config = { code: id, branches: [{ port: 'yes', code: id }], template: fails ? '{{inputs.none}}' : '' };
+    const config = {
+      code: { code: id },
+      condition: { branches: [{ port: 'yes', code: id }] },
+      prompt: { template: fails ? '{{inputs.none}}' : '' },
+    }[kind];
     return { id, kind, join, onError, config };
   });
   const result = await run(

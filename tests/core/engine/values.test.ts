@@ -27,7 +27,10 @@ test('two Input nodes cannot share a field', () => {
 
 test("an Output's text is one value among others, while an Answer's is the whole answer", async () => {
   const answerOf = async (...endings: object[]) => {
-    const flow = flowOf([input({ name: 'q' }), ...endings], endings.map(({ id }: any) => `in > ${id}`));
+    const flow = flowOf(
+      [input({ name: 'q' }), ...endings],
+      endings.map(({ id }: any) => `in > ${id}`),
+    );
     return (await run(flow, { message: 'Hi' })).conversation!.turns[0].answer;
   };
   expect(await answerOf(output({ text: 'hello', label: 'URGENT' }))).toBe('{"text":"hello","label":"URGENT"}');
@@ -37,7 +40,9 @@ test("an Output's text is one value among others, while an Answer's is the whole
 test('runs that share a signal add one listener to it, and all stop', async () => {
   const stop = new AbortController();
   const waiting = flowOf([{ id: 'llm', kind: 'llm', inputs: { prompt: 'Go' } }]);
-  const runs = Array.from({ length: 20 }, () => run(waiting, { signal: stop.signal, model: () => new Promise(() => {}) }));
+  const runs = Array.from({ length: 20 }, () =>
+    run(waiting, { signal: stop.signal, model: () => new Promise(() => {}) }),
+  );
   expect(getEventListeners(stop.signal, 'abort')).toHaveLength(1);
   stop.abort();
   expect(new Set((await Promise.all(runs)).map(({ status }) => status))).toEqual(new Set(['cancelled']));

@@ -61,7 +61,7 @@ test.each([
   ['code without parameters', withTool(code('t', '', { tool: tool('t') })), 'tool.parameters', 'must state'],
   [
     'fixed and a parameter',
-    withTool(codeTool('t', '', { a: 'number' }, { inputs: { a: 1 } })),
+    withTool(codeTool('t', 'return inputs.a', { a: 'number' }, { inputs: { a: 1 } })),
     'inputs.a',
     'both a fixed input',
   ],
@@ -98,7 +98,7 @@ test('a step that is also a tool must hold in both roles, unless an argument rep
       [
         input(),
         prompt('side'),
-        code('t', '', { inputs: { q: '{{side.text}}' }, tool: tool('t', types) }),
+        code('t', 'return inputs.q', { inputs: { q: '{{side.text}}' }, tool: tool('t', types) }),
         agent(['t']),
       ],
       ['in > side > t', 'in > agent'],

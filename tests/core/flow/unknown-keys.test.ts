@@ -11,7 +11,9 @@ test.each([
   [prompt('p', 'a', { approval: true }), 'approval', false],
   [prompt('p', 'a', { onerror: 'continueErrorOutput' }), 'onerror', true],
 ])('the key in %j is reported at %s', (node, at, warning) => {
-  expect(problemsOf(flowOf([node]))).toMatchObject([{ at, warning, message: expect.stringContaining('not a setting') }]);
+  expect(problemsOf(flowOf([node]))).toMatchObject([
+    { at, warning, message: expect.stringContaining('not a setting') },
+  ]);
 });
 
 test('a misspelt approval blocks the run', () => {

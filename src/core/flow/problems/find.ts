@@ -41,7 +41,11 @@ function checkFlowKeys({ plan: { flow, nodes }, report }: Inspection): void {
   const known = Object.keys(flowSchema.shape);
   for (const key of nodes.length > 0 ? Object.keys(flow) : []) {
     if (known.includes(key)) continue;
-    report(nodes[0]!, { at: [], failure: problemTexts.unknownFlowKey({ key, known: known.join(', ') }), warning: true });
+    report(nodes[0]!, {
+      at: [],
+      failure: problemTexts.unknownFlowKey({ key, known: known.join(', ') }),
+      warning: true,
+    });
   }
 }
 

@@ -59,5 +59,5 @@ function takesAll(script: string): boolean {
 }
 
 function mentions(script: string, name: string): boolean {
-  return script.split(/[^\p{L}\p{N}_$]+/u).includes(name) || (/[^\p{L}\p{N}_$]/u.test(name) && script.includes(name));
+  return new RegExp(`(?<![\\w$])${name.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&')}(?![\\w$])`).test(script);
 }
