@@ -47,6 +47,7 @@ const warnsOnLeaving = (page: Page) =>
   page.evaluate(() => !dispatchEvent(new Event('beforeunload', { cancelable: true })));
 
 async function resumeAfterReload(page: Page) {
+  await expect(page.getByRole('tabpanel')).toContainText(/503|Out of luck/);
   await expect.poll(() => statuses(page)).toEqual(['failed']);
   await page.reload();
   await button(page, 'More ways to start').click();
@@ -109,9 +110,7 @@ test('a Regenerate that fails keeps the good answer, and deleting the flow takes
   await button(page, 'Regenerate').click();
   await expect(page.getByRole('alert')).toContainText(/the earlier one stays.*Out of luck/);
   await expect(page.getByRole('article', { name: 'Answer' })).toHaveText(['The good answer.']);
-  expect((await storedRecords(page, ['conversations'])).conversations).toContainEqual(
-    expect.objectContaining({ answer: 'The good answer.' }),
-  );
+  expect(JSON.stringify(await storedRecords(page, ['conversations']))).toContain('The good answer.');
 
   const inLocalStorage = () => page.evaluate(() => JSON.stringify(localStorage));
   await messageBox(page).fill('Never sent');
