@@ -1,5 +1,5 @@
 import { toast } from '../ui/toast.tsx';
-import { t } from './messages.ts';
+import { t } from '../ui/messages.ts';
 
 /** A deploy removes the files that an open page has yet to load. Each browser words that failure in its own way. */
 export function explainFailedLoads(): void {

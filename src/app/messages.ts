@@ -17,10 +17,6 @@ export const t = defineMessages('app', {
   resizeInspector: ['Resize the inspector', '调整检查器宽度'],
   resizeDrawer: ['Resize the drawer', '调整抽屉宽度'],
   update: ['A new version of Tabloom is ready.', 'Tabloom 的新版本已就绪。'],
-  notLoaded: [
-    'A part of Tabloom could not be loaded: the site was updated, or you are offline. Reload the page.',
-    'Tabloom 的部分内容无法加载：网站已更新，或当前处于离线状态。请重新加载页面。',
-  ],
   reload: ['Reload', '重新加载'],
   updateBusy: [
     'The update waits until no run is under way, everything is saved and this is the only Tabloom tab.',

@@ -16,14 +16,6 @@ interface State {
   resetKey?: unknown;
 }
 
-/** Rewords the browser's error for a script that did not load, so that every place that shows it says what to do. */
-export function explainLoadFailures(): void {
-  addEventListener('vite:preloadError', ({ payload }) => {
-    console.warn(String(payload));
-    payload.message = t('notLoaded');
-  });
-}
-
 export class ErrorBoundary extends Component<Props, State> {
   override state: State = {};
 

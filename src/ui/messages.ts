@@ -17,10 +17,10 @@ export const t = defineMessages('ui', {
   moreMatches: ['{count} more. Type to narrow the list.', '还有 {count} 项，输入关键词可缩小范围。'],
   crashed: ['This part stopped working', '此区域出错了'],
   retry: ['Try again', '重试'],
-  reload: ['Reload', '刷新页面'],
+  reload: ['Reload', '重新加载'],
   notLoaded: [
-    'A part of Tabloom could not be loaded: it has been updated, or the network is down. Reload the page.',
-    'Tabloom 的部分内容加载失败：可能是已发布新版本，或网络已断开。请刷新页面。',
+    'A part of Tabloom could not be loaded: the site was updated, or you are offline. Reload the page.',
+    'Tabloom 的部分内容无法加载：网站已更新，或当前处于离线状态。请重新加载页面。',
   ],
   items: ['{count} items', '{count} 项'],
   items_one: ['{count} item', '{count} 项'],

@@ -2,34 +2,10 @@ import { expect, test, type Page, type Route } from '@playwright/test';
 import JSZip from 'jszip';
 import { connectModel, trustImports } from '../support/connect-model.ts';
 import { chainOf, fileOf, output } from '../support/flows.ts';
+import { add, newBase, openKnowledge } from '../support/knowledge-page.ts';
 import { startModelServer } from '../support/model-server.ts';
 import { button, downloaded, fromFlowMenu, openInPage } from '../support/page.ts';
 import { expectAccessibleDialog } from '../support/accessible-dialog.ts';
-
-async function openKnowledge(page: Page) {
-  await button(page, 'Settings').first().click();
-  await page.getByRole('tab', { name: 'Knowledge' }).click();
-}
-
-async function newBase(page: Page) {
-  await openKnowledge(page);
-  await button(page, 'New knowledge base').click();
-  await button(page, 'Create').click();
-}
-
-async function add(page: Page, files: Record<string, string | Uint8Array>) {
-  const [chooser] = await Promise.all([
-    page.waitForEvent('filechooser'),
-    page.getByRole('button', { name: /^Drop a file/ }).click(),
-  ]);
-  await chooser.setFiles(
-    Object.entries(files).map(([name, content]) => ({
-      name,
-      mimeType: 'application/octet-stream',
-      buffer: Buffer.from(content),
-    })),
-  );
-}
 
 async function search(page: Page, query: string) {
   await page.getByRole('textbox', { name: 'Try a query' }).fill(query);
@@ -54,8 +30,8 @@ test('files are indexed once, refused by name, replaced and cancelled', async ({
   });
   await expect(page.getByRole('alert')).toHaveText([/probably a scanned PDF/, /not valid UTF-8/]);
   await expect(page.getByText('left out of “handbook.pdf”: 3')).toBeVisible();
-  await page.getByLabel('Text encoding').selectOption('GB18030');
-  await button(page, 'Read as GB18030').click();
+  await page.getByLabel('Text encoding').selectOption('gb18030');
+  await button(page, 'Read as GB18030 (GBK)').click();
   await expect(button(page, 'Delete old.txt')).toBeVisible();
   await expect(await search(page, '年假')).toHaveText([/^old\.txt.*年假十五天/]);
   await expect(await search(page, '加班费')).toHaveText([/^handbook\.pdf › p\. 2.*加班费用/]);
@@ -81,6 +57,27 @@ test('files are indexed once, refused by name, replaced and cancelled', async ({
   await search(page, 'zebras');
   await expect(page.getByText('No passage matches.')).toBeVisible();
   expect(workers.filter((url) => url.includes('index.worker'))).toEqual([]);
+});
+
+test('files of one name in one drop are both kept, and an encoding is chosen for one file only', async ({ page }) => {
+  await page.goto('./');
+  await newBase(page);
+  await add(page, [
+    ['notes.txt', 'Apples are red.'],
+    ['notes.txt', 'Bananas are yellow.'],
+    ['old.txt', Buffer.from('c4eabcd9caaecee5ccec', 'hex')],
+  ]);
+  await button(page, 'Read as GB18030 (GBK)').click();
+  await expect(button(page, 'Delete old.txt')).toBeVisible();
+  await add(page, { 'new.txt': '加班费用' });
+  await expect(button(page, 'Delete new.txt')).toBeVisible();
+  await expect(await search(page, '加班费')).toHaveText([/^new\.txt.*加班费用/]);
+  await expect(await search(page, 'apples')).toHaveText([/^notes\.txt/]);
+  await expect(await search(page, 'bananas')).toHaveText([/^notes \(2\)\.txt/]);
+
+  await add(page, { 'notes.txt': 'Cherries are dark.' });
+  await page.getByRole('status').filter({ hasText: 'Replaced' }).getByRole('button', { name: 'Undo' }).click();
+  await expect(async () => expect(await search(page, 'apples')).toHaveText([/^notes\.txt/], { timeout: 500 })).toPass();
 });
 
 test('docx, HTML and CSV files are read in the browser', async ({ page }) => {

@@ -1,11 +1,14 @@
+import { parser } from '@lezer/javascript';
 import fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
 import { changeLanguage } from '../../src/i18n/messages.ts';
-import { syntaxErrors } from '../../src/ui/code-editor/syntax-errors.ts';
+import { jsonErrors, syntaxErrors } from '../../src/ui/code-editor/syntax-errors.ts';
 import { diffRows } from '../../src/ui/diff-rows.ts';
 import { formatCount, formatDuration, formatRelativeTime, formatSize } from '../../src/ui/format.ts';
 import { isSubmitKey } from '../../src/ui/keyboard.ts';
 import { searchItems } from '../../src/ui/picker-search.ts';
+
+const scriptErrors = (code) => syntaxErrors(code, parser.parse(code));
 
 test('durations and sizes round into the next unit', () => {
   expect([0.25, 12, 999.7, 1240, 59_990, 3_720_000].map(formatDuration)).toEqual([
@@ -60,11 +63,11 @@ test('a diff holds both texts whole', () => {
 });
 
 test('code may return and await at its top level', () => {
-  expect(syntaxErrors('const a = await f();\nfor await (const b of a) {}\nreturn { a };', 'javascript')).toEqual([]);
-  expect(syntaxErrors('return (1 +;', 'javascript')).toMatchObject([{ from: 11 }]);
+  expect(scriptErrors('const a = await f();\nfor await (const b of a) {}\nreturn { a };')).toEqual([]);
+  expect(scriptErrors('return (1 +;')).toMatchObject([{ from: 11 }]);
 });
 
 test('a marked range counts as a value in JSON', () => {
-  expect(syntaxErrors('{"a": {{b.c}}}', 'json', [{ from: 6, to: 13, tone: 'pill' }])).toEqual([]);
-  expect(syntaxErrors('{"a": {{b.c}}}', 'json')).toHaveLength(1);
+  expect(jsonErrors('{"a": {{b.c}}}', [{ from: 6, to: 13, tone: 'pill' }])).toEqual([]);
+  expect(jsonErrors('{"a": {{b.c}}}')).toHaveLength(1);
 });

@@ -1,3 +1,4 @@
+import { getBOMEncoding } from '@exodus/bytes/encoding-browser.js';
 import { FlowError, toFailure } from '../../core/failure.ts';
 import { own } from '../../core/json.ts';
 import { limits } from '../../core/limits.ts';
@@ -8,7 +9,7 @@ import { formats } from './formats.ts';
 import { markdownSections } from './markdown.ts';
 
 export type ReadOptions = {
-  /** Ignored for PDF and docx, which state their own. */
+  /** For a file that does not state its own, as a PDF, a docx and text with a byte order mark do. */
   encoding: Encoding;
   /** The page's base URL, under which `cmaps/` is served. */
   base: string;
@@ -38,10 +39,11 @@ async function readSections(file: File, { encoding, base, onPage = () => {} }: R
   const bytes = await file.arrayBuffer();
   if (format === 'pdf') return (await import('./pdf.ts')).pdfSections(bytes, file.name, { base, onPage });
   if (format === 'docx') return (await import('./docx.ts')).docxSections(bytes);
-  const text = decodeText(bytes, encoding);
+  const used = getBOMEncoding(bytes) ?? encoding;
+  const text = decodeText(bytes, used);
   // No text holds a null, but UTF-16 read as anything else is full of them.
   if (text === undefined || text.includes('\0')) {
-    const { label } = encodings.find(({ value }) => value === encoding)!;
+    const { label } = encodings.find(({ value }) => value === used)!;
     throw new FlowError(errors.encoding({ file: file.name, encoding: label }));
   }
   if (format === 'html') return (await import('./html.ts')).htmlSections(text);

@@ -2,7 +2,7 @@ import { Compartment, EditorState, Transaction, type ChangeSpec } from '@codemir
 import { EditorView, placeholder as showPlaceholder } from '@codemirror/view';
 import { useLayoutEffect, useRef, type ReactNode } from 'react';
 import { useRowAria } from '../form-row.tsx';
-import { editing, marking } from './extensions.ts';
+import { editing, marking, relinting } from './extensions.ts';
 import type { CodeEditorProps } from './props.ts';
 
 const settings = new Compartment();
@@ -25,6 +25,7 @@ export function Editor(props: CodeEditorProps): ReactNode {
     placeholder,
     readOnly = false,
     marks,
+    lint,
     'aria-label': label,
   } = props;
   const {
@@ -76,9 +77,10 @@ export function Editor(props: CodeEditorProps): ReactNode {
         EditorState.readOnly.of(readOnly),
         placeholder ? showPlaceholder(placeholder) : [],
         marking(marks),
+        relinting(lint),
       ]),
     });
-  }, [language, singleLine, label, labelledBy, describedBy, invalid, readOnly, placeholder, marks]);
+  }, [language, singleLine, label, labelledBy, describedBy, invalid, readOnly, placeholder, marks, lint]);
 
   useLayoutEffect(() => {
     const editor = view.current!;

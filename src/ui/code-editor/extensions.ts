@@ -12,23 +12,27 @@ import { defaultKeymap, history, historyKeymap } from '@codemirror/commands';
 import { javascript } from '@codemirror/lang-javascript';
 import { json } from '@codemirror/lang-json';
 import { bracketMatching, indentOnInput } from '@codemirror/language';
-import { linter } from '@codemirror/lint';
-import { EditorState, Prec, type Extension } from '@codemirror/state';
+import { linter, type Diagnostic } from '@codemirror/lint';
+import { EditorState, Facet, Prec, type Extension } from '@codemirror/state';
 import { Decoration, EditorView, keymap, lineNumbers } from '@codemirror/view';
 import { t } from '../messages.ts';
 import { appearance } from './appearance.ts';
 import type { CodeEditorProps, Language } from './props.ts';
-import { syntaxErrors } from './syntax-errors.ts';
+import { finishedTree, jsonErrors, syntaxErrors } from './syntax-errors.ts';
 
 type LatestProps = () => CodeEditorProps;
+
+/** How much text on each side of the cursor a completion sees. */
+const nearby = 2000;
 
 function completion(latest: LatestProps): Extension {
   const reopening = new WeakSet<Completion>();
   const source: CompletionSource = ({ state, pos }) => {
-    const found = latest().complete?.(state.sliceDoc(0, pos), state.sliceDoc(pos));
+    const start = Math.max(0, pos - nearby);
+    const found = latest().complete?.(state.sliceDoc(start, pos), state.sliceDoc(pos, pos + nearby));
     if (!found) return null;
     // CodeMirror would match labels against the text up to `to`, so what follows the cursor is replaced only on applying.
-    const beyond = (found.to ?? pos) - pos;
+    const beyond = found.to === undefined ? 0 : start + found.to - pos;
     const options = found.options.map(({ apply, ...shown }, index): Completion => {
       const text = apply ?? shown.label;
       const option: Completion = {
@@ -43,7 +47,7 @@ function completion(latest: LatestProps): Extension {
       if (text.endsWith('.')) reopening.add(option);
       return option;
     });
-    return { from: found.from, options, filter: found.filter };
+    return { from: start + found.from, options, filter: found.filter };
   };
   const data = [{ autocomplete: source }];
   return [
@@ -58,6 +62,28 @@ function completion(latest: LatestProps): Extension {
   ];
 }
 
+const lintFacet = Facet.define<CodeEditorProps['lint']>();
+
+/** Has the text checked again whenever `lint` is another function. */
+export function relinting(lint: CodeEditorProps['lint']): Extension {
+  return lintFacet.of(lint);
+}
+
+async function mistakes(view: EditorView, language: Language, { marks, lint }: CodeEditorProps): Promise<Diagnostic[]> {
+  const text = view.state.doc.toString();
+  if (language === 'json') return jsonErrors(text, marks?.(text));
+  const tree = await finishedTree(view);
+  if (!tree) return [];
+  const found = (lint?.(text, tree) ?? []).map(({ from, to, title = '' }): Diagnostic => ({
+    from,
+    to,
+    message: title,
+    severity: 'error',
+    markClass: 'cm-mark-error',
+  }));
+  return [...syntaxErrors(text, tree), ...found];
+}
+
 function code(language: Exclude<Language, 'text'>, latest: LatestProps): Extension {
   return [
     language === 'json' ? json() : javascript(),
@@ -65,13 +91,10 @@ function code(language: Exclude<Language, 'text'>, latest: LatestProps): Extensi
     closeBrackets(),
     indentOnInput(),
     keymap.of(closeBracketsKeymap),
-    linter(
-      ({ state }) => {
-        const text = state.doc.toString();
-        return syntaxErrors(text, language, latest().marks?.(text));
-      },
-      { delay: 400 },
-    ),
+    linter((view) => mistakes(view, language, latest()), {
+      delay: 400,
+      needsRefresh: ({ startState, state }) => startState.facet(lintFacet)[0] !== state.facet(lintFacet)[0],
+    }),
   ];
 }
 

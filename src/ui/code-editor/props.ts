@@ -1,7 +1,11 @@
+import type { syntaxTree } from '@codemirror/language';
+
+export type Tree = ReturnType<typeof syntaxTree>;
+
 export type Language = 'javascript' | 'json' | 'text';
 
 export interface Completions {
-  /** Offsets in the whole text of what an option replaces. `to` is the cursor unless given. */
+  /** What an option replaces, as offsets from the start of `textBeforeCursor`. `to` is the cursor unless given. */
   from: number;
   to?: number;
   /** `apply` is the text to insert, else the label. One that ends in a dot opens the list again. */
@@ -33,8 +37,11 @@ export interface CodeEditorProps {
   readOnly?: boolean;
   autoFocus?: boolean;
   onBlur?: () => void;
+  /** Gets only the text near the cursor. */
   complete?: (textBeforeCursor: string, textAfterCursor: string) => Completions | undefined;
   /** A marked range counts as one value when syntax is checked. */
   marks?: (text: string) => readonly Mark[];
+  /** Finds mistakes in JavaScript once typing pauses, where `marks` runs for every key. */
+  lint?: (text: string, tree: Tree) => readonly Mark[];
   className?: string;
 }

@@ -46,7 +46,8 @@ test('docx chunks carry their heading', async () => {
 
 test.each([
   ['gb18030', Buffer.from('bcd3b0e0b7d1', 'hex'), '加班费'],
-  ['utf-16le', Buffer.from('\ufeff加班费', 'utf16le'), '加班费'],
+  ['utf-16le', Buffer.from('加班费', 'utf16le'), '加班费'],
+  ['windows-1252', Buffer.from([0x80, 0x35]), '€5'],
   ['utf-16le', Buffer.from('refund', 'utf16le'), 'refund'],
 ])('%s text is refused as UTF-8 and read in its own encoding', async (encoding, bytes, text) => {
   await expect(read('a.txt', bytes)).rejects.toThrow('"a.txt" is not valid UTF-8 text');
@@ -79,4 +80,9 @@ test('chunks are bounded, split no character and lose no word', () => {
     expect(new Set(texts.join(' ').match(/w\d+/g)).size).toBe(between.length);
   });
   fc.assert(property, { seed: 1, numRuns: 40 });
+});
+
+test.each(['utf-8', 'gb18030'])('a byte order mark outranks the choice of %s', async (encoding) => {
+  for (const saved of ['utf8', 'utf16le'] as const)
+    expect(await read('a.txt', Buffer.from('\ufeff加班费', saved), encoding)).toEqual([{ text: '加班费' }]);
 });

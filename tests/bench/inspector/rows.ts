@@ -1,6 +1,6 @@
 /** The built page's answer to keys. Typing is timed in processor time, with the processor throttled four times. */
 import { expect, type Page } from '@playwright/test';
-import { chainOf, fileOf, input, prompt } from '../../support/flows.ts';
+import { chainOf, code, fileOf, input, prompt } from '../../support/flows.ts';
 import { openInPage, saved } from '../../support/page.ts';
 import { inPage, tasksDuring } from '../in-page.ts';
 import { median, type Row } from '../row.ts';
@@ -55,6 +55,42 @@ async function typing(page: Page): Promise<Row[]> {
   return result;
 }
 
+/** Processor time for each key typed at the end of a script, with the checks and the saving that follow the burst. */
+async function keyInScript(page: Page, kilobytes: number): Promise<number> {
+  const line = (n: number) => `const value${String(n).padStart(6, '0')} = Math.max(inputs.total, 1) * 2;\n`;
+  const script = Array.from({ length: (kilobytes * 1000) / line(0).length }, (_, n) => line(n)).join('');
+  const node = code('script', script, { inputs: { total: 1 } });
+  await openInPage(page, fileOf(chainOf([node], { id: `script-${kilobytes}`, name: `${kilobytes} kB` })));
+  await page.locator('[data-node="script"]').dispatchEvent('click');
+  const box = page.getByRole('textbox', { name: 'JavaScript', exact: true });
+  await box.press('ControlOrMeta+End');
+  // The mark of this mistake shows that the whole script has been parsed once.
+  await page.keyboard.insertText('inputs.nope;\n');
+  await expect(box.locator('.cm-mark-error')).toBeVisible({ timeout: 120_000 });
+  const text = 'return 1 + 2 + 3 + 4 + 5 + 6 + 7 + 8 + 9';
+  const tasks = await tasksDuring(page, 1, async () => {
+    await page.keyboard.type(text, { delay: 80 });
+    await page.waitForTimeout(1000);
+  });
+  await expect(box).toContainText(text);
+  await saved(page);
+  return tasks.reduce((sum, ms) => sum + ms) / text.length;
+}
+
+async function scripts(page: Page): Promise<Row[]> {
+  const [small, usual, large] = [
+    await keyInScript(page, 1),
+    await keyInScript(page, 100),
+    await keyInScript(page, 1000),
+  ];
+  return Object.entries({ '100 kB': usual, '1 MB': large }).map(([length, ms]) => ({
+    work: `A key in a script of ${length}`,
+    tabloom: ms,
+    floors: { 'in 1 kB': small },
+    target: { text: 'at most twice that', met: ms <= 2 * small },
+  }));
+}
+
 /** Presses a key inside the page, and gives the milliseconds until a frame has drawn the selector. */
 const untilDrawn = (page: Page, key: object, selector: string) =>
   page.evaluate(`(async () => {
@@ -85,4 +121,4 @@ async function opening(page: Page): Promise<Row[]> {
   ];
 }
 
-export const rows = () => inPage(typing, opening);
+export const rows = () => inPage(typing, scripts, opening);

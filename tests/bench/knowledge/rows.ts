@@ -3,7 +3,9 @@ import MiniSearch from 'minisearch';
 import { stemmer } from 'stemmer';
 import { indexFile, withVectors } from '../../../src/adapters/knowledge/indexed-file.ts';
 import { search } from '../../../src/adapters/knowledge/search.ts';
+import { inPage } from '../in-page.ts';
 import { race, type Row } from '../row.ts';
+import { adding } from './adding.ts';
 
 const word = (rank: number) => `w${rank.toString(36)}x`;
 const query = `${word(1)} ${word(12)} ${word(300)} needle`;
@@ -74,5 +76,5 @@ export async function rows(): Promise<Row[]> {
     );
     if (count === 20_000) found.push(await hybridRow(file, 768), await hybridRow(file, 1536));
   }
-  return found;
+  return [...found, ...(await inPage(adding))];
 }

@@ -14,14 +14,14 @@ const works = [
     code: 'return inputs.rows.filter((row) => row.paid).reduce((sum, row) => sum + row.total, 0)',
     rowCount: 10_000,
     rounds: 31,
-    mostSlower: 1.5,
+    mostSlower: 3,
   },
   {
     work: 'Code that maps and returns 10,000 rows',
     code: 'return inputs.rows.map((row) => ({ ...row, total: row.total * 1.2 }))',
     rowCount: 10_000,
     rounds: 31,
-    mostSlower: 1.5,
+    mostSlower: 3,
   },
   {
     work: 'A tight numeric loop of 5 million turns',

@@ -161,3 +161,17 @@ test("a subflow's text field takes text with or without quotes, and any text sur
     { seed: 1 },
   );
 });
+
+test.each([
+  ['http', ['config', 'headers', 'X-Key'], '{{cre', true],
+  ['http', ['config', 'body'], '{"key": "{{credentials.sh', true],
+  ['mcp', ['config', 'url'], 'https://shop.example/mcp?key={{', true],
+  ['http', ['config', 'url'], 'https://{{cre', false],
+  ['http', ['inputs', 'key'], '{{cre', false],
+  ['prompt', ['config', 'template'], '{{cre', false],
+])('in a %s node at %j, %j offers a credential: %s', (kind, at, typed, offered) => {
+  const program = new Program(restoreFile(fileOf(chainOf([start, { id: 'n', kind }]))), kinds);
+  const sources = new Sources(program, program.main.byId.get('n')!, at, undefined, ['shop']);
+  const applied = completeReference(typed, '', sources)!.options.map(({ apply }) => apply);
+  expect(applied.includes('{{credentials.shop}}')).toBe(offered);
+});

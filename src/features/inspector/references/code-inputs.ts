@@ -1,9 +1,9 @@
 import { parser } from '@lezer/javascript';
 import { tryParseJson } from '../../../core/json.ts';
-import type { Mark } from '../../../ui/code-editor/props.ts';
+import type { Mark, Tree } from '../../../ui/code-editor/props.ts';
 import { t } from '../messages.ts';
 
-type SyntaxNode = ReturnType<typeof parser.parse>['topNode'];
+type SyntaxNode = Tree['topNode'];
 
 /** A place where code reads an input by name. `write` gives the text that reads another name there. */
 interface Read {
@@ -46,8 +46,7 @@ function patternReads(pattern: SyntaxNode, code: string): Read[] {
 }
 
 /** In the order of the code. None if the code has a variable of its own called `inputs`, which could be the one meant. */
-function findReads(code: string): Read[] {
-  const tree = parser.parse(code);
+function findReads(code: string, tree: Tree = parser.parse(code)): Read[] {
   const words = [...code.matchAll(/\binputs\b/g)]
     .map(({ index }) => tree.resolveInner(index, 1))
     .filter(({ from, to }) => code.slice(from, to) === 'inputs');
@@ -62,8 +61,8 @@ function findReads(code: string): Read[] {
     .sort((a, b) => a.from - b.from);
 }
 
-export function markUnknownInputs(code: string, names: readonly string[]): Mark[] {
-  return findReads(code)
+export function markUnknownInputs(code: string, names: readonly string[], tree?: Tree): Mark[] {
+  return findReads(code, tree)
     .filter(({ name }) => !names.includes(name) && !(name in Object.prototype))
     .map(({ from, to, name }) => ({ from, to, tone: 'error', title: t('noSuchInput', { name }) }));
 }

@@ -28,12 +28,21 @@ export function completeReference(before: string, after: string, sources: Source
   const rest = (braced ? remainder : /^['"]?\)/).exec(after)?.[0];
   const close = braced && rest !== undefined && !rest.endsWith('}}') ? '' : '}}';
   const byName = typed.startsWith('$(');
-  const candidates = partsAfterDot(typed, sources) ?? matching(typed, sources, byName);
+  const from = before.length - match[0].length;
+  const credentials = sources
+    .credentialsAfter(before.slice(0, from))
+    .map((name): Candidate => ({
+      target: { root: 'credentials', byName: false, path: [name] },
+      label: `credentials.${name}`,
+      type: undefined,
+    }))
+    .filter(({ label }) => includes(label, typed.trim()));
+  const candidates = [...(partsAfterDot(typed, sources) ?? matching(typed, sources, byName)), ...credentials];
   const options = candidates.slice(0, mostOptions).map((candidate) => ({
     ...describe(candidate, sources),
     apply: `{{${formatTarget(candidate.target)}${close}`,
   }));
-  return { from: before.length - match[0].length, to: before.length + (rest?.length ?? 0), options, filter: false };
+  return { from, to: before.length + (rest?.length ?? 0), options, filter: false };
 }
 
 /** Completes `inputs` and its parts in JavaScript. */

@@ -15,7 +15,7 @@ export function markReferences(text: string, sources: Sources, problems: readonl
   return [
     ...references.map((reference): Mark => {
       const fault = reported(reference, problems) ?? undeclared(reference, sources);
-      const place = [sources.find(reference)?.label, ...reference.path].join(' › ');
+      const place = [sources.find(reference)?.label ?? reference.root, ...reference.path].join(' › ');
       const title = fault ? describeFailure(fault) : place;
       return { from: reference.start, to: reference.end, tone: fault ? 'error' : 'pill', title };
     }),

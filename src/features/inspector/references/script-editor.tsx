@@ -1,7 +1,7 @@
 import { useCallback, type ReactNode } from 'react';
 import { toText, type Path } from '../../../core/json.ts';
 import { CodeEditor } from '../../../ui/code-editor.tsx';
-import type { CodeEditorProps } from '../../../ui/code-editor/props.ts';
+import type { CodeEditorProps, Tree } from '../../../ui/code-editor/props.ts';
 import { useValueAt } from '../inspected.ts';
 import { reportLater } from '../keystroke.ts';
 import { markUnknownInputs } from './code-inputs.ts';
@@ -15,14 +15,17 @@ export function ScriptEditor({ at, ...rest }: { at: Path } & Omit<CodeEditorProp
   const names = JSON.stringify(
     sources.find({ root: 'inputs', byName: false, path: [] })!.slots!.map(({ name }) => name),
   );
-  const marks = useCallback((code: string) => markUnknownInputs(code, JSON.parse(names) as string[]), [names]);
+  const lint = useCallback(
+    (code: string, tree: Tree) => markUnknownInputs(code, JSON.parse(names) as string[], tree),
+    [names],
+  );
   return (
     <CodeEditor
       {...rest}
       language="javascript"
       value={toText(value)}
       onChange={reportLater(type)}
-      marks={marks}
+      lint={lint}
       complete={(before) => completeCode(before, sources)}
     />
   );

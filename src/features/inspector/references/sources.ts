@@ -25,12 +25,21 @@ export class Sources implements Scope {
   private readonly reader: PlanNode;
   private readonly at: Path;
   private readonly trace: Trace | undefined;
+  /** The names of the user's credentials. */
+  private readonly credentials: readonly string[];
 
-  constructor(program: Program, reader: PlanNode, at: Path, trace: Trace | undefined) {
+  constructor(
+    program: Program,
+    reader: PlanNode,
+    at: Path,
+    trace: Trace | undefined,
+    credentials: readonly string[] = [],
+  ) {
     this.program = program;
     this.reader = reader;
     this.at = at;
     this.trace = trace;
+    this.credentials = credentials;
   }
 
   /** The nearest first. */
@@ -49,6 +58,13 @@ export class Sources implements Scope {
     for (const node of reach(steps, next)) {
       if (steps.every((step) => program.main.visibility.sees(step, node))) yield this.describe(node);
     }
+  }
+
+  /** The credentials that may stand after this text: in the settings of a request, but not in its host. */
+  credentialsAfter(text: string): readonly string[] {
+    const { reader, at } = this;
+    const inHost = at[1] === 'url' && !/[/?]/.test(text.replace(/^\s*(\w+:)?\/*/, ''));
+    return reader.kind?.takesCredentials && at[0] === 'config' && !inHost ? this.credentials : [];
   }
 
   find(target: Target): Source | undefined {

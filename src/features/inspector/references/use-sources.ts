@@ -1,5 +1,6 @@
 import type { Path } from '../../../core/json.ts';
 import { useRunValue, useShownRun } from '../../runs/hooks.ts';
+import { useSettings } from '../../settings/store.ts';
 import { useInspected } from '../inspected.ts';
 import { Sources } from './sources.ts';
 
@@ -8,5 +9,6 @@ export function useSources(at: Path): Sources {
   const { program, planNode } = useInspected();
   const run = useShownRun();
   useRunValue(run, ({ result }) => result);
-  return new Sources(program, planNode, at, run?.trace);
+  const credentials = useSettings((settings) => settings.credentials).map(({ name }) => name);
+  return new Sources(program, planNode, at, run?.trace, credentials);
 }
