@@ -262,6 +262,7 @@ test('a pasted cURL command becomes an HTTP node, and copying it gives no secret
   const command = "curl https://api.example.com/orders -H 'Authorization: Bearer sk-1234567890abcdef'";
   await page.evaluate((text) => navigator.clipboard.writeText(text), command);
   await page.keyboard.press('ControlOrMeta+v');
+  await button(page.getByRole('dialog'), 'Import').click();
   await expect(card(page, 'HTTP')).toContainText('https://api.example.com/orders');
   await page.keyboard.press('ControlOrMeta+x');
   await expect(card(page, 'HTTP')).toBeHidden();

@@ -229,8 +229,8 @@ test('a secret from cURL goes into a credential, never into the flow', async ({ 
   await box(page, 'cURL command').fill(
     `curl https://api.example.com/b -H 'Authorization: Bearer s3cret-one' -H 'Cookie: a=1' --json '{"a":1}'`,
   );
-  await button(page.getByRole('dialog'), 'Import').click();
   await expect(page.getByText('a browser will not send them: Cookie')).toBeVisible();
+  await button(page.getByRole('dialog'), 'Import').click();
   await expect(pick(panel, 'Method')).toHaveValue('POST');
   expect((await stored(page)).text).not.toContain('s3cret');
 });
@@ -372,6 +372,7 @@ test('a cURL command pasted into the URL fills in the request', async ({ page, c
     navigator.clipboard.writeText('curl -X PUT https://api.example.com/b -H "Accept: text/csv"'),
   );
   await box(panel, 'URL').press('ControlOrMeta+v');
+  await button(page.getByRole('dialog'), 'Import').click();
   await expect(box(panel, 'URL')).toHaveText('https://api.example.com/b');
   await expect(pick(panel, 'Method')).toHaveValue('PUT');
   await expect(box(panel, 'Value of Accept')).toHaveText('text/csv');

@@ -1,179 +1,240 @@
-import { FlowError } from '../../core/failure.ts';
-import { own, tryParseJson, type JsonObject } from '../../core/json.ts';
-import { toBase64 } from './base64.ts';
-import { errors } from './errors.ts';
+import { FlowError, type Failure } from '../../core/failure.ts';
+import { own } from '../../core/json.ts';
+import { percentDecoded } from '../../core/text.ts';
 import { isForbiddenHeader } from './forbidden-headers.ts';
-import { literalText, mapStrings } from './literal.ts';
-import { findSecret, type FoundSecret } from './secrets.ts';
-import { shellWords } from './shell-words.ts';
+import { errors } from './import-errors.ts';
+import { shellWords, unmarked, variables } from './shell-words.ts';
 
-export type CurlImport = {
-  /** An HTTP node's config. It holds no secret, and names the credential of `secrets[0]`. */
-  config: JsonObject;
-  /** Headers that were left out because a browser will not send them. */
-  forbiddenHeaders: string[];
-  /** A node sends one credential, so any after the first were removed and need pointing out. */
-  secrets: Omit<FoundSecret, 'config'>[];
-};
+export type FormPart = { name: string; value: string; type?: string };
 
-type Draft = {
+/** The request that curl would send. Its texts may hold the shell's variables, marked as in `shellWords`. */
+export interface CurlRequest {
+  method: string;
+  url: string;
+  headers: [name: string, value: string][];
+  /** `user:password`, for Basic authentication. */
+  login?: string;
+  body?: string;
+  form: FormPart[];
+  timeoutMs?: number;
+  /** What was left out, or read otherwise than a shell would. */
+  notes: Failure[];
+}
+
+type Draft = Pick<CurlRequest, 'login' | 'body' | 'form' | 'timeoutMs'> & {
   url?: string;
   method?: string;
-  headers: Map<string, [name: string, value: string]>;
-  data: string[];
+  /** By lower-case name. `-H 'Accept:'` gives no value, and keeps curl from adding one. */
+  headers: Map<string, [name: string, value: string | undefined]>;
   query: string[];
-  form: [name: string, value: string][];
-  get?: boolean;
-  timeoutMs?: number;
+  flags: Set<string>;
+  unused: string[];
 };
 
 const longNames: Record<string, string> = {
   X: 'request', H: 'header', d: 'data', F: 'form', u: 'user', b: 'cookie', A: 'user-agent', e: 'referer', G: 'get',
-  I: 'head', m: 'max-time', T: 'upload-file', o: 'output', w: 'write-out', x: 'proxy', c: 'cookie-jar', D: 'dump-header',
+  I: 'head', g: 'globoff', m: 'max-time', T: 'upload-file', r: 'range', o: 'output', w: 'write-out', x: 'proxy',
+  c: 'cookie-jar', D: 'dump-header',
 }; // prettier-ignore
 
-const ignoredFlag =
-  /^([sSLkivfgNOJ046#]|compressed|silent|show-error|location(-trusted)?|insecure|include|verbose|fail(-with-body)?|globoff|no-[\w-]+|http[\d.]+[\w-]*|ipv[46]|basic|progress-bar|remote-name|path-as-is|tlsv[\d.]+|ssl-no-revoke)$/;
-const ignoredOption =
-  /^(output|write-out|proxy|cookie-jar|dump-header|connect-timeout|retry(-delay|-max-time)?|max-redirs|cacert)$/;
-
-const flags: Record<string, (draft: Draft) => unknown> = {
-  get: (draft) => (draft.get = true),
-  head: (draft) => (draft.method = 'HEAD'),
-};
-
-const addData = (draft: Draft, value: string): number => draft.data.push(inline(value));
+/** These say how curl connects or what it prints, and change nothing in the request. */
+const unusedFlag =
+  /^([sSLkivfqNOJ046#]|compressed|silent|show-(error|headers)|location(-trusted)?|insecure|include|verbose|fail(-with-body)?|no-[\w-]+|http[\d.]+[\w-]*|ipv[46]|progress-bar|remote-(header-)?name|tlsv[\d.]+|ssl-no-revoke)$/;
+const unusedOption =
+  /^(output|write-out|proxy|cookie-jar|dump-header|connect-timeout|retry(-delay|-max-time)?|max-redirs|cacert|proto)$/;
+const requestFlag = /^(get|head|globoff|basic)$/;
 
 const options: Record<string, (draft: Draft, value: string) => unknown> = {
-  url: (draft, value) => (draft.url ??= value),
+  url(draft, value) {
+    if (draft.url !== undefined) throw new FlowError(errors.curlStray({ word: unmarked(value).slice(0, 80) }));
+    draft.url = value;
+  },
   request: (draft, value) => (draft.method = value.toUpperCase()),
-  header: (draft, value) => {
-    const [, name, text] = /^([^:;\s]+)\s*(?::\s*(\S.*)|;\s*)$/s.exec(inline(value)) ?? [];
-    if (name) addHeader(draft, name, text?.trim() ?? '');
+  header(draft, line) {
+    const [, name, mark, value = ''] = /^\s*([\w!#$%&'*+.^`|~-]+)\s*(:|;(?=\s*$))(.*)$/.exec(inline(line).trim()) ?? [];
+    if (!name) throw badValue('--header', line);
+    addHeader(draft, name, value.trim() || (mark === ';' ? '' : undefined));
   },
-  data: addData,
-  'data-ascii': addData,
-  'data-binary': addData,
-  'data-raw': (draft, value) => draft.data.push(value),
-  'data-urlencode': (draft, value) => draft.data.push(urlEncoded(value)),
-  'url-query': (draft, value) => draft.query.push(urlEncoded(value)),
-  json: (draft, value) => {
-    addData(draft, value);
-    for (const name of ['Content-Type', 'Accept']) defaultHeader(draft, name, 'application/json');
+  data: (draft, value) => addData(draft, inline(value)),
+  'data-ascii': (draft, value) => addData(draft, inline(value)),
+  'data-binary': (draft, value) => addData(draft, inline(value)),
+  'data-raw': addData,
+  'data-urlencode': (draft, value) => addData(draft, urlEncoded(value)),
+  'url-query': (draft, value) => draft.query.push(value.startsWith('+') ? value.slice(1) : urlEncoded(value)),
+  json(draft, value) {
+    draft.body = (draft.body ?? '') + inline(value);
+    draft.flags.add('json');
   },
-  form: (draft, value) => draft.form.push([split(value)[0], inline(split(value)[1].replace(/^"(.*)"$/s, '$1'))]),
-  'form-string': (draft, value) => draft.form.push(split(value)),
-  user: (draft, value) =>
-    addHeader(draft, 'Authorization', `Basic ${toBase64(value.includes(':') ? value : `${value}:`)}`),
+  form: (draft, value) => draft.form.push(formPart(value)),
+  'form-string'(draft, pair) {
+    const [name, value] = split(pair);
+    if (value === undefined) throw badValue('--form-string', pair);
+    draft.form.push({ name, value });
+  },
+  user: (draft, value) => (draft.login = value),
   'oauth2-bearer': (draft, value) => addHeader(draft, 'Authorization', `Bearer ${value}`),
   cookie: (draft, value) => addHeader(draft, 'Cookie', value),
   'user-agent': (draft, value) => addHeader(draft, 'User-Agent', value),
   referer: (draft, value) => addHeader(draft, 'Referer', value),
-  'max-time': (draft, value) => (draft.timeoutMs = Math.round(Number(value) * 1000)),
+  range: (draft, value) => addHeader(draft, 'Range', `bytes=${value}`),
+  'max-time'(draft, value) {
+    if (!/^\d{0,6}\.?\d+$/.test(value)) throw badValue('--max-time', value);
+    // Postman writes 0, which is no limit. A node always has one.
+    if (Number(value) === 0) draft.unused.push('--max-time 0');
+    else draft.timeoutMs = Math.ceil(Number(value) * 1000);
+  },
   'upload-file': (_draft, value) => inline(`@${value}`),
 };
 
+/** What a copy from a web page brings along: a code fence, comment lines and a prompt. */
+const lead = /^\s*(?:(?:```|#)[^\n]*\n\s*)*(?:[$%>]\s+)?(?=curl(?:\.exe)?\s)/i;
+
 export function isCurl(text: string): boolean {
-  return /^\s*(\$\s+)?curl(\.exe)?\s/i.test(text);
+  return lead.test(text);
 }
 
-/** Turns a cURL command, for bash or cmd, into an HTTP node's config. */
-export function parseCurl(command: string): CurlImport {
+/** Reads a cURL command for bash, cmd or PowerShell. */
+export function readCurl(command: string): CurlRequest {
   if (!isCurl(command)) throw new FlowError(errors.notCurl());
-  const draft = readArguments(shellWords(command.replace(/^\s*(\$\s+)?/, '').trimEnd()).slice(1));
-  const forbiddenHeaders = [...draft.headers.values()].map(([name]) => name).filter(isForbiddenHeader);
-  let config = mapStrings(toConfig(draft), literalText) as JsonObject;
-  const secrets: CurlImport['secrets'] = [];
-  for (let found = findSecret(config); found; found = findSecret(config)) {
-    const { config: cleaned, ...secret } = found;
-    secrets.push(secret);
-    config = { ...cleaned, credential: (secrets[0] ?? secret).credential };
-  }
-  return { config, forbiddenHeaders, secrets };
+  const { words, notes } = shellWords(
+    command
+      .replace(lead, '')
+      .trimEnd()
+      .replace(/\n```$/, ''),
+  );
+  const draft = readArguments(words.slice(1));
+  const { flags, form, timeoutMs, unused } = draft;
+  const body = flags.has('get') ? undefined : draft.body;
+  if (draft.body !== undefined && form.length > 0) throw new FlowError(errors.curlTwoBodies());
+  const hasBody = body !== undefined || form.length > 0;
+  const method = draft.method ?? (flags.has('head') ? 'HEAD' : hasBody ? 'POST' : 'GET');
+  if (!/^(GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS)$/.test(method)) throw badValue('--request', method);
+  // Postman and Swagger add `--data ''` to a GET.
+  const bodyless = method === 'GET' || method === 'HEAD';
+  if (bodyless && (body || form.length > 0)) throw new FlowError(errors.curlBody({ method }));
+
+  if (flags.has('json')) for (const name of ['Content-Type', 'Accept']) defaultHeader(draft, name, 'application/json');
+  if (body !== undefined && !bodyless) defaultHeader(draft, 'Content-Type', 'application/x-www-form-urlencoded');
+  const url = addressOf(draft);
+  if (unused.length > 0) notes.push(errors.curlOptions({ options: [...new Set(unused)].join(', ') }));
+  const headers = sendableHeaders(draft, notes);
+  // A header that is given replaces the one that curl would make.
+  const login = draft.headers.has('authorization') ? undefined : draft.login;
+  return { method, url, headers, login, body: body || undefined, form, timeoutMs, notes };
 }
 
 function readArguments(words: string[]): Draft {
-  const draft: Draft = { headers: new Map(), data: [], query: [], form: [] };
-  const rest = words.reverse();
+  const draft: Draft = { headers: new Map(), query: [], form: [], flags: new Set(), unused: [] };
+  const rest = words.toReversed();
   for (let word = rest.pop(); word !== undefined; word = rest.pop()) {
-    if (!/^-./.test(word)) {
-      draft.url ??= word;
+    if (!/^-./s.test(word)) {
+      options.url!(draft, word);
       continue;
     }
     // Short options run together, and the last may carry its value: `-sXPOST`.
-    const [written, attached] = word.startsWith('--') ? split(word.slice(2)) : [word.charAt(1), word.slice(2)];
+    const isLong = word.startsWith('--');
+    const [written, attached] = isLong ? split(word.slice(2)) : [word.charAt(1), word.slice(2) || undefined];
+    const option = unmarked(`${isLong ? '--' : '-'}${written}`);
     const name = own(longNames, written) ?? written;
-    if (own(options, name) || ignoredOption.test(name)) {
-      const value = attached || (rest.pop() ?? '');
+    if (own(options, name) || unusedOption.test(name)) {
+      const value = attached ?? rest.pop();
+      if (value === undefined) throw new FlowError(errors.curlNoValue({ option }));
+      if (unusedOption.test(name)) draft.unused.push(option);
       own(options, name)?.(draft, value);
-    } else if (own(flags, name) || ignoredFlag.test(name)) {
-      own(flags, name)?.(draft);
-      if (attached && written.length === 1) rest.push(`-${attached}`);
+    } else if (requestFlag.test(name) || unusedFlag.test(name)) {
+      if (unusedFlag.test(name)) draft.unused.push(option);
+      draft.flags.add(name);
+      if (attached && !isLong) rest.push(`-${attached}`);
     } else {
-      throw new FlowError(errors.curlOption({ option: written.length === 1 ? `-${written}` : `--${written}` }));
+      throw new FlowError(errors.curlOption({ option }));
     }
   }
   return draft;
 }
 
-function toConfig(draft: Draft): JsonObject {
-  if (!draft.url) throw new FlowError(errors.curlUrl());
-  // Browsers escape brackets and braces, which curl would otherwise expand.
-  const address = draft.url.replace(/\\([[\]{}])/g, '$1').replace(/#.*/s, '');
-  const query = [...draft.query, ...(draft.get ? draft.data : [])].join('&');
-  const scheme = /^[a-z][\w+.-]*:\/\//i.test(address)
-    ? ''
-    : /^(localhost|[\d.]+|\[::1\])([:/]|$)/.test(address)
-      ? 'http://'
-      : 'https://';
-  const body = toBody(draft);
-  const headers = [...draft.headers.values()].filter(([name]) => !isForbiddenHeader(name));
-  return {
-    method: draft.method ?? (body ? 'POST' : 'GET'),
-    url: scheme + address + (query && (address.includes('?') ? '&' : '?') + query),
-    headers: Object.fromEntries(headers),
-    ...body,
-    ...(draft.timeoutMs && draft.timeoutMs > 0 ? { timeoutMs: draft.timeoutMs } : {}),
-  };
+/** Also moves a `user:password@` from the address to the draft. */
+function addressOf(draft: Draft): string {
+  const written = draft.url?.trim();
+  if (!written) throw new FlowError(errors.curlUrl());
+  const [, scheme, user, host = '', rest = ''] = /^([a-z][\w+.-]*:\/\/)?(?:([^/?#]*)@)?([^/?#]*)([^#]*)/is.exec(
+    written,
+  )!;
+  const start = (scheme ?? (/^([\w-]+|[\d.]+|\[::1\])(:\d+)?$/.test(host) ? 'http://' : 'https://')) + host;
+  // For curl, `[1-3]` and `{a,b}` stand for several requests. Browsers escape them.
+  const several = !draft.flags.has('globoff') && /(?<!\\)(\[\d+-\d+\]|\{[^{}":]*,[^{}":]*\})/.test(rest);
+  if (several || !/^https?:\/\/[^\0{}$]+$/i.test(start) || !URL.canParse(start))
+    throw new FlowError(errors.curlAddress({ url: unmarked((scheme ?? '') + host + rest) }));
+  if (user) draft.login ??= percentDecoded(user);
+  const path = rest.replace(/\\([[\]{}])/g, '$1');
+  const query = [...draft.query, ...(draft.flags.has('get') && draft.body ? [draft.body] : [])].join('&');
+  return start + path + (query && (/[?&]$/.test(path) ? '' : path.includes('?') ? '&' : '?') + query);
 }
 
-/** The body stays text, so that it is sent byte for byte: long integers, key order and repeated names survive. */
-function toBody(draft: Draft): JsonObject | undefined {
-  if (draft.form.length > 0) {
-    const boundary = 'tabloom-form-boundary';
-    draft.headers.set('content-type', ['Content-Type', `multipart/form-data; boundary=${boundary}`]);
-    const parts = draft.form.map(
-      ([name, value]) => `--${boundary}\r\nContent-Disposition: form-data; name="${name}"\r\n\r\n${value}\r\n`,
-    );
-    return { bodyType: 'text', body: `${parts.join('')}--${boundary}--\r\n` };
+/** Sent from a script, each of these needs the server's leave in a preflight, which it seldom gives. */
+const browserHeader = /^(priority|upgrade-insecure-requests|authority|alt-used|x-client-data)$/i;
+const cacheHeader = /^(pragma|cache-control|if-none-match|if-modified-since)$/i;
+
+function sendableHeaders({ headers, form }: Draft, notes: Failure[]): CurlRequest['headers'] {
+  const fromBrowser = [...headers.keys()].some((name) => /^sec-(fetch|ch)-/.test(name));
+  const kept: CurlRequest['headers'] = [];
+  const forbidden: string[] = [];
+  const added: string[] = [];
+  for (const [name, value] of headers.values()) {
+    // The type of a form is written along with its boundary.
+    if (value === undefined || (form.length > 0 && /^content-type: *multipart\/form-data/i.test(`${name}:${value}`)))
+      continue;
+    if (isForbiddenHeader(name)) forbidden.push(name);
+    else if (browserHeader.test(name) || (fromBrowser && cacheHeader.test(name))) added.push(name);
+    else kept.push([name, value]);
   }
-  if (draft.get || draft.data.length === 0) return undefined;
-  const body = draft.data.join('&');
-  defaultHeader(draft, 'Content-Type', 'application/x-www-form-urlencoded');
-  const type = draft.headers.get('content-type')?.[1] ?? '';
-  if (/json/i.test(type) && tryParseJson(body) !== undefined) return { bodyType: 'json', body };
-  return { bodyType: /urlencoded/i.test(type) ? 'form' : 'text', body };
+  if (forbidden.length > 0) notes.push(errors.curlForbidden({ names: forbidden.join(', ') }));
+  if (added.length > 0) notes.push(errors.curlBrowser({ names: added.join(', ') }));
+  return kept;
 }
 
-function addHeader(draft: Draft, name: string, value: string): void {
-  draft.headers.set(name.toLowerCase(), [name, value]);
+/** A header that is given twice means the same as its values in one line. */
+function addHeader({ headers }: Draft, name: string, value: string | undefined): void {
+  const earlier = headers.get(name.toLowerCase())?.[1];
+  const repeated = earlier && value && earlier !== value;
+  headers.set(name.toLowerCase(), [name, repeated ? `${earlier}, ${value}` : (value ?? earlier)]);
 }
 
 function defaultHeader(draft: Draft, name: string, value: string): void {
   if (!draft.headers.has(name.toLowerCase())) addHeader(draft, name, value);
 }
 
-function split(pair: string): [name: string, value: string] {
+function addData(draft: Draft, value: string): void {
+  draft.body = draft.body ? `${draft.body}&${value}` : value;
+}
+
+/** In quotes, a value may hold `;` and start with `@`. */
+const formValue = /^\s*(?:"((?:\\.|[^"\\])*)"\s*|([^;]*))(?:;\s*type=([^;]+(?:;\s*charset=[^;]+)?))?$/s;
+
+function formPart(pair: string): FormPart {
+  const [name, written = ';'] = split(pair);
+  if (/^[@<]/.test(written)) inline(`@${written.slice(1).split(';')[0]!.replaceAll('"', '')}`);
+  const [read, quoted, bare = '', type] = formValue.exec(written) ?? [];
+  if (read === undefined) throw badValue('--form', pair);
+  return { name, value: quoted?.replace(/\\(["\\])/g, '$1') ?? bare.trim(), type };
+}
+
+function split(pair: string): [name: string, value?: string] {
   const at = pair.indexOf('=');
-  return at < 0 ? [pair, ''] : [pair.slice(0, at), pair.slice(at + 1)];
+  return at < 0 ? [pair] : [pair.slice(0, at), pair.slice(at + 1)];
+}
+
+function badValue(option: string, value: string): FlowError {
+  return new FlowError(errors.curlValue({ option, value: unmarked(value).slice(0, 80) }));
 }
 
 function inline(value: string): string {
-  if (value.startsWith('@')) throw new FlowError(errors.curlFile({ file: value.slice(1) }));
+  if (value.startsWith('@')) throw new FlowError(errors.curlFile({ file: unmarked(value.slice(1)) }));
   return value;
 }
 
 function urlEncoded(pair: string): string {
-  const [name, value] = pair.includes('=') ? split(pair) : ['', inline(pair.replace(/^[^@]*@/, '@'))];
-  return (name && `${name}=`) + new URLSearchParams({ value }).toString().slice('value='.length);
+  const [name, value = ''] = pair.includes('=') ? split(pair) : ['', inline(pair.replace(/^[^@]*@/, '@'))];
+  const encode = (part: string, index: number): string =>
+    index % 2 ? `\0${part}\0` : new URLSearchParams({ '': part }).toString().slice(1);
+  return (name && `${name}=`) + value.split(variables).map(encode).join('');
 }

@@ -1,4 +1,4 @@
-import { isObject, type Json, type Path } from '../../core/json.ts';
+import { isObject, type Json, type JsonObject, type Path } from '../../core/json.ts';
 import { formatTarget } from '../../core/references/parse.ts';
 
 /** Imported text as a flow must write it, so that nothing in it is read as a reference. */
@@ -17,4 +17,16 @@ export function mapStrings(value: Json, change: (text: string) => Json): Json {
 export function writeReference(root: string, path: Path, fallback?: Json): string {
   const otherwise = fallback === undefined ? '' : ` | ${JSON.stringify(fallback)}`;
   return `{{${formatTarget({ root, byName: false, path })}${otherwise}}}`;
+}
+
+/** The shape of a value, without the value. */
+export function schemaOf(sample: Json): JsonObject {
+  if (sample === null) return {};
+  if (Array.isArray(sample)) {
+    const [first = {}, ...others] = sample.map(schemaOf);
+    return { type: 'array', items: others.every(({ type }) => type === first.type) ? first : {} };
+  }
+  if (!isObject(sample)) return { type: typeof sample };
+  const properties = Object.fromEntries(Object.entries(sample).map(([name, part]) => [name, schemaOf(part)]));
+  return { type: 'object', properties, additionalProperties: true };
 }

@@ -1,7 +1,7 @@
 import type { Failure } from '../../core/failure.ts';
 import { flagsFor, pointerKeys, propertiesOf, schemaType } from '../../core/flow/json-schema.ts';
 import { isObject, own, toText, type Json, type JsonObject } from '../../core/json.ts';
-import { errors } from './errors.ts';
+import { errors } from './import-errors.ts';
 
 /** An OpenAPI document, and the notes on the operation that is being read. */
 export type Reading = { document: JsonObject; notes: Failure[] };
@@ -43,6 +43,8 @@ export function toJsonSchema(reading: Reading, root: Json | undefined): JsonObje
     if (isObject(written) && typeof written.description === 'string') target.description = written.description;
     if (!above.includes(source) && queue.length < mostSchemas)
       queue.push({ source, target, above: [...above, source] });
+    // Its properties are not listed, so none may be refused.
+    else delete target.additionalProperties;
     return target;
   };
   const result = add(root, []);
@@ -73,8 +75,7 @@ function ownKeywords(source: JsonObject): JsonObject {
   if (!Array.isArray(schema.enum)) delete schema.enum;
   // Providers refuse an array without `items`.
   if (schema.type === 'array') schema.items = {};
-  // A long id travels as text, so that it is not rounded.
-  if (schema.type === 'integer' && schema.format === 'int64') schema.type = ['integer', 'string'];
+  if (typeof source.additionalProperties === 'boolean') schema.additionalProperties = source.additionalProperties;
   if (source.nullable === true && schema.type) schema.type = [schema.type, 'null'].flat();
   for (const [exclusive, bound] of [
     ['exclusiveMinimum', 'minimum'],

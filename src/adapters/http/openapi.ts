@@ -5,11 +5,12 @@ import { namer } from '../../core/flow/edits/names.ts';
 import type { ToolBlock } from '../../core/flow/types.ts';
 import { isObject, own, toText, tryParseJson, type Json, type JsonObject } from '../../core/json.ts';
 import { listOf } from '../models/wire.ts';
-import { errors } from './errors.ts';
+import { originOf } from '../secrets/new-credential.ts';
+import { errors } from './import-errors.ts';
 import { literalText } from './literal.ts';
 import { toRequest } from './openapi-request.ts';
 import { follow, type Reading } from './openapi-schema.ts';
-import { credentialName, originOf } from './secrets.ts';
+import { signIn, type NameCredential } from './openapi-security.ts';
 import { toolNamer } from './tool-namer.ts';
 
 export type Operation = {
@@ -20,7 +21,8 @@ export type Operation = {
   deprecated: boolean;
   /** Its id, name and tool name are distinct within the document. */
   node: { id: string; kind: 'http'; name: string; tool: ToolBlock; config: JsonObject };
-  /** Where the credential that the node names must be allowed to go. */
+  /** The credentials that the node names, and where they must be allowed to go. */
+  credentials: CredentialRef[];
   origin: string | undefined;
   notes: Failure[];
 };
@@ -28,24 +30,35 @@ export type Operation = {
 const methods = ['get', 'post', 'put', 'patch', 'delete', 'head', 'options'];
 const longestDescription = 1000;
 
+export type Api = { title: string; operations: Operation[]; notes: Failure[] };
+
 /** Lists the operations of an OpenAPI 2.0 or 3.x document. `location` is its URL, for servers given relative to it. */
-export function parseOpenApi(text: string, location?: string): { title: string; operations: Operation[] } {
+export function parseOpenApi(
+  text: string,
+  location?: string,
+  nameCredential: NameCredential = ({ name }) => name,
+): Api {
+  const leftOut: Failure[] = [];
   const document = readDocument(text);
   const toolName = toolNamer();
-  const distinctId = namer(['inputs', 'caller'], '_');
+  const distinctId = namer(['inputs', 'caller', 'credentials', 'row'], '_');
   const operations = Object.entries(isObject(document.paths) ? document.paths : {}).flatMap(([path, written]) => {
-    const item = follow({ document, notes: [] }, written);
-    return methods.flatMap((verb): Operation[] => {
+    const item = follow({ document, notes: leftOut }, path.startsWith('x-') ? {} : written);
+    return [...methods, 'trace', 'query'].flatMap((verb): Operation[] => {
       const operation = item[verb];
-      if (!isObject(operation) || !path.startsWith('/')) return [];
-      const reading: Reading = { document, notes: [] };
+      if (!isObject(operation)) return [];
       const method = verb.toUpperCase();
+      if (!methods.includes(verb) || !path.startsWith('/')) {
+        leftOut.push(errors.openApiOperation({ operation: `${method} ${path}` }));
+        return [];
+      }
+      const reading: Reading = { document, notes: [] };
       const server = serverOf(reading, operation.servers ?? item.servers, location);
       const origin = originOf(server);
       if (!origin) reading.notes.push(errors.openApiServer());
-      const credential = credentialOf(reading, operation, credentialName(origin));
-      const declared = parametersOf(reading, item, operation).filter(({ name }) => name !== credential?.key);
-      const { config, parameters } = toRequest(reading, server + path, operation, declared);
+      const all = parametersOf(reading, item, operation);
+      const { credentials, declared, settings } = signIn(reading, operation, all, origin, nameCredential);
+      const { config, parameters } = toRequest(reading, method, server + path, operation, declared);
       const name = toolName(toText(operation.operationId) || `${verb} ${path}`);
       const summary = toText(operation.summary);
       const about = [...new Set([summary, toText(operation.description)])].join('\n').trim() || `${method} ${path}`;
@@ -55,14 +68,22 @@ export function parseOpenApi(text: string, location?: string): { title: string; 
         kind: 'http' as const,
         name,
         tool,
-        config: { method, ...config, ...(credential && { credential }) },
+        config: {
+          method,
+          ...config,
+          ...(settings.credential && { credential: settings.credential }),
+          query: { ...config.query, ...settings.query },
+          headers: { ...config.headers, ...settings.headers },
+        },
       };
       const notes = [...new Map(reading.notes.map((note) => [note.message, note])).values()];
       const tags = listOf(operation.tags).map(toText);
-      return [{ method, path, summary, tags, deprecated: operation.deprecated === true, node, origin, notes }];
+      return [
+        { method, path, summary, tags, deprecated: operation.deprecated === true, node, credentials, origin, notes },
+      ];
     });
   });
-  return { title: isObject(document.info) ? toText(document.info.title) : '', operations };
+  return { title: isObject(document.info) ? toText(document.info.title) : '', operations, notes: leftOut };
 }
 
 function readDocument(text: string): JsonObject {
@@ -94,33 +115,11 @@ function serverOf(reading: Reading, nearest: Json | undefined, location: string 
   const scheme = listOf(schemes).includes('https') ? 'https' : 'http';
   const written = swagger
     ? (host ? `${scheme}://${toText(host)}` : '') + toText(basePath)
-    : toText(server.url).replace(/\{([^{}]+)\}/g, (_mark, name: string) =>
-        toText(follow(reading, own(variables, name)).default),
+    : toText(server.url).replace(/\{([^{}]+)\}/g, (mark, name: string) =>
+        toText(follow(reading, own(variables, name)).default ?? mark),
       );
+  // A variable without a default must not become a parameter, by which the model would choose the server.
+  if (written.includes('{')) return '';
   const url = URL.canParse(written || '/', location) ? new URL(written || '/', location).href : written;
   return url.replace(/\/$/, '');
-}
-
-function credentialOf(reading: Reading, operation: JsonObject, name: string): CredentialRef | undefined {
-  const { components, securityDefinitions, security } = reading.document;
-  const schemes = follow(reading, securityDefinitions ?? follow(reading, components).securitySchemes);
-  const choices = listOf(operation.security ?? security).map((choice) => Object.keys(follow(reading, choice)));
-  // An empty choice means that signing in is optional.
-  if (choices.some((choice) => choice.length === 0)) return undefined;
-  const carrier = (scheme = ''): Omit<CredentialRef, 'name'> | undefined =>
-    carrierOf(follow(reading, own(schemes, scheme)));
-  const choice = choices.find((names) => names.length === 1 && carrier(names[0])) ?? choices[0] ?? [];
-  const used = choice.find((scheme) => carrier(scheme));
-  for (const scheme of choice) if (scheme !== used) reading.notes.push(errors.openApiSecurity({ name: scheme }));
-  const carried = carrier(used);
-  return carried && { name, ...carried };
-}
-
-function carrierOf(scheme: JsonObject): Omit<CredentialRef, 'name'> | undefined {
-  const type = toText(scheme.type === 'http' ? scheme.scheme : scheme.type).toLowerCase();
-  if (type === 'basic') return { type };
-  if (['bearer', 'oauth2', 'openidconnect'].includes(type)) return { type: 'bearer' };
-  if (type === 'apikey' && (scheme.in === 'header' || scheme.in === 'query'))
-    return { type: scheme.in, key: toText(scheme.name) };
-  return undefined;
 }

@@ -10,3 +10,9 @@ export function toolNamer(): (wanted: string) => string {
     return whole.length <= 64 ? whole : distinct(name.slice(0, 56));
   };
 }
+
+/** The same for a tool's parameters. */
+export function parameterNamer(): (wanted: string) => string {
+  const distinct = namer(['__proto__'], '_');
+  return (wanted) => distinct(wanted.replace(/[^\w.-]+/g, '_').slice(0, 60) || 'value');
+}

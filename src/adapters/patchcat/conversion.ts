@@ -2,12 +2,12 @@ import type { Failure } from '../../core/failure.ts';
 import type { Json, Path } from '../../core/json.ts';
 import { writeReference } from '../http/literal.ts';
 import { toolNamer } from '../http/tool-namer.ts';
-import type { FoundSecret } from '../http/secrets.ts';
+import type { NewCredential } from '../secrets/new-credential.ts';
 import { codeNode, Draft, implies, type Stage } from './draft.ts';
 import { errors } from './errors.ts';
 import { referencesIn, type Reference, type Rewritten } from './references.ts';
 import { RunInputFields } from './run-inputs.ts';
-import { isTrigger, type Source, type SourceNode } from './source.ts';
+import { isTrigger, listOf, recordOf, textOf, type Source, type SourceNode } from './source.ts';
 import type { Converted, Scope, Step } from './step.ts';
 import { narrow, toScript, type View } from './view.ts';
 
@@ -20,13 +20,16 @@ export function unresolved({ fallback, text }: Reference): Rewritten {
 export class Conversion {
   readonly draft = new Draft();
   readonly notes = new Map<string, Failure>();
-  readonly secrets: Omit<FoundSecret, 'config'>[] = [];
+  /** By name. One whose value the file lacks has empty text. */
+  readonly secrets = new Map<string, NewCredential>();
   readonly toolName = toolNamer();
   readonly done = new Map<SourceNode, { stage: Stage; view: View }>();
   /** The outputs so far that give each name. */
   readonly outputs = new Map<string, Stage[]>();
   /** The run inputs that some output gives as they are. */
   readonly echoed: Set<string>;
+  /** The ids that a loop, a sub-workflow or a tool calls. */
+  readonly targets = new Set<string>();
   readonly runInputs: RunInputFields;
   readonly #offered: string[];
   readonly #used = new Set<string>();
@@ -37,6 +40,9 @@ export class Conversion {
   ) {
     for (const node of source.order) {
       for (const { id, path } of referencesIn([node.inputs, node.config])) this.#used.add(`${id}.${path[0]}`);
+      const { targetNodeId, targetWorkflowId, workflowId, tools } = node.config;
+      const called = listOf(tools).map((tool) => recordOf(tool).implementation);
+      for (const id of [targetNodeId, targetWorkflowId, workflowId, ...called]) this.targets.add(textOf(id));
     }
     this.runInputs = new RunInputFields(source, this.draft, (node) => this.done.get(node)?.stage);
     this.#offered = [...this.runInputs.parameters.keys()];

@@ -1,6 +1,7 @@
 import type { Failure } from '../../core/failure.ts';
+import { fileVersion } from '../../core/flow/schema.ts';
 import { mapStrings } from '../http/literal.ts';
-import type { FoundSecret } from '../http/secrets.ts';
+import type { NewCredential } from '../secrets/new-credential.ts';
 import { Conversion } from './conversion.ts';
 import { guardsOf, type Place, type Stage } from './draft.ts';
 import { errors } from './errors.ts';
@@ -37,7 +38,7 @@ export type PatchCatImport = {
   /** What could not be carried over. */
   notes: Failure[];
   /** Secrets that the PatchCat file held. The new file only names their credentials. */
-  secrets: Omit<FoundSecret, 'config'>[];
+  secrets: NewCredential[];
 };
 
 /** Turns a PatchCat export or preset into a Tabloom file made of ordinary kinds. */
@@ -67,8 +68,12 @@ export function convertPatchCat(data: unknown): PatchCatImport {
     edges: draft.edges,
   };
   // Through JSON, to shed what is undefined.
-  const file: unknown = JSON.parse(JSON.stringify({ format: 'tabloom', version: 1, flows: [flow] }));
-  return { file, notes: [...conversion.notes.values()], secrets: conversion.secrets };
+  const file: unknown = JSON.parse(JSON.stringify({ format: 'tabloom', version: fileVersion, flows: [flow] }));
+  return {
+    file,
+    notes: [...conversion.notes.values()],
+    secrets: [...conversion.secrets.values()].filter(({ value }) => value),
+  };
 }
 
 /** Returns the step's first node if nothing leads to it. */

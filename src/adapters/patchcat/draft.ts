@@ -37,7 +37,7 @@ export function implies(a: Stage['guards'], b: Stage['guards']): boolean {
 export class Draft {
   readonly nodes: (Body & Place)[] = [];
   readonly edges: Edge[] = [];
-  readonly newId = namer(['inputs', 'caller', '__proto__'], '_');
+  readonly newId = namer(['inputs', 'caller', 'credentials', 'row', '__proto__'], '_');
   readonly newName = namer([], ' ');
   readonly #cells = new Set<string>();
   readonly #derived = new Map<string, Stage>();

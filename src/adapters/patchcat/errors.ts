@@ -56,9 +56,9 @@ export const errors = defineErrors('patchcat', {
     'It signs in with the credential "{name}", because a flow holds no secret. Add that credential if you do not have it.',
     '工作流不保存密钥，因此它使用凭据“{name}”进行认证。如果还没有该凭据，请先添加。',
   ],
-  secondSecret: [
-    'A node sends one credential, so the secret in {place} was left out.',
-    '一个节点只能发送一个凭据，因此 {place} 中的密钥已省略。',
+  secondLogin: [
+    'It signs in by its own setting, so the user and password in its URL were left out.',
+    '它已通过自身的认证设置登录，因此 URL 中的用户名和密码已省略。',
   ],
   badSchema: [
     'The schema of "{name}" is not valid, so only the names in it were kept. {cause}',

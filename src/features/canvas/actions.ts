@@ -1,9 +1,11 @@
+import { schemaOf } from '../../adapters/http/literal.ts';
 import { refuseUse } from '../../core/flow/edits/connect.ts';
 import { withoutNodes } from '../../core/flow/edits/remove.ts';
-import { toSchema } from '../../core/flow/json-schema.ts';
+import { propertiesOf, toSchema } from '../../core/flow/json-schema.ts';
 import { askedInputs } from '../../core/flow/parameters.ts';
 import { isTool, type PlanNode } from '../../core/flow/plan.ts';
 import type { Flow } from '../../core/flow/types.ts';
+import { startsWith } from '../../core/json-path.ts';
 import { own } from '../../core/json.ts';
 import { currentProgram, planNodeOf } from '../editor/analysis.ts';
 import { reveal, select, useView } from '../editor/view.ts';
@@ -40,10 +42,17 @@ export function linkTool(agentId: string, nodeId: string): void {
     const asked = used.kind?.needsParameters
       ? Object.keys(inputs).map((name) => ({ name, required: true }))
       : askedInputs(used, currentProgram().findPlan);
-    // A node that is only a tool keeps the inputs that it has as fixed ones.
-    const open = asked.filter(({ name }) => staysStep || (own(inputs, name) ?? '') === '');
+    // An HTTP step's plain inputs are samples, as from a pasted command: a constant would stand in the request itself.
+    const isSample = (name: string): boolean =>
+      used.node.kind === 'http' &&
+      Object.hasOwn(inputs, name) &&
+      !used.references.some(({ at }) => startsWith(at, ['inputs', name]));
+    // A node that is only a tool keeps its other inputs as fixed ones.
+    const open = asked.filter(({ name }) => staysStep || isSample(name) || (own(inputs, name) ?? '') === '');
     if (!staysStep) for (const { name } of open) delete draft.inputs[name];
-    draft.tool = { parameters: toSchema(open), ...(tool ?? newToolBlock(used.node)) };
+    const parameters = toSchema(open);
+    for (const { name } of open) if (isSample(name)) propertiesOf(parameters)[name] = schemaOf(inputs[name]!);
+    draft.tool = { parameters, ...(tool ?? newToolBlock(used.node)) };
   });
 }
 

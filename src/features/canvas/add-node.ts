@@ -6,11 +6,12 @@ import { views } from '../../nodes/views.ts';
 import { planNodeOf } from '../editor/analysis.ts';
 import { reveal, useView } from '../editor/view.ts';
 import { fitAll, viewCentre } from './camera.ts';
+import { changesData } from './changes-data.ts';
 import { roomFor } from './docks.ts';
 import { fitsIntoEdge } from './edges.ts';
 import { asOneStep, editCanvas } from './edit-canvas.ts';
 import { cardWidth, columnWidth, freeSpot } from './geometry.ts';
-import { newNode, valueAfter, type Seed } from './new-node.ts';
+import { newNode, parked, valueAfter, type Seed } from './new-node.ts';
 import { moveSource, openPort, wireUp } from './rewire.ts';
 import { makeRoom, roomyBoxes } from './room.ts';
 import { cardOf, currentScene } from './scene.ts';
@@ -21,6 +22,8 @@ export interface AddOptions {
   after?: { id: string; port?: string };
   before?: string;
   into?: Edge;
+  /** Without any of those three, it stays unconnected and does not run. The default for a node that changes data. */
+  loose?: boolean;
 }
 
 function alone(node: FlowNode): PlanNode {
@@ -37,13 +40,17 @@ function followerOf(from: PlanNode, kind: string, placed: boolean): AddOptions {
     : { after: { id: from.node.id, port } };
 }
 
-function obviousNeighbour(kind: string, placed: boolean): AddOptions {
+/** Where a node goes when the user did not say. That never brings a node that changes data to run, or to run more often. */
+export function obviousNeighbour(kind: string, placed: boolean): AddOptions {
   const { plan, cards } = currentScene();
   const steps = plan.order.filter((planNode) => cards.has(planNode.node.id) && !planNode.kind?.inert);
   if (!canBeStep(kinds.get(kind))) return {};
-  if (kinds.get(kind)?.trigger) return { before: plan.triggers.length === 0 ? steps[0]?.node.id : undefined };
+  const first = steps.find(({ step }) => step)?.node;
+  if (kinds.get(kind)?.trigger)
+    return first && plan.triggers.length === 0 && !changesData(first) ? { before: first.id } : {};
   const selected = planNodeOf(cardOf(useView.getState().selection.at(-1) ?? '')?.id ?? '');
-  const leads = ({ kind }: PlanNode): boolean => !kind?.ending && !kind?.inert;
+  const leads = ({ kind, node, step }: PlanNode): boolean =>
+    !kind?.ending && !kind?.inert && (step || !changesData(node));
   const from =
     selected && leads(selected)
       ? selected
@@ -64,14 +71,15 @@ function looseEnds(from: PlanNode): PlanNode[] {
 /** Adds a step, connected and wired to its neighbour and clear of other cards. Returns its id. */
 export function addNode(seed: Seed, options: AddOptions = {}): string {
   const kind = typeof seed === 'string' ? seed : seed.kind;
+  const placed = options.after ?? options.before ?? options.into;
+  const loose = !placed && (options.loose ?? (typeof seed !== 'string' && changesData({ config: {}, ...seed })));
   const {
     into,
     before,
     after = into && { id: into.from, port: into.port },
-  } = options.after || options.before || options.into
-    ? options
-    : obviousNeighbour(kind, options.position !== undefined);
-  const node = newNode(seed, 'step', after && valueAfter(planNodeOf(after.id)!, after.port, kind));
+  } = placed || loose ? options : obviousNeighbour(kind, options.position !== undefined);
+  const made = newNode(seed, 'step', after && valueAfter(planNodeOf(after.id)!, after.port, kind));
+  const node = loose && currentScene().cards.size > 0 ? parked(made) : made;
   const added = alone(node);
   if (after) added.incoming.push({ from: planNodeOf(after.id)!, to: added, port: after.port });
   const joined = after && !options.after && !into && views.get(kind)?.joins ? looseEnds(planNodeOf(after.id)!) : [];

@@ -7,12 +7,16 @@ import { isCallable } from '../../core/flow/problems/calls.ts';
 import type { Edge, Flow } from '../../core/flow/types.ts';
 import { views } from '../../nodes/views.ts';
 import type { PickerItem } from '../../ui/picker.tsx';
+import { choose } from '../../ui/prompts.tsx';
 import { planNodeOf } from '../editor/analysis.ts';
 import { takesCalls } from '../editor/callable.ts';
 import { reveal } from '../editor/view.ts';
 import { addNode, connect, dock, linkTool, setBody } from './actions.ts';
 import type { AddOptions } from './add-node.ts';
 import { stepEntries, toolEntries, type Entry } from './catalogue.ts';
+import { changesData } from './changes-data.ts';
+import { bypass } from './edges.ts';
+import { asOneStep } from './edit-canvas.ts';
 import { m } from './menu-messages.ts';
 import { t } from './messages.ts';
 import type { Seed } from './new-node.ts';
@@ -59,13 +63,37 @@ export function nodeChoices(options: AddOptions = {}): Choices {
     !(kind.ending && (before || into));
   return {
     title: m('searchNodes'),
-    addFlow: (flow) => addNode(callOf(flow), options),
+    addFlow: (flow) => addNode(callOf(flow), { ...options, loose: flow.nodes.some((node) => changesData(node)) }),
     items: stepEntries.filter(fits).map((entry) => ({
       ...kindItem(entry),
       group: t(entry.view.group!),
       run: () => addNode(entry.kind.kind, options),
     })),
   };
+}
+
+/** A step that changes data would go on running by itself beside its calls, so the user is asked about that. */
+async function callExisting(caller: PlanNode, used: PlanNode): Promise<void> {
+  const { id, name } = used.node;
+  const leaves =
+    used.step &&
+    used.incoming.length + used.outgoing.length > 0 &&
+    changesData(used.node) &&
+    (await choose({
+      title: m('stopStep', { name }),
+      message: m('stopStepText', { name: caller.node.name }),
+      choices: [
+        { value: false, label: m('alsoStep') },
+        { value: true, label: m('onlyCalled'), variant: 'primary' },
+      ],
+    }));
+  if (leaves === undefined) return;
+  asOneStep(() => {
+    if (leaves) bypass(id);
+    if (caller.kind?.uses === 'body') setBody(caller.node.id, { nodeId: id });
+    else linkTool(caller.node.id, id);
+  });
+  reveal(id);
 }
 
 export function toolChoices(callerId: string): Choices {
@@ -94,12 +122,7 @@ export function toolChoices(callerId: string): Choices {
         ...nodeItem(used),
         description: m('onCanvas'),
         group: m('onCanvas'),
-        run() {
-          const nodeId = used.node.id;
-          if (isLoop) setBody(callerId, { nodeId });
-          else linkTool(callerId, nodeId);
-          reveal(nodeId);
-        },
+        run: () => callExisting(caller, used),
       })),
     ],
   };

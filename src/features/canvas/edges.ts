@@ -29,6 +29,22 @@ export function disconnect(edge: Edge): void {
   if (edges.length < currentFlow().edges.length) editCanvas((flow) => void (flow.edges = edges));
 }
 
+/** Takes a step out of the path. What led to it leads to what followed it. */
+export function bypass(id: string): void {
+  const { incoming, outgoing } = planNodeOf(id)!;
+  const onward = outgoing.filter(({ port }) => port === undefined);
+  editCanvas((flow) => {
+    for (const { to } of onward) {
+      for (const [index, { from, port }] of incoming.entries()) {
+        if (index === 0) moveSource(flow, newEdge(id, to.node.id, undefined), from, port);
+        else flow.edges.push(newEdge(from.node.id, to.node.id, port));
+      }
+    }
+    const others = flow.edges.filter(({ from, to }) => from !== id && to !== id);
+    flow.edges = [...new Map(others.map((edge) => [edgeKey(edge), edge])).values()];
+  });
+}
+
 /** Moves one end of an edge to another node, or its start to another port. */
 export function reconnect(edge: Edge, end: 'from' | 'to', id: string, port?: string): void {
   if (edge[end] === id && (end === 'to' || port === edge.port)) return;

@@ -18,7 +18,7 @@ import { flowNamers } from './new-node.ts';
 export async function extractSelection(ids: readonly string[]): Promise<void> {
   const { main } = currentProgram();
   const { steps } = findCut(main, ids);
-  const forgetful = steps.find(({ config }) => main.startedBy === 'chat' && isObject(config) && config.memory === true);
+  const forgetful = steps.find(({ config }) => main.startedBy !== 'flow' && isObject(config) && config.memory === true);
   const name = await askText({
     title: m('extract'),
     message: [m('extractText'), forgetful && m('extractMemory', { name: forgetful.node.name })].join(' '),

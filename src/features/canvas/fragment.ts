@@ -7,11 +7,12 @@ import { kinds } from '../../nodes/kinds.ts';
 import { planNodeOf } from '../editor/analysis.ts';
 import { select, useView } from '../editor/view.ts';
 import { bringIntoView, isInView, viewCentre } from './camera.ts';
+import { changesData } from './changes-data.ts';
 import { docksOf, roomFor } from './docks.ts';
 import { editCanvas } from './edit-canvas.ts';
 import { boundsOf, freeSpot, widthOf } from './geometry.ts';
 import { missingPositions } from './layout.ts';
-import { flowNamers } from './new-node.ts';
+import { flowNamers, parked } from './new-node.ts';
 import { roomyBoxes } from './room.ts';
 import { cardOf, currentScene } from './scene.ts';
 
@@ -84,9 +85,10 @@ export function insertFragment(fragment: Flow, at?: Position): void {
     bounds && freeSpot({ ...bounds, ...(at ?? (isInView(bounds) ? {} : viewCentre())) }, roomyBoxes().values());
   const nodes = plan.nodes.map((planNode) => {
     const box = boxes.get(planNode);
-    return box
-      ? { ...planNode.node, position: { x: box.x - bounds!.x + spot!.x, y: box.y - bounds!.y + spot!.y } }
-      : planNode.node;
+    if (!box) return planNode.node;
+    const alone = planNode.incoming.length + planNode.outgoing.length === 0 && currentScene().cards.size > 0;
+    const node = alone && changesData(planNode.node) ? parked(planNode.node) : planNode.node;
+    return { ...node, position: { x: box.x - bounds!.x + spot!.x, y: box.y - bounds!.y + spot!.y } };
   });
   editCanvas((flow) => {
     if (agent !== undefined) flow.nodes[agent]!.uses.push(...tools.map(({ node }) => node.id));

@@ -43,6 +43,13 @@ export const m = defineMessages('canvasMenus', {
   ],
   extractName: ['Name of the subflow', '子工作流名称'],
   extractConfirm: ['Extract and publish', '提取并发布'],
+  stopStep: ['Should "{name}" stop being a step?', '“{name}”是否不再作为步骤？'],
+  stopStepText: [
+    'It changes data. As a step it runs on every run and every chat message, whether or not "{name}" calls it.',
+    '它会更改数据。作为步骤，无论“{name}”是否调用它，每次运行和每条聊天消息都会执行它。',
+  ],
+  alsoStep: ['Keep it as a step too', '同时保留为步骤'],
+  onlyCalled: ['Run only when called', '仅在被调用时运行'],
   nothingToPaste: [
     'The clipboard holds neither Tabloom nodes nor a cURL command.',
     '剪贴板中既没有 Tabloom 节点，也没有 cURL 命令。',

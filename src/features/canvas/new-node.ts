@@ -25,7 +25,7 @@ export function flowNamers(): Namers {
     '_',
   );
   return {
-    id: namer(['inputs', 'caller', ...remembered, ...nodes.map(({ id }) => id)], ''),
+    id: namer(['inputs', 'caller', 'credentials', 'row', ...remembered, ...nodes.map(({ id }) => id)], ''),
     name: namer(
       nodes.map(({ name }) => name),
       ' ',
@@ -44,12 +44,17 @@ export function newToolBlock({ name, kind, tool }: FlowNode, namers = flowNamers
   return { description: '', ...tool, name: namers.tool(tool?.name || plain) };
 }
 
+/** Keeps a node without edges from running. In a flow with no trigger, any other such node is a step. */
+export function parked(node: FlowNode): FlowNode {
+  return node.tool ? node : { ...node, tool: newToolBlock(node) };
+}
+
 /** A node that fits into the open flow, reading `value` if there is one. */
 export function newNode(seed: Seed, role: Role, value?: string): FlowNode {
   const given = typeof seed === 'string' ? { kind: seed } : seed;
   const view = views.get(given.kind);
   const namers = flowNamers();
-  const parts = [view?.initial?.(role), value === undefined ? undefined : view?.wire?.(value), given];
+  const parts = [view?.initial?.(role, currentFlow()), value === undefined ? undefined : view?.wire?.(value), given];
   const node: FlowNode = {
     id: namers.id(given.kind.replace(/^subflow-|-trigger$/, '')),
     kind: given.kind,

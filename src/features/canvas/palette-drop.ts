@@ -14,7 +14,7 @@ import { currentScene } from './scene.ts';
 import type { Target } from './target.ts';
 
 /** The agent that a node is or hangs under, else the nearest to `point`, else the last. */
-function findAgent(id: string | undefined, point?: Position): string | undefined {
+export function findAgent(id: string | undefined, point?: Position): string | undefined {
   const { plan, cards } = currentScene();
   const planNode = planNodeOf(id ?? '');
   const own = [planNode, ...(planNode?.callers ?? [])].find((candidate) => candidate?.kind?.uses === 'tools');

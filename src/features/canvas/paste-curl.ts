@@ -1,11 +1,11 @@
 import { isCurl } from '../../adapters/http/curl.ts';
 import type { Position } from '../../core/flow/types.ts';
 import { toast } from '../../ui/toast.tsx';
-import { configFromCurl } from '../inspector/curl-import.ts';
-import { addNode } from './actions.ts';
+import { openOverlay } from '../editor/overlays.tsx';
+import { CurlDialog } from '../inspector/curl-dialog.tsx';
 import { m } from './menu-messages.ts';
 
-export async function pasteCurl(text: string, position?: Position): Promise<void> {
-  if (isCurl(text)) addNode({ kind: 'http', config: await configFromCurl(text) }, { position });
+export async function pasteCurl(pasted: string, position?: Position): Promise<void> {
+  if (isCurl(pasted)) await openOverlay(async () => CurlDialog, { pasted, position });
   else toast(m('nothingToPaste'));
 }

@@ -9,8 +9,7 @@ const t = defineMessages('inspector-commands', {
 });
 
 function askForCurl(): Promise<unknown> {
-  const onImport = async (command: string): Promise<void> => (await import('./curl-import.ts')).addCurlNode(command);
-  return openOverlay(async () => (await import('./curl-dialog.tsx')).CurlDialog, { onImport });
+  return openOverlay(async () => (await import('./curl-dialog.tsx')).CurlDialog, {});
 }
 
 export function commands(): Command[] {

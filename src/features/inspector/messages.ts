@@ -138,12 +138,6 @@ export const t = defineMessages('inspector', {
     '一个节点只能使用一个凭据，以下密钥已略去：{names}。',
   ],
   pasteCurl: ['Paste cURL', '粘贴 cURL'],
-  curlCommand: ['cURL command', 'cURL 命令'],
-  curlHint: [
-    'It replaces the whole request. A key in it goes into a credential.',
-    '将替换整个请求；其中的密钥会存入凭据。',
-  ],
-  import: ['Import', '导入'],
   importOpenApi: ['Tools from OpenAPI', '从 OpenAPI 导入工具'],
   openApiSource: ['Paste the document, or its URL', '粘贴文档内容或其 URL'],
   openApiFormats: ['OpenAPI 2.0 or 3.x, as JSON or YAML', 'OpenAPI 2.0 或 3.x，JSON 或 YAML 格式'],

@@ -1,7 +1,8 @@
 import { useState, type ReactNode } from 'react';
-import { parseOpenApi, type Operation } from '../../adapters/http/openapi.ts';
+import { parseOpenApi, type Api, type Operation } from '../../adapters/http/openapi.ts';
+import type { NameCredential } from '../../adapters/http/openapi-security.ts';
 import { toFailure, type Failure } from '../../core/failure.ts';
-import { isObject, toText } from '../../core/json.ts';
+import { toText } from '../../core/json.ts';
 import { limits } from '../../core/limits.ts';
 import { describeFailure } from '../../i18n/messages.ts';
 import { Badge } from '../../ui/badge.tsx';
@@ -14,31 +15,31 @@ import { addTool } from '../canvas/actions.ts';
 import { asOneStep } from '../canvas/edit-canvas.ts';
 import { currentProgram } from '../editor/analysis.ts';
 import { reveal } from '../editor/view.ts';
+import { freeCredentialName } from '../settings/free-name.ts';
 import { pageHost } from '../settings/page-host.ts';
+import { currentSettings } from '../settings/store.ts';
 import { FailureNotice } from '../runs/failure-notice.tsx';
 import { t } from './messages.ts';
-import { Remark } from './row.tsx';
+import { Hint, Remark } from './row.tsx';
 import { TickList, type TickItem } from './tick-list.tsx';
-
-type Api = ReturnType<typeof parseOpenApi>;
 
 /** From the document's text, or from its address. */
 async function readApi(source: string): Promise<Api> {
   const url = source.trim();
-  if (!/^https?:\/\/\S+$/i.test(url)) return parseOpenApi(source);
+  const { credentials } = await currentSettings();
+  const nameCredential: NameCredential = (wanted, origin) => freeCredentialName(wanted, origin, credentials);
+  if (!/^https?:\/\/\S+$/i.test(url)) return parseOpenApi(source, undefined, nameCredential);
   const host = await pageHost(currentProgram().file);
   const request = { method: 'GET', url, headers: {}, timeoutMs: limits.httpMs };
   const { status, body } = await host.http(request, { signal: new AbortController().signal, span: '', report() {} });
   if (status >= 400) throw new Error(t('fetchFailed', { url, status }));
-  return parseOpenApi(toText(body), url);
+  return parseOpenApi(toText(body), url, nameCredential);
 }
 
 function addOperations(agentId: string, operations: Operation[]): void {
   asOneStep(() => operations.forEach(({ node }) => addTool(agentId, node)));
   reveal(agentId);
-  const names = new Set(
-    operations.flatMap(({ node: { config } }) => (isObject(config.credential) ? toText(config.credential.name) : [])),
-  );
+  const names = new Set(operations.flatMap(({ credentials }) => credentials.map(({ name }) => name)));
   if (names.size > 0) toast(t('needsCredential', { names: [...names].join(', ') }), { durationMs: 15_000 });
 }
 
@@ -82,7 +83,11 @@ export function OpenApiDialog({ agentId, onClose }: { agentId: string; onClose: 
   return (
     <Dialog title={api?.title || t('importOpenApi')} onClose={onClose} footer={footer}>
       {api ? (
-        <TickList items={api.operations.map(toItem)} ticked={ticked} onChange={setTicked} empty={t('noOperations')} />
+        <>
+          <Hint>{[...new Set(api.operations.flatMap(({ origin }) => origin ?? []))].join(', ')}</Hint>
+          <Remarks notes={api.notes} />
+          <TickList items={api.operations.map(toItem)} ticked={ticked} onChange={setTicked} empty={t('noOperations')} />
+        </>
       ) : (
         <>
           <TextArea
@@ -101,6 +106,14 @@ export function OpenApiDialog({ agentId, onClose }: { agentId: string; onClose: 
   );
 }
 
+function Remarks({ notes }: { notes: Failure[] }): ReactNode {
+  return notes.map((note, index) => (
+    <Remark key={index} warning>
+      {describeFailure(note)}
+    </Remark>
+  ));
+}
+
 function toItem({ node, method, path, summary, tags, deprecated, notes }: Operation): TickItem {
   return {
     id: node.id,
@@ -110,11 +123,7 @@ function toItem({ node, method, path, summary, tags, deprecated, notes }: Operat
     extra: (
       <>
         {deprecated && <Badge className="self-start">{t('deprecated')}</Badge>}
-        {notes.map((note, index) => (
-          <Remark key={index} warning>
-            {describeFailure(note)}
-          </Remark>
-        ))}
+        <Remarks notes={notes} />
       </>
     ),
   };

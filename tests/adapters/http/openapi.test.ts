@@ -51,7 +51,7 @@ test('OpenAPI 3 operations become HTTP tools with distinct names', () => {
     required: ['name'],
     properties: { name: { type: ['string', 'null'] }, parent: { type: 'object' }, owner: {} },
   });
-  expect(put.notes).toMatchObject([{ code: 'network.openApiRef' }]);
+  expect(put.notes).toMatchObject([{ code: 'api-import.openApiRef' }]);
 });
 
 test('Swagger 2.0 gives its host, form fields and joined lists', () => {
@@ -67,7 +67,7 @@ test('Swagger 2.0 gives its host, form fields and joined lists', () => {
     paths: { '/2fa/订单': { post: { parameters, security: [{ login: [] }] } } },
   };
   expect(parseOpenApi(`\ufeff${JSON.stringify(document)}`).operations[0].node).toMatchObject({
-    tool: { name: 'post_2fa', parameters: { properties: { tags: { type: 'string' } }, required: ['note'] } },
+    tool: { name: 'post_2fa', parameters: { properties: { tags: { type: 'array' } }, required: ['note'] } },
     config: {
       url: 'https://old.test/api/2fa/订单',
       bodyType: 'form',
@@ -82,7 +82,7 @@ test('a relative server resolves against the document, or is pointed out', () =>
   expect(parseOpenApi(text, 'https://docs.test/spec.json').operations[0].node.config.url).toBe(
     'https://docs.test/v2/a',
   );
-  expect(parseOpenApi(text).operations[0].notes).toMatchObject([{ code: 'network.openApiServer' }]);
+  expect(parseOpenApi(text).operations[0].notes).toMatchObject([{ code: 'api-import.openApiServer' }]);
 });
 
 test('schemas that all refer to each other stay small', () => {

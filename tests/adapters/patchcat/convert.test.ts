@@ -83,6 +83,8 @@ test.each([
   ['inputs.a * 2;', 4],
   ['[1, 2]\n  .map((n) => n * inputs.a) // doubled', [2, 4]],
   ['console.log(1); console.log(2)', null],
+  ['console.log(1)', null],
+  ['inputs.a++; inputs.a++ // twice', null],
   ['try { leak = 1; } catch { return await "strict"; }', 'strict'],
 ])('the script %j', async (script, result) => {
   expect(await outputOf(patchCat([code('c', script, { a: 2 }), out({ result: '{{c.result}}' })], 'c>out'))).toEqual({
@@ -232,6 +234,29 @@ describe('HTTP', () => {
     await outputOf(file, { credentials: { [credential.name]: { value, origins: [secrets[0].origin] } } });
     expect(requests[0].headers.authorization).toBe('Bearer s3cret');
   });
+
+  test('every secret of a request is sent, and an id under the name "key" is no secret', async () => {
+    const { origin, requests } = await serve();
+    const headers = { 'Circle-Token': 'second-s3cret' };
+    const queryParams = { key: 'customer_id', consumer_secret: 'third&s3cret', page: '{{global_input.page}}' };
+    const login = { authType: 'basic', authConfig: { username: 'admin', password: 's3cret' } };
+    const file = patchCat([node('h', 'http', {}, { url: origin, headers, queryParams, ...login })]);
+    const { file: converted, secrets } = convertPatchCat(file);
+    expect(converted).toMatchObject({ version: 2 });
+    expect(JSON.stringify(converted)).not.toContain('s3cret');
+    expect(secrets.map(({ value }) => value).sort()).toEqual(['admin:s3cret', 'second-s3cret', 'third&s3cret']);
+    await outputOf(file);
+    expect(requests[0].headers).toMatchObject({
+      authorization: `Basic ${btoa('admin:s3cret')}`,
+      'circle-token': 'second-s3cret',
+    });
+    expect(requests[0].url).toContain('?key=customer_id&consumer_secret=third%26s3cret');
+  });
+});
+
+test.each(['credentials', 'row'])('a node with the reserved id %s can still be read', async (id) => {
+  const file = patchCat([code(id, '7'), out({ got: `{{${id}.result}}` })], `${id}>out`);
+  expect(await outputOf(file)).toEqual({ got: 7 });
 });
 
 test('an agent calls all three types of tool', async () => {
@@ -326,7 +351,9 @@ test('knowledge and memory give their PatchCat outputs', async () => {
     node('m', 'memory'),
     out({ text: '<{{k.result}}{{m.history}}>{{m.meta.session_status}}' }),
   ];
-  expect(await outputOf(patchCat(nodes, 'k>out m>out'), { knowledge: async () => [] })).toEqual({
+  const { file } = convertPatchCat(patchCat(nodes, 'k>out m>out'));
+  const bundled = { ...(file as object), knowledge: [{ id: 'b', name: 'B', files: [] }] };
+  expect(await outputOf(bundled, { knowledge: async () => [] })).toEqual({
     text: '<>no_session',
   });
 });

@@ -8,7 +8,8 @@ import { readBy, type Converted, type Step } from '../step.ts';
 import { at } from '../view.ts';
 import { convertCopy, settleArguments, type RunInputs } from './called.ts';
 import { toCode } from './code.ts';
-import { withCredential, withScheme } from './http.ts';
+import { withCredentials } from './credentials.ts';
+import { withScheme } from './http.ts';
 import { modelOutputs, modelSettings, promptOf, soundSchema } from './llm.ts';
 
 export function convertAgent(step: Step): Converted {
@@ -57,7 +58,7 @@ function addTool(step: Step, tool: JsonObject): string[] {
     id: draft.newId(/^[\w-]+$/.test(textOf(tool.id)) ? textOf(tool.id) : name),
     name: draft.newName(name),
   };
-  const request = (): JsonObject => withCredential(step, { url: literalText(withScheme(implementation.trim())) });
+  const request = (): JsonObject => withCredentials(step, { url: literalText(withScheme(implementation.trim())) });
   const body = target
     ? copyOf(step, target, place, parameters).body
     : tool.type === 'builtin_code'

@@ -2,7 +2,7 @@ import { codeNode } from '../draft.ts';
 import type { Converted, Step } from '../step.ts';
 import { at } from '../view.ts';
 
-const statement = /^(const|let|var|if|for|while|do|switch|try|throw|function|class)\b/;
+const statement = /^(const|let|var|if|for|while|do|switch|try|throw|function|class|console)\b/;
 
 /** A PatchCat script as the body of a Code node: strict, and returning a lone expression. */
 export function toCode(script: string): string {
@@ -24,15 +24,22 @@ let run;
 try {
   ${make('`return (${script}\\n)`')}
 } catch {
-  ${make('script')}
+  ${make('`${script}\\n;return null`')}
 }`;
 }
 
 export function convertCode(step: Step): Converted {
   const script = step.text('script', 'code');
   const inputs = step.inputsFor(script);
-  if (!step.conversion.isUsed(step.node, 'stdout')) {
-    return { body: codeNode(toCode(script), inputs), view: { fields: { result: at(), stdout: { value: '' } } } };
+  const { conversion, node } = step;
+  if (!conversion.isUsed(node, 'stdout')) {
+    // A node that others call also runs once by itself, without their values. A NaN that nobody reads must not fail it.
+    const isIdle =
+      step.stage && conversion.targets.has(node.id) && node.next.length === 0 && !conversion.isUsed(node, 'result');
+    const code = isIdle
+      ? `const result = await (async () => {\n${toCode(script)}\n})();\nreturn JSON.parse(JSON.stringify(result ?? null));`
+      : toCode(script);
+    return { body: codeNode(code, inputs), view: { fields: { result: at(), stdout: { value: '' } } } };
   }
   const code = `const lines = [];
 const log = (...parts) => lines.push(parts.map((part) => (typeof part === 'object' ? JSON.stringify(part) : String(part))).join(' '));

@@ -76,7 +76,8 @@ function ruleTest(step: Step, rule: JsonObject, inputs: JsonObject, name: string
   const op = plainOperators.get(operator);
   const isText = /^(promptText|response)$/.test(reference?.path.join('.') ?? '');
   const same = operator.endsWith('equals') ? /^\p{L}/u.test(value) : isText && value === value.trim();
-  if (op && same) return { rules: [{ left, op, right: literal(value) }] };
+  // A rule with a blank side would count as unfinished.
+  if (op && same && toText(left).trim() && value) return { rules: [{ left, op, right: literal(value) }] };
 
   const test = testOf(operator, value);
   if (!test) step.note(errors.deadRule({ rule: `${variable} ${operator} ${value}`.slice(0, 120) }));

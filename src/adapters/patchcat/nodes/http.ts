@@ -1,14 +1,12 @@
-import type { CredentialRef } from '../../../core/engine/host.ts';
 import { toText, type Json, type JsonObject } from '../../../core/json.ts';
 import { limits } from '../../../core/limits.ts';
-import { credentialName, findSecret, originOf } from '../../http/secrets.ts';
 import { codeNode } from '../draft.ts';
-import { errors } from '../errors.ts';
 import { referencesIn } from '../references.ts';
 import { parametersOf } from '../run-inputs.ts';
 import { countOf, isTrigger, listOf, numberOf, recordOf, textOf } from '../source.ts';
 import type { Converted, Step } from '../step.ts';
 import { at } from '../view.ts';
+import { withCredentials } from './credentials.ts';
 
 const view = {
   fields: {
@@ -36,23 +34,25 @@ export function convertHttp(step: Step): Converted {
   const [query, headers] = [pairsOf(config.queryParams), pairsOf(config.headers)];
   const mayBeEmpty = Object.values({ ...query, ...headers }).some((value) => isUncertain(step, value));
   const inputs: JsonObject = {};
-  let request = withCredential(step, {
-    url: ownUrl || fixedUrl,
-    query: step.resolve(query),
-    headers: step.resolve(headers),
-  });
+  const isPrepared = !step.called && (mayBeEmpty || /(?<!\\)\{\{/.test(ownUrl));
+  const written = { url: ownUrl || fixedUrl, query: step.resolve(query), headers: step.resolve(headers) };
+  let request = withCredentials(step, written, isPrepared && ownUrl !== '');
 
-  if (!step.called && (mayBeEmpty || /(?<!\\)\{\{/.test(ownUrl))) {
-    const { credential: _credential, ...values } = request;
+  if (isPrepared) {
+    // A credential can stand only in the HTTP node itself.
+    const passed = (place: string): JsonObject =>
+      Object.fromEntries(
+        Object.entries(recordOf(request[place])).filter(([, value]) => !toText(value).includes('{{credentials.')),
+      );
+    const urls = ownUrl ? { url: request.url ?? '', defaultUrl: fixedUrl } : { url: '', defaultUrl: '' };
     const prepared = step.before(
       'request',
-      codeNode(prepare, {
-        ...values,
-        defaultUrl: ownUrl ? toText(findSecret({ url: fixedUrl })?.config.url ?? fixedUrl) : '',
-      }),
+      codeNode(prepare, { ...urls, query: passed('query'), headers: passed('headers') }),
     );
-    const each = (place: string): JsonObject =>
-      Object.fromEntries(Object.keys(recordOf(request[place])).map((name) => [name, prepared(place, name)]));
+    const each = (place: string): JsonObject => ({
+      ...recordOf(request[place]),
+      ...Object.fromEntries(Object.keys(passed(place)).map((name) => [name, prepared(place, name)])),
+    });
     request = { ...request, ...(ownUrl && { url: prepared('url') }), query: each('query'), headers: each('headers') };
   }
 
@@ -107,39 +107,4 @@ function isUncertain({ conversion }: Step, value: Json): boolean {
     const parameters = source && isTrigger(source) ? parametersOf(conversion.source, source) : [];
     return whole && !parameters.some(([name, preset]) => name === path.join('.') && toText(preset));
   });
-}
-
-/** Moves every secret out of a request, and names one credential for it. */
-export function withCredential(step: Step, request: JsonObject): JsonObject {
-  const origin = originOf(toText(request.url));
-  const found = authOf(step);
-  let cleaned = request;
-  for (let secret = findSecret(cleaned); secret; secret = findSecret(cleaned)) {
-    found.push({ ...secret.credential, value: secret.value });
-    cleaned = secret.config;
-  }
-  for (const setting of ['url', 'query', 'headers']) {
-    if (toText(cleaned[setting]).includes('[REDACTED]')) step.note(errors.scrubbed({ setting }));
-  }
-  const [first, ...others] = found;
-  if (!first) return cleaned;
-  for (const { key = 'Authorization' } of others) step.note(errors.secondSecret({ place: key }));
-  const { secrets } = step.conversion;
-  const value = /\[(REDACTED|MASKED_SECRET)\]|^:?$/.test(first.value) ? '' : first.value;
-  const base = origin ? credentialName(origin) : step.place.id.replaceAll('-', '_');
-  const clashes = secrets.some((other) => other.credential.name === base && other.value !== value);
-  const name = clashes ? `${base}_${step.place.id.replaceAll('-', '_')}` : base;
-  const credential: CredentialRef = { name, type: first.type, ...(first.key && { key: first.key }) };
-  if (value) secrets.push({ credential, value, origin });
-  step.note(errors.credential({ name }));
-  return { ...cleaned, credential };
-}
-
-function authOf(step: Step): (Omit<CredentialRef, 'name'> & { value: string })[] {
-  const { token, username, password, keyName, keyValue, addTo } = recordOf(step.node.config.authConfig);
-  const type = step.text('authType');
-  if (type === 'bearer') return [{ type, value: textOf(token) }];
-  if (type === 'basic') return [{ type, value: password ? `${textOf(username)}:${textOf(password)}` : '' }];
-  if (type !== 'api-key' || !textOf(keyName)) return [];
-  return [{ type: addTo === 'query' ? 'query' : 'header', key: textOf(keyName), value: textOf(keyValue) }];
 }

@@ -14,7 +14,6 @@ import { attempt } from '../../editor/report.ts';
 import { FailureNotice } from '../../runs/failure-notice.tsx';
 import { CredentialPicker } from '../../settings/credential-picker.tsx';
 import { CurlDialog } from '../curl-dialog.tsx';
-import { configFromCurl } from '../curl-import.ts';
 import { useInspected, useSetting, useValueAt } from '../inspected.ts';
 import { t } from '../messages.ts';
 import { useSources } from '../references/use-sources.ts';
@@ -27,12 +26,12 @@ export function UrlControl({
 }: {
   control: Control<'url'>;
 }): ReactNode {
-  const { node, change } = useInspected();
+  const { node } = useInspected();
   const at = ['config', key];
   const { value, type } = useValueAt(at);
 
-  async function onImport(command: string): Promise<void> {
-    change({ ...node, config: await configFromCurl(command) });
+  function offerCurl(pasted?: string): void {
+    attempt(() => openOverlay(async () => CurlDialog, { pasted, nodeId: node.id }));
   }
 
   function takeCurl(event: ClipboardEvent): void {
@@ -40,16 +39,11 @@ export function UrlControl({
     if (!curl || !isCurl(text)) return;
     event.preventDefault();
     event.stopPropagation();
-    attempt(() => onImport(text));
+    offerCurl(text);
   }
 
   const action = curl && (
-    <Button
-      size="sm"
-      variant="ghost"
-      icon={Terminal}
-      onClick={() => void openOverlay(async () => CurlDialog, { onImport })}
-    >
+    <Button size="sm" variant="ghost" icon={Terminal} onClick={() => offerCurl()}>
       {t('pasteCurl')}
     </Button>
   );
