@@ -47,7 +47,7 @@ const warnsOnLeaving = (page: Page) =>
   page.evaluate(() => !dispatchEvent(new Event('beforeunload', { cancelable: true })));
 
 async function resumeAfterReload(page: Page) {
-  await expect(page.getByRole('tabpanel')).toContainText(/503|Out of luck/);
+  await expect(page.getByRole('tabpanel', { name: /Trace|Chat/ })).toContainText(/503|Out of luck/);
   await expect.poll(() => statuses(page)).toEqual(['failed']);
   await page.reload();
   await button(page, 'More ways to start').click();

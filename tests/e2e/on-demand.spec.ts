@@ -40,7 +40,7 @@ test('a panel whose file a deploy has removed says so, and offers the reload tha
   await page.goto('./');
   await button(page, 'Chat').click();
   await page.getByRole('tab', { name: 'History' }).click();
-  await expect(page.getByRole('tabpanel')).toContainText('the site was updated');
+  await expect(page.getByRole('tabpanel', { name: 'History' })).toContainText('the site was updated');
   await expect(page.getByText('dynamically imported')).toHaveCount(0);
   await Promise.all([page.waitForEvent('load'), button(page.getByRole('tabpanel'), 'Reload').click()]);
   await button(page, 'More ways to start').click();

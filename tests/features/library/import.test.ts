@@ -1,3 +1,4 @@
+import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { chainOf, fileOf, prompt, subflowOf } from '../../support/flows.ts';
 import { freshLibrary } from './fresh-library.ts';
@@ -138,8 +139,26 @@ test('an update publishes the file’s subflow as the next version, once, and pi
   await library.add(fileOf(caller('pinned', call('sub', 1)), sub('old')));
   for (let time = 0; time < 2; time++)
     await library.add(fileOf(caller('a', call('sub', 1)), sub('new')), { update: true });
+  expect(await library.add(fileOf(caller('a', call('sub', 1)), sub('new')))).toMatchObject({ known: true });
   expect(await library.names()).toEqual(['a', 'pinned', 'sub']);
   expect((await library.findRecord('sub'))!.versions.map(({ version }) => version)).toEqual([1, 2]);
   expect(answers(await library.bundle('a'))).toEqual(['new']);
   expect(answers(await library.bundle('pinned'))).toEqual(['old']);
 });
+
+test('whatever was imported or updated before, an imported flow calls what its file held', async () => {
+  const step = fc.record({
+    id: fc.constantFrom('a', 'b'),
+    text: fc.constantFrom('x', 'y', 'z'),
+    version: fc.integer({ min: 1, max: 3 }),
+    pins: fc.boolean(),
+    update: fc.boolean(),
+  });
+  const library = await freshLibrary();
+  for (const { id, text, version, pins, update } of fc.sample(step, { seed: 12, numRuns: 40 })) {
+    const file = fileOf(caller(id, call('sub', pins ? version : undefined)), sub(text, version));
+    const added = await library.add(file, { update });
+    expect(answers(await library.bundle(added.id))).toEqual([text]);
+    expect(await library.add(file)).toMatchObject({ known: true });
+  }
+}, 60_000);

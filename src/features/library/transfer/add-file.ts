@@ -25,8 +25,7 @@ export function addFile(file: FlowFile, { untrusted = false, replace = false, up
   const overwrites = (id: string): boolean => update || (replaces && id === main.id);
 
   return write(flowTables, async (transaction) => {
-    const { local, groups, unpinned, copyIds } = await placeFlows(transaction, file, overwrites);
-    const numbers = new Map<string, number>();
+    const { local, groups, unpinned, copyIds, numbers } = await placeFlows(transaction, file, overwrites);
     const repoint = (flow: Flow): Flow => repointCalls(flow, copyIds, numbers);
     const overwritten = groups.filter(({ id }) => local.has(id) && overwrites(id));
     for (const group of overwritten) {

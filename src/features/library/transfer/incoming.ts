@@ -52,6 +52,18 @@ export async function hasVersions(transaction: Transaction, published: Flow[]): 
   return (await Promise.all(published.map(has))).every(Boolean);
 }
 
+/** The number under which one of the `stored` versions is this flow: its own if possible, else the latest. */
+export async function findVersion(
+  transaction: Transaction,
+  flow: Flow,
+  stored: FlowRecord['versions'],
+): Promise<number | undefined> {
+  const numbers = stored.map(({ version }) => version).reverse();
+  for (const version of numbers.includes(numberOf(flow)) ? [numberOf(flow), ...numbers] : numbers)
+    if (await hasVersions(transaction, [{ ...flow, version }])) return version;
+  return undefined;
+}
+
 /** Writes a flow that is new to the library. One that came only as published versions gets the latest as its draft. */
 export async function putIncoming(
   transaction: Transaction,

@@ -5,7 +5,7 @@ import type { Transaction } from '../../../storage/transaction.ts';
 import { versionId } from '../../../storage/versions.ts';
 import { nextVersion, putVersion } from '../publishing/add-version.ts';
 import { asDraft, putDraft } from '../records.ts';
-import { hasVersions, numberOf, type Incoming } from './incoming.ts';
+import { findVersion, numberOf, type Incoming } from './incoming.ts';
 
 interface Options {
   repoint: (flow: Flow) => Flow;
@@ -24,13 +24,10 @@ export async function updateFlow(
   { repoint, numbers, unpinned, untrusted }: Options,
 ): Promise<void> {
   const versions = [...record.versions];
-  const isVersion = (flow: Flow, version: number): Promise<boolean> => hasVersions(transaction, [{ ...flow, version }]);
   for (const incoming of published) {
     const flow = repoint(incoming);
     const mustBeLatest = incoming === published.at(-1) && (unpinned || versions.length > record.versions.length);
-    let number: number | undefined;
-    for (const { version } of mustBeLatest ? versions.slice(-1) : versions)
-      if (number !== numberOf(flow) && (await isVersion(flow, version))) number = version;
+    let number = await findVersion(transaction, flow, mustBeLatest ? versions.slice(-1) : versions);
     if (number === undefined) {
       number = Math.max(numberOf(flow), await nextVersion(transaction, id));
       versions.push(await putVersion(transaction, flow, number));
@@ -45,7 +42,8 @@ export async function updateFlow(
   if (!next && gained) {
     // A subflow's draft follows only if it holds no unpublished work.
     const own = parseDraft(await readDraftText(transaction, id));
-    if (await isVersion(own, record.versions.at(-1)?.version ?? 0)) next = { ...published.at(-1)!, tests: own.tests };
+    if (await findVersion(transaction, own, record.versions.slice(-1)))
+      next = { ...published.at(-1)!, tests: own.tests };
   }
   if (next) await putDraft(transaction, asDraft(repoint(next)), details, record);
   else await putNext(transaction(flows), { ...record, ...details }, record);
