@@ -1,7 +1,5 @@
-import { stringify } from 'lossless-json';
 import { propertiesOf, requiredOf, targetOfRef } from '../../core/flow/json-schema.ts';
-import { withBigInts } from '../../core/integers.ts';
-import { canonical, isObject, type Json, type JsonObject, type Path } from '../../core/json.ts';
+import { canonical, isObject, type Json, type JsonObject } from '../../core/json.ts';
 
 /** Names at the top the parameters that a tool gives only behind a `$ref` or in variants, since no others are passed to it. */
 export function withAllProperties(root: JsonObject): JsonObject {
@@ -29,15 +27,4 @@ function withVariants(schema: JsonObject, lift: (variant: JsonObject) => JsonObj
     return [name, anyOf.length > 1 ? { anyOf } : anyOf[0]!];
   });
   return { ...schema, properties: { ...Object.fromEntries(found), ...propertiesOf(schema) } };
-}
-
-/** The client library cannot write a big integer, so a call takes their paths along under this key as far as the transport. */
-export const integersKey = 'tabloom/integers';
-
-/** A message's JSON with those integers as numbers, and without the key. */
-export function withBareIntegers(body: string): string {
-  if (!body.includes(integersKey)) return body;
-  const message = JSON.parse(body) as { params: { arguments: Json; [integersKey]?: Path[] } };
-  const { [integersKey]: integers = [], ...params } = message.params;
-  return stringify({ ...message, params: { ...params, arguments: withBigInts(params.arguments, integers) } })!;
 }

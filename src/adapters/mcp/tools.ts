@@ -10,8 +10,9 @@ import { withDeadline } from '../http/reach.ts';
 import { exchange } from '../http/redact.ts';
 import { diagnose, statusOf } from './diagnose.ts';
 import { errors } from './errors.ts';
+import { integersKey } from './integers.ts';
 import './no-eval.ts';
-import { integersKey, withAllProperties } from './parameters.ts';
+import { withAllProperties } from './parameters.ts';
 
 /** The `mcpTools` effect: every page of the server's tools, under the server's own names. */
 export function listMcpTools(network: Network, request: McpServer, context: EffectContext): Promise<ToolSpec[]> {
@@ -41,6 +42,8 @@ export function callMcpTool(
     const result = await ask(network, request, context, (client, options) => client.callTool(call, options));
     const value = valueOf(result);
     if (result.isError) throw new FlowError(errors.tool({ name, reason: toText(value) }));
+    const unread = result.content.filter(isBinary).map(describeBlock).join(', ');
+    if (unread) context.report({ type: 'warning', warning: errors.unread({ name, parts: unread }) });
     return value;
   });
 }
@@ -68,10 +71,10 @@ async function ask<T>(
   return withDeadline(url, server.timeoutMs, context.signal, attempt);
 }
 
-function valueOf({ content, structuredContent }: CallToolResult): Json {
+function valueOf({ content, structuredContent, _meta }: CallToolResult): Json {
   const blocks = content.map(describeBlock);
   const text = blocks.join('\n');
-  const data = structuredContent as Json | undefined;
+  const data = (_meta?.[integersKey] ?? structuredContent) as Json | undefined;
   if (data === undefined || data === null) return text;
   if (!text.trim()) return data;
   // Python servers wrap what is no object as `result`, and write each item of a list as a block of its own.
@@ -85,9 +88,13 @@ function valueOf({ content, structuredContent }: CallToolResult): Json {
   return /\d{16}/.test(text) ? copy : data;
 }
 
-/** The client library rounds a long id, while the copy that a server sends as text still has it whole. */
+/** A server may round a long id in its data, while the copy that it sends as text still has it whole. */
 function rounded(value: Json): string {
   return canonical(JSON.parse(JSON.stringify(value), (_key, part: Json) => (isBigInteger(part) ? Number(part) : part)));
+}
+
+function isBinary(block: ContentBlock): boolean {
+  return block.type === 'resource' ? !('text' in block.resource) : block.type === 'image' || block.type === 'audio';
 }
 
 /** A tool's result reaches the model as text, where a picture's base64 would only burn tokens. */

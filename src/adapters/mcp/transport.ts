@@ -11,7 +11,7 @@ import { errors } from '../http/errors.ts';
 import type { Network } from '../http/network.ts';
 import { reach } from '../http/reach.ts';
 import { statusOf } from './diagnose.ts';
-import { withBareIntegers } from './parameters.ts';
+import { withBareIntegers, withExactCopies, withExactCopy } from './integers.ts';
 
 const connectionClosed = -32000;
 
@@ -36,7 +36,8 @@ export function createTransport(network: Network, url: URL, { credential, slots,
     });
     if (!response.body || response.status === 204) return response;
     const streamed = response.headers.get('content-type')?.includes('text/event-stream');
-    return new Response(streamed ? limitedBody(response, url) : await readBody(response, url), response);
+    if (streamed) return new Response(withExactCopies(limitedBody(response, url)!), response);
+    return new Response(withExactCopy(new TextDecoder().decode(await readBody(response, url))), response);
   };
   // `reach` decides about redirects.
   const transport = new StreamableHTTPClientTransport(url, { fetch, redirectPolicy: 'follow' });

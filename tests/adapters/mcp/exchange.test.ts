@@ -1,3 +1,4 @@
+import type { ServerResponse } from 'node:http';
 import { expect, test } from 'vitest';
 import { callMcpTool, listMcpTools } from '../../../src/adapters/mcp/tools.ts';
 import { agent, chainOf } from '../../support/flows.ts';
@@ -8,25 +9,30 @@ import { contextWith, failureOf, json, networkWith, serve } from '../http/loopba
 async function mcpServer({
   result = {} as object,
   tools = [] as object[],
+  answer = undefined as ((id: number, response: ServerResponse) => void) | undefined,
   instructions = undefined as string | undefined,
 } = {}) {
   const calls: string[] = [];
+  const reports: unknown[] = [];
+  const context = { ...contextWith(), report: (progress) => reports.push(progress) };
   const { origin } = await serve(({ body }, response) => {
     const { id, method, params } = JSON.parse(body);
     const reply = (result) => json(response, { jsonrpc: '2.0', id, result });
     if (id === undefined) return response.writeHead(202).end();
     if (method === 'server/discover') return response.writeHead(400).end();
     if (method === 'tools/list') return reply({ tools });
+    if (method === 'tools/call' && answer) return answer(id, response);
     if (method === 'tools/call') return (calls.push(body), reply({ content: [], ...result }));
     const serverInfo = { name: 'stand-in', version: '1' };
     return reply({ protocolVersion: params.protocolVersion, capabilities: { tools: {} }, serverInfo, instructions });
   });
-  const server = { url: origin, timeoutMs: 20_000 };
+  const [server, network] = [{ url: origin, timeoutMs: 20_000 }, networkWith()];
   return {
     origin,
     calls,
-    list: () => listMcpTools(networkWith(), server, contextWith()),
-    call: (more = {}) => callMcpTool(networkWith(), { ...server, name: 'a', arguments: {}, ...more }, contextWith()),
+    reports,
+    list: () => listMcpTools(network, server, contextWith()),
+    call: (more = {}) => callMcpTool(network, { ...server, name: 'a', arguments: {}, ...more }, context),
   };
 }
 
@@ -57,6 +63,27 @@ test('big integers go as numbers, and text that looks like one as text', async (
   await call({ arguments: { id, ids: [id], note: id, key: 'tabloom/integers' }, integers: [['id'], ['ids', 0]] });
   expect(calls[0]).toContain(`"arguments":{"id":${id},"ids":[${id}],"note":"${id}","key":"tabloom/integers"}`);
   expect(Object.keys(JSON.parse(calls[0]).params)).toEqual(['name', 'arguments']);
+});
+
+test.each([
+  ['application/json', (message) => message],
+  ['text/event-stream', (message) => `id: 1\r\ndata: ${message.replace(',', ',\r\ndata: ')}\r\n\r\n`],
+])('a long id that comes only as data, in %s, stays exact and fits its schema', async (type, frame) => {
+  const outputSchema = { type: 'object', properties: { id: { type: 'integer' } } };
+  const result = '{"content":[],"structuredContent":{"id":7615917337495251231,"name":"订单"}}';
+  const { call, list } = await mcpServer({
+    tools: [{ name: 'a', inputSchema: { type: 'object' }, outputSchema }],
+    answer: (id, response) =>
+      response.writeHead(200, { 'content-type': type }).end(frame(`{"jsonrpc":"2.0","id":${id},"result":${result}}`)),
+  });
+  await list();
+  expect(await call()).toEqual({ id: '7615917337495251231', name: '订单' });
+});
+
+test('a picture that the model cannot see is a warning', async () => {
+  const { call, reports } = await mcpServer({ result: { content: [{ type: 'image', data: 'AAAA', mimeType: 'image/png' }] } });
+  expect(await call()).toBe('[image: image/png]');
+  expect(reports).toMatchObject([{ type: 'warning', warning: { code: 'mcpClient.unread' } }]);
 });
 
 const $defs = {
