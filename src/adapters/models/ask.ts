@@ -63,7 +63,7 @@ export async function askModel(
       const finish = (maxTokens?: number): ModelReply =>
         listener.finish(ending, { model, origin, body, history: request.messages, maxTokens });
       let reply = finish(Number(body.max_output_tokens) || undefined);
-      const answered = { endpoint, request, model, dialect, reply, signal };
+      const answered = { endpoint, request, model, dialect, reply, signal, report };
       if (await inspectLocalAnswer(answered, listener.fingerprint)) reply = finish(reply.usage?.completion_tokens);
       if (reply.finish === 'stop' && !reply.message.calls && !reply.message.content.trim()) {
         throw new BadAnswer('empty', listener.reason);

@@ -65,6 +65,10 @@ export const errors = defineErrors('model', {
     'The request and its answer outgrew the context of "{model}" ({context} tokens), so "{name}" dropped part of the request while answering. Raise OLLAMA_CONTEXT_LENGTH and restart Ollama, shorten the prompt, or lower the reasoning effort.',
     '请求加上回答超出了“{model}”的上下文长度（{context} 个 token），“{name}”在回答途中丢弃了部分请求。请调大 OLLAMA_CONTEXT_LENGTH 并重启 Ollama、缩短提示词，或调低推理强度。',
   ],
+  unchecked: [
+    '"{name}" did not say whether the whole request fits the context of "{model}", and Ollama drops what does not. Let any proxy in front of it pass on /api/, and keep Ollama up to date and the model loaded.',
+    '“{name}”没有说明请求是否完全在“{model}”的上下文长度之内，而 Ollama 会丢弃超出的部分。请让前置代理转发 /api/，将 Ollama 更新到最新版本，并保持模型已加载。',
+  ],
   noChat: [
     '"{model}" on "{name}" cannot chat: it is probably an embedding model. Choose a chat model. The server said: {detail}',
     '“{name}”上的“{model}”不能用于对话，它可能是向量模型。请选择对话模型。服务器返回：{detail}',

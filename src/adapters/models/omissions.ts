@@ -1,6 +1,6 @@
 import { APIError } from 'openai/core/error';
 import type { Message } from '../../core/agent/message.ts';
-import type { ModelReply, ModelRequest } from '../../core/engine/host.ts';
+import type { EffectContext, ModelReply, ModelRequest } from '../../core/engine/host.ts';
 import { FlowError } from '../../core/failure.ts';
 import { toText, tryParseJson, type JsonObject } from '../../core/json.ts';
 import type { Endpoint } from './endpoint.ts';
@@ -20,6 +20,7 @@ export type Answered = {
   dialect: Dialect;
   reply: ModelReply;
   signal: AbortSignal;
+  report: EffectContext['report'];
 };
 
 /** A shorter request fits any context, and may still lose a little to the model's template. */
@@ -43,8 +44,8 @@ async function inspectOllama(answered: Answered): Promise<boolean> {
   const context = await contextOf(answered);
   if (read > 0 && (await lostPrompt(answered, read, context)))
     throw new FlowError(errors.promptCut({ name, model, read }));
-  if (reply.finish === 'length') return false;
   if (context && read + written > context + 1) throw new FlowError(errors.contextFilled({ name, model, context }));
+  if (reply.finish === 'length') return false;
   if (dialect.api === 'responses') {
     const { parameters } = await askOwnAPI(answered, '/api/show', { model });
     if (written === Number(/^num_predict +(\d+)/m.exec(textOf(parameters))?.[1])) return true;
@@ -76,7 +77,7 @@ async function contextOf(answered: Answered): Promise<number | undefined> {
 async function lostPrompt(answered: Answered, read: number, context: number | undefined): Promise<boolean> {
   const { request, model, dialect } = answered;
   if (fewestTokens(request) > Math.max(read, fewestTokensCut)) return true;
-  if (!context) return false;
+  if (!context) return read > fewestTokensCut && warnUnchecked(answered);
   if (read >= context) return true;
   const tools = request.tools.map((tool) => ({ type: 'function', function: toolFor(tool, dialect) }));
   const messages = [
@@ -89,7 +90,15 @@ async function lostPrompt(answered: Answered, read: number, context: number | un
   if (fits(tools) && messages.every(fits)) return false;
   // Only its own API can be told to refuse instead. The prompt is still in its cache, so one more token costs little.
   const trial = { model, messages, tools, stream: false, truncate: false, options: { num_predict: 1 } };
-  return /context (length|size)/.test(textOf((await askOwnAPI(answered, '/api/chat', trial)).error));
+  const { done, error } = await askOwnAPI(answered, '/api/chat', trial);
+  return !done && (/context (length|size)/.test(textOf(error)) || warnUnchecked(answered));
+}
+
+/** The answer stands, as it is probably sound. Ollama's cloud refuses too long a prompt by itself. */
+function warnUnchecked({ endpoint: { name, base }, model, report }: Answered): false {
+  const isCloud = /[:-]cloud$/.test(model) || new URL(base).hostname === 'ollama.com';
+  if (!isCloud) report({ type: 'warning', warning: errors.unchecked({ name, model }) });
+  return false;
 }
 
 function ownMessage(message: Message): JsonObject {

@@ -81,7 +81,9 @@ test.each([
 });
 
 test('a picture that the model cannot see is a warning', async () => {
-  const { call, reports } = await mcpServer({ result: { content: [{ type: 'image', data: 'AAAA', mimeType: 'image/png' }] } });
+  const { call, reports } = await mcpServer({
+    result: { content: [{ type: 'image', data: 'AAAA', mimeType: 'image/png' }] },
+  });
   expect(await call()).toBe('[image: image/png]');
   expect(reports).toMatchObject([{ type: 'warning', warning: { code: 'mcpClient.unread' } }]);
 });

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { embed } from '../../../src/adapters/models/embed.ts';
-import { says, status } from '../../support/model-server.ts';
+import { says, status, streams } from '../../support/model-server.ts';
 import { serve } from './asking.ts';
 
 test("extra fields are sent, and give way to a node's settings", async () => {
@@ -14,7 +14,11 @@ test("extra fields are sent, and give way to a node's settings", async () => {
 
 test("on the Responses API they replace Tabloom's defaults, and join its objects", async () => {
   const extra = { store: true, include: ['a'], reasoning: { summary: 'detailed' }, text: { verbosity: 'low' } };
-  const { ask, body } = await serve([says('{}')], { api: 'responses', body: extra });
+  const output = [{ type: 'message', content: [{ type: 'output_text', text: '{}' }] }];
+  const { ask, body } = await serve([streams({ type: 'response.completed', response: { output } })], {
+    api: 'responses',
+    body: extra,
+  });
   await ask({ reasoningEffort: 'low', outputSchema: { type: 'object' } });
   expect(body()).toMatchObject({
     store: true,

@@ -78,6 +78,24 @@ describe("Ollama's own API tells of a small overflow", () => {
     expect((await (await loaded(30, 1000)).failure()).code).toBe('model.contextFilled');
   });
 
+  test('so did one that went on to its token limit', async () => {
+    const { failure, connection } = await serve(
+      [streams({ ...delta({ content: 'A' }, 'length'), ...used(900, 300) })],
+      { preset: 'ollama' },
+    );
+    answerAt('/api/ps', 200, { models: [{ model: connection.model, context_length: 1024 }] });
+    expect((await failure({ maxTokens: 300 })).code).toBe('model.contextFilled');
+  });
+
+  test.each([
+    [3000, ['model.unchecked']],
+    [30, []],
+  ])('behind a proxy that hides it, a prompt of %i tokens warns of %j', async (read, codes) => {
+    const { ask, reports } = await serve([says('OK', used(read))], { preset: 'ollama' });
+    await ask();
+    expect(reports.flatMap((report) => (report.type === 'warning' ? report.warning.code : []))).toEqual(codes);
+  });
+
   test('where a message may have been dropped, Ollama is asked whether all of them fit', async () => {
     const { failure } = await loaded(640);
     const asked = answerAt('/api/chat', 400, tooLong);
