@@ -1,4 +1,5 @@
 import { readFlowData } from './adapters/flow-file/read.ts';
+import { toInputs } from './adapters/host/inputs.ts';
 import { assertKnowledgeBundled } from './adapters/host/missing-knowledge.ts';
 import { createNodeHost, type NodeHostOptions } from './adapters/host/node-host.ts';
 import { runProgram, type RunOptions, type RunResult } from './core/engine/run.ts';
@@ -16,7 +17,10 @@ export type { Json, JsonObject } from './core/json.ts';
 export type { Program, RunResult };
 
 export type RunFlowOptions = NodeHostOptions &
-  Pick<RunOptions, 'inputs' | 'message' | 'conversation' | 'signal' | 'onEvent'>;
+  Pick<RunOptions, 'message' | 'conversation' | 'signal' | 'onEvent'> & {
+    /** JSON values, BigInts and Dates, by the names of the trigger's fields. */
+    inputs?: Record<string, unknown>;
+  };
 
 /** Validates and compiles a parsed flow file, or throws with every problem. The result can be run any number of times. */
 export function loadFlow(data: unknown): Program {
@@ -27,6 +31,10 @@ export function loadFlow(data: unknown): Program {
 }
 
 /** Resolves however the run ends: see `status`. Rejects only for an input or a message that the flow cannot take. */
-export function runFlow(flow: Program, options: RunFlowOptions = {}): Promise<RunResult> {
-  return runProgram(flow, { ...options, host: createNodeHost(flow.file, options) });
+export async function runFlow(flow: Program, options: RunFlowOptions = {}): Promise<RunResult> {
+  return runProgram(flow, {
+    ...options,
+    inputs: toInputs(options.inputs ?? {}),
+    host: createNodeHost(flow.file, options),
+  });
 }

@@ -23,7 +23,7 @@ export function commandHost(
     else assertConnectionsApart(program);
   }
   const { connection, connections = {} } = connectionsFor(program);
-  const credentials = credentialsFor(program.file);
+  const credentials = credentialsFor(program.file, isLive);
   const keys = [connection, ...Object.values(connections)].flatMap((each) => each?.apiKey ?? []);
   return {
     host: createNodeHost(program.file, { connection, connections, demo, approve, credentials }),
@@ -40,12 +40,15 @@ export function interruption(): AbortSignal {
   return controller.signal;
 }
 
-function credentialsFor({ flows }: FlowFile): NonNullable<NodeHostOptions['credentials']> {
+function credentialsFor({ flows }: FlowFile, isLive: boolean): NonNullable<NodeHostOptions['credentials']> {
   const names = flows.flatMap(({ nodes }) => nodes.flatMap(credentialsOf));
   const found = names.flatMap((name) => {
     const variable = [`TABLOOM_CREDENTIAL_${name}`, credentialVariable(name)].find((each) => process.env[each]);
     if (!variable) return [];
     const origins = (process.env[`${variable}_ORIGIN`] ?? '').split(/[\s,]+/).filter(Boolean);
+    const odd = origins.find((origin) => !/^https?:\/\//i.test(origin) || !URL.canParse(origin));
+    if (isLive && odd)
+      throw new Error(`${variable}_ORIGIN needs origins that start with https:// or http://, but got "${odd}".`);
     return [[name, { value: process.env[variable]!, origins }] as const];
   });
   return Object.fromEntries(found);

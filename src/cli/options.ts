@@ -114,6 +114,9 @@ export function parseInvocation(args: string[]): Invocation {
 
 function checkPairs(flags: Flags): void {
   const has = (flag: keyof Flags): boolean => flags[flag] !== undefined;
+  // Most often a shell variable that is not set.
+  const empty = Object.entries(flags).find(([, value]) => value === '');
+  if (empty) throw new Error(`--${empty[0]} needs a value, but got an empty one.`);
   const clash = rivals.find((pair) => pair.every(has));
   if (clash) throw new Error(`--${clash[0]} and --${clash[1]} do not go together.`);
   if (has('rows') && (flags.message?.length ?? 0) > 1) throw new Error('With --rows, there can be only one --message.');

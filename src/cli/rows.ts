@@ -61,7 +61,7 @@ function outputNames({ main, findPlan }: Program): string[] {
   const outputs = main.endingNodes.flatMap(({ kind, config, node, step }) =>
     step ? (kind!.outputs?.({ config, node, findPlan }) ?? []) : [],
   );
-  return [...new Set(outputs.map(({ name }) => name))];
+  return outputs.map(({ name }) => name);
 }
 
 /** One command's pass over a table. Each row is printed as soon as those before it are. */
@@ -93,9 +93,12 @@ class TableRun {
     this.keys = keys;
     this.kept = kept;
     this.journal = journal;
-    this.csv = csvLayout(opened.table.columns, opened.table.rows, outputNames(runner.program));
     this.outcomes = keys.map((key) => (hasSucceeded(kept.get(key)) ? kept.get(key)!.outcome : undefined));
     this.counts.succeeded = this.outcomes.filter(Boolean).length;
+    // Rows that ran before the flow was edited may have outputs that it no longer names.
+    const earlier = this.outcomes.flatMap((outcome) => Object.keys(outcome?.output ?? {}));
+    const names = [...new Set([...outputNames(runner.program), ...earlier])];
+    this.csv = csvLayout(opened.table.columns, opened.table.rows, names);
   }
 
   async run(concurrency: number): Promise<number> {

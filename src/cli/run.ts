@@ -19,6 +19,8 @@ export async function run(path: string, flags: Flags): Promise<number> {
   const replayed = flags.replay === undefined ? undefined : await readRecording(flags.replay);
   // Refuses an input or a message that the flow cannot take.
   const given = triggerInputs(program.main, inputs ?? {}, flags.message?.[0]);
+  const replaced = inputs && Object.keys(inputs).find((name) => given[name] !== inputs[name]);
+  if (replaced) throw new Error(`--message and --input both give the field "${replaced}". Leave out one of them.`);
   if (flags.record !== undefined) await checkRecordingPath(flags.record, [path, flags.rows]);
   const runner = new Runner(program, flags, replayed);
   if (flags.rows !== undefined) return (await import('./rows.ts')).runTable(runner, path, given, flags);

@@ -1,5 +1,8 @@
+import { once } from 'node:events';
 import { existsSync, readFileSync } from 'node:fs';
-import { get } from 'node:http';
+import { createServer, get } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { text } from 'node:stream/consumers';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { loadFlow, runFlow } from '../../src/index.ts';
 import { saveFile, saveFlows, scratch, startCommand, tabloom } from '../support/command.ts';
@@ -90,6 +93,24 @@ describe('secrets', () => {
     expect(server.requests.map(({ body }) => body)).toEqual([{ secret: 'a "b" c' }]);
   });
 
+  test('several go in one request, and an origin without its scheme is refused', async () => {
+    const server = await serve(() => status(200, {}));
+    const headers = { 'X-Shop': '{{credentials.shop}}' };
+    const flow = saveFlows(fetching({ url: `${server.baseURL}/responses`, headers, credential: { name: 'user' } }));
+    const env = {
+      TABLOOM_CREDENTIAL_SHOP: 'shop-123456',
+      TABLOOM_CREDENTIAL_SHOP_ORIGIN: server.origin,
+      TABLOOM_CREDENTIAL_USER: 'user-123456',
+      TABLOOM_CREDENTIAL_USER_ORIGIN: server.origin,
+    };
+    await tabloom(['run', flow], env);
+    const bare = { ...env, TABLOOM_CREDENTIAL_USER_ORIGIN: new URL(server.origin).host };
+    expect((await tabloom(['run', flow], bare)).stderr).toContain('USER_ORIGIN needs origins that start with');
+    expect(server.requests.map(({ headers }) => headers)).toMatchObject([
+      { authorization: 'Bearer user-123456', 'x-shop': 'shop-123456' },
+    ]);
+  });
+
   test('keys and credentials leave the data of other servers alone', async () => {
     const got = { repo: 'ollama/ollama', tag: 'latest', stars: 1234 };
     const server = await serve(() => status(200, got));
@@ -155,6 +176,61 @@ test('--input NAME= is empty text, and absent for other types', async () => {
   expect(await outputs('--rows', saveFile('audience,n\n,1'))).toEqual([{ audience: 'all', n: 1 }]);
   expect(await outputs('--rows', saveFile('audience,n\n,1'), ...blanks)).toEqual([{ audience: '', n: 1 }]);
   expect(await outputs('--rows', saveFile('{"audience":""}'))).toEqual([{ audience: '', n: 3 }]);
+});
+
+describe('an input arrives as it was given, or is refused:', () => {
+  const big = '1234567890123456789';
+  async function setUp() {
+    const received: string[] = [];
+    const server = createServer(async (request, response) => {
+      received.push(await text(request));
+      response.end();
+    });
+    await once(server.listen(0, '127.0.0.1'), 'listening');
+    onTestFinished(() => void server.close().closeAllConnections());
+    const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}/`;
+    const flow = chainOf([
+      input({ name: 't' }, { name: 'n', type: 'number' }, { name: 'o', type: 'object' }),
+      { id: 'post', kind: 'http', config: { method: 'POST', url, body: ['{{in.t}}', '{{in.n}}', '{{in.o}}'] } },
+      output({ n: '{{in.n}}' }),
+    ]);
+    const run = (...flags: string[]) => tabloom(['run', saveFlows(flow), ...flags]);
+    return { received, run, call: (inputs: any) => runFlow(loadFlow(fileOf(flow)), { inputs }) };
+  }
+
+  test('an integer too large for a double', async () => {
+    const { received, run, call } = await setUp();
+    expect((await run('--input', `n=${big}`)).stdout).toBe(`${big}\n`);
+    for (const table of [`n\n${big}`, `{"n":${big}}`])
+      expect((await run('--rows', saveFile(table))).stdout).toContain(`${big},${big},`);
+    expect((await call({ n: BigInt(big) })).output).toEqual({ n: big });
+    expect(received).toEqual(Array(4).fill(`[null,${big},null]`));
+  });
+
+  test('what JSON would respell or lose', async () => {
+    const { received, run, call } = await setUp();
+    await run('--rows', saveFile('{"t":1.10,"n":1.10}'));
+    await call({ t: new Date(0), n: 5n, o: { gone: undefined } });
+    expect((await run('--rows', saveFile('{"t":"a"}\n{"o":{"a":1e999}}'))).stderr).toMatch(/Line 2.*o\.a is Infinity/);
+    expect((await run('--input', 'o={"a":1e999}')).stderr).toContain('o.a is Infinity');
+    await expect(call({ o: { list: [1, NaN] } })).rejects.toThrow('inputs.o.list[1] is NaN');
+    await expect(call({ t: new Date('soon') })).rejects.toThrow('inputs.t is Invalid Date');
+    await expect(call({ o: new Map([['a', 1]]) })).rejects.toThrow('inputs.o is Map');
+    expect(received).toEqual(['["1.10",1.1,null]', '["1970-01-01T00:00:00.000Z",5,{}]']);
+  });
+
+  test('flags that would be passed over', async () => {
+    const { received, run } = await setUp();
+    expect((await run('--message', 'a', '--input', 't=b')).stderr).toContain('both give the field "t"');
+    expect((await run('--model', '')).stderr).toContain('--model needs a value');
+    expect(received).toEqual([]);
+  });
+
+  test('a table in Windows-1252', async () => {
+    const { received, run } = await setUp();
+    await run('--rows', saveFile(Buffer.from('t\n\x805', 'latin1')), '--encoding', 'windows-1252');
+    expect(received).toEqual(['["€5",null,null]']);
+  });
 });
 
 test('a knowledge base that is not in the file is a problem before the run', async () => {

@@ -110,6 +110,15 @@ describe('rows that were cut short', () => {
     expect(await job.run('--resume', '--allow-edits')).toMatchObject({ code: 0, stdout: whole() });
     expect(job.asked()).toBe('abccde');
   });
+
+  test('keep an output that the edited flow has renamed', async () => {
+    const job = await setUp({ ids: 'ac' });
+    await (await job.stallAt('model')).kill('SIGKILL');
+    const flow = job.args[1];
+    writeFileSync(flow, readFileSync(flow, 'utf8').replace('"reply"', '"said"'));
+    const { stdout } = await job.run('--resume', '--allow-edits');
+    expect(stdout).toBe('\uFEFFid,said,reply,error\r\na,,re a,\r\nc,re c,,\r\n');
+  });
 });
 
 describe('failed rows', () => {

@@ -50,7 +50,7 @@ export function rowBinder(
     return type === 'datetime' ? isoDate(plain, dateOrder) : yes.test(plain) || (!no.test(plain) && plain);
   }
 
-  return ({ number: row, cells }) => {
+  return ({ number: row, cells, spellings }) => {
     const { columns } = table;
     if (cells.length > columns.length)
       return { error: errors.extraCells({ row, count: cells.length, columns: columns.length }) };
@@ -58,7 +58,8 @@ export function rowBinder(
     const values: [string, Json][] = [];
     for (const { field, column } of mapped) {
       try {
-        values.push([field.name, bindField(field, read(cells[column], field), flow.flow.name)]);
+        const cell = (field.type === 'text' ? spellings?.[column] : undefined) ?? cells[column];
+        values.push([field.name, bindField(field, read(cell, field), flow.flow.name)]);
       } catch (error) {
         if (!(error instanceof FlowError)) throw error;
         return { error: errors.inCell({ row, column: columns[column]!, cause: toFailure(error) }) };

@@ -34,6 +34,7 @@ export const errors = defineErrors('table', {
     'Row {row} of "{file}" has a quotation mark that is not closed where its cell ends. Inside a quoted cell, write it twice.',
     '“{file}”第 {row} 行的引号没有在单元格末尾闭合。带引号的单元格中，引号需要写两次。',
   ],
+  inLine: ['Line {row} of "{file}": {cause}', '“{file}”第 {row} 行：{cause}'],
   notAnObject: [
     'Line {row} of "{file}" is not a JSON object. JSON Lines has one whole object on each line.',
     '“{file}”第 {row} 行不是 JSON 对象。JSON Lines 的每一行都应是一个完整的对象。',

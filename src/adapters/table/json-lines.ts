@@ -1,7 +1,12 @@
-import { FlowError } from '../../core/failure.ts';
+import { isLosslessNumber, parse as parseLossless } from 'lossless-json';
+import { FlowError, toFailure } from '../../core/failure.ts';
+import { checkFinite } from '../../core/flow/shape.ts';
 import { isObject, tryParseJson, type Json } from '../../core/json.ts';
 import { errors } from './errors.ts';
-import { addRow, nameKey, type Table } from './table.ts';
+import { addRow, nameKey, type Row, type Table } from './table.ts';
+
+/** Finds every number that might not be written back as it stands, and spares most lines a second reading. */
+const oddNumber = /[:,[]\s*(?:-0|-?[\d.]+[eE]|-?\d+\.\d*0\s*[,}]|-?[\d.]{17}|0\.0{6})/;
 
 /** The columns are the keys of all lines, in the order that they first appear. */
 export function readJsonLines(text: string, file: string): Table {
@@ -27,7 +32,19 @@ export function readJsonLines(text: string, file: string): Table {
     if (!isObject(line)) throw new FlowError(errors.notAnObject({ file, row: index + 1 }));
     const cells: Json[] = [];
     for (const [name, value] of Object.entries(line)) cells[columnOf(name, line)] = value;
-    addRow(table, { number: index + 1, cells });
+    const row: Row = { number: index + 1, cells };
+    if (oddNumber.test(source)) {
+      try {
+        checkFinite(line);
+      } catch (error) {
+        throw new FlowError(errors.inLine({ file, row: row.number, cause: toFailure(error) }));
+      }
+      row.spellings = [];
+      const written = parseLossless(source, undefined, { onDuplicateKey: ({ newValue }) => newValue }) as object;
+      for (const [name, value] of Object.entries(written))
+        if (isLosslessNumber(value)) row.spellings[columnOf(name, line)] = value.value;
+    }
+    addRow(table, row);
   }
   return table;
 }

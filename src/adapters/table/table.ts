@@ -8,6 +8,8 @@ export interface Row {
   number: number;
   /** By column, and as written. Only JSON Lines has cells that are not text. */
   cells: Json[];
+  /** By column, the numbers of JSON Lines that reading would respell, such as `1.10`. */
+  spellings?: string[];
 }
 
 export interface Table {

@@ -15,7 +15,7 @@ import {
   type JsonObject,
 } from '../json.ts';
 import { fieldErrors, typeNames } from './errors.ts';
-import { json } from './shape.ts';
+import { checkFinite, json } from './shape.ts';
 import { fieldTypes, type Field, type FieldType } from './types.ts';
 
 export const fieldList: z.ZodMiniType<Field[]> = z.array(
@@ -85,6 +85,7 @@ export function bindField(field: Field, given: Json | undefined, owner: string):
     value: excerpt(value),
   });
   if (converted === undefined) throw new FlowError(fieldErrors.type({ ...facts(), type: typeNames[field.type]() }));
+  if (typeof value === 'string' && typeof converted === 'object') checkFinite({ [field.name]: converted });
   const { options = [] } = field;
   if (
     options.length > 0 &&
