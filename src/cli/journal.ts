@@ -46,6 +46,7 @@ export interface Progress {
 type Line = KeptRow & { key: string };
 
 const version = 1;
+const writeLength = 2 ** 16;
 const finishedLifeMs = 7 * 24 * 3_600_000;
 
 /** The progress of one table's rows, in a file of JSON lines that is only added to while rows run. */
@@ -120,8 +121,14 @@ export class Journal {
   private rewrite(path: string): Promise<void> {
     const { settings, rows } = this.progress!;
     function* lines(): Generator<string> {
-      yield `${JSON.stringify({ version, settings })}\n`;
-      for (const [key, row] of rows) yield `${JSON.stringify({ key, ...row })}\n`;
+      let text = `${JSON.stringify({ version, settings })}\n`;
+      for (const [key, row] of rows) {
+        text += `${JSON.stringify({ key, ...row })}\n`;
+        if (text.length < writeLength) continue;
+        yield text;
+        text = '';
+      }
+      yield text;
     }
     return naming(path, () => replaceFile(path, lines(), 0o600));
   }

@@ -61,6 +61,7 @@ export function checkRecordingPath(path: string, inputPaths: (string | undefined
   });
 }
 
+/** Undefined for a file that is not there. Any other fault shows when the file is read or written. */
 async function statOf(path: string | undefined): Promise<Stats | undefined> {
   return path === undefined ? undefined : stat(path).catch(() => undefined);
 }

@@ -27,7 +27,7 @@ export function inEffect(changes: Changes = []): Changes {
 }
 
 function wasTurnedAway({ effect, response, error }: Entry): boolean {
-  if (error) return isUnsent(error) || error.code === 'mcp.unauthorized';
+  if (error) return isUnsent(error) || error.code === 'mcpClient.unauthorized';
   const status = effect === 'http' && response ? (response as HttpResponse).status : 0;
   return (status >= 400 && status < 500) || status === 503;
 }

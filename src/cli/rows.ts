@@ -2,7 +2,7 @@ import { realpath } from 'node:fs/promises';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { errors } from '../adapters/table/errors.ts';
 import type { BoundRow } from '../adapters/table/bind-rows.ts';
-import { csvLayout } from '../adapters/table/write-csv.ts';
+import { csvLayout, type ResultRow } from '../adapters/table/write-csv.ts';
 import { findCause, type Failure } from '../core/failure.ts';
 import type { Program } from '../core/flow/program.ts';
 import { canonical, type JsonObject } from '../core/json.ts';
@@ -23,6 +23,10 @@ const cures = {
   'recording.notRepeated':
     'A call that may have taken effect before was not sent again. Check whether it did. To send such calls, pass --resume --resend.',
 };
+
+/** How long rows that never wait may run before the command prints them and listens for Ctrl+C. */
+const sliceMs = 10;
+const rowsPerWrite = 100;
 
 /** Runs the flow at `flowPath` for each row of the table that `--rows` names. Gives the exit code. */
 export async function runTable(runner: Runner, flowPath: string, defaults: JsonObject, flags: Flags): Promise<number> {
@@ -78,6 +82,8 @@ class TableRun {
   private readonly advice = new Set<string>();
   private readonly counts = { succeeded: 0, failed: 0 };
   private printed = 0;
+  private printing: Promise<void> | undefined;
+  private printedAt = performance.now();
 
   constructor(
     runner: Runner,
@@ -123,6 +129,7 @@ class TableRun {
       (shared) => shared && `Stopped, because the other rows would fail in the same way: ${shared.message}`,
       (error: Error) => error.message,
     );
+    await this.printing;
 
     const left = keys.length - counts.succeeded - counts.failed;
     for (const [row, key] of keys.entries())
@@ -164,10 +171,17 @@ class TableRun {
     if (!start.error) this.journal?.addOutcome(this.keys[row]!, this.numberOf(row), outcome);
     if (error) this.reportFailure(start.error ? '' : `Row ${this.numberOf(row)}: `, error);
     else if (warning) report(`Warning: Row ${this.numberOf(row)}: ${warning.message}`);
-    this.printReady();
-    showStatus(`${counts.succeeded + counts.failed} of ${this.keys.length} rows`);
-    // Rows that never wait would keep Ctrl+C from being heard.
+    this.printing ??= this.printSoon();
+    if (performance.now() - this.printedAt > sliceMs) await this.printing;
+  }
+
+  /** Rows that end in quick succession share one write. */
+  private async printSoon(): Promise<void> {
     await nextTurn();
+    this.printing = undefined;
+    this.printReady();
+    showStatus(`${this.counts.succeeded + this.counts.failed} of ${this.keys.length} rows`);
+    this.printedAt = performance.now();
   }
 
   private reportFailure(place: string, failure: Failure): void {
@@ -176,11 +190,15 @@ class TableRun {
   }
 
   private printReady(): void {
-    for (let outcome; (outcome = this.outcomes[this.printed]); this.printed++) {
-      const { output, error, line } = outcome;
-      const { cells } = this.opened.table.rows[this.printed]!;
-      if (this.flags.json) print(line ?? toJsonLine(notRun(this.runner.program.main)));
-      else print(this.csv.lines([{ cells, output, error: error?.message }]), '');
+    const { outcomes, opened, runner } = this;
+    while (outcomes[this.printed]) {
+      const ready: (ResultRow & Pick<Outcome, 'line'>)[] = [];
+      for (; ready.length < rowsPerWrite && outcomes[this.printed]; this.printed++) {
+        const { output, error, line } = outcomes[this.printed]!;
+        ready.push({ cells: opened.table.rows[this.printed]!.cells, output, error: error?.message, line });
+      }
+      if (this.flags.json) for (const { line } of ready) print(line ?? toJsonLine(notRun(runner.program.main)));
+      else print(this.csv.lines(ready), '');
     }
   }
 

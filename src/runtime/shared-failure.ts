@@ -3,7 +3,7 @@ import type { Failure } from '../core/failure.ts';
 
 const notSetUp = /^(?:host\.noModel|settings\..*|network\.(?:noCredential|noCredentialKey|badRelay))$/;
 const serverFault =
-  /^(?:mcp\.unauthorized|network\.(?:wrongOrigin|refused|unknownHost|certificate|offline|cors|mixedContent))$/;
+  /^(?:mcpClient\.unauthorized|network\.(?:wrongOrigin|refused|unreachable|unknownHost|certificate|offline|cors|mixedContent))$/;
 
 function innermost(failure: Failure): Failure {
   const { cause } = failure.values;
@@ -20,6 +20,6 @@ export function refusingServer(failure: Failure): string | undefined {
   const { code, values } = innermost(failure);
   const address = serverFault.test(code)
     ? values.origin
-    : code === 'http.status' && values.status === 401 && values.url;
+    : code === 'http-node.status' && values.status === 401 && values.url;
   return typeof address === 'string' ? address.replace(/(?<=\/\/[^/]*)\/.*/s, '') : undefined;
 }

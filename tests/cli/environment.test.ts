@@ -187,7 +187,7 @@ describe('an input arrives as it was given, or is refused:', () => {
       response.end();
     });
     await once(server.listen(0, '127.0.0.1'), 'listening');
-    onTestFinished(() => void server.close().closeAllConnections());
+    onTestFinished(() => server.close().closeAllConnections());
     const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}/`;
     const flow = chainOf([
       input({ name: 't' }, { name: 'n', type: 'number' }, { name: 'o', type: 'object' }),

@@ -174,6 +174,16 @@ describe('a failure that every row would share stops the rest:', () => {
     expect((await job.run()).stderr).toMatch(/no credential named "bank".*1 failed, 4 not run/s);
   });
 
+  test('an MCP server that refuses three rows running', async () => {
+    const server = await startModelServer(() => status(401));
+    onTestFinished(() => server.close());
+    const mcp = { id: 'mcp', kind: 'mcp', config: { url: `${server.baseURL}/responses` } };
+    const flow = chainOf([input({ name: 'id' }), agent(['mcp']), mcp]);
+    const table = saveFile('id\na\nb\nc\nd\ne');
+    const { stderr } = await tabloom(['run', saveFlows(flow), '--demo', '--rows', table, '--concurrency', '1']);
+    expect(stderr).toMatch(/refused access.*3 failed, 2 not run/s);
+  });
+
   test('a server that refuses three rows running, which does not hold up the next try', async () => {
     const job = await setUp({ pays: true });
     job.replies.bank = { a: status(401), b: status(401), c: status(401) };
