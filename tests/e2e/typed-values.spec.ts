@@ -18,7 +18,7 @@ async function storedNode(page: Page, id: string) {
 }
 
 test('a decimal comma is read, and a number out of range is not applied', async ({ page }) => {
-  await inspect(page, { id: 'ask', kind: 'llm', config: { prompt: 'Hi' } });
+  await inspect(page, { id: 'ask', kind: 'llm', inputs: { prompt: 'Hi' } });
   const temperature = page.getByRole('spinbutton', { name: 'Temperature' });
   await temperature.pressSequentially('0,3');
   await temperature.blur();

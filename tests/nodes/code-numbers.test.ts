@@ -15,7 +15,7 @@ test('code gets a large integer as a BigInt from a number field, and as text fro
 
 test('a result with NaN stops the flow, and names the place', async () => {
   const flow = chainOf([code('cutoff', 'return { before: Date.parse("31.01.2027") }'), code('next', 'return 1')]);
-  const { error, nodes } = await run(flow);
+  const { error, eventsOf } = await run(flow);
   expect(error!.message).toContain('NaN at result.before');
-  expect(nodes.next?.output).toBeUndefined();
+  expect(eventsOf("start").map(({ span }) => span)).not.toContain("run/next");
 });
