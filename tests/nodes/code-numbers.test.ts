@@ -17,5 +17,5 @@ test('a result with NaN stops the flow, and names the place', async () => {
   const flow = chainOf([code('cutoff', 'return { before: Date.parse("31.01.2027") }'), code('next', 'return 1')]);
   const { error, eventsOf } = await run(flow);
   expect(error!.message).toContain('NaN at result.before');
-  expect(eventsOf("start").map(({ span }) => span)).not.toContain("run/next");
+  expect(eventsOf('start').map(({ span }) => span)).not.toContain('run/next');
 });

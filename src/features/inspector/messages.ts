@@ -137,6 +137,10 @@ export const t = defineMessages('inspector', {
     'A node sends one credential, so these secrets were left out: {names}.',
     '一个节点只能使用一个凭据，以下密钥已略去：{names}。',
   ],
+  moreCredentials: [
+    'To send more, type {example} where each one goes.',
+    '如需发送更多凭据，请在相应位置输入 {example}。',
+  ],
   pasteCurl: ['Paste cURL', '粘贴 cURL'],
   importOpenApi: ['Tools from OpenAPI', '从 OpenAPI 导入工具'],
   openApiSource: ['Paste the document, or its URL', '粘贴文档内容或其 URL'],

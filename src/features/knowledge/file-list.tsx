@@ -40,7 +40,12 @@ export function FileList({ base, files }: { base: Base; files: IndexedFile[] }):
         {shown.map(({ index }) => {
           const row = rows[index]!;
           return (
-            <div key={'id' in row ? row.id : `file ${row.name}`} role="none" ref={list.measureElement} data-index={index}>
+            <div
+              key={'id' in row ? row.id : `file ${row.name}`}
+              role="none"
+              ref={list.measureElement}
+              data-index={index}
+            >
               {'id' in row ? (
                 <JobItem job={row} encoding={encoding} onEncoding={setEncoding} />
               ) : (

@@ -59,10 +59,11 @@ export function UrlControl({
 export function CredentialControl({ control: { key, label, hint } }: { control: Control<'credential'> }): ReactNode {
   const at = ['config', key];
   const { set } = useValueAt(at);
+  const value = useSetting(key) as CredentialRef | undefined;
   const url = toText(useInspected().node.config.url);
   return (
-    <Row at={at} label={label} hint={hint}>
-      <CredentialPicker value={useSetting(key) as CredentialRef | undefined} url={url} onChange={set} />
+    <Row at={at} label={label} hint={hint ?? (value && t('moreCredentials', { example: '{{credentials.NAME}}' }))}>
+      <CredentialPicker value={value} url={url} onChange={set} />
     </Row>
   );
 }
