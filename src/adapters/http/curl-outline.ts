@@ -41,6 +41,8 @@ type Spot = Pick<CurlValue, 'place' | 'name' | 'written'> & {
   bare?: boolean;
   /** Values such as this one usually differ from call to call. */
   varies?: boolean;
+  /** It is XML, in which the node escapes a credential. */
+  xml?: boolean;
 };
 
 type Offer = (spot: Spot) => string;
@@ -107,7 +109,7 @@ function standsIn(text: string, place: Spot['place']): boolean {
 }
 
 function offerValues(
-  { place, name, written, decode = String, bare, varies }: Spot,
+  { place, name, written, decode = String, bare, varies, xml }: Spot,
   url: string,
   known: readonly KnownSecret[],
   keep: (value: CurlValue) => string,
@@ -137,6 +139,8 @@ function offerValues(
   const text = toText(sample);
   if (standsIn(text, place)) return missingValue(text, true, ['parameter', 'credential', 'fixed']);
 
+  // Bytes that are not UTF-8, such as a query in GBK, survive only as they were written.
+  const isLossy = text.includes('\ufffd');
   const surroundings = place === 'path' ? { url } : { [place === 'header' ? 'headers' : place]: { [name]: text } };
   const suspects = findSuspects(surroundings, known).filter(({ value, inKey }) => !inKey && text.includes(value));
   const isSecret = !bare && suspects.some(({ strong }) => strong);
@@ -146,13 +150,28 @@ function offerValues(
   const whole = { place, name, written, sample, schema, missing: false, choices, maybeSecret: suspects.length > 0 };
   // A secret that is a part of the value, like the token in `/bot123:abc`, is offered alone.
   const parts = suspects.filter(({ strong, value }) => isSecret && strong && value !== text && written.includes(value));
-  if (parts.length === 0) return keep({ ...whole, guess: isSecret ? 'credential' : varies ? 'parameter' : 'fixed' });
+  if (parts.length === 0)
+    return keep({ ...whole, guess: isLossy ? 'fixed' : isSecret ? 'credential' : varies ? 'parameter' : 'fixed' });
   return parts.reduce(
     (rest, { value, label }) =>
       rest.replace(value, () =>
-        keep({ ...whole, name: label || name, written: value, sample: value, guess: 'credential' }),
+        keep({
+          ...whole,
+          name: label || name,
+          written: value,
+          sample: xml ? fromXml(value) : value,
+          guess: 'credential',
+        }),
       ),
     written,
+  );
+}
+
+const entities: Record<string, string> = { amp: '&', lt: '<', gt: '>', quot: '"', apos: "'" };
+
+function fromXml(text: string): string {
+  return text.replace(/&(amp|lt|gt|quot|apos);|&#(\d{1,5}|x[\da-fA-F]{1,5});/g, (_all, name: string, code: string) =>
+    name ? entities[name]! : String.fromCodePoint(Number(`0${code}`)),
   );
 }
 
@@ -199,7 +218,8 @@ function inBody({ body, form, headers }: CurlRequest, offer: Offer, notes: Failu
   if (/urlencoded/i.test(type) && /^[^=\s<{]+=/.test(body))
     return { bodyType: 'form', body: inPairs(body, 'body', offer) };
   if (/\/([\w.-]+\+)?json\b/i.test(type) && tryParseJson(body) === undefined) notes.push(errors.curlNotJson());
-  return { bodyType: 'text', body: offer({ place: 'body', name: 'body', written: body }) };
+  const xml = /[/+](xml|html)\b/i.test(type) || /^\s*<\?xml/.test(body);
+  return { bodyType: 'text', body: offer({ place: 'body', name: 'body', written: body, xml }) };
 }
 
 const jsonToken = /"(?:\0[^\0]*\0|\\.|[^"\\])*"|\0[^\0]*\0|[[\]{}]|[^\s,:[\]{}]+/gs;

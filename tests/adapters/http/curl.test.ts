@@ -168,6 +168,15 @@ describe('what the server receives', () => {
     expect(requests).toMatchObject([{ url: '/bot123:AAH-x/a?api_key=q%26', headers, body: '{"password":"a\\"b"}' }]);
   });
 
+  test('the escapes of a value as they were, when the switches are left alone', async () => {
+    const { origin, requests } = await serve();
+    const body = '<a><password>R&amp;D-1</password></a>';
+    const pasted = paste(`curl '${origin}/a?gbk=%C4%E3' -H 'Content-Type: text/xml' -d '${body}'`);
+    expect(Object.values(pasted.credentials)).toMatchObject([{ value: 'R&D-1' }]);
+    await runAsStep(pasted);
+    expect(requests).toMatchObject([{ url: '/a?gbk=%C4%E3', body }]);
+  });
+
   /** A request without what each client is free to choose: its own headers, a boundary and optional escapes. */
   async function meaningOf({ method, url, headers, body }: Seen) {
     const type = headers['content-type'] ?? '';
