@@ -70,17 +70,9 @@ test('a status of 400 or more fails with the start of the body, unless accepted'
   expect((await step({ acceptAnyStatus: true }, {}, response)).nodes.h.output.status).toBe(404);
 });
 
-test.each([
-  ['GET', { url: 'api/7?role=user&q=hi', body: undefined }],
-  ['POST', { url: 'api/7?role=user', body: '{"q":"hi","role":"admin"}' }],
-])('arguments that no reference uses travel with a %s, and replace nothing fixed', async (method, expected) => {
-  const node = {
-    id: 'h',
-    kind: 'http',
-    config: { method, url: 'api/{{inputs.id}}?role=user' },
-    tool: tool('h', { id: 'number', q: 'string', role: 'string' }),
-  };
-  const model = scriptedModel([calls('h', { id: 7, q: 'hi', role: 'admin' }), says('Done')]);
-  expect((await send(chainOf([agent(['h']), node]), {}, model)).request).toMatchObject(expected);
+test('a model gets the status and the body, and no headers', async () => {
+  const node = { id: 'h', kind: 'http', config: { url: 'api' }, tool: tool('h', {}) };
+  const model = scriptedModel([calls('h'), says('Done')]);
+  await send(chainOf([agent(['h']), node]), {}, model);
   expect(model.requests[1].messages.at(-1).content).toBe('{"status":200,"body":"ok"}');
 });

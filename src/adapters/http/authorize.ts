@@ -34,7 +34,8 @@ export function authorize(
   if (url.origin !== written.origin) throw new FlowError(errors.badUrl({ url: written.href }));
   const headers = new Headers();
   for (const [name, value] of Object.entries(writtenHeaders)) {
-    setHeader(headers, name, fill(own(slots.headers ?? {}, name) ?? [value]));
+    // Two spellings of one name are one header with both values.
+    setHeader(headers, name, fill(own(slots.headers ?? {}, name) ?? [value]), 'append');
   }
   if (credential) {
     const { name, type, key } = credential;
@@ -59,9 +60,9 @@ function setParameter(url: URL, key: string, value: string): void {
   url.search = [...others, `${escapes.form(key)}=${escapes.form(value)}`].join('&');
 }
 
-function setHeader(headers: Headers, name: string, value: string): void {
+function setHeader(headers: Headers, name: string, value: string, how: 'set' | 'append' = 'set'): void {
   try {
-    headers.set(name, value);
+    headers[how](name, value);
   } catch {
     throw new FlowError(errors.badHeader({ name }));
   }

@@ -41,13 +41,25 @@ export const errors = defineErrors('network', {
     '{origin} answered with a redirect, which a request that carries the credential "{name}" does not follow. Use the final address.',
     '{origin} 返回了重定向，而携带凭据“{name}”的请求不会跟随重定向。请改用最终地址。',
   ],
-  postRedirect: [
-    '{origin} redirected the POST to {location} with status {status}, which cannot be followed with its body. Use the final address.',
-    '{origin} 以状态码 {status} 把 POST 请求重定向到 {location}，跟随它会丢失请求体。请改用最终地址。',
+  seeOther: [
+    '{origin} answered with status 303 and pointed to {location}, which cannot be followed with the body. That may be the result of the request or a sign-in page: check whether it took effect before you send it again.',
+    '{origin} 返回了状态码 303 并指向 {location}，跟随它会丢失请求体。那里可能是请求的结果，也可能是登录页：再次发送前请先确认请求是否已生效。',
+  ],
+  unsentHeaders: [
+    'These headers were not sent, as only the browser or Node may set them: {names}.',
+    '以下请求头只能由浏览器或 Node 设置，因此没有发送：{names}。',
+  ],
+  unreadable: [
+    'The response from {origin} holds characters that could not be read as {encoding}. Each is shown as “\ufffd”.',
+    '{origin} 的响应中有无法按 {encoding} 读取的字符，均显示为“\ufffd”。',
+  ],
+  bodyRedirect: [
+    '{origin} redirected the request to {location} with status {status}, which cannot be followed with its body. Use the final address.',
+    '{origin} 以状态码 {status} 把请求重定向到 {location}，跟随它会丢失请求体。请改用最终地址。',
   ],
   hiddenRedirect: [
-    '{origin} answered the POST with a redirect. It was not followed, as a browser might drop the body, and the server may or may not have acted on it. Use the final address (check https and the last slash), or run the flow with the tabloom command.',
-    '{origin} 对 POST 请求返回了重定向。浏览器跟随重定向时可能丢弃请求体，因此没有跟随；服务器可能已处理该请求，也可能没有。请改用最终地址（检查 https 和末尾的斜杠），或用 tabloom 命令运行工作流。',
+    '{origin} answered the request with a redirect. It was not followed, as a browser might drop the body, and the server may or may not have acted on it. Use the final address (check https and the last slash), or run the flow with the tabloom command.',
+    '{origin} 对请求返回了重定向。浏览器跟随重定向时可能丢弃请求体，因此没有跟随；服务器可能已处理该请求，也可能没有。请改用最终地址（检查 https 和末尾的斜杠），或用 tabloom 命令运行工作流。',
   ],
   cookie: [
     'A browser does not let a page send a Cookie header, so nothing was sent. Remove the header, or run the flow with the tabloom command.',

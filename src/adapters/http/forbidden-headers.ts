@@ -6,3 +6,9 @@ const forbidden =
 export function isForbiddenHeader(name: string): boolean {
   return forbidden.test(name);
 }
+
+/** Of these valid names, those that this runtime's `fetch` leaves out. Node's overwrites `Host`. */
+export function unsentHeaders(names: string[]): string[] {
+  const isKept = (name: string): boolean => new Request('data:,', { headers: [[name, '1']] }).headers.has(name);
+  return names.filter((name) => isForbiddenHeader(name) && (/^host$/i.test(name) || !isKept(name)));
+}

@@ -9,7 +9,7 @@ import { isWeb, throughRelay, type Network } from './network.ts';
 export type Outgoing = Omit<RequestInit, 'headers'> &
   Pick<Addressed, 'credential' | 'slots'> & {
     headers: Record<string, string>;
-    /** Its method and headers are the author's, and nothing else would notice a POST that a redirect made a GET. */
+    /** Its method and headers are the author's, and nothing else would notice a body that a redirect dropped. */
     fromHttpNode?: boolean;
   };
 
@@ -43,8 +43,8 @@ export async function reach(network: Network, url: URL, outgoing: Outgoing): Pro
     });
 
   let destination = throughRelay(network, target);
-  if (name === undefined && !(fromHttpNode && init.method === 'POST'))
-    return send(destination, { body, redirect: 'follow' });
+  const isPost = init.method === 'POST';
+  if (name === undefined && !(fromHttpNode && (isPost || body))) return send(destination, { body, redirect: 'follow' });
   for (let count = 0; ; count++) {
     const response = await send(destination, { body, redirect: 'manual' });
     const { status, type } = response;
@@ -57,16 +57,14 @@ export async function reach(network: Network, url: URL, outgoing: Outgoing): Pro
 
     const location = response.headers.get('location') ?? '';
     const next = location && URL.canParse(location, destination) ? new URL(location, destination) : undefined;
-    if (!next || !isWeb(next) || status < 303 || count === mostRedirects)
-      throw new FlowError(errors.postRedirect({ origin, status, location: next?.href.split('?')[0] ?? '—' }));
+    const values = { origin, status, location: next?.href.split('?')[0] ?? '—' };
+    if (status === 303 && body) throw new FlowError(errors.seeOther(values));
+    if (!next || !isWeb(next) || (isPost && status < 303) || count === mostRedirects)
+      throw new FlowError(errors.bodyRedirect(values));
     if (next.origin !== destination.origin)
       for (const header of ['authorization', 'proxy-authorization', 'cookie', 'host']) headers.delete(header);
     destination = next;
-    // 303 says that the server has taken the POST, and that its result is elsewhere.
-    if (status === 303) {
-      for (const header of ['content-type', 'content-length']) headers.delete(header);
-      return send(destination, { method: 'GET', body: undefined, redirect: 'follow' });
-    }
+    if (status === 303) return send(destination, { method: 'GET', redirect: 'follow' });
   }
 }
 

@@ -1,7 +1,7 @@
 import { legacyHookDecode } from '@exodus/bytes/encoding-browser.js';
 import sniffEncoding from 'html-encoding-sniffer';
 import { errors as engineErrors } from '../../core/engine/errors.ts';
-import { FlowError } from '../../core/failure.ts';
+import { FlowError, type Failure } from '../../core/failure.ts';
 import { parseJson, type Json } from '../../core/json.ts';
 import { limits } from '../../core/limits.ts';
 import { toBase64 } from './base64.ts';
@@ -15,7 +15,7 @@ const textType =
 const looseTypes = ['', 'text/plain', 'text/html'];
 
 /** A body as JSON, text or `{ mediaType, size, base64 }`, whichever its media type says. */
-export function decodeBody(bytes: Uint8Array, { headers, status }: Response, { origin }: URL): Json {
+export function decodeBody(bytes: Uint8Array, { headers, status }: Response, { origin }: URL, warn: (warning: Failure) => void): Json {
   if (bytes.length === 0) return null;
   const contentType = headers.get('content-type') ?? '';
   const mediaType = contentType
@@ -26,8 +26,10 @@ export function decodeBody(bytes: Uint8Array, { headers, status }: Response, { o
   const asBytes = (): Json => ({ mediaType, size: bytes.length, base64: toBase64(bytes) });
   if (mediaType && !isJson && !textType.test(mediaType)) return asBytes();
 
-  const text = legacyHookDecode(bytes, encodingOf(bytes, mediaType, /charset="?([\w:.-]+)/i.exec(contentType)?.[1]));
+  const encoding = encodingOf(bytes, mediaType, /charset="?([\w:.-]+)/i.exec(contentType)?.[1]);
+  const text = legacyHookDecode(bytes, encoding);
   if (!mediaType && /[\0\ufffd]/.test(text)) return asBytes();
+  if (text.includes('\ufffd')) warn(errors.unreadable({ origin, encoding }));
   if (isJson && !text.trim()) return null;
   if (!isJson && !(looseTypes.includes(mediaType) && /^\s*[[{]/.test(text))) return text;
   try {

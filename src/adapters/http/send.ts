@@ -1,8 +1,9 @@
 import type { EffectContext, HttpRequest, HttpResponse } from '../../core/engine/host.ts';
-import { FlowError } from '../../core/failure.ts';
+import { FlowError, type Failure } from '../../core/failure.ts';
 import { countMarks } from '../../core/references/redactions.ts';
 import { readBody } from './body.ts';
 import { errors } from './errors.ts';
+import { unsentHeaders } from './forbidden-headers.ts';
 import { resolveUrl, type Network } from './network.ts';
 import { reach, withDeadline } from './reach.ts';
 import { exchange } from './redact.ts';
@@ -10,6 +11,7 @@ import { decodeBody } from './response.ts';
 
 /** The `http` effect. */
 export function sendHttp(network: Network, request: HttpRequest, context: EffectContext): Promise<HttpResponse> {
+  const warn = (warning: Failure): void => context.report({ type: 'warning', warning });
   return exchange(network, request, context, (answeredBy) => {
     const { headers, credential, slots, timeoutMs } = request;
     const method = request.method.toUpperCase();
@@ -18,8 +20,10 @@ export function sendHttp(network: Network, request: HttpRequest, context: Effect
     return withDeadline(url, timeoutMs, context.signal, async (signal) => {
       const outgoing = { method, headers, body: request.body || undefined, credential, slots, signal };
       const response = await reach(network, url, { ...outgoing, fromHttpNode: true });
+      const unsent = unsentHeaders(Object.keys(headers));
+      if (unsent.length > 0) warn(errors.unsentHeaders({ names: unsent.join(', ') }));
       if (response.url) answeredBy(new URL(response.url));
-      const body = decodeBody(await readBody(response, url), response, url);
+      const body = decodeBody(await readBody(response, url), response, url, warn);
       const verbatim = countMarks(body);
       return {
         status: response.status,

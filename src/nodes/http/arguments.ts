@@ -1,4 +1,4 @@
-import { FlowError } from '../../core/failure.ts';
+import { FlowError, type Failure } from '../../core/failure.ts';
 import { describeObject } from '../../core/flow/json-schema.ts';
 import type { JsonObject } from '../../core/json.ts';
 import { reads } from '../../core/references/parse.ts';
@@ -50,14 +50,15 @@ export function checkPlace(name: string, { query, body, otherwise, reserved }: P
 
 /**
  * Puts each argument in the place of the fields of its name, or adds it. The fields of a parameter that was left out
- * are samples, and go too. Returns the arguments that are no parameters and would have changed what the author wrote.
+ * are samples, and go too. Returns a warning for each argument that is not sent.
  */
-export function placeArguments(places: Places, parameters: string[], values: ValueObject): string[] {
+export function placeArguments(places: Places, parameters: string[], values: ValueObject): Failure[] {
   const both = [places.query, places.body].filter((fields) => fields !== undefined);
   const written = [...both.flatMap(({ list }) => list.map(({ name }) => name)), places.reserved, ...parameters];
   const stem = (name: string): string => name.replace(/\[.*/s, '');
   const stems = new Set(written.flatMap((name) => (name === undefined ? [] : stem(name))));
   const skipped = Object.keys(values).filter((name) => !parameters.includes(name) && stems.has(stem(name)));
+  const warnings = skipped.map((name) => errors.skipped({ name }));
 
   for (const name of new Set([...Object.keys(values), ...parameters])) {
     if (skipped.includes(name)) continue;
@@ -70,9 +71,10 @@ export function placeArguments(places: Places, parameters: string[], values: Val
       // A server that was shown `tags[]=a` takes a list only under that name.
       const key = Array.isArray(values[name]) && samples[0]?.name === `${name}[]` ? `${name}[]` : name;
       const placed = isGiven ? fields.write(key, values[name]!) : [];
+      if (placed[0]?.pieces.length === 0) warnings.push(errors.nullArgument({ name }));
       const at = samples[0] ? fields.list.indexOf(samples[0]) : fields.list.length;
       fields.list = fields.list.filter((field) => !samples.includes(field)).toSpliced(at, 0, ...placed);
     }
   }
-  return skipped;
+  return warnings;
 }

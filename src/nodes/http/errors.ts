@@ -11,6 +11,10 @@ export const errors = defineErrors('http-node', {
     'The header "{name}" holds a line break or a character outside Latin-1, which a header cannot carry.',
     '请求头“{name}”含有换行或 Latin-1 之外的字符，请求头无法携带这些内容。',
   ],
+  headerName: [
+    '"{name}" cannot name a header. Use letters, digits and hyphens, without a space or a colon.',
+    '“{name}”不能用作请求头名称。请使用字母、数字和连字符，不要带空格或冒号。',
+  ],
   badJson: ['The body is not valid JSON: {body}', '请求体不是有效的 JSON：{body}'],
   bodyWithGet: [
     'A {method} request cannot have a body, so this one is not sent.',
@@ -41,12 +45,16 @@ export const errors = defineErrors('http-node', {
     '参数“{name}”与携带凭据的字段同名。请重命名或删除该参数。',
   ],
   namesake: [
-    'The parameter "{name}" is sent beside the header or nested field of that name, which keeps its value. To fill that one, write {example} there.',
-    '参数“{name}”会另行发送，同名的请求头或嵌套字段仍保持原值。如需填入该处，请在那里写 {example}。',
+    'The parameter "{name}" is sent beside a header or field of much the same name, which keeps its value. To fill that one, write {example} there.',
+    '参数“{name}”会另行发送，名称相近的请求头或字段仍保持原值。如需填入该处，请在那里写 {example}。',
   ],
   skipped: [
     'The argument "{name}" was not sent: it is no parameter, and the request already sets it.',
     '未发送“{name}”：它不是已声明的参数，而请求中已设置了该项。',
+  ],
+  nullArgument: [
+    'The argument "{name}" was not sent: it is null, which a query or form cannot carry.',
+    '未发送“{name}”：它的值为 null，查询参数和表单无法表示。',
   ],
   credentialInHost: [
     'A credential cannot stand in the host of a URL, or after a #. Put it in the path, the query, a header or the body.',

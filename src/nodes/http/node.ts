@@ -21,8 +21,8 @@ export const http = defineKind({
   effect: (context) => ({ type: 'http', ...buildRequest(context).request }),
   run(context) {
     const { span, config, node, approved } = context;
-    const { request: built, skipped } = buildRequest(context);
-    for (const name of skipped) span.emit({ type: 'warning', warning: errors.skipped({ name }) });
+    const { request: built, warnings } = buildRequest(context);
+    for (const warning of warnings) span.emit({ type: 'warning', warning });
     const { type: _type, ...request } = approved?.type === 'http' ? approved : { type: 'http', ...built };
     return context.retry(span, async (isLast) => {
       const response = await span.perform('http', request);

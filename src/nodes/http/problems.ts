@@ -15,6 +15,7 @@ const settingsByCode: Record<string, string> = {
   'http-node.notFields': 'body',
   'http-node.noBoundary': 'bodyType',
   'http-node.header': 'headers',
+  'http-node.headerName': 'headers',
 };
 
 export function httpProblems(setting: Setting<Config>): Finding[] {
@@ -50,7 +51,15 @@ function parameterFindings({ config, node }: Setting<Config>, draft: Draft): Fin
   const loose = unread(parameterNames(node.tool?.parameters), sentSettings(config), node.inputs);
   if (loose.length === 0) return [];
   const places = placesIn(draft, config);
-  const body = tryParseJson(outline(draft.body?.written ?? []));
+  const isTopLevel = (name: string): boolean =>
+    [places.query, places.body].some((fields) => fieldsNamed(name, fields).length > 0);
+  const written = [
+    ...keysIn(tryParseJson(outline(draft.body?.written ?? []))),
+    ...[places.query, places.body].flatMap((fields) => fields?.list.flatMap(({ name }) => name.split(/[[\]]/)) ?? []),
+    ...draft.headers.map(([name]) => name),
+  ];
+  // A field that another parameter fills is no sample.
+  const namesakes = new Set(written.filter((key) => !loose.includes(key) || !isTopLevel(key)).map(folded));
   const at = ['tool', 'parameters'];
   return loose.flatMap((name): Finding[] => {
     try {
@@ -58,15 +67,18 @@ function parameterFindings({ config, node }: Setting<Config>, draft: Draft): Fin
     } catch (error) {
       return [{ at, failure: toFailure(error) }];
     }
-    if ([places.query, places.body].some((fields) => fieldsNamed(name, fields).length > 0)) return [];
-    const hasNamesake = holdsKey(body, name) || draft.headers.some(([key]) => key.toLowerCase() === name.toLowerCase());
-    return hasNamesake
+    return !isTopLevel(name) && namesakes.has(folded(name))
       ? [{ at, failure: errors.namesake({ name, example: `{{inputs.${name}}}` }), warning: true }]
       : [];
   });
 }
 
-function holdsKey(value: Json | undefined, key: string): boolean {
-  if (typeof value !== 'object' || value === null) return false;
-  return (isObject(value) && Object.hasOwn(value, key)) || Object.values(value).some((part) => holdsKey(part, key));
+function keysIn(value: Json | undefined): string[] {
+  if (typeof value !== 'object' || value === null) return [];
+  return [...(isObject(value) ? Object.keys(value) : []), ...Object.values(value).flatMap(keysIn)];
+}
+
+/** The same for `orderId`, `order_id` and `Order-Id`. */
+function folded(name: string): string {
+  return name.toLowerCase().replace(/[-_]/g, '');
 }

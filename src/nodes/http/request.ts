@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import type { Addressed, HttpRequest, Pieces } from '../../core/engine/host.ts';
 import { withReferences, type NodeContext } from '../../core/engine/kind.ts';
-import { FlowError } from '../../core/failure.ts';
+import { FlowError, type Failure } from '../../core/failure.ts';
 import { json, jsonObject, whole } from '../../core/flow/shape.ts';
 import { limits } from '../../core/limits.ts';
 import type { Template } from '../../core/references/template.ts';
@@ -75,20 +75,20 @@ export function placesIn({ query, body }: Draft, config: Config): Places {
   };
 }
 
-/** `skipped` names the arguments that were not sent, because they would have replaced what the author wrote. */
-export function buildRequest(context: NodeContext<Config>): { request: HttpRequest; skipped: string[] } {
+/** The `warnings` name the arguments that are not in the request. */
+export function buildRequest(context: NodeContext<Config>): { request: HttpRequest; warnings: Failure[] } {
   const { config, call, node } = context;
   const reader = new Reader(context);
   const draft = draftOf(config, reader.read);
   let body = isBlank(config.body) ? undefined : draft.body && (draft.body.written ?? piecesOf(draft.body.fields!()!));
-  let skipped: string[] = [];
+  let warnings: Failure[] = [];
 
   if (call?.role === 'tool') {
     const given = Object.keys(call.arguments);
     const loose = (names: string[]): string[] => unread(names, sentSettings(config), node.inputs);
     const places = placesIn(draft, config);
     const before = places.body?.list;
-    skipped = placeArguments(places, loose(parameterNames(call.parameters)), reader.arguments(loose(given)));
+    warnings = placeArguments(places, loose(parameterNames(call.parameters)), reader.arguments(loose(given)));
     if (places.body && places.body.list !== before) body = piecesOf(places.body);
   }
 
@@ -96,14 +96,15 @@ export function buildRequest(context: NodeContext<Config>): { request: HttpReque
   const url = joined(query.length > 0 ? [draft.address, query] : [draft.address], '?');
   const headers = body ? withContentType(draft, body) : draft.headers;
   const request = { method: config.method, ...addressed(config, { url, headers, body }, reader.redacted) };
-  return { request: { ...request, headers: request.headers ?? {}, body: body && readable(body) }, skipped };
+  return { request: { ...request, headers: request.headers ?? {}, body: body && readable(body) }, warnings };
 }
 
 export function buildHeaders(headers: Template, read: Read): Draft['headers'] {
   const present = Object.entries(readTree(headers.tree, read) as ValueObject).filter(
-    ([name, value]) => name && value !== null,
+    ([name, value]) => value !== null && (name !== '' || value !== ''),
   );
   return present.map(([name, value]) => {
+    if (!/^[\w!#$%&'*+.^`|~-]+$/.test(name)) throw new FlowError(errors.headerName({ name }));
     const pieces = asItems(value);
     const text = outline(pieces);
     if (/[^\t -~\u0080-\u00ff]/.test(text.trim())) throw new FlowError(errors.header({ name }));

@@ -93,8 +93,10 @@ describe('credentials', () => {
   });
 
   test('stay out of failures', async () => {
-    const { message } = await failureOf(send({ url: `nope:${secret}` }, networkWith({ secret })));
-    expect(message).toContain('"nope:[redacted]"');
+    const location = `/login/${encodeURIComponent(secret)}`;
+    const { origin } = await serve((_seen, response) => response.writeHead(302, { location }).end());
+    const { message } = await failureOf(send({ method: 'POST', url: origin }, networkWith({ secret, origin })));
+    expect(message).toContain('/login/[redacted]');
   });
 });
 
