@@ -148,7 +148,7 @@ test('every accepted argument appears in the request or is reported, and no samp
       url: `${origin}/?${new URLSearchParams(each(where.inUrl, written))}`,
       query: where.isRead && !where.inUrl.includes('a') && !where.inBody.includes('a') ? { z: '{{inputs.a}}' } : {},
       bodyType: { none: 'json', jsonText: 'json' }[body] ?? body,
-      body: body === 'none' ? null : { jsonText: JSON.stringify(fields), text: 'plain' }[body] ?? fields,
+      body: body === 'none' ? null : ({ jsonText: JSON.stringify(fields), text: 'plain' }[body] ?? fields),
       encoding: style && { query: each(names, () => ({ style })) },
     };
     const flow = withHttpTool(config, { properties: each(parameters, () => ({})), additionalProperties: where.isOpen });

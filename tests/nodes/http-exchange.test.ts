@@ -102,7 +102,9 @@ test.each([
   ['POST', 'silence', { unsafe: true }, 3],
   ['GET', 'silence', {}, 3],
 ])('a %s that gets %s with the retry %j is sent %i times', async (method, status, retry, count) => {
-  const { origin: url, requests } = await serve((_seen, response) => status !== 'silence' && json(response, 0, +status));
+  const { origin: url, requests } = await serve(
+    (_seen, response) => status !== 'silence' && json(response, 0, +status),
+  );
   await step({ method, url, timeoutMs: status === 'silence' ? 400 : 20_000 }, { retry: { times: 2, ...retry } });
   await expect.poll(() => requests.length).toBe(count);
 });
@@ -110,7 +112,9 @@ test.each([
 describe('credentials', () => {
   const secret = '12:a"b/c&d+e';
   const allowing = (origin, values) => ({
-    credentials: Object.fromEntries(Object.entries(values).map(([name, value]) => [name, { value, origins: [origin] }])),
+    credentials: Object.fromEntries(
+      Object.entries(values).map(([name, value]) => [name, { value, origins: [origin] }]),
+    ),
   });
 
   test('several go in one request, each escaped for its place, and none comes back', async () => {
@@ -145,7 +149,10 @@ describe('credentials', () => {
 
   test('data that spells a slot stays text', async () => {
     const { origin: url, requests } = await serve();
-    const flow = chainOf([input({ name: 'v' }), http({ method: 'POST', url, body: ['{{in.v}}', '{{credentials.a}}'] })]);
+    const flow = chainOf([
+      input({ name: 'v' }),
+      http({ method: 'POST', url, body: ['{{in.v}}', '{{credentials.a}}'] }),
+    ]);
     await run(flow, { inputs: { v: '{{credentials.a}}' }, ...allowing(url, { a: 'real-token' }) });
     expect(requests[0].body).toBe('["{{credentials.a}}","real-token"]');
   });
@@ -175,7 +182,11 @@ describe('credentials', () => {
     const body = { repo: 'ollama/ollama', tag: 'latest', n: 1234 };
     const { origin: url } = await serve((_seen, response) => json(response, body));
     const connection = { baseUrl: url, apiKey: 'ollama', model: 'm' };
-    const { nodes } = await step({ url }, {}, { connection, ...allowing('https://api.test', { a: 1234 + '', b: 'test' }) });
+    const { nodes } = await step(
+      { url },
+      {},
+      { connection, ...allowing('https://api.test', { a: 1234 + '', b: 'test' }) },
+    );
     expect(nodes.h.output.body).toEqual(body);
   });
 });

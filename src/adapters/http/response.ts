@@ -15,7 +15,12 @@ const textType =
 const looseTypes = ['', 'text/plain', 'text/html'];
 
 /** A body as JSON, text or `{ mediaType, size, base64 }`, whichever its media type says. */
-export function decodeBody(bytes: Uint8Array, { headers, status }: Response, { origin }: URL, warn: (warning: Failure) => void): Json {
+export function decodeBody(
+  bytes: Uint8Array,
+  { headers, status }: Response,
+  { origin }: URL,
+  warn: (warning: Failure) => void,
+): Json {
   if (bytes.length === 0) return null;
   const contentType = headers.get('content-type') ?? '';
   const mediaType = contentType
