@@ -159,7 +159,7 @@ test('every accepted argument appears in the request or is reported, and no samp
 
     requests.length = 0;
     const { warnings, callsTo } = await callTool(flow, args);
-    if (requests.length === 0) return void expect(callsTo('api')[0].status).toBe('failed');
+    if (requests.length === 0) return expect(callsTo('api')[0].status).toBe('failed');
     sent++;
     const wire = requests[0].url + requests[0].body;
     expect(wire).not.toContain('SAMPLE');
