@@ -53,7 +53,13 @@ test('an approval shows the request, follows an edit, and the API receives just 
 });
 
 for (const [name, path, config, message, received] of [
-  ['a redirected POST', '/old', { method: 'POST', body: [1] }, /answered the request with a redirect/, ['POST /old [1]']],
+  [
+    'a redirected POST',
+    '/old',
+    { method: 'POST', body: [1] },
+    /answered the request with a redirect/,
+    ['POST /old [1]'],
+  ],
   ['a header that the server does not allow', '/', { headers: { priority: 'u=1' } }, /-Methods: priority\./, []],
   ['a Cookie header', '/', { headers: { Cookie: 'a=1' } }, /send a Cookie header/, []],
 ] as const) {

@@ -113,49 +113,4 @@ export const errors = defineErrors('network', {
     'The request to {origin} failed ({reason}). Check the address and your network.',
     '请求 {origin} 失败（{reason}）。请检查地址和网络。',
   ],
-  notCurl: [
-    'This is not a cURL command. Paste one that starts with "curl".',
-    '这不是 cURL 命令。请粘贴以“curl”开头的命令。',
-  ],
-  curlQuote: [
-    'A quote in the cURL command is never closed. Copy the whole command again.',
-    'cURL 命令中有未闭合的引号。请重新复制完整的命令。',
-  ],
-  curlUrl: [
-    'The cURL command has no address. Copy the whole command again.',
-    'cURL 命令中没有地址。请重新复制完整的命令。',
-  ],
-  curlOption: [
-    'The cURL option {option} is not supported. Remove it and paste the command again.',
-    '不支持 cURL 选项 {option}。请删除后重新粘贴。',
-  ],
-  curlFile: [
-    'The cURL command reads the file "{file}", which a page cannot open. Put its content in the command instead.',
-    'cURL 命令需要读取文件“{file}”，网页无法打开它。请把文件内容直接写入命令。',
-  ],
-  openApiSyntax: ['The document is neither JSON nor YAML: {reason}', '该文档既不是 JSON 也不是 YAML：{reason}'],
-  notOpenApi: [
-    'This is not an OpenAPI document: it needs "openapi: 3.x" or "swagger: 2.0" at the top.',
-    '这不是 OpenAPI 文档：顶层需要有“openapi: 3.x”或“swagger: 2.0”。',
-  ],
-  openApiRef: [
-    '"{ref}" is not in this document, so that part accepts any value. Bundle the document into one file to keep it.',
-    '文档中没有“{ref}”，该部分将接受任意值。如需保留，请先把文档合并为单个文件。',
-  ],
-  openApiServer: [
-    'The document names no full server address. Put one at the start of the URL.',
-    '文档没有给出完整的服务器地址。请在 URL 开头补上。',
-  ],
-  openApiBody: [
-    'A body of type {type} cannot be sent, so it was left out.',
-    '无法发送 {type} 类型的请求体，已将其省略。',
-  ],
-  openApiParameter: [
-    'The parameter "{name}" was left out, because a page cannot send it.',
-    '网页无法发送参数“{name}”，已将其省略。',
-  ],
-  openApiSecurity: [
-    'The sign-in method "{name}" could not be set up. A node sends one bearer, basic, header or query credential.',
-    '无法配置认证方式“{name}”。一个节点只能发送一个 Bearer、Basic、请求头或查询参数凭据。',
-  ],
 });
