@@ -12,6 +12,8 @@ export async function inPage(...scenes: ((page: Page) => Promise<Row | Row[]>)[]
     const rows: Row[] = [];
     for (const scene of scenes) {
       const page = await browser.newPage({ baseURL: host.url, locale: 'en-US', serviceWorkers: 'block' });
+      // tsx wraps named functions in a call to this, also those that are sent to the page.
+      await page.addInitScript('window.__name = (value) => value');
       await trustImports(page);
       rows.push(...[await scene(page)].flat());
       await page.close();

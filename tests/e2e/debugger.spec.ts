@@ -125,7 +125,8 @@ test('a failed run resumes without a second refund, replays offline, and holds n
   expect(otel + JSON.stringify(await storedRecords(page, ['runs', 'traces']))).not.toContain(apiKey);
 
   await button(page, 'Run').click();
-  await expect(page.getByRole('textbox', { name: 'ask' })).toHaveValue(/^Refund me/);
+  // The stored value lost its key, so it is not offered again.
+  await expect(page.getByRole('textbox', { name: 'ask' })).toHaveValue('');
 });
 
 test('resuming the same failure twice pays once, and asks once the run that paid is deleted', async ({ page }) => {
@@ -191,6 +192,7 @@ test('a run too large for history says so, and pushes no other run out', async (
   await expect(state(page, 'Succeeded')).toBeVisible();
 
   await runWay(page, 'Run with other inputs…');
+  await expect(page.getByRole('dialog').locator('input')).toHaveValue('1');
   await page.getByRole('dialog').locator('input').fill('1100');
   await button(page.getByRole('dialog'), 'Run').click();
   await expect(page.getByText('larger than the limit of 50 MB')).toBeVisible({ timeout: 45_000 });

@@ -1,4 +1,4 @@
-import { isObject, type Json } from '../../core/json.ts';
+import { isObject, tryParseJson, type Json } from '../../core/json.ts';
 import type { Identities } from './identity.ts';
 import type { Clean } from './tape.ts';
 
@@ -7,6 +7,9 @@ import type { Clean } from './tape.ts';
  * as its text ends, and one that came before is written as {"~": number}. A key that starts with ~ gains another.
  */
 const mark = '~';
+/** A model gets a tool's result as JSON text. Written as {"~json": value}, that text shares the result's parts. */
+const jsonMark = '~json';
+const shortestJson = 1000;
 /** A reference would be little shorter than a value whose text is shorter than this. */
 const shortestRepeat = 24;
 
@@ -32,7 +35,11 @@ export class RepeatWriter {
 
   private writeOut(value: unknown, clean: Clean): string {
     if (Array.isArray(value)) return `[${value.map((item) => this.write(item, clean)).join()}]`;
-    if (!isObject(value)) return JSON.stringify(clean(value ?? null));
+    if (!isObject(value)) {
+      const scalar = clean(value ?? null);
+      const data = dataBehind(scalar);
+      return data ? `{"${jsonMark}":${this.write(data, clean)}}` : JSON.stringify(scalar);
+    }
     const present = Object.entries(value).filter(([, part]) => part !== undefined);
     // Through an object, so that the keys are those that a reader will find, in its order.
     const cleaned = Object.fromEntries(present.map(([key, part]) => [clean(key), part]));
@@ -41,6 +48,13 @@ export class RepeatWriter {
     );
     return `{${members.join()}}`;
   }
+}
+
+/** The object or list that gives exactly this text, if it is long enough to matter. */
+function dataBehind(text: unknown): Json | undefined {
+  if (typeof text !== 'string' || text.length < shortestJson || !/^[[{]/.test(text)) return undefined;
+  const data = tryParseJson(text);
+  return JSON.stringify(data) === text ? data : undefined;
 }
 
 /** Takes the values in the order they were written. What was repeated comes back as one shared object. */
@@ -56,6 +70,7 @@ export class RepeatReader {
   private expand(written: Json): Json {
     if (Array.isArray(written)) return written.map((item) => this.read(item));
     if (!isObject(written)) return written;
+    if (jsonMark in written) return JSON.stringify(this.read(written[jsonMark]));
     if (mark in written) return this.values[written[mark] as number]!;
     return Object.fromEntries(
       Object.entries(written).map(([key, part]) => [key.startsWith(mark) ? key.slice(1) : key, this.read(part)]),

@@ -19,13 +19,16 @@ const { value } = fc.letrec((tie) => ({
     { maxDepth: 4 },
     fc.constantFrom(null, 0, 1, true, '', '~', long, `${long}!`),
     fc.array(tie('value'), { maxLength: 3 }),
-    fc.dictionary(fc.constantFrom('a', 'b', '2', '1', '~', '~~', '__proto__', long), tie('value'), { maxKeys: 3 }),
+    fc.dictionary(fc.constantFrom('a', 'b', '2', '1', '~', '~~', '~json', '__proto__', long), tie('value'), {
+      maxKeys: 3,
+    }),
   ),
 }));
 
 test('any values come back as they were, with their keys in order', () => {
   const property = fc.property(fc.array(value), (values) => {
-    const twice = [...values, ...values];
+    const asText = JSON.stringify([values, long.repeat(30)]);
+    const twice = [...values, asText, `${asText} `, `[1.0,${asText}]`, ...values, asText];
     expect(JSON.stringify(read(write(twice)))).toBe(JSON.stringify(twice));
   });
   fc.assert(property, { seed: 12, numRuns: 300 });
@@ -34,7 +37,12 @@ test('any values come back as they were, with their keys in order', () => {
 test('an equal value is written once, however it is wrapped', () => {
   const rows = () => [{ note: long }];
   expect(
-    write([rows(), { body: rows() }, [{ step: 2, rows: rows() }]])
+    write([
+      rows(),
+      JSON.stringify({ rows: rows(), more: 'x'.repeat(1000) }),
+      { body: rows() },
+      [{ step: 2, rows: rows() }],
+    ])
       .join()
       .split(long),
   ).toHaveLength(2);
