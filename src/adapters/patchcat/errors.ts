@@ -20,6 +20,10 @@ export const errors = defineErrors('patchcat', {
     '该 PatchCat 文件转换后将超过 {limit} 个节点。请先拆分。',
   ],
   at: ['"{node}": {note}', '“{node}”：{note}'],
+  renamedField: [
+    'Its parameter "{name}" is now the field "{field}", since each field of a flow needs a name of its own.',
+    '参数“{name}”现在是字段“{field}”，因为工作流的每个字段都需要各自的名称。',
+  ],
   unknownType: [
     'Its type "{type}" is unknown. Replace the node before running.',
     '节点类型“{type}”未知。请先替换该节点再运行。',

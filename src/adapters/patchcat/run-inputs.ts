@@ -1,3 +1,4 @@
+import { namer } from '../../core/flow/edits/names.ts';
 import type { Field } from '../../core/flow/types.ts';
 import { canonical, own, type Json, type Path } from '../../core/json.ts';
 import { writeReference } from '../http/literal.ts';
@@ -31,6 +32,7 @@ export class RunInputFields {
   /** The input nodes' parameters that are run inputs too, and the node of each. */
   readonly parameters = new Map<string, SourceNode>();
   readonly #message: string | undefined;
+  readonly #freeName: (wanted: string) => string;
   #extra: { stage: Stage; fields: Field[] } | undefined;
 
   constructor(
@@ -38,14 +40,22 @@ export class RunInputFields {
     readonly draft: Draft,
     readonly stageOf: (node: SourceNode) => Stage | undefined,
   ) {
+    const names = Object.keys(source.globalInputs);
     for (const node of source.order.filter(isTrigger)) {
       for (const [name, value] of parametersOf(source, node)) {
+        names.push(name);
         const shared = own(source.globalInputs, name);
         if (!this.parameters.has(name) && (shared === undefined || canonical(shared) === canonical(value)))
           this.parameters.set(name, node);
       }
     }
     this.#message = messageParameter([...this.parameters.keys()]);
+    this.#freeName = namer(names, '_');
+  }
+
+  /** Two Input nodes cannot share a field, so only the parameter that stands for the run input keeps its name. */
+  fieldName(node: SourceNode, name: string): string {
+    return this.parameters.get(name) === node ? name : this.#freeName(name);
   }
 
   /** The Input node for run inputs that are no parameter of another. */

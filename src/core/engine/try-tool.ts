@@ -23,7 +23,7 @@ export async function tryTool(
   const run = new Run(program, options);
   const { frame } = run;
   return run.execute(async () => {
-    const [fault] = tool.findings;
+    const fault = tool.findings.find(({ warning }) => !warning);
     if (fault) throw new FlowError(fault.failure);
     for (const { node, index, kind, config } of main.nodes) {
       const defaults = kind?.trigger

@@ -41,7 +41,7 @@ export function summarize({ id, file, trace, result, recording }: PageRun): Omit
   const { message, inputs = {} } = recording.start;
   // The defaults are part of what was asked, and only the trigger's output has them.
   const fields = Object.keys(inputs).length > 0 ? inputs : triggerOutput(trace);
-  const answer = result?.error ? describeFailure(result.error) : answerText(result?.output ?? {});
+  const answer = result?.error ? describeFailure(result.error) : answerText(result?.output ?? {}, file.flows[0]);
   const [asked = '', answered = ''] = cleanRecord([
     message ?? Object.values(fields).map(toText).filter(Boolean).join(' · '),
     answer,

@@ -66,6 +66,25 @@ test('an edit at the approval is checked like any call, and the model hears of i
   expect(told).toContain('The user changed the arguments of this call to {"status":"b"}.');
 });
 
+test("an edit at the approval of an MCP call is checked against the server's schema", async () => {
+  const parameters = { type: 'object', properties: { n: { type: 'integer', maximum: 9 } } };
+  const sent: unknown[] = [];
+  const node = {
+    id: 'm',
+    kind: 'mcp',
+    config: { url: 'https://mcp.example' },
+    tool: tool('m', undefined, { approval: true }),
+  };
+  for (const edited of [{ n: 10 }, { N: 2 }, { n: '2' }])
+    await run(chainOf([agent(['m']), node]), {
+      model: scriptedModel([calls('pay', { n: 1 }), says('Done')]),
+      approve: () => ({ approved: true, arguments: edited }),
+      mcpTools: async () => [{ name: 'pay', description: 'Pays', parameters }],
+      mcpCall: async (request) => sent.push(request.arguments),
+    });
+  expect(sent).toEqual([{ n: 2 }]);
+});
+
 test('a large integer reaches code as a BigInt, through a subflow too', async () => {
   const inner = subflowOf(
     's',

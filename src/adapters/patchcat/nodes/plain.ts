@@ -13,8 +13,16 @@ function fieldsOf(names: string[]): Record<string, View> {
 export function convertInput(step: Step): Converted {
   const { node, conversion, scope } = step;
   if (step.stage && isTrigger(node)) {
-    const fields = parametersOf(conversion.source, node).map(([name, value]) => toField(name, value));
-    const view = { fields: { ...fieldsOf(fields.map(({ name }) => name)), output: at() } };
+    const parameters = parametersOf(conversion.source, node);
+    const fields = parameters.map(([name, value]) => toField(conversion.runInputs.fieldName(node, name), value));
+    const parts: Record<string, View> = Object.fromEntries(
+      parameters.map(([name], index) => [name, at(fields[index]!.name)]),
+    );
+    const renamed = parameters.flatMap(([name], index) =>
+      name === fields[index]!.name ? [] : [{ name, field: fields[index]!.name }],
+    );
+    for (const names of renamed) step.note(errors.renamedField(names));
+    const view = { fields: { ...parts, output: renamed.length > 0 ? { fields: parts } : at() } };
     return { body: { kind: 'input', config: { fields } }, view };
   }
   const values = Object.entries(node.inputs).map(([name, value]) => [
