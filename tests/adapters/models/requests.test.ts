@@ -46,9 +46,9 @@ test('a pasted address and key are tidied, and preset headers are added', async 
     apiKey: ' sk-pasted\n',
     headers: { 'anthropic-workspace-id': 'w' },
   });
-  await asker({ ...connection, baseURL: ` ${server.baseURL}/chat/completions/?api-version=1` }).ask();
+  await asker({ ...connection, baseURL: ` ${server.baseURL}/chat/completions/?api-version=1&tag=a&tag=b` }).ask();
   expect(server.requests[0]).toMatchObject({
-    path: '/v1/chat/completions?api-version=1',
+    path: '/v1/chat/completions?api-version=1&tag=a&tag=b',
     headers: {
       authorization: 'Bearer sk-pasted',
       'anthropic-dangerous-direct-browser-access': 'true',
