@@ -11,11 +11,15 @@ async function upload(page: Page, file: object, buffer: Buffer) {
   await saved(page);
   await button(page, 'Chat').click();
   await page.getByRole('tab', { name: 'Batch' }).click();
+  await chooseTable(page, 'rows.csv', buffer);
+}
+
+async function chooseTable(page: Page, name: string, buffer: Buffer) {
   const [chooser] = await Promise.all([
     page.waitForEvent('filechooser'),
     page.getByRole('button', { name: /^Drop a table/ }).click(),
   ]);
-  await chooser.setFiles({ name: 'rows.csv', mimeType: 'text/csv', buffer });
+  await chooser.setFiles({ name, mimeType: 'text/csv', buffer });
 }
 
 const exported = async (page: Page) => (await downloaded(button(page, 'Export CSV'))).split('\r\n');
@@ -176,9 +180,7 @@ test('a refused key stops the batch, a stopped retry keeps its errors, and a new
 
   await button(page, 'New batch').click();
   server.script(() => says('Fine'));
-  await page
-    .locator('[role=tabpanel] input[type=file]')
-    .setInputFiles({ name: 'more.csv', mimeType: 'text/csv', buffer: Buffer.from('id\nE') });
+  await chooseTable(page, 'more.csv', Buffer.from('id\nE'));
   await button(page, 'Run 1 row').click();
   await expect(page.getByText('1 of 1 done')).toBeVisible();
   const batches = page.getByLabel('Batches of this flow');
