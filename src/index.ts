@@ -1,9 +1,10 @@
 import { readFlowData } from './adapters/flow-file/read.ts';
-import { toInputs } from './adapters/host/inputs.ts';
 import { assertKnowledgeBundled } from './adapters/host/missing-knowledge.ts';
 import { createNodeHost, type NodeHostOptions } from './adapters/host/node-host.ts';
 import { runProgram, type RunOptions, type RunResult } from './core/engine/run.ts';
+import { toJson } from './core/engine/start.ts';
 import { Program } from './core/flow/program.ts';
+import type { JsonObject } from './core/json.ts';
 import { kinds } from './nodes/kinds.ts';
 
 export type { Conversation } from './core/agent/conversation.ts';
@@ -34,7 +35,7 @@ export function loadFlow(data: unknown): Program {
 export async function runFlow(flow: Program, options: RunFlowOptions = {}): Promise<RunResult> {
   return runProgram(flow, {
     ...options,
-    inputs: toInputs(options.inputs ?? {}),
+    inputs: toJson(options.inputs ?? {}, ['inputs']) as JsonObject,
     host: createNodeHost(flow.file, options),
   });
 }

@@ -24,7 +24,7 @@ export function triggerInputs(plan: Plan, inputs: JsonObject, message: string | 
  */
 export function toJson(value: unknown, path: Path = []): Json {
   if (path.length > limits.dataDepth)
-    throw new FlowError(errors.deepInput({ name: path[0]!, limit: limits.dataDepth }));
+    throw new FlowError(errors.deepInput({ name: describePlace(path.slice(0, 2)), limit: limits.dataDepth }));
   if (value === null || typeof value === 'string' || typeof value === 'boolean' || Number.isFinite(value))
     return value as Json;
   if (typeof value === 'bigint') return Number.isSafeInteger(Number(value)) ? Number(value) : String(value);
