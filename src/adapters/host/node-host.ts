@@ -49,7 +49,6 @@ export function createNodeHost(file: FlowFile, options: NodeHostOptions): Host {
       base,
       credential: (name) => own(credentials, name),
       credentials: () => Object.values(credentials),
-      secrets: () => [],
       fetch: (url, init) =>
         url instanceof URL && url.protocol === 'file:' ? servePackaged(url, init) : fetch(url, init),
     },

@@ -8,8 +8,7 @@ export type Network = {
   /** A basic credential's value is `user:password`. */
   credential(name: string): { value: string; origins: string[] } | undefined;
   /** All of them. What an origin answers loses those that may go to it. */
-  credentials?(): { value: string; origins: string[] }[];
-  secrets(): string[];
+  credentials(): { value: string; origins: string[] }[];
   /** The user's own address that stands in for an origin. The path and query are added to it. */
   relay?(origin: string): string | undefined;
   fetch?: typeof fetch;
@@ -30,7 +29,7 @@ export function withoutScheme(token: string): string {
 
 /** The values of the credentials that may go to a URL's origin. */
 export function secretsFor(network: Network, url: URL): string[] {
-  return (network.credentials?.() ?? [])
+  return network.credentials()
     .filter(({ origins }) => mayGoTo(origins, url))
     .map(({ value }) => withoutScheme(value));
 }

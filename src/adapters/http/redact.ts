@@ -48,16 +48,6 @@ function formsOf(secret: string): string[] {
   return [...encodingsOf(secret), ...(password.length >= shortestFragment ? [password] : [])];
 }
 
-/** Runs an effect so that neither its result nor its failure holds a secret. */
-export async function redacting<T>(secrets: string[], signal: AbortSignal, work: () => Promise<T>): Promise<T> {
-  try {
-    return redact(await work(), secrets);
-  } catch (error) {
-    signal.throwIfAborted();
-    throw new FlowError(redact(toFailure(error), secrets));
-  }
-}
-
 /**
  * Runs an exchange with a server. Its result and its failure lose the credentials that may go to that server,
  * and to any other that `work` names because a redirect led there.

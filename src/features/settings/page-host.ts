@@ -18,7 +18,6 @@ async function pageNetwork(): Promise<Network> {
     base: new URL(document.baseURI),
     credential: (name) => now().credentials.find((credential) => credential.name === name)?.secret,
     credentials: () => now().credentials.flatMap(({ secret }) => secret ?? []),
-    secrets: () => [],
     relay: (origin) => now().relays.find((relay) => relay.origin === origin)?.address,
   };
 }

@@ -38,7 +38,6 @@ export function networkWith({
     base: new URL('file:///package/public/'),
     credential: (name) => (secret && name === 'key' ? { value: secret, origins: [origin] } : undefined),
     credentials: () => [{ value: secret, origins: [origin] }],
-    secrets: () => [secret],
     ...rest,
   };
 }
