@@ -159,7 +159,10 @@ test('every accepted argument appears in the request or is reported, and no samp
 
     requests.length = 0;
     const { warnings, callsTo } = await callTool(flow, args);
-    if (requests.length === 0) return expect(callsTo('api')[0].status).toBe('failed');
+    if (requests.length === 0) {
+      expect(callsTo('api')[0].status).toBe('failed');
+      return;
+    }
     sent++;
     const wire = requests[0].url + requests[0].body;
     expect(wire).not.toContain('SAMPLE');

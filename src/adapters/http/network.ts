@@ -29,7 +29,8 @@ export function withoutScheme(token: string): string {
 
 /** The values of the credentials that may go to a URL's origin. */
 export function secretsFor(network: Network, url: URL): string[] {
-  return network.credentials()
+  return network
+    .credentials()
     .filter(({ origins }) => mayGoTo(origins, url))
     .map(({ value }) => withoutScheme(value));
 }

@@ -23,9 +23,16 @@ export function isRecord(value: Value): value is ValueObject {
   return isNested(value) && !Array.isArray(value);
 }
 
+function isJson(value: Value): boolean {
+  return isNested(value)
+    ? Object.values(value).every(isJson)
+    : !(value instanceof Slotted || typeof value === 'bigint');
+}
+
 export function asJson(value: Value): Pieces {
+  if (isJson(value)) return [JSON.stringify(value)];
   if (value instanceof Slotted) return ['"', ...escaped(value.pieces, 'json'), '"'];
-  if (!isNested(value)) return [typeof value === 'bigint' ? String(value) : JSON.stringify(value)];
+  if (!isNested(value)) return [String(value)];
   if (Array.isArray(value)) return joined([['['], joined(value.map(asJson), ','), [']']]);
   const members = Object.entries(value).map(([key, part]) => [`${JSON.stringify(key)}:`, ...asJson(part)]);
   return joined([['{'], joined(members, ','), ['}']]);
