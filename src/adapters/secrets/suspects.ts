@@ -15,6 +15,9 @@ export interface Suspect extends Guess {
   inKey?: boolean;
 }
 
+/** A shorter guess is not looked for elsewhere. */
+const shortestRepeat = 6;
+
 type Leaf = { text: string; name: string; path: Path; inKey?: boolean };
 type Found = Omit<Suspect, 'path' | 'inKey'>;
 
@@ -29,7 +32,7 @@ export function findSuspects(value: unknown, known: readonly KnownSecret[] = [])
   const repeatable = guesses.flat().filter(({ value, strong }) => isDistinctive(value) || (strong && isUnusual(value)));
   // Of the guesses at one value, a strong one speaks for all.
   const repeats = new Map(repeatable.sort((a, b) => +a.strong - +b.strong).map((guess) => [guess.value, guess]));
-  const finders = [...known.flatMap(storedFinders), ...[...repeats.values()].map(repeatFinder)];
+  const finders = [...known.flatMap(storedFinders), repeatFinder([...repeats.values()])];
   const names = new Map(known.map(({ name, value }) => [value.trim(), name]));
   return leaves.flatMap(({ text, path, inKey }, index) =>
     withoutOverlaps([...guesses[index]!, ...finders.flatMap((find) => find(text))]).map((found) => {
@@ -58,7 +61,7 @@ function collect(value: unknown, name: string, path: Path, leaves: Leaf[]): void
 
 /** Such as `hunter2`: too short to be sure of, but neither a word nor a number. */
 function isUnusual(value: string): boolean {
-  return value.length >= 6 && !/^([\p{L}_. -]*|[\d.-]*)$/u.test(value);
+  return value.length >= shortestRepeat && !/^([\p{L}_. -]*|[\d.-]*)$/u.test(value);
 }
 
 type Finder = (text: string) => Found[];
@@ -89,17 +92,27 @@ function storedFinders({ name: stored, value: untrimmed }: KnownSecret): Finder[
     });
 }
 
-function repeatFinder({ value, label, strong }: Guess): Finder {
-  const form = new URLSearchParams({ '': value }).toString().slice(1);
-  const spellings = [...new Set([value, form, form.replaceAll('+', '%20'), JSON.stringify(value).slice(1, -1)])];
-  const anywhere = isDistinctive(value);
+/** One pass over a text finds them all, since a list of sessions or users may hold thousands of tokens. */
+function repeatFinder(guesses: Guess[]): Finder {
+  const bySpelling = new Map<string, Guess>();
+  const lengthsByStart = new Map<string, Set<number>>();
+  for (const guess of guesses) {
+    const form = new URLSearchParams({ '': guess.value }).toString().slice(1);
+    for (const spelling of [guess.value, form, form.replaceAll('+', '%20'), JSON.stringify(guess.value).slice(1, -1)]) {
+      const first = spelling.slice(0, shortestRepeat);
+      bySpelling.set(spelling, guess);
+      lengthsByStart.set(first, (lengthsByStart.get(first) ?? new Set<number>()).add(spelling.length));
+    }
+  }
   return (text) => {
     const found: Found[] = [];
-    for (const spelling of spellings) {
-      for (let start = text.indexOf(spelling); start >= 0; start = text.indexOf(spelling, start + spelling.length))
-        found.push({ start, end: start + spelling.length, value, label, strong });
+    for (let start = 0; guesses.length > 0 && start + shortestRepeat <= text.length; start++) {
+      for (const length of lengthsByStart.get(text.slice(start, start + shortestRepeat)) ?? []) {
+        const guess = start + length <= text.length && bySpelling.get(text.slice(start, start + length));
+        if (guess) found.push({ start, end: start + length, value: guess.value, label: guess.label, strong: guess.strong });
+      }
     }
-    return anywhere ? found : found.filter((each) => standsAlone(text, each));
+    return found.filter((each) => isDistinctive(each.value) || standsAlone(text, each));
   };
 }
 

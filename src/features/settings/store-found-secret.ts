@@ -6,7 +6,7 @@ import { currentSettings } from './store.ts';
 let turn: Promise<unknown> = Promise.resolve();
 
 /** Keeps a typed secret as a credential for its origin. It never changes an existing one, nor where that may go. */
-export function storeFoundSecret(found: NewCredential & { config?: unknown }): Promise<CredentialRef> {
+export function storeFoundSecret(found: NewCredential): Promise<CredentialRef> {
   // One at a time, or a secret that is found twice would be stored twice.
   const stored = turn.then(() => store(found));
   turn = stored.catch(() => undefined);
