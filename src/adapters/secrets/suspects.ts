@@ -109,7 +109,8 @@ function repeatFinder(guesses: Guess[]): Finder {
     for (let start = 0; guesses.length > 0 && start + shortestRepeat <= text.length; start++) {
       for (const length of lengthsByStart.get(text.slice(start, start + shortestRepeat)) ?? []) {
         const guess = start + length <= text.length && bySpelling.get(text.slice(start, start + length));
-        if (guess) found.push({ start, end: start + length, value: guess.value, label: guess.label, strong: guess.strong });
+        if (guess)
+          found.push({ start, end: start + length, value: guess.value, label: guess.label, strong: guess.strong });
       }
     }
     return found.filter((each) => isDistinctive(each.value) || standsAlone(text, each));

@@ -132,11 +132,6 @@ export const t = defineMessages('inspector', {
     'Left out, because a browser will not send them: {names}.',
     '以下请求头浏览器不允许发送，已略去：{names}。',
   ],
-  secretMoved: ['The secret was moved into the credential "{name}".', '密钥已移入凭据“{name}”。'],
-  secretsDropped: [
-    'A node sends one credential, so these secrets were left out: {names}.',
-    '一个节点只能使用一个凭据，以下密钥已略去：{names}。',
-  ],
   moreCredentials: [
     'To send more, type {example} where each one goes.',
     '如需发送更多凭据，请在相应位置输入 {example}。',
