@@ -3,17 +3,17 @@ import { agent, chainOf, code, fileOf, flowOf, input, output, prompt, tool } fro
 import { button, exported, openInPage } from '../support/page.ts';
 
 async function inspect(page: Page, id: string) {
-  await page.locator(`[data-node="${id}"]`).dispatchEvent('click');
+  await page.locator(`[data-node="${id}"]`).first().dispatchEvent('click');
   return page.getByRole('region', { name: 'Inspector' });
 }
 
 const exportedNode = async (page: Page, id: string) =>
-  (await exported(page)).flows[0].nodes.find((node: any) => node.id === id);
+  JSON.parse(await exported(page)).flows[0].nodes.find((node: any) => node.id === id);
 
 test('renaming the parameter of a step that is also a tool renames its input and its code', async ({ page }) => {
   const both = code('t', 'return inputs.city', { inputs: { city: 'Paris' }, tool: tool('t', { city: 'string' }) });
   await openInPage(page, fileOf(flowOf([input(), both, agent(['t'])], ['in > t', 'in > agent'])));
-  const name = (await inspect(page, 't')).locator('[data-at*="parameters"] input[value="city"]');
+  const name = (await inspect(page, 't')).getByRole('textbox', { name: 'Field name' });
   await name.click();
   await page.keyboard.press('ControlOrMeta+a');
   await page.keyboard.type('town\t');
