@@ -28,6 +28,6 @@ export async function pageHost(file: FlowFile): Promise<Host> {
     network: await pageNetwork(),
     code: runCode,
     knowledge: async (request, { signal }) => (await knowledge()).searchBase(request, signal),
-    approve: (request, { signal }) => askApproval({ request, flowName: file.flows[0].name }, signal),
+    approve: (request, { signal, preview }) => askApproval({ request, preview, flowName: file.flows[0].name }, signal),
   });
 }

@@ -7,7 +7,7 @@ import { Approvals } from './approval-dialog.tsx';
 export interface Question {
   request: ApprovalRequest;
   flowName: string;
-  preview?: EffectContext['preview'];
+  preview: EffectContext['preview'];
 }
 
 export type Waiting = Question & { id: number; answer: (approval: Approval) => void };
