@@ -20,6 +20,7 @@ test('a PatchCat file opens with a list of what was lost, and its token stays ou
   await page.goto('./');
   await expect(button(page, 'Run')).toBeVisible();
   await dropFile(page, { name: 'Weather', nodes, edges: [], globalInputs: {} }, 'weather.patchcat.json');
+  await button(page, 'Store as credentials').click();
   await expect(page.getByRole('dialog')).toContainText(/"lost".*destroyed/);
   await button(page, 'Done').click();
   const text = await exported(page);
