@@ -82,7 +82,7 @@ test('a node sends a chosen credential and a completed one, whose dialogs surviv
   for (const name of ['shop', 'user']) {
     await page.getByRole('combobox', { name: 'Credential' }).selectOption(' new');
     await dialog.getByLabel('Name', { exact: true }).fill(name);
-    await dialog.locator('input[type=password]').fill(`${name}-7f3a91c2`);
+    await dialog.getByLabel('Secret', { exact: true }).fill(`${name}-7f3a91c2`);
     await page.mouse.click(3, 3);
     await button(dialog, 'Save').click();
     await expect(dialog).toHaveCount(0);
