@@ -1,6 +1,5 @@
 // What the user types in the inspector is kept as meant, or marked.
 import { expect, test, type Page } from '@playwright/test';
-import { trustImports } from '../support/connect-model.ts';
 import { chainOf, code, fileOf, input, prompt } from '../support/flows.ts';
 import { button, openInPage, saved, storedRecords } from '../support/page.ts';
 
@@ -76,7 +75,6 @@ test('a node sends a chosen credential and a completed one, whose dialogs surviv
     sent.push({ query: new URL(request.url()).search, authorization: request.headers().authorization });
     return route.fulfill({ json: {} });
   });
-  await trustImports(page);
   await inspect(page, { id: 'get', kind: 'http', config: { url: new URL('orders?key=', baseURL).href } });
   const dialog = page.getByRole('dialog');
   for (const name of ['shop', 'user']) {
@@ -91,5 +89,6 @@ test('a node sends a chosen credential and a completed one, whose dialogs surviv
   await box(page, 'URL').pressSequentially('{{cred');
   await page.getByRole('option', { name: 'credentials.shop' }).click();
   await button(page, 'Run').click();
+  await button(page, 'Trust and run').click();
   await expect.poll(() => sent).toEqual([{ query: '?key=shop-7f3a91c2', authorization: 'Bearer user-7f3a91c2' }]);
 });
