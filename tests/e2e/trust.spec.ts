@@ -226,7 +226,10 @@ test('calls inside a subflow wait to be edited, declined or stopped', async ({ p
   await button(page, 'Decline').click();
   await shown(page, 'Settled');
   expect(model.requests[1].body.messages.slice(-2).map(({ content }) => content)).toEqual(
-    expect.arrayContaining(['paid 7 from A-1', expect.stringContaining('Too much')]),
+    expect.arrayContaining([
+      expect.stringMatching(/changed the arguments.*paid 7 from A-1$/s),
+      expect.stringContaining('Too much'),
+    ]),
   );
 
   await button(page, 'Run').click();
