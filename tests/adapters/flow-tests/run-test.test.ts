@@ -42,7 +42,7 @@ test.each([
   [
     { type: 'code', value: 'return inputs.toolCalls[0].result === inputs.output.facts.sums[0]' },
     { value: 'inputs.output' },
-    'returned null',
+    'without returning its result',
   ],
   [{ type: 'called', tool: 'pay' }, { tool: 'refund' }, '"refund" was never called.'],
   [{ type: 'called', tool: 'pay', arguments: { sum: 42 } }, { arguments: { sum: 41 } }, 'with the expected arguments'],
