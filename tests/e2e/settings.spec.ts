@@ -186,3 +186,22 @@ test('the advanced options open on a fault, and stay open while it is mended', a
   await expect(page.getByText('Write each line as')).toBeHidden();
   await expect(headers).toBeVisible();
 });
+
+test("a connection's extra fields and a node's effort reach the server after a reload", async ({ page, server }) => {
+  await openInPage(page, asking({ reasoningEffort: 'low' }));
+  await connectModel(page, server);
+  await inSettings(page, async () => {
+    await button(page, 'Edit Test').click();
+    await page.getByRole('dialog').locator('summary').click();
+    await page.getByLabel('Extra fields').fill('{top_p: 0.5}');
+    await button(page, 'Save').click();
+    await expect(page.getByText('Write a JSON object')).toBeVisible();
+    await page.getByLabel('Extra fields').fill('{"top_p": 0.5}');
+    await button(page, 'Save').click();
+  });
+  await page.reload();
+  await trustImports(page);
+  await button(page, 'Run').click();
+  await expect(page.getByText('Hello from the server').first()).toBeVisible();
+  expect(server.requests.map(({ body }) => body)).toMatchObject([{ top_p: 0.5, reasoning_effort: 'low' }]);
+});
