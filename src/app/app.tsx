@@ -1,16 +1,17 @@
 import { Fragment, type ReactNode } from 'react';
+import { useStore } from 'zustand';
 import { Canvas } from '../features/canvas/canvas.tsx';
-import { useAnalysis } from '../features/editor/analysis.ts';
-import { useFlow } from '../features/editor/document.ts';
+import { useFlow } from '../features/editor/hooks.ts';
 import { OverlayHost } from '../features/editor/overlays.tsx';
-import { useView } from '../features/editor/view.ts';
 import { StorageBanner } from '../features/library/storage-banner.tsx';
-import { useLanguage } from '../i18n/language.ts';
+import { languageStore } from '../i18n/language.ts';
 import { ErrorBoundary } from '../ui/error-boundary.tsx';
 import { onDemand } from '../ui/on-demand.tsx';
+import { PromptHost } from '../ui/overlays/prompts.tsx';
+import { ToastHost } from '../ui/overlays/toast.tsx';
 import { createPreference } from '../ui/preference.ts';
-import { PromptHost } from '../ui/prompts.tsx';
-import { ToastHost } from '../ui/toast.tsx';
+import { analysisStore } from '../workspace/analysis.ts';
+import { viewStore } from '../workspace/view.ts';
 import { Drawer } from './drawer.tsx';
 import { t } from './messages.ts';
 import { SidePanel } from './panel.tsx';
@@ -23,7 +24,7 @@ const useInspectorWidth = createPreference<number>('inspectorWidth', 340);
 export function App(): ReactNode {
   const flowId = useFlow(({ id }) => id);
   return (
-    <Fragment key={useLanguage()}>
+    <Fragment key={useStore(languageStore)}>
       <div className="flex h-full flex-col overflow-hidden">
         <TopBar />
         <StorageBanner />
@@ -46,8 +47,8 @@ export function App(): ReactNode {
 }
 
 function InspectorPanel(): ReactNode {
-  const selection = useView((view) => view.selection);
-  const first = useAnalysis(({ program }) => selection.find((id) => program.main.byId.has(id)));
+  const selection = useStore(viewStore, (view) => view.selection);
+  const first = useStore(analysisStore, ({ program }) => selection.find((id) => program.main.byId.has(id)));
   if (!first) return null;
   return (
     <SidePanel useWidth={useInspectorWidth} resizeLabel={t('resizeInspector')}>

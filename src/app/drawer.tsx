@@ -1,19 +1,20 @@
 import { X } from 'lucide-react';
 import { createElement, type ReactNode } from 'react';
-import { useFlow } from '../features/editor/document.ts';
-import { drawerTabs, showDrawer, useView } from '../features/editor/view.ts';
-import { IconButton } from '../ui/button.tsx';
+import { useStore } from 'zustand';
+import { useFlow } from '../features/editor/hooks.ts';
+import { IconButton } from '../ui/controls/button.tsx';
 import { ErrorBoundary } from '../ui/error-boundary.tsx';
 import { onDemand } from '../ui/on-demand.tsx';
 import { createPreference } from '../ui/preference.ts';
 import { Tabs } from '../ui/tabs.tsx';
+import { drawerTabs, showDrawer, viewStore } from '../workspace/view.ts';
 import { t } from './messages.ts';
 import { SidePanel } from './panel.tsx';
 
 const panels = {
   chat: onDemand(async () => (await import('../features/chat/chat-panel.tsx')).ChatPanel),
-  trace: onDemand(async () => (await import('../features/trace/trace-panel.tsx')).TracePanel),
-  history: onDemand(async () => (await import('../features/runs/history-panel.tsx')).HistoryPanel),
+  trace: onDemand(async () => (await import('../features/history/trace-panel.tsx')).TracePanel),
+  history: onDemand(async () => (await import('../features/history/history-panel.tsx')).HistoryPanel),
   tests: onDemand(async () => (await import('../features/tests/tests-panel.tsx')).TestsPanel),
   batch: onDemand(async () => (await import('../features/batch/batch-panel.tsx')).BatchPanel),
 };
@@ -21,7 +22,7 @@ const panels = {
 const useWidth = createPreference<number>('drawerWidth', 400);
 
 export function Drawer(): ReactNode {
-  const tab = useView(({ drawer }) => drawer);
+  const tab = useStore(viewStore, ({ drawer }) => drawer);
   const flowId = useFlow(({ id }) => id);
   if (!tab) return null;
   return (

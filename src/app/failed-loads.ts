@@ -1,4 +1,4 @@
-import { toast } from '../ui/toast.tsx';
+import { toast } from '../ui/overlays/toast.tsx';
 import { t } from '../ui/messages.ts';
 
 /** A deploy removes the files that an open page has yet to load. Each browser words that failure in its own way. */

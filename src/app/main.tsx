@@ -1,10 +1,12 @@
 import { StrictMode } from 'react';
 import { createRoot } from 'react-dom/client';
-import { resumeBatches } from '../features/batch/running.ts';
 import { bootLibrary } from '../features/library/boot.ts';
 import { setLanguage, useLanguageChoice } from '../i18n/language.ts';
+import { toast } from '../ui/overlays/toast.tsx';
 import '../ui/theme.css';
 import '../ui/theme.ts';
+import { resumeBatches } from '../workspace/batch/running.ts';
+import { showNoticesWith } from '../workspace/notices.ts';
 import { App } from './app.tsx';
 import { explainFailedLoads } from './failed-loads.ts';
 
@@ -25,6 +27,7 @@ async function loadTheRest(): Promise<void> {
 }
 
 async function start(): Promise<void> {
+  showNoticesWith(toast);
   await setLanguage(useLanguageChoice.getState());
   explainFailedLoads();
   await bootLibrary();

@@ -1,15 +1,16 @@
 import type { ReactNode } from 'react';
-import { Palette } from '../features/canvas/palette.tsx';
-import { useView } from '../features/editor/view.ts';
+import { useStore } from 'zustand';
+import { Palette } from '../features/canvas/palette/palette.tsx';
 import { ErrorBoundary } from '../ui/error-boundary.tsx';
 import { onDemand } from '../ui/on-demand.tsx';
 import { Tabs } from '../ui/tabs.tsx';
+import { viewStore } from '../workspace/view.ts';
 import { t } from './messages.ts';
 
 const FlowList = onDemand(async () => (await import('../features/library/flow-list.tsx')).FlowList);
 
 export function Sidebar(): ReactNode {
-  const sidebar = useView((view) => view.sidebar);
+  const sidebar = useStore(viewStore, (view) => view.sidebar);
   if (!sidebar) return null;
   return (
     <nav aria-label={t('sidebar')} className="flex w-56 shrink-0 flex-col border-r bg-surface">
@@ -17,7 +18,7 @@ export function Sidebar(): ReactNode {
         aria-label={t('sidebar')}
         className="flex-1"
         value={sidebar}
-        onChange={(value) => useView.setState({ sidebar: value })}
+        onChange={(value) => viewStore.setState({ sidebar: value })}
         tabs={(['nodes', 'flows'] as const).map((value) => ({ value, label: t(value) }))}
       >
         <ErrorBoundary resetKey={sidebar}>{sidebar === 'nodes' ? <Palette /> : <FlowList />}</ErrorBoundary>

@@ -1,19 +1,20 @@
 import { MessageSquare, PanelLeft, Search } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { useStore } from 'zustand';
 import { openCommandPalette } from '../features/commands/open.ts';
-import { showDrawer, toggleSidebar, useView } from '../features/editor/view.ts';
 import { ProblemsButton } from '../features/inspector/problems-button.tsx';
 import { FlowTitle } from '../features/library/flow-title.tsx';
 import { PublishButton } from '../features/library/publish-button.tsx';
 import { RunButton } from '../features/runs/run-button.tsx';
 import { ModelButton } from '../features/settings/model-button.tsx';
 import { SettingsButton } from '../features/settings/settings-button.tsx';
-import { Button, IconButton } from '../ui/button.tsx';
+import { Button, IconButton } from '../ui/controls/button.tsx';
 import { ErrorBoundary } from '../ui/error-boundary.tsx';
+import { showDrawer, toggleSidebar, viewStore } from '../workspace/view.ts';
 import { t } from './messages.ts';
 
 export function TopBar(): ReactNode {
-  const chatOpen = useView(({ drawer }) => drawer === 'chat');
+  const chatOpen = useStore(viewStore, ({ drawer }) => drawer === 'chat');
   return (
     <header className="flex h-11 shrink-0 items-center gap-1.5 border-b bg-surface px-2">
       <IconButton icon={PanelLeft} label={t('toggleSidebar')} onClick={toggleSidebar} />

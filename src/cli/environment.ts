@@ -1,6 +1,6 @@
 import { createNodeHost, type NodeHostOptions } from '../adapters/host/node-host.ts';
 import { credentialVariable } from '../adapters/host/variables.ts';
-import type { Clean } from '../adapters/recording/tape.ts';
+import type { Clean } from '../runtime/recording/tape.ts';
 import { recordCleaner } from '../adapters/secrets/records.ts';
 import type { Host } from '../core/engine/host.ts';
 import type { Program } from '../core/flow/program.ts';

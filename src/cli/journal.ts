@@ -2,8 +2,8 @@ import { appendFileSync, closeSync, createReadStream, existsSync, fdatasyncSync,
 import { readdir, rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
-import { isSettled } from '../adapters/recording/entry.ts';
-import type { Changes } from '../adapters/recording/guard.ts';
+import { isSettled } from '../runtime/recording/entry.ts';
+import type { Changes } from '../runtime/recording/guard.ts';
 import type { Failure } from '../core/failure.ts';
 import type { JsonObject } from '../core/json.ts';
 import { naming } from './open-flow.ts';

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
-import type { Entry } from '../adapters/recording/entry.ts';
-import type { Changes } from '../adapters/recording/guard.ts';
+import type { Entry } from '../runtime/recording/entry.ts';
+import type { Changes } from '../runtime/recording/guard.ts';
 import { isUnsent, type HttpResponse } from '../core/engine/host.ts';
 import type { FlowFile } from '../core/flow/types.ts';
 import { canonical } from '../core/json.ts';

@@ -1,5 +1,5 @@
-import type { Start } from '../adapters/recording/entry.ts';
-import { Recorder } from '../adapters/recording/recorder.ts';
+import type { Start } from '../runtime/recording/entry.ts';
+import { Recorder } from '../runtime/recording/recorder.ts';
 import type { Conversation } from '../core/agent/conversation.ts';
 import { runProgram } from '../core/engine/run.ts';
 import { triggerInputs } from '../core/engine/start.ts';

@@ -1,7 +1,7 @@
-import type { Start } from '../adapters/recording/entry.ts';
-import { Recorder } from '../adapters/recording/recorder.ts';
-import { replaying } from '../adapters/recording/replay.ts';
-import type { Clean } from '../adapters/recording/tape.ts';
+import type { Start } from '../runtime/recording/entry.ts';
+import { Recorder } from '../runtime/recording/recorder.ts';
+import { replaying } from '../runtime/recording/replay.ts';
+import type { Clean } from '../runtime/recording/tape.ts';
 import { sameButRedacted } from '../adapters/secrets/records.ts';
 import type { RunEvent } from '../core/engine/events.ts';
 import type { Host } from '../core/engine/host.ts';

@@ -1,9 +1,9 @@
 import { diffLines } from 'diff';
-import { sidesOf, type Breach } from '../adapters/flow-tests/checks.ts';
-import { readTest } from '../adapters/flow-tests/format.ts';
-import { runTest, type TestResult } from '../adapters/flow-tests/run-test.ts';
-import { placeOf } from '../adapters/recording/entry.ts';
-import type { GuardOptions } from '../adapters/recording/guard.ts';
+import { sidesOf, type Breach } from '../runtime/tests/checks.ts';
+import { readTest } from '../runtime/tests/format.ts';
+import { runTest, type TestResult } from '../runtime/tests/run-test.ts';
+import { placeOf } from '../runtime/recording/entry.ts';
+import type { GuardOptions } from '../runtime/recording/guard.ts';
 import type { Host } from '../core/engine/host.ts';
 import { excerpt } from '../core/json.ts';
 import { commandHost, interruption } from './environment.ts';

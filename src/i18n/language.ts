@@ -1,4 +1,4 @@
-import { create } from 'zustand';
+import { createStore } from 'zustand/vanilla';
 import { createPreference } from '../ui/preference.ts';
 import { changeLanguage, currentLanguage, type Language } from './messages.ts';
 
@@ -10,7 +10,7 @@ export const languageNames: Record<Language, string> = { en: 'English', zh: '简
 export const useLanguageChoice = createPreference<LanguageChoice>('language', 'browser');
 
 /** The language on screen. The page renders anew when it changes. */
-export const useLanguage = create<Language>(currentLanguage);
+export const languageStore = createStore<Language>(currentLanguage);
 
 export async function setLanguage(choice: LanguageChoice): Promise<void> {
   useLanguageChoice.setState(choice, true);
@@ -18,5 +18,5 @@ export async function setLanguage(choice: LanguageChoice): Promise<void> {
   const language = choice !== 'browser' ? choice : preferred?.startsWith('zh') ? 'zh' : 'en';
   await changeLanguage(language);
   document.documentElement.lang = language === 'zh' ? 'zh-CN' : 'en';
-  useLanguage.setState(language, true);
+  languageStore.setState(language, true);
 }

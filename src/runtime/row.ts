@@ -1,6 +1,6 @@
-import type { Entry } from '../adapters/recording/entry.ts';
-import { changesOf, Guard, type Changes, type GuardOptions } from '../adapters/recording/guard.ts';
-import { Recorder } from '../adapters/recording/recorder.ts';
+import type { Entry } from './recording/entry.ts';
+import { changesOf, Guard, type Changes, type GuardOptions } from './recording/guard.ts';
+import { Recorder } from './recording/recorder.ts';
 import type { RunEvent } from '../core/engine/events.ts';
 import type { Host } from '../core/engine/host.ts';
 import { runProgram, type RunOptions, type RunResult } from '../core/engine/run.ts';

@@ -1,5 +1,5 @@
-import type { Start } from '../adapters/recording/entry.ts';
-import type { Changes, GuardOptions } from '../adapters/recording/guard.ts';
+import type { Start } from './recording/entry.ts';
+import type { Changes, GuardOptions } from './recording/guard.ts';
 import type { BoundRow } from '../adapters/table/bind-rows.ts';
 import type { RunEvent } from '../core/engine/events.ts';
 import type { Host } from '../core/engine/host.ts';

@@ -1,4 +1,4 @@
-import type { Changes } from '../adapters/recording/guard.ts';
+import type { Changes } from '../runtime/recording/guard.ts';
 import type { Conventions } from '../adapters/table/bind-rows.ts';
 import type { Table as Source } from '../adapters/table/table.ts';
 import type { Failure } from '../core/failure.ts';

@@ -1,5 +1,5 @@
 import { openDB, type IDBPDatabase, type IDBPTransaction } from 'idb';
-import { create } from 'zustand';
+import { createStore } from 'zustand/vanilla';
 import { FlowError } from '../core/failure.ts';
 import { errors } from './errors.ts';
 
@@ -45,7 +45,7 @@ export const databaseVersion = migrations.length;
 type Outage = 'blocked' | 'held' | 'closed' | 'outdated';
 
 /** Why nothing can be stored now, if that is so. */
-export const useOutage = create<Outage | undefined>(() => undefined);
+export const outageStore = createStore<Outage | undefined>(() => undefined);
 
 let opening: Promise<IDBPDatabase | undefined> | undefined;
 let lastWrites = async (): Promise<unknown> => undefined;
@@ -58,7 +58,7 @@ export function openDatabase(): Promise<IDBPDatabase | undefined> {
 /** After the browser closed it. */
 export async function reopenDatabase(): Promise<void> {
   await (opening = connect());
-  useOutage.setState(undefined, true);
+  outageStore.setState(undefined, true);
 }
 
 /** Sets what must be written before the database is handed to a newer tab. */
@@ -68,7 +68,7 @@ export function beforeYielding(write: () => Promise<unknown>): void {
 
 function lose(outage: Outage): FlowError {
   const error = new FlowError(errors[outage]());
-  useOutage.setState(outage, true);
+  outageStore.setState(outage, true);
   return error;
 }
 

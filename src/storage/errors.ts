@@ -1,8 +1,8 @@
-import { create } from 'zustand';
+import { createStore } from 'zustand/vanilla';
 import { defineErrors, type Failure } from '../core/failure.ts';
 
 /** The latest loss that failed no request. The page shows each. */
-export const useLoss = create<Failure | undefined>(() => undefined);
+export const lossStore = createStore<Failure | undefined>(() => undefined);
 
 export const errors = defineErrors('storage', {
   full: [

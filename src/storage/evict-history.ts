@@ -1,4 +1,4 @@
-import { errors, useLoss } from './errors.ts';
+import { errors, lossStore } from './errors.ts';
 import { bytesOf, deleteOldest, describeRuns, runs } from './runs.ts';
 import type { Keyed } from './transaction.ts';
 
@@ -8,6 +8,6 @@ export async function evictHistory(wanted: readonly Keyed[]): Promise<boolean> {
   const spare = bytesOf((await runs.list()).filter(({ id, starred }) => !starred && !keptIds.includes(id)));
   if (spare < JSON.stringify(wanted).length) return false;
   const deleted = await deleteOldest(spare / 2, keptIds);
-  if (deleted.length > 0) useLoss.setState(errors.madeRoom({ runs: await describeRuns(deleted) }), true);
+  if (deleted.length > 0) lossStore.setState(errors.madeRoom({ runs: await describeRuns(deleted) }), true);
   return deleted.length > 0;
 }

@@ -1,4 +1,4 @@
-import { errors, useLoss } from './errors.ts';
+import { errors, lossStore } from './errors.ts';
 import { findRecord } from './flows.ts';
 import { putNext, Table, type Stored } from './table.ts';
 import { write, type Transaction } from './transaction.ts';
@@ -52,7 +52,7 @@ export async function putRun(summary: RunRecord, text: string): Promise<void> {
   const total = bytesOf(await runs.list());
   const deleted = total > historyBudget ? await deleteOldest(total - historyBudget * 0.9, [id]) : [];
   if (deleted.length > 0)
-    useLoss.setState(errors.overBudget({ limit: historyBudget / 1e6, runs: await describeRuns(deleted) }), true);
+    lossStore.setState(errors.overBudget({ limit: historyBudget / 1e6, runs: await describeRuns(deleted) }), true);
   // Other tabs write too, so never all that is left.
   headroom = Math.min(historyBudget - total + bytesOf(deleted), historyBudget / 10);
 }

@@ -1,5 +1,5 @@
 import type { TableName } from './database.ts';
-import { errors, useLoss } from './errors.ts';
+import { errors, lossStore } from './errors.ts';
 import { read, watchChanges, write, type Change, type Keyed, type Store, type Stored } from './transaction.ts';
 
 export type { Change, Keyed, Stored };
@@ -30,7 +30,7 @@ export class Table<T extends Keyed> {
       // One record that the browser cannot read from its disk fails the whole request.
       const records = await Promise.allSettled((await this.ids(ownerId)).map((id) => this.get(id)));
       const count = records.filter(({ status }) => status === 'rejected').length;
-      if (count > 0) useLoss.setState(errors.unreadable({ table: this.name, count }), true);
+      if (count > 0) lossStore.setState(errors.unreadable({ table: this.name, count }), true);
       return records.flatMap((record) => (record.status === 'fulfilled' && record.value ? [record.value] : []));
     }
   }

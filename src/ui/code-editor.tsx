@@ -1,9 +1,9 @@
 import { Maximize2 } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import { IconButton } from './button.tsx';
+import { IconButton } from './controls/button.tsx';
 import type { CodeEditorProps } from './code-editor/props.ts';
-import { Dialog } from './dialog.tsx';
-import { useRowAria } from './form-row.tsx';
+import { Dialog } from './overlays/dialog.tsx';
+import { useRowAria } from './controls/form-row.tsx';
 import { t } from './messages.ts';
 import { onDemand } from './on-demand.tsx';
 

@@ -1,7 +1,7 @@
 import { Component, type ReactNode } from 'react';
 import { toFailure, type Failure } from '../core/failure.ts';
 import { describeFailure } from '../i18n/messages.ts';
-import { Button } from './button.tsx';
+import { Button } from './controls/button.tsx';
 import { t } from './messages.ts';
 import { Notice } from './notice.tsx';
 

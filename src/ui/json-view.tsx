@@ -1,6 +1,6 @@
 import { ChevronRight } from 'lucide-react';
 import { memo, useMemo, useState, type ReactNode } from 'react';
-import { CopyButton } from './copy-button.tsx';
+import { CopyButton } from './controls/copy-button.tsx';
 import { formatCount } from './format.ts';
 import { t } from './messages.ts';
 

@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test } from 'vitest';
-import { packTurns } from '../../src/adapters/flow-tests/format.ts';
+import { packTurns } from '../../src/runtime/tests/format.ts';
 import { saveFlows, tabloom } from '../support/command.ts';
 import { agent, chainOf, output, tool } from '../support/flows.ts';
 import { calls, says, startModelServer, status } from '../support/model-server.ts';

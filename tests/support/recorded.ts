@@ -1,5 +1,5 @@
 import { createNodeHost } from '../../src/adapters/host/node-host.ts';
-import { Recorder, type Source } from '../../src/adapters/recording/recorder.ts';
+import { Recorder, type Source } from '../../src/runtime/recording/recorder.ts';
 import type { Host } from '../../src/core/engine/host.ts';
 import { runProgram, type RunOptions } from '../../src/core/engine/run.ts';
 import { Trace } from '../../src/core/engine/trace.ts';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { readNumber } from '../../src/ui/number-input.tsx';
+import { readNumber } from '../../src/ui/controls/number-input.tsx';
 
 test.each([
   ['0,3', 0.3],

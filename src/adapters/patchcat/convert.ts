@@ -1,6 +1,6 @@
 import type { Failure } from '../../core/failure.ts';
 import { fileVersion } from '../../core/flow/schema.ts';
-import { mapStrings } from '../http/literal.ts';
+import { mapStrings } from '../api-import/literal.ts';
 import type { NewCredential } from '../secrets/new-credential.ts';
 import { Conversion } from './conversion.ts';
 import { guardsOf, type Place, type Stage } from './draft.ts';

@@ -1,5 +1,5 @@
 import { tryParseJson, type Json, type Path } from '../../core/json.ts';
-import { literalText, mapStrings, writeReference } from '../http/literal.ts';
+import { literalText, mapStrings, writeReference } from '../api-import/literal.ts';
 
 /** A PatchCat reference. `whole` means that it is all of its string, and so keeps its value's type. */
 export type Reference = { text: string; id: string; path: Path; fallback: Json | undefined; whole: boolean };

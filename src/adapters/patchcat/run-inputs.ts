@@ -1,7 +1,7 @@
 import { namer } from '../../core/flow/edits/names.ts';
 import type { Field } from '../../core/flow/types.ts';
 import { canonical, own, type Json, type Path } from '../../core/json.ts';
-import { writeReference } from '../http/literal.ts';
+import { writeReference } from '../api-import/literal.ts';
 import { historyAsText, historyField, historyInputs, messageInputs, messageParameter } from './chat.ts';
 import { codeNode, type Draft, type Stage } from './draft.ts';
 import { isTrigger, recordOf, type Source, type SourceNode } from './source.ts';

@@ -1,6 +1,6 @@
 import type { Failure } from '../../core/failure.ts';
 import type { Json, JsonObject } from '../../core/json.ts';
-import { writeReference } from '../http/literal.ts';
+import { writeReference } from '../api-import/literal.ts';
 import { historyInputs, messageInputs } from './chat.ts';
 import type { Conversion } from './conversion.ts';
 import type { Body, Place, Stage } from './draft.ts';

@@ -1,12 +1,12 @@
 import type { ReactNode } from 'react';
 import { create } from 'zustand';
 import { batches, type BatchRecord } from '../../storage/batches.ts';
+import { Select } from '../../ui/controls/select.tsx';
 import { formatDateTime } from '../../ui/format.ts';
-import { Select } from '../../ui/select.tsx';
-import { useFlow } from '../editor/document.ts';
+import { loadBatch, type Batch } from '../../workspace/batch/batch.ts';
+import { useFlow } from '../editor/hooks.ts';
 import { useQuery } from '../editor/use-query.ts';
 import { BatchView } from './batch-view.tsx';
-import { loadBatch, type Batch } from './batch.ts';
 import { t } from './messages.ts';
 import { Setup } from './setup.tsx';
 

@@ -1,26 +1,27 @@
 import { Download, Play, Plus, RefreshCw, Square, Trash2 } from 'lucide-react';
 import { useState, type MouseEvent, type ReactNode } from 'react';
+import { useStore } from 'zustand';
 import { errors as tableErrors } from '../../adapters/table/errors.ts';
 import { writeCsv } from '../../adapters/table/write-csv.ts';
 import { describeFailure } from '../../i18n/messages.ts';
 import { deleteBatch, type BatchRecord } from '../../storage/batches.ts';
-import { Button, IconButton } from '../../ui/button.tsx';
-import { Checkbox } from '../../ui/checkbox.tsx';
+import { Button, IconButton } from '../../ui/controls/button.tsx';
+import { Checkbox } from '../../ui/controls/checkbox.tsx';
 import { download } from '../../ui/download.ts';
 import { formatCount } from '../../ui/format.ts';
+import { confirm } from '../../ui/overlays/prompts.tsx';
 import { ProgressBar } from '../../ui/progress-bar.tsx';
-import { confirm } from '../../ui/prompts.tsx';
-import { attempt } from '../editor/report.ts';
+import { unfinished, type Batch } from '../../workspace/batch/batch.ts';
+import { errors } from '../../workspace/batch/errors.ts';
+import { alone, continueBatch, failed as hasFailed } from '../../workspace/batch/run-batch.ts';
+import { runningBatchesStore } from '../../workspace/batch/running.ts';
+import { attempt } from '../../workspace/notices.ts';
 import { FailureNotice } from '../runs/failure-notice.tsx';
 import { DemoBadge } from '../trace/outcome.tsx';
-import { unfinished, type Batch } from './batch.ts';
-import { errors } from './errors.ts';
 import { FileBar } from './file-bar.tsx';
 import { t } from './messages.ts';
 import { ResultsTable } from './results-table.tsx';
 import { RowDetails } from './row-details.tsx';
-import { alone, continueBatch, failed as hasFailed } from './run-batch.ts';
-import { useRunningBatches } from './running.ts';
 
 function exportResults({ table, results }: Batch): void {
   const notRun = describeFailure(tableErrors.notRun());
@@ -54,7 +55,7 @@ interface BatchViewProps {
 
 export function BatchView({ record, batch, onNew }: BatchViewProps): ReactNode {
   const { succeeded, failed, toRetry, demo } = batch.use();
-  const running = useRunningBatches((ids) => ids.includes(batch.id));
+  const running = useStore(runningBatchesStore, (ids) => ids.includes(batch.id));
   const [onlyFailed, setOnlyFailed] = useState(false);
   const [selected, setSelected] = useState<number>();
   const total = batch.table.rows.length;

@@ -1,21 +1,22 @@
 import { Play } from 'lucide-react';
 import { useEffect, useMemo, useState, type ReactNode } from 'react';
+import { useStore } from 'zustand';
 import { rowBinder, type Conventions } from '../../adapters/table/bind-rows.ts';
 import { fieldsOf, suggestMapping, unmappedField, type Mapping, type Taker } from '../../adapters/table/mapping.ts';
 import type { Table } from '../../adapters/table/table.ts';
 import { findCause, type Failure } from '../../core/failure.ts';
 import { toText } from '../../core/json.ts';
 import { describeFailure } from '../../i18n/messages.ts';
-import { Button } from '../../ui/button.tsx';
-import { FormRow } from '../../ui/form-row.tsx';
+import { Button } from '../../ui/controls/button.tsx';
+import { FormRow } from '../../ui/controls/form-row.tsx';
+import { NumberInput } from '../../ui/controls/number-input.tsx';
+import { Select } from '../../ui/controls/select.tsx';
 import { Notice } from '../../ui/notice.tsx';
-import { NumberInput } from '../../ui/number-input.tsx';
-import { Select } from '../../ui/select.tsx';
-import { useAnalysis } from '../editor/analysis.ts';
-import { attempt } from '../editor/report.ts';
+import { analysisStore } from '../../workspace/analysis.ts';
+import { startBatch } from '../../workspace/batch/run-batch.ts';
+import { attempt } from '../../workspace/notices.ts';
 import { rowCount } from './file-bar.tsx';
 import { t } from './messages.ts';
-import { startBatch } from './run-batch.ts';
 
 const usualConcurrency = 4;
 const mostConcurrency = 32;
@@ -41,7 +42,7 @@ function useBadRows(table: Table, flow: Taker, mapping: Mapping, conventions: Co
 }
 
 export function MappingForm({ table, onStored }: { table: Table; onStored: (batchId: string) => void }): ReactNode {
-  const plan = useAnalysis(({ program }) => program.main);
+  const plan = useStore(analysisStore, ({ program }) => program.main);
   const fields = fieldsOf(plan);
   const [chosen, setChosen] = useState<ReadonlyMap<string, number | undefined>>(new Map());
   const [conventions, setConventions] = useState<Conventions>({});

@@ -4,7 +4,7 @@ import { useRef, type ReactNode } from 'react';
 import { own, toText, type Json } from '../../core/json.ts';
 import { describeFailure } from '../../i18n/messages.ts';
 import { StateIcon } from '../trace/status.tsx';
-import type { Batch } from './batch.ts';
+import type { Batch } from '../../workspace/batch/batch.ts';
 import { t } from './messages.ts';
 
 interface ResultsTableProps {

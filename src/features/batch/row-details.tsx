@@ -2,18 +2,18 @@ import { ListTree, RefreshCw } from 'lucide-react';
 import { useMemo, type ReactNode } from 'react';
 import { describeFailure } from '../../i18n/messages.ts';
 import type { BatchRecord } from '../../storage/batches.ts';
-import { Button } from '../../ui/button.tsx';
+import { Button } from '../../ui/controls/button.tsx';
 import { JsonView } from '../../ui/json-view.tsx';
 import { Notice } from '../../ui/notice.tsx';
-import { attempt } from '../editor/report.ts';
+import { attempt } from '../../workspace/notices.ts';
 import { FailureNotice } from '../runs/failure-notice.tsx';
 import { DetailsPane } from '../trace/details-pane.tsx';
 import { Fold } from '../trace/fold.tsx';
 import { FlowOutput } from '../trace/outcome.tsx';
 import { SpanTree } from '../trace/span-tree.tsx';
-import type { Batch } from './batch.ts';
+import type { Batch } from '../../workspace/batch/batch.ts';
 import { t } from './messages.ts';
-import { continueBatch, debugRow } from './run-batch.ts';
+import { continueBatch, debugRow } from '../../workspace/batch/run-batch.ts';
 
 interface RowDetailsProps {
   record: BatchRecord;

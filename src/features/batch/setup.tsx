@@ -1,19 +1,19 @@
 import { Table2, X } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { create } from 'zustand';
+import { create, useStore } from 'zustand';
 import { encodings, type Encoding } from '../../adapters/encodings.ts';
 import { fieldsOf } from '../../adapters/table/mapping.ts';
 import { checkTableFile, readTable } from '../../adapters/table/read-table.ts';
 import type { Table } from '../../adapters/table/table.ts';
 import { toFailure, type Failure } from '../../core/failure.ts';
-import { IconButton } from '../../ui/button.tsx';
+import { IconButton } from '../../ui/controls/button.tsx';
+import { FileDrop, useFileDrop } from '../../ui/controls/file-drop.tsx';
+import { FormRow } from '../../ui/controls/form-row.tsx';
+import { Select } from '../../ui/controls/select.tsx';
 import { EmptyState } from '../../ui/empty-state.tsx';
-import { FileDrop, useFileDrop } from '../../ui/file-drop.tsx';
-import { FormRow } from '../../ui/form-row.tsx';
 import { Notice } from '../../ui/notice.tsx';
-import { Select } from '../../ui/select.tsx';
-import { currentProgram, useAnalysis } from '../editor/analysis.ts';
-import { attempt } from '../editor/report.ts';
+import { analysisStore, currentProgram } from '../../workspace/analysis.ts';
+import { attempt } from '../../workspace/notices.ts';
 import { FailureNotice } from '../runs/failure-notice.tsx';
 import { FileBar } from './file-bar.tsx';
 import { MappingForm } from './mapping-form.tsx';
@@ -51,7 +51,7 @@ function take([file]: File[]): void {
 }
 
 export function Setup({ onStored }: { onStored: (batchId: string) => void }): ReactNode {
-  const plan = useAnalysis(({ program }) => program.main);
+  const plan = useStore(analysisStore, ({ program }) => program.main);
   const fields = fieldsOf(plan);
   const upload = useUpload((current) => (current?.flowId === plan.flow.id ? current : undefined));
   const { handlers } = useFileDrop(take);

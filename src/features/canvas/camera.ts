@@ -1,6 +1,6 @@
 import type { ReactFlowStoreApi } from '@xyflow/react';
 import type { Position } from '../../core/flow/types.ts';
-import { boundsOf, cardWidth, contains, grow, overlaps, type Box } from './geometry.ts';
+import { boundsOf, cardWidth, contains, grow, overlaps, type Box } from '../../workspace/layout/geometry.ts';
 import { currentScene } from './scene.ts';
 import { useCanvas } from './state.ts';
 

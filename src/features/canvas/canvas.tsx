@@ -1,14 +1,15 @@
 import { ReactFlow, ReactFlowProvider, useReactFlowStoreApi, ViewportPortal } from '@xyflow/react';
 import { useEffect, type ReactNode } from 'react';
-import { useFlow } from '../editor/document.ts';
-import { attempt } from '../editor/report.ts';
-import { useView } from '../editor/view.ts';
+import { useStore } from 'zustand';
+import { boundsOf, grid, type Box } from '../../workspace/layout/geometry.ts';
+import { attempt } from '../../workspace/notices.ts';
+import { viewStore } from '../../workspace/view.ts';
+import { useFlow } from '../editor/hooks.ts';
 import { attachCamera, bringIntoView, zoomRange } from './camera.ts';
 import './canvas.css';
-import { NodeCard, type CardNode } from './card.tsx';
+import { NodeCard, type CardNode } from './cards/card.tsx';
 import { inPlace, type Place } from './curve.ts';
 import { EmptyCanvas } from './empty-canvas.tsx';
-import { boundsOf, grid, type Box } from './geometry.ts';
 import {
   followSelectionBox,
   gestures,
@@ -21,7 +22,7 @@ import {
 import { Links } from './links.tsx';
 import { t } from './messages.ts';
 import { Minimap } from './minimap.tsx';
-import { allowDrop, finishDrag } from './palette-drag.ts';
+import { allowDrop, finishDrag } from './palette/palette-drag.ts';
 import { cardOf, useScene, type Card, type Scene } from './scene.ts';
 import { Sketch } from './sketch.tsx';
 import { useCanvas } from './state.ts';
@@ -111,19 +112,19 @@ function Surface(): ReactNode {
 }
 
 function selectedBox(): Box | undefined {
-  return boundsOf(useView.getState().selection.flatMap((id) => cardOf(id) ?? []));
+  return boundsOf(viewStore.getState().selection.flatMap((id) => cardOf(id) ?? []));
 }
 
 function Controller(): null {
   const stores = useReactFlowStoreApi();
-  const revealed = useView((view) => view.revealed);
+  const revealed = useStore(viewStore, (view) => view.revealed);
   useEffect(() => attachCamera(stores, selectedBox), [stores]);
   useEffect(() => followSelectionBox(stores), [stores]);
   useEffect(() => {
     const card = revealed && cardOf(revealed.nodeId);
     if (card) bringIntoView(card);
   }, [revealed]);
-  useEffect(() => attempt(async () => (await import('./clipboard.ts')).listenToClipboard()), []);
+  useEffect(() => attempt(async () => (await import('./edits/clipboard.ts')).listenToClipboard()), []);
   return null;
 }
 

@@ -23,20 +23,20 @@ import {
 } from 'lucide-react';
 import { isExtractable } from '../../core/flow/edits/cut.ts';
 import type { Position } from '../../core/flow/types.ts';
-import { useAnalysis } from '../editor/analysis.ts';
+import { analysisStore } from '../../workspace/analysis.ts';
+import { documentStore, redo, undo } from '../../workspace/document.ts';
+import { reveal, select, viewStore } from '../../workspace/view.ts';
 import type { Command } from '../editor/command.ts';
-import { redo, undo, useDocument } from '../editor/document.ts';
-import { reveal, select, useView } from '../editor/view.ts';
-import { addNode, deleteNodes, disconnect } from './actions.ts';
 import { fitAll, menuPoint, zoomBy, zoomStep } from './camera.ts';
-import { copy, duplicate, paste } from './clipboard.ts';
+import { gravest } from './cards/status.tsx';
+import { addNode, deleteNodes, disconnect } from './edits/actions.ts';
+import { copy, duplicate, paste } from './edits/clipboard.ts';
+import { tidy } from './edits/tidy.ts';
 import { m } from './menu-messages.ts';
 import { t } from './messages.ts';
 import { openNodePicker, openPicker, openToolPicker } from './popups.ts';
 import { cardOf, currentScene } from './scene.ts';
 import { useCanvas } from './state.ts';
-import { gravest } from './status.tsx';
-import { tidy } from './tidy.ts';
 
 /** Upstream first, each card followed by its chips. */
 function selectNeighbour(step: 1 | -1): void {
@@ -47,7 +47,7 @@ function selectNeighbour(step: 1 | -1): void {
       [...plan.order, ...plan.nodes].flatMap(({ node: { id } }) => (cards.has(id) ? [id, ...chipsOf(id)] : [])),
     ),
   ];
-  const current = order.indexOf(useView.getState().selection.at(-1) ?? '');
+  const current = order.indexOf(viewStore.getState().selection.at(-1) ?? '');
   const next = order.at(current < 0 && step < 0 ? -1 : (current + step) % order.length);
   if (!next) return;
   reveal(next);
@@ -58,15 +58,15 @@ function selectNeighbour(step: 1 | -1): void {
 
 /** At the node's gravest problem, since that is what a new node needs filled in. */
 function enterSettings(id: string): void {
-  const problems = useAnalysis.getState().problems.filter(({ nodeId }) => nodeId === id);
+  const problems = analysisStore.getState().problems.filter(({ nodeId }) => nodeId === id);
   reveal(id, gravest(problems)?.at ?? ['name']);
 }
 
 /** `anchor` and `position` are where a context menu was opened, on the screen and on the canvas. */
 export function commands(anchor = menuPoint(), position?: Position): Command[] {
   const { plan, links, cards } = currentScene();
-  const { past, future } = useDocument.getState();
-  const selected = useView.getState().selection.flatMap((id) => plan.byId.get(id) ?? []);
+  const { past, future } = documentStore.getState();
+  const selected = viewStore.getState().selection.flatMap((id) => plan.byId.get(id) ?? []);
   const ids = selected.map(({ node }) => node.id);
   const only = selected.length === 1 ? selected[0] : undefined;
   const id = only?.node.id ?? '';
@@ -90,7 +90,7 @@ export function commands(anchor = menuPoint(), position?: Position): Command[] {
       { id: 'disconnect', label: m('disconnectFrom'), icon: Unlink, shortcut: 'Shift+C', disabled: edgeless,
         run: () => openPicker(anchor, (lists) => lists.edgeChoices(id, m('disconnectFrom'), disconnect)) },
       { id: 'extract', label: m('extract'), icon: Workflow, shortcut: 'Shift+E', disabled: !selected.some(isExtractable),
-        run: async () => (await import('./extract.ts')).extractSelection(ids) },
+        run: async () => (await import('./edits/extract.ts')).extractSelection(ids) },
       { id: 'tidy', label: t('tidy'), icon: Network, shortcut: 'Shift+T', disabled: cards.size === 0, run: tidy },
     ]),
     ...inGroup(m('edit'), [

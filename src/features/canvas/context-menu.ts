@@ -1,13 +1,13 @@
 import { FastForward, Play, Plus, RotateCcw, Trash2, Unlink } from 'lucide-react';
 import type { Position } from '../../core/flow/types.ts';
-import { ContextMenu, type MenuItem } from '../../ui/menu.tsx';
-import { planNodeOf } from '../editor/analysis.ts';
+import { ContextMenu, type MenuItem } from '../../ui/overlays/menu.tsx';
+import { planNodeOf } from '../../workspace/analysis.ts';
+import { attempt } from '../../workspace/notices.ts';
+import { viewStore } from '../../workspace/view.ts';
 import { openOverlay } from '../editor/overlays.tsx';
-import { attempt } from '../editor/report.ts';
-import { useView } from '../editor/view.ts';
 import { rerunFrom, runNode, runUpTo } from '../runs/actions.ts';
-import { disconnect, removeUse } from './actions.ts';
 import { commands } from './commands.ts';
+import { disconnect, removeUse } from './edits/actions.ts';
 import { m } from './menu-messages.ts';
 import { openNodePicker } from './popups.ts';
 import type { Target } from './target.ts';
@@ -26,7 +26,7 @@ function itemsFor({ id, callerId, edge }: Target, anchor: Position, position: Po
     ];
   }
   if (!id) return [...offer('add', 'note', 'paste'), 'separator', ...offer('all', 'tidy', 'fit')];
-  const alone = useView.getState().selection.length === 1;
+  const alone = viewStore.getState().selection.length === 1;
   const runs: MenuItem[] = [
     { label: m('runNode'), icon: Play, onSelect: () => attempt(() => runNode(id)) },
     { label: m('runUpTo'), icon: FastForward, onSelect: () => attempt(() => runUpTo(id)) },

@@ -1,5 +1,5 @@
 import type { Position } from '../../core/flow/types.ts';
-import { cardWidth, columnWidth, headerHeight, type Box } from './geometry.ts';
+import { cardWidth, columnWidth, headerHeight, type Box } from '../../workspace/layout/geometry.ts';
 import type { Card, Link } from './scene.ts';
 
 /** Where a card is shown, which differs from the scene while it is dragged. */

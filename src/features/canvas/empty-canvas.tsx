@@ -1,10 +1,10 @@
 import { Bot, Plus, Workflow } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { Button } from '../../ui/button.tsx';
+import { Button } from '../../ui/controls/button.tsx';
 import { EmptyState } from '../../ui/empty-state.tsx';
 import { t } from './messages.ts';
 import { openNodePicker } from './popups.ts';
-import { withActions } from './with-actions.ts';
+import { withActions } from './edits/with-actions.ts';
 
 export function EmptyCanvas(): ReactNode {
   const actions = (

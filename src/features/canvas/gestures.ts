@@ -1,17 +1,17 @@
 import type { ReactFlowProps, ReactFlowStoreApi } from '@xyflow/react';
 import type { FocusEvent, KeyboardEvent, MouseEvent } from 'react';
 import type { Position } from '../../core/flow/types.ts';
-import { planNodeOf } from '../editor/analysis.ts';
-import { attempt } from '../editor/report.ts';
-import { select, useView } from '../editor/view.ts';
+import { planNodeOf } from '../../workspace/analysis.ts';
+import { grid, overlaps } from '../../workspace/layout/geometry.ts';
+import { attempt } from '../../workspace/notices.ts';
+import { select, viewStore } from '../../workspace/view.ts';
 import { bringIntoView, markMoved, toCanvas } from './camera.ts';
-import type { CardNode } from './card.tsx';
-import { grid, overlaps } from './geometry.ts';
+import type { CardNode } from './cards/card.tsx';
+import { withActions } from './edits/with-actions.ts';
 import { openNodePicker } from './popups.ts';
 import { cardOf, currentScene, noteHeights } from './scene.ts';
 import { choose, useCanvas } from './state.ts';
 import { cardAt, targetOf, type Point } from './target.ts';
-import { withActions } from './with-actions.ts';
 
 function shiftOf({ id, position }: CardNode): Position {
   const { x, y } = cardOf(id) ?? position;
@@ -125,12 +125,12 @@ export function openContextMenu(event: MouseEvent): void {
   const target = targetOf(event.target as Element);
   if ((event.target as Element).closest('a[href], textarea, .toolbar') || getSelection()?.toString()) return;
   event.preventDefault();
-  if (target.id && !useView.getState().selection.includes(target.id)) select([target.id]);
+  if (target.id && !viewStore.getState().selection.includes(target.id)) select([target.id]);
   const [anchor, position] = [{ x: event.clientX, y: event.clientY }, toCanvas(event)];
   attempt(async () => (await import('./context-menu.ts')).showMenu(target, anchor, position));
 }
 
 export function pickOnDoubleClick(event: MouseEvent): void {
-  if ((event.target as Element).matches('.react-flow__pane') && useView.getState().selection.length === 0)
+  if ((event.target as Element).matches('.react-flow__pane') && viewStore.getState().selection.length === 0)
     openNodePicker({ x: event.clientX, y: event.clientY }, { position: toCanvas(event) });
 }

@@ -4,7 +4,7 @@ import type { Edge, Flow } from '../../core/flow/types.ts';
 import { onDemand } from '../../ui/on-demand.tsx';
 import { useRunValue, useShownRun } from '../runs/hooks.ts';
 import { curveOf, linkBetween, type Place } from './curve.ts';
-import { chipHeight } from './geometry.ts';
+import { chipHeight } from '../../workspace/layout/geometry.ts';
 import { t } from './messages.ts';
 import { edgeKey, type Link, type Scene } from './scene.ts';
 import { chooseEdge, useCanvas } from './state.ts';

@@ -1,13 +1,13 @@
-import type { Anchor } from '../../ui/floating.tsx';
+import type { Anchor } from '../../ui/overlays/floating.tsx';
 import { openOverlay } from '../editor/overlays.tsx';
-import type { AddOptions } from './add-node.ts';
-import type { Choices } from './choices.ts';
+import type { AddOptions } from './edits/add-node.ts';
+import type { Choices } from './palette/choices.ts';
 
-type Lists = typeof import('./choices.ts');
+type Lists = typeof import('./palette/choices.ts');
 
 /** Loads the lists on demand, and shows one of them with a search box. */
 export function openPicker(anchor: Anchor, list: (lists: Lists) => Choices): void {
-  void openOverlay(async () => (await import('./choice-picker.tsx')).ChoicePicker, { anchor, list });
+  void openOverlay(async () => (await import('./palette/choice-picker.tsx')).ChoicePicker, { anchor, list });
 }
 
 export function openToolPicker(callerId: string, anchor: Anchor): void {

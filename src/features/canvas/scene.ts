@@ -1,11 +1,11 @@
-import { create } from 'zustand';
+import { create, useStore } from 'zustand';
 import { portsOf } from '../../core/flow/edits/ports.ts';
 import type { Plan, PlanNode } from '../../core/flow/plan.ts';
 import type { Edge } from '../../core/flow/types.ts';
-import { currentProgram, useAnalysis } from '../editor/analysis.ts';
-import { docksOf, roomFor, type Chip } from './docks.ts';
-import { grid, portOffset, widthOf, type Box } from './geometry.ts';
-import { missingPositions } from './layout.ts';
+import { analysisStore, currentProgram } from '../../workspace/analysis.ts';
+import { docksOf, roomFor, type Chip } from '../../workspace/layout/docks.ts';
+import { grid, portOffset, widthOf, type Box } from '../../workspace/layout/geometry.ts';
+import { missingPositions } from '../../workspace/layout/layout.ts';
 
 /** A node that stands on the canvas. Its box includes its chips. */
 export interface Card extends Box {
@@ -123,7 +123,7 @@ export function currentScene(): Scene {
 
 export function useScene(): Scene {
   useRebuilt();
-  return useAnalysis(currentScene);
+  return useStore(analysisStore, currentScene);
 }
 
 /** The card of a node, or the one that it is docked under. */

@@ -1,11 +1,11 @@
 import { Plus, Trash2 } from 'lucide-react';
 import { useState, type PointerEvent, type ReactNode } from 'react';
 import type { Position } from '../../core/flow/types.ts';
-import { IconButton } from '../../ui/button.tsx';
-import { attempt } from '../editor/report.ts';
+import { IconButton } from '../../ui/controls/button.tsx';
+import { attempt } from '../../workspace/notices.ts';
 import { toCanvas } from './camera.ts';
 import { curveBetween, curveOf, type Place } from './curve.ts';
-import { disconnect, reconnect } from './edges.ts';
+import { disconnect, reconnect } from './edits/edges.ts';
 import { m } from './menu-messages.ts';
 import { openNodePicker } from './popups.ts';
 import type { Link } from './scene.ts';

@@ -1,8 +1,9 @@
 import { memo, type ReactNode } from 'react';
+import { useStore } from 'zustand';
+import { analysisStore } from '../../workspace/analysis.ts';
 import { useRunValue, useShownRun } from '../runs/hooks.ts';
-import { useAnalysis } from '../editor/analysis.ts';
+import { stateOf } from './cards/facts.ts';
 import { curveOf, inPlace, type Place } from './curve.ts';
-import { stateOf } from './facts.ts';
 import type { Card, Link } from './scene.ts';
 import { useCanvas } from './state.ts';
 
@@ -35,7 +36,7 @@ function States({ cards }: { cards: Card[] }): ReactNode {
 
 function Marks({ cards, place }: { cards: Card[]; place: Place }): ReactNode {
   const marked = useCanvas((canvas) => canvas.marked);
-  const faulty = useAnalysis(({ problemsByNode }) => problemsByNode);
+  const faulty = useStore(analysisStore, ({ problemsByNode }) => problemsByNode);
   return (
     <>
       <path

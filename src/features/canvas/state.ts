@@ -1,8 +1,8 @@
 import { create } from 'zustand';
 import type { Position } from '../../core/flow/types.ts';
-import { useDocument } from '../editor/document.ts';
-import { select, useView } from '../editor/view.ts';
-import type { Box } from './geometry.ts';
+import { documentStore } from '../../workspace/document.ts';
+import type { Box } from '../../workspace/layout/geometry.ts';
+import { select, viewStore } from '../../workspace/view.ts';
 
 interface CanvasState {
   /** The part of the canvas whose cards are rendered, and the zoom that it was chosen at. */
@@ -26,17 +26,17 @@ const initial: CanvasState = { shift: { x: 0, y: 0 }, marked: new Set() };
 
 export const useCanvas = create<CanvasState>(() => initial);
 
-useView.subscribe(({ selection }, earlier) => {
+viewStore.subscribe(({ selection }, earlier) => {
   if (selection !== earlier.selection) useCanvas.setState({ marked: new Set(selection), edge: undefined });
 });
 
-useDocument.subscribe(({ flow }, earlier) => {
+documentStore.subscribe(({ flow }, earlier) => {
   if (flow?.id !== earlier.flow?.id) useCanvas.setState(initial, true);
 });
 
 /** Selects a node as a click does: alone, or with a modifier key in addition to the others. */
 export function choose(id: string, keys: { shiftKey: boolean; metaKey: boolean; ctrlKey: boolean }): void {
-  const { selection } = useView.getState();
+  const { selection } = viewStore.getState();
   if (!keys.shiftKey && !keys.metaKey && !keys.ctrlKey) select([id]);
   else select(selection.includes(id) ? selection.filter((other) => other !== id) : [...selection, id]);
 }

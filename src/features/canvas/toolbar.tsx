@@ -1,15 +1,16 @@
 import { Maximize, Network, Plus, Redo2, Undo2, ZoomIn, ZoomOut } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
-import { IconButton } from '../../ui/button.tsx';
-import { redo, undo, useDocument } from '../editor/document.ts';
+import { useStore } from 'zustand';
+import { IconButton } from '../../ui/controls/button.tsx';
+import { documentStore, redo, undo } from '../../workspace/document.ts';
 import { fitAll, zoomBy, zoomStep } from './camera.ts';
+import { withActions } from './edits/with-actions.ts';
 import { t } from './messages.ts';
 import { openNodePicker } from './popups.ts';
-import { withActions } from './with-actions.ts';
 
 export const Toolbar = memo(function Toolbar(): ReactNode {
-  const canUndo = useDocument(({ past }) => past.length > 0);
-  const canRedo = useDocument(({ future }) => future.length > 0);
+  const canUndo = useStore(documentStore, ({ past }) => past.length > 0);
+  const canRedo = useStore(documentStore, ({ future }) => future.length > 0);
   const divider = <span className="mx-0.5 h-4 border-l" />;
   return (
     <div className="toolbar absolute bottom-3 left-3 z-10">

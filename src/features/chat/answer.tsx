@@ -1,17 +1,18 @@
 import { ChevronRight, ListTree, RefreshCw } from 'lucide-react';
 import { useEffect, useState, type ReactNode } from 'react';
+import { useStore } from 'zustand';
 import { answerText } from '../../core/agent/conversation.ts';
 import type { TurnRecord } from '../../storage/conversations.ts';
-import { Button, IconButton } from '../../ui/button.tsx';
-import { CopyButton } from '../../ui/copy-button.tsx';
+import { Button, IconButton } from '../../ui/controls/button.tsx';
+import { CopyButton } from '../../ui/controls/copy-button.tsx';
 import { formatDuration } from '../../ui/format.ts';
-import { toast } from '../../ui/toast.tsx';
-import { currentFlow } from '../editor/document.ts';
-import { attempt, reportError } from '../editor/report.ts';
+import { toast } from '../../ui/overlays/toast.tsx';
+import { currentFlow } from '../../workspace/document.ts';
+import { attempt, reportError } from '../../workspace/notices.ts';
+import { runsStore, type PageRun } from '../../workspace/runs/store.ts';
 import { loadRun } from '../runs/actions.ts';
 import { FailureNotice } from '../runs/failure-notice.tsx';
 import { useRunValue } from '../runs/hooks.ts';
-import { useRuns, type PageRun } from '../runs/store.ts';
 import { describeTokens } from '../trace/cost.ts';
 import { ConnectOffer, DemoBadge, FlowOutput } from '../trace/outcome.tsx';
 import { showInTrace } from '../trace/selection.ts';
@@ -39,7 +40,7 @@ interface AnswerProps {
 
 export function Answer({ turn, isLast, onRegenerate }: AnswerProps): ReactNode {
   const { runId, status, output, error, durationMs, usage } = turn;
-  const active = useRuns((runs) => runs.active.find(({ id }) => id === runId));
+  const active = useStore(runsStore, (runs) => runs.active.find(({ id }) => id === runId));
   const [toggled, setToggled] = useState<boolean>();
   const [ranHere] = useState(active !== undefined);
   const elsewhere = status === 'running' && !ranHere;

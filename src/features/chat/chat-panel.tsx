@@ -1,12 +1,12 @@
 import { Fragment, useState, type ReactNode } from 'react';
 import { newId } from '../../core/new-id.ts';
 import { conversations, listConversations } from '../../storage/conversations.ts';
-import { useFlow } from '../editor/document.ts';
+import { useDesk } from '../../workspace/chat/drafts.ts';
+import { transcriptOf } from '../../workspace/chat/transcript.ts';
+import { useFlow } from '../editor/hooks.ts';
 import { useQuery } from '../editor/use-query.ts';
 import { Composer } from './composer.tsx';
-import { useDesk } from './desk.ts';
 import { Header } from './header.tsx';
-import { transcriptOf } from './transcript.ts';
 import { TurnList } from './turn-list.tsx';
 
 export function ChatPanel(): ReactNode {

@@ -1,24 +1,25 @@
 import { ArrowUp, Square } from 'lucide-react';
 import { useEffect, useState, type ReactNode } from 'react';
+import { useStore } from 'zustand';
 import { toFailure, type Failure } from '../../core/failure.ts';
 import { own, toText } from '../../core/json.ts';
 import { describeFailure } from '../../i18n/messages.ts';
-import { Button, IconButton } from '../../ui/button.tsx';
+import { Button, IconButton } from '../../ui/controls/button.tsx';
+import { TextArea } from '../../ui/controls/text-area.tsx';
 import { isSubmitKey } from '../../ui/keyboard.ts';
 import { Notice } from '../../ui/notice.tsx';
-import { TextArea } from '../../ui/text-area.tsx';
-import { currentProgram, useAnalysis } from '../editor/analysis.ts';
-import { reveal } from '../editor/view.ts';
-import { FieldsForm, isFilledIn } from '../inspector/fields-form.tsx';
+import { analysisStore, currentProgram } from '../../workspace/analysis.ts';
+import { deskOf, messageBox, useDesk } from '../../workspace/chat/drafts.ts';
+import { currentInputs, takesMessages, useOtherFields } from '../../workspace/chat/entry.ts';
+import { sendMessage } from '../../workspace/chat/send.ts';
+import { useIsBusy, type Transcript } from '../../workspace/chat/transcript.ts';
+import { runsStore } from '../../workspace/runs/store.ts';
+import { reveal } from '../../workspace/view.ts';
+import { FieldsForm, isFilledIn } from '../forms/fields-form.tsx';
 import { FailureNotice } from '../runs/failure-notice.tsx';
-import { useRuns } from '../runs/store.ts';
 import { Fold } from '../trace/fold.tsx';
-import { deskOf, messageBox, useDesk } from './desk.ts';
-import { currentInputs, takesMessages, useOtherFields } from './entry.ts';
 import { t } from './messages.ts';
 import { Samples } from './samples.tsx';
-import { sendMessage } from './send.ts';
-import { useIsBusy, type Transcript } from './transcript.ts';
 
 export function Composer({ transcript }: { transcript: Transcript }): ReactNode {
   const desk = deskOf(transcript.flowId);
@@ -27,8 +28,11 @@ export function Composer({ transcript }: { transcript: Transcript }): ReactNode 
   const fields = useOtherFields();
   const busy = useIsBusy(transcript);
   const turns = transcript.use((state) => state.turns);
-  const run = useRuns(({ active }) => active.find(({ id }) => turns?.findLast(({ runId }) => runId === id)));
-  const blocked = useAnalysis(
+  const run = useStore(runsStore, ({ active }) =>
+    active.find(({ id }) => turns?.findLast(({ runId }) => runId === id)),
+  );
+  const blocked = useStore(
+    analysisStore,
     ({ program, problems }) => !takesMessages(program.main) || problems.some(({ warning }) => !warning),
   );
   const [refusal, setRefusal] = useState<Failure>();
@@ -121,7 +125,7 @@ export function Composer({ transcript }: { transcript: Transcript }): ReactNode 
 
 /** Why no message can be sent, if that is so. */
 function Obstacle(): ReactNode {
-  const { program, problems } = useAnalysis();
+  const { program, problems } = useStore(analysisStore);
   const blocking = problems.filter(({ warning }) => !warning);
   const [first] = blocking;
   if (!first) return takesMessages(program.main) ? null : <Notice>{t('noEntry')}</Notice>;

@@ -4,7 +4,7 @@ import { download } from '../../ui/download.ts';
 import { saveName } from '../library/transfer/save-name.ts';
 import { t as traceText } from '../trace/messages.ts';
 import { t } from './messages.ts';
-import { toConversation } from './send.ts';
+import { toConversation } from '../../workspace/chat/send.ts';
 
 async function reviewed<T>(conversation: T): Promise<T | undefined> {
   return (await import('../secrets/review.ts')).reviewRecord(conversation, 'conversation');

@@ -1,19 +1,19 @@
 import { ChevronDown, Download, Ellipsis, FlaskConical, Pencil, SquarePen, Trash2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { conversations, deleteConversation, listTurns, type ConversationRecord } from '../../storage/conversations.ts';
-import { Button, IconButton } from '../../ui/button.tsx';
+import { Button, IconButton } from '../../ui/controls/button.tsx';
 import { formatRelativeTime } from '../../ui/format.ts';
-import { Menu, type MenuItem } from '../../ui/menu.tsx';
-import { Picker } from '../../ui/picker.tsx';
-import { Popover } from '../../ui/popover.tsx';
-import { askText, confirm } from '../../ui/prompts.tsx';
-import { attempt } from '../editor/report.ts';
-import { useRuns } from '../runs/store.ts';
+import { Menu, type MenuItem } from '../../ui/overlays/menu.tsx';
+import { Picker } from '../../ui/overlays/picker.tsx';
+import { Popover } from '../../ui/overlays/popover.tsx';
+import { askText, confirm } from '../../ui/overlays/prompts.tsx';
+import { deskOf, startConversation } from '../../workspace/chat/drafts.ts';
+import { useIsBusy, type Transcript } from '../../workspace/chat/transcript.ts';
+import { attempt } from '../../workspace/notices.ts';
+import { runsStore } from '../../workspace/runs/store.ts';
 import { saveAsTest } from '../tests/save-as-test.ts';
-import { deskOf, startConversation } from './desk.ts';
 import { exportJson, exportMarkdown } from './export.ts';
 import { t } from './messages.ts';
-import { useIsBusy, type Transcript } from './transcript.ts';
 
 async function rename({ id, title: initial }: ConversationRecord): Promise<void> {
   const title = await askText({ title: t('renameTitle'), label: t('name'), initial, confirmLabel: t('rename') });
@@ -36,7 +36,7 @@ async function remove({ id, ownerId, title }: ConversationRecord, transcript: Tr
     [],
     turns.map((turn) => turn.id),
   );
-  for (const run of useRuns.getState().active) if (turns.some(({ runId }) => runId === run.id)) run.abort.abort();
+  for (const run of runsStore.getState().active) if (turns.some(({ runId }) => runId === run.id)) run.abort.abort();
   startConversation(ownerId);
 }
 

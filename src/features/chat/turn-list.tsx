@@ -1,11 +1,12 @@
 import { ArrowDown, MessageSquare } from 'lucide-react';
 import { startTransition, useEffect, useRef, useState, type ReactNode, type UIEvent } from 'react';
-import { Button, IconButton } from '../../ui/button.tsx';
+import { useStore } from 'zustand';
+import { Button, IconButton } from '../../ui/controls/button.tsx';
 import { EmptyState } from '../../ui/empty-state.tsx';
-import { useAnalysis } from '../editor/analysis.ts';
-import { messageField } from './entry.ts';
+import { analysisStore } from '../../workspace/analysis.ts';
+import { messageField } from '../../workspace/chat/entry.ts';
+import type { Transcript } from '../../workspace/chat/transcript.ts';
 import { t } from './messages.ts';
-import type { Transcript } from './transcript.ts';
 import { Turn } from './turn.tsx';
 
 const turnsPerPage = 8;
@@ -15,7 +16,7 @@ const nearPx = 300;
 export function TurnList({ transcript }: { transcript: Transcript }): ReactNode {
   const turns = transcript.use((state) => state.turns);
   const sending = transcript.use((state) => state.sending);
-  const field = useAnalysis(({ program }) => messageField(program.main)?.name);
+  const field = useStore(analysisStore, ({ program }) => messageField(program.main)?.name);
   const scroller = useRef<HTMLDivElement>(null);
   const [count, setCount] = useState(turnsPerPage);
   const [away, setAway] = useState(false);

@@ -1,17 +1,17 @@
 import { Pencil } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
 import type { TurnRecord } from '../../storage/conversations.ts';
-import { Button, IconButton } from '../../ui/button.tsx';
+import { Button, IconButton } from '../../ui/controls/button.tsx';
 import { isComposing, isSubmitKey } from '../../ui/keyboard.ts';
-import { confirm } from '../../ui/prompts.tsx';
-import { TextArea } from '../../ui/text-area.tsx';
-import { attempt } from '../editor/report.ts';
+import { confirm } from '../../ui/overlays/prompts.tsx';
+import { TextArea } from '../../ui/controls/text-area.tsx';
+import { attempt } from '../../workspace/notices.ts';
 import { Answer } from './answer.tsx';
-import { deskOf, useDesk } from './desk.ts';
-import { currentInputs } from './entry.ts';
+import { deskOf, useDesk } from '../../workspace/chat/drafts.ts';
+import { currentInputs } from '../../workspace/chat/entry.ts';
 import { t } from './messages.ts';
-import { sendMessage } from './send.ts';
-import { isBusy, type Transcript } from './transcript.ts';
+import { sendMessage } from '../../workspace/chat/send.ts';
+import { isBusy, type Transcript } from '../../workspace/chat/transcript.ts';
 
 interface TurnProps {
   transcript: Transcript;

@@ -1,11 +1,11 @@
 import { useState, type ReactNode } from 'react';
 import { views } from '../../nodes/views.ts';
-import { Dialog } from '../../ui/dialog.tsx';
-import { Picker } from '../../ui/picker.tsx';
+import { Dialog } from '../../ui/overlays/dialog.tsx';
+import { Picker } from '../../ui/overlays/picker.tsx';
 import type { Command } from '../editor/command.ts';
-import { currentFlow } from '../editor/document.ts';
-import { attempt } from '../editor/report.ts';
-import { reveal } from '../editor/view.ts';
+import { currentFlow } from '../../workspace/document.ts';
+import { attempt } from '../../workspace/notices.ts';
+import { reveal } from '../../workspace/view.ts';
 import { allCommands } from './all.ts';
 import { t } from './messages.ts';
 

@@ -1,21 +1,21 @@
 import { Keyboard, Languages, Monitor, Moon, PanelLeft, PanelRight, Search, Sun, Workflow } from 'lucide-react';
 import { languageNames, setLanguage } from '../../i18n/language.ts';
 import { setTheme } from '../../ui/theme.ts';
+import { drawerTabs, showDrawer, toggleSidebar, viewStore } from '../../workspace/view.ts';
 import type { Command } from '../editor/command.ts';
-import { drawerTabs, showDrawer, toggleSidebar, useView } from '../editor/view.ts';
 import { t } from './messages.ts';
 import { openCommandPalette, openShortcutSheet } from './open.ts';
 
 const themeIcons = { light: Sun, dark: Moon, system: Monitor };
 
 export function commands(): Command[] {
-  const toggleDrawer = (): void => showDrawer(useView.getState().drawer ? undefined : 'chat');
+  const toggleDrawer = (): void => showDrawer(viewStore.getState().drawer ? undefined : 'chat');
   const view = [
     { id: 'palette', label: t('palette'), icon: Search, shortcut: 'Mod+K', run: openCommandPalette },
     { id: 'shortcuts', label: t('shortcuts'), icon: Keyboard, shortcut: '?', run: openShortcutSheet },
     { id: 'sidebar', label: t('sidebar'), icon: PanelLeft, shortcut: 'Mod+B', run: toggleSidebar },
     { id: 'drawer', label: t('drawer'), icon: PanelRight, shortcut: 'Mod+J', run: toggleDrawer },
-    { id: 'flows', label: t('flows'), icon: Workflow, run: () => useView.setState({ sidebar: 'flows' }) },
+    { id: 'flows', label: t('flows'), icon: Workflow, run: () => viewStore.setState({ sidebar: 'flows' }) },
     ...drawerTabs.map((tab) => ({ id: `drawer-${tab}`, label: t(tab), icon: PanelRight, run: () => showDrawer(tab) })),
   ];
   const appearance = [

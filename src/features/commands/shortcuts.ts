@@ -1,6 +1,6 @@
-import { useOpenDialogs } from '../../ui/dialog.tsx';
+import { useOpenDialogs } from '../../ui/overlays/dialog.tsx';
 import { isComposing } from '../../ui/keyboard.ts';
-import { attempt } from '../editor/report.ts';
+import { attempt } from '../../workspace/notices.ts';
 import { allCommands } from './all.ts';
 
 const fields = 'input:not([type=checkbox], [type=radio]), textarea, select, [contenteditable]';

@@ -1,7 +1,7 @@
 import type { ComponentType, ReactNode } from 'react';
 import { create } from 'zustand';
 import { ErrorBoundary } from '../../ui/error-boundary.tsx';
-import { reportError } from './report.ts';
+import { reportError } from '../../workspace/notices.ts';
 
 const useOverlays = create<{ key: number; Overlay: ComponentType<object>; props: object }[]>(() => []);
 let opened = 0;

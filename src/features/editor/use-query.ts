@@ -1,6 +1,6 @@
 import { useEffect, useEffectEvent, useState } from 'react';
 import type { Keyed, Table } from '../../storage/table.ts';
-import { reportError } from './report.ts';
+import { reportError } from '../../workspace/notices.ts';
 
 /** What `load` gives: loaded again when `key` changes, and after each write to the table. Undefined until then. */
 export function useQuery<T>(table: Pick<Table<Keyed>, 'watch'>, load: () => Promise<T>, key = ''): T | undefined {

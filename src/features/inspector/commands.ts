@@ -9,7 +9,7 @@ const t = defineMessages('inspector-commands', {
 });
 
 function askForCurl(): Promise<unknown> {
-  return openOverlay(async () => (await import('./curl-dialog.tsx')).CurlDialog, {});
+  return openOverlay(async () => (await import('./api-import/curl-dialog.tsx')).CurlDialog, {});
 }
 
 export function commands(): Command[] {

@@ -2,8 +2,8 @@ import { declaredPorts } from '../../core/flow/edits/ports.ts';
 import { prepareNode } from '../../core/flow/prepare.ts';
 import type { Flow, FlowNode } from '../../core/flow/types.ts';
 import { kinds } from '../../nodes/kinds.ts';
-import { planNodeOf } from '../editor/analysis.ts';
-import { currentFlow, edit } from '../editor/document.ts';
+import { planNodeOf } from '../../workspace/analysis.ts';
+import { currentFlow, edit } from '../../workspace/document.ts';
 
 /** Replaces a node of the open flow. The edges from a port that it loses go too, in the same undo step. */
 export function commitNode(node: FlowNode, burst?: string): void {

@@ -1,10 +1,11 @@
 import { Trash2 } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { useStore } from 'zustand';
 import type { FlowNode } from '../../core/flow/types.ts';
-import { Button } from '../../ui/button.tsx';
-import { deleteNodes } from '../canvas/actions.ts';
-import { useAnalysis } from '../editor/analysis.ts';
-import { useView } from '../editor/view.ts';
+import { Button } from '../../ui/controls/button.tsx';
+import { analysisStore } from '../../workspace/analysis.ts';
+import { viewStore } from '../../workspace/view.ts';
+import { deleteNodes } from '../canvas/edits/actions.ts';
 import { t } from './messages.ts';
 import { NodeForm } from './node-form.tsx';
 import { NodeLink } from './node-link.tsx';
@@ -13,8 +14,8 @@ import { Hint } from './row.tsx';
 const mostListed = 20;
 
 export function Inspector(): ReactNode {
-  const program = useAnalysis((analysis) => analysis.program);
-  const selected = useView(({ selection }) => selection).flatMap((id) => program.main.byId.get(id) ?? []);
+  const program = useStore(analysisStore, (analysis) => analysis.program);
+  const selected = useStore(viewStore, ({ selection }) => selection).flatMap((id) => program.main.byId.get(id) ?? []);
   const [first] = selected;
   return (
     <section aria-label={t('inspector')} className="flex min-h-0 flex-1 flex-col">

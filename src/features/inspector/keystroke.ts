@@ -1,5 +1,5 @@
 import { flushSync } from 'react-dom';
-import { currentFlow } from '../editor/document.ts';
+import { currentFlow } from '../../workspace/document.ts';
 
 let waiting: (() => void) | undefined;
 

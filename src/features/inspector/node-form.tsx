@@ -1,13 +1,14 @@
 import { useEffect, useLayoutEffect, useRef, useState, type ReactNode } from 'react';
+import { useStore } from 'zustand';
 import { isTool, type PlanNode } from '../../core/flow/plan.ts';
 import type { Problem } from '../../core/flow/problems/problem.ts';
 import type { Program } from '../../core/flow/program.ts';
 import { toText } from '../../core/json.ts';
+import { TextArea } from '../../ui/controls/text-area.tsx';
 import { Notice } from '../../ui/notice.tsx';
 import { Section } from '../../ui/section.tsx';
-import { TextArea } from '../../ui/text-area.tsx';
-import { useNodeProblems } from '../editor/analysis.ts';
-import { useView } from '../editor/view.ts';
+import { viewStore } from '../../workspace/view.ts';
+import { useNodeProblems } from '../editor/hooks.ts';
 import { NodeRunSection } from '../runs/node-run-section.tsx';
 import { ControlList } from './controls/any-control.tsx';
 import { findField, focusField } from './field-elements.ts';
@@ -32,7 +33,7 @@ export function NodeForm({ program, planNode }: { program: Program; planNode: Pl
   const { shown, change, finish } = useEditing(planNode);
   const root = useRef<HTMLDivElement>(null);
   const [homeless, setHomeless] = useState<Problem[]>([]);
-  const revealed = useView((view) => view.revealed);
+  const revealed = useStore(viewStore, (view) => view.revealed);
 
   useLayoutEffect(() => {
     const found = problems.filter(({ at }) => !findField(root.current!, at));

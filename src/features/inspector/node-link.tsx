@@ -2,8 +2,8 @@ import { CircleAlert, CircleHelp } from 'lucide-react';
 import { createElement, type ReactNode } from 'react';
 import type { FlowNode } from '../../core/flow/types.ts';
 import { views } from '../../nodes/views.ts';
-import { useNodeProblems } from '../editor/analysis.ts';
-import { reveal } from '../editor/view.ts';
+import { reveal } from '../../workspace/view.ts';
+import { useNodeProblems } from '../editor/hooks.ts';
 import { t } from './problems-messages.ts';
 
 export function KindIcon({ kind }: { kind: string }): ReactNode {

@@ -1,17 +1,18 @@
 import { CircleAlert, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { useStore } from 'zustand';
 import { describeFailure } from '../../i18n/messages.ts';
-import { Button } from '../../ui/button.tsx';
-import { Popover } from '../../ui/popover.tsx';
-import { useAnalysis } from '../editor/analysis.ts';
-import { reveal } from '../editor/view.ts';
+import { Button } from '../../ui/controls/button.tsx';
+import { Popover } from '../../ui/overlays/popover.tsx';
+import { analysisStore } from '../../workspace/analysis.ts';
+import { reveal } from '../../workspace/view.ts';
 import { t } from './problems-messages.ts';
 
 const mostListed = 100;
 
 export function ProblemsButton(): ReactNode {
-  const total = useAnalysis(({ problems }) => problems.length);
-  const blocking = useAnalysis(({ problems }) => problems.filter(({ warning }) => !warning).length);
+  const total = useStore(analysisStore, ({ problems }) => problems.length);
+  const blocking = useStore(analysisStore, ({ problems }) => problems.filter(({ warning }) => !warning).length);
   if (total === 0) return null;
   const trigger = (
     <Button
@@ -30,7 +31,7 @@ export function ProblemsButton(): ReactNode {
 }
 
 function ProblemList({ onChosen }: { onChosen: () => void }): ReactNode {
-  const { problems, program } = useAnalysis();
+  const { problems, program } = useStore(analysisStore);
   const listed = problems.toSorted((a, b) => Number(a.warning) - Number(b.warning)).slice(0, mostListed);
   return (
     <ul>

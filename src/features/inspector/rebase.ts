@@ -1,5 +1,5 @@
 import { isObject, own, type Json } from '../../core/json.ts';
-import { sameJson } from '../library/same-flow.ts';
+import { sameJson } from '../../workspace/library/same-flow.ts';
 
 type Part = Json | undefined;
 

@@ -1,6 +1,6 @@
 import { useState, type ReactNode } from 'react';
-import { Checkbox } from '../../ui/checkbox.tsx';
-import { TextInput } from '../../ui/text-input.tsx';
+import { Checkbox } from '../../ui/controls/checkbox.tsx';
+import { TextInput } from '../../ui/controls/text-input.tsx';
 import { t } from './messages.ts';
 import { Hint } from './row.tsx';
 

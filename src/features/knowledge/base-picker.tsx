@@ -1,9 +1,9 @@
 import { FolderOpen } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { bases, listBases } from '../../storage/knowledge.ts';
-import { IconButton } from '../../ui/button.tsx';
-import { Select } from '../../ui/select.tsx';
-import { attempt } from '../editor/report.ts';
+import { IconButton } from '../../ui/controls/button.tsx';
+import { Select } from '../../ui/controls/select.tsx';
+import { attempt } from '../../workspace/notices.ts';
 import { useQuery } from '../editor/use-query.ts';
 import { t } from './messages.ts';
 import { newBase, openBase } from './open-base.ts';

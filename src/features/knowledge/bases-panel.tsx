@@ -1,12 +1,12 @@
 import { BookOpen, Pencil, Plus, Trash2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { bases, deleteBase, listBases, type Base } from '../../storage/knowledge.ts';
-import { Button, IconButton } from '../../ui/button.tsx';
+import { Button, IconButton } from '../../ui/controls/button.tsx';
 import { EmptyState } from '../../ui/empty-state.tsx';
-import { askText, confirm } from '../../ui/prompts.tsx';
-import { attempt } from '../editor/report.ts';
+import { askText, confirm } from '../../ui/overlays/prompts.tsx';
+import { attempt } from '../../workspace/notices.ts';
 import { useQuery } from '../editor/use-query.ts';
-import { flowsUsing } from '../settings/flows-using.ts';
+import { flowsUsing } from '../../workspace/settings/flows-using.ts';
 import { Intro, Item, ItemList } from '../settings/item-list.tsx';
 import { endJobs } from './jobs.ts';
 import { t } from './messages.ts';

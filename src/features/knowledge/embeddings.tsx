@@ -1,19 +1,20 @@
 import { useState, type ReactNode } from 'react';
+import { useStore } from 'zustand';
 import type { IndexedFile } from '../../adapters/knowledge/indexed-file.ts';
 import { bases, type Base } from '../../storage/knowledge.ts';
 import { Badge } from '../../ui/badge.tsx';
-import { Button } from '../../ui/button.tsx';
-import { FormRow } from '../../ui/form-row.tsx';
+import { Button } from '../../ui/controls/button.tsx';
+import { FormRow } from '../../ui/controls/form-row.tsx';
 import { Section } from '../../ui/section.tsx';
+import { findConnection, settingsStore } from '../../workspace/settings/store.ts';
 import { ConnectionSelect } from '../settings/connection-select.tsx';
 import { Form } from '../settings/form.tsx';
 import { ModelInput } from '../settings/model-input.tsx';
-import { findConnection, useSettings } from '../settings/store.ts';
 import { embedFile, isSettled, useJobs } from './jobs.ts';
 import { t } from './messages.ts';
 
 export function Embeddings({ base, files }: { base: Base; files: IndexedFile[] }): ReactNode {
-  const connections = useSettings((settings) => settings.connections);
+  const connections = useStore(settingsStore, (settings) => settings.connections);
   const working = useJobs((jobs) => jobs.some((job) => job.baseId === base.id && !isSettled(job)));
   const [connection, setConnection] = useState(base.embeddings?.connection ?? '');
   const [typed, setTyped] = useState(base.embeddings?.model ?? '');

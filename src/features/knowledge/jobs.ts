@@ -4,9 +4,9 @@ import { indexInWorker } from '../../adapters/knowledge/index-in-worker.ts';
 import { searchText, withVectors, type IndexedFile } from '../../adapters/knowledge/indexed-file.ts';
 import { toFailure, type Failure } from '../../core/failure.ts';
 import { bases, deleteFile, loadFile, putFile } from '../../storage/knowledge.ts';
-import { toast } from '../../ui/toast.tsx';
-import { attempt } from '../editor/report.ts';
-import { sameJson } from '../library/same-flow.ts';
+import { toast } from '../../ui/overlays/toast.tsx';
+import { attempt } from '../../workspace/notices.ts';
+import { sameJson } from '../../workspace/library/same-flow.ts';
 import { t } from './messages.ts';
 
 /** A file on its way into a base, or one that was refused. Without a `source`, a stored file that is to be embedded. */
@@ -125,7 +125,7 @@ async function embed(job: Job): Promise<void> {
   const embeddings = (await bases.get(baseId))?.embeddings;
   const file = embeddings && (await loadFile(baseId, name));
   if (!file) return;
-  const { embedTexts } = await import('./embed-texts.ts');
+  const { embedTexts } = await import('../../workspace/knowledge/embed-texts.ts');
   const vectors: Float32Array[] = [];
   while (vectors.length < file.chunks.length) {
     update(job, { stage: 'embedding', progress: vectors.length / file.chunks.length });

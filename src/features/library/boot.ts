@@ -1,24 +1,24 @@
 import { describeFailure } from '../../i18n/messages.ts';
 import { openDatabase } from '../../storage/database.ts';
-import { useLoss } from '../../storage/errors.ts';
+import { lossStore } from '../../storage/errors.ts';
 import { flows } from '../../storage/flows.ts';
-import { toast } from '../../ui/toast.tsx';
-import { currentFlow, useDocument } from '../editor/document.ts';
-import { attempt, reportError } from '../editor/report.ts';
-import { startAutosave, unsavedFlows } from './autosave.ts';
-import { createFlow, openFlow, openLatest, setAddress } from './navigation.ts';
-import { persistAtFirstEdit } from './persistence.ts';
-import { keepEditsOnLeaving, recoverEdits } from './rescue.ts';
+import { toast } from '../../ui/overlays/toast.tsx';
+import { currentFlow, documentStore } from '../../workspace/document.ts';
+import { startAutosave, unsavedFlows } from '../../workspace/library/autosave.ts';
+import { createFlow, openFlow, openLatest, setAddress } from '../../workspace/library/navigation.ts';
+import { persistAtFirstEdit } from '../../workspace/library/persistence.ts';
+import { keepEditsOnLeaving, recoverEdits } from '../../workspace/library/rescue.ts';
+import { attempt, reportError } from '../../workspace/notices.ts';
 
 /** Resolves once a flow is open, whatever state the storage is in. */
 export async function bootLibrary(): Promise<void> {
   const address = new URLSearchParams(location.hash.slice(1));
-  useLoss.subscribe((loss) => toast(describeFailure(loss!), { tone: 'warning', durationMs: 60_000 }));
+  lossStore.subscribe((loss) => toast(describeFailure(loss!), { tone: 'warning', durationMs: 60_000 }));
   startAutosave();
   keepEditsOnLeaving();
   persistAtFirstEdit();
   takeDroppedFiles();
-  useDocument.subscribe(({ flow }, earlier) => {
+  documentStore.subscribe(({ flow }, earlier) => {
     if (flow && flow.id !== earlier.flow?.id) setAddress(flow.id, 'replace');
     if (flow && flow.name !== earlier.flow?.name) document.title = `${flow.name} · Tabloom`;
   });

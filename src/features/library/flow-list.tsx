@@ -1,22 +1,23 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
 import { useMemo, useState, type ReactNode } from 'react';
-import { Button, IconButton } from '../../ui/button.tsx';
+import { useStore } from 'zustand';
+import { Button, IconButton } from '../../ui/controls/button.tsx';
+import { TextInput } from '../../ui/controls/text-input.tsx';
 import { EmptyState } from '../../ui/empty-state.tsx';
-import { TextInput } from '../../ui/text-input.tsx';
-import { attempt } from '../editor/report.ts';
+import { persistentStore } from '../../workspace/library/persistence.ts';
+import { attempt } from '../../workspace/notices.ts';
 import { FlowRow, GroupRow } from './browse/list-row.tsx';
 import { t } from './browse/messages.ts';
 import { rowsOf } from './browse/rows.ts';
 import { useRecords } from './browse/use-records.ts';
 import { actions } from './commands.ts';
 import { t as library } from './messages.ts';
-import { usePersistent } from './persistence.ts';
 
 const rowHeight = 29;
 
 export function FlowList(): ReactNode {
   const records = useRecords();
-  const persistent = usePersistent();
+  const persistent = useStore(persistentStore);
   const [query, setQuery] = useState('');
   const [toggled, setToggled] = useState<ReadonlySet<string>>(new Set());
   const [scroller, setScroller] = useState<HTMLElement | null>(null);

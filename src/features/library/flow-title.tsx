@@ -1,14 +1,16 @@
 import { Check, ChevronDown, CircleAlert, LoaderCircle } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import { useOutage } from '../../storage/database.ts';
-import { IconButton } from '../../ui/button.tsx';
+import { useStore } from 'zustand';
+import { outageStore } from '../../storage/database.ts';
+import { IconButton } from '../../ui/controls/button.tsx';
 import { isSubmitKey } from '../../ui/keyboard.ts';
-import { Menu } from '../../ui/menu.tsx';
-import { edit, useFlow } from '../editor/document.ts';
-import { attempt } from '../editor/report.ts';
+import { Menu } from '../../ui/overlays/menu.tsx';
+import { edit } from '../../workspace/document.ts';
+import { saveStateStore } from '../../workspace/library/save-state.ts';
+import { attempt } from '../../workspace/notices.ts';
+import { useFlow } from '../editor/hooks.ts';
 import { commandGroups } from './commands.ts';
 import { t } from './messages.ts';
-import { useSaveState } from './save-state.ts';
 
 export function FlowTitle(): ReactNode {
   const id = useFlow((flow) => flow.id);
@@ -52,8 +54,8 @@ function FlowMenu(): ReactNode {
 const icons = { saved: Check, saving: LoaderCircle, notSaved: CircleAlert };
 
 function SaveStatus(): ReactNode {
-  const { unsaved, failure } = useSaveState();
-  const outage = useOutage();
+  const { unsaved, failure } = useStore(saveStateStore);
+  const outage = useStore(outageStore);
   const state = !unsaved ? 'saved' : failure || outage ? 'notSaved' : 'saving';
   const Icon = icons[state];
   return (

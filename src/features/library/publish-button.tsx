@@ -1,19 +1,21 @@
 import { Check } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
+import { useStore } from 'zustand';
 import { findPublished, versions } from '../../storage/versions.ts';
-import { Button } from '../../ui/button.tsx';
-import { useDocument, useFlow } from '../editor/document.ts';
-import { attempt } from '../editor/report.ts';
+import { Button } from '../../ui/controls/button.tsx';
+import { documentStore } from '../../workspace/document.ts';
+import { sameBehaviour } from '../../workspace/library/same-flow.ts';
+import { attempt } from '../../workspace/notices.ts';
+import { useFlow } from '../editor/hooks.ts';
 import { useQuery } from '../editor/use-query.ts';
 import { actions } from './commands.ts';
 import { t } from './messages.ts';
-import { sameBehaviour } from './same-flow.ts';
 
 export function PublishButton(): ReactNode {
   const id = useFlow((flow) => flow.id);
   // A storage outage has its own notice.
   const latest = useQuery(versions, () => findPublished(id).catch(() => undefined), id);
-  const upToDate = useDocument(({ flow }) => !!latest && sameBehaviour(flow!, latest));
+  const upToDate = useStore(documentStore, ({ flow }) => !!latest && sameBehaviour(flow!, latest));
   const [publishing, setPublishing] = useState(false);
   function publish(): void {
     if (publishing) return;

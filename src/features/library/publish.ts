@@ -4,19 +4,19 @@ import { describeFailure } from '../../i18n/messages.ts';
 import { kinds } from '../../nodes/kinds.ts';
 import { findRecord, listRecords } from '../../storage/flows.ts';
 import { loadVersion } from '../../storage/versions.ts';
-import { toast } from '../../ui/toast.tsx';
-import { bundleFlow } from '../editor/bundle.ts';
-import { useDocument } from '../editor/document.ts';
+import { toast } from '../../ui/overlays/toast.tsx';
+import { bundleFlow } from '../../workspace/bundle.ts';
+import { documentStore } from '../../workspace/document.ts';
+import { addVersion } from '../../workspace/library/add-version.ts';
+import { saveNow } from '../../workspace/library/autosave.ts';
+import { callersOf, contractChanges } from '../../workspace/library/callers.ts';
+import { changeRecord } from '../../workspace/library/records.ts';
+import { reveal } from '../../workspace/view.ts';
 import { openOverlay } from '../editor/overlays.tsx';
-import { reveal } from '../editor/view.ts';
 import { offerTestsBeforePublish } from '../tests/before-publish.ts';
-import { saveNow } from './autosave.ts';
-import { addVersion } from './publishing/add-version.ts';
 import { confirmDespite } from './publishing/caller-list.tsx';
-import { callersOf, contractChanges } from './publishing/callers.ts';
 import { t } from './publishing/messages.ts';
 import { RefusalDialog, type Obstacle } from './publishing/refusal-dialog.tsx';
-import { changeRecord } from './records.ts';
 
 /** Gives the new version's number, or undefined if the flow has problems or the user backed out. */
 export async function publishFlow(flow: Flow): Promise<number | undefined> {
@@ -43,7 +43,7 @@ async function obstaclesOf(flow: Flow): Promise<Obstacle[]> {
   const { flows: bundled, ...file } = await bundleFlow(flow);
   const next = { ...flow, published: true, version: Number.MAX_SAFE_INTEGER };
   const program = new Program({ ...file, flows: [next, ...bundled.slice(1)] }, kinds);
-  const own = useDocument.getState().flow?.id === flow.id ? program.problemsOf(program.main).length : 0;
+  const own = documentStore.getState().flow?.id === flow.id ? program.problemsOf(program.main).length : 0;
   return program.describeProblems().flatMap(({ warning, failure, nodeId, at }, index) => {
     return warning
       ? []

@@ -1,18 +1,20 @@
 import type { ReactNode } from 'react';
+import { useStore } from 'zustand';
 import { describeFailure } from '../../i18n/messages.ts';
-import { reopenDatabase, useOutage } from '../../storage/database.ts';
+import { outageStore, reopenDatabase } from '../../storage/database.ts';
 import { errors } from '../../storage/errors.ts';
 import { findRecord, flows } from '../../storage/flows.ts';
-import { Button } from '../../ui/button.tsx';
+import { Button } from '../../ui/controls/button.tsx';
 import { Notice } from '../../ui/notice.tsx';
-import { currentFlow, useFlow } from '../editor/document.ts';
-import { attempt } from '../editor/report.ts';
+import { currentFlow } from '../../workspace/document.ts';
+import { saveNow, unsavedFlows } from '../../workspace/library/autosave.ts';
+import { changeRecord } from '../../workspace/library/records.ts';
+import { saveStateStore } from '../../workspace/library/save-state.ts';
+import { attempt } from '../../workspace/notices.ts';
+import { useFlow } from '../editor/hooks.ts';
 import { useQuery } from '../editor/use-query.ts';
-import { saveNow, unsavedFlows } from './autosave.ts';
 import { actions, exportFlow } from './commands.ts';
 import { t } from './messages.ts';
-import { changeRecord } from './records.ts';
-import { useSaveState } from './save-state.ts';
 
 const look = 'shrink-0 rounded-none border-b px-3';
 
@@ -26,8 +28,8 @@ export function StorageBanner(): ReactNode {
 }
 
 function NotSaved(): ReactNode {
-  const outage = useOutage();
-  const { unsaved, failure } = useSaveState();
+  const outage = useStore(outageStore);
+  const { unsaved, failure } = useStore(saveStateStore);
   const openId = useFlow(({ id }) => id);
   const cause = outage ? errors[outage]() : failure;
   if (!cause) return null;

@@ -1,10 +1,10 @@
 import pLimit from 'p-limit';
 import { useState, type ReactNode } from 'react';
-import { describeCall, placeOf, succeeded, type Entry } from '../../adapters/recording/entry.ts';
-import type { GuardOptions, Question } from '../../adapters/recording/guard.ts';
+import { describeCall, placeOf, succeeded, type Entry } from '../../runtime/recording/entry.ts';
+import type { GuardOptions, Question } from '../../runtime/recording/guard.ts';
 import { toText } from '../../core/json.ts';
-import { Checkbox } from '../../ui/checkbox.tsx';
-import { choose } from '../../ui/prompts.tsx';
+import { Checkbox } from '../../ui/controls/checkbox.tsx';
+import { choose } from '../../ui/overlays/prompts.tsx';
 import { t } from './debugger-messages.ts';
 
 /** Asks for one run, batch or round of tests: a question at a time, and none for work that has ended meanwhile. */

@@ -9,21 +9,21 @@ import {
   StepForward,
   TextCursorInput,
 } from 'lucide-react';
-import { currentProgram, planNodeOf } from '../editor/analysis.ts';
+import { currentProgram, planNodeOf } from '../../workspace/analysis.ts';
+import { pinsStore, unpin } from '../../workspace/runs/pins.ts';
+import { isAnythingRunning, runsStore } from '../../workspace/runs/store.ts';
+import { showDrawer, viewStore } from '../../workspace/view.ts';
 import type { Command } from '../editor/command.ts';
-import { showDrawer, useView } from '../editor/view.ts';
 import { rerunFrom, runChanged, runFlowNow, runNode, runUpTo, stopRuns } from './actions.ts';
 import { t } from './messages.ts';
-import { unpin, usePins } from './pins.ts';
-import { isAnythingRunning, useRuns } from './store.ts';
 
 export function commands(): Command[] {
   const { fields, startedBy } = currentProgram().main;
-  const { selection } = useView.getState();
+  const { selection } = viewStore.getState();
   const [id = ''] = selection;
   const disabled = selection.length !== 1 || !planNodeOf(id)?.active;
-  const pinned = [...usePins.getState().keys()];
-  const running = useRuns.getState().active.length > 0;
+  const pinned = [...pinsStore.getState().keys()];
+  const running = runsStore.getState().active.length > 0;
   const list: (Omit<Command, 'group'> | false)[] = [
     { id: 'run', label: t('run'), icon: Play, shortcut: 'Mod+Enter', disabled: running, run: () => runFlowNow() },
     { id: 'stop', label: t('stop'), icon: Square, shortcut: 'Mod+.', disabled: !isAnythingRunning(), run: stopRuns },

@@ -8,7 +8,7 @@ import { t as traceText } from '../trace/messages.ts';
 import { resultOf, titleOf } from '../trace/spans.ts';
 import { t } from './debugger-messages.ts';
 import { prettyJson } from './json-field.tsx';
-import type { PageRun } from './store.ts';
+import type { PageRun } from '../../workspace/runs/store.ts';
 
 /** One thing as it was in each run: undefined where it did not happen. */
 export interface ComparedRow {

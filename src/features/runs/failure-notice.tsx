@@ -1,9 +1,9 @@
 import type { ReactNode } from 'react';
 import type { Failure } from '../../core/failure.ts';
 import { describeFailure } from '../../i18n/messages.ts';
-import { Button } from '../../ui/button.tsx';
+import { Button } from '../../ui/controls/button.tsx';
 import { Notice } from '../../ui/notice.tsx';
-import { attempt } from '../editor/report.ts';
+import { attempt } from '../../workspace/notices.ts';
 import { openSettings } from '../settings/open-settings.ts';
 import { t } from './debugger-messages.ts';
 

@@ -1,19 +1,20 @@
+import { useStore } from 'zustand';
 import type { FlowFile } from '../../core/flow/types.ts';
 import { runs } from '../../storage/runs.ts';
-import { useAnalysis } from '../editor/analysis.ts';
-import { useDocument } from '../editor/document.ts';
-import { attempt } from '../editor/report.ts';
-import { useRuns } from './store.ts';
+import { analysisStore } from '../../workspace/analysis.ts';
+import { documentStore } from '../../workspace/document.ts';
+import { attempt } from '../../workspace/notices.ts';
+import { runsStore } from '../../workspace/runs/store.ts';
 
 /** Shows the flow's latest run. */
 export function showLatestRun(flowId: string): void {
-  useRuns.setState(({ active }) => ({
+  runsStore.setState(({ active }) => ({
     shown: active.findLast(({ file, recording }) => file.flows[0].id === flowId && recording.way !== 'tool'),
   }));
   attempt(async () => {
     if ((await runs.ids(flowId)).length === 0) return;
-    const latest = await (await import('./history.ts')).latestRun(flowId);
-    if (useDocument.getState().flow?.id === flowId) useRuns.setState(({ shown }) => ({ shown: shown ?? latest }));
+    const latest = await (await import('../../workspace/runs/history.ts')).latestRun(flowId);
+    if (documentStore.getState().flow?.id === flowId) runsStore.setState(({ shown }) => ({ shown: shown ?? latest }));
   });
 }
 
@@ -22,7 +23,7 @@ function needsSandbox({ flows }: FlowFile): boolean {
 }
 
 export function useNeedsSandbox(): boolean {
-  return useAnalysis(({ program }) => needsSandbox(program.file));
+  return useStore(analysisStore, ({ program }) => needsSandbox(program.file));
 }
 
 /** Loads what a run needs while the page is idle. If that fails, the run itself tries again and says why. */

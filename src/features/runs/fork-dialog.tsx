@@ -1,19 +1,19 @@
 import { GitFork } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { parseJson, tryParseJson } from '../../core/json.ts';
-import { Button } from '../../ui/button.tsx';
-import { Checkbox } from '../../ui/checkbox.tsx';
-import { Dialog } from '../../ui/dialog.tsx';
-import { FormRow } from '../../ui/form-row.tsx';
-import { TextArea } from '../../ui/text-area.tsx';
-import { planNodeOf } from '../editor/analysis.ts';
-import { currentFlow, editNode } from '../editor/document.ts';
-import { attempt } from '../editor/report.ts';
+import { Button } from '../../ui/controls/button.tsx';
+import { Checkbox } from '../../ui/controls/checkbox.tsx';
+import { Dialog } from '../../ui/overlays/dialog.tsx';
+import { FormRow } from '../../ui/controls/form-row.tsx';
+import { TextArea } from '../../ui/controls/text-area.tsx';
+import { planNodeOf } from '../../workspace/analysis.ts';
+import { currentFlow, editNode } from '../../workspace/document.ts';
+import { attempt } from '../../workspace/notices.ts';
 import { ModelPicker } from '../settings/model-picker.tsx';
 import { t } from './debugger-messages.ts';
-import { nodeBehind, runFork, withSettings, type AgentSettings, type ForkPoint } from './fork.ts';
+import { nodeBehind, runFork, withSettings, type AgentSettings, type ForkPoint } from '../../workspace/runs/fork.ts';
 import { JsonField, prettyJson } from './json-field.tsx';
-import type { PageRun } from './store.ts';
+import type { PageRun } from '../../workspace/runs/store.ts';
 
 export function ForkDialog({
   run,

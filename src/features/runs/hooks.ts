@@ -1,6 +1,7 @@
 import { useSyncExternalStore } from 'react';
+import { useStore } from 'zustand';
 import type { SpanRecord } from '../../core/engine/trace.ts';
-import { useRuns, type PageRun } from './store.ts';
+import { runsStore, type PageRun } from '../../workspace/runs/store.ts';
 
 const never = (): (() => void) => () => undefined;
 
@@ -10,7 +11,7 @@ export function useRunValue<T>(run: PageRun | undefined, select: (run: PageRun) 
 }
 
 export function useShownRun(): PageRun | undefined {
-  return useRuns(({ shown }) => shown);
+  return useStore(runsStore, ({ shown }) => shown);
 }
 
 /** A node's span in the shown run. Streamed tokens go to its iterations, so they do not render the caller. */

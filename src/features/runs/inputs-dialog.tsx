@@ -2,10 +2,10 @@ import { Play } from 'lucide-react';
 import { useEffect, useRef, useState, type ReactNode } from 'react';
 import type { Field } from '../../core/flow/types.ts';
 import type { JsonObject } from '../../core/json.ts';
-import { Button } from '../../ui/button.tsx';
-import { Dialog } from '../../ui/dialog.tsx';
+import { Button } from '../../ui/controls/button.tsx';
+import { Dialog } from '../../ui/overlays/dialog.tsx';
 import { isSubmitKey } from '../../ui/keyboard.ts';
-import { FieldsForm, isFilledIn } from '../inspector/fields-form.tsx';
+import { FieldsForm, isFilledIn } from '../forms/fields-form.tsx';
 import { t } from './debugger-messages.ts';
 
 interface InputsDialogProps {

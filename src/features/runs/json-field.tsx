@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { tryParseJson, type Json } from '../../core/json.ts';
 import { CodeEditor } from '../../ui/code-editor.tsx';
-import { FormRow } from '../../ui/form-row.tsx';
+import { FormRow } from '../../ui/controls/form-row.tsx';
 import { t } from './debugger-messages.ts';
 
 export function prettyJson(value: Json | undefined): string {

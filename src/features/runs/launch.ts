@@ -1,14 +1,14 @@
 import type { JsonObject } from '../../core/json.ts';
 import { countMarks } from '../../core/references/redactions.ts';
 import { describeFailure } from '../../i18n/messages.ts';
-import { toast } from '../../ui/toast.tsx';
-import { messageBox } from '../chat/desk.ts';
-import { currentProgram, planNodeOf, useAnalysis } from '../editor/analysis.ts';
+import { toast } from '../../ui/overlays/toast.tsx';
+import { analysisStore, currentProgram, planNodeOf } from '../../workspace/analysis.ts';
+import { messageBox } from '../../workspace/chat/drafts.ts';
+import { latestRun } from '../../workspace/runs/history.ts';
+import { startRun } from '../../workspace/runs/start.ts';
+import { reveal, showDrawer } from '../../workspace/view.ts';
 import { openOverlay } from '../editor/overlays.tsx';
-import { reveal, showDrawer } from '../editor/view.ts';
 import { t } from './debugger-messages.ts';
-import { latestRun } from './history.ts';
-import { startRun } from './start.ts';
 
 export async function launch(askForInputs: boolean): Promise<void> {
   if (!isReady()) return;
@@ -22,7 +22,7 @@ export async function launch(askForInputs: boolean): Promise<void> {
 
 /** Whether the open flow can run. If not, it leads to the reason. */
 export function isReady(): boolean {
-  const { program, problems } = useAnalysis.getState();
+  const { program, problems } = analysisStore.getState();
   const blockers = problems.filter(({ warning }) => !warning);
   const [first] = blockers;
   if (first) {

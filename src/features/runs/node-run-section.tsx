@@ -1,28 +1,29 @@
 import { Pencil, Pin, PinOff, StepForward } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { useStore } from 'zustand';
 import { settingOf } from '../../core/flow/plan.ts';
 import type { Json } from '../../core/json.ts';
 import { Badge } from '../../ui/badge.tsx';
-import { Button, IconButton } from '../../ui/button.tsx';
+import { Button, IconButton } from '../../ui/controls/button.tsx';
 import { JsonView } from '../../ui/json-view.tsx';
 import { Section } from '../../ui/section.tsx';
-import { currentProgram, planNodeOf, useAnalysis } from '../editor/analysis.ts';
+import { analysisStore, currentProgram, planNodeOf } from '../../workspace/analysis.ts';
+import { attempt } from '../../workspace/notices.ts';
+import { pin, pinsStore, unpin } from '../../workspace/runs/pins.ts';
 import { openOverlay } from '../editor/overlays.tsx';
-import { attempt } from '../editor/report.ts';
 import { t as traceText } from '../trace/messages.ts';
 import { runNode } from './actions.ts';
 import { t } from './debugger-messages.ts';
 import { FailureNotice } from './failure-notice.tsx';
 import { useNodeSpan } from './hooks.ts';
 import { t as runText } from './messages.ts';
-import { pin, unpin, usePins } from './pins.ts';
 import { StatusBadge } from './run-labels.tsx';
 
 /** A node's last inputs and output, and the means to pin or edit that output. */
 export function NodeRunSection({ nodeId }: { nodeId: string }): ReactNode {
   const span = useNodeSpan(nodeId);
-  const pinned = usePins((outputs) => outputs.get(nodeId));
-  const isStep = useAnalysis(({ program }) => program.main.byId.get(nodeId)?.step);
+  const pinned = useStore(pinsStore, (outputs) => outputs.get(nodeId));
+  const isStep = useStore(analysisStore, ({ program }) => program.main.byId.get(nodeId)?.step);
   const { inputs, ending } = span ?? {};
   const output = ending?.status === 'succeeded' ? ending.output : undefined;
   const isPinned = pinned !== undefined;

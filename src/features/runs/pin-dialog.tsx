@@ -1,8 +1,8 @@
 import { Pin } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { tryParseJson, type Json } from '../../core/json.ts';
-import { Button } from '../../ui/button.tsx';
-import { Dialog } from '../../ui/dialog.tsx';
+import { Button } from '../../ui/controls/button.tsx';
+import { Dialog } from '../../ui/overlays/dialog.tsx';
 import { t } from './debugger-messages.ts';
 import { JsonField, prettyJson } from './json-field.tsx';
 

@@ -1,20 +1,21 @@
 import { ChevronDown, Play, Square } from 'lucide-react';
 import { useEffect, useState, type ReactNode } from 'react';
-import { Button, IconButton } from '../../ui/button.tsx';
+import { useStore } from 'zustand';
+import { Button, IconButton } from '../../ui/controls/button.tsx';
 import { onDemand } from '../../ui/on-demand.tsx';
-import { useFlow } from '../editor/document.ts';
-import { attempt } from '../editor/report.ts';
+import { attempt } from '../../workspace/notices.ts';
+import { isAnythingRunning, runsStore } from '../../workspace/runs/store.ts';
+import { useFlow } from '../editor/hooks.ts';
 import { runFlowNow, stopRuns } from './actions.ts';
 import { showLatestRun, useNeedsSandbox, warmUp } from './follow.ts';
 import { t } from './messages.ts';
-import { isAnythingRunning, useRuns } from './store.ts';
 
 const RunMenu = onDemand(async () => (await import('./run-menu.tsx')).RunMenu);
 
 export function RunButton(): ReactNode {
   const flowId = useFlow(({ id }) => id);
-  const runsHere = useRuns(({ active }) => active.some(({ file }) => file.flows[0].id === flowId));
-  const runsAnywhere = useRuns(isAnythingRunning);
+  const runsHere = useStore(runsStore, ({ active }) => active.some(({ file }) => file.flows[0].id === flowId));
+  const runsAnywhere = useStore(runsStore, isAnythingRunning);
   const needsSandbox = useNeedsSandbox();
   const [menuAnchor, setMenuAnchor] = useState<Element>();
   useEffect(() => showLatestRun(flowId), [flowId]);

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
-import { ContextMenu } from '../../ui/menu.tsx';
-import { attempt } from '../editor/report.ts';
+import { ContextMenu } from '../../ui/overlays/menu.tsx';
+import { attempt } from '../../workspace/notices.ts';
 import { commands } from './commands.ts';
 
 export function RunMenu({ anchor, onClose }: { anchor: Element; onClose: () => void }): ReactNode {

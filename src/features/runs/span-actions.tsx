@@ -1,21 +1,25 @@
 import { ArrowRightFromLine, GitFork } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { useStore } from 'zustand';
 import type { SpanRecord } from '../../core/engine/trace.ts';
-import { Button } from '../../ui/button.tsx';
-import { useAnalysis } from '../editor/analysis.ts';
+import { Button } from '../../ui/controls/button.tsx';
+import { analysisStore } from '../../workspace/analysis.ts';
+import { attempt } from '../../workspace/notices.ts';
+import { forkPointAt } from '../../workspace/runs/fork.ts';
+import { runPart } from '../../workspace/runs/partial.ts';
+import type { PageRun } from '../../workspace/runs/store.ts';
 import { openOverlay } from '../editor/overlays.tsx';
-import { attempt } from '../editor/report.ts';
 import { t } from './debugger-messages.ts';
-import { forkPointAt } from './fork.ts';
 import { useRunValue } from './hooks.ts';
 import { t as runText } from './messages.ts';
-import { runPart } from './partial.ts';
-import type { PageRun } from './store.ts';
 
 export function SpanActions({ run, span }: { run: PageRun; span: SpanRecord }): ReactNode {
   const { role, nodeId = '', flowId } = span.subject;
   const hasEnded = useRunValue(run, ({ result }) => result !== undefined);
-  const isOpenStep = useAnalysis(({ program: { main } }) => main.flow.id === flowId && main.byId.get(nodeId)?.step);
+  const isOpenStep = useStore(
+    analysisStore,
+    ({ program: { main } }) => main.flow.id === flowId && main.byId.get(nodeId)?.step,
+  );
   const point = hasEnded && forkPointAt(run, span);
   const canRerun = hasEnded && role === 'step' && span.inMain && isOpenStep;
   if (!point && !canRerun) return null;

@@ -4,7 +4,7 @@ import type { Flow, FlowFile } from '../../core/flow/types.ts';
 import { valueAt } from '../../core/json-path.ts';
 import { toText, type Json, type Path } from '../../core/json.ts';
 import { credentialsOf } from '../../nodes/http/credential.ts';
-import { useSettings } from '../settings/store.ts';
+import { settingsStore } from '../../workspace/settings/store.ts';
 import { t } from './messages.ts';
 import { findPlaces, inRecord, placesUnder, replacePlaces, trail, type Place } from './places.ts';
 import { credentialFor, withReplacements } from './request-secrets.ts';
@@ -13,7 +13,7 @@ type NameCredential = (wanted: NewCredential) => string;
 
 /** Gives one name to each secret: that of the stored credential that holds it, else one that nothing here uses. */
 export function credentialNamer(flows: readonly Flow[]): NameCredential {
-  const { credentials } = useSettings.getState();
+  const { credentials } = settingsStore.getState();
   const used = flows.flatMap(({ nodes }) => nodes.flatMap(credentialsOf));
   const free = namer([...credentials.map(({ name }) => name), ...used], '_');
   const names = new Map<string, string>();

@@ -1,7 +1,7 @@
 import { redactedMark } from '../../adapters/secrets/spellings.ts';
 import { findSuspects, replaceSuspects, type Suspect } from '../../adapters/secrets/suspects.ts';
 import type { Path } from '../../core/json.ts';
-import { storedSecrets } from '../settings/stored-secrets.ts';
+import { storedSecrets } from '../../workspace/settings/stored-secrets.ts';
 
 /** A suspect, as the user is asked about it. */
 export interface Place extends Suspect {

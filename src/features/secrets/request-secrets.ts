@@ -6,7 +6,7 @@ import { valueAt } from '../../core/json-path.ts';
 import { toText, tryParseJson } from '../../core/json.ts';
 import { parseText } from '../../core/references/parse.ts';
 import { percentDecoded } from '../../core/text.ts';
-import { placedCredential } from '../settings/credential-uses.ts';
+import { placedCredential } from '../../workspace/settings/credential-uses.ts';
 
 /** The credential that could stand for a suspect, whose path starts at the node. Unset where none can. */
 export function credentialFor(node: FlowNode, suspect: Suspect): NewCredential | undefined {

@@ -1,5 +1,5 @@
 import type { Flow, FlowFile } from '../../core/flow/types.ts';
-import { currentSettings } from '../settings/store.ts';
+import { currentSettings } from '../../workspace/settings/store.ts';
 import { placesInFile, replaceInFile } from './file-places.ts';
 import { askUser } from './review.ts';
 

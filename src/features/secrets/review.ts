@@ -1,7 +1,7 @@
 import type { FlowFile } from '../../core/flow/types.ts';
-import { toast } from '../../ui/toast.tsx';
+import { toast } from '../../ui/overlays/toast.tsx';
 import { openOverlay } from '../editor/overlays.tsx';
-import { currentSettings } from '../settings/store.ts';
+import { currentSettings } from '../../workspace/settings/store.ts';
 import { placesInFile } from './file-places.ts';
 import { t } from './messages.ts';
 import { findPlaces, inRecord, keyOf, replacePlaces, type Place } from './places.ts';

@@ -3,11 +3,11 @@ import { reservedFieldIn } from '../../adapters/models/connection.ts';
 import { presetHint } from '../../adapters/models/messages.ts';
 import { presetOf, type Preset } from '../../adapters/models/presets.ts';
 import { isObject, tryParseJson, type JsonObject } from '../../core/json.ts';
-import { freeName } from './free-name.ts';
+import { freeName } from '../../workspace/settings/free-name.ts';
 import { linesOf } from './lines.ts';
 import { t } from './messages.ts';
-import { webOrigin } from './origins.ts';
-import type { SavedConnection } from './store.ts';
+import { webOrigin } from '../../workspace/settings/origins.ts';
+import type { SavedConnection } from '../../workspace/settings/store.ts';
 
 export interface Draft extends Omit<SavedConnection, 'secret' | 'body'> {
   key: string;

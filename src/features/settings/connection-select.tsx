@@ -1,8 +1,9 @@
 import type { ReactNode } from 'react';
-import { Select, type Option } from '../../ui/select.tsx';
+import { useStore } from 'zustand';
+import { Select, type Option } from '../../ui/controls/select.tsx';
+import { findConnection, settingsStore } from '../../workspace/settings/store.ts';
 import { connectModel } from './open-settings.ts';
 import { t } from './pickers-messages.ts';
-import { findConnection, useSettings } from './store.ts';
 
 /** No name has outer spaces. */
 const addNew = ' new';
@@ -16,7 +17,7 @@ interface ConnectionSelectProps {
 }
 
 export function ConnectionSelect({ value, onChange, emptyLabel, more = [] }: ConnectionSelectProps): ReactNode {
-  const { connections, defaultConnection } = useSettings();
+  const { connections, defaultConnection } = useStore(settingsStore);
   async function choose(choice: string): Promise<void> {
     const name = choice === addNew ? await connectModel() : choice;
     if (name !== undefined) onChange(name);

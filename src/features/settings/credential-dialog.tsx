@@ -1,19 +1,20 @@
 import { useState, type ReactNode } from 'react';
+import { useStore } from 'zustand';
 import type { CredentialRef } from '../../core/engine/host.ts';
-import { FormRow } from '../../ui/form-row.tsx';
-import { Select } from '../../ui/select.tsx';
-import { TextArea } from '../../ui/text-area.tsx';
-import { TextInput } from '../../ui/text-input.tsx';
-import { toast } from '../../ui/toast.tsx';
-import { sameWay } from './credential-uses.ts';
-import { spreadWay } from './flows-using.ts';
+import { FormRow } from '../../ui/controls/form-row.tsx';
+import { Select } from '../../ui/controls/select.tsx';
+import { TextArea } from '../../ui/controls/text-area.tsx';
+import { TextInput } from '../../ui/controls/text-input.tsx';
+import { toast } from '../../ui/overlays/toast.tsx';
+import { sameWay } from '../../workspace/settings/credential-uses.ts';
+import { spreadWay } from '../../workspace/settings/flows-using.ts';
+import { typedOrigin } from '../../workspace/settings/origins.ts';
+import { saveSetting } from '../../workspace/settings/save.ts';
+import { settingsStore, type SavedCredential } from '../../workspace/settings/store.ts';
 import { FormDialog } from './form.tsx';
 import { linesOf } from './lines.ts';
 import { t } from './messages.ts';
-import { typedOrigin } from './origins.ts';
-import { saveSetting } from './save.ts';
 import { SecretInput, TabOnly } from './secret-input.tsx';
-import { useSettings, type SavedCredential } from './store.ts';
 
 const types = ['bearer', 'basic', 'header', 'query'] as const;
 
@@ -42,7 +43,7 @@ function secretOf({ type, user, value }: Draft, saved: SavedCredential | undefin
 }
 
 export function CredentialDialog({ initial, earlier, placed, onClose }: CredentialDialogProps): ReactNode {
-  const credentials = useSettings((settings) => settings.credentials);
+  const credentials = useStore(settingsStore, (settings) => settings.credentials);
   const [submitted, setSubmitted] = useState(false);
   // Only what is typed is held here, so that the rest follows a change made in another tab.
   const [edits, setEdits] = useState<Partial<Draft>>({});

@@ -1,14 +1,15 @@
 import { Pencil } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { useStore } from 'zustand';
 import { credentialName, originOf } from '../../adapters/secrets/new-credential.ts';
 import type { CredentialRef } from '../../core/engine/host.ts';
-import { IconButton } from '../../ui/button.tsx';
-import { Select } from '../../ui/select.tsx';
+import { IconButton } from '../../ui/controls/button.tsx';
+import { Select } from '../../ui/controls/select.tsx';
+import { freeName } from '../../workspace/settings/free-name.ts';
+import { settingsStore } from '../../workspace/settings/store.ts';
 import { CredentialStatus } from './credential-status.tsx';
-import { freeName } from './free-name.ts';
 import { editCredential } from './open-settings.ts';
 import { t } from './pickers-messages.ts';
-import { useSettings } from './store.ts';
 
 const addNew = ' new';
 
@@ -20,7 +21,7 @@ interface CredentialPickerProps {
 }
 
 export function CredentialPicker({ value, url, onChange }: CredentialPickerProps): ReactNode {
-  const credentials = useSettings((settings) => settings.credentials);
+  const credentials = useStore(settingsStore, (settings) => settings.credentials);
   const stored = credentials.find(({ name }) => name === value?.name);
   const pick = (ref?: CredentialRef): void =>
     onChange(ref && { name: ref.name, type: ref.type, ...(ref.key && { key: ref.key }) });

@@ -1,11 +1,12 @@
 import type { ReactNode } from 'react';
+import { useStore } from 'zustand';
 import { originOf } from '../../adapters/secrets/new-credential.ts';
 import type { CredentialRef } from '../../core/engine/host.ts';
-import { Button } from '../../ui/button.tsx';
+import { Button } from '../../ui/controls/button.tsx';
 import { Notice } from '../../ui/notice.tsx';
+import { settingsStore } from '../../workspace/settings/store.ts';
 import { editCredential } from './open-settings.ts';
 import { t } from './pickers-messages.ts';
-import { useSettings } from './store.ts';
 
 interface CredentialStatusProps {
   /** Without a `type` if it is placed in the node's text. */
@@ -17,7 +18,7 @@ interface CredentialStatusProps {
 
 /** Says where a node's credential may go, or what it still lacks. */
 export function CredentialStatus({ credential, url, onSaved }: CredentialStatusProps): ReactNode {
-  const { credentials, loaded } = useSettings();
+  const { credentials, loaded } = useStore(settingsStore);
   const { name } = credential;
   const origin = originOf(url.trim());
   const origins = credentials.find((each) => each.name === name)?.secret?.origins;

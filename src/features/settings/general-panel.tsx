@@ -1,9 +1,9 @@
 import { Monitor, Moon, Sun } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { languageNames, setLanguage, useLanguageChoice, type LanguageChoice } from '../../i18n/language.ts';
-import { FormRow } from '../../ui/form-row.tsx';
-import { Segmented } from '../../ui/segmented.tsx';
-import { Select } from '../../ui/select.tsx';
+import { FormRow } from '../../ui/controls/form-row.tsx';
+import { Segmented } from '../../ui/controls/segmented.tsx';
+import { Select } from '../../ui/controls/select.tsx';
 import { setTheme, useTheme } from '../../ui/theme.ts';
 import { t } from './messages.ts';
 

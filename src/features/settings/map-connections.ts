@@ -1,7 +1,7 @@
 import type { FlowFile } from '../../core/flow/types.ts';
 import { openOverlay } from '../editor/overlays.tsx';
-import { configsOf, editConfigs } from './edit-configs.ts';
-import { currentSettings, findConnection } from './store.ts';
+import { configsOf, editConfigs } from '../../workspace/settings/edit-configs.ts';
+import { currentSettings, findConnection } from '../../workspace/settings/store.ts';
 
 /** Asks what each connection name that this browser lacks should mean. Undefined if the user backed out. */
 export async function mapConnections(file: FlowFile): Promise<FlowFile | undefined> {

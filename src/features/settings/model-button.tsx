@@ -1,12 +1,13 @@
 import { Cpu, Plug } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { Button } from '../../ui/button.tsx';
+import { useStore } from 'zustand';
+import { Button } from '../../ui/controls/button.tsx';
+import { settingsStore } from '../../workspace/settings/store.ts';
 import { t } from './bar-messages.ts';
 import { connectModel, openSettings } from './open-settings.ts';
-import { useSettings } from './store.ts';
 
 export function ModelButton(): ReactNode {
-  const { loaded, connections, defaultConnection: chosen } = useSettings();
+  const { loaded, connections, defaultConnection: chosen } = useStore(settingsStore);
   if (!loaded) return null;
   return (
     <Button

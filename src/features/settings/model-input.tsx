@@ -1,7 +1,7 @@
 import { useState, type ReactNode } from 'react';
-import { SuggestInput } from '../../ui/suggest-input.tsx';
-import { unlock } from './connection.ts';
-import type { SavedConnection } from './store.ts';
+import { SuggestInput } from '../../ui/controls/suggest-input.tsx';
+import { unlock } from '../../workspace/settings/connection.ts';
+import type { SavedConnection } from '../../workspace/settings/store.ts';
 
 interface ModelInputProps {
   connection: SavedConnection | undefined;

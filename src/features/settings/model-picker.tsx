@@ -1,12 +1,13 @@
 import type { ReactNode } from 'react';
-import { Button } from '../../ui/button.tsx';
-import { FormRow } from '../../ui/form-row.tsx';
+import { useStore } from 'zustand';
+import { Button } from '../../ui/controls/button.tsx';
+import { FormRow } from '../../ui/controls/form-row.tsx';
 import { Notice } from '../../ui/notice.tsx';
+import { findConnection, settingsStore } from '../../workspace/settings/store.ts';
 import { ConnectionSelect } from './connection-select.tsx';
 import { ModelInput } from './model-input.tsx';
 import { connectModel } from './open-settings.ts';
 import { t } from './pickers-messages.ts';
-import { findConnection, useSettings } from './store.ts';
 
 /** Unset means the default connection, and the connection's own model. */
 export interface ModelChoice {
@@ -19,7 +20,7 @@ export function ModelPicker({
   model = '',
   onChange,
 }: ModelChoice & { onChange: (choice: ModelChoice) => void }): ReactNode {
-  const { loaded, connections, defaultConnection } = useSettings();
+  const { loaded, connections, defaultConnection } = useStore(settingsStore);
   const chosen = connection ? findConnection(connections, connection) : defaultConnection;
   const change = (name: string, model?: string): void =>
     onChange({ connection: name || undefined, model: model || undefined });

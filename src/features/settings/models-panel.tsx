@@ -1,23 +1,24 @@
 import { Bot, Check, Cpu, Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { useStore } from 'zustand';
 import { Badge } from '../../ui/badge.tsx';
-import { Button } from '../../ui/button.tsx';
+import { Button } from '../../ui/controls/button.tsx';
+import { attempt } from '../../workspace/notices.ts';
+import { setDefaultConnection } from '../../workspace/settings/save.ts';
+import { findConnection, settingsStore, type SavedConnection } from '../../workspace/settings/store.ts';
 import { openOverlay } from '../editor/overlays.tsx';
-import { attempt } from '../editor/report.ts';
 import { t as bar } from './bar-messages.ts';
 import { Intro, Item, ItemList } from './item-list.tsx';
 import { t } from './messages.ts';
 import { connectModel } from './open-settings.ts';
-import { setDefaultConnection } from './save.ts';
 import { EditAndDelete, SecretBadge } from './secret-items.tsx';
-import { findConnection, useSettings, type SavedConnection } from './store.ts';
 
 function edit(earlier: SavedConnection): Promise<unknown> {
   return openOverlay(async () => (await import('./connection-dialog.tsx')).ConnectionDialog, { earlier });
 }
 
 export function ModelsPanel(): ReactNode {
-  const { connections, defaultConnection } = useSettings();
+  const { connections, defaultConnection } = useStore(settingsStore);
   const heir = connections.find((other) => other !== defaultConnection)?.name ?? bar('demo');
   const defaultMark = (connection?: SavedConnection): ReactNode =>
     connection === defaultConnection ? (

@@ -1,7 +1,7 @@
 import { create } from 'zustand';
 import type { CredentialRef } from '../../core/engine/host.ts';
+import { settingsStore } from '../../workspace/settings/store.ts';
 import { openOverlay } from '../editor/overlays.tsx';
-import { useSettings } from './store.ts';
 
 export type SettingsTab = 'models' | 'credentials' | 'relays' | 'knowledge' | 'prices' | 'general';
 
@@ -29,7 +29,7 @@ export function editCredential(
   ref: Pick<CredentialRef, 'name'> & Partial<CredentialRef>,
   origin?: string,
 ): Promise<CredentialRef | undefined> {
-  const earlier = useSettings.getState().credentials.find(({ name }) => name === ref.name);
+  const earlier = settingsStore.getState().credentials.find(({ name }) => name === ref.name);
   const origins = [...new Set([...(earlier?.origins ?? []), ...(origin ? [origin] : [])])];
   return openOverlay(async () => (await import('./credential-dialog.tsx')).CredentialDialog, {
     initial: { type: 'bearer', ...(earlier ?? ref), origins },

@@ -4,16 +4,16 @@ import { runCode } from '../../adapters/sandbox/browser.ts';
 import type { Host } from '../../core/engine/host.ts';
 import type { FlowFile } from '../../core/flow/types.ts';
 import { onDemand } from '../../core/on-demand.ts';
+import { chooseConnection } from '../../workspace/settings/connection.ts';
+import { currentSettings, settingsStore } from '../../workspace/settings/store.ts';
 import { askApproval } from '../trust/approvals.ts';
-import { chooseConnection } from './connection.ts';
-import { currentSettings, useSettings } from './store.ts';
 
-const knowledge = onDemand(() => import('../knowledge/search-base.ts'));
+const knowledge = onDemand(() => import('../../workspace/knowledge/search-base.ts'));
 
 /** It follows the settings as they change, so a credential that is deleted is at once out of reach. */
 async function pageNetwork(): Promise<Network> {
   await currentSettings();
-  const now = useSettings.getState;
+  const now = settingsStore.getState;
   return {
     base: new URL(document.baseURI),
     credential: (name) => now().credentials.find((credential) => credential.name === name)?.secret,

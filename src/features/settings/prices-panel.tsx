@@ -1,19 +1,20 @@
 import { Coins, Pencil, Trash2 } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import { Button, IconButton } from '../../ui/button.tsx';
+import { useStore } from 'zustand';
+import { Button, IconButton } from '../../ui/controls/button.tsx';
+import { FormRow } from '../../ui/controls/form-row.tsx';
+import { NumberInput } from '../../ui/controls/number-input.tsx';
+import { SuggestInput } from '../../ui/controls/suggest-input.tsx';
 import { EmptyState } from '../../ui/empty-state.tsx';
-import { FormRow } from '../../ui/form-row.tsx';
-import { NumberInput } from '../../ui/number-input.tsx';
-import { SuggestInput } from '../../ui/suggest-input.tsx';
-import { attempt } from '../editor/report.ts';
+import { attempt } from '../../workspace/notices.ts';
+import { deleteSetting, saveSetting } from '../../workspace/settings/save.ts';
+import { settingsStore, type Price } from '../../workspace/settings/store.ts';
 import { Form } from './form.tsx';
 import { Intro, Item, ItemList } from './item-list.tsx';
 import { t } from './messages.ts';
-import { deleteSetting, saveSetting } from './save.ts';
-import { useSettings, type Price } from './store.ts';
 
 export function PricesPanel(): ReactNode {
-  const { prices, connections } = useSettings();
+  const { prices, connections } = useStore(settingsStore);
   const [draft, setDraft] = useState<Partial<Price>>({});
   const { name = '', input, output } = draft;
   const complete = name.trim() !== '' && input !== undefined && output !== undefined;

@@ -1,21 +1,22 @@
 import { Route, Trash2 } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import { Button, IconButton } from '../../ui/button.tsx';
+import { useStore } from 'zustand';
+import { Button, IconButton } from '../../ui/controls/button.tsx';
+import { FormRow } from '../../ui/controls/form-row.tsx';
+import { TextInput } from '../../ui/controls/text-input.tsx';
 import { EmptyState } from '../../ui/empty-state.tsx';
-import { FormRow } from '../../ui/form-row.tsx';
-import { TextInput } from '../../ui/text-input.tsx';
-import { attempt } from '../editor/report.ts';
+import { attempt } from '../../workspace/notices.ts';
+import { typedOrigin, webOrigin } from '../../workspace/settings/origins.ts';
+import { deleteRelay, saveRelay } from '../../workspace/settings/save.ts';
+import { settingsStore } from '../../workspace/settings/store.ts';
 import { Form } from './form.tsx';
 import { Intro, Item, ItemList } from './item-list.tsx';
 import { t } from './messages.ts';
-import { typedOrigin, webOrigin } from './origins.ts';
-import { deleteRelay, saveRelay } from './save.ts';
-import { useSettings } from './store.ts';
 
 const blank = { origin: '', address: '', submitted: false };
 
 export function RelaysPanel(): ReactNode {
-  const relays = useSettings((settings) => settings.relays);
+  const relays = useStore(settingsStore, (settings) => settings.relays);
   const [draft, setDraft] = useState(blank);
   const origin = typedOrigin(draft.origin);
   const address = webOrigin(draft.address) && draft.address.trim();

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
-import { Checkbox } from '../../ui/checkbox.tsx';
-import { TextInput, type TextProps } from '../../ui/text-input.tsx';
+import { Checkbox } from '../../ui/controls/checkbox.tsx';
+import { TextInput, type TextProps } from '../../ui/controls/text-input.tsx';
 import { t } from './messages.ts';
 
 /** Not a password box, which a browser would offer to save and to fill in elsewhere. */

@@ -3,13 +3,18 @@ import type { ReactNode } from 'react';
 import type { FlowNode } from '../../core/flow/types.ts';
 import { listBases } from '../../storage/knowledge.ts';
 import { Badge } from '../../ui/badge.tsx';
-import { IconButton } from '../../ui/button.tsx';
-import { confirm } from '../../ui/prompts.tsx';
-import { attempt } from '../editor/report.ts';
-import { flowsUsing } from './flows-using.ts';
+import { IconButton } from '../../ui/controls/button.tsx';
+import { confirm } from '../../ui/overlays/prompts.tsx';
+import { attempt } from '../../workspace/notices.ts';
+import { flowsUsing } from '../../workspace/settings/flows-using.ts';
+import { deleteSetting } from '../../workspace/settings/save.ts';
+import {
+  findConnection,
+  settingsStore,
+  type SavedConnection,
+  type SavedCredential,
+} from '../../workspace/settings/store.ts';
 import { t } from './messages.ts';
-import { deleteSetting } from './save.ts';
-import { findConnection, useSettings, type SavedConnection, type SavedCredential } from './store.ts';
 
 type Saved = SavedConnection | SavedCredential;
 
@@ -20,7 +25,7 @@ export function SecretBadge({ item }: { item: Saved }): ReactNode {
 }
 
 async function basesUsing(item: Saved): Promise<string[]> {
-  const { connections } = useSettings.getState();
+  const { connections } = settingsStore.getState();
   const users = (await listBases()).filter(
     ({ embeddings }) => embeddings && findConnection(connections, embeddings.connection)?.name === item.name,
   );

@@ -1,6 +1,6 @@
 import { Settings } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { IconButton } from '../../ui/button.tsx';
+import { IconButton } from '../../ui/controls/button.tsx';
 import { t } from './bar-messages.ts';
 import './follow-appearance.ts';
 import { openSettings } from './open-settings.ts';

@@ -1,5 +1,5 @@
 import type { ComponentType, ReactNode } from 'react';
-import { Dialog } from '../../ui/dialog.tsx';
+import { Dialog } from '../../ui/overlays/dialog.tsx';
 import { Tabs } from '../../ui/tabs.tsx';
 import { BasesPanel } from '../knowledge/bases-panel.tsx';
 import { t } from './bar-messages.ts';

@@ -1,7 +1,11 @@
 import { useState } from 'react';
+import { useStore } from 'zustand';
 import { listModels } from '../../adapters/models/list-models.ts';
 import { presetOf, presets } from '../../adapters/models/presets.ts';
 import { testConnection, type ConnectionTest } from '../../adapters/models/test-connection.ts';
+import { unlock } from '../../workspace/settings/connection.ts';
+import { saveConnection } from '../../workspace/settings/save.ts';
+import { settingsStore, type SavedConnection } from '../../workspace/settings/store.ts';
 import {
   addressFault,
   changeDraft,
@@ -14,9 +18,6 @@ import {
   type Draft,
   type Faults,
 } from './connection-draft.ts';
-import { unlock } from './connection.ts';
-import { saveConnection } from './save.ts';
-import { useSettings, type SavedConnection } from './store.ts';
 import { useRequest, type Request } from './use-request.ts';
 
 export interface ConnectionForm {
@@ -34,7 +35,9 @@ export interface ConnectionForm {
 }
 
 export function useConnectionForm(earlier: SavedConnection | undefined, name: string | undefined): ConnectionForm {
-  const others = useSettings(({ connections }) => connections).filter((other) => other.name !== earlier?.name);
+  const others = useStore(settingsStore, ({ connections }) => connections).filter(
+    (other) => other.name !== earlier?.name,
+  );
   const [draft, setDraft] = useState(() => {
     const preset = presets.find(({ label }) => label.toLowerCase() === name?.toLowerCase()) ?? presets[0]!;
     const { baseURL, id } = preset;

@@ -1,6 +1,6 @@
 import type { Flow } from '../../core/flow/types.ts';
-import { choose } from '../../ui/prompts.tsx';
-import { showDrawer } from '../editor/view.ts';
+import { choose } from '../../ui/overlays/prompts.tsx';
+import { showDrawer } from '../../workspace/view.ts';
 import { t } from './messages.ts';
 
 /** Whether to go on and publish. */
@@ -18,8 +18,8 @@ export async function offerTestsBeforePublish(flow: Flow): Promise<boolean> {
   if (choice !== 'run') return choice === 'skip';
 
   const [{ runTests, tally }, { readTests }] = await Promise.all([
-    import('./run-tests.ts'),
-    import('./saved-tests.ts'),
+    import('../../workspace/tests/run-tests.ts'),
+    import('../../workspace/tests/saved-tests.ts'),
   ]);
   const outcomes = await runTests(readTests(flow.tests), 'replay', flow);
   if (outcomes.every(({ verdict }) => verdict === 'passed')) return true;

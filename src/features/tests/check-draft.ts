@@ -1,4 +1,4 @@
-import { check as checkSchema, type Check } from '../../adapters/flow-tests/format.ts';
+import { check as checkSchema, type Check } from '../../runtime/tests/format.ts';
 import { parseJson, toText } from '../../core/json.ts';
 import { newId } from '../../core/new-id.ts';
 

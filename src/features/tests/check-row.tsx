@@ -1,14 +1,14 @@
 import { X } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { IconButton } from '../../ui/button.tsx';
-import { Checkbox } from '../../ui/checkbox.tsx';
+import { IconButton } from '../../ui/controls/button.tsx';
+import { Checkbox } from '../../ui/controls/checkbox.tsx';
 import { CodeEditor } from '../../ui/code-editor.tsx';
-import { FormRow } from '../../ui/form-row.tsx';
-import { Select } from '../../ui/select.tsx';
-import { SuggestInput } from '../../ui/suggest-input.tsx';
-import { TextArea } from '../../ui/text-area.tsx';
-import { TextInput } from '../../ui/text-input.tsx';
-import { currentProgram } from '../editor/analysis.ts';
+import { FormRow } from '../../ui/controls/form-row.tsx';
+import { Select } from '../../ui/controls/select.tsx';
+import { SuggestInput } from '../../ui/controls/suggest-input.tsx';
+import { TextArea } from '../../ui/controls/text-area.tsx';
+import { TextInput } from '../../ui/controls/text-input.tsx';
+import { currentProgram } from '../../workspace/analysis.ts';
 import { blankDraft, checkTypes, fromDraft, type CheckDraft } from './check-draft.ts';
 import { t } from './messages.ts';
 

@@ -1,10 +1,10 @@
 import { FlaskConical } from 'lucide-react';
 import { defineMessages } from '../../i18n/messages.ts';
+import { currentFlow } from '../../workspace/document.ts';
+import { runsStore } from '../../workspace/runs/store.ts';
+import { showDrawer } from '../../workspace/view.ts';
 import type { Command } from '../editor/command.ts';
-import { currentFlow } from '../editor/document.ts';
-import { showDrawer } from '../editor/view.ts';
 import { t as runText } from '../runs/messages.ts';
-import { useRuns } from '../runs/store.ts';
 import { saveAsTest } from './save-as-test.ts';
 
 const t = defineMessages('test-commands', {
@@ -13,12 +13,15 @@ const t = defineMessages('test-commands', {
 });
 
 export function commands(): Command[] {
-  const { shown } = useRuns.getState();
+  const { shown } = runsStore.getState();
   const { tests } = currentFlow();
   const shared = { group: runText('run'), icon: FlaskConical };
   const runAll = async (): Promise<void> => {
     showDrawer('tests');
-    const [{ runTests }, { readTests }] = await Promise.all([import('./run-tests.ts'), import('./saved-tests.ts')]);
+    const [{ runTests }, { readTests }] = await Promise.all([
+      import('../../workspace/tests/run-tests.ts'),
+      import('../../workspace/tests/saved-tests.ts'),
+    ]);
     await runTests(readTests(tests), 'replay');
   };
   return [

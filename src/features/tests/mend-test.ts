@@ -1,21 +1,21 @@
-import { packTurns, type Check, type FlowTest, type RecordedTurn } from '../../adapters/flow-tests/format.ts';
-import { runTest, type TestResult } from '../../adapters/flow-tests/run-test.ts';
-import { suggestChecks } from '../../adapters/flow-tests/suggest.ts';
-import { unpackRuns } from '../../adapters/recording/pack.ts';
+import { packTurns, type Check, type FlowTest, type RecordedTurn } from '../../runtime/tests/format.ts';
+import { runTest, type TestResult } from '../../runtime/tests/run-test.ts';
+import { suggestChecks } from '../../runtime/tests/suggest.ts';
+import { unpackRuns } from '../../runtime/recording/pack.ts';
 import { redactedMark } from '../../adapters/secrets/spellings.ts';
 import { findSuspects, replaceSuspects } from '../../adapters/secrets/suspects.ts';
 import { Program } from '../../core/flow/program.ts';
 import type { FlowFile } from '../../core/flow/types.ts';
 import { canonical, type JsonObject } from '../../core/json.ts';
 import { kinds } from '../../nodes/kinds.ts';
-import { confirm } from '../../ui/prompts.tsx';
+import { confirm } from '../../ui/overlays/prompts.tsx';
 import { t } from '../secrets/messages.ts';
 import { findPlaces, inRecord, replacePlaces, type Place } from '../secrets/places.ts';
 import { askUser } from '../secrets/review.ts';
 import { pageHost } from '../settings/page-host.ts';
-import { currentSettings } from '../settings/store.ts';
-import { cleanRecord } from '../settings/stored-secrets.ts';
-import { readTests } from './saved-tests.ts';
+import { currentSettings } from '../../workspace/settings/store.ts';
+import { cleanRecord } from '../../workspace/settings/stored-secrets.ts';
+import { readTests } from '../../workspace/tests/saved-tests.ts';
 
 /** A test and the flow that it is for. */
 type Tested = { program: Program; test: FlowTest };

@@ -14,21 +14,22 @@ import {
   TriangleAlert,
 } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { sidesOf, type Breach } from '../../adapters/flow-tests/checks.ts';
+import { useStore } from 'zustand';
 import { toText } from '../../core/json.ts';
 import { describeFailure } from '../../i18n/messages.ts';
+import { sidesOf, type Breach } from '../../runtime/tests/checks.ts';
 import { Badge } from '../../ui/badge.tsx';
-import { Button, IconButton } from '../../ui/button.tsx';
+import { Button, IconButton } from '../../ui/controls/button.tsx';
 import { DiffView } from '../../ui/diff-view.tsx';
 import { JsonView } from '../../ui/json-view.tsx';
-import { Menu } from '../../ui/menu.tsx';
-import { toast } from '../../ui/toast.tsx';
-import { attempt } from '../editor/report.ts';
+import { Menu } from '../../ui/overlays/menu.tsx';
+import { toast } from '../../ui/overlays/toast.tsx';
+import { attempt } from '../../workspace/notices.ts';
+import { runTests, testsStore } from '../../workspace/tests/run-tests.ts';
+import { removeTest, type SavedTest } from '../../workspace/tests/saved-tests.ts';
 import { showInTrace } from '../trace/selection.ts';
 import { editTest } from './edit-test.ts';
 import { t } from './messages.ts';
-import { runTests, useTests } from './run-tests.ts';
-import { removeTest, type SavedTest } from './saved-tests.ts';
 
 const looks = {
   passed: { tone: 'success', icon: CircleCheck },
@@ -41,8 +42,8 @@ const looks = {
 
 export function TestRow({ saved }: { saved: SavedTest }): ReactNode {
   const { data, test, fault } = saved;
-  const outcome = useTests(({ outcomes }) => outcomes.get(data));
-  const busy = useTests(({ abort }) => abort !== undefined);
+  const outcome = useStore(testsStore, ({ outcomes }) => outcomes.get(data));
+  const busy = useStore(testsStore, ({ abort }) => abort !== undefined);
   const { verdict = fault ? 'failed' : 'notRun', breaches = fault ? [{ failure: fault }] : [], run } = outcome ?? {};
   const name = toText(data.name);
   const turns = test?.turns ?? [];

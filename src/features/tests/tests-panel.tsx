@@ -1,18 +1,19 @@
 import { FlaskConical, Globe, Play, Square } from 'lucide-react';
 import { useMemo, type ReactNode } from 'react';
-import { Button } from '../../ui/button.tsx';
+import { useStore } from 'zustand';
+import { Button } from '../../ui/controls/button.tsx';
 import { EmptyState } from '../../ui/empty-state.tsx';
-import { useFlow } from '../editor/document.ts';
-import { attempt } from '../editor/report.ts';
+import { attempt } from '../../workspace/notices.ts';
+import { runTests, tally, testsStore } from '../../workspace/tests/run-tests.ts';
+import { readTests } from '../../workspace/tests/saved-tests.ts';
+import { useFlow } from '../editor/hooks.ts';
 import { t } from './messages.ts';
-import { runTests, tally, useTests } from './run-tests.ts';
-import { readTests } from './saved-tests.ts';
 import { TestRow } from './test-row.tsx';
 
 export function TestsPanel(): ReactNode {
   const data = useFlow((flow) => flow.tests);
   const tests = useMemo(() => readTests(data), [data]);
-  const { outcomes, abort } = useTests();
+  const { outcomes, abort } = useStore(testsStore);
   const known = tests.flatMap((test) => outcomes.get(test.data) ?? []);
   if (tests.length === 0) {
     return (

@@ -1,11 +1,12 @@
 import { useEffect, useMemo } from 'react';
+import { useStore } from 'zustand';
 import type { Usage } from '../../core/agent/message.ts';
 import type { SpanRecord, Trace } from '../../core/engine/trace.ts';
 import { currentLanguage } from '../../i18n/messages.ts';
 import { formatCount } from '../../ui/format.ts';
-import { attempt } from '../editor/report.ts';
-import type { PageRun } from '../runs/store.ts';
-import { currentSettings, priceOf, useSettings } from '../settings/store.ts';
+import { attempt } from '../../workspace/notices.ts';
+import type { PageRun } from '../../workspace/runs/store.ts';
+import { currentSettings, priceOf, settingsStore } from '../../workspace/settings/store.ts';
 import { t } from './messages.ts';
 
 export function describeTokens(usage: Usage | null | undefined): string | undefined {
@@ -34,7 +35,7 @@ function costOf({ spans }: Trace, top: SpanRecord): { dollars: number | undefine
 
 /** The cost of a span that has ended, where the user has given prices. */
 export function useCost({ trace }: PageRun, span: SpanRecord): string | undefined {
-  const prices = useSettings((settings) => settings.prices);
+  const prices = useStore(settingsStore, (settings) => settings.prices);
   useEffect(() => attempt(currentSettings), []);
   return useMemo(() => {
     if (!span.usage || prices.length === 0) return undefined;

@@ -3,7 +3,7 @@ import { answerText } from '../../core/agent/conversation.ts';
 import { isObject } from '../../core/json.ts';
 import { kinds } from '../../nodes/kinds.ts';
 import { useRunValue } from '../runs/hooks.ts';
-import type { PageRun } from '../runs/store.ts';
+import type { PageRun } from '../../workspace/runs/store.ts';
 
 /** The answer so far of a run under way: what its ending nodes gave, or are about to. */
 export function useAnswerSoFar(run: PageRun | undefined): string | undefined {

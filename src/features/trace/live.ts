@@ -1,10 +1,11 @@
 import { useEffect, useState } from 'react';
+import { useStore } from 'zustand';
 import type { SpanRecord } from '../../core/engine/trace.ts';
+import { runsStore, type PageRun } from '../../workspace/runs/store.ts';
 import { useRunValue } from '../runs/hooks.ts';
-import { useRuns, type PageRun } from '../runs/store.ts';
 
 export function useIsLive(run: PageRun): boolean {
-  return useRuns(({ active }) => active.includes(run));
+  return useStore(runsStore, ({ active }) => active.includes(run));
 }
 
 export function useSpan(run: PageRun, key: string): SpanRecord | undefined {

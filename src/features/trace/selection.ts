@@ -1,10 +1,10 @@
 import { create } from 'zustand';
-import { toast } from '../../ui/toast.tsx';
-import { planNodeOf } from '../editor/analysis.ts';
-import { currentFlow } from '../editor/document.ts';
-import { reveal, showDrawer } from '../editor/view.ts';
-import { openFlow } from '../library/navigation.ts';
-import { useRuns, type PageRun } from '../runs/store.ts';
+import { toast } from '../../ui/overlays/toast.tsx';
+import { planNodeOf } from '../../workspace/analysis.ts';
+import { currentFlow } from '../../workspace/document.ts';
+import { openFlow } from '../../workspace/library/navigation.ts';
+import { runsStore, type PageRun } from '../../workspace/runs/store.ts';
+import { reveal, showDrawer } from '../../workspace/view.ts';
 import { t } from './messages.ts';
 import { outward } from './spans.ts';
 
@@ -12,7 +12,7 @@ import { outward } from './spans.ts';
 export const useSelectedSpan = create<{ runId?: string; key?: string }>(() => ({}));
 
 export function showInTrace(run: PageRun, key?: string): void {
-  useRuns.setState({ shown: run });
+  runsStore.setState({ shown: run });
   useSelectedSpan.setState({ runId: run.id, key });
   showDrawer('trace');
 }

@@ -6,7 +6,7 @@ import { JsonView } from '../../ui/json-view.tsx';
 import { Notice } from '../../ui/notice.tsx';
 import { FailureNotice } from '../runs/failure-notice.tsx';
 import { SpanActions } from '../runs/span-actions.tsx';
-import type { PageRun } from '../runs/store.ts';
+import type { PageRun } from '../../workspace/runs/store.ts';
 import { useCost } from './cost.ts';
 import { DetailsPane } from './details-pane.tsx';
 import { Fold } from './fold.tsx';

@@ -4,7 +4,7 @@ import type { SpanRecord } from '../../core/engine/trace.ts';
 import { views } from '../../nodes/views.ts';
 import { Badge } from '../../ui/badge.tsx';
 import { formatDuration } from '../../ui/format.ts';
-import type { PageRun } from '../runs/store.ts';
+import type { PageRun } from '../../workspace/runs/store.ts';
 import { describeTokens, useCost } from './cost.ts';
 import { useSpan } from './live.ts';
 import { t } from './messages.ts';

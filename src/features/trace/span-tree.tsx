@@ -1,6 +1,6 @@
 import { useState, type ReactNode } from 'react';
-import { attempt } from '../editor/report.ts';
-import type { PageRun } from '../runs/store.ts';
+import { attempt } from '../../workspace/notices.ts';
+import type { PageRun } from '../../workspace/runs/store.ts';
 import { selectNodeOf } from './selection.ts';
 import { SpanDetails } from './span-details.tsx';
 import { SpanList } from './span-list.tsx';

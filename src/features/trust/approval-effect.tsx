@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import type { ApprovalEffect, CredentialRef, Pieces } from '../../core/engine/host.ts';
 import { own } from '../../core/json.ts';
 import { Badge } from '../../ui/badge.tsx';
-import { FormRow } from '../../ui/form-row.tsx';
+import { FormRow } from '../../ui/controls/form-row.tsx';
 import type { Tone } from '../../ui/tone.ts';
 import { t } from './approval-messages.ts';
 import { visibleText } from './approval-text.ts';

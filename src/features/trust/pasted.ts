@@ -1,5 +1,5 @@
 import { flows, isUntrusted } from '../../storage/flows.ts';
-import { currentFlow } from '../editor/document.ts';
+import { currentFlow } from '../../workspace/document.ts';
 
 let copied: { text: string; untrusted: Promise<boolean> } | undefined;
 

@@ -3,11 +3,11 @@ import { findRecord, flows, isUntrusted, loadDraft, restoreRecord, type FlowReco
 import { listBases } from '../../storage/knowledge.ts';
 import type { Stored } from '../../storage/table.ts';
 import { loadVersion } from '../../storage/versions.ts';
-import { bundleFlow } from '../editor/bundle.ts';
+import { bundleFlow } from '../../workspace/bundle.ts';
 import { openOverlay } from '../editor/overlays.tsx';
-import { reportError } from '../editor/report.ts';
-import { saveNow } from '../library/autosave.ts';
-import { currentSettings, findConnection } from '../settings/store.ts';
+import { reportError } from '../../workspace/notices.ts';
+import { saveNow } from '../../workspace/library/autosave.ts';
+import { currentSettings, findConnection } from '../../workspace/settings/store.ts';
 import { t } from './messages.ts';
 import { reachOf, type Reach } from './reach.ts';
 import { TrustDialog, type Entry, type Findings } from './trust-dialog.tsx';

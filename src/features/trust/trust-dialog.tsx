@@ -1,7 +1,7 @@
 import { BookOpen, Cpu, Globe, KeyRound, TriangleAlert, Workflow } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { Button } from '../../ui/button.tsx';
-import { Dialog } from '../../ui/dialog.tsx';
+import { Button } from '../../ui/controls/button.tsx';
+import { Dialog } from '../../ui/overlays/dialog.tsx';
 import { t } from './messages.ts';
 
 export type Entry = { name: string; detail?: string; risky?: boolean };

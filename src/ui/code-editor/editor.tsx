@@ -1,7 +1,7 @@
 import { Compartment, EditorState, Transaction, type ChangeSpec } from '@codemirror/state';
 import { EditorView, placeholder as showPlaceholder } from '@codemirror/view';
 import { useLayoutEffect, useRef, type ReactNode } from 'react';
-import { useRowAria } from '../form-row.tsx';
+import { useRowAria } from '../controls/form-row.tsx';
 import { editing, marking, relinting } from './extensions.ts';
 import type { CodeEditorProps } from './props.ts';
 

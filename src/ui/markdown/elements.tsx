@@ -1,8 +1,8 @@
 import { Image } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import type { Components } from 'react-markdown';
-import { Button } from '../button.tsx';
-import { CopyButton } from '../copy-button.tsx';
+import { Button } from '../controls/button.tsx';
+import { CopyButton } from '../controls/copy-button.tsx';
 import { t } from '../messages.ts';
 
 /** Keeps only addresses that lead out of the page by web or mail. A relative one could name a route of the editor. */

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { parseOpenApi } from '../../../src/adapters/http/openapi.ts';
+import { parseOpenApi } from '../../../src/adapters/api-import/openapi.ts';
 
 const pets = `
 openapi: 3.0.3

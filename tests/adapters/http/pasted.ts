@@ -1,5 +1,5 @@
-import { credentialFor, toCurlNode } from '../../../src/adapters/http/curl-node.ts';
-import { outlineCurl, type CurlValue, type Use } from '../../../src/adapters/http/curl-outline.ts';
+import { credentialFor, toCurlNode } from '../../../src/adapters/api-import/curl-node.ts';
+import { outlineCurl, type CurlValue, type Use } from '../../../src/adapters/api-import/curl-outline.ts';
 import { run } from '../../support/run.ts';
 import { calls, says, scriptedModel } from '../../support/scripted-model.ts';
 

@@ -1,13 +1,13 @@
 /** What a user does to a large flow, through the functions that the page's commands call. Each checks its result. */
 import { renameNode } from '../../../src/core/flow/edits/rename-parts.ts';
 import { restoreFlow } from '../../../src/core/flow/restore.ts';
-import { deleteNodes, tidy } from '../../../src/features/canvas/actions.ts';
-import { fragmentOf, insertFragment } from '../../../src/features/canvas/fragment.ts';
-import { currentProgram } from '../../../src/features/editor/analysis.ts';
-import { currentFlow, undo } from '../../../src/features/editor/document.ts';
-import { select } from '../../../src/features/editor/view.ts';
+import { deleteNodes, tidy } from '../../../src/features/canvas/edits/actions.ts';
+import { fragmentOf, insertFragment } from '../../../src/features/canvas/edits/fragment.ts';
+import { currentProgram } from '../../../src/workspace/analysis.ts';
+import { currentFlow, undo } from '../../../src/workspace/document.ts';
+import { select } from '../../../src/workspace/view.ts';
 import { commitFlow } from '../../../src/features/inspector/commit.ts';
-import { createFlow, openFlow } from '../../../src/features/library/navigation.ts';
+import { createFlow, openFlow } from '../../../src/workspace/library/navigation.ts';
 import { kinds } from '../../../src/nodes/kinds.ts';
 import { chainOf, prompt } from '../../support/flows.ts';
 

@@ -3,9 +3,9 @@ import '../../../src/app/main.tsx';
 import { restoreFlow } from '../../../src/core/flow/restore.ts';
 import { bringIntoView } from '../../../src/features/canvas/camera.ts';
 import { cardOf } from '../../../src/features/canvas/scene.ts';
-import { currentProgram } from '../../../src/features/editor/analysis.ts';
-import { createFlow, openFlow } from '../../../src/features/library/navigation.ts';
-import { PageRun, useRuns } from '../../../src/features/runs/store.ts';
+import { currentProgram } from '../../../src/workspace/analysis.ts';
+import { createFlow, openFlow } from '../../../src/workspace/library/navigation.ts';
+import { PageRun, runsStore } from '../../../src/workspace/runs/store.ts';
 import { cells, edges, type Contender } from './graph.ts';
 
 const nodes = cells.map(({ id, name, position, previous }) => ({
@@ -17,7 +17,7 @@ const nodes = cells.map(({ id, name, position, previous }) => ({
 }));
 
 function shownRun(): PageRun {
-  if (useRuns.getState().shown) return useRuns.getState().shown!;
+  if (runsStore.getState().shown) return runsStore.getState().shown!;
   const shown = new PageRun('bench', currentProgram().file);
   shown.add({
     type: 'start',
@@ -26,7 +26,7 @@ function shownRun(): PageRun {
     at: 0,
     subject: { role: 'flow', name: 'Grid', flowId: 'grid' },
   });
-  useRuns.setState({ shown });
+  runsStore.setState({ shown });
   return shown;
 }
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { readTest } from '../../../src/adapters/flow-tests/format.ts';
+import { readTest } from '../../../src/runtime/tests/format.ts';
 import { agent, flowOf, input, prompt, tool } from '../../support/flows.ts';
 import { problemsOf } from '../../support/run.ts';
 

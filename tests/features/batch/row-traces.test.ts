@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { rootSpan, type RunEvent } from '../../../src/core/engine/events.ts';
 import type { FlowFile } from '../../../src/core/flow/types.ts';
-import { RowTraces } from '../../../src/features/batch/row-traces.ts';
+import { RowTraces } from '../../../src/workspace/batch/row-traces.ts';
 
 const file = {} as FlowFile;
 const eventsOf = (text: string) =>

@@ -9,21 +9,21 @@ import {
   linkTool,
   removeUse,
   setBody,
-} from '../../../src/features/canvas/actions.ts';
-import { addChatAgent } from '../../../src/features/canvas/add-node.ts';
-import { flowItems, nodeChoices, toolChoices } from '../../../src/features/canvas/choices.ts';
-import { insertCard, reconnect } from '../../../src/features/canvas/edges.ts';
-import { fragmentOf, insertFragment } from '../../../src/features/canvas/fragment.ts';
-import { overlaps } from '../../../src/features/canvas/geometry.ts';
-import { withPositions } from '../../../src/features/canvas/layout.ts';
+} from '../../../src/features/canvas/edits/actions.ts';
+import { addChatAgent } from '../../../src/features/canvas/edits/add-node.ts';
+import { insertCard, reconnect } from '../../../src/features/canvas/edits/edges.ts';
+import { fragmentOf, insertFragment } from '../../../src/features/canvas/edits/fragment.ts';
+import { flowItems, nodeChoices, toolChoices } from '../../../src/features/canvas/palette/choices.ts';
 import { currentScene, noteHeights } from '../../../src/features/canvas/scene.ts';
-import { planNodeOf, useAnalysis } from '../../../src/features/editor/analysis.ts';
-import { currentFlow, openDocument, undo } from '../../../src/features/editor/document.ts';
-import { select } from '../../../src/features/editor/view.ts';
-import { toast } from '../../../src/ui/toast.tsx';
+import { toast } from '../../../src/ui/overlays/toast.tsx';
+import { analysisStore, planNodeOf } from '../../../src/workspace/analysis.ts';
+import { currentFlow, openDocument, undo } from '../../../src/workspace/document.ts';
+import { overlaps } from '../../../src/workspace/layout/geometry.ts';
+import { withPositions } from '../../../src/workspace/layout/layout.ts';
+import { select } from '../../../src/workspace/view.ts';
 import { agent, chainOf, codeTool, flowOf, input, output, prompt, tool } from '../../support/flows.ts';
 
-vi.mock('../../../src/ui/toast.tsx', () => ({ toast: vi.fn() }));
+vi.mock('../../../src/ui/overlays/toast.tsx', () => ({ toast: vi.fn() }));
 
 function open(flow: object = flowOf([])) {
   openDocument(restoreFlow(flow));
@@ -33,7 +33,7 @@ function open(flow: object = flowOf([])) {
 const node = (id: string) => planNodeOf(id)!.node;
 const ids = () => currentFlow().nodes.map(({ id }) => id);
 const edges = () => currentFlow().edges.map(({ from, to, port }) => `${from}${port ? `:${port}` : ''} > ${to}`);
-const problems = () => useAnalysis.getState().problems.map(({ failure }) => failure.message);
+const problems = () => analysisStore.getState().problems.map(({ failure }) => failure.message);
 
 function expectNoOverlap() {
   const cards = [...currentScene().cards.values()];

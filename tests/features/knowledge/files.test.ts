@@ -4,8 +4,8 @@ import { freshLibrary } from '../library/fresh-library.ts';
 
 const embedTexts = vi.hoisted(() => vi.fn<() => Promise<number[][]>>());
 const toast = vi.hoisted(() => vi.fn<(text: string, options: any) => void>());
-vi.mock('../../../src/features/knowledge/embed-texts.ts', () => ({ embedTexts }));
-vi.mock('../../../src/ui/toast.tsx', () => ({ toast }));
+vi.mock('../../../src/workspace/knowledge/embed-texts.ts', () => ({ embedTexts }));
+vi.mock('../../../src/ui/overlays/toast.tsx', () => ({ toast }));
 vi.stubGlobal('addEventListener', () => undefined);
 
 const file = (text: string) => indexFile('a.md', [{ text }]);

@@ -66,7 +66,7 @@ test('of the edits that a closed tab left, one that cannot be stored holds back 
     removeItem: (key: string) => delete items[key],
   };
   vi.stubGlobal('localStorage', Object.setPrototypeOf(items, methods));
-  await (await import('../../../src/features/library/rescue.ts')).recoverEdits();
+  await (await import('../../../src/workspace/library/rescue.ts')).recoverEdits();
   expect((await library.draft('main')).nodes[0].config.template).toBe('typed last');
   expect(Object.values(items)).toEqual([JSON.stringify([left[0]])]);
 });

@@ -7,7 +7,7 @@ import {
   isHeldBack,
   nameFor,
 } from '../../../src/features/settings/connection-draft.ts';
-import type { SavedConnection } from '../../../src/features/settings/store.ts';
+import type { SavedConnection } from '../../../src/workspace/settings/store.ts';
 import { freshLibrary } from '../library/fresh-library.ts';
 
 const connection = (name: string, formerNames: string[] = []) => ({

@@ -1,5 +1,5 @@
 import { toText, type JsonObject } from '../../../core/json.ts';
-import { literalText } from '../../http/literal.ts';
+import { literalText } from '../../api-import/literal.ts';
 import { codeNode, type Place } from '../draft.ts';
 import { errors } from '../errors.ts';
 import { referencesIn } from '../references.ts';

@@ -1,5 +1,5 @@
 import type { Json, Path } from '../../../core/json.ts';
-import { writeReference } from '../../http/literal.ts';
+import { writeReference } from '../../api-import/literal.ts';
 import { unresolved } from '../conversion.ts';
 import { codeNode, type Place } from '../draft.ts';
 import { errors } from '../errors.ts';

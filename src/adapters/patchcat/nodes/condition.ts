@@ -1,5 +1,5 @@
 import { toText, type Json, type JsonObject } from '../../../core/json.ts';
-import { writeReference } from '../../http/literal.ts';
+import { writeReference } from '../../api-import/literal.ts';
 import type { Conversion } from '../conversion.ts';
 import { errors } from '../errors.ts';
 import { literal, referencesIn } from '../references.ts';

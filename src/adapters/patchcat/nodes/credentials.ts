@@ -1,7 +1,7 @@
 import type { CredentialRef } from '../../../core/engine/host.ts';
 import { valueAt, withValueAt } from '../../../core/json-path.ts';
 import { toText, type JsonObject } from '../../../core/json.ts';
-import { writeReference } from '../../http/literal.ts';
+import { writeReference } from '../../api-import/literal.ts';
 import { credentialName, originOf } from '../../secrets/new-credential.ts';
 import { findSuspects, replaceSuspects, type Suspect } from '../../secrets/suspects.ts';
 import { errors } from '../errors.ts';

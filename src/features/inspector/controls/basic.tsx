@@ -1,11 +1,11 @@
 import type { ReactNode } from 'react';
 import { toText } from '../../../core/json.ts';
 import type { Control } from '../../../nodes/settings.ts';
-import { NumberInput } from '../../../ui/number-input.tsx';
-import { Segmented } from '../../../ui/segmented.tsx';
-import { Select } from '../../../ui/select.tsx';
-import { Switch } from '../../../ui/switch.tsx';
-import { TextArea } from '../../../ui/text-area.tsx';
+import { NumberInput } from '../../../ui/controls/number-input.tsx';
+import { Segmented } from '../../../ui/controls/segmented.tsx';
+import { Select } from '../../../ui/controls/select.tsx';
+import { Switch } from '../../../ui/controls/switch.tsx';
+import { TextArea } from '../../../ui/controls/text-area.tsx';
 import { fieldFor } from '../field-elements.ts';
 import { useProblemsAt, useSetting, useValueAt } from '../inspected.ts';
 import { ScriptEditor } from '../references/script-editor.tsx';

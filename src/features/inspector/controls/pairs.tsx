@@ -2,12 +2,12 @@ import type { ReactNode } from 'react';
 import { isForbiddenHeader } from '../../../adapters/http/forbidden-headers.ts';
 import { isObject, type Json } from '../../../core/json.ts';
 import type { Control } from '../../../nodes/settings.ts';
-import { TextInput } from '../../../ui/text-input.tsx';
+import { TextInput } from '../../../ui/controls/text-input.tsx';
 import { useValueAt } from '../inspected.ts';
 import { t } from '../messages.ts';
 import { ValueEditor } from '../references/value-editor.tsx';
 import { AddButton, Group, Remark, RemoveButton } from '../row.tsx';
-import { useDraft } from '../use-draft.ts';
+import { useDraft } from '../../forms/use-draft.ts';
 
 type Pair = [name: string, value: Json];
 

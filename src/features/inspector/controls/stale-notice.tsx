@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { staleParameters } from '../../../core/flow/edits/stale-parameters.ts';
 import type { Slot } from '../../../core/flow/json-schema.ts';
 import { withValueAt } from '../../../core/json-path.ts';
-import { Button } from '../../../ui/button.tsx';
+import { Button } from '../../../ui/controls/button.tsx';
 import { fieldFor } from '../field-elements.ts';
 import { useInspected } from '../inspected.ts';
 import { t } from '../messages.ts';

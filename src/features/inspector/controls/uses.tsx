@@ -1,9 +1,9 @@
 import { FileJson } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Control } from '../../../nodes/settings.ts';
-import { Button } from '../../../ui/button.tsx';
-import { removeUse } from '../../canvas/actions.ts';
-import { AddToolMenu } from '../../canvas/add-tool-menu.tsx';
+import { Button } from '../../../ui/controls/button.tsx';
+import { removeUse } from '../../canvas/edits/actions.ts';
+import { AddToolMenu } from '../../canvas/palette/add-tool-menu.tsx';
 import { openOverlay } from '../../editor/overlays.tsx';
 import { useInspected } from '../inspected.ts';
 import { t } from '../messages.ts';
@@ -14,7 +14,9 @@ export function UsesControl({ control: { label, hint } }: { control: Control<'us
   const { node, planNode } = useInspected();
   const tools = planNode.kind?.uses === 'tools';
   const importApi = (): void =>
-    void openOverlay(async () => (await import('../openapi-dialog.tsx')).OpenApiDialog, { agentId: node.id });
+    void openOverlay(async () => (await import('../api-import/openapi-dialog.tsx')).OpenApiDialog, {
+      agentId: node.id,
+    });
   return (
     <Group at={['uses']} label={label} hint={!(tools && node.uses.length > 0) && hint}>
       {planNode.uses.length > 0 && (

@@ -1,6 +1,7 @@
+import { useStore } from 'zustand';
 import type { Path } from '../../../core/json.ts';
+import { settingsStore } from '../../../workspace/settings/store.ts';
 import { useRunValue, useShownRun } from '../../runs/hooks.ts';
-import { useSettings } from '../../settings/store.ts';
 import { useInspected } from '../inspected.ts';
 import { Sources } from './sources.ts';
 
@@ -9,6 +10,6 @@ export function useSources(at: Path): Sources {
   const { program, planNode } = useInspected();
   const run = useShownRun();
   useRunValue(run, ({ result }) => result);
-  const credentials = useSettings((settings) => settings.credentials).map(({ name }) => name);
+  const credentials = useStore(settingsStore, (settings) => settings.credentials).map(({ name }) => name);
   return new Sources(program, planNode, at, run?.trace, credentials);
 }

@@ -11,8 +11,8 @@ import { credentialNamer, placesInFlow, replaceInFlow } from '../../secrets/file
 import { t } from '../../secrets/messages.ts';
 import { findPlaces, inRecord, keyOf, replacePlaces, type Place } from '../../secrets/places.ts';
 import { askUser } from '../../secrets/review.ts';
-import { currentSettings } from '../../settings/store.ts';
-import { saveNow, unsavedFlows } from '../autosave.ts';
+import { currentSettings } from '../../../workspace/settings/store.ts';
+import { saveNow, unsavedFlows } from '../../../workspace/library/autosave.ts';
 
 /** The places in one record, and the record with some of them replaced. */
 type Examined = { places: Place[]; without: (places: Place[]) => object };

@@ -2,11 +2,11 @@ import { readBackup } from '../../../storage/backup.ts';
 import { listRecords } from '../../../storage/flows.ts';
 import { settings } from '../../../storage/settings.ts';
 import { Notice } from '../../../ui/notice.tsx';
-import { confirm } from '../../../ui/prompts.tsx';
-import { toast } from '../../../ui/toast.tsx';
-import { saveNow } from '../autosave.ts';
-import { uninterrupted } from '../leaving.ts';
-import { calledIds } from '../transfer/incoming.ts';
+import { confirm } from '../../../ui/overlays/prompts.tsx';
+import { toast } from '../../../ui/overlays/toast.tsx';
+import { saveNow } from '../../../workspace/library/autosave.ts';
+import { uninterrupted } from '../../../workspace/library/leaving.ts';
+import { calledIds } from '../../../workspace/library/incoming.ts';
 import { t } from './messages.ts';
 import { flowsIn, restoreBackup } from './restore.ts';
 

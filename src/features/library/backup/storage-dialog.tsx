@@ -1,16 +1,17 @@
 import { Download, Upload } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
+import { useStore } from 'zustand';
 import { flows } from '../../../storage/flows.ts';
-import { Button } from '../../../ui/button.tsx';
-import { Dialog } from '../../../ui/dialog.tsx';
+import { Button } from '../../../ui/controls/button.tsx';
+import { pickFiles } from '../../../ui/controls/file-drop.tsx';
 import { download } from '../../../ui/download.ts';
-import { pickFiles } from '../../../ui/file-drop.tsx';
 import { formatSize } from '../../../ui/format.ts';
 import { Notice } from '../../../ui/notice.tsx';
+import { Dialog } from '../../../ui/overlays/dialog.tsx';
 import { ProgressBar } from '../../../ui/progress-bar.tsx';
-import { attempt } from '../../editor/report.ts';
+import { askToPersist, persistentStore } from '../../../workspace/library/persistence.ts';
+import { attempt } from '../../../workspace/notices.ts';
 import { useQuery } from '../../editor/use-query.ts';
-import { askToPersist, usePersistent } from '../persistence.ts';
 import { backUp } from './back-up.ts';
 import { t } from './messages.ts';
 import { restoreFromFile } from './restore-from-file.tsx';
@@ -18,7 +19,7 @@ import { restoreFromFile } from './restore-from-file.tsx';
 export function StorageDialog({ onClose }: { onClose: () => void }): ReactNode {
   // A page served over plain HTTP has no `navigator.storage`.
   const estimate = useQuery(flows, async () => navigator.storage?.estimate().catch(() => undefined));
-  const persistent = usePersistent();
+  const persistent = useStore(persistentStore);
   const [asked, setAsked] = useState(false);
   const [busy, setBusy] = useState<'backUp' | 'restore'>();
   const working = (task: typeof busy, work: () => Promise<void>) => (): void => {

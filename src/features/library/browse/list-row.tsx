@@ -1,12 +1,12 @@
 import { ChevronRight, Copy, Ellipsis, Folder, FolderPlus, Pencil, RotateCcw, Trash2 } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { isPublished, type FlowRecord } from '../../../storage/flows.ts';
-import { IconButton } from '../../../ui/button.tsx';
-import { ContextMenu, Menu, type MenuItem } from '../../../ui/menu.tsx';
-import { askText } from '../../../ui/prompts.tsx';
-import { useFlow } from '../../editor/document.ts';
-import { attempt } from '../../editor/report.ts';
-import { addressOf, openFlow } from '../navigation.ts';
+import { IconButton } from '../../../ui/controls/button.tsx';
+import { ContextMenu, Menu, type MenuItem } from '../../../ui/overlays/menu.tsx';
+import { askText } from '../../../ui/overlays/prompts.tsx';
+import { addressOf, openFlow } from '../../../workspace/library/navigation.ts';
+import { attempt } from '../../../workspace/notices.ts';
+import { useFlow } from '../../editor/hooks.ts';
 import { t } from './messages.ts';
 import { deleteForever, duplicateFlow, moveToFolder, restoreFromTrash, trashFlow } from './organise.ts';
 import type { Row } from './rows.ts';

@@ -2,17 +2,17 @@ import { newId } from '../../../core/new-id.ts';
 import { findRecord, flows, isPublished, listRecords, loadDraft, type FlowRecord } from '../../../storage/flows.ts';
 import { putNext } from '../../../storage/table.ts';
 import { write } from '../../../storage/transaction.ts';
-import { confirm } from '../../../ui/prompts.tsx';
-import { toast } from '../../../ui/toast.tsx';
-import { forgetDesk } from '../../chat/desk.ts';
-import { currentFlow } from '../../editor/document.ts';
-import { attempt } from '../../editor/report.ts';
-import { saveNow, unsavedFlows } from '../autosave.ts';
-import { openFlow, openLatest } from '../navigation.ts';
+import { confirm } from '../../../ui/overlays/prompts.tsx';
+import { toast } from '../../../ui/overlays/toast.tsx';
+import { forgetDesk } from '../../../workspace/chat/drafts.ts';
+import { currentFlow } from '../../../workspace/document.ts';
+import { attempt } from '../../../workspace/notices.ts';
+import { saveNow, unsavedFlows } from '../../../workspace/library/autosave.ts';
+import { openFlow, openLatest } from '../../../workspace/library/navigation.ts';
 import { confirmDespite } from '../publishing/caller-list.tsx';
-import { callersOf } from '../publishing/callers.ts';
+import { callersOf } from '../../../workspace/library/callers.ts';
 import { t as publishing } from '../publishing/messages.ts';
-import { changeRecord, flowTables, flowNamer, putDraft } from '../records.ts';
+import { changeRecord, flowTables, flowNamer, putDraft } from '../../../workspace/library/records.ts';
 import { t } from './messages.ts';
 
 /** The copy is an unpublished draft, trusted no more than the original. */

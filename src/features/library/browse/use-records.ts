@@ -1,12 +1,13 @@
 import { useEffect, useState } from 'react';
-import { useOutage } from '../../../storage/database.ts';
+import { useStore } from 'zustand';
+import { outageStore } from '../../../storage/database.ts';
 import { findRecord, flows, listRecords, type FlowRecord } from '../../../storage/flows.ts';
-import { reportError } from '../../editor/report.ts';
+import { reportError } from '../../../workspace/notices.ts';
 
 /** Every flow's record. Each save writes one, so a write reloads only those it touched. */
 export function useRecords(): FlowRecord[] | undefined {
   const [records, setRecords] = useState<FlowRecord[]>();
-  const lost = useOutage((outage) => outage === 'closed');
+  const lost = useStore(outageStore, (outage) => outage === 'closed');
   useEffect(() => {
     if (lost) return undefined;
     let loading = listRecords().then(setRecords, reportError);

@@ -1,7 +1,7 @@
 import { useMemo, useState, type ReactNode } from 'react';
 import type { Flow } from '../../../core/flow/types.ts';
 import { Badge } from '../../../ui/badge.tsx';
-import { Button } from '../../../ui/button.tsx';
+import { Button } from '../../../ui/controls/button.tsx';
 import { DiffView } from '../../../ui/diff-view.tsx';
 import { EmptyState } from '../../../ui/empty-state.tsx';
 import { changesBetween } from './changes.ts';

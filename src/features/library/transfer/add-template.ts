@@ -5,9 +5,9 @@ import type { FlowFile } from '../../../core/flow/types.ts';
 import { newId } from '../../../core/new-id.ts';
 import { currentLanguage } from '../../../i18n/messages.ts';
 import { listRecords } from '../../../storage/flows.ts';
-import { withPositions } from '../../canvas/layout.ts';
-import { flowNamer } from '../records.ts';
-import { addFile } from './add-file.ts';
+import { withPositions } from '../../../workspace/layout/layout.ts';
+import { flowNamer } from '../../../workspace/library/records.ts';
+import { addFile } from '../../../workspace/library/add-file.ts';
 
 export async function fetchTemplate(id: TemplateId): Promise<FlowFile> {
   const file = restoreFile(await loadTemplate(id, currentLanguage(), new URL(document.baseURI)));
@@ -17,7 +17,7 @@ export async function fetchTemplate(id: TemplateId): Promise<FlowFile> {
 /** Adds a new flow from a template, with its subflows published, and gives its id. */
 export async function addTemplate(id: TemplateId): Promise<string> {
   let file = await fetchTemplate(id);
-  if (file.knowledge) file = await (await import('../../knowledge/transfer.ts')).importBases(file);
+  if (file.knowledge) file = await (await import('../../../workspace/knowledge/transfer.ts')).importBases(file);
   const [main, ...subflows] = file.flows;
   const freeName = flowNamer(await listRecords());
   const fresh = { ...main, id: newId(), name: freeName(main.name) };

@@ -1,9 +1,9 @@
 import { exportText } from '../../../adapters/flow-file/write.ts';
 import type { Flow, FlowFile } from '../../../core/flow/types.ts';
 import { download } from '../../../ui/download.ts';
-import { currentProgram } from '../../editor/analysis.ts';
-import { bundleFlow } from '../../editor/bundle.ts';
-import { exportBases } from '../../knowledge/transfer.ts';
+import { currentProgram } from '../../../workspace/analysis.ts';
+import { bundleFlow } from '../../../workspace/bundle.ts';
+import { exportBases } from '../../../workspace/knowledge/transfer.ts';
 import { reviewFile } from '../../secrets/review-file.ts';
 import { saveName } from './save-name.ts';
 

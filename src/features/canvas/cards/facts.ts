@@ -1,0 +1,89 @@
+import type { Status } from '../../../core/engine/events.ts';
+import type { SpanRecord } from '../../../core/engine/trace.ts';
+import type { Failure } from '../../../core/failure.ts';
+import { portsOf } from '../../../core/flow/edits/ports.ts';
+import { isTool, settingOf, type Plan } from '../../../core/flow/plan.ts';
+import type { Program } from '../../../core/flow/program.ts';
+import { toText } from '../../../core/json.ts';
+import { formatTarget, parseText } from '../../../core/references/parse.ts';
+import type { Line } from '../../../nodes/view.ts';
+import { views } from '../../../nodes/views.ts';
+
+/** Plain text, or a reference. */
+export type Piece = string | { pill: string; broken: boolean };
+
+export interface CardFacts {
+  lines: { label?: string; code?: boolean; pieces: Piece[] }[];
+  /** Null for the port of ordinary edges. */
+  ports: ({ name: string; pieces: Piece[] } | null)[];
+  takesEdges: boolean;
+  idle: boolean;
+  isTool: boolean;
+}
+
+export type State = Status | 'running' | 'warned';
+
+export interface RunFacts {
+  state: State;
+  ms?: number;
+  progress?: SpanRecord['progress'];
+  message?: Failure;
+  reused?: boolean;
+  port?: string;
+}
+
+const mostCharacters = 160;
+
+/** With `brief`, a reference shows only its last part. */
+function toPieces(text: string, plan: Plan, brief = false): Piece[] {
+  let room = mostCharacters;
+  return parseText(text.slice(0, 4 * mostCharacters)).parts.flatMap((part): Piece | [] => {
+    if (room <= 0) return [];
+    room -= typeof part === 'string' ? part.length : 16;
+    if (typeof part === 'string') return part.slice(0, mostCharacters);
+    const name = plan.nodeOf(part)?.node.name;
+    const own = !part.byName && (part.root === 'inputs' || part.root === 'caller');
+    const whole = formatTarget({ root: name ?? part.root, byName: false, path: part.path });
+    return { pill: brief ? String(part.path.at(-1) ?? whole) : whole, broken: !name && !own };
+  });
+}
+
+export function cardFacts({ main, findPlan }: Program, id: string): CardFacts | undefined {
+  const planNode = main.byId.get(id);
+  if (!planNode) return undefined;
+  const { node, kind, active, incoming } = planNode;
+  const view = views.get(node.kind);
+  const inputs = (): Line[] => Object.entries(node.inputs).map(([label, value]) => ({ label, value }));
+  const lines = (view?.lines?.(settingOf(planNode, findPlan)) ?? inputs()).flatMap(({ value, ...line }) => {
+    const text = toText(value);
+    return text ? { ...line, pieces: line.code ? [text.slice(0, mostCharacters)] : toPieces(text, main) } : [];
+  });
+  return {
+    lines,
+    ports: portsOf(planNode).map((name) =>
+      name === undefined ? null : { name, pieces: toPieces(view?.describePort?.(node, name) ?? '', main, true) },
+    ),
+    takesEdges: incoming.length > 0 || !(kind?.trigger || kind?.inert),
+    idle: !active && !kind?.inert,
+    isTool: isTool(planNode),
+  };
+}
+
+export function stateOf({ ending, warnings }: SpanRecord): State {
+  return ending?.status === 'succeeded' && warnings.length > 0 ? 'warned' : (ending?.status ?? 'running');
+}
+
+export function runFacts(span: SpanRecord | undefined): RunFacts | undefined {
+  if (!span) return undefined;
+  const { ending, startedAt, endedAt, progress, warnings } = span;
+  const timed = endedAt !== undefined && !ending?.reused && ending?.status !== 'skipped';
+  const message = ending?.status === 'failed' ? ending.error : warnings[0];
+  return {
+    state: stateOf(span),
+    ms: timed ? endedAt - startedAt : undefined,
+    progress,
+    message,
+    reused: ending?.reused,
+    port: ending?.port,
+  };
+}

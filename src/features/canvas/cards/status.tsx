@@ -1,0 +1,124 @@
+import {
+  Check,
+  CircleAlert,
+  CircleSlash,
+  CircleX,
+  History,
+  LoaderCircle,
+  Pin,
+  Square,
+  TriangleAlert,
+  type LucideIcon,
+} from 'lucide-react';
+import { useEffect, useState, type ReactNode } from 'react';
+import type { Problem } from '../../../core/flow/problems/problem.ts';
+import { describeFailure } from '../../../i18n/messages.ts';
+import { Badge } from '../../../ui/badge.tsx';
+import { formatDuration } from '../../../ui/format.ts';
+import { reveal } from '../../../workspace/view.ts';
+import { useNodeProblems } from '../../editor/hooks.ts';
+import { t } from '../messages.ts';
+import type { RunFacts, State } from './facts.ts';
+
+const marks: Record<State, [LucideIcon, string]> = {
+  running: [LoaderCircle, 'text-accent'],
+  succeeded: [Check, 'text-success'],
+  warned: [TriangleAlert, 'text-warning'],
+  failed: [CircleX, 'text-danger'],
+  skipped: [CircleSlash, ''],
+  cancelled: [Square, 'fill-current p-0.5'],
+};
+
+const stillMs = 300;
+
+/** Most nodes end within moments, and an animation costs more to start than the rest of their card to draw. */
+function Turning({ children }: { children: ReactNode }): ReactNode {
+  const [turning, setTurning] = useState(false);
+  useEffect(() => {
+    const timer = setTimeout(() => setTurning(true), stillMs);
+    return () => clearTimeout(timer);
+  }, []);
+  return <span className={turning ? 'animate-spin' : ''}>{children}</span>;
+}
+
+/** How a node's run went, and how long it took. */
+export function StatusMark({ run: { state, ms } }: { run: RunFacts }): ReactNode {
+  const [Icon, colour] = marks[state];
+  const icon = <Icon role="img" aria-label={t(state)} className={colour} />;
+  return (
+    <span className="flex shrink-0 items-center gap-1 text-xs font-normal text-faint tabular-nums" title={t(state)}>
+      {ms !== undefined && formatDuration(ms)}
+      {state === 'running' ? <Turning>{icon}</Turning> : icon}
+    </span>
+  );
+}
+
+export function Badges({ run, pinned }: { run: RunFacts | undefined; pinned: boolean }): ReactNode {
+  const { progress, state, reused } = run ?? {};
+  const counts = progress && { done: progress.done, total: progress.total };
+  const isAgent = progress?.unit === 'iterations';
+  const tone = state === 'warned' ? 'warning' : isAgent ? 'agent' : 'accent';
+  const counted = counts && (!isAgent || counts.total > 1);
+  if (!counted && !pinned && !reused) return null;
+  return (
+    <div className="flex gap-1">
+      {counted && (
+        <Badge tone={tone} icon={state === 'warned' ? TriangleAlert : undefined}>
+          {isAgent ? t('step', counts) : `${counts.done}/${counts.total}`}
+        </Badge>
+      )}
+      {pinned ? (
+        <Badge tone="accent" icon={Pin}>
+          {t('pinned')}
+        </Badge>
+      ) : (
+        reused && <Badge icon={History}>{t('reused')}</Badge>
+      )}
+    </div>
+  );
+}
+
+export function gravest(problems: Problem[]): Problem | undefined {
+  return problems.find(({ warning }) => !warning) ?? problems[0];
+}
+
+/** The gravest problem of a node. It leads to its field. */
+export function ProblemLine({ id }: { id: string }): ReactNode {
+  const problems = useNodeProblems(id);
+  const problem = gravest(problems);
+  if (!problem) return null;
+  const Icon = problem.warning ? TriangleAlert : CircleAlert;
+  const text = describeFailure(problem.failure);
+  return (
+    <div
+      className={`card-notice ${problem.warning ? 'bg-warning-soft text-warning' : 'bg-danger-soft text-danger'}`}
+      title={text}
+      onClick={(event) => {
+        event.stopPropagation();
+        reveal(id, problem.at);
+      }}
+    >
+      <Icon role="img" aria-label={t('problem')} className="mt-px" />
+      <span className="line-clamp-2 grow">{text}</span>
+      {problems.length > 1 && `+${problems.length - 1}`}
+    </div>
+  );
+}
+
+export function RunMessage({ run: { message, state } }: { run: RunFacts }): ReactNode {
+  const text = message && describeFailure(message);
+  return (
+    text && (
+      <div
+        className={`card-notice ${state === 'failed' ? 'bg-danger-soft text-danger' : 'bg-warning-soft text-warning'}`}
+        title={text}
+      >
+        <span className="line-clamp-4">{text}</span>
+      </div>
+    )
+  );
+}
+
+export function useBadToolName(id: string): boolean {
+  return useNodeProblems(id).some(({ at }) => at[0] === 'tool' && at[1] === 'name');
+}

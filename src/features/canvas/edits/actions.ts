@@ -1,0 +1,121 @@
+import { schemaOf } from '../../../adapters/api-import/literal.ts';
+import { refuseUse } from '../../../core/flow/edits/connect.ts';
+import { withoutNodes } from '../../../core/flow/edits/remove.ts';
+import { propertiesOf, toSchema } from '../../../core/flow/json-schema.ts';
+import { askedInputs } from '../../../core/flow/parameters.ts';
+import { isTool, type PlanNode } from '../../../core/flow/plan.ts';
+import type { Flow } from '../../../core/flow/types.ts';
+import { startsWith } from '../../../core/json-path.ts';
+import { own } from '../../../core/json.ts';
+import { currentProgram, planNodeOf } from '../../../workspace/analysis.ts';
+import { reveal, select, viewStore } from '../../../workspace/view.ts';
+import { currentScene } from '../scene.ts';
+import { editCanvas, refused } from './edit-canvas.ts';
+import { newNode, newToolBlock, type Seed } from './new-node.ts';
+
+export { addChatAgent, addNode } from './add-node.ts';
+export { aimCard, dropCards, dropConnection, moveCards } from './drops.ts';
+export { connect, disconnect } from './edges.ts';
+export { tidy } from './tidy.ts';
+
+/** Docks a new tool under an agent and selects it. Returns its id. */
+export function addTool(agentId: string, seed: Seed): string {
+  const node = newNode(seed, 'tool');
+  editCanvas((flow) => {
+    flow.nodes[planNodeOf(agentId)!.index]!.uses.push(node.id);
+    flow.nodes.push(node);
+  });
+  reveal(node.id);
+  return node.id;
+}
+
+/** Makes a node of the flow a tool of this agent too. */
+export function linkTool(agentId: string, nodeId: string): void {
+  const [agent, used] = [planNodeOf(agentId)!, planNodeOf(nodeId)!];
+  if (agent.uses.includes(used) || refused(refuseUse(agent, used))) return;
+  editCanvas((flow) => {
+    flow.nodes[agent.index]!.uses.push(nodeId);
+    if (isTool(used)) return;
+    const draft = flow.nodes[used.index]!;
+    const { inputs, tool } = used.node;
+    const staysStep = used.step && used.incoming.length + used.outgoing.length > 0;
+    const asked = used.kind?.needsParameters
+      ? Object.keys(inputs).map((name) => ({ name, required: true }))
+      : askedInputs(used, currentProgram().findPlan);
+    // An HTTP step's plain inputs are samples, as from a pasted command: a constant would stand in the request itself.
+    const isSample = (name: string): boolean =>
+      used.node.kind === 'http' &&
+      Object.hasOwn(inputs, name) &&
+      !used.references.some(({ at }) => startsWith(at, ['inputs', name]));
+    // A node that is only a tool keeps its other inputs as fixed ones.
+    const open = asked.filter(({ name }) => staysStep || isSample(name) || (own(inputs, name) ?? '') === '');
+    if (!staysStep) for (const { name } of open) delete draft.inputs[name];
+    const parameters = toSchema(open);
+    for (const { name } of open) if (isSample(name)) propertiesOf(parameters)[name] = schemaOf(inputs[name]!);
+    draft.tool = { parameters, ...(tool ?? newToolBlock(used.node)) };
+  });
+}
+
+/** A node that only this caller had docked goes with its use. Left behind, it could come to run as a step. */
+function dropUse(flow: Flow, caller: PlanNode, used: PlanNode): void {
+  const { plan, hosts } = currentScene();
+  const { id } = used.node;
+  if (hosts.has(id) && used.callers.length === 1) return removeFrom(flow, withoutNodes(plan, [id]));
+  flow.nodes[caller.index]!.uses = caller.node.uses.filter((other) => other !== id);
+  if (used.callers.length === 1) delete flow.nodes[used.index]!.tool;
+}
+
+/** Takes over what is left, keeping the positions that the draft has been given. */
+function removeFrom(flow: Flow, { nodes, edges }: Pick<Flow, 'nodes' | 'edges'>): void {
+  const { cards } = currentScene();
+  flow.edges = edges;
+  flow.nodes = nodes.map((node) => {
+    const card = cards.get(node.id);
+    return node.position || !card ? node : { ...node, position: { x: card.x, y: card.top } };
+  });
+}
+
+export function removeUse(callerId: string, nodeId: string): void {
+  editCanvas((flow) => dropUse(flow, planNodeOf(callerId)!, planNodeOf(nodeId)!));
+  deselectMissing();
+}
+
+export function setBody(loopId: string, body: Exclude<Seed, string> | { nodeId: string }): void {
+  const loop = planNodeOf(loopId)!;
+  const added = 'kind' in body ? newNode(body, 'body', '{{inputs.item}}') : undefined;
+  const id = 'nodeId' in body ? body.nodeId : added!.id;
+  if (!added && refused(refuseUse(loop, planNodeOf(id)!))) return;
+  const { plan, hosts } = currentScene();
+  const replaced = loop.uses.filter(
+    ({ node, callers }) => node.id !== id && hosts.has(node.id) && callers.length === 1,
+  );
+  editCanvas((flow) => {
+    const { nodes, edges } = withoutNodes(
+      plan,
+      replaced.map(({ node }) => node.id),
+    );
+    // The new body may have been docked under the old one.
+    const kept = nodes.some((node) => node.id === id) ? [] : [added ?? { ...planNodeOf(id)!.node, uses: [] }];
+    removeFrom(flow, {
+      edges,
+      nodes: [...nodes.map((node) => (node.id === loopId ? { ...node, uses: [id] } : node)), ...kept],
+    });
+  });
+  if (added) reveal(id);
+}
+
+/** Docks a new node under a caller: as a tool, or as a loop's body. */
+export function dock(callerId: string, seed: Seed): void {
+  if (planNodeOf(callerId)!.kind?.uses === 'body') setBody(callerId, typeof seed === 'string' ? { kind: seed } : seed);
+  else addTool(callerId, seed);
+}
+
+function deselectMissing(): void {
+  const { selection } = viewStore.getState();
+  if (!selection.every(planNodeOf)) select(selection.filter(planNodeOf));
+}
+
+export function deleteNodes(ids: readonly string[]): void {
+  if (ids.some(planNodeOf)) editCanvas((flow) => removeFrom(flow, withoutNodes(currentScene().plan, ids)));
+  deselectMissing();
+}

@@ -1,0 +1,41 @@
+import { FlowError, type Failure } from '../../../core/failure.ts';
+import { errors } from '../../../core/flow/edits/errors.ts';
+import type { Flow } from '../../../core/flow/types.ts';
+import { limits } from '../../../core/limits.ts';
+import { newId } from '../../../core/new-id.ts';
+import { edit } from '../../../workspace/document.ts';
+import { reportError } from '../../../workspace/notices.ts';
+import { currentScene } from '../scene.ts';
+
+let batch: string | undefined;
+
+/** An edit that first writes down where unplaced cards are shown, so that they do not jump as the graph changes. */
+export function editCanvas(recipe: (draft: Flow) => void, burst?: string): void {
+  const { plan, cards } = currentScene();
+  edit((flow) => {
+    for (const { id, x, top: y } of cards.values()) {
+      const { node, index } = plan.byId.get(id)!;
+      if (!node.position) flow.nodes[index]!.position = { x, y };
+    }
+    recipe(flow);
+    // A larger flow would be refused when it is next opened.
+    if (flow.nodes.length > limits.nodes) throw new FlowError(errors.full({ limit: limits.nodes }));
+  }, batch ?? burst);
+}
+
+/** The edits that `work` makes are undone together. */
+export function asOneStep<T>(work: () => T): T {
+  const outer = batch;
+  batch ??= newId();
+  try {
+    return work();
+  } finally {
+    batch = outer;
+  }
+}
+
+/** Tells the user the reason, if there is one. */
+export function refused(reason: Failure | undefined): boolean {
+  if (reason) reportError(new FlowError(reason));
+  return reason !== undefined;
+}

@@ -1,0 +1,102 @@
+import { withDocked } from '../../../core/flow/edits/docking.ts';
+import { repointReferences } from '../../../core/flow/edits/rename.ts';
+import { Plan } from '../../../core/flow/plan.ts';
+import { isCallable } from '../../../core/flow/problems/calls.ts';
+import type { Flow, FlowNode, Position } from '../../../core/flow/types.ts';
+import { kinds } from '../../../nodes/kinds.ts';
+import { planNodeOf } from '../../../workspace/analysis.ts';
+import { docksOf, roomFor } from '../../../workspace/layout/docks.ts';
+import { boundsOf, freeSpot, widthOf } from '../../../workspace/layout/geometry.ts';
+import { missingPositions } from '../../../workspace/layout/layout.ts';
+import { select, viewStore } from '../../../workspace/view.ts';
+import { bringIntoView, isInView, viewCentre } from '../camera.ts';
+import { cardOf, currentScene } from '../scene.ts';
+import { changesData } from './changes-data.ts';
+import { editCanvas } from './edit-canvas.ts';
+import { flowNamers, parked } from './new-node.ts';
+import { roomyBoxes } from './room.ts';
+
+/** These nodes with what is docked under them and the edges among them, as a flow. Only cards have a position. */
+export function fragmentOf(ids: readonly string[]): Flow {
+  const { plan, cards } = currentScene();
+  const chosen = withDocked(plan, ids);
+  const has = (id: string): boolean => chosen.has(plan.byId.get(id)!);
+  const nodes = plan.flow.nodes.flatMap((node): FlowNode | [] => {
+    const card = cards.get(node.id);
+    return has(node.id) ? { ...node, uses: node.uses.filter(has), position: card && { x: card.x, y: card.y } } : [];
+  });
+  return {
+    id: plan.flow.id,
+    name: plan.flow.name,
+    nodes,
+    edges: plan.flow.edges.filter(({ from, to }) => has(from) && has(to)),
+  };
+}
+
+/** The fragment with ids, names and tool names that are free here, and its references following them. */
+function renamed({ nodes, edges, ...rest }: Flow): Flow {
+  const namers = flowNamers();
+  const ids = new Map(nodes.map(({ id }) => [id, namers.id(id)]));
+  const newNames = nodes.map(({ name }) => namers.name(name));
+  const names = new Map(nodes.map(({ name }, index) => [name, newNames[index]!] as const).reverse());
+  return {
+    ...rest,
+    edges: edges.map((edge) => ({ ...edge, from: ids.get(edge.from)!, to: ids.get(edge.to)! })),
+    nodes: nodes.map((node, index) => ({
+      ...repointReferences(node, kinds, ids, names),
+      id: ids.get(node.id)!,
+      name: newNames[index]!,
+      uses: node.uses.map((id) => ids.get(id)!),
+      tool: node.tool && { ...node.tool, name: node.tool.name && namers.tool(node.tool.name) },
+    })),
+  };
+}
+
+/** The selected agent, or the one whose tool is selected. */
+function selectedAgent(): number | undefined {
+  const selected = planNodeOf(viewStore.getState().selection.at(-1) ?? '');
+  const candidates = selected ? [...(selected.step ? [] : selected.callers), selected] : [];
+  return candidates.find(({ kind }) => kind?.uses === 'tools')?.index;
+}
+
+/** Adds a copy of a fragment, clear of other cards, and selects it. Loose tools dock to the selected agent. */
+export function insertFragment(fragment: Flow, at?: Position): void {
+  const plan = new Plan(renamed(fragment), kinds);
+  const docks = docksOf(plan);
+  const agent = selectedAgent();
+  const tools = [...docks.keys()].filter(
+    (card) =>
+      agent !== undefined &&
+      card.node.tool &&
+      !card.node.position &&
+      card.incoming.length + card.outgoing.length === 0 &&
+      isCallable(card, 'tools'),
+  );
+  for (const tool of tools) docks.delete(tool);
+  const missing = missingPositions(plan, docks);
+  const boxes = new Map(
+    [...docks].map(([card, chips]) => [
+      card,
+      { ...(card.node.position ?? missing.get(card)!), width: widthOf(card), height: roomFor(card, chips.length) },
+    ]),
+  );
+  const bounds = boundsOf(boxes.values());
+  const spot =
+    bounds && freeSpot({ ...bounds, ...(at ?? (isInView(bounds) ? {} : viewCentre())) }, roomyBoxes().values());
+  const nodes = plan.nodes.map((planNode) => {
+    const box = boxes.get(planNode);
+    if (!box) return planNode.node;
+    const alone = planNode.incoming.length + planNode.outgoing.length === 0 && currentScene().cards.size > 0;
+    const node = alone && changesData(planNode.node) ? parked(planNode.node) : planNode.node;
+    return { ...node, position: { x: box.x - bounds!.x + spot!.x, y: box.y - bounds!.y + spot!.y } };
+  });
+  editCanvas((flow) => {
+    if (agent !== undefined) flow.nodes[agent]!.uses.push(...tools.map(({ node }) => node.id));
+    flow.nodes.push(...nodes);
+    flow.edges = [...currentScene().plan.flow.edges, ...plan.flow.edges];
+  });
+  const ids = [...docks.keys(), ...tools].map(({ node }) => node.id);
+  select(ids);
+  const shown = boundsOf(ids.flatMap((id) => cardOf(id) ?? []));
+  if (shown) bringIntoView(shown);
+}

@@ -1,0 +1,174 @@
+import { literalText } from '../../../adapters/api-import/literal.ts';
+import { refuseUse } from '../../../core/flow/edits/connect.ts';
+import { portsOf } from '../../../core/flow/edits/ports.ts';
+import { reach } from '../../../core/flow/graph.ts';
+import type { PlanNode } from '../../../core/flow/plan.ts';
+import { isCallable } from '../../../core/flow/problems/calls.ts';
+import type { Edge, Flow } from '../../../core/flow/types.ts';
+import { views } from '../../../nodes/views.ts';
+import type { PickerItem } from '../../../ui/overlays/picker.tsx';
+import { choose } from '../../../ui/overlays/prompts.tsx';
+import { planNodeOf } from '../../../workspace/analysis.ts';
+import { takesCalls } from '../../../workspace/callable.ts';
+import { reveal } from '../../../workspace/view.ts';
+import { addNode, connect, dock, linkTool, setBody } from '../edits/actions.ts';
+import type { AddOptions } from '../edits/add-node.ts';
+import { stepEntries, toolEntries, type Entry } from './catalogue.ts';
+import { changesData } from '../edits/changes-data.ts';
+import { bypass } from '../edits/edges.ts';
+import { asOneStep } from '../edits/edit-canvas.ts';
+import { m } from '../menu-messages.ts';
+import { t } from '../messages.ts';
+import type { Seed } from '../edits/new-node.ts';
+import { currentScene } from '../scene.ts';
+
+export interface Choices {
+  title: string;
+  items: (PickerItem & { run: () => unknown })[];
+  /** Set where a published flow can be chosen too. */
+  addFlow?: (flow: Flow) => unknown;
+}
+
+function callOf({ id, name }: Flow): Exclude<Seed, string> {
+  return { kind: 'subflow', name, config: { subflowId: id } };
+}
+
+/** The published flows that the open one can call. */
+export function flowItems({ addFlow }: Choices, published: Flow[]): Choices['items'] {
+  if (!addFlow) return [];
+  const others = published.filter(({ id }) => id !== currentScene().plan.flow.id);
+  return others.filter(takesCalls).map((flow) => ({
+    id: `flow ${flow.id}`,
+    label: flow.name,
+    description: flow.description || m('published'),
+    icon: views.get('subflow')!.icon,
+    group: m('published'),
+    run: () => addFlow(flow),
+  }));
+}
+
+function kindItem({ kind: { kind }, view }: Entry): PickerItem {
+  return { id: kind, label: view.title(), description: view.summary(), icon: view.icon, keywords: kind };
+}
+
+function nodeItem({ node }: PlanNode): PickerItem {
+  return { id: `node ${node.id}`, label: node.name, description: node.tool?.name, icon: views.get(node.kind)?.icon };
+}
+
+export function nodeChoices(options: AddOptions = {}): Choices {
+  const { after, before, into } = options;
+  const fits = ({ kind }: Entry): boolean =>
+    !(kind.inert && (after || before || into)) &&
+    !(kind.trigger && (after || into)) &&
+    !(kind.ending && (before || into));
+  return {
+    title: m('searchNodes'),
+    addFlow: (flow) => addNode(callOf(flow), { ...options, loose: flow.nodes.some((node) => changesData(node)) }),
+    items: stepEntries.filter(fits).map((entry) => ({
+      ...kindItem(entry),
+      group: t(entry.view.group!),
+      run: () => addNode(entry.kind.kind, options),
+    })),
+  };
+}
+
+/** A step that changes data would go on running by itself beside its calls, so the user is asked about that. */
+async function callExisting(caller: PlanNode, used: PlanNode): Promise<void> {
+  const { id, name } = used.node;
+  const leaves =
+    used.step &&
+    used.incoming.length + used.outgoing.length > 0 &&
+    changesData(used.node) &&
+    (await choose({
+      title: m('stopStep', { name }),
+      message: m('stopStepText', { name: caller.node.name }),
+      choices: [
+        { value: false, label: m('alsoStep') },
+        { value: true, label: m('onlyCalled'), variant: 'primary' },
+      ],
+    }));
+  if (leaves === undefined) return;
+  asOneStep(() => {
+    if (leaves) bypass(id);
+    if (caller.kind?.uses === 'body') setBody(caller.node.id, { nodeId: id });
+    else linkTool(caller.node.id, id);
+  });
+  reveal(id);
+}
+
+export function toolChoices(callerId: string): Choices {
+  const caller = planNodeOf(callerId)!;
+  const isLoop = caller.kind?.uses === 'body';
+  // Any step can be a tool, but one that only routes or joins edges is of no use as one.
+  const steps = stepEntries.filter(
+    (entry) => isCallable(entry, 'body') && (entry.view.asTool || (entry.view.wire && !entry.kind.branching)),
+  );
+  const fresh = isLoop ? steps : [...new Set([...toolEntries, ...steps])];
+  const existing = currentScene().plan.nodes.filter((used) => !caller.uses.includes(used) && !refuseUse(caller, used));
+  return {
+    title: m(isLoop ? 'searchNodes' : 'searchTools'),
+    addFlow(flow) {
+      // Without a name of its own, the tool is named after its node.
+      const tool = { name: '', description: literalText(flow.description ?? '') };
+      dock(callerId, isLoop ? callOf(flow) : { ...callOf(flow), tool });
+    },
+    items: [
+      ...fresh.map((entry) => ({
+        ...kindItem(entry),
+        group: m('newNode'),
+        run: () => dock(callerId, entry.kind.kind),
+      })),
+      ...existing.map((used) => ({
+        ...nodeItem(used),
+        description: m('onCanvas'),
+        group: m('onCanvas'),
+        run: () => callExisting(caller, used),
+      })),
+    ],
+  };
+}
+
+export function targetChoices(fromId: string): Choices {
+  const from = planNodeOf(fromId)!;
+  const { plan, cards } = currentScene();
+  const upstream = reach([from], ({ before }) => before);
+  const targets = plan.nodes.filter(
+    (to) => cards.has(to.node.id) && !upstream.has(to) && !to.kind?.trigger && !to.kind?.inert,
+  );
+  return {
+    title: m('connectTo'),
+    items: portsOf(from).flatMap((port) =>
+      targets.map((to) => ({
+        ...nodeItem(to),
+        id: `${port} ${to.node.id}`,
+        description: port,
+        group: port,
+        run: () => connect(fromId, to.node.id, port),
+      })),
+    ),
+  };
+}
+
+export function edgeChoices(nodeId: string, title: string, run: (edge: Edge) => void): Choices {
+  const links = currentScene().links.filter(({ edge }) => edge.from === nodeId || edge.to === nodeId);
+  const nameOf = (id: string): string => planNodeOf(id)!.node.name;
+  return {
+    title,
+    items: links.map(({ key, edge }) => ({
+      id: key,
+      label: `${nameOf(edge.from)} → ${nameOf(edge.to)}`,
+      description: edge.port,
+      run: () => run(edge),
+    })),
+  };
+}
+
+export function goToChoices(): Choices {
+  return {
+    title: m('goTo'),
+    items: currentScene().plan.nodes.map((planNode) => ({
+      ...nodeItem(planNode),
+      run: () => reveal(planNode.node.id),
+    })),
+  };
+}

@@ -1,0 +1,29 @@
+import type { DragEvent } from 'react';
+import { views } from '../../../nodes/views.ts';
+import { attempt } from '../../../workspace/notices.ts';
+import { toCanvas } from '../camera.ts';
+import { targetAt } from '../target.ts';
+
+export interface PaletteEntry {
+  kind: string;
+  asTool: boolean;
+}
+
+const mimeType = 'application/x-tabloom-kind';
+
+export function startDrag({ dataTransfer }: DragEvent, { kind, asTool }: PaletteEntry): void {
+  dataTransfer.setData(mimeType, `${asTool ? 'tool' : 'step'} ${kind}`);
+  dataTransfer.effectAllowed = 'copy';
+}
+
+export function allowDrop(event: DragEvent): void {
+  if (event.dataTransfer.types.includes(mimeType)) event.preventDefault();
+}
+
+export function finishDrag(event: DragEvent): void {
+  const [role, kind = ''] = event.dataTransfer.getData(mimeType).split(' ');
+  if (!views.has(kind)) return;
+  event.preventDefault();
+  const [point, target] = [toCanvas(event), targetAt(event)];
+  attempt(async () => (await import('./palette-drop.ts')).dropEntry({ kind, asTool: role === 'tool' }, point, target));
+}

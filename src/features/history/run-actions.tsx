@@ -1,0 +1,71 @@
+import { Columns2, Download, Ellipsis, FastForward, FlaskConical, Repeat, StepForward } from 'lucide-react';
+import { useDeferredValue, type ReactNode } from 'react';
+import { Button, IconButton } from '../../ui/controls/button.tsx';
+import { download } from '../../ui/download.ts';
+import { Menu } from '../../ui/overlays/menu.tsx';
+import { attempt } from '../../workspace/notices.ts';
+import { replayRun, runPart } from '../../workspace/runs/partial.ts';
+import type { PageRun } from '../../workspace/runs/store.ts';
+import { cleanRecord } from '../../workspace/settings/stored-secrets.ts';
+import { showDrawer } from '../../workspace/view.ts';
+import { useFlow } from '../editor/hooks.ts';
+import { saveName } from '../library/transfer/save-name.ts';
+import { t } from '../runs/debugger-messages.ts';
+import { useRunValue } from '../runs/hooks.ts';
+import { t as runText } from '../runs/messages.ts';
+import { WayBadge } from '../runs/run-labels.tsx';
+import { saveAsTest } from '../tests/save-as-test.ts';
+import { compareRuns } from './compare.ts';
+
+export function RunActions({ run }: { run: PageRun }): ReactNode {
+  // These can wait for the frame that shows the run as ended.
+  const status = useDeferredValue(useRunValue(run, ({ result }) => result?.status));
+  const isOpen = useFlow(({ id }) => id === run.file.flows[0].id);
+  const { way, basedOn } = run.recording;
+  if (!status || !isOpen || way === 'tool') return null;
+  const items = [
+    { label: runText('changed'), icon: FastForward, onSelect: () => attempt(() => runPart({ kind: 'changed' }, run)) },
+    basedOn !== undefined && {
+      label: t('compareWithOriginal'),
+      icon: Columns2,
+      onSelect: () => attempt(() => compareRuns(basedOn, run.id)),
+    },
+    { label: t('compareWithOther'), icon: Columns2, onSelect: () => showDrawer('history') },
+    { label: t('exportOtel'), icon: Download, onSelect: () => attempt(() => exportOtel(run)) },
+  ];
+  return (
+    <div className="flex flex-wrap items-center gap-1.5">
+      <WayBadge way={way} />
+      {status !== 'succeeded' && (
+        <Button
+          size="sm"
+          icon={StepForward}
+          title={t('resumeHint')}
+          onClick={({ detail }) => detail < 2 && attempt(() => runPart({ kind: 'resume' }, run))}
+        >
+          {t('resume')}
+        </Button>
+      )}
+      {status !== 'cancelled' && (
+        <>
+          <Button size="sm" icon={Repeat} title={t('replayHint')} onClick={() => attempt(() => replayRun(run))}>
+            {t('replay')}
+          </Button>
+          <Button size="sm" icon={FlaskConical} onClick={() => attempt(() => saveAsTest({ runIds: [run.id] }))}>
+            {t('saveAsTest')}
+          </Button>
+        </>
+      )}
+      <Menu align="end" trigger={<IconButton size="sm" icon={Ellipsis} label={t('moreActions')} />} items={items} />
+    </div>
+  );
+}
+
+async function exportOtel({ id, file, trace, result, recording }: PageRun): Promise<void> {
+  const { toOtlp } = await import('../../adapters/otel/otlp.ts');
+  const { reviewRecord } = await import('../secrets/review.ts');
+  const otlp = toOtlp(trace, (result?.conversation ?? recording.start.conversation)?.id);
+  const reviewed = await reviewRecord(cleanRecord(otlp), 'trace');
+  if (reviewed)
+    download(`${saveName(file.flows[0].name)}-${id}.otel.json`, JSON.stringify(reviewed), 'application/json');
+}

@@ -1,0 +1,61 @@
+import { defineMessages } from '../../../i18n/messages.ts';
+
+export const t = defineMessages('curl', {
+  title: ['Paste cURL', '粘贴 cURL'],
+  command: ['cURL command', 'cURL 命令'],
+  hint: [
+    'You will see what it sends before anything is made or stored.',
+    '在创建或保存任何内容之前，你会先看到它要发送什么。',
+  ],
+  replaces: ['It replaces the whole request of this node.', '它将替换该节点的整个请求。'],
+  addAs: ['Add as', '添加为'],
+  toolOf: ['A tool of {name}', '“{name}”的工具'],
+  newAgent: ['A tool of a new chat agent', '新聊天智能体的工具'],
+  step: ['A step', '一个步骤'],
+  after: ['A step after {name}', '“{name}”之后的步骤'],
+  loose: ['A node that is not connected yet', '暂不连接的节点'],
+  approval: ['Ask me before each call', '每次调用前询问我'],
+  everyRun: [
+    'This request changes data, and as a step it is sent on every run and every chat message.',
+    '该请求会更改数据；作为步骤，每次运行和每条聊天消息都会发送它。',
+  ],
+  values: ['Values in the request', '请求中的值'],
+  name: ['Name', '名称'],
+  value: ['Value', '值'],
+  parameter: ['Parameter', '参数'],
+  credential: ['Credential', '凭据'],
+  asParameter: ['{name} is a parameter', '{name} 作为参数'],
+  asCredential: ['{name} is a credential', '{name} 作为凭据'],
+  path: ['Path', '路径'],
+  query: ['Query', '查询参数'],
+  header: ['Header', '请求头'],
+  body: ['Body', '请求体'],
+  login: ['Login', '登录'],
+  valueOf: ['Value of {name}', '{name} 的值'],
+  enter: ['Value for {text}, now or later', '{text} 的值（可稍后填写）'],
+  enterLogin: ['user:password, now or later', '用户名:密码（可稍后填写）'],
+  maybeSecret: ['May be a secret', '可能是密钥'],
+  toolValues: [
+    'The model fills in a parameter, and the pasted value is discarded.',
+    '参数由模型填写，粘贴的值不会保留。',
+  ],
+  stepValues: [
+    'A parameter becomes an input that starts with the pasted value. If the node is made a tool, the model fills it in.',
+    '参数会成为输入，初始值为粘贴的值；节点成为工具后则由模型填写。',
+  ],
+  otherValues: [
+    'A credential is stored in this browser, outside the flow, and goes only to {origin}. The rest is sent as pasted.',
+    '凭据保存在此浏览器中而不在工作流里，且只发往 {origin}。其余内容按原样发送。',
+  ],
+  lostParameters: [
+    'Left out, because the new request does not use these parameters: {names}',
+    '新请求不使用以下参数，已略去：{names}',
+  ],
+  notes: ['Not taken over as written', '未按原样保留的内容'],
+  cancel: ['Cancel', '取消'],
+  import: ['Import', '导入'],
+  needsValue: [
+    'Enter the value of {names} in Settings › Credentials before you run this.',
+    '运行前，请在“设置 › 凭据”中填写 {names} 的值。',
+  ],
+});

@@ -1,0 +1,85 @@
+import type { ReactNode } from 'react';
+import type { CurlValue, Use } from '../../../adapters/api-import/curl-outline.ts';
+import { masked } from '../../../adapters/secrets/suspects.ts';
+import { toText } from '../../../core/json.ts';
+import { Badge } from '../../../ui/badge.tsx';
+import { Switch } from '../../../ui/controls/switch.tsx';
+import { SecretInput } from '../../settings/secret-input.tsx';
+import { t } from './curl-messages.ts';
+
+export interface ValueRow {
+  value: CurlValue;
+  name: string;
+  use: Use;
+  choices: Use[];
+  entered: string;
+}
+
+interface Props {
+  rows: ValueRow[];
+  onUse: (index: number, use: Use) => void;
+  onEnter: (index: number, secret: string) => void;
+}
+
+/** The values of a pasted request, each with the switches that make it a parameter or a credential. */
+export function CurlValues({ rows, onUse, onEnter }: Props): ReactNode {
+  return (
+    <table aria-label={t('values')} className="w-full table-fixed text-sm">
+      <thead className="text-left text-muted">
+        <tr className="*:pb-1 *:font-medium">
+          <th className="w-[34%]">{t('name')}</th>
+          <th>{t('value')}</th>
+          <th className="w-20 text-center">{t('parameter')}</th>
+          <th className="w-20 text-center">{t('credential')}</th>
+        </tr>
+      </thead>
+      <tbody>
+        {rows.map((row, index) => (
+          <tr key={index} className="h-9 border-t">
+            <th scope="row" title={row.name} className="truncate pr-3 text-left font-normal">
+              <span className="inline-block w-15 text-faint">{t(row.value.place)}</span>
+              <span className="font-mono">{row.name}</span>
+            </th>
+            <td className="pr-2">
+              <Shown row={row} onEnter={(secret) => onEnter(index, secret)} />
+            </td>
+            {(['parameter', 'credential'] as const).map((use) => {
+              const off = row.choices.findLast((other) => other !== use);
+              return (
+                <td key={use} className="text-center *:align-middle">
+                  {row.choices.includes(use) && (
+                    <Switch
+                      aria-label={t(use === 'parameter' ? 'asParameter' : 'asCredential', { name: row.name })}
+                      checked={row.use === use}
+                      disabled={!off}
+                      onChange={(on) => onUse(index, on ? use : off!)}
+                    />
+                  )}
+                </td>
+              );
+            })}
+          </tr>
+        ))}
+      </tbody>
+    </table>
+  );
+}
+
+function Shown({ row, onEnter }: { row: ValueRow; onEnter: (secret: string) => void }): ReactNode {
+  const { value, name, use, entered } = row;
+  const text = value.sample === null ? 'null' : toText(value.sample);
+  if (use === 'credential' && value.missing) {
+    const placeholder = value.place === 'login' ? t('enterLogin') : t('enter', { text });
+    return (
+      <SecretInput aria-label={t('valueOf', { name })} placeholder={placeholder} value={entered} onChange={onEnter} />
+    );
+  }
+  return (
+    <div className="flex items-center gap-2">
+      <span className={`truncate font-mono ${use === 'parameter' ? 'text-faint' : ''}`}>
+        {use === 'credential' ? masked(text) : text.slice(0, 200)}
+      </span>
+      {value.maybeSecret && use !== 'credential' && <Badge tone="warning">{t('maybeSecret')}</Badge>}
+    </div>
+  );
+}

@@ -1,0 +1,130 @@
+import { useState, type ReactNode } from 'react';
+import { parseOpenApi, type Api, type Operation } from '../../../adapters/api-import/openapi.ts';
+import type { NameCredential } from '../../../adapters/api-import/openapi-security.ts';
+import { toFailure, type Failure } from '../../../core/failure.ts';
+import { toText } from '../../../core/json.ts';
+import { limits } from '../../../core/limits.ts';
+import { describeFailure } from '../../../i18n/messages.ts';
+import { Badge } from '../../../ui/badge.tsx';
+import { Button } from '../../../ui/controls/button.tsx';
+import { Dialog } from '../../../ui/overlays/dialog.tsx';
+import { FileDrop } from '../../../ui/controls/file-drop.tsx';
+import { TextArea } from '../../../ui/controls/text-area.tsx';
+import { toast } from '../../../ui/overlays/toast.tsx';
+import { addTool } from '../../canvas/edits/actions.ts';
+import { asOneStep } from '../../canvas/edits/edit-canvas.ts';
+import { currentProgram } from '../../../workspace/analysis.ts';
+import { reveal } from '../../../workspace/view.ts';
+import { freeCredentialName } from '../../../workspace/settings/free-name.ts';
+import { pageHost } from '../../settings/page-host.ts';
+import { currentSettings } from '../../../workspace/settings/store.ts';
+import { FailureNotice } from '../../runs/failure-notice.tsx';
+import { t } from '../messages.ts';
+import { Hint, Remark } from '../row.tsx';
+import { TickList, type TickItem } from '../tick-list.tsx';
+
+/** From the document's text, or from its address. */
+async function readApi(source: string): Promise<Api> {
+  const url = source.trim();
+  const { credentials } = await currentSettings();
+  const nameCredential: NameCredential = (wanted, origin) => freeCredentialName(wanted, origin, credentials);
+  if (!/^https?:\/\/\S+$/i.test(url)) return parseOpenApi(source, undefined, nameCredential);
+  const host = await pageHost(currentProgram().file);
+  const request = { method: 'GET', url, headers: {}, timeoutMs: limits.httpMs };
+  const { status, body } = await host.http(request, { signal: new AbortController().signal, span: '', report() {} });
+  if (status >= 400) throw new Error(t('fetchFailed', { url, status }));
+  return parseOpenApi(toText(body), url, nameCredential);
+}
+
+function addOperations(agentId: string, operations: Operation[]): void {
+  asOneStep(() => operations.forEach(({ node }) => addTool(agentId, node)));
+  reveal(agentId);
+  const names = new Set(operations.flatMap(({ credentials }) => credentials.map(({ name }) => name)));
+  if (names.size > 0) toast(t('needsCredential', { names: [...names].join(', ') }), { durationMs: 15_000 });
+}
+
+export function OpenApiDialog({ agentId, onClose }: { agentId: string; onClose: () => void }): ReactNode {
+  const [source, setSource] = useState('');
+  const [state, setState] = useState<{ api?: Api; failure?: Failure; busy?: boolean }>({});
+  const [ticked, setTicked] = useState<string[]>([]);
+  const { api, failure, busy } = state;
+
+  function read(text: Promise<string> | string): void {
+    setState({ busy: true });
+    Promise.resolve(text)
+      .then(readApi)
+      .then(
+        (loaded) => setState({ api: loaded }),
+        (error) => setState({ failure: toFailure(error) }),
+      );
+  }
+
+  function add(): void {
+    addOperations(
+      agentId,
+      api!.operations.filter(({ node }) => ticked.includes(node.id)),
+    );
+    onClose();
+  }
+
+  const footer = (
+    <>
+      <Button onClick={() => onClose()}>{t('cancel')}</Button>
+      <Button
+        variant="primary"
+        busy={busy}
+        disabled={api ? ticked.length === 0 : !source.trim()}
+        onClick={api ? add : () => read(source)}
+      >
+        {api ? t('addTools', { count: ticked.length }) : t('readDocument')}
+      </Button>
+    </>
+  );
+  return (
+    <Dialog title={api?.title || t('importOpenApi')} onClose={onClose} footer={footer}>
+      {api ? (
+        <>
+          <Hint>{[...new Set(api.operations.flatMap(({ origin }) => origin ?? []))].join(', ')}</Hint>
+          <Remarks notes={api.notes} />
+          <TickList items={api.operations.map(toItem)} ticked={ticked} onChange={setTicked} empty={t('noOperations')} />
+        </>
+      ) : (
+        <>
+          <TextArea
+            aria-label={t('openApiSource')}
+            placeholder={t('openApiSource')}
+            className="font-mono text-sm"
+            rows={4}
+            value={source}
+            onChange={setSource}
+          />
+          <FileDrop accept=".json,.yaml,.yml" hint={t('openApiFormats')} onFiles={([file]) => read(file!.text())} />
+          {failure && <FailureNotice failure={failure} />}
+        </>
+      )}
+    </Dialog>
+  );
+}
+
+function Remarks({ notes }: { notes: Failure[] }): ReactNode {
+  return notes.map((note, index) => (
+    <Remark key={index} warning>
+      {describeFailure(note)}
+    </Remark>
+  ));
+}
+
+function toItem({ node, method, path, summary, tags, deprecated, notes }: Operation): TickItem {
+  return {
+    id: node.id,
+    label: `${method} ${path}`,
+    description: summary,
+    keywords: [node.name, ...tags].join(' '),
+    extra: (
+      <>
+        {deprecated && <Badge className="self-start">{t('deprecated')}</Badge>}
+        <Remarks notes={notes} />
+      </>
+    ),
+  };
+}

@@ -1,0 +1,97 @@
+import type { RunEvent } from '../../core/engine/events.ts';
+import type { EffectContext, EffectName, Host, ModelReply } from '../../core/engine/host.ts';
+import { FlowError, toFailure } from '../../core/failure.ts';
+import type { Json, JsonObject } from '../../core/json.ts';
+import { newId } from '../../core/new-id.ts';
+import { ScriptError } from '../../adapters/sandbox/script-error.ts';
+import { isUnsafe, lineage, type Entry } from './entry.ts';
+
+/** What has been recorded before, as one way of running uses it. */
+export interface Source {
+  /** The recorded entry that answers a call. Without one, the call goes to the real Host, as `call` then stands. */
+  answer: (call: Entry, context: EffectContext) => Promise<Entry | undefined>;
+  /** The recorded entries that the run has not come to. The next try must still know of them. */
+  unused: () => Entry[];
+  /** Replaces the real Host's waits. */
+  sleep?: Host['sleep'];
+}
+
+type AnyEffect = (request: Json, context: EffectContext) => Promise<Json>;
+
+/** A Host around another, for one run. It notes every effect, and lets a source answer first. */
+export class Recorder {
+  readonly host: Host;
+  /** In the order they began. */
+  readonly entries: Entry[] = [];
+  /** Awaited before a call that changes something is sent, and again when it has ended. */
+  onChange: (() => Promise<void> | void) | undefined;
+  private readonly real: Host;
+  private readonly source: Source | undefined;
+  /** By open span: whether all the effects inside it so far came from the source. */
+  private readonly reused = new Map<string, boolean>();
+  private readonly approvalSpans = new Set<string>();
+
+  constructor(real: Host, source?: Source) {
+    this.real = real;
+    this.source = source;
+    const { now, sleep, ...effects } = real;
+    const handlers = (Object.keys(effects) as EffectName[]).map((effect): [string, AnyEffect] => [
+      effect,
+      (request, context) => this.perform(effect, request, context),
+    ]);
+    this.host = { ...(Object.fromEntries(handlers) as unknown as Host), now, sleep: source?.sleep ?? sleep };
+  }
+
+  /** Pass each event through this, so that a span whose effects were all reused ends marked as such. */
+  mark(event: RunEvent): RunEvent {
+    if (event.type !== 'end' || !this.source) return event;
+    const reused = this.reused.get(event.span);
+    if (reused === undefined) return event;
+    this.reused.delete(event.span);
+    if (event.parent !== null) this.note(event.parent, reused);
+    return reused ? { ...event, ending: { ...event.ending, reused } } : event;
+  }
+
+  private note(span: string, reused: boolean): void {
+    this.reused.set(span, reused && (this.reused.get(span) ?? true));
+  }
+
+  private async perform(effect: EffectName, request: Json, context: EffectContext): Promise<Json> {
+    const { span, signal } = context;
+    const call: Entry = { span, effect, request: (request ?? {}) as JsonObject };
+    if (effect === 'approve') this.approvalSpans.add(span);
+    const needsApproval = effect === 'http' && lineage(span).some((key) => this.approvalSpans.has(key));
+    if (needsApproval || isUnsafe(call)) call.changes = newId();
+
+    const recorded = this.source && (await this.source.answer(call, context));
+    // The source has given it up, so even a run that was stopped meanwhile must hand it on.
+    if (recorded) this.entries.push({ ...recorded, span });
+    signal.throwIfAborted();
+    if (this.source) this.note(span, recorded !== undefined);
+    if (recorded) return play(recorded, context);
+
+    this.entries.push(call);
+    const announce = call.changes && this.onChange;
+    if (announce) await announce();
+    signal.throwIfAborted();
+    try {
+      return (call.response = await (this.real[effect] as AnyEffect)(request && call.request, context));
+    } catch (error) {
+      if (!signal.aborted) call.error = toFailure(error);
+      if (error instanceof ScriptError && error.entropy) call.request = { ...call.request, entropy: error.entropy };
+      throw error;
+    } finally {
+      if (announce) await announce();
+    }
+  }
+}
+
+function play({ effect, response, error }: Entry, { report }: EffectContext): Json {
+  if (error) throw new FlowError(error);
+  if (effect === 'model') {
+    const { reasoning, content } = (response as ModelReply).message;
+    if (reasoning) report({ type: 'reasoning', text: reasoning });
+    if (content) report({ type: 'text', text: content });
+  }
+  return response!;
+}

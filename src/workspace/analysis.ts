@@ -1,0 +1,89 @@
+import { createStore } from 'zustand/vanilla';
+import type { PlanNode } from '../core/flow/plan.ts';
+import type { Problem } from '../core/flow/problems/problem.ts';
+import { Program } from '../core/flow/program.ts';
+import { fileVersion } from '../core/flow/schema.ts';
+import type { Flow } from '../core/flow/types.ts';
+import { kinds } from '../nodes/kinds.ts';
+import { versions } from '../storage/versions.ts';
+import { bundleFlow, subflowsOf } from './bundle.ts';
+import { documentStore } from './document.ts';
+
+interface Analysis {
+  /** The open flow, compiled. `program.main` has its graph. */
+  program: Program;
+  problems: Problem[];
+  /** A node's list keeps its identity while its problems stay the same, so that its card does not render. */
+  problemsByNode: ReadonlyMap<string, Problem[]>;
+}
+
+const none: Problem[] = [];
+const blank: Flow = { id: '', name: '', nodes: [], edges: [] };
+
+/** In a larger flow, problems are found once typing pauses. Until then the earlier ones stand. */
+const promptNodes = 200;
+const pauseMs = 120;
+
+function compile(flow: Flow, subflows: Flow[]): Program {
+  return new Program({ format: 'tabloom', version: fileVersion, flows: [flow, ...subflows] }, kinds);
+}
+
+function analyse(program: Program, earlier?: Analysis): Analysis {
+  const problems = program.problemsOf(program.main);
+  const problemsByNode = new Map<string, Problem[]>();
+  for (const problem of problems) {
+    const list = problemsByNode.get(problem.nodeId) ?? [];
+    list.push(problem);
+    problemsByNode.set(problem.nodeId, list);
+  }
+  for (const [id, list] of problemsByNode) {
+    const before = earlier?.problemsByNode.get(id);
+    if (JSON.stringify(before) === JSON.stringify(list)) problemsByNode.set(id, before!);
+  }
+  return { program, problems, problemsByNode };
+}
+
+/** What follows from the open flow. Its program is brought up to date with every edit, before anything renders. */
+export const analysisStore = createStore<Analysis>(() => analyse(compile(blank, [])));
+
+export function currentProgram(): Program {
+  return analysisStore.getState().program;
+}
+
+export function planNodeOf(id: string): PlanNode | undefined {
+  return currentProgram().main.byId.get(id);
+}
+
+let subflows: Flow[] = [];
+let wanted = '[]';
+let loads = 0;
+let pause: ReturnType<typeof setTimeout> | undefined;
+
+function update(): void {
+  const program = compile(documentStore.getState().flow ?? blank, subflows);
+  const earlier = analysisStore.getState();
+  const { flow, nodes, byId } = program.main;
+  const findProblems = (): void => analysisStore.setState(analyse(program, earlier));
+  clearTimeout(pause);
+  if (nodes.length <= promptNodes) return findProblems();
+  const stand = earlier.problems.every(({ flowId, nodeId }) => flowId === flow.id && byId.has(nodeId));
+  analysisStore.setState(stand ? { program } : { program, problems: none, problemsByNode: new Map() });
+  pause = setTimeout(findProblems, pauseMs);
+}
+
+async function loadSubflows(): Promise<void> {
+  const load = ++loads;
+  const { flows } = await bundleFlow(documentStore.getState().flow ?? blank);
+  if (load !== loads) return;
+  subflows = flows.slice(1);
+  update();
+}
+
+documentStore.subscribe(({ flow = blank }, earlier) => {
+  if (flow === earlier.flow) return;
+  update();
+  const needed = JSON.stringify(subflowsOf(flow));
+  if (needed !== wanted) void loadSubflows();
+  wanted = needed;
+});
+versions.watch(() => void loadSubflows());

@@ -1,0 +1,122 @@
+import { create } from 'zustand';
+import type { Table } from '../../adapters/table/table.ts';
+import { FlowError, type Failure } from '../../core/failure.ts';
+import {
+  appendResults,
+  batches,
+  batchResults,
+  readResults,
+  readSource,
+  type RowResult,
+} from '../../storage/batches.ts';
+import { attempt } from '../notices.ts';
+import { errors } from './errors.ts';
+import { RowTraces } from './row-traces.ts';
+
+export function unfinished({ output, error, waiting }: RowResult = {}): boolean {
+  return !output && (!error || waiting === true);
+}
+
+/** A batch's rows and results as this tab knows them. They change in place, and `use` tells when. */
+export class Batch {
+  readonly id: string;
+  readonly table: Table;
+  readonly results: (RowResult | undefined)[];
+  readonly underWay = new Set<number>();
+  readonly outputNames = new Set<string>();
+  readonly traces = new RowTraces();
+  readonly use = create(() => ({ succeeded: 0, failed: 0, toRetry: 0, demo: false }));
+  stop: (() => void) | undefined;
+  /** The failure that ended its last run early, because the other rows would share it. */
+  stoppedBy: Failure | undefined;
+  private readonly totals = { succeeded: 0, failed: 0, toRetry: 0, demo: false };
+  private readonly unsaved = new Map<number, RowResult>();
+  private sequence = 0;
+  /** Reads and writes take turns, since both move `sequence`. */
+  private queue: Promise<unknown> = Promise.resolve();
+  private drawing = false;
+
+  constructor(id: string, table: Table) {
+    this.id = id;
+    this.table = table;
+    this.results = table.rows.map(() => undefined);
+  }
+
+  set(row: number, result: RowResult): void {
+    this.unsaved.set(row, result);
+    this.take(row, result);
+  }
+
+  /** Stores every result so far. Those that come during one write share the next. */
+  save(): Promise<void> {
+    return this.inTurn(async () => {
+      const results = [...this.unsaved];
+      if (results.length === 0) return;
+      if (!(await appendResults(this.id, this.sequence, results))) throw new FlowError(errors.deleted());
+      this.sequence++;
+      for (const [row, result] of results) if (this.unsaved.get(row) === result) this.unsaved.delete(row);
+    });
+  }
+
+  /** Reads the results that this tab has not seen. */
+  catchUp(): Promise<void> {
+    return this.inTurn(async () => {
+      for (const { results, sequence } of await readResults(this.id, this.sequence)) {
+        for (const [row, result] of results) {
+          // Another tab has run it since.
+          this.traces.forget(row);
+          this.take(row, result);
+        }
+        this.sequence = sequence + 1;
+      }
+      this.use.setState({ ...this.totals });
+    });
+  }
+
+  /** Draws it again, at most once a frame. */
+  changed(): void {
+    if (this.drawing) return;
+    this.drawing = true;
+    requestAnimationFrame(() => {
+      this.drawing = false;
+      this.use.setState({ ...this.totals });
+    });
+  }
+
+  private take(row: number, result: RowResult): void {
+    const { totals, results } = this;
+    totals.succeeded += Number(!!result.output) - Number(!!results[row]?.output);
+    totals.failed += Number(!!result.error) - Number(!!results[row]?.error);
+    totals.toRetry += Number(!!result.waiting) - Number(!!results[row]?.waiting);
+    totals.demo ||= result.demo === true;
+    results[row] = result;
+    for (const name in result.output) this.outputNames.add(name);
+    this.changed();
+  }
+
+  private inTurn(work: () => Promise<void>): Promise<void> {
+    return (this.queue = this.queue.then(work, work));
+  }
+}
+
+const loaded = new Map<string, Promise<Batch>>();
+
+export function loadBatch(id: string): Promise<Batch> {
+  async function load(): Promise<Batch> {
+    const batch = new Batch(id, await readSource(id));
+    await batch.catchUp();
+    return batch;
+  }
+  if (!loaded.has(id)) loaded.set(id, load());
+  return loaded.get(id)!;
+}
+
+batches.watch(({ ids }) => {
+  for (const id of ids) attempt(async () => (await batches.get(id)) ?? loaded.delete(id));
+});
+
+batchResults.watch(({ ids, remote }) => {
+  if (!remote) return;
+  for (const [id, batch] of loaded)
+    if (ids.some((changed) => changed.startsWith(id))) attempt(async () => (await batch).catchUp());
+});

@@ -1,0 +1,187 @@
+import { rowBinder, type BoundRow } from '../../adapters/table/bind-rows.ts';
+import { fieldsOf } from '../../adapters/table/mapping.ts';
+import type { Row, Table } from '../../adapters/table/table.ts';
+import type { RunEvent } from '../../core/engine/events.ts';
+import type { Host } from '../../core/engine/host.ts';
+import { FlowError } from '../../core/failure.ts';
+import type { Plan } from '../../core/flow/plan.ts';
+import { Program } from '../../core/flow/program.ts';
+import { restoreFile } from '../../core/flow/restore.ts';
+import type { FlowFile } from '../../core/flow/types.ts';
+import { newId } from '../../core/new-id.ts';
+import { pageHost } from '../../features/settings/page-host.ts';
+import { confirmTrust } from '../../features/trust/confirm-trust.ts';
+import { kinds } from '../../nodes/kinds.ts';
+import { runRows, type RowsJob } from '../../runtime/rows.ts';
+import { failsEveryRow } from '../../runtime/shared-failure.ts';
+import { addBatch, batches, type BatchRecord, type RowResult } from '../../storage/batches.ts';
+import { inBackground } from '../runs/background.ts';
+import { compile, execute, guarded, pageGuard } from '../runs/execute.ts';
+import { holding } from '../runs/locks.ts';
+import { showDrawer } from '../view.ts';
+import { loadBatch, unfinished, type Batch } from './batch.ts';
+import { errors } from './errors.ts';
+import { runningBatchesStore } from './running.ts';
+
+type Choice = (result: RowResult | undefined, row: number) => boolean;
+
+/** A row with more keeps no trace, and need not hold them while it runs. */
+const mostEvents = 100_000;
+
+export const failed = (result: RowResult | undefined): boolean => result?.error !== undefined;
+
+/** Stores a new batch of the open flow and runs it. `onStored` hears when the setup is no longer needed. */
+export async function startBatch(
+  table: Table,
+  settings: Omit<BatchRecord, 'id' | 'ownerId' | 'file' | 'name' | 'startedAt'>,
+  onStored: (id: string) => void,
+): Promise<void> {
+  const program = await compile();
+  program.assertRunnable();
+  if (!(await confirmTrust(program))) return;
+  const record = {
+    ...settings,
+    id: newId(),
+    ownerId: program.main.flow.id,
+    file: program.file,
+    name: table.file,
+    startedAt: Date.now(),
+  };
+  await addBatch(record, table);
+  onStored(record.id);
+  await runBatch(record, unfinished);
+}
+
+/** Runs the chosen rows on the open flow as it is now, so that a retry has the benefit of a fix. */
+export async function continueBatch(record: BatchRecord, chosen: Choice): Promise<void> {
+  await runBatch({ ...record, file: (await compile()).file }, chosen);
+}
+
+/** Runs a row that has succeeded as an ordinary run. The batch no longer knows what it changed, so each change asks. */
+export async function debugRow(record: BatchRecord, { table }: Batch, row: number): Promise<void> {
+  const program = await compile();
+  const start = binderOf(program.main, record, table)(table.rows[row]!);
+  if (start.error) throw new FlowError(start.error);
+  const guard = guarded({ earlier: [], incomplete: true });
+  await execute(program, { way: 'run', start, ...guard, onStart: () => showDrawer('trace') });
+}
+
+export async function resumeBatch(id: string): Promise<void> {
+  const record = await batches.get(id);
+  if (record) await runBatch(record, unfinished);
+}
+
+/** The tab that a reload replaces may hold the lock a moment longer. */
+const lockPatienceMs = 1500;
+
+/** Only one tab at a time may work on a batch. */
+export async function alone(batchId: string, work: () => Promise<void>): Promise<void> {
+  const signal = AbortSignal.timeout(lockPatienceMs);
+  try {
+    await holding(`tabloom-batch-${batchId}`, work, { signal });
+  } catch (error) {
+    throw error === signal.reason ? new FlowError(errors.elsewhere()) : error;
+  }
+}
+
+async function runBatch(record: BatchRecord, chosen: Choice): Promise<void> {
+  const { id } = record;
+  if (runningBatchesStore.getState().includes(id)) return;
+  runningBatchesStore.setState((ids) => [...ids, id], true);
+  try {
+    const batch = await loadBatch(id);
+    const abort = new AbortController();
+    batch.stop = () => abort.abort();
+    await inBackground(abort, () => alone(id, () => runChosen(record, batch, chosen, abort.signal)));
+  } finally {
+    runningBatchesStore.setState((ids) => ids.filter((other) => other !== id), true);
+  }
+}
+
+async function runChosen(record: BatchRecord, batch: Batch, chosen: Choice, signal: AbortSignal): Promise<void> {
+  // A batch that an earlier release stored holds its flow in that release's format.
+  const program = new Program(restoreFile(record.file), kinds);
+  program.assertRunnable();
+  const bind = binderOf(program.main, record, batch.table);
+  if (!(await confirmTrust(program))) return;
+  const host = await pageHost(program.file);
+  await Promise.all([batch.catchUp(), batches.update(record.id, (current) => current && record)]);
+  const rows = batch.results.flatMap((result, row) => (chosen(result, row) ? row : []));
+  // Stored as waiting, so that a reload goes on with a retry too.
+  for (const row of rows) if (failed(batch.results[row])) batch.set(row, { ...batch.results[row], waiting: true });
+  await batch.save();
+  batch.stoppedBy = undefined;
+  try {
+    batch.stoppedBy = await runRows({
+      program,
+      rows: rows.values(),
+      concurrency: record.concurrency,
+      signal,
+      // Cancelling a question stops the batch, or the next row would ask it again at once.
+      guard: pageGuard(batch.stop),
+      startOf: (row) => bind(batch.table.rows[row]!),
+      ...keeperOf(batch, program.file, host),
+    });
+  } finally {
+    batch.changed();
+    await batch.save();
+  }
+}
+
+function binderOf(plan: Plan, { columns, conventions }: BatchRecord, table: Table): (row: Row) => BoundRow {
+  const names = fieldsOf(plan).map(({ name }) => name);
+  const gone = columns.find(([field]) => !names.includes(field));
+  if (gone) throw new FlowError(errors.fieldGone({ field: gone[0] }));
+  const byName = new Map(columns);
+  return rowBinder(
+    table,
+    plan,
+    names.map((name) => byName.get(name)),
+    conventions,
+  );
+}
+
+const sliceMs = 12;
+
+/** Puts what the rows report into the batch. Rows that end in quick succession share one write. */
+function keeperOf(batch: Batch, file: FlowFile, host: Host): Pick<RowsJob, 'begin' | 'saveChanges' | 'saveEnding'> {
+  const traces = new Map<number, RunEvent[]>();
+  let savedAt = performance.now();
+  let lateSave: ReturnType<typeof setTimeout> | undefined;
+  return {
+    begin(row) {
+      traces.set(row, []);
+      batch.underWay.add(row);
+      batch.changed();
+      function onEvent(event: RunEvent): void {
+        if ((traces.get(row)?.push(event) ?? 0) > mostEvents) traces.delete(row);
+      }
+      return { host, earlier: batch.results[row]?.changes, onEvent };
+    },
+    saveChanges(row, changes) {
+      // A call that its row did not wait for can end after the row has succeeded.
+      if (!batch.results[row]?.output) batch.set(row, { ...batch.results[row], changes });
+      return batch.save();
+    },
+    async saveEnding(row, { status, output, error, warning, demo }) {
+      const events = traces.get(row);
+      traces.delete(row);
+      batch.underWay.delete(row);
+      // A stopped row keeps the error and the trace of its last try.
+      if (status === 'cancelled') return batch.changed();
+      batch.traces.forget(row);
+      if (events) batch.traces.keep(row, status, file, events);
+      const { changes } = batch.results[row] ?? {};
+      batch.set(row, error ? { error, changes, waiting: failsEveryRow(error) } : { output, warning, demo });
+      // Save soon, since the next row may run for minutes. The save that ends the batch reports a failure.
+      lateSave ??= setTimeout(() => {
+        lateSave = undefined;
+        batch.save().catch(() => batch.stop?.());
+      });
+      if (performance.now() - savedAt < sliceMs) return;
+      // Waiting for the write also lets the page draw between rows that never wait for anything.
+      await batch.save();
+      savedAt = performance.now();
+    },
+  };
+}

@@ -1,0 +1,33 @@
+import { prepareNode } from '../core/flow/prepare.ts';
+import { fileVersion } from '../core/flow/schema.ts';
+import type { Flow, FlowFile } from '../core/flow/types.ts';
+import { kinds } from '../nodes/kinds.ts';
+import { findPublished, versionId } from '../storage/versions.ts';
+
+/** The published flows that a flow's nodes name. */
+export function subflowsOf({ nodes }: Flow): { id: string; version?: number }[] {
+  return nodes.flatMap((node) => {
+    const { kind, config } = prepareNode(node, kinds);
+    return kind?.subflow?.(config) ?? [];
+  });
+}
+
+/** A flow with every published flow that it can come to call: what is run, exported and kept in history. */
+export async function bundleFlow(main: Flow): Promise<FlowFile> {
+  const flows: FlowFile['flows'] = [main];
+  const asked = new Set<string>();
+  const bundled = new Set<string>(main.published ? [versionId(main.id, main.version ?? 1)] : []);
+  for (const flow of flows) {
+    for (const { id, version } of subflowsOf(flow)) {
+      const key = `${version} ${id}`;
+      if (asked.has(key)) continue;
+      asked.add(key);
+      const found = await findPublished(id, version);
+      const held = found && versionId(id, found.version ?? 1);
+      if (!held || bundled.has(held)) continue;
+      bundled.add(held);
+      flows.push(found);
+    }
+  }
+  return { format: 'tabloom', version: fileVersion, flows };
+}

@@ -1,0 +1,110 @@
+import { answerText, type Conversation } from '../../core/agent/conversation.ts';
+import type { JsonObject } from '../../core/json.ts';
+import { newId } from '../../core/new-id.ts';
+import { t } from '../../features/chat/messages.ts';
+import { sourcesOf } from '../../features/trace/sources.tsx';
+import { describeFailure } from '../../i18n/messages.ts';
+import { addTurn, turns, type TurnRecord } from '../../storage/conversations.ts';
+import { currentFlow } from '../document.ts';
+import { notify, reportError } from '../notices.ts';
+import { endTask } from '../runs/pause.ts';
+import { startRun } from '../runs/start.ts';
+import type { PageRun } from '../runs/store.ts';
+import { holdingTurn, type Transcript } from './transcript.ts';
+
+export function toConversation(id: string, records: readonly TurnRecord[]): Conversation {
+  return {
+    id,
+    turns: records.map(({ message, output, memory }) => ({
+      message,
+      answer: output ? answerText(output, currentFlow()) : null,
+      memory,
+    })),
+  };
+}
+
+export interface Sending {
+  message: string;
+  inputs: JsonObject;
+  /** The turn that this one does over, with all that follow it. */
+  insteadOf?: string;
+  /** The message is now in the conversation. Until then, whoever typed it must keep it. */
+  onSent?: () => void;
+  /** Default: a plain run of the open flow. */
+  start?: typeof startRun;
+}
+
+/** Runs one turn to its end, whatever is on screen meanwhile. */
+export async function sendMessage(transcript: Transcript, sending: Sending): Promise<void> {
+  if (transcript.use.getState().sending) return;
+  const id = `${transcript.id}/${newId()}`;
+  transcript.use.setState({ sending: true });
+  try {
+    await holdingTurn(id, () => runTurn(transcript, id, sending));
+  } finally {
+    transcript.use.setState({ sending: false });
+  }
+}
+
+async function runTurn(
+  transcript: Transcript,
+  id: string,
+  { message, inputs, insteadOf, onSent, start = startRun }: Sending,
+): Promise<void> {
+  const all = transcript.turns;
+  const from = all.findIndex((turn) => turn.id === insteadOf);
+  const [kept, replaced] = from < 0 ? [all, []] : [all.slice(0, from), all.slice(from)];
+  const replacedIds = replaced.map((turn) => turn.id);
+  // Later than the turn before it, even if the clock was set back.
+  const at = Math.max(Date.now(), (kept.at(-1)?.at ?? 0) + 1);
+  const begun = { id, ownerId: transcript.flowId, at, message, inputs, status: 'running', memory: {} } as const;
+  let stored = Promise.resolve(false);
+  // A good answer stays stored until the one that replaces it has succeeded.
+  const onTrial = replaced.some(({ status }) => status === 'succeeded');
+
+  const run = await start({
+    message,
+    inputs,
+    conversation: toConversation(transcript.id, kept),
+    redoes: replaced.map(({ runId }) => runId),
+    onStart({ id: runId }) {
+      transcript.change([{ ...begun, runId }], replacedIds);
+      if (onTrial) return;
+      onSent?.();
+      stored = addTurn({ ...begun, runId }, replacedIds).then(
+        () => true,
+        () => false,
+      );
+    },
+  });
+  if (!run) return;
+  // The rest of the page draws the run's end in this task.
+  await endTask();
+  const ended = { ...begun, ...endingOf(run) };
+  // Its conversation may have been deleted meanwhile, and must stay so.
+  if (!transcript.turns.some((turn) => turn.id === id)) return;
+  if (onTrial && ended.status !== 'succeeded') {
+    transcript.change(replaced, [id]);
+    if (ended.status === 'failed')
+      notify(t('answerKept', { cause: describeFailure(ended.error!) }), { tone: 'danger' });
+    return;
+  }
+  if (onTrial) onSent?.();
+  transcript.change([ended]);
+  await ((await stored) ? turns.update(id, (current) => current && ended) : addTurn(ended, replacedIds)).catch(
+    reportError,
+  );
+}
+
+function endingOf({ id, result, trace }: PageRun): Omit<TurnRecord, 'id' | 'ownerId' | 'at' | 'message' | 'inputs'> {
+  const { status, output, error, durationMs, usage, conversation } = result!;
+  return {
+    runId: id,
+    status,
+    durationMs,
+    usage,
+    demo: trace.demo,
+    memory: conversation?.turns.at(-1)?.memory ?? {},
+    ...(status === 'succeeded' ? { output, sources: sourcesOf(trace) } : { error: error ?? undefined }),
+  };
+}

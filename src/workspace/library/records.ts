@@ -1,0 +1,59 @@
+import { namer } from '../../core/flow/edits/names.ts';
+import type { Flow } from '../../core/flow/types.ts';
+import { newId } from '../../core/new-id.ts';
+import {
+  drafts,
+  draftTables,
+  draftText,
+  flows,
+  savedTests,
+  stampOfTests,
+  type FlowRecord,
+} from '../../storage/flows.ts';
+import { putNext, type Stored } from '../../storage/table.ts';
+import { announce, type Transaction } from '../../storage/transaction.ts';
+import { subflowsOf } from '../bundle.ts';
+
+export const flowTables = [...draftTables, 'versions'] as const;
+
+export function callsOf(flow: Flow): FlowRecord['calls'] {
+  return [...new Map(subflowsOf(flow).map((call) => [`${call.version} ${call.id}`, call])).values()];
+}
+
+export function asDraft({ published: _published, version: _version, ...draft }: Flow): Flow {
+  return draft;
+}
+
+/** Writes a draft together with the library's record of it. `details` are laid over the `current` record. */
+export async function putDraft(
+  transaction: Transaction,
+  flow: Flow,
+  details: Partial<FlowRecord> = {},
+  current?: Stored<FlowRecord>,
+): Promise<Stored<FlowRecord>> {
+  const { id, name, tests } = flow;
+  const testsStamp = stampOfTests(flow);
+  const record = { versions: [], ...current, stamp: newId(), updatedAt: Date.now(), ...details };
+  const [stored] = await Promise.all([
+    putNext(transaction(flows), { ...record, id, name, testsStamp, calls: callsOf(flow) }, current),
+    putNext(transaction(drafts), { id, text: draftText({ ...flow, tests: undefined }) }, current),
+    tests
+      ? testsStamp !== current?.testsStamp && putNext(transaction(savedTests), { id, text: JSON.stringify(tests) })
+      : transaction(savedTests).delete(id),
+  ]);
+  return stored;
+}
+
+/** Changes what the library knows of a flow, not the flow. */
+export async function changeRecord(id: string, details: Partial<FlowRecord>): Promise<void> {
+  await flows.update(id, (record) => record && { ...record, ...details });
+  if ('published' in details || 'trashedAt' in details) announce('versions', []);
+}
+
+/** Gives names that no flow outside the trash has. */
+export function flowNamer(records: FlowRecord[]): (wanted: string) => string {
+  return namer(
+    records.flatMap(({ name, trashedAt }) => (trashedAt ? [] : name)),
+    ' ',
+  );
+}

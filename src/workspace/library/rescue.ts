@@ -1,0 +1,62 @@
+import { toFailure } from '../../core/failure.ts';
+import { t } from '../../features/library/messages.ts';
+import { describeFailure } from '../../i18n/messages.ts';
+import { draftText, loadDraft, parseDraft } from '../../storage/flows.ts';
+import { tryStorage } from '../../ui/web-storage.ts';
+import { notify } from '../notices.ts';
+import { baseStamps, storeEdit, tabId, unsavedFlows } from './autosave.ts';
+
+const prefix = 'tabloom.unsaved.';
+
+interface Edit {
+  base?: string;
+  text: string;
+  /** Its saved tests did not fit, so it takes the stored ones. */
+  withoutTests?: boolean;
+}
+
+function leaveEdits(withoutTests: boolean): true {
+  const edits = [...unsavedFlows].map(([id, flow]): Edit => {
+    const text = draftText(withoutTests ? { ...flow, tests: undefined } : flow);
+    return { base: baseStamps.get(id), text, withoutTests };
+  });
+  localStorage.setItem(prefix + tabId, JSON.stringify(edits));
+  return true;
+}
+
+/** A closing page cannot wait for IndexedDB, so its last edits go to localStorage, which writes at once. */
+export function keepEditsOnLeaving(): void {
+  addEventListener('pagehide', () => {
+    if (unsavedFlows.size > 0 && !tryStorage(() => leaveEdits(false))) tryStorage(() => leaveEdits(true));
+  });
+  // Back has brought this very page to life again, and it saves its own edits.
+  addEventListener('pageshow', () => tryStorage(() => localStorage.removeItem(prefix + tabId)));
+}
+
+/** Stores what closed tabs left. What cannot be stored now stays for the next visit. */
+export async function recoverEdits(): Promise<void> {
+  for (const key of Object.keys(localStorage).filter((name) => name.startsWith(prefix))) {
+    await recover(key).catch(reportUnrescued);
+  }
+}
+
+function reportUnrescued(error: unknown): void {
+  notify(t('notRescued', { cause: describeFailure(toFailure(error)) }), { tone: 'warning', durationMs: 60_000 });
+}
+
+async function recover(key: string): Promise<void> {
+  const edits = JSON.parse(localStorage.getItem(key) ?? '[]') as Edit[];
+  const left = [];
+  for (const edit of edits) {
+    try {
+      const flow = parseDraft(edit.text);
+      if (edit.withoutTests) flow.tests = (await loadDraft(flow.id))?.flow.tests;
+      await storeEdit(flow, edit.base, key.slice(prefix.length));
+    } catch (error) {
+      reportUnrescued(error);
+      left.push(edit);
+    }
+  }
+  if (left.length > 0) localStorage.setItem(key, JSON.stringify(left));
+  else localStorage.removeItem(key);
+}

@@ -1,0 +1,32 @@
+import { toFailure } from '../core/failure.ts';
+import { describeFailure } from '../i18n/messages.ts';
+
+interface NoticeOptions {
+  tone?: 'neutral' | 'success' | 'warning' | 'danger';
+  action?: { label: string; onSelect: () => void };
+  durationMs?: number;
+}
+
+/** Shows a message, and returns a function that takes it away. */
+type ShowNotice = (message: string, options?: NoticeOptions) => () => void;
+
+let show: ShowNotice = (message) => {
+  console.warn(message);
+  return () => undefined;
+};
+
+/** The workspace draws nothing itself, so the entry point says how its messages reach the user. */
+export function showNoticesWith(display: ShowNotice): void {
+  show = display;
+}
+
+export const notify: ShowNotice = (message, options) => show(message, options);
+
+export function reportError(error: unknown): void {
+  notify(describeFailure(toFailure(error)), { tone: 'danger' });
+}
+
+/** Starts something that the user asked for, and tells them if it fails. */
+export function attempt(action: () => unknown): void {
+  (async () => action())().catch(reportError);
+}

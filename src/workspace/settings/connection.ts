@@ -1,0 +1,26 @@
+import type { Connection } from '../../adapters/models/connection.ts';
+import { FlowError } from '../../core/failure.ts';
+import { errors } from './errors.ts';
+import { webOrigin } from './origins.ts';
+import { findConnection, settingsStore, type SavedConnection } from './store.ts';
+
+/** With its key, which goes only to the origin that it was saved for. */
+export function unlock({ secret, ...connection }: SavedConnection): Connection {
+  const { name, baseURL } = connection;
+  if (connection.keyless) return connection;
+  if (!secret) throw new FlowError(errors.noKey({ name }));
+  const origin = webOrigin(baseURL) ?? baseURL;
+  if (!secret.origins.includes(origin)) throw new FlowError(errors.otherOrigin({ name, origin }));
+  return { ...connection, apiKey: secret.value, headers: secret.headers };
+}
+
+export function namedConnection(name: string): Connection {
+  const found = findConnection(settingsStore.getState().connections, name);
+  if (!found) throw new FlowError(errors.noConnection({ name }));
+  return unlock(found);
+}
+
+export function chooseConnection(name: string | undefined): Connection | 'demo' {
+  const chosen = name || settingsStore.getState().defaultConnection?.name;
+  return chosen ? namedConnection(chosen) : 'demo';
+}

@@ -1,0 +1,33 @@
+import type { CredentialRef } from '../../core/engine/host.ts';
+import type { Flow, FlowNode } from '../../core/flow/types.ts';
+import { newId } from '../../core/new-id.ts';
+import { listRecords, loadDraft } from '../../storage/flows.ts';
+import { listPublished } from '../../storage/versions.ts';
+import { currentFlow, edit } from '../document.ts';
+import { saveNow, storeEdit } from '../library/autosave.ts';
+import { sentAs } from './credential-uses.ts';
+
+/** The stored drafts but the open one. A damaged draft cannot run, so it uses nothing. */
+async function otherDrafts(): Promise<NonNullable<Awaited<ReturnType<typeof loadDraft>>>[]> {
+  const others = (await listRecords()).filter(({ id, trashedAt }) => !trashedAt && id !== currentFlow().id);
+  const drafts = await Promise.all(others.map(({ id }) => loadDraft(id).catch(() => undefined)));
+  return drafts.filter((draft) => draft !== undefined);
+}
+
+/** The names of the drafts and published flows with a node that passes the test. */
+export async function flowsUsing(uses: (node: FlowNode) => boolean): Promise<string[]> {
+  const flows: Flow[] = [currentFlow(), ...(await otherDrafts()).map(({ flow }) => flow), ...(await listPublished())];
+  return [...new Set(flows.filter(({ nodes }) => nodes.some(uses)).map(({ name }) => name))];
+}
+
+/** Makes every draft send a credential this way. Gives the names of the published flows that do not, as they cannot change. */
+export async function spreadWay(ref: CredentialRef): Promise<string[]> {
+  const open = sentAs(currentFlow(), ref);
+  if (open !== currentFlow()) edit((flow) => void (flow.nodes = open.nodes));
+  await saveNow();
+  for (const { flow, record } of await otherDrafts()) {
+    const changed = sentAs(flow, ref);
+    if (changed !== flow) await storeEdit(changed, record.stamp, newId());
+  }
+  return (await listPublished()).filter((flow) => sentAs(flow, ref) !== flow).map(({ name }) => name);
+}
