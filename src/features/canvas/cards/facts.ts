@@ -42,7 +42,7 @@ function toPieces(text: string, plan: Plan, brief = false): Piece[] {
     room -= typeof part === 'string' ? part.length : 16;
     if (typeof part === 'string') return part.slice(0, mostCharacters);
     const name = plan.nodeOf(part)?.node.name;
-    const own = !part.byName && (part.root === 'inputs' || part.root === 'caller');
+    const own = !part.byName && ['inputs', 'caller', 'credentials'].includes(part.root);
     const whole = formatTarget({ root: name ?? part.root, byName: false, path: part.path });
     return { pill: brief ? String(part.path.at(-1) ?? whole) : whole, broken: !name && !own };
   });
