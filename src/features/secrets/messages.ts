@@ -77,8 +77,8 @@ export const t = defineMessages('secrets', {
   replaceAnyway: ['Replace anyway', '仍然替换'],
   copied: ['What you copied seems to hold a secret: {where}.', '复制的内容中似乎含有密钥：{where}。'],
 
-  looksSecret: ['{name} looks like a secret, and is saved in the flow.', '{name} 像是密钥，目前保存在工作流中。'],
-  maybeSecret: ['Is {name} a secret?', '{name} 是密钥吗？'],
+  looksSecret: ['“{name}” looks like a secret.', '“{name}”像是密钥。'],
+  maybeSecret: ['Is “{name}” a secret?', '“{name}”是密钥吗？'],
   makeCredential: ['Make it a credential', '存为凭据'],
   madeCredential: ['The secret is now the credential “{name}”.', '密钥已存为凭据“{name}”。'],
 });

@@ -1,9 +1,15 @@
 import { packTurns, type Check, type FlowTest, type RecordedTurn } from '../../runtime/tests/format.ts';
 import { runTest, type TestResult } from '../../runtime/tests/run-test.ts';
 import { suggestChecks } from '../../runtime/tests/suggest.ts';
+import { isSettled, type Entry } from '../../runtime/recording/entry.ts';
 import { unpackRuns } from '../../runtime/recording/pack.ts';
-import { redactedMark } from '../../adapters/secrets/spellings.ts';
+import { Recorder, type Source } from '../../runtime/recording/recorder.ts';
+import { replaying } from '../../runtime/recording/replay.ts';
+import { Tape } from '../../runtime/recording/tape.ts';
 import { findSuspects, replaceSuspects } from '../../adapters/secrets/suspects.ts';
+import type { Host } from '../../core/engine/host.ts';
+import { runProgram } from '../../core/engine/run.ts';
+import { Trace } from '../../core/engine/trace.ts';
 import { Program } from '../../core/flow/program.ts';
 import type { FlowFile } from '../../core/flow/types.ts';
 import { canonical, type JsonObject } from '../../core/json.ts';
@@ -92,27 +98,40 @@ async function mend(before: Tested, after: Tested, replaced: readonly Place[]): 
   return (await confirm({ ...question, confirmLabel: t('replaceAnyway') })) ? after.test : undefined;
 }
 
-/** Runs each turn on the recorded answers, whatever it asks. Undefined if one does not reach its end. */
+/** Runs each turn on the recorded answers, and notes what it asks now. Undefined if one does not reach its end. */
 async function walkThrough({
   program,
   test,
 }: Tested): Promise<{ turn: RecordedTurn; suggested: Check[] }[] | undefined> {
+  const host = await pageHost(program.file);
   const walked = [];
   let { conversation } = test;
   for (const turn of unpackRuns(test.turns)) {
-    // A mark stands for anything.
-    const entries = turn.entries.map((entry) =>
-      entry.effect === 'code'
-        ? entry
-        : { ...entry, request: Object.fromEntries(Object.keys(entry.request).map((key) => [key, redactedMark])) },
-    );
-    const turns = [
-      { ...turn, checks: [], entries: entries.map((entry) => ({ ...entry, request: { own: entry.request } })) },
-    ];
-    const { recorded, last } = await replay({ program, test: { ...test, conversation, turns } });
-    if (!recorded || !last) return undefined;
-    walked.push({ turn: recorded[0]!, suggested: suggestChecks(last.result.output, last.trace) });
-    conversation = last.result.conversation;
+    const recorder = new Recorder(host, answeringInPlace(turn.entries, host));
+    const trace = new Trace();
+    const result = await runProgram(program, {
+      inputs: turn.inputs,
+      message: turn.message,
+      conversation,
+      host: recorder.host,
+      onEvent: (event) => trace.add(recorder.mark(event)),
+    });
+    if (result.error) return undefined;
+    walked.push({ turn: { ...turn, entries: recorder.entries }, suggested: suggestChecks(result.output, trace) });
+    conversation = result.conversation;
   }
   return walked;
+}
+
+/** A replay in which a call gets the answer that was recorded in its span, whatever it asks. */
+function answeringInPlace(entries: Entry[], host: Host): Source {
+  const tape = new Tape(entries);
+  const strict = replaying(entries, host);
+  return {
+    ...strict,
+    async answer(call, context) {
+      const entry = call.effect === 'code' ? undefined : tape.take(tape.at(call));
+      return entry && isSettled(entry) ? { ...entry, request: call.request } : strict.answer(call, context);
+    },
+  };
 }

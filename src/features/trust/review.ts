@@ -16,6 +16,7 @@ import { TrustDialog, type Entry, type Findings } from './trust-dialog.tsx';
 export async function review(file: FlowFile, ids: string[]): Promise<boolean> {
   const running = file.flows.filter(({ id }) => ids.includes(id));
   await saveNow();
+  // A flow whose record cannot be read is still shown as it runs. It is not marked trusted, so it asks again.
   const records = (await Promise.all(ids.map((id) => findRecord(id).catch(() => undefined)))).filter(
     (found) => !!found,
   );
@@ -39,6 +40,7 @@ export async function review(file: FlowFile, ids: string[]): Promise<boolean> {
 
 /** Trust is given to a flow as a whole, so its draft and every version are looked at. */
 async function allFormsOf({ id, versions }: FlowRecord): Promise<Flow[]> {
+  // A damaged draft cannot run, so it reaches nothing.
   const draft = await loadDraft(id).catch(() => undefined);
   const published = await Promise.all(versions.map(({ version }) => loadVersion(id, version)));
   return [draft?.flow, ...published].filter((flow) => flow !== undefined);
