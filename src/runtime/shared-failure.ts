@@ -20,6 +20,6 @@ export function refusingServer(failure: Failure): string | undefined {
   const { code, values } = innermost(failure);
   const address = serverFault.test(code)
     ? values.origin
-    : code === 'http-node.status' && values.status === 401 && values.url;
+    : code === 'http-node.status' && (values.status === 401 || values.status === 403) && values.url;
   return typeof address === 'string' ? address.replace(/(?<=\/\/[^/]*)\/.*/s, '') : undefined;
 }
