@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { saveFile, saveFlows, scratch, startCommand, tabloom } from '../support/command.ts';
-import { agent, chainOf, code, input, output } from '../support/flows.ts';
+import { agent, chainOf, code, input, output, subflowOf } from '../support/flows.ts';
 import { says, stall, startModelServer, type Script } from '../support/model-server.ts';
 
 const waiter = saveFlows(
@@ -114,4 +114,12 @@ test('an ambiguous number or date names the flag that settles it', async () => {
     { sum: 5, day: '2027-02-01' },
   ]);
   expect(await tabloom([...args, '--date-order', 'dmy'])).toMatchObject({ code: 2, stdout: '' });
+});
+
+test('a row warns of a subflow that was not waited for and failed', async () => {
+  const mail = subflowOf('mail', [], [code('send', 'throw new Error("Bounced")')], {});
+  const call = { id: 'call', kind: 'subflow', config: { subflowId: 'mail', wait: false } };
+  const flow = saveFlows(chainOf([input({ name: 'id' }), call]), mail);
+  const { stderr } = await tabloom(['run', flow, '--rows', csv('id\na\n')]);
+  expect(stderr).toMatch(/Warning: Row 2: The subflow "mail" was not waited for, and failed.*Bounced/);
 });

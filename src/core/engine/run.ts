@@ -5,6 +5,7 @@ import type { Plan, PlanNode } from '../flow/plan.ts';
 import type { Program } from '../flow/program.ts';
 import type { Json, JsonObject } from '../json.ts';
 import { Redactions } from '../references/redactions.ts';
+import { errors } from './errors.ts';
 import { rootSpan, stepSpan, type RunEvent, type Status } from './events.ts';
 import { Frame } from './frame.ts';
 import type { Host } from './host.ts';
@@ -142,15 +143,17 @@ export class Run {
     return chat && memoryOf(chat.conversation, nodeId, (messages) => this.memories.set(nodeId, messages));
   }
 
-  /** Runs a subflow beside the rest. The run waits for it in the end, but does not share its failure. */
+  /** Runs a subflow beside the rest. The run waits for it in the end, and only warns of its failure. */
   detach(under: Span, { flow }: Plan, execute: (span: Span) => Promise<Json>): void {
     const span = under.child('flow', { role: 'flow', name: flow.name, flowId: flow.id }, this.span);
     this.detached.push(
       execute(span).then(
         (output) => span.end({ status: 'succeeded', output }),
         (error) => {
-          span.end({ status: 'failed', error: toFailure(error) });
+          const cause = toFailure(error);
+          span.end({ status: 'failed', error: cause });
           if (isFatal(error)) this.abandon(error, span.key);
+          else this.span.emit({ type: 'warning', warning: errors.detachedFailed({ flow: flow.name, cause }) });
         },
       ),
     );
