@@ -49,13 +49,15 @@ export function readRecording(path: string): Promise<Recording> {
   });
 }
 
-/** Before the run, so that a bad path costs no tokens and a slip of the hand overwrites no flow or table. */
+/** Before the run, so that a bad path costs no tokens and a slip of the hand overwrites nothing but a recording. */
 export function checkRecordingPath(path: string, inputPaths: (string | undefined)[]): Promise<void> {
   return naming(path, async () => {
     const [target, ...inputs] = await Promise.all([path, ...inputPaths].map(statOf));
     if (target && inputs.some((input) => input?.dev === target.dev && input.ino === target.ino))
       throw new Error('--record would overwrite a file that this run reads. Name another.');
     if (target?.isDirectory()) throw new Error('This is a folder, not a file.');
+    if (target?.isFile() && target.size > 0 && !(await readFile(path)).includes(`"${format}"`))
+      throw new Error('--record would overwrite a file that is not a recording. Name another, or delete it.');
     if (target) await access(path, constants.W_OK);
     if (!target || target.isFile()) await access(`${dirname(target ? await realpath(path) : path)}/`, constants.W_OK);
   });

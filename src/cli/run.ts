@@ -73,11 +73,13 @@ async function runTurns(runner: Runner, turns: Start[], { json, record }: Flags)
 }
 
 function parseInputs(pairs: string[]): JsonObject {
-  return Object.fromEntries(
-    pairs.map((pair) => {
-      const at = pair.indexOf('=');
-      if (at < 1) throw new Error(`--input needs NAME=VALUE, but got "${pair}".`);
-      return [pair.slice(0, at), pair.slice(at + 1)];
-    }),
-  );
+  const inputs = new Map<string, string>();
+  for (const pair of pairs) {
+    const at = pair.indexOf('=');
+    if (at < 1) throw new Error(`--input needs NAME=VALUE, but got "${pair}".`);
+    const name = pair.slice(0, at);
+    if (inputs.has(name)) throw new Error(`--input gives "${name}" twice. Give it once, and a list as JSON.`);
+    inputs.set(name, pair.slice(at + 1));
+  }
+  return Object.fromEntries(inputs);
 }

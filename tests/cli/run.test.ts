@@ -218,6 +218,8 @@ describe('exit 2', () => {
     ['an input without a value', ['run', doubler, '--input', 'n'], 'NAME=VALUE'],
     ['a chat without a message', ['run', chat()], '--message'],
     ['recording while replaying', ['run', doubler, '--record', scratch(), '--replay', scratch()], 'do not go together'],
+    ['recording over another file', ['run', doubler, '--record', saveFile('id,total')], 'not a recording'],
+    ['an input given twice', ['run', doubler, '--input', 'n=1', '--input', 'n=2'], '"n" twice'],
     ['recording over the flow', ['run', doubler, '--record', doubler], 'would overwrite'],
     ['replaying something else', ['run', doubler, '--replay', doubler], 'not a whole recording'],
     [
