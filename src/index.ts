@@ -1,8 +1,12 @@
 import { readFlowData } from './adapters/flow-file/read.ts';
+import { errors } from './adapters/host/errors.ts';
 import { assertKnowledgeBundled } from './adapters/host/missing-knowledge.ts';
 import { createNodeHost, type NodeHostOptions } from './adapters/host/node-host.ts';
+import { checkOptions } from './adapters/host/options.ts';
+import { activeNodes, connectionsOf } from './adapters/host/variables.ts';
 import { runProgram, type RunOptions, type RunResult } from './core/engine/run.ts';
 import { toJson } from './core/engine/start.ts';
+import { FlowError, type Failure } from './core/failure.ts';
 import { Program } from './core/flow/program.ts';
 import type { JsonObject } from './core/json.ts';
 import { kinds } from './nodes/kinds.ts';
@@ -31,11 +35,31 @@ export function loadFlow(data: unknown): Program {
   return program;
 }
 
-/** Resolves however the run ends: see `status`. Rejects only for an input or a message that the flow cannot take. */
-export async function runFlow(flow: Program, options: RunFlowOptions = {}): Promise<RunResult> {
-  return runProgram(flow, {
+export interface RunFlowResult extends RunResult {
+  /** What did not go as written without failing the run, each once: the flow's warnings, then the run's. */
+  warnings: Failure[];
+}
+
+/** Resolves however the run ends: see `status`. Rejects only for an option, input or message that does not fit. */
+export async function runFlow(flow: Program, options: RunFlowOptions = {}): Promise<RunFlowResult> {
+  checkOptions(options);
+  assertConnectionsApart(flow, options);
+  const warnings = new Map(flow.warnings.map((warning) => [warning.message, warning]));
+  const result = await runProgram(flow, {
     ...options,
     inputs: toJson(options.inputs ?? {}, ['inputs']) as JsonObject,
     host: createNodeHost(flow.file, options),
+    onEvent(event) {
+      if (event.type === 'warning') warnings.set(event.warning.message, event.warning);
+      options.onEvent?.(event);
+    },
   });
+  return { ...result, warnings: [...warnings.values()] };
+}
+
+/** A flow that compares two connections must not quietly compare one with itself. */
+function assertConnectionsApart(flow: Program, { connection, connections = {}, demo }: NodeHostOptions): void {
+  if (demo || !connection) return;
+  const merged = connectionsOf(activeNodes(flow)).filter((name) => !Object.hasOwn(connections, name));
+  if (merged.length > 1) throw new FlowError(errors.mergedConnections({ names: merged.join(', ') }));
 }

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { readFlowFile } from '../src/adapters/flow-file/read.ts';
 import { loadFlow, runFlow } from '../src/index.ts';
-import { chainOf, code, fileOf, flowOf, input, output, prompt } from './support/flows.ts';
+import { chainOf, code, fileOf, flowOf, input, output, prompt, tool } from './support/flows.ts';
 
 test('runs of one loaded flow share nothing, even when their results are changed', async () => {
   const fields = [
@@ -60,4 +60,52 @@ test('an Input field named conversationHistory gets the earlier turns, unless it
     runFlow(flow, { message: 'Two', conversation, inputs: { conversationHistory: [] } }),
   ]);
   expect(outputs.map((result) => result.output.text)).toEqual(['none', 2, 0]);
+});
+
+const connection = { baseURL: 'http://model.invalid/v1', apiKey: 'sk-0123456789' };
+
+test.each<[any, string]>([
+  [{ input: { n: 1 } }, 'no option input.'],
+  [{ connection: { ...connection, apikey: 'sk-0123456789' } }, 'no option connection.apikey.'],
+  [{ connections: { A: { apiKey: 'sk-0123456789' } } }, 'connections.A.baseURL'],
+  [{ credentials: { shop: { value: undefined, origins: [] } } }, 'credentials.shop.value'],
+  [{ credentials: { shop: 'sk-0123456789' } }, 'credentials.shop'],
+  [{ demo: 'false' }, 'option demo'],
+  [{ approve: 'refund' }, 'option approve'],
+])('the options %j are refused by name, without their values', async (options, named) => {
+  const message = await runFlow(loadFlow(fileOf(flowOf([prompt('p')]))), options).catch((error) => error.message);
+  expect(message).toContain(named);
+  expect(message).not.toContain('sk-0');
+});
+
+test.each<any>([{ approved: 'no' }, { approved: true, args: { n: 5 } }, 'yes', undefined])(
+  'the approval %j runs nothing and fails the run',
+  async (answer) => {
+    const pay = code('pay', 'return 1', {
+      tool: tool('pay', {}, { approval: true }),
+      onError: 'continueRegularOutput',
+    });
+    const { error } = await runFlow(loadFlow(fileOf(flowOf([input(), pay], ['in > pay']))), { approve: () => answer });
+    expect(error?.code).toBe('host.badApproval');
+  },
+);
+
+test('one connection does not stand in for two named ones', async () => {
+  const ask = (id: string) => ({ id, kind: 'llm', inputs: { prompt: 'Hi' }, config: { connection: id } });
+  const flow = loadFlow(fileOf(flowOf([ask('A'), ask('B')])));
+  const start = (options: object) => runFlow(flow, { connection, signal: AbortSignal.abort(), ...options });
+  await expect(start({})).rejects.toThrow('served by one: A, B');
+  for (const options of [{ connections: { A: connection } }, { demo: true }])
+    expect((await start(options)).status).toBe('cancelled');
+});
+
+test('a result holds the warnings of the flow and of the run', async () => {
+  const loop = { id: 'loop', kind: 'loop', uses: ['c'], inputs: { items: 2 } };
+  const failing = code('c', 'throw new Error("No")', { onError: 'continueRegularOutput' });
+  const flow = loadFlow(fileOf(chainOf([prompt('p', 'Hi', { inputs: { unused: 1 } }), loop, failing])));
+  const { warnings } = await runFlow(flow);
+  expect(warnings.map(({ message }) => message)).toEqual([
+    expect.stringContaining('unused'),
+    expect.stringContaining('2 of 2'),
+  ]);
 });

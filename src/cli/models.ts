@@ -1,14 +1,9 @@
 import type { ConnectionOptions, NodeHostOptions } from '../adapters/host/node-host.ts';
-import { asksModel, connectionsOf, connectionVariable } from '../adapters/host/variables.ts';
+import { activeNodes, asksModel, connectionsOf, connectionVariable } from '../adapters/host/variables.ts';
 import { Program } from '../core/flow/program.ts';
-import type { FlowNode } from '../core/flow/types.ts';
 import { isObject, toText, tryParseJson, type JsonObject } from '../core/json.ts';
 import { kinds } from '../nodes/kinds.ts';
 import { report } from './terminal.ts';
-
-function activeNodes(program: Program): FlowNode[] {
-  return program.reachablePlans().flatMap(({ nodes }) => nodes.flatMap(({ node, active }) => (active ? node : [])));
-}
 
 function usualConnection(): ConnectionOptions | undefined {
   const { OPENAI_BASE_URL: baseURL, OPENAI_API_KEY: apiKey, OPENAI_MODEL: model } = process.env;

@@ -11,8 +11,7 @@ export function openFlow(path: string, isLive: boolean): Promise<Program> {
     checkFileSize((await stat(path)).size);
     const { file, notes } = await readFlowFile(new Blob([await readFile(path)]));
     const program = new Program(file, kinds);
-    const warnings = program.describeProblems().filter(({ warning }) => warning);
-    for (const { message } of [...notes, ...warnings.map(({ failure }) => failure)]) report(`Warning: ${message}`);
+    for (const { message } of [...notes, ...program.warnings]) report(`Warning: ${message}`);
     program.assertRunnable();
     if (isLive) assertKnowledgeBundled(program);
     return program;

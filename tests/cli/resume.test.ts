@@ -184,12 +184,15 @@ describe('a failure that every row would share stops the rest:', () => {
     expect(stderr).toMatch(/refused access.*3 failed, 2 not run/s);
   });
 
-  test.each([401, 403])('a server that gives three rows running %i, which does not hold up the next try', async (code) => {
-    const job = await setUp({ pays: true });
-    job.replies.bank = { a: status(code), b: status(code), c: status(code) };
-    expect((await job.run()).stderr).toContain('3 failed, 2 not run');
-    expect((await job.run('--resume')).stderr).toContain('2 succeeded, 3 failed');
-  });
+  test.each([401, 403])(
+    'a server that gives three rows running %i, which does not hold up the next try',
+    async (code) => {
+      const job = await setUp({ pays: true });
+      job.replies.bank = { a: status(code), b: status(code), c: status(code) };
+      expect((await job.run()).stderr).toContain('3 failed, 2 not run');
+      expect((await job.run('--resume')).stderr).toContain('2 succeeded, 3 failed');
+    },
+  );
 });
 
 describe('output that is lost', () => {

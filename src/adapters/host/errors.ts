@@ -5,6 +5,22 @@ export const errors = defineErrors('host', {
     '"{node}" searches the knowledge base "{id}", which is not in this file. Outside the editor a flow has only the knowledge in its file: export it again with "Include the text of the knowledge bases it searches" ticked.',
     '“{node}”要检索知识库“{id}”，但此文件中没有它。在编辑器之外，工作流只能使用其文件中的知识库：请勾选“包含它所检索的知识库的文本”后重新导出。',
   ],
+  unknownOption: [
+    'runFlow has no option {place}. Check its spelling against "Command and library" in the manual.',
+    'runFlow 没有 {place} 这个选项。请对照手册中的“Command and library”检查拼写。',
+  ],
+  badOption: [
+    'The option {place} of runFlow is missing or has the wrong type. See "Command and library" in the manual.',
+    'runFlow 的选项 {place} 缺失或类型不对。请参阅手册中的“Command and library”。',
+  ],
+  badApproval: [
+    'The call did not run: `approve` must return true, false, or an object with a boolean `approved` and at most `arguments` and `reason`.',
+    '调用未执行：`approve` 必须返回 true、false，或一个含布尔值 `approved` 且至多另含 `arguments` 和 `reason` 的对象。',
+  ],
+  mergedConnections: [
+    'This flow names several connections, and these would all be served by one: {names}. Give each its own entry in `connections`.',
+    '此工作流用到多个连接，而以下连接将由同一个连接提供服务：{names}。请在 `connections` 中分别为它们添加条目。',
+  ],
   noModel: [
     'No model is connected. For the command, set OPENAI_BASE_URL and OPENAI_API_KEY, or pass --demo for the scripted demo model. For the library, pass `connection` or `demo: true`.',
     '尚未连接模型。使用命令行时，请设置 OPENAI_BASE_URL 和 OPENAI_API_KEY，或加上 --demo 使用脚本化的演示模型；使用库时，请传入 `connection` 或 `demo: true`。',

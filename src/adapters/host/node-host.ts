@@ -8,6 +8,7 @@ import { carriedSecrets } from '../flow-file/carried-secrets.ts';
 import type { Connection } from '../models/connection.ts';
 import { createHost } from './create-host.ts';
 import { errors } from './errors.ts';
+import { toApproval } from './options.ts';
 
 export type ConnectionOptions = Omit<Connection, 'name'>;
 
@@ -55,8 +56,7 @@ export function createNodeHost(file: FlowFile, options: NodeHostOptions): Host {
     code: async (request, context) => (await sandbox()).runCode(request, context),
     knowledge: async (request, context) => (await knowledgeOf(file))(request, context),
     async approve(request) {
-      const answer = Array.isArray(approve) ? approve.includes(request.tool) : await approve(request);
-      return typeof answer === 'boolean' ? { approved: answer } : answer;
+      return toApproval(Array.isArray(approve) ? approve.includes(request.tool) : await approve(request));
     },
   });
 }

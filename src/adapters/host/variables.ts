@@ -1,3 +1,4 @@
+import type { Program } from '../../core/flow/program.ts';
 import type { FlowNode } from '../../core/flow/types.ts';
 import { toText } from '../../core/json.ts';
 
@@ -13,6 +14,11 @@ export function credentialVariable(name: string): string {
 /** What the command's variables for a connection start with. They end in _BASE_URL, _API_KEY and _MODEL. */
 export function connectionVariable(name: string): string {
   return `TABLOOM_CONNECTION_${variableName(name)}`;
+}
+
+/** The nodes that a run can reach, in its subflows too. */
+export function activeNodes(program: Program): FlowNode[] {
+  return program.reachablePlans().flatMap(({ nodes }) => nodes.flatMap(({ node, active }) => (active ? node : [])));
 }
 
 export function asksModel({ kind }: FlowNode): boolean {

@@ -18,7 +18,7 @@ export class Program {
   private readonly plans = new Map<Flow, Plan>();
   private readonly found = new Map<Plan, Problem[]>();
   private marked: FlowNode[] | undefined;
-  private blockers: Problem[] | undefined;
+  private described: Problem[] | undefined;
 
   constructor(file: FlowFile, kinds: Kinds) {
     this.file = file;
@@ -72,8 +72,17 @@ export class Program {
 
   /** Throws with every problem that keeps it from running. */
   assertRunnable(): void {
-    this.blockers ??= this.describeProblems().filter(({ warning }) => !warning);
-    if (this.blockers.length > 0) throw new ProblemsError(this.blockers);
+    const blockers = this.problems.filter(({ warning }) => !warning);
+    if (blockers.length > 0) throw new ProblemsError(blockers);
+  }
+
+  /** The problems that let it run. */
+  get warnings(): Failure[] {
+    return this.problems.flatMap(({ warning, failure }) => (warning ? failure : []));
+  }
+
+  private get problems(): Problem[] {
+    return (this.described ??= this.describeProblems());
   }
 }
 
