@@ -76,3 +76,19 @@ test('a model gets the status and the body, and no headers', async () => {
   await send(chainOf([agent(['h']), node]), {}, model);
   expect(model.requests[1].messages.at(-1).content).toBe('{"status":200,"body":"ok"}');
 });
+
+test.each([
+  [{ body: { status: 'open' } }, 'cannot have a body'],
+  [{ url: 'api?colour=#{{inputs.v}}' }, '%23'],
+  [{ method: 'POST', body: { a: 1 }, headers: { 'Content-Type': 'application/x-www-form-urlencoded' } }, 'type Form'],
+])('%j would not arrive as written, so it does not run', async (config, message) => {
+  await expect(step(config, { v: 'fff' })).rejects.toThrow(message);
+});
+
+test.each([
+  [300, 'failed'],
+  [302, 'failed'],
+  [304, 'succeeded'],
+])('a step that is left with status %i has %s', async (status, ending) => {
+  expect((await step({}, {}, { status })).status).toBe(ending);
+});

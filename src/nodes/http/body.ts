@@ -34,8 +34,10 @@ export function formatOf(body: Template, type: BodyType, contentType = ''): Form
     if (type === 'text' && isText) throw new FlowError(errors.noBoundary());
     return 'multipart';
   }
+  const isForm = /x-www-form-urlencoded/i.test(contentType);
+  if (isForm && type === 'json' && !isBlank(body)) throw new FlowError(errors.notForm());
   if (type !== 'text' && !isBlank(body)) return type;
-  if (/x-www-form-urlencoded/i.test(contentType)) return 'form';
+  if (isForm) return 'form';
   if (/ndjson|jsonl|json-seq/i.test(contentType)) return 'jsonLines';
   if (/[/+]json\b/i.test(contentType)) return 'json';
   if (/[/+](xml|html)\b/i.test(contentType) || (isText && /^\s*<\?xml/.test(body.source as string))) return 'xml';

@@ -17,8 +17,16 @@ export const errors = defineErrors('http-node', {
   ],
   badJson: ['The body is not valid JSON: {body}', '请求体不是有效的 JSON：{body}'],
   bodyWithGet: [
-    'A {method} request cannot have a body, so this one is not sent.',
-    '{method} 请求不能带请求体，因此该请求体不会被发送。',
+    'A {method} request cannot have a body. Move its values to the query, or choose another method.',
+    '{method} 请求不能带请求体。请把其中的值移到查询参数，或改用其他请求方法。',
+  ],
+  inFragment: [
+    'What follows # in a URL is never sent, so the reference there would be lost. To send the #, write %23.',
+    'URL 中 # 之后的内容不会被发送，该处的引用会丢失。如需发送 #，请写成 %23。',
+  ],
+  notForm: [
+    'The Content-Type header says that the body is a form, but its type is JSON. Choose the body type Form, or Text to send it as written.',
+    'Content-Type 请求头声明请求体是表单，但请求体类型为 JSON。请把类型改为“表单”，或改为“文本”以按原样发送。',
   ],
   notFields: [
     'A form is made of named fields. Give the body as an object, or as name=value pairs.',

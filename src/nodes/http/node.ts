@@ -28,9 +28,14 @@ export const http = defineKind({
       const response = await span.perform('http', request);
       context.redactions.addResponse(response);
       const { status, body } = response;
-      if (config.acceptAnyStatus ? isLast || !node.retry?.statuses?.includes(status) : status < 400) return response;
+      if (config.acceptAnyStatus ? isLast || !node.retry?.statuses?.includes(status) : isDone(status)) return response;
       const [url = ''] = request.url.split('?');
       throw new FlowError(errors.status({ method: request.method, url, status, body: toText(body).slice(0, 500) }));
     });
   },
 });
+
+/** A redirect that comes this far could not be followed. 304 is the answer that a conditional request asked for. */
+function isDone(status: number): boolean {
+  return status < 300 || status === 304;
+}

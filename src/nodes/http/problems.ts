@@ -9,11 +9,13 @@ import { errors } from './errors.ts';
 import { outline, type Value } from './pieces.ts';
 import { slotFor, wholeReference } from './reader.ts';
 import { allowsBody, draftOf, placesIn, sentSettings, type Config, type Draft } from './request.ts';
+import { isInFragment } from './url.ts';
 
 const settingsByCode: Record<string, string> = {
   'http-node.badJson': 'body',
   'http-node.notFields': 'body',
   'http-node.noBoundary': 'bodyType',
+  'http-node.notForm': 'bodyType',
   'http-node.header': 'headers',
   'http-node.headerName': 'headers',
 };
@@ -22,7 +24,9 @@ export function httpProblems(setting: Setting<Config>): Finding[] {
   const { config } = setting;
   const findings = serverFindings(config);
   if (!allowsBody(config) && !isBlank(config.body))
-    findings.push({ at: ['config', 'body'], failure: errors.bodyWithGet({ method: config.method }), warning: true });
+    findings.push({ at: ['config', 'body'], failure: errors.bodyWithGet({ method: config.method }) });
+  if (config.url.references.some(({ reference }) => isInFragment(config.url, reference)))
+    findings.push({ at: ['config', 'url'], failure: errors.inFragment() });
   const draft = sketch(config);
   if (!('code' in draft)) return [...findings, ...parameterFindings(setting, draft)];
   const key = settingsByCode[draft.code];

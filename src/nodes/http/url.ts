@@ -39,3 +39,9 @@ export function splitUrl(url: Pieces): { address: Pieces; query: Pieces } {
   const [whole = '', address = ''] = /^([^?#]*)[^#]*/.exec(outline(url))!;
   return { address: slice(url, 0, address.length), query: slice(url, address.length + 1, whole.length) };
 }
+
+/** Whether a reference of the URL stands after a `#` that the author wrote. */
+export function isInFragment({ tree }: Template, reference: Reference): boolean {
+  const parts = tree.type === 'text' ? tree.parts : [];
+  return parts.slice(0, parts.indexOf(reference)).some((part) => typeof part === 'string' && part.includes('#'));
+}
