@@ -118,10 +118,10 @@ export class Plan {
 }
 
 function unlinked(node: FlowNode, index: number, prepared: Prepared): PlanNode {
-  const { kind, config, inputs, toolDescription, references, findings } = prepared;
+  const { kind, config, inputs, toolDescription, references, inKeys, findings } = prepared;
   // prettier-ignore
   return {
-    node, index, kind, config, inputs, toolDescription, references, findings,
+    node, index, kind, config, inputs, toolDescription, references, inKeys, findings,
     step: false, active: false, incoming: [], outgoing: [], before: [], after: [], uses: [], callers: [],
   };
 }

@@ -23,6 +23,8 @@ export interface Prepared {
   inputs: [name: string, value: Template][];
   toolDescription: Template | undefined;
   references: PlacedReference[];
+  /** What reads like a reference in an object's key. */
+  inKeys: PlacedReference[];
   findings: Finding[];
 }
 
@@ -41,6 +43,7 @@ export function prepareNode(node: FlowNode, kinds: Kinds): Prepared {
     inputs: Object.entries(node.inputs).map(([name, value]) => [name, new Template(value)]),
     toolDescription: node.tool && new Template(node.tool.description),
     references: [],
+    inKeys: [],
     findings,
   };
   if (kind) findings.push(...unknownKeyFindings(node, kind));
@@ -70,6 +73,7 @@ function collect(value: unknown, place: Path, prepared: Prepared): void {
       const failure = referenceErrors.credentialPlace({ reference: `{{${formatTarget(reference)}}}` });
       prepared.findings.push({ at: [...place, ...at], failure });
     }
+    for (const reference of value.inKeys) prepared.inKeys.push({ reference, at: place });
     for (const { text, at } of value.malformed) {
       const failure = referenceErrors.malformed({ text, example: '{{node.field}}' });
       prepared.findings.push({ at: [...place, ...at], failure });

@@ -5,6 +5,10 @@ export const errors = defineErrors('reference', {
     '"{text}" is not a reference. Write one as {example}, or put a backslash before the braces to keep them as text.',
     '“{text}”不是有效的引用。引用应写成 {example}；若只是普通文本，请在花括号前加反斜杠。',
   ],
+  inKey: [
+    '{reference} stands in a name, where references are not filled in. Write a body as JSON text, or build the object in a Code node.',
+    '{reference} 位于名称中，该处的引用不会被填入。请把请求体写成 JSON 文本，或在代码节点中构造该对象。',
+  ],
   credentialPlace: [
     '{reference} can stand only in the URL, query, headers or body of an HTTP or MCP node.',
     '{reference} 只能用在 HTTP 或 MCP 节点的 URL、查询参数、请求头或请求体中。',

@@ -91,11 +91,14 @@ function readReference(text: string, open: number): Reference | undefined {
   if (!reference) return undefined;
   let close = skipSpace(text, reference.targetEnd);
   if (text[close] === '|') {
+    const isDoubled = text[close + 1] === '|';
     const from = skipSpace(text, close + 1);
     close = skipSpace(text, endOfJson(text, from));
     if (!text.startsWith('}}', close)) close = text.indexOf('}}', from);
     if (close < 0) return undefined;
     const written = text.slice(from, close).trim();
+    // JavaScript's `a || b` would give the text "| b".
+    if (isDoubled && written !== '|') return undefined;
     const json = tryParseJson(written);
     reference.fallback = json === undefined ? written : json;
   }

@@ -15,6 +15,8 @@ export class Template {
   readonly references: { reference: Reference; at: Path }[] = [];
   /** The `{{credentials.NAME}}` in it. They are not among `references`, as only the Host knows their values. */
   readonly credentials: { reference: Reference; at: Path }[] = [];
+  /** What reads like a reference in an object's key. Keys stay as written. */
+  readonly inKeys: Reference[] = [];
   readonly malformed: { text: string; at: Path }[] = [];
 
   constructor(source: Json) {
@@ -26,6 +28,8 @@ export class Template {
     if (typeof value === 'string') return this.readText(value, at);
     if (Array.isArray(value)) return { type: 'list', items: value.map((item, i) => this.read(item, [...at, i])) };
     if (!isObject(value)) return { type: 'literal', value };
+    for (const key of Object.keys(value))
+      if (key.includes('{{')) this.inKeys.push(...parseText(key).parts.filter((part) => typeof part !== 'string'));
     return {
       type: 'object',
       entries: Object.entries(value).map(([key, item]) => [key, this.read(item, [...at, key])]),

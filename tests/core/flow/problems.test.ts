@@ -117,3 +117,14 @@ test('loading throws with every problem, those of subflows too', () => {
     /^a: .*"x".*\nsub › end: .*"y"/,
   );
 });
+
+test.each([
+  ['{{in.a || "x"}}', 'is not a reference'],
+  [{ '{{in.a}}': 1 }, 'stands in a name'],
+  [[{ 'x-{{inputs.a}}': 1 }], 'stands in a name'],
+  ['{{in.a ||}} {{in.a | | b}}', undefined],
+  [{ '{{user.name}}': 'Ada' }, undefined],
+])('the value %j has the problem: %s', (value, problem) => {
+  const messages = problemsOf(chainOf([input({ name: 'a' }), output({ value })])).map(({ message }) => message);
+  expect(messages).toEqual(problem ? [expect.stringContaining(problem)] : []);
+});

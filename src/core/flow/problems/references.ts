@@ -1,4 +1,5 @@
 import type { Finding } from '../../engine/kind.ts';
+import { errors as referenceErrors } from '../../references/errors.ts';
 import { formatTarget, reads, type Reference } from '../../references/parse.ts';
 import { listNames } from '../../references/resolve.ts';
 import { problemTexts } from '../errors.ts';
@@ -7,6 +8,8 @@ import { settingOf, stepsBehind, type FindPlan, type PlanNode } from '../plan.ts
 import type { PlacedReference } from '../prepare.ts';
 import { callersWithout } from './calls.ts';
 import type { Inspection } from './problem.ts';
+
+const ownRoots = ['inputs', 'caller', 'credentials'] as const;
 
 /** With a cycle in the graph, "upstream" has no meaning, so that check is left out. */
 export function checkReferences(inspection: Inspection, acyclic: boolean): void {
@@ -19,6 +22,10 @@ export function checkReferences(inspection: Inspection, acyclic: boolean): void 
           : checkNodeValue(planNode, placed, inspection, acyclic, namesOf);
       if (finding) inspection.report(planNode, finding);
     }
+    // Braces that name nothing in the flow are left alone: some APIs take a placeholder as a key.
+    for (const { reference, at } of planNode.inKeys)
+      if (inspection.plan.nodeOf(reference) || ownRoots.some((root) => reads(reference, root)))
+        inspection.report(planNode, { at, failure: referenceErrors.inKey({ reference: quote(reference) }) });
   }
 }
 
