@@ -4,12 +4,12 @@ import { Canvas } from '../features/canvas/canvas.tsx';
 import { useFlow } from '../features/editor/hooks.ts';
 import { OverlayHost } from '../features/editor/overlays.tsx';
 import { StorageBanner } from '../features/library/storage-banner.tsx';
-import { languageStore } from '../i18n/language.ts';
+import { languageStore } from '../workspace/appearance.ts';
 import { ErrorBoundary } from '../ui/error-boundary.tsx';
 import { onDemand } from '../ui/on-demand.tsx';
 import { PromptHost } from '../ui/overlays/prompts.tsx';
 import { ToastHost } from '../ui/overlays/toast.tsx';
-import { createPreference } from '../ui/preference.ts';
+import { createPreference } from '../storage/preferences.ts';
 import { analysisStore } from '../workspace/analysis.ts';
 import { viewStore } from '../workspace/view.ts';
 import { Drawer } from './drawer.tsx';
@@ -19,7 +19,7 @@ import { Sidebar } from './sidebar.tsx';
 import { TopBar } from './top-bar.tsx';
 
 const Inspector = onDemand(async () => (await import('../features/inspector/inspector.tsx')).Inspector);
-const useInspectorWidth = createPreference<number>('inspectorWidth', 340);
+const inspectorWidth = createPreference<number>('inspectorWidth', 340);
 
 export function App(): ReactNode {
   const flowId = useFlow(({ id }) => id);
@@ -51,7 +51,7 @@ function InspectorPanel(): ReactNode {
   const first = useStore(analysisStore, ({ program }) => selection.find((id) => program.main.byId.has(id)));
   if (!first) return null;
   return (
-    <SidePanel useWidth={useInspectorWidth} resizeLabel={t('resizeInspector')}>
+    <SidePanel store={inspectorWidth} resizeLabel={t('resizeInspector')}>
       <ErrorBoundary resetKey={first}>
         <Inspector />
       </ErrorBoundary>

@@ -5,7 +5,7 @@ import { useFlow } from '../features/editor/hooks.ts';
 import { IconButton } from '../ui/controls/button.tsx';
 import { ErrorBoundary } from '../ui/error-boundary.tsx';
 import { onDemand } from '../ui/on-demand.tsx';
-import { createPreference } from '../ui/preference.ts';
+import { createPreference } from '../storage/preferences.ts';
 import { Tabs } from '../ui/tabs.tsx';
 import { drawerTabs, showDrawer, viewStore } from '../workspace/view.ts';
 import { t } from './messages.ts';
@@ -19,14 +19,14 @@ const panels = {
   batch: onDemand(async () => (await import('../features/batch/batch-panel.tsx')).BatchPanel),
 };
 
-const useWidth = createPreference<number>('drawerWidth', 400);
+const drawerWidth = createPreference<number>('drawerWidth', 400);
 
 export function Drawer(): ReactNode {
   const tab = useStore(viewStore, ({ drawer }) => drawer);
   const flowId = useFlow(({ id }) => id);
   if (!tab) return null;
   return (
-    <SidePanel useWidth={useWidth} resizeLabel={t('resizeDrawer')}>
+    <SidePanel store={drawerWidth} resizeLabel={t('resizeDrawer')}>
       <aside aria-label={t('drawer')} className="flex min-h-0 flex-1 flex-col">
         <Tabs
           aria-label={t('drawer')}

@@ -1,10 +1,12 @@
 import { StrictMode } from 'react';
 import { createRoot } from 'react-dom/client';
 import { bootLibrary } from '../features/library/boot.ts';
-import { setLanguage, useLanguageChoice } from '../i18n/language.ts';
+import { followAppearance } from '../workspace/appearance.ts';
+import { askBeforeRepeat } from '../features/runs/ask-before-repeat.tsx';
+import { confirmTrust } from '../features/trust/confirm-trust.ts';
+import { provideRunServices } from '../workspace/host.ts';
 import { toast } from '../ui/overlays/toast.tsx';
 import '../ui/theme.css';
-import '../ui/theme.ts';
 import { resumeBatches } from '../workspace/batch/running.ts';
 import { showNoticesWith } from '../workspace/notices.ts';
 import { App } from './app.tsx';
@@ -28,7 +30,12 @@ async function loadTheRest(): Promise<void> {
 
 async function start(): Promise<void> {
   showNoticesWith(toast);
-  await setLanguage(useLanguageChoice.getState());
+  provideRunServices({
+    pageHost: async (file) => (await import('./host.ts')).createPageHost(file),
+    confirmTrust,
+    askBeforeRepeat,
+  });
+  await followAppearance();
   explainFailedLoads();
   await bootLibrary();
   createRoot(document.getElementById('root')!).render(

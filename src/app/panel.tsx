@@ -1,19 +1,19 @@
 import type { KeyboardEvent, PointerEvent, ReactNode } from 'react';
-import type { StoreApi, UseBoundStore } from 'zustand';
+import { useStore, type StoreApi } from 'zustand';
 
 const widths = { least: 300, most: 900, step: 24 };
 
 interface SidePanelProps {
-  useWidth: UseBoundStore<StoreApi<number>>;
+  store: StoreApi<number>;
   resizeLabel: string;
   children: ReactNode;
 }
 
 /** A column right of the canvas, resized by its left edge. */
-export function SidePanel({ useWidth, resizeLabel, children }: SidePanelProps): ReactNode {
-  const width = useWidth();
+export function SidePanel({ store, resizeLabel, children }: SidePanelProps): ReactNode {
+  const width = useStore(store);
   const resize = (wanted: number): void =>
-    useWidth.setState(Math.round(Math.min(widths.most, Math.max(widths.least, wanted))), true);
+    store.setState(Math.round(Math.min(widths.most, Math.max(widths.least, wanted))), true);
   const drag = ({ currentTarget: edge, pointerId, clientX }: PointerEvent): void => {
     if (edge.hasPointerCapture(pointerId)) resize(edge.parentElement!.getBoundingClientRect().right - clientX);
   };

@@ -1,4 +1,4 @@
-import { tryStorage } from '../ui/web-storage.ts';
+import { tryStorage } from './preferences.ts';
 import { Table } from './table.ts';
 
 /**

@@ -1,6 +1,5 @@
 import { Keyboard, Languages, Monitor, Moon, PanelLeft, PanelRight, Search, Sun, Workflow } from 'lucide-react';
-import { languageNames, setLanguage } from '../../i18n/language.ts';
-import { setTheme } from '../../ui/theme.ts';
+import { languageNames, setLanguage, setTheme } from '../../workspace/appearance.ts';
 import { drawerTabs, showDrawer, toggleSidebar, viewStore } from '../../workspace/view.ts';
 import type { Command } from '../editor/command.ts';
 import { t } from './messages.ts';

@@ -1,10 +1,17 @@
 import { Monitor, Moon, Sun } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { languageNames, setLanguage, useLanguageChoice, type LanguageChoice } from '../../i18n/language.ts';
+import { useStore } from 'zustand';
 import { FormRow } from '../../ui/controls/form-row.tsx';
 import { Segmented } from '../../ui/controls/segmented.tsx';
 import { Select } from '../../ui/controls/select.tsx';
-import { setTheme, useTheme } from '../../ui/theme.ts';
+import {
+  languageNames,
+  setLanguage,
+  setTheme,
+  themeChoice,
+  languageChoice,
+  type LanguageChoice,
+} from '../../workspace/appearance.ts';
 import { t } from './messages.ts';
 
 export function GeneralPanel(): ReactNode {
@@ -12,7 +19,7 @@ export function GeneralPanel(): ReactNode {
     <div className="flex max-w-80 flex-col gap-4">
       <FormRow label={t('language')}>
         <Select<LanguageChoice>
-          value={useLanguageChoice()}
+          value={useStore(languageChoice)}
           onChange={(choice) => void setLanguage(choice)}
           options={[
             { value: 'browser', label: t('browserLanguage') },
@@ -23,7 +30,7 @@ export function GeneralPanel(): ReactNode {
       </FormRow>
       <FormRow label={t('theme')}>
         <Segmented
-          value={useTheme()}
+          value={useStore(themeChoice)}
           onChange={setTheme}
           options={[
             { value: 'system', label: t('system'), icon: Monitor },

@@ -2,7 +2,6 @@ import { Settings } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { IconButton } from '../../ui/controls/button.tsx';
 import { t } from './bar-messages.ts';
-import './follow-appearance.ts';
 import { openSettings } from './open-settings.ts';
 
 export function SettingsButton(): ReactNode {

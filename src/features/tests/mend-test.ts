@@ -1,11 +1,3 @@
-import { packTurns, type Check, type FlowTest, type RecordedTurn } from '../../runtime/tests/format.ts';
-import { runTest, type TestResult } from '../../runtime/tests/run-test.ts';
-import { suggestChecks } from '../../runtime/tests/suggest.ts';
-import { isSettled, type Entry } from '../../runtime/recording/entry.ts';
-import { unpackRuns } from '../../runtime/recording/pack.ts';
-import { Recorder, type Source } from '../../runtime/recording/recorder.ts';
-import { replaying } from '../../runtime/recording/replay.ts';
-import { Tape } from '../../runtime/recording/tape.ts';
 import { findSuspects, replaceSuspects } from '../../adapters/secrets/suspects.ts';
 import type { Host } from '../../core/engine/host.ts';
 import { runProgram } from '../../core/engine/run.ts';
@@ -14,14 +6,22 @@ import { Program } from '../../core/flow/program.ts';
 import type { FlowFile } from '../../core/flow/types.ts';
 import { canonical, type JsonObject } from '../../core/json.ts';
 import { kinds } from '../../nodes/kinds.ts';
+import { isSettled, type Entry } from '../../runtime/recording/entry.ts';
+import { unpackRuns } from '../../runtime/recording/pack.ts';
+import { Recorder, type Source } from '../../runtime/recording/recorder.ts';
+import { replaying } from '../../runtime/recording/replay.ts';
+import { Tape } from '../../runtime/recording/tape.ts';
+import { packTurns, type Check, type FlowTest, type RecordedTurn } from '../../runtime/tests/format.ts';
+import { runTest, type TestResult } from '../../runtime/tests/run-test.ts';
+import { suggestChecks } from '../../runtime/tests/suggest.ts';
 import { confirm } from '../../ui/overlays/prompts.tsx';
-import { t } from '../secrets/messages.ts';
-import { findPlaces, inRecord, replacePlaces, type Place } from '../secrets/places.ts';
-import { askUser } from '../secrets/review.ts';
-import { pageHost } from '../settings/page-host.ts';
+import { pageHost } from '../../workspace/host.ts';
 import { currentSettings } from '../../workspace/settings/store.ts';
 import { cleanRecord } from '../../workspace/settings/stored-secrets.ts';
 import { readTests } from '../../workspace/tests/saved-tests.ts';
+import { t } from '../secrets/messages.ts';
+import { findPlaces, inRecord, replacePlaces, type Place } from '../secrets/places.ts';
+import { askUser } from '../secrets/review.ts';
 
 /** A test and the flow that it is for. */
 type Tested = { program: Program; test: FlowTest };

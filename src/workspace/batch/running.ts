@@ -1,5 +1,5 @@
 import { createStore } from 'zustand/vanilla';
-import { tryStorage } from '../../ui/web-storage.ts';
+import { tryStorage } from '../../storage/preferences.ts';
 import { attempt } from '../notices.ts';
 
 // In the tab's own storage, so that a reload goes on with them but a visit next week spends nothing unasked.

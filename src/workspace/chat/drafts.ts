@@ -1,9 +1,8 @@
 import { createRef } from 'react';
-import type { StoreApi, UseBoundStore } from 'zustand';
+import { useStore, type StoreApi } from 'zustand';
 import type { JsonObject } from '../../core/json.ts';
 import { newId } from '../../core/new-id.ts';
-import { createPreference } from '../../ui/preference.ts';
-import { tryStorage } from '../../ui/web-storage.ts';
+import { createPreference, forgetPreference } from '../../storage/preferences.ts';
 
 /** Where the user is in a flow's chat, and what they have typed. It outlasts the drawer and a reload. */
 export interface Desk {
@@ -18,20 +17,20 @@ export interface Desk {
 /** The composer's text box, while the chat is open. */
 export const messageBox = createRef<HTMLTextAreaElement>();
 
-const desks = new Map<string, UseBoundStore<StoreApi<Desk>>>();
+const desks = new Map<string, StoreApi<Desk>>();
 
-export function deskOf(flowId: string): UseBoundStore<StoreApi<Desk>> {
+export function deskOf(flowId: string): StoreApi<Desk> {
   if (!desks.has(flowId)) desks.set(flowId, createPreference<Desk>(`chat.${flowId}`, { text: '', inputs: {} }));
   return desks.get(flowId)!;
 }
 
 export function forgetDesk(flowId: string): void {
   desks.delete(flowId);
-  tryStorage(() => localStorage.removeItem(`tabloom.chat.${flowId}`));
+  forgetPreference(`chat.${flowId}`);
 }
 
 export function useDesk<T>(flowId: string, select: (desk: Desk) => T): T {
-  return deskOf(flowId)(select);
+  return useStore(deskOf(flowId), select);
 }
 
 export function startConversation(flowId: string): void {

@@ -3,15 +3,13 @@ import { runProgram, type RunOptions, type RunResult } from '../../core/engine/r
 import { Program } from '../../core/flow/program.ts';
 import type { Flow } from '../../core/flow/types.ts';
 import { newId } from '../../core/new-id.ts';
-import { askBeforeRepeat } from '../../features/runs/ask-before-repeat.tsx';
-import { pageHost } from '../../features/settings/page-host.ts';
-import { confirmTrust } from '../../features/trust/confirm-trust.ts';
 import { kinds } from '../../nodes/kinds.ts';
 import { Guard, type GuardOptions } from '../../runtime/recording/guard.ts';
 import { Recorder, type Source } from '../../runtime/recording/recorder.ts';
 import { carryOver, type ReusePlan } from '../../runtime/recording/reuse-plan.ts';
 import { bundleFlow } from '../bundle.ts';
 import { currentFlow } from '../document.ts';
+import { askBeforeRepeat, confirmTrust, pageHost } from '../host.ts';
 import { currentSettings } from '../settings/store.ts';
 import { cleanRecord } from '../settings/stored-secrets.ts';
 import { familyOf, type Inheritance } from './family.ts';

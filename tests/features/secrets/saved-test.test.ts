@@ -8,7 +8,7 @@ import { loadFlow } from '../../../src/index.ts';
 import { chainOf, code, fileOf, input, output } from '../../support/flows.ts';
 import { fakeHttp, hostWith, recorded, request } from '../../support/recorded.ts';
 
-vi.mock('../../../src/features/settings/page-host.ts', () => ({ pageHost: async () => hostWith() }));
+vi.mock('../../../src/workspace/host.ts', () => ({ pageHost: async () => hostWith() }));
 vi.mock('../../../src/ui/prompts.tsx', () => ({ confirm: async () => false }));
 
 const signing = (path: string) =>

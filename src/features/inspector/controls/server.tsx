@@ -1,5 +1,6 @@
 import { RefreshCw, Terminal } from 'lucide-react';
 import { useState, type ClipboardEvent, type ReactNode } from 'react';
+import { pageHost } from '../../../workspace/host.ts';
 import { isCurl } from '../../../adapters/api-import/curl.ts';
 import type { ToolSpec } from '../../../core/agent/message.ts';
 import type { CredentialRef } from '../../../core/engine/host.ts';
@@ -84,7 +85,7 @@ export function ServerToolsControl({ control: { key, label } }: { control: Contr
   async function list(): Promise<void> {
     setListing({ of: url.source });
     try {
-      const host = await (await import('../../settings/page-host.ts')).pageHost(program.file);
+      const host = await pageHost(program.file);
       const context = { signal: new AbortController().signal, span: '', report() {} };
       setListing({
         of: url.source,

@@ -7,7 +7,8 @@ test('a tab that hears late of a theme does not put it back over a newer one', a
   vi.stubGlobal('localStorage', { getItem: (key: string) => stored.get(key), setItem: stored.set.bind(stored) });
   vi.stubGlobal('document', { documentElement: { dataset } });
   vi.stubGlobal('addEventListener', events.addEventListener.bind(events));
-  await import('../../../src/features/settings/follow-appearance.ts');
+  vi.stubGlobal('navigator', { languages: [] });
+  await (await import('../../src/workspace/appearance.ts')).followAppearance();
 
   stored.set('tabloom.theme', '"light"');
   events.dispatchEvent(Object.assign(new Event('storage'), { key: 'tabloom.theme', newValue: '"dark"' }));

@@ -1,14 +1,14 @@
-import { createHost } from '../../adapters/host/create-host.ts';
-import type { Network } from '../../adapters/http/network.ts';
-import { runCode } from '../../adapters/sandbox/browser.ts';
-import type { Host } from '../../core/engine/host.ts';
-import type { FlowFile } from '../../core/flow/types.ts';
-import { onDemand } from '../../core/on-demand.ts';
-import { chooseConnection } from '../../workspace/settings/connection.ts';
-import { currentSettings, settingsStore } from '../../workspace/settings/store.ts';
-import { askApproval } from '../trust/approvals.ts';
+import { createHost } from '../adapters/host/create-host.ts';
+import type { Network } from '../adapters/http/network.ts';
+import { runCode } from '../adapters/sandbox/browser.ts';
+import type { Host } from '../core/engine/host.ts';
+import type { FlowFile } from '../core/flow/types.ts';
+import { onDemand } from '../core/on-demand.ts';
+import { chooseConnection } from '../workspace/settings/connection.ts';
+import { currentSettings, settingsStore } from '../workspace/settings/store.ts';
+import { askApproval } from '../features/trust/approvals.ts';
 
-const knowledge = onDemand(() => import('../../workspace/knowledge/search-base.ts'));
+const knowledge = onDemand(() => import('../workspace/knowledge/search-base.ts'));
 
 /** It follows the settings as they change, so a credential that is deleted is at once out of reach. */
 async function pageNetwork(): Promise<Network> {
@@ -22,7 +22,7 @@ async function pageNetwork(): Promise<Network> {
   };
 }
 
-export async function pageHost(file: FlowFile): Promise<Host> {
+export async function createPageHost(file: FlowFile): Promise<Host> {
   return createHost({
     connection: chooseConnection,
     network: await pageNetwork(),

@@ -1,0 +1,38 @@
+import { createStore } from 'zustand/vanilla';
+import { changeLanguage, currentLanguage, type Language } from '../i18n/messages.ts';
+import { createPreference, watchPreference } from '../storage/preferences.ts';
+
+export type Theme = 'system' | 'light' | 'dark';
+export type LanguageChoice = Language | 'browser';
+
+/** Each in its own language, so that someone who cannot read the current one can find theirs. */
+export const languageNames: Record<Language, string> = { en: 'English', zh: '简体中文' };
+
+export const themeChoice = createPreference<Theme>('theme', 'system');
+export const languageChoice = createPreference<LanguageChoice>('language', 'browser');
+
+/** The language on screen. The page renders anew when it changes. */
+export const languageStore = createStore<Language>(currentLanguage);
+
+/** The stylesheet follows the system unless `data-theme` is light or dark. */
+export function setTheme(theme: Theme): void {
+  document.documentElement.dataset.theme = theme;
+  themeChoice.setState(theme, true);
+}
+
+export async function setLanguage(choice: LanguageChoice): Promise<void> {
+  languageChoice.setState(choice, true);
+  const preferred = navigator.languages.find((tag) => /^(?:en|zh)\b/.test(tag));
+  const language = choice !== 'browser' ? choice : preferred?.startsWith('zh') ? 'zh' : 'en';
+  await changeLanguage(language);
+  document.documentElement.lang = language === 'zh' ? 'zh-CN' : 'en';
+  languageStore.setState(language, true);
+}
+
+/** Applies the stored theme and language, and from then on those chosen in other tabs. */
+export async function followAppearance(): Promise<void> {
+  watchPreference('theme', setTheme);
+  watchPreference('language', (choice: LanguageChoice) => void setLanguage(choice));
+  setTheme(themeChoice.getState());
+  await setLanguage(languageChoice.getState());
+}

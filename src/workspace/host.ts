@@ -1,0 +1,23 @@
+import type { Host } from '../core/engine/host.ts';
+import type { Program } from '../core/flow/program.ts';
+import type { FlowFile } from '../core/flow/types.ts';
+import type { GuardOptions } from '../runtime/recording/guard.ts';
+
+/** What a run needs from the page. It involves dialogs, which the workspace cannot draw, so app/ hands it down. */
+interface RunServices {
+  pageHost(file: FlowFile): Promise<Host>;
+  /** Before a flow from outside first runs, shows what it can reach. False if the user backs out. */
+  confirmTrust(program: Program): Promise<boolean>;
+  /** Makes the function that asks, for one run, batch or round of tests, before a change is sent again. */
+  askBeforeRepeat(onCancel?: () => void): GuardOptions['ask'];
+}
+
+let services: RunServices;
+
+export function provideRunServices(given: RunServices): void {
+  services = given;
+}
+
+export const pageHost: RunServices['pageHost'] = (file) => services.pageHost(file);
+export const confirmTrust: RunServices['confirmTrust'] = (program) => services.confirmTrust(program);
+export const askBeforeRepeat: RunServices['askBeforeRepeat'] = (onCancel) => services.askBeforeRepeat(onCancel);
