@@ -63,7 +63,19 @@ export function excerpt(value: Json, length = 80): string {
   return text.length > length ? `${text.slice(0, length)}…` : text;
 }
 
-/** JSON with sorted keys, so that equal values give equal text. */
+/** Equal as JSON, whatever the order of keys and but for the `ignored` top-level keys. Quick where the two share objects. */
+export function sameJson(a: unknown, b: unknown, ignored: readonly string[] = []): boolean {
+  if (a === b) return true;
+  if (typeof a !== 'object' || typeof b !== 'object' || !a || !b || Array.isArray(a) !== Array.isArray(b)) return false;
+  const left = a as Record<string, unknown>;
+  const right = b as Record<string, unknown>;
+  return (
+    Object.keys(left).every((key) => ignored.includes(key) || sameJson(left[key], own(right, key))) &&
+    Object.keys(right).every((key) => ignored.includes(key) || right[key] === undefined || Object.hasOwn(left, key))
+  );
+}
+
+/** JSON with sorted keys, for a digest or a map's key. To compare two values, use `sameJson`. */
 export function canonical(value: unknown): string {
   return JSON.stringify(value, (_key, part: unknown) =>
     isObject(part) ? Object.fromEntries(Object.entries(part).sort(([a], [b]) => (a < b ? -1 : 1))) : part,

@@ -1,4 +1,5 @@
 import { createStore } from 'zustand/vanilla';
+import { sameJson } from '../core/json.ts';
 import type { PlanNode } from '../core/flow/plan.ts';
 import type { Problem } from '../core/flow/problems/problem.ts';
 import { Program } from '../core/flow/program.ts';
@@ -38,7 +39,7 @@ function analyse(program: Program, earlier?: Analysis): Analysis {
   }
   for (const [id, list] of problemsByNode) {
     const before = earlier?.problemsByNode.get(id);
-    if (JSON.stringify(before) === JSON.stringify(list)) problemsByNode.set(id, before!);
+    if (sameJson(before, list)) problemsByNode.set(id, before!);
   }
   return { program, problems, problemsByNode };
 }

@@ -1,6 +1,6 @@
 import { namer } from '../../core/flow/edits/names.ts';
 import type { Field } from '../../core/flow/types.ts';
-import { canonical, own, type Json, type Path } from '../../core/json.ts';
+import { own, sameJson, type Json, type Path } from '../../core/json.ts';
 import { writeReference } from '../api-import/literal.ts';
 import { historyAsText, historyField, historyInputs, messageInputs, messageParameter } from './chat.ts';
 import { codeNode, type Draft, type Stage } from './draft.ts';
@@ -45,7 +45,7 @@ export class RunInputFields {
       for (const [name, value] of parametersOf(source, node)) {
         names.push(name);
         const shared = own(source.globalInputs, name);
-        if (!this.parameters.has(name) && (shared === undefined || canonical(shared) === canonical(value)))
+        if (!this.parameters.has(name) && (shared === undefined || sameJson(shared, value)))
           this.parameters.set(name, node);
       }
     }

@@ -6,7 +6,7 @@ import { problemTexts } from '../flow/errors.ts';
 import { convert } from '../flow/fields.ts';
 import { reach } from '../flow/graph.ts';
 import { datetimeChoices, flagsFor } from '../flow/json-schema.ts';
-import { canonical, isObject, type Json, type JsonObject } from '../json.ts';
+import { isObject, sameJson, type Json, type JsonObject } from '../json.ts';
 import { errors } from './errors.ts';
 import { describeFaults, patternMark } from './schema-faults.ts';
 
@@ -56,7 +56,7 @@ function disarm(schema: JsonObject): Disarmed {
     if (typeof part === 'boolean') continue;
     // The validator's own test for this format can backtrack without end.
     if (part.format === 'url') part.format = 'uri';
-    if (part.anyOf && canonical(part.anyOf) === canonical(datetimeChoices())) part.anyOf = [{ format: isoFormat }];
+    if (part.anyOf && sameJson(part.anyOf, datetimeChoices())) part.anyOf = [{ format: isoFormat }];
     if (part.nullable === true) {
       part.type &&= [part.type, 'null' as const].flat();
       part.enum &&= [...part.enum, null];

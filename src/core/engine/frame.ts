@@ -1,6 +1,6 @@
 import { fatalError, FlowError, isFatal, toFailure } from '../failure.ts';
 import type { Plan, PlanEdge, PlanNode } from '../flow/plan.ts';
-import { canonical, type Json, type JsonObject } from '../json.ts';
+import { sameJson, type Json, type JsonObject } from '../json.ts';
 import { limits } from '../limits.ts';
 import { errors } from './errors.ts';
 import type { Ending } from './events.ts';
@@ -92,7 +92,7 @@ export class Frame implements Steps {
         const earlier = merged.get(name);
         const rule = source.kind!.ending!;
         if (rule.join && earlier && earlier.source.kind === source.kind) value = rule.join(earlier.value, value);
-        else if (earlier && canonical(earlier.value) !== canonical(value)) {
+        else if (earlier && !sameJson(earlier.value, value)) {
           this.culprit ??= source;
           throw new FlowError(
             errors.outputConflict({ name, first: earlier.source.node.name, second: source.node.name }),

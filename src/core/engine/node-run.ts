@@ -5,7 +5,7 @@ import { settingOf, type FindPlan, type Plan, type PlanNode } from '../flow/plan
 import type { FlowNode } from '../flow/types.ts';
 import { integersIn, isBigInteger, numberPlaces, pathsWithin } from '../integers.ts';
 import { valueAt } from '../json-path.ts';
-import { canonical, toText, type Json, type JsonObject, type Path } from '../json.ts';
+import { canonical, sameJson, toText, type Json, type JsonObject, type Path } from '../json.ts';
 import { limits } from '../limits.ts';
 import { reads, type Target } from '../references/parse.ts';
 import type { Redactions } from '../references/redactions.ts';
@@ -174,7 +174,7 @@ export class NodeRun implements NodeContext {
     if (!answer.approved) throw new FlowError(errors.declined({ tool, reason: answer.reason ?? '' }));
     span.guarded = true;
     if (call?.role === 'tool') this.claim(ending);
-    if (!answer.arguments || canonical(answer.arguments) === canonical(proposed)) return;
+    if (!answer.arguments || sameJson(answer.arguments, proposed)) return;
     call?.onEdit?.(answer.arguments);
     const edited = await editedTo(answer.arguments);
     this.call = edited.call;

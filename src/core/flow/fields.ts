@@ -3,17 +3,7 @@ import * as z from 'zod/mini';
 import { FlowError, toFailure } from '../failure.ts';
 import type { Finding } from '../engine/kind.ts';
 import { isBigInteger } from '../integers.ts';
-import {
-  canonical,
-  copyOf,
-  excerpt,
-  isObject,
-  own,
-  toText,
-  tryParseJson,
-  type Json,
-  type JsonObject,
-} from '../json.ts';
+import { copyOf, excerpt, isObject, own, sameJson, toText, tryParseJson, type Json, type JsonObject } from '../json.ts';
 import { fieldErrors, typeNames } from './errors.ts';
 import { checkFinite, json } from './shape.ts';
 import { fieldTypes, type Field, type FieldType } from './types.ts';
@@ -87,10 +77,7 @@ export function bindField(field: Field, given: Json | undefined, owner: string):
   if (converted === undefined) throw new FlowError(fieldErrors.type({ ...facts(), type: typeNames[field.type]() }));
   if (typeof value === 'string' && typeof converted === 'object') checkFinite({ [field.name]: converted });
   const { options = [] } = field;
-  if (
-    options.length > 0 &&
-    !options.some((option) => canonical(convertExactly(option, field.type)) === canonical(converted))
-  ) {
+  if (options.length > 0 && !options.some((option) => sameJson(convertExactly(option, field.type), converted))) {
     throw new FlowError(fieldErrors.option({ ...facts(), options: options.map(toText).join(', ') }));
   }
   return converted;

@@ -1,6 +1,7 @@
 import { ReactFlow, ReactFlowProvider, useReactFlowStoreApi, ViewportPortal } from '@xyflow/react';
 import { useEffect, type ReactNode } from 'react';
 import { useStore } from 'zustand';
+import { sameJson } from '../../core/json.ts';
 import { boundsOf, grid, type Box } from '../../workspace/layout/geometry.ts';
 import { attempt } from '../../workspace/notices.ts';
 import { viewStore } from '../../workspace/view.ts';
@@ -52,8 +53,7 @@ function toNode(card: Card, { plan }: Scene, place: Place, earlier: CardNode | u
   const { id, chips, takesMore, width, height } = card;
   const { x, y } = place(card);
   const ariaLabel = plan.byId.get(id)!.node.name;
-  const same =
-    earlier && earlier.data.takesMore === takesMore && JSON.stringify(earlier.data.chips) === JSON.stringify(chips);
+  const same = earlier && earlier.data.takesMore === takesMore && sameJson(earlier.data.chips, chips);
   if (
     same &&
     earlier.width === width &&

@@ -1,5 +1,5 @@
 import { useState } from 'react';
-import { sameJson } from '../../workspace/library/same-flow.ts';
+import { sameJson } from '../../core/json.ts';
 
 /**
  * Keeps what the user typed, such as `1.` or half a list, for as long as it still stands for `value`.

@@ -1,5 +1,4 @@
-import { isObject, own, type Json } from '../../core/json.ts';
-import { sameJson } from '../../workspace/library/same-flow.ts';
+import { isObject, own, sameJson, type Json } from '../../core/json.ts';
 
 type Part = Json | undefined;
 

@@ -1,6 +1,6 @@
 import { propertiesOf, requiredOf, toSchema, toSlots, type Slot } from '../../core/flow/json-schema.ts';
 import { withKeyRenamed, withValueAt } from '../../core/json-path.ts';
-import { canonical, isObject, own, toText, type Json, type JsonObject } from '../../core/json.ts';
+import { isObject, own, sameJson, toText, type Json, type JsonObject } from '../../core/json.ts';
 
 // Typed fields edit a schema in place, a keyword at a time, so that what they cannot express is never lost.
 
@@ -62,6 +62,6 @@ export function hiddenKeywords(schema: JsonObject, slot: Slot): string[] {
   const shown = toPart(slot);
   return Object.entries(partOf(schema, slot.name))
     .filter(([keyword]) => !['properties', 'required', 'items'].includes(keyword))
-    .filter(([keyword, value]) => canonical(value) !== canonical(shown[keyword]))
+    .filter(([keyword, value]) => !sameJson(value, shown[keyword]))
     .map(([keyword, value]) => (keyword === 'type' ? [value].flat().map(toText).join(' | ') : keyword));
 }

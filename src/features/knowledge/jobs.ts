@@ -3,10 +3,10 @@ import type { Encoding } from '../../adapters/encodings.ts';
 import { indexInWorker } from '../../adapters/knowledge/index-in-worker.ts';
 import { searchText, withVectors, type IndexedFile } from '../../adapters/knowledge/indexed-file.ts';
 import { toFailure, type Failure } from '../../core/failure.ts';
+import { sameJson } from '../../core/json.ts';
 import { bases, deleteFile, loadFile, putFile } from '../../storage/knowledge.ts';
 import { toast } from '../../ui/overlays/toast.tsx';
 import { attempt } from '../../workspace/notices.ts';
-import { sameJson } from '../../workspace/library/same-flow.ts';
 import { t } from './messages.ts';
 
 /** A file on its way into a base, or one that was refused. Without a `source`, a stored file that is to be embedded. */

@@ -4,7 +4,7 @@ import { runProgram } from '../../core/engine/run.ts';
 import { Trace } from '../../core/engine/trace.ts';
 import { Program } from '../../core/flow/program.ts';
 import type { FlowFile } from '../../core/flow/types.ts';
-import { canonical, type JsonObject } from '../../core/json.ts';
+import { canonical, sameJson, type JsonObject } from '../../core/json.ts';
 import { kinds } from '../../nodes/kinds.ts';
 import { isSettled, type Entry } from '../../runtime/recording/entry.ts';
 import { unpackRuns } from '../../runtime/recording/pack.ts';
@@ -34,7 +34,7 @@ export async function reviewTest(program: Program, test: FlowTest, choose = askU
   const replaced = await choose(found, 'test');
   if (!replaced) return undefined;
   const reviewed = replacePlaces(clean, replaced);
-  if (canonical(reviewed) === canonical(test)) return test;
+  if (sameJson(reviewed, test)) return test;
   return mend({ program, test }, { program, test: reviewed }, replaced);
 }
 

@@ -1,6 +1,6 @@
 import { FlowError } from '../../core/failure.ts';
 import { convert } from '../../core/flow/fields.ts';
-import { canonical, excerpt, isObject, toText, type Json } from '../../core/json.ts';
+import { excerpt, isObject, sameJson, toText, type Json } from '../../core/json.ts';
 import { errors } from './errors.ts';
 
 function normal(value: Json, exact: boolean): string {
@@ -16,7 +16,7 @@ export function equals(left: Json, right: Json, exact: boolean): boolean {
   const structured = [left, right].find((side) => typeof side === 'object' && side !== null);
   if (!structured) return normal(left, exact) === normal(right, exact);
   const type = Array.isArray(structured) ? 'array' : 'object';
-  return canonical(convert(left, type)) === canonical(convert(right, type));
+  return sameJson(convert(left, type), convert(right, type));
 }
 
 export function contains(left: Json, right: Json, exact: boolean): boolean {

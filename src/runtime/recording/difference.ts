@@ -1,4 +1,4 @@
-import { canonical, own, toText, type Json, type JsonObject, type Path } from '../../core/json.ts';
+import { own, sameJson, toText, type Json, type JsonObject, type Path } from '../../core/json.ts';
 import { formatTarget } from '../../core/references/parse.ts';
 
 /** Where two unequal values first part, and how each reads there. */
@@ -10,7 +10,7 @@ export function firstDifference(
   if (was && now && typeof was === 'object' && typeof now === 'object' && Array.isArray(was) === Array.isArray(now)) {
     for (const key of new Set([...Object.keys(was), ...Object.keys(now)])) {
       const [before, after] = [own(was as JsonObject, key), own(now as JsonObject, key)];
-      if (canonical(before) !== canonical(after))
+      if (!sameJson(before, after))
         return firstDifference(before, after, [...path, Array.isArray(was) ? Number(key) : key]);
     }
   }

@@ -4,7 +4,7 @@ import type { Span } from '../../core/engine/span.ts';
 import type { Trace } from '../../core/engine/trace.ts';
 import type { Failure } from '../../core/failure.ts';
 import { valueAt } from '../../core/json-path.ts';
-import { canonical, excerpt, isObject, own, toText, type Json, type JsonObject } from '../../core/json.ts';
+import { canonical, excerpt, isObject, own, sameJson, toText, type Json, type JsonObject } from '../../core/json.ts';
 import { limits } from '../../core/limits.ts';
 import { listFailures } from '../../core/flow/restore.ts';
 import type { Flow } from '../../core/flow/types.ts';
@@ -89,7 +89,7 @@ function callBreach(
 
 /** An object may have more keys than those wanted. Anything else must be equal. */
 function includes(actual: Json | undefined, wanted: Json): boolean {
-  if (!isObject(wanted) || !isObject(actual)) return canonical(actual) === canonical(wanted);
+  if (!isObject(wanted) || !isObject(actual)) return sameJson(actual, wanted);
   return Object.entries(wanted).every(([key, part]) => includes(own(actual, key), part));
 }
 
@@ -105,7 +105,7 @@ async function outputBreach(
   const text = field ? toText(actual) : answerText(output, flow);
   switch (check.type) {
     case 'equals':
-      if (canonical(actual) === canonical(check.value)) return undefined;
+      if (sameJson(actual, check.value)) return undefined;
       return { failure: errors.equals({ subject }), expected: check.value, actual };
     case 'contains':
       // Each value by itself too: as JSON, its quotes and line breaks are escaped.

@@ -1,10 +1,11 @@
 import type { Flow, FlowFile } from '../../core/flow/types.ts';
+import { sameJson } from '../../core/json.ts';
 import { parseDraft, readDraftText, type FlowRecord } from '../../storage/flows.ts';
 import type { Transaction } from '../../storage/transaction.ts';
 import { parseVersion, versionId, versions } from '../../storage/versions.ts';
 import { putVersion } from './add-version.ts';
 import { asDraft, putDraft } from './records.ts';
-import { sameBehaviour, sameJson } from './same-flow.ts';
+import { sameBehaviour } from './same-flow.ts';
 
 /** What a file or a backup holds under one id. */
 export interface Incoming {

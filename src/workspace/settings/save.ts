@@ -1,9 +1,9 @@
 import type { CredentialRef } from '../../core/engine/host.ts';
+import { sameJson } from '../../core/json.ts';
 import { changeTabSecrets, secrets, type Secret } from '../../storage/secrets.ts';
 import { settingId, settings, toRecord, type Setting } from '../../storage/settings.ts';
 import { putNext } from '../../storage/table.ts';
 import { write } from '../../storage/transaction.ts';
-import { sameJson } from '../library/same-flow.ts';
 import { freeName } from './free-name.ts';
 import { relayPrefix } from './read-settings.ts';
 import { currentSettings, reloadSettings, type Relay, type SavedConnection } from './store.ts';

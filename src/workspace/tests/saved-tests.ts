@@ -1,8 +1,7 @@
-import { readTest, type FlowTest } from '../../runtime/tests/format.ts';
 import { toFailure, type Failure } from '../../core/failure.ts';
-import type { JsonObject } from '../../core/json.ts';
+import { sameJson, type JsonObject } from '../../core/json.ts';
+import { readTest, type FlowTest } from '../../runtime/tests/format.ts';
 import { currentFlow, edit } from '../document.ts';
-import { sameJson } from '../library/same-flow.ts';
 
 /** One of a flow's tests. `data` is the object in the flow, which stays the same until the test is edited. */
 export type SavedTest = { data: JsonObject } & (
