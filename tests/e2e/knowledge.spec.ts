@@ -13,6 +13,19 @@ async function search(page: Page, query: string) {
   return page.getByRole('list', { name: 'Results' }).getByRole('listitem');
 }
 
+/** Its text is in a font that it names and does not embed, so only a character map can tell what the codes mean. */
+const pdfInGbk = `%PDF-1.4
+1 0 obj <</Type/Catalog/Pages 2 0 R>> endobj
+2 0 obj <</Type/Pages/Kids[3 0 R]/Count 1>> endobj
+3 0 obj <</Type/Page/Parent 2 0 R/MediaBox[0 0 200 200]/Contents 4 0 R/Resources<</Font<</F 5 0 R>>>>>> endobj
+4 0 obj <</Length 46>> stream
+BT /F 12 Tf 20 100 Td <b2eec2c3b1a8cffa> Tj ET
+endstream endobj
+5 0 obj <</Type/Font/Subtype/Type0/BaseFont/STSong-Light/Encoding/GBK-EUC-H/DescendantFonts[6 0 R]>> endobj
+6 0 obj <</Type/Font/Subtype/CIDFontType0/BaseFont/STSong-Light/FontDescriptor<</FontName/STSong-Light/Flags 6>>
+/CIDSystemInfo<</Registry(Adobe)/Ordering(GB1)/Supplement 2>>>> endobj
+trailer <</Root 1 0 R>>`;
+
 test('files are indexed once, refused by name, replaced and cancelled', async ({ page }) => {
   await page.setContent(
     '<p>Expenses are paid monthly.</p><p style="break-before:page">加班费用按月结算。</p><hr style="break-before:page">',
@@ -26,6 +39,7 @@ test('files are indexed once, refused by name, replaced and cancelled', async ({
     'policy.md': '# Returns\nA refund takes five days.',
     'handbook.pdf': pdf,
     'scan.pdf': scan,
+    'travel.pdf': pdfInGbk,
     'old.txt': Buffer.from('c4eabcd9caaecee5ccec', 'hex'),
   });
   await expect(page.getByRole('alert')).toHaveText([/probably a scanned PDF/, /not valid UTF-8/]);
@@ -35,6 +49,7 @@ test('files are indexed once, refused by name, replaced and cancelled', async ({
   await expect(button(page, 'Delete old.txt')).toBeVisible();
   await expect(await search(page, '年假')).toHaveText([/^old\.txt.*年假十五天/]);
   await expect(await search(page, '加班费')).toHaveText([/^handbook\.pdf › p\. 2.*加班费用/]);
+  await expect(await search(page, '报销')).toHaveText([/^travel\.pdf.*差旅报销/]);
   await expectAccessibleDialog(page);
 
   // The worker's script is held back, so that the file cannot be done before it is cancelled.
@@ -72,6 +87,7 @@ test('files of one name in one drop are both kept, and an encoding is chosen for
   await add(page, { 'new.txt': '加班费用' });
   await expect(button(page, 'Delete new.txt')).toBeVisible();
   await expect(await search(page, '加班费')).toHaveText([/^new\.txt.*加班费用/]);
+  await expect(await search(page, '报销')).toHaveText([/^travel\.pdf.*差旅报销/]);
   await expect(await search(page, 'apples')).toHaveText([/^notes\.txt/]);
   await expect(await search(page, 'bananas')).toHaveText([/^notes \(2\)\.txt/]);
 

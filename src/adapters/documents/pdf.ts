@@ -1,7 +1,5 @@
-// The legacy build runs in browsers older than the very latest. Importing its worker makes it parse on this thread,
-// which is already off the page's.
-import { getDocument, type PDFPageProxy } from 'pdfjs-dist/legacy/build/pdf.mjs';
-import 'pdfjs-dist/legacy/build/pdf.worker.mjs';
+// This build of pdf.js parses on the calling thread, which is already off the page's.
+import { getDocument, type PDFPageProxy } from 'unpdf/pdfjs';
 import { FlowError } from '../../core/failure.ts';
 import type { Chunk } from './chunks.ts';
 import { errors } from './errors.ts';
