@@ -17,4 +17,8 @@ export const errors = defineErrors('knowledgeBase', {
     'Indexing "{file}" stopped unexpectedly. Reload the page and add the file again.',
     '“{file}”的索引意外中断。请刷新页面后重新添加。',
   ],
+  searchWorker: [
+    'The search of a knowledge base stopped unexpectedly. Try again, or reload the page.',
+    '知识库检索意外中断。请重试，或刷新页面。',
+  ],
 });

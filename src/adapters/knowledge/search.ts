@@ -2,7 +2,7 @@ import type { KnowledgeChunk } from '../../core/engine/host.ts';
 import type { IndexedFile } from './indexed-file.ts';
 import { postingsOf } from './postings.ts';
 import { queryTerms } from './terms.ts';
-import { unitVector, writeProducts } from './vectors.ts';
+import { dotProduct, unitVector } from './vectors.ts';
 
 export type Query = {
   query: string;
@@ -69,7 +69,9 @@ function similarities(
   const query = unitVector(vector.values);
   files.forEach(({ chunks, vectors }, file) => {
     if (vectors?.model !== vector.model || vectors.values.length !== chunks.length * query.length) return;
-    writeProducts(query, vectors.values, scores.subarray(starts[file], starts[file + 1]));
+    for (let chunk = 0; chunk < chunks.length; chunk++) {
+      scores[starts[file]! + chunk] = dotProduct(query, vectors.values.subarray(chunk * query.length));
+    }
   });
   return scores;
 }

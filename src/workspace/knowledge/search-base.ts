@@ -1,4 +1,5 @@
 import type { IndexedFile } from '../../adapters/knowledge/indexed-file.ts';
+import { searchInWorker } from '../../adapters/knowledge/search-in-worker.ts';
 import { search, type Query } from '../../adapters/knowledge/search.ts';
 import type { KnowledgeChunk, KnowledgeRequest } from '../../core/engine/host.ts';
 import { FlowError } from '../../core/failure.ts';
@@ -11,7 +12,9 @@ export async function searchBase(
 ): Promise<KnowledgeChunk[]> {
   const [base, files] = await Promise.all([bases.get(id), loadFiles(id)]);
   if (!base) throw new FlowError(errors.noBase({ id }));
-  return search(files, { query, topK, vector: await vectorOf(query, base, files, signal) });
+  const vector = await vectorOf(query, base, files, signal);
+  // Comparing every vector of a large base would hold up the page. Keywords take under a millisecond.
+  return vector ? searchInWorker(files, { query, topK, vector }) : search(files, { query, topK });
 }
 
 async function vectorOf(
