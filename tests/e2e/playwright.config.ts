@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { defineConfig } from '@playwright/test';
-import { chromeArgs, chromePath } from '../support/browser.ts';
+import { chromeArgs, headlessPath } from '../support/browser.ts';
 
 // With TABLOOM_PAGE_DIR and TABLOOM_RESULTS_DIR set, several runs can share one checkout.
 const root = resolve(import.meta.dirname, '../..');
@@ -20,7 +20,7 @@ export default defineConfig({
     screenshot: 'only-on-failure',
     // Each test would otherwise download the whole page into a cache of its own.
     serviceWorkers: 'block',
-    launchOptions: { executablePath: chromePath(), args: chromeArgs },
+    launchOptions: { executablePath: headlessPath(), args: chromeArgs },
   },
   // Playwright hands the named group to its workers as TABLOOM_URL.
   webServer: { command: 'node tests/support/static-host.js', cwd: root, wait: { stdout: /(?<tabloom_url>http:\S+)/ } },

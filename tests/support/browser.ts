@@ -30,11 +30,17 @@ export function chromePath(): string {
   if (found) return found;
   const command =
     process.getuid?.() === 0 && findOnPath('apt-get')
-      ? 'apt-get update && apt-get install -y --no-install-recommends chromium'
+      ? 'apt-get update && apt-get install -y --no-install-recommends chromium chromium-headless-shell'
       : 'npx playwright install --no-shell chromium';
   console.error(`No Chrome or Chromium in CHROME_PATH or PATH. Installing one with: ${command}`);
   execSync(command, { stdio: 'inherit', env: { ...process.env, DEBIAN_FRONTEND: 'noninteractive' } });
   const installed = findChrome();
   if (!installed) throw new Error('Chromium is still missing. Install Chrome and set CHROME_PATH to it.');
   return installed;
+}
+
+/** Chrome's headless shell has no windows or toolbars, so it opens a page in under half the time. Else Chrome itself. */
+export function headlessPath(): string {
+  const chrome = chromePath();
+  return process.env.CHROME_PATH || findOnPath('chromium-headless-shell', 'chrome-headless-shell') || chrome;
 }
