@@ -1,6 +1,6 @@
-import { attempt } from '../workspace/notices.ts';
-import { wouldLoseWork } from '../workspace/library/leaving.ts';
 import { toast } from '../ui/overlays/toast.tsx';
+import { wouldLoseWork } from '../workspace/library/save-state.ts';
+import { attempt } from '../workspace/notices.ts';
 import { t } from './messages.ts';
 
 /** Every tab holds it, shared, for as long as it is open. */

@@ -5,7 +5,7 @@ import { Table } from './table.ts';
 const name = z.string().check(z.minLength(1));
 const count = z.optional(z.number());
 
-const setting = z.discriminatedUnion('kind', [
+const settingsItem = z.discriminatedUnion('kind', [
   z.object({
     kind: z.literal('connection'),
     name,
@@ -35,22 +35,23 @@ const setting = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('default'), name: z.literal('model'), connection: z.string() }),
 ]);
 
-export type Setting = z.infer<typeof setting>;
-export type SettingOf<Kind extends Setting['kind']> = Extract<Setting, { kind: Kind }>;
+/** One entry of the Settings dialog: a connection, a credential, a price or the choice of the default model. */
+export type SettingsItem = z.infer<typeof settingsItem>;
+export type SettingsItemOf<Kind extends SettingsItem['kind']> = Extract<SettingsItem, { kind: Kind }>;
 
 /** Backups include this table, so nothing in it is secret. One record for each item, so that two tabs do not clash. */
-export const settings = new Table<Setting & { id: string }>('settings');
+export const settings = new Table<SettingsItem & { id: string }>('settings');
 
-export function settingId({ kind, name }: Pick<Setting, 'kind' | 'name'>): string {
+export function settingId({ kind, name }: Pick<SettingsItem, 'kind' | 'name'>): string {
   return `${kind} ${name}`;
 }
 
 /** Only the known fields, so that a key can never ride along. */
-export function toRecord(item: Setting): Setting & { id: string } {
-  return { ...setting.parse(item), id: settingId(item) };
+export function toRecord(item: SettingsItem): SettingsItem & { id: string } {
+  return { ...settingsItem.parse(item), id: settingId(item) };
 }
 
 /** A damaged record is passed over. */
-export async function listSettings(): Promise<Setting[]> {
-  return (await settings.list()).flatMap((record) => setting.safeParse(record).data ?? []);
+export async function listSettings(): Promise<SettingsItem[]> {
+  return (await settings.list()).flatMap((record) => settingsItem.safeParse(record).data ?? []);
 }

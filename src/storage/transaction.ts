@@ -2,6 +2,7 @@ import type { IDBPDatabase } from 'idb';
 import { FlowError } from '../core/failure.ts';
 import { openDatabase, type TableName } from './database.ts';
 import { errors } from './errors.ts';
+import { inMemory } from './memory.ts';
 
 export interface Keyed {
   id: string;
@@ -96,7 +97,7 @@ async function transact<Result>(
   work: Work<Result>,
 ): Promise<Result> {
   const database = await openDatabase();
-  return database ? inDatabase(database, names, mode, work) : (await import('./memory.ts')).inMemory(work);
+  return database ? inDatabase(database, names, mode, work) : inMemory(work);
 }
 
 async function inDatabase<Result>(

@@ -31,3 +31,8 @@ export async function bundleFlow(main: Flow): Promise<FlowFile> {
   }
   return { format: 'tabloom', version: fileVersion, flows };
 }
+
+/** Once published, such a flow can be chosen as a subflow. */
+export function takesCalls({ nodes }: Flow): boolean {
+  return nodes.some(({ kind }) => kinds.get(kind)?.trigger?.by === 'flow');
+}

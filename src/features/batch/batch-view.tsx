@@ -7,7 +7,7 @@ import { describeFailure } from '../../i18n/messages.ts';
 import { deleteBatch, type BatchRecord } from '../../storage/batches.ts';
 import { Button, IconButton } from '../../ui/controls/button.tsx';
 import { Checkbox } from '../../ui/controls/checkbox.tsx';
-import { download } from '../../ui/download.ts';
+import { download } from '../../workspace/download.ts';
 import { formatCount } from '../../ui/format.ts';
 import { confirm } from '../../ui/overlays/prompts.tsx';
 import { ProgressBar } from '../../ui/progress-bar.tsx';

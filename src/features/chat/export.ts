@@ -1,10 +1,9 @@
-import type { ConversationRecord, TurnRecord } from '../../storage/conversations.ts';
 import { describeFailure } from '../../i18n/messages.ts';
-import { download } from '../../ui/download.ts';
-import { saveName } from '../library/transfer/save-name.ts';
+import type { ConversationRecord, TurnRecord } from '../../storage/conversations.ts';
+import { toConversation } from '../../workspace/chat/send.ts';
+import { download, saveName } from '../../workspace/download.ts';
 import { t as traceText } from '../trace/messages.ts';
 import { t } from './messages.ts';
-import { toConversation } from '../../workspace/chat/send.ts';
 
 async function reviewed<T>(conversation: T): Promise<T | undefined> {
   return (await import('../secrets/review.ts')).reviewRecord(conversation, 'conversation');

@@ -1,15 +1,14 @@
 import { Columns2, Download, Ellipsis, FastForward, FlaskConical, Repeat, StepForward } from 'lucide-react';
 import { useDeferredValue, type ReactNode } from 'react';
 import { Button, IconButton } from '../../ui/controls/button.tsx';
-import { download } from '../../ui/download.ts';
 import { Menu } from '../../ui/overlays/menu.tsx';
+import { download, saveName } from '../../workspace/download.ts';
 import { attempt } from '../../workspace/notices.ts';
 import { replayRun, runPart } from '../../workspace/runs/partial.ts';
 import type { PageRun } from '../../workspace/runs/store.ts';
 import { cleanRecord } from '../../workspace/settings/stored-secrets.ts';
 import { showDrawer } from '../../workspace/view.ts';
 import { useFlow } from '../editor/hooks.ts';
-import { saveName } from '../library/transfer/save-name.ts';
 import { t } from '../runs/debugger-messages.ts';
 import { useRunValue } from '../runs/hooks.ts';
 import { t as runText } from '../runs/messages.ts';

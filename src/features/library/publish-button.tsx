@@ -4,7 +4,7 @@ import { useStore } from 'zustand';
 import { findPublished, versions } from '../../storage/versions.ts';
 import { Button } from '../../ui/controls/button.tsx';
 import { documentStore } from '../../workspace/document.ts';
-import { sameBehaviour } from '../../workspace/library/same-flow.ts';
+import { sameBehaviour } from '../../workspace/library/records.ts';
 import { attempt } from '../../workspace/notices.ts';
 import { useFlow } from '../editor/hooks.ts';
 import { useQuery } from '../editor/use-query.ts';

@@ -9,7 +9,7 @@ import { bundleFlow } from '../../workspace/bundle.ts';
 import { documentStore } from '../../workspace/document.ts';
 import { addVersion } from '../../workspace/library/add-version.ts';
 import { saveNow } from '../../workspace/library/autosave.ts';
-import { callersOf, contractChanges } from '../../workspace/library/callers.ts';
+import { callersOf, contractChanges } from './publishing/callers.ts';
 import { changeRecord } from '../../workspace/library/records.ts';
 import { reveal } from '../../workspace/view.ts';
 import { openOverlay } from '../editor/overlays.tsx';

@@ -1,8 +1,8 @@
-import type { FlowFile } from '../../core/flow/types.ts';
+import type { Flow, FlowFile } from '../../core/flow/types.ts';
 import { toast } from '../../ui/overlays/toast.tsx';
-import { openOverlay } from '../editor/overlays.tsx';
 import { currentSettings } from '../../workspace/settings/store.ts';
-import { placesInFile } from './file-places.ts';
+import { openOverlay } from '../editor/overlays.tsx';
+import { placesInFile, replaceInFile } from './file-places.ts';
 import { t } from './messages.ts';
 import { findPlaces, inRecord, keyOf, replacePlaces, type Place } from './places.ts';
 
@@ -37,4 +37,20 @@ export function warnOfCopiedSecrets(file: FlowFile): void {
   const places = placesInFile(file).filter(({ strong }) => strong);
   const where = [...new Set(places.map((place) => place.where))].slice(0, 3).join('; ');
   if (where) toast(t('copied', { where }), { tone: 'warning' });
+}
+
+/** A copy of the file as it may leave the page. Undefined if the user backed out. */
+export async function reviewFile(
+  file: FlowFile,
+  purpose: 'export' | 'link',
+  choose = askUser,
+): Promise<FlowFile | undefined> {
+  await currentSettings();
+  const replaced = await choose(placesInFile(file), purpose);
+  if (!replaced || replaced.length === 0) return replaced && file;
+  const reviewed = replaceInFile(file, replaced);
+  const [main, ...subflows] = reviewed.flows;
+  if (!main.tests) return reviewed;
+  const tests = await (await import('./saved-tests.ts')).mendTests(file, reviewed, replaced);
+  return tests && { ...reviewed, flows: [{ ...main, tests } satisfies Flow, ...subflows] };
 }

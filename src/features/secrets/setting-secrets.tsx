@@ -11,11 +11,11 @@ import { toast } from '../../ui/overlays/toast.tsx';
 import { planNodeOf } from '../../workspace/analysis.ts';
 import { currentFlow } from '../../workspace/document.ts';
 import { attempt } from '../../workspace/notices.ts';
+import { storeFoundSecret } from '../../workspace/settings/save.ts';
+import { storedSecrets } from '../../workspace/settings/stored-secrets.ts';
 import { commitNode } from '../inspector/commit.ts';
 import { useInspected } from '../inspector/inspected.ts';
 import { CredentialStatus } from '../settings/credential-status.tsx';
-import { storeFoundSecret } from '../../workspace/settings/store-found-secret.ts';
-import { storedSecrets } from '../../workspace/settings/stored-secrets.ts';
 import { t } from './messages.ts';
 import { credentialFor, withReplacements } from './request-secrets.ts';
 

@@ -10,7 +10,7 @@ import { currentFlow } from '../../workspace/document.ts';
 import { openOverlay } from '../editor/overlays.tsx';
 import { showDrawer } from '../../workspace/view.ts';
 import { loadRun } from '../runs/actions.ts';
-import { reviewTest } from './mend-test.ts';
+import { reviewTest } from '../secrets/saved-tests.ts';
 import { t } from './messages.ts';
 import { putTest } from '../../workspace/tests/saved-tests.ts';
 

@@ -3,16 +3,15 @@ import { restoreFlow } from '../../core/flow/restore.ts';
 import type { Flow } from '../../core/flow/types.ts';
 import { limits } from '../../core/limits.ts';
 import { newId } from '../../core/new-id.ts';
-import { t } from '../../features/library/messages.ts';
 import { beforeYielding, openDatabase, outageStore } from '../../storage/database.ts';
 import { drafts, draftTables, flows, loadDraft, restoreRecord } from '../../storage/flows.ts';
 import { write, type Transaction } from '../../storage/transaction.ts';
 import { documentStore, openDocument } from '../document.ts';
 import { notify } from '../notices.ts';
 import { hasDraft } from './incoming.ts';
-import { wouldLoseWork } from './leaving.ts';
+import { t } from './messages.ts';
 import { putDraft } from './records.ts';
-import { saveStateStore } from './save-state.ts';
+import { saveStateStore, wouldLoseWork } from './save-state.ts';
 
 const delayMs = 200;
 const retryMs = 5000;

@@ -4,8 +4,7 @@ import { parseDraft, readDraftText, type FlowRecord } from '../../storage/flows.
 import type { Transaction } from '../../storage/transaction.ts';
 import { parseVersion, versionId, versions } from '../../storage/versions.ts';
 import { putVersion } from './add-version.ts';
-import { asDraft, putDraft } from './records.ts';
-import { sameBehaviour } from './same-flow.ts';
+import { asDraft, putDraft, sameBehaviour } from './records.ts';
 
 /** What a file or a backup holds under one id. */
 export interface Incoming {

@@ -1,11 +1,12 @@
 import type { Flow } from '../../core/flow/types.ts';
 import { newId } from '../../core/new-id.ts';
-import { t } from '../../features/library/messages.ts';
 import { drafts, findRecord, listRecords, loadDraft } from '../../storage/flows.ts';
 import { documentStore } from '../document.ts';
+import { downloadDamaged } from '../download.ts';
 import { withPositions } from '../layout/layout.ts';
 import { attempt, notify } from '../notices.ts';
 import { saveNow, saveSoon, showFlow, unsavedFlows } from './autosave.ts';
+import { t } from './messages.ts';
 import { flowNamer } from './records.ts';
 
 type Entry = 'push' | 'replace';
@@ -42,9 +43,7 @@ async function loadOrExplain(id: string): ReturnType<typeof loadDraft> {
   try {
     return await loadDraft(id);
   } catch {
-    const save = async (): Promise<void> =>
-      (await import('../../features/library/damaged.ts')).downloadDamaged(drafts, id, record.name);
-    const action = { label: t('download'), onSelect: () => attempt(save) };
+    const action = { label: t('download'), onSelect: () => attempt(() => downloadDamaged(drafts, id, record.name)) };
     return void notify(t('damaged', { name: record.name }), { tone: 'danger', action });
   }
 }

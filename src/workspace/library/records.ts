@@ -1,5 +1,6 @@
 import { namer } from '../../core/flow/edits/names.ts';
 import type { Flow } from '../../core/flow/types.ts';
+import { sameJson } from '../../core/json.ts';
 import { newId } from '../../core/new-id.ts';
 import {
   drafts,
@@ -55,5 +56,14 @@ export function flowNamer(records: FlowRecord[]): (wanted: string) => string {
   return namer(
     records.flatMap(({ name, trashedAt }) => (trashedAt ? [] : name)),
     ' ',
+  );
+}
+
+/** Whether publishing one in place of the other would change anything. Layout and saved tests do not count. */
+export function sameBehaviour(a: Flow, b: Flow): boolean {
+  return (
+    a.nodes.length === b.nodes.length &&
+    sameJson(a, b, ['nodes', 'tests', 'published', 'version']) &&
+    a.nodes.every((node, index) => sameJson(node, b.nodes[index], ['position']))
   );
 }

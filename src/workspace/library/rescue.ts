@@ -1,10 +1,10 @@
 import { toFailure } from '../../core/failure.ts';
-import { t } from '../../features/library/messages.ts';
 import { describeFailure } from '../../i18n/messages.ts';
 import { draftText, loadDraft, parseDraft } from '../../storage/flows.ts';
 import { tryStorage } from '../../storage/preferences.ts';
 import { notify } from '../notices.ts';
 import { baseStamps, storeEdit, tabId, unsavedFlows } from './autosave.ts';
+import { t } from './messages.ts';
 
 const prefix = 'tabloom.unsaved.';
 

@@ -2,7 +2,7 @@ import { toFailure } from '../../core/failure.ts';
 import { t } from '../../features/runs/debugger-messages.ts';
 import { describeFailure } from '../../i18n/messages.ts';
 import { listRuns, putRun, traces, type RunRecord } from '../../storage/runs.ts';
-import { uninterrupted } from '../library/leaving.ts';
+import { uninterrupted } from '../library/save-state.ts';
 import { notify } from '../notices.ts';
 import { holding } from './locks.ts';
 import { pause } from './pause.ts';

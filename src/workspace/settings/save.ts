@@ -1,17 +1,18 @@
+import pLimit from 'p-limit';
+import type { NewCredential } from '../../adapters/secrets/new-credential.ts';
 import type { CredentialRef } from '../../core/engine/host.ts';
 import { sameJson } from '../../core/json.ts';
 import { changeTabSecrets, secrets, type Secret } from '../../storage/secrets.ts';
-import { settingId, settings, toRecord, type Setting } from '../../storage/settings.ts';
+import { settingId, settings, toRecord, type SettingsItem } from '../../storage/settings.ts';
 import { putNext } from '../../storage/table.ts';
 import { write } from '../../storage/transaction.ts';
 import { freeName } from './free-name.ts';
-import { relayPrefix } from './read-settings.ts';
-import { currentSettings, reloadSettings, type Relay, type SavedConnection } from './store.ts';
+import { currentSettings, relayPrefix, reloadSettings, type Relay, type SavedConnection } from './store.ts';
 
 type SecretPart = Omit<Secret, 'id'>;
 
 /** Writes an item with its secret, in place of the one that was called `earlierName`. */
-export async function saveSetting(item: Setting, secret?: SecretPart, earlierName = item.name): Promise<void> {
+export async function saveSetting(item: SettingsItem, secret?: SecretPart, earlierName = item.name): Promise<void> {
   const record = toRecord(item);
   const ids = [record.id, settingId({ ...item, name: earlierName })];
   const kept = secret && { ...secret, id: record.id };
@@ -39,7 +40,7 @@ export async function addCredential(wanted: CredentialRef, secret: SecretPart): 
   return name;
 }
 
-export async function deleteSetting(item: Setting): Promise<void> {
+export async function deleteSetting(item: SettingsItem): Promise<void> {
   const id = settingId(item);
   changeTabSecrets([id]);
   await write(['settings', 'secrets'], (transaction) =>
@@ -82,4 +83,21 @@ export async function saveRelay({ origin, address }: Relay): Promise<void> {
 
 export function deleteRelay({ origin }: Relay): Promise<void> {
   return secrets.delete(relayPrefix + origin);
+}
+
+// One at a time, or a secret that is found twice would be stored twice.
+const oneAtATime = pLimit(1);
+
+/** Keeps a typed secret as a credential for its origin. It never changes an existing one, nor where that may go. */
+export function storeFoundSecret(found: NewCredential): Promise<CredentialRef> {
+  return oneAtATime(findOrAddCredential, found);
+}
+
+async function findOrAddCredential({ credential, value, origin }: NewCredential): Promise<CredentialRef> {
+  const { credentials } = await currentSettings();
+  const same = credentials.find(
+    ({ secret }) => secret?.value === value && (!origin || secret.origins.includes(origin)),
+  );
+  if (same) return { ...credential, name: same.name };
+  return { ...credential, name: await addCredential(credential, { value, origins: origin ? [origin] : [] }) };
 }

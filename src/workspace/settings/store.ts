@@ -1,15 +1,18 @@
 import { createStore } from 'zustand/vanilla';
-import type { Secret } from '../../storage/secrets.ts';
-import type { SettingOf } from '../../storage/settings.ts';
+import { listSecrets, type Secret } from '../../storage/secrets.ts';
+import { listSettings, settingId, type SettingsItem, type SettingsItemOf } from '../../storage/settings.ts';
 import { watchChanges } from '../../storage/transaction.ts';
 import { attempt } from '../notices.ts';
 
 /** `secret` is unset when it was kept for another tab only, or the item came from a backup. */
-export type SavedConnection = SettingOf<'connection'> & { secret?: Secret };
-export type SavedCredential = SettingOf<'credential'> & { secret?: Secret };
+export type SavedConnection = SettingsItemOf<'connection'> & { secret?: Secret };
+export type SavedCredential = SettingsItemOf<'credential'> & { secret?: Secret };
 export type Relay = { origin: string; address: string };
 /** In US dollars for a million tokens. */
-export type Price = SettingOf<'price'>;
+export type Price = SettingsItemOf<'price'>;
+
+/** A relay is kept among the secrets, under this prefix and its origin. */
+export const relayPrefix = 'relay ';
 
 export interface Settings {
   loaded: boolean;
@@ -33,9 +36,9 @@ export const settingsStore = createStore<Settings>(() => ({
 let latest: Promise<void>;
 
 export function reloadSettings(): Promise<void> {
-  const loading: Promise<void> = import('./read-settings.ts')
-    .then(({ readSettings }) => readSettings())
-    .then((settings) => (latest === loading ? settingsStore.setState(settings) : latest));
+  const loading: Promise<void> = readSettings().then((settings) =>
+    latest === loading ? settingsStore.setState(settings) : latest,
+  );
   return (latest = loading);
 }
 
@@ -63,4 +66,23 @@ export function priceOf(model: string): Price | undefined {
   const { prices } = settingsStore.getState();
   const undated = model.replace(/-\d{4}-?\d\d-?\d\d$/, '');
   return prices.find(({ name }) => name === model) ?? prices.find(({ name }) => name === undated);
+}
+
+async function readSettings(): Promise<Settings> {
+  const [items, stored] = await Promise.all([listSettings(), listSecrets()]);
+  const secrets = new Map(stored.map((secret) => [secret.id, secret]));
+  const all = <Kind extends SettingsItem['kind']>(kind: Kind): SettingsItemOf<Kind>[] =>
+    items.filter((item): item is SettingsItemOf<Kind> => item.kind === kind);
+
+  const connections = all('connection').map((item) => ({ ...item, secret: secrets.get(settingId(item)) }));
+  const credentials = all('credential').map((item) => {
+    const secret = secrets.get(settingId(item));
+    return { ...item, secret, origins: secret?.origins ?? item.origins };
+  });
+  const relays = stored
+    .filter(({ id }) => id.startsWith(relayPrefix))
+    .map(({ id, value }) => ({ origin: id.slice(relayPrefix.length), address: value }));
+  const chosen = all('default')[0]?.connection;
+  const defaultConnection = chosen === '' ? undefined : (findConnection(connections, chosen ?? '') ?? connections[0]);
+  return { loaded: true, connections, defaultConnection, credentials, relays, prices: all('price') };
 }

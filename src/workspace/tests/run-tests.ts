@@ -2,7 +2,7 @@ import { createStore } from 'zustand/vanilla';
 import type { Flow } from '../../core/flow/types.ts';
 import type { JsonObject } from '../../core/json.ts';
 import { newId } from '../../core/new-id.ts';
-import { reviewTest } from '../../features/tests/mend-test.ts';
+import { reviewTest } from '../../features/secrets/saved-tests.ts';
 import { t } from '../../features/tests/messages.ts';
 import { packTurns } from '../../runtime/tests/format.ts';
 import { runTest, type TestResult } from '../../runtime/tests/run-test.ts';

@@ -27,7 +27,7 @@ export async function freshLibrary(factory = new IDBFactory()) {
     ...(await import('../../../src/features/library/transfer/export.ts')),
     ...(await import('../../../src/workspace/settings/save.ts')),
     ...(await import('../../../src/workspace/settings/store.ts')),
-    ...(await import('../../../src/workspace/settings/store-found-secret.ts')),
+    ...(await import('../../../src/workspace/settings/save.ts')),
   };
   await library.flows.ids();
   return {

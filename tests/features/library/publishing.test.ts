@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import { restoreFlow } from '../../../src/core/flow/restore.ts';
-import { callersOf, contractChanges } from '../../../src/workspace/library/callers.ts';
+import { callersOf, contractChanges } from '../../../src/features/library/publishing/callers.ts';
 import { changesBetween } from '../../../src/features/library/publishing/changes.ts';
-import { sameBehaviour } from '../../../src/workspace/library/same-flow.ts';
+import { sameBehaviour } from '../../../src/workspace/library/records.ts';
 import { chainOf, code, flowOf, input, prompt, subflowOf } from '../../support/flows.ts';
 
 test('changes name each node, setting and edge, and pass over layout', () => {

@@ -5,7 +5,7 @@ import { expect, test } from 'vitest';
 import { restoreFile } from '../../../src/core/flow/restore.ts';
 import { howToRun } from '../../../src/features/library/transfer/how-to-run.ts';
 import { packLink, unpackLink } from '../../../src/features/library/transfer/link.ts';
-import { saveName } from '../../../src/features/library/transfer/save-name.ts';
+import { saveName } from '../../../src/workspace/download.ts';
 import { saveFile } from '../../support/command.ts';
 import { chainOf, fileOf, input, output, prompt } from '../../support/flows.ts';
 

@@ -3,7 +3,7 @@ import { expect, test, vi } from 'vitest';
 import { packTurns } from '../../../src/runtime/tests/format.ts';
 import { runTest } from '../../../src/runtime/tests/run-test.ts';
 import { suggestChecks } from '../../../src/runtime/tests/suggest.ts';
-import { reviewTest } from '../../../src/features/tests/mend-test.ts';
+import { reviewTest } from '../../../src/features/secrets/saved-tests.ts';
 import { loadFlow } from '../../../src/index.ts';
 import { chainOf, code, fileOf, input, output } from '../../support/flows.ts';
 import { fakeHttp, hostWith, recorded, request } from '../../support/recorded.ts';

@@ -14,7 +14,7 @@ async function libraryWith(secrets: Record<string, string> = {}, factory?: never
   const origins = ['https://shop.example'];
   for (const [name, value] of Object.entries(secrets))
     await library.saveSetting({ kind: 'credential', name, type: 'bearer', origins }, { value, origins });
-  const { reviewFile } = await import('../../../src/features/secrets/review-file.ts');
+  const { reviewFile } = await import('../../../src/features/secrets/review.ts');
   const exported = (nodes: object[], choose) =>
     reviewFile(library.restoreFile(fileOf(chainOf(nodes))), 'export', choose);
   return { ...library, exported };

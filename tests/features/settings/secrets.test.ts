@@ -1,15 +1,14 @@
 import 'fake-indexeddb/auto';
 import { expect, test } from 'vitest';
 import { restoreFile } from '../../../src/core/flow/restore.ts';
+import { settings, toRecord } from '../../../src/storage/settings.ts';
 import { chooseConnection } from '../../../src/workspace/settings/connection.ts';
 import { sentAs } from '../../../src/workspace/settings/credential-uses.ts';
 import { freeCredentialName } from '../../../src/workspace/settings/free-name.ts';
 import { typedOrigin } from '../../../src/workspace/settings/origins.ts';
-import { saveConnection, saveSetting } from '../../../src/workspace/settings/save.ts';
+import { saveConnection, saveSetting, storeFoundSecret } from '../../../src/workspace/settings/save.ts';
 import { currentSettings, priceOf } from '../../../src/workspace/settings/store.ts';
-import { storeFoundSecret } from '../../../src/workspace/settings/store-found-secret.ts';
 import { cleanRecord } from '../../../src/workspace/settings/stored-secrets.ts';
-import { settings, toRecord } from '../../../src/storage/settings.ts';
 import { fileOf, flowOf } from '../../support/flows.ts';
 
 const connection = (name: string, baseURL = 'https://models.example/v1') => ({

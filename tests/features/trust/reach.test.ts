@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { restoreFlow } from '../../../src/core/flow/restore.ts';
 import { reachOf } from '../../../src/features/trust/reach.ts';
-import { visibleJson } from '../../../src/features/trust/visible-json.ts';
+import { visibleJson } from '../../../src/features/trust/approval-text.ts';
 import { flowOf } from '../../support/flows.ts';
 
 const reach = (...nodes: object[]) => reachOf([restoreFlow(flowOf(nodes))], 'https://page.example/app/');

@@ -9,18 +9,18 @@ import { views } from '../../../nodes/views.ts';
 import type { PickerItem } from '../../../ui/overlays/picker.tsx';
 import { choose } from '../../../ui/overlays/prompts.tsx';
 import { planNodeOf } from '../../../workspace/analysis.ts';
-import { takesCalls } from '../../../workspace/callable.ts';
+import { takesCalls } from '../../../workspace/bundle.ts';
 import { reveal } from '../../../workspace/view.ts';
 import { addNode, connect, dock, linkTool, setBody } from '../edits/actions.ts';
 import type { AddOptions } from '../edits/add-node.ts';
-import { stepEntries, toolEntries, type Entry } from './catalogue.ts';
 import { changesData } from '../edits/changes-data.ts';
 import { bypass } from '../edits/edges.ts';
 import { asOneStep } from '../edits/edit-canvas.ts';
+import type { Seed } from '../edits/new-node.ts';
 import { m } from '../menu-messages.ts';
 import { t } from '../messages.ts';
-import type { Seed } from '../edits/new-node.ts';
 import { currentScene } from '../scene.ts';
+import { stepEntries, toolEntries, type Entry } from './catalogue.ts';
 
 export interface Choices {
   title: string;

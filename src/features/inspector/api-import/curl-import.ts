@@ -12,7 +12,7 @@ import { own, toText } from '../../../core/json.ts';
 import { toast } from '../../../ui/overlays/toast.tsx';
 import { planNodeOf } from '../../../workspace/analysis.ts';
 import { freeCredentialName } from '../../../workspace/settings/free-name.ts';
-import { storeFoundSecret } from '../../../workspace/settings/store-found-secret.ts';
+import { storeFoundSecret } from '../../../workspace/settings/save.ts';
 import { currentSettings } from '../../../workspace/settings/store.ts';
 import { viewStore } from '../../../workspace/view.ts';
 import { addChatAgent, addNode, addTool } from '../../canvas/edits/actions.ts';

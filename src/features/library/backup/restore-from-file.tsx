@@ -5,8 +5,8 @@ import { Notice } from '../../../ui/notice.tsx';
 import { confirm } from '../../../ui/overlays/prompts.tsx';
 import { toast } from '../../../ui/overlays/toast.tsx';
 import { saveNow } from '../../../workspace/library/autosave.ts';
-import { uninterrupted } from '../../../workspace/library/leaving.ts';
 import { calledIds } from '../../../workspace/library/incoming.ts';
+import { uninterrupted } from '../../../workspace/library/save-state.ts';
 import { t } from './messages.ts';
 import { flowsIn, restoreBackup } from './restore.ts';
 

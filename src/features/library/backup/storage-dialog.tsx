@@ -4,7 +4,7 @@ import { useStore } from 'zustand';
 import { flows } from '../../../storage/flows.ts';
 import { Button } from '../../../ui/controls/button.tsx';
 import { pickFiles } from '../../../ui/controls/file-drop.tsx';
-import { download } from '../../../ui/download.ts';
+import { download } from '../../../workspace/download.ts';
 import { formatSize } from '../../../ui/format.ts';
 import { Notice } from '../../../ui/notice.tsx';
 import { Dialog } from '../../../ui/overlays/dialog.tsx';

@@ -10,7 +10,7 @@ import { attempt } from '../../../workspace/notices.ts';
 import { saveNow, unsavedFlows } from '../../../workspace/library/autosave.ts';
 import { openFlow, openLatest } from '../../../workspace/library/navigation.ts';
 import { confirmDespite } from '../publishing/caller-list.tsx';
-import { callersOf } from '../../../workspace/library/callers.ts';
+import { callersOf } from '../publishing/callers.ts';
 import { t as publishing } from '../publishing/messages.ts';
 import { changeRecord, flowTables, flowNamer, putDraft } from '../../../workspace/library/records.ts';
 import { t } from './messages.ts';

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { confirm } from '../../../ui/overlays/prompts.tsx';
-import type { Caller } from '../../../workspace/library/callers.ts';
+import type { Caller } from './callers.ts';
 import { t } from './messages.ts';
 
 const mostShown = 20;

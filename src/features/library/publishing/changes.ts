@@ -1,6 +1,6 @@
 import type { Edge, Flow, FlowNode } from '../../../core/flow/types.ts';
 import { isObject, sameJson } from '../../../core/json.ts';
-import { sameBehaviour } from '../../../workspace/library/same-flow.ts';
+import { sameBehaviour } from '../../../workspace/library/records.ts';
 import { t } from './messages.ts';
 
 export interface FlowChange {

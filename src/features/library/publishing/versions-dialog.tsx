@@ -13,15 +13,15 @@ import { Dialog } from '../../../ui/overlays/dialog.tsx';
 import { confirm } from '../../../ui/overlays/prompts.tsx';
 import { toast } from '../../../ui/overlays/toast.tsx';
 import { currentFlow, edit } from '../../../workspace/document.ts';
+import { downloadDamaged } from '../../../workspace/download.ts';
 import { withPositions } from '../../../workspace/layout/layout.ts';
-import { callersOf } from '../../../workspace/library/callers.ts';
-import { sameBehaviour } from '../../../workspace/library/same-flow.ts';
+import { sameBehaviour } from '../../../workspace/library/records.ts';
 import { attempt } from '../../../workspace/notices.ts';
 import { useFlow } from '../../editor/hooks.ts';
 import { useQuery } from '../../editor/use-query.ts';
-import { downloadDamaged } from '../damaged.ts';
 import { publishFlow, unpublishFlow } from '../publish.ts';
 import { CallerList } from './caller-list.tsx';
+import { callersOf } from './callers.ts';
 import { ChangeList } from './change-list.tsx';
 import { t } from './messages.ts';
 

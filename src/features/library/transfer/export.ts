@@ -1,11 +1,10 @@
 import { exportText } from '../../../adapters/flow-file/write.ts';
 import type { Flow, FlowFile } from '../../../core/flow/types.ts';
-import { download } from '../../../ui/download.ts';
 import { currentProgram } from '../../../workspace/analysis.ts';
 import { bundleFlow } from '../../../workspace/bundle.ts';
+import { download, saveName } from '../../../workspace/download.ts';
 import { exportBases } from '../../../workspace/knowledge/transfer.ts';
-import { reviewFile } from '../../secrets/review-file.ts';
-import { saveName } from './save-name.ts';
+import { reviewFile } from '../../secrets/review.ts';
 
 /** The flow with its subflows. When storage is gone, those that the editor had loaded stand in. */
 export function bundleForExport(flow: Flow): Promise<FlowFile> {

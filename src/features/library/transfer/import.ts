@@ -9,24 +9,24 @@ import { findRecord } from '../../../storage/flows.ts';
 import { read } from '../../../storage/transaction.ts';
 import { choose } from '../../../ui/overlays/prompts.tsx';
 import { toast } from '../../../ui/overlays/toast.tsx';
-import { withPositions } from '../../../workspace/layout/layout.ts';
-import { openOverlay } from '../../editor/overlays.tsx';
-import { reportError } from '../../../workspace/notices.ts';
 import { importBases } from '../../../workspace/knowledge/transfer.ts';
-import { renameCredentials } from '../../../workspace/settings/credential-uses.ts';
-import { mapConnections } from '../../settings/map-connections.ts';
-import { storeFoundSecret } from '../../../workspace/settings/store-found-secret.ts';
-import { saveNow } from '../../../workspace/library/autosave.ts';
-import { uninterrupted } from '../../../workspace/library/leaving.ts';
-import { openFlow } from '../../../workspace/library/navigation.ts';
-import { callersOf } from '../../../workspace/library/callers.ts';
-import { flowTables } from '../../../workspace/library/records.ts';
+import { withPositions } from '../../../workspace/layout/layout.ts';
 import { addFile } from '../../../workspace/library/add-file.ts';
+import { saveNow } from '../../../workspace/library/autosave.ts';
+import { openFlow } from '../../../workspace/library/navigation.ts';
+import { placeFlows } from '../../../workspace/library/place.ts';
+import { flowTables } from '../../../workspace/library/records.ts';
+import { uninterrupted } from '../../../workspace/library/save-state.ts';
+import { reportError } from '../../../workspace/notices.ts';
+import { renameCredentials } from '../../../workspace/settings/credential-uses.ts';
+import { storeFoundSecret } from '../../../workspace/settings/save.ts';
+import { openOverlay } from '../../editor/overlays.tsx';
+import { mapConnections } from '../../settings/map-connections.ts';
+import { callersOf } from '../publishing/callers.ts';
 import { errors } from './errors.ts';
 import { unpackLink } from './link.ts';
 import { t } from './messages.ts';
 import { NotesDialog } from './notes-dialog.tsx';
-import { placeFlows } from '../../../workspace/library/place.ts';
 
 /** One after another: a file that is refused does not stop the rest. */
 export async function importFiles(files: File[]): Promise<void> {

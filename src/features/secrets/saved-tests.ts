@@ -19,9 +19,9 @@ import { pageHost } from '../../workspace/host.ts';
 import { currentSettings } from '../../workspace/settings/store.ts';
 import { cleanRecord } from '../../workspace/settings/stored-secrets.ts';
 import { readTests } from '../../workspace/tests/saved-tests.ts';
-import { t } from '../secrets/messages.ts';
-import { findPlaces, inRecord, replacePlaces, type Place } from '../secrets/places.ts';
-import { askUser } from '../secrets/review.ts';
+import { t } from './messages.ts';
+import { findPlaces, inRecord, replacePlaces, type Place } from './places.ts';
+import { askUser } from './review.ts';
 
 /** A test and the flow that it is for. */
 type Tested = { program: Program; test: FlowTest };
