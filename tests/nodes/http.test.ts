@@ -92,3 +92,9 @@ test.each([
 ])('a step that is left with status %i has %s', async (status, ending) => {
   expect((await step({}, {}, { status })).status).toBe(ending);
 });
+
+test('JSON text may be labelled as a form, as in an imported `curl -d`', async () => {
+  const headers = { 'Content-Type': 'application/x-www-form-urlencoded' };
+  const { request } = await step({ method: 'POST', headers, body: '{"a": "{{inputs.v}}"}' }, { v: '"' });
+  expect(request).toMatchObject({ headers, body: '{"a": "\\""}' });
+});

@@ -35,7 +35,9 @@ export function formatOf(body: Template, type: BodyType, contentType = ''): Form
     return 'multipart';
   }
   const isForm = /x-www-form-urlencoded/i.test(contentType);
-  if (isForm && type === 'json' && !isBlank(body)) throw new FlowError(errors.notForm());
+  // JSON that is written out as text may go under that label, as `curl -d` sends it.
+  const isValue = !isBlank(body) && (!isText || wholeReference(body.tree));
+  if (isForm && type === 'json' && isValue) throw new FlowError(errors.notForm());
   if (type !== 'text' && !isBlank(body)) return type;
   if (isForm) return 'form';
   if (/ndjson|jsonl|json-seq/i.test(contentType)) return 'jsonLines';
