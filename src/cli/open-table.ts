@@ -2,7 +2,7 @@ import { readFile, stat } from 'node:fs/promises';
 import { basename } from 'node:path';
 import { isEncoding } from '../adapters/encodings.ts';
 import { rowBinder, type BoundRow, type Conventions } from '../adapters/table/bind-rows.ts';
-import { fieldsOf, mapByName, suggestMapping, type Mapping, type Taker } from '../adapters/table/mapping.ts';
+import { fieldsOf, mapByName, suggestMapping, type Mapping, type RowTarget } from '../adapters/table/mapping.ts';
 import { checkTableFile, readTable } from '../adapters/table/read-table.ts';
 import type { Table } from '../adapters/table/table.ts';
 import type { Plan } from '../core/flow/plan.ts';
@@ -23,7 +23,7 @@ export async function openTable(plan: Plan, path: string, defaults: JsonObject, 
   const { encoding = 'utf-8', message: [message] = [] } = flags;
   if (!isEncoding(encoding))
     throw new Error(`--encoding needs a name such as gb18030, windows-1252 or utf-16le, but got "${encoding}".`);
-  const taker: Taker = {
+  const target: RowTarget = {
     flow: plan.flow,
     startedBy: message === undefined ? plan.startedBy : 'person',
     fields: plan.fields.map((field) => ({ ...field, default: own(defaults, field.name) ?? field.default })),
@@ -32,13 +32,13 @@ export async function openTable(plan: Plan, path: string, defaults: JsonObject, 
     checkTableFile(basename(path), (await stat(path)).size);
     return readFile(path);
   });
-  const table = readTable(bytes, basename(path), encoding, fieldsOf(taker));
-  const mapping = mapByName(table, taker);
-  const bind = rowBinder(table, taker, mapping, conventionsOf(flags));
+  const table = readTable(bytes, basename(path), encoding, fieldsOf(target));
+  const mapping = mapByName(table, target);
+  const bind = rowBinder(table, target, mapping, conventionsOf(flags));
   const fixedMessage = plan.startedBy === 'chat' ? message : undefined;
   if (fixedMessage !== undefined && suggestMapping(table, plan)[0] !== undefined)
     report('Warning: every row gets the text of --message, not that of its column "message".');
-  reportUnread(table, taker, mapping, defaults);
+  reportUnread(table, target, mapping, defaults);
   const starts = table.rows
     .map(bind)
     .map((row) => (row.error ? row : { inputs: { ...defaults, ...row.inputs }, message: row.message ?? fixedMessage }));
@@ -46,11 +46,11 @@ export async function openTable(plan: Plan, path: string, defaults: JsonObject, 
 }
 
 /** A field without a column, beside a column without a field, is often a misspelt name. */
-function reportUnread({ titles, columns }: Table, taker: Taker, mapping: Mapping, defaults: JsonObject): void {
+function reportUnread({ titles, columns }: Table, target: RowTarget, mapping: Mapping, defaults: JsonObject): void {
   const listed = (names: string[]): string => `"${names.slice(0, 30).join('", "')}"`;
   if (titles.length > 0) report(`Warning: left out above the header: ${titles.join(' / ').slice(0, 200)}`);
   const unread = columns.filter((name, column) => name && !mapping.includes(column));
-  const unfilled = fieldsOf(taker).flatMap(({ name }, index) =>
+  const unfilled = fieldsOf(target).flatMap(({ name }, index) =>
     mapping[index] === undefined && !Object.hasOwn(defaults, name) ? name : [],
   );
   if (unread.length > 0 && unfilled.length > 0)

@@ -1,6 +1,6 @@
 import type { LucideIcon } from 'lucide-react';
 import type { ComponentType } from 'react';
-import type { Setting } from '../core/engine/kind.ts';
+import type { NodeSetup } from '../core/engine/kind.ts';
 import type { Flow, FlowNode } from '../core/flow/types.ts';
 import type { Json, JsonObject } from '../core/json.ts';
 
@@ -37,7 +37,7 @@ export interface KindView {
   /** The inputs and settings that make it read a value, given as a reference. */
   wire?: (reference: string) => Partial<Pick<FlowNode, 'inputs' | 'config'>>;
   /** Default: its inputs. */
-  lines?: (setting: Setting<unknown>) => Line[];
+  lines?: (setup: NodeSetup<unknown>) => Line[];
   /** When a port is taken, in a few words. */
   describePort?: (node: FlowNode, port: string) => string;
   /** Replaces the whole card. */

@@ -5,7 +5,7 @@ import { readBody } from './body.ts';
 import { errors } from './errors.ts';
 import { unsentHeaders } from './forbidden-headers.ts';
 import { resolveUrl, type Network } from './network.ts';
-import { reach, withDeadline } from './reach.ts';
+import { fetchOutbound, withDeadline } from './outbound.ts';
 import { exchange } from './redact.ts';
 import { decodeBody } from './response.ts';
 
@@ -19,7 +19,7 @@ export function sendHttp(network: Network, request: HttpRequest, context: Effect
     if (request.body && (method === 'GET' || method === 'HEAD')) throw new FlowError(errors.bodyNotAllowed({ method }));
     return withDeadline(url, timeoutMs, context.signal, async (signal) => {
       const outgoing = { method, headers, body: request.body || undefined, credential, slots, signal };
-      const response = await reach(network, url, { ...outgoing, fromHttpNode: true });
+      const response = await fetchOutbound(network, url, { ...outgoing, fromHttpNode: true });
       const unsent = unsentHeaders(Object.keys(headers));
       if (unsent.length > 0) warn(errors.unsentHeaders({ names: unsent.join(', ') }));
       if (response.url) answeredBy(new URL(response.url));

@@ -6,7 +6,7 @@ import { isBigInteger } from '../../core/integers.ts';
 import { canonical, isObject, toText, tryParseJson, type Json, type JsonObject } from '../../core/json.ts';
 import { limits } from '../../core/limits.ts';
 import { resolveUrl, type Network } from '../http/network.ts';
-import { withDeadline } from '../http/reach.ts';
+import { withDeadline } from '../http/outbound.ts';
 import { exchange } from '../http/redact.ts';
 import { diagnose, statusOf } from './diagnose.ts';
 import { errors } from './errors.ts';

@@ -9,7 +9,7 @@ import { toFailure } from '../../core/failure.ts';
 import { limitedBody, readBody } from '../http/body.ts';
 import { errors } from '../http/errors.ts';
 import type { Network } from '../http/network.ts';
-import { reach } from '../http/reach.ts';
+import { fetchOutbound } from '../http/outbound.ts';
 import { statusOf } from './diagnose.ts';
 import { withBareIntegers, withExactCopies, withExactCopy } from './integers.ts';
 
@@ -27,7 +27,7 @@ export function createTransport(network: Network, url: URL, { credential, slots,
     // The optional stream for server notices would stay open for good, so it is declined as a server may decline it.
     if (init.method === 'GET' && !headers.has('last-event-id')) return new Response(null, { status: 405 });
     const body = typeof init.body === 'string' ? withBareIntegers(init.body) : init.body;
-    const response = await reach(network, url, {
+    const response = await fetchOutbound(network, url, {
       ...init,
       body,
       headers: { ...Object.fromEntries(headers), ...own },

@@ -4,7 +4,7 @@ import type { Field } from '../../core/flow/types.ts';
 import { toText, type Json, type JsonObject } from '../../core/json.ts';
 import { isoDate, type DateOrder } from './dates.ts';
 import { errors } from './errors.ts';
-import { fieldsOf, mapByName, type Mapping, type Taker } from './mapping.ts';
+import { fieldsOf, mapByName, type Mapping, type RowTarget } from './mapping.ts';
 import { plainNumber, readingsOf, type DecimalMark } from './numbers.ts';
 import type { Row, Table } from './table.ts';
 
@@ -23,7 +23,7 @@ const no = /^(?:false|f|no|n|off|0|否|假|错|falsch|nein|faux|non|falso|[✗�
 /** Gives a function from a row to what its run starts with. A blank cell is absent. */
 export function rowBinder(
   table: Table,
-  flow: Taker,
+  flow: RowTarget,
   mapping: Mapping = mapByName(table, flow),
   { decimalMark, dateOrder }: Conventions = {},
 ): (row: Row) => BoundRow {

@@ -5,7 +5,7 @@ import { errors } from './errors.ts';
 import { nameKey, type Table } from './table.ts';
 
 /** What a flow takes from a row. */
-export type Taker = Pick<Plan, 'fields' | 'startedBy' | 'flow'>;
+export type RowTarget = Pick<Plan, 'fields' | 'startedBy' | 'flow'>;
 
 /** For each of `fieldsOf` the flow, the index of its column, if it has one. */
 export type Mapping = readonly (number | undefined)[];
@@ -14,7 +14,7 @@ export type Mapping = readonly (number | undefined)[];
 const message: Field = { name: 'message', type: 'text', required: true };
 
 /** The trigger's fields, after the chat message if the flow takes one. */
-export function fieldsOf({ fields, startedBy }: Taker): Field[] {
+export function fieldsOf({ fields, startedBy }: RowTarget): Field[] {
   return startedBy === 'chat' ? [message, ...fields] : fields;
 }
 
@@ -27,7 +27,7 @@ function columnsNamed({ columns }: Table, { name }: Field): number[] {
 }
 
 /** Gives each field the one column of its name. */
-export function suggestMapping(table: Table, flow: Taker): Mapping {
+export function suggestMapping(table: Table, flow: RowTarget): Mapping {
   return fieldsOf(flow).map((field) => {
     const [column, another] = columnsNamed(table, field);
     return another === undefined ? column : undefined;
@@ -35,7 +35,7 @@ export function suggestMapping(table: Table, flow: Taker): Mapping {
 }
 
 /** The first field that must have a column and has none. Without any column, every row would be the same run. */
-export function unmappedField(flow: Taker, mapping: Mapping): Field | undefined {
+export function unmappedField(flow: RowTarget, mapping: Mapping): Field | undefined {
   const fields = fieldsOf(flow);
   const needed = fields.find(
     (field, index) => mapping[index] === undefined && field.required && field.default === undefined,
@@ -44,7 +44,7 @@ export function unmappedField(flow: Taker, mapping: Mapping): Field | undefined 
 }
 
 /** The mapping by name, for when nobody can be asked. Throws if it is incomplete or in doubt. */
-export function mapByName(table: Table, flow: Taker): Mapping {
+export function mapByName(table: Table, flow: RowTarget): Mapping {
   const { file, columns } = table;
   const doubled = fieldsOf(flow).find((field) => columnsNamed(table, field).length > 1);
   if (doubled) throw new FlowError(errors.twoColumns({ file, field: doubled.name }));

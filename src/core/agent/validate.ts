@@ -4,7 +4,7 @@ import type { Span } from '../engine/span.ts';
 import { FlowError, toFailure, type Failure } from '../failure.ts';
 import { problemTexts } from '../flow/errors.ts';
 import { convert } from '../flow/fields.ts';
-import { reach } from '../flow/graph.ts';
+import { reachableFrom } from '../flow/graph.ts';
 import { datetimeChoices, flagsFor } from '../flow/json-schema.ts';
 import { isObject, sameJson, type Json, type JsonObject } from '../json.ts';
 import { errors } from './errors.ts';
@@ -20,23 +20,23 @@ format[isoFormat] = (text) => convert(text, 'datetime') !== undefined;
 type ByPattern = NonNullable<Schema['patternProperties']>;
 
 /** A copy of a schema without its patterns, which the validator would match on this thread and without a time limit. */
-type Disarmed = {
+type Patternless = {
   root: Schema;
   lookup: Record<string, Schema | boolean>;
   patterns: string[];
   keyed: { part: Schema; byPattern: ByPattern }[];
 };
 
-const disarmed = new WeakMap<JsonObject, Disarmed>();
+const patternless = new WeakMap<JsonObject, Patternless>();
 
 /** Why a value does not fit a JSON Schema; empty if it does. Patterns are matched in the sandbox, under `span`. */
 export async function findFaults(value: Json, schema: JsonObject, span: Span): Promise<Failure[]> {
-  if (!disarmed.has(schema))
-    disarmed.set(
+  if (!patternless.has(schema))
+    patternless.set(
       schema,
-      blamingSchema(() => disarm(schema)),
+      blamingSchema(() => withoutPatterns(schema)),
     );
-  const { root, lookup, patterns, keyed } = disarmed.get(schema)!;
+  const { root, lookup, patterns, keyed } = patternless.get(schema)!;
   const verdicts: Verdicts = new Map(patterns.map((pattern) => [pattern, new Map()]));
   const spelled: ByPattern[] = [];
   for (const { byPattern } of keyed) spelled.push(await spellOut(byPattern, value, span));
@@ -49,9 +49,9 @@ export async function findFaults(value: Json, schema: JsonObject, span: Span): P
   }
 }
 
-function disarm(schema: JsonObject): Disarmed {
+function withoutPatterns(schema: JsonObject): Patternless {
   const root: Schema = structuredClone(schema);
-  const copy: Disarmed = { root, lookup: dereference(root), patterns: [], keyed: [] };
+  const copy: Patternless = { root, lookup: dereference(root), patterns: [], keyed: [] };
   for (const part of new Set(Object.values(copy.lookup))) {
     if (typeof part === 'boolean') continue;
     // The validator's own test for this format can backtrack without end.
@@ -96,7 +96,7 @@ async function settle(verdicts: Verdicts, span: Span): Promise<boolean> {
 
 /** Replaces each pattern for keys with one that lists those of the value's keys that it matches. */
 async function spellOut(byPattern: ByPattern, value: Json, span: Span): Promise<ByPattern> {
-  const parts = reach([value], (part) => (typeof part === 'object' && part ? Object.values(part) : []));
+  const parts = reachableFrom([value], (part) => (typeof part === 'object' && part ? Object.values(part) : []));
   const keys = [...new Set([...parts].filter(isObject).flatMap((part) => Object.keys(part)))];
   const spelled: ByPattern = {};
   for (const [place, [pattern, schema]] of Object.entries(byPattern).entries()) {

@@ -22,7 +22,7 @@ export interface Finding {
 }
 
 /** What a kind may look at before any run. */
-export interface Setting<Config> {
+export interface NodeSetup<Config> {
   config: Config;
   node: FlowNode;
   findPlan: FindPlan;
@@ -56,7 +56,7 @@ export interface Call {
 }
 
 /** What a running node has at hand. */
-export interface NodeContext<Config = unknown> extends Scope, Setting<Config> {
+export interface NodeContext<Config = unknown> extends Scope, NodeSetup<Config> {
   inputs: JsonObject;
   /** Where `inputs` holds, as text, a number that is an integer too large for a double. Nearly always empty. */
   readonly integers: Path[];
@@ -96,10 +96,10 @@ export interface NodeKind<Config = unknown> {
   run(context: NodeContext<Config>): Json | Promise<Json>;
 
   /** The inputs it asks for, which are also its default parameters as a tool. */
-  inputs?(setting: Setting<Config>): Slot[];
+  inputs?(setup: NodeSetup<Config>): Slot[];
   /** The parts of its output; undefined when only a run can tell. */
-  outputs?(setting: Setting<Config>): Slot[] | undefined;
-  problems?(setting: Setting<Config>): Finding[];
+  outputs?(setup: NodeSetup<Config>): Slot[] | undefined;
+  problems?(setup: NodeSetup<Config>): Finding[];
   /** The scripts that it runs, each of which gets all of its inputs. */
   scripts?(config: Config): string[];
   /** Its settings may hold `{{credentials.NAME}}`. */

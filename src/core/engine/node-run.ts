@@ -1,7 +1,7 @@
 import { checkArguments } from '../agent/arguments.ts';
 import type { Memory } from '../agent/conversation.ts';
 import { fatalError, FlowError, isFatal, toFailure } from '../failure.ts';
-import { settingOf, type FindPlan, type Plan, type PlanNode } from '../flow/plan.ts';
+import { setupOf, type FindPlan, type Plan, type PlanNode } from '../flow/plan.ts';
 import type { FlowNode } from '../flow/types.ts';
 import { integersIn, isBigInteger, numberPlaces, pathsWithin } from '../integers.ts';
 import { valueAt } from '../json-path.ts';
@@ -240,7 +240,7 @@ export class NodeRun implements NodeContext {
     if (reads(source, 'inputs')) return pathsWithin(this.integers, source.path);
     if (reads(source, 'caller')) return pathsWithin(this.caller?.integers ?? [], source.path);
     const node = this.plan.nodeOf(source);
-    const slots = node?.kind?.outputs?.(settingOf(node, this.findPlan)) ?? [];
+    const slots = node?.kind?.outputs?.(setupOf(node, this.findPlan)) ?? [];
     return pathsWithin(numberPlaces(slots), source.path).filter((path) => isBigInteger(valueAt(value, path)));
   }
 

@@ -1,5 +1,5 @@
 /** Everything that can be reached from `starts`, them included. */
-export function reach<T>(starts: Iterable<T>, next: (item: T) => Iterable<T>): Set<T> {
+export function reachableFrom<T>(starts: Iterable<T>, next: (item: T) => Iterable<T>): Set<T> {
   const seen = new Set(starts);
   for (const item of seen) for (const other of next(item)) seen.add(other);
   return seen;

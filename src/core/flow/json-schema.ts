@@ -2,7 +2,7 @@ import { valueAt } from '../json-path.ts';
 import { isObject, own, type Json, type JsonObject } from '../json.ts';
 import { percentDecoded } from '../text.ts';
 import { convert } from './fields.ts';
-import { reach } from './graph.ts';
+import { reachableFrom } from './graph.ts';
 import type { Field, FieldType } from './types.ts';
 
 /** A named value whose type may be unknown. `fields` describes the parts of an object. */
@@ -121,7 +121,7 @@ export function facetsOf(schemas: readonly Json[], root: JsonObject, sure = fals
     const { all, choices } = partsOf(schema, root);
     return [...all.filter(isObject), ...possible(choices)];
   };
-  return [...reach(possible(schemas), next)];
+  return [...reachableFrom(possible(schemas), next)];
 }
 
 /** The names of the types that a schema allows, OpenAPI's `nullable` included. Undefined if it allows any. */

@@ -1,11 +1,11 @@
 import type { JsonObject } from '../json.ts';
 import { reads } from '../references/parse.ts';
 import { propertiesOf, toSchema, type Slot } from './json-schema.ts';
-import { settingOf, type FindPlan, type PlanNode } from './plan.ts';
+import { setupOf, type FindPlan, type PlanNode } from './plan.ts';
 
 /** The inputs that a node's kind declares or its references ask for, whether or not the node sets them. */
 export function askedInputs(planNode: PlanNode, findPlan: FindPlan): Slot[] {
-  const declared = planNode.kind?.inputs?.(settingOf(planNode, findPlan)) ?? [];
+  const declared = planNode.kind?.inputs?.(setupOf(planNode, findPlan)) ?? [];
   const slots = new Map(declared.map((slot) => [slot.name, slot]));
   for (const { reference, at } of planNode.references) {
     const [name, part] = reference.path;

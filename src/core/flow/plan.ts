@@ -1,6 +1,6 @@
-import type { Kinds, Setting } from '../engine/kind.ts';
+import type { Kinds, NodeSetup } from '../engine/kind.ts';
 import type { Target } from '../references/parse.ts';
-import { reach, sortTopologically } from './graph.ts';
+import { reachableFrom, sortTopologically } from './graph.ts';
 import { prepareNode, type Prepared } from './prepare.ts';
 import type { Field, Flow, FlowNode } from './types.ts';
 import { Visibility } from './visibility.ts';
@@ -86,8 +86,8 @@ export class Plan {
   private markSteps(): void {
     const steps =
       this.triggers.length > 0
-        ? reach(
-            reach(this.triggers, ({ after }) => after),
+        ? reachableFrom(
+            reachableFrom(this.triggers, ({ after }) => after),
             ({ before }) => before,
           )
         : this.nodes.filter(
@@ -96,7 +96,7 @@ export class Plan {
           );
     for (const step of steps) step.active = step.step = !step.kind?.inert;
     const callers = this.nodes.filter(({ step, uses }) => step && uses.length > 0);
-    for (const used of reach(callers, ({ uses }) => uses)) used.active = true;
+    for (const used of reachableFrom(callers, ({ uses }) => uses)) used.active = true;
   }
 
   /**
@@ -133,13 +133,13 @@ function order(first: PlanNode, second: PlanNode): void {
 
 /** The steps during which a node may run: itself if it is one, and those that call it, however indirectly. */
 export function stepsBehind(node: PlanNode): PlanNode[] {
-  return [...reach([node], ({ callers }) => callers)].filter(({ step }) => step);
+  return [...reachableFrom([node], ({ callers }) => callers)].filter(({ step }) => step);
 }
 
 export function isTool({ callers }: PlanNode): boolean {
   return callers.some(({ kind }) => kind?.uses === 'tools');
 }
 
-export function settingOf({ node, config }: PlanNode, findPlan: FindPlan): Setting<unknown> {
+export function setupOf({ node, config }: PlanNode, findPlan: FindPlan): NodeSetup<unknown> {
   return { node, config, findPlan };
 }

@@ -2,7 +2,7 @@ import type { Kinds } from '../engine/kind.ts';
 import { FlowError, type Failure } from '../failure.ts';
 import { countMarks } from '../references/redactions.ts';
 import { problemTexts } from './errors.ts';
-import { reach } from './graph.ts';
+import { reachableFrom } from './graph.ts';
 import { Plan, type FindPlan } from './plan.ts';
 import { findProblems } from './problems/find.ts';
 import type { Problem } from './problems/problem.ts';
@@ -46,7 +46,7 @@ export class Program {
         const plan = subflow && this.findPlan(subflow.id, subflow.version);
         return plan?.startedBy === 'flow' ? plan : [];
       });
-    return [...reach([this.main], called)];
+    return [...reachableFrom([this.main], called)];
   }
 
   /** The nodes in whose text the author wrote the mark of a removed secret. */

@@ -1,4 +1,4 @@
-import { reach, sortTopologically } from './graph.ts';
+import { reachableFrom, sortTopologically } from './graph.ts';
 import type { PlanNode } from './plan.ts';
 import type { Edge } from './types.ts';
 
@@ -60,7 +60,7 @@ export class Visibility {
     const { nodes } = this;
     const passedOn = new Int32Array(nodes.length);
     for (const source of nodes.slice(place << 5, (place + 1) << 5)) {
-      const carriers = question === 'seen' ? reach([source], agentsOf) : [source];
+      const carriers = question === 'seen' ? reachableFrom([source], agentsOf) : [source];
       for (const { index } of carriers) passedOn[index]! |= 1 << source.index;
     }
     const column = new Int32Array(nodes.length);

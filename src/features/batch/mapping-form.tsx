@@ -2,7 +2,7 @@ import { Play } from 'lucide-react';
 import { useEffect, useMemo, useState, type ReactNode } from 'react';
 import { useStore } from 'zustand';
 import { rowBinder, type Conventions } from '../../adapters/table/bind-rows.ts';
-import { fieldsOf, suggestMapping, unmappedField, type Mapping, type Taker } from '../../adapters/table/mapping.ts';
+import { fieldsOf, suggestMapping, unmappedField, type Mapping, type RowTarget } from '../../adapters/table/mapping.ts';
 import type { Table } from '../../adapters/table/table.ts';
 import { findCause, type Failure } from '../../core/failure.ts';
 import { toText } from '../../core/json.ts';
@@ -24,7 +24,7 @@ const mostListed = 3;
 const rowsPerCheck = 500;
 
 /** Why rows cannot run, as far as they have been checked. A long table is checked in slices. */
-function useBadRows(table: Table, flow: Taker, mapping: Mapping, conventions: Conventions): Failure[] {
+function useBadRows(table: Table, flow: RowTarget, mapping: Mapping, conventions: Conventions): Failure[] {
   const [failures, setFailures] = useState<Failure[]>([]);
   useEffect(() => {
     const bind = rowBinder(table, flow, mapping, conventions);

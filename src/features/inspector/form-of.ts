@@ -1,4 +1,4 @@
-import { isTool, settingOf, type FindPlan, type PlanNode } from '../../core/flow/plan.ts';
+import { isTool, setupOf, type FindPlan, type PlanNode } from '../../core/flow/plan.ts';
 import { objectsIn } from '../../core/json-path.ts';
 import type { Path } from '../../core/json.ts';
 import { reads } from '../../core/references/parse.ts';
@@ -19,7 +19,7 @@ export function formOf(
   const form = settings.get(node.kind)?.({ node, config, onlyTool: isTool(planNode) && !step });
   const present = (controls: (Control | false)[] = []): Control[] => controls.filter((control) => control !== false);
   const [main, advanced] = [present(form?.main), present(form?.advanced)];
-  const declared = kind?.inputs?.(settingOf(planNode, findPlan)).map(({ name }) => name) ?? [];
+  const declared = kind?.inputs?.(setupOf(planNode, findPlan)).map(({ name }) => name) ?? [];
   const covered = [...main, ...advanced].some(({ type }) => type === 'inputs');
   const asksForMore = planNode.references.some(({ reference }) => reads(reference, 'inputs')) && step;
   if (!covered && (asksForMore || Object.keys(node.inputs).some((name) => !declared.includes(name))))

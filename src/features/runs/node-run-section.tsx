@@ -1,7 +1,7 @@
 import { Pencil, Pin, PinOff, StepForward } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useStore } from 'zustand';
-import { settingOf } from '../../core/flow/plan.ts';
+import { setupOf } from '../../core/flow/plan.ts';
 import type { Json } from '../../core/json.ts';
 import { Badge } from '../../ui/badge.tsx';
 import { Button, IconButton } from '../../ui/controls/button.tsx';
@@ -86,7 +86,7 @@ function Value({ title, value }: { title: string; value: Json | undefined }): Re
 async function editOutput(nodeId: string, current: Json | undefined): Promise<void> {
   const planNode = planNodeOf(nodeId)!;
   const slots =
-    planNode.findings.length === 0 ? planNode.kind?.outputs?.(settingOf(planNode, currentProgram().findPlan)) : [];
+    planNode.findings.length === 0 ? planNode.kind?.outputs?.(setupOf(planNode, currentProgram().findPlan)) : [];
   const blank = Object.fromEntries((slots ?? []).map(({ name, type }) => [name, type === 'text' ? '' : null]));
   const props = { name: planNode.node.name, output: current === undefined ? blank : current };
   const output = await openOverlay(async () => (await import('./pin-dialog.tsx')).PinDialog, props);

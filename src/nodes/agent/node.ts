@@ -19,8 +19,8 @@ export const agent = defineKind<z.infer<typeof config>>({
   kind: 'agent',
   config,
   uses: 'tools',
-  outputs: (setting) => [
-    ...llm.outputs!(setting)!,
+  outputs: (setup) => [
+    ...llm.outputs!(setup)!,
     { name: 'iterations', type: 'number' },
     { name: 'toolCalls', type: 'array' },
   ],

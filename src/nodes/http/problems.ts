@@ -1,4 +1,4 @@
-import type { Finding, Setting } from '../../core/engine/kind.ts';
+import type { Finding, NodeSetup } from '../../core/engine/kind.ts';
 import { FlowError, toFailure, type Failure } from '../../core/failure.ts';
 import { isObject, tryParseJson, type Json } from '../../core/json.ts';
 import { reads } from '../../core/references/parse.ts';
@@ -20,15 +20,15 @@ const settingsByCode: Record<string, string> = {
   'http-node.headerName': 'headers',
 };
 
-export function httpProblems(setting: Setting<Config>): Finding[] {
-  const { config } = setting;
+export function httpProblems(setup: NodeSetup<Config>): Finding[] {
+  const { config } = setup;
   const findings = serverFindings(config);
   if (!allowsBody(config) && !isBlank(config.body))
     findings.push({ at: ['config', 'body'], failure: errors.bodyWithGet({ method: config.method }) });
   if (config.url.references.some(({ reference }) => isInFragment(config.url, reference)))
     findings.push({ at: ['config', 'url'], failure: errors.inFragment() });
   const draft = sketch(config);
-  if (!('code' in draft)) return [...findings, ...parameterFindings(setting, draft)];
+  if (!('code' in draft)) return [...findings, ...parameterFindings(setup, draft)];
   const key = settingsByCode[draft.code];
   return key ? [...findings, { at: ['config', key], failure: draft }] : findings;
 }
@@ -51,7 +51,7 @@ function sketch(config: Config): Draft | Failure {
   return 'code' in first ? attempt('x') : first;
 }
 
-function parameterFindings({ config, node }: Setting<Config>, draft: Draft): Finding[] {
+function parameterFindings({ config, node }: NodeSetup<Config>, draft: Draft): Finding[] {
   const loose = unread(parameterNames(node.tool?.parameters), sentSettings(config), node.inputs);
   if (loose.length === 0) return [];
   const places = placesIn(draft, config);

@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { defineKind, type Finding, type Setting } from '../../core/engine/kind.ts';
+import { defineKind, type Finding, type NodeSetup } from '../../core/engine/kind.ts';
 import { FlowError, toFailure, type Failure } from '../../core/failure.ts';
 import { staleErrors, staleParameters } from '../../core/flow/edits/stale-parameters.ts';
 import { bindField } from '../../core/flow/fields.ts';
@@ -25,17 +25,17 @@ export const subflow = defineKind({
   subflow: ({ subflowId, version }) => ({ id: subflowId, version }),
   borrowsInputs: true,
   toolOnError: 'stopWorkflow',
-  inputs: (setting) => targetOf(setting)?.fields ?? [],
-  outputs(setting) {
-    const names = targetOf(setting)?.endingNodes.flatMap(({ inputs }) => inputs.map(([name]) => name));
+  inputs: (setup) => targetOf(setup)?.fields ?? [],
+  outputs(setup) {
+    const names = targetOf(setup)?.endingNodes.flatMap(({ inputs }) => inputs.map(([name]) => name));
     return names && [...new Set(names)].map((name) => ({ name }));
   },
-  problems(setting) {
+  problems(setup) {
     const at = ['config', 'subflowId'];
-    if (!setting.config.subflowId) return [{ at, failure: errors.unchosen() }];
-    const plan = targetOf(setting);
-    if (!plan) return [{ at, failure: notFound(setting.config), warning: true }];
-    const { node } = setting;
+    if (!setup.config.subflowId) return [{ at, failure: errors.unchosen() }];
+    const plan = targetOf(setup);
+    if (!plan) return [{ at, failure: notFound(setup.config), warning: true }];
+    const { node } = setup;
     const fields = new Map(plan.fields.map((field) => [field.name, field]));
     const misfits = Object.entries(node.inputs).flatMap(([name, value]): Finding[] => {
       const failure = fields.has(name) && misfit(plan.flow.name, fields.get(name)!, value);
@@ -57,7 +57,7 @@ export const subflow = defineKind({
   },
 });
 
-function targetOf({ config, findPlan }: Setting<Config>): Plan | undefined {
+function targetOf({ config, findPlan }: NodeSetup<Config>): Plan | undefined {
   const plan = findPlan(config.subflowId, config.version);
   return plan?.startedBy === 'flow' ? plan : undefined;
 }

@@ -1,7 +1,7 @@
 import { rootSpan, stepSpan } from '../../core/engine/events.ts';
 import type { RunOptions } from '../../core/engine/run.ts';
 import type { Trace } from '../../core/engine/trace.ts';
-import { reach } from '../../core/flow/graph.ts';
+import { reachableFrom } from '../../core/flow/graph.ts';
 import { stepsBehind, type Plan, type PlanNode } from '../../core/flow/plan.ts';
 import type { Json } from '../../core/json.ts';
 import { isWithin, succeeded, type Entry } from './entry.ts';
@@ -27,7 +27,7 @@ function stepOf(span: string): string | undefined {
 export function planPart(plan: Plan, part: Part, earlier: Trace, pins: ReadonlyMap<string, Json>): ReusePlan {
   const known = bySpan(pins);
   if (!('nodeId' in part)) {
-    const failing = reach(part.kind === 'resume' ? [rootSpan] : [], (key) =>
+    const failing = reachableFrom(part.kind === 'resume' ? [rootSpan] : [], (key) =>
       earlier.spans.get(key)!.children.filter((child) => earlier.spans.get(child)!.ending?.status === 'failed'),
     );
     // A failure that the run got past is part of how it came to where it is resumed.
@@ -36,7 +36,7 @@ export function planPart(plan: Plan, part: Part, earlier: Trace, pins: ReadonlyM
   }
 
   const targets = stepsBehind(plan.byId.get(part.nodeId)!);
-  const downstream = reach(targets, ({ after }) => after);
+  const downstream = reachableFrom(targets, ({ after }) => after);
   const fresh = idsOf(part.kind === 'from' ? downstream : targets);
   for (const id of idsOf(targets)) known.delete(stepSpan(id));
   if (part.kind !== 'upTo') {
@@ -51,7 +51,7 @@ export function planPart(plan: Plan, part: Part, earlier: Trace, pins: ReadonlyM
   }
   return {
     known,
-    only: part.kind === 'from' ? undefined : idsOf(reach(targets, ({ before }) => before)),
+    only: part.kind === 'from' ? undefined : idsOf(reachableFrom(targets, ({ before }) => before)),
     reuses: succeeded,
     isFresh: (span) => fresh.has(stepOf(span) ?? ''),
   };

@@ -2,12 +2,12 @@ import fc from 'fast-check';
 import Papa from 'papaparse';
 import { describe, expect, test } from 'vitest';
 import { rowBinder, type Conventions } from '../../../src/adapters/table/bind-rows.ts';
-import { fieldsOf, type Taker } from '../../../src/adapters/table/mapping.ts';
+import { fieldsOf, type RowTarget } from '../../../src/adapters/table/mapping.ts';
 import { readTable } from '../../../src/adapters/table/read-table.ts';
 import { writeCsv } from '../../../src/adapters/table/write-csv.ts';
 import type { Field, FieldType } from '../../../src/core/flow/types.ts';
 
-const flowWith = (fields: Field[], startedBy: Taker['startedBy'] = 'person'): Taker => ({
+const flowWith = (fields: Field[], startedBy: RowTarget['startedBy'] = 'person'): RowTarget => ({
   fields,
   startedBy,
   flow: { id: 'main', name: 'Main', nodes: [], edges: [] },

@@ -2,12 +2,12 @@
 import assert from 'node:assert/strict';
 import Papa from 'papaparse';
 import { rowBinder } from '../../../src/adapters/table/bind-rows.ts';
-import type { Taker } from '../../../src/adapters/table/mapping.ts';
+import type { RowTarget } from '../../../src/adapters/table/mapping.ts';
 import { readTable } from '../../../src/adapters/table/read-table.ts';
 import { writeCsv } from '../../../src/adapters/table/write-csv.ts';
 import { race, type Row } from '../row.ts';
 
-const flow: Taker = {
+const flow: RowTarget = {
   flow: { id: 'main', name: 'Main', nodes: [], edges: [] },
   startedBy: 'person',
   fields: [

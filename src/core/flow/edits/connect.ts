@@ -1,7 +1,7 @@
 import type { NodeKind } from '../../engine/kind.ts';
 import type { Failure } from '../../failure.ts';
 import { problemTexts } from '../errors.ts';
-import { reach } from '../graph.ts';
+import { reachableFrom } from '../graph.ts';
 import type { PlanNode } from '../plan.ts';
 import { isCallable } from '../problems/calls.ts';
 import type { Edge } from '../types.ts';
@@ -22,7 +22,7 @@ export function refuseEdge(from: PlanNode, to: PlanNode, port: string | undefine
   if (idle) return errors.notStep({ node: idle.node.name });
   if (from === to) return errors.toItself();
   if (from.outgoing.some((edge) => edge.to === to && edge.port === port)) return errors.connected(names);
-  if (reach([to], ({ after }) => after).has(from)) return errors.cycle(names);
+  if (reachableFrom([to], ({ after }) => after).has(from)) return errors.cycle(names);
   return to.kind?.trigger && errors.intoTrigger({ node: names.to });
 }
 
@@ -31,7 +31,7 @@ export function refuseUse(caller: PlanNode, used: PlanNode): Failure | undefined
   const node = used.node.name;
   if (!caller.kind?.uses) return problemTexts.cannotCall();
   if (!isCallable(used, caller.kind.uses)) return problemTexts.notCallable({ node });
-  return reach([used], ({ uses }) => uses).has(caller)
+  return reachableFrom([used], ({ uses }) => uses).has(caller)
     ? errors.callCycle({ caller: caller.node.name, node })
     : undefined;
 }

@@ -1,5 +1,5 @@
 import { FlowError, type Failure } from '../../failure.ts';
-import { reach } from '../graph.ts';
+import { reachableFrom } from '../graph.ts';
 import type { Plan, PlanEdge, PlanNode } from '../plan.ts';
 import { withDocked } from './docking.ts';
 import { errors } from './errors.ts';
@@ -68,8 +68,8 @@ function checkWhole(plan: Plan, inside: Set<PlanNode>): void {
     const used = caller.uses.find((other) => inside.has(other) !== inside.has(caller));
     if (used) refuse(errors.extractShared({ caller: caller.node.name, node: used.node.name }));
   }
-  const upstream = reach(inside, ({ before }) => before);
-  const gap = [...reach(inside, ({ after }) => after)].find(
+  const upstream = reachableFrom(inside, ({ before }) => before);
+  const gap = [...reachableFrom(inside, ({ after }) => after)].find(
     (planNode) => upstream.has(planNode) && !inside.has(planNode),
   );
   if (gap) refuse(errors.extractGap({ node: gap.node.name }));

@@ -1,4 +1,4 @@
-import { reach } from '../graph.ts';
+import { reachableFrom } from '../graph.ts';
 import type { Plan, PlanNode } from '../plan.ts';
 
 /** For each node that is only ever called, the nearest caller, which it is docked under. */
@@ -21,5 +21,5 @@ export function findHomes({ nodes }: Plan): Map<PlanNode, PlanNode> {
 export function withDocked(plan: Plan, ids: Iterable<string>): Set<PlanNode> {
   const homes = findHomes(plan);
   const chosen = [...ids].flatMap((id) => plan.byId.get(id) ?? []);
-  return reach(chosen, ({ uses }) => uses.filter((used) => homes.has(used)));
+  return reachableFrom(chosen, ({ uses }) => uses.filter((used) => homes.has(used)));
 }

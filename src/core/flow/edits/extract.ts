@@ -2,7 +2,7 @@ import type { Kinds } from '../../engine/kind.ts';
 import type { Json, Path } from '../../json.ts';
 import { formatTarget, type Reference } from '../../references/parse.ts';
 import type { Slot } from '../json-schema.ts';
-import { settingOf, type PlanNode } from '../plan.ts';
+import { setupOf, type PlanNode } from '../plan.ts';
 import type { Program } from '../program.ts';
 import type { Edge, Field, Flow, FlowNode } from '../types.ts';
 import { newEdge } from './connect.ts';
@@ -40,7 +40,7 @@ class Crossing {
   carry(source: PlanNode, { path, fallback }: Reference): Path {
     const { cut, program, typed } = this;
     const { id, onError = 'stopWorkflow' } = source.node;
-    const slots = source.kind?.outputs?.(settingOf(source, program.findPlan));
+    const slots = source.kind?.outputs?.(setupOf(source, program.findPlan));
     const ran = source.step && ['always', cut.guard].includes(cut.guards.ofNode(source));
     const slot: Slot | undefined =
       ran && onError === 'stopWorkflow' && !source.kind?.subflow

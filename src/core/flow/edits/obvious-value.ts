@@ -1,7 +1,7 @@
 import type { Path } from '../../json.ts';
 import { formatTarget } from '../../references/parse.ts';
 import type { Slot } from '../json-schema.ts';
-import { settingOf, type FindPlan, type PlanEdge, type PlanNode } from '../plan.ts';
+import { setupOf, type FindPlan, type PlanEdge, type PlanNode } from '../plan.ts';
 import type { FieldType } from '../types.ts';
 
 /** A type, a single value to test, or anything. */
@@ -30,7 +30,7 @@ function beforeBranching(node: PlanNode): PlanNode | undefined {
 
 function pathFrom({ from, port }: Source, findPlan: FindPlan, wanted: Wanted): Path | undefined {
   if (port === 'error') return ['error', 'message'];
-  const outputs = from.kind?.outputs?.(settingOf(from, findPlan));
+  const outputs = from.kind?.outputs?.(setupOf(from, findPlan));
   if (!outputs) return [];
   const fits = ({ type, name }: Slot): boolean =>
     wanted === 'testable'

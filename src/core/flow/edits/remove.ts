@@ -1,4 +1,4 @@
-import { reach } from '../graph.ts';
+import { reachableFrom } from '../graph.ts';
 import type { Plan } from '../plan.ts';
 import type { Flow } from '../types.ts';
 import { withDocked } from './docking.ts';
@@ -7,7 +7,7 @@ import { withDocked } from './docking.ts';
 export function withoutNodes(plan: Plan, ids: readonly string[]): Pick<Flow, 'nodes' | 'edges'> {
   const named = new Set(ids);
   const doomed = withDocked(plan, ids);
-  const kept = reach(
+  const kept = reachableFrom(
     plan.nodes.filter((planNode) => !doomed.has(planNode)),
     ({ uses }) => uses.filter(({ node }) => !named.has(node.id)),
   );

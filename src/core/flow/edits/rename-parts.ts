@@ -3,7 +3,7 @@ import { startsWith, withKeyRenamed, withValueAt } from '../../json-path.ts';
 import type { Path } from '../../json.ts';
 import { reads, type Reference, type Target } from '../../references/parse.ts';
 import { propertiesOf, requiredOf, type Slot } from '../json-schema.ts';
-import { settingOf, type FindPlan, type PlanNode } from '../plan.ts';
+import { setupOf, type FindPlan, type PlanNode } from '../plan.ts';
 import { prepareNode } from '../prepare.ts';
 import type { Program } from '../program.ts';
 import type { Edge, Flow, FlowNode } from '../types.ts';
@@ -40,7 +40,7 @@ export function withTwinRenamed(
   const parameters = edited.tool?.parameters;
   const properties = propertiesOf(parameters);
   const areTwins = Object.hasOwn(node.inputs, from) && Object.hasOwn(propertiesOf(node.tool?.parameters), from);
-  const isAsked = kind?.inputs?.(settingOf(before, findPlan)).some(({ name }) => name === from);
+  const isAsked = kind?.inputs?.(setupOf(before, findPlan)).some(({ name }) => name === from);
   if (!areTwins || isAsked || inputNames(node).includes(to)) return edited;
   if (Object.hasOwn(properties, to)) return { ...edited, inputs: withKeyRenamed(edited.inputs, from, to) };
   if (!Object.hasOwn(edited.inputs, to)) return edited;

@@ -3,7 +3,7 @@ import { problemTexts } from '../errors.ts';
 import { findCycle, sortTopologically } from '../graph.ts';
 import { propertiesOf } from '../json-schema.ts';
 import { argumentsOf } from '../parameters.ts';
-import { isTool, settingOf, type FindPlan, type PlanNode } from '../plan.ts';
+import { isTool, setupOf, type FindPlan, type PlanNode } from '../plan.ts';
 import { describeCycle } from './edges.ts';
 import { checkValuesAreRead } from './inputs.ts';
 import type { Inspection } from './problem.ts';
@@ -86,7 +86,7 @@ function checkTool(planNode: PlanNode, duplicate: boolean, { report }: Inspectio
 
 function checkInputs(planNode: PlanNode, { findPlan, report }: Inspection): void {
   const { kind, node, step } = planNode;
-  for (const { name, required, default: fallback } of kind?.inputs?.(settingOf(planNode, findPlan)) ?? []) {
+  for (const { name, required, default: fallback } of kind?.inputs?.(setupOf(planNode, findPlan)) ?? []) {
     if (!required || fallback !== undefined || (own(node.inputs, name) ?? '') !== '') continue;
     if (!step && callersWithout(name, planNode, findPlan).length === 0) continue;
     report(planNode, {

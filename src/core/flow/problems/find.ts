@@ -1,6 +1,6 @@
 import type { Finding } from '../../engine/kind.ts';
 import { problemTexts } from '../errors.ts';
-import { settingOf, type FindPlan, type Plan, type PlanNode } from '../plan.ts';
+import { setupOf, type FindPlan, type Plan, type PlanNode } from '../plan.ts';
 import { flowSchema } from '../schema.ts';
 import { checkCalls } from './calls.ts';
 import { checkEdges } from './edges.ts';
@@ -32,7 +32,7 @@ function checkNodes({ plan, findPlan, report }: Inspection): void {
       report(planNode, { at: ['name'], failure: problemTexts.duplicateName({ name }), warning: false });
     }
     for (const finding of planNode.findings) report(planNode, finding);
-    for (const finding of planNode.kind?.problems?.(settingOf(planNode, findPlan)) ?? []) report(planNode, finding);
+    for (const finding of planNode.kind?.problems?.(setupOf(planNode, findPlan)) ?? []) report(planNode, finding);
   }
 }
 

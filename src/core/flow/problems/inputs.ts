@@ -2,7 +2,7 @@ import type { Path } from '../../json.ts';
 import { reads } from '../../references/parse.ts';
 import { problemTexts } from '../errors.ts';
 import { describeObject } from '../json-schema.ts';
-import { isTool, settingOf, type FindPlan, type PlanNode } from '../plan.ts';
+import { isTool, setupOf, type FindPlan, type PlanNode } from '../plan.ts';
 import type { Inspection } from './problem.ts';
 
 /** Checks that something reads each of a node's stated parameters and inputs, so that no value is lost on the way. */
@@ -48,7 +48,7 @@ function namesRead(planNode: PlanNode, findPlan: FindPlan): Set<string | undefin
     ...planNode.uses.flatMap((used) => used.references.filter(({ reference }) => reads(reference, 'caller'))),
   ];
   return new Set([
-    ...(planNode.kind!.inputs?.(settingOf(planNode, findPlan)) ?? []).map(({ name }) => name),
+    ...(planNode.kind!.inputs?.(setupOf(planNode, findPlan)) ?? []).map(({ name }) => name),
     ...references.map(({ reference }) => reference.path[0]?.toString()),
   ]);
 }

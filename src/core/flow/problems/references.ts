@@ -4,7 +4,7 @@ import { formatTarget, reads, type Reference } from '../../references/parse.ts';
 import { listNames } from '../../references/resolve.ts';
 import { problemTexts } from '../errors.ts';
 import type { Slot } from '../json-schema.ts';
-import { settingOf, stepsBehind, type FindPlan, type PlanNode } from '../plan.ts';
+import { setupOf, stepsBehind, type FindPlan, type PlanNode } from '../plan.ts';
 import type { PlacedReference } from '../prepare.ts';
 import { callersWithout } from './calls.ts';
 import type { Inspection } from './problem.ts';
@@ -31,7 +31,7 @@ export function checkReferences(inspection: Inspection, acyclic: boolean): void 
 
 /** The parts of a node's output, the error of a handled failure included; undefined when only a run can tell. */
 export function outputsOf(planNode: PlanNode, findPlan: FindPlan): Slot[] | undefined {
-  const slots = planNode.kind?.outputs?.(settingOf(planNode, findPlan));
+  const slots = planNode.kind?.outputs?.(setupOf(planNode, findPlan));
   const mayFail = (planNode.node.onError ?? 'stopWorkflow') !== 'stopWorkflow' || !planNode.step;
   return slots && mayFail
     ? [...slots, { name: 'error', type: 'object', fields: [{ name: 'message', type: 'text' }] }]

@@ -2,7 +2,7 @@ import type { Status } from '../../../core/engine/events.ts';
 import type { SpanRecord } from '../../../core/engine/trace.ts';
 import type { Failure } from '../../../core/failure.ts';
 import { portsOf } from '../../../core/flow/edits/ports.ts';
-import { isTool, settingOf, type Plan } from '../../../core/flow/plan.ts';
+import { isTool, setupOf, type Plan } from '../../../core/flow/plan.ts';
 import type { Program } from '../../../core/flow/program.ts';
 import { toText } from '../../../core/json.ts';
 import { formatTarget, parseText } from '../../../core/references/parse.ts';
@@ -54,7 +54,7 @@ export function cardFacts({ main, findPlan }: Program, id: string): CardFacts | 
   const { node, kind, active, incoming } = planNode;
   const view = views.get(node.kind);
   const inputs = (): Line[] => Object.entries(node.inputs).map(([label, value]) => ({ label, value }));
-  const lines = (view?.lines?.(settingOf(planNode, findPlan)) ?? inputs()).flatMap(({ value, ...line }) => {
+  const lines = (view?.lines?.(setupOf(planNode, findPlan)) ?? inputs()).flatMap(({ value, ...line }) => {
     const text = toText(value);
     return text ? { ...line, pieces: line.code ? [text.slice(0, mostCharacters)] : toPieces(text, main) } : [];
   });

@@ -1,4 +1,4 @@
-import { reach } from '../../../core/flow/graph.ts';
+import { reachableFrom } from '../../../core/flow/graph.ts';
 import type { Edge, Flow } from '../../../core/flow/types.ts';
 import { planNodeOf } from '../../../workspace/analysis.ts';
 import { roomFor } from '../../../workspace/layout/docks.ts';
@@ -18,7 +18,7 @@ export function roomyBoxes(): Map<string, Box> {
 export function makeRoom(flow: Flow, { from, to }: Edge): Map<string, Box> {
   const { cards } = currentScene();
   const lack = Math.min(columnWidth, cards.get(from)!.x + 2 * columnWidth - cards.get(to)!.x);
-  const pushed = lack > 0 ? reach([planNodeOf(to)!], ({ outgoing }) => outgoing.map((edge) => edge.to)) : [];
+  const pushed = lack > 0 ? reachableFrom([planNodeOf(to)!], ({ outgoing }) => outgoing.map((edge) => edge.to)) : [];
   const boxes = roomyBoxes();
   for (const { node, index } of pushed) {
     const card = boxes.get(node.id)!;

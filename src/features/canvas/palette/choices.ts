@@ -1,7 +1,7 @@
 import { literalText } from '../../../adapters/api-import/literal.ts';
 import { refuseUse } from '../../../core/flow/edits/connect.ts';
 import { portsOf } from '../../../core/flow/edits/ports.ts';
-import { reach } from '../../../core/flow/graph.ts';
+import { reachableFrom } from '../../../core/flow/graph.ts';
 import type { PlanNode } from '../../../core/flow/plan.ts';
 import { isCallable } from '../../../core/flow/problems/calls.ts';
 import type { Edge, Flow } from '../../../core/flow/types.ts';
@@ -131,7 +131,7 @@ export function toolChoices(callerId: string): Choices {
 export function targetChoices(fromId: string): Choices {
   const from = planNodeOf(fromId)!;
   const { plan, cards } = currentScene();
-  const upstream = reach([from], ({ before }) => before);
+  const upstream = reachableFrom([from], ({ before }) => before);
   const targets = plan.nodes.filter(
     (to) => cards.has(to.node.id) && !upstream.has(to) && !to.kind?.trigger && !to.kind?.inert,
   );

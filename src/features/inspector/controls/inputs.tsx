@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { propertiesOf, type Slot } from '../../../core/flow/json-schema.ts';
 import { askedInputs, toolParameters } from '../../../core/flow/parameters.ts';
-import { isTool, settingOf } from '../../../core/flow/plan.ts';
+import { isTool, setupOf } from '../../../core/flow/plan.ts';
 import { argumentNames } from '../../../core/flow/problems/calls.ts';
 import { withKeyRenamed, withValueAt } from '../../../core/json-path.ts';
 import { toText } from '../../../core/json.ts';
@@ -18,7 +18,7 @@ import { changeProperty, removeProperty } from '../schema-fields.ts';
 import { StaleNotice } from './stale-notice.tsx';
 
 function declaredInputs({ planNode, program }: Pick<Inspected, 'planNode' | 'program'>): Slot[] {
-  return planNode.kind?.inputs?.(settingOf(planNode, program.findPlan)) ?? [];
+  return planNode.kind?.inputs?.(setupOf(planNode, program.findPlan)) ?? [];
 }
 
 /** An input that the kind declares. On a tool, the model fills it in unless it is fixed. */

@@ -1,5 +1,5 @@
 import type { Trace } from '../../../core/engine/trace.ts';
-import { reach } from '../../../core/flow/graph.ts';
+import { reachableFrom } from '../../../core/flow/graph.ts';
 import { toSlots, type Slot } from '../../../core/flow/json-schema.ts';
 import { toolParameters } from '../../../core/flow/parameters.ts';
 import { stepsBehind, type PlanNode } from '../../../core/flow/plan.ts';
@@ -55,7 +55,7 @@ export class Sources implements Scope {
       ...node.incoming.map(({ from }) => from),
       ...(node.kind?.uses === 'tools' ? node.uses : []),
     ];
-    for (const node of reach(steps, next)) {
+    for (const node of reachableFrom(steps, next)) {
       if (steps.every((step) => program.main.visibility.sees(step, node))) yield this.describe(node);
     }
   }

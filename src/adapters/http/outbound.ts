@@ -18,7 +18,7 @@ const redirects = [301, 302, 303, 307, 308];
 const mostRedirects = 20;
 
 /** The one way out for HTTP and MCP: adds the credentials, takes the relay, and names the cause of a failure. */
-export async function reach(network: Network, url: URL, outgoing: Outgoing): Promise<Response> {
+export async function fetchOutbound(network: Network, url: URL, outgoing: Outgoing): Promise<Response> {
   const { credential: _credential, slots: _slots, fromHttpNode, ...init } = outgoing;
   const { url: target, headers, body = init.body, names } = authorize(network, url, outgoing);
   const [name] = names;
