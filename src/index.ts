@@ -8,6 +8,7 @@ import { runProgram, type RunOptions, type RunResult } from './core/engine/run.t
 import { toJson } from './core/engine/start.ts';
 import { FlowError, type Failure } from './core/failure.ts';
 import { Program } from './core/flow/program.ts';
+import { bigIntPlaces, withIntegersWritten } from './core/integers.ts';
 import type { JsonObject } from './core/json.ts';
 import { kinds } from './nodes/kinds.ts';
 
@@ -44,10 +45,11 @@ export interface RunFlowResult extends RunResult {
 export async function runFlow(flow: Program, options: RunFlowOptions = {}): Promise<RunFlowResult> {
   checkOptions(options);
   assertConnectionsApart(flow, options);
+  const inputs = toJson(options.inputs ?? {}, ['inputs']) as JsonObject;
   const warnings = new Map(flow.warnings.map((warning) => [warning.message, warning]));
   const result = await runProgram(flow, {
     ...options,
-    inputs: toJson(options.inputs ?? {}, ['inputs']) as JsonObject,
+    inputs: withIntegersWritten(inputs, flow.main.fields, bigIntPlaces(options.inputs)),
     host: createNodeHost(flow.file, options),
     onEvent(event) {
       if (event.type === 'warning') warnings.set(event.warning.message, event.warning);

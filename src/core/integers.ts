@@ -1,10 +1,13 @@
+import { isInteger, parse as parseLossless, stringify } from 'lossless-json';
 import type { Slot } from './flow/json-schema.ts';
-import { valueAt, withValueAt } from './json-path.ts';
-import type { Json, Path } from './json.ts';
+import type { Field } from './flow/types.ts';
+import { valueAt } from './json-path.ts';
+import { copyOf, own, tryParseJson, type Json, type JsonObject, type Path } from './json.ts';
 import type { Target } from './references/parse.ts';
 import type { Tree } from './references/template.ts';
 
 // An integer too large for a double is text in a run. Paths beside the value say which such texts are numbers.
+// A list or object field takes JSON text, and in that form such numbers get to a trigger, and into recordings.
 
 export function isBigInteger(value: Json | undefined): value is string {
   return typeof value === 'string' && /^-?[1-9]\d{15,}$/.test(value) && !Number.isSafeInteger(Number(value));
@@ -19,10 +22,47 @@ export function pathsWithin(paths: readonly Path[], place: Path): Path[] {
 
 /** A copy with a BigInt at each of the paths that holds such an integer. `stringify` of lossless-json writes them bare. */
 export function withBigInts(value: Json, integers: readonly Path[]): unknown {
-  return integers.reduce((result, path) => {
-    const digits = valueAt(result, path);
-    return isBigInteger(digits) ? withValueAt(result, path, BigInt(digits) as unknown as Json) : result;
-  }, value);
+  if (integers.length === 0) return value;
+  const holder = [copyOf(value)];
+  for (const path of integers) {
+    const place = [0, ...path];
+    const digits = valueAt(holder, place);
+    if (isBigInteger(digits))
+      (valueAt(holder, place.slice(0, -1)) as Record<string, unknown>)[place.at(-1)!] = BigInt(digits);
+  }
+  return holder[0];
+}
+
+/** Where a program's value holds BigInts too large for a double. */
+export function bigIntPlaces(value: unknown): Path[] {
+  if (typeof value === 'bigint') return isBigInteger(String(value)) ? [[]] : [];
+  if (typeof value !== 'object' || value === null || typeof (value as Partial<Date>).toJSON === 'function') return [];
+  const parts: [string | number, unknown][] = Array.isArray(value) ? [...value.entries()] : Object.entries(value);
+  return parts.flatMap(([key, part]) => bigIntPlaces(part).map((path) => [key, ...path]));
+}
+
+/** Where JSON text has such integers without quotes. */
+export function bareIntegersIn(text: string): Path[] {
+  if (!/\d{16}/.test(text) || tryParseJson(text.trim()) === undefined) return [];
+  return bigIntPlaces(
+    parseLossless(text.trim(), undefined, {
+      parseNumber: (digits) => (isInteger(digits) ? BigInt(digits) : 0),
+      onDuplicateKey: ({ newValue }) => newValue,
+    }),
+  );
+}
+
+export function takesJsonText({ type }: Field): boolean {
+  return type === 'array' || type === 'object';
+}
+
+/** A flow's inputs, with each list or object that holds such integers as JSON text in which they are bare. */
+export function withIntegersWritten(inputs: JsonObject, fields: readonly Field[], integers: Path[]): JsonObject {
+  const texts = fields.filter(takesJsonText).flatMap(({ name }) => {
+    const inside = pathsWithin(integers, [name]).filter((path) => path.length > 0);
+    return inside.length > 0 ? [[name, stringify(withBigInts(own(inputs, name)!, inside))!] as const] : [];
+  });
+  return { ...inputs, ...Object.fromEntries(texts) };
 }
 
 /** The integers in a template's value, given those of each reference. A reference inside longer text is only text. */
@@ -36,8 +76,9 @@ export function integersIn(tree: Tree, ofTarget: (target: Target) => Path[]): Pa
   return parts.flatMap(([key, part]) => integersIn(part, ofTarget).map((path) => [key, ...path]));
 }
 
-export function numberPlaces(slots: readonly Slot[]): Path[] {
+/** The places of the slots that are numbers, and those that `inside` has under a slot's name. */
+export function numberPlaces(slots: readonly Slot[], inside?: ReadonlyMap<string, Path[]>): Path[] {
   return slots.flatMap(({ name, type, fields = [] }) =>
-    type === 'number' ? [[name]] : numberPlaces(fields).map((path) => [name, ...path]),
+    type === 'number' ? [[name]] : (inside?.get(name) ?? numberPlaces(fields, inside)).map((path) => [name, ...path]),
   );
 }

@@ -1,6 +1,7 @@
 import { FlowError, toFailure, type Failure } from '../../core/failure.ts';
 import { bindField } from '../../core/flow/fields.ts';
 import type { Field } from '../../core/flow/types.ts';
+import { bareIntegersIn, takesJsonText } from '../../core/integers.ts';
 import { toText, type Json, type JsonObject } from '../../core/json.ts';
 import { isoDate, type DateOrder } from './dates.ts';
 import { errors } from './errors.ts';
@@ -58,8 +59,12 @@ export function rowBinder(
     const values: [string, Json][] = [];
     for (const { field, column } of mapped) {
       try {
-        const cell = (field.type === 'text' ? spellings?.[column] : undefined) ?? cells[column];
-        values.push([field.name, bindField(field, read(cell, field), flow.flow.name)]);
+        const isSpelled = typeof cells[column] === 'object' ? takesJsonText(field) : field.type === 'text';
+        const cell = read((isSpelled ? spellings?.[column] : undefined) ?? cells[column], field);
+        const value = bindField(field, cell, flow.flow.name);
+        // Only the text tells which large integers were written as numbers.
+        const staysText = takesJsonText(field) && typeof cell === 'string' && bareIntegersIn(cell).length > 0;
+        values.push([field.name, staysText ? cell : value]);
       } catch (error) {
         if (!(error instanceof FlowError)) throw error;
         return { error: errors.inCell({ row, column: columns[column]!, cause: toFailure(error) }) };

@@ -1,4 +1,4 @@
-import { isLosslessNumber, parse as parseLossless } from 'lossless-json';
+import { parse as parseLossless, stringify } from 'lossless-json';
 import { FlowError, toFailure } from '../../core/failure.ts';
 import { checkFinite } from '../../core/flow/shape.ts';
 import { isObject, tryParseJson, type Json } from '../../core/json.ts';
@@ -6,7 +6,7 @@ import { errors } from './errors.ts';
 import { addRow, nameKey, type Row, type Table } from './table.ts';
 
 /** Finds every number that might not be written back as it stands, and spares most lines a second reading. */
-const oddNumber = /[:,[]\s*(?:-0|-?[\d.]+[eE]|-?\d+\.\d*0\s*[,}]|-?[\d.]{17}|0\.0{6})/;
+const oddNumber = /[:,[]\s*(?:-0|-?[\d.]+[eE]|-?\d+\.\d*0\s*[,}]|-?[\d.]{16}|0\.0{6})/;
 
 /** The columns are the keys of all lines, in the order that they first appear. */
 export function readJsonLines(text: string, file: string): Table {
@@ -42,7 +42,7 @@ export function readJsonLines(text: string, file: string): Table {
       row.spellings = [];
       const written = parseLossless(source, undefined, { onDuplicateKey: ({ newValue }) => newValue }) as object;
       for (const [name, value] of Object.entries(written))
-        if (isLosslessNumber(value)) row.spellings[columnOf(name, line)] = value.value;
+        if (typeof value === 'object' && value !== null) row.spellings[columnOf(name, line)] = stringify(value)!;
     }
     addRow(table, row);
   }

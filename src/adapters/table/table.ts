@@ -8,7 +8,7 @@ export interface Row {
   number: number;
   /** By column, and as written. Only JSON Lines has cells that are not text. */
   cells: Json[];
-  /** By column, the numbers of JSON Lines that reading would respell, such as `1.10`. */
+  /** By column, the numbers of JSON Lines that reading would respell, such as `1.10`, and the lists and objects beside them. */
   spellings?: string[];
 }
 

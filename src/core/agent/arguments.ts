@@ -9,7 +9,7 @@ import { conform } from './conform.ts';
 import { errors } from './errors.ts';
 import type { ToolCall } from './message.ts';
 
-export type Checked = Pick<Call, 'arguments' | 'parameters' | 'integers' | 'further' | 'ignored'>;
+export type Checked = Pick<Call, 'arguments' | 'parameters' | 'integers' | 'untypedIntegers' | 'further' | 'ignored'>;
 
 export function parseArguments(call: ToolCall): JsonObject {
   if (call.cut) throw new FlowError(errors.cutCall());
@@ -33,7 +33,7 @@ export async function checkArguments(
   const undeclared = Object.keys(given).filter((name) => !properties.has(name));
   const ignored = undeclared.filter((name) => Object.hasOwn(tool.node.inputs, name));
   const offered = Object.fromEntries(Object.entries(given).filter(([name]) => !ignored.includes(name)));
-  const { value, integers, faults } = await conform(offered, parameters, span, {
+  const { value, integers, untypedIntegers, faults } = await conform(offered, parameters, span, {
     written,
     closed: true,
     takesDefault: tool.kind!.sendsArguments
@@ -42,7 +42,9 @@ export async function checkArguments(
   });
   if (faults) throw new FlowError(errors.invalidArguments({ faults }));
   const further = undeclared.filter((name) => !ignored.includes(name));
-  return { arguments: value as JsonObject, parameters, integers, further, ignored };
+  // An edit at an approval comes without text, and keeps the untyped integers of the call that it edits.
+  const untyped = written !== undefined && { untypedIntegers };
+  return { arguments: value as JsonObject, parameters, integers, ...untyped, further, ignored };
 }
 
 /** Whether the node would fail without this argument, as a reference reads it and has no fallback. */

@@ -17,7 +17,7 @@ export interface ConformOptions {
 }
 
 /** `integers` are the places of numbers that stay text, as no double holds them. `faults` is unset if the value fits. */
-export type Conformed = { value: Json; integers: Path[]; faults?: Failure };
+export type Conformed = { value: Json; integers: Path[]; untypedIntegers?: Path[]; faults?: Failure };
 
 /** Converts a value towards a JSON Schema where that is exact, then validates it. */
 export async function conform(
@@ -28,7 +28,7 @@ export async function conform(
 ): Promise<Conformed> {
   const [{ findFaults }, { Conversion }] = await Promise.all([validator(), converter()]);
   const conversion = new Conversion(given, schema, options);
-  const { value, integers } = conversion;
+  const { value, integers, untypedIntegers } = conversion;
   const faults = [...(await conversion.faults(span)), ...(await findFaults(conversion.rounded(), schema, span))];
-  return { value, integers, ...(faults.length > 0 && { faults: listFailures(faults, 10) }) };
+  return { value, integers, untypedIntegers, ...(faults.length > 0 && { faults: listFailures(faults, 10) }) };
 }

@@ -6,7 +6,7 @@ import { shapeErrors } from '../flow/errors.ts';
 import { convert } from '../flow/fields.ts';
 import { describeObject, facetsOf, flagsFor, typeOf, typesOf, type ObjectShape } from '../flow/json-schema.ts';
 import { describePlace } from '../flow/shape.ts';
-import { isBigInteger } from '../integers.ts';
+import { bareIntegersIn, isBigInteger } from '../integers.ts';
 import { valueAt, withValueAt } from '../json-path.ts';
 import { copyOf, isObject, type Json, type JsonObject, type Path } from '../json.ts';
 import { listNames } from '../references/resolve.ts';
@@ -22,6 +22,9 @@ function spell(text: string): Json {
 export class Conversion {
   readonly value: Json;
   readonly integers: Path[] = [];
+  /** Large integers that were written as numbers, where the schema does not ask for text. */
+  readonly untypedIntegers: Path[] = [];
+  private readonly bare: Set<string>;
   private readonly infinite: Path[] = [];
   /** The keys of closed objects that are not among their properties. */
   private readonly unlisted: { path: Path; names: string[]; shape: ObjectShape }[] = [];
@@ -31,6 +34,7 @@ export class Conversion {
   constructor(given: Json, root: JsonObject, options: ConformOptions) {
     this.root = root;
     this.options = options;
+    this.bare = new Set(bareIntegersIn(options.written ?? '').map((path) => JSON.stringify(path)));
     this.value = this.visit(given, [root], [], options.written === undefined ? undefined : spell(options.written));
   }
 
@@ -64,6 +68,7 @@ export class Conversion {
       return given;
     }
     const type = typeOf({ type: types, anyOf: facets });
+    if (isBigInteger(given) && type !== 'text' && this.bare.has(JSON.stringify(path))) this.untypedIntegers.push(path);
     if (type === 'text' && typeof given === 'number' && typeof spelled === 'string') return spelled;
     if (typeof given === 'number' && !Number.isFinite(given)) this.infinite.push(path);
     const value = (type && convert(given, type)) ?? given;

@@ -1,6 +1,7 @@
 import { fatalError, FlowError, isFatal, toFailure } from '../failure.ts';
 import type { Plan, PlanEdge, PlanNode } from '../flow/plan.ts';
-import { sameJson, type Json, type JsonObject } from '../json.ts';
+import { bareIntegersIn, takesJsonText } from '../integers.ts';
+import { own, sameJson, type Json, type JsonObject, type Path } from '../json.ts';
 import { limits } from '../limits.ts';
 import { errors } from './errors.ts';
 import type { Ending } from './events.ts';
@@ -23,6 +24,7 @@ export class Frame implements Steps {
   /** The step whose failure ended the flow. */
   culprit: PlanNode | undefined;
   private caller: Frame | undefined;
+  private untyped: Map<string, Path[]> | undefined;
 
   constructor(owner: Run, plan: Plan, span: Span, start: FlowStart, depth: number) {
     this.owner = owner;
@@ -31,6 +33,16 @@ export class Frame implements Steps {
     this.start = start;
     this.depth = depth;
     this.endings = plan.nodes.map(() => undefined);
+  }
+
+  /** By field, the large integers that were written as numbers in the JSON text given for it. */
+  get untypedIntegers(): ReadonlyMap<string, Path[]> {
+    return (this.untyped ??= new Map(
+      this.plan.fields.filter(takesJsonText).map(({ name }) => {
+        const given = own(this.start.inputs, name);
+        return [name, typeof given === 'string' ? bareIntegersIn(given) : []];
+      }),
+    ));
   }
 
   async execute(): Promise<JsonObject> {

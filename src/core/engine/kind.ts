@@ -40,6 +40,8 @@ export interface Call {
   arguments: JsonObject;
   /** Where the arguments hold, as text, a number that is an integer too large for a double. */
   integers?: Path[];
+  /** More of them, that no type calls a number but that were written as one. Servers get a number, and code text. */
+  untypedIntegers?: Path[];
   /** The schema that a tool's arguments were checked against. */
   parameters?: JsonObject;
   /** The arguments that are no named parameter, and passed under `additionalProperties` or `patternProperties`. */
@@ -60,6 +62,8 @@ export interface NodeContext<Config = unknown> extends Scope, NodeSetup<Config> 
   inputs: JsonObject;
   /** Where `inputs` holds, as text, a number that is an integer too large for a double. Nearly always empty. */
   readonly integers: Path[];
+  /** Those and the untyped ones: all that a server gets as numbers. */
+  readonly sentIntegers: Path[];
   /** What a person agreed to, for a kind with an `effect`. It is what must be sent. */
   approved: ApprovalEffect | undefined;
   /** The run's. */
@@ -72,14 +76,15 @@ export interface NodeContext<Config = unknown> extends Scope, NodeSetup<Config> 
   start: FlowStart;
   resolve(template: Template): Json;
   text(template: Template): string;
-  /** Like `integers`, for the value of a reference or of a whole template. `[[]]` means the value itself. */
-  integersOf(source: Target | Template): Path[];
+  /** Like `sentIntegers`, for the value of a reference. `[[]]` means the value itself. */
+  integersOf(source: Target): Path[];
   /** The outputs behind the live incoming edges, by node id, in file order. */
   incoming(): [id: string, output: Json][];
   callNode(node: PlanNode, call: Call): Promise<Json>;
   /** The context that a used node has before any call, with only the fixed inputs that describing it takes. */
   preview(node: PlanNode): NodeContext;
-  callFlow(plan: Plan, inputs: JsonObject, wait: boolean): Promise<Json>;
+  /** Runs a subflow on this node's inputs. */
+  callFlow(plan: Plan, wait: boolean): Promise<Json>;
   /** Runs `attempt` under the node's `retry` setting. */
   retry<T>(span: Span, attempt: Attempt<T>): Promise<T>;
   /** Only a step of the flow that a person is talking to has a memory. */

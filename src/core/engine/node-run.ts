@@ -3,14 +3,14 @@ import type { Memory } from '../agent/conversation.ts';
 import { fatalError, FlowError, isFatal, toFailure } from '../failure.ts';
 import { setupOf, type FindPlan, type Plan, type PlanNode } from '../flow/plan.ts';
 import type { FlowNode } from '../flow/types.ts';
-import { integersIn, isBigInteger, numberPlaces, pathsWithin } from '../integers.ts';
+import { integersIn, isBigInteger, numberPlaces, pathsWithin, withIntegersWritten } from '../integers.ts';
 import { valueAt } from '../json-path.ts';
 import { canonical, sameJson, toText, type Json, type JsonObject, type Path } from '../json.ts';
 import { limits } from '../limits.ts';
 import { reads, type Target } from '../references/parse.ts';
 import type { Redactions } from '../references/redactions.ts';
 import { peek, resolveTree } from '../references/resolve.ts';
-import { Template } from '../references/template.ts';
+import type { Template } from '../references/template.ts';
 import { streamDrafts } from './drafts.ts';
 import { errors } from './errors.ts';
 import type { Ending, Subject } from './events.ts';
@@ -207,15 +207,24 @@ export class NodeRun implements NodeContext {
   }
 
   get integers(): Path[] {
+    return this.inputIntegers(false);
+  }
+
+  get sentIntegers(): Path[] {
+    return this.inputIntegers(true);
+  }
+
+  private inputIntegers(untypedToo: boolean): Path[] {
     const { call, planNode } = this;
-    if (call?.offered !== undefined) return call.integers ?? [];
+    const called = [...(call?.integers ?? []), ...((untypedToo && call?.untypedIntegers) || [])];
+    if (call?.offered !== undefined) return called;
     const passed = this.passed();
     const ofCall = (target: Target): Path[] =>
-      reads(target, 'inputs') ? pathsWithin(call?.integers ?? [], target.path) : this.integersOf(target);
+      reads(target, 'inputs') ? pathsWithin(called, target.path) : this.integersOf(target, untypedToo);
     const fixed = planNode.inputs.flatMap(([name, { tree }]) =>
       Object.hasOwn(passed, name) ? [] : integersIn(tree, ofCall).map((path) => [name, ...path]),
     );
-    return [...fixed, ...(call?.integers ?? [])].filter((path) => isBigInteger(valueAt(this.inputs, path)));
+    return [...fixed, ...called].filter((path) => isBigInteger(valueAt(this.inputs, path)));
   }
 
   rootOf(target: Target): Json | undefined {
@@ -233,15 +242,15 @@ export class NodeRun implements NodeContext {
     return toText(this.resolve(template));
   }
 
-  integersOf(source: Target | Template): Path[] {
-    if (source instanceof Template) return integersIn(source.tree, (target) => this.integersOf(target));
+  integersOf(source: Target, untypedToo = true): Path[] {
     const value = peek(source, this);
     if (typeof value !== 'object' && !isBigInteger(value)) return [];
-    if (reads(source, 'inputs')) return pathsWithin(this.integers, source.path);
-    if (reads(source, 'caller')) return pathsWithin(this.caller?.integers ?? [], source.path);
+    if (reads(source, 'inputs')) return pathsWithin(this.inputIntegers(untypedToo), source.path);
+    if (reads(source, 'caller')) return pathsWithin(this.caller?.inputIntegers(untypedToo) ?? [], source.path);
     const node = this.plan.nodeOf(source);
     const slots = node?.kind?.outputs?.(setupOf(node, this.findPlan)) ?? [];
-    return pathsWithin(numberPlaces(slots), source.path).filter((path) => isBigInteger(valueAt(value, path)));
+    const places = numberPlaces(slots, untypedToo && node?.kind?.trigger ? this.frame.untypedIntegers : undefined);
+    return pathsWithin(places, source.path).filter((path) => isBigInteger(valueAt(value, path)));
   }
 
   incoming(): [id: string, output: Json][] {
@@ -265,10 +274,11 @@ export class NodeRun implements NodeContext {
     return preview;
   }
 
-  callFlow(plan: Plan, inputs: JsonObject, wait: boolean): Promise<Json> {
+  callFlow(plan: Plan, wait: boolean): Promise<Json> {
     // A subflow that is a tool or a body is one call, not two.
     const depth = this.call ? this.depth : this.depth + 1;
     this.checkDepth(depth);
+    const inputs = withIntegersWritten(this.inputs, plan.fields, this.sentIntegers);
     const execute = (span: Span): Promise<Json> => this.frame.executeSubflow(plan, span, inputs, depth);
     if (wait) return this.span.breathe()?.then(() => execute(this.span)) ?? execute(this.span);
     this.frame.owner.detach(this.span, plan, execute);

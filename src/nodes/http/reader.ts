@@ -1,6 +1,5 @@
 import type { NodeContext } from '../../core/engine/kind.ts';
-import { valueAt, withValueAt } from '../../core/json-path.ts';
-import type { Json, Path } from '../../core/json.ts';
+import { withBigInts } from '../../core/integers.ts';
 import { formatTarget, reads, type Reference } from '../../core/references/parse.ts';
 import { resolveReference, type Scope } from '../../core/references/resolve.ts';
 import type { Tree } from '../../core/references/template.ts';
@@ -24,7 +23,7 @@ export class Reader {
     const value = resolveReference(reference, context);
     const fromTrigger = context.plan.nodeOf(reference)?.kind?.trigger !== undefined;
     if (context.redactions.holdsOne(value, fromTrigger)) this.redacted ??= `{{${formatTarget(reference)}}}`;
-    return withIntegers(value, context.integersOf(reference));
+    return withBigInts(value, context.integersOf(reference)) as Value;
   };
 
   /** For the call's arguments of these names, which are about to be sent. */
@@ -35,17 +34,11 @@ export class Reader {
 
   /** The call's arguments of these names. */
   arguments(names: string[]): ValueObject {
-    const { call } = this.context;
+    const { call, sentIntegers } = this.context;
     this.noteRedacted(names);
-    const values = withIntegers(call!.arguments, call!.integers ?? []) as ValueObject;
+    const values = withBigInts(call!.arguments, sentIntegers) as ValueObject;
     return Object.fromEntries(names.map((name) => [name, values[name]!]));
   }
-}
-
-function withIntegers(value: Json, places: Path[]): Value {
-  // A BigInt is no JSON, but `withValueAt` only puts it in place.
-  const exact = (path: Path): Json => BigInt(valueAt(value, path) as string) as unknown as Json;
-  return places.reduce((result, path) => withValueAt(result, path, exact(path)), value);
 }
 
 /** Reads references outside a run, from the values that the editor knows. */

@@ -3,8 +3,8 @@ import { defineKind, type Call } from '../../core/engine/kind.ts';
 import { FlowError, isFatal, toFailure } from '../../core/failure.ts';
 import { convert } from '../../core/flow/fields.ts';
 import { whole } from '../../core/flow/shape.ts';
-import { pathsWithin } from '../../core/integers.ts';
-import { excerpt, type Json } from '../../core/json.ts';
+import { bareIntegersIn, pathsWithin } from '../../core/integers.ts';
+import { excerpt, type Json, type Path } from '../../core/json.ts';
 import { limits } from '../../core/limits.ts';
 import { errors } from './errors.ts';
 
@@ -20,9 +20,14 @@ export const loop = defineKind({
     { name: 'errors', type: 'array' },
   ],
   async run(context) {
-    const { span, config, integers } = context;
+    const { span, config } = context;
     const body = context.planNode.uses[0]!;
-    const items = toItems(context.inputs.items ?? null);
+    const given = context.inputs.items ?? null;
+    const items = toItems(given);
+    const integers = byItem(pathsWithin(context.integers, ['items']));
+    const untyped = byItem(
+      typeof given === 'string' ? bareIntegersIn(given) : pathsWithin(context.sentIntegers, ['items']),
+    );
     const total = items.length;
     const results: Json[] = items.map(() => null);
     const failures: { index: number; message: string }[] = [];
@@ -33,7 +38,8 @@ export const loop = defineKind({
       const call: Call = {
         role: 'item',
         arguments: { item: items[index]!, index },
-        integers: pathsWithin(integers, ['items', index]).map((path) => ['item', ...path]),
+        integers: integers[index],
+        untypedIntegers: untyped[index],
         under: span,
         key: String(index),
       };
@@ -79,4 +85,11 @@ function toItems(value: Json): Json[] {
     throw new FlowError(errors.notList({ value: excerpt(value) }));
   if (count > limits.items) throw new FlowError(errors.tooMany({ count, limit: limits.items }));
   return list ?? Array.from({ length: count }, (_item, index) => index);
+}
+
+/** Paths into the list, as the body of each item sees them. */
+function byItem(paths: Path[]): (Path[] | undefined)[] {
+  const items: Path[][] = [];
+  for (const [index, ...rest] of paths) (items[Number(index)] ??= []).push(['item', ...rest]);
+  return items;
 }

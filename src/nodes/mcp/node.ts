@@ -52,7 +52,8 @@ export function serverOf(config: Config, reader: { read: Read; redacted?: string
 }
 
 function callOf(context: Context): Effects['mcpCall']['request'] {
-  const { offered = '', arguments: given, integers = [] } = context.call!;
+  const { offered = '', arguments: given } = context.call!;
+  const integers = context.sentIntegers;
   const reader = new Reader(context);
   reader.noteRedacted(Object.keys(given));
   return {

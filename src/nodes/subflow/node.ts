@@ -53,7 +53,7 @@ export const subflow = defineKind({
   run(context) {
     const plan = targetOf(context);
     if (!plan) throw new FlowError(notFound(context.config));
-    return context.callFlow(plan, context.inputs, context.config.wait || context.call?.role === 'tool');
+    return context.callFlow(plan, context.config.wait || context.call?.role === 'tool');
   },
 });
 
