@@ -1,5 +1,5 @@
 import type { Entry } from './recording/entry.ts';
-import { changesOf, Guard, type Changes, type GuardOptions } from './recording/guard.ts';
+import { changesOf, RepeatGuard, type Changes, type GuardOptions } from './recording/guard.ts';
 import { Recorder } from './recording/recorder.ts';
 import type { RunEvent } from '../core/engine/events.ts';
 import type { Host } from '../core/engine/host.ts';
@@ -32,7 +32,7 @@ export async function runRow(
   { ask, clean = (value) => value }: Pick<GuardOptions, 'ask' | 'clean'>,
   { earlier = [], onChanges, onEvent, ...options }: RowOptions,
 ): Promise<RowEnding> {
-  const guard = new Guard({ earlier, ask, clean });
+  const guard = new RepeatGuard({ earlier, ask, clean });
   const recorder = new Recorder(host, guard);
   // Copies, because the recorder fills in an entry when its answer comes.
   recorder.onChange = () =>

@@ -1,5 +1,5 @@
 import { createNodeHost } from '../../src/adapters/host/node-host.ts';
-import { Recorder, type Source } from '../../src/runtime/recording/recorder.ts';
+import { Recorder, type Playback } from '../../src/runtime/recording/recorder.ts';
 import type { Host } from '../../src/core/engine/host.ts';
 import { runProgram, type RunOptions } from '../../src/core/engine/run.ts';
 import { Trace } from '../../src/core/engine/trace.ts';
@@ -35,7 +35,7 @@ export const request = (id: string, config: object = {}, more: object = {}) => (
 export async function recorded(
   flow: object,
   host: Host,
-  { source, ...options }: Omit<RunOptions, 'host'> & { source?: Source } = {},
+  { source, ...options }: Omit<RunOptions, 'host'> & { source?: Playback } = {},
 ) {
   const recorder = new Recorder(host, source);
   const trace = new Trace();

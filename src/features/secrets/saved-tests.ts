@@ -8,7 +8,7 @@ import { canonical, sameJson, type JsonObject } from '../../core/json.ts';
 import { kinds } from '../../nodes/kinds.ts';
 import { isSettled, type Entry } from '../../runtime/recording/entry.ts';
 import { unpackRuns } from '../../runtime/recording/pack.ts';
-import { Recorder, type Source } from '../../runtime/recording/recorder.ts';
+import { Recorder, type Playback } from '../../runtime/recording/recorder.ts';
 import { replaying } from '../../runtime/recording/replay.ts';
 import { Tape } from '../../runtime/recording/tape.ts';
 import { packTurns, type Check, type FlowTest, type RecordedTurn } from '../../runtime/tests/format.ts';
@@ -124,7 +124,7 @@ async function walkThrough({
 }
 
 /** A replay in which a call gets the answer that was recorded in its span, whatever it asks. */
-function answeringInPlace(entries: Entry[], host: Host): Source {
+function answeringInPlace(entries: Entry[], host: Host): Playback {
   const tape = new Tape(entries);
   const strict = replaying(entries, host);
   return {

@@ -3,7 +3,7 @@ import { fatalError } from '../../core/failure.ts';
 import { countMarks } from '../../core/references/redactions.ts';
 import { describeCall, isSettled, lineage, placeOf, succeeded, type Entry } from './entry.ts';
 import { errors } from './errors.ts';
-import type { Source } from './recorder.ts';
+import type { Playback } from './recorder.ts';
 import { Groups, Tape, type Clean } from './tape.ts';
 
 /** The calls of earlier tries that changed something, with their approvals. Plain JSON. */
@@ -36,7 +36,7 @@ export function changesOf(entries: Iterable<Entry>): Changes {
 }
 
 /** Reuses earlier results where allowed, and never lets a call that changes something be repeated silently. */
-export class Guard implements Source {
+export class RepeatGuard implements Playback {
   private readonly options: GuardOptions;
   private readonly tape: Tape;
   private readonly alike = new Groups();

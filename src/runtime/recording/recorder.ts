@@ -6,8 +6,8 @@ import { newId } from '../../core/new-id.ts';
 import { ScriptError } from '../../adapters/sandbox/script-error.ts';
 import { isUnsafe, lineage, type Entry } from './entry.ts';
 
-/** What has been recorded before, as one way of running uses it. */
-export interface Source {
+/** Answers the calls of a run from what an earlier run recorded. */
+export interface Playback {
   /** The recorded entry that answers a call. Without one, the call goes to the real Host, as `call` then stands. */
   answer: (call: Entry, context: EffectContext) => Promise<Entry | undefined>;
   /** The recorded entries that the run has not come to. The next try must still know of them. */
@@ -18,33 +18,34 @@ export interface Source {
 
 type AnyEffect = (request: Json, context: EffectContext) => Promise<Json>;
 
-/** A Host around another, for one run. It notes every effect, and lets a source answer first. */
+/** A Host around another, for one run. It notes every effect, and lets a playback answer first. */
 export class Recorder {
   readonly host: Host;
   /** In the order they began. */
-  readonly entries: Entry[] = [];
+  readonly entries: Entry[];
   /** Awaited before a call that changes something is sent, and again when it has ended. */
   onChange: (() => Promise<void> | void) | undefined;
   private readonly real: Host;
-  private readonly source: Source | undefined;
-  /** By open span: whether all the effects inside it so far came from the source. */
+  private readonly playback: Playback | undefined;
+  /** By open span: whether all the effects inside it so far came from the playback. */
   private readonly reused = new Map<string, boolean>();
   private readonly approvalSpans = new Set<string>();
 
-  constructor(real: Host, source?: Source) {
+  constructor(real: Host, playback?: Playback, entries: Entry[] = []) {
+    this.entries = entries;
     this.real = real;
-    this.source = source;
+    this.playback = playback;
     const { now, sleep, ...effects } = real;
     const handlers = (Object.keys(effects) as EffectName[]).map((effect): [string, AnyEffect] => [
       effect,
       (request, context) => this.perform(effect, request, context),
     ]);
-    this.host = { ...(Object.fromEntries(handlers) as unknown as Host), now, sleep: source?.sleep ?? sleep };
+    this.host = { ...(Object.fromEntries(handlers) as unknown as Host), now, sleep: playback?.sleep ?? sleep };
   }
 
   /** Pass each event through this, so that a span whose effects were all reused ends marked as such. */
   mark(event: RunEvent): RunEvent {
-    if (event.type !== 'end' || !this.source) return event;
+    if (event.type !== 'end' || !this.playback) return event;
     const reused = this.reused.get(event.span);
     if (reused === undefined) return event;
     this.reused.delete(event.span);
@@ -63,11 +64,11 @@ export class Recorder {
     const needsApproval = effect === 'http' && lineage(span).some((key) => this.approvalSpans.has(key));
     if (needsApproval || isUnsafe(call)) call.changes = newId();
 
-    const recorded = this.source && (await this.source.answer(call, context));
-    // The source has given it up, so even a run that was stopped meanwhile must hand it on.
+    const recorded = this.playback && (await this.playback.answer(call, context));
+    // The playback has given it up, so even a run that was stopped meanwhile must hand it on.
     if (recorded) this.entries.push({ ...recorded, span });
     signal.throwIfAborted();
-    if (this.source) this.note(span, recorded !== undefined);
+    if (this.playback) this.note(span, recorded !== undefined);
     if (recorded) return play(recorded, context);
 
     this.entries.push(call);

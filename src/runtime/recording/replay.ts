@@ -3,14 +3,14 @@ import { fatalError, findCause, type Failure } from '../../core/failure.ts';
 import { firstDifference } from './difference.ts';
 import { isSettled, type Entry } from './entry.ts';
 import { effectNames, errors } from './errors.ts';
-import type { Source } from './recorder.ts';
+import type { Playback } from './recorder.ts';
 import { askedBy, Tape, type Clean } from './tape.ts';
 
 /** How long a request that the recorded run cancelled waits to be cancelled again. */
 const patienceMs = 2000;
 
 /** Answers everything from a recording, and fails the run at the first request that is not in it. Only code runs. */
-export function replaying(entries: readonly Entry[], { sleep }: Host, clean?: Clean): Source {
+export function replaying(entries: readonly Entry[], { sleep }: Host, clean?: Clean): Playback {
   const tape = new Tape(entries, clean);
   return {
     unused: () => [...tape.remaining()],

@@ -5,7 +5,7 @@ import { Trace } from '../../core/engine/trace.ts';
 import { toFailure } from '../../core/failure.ts';
 import type { Program } from '../../core/flow/program.ts';
 import type { Entry, Start } from '../recording/entry.ts';
-import { Guard, type GuardOptions } from '../recording/guard.ts';
+import { RepeatGuard, type GuardOptions } from '../recording/guard.ts';
 import { unpackRuns } from '../recording/pack.ts';
 import { Recorder } from '../recording/recorder.ts';
 import { isMismatch, replaying } from '../recording/replay.ts';
@@ -51,7 +51,7 @@ async function runTurns(program: Program, test: FlowTest, options: TestOptions):
     const { inputs, message, entries, checks } = turn;
     // A test is run again and again, so even a change that is new to it would be repeated.
     const source = live
-      ? new Guard({ earlier: entries, ask, clean, incomplete: true })
+      ? new RepeatGuard({ earlier: entries, ask, clean, incomplete: true })
       : replaying(entries, host, clean);
     const recorder = new Recorder(host, source);
     const trace = new Trace();

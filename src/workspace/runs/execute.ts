@@ -4,8 +4,8 @@ import { Program } from '../../core/flow/program.ts';
 import type { Flow } from '../../core/flow/types.ts';
 import { newId } from '../../core/new-id.ts';
 import { kinds } from '../../nodes/kinds.ts';
-import { Guard, type GuardOptions } from '../../runtime/recording/guard.ts';
-import { Recorder, type Source } from '../../runtime/recording/recorder.ts';
+import { RepeatGuard, type GuardOptions } from '../../runtime/recording/guard.ts';
+import { Recorder, type Playback } from '../../runtime/recording/recorder.ts';
 import { carryOver, type ReusePlan } from '../../runtime/recording/reuse-plan.ts';
 import { bundleFlow } from '../bundle.ts';
 import { currentFlow } from '../document.ts';
@@ -21,7 +21,7 @@ export interface Execution
   extends
     Pick<Recording, 'way' | 'start' | 'basedOn' | 'family' | 'incomplete' | 'models'>,
     Pick<RunOptions, 'known' | 'only'> {
-  source?: (host: Host) => Source;
+  source?: (host: Host) => Playback;
   /** Hears of the run before its first event. */
   onStart?: (run: PageRun) => void;
   /** Does something less than run the flow. Such a run is neither shown nor kept. */
@@ -45,10 +45,10 @@ export function guarded(
   { earlier, ...lineage }: Inheritance,
   { known, only, ...reuse }: ReusePlan = {},
 ): Omit<Execution, 'way' | 'start'> {
-  const source = (): Source => {
+  const source = (): Playback => {
     // A relative may have started since `earlier` was gathered.
     const hasRival = runsStore.getState().active.some((run) => familyOf(run) === lineage.family);
-    return new Guard({ ...reuse, ...pageGuard(), earlier, incomplete: lineage.incomplete || hasRival });
+    return new RepeatGuard({ ...reuse, ...pageGuard(), earlier, incomplete: lineage.incomplete || hasRival });
   };
   return { ...lineage, known, only, source };
 }

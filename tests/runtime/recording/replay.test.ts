@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { redactor } from '../../../src/adapters/http/redact.ts';
 import { DeltaReader, DeltaWriter } from '../../../src/runtime/recording/delta.ts';
 import type { Entry } from '../../../src/runtime/recording/entry.ts';
-import { Guard } from '../../../src/runtime/recording/guard.ts';
+import { RepeatGuard } from '../../../src/runtime/recording/guard.ts';
 import { packSpan, unpackSpan } from '../../../src/runtime/recording/pack-trace.ts';
 import { packRuns, unpackRuns } from '../../../src/runtime/recording/pack.ts';
 import { replaying } from '../../../src/runtime/recording/replay.ts';
@@ -174,6 +174,6 @@ test('a reply that lost a secret in its recording is asked for again, not reused
   const flow = chainOf([agent([]), output({ text: '{{agent.response}}' })]);
   const model = scriptedModel([says('Use sk-very-secret'), says('Use sk-very-secret')]);
   const earlier = redactor(['sk-very-secret'])((await recorded(flow, hostWith({ model }))).entries);
-  const source = new Guard({ earlier, reuses: () => true, ask: async () => undefined });
+  const source = new RepeatGuard({ earlier, reuses: () => true, ask: async () => undefined });
   expect((await recorded(flow, hostWith({ model }), { source })).output.text).toBe('Use sk-very-secret');
 });

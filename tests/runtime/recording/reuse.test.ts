@@ -1,5 +1,5 @@
 import { describe, expect, test, vi } from 'vitest';
-import { changesOf, Guard, type Changes } from '../../../src/runtime/recording/guard.ts';
+import { changesOf, RepeatGuard, type Changes } from '../../../src/runtime/recording/guard.ts';
 import { replaying } from '../../../src/runtime/recording/replay.ts';
 import { carryOver, planFork, planPart, type Part } from '../../../src/runtime/recording/reuse-plan.ts';
 import { runRow } from '../../../src/runtime/row.ts';
@@ -19,7 +19,7 @@ async function runPart(
   { pins = new Map(), ask = answering(), ...effects }: any,
 ) {
   const { known, only, ...reuse } = planPart(loadFlow(fileOf(flow)).main, part, base.trace, pins);
-  const source = new Guard({ ...reuse, earlier: base.entries, ask });
+  const source = new RepeatGuard({ ...reuse, earlier: base.entries, ask });
   const run = await recorded(flow, hostWith(effects), { known, only, source });
   return { ...run, entries: [...run.entries, ...carryOver(source.unused(), run.entries)] };
 }
@@ -120,7 +120,7 @@ describe('doing a run over', () => {
   async function redo(flow: object, why: string, ask = answering(), approve = async () => ({ approved: true })) {
     const http = fakeHttp();
     const first = await recorded(flow, hostWith({ http, approve, model: refunding('late') }));
-    const source = new Guard({ earlier: changesOf(first.entries), ask });
+    const source = new RepeatGuard({ earlier: changesOf(first.entries), ask });
     return {
       ...(await recorded(flow, hostWith({ http, approve, model: refunding(why) }), { source })),
       sent: http.requests.length,
@@ -155,7 +155,7 @@ describe('doing a run over', () => {
     const { entries } = await recorded(flow, hostWith({ ...effects, model: refunding('late') }));
     const again = (why: string, choice?: 'send') =>
       recorded(flow, hostWith({ ...effects, model: refunding(why) }), {
-        source: new Guard({ earlier: changesOf(entries), ask: answering(choice) }),
+        source: new RepeatGuard({ earlier: changesOf(entries), ask: answering(choice) }),
       });
     expect((await again('late')).reused).toEqual(['run/agent/1/0-refund']);
     expect((await again('delayed')).error?.message).toContain('refund https://shop.test/mcp was not sent');
@@ -176,7 +176,10 @@ describe('doing a run over', () => {
       hostWith({ http: fakeHttp(), approve, model: refunding('late') }),
     );
     const http = fakeHttp();
-    const source = new Guard({ earlier: first.entries.filter(({ effect }) => effect === 'approve'), ask: answering() });
+    const source = new RepeatGuard({
+      earlier: first.entries.filter(({ effect }) => effect === 'approve'),
+      ask: answering(),
+    });
     await recorded(refunder({ approval: true }), hostWith({ http, model: refunding('late') }), { source });
     expect(http.requests).toEqual([]);
   });
@@ -204,7 +207,7 @@ test('a fork continues with an edited result and prompt, and repeats nothing bef
   );
   const model = scriptedModel([says('Ninety-nine.')]);
   const { known, ...reuse } = planFork(first, 'run/agent', 3, new Map([['run/agent/2/0-total', 99]]));
-  const source = new Guard({ ...reuse, earlier: first.entries, ask: answering() });
+  const source = new RepeatGuard({ ...reuse, earlier: first.entries, ask: answering() });
   const fork = await recorded(flow('New.'), hostWith({ http, model }), { known, source });
 
   expect(fork.nodes.agent.output).toMatchObject({ response: 'Ninety-nine.', iterations: 3 });
@@ -221,7 +224,7 @@ test('a fork continues with an edited result and prompt, and repeats nothing bef
 describe('after a fork, nothing stale is served', () => {
   async function fork(flow: object, base: any, iteration: number, results: [string, any][], model: any) {
     const { known, ...reuse } = planFork(base, 'run/agent', iteration, new Map(results));
-    const source = new Guard({ ...reuse, earlier: base.entries, ask: answering() });
+    const source = new RepeatGuard({ ...reuse, earlier: base.entries, ask: answering() });
     return recorded(flow, hostWith({ model }), { known, source });
   }
 

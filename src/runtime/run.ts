@@ -1,0 +1,37 @@
+import { runProgram, type RunOptions, type RunResult } from '../core/engine/run.ts';
+import type { Program } from '../core/flow/program.ts';
+import type { Entry } from './recording/entry.ts';
+import { Recorder, type Playback } from './recording/recorder.ts';
+
+export interface RecordedOptions extends RunOptions {
+  /** Answers calls from an earlier run: `replaying(…)` for all of them, or a `RepeatGuard` for some. */
+  playback?: Playback;
+  /** The list to record into, for a caller that reads it while the run is under way. */
+  entries?: Entry[];
+  /** Awaited before a call that changes something is sent, and again when it has ended. Gets the entries so far. */
+  onChange?: (entries: readonly Entry[]) => Promise<void> | void;
+}
+
+export interface Recorded {
+  result: RunResult;
+  /** The run's effects, in the order they began. */
+  entries: Entry[];
+  /** The playback's entries that the run did not come to. */
+  unused: Entry[];
+}
+
+/** Runs a program and records its effects. `execute` can do less than the whole flow, such as call one tool. */
+export async function runRecorded(
+  program: Program,
+  { host, playback, entries = [], onChange, onEvent, ...options }: RecordedOptions,
+  execute = runProgram,
+): Promise<Recorded> {
+  const recorder = new Recorder(host, playback, entries);
+  recorder.onChange = onChange && (() => onChange(entries));
+  const result = await execute(program, {
+    ...options,
+    host: recorder.host,
+    onEvent: onEvent && ((event) => onEvent(recorder.mark(event))),
+  });
+  return { result, entries, unused: playback?.unused() ?? [] };
+}
