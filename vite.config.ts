@@ -73,44 +73,6 @@ const threadScripts: Plugin = {
   },
 };
 
-/** The MCP client uses all of zod. Sharing a copy with it would put all of zod on the first screen. */
-const ownZodForMcp: Plugin = {
-  name: 'own-zod-for-mcp',
-  apply: 'build',
-  enforce: 'pre',
-  resolveId: {
-    filter: { id: /^(?:zod|\.)/ },
-    async handler(source, importer = '') {
-      if (!/@modelcontextprotocol|\?mcp$/.test(importer)) return null;
-      const resolved = await this.resolve(source, importer.replace(/\?mcp$/, ''));
-      return resolved?.id.includes('/node_modules/zod/') ? { ...resolved, id: `${resolved.id}?mcp` } : resolved;
-    },
-  },
-};
-
-/** React Flow comes as one file, whose display names and `memo` calls keep its unused components in the bundle. */
-const shakeReactFlow: Plugin = {
-  name: 'shake-react-flow',
-  apply: 'build',
-  transform: {
-    filter: { id: /@xyflow\/react\/dist\/index\.js$/ },
-    handler(code) {
-      const memo = /\bmemo as (\w+)/.exec(code)?.[1] ?? 'memo';
-      return code.replace(/(?<=[;}])\w+\.displayName=`\w+`;/g, ';').replaceAll(`=${memo}(`, `=/* @__PURE__ */${memo}(`);
-    },
-  },
-};
-
-/** Each shape of each icon has a random key, which React does not need for a fixed list and gzip cannot shrink. */
-const iconsWithoutKeys: Plugin = {
-  name: 'icons-without-keys',
-  apply: 'build',
-  transform: {
-    filter: { id: /lucide-react\/dist\/esm\/icons\// },
-    handler: (code) => code.replace(/,\s*key: "\w+"/g, ''),
-  },
-};
-
 const fileSchema: Plugin = {
   name: 'file-schema',
   generateBundle() {
@@ -150,9 +112,6 @@ const page: ViteUserConfig = {
     firstScreenBudget,
     characterMaps,
     threadScripts,
-    ownZodForMcp,
-    shakeReactFlow,
-    iconsWithoutKeys,
     fileSchema,
     offline,
   ],

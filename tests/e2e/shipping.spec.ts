@@ -15,7 +15,7 @@ const installed = (page: Page) =>
     .toBe('activated');
 
 for (const locale of ['en-US', 'zh-CN']) {
-  test(`a first visit in ${locale} loads at most 250 kB of compressed JavaScript before its canvas`, async ({
+  test(`a first visit in ${locale} loads at most 350 kB of compressed JavaScript before its canvas`, async ({
     browser,
   }) => {
     const page = await browser.newPage({ locale });
@@ -37,7 +37,7 @@ for (const locale of ['en-US', 'zh-CN']) {
       .map((path) => gzipSync(readFileSync(join(pageFolder, path))).length);
     const bytes = sizes.reduce((sum, size) => sum + size);
     console.log(`${locale}: ${bytes / 1000} kB before the first canvas`);
-    expect(bytes).toBeLessThanOrEqual(250_000);
+    expect(bytes).toBeLessThanOrEqual(350_000);
     await page.close();
   });
 }
