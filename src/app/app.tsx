@@ -14,47 +14,57 @@ import { analysisStore } from '../workspace/analysis.ts';
 import { viewStore } from '../workspace/view.ts';
 import { Drawer } from './drawer.tsx';
 import { t } from './messages.ts';
-import { SidePanel } from './panel.tsx';
+import { Split } from './panel.tsx';
 import { Sidebar } from './sidebar.tsx';
 import { TopBar } from './top-bar.tsx';
 
 const Inspector = onDemand(async () => (await import('../features/inspector/inspector.tsx')).Inspector);
 const inspectorWidth = createPreference<number>('inspectorWidth', 340);
+const drawerWidth = createPreference<number>('drawerWidth', 400);
 
 export function App(): ReactNode {
-  const flowId = useFlow(({ id }) => id);
   return (
-    <Fragment key={useStore(languageStore)}>
-      <div className="flex h-full flex-col overflow-hidden">
-        <TopBar />
-        <StorageBanner />
-        <main className="flex min-h-0 grow">
-          <Sidebar />
-          <div className="relative min-w-60 flex-1">
-            <ErrorBoundary key={flowId}>
-              <Canvas />
-            </ErrorBoundary>
-          </div>
-          <InspectorPanel />
-          <Drawer />
-        </main>
-      </div>
-      <OverlayHost />
-      <PromptHost />
+    <>
+      <Fragment key={useStore(languageStore)}>
+        <div className="flex h-full flex-col overflow-hidden">
+          <TopBar />
+          <StorageBanner />
+          <main className="flex min-h-0 grow">
+            <Sidebar />
+            <Editor />
+          </main>
+        </div>
+        <OverlayHost />
+        <PromptHost />
+      </Fragment>
       <ToastHost />
-    </Fragment>
+    </>
   );
 }
 
-function InspectorPanel(): ReactNode {
+/** The canvas, then the inspector and the drawer while they are open. Resizing either takes room from the canvas. */
+function Editor(): ReactNode {
+  const flowId = useFlow(({ id }) => id);
+  const tab = useStore(viewStore, ({ drawer }) => drawer);
   const selection = useStore(viewStore, (view) => view.selection);
   const first = useStore(analysisStore, ({ program }) => selection.find((id) => program.main.byId.has(id)));
-  if (!first) return null;
+  const inspector = first && (
+    <ErrorBoundary resetKey={first}>
+      <Inspector />
+    </ErrorBoundary>
+  );
   return (
-    <SidePanel store={inspectorWidth} resizeLabel={t('resizeInspector')}>
-      <ErrorBoundary resetKey={first}>
-        <Inspector />
-      </ErrorBoundary>
-    </SidePanel>
+    <Split
+      side={tab && <Drawer tab={tab} />}
+      widthStore={drawerWidth}
+      resizeLabel={t('resizeDrawer')}
+      minWidth={first ? 530 : 240}
+    >
+      <Split side={inspector} widthStore={inspectorWidth} resizeLabel={t('resizeInspector')} minWidth={240}>
+        <ErrorBoundary key={flowId}>
+          <Canvas />
+        </ErrorBoundary>
+      </Split>
+    </Split>
   );
 }

@@ -1,15 +1,12 @@
 import { X } from 'lucide-react';
 import { createElement, type ReactNode } from 'react';
-import { useStore } from 'zustand';
 import { useFlow } from '../features/editor/hooks.ts';
 import { IconButton } from '../ui/controls/button.tsx';
 import { ErrorBoundary } from '../ui/error-boundary.tsx';
 import { onDemand } from '../ui/on-demand.tsx';
-import { createPreference } from '../storage/preferences.ts';
 import { Tabs } from '../ui/tabs.tsx';
-import { drawerTabs, showDrawer, viewStore } from '../workspace/view.ts';
+import { drawerTabs, showDrawer } from '../workspace/view.ts';
 import { t } from './messages.ts';
-import { SidePanel } from './panel.tsx';
 
 const panels = {
   chat: onDemand(async () => (await import('../features/chat/chat-panel.tsx')).ChatPanel),
@@ -19,27 +16,21 @@ const panels = {
   batch: onDemand(async () => (await import('../features/batch/batch-panel.tsx')).BatchPanel),
 };
 
-const drawerWidth = createPreference<number>('drawerWidth', 400);
-
-export function Drawer(): ReactNode {
-  const tab = useStore(viewStore, ({ drawer }) => drawer);
+export function Drawer({ tab }: { tab: keyof typeof panels }): ReactNode {
   const flowId = useFlow(({ id }) => id);
-  if (!tab) return null;
   return (
-    <SidePanel store={drawerWidth} resizeLabel={t('resizeDrawer')}>
-      <aside aria-label={t('drawer')} className="flex min-h-0 flex-1 flex-col">
-        <Tabs
-          aria-label={t('drawer')}
-          className="flex-1"
-          value={tab}
-          onChange={showDrawer}
-          tabs={drawerTabs.map((value) => ({ value, label: t(value) }))}
-          action={<IconButton icon={X} label={t('closeDrawer')} onClick={() => showDrawer(undefined)} />}
-        >
-          {/* The trace stays as it is while the user follows a span into a subflow. */}
-          <ErrorBoundary key={tab === 'trace' ? tab : `${tab} ${flowId}`}>{createElement(panels[tab])}</ErrorBoundary>
-        </Tabs>
-      </aside>
-    </SidePanel>
+    <aside aria-label={t('drawer')} className="flex min-h-0 flex-1 flex-col">
+      <Tabs
+        aria-label={t('drawer')}
+        className="flex-1"
+        value={tab}
+        onChange={showDrawer}
+        tabs={drawerTabs.map((value) => ({ value, label: t(value) }))}
+        action={<IconButton icon={X} label={t('closeDrawer')} onClick={() => showDrawer(undefined)} />}
+      >
+        {/* The trace stays as it is while the user follows a span into a subflow. */}
+        <ErrorBoundary key={tab === 'trace' ? tab : `${tab} ${flowId}`}>{createElement(panels[tab])}</ErrorBoundary>
+      </Tabs>
+    </aside>
   );
 }

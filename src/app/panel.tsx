@@ -1,41 +1,50 @@
-import type { KeyboardEvent, PointerEvent, ReactNode } from 'react';
-import { useStore, type StoreApi } from 'zustand';
+import { useId, useRef, type ReactNode } from 'react';
+import { Group, Panel, Separator } from 'react-resizable-panels';
+import type { StoreApi } from 'zustand';
 
-const widths = { least: 300, most: 900, step: 24 };
+const separatorWidth = 1;
 
-interface SidePanelProps {
-  store: StoreApi<number>;
+interface SplitProps {
+  /** The column on the right. Without one, the children fill the width. */
+  side: ReactNode;
+  /** Remembers the column's width, in pixels. */
+  widthStore: StoreApi<number>;
   resizeLabel: string;
+  /** The least width of the children, in pixels. */
+  minWidth: number;
   children: ReactNode;
 }
 
-/** A column right of the canvas, resized by its left edge. */
-export function SidePanel({ store, resizeLabel, children }: SidePanelProps): ReactNode {
-  const width = useStore(store);
-  const resize = (wanted: number): void =>
-    store.setState(Math.round(Math.min(widths.most, Math.max(widths.least, wanted))), true);
-  const drag = ({ currentTarget: edge, pointerId, clientX }: PointerEvent): void => {
-    if (edge.hasPointerCapture(pointerId)) resize(edge.parentElement!.getBoundingClientRect().right - clientX);
-  };
-  const nudge = ({ key }: KeyboardEvent): void => {
-    if (key === 'ArrowLeft' || key === 'ArrowRight') resize(width + (key === 'ArrowLeft' ? widths.step : -widths.step));
-  };
+/** The children beside a column that the user resizes by its left edge. */
+export function Split({ side, widthStore, resizeLabel, minWidth, children }: SplitProps): ReactNode {
+  const sideId = useId();
+  const group = useRef<HTMLDivElement>(null);
   return (
-    <div className="relative flex min-w-72 flex-col border-l bg-surface" style={{ width }}>
-      <div
-        role="separator"
-        tabIndex={0}
-        aria-label={resizeLabel}
-        aria-orientation="vertical"
-        aria-valuenow={width}
-        aria-valuemin={widths.least}
-        aria-valuemax={widths.most}
-        className="absolute inset-y-0 -left-0.5 z-10 w-1 cursor-col-resize touch-none select-none hover:bg-accent"
-        onPointerDown={({ currentTarget, pointerId }) => currentTarget.setPointerCapture(pointerId)}
-        onPointerMove={drag}
-        onKeyDown={nudge}
-      />
-      {children}
-    </div>
+    <Group
+      elementRef={group}
+      onLayoutChanged={(percentages, { isUserInteraction }) => {
+        const width = ((percentages[sideId] ?? 0) / 100) * ((group.current?.offsetWidth ?? 0) - separatorWidth);
+        if (isUserInteraction && width > 0) widthStore.setState(Math.round(width), true);
+      }}
+    >
+      <Panel minSize={minWidth} className="relative">
+        {children}
+      </Panel>
+      {side && (
+        <>
+          <Separator aria-label={resizeLabel} className="z-10 w-px bg-line hover:bg-accent" />
+          <Panel
+            id={sideId}
+            defaultSize={widthStore.getState()}
+            minSize={288}
+            maxSize={900}
+            groupResizeBehavior="preserve-pixel-size"
+            className="flex flex-col bg-surface"
+          >
+            {side}
+          </Panel>
+        </>
+      )}
+    </Group>
   );
 }

@@ -4,6 +4,7 @@ export const t = defineMessages('ui', {
   cancel: ['Cancel', '取消'],
   close: ['Close', '关闭'],
   ok: ['OK', '确定'],
+  notifications: ['Notifications', '通知'],
   dismiss: ['Dismiss', '关闭提示'],
 
   copy: ['Copy', '复制'],

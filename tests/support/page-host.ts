@@ -9,7 +9,7 @@ export const pageFolder = resolve(import.meta.dirname, '../..', process.env.TABL
 /** Serves a built page under a sub-path, and nothing else, as a static host that refuses POST would. */
 export async function hostPage(folder = pageFolder) {
   const path = '/some/sub-path/';
-  const serve = sirv(folder, { dev: true });
+  const serve = sirv(folder, { dev: true, gzip: true });
   const server = createServer((request, response) => {
     if (request.method !== 'GET' || !request.url!.startsWith(path)) return response.writeHead(403).end();
     request.url = request.url!.slice(path.length - 1);

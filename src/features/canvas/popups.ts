@@ -1,4 +1,4 @@
-import type { Anchor } from '../../ui/overlays/floating.tsx';
+import type { Anchor } from '../../ui/overlays/popups.tsx';
 import { openOverlay } from '../editor/overlays.tsx';
 import type { AddOptions } from './edits/add-node.ts';
 import type { Choices } from './palette/choices.ts';

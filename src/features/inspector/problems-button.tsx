@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import { useStore } from 'zustand';
 import { describeFailure } from '../../i18n/messages.ts';
 import { Button } from '../../ui/controls/button.tsx';
-import { Popover } from '../../ui/overlays/popover.tsx';
+import { Popover } from '../../ui/overlays/menu.tsx';
 import { analysisStore } from '../../workspace/analysis.ts';
 import { reveal } from '../../workspace/view.ts';
 import { t } from './problems-messages.ts';

@@ -42,7 +42,7 @@ export function Dialog({ title, onClose, size = 'md', bare, footer, children }: 
       ref={ref}
       aria-label={title}
       tabIndex={-1}
-      className={`floating inset-0 mx-auto animate-appear flex-col overflow-hidden rounded-xl bg-surface backdrop:bg-[#00000059] open:flex ${widths[size]} ${bare ? 'mt-[14dvh] max-h-[72dvh]' : 'my-auto max-h-[88dvh]'}`}
+      className={`popup fixed inset-0 mx-auto flex-col overflow-hidden rounded-xl bg-surface backdrop:bg-[#00000059] open:flex ${widths[size]} ${bare ? 'mt-[14dvh] max-h-[72dvh]' : 'my-auto max-h-[88dvh]'}`}
       onKeyDown={(event) => event.stopPropagation()}
       onPointerDown={(event) => {
         pressedBackdrop.current = event.target === event.currentTarget;

@@ -1,10 +1,9 @@
+import { Toast } from '@base-ui/react/toast';
 import { CircleAlert, CircleCheck, Info, TriangleAlert, X } from 'lucide-react';
-import { useEffect, useState, type ReactNode } from 'react';
-import { createPortal } from 'react-dom';
-import { create } from 'zustand';
+import { useEffect, type ReactNode } from 'react';
 import { Button, IconButton } from '../controls/button.tsx';
-import { useOpenDialogs } from './dialog.tsx';
 import { t } from '../messages.ts';
+import { useOpenDialogs } from './dialog.tsx';
 
 const icons = {
   neutral: <Info className="text-muted" />,
@@ -20,81 +19,67 @@ interface ToastOptions {
   durationMs?: number;
 }
 
-type Toast = ToastOptions & { id: number; message: string };
+const manager = Toast.createToastManager<ToastOptions>();
 
-const useToasts = create<Toast[]>(() => []);
-let shown = 0;
-
-function dismiss(id: number): void {
-  useToasts.setState((toasts) => toasts.filter((other) => other.id !== id), true);
-}
+/** The manager drops what it is given before the host is mounted, such as an error while the page starts. */
+let markMounted: () => void;
+const mounted = new Promise<void>((resolve) => (markMounted = resolve));
 
 /** Shows a message, replacing one with the same text. Returns a function that dismisses it. */
-export function toast(message: string, options: ToastOptions = {}): () => void {
-  const id = shown++;
-  useToasts.setState(
-    (toasts) => [...toasts.filter((other) => other.message !== message), { id, message, ...options }],
-    true,
-  );
-  return () => dismiss(id);
+export function toast(message: string, data: ToastOptions = {}): () => void {
+  const lifetime = data.durationMs ?? (data.tone === 'danger' ? Infinity : data.action ? 10_000 : 5000);
+  const timeout = lifetime === Infinity ? 0 : lifetime;
+  void mounted.then(() => manager.add({ id: message, description: message, timeout, data }));
+  return () => void mounted.then(() => manager.close(message));
 }
 
-function ToastCard({ id, message, tone = 'neutral', action, durationMs }: Toast): ReactNode {
-  const [held, setHeld] = useState(false);
-  const lifetime = durationMs ?? (tone === 'danger' ? Infinity : action ? 10_000 : 5000);
-  useEffect(() => {
-    if (held || lifetime === Infinity) return;
-    const timer = setTimeout(() => dismiss(id), lifetime);
-    return () => clearTimeout(timer);
-  }, [id, held, lifetime]);
-
-  return (
-    <div
-      role={tone === 'danger' ? 'alert' : 'status'}
-      className="pointer-events-auto flex max-w-lg animate-appear items-center gap-2 rounded-lg border bg-raised py-1.5 pr-1.5 pl-3 shadow-float"
-      onPointerEnter={() => setHeld(true)}
-      onPointerLeave={() => setHeld(false)}
-      onFocus={() => setHeld(true)}
-      onBlur={() => setHeld(false)}
-    >
-      {icons[tone]}
-      <span className="min-w-0 wrap-anywhere whitespace-pre-line">{message}</span>
-      {action && (
-        <Button
-          size="sm"
-          onClick={() => {
-            dismiss(id);
-            action.onSelect();
-          }}
-        >
-          {action.label}
-        </Button>
-      )}
-      <IconButton size="sm" icon={X} label={t('dismiss')} onClick={() => dismiss(id)} />
-    </div>
-  );
+function ToastList(): ReactNode {
+  const { toasts, close } = Toast.useToastManager<ToastOptions>();
+  return toasts.map((item) => {
+    const { tone = 'neutral', action } = item.data ?? {};
+    return (
+      <Toast.Root
+        key={item.id}
+        toast={item}
+        role={tone === 'danger' ? 'alert' : 'status'}
+        aria-modal={undefined}
+        // No swiping, so that the text can be selected.
+        swipeDirection={[]}
+        className="flex max-w-lg animate-appear items-center gap-2 rounded-lg border bg-raised py-1.5 pr-1.5 pl-3 shadow-float data-limited:hidden"
+      >
+        {icons[tone]}
+        <span className="min-w-0 wrap-anywhere whitespace-pre-line">{item.description}</span>
+        {action && (
+          <Button
+            size="sm"
+            onClick={() => {
+              close(item.id);
+              action.onSelect();
+            }}
+          >
+            {action.label}
+          </Button>
+        )}
+        <IconButton size="sm" icon={X} label={t('dismiss')} onClick={() => close(item.id)} />
+      </Toast.Root>
+    );
+  });
 }
 
-/** When the whole page renders anew, the dialog that it was to move into is already gone. */
-function raise(element: HTMLElement | null): void {
-  if (element?.isConnected) element.showPopover();
-}
-
-/** Render it once. It moves into the topmost dialog, outside which nothing can be clicked. */
+/** Render it once. It is not loaded on demand, since it also reports the files that fail to load. */
 export function ToastHost(): ReactNode {
-  const toasts = useToasts();
   const dialog = useOpenDialogs((open) => open.at(-1));
-  return createPortal(
-    <div
-      ref={raise}
-      popover="manual"
-      aria-live="polite"
-      className="pointer-events-none inset-x-0 top-auto bottom-5 mx-auto flex flex-col items-center gap-2 overflow-visible bg-transparent text-ink"
-    >
-      {toasts.slice(-4).map((item) => (
-        <ToastCard key={item.id} {...item} />
-      ))}
-    </div>,
-    dialog ?? document.body,
+  useEffect(() => markMounted(), []);
+  return (
+    <Toast.Provider toastManager={manager} limit={4}>
+      <Toast.Portal container={dialog}>
+        <Toast.Viewport
+          aria-label={t('notifications')}
+          className="pointer-events-none fixed inset-x-0 bottom-5 z-50 flex flex-col-reverse items-center gap-2 outline-none *:pointer-events-auto"
+        >
+          <ToastList />
+        </Toast.Viewport>
+      </Toast.Portal>
+    </Toast.Provider>
   );
 }

@@ -1,6 +1,6 @@
 import { useState, type ReactNode } from 'react';
 import { listPublished, versions } from '../../../storage/versions.ts';
-import { Floating, type Anchor } from '../../../ui/overlays/floating.tsx';
+import { PopupPanel, type Anchor } from '../../../ui/overlays/popups.tsx';
 import { Picker } from '../../../ui/overlays/picker.tsx';
 import { attempt } from '../../../workspace/notices.ts';
 import { useQuery } from '../../editor/use-query.ts';
@@ -17,7 +17,7 @@ export function ChoicePicker({ anchor, list, onClose }: Props): ReactNode {
   const { title, items, addFlow } = choices;
   const published = useQuery(versions, async () => (addFlow ? listPublished() : []));
   return (
-    <Floating anchor={anchor} onClose={onClose} aria-label={title} className="w-72">
+    <PopupPanel anchor={anchor} onClose={onClose} label={title} className="w-72">
       <Picker
         items={[...items, ...lists.flowItems(choices, published ?? [])]}
         placeholder={title}
@@ -26,6 +26,6 @@ export function ChoicePicker({ anchor, list, onClose }: Props): ReactNode {
           attempt(run);
         }}
       />
-    </Floating>
+    </PopupPanel>
   );
 }

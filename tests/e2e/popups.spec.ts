@@ -1,0 +1,100 @@
+import AxeBuilder from '@axe-core/playwright';
+import { expect, test, type Page } from '@playwright/test';
+import { button } from '../support/page.ts';
+
+const agent = (page: Page) => page.locator('[data-node=agent]');
+const violations = async (page: Page) =>
+  (await new AxeBuilder({ page }).analyze()).violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`);
+
+test.beforeEach(async ({ page }) => {
+  await page.goto('./');
+  await expect(agent(page)).toBeVisible();
+});
+
+test('a menu works by keyboard, closes from its own button, and gives the focus back', async ({ page }) => {
+  const trigger = page.locator('header [aria-haspopup=menu]').first();
+  const menu = page.getByRole('menu');
+  await trigger.press('Enter');
+  await expect(menu).toBeVisible();
+  await expect(page.locator('[role=menu]:focus-within')).toBeVisible();
+  await page.keyboard.press('End');
+  await expect(page.getByRole('menuitem').last()).toBeFocused();
+  expect(await violations(page)).toEqual([]);
+  await page.keyboard.press('Escape');
+  await expect(menu).toBeHidden();
+  await expect(trigger).toBeFocused();
+
+  await trigger.click();
+  await expect(page.locator('[role=menu]:focus-within')).toBeVisible();
+  await page.keyboard.press('Tab');
+  await expect(menu).toBeHidden();
+  await expect(page.locator('header:focus-within')).toBeVisible();
+
+  await trigger.click();
+  await expect(menu).toBeVisible();
+  await trigger.click();
+  await expect(menu).toBeHidden();
+
+  await trigger.click();
+  await page.getByRole('menuitem', { name: 'Export' }).first().click();
+  await expect(page.getByRole('dialog')).toBeVisible();
+  await page.keyboard.press('Escape');
+  await expect(trigger).toBeFocused();
+
+  await agent(page).click({ button: 'right', position: { x: 60, y: 15 } });
+  await page.getByRole('menuitem', { name: 'Duplicate' }).hover();
+  await page.mouse.move(300, 800);
+  await expect(menu).toBeVisible();
+  await page.mouse.click(300, 800);
+  await expect(menu).toBeHidden();
+});
+
+test('a picker leaves Enter and Escape to an input method, and picks by keyboard', async ({ page }) => {
+  await agent(page).click({ position: { x: 60, y: 15 } });
+  await button(page, 'Add tool').last().click();
+  const picker = page.getByRole('dialog');
+  const search = picker.getByRole('combobox');
+  await expect(search).toBeFocused();
+  expect(await violations(page)).toEqual([]);
+
+  const session = await page.context().newCDPSession(page);
+  await session.send('Input.imeSetComposition', { text: 'dai', selectionStart: 3, selectionEnd: 3 });
+  for (const key of ['Enter', 'Escape'])
+    await session.send('Input.dispatchKeyEvent', { type: 'rawKeyDown', key, windowsVirtualKeyCode: 229 });
+  await session.send('Input.insertText', { text: '代码' });
+  await expect(search).toHaveValue('代码');
+
+  await search.fill('http');
+  await page.keyboard.press('Enter');
+  await expect(picker).toBeHidden();
+  await expect(page.getByRole('textbox', { name: 'URL' })).toBeVisible();
+
+  await button(page, 'Command palette').click();
+  await picker.getByRole('combobox').fill('nothing is called this');
+  await expect(picker).toContainText('Nothing matches');
+  await page.keyboard.press('Escape');
+  await expect(picker).toBeHidden();
+});
+
+test('each panel keeps the width that it was dragged to, beside the other and after a reload', async ({ page }) => {
+  const drawer = page.getByRole('complementary', { name: 'Chat and debug' });
+  const width = async () => Math.round((await drawer.boundingBox())!.width);
+  await button(page, 'Chat').click();
+  await expect.poll(width).toBe(400);
+  const edge = (await page.getByRole('separator', { name: 'Resize the drawer' }).boundingBox())!;
+  await page.mouse.move(edge.x, 400);
+  await page.mouse.down();
+  await page.mouse.move(edge.x - 80, 400, { steps: 4 });
+  await page.mouse.up();
+  await expect.poll(width).toBe(480);
+  await agent(page).dispatchEvent('click');
+  await expect(page.getByRole('separator', { name: 'Resize the inspector' })).toBeVisible();
+  expect(await width()).toBe(480);
+  await page.getByRole('separator', { name: 'Resize the drawer' }).press('ArrowRight');
+  await expect.poll(width).toBeLessThan(480);
+  const chosen = await width();
+  await page.reload();
+  await expect(agent(page)).toBeVisible();
+  if (await drawer.isHidden()) await button(page, 'Chat').click();
+  await expect.poll(width).toBe(chosen);
+});
