@@ -1,11 +1,11 @@
 import { createNodeHost, type NodeHostOptions } from '../adapters/host/node-host.ts';
 import { credentialVariable } from '../adapters/host/variables.ts';
-import type { Clean } from '../runtime/recording/tape.ts';
 import { recordCleaner } from '../adapters/secrets/records.ts';
 import type { Host } from '../core/engine/host.ts';
 import type { Program } from '../core/flow/program.ts';
 import type { FlowFile } from '../core/flow/types.ts';
-import { credentialsOf } from '../nodes/http/credential.ts';
+import { credentialsOf } from '../nodes/resources.ts';
+import type { Clean } from '../runtime/recording/tape.ts';
 import { assertConnectionsApart, connectionsFor, reportOverride } from './models.ts';
 import type { Flags } from './options.ts';
 

@@ -1,8 +1,11 @@
 import type { ConnectionOptions, NodeHostOptions } from '../adapters/host/node-host.ts';
-import { activeNodes, asksModel, connectionsOf, connectionVariable } from '../adapters/host/variables.ts';
+import { activeNodes, connectionsOf, connectionVariable } from '../adapters/host/variables.ts';
+import { mapNodes } from '../core/flow/edits/file-nodes.ts';
 import { Program } from '../core/flow/program.ts';
-import { isObject, toText, tryParseJson, type JsonObject } from '../core/json.ts';
+import { resourcesOf } from '../core/flow/resources.ts';
+import { isObject, tryParseJson, type JsonObject } from '../core/json.ts';
 import { kinds } from '../nodes/kinds.ts';
+import { withResources } from '../nodes/resources.ts';
 import { report } from './terminal.ts';
 
 function usualConnection(): ConnectionOptions | undefined {
@@ -65,19 +68,19 @@ export function assertConnectionsApart(program: Program): void {
 }
 
 export function reportOverride(program: Program, model: string): void {
-  const nodes = activeNodes(program).filter(asksModel);
-  const names = nodes.map(({ name, config }) => {
-    const own = [config.model, config.connection].map(toText).filter(Boolean).join(' on ');
-    return own ? `"${name}" (instead of ${own})` : `"${name}"`;
+  const names = activeNodes(program).flatMap((planNode) => {
+    const asked = resourcesOf(planNode);
+    if (asked.model === undefined) return [];
+    const own = [asked.model, asked.connection].filter(Boolean).join(' on ');
+    return `"${planNode.node.name}"${own && ` (instead of ${own})`}`;
   });
   report(names.length > 0 ? `--model: ${model} answers for ${names.join(', ')}.` : '--model: no node asks a model.');
 }
 
 /** The same flows with one model in every node, so that recordings hold the model that was really asked. */
 export function withModel({ file }: Program, model: string): Program {
-  const flows = file.flows.map((flow) => ({
-    ...flow,
-    nodes: flow.nodes.map((node) => (asksModel(node) ? { ...node, config: { ...node.config, model } } : node)),
-  }));
-  return new Program({ ...file, flows: flows as typeof file.flows }, kinds);
+  return new Program(
+    mapNodes(file, (node) => withResources(node, { model })),
+    kinds,
+  );
 }

@@ -32,6 +32,8 @@ export interface KindView {
   asTool?: boolean;
   /** A new one follows every path that leads nowhere yet. */
   joins?: boolean;
+  /** A step's constant inputs are only examples, as from a pasted command. When it becomes a tool, the model fills them. */
+  inputsAreSamples?: boolean;
   /** `flow` is the one that the node is about to join. */
   initial?: (role: Role, flow?: Flow) => Partial<FlowNode>;
   /** The inputs and settings that make it read a value, given as a reference. */

@@ -6,3 +6,7 @@ const modules = import.meta.glob<KindView>('./*/view.tsx', { eager: true, import
 export const views: ReadonlyMap<string, KindView> = new Map(
   Object.entries(modules).map(([path, view]) => [path.split('/')[1]!, view]),
 );
+
+export function titleOf(kind: string): string {
+  return views.get(kind)?.title() ?? kind;
+}

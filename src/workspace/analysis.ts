@@ -4,8 +4,9 @@ import type { PlanNode } from '../core/flow/plan.ts';
 import type { Problem } from '../core/flow/problems/problem.ts';
 import { Program } from '../core/flow/program.ts';
 import { fileVersion } from '../core/flow/schema.ts';
-import type { Flow } from '../core/flow/types.ts';
+import type { Flow, FlowNode } from '../core/flow/types.ts';
 import { kinds } from '../nodes/kinds.ts';
+import { mayChangeData } from '../nodes/resources.ts';
 import { versions } from '../storage/versions.ts';
 import { bundleFlow, subflowsOf } from './bundle.ts';
 import { documentStore } from './document.ts';
@@ -53,6 +54,11 @@ export function currentProgram(): Program {
 
 export function planNodeOf(id: string): PlanNode | undefined {
   return currentProgram().main.byId.get(id);
+}
+
+/** Whether running this node, in the open flow, may change something outside it. */
+export function changesData(node: Pick<FlowNode, 'kind' | 'config'>): boolean {
+  return mayChangeData(node, currentProgram().findPlan);
 }
 
 let subflows: Flow[] = [];

@@ -1,6 +1,6 @@
+import type { PlanNode } from '../../core/flow/plan.ts';
 import type { Program } from '../../core/flow/program.ts';
-import type { FlowNode } from '../../core/flow/types.ts';
-import { toText } from '../../core/json.ts';
+import { resourcesOf } from '../../core/flow/resources.ts';
 
 function variableName(name: string): string {
   return name.toUpperCase().replace(/[^\p{L}\p{N}]/gu, '_');
@@ -17,15 +17,11 @@ export function connectionVariable(name: string): string {
 }
 
 /** The nodes that a run can reach, in its subflows too. */
-export function activeNodes(program: Program): FlowNode[] {
-  return program.reachablePlans().flatMap(({ nodes }) => nodes.flatMap(({ node, active }) => (active ? node : [])));
-}
-
-export function asksModel({ kind }: FlowNode): boolean {
-  return kind === 'llm' || kind === 'agent';
+export function activeNodes(program: Program): PlanNode[] {
+  return program.reachablePlans().flatMap(({ nodes }) => nodes.filter(({ active }) => active));
 }
 
 /** The connections that these nodes name, each once. */
-export function connectionsOf(nodes: readonly FlowNode[]): string[] {
-  return [...new Set(nodes.filter(asksModel).flatMap(({ config }) => toText(config.connection) || []))];
+export function connectionsOf(nodes: readonly PlanNode[]): string[] {
+  return [...new Set(nodes.flatMap((node) => resourcesOf(node).connection || []))];
 }

@@ -93,7 +93,29 @@ export interface NodeContext<Config = unknown> extends Scope, NodeSetup<Config> 
   stream(): ((progress: Progress) => void) | undefined;
 }
 
-export interface NodeKind<Config = unknown> {
+/**
+ * Which of a kind's settings name something outside the flow. The trust dialog, import, export and the command know
+ * what a node reaches from this alone.
+ */
+export interface ResourceSettings<Key = string> {
+  /** The parts of a request to a server. Each may hold `{{credentials.NAME}}`. */
+  url?: Key;
+  query?: Key;
+  headers?: Key;
+  body?: Key;
+  /** The credential that the request is sent with. */
+  credential?: Key;
+  /** The connection and the model that it asks. */
+  connection?: Key;
+  model?: Key;
+  /** The id of the knowledge base that it searches. */
+  knowledgeBase?: Key;
+  /** The id and the version of the published flow that it calls. */
+  subflow?: Key;
+  version?: Key;
+}
+
+export interface NodeKind<Config = unknown, Key extends string = string> {
   kind: string;
   /** Must accept `{}`: every setting has a default or is optional. */
   config: z.ZodMiniType<Config>;
@@ -107,8 +129,9 @@ export interface NodeKind<Config = unknown> {
   problems?(setup: NodeSetup<Config>): Finding[];
   /** The scripts that it runs, each of which gets all of its inputs. */
   scripts?(config: Config): string[];
-  /** Its settings may hold `{{credentials.NAME}}`. */
-  takesCredentials?: boolean;
+  resources?: ResourceSettings<Key>;
+  /** Whether a node with these settings, as written, may change something outside the flow. */
+  changesData?(config: JsonObject): boolean;
   /** Its inputs are declared by another flow, so a missing one warns rather than blocks. */
   borrowsInputs?: boolean;
 
@@ -116,16 +139,18 @@ export interface NodeKind<Config = unknown> {
   trigger?: { by: 'person' | 'chat' | 'flow'; fields(config: Config): Field[] };
   /** Its output is part of the flow's. With `join`, two such nodes may give the same name. */
   ending?: { join?(first: Json, second: Json): Json };
-  /** Never runs. */
-  inert?: boolean;
+  /** Never runs, and only shows a text. */
+  inert?: { text(config: Config): string };
   /** Every ordinary edge names one of `ports`, and only those of the port taken are live. */
   branching?: { ports(config: Config): string[]; taken(output: Json): string };
   /** What the nodes in its `uses` are to it. */
   uses?: 'tools' | 'body';
-  /** The published flow that it calls. */
-  subflow?(config: Config): { id: string; version?: number };
+  /** It reads the outputs behind its incoming edges. With `passesOne`, it hands one of them on as it is. */
+  merging?: { passesOne(config: Config): boolean };
   /** The output whose text forms bit by bit. */
   streams?: string;
+  /** How many tokens of earlier turns it recalls in a chat. Undefined if it has no memory. */
+  memoryTokens?(config: Config): number | undefined;
   /** Applies `retry` to a part of its work, instead of being run again whole. */
   retriesItself?: boolean;
 
@@ -145,7 +170,10 @@ export interface NodeKind<Config = unknown> {
 
 export type Kinds = ReadonlyMap<string, NodeKind>;
 
-export function defineKind<Config>(kind: NodeKind<Config>): NodeKind<Config> {
+type CheckedKind<Config> = NodeKind<Config, NoInfer<keyof Config & string>>;
+
+/** Infers the type of the settings from `config`, and checks the rest against it. */
+export function defineKind<Config>(kind: CheckedKind<Config>): CheckedKind<Config> {
   return kind;
 }
 

@@ -4,6 +4,7 @@ import { errors as referenceErrors } from '../references/errors.ts';
 import { formatTarget, type Reference } from '../references/parse.ts';
 import { Template } from '../references/template.ts';
 import { problemTexts } from './errors.ts';
+import { requestPartAt } from './resources.ts';
 import { describeIssue } from './shape.ts';
 import type { FlowNode } from './types.ts';
 import { unknownKeyFindings } from './unknown-keys.ts';
@@ -69,7 +70,7 @@ function collect(value: unknown, place: Path, prepared: Prepared): void {
     for (const { reference, at } of value.references) {
       prepared.references.push({ reference, at: at.length > 0 ? [...place, ...at] : place });
     }
-    for (const { reference, at } of prepared.kind?.takesCredentials && place[0] === 'config' ? [] : value.credentials) {
+    for (const { reference, at } of requestPartAt(prepared.kind, place) ? [] : value.credentials) {
       const failure = referenceErrors.credentialPlace({ reference: `{{${formatTarget(reference)}}}` });
       prepared.findings.push({ at: [...place, ...at], failure });
     }

@@ -6,6 +6,7 @@ import { reachableFrom } from './graph.ts';
 import { Plan, type FindPlan } from './plan.ts';
 import { findProblems } from './problems/find.ts';
 import type { Problem } from './problems/problem.ts';
+import { resourcesOf } from './resources.ts';
 import { listFailures } from './restore.ts';
 import type { Flow, FlowFile, FlowNode } from './types.ts';
 
@@ -41,8 +42,8 @@ export class Program {
   /** The main flow, then every published flow that it can come to call. One without a Subflow trigger never runs. */
   reachablePlans(): Plan[] {
     const called = ({ nodes }: Plan): Plan[] =>
-      nodes.flatMap(({ kind, config, active }) => {
-        const subflow = active ? kind?.subflow?.(config) : undefined;
+      nodes.flatMap((planNode) => {
+        const subflow = planNode.active ? resourcesOf(planNode).subflow : undefined;
         const plan = subflow && this.findPlan(subflow.id, subflow.version);
         return plan?.startedBy === 'flow' ? plan : [];
       });

@@ -83,7 +83,7 @@ export function commands(anchor = menuPoint(), position?: Position): Command[] {
       { id: 'tool', label: t(caller?.kind?.uses === 'body' ? 'chooseBody' : 'addTool'), icon: Wrench, shortcut: 'T', disabled: !caller,
         run: () => openToolPicker(caller!.node.id, anchor) },
       { id: 'note', label: m('addNote'), icon: StickyNote, shortcut: 'Shift+N', run: () => addNode('note', { position }) },
-      { id: 'connect', label: m('connectTo'), icon: Cable, shortcut: 'C', disabled: !cards.has(id) || only?.kind?.inert,
+      { id: 'connect', label: m('connectTo'), icon: Cable, shortcut: 'C', disabled: !cards.has(id) || !!only?.kind?.inert,
         run: () => openPicker(anchor, (lists) => lists.targetChoices(id)) },
       { id: 'insert', label: m('insertAt'), icon: BetweenHorizontalStart, shortcut: 'I', disabled: edgeless,
         run: () => openPicker(anchor, (lists) => lists.edgeChoices(id, m('insertAt'), (into) => openNodePicker(anchor, { into }))) },

@@ -1,5 +1,6 @@
 import { BookOpen, Pencil, Plus, Trash2 } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { nodeResources } from '../../nodes/resources.ts';
 import { bases, deleteBase, listBases, type Base } from '../../storage/knowledge.ts';
 import { Button, IconButton } from '../../ui/controls/button.tsx';
 import { EmptyState } from '../../ui/empty-state.tsx';
@@ -18,7 +19,7 @@ async function rename({ id, name: initial }: Base): Promise<void> {
 }
 
 async function remove({ id, name }: Base): Promise<void> {
-  const flows = (await flowsUsing(({ config }) => config.knowledgeBaseId === id)).join(', ');
+  const flows = (await flowsUsing((node) => nodeResources(node).knowledgeBase === id)).join(', ');
   const message = `${t('deleteBase')} ${flows && t('usedBy', { flows })}`;
   if (!(await confirm({ title: t('deleteTitle', { name }), message, confirmLabel: t('delete'), danger: true }))) return;
   endJobs(id);

@@ -3,7 +3,7 @@ import { namer } from '../../core/flow/edits/names.ts';
 import type { Flow, FlowFile } from '../../core/flow/types.ts';
 import { valueAt } from '../../core/json-path.ts';
 import { toText, type Json, type Path } from '../../core/json.ts';
-import { credentialsOf } from '../../nodes/http/credential.ts';
+import { credentialsOf } from '../../nodes/resources.ts';
 import { settingsStore } from '../../workspace/settings/store.ts';
 import { t } from './messages.ts';
 import { findPlaces, inRecord, placesUnder, replacePlaces, trail, type Place } from './places.ts';

@@ -1,19 +1,21 @@
 import { credentialName, originOf, type NewCredential } from '../../adapters/secrets/new-credential.ts';
 import { replaceSuspects, type Suspect } from '../../adapters/secrets/suspects.ts';
 import type { CredentialRef } from '../../core/engine/host.ts';
+import { requestPartAt } from '../../core/flow/resources.ts';
 import type { FlowNode } from '../../core/flow/types.ts';
 import { valueAt } from '../../core/json-path.ts';
 import { toText, tryParseJson } from '../../core/json.ts';
 import { parseText } from '../../core/references/parse.ts';
 import { percentDecoded } from '../../core/text.ts';
+import { kinds } from '../../nodes/kinds.ts';
+import { withResources, writtenResource } from '../../nodes/resources.ts';
 import { placedCredential } from '../../workspace/settings/credential-uses.ts';
 
 /** The credential that could stand for a suspect, whose path starts at the node. Unset where none can. */
 export function credentialFor(node: FlowNode, suspect: Suspect): NewCredential | undefined {
   const { path, start, end, value, label, form, inKey } = suspect;
-  const [part, setting, key] = path;
-  const isRequest = ['http', 'mcp'].includes(node.kind) && part === 'config';
-  if (!isRequest || inKey || !['url', 'query', 'headers', 'body'].includes(String(setting))) return undefined;
+  const part = requestPartAt(kinds.get(node.kind), path);
+  if (!part || inKey) return undefined;
   const text = toText(valueAt(node, path));
   const written = text.slice(start, end);
   // A secret inside base64, or inside a reference's fallback, cannot be swapped for a slot.
@@ -21,21 +23,26 @@ export function credentialFor(node: FlowNode, suspect: Suspect): NewCredential |
   const inReference = parseText(text).parts.some(
     (each) => typeof each !== 'string' && each.start < end && start < each.end,
   );
-  const inHost = setting === 'url' && /^\s*\w+:\/\/[^/?#]*$/.test(text.slice(0, start));
-  if (!isPlain || inReference || (inHost && (form !== 'login' || node.config.credential))) return undefined;
+  const inHost = part === 'url' && /^\s*\w+:\/\/[^/?#]*$/.test(text.slice(0, start));
+  if (!isPlain || inReference || (inHost && (form !== 'login' || writtenResource(node, 'credential'))))
+    return undefined;
 
-  const origin = originOf(toText(node.config.url).trim());
+  const origin = originOf(toText(writtenResource(node, 'url')).trim());
   const suffix = /^authorization$/i.test(label) ? '' : label.toLowerCase().replace(/^x-/, '');
   const name = `${credentialName(origin)} ${suffix}`.trim().replace(/\W+/g, '_').replace(/_$/, '');
-  let way: Omit<CredentialRef, 'name'> = { type: inHost ? 'basic' : 'bearer' };
-  if (setting === 'headers' && start === 0) way = { type: 'header', key: String(key) };
-  if ((setting === 'query' || setting === 'url') && label) way = { type: 'query', key: label };
-  return { credential: { name, ...way }, value, origin };
+  let placement: Omit<CredentialRef, 'name'> = { type: inHost ? 'basic' : 'bearer' };
+  if (part === 'headers' && start === 0) placement = { type: 'header', key: String(path[2]) };
+  if ((part === 'query' || part === 'url') && label) placement = { type: 'query', key: label };
+  return { credential: { name, ...placement }, value, origin };
 }
 
 /** No slot may stand before a host, so a URL's `user:password@` becomes the node's own credential. */
 function isLogin({ form, path }: Suspect, node: FlowNode): boolean {
-  return form === 'login' && path[1] === 'url' && /^\s*\w+:\/\/[^/?#]*@/.test(toText(node.config.url));
+  return (
+    form === 'login' &&
+    requestPartAt(kinds.get(node.kind), path) === 'url' &&
+    /^\s*\w+:\/\/[^/?#]*@/.test(toText(writtenResource(node, 'url')))
+  );
 }
 
 /** The node with credentials, or other text, in the places of some of its suspects. */
@@ -54,5 +61,5 @@ export function withReplacements(
     }
   }
   const next = replaceSuspects(node, [...texts.keys()], (suspect) => texts.get(suspect)!);
-  return login ? { ...next, config: { ...next.config, credential: { name: login, type: 'basic' } } } : next;
+  return login ? withResources(next, { credential: { name: login, type: 'basic' } }) : next;
 }

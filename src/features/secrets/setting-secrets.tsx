@@ -4,7 +4,7 @@ import type { NewCredential } from '../../adapters/secrets/new-credential.ts';
 import { findSuspects, masked, type Suspect } from '../../adapters/secrets/suspects.ts';
 import type { FlowNode } from '../../core/flow/types.ts';
 import { toText } from '../../core/json.ts';
-import { credentialsOf } from '../../nodes/http/credential.ts';
+import { credentialsOf } from '../../nodes/resources.ts';
 import type { Control } from '../../nodes/settings.ts';
 import { Button } from '../../ui/controls/button.tsx';
 import { toast } from '../../ui/overlays/toast.tsx';

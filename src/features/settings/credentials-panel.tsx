@@ -1,7 +1,7 @@
 import { KeyRound, Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useStore } from 'zustand';
-import { credentialsOf } from '../../nodes/http/credential.ts';
+import { credentialsOf } from '../../nodes/resources.ts';
 import { Button } from '../../ui/controls/button.tsx';
 import { EmptyState } from '../../ui/empty-state.tsx';
 import { settingsStore } from '../../workspace/settings/store.ts';

@@ -1,6 +1,7 @@
 import { Bot, Check, Cpu, Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useStore } from 'zustand';
+import { nodeResources } from '../../nodes/resources.ts';
 import { Badge } from '../../ui/badge.tsx';
 import { Button } from '../../ui/controls/button.tsx';
 import { attempt } from '../../workspace/notices.ts';
@@ -56,7 +57,7 @@ export function ModelsPanel(): ReactNode {
             <EditAndDelete
               item={item}
               onEdit={() => edit(item)}
-              usedIn={({ config }) => findConnection(connections, config.connection as string) === item}
+              usedIn={(node) => findConnection(connections, nodeResources(node).connection ?? '') === item}
               consequence={item === defaultConnection ? t('becomesDefault', { name: heir }) : undefined}
             />
           </Item>

@@ -9,7 +9,7 @@ import { reportError } from '../../workspace/notices.ts';
 import { saveNow } from '../../workspace/library/autosave.ts';
 import { currentSettings, findConnection } from '../../workspace/settings/store.ts';
 import { t } from './messages.ts';
-import { reachOf, type Reach } from './reach.ts';
+import { accessOf, type Access } from './access.ts';
 import { TrustDialog, type Entry, type Findings } from './trust-dialog.tsx';
 
 /** A flow that can reach nothing runs unasked, and stays untrusted in case that changes. */
@@ -25,7 +25,7 @@ export async function review(file: FlowFile, ids: string[]): Promise<boolean> {
   const reached = bundles.flatMap((bundle) => bundle.flows);
   const called = new Map(bundles.flatMap((bundle) => bundle.flows.slice(1)).map(({ id, name }) => [id, name]));
   const subflows = await Promise.all([...called].map(async ([id, name]) => ({ name, own: !(await isUntrusted(id)) })));
-  const uses = await describe(reachOf(reached, document.baseURI));
+  const uses = await describe(accessOf(reached, document.baseURI));
   if (Object.values(uses).flat().length === 0 && !subflows.some(({ own }) => own)) return true;
 
   const findings = {
@@ -53,7 +53,7 @@ async function markTrusted({ id, revision }: Stored<FlowRecord>): Promise<void> 
   );
 }
 
-async function describe(reach: Reach): Promise<Omit<Findings, 'subflows'>> {
+async function describe(access: Access): Promise<Omit<Findings, 'subflows'>> {
   const { connections, defaultConnection, credentials, relays } = await currentSettings();
   const bases = await listBases();
   const host = (origin: string): Entry => {
@@ -61,22 +61,22 @@ async function describe(reach: Reach): Promise<Omit<Findings, 'subflows'>> {
     const name = origin === location.origin ? t('thisSite', { origin }) : origin;
     return { name, detail: relay && t('viaRelay', relay) };
   };
-  const nodes = [...reach.openEnded].map((name) => t('quoted', { name })).join(', ');
-  const models = [...reach.connections].flatMap(
+  const nodes = [...access.openEnded].map((name) => t('quoted', { name })).join(', ');
+  const models = [...access.connections].flatMap(
     (name) => (name ? findConnection(connections, name) : defaultConnection) ?? [],
   );
   return {
     hosts: [
       ...(nodes ? [{ name: t('anyHost'), detail: t('anyHostBy', { nodes }), risky: true }] : []),
-      ...[...reach.origins].map(host),
+      ...[...access.origins].map(host),
     ],
     connections: [...new Set(models)].map(({ name, baseURL }) => ({ name, detail: baseURL })),
-    credentials: [...reach.credentials].map((name) => {
+    credentials: [...access.credentials].map((name) => {
       const origins = credentials.find((each) => each.name === name)?.origins.join(', ');
       return { name, detail: origins ? t('onlyTo', { origins }) : t(origins === '' ? 'nowhere' : 'absent') };
     }),
     knowledge: bases
-      .filter(({ id }) => reach.bases.has(id))
+      .filter(({ id }) => access.bases.has(id))
       .map(({ name, embeddings }) => ({
         name,
         detail: embeddings && t('embeddedBy', { name: embeddings.connection }),

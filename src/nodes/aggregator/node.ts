@@ -7,6 +7,7 @@ export const aggregator = defineKind({
   outputs: ({ config }) => [
     { name: 'result', type: ({ first: undefined, list: 'array', object: 'object' } as const)[config.mode] },
   ],
+  merging: { passesOne: ({ mode }) => mode === 'first' },
   run(context) {
     const { mode } = context.config;
     const live = context.incoming();

@@ -2,7 +2,6 @@ import * as z from 'zod/mini';
 import type { CredentialRef } from '../../core/engine/host.ts';
 import type { Finding } from '../../core/engine/kind.ts';
 import type { Failure } from '../../core/failure.ts';
-import type { FlowNode } from '../../core/flow/types.ts';
 import { toText, type Json, type Path } from '../../core/json.ts';
 import { errors as referenceErrors } from '../../core/references/errors.ts';
 import type { Reference } from '../../core/references/parse.ts';
@@ -16,15 +15,6 @@ export const credential: z.ZodMiniType<CredentialRef> = z.object({
   type: z._default(z.enum(['bearer', 'basic', 'header', 'query']), 'bearer'),
   key: z.optional(z.string()),
 });
-
-/** The names of the credentials that a node sends, as its `credential` or as `{{credentials.NAME}}`. */
-export function credentialsOf({ kind, config }: Pick<FlowNode, 'kind' | 'config'>): string[] {
-  if (kind !== 'http' && kind !== 'mcp') return [];
-  const settings = new Template([config.url, config.query, config.headers, config.body].map((part) => part ?? null));
-  const placed = settings.credentials.flatMap(({ reference }) => reference.path.slice(0, 1).map(String));
-  const chosen = credential.safeParse(config.credential).data;
-  return [...new Set([...(chosen ? [chosen.name] : []), ...placed])];
-}
 
 type Server = { url: Template; headers: Template; query?: Template; body?: Template; credential?: CredentialRef };
 

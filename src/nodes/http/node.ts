@@ -16,7 +16,8 @@ export const http = defineKind({
     return { status, body, ...(verbatim && { verbatim }) };
   },
   retriesItself: true,
-  takesCredentials: true,
+  resources: { url: 'url', query: 'query', headers: 'headers', body: 'body', credential: 'credential' },
+  changesData: ({ method }) => !/^(GET|HEAD|OPTIONS|)$/i.test(toText(method)),
   sendsArguments: true,
   effect: (context) => ({ type: 'http', ...buildRequest(context).request }),
   run(context) {

@@ -13,5 +13,6 @@ export const view: KindView = {
   summary: () => t('summary'),
   group: 'data',
   asTool: true,
+  inputsAreSamples: true,
   lines: ({ node, config }) => [{ label: (config as { method: string }).method, value: node.config.url }],
 };

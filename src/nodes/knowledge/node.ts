@@ -8,6 +8,7 @@ import { errors } from './errors.ts';
 export const knowledge = defineKind({
   kind: 'knowledge',
   config: z.object({ knowledgeBaseId: z._default(z.string(), ''), topK: z._default(whole(1, 100), 4) }),
+  resources: { knowledgeBase: 'knowledgeBaseId' },
   inputs: () => [{ name: 'query', type: 'text', required: true, description: 'What to search for' }],
   outputs: () => [
     { name: 'context', type: 'text' },

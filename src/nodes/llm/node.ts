@@ -22,6 +22,8 @@ export const llm = defineKind({
   ],
   problems: ({ config: { outputSchema } }) =>
     outputSchema ? schemaFindings(outputSchema, ['config', 'outputSchema']) : [],
+  resources: { connection: 'connection', model: 'model' },
+  memoryTokens: ({ memory, historyTokens }) => (memory ? historyTokens : undefined),
   streams: 'response',
   retriesItself: true,
   forModel: (output) => (output as LoopResult).data ?? (output as LoopResult).response,

@@ -30,7 +30,8 @@ export const mcp = defineKind({
       span.emit({ type: 'warning', warning: errors.missingTools({ node: node.name, tools: missing.join(', ') }) });
     return tools.filter(({ name }) => config.allow?.includes(name) ?? true);
   },
-  takesCredentials: true,
+  resources: { url: 'url', headers: 'headers', credential: 'credential' },
+  changesData: () => true,
   sendsArguments: true,
   effect: (context) => ({ type: 'mcp', ...callOf(context) }),
   async run(context) {

@@ -6,6 +6,6 @@ import { widths } from './width.ts';
 export const note = defineKind({
   kind: 'note',
   config: z.object({ text: z._default(z.string(), ''), width: z.optional(whole(widths.min, widths.max)) }),
-  inert: true,
+  inert: { text: ({ text }) => text },
   run: () => null,
 });

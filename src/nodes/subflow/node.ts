@@ -22,7 +22,7 @@ type Config = z.infer<typeof config>;
 export const subflow = defineKind({
   kind: 'subflow',
   config,
-  subflow: ({ subflowId, version }) => ({ id: subflowId, version }),
+  resources: { subflow: 'subflowId', version: 'version' },
   borrowsInputs: true,
   toolOnError: 'stopWorkflow',
   inputs: (setup) => targetOf(setup)?.fields ?? [],

@@ -1,15 +1,16 @@
 import { readBases, type BundledBase } from '../../adapters/knowledge/bundled.ts';
 import { indexInWorker } from '../../adapters/knowledge/index-in-worker.ts';
+import { mapNodes, nodesOf } from '../../core/flow/edits/file-nodes.ts';
 import type { FlowFile } from '../../core/flow/types.ts';
 import { canonical, type JsonObject } from '../../core/json.ts';
 import { newId } from '../../core/new-id.ts';
+import { nodeResources, withResources } from '../../nodes/resources.ts';
 import { createBase, listBases, loadFiles, type Base } from '../../storage/knowledge.ts';
-import { configsOf, editConfigs } from '../settings/edit-configs.ts';
 import { freeName } from '../settings/free-name.ts';
 
 /** The local bases that a file's nodes search. */
 async function basesOf(file: FlowFile): Promise<Base[]> {
-  const ids = new Set(configsOf(file).map(({ knowledgeBaseId }) => knowledgeBaseId));
+  const ids = new Set(nodesOf(file).map((node) => nodeResources(node).knowledgeBase));
   return (await listBases()).filter(({ id }) => ids.has(id));
 }
 
@@ -26,9 +27,9 @@ export async function exportBases(file: FlowFile): Promise<JsonObject[]> {
 export async function importBases({ knowledge = [], ...file }: FlowFile): Promise<FlowFile> {
   const ids = new Map<unknown, string>();
   for (const base of readBases(knowledge)) ids.set(base.id, await importBase(base));
-  return editConfigs(file, (config) => {
-    const knowledgeBaseId = ids.get(config.knowledgeBaseId);
-    return knowledgeBaseId ? { ...config, knowledgeBaseId } : config;
+  return mapNodes(file, (node) => {
+    const knowledgeBase = ids.get(nodeResources(node).knowledgeBase);
+    return knowledgeBase ? withResources(node, { knowledgeBase }) : node;
   });
 }
 

@@ -1,6 +1,5 @@
 import { findHomes } from '../../core/flow/edits/docking.ts';
 import type { Plan, PlanNode } from '../../core/flow/plan.ts';
-import { toText } from '../../core/json.ts';
 import { chipHeight, headerHeight, namedPorts, portHeight } from './geometry.ts';
 
 export interface Chip {
@@ -37,7 +36,7 @@ export function roomFor(planNode: PlanNode, chips: number): number {
     3,
     Math.max(1, Object.keys(node.inputs).length, kind?.trigger?.fields(planNode.config).length ?? 0),
   );
-  const text = kind?.inert ? toText(node.config.text) : (node.description ?? '');
+  const text = kind?.inert?.text(planNode.config) ?? node.description ?? '';
   const rows = text.split('\n').reduce((sum, line) => sum + Math.ceil(line.length / 28), 0);
   const extra = kind?.ending ? 200 : planNode.active && kind ? 30 : 80;
   const body = (kind?.inert ? rows * 24 : Math.min(3, rows) * 20) + lines * 22 + extra;

@@ -1,4 +1,5 @@
 import type { Flow } from '../../core/flow/types.ts';
+import { nodeResources, withResources } from '../../nodes/resources.ts';
 import { versionId } from '../../storage/versions.ts';
 
 /** The flow, calling the subflows in `ids` by their new ids, and the versions in `numbers` by their new numbers. */
@@ -8,11 +9,11 @@ export function repointCalls(
   numbers?: ReadonlyMap<string, number>,
 ): Flow {
   const nodes = flow.nodes.map((node) => {
-    if (node.kind !== 'subflow') return node;
-    const call = node.config as { subflowId: string; version: number };
-    const subflowId = ids.get(call.subflowId);
-    const version = numbers?.get(versionId(call.subflowId, call.version));
-    return { ...node, config: { ...node.config, ...(subflowId && { subflowId }), ...(version && { version }) } };
+    const call = nodeResources(node).subflow;
+    if (!call) return node;
+    const subflow = ids.get(call.id);
+    const version = call.version && numbers?.get(versionId(call.id, call.version));
+    return withResources(node, { ...(subflow && { subflow }), ...(version && { version }) });
   });
   return { ...flow, nodes };
 }

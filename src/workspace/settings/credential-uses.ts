@@ -1,10 +1,11 @@
 import type { CredentialRef } from '../../core/engine/host.ts';
+import { mapNodes } from '../../core/flow/edits/file-nodes.ts';
 import type { Flow, FlowFile, FlowNode } from '../../core/flow/types.ts';
 import { valueAt, withValueAt } from '../../core/json-path.ts';
 import { isObject, toText } from '../../core/json.ts';
 import { formatTarget } from '../../core/references/parse.ts';
 import { Template } from '../../core/references/template.ts';
-import { credentialsOf } from '../../nodes/http/credential.ts';
+import { credentialsOf, withResources, writtenResource } from '../../nodes/resources.ts';
 
 export function placedCredential(name: string): string {
   return `{{${formatTarget({ root: 'credentials', byName: false, path: [name] })}}}`;
@@ -12,8 +13,7 @@ export function placedCredential(name: string): string {
 
 /** The file with other names for some credentials, both where a node chooses one and where it places one. */
 export function renameCredentials(file: FlowFile, names: ReadonlyMap<string, string>): FlowFile {
-  const flows = file.flows.map((flow) => ({ ...flow, nodes: flow.nodes.map((node) => renameIn(node, names)) }));
-  return { ...file, flows: flows as FlowFile['flows'] };
+  return mapNodes(file, (node) => renameIn(node, names));
 }
 
 function renameIn(node: FlowNode, names: ReadonlyMap<string, string>): FlowNode {
@@ -30,8 +30,12 @@ function renameIn(node: FlowNode, names: ReadonlyMap<string, string>): FlowNode 
         text.slice(0, reference.start) + placedCredential(name) + text.slice(reference.end),
       );
   }
-  const chosen = names.get(toText(valueAt(config, ['credential', 'name'])));
-  return { ...node, config: chosen ? withValueAt(config, ['credential', 'name'], chosen) : config };
+  const credential = writtenResource(node, 'credential');
+  const name = names.get(toText(valueAt(credential, ['name'])));
+  return withResources(
+    { ...node, config },
+    name && isObject(credential) ? { credential: { ...credential, name } } : {},
+  );
 }
 
 export function sameWay(a: Partial<CredentialRef>, b: Partial<CredentialRef>): boolean {
@@ -40,11 +44,15 @@ export function sameWay(a: Partial<CredentialRef>, b: Partial<CredentialRef>): b
 
 /** Makes the nodes that chose a credential send it this way. Gives the same flow if they all do. */
 export function sentAs(flow: Flow, ref: CredentialRef): Flow {
-  const differs = ({ config: { credential } }: FlowNode): boolean =>
-    isObject(credential) && credential.name === ref.name && (credential.key !== ref.key || !sameWay(credential, ref));
+  const differs = (node: FlowNode): boolean => {
+    const credential = writtenResource(node, 'credential');
+    return (
+      isObject(credential) && credential.name === ref.name && (credential.key !== ref.key || !sameWay(credential, ref))
+    );
+  };
   if (!flow.nodes.some(differs)) return flow;
   return {
     ...flow,
-    nodes: flow.nodes.map((node) => (differs(node) ? withValueAt(node, ['config', 'credential'], ref) : node)),
+    nodes: flow.nodes.map((node) => (differs(node) ? withResources(node, { credential: ref }) : node)),
   };
 }

@@ -40,7 +40,7 @@ export function findCut(plan: Plan, ids: readonly string[]): Cut {
   checkWhole(plan, inside);
   const entering = steps.flatMap(({ incoming }) => incoming.filter(({ from }) => !inside.has(from)));
   const leaving = steps.flatMap(({ outgoing }) => outgoing.filter(({ to }) => !inside.has(to)));
-  const merger = [...entering, ...leaving].find(({ to }) => to.node.kind === 'aggregator')?.to;
+  const merger = [...entering, ...leaving].find(({ to }) => to.kind?.merging)?.to;
   if (merger) refuse(errors.extractJoin({ node: merger.node.name }));
 
   const guards = new Guards(plan);

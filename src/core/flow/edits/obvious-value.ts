@@ -16,7 +16,7 @@ export function obviousValue(source: Source, findPlan: FindPlan, wanted: Wanted)
   const giver = source.port === 'error' ? source.from : beforeBranching(source.from);
   const path = giver && pathFrom({ ...source, from: giver }, findPlan, wanted);
   if (!path) return undefined;
-  const inner = passesOneOn(giver) ? sharedPath(giver.incoming, findPlan, wanted) : [];
+  const inner = giver.kind?.merging?.passesOne(giver.config) ? sharedPath(giver.incoming, findPlan, wanted) : [];
   return `{{${formatTarget({ root: giver.node.id, byName: false, path: [...path, ...inner] })}}}`;
 }
 
@@ -42,10 +42,6 @@ function pathFrom({ from, port }: Source, findPlan: FindPlan, wanted: Wanted): P
   if (data) return field ? ['data', field.name] : ['data'];
   const slot = (wanted === 'testable' ? undefined : outputs.find(fits)) ?? outputs[0];
   return slot && [slot.name];
-}
-
-function passesOneOn({ node }: PlanNode): boolean {
-  return node.kind === 'aggregator' && (node.config.mode ?? 'first') === 'first';
 }
 
 /** Where the value is in the output of whichever path ran, if that is the same for all. */

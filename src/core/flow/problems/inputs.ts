@@ -3,6 +3,7 @@ import { reads } from '../../references/parse.ts';
 import { problemTexts } from '../errors.ts';
 import { describeObject } from '../json-schema.ts';
 import { isTool, setupOf, type FindPlan, type PlanNode } from '../plan.ts';
+import { resourcesOf } from '../resources.ts';
 import type { Inspection } from './problem.ts';
 
 /** Checks that something reads each of a node's stated parameters and inputs, so that no value is lost on the way. */
@@ -10,7 +11,7 @@ export function checkValuesAreRead(planNode: PlanNode, { findPlan, report }: Ins
   const { kind, node, config, step } = planNode;
   const stated = isTool(planNode) && !kind?.offers && !kind?.sendsArguments ? node.tool?.parameters : undefined;
   if (!kind || kind.ending || (!stated && planNode.inputs.length === 0)) return;
-  const subflow = kind.subflow?.(config);
+  const { subflow } = resourcesOf(planNode);
   if (subflow) {
     const target = findPlan(subflow.id, subflow.version);
     if (target?.startedBy !== 'flow') return;

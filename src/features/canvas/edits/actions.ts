@@ -7,6 +7,7 @@ import { isTool, type PlanNode } from '../../../core/flow/plan.ts';
 import type { Flow } from '../../../core/flow/types.ts';
 import { startsWith } from '../../../core/json-path.ts';
 import { own } from '../../../core/json.ts';
+import { views } from '../../../nodes/views.ts';
 import { currentProgram, planNodeOf } from '../../../workspace/analysis.ts';
 import { reveal, select, viewStore } from '../../../workspace/view.ts';
 import { currentScene } from '../scene.ts';
@@ -42,9 +43,8 @@ export function linkTool(agentId: string, nodeId: string): void {
     const asked = used.kind?.needsParameters
       ? Object.keys(inputs).map((name) => ({ name, required: true }))
       : askedInputs(used, currentProgram().findPlan);
-    // An HTTP step's plain inputs are samples, as from a pasted command: a constant would stand in the request itself.
     const isSample = (name: string): boolean =>
-      used.node.kind === 'http' &&
+      views.get(used.node.kind)?.inputsAreSamples === true &&
       Object.hasOwn(inputs, name) &&
       !used.references.some(({ at }) => startsWith(at, ['inputs', name]));
     // A node that is only a tool keeps its other inputs as fixed ones.

@@ -2,14 +2,14 @@ import { canBeStep, newEdge } from '../../../core/flow/edits/connect.ts';
 import { Plan, type PlanNode } from '../../../core/flow/plan.ts';
 import type { Edge, FlowNode, Position } from '../../../core/flow/types.ts';
 import { kinds } from '../../../nodes/kinds.ts';
+import { chatKinds } from '../../../nodes/starters.ts';
 import { views } from '../../../nodes/views.ts';
-import { planNodeOf } from '../../../workspace/analysis.ts';
+import { changesData, planNodeOf } from '../../../workspace/analysis.ts';
 import { roomFor } from '../../../workspace/layout/docks.ts';
 import { cardWidth, columnWidth, freeSpot } from '../../../workspace/layout/geometry.ts';
 import { reveal, viewStore } from '../../../workspace/view.ts';
 import { fitAll, viewCentre } from '../camera.ts';
 import { cardOf, currentScene } from '../scene.ts';
-import { changesData } from './changes-data.ts';
 import { fitsIntoEdge } from './edges.ts';
 import { asOneStep, editCanvas } from './edit-canvas.ts';
 import { newNode, parked, valueAfter, type Seed } from './new-node.ts';
@@ -112,9 +112,9 @@ export function addNode(seed: Seed, options: AddOptions = {}): string {
 /** Makes an empty flow one that can be chatted with. Returns the agent's id. */
 export function addChatAgent(): string {
   const id = asOneStep(() => {
-    addNode('chat-trigger');
-    const agent = addNode('agent');
-    addNode('answer');
+    addNode(chatKinds.trigger);
+    const agent = addNode(chatKinds.agent);
+    addNode(chatKinds.ending);
     return agent;
   });
   fitAll();

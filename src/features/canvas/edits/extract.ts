@@ -1,9 +1,9 @@
 import { findCut } from '../../../core/flow/edits/cut.ts';
-import { extractSubflow } from '../../../core/flow/edits/extract.ts';
-import { isObject } from '../../../core/json.ts';
+import { extractSubflow } from '../../../nodes/subflow/extract.ts';
 import { newId } from '../../../core/new-id.ts';
 import { kinds } from '../../../nodes/kinds.ts';
-import { views } from '../../../nodes/views.ts';
+import { subflowKinds } from '../../../nodes/starters.ts';
+import { titleOf } from '../../../nodes/views.ts';
 import { isUntrusted } from '../../../storage/flows.ts';
 import { askText } from '../../../ui/overlays/prompts.tsx';
 import { currentProgram } from '../../../workspace/analysis.ts';
@@ -18,7 +18,9 @@ import { flowNamers } from './new-node.ts';
 export async function extractSelection(ids: readonly string[]): Promise<void> {
   const { main } = currentProgram();
   const { steps } = findCut(main, ids);
-  const forgetful = steps.find(({ config }) => main.startedBy !== 'flow' && isObject(config) && config.memory === true);
+  const forgetful = steps.find(
+    ({ kind, config }) => main.startedBy !== 'flow' && kind?.memoryTokens?.(config) !== undefined,
+  );
   const name = await askText({
     title: m('extract'),
     message: [m('extractText'), forgetful && m('extractMemory', { name: forgetful.node.name })].join(' '),
@@ -30,16 +32,15 @@ export async function extractSelection(ids: readonly string[]): Promise<void> {
   const before = currentFlow();
   const namers = flowNamers();
   const caller = {
-    id: namers.id('subflow'),
+    id: namers.id(subflowKinds.call),
     name: steps.some(({ node }) => node.name === name) ? name : namers.name(name),
   };
-  const [triggerName, outputName] = [views.get('subflow-trigger')!.title(), views.get('subflow-output')!.title()];
   const { flow, subflow } = extractSubflow(currentProgram(), kinds, ids, {
     id: newId(),
     name,
     caller,
-    triggerName,
-    outputName,
+    triggerName: titleOf(subflowKinds.trigger),
+    outputName: titleOf(subflowKinds.ending),
   });
   const untrusted = await isUntrusted(before.id);
   if ((await publishFlow(await withPositions(subflow))) === undefined) return;

@@ -5,18 +5,17 @@ import { reachableFrom } from '../../../core/flow/graph.ts';
 import type { PlanNode } from '../../../core/flow/plan.ts';
 import { isCallable } from '../../../core/flow/problems/calls.ts';
 import type { Edge, Flow } from '../../../core/flow/types.ts';
+import { callOf, subflowKinds } from '../../../nodes/starters.ts';
 import { views } from '../../../nodes/views.ts';
 import type { PickerItem } from '../../../ui/overlays/picker.tsx';
 import { choose } from '../../../ui/overlays/prompts.tsx';
-import { planNodeOf } from '../../../workspace/analysis.ts';
+import { changesData, planNodeOf } from '../../../workspace/analysis.ts';
 import { takesCalls } from '../../../workspace/bundle.ts';
 import { reveal } from '../../../workspace/view.ts';
 import { addNode, connect, dock, linkTool, setBody } from '../edits/actions.ts';
 import type { AddOptions } from '../edits/add-node.ts';
-import { changesData } from '../edits/changes-data.ts';
 import { bypass } from '../edits/edges.ts';
 import { asOneStep } from '../edits/edit-canvas.ts';
-import type { Seed } from '../edits/new-node.ts';
 import { m } from '../menu-messages.ts';
 import { t } from '../messages.ts';
 import { currentScene } from '../scene.ts';
@@ -29,10 +28,6 @@ export interface Choices {
   addFlow?: (flow: Flow) => unknown;
 }
 
-function callOf({ id, name }: Flow): Exclude<Seed, string> {
-  return { kind: 'subflow', name, config: { subflowId: id } };
-}
-
 /** The published flows that the open one can call. */
 export function flowItems({ addFlow }: Choices, published: Flow[]): Choices['items'] {
   if (!addFlow) return [];
@@ -41,7 +36,7 @@ export function flowItems({ addFlow }: Choices, published: Flow[]): Choices['ite
     id: `flow ${flow.id}`,
     label: flow.name,
     description: flow.description || m('published'),
-    icon: views.get('subflow')!.icon,
+    icon: views.get(subflowKinds.call)?.icon,
     group: m('published'),
     run: () => addFlow(flow),
   }));

@@ -9,20 +9,19 @@ import type { Position } from '../../../core/flow/types.ts';
 import { describeFailure } from '../../../i18n/messages.ts';
 import { Badge } from '../../../ui/badge.tsx';
 import { Button } from '../../../ui/controls/button.tsx';
-import { Dialog } from '../../../ui/overlays/dialog.tsx';
-import { isSubmitKey } from '../../../ui/keyboard.ts';
-import { Notice } from '../../../ui/notice.tsx';
 import { Select } from '../../../ui/controls/select.tsx';
 import { Switch } from '../../../ui/controls/switch.tsx';
 import { TextArea } from '../../../ui/controls/text-area.tsx';
-import { changesData } from '../../canvas/edits/changes-data.ts';
-import { planNodeOf } from '../../../workspace/analysis.ts';
-import { FailureNotice } from '../../runs/failure-notice.tsx';
+import { isSubmitKey } from '../../../ui/keyboard.ts';
+import { Notice } from '../../../ui/notice.tsx';
+import { Dialog } from '../../../ui/overlays/dialog.tsx';
+import { changesData, planNodeOf } from '../../../workspace/analysis.ts';
 import { storedSecrets } from '../../../workspace/settings/stored-secrets.ts';
+import { FailureNotice } from '../../runs/failure-notice.tsx';
+import { Hint } from '../row.tsx';
 import { destinationIn, destinations, importCurl } from './curl-import.ts';
 import { t } from './curl-messages.ts';
 import { CurlValues, type ValueRow } from './curl-values.tsx';
-import { Hint } from '../row.tsx';
 
 interface CurlDialogProps {
   pasted?: string;

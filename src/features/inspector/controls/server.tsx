@@ -1,5 +1,6 @@
 import { RefreshCw, Terminal } from 'lucide-react';
 import { useState, type ClipboardEvent, type ReactNode } from 'react';
+import { writtenResource } from '../../../nodes/resources.ts';
 import { pageHost } from '../../../workspace/host.ts';
 import { isCurl } from '../../../adapters/api-import/curl.ts';
 import type { ToolSpec } from '../../../core/agent/message.ts';
@@ -61,7 +62,7 @@ export function CredentialControl({ control: { key, label, hint } }: { control: 
   const at = ['config', key];
   const { set } = useValueAt(at);
   const value = useSetting(key) as CredentialRef | undefined;
-  const url = toText(useInspected().node.config.url);
+  const url = toText(writtenResource(useInspected().node, 'url'));
   return (
     <Row at={at} label={label} hint={hint ?? (value && t('moreCredentials', { example: '{{credentials.NAME}}' }))}>
       <CredentialPicker value={value} url={url} onChange={set} />

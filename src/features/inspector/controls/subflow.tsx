@@ -4,7 +4,7 @@ import { literalText } from '../../../adapters/api-import/literal.ts';
 import type { Flow, FlowNode } from '../../../core/flow/types.ts';
 import { withValueAt } from '../../../core/json-path.ts';
 import type { Control } from '../../../nodes/settings.ts';
-import { views } from '../../../nodes/views.ts';
+import { titleOf } from '../../../nodes/views.ts';
 import { findRecord, isPublished } from '../../../storage/flows.ts';
 import { listPublished, versions } from '../../../storage/versions.ts';
 import { Button } from '../../../ui/controls/button.tsx';
@@ -27,7 +27,7 @@ function emptySubflow(name: string, [trigger, ending]: [string, string]): Partia
   const node = (id: string, kind: string): FlowNode => ({
     id,
     kind,
-    name: views.get(kind)!.title(),
+    name: titleOf(kind),
     inputs: {},
     config: {},
     uses: [],

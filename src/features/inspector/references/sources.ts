@@ -5,6 +5,7 @@ import { toolParameters } from '../../../core/flow/parameters.ts';
 import { stepsBehind, type PlanNode } from '../../../core/flow/plan.ts';
 import { outputsOf } from '../../../core/flow/problems/references.ts';
 import type { Program } from '../../../core/flow/program.ts';
+import { requestPartAt } from '../../../core/flow/resources.ts';
 import { own, type Json, type JsonObject, type Path } from '../../../core/json.ts';
 import { reads, type Target } from '../../../core/references/parse.ts';
 import { resolveTree, type Scope } from '../../../core/references/resolve.ts';
@@ -63,8 +64,9 @@ export class Sources implements Scope {
   /** The credentials that may stand after this text: in the settings of a request, but not in its host. */
   credentialsAfter(text: string): readonly string[] {
     const { reader, at } = this;
-    const inHost = at[1] === 'url' && !/[/?]/.test(text.replace(/^\s*(\w+:)?\/*/, ''));
-    return reader.kind?.takesCredentials && at[0] === 'config' && !inHost ? this.credentials : [];
+    const part = requestPartAt(reader.kind, at);
+    const inHost = part === 'url' && !/[/?]/.test(text.replace(/^\s*(\w+:)?\/*/, ''));
+    return part && !inHost ? this.credentials : [];
   }
 
   find(target: Target): Source | undefined {

@@ -1,6 +1,8 @@
 import { Download } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
+import { nodesOf } from '../../../core/flow/edits/file-nodes.ts';
 import type { Flow } from '../../../core/flow/types.ts';
+import { nodeResources } from '../../../nodes/resources.ts';
 import { versions } from '../../../storage/versions.ts';
 import { Button } from '../../../ui/controls/button.tsx';
 import { Checkbox } from '../../../ui/controls/checkbox.tsx';
@@ -23,7 +25,7 @@ export function ExportDialog({ flow, onClose }: { flow: Flow; onClose: () => voi
   const subflows = file.flows.slice(1).map(({ name, version }) => `${name} v${version}`);
   const bundled = new Set(file.flows.slice(1).flatMap(({ id, version }) => [`${version} ${id}`, `undefined ${id}`]));
   const incomplete = file.flows.flatMap(callsOf).some(({ id, version }) => id && !bundled.has(`${version} ${id}`));
-  const searches = file.flows.some(({ nodes }) => nodes.some(({ kind }) => kind === 'knowledge'));
+  const searches = nodesOf(file).some((node) => nodeResources(node).knowledgeBase !== undefined);
   const example = howToRun(file, fileNameOf(flow))[tab];
   const save = (): void => attempt(() => downloadFile(file, withKnowledge).then((saved) => saved && onClose()));
   return (

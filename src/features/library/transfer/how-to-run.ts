@@ -1,9 +1,10 @@
-import { asksModel, connectionsOf, connectionVariable, credentialVariable } from '../../../adapters/host/variables.ts';
+import { connectionVariable, credentialVariable } from '../../../adapters/host/variables.ts';
+import { nodesOf } from '../../../core/flow/edits/file-nodes.ts';
 import { Plan } from '../../../core/flow/plan.ts';
 import type { Field, FlowFile } from '../../../core/flow/types.ts';
 import { toText, type Json } from '../../../core/json.ts';
-import { credentialsOf } from '../../../nodes/http/credential.ts';
 import { kinds } from '../../../nodes/kinds.ts';
+import { credentialsOf, nodeResources } from '../../../nodes/resources.ts';
 import { t } from './messages.ts';
 
 const samples: Record<Field['type'], Json> = {
@@ -23,11 +24,12 @@ function quote(text: string): string {
 /** How to run an exported file from a shell and from code. The package is installed from a folder, never by name. */
 export function howToRun(file: FlowFile, fileName: string): { shell: string; code: string } {
   const { fields, startedBy } = new Plan(file.flows[0], kinds);
-  const nodes = file.flows.flatMap((flow) => flow.nodes);
-  const named = connectionsOf(nodes);
+  const nodes = nodesOf(file);
+  const asked = [...new Set(nodes.flatMap((node) => nodeResources(node).connection ?? []))];
+  const named = asked.filter(Boolean);
   // One named connection runs on the usual one. Several must each have their own.
   const connections = named.length > 1 ? named : [];
-  const usesUsual = nodes.some((node) => asksModel(node) && !connections.includes(toText(node.config.connection)));
+  const usesUsual = asked.some((name) => !connections.includes(name));
   const credentials = [...new Set(nodes.flatMap(credentialsOf))];
   const variables = [
     ...connections

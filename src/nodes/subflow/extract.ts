@@ -1,15 +1,16 @@
-import type { Kinds } from '../../engine/kind.ts';
-import type { Json, Path } from '../../json.ts';
-import { formatTarget, type Reference } from '../../references/parse.ts';
-import type { Slot } from '../json-schema.ts';
-import { setupOf, type PlanNode } from '../plan.ts';
-import type { Program } from '../program.ts';
-import type { Edge, Field, Flow, FlowNode } from '../types.ts';
-import { newEdge } from './connect.ts';
-import { findCut, type Cut } from './cut.ts';
-import { namer } from './names.ts';
-import { portsOf } from './ports.ts';
-import { rewriteReferences } from './rename.ts';
+import type { Kinds } from '../../core/engine/kind.ts';
+import type { Json, Path } from '../../core/json.ts';
+import { formatTarget, type Reference } from '../../core/references/parse.ts';
+import type { Slot } from '../../core/flow/json-schema.ts';
+import { setupOf, type PlanNode } from '../../core/flow/plan.ts';
+import type { Program } from '../../core/flow/program.ts';
+import type { Edge, Field, Flow, FlowNode } from '../../core/flow/types.ts';
+import { newEdge } from '../../core/flow/edits/connect.ts';
+import { findCut, type Cut } from '../../core/flow/edits/cut.ts';
+import { namer } from '../../core/flow/edits/names.ts';
+import { portsOf } from '../../core/flow/edits/ports.ts';
+import { rewriteReferences } from '../../core/flow/edits/rename.ts';
+import { callOf, subflowKinds } from '../starters.ts';
 
 export interface Naming {
   /** The subflow's. */
@@ -43,7 +44,7 @@ class Crossing {
     const slots = source.kind?.outputs?.(setupOf(source, program.findPlan));
     const ran = source.step && ['always', cut.guard].includes(cut.guards.ofNode(source));
     const slot: Slot | undefined =
-      ran && onError === 'stopWorkflow' && !source.kind?.subflow
+      ran && onError === 'stopWorkflow' && !source.kind?.resources?.subflow
         ? slots?.find(({ name }) => name === path[0])
         : undefined;
     if (slot && (slot.type || !typed))
@@ -130,7 +131,7 @@ export function extractSubflow(
       nodes: [
         {
           id: start,
-          kind: 'subflow-trigger',
+          kind: subflowKinds.trigger,
           name: freeName(naming.triggerName),
           inputs: {},
           config: { fields },
@@ -139,7 +140,7 @@ export function extractSubflow(
         ...inner,
         {
           id: end,
-          kind: 'subflow-output',
+          kind: subflowKinds.ending,
           name: freeName(naming.outputName),
           inputs: returned.inputs(),
           config: {},
@@ -153,12 +154,11 @@ export function extractSubflow(
       nodes: [
         ...outer,
         {
+          ...callOf(naming),
           ...naming.caller,
-          kind: 'subflow',
           position,
           join,
           inputs: given.inputs(),
-          config: { subflowId: naming.id },
           uses: [],
         },
       ],

@@ -1,11 +1,9 @@
-import { prepareNode } from '../../core/flow/prepare.ts';
 import type { Flow } from '../../core/flow/types.ts';
-import type { Template } from '../../core/references/template.ts';
-import { credentialsOf } from '../../nodes/http/credential.ts';
-import { kinds } from '../../nodes/kinds.ts';
+import { Template } from '../../core/references/template.ts';
+import { credentialsOf, nodeResources } from '../../nodes/resources.ts';
 
 /** What some flows can touch outside themselves. */
-export interface Reach {
+export interface Access {
   origins: Set<string>;
   /** The names of nodes whose host is known only at run time. */
   openEnded: Set<string>;
@@ -15,17 +13,9 @@ export interface Reach {
   bases: Set<string>;
 }
 
-/** The settings by which any kind reaches out. */
-interface Outward {
-  url?: Template;
-  systemPrompt?: Template;
-  connection?: string;
-  knowledgeBaseId?: string;
-}
-
 /** Counts unconnected nodes too, since one can be tried alone or wired in later. */
-export function reachOf(flows: Flow[], base: string): Reach {
-  const reach: Reach = {
+export function accessOf(flows: Flow[], base: string): Access {
+  const access: Access = {
     origins: new Set(),
     openEnded: new Set(),
     connections: new Set(),
@@ -33,15 +23,16 @@ export function reachOf(flows: Flow[], base: string): Reach {
     bases: new Set(),
   };
   for (const node of flows.flatMap(({ nodes }) => nodes)) {
-    const config: Outward = prepareNode(node, kinds).config ?? {};
-    const origins = config.url ? possibleOrigins(config.url, base) : [];
-    if (origins.length > 1 || (config.url?.references.length && !origins[0])) reach.openEnded.add(node.name);
-    else if (origins[0]) reach.origins.add(origins[0]);
-    for (const name of credentialsOf(node)) reach.credentials.add(name);
-    if (config.systemPrompt) reach.connections.add(config.connection ?? '');
-    if (config.knowledgeBaseId) reach.bases.add(config.knowledgeBaseId);
+    const { url = '', connection, knowledgeBase } = nodeResources(node);
+    const address = url instanceof Template ? url : new Template(url);
+    const origins = possibleOrigins(address, base);
+    if (origins.length > 1 || (address.references.length > 0 && !origins[0])) access.openEnded.add(node.name);
+    else if (origins[0]) access.origins.add(origins[0]);
+    for (const name of credentialsOf(node)) access.credentials.add(name);
+    if (connection !== undefined) access.connections.add(connection);
+    if (knowledgeBase) access.bases.add(knowledgeBase);
   }
-  return reach;
+  return access;
 }
 
 /** The ways in which more text could still change a URL's host. */

@@ -1,11 +1,11 @@
 import { expect, test } from 'vitest';
 import { restoreFlow } from '../../../src/core/flow/restore.ts';
-import { reachOf } from '../../../src/features/trust/reach.ts';
+import { accessOf } from '../../../src/features/trust/access.ts';
 import { visibleJson } from '../../../src/features/trust/approval-text.ts';
 import { flowOf } from '../../support/flows.ts';
 
-const reach = (...nodes: object[]) => reachOf([restoreFlow(flowOf(nodes))], 'https://page.example/app/');
-const calling = (url: string) => reach({ id: 'call', kind: 'http', config: { url } });
+const access = (...nodes: object[]) => accessOf([restoreFlow(flowOf(nodes))], 'https://page.example/app/');
+const calling = (url: string) => access({ id: 'call', kind: 'http', config: { url } });
 
 test.each([
   ['https://api.example/v1/{{inputs.id}}', 'https://api.example'],
@@ -35,7 +35,7 @@ test.each([
 
 test('connections, credentials and knowledge count even on nodes that nothing calls', () => {
   expect(
-    reach(
+    access(
       { id: 'in', kind: 'input' },
       { id: 'a', kind: 'agent' },
       { id: 'b', kind: 'llm', config: { connection: 'Work' } },

@@ -1,12 +1,12 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { FlowError } from '../../../../src/core/failure.ts';
-import { extractSubflow } from '../../../../src/core/flow/edits/extract.ts';
-import { Program } from '../../../../src/core/flow/program.ts';
-import { restoreFile } from '../../../../src/core/flow/restore.ts';
-import { kinds } from '../../../../src/nodes/kinds.ts';
-import { agent, chainOf, code, codeTool, fileOf, flowOf, input, output, prompt } from '../../../support/flows.ts';
-import { problemsOf, run } from '../../../support/run.ts';
+import { FlowError } from '../../src/core/failure.ts';
+import { extractSubflow } from '../../src/nodes/subflow/extract.ts';
+import { Program } from '../../src/core/flow/program.ts';
+import { restoreFile } from '../../src/core/flow/restore.ts';
+import { kinds } from '../../src/nodes/kinds.ts';
+import { agent, chainOf, code, codeTool, fileOf, flowOf, input, output, prompt } from '../support/flows.ts';
+import { problemsOf, run } from '../support/run.ts';
 
 const naming = {
   id: 'part',
