@@ -1,13 +1,15 @@
 import { StrictMode } from 'react';
 import { createRoot } from 'react-dom/client';
+import { BasesPanel } from '../features/knowledge/index.ts';
 import { bootLibrary } from '../features/library/boot.ts';
-import { followAppearance } from '../workspace/appearance.ts';
 import { askBeforeRepeat } from '../features/runs/ask-before-repeat.tsx';
+import { setKnowledgePanel } from '../features/settings/open-settings.ts';
 import { confirmTrust } from '../features/trust/confirm-trust.ts';
-import { provideRunServices } from '../workspace/host.ts';
 import { toast } from '../ui/overlays/toast.tsx';
 import '../ui/theme.css';
+import { followAppearance } from '../workspace/appearance.ts';
 import { resumeBatches } from '../workspace/batch/running.ts';
+import { provideRunServices } from '../workspace/host.ts';
 import { showNoticesWith } from '../workspace/notices.ts';
 import { App } from './app.tsx';
 import { explainFailedLoads } from './failed-loads.ts';
@@ -18,7 +20,7 @@ const headStartMs = 1000;
 let handleShortcut: ((event: KeyboardEvent) => void) | undefined;
 
 async function loadShortcuts(pressed?: KeyboardEvent): Promise<void> {
-  ({ handleShortcut } = await import('../features/commands/shortcuts.ts'));
+  ({ handleShortcut } = await import('./commands.ts'));
   if (pressed) handleShortcut(pressed);
 }
 
@@ -35,6 +37,7 @@ async function start(): Promise<void> {
     confirmTrust,
     askBeforeRepeat,
   });
+  setKnowledgePanel(BasesPanel);
   await followAppearance();
   explainFailedLoads();
   await bootLibrary();

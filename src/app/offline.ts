@@ -25,7 +25,10 @@ function offer(message: string, update: ServiceWorker): void {
   toast(message, { durationMs: 30_000, action: { label: t('reload'), onSelect: () => attempt(() => apply(update)) } });
 }
 
-/** Only when asked and alone: another tab would lose the files of its own version, which it loads on demand. */
+/**
+ * Updates only when the user asks and no other tab is open: another tab would lose the files of its own version, which
+ * it loads on demand.
+ */
 async function apply(update: ServiceWorker): Promise<void> {
   const { held = [] } = await navigator.locks.query();
   const alone = held.filter(({ name }) => name === tabLock).length === 1;

@@ -1,13 +1,11 @@
 import type { ReactNode } from 'react';
 import { useStore } from 'zustand';
 import { Palette } from '../features/canvas/palette/palette.tsx';
+import { FlowList } from '../features/library/index.ts';
 import { ErrorBoundary } from '../ui/error-boundary.tsx';
-import { onDemand } from '../ui/on-demand.tsx';
 import { Tabs } from '../ui/tabs.tsx';
 import { viewStore } from '../workspace/view.ts';
 import { t } from './messages.ts';
-
-const FlowList = onDemand(async () => (await import('../features/library/flow-list.tsx')).FlowList);
 
 export function Sidebar(): ReactNode {
   const sidebar = useStore(viewStore, (view) => view.sidebar);

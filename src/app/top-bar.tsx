@@ -1,17 +1,18 @@
 import { MessageSquare, PanelLeft, Search } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useStore } from 'zustand';
-import { openCommandPalette } from '../features/commands/open.ts';
 import { ProblemsButton } from '../features/inspector/problems-button.tsx';
 import { FlowTitle } from '../features/library/flow-title.tsx';
 import { PublishButton } from '../features/library/publish-button.tsx';
 import { RunButton } from '../features/runs/run-button.tsx';
-import { ModelButton } from '../features/settings/model-button.tsx';
-import { SettingsButton } from '../features/settings/settings-button.tsx';
+import { ModelButton, SettingsButton } from '../features/settings/top-bar-buttons.tsx';
 import { Button, IconButton } from '../ui/controls/button.tsx';
 import { ErrorBoundary } from '../ui/error-boundary.tsx';
+import { attempt } from '../workspace/notices.ts';
 import { showDrawer, toggleSidebar, viewStore } from '../workspace/view.ts';
 import { t } from './messages.ts';
+
+const openPalette = async (): Promise<void> => (await import('./commands.ts')).openPalette();
 
 export function TopBar(): ReactNode {
   const chatOpen = useStore(viewStore, ({ drawer }) => drawer === 'chat');
@@ -28,7 +29,7 @@ export function TopBar(): ReactNode {
         <span className="grow" />
         <ProblemsButton />
         <ModelButton />
-        <IconButton icon={Search} label={t('palette')} onClick={() => void openCommandPalette()} />
+        <IconButton icon={Search} label={t('palette')} onClick={() => attempt(openPalette)} />
         <SettingsButton />
         <span className="mx-1 h-4 border-l" />
         <PublishButton />

@@ -7,3 +7,11 @@ export function wellFormed(text: string): string {
 export function percentDecoded(text: string): string {
   return new URLSearchParams(`=${text.replace(/[+&]/g, encodeURIComponent)}`).get('')!;
 }
+
+/** The lines that hold something, trimmed. */
+export function linesOf(text: string): string[] {
+  return text
+    .split('\n')
+    .map((line) => line.trim())
+    .filter(Boolean);
+}

@@ -3,7 +3,7 @@ import { createStore } from 'zustand/vanilla';
 import { FlowError } from '../core/failure.ts';
 import { errors } from './errors.ts';
 
-/** Those of version 1. A later table comes with a migration of its own. */
+/** The tables of version 1. A later table comes with a migration of its own. */
 const firstTables = [
   'flows',
   'drafts',
@@ -50,12 +50,15 @@ export const outageStore = createStore<Outage | undefined>(() => undefined);
 let opening: Promise<IDBPDatabase | undefined> | undefined;
 let lastWrites = async (): Promise<unknown> => undefined;
 
-/** Undefined if it never opened, in which case records live in memory. Rejects once it was open and has been lost. */
+/**
+ * Gives undefined if the database never opened, in which case records live in memory. Rejects once it was open and has
+ * been lost.
+ */
 export function openDatabase(): Promise<IDBPDatabase | undefined> {
   return (opening ??= connect().catch(() => undefined));
 }
 
-/** After the browser closed it. */
+/** Opens the database again after the browser closed it. */
 export async function reopenDatabase(): Promise<void> {
   await (opening = connect());
   outageStore.setState(undefined, true);
@@ -77,7 +80,10 @@ function cutOff(outage: Outage): void {
   opening.catch(() => undefined);
 }
 
-/** An open request waits in silence behind another tab's upgrade, for as long as that is held up. */
+/**
+ * How long to wait for the database to open. Behind another tab's blocked upgrade, the request would wait forever and
+ * fire no event.
+ */
 const patienceMs = 10_000;
 
 async function connect(): Promise<IDBPDatabase> {

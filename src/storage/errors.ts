@@ -1,7 +1,10 @@
 import { createStore } from 'zustand/vanilla';
 import { defineErrors, type Failure } from '../core/failure.ts';
 
-/** The latest loss that failed no request. The page shows each. */
+/**
+ * The latest loss of data that no caller heard of, such as old runs deleted to make room. The page shows each as a
+ * warning.
+ */
 export const lossStore = createStore<Failure | undefined>(() => undefined);
 
 export const errors = defineErrors('storage', {

@@ -2,7 +2,10 @@ import { errors, lossStore } from './errors.ts';
 import { bytesOf, deleteOldest, describeRuns, runs } from './runs.ts';
 import type { Keyed } from './transaction.ts';
 
-/** Frees half of what is not starred, for records that did not fit. False, deleting nothing, if all of it is too little. */
+/**
+ * Makes room for `wanted`, which did not fit, by deleting the older half of the runs that are not starred. Deletes
+ * nothing, and gives false, if deleting all of them would not be enough.
+ */
 export async function evictHistory(wanted: readonly Keyed[]): Promise<boolean> {
   const keptIds = wanted.map(({ id }) => id);
   const spare = bytesOf((await runs.list()).filter(({ id, starred }) => !starred && !keptIds.includes(id)));

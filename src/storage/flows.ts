@@ -47,7 +47,9 @@ export const draftTables = ['flows', 'drafts', 'tests'] as const;
 
 const testsStamps = new WeakMap<JsonObject[], string>();
 
-/** The same for as long as a flow's tests are the same frozen list. */
+/**
+ * An id for a flow's list of tests, which stays the same until they are edited. It tells a save whether to write them.
+ */
 export function stampOfTests({ tests }: Flow): string | undefined {
   if (!tests) return undefined;
   const stamp = (Object.isFrozen(tests) && testsStamps.get(tests)) || `${fileVersion} ${newId()}`;

@@ -5,7 +5,7 @@ import { write } from './transaction.ts';
 export interface Base {
   id: string;
   name: string;
-  /** With it, search is hybrid. */
+  /** The embedding model. With one, a search ranks by meaning as well as by keywords. */
   embeddings?: { connection: string; model: string };
 }
 

@@ -18,10 +18,10 @@ export interface Secret {
 export const secrets = new Table<Secret>('secrets');
 
 const tabKey = 'tabloom.secrets';
-// Where the browser blocks session storage, they last until a reload.
+// The secrets kept for this tab only. Where the browser blocks session storage, they last until a reload.
 let inTab = tryStorage(() => JSON.parse(sessionStorage.getItem(tabKey) ?? '[]') as Secret[]) ?? [];
 
-/** This tab's come last, and so win in a map. */
+/** The stored secrets, then those kept for this tab only, which take precedence where ids are equal. */
 export async function listSecrets(): Promise<Secret[]> {
   return [...(await secrets.list()), ...inTab];
 }

@@ -46,7 +46,7 @@ export function settingId({ kind, name }: Pick<SettingsItem, 'kind' | 'name'>): 
   return `${kind} ${name}`;
 }
 
-/** Only the known fields, so that a key can never ride along. */
+/** Copies only the fields of the schema, so that a secret on the item is never stored with it. */
 export function toRecord(item: SettingsItem): SettingsItem & { id: string } {
   return { ...settingsItem.parse(item), id: settingId(item) };
 }

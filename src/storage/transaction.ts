@@ -23,7 +23,10 @@ export interface Store<T extends Keyed> {
 
 export type Transaction = <T extends Keyed = Keyed>(table: { name: TableName; record?: T }) => Store<T>;
 
-/** It may await nothing but the transaction's own requests, and runs again if room had to be made. */
+/**
+ * The body of a transaction. IndexedDB commits if it awaits anything but its own requests. It runs again after old
+ * runs were deleted to make room.
+ */
 type Work<Result> = (transaction: Transaction) => Promise<Result>;
 
 export interface Change {

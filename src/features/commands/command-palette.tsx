@@ -6,10 +6,9 @@ import type { Command } from '../editor/command.ts';
 import { currentFlow } from '../../workspace/document.ts';
 import { attempt } from '../../workspace/notices.ts';
 import { reveal } from '../../workspace/view.ts';
-import { allCommands } from './all.ts';
 import { t } from './messages.ts';
 
-function entries(): Command[] {
+function entries(commands: Command[]): Command[] {
   const nodes = currentFlow().nodes.map(({ id, name, kind, tool }) => ({
     id: `node-${id}`,
     label: name,
@@ -18,11 +17,17 @@ function entries(): Command[] {
     icon: views.get(kind)?.icon,
     run: () => reveal(id),
   }));
-  return [...allCommands().filter(({ id, disabled }) => !disabled && id !== 'palette'), ...nodes];
+  return [...commands.filter(({ id, disabled }) => !disabled && id !== 'palette'), ...nodes];
 }
 
-export function CommandPalette({ onClose }: { onClose: () => void }): ReactNode {
-  const [items] = useState(entries);
+export function CommandPalette({
+  allCommands,
+  onClose,
+}: {
+  allCommands: () => Command[];
+  onClose: () => void;
+}): ReactNode {
+  const [items] = useState(() => entries(allCommands()));
   function pick(command: Command): void {
     onClose();
     // Once the dialog has closed and given the focus back, so that the command can move it.

@@ -2,15 +2,22 @@ import { Keyboard, Languages, Monitor, Moon, PanelLeft, PanelRight, Search, Sun,
 import { languageNames, setLanguage, setTheme } from '../../workspace/appearance.ts';
 import { drawerTabs, showDrawer, toggleSidebar, viewStore } from '../../workspace/view.ts';
 import type { Command } from '../editor/command.ts';
+import { openOverlay } from '../editor/overlays.tsx';
 import { t } from './messages.ts';
-import { openCommandPalette, openShortcutSheet } from './open.ts';
 
 const themeIcons = { light: Sun, dark: Moon, system: Monitor };
 
-export function commands(): Command[] {
+export function openCommandPalette(allCommands: () => Command[]): Promise<void> {
+  return openOverlay(async () => (await import('./command-palette.tsx')).CommandPalette, { allCommands });
+}
+
+/** The commands of no one feature. Two of them show `allCommands`, which only app/ can list. */
+export function viewCommands(allCommands: () => Command[]): Command[] {
+  const openShortcutSheet = (): Promise<void> =>
+    openOverlay(async () => (await import('./shortcut-sheet.tsx')).ShortcutSheet, { allCommands });
   const toggleDrawer = (): void => showDrawer(viewStore.getState().drawer ? undefined : 'chat');
   const view = [
-    { id: 'palette', label: t('palette'), icon: Search, shortcut: 'Mod+K', run: openCommandPalette },
+    { id: 'palette', label: t('palette'), icon: Search, shortcut: 'Mod+K', run: () => openCommandPalette(allCommands) },
     { id: 'shortcuts', label: t('shortcuts'), icon: Keyboard, shortcut: '?', run: openShortcutSheet },
     { id: 'sidebar', label: t('sidebar'), icon: PanelLeft, shortcut: 'Mod+B', run: toggleSidebar },
     { id: 'drawer', label: t('drawer'), icon: PanelRight, shortcut: 'Mod+J', run: toggleDrawer },

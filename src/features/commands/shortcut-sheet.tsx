@@ -1,10 +1,16 @@
 import type { ReactNode } from 'react';
 import { Dialog } from '../../ui/overlays/dialog.tsx';
 import { Kbd } from '../../ui/kbd.tsx';
-import { allCommands } from './all.ts';
+import type { Command } from '../editor/command.ts';
 import { t } from './messages.ts';
 
-export function ShortcutSheet({ onClose }: { onClose: () => void }): ReactNode {
+export function ShortcutSheet({
+  allCommands,
+  onClose,
+}: {
+  allCommands: () => Command[];
+  onClose: () => void;
+}): ReactNode {
   const commands = allCommands().filter(({ shortcut }) => shortcut);
   return (
     <Dialog title={t('shortcuts')} size="lg" onClose={onClose}>

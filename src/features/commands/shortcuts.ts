@@ -1,14 +1,14 @@
 import { useOpenDialogs } from '../../ui/overlays/dialog.tsx';
 import { isComposing } from '../../ui/keyboard.ts';
 import { attempt } from '../../workspace/notices.ts';
-import { allCommands } from './all.ts';
+import type { Command } from '../editor/command.ts';
 
 const fields = 'input:not([type=checkbox], [type=radio]), textarea, select, [contenteditable]';
 /** These keys already mean something on a focused control. */
 const controlKeys = /^(?:Enter| |Tab|Arrow\w+)$/;
 const controls = 'button, a, summary, input, [role=treeitem], [role=separator]';
 
-export function handleShortcut(event: KeyboardEvent): void {
+export function runShortcut(event: KeyboardEvent, allCommands: () => Command[]): void {
   const target = event.target as HTMLElement;
   if (event.defaultPrevented || isComposing(event) || useOpenDialogs.getState().length > 0) return;
   if (target.closest(fields)) return event.key === 'Escape' ? target.blur() : undefined;

@@ -2,7 +2,7 @@ import type { LucideIcon } from 'lucide-react';
 
 /**
  * Something that the palette lists and a shortcut may start. A feature offers its own from a `commands.ts` that
- * exports `commands(): Command[]`, with what can be done right now.
+ * exports `commands(): Command[]`, with what can be done right now, and app/commands.ts lists it.
  */
 export interface Command {
   id: string;

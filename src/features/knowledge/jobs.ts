@@ -24,10 +24,10 @@ export interface Job {
   pagesLeftOut?: number[];
 }
 
-/** They go on when the dialog is closed. */
+/** The jobs under way. They are kept outside the dialog, so that they go on when it is closed. */
 export const useJobs = create<Job[]>(() => []);
 
-/** Enough for every place of a connection to be in use. */
+/** Enough to keep all of a connection's parallel requests busy. */
 const embeddingStep = 192;
 let lastId = 0;
 let queue = Promise.resolve();

@@ -9,6 +9,7 @@ import { createFlow, openFlow, openLatest, setAddress } from '../../workspace/li
 import { persistAtFirstEdit } from '../../workspace/library/persistence.ts';
 import { keepEditsOnLeaving, recoverEdits } from '../../workspace/library/rescue.ts';
 import { attempt, reportError } from '../../workspace/notices.ts';
+import { importFiles } from './commands.ts';
 
 /** Resolves once a flow is open, whatever state the storage is in. */
 export async function bootLibrary(): Promise<void> {
@@ -66,7 +67,7 @@ function takeDroppedFiles(): void {
     if (event.defaultPrevented || !event.dataTransfer?.types.includes('Files')) return;
     event.preventDefault();
     const files = [...event.dataTransfer.files];
-    if (event.type === 'drop') attempt(async () => (await import('./transfer/import.ts')).importFiles(files));
+    if (event.type === 'drop') attempt(() => importFiles(files));
   };
   addEventListener('dragover', take);
   addEventListener('drop', take);

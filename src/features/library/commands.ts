@@ -12,6 +12,10 @@ export function exportFlow(flow: Flow): Promise<void> {
   return openOverlay(async () => (await import('./transfer/export-dialog.tsx')).ExportDialog, { flow });
 }
 
+export async function importFiles(files: File[]): Promise<void> {
+  await (await import('./transfer/import.ts')).importFiles(files);
+}
+
 export const actions = {
   newFlow: { icon: Plus, run: () => createFlow() },
   templates: {
@@ -19,13 +23,7 @@ export const actions = {
     run: () => openOverlay(async () => (await import('./browse/gallery-dialog.tsx')).GalleryDialog, {}),
   },
   duplicate: { icon: Copy, run: async () => (await import('./browse/organise.ts')).duplicateFlow(currentFlow().id) },
-  import: {
-    icon: Upload,
-    async run() {
-      const files = await pickFiles({ multiple: true });
-      await (await import('./transfer/import.ts')).importFiles(files);
-    },
-  },
+  import: { icon: Upload, run: async () => importFiles(await pickFiles({ multiple: true })) },
   export: { icon: Download, run: () => exportFlow(currentFlow()) },
   share: {
     icon: Link,

@@ -39,7 +39,7 @@ export async function unpublishFlow({ id, name }: Flow): Promise<void> {
 
 async function obstaclesOf(flow: Flow): Promise<Obstacle[]> {
   if (flow.nodes.length === 0) return [{ text: t('empty') }];
-  // As the version it is about to be, which is what it reaches if it calls itself.
+  // Checked as the latest published version, so that a flow that calls itself finds this state.
   const { flows: bundled, ...file } = await bundleFlow(flow);
   const next = { ...flow, published: true, version: Number.MAX_SAFE_INTEGER };
   const program = new Program({ ...file, flows: [next, ...bundled.slice(1)] }, kinds);

@@ -9,7 +9,7 @@ import { TextArea } from '../../ui/controls/text-area.tsx';
 import { planNodeOf } from '../../workspace/analysis.ts';
 import { currentFlow, editNode } from '../../workspace/document.ts';
 import { attempt } from '../../workspace/notices.ts';
-import { ModelPicker } from '../settings/model-picker.tsx';
+import { ModelPicker } from '../settings/connections/model-picker.tsx';
 import { t } from './debugger-messages.ts';
 import { nodeBehind, runFork, withSettings, type AgentSettings, type ForkPoint } from '../../workspace/runs/fork.ts';
 import { JsonField, prettyJson } from './json-field.tsx';

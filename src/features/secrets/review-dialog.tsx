@@ -12,13 +12,16 @@ import type { Purpose } from './review.ts';
 
 type Choice = 'replace' | 'keep' | 'undecided';
 
-/** A backup must restore what was stored, and a flow's own text is changed only by the user's hand. */
+/**
+ * The choice that a place starts with. A backup must restore what was stored, so it keeps everything. For text that the
+ * author wrote, the user must decide.
+ */
 function firstChoice({ sort, strong }: Place, purpose: Purpose): Choice {
   if (!strong || purpose === 'backup') return 'keep';
   return sort === 'text' ? 'undecided' : 'replace';
 }
 
-/** One for each key, with all its values. Strong guesses come first. */
+/** Groups the places by `keyOf`, one question a group. The likeliest secrets come first. */
 function questionsOf(places: Place[]): [key: string, place: Place, values: Set<string>][] {
   const questions = new Map<string, [string, Place, Set<string>]>();
   for (const place of places.toSorted((a, b) => +b.strong - +a.strong)) {

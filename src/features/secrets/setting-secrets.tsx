@@ -13,15 +13,20 @@ import { currentFlow } from '../../workspace/document.ts';
 import { attempt } from '../../workspace/notices.ts';
 import { storeFoundSecret } from '../../workspace/settings/save.ts';
 import { storedSecrets } from '../../workspace/settings/stored-secrets.ts';
-import { commitNode } from '../inspector/commit.ts';
-import { useInspected } from '../inspector/inspected.ts';
-import { CredentialStatus } from '../settings/credential-status.tsx';
+import { CredentialStatus } from '../settings/credentials/credential-status.tsx';
 import { t } from './messages.ts';
 import { credentialFor, withReplacements } from './request-secrets.ts';
 
+interface SettingSecretsProps {
+  node: FlowNode;
+  control: Control;
+  /** Replaces the node in the open flow. */
+  onChange: (node: FlowNode) => void;
+}
+
 /** Under a setting of a request: an offer for each value that looks secret, and the state of each credential in it. */
-export function SettingSecrets({ control }: { control: Control }): ReactNode {
-  const node = useDeferredValue(useInspected().node);
+export function SettingSecrets({ node: latest, control, onChange }: SettingSecretsProps): ReactNode {
+  const node = useDeferredValue(latest);
   const key = 'key' in control && ['http', 'mcp'].includes(node.kind) && control.type !== 'credential' && control.key;
   const setting = key ? node.config[key] : undefined;
   const part = useMemo(() => (key && setting !== undefined ? { [key]: setting } : {}), [key, setting]);
@@ -31,7 +36,9 @@ export function SettingSecrets({ control }: { control: Control }): ReactNode {
     <>
       {[...new Map(suspects.map((suspect) => [suspect.value, suspect])).values()].map((suspect, index) => {
         const wanted = credentialFor(node, suspect);
-        return wanted && <Offer key={index} suspect={suspect} onAccept={() => makeCredential(node.id, wanted)} />;
+        return (
+          wanted && <Offer key={index} suspect={suspect} onAccept={() => makeCredential(node.id, wanted, onChange)} />
+        );
       })}
       {placed.map((name) => (
         <div key={name} className="-mt-2 empty:hidden">
@@ -62,7 +69,11 @@ function Offer({ suspect, onAccept }: { suspect: Suspect; onAccept: () => Promis
   );
 }
 
-async function makeCredential(nodeId: string, wanted: NewCredential): Promise<void> {
+async function makeCredential(
+  nodeId: string,
+  wanted: NewCredential,
+  onChange: (node: FlowNode) => void,
+): Promise<void> {
   const flowId = currentFlow().id;
   const { name } = await storeFoundSecret(wanted);
   // The user may have typed on meanwhile, so the places are found again.
@@ -74,6 +85,6 @@ async function makeCredential(nodeId: string, wanted: NewCredential): Promise<vo
       (suspect.strong || suspect.label || !suspect.stored) &&
       credentialFor(node, suspect),
   );
-  commitNode(withReplacements(node, new Map(places.map((suspect) => [suspect, { credential: name }]))));
+  onChange(withReplacements(node, new Map(places.map((suspect) => [suspect, { credential: name }]))));
   toast(t('madeCredential', { name }), { tone: 'success' });
 }

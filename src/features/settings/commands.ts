@@ -1,6 +1,6 @@
 import { BookOpen, KeyRound, Plug, Settings } from 'lucide-react';
 import type { Command } from '../editor/command.ts';
-import { t } from './bar-messages.ts';
+import { t } from './top-bar-messages.ts';
 import { connectModel, openSettings } from './open-settings.ts';
 
 export function commands(): Command[] {

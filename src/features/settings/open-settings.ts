@@ -1,3 +1,4 @@
+import type { ComponentType } from 'react';
 import { create } from 'zustand';
 import type { CredentialRef } from '../../core/engine/host.ts';
 import { settingsStore } from '../../workspace/settings/store.ts';
@@ -5,20 +6,27 @@ import { openOverlay } from '../editor/overlays.tsx';
 
 export type SettingsTab = 'models' | 'credentials' | 'relays' | 'knowledge' | 'prices' | 'general';
 
-/** Outside the dialog, which is mounted anew when the language changes. Unset while it is closed. */
+/** The open tab, if any. It is kept here because a change of language mounts the dialog anew. */
 export const useSettingsTab = create<SettingsTab | undefined>(() => undefined);
+
+let KnowledgePanel: ComponentType = () => null;
+
+/** Knowledge builds on this feature's pickers, so app/ supplies its tab. */
+export function setKnowledgePanel(panel: ComponentType): void {
+  KnowledgePanel = panel;
+}
 
 export async function openSettings(tab: SettingsTab = 'models'): Promise<void> {
   const open = useSettingsTab.getState();
   useSettingsTab.setState(tab, true);
   if (open) return;
-  await openOverlay(async () => (await import('./settings-dialog.tsx')).SettingsDialog, {});
+  await openOverlay(async () => (await import('./settings-dialog.tsx')).SettingsDialog, { KnowledgePanel });
   useSettingsTab.setState(undefined, true);
 }
 
 /** Asks for a new connection, and gives its name. */
 export function connectModel(name?: string): Promise<string | undefined> {
-  return openOverlay(async () => (await import('./connection-dialog.tsx')).ConnectionDialog, { name });
+  return openOverlay(async () => (await import('./connections/connection-dialog.tsx')).ConnectionDialog, { name });
 }
 
 /**
@@ -31,7 +39,7 @@ export function editCredential(
 ): Promise<CredentialRef | undefined> {
   const earlier = settingsStore.getState().credentials.find(({ name }) => name === ref.name);
   const origins = [...new Set([...(earlier?.origins ?? []), ...(origin ? [origin] : [])])];
-  return openOverlay(async () => (await import('./credential-dialog.tsx')).CredentialDialog, {
+  return openOverlay(async () => (await import('./credentials/credential-dialog.tsx')).CredentialDialog, {
     initial: { type: 'bearer', ...(earlier ?? ref), origins },
     earlier,
     placed: !earlier && !ref.type,

@@ -1,25 +1,28 @@
 import type { ComponentType, ReactNode } from 'react';
 import { Dialog } from '../../ui/overlays/dialog.tsx';
 import { Tabs } from '../../ui/tabs.tsx';
-import { BasesPanel } from '../knowledge/bases-panel.tsx';
-import { t } from './bar-messages.ts';
-import { CredentialsPanel } from './credentials-panel.tsx';
+import { t } from './top-bar-messages.ts';
+import { CredentialsPanel } from './credentials/credentials-panel.tsx';
 import { GeneralPanel } from './general-panel.tsx';
-import { ModelsPanel } from './models-panel.tsx';
+import { ModelsPanel } from './connections/models-panel.tsx';
 import { useSettingsTab, type SettingsTab } from './open-settings.ts';
 import { PricesPanel } from './prices-panel.tsx';
 import { RelaysPanel } from './relays-panel.tsx';
 
-const panels: Record<SettingsTab, ComponentType> = {
-  models: ModelsPanel,
-  credentials: CredentialsPanel,
-  knowledge: BasesPanel,
-  relays: RelaysPanel,
-  prices: PricesPanel,
-  general: GeneralPanel,
-};
+interface SettingsDialogProps {
+  KnowledgePanel: ComponentType;
+  onClose: () => void;
+}
 
-export function SettingsDialog({ onClose }: { onClose: () => void }): ReactNode {
+export function SettingsDialog({ KnowledgePanel, onClose }: SettingsDialogProps): ReactNode {
+  const panels: Record<SettingsTab, ComponentType> = {
+    models: ModelsPanel,
+    credentials: CredentialsPanel,
+    knowledge: KnowledgePanel,
+    relays: RelaysPanel,
+    prices: PricesPanel,
+    general: GeneralPanel,
+  };
   const tab = useSettingsTab() ?? 'models';
   const Panel = panels[tab];
   return (

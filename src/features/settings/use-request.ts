@@ -6,7 +6,7 @@ export interface Request<T> {
   busy?: boolean;
   value?: T;
   error?: string;
-  /** Cancels the one before. */
+  /** Cancels the request under way, if any. */
   start: (work: (signal: AbortSignal) => Promise<T>) => void;
   clear: () => void;
 }

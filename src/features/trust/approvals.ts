@@ -13,7 +13,7 @@ export interface Question {
 export type Waiting = Question & { id: number; answer: (approval: Approval) => void };
 
 /** The calls that wait for a person, oldest first. */
-export const useApprovals = create<Waiting[]>(() => []);
+const useApprovals = create<Waiting[]>(() => []);
 let asked = 0;
 let shown = false;
 

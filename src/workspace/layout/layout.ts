@@ -20,7 +20,7 @@ function toColumns(plan: Plan, cards: Heights, mostRows: number): PlanNode[][] {
   return columns;
 }
 
-/** Each card as near to the height of its sources as the others in its column allow. */
+/** Places each card as level with the cards that lead to it as the others in its column allow. */
 function stack(columns: PlanNode[][], cards: Heights): Map<PlanNode, Box> {
   const boxes = new Map<PlanNode, Box>();
   const mean = (values: number[]): number => values.reduce((sum, value) => sum + value, 0) / (values.length || 1);

@@ -21,13 +21,15 @@ export function addVersion({ tests, ...flow }: Flow): Promise<number> {
   });
 }
 
-/** From the versions themselves: the record's list of them may be damaged. */
+/**
+ * The next free version number. It is read from the stored versions, since the record's list of them may be damaged.
+ */
 export async function nextVersion(transaction: Transaction, flowId: string): Promise<number> {
   const taken = (await transaction(versions).ids(flowId)).map((id) => Number(id.split('@').at(-1)) || 0);
   return Math.max(0, ...taken) + 1;
 }
 
-/** Gives the entry for the flow's record. */
+/** Stores a version, and gives the entry that lists it in the flow's record. */
 export async function putVersion(
   transaction: Transaction,
   flow: Flow,

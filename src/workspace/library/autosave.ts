@@ -19,7 +19,10 @@ const retryMs = 5000;
 export const tabId = newId();
 /** Edited flows that are not stored yet, the open one and any that were left while saving failed. */
 export const unsavedFlows = new Map<string, Flow>();
-/** By flow, the stamp of the stored draft that this tab's copy comes from. */
+/**
+ * By flow id, the stamp of the stored draft that this tab's copy is based on. Another stamp in storage means that
+ * another tab has written.
+ */
 export const baseStamps = new Map<string, string>();
 
 /** Nodes and lists of tests that are known to open. */
@@ -99,7 +102,7 @@ export async function storeEdit(
   async function store(transaction: Transaction): ReturnType<typeof putDraft> {
     const stored = await transaction(flows).get(flow.id);
     const current = stored && restoreRecord(stored);
-    // A record that was deleted no longer says where the flow came from.
+    // If the record was deleted meanwhile, nothing says any more that the flow was trusted.
     if (!current) return putDraft(transaction, flow, base === undefined ? { stamp } : { stamp, untrusted: true });
     if (current.stamp === base || current.stamp.startsWith(writer))
       return putDraft(transaction, flow, { stamp }, current);

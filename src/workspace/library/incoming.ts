@@ -34,7 +34,7 @@ export function calledIds(records: FlowRecord[]): Set<string> {
   return new Set(calls.map(({ id }) => id));
 }
 
-/** False also where the local one is damaged. */
+/** A check that throws, because the stored flow is damaged, counts as false. */
 async function holds(check: () => Promise<boolean>): Promise<boolean> {
   return check().catch(() => false);
 }

@@ -11,7 +11,9 @@ async function learn(question: 'persist' | 'persisted'): Promise<void> {
 
 export const askToPersist = (): Promise<void> => learn('persist');
 
-/** Firefox puts the question to the user, so it waits until there is work to keep. */
+/**
+ * Asks the browser not to evict our data. Firefox prompts the user for that, so it waits until there is work to keep.
+ */
 export function persistAtFirstEdit(): void {
   void learn('persisted');
   const stop = documentStore.subscribe(({ past }) => {

@@ -45,7 +45,7 @@ export async function putDraft(
   return stored;
 }
 
-/** Changes what the library knows of a flow, not the flow. */
+/** Changes a flow's record, such as its folder or whether it is in the trash. The draft stays as it is. */
 export async function changeRecord(id: string, details: Partial<FlowRecord>): Promise<void> {
   await flows.update(id, (record) => record && { ...record, ...details });
   if ('published' in details || 'trashedAt' in details) announce('versions', []);

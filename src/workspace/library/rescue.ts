@@ -11,7 +11,7 @@ const prefix = 'tabloom.unsaved.';
 interface Edit {
   base?: string;
   text: string;
-  /** Its saved tests did not fit, so it takes the stored ones. */
+  /** The flow's saved tests did not fit in localStorage, so recovery takes the stored ones. */
   withoutTests?: boolean;
 }
 
@@ -29,7 +29,7 @@ export function keepEditsOnLeaving(): void {
   addEventListener('pagehide', () => {
     if (unsavedFlows.size > 0 && !tryStorage(() => leaveEdits(false))) tryStorage(() => leaveEdits(true));
   });
-  // Back has brought this very page to life again, and it saves its own edits.
+  // A page restored from the back/forward cache still has its edits, and saves them itself.
   addEventListener('pageshow', () => tryStorage(() => localStorage.removeItem(prefix + tabId)));
 }
 

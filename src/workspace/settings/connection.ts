@@ -4,7 +4,7 @@ import { errors } from './errors.ts';
 import { webOrigin } from './origins.ts';
 import { findConnection, settingsStore, type SavedConnection } from './store.ts';
 
-/** With its key, which goes only to the origin that it was saved for. */
+/** The connection with its key. Throws if the key is missing, or was saved for another origin. */
 export function unlock({ secret, ...connection }: SavedConnection): Connection {
   const { name, baseURL } = connection;
   if (connection.keyless) return connection;

@@ -7,7 +7,7 @@ import { currentFlow, edit } from '../document.ts';
 import { saveNow, storeEdit } from '../library/autosave.ts';
 import { sentAs } from './credential-uses.ts';
 
-/** The stored drafts but the open one. A damaged draft cannot run, so it uses nothing. */
+/** Every stored draft except the open one. A damaged draft cannot run, so it uses nothing. */
 async function otherDrafts(): Promise<NonNullable<Awaited<ReturnType<typeof loadDraft>>>[]> {
   const others = (await listRecords()).filter(({ id, trashedAt }) => !trashedAt && id !== currentFlow().id);
   const drafts = await Promise.all(others.map(({ id }) => loadDraft(id).catch(() => undefined)));

@@ -49,7 +49,10 @@ export async function deleteSetting(item: SettingsItem): Promise<void> {
   await (item.kind === 'connection' ? nameTheDefault() : currentSettings());
 }
 
-/** After a renaming or deletion the default is found by a fallback, which the next connection added could win. */
+/**
+ * Stores the current default by name. After a renaming or deletion it is only a fallback, and would change when a
+ * connection is added.
+ */
 async function nameTheDefault(): Promise<void> {
   const { defaultConnection } = await currentSettings();
   if (defaultConnection) await setDefaultConnection(defaultConnection.name);

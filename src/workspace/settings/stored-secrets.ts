@@ -3,10 +3,10 @@ import { recordCleaner } from '../../adapters/secrets/records.ts';
 import type { KnownSecret } from '../../adapters/secrets/suspects.ts';
 import { settingsStore } from './store.ts';
 
-/** A shorter key is a stand-in too. */
+/** A shorter key is taken for a placeholder, not a secret. */
 const shortestKey = 8;
 
-/** Every stored key and credential. A stand-in key such as "ollama" is an ordinary word, and is left out. */
+/** Every stored key and credential. A placeholder key such as "ollama" is an ordinary word, and is left out. */
 export function storedSecrets(): KnownSecret[] {
   const { connections, credentials } = settingsStore.getState();
   const keys = connections.flatMap(({ name, secret }) =>

@@ -27,7 +27,6 @@ export async function freshLibrary(factory = new IDBFactory()) {
     ...(await import('../../../src/features/library/transfer/export.ts')),
     ...(await import('../../../src/workspace/settings/save.ts')),
     ...(await import('../../../src/workspace/settings/store.ts')),
-    ...(await import('../../../src/workspace/settings/save.ts')),
   };
   await library.flows.ids();
   return {

@@ -93,14 +93,14 @@ test('an edit that could not be opened again is not saved over the last good dra
   const deep = JSON.parse(`${'['.repeat(300)}${']'.repeat(300)}`);
   library.saveSoon({ ...flow, nodes: [{ ...flow.nodes[0], inputs: { deep } }] });
   await library.saveNow();
-  expect(library.useSaveState.getState()).toMatchObject({
+  expect(library.saveStateStore.getState()).toMatchObject({
     unsaved: true,
     failure: { message: expect.stringContaining('200') },
   });
   expect(await library.draft('mine')).toEqual(flow);
   library.saveSoon(flow);
   await library.saveNow();
-  expect(library.useSaveState.getState()).toEqual({ unsaved: false, failure: undefined });
+  expect(library.saveStateStore.getState()).toEqual({ unsaved: false, failure: undefined });
 });
 
 test('deleting a flow for good takes what belongs to it, and only from the trash', async () => {

@@ -6,7 +6,7 @@ import {
   draftOf,
   isHeldBack,
   nameFor,
-} from '../../../src/features/settings/connection-draft.ts';
+} from '../../../src/features/settings/connections/connection-draft.ts';
 import type { SavedConnection } from '../../../src/workspace/settings/store.ts';
 import { freshLibrary } from '../library/fresh-library.ts';
 

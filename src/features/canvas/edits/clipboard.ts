@@ -9,6 +9,8 @@ import { currentFlow } from '../../../workspace/document.ts';
 import { saveNow } from '../../../workspace/library/autosave.ts';
 import { attempt } from '../../../workspace/notices.ts';
 import { viewStore } from '../../../workspace/view.ts';
+import { importFiles } from '../../library/commands.ts';
+import { warnOfCopiedSecrets } from '../../secrets/index.ts';
 import { noteCopied, notePasted } from '../../trust/pasted.ts';
 import { m } from '../menu-messages.ts';
 import { deleteNodes } from './actions.ts';
@@ -24,7 +26,7 @@ function copiedText(): string {
   const file: FlowFile = { format: 'tabloom', version: fileVersion, flows: [fragmentOf(selection())] };
   const text = serializeFile(file);
   noteCopied(text);
-  attempt(async () => (await import('../../secrets/review.ts')).warnOfCopiedSecrets(file));
+  attempt(() => warnOfCopiedSecrets(file));
   return text;
 }
 
@@ -36,8 +38,7 @@ async function pasteText(pasted: string, position?: Position): Promise<void> {
   const { id } = currentFlow();
   const file = restoreFile(data);
   // A file with subflows belongs in the library.
-  if (file.flows.length > 1)
-    return (await import('../../library/transfer/import.ts')).importFiles([new File([text], file.flows[0].name)]);
+  if (file.flows.length > 1) return importFiles([new File([text], file.flows[0].name)]);
   // A new flow has no record to mark until it is saved.
   await saveNow();
   if (currentFlow().id !== id) return;

@@ -4,7 +4,7 @@ import { masked } from '../../../adapters/secrets/suspects.ts';
 import { toText } from '../../../core/json.ts';
 import { Badge } from '../../../ui/badge.tsx';
 import { Switch } from '../../../ui/controls/switch.tsx';
-import { SecretInput } from '../../settings/secret-input.tsx';
+import { SecretInput } from '../../settings/form.tsx';
 import { t } from './curl-messages.ts';
 
 export interface ValueRow {

@@ -1,6 +1,8 @@
 import { Fragment, type ComponentType, type ReactNode } from 'react';
 import type { Control, Controls } from '../../../nodes/settings.ts';
 import { SettingSecrets } from '../../secrets/setting-secrets.tsx';
+import { commitNode } from '../commit.ts';
+import { useInspected } from '../inspected.ts';
 import { ChoiceControl, CodeControl, NumberControl, SwitchControl, TextControl } from './basic.tsx';
 import { BranchesControl } from './branches.tsx';
 import { FieldsControl } from './fields.tsx';
@@ -35,12 +37,13 @@ const components: { [Type in keyof Controls]: ComponentType<{ control: Control<T
 };
 
 export function ControlList({ controls }: { controls: Control[] }): ReactNode {
+  const { node } = useInspected();
   return controls.map((control) => {
     const Component = components[control.type] as ComponentType<{ control: Control }>;
     return (
       <Fragment key={`${control.type} ${control.label}`}>
         <Component control={control} />
-        <SettingSecrets control={control} />
+        <SettingSecrets node={node} control={control} onChange={commitNode} />
       </Fragment>
     );
   });

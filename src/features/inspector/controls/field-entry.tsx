@@ -4,18 +4,18 @@ import { convert } from '../../../core/flow/fields.ts';
 import type { Slot } from '../../../core/flow/json-schema.ts';
 import { fieldTypes, type FieldType, type FlowNode } from '../../../core/flow/types.ts';
 import { toText, type Path } from '../../../core/json.ts';
+import { linesOf } from '../../../core/text.ts';
 import { IconButton } from '../../../ui/controls/button.tsx';
 import { Checkbox } from '../../../ui/controls/checkbox.tsx';
 import { FormRow } from '../../../ui/controls/form-row.tsx';
 import { Select, type Option } from '../../../ui/controls/select.tsx';
 import { TextArea } from '../../../ui/controls/text-area.tsx';
-import { linesOf } from '../../settings/lines.ts';
-import { t as types } from '../../forms/messages.ts';
 import { FieldInput } from '../../forms/fields-form.tsx';
+import { t as types } from '../../forms/messages.ts';
+import { useDraft } from '../../forms/use-draft.ts';
 import { t } from '../messages.ts';
 import { PartName } from '../part-name.tsx';
 import { Entry, RemoveButton } from '../row.tsx';
-import { useDraft } from '../../forms/use-draft.ts';
 
 interface FieldEntryProps {
   at: Path;

@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { withValueAt } from '../../../core/json-path.ts';
 import type { Control } from '../../../nodes/settings.ts';
 import { BasePicker } from '../../knowledge/base-picker.tsx';
-import { ModelPicker, type ModelChoice } from '../../settings/model-picker.tsx';
+import { ModelPicker, type ModelChoice } from '../../settings/connections/model-picker.tsx';
 import { fieldFor } from '../field-elements.ts';
 import { useInspected, useProblemsAt, useSetting, useValueAt } from '../inspected.ts';
 import { ProblemLines, Row } from '../row.tsx';

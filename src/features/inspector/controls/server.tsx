@@ -14,7 +14,7 @@ import { Button } from '../../../ui/controls/button.tsx';
 import { openOverlay } from '../../editor/overlays.tsx';
 import { attempt } from '../../../workspace/notices.ts';
 import { FailureNotice } from '../../runs/failure-notice.tsx';
-import { CredentialPicker } from '../../settings/credential-picker.tsx';
+import { CredentialPicker } from '../../settings/credentials/credential-picker.tsx';
 import { CurlDialog } from '../api-import/curl-dialog.tsx';
 import { useInspected, useSetting, useValueAt } from '../inspected.ts';
 import { t } from '../messages.ts';

@@ -8,7 +8,7 @@ function withOwnTurns(ids: Set<string>, others: Set<string>): Set<string | undef
 }
 
 /**
- * A backup's conversations and turns, with those that went another way here turned into copies. Adding their turns to
+ * A backup's conversations and turns, with those that continued differently in this browser turned into copies. Adding their turns to
  * the local ones would make a history that never took place. One state always gets one id, and so is added once.
  */
 export function withCopiesOfDiverged(records: Stored<Keyed>[], present: Set<string>): Stored<Keyed>[] {

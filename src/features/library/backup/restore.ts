@@ -19,7 +19,7 @@ import { t } from './messages.ts';
 
 export type BackedUpFlow = Incoming & { record: FlowRecord };
 
-/** A backup's flows, each through the one door, and the names of the drafts and versions that did not pass it. */
+/** A backup's flows, validated and migrated, and the names of the drafts and versions that were not valid. */
 export function flowsIn(backup: Backup): { found: BackedUpFlow[]; damaged: string[] } {
   const damaged: string[] = [];
   const groups = new Map(

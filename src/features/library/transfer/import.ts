@@ -21,7 +21,7 @@ import { reportError } from '../../../workspace/notices.ts';
 import { renameCredentials } from '../../../workspace/settings/credential-uses.ts';
 import { storeFoundSecret } from '../../../workspace/settings/save.ts';
 import { openOverlay } from '../../editor/overlays.tsx';
-import { mapConnections } from '../../settings/map-connections.ts';
+import { mapConnections } from '../../settings/connections/map-connections.ts';
 import { callersOf } from '../publishing/callers.ts';
 import { errors } from './errors.ts';
 import { unpackLink } from './link.ts';

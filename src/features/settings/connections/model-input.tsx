@@ -1,7 +1,7 @@
 import { useState, type ReactNode } from 'react';
-import { SuggestInput } from '../../ui/controls/suggest-input.tsx';
-import { unlock } from '../../workspace/settings/connection.ts';
-import type { SavedConnection } from '../../workspace/settings/store.ts';
+import { SuggestInput } from '../../../ui/controls/suggest-input.tsx';
+import { unlock } from '../../../workspace/settings/connection.ts';
+import type { SavedConnection } from '../../../workspace/settings/store.ts';
 
 interface ModelInputProps {
   connection: SavedConnection | undefined;
@@ -15,7 +15,7 @@ export function ModelInput({ connection, ...input }: ModelInputProps): ReactNode
   const [listed, setListed] = useState<{ of: SavedConnection; models: string[] }>();
   async function list(): Promise<void> {
     if (!connection || listed?.of === connection) return;
-    const { listModels } = await import('../../adapters/models/list-models.ts');
+    const { listModels } = await import('../../../adapters/models/list-models.ts');
     setListed({ of: connection, models: await listModels(unlock(connection)) });
   }
   const suggestions = listed && listed.of === connection ? listed.models : [];

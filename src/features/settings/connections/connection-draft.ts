@@ -1,13 +1,13 @@
-import { isSecretName } from '../../adapters/secrets/guess.ts';
-import { reservedFieldIn } from '../../adapters/models/connection.ts';
-import { presetHint } from '../../adapters/models/messages.ts';
-import { presetOf, type Preset } from '../../adapters/models/presets.ts';
-import { isObject, tryParseJson, type JsonObject } from '../../core/json.ts';
-import { freeName } from '../../workspace/settings/free-name.ts';
-import { linesOf } from './lines.ts';
-import { t } from './messages.ts';
-import { webOrigin } from '../../workspace/settings/origins.ts';
-import type { SavedConnection } from '../../workspace/settings/store.ts';
+import { reservedFieldIn } from '../../../adapters/models/connection.ts';
+import { presetHint } from '../../../adapters/models/messages.ts';
+import { presetOf, type Preset } from '../../../adapters/models/presets.ts';
+import { isSecretName } from '../../../adapters/secrets/guess.ts';
+import { isObject, tryParseJson, type JsonObject } from '../../../core/json.ts';
+import { linesOf } from '../../../core/text.ts';
+import { freeName } from '../../../workspace/settings/free-name.ts';
+import { webOrigin } from '../../../workspace/settings/origins.ts';
+import type { SavedConnection } from '../../../workspace/settings/store.ts';
+import { t } from '../messages.ts';
 
 export interface Draft extends Omit<SavedConnection, 'secret' | 'body'> {
   key: string;
@@ -64,7 +64,7 @@ function headersOf({ headers }: Draft): (RegExpExecArray | null)[] {
 
 export function addressFault({ baseURL }: Draft): string | false {
   if (!webOrigin(baseURL)) return t('badAddress');
-  // A preset's placeholder would be a stranger's host.
+  // A placeholder left in a preset's address would send the key to a stranger's host.
   if (baseURL.includes('//RESOURCE.')) return presetHint('azure');
   const { username, password, searchParams } = new URL(baseURL);
   return Boolean(username || password || [...searchParams.keys()].some(isSecretName)) && t('secretInAddress');

@@ -1,11 +1,11 @@
 import type { ReactNode } from 'react';
 import { useStore } from 'zustand';
-import { Select, type Option } from '../../ui/controls/select.tsx';
-import { findConnection, settingsStore } from '../../workspace/settings/store.ts';
-import { connectModel } from './open-settings.ts';
-import { t } from './pickers-messages.ts';
+import { Select, type Option } from '../../../ui/controls/select.tsx';
+import { findConnection, settingsStore } from '../../../workspace/settings/store.ts';
+import { connectModel } from '../open-settings.ts';
+import { t } from '../pickers-messages.ts';
 
-/** No name has outer spaces. */
+/** The value of the option that adds a connection. It cannot be a connection's name, since names are trimmed. */
 const addNew = ' new';
 
 interface ConnectionSelectProps {

@@ -1,20 +1,19 @@
 import { useState, type ReactNode } from 'react';
 import { useStore } from 'zustand';
-import type { CredentialRef } from '../../core/engine/host.ts';
-import { FormRow } from '../../ui/controls/form-row.tsx';
-import { Select } from '../../ui/controls/select.tsx';
-import { TextArea } from '../../ui/controls/text-area.tsx';
-import { TextInput } from '../../ui/controls/text-input.tsx';
-import { toast } from '../../ui/overlays/toast.tsx';
-import { sameWay } from '../../workspace/settings/credential-uses.ts';
-import { spreadWay } from '../../workspace/settings/flows-using.ts';
-import { typedOrigin } from '../../workspace/settings/origins.ts';
-import { saveSetting } from '../../workspace/settings/save.ts';
-import { settingsStore, type SavedCredential } from '../../workspace/settings/store.ts';
-import { FormDialog } from './form.tsx';
-import { linesOf } from './lines.ts';
-import { t } from './messages.ts';
-import { SecretInput, TabOnly } from './secret-input.tsx';
+import type { CredentialRef } from '../../../core/engine/host.ts';
+import { linesOf } from '../../../core/text.ts';
+import { FormRow } from '../../../ui/controls/form-row.tsx';
+import { Select } from '../../../ui/controls/select.tsx';
+import { TextArea } from '../../../ui/controls/text-area.tsx';
+import { TextInput } from '../../../ui/controls/text-input.tsx';
+import { toast } from '../../../ui/overlays/toast.tsx';
+import { sameWay } from '../../../workspace/settings/credential-uses.ts';
+import { spreadWay } from '../../../workspace/settings/flows-using.ts';
+import { typedOrigin } from '../../../workspace/settings/origins.ts';
+import { saveSetting } from '../../../workspace/settings/save.ts';
+import { settingsStore, type SavedCredential } from '../../../workspace/settings/store.ts';
+import { FormDialog, SecretInput, TabOnly } from '../form.tsx';
+import { t } from '../messages.ts';
 
 const types = ['bearer', 'basic', 'header', 'query'] as const;
 

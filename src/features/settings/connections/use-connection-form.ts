@@ -1,11 +1,11 @@
 import { useState } from 'react';
 import { useStore } from 'zustand';
-import { listModels } from '../../adapters/models/list-models.ts';
-import { presetOf, presets } from '../../adapters/models/presets.ts';
-import { testConnection, type ConnectionTest } from '../../adapters/models/test-connection.ts';
-import { unlock } from '../../workspace/settings/connection.ts';
-import { saveConnection } from '../../workspace/settings/save.ts';
-import { settingsStore, type SavedConnection } from '../../workspace/settings/store.ts';
+import { listModels } from '../../../adapters/models/list-models.ts';
+import { presetOf, presets } from '../../../adapters/models/presets.ts';
+import { testConnection, type ConnectionTest } from '../../../adapters/models/test-connection.ts';
+import { unlock } from '../../../workspace/settings/connection.ts';
+import { saveConnection } from '../../../workspace/settings/save.ts';
+import { settingsStore, type SavedConnection } from '../../../workspace/settings/store.ts';
 import {
   addressFault,
   changeDraft,
@@ -18,7 +18,7 @@ import {
   type Draft,
   type Faults,
 } from './connection-draft.ts';
-import { useRequest, type Request } from './use-request.ts';
+import { useRequest, type Request } from '../use-request.ts';
 
 export interface ConnectionForm {
   draft: Draft;
@@ -30,7 +30,7 @@ export interface ConnectionForm {
   choosePreset: (id: string) => void;
   fetchModels: () => void;
   runTest: () => void;
-  /** Gives the name, unless something is still wrong. */
+  /** Saves the connection and gives its name, or undefined if a field is invalid. */
   save: () => Promise<string | undefined>;
 }
 

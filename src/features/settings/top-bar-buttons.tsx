@@ -1,9 +1,9 @@
-import { Cpu, Plug } from 'lucide-react';
+import { Cpu, Plug, Settings } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useStore } from 'zustand';
-import { Button } from '../../ui/controls/button.tsx';
+import { Button, IconButton } from '../../ui/controls/button.tsx';
 import { settingsStore } from '../../workspace/settings/store.ts';
-import { t } from './bar-messages.ts';
+import { t } from './top-bar-messages.ts';
 import { connectModel, openSettings } from './open-settings.ts';
 
 export function ModelButton(): ReactNode {
@@ -19,4 +19,8 @@ export function ModelButton(): ReactNode {
       <span className="max-w-40 truncate">{chosen ? chosen.model || chosen.name : t('demo')}</span>
     </Button>
   );
+}
+
+export function SettingsButton(): ReactNode {
+  return <IconButton icon={Settings} label={t('settings')} onClick={() => void openSettings()} />;
 }

@@ -1,12 +1,12 @@
 import type { ReactNode } from 'react';
 import { useStore } from 'zustand';
-import { originOf } from '../../adapters/secrets/new-credential.ts';
-import type { CredentialRef } from '../../core/engine/host.ts';
-import { Button } from '../../ui/controls/button.tsx';
-import { Notice } from '../../ui/notice.tsx';
-import { settingsStore } from '../../workspace/settings/store.ts';
-import { editCredential } from './open-settings.ts';
-import { t } from './pickers-messages.ts';
+import { originOf } from '../../../adapters/secrets/new-credential.ts';
+import type { CredentialRef } from '../../../core/engine/host.ts';
+import { Button } from '../../../ui/controls/button.tsx';
+import { Notice } from '../../../ui/notice.tsx';
+import { settingsStore } from '../../../workspace/settings/store.ts';
+import { editCredential } from '../open-settings.ts';
+import { t } from '../pickers-messages.ts';
 
 interface CredentialStatusProps {
   /** Without a `type` if it is placed in the node's text. */

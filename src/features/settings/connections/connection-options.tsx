@@ -1,14 +1,14 @@
 import type { ReactNode } from 'react';
-import { connectionDefaults } from '../../adapters/models/connection.ts';
-import { presetOf } from '../../adapters/models/presets.ts';
-import { limits } from '../../core/limits.ts';
-import { FormRow } from '../../ui/controls/form-row.tsx';
-import { NumberInput } from '../../ui/controls/number-input.tsx';
-import { Section } from '../../ui/section.tsx';
-import { Select } from '../../ui/controls/select.tsx';
-import { TextArea } from '../../ui/controls/text-area.tsx';
+import { connectionDefaults } from '../../../adapters/models/connection.ts';
+import { presetOf } from '../../../adapters/models/presets.ts';
+import { limits } from '../../../core/limits.ts';
+import { FormRow } from '../../../ui/controls/form-row.tsx';
+import { NumberInput } from '../../../ui/controls/number-input.tsx';
+import { Section } from '../../../ui/section.tsx';
+import { Select } from '../../../ui/controls/select.tsx';
+import { TextArea } from '../../../ui/controls/text-area.tsx';
 import type { Draft, Faults } from './connection-draft.ts';
-import { t } from './messages.ts';
+import { t } from '../messages.ts';
 
 interface ConnectionOptionsProps {
   draft: Draft;

@@ -1,15 +1,15 @@
 import { Pencil } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useStore } from 'zustand';
-import { credentialName, originOf } from '../../adapters/secrets/new-credential.ts';
-import type { CredentialRef } from '../../core/engine/host.ts';
-import { IconButton } from '../../ui/controls/button.tsx';
-import { Select } from '../../ui/controls/select.tsx';
-import { freeName } from '../../workspace/settings/free-name.ts';
-import { settingsStore } from '../../workspace/settings/store.ts';
+import { credentialName, originOf } from '../../../adapters/secrets/new-credential.ts';
+import type { CredentialRef } from '../../../core/engine/host.ts';
+import { IconButton } from '../../../ui/controls/button.tsx';
+import { Select } from '../../../ui/controls/select.tsx';
+import { freeName } from '../../../workspace/settings/free-name.ts';
+import { settingsStore } from '../../../workspace/settings/store.ts';
 import { CredentialStatus } from './credential-status.tsx';
-import { editCredential } from './open-settings.ts';
-import { t } from './pickers-messages.ts';
+import { editCredential } from '../open-settings.ts';
+import { t } from '../pickers-messages.ts';
 
 const addNew = ' new';
 

@@ -1,14 +1,14 @@
 import { KeyRound, Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useStore } from 'zustand';
-import { credentialsOf } from '../../nodes/resources.ts';
-import { Button } from '../../ui/controls/button.tsx';
-import { EmptyState } from '../../ui/empty-state.tsx';
-import { settingsStore } from '../../workspace/settings/store.ts';
-import { Intro, Item, ItemList } from './item-list.tsx';
-import { t } from './messages.ts';
-import { editCredential } from './open-settings.ts';
-import { EditAndDelete, SecretBadge } from './secret-items.tsx';
+import { credentialsOf } from '../../../nodes/resources.ts';
+import { Button } from '../../../ui/controls/button.tsx';
+import { EmptyState } from '../../../ui/empty-state.tsx';
+import { settingsStore } from '../../../workspace/settings/store.ts';
+import { Intro, Item, ItemList } from '../item-list.tsx';
+import { t } from '../messages.ts';
+import { editCredential } from '../open-settings.ts';
+import { EditAndDelete, SecretBadge } from '../secret-items.tsx';
 
 export function CredentialsPanel(): ReactNode {
   const credentials = useStore(settingsStore, (settings) => settings.credentials);

@@ -1,18 +1,18 @@
 import { Bot, Check, Cpu, Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useStore } from 'zustand';
-import { nodeResources } from '../../nodes/resources.ts';
-import { Badge } from '../../ui/badge.tsx';
-import { Button } from '../../ui/controls/button.tsx';
-import { attempt } from '../../workspace/notices.ts';
-import { setDefaultConnection } from '../../workspace/settings/save.ts';
-import { findConnection, settingsStore, type SavedConnection } from '../../workspace/settings/store.ts';
-import { openOverlay } from '../editor/overlays.tsx';
-import { t as bar } from './bar-messages.ts';
-import { Intro, Item, ItemList } from './item-list.tsx';
-import { t } from './messages.ts';
-import { connectModel } from './open-settings.ts';
-import { EditAndDelete, SecretBadge } from './secret-items.tsx';
+import { nodeResources } from '../../../nodes/resources.ts';
+import { Badge } from '../../../ui/badge.tsx';
+import { Button } from '../../../ui/controls/button.tsx';
+import { attempt } from '../../../workspace/notices.ts';
+import { setDefaultConnection } from '../../../workspace/settings/save.ts';
+import { findConnection, settingsStore, type SavedConnection } from '../../../workspace/settings/store.ts';
+import { openOverlay } from '../../editor/overlays.tsx';
+import { t as bar } from '../top-bar-messages.ts';
+import { Intro, Item, ItemList } from '../item-list.tsx';
+import { t } from '../messages.ts';
+import { connectModel } from '../open-settings.ts';
+import { EditAndDelete, SecretBadge } from '../secret-items.tsx';
 
 function edit(earlier: SavedConnection): Promise<unknown> {
   return openOverlay(async () => (await import('./connection-dialog.tsx')).ConnectionDialog, { earlier });

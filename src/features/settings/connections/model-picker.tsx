@@ -1,13 +1,13 @@
 import type { ReactNode } from 'react';
 import { useStore } from 'zustand';
-import { Button } from '../../ui/controls/button.tsx';
-import { FormRow } from '../../ui/controls/form-row.tsx';
-import { Notice } from '../../ui/notice.tsx';
-import { findConnection, settingsStore } from '../../workspace/settings/store.ts';
+import { Button } from '../../../ui/controls/button.tsx';
+import { FormRow } from '../../../ui/controls/form-row.tsx';
+import { Notice } from '../../../ui/notice.tsx';
+import { findConnection, settingsStore } from '../../../workspace/settings/store.ts';
 import { ConnectionSelect } from './connection-select.tsx';
 import { ModelInput } from './model-input.tsx';
-import { connectModel } from './open-settings.ts';
-import { t } from './pickers-messages.ts';
+import { connectModel } from '../open-settings.ts';
+import { t } from '../pickers-messages.ts';
 
 /** Unset means the default connection, and the connection's own model. */
 export interface ModelChoice {

@@ -1,27 +1,26 @@
 import { RefreshCw } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { presetHint } from '../../adapters/models/messages.ts';
-import { presetOf, presets } from '../../adapters/models/presets.ts';
-import { Button, IconButton } from '../../ui/controls/button.tsx';
-import { FormRow } from '../../ui/controls/form-row.tsx';
-import { formatDuration } from '../../ui/format.ts';
-import { Notice } from '../../ui/notice.tsx';
-import { Select } from '../../ui/controls/select.tsx';
-import { SuggestInput } from '../../ui/controls/suggest-input.tsx';
-import { TextInput } from '../../ui/controls/text-input.tsx';
-import { t as bar } from './bar-messages.ts';
+import { presetHint } from '../../../adapters/models/messages.ts';
+import { presetOf, presets } from '../../../adapters/models/presets.ts';
+import { Button, IconButton } from '../../../ui/controls/button.tsx';
+import { FormRow } from '../../../ui/controls/form-row.tsx';
+import { Select } from '../../../ui/controls/select.tsx';
+import { SuggestInput } from '../../../ui/controls/suggest-input.tsx';
+import { TextInput } from '../../../ui/controls/text-input.tsx';
+import { formatDuration } from '../../../ui/format.ts';
+import { Notice } from '../../../ui/notice.tsx';
+import { webOrigin } from '../../../workspace/settings/origins.ts';
+import type { SavedConnection } from '../../../workspace/settings/store.ts';
+import { t as bar } from '../top-bar-messages.ts';
 import { hasSecret, isHeldBack } from './connection-draft.ts';
 import { ConnectionOptions } from './connection-options.tsx';
-import { FormDialog } from './form.tsx';
-import { t } from './messages.ts';
-import { webOrigin } from '../../workspace/settings/origins.ts';
-import { SecretInput, TabOnly } from './secret-input.tsx';
-import type { SavedConnection } from '../../workspace/settings/store.ts';
+import { FormDialog, SecretInput, TabOnly } from '../form.tsx';
+import { t } from '../messages.ts';
 import { useConnectionForm, type ConnectionForm } from './use-connection-form.ts';
 
 interface ConnectionDialogProps {
   earlier?: SavedConnection;
-  /** For a new one that a flow already names. */
+  /** The name to propose for a new connection, when a flow already uses one. */
   name?: string;
   onClose: (name?: string) => void;
 }

@@ -1,0 +1,3 @@
+import { onDemand } from '../../ui/on-demand.tsx';
+
+export const BasesPanel = onDemand(async () => (await import('./bases-panel.tsx')).BasesPanel);
