@@ -1,6 +1,6 @@
 import type { Changes } from '../runtime/recording/guard.ts';
 import type { Conventions } from '../adapters/table/bind-rows.ts';
-import type { Table as Playback } from '../adapters/table/table.ts';
+import type { Table as Source } from '../adapters/table/table.ts';
 import type { Failure } from '../core/failure.ts';
 import type { FlowFile } from '../core/flow/types.ts';
 import type { JsonObject } from '../core/json.ts';
@@ -48,7 +48,7 @@ export const batchResults = new Table<ResultsRecord>('batchRows');
 /** Under the batch's own id. As JSON text, which is far quicker to store than 100,000 objects. */
 const sources = new Table<{ id: string; ownerId: string; text: string }>('batchRows');
 
-export function addBatch(batch: BatchRecord, source: Playback): Promise<void> {
+export function addBatch(batch: BatchRecord, source: Source): Promise<void> {
   const text = JSON.stringify(source);
   return write([batches.name, sources.name], async (transaction) => {
     await putNext(transaction(batches), batch);
@@ -56,8 +56,8 @@ export function addBatch(batch: BatchRecord, source: Playback): Promise<void> {
   });
 }
 
-export async function readSource(batchId: string): Promise<Playback> {
-  return JSON.parse((await sources.get(batchId))!.text) as Playback;
+export async function readSource(batchId: string): Promise<Source> {
+  return JSON.parse((await sources.get(batchId))!.text) as Source;
 }
 
 /** The records from a place in the sequence on, in order. */

@@ -35,8 +35,9 @@ type Exchange = {
 
 /** What happens inside an open span. */
 export type Happening =
-  | Progress
-  | Exchange
+  | Extract<Progress, { type: 'wait' }>
+  /** `exchange` numbers a span's effects from 0. It links a request to its progress and its response. */
+  | ((Exchange | Progress) & { exchange: number })
   | { type: 'inputs'; inputs: JsonObject }
   /** Items done of a loop, or the iteration that an agent has reached. */
   | { type: 'progress'; unit: 'items' | 'iterations'; done: number; total: number }
@@ -54,7 +55,7 @@ export type EventBody =
   | Happening;
 
 /**
- * `span` is a path that is the same from run to run, such as `run/agent/2/0-calculate`: node ids, iteration and item
+ * Plain JSON. `span` is a path that is the same from run to run, such as `run/agent/2/0-calculate`: node ids, iteration and item
  * numbers, and a call's place and tool. Every span starts once and ends once. `at` is in epoch milliseconds.
  */
 export type RunEvent = EventBody & { span: string; parent: string | null; at: number };

@@ -89,7 +89,7 @@ export class Run {
         queueMicrotask(() => this.abandon(error, rootSpan));
       }
     };
-    this.span = new Span({ host, emit, breathedAt: this.startedAt, open: 0 }, rootSpan, {
+    this.span = Span.root(host, emit, rootSpan, {
       role: 'flow',
       name: main.flow.name,
       flowId: main.flow.id,

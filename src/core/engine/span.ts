@@ -3,16 +3,17 @@ import { fatalError, FlowError, type Failure } from '../failure.ts';
 import { checkFinite } from '../flow/shape.ts';
 import { exceedsDepth } from '../json.ts';
 import { limits } from '../limits.ts';
+import { TimeSlicer } from '../time-slicer.ts';
 import { isChange, type Change, type Send } from './changes.ts';
 import { errors } from './errors.ts';
 import type { Ending, EventBody, RunEvent, Subject } from './events.ts';
 import type { EffectContext, EffectHandlers, EffectName, Effects, Host, Progress } from './host.ts';
 
-export interface SpanRun {
+/** What all the spans of one run share. */
+interface SpanRun {
   host: Host;
   emit: (event: RunEvent) => void;
-  breathedAt: number;
-  pause?: Promise<void>;
+  slicer: TimeSlicer;
   /** How many spans have started and not ended, and those that are reserved. */
   open: number;
 }
@@ -56,8 +57,15 @@ export class Span {
   private underWay: Set<{ cancel: () => void }> | undefined;
   private restarts = 0;
   private reserved = 0;
+  private exchanges = 0;
 
-  constructor(run: SpanRun, key: string, subject: Subject, parent?: Span, owner = parent) {
+  /** A span with no parent, such as that of a whole run. */
+  static root(host: Host, emit: SpanRun['emit'], key: string, subject: Subject): Span {
+    const slicer = new TimeSlicer(sliceMs, () => host.sleep(0, new AbortController().signal), host.now);
+    return new Span({ host, emit, slicer, open: 0 }, key, subject);
+  }
+
+  private constructor(run: SpanRun, key: string, subject: Subject, parent?: Span, owner = parent) {
     this.run = run;
     this.key = key;
     this.subject = subject;
@@ -148,10 +156,11 @@ export class Span {
     onProgress?: (progress: Progress) => void,
     preview?: EffectContext['preview'],
   ): Promise<Effects[Name]['response']> {
-    this.emit({ type: 'request', effect, request } as EventBody);
+    const exchange = this.exchanges++;
+    this.emit({ type: 'request', exchange, effect, request } as EventBody);
     const report = (progress: Progress): void => {
       onProgress?.(progress);
-      this.emit({ ...progress });
+      this.emit({ ...progress, exchange });
     };
     const ask = (this.run.host as EffectHandlers)[effect];
     let sent = false;
@@ -164,7 +173,7 @@ export class Span {
     // The data lies one level inside its response.
     if (exceedsDepth(response, limits.dataDepth + 1)) throw new FlowError(errors.deepData({ limit: limits.dataDepth }));
     checkFinite(response);
-    this.emit({ type: 'response', effect, request, response } as EventBody);
+    this.emit({ type: 'response', exchange, effect, request, response } as EventBody);
     return response;
   }
 
@@ -172,17 +181,9 @@ export class Span {
     return this.wait((signal) => this.run.host.sleep(ms, signal));
   }
 
-  /**
-   * A pause, if one is due. Work that never waits would hold the thread, so that the page could not draw
-   * and Stop could not arrive. The whole run shares each pause, or one loop would work through another's.
-   */
+  /** For loops that may never wait for an effect, and would hold the thread. */
   breathe(): Promise<void> | undefined {
-    const { run } = this;
-    if (run.host.now() - run.breathedAt < sliceMs) return undefined;
-    return (run.pause ??= run.host.sleep(0, new AbortController().signal).then(() => {
-      run.breathedAt = run.host.now();
-      run.pause = undefined;
-    }));
+    return this.run.slicer.yieldIfDue();
   }
 
   private throughTries(effect: EffectName, request: unknown, send: Send): Send {

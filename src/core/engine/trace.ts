@@ -92,10 +92,10 @@ export class Trace {
         span.exchanges.push({ effect: event.effect, request: event.request } as Exchange);
         break;
       case 'sent':
-        span.exchanges.at(-1)!.sent = { url: event.url, body: event.body, provider: event.provider };
+        span.exchanges[event.exchange]!.sent = { url: event.url, body: event.body, provider: event.provider };
         break;
       case 'response': {
-        const exchange = span.exchanges.findLast(({ request }) => request === event.request)!;
+        const exchange = span.exchanges[event.exchange]!;
         exchange.response = event.response;
         this.noteDemo(exchange);
         break;

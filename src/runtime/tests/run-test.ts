@@ -91,7 +91,7 @@ async function findBreaches(
   { host, signal }: TestOptions,
 ): Promise<Breach[]> {
   const subject = { role: 'flow', name: 'checks', flowId: '' } as const;
-  const span = new Span({ host, emit: () => undefined, breathedAt: host.now(), open: 0 }, 'checks', subject);
+  const span = Span.root(host, () => undefined, 'checks', subject);
   const stop = (): void => span.cancel();
   if (signal.aborted) stop();
   signal.addEventListener('abort', stop);
