@@ -4,7 +4,7 @@ import { BasesPanel } from '../features/knowledge/index.ts';
 import { bootLibrary } from '../features/library/boot.ts';
 import { askBeforeRepeat } from '../features/runs/ask-before-repeat.tsx';
 import { setKnowledgePanel } from '../features/settings/open-settings.ts';
-import { confirmTrust } from '../features/trust/confirm-trust.ts';
+import { confirmTrust } from '../features/trust/untrusted.ts';
 import { toast } from '../ui/overlays/toast.tsx';
 import '../ui/theme.css';
 import { followAppearance } from '../workspace/appearance.ts';

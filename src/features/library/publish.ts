@@ -7,7 +7,7 @@ import { loadVersion } from '../../storage/versions.ts';
 import { toast } from '../../ui/overlays/toast.tsx';
 import { bundleFlow } from '../../workspace/bundle.ts';
 import { documentStore } from '../../workspace/document.ts';
-import { addVersion } from '../../workspace/library/add-version.ts';
+import { addVersion } from '../../workspace/library/versions.ts';
 import { saveNow } from '../../workspace/library/autosave.ts';
 import { callersOf, contractChanges } from './publishing/callers.ts';
 import { changeRecord } from '../../workspace/library/records.ts';

@@ -1,9 +1,8 @@
 import type { Flow, FlowFile } from '../../core/flow/types.ts';
 import { write } from '../../storage/transaction.ts';
-import { asDraft, flowTables, flowNamer, putDraft } from './records.ts';
-import { putIncoming } from './incoming.ts';
+import { putIncoming, repointCalls } from './incoming.ts';
 import { placeFlows } from './place.ts';
-import { repointCalls } from './repoint.ts';
+import { asDraft, flowNamer, flowTables, putDraft } from './records.ts';
 import { updateFlow } from './update.ts';
 
 export interface Added {

@@ -1,9 +1,10 @@
 import type { Flow, FlowFile } from '../../core/flow/types.ts';
 import { sameJson } from '../../core/json.ts';
+import { nodeResources, withResources } from '../../nodes/resources.ts';
 import { parseDraft, readDraftText, type FlowRecord } from '../../storage/flows.ts';
 import type { Transaction } from '../../storage/transaction.ts';
 import { parseVersion, versionId, versions } from '../../storage/versions.ts';
-import { putVersion } from './add-version.ts';
+import { putVersion } from './versions.ts';
 import { asDraft, putDraft, sameBehaviour } from './records.ts';
 
 /** What a file or a backup holds under one id. */
@@ -76,4 +77,20 @@ export async function putIncoming(
   const dated = entries.map((entry) => ({ ...entry, at: dates.get(entry.version) ?? entry.at }));
   const record = { ...details, published: entries.length > 0 && details.published !== false, versions: dated };
   await putDraft(transaction, asDraft(adapt(draft ?? published.at(-1)!)), record);
+}
+
+/** The flow, calling the subflows in `ids` by their new ids, and the versions in `numbers` by their new numbers. */
+export function repointCalls(
+  flow: Flow,
+  ids: ReadonlyMap<string, string>,
+  numbers?: ReadonlyMap<string, number>,
+): Flow {
+  const nodes = flow.nodes.map((node) => {
+    const call = nodeResources(node).subflow;
+    if (!call) return node;
+    const subflow = ids.get(call.id);
+    const version = call.version && numbers?.get(versionId(call.id, call.version));
+    return withResources(node, { ...(subflow && { subflow }), ...(version && { version }) });
+  });
+  return { ...flow, nodes };
 }

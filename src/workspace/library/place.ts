@@ -3,9 +3,8 @@ import { flows, isPublished, restoreRecord, type FlowRecord } from '../../storag
 import type { Stored } from '../../storage/table.ts';
 import type { Transaction } from '../../storage/transaction.ts';
 import { versionId } from '../../storage/versions.ts';
+import { calledIds, findVersion, groupById, hasDraft, numberOf, repointCalls, type Incoming } from './incoming.ts';
 import { callsOf } from './records.ts';
-import { calledIds, findVersion, groupById, hasDraft, numberOf, type Incoming } from './incoming.ts';
-import { repointCalls } from './repoint.ts';
 
 /** Where a file's flows go in the library. */
 export interface Placement {

@@ -38,16 +38,19 @@ function renameIn(node: FlowNode, names: ReadonlyMap<string, string>): FlowNode 
   );
 }
 
-export function sameWay(a: Partial<CredentialRef>, b: Partial<CredentialRef>): boolean {
+/** Whether two credentials travel in the same part of a request, such as one header. */
+export function sentAlike(a: Partial<CredentialRef>, b: Partial<CredentialRef>): boolean {
   return (a.type ?? 'bearer') === (b.type ?? 'bearer') && (a.key ?? '').toLowerCase() === (b.key ?? '').toLowerCase();
 }
 
-/** Makes the nodes that chose a credential send it this way. Gives the same flow if they all do. */
+/** Makes the nodes that chose a credential send it as `ref` says. Gives the same flow if they all do. */
 export function sentAs(flow: Flow, ref: CredentialRef): Flow {
   const differs = (node: FlowNode): boolean => {
     const credential = writtenResource(node, 'credential');
     return (
-      isObject(credential) && credential.name === ref.name && (credential.key !== ref.key || !sameWay(credential, ref))
+      isObject(credential) &&
+      credential.name === ref.name &&
+      (credential.key !== ref.key || !sentAlike(credential, ref))
     );
   };
   if (!flow.nodes.some(differs)) return flow;

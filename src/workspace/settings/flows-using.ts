@@ -20,8 +20,11 @@ export async function flowsUsing(uses: (node: FlowNode) => boolean): Promise<str
   return [...new Set(flows.filter(({ nodes }) => nodes.some(uses)).map(({ name }) => name))];
 }
 
-/** Makes every draft send a credential this way. Gives the names of the published flows that do not, as they cannot change. */
-export async function spreadWay(ref: CredentialRef): Promise<string[]> {
+/**
+ * Makes every draft send a credential as `ref` says. Published flows cannot change, so it gives the names of those
+ * that send it otherwise.
+ */
+export async function updateCredentialInDrafts(ref: CredentialRef): Promise<string[]> {
   const open = sentAs(currentFlow(), ref);
   if (open !== currentFlow()) edit((flow) => void (flow.nodes = open.nodes));
   await saveNow();

@@ -1,6 +1,6 @@
 import type { CredentialRef } from '../../core/engine/host.ts';
 import { namer } from '../../core/flow/edits/names.ts';
-import { sameWay } from './credential-uses.ts';
+import { sentAlike } from './credential-uses.ts';
 import type { SavedCredential } from './store.ts';
 
 /** A name that none of the items has, or had and still answers to. */
@@ -16,6 +16,9 @@ export function freeCredentialName(
   stored: SavedCredential[],
 ): string {
   const fits = (each: SavedCredential): boolean =>
-    each.name.startsWith(wanted.name) && sameWay(each, wanted) && origin !== undefined && each.origins.includes(origin);
+    each.name.startsWith(wanted.name) &&
+    sentAlike(each, wanted) &&
+    origin !== undefined &&
+    each.origins.includes(origin);
   return stored.find(fits)?.name ?? freeName(wanted.name, stored, '_');
 }

@@ -1,6 +1,6 @@
 import { expect, test, vi } from 'vitest';
 import { indexFile } from '../../../src/adapters/knowledge/indexed-file.ts';
-import { freshLibrary } from '../library/fresh-library.ts';
+import { freshLibrary } from '../../support/fresh-library.ts';
 
 const embedTexts = vi.hoisted(() => vi.fn<() => Promise<number[][]>>());
 const toast = vi.hoisted(() => vi.fn<(text: string, options: any) => void>());

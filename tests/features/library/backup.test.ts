@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { indexFile, withVectors } from '../../../src/adapters/knowledge/indexed-file.ts';
 import { chainOf, fileOf, prompt, subflowOf } from '../../support/flows.ts';
-import { freshLibrary } from './fresh-library.ts';
+import { freshLibrary } from '../../support/fresh-library.ts';
 
 type Library = Awaited<ReturnType<typeof freshLibrary>>;
 

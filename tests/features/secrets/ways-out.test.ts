@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { indexFile } from '../../../src/adapters/knowledge/indexed-file.ts';
 import { chainOf, fileOf, input, prompt } from '../../support/flows.ts';
-import { freshLibrary } from '../library/fresh-library.ts';
+import { freshLibrary } from '../../support/fresh-library.ts';
 
 const replaceAll = async (places) => places;
 const replaceStrong = async (places) => places.filter(({ strong }) => strong);

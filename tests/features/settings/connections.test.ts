@@ -8,7 +8,7 @@ import {
   nameFor,
 } from '../../../src/features/settings/connections/connection-draft.ts';
 import type { SavedConnection } from '../../../src/workspace/settings/store.ts';
-import { freshLibrary } from '../library/fresh-library.ts';
+import { freshLibrary } from '../../support/fresh-library.ts';
 
 const connection = (name: string, formerNames: string[] = []) => ({
   kind: 'connection' as const,

@@ -1,6 +1,6 @@
 import { expect, test, vi } from 'vitest';
 import { chainOf, fileOf, subflowOf } from '../../support/flows.ts';
-import { freshLibrary } from '../library/fresh-library.ts';
+import { freshLibrary } from '../../support/fresh-library.ts';
 
 const dialog = vi.hoisted(() => vi.fn<(load: unknown, props: any) => Promise<boolean>>());
 vi.mock('../../../src/features/editor/overlays.tsx', () => ({ openOverlay: dialog }));

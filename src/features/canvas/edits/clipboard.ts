@@ -11,7 +11,7 @@ import { attempt } from '../../../workspace/notices.ts';
 import { viewStore } from '../../../workspace/view.ts';
 import { importFiles } from '../../library/commands.ts';
 import { warnOfCopiedSecrets } from '../../secrets/index.ts';
-import { noteCopied, notePasted } from '../../trust/pasted.ts';
+import { noteCopied, notePasted } from '../../trust/untrusted.ts';
 import { m } from '../menu-messages.ts';
 import { deleteNodes } from './actions.ts';
 import { fragmentOf, insertFragment } from './fragment.ts';

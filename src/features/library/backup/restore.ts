@@ -4,16 +4,16 @@ import { backedUpTables, type Backup } from '../../../storage/backup.ts';
 import { flows, parseDraft, restoreRecord, type DraftRecord, type FlowRecord } from '../../../storage/flows.ts';
 import { write, type Transaction } from '../../../storage/transaction.ts';
 import { parseVersion, type VersionRecord } from '../../../storage/versions.ts';
-import { flowTables } from '../../../workspace/library/records.ts';
 import {
   calledIds,
   hasDraft,
   hasVersions,
   numberOf,
   putIncoming,
+  repointCalls,
   type Incoming,
 } from '../../../workspace/library/incoming.ts';
-import { repointCalls } from '../../../workspace/library/repoint.ts';
+import { flowTables } from '../../../workspace/library/records.ts';
 import { withCopiesOfDiverged } from './conversations.ts';
 import { t } from './messages.ts';
 

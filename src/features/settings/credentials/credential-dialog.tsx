@@ -7,8 +7,8 @@ import { Select } from '../../../ui/controls/select.tsx';
 import { TextArea } from '../../../ui/controls/text-area.tsx';
 import { TextInput } from '../../../ui/controls/text-input.tsx';
 import { toast } from '../../../ui/overlays/toast.tsx';
-import { sameWay } from '../../../workspace/settings/credential-uses.ts';
-import { spreadWay } from '../../../workspace/settings/flows-using.ts';
+import { sentAlike } from '../../../workspace/settings/credential-uses.ts';
+import { updateCredentialInDrafts } from '../../../workspace/settings/flows-using.ts';
 import { typedOrigin } from '../../../workspace/settings/origins.ts';
 import { saveSetting } from '../../../workspace/settings/save.ts';
 import { settingsStore, type SavedCredential } from '../../../workspace/settings/store.ts';
@@ -84,8 +84,8 @@ export function CredentialDialog({ initial, earlier, placed, onClose }: Credenti
     const ref = { name, type, ...(keyed && { key: draft.key.trim() }) };
     const allowed = [...new Set(origins as string[])];
     await saveSetting({ ...ref, kind: 'credential', origins: allowed }, { value: value!, origins: allowed, tabOnly });
-    if (saved && (!sameWay(saved, ref) || saved.key !== ref.key)) {
-      const flows = (await spreadWay(ref)).join(', ');
+    if (saved && (!sentAlike(saved, ref) || saved.key !== ref.key)) {
+      const flows = (await updateCredentialInDrafts(ref)).join(', ');
       if (flows) toast(t('publishedKeepWay', { flows }), { tone: 'warning', durationMs: 30_000 });
     }
     onClose(ref);

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { chainOf, fileOf, prompt, subflowOf } from '../../support/flows.ts';
-import { freshLibrary } from './fresh-library.ts';
+import { freshLibrary } from '../../support/fresh-library.ts';
 
 const call = (subflowId: string, version?: number) => ({
   id: `call${version ?? ''}`,

@@ -1,6 +1,6 @@
 import { expect, test, vi } from 'vitest';
 import { chainOf, fileOf, prompt } from '../../support/flows.ts';
-import { freshLibrary } from './fresh-library.ts';
+import { freshLibrary } from '../../support/fresh-library.ts';
 
 /** A library whose editor shows the imported flow `main`. */
 async function editing() {
