@@ -13,7 +13,7 @@ async function withImport(file: object) {
   const library = await freshLibrary();
   await library.add(file);
   const { review } = await import('../../../src/features/trust/review.ts');
-  return { ...library, ...(await import('../../../src/features/trust/pasted.ts')), review };
+  return { ...library, ...(await import('../../../src/features/trust/untrusted.ts')), review };
 }
 
 test('trust is not given to what another tab put in the flow while the question was open', async () => {
