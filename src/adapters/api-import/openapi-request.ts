@@ -1,11 +1,11 @@
+import { parameterNamer } from '../../core/flow/edits/names.ts';
 import { propertiesOf, requiredOf } from '../../core/flow/json-schema.ts';
 import { isObject, own, toText, type Json, type JsonObject } from '../../core/json.ts';
-import { listOf } from '../models/wire.ts';
 import { isForbiddenHeader } from '../http/forbidden-headers.ts';
+import { listOf } from '../models/wire.ts';
 import { errors } from './errors.ts';
 import { literalText, writeReference } from './literal.ts';
 import { follow, toJsonSchema, type Reading } from './openapi-schema.ts';
-import { parameterNamer } from './tool-namer.ts';
 
 type Settings = JsonObject & { query: JsonObject; headers: JsonObject };
 

@@ -1,7 +1,7 @@
 import { parse as parseYaml } from 'yaml';
 import type { CredentialRef } from '../../core/engine/host.ts';
 import { FlowError, toFailure, type Failure } from '../../core/failure.ts';
-import { namer } from '../../core/flow/edits/names.ts';
+import { namer, toolNamer, toToolName } from '../../core/flow/edits/names.ts';
 import type { ToolBlock } from '../../core/flow/types.ts';
 import { isObject, own, toText, tryParseJson, type Json, type JsonObject } from '../../core/json.ts';
 import { listOf } from '../models/wire.ts';
@@ -11,7 +11,6 @@ import { literalText } from './literal.ts';
 import { toRequest } from './openapi-request.ts';
 import { follow, type Reading } from './openapi-schema.ts';
 import { signIn, type NameCredential } from './openapi-security.ts';
-import { toolNamer } from './tool-namer.ts';
 
 export type Operation = {
   method: string;
@@ -59,7 +58,7 @@ export function parseOpenApi(
       const all = parametersOf(reading, item, operation);
       const { credentials, declared, settings } = signIn(reading, operation, all, origin, nameCredential);
       const { config, parameters } = toRequest(reading, method, server + path, operation, declared);
-      const name = toolName(toText(operation.operationId) || `${verb} ${path}`);
+      const name = toolName(toToolName(toText(operation.operationId) || `${verb} ${path}`));
       const summary = toText(operation.summary);
       const about = [...new Set([summary, toText(operation.description)])].join('\n').trim() || `${method} ${path}`;
       const tool = { name, description: literalText(about.slice(0, longestDescription)), parameters };

@@ -5,7 +5,7 @@ import { kinds } from '../../nodes/kinds.ts';
 
 /** The JSON Schema of a flow file, each kind's settings included. The build ships it as tabloom.schema.json. */
 export function fileJsonSchema(): object {
-  const convert = (schema: z.ZodMiniType, override?: z.core.ToJSONSchemaParams['override']): object => {
+  const convert = (schema: z.core.$ZodType, override?: z.core.ToJSONSchemaParams['override']): object => {
     const { $schema: _dialect, ...rest } = z.toJSONSchema(schema, {
       io: 'input',
       unrepresentable: 'any',

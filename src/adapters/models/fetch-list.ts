@@ -1,9 +1,11 @@
 import type { Json, JsonObject } from '../../core/json.ts';
+import type { Connection } from './connection.ts';
 import type { Target } from './diagnose.ts';
+import { endpointOf } from './endpoint.ts';
 import { exchange } from './exchange.ts';
 import { BadAnswer } from './provider-error.ts';
 import { waitToRetry } from './retry.ts';
-import { requestText } from './wire.ts';
+import { objectOf, requestText, textOf } from './wire.ts';
 
 /** One try at a request whose answer is one JSON object. */
 export async function fetchAnswer(
@@ -32,4 +34,13 @@ export async function fetchList(target: Target, signal: AbortSignal, body?: Json
       await waitToRetry(error, causes, target, { signal, report: () => {} });
     }
   }
+}
+
+/** The names of the server's models, sorted. Someone is waiting, so a failure is not retried. */
+export async function listModels(connection: Connection, signal = new AbortController().signal): Promise<string[]> {
+  const endpoint = endpointOf({ idleTimeoutMs: 20_000, ...connection, maxRetries: 0 });
+  const query = endpoint.query || (endpoint.preset.modelsQuery ?? '');
+  const models = await fetchList({ endpoint: { ...endpoint, query }, model: '', path: '/models' }, signal);
+  const names = models.map((model) => textOf(objectOf(model).id).replace(endpoint.preset.modelPrefix ?? '', ''));
+  return [...new Set(names.filter(Boolean))].sort();
 }

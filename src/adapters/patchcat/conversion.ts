@@ -1,7 +1,7 @@
 import type { Failure } from '../../core/failure.ts';
+import { toolNamer } from '../../core/flow/edits/names.ts';
 import type { Json, Path } from '../../core/json.ts';
 import { writeReference } from '../api-import/literal.ts';
-import { toolNamer } from '../api-import/tool-namer.ts';
 import type { NewCredential } from '../secrets/new-credential.ts';
 import { codeNode, Draft, implies, type Stage } from './draft.ts';
 import { errors } from './errors.ts';

@@ -117,8 +117,8 @@ export interface ResourceSettings<Key = string> {
 
 export interface NodeKind<Config = unknown, Key extends string = string> {
   kind: string;
-  /** Must accept `{}`: every setting has a default or is optional. */
-  config: z.ZodMiniType<Config>;
+  /** A schema of `zod` or `zod/mini`. Must accept `{}`: every setting has a default or is optional. */
+  config: z.core.$ZodType<Config>;
   /** Returns the output, or throws. A promise only if it must wait: the scheduler is quicker without. */
   run(context: NodeContext<Config>): Json | Promise<Json>;
 
@@ -178,7 +178,7 @@ export function defineKind<Config>(kind: CheckedKind<Config>): CheckedKind<Confi
 }
 
 /** Marks a setting that may hold references. The engine checks them; the kind resolves them when it needs to. */
-export function withReferences(schema: z.ZodMiniType<Json>): z.ZodMiniType<Template> {
+export function withReferences(schema: z.core.$ZodType<Json>): z.ZodMiniType<Template> {
   return z.pipe(
     schema,
     z.transform((value) => new Template(value)),

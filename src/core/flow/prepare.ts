@@ -1,3 +1,4 @@
+import * as z from 'zod/mini';
 import type { Finding, Kinds, NodeKind } from '../engine/kind.ts';
 import type { Path } from '../json.ts';
 import { errors as referenceErrors } from '../references/errors.ts';
@@ -56,13 +57,13 @@ export function prepareNode(node: FlowNode, kinds: Kinds): Prepared {
 }
 
 function parseConfig({ config }: FlowNode, kind: NodeKind, findings: Finding[]): unknown {
-  const parsed = kind.config.safeParse(config);
+  const parsed = z.safeParse(kind.config, config);
   if (parsed.success) return parsed.data;
   const { issues } = parsed.error;
   for (const issue of issues)
     findings.push({ at: ['config', ...(issue.path as Path)], failure: describeIssue(issue, config) });
   const invalid = new Set(issues.map(({ path }) => path[0]));
-  return kind.config.parse(Object.fromEntries(Object.entries(config).filter(([key]) => !invalid.has(key))));
+  return z.parse(kind.config, Object.fromEntries(Object.entries(config).filter(([key]) => !invalid.has(key))));
 }
 
 function collect(value: unknown, place: Path, prepared: Prepared): void {

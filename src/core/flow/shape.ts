@@ -12,32 +12,6 @@ export function whole(least: number, most = Number.MAX_SAFE_INTEGER): z.ZodMiniI
 export const json = z.custom<Json>();
 export const jsonObject = z.custom<JsonObject>(isObject);
 
-/**
- * The same schema, quicker for the thousands of small objects in a file. Without `eval`, zod runs the schema of every
- * key, present or not. This visits the present ones, and leaves to zod whatever is not plainly valid.
- * No key may have a default.
- */
-export function sparse<Schema extends z.ZodMiniObject>(schema: Schema): Schema {
-  const fields = Object.entries(schema.shape as Record<string, z.ZodMiniType>).map(([key, field]) => {
-    const optional = field instanceof z.ZodMiniOptional;
-    const inner = optional ? (field.def.innerType as z.ZodMiniType) : field;
-    return { key, optional, inner, isAnyText: inner.def.type === 'string' && !inner.def.checks };
-  });
-  return z.withParser(schema, (input) => {
-    if (!isObject(input)) return z.INVALID;
-    const parsed: Record<string, unknown> = {};
-    let unvisited = Object.keys(input).length;
-    for (const { key, optional, inner, isAnyText } of fields) {
-      const value = input[key];
-      if (value === undefined && optional) continue;
-      parsed[key] = isAnyText && typeof value === 'string' ? value : inner.safeParse(value).data;
-      if (parsed[key] === undefined) return z.INVALID;
-      unvisited--;
-    }
-    return unvisited === 0 ? (parsed as z.output<Schema>) : z.INVALID;
-  });
-}
-
 const expectedTypes: Record<string, () => Failure> = {
   ...typeNames,
   string: typeNames.text,

@@ -3,13 +3,13 @@ import type { ReactNode } from 'react';
 import { useStore } from 'zustand';
 import type { FlowNode } from '../../core/flow/types.ts';
 import { Button } from '../../ui/controls/button.tsx';
+import { Hint } from '../../ui/controls/form-row.tsx';
 import { analysisStore } from '../../workspace/analysis.ts';
 import { viewStore } from '../../workspace/view.ts';
 import { deleteNodes } from '../canvas/edits/actions.ts';
 import { t } from './messages.ts';
 import { NodeForm } from './node-form.tsx';
 import { NodeLink } from './node-link.tsx';
-import { Hint } from './row.tsx';
 
 const mostListed = 20;
 

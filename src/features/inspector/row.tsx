@@ -5,7 +5,7 @@ import { withValueAt } from '../../core/json-path.ts';
 import type { Path } from '../../core/json.ts';
 import { describeFailure } from '../../i18n/messages.ts';
 import { Button, IconButton } from '../../ui/controls/button.tsx';
-import { FormRow } from '../../ui/controls/form-row.tsx';
+import { FormRow, Hint } from '../../ui/controls/form-row.tsx';
 import { fieldFor } from './field-elements.ts';
 import { useInspected, useProblemsAt } from './inspected.ts';
 import { t } from './messages.ts';
@@ -40,10 +40,6 @@ export function ProblemText({ problem: { failure, at } }: { problem: Finding }):
       </button>
     </>
   );
-}
-
-export function Hint({ children }: { children: ReactNode }): ReactNode {
-  return children && <p className="text-sm wrap-anywhere text-faint">{children}</p>;
 }
 
 interface RowProps {

@@ -3,13 +3,14 @@ import { isTool } from '../../core/flow/plan.ts';
 import { onErrorChoices } from '../../core/flow/types.ts';
 import { withValueAt } from '../../core/json-path.ts';
 import { limits } from '../../core/limits.ts';
+import { Hint } from '../../ui/controls/form-row.tsx';
 import { NumberInput } from '../../ui/controls/number-input.tsx';
 import { Select } from '../../ui/controls/select.tsx';
 import { Switch } from '../../ui/controls/switch.tsx';
 import { fieldFor } from './field-elements.ts';
 import { useInspected } from './inspected.ts';
 import { t } from './messages.ts';
-import { Hint, Row } from './row.tsx';
+import { Row } from './row.tsx';
 
 /** How a node fails, retries and joins, in the words of the role that it has. */
 export function RunningSettings(): ReactNode {

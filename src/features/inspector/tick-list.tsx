@@ -1,8 +1,8 @@
 import { useState, type ReactNode } from 'react';
 import { Checkbox } from '../../ui/controls/checkbox.tsx';
+import { Hint } from '../../ui/controls/form-row.tsx';
 import { TextInput } from '../../ui/controls/text-input.tsx';
 import { t } from './messages.ts';
-import { Hint } from './row.tsx';
 
 export interface TickItem {
   id: string;

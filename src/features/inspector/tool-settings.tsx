@@ -2,13 +2,14 @@ import type { ReactNode } from 'react';
 import { toolParameters } from '../../core/flow/parameters.ts';
 import type { FlowNode, ToolBlock } from '../../core/flow/types.ts';
 import { toText } from '../../core/json.ts';
+import { Hint } from '../../ui/controls/form-row.tsx';
 import { Switch } from '../../ui/controls/switch.tsx';
 import { TextInput } from '../../ui/controls/text-input.tsx';
 import { SchemaEditor } from './controls/schema.tsx';
 import { useInspected } from './inspected.ts';
 import { t } from './messages.ts';
 import { ValueEditor } from './references/value-editor.tsx';
-import { Hint, Row } from './row.tsx';
+import { Row } from './row.tsx';
 
 function withTool(node: FlowNode, changes: Partial<ToolBlock>): FlowNode {
   return { ...node, tool: { name: '', description: '', ...node.tool, ...changes } };

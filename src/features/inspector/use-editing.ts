@@ -5,7 +5,7 @@ import type { FlowNode } from '../../core/flow/types.ts';
 import { kinds } from '../../nodes/kinds.ts';
 import { planNodeOf } from '../../workspace/analysis.ts';
 import { currentFlow } from '../../workspace/document.ts';
-import { commitNode } from './commit.ts';
+import { commitNode } from '../../workspace/commit.ts';
 import { afterKeystroke, finishKeystroke } from './keystroke.ts';
 import { rebase } from './rebase.ts';
 

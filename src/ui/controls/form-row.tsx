@@ -57,3 +57,7 @@ export function FormRow({ label, hint, error, action, className = '', children, 
     </div>
   );
 }
+
+export function Hint({ children }: { children: ReactNode }): ReactNode {
+  return children && <p className="text-sm wrap-anywhere text-faint">{children}</p>;
+}

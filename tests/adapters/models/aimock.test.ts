@@ -1,7 +1,7 @@
 import { LLMock } from '@copilotkit/aimock';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { embed } from '../../../src/adapters/models/embed.ts';
-import { listModels } from '../../../src/adapters/models/list-models.ts';
+import { listModels } from '../../../src/adapters/models/fetch-list.ts';
 import { asker, result, shown, user, weather } from './asking.ts';
 
 const mock = new LLMock({ port: 0, host: '127.0.0.1', chunkSize: 2 });

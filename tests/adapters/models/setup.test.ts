@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { embed } from '../../../src/adapters/models/embed.ts';
-import { listModels } from '../../../src/adapters/models/list-models.ts';
+import { listModels } from '../../../src/adapters/models/fetch-list.ts';
 import { testConnection } from '../../../src/adapters/models/test-connection.ts';
 import { embeddingOf, says, startModelServer, status } from '../../support/model-server.ts';
 import { serve } from './asking.ts';

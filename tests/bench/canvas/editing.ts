@@ -6,7 +6,7 @@ import { fragmentOf, insertFragment } from '../../../src/features/canvas/edits/f
 import { currentProgram } from '../../../src/workspace/analysis.ts';
 import { currentFlow, undo } from '../../../src/workspace/document.ts';
 import { select } from '../../../src/workspace/view.ts';
-import { commitFlow } from '../../../src/features/inspector/commit.ts';
+import { commitFlow } from '../../../src/workspace/commit.ts';
 import { createFlow, openFlow } from '../../../src/workspace/library/navigation.ts';
 import { kinds } from '../../../src/nodes/kinds.ts';
 import { chainOf, prompt } from '../../support/flows.ts';

@@ -1,12 +1,10 @@
 import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import * as z from 'zod/mini';
 import { readFlowFile } from '../../../src/adapters/flow-file/read.ts';
 import { FlowError } from '../../../src/core/failure.ts';
 import { Program } from '../../../src/core/flow/program.ts';
 import { restoreFile, serializeFile } from '../../../src/core/flow/restore.ts';
-import { nodeSchema } from '../../../src/core/flow/schema.ts';
 import { kinds } from '../../../src/nodes/kinds.ts';
 import { fileOf, flowOf, prompt } from '../../support/flows.ts';
 import { publicFolder } from '../../support/run.ts';
@@ -85,17 +83,4 @@ test('a damaged file is refused clearly, or else compiles and survives being wri
   );
   expect(accepted).toBeGreaterThan(200);
   expect(Object.keys(Object.prototype)).toEqual([]);
-});
-
-test('the quick path for nodes agrees with the plain schema', () => {
-  const plain = z.looseObject(nodeSchema.shape);
-  const value = fc.oneof(fc.constantFrom('a', '', 'all', {}, [], { x: 1, y: 2 }, null, undefined), fc.jsonValue());
-  const more = fc.dictionary(fc.constantFrom(...Object.keys(nodeSchema.shape), 'later'), value, { maxKeys: 2 });
-  fc.assert(
-    fc.property(more, (fields) => {
-      const node = { id: 'a', kind: 'prompt', ...fields };
-      expect(nodeSchema.safeParse(node).data).toStrictEqual(plain.safeParse(node).data);
-    }),
-    { seed: 3, numRuns: 1000 },
-  );
 });

@@ -1,3 +1,4 @@
+import { toToolName } from '../../../core/flow/edits/names.ts';
 import { toText, type JsonObject } from '../../../core/json.ts';
 import { literalText } from '../../api-import/literal.ts';
 import { codeNode, type Place } from '../draft.ts';
@@ -41,7 +42,7 @@ function addTool(step: Step, tool: JsonObject): string[] {
     step.note(errors.toolLeftOut({ tool: written }));
     return [];
   }
-  const name = toolName(written);
+  const name = toolName(toToolName(written));
   if (name !== written) step.note(errors.toolRenamed({ tool: written, name }));
   let parameters = recordOf(tool.schema);
   if (!parameters.properties) {

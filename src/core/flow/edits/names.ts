@@ -13,3 +13,42 @@ export function namer(taken: Iterable<string>, separator: string): (wanted: stri
     return name;
   };
 }
+
+/** The longest tool name that every provider accepts. */
+const toolNameLength = 64;
+
+/** Like `namer`, for tools: numbering never makes a name too long. */
+export function toolNamer(taken: Iterable<string> = []): (wanted: string) => string {
+  const distinct = namer(taken, '_');
+  return (wanted) => {
+    const name = distinct(wanted);
+    const outgrew = name.length > toolNameLength && wanted.length <= toolNameLength;
+    return outgrew ? distinct(wanted.slice(0, toolNameLength - 8)) : name;
+  };
+}
+
+/** A name that every provider accepts for a tool, made from any text. */
+export function toToolName(text: string): string {
+  const plain = text.replace(/\W+/g, '_').replace(/^_+|_$/g, '');
+  return (/^[A-Za-z]/.test(plain) ? plain : `tool${plain && '_'}${plain}`).slice(0, toolNameLength);
+}
+
+/**
+ * Names the tools that a server offers. It stays closer to the server's spelling than `toToolName` and `toolNamer`,
+ * and must go on doing so: these names are worked out in each run, and recordings hold them.
+ */
+export function offeredToolNamer(taken: Iterable<string>): (offered: string) => string {
+  const used = new Set(taken);
+  return (offered) => {
+    const stem = offered.replace(/\W/g, '_').replace(/^(?![A-Za-z])/, 'tool_');
+    let name = stem.slice(0, toolNameLength);
+    for (let n = 2; used.has(name); n++) name = `${stem.slice(0, toolNameLength - `_${n}`.length)}_${n}`;
+    used.add(name);
+    return name;
+  };
+}
+
+export function parameterNamer(): (wanted: string) => string {
+  const distinct = namer(['__proto__'], '_');
+  return (wanted) => distinct(wanted.replace(/[^\w.-]+/g, '_').slice(0, 60) || 'value');
+}

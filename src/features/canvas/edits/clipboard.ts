@@ -12,6 +12,7 @@ import { viewStore } from '../../../workspace/view.ts';
 import { importFiles } from '../../library/commands.ts';
 import { warnOfCopiedSecrets } from '../../secrets/index.ts';
 import { noteCopied, notePasted } from '../../trust/untrusted.ts';
+import { openCurlDialog } from '../curl/open-curl.ts';
 import { m } from '../menu-messages.ts';
 import { deleteNodes } from './actions.ts';
 import { fragmentOf, insertFragment } from './fragment.ts';
@@ -30,11 +31,17 @@ function copiedText(): string {
   return text;
 }
 
+async function pasteCurl(pasted: string, position?: Position): Promise<void> {
+  const { isCurl } = await import('../../../adapters/api-import/curl.ts');
+  if (isCurl(pasted)) await openCurlDialog({ pasted, position });
+  else toast(m('nothingToPaste'));
+}
+
 async function pasteText(pasted: string, position?: Position): Promise<void> {
   // Windows hands back its own line endings.
   const text = pasted.replaceAll('\r\n', '\n');
   const data = tryParseJson(text);
-  if (!isObject(data) || data.format !== 'tabloom') return (await import('./paste-curl.ts')).pasteCurl(text, position);
+  if (!isObject(data) || data.format !== 'tabloom') return pasteCurl(text, position);
   const { id } = currentFlow();
   const file = restoreFile(data);
   // A file with subflows belongs in the library.

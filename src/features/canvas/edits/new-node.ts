@@ -1,11 +1,11 @@
-import { namer } from '../../../core/flow/edits/names.ts';
+import { namer, toolNamer } from '../../../core/flow/edits/names.ts';
 import { obviousValue } from '../../../core/flow/edits/obvious-value.ts';
 import type { PlanNode } from '../../../core/flow/plan.ts';
 import { prepareNode } from '../../../core/flow/prepare.ts';
 import type { FlowNode, ToolBlock } from '../../../core/flow/types.ts';
 import { kinds } from '../../../nodes/kinds.ts';
 import type { Role } from '../../../nodes/view.ts';
-import { views } from '../../../nodes/views.ts';
+import { titleOf, views } from '../../../nodes/views.ts';
 import { currentProgram } from '../../../workspace/analysis.ts';
 import { currentFlow } from '../../../workspace/document.ts';
 import { pinsStore } from '../../../workspace/runs/pins.ts';
@@ -20,20 +20,13 @@ export function flowNamers(): Namers {
   const { nodes } = currentFlow();
   // A new node must not inherit the pin or the status of a deleted one.
   const remembered = [...pinsStore.getState().keys(), ...(runsStore.getState().shown?.trace.nodes.keys() ?? [])];
-  const tool = namer(
-    nodes.flatMap((node) => node.tool?.name ?? []),
-    '_',
-  );
   return {
     id: namer(['inputs', 'caller', 'credentials', 'row', ...remembered, ...nodes.map(({ id }) => id)], ''),
     name: namer(
       nodes.map(({ name }) => name),
       ' ',
     ),
-    tool(wanted) {
-      const name = tool(wanted);
-      return name.length > 64 && wanted.length <= 64 ? tool(wanted.slice(0, 56)) : name;
-    },
+    tool: toolNamer(nodes.flatMap((node) => node.tool?.name ?? [])),
   };
 }
 
@@ -58,7 +51,7 @@ export function newNode(seed: Seed, role: Role, value?: string): FlowNode {
   const node: FlowNode = {
     id: namers.id(given.kind.replace(/^subflow-|-trigger$/, '')),
     kind: given.kind,
-    name: namers.name(given.name ?? view?.title() ?? given.kind),
+    name: namers.name(given.name ?? titleOf(given.kind)),
     inputs: Object.assign({}, ...parts.map((part) => part?.inputs)) as FlowNode['inputs'],
     config: Object.assign({}, ...parts.map((part) => part?.config)) as FlowNode['config'],
     uses: [],

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { toText } from '../../../core/json.ts';
 import type { Control } from '../../../nodes/settings.ts';
+import { Hint } from '../../../ui/controls/form-row.tsx';
 import { NumberInput } from '../../../ui/controls/number-input.tsx';
 import { Segmented } from '../../../ui/controls/segmented.tsx';
 import { Select } from '../../../ui/controls/select.tsx';
@@ -10,7 +11,7 @@ import { fieldFor } from '../field-elements.ts';
 import { useProblemsAt, useSetting, useValueAt } from '../inspected.ts';
 import { ScriptEditor } from '../references/script-editor.tsx';
 import { ValueEditor } from '../references/value-editor.tsx';
-import { Hint, ProblemLines, Row } from '../row.tsx';
+import { ProblemLines, Row } from '../row.tsx';
 
 export function TextControl({ control }: { control: Control<'text' | 'json'> }): ReactNode {
   const { label, hint, placeholder } = control;

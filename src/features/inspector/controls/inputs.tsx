@@ -6,6 +6,7 @@ import { argumentNames } from '../../../core/flow/problems/calls.ts';
 import { withKeyRenamed, withValueAt } from '../../../core/json-path.ts';
 import { toText } from '../../../core/json.ts';
 import type { Control } from '../../../nodes/settings.ts';
+import { Hint } from '../../../ui/controls/form-row.tsx';
 import { Segmented } from '../../../ui/controls/segmented.tsx';
 import { t as types } from '../../forms/messages.ts';
 import { useInspected, useValueAt, type Inspected } from '../inspected.ts';
@@ -13,7 +14,7 @@ import { t } from '../messages.ts';
 import { freeName, PartName } from '../part-name.tsx';
 import { typeOfValue } from '../references/sources.ts';
 import { ValueEditor } from '../references/value-editor.tsx';
-import { AddButton, Entry, Group, Hint, RemoveButton, Row } from '../row.tsx';
+import { AddButton, Entry, Group, RemoveButton, Row } from '../row.tsx';
 import { changeProperty, removeProperty } from '../schema-fields.ts';
 import { StaleNotice } from './stale-notice.tsx';
 

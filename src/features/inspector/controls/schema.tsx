@@ -5,16 +5,16 @@ import type { FlowNode } from '../../../core/flow/types.ts';
 import { withValueAt } from '../../../core/json-path.ts';
 import { isObject, tryParseJson, type JsonObject, type Path } from '../../../core/json.ts';
 import type { Control } from '../../../nodes/settings.ts';
-import { Button } from '../../../ui/controls/button.tsx';
 import { CodeEditor } from '../../../ui/code-editor.tsx';
-import { FormRow } from '../../../ui/controls/form-row.tsx';
+import { Button } from '../../../ui/controls/button.tsx';
+import { FormRow, Hint } from '../../../ui/controls/form-row.tsx';
 import { Select } from '../../../ui/controls/select.tsx';
+import { useDraft } from '../../forms/use-draft.ts';
 import { useInspected, useSetting } from '../inspected.ts';
 import { t } from '../messages.ts';
 import { freeName } from '../part-name.tsx';
-import { AddButton, Group, Hint, Remark } from '../row.tsx';
+import { AddButton, Group, Remark } from '../row.tsx';
 import { changeProperty, hiddenKeywords, removeProperty, renameProperty } from '../schema-fields.ts';
-import { useDraft } from '../../forms/use-draft.ts';
 import { FieldEntry, typeOptions } from './field-entry.tsx';
 
 interface SchemaProps {

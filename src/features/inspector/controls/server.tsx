@@ -11,11 +11,10 @@ import { readFrom } from '../../../nodes/http/reader.ts';
 import { serverOf, type Config as McpConfig } from '../../../nodes/mcp/node.ts';
 import type { Control } from '../../../nodes/settings.ts';
 import { Button } from '../../../ui/controls/button.tsx';
-import { openOverlay } from '../../editor/overlays.tsx';
+import { openCurlDialog } from '../../canvas/curl/open-curl.ts';
 import { attempt } from '../../../workspace/notices.ts';
 import { FailureNotice } from '../../runs/failure-notice.tsx';
 import { CredentialPicker } from '../../settings/credentials/credential-picker.tsx';
-import { CurlDialog } from '../api-import/curl-dialog.tsx';
 import { useInspected, useSetting, useValueAt } from '../inspected.ts';
 import { t } from '../messages.ts';
 import { useSources } from '../references/use-sources.ts';
@@ -33,7 +32,7 @@ export function UrlControl({
   const { value, type } = useValueAt(at);
 
   function offerCurl(pasted?: string): void {
-    attempt(() => openOverlay(async () => CurlDialog, { pasted, nodeId: node.id }));
+    attempt(() => openCurlDialog({ pasted, nodeId: node.id }));
   }
 
   function takeCurl(event: ClipboardEvent): void {

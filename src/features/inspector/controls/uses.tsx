@@ -14,7 +14,7 @@ export function UsesControl({ control: { label, hint } }: { control: Control<'us
   const { node, planNode } = useInspected();
   const tools = planNode.kind?.uses === 'tools';
   const importApi = (): void =>
-    void openOverlay(async () => (await import('../api-import/openapi-dialog.tsx')).OpenApiDialog, {
+    void openOverlay(async () => (await import('../openapi-dialog.tsx')).OpenApiDialog, {
       agentId: node.id,
     });
   return (

@@ -15,7 +15,7 @@ export function ModelInput({ connection, ...input }: ModelInputProps): ReactNode
   const [listed, setListed] = useState<{ of: SavedConnection; models: string[] }>();
   async function list(): Promise<void> {
     if (!connection || listed?.of === connection) return;
-    const { listModels } = await import('../../../adapters/models/list-models.ts');
+    const { listModels } = await import('../../../adapters/models/fetch-list.ts');
     setListed({ of: connection, models: await listModels(unlock(connection)) });
   }
   const suggestions = listed && listed.of === connection ? listed.models : [];

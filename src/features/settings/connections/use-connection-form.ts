@@ -1,11 +1,12 @@
 import { useState } from 'react';
 import { useStore } from 'zustand';
-import { listModels } from '../../../adapters/models/list-models.ts';
+import { listModels } from '../../../adapters/models/fetch-list.ts';
 import { presetOf, presets } from '../../../adapters/models/presets.ts';
 import { testConnection, type ConnectionTest } from '../../../adapters/models/test-connection.ts';
 import { unlock } from '../../../workspace/settings/connection.ts';
 import { saveConnection } from '../../../workspace/settings/save.ts';
 import { settingsStore, type SavedConnection } from '../../../workspace/settings/store.ts';
+import { useRequest, type Request } from '../use-request.ts';
 import {
   addressFault,
   changeDraft,
@@ -18,7 +19,6 @@ import {
   type Draft,
   type Faults,
 } from './connection-draft.ts';
-import { useRequest, type Request } from '../use-request.ts';
 
 export interface ConnectionForm {
   draft: Draft;

@@ -9,6 +9,7 @@ import type { Position } from '../../../core/flow/types.ts';
 import { describeFailure } from '../../../i18n/messages.ts';
 import { Badge } from '../../../ui/badge.tsx';
 import { Button } from '../../../ui/controls/button.tsx';
+import { Hint } from '../../../ui/controls/form-row.tsx';
 import { Select } from '../../../ui/controls/select.tsx';
 import { Switch } from '../../../ui/controls/switch.tsx';
 import { TextArea } from '../../../ui/controls/text-area.tsx';
@@ -18,12 +19,11 @@ import { Dialog } from '../../../ui/overlays/dialog.tsx';
 import { changesData, planNodeOf } from '../../../workspace/analysis.ts';
 import { storedSecrets } from '../../../workspace/settings/stored-secrets.ts';
 import { FailureNotice } from '../../runs/failure-notice.tsx';
-import { Hint } from '../row.tsx';
 import { destinationIn, destinations, importCurl } from './curl-import.ts';
 import { t } from './curl-messages.ts';
 import { CurlValues, type ValueRow } from './curl-values.tsx';
 
-interface CurlDialogProps {
+export interface CurlDialogProps {
   pasted?: string;
   /** The HTTP node whose request is replaced. Without it a node is added, at `position` if it gets a card. */
   nodeId?: string;

@@ -1,9 +1,9 @@
-import { declaredPorts } from '../../core/flow/edits/ports.ts';
-import { prepareNode } from '../../core/flow/prepare.ts';
-import type { Flow, FlowNode } from '../../core/flow/types.ts';
-import { kinds } from '../../nodes/kinds.ts';
-import { planNodeOf } from '../../workspace/analysis.ts';
-import { currentFlow, edit } from '../../workspace/document.ts';
+import { declaredPorts } from '../core/flow/edits/ports.ts';
+import { prepareNode } from '../core/flow/prepare.ts';
+import type { Flow, FlowNode } from '../core/flow/types.ts';
+import { kinds } from '../nodes/kinds.ts';
+import { planNodeOf } from './analysis.ts';
+import { currentFlow, edit } from './document.ts';
 
 /** Replaces a node of the open flow. The edges from a port that it loses go too, in the same undo step. */
 export function commitNode(node: FlowNode, burst?: string): void {

@@ -1,10 +1,9 @@
 import { credentialFor, toCurlNode, type CurlNode } from '../../../adapters/api-import/curl-node.ts';
 import type { CurlOutline, Use } from '../../../adapters/api-import/curl-outline.ts';
 import { literalText } from '../../../adapters/api-import/literal.ts';
-import { toolNamer } from '../../../adapters/api-import/tool-namer.ts';
 import { originOf } from '../../../adapters/secrets/new-credential.ts';
 import type { CredentialRef } from '../../../core/engine/host.ts';
-import { namer } from '../../../core/flow/edits/names.ts';
+import { namer, toToolName } from '../../../core/flow/edits/names.ts';
 import { propertiesOf } from '../../../core/flow/json-schema.ts';
 import { isTool, type PlanNode } from '../../../core/flow/plan.ts';
 import type { FlowNode, Position, ToolBlock } from '../../../core/flow/types.ts';
@@ -15,12 +14,12 @@ import { freeCredentialName } from '../../../workspace/settings/free-name.ts';
 import { storeFoundSecret } from '../../../workspace/settings/save.ts';
 import { currentSettings } from '../../../workspace/settings/store.ts';
 import { viewStore } from '../../../workspace/view.ts';
-import { addChatAgent, addNode, addTool } from '../../canvas/edits/actions.ts';
-import { obviousNeighbour } from '../../canvas/edits/add-node.ts';
-import { asOneStep } from '../../canvas/edits/edit-canvas.ts';
-import { findAgent } from '../../canvas/palette/palette-drop.ts';
-import { currentScene } from '../../canvas/scene.ts';
-import { commitNode } from '../commit.ts';
+import { addChatAgent, addNode, addTool } from '../edits/actions.ts';
+import { obviousNeighbour } from '../edits/add-node.ts';
+import { asOneStep } from '../edits/edit-canvas.ts';
+import { findAgent } from '../palette/palette-drop.ts';
+import { currentScene } from '../scene.ts';
+import { commitNode } from '../../../workspace/commit.ts';
 import { t } from './curl-messages.ts';
 
 /** Somewhere a pasted request can go. */
@@ -136,6 +135,6 @@ function toolIdentity({ config }: CurlNode): ToolBlock {
     .replace(/^\w+:\/\/|\?.*/gs, '')
     .replace(/(?<!\\)\{\{(inputs\.)?(.*?)\}\}/g, (_all, input: string, name: string) => (input ? `{${name}}` : '…'));
   const words = address.split('/').filter((part, index) => index > 0 && /^[a-z][a-z._-]*$/i.test(part));
-  const name = toolNamer()(`${method} ${words.slice(-2).join(' ')}`.toLowerCase());
+  const name = toToolName(`${method} ${words.slice(-2).join(' ')}`.toLowerCase());
   return { name, description: literalText(`${method} ${address}`) };
 }
