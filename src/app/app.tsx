@@ -3,14 +3,14 @@ import { useStore } from 'zustand';
 import { Canvas } from '../features/canvas/canvas.tsx';
 import { useFlow } from '../features/editor/hooks.ts';
 import { OverlayHost } from '../features/editor/overlays.tsx';
+import { Inspector } from '../features/inspector/index.ts';
 import { StorageBanner } from '../features/library/storage-banner.tsx';
-import { languageStore } from '../workspace/appearance.ts';
+import { createPreference } from '../storage/preferences.ts';
 import { ErrorBoundary } from '../ui/error-boundary.tsx';
-import { onDemand } from '../ui/on-demand.tsx';
 import { PromptHost } from '../ui/overlays/prompts.tsx';
 import { ToastHost } from '../ui/overlays/toast.tsx';
-import { createPreference } from '../storage/preferences.ts';
 import { analysisStore } from '../workspace/analysis.ts';
+import { languageStore } from '../workspace/appearance.ts';
 import { viewStore } from '../workspace/view.ts';
 import { Drawer } from './drawer.tsx';
 import { t } from './messages.ts';
@@ -18,7 +18,6 @@ import { Split } from './panel.tsx';
 import { Sidebar } from './sidebar.tsx';
 import { TopBar } from './top-bar.tsx';
 
-const Inspector = onDemand(async () => (await import('../features/inspector/inspector.tsx')).Inspector);
 const inspectorWidth = createPreference<number>('inspectorWidth', 340);
 const drawerWidth = createPreference<number>('drawerWidth', 400);
 

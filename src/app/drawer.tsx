@@ -1,19 +1,22 @@
 import { X } from 'lucide-react';
 import { createElement, type ReactNode } from 'react';
+import { BatchPanel } from '../features/batch/index.ts';
+import { ChatPanel } from '../features/chat/index.ts';
 import { useFlow } from '../features/editor/hooks.ts';
+import { HistoryPanel, TracePanel } from '../features/history/index.ts';
+import { TestsPanel } from '../features/tests/index.ts';
 import { IconButton } from '../ui/controls/button.tsx';
 import { ErrorBoundary } from '../ui/error-boundary.tsx';
-import { onDemand } from '../ui/on-demand.tsx';
 import { Tabs } from '../ui/tabs.tsx';
 import { drawerTabs, showDrawer } from '../workspace/view.ts';
 import { t } from './messages.ts';
 
 const panels = {
-  chat: onDemand(async () => (await import('../features/chat/chat-panel.tsx')).ChatPanel),
-  trace: onDemand(async () => (await import('../features/history/trace-panel.tsx')).TracePanel),
-  history: onDemand(async () => (await import('../features/history/history-panel.tsx')).HistoryPanel),
-  tests: onDemand(async () => (await import('../features/tests/tests-panel.tsx')).TestsPanel),
-  batch: onDemand(async () => (await import('../features/batch/batch-panel.tsx')).BatchPanel),
+  chat: ChatPanel,
+  trace: TracePanel,
+  history: HistoryPanel,
+  tests: TestsPanel,
+  batch: BatchPanel,
 };
 
 export function Drawer({ tab }: { tab: keyof typeof panels }): ReactNode {

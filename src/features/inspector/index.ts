@@ -1,0 +1,3 @@
+import { onDemand } from '../../ui/on-demand.tsx';
+
+export const Inspector = onDemand(async () => (await import('./inspector.tsx')).Inspector);

@@ -1,0 +1,3 @@
+import { onDemand } from '../../ui/on-demand.tsx';
+
+export const TestsPanel = onDemand(async () => (await import('./tests-panel.tsx')).TestsPanel);
