@@ -1,7 +1,7 @@
 import { expect, test, type Page } from '@playwright/test';
 import { templates } from '../../src/adapters/templates/catalogue.ts';
 import { saveFile, tabloom } from '../support/command.ts';
-import { connectModel, trustImports } from '../support/connect-model.ts';
+import { connectInSettings, trustImports } from '../support/connect-model.ts';
 import { calls, says, startModelServer } from '../support/model-server.ts';
 import { button, exported, flowName, fromFlowMenu, saved } from '../support/page.ts';
 
@@ -107,7 +107,7 @@ test('an agent built from an empty canvas survives a reload, and runs in another
   await box(page, 'Tool description').fill('Shouts words.');
   await box(page, 'Field name').fill('words');
   await box(page, 'JavaScript').fill('return `${inputs.words.toUpperCase()}!`');
-  await connectModel(page, server);
+  await connectInSettings(page, server);
   await send(page, 'hello 世界');
   await expect(answer(page)).toContainText(expected);
   expect(server.requests[0].body.messages[0]).toEqual({ role: 'system', content: 'Shout everything.' });
@@ -122,7 +122,7 @@ test('an agent built from an empty canvas survives a reload, and runs in another
   const path = saveFile(text, 'shout.tabloom.json');
 
   const other = await (await browser.newContext()).newPage();
-  await connectModel(other, server);
+  await connectInSettings(other, server);
   await trustImports(other);
   const [chooser] = await Promise.all([other.waitForEvent('filechooser'), fromFlowMenu(other, 'Import')]);
   await chooser.setFiles(path);

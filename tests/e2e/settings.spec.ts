@@ -1,5 +1,5 @@
 import { test as base, expect, type Page } from '@playwright/test';
-import { connectModel, trustImports } from '../support/connect-model.ts';
+import { connectInSettings, trustImports } from '../support/connect-model.ts';
 import { chainOf, fileOf, output } from '../support/flows.ts';
 import { says, startModelServer, type ModelServer } from '../support/model-server.ts';
 import { button, dropFile, openInPage, storedRecords } from '../support/page.ts';
@@ -75,7 +75,7 @@ test('the first connection is tested, becomes the default in every tab, and answ
 
 test('a key does not follow a changed address until the user says so', async ({ page, server }) => {
   const elsewhere = await startModelServer([says('OK')]);
-  await connectModel(page, server);
+  await connectInSettings(page, server);
   await button(page, 'small').click();
   await button(page, 'Edit Test').click();
   await page.getByLabel('Base URL').fill(elsewhere.baseURL);
@@ -98,7 +98,7 @@ test('a key does not follow a changed address until the user says so', async ({ 
 
 test('a key kept for one tab survives its reload and reaches no other', async ({ page, context, server }) => {
   await openInPage(page, asking());
-  await connectModel(page, server, { tabOnly: true });
+  await connectInSettings(page, server, { tabOnly: true });
   await page.reload();
   await trustImports(page);
   await button(page, 'Run').click();
@@ -116,7 +116,7 @@ test('a mapped connection outlives a rename, and once deleted fails instead of u
   page,
   server,
 }) => {
-  await connectModel(page, server);
+  await connectInSettings(page, server);
   await dropFile(page, asking({ connection: 'Theirs', model: 'their-model' }));
   await page.getByLabel('Theirs').selectOption('Test');
   await button(page, 'Continue').click();
@@ -189,7 +189,7 @@ test('the advanced options open on a fault, and stay open while it is mended', a
 
 test("a connection's extra fields and a node's effort reach the server after a reload", async ({ page, server }) => {
   await openInPage(page, asking({ reasoningEffort: 'low' }));
-  await connectModel(page, server);
+  await connectInSettings(page, server);
   await inSettings(page, async () => {
     await button(page, 'Edit Test').click();
     await page.getByRole('dialog').locator('summary').click();
