@@ -1,27 +1,12 @@
 import { execFileSync } from 'node:child_process';
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { build } from 'vite';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, test } from 'vitest';
+import { chainOf, code, fileOf, input } from '../../support/flows.ts';
 
-test('built and away from node_modules, it keeps a process alive while code runs and no longer', async () => {
-  const outDir = mkdtempSync(join(tmpdir(), 'tabloom-sandbox-'));
-  onTestFinished(() => rmSync(outDir, { recursive: true }));
-  const output = { entryFileNames: '[name].mjs', chunkFileNames: '[name]-[hash].mjs' };
-  const input = { index: 'src/adapters/sandbox/node.ts', cli: 'src/adapters/sandbox/errors.ts' };
-  await build({ mode: 'node', logLevel: 'error', build: { outDir, rolldownOptions: { input, output } } });
-  const run = (script) =>
-    execFileSync(
-      process.execPath,
-      ['--input-type=module', '-e', `import { runCode, warmUp } from './index.mjs'; ${script}`],
-      { cwd: outDir, encoding: 'utf8', timeout: 20_000 },
-    );
-
-  expect(run('warmUp()')).toBe('');
-  expect(
-    run(`const code = 'await new Promise((done) => setTimeout(done, 50)); return "done"';
-      const { value } = await runCode({ code, inputs: {}, timeoutMs: 600000 }, { signal: new AbortController().signal });
-      console.log(value)`),
-  ).toBe('done\n');
+test('in the built library, it keeps a process alive while code runs and no longer', () => {
+  const config = { code: 'await new Promise((done) => setTimeout(done, 50)); return "done"', timeoutMs: 600_000 };
+  const file = fileOf(chainOf([input(), code('wait', '', { config })]));
+  const program = `import { loadFlow, runFlow } from 'tabloom';
+    console.log((await runFlow(loadFlow(${JSON.stringify(file)}))).nodes.wait.output)`;
+  const options = { encoding: 'utf8', timeout: 20_000 } as const;
+  expect(execFileSync(process.execPath, ['--input-type=module', '--eval', program], options)).toBe('done\n');
 });
