@@ -7,11 +7,12 @@ import { scratch } from '../support/command.ts';
 import { chainOf, fileOf, input } from '../support/flows.ts';
 import { hostPage } from '../support/page-host.ts';
 import { openInPage } from '../support/page.ts';
+import { longForm } from '../support/release.ts';
 
 const root = resolve(import.meta.dirname, '../..');
 
-test('following the guide adds a kind with one folder and its registration', async ({ page }) => {
-  test.slow();
+/** A copy of the source with the guide's files added, and a function that runs a script there. */
+function followGuide() {
   const copy = scratch('source');
   for (const name of ['src', 'public', 'index.html', 'package.json', 'tsconfig.json', 'vite.config.ts']) {
     cpSync(join(root, name), join(copy, name), { recursive: true });
@@ -27,8 +28,18 @@ test('following the guide adds a kind with one folder and its registration', asy
   const registered = readFileSync(registry, 'utf8').replace('NodeKind[] = [', '$&wordCount,');
   writeFileSync(registry, `import { wordCount } from './word-count/node.ts';\n${registered}`);
   const options = { cwd: copy, env: { ...process.env, TABLOOM_PAGE_DIR: join(copy, 'page') } };
-  await promisify(execFile)('npm', ['run', 'typecheck'], options);
-  await promisify(execFile)('npm', ['run', 'build:page'], options);
+  return { copy, npmRun: (script: string) => promisify(execFile)('npm', ['run', script], options) };
+}
+
+test('the kind that the guide adds has the right types', async () => {
+  await expect(followGuide().npmRun('typecheck')).resolves.toBeDefined();
+});
+
+test('following the guide adds a kind with one folder and its registration', async ({ page }) => {
+  test.skip(!longForm, 'It builds the page again.');
+  test.slow();
+  const { copy, npmRun } = followGuide();
+  await npmRun('build:page');
 
   const host = await hostPage(join(copy, 'page'));
   await page.goto(host.url);

@@ -9,6 +9,9 @@ import fc from 'fast-check';
 import { chromeArgs, chromePath } from '../support/browser.ts';
 import { chainOf, fileOf, prompt } from '../support/flows.ts';
 import { exported, flowName, openInPage, saved } from '../support/page.ts';
+import { longForm } from '../support/release.ts';
+
+const kills = longForm ? 50 : 2;
 
 /** A browser in a process group of its own, so that all of it, and nothing else, can be killed at once. */
 async function launch(profile: string) {
@@ -44,7 +47,7 @@ async function launch(profile: string) {
   }
 }
 
-test('after 50 kills at random moments, every flow opens and holds all that was shown as saved', async ({
+test(`after ${kills} kills at random moments, every flow opens and holds all that was shown as saved`, async ({
   baseURL,
 }) => {
   test.skip(process.platform === 'win32', 'It kills a process group.');
@@ -52,7 +55,7 @@ test('after 50 kills at random moments, every flow opens and holds all that was 
   const profile = mkdtempSync(join(tmpdir(), 'tabloom-kills-'));
   // The browser keeps a large record in a file of its own, and a small one inside its database.
   const flows = [20, 400_000].map((size) => ({ id: `size${size}`, text: 'x'.repeat(size), shownSaved: 0, typed: 0 }));
-  const moments = fc.sample(fc.noBias(fc.integer({ min: 0, max: 900 })), { seed: 9, numRuns: 50 });
+  const moments = fc.sample(fc.noBias(fc.integer({ min: 0, max: 900 })), { seed: 9, numRuns: kills });
   let browser = await launch(profile);
   try {
     await browser.page.goto(baseURL!);
@@ -75,6 +78,7 @@ test('after 50 kills at random moments, every flow opens and holds all that was 
       })().catch((error) => {
         if (!killed) throw error;
       });
+      await expect.poll(() => flow.shownSaved).toBeGreaterThan(0);
       await sleep(moment);
       killed = true;
       await browser.kill();
@@ -89,8 +93,7 @@ test('after 50 kills at random moments, every flow opens and holds all that was 
         expect(kept).toBeLessThanOrEqual(typed);
       }
     }
-    for (const { id, text, shownSaved } of flows) {
-      expect(shownSaved).toBeGreaterThan(0);
+    for (const { id, text } of flows) {
       await browser.page.goto(`${baseURL}#flow=${id}`);
       await expect(flowName(browser.page)).toHaveValue(new RegExp(id));
       await saved(browser.page);

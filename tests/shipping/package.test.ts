@@ -5,6 +5,7 @@ import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { promisify } from 'node:util';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { longForm } from '../support/release.ts';
 
 const root = resolve(import.meta.dirname, '../..');
 const scratch = mkdtempSync(join(tmpdir(), 'tabloom-package-'));
@@ -53,7 +54,8 @@ const sources = {
   },
 };
 
-describe.each(Object.keys(sources))('installed from %s', (name) => {
+// From a git URL, npm installs every tool and builds the package.
+describe.each(longForm ? Object.keys(sources) : ['npm pack'])('installed from %s', (name) => {
   const project = join(scratch, `user-${name.length}`);
   const command = join(project, 'node_modules/.bin/tabloom');
   const template = 'node_modules/tabloom/dist/page/templates/currency.tabloom.json';

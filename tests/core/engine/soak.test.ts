@@ -2,9 +2,10 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { agent, chainOf, codeTool } from '../../support/flows.ts';
 import { calls, drop, says, stall, startModelServer, status, throttle, truncate } from '../../support/model-server.ts';
+import { longForm } from '../../support/release.ts';
 import { run } from '../../support/run.ts';
 
-const runs = 1000;
+const runs = longForm ? 1000 : 100;
 const draws = fc.sample(fc.tuple(fc.array(fc.nat(15), { minLength: 12, maxLength: 12 }), fc.nat(100)), {
   seed: 17,
   numRuns: runs,
@@ -13,7 +14,7 @@ const draws = fc.sample(fc.tuple(fc.array(fc.nat(15), { minLength: 12, maxLength
 const faults = [drop, stall, truncate, () => throttle(0), () => status(500), () => status(400)];
 const held = () => process.getActiveResourcesInfo().filter((type) => ['Timeout', 'MessagePort'].includes(type)).length;
 
-test('1,000 agent runs against a faulty server each end in a stated status and leave nothing behind', async () => {
+test(`${runs} agent runs against a faulty server each end in a stated status and leave nothing behind`, async () => {
   const asked = draws.map(() => 0);
   const server = await startModelServer(({ body: { messages } }) => {
     const index = Number(messages[0].content);
@@ -52,13 +53,13 @@ test('1,000 agent runs against a faulty server each end in a stated status and l
 
   let next = 0;
   await Promise.all(
-    Array.from({ length: 100 }, async () => {
+    Array.from({ length: runs / 10 }, async () => {
       while (next < runs) await runOne(next++);
     }),
   );
 
   expect(counts.succeeded + counts.failed + counts.cancelled).toBe(runs);
-  expect(Math.min(...Object.values(counts))).toBeGreaterThan(50);
+  expect(Math.min(...Object.values(counts))).toBeGreaterThan(runs / 20);
   expect(new Set(executed).size).toBe(executed.length);
   await expect.poll(() => server.load.open).toBe(0);
   await server.close();
