@@ -347,7 +347,8 @@ test('a Subflow step that is also a tool shows the parameters that its subflow l
   const subflow = subflowOf('sub', [{ name: 'id' }, { name: 'total', type: 'number' }], [], { ok: true });
   await openInPage(page, fileOf(flowOf([input(), step, agent(['s'])], ['in > s > agent']), subflow));
   await page.locator('.react-flow__node[data-node=s]').dispatchEvent('click');
-  await expect(inspector(page).getByText('no longer fit them: gone, total.')).toBeVisible();
+  await expect(inspector(page).getByText('no longer fit them: total.')).toBeVisible();
+  await expect(inspector(page).getByText('Nothing reads the parameter "gone"')).toBeVisible();
   await button(page, 'Update the parameters').click();
   await expect(inspector(page)).not.toContainText('no longer fit');
   expect((await stored(page)).nodes.s.tool.parameters.properties).toEqual({

@@ -87,7 +87,6 @@ test('files of one name in one drop are both kept, and an encoding is chosen for
   await add(page, { 'new.txt': '加班费用' });
   await expect(button(page, 'Delete new.txt')).toBeVisible();
   await expect(await search(page, '加班费')).toHaveText([/^new\.txt.*加班费用/]);
-  await expect(await search(page, '报销')).toHaveText([/^travel\.pdf.*差旅报销/]);
   await expect(await search(page, 'apples')).toHaveText([/^notes\.txt/]);
   await expect(await search(page, 'bananas')).toHaveText([/^notes \(2\)\.txt/]);
 

@@ -15,7 +15,7 @@ import { insertCard, reconnect } from '../../../src/features/canvas/edits/edges.
 import { fragmentOf, insertFragment } from '../../../src/features/canvas/edits/fragment.ts';
 import { flowItems, nodeChoices, toolChoices } from '../../../src/features/canvas/palette/choices.ts';
 import { currentScene, noteHeights } from '../../../src/features/canvas/scene.ts';
-import { toast } from '../../../src/ui/overlays/toast.tsx';
+import { showNoticesWith } from '../../../src/workspace/notices.ts';
 import { analysisStore, planNodeOf } from '../../../src/workspace/analysis.ts';
 import { currentFlow, openDocument, undo } from '../../../src/workspace/document.ts';
 import { overlaps } from '../../../src/workspace/layout/geometry.ts';
@@ -23,7 +23,8 @@ import { withPositions } from '../../../src/workspace/layout/layout.ts';
 import { select } from '../../../src/workspace/view.ts';
 import { agent, chainOf, codeTool, flowOf, input, output, prompt, tool } from '../../support/flows.ts';
 
-vi.mock('../../../src/ui/overlays/toast.tsx', () => ({ toast: vi.fn() }));
+const notice = vi.fn(() => () => {});
+showNoticesWith(notice);
 
 function open(flow: object = flowOf([])) {
   openDocument(restoreFlow(flow));
@@ -144,7 +145,7 @@ test('a connection that would close a cycle is refused with the reason', () => {
   open(chainOf([prompt('a'), prompt('b'), prompt('c')]));
   connect('c', 'a');
   expect(edges()).toEqual(['a > b', 'b > c']);
-  expect(vi.mocked(toast).mock.lastCall![0]).toContain('"a" already leads to "c"');
+  expect(notice).toHaveBeenLastCalledWith(expect.stringContaining('"a" already leads to "c"'), expect.anything());
 });
 
 test('new tools start with their defaults and distinct names', () => {

@@ -17,10 +17,12 @@ test.each([...kinds.values()])('every setting and input of $kind has a control',
     type === 'model' ? ['connection', 'model'] : [key, versionKey],
   );
   const inputs = kind.inputs?.({ node: planNode.node, config: planNode.config, findPlan }) ?? [];
+  // An HTTP node's `encoding` comes from an OpenAPI import or the flow file.
+  const settings = Object.keys((kind.config as any).shape).filter((key) => `${kind.kind}.${key}` !== 'http.encoding');
 
   expect(controls).not.toEqual([]);
   expect(keys.filter(Boolean).sort((a, b) => a.localeCompare(b))).toEqual(
-    Object.keys((kind.config as any).shape).sort((a, b) => a.localeCompare(b)),
+    settings.sort((a, b) => a.localeCompare(b)),
   );
   expect(controls.filter(({ type }) => type === 'input').map(({ name }) => name)).toEqual(
     inputs.map(({ name }) => name),
