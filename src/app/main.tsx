@@ -2,7 +2,7 @@ import { StrictMode } from 'react';
 import { createRoot } from 'react-dom/client';
 import { BasesPanel } from '../features/knowledge/index.ts';
 import { bootLibrary } from '../features/library/boot.ts';
-import { askBeforeRepeat } from '../features/runs/ask-before-repeat.tsx';
+import { askBeforeRepeat, askForInputs } from '../features/runs/questions.tsx';
 import { setKnowledgePanel } from '../features/settings/open-settings.ts';
 import { confirmTrust } from '../features/trust/untrusted.ts';
 import { toast } from '../ui/overlays/toast.tsx';
@@ -36,6 +36,7 @@ async function start(): Promise<void> {
     pageHost: async (file) => (await import('./host.ts')).createPageHost(file),
     confirmTrust,
     askBeforeRepeat,
+    askForInputs,
   });
   setKnowledgePanel(BasesPanel);
   await followAppearance();

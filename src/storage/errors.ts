@@ -28,7 +28,6 @@ export const errors = defineErrors('storage', {
     'A newer Tabloom has taken over the storage. Reload to go on with it.',
     '存储已由新版 Tabloom 接管。请刷新页面后继续。',
   ],
-  runTooLarge: ['It is larger than the limit of {limit} MB for one run.', '它超过了单次运行 {limit} MB 的上限。'],
   overBudget: [
     'History holds {limit} MB, so old runs were deleted: {runs}. Star a run to keep it.',
     '运行历史最多保存 {limit} MB，因此删除了较早的运行：{runs}。加星的运行会保留。',

@@ -7,9 +7,9 @@ import { DiffView } from '../../ui/diff-view.tsx';
 import { formatDateTime, formatDuration } from '../../ui/format.ts';
 import { Switch } from '../../ui/controls/switch.tsx';
 import { describeTokens } from '../trace/cost.ts';
-import { compare, differs, type ComparedRow } from '../runs/comparison.ts';
-import { t } from '../runs/debugger-messages.ts';
-import { StatusBadge, WayBadge } from '../runs/run-labels.tsx';
+import { compare, differs, type ComparedRow } from './comparison.ts';
+import { t } from './messages.ts';
+import { StatusBadge, WayBadge } from '../trace/badges.tsx';
 import type { PageRun } from '../../workspace/runs/store.ts';
 
 const pageSize = 50;

@@ -1,7 +1,7 @@
 import { toast } from '../../ui/overlays/toast.tsx';
+import { loadRun } from '../../workspace/runs/history.ts';
 import { openOverlay } from '../editor/overlays.tsx';
-import { loadRun } from '../runs/actions.ts';
-import { t } from '../runs/debugger-messages.ts';
+import { t } from './messages.ts';
 
 export async function compareRuns(earlierId: string, laterId: string): Promise<void> {
   const [left, right] = await Promise.all([loadRun(earlierId), loadRun(laterId)]);

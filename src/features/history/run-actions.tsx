@@ -4,15 +4,15 @@ import { Button, IconButton } from '../../ui/controls/button.tsx';
 import { Menu } from '../../ui/overlays/menu.tsx';
 import { download, saveName } from '../../workspace/download.ts';
 import { attempt } from '../../workspace/notices.ts';
-import { replayRun, runPart } from '../../workspace/runs/partial.ts';
+import { replayRun, runPart } from '../../workspace/runs/rerun.ts';
 import type { PageRun } from '../../workspace/runs/store.ts';
 import { cleanRecord } from '../../workspace/settings/stored-secrets.ts';
 import { showDrawer } from '../../workspace/view.ts';
 import { useFlow } from '../editor/hooks.ts';
-import { t } from '../runs/debugger-messages.ts';
+import { t } from './messages.ts';
 import { useRunValue } from '../runs/hooks.ts';
 import { t as runText } from '../runs/messages.ts';
-import { WayBadge } from '../runs/run-labels.tsx';
+import { WayBadge } from '../trace/badges.tsx';
 import { saveAsTest } from '../tests/save-as-test.ts';
 import { compareRuns } from './compare.ts';
 

@@ -9,7 +9,7 @@ import { Notice } from '../../ui/notice.tsx';
 import { Section } from '../../ui/section.tsx';
 import { viewStore } from '../../workspace/view.ts';
 import { useNodeProblems } from '../editor/hooks.ts';
-import { NodeRunSection } from '../runs/node-run-section.tsx';
+import { NodeRunSection } from '../trace/node-run-section.tsx';
 import { ControlList } from './controls/any-control.tsx';
 import { findField, focusField } from './field-elements.ts';
 import { formOf } from './form-of.ts';

@@ -9,9 +9,9 @@ import { FormRow } from '../../ui/controls/form-row.tsx';
 import { JsonView } from '../../ui/json-view.tsx';
 import { Section } from '../../ui/section.tsx';
 import { attempt } from '../../workspace/notices.ts';
-import { tryToolNow } from '../runs/actions.ts';
-import { FailureNotice } from '../runs/failure-notice.tsx';
+import { runTool } from '../../workspace/runs/rerun.ts';
 import { FieldsForm, isFilledIn } from '../forms/fields-form.tsx';
+import { FailureNotice } from '../runs/failure-notice.tsx';
 import { useInspected } from './inspected.ts';
 import { t } from './messages.ts';
 import { previewText } from './references/preview.ts';
@@ -38,7 +38,7 @@ export function ToolTrial(): ReactNode {
     setState('running');
     let result: RunResult | undefined;
     try {
-      result = (await tryToolNow(node.id, values))?.result;
+      result = (await runTool(node.id, values))?.result;
     } finally {
       setState(result);
     }

@@ -5,7 +5,7 @@ import { Button } from '../../ui/controls/button.tsx';
 import { Notice } from '../../ui/notice.tsx';
 import { attempt } from '../../workspace/notices.ts';
 import { openSettings } from '../settings/open-settings.ts';
-import { t } from './debugger-messages.ts';
+import { t } from './messages.ts';
 
 /** The settings tab where a failure, or one that caused it, can be put right. */
 function cureOf({ code, values: { cause } }: Failure): 'models' | 'credentials' | 'relays' | undefined {

@@ -1,6 +1,7 @@
 import { useSyncExternalStore } from 'react';
 import { useStore } from 'zustand';
 import type { SpanRecord } from '../../core/engine/trace.ts';
+import { pinsStore } from '../../workspace/runs/pins.ts';
 import { runsStore, type PageRun } from '../../workspace/runs/store.ts';
 
 const never = (): (() => void) => () => undefined;
@@ -22,4 +23,8 @@ export function useNodeSpan(nodeId: string): SpanRecord | undefined {
 /** The text so far of an ending node that has yet to run. */
 export function useDraft(nodeId: string): string | undefined {
   return useRunValue(useShownRun(), ({ trace }) => trace.drafts.get(nodeId));
+}
+
+export function usePinned(nodeId: string): boolean {
+  return useStore(pinsStore, (outputs) => outputs.has(nodeId));
 }

@@ -1,19 +1,14 @@
 import { Play } from 'lucide-react';
 import { useEffect, useRef, useState, type ReactNode } from 'react';
-import type { Field } from '../../core/flow/types.ts';
 import type { JsonObject } from '../../core/json.ts';
 import { Button } from '../../ui/controls/button.tsx';
 import { Dialog } from '../../ui/overlays/dialog.tsx';
 import { isSubmitKey } from '../../ui/keyboard.ts';
+import type { InputsQuestion } from '../../workspace/host.ts';
 import { FieldsForm, isFilledIn } from '../forms/fields-form.tsx';
-import { t } from './debugger-messages.ts';
+import { t } from './messages.ts';
 
-interface InputsDialogProps {
-  flowName: string;
-  fields: readonly Field[];
-  remembered: JsonObject;
-  /** It is a subflow, run without a caller. */
-  alone: boolean;
+interface InputsDialogProps extends InputsQuestion {
   onClose: (inputs?: JsonObject) => void;
 }
 

@@ -1,18 +1,18 @@
-import { packTurns, type FlowTest } from '../../runtime/tests/format.ts';
-import { suggestChecks } from '../../runtime/tests/suggest.ts';
 import { redactedMark } from '../../adapters/secrets/spellings.ts';
 import { Program } from '../../core/flow/program.ts';
 import { toText, type JsonObject } from '../../core/json.ts';
 import { newId } from '../../core/new-id.ts';
 import { kinds } from '../../nodes/kinds.ts';
+import { packTurns, type FlowTest } from '../../runtime/tests/format.ts';
+import { suggestChecks } from '../../runtime/tests/suggest.ts';
 import { toast } from '../../ui/overlays/toast.tsx';
 import { currentFlow } from '../../workspace/document.ts';
-import { openOverlay } from '../editor/overlays.tsx';
+import { loadRun } from '../../workspace/runs/history.ts';
+import { putTest } from '../../workspace/tests/saved-tests.ts';
 import { showDrawer } from '../../workspace/view.ts';
-import { loadRun } from '../runs/actions.ts';
+import { openOverlay } from '../editor/overlays.tsx';
 import { reviewTest } from '../secrets/saved-tests.ts';
 import { t } from './messages.ts';
-import { putTest } from '../../workspace/tests/saved-tests.ts';
 
 export async function createTest(runIds: string[]): Promise<void> {
   const runs = (await Promise.all(runIds.map(loadRun))).filter((run) => run !== undefined);

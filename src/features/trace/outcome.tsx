@@ -9,7 +9,7 @@ import { Markdown } from '../../ui/markdown.tsx';
 import { attempt } from '../../workspace/notices.ts';
 import type { PageRun } from '../../workspace/runs/store.ts';
 import { connectModel } from '../settings/open-settings.ts';
-import { useAnswerSoFar } from './draft.ts';
+import { useAnswerSoFar } from './live.ts';
 import { t } from './messages.ts';
 
 /**

@@ -5,7 +5,7 @@ import { formatCount, formatDuration } from '../../ui/format.ts';
 import { JsonView } from '../../ui/json-view.tsx';
 import { Notice } from '../../ui/notice.tsx';
 import { FailureNotice } from '../runs/failure-notice.tsx';
-import { SpanActions } from '../runs/span-actions.tsx';
+import { SpanActions } from './span-actions.tsx';
 import type { PageRun } from '../../workspace/runs/store.ts';
 import { useCost } from './cost.ts';
 import { DetailsPane } from './details-pane.tsx';

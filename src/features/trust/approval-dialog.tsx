@@ -6,15 +6,15 @@ import { toFailure, type Failure } from '../../core/failure.ts';
 import { isObject, tryParseJson } from '../../core/json.ts';
 import { describeFailure } from '../../i18n/messages.ts';
 import { Button } from '../../ui/controls/button.tsx';
-import { Dialog } from '../../ui/overlays/dialog.tsx';
 import { FormRow } from '../../ui/controls/form-row.tsx';
 import { TextArea } from '../../ui/controls/text-area.tsx';
 import { TextInput } from '../../ui/controls/text-input.tsx';
-import { stopRuns } from '../runs/actions.ts';
+import { Dialog } from '../../ui/overlays/dialog.tsx';
+import { stopRuns } from '../../workspace/runs/store.ts';
 import { EffectView } from './approval-effect.tsx';
 import { t } from './approval-messages.ts';
-import type { Waiting } from './approvals.ts';
 import { visibleJson } from './approval-text.ts';
+import type { Waiting } from './approvals.ts';
 
 /** Closing the dialog answers nothing: it steps aside, so that the trace can be read first. */
 export function Approvals({ waiting }: { waiting: StoreApi<Waiting[]>; onClose: () => void }): ReactNode {

@@ -1,8 +1,9 @@
 import * as z from 'zod/mini';
 import type { CodeResponse } from '../../core/engine/host.ts';
+import type { Exchange, SpanRecord } from '../../core/engine/trace.ts';
 import type { Failure } from '../../core/failure.ts';
 import { json, jsonObject, whole } from '../../core/flow/shape.ts';
-import { isObject } from '../../core/json.ts';
+import { isObject, type JsonObject } from '../../core/json.ts';
 import { DeltaReader, DeltaWriter, type Delta } from './delta.ts';
 import type { Entry } from './entry.ts';
 
@@ -63,4 +64,24 @@ export function unpackRuns<Run extends { entries: PackedEntry[] }>(
 ): (Omit<Run, 'entries'> & { entries: Entry[] })[] {
   const reader = new DeltaReader();
   return runs.map((run) => ({ ...run, entries: run.entries.map((entry) => unpackEntry(entry, reader)) }));
+}
+
+type PackedExchange = PackedEntry & { sent?: { url: string; body: Delta; provider?: string } };
+
+export type PackedSpan = Omit<SpanRecord, 'exchanges'> & { exchanges: PackedExchange[] };
+
+export function packSpan(span: SpanRecord, writer: DeltaWriter): PackedSpan {
+  const exchanges = span.exchanges.map(({ sent, ...exchange }) => ({
+    ...packEntry({ ...exchange, span: span.key, request: exchange.request ?? {} } as Entry, writer),
+    sent: sent && { ...sent, body: writer.write(sent.body as JsonObject, 'sent', span.key) },
+  }));
+  return { ...span, exchanges };
+}
+
+export function unpackSpan(span: PackedSpan, reader: DeltaReader): SpanRecord {
+  const exchanges = span.exchanges.map(({ sent, ...exchange }) => {
+    const { effect, request, response } = unpackEntry(exchange, reader);
+    return { effect, request, response, sent: sent && { ...sent, body: reader.read(sent.body) } } as Exchange;
+  });
+  return { ...span, exchanges };
 }

@@ -14,9 +14,9 @@ import { runRows, type RowsJob } from '../../runtime/rows.ts';
 import { failsEveryRow } from '../../runtime/shared-failure.ts';
 import { addBatch, batches, type BatchRecord, type RowResult } from '../../storage/batches.ts';
 import { confirmTrust, pageHost } from '../host.ts';
-import { inBackground } from '../runs/background.ts';
-import { compile, execute, guarded, pageGuard } from '../runs/execute.ts';
+import { compile, execute, pageGuard } from '../runs/execute.ts';
 import { holding } from '../runs/locks.ts';
+import { inBackground } from '../runs/store.ts';
 import { showDrawer } from '../view.ts';
 import { loadBatch, unfinished, type Batch } from './batch.ts';
 import { errors } from './errors.ts';
@@ -61,8 +61,7 @@ export async function debugRow(record: BatchRecord, { table }: Batch, row: numbe
   const program = await compile();
   const start = binderOf(program.main, record, table)(table.rows[row]!);
   if (start.error) throw new FlowError(start.error);
-  const guard = guarded({ earlier: [], incomplete: true });
-  await execute(program, { way: 'run', start, ...guard, onStart: () => showDrawer('trace') });
+  await execute(program, { way: 'run', start, earlier: [], incomplete: true, onStart: () => showDrawer('trace') });
 }
 
 export async function resumeBatch(id: string): Promise<void> {

@@ -1,10 +1,10 @@
 import type { Program } from '../../core/flow/program.ts';
 import { t } from '../../features/chat/messages.ts';
-import { stillDeclared } from '../../features/runs/launch.ts';
+import { familyOf } from '../../runtime/runs/run-data.ts';
 import { runs } from '../../storage/runs.ts';
 import { notify } from '../notices.ts';
 import { execute, type Execution } from '../runs/execute.ts';
-import { familyOf } from '../runs/family.ts';
+import { stillDeclared } from '../runs/launch.ts';
 import type { PageRun } from '../runs/store.ts';
 import { sendMessage, toConversation } from './send.ts';
 import { isBusy, transcriptOf } from './transcript.ts';

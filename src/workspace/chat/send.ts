@@ -1,3 +1,4 @@
+import { nextTask } from '../../adapters/host/sleep.ts';
 import { answerText, type Conversation } from '../../core/agent/conversation.ts';
 import type { JsonObject } from '../../core/json.ts';
 import { newId } from '../../core/new-id.ts';
@@ -7,8 +8,7 @@ import { describeFailure } from '../../i18n/messages.ts';
 import { addTurn, turns, type TurnRecord } from '../../storage/conversations.ts';
 import { currentFlow } from '../document.ts';
 import { notify, reportError } from '../notices.ts';
-import { endTask } from '../runs/pause.ts';
-import { startRun } from '../runs/start.ts';
+import { startRun } from '../runs/execute.ts';
 import type { PageRun } from '../runs/store.ts';
 import { holdingTurn, type Transcript } from './transcript.ts';
 
@@ -79,7 +79,7 @@ async function runTurn(
   });
   if (!run) return;
   // The rest of the page draws the run's end in this task.
-  await endTask();
+  await nextTask();
   const ended = { ...begun, ...endingOf(run) };
   // Its conversation may have been deleted meanwhile, and must stay so.
   if (!transcript.turns.some((turn) => turn.id === id)) return;

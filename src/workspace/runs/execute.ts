@@ -1,31 +1,32 @@
-import type { Host } from '../../core/engine/host.ts';
-import { runProgram, type RunOptions, type RunResult } from '../../core/engine/run.ts';
+import { nextTask } from '../../adapters/host/sleep.ts';
+import type { runProgram } from '../../core/engine/run.ts';
 import { Program } from '../../core/flow/program.ts';
 import type { Flow } from '../../core/flow/types.ts';
 import { newId } from '../../core/new-id.ts';
 import { kinds } from '../../nodes/kinds.ts';
-import { RepeatGuard, type GuardOptions } from '../../runtime/recording/guard.ts';
-import { Recorder, type Playback } from '../../runtime/recording/recorder.ts';
-import { carryOver, type ReusePlan } from '../../runtime/recording/reuse-plan.ts';
+import type { Start } from '../../runtime/recording/entry.ts';
+import type { GuardOptions } from '../../runtime/recording/guard.ts';
+import { prepareRun, type RunRequest } from '../../runtime/runs/request.ts';
+import { requestRun } from '../../runtime/runs/rerun.ts';
+import { familyOf } from '../../runtime/runs/run-data.ts';
 import { bundleFlow } from '../bundle.ts';
 import { currentFlow } from '../document.ts';
 import { askBeforeRepeat, confirmTrust, pageHost } from '../host.ts';
 import { currentSettings } from '../settings/store.ts';
 import { cleanRecord } from '../settings/stored-secrets.ts';
-import { familyOf, type Inheritance } from './family.ts';
-import { keepInHistory } from './history.ts';
-import { endTask } from './pause.ts';
-import { PageRun, runsStore, type Recording } from './store.ts';
+import { keepInHistory, runHistory } from './history.ts';
+import { PageRun, runsStore } from './store.ts';
 
-export interface Execution
-  extends
-    Pick<Recording, 'way' | 'start' | 'basedOn' | 'family' | 'incomplete' | 'models'>,
-    Pick<RunOptions, 'known' | 'only'> {
-  source?: (host: Host) => Playback;
+export interface Execution extends RunRequest {
   /** Hears of the run before its first event. */
   onStart?: (run: PageRun) => void;
   /** Does something less than run the flow. Such a run is neither shown nor kept. */
-  instead?: (options: RunOptions) => Promise<RunResult>;
+  instead?: typeof runProgram;
+}
+
+export interface StartOptions extends Start, Pick<Execution, 'onStart'> {
+  /** The ids of runs that this one does over. Their calls that changed something are not silently repeated. */
+  redoes?: string[];
 }
 
 export function pageGuard(onCancel?: () => void): Pick<GuardOptions, 'ask' | 'clean'> {
@@ -41,57 +42,43 @@ export async function modelsInUse(): Promise<string> {
   ]);
 }
 
-export function guarded(
-  { earlier, ...lineage }: Inheritance,
-  { known, only, ...reuse }: ReusePlan = {},
-): Omit<Execution, 'way' | 'start'> {
-  const source = (): Playback => {
-    // A relative may have started since `earlier` was gathered.
-    const hasRival = runsStore.getState().active.some((run) => familyOf(run) === lineage.family);
-    return new RepeatGuard({ ...reuse, ...pageGuard(), earlier, incomplete: lineage.incomplete || hasRival });
-  };
-  return { ...lineage, known, only, source };
-}
-
 /** Without its tests, whose recordings would otherwise be kept again with every run. */
 export async function compile({ tests: _tests, ...flow }: Flow = currentFlow()): Promise<Program> {
   return new Program(await bundleFlow(flow), kinds);
 }
 
-/** Every run in the page goes through here. Gives undefined if the user backed out. */
-export async function execute(program: Program, execution: Execution): Promise<PageRun | undefined> {
-  const { known, only, source: sourceFor, onStart, instead, ...recording } = execution;
+/** Runs the open flow to its end. Gives undefined if the user backed out, and throws if the flow has problems. */
+export async function startRun({ onStart, redoes, ...start }: StartOptions = {}): Promise<PageRun | undefined> {
+  const [program, request] = await Promise.all([compile(), requestRun(runHistory, start, redoes)]);
+  return execute(program, { ...request, onStart });
+}
+
+/** Runs on the page's Host, shows the run and keeps it in history. Gives undefined if the user backed out. */
+export async function execute(
+  program: Program,
+  { onStart, instead, ...request }: Execution,
+): Promise<PageRun | undefined> {
   if (!instead) program.assertRunnable();
-  if (recording.way !== 'replay' && !(await confirmTrust(program))) return undefined;
+  if (request.way !== 'replay' && !(await confirmTrust(program))) return undefined;
   const [host, models] = await Promise.all([pageHost(program.file), modelsInUse()]);
-  const source = sourceFor?.(host);
-  const recorder = new Recorder(host, source);
-  const { entries } = recorder;
+  const relativeIsRunning = runsStore.getState().active.some((other) => familyOf(other) === request.family);
+  const { recording, start } = prepareRun(program, { models, ...request }, { host, relativeIsRunning, ...pageGuard() });
   const run = new PageRun(newId(), program.file);
-  const carried = source?.unused() ?? [];
-  run.recording = { models, ...recording, known: known && [...known], only: only && [...only], entries, carried };
+  run.recording = recording;
 
   const isShown = !instead && program.main.flow.id === currentFlow().id;
   runsStore.setState(({ active, shown }) => ({ shown: isShown ? run : shown, active: [...active, run] }));
   onStart?.(run);
-  await endTask();
-  const options: RunOptions = {
-    ...recording.start,
-    known,
-    only,
-    host: recorder.host,
-    signal: run.abort.signal,
-    onEvent: (event) => run.add(recorder.mark(event)),
-  };
-  // Were its tab closed before the run is in history, no later try would know that it may have changed something.
-  recorder.onChange = () => Promise.resolve().then(() => stored);
-  const ending = (instead?.(options) ?? runProgram(program, options)).then(async (result) => {
+  await nextTask();
+  // A change waits until the run is in history. Were the tab closed sooner, no later try would know of the change.
+  const onChange = (): Promise<void> => Promise.resolve().then(() => stored);
+  const running = start({ signal: run.abort.signal, onEvent: (event) => run.add(event), onChange }, instead);
+  const ending = running.then(async (result) => {
     // The task that read the last reply is long enough without drawing the end too. Stop must show at once.
-    if (result.status !== 'cancelled') await endTask();
-    run.recording.carried = carryOver(source?.unused() ?? [], entries);
+    if (result.status !== 'cancelled') await nextTask();
     run.finish(result);
   });
-  const stored = instead ? undefined : keepInHistory(run, ending);
+  const stored: Promise<void> | undefined = instead ? undefined : keepInHistory(run, program.main, ending);
   try {
     await ending;
   } finally {

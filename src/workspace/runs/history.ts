@@ -1,34 +1,51 @@
+import { sleep } from '../../adapters/host/sleep.ts';
 import { toFailure } from '../../core/failure.ts';
-import { t } from '../../features/runs/debugger-messages.ts';
+import type { Plan } from '../../core/flow/plan.ts';
 import { describeFailure } from '../../i18n/messages.ts';
-import { listRuns, putRun, traces, type RunRecord } from '../../storage/runs.ts';
+import type { RunStore } from '../../runtime/runs/family.ts';
+import { saveCheckpoints } from '../../runtime/runs/history.ts';
+import { runState, summarize, type RunSummary } from '../../runtime/runs/run-data.ts';
+import { parseRun, serializeRun } from '../../runtime/runs/stored-run.ts';
+import { listRuns, putRun, runs, traces } from '../../storage/runs.ts';
 import { uninterrupted } from '../library/save-state.ts';
+import { documentStore } from '../document.ts';
 import { notify } from '../notices.ts';
+import { cleanRecord } from '../settings/stored-secrets.ts';
 import { holding } from './locks.ts';
-import { pause } from './pause.ts';
-import { runsStore, type PageRun } from './store.ts';
-import { parseRun, serializeRun, summarize } from './stored-run.ts';
-
-const checkpointMs = 1000;
-/** Past this, the write itself is long enough to delay Stop, so a run is next stored when it has ended. */
-const mostCheckpointSpans = 5000;
+import { t } from './messages.ts';
+import { PageRun, runsStore } from './store.ts';
 
 /** Runs of this tab whose last state is not stored yet. */
-export const unsaved = new Map<string, PageRun>();
+const unsaved = new Map<string, PageRun>();
+
+export const runHistory: RunStore = {
+  list: async (flowId) => [...[...unsaved.values()].map(runState), ...(await runs.list(flowId))],
+  load: loadRun,
+};
 
 /** Lets the page draw a run's beginning or end before the work of storing it. A hidden tab draws no frames. */
-async function drawn(): Promise<void> {
-  await Promise.race([new Promise(requestAnimationFrame), pause(checkpointMs / 4)]);
-  await pause(20);
+async function afterNextFrame(): Promise<void> {
+  await Promise.race([new Promise(requestAnimationFrame), sleep(250)]);
+  await sleep(20);
 }
 
 /** Stores a run as it begins, now and then while it lasts, and when it has ended. Resolves after the first time. */
-export function keepInHistory(run: PageRun, ending: Promise<void>): Promise<void> {
+export function keepInHistory(run: PageRun, plan: Plan, ending: Promise<void>): Promise<void> {
+  async function save(): Promise<void> {
+    const summary = summarize(run, plan, cleanRecord);
+    const { text, bytes } = await serializeRun(run, plan, cleanRecord);
+    await putRun({ ...summary, bytes }, text);
+  }
   return new Promise((onStored) => {
     if (run.trace.spans.size === 0) return onStored();
     unsaved.set(run.id, run);
-    const keep = (): Promise<void> => saveUntil(run, ending, onStored).finally(() => unsaved.delete(run.id));
-    uninterrupted(() => holding(lockOf(run.id), keep))
+    async function keep(): Promise<void> {
+      await afterNextFrame();
+      await saveCheckpoints(run, ending, () => save().finally(onStored));
+      await afterNextFrame();
+      await save();
+    }
+    uninterrupted(() => holding(lockOf(run.id), () => keep().finally(() => unsaved.delete(run.id))))
       .catch((error: unknown) =>
         notify(t('notKept', { cause: describeFailure(toFailure(error)) }), { tone: 'warning' }),
       )
@@ -36,39 +53,22 @@ export function keepInHistory(run: PageRun, ending: Promise<void>): Promise<void
   });
 }
 
-async function saveUntil(run: PageRun, ending: Promise<void>, onStored: () => void): Promise<void> {
-  async function save(): Promise<void> {
-    const summary = summarize(run);
-    const { text, bytes } = await serializeRun(run);
-    await putRun({ ...summary, bytes }, text);
-  }
-  let savedSpans = 0;
-  await drawn();
-  while (!run.result) {
-    const began = performance.now();
-    const { size } = run.trace.spans;
-    // The last save says so if it fails too.
-    if (savedSpans === 0 || (size > savedSpans && size < mostCheckpointSpans)) await save().catch(() => undefined);
-    onStored();
-    savedSpans = size;
-    // A large run is stored less often, so that storing takes a small share of its time.
-    await Promise.race([ending, pause(checkpointMs + 30 * (performance.now() - began))]);
-  }
-  await drawn();
-  await save();
-}
-
 function lockOf(runId: string): string {
   return `tabloom-run-${runId}`;
 }
 
-export async function readRun(id: string): Promise<PageRun | undefined> {
-  if (unsaved.has(id)) return unsaved.get(id);
+/** A run that is under way, shown or in history. */
+export async function loadRun(id: string): Promise<PageRun | undefined> {
+  const { active, shown } = runsStore.getState();
+  const live = [...active, shown].find((run) => run?.id === id) ?? unsaved.get(id);
+  if (live) return live;
   const stored = await traces.get(id);
-  return stored && parseRun(id, stored.text);
+  if (!stored) return undefined;
+  const data = parseRun(id, stored.text);
+  return Object.assign(new PageRun(id, data.file), data);
 }
 
-export type HistoryItem = Omit<RunRecord, 'status'> & { status: RunRecord['status'] | 'interrupted' };
+export type HistoryItem = Omit<RunSummary, 'status'> & { status: RunSummary['status'] | 'interrupted' };
 
 export async function listHistory(flowId: string): Promise<HistoryItem[]> {
   // Locks before and after the records, so that a run which begins or ends meanwhile is not taken for interrupted.
@@ -99,5 +99,14 @@ export async function latestRun(flowId: string): Promise<PageRun | undefined> {
   const { shown } = runsStore.getState();
   if (shown?.file.flows[0].id === flowId) return shown;
   const latest = (await listHistory(flowId)).find(({ status }) => status !== 'running');
-  return latest && readRun(latest.id);
+  return latest && loadRun(latest.id);
+}
+
+/** Shows the flow's run that is under way, else its latest in history. */
+export async function showLatestRun(flowId: string): Promise<void> {
+  runsStore.setState(({ active }) => ({
+    shown: active.findLast(({ file, recording }) => file.flows[0].id === flowId && recording.way !== 'tool'),
+  }));
+  const latest = await latestRun(flowId);
+  if (documentStore.getState().flow?.id === flowId) runsStore.setState(({ shown }) => ({ shown: shown ?? latest }));
 }

@@ -1,4 +1,3 @@
-import { useStore } from 'zustand';
 import { createStore } from 'zustand/vanilla';
 import type { Json } from '../../core/json.ts';
 import { pins } from '../../storage/pins.ts';
@@ -7,10 +6,6 @@ import { attempt } from '../notices.ts';
 
 /** The open flow's pinned outputs, by node id. */
 export const pinsStore = createStore<ReadonlyMap<string, Json>>(() => new Map());
-
-export function usePinned(nodeId: string): boolean {
-  return useStore(pinsStore, (outputs) => outputs.has(nodeId));
-}
 
 export async function readPins(flowId: string): Promise<Map<string, Json>> {
   return new Map((await pins.list(flowId)).map(({ nodeId, output }) => [nodeId, output]));

@@ -3,44 +3,19 @@ import type { RunEvent } from '../../core/engine/events.ts';
 import type { RunResult } from '../../core/engine/run.ts';
 import { Trace, type SpanRecord } from '../../core/engine/trace.ts';
 import type { FlowFile } from '../../core/flow/types.ts';
-import type { Entry, Start } from '../../runtime/recording/entry.ts';
-import type { Known, Part } from '../../runtime/recording/reuse-plan.ts';
+import type { RunData, RunRecording } from '../../runtime/runs/run-data.ts';
 
-/** How a run came about. */
-export type Way = 'run' | 'replay' | 'fork' | 'tool' | Part['kind'];
-
-/** What it takes to run a run again. */
-export interface Recording {
-  way: Way;
-  start: Start;
-  known?: Known;
-  only?: string[];
-  entries: Entry[];
-  /** Entries of the runs that it built on, which it did not come to itself. */
-  carried: Entry[];
-  /** The connections' models at the time. */
-  models?: string;
-  /** The id of the run that it built on. */
-  basedOn?: string;
-  /** The id of the first run in that line. Unset for that run itself. */
-  family?: string;
-  /** It or a run that it built on was interrupted, so calls may have been made that no entry tells of. */
-  incomplete?: boolean;
-}
-
-/** By a timer, since work in an animation frame adds to the task in which the browser draws. */
+/** Listeners are told by a timer. In an animation frame, their work would add to the task in which the browser draws. */
 const publishMs = 30;
 
 /** A run in the page, under way or ended. Its trace changes in place; `version` says when. */
-export class PageRun {
+export class PageRun implements RunData {
   readonly id: string;
-  /** The flow and its subflows as they were. */
   readonly file: FlowFile;
   readonly trace: Trace;
   readonly abort = new AbortController();
   result: RunResult | undefined;
-  recording: Recording = { way: 'run', start: {}, entries: [], carried: [] };
-  /** Its tab was closed before it ended. */
+  recording: RunRecording = { way: 'run', start: {}, entries: [], carried: [] };
   interrupted = false;
   version = 0;
   private readonly listeners = new Set<() => void>();
@@ -85,7 +60,7 @@ export class PageRun {
   }
 }
 
-interface RunState {
+interface RunsState {
   /** The run that the canvas and the trace show: the open flow's latest, or one chosen from its history. */
   shown: PageRun | undefined;
   /** The runs under way, of any flow. */
@@ -94,8 +69,23 @@ interface RunState {
   background: readonly AbortController[];
 }
 
-export const runsStore = createStore<RunState>(() => ({ shown: undefined, active: [], background: [] }));
+export const runsStore = createStore<RunsState>(() => ({ shown: undefined, active: [], background: [] }));
 
 export function isAnythingRunning({ active, background } = runsStore.getState()): boolean {
   return active.length + background.length > 0;
+}
+
+export function stopRuns(): void {
+  const { active, background } = runsStore.getState();
+  for (const abort of [...active.map((run) => run.abort), ...background]) abort.abort();
+}
+
+/** Does work that the top bar's Stop reaches. */
+export async function inBackground<T>(abort: AbortController, work: () => Promise<T>): Promise<T> {
+  runsStore.setState(({ background }) => ({ background: [...background, abort] }));
+  try {
+    return await work();
+  } finally {
+    runsStore.setState(({ background }) => ({ background: background.filter((other) => other !== abort) }));
+  }
 }

@@ -9,9 +9,8 @@ import { runTest, type TestResult } from '../../runtime/tests/run-test.ts';
 import { currentFlow, documentStore } from '../document.ts';
 import { confirmTrust, pageHost } from '../host.ts';
 import { notify } from '../notices.ts';
-import { inBackground } from '../runs/background.ts';
 import { compile, pageGuard } from '../runs/execute.ts';
-import { PageRun } from '../runs/store.ts';
+import { inBackground, PageRun } from '../runs/store.ts';
 import { indexOfTest, putTest, type SavedTest } from './saved-tests.ts';
 
 export type Outcome = Pick<TestResult, 'breaches'> & { verdict: TestResult['verdict'] | 'running'; run?: PageRun };

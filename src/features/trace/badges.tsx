@@ -1,7 +1,7 @@
 import { CircleCheck, CircleMinus, CircleStop, CircleX, LoaderCircle, Unplug } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Badge } from '../../ui/badge.tsx';
-import { t as traceText } from '../trace/messages.ts';
+import { t as traceText } from './messages.ts';
 import { t } from './debugger-messages.ts';
 
 const looks = {

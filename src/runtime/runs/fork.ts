@@ -1,14 +1,11 @@
-import { planFork } from '../../runtime/recording/reuse-plan.ts';
 import type { SpanRecord } from '../../core/engine/trace.ts';
-import { Program } from '../../core/flow/program.ts';
 import type { FlowFile, FlowNode } from '../../core/flow/types.ts';
 import type { Json } from '../../core/json.ts';
-import { kinds } from '../../nodes/kinds.ts';
-import { showDrawer } from '../view.ts';
-import { executeAgain, stillPinned } from './again.ts';
-import { guarded } from './execute.ts';
-import { inherit } from './family.ts';
-import type { PageRun } from './store.ts';
+import { planFork } from '../recording/reuse-plan.ts';
+import { inherit, type RunStore } from './family.ts';
+import type { RunRequest } from './request.ts';
+import { stillPinned, type Pins } from './rerun.ts';
+import type { RunData } from './run-data.ts';
 
 /** The moment before an agent asks its model for the given iteration. */
 export interface ForkPoint {
@@ -21,7 +18,7 @@ export interface ForkPoint {
 export type AgentSettings = Partial<Record<'systemPrompt' | 'connection' | 'model', string>>;
 
 /** At an iteration, before it. At a tool call, after its iteration. At an agent, its beginning. */
-export function forkPointAt({ trace: { spans } }: PageRun, span: SpanRecord): ForkPoint | undefined {
+export function forkPointAt({ trace: { spans } }: RunData, span: SpanRecord): ForkPoint | undefined {
   const parentOf = ({ parent }: SpanRecord): SpanRecord => spans.get(parent!)!;
   const { role } = span.subject;
   const round = role === 'tool' ? parentOf(span) : role === 'iteration' ? span : spans.get(span.children[0] ?? '');
@@ -43,30 +40,33 @@ export function withSettings({ config }: FlowNode, settings: AgentSettings): Flo
   return Object.fromEntries(entries.filter((entry): entry is [string, Json] => entry[1] !== undefined));
 }
 
-/** Runs the flow as it was, with the agent's settings changed. `results` are tools' outputs, by span. */
-export async function runFork(
-  base: PageRun,
-  { agent, iteration }: ForkPoint,
-  settings: AgentSettings,
-  results: ReadonlyMap<string, Json>,
-): Promise<void> {
-  const { file, recording, trace } = base;
+/** The flow as it was, with the agent's settings changed. */
+export function forkedFile(file: FlowFile, { agent }: ForkPoint, settings: AgentSettings): FlowFile {
   const original = nodeBehind(file, agent);
   const edited = { ...original, config: withSettings(original, settings) };
   const flows = file.flows.map((flow) => ({
     ...flow,
     nodes: flow.nodes.map((node) => (node === original ? edited : node)),
   }));
-  const { known, ...reuse } = planFork({ ...recording, trace }, agent.key, iteration, results);
-  const plan = {
-    ...reuse,
-    known: new Map([...(await stillPinned(base)), ...known!]),
-    only: recording.only && new Set(recording.only),
-  };
-  await executeAgain(base, new Program({ ...file, flows: flows as FlowFile['flows'] }, kinds), {
+  return { ...file, flows: flows as FlowFile['flows'] };
+}
+
+/** `results` are the edited outputs of the tools called just before the fork, by span. */
+export async function requestFork(
+  store: RunStore,
+  base: RunData,
+  { agent, iteration }: ForkPoint,
+  results: ReadonlyMap<string, Json>,
+  pins: Pins,
+): Promise<RunRequest> {
+  const { recording, trace } = base;
+  const { known = [], ...reuse } = planFork({ ...recording, trace }, agent.key, iteration, results);
+  return {
     way: 'fork',
     start: recording.start,
-    ...guarded(await inherit([base]), plan),
-    onStart: () => showDrawer('trace'),
-  });
+    ...(await inherit(store, [base])),
+    ...reuse,
+    known: new Map([...stillPinned(base, pins), ...known]),
+    only: recording.only && new Set(recording.only),
+  };
 }

@@ -1,19 +1,20 @@
 import { GitFork } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { parseJson, tryParseJson } from '../../core/json.ts';
+import { nodeBehind, withSettings, type AgentSettings, type ForkPoint } from '../../runtime/runs/fork.ts';
 import { Button } from '../../ui/controls/button.tsx';
 import { Checkbox } from '../../ui/controls/checkbox.tsx';
-import { Dialog } from '../../ui/overlays/dialog.tsx';
 import { FormRow } from '../../ui/controls/form-row.tsx';
 import { TextArea } from '../../ui/controls/text-area.tsx';
+import { Dialog } from '../../ui/overlays/dialog.tsx';
 import { planNodeOf } from '../../workspace/analysis.ts';
 import { currentFlow, editNode } from '../../workspace/document.ts';
 import { attempt } from '../../workspace/notices.ts';
-import { ModelPicker } from '../settings/connections/model-picker.tsx';
-import { t } from './debugger-messages.ts';
-import { nodeBehind, runFork, withSettings, type AgentSettings, type ForkPoint } from '../../workspace/runs/fork.ts';
-import { JsonField, prettyJson } from './json-field.tsx';
+import { runFork } from '../../workspace/runs/rerun.ts';
 import type { PageRun } from '../../workspace/runs/store.ts';
+import { t } from './debugger-messages.ts';
+import { ModelPicker } from '../settings/connections/model-picker.tsx';
+import { JsonField, prettyJson } from './json-field.tsx';
 
 export function ForkDialog({
   run,

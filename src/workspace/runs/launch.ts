@@ -1,23 +1,26 @@
 import type { JsonObject } from '../../core/json.ts';
 import { countMarks } from '../../core/references/redactions.ts';
 import { describeFailure } from '../../i18n/messages.ts';
-import { toast } from '../../ui/overlays/toast.tsx';
-import { analysisStore, currentProgram, planNodeOf } from '../../workspace/analysis.ts';
-import { messageBox } from '../../workspace/chat/drafts.ts';
-import { latestRun } from '../../workspace/runs/history.ts';
-import { startRun } from '../../workspace/runs/start.ts';
-import { reveal, showDrawer } from '../../workspace/view.ts';
-import { openOverlay } from '../editor/overlays.tsx';
-import { t } from './debugger-messages.ts';
+import { analysisStore, currentProgram, planNodeOf } from '../analysis.ts';
+import { messageBox } from '../chat/drafts.ts';
+import { reveal, showDrawer } from '../view.ts';
+import { askForInputs } from '../host.ts';
+import { notify } from '../notices.ts';
+import { t } from './messages.ts';
+import { startRun } from './execute.ts';
+import { latestRun } from './history.ts';
 
-export async function launch(askForInputs: boolean): Promise<void> {
+export const showTrace = (): void => showDrawer('trace');
+
+/** Runs the open flow, or leads to what it needs first: its problems, the chat, or a form of its fields. */
+export async function runOpenFlow(alwaysAsk = false): Promise<void> {
   if (!isReady()) return;
   if (currentProgram().main.startedBy === 'chat') {
     showDrawer('chat');
     return messageBox.current?.focus();
   }
-  const inputs = await gatherInputs(askForInputs);
-  if (inputs) await startRun({ inputs, onStart: () => showDrawer('trace') });
+  const inputs = await gatherInputs(alwaysAsk);
+  if (inputs) await startRun({ inputs, onStart: showTrace });
 }
 
 /** Whether the open flow can run. If not, it leads to the reason. */
@@ -28,13 +31,13 @@ export function isReady(): boolean {
   if (first) {
     reveal(first.nodeId, first.at);
     const node = planNodeOf(first.nodeId)!.node.name;
-    toast(t('fixFirst', { count: blockers.length, node, problem: describeFailure(first.failure) }), {
+    notify(t('fixFirst', { count: blockers.length, node, problem: describeFailure(first.failure) }), {
       tone: 'warning',
     });
     return false;
   }
   const hasSteps = program.main.nodes.some(({ step }) => step);
-  if (!hasSteps) toast(t('emptyFlow'));
+  if (!hasSteps) notify(t('emptyFlow'));
   return hasSteps;
 }
 
@@ -50,12 +53,7 @@ export async function gatherInputs(alwaysAsk: boolean): Promise<JsonObject | und
     ([, value]) => !start?.startIsRedacted || !countMarks(value),
   );
   const remembered = stillDeclared(Object.fromEntries(whole));
-  return openOverlay(async () => (await import('./inputs-dialog.tsx')).InputsDialog, {
-    flowName: flow.name,
-    fields,
-    remembered,
-    alone,
-  });
+  return askForInputs({ flowName: flow.name, fields, remembered, alone });
 }
 
 /** Earlier inputs, less those for fields that the open flow no longer has. */

@@ -1,13 +1,11 @@
 import { answerText } from '../../core/agent/conversation.ts';
 import { rootSpan } from '../../core/engine/events.ts';
 import type { SpanRecord } from '../../core/engine/trace.ts';
-import type { FlowFile } from '../../core/flow/types.ts';
-import { isObject, type Json } from '../../core/json.ts';
 import { describeFailure } from '../../i18n/messages.ts';
+import { flowText, readable } from '../../runtime/runs/flow-text.ts';
 import { t as traceText } from '../trace/messages.ts';
 import { resultOf, titleOf } from '../trace/spans.ts';
-import { t } from './debugger-messages.ts';
-import { prettyJson } from './json-field.tsx';
+import { t } from './messages.ts';
 import type { PageRun } from '../../workspace/runs/store.ts';
 
 /** One thing as it was in each run: undefined where it did not happen. */
@@ -59,21 +57,4 @@ function describe(span: SpanRecord | undefined): string | undefined {
     : ending?.output !== undefined && readable(resultOf(span));
   const given = subject.role === 'tool' && inputs && `${JSON.stringify(inputs)} →`;
   return [given, ...said, outcome, ending?.status === 'cancelled' && traceText('cancelled')].filter(Boolean).join('\n');
-}
-
-/** Text keeps its lines, so that a difference shows as words. */
-function readable(value: Json): string {
-  if (!isObject(value)) return typeof value === 'string' ? value : prettyJson(value);
-  const parts = Object.entries(value);
-  return parts.map(([name, part]) => `${name}: ${typeof part === 'string' ? part : JSON.stringify(part)}`).join('\n');
-}
-
-/** What a flow and its subflows do, wherever their cards stand. */
-export function flowText(file: FlowFile): string {
-  const parts = file.flows.flatMap(({ name: flow, version, nodes, edges }) => [
-    `# ${flow}${version ? ` v${version}` : ''}`,
-    ...nodes.map(({ name, config, position: _position, ...rest }) => `## ${name}\n${readable({ ...config, ...rest })}`),
-    ...edges.map(({ from, to, port }) => `${from}${port ? `:${port}` : ''} → ${to}`),
-  ]);
-  return parts.join('\n');
 }

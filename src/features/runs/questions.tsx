@@ -2,10 +2,16 @@ import pLimit from 'p-limit';
 import { useState, type ReactNode } from 'react';
 import { describeCall, placeOf, succeeded, type Entry } from '../../runtime/recording/entry.ts';
 import type { GuardOptions, Question } from '../../runtime/recording/guard.ts';
-import { toText } from '../../core/json.ts';
+import { toText, type JsonObject } from '../../core/json.ts';
 import { Checkbox } from '../../ui/controls/checkbox.tsx';
 import { choose } from '../../ui/overlays/prompts.tsx';
-import { t } from './debugger-messages.ts';
+import type { InputsQuestion } from '../../workspace/host.ts';
+import { openOverlay } from '../editor/overlays.tsx';
+import { t } from './messages.ts';
+
+export function askForInputs(question: InputsQuestion): Promise<JsonObject | undefined> {
+  return openOverlay(async () => (await import('./inputs-dialog.tsx')).InputsDialog, question);
+}
 
 /** Asks for one run, batch or round of tests: a question at a time, and none for work that has ended meanwhile. */
 export function askBeforeRepeat(onCancel?: () => void): GuardOptions['ask'] {

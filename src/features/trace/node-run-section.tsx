@@ -10,14 +10,14 @@ import { Section } from '../../ui/section.tsx';
 import { analysisStore, currentProgram, planNodeOf } from '../../workspace/analysis.ts';
 import { attempt } from '../../workspace/notices.ts';
 import { pin, pinsStore, unpin } from '../../workspace/runs/pins.ts';
+import { runPart } from '../../workspace/runs/rerun.ts';
 import { openOverlay } from '../editor/overlays.tsx';
-import { t as traceText } from '../trace/messages.ts';
-import { runNode } from './actions.ts';
 import { t } from './debugger-messages.ts';
-import { FailureNotice } from './failure-notice.tsx';
-import { useNodeSpan } from './hooks.ts';
-import { t as runText } from './messages.ts';
-import { StatusBadge } from './run-labels.tsx';
+import { FailureNotice } from '../runs/failure-notice.tsx';
+import { useNodeSpan } from '../runs/hooks.ts';
+import { t as runText } from '../runs/messages.ts';
+import { StatusBadge } from './badges.tsx';
+import { t as traceText } from './messages.ts';
 
 /** A node's last inputs and output, and the means to pin or edit that output. */
 export function NodeRunSection({ nodeId }: { nodeId: string }): ReactNode {
@@ -44,7 +44,7 @@ export function NodeRunSection({ nodeId }: { nodeId: string }): ReactNode {
       size="sm"
       icon={StepForward}
       label={runText('runNode')}
-      onClick={() => attempt(() => runNode(nodeId))}
+      onClick={() => attempt(() => runPart({ kind: 'node', nodeId }))}
     />
   );
   return (

@@ -1,0 +1,35 @@
+import { defineMessages } from '../../i18n/messages.ts';
+
+export const t = defineMessages('debugger', {
+  cancel: ['Cancel', '取消'],
+  output: ['Output', '输出'],
+  way_replay: ['Replay', '回放'],
+  way_fork: ['Fork', '分叉'],
+  way_resume: ['Resumed', '续跑'],
+  way_partial: ['Partial', '部分运行'],
+  fork: ['Fork from here', '从此处分叉'],
+  forkResult: ['Edit result and fork', '修改结果并分叉'],
+  forkTitle: ['Fork “{node}” at iteration {number}', '在第 {number} 次迭代处分叉“{node}”'],
+  forkHint: [
+    'Everything before this point is reused. The model goes on from here with your changes.',
+    '此前的所有结果都会复用，模型将带着你的修改从这里继续。',
+  ],
+  resultOf: ['Result of {tool}', '{tool} 的结果'],
+  systemPrompt: ['System prompt', '系统提示词'],
+  applyToFlow: ['Also change the prompt and model in the flow', '同时修改工作流中的提示词和模型'],
+  runFork: ['Run fork', '运行分叉'],
+  notJson: ['This is not valid JSON. Put text in double quotes.', '这不是有效的 JSON。文本请加上双引号。'],
+  lastRun: ['Last run', '上次运行'],
+  notRunYet: ['Its inputs and output appear here after a run.', '运行后，这里会显示它的输入和输出。'],
+  inputs: ['Inputs', '输入'],
+  pinned: ['Pinned', '已固定'],
+  pinnedOutput: ['Pinned output', '已固定的输出'],
+  pin: ['Pin output', '固定输出'],
+  unpin: ['Unpin', '取消固定'],
+  editOutput: ['Edit output', '编辑输出'],
+  editOutputOf: ['Output of “{node}”', '“{node}”的输出'],
+  pinHint: [
+    'Stands in for this node when you run part of the flow. A plain Run ignores it, and it is never published.',
+    '运行部分工作流时，用它代替此节点。完整运行会忽略它，它也不会被发布。',
+  ],
+});

@@ -1,0 +1,66 @@
+import { sleep } from '../../adapters/host/sleep.ts';
+import { mayHaveChanged, type RunData, type RunSummary } from './run-data.ts';
+
+/** The bytes that all stored runs may take. */
+export const historyBudget = 100_000_000;
+/** A larger run is not kept, or one runaway would push all others out. */
+export const mostRunBytes = historyBudget / 2;
+
+const checkpointMs = 1000;
+/** Past this, the write itself is long enough to delay Stop, so a run is next stored when it has ended. */
+const mostCheckpointSpans = 5000;
+
+/** Saves a run at once, and then now and again until it has ended. The caller saves the ended run. */
+export async function saveCheckpoints(run: RunData, ending: Promise<void>, save: () => Promise<void>): Promise<void> {
+  let savedSpans = 0;
+  while (!run.result) {
+    const began = performance.now();
+    const { size } = run.trace.spans;
+    // A failure is left for the last save to report.
+    if (savedSpans === 0 || (size > savedSpans && size < mostCheckpointSpans)) await save().catch(() => undefined);
+    savedSpans = size;
+    // A large run is stored less often, so that storing takes a small share of its time.
+    await Promise.race([ending, sleep(checkpointMs + 30 * (performance.now() - began))]);
+  }
+}
+
+/**
+ * The runs to delete in order to free that many bytes: the oldest of whichever flow has the most, so that a busy flow
+ * does not push out the others' history. Starred runs and those in `keptIds` stay.
+ */
+export function chooseOldest(all: readonly RunSummary[], bytes: number, keptIds: readonly string[]): RunSummary[] {
+  const spare = all.filter((run) => run.bytes > 0 && !run.starred && !keptIds.includes(run.id));
+  const totals = new Map<string, number>();
+  function add(run: RunSummary): number {
+    const total = (totals.get(run.ownerId) ?? 0) + run.bytes;
+    totals.set(run.ownerId, total);
+    return total;
+  }
+  for (const run of all) if (keptIds.includes(run.id)) add(run);
+  // A run's weight is what its flow holds from that run on.
+  const weighed = spare.sort((a, b) => b.startedAt - a.startedAt).map((run) => ({ run, weight: add(run) }));
+  const chosen: RunSummary[] = [];
+  let freed = 0;
+  for (const { run } of weighed.sort((a, b) => b.weight - a.weight)) {
+    if (freed >= bytes) break;
+    chosen.push(run);
+    freed += run.bytes;
+  }
+  return chosen;
+}
+
+/**
+ * What becomes of the records when these runs are deleted. A run that may have changed something leaves an empty
+ * record for as long as a relative is kept, so that resuming the relative asks before it does the same again.
+ */
+export function planDeletion<T extends RunSummary>(all: T[], ids: readonly string[]): { emptied: T[]; removed: T[] } {
+  const deleted = new Set(ids);
+  const isGone = ({ id, bytes }: T): boolean => deleted.has(id) || bytes === 0;
+  const keptFamilies = new Set(all.filter((run) => !isGone(run)).map(({ family }) => family));
+  const leavesRecord = (run: T): boolean => mayHaveChanged(run) && keptFamilies.has(run.family);
+  const gone = all.filter(isGone);
+  return {
+    emptied: gone.filter(leavesRecord).map((run) => ({ ...run, asked: '', answered: '', bytes: 0, starred: false })),
+    removed: gone.filter((run) => !leavesRecord(run)),
+  };
+}
