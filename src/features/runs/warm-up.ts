@@ -1,10 +1,11 @@
 import { useEffect } from 'react';
 import { useStore } from 'zustand';
 import type { FlowFile } from '../../core/flow/types.ts';
+import { kinds } from '../../nodes/kinds.ts';
 import { analysisStore } from '../../workspace/analysis.ts';
 
 function needsSandbox({ flows }: FlowFile): boolean {
-  return flows.some(({ nodes }) => nodes.some(({ kind }) => kind === 'code' || kind === 'condition'));
+  return flows.some(({ nodes }) => nodes.some(({ kind }) => kinds.get(kind)?.scripts));
 }
 
 /** Loads the sandbox while the page is idle, if the flow needs it. If that fails, the run tries again and says why. */
