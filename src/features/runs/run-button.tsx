@@ -3,13 +3,11 @@ import { useEffect, useState, type ReactNode } from 'react';
 import { useStore } from 'zustand';
 import { Button, IconButton } from '../../ui/controls/button.tsx';
 import { onDemand } from '../../ui/on-demand.tsx';
-import { showLatestRun } from '../../workspace/runs/history.ts';
 import { attempt } from '../../workspace/notices.ts';
-import { runOpenFlow } from '../../workspace/runs/launch.ts';
 import { isAnythingRunning, runsStore, stopRuns } from '../../workspace/runs/store.ts';
 import { useFlow } from '../editor/hooks.ts';
+import { runFlowNow, showLatestRun, useNeedsSandbox, warmUp } from './first-screen.ts';
 import { t } from './messages.ts';
-import { useWarmSandbox } from './warm-up.ts';
 
 const RunMenu = onDemand(async () => (await import('./run-menu.tsx')).RunMenu);
 
@@ -17,9 +15,10 @@ export function RunButton(): ReactNode {
   const flowId = useFlow(({ id }) => id);
   const runsHere = useStore(runsStore, ({ active }) => active.some(({ file }) => file.flows[0].id === flowId));
   const runsAnywhere = useStore(runsStore, isAnythingRunning);
+  const needsSandbox = useNeedsSandbox();
   const [menuAnchor, setMenuAnchor] = useState<Element>();
-  useEffect(() => attempt(() => showLatestRun(flowId)), [flowId]);
-  useWarmSandbox();
+  useEffect(() => showLatestRun(flowId), [flowId]);
+  useEffect(() => warmUp(needsSandbox), [flowId, needsSandbox]);
 
   return (
     <>
@@ -34,7 +33,7 @@ export function RunButton(): ReactNode {
           icon={runsHere ? Square : Play}
           className="min-w-17 rounded-r-none"
           // The second click of a double click would stop the run that the first began.
-          onClick={({ detail }) => detail < 2 && attempt(runsHere ? stopRuns : runOpenFlow)}
+          onClick={({ detail }) => detail < 2 && attempt(runsHere ? stopRuns : runFlowNow)}
         >
           {t(runsHere ? 'stop' : 'run')}
         </Button>

@@ -28,7 +28,6 @@ export const errors = defineErrors('recording', {
     '{call} was not sent, because it changes something and may repeat an earlier call.',
     '未发送 {call}：它会修改数据，并且可能与之前的调用重复。',
   ],
-  runTooLarge: ['It is larger than the limit of {limit} MB for one run.', '它超过了单次运行 {limit} MB 的上限。'],
   damaged: ['The recording is damaged: {cause}', '录制已损坏：{cause}'],
   badBase: ['a request builds on one that is not there.', '某个请求所依据的请求不存在。'],
 });

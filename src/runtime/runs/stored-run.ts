@@ -10,10 +10,10 @@ import type { Json, JsonObject } from '../../core/json.ts';
 import { countMarks } from '../../core/references/redactions.ts';
 import { TimeSlicer } from '../../core/time-slicer.ts';
 import { DeltaReader, DeltaWriter } from '../recording/delta.ts';
-import { errors } from '../recording/errors.ts';
 import { packEntry, packSpan, unpackEntry, unpackSpan, type PackedEntry, type PackedSpan } from '../recording/pack.ts';
 import { RepeatReader, RepeatWriter } from '../recording/repeats.ts';
 import type { Clean } from '../recording/tape.ts';
+import { errors } from './errors.ts';
 import { mostRunBytes } from './history.ts';
 import { turnsInReach, withinReach } from './recent-turns.ts';
 import type { RunData, RunRecording } from './run-data.ts';
@@ -65,7 +65,7 @@ export async function serializeRun(
     // The flow stays as its author wrote it.
     lines.push(repeats.write(packed, part === file ? (value) => value : clean));
     bytes += encoder.encode(lines.at(-1)).length + 1;
-    if (bytes > mostRunBytes) throw new FlowError(errors.runTooLarge({ limit: mostRunBytes / 1e6 }));
+    if (bytes > mostRunBytes) throw new FlowError(errors.tooLarge({ limit: mostRunBytes / 1e6 }));
     const pause = slicer.yieldIfDue();
     if (pause) await pause;
   }

@@ -8,7 +8,6 @@ import { runState, summarize, type RunSummary } from '../../runtime/runs/run-dat
 import { parseRun, serializeRun } from '../../runtime/runs/stored-run.ts';
 import { listRuns, putRun, runs, traces } from '../../storage/runs.ts';
 import { uninterrupted } from '../library/save-state.ts';
-import { documentStore } from '../document.ts';
 import { notify } from '../notices.ts';
 import { cleanRecord } from '../settings/stored-secrets.ts';
 import { holding } from './locks.ts';
@@ -100,13 +99,4 @@ export async function latestRun(flowId: string): Promise<PageRun | undefined> {
   if (shown?.file.flows[0].id === flowId) return shown;
   const latest = (await listHistory(flowId)).find(({ status }) => status !== 'running');
   return latest && loadRun(latest.id);
-}
-
-/** Shows the flow's run that is under way, else its latest in history. */
-export async function showLatestRun(flowId: string): Promise<void> {
-  runsStore.setState(({ active }) => ({
-    shown: active.findLast(({ file, recording }) => file.flows[0].id === flowId && recording.way !== 'tool'),
-  }));
-  const latest = await latestRun(flowId);
-  if (documentStore.getState().flow?.id === flowId) runsStore.setState(({ shown }) => ({ shown: shown ?? latest }));
 }
