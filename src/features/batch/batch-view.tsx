@@ -13,7 +13,7 @@ import { confirm } from '../../ui/overlays/prompts.tsx';
 import { ProgressBar } from '../../ui/progress-bar.tsx';
 import { unfinished, type Batch } from '../../workspace/batch/batch.ts';
 import { errors } from '../../workspace/batch/errors.ts';
-import { alone, continueBatch, failed as hasFailed } from '../../workspace/batch/run-batch.ts';
+import { withBatchLock, continueBatch, failed as hasFailed } from '../../workspace/batch/run-batch.ts';
 import { runningBatchesStore } from '../../workspace/batch/running.ts';
 import { attempt } from '../../workspace/notices.ts';
 import { FailureNotice } from '../runs/failure-notice.tsx';
@@ -37,7 +37,7 @@ async function discard(id: string): Promise<void> {
     !(await confirm({ title: t('discardTitle'), message: t('discardHint'), confirmLabel: t('discard'), danger: true }))
   )
     return;
-  await alone(id, () => deleteBatch(id));
+  await withBatchLock(id, () => deleteBatch(id));
 }
 
 /** These buttons take each other's place, so the second half of a double click would undo the first. */
@@ -54,12 +54,14 @@ interface BatchViewProps {
 }
 
 export function BatchView({ record, batch, onNew }: BatchViewProps): ReactNode {
-  const { succeeded, failed, toRetry, demo } = batch.use();
+  const { succeeded, failed, toRetry, demo } = useStore(batch.store);
   const running = useStore(runningBatchesStore, (ids) => ids.includes(batch.id));
   const [onlyFailed, setOnlyFailed] = useState(false);
   const [selected, setSelected] = useState<number>();
   const total = batch.table.rows.length;
-  const done = succeeded + failed - toRetry;
+  // A row that is waiting to be tried again is neither done nor failed yet.
+  const failedForGood = failed - toRetry;
+  const done = succeeded + failedForGood;
   const only =
     onlyFailed && failed > 0 ? [...batch.results.keys()].filter((row) => hasFailed(batch.results[row])) : undefined;
   return (
@@ -79,7 +81,8 @@ export function BatchView({ record, batch, onNew }: BatchViewProps): ReactNode {
       <div className="flex shrink-0 flex-col gap-2 p-3">
         <div className="flex min-h-6 flex-wrap items-center gap-2 tabular-nums">
           <span>{t('done', { done: formatCount(done), total: formatCount(total) })}</span>
-          {failed > 0 && <span className="text-danger">{t('failedCount', { failed: formatCount(failed) })}</span>}
+          {failedForGood > 0 && <span className="text-danger">{t('failedCount', { failed: formatCount(failedForGood) })}</span>}
+          {toRetry > 0 && <span className="text-muted">{t('toRetry', { rows: formatCount(toRetry) })}</span>}
           {demo && <DemoBadge />}
           <span className="flex-1" />
           {failed > 0 && <Checkbox checked={onlyFailed} onChange={setOnlyFailed} label={t('onlyFailed')} />}

@@ -36,6 +36,7 @@ export const t = defineMessages('batch', {
   progress: ['Rows done', '已完成的行'],
   done: ['{done} of {total} done', '已完成 {done} / {total}'],
   failedCount: ['{failed} failed', '{failed} 行失败'],
+  toRetry: ['{rows} to try again', '{rows} 行待重试'],
   stop: ['Stop batch', '停止批量运行'],
   resume: ['Resume', '继续'],
   retry: ['Retry failed rows', '重试失败的行'],

@@ -20,7 +20,7 @@ import { Sources } from '../trace/sources.tsx';
 import { SpanTree } from '../trace/span-tree.tsx';
 import { t } from './messages.ts';
 
-/** A turn's run while it is `wanted`, and null if History no longer has it. No run is held beyond that. */
+/** Loads a turn's run while it is `wanted`, and frees it afterwards. Null if History no longer has it. */
 function useRun(runId: string, wanted: boolean, active: PageRun | undefined): PageRun | null | undefined {
   const [loaded, setLoaded] = useState<PageRun | null>();
   if (wanted && active && loaded !== active) setLoaded(active);

@@ -1,7 +1,8 @@
 import { Fragment, useState, type ReactNode } from 'react';
+import { useStore } from 'zustand';
 import { newId } from '../../core/new-id.ts';
 import { conversations, listConversations } from '../../storage/conversations.ts';
-import { useDesk } from '../../workspace/chat/drafts.ts';
+import { chatStoreOf } from '../../workspace/chat/chat-state.ts';
 import { transcriptOf } from '../../workspace/chat/transcript.ts';
 import { useFlow } from '../editor/hooks.ts';
 import { useQuery } from '../editor/use-query.ts';
@@ -12,8 +13,8 @@ import { TurnList } from './turn-list.tsx';
 export function ChatPanel(): ReactNode {
   const flowId = useFlow(({ id }) => id);
   const all = useQuery(conversations, () => listConversations(flowId), flowId);
-  const chosen = useDesk(flowId, ({ conversationId }) => conversationId);
-  // Settled once, so that a turn in another tab does not change the conversation under the user.
+  const chosen = useStore(chatStoreOf(flowId), ({ conversationId }) => conversationId);
+  // Chosen once, so that a turn in another tab does not change the conversation under the user.
   const [latest, setLatest] = useState<string>();
   if (all && !latest) setLatest(all[0]?.id ?? newId());
   if (!all || !latest) return null;

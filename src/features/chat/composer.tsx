@@ -1,6 +1,7 @@
 import { ArrowUp, Square } from 'lucide-react';
 import { useEffect, useState, type ReactNode } from 'react';
 import { useStore } from 'zustand';
+import { useShallow } from 'zustand/react/shallow';
 import { toFailure, type Failure } from '../../core/failure.ts';
 import { own, toText } from '../../core/json.ts';
 import { describeFailure } from '../../i18n/messages.ts';
@@ -9,10 +10,10 @@ import { TextArea } from '../../ui/controls/text-area.tsx';
 import { isSubmitKey } from '../../ui/keyboard.ts';
 import { Notice } from '../../ui/notice.tsx';
 import { analysisStore, currentProgram } from '../../workspace/analysis.ts';
-import { deskOf, messageBox, useDesk } from '../../workspace/chat/drafts.ts';
-import { currentInputs, takesMessages, useOtherFields } from '../../workspace/chat/entry.ts';
+import { chatStoreOf, messageBox } from '../../workspace/chat/chat-state.ts';
+import { currentInputs, takesMessages, otherFields } from '../../workspace/chat/message-fields.ts';
 import { sendMessage } from '../../workspace/chat/send.ts';
-import { useIsBusy, type Transcript } from '../../workspace/chat/transcript.ts';
+import { isBusy, type Transcript } from '../../workspace/chat/transcript.ts';
 import { runsStore } from '../../workspace/runs/store.ts';
 import { reveal } from '../../workspace/view.ts';
 import { FieldsForm, isFilledIn } from '../forms/fields-form.tsx';
@@ -22,12 +23,12 @@ import { t } from './messages.ts';
 import { Samples } from './samples.tsx';
 
 export function Composer({ transcript }: { transcript: Transcript }): ReactNode {
-  const desk = deskOf(transcript.flowId);
-  const text = useDesk(transcript.flowId, (state) => state.text);
-  const inputs = useDesk(transcript.flowId, (state) => state.inputs);
-  const fields = useOtherFields();
-  const busy = useIsBusy(transcript);
-  const turns = transcript.use((state) => state.turns);
+  const chatStore = chatStoreOf(transcript.flowId);
+  const text = useStore(chatStore, (state) => state.text);
+  const inputs = useStore(chatStore, (state) => state.inputs);
+  const fields = useStore(analysisStore, useShallow(({ program }) => otherFields(program.main)));
+  const busy = useStore(transcript.store, isBusy);
+  const turns = useStore(transcript.store, (state) => state.turns);
   const run = useStore(runsStore, ({ active }) =>
     active.find(({ id }) => turns?.findLast(({ runId }) => runId === id)),
   );
@@ -40,22 +41,22 @@ export function Composer({ transcript }: { transcript: Transcript }): ReactNode 
   useEffect(() => {
     // Someone who moves along the tabs by arrow keys keeps their place, and a new flow keeps the canvas's shortcuts.
     if (takesMessages(currentProgram().main) && !document.activeElement?.matches('[role=tab]:focus-visible'))
-      messageBox.current!.focus();
+      messageBox.current?.focus();
   }, []);
 
   useEffect(() => {
-    // The button that regenerated or resent is gone by now.
-    if (run && document.activeElement === document.body) messageBox.current!.focus();
+    // Regenerate and Resend disappear when the run starts, and would leave the focus nowhere.
+    if (run && document.activeElement === document.body) messageBox.current?.focus();
   }, [run]);
 
   function send(message: string): void {
-    messageBox.current!.focus();
+    messageBox.current?.focus();
     if (busy || blocked || !message.trim()) return;
     if (!isFilledIn(fields, inputs)) return setIncompleteTries(incompleteTries + 1);
     setRefusal(undefined);
     // What was typed while the run was starting stays in the box.
     const onSent = (): void =>
-      desk.setState(({ text: typed }) => ({
+      chatStore.setState(({ text: typed }) => ({
         conversationId: transcript.id,
         text: typed.startsWith(message) ? typed.slice(message.length) : typed,
       }));
@@ -85,7 +86,7 @@ export function Composer({ transcript }: { transcript: Transcript }): ReactNode 
               fields={fields}
               values={inputs}
               showMissing={incompleteTries > 0}
-              onChange={(values) => desk.setState({ inputs: values })}
+              onChange={(values) => chatStore.setState({ inputs: values })}
             />
           </div>
         </Fold>
@@ -98,7 +99,7 @@ export function Composer({ transcript }: { transcript: Transcript }): ReactNode 
           maxRows={8}
           className="rounded-lg pr-10"
           value={text}
-          onChange={(typed) => desk.setState({ text: typed })}
+          onChange={(typed) => chatStore.setState({ text: typed })}
           onKeyDown={(event) => {
             if (!isSubmitKey(event)) return;
             event.preventDefault();

@@ -2,16 +2,13 @@ import { describeFailure } from '../../i18n/messages.ts';
 import type { ConversationRecord, TurnRecord } from '../../storage/conversations.ts';
 import { toConversation } from '../../workspace/chat/send.ts';
 import { download, saveName } from '../../workspace/download.ts';
+import { reviewRecord } from '../secrets/review.ts';
 import { t as traceText } from '../trace/messages.ts';
 import { t } from './messages.ts';
 
-async function reviewed<T>(conversation: T): Promise<T | undefined> {
-  return (await import('../secrets/review.ts')).reviewRecord(conversation, 'conversation');
-}
-
 /** In the form that the library continues a conversation from. */
 export async function exportJson({ id, title }: ConversationRecord, turns: readonly TurnRecord[]): Promise<void> {
-  const conversation = await reviewed({ title, ...toConversation(id, turns) });
+  const conversation = await reviewRecord({ title, ...toConversation(id, turns) }, 'conversation');
   if (conversation)
     download(`${saveName(conversation.title)}.json`, JSON.stringify(conversation, null, 2), 'application/json');
 }
@@ -22,7 +19,7 @@ export async function exportMarkdown({ id, title }: ConversationRecord, turns: r
     const ending = error ? describeFailure(error) : traceText(status);
     return [`## ${t('you')}`, message, `## ${demo ? traceText('demo') : t('answer')}`, answer ?? `> ${ending}`];
   });
-  const [heading, ...rest] = (await reviewed([title.replace(/\s+/g, ' '), ...parts])) ?? [];
+  const [heading, ...rest] = (await reviewRecord([title.replace(/\s+/g, ' '), ...parts], 'conversation')) ?? [];
   if (heading !== undefined)
     download(`${saveName(heading)}.md`, `# ${[heading, ...rest].join('\n\n')}\n`, 'text/markdown');
 }

@@ -1,13 +1,14 @@
 import { ChevronDown, Download, Ellipsis, FlaskConical, Pencil, SquarePen, Trash2 } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { useStore } from 'zustand';
 import { conversations, deleteConversation, listTurns, type ConversationRecord } from '../../storage/conversations.ts';
 import { Button, IconButton } from '../../ui/controls/button.tsx';
 import { formatRelativeTime } from '../../ui/format.ts';
 import { Menu, Popover, type MenuItem } from '../../ui/overlays/menu.tsx';
 import { Picker } from '../../ui/overlays/picker.tsx';
 import { askText, confirm } from '../../ui/overlays/prompts.tsx';
-import { deskOf, startConversation } from '../../workspace/chat/drafts.ts';
-import { useIsBusy, type Transcript } from '../../workspace/chat/transcript.ts';
+import { chatStoreOf, startConversation } from '../../workspace/chat/chat-state.ts';
+import { isBusy, type Transcript } from '../../workspace/chat/transcript.ts';
 import { attempt } from '../../workspace/notices.ts';
 import { runsStore } from '../../workspace/runs/store.ts';
 import { saveAsTest } from '../tests/save-as-test.ts';
@@ -42,12 +43,12 @@ async function remove({ id, ownerId, title }: ConversationRecord, transcript: Tr
 /** A conversation comes back with the fields that it was held with, such as its customer. */
 async function switchTo(flowId: string, conversationId: string): Promise<void> {
   const inputs = (await listTurns(flowId, conversationId)).at(-1)?.inputs ?? {};
-  deskOf(flowId).setState({ conversationId, inputs });
+  chatStoreOf(flowId).setState({ conversationId, inputs });
 }
 
 export function Header({ all, transcript }: { all: ConversationRecord[]; transcript: Transcript }): ReactNode {
   const current = all.find(({ id }) => id === transcript.id);
-  const busy = useIsBusy(transcript);
+  const busy = useStore(transcript.store, isBusy);
   const actions: MenuItem[] | undefined = current && [
     { label: t('rename'), icon: Pencil, onSelect: () => attempt(() => rename(current)) },
     {

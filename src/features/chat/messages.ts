@@ -51,10 +51,6 @@ export const t = defineMessages('chat', {
   openTrace: ['Open in the Trace tab', '在追踪页中打开'],
   traceGone: ['This run is no longer in History, so its trace is gone.', '此次运行已不在历史中，追踪无法查看。'],
   copy: ['Copy answer', '复制回答'],
-  answerKept: [
-    'The new answer failed, so the earlier one stays. {cause}',
-    '未能生成新的回答，已保留原来的回答。{cause}',
-  ],
   regenerate: ['Regenerate', '重新生成'],
   edit: ['Edit message', '编辑消息'],
   resend: ['Resend', '重新发送'],
@@ -62,9 +58,5 @@ export const t = defineMessages('chat', {
   replaceTitle: ['Continue from this message?', '从这条消息继续？'],
   replaceHint: ['The {count} turns after it are removed from this conversation.', '它之后的 {count} 轮对话将被移除。'],
   replaceHint_one: ['The turn after it is removed from this conversation.', '它之后的 1 轮对话将被移除。'],
-  movedOn: [
-    'The conversation has gone on since this turn, so it keeps its answer.',
-    '此轮之后对话已有新内容，因此对话中仍保留原来的回答。',
-  ],
   replace: ['Continue from here', '从这里继续'],
 });

@@ -1,8 +1,8 @@
 import { templates, type TemplateId } from '../../adapters/templates/catalogue.ts';
 import type { Flow } from '../../core/flow/types.ts';
 
-/** The ids of nodes that tell a template from any other flow. They outlast renaming, copying and translation. */
-const marks: Record<TemplateId, string[]> = {
+/** The node ids by which each template is recognised. Ids survive renaming, copying and translation. */
+const nodeIds: Record<TemplateId, string[]> = {
   currency: ['agent', 'rate', 'calculate'],
   'shop-assistant': ['agent', 'validate', 'shipping', 'payment'],
   'order-support': ['chat', 'agent', 'validate', 'answer'],
@@ -17,6 +17,6 @@ const marks: Record<TemplateId, string[]> = {
 /** The template that a flow was made from, if it still has that template's nodes. */
 export function templateOf({ nodes }: Flow): (typeof templates)[number] | undefined {
   const ids = new Set(nodes.map(({ id }) => id));
-  const [found] = Object.entries(marks).find(([, wanted]) => wanted.every((id) => ids.has(id))) ?? [];
+  const [found] = Object.entries(nodeIds).find(([, wanted]) => wanted.every((id) => ids.has(id))) ?? [];
   return templates.find(({ id }) => id === found);
 }

@@ -4,7 +4,7 @@ import { useStore } from 'zustand';
 import { Button, IconButton } from '../../ui/controls/button.tsx';
 import { EmptyState } from '../../ui/empty-state.tsx';
 import { analysisStore } from '../../workspace/analysis.ts';
-import { messageField } from '../../workspace/chat/entry.ts';
+import { messageField } from '../../workspace/chat/message-fields.ts';
 import type { Transcript } from '../../workspace/chat/transcript.ts';
 import { t } from './messages.ts';
 import { Turn } from './turn.tsx';
@@ -14,8 +14,8 @@ const nearPx = 300;
 
 /** The latest turns, with earlier ones added a page at a time as the user scrolls up to them. */
 export function TurnList({ transcript }: { transcript: Transcript }): ReactNode {
-  const turns = transcript.use((state) => state.turns);
-  const sending = transcript.use((state) => state.sending);
+  const turns = useStore(transcript.store, (state) => state.turns);
+  const sending = useStore(transcript.store, (state) => state.sending);
   const field = useStore(analysisStore, ({ program }) => messageField(program.main)?.name);
   const scroller = useRef<HTMLDivElement>(null);
   const [count, setCount] = useState(turnsPerPage);
@@ -23,7 +23,7 @@ export function TurnList({ transcript }: { transcript: Transcript }): ReactNode 
   const showMore = (): void => startTransition(() => setCount(count + turnsPerPage));
   const toLatest = (): void => scroller.current?.scrollTo({ top: 0 });
   useEffect(() => {
-    // In the next frame, which lays the page out anyway.
+    // Scrolling forces a layout, so it waits for the next frame, which needs one anyway.
     if (sending) requestAnimationFrame(() => scroller.current?.scrollTo({ top: 0 }));
   }, [sending]);
 
@@ -68,7 +68,7 @@ export function TurnList({ transcript }: { transcript: Transcript }): ReactNode 
         </div>
       )}
       <span aria-live="polite" className="sr-only">
-        {turns.at(-1)!.status === 'succeeded' && t('answered')}
+        {turns.at(-1)?.status === 'succeeded' && t('answered')}
       </span>
     </div>
   );

@@ -1,5 +1,6 @@
 import { Pencil } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
+import { useStore } from 'zustand';
 import type { TurnRecord } from '../../storage/conversations.ts';
 import { Button, IconButton } from '../../ui/controls/button.tsx';
 import { isComposing, isSubmitKey } from '../../ui/keyboard.ts';
@@ -7,8 +8,8 @@ import { confirm } from '../../ui/overlays/prompts.tsx';
 import { TextArea } from '../../ui/controls/text-area.tsx';
 import { attempt } from '../../workspace/notices.ts';
 import { Answer } from './answer.tsx';
-import { deskOf, useDesk } from '../../workspace/chat/drafts.ts';
-import { currentInputs } from '../../workspace/chat/entry.ts';
+import { chatStoreOf } from '../../workspace/chat/chat-state.ts';
+import { currentInputs } from '../../workspace/chat/message-fields.ts';
 import { t } from './messages.ts';
 import { sendMessage } from '../../workspace/chat/send.ts';
 import { isBusy, type Transcript } from '../../workspace/chat/transcript.ts';
@@ -24,17 +25,17 @@ async function redo(transcript: Transcript, { id }: TurnRecord, message: string)
   const question = { title: t('replaceTitle'), message: t('replaceHint', { count }), confirmLabel: t('replace') };
   if (count > 0 && !(await confirm(question))) return;
   const onSent = (): void =>
-    deskOf(transcript.flowId).setState(({ editing }) => ({ editing: editing?.turnId === id ? undefined : editing }));
+    chatStoreOf(transcript.flowId).setState(({ editing }) => ({ editing: editing?.turnId === id ? undefined : editing }));
   await sendMessage(transcript, { message, inputs: currentInputs(), insteadOf: id, onSent });
 }
 
 export const Turn = memo(function Turn({ transcript, turn, isLast }: TurnProps): ReactNode {
-  const desk = deskOf(transcript.flowId);
-  const edited = useDesk(transcript.flowId, ({ editing }) => (editing?.turnId === turn.id ? editing.text : undefined));
-  // Only the turns that show it are drawn again when a message is sent.
-  const busy = transcript.use((state) => (isLast || edited !== undefined) && isBusy(state));
-  const edit = (text: string): void => desk.setState({ editing: { turnId: turn.id, text } });
-  const cancel = (): void => desk.setState({ editing: undefined });
+  const chatStore = chatStoreOf(transcript.flowId);
+  const edited = useStore(chatStore, ({ editing }) => (editing?.turnId === turn.id ? editing.text : undefined));
+  // Only the last turn and one being edited have buttons to disable, so only they redraw when a message is sent.
+  const busy = useStore(transcript.store, (state) => (isLast || edited !== undefined) && isBusy(state));
+  const edit = (text: string): void => chatStore.setState({ editing: { turnId: turn.id, text } });
+  const cancel = (): void => chatStore.setState({ editing: undefined });
   function resend(message: string): void {
     if (!busy && message.trim()) attempt(() => redo(transcript, turn, message));
   }

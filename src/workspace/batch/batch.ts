@@ -1,4 +1,4 @@
-import { create } from 'zustand';
+import { createStore } from 'zustand/vanilla';
 import type { Table } from '../../adapters/table/table.ts';
 import { FlowError, type Failure } from '../../core/failure.ts';
 import {
@@ -13,11 +13,12 @@ import { attempt } from '../notices.ts';
 import { errors } from './errors.ts';
 import { RowTraces } from './row-traces.ts';
 
+/** A row that has not run, or that failed and is waiting to be tried again by Resume. */
 export function unfinished({ output, error, waiting }: RowResult = {}): boolean {
   return !output && (!error || waiting === true);
 }
 
-/** A batch's rows and results as this tab knows them. They change in place, and `use` tells when. */
+/** A batch's rows and results as this tab knows them. They change in place, and `store` tells when. */
 export class Batch {
   readonly id: string;
   readonly table: Table;
@@ -25,14 +26,14 @@ export class Batch {
   readonly underWay = new Set<number>();
   readonly outputNames = new Set<string>();
   readonly traces = new RowTraces();
-  readonly use = create(() => ({ succeeded: 0, failed: 0, toRetry: 0, demo: false }));
+  private readonly totals = { succeeded: 0, failed: 0, toRetry: 0, demo: false };
+  readonly store = createStore(() => ({ ...this.totals }));
   stop: (() => void) | undefined;
   /** The failure that ended its last run early, because the other rows would share it. */
   stoppedBy: Failure | undefined;
-  private readonly totals = { succeeded: 0, failed: 0, toRetry: 0, demo: false };
   private readonly unsaved = new Map<number, RowResult>();
   private sequence = 0;
-  /** Reads and writes take turns, since both move `sequence`. */
+  /** Reads and writes run one at a time, since both advance `sequence`. */
   private queue: Promise<unknown> = Promise.resolve();
   private drawing = false;
 
@@ -44,12 +45,12 @@ export class Batch {
 
   set(row: number, result: RowResult): void {
     this.unsaved.set(row, result);
-    this.take(row, result);
+    this.apply(row, result);
   }
 
   /** Stores every result so far. Those that come during one write share the next. */
   save(): Promise<void> {
-    return this.inTurn(async () => {
+    return this.enqueue(async () => {
       const results = [...this.unsaved];
       if (results.length === 0) return;
       if (!(await appendResults(this.id, this.sequence, results))) throw new FlowError(errors.deleted());
@@ -60,30 +61,30 @@ export class Batch {
 
   /** Reads the results that this tab has not seen. */
   catchUp(): Promise<void> {
-    return this.inTurn(async () => {
+    return this.enqueue(async () => {
       for (const { results, sequence } of await readResults(this.id, this.sequence)) {
         for (const [row, result] of results) {
           // Another tab has run it since.
           this.traces.forget(row);
-          this.take(row, result);
+          this.apply(row, result);
         }
         this.sequence = sequence + 1;
       }
-      this.use.setState({ ...this.totals });
+      this.store.setState({ ...this.totals });
     });
   }
 
-  /** Draws it again, at most once a frame. */
+  /** Tells the store's listeners, at most once a frame. */
   changed(): void {
     if (this.drawing) return;
     this.drawing = true;
     requestAnimationFrame(() => {
       this.drawing = false;
-      this.use.setState({ ...this.totals });
+      this.store.setState({ ...this.totals });
     });
   }
 
-  private take(row: number, result: RowResult): void {
+  private apply(row: number, result: RowResult): void {
     const { totals, results } = this;
     totals.succeeded += Number(!!result.output) - Number(!!results[row]?.output);
     totals.failed += Number(!!result.error) - Number(!!results[row]?.error);
@@ -94,7 +95,7 @@ export class Batch {
     this.changed();
   }
 
-  private inTurn(work: () => Promise<void>): Promise<void> {
+  private enqueue(work: () => Promise<void>): Promise<void> {
     return (this.queue = this.queue.then(work, work));
   }
 }
@@ -107,8 +108,9 @@ export function loadBatch(id: string): Promise<Batch> {
     await batch.catchUp();
     return batch;
   }
-  if (!loaded.has(id)) loaded.set(id, load());
-  return loaded.get(id)!;
+  const batch = loaded.get(id) ?? load();
+  loaded.set(id, batch);
+  return batch;
 }
 
 batches.watch(({ ids }) => {

@@ -6,35 +6,35 @@ import { PageRun } from '../runs/store.ts';
 type Outcome = 'succeeded' | 'failed';
 
 /**
- * The events of a batch's rows, until the tab is closed or their room is used up.
- * Failed rows have a room of their own, so that a late failure in a long batch is kept too.
+ * The events of a batch's rows, kept in memory up to a budget.
+ * Failed rows have a budget of their own, so that a late failure in a long batch is kept too.
  */
 export class RowTraces {
   private readonly kept = new Map<number, { file: FlowFile; events: RunEvent[]; outcome: Outcome; size: number }>();
-  private readonly room: Record<Outcome, number>;
+  private readonly budget: Record<Outcome, number>;
 
-  /** The room is in characters of JSON. */
-  constructor(room = 10_000_000) {
-    this.room = { succeeded: room, failed: room };
+  /** The budget is in characters of JSON. */
+  constructor(budget = 10_000_000) {
+    this.budget = { succeeded: budget, failed: budget };
   }
 
   keep(row: number, outcome: Outcome, file: FlowFile, events: RunEvent[]): void {
     let size = 0;
     for (const event of events) {
       size += JSON.stringify(event).length;
-      if (size > this.room[outcome]) return;
+      if (size > this.budget[outcome]) return;
     }
-    this.room[outcome] -= size;
+    this.budget[outcome] -= size;
     this.kept.set(row, { file, events, outcome, size });
   }
 
   forget(row: number): void {
     const trace = this.kept.get(row);
-    if (trace) this.room[trace.outcome] += trace.size;
+    if (trace) this.budget[trace.outcome] += trace.size;
     this.kept.delete(row);
   }
 
-  /** Has no result, so it offers no fork or re-run: the batch would not learn what those change. */
+  /** The run has no result, so the trace offers no fork or re-run: the batch would not learn what those change. */
   open(row: number): PageRun | undefined {
     const trace = this.kept.get(row);
     if (!trace) return undefined;

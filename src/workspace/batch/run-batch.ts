@@ -22,9 +22,9 @@ import { loadBatch, unfinished, type Batch } from './batch.ts';
 import { errors } from './errors.ts';
 import { runningBatchesStore } from './running.ts';
 
-type Choice = (result: RowResult | undefined, row: number) => boolean;
+type RowFilter = (result: RowResult | undefined, row: number) => boolean;
 
-/** A row with more keeps no trace, and need not hold them while it runs. */
+/** A row with more events than this keeps no trace, so that they do not fill the memory while it runs. */
 const mostEvents = 100_000;
 
 export const failed = (result: RowResult | undefined): boolean => result?.error !== undefined;
@@ -52,11 +52,14 @@ export async function startBatch(
 }
 
 /** Runs the chosen rows on the open flow as it is now, so that a retry has the benefit of a fix. */
-export async function continueBatch(record: BatchRecord, chosen: Choice): Promise<void> {
+export async function continueBatch(record: BatchRecord, chosen: RowFilter): Promise<void> {
   await runBatch({ ...record, file: (await compile()).file }, chosen);
 }
 
-/** Runs a row that has succeeded as an ordinary run. The batch no longer knows what it changed, so each change asks. */
+/**
+ * Runs a row that has succeeded again, as an ordinary run. The batch has forgotten what that row changed outside the
+ * flow, so the user is asked before each change.
+ */
 export async function debugRow(record: BatchRecord, { table }: Batch, row: number): Promise<void> {
   const program = await compile();
   const start = binderOf(program.main, record, table)(table.rows[row]!);
@@ -70,11 +73,11 @@ export async function resumeBatch(id: string): Promise<void> {
 }
 
 /** The tab that a reload replaces may hold the lock a moment longer. */
-const lockPatienceMs = 1500;
+const lockWaitMs = 1500;
 
 /** Only one tab at a time may work on a batch. */
-export async function alone(batchId: string, work: () => Promise<void>): Promise<void> {
-  const signal = AbortSignal.timeout(lockPatienceMs);
+export async function withBatchLock(batchId: string, work: () => Promise<void>): Promise<void> {
+  const signal = AbortSignal.timeout(lockWaitMs);
   try {
     await holding(`tabloom-batch-${batchId}`, work, { signal });
   } catch (error) {
@@ -82,7 +85,7 @@ export async function alone(batchId: string, work: () => Promise<void>): Promise
   }
 }
 
-async function runBatch(record: BatchRecord, chosen: Choice): Promise<void> {
+async function runBatch(record: BatchRecord, chosen: RowFilter): Promise<void> {
   const { id } = record;
   if (runningBatchesStore.getState().includes(id)) return;
   runningBatchesStore.setState((ids) => [...ids, id], true);
@@ -90,13 +93,13 @@ async function runBatch(record: BatchRecord, chosen: Choice): Promise<void> {
     const batch = await loadBatch(id);
     const abort = new AbortController();
     batch.stop = () => abort.abort();
-    await inBackground(abort, () => alone(id, () => runChosen(record, batch, chosen, abort.signal)));
+    await inBackground(abort, () => withBatchLock(id, () => runChosen(record, batch, chosen, abort.signal)));
   } finally {
     runningBatchesStore.setState((ids) => ids.filter((other) => other !== id), true);
   }
 }
 
-async function runChosen(record: BatchRecord, batch: Batch, chosen: Choice, signal: AbortSignal): Promise<void> {
+async function runChosen(record: BatchRecord, batch: Batch, chosen: RowFilter, signal: AbortSignal): Promise<void> {
   // A batch that an earlier release stored holds its flow in that release's format.
   const program = new Program(restoreFile(record.file), kinds);
   program.assertRunnable();
@@ -118,7 +121,7 @@ async function runChosen(record: BatchRecord, batch: Batch, chosen: Choice, sign
       // Cancelling a question stops the batch, or the next row would ask it again at once.
       guard: pageGuard(batch.stop),
       startOf: (row) => bind(batch.table.rows[row]!),
-      ...keeperOf(batch, program.file, host),
+      ...rowCallbacks(batch, program.file, host),
     });
   } finally {
     batch.changed();
@@ -142,7 +145,7 @@ function binderOf(plan: Plan, { columns, conventions }: BatchRecord, table: Tabl
 const sliceMs = 12;
 
 /** Puts what the rows report into the batch. Rows that end in quick succession share one write. */
-function keeperOf(batch: Batch, file: FlowFile, host: Host): Pick<RowsJob, 'begin' | 'saveChanges' | 'saveEnding'> {
+function rowCallbacks(batch: Batch, file: FlowFile, host: Host): Pick<RowsJob, 'begin' | 'saveChanges' | 'saveEnding'> {
   const traces = new Map<number, RunEvent[]>();
   let savedAt = performance.now();
   let lateSave: ReturnType<typeof setTimeout> | undefined;

@@ -1,12 +1,11 @@
 import type { Program } from '../../core/flow/program.ts';
-import { t } from '../../features/chat/messages.ts';
 import { familyOf } from '../../runtime/runs/run-data.ts';
 import { runs } from '../../storage/runs.ts';
 import { notify } from '../notices.ts';
 import { execute, type Execution } from '../runs/execute.ts';
 import { stillDeclared } from '../runs/launch.ts';
 import type { PageRun } from '../runs/store.ts';
-import { sendMessage, toConversation } from './send.ts';
+import { sendMessage, t, toConversation } from './send.ts';
 import { isBusy, transcriptOf } from './transcript.ts';
 
 /**
@@ -32,7 +31,7 @@ export async function rerunTurn(base: PageRun, program: Program, given: Executio
   const execution = { ...given, start: { ...given.start, ...typed, conversation: earlier } };
   const { message = '', inputs = {} } = execution.start;
   if ((given.way !== 'resume' && given.way !== 'fork') || turn.message !== message) return execute(program, execution);
-  if (turn !== turns.at(-1) || isBusy(transcript.use.getState())) {
+  if (turn !== turns.at(-1) || isBusy(transcript.store.getState())) {
     notify(t('movedOn'));
     return execute(program, execution);
   }

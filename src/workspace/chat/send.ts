@@ -2,15 +2,25 @@ import { nextTask } from '../../adapters/host/sleep.ts';
 import { answerText, type Conversation } from '../../core/agent/conversation.ts';
 import type { JsonObject } from '../../core/json.ts';
 import { newId } from '../../core/new-id.ts';
-import { t } from '../../features/chat/messages.ts';
 import { sourcesOf } from '../../features/trace/sources.tsx';
-import { describeFailure } from '../../i18n/messages.ts';
+import { defineMessages, describeFailure } from '../../i18n/messages.ts';
 import { addTurn, turns, type TurnRecord } from '../../storage/conversations.ts';
 import { currentFlow } from '../document.ts';
 import { notify, reportError } from '../notices.ts';
 import { startRun } from '../runs/execute.ts';
 import type { PageRun } from '../runs/store.ts';
 import { holdingTurn, type Transcript } from './transcript.ts';
+
+export const t = defineMessages('turns', {
+  answerKept: [
+    'The new answer failed, so the earlier one stays. {cause}',
+    '未能生成新的回答，已保留原来的回答。{cause}',
+  ],
+  movedOn: [
+    'The conversation has gone on since this turn, so it keeps its answer.',
+    '此轮之后对话已有新内容，因此对话中仍保留原来的回答。',
+  ],
+});
 
 export function toConversation(id: string, records: readonly TurnRecord[]): Conversation {
   return {
@@ -36,13 +46,13 @@ export interface Sending {
 
 /** Runs one turn to its end, whatever is on screen meanwhile. */
 export async function sendMessage(transcript: Transcript, sending: Sending): Promise<void> {
-  if (transcript.use.getState().sending) return;
+  if (transcript.store.getState().sending) return;
   const id = `${transcript.id}/${newId()}`;
-  transcript.use.setState({ sending: true });
+  transcript.store.setState({ sending: true });
   try {
     await holdingTurn(id, () => runTurn(transcript, id, sending));
   } finally {
-    transcript.use.setState({ sending: false });
+    transcript.store.setState({ sending: false });
   }
 }
 
@@ -60,7 +70,7 @@ async function runTurn(
   const begun = { id, ownerId: transcript.flowId, at, message, inputs, status: 'running', memory: {} } as const;
   let stored = Promise.resolve(false);
   // A good answer stays stored until the one that replaces it has succeeded.
-  const onTrial = replaced.some(({ status }) => status === 'succeeded');
+  const keepsOldAnswer = replaced.some(({ status }) => status === 'succeeded');
 
   const run = await start({
     message,
@@ -69,7 +79,7 @@ async function runTurn(
     redoes: replaced.map(({ runId }) => runId),
     onStart({ id: runId }) {
       transcript.change([{ ...begun, runId }], replacedIds);
-      if (onTrial) return;
+      if (keepsOldAnswer) return;
       onSent?.();
       stored = addTurn({ ...begun, runId }, replacedIds).then(
         () => true,
@@ -78,18 +88,18 @@ async function runTurn(
     },
   });
   if (!run) return;
-  // The rest of the page draws the run's end in this task.
+  // The canvas and the trace draw the run's end in this task. Drawing the answer too would make it a long one.
   await nextTask();
   const ended = { ...begun, ...endingOf(run) };
   // Its conversation may have been deleted meanwhile, and must stay so.
   if (!transcript.turns.some((turn) => turn.id === id)) return;
-  if (onTrial && ended.status !== 'succeeded') {
+  if (keepsOldAnswer && ended.status !== 'succeeded') {
     transcript.change(replaced, [id]);
-    if (ended.status === 'failed')
-      notify(t('answerKept', { cause: describeFailure(ended.error!) }), { tone: 'danger' });
+    if (ended.status === 'failed' && ended.error)
+      notify(t('answerKept', { cause: describeFailure(ended.error) }), { tone: 'danger' });
     return;
   }
-  if (onTrial) onSent?.();
+  if (keepsOldAnswer) onSent?.();
   transcript.change([ended]);
   await ((await stored) ? turns.update(id, (current) => current && ended) : addTurn(ended, replacedIds)).catch(
     reportError,

@@ -1,4 +1,4 @@
-import { create } from 'zustand';
+import { createStore } from 'zustand/vanilla';
 import { conversationOf, listTurns, turns, type TurnRecord } from '../../storage/conversations.ts';
 import { attempt, reportError } from '../notices.ts';
 import { holding } from '../runs/locks.ts';
@@ -19,7 +19,7 @@ export function holdingTurn<T>(turnId: string, work: () => Promise<T>): Promise<
 export class Transcript {
   readonly flowId: string;
   readonly id: string;
-  readonly use = create<State>(() => ({ turns: undefined, sending: false }));
+  readonly store = createStore<State>(() => ({ turns: undefined, sending: false }));
   readonly loaded: Promise<void>;
 
   constructor(flowId: string, id: string) {
@@ -29,12 +29,12 @@ export class Transcript {
   }
 
   get turns(): readonly TurnRecord[] {
-    return this.use.getState().turns ?? [];
+    return this.store.getState().turns ?? [];
   }
 
   change(added: readonly TurnRecord[], removedIds: readonly string[] = []): void {
     const gone = new Set([...removedIds, ...added.map(({ id }) => id)]);
-    this.use.setState({
+    this.store.setState({
       turns: [...this.turns.filter(({ id }) => !gone.has(id)), ...added].sort((a, b) => a.at - b.at),
     });
   }
@@ -49,11 +49,11 @@ export class Transcript {
 
   private receive(stored: TurnRecord[], removedIds?: string[]): void {
     this.change(stored, removedIds);
-    for (const { id, status } of stored) if (status === 'running') attempt(() => this.outlive(id));
+    for (const { id, status } of stored) if (status === 'running') attempt(() => this.markIfInterrupted(id));
   }
 
-  /** Waits for the tab that runs a turn. If that has left it unfinished, it was closed. */
-  private async outlive(id: string): Promise<void> {
+  /** Waits for the turn's lock. A turn that is still running once the lock is free was cut off by its tab closing. */
+  private async markIfInterrupted(id: string): Promise<void> {
     const turn = await holdingTurn(id, () =>
       turns.update(id, (current) =>
         current?.status === 'running' ? { ...current, status: 'interrupted' } : undefined,
@@ -66,8 +66,9 @@ export class Transcript {
 const transcripts = new Map<string, Transcript>();
 
 export function transcriptOf(flowId: string, id: string): Transcript {
-  if (!transcripts.has(id)) transcripts.set(id, new Transcript(flowId, id));
-  return transcripts.get(id)!;
+  const transcript = transcripts.get(id) ?? new Transcript(flowId, id);
+  transcripts.set(id, transcript);
+  return transcript;
 }
 
 turns.watch(({ ids, remote }) => {
@@ -81,8 +82,4 @@ turns.watch(({ ids, remote }) => {
 /** No message can be sent while the conversation loads, or while any tab answers in it. */
 export function isBusy(state: State): boolean {
   return state.sending || (state.turns?.some(({ status }) => status === 'running') ?? true);
-}
-
-export function useIsBusy(transcript: Transcript): boolean {
-  return transcript.use(isBusy);
 }

@@ -2,7 +2,7 @@ import type { JsonObject } from '../../core/json.ts';
 import { countMarks } from '../../core/references/redactions.ts';
 import { describeFailure } from '../../i18n/messages.ts';
 import { analysisStore, currentProgram, planNodeOf } from '../analysis.ts';
-import { messageBox } from '../chat/drafts.ts';
+import { messageBox } from '../chat/chat-state.ts';
 import { reveal, showDrawer } from '../view.ts';
 import { askForInputs } from '../host.ts';
 import { notify } from '../notices.ts';

@@ -4,7 +4,7 @@ import { putNext } from '../../../storage/table.ts';
 import { write } from '../../../storage/transaction.ts';
 import { confirm } from '../../../ui/overlays/prompts.tsx';
 import { toast } from '../../../ui/overlays/toast.tsx';
-import { forgetDesk } from '../../../workspace/chat/drafts.ts';
+import { forgetChatState } from '../../../workspace/chat/chat-state.ts';
 import { currentFlow } from '../../../workspace/document.ts';
 import { attempt } from '../../../workspace/notices.ts';
 import { saveNow, unsavedFlows } from '../../../workspace/library/autosave.ts';
@@ -63,5 +63,5 @@ export async function deleteForever(records: FlowRecord[]): Promise<void> {
   if (!(await confirm({ title, message: t('deleteWarning'), confirmLabel: t('deleteForever'), danger: true }))) return;
   await saveNow();
   const { deleteTrashed } = await import('../../../storage/delete-flows.ts');
-  for (const id of await deleteTrashed(records.map(({ id }) => id))) forgetDesk(id);
+  for (const id of await deleteTrashed(records.map(({ id }) => id))) forgetChatState(id);
 }

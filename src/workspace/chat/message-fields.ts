@@ -1,10 +1,8 @@
-import { useStore } from 'zustand';
-import { useShallow } from 'zustand/react/shallow';
 import type { Plan } from '../../core/flow/plan.ts';
 import type { Field } from '../../core/flow/types.ts';
 import type { JsonObject } from '../../core/json.ts';
-import { analysisStore, currentProgram } from '../analysis.ts';
-import { deskOf } from './drafts.ts';
+import { currentProgram } from '../analysis.ts';
+import { chatStoreOf } from './chat-state.ts';
 
 /** The field that a message fills, in a flow without a Chat trigger. */
 export function messageField({ startedBy, fields }: Plan): Field | undefined {
@@ -16,21 +14,14 @@ export function takesMessages(plan: Plan): boolean {
 }
 
 /** The trigger's fields that go along with a message. */
-function otherFields(plan: Plan): Field[] {
+export function otherFields(plan: Plan): Field[] {
   const filled = messageField(plan);
   return plan.fields.filter(({ name }) => name !== filled?.name);
-}
-
-export function useOtherFields(): Field[] {
-  return useStore(
-    analysisStore,
-    useShallow(({ program }) => otherFields(program.main)),
-  );
 }
 
 /** What the user has given for those fields, without any that the flow no longer has. */
 export function currentInputs(): JsonObject {
   const { main } = currentProgram();
   const names = new Set(otherFields(main).map(({ name }) => name));
-  return Object.fromEntries(Object.entries(deskOf(main.flow.id).getState().inputs).filter(([name]) => names.has(name)));
+  return Object.fromEntries(Object.entries(chatStoreOf(main.flow.id).getState().inputs).filter(([name]) => names.has(name)));
 }

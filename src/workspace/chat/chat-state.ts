@@ -1,0 +1,34 @@
+import type { StoreApi } from 'zustand/vanilla';
+import type { JsonObject } from '../../core/json.ts';
+import { newId } from '../../core/new-id.ts';
+import { createPreference, forgetPreference } from '../../storage/preferences.ts';
+
+/** Which conversation of a flow is open, and what the user has typed. It survives closing the drawer, and a reload. */
+export interface ChatState {
+  /** Unset means the latest. A new conversation has an id before it is stored. */
+  conversationId?: string;
+  text: string;
+  inputs: JsonObject;
+  /** An earlier message that is being rewritten. */
+  editing?: { turnId: string; text: string };
+}
+
+/** The composer's text box while the chat is open, so that Run can put the focus there. */
+export const messageBox: { current: HTMLTextAreaElement | null } = { current: null };
+
+const stores = new Map<string, StoreApi<ChatState>>();
+
+export function chatStoreOf(flowId: string): StoreApi<ChatState> {
+  const store = stores.get(flowId) ?? createPreference<ChatState>(`chat.${flowId}`, { text: '', inputs: {} });
+  stores.set(flowId, store);
+  return store;
+}
+
+export function forgetChatState(flowId: string): void {
+  stores.delete(flowId);
+  forgetPreference(`chat.${flowId}`);
+}
+
+export function startConversation(flowId: string): void {
+  chatStoreOf(flowId).setState({ conversationId: newId() });
+}
