@@ -1,5 +1,5 @@
 // In a browser this is the browser's own decoder. Node's misreads Windows-1252, so there it is the library's.
-import { normalizeEncoding, TextDecoder } from '@exodus/bytes/encoding-browser.js';
+import { getBOMEncoding, normalizeEncoding, TextDecoder } from '@exodus/bytes/encoding-browser.js';
 
 /** The encodings that the page offers for a text file, as options of a Select. The first is the default. */
 export const encodings = [
@@ -18,11 +18,16 @@ export function isEncoding(name: string): boolean {
   return normalizeEncoding(name) !== null;
 }
 
-/** A file's text with `\n` for every line end, or undefined if its bytes are not text in that encoding. */
-export function decodeText(bytes: ArrayBuffer | Uint8Array, encoding: string): string | undefined {
+/**
+ * A file's text with `\n` for every line end. A byte order mark outranks the `chosen` encoding.
+ * `text` is unset if the bytes are not text in the encoding that `label` names.
+ */
+export function decodeText(bytes: ArrayBuffer | Uint8Array, chosen: string): { text?: string; label: string } {
+  const encoding = getBOMEncoding(bytes) ?? chosen;
+  const label = encodings.find(({ value }) => value === encoding)?.label ?? encoding.toUpperCase();
   try {
-    return new TextDecoder(encoding, { fatal: true }).decode(bytes).replace(/\r\n?/g, '\n');
+    return { text: new TextDecoder(encoding, { fatal: true }).decode(bytes).replace(/\r\n?/g, '\n'), label };
   } catch {
-    return undefined;
+    return { label };
   }
 }

@@ -22,10 +22,6 @@ export const errors = defineErrors('documents', {
     '"{file}" is protected by a password. Add a copy without one.',
     '“{file}”设有密码，请添加不带密码的副本。',
   ],
-  quotes: [
-    'A quotation mark is unclosed or misplaced in row {row} of "{file}". Fix that row and add the file again.',
-    '“{file}”第 {row} 行的引号未闭合或位置有误。请修正后重新添加。',
-  ],
   unreadable: [
     '"{file}" could not be read ({reason}). Open it in its own program and save it again.',
     '无法读取“{file}”（{reason}）。请用原程序打开并重新保存。',

@@ -1,8 +1,7 @@
-import { getBOMEncoding } from '@exodus/bytes/encoding-browser.js';
 import { FlowError, toFailure } from '../../core/failure.ts';
 import { own } from '../../core/json.ts';
 import { limits } from '../../core/limits.ts';
-import { decodeText, encodings, type Encoding } from '../encodings.ts';
+import { decodeText, type Encoding } from '../encodings.ts';
 import { splitIntoChunks, type Chunk } from './chunks.ts';
 import { errors } from './errors.ts';
 import { formats } from './formats.ts';
@@ -39,13 +38,10 @@ async function readSections(file: File, { encoding, base, onPage = () => {} }: R
   const bytes = await file.arrayBuffer();
   if (format === 'pdf') return (await import('./pdf.ts')).pdfSections(bytes, file.name, { base, onPage });
   if (format === 'docx') return (await import('./docx.ts')).docxSections(bytes);
-  const used = getBOMEncoding(bytes) ?? encoding;
-  const text = decodeText(bytes, used);
+  const { text, label } = decodeText(bytes, encoding);
   // No text holds a null, but UTF-16 read as anything else is full of them.
-  if (text === undefined || text.includes('\0')) {
-    const { label } = encodings.find(({ value }) => value === used)!;
+  if (text === undefined || text.includes('\0'))
     throw new FlowError(errors.encoding({ file: file.name, encoding: label }));
-  }
   if (format === 'html') return (await import('./html.ts')).htmlSections(text);
   if (format === 'csv') return (await import('./csv.ts')).csvSections(text, file.name);
   return format === 'markdown' ? markdownSections(text) : [{ text }];

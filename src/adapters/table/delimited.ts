@@ -4,7 +4,7 @@ import { errors } from './errors.ts';
 import { extentOf, findLayout } from './header.ts';
 import { addRow, type Table } from './table.ts';
 
-export function readDelimited(written: string, file: string, names: readonly string[]): Table {
+export function readDelimited(written: string, file: string, names: readonly string[], add = addRow): Table {
   const { separator, header } = findLayout(written, names);
   // The parser takes a cell as quoted only if the quote comes first. Inside a quoted cell this pattern cannot occur.
   const text = written.replace(new RegExp(`([${separator}]) +(?="(?! *[${separator}\\n]| *$|"))`, 'g'), '$1');
@@ -30,7 +30,7 @@ export function readDelimited(written: string, file: string, names: readonly str
         extent !== extentOf(table.columns) ||
         cells.some((cell, index) => cell !== table.columns[index])
       )
-        addRow(table, { number, cells });
+        add(table, { number, cells });
     },
   });
   const used = table.rows.reduce((most, { cells }) => Math.max(most, cells.length), extentOf(table.columns));

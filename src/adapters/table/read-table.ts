@@ -21,9 +21,10 @@ export function readTable(
   fields: readonly { name: string }[],
 ): Table {
   checkTableFile(file, bytes.byteLength);
+  const decoded = decodeText(bytes, encoding);
+  if (decoded.text === undefined) throw new FlowError(errors.encoding({ file, encoding: decoded.label }));
   // A table copied from a chat comes inside a code fence. Its lines stay, empty, so that rows keep their numbers.
-  const text = decodeText(bytes, encoding)?.replace(/^\s*```\w*(?=\n)(.*\n)```\s*$/s, '$1');
-  if (text === undefined) throw new FlowError(errors.encoding({ file, encoding: encoding.toUpperCase() }));
+  const text = decoded.text.replace(/^\s*```\w*(?=\n)(.*\n)```\s*$/s, '$1');
   const nul = text.indexOf('\0');
   if (nul >= 0) throw new FlowError(errors.nul({ file, line: text.slice(0, nul).split('\n').length }));
   const isJson = /\.(jsonl?|ndjson)$/i.test(file) || /^\s*\{\s*"/.test(text);

@@ -36,6 +36,14 @@ test.each([',', ';', '\t'])('a CSV row divided by %j is a chunk that names its c
   ]);
 });
 
+test('a title above a CSV header is a chunk of its own, and does not name the columns', async () => {
+  expect(await read('a.csv', 'Price list\nItem;Price;Stock\nCup;1,5;3\nPot;2,5;4\n')).toMatchObject([
+    { text: 'Price list' },
+    { text: 'Item: Cup\nPrice: 1,5\nStock: 3' },
+    { heading: 'Pot' },
+  ]);
+});
+
 test('docx chunks carry their heading', async () => {
   const body =
     '<w:p><w:pPr><w:pStyle w:val="Heading1"/></w:pPr><w:r><w:t>加班</w:t></w:r></w:p><w:p><w:r><w:t>按小时计算</w:t></w:r></w:p>';
@@ -58,7 +66,7 @@ test.each([
   ['a.doc', 'text', 'not a kind of file'],
   ['a.txt', ' \n', 'has no text'],
   ['a.docx', 'not a zip', 'could not be read'],
-  ['a.csv', 'a,b\n1,2\n"3,4\n5,6', 'row 3'],
+  ['a.csv', 'a,b\n1,2\n"3,4\n5,6', 'Row 3'],
 ])('%s holding %j is refused with the cause', async (name, content, cause) => {
   await expect(read(name, content)).rejects.toThrow(cause);
 });

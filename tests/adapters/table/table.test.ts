@@ -66,7 +66,8 @@ describe('a file as people save it', () => {
   test('a chosen encoding is used, and a wrong one is named', () => {
     const gbk = Buffer.concat([Buffer.from('orderId\n'), Buffer.from([0xbc, 0xd3, 0xbc, 0xb1])]);
     expect(read(gbk, { encoding: 'gb18030' })).toEqual([{ orderId: '加急' }]);
-    expect(read(Buffer.from(`\uFEFF${clean}`, 'utf16le'), { encoding: 'utf-16le' })).toEqual(expected);
+    expect(read(Buffer.from(`\uFEFF${clean}`, 'utf16le'))).toEqual(expected);
+    expect(read(Buffer.from(clean, 'utf16le'), { encoding: 'utf-16le' })).toEqual(expected);
     expect(read(Buffer.from('orderId\n\x805', 'latin1'), { encoding: 'windows-1252' })).toEqual([{ orderId: '€5' }]);
     expect(() => read(gbk)).toThrow('"rows.csv" is not UTF-8 text');
     expect(() => read(Buffer.from('orderId\n1', 'utf16le'))).toThrow('If the file is UTF-16');
