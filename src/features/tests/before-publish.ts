@@ -1,7 +1,7 @@
 import type { Flow } from '../../core/flow/types.ts';
 import { choose } from '../../ui/overlays/prompts.tsx';
 import { showDrawer } from '../../workspace/view.ts';
-import { t } from './messages.ts';
+import { t, tally } from './messages.ts';
 
 /** Whether to go on and publish. */
 export async function offerTestsBeforePublish(flow: Flow): Promise<boolean> {
@@ -17,11 +17,8 @@ export async function offerTestsBeforePublish(flow: Flow): Promise<boolean> {
   });
   if (choice !== 'run') return choice === 'skip';
 
-  const [{ runTests, tally }, { readTests }] = await Promise.all([
-    import('../../workspace/tests/run-tests.ts'),
-    import('../../workspace/tests/saved-tests.ts'),
-  ]);
-  const outcomes = await runTests(readTests(flow.tests), 'replay', flow);
+  const { runTests } = await import('../../workspace/tests/run-tests.ts');
+  const outcomes = await runTests({ flow });
   if (outcomes.every(({ verdict }) => verdict === 'passed')) return true;
   const next = await choose({
     title: t('notAllPassed'),

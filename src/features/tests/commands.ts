@@ -5,12 +5,16 @@ import { runsStore } from '../../workspace/runs/store.ts';
 import { showDrawer } from '../../workspace/view.ts';
 import type { Command } from '../editor/command.ts';
 import { t as runText } from '../runs/messages.ts';
-import { saveAsTest } from './save-as-test.ts';
 
 const t = defineMessages('test-commands', {
   runTests: ['Run tests', '运行测试'],
   saveAsTest: ['Save this run as a test…', '将此次运行保存为测试…'],
 });
+
+/** Offers to keep a run, or the turns of one conversation in order, as a test of the open flow. */
+export async function saveAsTest({ runIds }: { runIds: string[] }): Promise<void> {
+  await (await import('./edit-test.ts')).createTest(runIds);
+}
 
 export function commands(): Command[] {
   const { shown } = runsStore.getState();
@@ -18,11 +22,7 @@ export function commands(): Command[] {
   const shared = { group: runText('run'), icon: FlaskConical };
   const runAll = async (): Promise<void> => {
     showDrawer('tests');
-    const [{ runTests }, { readTests }] = await Promise.all([
-      import('../../workspace/tests/run-tests.ts'),
-      import('../../workspace/tests/saved-tests.ts'),
-    ]);
-    await runTests(readTests(tests), 'replay');
+    await (await import('../../workspace/tests/run-tests.ts')).runTests();
   };
   return [
     { ...shared, id: 'run-tests', label: t('runTests'), disabled: !tests?.length, run: runAll },
@@ -31,7 +31,7 @@ export function commands(): Command[] {
       id: 'save-as-test',
       label: t('saveAsTest'),
       disabled: !shown?.result || shown.result.status === 'cancelled',
-      run: () => saveAsTest({ runIds: [shown!.id] }),
+      run: () => shown && saveAsTest({ runIds: [shown.id] }),
     },
   ];
 }

@@ -1,6 +1,6 @@
 import { redactedMark } from '../../adapters/secrets/spellings.ts';
 import { Program } from '../../core/flow/program.ts';
-import { toText, type JsonObject } from '../../core/json.ts';
+import { toText } from '../../core/json.ts';
 import { newId } from '../../core/new-id.ts';
 import { kinds } from '../../nodes/kinds.ts';
 import { packTurns, type FlowTest } from '../../runtime/tests/format.ts';
@@ -32,7 +32,7 @@ export async function createTest(runIds: string[]): Promise<void> {
     turns: packTurns(turns),
   });
   if (!test || currentFlow().id !== flowId) return;
-  // Named only now, or the name would show a secret that the test has lost.
+  // The name is taken from the reviewed test, so that it cannot show a secret that the review removed.
   const { message, inputs } = test.turns[0]!;
   const given = Object.values(inputs)
     .map(toText)
@@ -45,10 +45,23 @@ export async function createTest(runIds: string[]): Promise<void> {
     });
 }
 
-/** `data` is the test's place in the flow, unset for a new one. */
-export async function editTest(test: FlowTest, data?: JsonObject): Promise<FlowTest | undefined> {
-  const props = { test, isNew: !data };
+/** `key` is that of the saved test, unset for a new one. */
+export async function editTest(test: FlowTest, key?: string): Promise<FlowTest | undefined> {
+  const props = { test, isNew: key === undefined };
   const edited = await openOverlay(async () => (await import('./test-dialog.tsx')).TestDialog, props);
-  if (edited) putTest(edited, data);
+  if (edited) putTest(edited, key);
   return edited;
+}
+
+/** Runs a test live, and keeps the new recording once the user has reviewed it for secrets. */
+export async function recordAgain(key: string): Promise<void> {
+  const flowId = currentFlow().id;
+  async function onRecorded(program: Program, test: FlowTest): Promise<boolean> {
+    const reviewed = await reviewTest(program, test);
+    if (!reviewed || currentFlow().id !== flowId || indexOfTest(key) < 0) return false;
+    putTest(reviewed, key);
+    toast(t('recorded'));
+    return true;
+  }
+  await runTests({ only: key, live: true, onRecorded });
 }

@@ -92,3 +92,8 @@ export const t = defineMessages('tests', {
   publishAnyway: ['Publish anyway', '仍然发布'],
   showTests: ['Show tests', '查看测试'],
 });
+
+export function tally(outcomes: readonly { verdict: string }[]): string {
+  const count = (wanted: string): number => outcomes.filter(({ verdict }) => verdict === wanted).length;
+  return t('tally', { passed: count('passed'), failed: count('failed'), stale: count('stale') });
+}

@@ -18,6 +18,7 @@ import { useStore } from 'zustand';
 import { toText } from '../../core/json.ts';
 import { describeFailure } from '../../i18n/messages.ts';
 import { sidesOf, type Breach } from '../../runtime/tests/checks.ts';
+import type { SavedTest } from '../../runtime/tests/format.ts';
 import { Badge } from '../../ui/badge.tsx';
 import { Button, IconButton } from '../../ui/controls/button.tsx';
 import { DiffView } from '../../ui/diff-view.tsx';
@@ -26,9 +27,9 @@ import { Menu } from '../../ui/overlays/menu.tsx';
 import { toast } from '../../ui/overlays/toast.tsx';
 import { attempt } from '../../workspace/notices.ts';
 import { runTests, testsStore } from '../../workspace/tests/run-tests.ts';
-import { removeTest, type SavedTest } from '../../workspace/tests/saved-tests.ts';
+import { removeTest } from '../../workspace/tests/saved-tests.ts';
 import { showInTrace } from '../trace/selection.ts';
-import { editTest } from './edit-test.ts';
+import { editTest, recordAgain } from './edit-test.ts';
 import { t } from './messages.ts';
 
 const looks = {
@@ -41,8 +42,8 @@ const looks = {
 } as const;
 
 export function TestRow({ saved }: { saved: SavedTest }): ReactNode {
-  const { data, test, fault } = saved;
-  const outcome = useStore(testsStore, ({ outcomes }) => outcomes.get(data));
+  const { key, data, test, fault } = saved;
+  const outcome = useStore(testsStore, ({ outcomes }) => outcomes.get(key));
   const busy = useStore(testsStore, ({ abort }) => abort !== undefined);
   const { verdict = fault ? 'failed' : 'notRun', breaches = fault ? [{ failure: fault }] : [], run } = outcome ?? {};
   const name = toText(data.name);
@@ -51,15 +52,16 @@ export function TestRow({ saved }: { saved: SavedTest }): ReactNode {
     turns.length > 1 && t('turns', { count: turns.length }),
     t('checks', { count: turns.flatMap(({ checks }) => checks).length }),
   ];
-  const start = (mode: 'replay' | 'live' | 'record') => (): void => attempt(() => runTests([saved], mode));
+  const start = (live: boolean) => (): void => attempt(() => runTests({ only: key, live }));
+  const record = (): void => attempt(() => recordAgain(key));
   const remove = (): void => {
-    toast(t('deleted'), { action: { label: t('undo'), onSelect: removeTest(data) } });
+    toast(t('deleted'), { action: { label: t('undo'), onSelect: removeTest(key) } });
   };
-  const showTrace = (): void => showInTrace(run!);
+  const showTrace = (): void => run && showInTrace(run);
   const items = [
-    test && { label: t('edit'), icon: Pencil, onSelect: () => attempt(() => editTest(test, data)) },
-    test && { label: t('runLive'), icon: Globe, disabled: busy, onSelect: start('live') },
-    test && { label: t('recordAgain'), icon: CircleDot, disabled: busy, onSelect: start('record') },
+    test && { label: t('edit'), icon: Pencil, onSelect: () => attempt(() => editTest(test, key)) },
+    test && { label: t('runLive'), icon: Globe, disabled: busy, onSelect: start(true) },
+    test && { label: t('recordAgain'), icon: CircleDot, disabled: busy, onSelect: record },
     run && { label: t('showTrace'), icon: ListTree, onSelect: showTrace },
     { label: t('delete'), icon: Trash2, danger: true, onSelect: remove },
   ];
@@ -81,7 +83,7 @@ export function TestRow({ saved }: { saved: SavedTest }): ReactNode {
           icon={Play}
           label={t('runOne', { name })}
           disabled={busy || !test}
-          onClick={start('replay')}
+          onClick={start(false)}
         />
         <Menu
           align="end"
@@ -96,7 +98,7 @@ export function TestRow({ saved }: { saved: SavedTest }): ReactNode {
       {breaches.length > 0 && run && (
         <div className="flex gap-1.5">
           {verdict === 'stale' && (
-            <Button size="sm" icon={CircleDot} disabled={busy} onClick={start('record')}>
+            <Button size="sm" icon={CircleDot} disabled={busy} onClick={record}>
               {t('recordAgain')}
             </Button>
           )}

@@ -4,17 +4,17 @@ import { useStore } from 'zustand';
 import { Button } from '../../ui/controls/button.tsx';
 import { EmptyState } from '../../ui/empty-state.tsx';
 import { attempt } from '../../workspace/notices.ts';
-import { runTests, tally, testsStore } from '../../workspace/tests/run-tests.ts';
-import { readTests } from '../../workspace/tests/saved-tests.ts';
+import { runTests, testsStore } from '../../workspace/tests/run-tests.ts';
+import { readTests } from '../../runtime/tests/format.ts';
 import { useFlow } from '../editor/hooks.ts';
-import { t } from './messages.ts';
+import { t, tally } from './messages.ts';
 import { TestRow } from './test-row.tsx';
 
 export function TestsPanel(): ReactNode {
   const data = useFlow((flow) => flow.tests);
   const tests = useMemo(() => readTests(data), [data]);
   const { outcomes, abort } = useStore(testsStore);
-  const known = tests.flatMap((test) => outcomes.get(test.data) ?? []);
+  const known = tests.flatMap((test) => outcomes.get(test.key) ?? []);
   if (tests.length === 0) {
     return (
       <EmptyState icon={FlaskConical} title={t('none')}>
@@ -28,7 +28,7 @@ export function TestsPanel(): ReactNode {
         <Button
           size="sm"
           icon={abort ? Square : Play}
-          onClick={() => (abort ? abort.abort() : attempt(() => runTests(tests, 'replay')))}
+          onClick={() => (abort ? abort.abort() : attempt(() => runTests()))}
         >
           {t(abort ? 'stop' : 'runAll')}
         </Button>
@@ -38,7 +38,7 @@ export function TestsPanel(): ReactNode {
           icon={Globe}
           title={t('liveHint')}
           disabled={abort !== undefined}
-          onClick={() => attempt(() => runTests(tests, 'live'))}
+          onClick={() => attempt(() => runTests({ live: true }))}
         >
           {t('runLive')}
         </Button>
@@ -47,8 +47,8 @@ export function TestsPanel(): ReactNode {
         </span>
       </div>
       <ul aria-label={t('tests')} className="min-h-0 grow overflow-y-auto">
-        {tests.map((saved, index) => (
-          <TestRow key={index} saved={saved} />
+        {tests.map((saved) => (
+          <TestRow key={saved.key} saved={saved} />
         ))}
       </ul>
       <p className="shrink-0 border-t p-3 text-sm text-muted">

@@ -1,9 +1,9 @@
 import * as z from 'zod/mini';
 import type { Conversation } from '../../core/agent/conversation.ts';
-import { FlowError } from '../../core/failure.ts';
+import { FlowError, toFailure, type Failure } from '../../core/failure.ts';
 import { describeIssue, json, jsonObject, whole } from '../../core/flow/shape.ts';
 import { describeUnknownKey, unknownKeys } from '../../core/flow/unknown-keys.ts';
-import { isObject, type JsonObject } from '../../core/json.ts';
+import { isObject, toText, type JsonObject } from '../../core/json.ts';
 import type { Entry } from '../recording/entry.ts';
 import { packedRun, packRuns } from '../recording/pack.ts';
 import { errors } from './errors.ts';
@@ -44,6 +44,32 @@ export function readTest(data: JsonObject, index: number): FlowTest {
   const unknown = unknownKeys(flowTest, data).find(({ at }) => at[2] !== 'entries');
   if (unknown) throw new FlowError(errors.damaged({ number: index + 1, cause: describeUnknownKey(unknown) }));
   return test;
+}
+
+/** One of a flow's `tests` as it stands in the file, with what it says or why it cannot be read. */
+export type SavedTest = { key: string; data: JsonObject } & (
+  { test: FlowTest; fault?: undefined } | { test?: undefined; fault: Failure }
+);
+
+export function readTests(tests: readonly JsonObject[] = []): SavedTest[] {
+  return withKeys(tests).map(({ key, data }, index) => {
+    try {
+      return { key, data, test: readTest(data, index) };
+    } catch (error) {
+      return { key, data, fault: toFailure(error) };
+    }
+  });
+}
+
+/** A test's key is its id. In a file that was edited by hand it may have none, or share one: then its name counts. */
+export function withKeys(tests: readonly JsonObject[] = []): { key: string; data: JsonObject }[] {
+  const taken = new Set<string>();
+  return tests.map((data) => {
+    let key = toText(data.id);
+    for (let copy = 1; !key || taken.has(key); copy++) key = `${toText(data.name)} ${copy}`;
+    taken.add(key);
+    return { key, data };
+  });
 }
 
 /** A flow's file never holds a provider's address, which a model's failure may name. */

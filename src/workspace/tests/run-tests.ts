@@ -1,10 +1,9 @@
 import { createStore } from 'zustand/vanilla';
+import type { Program } from '../../core/flow/program.ts';
 import type { Flow } from '../../core/flow/types.ts';
-import type { JsonObject } from '../../core/json.ts';
+import { sameJson, type JsonObject } from '../../core/json.ts';
 import { newId } from '../../core/new-id.ts';
-import { reviewTest } from '../../features/secrets/saved-tests.ts';
-import { t } from '../../features/tests/messages.ts';
-import { packTurns } from '../../runtime/tests/format.ts';
+import { packTurns, readTests, withKeys, type FlowTest, type SavedTest } from '../../runtime/tests/format.ts';
 import { runTest, type TestResult } from '../../runtime/tests/run-test.ts';
 import { currentFlow, documentStore } from '../document.ts';
 import { confirmTrust, pageHost } from '../host.ts';
@@ -16,46 +15,56 @@ import { indexOfTest, putTest, type SavedTest } from './saved-tests.ts';
 export type Outcome = Pick<TestResult, 'breaches'> & { verdict: TestResult['verdict'] | 'running'; run?: PageRun };
 
 interface TestsState {
-  /** By the test's data, so that an edited test has none. */
-  outcomes: ReadonlyMap<JsonObject, Outcome>;
+  /** Of the open flow's tests, by their keys. */
+  outcomes: ReadonlyMap<string, Outcome>;
   /** Set while tests run. */
   abort: AbortController | undefined;
 }
 
 export const testsStore = createStore<TestsState>(() => ({ outcomes: new Map(), abort: undefined }));
 
-function isSameGraph(a: Flow | undefined, b: Flow | undefined): boolean {
-  return a?.nodes === b?.nodes && a?.edges === b?.edges;
+/** Whether a verdict that was reached on one flow holds for another: neither the graph nor that test has changed. */
+function verdictHolds(key: string, was: Flow, now: Flow | undefined): boolean {
+  const testIn = ({ tests }: Flow): JsonObject | undefined => withKeys(tests).find((test) => test.key === key)?.data;
+  return was.nodes === now?.nodes && was.edges === now.edges && sameJson(testIn(was), testIn(now));
 }
 
-// A verdict is about the flow as it was.
-documentStore.subscribe(({ flow }, earlier) => {
-  if (!isSameGraph(flow, earlier.flow) && testsStore.getState().outcomes.size > 0)
-    testsStore.setState({ outcomes: new Map() });
+documentStore.subscribe(({ flow }, { flow: was }) => {
+  const { outcomes } = testsStore.getState();
+  const kept = [...outcomes].filter(([key]) => was && verdictHolds(key, was, flow));
+  if (kept.length < outcomes.size) testsStore.setState({ outcomes: new Map(kept) });
 });
 
-/** `record` runs live and keeps the new recording. Gives the outcomes in order; none if the user backed out. */
-export async function runTests(
-  tests: readonly SavedTest[],
-  mode: 'replay' | 'live' | 'record',
-  flow = currentFlow(),
-): Promise<Outcome[]> {
-  const live = mode !== 'replay';
+export interface TestsOptions {
+  /** Default: the open flow. */
+  flow?: Flow;
+  /** The key of the one test to run. Default: all. */
+  only?: string;
+  /** Asks the real models and servers instead of the recordings. */
+  live?: boolean;
+  /** Gets a test with its new recording, if it ran to its end. True if that took the place of the old one. */
+  onRecorded?: (program: Program, test: FlowTest) => Promise<boolean>;
+}
+
+/** Gives the outcomes in order, and none if the user backed out. */
+export async function runTests(options: TestsOptions = {}): Promise<Outcome[]> {
+  const { flow = currentFlow(), only, live, onRecorded } = options;
   const program = await compile(flow);
   program.assertRunnable();
   if (live && !(await confirmTrust(program))) return [];
   const abort = new AbortController();
   const host = await pageHost(program.file);
   const guard = pageGuard(() => abort.abort());
-  const show = (data: JsonObject, outcome: Outcome): Outcome => {
-    if (isSameGraph(flow, currentFlow()))
-      testsStore.setState(({ outcomes }) => ({ outcomes: new Map(outcomes).set(data, outcome) }));
-    return outcome;
-  };
 
-  async function runOne({ data, test, fault }: SavedTest): Promise<Outcome> {
-    if (!test) return show(data, { verdict: 'failed', breaches: [{ failure: fault }] });
-    show(data, { verdict: 'running', breaches: [] });
+  function show(key: string, outcome: Outcome, tested = flow): Outcome {
+    if (verdictHolds(key, tested, currentFlow()))
+      testsStore.setState(({ outcomes }) => ({ outcomes: new Map(outcomes).set(key, outcome) }));
+    return outcome;
+  }
+
+  async function runOne({ key, test, fault }: SavedTest): Promise<Outcome> {
+    if (!test) return show(key, { verdict: 'failed', breaches: [{ failure: fault }] });
+    show(key, { verdict: 'running', breaches: [] });
     const { verdict, breaches, last, recorded } = await runTest(program, test, {
       ...guard,
       host,
@@ -67,25 +76,18 @@ export async function runTests(
       run.result = last.result;
       run.recording = { way: live ? 'run' : 'replay', ...last.recording };
     }
-    const fresh = mode === 'record' && recorded && (await reviewTest(program, { ...test, turns: packTurns(recorded) }));
-    const keeps = fresh && currentFlow().id === flow.id && indexOfTest(data) >= 0;
-    if (keeps) notify(t('recorded'));
-    return show(keeps ? putTest(fresh, data) : data, { verdict, breaches, run });
+    const replaced = recorded && (await onRecorded?.(program, { ...test, turns: packTurns(recorded) }));
+    return show(key, { verdict, breaches, run }, replaced ? { ...flow, tests: currentFlow().tests } : flow);
   }
 
   testsStore.setState({ abort });
   try {
     const outcomes: Outcome[] = [];
     await inBackground(abort, async () => {
-      for (const test of tests) outcomes.push(await runOne(test));
+      for (const test of readTests(flow.tests)) if ((only ?? test.key) === test.key) outcomes.push(await runOne(test));
     });
     return outcomes;
   } finally {
     testsStore.setState({ abort: undefined });
   }
-}
-
-export function tally(outcomes: readonly Outcome[]): string {
-  const count = (wanted: string): number => outcomes.filter(({ verdict }) => verdict === wanted).length;
-  return t('tally', { passed: count('passed'), failed: count('failed'), stale: count('stale') });
 }

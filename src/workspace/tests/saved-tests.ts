@@ -1,47 +1,31 @@
-import { toFailure, type Failure } from '../../core/failure.ts';
 import { sameJson, type JsonObject } from '../../core/json.ts';
-import { readTest, type FlowTest } from '../../runtime/tests/format.ts';
+import { withKeys, type FlowTest } from '../../runtime/tests/format.ts';
 import { currentFlow, edit } from '../document.ts';
 
-/** One of a flow's tests. `data` is the object in the flow, which stays the same until the test is edited. */
-export type SavedTest = { data: JsonObject } & (
-  { test: FlowTest; fault?: undefined } | { test?: undefined; fault: Failure }
-);
-
-export function readTests(tests: readonly JsonObject[] = []): SavedTest[] {
-  return tests.map((data, index) => {
-    try {
-      return { data, test: readTest(data, index) };
-    } catch (error) {
-      return { data, fault: toFailure(error) };
-    }
-  });
+/** The place of a test among those of the open flow, or -1. */
+export function indexOfTest(key: string): number {
+  return withKeys(currentFlow().tests).findIndex((test) => test.key === key);
 }
 
-/** A save in another tab replaces every object of the flow, so a test is also known by its id. */
-export function indexOfTest(data: JsonObject): number {
-  const { tests = [] } = currentFlow();
-  if (tests.includes(data)) return tests.indexOf(data);
-  return tests.findIndex((other) => (data.id === undefined ? sameJson(other, data) : other.id === data.id));
-}
-
-/** Puts a test in the place of another. Without one, or if that is gone, it is added to the open flow. */
-export function putTest(test: FlowTest, replaced?: JsonObject): JsonObject {
+/** Puts a test in the place of the one with that key. Without a key, or if that test is gone, it is added. */
+export function putTest(test: FlowTest, key?: string): void {
   const data = JSON.parse(JSON.stringify(test)) as JsonObject;
   const { tests = [] } = currentFlow();
-  const index = replaced ? indexOfTest(replaced) : -1;
+  const index = key === undefined ? -1 : indexOfTest(key);
   setTests(index < 0 ? [...tests, data] : tests.with(index, data));
-  return data;
 }
 
 /** Returns a function that puts it back. */
-export function removeTest(data: JsonObject): () => void {
+export function removeTest(key: string): () => void {
   const { id, tests = [] } = currentFlow();
-  const index = indexOfTest(data);
+  const index = indexOfTest(key);
+  const removed = tests[index];
   setTests(tests.filter((_other, at) => at !== index));
   return () => {
     const { id: openId, tests: others = [] } = currentFlow();
-    if (openId === id && index >= 0 && !others.includes(data)) setTests(others.toSpliced(index, 0, data));
+    // The flow's own Undo may have put it back already.
+    if (openId === id && removed && !others.some((other) => sameJson(other, removed)))
+      setTests(others.toSpliced(index, 0, removed));
   };
 }
 
