@@ -1,16 +1,21 @@
 import { readFlowData } from './adapters/flow-file/read.ts';
 import { errors } from './adapters/host/errors.ts';
 import { assertKnowledgeBundled } from './adapters/host/missing-knowledge.ts';
-import { createNodeHost, type NodeHostOptions } from './adapters/host/node-host.ts';
+import { createNodeHost, secretCleaner, type NodeHostOptions } from './adapters/host/node-host.ts';
 import { checkOptions } from './adapters/host/options.ts';
 import { activeNodes, connectionsOf } from './adapters/host/variables.ts';
-import { runProgram, type RunOptions, type RunResult } from './core/engine/run.ts';
-import { toJson } from './core/engine/start.ts';
-import { FlowError, type Failure } from './core/failure.ts';
+import type { BoundRow } from './adapters/table/bind-rows.ts';
+import type { RunOptions, RunResult } from './core/engine/run.ts';
+import { toJson, triggerInputs } from './core/engine/start.ts';
+import { FlowError, toFailure, type Failure } from './core/failure.ts';
 import { Program } from './core/flow/program.ts';
 import { bigIntPlaces, withIntegersWritten } from './core/integers.ts';
 import type { JsonObject } from './core/json.ts';
 import { kinds } from './nodes/kinds.ts';
+import type { HostFor, RecordedRun, Recording } from './runtime/recording/file.ts';
+import type { RowEnding } from './runtime/row.ts';
+import { runRecorded, runUnrecorded } from './runtime/run.ts';
+import type { TestReport } from './runtime/tests/run-test.ts';
 
 export type { Conversation } from './core/agent/conversation.ts';
 export type { Message, Usage } from './core/agent/message.ts';
@@ -20,13 +25,57 @@ export { FlowError, type Failure } from './core/failure.ts';
 export { ProblemsError } from './core/flow/program.ts';
 export type { FlowFile } from './core/flow/types.ts';
 export type { Json, JsonObject } from './core/json.ts';
-export type { Program, RunResult };
+export type { Program, RunResult, TestReport };
 
-export type RunFlowOptions = NodeHostOptions &
-  Pick<RunOptions, 'message' | 'conversation' | 'signal' | 'onEvent'> & {
-    /** JSON values, BigInts and Dates, by the names of the trigger's fields. */
-    inputs?: Record<string, unknown>;
-  };
+export type RowResult = Omit<RowEnding, 'entries'>;
+
+interface SharedOptions extends NodeHostOptions {
+  signal?: AbortSignal;
+}
+
+interface RecordingOptions {
+  /** Adds a `recording` to the result. */
+  record?: boolean;
+  /** Leaves in the recording what only looks like a secret. The options' keys and credentials never stay. */
+  keepSecrets?: boolean;
+  /** A recording, or the parsed file of the command's `--record`. It answers in place of models and servers. */
+  replay?: unknown;
+}
+
+export interface RunStart {
+  /** JSON values, BigInts and Dates, by the names of the trigger's fields. */
+  inputs?: Record<string, unknown>;
+  message?: string;
+}
+
+interface Remarks {
+  /** What did not go as written without failing a run, each once. The flow's own warnings come first. */
+  warnings: Failure[];
+  /** With `record`: plain JSON, for `replay` or the command's `--replay`. */
+  recording?: JsonObject;
+}
+
+export type RunFlowOptions = SharedOptions & RecordingOptions & RunStart & Pick<RunOptions, 'conversation' | 'onEvent'>;
+export type RunFlowResult = RunResult & Remarks;
+
+export interface RunRowsOptions extends SharedOptions, RecordingOptions {
+  /** How many rows run at a time. Default: 4. */
+  concurrency?: number;
+  /** Hears of each row as it ends, and is awaited before another starts in its place. */
+  onRow?: (result: RowResult, index: number) => Promise<void> | void;
+}
+
+export interface RunRowsResult extends Remarks {
+  /** In the order given. A row that was stopped or never started is `cancelled`. */
+  rows: RowResult[];
+  /** The failure that ended the work early, because the other rows would share it. */
+  stoppedBy?: Failure;
+}
+
+export interface RunTestsOptions extends SharedOptions {
+  /** Asks the real models and servers instead of the tests' recordings. */
+  live?: boolean;
+}
 
 /** Validates and compiles a parsed flow file, or throws with every problem. The result can be run any number of times. */
 export function loadFlow(data: unknown): Program {
@@ -36,27 +85,121 @@ export function loadFlow(data: unknown): Program {
   return program;
 }
 
-export interface RunFlowResult extends RunResult {
-  /** What did not go as written without failing the run, each once: the flow's warnings, then the run's. */
-  warnings: Failure[];
-}
-
 /** Resolves however the run ends: see `status`. Rejects only for an option, input or message that does not fit. */
 export async function runFlow(flow: Program, options: RunFlowOptions = {}): Promise<RunFlowResult> {
-  checkOptions(options);
-  assertConnectionsApart(flow, options);
-  const inputs = toJson(options.inputs ?? {}, ['inputs']) as JsonObject;
+  checkOptions('runFlow', options);
+  const { conversation, signal, record } = options;
+  const { program, hostFor, replayed } = await prepare(flow, options);
+  if (replayed?.rows) throw new FlowError(errors.ofRows());
+  const first = replayed?.runs[0];
+  const start = toStart(flow, { inputs: options.inputs ?? first?.inputs, message: options.message ?? first?.message });
   const warnings = new Map(flow.warnings.map((warning) => [warning.message, warning]));
-  const result = await runProgram(flow, {
-    ...options,
-    inputs: withIntegersWritten(inputs, flow.main.fields, bigIntPlaces(options.inputs)),
-    host: createNodeHost(flow.file, options),
+  const { result, entries } = await (record ? runRecorded : runUnrecorded)(program, {
+    ...start,
+    conversation,
+    signal,
+    host: hostFor(start, 0),
     onEvent(event) {
       if (event.type === 'warning') warnings.set(event.warning.message, event.warning);
       options.onEvent?.(event);
     },
   });
-  return { ...result, warnings: [...warnings.values()] };
+  return { ...result, ...(await remarks([...warnings.values()], [{ ...start, entries }], false, options)) };
+}
+
+/** Runs the flow once for each row, past those that fail. A row that the flow cannot take fails too. */
+export async function runRows(flow: Program, rows: readonly RunStart[], options: RunRowsOptions = {}): Promise<RunRowsResult> {
+  checkOptions('runRows', { ...options, rows });
+  const { concurrency = 4, signal = new AbortController().signal } = options;
+  const [runtime, { program, hostFor }] = await Promise.all([import('./runtime/rows.ts'), prepare(flow, options)]);
+  const starts = rows.map((row) => bindRow(flow, row));
+  const results: RowResult[] = [];
+  const runs: RecordedRun[] = [];
+  const stoppedBy = await runtime.runRows({
+    program,
+    rows: starts.keys(),
+    concurrency: Math.min(concurrency, rows.length),
+    signal,
+    // Each row is tried once, so there is no earlier change to ask about.
+    guard: { ask: async () => undefined },
+    startOf: (row) => starts[row]!,
+    begin: (row, start) => ({ host: hostFor(start, row) }),
+    saveEnding(row, { entries, ...result }) {
+      const start = starts[row]!;
+      if (options.record && !start.error) runs[row] = { ...start, entries };
+      results[row] = result;
+      return options.onRow?.(result, row);
+    },
+  });
+  const { entries: _entries, ...notRun } = runtime.notRun(flow.main);
+  return {
+    rows: starts.map((_start, row) => results[row] ?? notRun),
+    stoppedBy,
+    ...(await remarks(flow.warnings, Object.values(runs), true, options)),
+  };
+}
+
+/** Runs the flow's saved tests in order. Rejects if one of them cannot be read. */
+export async function runTests(flow: Program, options: RunTestsOptions = {}): Promise<TestReport[]> {
+  checkOptions('runTests', options);
+  const { live, approve, signal = new AbortController().signal } = options;
+  if (live) assertConnectionsApart(flow, options);
+  const [{ readTest }, { reportOf, runTest, sendOnlyNamed }] = await Promise.all([
+    import('./runtime/tests/format.ts'),
+    import('./runtime/tests/run-test.ts'),
+  ]);
+  const host = createNodeHost(flow.file, options);
+  const ask = sendOnlyNamed(Array.isArray(approve) ? approve : []);
+  const clean = secretCleaner(options);
+  const reports: TestReport[] = [];
+  for (const test of (flow.main.flow.tests ?? []).map(readTest))
+    reports.push(reportOf(test.name, await runTest(flow, test, { host, live, signal, ask, clean })));
+  return reports;
+}
+
+function toStart({ main }: Program, { inputs, message }: RunStart): { inputs: JsonObject; message?: string } {
+  const json = toJson(inputs ?? {}, ['inputs']) as JsonObject;
+  return { inputs: withIntegersWritten(json, main.fields, bigIntPlaces(inputs)), message };
+}
+
+function bindRow(flow: Program, row: RunStart): BoundRow {
+  try {
+    const start = toStart(flow, row);
+    // Refuses an input or a message that the flow cannot take.
+    triggerInputs(flow.main, start.inputs, start.message);
+    return start;
+  } catch (error) {
+    return { error: toFailure(error) };
+  }
+}
+
+/** The program and the Hosts that the options ask for: the real one, or those that answer from `replay`. */
+async function prepare(
+  flow: Program,
+  options: SharedOptions & RecordingOptions,
+): Promise<{ program: Program; hostFor: HostFor; replayed?: Recording }> {
+  const host = createNodeHost(flow.file, options);
+  if (options.replay === undefined) {
+    assertConnectionsApart(flow, options);
+    return { program: flow, hostFor: () => host };
+  }
+  const { parseRecording, replayHosts, withModel } = await import('./runtime/recording/file.ts');
+  const replayed = parseRecording(options.replay);
+  const hostFor = replayHosts(replayed, host, secretCleaner(options));
+  return { program: withModel(flow, replayed.model), hostFor, replayed };
+}
+
+async function remarks(
+  warnings: Failure[],
+  runs: RecordedRun[],
+  rows: boolean,
+  options: SharedOptions & RecordingOptions,
+): Promise<Remarks> {
+  if (!options.record) return { warnings };
+  const { formatRecording, redactRuns } = await import('./runtime/recording/file.ts');
+  const { text, replaced } = formatRecording({ rows }, redactRuns(runs, secretCleaner(options), options.keepSecrets));
+  const redactions = replaced.map((place) => errors.redacted({ place }));
+  return { warnings: [...warnings, ...redactions], recording: JSON.parse(text) as JsonObject };
 }
 
 /** A flow that compares two connections must not quietly compare one with itself. */

@@ -1,6 +1,5 @@
-import { createNodeHost, type NodeHostOptions } from '../adapters/host/node-host.ts';
+import { createNodeHost, secretCleaner, type NodeHostOptions } from '../adapters/host/node-host.ts';
 import { credentialVariable } from '../adapters/host/variables.ts';
-import { recordCleaner } from '../adapters/secrets/records.ts';
 import type { Host } from '../core/engine/host.ts';
 import type { Program } from '../core/flow/program.ts';
 import type { FlowFile } from '../core/flow/types.ts';
@@ -22,13 +21,8 @@ export function commandHost(
     if (model) reportOverride(program, model);
     else assertConnectionsApart(program);
   }
-  const { connection, connections = {} } = connectionsFor(program);
-  const credentials = credentialsFor(program.file, isLive);
-  const keys = [connection, ...Object.values(connections)].flatMap((each) => each?.apiKey ?? []);
-  return {
-    host: createNodeHost(program.file, { connection, connections, demo, approve, credentials }),
-    clean: recordCleaner([...keys, ...Object.values(credentials).map(({ value }) => value)]),
-  };
+  const options = { ...connectionsFor(program), demo, approve, credentials: credentialsFor(program.file, isLive) };
+  return { host: createNodeHost(program.file, options), clean: secretCleaner(options) };
 }
 
 /** Aborts at the first Ctrl+C, or when the terminal closes. A second Ctrl+C ends the process at once. */

@@ -3,11 +3,11 @@ import { readdir, rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { isSettled } from '../runtime/recording/entry.ts';
+import type { RedactedRun } from '../runtime/recording/file.ts';
 import type { Changes } from '../runtime/recording/guard.ts';
 import type { Failure } from '../core/failure.ts';
 import type { JsonObject } from '../core/json.ts';
 import { naming } from './open-flow.ts';
-import type { StoredRun } from './recording-file.ts';
 import { replaceFile } from './replace-file.ts';
 import { claim, stateFolder } from './state-folder.ts';
 
@@ -25,7 +25,7 @@ export interface Outcome {
   /** With `--json`, the line to print. */
   line?: string;
   /** With `--record`. */
-  run?: StoredRun;
+  run?: RedactedRun;
 }
 
 export interface KeptRow {
@@ -149,7 +149,7 @@ function apply(rows: Progress['rows'], { key, ...row }: Line): void {
   rows.set(key, { ...earlier, ...row, changes: [...byId.values()] });
 }
 
-/** A crash may tear the last line. Nothing was done on the strength of that line, so it is left out. */
+/** A crash may leave half a last line. The call that it announced was never sent, so it is left out. */
 async function readProgress(path: string): Promise<Progress> {
   const damaged = new Error('The kept progress cannot be read. Pass --restart to run every row again.');
   const rows: Progress['rows'] = new Map();

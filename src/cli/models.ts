@@ -1,10 +1,9 @@
 import type { ConnectionOptions, NodeHostOptions } from '../adapters/host/node-host.ts';
 import { activeNodes, connectionsOf, connectionVariable } from '../adapters/host/variables.ts';
 import { mapNodes } from '../core/flow/edits/file-nodes.ts';
-import { Program } from '../core/flow/program.ts';
+import type { Program } from '../core/flow/program.ts';
 import { resourcesOf } from '../core/flow/resources.ts';
 import { isObject, tryParseJson, type JsonObject } from '../core/json.ts';
-import { kinds } from '../nodes/kinds.ts';
 import { withResources } from '../nodes/resources.ts';
 import { report } from './terminal.ts';
 
@@ -75,12 +74,4 @@ export function reportOverride(program: Program, model: string): void {
     return `"${planNode.node.name}"${own && ` (instead of ${own})`}`;
   });
   report(names.length > 0 ? `--model: ${model} answers for ${names.join(', ')}.` : '--model: no node asks a model.');
-}
-
-/** The same flows with one model in every node, so that recordings hold the model that was really asked. */
-export function withModel({ file }: Program, model: string): Program {
-  return new Program(
-    mapNodes(file, (node) => withResources(node, { model })),
-    kinds,
-  );
 }

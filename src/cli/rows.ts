@@ -7,8 +7,7 @@ import { findCause, type Failure } from '../core/failure.ts';
 import type { Program } from '../core/flow/program.ts';
 import { canonical, type JsonObject } from '../core/json.ts';
 import type { RowEnding } from '../runtime/row.ts';
-import { notRun, runRows } from '../runtime/rows.ts';
-import { refusingServer } from '../runtime/shared-failure.ts';
+import { notRun, refusedLast, runRows } from '../runtime/rows.ts';
 import { Journal, type Outcome, type Progress } from './journal.ts';
 import { openTable, type OpenTable } from './open-table.ts';
 import { exitCodes, type Flags } from './options.ts';
@@ -17,7 +16,7 @@ import { digest, hasSucceeded, inEffect, settingsOf, startingPoint } from './res
 import type { Runner } from './runner.ts';
 import { flush, lostOutput, print, report, showStatus } from './terminal.ts';
 
-const cures = {
+const adviceByCode = {
   'table.ambiguousNumber': 'To say how the file writes numbers, pass --decimal-mark point or --decimal-mark comma.',
   'table.ambiguousDate': 'To say how the file writes dates, pass --date-order day-first or --date-order month-first.',
   'recording.notRepeated':
@@ -136,7 +135,7 @@ class TableRun {
       outcomes[row] ??= this.kept.get(key)?.outcome ?? { output: {}, error: errors.notRun() };
     this.printReady();
     await flush();
-    for (const cure of this.advice) report(cure);
+    for (const advice of this.advice) report(advice);
     if (stop && (left > 0 || counts.failed === 0)) report(stop);
     report(`${counts.succeeded} succeeded, ${counts.failed} failed${left > 0 ? `, ${left} not run` : ''}`);
     const isWhole = left === 0 && !lostOutput();
@@ -149,14 +148,10 @@ class TableRun {
     return isWhole && counts.failed === 0 && !stop ? exitCodes.succeeded : exitCodes.failed;
   }
 
-  /** Rows that a server refused before go last, or they could stop every later try before it got further. */
   private *waiting(): Generator<number> {
-    const wasRefused = (row: number): number => {
-      const error = this.kept.get(this.keys[row]!)?.outcome?.error;
-      return error && refusingServer(error) ? 1 : 0;
-    };
-    const rows = [...this.keys.keys()].filter((row) => !this.outcomes[row]);
-    for (const row of rows.sort((a, b) => wasRefused(a) - wasRefused(b))) if (!lostOutput()) yield row;
+    const { keys, outcomes, kept } = this;
+    const rows = [...keys.keys()].filter((row) => !outcomes[row]);
+    for (const row of refusedLast(rows, (each) => kept.get(keys[each]!)?.outcome?.error)) if (!lostOutput()) yield row;
   }
 
   private async end(row: number, ending: RowEnding): Promise<void> {
@@ -165,7 +160,7 @@ class TableRun {
     const start = this.opened.starts[row]!;
     const { output, error, warning, entries } = ending;
     const outcome: Outcome = { output, error: error ?? undefined, line: flags.json ? toJsonLine(ending) : undefined };
-    if (flags.record !== undefined && !start.error) [outcome.run] = runner.toStored([{ ...start, entries }]);
+    if (flags.record !== undefined && !start.error) [outcome.run] = runner.redact([{ ...start, entries }]);
     this.outcomes[row] = outcome;
     counts[ending.status]++;
     if (!start.error) this.journal?.addOutcome(this.keys[row]!, this.numberOf(row), outcome);
@@ -186,7 +181,7 @@ class TableRun {
 
   private reportFailure(place: string, failure: Failure): void {
     report(`${place}${failure.message}`);
-    for (const [code, cure] of Object.entries(cures)) if (findCause(failure, code)) this.advice.add(cure);
+    for (const [code, advice] of Object.entries(adviceByCode)) if (findCause(failure, code)) this.advice.add(advice);
   }
 
   private printReady(): void {

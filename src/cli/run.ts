@@ -1,14 +1,14 @@
 import type { Start } from '../runtime/recording/entry.ts';
-import { Recorder } from '../runtime/recording/recorder.ts';
+import type { RecordedRun, Recording } from '../runtime/recording/file.ts';
+import { runRecorded, runUnrecorded } from '../runtime/run.ts';
 import type { Conversation } from '../core/agent/conversation.ts';
-import { runProgram } from '../core/engine/run.ts';
 import { triggerInputs } from '../core/engine/start.ts';
 import type { Plan } from '../core/flow/plan.ts';
 import type { JsonObject } from '../core/json.ts';
 import { openFlow } from './open-flow.ts';
 import { exitCodes, type Flags } from './options.ts';
 import { showProgress } from './progress.ts';
-import { checkRecordingPath, readRecording, type RecordedRun, type Recording } from './recording-file.ts';
+import { checkRecordingPath, readRecording } from './recording-file.ts';
 import { printResult } from './result.ts';
 import { Runner } from './runner.ts';
 import { lostOutput } from './terminal.ts';
@@ -46,29 +46,27 @@ async function runTurns(runner: Runner, turns: Start[], { json, record }: Flags)
   const recorded: RecordedRun[] = [];
   let conversation: Conversation | undefined;
   let code: number = exitCodes.succeeded;
-  for (const [place, turn] of turns.entries()) {
-    const host = runner.hostFor(turn, place);
-    const recorder = record === undefined ? undefined : new Recorder(host);
+  for (const [index, turn] of turns.entries()) {
     const progress = showProgress();
-    const result = await runProgram(runner.program, {
+    const { result, entries } = await (record === undefined ? runUnrecorded : runRecorded)(runner.program, {
       ...turn,
       conversation,
-      host: recorder?.host ?? host,
+      host: runner.hostFor(turn, index),
       signal: runner.signal,
       onEvent(event) {
         runner.labelDemo(event);
         progress(event);
       },
     });
-    if (recorder) recorded.push({ ...turn, entries: recorder.entries });
+    if (record !== undefined) recorded.push({ ...turn, entries });
     printResult(result, json);
     conversation = result.conversation;
     code = exitCodes[result.status];
     // Nobody would read the later turns.
-    if (lostOutput() && place < turns.length - 1) code ||= exitCodes.failed;
+    if (lostOutput() && index < turns.length - 1) code ||= exitCodes.failed;
     if (code !== exitCodes.succeeded) break;
   }
-  await runner.writeRecording(runner.toStored(recorded), code === exitCodes.succeeded);
+  await runner.writeRecording(runner.redact(recorded), code === exitCodes.succeeded);
   return code;
 }
 

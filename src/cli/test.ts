@@ -1,9 +1,7 @@
 import { diffLines } from 'diff';
 import { sidesOf, type Breach } from '../runtime/tests/checks.ts';
 import { readTest } from '../runtime/tests/format.ts';
-import { runTest, type TestResult } from '../runtime/tests/run-test.ts';
-import { placeOf } from '../runtime/recording/entry.ts';
-import type { GuardOptions } from '../runtime/recording/guard.ts';
+import { reportOf, runTest, sendOnlyNamed, type TestResult } from '../runtime/tests/run-test.ts';
 import type { Host } from '../core/engine/host.ts';
 import { excerpt } from '../core/json.ts';
 import { commandHost, interruption } from './environment.ts';
@@ -24,7 +22,7 @@ export async function test(path: string, flags: Flags): Promise<number> {
     host: onModel(host, flags.model),
     clean,
     live: flags.live,
-    ask: askFlags(flags),
+    ask: sendOnlyNamed(flags.approve ?? [], (name) => report(`To let a live test make this change, pass --approve ${name}.`)),
     signal: interruption(),
   };
 
@@ -32,7 +30,7 @@ export async function test(path: string, flags: Flags): Promise<number> {
   for (const each of tests) {
     const result = await runTest(program, each, options);
     counts[result.verdict]++;
-    print(flags.json ? toJson(each.name, result) : toLines(each.name, result));
+    print(flags.json ? JSON.stringify(reportOf(each.name, result)) : toLines(each.name, result));
   }
   const { passed, failed, stale, cancelled } = counts;
   (flags.json ? report : print)(`${passed} passed, ${failed} failed, ${stale} stale`);
@@ -42,24 +40,9 @@ export async function test(path: string, flags: Flags): Promise<number> {
   return stale > 0 ? exitCodes.refused : exitCodes.succeeded;
 }
 
-/** Beneath the recording, whose requests still hold the nodes' own models. */
+/** Changes the model only as a request is sent, so that the request still matches the test's recording. */
 function onModel(host: Host, model: string | undefined): Host {
   return model ? { ...host, model: (request, context) => host.model({ ...request, model }, context) } : host;
-}
-
-/** Nobody is there to ask, so a change that the recording cannot answer goes out only if --approve names it. */
-function askFlags({ approve = [] }: Flags): GuardOptions['ask'] {
-  return async ({ call }) => {
-    const names = placeOf(call.span);
-    if (names.some((name) => approve.includes(name))) return 'send';
-    report(`To let a live test make this change, pass --approve ${names.at(-1)}.`);
-    return undefined;
-  };
-}
-
-function toJson(name: string, { verdict, breaches }: TestResult): string {
-  const findings = breaches.map(({ failure, expected, actual }) => ({ message: failure.message, expected, actual }));
-  return JSON.stringify({ name, status: verdict, findings });
 }
 
 function toLines(name: string, { verdict, breaches }: TestResult): string {

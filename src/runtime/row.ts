@@ -1,9 +1,9 @@
 import type { Entry } from './recording/entry.ts';
 import { changesOf, RepeatGuard, type Changes, type GuardOptions } from './recording/guard.ts';
-import { Recorder } from './recording/recorder.ts';
+import { runRecorded } from './run.ts';
 import type { RunEvent } from '../core/engine/events.ts';
 import type { Host } from '../core/engine/host.ts';
-import { runProgram, type RunOptions, type RunResult } from '../core/engine/run.ts';
+import type { RunOptions, RunResult } from '../core/engine/run.ts';
 import type { Failure } from '../core/failure.ts';
 import type { Plan } from '../core/flow/plan.ts';
 import type { Program } from '../core/flow/program.ts';
@@ -19,7 +19,7 @@ export interface RowOptions extends Pick<RunOptions, 'inputs' | 'message' | 'sig
 export interface RowEnding extends RunResult {
   /** Its effects, for a recording. */
   entries: Entry[];
-  /** The first thing that did not go as hoped without failing it. */
+  /** Its first warning. */
   warning?: Failure;
   /** The demo model answered. */
   demo?: true;
@@ -32,21 +32,20 @@ export async function runRow(
   { ask, clean = (value) => value }: Pick<GuardOptions, 'ask' | 'clean'>,
   { earlier = [], onChanges, onEvent, ...options }: RowOptions,
 ): Promise<RowEnding> {
-  const guard = new RepeatGuard({ earlier, ask, clean });
-  const recorder = new Recorder(host, guard);
-  // Copies, because the recorder fills in an entry when its answer comes.
-  recorder.onChange = () =>
-    onChanges?.(clean(changesOf([...recorder.entries, ...guard.unused()]).map((entry) => ({ ...entry }))));
+  const playback = new RepeatGuard({ earlier, ask, clean });
   const verdict = new Verdict(program.main);
-  const result = await runProgram(program, {
+  const { result, entries } = await runRecorded(program, {
     ...options,
-    host: recorder.host,
+    host,
+    playback,
+    // Copies, because the recorder fills in an entry when its answer comes.
+    onChange: (soFar) => onChanges?.(clean(changesOf([...soFar, ...playback.unused()]).map((entry) => ({ ...entry })))),
     onEvent(event) {
       verdict.add(event);
       onEvent?.(event);
     },
   });
-  return verdict.on({ ...result, entries: recorder.entries });
+  return verdict.applyTo({ ...result, entries });
 }
 
 const agentStopped = /^agent\.(?:max_iterations|repeated_calls|token_budget)$/;
@@ -68,18 +67,18 @@ class Verdict {
       this.toolSpans.add(span);
     else if (event.type === 'response' && event.effect === 'model' && event.response.demo) this.remarks.demo = true;
     else if (event.type === 'warning') {
-      // A stopped sub-agent is its caller's to make up for.
+      // When an agent that is a tool stops early, the agent that called it can still find an answer.
       const isFault = agentStopped.test(event.warning.code) && !this.toolSpans.has(span) && !this.readsStopReason(span);
       if (isFault) this.fail(span, event.warning);
       else this.remarks.warning ??= event.warning;
     } else if (event.type === 'end' && this.toolSpans.delete(span)) {
-      // The model is told of a tool's missing credential, and can only apologise.
+      // A tool that lacks its credential fails the row: the agent would only answer with an apology.
       const { error } = event.ending;
       if (error && !this.toolSpans.has(event.parent) && failsEveryRow(error)) this.fail(span, error);
     }
   }
 
-  on(result: RowEnding): RowEnding {
+  applyTo(result: RowEnding): RowEnding {
     const { fault, remarks } = this;
     const failed = fault && result.status === 'succeeded' && ({ status: 'failed', output: {}, error: fault } as const);
     return { ...result, ...remarks, ...failed };

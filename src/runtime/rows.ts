@@ -12,7 +12,7 @@ import { failsEveryRow, refusingServer } from './shared-failure.ts';
 /** A table's rows, known by their index, and the place where their progress is kept. */
 export interface RowsJob {
   program: Program;
-  /** The rows to run. One is drawn only when it can start at once. */
+  /** The rows to run. The next is taken only when it can start at once. */
   rows: IterableIterator<number>;
   concurrency: number;
   /** Cancels the rows under way. */
@@ -22,12 +22,12 @@ export interface RowsJob {
   /** Called as a row starts. `earlier` is what `saveChanges` last got for it. */
   begin: (row: number, start: Start) => { host: Host; earlier?: Changes; onEvent?: (event: RunEvent) => void };
   /** Awaited before a call that changes something is sent, and again when it has ended. */
-  saveChanges: (row: number, changes: Changes) => Promise<void> | void;
+  saveChanges?: (row: number, changes: Changes) => Promise<void> | void;
   /** Awaited before another row takes this one's place. Cancelled rows come here too. */
   saveEnding: (row: number, ending: RowEnding) => Promise<void> | void;
 }
 
-/** So many rows, one after another, must be refused by one server before the rest are expected to be. */
+/** When one server has refused this many rows in succession, it is expected to refuse the rest. */
 const refusalsToStop = 3;
 
 /**
@@ -49,7 +49,7 @@ export async function runRows(job: RowsJob): Promise<Failure | undefined> {
     }
   }
 
-  function note({ error }: RowEnding): void {
+  function checkForSharedFailure({ error }: RowEnding): void {
     const server = (error && refusingServer(error)) ?? '';
     refusals = { server, count: server === refusals.server ? refusals.count + 1 : 1 };
     if (error && (failsEveryRow(error) || (server && refusals.count >= refusalsToStop))) shared ??= error;
@@ -59,9 +59,9 @@ export async function runRows(job: RowsJob): Promise<Failure | undefined> {
     const start = job.startOf(row);
     if (start.error) return notRun(job.program.main, start.error);
     const { host, ...options } = job.begin(row, start);
-    const onChanges = (changes: Changes): Promise<void> => saving(() => job.saveChanges(row, changes));
+    const onChanges = (changes: Changes): Promise<void> => saving(() => job.saveChanges?.(row, changes));
     const ending = await runRow(job.program, host, job.guard, { ...start, ...options, signal, onChanges });
-    note(ending);
+    checkForSharedFailure(ending);
     return ending;
   }
 
@@ -77,6 +77,15 @@ export async function runRows(job: RowsJob): Promise<Failure | undefined> {
   await Promise.all(Array.from({ length: job.concurrency }, () => work().catch((error: unknown) => halt.abort(error))));
   halt.signal.throwIfAborted();
   return shared;
+}
+
+/** Rows that a server refused on their last try go last, or they could stop every later try before it got further. */
+export function refusedLast(rows: number[], lastErrorOf: (row: number) => Failure | undefined): number[] {
+  const wasRefused = (row: number): number => {
+    const error = lastErrorOf(row);
+    return error && refusingServer(error) ? 1 : 0;
+  };
+  return rows.toSorted((a, b) => wasRefused(a) - wasRefused(b));
 }
 
 /** The ending of a row that never started: failed if it could not be read, else cancelled. */

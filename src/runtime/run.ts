@@ -35,3 +35,8 @@ export async function runRecorded(
   });
   return { result, entries, unused: playback?.unused() ?? [] };
 }
+
+/** For a run that nobody will replay or resume. Recording would hold every request and response until it ends. */
+export async function runUnrecorded(program: Program, options: RunOptions): Promise<Recorded> {
+  return { result: await runProgram(program, options), entries: [], unused: [] };
+}

@@ -6,13 +6,22 @@ export const errors = defineErrors('host', {
     '“{node}”要检索知识库“{id}”，但此文件中没有它。在编辑器之外，工作流只能使用其文件中的知识库：请勾选“包含它所检索的知识库的文本”后重新导出。',
   ],
   unknownOption: [
-    'runFlow has no option {place}. Check its spelling against "Command and library" in the manual.',
-    'runFlow 没有 {place} 这个选项。请对照手册中的“Command and library”检查拼写。',
+    '{call} has no option {place}. Check its spelling against "Command and library" in the manual.',
+    '{call} 没有 {place} 这个选项。请对照手册中的“Command and library”检查拼写。',
   ],
   badOption: [
-    'The option {place} of runFlow is missing or has the wrong type. See "Command and library" in the manual.',
-    'runFlow 的选项 {place} 缺失或类型不对。请参阅手册中的“Command and library”。',
+    'The option {place} of {call} is missing or has the wrong type. See "Command and library" in the manual.',
+    '{call} 的选项 {place} 缺失或类型不对。请参阅手册中的“Command and library”。',
   ],
+  notARecording: [
+    'This is not a whole recording made by --record or the library’s `record` option.',
+    '这不是由 --record 或库的 `record` 选项生成的完整录制。',
+  ],
+  redacted: [
+    'This looked like a secret, and is [redacted] in the recording: {place}. To keep it, pass `keepSecrets`.',
+    '以下内容疑似机密，已在录制中替换为 [redacted]：{place}。如需保留，请传入 `keepSecrets`。',
+  ],
+  ofRows: ['This is a recording of a table’s rows. Replay it with `runRows`.', '这是表格各行的录制，请用 `runRows` 回放。'],
   badApproval: [
     'The call did not run: `approve` must return true, false, or an object with a boolean `approved` and at most `arguments` and `reason`.',
     '调用未执行：`approve` 必须返回 true、false，或一个含布尔值 `approved` 且至多另含 `arguments` 和 `reason` 的对象。',

@@ -6,6 +6,7 @@ import { own } from '../../core/json.ts';
 import { onDemand } from '../../core/on-demand.ts';
 import { carriedSecrets } from '../flow-file/carried-secrets.ts';
 import type { Connection } from '../models/connection.ts';
+import { recordCleaner } from '../secrets/records.ts';
 import { createHost } from './create-host.ts';
 import { errors } from './errors.ts';
 import { toApproval } from './options.ts';
@@ -59,6 +60,12 @@ export function createNodeHost(file: FlowFile, options: NodeHostOptions): Host {
       return toApproval(Array.isArray(approve) ? approve.includes(request.tool) : await approve(request));
     },
   });
+}
+
+/** Removes the options' keys and credentials from what is to be stored. */
+export function secretCleaner({ connection, connections = {}, credentials = {} }: NodeHostOptions): <T>(value: T) => T {
+  const keys = [connection, ...Object.values(connections)].flatMap((each) => each?.apiKey ?? []);
+  return recordCleaner([...keys, ...Object.values(credentials).map(({ value }) => value)]);
 }
 
 /** Kept by file, so that a base is indexed once however often its flow runs. */

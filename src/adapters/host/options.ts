@@ -29,35 +29,45 @@ const connection = z.extend(
   { baseURL: text },
 );
 
-const runOptions = z.partial(
-  z.strictObject({
-    inputs: z.nullable(z.object({})),
-    message: text,
-    conversation: z.nullable(z.object({ turns: z.array(z.unknown()) })),
-    connection,
-    connections: z.record(text, connection),
-    demo: z.boolean(),
-    credentials: z.record(text, z.strictObject({ value: text, origins: z.array(text) })),
-    approve: z.union([z.array(text), callback]),
-    base: z.unknown(),
-    signal: z.unknown(),
-    onEvent: callback,
+const shared = {
+  connection,
+  connections: z.record(text, connection),
+  demo: z.boolean(),
+  credentials: z.record(text, z.strictObject({ value: text, origins: z.array(text) })),
+  approve: z.union([z.array(text), callback]),
+  base: z.unknown(),
+  signal: z.unknown(),
+};
+const recording = { record: z.boolean(), keepSecrets: z.boolean(), replay: z.unknown() };
+const start = { inputs: z.nullable(z.object({})), message: text };
+const conversation = z.nullable(z.object({ turns: z.array(z.unknown()) }));
+const optionsOf = (shape: z.core.$ZodShape): z.ZodMiniType => z.partial(z.strictObject(shape));
+
+const schemas = {
+  runFlow: optionsOf({ ...shared, ...recording, ...start, conversation, onEvent: callback }),
+  runRows: optionsOf({
+    ...shared,
+    ...recording,
+    rows: z.array(optionsOf(start)),
+    concurrency: z.int().check(z.minimum(1)),
+    onRow: callback,
   }),
-);
+  runTests: optionsOf({ ...shared, live: z.boolean() }),
+};
 
 const approval = z.strictObject({ approved: z.boolean(), arguments: z.optional(record), reason: z.optional(text) });
 
 /** Names the place and never the value, which may be a key. */
-function describe(issue: z.core.$ZodIssue): Failure {
+function describe(call: string, issue: z.core.$ZodIssue): Failure {
   const path = issue.path as Path;
   return issue.code === 'unrecognized_keys'
-    ? errors.unknownOption({ place: describePlace([...path, issue.keys[0]!]) })
-    : errors.badOption({ place: describePlace(path) });
+    ? errors.unknownOption({ call, place: describePlace([...path, issue.keys[0]!]) })
+    : errors.badOption({ call, place: describePlace(path) });
 }
 
-export function checkOptions(options: unknown): void {
-  const { error } = runOptions.safeParse(options);
-  if (error) throw new FlowError(describe(error.issues[0]!));
+export function checkOptions(call: keyof typeof schemas, options: unknown): void {
+  const { error } = schemas[call].safeParse(options);
+  if (error) throw new FlowError(describe(call, error.issues[0]!));
 }
 
 /** An answer that is not understood ends the run: a model that was told of it would only apologise. */

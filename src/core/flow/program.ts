@@ -14,7 +14,7 @@ import type { Flow, FlowFile, FlowNode } from './types.ts';
 export class Program {
   readonly file: FlowFile;
   readonly main: Plan;
-  private readonly kinds: Kinds;
+  readonly kinds: Kinds;
   private readonly published = new Map<string, Flow>();
   private readonly plans = new Map<Flow, Plan>();
   private readonly found = new Map<Plan, Problem[]>();

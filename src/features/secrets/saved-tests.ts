@@ -1,18 +1,15 @@
 import { findSuspects, replaceSuspects } from '../../adapters/secrets/suspects.ts';
 import type { Host } from '../../core/engine/host.ts';
-import { runProgram } from '../../core/engine/run.ts';
-import { Trace } from '../../core/engine/trace.ts';
 import { Program } from '../../core/flow/program.ts';
 import type { FlowFile } from '../../core/flow/types.ts';
 import { canonical, sameJson, type JsonObject } from '../../core/json.ts';
 import { kinds } from '../../nodes/kinds.ts';
 import { isSettled, type Entry } from '../../runtime/recording/entry.ts';
-import { unpackRuns } from '../../runtime/recording/pack.ts';
-import { Recorder, type Playback } from '../../runtime/recording/recorder.ts';
+import type { Playback } from '../../runtime/recording/recorder.ts';
 import { replaying } from '../../runtime/recording/replay.ts';
 import { Tape } from '../../runtime/recording/tape.ts';
 import { packTurns, readTests, type Check, type FlowTest, type RecordedTurn } from '../../runtime/tests/format.ts';
-import { runTest, type TestResult } from '../../runtime/tests/run-test.ts';
+import { runTest, runTurns, type TestResult } from '../../runtime/tests/run-test.ts';
 import { suggestChecks } from '../../runtime/tests/suggest.ts';
 import { confirm } from '../../ui/overlays/prompts.tsx';
 import { pageHost } from '../../workspace/host.ts';
@@ -104,20 +101,9 @@ async function walkThrough({
 }: Tested): Promise<{ turn: RecordedTurn; suggested: Check[] }[] | undefined> {
   const host = await pageHost(program.file);
   const walked = [];
-  let { conversation } = test;
-  for (const turn of unpackRuns(test.turns)) {
-    const recorder = new Recorder(host, answeringInPlace(turn.entries, host));
-    const trace = new Trace();
-    const result = await runProgram(program, {
-      inputs: turn.inputs,
-      message: turn.message,
-      conversation,
-      host: recorder.host,
-      onEvent: (event) => trace.add(recorder.mark(event)),
-    });
+  for await (const { turn, result, entries, trace } of runTurns(program, test, { host }, (recorded) => answeringInPlace(recorded, host))) {
     if (result.error) return undefined;
-    walked.push({ turn: { ...turn, entries: recorder.entries }, suggested: suggestChecks(result.output, trace) });
-    conversation = result.conversation;
+    walked.push({ turn: { ...turn, entries }, suggested: suggestChecks(result.output, trace) });
   }
   return walked;
 }

@@ -1,15 +1,14 @@
 import { answerText } from '../../core/agent/conversation.ts';
 import { matchEach } from '../../core/engine/patterns.ts';
 import type { Span } from '../../core/engine/span.ts';
-import type { Trace } from '../../core/engine/trace.ts';
-import type { Failure } from '../../core/failure.ts';
+import type { SpanRecord, Trace } from '../../core/engine/trace.ts';
+import { findCause, type Failure } from '../../core/failure.ts';
 import { valueAt } from '../../core/json-path.ts';
 import { canonical, excerpt, isObject, own, sameJson, toText, type Json, type JsonObject } from '../../core/json.ts';
 import { limits } from '../../core/limits.ts';
 import { listFailures } from '../../core/flow/restore.ts';
 import type { Flow } from '../../core/flow/types.ts';
 import { errors } from './errors.ts';
-import { longestAgent, toolCallsOf } from './facts.ts';
 import type { Check } from './format.ts';
 
 /** Why a check does not hold. */
@@ -17,7 +16,7 @@ export interface Breach {
   failure: Failure;
   expected?: Json;
   actual?: Json;
-  /** It would be one however the run had gone on, so it counts even in a run that was cut short. */
+  /** Nothing later in the run could have undone it, so it counts even if the run was cut short. */
   final?: boolean;
 }
 
@@ -126,4 +125,22 @@ async function outputBreach(
 
 function valueOf(output: JsonObject, field: string): Json | undefined {
   return valueAt(output, Object.hasOwn(output, field) ? [field] : field.split(/[.[\]]+/).filter(Boolean));
+}
+
+/** The tool calls that ran, at any depth, in the order they began. Refused and declined ones did not. */
+export function toolCallsOf({ spans }: Trace): SpanRecord[] {
+  return [...spans.values()].filter(
+    ({ subject, ending }) =>
+      subject.role === 'tool' &&
+      ending?.status !== 'skipped' &&
+      !(ending?.error && findCause(ending.error, 'run.declined')),
+  );
+}
+
+/** The agent that took the most iterations. */
+function longestAgent({ spans }: Trace): { node: string; count: number } | undefined {
+  const agents = [...spans.values()].flatMap(({ subject, progress }) =>
+    progress?.unit === 'iterations' ? { node: subject.name, count: progress.done } : [],
+  );
+  return agents.sort((a, b) => b.count - a.count)[0];
 }

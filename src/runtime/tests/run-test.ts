@@ -1,14 +1,16 @@
 import type { Host } from '../../core/engine/host.ts';
-import { runProgram, type RunResult } from '../../core/engine/run.ts';
+import type { RunOptions } from '../../core/engine/run.ts';
 import { Span } from '../../core/engine/span.ts';
 import { Trace } from '../../core/engine/trace.ts';
 import { toFailure } from '../../core/failure.ts';
 import type { Program } from '../../core/flow/program.ts';
-import type { Entry, Start } from '../recording/entry.ts';
+import type { Json } from '../../core/json.ts';
+import { placeOf, type Entry, type Start } from '../recording/entry.ts';
 import { RepeatGuard, type GuardOptions } from '../recording/guard.ts';
 import { unpackRuns } from '../recording/pack.ts';
-import { Recorder } from '../recording/recorder.ts';
+import type { Playback } from '../recording/recorder.ts';
 import { isMismatch, replaying } from '../recording/replay.ts';
+import { runRecorded, type Recorded } from '../run.ts';
 import { findBreach, type Breach, type Evidence } from './checks.ts';
 import { errors } from './errors.ts';
 import type { Check, FlowTest, RecordedTurn } from './format.ts';
@@ -25,50 +27,60 @@ export interface TestResult {
   verdict: 'passed' | 'failed' | 'stale' | 'cancelled';
   breaches: Breach[];
   /** The turn that ran last. */
-  last?: {
-    trace: Trace;
-    result: RunResult;
-    recording: { start: Start; entries: Entry[]; carried: Entry[] };
-  };
+  last?: RanTurn;
   /** A new recording, when every turn ran to its end. */
   recorded?: RecordedTurn[];
 }
 
 export async function runTest(program: Program, test: FlowTest, options: TestOptions): Promise<TestResult> {
   try {
-    return await runTurns(program, test, options);
+    return await checkTurns(program, test, options);
   } catch (error) {
     return { verdict: 'failed', breaches: [{ failure: toFailure(error) }] };
   }
 }
 
-async function runTurns(program: Program, test: FlowTest, options: TestOptions): Promise<TestResult> {
+/** A turn of a test that has just run. */
+export interface RanTurn extends Recorded {
+  turn: RecordedTurn;
+  start: Start;
+  trace: Trace;
+}
+
+/** Runs a test's turns as one conversation. `playbackOf` says how a turn's recorded entries are used. */
+export async function* runTurns(
+  program: Program,
+  test: FlowTest,
+  { host, signal }: Pick<RunOptions, 'host' | 'signal'>,
+  playbackOf: (entries: Entry[]) => Playback,
+): AsyncGenerator<RanTurn> {
+  let { conversation } = test;
+  for (const turn of unpackRuns(test.turns)) {
+    const trace = new Trace();
+    const start = { inputs: turn.inputs, message: turn.message, conversation };
+    const playback = playbackOf(turn.entries);
+    const ran = await runRecorded(program, { ...start, host, signal, playback, onEvent: (event) => trace.add(event) });
+    yield { ...ran, turn, start, trace };
+    conversation = ran.result.conversation;
+  }
+}
+
+async function checkTurns(program: Program, test: FlowTest, options: TestOptions): Promise<TestResult> {
   const { host, live, signal, ask, clean } = options;
+  // A test is run again and again, so even a change that is new to it would be repeated.
+  const playbackOf = (earlier: Entry[]): Playback =>
+    live ? new RepeatGuard({ earlier, ask, clean, incomplete: true }) : replaying(earlier, host, clean);
   const breaches: Breach[] = [];
   const recorded: RecordedTurn[] = [];
-  let last: TestResult['last'];
-  for (const [index, turn] of unpackRuns(test.turns).entries()) {
-    const { inputs, message, entries, checks } = turn;
-    // A test is run again and again, so even a change that is new to it would be repeated.
-    const source = live
-      ? new RepeatGuard({ earlier: entries, ask, clean, incomplete: true })
-      : replaying(entries, host, clean);
-    const recorder = new Recorder(host, source);
-    const trace = new Trace();
-    const start: Start = { inputs, message, conversation: last ? last.result.conversation : test.conversation };
-    const result = await runProgram(program, {
-      ...start,
-      host: recorder.host,
-      signal,
-      onEvent: (event) => trace.add(recorder.mark(event)),
-    });
-    last = { trace, result, recording: { start, entries: recorder.entries, carried: source.unused() } };
-    const found = await findBreaches(checks, { flow: program.main.flow, output: result.output, trace }, options);
+  let last: RanTurn | undefined;
+  for await (last of runTurns(program, test, options, playbackOf)) {
+    const { turn, trace, result, entries } = last;
+    const found = await findBreaches(turn.checks, { flow: program.main.flow, output: result.output, trace }, options);
     if (signal.aborted) return { verdict: 'cancelled', breaches: [] };
 
     const place = (breach: Breach): Breach =>
       test.turns.length > 1
-        ? { ...breach, failure: errors.inTurn({ number: index + 1, cause: breach.failure }) }
+        ? { ...breach, failure: errors.inTurn({ number: recorded.length + 1, cause: breach.failure }) }
         : breach;
     const { error } = result;
     breaches.push(...found.filter(({ final }) => final || !error).map(place));
@@ -80,7 +92,7 @@ async function runTurns(program: Program, test: FlowTest, options: TestOptions):
       };
     if (error && breaches.length === 0) return { verdict: 'stale', breaches: [place({ failure: error })], last };
     if (error) return { verdict: 'failed', breaches, last };
-    recorded.push({ ...turn, entries: recorder.entries });
+    recorded.push({ ...turn, entries });
   }
   return { verdict: breaches.length > 0 ? 'failed' : 'passed', breaches, last, recorded };
 }
@@ -102,4 +114,26 @@ async function findBreaches(
   );
   const breaches = await Promise.all(found).finally(() => signal.removeEventListener('abort', stop));
   return breaches.filter((breach) => breach !== undefined);
+}
+
+/** How a test ended, as plain JSON. */
+export interface TestReport {
+  name: string;
+  status: TestResult['verdict'];
+  findings: { message: string; expected?: Json; actual?: Json }[];
+}
+
+export function reportOf(name: string, { verdict, breaches }: TestResult): TestReport {
+  const findings = breaches.map(({ failure, expected, actual }) => ({ message: failure.message, expected, actual }));
+  return { name, status: verdict, findings };
+}
+
+/** For a live test with nobody to ask: a change that the recording cannot answer is sent only if its tool or node is named. */
+export function sendOnlyNamed(approved: readonly string[], onRefusal?: (name?: string) => void): GuardOptions['ask'] {
+  return async ({ call }) => {
+    const names = placeOf(call.span);
+    if (names.some((name) => approved.includes(name))) return 'send';
+    onRefusal?.(names.at(-1));
+    return undefined;
+  };
 }

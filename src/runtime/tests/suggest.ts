@@ -1,6 +1,6 @@
 import type { SpanRecord, Trace } from '../../core/engine/trace.ts';
 import { canonical, type JsonObject } from '../../core/json.ts';
-import { toolCallsOf } from './facts.ts';
+import { toolCallsOf } from './checks.ts';
 import type { Check } from './format.ts';
 
 const mostCalls = 6;

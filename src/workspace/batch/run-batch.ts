@@ -10,7 +10,7 @@ import { restoreFile } from '../../core/flow/restore.ts';
 import type { FlowFile } from '../../core/flow/types.ts';
 import { newId } from '../../core/new-id.ts';
 import { kinds } from '../../nodes/kinds.ts';
-import { runRows, type RowsJob } from '../../runtime/rows.ts';
+import { refusedLast, runRows, type RowsJob } from '../../runtime/rows.ts';
 import { failsEveryRow } from '../../runtime/shared-failure.ts';
 import { addBatch, batches, type BatchRecord, type RowResult } from '../../storage/batches.ts';
 import { confirmTrust, pageHost } from '../host.ts';
@@ -115,7 +115,7 @@ async function runChosen(record: BatchRecord, batch: Batch, chosen: RowFilter, s
   try {
     batch.stoppedBy = await runRows({
       program,
-      rows: rows.values(),
+      rows: refusedLast(rows, (row) => batch.results[row]?.error).values(),
       concurrency: record.concurrency,
       signal,
       // Cancelling a question stops the batch, or the next row would ask it again at once.

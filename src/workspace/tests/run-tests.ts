@@ -74,7 +74,7 @@ export async function runTests(options: TestsOptions = {}): Promise<Outcome[]> {
     const run = last && new PageRun(newId(), program.file, last.trace);
     if (run) {
       run.result = last.result;
-      run.recording = { way: live ? 'run' : 'replay', ...last.recording };
+      run.recording = { way: live ? 'run' : 'replay', start: last.start, entries: last.entries, carried: last.unused };
     }
     const replaced = recorded && (await onRecorded?.(program, { ...test, turns: packTurns(recorded) }));
     return show(key, { verdict, breaches, run }, replaced ? { ...flow, tests: currentFlow().tests } : flow);
