@@ -3,6 +3,7 @@ import { errors } from './adapters/host/errors.ts';
 import { assertKnowledgeBundled } from './adapters/host/missing-knowledge.ts';
 import { createNodeHost, secretCleaner, type NodeHostOptions } from './adapters/host/node-host.ts';
 import { checkOptions } from './adapters/host/options.ts';
+import { nextTask } from './adapters/host/sleep.ts';
 import { activeNodes, connectionsOf } from './adapters/host/variables.ts';
 import type { BoundRow } from './adapters/table/bind-rows.ts';
 import type { RunOptions, RunResult } from './core/engine/run.ts';
@@ -11,6 +12,7 @@ import { FlowError, toFailure, type Failure } from './core/failure.ts';
 import { Program } from './core/flow/program.ts';
 import { bigIntPlaces, withIntegersWritten } from './core/integers.ts';
 import type { JsonObject } from './core/json.ts';
+import { TimeSlicer } from './core/time-slicer.ts';
 import { kinds } from './nodes/kinds.ts';
 import type { HostFor, RecordedRun, Recording } from './runtime/recording/file.ts';
 import type { RowEnding } from './runtime/row.ts';
@@ -115,6 +117,8 @@ export async function runRows(flow: Program, rows: readonly RunStart[], options:
   const starts = rows.map((row) => bindRow(flow, row));
   const results: RowResult[] = [];
   const runs: RecordedRun[] = [];
+  // Rows that never wait would otherwise keep the caller's timers, and so its signal, from firing.
+  const slicer = new TimeSlicer(15, nextTask);
   const stoppedBy = await runtime.runRows({
     program,
     rows: starts.keys(),
@@ -124,11 +128,12 @@ export async function runRows(flow: Program, rows: readonly RunStart[], options:
     guard: { ask: async () => undefined },
     startOf: (row) => starts[row]!,
     begin: (row, start) => ({ host: hostFor(start, row) }),
-    saveEnding(row, { entries, ...result }) {
+    async saveEnding(row, { entries, ...result }) {
       const start = starts[row]!;
       if (options.record && !start.error) runs[row] = { ...start, entries };
       results[row] = result;
-      return options.onRow?.(result, row);
+      await options.onRow?.(result, row);
+      await slicer.yieldIfDue();
     },
   });
   const { entries: _entries, ...notRun } = runtime.notRun(flow.main);

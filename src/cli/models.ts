@@ -1,10 +1,8 @@
 import type { ConnectionOptions, NodeHostOptions } from '../adapters/host/node-host.ts';
 import { activeNodes, connectionsOf, connectionVariable } from '../adapters/host/variables.ts';
-import { mapNodes } from '../core/flow/edits/file-nodes.ts';
 import type { Program } from '../core/flow/program.ts';
 import { resourcesOf } from '../core/flow/resources.ts';
 import { isObject, tryParseJson, type JsonObject } from '../core/json.ts';
-import { withResources } from '../nodes/resources.ts';
 import { report } from './terminal.ts';
 
 function usualConnection(): ConnectionOptions | undefined {

@@ -6,6 +6,7 @@ import { csvLayout, type ResultRow } from '../adapters/table/write-csv.ts';
 import { findCause, type Failure } from '../core/failure.ts';
 import type { Program } from '../core/flow/program.ts';
 import { canonical, type JsonObject } from '../core/json.ts';
+import { TimeSlicer } from '../core/time-slicer.ts';
 import type { RowEnding } from '../runtime/row.ts';
 import { notRun, refusedLast, runRows } from '../runtime/rows.ts';
 import { Journal, type Outcome, type Progress } from './journal.ts';
@@ -82,7 +83,7 @@ class TableRun {
   private readonly counts = { succeeded: 0, failed: 0 };
   private printed = 0;
   private printing: Promise<void> | undefined;
-  private printedAt = performance.now();
+  private readonly slicer = new TimeSlicer(sliceMs, async () => this.printing);
 
   constructor(
     runner: Runner,
@@ -167,7 +168,7 @@ class TableRun {
     if (error) this.reportFailure(start.error ? '' : `Row ${this.numberOf(row)}: `, error);
     else if (warning) report(`Warning: Row ${this.numberOf(row)}: ${warning.message}`);
     this.printing ??= this.printSoon();
-    if (performance.now() - this.printedAt > sliceMs) await this.printing;
+    await this.slicer.yieldIfDue();
   }
 
   /** Rows that end in quick succession share one write. */
@@ -176,7 +177,6 @@ class TableRun {
     this.printing = undefined;
     this.printReady();
     showStatus(`${this.counts.succeeded + this.counts.failed} of ${this.keys.length} rows`);
-    this.printedAt = performance.now();
   }
 
   private reportFailure(place: string, failure: Failure): void {

@@ -1,13 +1,14 @@
 import * as z from 'zod/mini';
 import { errors as hostErrors } from '../../adapters/host/errors.ts';
-import { asksModel } from '../../adapters/host/variables.ts';
 import { sameButRedacted } from '../../adapters/secrets/records.ts';
 import { findSuspects, replaceSuspects } from '../../adapters/secrets/suspects.ts';
 import type { Host } from '../../core/engine/host.ts';
 import { FlowError } from '../../core/failure.ts';
+import { mapNodes } from '../../core/flow/edits/file-nodes.ts';
 import { Program } from '../../core/flow/program.ts';
 import { describeIssue } from '../../core/flow/shape.ts';
 import { canonical, isObject } from '../../core/json.ts';
+import { withResources } from '../../nodes/resources.ts';
 import type { Entry, Start } from './entry.ts';
 import { errors } from './errors.ts';
 import { packedRun, packRuns, unpackRuns, type PackedEntry } from './pack.ts';
@@ -77,11 +78,8 @@ export function formatRecording(about: Omit<Recording, 'runs'>, redacted: Redact
 /** The same flows with one model in every node, so that a recording holds the model that was really asked. */
 export function withModel(program: Program, model: string | undefined): Program {
   if (!model) return program;
-  const flows = program.file.flows.map((flow) => ({
-    ...flow,
-    nodes: flow.nodes.map((node) => (asksModel(node) ? { ...node, config: { ...node.config, model } } : node)),
-  }));
-  return new Program({ ...program.file, flows: flows as typeof program.file.flows }, program.kinds);
+  const file = mapNodes(program.file, (node) => withResources(node, { model }));
+  return new Program(file, program.kinds);
 }
 
 /** Gives the Host for the turn or row with that start and index. */

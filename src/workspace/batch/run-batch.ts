@@ -9,6 +9,7 @@ import { Program } from '../../core/flow/program.ts';
 import { restoreFile } from '../../core/flow/restore.ts';
 import type { FlowFile } from '../../core/flow/types.ts';
 import { newId } from '../../core/new-id.ts';
+import { TimeSlicer } from '../../core/time-slicer.ts';
 import { kinds } from '../../nodes/kinds.ts';
 import { refusedLast, runRows, type RowsJob } from '../../runtime/rows.ts';
 import { failsEveryRow } from '../../runtime/shared-failure.ts';
@@ -147,7 +148,8 @@ const sliceMs = 12;
 /** Puts what the rows report into the batch. Rows that end in quick succession share one write. */
 function rowCallbacks(batch: Batch, file: FlowFile, host: Host): Pick<RowsJob, 'begin' | 'saveChanges' | 'saveEnding'> {
   const traces = new Map<number, RunEvent[]>();
-  let savedAt = performance.now();
+  // Waiting for a write also lets the page draw between rows that never wait for anything.
+  const slicer = new TimeSlicer(sliceMs, () => batch.save());
   let lateSave: ReturnType<typeof setTimeout> | undefined;
   return {
     begin(row) {
@@ -179,10 +181,7 @@ function rowCallbacks(batch: Batch, file: FlowFile, host: Host): Pick<RowsJob, '
         lateSave = undefined;
         batch.save().catch(() => batch.stop?.());
       });
-      if (performance.now() - savedAt < sliceMs) return;
-      // Waiting for the write also lets the page draw between rows that never wait for anything.
-      await batch.save();
-      savedAt = performance.now();
+      await slicer.yieldIfDue();
     },
   };
 }
