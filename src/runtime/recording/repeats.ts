@@ -12,6 +12,7 @@ const jsonMark = '~json';
 const shortestJson = 1000;
 /** A reference would be little shorter than a value whose text is shorter than this. */
 const shortestRepeat = 24;
+const longestShortRepeat = 4096;
 
 export class RepeatWriter {
   private readonly identities: Identities;
@@ -57,6 +58,13 @@ function dataBehind(text: unknown): Json | undefined {
   return JSON.stringify(data) === text ? data : undefined;
 }
 
+/** What remains of `room` after a value's texts and parts. It stops counting below zero. */
+function roomLeft(value: Json, room: number): number {
+  if (typeof value !== 'object' || value === null) return room - String(value).length - 1;
+  for (const part of Array.isArray(value) ? value : Object.values(value)) if ((room = roomLeft(part, room - 1)) < 0) break;
+  return room;
+}
+
 /** Takes the values in the order they were written. What was repeated comes back as one shared object. */
 export class RepeatReader {
   private readonly values: Json[] = [];
@@ -65,6 +73,22 @@ export class RepeatReader {
     const value = this.expand(written);
     this.values.push(value);
     return value;
+  }
+
+  /**
+   * Reads a line, and gives it as written, but with each short repeated value in place of its reference.
+   * It is for a search that goes by a value's key, and to which writing out every repeat would be too much.
+   */
+  withShortRepeats(line: Json): Json {
+    this.read(line);
+    const fill = (written: Json): Json => {
+      if (Array.isArray(written)) return written.map(fill);
+      if (!isObject(written)) return written;
+      if (!(mark in written)) return Object.fromEntries(Object.entries(written).map(([key, part]) => [key, fill(part)]));
+      const value = this.values[written[mark] as number] ?? null;
+      return roomLeft(value, longestShortRepeat) >= 0 ? value : written;
+    };
+    return fill(line);
   }
 
   private expand(written: Json): Json {

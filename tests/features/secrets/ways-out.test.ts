@@ -1,6 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { indexFile } from '../../../src/adapters/knowledge/indexed-file.ts';
+import { Identities } from '../../../src/runtime/recording/identity.ts';
+import { RepeatReader, RepeatWriter } from '../../../src/runtime/recording/repeats.ts';
 import { chainOf, fileOf, input, prompt } from '../../support/flows.ts';
 import { freshLibrary } from '../../support/fresh-library.ts';
 
@@ -88,6 +90,29 @@ test('a backup loses what the user replaces, in every table, and the library kee
     { url: 'https://shop.example/', headers: { 'X-Api-Key': '{{credentials.shop_example_api_key}}' } },
     { template: '[redacted]' },
   ]);
+});
+
+const opaque = 'c0ffee0123456789c0ffee0123456789';
+
+test.each([
+  [opaque, (value) => ({ password: value })],
+  [[opaque], (value) => ({ password: value })],
+  [opaque, (value) => ({ name: 'password', value })],
+  [{ sid: opaque, 'x-signature': opaque }, (value) => ({ headers: value })],
+])('a backup finds a secret in run history that only a later key gives away: %j', async (value, later) => {
+  const library = await libraryWith();
+  await library.add(fileOf(chainOf([prompt('a', 'Hello')])));
+  const lines = [{ output: value }, later(value)];
+  const writer = new RepeatWriter(new Identities());
+  const text = lines.map((line) => writer.write(line, (part) => part)).join('\n');
+  expect(text.split(opaque)).toHaveLength(2);
+  await new library.Table<any>('traces').put({ id: 'x', ownerId: 'main', text });
+
+  const backup = (await (await library.backUp(replaceAll)).text()).trim().split('\n');
+  const { record } = backup.map((line) => JSON.parse(line)).find(({ table }) => table === 'traces');
+  const reader = new RepeatReader();
+  const read = record.text.split('\n').map((line) => reader.read(JSON.parse(line)));
+  expect(JSON.stringify(read)).toBe(JSON.stringify(lines).replaceAll(opaque, '[redacted]'));
 });
 
 test('a backup followed by a restore changes no flow, whatever secrets are stored', { timeout: 60_000 }, async () => {

@@ -1,6 +1,8 @@
 import { indexFile } from '../../../adapters/knowledge/indexed-file.ts';
 import { fileVersion } from '../../../core/flow/schema.ts';
 import type { Flow } from '../../../core/flow/types.ts';
+import type { Json } from '../../../core/json.ts';
+import { RepeatReader } from '../../../runtime/recording/repeats.ts';
 import { writeBackup } from '../../../storage/backup.ts';
 import type { TableName } from '../../../storage/database.ts';
 import { draftText, listRecords, parseDraft, type DraftRecord } from '../../../storage/flows.ts';
@@ -79,8 +81,8 @@ function examine(
     places: placesInFlow(flow, nameCredential),
     without: (places) => ({ ...record, ...store(replaceInFlow(flow, places)) }),
   });
-  const inData = <T>(data: T, where: string, store: (data: T) => object): Examined => ({
-    places: findPlaces(data, () => inRecord(owner, where)),
+  const inData = <T>(data: T, where: string, store: (data: T) => object, searched = data): Examined => ({
+    places: findPlaces(searched, () => inRecord(owner, where)),
     without: (places) => ({ ...record, ...store(replacePlaces(data, places)) }),
   });
   const what = t(contents[table as keyof typeof contents] ?? 'library');
@@ -89,8 +91,11 @@ function examine(
       return inFlow(parseDraft((record as DraftRecord).text), (flow) => ({ text: draftText(flow) }));
     if (table === 'versions') return inFlow(parseVersion(record as VersionRecord), (flow) => ({ flow, fileVersion }));
     if (table === 'traces') {
-      const lines = (record as DraftRecord).text.split('\n').map((line): unknown => JSON.parse(line));
-      return inData(lines, what, (clean) => ({ text: clean.map((line) => JSON.stringify(line)).join('\n') }));
+      const lines = (record as DraftRecord).text.split('\n').map((line) => JSON.parse(line) as Json);
+      // A secret that only a later key gives away is also found, and replaced, where it was first written.
+      const repeats = new RepeatReader();
+      const searched = lines.map((line) => repeats.withShortRepeats(line));
+      return inData(lines, what, (clean) => ({ text: clean.map((line) => JSON.stringify(line)).join('\n') }), searched);
     }
     if (table !== 'knowledgeFiles') return undefined;
     // The index holds a document's words, so it is made again.
