@@ -188,3 +188,18 @@ test('a refused key stops the batch, a stopped retry keeps its errors, and a new
   expect((await exported(page))[1]).toContain('Bad row');
   await server.close();
 });
+
+test('an export loses the secrets that are replaced, in cells and in results', async ({ page }) => {
+  const server = await startModelServer(() => says('Unused.'));
+  const apiKey = 'stored0123456789abcdef';
+  await connectModel(page, { ...server, connection: { ...server.connection, apiKey } });
+  const flow = chainOf([input({ name: 'note' }), output({ echo: '<{{in.note}}>' })]);
+  await upload(page, fileOf(flow), Buffer.from(`note,password\n${apiKey},hunter2\nplain,\n`));
+  await button(page, 'Run 2 rows').click();
+  await expect(page.getByText('2 of 2 done')).toBeVisible();
+  await button(page, 'Export CSV').click();
+  expect(await downloaded(button(page, 'Continue'))).toBe(
+    '\uFEFFnote,password,echo,error\r\n[redacted],[redacted],<[redacted]>,\r\nplain,,<plain>,\r\n',
+  );
+  await server.close();
+});

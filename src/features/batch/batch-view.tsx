@@ -23,13 +23,19 @@ import { t } from './messages.ts';
 import { ResultsTable } from './results-table.tsx';
 import { RowDetails } from './row-details.tsx';
 
-function exportResults({ table, results }: Batch): void {
+async function exportResults({ table, results }: Batch): Promise<void> {
   const notRun = describeFailure(tableErrors.notRun());
   const rows = table.rows.map(({ cells }, row) => {
     const { output, error } = results[row] ?? {};
-    return { cells, output, error: output ? '' : error ? describeFailure(error) : notRun };
+    // Under its column's name, which may say that it is a secret.
+    const named = cells.map((cell, index) => ({ [table.columns[index] ?? '']: cell }));
+    return { named, output, error: output ? '' : error ? describeFailure(error) : notRun };
   });
-  download(`${table.file.replace(/\.\w+$/, '')}-results.csv`, writeCsv(table.columns, rows), 'text/csv');
+  const { reviewRecord } = await import('../secrets/review.ts');
+  const reviewed = await reviewRecord({ columns: table.columns, rows }, 'batch');
+  if (!reviewed) return;
+  const written = reviewed.rows.map(({ named, ...row }) => ({ ...row, cells: named.flatMap((cell) => Object.values(cell)) }));
+  download(`${table.file.replace(/\.\w+$/, '')}-results.csv`, writeCsv(reviewed.columns, written), 'text/csv');
 }
 
 async function discard(id: string): Promise<void> {

@@ -63,6 +63,7 @@ export const t = defineMessages('secrets', {
   recorded: ['Recorded calls', '录制的调用'],
   conversation: ['This conversation', '此对话'],
   trace: ['This trace', '此追踪'],
+  batch: ['This batch', '此批量运行'],
   conversations: ['Conversations', '对话'],
   history: ['Run history', '运行历史'],
   pins: ['Pinned results', '固定的结果'],

@@ -18,10 +18,10 @@ export const askUser: Choose = async (places, purpose) => {
   return keys && places.filter((place) => keys.has(keyOf(place)));
 };
 
-/** A conversation or a trace as it may leave the page. Undefined if the user backed out. */
+/** A conversation, a trace or a batch's results as it may leave the page. Undefined if the user backed out. */
 export async function reviewRecord<T>(
   value: T,
-  what: 'conversation' | 'trace',
+  what: 'conversation' | 'trace' | 'batch',
   choose = askUser,
 ): Promise<T | undefined> {
   await currentSettings();
