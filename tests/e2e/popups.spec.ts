@@ -79,6 +79,13 @@ test('a picker leaves Enter and Escape to an input method, and picks by keyboard
 test('each panel keeps the width that it was dragged to, beside the other and after a reload', async ({ page }) => {
   const drawer = page.getByRole('complementary', { name: 'Chat and debug' });
   const width = async () => Math.round((await drawer.boundingBox())!.width);
+  async function inspectorWidth() {
+    await agent(page).dispatchEvent('click');
+    const panel = page.getByRole('separator', { name: 'Resize the inspector' }).locator('+ *');
+    return Math.round((await panel.boundingBox())!.width);
+  }
+  expect(await inspectorWidth()).toBe(340);
+  await page.locator('.react-flow__pane').click({ position: { x: 20, y: 20 } });
   await button(page, 'Chat').click();
   await expect.poll(width).toBe(400);
   const edge = (await page.getByRole('separator', { name: 'Resize the drawer' }).boundingBox())!;
@@ -87,8 +94,7 @@ test('each panel keeps the width that it was dragged to, beside the other and af
   await page.mouse.move(edge.x - 80, 400, { steps: 4 });
   await page.mouse.up();
   await expect.poll(width).toBe(480);
-  await agent(page).dispatchEvent('click');
-  await expect(page.getByRole('separator', { name: 'Resize the inspector' })).toBeVisible();
+  expect(await inspectorWidth()).toBe(340);
   expect(await width()).toBe(480);
   await page.getByRole('separator', { name: 'Resize the drawer' }).press('ArrowRight');
   await expect.poll(width).toBeLessThan(480);
