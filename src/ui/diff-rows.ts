@@ -6,7 +6,7 @@ export interface DiffRow {
 }
 
 const CONTEXT_LINES = 3;
-/** A diff takes time by the square of its edits. Past this many, the texts are shown as replaced whole. */
+/** A diff's time grows with the square of its edits. Past this many, the texts are shown as replaced whole. */
 const options = { maxEditLength: 500 };
 
 const row = (type: DiffRow['type'], text: string): DiffRow => ({ type, parts: [{ text }] });

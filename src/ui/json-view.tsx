@@ -6,7 +6,7 @@ import { t } from './messages.ts';
 
 const ENTRIES_PER_PAGE = 50;
 const CHARACTERS_PER_PAGE = 1000;
-/** How many rows may open unasked, shared out among the branches. */
+/** How many rows are expanded at first, divided among the branches. */
 const OPEN_ROWS = 200;
 
 function ShowMore({ left, onClick }: { left: number; onClick: () => void }): ReactNode {

@@ -3,7 +3,7 @@ import { useEffect, useRef, useState, type ReactNode } from 'react';
 
 interface SectionProps {
   title: string;
-  /** Turning true later opens it. Only the user closes it. */
+  /** Opens the section, also when it becomes true later. Becoming false does not close it. */
   defaultOpen?: boolean;
   badge?: ReactNode;
   /** Controls at the far end of the title's line. */

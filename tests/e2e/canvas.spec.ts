@@ -60,7 +60,8 @@ test('the first flow shows its run on the cards, all in view, with no axe violat
   await expect(card(page, 'Output').locator('.markdown')).toHaveAttribute('data-streamed');
   await expect(chip(page, 'get_exchange_rate')).toContainText(/\d ?m?s$/);
   await expect(chip(page, 'calculate').getByRole('img', { name: 'Succeeded' })).toBeVisible();
-  await expect(card(page, 'Output')).toBeInViewport({ ratio: 1 });
+  // The panels' widths are fractional, so the browser's ratio falls short of 1 by a rounding error.
+  await expect(card(page, 'Output')).toBeInViewport({ ratio: 0.9999 });
   for (const colorScheme of ['light', 'dark'] as const) {
     await page.emulateMedia({ colorScheme });
     expect((await new AxeBuilder({ page }).include('.canvas').include('nav').analyze()).violations).toEqual([]);

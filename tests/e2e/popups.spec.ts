@@ -104,3 +104,30 @@ test('each panel keeps the width that it was dragged to, beside the other and af
   if (await drawer.isHidden()) await button(page, 'Chat').click();
   await expect.poll(width).toBe(chosen);
 });
+
+test('in a dialog, a menu and a toast take clicks, and Escape closes the menu alone', async ({ page }) => {
+  await button(page, 'Run').click();
+  await button(page, 'Save as test').click();
+  await expect(button(page, 'Add check')).toBeVisible();
+  await button(page, 'Add check').click();
+  await expect(page.locator('[role=menu]:focus-within')).toBeVisible();
+  await page.screenshot({ path: '/tmp/ui-dialog.png' });
+  await page.keyboard.press('Escape');
+  await expect(page.getByRole('menu')).toBeHidden();
+  await expect(button(page, 'Add check')).toBeFocused();
+
+  const checks = page.getByRole('dialog').getByRole('listitem');
+  const before = await checks.count();
+  await button(page, 'Add check').click();
+  await page.getByRole('menuitem').last().click();
+  await expect(checks).toHaveCount(before + 1);
+
+  await page.evaluate(() => dispatchEvent(Object.assign(new Event('vite:preloadError'), { payload: new Error() })));
+  const toast = page.getByRole('alert').filter({ hasText: 'could not be loaded' });
+  await expect(toast).toBeVisible();
+  await page.screenshot({ path: '/tmp/ui-toast.png' });
+  expect(await violations(page)).toEqual([]);
+  await button(toast, 'Dismiss').click();
+  await expect(toast).toBeHidden();
+  await expect(page.getByRole('dialog')).toBeVisible();
+});

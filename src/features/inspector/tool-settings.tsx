@@ -4,6 +4,7 @@ import type { FlowNode, ToolBlock } from '../../core/flow/types.ts';
 import { toText } from '../../core/json.ts';
 import { Hint } from '../../ui/controls/form-row.tsx';
 import { Switch } from '../../ui/controls/switch.tsx';
+import { Switch } from '../../ui/controls/checkbox.tsx';
 import { TextInput } from '../../ui/controls/text-input.tsx';
 import { SchemaEditor } from './controls/schema.tsx';
 import { useInspected } from './inspected.ts';

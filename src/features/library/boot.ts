@@ -1,3 +1,4 @@
+import type { FlowFile } from '../../core/flow/types.ts';
 import { describeFailure } from '../../i18n/messages.ts';
 import { openDatabase } from '../../storage/database.ts';
 import { lossStore } from '../../storage/errors.ts';
@@ -10,6 +11,7 @@ import { persistAtFirstEdit } from '../../workspace/library/persistence.ts';
 import { keepEditsOnLeaving, recoverEdits } from '../../workspace/library/rescue.ts';
 import { attempt, reportError } from '../../workspace/notices.ts';
 import { importFiles } from './commands.ts';
+import { addTemplate, fetchTemplate } from './transfer/add-template.ts';
 
 /** Resolves once a flow is open, whatever state the storage is in. */
 export async function bootLibrary(): Promise<void> {
@@ -24,9 +26,11 @@ export async function bootLibrary(): Promise<void> {
     if (flow && flow.name !== earlier.flow?.name) document.title = `${flow.name} · Tabloom`;
   });
 
+  // Fetched while the database opens, in case this is a first visit. A failure matters only if it is.
+  const example = address.has('flow') ? undefined : fetchTemplate('currency').catch(() => undefined);
   // This fails only where localStorage is blocked, and then no tab has left edits there.
   if (await openDatabase()) await recoverEdits().catch(() => undefined);
-  await openFirst(address.get('flow')).catch(async (error: unknown) => {
+  await openFirst(address.get('flow'), example).catch(async (error: unknown) => {
     reportError(error);
     await createFlow({}, { entry: 'replace' });
   });
@@ -35,9 +39,9 @@ export async function bootLibrary(): Promise<void> {
   addEventListener('hashchange', () => attempt(followAddress));
 }
 
-async function openFirst(id: string | null): Promise<void> {
+async function openFirst(id: string | null, example?: Promise<FlowFile | undefined>): Promise<void> {
   if (id && (await openFlow(id, 'replace'))) return;
-  if ((await flows.ids()).length === 0) await (await import('./transfer/add-template.ts')).addTemplate('currency');
+  if ((await flows.ids()).length === 0) await addTemplate('currency', await example);
   await openLatest();
 }
 

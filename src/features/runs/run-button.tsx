@@ -44,7 +44,7 @@ export function RunButton(): ReactNode {
           aria-haspopup="menu"
           aria-expanded={menuAnchor !== undefined}
           className="rounded-l-none"
-          onClick={({ currentTarget }) => setMenuAnchor(currentTarget)}
+          onClick={({ currentTarget }) => setMenuAnchor(menuAnchor ? undefined : currentTarget)}
         />
         {menuAnchor && <RunMenu anchor={menuAnchor} onClose={() => setMenuAnchor(undefined)} />}
       </div>

@@ -64,7 +64,7 @@ function completion(latest: LatestProps): Extension {
 
 const lintFacet = Facet.define<CodeEditorProps['lint']>();
 
-/** Has the text checked again whenever `lint` is another function. */
+/** Checks the text again whenever the `lint` function changes. */
 export function relinting(lint: CodeEditorProps['lint']): Extension {
   return lintFacet.of(lint);
 }

@@ -1,7 +1,7 @@
 import type { ComponentProps, ReactNode } from 'react';
 import { useRowAria } from './form-row.tsx';
 
-export interface CheckboxProps extends Omit<ComponentProps<'input'>, 'onChange'> {
+interface CheckboxProps extends Omit<ComponentProps<'input'>, 'onChange'> {
   checked: boolean;
   onChange: (checked: boolean) => void;
   label?: ReactNode;
@@ -23,4 +23,8 @@ export function Checkbox({ onChange, label, className = '', ...rest }: CheckboxP
       {label}
     </label>
   );
+}
+
+export function Switch(props: CheckboxProps): ReactNode {
+  return <Checkbox role="switch" {...props} />;
 }

@@ -22,7 +22,7 @@ interface DropHandlers {
   onDrop: (event: DragEvent) => void;
 }
 
-/** Lets any element take dropped files. Other drags pass through, and the innermost taker wins. */
+/** Lets any element take dropped files. Other drags pass through, and of nested drop zones the innermost gets the files. */
 export function useFileDrop(onFiles: (files: File[]) => void): { over: boolean; handlers: DropHandlers } {
   const [over, setOver] = useState(false);
   function claim(event: DragEvent): boolean {

@@ -12,7 +12,7 @@ export function safeUrl(url: string): string | undefined {
 
 export function CodeBlock({ language, text }: { language: string; text: string }): ReactNode {
   const code = text.replace(/\r?\n$/, '');
-  // In pieces, a growing block lays out only its end again.
+  // Split into pieces, so that the browser lays out only the last one again as the block grows.
   const pieces = code.match(/(?:[^\n]*\n){1,40}|[^\n]+/g) ?? [];
   return (
     <div className="rounded-md border bg-subtle">

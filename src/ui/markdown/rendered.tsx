@@ -6,7 +6,7 @@ import remend from 'remend';
 import { t } from '../messages.ts';
 import { blockSplitter, type Block } from './blocks.ts';
 import { CodeBlock, elements, safeUrl } from './elements.tsx';
-import { useReach } from './use-reach.ts';
+import { useDrawnLength } from './use-drawn-length.ts';
 
 const GROUP_SIZE = 12;
 /** The height that a block counts for until it has been drawn. */
@@ -42,7 +42,7 @@ interface GroupProps {
   blocks: Block[];
   /** How many blocks each of its parts holds. */
   size: number;
-  /** It ends the text. */
+  /** Whether this group holds the end of the text. */
   last: boolean;
   streaming: boolean;
 }
@@ -79,10 +79,10 @@ const Group = memo(
 );
 
 export function Rendered({ text, streaming }: { text: string; streaming: boolean }): ReactNode {
-  const reach = useReach(text.length, streaming);
-  const source = streaming ? text.slice(0, reach) : text;
+  const drawnLength = useDrawnLength(text.length, streaming);
+  const source = streaming ? text.slice(0, drawnLength) : text;
   const [split] = useState(blockSplitter);
   const blocks = useMemo(() => split(source), [split, source]);
-  const shown = blocks.filter(({ start }) => start <= reach);
+  const shown = blocks.filter(({ start }) => start <= drawnLength);
   return <Parts blocks={shown} size={GROUP_SIZE ** 2} last streaming={streaming} />;
 }

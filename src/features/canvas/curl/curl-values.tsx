@@ -3,7 +3,7 @@ import type { CurlValue, Use } from '../../../adapters/api-import/curl-outline.t
 import { masked } from '../../../adapters/secrets/suspects.ts';
 import { toText } from '../../../core/json.ts';
 import { Badge } from '../../../ui/badge.tsx';
-import { Switch } from '../../../ui/controls/switch.tsx';
+import { Switch } from '../../../ui/controls/checkbox.tsx';
 import { SecretInput } from '../../settings/form.tsx';
 import { t } from './curl-messages.ts';
 

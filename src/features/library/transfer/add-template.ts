@@ -15,8 +15,8 @@ export async function fetchTemplate(id: TemplateId): Promise<FlowFile> {
 }
 
 /** Adds a new flow from a template, with its subflows published, and gives its id. */
-export async function addTemplate(id: TemplateId): Promise<string> {
-  let file = await fetchTemplate(id);
+export async function addTemplate(id: TemplateId, fetched?: FlowFile): Promise<string> {
+  let file = fetched ?? (await fetchTemplate(id));
   if (file.knowledge) file = await (await import('../../../workspace/knowledge/transfer.ts')).importBases(file);
   const [main, ...subflows] = file.flows;
   const freeName = flowNamer(await listRecords());
