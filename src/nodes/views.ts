@@ -4,7 +4,7 @@ const modules = import.meta.glob<KindView>('./*/view.tsx', { eager: true, import
 
 /** By kind, which is the name of its folder. */
 export const views: ReadonlyMap<string, KindView> = new Map(
-  Object.entries(modules).map(([path, view]) => [path.split('/')[1]!, view]),
+  Object.entries(modules).map(([path, view]) => [path.slice('./'.length, -'/view.tsx'.length), view]),
 );
 
 export function titleOf(kind: string): string {

@@ -56,6 +56,11 @@ export function planNodeOf(id: string): PlanNode | undefined {
   return currentProgram().main.byId.get(id);
 }
 
+/** A node that is known to be in the open flow. */
+export function openNode(id: string): PlanNode {
+  return currentProgram().main.node(id);
+}
+
 /** Whether running this node, in the open flow, may change something outside it. */
 export function changesData(node: Pick<FlowNode, 'kind' | 'config'>): boolean {
   return mayChangeData(node, currentProgram().findPlan);

@@ -1,4 +1,5 @@
 import { readFile } from 'node:fs/promises';
+import { cached } from '../../core/cached.ts';
 import type { Approval, ApprovalRequest, Effect, Host } from '../../core/engine/host.ts';
 import { FlowError } from '../../core/failure.ts';
 import type { FlowFile } from '../../core/flow/types.ts';
@@ -70,13 +71,9 @@ export function secretCleaner({ connection, connections = {}, credentials = {} }
 
 /** Kept by file, so that a base is indexed once however often its flow runs. */
 function knowledgeOf(file: FlowFile): Promise<Effect<'knowledge'>> {
-  if (!knowledgeByFile.has(file)) {
-    knowledgeByFile.set(
-      file,
+  return cached(knowledgeByFile, file, () =>
       import('../knowledge/bundled.ts').then(({ bundledKnowledge }) => bundledKnowledge(file.knowledge ?? [])),
-    );
-  }
-  return knowledgeByFile.get(file)!;
+  );
 }
 
 /** Answers as a static host would. */

@@ -2,7 +2,7 @@ import type { Call } from '../engine/kind.ts';
 import type { Span } from '../engine/span.ts';
 import { FlowError } from '../failure.ts';
 import { describeObject } from '../flow/json-schema.ts';
-import type { PlanNode } from '../flow/plan.ts';
+import type { PlanNode, RunnableNode } from '../flow/plan.ts';
 import { excerpt, isObject, tryParseJson, type JsonObject } from '../json.ts';
 import { reads } from '../references/parse.ts';
 import { conform } from './conform.ts';
@@ -24,7 +24,7 @@ export function parseArguments(call: ToolCall): JsonObject {
  */
 export async function checkArguments(
   given: JsonObject,
-  tool: PlanNode,
+  tool: RunnableNode,
   parameters: JsonObject,
   span: Span,
   written?: string,
@@ -36,7 +36,7 @@ export async function checkArguments(
   const { value, integers, untypedIntegers, faults } = await conform(offered, parameters, span, {
     written,
     closed: true,
-    takesDefault: tool.kind!.sendsArguments
+    takesDefault: tool.kind.sendsArguments
       ? (path) => path.length === 1 && isNeeded(tool, String(path[0]))
       : undefined,
   });

@@ -3,7 +3,7 @@ import { findRefusal } from '../engine/retry.ts';
 import type { Span } from '../engine/span.ts';
 import { FlowError, isFatal, toFailure } from '../failure.ts';
 import { propertiesOf } from '../flow/json-schema.ts';
-import type { PlanNode } from '../flow/plan.ts';
+import type { RunnableNode } from '../flow/plan.ts';
 import { toText, type Json, type JsonObject } from '../json.ts';
 import { checkArguments, parseArguments, type Checked } from './arguments.ts';
 import { errors } from './errors.ts';
@@ -53,15 +53,15 @@ async function runCall(agent: NodeContext, { node, spec }: Tool, call: Call): Pr
     const { field } = cause.values;
     if (cause.code.startsWith('field.') && Object.hasOwn(propertiesOf(spec.parameters), field as string))
       return `Error: ${errors.invalidArguments({ faults: cause }).message}`;
-    const onError = node.node.onError ?? node.kind!.toolOnError ?? 'continueErrorOutput';
+    const onError = node.node.onError ?? node.kind.toolOnError ?? 'continueErrorOutput';
     if (onError === 'stopWorkflow') throw new FlowError(errors.toolFailed({ tool: spec.name, cause }));
     return onError === 'continueErrorOutput' ? `Error: ${cause.message}` : 'Error: the call failed.';
   }
 }
 
 /** What a model gets from a tool's output. Never empty, which some providers refuse. */
-export function resultText({ kind }: PlanNode, output: Json): string {
-  return toText(kind!.forModel?.(output) ?? output) || (output === null ? 'null' : '""');
+export function resultText({ kind }: RunnableNode, output: Json): string {
+  return toText(kind.forModel?.(output) ?? output) || (output === null ? 'null' : '""');
 }
 
 export function clipResult(result: string, limit: number): string {

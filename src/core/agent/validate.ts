@@ -1,4 +1,5 @@
 import { dereference, format, validate, type Schema } from '@cfworker/json-schema';
+import { cached } from '../cached.ts';
 import { matchEach } from '../engine/patterns.ts';
 import type { Span } from '../engine/span.ts';
 import { FlowError, toFailure, type Failure } from '../failure.ts';
@@ -31,12 +32,7 @@ const patternless = new WeakMap<JsonObject, Patternless>();
 
 /** Why a value does not fit a JSON Schema; empty if it does. Patterns are matched in the sandbox, under `span`. */
 export async function findFaults(value: Json, schema: JsonObject, span: Span): Promise<Failure[]> {
-  if (!patternless.has(schema))
-    patternless.set(
-      schema,
-      blamingSchema(() => withoutPatterns(schema)),
-    );
-  const { root, lookup, patterns, keyed } = patternless.get(schema)!;
+  const { root, lookup, patterns, keyed } = cached(patternless, schema, () => blamingSchema(() => withoutPatterns(schema)));
   const verdicts: Verdicts = new Map(patterns.map((pattern) => [pattern, new Map()]));
   const spelled: ByPattern[] = [];
   for (const { byPattern } of keyed) spelled.push(await spellOut(byPattern, value, span));

@@ -1,3 +1,4 @@
+import { cached } from '../cached.ts';
 import type { Plan, PlanNode } from '../flow/plan.ts';
 import type { Part } from '../references/parse.ts';
 import { peek, resolveParts } from '../references/resolve.ts';
@@ -18,8 +19,7 @@ const quotesByPlan = new WeakMap<Plan, Map<PlanNode, Quote[]>>();
  */
 export function streamDrafts(context: NodeContext): ((progress: Progress) => void) | undefined {
   const { plan, planNode, span } = context;
-  if (!quotesByPlan.has(plan)) quotesByPlan.set(plan, findQuotes(plan));
-  const quotes = quotesByPlan.get(plan)!.get(planNode) ?? [];
+  const quotes = cached(quotesByPlan, plan, () => findQuotes(plan)).get(planNode) ?? [];
   const unsure = findUnsure(planNode, new Set(quotes.map(({ ending }) => ending)));
   const drafts = quotes.flatMap(({ ending, parts, place }) => {
     const before = parts.slice(0, place);

@@ -1,5 +1,5 @@
 import { fatalError, FlowError, isFatal, toFailure } from '../failure.ts';
-import type { Plan, PlanEdge, PlanNode } from '../flow/plan.ts';
+import { assertRunnablePlan, type Plan, type PlanEdge, type PlanNode, type RunnableNode } from '../flow/plan.ts';
 import { bareIntegersIn, takesJsonText } from '../integers.ts';
 import { own, sameJson, type Json, type JsonObject, type Path } from '../json.ts';
 import { limits } from '../limits.ts';
@@ -46,7 +46,9 @@ export class Frame implements Steps {
   }
 
   async execute(): Promise<JsonObject> {
-    await schedule(this.plan.nodes, this);
+    const { plan } = this;
+    assertRunnablePlan(plan);
+    await schedule(plan.nodes, this);
     return this.output();
   }
 
@@ -74,7 +76,7 @@ export class Frame implements Steps {
     return this.plan === plan || (this.caller?.isInside(plan) ?? false);
   }
 
-  run(step: PlanNode): void | Promise<void> {
+  run(step: RunnableNode): void | Promise<void> {
     if (this.depth === 0 && !this.owner.includes(step)) return this.skip(step);
     try {
       const output = new NodeRun(this, step, undefined, undefined).execute();
@@ -102,7 +104,7 @@ export class Frame implements Steps {
       if (ending?.status !== 'succeeded') continue;
       for (let [name, value] of Object.entries(ending.output ?? {})) {
         const earlier = merged.get(name);
-        const rule = source.kind!.ending!;
+        const rule = source.kind.ending;
         if (rule.join && earlier && earlier.source.kind === source.kind) value = rule.join(earlier.value, value);
         else if (earlier && !sameJson(earlier.value, value)) {
           this.culprit ??= source;

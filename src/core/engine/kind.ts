@@ -3,7 +3,7 @@ import type { Memory, Conversation } from '../agent/conversation.ts';
 import type { ToolSpec } from '../agent/message.ts';
 import type { Failure } from '../failure.ts';
 import type { Slot } from '../flow/json-schema.ts';
-import type { FindPlan, Plan, PlanNode } from '../flow/plan.ts';
+import type { FindPlan, Plan, RunnableNode } from '../flow/plan.ts';
 import type { Field, FlowNode, OnError } from '../flow/types.ts';
 import type { Json, JsonObject, Path } from '../json.ts';
 import type { Target } from '../references/parse.ts';
@@ -71,7 +71,7 @@ export interface NodeContext<Config = unknown> extends Scope, NodeSetup<Config> 
   span: Span;
   /** Unset for a step. */
   call: Call | undefined;
-  planNode: PlanNode;
+  planNode: RunnableNode;
   plan: Plan;
   start: FlowStart;
   resolve(template: Template): Json;
@@ -80,9 +80,9 @@ export interface NodeContext<Config = unknown> extends Scope, NodeSetup<Config> 
   integersOf(source: Target): Path[];
   /** The outputs behind the live incoming edges, by node id, in file order. */
   incoming(): [id: string, output: Json][];
-  callNode(node: PlanNode, call: Call): Promise<Json>;
+  callNode(node: RunnableNode, call: Call): Promise<Json>;
   /** The context that a used node has before any call, with only the fixed inputs that describing it takes. */
-  preview(node: PlanNode): NodeContext;
+  preview(node: RunnableNode): NodeContext;
   /** Runs a subflow on this node's inputs. */
   callFlow(plan: Plan, wait: boolean): Promise<Json>;
   /** Runs `attempt` under the node's `retry` setting. */

@@ -1,7 +1,8 @@
 import { checkArguments } from '../agent/arguments.ts';
 import type { Memory } from '../agent/conversation.ts';
+import { cached } from '../cached.ts';
 import { fatalError, FlowError, isFatal, toFailure } from '../failure.ts';
-import { setupOf, type FindPlan, type Plan, type PlanNode } from '../flow/plan.ts';
+import { setupOf, type FindPlan, type Plan, type PlanNode, type RunnableNode } from '../flow/plan.ts';
 import type { FlowNode } from '../flow/types.ts';
 import { integersIn, isBigInteger, numberPlaces, pathsWithin, withIntegersWritten } from '../integers.ts';
 import { valueAt } from '../json-path.ts';
@@ -29,7 +30,7 @@ export function subjectOf(plan: Plan, { node }: PlanNode, call: Call | undefined
 
 /** One run of one node, in any role. It supplies all that a kind's `run` leaves out. */
 export class NodeRun implements NodeContext {
-  readonly planNode: PlanNode;
+  readonly planNode: RunnableNode;
   readonly node: FlowNode;
   readonly config: unknown;
   readonly plan: Plan;
@@ -43,7 +44,7 @@ export class NodeRun implements NodeContext {
   private readonly caller: NodeRun | undefined;
   private readonly depth: number;
 
-  constructor(frame: Frame, planNode: PlanNode, call: Call | undefined, caller: NodeRun | undefined) {
+  constructor(frame: Frame, planNode: RunnableNode, call: Call | undefined, caller: NodeRun | undefined) {
     this.frame = frame;
     this.planNode = planNode;
     this.node = planNode.node;
@@ -100,7 +101,7 @@ export class NodeRun implements NodeContext {
   }
 
   private attempt(): Json | Promise<Json> {
-    const kind = this.planNode.kind!;
+    const kind = this.planNode.kind;
     const inputs = this.call?.offered === undefined ? this.inputs : this.call.arguments;
     if (inputs !== nothing) this.span.emit({ type: 'inputs', inputs });
     return this.node.retry && !kind.retriesItself ? this.retry(this.span, () => kind.run(this)) : kind.run(this);
@@ -111,7 +112,7 @@ export class NodeRun implements NodeContext {
     ending.status = 'succeeded';
     if (this.span.reused) ending.reused = true;
     ending.output = output;
-    ending.port = this.planNode.kind!.branching?.taken(output);
+    ending.port = this.planNode.kind.branching?.taken(output);
     this.close(ending);
     return output;
   }
@@ -123,7 +124,7 @@ export class NodeRun implements NodeContext {
     // A declined call never ran. A declined step fails, so that nothing downstream takes it for done.
     ending.status = this.call?.role === 'tool' && ending.error.code === 'run.declined' ? 'skipped' : 'failed';
     ending.output = { error: { message: ending.error.message } };
-    ending.port = onError === 'continueErrorOutput' ? 'error' : this.planNode.kind!.branching?.taken(ending.output);
+    ending.port = onError === 'continueErrorOutput' ? 'error' : this.planNode.kind.branching?.taken(ending.output);
     this.close(ending);
     if (isFatal(error)) this.frame.owner.abandon(error, this.span.key);
     throw error;
@@ -155,14 +156,13 @@ export class NodeRun implements NodeContext {
 
   private async approve(ending: Ending): Promise<void> {
     const { call, planNode, inputs, span } = this;
-    const tool = call?.offered ?? (this.node.tool!.name || this.node.name);
+    const tool = call?.offered ?? (this.node.tool?.name || this.node.name);
     const proposed = call?.arguments ?? inputs;
-    this.approved = planNode.kind!.effect?.(this);
+    this.approved = planNode.kind.effect?.(this);
     // Kept, so that what goes out after an edit is the very thing that the person saw.
     const edits = new Map<string, Promise<NodeRun>>([[canonical(proposed), Promise.resolve(this)]]);
     const editedTo = (edited: JsonObject): Promise<NodeRun> => {
-      const key = canonical(edited);
-      return edits.set(key, edits.get(key) ?? this.withArguments(edited)).get(key)!;
+      return cached(edits, canonical(edited), () => this.withArguments(edited));
     };
     const request = { tool, arguments: proposed, inputs, ...(this.approved && { effect: this.approved }) };
     const answer = await span.perform(
@@ -193,7 +193,7 @@ export class NodeRun implements NodeContext {
     edited.span = span;
     if (call) edited.resolveInputs(planNode.inputs);
     else edited.inputs = given;
-    edited.approved = planNode.kind!.effect?.(edited);
+    edited.approved = planNode.kind.effect?.(edited);
     return edited;
   }
 
@@ -258,17 +258,17 @@ export class NodeRun implements NodeContext {
     return [...new Map(live.map(({ from }) => [from.node.id, this.frame.endings[from.index]?.output ?? null]))];
   }
 
-  async callNode(node: PlanNode, call: Call): Promise<Json> {
+  async callNode(node: RunnableNode, call: Call): Promise<Json> {
     return new NodeRun(this.frame, node, call, this).execute();
   }
 
-  preview(node: PlanNode): NodeContext {
+  preview(node: RunnableNode): NodeContext {
     const preview = new NodeRun(this.frame, node, undefined, this);
     const outsideInputs = node.references.filter(
       ({ reference, at }) => at[0] !== 'inputs' && reads(reference, 'inputs'),
     );
     const wanted = outsideInputs
-      .filter(({ at }) => at[0] === 'tool' || node.kind!.offers !== undefined)
+      .filter(({ at }) => at[0] === 'tool' || node.kind.offers !== undefined)
       .map(({ reference }) => reference.path[0]);
     preview.resolveInputs(node.inputs.filter(([name]) => wanted.includes(name) || wanted.includes(undefined)));
     return preview;

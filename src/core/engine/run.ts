@@ -1,5 +1,6 @@
 import { answerText, memoryOf, type Conversation, type Memory } from '../agent/conversation.ts';
 import type { Message, Usage } from '../agent/message.ts';
+import { cached } from '../cached.ts';
 import { isFatal, toFailure, type Failure } from '../failure.ts';
 import type { Plan, PlanNode } from '../flow/plan.ts';
 import type { Program } from '../flow/program.ts';
@@ -51,12 +52,11 @@ const stopsBySignal = new WeakMap<AbortSignal, Set<() => void>>();
 
 /** All the runs that share a signal share one listener: Node warns of a leak at the eleventh. */
 function stopsOf(signal: AbortSignal): Set<() => void> {
-  if (!stopsBySignal.has(signal)) {
+  return cached(stopsBySignal, signal, () => {
     const stops = new Set<() => void>();
-    stopsBySignal.set(signal, stops);
     signal.addEventListener('abort', () => stops.forEach((stop) => stop()), { once: true });
-  }
-  return stopsBySignal.get(signal)!;
+    return stops;
+  });
 }
 
 /** What all the flows of one run share. */

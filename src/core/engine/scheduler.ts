@@ -1,9 +1,9 @@
-import type { PlanEdge, PlanNode } from '../flow/plan.ts';
+import type { PlanEdge, RunnableStep } from '../flow/plan.ts';
 
 export interface Steps {
   /** Runs a step, or throws to fail the flow. */
-  run(step: PlanNode): void | Promise<void>;
-  skip(step: PlanNode): void;
+  run(step: RunnableStep): void | Promise<void>;
+  skip(step: RunnableStep): void;
   /** Asked only once the edge's source has run or been skipped. */
   isLive(edge: PlanEdge): boolean;
 }
@@ -12,7 +12,7 @@ export interface Steps {
  * Kahn's algorithm with a ready queue: a step starts the moment the last thing before it settles.
  * Rejects with the first failure and starts nothing after it. Cancelling what is in flight is up to the caller.
  */
-export function schedule(nodes: readonly PlanNode[], steps: Steps): Promise<void> {
+export function schedule(nodes: readonly RunnableStep[], steps: Steps): Promise<void> {
   return new Promise((resolve, reject) => {
     const waiting = nodes.map(({ before }) => before.length);
     const ready = nodes.filter(({ step, before }) => step && before.length === 0);
@@ -21,7 +21,7 @@ export function schedule(nodes: readonly PlanNode[], steps: Steps): Promise<void
     let inFlight = 0;
     let failed = false;
 
-    function settle({ after }: PlanNode): void {
+    function settle({ after }: RunnableStep): void {
       for (const successor of after) if (--waiting[successor.index]! === 0 && successor.step) ready.push(successor);
     }
 
@@ -30,7 +30,7 @@ export function schedule(nodes: readonly PlanNode[], steps: Steps): Promise<void
       reject(error);
     }
 
-    function start(step: PlanNode): void {
+    function start(step: RunnableStep): void {
       const { incoming, node } = step;
       const runs = node.join === 'all' ? incoming.every(isLive) : incoming.length === 0 || incoming.some(isLive);
       const work = runs ? steps.run(step) : steps.skip(step);

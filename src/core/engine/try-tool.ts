@@ -2,6 +2,7 @@ import { checkArguments } from '../agent/arguments.ts';
 import { resultText } from '../agent/tool-call.ts';
 import { FlowError } from '../failure.ts';
 import { toolParameters } from '../flow/parameters.ts';
+import { assertRunnableNode } from '../flow/plan.ts';
 import type { Program } from '../flow/program.ts';
 import { own, type JsonObject } from '../json.ts';
 import { stepSpan } from './events.ts';
@@ -19,12 +20,13 @@ export async function tryTool(
   options: RunOptions,
 ): Promise<RunResult> {
   const { main, findPlan } = program;
-  const tool = main.byId.get(nodeId)!;
+  const tool = main.node(nodeId);
   const run = new Run(program, options);
   const { frame } = run;
   return run.execute(async () => {
     const fault = tool.findings.find(({ warning }) => !warning);
     if (fault) throw new FlowError(fault.failure);
+    assertRunnableNode(tool);
     for (const { node, index, kind, config } of main.nodes) {
       const defaults = kind?.trigger
         ?.fields(config)

@@ -22,7 +22,7 @@ export function findCycle<T>(
   items: readonly T[],
   order: readonly T[],
   previous: (item: T) => readonly T[],
-): T[] | undefined {
+): [T, ...T[]] | undefined {
   if (order.length === items.length) return undefined;
   const sorted = new Set(order);
   const trail = new Set<T>();
@@ -32,5 +32,5 @@ export function findCycle<T>(
     item = previous(item).find((candidate) => !sorted.has(candidate))!;
   }
   const walked = [...trail];
-  return [...walked.slice(walked.indexOf(item)), item].reverse();
+  return [item, ...walked.slice(walked.indexOf(item)).reverse()];
 }

@@ -162,7 +162,7 @@ export function describeObject(schemas: readonly Json[], root: JsonObject): Obje
     if (typeof name === 'string' && !properties.has(name)) properties.set(name, []);
   const defaults = new Map<string, Json>();
   for (const [name, schema] of sure.flatMap((facet) => Object.entries(propertiesOf(facet))))
-    if (isObject(schema) && (schema.default ?? null) !== null) defaults.set(name, schema.default!);
+    if (isObject(schema) && schema.default !== undefined && schema.default !== null) defaults.set(name, schema.default);
   const others = facets.flatMap(({ additionalProperties }) => (additionalProperties ? [additionalProperties] : []));
   const byPattern = facets.flatMap(({ patternProperties: each }) => (isObject(each) ? Object.entries(each) : []));
   return {

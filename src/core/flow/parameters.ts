@@ -1,3 +1,4 @@
+import { cached } from '../cached.ts';
 import type { JsonObject } from '../json.ts';
 import { reads } from '../references/parse.ts';
 import { propertiesOf, toSchema, type Slot } from './json-schema.ts';
@@ -23,13 +24,11 @@ const parametersByNode = new WeakMap<PlanNode, JsonObject>();
 /** The JSON Schema of what a model may pass to a tool. */
 export function toolParameters(planNode: PlanNode, findPlan: FindPlan): JsonObject {
   const { tool, inputs } = planNode.node;
-  if (!parametersByNode.has(planNode)) {
-    const parameters = tool?.parameters
+  return cached(parametersByNode, planNode, () =>
+    tool?.parameters
       ? { type: 'object', properties: {}, ...tool.parameters }
-      : toSchema(askedInputs(planNode, findPlan).filter(({ name }) => !Object.hasOwn(inputs, name)));
-    parametersByNode.set(planNode, parameters);
-  }
-  return parametersByNode.get(planNode)!;
+      : toSchema(askedInputs(planNode, findPlan).filter(({ name }) => !Object.hasOwn(inputs, name))),
+  );
 }
 
 /** What `caller` passes to a node, by name. */

@@ -1,5 +1,7 @@
-import type { Kinds, NodeSetup } from '../engine/kind.ts';
+import type { Kinds, NodeKind, NodeSetup } from '../engine/kind.ts';
+import { FlowError } from '../failure.ts';
 import type { Target } from '../references/parse.ts';
+import { problemTexts } from './errors.ts';
 import { reachableFrom, sortTopologically } from './graph.ts';
 import { prepareNode, type Prepared } from './prepare.ts';
 import type { Field, Flow, FlowNode } from './types.ts';
@@ -27,6 +29,23 @@ export interface PlanNode extends Prepared {
   callers: PlanNode[];
 }
 
+/** A node whose kind this release knows, as it does those of the nodes that it uses. */
+export interface RunnableNode extends PlanNode {
+  kind: NodeKind;
+  uses: RunnableNode[];
+}
+
+export interface RunnableStep extends RunnableNode {
+  after: RunnableStep[];
+}
+
+/** A plan without unknown kinds. The editor works with any plan, and the scheduler only with these. */
+export interface RunnablePlan extends Plan {
+  readonly nodes: RunnableStep[];
+}
+
+type NodeWith<Role extends keyof NodeKind> = PlanNode & { kind: NodeKind & Required<Pick<NodeKind, Role>> };
+
 export type FindPlan = (id: string, version?: number) => Plan | undefined;
 
 /** A flow with its references parsed and its graph linked. Any restored flow has one, problems or not. */
@@ -35,8 +54,8 @@ export class Plan {
   readonly nodes: PlanNode[];
   readonly byId = new Map<string, PlanNode>();
   readonly byName = new Map<string, PlanNode>();
-  readonly triggers: PlanNode[];
-  readonly endingNodes: PlanNode[];
+  readonly triggers: NodeWith<'trigger'>[];
+  readonly endingNodes: NodeWith<'ending'>[];
   /** The triggers' fields. */
   readonly fields: Field[];
   readonly startedBy: 'person' | 'chat' | 'flow' | undefined;
@@ -48,19 +67,30 @@ export class Plan {
     this.flow = flow;
     this.nodes = flow.nodes.map((node, index) => unlinked(node, index, prepareNode(node, kinds)));
     this.link();
-    this.triggers = this.nodes.filter(({ kind }) => kind?.trigger);
-    this.endingNodes = this.nodes.filter(({ kind }) => kind?.ending);
-    this.fields = this.triggers.flatMap(({ kind, config }) => kind!.trigger!.fields(config));
-    this.startedBy = this.triggers[0]?.kind?.trigger?.by;
+    this.triggers = this.nodesWith('trigger');
+    this.endingNodes = this.nodesWith('ending');
+    this.fields = this.triggers.flatMap(({ kind, config }) => kind.trigger.fields(config));
+    this.startedBy = this.triggers[0]?.kind.trigger.by;
     this.markSteps();
     this.visibility = new Visibility(this.nodes, flow.edges);
     this.awaitToolSteps();
     this.order = sortTopologically(this.nodes, ({ after }) => after);
   }
 
+  /** The node with an id that is known to be in the flow, such as an edge's end. */
+  node(id: string): PlanNode {
+    const planNode = this.byId.get(id);
+    if (!planNode) throw new Error(`The flow "${this.flow.name}" has no node "${id}".`);
+    return planNode;
+  }
+
   /** The node that a reference points to, if it points to one. */
   nodeOf(target: Target): PlanNode | undefined {
     return (target.byName ? this.byName : this.byId).get(target.root);
+  }
+
+  private nodesWith<Role extends keyof NodeKind>(role: Role): NodeWith<Role>[] {
+    return this.nodes.filter((planNode): planNode is NodeWith<Role> => planNode.kind?.[role] !== undefined);
   }
 
   private link(): void {
@@ -69,14 +99,14 @@ export class Plan {
       if (!this.byName.has(planNode.node.name)) this.byName.set(planNode.node.name, planNode);
     }
     for (const { from, to, port } of this.flow.edges) {
-      const edge = { from: this.byId.get(from)!, to: this.byId.get(to)!, port };
+      const edge = { from: this.node(from), to: this.node(to), port };
       edge.from.outgoing.push(edge);
       edge.to.incoming.push(edge);
       order(edge.from, edge.to);
     }
     for (const caller of this.nodes) {
       for (const id of caller.node.uses) {
-        const used = this.byId.get(id)!;
+        const used = this.node(id);
         caller.uses.push(used);
         used.callers.push(caller);
       }
@@ -87,7 +117,7 @@ export class Plan {
     const steps =
       this.triggers.length > 0
         ? reachableFrom(
-            reachableFrom(this.triggers, ({ after }) => after),
+            reachableFrom<PlanNode>(this.triggers, ({ after }) => after),
             ({ before }) => before,
           )
         : this.nodes.filter(
@@ -129,6 +159,18 @@ function unlinked(node: FlowNode, index: number, prepared: Prepared): PlanNode {
 function order(first: PlanNode, second: PlanNode): void {
   first.after.push(second);
   second.before.push(first);
+}
+
+function assertKindKnown({ kind, node }: PlanNode): void {
+  if (!kind) throw new FlowError(problemTexts.unknownKind({ kind: node.kind }));
+}
+
+export function assertRunnablePlan(plan: Plan): asserts plan is RunnablePlan {
+  plan.nodes.forEach(assertKindKnown);
+}
+
+export function assertRunnableNode(planNode: PlanNode): asserts planNode is RunnableNode {
+  reachableFrom([planNode], ({ uses }) => uses).forEach(assertKindKnown);
 }
 
 /** The steps during which a node may run: itself if it is one, and those that call it, however indirectly. */

@@ -7,7 +7,7 @@ export const escapes = {
   // A path may hold these two as they are, and some APIs look for them undecoded.
   path: (text: string): string => escapes.form(text).replace(/%3A|%40/g, decodeURIComponent),
   json: (text: string): string => JSON.stringify(text).slice(1, -1),
-  xml: (text: string): string => text.replace(/[&<>"']/g, (character) => entities[character]!),
+  xml: (text: string): string => text.replace(/[&<>"']/g, (character) => entities[character] ?? character),
   cdata: (text: string): string => text.replaceAll(']]>', ']]]]><![CDATA[>'),
 };
 

@@ -52,7 +52,7 @@ const settings = {
 function toNode(card: Card, { plan }: Scene, place: Place, earlier: CardNode | undefined): CardNode {
   const { id, chips, takesMore, width, height } = card;
   const { x, y } = place(card);
-  const ariaLabel = plan.byId.get(id)!.node.name;
+  const ariaLabel = plan.node(id).node.name;
   const same = earlier && earlier.data.takesMore === takesMore && sameJson(earlier.data.chips, chips);
   if (
     same &&

@@ -1,7 +1,7 @@
 import type { ReactFlowProps, ReactFlowStoreApi } from '@xyflow/react';
 import type { FocusEvent, KeyboardEvent, MouseEvent } from 'react';
 import type { Position } from '../../core/flow/types.ts';
-import { planNodeOf } from '../../workspace/analysis.ts';
+import { openNode } from '../../workspace/analysis.ts';
 import { grid, overlaps } from '../../workspace/layout/geometry.ts';
 import { attempt } from '../../workspace/notices.ts';
 import { select, viewStore } from '../../workspace/view.ts';
@@ -47,7 +47,7 @@ export const gestures = {
   },
   onNodeDragStart: (_event, { id }) => useCanvas.setState({ moving: groupOf(id), held: id, shift: { x: 0, y: 0 } }),
   onNodeDrag(event, node) {
-    const { incoming, outgoing } = planNodeOf(node.id)!;
+    const { incoming, outgoing } = openNode(node.id);
     useCanvas.setState({ shift: shiftOf(node) });
     if (incoming.length + outgoing.length === 0) withActions(({ aimCard }) => aimCard(node.id, pointOf(event)));
   },

@@ -1,4 +1,5 @@
 import { memo, type ReactNode } from 'react';
+import { cached } from '../../core/cached.ts';
 import type { Trace } from '../../core/engine/trace.ts';
 import type { Edge, Flow } from '../../core/flow/types.ts';
 import { onDemand } from '../../ui/on-demand.tsx';
@@ -15,8 +16,7 @@ const edgeKeys = new WeakMap<Flow, Set<string>>();
 
 /** An edge drawn since the run was neither taken nor skipped. */
 function hadEdge(ran: Flow, key: string): boolean {
-  if (!edgeKeys.has(ran)) edgeKeys.set(ran, new Set(ran.edges.map(edgeKey)));
-  return edgeKeys.get(ran)!.has(key);
+  return cached(edgeKeys, ran, () => new Set(ran.edges.map(edgeKey))).has(key);
 }
 
 function fateOf({ nodes }: Trace, { from, to, port }: Edge): 'Taken' | 'Skipped' | undefined {
@@ -82,7 +82,7 @@ function ToolLinks({ scene: { cards }, place }: { scene: Scene; place: Place }):
 /** Not React Flow's edges, which need the nodes at both their ends in the page, however far away. */
 export function Links({ scene, links, place }: { scene: Scene; links: Link[]; place: Place }): ReactNode {
   const selected = useCanvas(({ edge }) => (edge ? links.find(({ key }) => key === edge) : undefined));
-  const nameOf = (id: string): string => scene.plan.byId.get(id)!.node.name;
+  const nameOf = (id: string): string => scene.plan.node(id).node.name;
   return (
     <>
       <svg className="drawing">

@@ -50,7 +50,7 @@ function spread(plan: Plan, cards: Scene['cards']): [Card, y: number][] {
   // For each upright strip of the grid, where the cards so far end.
   const floors = new Map<number, number>();
   return [...cards.values()]
-    .filter(({ id }) => !plan.byId.get(id)!.kind?.inert)
+    .filter(({ id }) => !plan.node(id).kind?.inert)
     .sort((a, b) => a.top - b.top)
     .map((card) => {
       const first = Math.round(card.x / grid);
@@ -91,10 +91,10 @@ function build(plan: Plan): Scene {
   for (const [card, y] of spread(plan, cards)) card.y = y;
   const links = new Map<string, Link>();
   for (const edge of plan.flow.edges) {
-    const source = plan.byId.get(edge.from)!;
-    const shortcut = source.outgoing.length > 1 || plan.byId.get(edge.to)!.incoming.length > 1;
-    const [key, from, to] = [edgeKey(edge), cards.get(edge.from)!, cards.get(edge.to)!];
-    links.set(key, { key, edge, from, to, offset: portOffset(source, edge.port), shortcut });
+    const source = plan.node(edge.from);
+    const shortcut = source.outgoing.length > 1 || plan.node(edge.to).incoming.length > 1;
+    const [key, from, to] = [edgeKey(edge), cards.get(edge.from), cards.get(edge.to)];
+    if (from && to) links.set(key, { key, edge, from, to, offset: portOffset(source, edge.port), shortcut });
   }
   return { plan, cards, links: [...links.values()], hosts };
 }
@@ -108,9 +108,13 @@ function shapeOf(planNode: PlanNode): string {
 function update(earlier: Scene, plan: Plan): Scene {
   const { flow, nodes } = earlier.plan;
   if (flow.edges !== plan.flow.edges || nodes.length !== plan.nodes.length) return build(plan);
-  const edited = plan.nodes.filter(({ node, index }) => node !== nodes[index]!.node);
-  if (edited.some((planNode) => shapeOf(planNode) !== shapeOf(nodes[planNode.index]!))) return build(plan);
-  const renamed = edited.some(({ node, index }) => node.name !== nodes[index]!.node.name);
+  let renamed = false;
+  for (const now of plan.nodes) {
+    const before = nodes[now.index];
+    if (before?.node === now.node) continue;
+    if (!before || shapeOf(now) !== shapeOf(before)) return build(plan);
+    renamed ||= now.node.name !== before.node.name;
+  }
   return Object.assign(renamed ? { ...earlier } : earlier, { plan });
 }
 

@@ -50,7 +50,7 @@ function ProblemList({ onChosen }: { onChosen: () => void }): ReactNode {
                 className={`mt-[3px] ${warning ? 'text-warning' : 'text-danger'}`}
               />
               <span className="min-w-0 wrap-anywhere">
-                <span className="block font-medium">{program.main.byId.get(nodeId)!.node.name}</span>
+                <span className="block font-medium">{program.main.node(nodeId).node.name}</span>
                 <span className="block text-sm text-muted">{describeFailure(failure)}</span>
               </span>
             </button>

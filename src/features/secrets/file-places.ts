@@ -1,4 +1,5 @@
 import type { NewCredential } from '../../adapters/secrets/new-credential.ts';
+import { cached } from '../../core/cached.ts';
 import { namer } from '../../core/flow/edits/names.ts';
 import type { Flow, FlowFile } from '../../core/flow/types.ts';
 import { valueAt } from '../../core/json-path.ts';
@@ -22,8 +23,7 @@ export function credentialNamer(flows: readonly Flow[]): NameCredential {
     const stored = credentials.find(
       ({ secret }) => secret?.value === value && (!origin || secret.origins.includes(origin)),
     );
-    if (!names.has(key)) names.set(key, stored?.name ?? free(credential.name));
-    return names.get(key)!;
+    return cached(names, key, () => stored?.name ?? free(credential.name));
   };
 }
 

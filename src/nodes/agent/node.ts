@@ -3,7 +3,7 @@ import { defineKind } from '../../core/engine/kind.ts';
 import { whole } from '../../core/flow/shape.ts';
 import { limits } from '../../core/limits.ts';
 import { converse, modelConfig } from '../llm/converse.ts';
-import { llm } from '../llm/node.ts';
+import { llm, modelOutputs } from '../llm/node.ts';
 
 const config = z.extend(modelConfig, {
   memory: z._default(z.boolean(), true),
@@ -20,7 +20,7 @@ export const agent = defineKind<z.infer<typeof config>>({
   config,
   uses: 'tools',
   outputs: (setup) => [
-    ...llm.outputs!(setup)!,
+    ...modelOutputs(setup.config),
     { name: 'iterations', type: 'number' },
     { name: 'toolCalls', type: 'array' },
   ],

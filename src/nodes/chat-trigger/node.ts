@@ -19,7 +19,7 @@ const reserved = ['message', 'body', ...session.map(({ name }) => name)];
 export const chatTrigger = defineKind({
   kind: 'chat-trigger',
   config: input.config,
-  trigger: { ...input.trigger!, by: 'chat' },
+  trigger: { by: 'chat', fields: ({ fields }) => fields },
   outputs({ config: { fields } }) {
     const body = [message, ...fields, ...(fields.some(({ name }) => name === userId.name) ? [] : [userId])];
     return [...body, ...session, { name: 'body', type: 'object', fields: body }];

@@ -2,24 +2,28 @@ import type { LoopResult } from '../../core/agent/loop.ts';
 import { defineKind } from '../../core/engine/kind.ts';
 import { toSlots, typeOf, type Slot } from '../../core/flow/json-schema.ts';
 import { schemaFindings } from '../../core/flow/problems/schema.ts';
-import { converse, modelConfig } from './converse.ts';
+import { converse, modelConfig, type ModelConfig } from './converse.ts';
 
 const usageFields = ['prompt_tokens', 'completion_tokens', 'total_tokens'].map((name): Slot => ({
   name,
   type: 'number',
 }));
 
-export const llm = defineKind({
-  kind: 'llm',
-  config: modelConfig,
-  inputs: () => [{ name: 'prompt', type: 'text', required: true }],
-  outputs: ({ config: { outputSchema } }) => [
+export function modelOutputs({ outputSchema }: ModelConfig): Slot[] {
+  return [
     { name: 'response', type: 'text' },
     ...(outputSchema ? [{ name: 'data', type: typeOf(outputSchema), fields: toSlots(outputSchema) }] : []),
     { name: 'reasoning', type: 'text' },
     { name: 'usage', type: 'object', fields: usageFields },
     { name: 'stopReason', type: 'text' },
-  ],
+  ];
+}
+
+export const llm = defineKind({
+  kind: 'llm',
+  config: modelConfig,
+  inputs: () => [{ name: 'prompt', type: 'text', required: true }],
+  outputs: ({ config }) => modelOutputs(config),
   problems: ({ config: { outputSchema } }) =>
     outputSchema ? schemaFindings(outputSchema, ['config', 'outputSchema']) : [],
   resources: { connection: 'connection', model: 'model' },

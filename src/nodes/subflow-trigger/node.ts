@@ -4,5 +4,5 @@ import { input } from '../input/node.ts';
 export const subflowTrigger = defineKind({
   ...input,
   kind: 'subflow-trigger',
-  trigger: { ...input.trigger!, by: 'flow' },
+  trigger: { by: 'flow', fields: ({ fields }) => fields },
 });

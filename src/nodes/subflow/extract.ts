@@ -1,3 +1,4 @@
+import { cached } from '../../core/cached.ts';
 import type { Kinds } from '../../core/engine/kind.ts';
 import type { Json, Path } from '../../core/json.ts';
 import { formatTarget, type Reference } from '../../core/references/parse.ts';
@@ -61,12 +62,10 @@ class Crossing {
 
   private add(root: string, path: [string] | [], otherwise: string, type: Field['type'], wrapped: boolean): string {
     const text = `{{${formatTarget({ root, byName: false, path })}${otherwise}}}`;
-    if (!this.values.has(text))
-      this.values.set(text, {
+    return cached(this.values, text, () => ({
         field: { name: this.name(path[0] ?? root), type },
         written: wrapped ? { value: text } : text,
-      });
-    return this.values.get(text)!.field.name;
+      })).field.name;
   }
 }
 
@@ -122,8 +121,8 @@ export function extractSubflow(
   const inner = moved.map((reader) => ({ ...rewrite(reader, given, start), position: undefined }));
   const outer = plan.nodes.flatMap((reader) => (inside.has(reader) ? [] : rewrite(reader, returned, caller)));
   const fields = [...given.values.values()].map(({ field }) => field);
-  const { position } = (entering[0]?.to ?? steps[0]!).node;
-  const isOutside = (id: string): boolean => !inside.has(plan.byId.get(id)!);
+  const position = (entering[0]?.to ?? steps[0])?.node.position;
+  const isOutside = (id: string): boolean => !inside.has(plan.node(id));
   return {
     subflow: {
       id: naming.id,

@@ -38,7 +38,8 @@ export const subflow = defineKind({
     const { node } = setup;
     const fields = new Map(plan.fields.map((field) => [field.name, field]));
     const misfits = Object.entries(node.inputs).flatMap(([name, value]): Finding[] => {
-      const failure = fields.has(name) && misfit(plan.flow.name, fields.get(name)!, value);
+      const field = fields.get(name);
+      const failure = field && misfit(plan.flow.name, field, value);
       return failure ? [{ at: ['inputs', name], failure, warning: true }] : [];
     });
     const names =

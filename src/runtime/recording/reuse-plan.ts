@@ -35,7 +35,7 @@ export function planPart(plan: Plan, part: Part, earlier: Trace, pins: ReadonlyM
     return { known, reuses: (entry) => succeeded(entry) || (part.kind === 'resume' && gotPast(entry.span)) };
   }
 
-  const targets = stepsBehind(plan.byId.get(part.nodeId)!);
+  const targets = stepsBehind(plan.node(part.nodeId));
   const downstream = reachableFrom(targets, ({ after }) => after);
   const fresh = idsOf(part.kind === 'from' ? downstream : targets);
   for (const id of idsOf(targets)) known.delete(stepSpan(id));

@@ -1,3 +1,4 @@
+import { cached } from '../../core/cached.ts';
 import type { JsonObject } from '../../core/json.ts';
 import { sameButRedacted } from '../../adapters/secrets/records.ts';
 import type { Entry } from './entry.ts';
@@ -73,8 +74,7 @@ export class Groups {
   private readonly groups = new Map<string, { entries: Entry[]; start: number }>();
 
   add(key: string, entry: Entry): void {
-    if (!this.groups.has(key)) this.groups.set(key, { entries: [], start: 0 });
-    this.groups.get(key)!.entries.push(entry);
+    cached(this.groups, key, () => ({ entries: [], start: 0 })).entries.push(entry);
   }
 
   /** Steps past the entries that are gone, so that a loop of equal requests stays linear. */

@@ -32,7 +32,8 @@ export function isExtractable({ step, kind }: PlanNode): boolean {
 export function findCut(plan: Plan, ids: readonly string[]): Cut {
   const chosen = new Set(ids);
   const steps = plan.nodes.filter((planNode) => chosen.has(planNode.node.id) && isExtractable(planNode));
-  if (steps.length === 0) refuse(errors.extractNothing());
+  const [firstStep] = steps;
+  if (!firstStep) refuse(errors.extractNothing());
   const inside = withDocked(
     plan,
     steps.map(({ node }) => node.id),
@@ -47,7 +48,7 @@ export function findCut(plan: Plan, ids: readonly string[]): Cut {
   const entries = steps.filter(
     ({ incoming }) => incoming.length === 0 || incoming.some(({ from }) => !inside.has(from)),
   );
-  const [first = steps[0]!] = entries;
+  const [first = firstStep] = entries;
   // A single entry hands its own edges and its way of joining them to the new node.
   const single = entries.length === 1;
   const guard = single ? guards.ofNode(first) : guards.ofEdges(entering);

@@ -47,5 +47,5 @@ function pathFrom({ from, port }: Source, findPlan: FindPlan, wanted: Wanted): P
 /** Where the value is in the output of whichever path ran, if that is the same for all. */
 function sharedPath(edges: Source[], findPlan: FindPlan, wanted: Wanted): Path {
   const paths = edges.map((edge) => pathFrom(edge, findPlan, wanted) ?? []);
-  return new Set(paths.map((path) => JSON.stringify(path))).size === 1 ? paths[0]! : [];
+  return new Set(paths.map((path) => JSON.stringify(path))).size === 1 ? (paths[0] ?? []) : [];
 }

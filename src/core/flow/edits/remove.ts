@@ -11,7 +11,7 @@ export function withoutNodes(plan: Plan, ids: readonly string[]): Pick<Flow, 'no
     plan.nodes.filter((planNode) => !doomed.has(planNode)),
     ({ uses }) => uses.filter(({ node }) => !named.has(node.id)),
   );
-  const stays = (id: string): boolean => kept.has(plan.byId.get(id)!);
+  const stays = (id: string): boolean => kept.has(plan.node(id));
   return {
     nodes: plan.flow.nodes
       .filter(({ id }) => stays(id))

@@ -12,6 +12,8 @@ import { rewriteReferences } from './rename.ts';
 
 type Change = (reference: Reference, at: Path, reader: PlanNode) => Target | undefined;
 
+type Parts = { outputs: Slot[]; parameters: string[]; inputs: string[]; ports: (string | undefined)[] };
+
 function rewriteFlow({ main }: Program, kinds: Kinds, edited: FlowNode, change: Change): Flow {
   const nodes = main.nodes.map((reader) => {
     const node = reader.node.id === edited.id ? edited : reader.node;
@@ -47,13 +49,13 @@ export function withTwinRenamed(
   return withValueAt(edited, ['tool', 'parameters'], {
     ...parameters,
     properties: withKeyRenamed(properties, from, to),
-    ...(parameters!.required && { required: requiredOf(parameters!).map((name) => (name === from ? to : name)) }),
+    ...(parameters?.required && { required: requiredOf(parameters).map((name) => (name === from ? to : name)) }),
   });
 }
 
 /** The main flow with a node renamed, and every reference that went by its name. */
 export function renameNode(program: Program, kinds: Kinds, id: string, name: string): Flow {
-  const target = program.main.byId.get(id)!;
+  const target = program.main.node(id);
   return rewriteFlow(program, kinds, { ...target.node, name }, (reference) =>
     reference.byName && program.main.nodeOf(reference) === target ? { ...reference, root: name } : undefined,
   );
@@ -65,8 +67,8 @@ export function renameNode(program: Program, kinds: Kinds, id: string, name: str
  */
 export function renamePart(program: Program, kinds: Kinds, edited: FlowNode, from: string, to: string): Flow {
   const { main, findPlan } = program;
-  const target = main.byId.get(edited.id)!;
-  const [before, after] = [target.node, edited].map((node) => {
+  const target = main.node(edited.id);
+  const partsOf = (node: FlowNode): Parts => {
     const { kind, config } = prepareNode(node, kinds);
     return {
       outputs: kind?.outputs?.({ node, config, findPlan }) ?? [],
@@ -74,10 +76,11 @@ export function renamePart(program: Program, kinds: Kinds, edited: FlowNode, fro
       inputs: inputNames(node),
       ports: declaredPorts({ kind, config, node }),
     };
-  });
+  };
+  const [before, after] = [partsOf(target.node), partsOf(edited)];
   const moved = (part: 'parameters' | 'inputs' | 'ports'): boolean =>
-    !after![part].includes(from) && after![part].includes(to) && !before![part].includes(to);
-  const outputs = movedSlots(before!.outputs, after!.outputs, from, to);
+    !after[part].includes(from) && after[part].includes(to) && !before[part].includes(to);
+  const outputs = movedSlots(before.outputs, after.outputs, from, to);
 
   function placesOf(reference: Reference, at: Path, reader: PlanNode): Path[] {
     if (reads(reference, 'inputs'))

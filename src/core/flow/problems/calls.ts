@@ -16,12 +16,12 @@ export function checkCalls(inspection: Inspection): void {
   const { plan, report } = inspection;
   const order = sortTopologically(plan.nodes, ({ uses }) => uses);
   const cycle = findCycle(plan.nodes, order, ({ callers }) => callers);
-  if (cycle) report(cycle[0]!, { at: ['uses'], failure: problemTexts.callCycle({ nodes: describeCycle(cycle) }) });
+  if (cycle) report(cycle[0], { at: ['uses'], failure: problemTexts.callCycle({ nodes: describeCycle(cycle) }) });
 
   const tools = plan.nodes.filter((planNode) => isTool(planNode) && !planNode.kind?.offers);
   const counts = new Map<string | undefined, number>();
   for (const { node } of tools) counts.set(node.tool?.name, (counts.get(node.tool?.name) ?? 0) + 1);
-  for (const tool of tools) checkTool(tool, counts.get(tool.node.tool?.name)! > 1, inspection);
+  for (const tool of tools) checkTool(tool, (counts.get(tool.node.tool?.name) ?? 0) > 1, inspection);
   for (const planNode of plan.nodes) {
     checkUses(planNode, inspection);
     checkInputs(planNode, inspection);

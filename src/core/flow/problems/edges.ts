@@ -10,7 +10,7 @@ const at = ['edges'];
 export function checkEdges(inspection: Inspection): boolean {
   const { plan, report } = inspection;
   const cycle = findCycle(plan.nodes, plan.order, ({ before }) => before);
-  if (cycle) report(cycle[0]!, { at, failure: problemTexts.cycle({ nodes: describeCycle(cycle) }), warning: false });
+  if (cycle) report(cycle[0], { at, failure: problemTexts.cycle({ nodes: describeCycle(cycle) }), warning: false });
   for (const planNode of plan.nodes) {
     if (planNode.kind?.inert && planNode.incoming.length + planNode.outgoing.length > 0) {
       report(planNode, { at, failure: problemTexts.inertEdge(), warning: false });
@@ -48,9 +48,9 @@ function checkKeys({ plan, report }: Inspection): void {
   for (const edge of plan.flow.edges) {
     for (const key in edge) {
       if (key === 'from' || key === 'to' || key === 'port') continue;
-      const failure = problemTexts.unknownEdgeKey({ key, to: plan.byId.get(edge.to)!.node.name });
+      const failure = problemTexts.unknownEdgeKey({ key, to: plan.node(edge.to).node.name });
       const isPort = edge.port === undefined && edge[key as keyof Edge] === 'error';
-      report(plan.byId.get(edge.from)!, { at, failure, ...(!isPort && { warning: true }) });
+      report(plan.node(edge.from), { at, failure, ...(!isPort && { warning: true }) });
     }
   }
 }

@@ -39,9 +39,10 @@ function checkNodes({ plan, findPlan, report }: Inspection): void {
 /** Every problem belongs to a node, so these go to the first. */
 function checkFlowKeys({ plan: { flow, nodes }, report }: Inspection): void {
   const known = Object.keys(flowSchema.shape);
-  for (const key of nodes.length > 0 ? Object.keys(flow) : []) {
-    if (known.includes(key)) continue;
-    report(nodes[0]!, {
+  const [first] = nodes;
+  for (const key of Object.keys(flow)) {
+    if (!first || known.includes(key)) continue;
+    report(first, {
       at: [],
       failure: problemTexts.unknownFlowKey({ key, known: known.join(', ') }),
       warning: true,
@@ -51,13 +52,14 @@ function checkFlowKeys({ plan: { flow, nodes }, report }: Inspection): void {
 
 function checkTriggers({ plan, report }: Inspection): void {
   const [first, ...others] = plan.triggers;
+  if (!first) return;
   for (const trigger of others) {
-    if (plan.startedBy === 'person' && trigger.kind === first!.kind) continue;
-    report(trigger, { at: ['kind'], failure: problemTexts.mixedTriggers({ other: first!.node.name }) });
+    if (plan.startedBy === 'person' && trigger.kind === first.kind) continue;
+    report(trigger, { at: ['kind'], failure: problemTexts.mixedTriggers({ other: first.node.name }) });
   }
   const owners = new Map<string, PlanNode>();
   for (const trigger of plan.startedBy === 'person' ? plan.triggers : []) {
-    for (const [index, { name: field }] of trigger.kind!.trigger!.fields(trigger.config).entries()) {
+    for (const [index, { name: field }] of trigger.kind.trigger.fields(trigger.config).entries()) {
       const owner = owners.get(field) ?? trigger;
       owners.set(field, owner);
       if (owner === trigger) continue;

@@ -49,7 +49,7 @@ function namesRead(planNode: PlanNode, findPlan: FindPlan): Set<string | undefin
     ...planNode.uses.flatMap((used) => used.references.filter(({ reference }) => reads(reference, 'caller'))),
   ];
   return new Set([
-    ...(planNode.kind!.inputs?.(setupOf(planNode, findPlan)) ?? []).map(({ name }) => name),
+    ...(planNode.kind?.inputs?.(setupOf(planNode, findPlan)) ?? []).map(({ name }) => name),
     ...references.map(({ reference }) => reference.path[0]?.toString()),
   ]);
 }

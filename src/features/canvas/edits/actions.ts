@@ -8,10 +8,10 @@ import type { Flow } from '../../../core/flow/types.ts';
 import { startsWith } from '../../../core/json-path.ts';
 import { own } from '../../../core/json.ts';
 import { views } from '../../../nodes/views.ts';
-import { currentProgram, planNodeOf } from '../../../workspace/analysis.ts';
+import { currentProgram, openNode, planNodeOf } from '../../../workspace/analysis.ts';
 import { reveal, select, viewStore } from '../../../workspace/view.ts';
 import { currentScene } from '../scene.ts';
-import { editCanvas, refused } from './edit-canvas.ts';
+import { draftOf, editCanvas, refused } from './edit-canvas.ts';
 import { newNode, newToolBlock, type Seed } from './new-node.ts';
 
 export { addChatAgent, addNode } from './add-node.ts';
@@ -23,7 +23,7 @@ export { tidy } from './tidy.ts';
 export function addTool(agentId: string, seed: Seed): string {
   const node = newNode(seed, 'tool');
   editCanvas((flow) => {
-    flow.nodes[planNodeOf(agentId)!.index]!.uses.push(node.id);
+    draftOf(flow, openNode(agentId)).uses.push(node.id);
     flow.nodes.push(node);
   });
   reveal(node.id);
@@ -32,12 +32,12 @@ export function addTool(agentId: string, seed: Seed): string {
 
 /** Makes a node of the flow a tool of this agent too. */
 export function linkTool(agentId: string, nodeId: string): void {
-  const [agent, used] = [planNodeOf(agentId)!, planNodeOf(nodeId)!];
+  const [agent, used] = [openNode(agentId), openNode(nodeId)];
   if (agent.uses.includes(used) || refused(refuseUse(agent, used))) return;
   editCanvas((flow) => {
-    flow.nodes[agent.index]!.uses.push(nodeId);
+    draftOf(flow, agent).uses.push(nodeId);
     if (isTool(used)) return;
-    const draft = flow.nodes[used.index]!;
+    const draft = draftOf(flow, used);
     const { inputs, tool } = used.node;
     const staysStep = used.step && used.incoming.length + used.outgoing.length > 0;
     const asked = used.kind?.needsParameters
@@ -51,7 +51,7 @@ export function linkTool(agentId: string, nodeId: string): void {
     const open = asked.filter(({ name }) => staysStep || isSample(name) || (own(inputs, name) ?? '') === '');
     if (!staysStep) for (const { name } of open) delete draft.inputs[name];
     const parameters = toSchema(open);
-    for (const { name } of open) if (isSample(name)) propertiesOf(parameters)[name] = schemaOf(inputs[name]!);
+    for (const { name } of open) if (isSample(name)) propertiesOf(parameters)[name] = schemaOf(inputs[name] ?? null);
     draft.tool = { parameters, ...(tool ?? newToolBlock(used.node)) };
   });
 }
@@ -61,8 +61,8 @@ function dropUse(flow: Flow, caller: PlanNode, used: PlanNode): void {
   const { plan, hosts } = currentScene();
   const { id } = used.node;
   if (hosts.has(id) && used.callers.length === 1) return removeFrom(flow, withoutNodes(plan, [id]));
-  flow.nodes[caller.index]!.uses = caller.node.uses.filter((other) => other !== id);
-  if (used.callers.length === 1) delete flow.nodes[used.index]!.tool;
+  draftOf(flow, caller).uses = caller.node.uses.filter((other) => other !== id);
+  if (used.callers.length === 1) delete draftOf(flow, used).tool;
 }
 
 /** Takes over what is left, keeping the positions that the draft has been given. */
@@ -76,15 +76,16 @@ function removeFrom(flow: Flow, { nodes, edges }: Pick<Flow, 'nodes' | 'edges'>)
 }
 
 export function removeUse(callerId: string, nodeId: string): void {
-  editCanvas((flow) => dropUse(flow, planNodeOf(callerId)!, planNodeOf(nodeId)!));
+  editCanvas((flow) => dropUse(flow, openNode(callerId), openNode(nodeId)));
   deselectMissing();
 }
 
 export function setBody(loopId: string, body: Exclude<Seed, string> | { nodeId: string }): void {
-  const loop = planNodeOf(loopId)!;
-  const added = 'kind' in body ? newNode(body, 'body', '{{inputs.item}}') : undefined;
-  const id = 'nodeId' in body ? body.nodeId : added!.id;
-  if (!added && refused(refuseUse(loop, planNodeOf(id)!))) return;
+  const loop = openNode(loopId);
+  const isNew = 'kind' in body;
+  if (!isNew && refused(refuseUse(loop, openNode(body.nodeId)))) return;
+  const chosen = isNew ? newNode(body, 'body', '{{inputs.item}}') : { ...openNode(body.nodeId).node, uses: [] };
+  const { id } = chosen;
   const { plan, hosts } = currentScene();
   const replaced = loop.uses.filter(
     ({ node, callers }) => node.id !== id && hosts.has(node.id) && callers.length === 1,
@@ -95,18 +96,18 @@ export function setBody(loopId: string, body: Exclude<Seed, string> | { nodeId: 
       replaced.map(({ node }) => node.id),
     );
     // The new body may have been docked under the old one.
-    const kept = nodes.some((node) => node.id === id) ? [] : [added ?? { ...planNodeOf(id)!.node, uses: [] }];
+    const kept = nodes.some((node) => node.id === id) ? [] : [chosen];
     removeFrom(flow, {
       edges,
       nodes: [...nodes.map((node) => (node.id === loopId ? { ...node, uses: [id] } : node)), ...kept],
     });
   });
-  if (added) reveal(id);
+  if (isNew) reveal(id);
 }
 
 /** Docks a new node under a caller: as a tool, or as a loop's body. */
 export function dock(callerId: string, seed: Seed): void {
-  if (planNodeOf(callerId)!.kind?.uses === 'body') setBody(callerId, typeof seed === 'string' ? { kind: seed } : seed);
+  if (openNode(callerId).kind?.uses === 'body') setBody(callerId, typeof seed === 'string' ? { kind: seed } : seed);
   else addTool(callerId, seed);
 }
 

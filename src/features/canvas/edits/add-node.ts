@@ -4,7 +4,7 @@ import type { Edge, FlowNode, Position } from '../../../core/flow/types.ts';
 import { kinds } from '../../../nodes/kinds.ts';
 import { chatKinds } from '../../../nodes/starters.ts';
 import { views } from '../../../nodes/views.ts';
-import { changesData, planNodeOf } from '../../../workspace/analysis.ts';
+import { changesData, openNode, planNodeOf } from '../../../workspace/analysis.ts';
 import { roomFor } from '../../../workspace/layout/docks.ts';
 import { cardWidth, columnWidth, freeSpot } from '../../../workspace/layout/geometry.ts';
 import { reveal, viewStore } from '../../../workspace/view.ts';
@@ -27,7 +27,7 @@ export interface AddOptions {
 }
 
 function alone(node: FlowNode): PlanNode {
-  return new Plan({ id: '', name: '', nodes: [node], edges: [] }, kinds).nodes[0]!;
+  return new Plan({ id: '', name: '', nodes: [node], edges: [] }, kinds).node(node.id);
 }
 
 /** A step beside the flow's ending would lead nowhere, so it goes before it. */
@@ -78,12 +78,12 @@ export function addNode(seed: Seed, options: AddOptions = {}): string {
     before,
     after = into && { id: into.from, port: into.port },
   } = placed || loose ? options : obviousNeighbour(kind, options.position !== undefined);
-  const made = newNode(seed, 'step', after && valueAfter(planNodeOf(after.id)!, after.port, kind));
+  const made = newNode(seed, 'step', after && valueAfter(openNode(after.id), after.port, kind));
   const node = loose && currentScene().cards.size > 0 ? parked(made) : made;
   const added = alone(node);
-  if (after) added.incoming.push({ from: planNodeOf(after.id)!, to: added, port: after.port });
-  const joined = after && !options.after && !into && views.get(kind)?.joins ? looseEnds(planNodeOf(after.id)!) : [];
-  const ends = joined.map((end) => cardOf(end.node.id)!);
+  if (after) added.incoming.push({ from: openNode(after.id), to: added, port: after.port });
+  const joined = after && !options.after && !into && views.get(kind)?.joins ? looseEnds(openNode(after.id)) : [];
+  const ends = joined.flatMap((end) => cardOf(end.node.id) ?? []);
   const neighbour =
     ends.length > 1
       ? { x: Math.max(...ends.map(({ x }) => x)), y: ends.reduce((sum, { y }) => sum + y, 0) / ends.length }
@@ -102,7 +102,7 @@ export function addNode(seed: Seed, options: AddOptions = {}): string {
     for (const { id } of ends) if (id !== after?.id) flow.edges.push(newEdge(id, node.id, undefined));
     if (before) {
       flow.edges.push(newEdge(node.id, before, openPort(added)));
-      wireUp(flow, added, undefined, planNodeOf(before)!);
+      wireUp(flow, added, undefined, openNode(before));
     }
   });
   reveal(node.id);

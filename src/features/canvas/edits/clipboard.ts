@@ -85,7 +85,7 @@ function isForCanvas({ defaultPrevented }: ClipboardEvent): boolean {
 function onCopy(event: ClipboardEvent): void {
   if (!isForCanvas(event) || getSelection()?.toString() || selection().length === 0) return;
   event.preventDefault();
-  event.clipboardData!.setData('text/plain', copiedText());
+  event.clipboardData?.setData('text/plain', copiedText());
   if (event.type === 'cut') deleteNodes(selection());
 }
 

@@ -1,8 +1,8 @@
 import type { Position } from '../../../core/flow/types.ts';
-import { planNodeOf } from '../../../workspace/analysis.ts';
+import { openNode } from '../../../workspace/analysis.ts';
 import { toCanvas } from '../camera.ts';
 import { connect, fitsIntoEdge, insertCard } from './edges.ts';
-import { editCanvas } from './edit-canvas.ts';
+import { draftOf, editCanvas } from './edit-canvas.ts';
 import { cardWidth, headerHeight } from '../../../workspace/layout/geometry.ts';
 import { openNodePicker } from '../popups.ts';
 import { currentScene } from '../scene.ts';
@@ -15,14 +15,14 @@ export function moveCards(ids: Iterable<string>, by: Position, burst?: string): 
   editCanvas((flow) => {
     for (const id of ids) {
       const card = cards.get(id);
-      if (card) flow.nodes[plan.byId.get(id)!.index]!.position = { x: card.x + by.x, y: card.y + by.y };
+      if (card) draftOf(flow, plan.node(id)).position = { x: card.x + by.x, y: card.y + by.y };
     }
   }, burst);
 }
 
 /** Marks the edge under a card without edges that is being dragged alone. */
 export function aimCard(id: string, { clientX, clientY }: Point): void {
-  const fits = useCanvas.getState().moving?.size === 1 && fitsIntoEdge(planNodeOf(id)!);
+  const fits = useCanvas.getState().moving?.size === 1 && fitsIntoEdge(openNode(id));
   const under = fits ? document.elementsFromPoint(clientX, clientY) : [];
   const edge = under.map((element) => element.closest<SVGElement>('[data-edge]')).find(Boolean);
   useCanvas.setState({ aimedAt: edge?.dataset.edge });

@@ -1,26 +1,26 @@
 import { canBeStep, newEdge, refuseEdge } from '../../../core/flow/edits/connect.ts';
 import type { PlanNode } from '../../../core/flow/plan.ts';
 import type { Edge } from '../../../core/flow/types.ts';
-import { planNodeOf } from '../../../workspace/analysis.ts';
+import { openNode } from '../../../workspace/analysis.ts';
 import { currentFlow } from '../../../workspace/document.ts';
-import { editCanvas, refused } from './edit-canvas.ts';
+import { draftOf, editCanvas, refused } from './edit-canvas.ts';
 import { columnWidth, freeSpot } from '../../../workspace/layout/geometry.ts';
 import { moveSource, openPort, replaceEdge, wireUp } from './rewire.ts';
 import { makeRoom } from './room.ts';
 import { cardOf, edgeKey } from '../scene.ts';
 
-function wayOut(from: PlanNode, port: string | undefined): string | undefined {
+function portFor(from: PlanNode, port: string | undefined): string | undefined {
   return port ?? (from.kind?.branching && openPort(from));
 }
 
 /** Adds an edge, or tells the user why it cannot be added. */
 export function connect(fromId: string, toId: string, port?: string): void {
-  const [from, to] = [planNodeOf(fromId)!, planNodeOf(toId)!];
-  const way = wayOut(from, port);
-  if (refused(refuseEdge(from, to, way))) return;
+  const [from, to] = [openNode(fromId), openNode(toId)];
+  const exit = portFor(from, port);
+  if (refused(refuseEdge(from, to, exit))) return;
   editCanvas((flow) => {
-    flow.edges.push(newEdge(fromId, toId, way));
-    wireUp(flow, from, way, to);
+    flow.edges.push(newEdge(fromId, toId, exit));
+    wireUp(flow, from, exit, to);
   });
 }
 
@@ -31,7 +31,7 @@ export function disconnect(edge: Edge): void {
 
 /** Takes a step out of the path. What led to it leads to what followed it. */
 export function bypass(id: string): void {
-  const { incoming, outgoing } = planNodeOf(id)!;
+  const { incoming, outgoing } = openNode(id);
   const onward = outgoing.filter(({ port }) => port === undefined);
   editCanvas((flow) => {
     for (const { to } of onward) {
@@ -48,13 +48,13 @@ export function bypass(id: string): void {
 /** Moves one end of an edge to another node, or its start to another port. */
 export function reconnect(edge: Edge, end: 'from' | 'to', id: string, port?: string): void {
   if (edge[end] === id && (end === 'to' || port === edge.port)) return;
-  const [from, to] = [planNodeOf(end === 'from' ? id : edge.from)!, planNodeOf(end === 'to' ? id : edge.to)!];
-  const way = end === 'to' ? edge.port : wayOut(from, port);
-  if (refused(refuseEdge(from, to, way))) return;
+  const [from, to] = [openNode(end === 'from' ? id : edge.from), openNode(end === 'to' ? id : edge.to)];
+  const exit = end === 'to' ? edge.port : portFor(from, port);
+  if (refused(refuseEdge(from, to, exit))) return;
   editCanvas((flow) => {
-    if (end === 'from') return moveSource(flow, edge, from, way);
-    replaceEdge(flow, edge, newEdge(edge.from, id, way));
-    wireUp(flow, from, way, to);
+    if (end === 'from') return moveSource(flow, edge, from, exit);
+    replaceEdge(flow, edge, newEdge(edge.from, id, exit));
+    wireUp(flow, from, exit, to);
   });
 }
 
@@ -65,12 +65,13 @@ export function fitsIntoEdge({ kind }: Pick<PlanNode, 'kind'>): boolean {
 
 /** Puts a card that has no edges between the ends of an edge. */
 export function insertCard(id: string, edge: Edge): void {
-  const [from, card] = [planNodeOf(edge.from)!, planNodeOf(id)!];
-  const { x, y } = cardOf(edge.from)!;
+  const [from, card] = [openNode(edge.from), openNode(id)];
+  const [before, moved] = [cardOf(edge.from), cardOf(id)];
+  if (!before || !moved) return;
   editCanvas((flow) => {
     const others = makeRoom(flow, edge);
     others.delete(id);
-    flow.nodes[card.index]!.position = freeSpot({ ...cardOf(id)!, x: x + columnWidth, y }, others.values());
+    draftOf(flow, card).position = freeSpot({ ...moved, x: before.x + columnWidth, y: before.y }, others.values());
     moveSource(flow, edge, card, openPort(card));
     flow.edges.push(newEdge(edge.from, id, edge.port));
     wireUp(flow, from, edge.port, card);

@@ -1,6 +1,7 @@
 import { FlowError, type Failure } from '../../../core/failure.ts';
 import { errors } from '../../../core/flow/edits/errors.ts';
-import type { Flow } from '../../../core/flow/types.ts';
+import type { PlanNode } from '../../../core/flow/plan.ts';
+import type { Flow, FlowNode } from '../../../core/flow/types.ts';
 import { limits } from '../../../core/limits.ts';
 import { newId } from '../../../core/new-id.ts';
 import { edit } from '../../../workspace/document.ts';
@@ -9,13 +10,20 @@ import { currentScene } from '../scene.ts';
 
 let batch: string | undefined;
 
+/** A node in the draft that an edit is given. */
+export function draftOf(flow: Flow, { node, index }: PlanNode): FlowNode {
+  const draft = flow.nodes[index];
+  if (!draft) throw new Error(`The node "${node.id}" has left the flow.`);
+  return draft;
+}
+
 /** An edit that first writes down where unplaced cards are shown, so that they do not jump as the graph changes. */
 export function editCanvas(recipe: (draft: Flow) => void, burst?: string): void {
   const { plan, cards } = currentScene();
   edit((flow) => {
     for (const { id, x, top: y } of cards.values()) {
-      const { node, index } = plan.byId.get(id)!;
-      if (!node.position) flow.nodes[index]!.position = { x, y };
+      const planNode = plan.node(id);
+      if (!planNode.node.position) draftOf(flow, planNode).position = { x, y };
     }
     recipe(flow);
     // A larger flow would be refused when it is next opened.

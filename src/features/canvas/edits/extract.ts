@@ -25,7 +25,7 @@ export async function extractSelection(ids: readonly string[]): Promise<void> {
     title: m('extract'),
     message: [m('extractText'), forgetful && m('extractMemory', { name: forgetful.node.name })].join(' '),
     label: m('extractName'),
-    initial: steps[0]!.node.name,
+    initial: steps[0]?.node.name,
     confirmLabel: m('extractConfirm'),
   });
   if (!name) return;

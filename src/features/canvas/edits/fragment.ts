@@ -1,6 +1,6 @@
 import { withDocked } from '../../../core/flow/edits/docking.ts';
 import { repointReferences } from '../../../core/flow/edits/rename.ts';
-import { Plan } from '../../../core/flow/plan.ts';
+import { Plan, type PlanNode } from '../../../core/flow/plan.ts';
 import { isCallable } from '../../../core/flow/problems/calls.ts';
 import type { Flow, FlowNode, Position } from '../../../core/flow/types.ts';
 import { kinds } from '../../../nodes/kinds.ts';
@@ -11,7 +11,7 @@ import { missingPositions } from '../../../workspace/layout/layout.ts';
 import { select, viewStore } from '../../../workspace/view.ts';
 import { bringIntoView, isInView, viewCentre } from '../camera.ts';
 import { cardOf, currentScene } from '../scene.ts';
-import { editCanvas } from './edit-canvas.ts';
+import { draftOf, editCanvas } from './edit-canvas.ts';
 import { flowNamers, parked } from './new-node.ts';
 import { roomyBoxes } from './room.ts';
 
@@ -19,7 +19,7 @@ import { roomyBoxes } from './room.ts';
 export function fragmentOf(ids: readonly string[]): Flow {
   const { plan, cards } = currentScene();
   const chosen = withDocked(plan, ids);
-  const has = (id: string): boolean => chosen.has(plan.byId.get(id)!);
+  const has = (id: string): boolean => chosen.has(plan.node(id));
   const nodes = plan.flow.nodes.flatMap((node): FlowNode | [] => {
     const card = cards.get(node.id);
     return has(node.id) ? { ...node, uses: node.uses.filter(has), position: card && { x: card.x, y: card.y } } : [];
@@ -36,26 +36,27 @@ export function fragmentOf(ids: readonly string[]): Flow {
 function renamed({ nodes, edges, ...rest }: Flow): Flow {
   const namers = flowNamers();
   const ids = new Map(nodes.map(({ id }) => [id, namers.id(id)]));
-  const newNames = nodes.map(({ name }) => namers.name(name));
-  const names = new Map(nodes.map(({ name }, index) => [name, newNames[index]!] as const).reverse());
+  const newId = (id: string): string => ids.get(id) ?? id;
+  const named = nodes.map((node) => ({ node, name: namers.name(node.name) }));
+  const names = new Map(named.map(({ node, name }) => [node.name, name] as const).reverse());
   return {
     ...rest,
-    edges: edges.map((edge) => ({ ...edge, from: ids.get(edge.from)!, to: ids.get(edge.to)! })),
-    nodes: nodes.map((node, index) => ({
+    edges: edges.map((edge) => ({ ...edge, from: newId(edge.from), to: newId(edge.to) })),
+    nodes: named.map(({ node, name }) => ({
       ...repointReferences(node, kinds, ids, names),
-      id: ids.get(node.id)!,
-      name: newNames[index]!,
-      uses: node.uses.map((id) => ids.get(id)!),
+      id: newId(node.id),
+      name,
+      uses: node.uses.map(newId),
       tool: node.tool && { ...node.tool, name: node.tool.name && namers.tool(node.tool.name) },
     })),
   };
 }
 
 /** The selected agent, or the one whose tool is selected. */
-function selectedAgent(): number | undefined {
+function selectedAgent(): PlanNode | undefined {
   const selected = planNodeOf(viewStore.getState().selection.at(-1) ?? '');
   const candidates = selected ? [...(selected.step ? [] : selected.callers), selected] : [];
-  return candidates.find(({ kind }) => kind?.uses === 'tools')?.index;
+  return candidates.find(({ kind }) => kind?.uses === 'tools');
 }
 
 /** Adds a copy of a fragment, clear of other cards, and selects it. Loose tools dock to the selected agent. */
@@ -84,13 +85,13 @@ export function insertFragment(fragment: Flow, at?: Position): void {
     bounds && freeSpot({ ...bounds, ...(at ?? (isInView(bounds) ? {} : viewCentre())) }, roomyBoxes().values());
   const nodes = plan.nodes.map((planNode) => {
     const box = boxes.get(planNode);
-    if (!box) return planNode.node;
+    if (!box || !bounds || !spot) return planNode.node;
     const alone = planNode.incoming.length + planNode.outgoing.length === 0 && currentScene().cards.size > 0;
     const node = alone && changesData(planNode.node) ? parked(planNode.node) : planNode.node;
-    return { ...node, position: { x: box.x - bounds!.x + spot!.x, y: box.y - bounds!.y + spot!.y } };
+    return { ...node, position: { x: box.x - bounds.x + spot.x, y: box.y - bounds.y + spot.y } };
   });
   editCanvas((flow) => {
-    if (agent !== undefined) flow.nodes[agent]!.uses.push(...tools.map(({ node }) => node.id));
+    if (agent) draftOf(flow, agent).uses.push(...tools.map(({ node }) => node.id));
     flow.nodes.push(...nodes);
     flow.edges = [...currentScene().plan.flow.edges, ...plan.flow.edges];
   });

@@ -4,7 +4,8 @@ import type { PlanNode } from '../../../core/flow/plan.ts';
 import type { Edge, Flow } from '../../../core/flow/types.ts';
 import { valueAt, withValueAt } from '../../../core/json-path.ts';
 import { views } from '../../../nodes/views.ts';
-import { planNodeOf } from '../../../workspace/analysis.ts';
+import { openNode } from '../../../workspace/analysis.ts';
+import { draftOf } from './edit-canvas.ts';
 import { valueAfter } from './new-node.ts';
 import { currentScene, edgeKey } from '../scene.ts';
 
@@ -21,7 +22,7 @@ export function wireUp(flow: Flow, from: PlanNode, port: string | undefined, to:
   const wiring = value && views.get(to.node.kind)?.wire?.(value);
   for (const part of ['inputs', 'config'] as const) {
     for (const [key, wired] of Object.entries((wiring && wiring[part]) || {}))
-      flow.nodes[to.index]![part][key] ||= wired;
+      draftOf(flow, to)[part][key] ||= wired;
   }
 }
 
@@ -31,12 +32,13 @@ export function replaceEdge(flow: Flow, old: Edge, next: Edge): void {
 
 /** Lets an edge leave from elsewhere. Where its far end read just the old source's obvious value, it reads the new one's. */
 export function moveSource(flow: Flow, edge: Edge, from: PlanNode, port: string | undefined): void {
-  const { node, index, references } = planNodeOf(edge.to)!;
+  const to = openNode(edge.to);
+  const { node, index, references } = to;
   replaceEdge(flow, edge, newEdge(from.node.id, edge.to, port));
-  const old = valueAfter(planNodeOf(edge.from)!, edge.port, node.kind);
+  const old = valueAfter(openNode(edge.from), edge.port, node.kind);
   const value = valueAfter(from, port, node.kind);
   for (const { at } of value ? references : []) {
-    if (valueAt(node, at) === old) flow.nodes[index] = withValueAt(flow.nodes[index]!, at, value);
+    if (valueAt(node, at) === old) flow.nodes[index] = withValueAt(draftOf(flow, to), at, value);
   }
-  wireUp(flow, from, port, planNodeOf(edge.to)!);
+  wireUp(flow, from, port, to);
 }

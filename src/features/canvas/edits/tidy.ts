@@ -12,7 +12,7 @@ export function tidy(): void {
   const selected = new Set(viewStore.getState().selection.filter((id) => cards.has(id)));
   const boxes = roomyBoxes();
   const chosen = [...boxes].filter(([id]) => selected.size < 2 || selected.has(id));
-  const heights = new Map(chosen.map(([id, { height }]) => [plan.byId.get(id)!, height]));
+  const heights = new Map(chosen.map(([id, { height }]) => [plan.node(id), height]));
   const before = boundsOf(chosen.map(([, box]) => box));
   if (!before) return;
   const positions = arrange(plan, heights, { x: 0, y: 0 });

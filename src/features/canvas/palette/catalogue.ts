@@ -7,7 +7,10 @@ export type Entry = { kind: NodeKind; view: KindView };
 
 export const groups = ['start', 'ai', 'logic', 'data', 'end'] as const;
 
-const entries: Entry[] = [...kinds.values()].map((kind) => ({ kind, view: views.get(kind.kind)! }));
+const entries: Entry[] = [...kinds.values()].flatMap((kind) => {
+  const view = views.get(kind.kind);
+  return view ? { kind, view } : [];
+});
 
 /** In the order of their groups. */
 export const stepEntries = groups.flatMap((group) => entries.filter(({ view }) => view.group === group));

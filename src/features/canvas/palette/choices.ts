@@ -9,7 +9,7 @@ import { callOf, subflowKinds } from '../../../nodes/starters.ts';
 import { views } from '../../../nodes/views.ts';
 import type { PickerItem } from '../../../ui/overlays/picker.tsx';
 import { choose } from '../../../ui/overlays/prompts.tsx';
-import { changesData, planNodeOf } from '../../../workspace/analysis.ts';
+import { changesData, openNode } from '../../../workspace/analysis.ts';
 import { takesCalls } from '../../../workspace/bundle.ts';
 import { reveal } from '../../../workspace/view.ts';
 import { addNode, connect, dock, linkTool, setBody } from '../edits/actions.ts';
@@ -61,7 +61,7 @@ export function nodeChoices(options: AddOptions = {}): Choices {
     addFlow: (flow) => addNode(callOf(flow), { ...options, loose: flow.nodes.some((node) => changesData(node)) }),
     items: stepEntries.filter(fits).map((entry) => ({
       ...kindItem(entry),
-      group: t(entry.view.group!),
+      group: entry.view.group && t(entry.view.group),
       run: () => addNode(entry.kind.kind, options),
     })),
   };
@@ -92,7 +92,7 @@ async function callExisting(caller: PlanNode, used: PlanNode): Promise<void> {
 }
 
 export function toolChoices(callerId: string): Choices {
-  const caller = planNodeOf(callerId)!;
+  const caller = openNode(callerId);
   const isLoop = caller.kind?.uses === 'body';
   // Any step can be a tool, but one that only routes or joins edges is of no use as one.
   const steps = stepEntries.filter(
@@ -124,7 +124,7 @@ export function toolChoices(callerId: string): Choices {
 }
 
 export function targetChoices(fromId: string): Choices {
-  const from = planNodeOf(fromId)!;
+  const from = openNode(fromId);
   const { plan, cards } = currentScene();
   const upstream = reachableFrom([from], ({ before }) => before);
   const targets = plan.nodes.filter(
@@ -146,7 +146,7 @@ export function targetChoices(fromId: string): Choices {
 
 export function edgeChoices(nodeId: string, title: string, run: (edge: Edge) => void): Choices {
   const links = currentScene().links.filter(({ edge }) => edge.from === nodeId || edge.to === nodeId);
-  const nameOf = (id: string): string => planNodeOf(id)!.node.name;
+  const nameOf = (id: string): string => openNode(id).node.name;
   return {
     title,
     items: links.map(({ key, edge }) => ({

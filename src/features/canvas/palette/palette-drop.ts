@@ -36,9 +36,9 @@ export function addEntry({ kind, asTool }: PaletteEntry): void {
 
 export function dropEntry({ kind, asTool }: PaletteEntry, point: Position, { id, edge, inDock }: Target): void {
   const onto = planNodeOf(id ?? '');
-  const { trigger, inert } = kinds.get(kind)!;
+  const { trigger, inert } = kinds.get(kind) ?? {};
   const callable = fitsIntoEdge({ kind: kinds.get(kind) });
-  if (callable && onto?.kind?.uses && (inDock || asTool) && views.get(kind)!.group) return dock(onto.node.id, kind);
+  if (callable && onto?.kind?.uses && (inDock || asTool) && views.get(kind)?.group) return dock(onto.node.id, kind);
   if (asTool) return addToAgent(kind, findAgent(id, point));
   if (edge && callable) addNode(kind, { into: edge });
   else if (onto?.step && !trigger && !inert) addNode(kind, { after: { id: onto.node.id, port: openPort(onto) } });

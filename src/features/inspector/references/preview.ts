@@ -1,3 +1,4 @@
+import { cached } from '../../../core/cached.ts';
 import { toText, type Json } from '../../../core/json.ts';
 import { parseText } from '../../../core/references/parse.ts';
 import { peek, type Scope } from '../../../core/references/resolve.ts';
@@ -9,8 +10,7 @@ const starts = new WeakMap<object, string>();
 /** The start of a value as text. */
 export function startOf(value: Json): string {
   if (typeof value !== 'object' || value === null) return toText(value).slice(0, longest);
-  if (!starts.has(value)) starts.set(value, toText(value).slice(0, longest));
-  return starts.get(value)!;
+  return cached(starts, value, () => toText(value).slice(0, longest));
 }
 
 /** A text with the references that have a value filled in. Undefined when none has. */
