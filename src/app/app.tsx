@@ -1,10 +1,9 @@
 import { Fragment, type ReactNode } from 'react';
 import { useStore } from 'zustand';
-import { Canvas } from '../features/canvas/canvas.tsx';
-import { useFlow } from '../features/editor/hooks.ts';
-import { OverlayHost } from '../features/editor/overlays.tsx';
+import { Canvas } from '../features/canvas/index.ts';
+import { useFlow, OverlayHost } from '../features/editor/index.ts';
 import { Inspector } from '../features/inspector/index.ts';
-import { StorageBanner } from '../features/library/storage-banner.tsx';
+import { StorageBanner } from '../features/library/index.ts';
 import { createPreference } from '../storage/preferences.ts';
 import { ErrorBoundary } from '../ui/error-boundary.tsx';
 import { PromptHost } from '../ui/overlays/prompts.tsx';

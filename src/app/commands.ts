@@ -1,12 +1,11 @@
-import { commands as canvas } from '../features/canvas/commands.ts';
-import { openCommandPalette, viewCommands } from '../features/commands/commands.ts';
-import { runShortcut } from '../features/commands/shortcuts.ts';
-import type { Command } from '../features/editor/command.ts';
-import { commands as inspector } from '../features/inspector/commands.ts';
-import { commands as library } from '../features/library/commands.ts';
-import { commands as runs } from '../features/runs/commands.ts';
-import { commands as settings } from '../features/settings/commands.ts';
-import { commands as tests } from '../features/tests/commands.ts';
+import { commands as canvas } from '../features/canvas/index.ts';
+import { openCommandPalette, viewCommands, runShortcut } from '../features/commands/index.ts';
+import type { Command } from '../features/editor/index.ts';
+import { commands as inspector } from '../features/inspector/index.ts';
+import { commands as library } from '../features/library/index.ts';
+import { commands as runs } from '../features/runs/index.ts';
+import { commands as settings } from '../features/settings/index.ts';
+import { commands as tests } from '../features/tests/index.ts';
 
 /** Every feature's commands as they stand now, a group's together. */
 function allCommands(): Command[] {

@@ -2,7 +2,7 @@ import { X } from 'lucide-react';
 import { createElement, type ReactNode } from 'react';
 import { BatchPanel } from '../features/batch/index.ts';
 import { ChatPanel } from '../features/chat/index.ts';
-import { useFlow } from '../features/editor/hooks.ts';
+import { useFlow } from '../features/editor/index.ts';
 import { HistoryPanel, TracePanel } from '../features/history/index.ts';
 import { TestsPanel } from '../features/tests/index.ts';
 import { IconButton } from '../ui/controls/button.tsx';

@@ -4,9 +4,9 @@ import { runCode } from '../adapters/sandbox/browser.ts';
 import type { Host } from '../core/engine/host.ts';
 import type { FlowFile } from '../core/flow/types.ts';
 import { onDemand } from '../core/on-demand.ts';
+import { askApproval } from '../features/trust/index.ts';
 import { chooseConnection } from '../workspace/settings/connection.ts';
 import { currentSettings, settingsStore } from '../workspace/settings/store.ts';
-import { askApproval } from '../features/trust/approvals.ts';
 
 const knowledge = onDemand(() => import('../workspace/knowledge/search-base.ts'));
 

@@ -1,12 +1,12 @@
 import { StrictMode } from 'react';
 import { createRoot } from 'react-dom/client';
-import { BasesPanel } from '../features/knowledge/index.ts';
-import { bootLibrary } from '../features/library/boot.ts';
-import { askBeforeRepeat, askForInputs } from '../features/runs/questions.tsx';
-import { setKnowledgePanel } from '../features/settings/open-settings.ts';
-import { confirmTrust } from '../features/trust/untrusted.ts';
-import { toast } from '../ui/overlays/toast.tsx';
 import '../ui/theme.css';
+import { BasesPanel } from '../features/knowledge/index.ts';
+import { bootLibrary } from '../features/library/index.ts';
+import { askBeforeRepeat, askForInputs } from '../features/runs/index.ts';
+import { setKnowledgePanel } from '../features/settings/index.ts';
+import { confirmTrust } from '../features/trust/index.ts';
+import { toast } from '../ui/overlays/toast.tsx';
 import { followAppearance } from '../workspace/appearance.ts';
 import { resumeBatches } from '../workspace/batch/running.ts';
 import { provideRunServices } from '../workspace/host.ts';

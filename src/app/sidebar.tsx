@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { useStore } from 'zustand';
-import { Palette } from '../features/canvas/palette/palette.tsx';
+import { Palette } from '../features/canvas/index.ts';
 import { FlowList } from '../features/library/index.ts';
 import { ErrorBoundary } from '../ui/error-boundary.tsx';
 import { Tabs } from '../ui/tabs.tsx';

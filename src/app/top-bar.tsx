@@ -1,11 +1,10 @@
 import { MessageSquare, PanelLeft, Search } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useStore } from 'zustand';
-import { ProblemsButton } from '../features/inspector/problems-button.tsx';
-import { FlowTitle } from '../features/library/flow-title.tsx';
-import { PublishButton } from '../features/library/publish-button.tsx';
-import { RunButton } from '../features/runs/run-button.tsx';
-import { ModelButton, SettingsButton } from '../features/settings/top-bar-buttons.tsx';
+import { ProblemsButton } from '../features/inspector/index.ts';
+import { FlowTitle, PublishButton } from '../features/library/index.ts';
+import { RunButton } from '../features/runs/index.ts';
+import { ModelButton, SettingsButton } from '../features/settings/index.ts';
 import { Button, IconButton } from '../ui/controls/button.tsx';
 import { ErrorBoundary } from '../ui/error-boundary.tsx';
 import { attempt } from '../workspace/notices.ts';

@@ -2,11 +2,11 @@ import { appendFileSync, closeSync, createReadStream, existsSync, fdatasyncSync,
 import { readdir, rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
+import type { Failure } from '../core/failure.ts';
+import type { JsonObject } from '../core/json.ts';
 import { isSettled } from '../runtime/recording/entry.ts';
 import type { RedactedRun } from '../runtime/recording/file.ts';
 import type { Changes } from '../runtime/recording/guard.ts';
-import type { Failure } from '../core/failure.ts';
-import type { JsonObject } from '../core/json.ts';
 import { naming } from './open-flow.ts';
 import { replaceFile } from './replace-file.ts';
 import { claim, stateFolder } from './state-folder.ts';

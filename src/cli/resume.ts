@@ -1,9 +1,9 @@
 import { createHash } from 'node:crypto';
-import type { Entry } from '../runtime/recording/entry.ts';
-import type { Changes } from '../runtime/recording/guard.ts';
 import { isUnsent, type HttpResponse } from '../core/engine/host.ts';
 import type { FlowFile } from '../core/flow/types.ts';
 import { canonical } from '../core/json.ts';
+import type { Entry } from '../runtime/recording/entry.ts';
+import type { Changes } from '../runtime/recording/guard.ts';
 import type { Journal, KeptRow, Progress, Settings } from './journal.ts';
 import type { Flags } from './options.ts';
 import { report } from './terminal.ts';

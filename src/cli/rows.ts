@@ -1,7 +1,7 @@
 import { realpath } from 'node:fs/promises';
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { errors } from '../adapters/table/errors.ts';
 import type { BoundRow } from '../adapters/table/bind-rows.ts';
+import { errors } from '../adapters/table/errors.ts';
 import { csvLayout, type ResultRow } from '../adapters/table/write-csv.ts';
 import { findCause, type Failure } from '../core/failure.ts';
 import type { Program } from '../core/flow/program.ts';

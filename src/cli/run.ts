@@ -1,10 +1,10 @@
-import type { Start } from '../runtime/recording/entry.ts';
-import type { RecordedRun, Recording } from '../runtime/recording/file.ts';
-import { runRecorded, runUnrecorded } from '../runtime/run.ts';
 import type { Conversation } from '../core/agent/conversation.ts';
 import { triggerInputs } from '../core/engine/start.ts';
 import type { Plan } from '../core/flow/plan.ts';
 import type { JsonObject } from '../core/json.ts';
+import type { Start } from '../runtime/recording/entry.ts';
+import type { RecordedRun, Recording } from '../runtime/recording/file.ts';
+import { runRecorded, runUnrecorded } from '../runtime/run.ts';
 import { openFlow } from './open-flow.ts';
 import { exitCodes, type Flags } from './options.ts';
 import { showProgress } from './progress.ts';

@@ -1,9 +1,9 @@
 import { diffLines } from 'diff';
+import type { Host } from '../core/engine/host.ts';
+import { excerpt } from '../core/json.ts';
 import { sidesOf, type Breach } from '../runtime/tests/checks.ts';
 import { readTest } from '../runtime/tests/format.ts';
 import { reportOf, runTest, sendOnlyNamed, type TestResult } from '../runtime/tests/run-test.ts';
-import type { Host } from '../core/engine/host.ts';
-import { excerpt } from '../core/json.ts';
 import { commandHost, interruption } from './environment.ts';
 import { naming, openFlow } from './open-flow.ts';
 import { exitCodes, type Flags } from './options.ts';
@@ -22,7 +22,9 @@ export async function test(path: string, flags: Flags): Promise<number> {
     host: onModel(host, flags.model),
     clean,
     live: flags.live,
-    ask: sendOnlyNamed(flags.approve ?? [], (name) => report(`To let a live test make this change, pass --approve ${name}.`)),
+    ask: sendOnlyNamed(flags.approve ?? [], (name) =>
+      report(`To let a live test make this change, pass --approve ${name}.`),
+    ),
     signal: interruption(),
   };
 

@@ -14,9 +14,9 @@ import { mcp } from './mcp/node.ts';
 import { note } from './note/node.ts';
 import { output } from './output/node.ts';
 import { prompt } from './prompt/node.ts';
-import { subflow } from './subflow/node.ts';
 import { subflowOutput } from './subflow-output/node.ts';
 import { subflowTrigger } from './subflow-trigger/node.ts';
+import { subflow } from './subflow/node.ts';
 import { think } from './think/node.ts';
 
 const all: NodeKind[] = [

@@ -1,12 +1,12 @@
-import type { Entry } from './recording/entry.ts';
-import { changesOf, RepeatGuard, type Changes, type GuardOptions } from './recording/guard.ts';
-import { runRecorded } from './run.ts';
 import type { RunEvent } from '../core/engine/events.ts';
 import type { Host } from '../core/engine/host.ts';
 import type { RunOptions, RunResult } from '../core/engine/run.ts';
 import type { Failure } from '../core/failure.ts';
 import type { Plan } from '../core/flow/plan.ts';
 import type { Program } from '../core/flow/program.ts';
+import type { Entry } from './recording/entry.ts';
+import { changesOf, RepeatGuard, type Changes, type GuardOptions } from './recording/guard.ts';
+import { runRecorded } from './run.ts';
 import { failsEveryRow } from './shared-failure.ts';
 
 export interface RowOptions extends Pick<RunOptions, 'inputs' | 'message' | 'signal' | 'onEvent'> {

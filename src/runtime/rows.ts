@@ -1,11 +1,11 @@
-import type { Start } from './recording/entry.ts';
-import type { Changes, GuardOptions } from './recording/guard.ts';
 import type { BoundRow } from '../adapters/table/bind-rows.ts';
 import type { RunEvent } from '../core/engine/events.ts';
 import type { Host } from '../core/engine/host.ts';
 import type { Failure } from '../core/failure.ts';
 import type { Plan } from '../core/flow/plan.ts';
 import type { Program } from '../core/flow/program.ts';
+import type { Start } from './recording/entry.ts';
+import type { Changes, GuardOptions } from './recording/guard.ts';
 import { runRow, type RowEnding } from './row.ts';
 import { failsEveryRow, refusingServer } from './shared-failure.ts';
 

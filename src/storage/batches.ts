@@ -1,9 +1,9 @@
-import type { Changes } from '../runtime/recording/guard.ts';
 import type { Conventions } from '../adapters/table/bind-rows.ts';
 import type { Table as Source } from '../adapters/table/table.ts';
 import type { Failure } from '../core/failure.ts';
 import type { FlowFile } from '../core/flow/types.ts';
 import type { JsonObject } from '../core/json.ts';
+import type { Changes } from '../runtime/recording/guard.ts';
 import { putNext, Table } from './table.ts';
 import { read, write } from './transaction.ts';
 

@@ -1,11 +1,11 @@
 import { Maximize2 } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import { IconButton } from './controls/button.tsx';
 import type { CodeEditorProps } from './code-editor/props.ts';
-import { Dialog } from './overlays/dialog.tsx';
+import { IconButton } from './controls/button.tsx';
 import { useRowAria } from './controls/form-row.tsx';
 import { t } from './messages.ts';
 import { onDemand } from './on-demand.tsx';
+import { Dialog } from './overlays/dialog.tsx';
 
 function PlainText({ value, language, singleLine, placeholder }: CodeEditorProps): ReactNode {
   const gutter = language === 'javascript' && !singleLine;

@@ -1,10 +1,10 @@
 import { createStore } from 'zustand/vanilla';
-import { sameJson } from '../core/json.ts';
 import type { PlanNode } from '../core/flow/plan.ts';
 import type { Problem } from '../core/flow/problems/problem.ts';
 import { Program } from '../core/flow/program.ts';
 import { fileVersion } from '../core/flow/schema.ts';
 import type { Flow, FlowNode } from '../core/flow/types.ts';
+import { sameJson } from '../core/json.ts';
 import { kinds } from '../nodes/kinds.ts';
 import { mayChangeData } from '../nodes/resources.ts';
 import { versions } from '../storage/versions.ts';

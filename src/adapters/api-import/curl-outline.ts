@@ -1,9 +1,9 @@
 import { FlowError, type Failure } from '../../core/failure.ts';
 import { parseJson, toText, tryParseJson, type Json, type JsonObject } from '../../core/json.ts';
 import { percentDecoded } from '../../core/text.ts';
+import { toBase64 } from '../http/base64.ts';
 import { isPlaceholder, isSecretName } from '../secrets/guess.ts';
 import { findSuspects, type KnownSecret } from '../secrets/suspects.ts';
-import { toBase64 } from '../http/base64.ts';
 import { readCurl, type CurlRequest } from './curl.ts';
 import { errors } from './errors.ts';
 import { mapStrings, schemaOf } from './literal.ts';

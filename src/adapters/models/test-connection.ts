@@ -1,5 +1,5 @@
-import { toFailure } from '../../core/failure.ts';
 import type { ToolSpec } from '../../core/agent/message.ts';
+import { toFailure } from '../../core/failure.ts';
 import { askModel } from './ask.ts';
 import type { Connection } from './connection.ts';
 

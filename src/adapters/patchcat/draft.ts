@@ -1,8 +1,8 @@
 import { FlowError } from '../../core/failure.ts';
+import { namer } from '../../core/flow/edits/names.ts';
 import type { Edge, FlowNode, Position } from '../../core/flow/types.ts';
 import type { JsonObject } from '../../core/json.ts';
 import { limits } from '../../core/limits.ts';
-import { namer } from '../../core/flow/edits/names.ts';
 import { errors } from './errors.ts';
 
 /** What a converter says about a node. Settings that are undefined are left out of the file. */

@@ -1,6 +1,6 @@
 import engineUrl from '@jitl/quickjs-ng-wasmfile-release-sync/wasm?url';
-import { createSandbox } from './sandbox.ts';
 import type { FromWorker } from './protocol.ts';
+import { createSandbox } from './sandbox.ts';
 
 export const { runCode, warmUp } = createSandbox({
   // Not compileStreaming, which fails on a static host that gives .wasm the wrong type.

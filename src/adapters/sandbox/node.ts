@@ -1,6 +1,6 @@
 import { Worker } from 'node:worker_threads';
-import { createSandbox } from './sandbox.ts';
 import script from './node-worker.ts?thread';
+import { createSandbox } from './sandbox.ts';
 
 export const { runCode } = createSandbox({
   async compile() {

@@ -1,7 +1,7 @@
 import { isSafeNumber } from 'lossless-json';
 import * as z from 'zod/mini';
-import { FlowError, toFailure } from '../failure.ts';
 import type { Finding } from '../engine/kind.ts';
+import { FlowError, toFailure } from '../failure.ts';
 import { isBigInteger } from '../integers.ts';
 import { copyOf, excerpt, isObject, own, sameJson, toText, tryParseJson, type Json, type JsonObject } from '../json.ts';
 import { fieldErrors, typeNames } from './errors.ts';

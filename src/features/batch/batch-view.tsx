@@ -7,7 +7,6 @@ import { describeFailure } from '../../i18n/messages.ts';
 import { deleteBatch, type BatchRecord } from '../../storage/batches.ts';
 import { Button, IconButton } from '../../ui/controls/button.tsx';
 import { Checkbox } from '../../ui/controls/checkbox.tsx';
-import { download } from '../../workspace/download.ts';
 import { formatCount } from '../../ui/format.ts';
 import { confirm } from '../../ui/overlays/prompts.tsx';
 import { ProgressBar } from '../../ui/progress-bar.tsx';
@@ -15,9 +14,10 @@ import { unfinished, type Batch } from '../../workspace/batch/batch.ts';
 import { errors } from '../../workspace/batch/errors.ts';
 import { withBatchLock, continueBatch, failed as hasFailed } from '../../workspace/batch/run-batch.ts';
 import { runningBatchesStore } from '../../workspace/batch/running.ts';
+import { download } from '../../workspace/download.ts';
 import { attempt } from '../../workspace/notices.ts';
-import { FailureNotice } from '../runs/failure-notice.tsx';
-import { DemoBadge } from '../trace/outcome.tsx';
+import { FailureNotice } from '../runs/index.ts';
+import { DemoBadge } from '../trace/index.ts';
 import { FileBar } from './file-bar.tsx';
 import { t } from './messages.ts';
 import { ResultsTable } from './results-table.tsx';
@@ -34,7 +34,10 @@ async function exportResults({ table, results }: Batch): Promise<void> {
   const { reviewRecord } = await import('../secrets/review.ts');
   const reviewed = await reviewRecord({ columns: table.columns, rows }, 'batch');
   if (!reviewed) return;
-  const written = reviewed.rows.map(({ named, ...row }) => ({ ...row, cells: named.flatMap((cell) => Object.values(cell)) }));
+  const written = reviewed.rows.map(({ named, ...row }) => ({
+    ...row,
+    cells: named.flatMap((cell) => Object.values(cell)),
+  }));
   download(`${table.file.replace(/\.\w+$/, '')}-results.csv`, writeCsv(reviewed.columns, written), 'text/csv');
 }
 
@@ -87,7 +90,9 @@ export function BatchView({ record, batch, onNew }: BatchViewProps): ReactNode {
       <div className="flex shrink-0 flex-col gap-2 p-3">
         <div className="flex min-h-6 flex-wrap items-center gap-2 tabular-nums">
           <span>{t('done', { done: formatCount(done), total: formatCount(total) })}</span>
-          {failedForGood > 0 && <span className="text-danger">{t('failedCount', { failed: formatCount(failedForGood) })}</span>}
+          {failedForGood > 0 && (
+            <span className="text-danger">{t('failedCount', { failed: formatCount(failedForGood) })}</span>
+          )}
           {toRetry > 0 && <span className="text-muted">{t('toRetry', { rows: formatCount(toRetry) })}</span>}
           {demo && <DemoBadge />}
           <span className="flex-1" />

@@ -1,3 +1,1 @@
-import { onDemand } from '../../ui/on-demand.tsx';
-
-export const BatchPanel = onDemand(async () => (await import('./batch-panel.tsx')).BatchPanel);
+export { BatchPanel } from './batch-panel.tsx';

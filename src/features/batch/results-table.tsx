@@ -3,8 +3,8 @@ import { Clock } from 'lucide-react';
 import { useRef, type ReactNode } from 'react';
 import { own, toText, type Json } from '../../core/json.ts';
 import { describeFailure } from '../../i18n/messages.ts';
-import { StateIcon } from '../trace/status.tsx';
 import type { Batch } from '../../workspace/batch/batch.ts';
+import { StateIcon } from '../trace/index.ts';
 import { t } from './messages.ts';
 
 interface ResultsTableProps {

@@ -5,15 +5,12 @@ import type { BatchRecord } from '../../storage/batches.ts';
 import { Button } from '../../ui/controls/button.tsx';
 import { JsonView } from '../../ui/json-view.tsx';
 import { Notice } from '../../ui/notice.tsx';
-import { attempt } from '../../workspace/notices.ts';
-import { FailureNotice } from '../runs/failure-notice.tsx';
-import { DetailsPane } from '../trace/details-pane.tsx';
-import { Fold } from '../trace/fold.tsx';
-import { FlowOutput } from '../trace/outcome.tsx';
-import { SpanTree } from '../trace/span-tree.tsx';
 import type { Batch } from '../../workspace/batch/batch.ts';
-import { t } from './messages.ts';
 import { continueBatch, debugRow } from '../../workspace/batch/run-batch.ts';
+import { attempt } from '../../workspace/notices.ts';
+import { FailureNotice } from '../runs/index.ts';
+import { DetailsPane, Fold, FlowOutput, SpanTree } from '../trace/index.ts';
+import { t } from './messages.ts';
 
 interface RowDetailsProps {
   record: BatchRecord;

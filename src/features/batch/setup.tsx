@@ -14,7 +14,7 @@ import { EmptyState } from '../../ui/empty-state.tsx';
 import { Notice } from '../../ui/notice.tsx';
 import { analysisStore, currentProgram } from '../../workspace/analysis.ts';
 import { attempt } from '../../workspace/notices.ts';
-import { FailureNotice } from '../runs/failure-notice.tsx';
+import { FailureNotice } from '../runs/index.ts';
 import { FileBar } from './file-bar.tsx';
 import { MappingForm } from './mapping-form.tsx';
 import { t } from './messages.ts';

@@ -1,13 +1,13 @@
 import { ReactFlow, ReactFlowProvider, useReactFlowStoreApi, ViewportPortal } from '@xyflow/react';
 import { useEffect, type ReactNode } from 'react';
 import { useStore } from 'zustand';
+import './canvas.css';
 import { sameJson } from '../../core/json.ts';
 import { boundsOf, grid, type Box } from '../../workspace/layout/geometry.ts';
 import { attempt } from '../../workspace/notices.ts';
 import { viewStore } from '../../workspace/view.ts';
-import { useFlow } from '../editor/hooks.ts';
+import { useFlow } from '../editor/index.ts';
 import { attachCamera, bringIntoView, zoomRange } from './camera.ts';
-import './canvas.css';
 import { NodeCard, type CardNode } from './cards/card.tsx';
 import { inPlace, type Place } from './curve.ts';
 import { EmptyCanvas } from './empty-canvas.tsx';

@@ -26,7 +26,7 @@ import type { Position } from '../../core/flow/types.ts';
 import { analysisStore } from '../../workspace/analysis.ts';
 import { documentStore, redo, undo } from '../../workspace/document.ts';
 import { reveal, select, viewStore } from '../../workspace/view.ts';
-import type { Command } from '../editor/command.ts';
+import type { Command } from '../editor/index.ts';
 import { fitAll, menuPoint, zoomBy, zoomStep } from './camera.ts';
 import { gravest } from './cards/status.tsx';
 import { addNode, deleteNodes, disconnect } from './edits/actions.ts';

@@ -2,9 +2,9 @@ import { Bot, Plus, Workflow } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Button } from '../../ui/controls/button.tsx';
 import { EmptyState } from '../../ui/empty-state.tsx';
+import { withActions } from './edits/with-actions.ts';
 import { t } from './messages.ts';
 import { openNodePicker } from './popups.ts';
-import { withActions } from './edits/with-actions.ts';
 
 export function EmptyCanvas(): ReactNode {
   const actions = (

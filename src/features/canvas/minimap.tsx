@@ -1,7 +1,7 @@
 import { useReactFlowStoreApi } from '@xyflow/react';
 import { memo, useLayoutEffect, useMemo, useRef, type PointerEvent, type ReactNode } from 'react';
-import { centreOn } from './camera.ts';
 import { boundsOf, contains, grow } from '../../workspace/layout/geometry.ts';
+import { centreOn } from './camera.ts';
 import { t } from './messages.ts';
 import { useScene } from './scene.ts';
 import { outline } from './sketch.tsx';

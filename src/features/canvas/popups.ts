@@ -1,5 +1,5 @@
 import type { Anchor } from '../../ui/overlays/popups.tsx';
-import { openOverlay } from '../editor/overlays.tsx';
+import { openOverlay } from '../editor/index.ts';
 import type { AddOptions } from './edits/add-node.ts';
 import type { Choices } from './palette/choices.ts';
 

@@ -1,7 +1,7 @@
 import { memo, type ReactNode } from 'react';
 import { useStore } from 'zustand';
 import { analysisStore } from '../../workspace/analysis.ts';
-import { useRunValue, useShownRun } from '../runs/hooks.ts';
+import { useRunValue, useShownRun } from '../runs/index.ts';
 import { stateOf } from './cards/facts.ts';
 import { curveOf, inPlace, type Place } from './curve.ts';
 import type { Card, Link } from './scene.ts';

@@ -1,6 +1,6 @@
 import type { Edge } from '../../core/flow/types.ts';
-import { toCanvas } from './camera.ts';
 import { grow, overlaps } from '../../workspace/layout/geometry.ts';
+import { toCanvas } from './camera.ts';
 import { currentScene } from './scene.ts';
 
 export interface Target {

@@ -1,6 +1,6 @@
 import { useMemo } from 'react';
-import { boxOf } from './curve.ts';
 import { overlaps } from '../../workspace/layout/geometry.ts';
+import { boxOf } from './curve.ts';
 import type { Card, Link, Scene } from './scene.ts';
 import { useCanvas } from './state.ts';
 

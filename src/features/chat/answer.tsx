@@ -11,13 +11,8 @@ import { currentFlow } from '../../workspace/document.ts';
 import { attempt, reportError } from '../../workspace/notices.ts';
 import { loadRun } from '../../workspace/runs/history.ts';
 import { runsStore, type PageRun } from '../../workspace/runs/store.ts';
-import { FailureNotice } from '../runs/failure-notice.tsx';
-import { useRunValue } from '../runs/hooks.ts';
-import { describeTokens } from '../trace/cost.ts';
-import { ConnectOffer, DemoBadge, FlowOutput } from '../trace/outcome.tsx';
-import { showInTrace } from '../trace/selection.ts';
-import { Sources } from '../trace/sources.tsx';
-import { SpanTree } from '../trace/span-tree.tsx';
+import { FailureNotice, useRunValue } from '../runs/index.ts';
+import { describeTokens, ConnectOffer, DemoBadge, FlowOutput, showInTrace, Sources, SpanTree } from '../trace/index.ts';
 import { t } from './messages.ts';
 
 /** Loads a turn's run while it is `wanted`, and frees it afterwards. Null if History no longer has it. */

@@ -16,9 +16,9 @@ import { sendMessage } from '../../workspace/chat/send.ts';
 import { isBusy, type Transcript } from '../../workspace/chat/transcript.ts';
 import { runsStore } from '../../workspace/runs/store.ts';
 import { reveal } from '../../workspace/view.ts';
-import { FieldsForm, isFilledIn } from '../forms/fields-form.tsx';
-import { FailureNotice } from '../runs/failure-notice.tsx';
-import { Fold } from '../trace/fold.tsx';
+import { FieldsForm, isFilledIn } from '../forms/index.ts';
+import { FailureNotice } from '../runs/index.ts';
+import { Fold } from '../trace/index.ts';
 import { t } from './messages.ts';
 import { Samples } from './samples.tsx';
 
@@ -26,7 +26,10 @@ export function Composer({ transcript }: { transcript: Transcript }): ReactNode 
   const chatStore = chatStoreOf(transcript.flowId);
   const text = useStore(chatStore, (state) => state.text);
   const inputs = useStore(chatStore, (state) => state.inputs);
-  const fields = useStore(analysisStore, useShallow(({ program }) => otherFields(program.main)));
+  const fields = useStore(
+    analysisStore,
+    useShallow(({ program }) => otherFields(program.main)),
+  );
   const busy = useStore(transcript.store, isBusy);
   const turns = useStore(transcript.store, (state) => state.turns);
   const run = useStore(runsStore, ({ active }) =>

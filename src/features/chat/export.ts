@@ -2,8 +2,8 @@ import { describeFailure } from '../../i18n/messages.ts';
 import type { ConversationRecord, TurnRecord } from '../../storage/conversations.ts';
 import { toConversation } from '../../workspace/chat/send.ts';
 import { download, saveName } from '../../workspace/download.ts';
-import { reviewRecord } from '../secrets/review.ts';
-import { t as traceText } from '../trace/messages.ts';
+import { reviewRecord } from '../secrets/index.ts';
+import { t as traceText } from '../trace/index.ts';
 import { t } from './messages.ts';
 
 /** In the form that the library continues a conversation from. */

@@ -11,7 +11,7 @@ import { chatStoreOf, startConversation } from '../../workspace/chat/chat-state.
 import { isBusy, type Transcript } from '../../workspace/chat/transcript.ts';
 import { attempt } from '../../workspace/notices.ts';
 import { runsStore } from '../../workspace/runs/store.ts';
-import { saveAsTest } from '../tests/commands.ts';
+import { saveAsTest } from '../tests/index.ts';
 import { exportJson, exportMarkdown } from './export.ts';
 import { t } from './messages.ts';
 

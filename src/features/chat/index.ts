@@ -1,3 +1,1 @@
-import { onDemand } from '../../ui/on-demand.tsx';
-
-export const ChatPanel = onDemand(async () => (await import('./chat-panel.tsx')).ChatPanel);
+export { ChatPanel } from './chat-panel.tsx';

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { currentLanguage } from '../../i18n/messages.ts';
 import type { TurnRecord } from '../../storage/conversations.ts';
-import { useFlow } from '../editor/hooks.ts';
+import { useFlow } from '../editor/index.ts';
 import { t } from './messages.ts';
 import { templateOf } from './template-of.ts';
 

@@ -3,16 +3,16 @@ import { memo, type ReactNode } from 'react';
 import { useStore } from 'zustand';
 import type { TurnRecord } from '../../storage/conversations.ts';
 import { Button, IconButton } from '../../ui/controls/button.tsx';
+import { TextArea } from '../../ui/controls/text-area.tsx';
 import { isComposing, isSubmitKey } from '../../ui/keyboard.ts';
 import { confirm } from '../../ui/overlays/prompts.tsx';
-import { TextArea } from '../../ui/controls/text-area.tsx';
-import { attempt } from '../../workspace/notices.ts';
-import { Answer } from './answer.tsx';
 import { chatStoreOf } from '../../workspace/chat/chat-state.ts';
 import { currentInputs } from '../../workspace/chat/message-fields.ts';
-import { t } from './messages.ts';
 import { sendMessage } from '../../workspace/chat/send.ts';
 import { isBusy, type Transcript } from '../../workspace/chat/transcript.ts';
+import { attempt } from '../../workspace/notices.ts';
+import { Answer } from './answer.tsx';
+import { t } from './messages.ts';
 
 interface TurnProps {
   transcript: Transcript;
@@ -25,7 +25,9 @@ async function redo(transcript: Transcript, { id }: TurnRecord, message: string)
   const question = { title: t('replaceTitle'), message: t('replaceHint', { count }), confirmLabel: t('replace') };
   if (count > 0 && !(await confirm(question))) return;
   const onSent = (): void =>
-    chatStoreOf(transcript.flowId).setState(({ editing }) => ({ editing: editing?.turnId === id ? undefined : editing }));
+    chatStoreOf(transcript.flowId).setState(({ editing }) => ({
+      editing: editing?.turnId === id ? undefined : editing,
+    }));
   await sendMessage(transcript, { message, inputs: currentInputs(), insteadOf: id, onSent });
 }
 

@@ -2,10 +2,10 @@ import { useState, type ReactNode } from 'react';
 import { views } from '../../nodes/views.ts';
 import { Dialog } from '../../ui/overlays/dialog.tsx';
 import { Picker } from '../../ui/overlays/picker.tsx';
-import type { Command } from '../editor/command.ts';
 import { currentFlow } from '../../workspace/document.ts';
 import { attempt } from '../../workspace/notices.ts';
 import { reveal } from '../../workspace/view.ts';
+import type { Command } from '../editor/index.ts';
 import { t } from './messages.ts';
 
 function entries(commands: Command[]): Command[] {

@@ -1,8 +1,7 @@
 import { Keyboard, Languages, Monitor, Moon, PanelLeft, PanelRight, Search, Sun, Workflow } from 'lucide-react';
 import { languageNames, setLanguage, setTheme } from '../../workspace/appearance.ts';
 import { drawerTabs, showDrawer, toggleSidebar, viewStore } from '../../workspace/view.ts';
-import type { Command } from '../editor/command.ts';
-import { openOverlay } from '../editor/overlays.tsx';
+import { type Command, openOverlay } from '../editor/index.ts';
 import { t } from './messages.ts';
 
 const themeIcons = { light: Sun, dark: Moon, system: Monitor };

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
-import { Dialog } from '../../ui/overlays/dialog.tsx';
 import { Kbd } from '../../ui/kbd.tsx';
-import type { Command } from '../editor/command.ts';
+import { Dialog } from '../../ui/overlays/dialog.tsx';
+import type { Command } from '../editor/index.ts';
 import { t } from './messages.ts';
 
 export function ShortcutSheet({

@@ -1,7 +1,7 @@
-import { useOpenDialogs } from '../../ui/overlays/dialog.tsx';
 import { isComposing } from '../../ui/keyboard.ts';
+import { useOpenDialogs } from '../../ui/overlays/dialog.tsx';
 import { attempt } from '../../workspace/notices.ts';
-import type { Command } from '../editor/command.ts';
+import type { Command } from '../editor/index.ts';
 
 const fields = 'input:not([type=checkbox], [type=radio]), textarea, select, [contenteditable]';
 /** These keys already mean something on a focused control. */

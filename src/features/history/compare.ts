@@ -1,6 +1,6 @@
 import { toast } from '../../ui/overlays/toast.tsx';
 import { loadRun } from '../../workspace/runs/history.ts';
-import { openOverlay } from '../editor/overlays.tsx';
+import { openOverlay } from '../editor/index.ts';
 import { t } from './messages.ts';
 
 export async function compareRuns(earlierId: string, laterId: string): Promise<void> {

@@ -3,10 +3,9 @@ import { rootSpan } from '../../core/engine/events.ts';
 import type { SpanRecord } from '../../core/engine/trace.ts';
 import { describeFailure } from '../../i18n/messages.ts';
 import { flowText, readable } from '../../runtime/runs/flow-text.ts';
-import { t as traceText } from '../trace/messages.ts';
-import { resultOf, titleOf } from '../trace/spans.ts';
-import { t } from './messages.ts';
 import type { PageRun } from '../../workspace/runs/store.ts';
+import { t as traceText, resultOf, titleOf } from '../trace/index.ts';
+import { t } from './messages.ts';
 
 /** One thing as it was in each run: undefined where it did not happen. */
 export interface ComparedRow {

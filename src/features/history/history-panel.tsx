@@ -13,13 +13,10 @@ import { ProgressBar } from '../../ui/progress-bar.tsx';
 import { attempt } from '../../workspace/notices.ts';
 import { listHistory, loadRun, untilReleased, type HistoryItem } from '../../workspace/runs/history.ts';
 import { runsStore } from '../../workspace/runs/store.ts';
-import { useFlow } from '../editor/hooks.ts';
-import { useQuery } from '../editor/use-query.ts';
-import { t } from './messages.ts';
-import { StatusBadge, WayBadge } from '../trace/badges.tsx';
-import { t as traceText } from '../trace/messages.ts';
-import { showInTrace } from '../trace/selection.ts';
+import { useFlow, useQuery } from '../editor/index.ts';
+import { StatusBadge, WayBadge, t as traceText, showInTrace } from '../trace/index.ts';
 import { compareRuns } from './compare.ts';
+import { t } from './messages.ts';
 
 const pageSize = 50;
 

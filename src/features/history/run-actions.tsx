@@ -8,13 +8,12 @@ import { replayRun, runPart } from '../../workspace/runs/rerun.ts';
 import type { PageRun } from '../../workspace/runs/store.ts';
 import { cleanRecord } from '../../workspace/settings/stored-secrets.ts';
 import { showDrawer } from '../../workspace/view.ts';
-import { useFlow } from '../editor/hooks.ts';
-import { t } from './messages.ts';
-import { useRunValue } from '../runs/hooks.ts';
-import { t as runText } from '../runs/messages.ts';
-import { WayBadge } from '../trace/badges.tsx';
-import { saveAsTest } from '../tests/save-as-test.ts';
+import { useFlow } from '../editor/index.ts';
+import { useRunValue, t as runText } from '../runs/index.ts';
+import { saveAsTest } from '../tests/index.ts';
+import { WayBadge } from '../trace/index.ts';
 import { compareRuns } from './compare.ts';
+import { t } from './messages.ts';
 
 export function RunActions({ run }: { run: PageRun }): ReactNode {
   // These can wait for the frame that shows the run as ended.

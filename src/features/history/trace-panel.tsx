@@ -9,19 +9,28 @@ import { formatDuration } from '../../ui/format.ts';
 import { openFlow } from '../../workspace/library/navigation.ts';
 import { attempt } from '../../workspace/notices.ts';
 import { runsStore, type PageRun } from '../../workspace/runs/store.ts';
-import { useFlow } from '../editor/hooks.ts';
-import { FailureNotice } from '../runs/failure-notice.tsx';
-import { useRunValue, useShownRun } from '../runs/hooks.ts';
-import { describeTokens, useCost } from '../trace/cost.ts';
-import { useIsLive, useNow, useSpan } from '../trace/live.ts';
-import { t } from '../trace/messages.ts';
-import { ConnectOffer, DemoBadge, FlowOutput } from '../trace/outcome.tsx';
-import { selectNodeOf, useSelectedSpan } from '../trace/selection.ts';
-import { Sources, sourcesOf } from '../trace/sources.tsx';
-import { SpanDetails } from '../trace/span-details.tsx';
-import { SpanList } from '../trace/span-list.tsx';
-import { culpritOf } from '../trace/spans.ts';
-import { StateIcon, stateOf } from '../trace/status.tsx';
+import { useFlow } from '../editor/index.ts';
+import { FailureNotice, useRunValue, useShownRun } from '../runs/index.ts';
+import {
+  describeTokens,
+  useCost,
+  useIsLive,
+  useNow,
+  useSpan,
+  t,
+  ConnectOffer,
+  DemoBadge,
+  FlowOutput,
+  selectNodeOf,
+  useSelectedSpan,
+  Sources,
+  sourcesOf,
+  SpanDetails,
+  SpanList,
+  culpritOf,
+  StateIcon,
+  stateOf,
+} from '../trace/index.ts';
 import { RunActions } from './run-actions.tsx';
 
 export function TracePanel(): ReactNode {

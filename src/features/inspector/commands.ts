@@ -1,7 +1,7 @@
 import { Terminal } from 'lucide-react';
 import { defineMessages } from '../../i18n/messages.ts';
-import { openCurlDialog } from '../canvas/curl/open-curl.ts';
-import type { Command } from '../editor/command.ts';
+import { openCurlDialog } from '../canvas/index.ts';
+import type { Command } from '../editor/index.ts';
 
 const t = defineMessages('inspector-commands', {
   group: ['Import', '导入'],

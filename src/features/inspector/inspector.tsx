@@ -6,7 +6,7 @@ import { Button } from '../../ui/controls/button.tsx';
 import { Hint } from '../../ui/controls/form-row.tsx';
 import { analysisStore } from '../../workspace/analysis.ts';
 import { viewStore } from '../../workspace/view.ts';
-import { deleteNodes } from '../canvas/edits/actions.ts';
+import { deleteNodes } from '../canvas/index.ts';
 import { t } from './messages.ts';
 import { NodeForm } from './node-form.tsx';
 import { NodeLink } from './node-link.tsx';

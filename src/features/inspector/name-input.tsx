@@ -1,8 +1,8 @@
 import { useId, useRef, useState, type ReactNode } from 'react';
 import type { Flow } from '../../core/flow/types.ts';
 import { TextInput } from '../../ui/controls/text-input.tsx';
-import { currentFlow } from '../../workspace/document.ts';
 import { commitFlow } from '../../workspace/commit.ts';
+import { currentFlow } from '../../workspace/document.ts';
 import { afterKeystroke, finishKeystroke } from './keystroke.ts';
 import { t } from './messages.ts';
 import { Remark } from './row.tsx';

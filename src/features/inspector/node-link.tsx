@@ -3,7 +3,7 @@ import { createElement, type ReactNode } from 'react';
 import type { FlowNode } from '../../core/flow/types.ts';
 import { views } from '../../nodes/views.ts';
 import { reveal } from '../../workspace/view.ts';
-import { useNodeProblems } from '../editor/hooks.ts';
+import { useNodeProblems } from '../editor/index.ts';
 import { t } from './problems-messages.ts';
 
 export function KindIcon({ kind }: { kind: string }): ReactNode {

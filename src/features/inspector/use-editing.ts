@@ -4,8 +4,8 @@ import { prepareNode } from '../../core/flow/prepare.ts';
 import type { FlowNode } from '../../core/flow/types.ts';
 import { kinds } from '../../nodes/kinds.ts';
 import { planNodeOf } from '../../workspace/analysis.ts';
-import { currentFlow } from '../../workspace/document.ts';
 import { commitNode } from '../../workspace/commit.ts';
+import { currentFlow } from '../../workspace/document.ts';
 import { afterKeystroke, finishKeystroke } from './keystroke.ts';
 import { rebase } from './rebase.ts';
 

@@ -1,9 +1,9 @@
 import type { ReactNode } from 'react';
 import { formats } from '../../adapters/documents/formats.ts';
 import { baseFiles, bases, loadFiles } from '../../storage/knowledge.ts';
-import { Dialog } from '../../ui/overlays/dialog.tsx';
 import { FileDrop, useFileDrop } from '../../ui/controls/file-drop.tsx';
-import { useQuery } from '../editor/use-query.ts';
+import { Dialog } from '../../ui/overlays/dialog.tsx';
+import { useQuery } from '../editor/index.ts';
 import { Embeddings } from './embeddings.tsx';
 import { FileList } from './file-list.tsx';
 import { addFiles } from './jobs.ts';

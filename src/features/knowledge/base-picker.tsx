@@ -4,7 +4,7 @@ import { bases, listBases } from '../../storage/knowledge.ts';
 import { IconButton } from '../../ui/controls/button.tsx';
 import { Select } from '../../ui/controls/select.tsx';
 import { attempt } from '../../workspace/notices.ts';
-import { useQuery } from '../editor/use-query.ts';
+import { useQuery } from '../editor/index.ts';
 import { t } from './messages.ts';
 import { newBase, openBase } from './open-base.ts';
 

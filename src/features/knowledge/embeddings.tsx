@@ -7,9 +7,7 @@ import { Button } from '../../ui/controls/button.tsx';
 import { FormRow } from '../../ui/controls/form-row.tsx';
 import { Section } from '../../ui/section.tsx';
 import { findConnection, settingsStore } from '../../workspace/settings/store.ts';
-import { ConnectionSelect } from '../settings/connections/connection-select.tsx';
-import { Form } from '../settings/form.tsx';
-import { ModelInput } from '../settings/connections/model-input.tsx';
+import { ConnectionSelect, Form, ModelInput } from '../settings/index.ts';
 import { embedFile, isSettled, useJobs } from './jobs.ts';
 import { t } from './messages.ts';
 

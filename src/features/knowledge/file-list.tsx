@@ -7,10 +7,10 @@ import { describeFailure } from '../../i18n/messages.ts';
 import type { Base } from '../../storage/knowledge.ts';
 import { Badge } from '../../ui/badge.tsx';
 import { Button, IconButton } from '../../ui/controls/button.tsx';
-import { ProgressBar } from '../../ui/progress-bar.tsx';
 import { Select } from '../../ui/controls/select.tsx';
+import { ProgressBar } from '../../ui/progress-bar.tsx';
 import { attempt } from '../../workspace/notices.ts';
-import { Item } from '../settings/item-list.tsx';
+import { Item } from '../settings/index.ts';
 import { addFile, endJob, isSettled, removeFile, useJobs, type Job } from './jobs.ts';
 import { t } from './messages.ts';
 

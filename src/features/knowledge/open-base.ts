@@ -1,8 +1,8 @@
 import { newId } from '../../core/new-id.ts';
 import { createBase, listBases } from '../../storage/knowledge.ts';
 import { askText } from '../../ui/overlays/prompts.tsx';
-import { openOverlay } from '../editor/overlays.tsx';
 import { freeName } from '../../workspace/settings/free-name.ts';
+import { openOverlay } from '../editor/index.ts';
 import { t } from './messages.ts';
 
 export function openBase(id: string): Promise<void> {

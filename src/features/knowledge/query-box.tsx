@@ -3,13 +3,12 @@ import { useState, type ReactNode } from 'react';
 import type { KnowledgeChunk } from '../../core/engine/host.ts';
 import { sourceOf } from '../../nodes/knowledge/node.ts';
 import { Button } from '../../ui/controls/button.tsx';
+import { TextInput } from '../../ui/controls/text-input.tsx';
 import { EmptyState } from '../../ui/empty-state.tsx';
 import { Notice } from '../../ui/notice.tsx';
-import { TextInput } from '../../ui/controls/text-input.tsx';
-import { Form } from '../settings/form.tsx';
-import { useRequest } from '../settings/use-request.ts';
-import { t } from './messages.ts';
 import { searchBase } from '../../workspace/knowledge/search-base.ts';
+import { Form, useRequest } from '../settings/index.ts';
+import { t } from './messages.ts';
 
 const shownPassages = 8;
 

@@ -1,12 +1,11 @@
 import { Copy, Download, HardDrive, History, LayoutGrid, Link, Plus, Rocket, Trash2, Upload } from 'lucide-react';
 import type { Flow } from '../../core/flow/types.ts';
 import { pickFiles } from '../../ui/controls/file-drop.tsx';
-import type { Command } from '../editor/command.ts';
 import { currentFlow } from '../../workspace/document.ts';
-import { openOverlay } from '../editor/overlays.tsx';
 import { saveNow } from '../../workspace/library/autosave.ts';
-import { t } from './messages.ts';
 import { createFlow } from '../../workspace/library/navigation.ts';
+import { type Command, openOverlay } from '../editor/index.ts';
+import { t } from './messages.ts';
 
 export function exportFlow(flow: Flow): Promise<void> {
   return openOverlay(async () => (await import('./transfer/export-dialog.tsx')).ExportDialog, { flow });

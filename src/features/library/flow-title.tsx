@@ -8,7 +8,7 @@ import { Menu } from '../../ui/overlays/menu.tsx';
 import { edit } from '../../workspace/document.ts';
 import { saveStateStore } from '../../workspace/library/save-state.ts';
 import { attempt } from '../../workspace/notices.ts';
-import { useFlow } from '../editor/hooks.ts';
+import { useFlow } from '../editor/index.ts';
 import { commandGroups } from './commands.ts';
 import { t } from './messages.ts';
 

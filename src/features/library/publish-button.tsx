@@ -6,8 +6,7 @@ import { Button } from '../../ui/controls/button.tsx';
 import { documentStore } from '../../workspace/document.ts';
 import { sameBehaviour } from '../../workspace/library/records.ts';
 import { attempt } from '../../workspace/notices.ts';
-import { useFlow } from '../editor/hooks.ts';
-import { useQuery } from '../editor/use-query.ts';
+import { useFlow, useQuery } from '../editor/index.ts';
 import { actions } from './commands.ts';
 import { t } from './messages.ts';
 

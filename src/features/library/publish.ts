@@ -7,14 +7,14 @@ import { loadVersion } from '../../storage/versions.ts';
 import { toast } from '../../ui/overlays/toast.tsx';
 import { bundleFlow } from '../../workspace/bundle.ts';
 import { documentStore } from '../../workspace/document.ts';
-import { addVersion } from '../../workspace/library/versions.ts';
 import { saveNow } from '../../workspace/library/autosave.ts';
-import { callersOf, contractChanges } from './publishing/callers.ts';
 import { changeRecord } from '../../workspace/library/records.ts';
+import { addVersion } from '../../workspace/library/versions.ts';
 import { reveal } from '../../workspace/view.ts';
-import { openOverlay } from '../editor/overlays.tsx';
-import { offerTestsBeforePublish } from '../tests/before-publish.ts';
+import { openOverlay } from '../editor/index.ts';
+import { offerTestsBeforePublish } from '../tests/index.ts';
 import { confirmDespite } from './publishing/caller-list.tsx';
+import { callersOf, contractChanges } from './publishing/callers.ts';
 import { t } from './publishing/messages.ts';
 import { RefusalDialog, type Obstacle } from './publishing/refusal-dialog.tsx';
 

@@ -11,8 +11,7 @@ import { saveNow, unsavedFlows } from '../../workspace/library/autosave.ts';
 import { changeRecord } from '../../workspace/library/records.ts';
 import { saveStateStore } from '../../workspace/library/save-state.ts';
 import { attempt } from '../../workspace/notices.ts';
-import { useFlow } from '../editor/hooks.ts';
-import { useQuery } from '../editor/use-query.ts';
+import { useFlow, useQuery } from '../editor/index.ts';
 import { actions, exportFlow } from './commands.ts';
 import { t } from './messages.ts';
 

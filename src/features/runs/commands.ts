@@ -1,11 +1,21 @@
-import { ArrowRightFromLine, ArrowRightToLine, FastForward, History, PinOff, Play, Square, StepForward, TextCursorInput } from 'lucide-react';
+import {
+  ArrowRightFromLine,
+  ArrowRightToLine,
+  FastForward,
+  History,
+  PinOff,
+  Play,
+  Square,
+  StepForward,
+  TextCursorInput,
+} from 'lucide-react';
 import { currentProgram, planNodeOf } from '../../workspace/analysis.ts';
 import { runOpenFlow } from '../../workspace/runs/launch.ts';
 import { pinsStore, unpin } from '../../workspace/runs/pins.ts';
 import { runPart } from '../../workspace/runs/rerun.ts';
 import { isAnythingRunning, runsStore, stopRuns } from '../../workspace/runs/store.ts';
 import { showDrawer, viewStore } from '../../workspace/view.ts';
-import type { Command } from '../editor/command.ts';
+import type { Command } from '../editor/index.ts';
 import { t } from './messages.ts';
 
 export function commands(): Command[] {
@@ -25,10 +35,28 @@ export function commands(): Command[] {
         icon: TextCursorInput,
         run: () => runOpenFlow(true),
       },
-    { id: 'run-changed', label: t('changed'), icon: FastForward, shortcut: 'Mod+Shift+Enter', run: () => runPart({ kind: 'changed' }) },
+    {
+      id: 'run-changed',
+      label: t('changed'),
+      icon: FastForward,
+      shortcut: 'Mod+Shift+Enter',
+      run: () => runPart({ kind: 'changed' }),
+    },
     { id: 'run-node', label: t('runNode'), icon: StepForward, disabled, run: () => runPart({ kind: 'node', nodeId }) },
-    { id: 'run-up-to', label: t('runUpTo'), icon: ArrowRightToLine, disabled, run: () => runPart({ kind: 'upTo', nodeId }) },
-    { id: 'run-from', label: t('rerunFrom'), icon: ArrowRightFromLine, disabled, run: () => runPart({ kind: 'from', nodeId }) },
+    {
+      id: 'run-up-to',
+      label: t('runUpTo'),
+      icon: ArrowRightToLine,
+      disabled,
+      run: () => runPart({ kind: 'upTo', nodeId }),
+    },
+    {
+      id: 'run-from',
+      label: t('rerunFrom'),
+      icon: ArrowRightFromLine,
+      disabled,
+      run: () => runPart({ kind: 'from', nodeId }),
+    },
     pinned.length > 0 && { id: 'unpin-all', label: t('unpinAll'), icon: PinOff, run: () => unpin(...pinned) },
     { id: 'run-history', label: t('history'), icon: History, run: () => showDrawer('history') },
   ];

@@ -4,7 +4,7 @@ import { describeFailure } from '../../i18n/messages.ts';
 import { Button } from '../../ui/controls/button.tsx';
 import { Notice } from '../../ui/notice.tsx';
 import { attempt } from '../../workspace/notices.ts';
-import { openSettings } from '../settings/open-settings.ts';
+import { openSettings } from '../settings/index.ts';
 import { t } from './messages.ts';
 
 /** The settings tab where a failure, or one that caused it, can be put right. */

@@ -2,10 +2,10 @@ import { Play } from 'lucide-react';
 import { useEffect, useRef, useState, type ReactNode } from 'react';
 import type { JsonObject } from '../../core/json.ts';
 import { Button } from '../../ui/controls/button.tsx';
-import { Dialog } from '../../ui/overlays/dialog.tsx';
 import { isSubmitKey } from '../../ui/keyboard.ts';
+import { Dialog } from '../../ui/overlays/dialog.tsx';
 import type { InputsQuestion } from '../../workspace/host.ts';
-import { FieldsForm, isFilledIn } from '../forms/fields-form.tsx';
+import { FieldsForm, isFilledIn } from '../forms/index.ts';
 import { t } from './messages.ts';
 
 interface InputsDialogProps extends InputsQuestion {

@@ -1,12 +1,12 @@
 import pLimit from 'p-limit';
 import { useState, type ReactNode } from 'react';
+import { toText, type JsonObject } from '../../core/json.ts';
 import { describeCall, placeOf, succeeded, type Entry } from '../../runtime/recording/entry.ts';
 import type { GuardOptions, Question } from '../../runtime/recording/guard.ts';
-import { toText, type JsonObject } from '../../core/json.ts';
 import { Checkbox } from '../../ui/controls/checkbox.tsx';
 import { choose } from '../../ui/overlays/prompts.tsx';
 import type { InputsQuestion } from '../../workspace/host.ts';
-import { openOverlay } from '../editor/overlays.tsx';
+import { openOverlay } from '../editor/index.ts';
 import { t } from './messages.ts';
 
 export function askForInputs(question: InputsQuestion): Promise<JsonObject | undefined> {

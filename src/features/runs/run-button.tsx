@@ -5,7 +5,7 @@ import { Button, IconButton } from '../../ui/controls/button.tsx';
 import { onDemand } from '../../ui/on-demand.tsx';
 import { attempt } from '../../workspace/notices.ts';
 import { isAnythingRunning, runsStore, stopRuns } from '../../workspace/runs/store.ts';
-import { useFlow } from '../editor/hooks.ts';
+import { useFlow } from '../editor/index.ts';
 import { runFlowNow, showLatestRun, useNeedsSandbox, warmUp } from './first-screen.ts';
 import { t } from './messages.ts';
 

@@ -1,7 +1,7 @@
 import type { Flow, FlowFile } from '../../core/flow/types.ts';
 import { toast } from '../../ui/overlays/toast.tsx';
 import { currentSettings } from '../../workspace/settings/store.ts';
-import { openOverlay } from '../editor/overlays.tsx';
+import { openOverlay } from '../editor/index.ts';
 import { placesInFile, replaceInFile } from './file-places.ts';
 import { t } from './messages.ts';
 import { findPlaces, inRecord, keyOf, replacePlaces, type Place } from './places.ts';

@@ -13,7 +13,7 @@ import { currentFlow } from '../../workspace/document.ts';
 import { attempt } from '../../workspace/notices.ts';
 import { storeFoundSecret } from '../../workspace/settings/save.ts';
 import { storedSecrets } from '../../workspace/settings/stored-secrets.ts';
-import { CredentialStatus } from '../settings/credentials/credential-status.tsx';
+import { CredentialStatus } from '../settings/index.ts';
 import { t } from './messages.ts';
 import { credentialFor, withReplacements } from './request-secrets.ts';
 

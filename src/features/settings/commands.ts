@@ -1,7 +1,7 @@
 import { BookOpen, KeyRound, Plug, Settings } from 'lucide-react';
-import type { Command } from '../editor/command.ts';
-import { t } from './top-bar-messages.ts';
+import type { Command } from '../editor/index.ts';
 import { connectModel, openSettings } from './open-settings.ts';
+import { t } from './top-bar-messages.ts';
 
 export function commands(): Command[] {
   return [

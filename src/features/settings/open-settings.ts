@@ -2,7 +2,7 @@ import type { ComponentType } from 'react';
 import { create } from 'zustand';
 import type { CredentialRef } from '../../core/engine/host.ts';
 import { settingsStore } from '../../workspace/settings/store.ts';
-import { openOverlay } from '../editor/overlays.tsx';
+import { openOverlay } from '../editor/index.ts';
 
 export type SettingsTab = 'models' | 'credentials' | 'relays' | 'knowledge' | 'prices' | 'general';
 

@@ -1,13 +1,13 @@
 import type { ComponentType, ReactNode } from 'react';
 import { Dialog } from '../../ui/overlays/dialog.tsx';
 import { Tabs } from '../../ui/tabs.tsx';
-import { t } from './top-bar-messages.ts';
+import { ModelsPanel } from './connections/models-panel.tsx';
 import { CredentialsPanel } from './credentials/credentials-panel.tsx';
 import { GeneralPanel } from './general-panel.tsx';
-import { ModelsPanel } from './connections/models-panel.tsx';
 import { useSettingsTab, type SettingsTab } from './open-settings.ts';
 import { PricesPanel } from './prices-panel.tsx';
 import { RelaysPanel } from './relays-panel.tsx';
+import { t } from './top-bar-messages.ts';
 
 interface SettingsDialogProps {
   KnowledgePanel: ComponentType;

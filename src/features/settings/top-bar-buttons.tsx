@@ -3,8 +3,8 @@ import type { ReactNode } from 'react';
 import { useStore } from 'zustand';
 import { Button, IconButton } from '../../ui/controls/button.tsx';
 import { settingsStore } from '../../workspace/settings/store.ts';
-import { t } from './top-bar-messages.ts';
 import { connectModel, openSettings } from './open-settings.ts';
+import { t } from './top-bar-messages.ts';
 
 export function ModelButton(): ReactNode {
   const { loaded, connections, defaultConnection: chosen } = useStore(settingsStore);

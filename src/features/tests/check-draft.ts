@@ -1,6 +1,6 @@
-import { check as checkSchema, type Check } from '../../runtime/tests/format.ts';
 import { parseJson, toText } from '../../core/json.ts';
 import { newId } from '../../core/new-id.ts';
+import { check as checkSchema, type Check } from '../../runtime/tests/format.ts';
 
 /** A check as its boxes hold it, valid or not. */
 export interface CheckDraft {

@@ -1,8 +1,8 @@
 import { X } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { CodeEditor } from '../../ui/code-editor.tsx';
 import { IconButton } from '../../ui/controls/button.tsx';
 import { Checkbox } from '../../ui/controls/checkbox.tsx';
-import { CodeEditor } from '../../ui/code-editor.tsx';
 import { FormRow } from '../../ui/controls/form-row.tsx';
 import { Select } from '../../ui/controls/select.tsx';
 import { SuggestInput } from '../../ui/controls/suggest-input.tsx';

@@ -3,8 +3,8 @@ import { defineMessages } from '../../i18n/messages.ts';
 import { currentFlow } from '../../workspace/document.ts';
 import { runsStore } from '../../workspace/runs/store.ts';
 import { showDrawer } from '../../workspace/view.ts';
-import type { Command } from '../editor/command.ts';
-import { t as runText } from '../runs/messages.ts';
+import type { Command } from '../editor/index.ts';
+import { t as runText } from '../runs/index.ts';
 
 const t = defineMessages('test-commands', {
   runTests: ['Run tests', '运行测试'],

@@ -8,10 +8,11 @@ import { suggestChecks } from '../../runtime/tests/suggest.ts';
 import { toast } from '../../ui/overlays/toast.tsx';
 import { currentFlow } from '../../workspace/document.ts';
 import { loadRun } from '../../workspace/runs/history.ts';
-import { putTest } from '../../workspace/tests/saved-tests.ts';
+import { runTests } from '../../workspace/tests/run-tests.ts';
+import { indexOfTest, putTest } from '../../workspace/tests/saved-tests.ts';
 import { showDrawer } from '../../workspace/view.ts';
-import { openOverlay } from '../editor/overlays.tsx';
-import { reviewTest } from '../secrets/saved-tests.ts';
+import { openOverlay } from '../editor/index.ts';
+import { reviewTest } from '../secrets/index.ts';
 import { t } from './messages.ts';
 
 export async function createTest(runIds: string[]): Promise<void> {

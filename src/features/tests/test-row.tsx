@@ -28,7 +28,7 @@ import { toast } from '../../ui/overlays/toast.tsx';
 import { attempt } from '../../workspace/notices.ts';
 import { runTests, testsStore } from '../../workspace/tests/run-tests.ts';
 import { removeTest } from '../../workspace/tests/saved-tests.ts';
-import { showInTrace } from '../trace/selection.ts';
+import { showInTrace } from '../trace/index.ts';
 import { editTest, recordAgain } from './edit-test.ts';
 import { t } from './messages.ts';
 

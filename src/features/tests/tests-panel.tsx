@@ -1,12 +1,12 @@
 import { FlaskConical, Globe, Play, Square } from 'lucide-react';
 import { useMemo, type ReactNode } from 'react';
 import { useStore } from 'zustand';
+import { readTests } from '../../runtime/tests/format.ts';
 import { Button } from '../../ui/controls/button.tsx';
 import { EmptyState } from '../../ui/empty-state.tsx';
 import { attempt } from '../../workspace/notices.ts';
 import { runTests, testsStore } from '../../workspace/tests/run-tests.ts';
-import { readTests } from '../../runtime/tests/format.ts';
-import { useFlow } from '../editor/hooks.ts';
+import { useFlow } from '../editor/index.ts';
 import { t, tally } from './messages.ts';
 import { TestRow } from './test-row.tsx';
 

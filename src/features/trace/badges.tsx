@@ -1,8 +1,8 @@
 import { CircleCheck, CircleMinus, CircleStop, CircleX, LoaderCircle, Unplug } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Badge } from '../../ui/badge.tsx';
-import { t as traceText } from './messages.ts';
 import { t } from './debugger-messages.ts';
+import { t as traceText } from './messages.ts';
 
 const looks = {
   running: { tone: 'accent', icon: LoaderCircle },

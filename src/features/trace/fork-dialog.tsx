@@ -12,8 +12,8 @@ import { currentFlow, editNode } from '../../workspace/document.ts';
 import { attempt } from '../../workspace/notices.ts';
 import { runFork } from '../../workspace/runs/rerun.ts';
 import type { PageRun } from '../../workspace/runs/store.ts';
+import { ModelPicker } from '../settings/index.ts';
 import { t } from './debugger-messages.ts';
-import { ModelPicker } from '../settings/connections/model-picker.tsx';
 import { JsonField, prettyJson } from './json-field.tsx';
 
 export function ForkDialog({

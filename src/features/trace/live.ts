@@ -5,7 +5,7 @@ import type { SpanRecord } from '../../core/engine/trace.ts';
 import { isObject } from '../../core/json.ts';
 import { kinds } from '../../nodes/kinds.ts';
 import { runsStore, type PageRun } from '../../workspace/runs/store.ts';
-import { useRunValue } from '../runs/hooks.ts';
+import { useRunValue } from '../runs/index.ts';
 
 export function useIsLive(run: PageRun): boolean {
   return useStore(runsStore, ({ active }) => active.includes(run));

@@ -11,12 +11,10 @@ import { analysisStore, currentProgram, planNodeOf } from '../../workspace/analy
 import { attempt } from '../../workspace/notices.ts';
 import { pin, pinsStore, unpin } from '../../workspace/runs/pins.ts';
 import { runPart } from '../../workspace/runs/rerun.ts';
-import { openOverlay } from '../editor/overlays.tsx';
-import { t } from './debugger-messages.ts';
-import { FailureNotice } from '../runs/failure-notice.tsx';
-import { useNodeSpan } from '../runs/hooks.ts';
-import { t as runText } from '../runs/messages.ts';
+import { openOverlay } from '../editor/index.ts';
+import { FailureNotice, useNodeSpan, t as runText } from '../runs/index.ts';
 import { StatusBadge } from './badges.tsx';
+import { t } from './debugger-messages.ts';
 import { t as traceText } from './messages.ts';
 
 /** A node's last inputs and output, and the means to pin or edit that output. */

@@ -8,7 +8,7 @@ import { JsonView } from '../../ui/json-view.tsx';
 import { Markdown } from '../../ui/markdown.tsx';
 import { attempt } from '../../workspace/notices.ts';
 import type { PageRun } from '../../workspace/runs/store.ts';
-import { connectModel } from '../settings/open-settings.ts';
+import { connectModel } from '../settings/index.ts';
 import { useAnswerSoFar } from './live.ts';
 import { t } from './messages.ts';
 

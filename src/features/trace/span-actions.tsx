@@ -2,16 +2,15 @@ import { ArrowRightFromLine, GitFork } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useStore } from 'zustand';
 import type { SpanRecord } from '../../core/engine/trace.ts';
+import { forkPointAt } from '../../runtime/runs/fork.ts';
 import { Button } from '../../ui/controls/button.tsx';
 import { analysisStore } from '../../workspace/analysis.ts';
 import { attempt } from '../../workspace/notices.ts';
-import { forkPointAt } from '../../runtime/runs/fork.ts';
 import { runPart } from '../../workspace/runs/rerun.ts';
 import type { PageRun } from '../../workspace/runs/store.ts';
-import { openOverlay } from '../editor/overlays.tsx';
+import { openOverlay } from '../editor/index.ts';
+import { useRunValue, t as runText } from '../runs/index.ts';
 import { t } from './debugger-messages.ts';
-import { useRunValue } from '../runs/hooks.ts';
-import { t as runText } from '../runs/messages.ts';
 
 export function SpanActions({ run, span }: { run: PageRun; span: SpanRecord }): ReactNode {
   const { role, nodeId = '', flowId } = span.subject;

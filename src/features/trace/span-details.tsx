@@ -4,15 +4,15 @@ import { describeFailure } from '../../i18n/messages.ts';
 import { formatCount, formatDuration } from '../../ui/format.ts';
 import { JsonView } from '../../ui/json-view.tsx';
 import { Notice } from '../../ui/notice.tsx';
-import { FailureNotice } from '../runs/failure-notice.tsx';
-import { SpanActions } from './span-actions.tsx';
 import type { PageRun } from '../../workspace/runs/store.ts';
+import { FailureNotice } from '../runs/index.ts';
 import { useCost } from './cost.ts';
 import { DetailsPane } from './details-pane.tsx';
 import { Fold } from './fold.tsx';
 import { useIsLive, useSpan } from './live.ts';
 import { t } from './messages.ts';
 import { WaitText } from './notes.tsx';
+import { SpanActions } from './span-actions.tsx';
 import { logText, timeToFirstToken, titleOf } from './spans.ts';
 import { StateIcon, stateOf } from './status.tsx';
 

@@ -1,7 +1,7 @@
 import { defaultRangeExtractor, useVirtualizer } from '@tanstack/react-virtual';
 import { useCallback, useEffect, useId, useMemo, useRef, useState, type KeyboardEvent, type ReactNode } from 'react';
-import { useRunValue } from '../runs/hooks.ts';
 import type { PageRun } from '../../workspace/runs/store.ts';
+import { useRunValue } from '../runs/index.ts';
 import { useIsLive } from './live.ts';
 import { t } from './messages.ts';
 import { rowHeight, SpanRow, type Scale } from './span-row.tsx';

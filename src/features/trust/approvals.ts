@@ -1,6 +1,6 @@
 import { create } from 'zustand';
 import type { Approval, ApprovalRequest, EffectContext } from '../../core/engine/host.ts';
-import { openOverlay } from '../editor/overlays.tsx';
+import { openOverlay } from '../editor/index.ts';
 // Not loaded on demand: if that failed, a run would wait for an answer that nobody was asked for.
 import { Approvals } from './approval-dialog.tsx';
 

@@ -4,12 +4,12 @@ import { listBases } from '../../storage/knowledge.ts';
 import type { Stored } from '../../storage/table.ts';
 import { loadVersion } from '../../storage/versions.ts';
 import { bundleFlow } from '../../workspace/bundle.ts';
-import { openOverlay } from '../editor/overlays.tsx';
-import { reportError } from '../../workspace/notices.ts';
 import { saveNow } from '../../workspace/library/autosave.ts';
+import { reportError } from '../../workspace/notices.ts';
 import { currentSettings, findConnection } from '../../workspace/settings/store.ts';
-import { t } from './messages.ts';
+import { openOverlay } from '../editor/index.ts';
 import { accessOf, type Access } from './access.ts';
+import { t } from './messages.ts';
 import { TrustDialog, type Entry, type Findings } from './trust-dialog.tsx';
 
 /** A flow that can reach nothing runs unasked, and stays untrusted in case that changes. */

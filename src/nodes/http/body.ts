@@ -4,8 +4,15 @@ import { tryParseJson } from '../../core/json.ts';
 import type { Part } from '../../core/references/parse.ts';
 import type { Template } from '../../core/references/template.ts';
 import { errors } from './errors.ts';
-import { formDecoded, jsonFields, multipartFields, pairFields, withValues } from './fields.ts';
-import type { Encodings, Fields } from './fields.ts';
+import {
+  formDecoded,
+  jsonFields,
+  multipartFields,
+  pairFields,
+  withValues,
+  type Encodings,
+  type Fields,
+} from './fields.ts';
 import { asJson, asText, escaped, isNested, isRecord, joined, outline, readable, slice, Slotted } from './pieces.ts';
 import { readTree, wholeReference, type Read } from './reader.ts';
 

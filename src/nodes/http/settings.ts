@@ -1,8 +1,8 @@
 import { isObject } from '../../core/json.ts';
+import type { Template } from '../../core/references/template.ts';
 import { defineMessages } from '../../i18n/messages.ts';
 import { timeoutControl } from '../code/settings.ts';
 import type { Control, KindSettings } from '../settings.ts';
-import type { Template } from '../../core/references/template.ts';
 import { bodyTypes, isBlank, type BodyType } from './body.ts';
 import { methods } from './request.ts';
 

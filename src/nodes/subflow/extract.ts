@@ -1,16 +1,16 @@
 import { cached } from '../../core/cached.ts';
 import type { Kinds } from '../../core/engine/kind.ts';
-import type { Json, Path } from '../../core/json.ts';
-import { formatTarget, type Reference } from '../../core/references/parse.ts';
-import type { Slot } from '../../core/flow/json-schema.ts';
-import { setupOf, type PlanNode } from '../../core/flow/plan.ts';
-import type { Program } from '../../core/flow/program.ts';
-import type { Edge, Field, Flow, FlowNode } from '../../core/flow/types.ts';
 import { newEdge } from '../../core/flow/edits/connect.ts';
 import { findCut, type Cut } from '../../core/flow/edits/cut.ts';
 import { namer } from '../../core/flow/edits/names.ts';
 import { portsOf } from '../../core/flow/edits/ports.ts';
 import { rewriteReferences } from '../../core/flow/edits/rename.ts';
+import type { Slot } from '../../core/flow/json-schema.ts';
+import { setupOf, type PlanNode } from '../../core/flow/plan.ts';
+import type { Program } from '../../core/flow/program.ts';
+import type { Edge, Field, Flow, FlowNode } from '../../core/flow/types.ts';
+import type { Json, Path } from '../../core/json.ts';
+import { formatTarget, type Reference } from '../../core/references/parse.ts';
 import { callOf, subflowKinds } from '../starters.ts';
 
 export interface Naming {
@@ -63,9 +63,9 @@ class Crossing {
   private add(root: string, path: [string] | [], otherwise: string, type: Field['type'], wrapped: boolean): string {
     const text = `{{${formatTarget({ root, byName: false, path })}${otherwise}}}`;
     return cached(this.values, text, () => ({
-        field: { name: this.name(path[0] ?? root), type },
-        written: wrapped ? { value: text } : text,
-      })).field.name;
+      field: { name: this.name(path[0] ?? root), type },
+      written: wrapped ? { value: text } : text,
+    })).field.name;
   }
 }
 

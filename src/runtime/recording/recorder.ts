@@ -1,9 +1,9 @@
+import { ScriptError } from '../../adapters/sandbox/script-error.ts';
 import type { RunEvent } from '../../core/engine/events.ts';
 import type { EffectContext, EffectName, Host, ModelReply } from '../../core/engine/host.ts';
 import { FlowError, toFailure } from '../../core/failure.ts';
 import type { Json, JsonObject } from '../../core/json.ts';
 import { newId } from '../../core/new-id.ts';
-import { ScriptError } from '../../adapters/sandbox/script-error.ts';
 import { isUnsafe, lineage, type Entry } from './entry.ts';
 
 /** Answers the calls of a run from what an earlier run recorded. */

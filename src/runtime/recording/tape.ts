@@ -1,6 +1,6 @@
+import { sameButRedacted } from '../../adapters/secrets/records.ts';
 import { cached } from '../../core/cached.ts';
 import type { JsonObject } from '../../core/json.ts';
-import { sameButRedacted } from '../../adapters/secrets/records.ts';
 import type { Entry } from './entry.ts';
 import { Identities } from './identity.ts';
 

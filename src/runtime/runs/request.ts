@@ -1,5 +1,5 @@
-import type { runProgram, RunResult } from '../../core/engine/run.ts';
 import type { Host } from '../../core/engine/host.ts';
+import type { runProgram, RunResult } from '../../core/engine/run.ts';
 import type { Program } from '../../core/flow/program.ts';
 import type { Entry } from '../recording/entry.ts';
 import { RepeatGuard, type GuardOptions } from '../recording/guard.ts';
@@ -37,7 +37,13 @@ export function prepareRun(program: Program, request: RunRequest, context: RunCo
   const playback = playbackFor(request, context);
   const entries: Entry[] = [];
   const recording: RunRecording = {
-    way, start, models, basedOn, family, incomplete, entries,
+    way,
+    start,
+    models,
+    basedOn,
+    family,
+    incomplete,
+    entries,
     known: known && [...known],
     only: only && [...only],
     carried: playback?.unused() ?? [],

@@ -3,11 +3,11 @@ import { matchEach } from '../../core/engine/patterns.ts';
 import type { Span } from '../../core/engine/span.ts';
 import type { SpanRecord, Trace } from '../../core/engine/trace.ts';
 import { findCause, type Failure } from '../../core/failure.ts';
+import { listFailures } from '../../core/flow/restore.ts';
+import type { Flow } from '../../core/flow/types.ts';
 import { valueAt } from '../../core/json-path.ts';
 import { canonical, excerpt, isObject, own, sameJson, toText, type Json, type JsonObject } from '../../core/json.ts';
 import { limits } from '../../core/limits.ts';
-import { listFailures } from '../../core/flow/restore.ts';
-import type { Flow } from '../../core/flow/types.ts';
 import { errors } from './errors.ts';
 import type { Check } from './format.ts';
 

@@ -1,8 +1,8 @@
 import { Check, Copy } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import { IconButton } from './button.tsx';
 import { t } from '../messages.ts';
 import { toast } from '../overlays/toast.tsx';
+import { IconButton } from './button.tsx';
 
 /** Give a function for text that is costly to make. */
 export function CopyButton({

@@ -1,7 +1,7 @@
 import { ChevronDown } from 'lucide-react';
 import type { ComponentProps, ReactNode } from 'react';
-import { useRowAria } from './form-row.tsx';
 import { t } from '../messages.ts';
+import { useRowAria } from './form-row.tsx';
 
 export interface Option<T extends string> {
   value: T;

@@ -1,11 +1,11 @@
 import { Fragment, useState, type ReactNode } from 'react';
 import { create } from 'zustand';
 import { Button, type ButtonProps } from '../controls/button.tsx';
-import { Dialog } from './dialog.tsx';
 import { FormRow } from '../controls/form-row.tsx';
+import { TextInput } from '../controls/text-input.tsx';
 import { isSubmitKey } from '../keyboard.ts';
 import { t } from '../messages.ts';
-import { TextInput } from '../controls/text-input.tsx';
+import { Dialog } from './dialog.tsx';
 
 interface Question {
   title: string;

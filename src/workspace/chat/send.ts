@@ -2,7 +2,7 @@ import { nextTask } from '../../adapters/host/sleep.ts';
 import { answerText, type Conversation } from '../../core/agent/conversation.ts';
 import type { JsonObject } from '../../core/json.ts';
 import { newId } from '../../core/new-id.ts';
-import { sourcesOf } from '../../features/trace/sources.tsx';
+import { sourcesOf } from '../../features/trace/index.ts';
 import { defineMessages, describeFailure } from '../../i18n/messages.ts';
 import { addTurn, turns, type TurnRecord } from '../../storage/conversations.ts';
 import { currentFlow } from '../document.ts';

@@ -4,8 +4,8 @@ import { nodeResources, withResources } from '../../nodes/resources.ts';
 import { parseDraft, readDraftText, type FlowRecord } from '../../storage/flows.ts';
 import type { Transaction } from '../../storage/transaction.ts';
 import { parseVersion, versionId, versions } from '../../storage/versions.ts';
-import { putVersion } from './versions.ts';
 import { asDraft, putDraft, sameBehaviour } from './records.ts';
+import { putVersion } from './versions.ts';
 
 /** What a file or a backup holds under one id. */
 export interface Incoming {

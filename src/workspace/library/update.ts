@@ -3,9 +3,9 @@ import { flows, isPublished, parseDraft, readDraftText, type FlowRecord } from '
 import { putNext, type Stored } from '../../storage/table.ts';
 import type { Transaction } from '../../storage/transaction.ts';
 import { versionId } from '../../storage/versions.ts';
-import { nextVersion, putVersion } from './versions.ts';
-import { asDraft, putDraft } from './records.ts';
 import { findVersion, numberOf, type Incoming } from './incoming.ts';
+import { asDraft, putDraft } from './records.ts';
+import { nextVersion, putVersion } from './versions.ts';
 
 interface Options {
   repoint: (flow: Flow) => Flow;

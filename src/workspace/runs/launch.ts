@@ -3,12 +3,12 @@ import { countMarks } from '../../core/references/redactions.ts';
 import { describeFailure } from '../../i18n/messages.ts';
 import { analysisStore, currentProgram, planNodeOf } from '../analysis.ts';
 import { messageBox } from '../chat/chat-state.ts';
-import { reveal, showDrawer } from '../view.ts';
 import { askForInputs } from '../host.ts';
 import { notify } from '../notices.ts';
-import { t } from './messages.ts';
+import { reveal, showDrawer } from '../view.ts';
 import { startRun } from './execute.ts';
 import { latestRun } from './history.ts';
+import { t } from './messages.ts';
 
 export const showTrace = (): void => showDrawer('trace');
 

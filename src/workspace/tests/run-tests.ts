@@ -7,10 +7,8 @@ import { packTurns, readTests, withKeys, type FlowTest, type SavedTest } from '.
 import { runTest, type TestResult } from '../../runtime/tests/run-test.ts';
 import { currentFlow, documentStore } from '../document.ts';
 import { confirmTrust, pageHost } from '../host.ts';
-import { notify } from '../notices.ts';
 import { compile, pageGuard } from '../runs/execute.ts';
 import { inBackground, PageRun } from '../runs/store.ts';
-import { indexOfTest, putTest, type SavedTest } from './saved-tests.ts';
 
 export type Outcome = Pick<TestResult, 'breaches'> & { verdict: TestResult['verdict'] | 'running'; run?: PageRun };
 

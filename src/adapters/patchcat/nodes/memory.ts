@@ -1,6 +1,6 @@
+import { historyAsText, historyField } from '../chat.ts';
 import { codeNode } from '../draft.ts';
 import { errors } from '../errors.ts';
-import { historyAsText, historyField } from '../chat.ts';
 import { countOf, recordOf } from '../source.ts';
 import type { Converted, Step } from '../step.ts';
 import { at } from '../view.ts';

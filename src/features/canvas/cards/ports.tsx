@@ -1,8 +1,8 @@
 import { Handle, Position, useUpdateNodeInternals } from '@xyflow/react';
 import { Check } from 'lucide-react';
 import { memo, useEffect, useRef, type ReactNode } from 'react';
-import type { CardFacts } from './facts.ts';
 import { t } from '../messages.ts';
+import type { CardFacts } from './facts.ts';
 import { Pieces } from './pieces.tsx';
 
 /** A row and a handle for each named port. */

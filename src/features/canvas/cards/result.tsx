@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import { isObject, type Json } from '../../../core/json.ts';
 import { Badge } from '../../../ui/badge.tsx';
 import { Markdown } from '../../../ui/markdown.tsx';
-import { useDraft, useRunValue, useShownRun } from '../../runs/hooks.ts';
+import { useDraft, useRunValue, useShownRun } from '../../runs/index.ts';
 import { t } from '../messages.ts';
 
 /** A card is a preview. The inspector and the trace have the whole. */

@@ -16,7 +16,7 @@ import { describeFailure } from '../../../i18n/messages.ts';
 import { Badge } from '../../../ui/badge.tsx';
 import { formatDuration } from '../../../ui/format.ts';
 import { reveal } from '../../../workspace/view.ts';
-import { useNodeProblems } from '../../editor/hooks.ts';
+import { useNodeProblems } from '../../editor/index.ts';
 import { t } from '../messages.ts';
 import type { RunFacts, State } from './facts.ts';
 

@@ -3,7 +3,7 @@ import { useStore } from 'zustand';
 import type { Trace } from '../../../core/engine/trace.ts';
 import type { Program } from '../../../core/flow/program.ts';
 import { analysisStore } from '../../../workspace/analysis.ts';
-import { useRunValue, useShownRun } from '../../runs/hooks.ts';
+import { useRunValue, useShownRun } from '../../runs/index.ts';
 
 // Every edit makes a new plan and every token changes a trace. Compared as JSON, a card's few facts mostly stay the same.
 

@@ -10,6 +10,7 @@ import type { FlowNode, Position, ToolBlock } from '../../../core/flow/types.ts'
 import { own, toText } from '../../../core/json.ts';
 import { toast } from '../../../ui/overlays/toast.tsx';
 import { planNodeOf } from '../../../workspace/analysis.ts';
+import { commitNode } from '../../../workspace/commit.ts';
 import { freeCredentialName } from '../../../workspace/settings/free-name.ts';
 import { storeFoundSecret } from '../../../workspace/settings/save.ts';
 import { currentSettings } from '../../../workspace/settings/store.ts';
@@ -19,7 +20,6 @@ import { obviousNeighbour } from '../edits/add-node.ts';
 import { asOneStep } from '../edits/edit-canvas.ts';
 import { findAgent } from '../palette/palette-drop.ts';
 import { currentScene } from '../scene.ts';
-import { commitNode } from '../../../workspace/commit.ts';
 import { t } from './curl-messages.ts';
 
 /** Somewhere a pasted request can go. */

@@ -4,7 +4,7 @@ import { masked } from '../../../adapters/secrets/suspects.ts';
 import { toText } from '../../../core/json.ts';
 import { Badge } from '../../../ui/badge.tsx';
 import { Switch } from '../../../ui/controls/checkbox.tsx';
-import { SecretInput } from '../../settings/form.tsx';
+import { SecretInput } from '../../settings/index.ts';
 import { t } from './curl-messages.ts';
 
 export interface ValueRow {

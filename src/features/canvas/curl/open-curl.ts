@@ -1,4 +1,4 @@
-import { openOverlay } from '../../editor/overlays.tsx';
+import { openOverlay } from '../../editor/index.ts';
 import type { CurlDialogProps } from './curl-dialog.tsx';
 
 export function openCurlDialog(props: Omit<CurlDialogProps, 'onClose'>): Promise<unknown> {

@@ -1,13 +1,13 @@
 import type { Position } from '../../../core/flow/types.ts';
 import { openNode } from '../../../workspace/analysis.ts';
-import { toCanvas } from '../camera.ts';
-import { connect, fitsIntoEdge, insertCard } from './edges.ts';
-import { draftOf, editCanvas } from './edit-canvas.ts';
 import { cardWidth, headerHeight } from '../../../workspace/layout/geometry.ts';
+import { toCanvas } from '../camera.ts';
 import { openNodePicker } from '../popups.ts';
 import { currentScene } from '../scene.ts';
 import { useCanvas } from '../state.ts';
 import { cardAt, targetAt, type Point } from '../target.ts';
+import { connect, fitsIntoEdge, insertCard } from './edges.ts';
+import { draftOf, editCanvas } from './edit-canvas.ts';
 
 export function moveCards(ids: Iterable<string>, by: Position, burst?: string): void {
   if (by.x === 0 && by.y === 0) return;

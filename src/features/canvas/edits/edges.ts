@@ -3,11 +3,11 @@ import type { PlanNode } from '../../../core/flow/plan.ts';
 import type { Edge } from '../../../core/flow/types.ts';
 import { openNode } from '../../../workspace/analysis.ts';
 import { currentFlow } from '../../../workspace/document.ts';
-import { draftOf, editCanvas, refused } from './edit-canvas.ts';
 import { columnWidth, freeSpot } from '../../../workspace/layout/geometry.ts';
+import { cardOf, edgeKey } from '../scene.ts';
+import { draftOf, editCanvas, refused } from './edit-canvas.ts';
 import { moveSource, openPort, replaceEdge, wireUp } from './rewire.ts';
 import { makeRoom } from './room.ts';
-import { cardOf, edgeKey } from '../scene.ts';
 
 function portFor(from: PlanNode, port: string | undefined): string | undefined {
   return port ?? (from.kind?.branching && openPort(from));

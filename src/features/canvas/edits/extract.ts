@@ -1,17 +1,17 @@
 import { findCut } from '../../../core/flow/edits/cut.ts';
-import { extractSubflow } from '../../../nodes/subflow/extract.ts';
 import { newId } from '../../../core/new-id.ts';
 import { kinds } from '../../../nodes/kinds.ts';
 import { subflowKinds } from '../../../nodes/starters.ts';
+import { extractSubflow } from '../../../nodes/subflow/extract.ts';
 import { titleOf } from '../../../nodes/views.ts';
 import { isUntrusted } from '../../../storage/flows.ts';
 import { askText } from '../../../ui/overlays/prompts.tsx';
 import { currentProgram } from '../../../workspace/analysis.ts';
 import { currentFlow, edit } from '../../../workspace/document.ts';
-import { reveal } from '../../../workspace/view.ts';
-import { publishFlow } from '../../library/publish.ts';
-import { changeRecord } from '../../../workspace/library/records.ts';
 import { withPositions } from '../../../workspace/layout/layout.ts';
+import { changeRecord } from '../../../workspace/library/records.ts';
+import { reveal } from '../../../workspace/view.ts';
+import { publishFlow } from '../../library/index.ts';
 import { m } from '../menu-messages.ts';
 import { flowNamers } from './new-node.ts';
 

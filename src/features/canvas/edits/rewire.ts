@@ -5,9 +5,9 @@ import type { Edge, Flow } from '../../../core/flow/types.ts';
 import { valueAt, withValueAt } from '../../../core/json-path.ts';
 import { views } from '../../../nodes/views.ts';
 import { openNode } from '../../../workspace/analysis.ts';
+import { currentScene, edgeKey } from '../scene.ts';
 import { draftOf } from './edit-canvas.ts';
 import { valueAfter } from './new-node.ts';
-import { currentScene, edgeKey } from '../scene.ts';
 
 /** The first port that leads nowhere yet. */
 export function openPort(planNode: PlanNode): string | undefined {
@@ -21,8 +21,7 @@ export function wireUp(flow: Flow, from: PlanNode, port: string | undefined, to:
   const value = to.references.length === 0 && valueAfter(from, port, to.node.kind);
   const wiring = value && views.get(to.node.kind)?.wire?.(value);
   for (const part of ['inputs', 'config'] as const) {
-    for (const [key, wired] of Object.entries((wiring && wiring[part]) || {}))
-      draftOf(flow, to)[part][key] ||= wired;
+    for (const [key, wired] of Object.entries((wiring && wiring[part]) || {})) draftOf(flow, to)[part][key] ||= wired;
   }
 }
 

@@ -1,9 +1,9 @@
 import { useState, type ReactNode } from 'react';
 import { listPublished, versions } from '../../../storage/versions.ts';
-import { PopupPanel, type Anchor } from '../../../ui/overlays/popups.tsx';
 import { Picker } from '../../../ui/overlays/picker.tsx';
+import { PopupPanel, type Anchor } from '../../../ui/overlays/popups.tsx';
 import { attempt } from '../../../workspace/notices.ts';
-import { useQuery } from '../../editor/use-query.ts';
+import { useQuery } from '../../editor/index.ts';
 import * as lists from './choices.ts';
 
 interface Props {

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { attempt } from '../../../workspace/notices.ts';
-import { groups, stepEntries, toolEntries, type Entry } from './catalogue.ts';
 import { t } from '../messages.ts';
+import { groups, stepEntries, toolEntries, type Entry } from './catalogue.ts';
 import { startDrag } from './palette-drag.ts';
 
 function Group({ title, entries, asTool = false }: { title: string; entries: Entry[]; asTool?: boolean }): ReactNode {

@@ -1,7 +1,7 @@
 import { Fragment, type ComponentType, type ReactNode } from 'react';
 import type { Control, Controls } from '../../../nodes/settings.ts';
-import { SettingSecrets } from '../../secrets/setting-secrets.tsx';
 import { commitNode } from '../../../workspace/commit.ts';
+import { SettingSecrets } from '../../secrets/index.ts';
 import { useInspected } from '../inspected.ts';
 import { ChoiceControl, CodeControl, NumberControl, SwitchControl, TextControl } from './basic.tsx';
 import { BranchesControl } from './branches.tsx';

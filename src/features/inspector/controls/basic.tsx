@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
 import { toText } from '../../../core/json.ts';
 import type { Control } from '../../../nodes/settings.ts';
-import { Hint } from '../../../ui/controls/form-row.tsx';
 import { Switch } from '../../../ui/controls/checkbox.tsx';
+import { Hint } from '../../../ui/controls/form-row.tsx';
 import { NumberInput } from '../../../ui/controls/number-input.tsx';
 import { Segmented } from '../../../ui/controls/segmented.tsx';
 import { Select } from '../../../ui/controls/select.tsx';

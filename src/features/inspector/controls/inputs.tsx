@@ -8,7 +8,7 @@ import { toText } from '../../../core/json.ts';
 import type { Control } from '../../../nodes/settings.ts';
 import { Hint } from '../../../ui/controls/form-row.tsx';
 import { Segmented } from '../../../ui/controls/segmented.tsx';
-import { t as types } from '../../forms/messages.ts';
+import { t as types } from '../../forms/index.ts';
 import { useInspected, useValueAt, type Inspected } from '../inspected.ts';
 import { t } from '../messages.ts';
 import { freeName, PartName } from '../part-name.tsx';

@@ -3,11 +3,11 @@ import { isForbiddenHeader } from '../../../adapters/http/forbidden-headers.ts';
 import { isObject, type Json } from '../../../core/json.ts';
 import type { Control } from '../../../nodes/settings.ts';
 import { TextInput } from '../../../ui/controls/text-input.tsx';
+import { useDraft } from '../../forms/index.ts';
 import { useValueAt } from '../inspected.ts';
 import { t } from '../messages.ts';
 import { ValueEditor } from '../references/value-editor.tsx';
 import { AddButton, Group, Remark, RemoveButton } from '../row.tsx';
-import { useDraft } from '../../forms/use-draft.ts';
 
 type Pair = [name: string, value: Json];
 

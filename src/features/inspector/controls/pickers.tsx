@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
 import { withValueAt } from '../../../core/json-path.ts';
 import type { Control } from '../../../nodes/settings.ts';
-import { BasePicker } from '../../knowledge/base-picker.tsx';
-import { ModelPicker, type ModelChoice } from '../../settings/connections/model-picker.tsx';
+import { BasePicker } from '../../knowledge/index.ts';
+import { ModelPicker, type ModelChoice } from '../../settings/index.ts';
 import { fieldFor } from '../field-elements.ts';
 import { useInspected, useProblemsAt, useSetting, useValueAt } from '../inspected.ts';
 import { ProblemLines, Row } from '../row.tsx';

@@ -9,7 +9,7 @@ import { CodeEditor } from '../../../ui/code-editor.tsx';
 import { Button } from '../../../ui/controls/button.tsx';
 import { FormRow, Hint } from '../../../ui/controls/form-row.tsx';
 import { Select } from '../../../ui/controls/select.tsx';
-import { useDraft } from '../../forms/use-draft.ts';
+import { useDraft } from '../../forms/index.ts';
 import { useInspected, useSetting } from '../inspected.ts';
 import { t } from '../messages.ts';
 import { freeName } from '../part-name.tsx';

@@ -14,7 +14,7 @@ import { toast } from '../../../ui/overlays/toast.tsx';
 import { takesCalls } from '../../../workspace/bundle.ts';
 import { createFlow, openFlow } from '../../../workspace/library/navigation.ts';
 import { attempt } from '../../../workspace/notices.ts';
-import { useQuery } from '../../editor/use-query.ts';
+import { useQuery } from '../../editor/index.ts';
 import { useInspected, useSetting, useValueAt } from '../inspected.ts';
 import { t } from '../messages.ts';
 import { Row } from '../row.tsx';

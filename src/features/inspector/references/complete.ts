@@ -3,7 +3,7 @@ import { isObject, type Path } from '../../../core/json.ts';
 import { formatTarget, parseText, type Target } from '../../../core/references/parse.ts';
 import { peek } from '../../../core/references/resolve.ts';
 import type { Completions } from '../../../ui/code-editor/props.ts';
-import { t } from '../../forms/messages.ts';
+import { t } from '../../forms/index.ts';
 import { isIdentifier } from './code-inputs.ts';
 import { startOf } from './preview.ts';
 import { distinct, typeOfValue, type Source, type Sources } from './sources.ts';

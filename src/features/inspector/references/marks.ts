@@ -1,8 +1,8 @@
 import type { Finding } from '../../../core/engine/kind.ts';
+import type { Failure } from '../../../core/failure.ts';
 import { problemTexts } from '../../../core/flow/errors.ts';
 import { errors } from '../../../core/references/errors.ts';
 import { formatTarget, parseText, reads, type Reference } from '../../../core/references/parse.ts';
-import type { Failure } from '../../../core/failure.ts';
 import { describeFailure } from '../../../i18n/messages.ts';
 import type { Mark } from '../../../ui/code-editor/props.ts';
 import { slotAt } from './complete.ts';

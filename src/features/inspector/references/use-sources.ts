@@ -1,7 +1,7 @@
 import { useStore } from 'zustand';
 import type { Path } from '../../../core/json.ts';
 import { settingsStore } from '../../../workspace/settings/store.ts';
-import { useRunValue, useShownRun } from '../../runs/hooks.ts';
+import { useRunValue, useShownRun } from '../../runs/index.ts';
 import { useInspected } from '../inspected.ts';
 import { Sources } from './sources.ts';
 

@@ -9,12 +9,20 @@ import { draftText, listRecords, parseDraft, type DraftRecord } from '../../../s
 import type { FileRecord } from '../../../storage/knowledge.ts';
 import type { Keyed } from '../../../storage/table.ts';
 import { parseVersion, type VersionRecord } from '../../../storage/versions.ts';
-import { credentialNamer, placesInFlow, replaceInFlow } from '../../secrets/file-places.ts';
-import { t } from '../../secrets/messages.ts';
-import { findPlaces, inRecord, keyOf, replacePlaces, type Place } from '../../secrets/places.ts';
-import { askUser } from '../../secrets/review.ts';
-import { currentSettings } from '../../../workspace/settings/store.ts';
 import { saveNow, unsavedFlows } from '../../../workspace/library/autosave.ts';
+import { currentSettings } from '../../../workspace/settings/store.ts';
+import {
+  credentialNamer,
+  placesInFlow,
+  replaceInFlow,
+  t,
+  findPlaces,
+  inRecord,
+  keyOf,
+  replacePlaces,
+  type Place,
+  askUser,
+} from '../../secrets/index.ts';
 
 /** The places in one record, and the record with some of them replaced. */
 type Examined = { places: Place[]; without: (places: Place[]) => object };

@@ -3,8 +3,8 @@ import { templates, type TemplateId } from '../../../adapters/templates/catalogu
 import type { Flow } from '../../../core/flow/types.ts';
 import { currentLanguage } from '../../../i18n/messages.ts';
 import { Dialog } from '../../../ui/overlays/dialog.tsx';
-import { attempt } from '../../../workspace/notices.ts';
 import { openFlow } from '../../../workspace/library/navigation.ts';
+import { attempt } from '../../../workspace/notices.ts';
 import { addTemplate, fetchTemplate } from '../transfer/add-template.ts';
 import { t } from './messages.ts';
 import { Preview } from './preview.tsx';

@@ -6,7 +6,7 @@ import { ContextMenu, Menu, type MenuItem } from '../../../ui/overlays/menu.tsx'
 import { askText } from '../../../ui/overlays/prompts.tsx';
 import { addressOf, openFlow } from '../../../workspace/library/navigation.ts';
 import { attempt } from '../../../workspace/notices.ts';
-import { useFlow } from '../../editor/hooks.ts';
+import { useFlow } from '../../editor/index.ts';
 import { t } from './messages.ts';
 import { deleteForever, duplicateFlow, moveToFolder, restoreFromTrash, trashFlow } from './organise.ts';
 import type { Row } from './rows.ts';

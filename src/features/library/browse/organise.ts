@@ -6,13 +6,13 @@ import { confirm } from '../../../ui/overlays/prompts.tsx';
 import { toast } from '../../../ui/overlays/toast.tsx';
 import { forgetChatState } from '../../../workspace/chat/chat-state.ts';
 import { currentFlow } from '../../../workspace/document.ts';
-import { attempt } from '../../../workspace/notices.ts';
 import { saveNow, unsavedFlows } from '../../../workspace/library/autosave.ts';
 import { openFlow, openLatest } from '../../../workspace/library/navigation.ts';
+import { changeRecord, flowTables, flowNamer, putDraft } from '../../../workspace/library/records.ts';
+import { attempt } from '../../../workspace/notices.ts';
 import { confirmDespite } from '../publishing/caller-list.tsx';
 import { callersOf } from '../publishing/callers.ts';
 import { t as publishing } from '../publishing/messages.ts';
-import { changeRecord, flowTables, flowNamer, putDraft } from '../../../workspace/library/records.ts';
 import { t } from './messages.ts';
 
 /** The copy is an unpublished draft, trusted no more than the original. */

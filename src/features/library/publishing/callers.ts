@@ -1,9 +1,9 @@
 import { Plan } from '../../../core/flow/plan.ts';
 import type { Flow } from '../../../core/flow/types.ts';
 import { sameJson } from '../../../core/json.ts';
-import { t } from './messages.ts';
 import { kinds } from '../../../nodes/kinds.ts';
 import { isPublished, type FlowRecord } from '../../../storage/flows.ts';
+import { t } from './messages.ts';
 
 export interface Caller {
   id: string;

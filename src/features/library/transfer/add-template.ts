@@ -6,8 +6,8 @@ import { newId } from '../../../core/new-id.ts';
 import { currentLanguage } from '../../../i18n/messages.ts';
 import { listRecords } from '../../../storage/flows.ts';
 import { withPositions } from '../../../workspace/layout/layout.ts';
-import { flowNamer } from '../../../workspace/library/records.ts';
 import { addFile } from '../../../workspace/library/add-file.ts';
+import { flowNamer } from '../../../workspace/library/records.ts';
 
 export async function fetchTemplate(id: TemplateId): Promise<FlowFile> {
   const file = restoreFile(await loadTemplate(id, currentLanguage(), new URL(document.baseURI)));

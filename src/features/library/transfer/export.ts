@@ -4,7 +4,7 @@ import { currentProgram } from '../../../workspace/analysis.ts';
 import { bundleFlow } from '../../../workspace/bundle.ts';
 import { download, saveName } from '../../../workspace/download.ts';
 import { exportBases } from '../../../workspace/knowledge/transfer.ts';
-import { reviewFile } from '../../secrets/review.ts';
+import { reviewFile } from '../../secrets/index.ts';
 
 /** The flow with its subflows. When storage is gone, those that the editor had loaded stand in. */
 export function bundleForExport(flow: Flow): Promise<FlowFile> {

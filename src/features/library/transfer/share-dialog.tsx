@@ -8,7 +8,7 @@ import { TextInput } from '../../../ui/controls/text-input.tsx';
 import { Notice } from '../../../ui/notice.tsx';
 import { Dialog } from '../../../ui/overlays/dialog.tsx';
 import { attempt } from '../../../workspace/notices.ts';
-import { reviewFile } from '../../secrets/review.ts';
+import { reviewFile } from '../../secrets/index.ts';
 import { exportFlow } from '../commands.ts';
 import { bundleForExport } from './export.ts';
 import { packLink } from './link.ts';

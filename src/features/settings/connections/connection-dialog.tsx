@@ -11,11 +11,11 @@ import { formatDuration } from '../../../ui/format.ts';
 import { Notice } from '../../../ui/notice.tsx';
 import { webOrigin } from '../../../workspace/settings/origins.ts';
 import type { SavedConnection } from '../../../workspace/settings/store.ts';
+import { FormDialog, SecretInput, TabOnly } from '../form.tsx';
+import { t } from '../messages.ts';
 import { t as bar } from '../top-bar-messages.ts';
 import { hasSecret, isHeldBack } from './connection-draft.ts';
 import { ConnectionOptions } from './connection-options.tsx';
-import { FormDialog, SecretInput, TabOnly } from '../form.tsx';
-import { t } from '../messages.ts';
 import { useConnectionForm, type ConnectionForm } from './use-connection-form.ts';
 
 interface ConnectionDialogProps {

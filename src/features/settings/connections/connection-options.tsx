@@ -4,11 +4,11 @@ import { presetOf } from '../../../adapters/models/presets.ts';
 import { limits } from '../../../core/limits.ts';
 import { FormRow } from '../../../ui/controls/form-row.tsx';
 import { NumberInput } from '../../../ui/controls/number-input.tsx';
-import { Section } from '../../../ui/section.tsx';
 import { Select } from '../../../ui/controls/select.tsx';
 import { TextArea } from '../../../ui/controls/text-area.tsx';
-import type { Draft, Faults } from './connection-draft.ts';
+import { Section } from '../../../ui/section.tsx';
 import { t } from '../messages.ts';
+import type { Draft, Faults } from './connection-draft.ts';
 
 interface ConnectionOptionsProps {
   draft: Draft;

@@ -1,8 +1,8 @@
 import { mapNodes, nodesOf } from '../../../core/flow/edits/file-nodes.ts';
 import type { FlowFile } from '../../../core/flow/types.ts';
 import { nodeResources, withResources } from '../../../nodes/resources.ts';
-import { openOverlay } from '../../editor/overlays.tsx';
 import { currentSettings, findConnection } from '../../../workspace/settings/store.ts';
+import { openOverlay } from '../../editor/index.ts';
 
 /** Asks what each connection name that this browser lacks should mean. Undefined if the user backed out. */
 export async function mapConnections(file: FlowFile): Promise<FlowFile | undefined> {

@@ -1,10 +1,10 @@
 import { useState, type ReactNode } from 'react';
 import { Button } from '../../../ui/controls/button.tsx';
 import { Checkbox } from '../../../ui/controls/checkbox.tsx';
-import { Dialog } from '../../../ui/overlays/dialog.tsx';
 import { FormRow } from '../../../ui/controls/form-row.tsx';
-import { ConnectionSelect } from './connection-select.tsx';
+import { Dialog } from '../../../ui/overlays/dialog.tsx';
 import { t } from '../pickers-messages.ts';
+import { ConnectionSelect } from './connection-select.tsx';
 
 interface MappingDialogProps {
   names: string[];

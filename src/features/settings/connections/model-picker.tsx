@@ -4,10 +4,10 @@ import { Button } from '../../../ui/controls/button.tsx';
 import { FormRow } from '../../../ui/controls/form-row.tsx';
 import { Notice } from '../../../ui/notice.tsx';
 import { findConnection, settingsStore } from '../../../workspace/settings/store.ts';
-import { ConnectionSelect } from './connection-select.tsx';
-import { ModelInput } from './model-input.tsx';
 import { connectModel } from '../open-settings.ts';
 import { t } from '../pickers-messages.ts';
+import { ConnectionSelect } from './connection-select.tsx';
+import { ModelInput } from './model-input.tsx';
 
 /** Unset means the default connection, and the connection's own model. */
 export interface ModelChoice {

@@ -7,12 +7,12 @@ import { Button } from '../../../ui/controls/button.tsx';
 import { attempt } from '../../../workspace/notices.ts';
 import { setDefaultConnection } from '../../../workspace/settings/save.ts';
 import { findConnection, settingsStore, type SavedConnection } from '../../../workspace/settings/store.ts';
-import { openOverlay } from '../../editor/overlays.tsx';
-import { t as bar } from '../top-bar-messages.ts';
+import { openOverlay } from '../../editor/index.ts';
 import { Intro, Item, ItemList } from '../item-list.tsx';
 import { t } from '../messages.ts';
 import { connectModel } from '../open-settings.ts';
 import { EditAndDelete, SecretBadge } from '../secret-items.tsx';
+import { t as bar } from '../top-bar-messages.ts';
 
 function edit(earlier: SavedConnection): Promise<unknown> {
   return openOverlay(async () => (await import('./connection-dialog.tsx')).ConnectionDialog, { earlier });

@@ -7,9 +7,9 @@ import { IconButton } from '../../../ui/controls/button.tsx';
 import { Select } from '../../../ui/controls/select.tsx';
 import { freeName } from '../../../workspace/settings/free-name.ts';
 import { settingsStore } from '../../../workspace/settings/store.ts';
-import { CredentialStatus } from './credential-status.tsx';
 import { editCredential } from '../open-settings.ts';
 import { t } from '../pickers-messages.ts';
+import { CredentialStatus } from './credential-status.tsx';
 
 const addNew = ' new';
 
