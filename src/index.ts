@@ -110,7 +110,11 @@ export async function runFlow(flow: Program, options: RunFlowOptions = {}): Prom
 }
 
 /** Runs the flow once for each row, past those that fail. A row that the flow cannot take fails too. */
-export async function runRows(flow: Program, rows: readonly RunStart[], options: RunRowsOptions = {}): Promise<RunRowsResult> {
+export async function runRows(
+  flow: Program,
+  rows: readonly RunStart[],
+  options: RunRowsOptions = {},
+): Promise<RunRowsResult> {
   checkOptions('runRows', { ...options, rows });
   const { concurrency = 4, signal = new AbortController().signal } = options;
   const [runtime, { program, hostFor }] = await Promise.all([import('./runtime/rows.ts'), prepare(flow, options)]);

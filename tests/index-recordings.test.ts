@@ -7,7 +7,11 @@ import { says, startModelServer, status, type Script } from './support/model-ser
 
 const apiKey = 'sk-0123456789abcdefghij';
 const asking = (systemPrompt = 'Answer.') =>
-  chainOf([input({ name: 'q' }), agent([], { systemPrompt }, { inputs: { prompt: '{{in.q}}' } }), output({ a: '{{agent.response}}' })]);
+  chainOf([
+    input({ name: 'q' }),
+    agent([], { systemPrompt }, { inputs: { prompt: '{{in.q}}' } }),
+    output({ a: '{{agent.response}}' }),
+  ]);
 const flow = loadFlow(fileOf(asking()));
 const rowsOf = (...questions: string[]) => questions.map((q) => ({ inputs: { q } }));
 
@@ -33,7 +37,9 @@ test('what only looks like a secret leaves the recording with a warning, unless 
   const { recording, warnings } = await runFlow(echo, { inputs: { q }, record: true });
   expect(JSON.stringify(recording)).not.toContain(q);
   expect(warnings).toMatchObject([{ code: 'host.redacted' }]);
-  expect(JSON.stringify((await runFlow(echo, { inputs: { q }, record: true, keepSecrets: true })).recording)).toContain(q);
+  expect(JSON.stringify((await runFlow(echo, { inputs: { q }, record: true, keepSecrets: true })).recording)).toContain(
+    q,
+  );
 });
 
 test("the command and the library replay each other's recordings", async () => {
@@ -41,7 +47,9 @@ test("the command and the library replay each other's recordings", async () => {
   const [file, path] = [saveFlows(asking()), scratch()];
   const { recording } = await runFlow(flow, { connection, inputs: { q: 'Well?' }, record: true });
   expect((await tabloom(['run', file, '--replay', saveFile(JSON.stringify(recording))])).stdout).toBe('One.\n');
-  await tabloom(['run', file, '--input', 'q=So?', '--model', 'x', '--record', path], { OPENAI_BASE_URL: connection.baseURL });
+  await tabloom(['run', file, '--input', 'q=So?', '--model', 'x', '--record', path], {
+    OPENAI_BASE_URL: connection.baseURL,
+  });
   expect((await runFlow(flow, { replay: JSON.parse(readFileSync(path, 'utf8')) })).output).toEqual({ a: 'Two.' });
 });
 
@@ -69,7 +77,9 @@ test('rows that never wait can be stopped by a timer', async () => {
   const quick = loadFlow(fileOf(chainOf([input({ name: 'q' }), prompt('p')])));
   const many = Array.from({ length: 50_000 }, () => ({}));
   const controller = new AbortController();
-  const onRow = (_result: unknown, index: number) => void (index === 0 && setTimeout(() => controller.abort()));
+  const onRow = (_result: unknown, index: number) => {
+    if (index === 0) setTimeout(() => controller.abort());
+  };
   expect((await runRows(quick, many, { signal: controller.signal, onRow })).rows.at(-1)?.status).toBe('cancelled');
 });
 

@@ -2,7 +2,13 @@ import type { Stats } from 'node:fs';
 import { access, constants, readFile, realpath, stat } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { tryParseJson } from '../core/json.ts';
-import { formatRecording, parseRecording, recordingFormat, type Recording, type RedactedRun } from '../runtime/recording/file.ts';
+import {
+  formatRecording,
+  parseRecording,
+  recordingFormat,
+  type Recording,
+  type RedactedRun,
+} from '../runtime/recording/file.ts';
 import { naming } from './open-flow.ts';
 import { replaceFile } from './replace-file.ts';
 import { report } from './terminal.ts';

@@ -1,6 +1,14 @@
 import type { RunEvent } from '../core/engine/events.ts';
 import type { Program } from '../core/flow/program.ts';
-import { redactRuns, replayHosts, withModel, type HostFor, type RecordedRun, type Recording, type RedactedRun } from '../runtime/recording/file.ts';
+import {
+  redactRuns,
+  replayHosts,
+  withModel,
+  type HostFor,
+  type RecordedRun,
+  type Recording,
+  type RedactedRun,
+} from '../runtime/recording/file.ts';
 import type { Clean } from '../runtime/recording/tape.ts';
 import { commandHost, interruption } from './environment.ts';
 import type { Flags } from './options.ts';

@@ -21,7 +21,10 @@ export const errors = defineErrors('host', {
     'This looked like a secret, and is [redacted] in the recording: {place}. To keep it, pass `keepSecrets`.',
     '以下内容疑似机密，已在录制中替换为 [redacted]：{place}。如需保留，请传入 `keepSecrets`。',
   ],
-  ofRows: ['This is a recording of a table’s rows. Replay it with `runRows`.', '这是表格各行的录制，请用 `runRows` 回放。'],
+  ofRows: [
+    'This is a recording of a table’s rows. Replay it with `runRows`.',
+    '这是表格各行的录制，请用 `runRows` 回放。',
+  ],
   badApproval: [
     'The call did not run: `approve` must return true, false, or an object with a boolean `approved` and at most `arguments` and `reason`.',
     '调用未执行：`approve` 必须返回 true、false，或一个含布尔值 `approved` 且至多另含 `arguments` 和 `reason` 的对象。',

@@ -72,7 +72,7 @@ export function secretCleaner({ connection, connections = {}, credentials = {} }
 /** Kept by file, so that a base is indexed once however often its flow runs. */
 function knowledgeOf(file: FlowFile): Promise<Effect<'knowledge'>> {
   return cached(knowledgeByFile, file, () =>
-      import('../knowledge/bundled.ts').then(({ bundledKnowledge }) => bundledKnowledge(file.knowledge ?? [])),
+    import('../knowledge/bundled.ts').then(({ bundledKnowledge }) => bundledKnowledge(file.knowledge ?? [])),
   );
 }
 

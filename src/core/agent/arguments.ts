@@ -36,9 +36,7 @@ export async function checkArguments(
   const { value, integers, untypedIntegers, faults } = await conform(offered, parameters, span, {
     written,
     closed: true,
-    takesDefault: tool.kind.sendsArguments
-      ? (path) => path.length === 1 && isNeeded(tool, String(path[0]))
-      : undefined,
+    takesDefault: tool.kind.sendsArguments ? (path) => path.length === 1 && isNeeded(tool, String(path[0])) : undefined,
   });
   if (faults) throw new FlowError(errors.invalidArguments({ faults }));
   const further = undeclared.filter((name) => !ignored.includes(name));

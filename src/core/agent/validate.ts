@@ -32,7 +32,9 @@ const patternless = new WeakMap<JsonObject, Patternless>();
 
 /** Why a value does not fit a JSON Schema; empty if it does. Patterns are matched in the sandbox, under `span`. */
 export async function findFaults(value: Json, schema: JsonObject, span: Span): Promise<Failure[]> {
-  const { root, lookup, patterns, keyed } = cached(patternless, schema, () => blamingSchema(() => withoutPatterns(schema)));
+  const { root, lookup, patterns, keyed } = cached(patternless, schema, () =>
+    blamingSchema(() => withoutPatterns(schema)),
+  );
   const verdicts: Verdicts = new Map(patterns.map((pattern) => [pattern, new Map()]));
   const spelled: ByPattern[] = [];
   for (const { byPattern } of keyed) spelled.push(await spellOut(byPattern, value, span));

@@ -17,6 +17,7 @@ import { runningBatchesStore } from '../../workspace/batch/running.ts';
 import { download } from '../../workspace/download.ts';
 import { attempt } from '../../workspace/notices.ts';
 import { FailureNotice } from '../runs/index.ts';
+import { reviewRecord } from '../secrets/index.ts';
 import { DemoBadge } from '../trace/index.ts';
 import { FileBar } from './file-bar.tsx';
 import { t } from './messages.ts';
@@ -31,7 +32,6 @@ async function exportResults({ table, results }: Batch): Promise<void> {
     const named = cells.map((cell, index) => ({ [table.columns[index] ?? '']: cell }));
     return { named, output, error: output ? '' : error ? describeFailure(error) : notRun };
   });
-  const { reviewRecord } = await import('../secrets/review.ts');
   const reviewed = await reviewRecord({ columns: table.columns, rows }, 'batch');
   if (!reviewed) return;
   const written = reviewed.rows.map(({ named, ...row }) => ({

@@ -1,1 +1,3 @@
-export { BatchPanel } from './batch-panel.tsx';
+import { onDemand } from '../../ui/on-demand.tsx';
+
+export const BatchPanel = onDemand(async () => (await import('./batch-panel.tsx')).BatchPanel);

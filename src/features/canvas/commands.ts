@@ -34,6 +34,7 @@ import { copy, duplicate, paste } from './edits/clipboard.ts';
 import { tidy } from './edits/tidy.ts';
 import { m } from './menu-messages.ts';
 import { t } from './messages.ts';
+import { edgeChoices, goToChoices, targetChoices } from './palette/choices.ts';
 import { openNodePicker, openPicker, openToolPicker } from './popups.ts';
 import { cardOf, currentScene } from './scene.ts';
 import { useCanvas } from './state.ts';
@@ -84,11 +85,11 @@ export function commands(anchor = menuPoint(), position?: Position): Command[] {
         run: () => openToolPicker(caller!.node.id, anchor) },
       { id: 'note', label: m('addNote'), icon: StickyNote, shortcut: 'Shift+N', run: () => addNode('note', { position }) },
       { id: 'connect', label: m('connectTo'), icon: Cable, shortcut: 'C', disabled: !cards.has(id) || !!only?.kind?.inert,
-        run: () => openPicker(anchor, (lists) => lists.targetChoices(id)) },
+        run: () => openPicker(anchor, targetChoices(id)) },
       { id: 'insert', label: m('insertAt'), icon: BetweenHorizontalStart, shortcut: 'I', disabled: edgeless,
-        run: () => openPicker(anchor, (lists) => lists.edgeChoices(id, m('insertAt'), (into) => openNodePicker(anchor, { into }))) },
+        run: () => openPicker(anchor, edgeChoices(id, m('insertAt'), (into) => openNodePicker(anchor, { into }))) },
       { id: 'disconnect', label: m('disconnectFrom'), icon: Unlink, shortcut: 'Shift+C', disabled: edgeless,
-        run: () => openPicker(anchor, (lists) => lists.edgeChoices(id, m('disconnectFrom'), disconnect)) },
+        run: () => openPicker(anchor, edgeChoices(id, m('disconnectFrom'), disconnect)) },
       { id: 'extract', label: m('extract'), icon: Workflow, shortcut: 'Shift+E', disabled: !selected.some(isExtractable),
         run: async () => (await import('./edits/extract.ts')).extractSelection(ids) },
       { id: 'tidy', label: t('tidy'), icon: Network, shortcut: 'Shift+T', disabled: cards.size === 0, run: tidy },
@@ -110,7 +111,7 @@ export function commands(anchor = menuPoint(), position?: Position): Command[] {
       { id: 'previous', label: m('previous'), shortcut: '[', run: () => selectNeighbour(-1) },
     ]),
     ...inGroup(m('view'), [
-      { id: 'go', label: m('goTo'), icon: Search, shortcut: 'G', run: () => openPicker(anchor, (lists) => lists.goToChoices()) },
+      { id: 'go', label: m('goTo'), icon: Search, shortcut: 'G', run: () => openPicker(anchor, goToChoices()) },
       { id: 'fit', label: t('fit'), icon: Maximize, shortcut: '1', run: fitAll },
       { id: 'in', label: t('zoomIn'), icon: ZoomIn, shortcut: '=', run: () => zoomBy(zoomStep) },
       { id: 'out', label: t('zoomOut'), icon: ZoomOut, shortcut: '-', run: () => zoomBy(1 / zoomStep) },

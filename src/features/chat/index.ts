@@ -1,1 +1,3 @@
-export { ChatPanel } from './chat-panel.tsx';
+import { onDemand } from '../../ui/on-demand.tsx';
+
+export const ChatPanel = onDemand(async () => (await import('./chat-panel.tsx')).ChatPanel);

@@ -10,6 +10,7 @@ import { cleanRecord } from '../../workspace/settings/stored-secrets.ts';
 import { showDrawer } from '../../workspace/view.ts';
 import { useFlow } from '../editor/index.ts';
 import { useRunValue, t as runText } from '../runs/index.ts';
+import { reviewRecord } from '../secrets/index.ts';
 import { saveAsTest } from '../tests/index.ts';
 import { WayBadge } from '../trace/index.ts';
 import { compareRuns } from './compare.ts';
@@ -61,7 +62,6 @@ export function RunActions({ run }: { run: PageRun }): ReactNode {
 
 async function exportOtel({ id, file, trace, result, recording }: PageRun): Promise<void> {
   const { toOtlp } = await import('../../adapters/otel/otlp.ts');
-  const { reviewRecord } = await import('../secrets/review.ts');
   const otlp = toOtlp(trace, (result?.conversation ?? recording.start.conversation)?.id);
   const reviewed = await reviewRecord(cleanRecord(otlp), 'trace');
   if (reviewed)

@@ -3,6 +3,7 @@ import { useEffect, useMemo, useState, type ReactNode } from 'react';
 import { rootSpan } from '../../core/engine/events.ts';
 import type { SpanRecord } from '../../core/engine/trace.ts';
 import { isObject } from '../../core/json.ts';
+import { sourcesOf } from '../../runtime/runs/sources.ts';
 import { Button } from '../../ui/controls/button.tsx';
 import { EmptyState } from '../../ui/empty-state.tsx';
 import { formatDuration } from '../../ui/format.ts';
@@ -24,7 +25,6 @@ import {
   selectNodeOf,
   useSelectedSpan,
   Sources,
-  sourcesOf,
   SpanDetails,
   SpanList,
   culpritOf,

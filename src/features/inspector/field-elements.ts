@@ -15,7 +15,8 @@ export function findField(form: HTMLElement, at: Path): HTMLElement | undefined 
 
 /** Unfolds a field, scrolls to it and focuses its control. Returns a function that stops waiting for one that loads. */
 export function focusField(field: HTMLElement): () => void {
-  for (let fold = field.closest('details'); fold; fold = fold.parentElement?.closest('details') ?? null) fold.open = true;
+  for (let fold = field.closest('details'); fold; fold = fold.parentElement?.closest('details') ?? null)
+    fold.open = true;
   field.scrollIntoView({ block: 'center' });
   const observer = new MutationObserver(focus);
   function focus(): void {

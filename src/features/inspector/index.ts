@@ -1,3 +1,6 @@
+import { onDemand } from '../../ui/on-demand.tsx';
+
+export const Inspector = onDemand(async () => (await import('./inspector.tsx')).Inspector);
+
 export { commands } from './commands.ts';
-export { Inspector } from './inspector.tsx';
 export { ProblemsButton } from './problems-button.tsx';

@@ -1,2 +1,5 @@
+import { onDemand } from '../../ui/on-demand.tsx';
+
+export const BasesPanel = onDemand(async () => (await import('./bases-panel.tsx')).BasesPanel);
+
 export { BasePicker } from './base-picker.tsx';
-export { BasesPanel } from './bases-panel.tsx';

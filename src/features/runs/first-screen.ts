@@ -26,7 +26,7 @@ export function showLatestRun(flowId: string): void {
 }
 
 function needsSandbox({ flows }: FlowFile): boolean {
-  return flows.some(({ nodes }) => nodes.some(({ kind }) => kinds.get(kind)?.scripts));
+  return flows.some(({ nodes }) => nodes.some(({ kind }) => kinds.get(kind)?.scripts !== undefined));
 }
 
 export function useNeedsSandbox(): boolean {

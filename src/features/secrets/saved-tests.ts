@@ -101,7 +101,9 @@ async function walkThrough({
 }: Tested): Promise<{ turn: RecordedTurn; suggested: Check[] }[] | undefined> {
   const host = await pageHost(program.file);
   const walked = [];
-  for await (const { turn, result, entries, trace } of runTurns(program, test, { host }, (recorded) => answeringInPlace(recorded, host))) {
+  for await (const { turn, result, entries, trace } of runTurns(program, test, { host }, (recorded) =>
+    answeringInPlace(recorded, host),
+  )) {
     if (result.error) return undefined;
     walked.push({ turn: { ...turn, entries }, suggested: suggestChecks(result.output, trace) });
   }

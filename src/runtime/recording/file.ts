@@ -66,7 +66,10 @@ export function redactRuns(runs: RecordedRun[], clean: Clean, keepSecrets = fals
 }
 
 /** The file's JSON text, and each place where it lost what looked like a secret. */
-export function formatRecording(about: Omit<Recording, 'runs'>, redacted: RedactedRun[]): { text: string; replaced: string[] } {
+export function formatRecording(
+  about: Omit<Recording, 'runs'>,
+  redacted: RedactedRun[],
+): { text: string; replaced: string[] } {
   // Packed again as one, so that what the runs share is written once.
   const runs = packRuns(redacted.flatMap(({ packed }) => unpackRuns([packed])));
   return {
@@ -97,7 +100,8 @@ export function replayHosts({ runs }: Recording, host: Host, clean: Clean): Host
   function take(wanted: Start): RecordedRun | undefined {
     const exact = byStart.get(canonical(wanted));
     if (exact) return exact.pop();
-    for (const alike of byStart.values()) if (alike[0] && sameButRedacted(startOf(alike[0]), wanted)) return alike.pop();
+    for (const alike of byStart.values())
+      if (alike[0] && sameButRedacted(startOf(alike[0]), wanted)) return alike.pop();
     return undefined;
   }
 

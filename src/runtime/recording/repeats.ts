@@ -61,7 +61,8 @@ function dataBehind(text: unknown): Json | undefined {
 /** What remains of `room` after a value's texts and parts. It stops counting below zero. */
 function roomLeft(value: Json, room: number): number {
   if (typeof value !== 'object' || value === null) return room - String(value).length - 1;
-  for (const part of Array.isArray(value) ? value : Object.values(value)) if ((room = roomLeft(part, room - 1)) < 0) break;
+  for (const part of Array.isArray(value) ? value : Object.values(value))
+    if ((room = roomLeft(part, room - 1)) < 0) break;
   return room;
 }
 
@@ -84,7 +85,8 @@ export class RepeatReader {
     const fill = (written: Json): Json => {
       if (Array.isArray(written)) return written.map(fill);
       if (!isObject(written)) return written;
-      if (!(mark in written)) return Object.fromEntries(Object.entries(written).map(([key, part]) => [key, fill(part)]));
+      if (!(mark in written))
+        return Object.fromEntries(Object.entries(written).map(([key, part]) => [key, fill(part)]));
       const value = this.values[written[mark] as number] ?? null;
       return roomLeft(value, longestShortRepeat) >= 0 ? value : written;
     };

@@ -23,5 +23,7 @@ export function otherFields(plan: Plan): Field[] {
 export function currentInputs(): JsonObject {
   const { main } = currentProgram();
   const names = new Set(otherFields(main).map(({ name }) => name));
-  return Object.fromEntries(Object.entries(chatStoreOf(main.flow.id).getState().inputs).filter(([name]) => names.has(name)));
+  return Object.fromEntries(
+    Object.entries(chatStoreOf(main.flow.id).getState().inputs).filter(([name]) => names.has(name)),
+  );
 }

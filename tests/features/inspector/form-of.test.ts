@@ -21,9 +21,7 @@ test.each([...kinds.values()])('every setting and input of $kind has a control',
   const settings = Object.keys((kind.config as any).shape).filter((key) => `${kind.kind}.${key}` !== 'http.encoding');
 
   expect(controls).not.toEqual([]);
-  expect(keys.filter(Boolean).sort((a, b) => a.localeCompare(b))).toEqual(
-    settings.sort((a, b) => a.localeCompare(b)),
-  );
+  expect(keys.filter(Boolean).sort((a, b) => a.localeCompare(b))).toEqual(settings.sort((a, b) => a.localeCompare(b)));
   expect(controls.filter(({ type }) => type === 'input').map(({ name }) => name)).toEqual(
     inputs.map(({ name }) => name),
   );

@@ -1,0 +1,2 @@
+export { openCommandPalette, viewCommands } from './commands.ts';
+export { runShortcut } from './shortcuts.ts';

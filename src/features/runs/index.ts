@@ -1,0 +1,6 @@
+export { commands } from './commands.ts';
+export { FailureNotice } from './failure-notice.tsx';
+export { useDraft, useNodeSpan, usePinned, useRunValue, useShownRun } from './hooks.ts';
+export { t } from './messages.ts';
+export { askBeforeRepeat, askForInputs } from './questions.tsx';
+export { RunButton } from './run-button.tsx';

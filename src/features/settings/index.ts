@@ -1,0 +1,12 @@
+export { commands } from './commands.ts';
+export { ConnectionSelect } from './connections/connection-select.tsx';
+export { mapConnections } from './connections/map-connections.ts';
+export { ModelInput } from './connections/model-input.tsx';
+export { ModelPicker, type ModelChoice } from './connections/model-picker.tsx';
+export { CredentialPicker } from './credentials/credential-picker.tsx';
+export { CredentialStatus } from './credentials/credential-status.tsx';
+export { Form, SecretInput } from './form.tsx';
+export { Intro, Item, ItemList } from './item-list.tsx';
+export { connectModel, openSettings, setKnowledgePanel } from './open-settings.ts';
+export { ModelButton, SettingsButton } from './top-bar-buttons.tsx';
+export { useRequest } from './use-request.ts';

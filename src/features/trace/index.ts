@@ -1,0 +1,15 @@
+export { StatusBadge, WayBadge } from './badges.tsx';
+export { describeTokens, useCost } from './cost.ts';
+export { DetailsPane } from './details-pane.tsx';
+export { Fold } from './fold.tsx';
+export { useIsLive, useNow, useSpan } from './live.ts';
+export { t } from './messages.ts';
+export { NodeRunSection } from './node-run-section.tsx';
+export { ConnectOffer, DemoBadge, FlowOutput } from './outcome.tsx';
+export { selectNodeOf, showInTrace, useSelectedSpan } from './selection.ts';
+export { Sources } from './sources.tsx';
+export { SpanDetails } from './span-details.tsx';
+export { SpanList } from './span-list.tsx';
+export { SpanTree } from './span-tree.tsx';
+export { culpritOf, resultOf, titleOf } from './spans.ts';
+export { StateIcon, stateOf } from './status.tsx';

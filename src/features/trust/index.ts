@@ -1,0 +1,2 @@
+export { askApproval } from './approvals.ts';
+export { confirmTrust, noteCopied, notePasted } from './untrusted.ts';
