@@ -3,6 +3,7 @@ import type { ComponentType } from 'react';
 import type { NodeSetup } from '../core/engine/kind.ts';
 import type { Flow, FlowNode } from '../core/flow/types.ts';
 import type { Json, JsonObject } from '../core/json.ts';
+import type { Hint } from '../ui/search.ts';
 
 /** One setting, as a card shows it. References in `value` become pills, except in code. */
 export interface Line {
@@ -10,6 +11,10 @@ export interface Line {
   value: Json | undefined;
   code?: boolean;
 }
+
+/** Kinds of one family share a colour and a heading in the palette. */
+export const families = ['start', 'ai', 'logic', 'data', 'end'] as const;
+export type Family = (typeof families)[number];
 
 export type Role = 'step' | 'tool' | 'body';
 
@@ -26,10 +31,13 @@ export interface KindView {
   title: () => string;
   /** One line for the palette. */
   summary: () => string;
-  /** Where the palette offers it as a step. Unset for a kind that is only ever a tool. */
-  group?: 'start' | 'ai' | 'logic' | 'data' | 'end';
-  /** The palette also offers it as a tool. */
-  asTool?: boolean;
+  family: Family;
+  /** Other words that people search for it by, in both languages. */
+  keywords?: string;
+  /** Words for a job that the summary does not explain, each with the line that a search for them shows instead. */
+  hints?: () => Hint[];
+  /** The palette offers it as a tool: as well as a step, or only as a tool. */
+  asTool?: 'also' | 'only';
   /** A new one follows every path that leads nowhere yet. */
   joins?: boolean;
   /** A step's constant inputs are only examples, as from a pasted command. When it becomes a tool, the model fills them. */
@@ -42,6 +50,8 @@ export interface KindView {
   lines?: (setup: NodeSetup<unknown>) => Line[];
   /** When a port is taken, in a few words. */
   describePort?: (node: FlowNode, port: string) => string;
+  /** A port's name in the page's language, where the name is the kind's own. */
+  portLabel?: (port: string) => string | undefined;
   /** Replaces the whole card. */
   Card?: ComponentType<CardProps>;
   /** For a card that is not of the usual width. */

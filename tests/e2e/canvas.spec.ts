@@ -174,7 +174,7 @@ test('a card that grows with its result covers no other', async ({ page }) => {
 test('a tool dragged from the palette docks, and copies travel to another tab', async ({ page, context }) => {
   await open(page, flowOf([]));
   await page.getByRole('button', { name: 'Start with a chat agent' }).click();
-  await entry(page, 'Subflow tool').dragTo(title(page, 'Agent'));
+  await entry(page, 'Subflow').dragTo(title(page, 'Agent'));
   await expect(chip(page, 'SUBFLOW_TOOL')).toBeVisible();
   await title(page, 'Agent').click();
   await title(page, 'Answer').click({ modifiers: ['Shift'] });

@@ -6,7 +6,7 @@ import { jsonErrors, syntaxErrors } from '../../src/ui/code-editor/syntax-errors
 import { diffRows } from '../../src/ui/diff-rows.ts';
 import { formatCount, formatDuration, formatRelativeTime, formatSize } from '../../src/ui/format.ts';
 import { isSubmitKey } from '../../src/ui/keyboard.ts';
-import { searchItems } from '../../src/ui/overlays/picker.tsx';
+import { searchItems } from '../../src/ui/search.ts';
 
 const scriptErrors = (code) => syntaxErrors(code, parser.parse(code));
 

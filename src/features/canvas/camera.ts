@@ -6,7 +6,9 @@ import { useCanvas } from './state.ts';
 
 export const zoomRange = { min: 0.02, max: 2 };
 export const zoomStep = 1.4;
-/** Below this, names cannot be read. */
+/** Below the first of these a card's details are too small to read, and below the second its title must grow again. */
+const titleZooms = { far: 0.66, farther: 0.42 };
+/** Below this, cards are too small to work with. */
 const readableZoom = 0.55;
 /** Showing one more node zooms out no further than this, and pans instead. */
 const workingZoom = 0.75;
@@ -107,7 +109,9 @@ export function menuPoint(): Position {
 /** Cards are rendered for a region somewhat larger than the view, so that most frames of a pan render nothing. */
 function updateRegion(): void {
   const { area, zoom } = view();
-  const { region } = useCanvas.getState();
+  const { region, distance: earlier } = useCanvas.getState();
+  const distance = zoom < titleZooms.farther ? 'farther' : zoom < titleZooms.far ? 'far' : undefined;
+  if (distance !== earlier) useCanvas.setState({ distance });
   if (region && contains(region, area) && zoom < region.zoom * 1.25) return;
   useCanvas.setState({ region: { ...grow(area, 96 / zoom), zoom } });
 }

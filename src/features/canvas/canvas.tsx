@@ -10,6 +10,7 @@ import { useFlow } from '../editor/index.ts';
 import { attachCamera, bringIntoView, zoomRange } from './camera.ts';
 import { NodeCard, type CardNode } from './cards/card.tsx';
 import { inPlace, type Place } from './curve.ts';
+import { DotGrid } from './dot-grid.tsx';
 import { EmptyCanvas } from './empty-canvas.tsx';
 import {
   followSelectionBox,
@@ -45,7 +46,7 @@ const settings = {
   deleteKeyCode: null,
   panActivationKeyCode: null,
   disableKeyboardA11y: true,
-  attributionPosition: 'top-right' as const,
+  attributionPosition: 'bottom-right' as const,
 };
 
 /** React Flow renders a node again unless it is the same object. */
@@ -78,6 +79,7 @@ function toNode(card: Card, { plan }: Scene, place: Place, earlier: CardNode | u
 function Surface(): ReactNode {
   const scene = useScene();
   const { live, still, dragged, zoom } = useLayers(scene);
+  const distance = useCanvas((canvas) => canvas.distance);
   const moving = useCanvas((canvas) => canvas.moving);
   const shift = useCanvas((canvas) => canvas.shift);
   const held = useCanvas((canvas) => scene.cards.get(canvas.held ?? ''));
@@ -94,6 +96,7 @@ function Surface(): ReactNode {
       nodes={cards.map((card) => toNode(card, scene, place, nodeLookup.get(card.id)?.internals.userNode))}
       aria-label={t('canvas')}
       className={live.cards.length > 0 ? 'detailed' : undefined}
+      data-distance={distance}
       onMouseMove={still.cards.length > 0 ? trackHover : undefined}
       onContextMenu={openContextMenu}
       onDoubleClick={pickOnDoubleClick}
@@ -133,6 +136,7 @@ export function Canvas(): ReactNode {
   return (
     <div className="canvas absolute inset-0">
       <ReactFlowProvider>
+        <DotGrid />
         <Surface />
         <Controller />
         <Toolbar />

@@ -4,7 +4,7 @@ import { boundsOf, contains, grow } from '../../workspace/layout/geometry.ts';
 import { centreOn } from './camera.ts';
 import { t } from './messages.ts';
 import { useScene } from './scene.ts';
-import { outline } from './sketch.tsx';
+import { Boxes } from './sketch.tsx';
 
 const size = { width: 160, height: 104 };
 
@@ -14,12 +14,12 @@ export const Minimap = memo(function Minimap(): ReactNode {
   const { viewportStore } = useReactFlowStoreApi();
   const root = useRef<HTMLDivElement>(null);
   const frame = useRef<HTMLDivElement>(null);
-  const { path, bounds, scale, x, y } = useMemo(() => {
+  const { bounds, scale, x, y } = useMemo(() => {
     const bounds = boundsOf(cards.values()) ?? { x: 0, y: 0, width: 0, height: 0 };
     const area = grow(bounds, 64 + bounds.width / 32);
     const scale = Math.min(size.width / area.width, size.height / area.height);
     const [x, y] = [area.x + (area.width - size.width / scale) / 2, area.y + (area.height - size.height / scale) / 2];
-    return { path: outline(cards.values()), bounds, scale, x, y };
+    return { bounds, scale, x, y };
   }, [cards]);
 
   useLayoutEffect(() => {
@@ -58,13 +58,10 @@ export const Minimap = memo(function Minimap(): ReactNode {
       style={size}
       onPointerDown={steer}
       onPointerMove={(event) => event.currentTarget.hasPointerCapture(event.pointerId) && steer(event)}
-      className="absolute right-3 bottom-3 z-10 cursor-pointer touch-none overflow-hidden rounded-lg border bg-surface shadow-card will-change-transform"
+      className="absolute right-3 bottom-6 z-10 cursor-pointer touch-none overflow-hidden rounded-lg border bg-surface shadow-card will-change-transform"
     >
-      <svg
-        viewBox={`${x} ${y} ${size.width / scale} ${size.height / scale}`}
-        className="pointer-events-none fill-line-strong"
-      >
-        <path d={path} />
+      <svg viewBox={`${x} ${y} ${size.width / scale} ${size.height / scale}`} className="pointer-events-none">
+        <Boxes cards={[...cards.values()]} className="fill-family/70" />
       </svg>
       <div
         ref={frame}

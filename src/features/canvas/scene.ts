@@ -2,6 +2,7 @@ import { create, useStore } from 'zustand';
 import { portsOf } from '../../core/flow/edits/ports.ts';
 import type { Plan, PlanNode } from '../../core/flow/plan.ts';
 import type { Edge } from '../../core/flow/types.ts';
+import { familyOf } from '../../nodes/views.ts';
 import { analysisStore, currentProgram } from '../../workspace/analysis.ts';
 import { docksOf, roomFor, type Chip } from '../../workspace/layout/docks.ts';
 import { grid, portOffset, widthOf, type Box } from '../../workspace/layout/geometry.ts';
@@ -10,6 +11,7 @@ import { missingPositions } from '../../workspace/layout/layout.ts';
 /** A node that stands on the canvas. Its box includes its chips. */
 export interface Card extends Box {
   id: string;
+  family: string;
   /** Its `y` in the document. It stands lower while a card above it needs the room. */
   top: number;
   chips: Chip[];
@@ -77,6 +79,7 @@ function build(plan: Plan): Scene {
     const takesMore = uses === 'tools' || (uses === 'body' && chips.length === 0);
     const card = {
       id,
+      family: familyOf(planNode.node.kind),
       x: position.x,
       y: position.y,
       top: position.y,

@@ -9,13 +9,28 @@ import { useCanvas } from './state.ts';
 
 const tallest = 96;
 
-export function outline(cards: Iterable<Card>, place: Place = inPlace): string {
+function outline(cards: Iterable<Card>, place: Place = inPlace): string {
   let path = '';
   for (const card of cards) {
     const { x, y } = place(card);
     path += `M${x} ${y}h${card.width}v${Math.min(card.height, tallest)}h-${card.width}z`;
   }
   return path;
+}
+
+/** One path for the cards of each family. */
+export function Boxes({ cards, place, className }: { cards: Card[]; place?: Place; className: string }): ReactNode {
+  return [...new Set(cards.map(({ family }) => family))].map((family) => (
+    <path
+      key={family}
+      data-family={family}
+      className={className}
+      d={outline(
+        cards.filter((card) => card.family === family),
+        place,
+      )}
+    />
+  ));
 }
 
 function States({ cards }: { cards: Card[] }): ReactNode {
@@ -71,7 +86,7 @@ export const Sketch = memo(function Sketch({ cards, links, zoom, place = inPlace
   return (
     <svg aria-hidden className="drawing sketch" strokeWidth={Math.max(1.5, 1 / zoom)}>
       <path className="fill-none stroke-edge/60" d={links.map((link) => curveOf(link, place).path).join('')} />
-      <path className="fill-surface stroke-line-strong" d={outline(cards, place)} />
+      <Boxes cards={cards} place={place} className="fill-family-soft stroke-family" />
       {place === inPlace && <States cards={cards} />}
       <Marks cards={cards} place={place} />
     </svg>

@@ -7,6 +7,8 @@ import { select, viewStore } from '../../workspace/view.ts';
 interface CanvasState {
   /** The part of the canvas whose cards are rendered, and the zoom that it was chosen at. */
   region?: Box & { zoom: number };
+  /** Set when zoomed out so far that cards show only a title, and a larger one when farther still. */
+  distance?: 'far' | 'farther';
   /** The cards being dragged, and how far. The document changes only when they are dropped. */
   moving?: ReadonlySet<string>;
   shift: Position;

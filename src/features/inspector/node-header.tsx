@@ -2,6 +2,7 @@ import { X } from 'lucide-react';
 import { Fragment, type ReactNode } from 'react';
 import { renameNode } from '../../core/flow/edits/rename-parts.ts';
 import { isTool } from '../../core/flow/plan.ts';
+import { KindIcon } from '../../nodes/kind-icon.tsx';
 import { kinds } from '../../nodes/kinds.ts';
 import { views } from '../../nodes/views.ts';
 import { IconButton } from '../../ui/controls/button.tsx';
@@ -10,7 +11,6 @@ import { fieldFor } from './field-elements.ts';
 import { useInspected, useProblemsAt } from './inspected.ts';
 import { t } from './messages.ts';
 import { NameInput } from './name-input.tsx';
-import { KindIcon } from './node-link.tsx';
 import { ProblemLines } from './row.tsx';
 
 export function NodeHeader(): ReactNode {
@@ -21,7 +21,7 @@ export function NodeHeader(): ReactNode {
     <div className="flex shrink-0 flex-col border-b py-2 pr-2 pl-3" {...fieldFor(['name'])}>
       <div className="flex items-start gap-1">
         <span className="flex h-7 items-center">
-          <KindIcon kind={node.kind} />
+          <KindIcon kind={node.kind} tile />
         </span>
         <NameInput
           label={t('nodeName')}
@@ -32,7 +32,7 @@ export function NodeHeader(): ReactNode {
         />
         <IconButton icon={X} label={t('close')} onClick={() => select([])} />
       </div>
-      <p className="truncate pl-[23px] text-sm text-faint">
+      <p className="truncate pl-[33px] text-sm text-faint">
         {title === node.name && planNode.callers.length === 0 ? view?.summary() : title}
         {planNode.callers.slice(0, 3).map(({ node: caller }) => (
           <Fragment key={caller.id}>

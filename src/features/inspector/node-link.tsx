@@ -1,14 +1,10 @@
-import { CircleAlert, CircleHelp } from 'lucide-react';
-import { createElement, type ReactNode } from 'react';
+import { CircleAlert } from 'lucide-react';
+import type { ReactNode } from 'react';
 import type { FlowNode } from '../../core/flow/types.ts';
-import { views } from '../../nodes/views.ts';
+import { KindIcon } from '../../nodes/kind-icon.tsx';
 import { reveal } from '../../workspace/view.ts';
 import { useNodeProblems } from '../editor/index.ts';
 import { t } from './problems-messages.ts';
-
-export function KindIcon({ kind }: { kind: string }): ReactNode {
-  return createElement(views.get(kind)?.icon ?? CircleHelp, { className: 'text-muted' });
-}
 
 /** A line that leads to a node. */
 export function NodeLink({ node, label = node.name }: { node: FlowNode; label?: string }): ReactNode {

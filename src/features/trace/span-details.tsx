@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import type { Exchange, SpanRecord } from '../../core/engine/trace.ts';
 import { describeFailure } from '../../i18n/messages.ts';
+import { portLabel } from '../../nodes/views.ts';
 import { formatCount, formatDuration } from '../../ui/format.ts';
 import { JsonView } from '../../ui/json-view.tsx';
 import { Notice } from '../../ui/notice.tsx';
@@ -97,7 +98,7 @@ function Figures({ run, span }: { run: PageRun; span: SpanRecord }): ReactNode {
     ],
     [t('cost'), useCost(run, span)],
     [t('model'), reply?.demo ? t('demo') : reply?.model],
-    [t('port'), ending?.port],
+    [t('port'), ending?.port && portLabel(span.subject.kind ?? '', ending.port)],
   ] as const;
   return (
     <dl className="flex flex-wrap gap-x-3 text-sm tabular-nums empty:hidden">

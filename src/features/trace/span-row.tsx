@@ -1,7 +1,8 @@
 import { ChevronRight, History, RotateCw, Workflow, Wrench } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
 import type { SpanRecord } from '../../core/engine/trace.ts';
-import { views } from '../../nodes/views.ts';
+import { KindIcon } from '../../nodes/kind-icon.tsx';
+import { familyOf } from '../../nodes/views.ts';
 import { Badge } from '../../ui/badge.tsx';
 import { formatDuration } from '../../ui/format.ts';
 import type { PageRun } from '../../workspace/runs/store.ts';
@@ -50,9 +51,7 @@ export const SpanRow = memo(function SpanRow({
   const { subject, startedAt, endedAt, usage, progress, ending } = span;
   const firstToken = timeToFirstToken(span);
   const state = stateOf(span, live);
-  const Icon =
-    views.get(subject.kind ?? '')?.icon ??
-    (subject.role === 'iteration' ? RotateCw : subject.role === 'flow' ? Workflow : Wrench);
+  const Icon = subject.role === 'iteration' ? RotateCw : subject.role === 'flow' ? Workflow : Wrench;
   const figures = [
     firstToken !== undefined && t('firstTokenAfter', { time: formatDuration(firstToken) }),
     describeTokens(usage),
@@ -73,7 +72,7 @@ export const SpanRow = memo(function SpanRow({
       </span>
       <div className="min-w-0 flex-1">
         <div className="flex items-center gap-1.5 text-sm" style={{ height: titlePx }}>
-          <Icon className="text-muted" />
+          {subject.kind ? <KindIcon kind={subject.kind} /> : <Icon className="text-muted" />}
           <span
             className={`truncate ${state === 'skipped' ? 'text-faint' : subject.role === 'iteration' ? '' : 'font-medium'}`}
           >
@@ -100,9 +99,13 @@ export const SpanRow = memo(function SpanRow({
 function Bar({ span, scale: { from, to } }: { span: SpanRecord; scale: Scale }): ReactNode {
   const { startedAt, endedAt = to, firstTokenAt, ending, subject } = span;
   const share = (ms: number): string => `${Math.max(0, Math.min(100, (100 * ms) / (to - from || 1)))}%`;
-  const colour = ending?.status === 'failed' ? 'bg-danger' : subject.role === 'iteration' ? 'bg-agent' : 'bg-accent';
+  const colour = ending?.status === 'failed' ? 'bg-danger' : 'bg-family';
+  const family = subject.role === 'iteration' ? 'ai' : familyOf(subject.kind ?? '');
   return (
-    <span className="flex h-2 w-[18cqw] shrink-0 overflow-hidden rounded-xs bg-hover @lg:w-[35cqw]">
+    <span
+      data-family={family}
+      className="flex h-2 w-[18cqw] shrink-0 overflow-hidden rounded-xs bg-hover @lg:w-[35cqw]"
+    >
       <span style={{ width: share(startedAt - from) }} />
       {firstTokenAt !== undefined && (
         <span className={`${colour} opacity-35`} style={{ width: share(firstTokenAt - startedAt) }} />

@@ -14,7 +14,8 @@ export const view: KindView = {
   icon: Merge,
   title: () => t('title'),
   summary: () => t('summary'),
-  group: 'logic',
+  family: 'logic',
+  keywords: '聚合器 merge join combine collect 合并 汇总',
   joins: true,
   lines: ({ config }) => [{ value: t((config as { mode: 'first' | 'list' | 'object' }).mode) }],
 };

@@ -11,7 +11,8 @@ export const view: KindView = {
   icon: MessageSquareReply,
   title: () => t('title'),
   summary: () => t('summary'),
-  group: 'end',
+  family: 'end',
+  keywords: '回答 reply respond response message end 回复 消息',
   wire: (text) => ({ inputs: { text } }),
   lines: ({ node }) => [{ value: node.inputs.text }],
 };

@@ -12,6 +12,7 @@ export const view: KindView = {
   icon: MessageCircle,
   title: () => t('title'),
   summary: () => t('summary'),
-  group: 'start',
+  family: 'start',
+  keywords: '聊天触发器 conversation message begin 对话 消息',
   lines: input.lines,
 };

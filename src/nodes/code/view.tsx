@@ -7,14 +7,22 @@ import type { KindView } from '../view.ts';
 const t = defineMessages('code-view', {
   title: ['Code', '代码'],
   summary: ['Runs JavaScript in a sandbox', '在沙箱中运行 JavaScript'],
+  while: ['A while loop, written in JavaScript', '用 JavaScript 编写 while 循环'],
+  variable: ['Computes values for later nodes to read', '计算出值，供后续节点引用'],
 });
 
 export const view: KindView = {
   icon: Code,
   title: () => t('title'),
   summary: () => t('summary'),
-  group: 'data',
-  asTool: true,
+  family: 'data',
+  keywords:
+    '代码 js javascript script function transform calculate math json parse filter map 脚本 函数 计算 转换 过滤',
+  hints: () => [
+    { keywords: 'while until 直到', description: t('while') },
+    { keywords: 'variable variables set assign 变量 赋值', description: t('variable') },
+  ],
+  asTool: 'also',
   initial(role) {
     const config = { code: role === 'body' ? 'return inputs.item;' : 'return inputs.input;' };
     const parameters = toSchema([{ name: 'input', type: 'text', required: true }]);

@@ -6,6 +6,9 @@ import type { KindView } from '../view.ts';
 const t = defineMessages('condition-view', {
   title: ['Condition', '条件分支'],
   summary: ['Takes one of several paths', '按条件选择一条路径'],
+  yes: ['yes', '是'],
+  no: ['no', '否'],
+  else: ['else', '否则'],
 });
 
 // prettier-ignore
@@ -22,10 +25,12 @@ export const view: KindView = {
   icon: Split,
   title: () => t('title'),
   summary: () => t('summary'),
-  group: 'logic',
+  family: 'logic',
+  keywords: '条件分支 if else then switch case branch router route when 如果 否则 判断 路由',
   initial: () => ({ config: branchOn('') }),
   wire: (left) => ({ config: branchOn(left) }),
   lines: () => [],
+  portLabel: (port) => (port === 'yes' || port === 'no' || port === 'else' ? t(port) : undefined),
   describePort({ config: { branches } }, port) {
     const branch = Array.isArray(branches) && branches.filter(isObject).find((candidate) => candidate.port === port);
     if (!branch) return '';

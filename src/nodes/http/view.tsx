@@ -5,14 +5,17 @@ import type { KindView } from '../view.ts';
 const t = defineMessages('http-view', {
   title: ['HTTP', 'HTTP 请求'],
   summary: ['Calls a web API', '调用网络接口'],
+  webhook: ['Calls a webhook. A flow cannot receive one', '调用 Webhook。工作流不能接收 Webhook'],
 });
 
 export const view: KindView = {
   icon: Globe,
   title: () => t('title'),
   summary: () => t('summary'),
-  group: 'data',
-  asTool: true,
+  family: 'data',
+  keywords: '请求 request fetch api rest url get post curl 接口 网址',
+  hints: () => [{ keywords: 'webhook webhooks callback 回调 钩子', description: t('webhook') }],
+  asTool: 'also',
   inputsAreSamples: true,
   lines: ({ node, config }) => [{ label: (config as { method: string }).method, value: node.config.url }],
 };

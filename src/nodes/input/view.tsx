@@ -8,14 +8,17 @@ import type { KindView } from '../view.ts';
 
 const t = defineMessages('input-view', {
   title: ['Input', '输入'],
-  summary: ['Starts with values that you enter', '从你填写的值开始'],
+  summary: ['Starts with values you enter', '从你填写的值开始'],
+  variable: ['Named values that any later node can read', '带名称的值，后续节点都能引用'],
 });
 
 export const view: KindView = {
   icon: TextCursorInput,
   title: () => t('title'),
   summary: () => t('summary'),
-  group: 'start',
+  family: 'start',
+  keywords: '输入 form field parameter manual trigger begin 表单 字段 参数',
+  hints: () => [{ keywords: 'variable variables 变量', description: t('variable') }],
   initial(_role, flow) {
     const fields = flow?.nodes.flatMap(({ config }) => objectsIn(config.fields)) ?? [];
     const name = namer(

@@ -11,7 +11,8 @@ export const view: KindView = {
   icon: BookOpen,
   title: () => t('title'),
   summary: () => t('summary'),
-  group: 'data',
-  asTool: true,
+  family: 'data',
+  keywords: '知识库 rag retrieval retrieve vector embedding pdf file 搜索 向量 文件',
+  asTool: 'also',
   wire: (query) => ({ inputs: { query } }),
 };

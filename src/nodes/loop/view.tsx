@@ -4,13 +4,16 @@ import type { KindView } from '../view.ts';
 
 const t = defineMessages('loop-view', {
   title: ['Loop', '循环'],
-  summary: ['Runs a node for each item of a list', '对列表中的每一项运行一个节点'],
+  summary: ['Runs a node for each item', '对每一项运行一个节点'],
+  while: ['Repeats over a list or a count, not until a condition holds', '按列表或次数重复，不能按条件停止'],
 });
 
 export const view: KindView = {
   icon: Repeat,
   title: () => t('title'),
   summary: () => t('summary'),
-  group: 'logic',
+  family: 'logic',
+  keywords: '循环 repeat for each foreach iterate iteration map batch times 重复 遍历 迭代 批量',
+  hints: () => [{ keywords: 'while until 直到', description: t('while') }],
   wire: (items) => ({ inputs: { items } }),
 };

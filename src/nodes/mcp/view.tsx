@@ -11,6 +11,8 @@ export const view: KindView = {
   icon: Plug,
   title: () => t('title'),
   summary: () => t('summary'),
-  asTool: true,
+  family: 'data',
+  keywords: 'model context protocol plugin integration 插件 集成',
+  asTool: 'only',
   lines: ({ node }) => [{ value: node.config.url }],
 };

@@ -13,7 +13,8 @@ export const view: KindView = {
   icon: StickyNote,
   title: () => t('title'),
   summary: () => t('summary'),
-  group: 'data',
+  family: 'data',
+  keywords: '便签 comment sticky 注释 备注 笔记',
   Card: onDemand(async () => (await import('./card.tsx')).NoteCard),
   width: ({ config: { width } }) => (typeof width === 'number' ? fitWidth(width) : undefined),
 };

@@ -4,13 +4,14 @@ import type { KindView } from '../view.ts';
 
 const t = defineMessages('output-view', {
   title: ['Output', '输出'],
-  summary: ['Shows the result of the flow', '显示工作流的结果'],
+  summary: ['Shows the flow’s result', '显示工作流的结果'],
 });
 
 export const view: KindView = {
   icon: Flag,
   title: () => t('title'),
   summary: () => t('summary'),
-  group: 'end',
+  family: 'end',
+  keywords: '输出 return end 返回',
   wire: (result) => ({ inputs: { result } }),
 };

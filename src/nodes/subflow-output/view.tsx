@@ -12,6 +12,7 @@ export const view: KindView = {
   icon: LogOut,
   title: () => t('title'),
   summary: () => t('summary'),
-  group: 'end',
+  family: 'end',
+  keywords: '子工作流输出 return 子流程',
   wire: output.wire,
 };

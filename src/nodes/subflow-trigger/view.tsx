@@ -5,14 +5,15 @@ import type { KindView } from '../view.ts';
 
 const t = defineMessages('subflow-trigger-view', {
   title: ['Subflow trigger', '子工作流触发器'],
-  summary: ['Starts when another flow calls it', '被其他工作流调用时开始'],
+  summary: ['Starts when a flow calls it', '被其他工作流调用时开始'],
 });
 
 export const view: KindView = {
   icon: LogIn,
   title: () => t('title'),
   summary: () => t('summary'),
-  group: 'start',
+  family: 'start',
+  keywords: '子工作流触发器 parameter 子流程 参数',
   initial: input.initial,
   lines: input.lines,
 };

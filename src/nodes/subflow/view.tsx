@@ -12,8 +12,9 @@ export const view: KindView = {
   icon: Workflow,
   title: () => t('title'),
   summary: () => t('summary'),
-  group: 'logic',
-  asTool: true,
+  family: 'logic',
+  keywords: '子工作流 subworkflow workflow call reuse 子流程 调用 复用',
+  asTool: 'also',
   initial: (role) => (role === 'tool' ? { tool: { name: 'SUBFLOW_TOOL', description: '' } } : {}),
   lines: ({ node: { config }, findPlan }) => [
     {

@@ -4,7 +4,7 @@ import type { KindView } from '../view.ts';
 
 const t = defineMessages('think-view', {
   title: ['Think', '思考'],
-  summary: ['Lets the agent plan before it acts', '让智能体先规划再行动'],
+  summary: ['Lets an agent plan first', '让智能体先规划再行动'],
   description: [
     'Write down your reasoning or plan before you act. It changes nothing.',
     '行动之前写下你的推理或计划。此工具不会改变任何内容。',
@@ -15,6 +15,8 @@ export const view: KindView = {
   icon: Lightbulb,
   title: () => t('title'),
   summary: () => t('summary'),
-  asTool: true,
+  family: 'ai',
+  keywords: '思考 reason reasoning scratchpad 推理 计划',
+  asTool: 'only',
   initial: () => ({ tool: { name: 'think', description: t('description') } }),
 };

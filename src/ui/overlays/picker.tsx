@@ -3,34 +3,13 @@ import { Search, type LucideIcon } from 'lucide-react';
 import { Fragment, useState, type ReactNode } from 'react';
 import { Kbd } from '../kbd.tsx';
 import { t } from '../messages.ts';
-
-interface Searchable {
-  label: string;
-  description?: string;
-  group?: string;
-  /** Further words that find the item, such as its name in the other language. */
-  keywords?: string;
-}
-
-/** The items that hold every word of the query. Labels that start with it come first, then labels that hold it. */
-export function searchItems<T extends Searchable>(items: readonly T[], query: string): T[] {
-  const phrase = query.trim().toLowerCase();
-  const words = phrase.split(/\s+/);
-  const rank = ({ label }: T): number => {
-    const at = label.toLowerCase().indexOf(phrase);
-    return at < 0 ? 2 : Math.min(at, 1);
-  };
-  return items
-    .filter(({ label, description, group, keywords }) => {
-      const text = [label, description, group, keywords].join(' ').toLowerCase();
-      return words.every((word) => text.includes(word));
-    })
-    .sort((a, b) => rank(a) - rank(b));
-}
+import { searchItems, type Searchable } from '../search.ts';
 
 export interface PickerItem extends Searchable {
   id: string;
   icon?: LucideIcon;
+  /** Drawn in place of an icon. */
+  picture?: ReactNode;
   shortcut?: string;
   disabled?: boolean;
 }
@@ -80,10 +59,10 @@ export function Picker<T extends PickerItem>({ items, onPick, placeholder }: Pic
               </div>
             )}
             <Autocomplete.Item value={item.id} disabled={item.disabled} className="option" onClick={() => onPick(item)}>
-              {item.icon && <item.icon className="size-4 text-muted" />}
+              {item.icon ? <item.icon className="size-4 text-muted" /> : item.picture}
               <div className="min-w-0 flex-1">
                 <div className="truncate">{item.label}</div>
-                {item.description && <div className="truncate text-sm text-faint">{item.description}</div>}
+                {item.description && <div className="line-clamp-2 text-sm text-faint">{item.description}</div>}
               </div>
               {item.shortcut && <Kbd keys={item.shortcut} />}
             </Autocomplete.Item>

@@ -6,6 +6,7 @@ import type { PlanNode } from '../plan.ts';
 import { isCallable } from '../problems/calls.ts';
 import type { Edge } from '../types.ts';
 import { errors } from './errors.ts';
+import { offeredPorts } from './ports.ts';
 
 export function newEdge(from: string, to: string, port: string | undefined): Edge {
   return port === undefined ? { from, to } : { from, to, port };
@@ -21,6 +22,7 @@ export function refuseEdge(from: PlanNode, to: PlanNode, port: string | undefine
   const idle = [from, to].find(({ kind }) => !canBeStep(kind));
   if (idle) return errors.notStep({ node: idle.node.name });
   if (from === to) return errors.toItself();
+  if (from.kind?.ending && !offeredPorts(from).includes(port)) return errors.fromEnding({ node: names.from });
   if (from.outgoing.some((edge) => edge.to === to && edge.port === port)) return errors.connected(names);
   if (reachableFrom([to], ({ after }) => after).has(from)) return errors.cycle(names);
   return to.kind?.trigger && errors.intoTrigger({ node: names.to });

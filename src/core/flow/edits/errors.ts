@@ -6,6 +6,10 @@ export const errors = defineErrors('edit', {
     '“{to}”已经通向“{from}”，再从“{from}”连到“{to}”会形成环。需要重复执行时，请使用循环或智能体。',
   ],
   toItself: ['A node cannot be connected to itself: that would be a cycle.', '节点不能连接到自身，否则会形成环。'],
+  fromEnding: [
+    '"{node}" ends the flow, so nothing follows it. Connect from the step before it.',
+    '“{node}”是工作流的终点，后面不能再接节点。请从它的前一步连出。',
+  ],
   intoTrigger: ['"{node}" starts the flow, so nothing can lead to it.', '“{node}”是工作流的起点，不能有连线指向它。'],
   notStep: ['"{node}" does not run as a step, so it cannot be connected.', '“{node}”不能作为步骤运行，因此不能连线。'],
   connected: ['"{from}" is already connected to "{to}".', '“{from}”已经连接到“{to}”。'],

@@ -15,3 +15,9 @@ export function portsOf(planNode: PlanNode): (string | undefined)[] {
   if (planNode.kind?.inert) return [];
   return [...new Set([...declaredPorts(planNode), ...planNode.outgoing.map(({ port }) => port)])];
 }
+
+/** The ports that a new edge can leave from. An ending has an ordinary one only while an edge already leaves it. */
+export function offeredPorts(planNode: PlanNode): (string | undefined)[] {
+  const closed = planNode.kind?.ending && planNode.outgoing.every(({ port }) => port !== undefined);
+  return portsOf(planNode).filter((port) => !closed || port !== undefined);
+}

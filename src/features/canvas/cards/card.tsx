@@ -1,10 +1,11 @@
 import type { Node, NodeProps } from '@xyflow/react';
-import { CircleHelp, Wrench } from 'lucide-react';
+import { Wrench } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
 import type { FlowNode } from '../../../core/flow/types.ts';
+import { KindIcon } from '../../../nodes/kind-icon.tsx';
 import { kinds } from '../../../nodes/kinds.ts';
 import type { CardProps } from '../../../nodes/view.ts';
-import { views } from '../../../nodes/views.ts';
+import { familyOf, views } from '../../../nodes/views.ts';
 import { ErrorBoundary } from '../../../ui/error-boundary.tsx';
 import { editNode } from '../../../workspace/document.ts';
 import { useNode } from '../../editor/index.ts';
@@ -36,8 +37,10 @@ function ToolName({ node }: { node: FlowNode }): ReactNode {
 /** What a run does not change. */
 const Details = memo(function Details({ node, facts }: { node: FlowNode; facts: CardFacts }): ReactNode {
   const kind = kinds.get(node.kind);
+  const blank = !node.description && facts.lines.length === 0 && !facts.isTool && !facts.ports.some(Boolean);
   return (
     <>
+      {blank && kind && <div className="text-xs text-faint">{views.get(node.kind)?.summary()}</div>}
       {!kind && <div>{t('unknownKind', { kind: node.kind })}</div>}
       {node.description && <div className="line-clamp-3 whitespace-pre-line">{node.description}</div>}
       {facts.isTool && <ToolName node={node} />}
@@ -63,27 +66,29 @@ function Face({ node }: { node: FlowNode }): ReactNode {
   if (!facts) return null;
   const kind = kinds.get(node.kind);
   const view = views.get(node.kind);
-  const Icon = view?.icon ?? CircleHelp;
   const isAgent = kind?.uses === 'tools';
   return (
     <div
       className={`card ${isAgent && run?.state === 'running' ? 'animate-working' : ''}`}
+      data-family={familyOf(node.kind)}
       data-state={run?.state}
       data-idle={facts.idle || undefined}
       data-unknown={!kind || undefined}
     >
-      <div className="flex h-10 items-center gap-2 pr-3 pl-2" title={facts.idle ? t('idle') : view?.title()}>
-        <Icon className={`size-6 rounded-md p-1.25 ${isAgent ? 'bg-agent-soft text-agent' : 'bg-subtle text-muted'}`} />
-        <span className="grow truncate font-medium">{node.name}</span>
-        {run && <StatusMark run={run} />}
+      <div className="card-face">
+        <div className="card-header" title={facts.idle ? t('idle') : view?.title()}>
+          <KindIcon kind={node.kind} tile />
+          <span className="card-title">{node.name}</span>
+          {run && <StatusMark run={run} />}
+        </div>
+        <Ports id={id} kind={node.kind} facts={facts} taken={run?.port} />
+        <div className="card-body">
+          <Details node={node} facts={facts} />
+          <Badges run={run} pinned={pinned} />
+        </div>
+        {run && <RunMessage run={run} />}
+        <ProblemLine id={id} />
       </div>
-      <Ports id={id} facts={facts} taken={run?.port} />
-      <div className="card-body">
-        <Details node={node} facts={facts} />
-        <Badges run={run} pinned={pinned} />
-      </div>
-      {run && <RunMessage run={run} />}
-      <ProblemLine id={id} />
       {kind?.ending && <Result id={id} name={node.name} />}
     </div>
   );

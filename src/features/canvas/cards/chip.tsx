@@ -1,7 +1,7 @@
-import { CircleAlert, CircleHelp, Link2, Pin, Plus, TriangleAlert } from 'lucide-react';
+import { CircleAlert, Link2, Pin, Plus, TriangleAlert } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
 import { describeFailure } from '../../../i18n/messages.ts';
-import { views } from '../../../nodes/views.ts';
+import { KindIcon } from '../../../nodes/kind-icon.tsx';
 import { Badge } from '../../../ui/badge.tsx';
 import type { Chip } from '../../../workspace/layout/docks.ts';
 import { useNode, useNodeProblems } from '../../editor/index.ts';
@@ -24,7 +24,6 @@ export const NodeChip = memo(function NodeChip({ id, callerId, depth, linked }: 
   const badName = useBadToolName(id);
   const run = useRunFacts((trace) => (linked ? undefined : runFacts(trace.nodes.get(id))));
   if (!node) return null;
-  const Icon = views.get(node.kind)?.icon ?? CircleHelp;
   const problem = gravest(problems);
   const ProblemIcon = problem?.warning ? TriangleAlert : CircleAlert;
   const failure = problem?.failure ?? run?.message;
@@ -53,8 +52,8 @@ export const NodeChip = memo(function NodeChip({ id, callerId, depth, linked }: 
         choose(id, event);
       }}
     >
-      <Icon className="text-muted" />
-      <span className={`grow truncate text-xs ${badName ? 'text-danger' : ''}`}>{node.tool?.name || node.name}</span>
+      <KindIcon kind={node.kind} />
+      <span className={`grow truncate ${badName ? 'text-danger' : ''}`}>{node.tool?.name || node.name}</span>
       {linked && <Link2 className="text-faint" />}
       {pinned && <Pin role="img" aria-label={t('pinned')} className="text-accent" />}
       {problem && (
@@ -74,7 +73,7 @@ export function AddChip({ id, name, isLoop }: { id: string; name: string; isLoop
   return (
     <button
       type="button"
-      className="chip nodrag self-start border-dashed bg-transparent text-muted shadow-none"
+      className="chip nodrag self-start border-dashed bg-transparent text-muted"
       aria-label={t(isLoop ? 'chooseBodyOf' : 'addToolTo', { name })}
       aria-haspopup="dialog"
       onClick={(event) => {

@@ -1,7 +1,7 @@
 import type { Status } from '../../../core/engine/events.ts';
 import type { SpanRecord } from '../../../core/engine/trace.ts';
 import type { Failure } from '../../../core/failure.ts';
-import { portsOf } from '../../../core/flow/edits/ports.ts';
+import { offeredPorts } from '../../../core/flow/edits/ports.ts';
 import { isTool, setupOf, type Plan } from '../../../core/flow/plan.ts';
 import type { Program } from '../../../core/flow/program.ts';
 import { toText } from '../../../core/json.ts';
@@ -60,7 +60,7 @@ export function cardFacts({ main, findPlan }: Program, id: string): CardFacts | 
   });
   return {
     lines,
-    ports: portsOf(planNode).map((name) =>
+    ports: offeredPorts(planNode).map((name) =>
       name === undefined ? null : { name, pieces: toPieces(view?.describePort?.(node, name) ?? '', main, true) },
     ),
     takesEdges: incoming.length > 0 || !(kind?.trigger || kind?.inert),

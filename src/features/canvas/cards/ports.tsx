@@ -1,6 +1,7 @@
 import { Handle, Position, useUpdateNodeInternals } from '@xyflow/react';
 import { Check } from 'lucide-react';
 import { memo, useEffect, useRef, type ReactNode } from 'react';
+import { portLabel } from '../../../nodes/views.ts';
 import { t } from '../messages.ts';
 import type { CardFacts } from './facts.ts';
 import { Pieces } from './pieces.tsx';
@@ -8,10 +9,12 @@ import { Pieces } from './pieces.tsx';
 /** A row and a handle for each named port. */
 export const Ports = memo(function Ports({
   id,
+  kind,
   facts: { ports, takesEdges },
   taken,
 }: {
   id: string;
+  kind: string;
   facts: CardFacts;
   taken: string | undefined;
 }): ReactNode {
@@ -29,13 +32,13 @@ export const Ports = memo(function Ports({
       {ports.map(
         (port) =>
           port && (
-            <div key={port.name} data-port={port.name} className="relative flex h-6 items-center gap-1.5 px-3 text-xs">
+            <div key={port.name} data-port={port.name} className="card-port">
               <span className="min-w-0 flex-1 truncate text-faint">
                 <Pieces pieces={port.pieces} />
               </span>
               {taken === port.name && <Check role="img" aria-label={t('taken')} className="text-success" />}
               <span className={`max-w-28 truncate font-medium ${port.name === 'error' ? 'text-danger' : ''}`}>
-                {port.name === 'error' ? t('errorPort') : port.name}
+                {port.name === 'error' ? t('errorPort') : portLabel(kind, port.name)}
               </span>
               <Handle id={port.name} type="source" position={Position.Right} />
             </div>

@@ -15,6 +15,7 @@ import type { Problem } from '../../../core/flow/problems/problem.ts';
 import { describeFailure } from '../../../i18n/messages.ts';
 import { Badge } from '../../../ui/badge.tsx';
 import { formatDuration } from '../../../ui/format.ts';
+import type { Tone } from '../../../ui/tone.ts';
 import { reveal } from '../../../workspace/view.ts';
 import { useNodeProblems } from '../../editor/index.ts';
 import { t } from '../messages.ts';
@@ -46,24 +47,32 @@ export function StatusMark({ run: { state, ms } }: { run: RunFacts }): ReactNode
   const [Icon, colour] = marks[state];
   const icon = <Icon role="img" aria-label={t(state)} className={colour} />;
   return (
-    <span className="flex shrink-0 items-center gap-1 text-xs font-normal text-faint tabular-nums" title={t(state)}>
+    <span className="status-mark" title={t(state)}>
       {ms !== undefined && formatDuration(ms)}
       {state === 'running' ? <Turning>{icon}</Turning> : icon}
     </span>
   );
 }
 
+/** How a count of steps or items looks once it has stopped rising. */
+const endedCounts: Partial<Record<State, [Tone, LucideIcon?]>> = {
+  succeeded: ['success', Check],
+  warned: ['warning', TriangleAlert],
+  failed: ['neutral'],
+  cancelled: ['neutral'],
+};
+
 export function Badges({ run, pinned }: { run: RunFacts | undefined; pinned: boolean }): ReactNode {
   const { progress, state, reused } = run ?? {};
   const counts = progress && { done: progress.done, total: progress.total };
   const isAgent = progress?.unit === 'iterations';
-  const tone = state === 'warned' ? 'warning' : isAgent ? 'agent' : 'accent';
+  const [tone, icon] = (state && endedCounts[state]) ?? [isAgent ? 'agent' : 'accent'];
   const counted = counts && (!isAgent || counts.total > 1);
   if (!counted && !pinned && !reused) return null;
   return (
     <div className="flex gap-1">
       {counted && (
-        <Badge tone={tone} icon={state === 'warned' ? TriangleAlert : undefined}>
+        <Badge tone={tone} icon={icon}>
           {isAgent ? t('step', counts) : `${counts.done}/${counts.total}`}
         </Badge>
       )}

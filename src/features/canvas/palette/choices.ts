@@ -1,12 +1,14 @@
+import { createElement } from 'react';
 import { literalText } from '../../../adapters/api-import/literal.ts';
 import { refuseUse } from '../../../core/flow/edits/connect.ts';
-import { portsOf } from '../../../core/flow/edits/ports.ts';
+import { offeredPorts } from '../../../core/flow/edits/ports.ts';
 import { reachableFrom } from '../../../core/flow/graph.ts';
 import type { PlanNode } from '../../../core/flow/plan.ts';
 import { isCallable } from '../../../core/flow/problems/calls.ts';
 import type { Edge, Flow } from '../../../core/flow/types.ts';
+import { KindIcon } from '../../../nodes/kind-icon.tsx';
 import { callOf, subflowKinds } from '../../../nodes/starters.ts';
-import { views } from '../../../nodes/views.ts';
+import { portLabel } from '../../../nodes/views.ts';
 import type { PickerItem } from '../../../ui/overlays/picker.tsx';
 import { choose } from '../../../ui/overlays/prompts.tsx';
 import { changesData, openNode } from '../../../workspace/analysis.ts';
@@ -17,9 +19,9 @@ import type { AddOptions } from '../edits/add-node.ts';
 import { bypass } from '../edits/edges.ts';
 import { asOneStep } from '../edits/edit-canvas.ts';
 import { m } from '../menu-messages.ts';
-import { t } from '../messages.ts';
 import { currentScene } from '../scene.ts';
-import { stepEntries, toolEntries, type Entry } from './catalogue.ts';
+import { entries, kindItem, stepEntries, toolEntries, type Entry } from './catalogue.ts';
+import { addAsTool } from './palette-drop.ts';
 
 export interface Choices {
   title: string;
@@ -36,33 +38,34 @@ export function flowItems({ addFlow }: Choices, published: Flow[]): Choices['ite
     id: `flow ${flow.id}`,
     label: flow.name,
     description: flow.description || m('published'),
-    icon: views.get(subflowKinds.call)?.icon,
+    picture: createElement(KindIcon, { kind: subflowKinds.call, tile: true }),
     group: m('published'),
     run: () => addFlow(flow),
   }));
 }
 
-function kindItem({ kind: { kind }, view }: Entry): PickerItem {
-  return { id: kind, label: view.title(), description: view.summary(), icon: view.icon, keywords: kind };
-}
-
 function nodeItem({ node }: PlanNode): PickerItem {
-  return { id: `node ${node.id}`, label: node.name, description: node.tool?.name, icon: views.get(node.kind)?.icon };
+  return {
+    id: `node ${node.id}`,
+    label: node.name,
+    description: node.tool?.name,
+    picture: createElement(KindIcon, { kind: node.kind, tile: true }),
+  };
 }
 
 export function nodeChoices(options: AddOptions = {}): Choices {
   const { after, before, into } = options;
-  const fits = ({ kind }: Entry): boolean =>
+  const fits = ({ kind, view }: Entry): boolean =>
+    !(view.asTool === 'only' && (after || before || into)) &&
     !(kind.inert && (after || before || into)) &&
     !(kind.trigger && (after || into)) &&
     !(kind.ending && (before || into));
   return {
     title: m('searchNodes'),
     addFlow: (flow) => addNode(callOf(flow), { ...options, loose: flow.nodes.some((node) => changesData(node)) }),
-    items: stepEntries.filter(fits).map((entry) => ({
+    items: entries.filter(fits).map((entry) => ({
       ...kindItem(entry),
-      group: entry.view.group && t(entry.view.group),
-      run: () => addNode(entry.kind.kind, options),
+      run: () => (entry.view.asTool === 'only' ? addAsTool(entry.kind.kind) : addNode(entry.kind.kind, options)),
     })),
   };
 }
@@ -132,12 +135,12 @@ export function targetChoices(fromId: string): Choices {
   );
   return {
     title: m('connectTo'),
-    items: portsOf(from).flatMap((port) =>
+    items: offeredPorts(from).flatMap((port) =>
       targets.map((to) => ({
         ...nodeItem(to),
         id: `${port} ${to.node.id}`,
-        description: port,
-        group: port,
+        description: port && portLabel(from.node.kind, port),
+        group: port && portLabel(from.node.kind, port),
         run: () => connect(fromId, to.node.id, port),
       })),
     ),
@@ -152,7 +155,7 @@ export function edgeChoices(nodeId: string, title: string, run: (edge: Edge) => 
     items: links.map(({ key, edge }) => ({
       id: key,
       label: `${nameOf(edge.from)} → ${nameOf(edge.to)}`,
-      description: edge.port,
+      description: edge.port && portLabel(openNode(edge.from).node.kind, edge.port),
       run: () => run(edge),
     })),
   };

@@ -4,15 +4,10 @@ import { attempt } from '../../../workspace/notices.ts';
 import { toCanvas } from '../camera.ts';
 import { targetAt } from '../target.ts';
 
-export interface PaletteEntry {
-  kind: string;
-  asTool: boolean;
-}
-
 const mimeType = 'application/x-tabloom-kind';
 
-export function startDrag({ dataTransfer }: DragEvent, { kind, asTool }: PaletteEntry): void {
-  dataTransfer.setData(mimeType, `${asTool ? 'tool' : 'step'} ${kind}`);
+export function startDrag({ dataTransfer }: DragEvent, kind: string): void {
+  dataTransfer.setData(mimeType, kind);
   dataTransfer.effectAllowed = 'copy';
 }
 
@@ -21,9 +16,9 @@ export function allowDrop(event: DragEvent): void {
 }
 
 export function finishDrag(event: DragEvent): void {
-  const [role, kind = ''] = event.dataTransfer.getData(mimeType).split(' ');
+  const kind = event.dataTransfer.getData(mimeType);
   if (!views.has(kind)) return;
   event.preventDefault();
   const [point, target] = [toCanvas(event), targetAt(event)];
-  attempt(async () => (await import('./palette-drop.ts')).dropEntry({ kind, asTool: role === 'tool' }, point, target));
+  attempt(async () => (await import('./palette-drop.ts')).dropEntry(kind, point, target));
 }

@@ -11,7 +11,6 @@ import { asOneStep } from '../edits/edit-canvas.ts';
 import { openPort } from '../edits/rewire.ts';
 import { currentScene } from '../scene.ts';
 import type { Target } from '../target.ts';
-import type { PaletteEntry } from './palette-drag.ts';
 
 /** The agent that a node is or hangs under, else the nearest to `point`, else the last. */
 export function findAgent(id: string | undefined, point?: Position): string | undefined {
@@ -29,18 +28,28 @@ function addToAgent(kind: string, agentId: string | undefined): void {
   asOneStep(() => addTool(agentId ?? (currentScene().cards.size === 0 ? addChatAgent() : addNode('agent')), kind));
 }
 
-export function addEntry({ kind, asTool }: PaletteEntry): void {
-  if (asTool) addToAgent(kind, findAgent(viewStore.getState().selection.at(-1)));
+/** Docks a new tool to the selected agent, or else the last. */
+export function addAsTool(kind: string): void {
+  addToAgent(kind, findAgent(viewStore.getState().selection.at(-1)));
+}
+
+export function addEntry(kind: string): void {
+  if (views.get(kind)?.asTool === 'only') addAsTool(kind);
   else addNode(kind);
 }
 
-export function dropEntry({ kind, asTool }: PaletteEntry, point: Position, { id, edge, inDock }: Target): void {
+export function dropEntry(kind: string, point: Position, { id, edge, inDock }: Target): void {
   const onto = planNodeOf(id ?? '');
   const { trigger, inert } = kinds.get(kind) ?? {};
+  const asTool = views.get(kind)?.asTool;
   const callable = fitsIntoEdge({ kind: kinds.get(kind) });
-  if (callable && onto?.kind?.uses && (inDock || asTool) && views.get(kind)?.group) return dock(onto.node.id, kind);
-  if (asTool) return addToAgent(kind, findAgent(id, point));
+  const uses = onto?.kind?.uses;
+  if (asTool === 'only') return addToAgent(kind, findAgent(id, point));
+  if (callable && uses && (inDock || (asTool && uses === 'tools'))) return dock(onto.node.id, kind);
+  if (asTool && inDock && onto?.callers.some((caller) => caller.kind?.uses === 'tools'))
+    return addToAgent(kind, findAgent(id));
   if (edge && callable) addNode(kind, { into: edge });
-  else if (onto?.step && !trigger && !inert) addNode(kind, { after: { id: onto.node.id, port: openPort(onto) } });
+  else if (onto?.step && !onto.kind?.ending && !trigger && !inert)
+    addNode(kind, { after: { id: onto.node.id, port: openPort(onto) } });
   else addNode(kind, { position: { x: point.x - cardWidth / 2, y: point.y - headerHeight / 2 } });
 }

@@ -1,49 +1,80 @@
-import type { ReactNode } from 'react';
+import { Search, Wrench } from 'lucide-react';
+import { Fragment, useState, type ReactNode } from 'react';
+import { views } from '../../../nodes/views.ts';
+import { IconButton } from '../../../ui/controls/button.tsx';
+import type { PickerItem } from '../../../ui/overlays/picker.tsx';
+import { searchItems } from '../../../ui/search.ts';
 import { attempt } from '../../../workspace/notices.ts';
 import { t } from '../messages.ts';
-import { groups, stepEntries, toolEntries, type Entry } from './catalogue.ts';
+import { entries, kindItem } from './catalogue.ts';
 import { startDrag } from './palette-drag.ts';
 
-function Group({ title, entries, asTool = false }: { title: string; entries: Entry[]; asTool?: boolean }): ReactNode {
+function add(how: 'addEntry' | 'addAsTool', kind: string): void {
+  attempt(async () => (await import('./palette-drop.ts'))[how](kind));
+}
+
+function Row({ id: kind, label, description, picture }: PickerItem): ReactNode {
   return (
-    <div role="group" aria-label={title}>
-      <div className="px-2 pt-2 pb-1 text-xs font-medium text-faint" title={asTool ? t('toolsHint') : undefined}>
-        {title}
-      </div>
-      <div className={asTool ? 'grid grid-cols-[auto_auto] gap-1 px-1' : 'flex flex-wrap'}>
-        {entries.map(({ kind: { kind }, view }) => (
-          <button
-            key={kind}
-            type="button"
-            draggable
-            className={
-              asTool
-                ? 'chip hover:bg-hover'
-                : 'flex h-7 max-w-full min-w-1/2 items-center gap-1.5 rounded-md pr-1 pl-2 text-left hover:bg-hover'
-            }
-            aria-label={asTool ? t('toolEntry', { kind: view.title() }) : undefined}
-            title={asTool ? `${view.summary()}\n${t('toolsHint')}` : view.summary()}
-            onClick={() => attempt(async () => (await import('./palette-drop.ts')).addEntry({ kind, asTool }))}
-            onDragStart={(event) => startDrag(event, { kind, asTool })}
-          >
-            <view.icon className="text-muted" />
-            <span className="truncate">{view.title()}</span>
-          </button>
-        ))}
-      </div>
+    <div className="group relative rounded-lg hover:bg-hover">
+      <button
+        type="button"
+        draggable
+        className="flex w-full items-start gap-2.5 rounded-lg px-2 py-1 text-left -outline-offset-2 *:first:mt-1.5"
+        aria-label={label}
+        aria-description={description}
+        onClick={() => add('addEntry', kind)}
+        onDragStart={(event) => startDrag(event, kind)}
+      >
+        {picture}
+        <span className="min-w-0">
+          <span className="block truncate font-medium">{label}</span>
+          <span className="block text-xs text-faint">{description}</span>
+        </span>
+      </button>
+      {views.get(kind)?.asTool === 'also' && (
+        <IconButton
+          icon={Wrench}
+          size="sm"
+          label={t('addAsTool', { kind: label })}
+          className="absolute top-0.5 right-0.5 opacity-0 group-focus-within:opacity-100 group-hover:opacity-100 pointer-coarse:opacity-100"
+          onClick={() => add('addAsTool', kind)}
+        />
+      )}
     </div>
   );
 }
 
 export function Palette(): ReactNode {
-  const steps = groups.map((group) => (
-    <Group key={group} title={t(group)} entries={stepEntries.filter(({ view }) => view.group === group)} />
-  ));
+  const [query, setQuery] = useState('');
+  const found = searchItems(entries.map(kindItem), query);
+  const searching = query.trim() !== '';
   return (
-    <div className="px-1.5 pb-2">
-      {steps.slice(0, 2)}
-      <Group title={t('tools')} entries={toolEntries} asTool />
-      {steps.slice(2)}
-    </div>
+    <>
+      <div className="relative m-2 mb-0 shrink-0">
+        <Search className="pointer-events-none absolute top-1.75 left-2 text-faint" />
+        <input
+          type="search"
+          className="control pl-7"
+          aria-label={t('searchPalette')}
+          placeholder={t('searchPalette')}
+          value={query}
+          onChange={({ target }) => setQuery(target.value)}
+          onKeyDown={({ key, nativeEvent }) => {
+            if (key === 'Enter' && !nativeEvent.isComposing && searching && found[0]) add('addEntry', found[0].id);
+          }}
+        />
+      </div>
+      <div className="min-h-0 overflow-auto p-1.5">
+        {found.map((item, index) => (
+          <Fragment key={item.id}>
+            {!searching && item.group !== found[index - 1]?.group && <div className="option-heading">{item.group}</div>}
+            <Row {...item} />
+          </Fragment>
+        ))}
+        <div aria-live="polite" className="p-2 text-sm text-faint empty:hidden">
+          {found.length === 0 && t('noKind')}
+        </div>
+      </div>
+    </>
   );
 }

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import type { Flow, FlowNode, Position } from '../../../core/flow/types.ts';
-import { views } from '../../../nodes/views.ts';
+import { familyOf, views } from '../../../nodes/views.ts';
 
 const size = 28;
 const chip = 18;
@@ -51,14 +51,14 @@ function Tile({ node, side, x, y }: Position & { node: FlowNode; side: number })
   const view = views.get(node.kind);
   const icon = side === size ? 14 : 10;
   return (
-    <g transform={`translate(${x} ${y})`} className={view?.group === 'ai' ? 'text-agent' : 'text-muted'}>
+    <g transform={`translate(${x} ${y})`} data-family={familyOf(node.kind)} className="text-family">
       <rect
         x={-side / 2}
         y={-side / 2}
         width={side}
         height={side}
         rx={side / 4}
-        className="fill-surface stroke-line-strong"
+        className="fill-family-soft stroke-family/40"
       />
       <foreignObject x={-icon / 2} y={-icon / 2} width={icon} height={icon}>
         {view && <view.icon className="block size-full" />}
