@@ -6,6 +6,7 @@ import { bootLibrary } from '../features/library/index.ts';
 import { askBeforeRepeat, askForInputs } from '../features/runs/index.ts';
 import { setKnowledgePanel } from '../features/settings/index.ts';
 import { confirmTrust } from '../features/trust/index.ts';
+import { guardDoubleClicks } from '../ui/double-clicks.ts';
 import { toast } from '../ui/overlays/toast.tsx';
 import { followAppearance } from '../workspace/appearance.ts';
 import { resumeBatches } from '../workspace/batch/running.ts';
@@ -41,6 +42,7 @@ async function start(): Promise<void> {
   setKnowledgePanel(BasesPanel);
   await followAppearance();
   explainFailedLoads();
+  guardDoubleClicks();
   await bootLibrary();
   createRoot(document.getElementById('root')!).render(
     <StrictMode>

@@ -1,10 +1,10 @@
 import type { Turn } from '../core/agent/conversation.ts';
 import type { Usage } from '../core/agent/message.ts';
-import type { KnowledgeChunk } from '../core/engine/host.ts';
 import type { RunResult } from '../core/engine/run.ts';
 import type { Trace } from '../core/engine/trace.ts';
 import type { Failure } from '../core/failure.ts';
 import type { JsonObject } from '../core/json.ts';
+import type { Source } from '../runtime/runs/sources.ts';
 import { putNext, Table } from './table.ts';
 import { read, write, type Transaction } from './transaction.ts';
 
@@ -34,7 +34,7 @@ export interface TurnRecord extends Pick<Turn, 'message' | 'memory'> {
   durationMs?: number;
   usage?: Usage | null;
   demo?: Trace['demo'];
-  sources?: KnowledgeChunk[];
+  sources?: Source[];
 }
 
 export const conversations = new Table<ConversationRecord>('conversations');

@@ -12,7 +12,12 @@ const OPEN_ROWS = 200;
 function ShowMore({ left, onClick }: { left: number; onClick: () => void }): ReactNode {
   if (left <= 0) return null;
   return (
-    <button type="button" className="block min-h-6 font-sans text-accent hover:underline" onClick={onClick}>
+    <button
+      type="button"
+      data-repeats
+      className="block min-h-6 font-sans text-accent hover:underline"
+      onClick={onClick}
+    >
       {t('showMore', { left: formatCount(left) })}
     </button>
   );

@@ -46,7 +46,7 @@ export function RowDetails({ record, batch, row, running, onClose }: RowDetailsP
           icon={ListTree}
           className="self-start"
           title={t('debugRowHint')}
-          onClick={({ detail }) => detail < 2 && attempt(() => debugRow(record, batch, row))}
+          onClick={() => attempt(() => debugRow(record, batch, row))}
         >
           {t('debugRow')}
         </Button>

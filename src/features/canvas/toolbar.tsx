@@ -22,11 +22,11 @@ export const Toolbar = memo(function Toolbar(): ReactNode {
         onClick={() => withActions(({ tidy }) => tidy())}
       />
       {divider}
-      <IconButton icon={Undo2} label={t('undo')} disabled={!canUndo} onClick={undo} />
-      <IconButton icon={Redo2} label={t('redo')} disabled={!canRedo} onClick={redo} />
+      <IconButton data-repeats icon={Undo2} label={t('undo')} disabled={!canUndo} onClick={undo} />
+      <IconButton data-repeats icon={Redo2} label={t('redo')} disabled={!canRedo} onClick={redo} />
       {divider}
-      <IconButton icon={ZoomOut} label={t('zoomOut')} onClick={() => zoomBy(1 / zoomStep)} />
-      <IconButton icon={ZoomIn} label={t('zoomIn')} onClick={() => zoomBy(zoomStep)} />
+      <IconButton data-repeats icon={ZoomOut} label={t('zoomOut')} onClick={() => zoomBy(1 / zoomStep)} />
+      <IconButton data-repeats icon={ZoomIn} label={t('zoomIn')} onClick={() => zoomBy(zoomStep)} />
       <IconButton icon={Maximize} label={t('fit')} onClick={fitAll} />
     </div>
   );

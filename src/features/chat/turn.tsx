@@ -6,7 +6,7 @@ import { Button, IconButton } from '../../ui/controls/button.tsx';
 import { TextArea } from '../../ui/controls/text-area.tsx';
 import { isComposing, isSubmitKey } from '../../ui/keyboard.ts';
 import { confirm } from '../../ui/overlays/prompts.tsx';
-import { chatStoreOf } from '../../workspace/chat/chat-state.ts';
+import { chatStoreOf, editOf } from '../../workspace/chat/chat-state.ts';
 import { currentInputs } from '../../workspace/chat/message-fields.ts';
 import { sendMessage } from '../../workspace/chat/send.ts';
 import { isBusy, type Transcript } from '../../workspace/chat/transcript.ts';
@@ -25,18 +25,19 @@ async function redo(transcript: Transcript, { id }: TurnRecord, message: string)
   const question = { title: t('replaceTitle'), message: t('replaceHint', { count }), confirmLabel: t('replace') };
   if (count > 0 && !(await confirm(question))) return;
   const onSent = (): void =>
-    chatStoreOf(transcript.flowId).setState(({ editing }) => ({
-      editing: editing?.turnId === id ? undefined : editing,
-    }));
+    chatStoreOf(transcript.flowId).setState((state) =>
+      editOf(state, id)?.text === message ? { editing: undefined } : state,
+    );
   await sendMessage(transcript, { message, inputs: currentInputs(), insteadOf: id, onSent });
 }
 
 export const Turn = memo(function Turn({ transcript, turn, isLast }: TurnProps): ReactNode {
   const chatStore = chatStoreOf(transcript.flowId);
-  const edited = useStore(chatStore, ({ editing }) => (editing?.turnId === turn.id ? editing.text : undefined));
+  const edited = useStore(chatStore, (state) => editOf(state, turn.id)?.text);
   // Only the last turn and one being edited have buttons to disable, so only they redraw when a message is sent.
   const busy = useStore(transcript.store, (state) => (isLast || edited !== undefined) && isBusy(state));
-  const edit = (text: string): void => chatStore.setState({ editing: { turnId: turn.id, text } });
+  const edit = (text: string): void =>
+    chatStore.setState((state) => ({ editing: { turnId: turn.id, ...editOf(state, turn.id), text } }));
   const cancel = (): void => chatStore.setState({ editing: undefined });
   function resend(message: string): void {
     if (!busy && message.trim()) attempt(() => redo(transcript, turn, message));

@@ -40,7 +40,7 @@ export function RunActions({ run }: { run: PageRun }): ReactNode {
           size="sm"
           icon={StepForward}
           title={t('resumeHint')}
-          onClick={({ detail }) => detail < 2 && attempt(() => runPart({ kind: 'resume' }, run))}
+          onClick={() => attempt(() => runPart({ kind: 'resume' }, run))}
         >
           {t('resume')}
         </Button>

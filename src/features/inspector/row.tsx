@@ -95,7 +95,14 @@ export function AddButton({ label, onAdd }: { label: string; onAdd: () => void }
     });
   }
   return (
-    <Button size="sm" variant="ghost" icon={Plus} className="self-start" onClick={(event) => add(event.currentTarget)}>
+    <Button
+      data-repeats
+      size="sm"
+      variant="ghost"
+      icon={Plus}
+      className="self-start"
+      onClick={(event) => add(event.currentTarget)}
+    >
       {label}
     </Button>
   );

@@ -9,8 +9,17 @@ import { runsStore } from '../../workspace/runs/store.ts';
 
 // What the Run button needs. The engine and history load on demand, since the first screen does without them.
 
-export async function runFlowNow(): Promise<void> {
-  await (await import('../../workspace/runs/launch.ts')).runOpenFlow();
+const launched = new Set<string>();
+
+/** The button still says Run while the engine loads, and another click then must not start a second run. */
+export async function runFlowNow(flowId: string): Promise<void> {
+  if (launched.has(flowId)) return;
+  launched.add(flowId);
+  try {
+    await (await import('../../workspace/runs/launch.ts')).runOpenFlow();
+  } finally {
+    launched.delete(flowId);
+  }
 }
 
 /** Shows the flow's run that is under way, else its latest in history. */

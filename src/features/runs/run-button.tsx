@@ -32,8 +32,7 @@ export function RunButton(): ReactNode {
           variant="primary"
           icon={runsHere ? Square : Play}
           className="min-w-17 rounded-r-none"
-          // The second click of a double click would stop the run that the first began.
-          onClick={({ detail }) => detail < 2 && attempt(runsHere ? stopRuns : runFlowNow)}
+          onClick={() => attempt(runsHere ? stopRuns : () => runFlowNow(flowId))}
         >
           {t(runsHere ? 'stop' : 'run')}
         </Button>

@@ -9,8 +9,8 @@ export interface ChatState {
   conversationId?: string;
   text: string;
   inputs: JsonObject;
-  /** An earlier message that is being rewritten. */
-  editing?: { turnId: string; text: string };
+  /** An earlier message that is being rewritten. Its turn may be running again, under a new id that lasts only if that succeeds. */
+  editing?: { turnId: string; rerunId?: string; text: string };
 }
 
 /** The composer's text box while the chat is open, so that Run can put the focus there. */
@@ -22,6 +22,11 @@ export function chatStoreOf(flowId: string): StoreApi<ChatState> {
   const store = stores.get(flowId) ?? createPreference<ChatState>(`chat.${flowId}`, { text: '', inputs: {} });
   stores.set(flowId, store);
   return store;
+}
+
+/** The unsent edit of a turn's message, if there is one. */
+export function editOf({ editing }: ChatState, id: string | undefined): ChatState['editing'] {
+  return id !== undefined && (editing?.turnId === id || editing?.rerunId === id) ? editing : undefined;
 }
 
 export function forgetChatState(flowId: string): void {

@@ -9,6 +9,7 @@ import { currentFlow } from '../document.ts';
 import { notify, reportError } from '../notices.ts';
 import { startRun } from '../runs/execute.ts';
 import type { PageRun } from '../runs/store.ts';
+import { chatStoreOf, editOf } from './chat-state.ts';
 import { holdingTurn, type Transcript } from './transcript.ts';
 
 export const t = defineMessages('turns', {
@@ -78,6 +79,7 @@ async function runTurn(
     conversation: toConversation(transcript.id, kept),
     redoes: replaced.map(({ runId }) => runId),
     onStart({ id: runId }) {
+      if (insteadOf) carryEdit(transcript.flowId, insteadOf, begun);
       transcript.change([{ ...begun, runId }], replacedIds);
       if (keepsOldAnswer) return;
       onSent?.();
@@ -104,6 +106,13 @@ async function runTurn(
   await ((await stored) ? turns.update(id, (current) => current && ended) : addTurn(ended, replacedIds)).catch(
     reportError,
   );
+}
+
+/** An edit that is not the message being sent stays open on the turn that takes its turn's place. */
+function carryEdit(flowId: string, turnId: string, { id, message }: Pick<TurnRecord, 'id' | 'message'>): void {
+  const store = chatStoreOf(flowId);
+  const text = editOf(store.getState(), turnId)?.text;
+  if (text !== undefined && text !== message) store.setState({ editing: { turnId, rerunId: id, text } });
 }
 
 function endingOf({ id, result, trace }: PageRun): Omit<TurnRecord, 'id' | 'ownerId' | 'at' | 'message' | 'inputs'> {
