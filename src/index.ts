@@ -14,9 +14,10 @@ import { bigIntPlaces, withIntegersWritten } from './core/integers.ts';
 import type { JsonObject } from './core/json.ts';
 import { TimeSlicer } from './core/time-slicer.ts';
 import { kinds } from './nodes/kinds.ts';
-import type { HostFor, RecordedRun, Recording } from './runtime/recording/file.ts';
+import type { SetupFor, RecordedRun, Recording } from './runtime/recording/file.ts';
 import type { RowEnding } from './runtime/row.ts';
 import { runRecorded, runUnrecorded } from './runtime/run.ts';
+import { completeStart } from './runtime/start.ts';
 import type { TestReport } from './runtime/tests/run-test.ts';
 
 export type { Conversation } from './core/agent/conversation.ts';
@@ -91,22 +92,27 @@ export function loadFlow(data: unknown): Program {
 export async function runFlow(flow: Program, options: RunFlowOptions = {}): Promise<RunFlowResult> {
   checkOptions('runFlow', options);
   const { conversation, signal, record } = options;
-  const { program, hostFor, replayed } = await prepare(flow, options);
+  const { program, setupFor, replayed } = await prepare(flow, options);
   if (replayed?.rows) throw new FlowError(errors.ofRows());
   const first = replayed?.runs[0];
   const start = toStart(flow, { inputs: options.inputs ?? first?.inputs, message: options.message ?? first?.message });
   const warnings = new Map(flow.warnings.map((warning) => [warning.message, warning]));
+  const { host, ...kept } = setupFor(start, 0);
   const { result, entries } = await (record ? runRecorded : runUnrecorded)(program, {
     ...start,
+    ...kept,
     conversation,
     signal,
-    host: hostFor(start, 0),
+    host,
     onEvent(event) {
       if (event.type === 'warning') warnings.set(event.warning.message, event.warning);
       options.onEvent?.(event);
     },
   });
-  return { ...result, ...(await remarks([...warnings.values()], [{ ...start, entries }], false, options)) };
+  return {
+    ...result,
+    ...(await remarks(flow, [...warnings.values()], [{ ...start, ...kept, entries }], false, options)),
+  };
 }
 
 /** Runs the flow once for each row, past those that fail. A row that the flow cannot take fails too. */
@@ -117,7 +123,7 @@ export async function runRows(
 ): Promise<RunRowsResult> {
   checkOptions('runRows', { ...options, rows });
   const { concurrency = 4, signal = new AbortController().signal } = options;
-  const [runtime, { program, hostFor }] = await Promise.all([import('./runtime/rows.ts'), prepare(flow, options)]);
+  const [runtime, { program, setupFor }] = await Promise.all([import('./runtime/rows.ts'), prepare(flow, options)]);
   const starts = rows.map((row) => bindRow(flow, row));
   const results: RowResult[] = [];
   const runs: RecordedRun[] = [];
@@ -131,10 +137,14 @@ export async function runRows(
     // Each row is tried once, so there is no earlier change to ask about.
     guard: { ask: async () => undefined },
     startOf: (row) => starts[row]!,
-    begin: (row, start) => ({ host: hostFor(start, row) }),
+    begin(row, start) {
+      const { host, ...kept } = setupFor(start, row);
+      if (options.record) runs[row] = { ...start, ...kept, entries: [] };
+      return { host, ...kept };
+    },
     async saveEnding(row, { entries, ...result }) {
-      const start = starts[row]!;
-      if (options.record && !start.error) runs[row] = { ...start, entries };
+      const run = runs[row];
+      if (run) run.entries = entries;
       results[row] = result;
       await options.onRow?.(result, row);
       await slicer.yieldIfDue();
@@ -144,7 +154,7 @@ export async function runRows(
   return {
     rows: starts.map((_start, row) => results[row] ?? notRun),
     stoppedBy,
-    ...(await remarks(flow.warnings, Object.values(runs), true, options)),
+    ...(await remarks(flow, flow.warnings, Object.values(runs), true, options)),
   };
 }
 
@@ -186,19 +196,20 @@ function bindRow(flow: Program, row: RunStart): BoundRow {
 async function prepare(
   flow: Program,
   options: SharedOptions & RecordingOptions,
-): Promise<{ program: Program; hostFor: HostFor; replayed?: Recording }> {
+): Promise<{ program: Program; setupFor: SetupFor; replayed?: Recording }> {
   const host = createNodeHost(flow.file, options);
   if (options.replay === undefined) {
     assertConnectionsApart(flow, options);
-    return { program: flow, hostFor: () => host };
+    return { program: flow, setupFor: () => ({ host }) };
   }
-  const { parseRecording, replayHosts, withModel } = await import('./runtime/recording/file.ts');
+  const { parseRecording, replaySetups, withModel } = await import('./runtime/recording/file.ts');
   const replayed = parseRecording(options.replay);
-  const hostFor = replayHosts(replayed, host, secretCleaner(options));
-  return { program: withModel(flow, replayed.model), hostFor, replayed };
+  const setupFor = replaySetups(replayed, host, secretCleaner(options));
+  return { program: withModel(flow, replayed.model), setupFor, replayed };
 }
 
 async function remarks(
+  { main }: Program,
   warnings: Failure[],
   runs: RecordedRun[],
   rows: boolean,
@@ -206,7 +217,11 @@ async function remarks(
 ): Promise<Remarks> {
   if (!options.record) return { warnings };
   const { formatRecording, redactRuns } = await import('./runtime/recording/file.ts');
-  const { text, replaced } = formatRecording({ rows }, redactRuns(runs, secretCleaner(options), options.keepSecrets));
+  const complete = runs.map((run) => completeStart(main, run));
+  const { text, replaced } = formatRecording(
+    { rows },
+    redactRuns(complete, secretCleaner(options), options.keepSecrets),
+  );
   const redactions = replaced.map((place) => errors.redacted({ place }));
   return { warnings: [...warnings, ...redactions], recording: JSON.parse(text) as JsonObject };
 }

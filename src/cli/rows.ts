@@ -119,7 +119,7 @@ class TableRun {
       guard: { ask: async () => (flags.resend ? 'send' : undefined) },
       startOf: (row) => this.opened.starts[row]!,
       begin: (row, start) => ({
-        host: runner.hostFor(start, row),
+        ...runner.setupFor(start, row),
         earlier: inEffect(this.kept.get(keys[row]!)?.changes),
         onEvent: (event) => runner.labelDemo(event),
       }),

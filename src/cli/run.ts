@@ -51,7 +51,7 @@ async function runTurns(runner: Runner, turns: Start[], { json, record }: Flags)
     const { result, entries } = await (record === undefined ? runUnrecorded : runRecorded)(runner.program, {
       ...turn,
       conversation,
-      host: runner.hostFor(turn, index),
+      ...runner.setupFor(turn, index),
       signal: runner.signal,
       onEvent(event) {
         runner.labelDemo(event);

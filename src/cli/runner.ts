@@ -2,14 +2,15 @@ import type { RunEvent } from '../core/engine/events.ts';
 import type { Program } from '../core/flow/program.ts';
 import {
   redactRuns,
-  replayHosts,
+  replaySetups,
   withModel,
-  type HostFor,
+  type SetupFor,
   type RecordedRun,
   type Recording,
   type RedactedRun,
 } from '../runtime/recording/file.ts';
 import type { Clean } from '../runtime/recording/tape.ts';
+import { completeStart } from '../runtime/start.ts';
 import { commandHost, interruption } from './environment.ts';
 import type { Flags } from './options.ts';
 import { writeRecording } from './recording-file.ts';
@@ -19,7 +20,7 @@ import { report } from './terminal.ts';
 export class Runner {
   readonly signal = interruption();
   readonly program: Program;
-  readonly hostFor: HostFor;
+  readonly setupFor: SetupFor;
   private readonly flags: Flags;
   private readonly clean: Clean;
   private labelled = false;
@@ -27,7 +28,7 @@ export class Runner {
   constructor(program: Program, flags: Flags, replayed: Recording | undefined) {
     const { host, clean } = commandHost(program, flags, !replayed);
     this.program = withModel(program, flags.model ?? replayed?.model);
-    this.hostFor = replayed ? replayHosts(replayed, host, clean) : () => host;
+    this.setupFor = replayed ? replaySetups(replayed, host, clean) : () => ({ host });
     this.flags = flags;
     this.clean = clean;
   }
@@ -40,7 +41,8 @@ export class Runner {
   }
 
   redact(runs: RecordedRun[]): RedactedRun[] {
-    return redactRuns(runs, this.clean, this.flags['keep-secrets']);
+    const complete = runs.map((run) => completeStart(this.program.main, run));
+    return redactRuns(complete, this.clean, this.flags['keep-secrets']);
   }
 
   /** Only a recording that `isGood` may replace an earlier one. */

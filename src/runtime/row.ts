@@ -9,7 +9,10 @@ import { changesOf, RepeatGuard, type Changes, type GuardOptions } from './recor
 import { runRecorded } from './run.ts';
 import { failsEveryRow } from './shared-failure.ts';
 
-export interface RowOptions extends Pick<RunOptions, 'inputs' | 'message' | 'signal' | 'onEvent'> {
+export interface RowOptions extends Pick<
+  RunOptions,
+  'inputs' | 'defaults' | 'region' | 'message' | 'signal' | 'onEvent'
+> {
   /** What `onChanges` last gave for this row, when it is tried again. */
   earlier?: Changes;
   /** Awaited before each call that changes something is sent, and again when it has ended. */

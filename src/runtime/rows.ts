@@ -1,12 +1,11 @@
 import type { BoundRow } from '../adapters/table/bind-rows.ts';
-import type { RunEvent } from '../core/engine/events.ts';
 import type { Host } from '../core/engine/host.ts';
 import type { Failure } from '../core/failure.ts';
 import type { Plan } from '../core/flow/plan.ts';
 import type { Program } from '../core/flow/program.ts';
 import type { Start } from './recording/entry.ts';
 import type { Changes, GuardOptions } from './recording/guard.ts';
-import { runRow, type RowEnding } from './row.ts';
+import { runRow, type RowEnding, type RowOptions } from './row.ts';
 import { failsEveryRow, refusingServer } from './shared-failure.ts';
 
 /** A table's rows, known by their index, and the place where their progress is kept. */
@@ -20,7 +19,10 @@ export interface RowsJob {
   guard: Pick<GuardOptions, 'ask' | 'clean'>;
   startOf: (row: number) => BoundRow;
   /** Called as a row starts. `earlier` is what `saveChanges` last got for it. */
-  begin: (row: number, start: Start) => { host: Host; earlier?: Changes; onEvent?: (event: RunEvent) => void };
+  begin: (
+    row: number,
+    start: Start,
+  ) => { host: Host } & Pick<RowOptions, 'earlier' | 'onEvent' | 'defaults' | 'region'>;
   /** Awaited before a call that changes something is sent, and again when it has ended. */
   saveChanges?: (row: number, changes: Changes) => Promise<void> | void;
   /** Awaited before another row takes this one's place. Cancelled rows come here too. */

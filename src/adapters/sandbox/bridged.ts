@@ -15,7 +15,5 @@ export const intlMethods: Record<string, string[]> = {
 
 export const urlParts = 'href origin protocol username password host hostname port pathname search hash'.split(' ');
 
-export const localSetters = 'setFullYear setMonth setDate setHours setMinutes setSeconds setMilliseconds'.split(' ');
-
 /** The global through which a marked script hands over promises that it does not await. */
 export const looseName = '__loose';

@@ -1,7 +1,9 @@
 import { hmac } from '@noble/hashes/hmac.js';
 import { sha1 } from '@noble/hashes/legacy.js';
 import { sha256, sha384, sha512 } from '@noble/hashes/sha2.js';
-import { intlMethods, localSetters, urlParts } from './bridged.ts';
+import type { Region } from '../../core/engine/host.ts';
+import { intlMethods, urlParts } from './bridged.ts';
+import { Zone } from './zone.ts';
 
 /** Takes and gives only JSON, so no object of the host ever reaches a script. */
 export type Bridge = (...values: never[]) => unknown;
@@ -19,12 +21,23 @@ function allowed<Name extends string>(name: Name, names: string[]): Name {
   return name;
 }
 
-function formatter(kind: string, settings: string): Methods {
-  const key = allowed(kind, intlKinds) + settings;
+/** The region's locale comes last, where `Intl` would fall back on the machine's. */
+function localesIn({ locale }: Region, asked: string | string[] | null | undefined): string[] {
+  return [asked ?? [], locale ?? []].flat();
+}
+
+function formatter(kind: string, settings: string, region: Region): Methods {
+  const key = `${allowed(kind, intlKinds)} ${region.timeZone} ${region.locale} ${settings}`;
   if (!formatters.has(key)) {
     if (formatters.size >= 100) formatters.clear();
-    const [locales, options] = JSON.parse(settings) as unknown[];
-    formatters.set(key, Reflect.construct(Intl[kind as 'Collator'], [locales ?? undefined, options ?? undefined]));
+    const [locales, options] = JSON.parse(settings) as [string[] | null, object | null];
+    formatters.set(
+      key,
+      Reflect.construct(Intl[kind as 'Collator'], [
+        localesIn(region, locales),
+        { timeZone: region.timeZone, ...options },
+      ]),
+    );
   }
   return formatters.get(key)!;
 }
@@ -35,33 +48,29 @@ function revive(value: { number?: string; bigint?: string } | null): unknown {
   return value?.bigint ? BigInt(value.bigint) : value;
 }
 
-/** JSON has turned NaN into null. */
-function numbers(values: (number | null)[]): [number] {
-  return values.map((value) => value ?? NaN) as [number];
-}
-
 /** What QuickJS lacks and the host can compute without touching the world. One set serves one call. */
-export function createBridges(): Record<string, Bridge> {
+export function createBridges(region: Region = {}): Record<string, Bridge> {
+  const zone = new Zone(region.timeZone);
   const decoders: TextDecoder[] = [];
   return {
     intl: (kind: string, settings: string, method: string, values: never[]) => {
-      const result = formatter(kind, settings)[allowed(method, ['resolvedOptions', ...intlMethods[kind]!])]!(
+      const result = formatter(kind, settings, region)[allowed(method, ['resolvedOptions', ...intlMethods[kind]!])]!(
         ...values.map(revive),
       );
       if (method !== 'segment') return result;
       return Array.from(result as Intl.Segments, ({ segment, index, isWordLike }) => ({ segment, index, isWordLike }));
     },
-    compare: (settings: string, a: string, b: string) => formatter('Collator', settings).compare!(a, b),
+    compare: (settings: string, a: string, b: string) => formatter('Collator', settings, region).compare!(a, b),
     supportedLocales: (kind: 'Collator', locales: string[]) =>
       Intl[allowed(kind, intlKinds)].supportedLocalesOf(locales),
     canonicalLocales: (locales: string[]) => Intl.getCanonicalLocales(locales),
     supportedValues: (key: 'currency') => Intl.supportedValuesOf(key),
-    parseDate: (text: string) => Date.parse(text),
-    localTime: (parts: number[]) => new Date(...numbers(parts)).getTime(),
-    setLocalTime: (time: number | null, method: 'setDate', parts: number[]) =>
-      new Date(time ?? NaN)[allowed(method, localSetters)](...numbers(parts)),
-    upperCase: (text: string, locales?: string[]) => text.toLocaleUpperCase(locales ?? undefined),
-    lowerCase: (text: string, locales?: string[]) => text.toLocaleLowerCase(locales ?? undefined),
+    parseDate: (text: string) => zone.parse(text),
+    zoneOffset: (time: number) => zone.offsetAt(time),
+    // JSON has turned NaN into null.
+    fromWallTime: (wall: number | null) => zone.timeOf(wall ?? NaN),
+    upperCase: (text: string, locales?: string[]) => text.toLocaleUpperCase(localesIn(region, locales)),
+    lowerCase: (text: string, locales?: string[]) => text.toLocaleLowerCase(localesIn(region, locales)),
     url: (href: string, base: string | null, change?: [part: string, value: string]) => {
       const parsed = new URL(href, base ?? undefined);
       if (change) Reflect.set(parsed, allowed(change[0], urlParts), change[1]);

@@ -113,7 +113,7 @@ export function createPool({ compile, spawn }: Platform): Pool {
 
   function assign(worker: Worker, call: Call): void {
     const { inputs, timeoutMs } = call.request;
-    worker.thread.postMessage({ ...call.request, inputs: JSON.stringify(inputs) });
+    worker.thread.postMessage({ ...call.request, inputs: JSON.stringify(inputs), region: call.context.region });
     worker.call = call;
     const kill = (): void => {
       remove(worker, new FlowError(errors.timeout({ seconds: timeoutMs / 1000 })));

@@ -1,8 +1,8 @@
-import type { CodeRequest, Entropy, Progress } from '../../core/engine/host.ts';
+import type { CodeRequest, Entropy, Progress, Region } from '../../core/engine/host.ts';
 import type { Failure } from '../../core/failure.ts';
 
 /** `inputs` is JSON. */
-export type Job = Omit<CodeRequest, 'inputs'> & { inputs: string };
+export type Job = Omit<CodeRequest, 'inputs'> & { inputs: string; region?: Region };
 
 export type Log = Extract<Progress, { type: 'log' }>;
 

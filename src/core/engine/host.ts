@@ -71,6 +71,9 @@ export function isUnsent({ code }: Failure): boolean {
 /** What a script drew from the clock and from chance. Given back, it makes the script behave the same again. */
 export type Entropy = { seed: number[]; times: [epochMs: number, readings: number][] };
 
+/** What a script takes for local: an IANA time zone and a BCP 47 locale. The machine's own stands in for one that is unset. */
+export type Region = { timeZone?: string; locale?: string };
+
 export type CodeRequest = {
   code: string;
   inputs: JsonObject;
@@ -140,6 +143,8 @@ export interface EffectContext {
   /** The key of the span that asks, which is the same from run to run. */
   span: string;
   report: (progress: Progress) => void;
+  /** For a script. It is the run's, and so no part of a request. */
+  region?: Region;
   /** For an approval: the effect that other arguments would have. Rejects if they are invalid. */
   preview?: (edited: JsonObject) => Promise<ApprovalEffect | undefined>;
 }
@@ -157,3 +162,8 @@ export type Host = EffectHandlers & {
   /** Rejects when the signal aborts. */
   sleep: (ms: number, signal: AbortSignal) => Promise<void>;
 };
+
+/** A Host whose scripts run in that region. */
+export function inRegion(host: Host, region: Region | undefined): Host {
+  return region ? { ...host, code: (request, context) => host.code(request, { ...context, region }) } : host;
+}

@@ -31,6 +31,8 @@ export interface NodeSetup<Config> {
 /** What a flow was started with. */
 export interface FlowStart {
   inputs: JsonObject;
+  /** These stand in for the fields' own defaults. */
+  defaults?: JsonObject;
   chat?: { message: string; time: string; conversation: Conversation };
 }
 

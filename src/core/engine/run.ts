@@ -9,7 +9,7 @@ import { Redactions } from '../references/redactions.ts';
 import { errors } from './errors.ts';
 import { rootSpan, stepSpan, type RunEvent, type Status } from './events.ts';
 import { Frame } from './frame.ts';
-import type { Host } from './host.ts';
+import { inRegion, type Host, type Region } from './host.ts';
 import type { FlowStart } from './kind.ts';
 import { Span } from './span.ts';
 import { toJson, triggerInputs } from './start.ts';
@@ -17,6 +17,10 @@ import { toJson, triggerInputs } from './start.ts';
 export interface RunOptions {
   host: Host;
   inputs?: JsonObject;
+  /** The fields' defaults as an earlier run had them, by name. */
+  defaults?: JsonObject;
+  /** Default: the machine's. */
+  region?: Region;
   /** Makes the run a turn of a conversation: the given one, or a new one. */
   message?: string;
   conversation?: Conversation;
@@ -75,11 +79,11 @@ export class Run {
   private deliver: ((result: RunResult) => void) | undefined;
 
   constructor(program: Program, options: RunOptions) {
-    const { host, inputs = {}, message, onEvent } = options;
+    const { host, inputs = {}, defaults, region, message, onEvent } = options;
     const { main } = program;
     this.program = program;
     this.options = options;
-    this.start = { inputs: triggerInputs(main, inputs, message) };
+    this.start = { inputs: triggerInputs(main, inputs, message), defaults };
     this.startedAt = host.now();
     const emit = (event: RunEvent): void => {
       try {
@@ -89,7 +93,7 @@ export class Run {
         queueMicrotask(() => this.abandon(error, rootSpan));
       }
     };
-    this.span = Span.root(host, emit, rootSpan, {
+    this.span = Span.root(inRegion(host, region), emit, rootSpan, {
       role: 'flow',
       name: main.flow.name,
       flowId: main.flow.id,

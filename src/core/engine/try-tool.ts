@@ -1,6 +1,7 @@
 import { checkArguments } from '../agent/arguments.ts';
 import { resultText } from '../agent/tool-call.ts';
 import { FlowError } from '../failure.ts';
+import { withDefaults } from '../flow/fields.ts';
 import { toolParameters } from '../flow/parameters.ts';
 import { assertRunnableNode } from '../flow/plan.ts';
 import type { Program } from '../flow/program.ts';
@@ -28,9 +29,11 @@ export async function tryTool(
     if (fault) throw new FlowError(fault.failure);
     assertRunnableNode(tool);
     for (const { node, index, kind, config } of main.nodes) {
-      const defaults = kind?.trigger
-        ?.fields(config)
-        .map((field) => [field.name, own(frame.start.inputs, field.name) ?? field.default ?? null]);
+      const fields = kind?.trigger && withDefaults(kind.trigger.fields(config), options.defaults);
+      const defaults = fields?.map((field) => [
+        field.name,
+        own(frame.start.inputs, field.name) ?? field.default ?? null,
+      ]);
       const output = run.known(stepSpan(node.id)) ?? (defaults && (Object.fromEntries(defaults) as JsonObject));
       if (output !== undefined) frame.endings[index] = { status: 'succeeded', output, reused: true };
     }

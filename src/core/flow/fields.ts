@@ -4,6 +4,7 @@ import type { Finding } from '../engine/kind.ts';
 import { FlowError, toFailure } from '../failure.ts';
 import { isBigInteger } from '../integers.ts';
 import { copyOf, excerpt, isObject, own, sameJson, toText, tryParseJson, type Json, type JsonObject } from '../json.ts';
+import { countMarks } from '../references/redactions.ts';
 import { fieldErrors, typeNames } from './errors.ts';
 import { checkFinite, json } from './shape.ts';
 import { fieldTypes, type Field, type FieldType } from './types.ts';
@@ -57,7 +58,7 @@ function convertExactly(value: Json, type: FieldType): Json | undefined {
   return isBigInteger(digits) ? digits : convert(value, type);
 }
 
-function isAbsent(value: Json | undefined, { type }: Field): value is null | undefined {
+export function isAbsent(value: Json | undefined, { type }: Field): value is null | undefined {
   return value === undefined || value === null || (type !== 'text' && typeof value === 'string' && !value.trim());
 }
 
@@ -81,6 +82,14 @@ export function bindField(field: Field, given: Json | undefined, owner: string):
     throw new FlowError(fieldErrors.option({ ...facts(), options: options.map(toText).join(', ') }));
   }
   return converted;
+}
+
+/** Fields with the defaults that an earlier run kept. One that lost a secret when it was stored gives way to the field's own. */
+export function withDefaults(fields: readonly Field[], defaults: JsonObject = {}): Field[] {
+  return fields.map((field) => {
+    const kept = own(defaults, field.name);
+    return kept === undefined || countMarks(kept) > 0 ? field : { ...field, default: kept };
+  });
 }
 
 export function bindFields(fields: readonly Field[], values: JsonObject, owner: string): JsonObject {

@@ -1,7 +1,7 @@
 import { historyOf } from '../../core/agent/conversation.ts';
 import { defineKind } from '../../core/engine/kind.ts';
 import { FlowError } from '../../core/failure.ts';
-import { bindFields, fieldFindings } from '../../core/flow/fields.ts';
+import { bindFields, fieldFindings, withDefaults } from '../../core/flow/fields.ts';
 import type { Slot } from '../../core/flow/json-schema.ts';
 import { input } from '../input/node.ts';
 import { errors } from './errors.ts';
@@ -25,10 +25,11 @@ export const chatTrigger = defineKind({
     return [...body, ...session, { name: 'body', type: 'object', fields: body }];
   },
   problems: ({ config, node }) => fieldFindings(config.fields, node.name, reserved),
-  run({ config, start: { inputs, chat }, plan }) {
+  run({ config, start: { inputs, defaults, chat }, plan }) {
     if (!chat) throw new FlowError(errors.noMessage());
     const { id, userId = 'user' } = chat.conversation;
-    const body = { message: chat.message, userId, ...bindFields(config.fields, inputs, plan.flow.name) };
+    const fields = withDefaults(config.fields, defaults);
+    const body = { message: chat.message, userId, ...bindFields(fields, inputs, plan.flow.name) };
     return { ...body, sessionId: id, timestamp: chat.time, conversationHistory: historyOf(chat.conversation), body };
   },
 });

@@ -4,7 +4,7 @@ import type { Failure } from '../../core/failure.ts';
 import type { Json, JsonObject } from '../../core/json.ts';
 
 /** What a run begins with. */
-export type Start = Pick<RunOptions, 'inputs' | 'message' | 'conversation' | 'startIsRedacted'>;
+export type Start = Pick<RunOptions, 'inputs' | 'defaults' | 'region' | 'message' | 'conversation' | 'startIsRedacted'>;
 
 /** One effect of a run. With neither a response nor an error, the run ended while it was under way. */
 export type Entry = {

@@ -3,6 +3,7 @@ import { errors as hostErrors } from '../../adapters/host/errors.ts';
 import { sameButRedacted } from '../../adapters/secrets/records.ts';
 import { findSuspects, replaceSuspects } from '../../adapters/secrets/suspects.ts';
 import type { Host } from '../../core/engine/host.ts';
+import type { RunOptions } from '../../core/engine/run.ts';
 import { FlowError } from '../../core/failure.ts';
 import { mapNodes } from '../../core/flow/edits/file-nodes.ts';
 import { Program } from '../../core/flow/program.ts';
@@ -27,7 +28,7 @@ const recordingFile = z.object({
   runs: z.array(packedRun),
 });
 
-export type RecordedRun = Pick<Start, 'inputs' | 'message'> & { entries: Entry[] };
+export type RecordedRun = Pick<Start, 'inputs' | 'defaults' | 'region' | 'message'> & { entries: Entry[] };
 
 export interface Recording {
   /** The model that answered for every node, in place of their own. */
@@ -85,11 +86,11 @@ export function withModel(program: Program, model: string | undefined): Program 
   return new Program(file, program.kinds);
 }
 
-/** Gives the Host for the turn or row with that start and index. */
-export type HostFor = (start: Start, index: number) => Host;
+/** Gives the Host for the turn or row with that start and index, and in a replay the rest of what it began with. */
+export type SetupFor = (start: Start, index: number) => Pick<RunOptions, 'host' | 'defaults' | 'region'>;
 
 /** Each run gets the recorded run that started alike, so rows may come in another order. */
-export function replayHosts({ runs }: Recording, host: Host, clean: Clean): HostFor {
+export function replaySetups({ runs }: Recording, host: Host, clean: Clean): SetupFor {
   const startOf = ({ inputs = {}, message }: Start): Start => clean({ inputs, message });
   const byStart = new Map<string, RecordedRun[]>();
   for (const run of runs.toReversed()) {
@@ -107,7 +108,7 @@ export function replayHosts({ runs }: Recording, host: Host, clean: Clean): Host
 
   return (start, index) => {
     // With no run that started alike, the one at the same index can at least tell how the requests differ.
-    const { entries = [] } = take(startOf(start)) ?? runs[index] ?? {};
-    return new Recorder(host, replaying(entries, host, clean)).host;
+    const { entries = [], defaults, region } = take(startOf(start)) ?? runs[index] ?? {};
+    return { host: new Recorder(host, replaying(entries, host, clean)).host, defaults, region };
   };
 }

@@ -4,6 +4,7 @@ import type { Exchange, SpanRecord } from '../../core/engine/trace.ts';
 import type { Failure } from '../../core/failure.ts';
 import { json, jsonObject, whole } from '../../core/flow/shape.ts';
 import { isObject, type JsonObject } from '../../core/json.ts';
+import { isKnownRegion } from '../start.ts';
 import { DeltaReader, DeltaWriter, type Delta } from './delta.ts';
 import type { Entry } from './entry.ts';
 
@@ -28,9 +29,15 @@ const packedEntry: z.ZodMiniType<PackedEntry> = z.object({
   changes: z.optional(z.string()),
 });
 
+const region = z
+  .object({ timeZone: z.optional(z.string()), locale: z.optional(z.string()) })
+  .check(z.refine(isKnownRegion));
+
 /** A run in a file: what it was started with, and its effects. */
 export const packedRun = z.object({
   inputs: z._default(jsonObject, {}),
+  defaults: z.optional(jsonObject),
+  region: z.optional(region),
   message: z.optional(z.string()),
   entries: z._default(z.array(packedEntry), []),
 });

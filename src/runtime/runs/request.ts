@@ -7,6 +7,7 @@ import type { Playback } from '../recording/recorder.ts';
 import { replaying } from '../recording/replay.ts';
 import { carryOver, type ReusePlan } from '../recording/reuse-plan.ts';
 import { runRecorded, type RecordedOptions } from '../run.ts';
+import { completeStart } from '../start.ts';
 import type { RunRecording } from './run-data.ts';
 
 /** What to run, and what to take from earlier runs. `rerun.ts` and `fork.ts` work these out. */
@@ -32,7 +33,8 @@ export interface PreparedRun {
 
 /** Two steps, so that the caller can show or store the run before its first event. */
 export function prepareRun(program: Program, request: RunRequest, context: RunContext): PreparedRun {
-  const { way, start, models, basedOn, family, incomplete, known, only } = request;
+  const { way, models, basedOn, family, incomplete, known, only } = request;
+  const start = completeStart(program.main, request.start);
   const { host } = context;
   const playback = playbackFor(request, context);
   const entries: Entry[] = [];

@@ -11,6 +11,7 @@ import { unpackRuns } from '../recording/pack.ts';
 import type { Playback } from '../recording/recorder.ts';
 import { isMismatch, replaying } from '../recording/replay.ts';
 import { runRecorded, type Recorded } from '../run.ts';
+import { completeStart } from '../start.ts';
 import { findBreach, type Breach, type Evidence } from './checks.ts';
 import { errors } from './errors.ts';
 import type { Check, FlowTest, RecordedTurn } from './format.ts';
@@ -57,7 +58,8 @@ export async function* runTurns(
   let { conversation } = test;
   for (const turn of unpackRuns(test.turns)) {
     const trace = new Trace();
-    const start = { inputs: turn.inputs, message: turn.message, conversation };
+    const { inputs, defaults, region, message } = turn;
+    const start = completeStart(program.main, { inputs, defaults, region, message, conversation });
     const playback = playbackOf(turn.entries);
     const ran = await runRecorded(program, { ...start, host, signal, playback, onEvent: (event) => trace.add(event) });
     yield { ...ran, turn, start, trace };
