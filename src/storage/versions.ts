@@ -42,9 +42,14 @@ export async function findPublished(id: string, version?: number): Promise<Flow 
   return loadVersion(id, version ?? record.versions.at(-1)?.version ?? 1);
 }
 
-/** The latest version of every published flow. */
+/** A version keeps the name that it was published under, but people know a flow by the one that it has now. */
+export async function withCurrentName(flow: Flow): Promise<Flow> {
+  return { ...flow, name: (await findRecord(flow.id))?.name ?? flow.name };
+}
+
+/** The latest version of every published flow, under the name that the flow has now. */
 export async function listPublished(): Promise<Flow[]> {
   const records = (await listRecords()).filter(isPublished);
   const found = await Promise.all(records.map(({ id, versions }) => loadVersion(id, versions.at(-1)?.version ?? 1)));
-  return found.filter((flow) => flow !== undefined);
+  return Promise.all(found.filter((flow) => flow !== undefined).map(withCurrentName));
 }

@@ -12,7 +12,12 @@ interface DocumentState {
 
 const burstMs = 1000;
 const mostSteps = 500;
-let last: { burst: string | undefined; at: number } | undefined;
+/** The latest edit's burst, and until when another may join it. */
+let last: { burst: string | undefined; until: number } | undefined;
+
+globalThis.document?.addEventListener('focusin', () => {
+  if (last?.until === Infinity) last = undefined;
+});
 
 /** The open flow: what is saved, and what undo covers. */
 export const documentStore = createStore<DocumentState>(() => ({ flow: undefined, past: [], future: [] }));
@@ -26,7 +31,10 @@ export function currentFlow(): Flow {
   return documentStore.getState().flow!;
 }
 
-/** Changes the flow as one undo step. Edits in quick succession with the same `burst` key, such as typing, share one. */
+/**
+ * Changes the flow as one undo step. Edits in quick succession with the same `burst` key, such as typing, share one.
+ * In a one-line box, such as a name's, they do until the box is left, however long the pauses.
+ */
 export function edit(recipe: (draft: Flow) => void, burst?: string): void {
   const before = currentFlow();
   const flow = produce(before, (draft: unknown) => {
@@ -35,8 +43,8 @@ export function edit(recipe: (draft: Flow) => void, burst?: string): void {
   if (flow === before) return;
   const { past } = documentStore.getState();
   const at = performance.now();
-  const continues = burst !== undefined && last?.burst === burst && at - last.at < burstMs;
-  last = { burst, at };
+  const continues = burst !== undefined && last?.burst === burst && at < last.until;
+  last = { burst, until: globalThis.document?.activeElement?.tagName === 'INPUT' ? Infinity : at + burstMs };
   documentStore.setState({ flow, past: continues ? past : [...past.slice(-mostSteps), before], future: [] });
 }
 

@@ -23,7 +23,12 @@ export function showNoticesWith(display: ShowNotice): void {
 export const notify: ShowNotice = (message, options) => show(message, options);
 
 export function reportError(error: unknown): void {
-  notify(describeFailure(toFailure(error)), { tone: 'danger' });
+  const failure = toFailure(error);
+  // A refused edit has changed nothing and leaves nothing to mend, so its message need not stay.
+  notify(
+    describeFailure(failure),
+    failure.code.startsWith('edit.') ? { tone: 'warning', durationMs: 8000 } : { tone: 'danger' },
+  );
 }
 
 /** Starts something that the user asked for, and tells them if it fails. */

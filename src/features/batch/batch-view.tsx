@@ -3,10 +3,12 @@ import { useState, type MouseEvent, type ReactNode } from 'react';
 import { useStore } from 'zustand';
 import { errors as tableErrors } from '../../adapters/table/errors.ts';
 import { writeCsv } from '../../adapters/table/write-csv.ts';
+import { sameJson } from '../../core/json.ts';
 import { describeFailure } from '../../i18n/messages.ts';
 import { deleteBatch, type BatchRecord } from '../../storage/batches.ts';
 import { Button, IconButton } from '../../ui/controls/button.tsx';
 import { Checkbox } from '../../ui/controls/checkbox.tsx';
+import { Hint } from '../../ui/controls/form-row.tsx';
 import { formatCount } from '../../ui/format.ts';
 import { confirm } from '../../ui/overlays/prompts.tsx';
 import { ProgressBar } from '../../ui/progress-bar.tsx';
@@ -19,6 +21,7 @@ import { attempt } from '../../workspace/notices.ts';
 import { FailureNotice } from '../runs/index.ts';
 import { reviewRecord } from '../secrets/index.ts';
 import { DemoBadge } from '../trace/index.ts';
+import { ConventionRows } from './convention-rows.tsx';
 import { FileBar } from './file-bar.tsx';
 import { t } from './messages.ts';
 import { ResultsTable } from './results-table.tsx';
@@ -67,6 +70,7 @@ export function BatchView({ record, batch, onNew }: BatchViewProps): ReactNode {
   const running = useStore(runningBatchesStore, (ids) => ids.includes(batch.id));
   const [onlyFailed, setOnlyFailed] = useState(false);
   const [selected, setSelected] = useState<number>();
+  const [conventions, setConventions] = useState(record.conventions);
   const total = batch.table.rows.length;
   // A row that is waiting to be tried again is neither done nor failed yet.
   const failedForGood = failed - toRetry;
@@ -102,6 +106,14 @@ export function BatchView({ record, batch, onNew }: BatchViewProps): ReactNode {
         {!running && batch.stoppedBy && done < total && (
           <FailureNotice failure={errors.shared({ cause: batch.stoppedBy })} />
         )}
+        {!running && failed > 0 && (
+          <ConventionRows
+            value={conventions}
+            failures={batch.results.flatMap((result) => result?.error ?? [])}
+            onChange={setConventions}
+          />
+        )}
+        {!sameJson(conventions, record.conventions) && succeeded > 0 && <Hint>{t('keptAsRead')}</Hint>}
         <div className="mt-1 flex flex-wrap gap-1.5">
           {running && (
             <Button icon={Square} onClick={oneClick(() => batch.stop?.())}>
@@ -109,12 +121,16 @@ export function BatchView({ record, batch, onNew }: BatchViewProps): ReactNode {
             </Button>
           )}
           {!running && done < total && (
-            <Button variant="primary" icon={Play} onClick={oneClick(() => continueBatch(record, unfinished))}>
+            <Button
+              variant="primary"
+              icon={Play}
+              onClick={oneClick(() => continueBatch({ ...record, conventions }, unfinished))}
+            >
               {t('resume')}
             </Button>
           )}
           {!running && failed > 0 && (
-            <Button icon={RefreshCw} onClick={oneClick(() => continueBatch(record, hasFailed))}>
+            <Button icon={RefreshCw} onClick={oneClick(() => continueBatch({ ...record, conventions }, hasFailed))}>
               {t('retry')}
             </Button>
           )}

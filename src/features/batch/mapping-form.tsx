@@ -4,7 +4,7 @@ import { useStore } from 'zustand';
 import { rowBinder, type Conventions } from '../../adapters/table/bind-rows.ts';
 import { fieldsOf, suggestMapping, unmappedField, type Mapping, type RowTarget } from '../../adapters/table/mapping.ts';
 import type { Table } from '../../adapters/table/table.ts';
-import { findCause, type Failure } from '../../core/failure.ts';
+import type { Failure } from '../../core/failure.ts';
 import { toText } from '../../core/json.ts';
 import { describeFailure } from '../../i18n/messages.ts';
 import { Button } from '../../ui/controls/button.tsx';
@@ -15,6 +15,7 @@ import { Notice } from '../../ui/notice.tsx';
 import { analysisStore } from '../../workspace/analysis.ts';
 import { startBatch } from '../../workspace/batch/run-batch.ts';
 import { attempt } from '../../workspace/notices.ts';
+import { ConventionRows } from './convention-rows.tsx';
 import { rowCount } from './file-bar.tsx';
 import { t } from './messages.ts';
 
@@ -54,7 +55,6 @@ export function MappingForm({ table, onStored }: { table: Table; onStored: (batc
   }, [table, plan, chosen]);
   const missing = unmappedField(plan, mapping);
   const failures = useBadRows(table, plan, mapping, conventions);
-  const arises = (code: string): boolean => failures.some((failure) => findCause(failure, code));
   const columns = table.columns.map((name, index) => ({
     value: String(index),
     label: name || t('unnamedColumn', { number: index + 1 }),
@@ -102,29 +102,7 @@ export function MappingForm({ table, onStored }: { table: Table; onStored: (batc
           ))}
         </Notice>
       )}
-      {(conventions.decimalMark ?? arises('table.ambiguousNumber')) && (
-        <FormRow label={t('decimalMark')}>
-          <Select
-            value={conventions.decimalMark}
-            placeholder={t('unsettled')}
-            options={[
-              { value: '.', label: t('point') },
-              { value: ',', label: t('comma') },
-            ]}
-            onChange={(decimalMark) => setConventions({ ...conventions, decimalMark })}
-          />
-        </FormRow>
-      )}
-      {(conventions.dateOrder ?? arises('table.ambiguousDate')) && (
-        <FormRow label={t('dateOrder')}>
-          <Select
-            value={conventions.dateOrder}
-            placeholder={t('unsettled')}
-            options={(['dayFirst', 'monthFirst'] as const).map((value) => ({ value, label: t(value) }))}
-            onChange={(dateOrder) => setConventions({ ...conventions, dateOrder })}
-          />
-        </FormRow>
-      )}
+      <ConventionRows value={conventions} failures={failures} onChange={setConventions} />
       <FormRow label={t('concurrency')}>
         <NumberInput integer min={1} max={mostConcurrency} value={concurrency} onChange={setConcurrency} />
       </FormRow>

@@ -21,6 +21,7 @@ export const t = defineMessages('batch', {
   unnamedColumn: ['Column {number}', '第 {number} 列'],
   example: ['First row: {value}', '第一行：{value}'],
   chooseColumn: ['Choose a column.', '请选择一列。'],
+  keptAsRead: ['Rows that have succeeded are not read again.', '已成功的行不会重新读取。'],
   decimalMark: ['How this file writes numbers', '此文件的数字格式'],
   dateOrder: ['How this file writes dates', '此文件的日期格式'],
   unsettled: ['Not chosen', '未选择'],

@@ -2,14 +2,20 @@ import { Bot, Plus, Workflow } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Button } from '../../ui/controls/button.tsx';
 import { EmptyState } from '../../ui/empty-state.tsx';
+import { currentFlow } from '../../workspace/document.ts';
 import { withActions } from './edits/with-actions.ts';
 import { t } from './messages.ts';
 import { openNodePicker } from './popups.ts';
 
+/** A second click can land before the first has loaded its code. */
+function start(): void {
+  withActions(({ addChatAgent }) => currentFlow().nodes.length === 0 && addChatAgent());
+}
+
 export function EmptyCanvas(): ReactNode {
   const actions = (
     <>
-      <Button variant="primary" icon={Bot} onClick={() => withActions(({ addChatAgent }) => addChatAgent())}>
+      <Button variant="primary" icon={Bot} onClick={start}>
         {t('startAgent')}
       </Button>
       <Button icon={Plus} onClick={(event) => openNodePicker(event.currentTarget)}>

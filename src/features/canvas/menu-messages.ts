@@ -41,6 +41,10 @@ export const m = defineMessages('canvasMenus', {
     'Inside a subflow, "{name}" no longer remembers the conversation.',
     '移入子工作流后，“{name}”将不再记得之前的对话。',
   ],
+  extractPin: [
+    'The pin on "{name}" does not go with it, so it will really run.',
+    '“{name}”的固定输出不会一起移入，因此它将实际运行。',
+  ],
   extractName: ['Name of the subflow', '子工作流名称'],
   extractConfirm: ['Extract and publish', '提取并发布'],
   stopStep: ['Should "{name}" stop being a step?', '“{name}”是否不再作为步骤？'],

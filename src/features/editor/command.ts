@@ -11,6 +11,10 @@ export interface Command {
   icon?: LucideIcon;
   /** Such as `Mod+Shift+Z`. */
   shortcut?: string;
+  /** Works too, but is not shown. */
+  otherShortcut?: string;
+  /** It removes the selection, so its shortcut does nothing while the user works in a panel. */
+  removes?: boolean;
   /** The browser's own event does the work, as for copy and paste, so the shortcut is only shown. */
   native?: boolean;
   disabled?: boolean;

@@ -23,10 +23,9 @@ export function focusField(field: HTMLElement): () => void {
     if (field.querySelector('[aria-busy]:not(button)')) return;
     observer.disconnect();
     const choices = ['[contenteditable]', 'textarea, input:not([type=radio])', 'select, input:checked', 'button'];
-    choices
-      .map((selector) => field.querySelector<HTMLElement>(selector))
-      .find(Boolean)
-      ?.focus();
+    const control = choices.map((selector) => field.querySelector<HTMLElement>(selector)).find(Boolean);
+    control?.focus();
+    if (control instanceof HTMLInputElement && 'name' in control.dataset) control.select();
   }
   observer.observe(field, { childList: true, subtree: true });
   focus();

@@ -1,6 +1,8 @@
-import { useId, useRef, useState, type ReactNode } from 'react';
+import { flushSync } from 'react-dom';
+import { useId, useRef, useState, type KeyboardEvent, type ReactNode } from 'react';
 import type { Flow } from '../../core/flow/types.ts';
 import { TextInput } from '../../ui/controls/text-input.tsx';
+import { isSubmitKey } from '../../ui/keyboard.ts';
 import { commitFlow } from '../../workspace/commit.ts';
 import { currentFlow } from '../../workspace/document.ts';
 import { afterKeystroke, finishKeystroke } from './keystroke.ts';
@@ -24,6 +26,7 @@ export function NameInput(props: NameInputProps): ReactNode {
   const id = useId();
   const [draft, setDraft] = useState<{ text: string; fault?: string }>();
   const typing = useRef<NameInputProps & { start: Flow; latest: Flow }>(undefined);
+  const cameFrom = useRef<Element>(null);
 
   function type(text: string): void {
     setDraft({ ...draft, text });
@@ -43,6 +46,17 @@ export function NameInput(props: NameInputProps): ReactNode {
     setDraft((latest) => latest && { ...latest, fault: refused ? outcome : undefined });
   }
 
+  /** A refused name stays, with its reason. After F2, the keyboard goes on from the card. */
+  function finishOnEnter(event: KeyboardEvent<HTMLInputElement>): void {
+    if (!isSubmitKey(event)) return;
+    event.preventDefault();
+    flushSync(finishKeystroke);
+    if (event.currentTarget.ariaInvalid === 'true') return;
+    event.currentTarget.blur();
+    if (cameFrom.current instanceof HTMLElement && cameFrom.current.closest('.react-flow'))
+      cameFrom.current.focus({ preventScroll: true });
+  }
+
   function leave(): void {
     finishKeystroke();
     typing.current = undefined;
@@ -54,10 +68,13 @@ export function NameInput(props: NameInputProps): ReactNode {
       <TextInput
         aria-label={props.label}
         className={props.className}
+        data-name
         spellCheck={false}
         value={draft?.text ?? props.value}
         invalid={draft?.fault !== undefined}
         onChange={type}
+        onFocus={({ relatedTarget }) => (cameFrom.current = relatedTarget)}
+        onKeyDown={finishOnEnter}
         onBlur={leave}
       />
       <div role="status" className="empty:hidden">

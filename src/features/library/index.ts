@@ -7,4 +7,5 @@ export { commands, importFiles } from './commands.ts';
 export { FlowTitle } from './flow-title.tsx';
 export { PublishButton } from './publish-button.tsx';
 export { publishFlow } from './publish.ts';
+export { callersOf } from './publishing/callers.ts';
 export { StorageBanner } from './storage-banner.tsx';

@@ -2,6 +2,7 @@ import { restoreFile, serializeFile } from '../../../core/flow/restore.ts';
 import { fileVersion } from '../../../core/flow/schema.ts';
 import type { FlowFile, Position } from '../../../core/flow/types.ts';
 import { isObject, tryParseJson } from '../../../core/json.ts';
+import { isOnCanvas, returnToCanvas, watchAttention } from '../../../ui/attention.ts';
 import { useOpenDialogs } from '../../../ui/overlays/dialog.tsx';
 import { toast } from '../../../ui/overlays/toast.tsx';
 import { planNodeOf } from '../../../workspace/analysis.ts';
@@ -15,7 +16,7 @@ import { noteCopied, notePasted } from '../../trust/index.ts';
 import { openCurlDialog } from '../curl/open-curl.ts';
 import { m } from '../menu-messages.ts';
 import { deleteNodes } from './actions.ts';
-import { fragmentOf, insertFragment } from './fragment.ts';
+import { fragmentOf, insertFragment, returnFragment, type Copied } from './fragment.ts';
 
 const fields = 'input, textarea, [contenteditable]';
 
@@ -23,9 +24,15 @@ function selection(): string[] {
   return viewStore.getState().selection.filter(planNodeOf);
 }
 
+/** What this tab last put on the clipboard. The text lacks the edges and callers that tied it to its flow. */
+let copied: (Copied & { text: string }) | undefined;
+
 function copiedText(): string {
-  const file: FlowFile = { format: 'tabloom', version: fileVersion, flows: [fragmentOf(selection())] };
+  const ids = selection();
+  const fragment = fragmentOf(ids);
+  const file: FlowFile = { format: 'tabloom', version: fileVersion, flows: [fragment] };
   const text = serializeFile(file);
+  copied = { text, fragment, ids, origin: currentFlow() };
   noteCopied(text);
   attempt(() => warnOfCopiedSecrets(file));
   return text;
@@ -50,7 +57,8 @@ async function pasteText(pasted: string, position?: Position): Promise<void> {
   await saveNow();
   if (currentFlow().id !== id) return;
   await notePasted(text);
-  if (currentFlow().id === id) insertFragment(file.flows[0], position);
+  if (currentFlow().id !== id) return;
+  if (copied?.text !== text || !returnFragment(copied, position)) insertFragment(file.flows[0], position);
 }
 
 /** From a menu, where the browser sends no clipboard event and may refuse. */
@@ -86,13 +94,14 @@ function onCopy(event: ClipboardEvent): void {
   if (!isForCanvas(event) || getSelection()?.toString() || selection().length === 0) return;
   event.preventDefault();
   event.clipboardData?.setData('text/plain', copiedText());
-  if (event.type === 'cut') deleteNodes(selection());
+  if (event.type === 'cut' && isOnCanvas()) deleteNodes(selection());
 }
 
 function onPaste(event: ClipboardEvent): void {
   const text = event.clipboardData?.getData('text/plain');
   if (!isForCanvas(event) || !text) return;
   event.preventDefault();
+  returnToCanvas();
   attempt(() => pasteText(text));
 }
 
@@ -104,6 +113,7 @@ function leaveText({ target }: Event): void {
 }
 
 export function listenToClipboard(): void {
+  watchAttention();
   document.addEventListener('pointerdown', leaveText, true);
   document.addEventListener('focusin', leaveText);
   document.addEventListener('copy', onCopy);

@@ -1,10 +1,12 @@
 import { withDocked } from '../../../core/flow/edits/docking.ts';
+import { putBack } from '../../../core/flow/edits/put-back.ts';
 import { repointReferences } from '../../../core/flow/edits/rename.ts';
 import { Plan, type PlanNode } from '../../../core/flow/plan.ts';
 import { isCallable } from '../../../core/flow/problems/calls.ts';
 import type { Flow, FlowNode, Position } from '../../../core/flow/types.ts';
 import { kinds } from '../../../nodes/kinds.ts';
 import { changesData, planNodeOf } from '../../../workspace/analysis.ts';
+import { currentFlow } from '../../../workspace/document.ts';
 import { docksOf, roomFor } from '../../../workspace/layout/docks.ts';
 import { boundsOf, freeSpot, widthOf } from '../../../workspace/layout/geometry.ts';
 import { missingPositions } from '../../../workspace/layout/layout.ts';
@@ -34,7 +36,7 @@ export function fragmentOf(ids: readonly string[]): Flow {
 
 /** The fragment with ids, names and tool names that are free here, and its references following them. */
 function renamed({ nodes, edges, ...rest }: Flow): Flow {
-  const namers = flowNamers();
+  const namers = flowNamers(rest.id === currentFlow().id ? nodes.map(({ id }) => id) : []);
   const ids = new Map(nodes.map(({ id }) => [id, namers.id(id)]));
   const newId = (id: string): string => ids.get(id) ?? id;
   const named = nodes.map((node) => ({ node, name: namers.name(node.name) }));
@@ -95,7 +97,38 @@ export function insertFragment(fragment: Flow, at?: Position): void {
     flow.nodes.push(...nodes);
     flow.edges = [...currentScene().plan.flow.edges, ...plan.flow.edges];
   });
-  const ids = [...docks.keys(), ...tools].map(({ node }) => node.id);
+  show([...docks.keys(), ...tools].map(({ node }) => node.id));
+}
+
+/** A fragment, with the flow and the selection that it was copied from. */
+export interface Copied {
+  fragment: Flow;
+  origin: Flow;
+  ids: readonly string[];
+}
+
+/** Puts nodes that were cut from the open flow back in their place. False if they are to be pasted as new ones. */
+export function returnFragment({ fragment, origin, ids }: Copied, at?: Position): boolean {
+  const agent = selectedAgent()?.node.id;
+  const cards = fragment.nodes.flatMap(({ position }) => position ?? []);
+  const isNewCaller =
+    agent &&
+    cards.length === 0 &&
+    !origin.nodes.some(({ id, uses }) => id === agent && uses.some((used) => ids.includes(used)));
+  if (origin.id !== currentFlow().id || ids.some(planNodeOf) || isNewCaller) return false;
+  const corner = { x: Math.min(...cards.map(({ x }) => x)), y: Math.min(...cards.map(({ y }) => y)) };
+  const nodes = fragment.nodes.map(({ position, ...node }) => ({
+    ...node,
+    position: at && position ? { x: position.x - corner.x + at.x, y: position.y - corner.y + at.y } : position,
+  }));
+  const restored = putBack(currentFlow(), origin, nodes, kinds);
+  if (!restored) return false;
+  editCanvas((flow) => Object.assign(flow, { nodes: restored.nodes, edges: restored.edges }));
+  show(ids);
+  return true;
+}
+
+function show(ids: readonly string[]): void {
   select(ids);
   const shown = boundsOf(ids.flatMap((id) => cardOf(id) ?? []));
   if (shown) bringIntoView(shown);

@@ -16,10 +16,15 @@ export type Seed = string | (Partial<FlowNode> & { kind: string });
 
 export type Namers = Record<'id' | 'name' | 'tool', (wanted: string) => string>;
 
-export function flowNamers(): Namers {
+/** `returning` are the ids of nodes that were in this flow before, and that may have them again. */
+export function flowNamers(returning: readonly string[] = []): Namers {
   const { nodes } = currentFlow();
   // A new node must not inherit the pin or the status of a deleted one.
-  const remembered = [...pinsStore.getState().keys(), ...(runsStore.getState().shown?.trace.nodes.keys() ?? [])];
+  const remembered = new Set([
+    ...pinsStore.getState().keys(),
+    ...(runsStore.getState().shown?.trace.nodes.keys() ?? []),
+  ]);
+  for (const id of returning) remembered.delete(id);
   return {
     id: namer(['inputs', 'caller', 'credentials', 'row', ...remembered, ...nodes.map(({ id }) => id)], ''),
     name: namer(

@@ -64,7 +64,7 @@ export function Palette(): ReactNode {
           }}
         />
       </div>
-      <div className="min-h-0 overflow-auto p-1.5">
+      <div data-palette className="min-h-0 overflow-auto p-1.5">
         {found.map((item, index) => (
           <Fragment key={item.id}>
             {!searching && item.group !== found[index - 1]?.group && <div className="option-heading">{item.group}</div>}

@@ -16,6 +16,7 @@ import { typeOfValue } from '../references/sources.ts';
 import { ValueEditor } from '../references/value-editor.tsx';
 import { AddButton, Entry, Group, RemoveButton, Row } from '../row.tsx';
 import { changeProperty, removeProperty } from '../schema-fields.ts';
+import { useRowOrder } from '../use-row-order.ts';
 import { StaleNotice } from './stale-notice.tsx';
 
 function declaredInputs({ planNode, program }: Pick<Inspected, 'planNode' | 'program'>): Slot[] {
@@ -84,7 +85,7 @@ export function InputsControl({ control: { label, hint, add } }: { control: Cont
   const borrows = planNode.kind?.borrowsInputs;
   const names = Object.keys(node.inputs);
   const taken = [...names, ...declared.map(({ name }) => name)];
-  const own = names.filter((name) => !declared.some((slot) => slot.name === name));
+  const own = useRowOrder(names.filter((name) => !declared.some((slot) => slot.name === name)));
   const passed = planNode.step
     ? []
     : planNode.callers.flatMap((caller) => argumentNames(planNode, caller, program.findPlan));

@@ -15,6 +15,7 @@ import { t } from '../messages.ts';
 import { freeName } from '../part-name.tsx';
 import { AddButton, Group, Remark } from '../row.tsx';
 import { changeProperty, hiddenKeywords, removeProperty, renameProperty } from '../schema-fields.ts';
+import { useRowOrder } from '../use-row-order.ts';
 import { FieldEntry, typeOptions } from './field-entry.tsx';
 
 interface SchemaProps {
@@ -97,8 +98,8 @@ function SchemaText({ at, schema, withSchema }: SchemaProps): ReactNode {
 
 function SchemaFields({ at, schema, withSchema, add }: SchemaProps & { add: string }): ReactNode {
   const { change } = useInspected();
-  const slots = toSlots(schema);
-  const names = slots.map(({ name }) => name);
+  const names = useRowOrder(Object.keys(propertiesOf(schema)));
+  const slots = toSlots(schema).sort((a, b) => names.indexOf(a.name) - names.indexOf(b.name));
   const added: Partial<Slot> = { type: 'text', required: true };
   return (
     <>
