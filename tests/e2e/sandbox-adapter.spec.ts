@@ -64,5 +64,5 @@ test('a sandbox that cannot load says so, and works once it can', async ({ page 
   await expectDetails(page, 'sum', 'The code sandbox could not run');
   await page.unrouteAll();
   await run(page);
-  await expect(page.locator('[data-node=sum]')).toContainText('1234');
+  await expectDetails(page, 'sum', '1234');
 });
