@@ -1,26 +1,72 @@
-import type { ReactNode } from 'react';
+import { Blocks, Workflow } from 'lucide-react';
+import { useEffect, type ReactNode } from 'react';
 import { useStore } from 'zustand';
 import { Palette } from '../features/canvas/index.ts';
-import { FlowList } from '../features/library/index.ts';
+import { useFlow } from '../features/editor/index.ts';
+import { actions, FlowList } from '../features/library/index.ts';
+import { Button, IconButton } from '../ui/controls/button.tsx';
 import { ErrorBoundary } from '../ui/error-boundary.tsx';
 import { Tabs } from '../ui/tabs.tsx';
-import { viewStore } from '../workspace/view.ts';
+import { attempt } from '../workspace/notices.ts';
+import { showSidebar, sidebarFloats, usualSidebar, viewStore } from '../workspace/view.ts';
 import { t } from './messages.ts';
+
+const templates = { icon: actions.templates.icon, onClick: () => attempt(actions.templates.run) };
+
+/** A sidebar that floats has done its work once a flow is opened or a node added, and would hide the result. */
+function useFoldWhileFloating(): void {
+  const flowId = useFlow(({ id }) => id);
+  const revealed = useStore(viewStore, (view) => view.revealed);
+  useEffect(() => {
+    if (sidebarFloats()) showSidebar(undefined);
+  }, [flowId, revealed]);
+  useEffect(() => {
+    let floated = sidebarFloats();
+    function followWindow(): void {
+      if (floated !== sidebarFloats()) viewStore.setState({ sidebar: usualSidebar() });
+      floated = sidebarFloats();
+    }
+    addEventListener('resize', followWindow);
+    return () => removeEventListener('resize', followWindow);
+  }, []);
+}
 
 export function Sidebar(): ReactNode {
   const sidebar = useStore(viewStore, (view) => view.sidebar);
-  if (!sidebar) return null;
-  return (
-    <nav aria-label={t('sidebar')} className="flex w-56 shrink-0 flex-col border-r bg-surface">
-      <Tabs
+  useFoldWhileFloating();
+  if (!sidebar)
+    return (
+      <nav
         aria-label={t('sidebar')}
-        className="flex-1"
-        value={sidebar}
-        onChange={(value) => viewStore.setState({ sidebar: value })}
-        tabs={(['nodes', 'flows'] as const).map((value) => ({ value, label: t(value) }))}
+        className="flex w-11 shrink-0 flex-col items-center gap-1 border-r bg-surface py-1.5 max-sm:hidden"
       >
-        <ErrorBoundary resetKey={sidebar}>{sidebar === 'nodes' ? <Palette /> : <FlowList />}</ErrorBoundary>
-      </Tabs>
-    </nav>
+        <IconButton icon={Blocks} label={t('nodes')} onClick={() => showSidebar('nodes')} />
+        <IconButton icon={Workflow} label={t('flows')} onClick={() => showSidebar('flows')} />
+        <IconButton {...templates} label={t('templates')} className="mt-auto" />
+      </nav>
+    );
+  return (
+    <div className="shrink-0 sm:w-11 lg:w-58">
+      <div className="absolute inset-0 z-20 bg-[#00000033] lg:hidden" onClick={() => showSidebar(undefined)} />
+      <nav
+        aria-label={t('sidebar')}
+        className="flex h-full flex-col border-r bg-surface max-lg:absolute max-lg:z-20 max-lg:w-72 max-lg:shadow-float"
+      >
+        <Tabs
+          aria-label={t('sidebar')}
+          className="flex-1"
+          value={sidebar}
+          onChange={showSidebar}
+          tabs={(['nodes', 'flows'] as const).map((value) => ({ value, label: t(value) }))}
+        >
+          <ErrorBoundary resetKey={sidebar}>{sidebar === 'nodes' ? <Palette /> : <FlowList />}</ErrorBoundary>
+        </Tabs>
+        <div className="flex flex-col border-t p-1.5">
+          <Button {...templates} variant="ghost" className="justify-start">
+            {t('templates')}
+          </Button>
+        </div>
+      </nav>
+    </div>
   );
 }

@@ -1,5 +1,6 @@
 import { createStore } from 'zustand/vanilla';
 import type { Path } from '../core/json.ts';
+import { createPreference } from '../storage/preferences.ts';
 import { documentStore } from './document.ts';
 
 export const drawerTabs = ['chat', 'trace', 'history', 'tests', 'batch'] as const;
@@ -10,16 +11,29 @@ interface ViewState {
   selection: readonly string[];
   /** The latest request to show a node: the canvas brings it into view, and the inspector focuses the field `at`. */
   revealed: { nodeId: string; at?: Path } | undefined;
+  /** `behind` once the drawer was asked for after it, which matters where only one of the two fits. */
+  inspector: 'front' | 'behind' | 'closed';
   drawer: DrawerTab | undefined;
+  /** Undefined while it is folded to a rail. */
   sidebar: 'nodes' | 'flows' | undefined;
+}
+
+const sidebarFolded = createPreference<boolean>('sidebarFolded', false);
+
+/** In a narrow window the sidebar opens over the canvas, and only for a moment. The width is Tailwind's `lg`. */
+export const sidebarFloats = (): boolean => globalThis.innerWidth < 1024;
+
+export function usualSidebar(): ViewState['sidebar'] {
+  return sidebarFloats() || sidebarFolded.getState() ? undefined : 'nodes';
 }
 
 /** What is on screen. Neither saved nor undone. */
 export const viewStore = createStore<ViewState>(() => ({
   selection: [],
   revealed: undefined,
+  inspector: 'front',
   drawer: undefined,
-  sidebar: 'nodes',
+  sidebar: usualSidebar(),
 }));
 
 documentStore.subscribe(({ flow }, earlier) => {
@@ -27,26 +41,42 @@ documentStore.subscribe(({ flow }, earlier) => {
 });
 
 export function select(selection: readonly string[]): void {
-  viewStore.setState({ selection });
+  viewStore.setState({ selection, inspector: 'front' });
 }
 
 export function reveal(nodeId: string, at?: Path): void {
-  viewStore.setState({ selection: [nodeId], revealed: { nodeId, at } });
+  viewStore.setState({ selection: [nodeId], revealed: { nodeId, at }, inspector: 'front' });
 }
 
-/** Below this width the sidebar, the inspector and the drawer together would leave too little canvas. */
+/** Reveals a node without opening the inspector, which would push the drawer away from under the pointer. */
+export function pointOut(nodeId: string): void {
+  viewStore.setState(({ selection, inspector }) => ({
+    selection: [nodeId],
+    revealed: { nodeId },
+    inspector: selection.length > 0 ? inspector : 'closed',
+  }));
+}
+
+/** Below this width the sidebar folds for as long as the drawer is open. */
 const roomForAll = 1400;
 let sidebarSetAside: ViewState['sidebar'];
 
 export function showDrawer(drawer: DrawerTab | undefined): void {
   const current = viewStore.getState();
   let { sidebar } = current;
-  if (drawer && !current.drawer && window.innerWidth < roomForAll) [sidebarSetAside, sidebar] = [sidebar, undefined];
+  if (drawer && !current.drawer && globalThis.innerWidth < roomForAll)
+    [sidebarSetAside, sidebar] = [sidebarFloats() ? undefined : sidebar, undefined];
   if (!drawer) [sidebarSetAside, sidebar] = [undefined, sidebar ?? sidebarSetAside];
-  viewStore.setState({ drawer, sidebar });
+  const inspector = drawer && current.inspector === 'front' ? 'behind' : current.inspector;
+  viewStore.setState({ drawer, sidebar, inspector });
+}
+
+export function showSidebar(sidebar: ViewState['sidebar']): void {
+  sidebarSetAside = undefined;
+  if (!sidebarFloats()) sidebarFolded.setState(!sidebar, true);
+  viewStore.setState({ sidebar });
 }
 
 export function toggleSidebar(): void {
-  sidebarSetAside = undefined;
-  viewStore.setState(({ sidebar }) => ({ sidebar: sidebar ? undefined : 'nodes' }));
+  showSidebar(viewStore.getState().sidebar ? undefined : 'nodes');
 }

@@ -1,6 +1,6 @@
 import { Keyboard, Languages, Monitor, Moon, PanelLeft, PanelRight, Search, Sun, Workflow } from 'lucide-react';
 import { languageNames, setLanguage, setTheme } from '../../workspace/appearance.ts';
-import { drawerTabs, showDrawer, toggleSidebar, viewStore } from '../../workspace/view.ts';
+import { drawerTabs, showDrawer, showSidebar, toggleSidebar, viewStore } from '../../workspace/view.ts';
 import { type Command, openOverlay } from '../editor/index.ts';
 import { t } from './messages.ts';
 
@@ -20,7 +20,7 @@ export function viewCommands(allCommands: () => Command[]): Command[] {
     { id: 'shortcuts', label: t('shortcuts'), icon: Keyboard, shortcut: '?', run: openShortcutSheet },
     { id: 'sidebar', label: t('sidebar'), icon: PanelLeft, shortcut: 'Mod+B', run: toggleSidebar },
     { id: 'drawer', label: t('drawer'), icon: PanelRight, shortcut: 'Mod+J', run: toggleDrawer },
-    { id: 'flows', label: t('flows'), icon: Workflow, run: () => viewStore.setState({ sidebar: 'flows' }) },
+    { id: 'flows', label: t('flows'), icon: Workflow, run: () => showSidebar('flows') },
     ...drawerTabs.map((tab) => ({ id: `drawer-${tab}`, label: t(tab), icon: PanelRight, run: () => showDrawer(tab) })),
   ];
   const appearance = [

@@ -39,7 +39,7 @@ export function FlowList(): ReactNode {
     setToggled(next);
   }
 
-  const button = (name: 'templates' | 'import' | 'storage'): ReactNode => (
+  const button = (name: 'import' | 'storage'): ReactNode => (
     <Button
       variant="ghost"
       icon={actions[name].icon}
@@ -77,8 +77,7 @@ export function FlowList(): ReactNode {
           })}
         </ul>
       </div>
-      <div className="flex flex-col border-t p-2">
-        {button('templates')}
+      <div className="flex flex-col border-t p-1.5">
         {button('import')}
         {button('storage')}
         {persistent === false && <p className="px-2 pb-1 text-xs text-faint">{t('evictable')}</p>}

@@ -15,7 +15,7 @@ import { t } from './messages.ts';
 export function FlowTitle(): ReactNode {
   const id = useFlow((flow) => flow.id);
   return (
-    <div className="flex min-w-24 items-center gap-1 overflow-hidden p-0.5">
+    <div className="flex min-w-20 items-center sm:gap-1 overflow-hidden p-0.5">
       <NameInput key={id} />
       <FlowMenu />
       <SaveStatus />
@@ -32,7 +32,7 @@ function NameInput(): ReactNode {
       aria-label={t('flowName')}
       autoComplete="off"
       value={blank ?? name}
-      className="h-7 max-w-72 min-w-16 field-sizing-content truncate rounded-md px-1.5 font-medium hover:bg-hover"
+      className="h-7 max-w-72 min-w-8 field-sizing-content truncate rounded-md px-1.5 font-medium hover:bg-hover"
       onChange={({ target: { value } }) => {
         setBlank(value.trim() ? undefined : value);
         if (value.trim()) edit((flow) => void (flow.name = value), 'flow name');
@@ -64,7 +64,7 @@ function SaveStatus(): ReactNode {
       className={`flex shrink-0 items-center gap-1 text-sm ${state === 'notSaved' ? 'font-medium text-danger' : 'text-faint'}`}
     >
       <Icon className="size-3" />
-      {t(state)}
+      <span className="max-sm:sr-only">{t(state)}</span>
     </span>
   );
 }

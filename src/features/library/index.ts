@@ -3,7 +3,7 @@ import { onDemand } from '../../ui/on-demand.tsx';
 export const FlowList = onDemand(async () => (await import('./flow-list.tsx')).FlowList);
 
 export { bootLibrary } from './boot.ts';
-export { commands, importFiles } from './commands.ts';
+export { actions, commands, importFiles } from './commands.ts';
 export { FlowTitle } from './flow-title.tsx';
 export { PublishButton } from './publish-button.tsx';
 export { publishFlow } from './publish.ts';

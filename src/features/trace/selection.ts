@@ -4,7 +4,7 @@ import { planNodeOf } from '../../workspace/analysis.ts';
 import { currentFlow } from '../../workspace/document.ts';
 import { openFlow } from '../../workspace/library/navigation.ts';
 import { runsStore, type PageRun } from '../../workspace/runs/store.ts';
-import { reveal, showDrawer } from '../../workspace/view.ts';
+import { pointOut, showDrawer } from '../../workspace/view.ts';
 import { t } from './messages.ts';
 import { outward } from './spans.ts';
 
@@ -23,6 +23,6 @@ export async function selectNodeOf(run: PageRun, key: string, travel: boolean): 
     .map((span) => span.subject)
     .find(({ nodeId, flowId }) => nodeId !== undefined && (travel || flowId === currentFlow().id));
   if (!subject || !(await openFlow(subject.flowId))) return;
-  if (planNodeOf(subject.nodeId!)) reveal(subject.nodeId!);
+  if (planNodeOf(subject.nodeId!)) pointOut(subject.nodeId!);
   else if (travel) toast(t('nodeGone'));
 }
