@@ -30,7 +30,7 @@ export function Drawer({ tab }: { tab: keyof typeof panels }): ReactNode {
           icon={SlidersHorizontal}
           label={t('showInspector')}
           aria-pressed={inspector}
-          onClick={({ detail }) => detail < 2 && viewStore.setState({ inspector: inspector ? 'closed' : 'front' })}
+          onClick={() => viewStore.setState({ inspector: inspector ? 'closed' : 'front' })}
         />
       )}
       <IconButton icon={X} label={t('closeDrawer')} onClick={() => showDrawer(undefined)} />

@@ -5,13 +5,19 @@ import { Inspector } from '../features/inspector/index.ts';
 import { createPreference } from '../storage/preferences.ts';
 import { ErrorBoundary } from '../ui/error-boundary.tsx';
 import { Drawer } from './drawer.tsx';
+import { FirstSteps } from './first-steps.tsx';
 import { t } from './messages.ts';
 import { usePanels } from './room.ts';
 import { Split, type SplitLayout } from './split.tsx';
 
 const layouts = {
   column: { orientation: 'horizontal', size: createPreference('drawerWidth', 400), unit: 'px', least: [240, 320] },
-  ownColumn: { orientation: 'horizontal', size: createPreference('inspectorWidth', 360), unit: 'px', least: [240, 288] },
+  ownColumn: {
+    orientation: 'horizontal',
+    size: createPreference('inspectorWidth', 360),
+    unit: 'px',
+    least: [240, 288],
+  },
   sheet: { orientation: 'vertical', size: createPreference('sheetShare', 66), unit: '%', least: [56, 200] },
   stacked: { orientation: 'vertical', size: createPreference('drawerHeightShare', 54), unit: '%', least: [140, 200] },
   halves: { orientation: 'horizontal', size: createPreference('drawerWidthShare', 54), unit: '%', least: [260, 300] },
@@ -40,6 +46,7 @@ export function Editor(): ReactNode {
       resizeLabel={t(wide ? 'resizeDrawer' : 'resizePanels')}
     >
       <Split {...layouts.ownColumn} side={wide && inspector} resizeLabel={t('resizeInspector')}>
+        <FirstSteps />
         <div className="relative flex-1">
           <ErrorBoundary key={flowId}>
             <Canvas />

@@ -22,6 +22,12 @@ export const t = defineMessages('app', {
   resizeInspector: ['Resize the inspector', '调整检查器大小'],
   resizeDrawer: ['Resize the drawer', '调整抽屉大小'],
   resizePanels: ['Resize the panels', '调整面板大小'],
+  firstSteps: ['First steps', '入门'],
+  stepRun: ['Press Run', '点击“运行”'],
+  stepTrace: ['Open a step of the trace', '查看追踪中的一步'],
+  stepConnect: ['Connect your own model', '连接你自己的模型'],
+  stepDone: ['Done', '已完成'],
+  hideHint: ['Hide this hint', '隐藏此提示'],
   update: ['A new version of Tabloom is ready.', 'Tabloom 的新版本已就绪。'],
   reload: ['Reload', '重新加载'],
   updateBusy: [

@@ -23,43 +23,37 @@ const Editor = onDemand(async () => (await import('./code-editor/editor.tsx')).E
 
 const heightOf = (lines: number): string => `calc(${lines}lh + 6px)`;
 
-/** The box, which has the same size around the plain text as around the editor that replaces it. */
-function Frame({ large, ...props }: CodeEditorProps & { large?: boolean }): ReactNode {
+export function CodeEditor({ className = '', ...props }: CodeEditorProps): ReactNode {
   const { language = 'text', singleLine, minLines = singleLine ? 1 : 3, maxLines = singleLine ? 4 : 16 } = props;
   const invalid = useRowAria(undefined, props.invalid)['aria-invalid'];
-  return (
-    <div
-      data-invalid={invalid}
-      className={`control flex p-0 ${large ? 'min-h-0 flex-1' : ''} ${language === 'text' ? '' : 'font-mono text-sm leading-5'}`}
-    >
-      <div
-        className="flex min-w-0 flex-1"
-        style={large ? undefined : { minHeight: heightOf(minLines), maxHeight: heightOf(maxLines) }}
-      >
-        <Editor {...props} />
-      </div>
-    </div>
-  );
-}
-
-export function CodeEditor({ className = '', ...props }: CodeEditorProps): ReactNode {
   const [enlarged, setEnlarged] = useState(false);
+  const [largeBox, setLargeBox] = useState<HTMLElement | null>(null);
   const title = props.title ?? props['aria-label'] ?? t('editor');
+  const box = `control flex p-0 ${language === 'text' ? '' : 'font-mono text-sm leading-5'}`;
   return (
-    <div className={`group/editor relative min-w-0 ${className}`}>
-      <Frame {...props} />
-      {!props.singleLine && (
+    <div className={`relative min-w-0 ${className}`}>
+      {/* The box has the same size around the plain text as around the editor that replaces it. */}
+      <div data-invalid={invalid} className={`${box} ${singleLine ? '' : '[&_.cm-content]:pr-4!'}`}>
+        <div className="flex min-w-0 flex-1" style={{ minHeight: heightOf(minLines), maxHeight: heightOf(maxLines) }}>
+          <Editor {...props} {...(largeBox && { movedTo: largeBox, 'aria-label': title })} />
+        </div>
+      </div>
+      {!singleLine && (
         <IconButton
           size="sm"
           icon={Maximize2}
           label={t('enlarge')}
-          className="absolute right-1 bottom-1 bg-surface opacity-0 group-focus-within/editor:opacity-100 group-hover/editor:opacity-100"
+          className="absolute top-px right-px text-faint *:size-3"
           onClick={() => setEnlarged(true)}
         />
       )}
       {enlarged && (
         <Dialog title={title} size="xl" onClose={() => setEnlarged(false)}>
-          <Frame {...props} aria-label={title} large autoFocus />
+          <div
+            ref={setLargeBox}
+            data-invalid={invalid}
+            className={`${box} min-h-0 flex-1 p-2 ${language === 'text' ? 'text-lg leading-6' : ''}`}
+          />
         </Dialog>
       )}
     </div>

@@ -18,6 +18,9 @@ interface ViewState {
   sidebar: 'nodes' | 'flows' | undefined;
 }
 
+/** The id of the example that a first visit opened, over which a hint shows. Empty once that is dismissed. */
+export const hintedFlow = createPreference<string>('hintedFlow', '');
+
 const sidebarFolded = createPreference<boolean>('sidebarFolded', false);
 
 /** In a narrow window the sidebar opens over the canvas, and only for a moment. The width is Tailwind's `lg`. */

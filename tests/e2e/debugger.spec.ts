@@ -266,6 +266,7 @@ test('a conversation becomes a test, which a prompt edit makes stale until it is
   await expect(answer(page)).toHaveText('Goodbye.');
 
   await span(page, 'agent').click();
+  await button(page, 'Show the selected node’s settings').click();
   await page.getByRole('textbox', { name: 'System prompt' }).fill('Be kind.');
   await button(page, 'Publish').click();
   await page.getByRole('dialog').getByRole('button', { name: 'Run tests' }).click();
@@ -312,6 +313,7 @@ test('replaying a partial run notices an edit to a step that it had reused', asy
   await button(page, 'Re-run from here').click();
   await expect(span(page, 'agent')).toContainText('Reused');
   await span(page, 'agent').click();
+  await button(page, 'Show the selected node’s settings').click();
   await page.getByRole('textbox', { name: 'System prompt' }).fill('Be kind.');
   await button(page, 'Replay').click();
   await expect(answer(page)).toContainText('differs from the recording in system');

@@ -91,6 +91,7 @@ for (const colorScheme of ['light', 'dark'] as const) {
     await button(page, 'Run').click();
     await expect(button(page, 'Replay')).toBeVisible();
     await page.getByRole('treeitem', { name: /^Agent/ }).click();
+    await node(page, 'agent').click({ position: { x: 60, y: 10 } });
     await expect(page.getByRole('textbox', { name: 'System prompt' })).toBeVisible();
     await button(page, 'Show or hide the sidebar').click();
     await page.getByRole('tab', { name: 'Flows' }).click();

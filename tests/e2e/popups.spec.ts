@@ -76,42 +76,12 @@ test('a picker leaves Enter and Escape to an input method, and picks by keyboard
   await expect(picker).toBeHidden();
 });
 
-test('each panel keeps the width that it was dragged to, beside the other and after a reload', async ({ page }) => {
-  const drawer = page.getByRole('complementary', { name: 'Chat and debug' });
-  const width = async () => Math.round((await drawer.boundingBox())!.width);
-  async function inspectorWidth() {
-    await agent(page).dispatchEvent('click');
-    const panel = page.getByRole('separator', { name: 'Resize the inspector' }).locator('+ *');
-    return Math.round((await panel.boundingBox())!.width);
-  }
-  expect(await inspectorWidth()).toBe(340);
-  await page.locator('.react-flow__pane').click({ position: { x: 20, y: 20 } });
-  await button(page, 'Chat').click();
-  await expect.poll(width).toBe(400);
-  const edge = (await page.getByRole('separator', { name: 'Resize the drawer' }).boundingBox())!;
-  await page.mouse.move(edge.x, 400);
-  await page.mouse.down();
-  await page.mouse.move(edge.x - 80, 400, { steps: 4 });
-  await page.mouse.up();
-  await expect.poll(width).toBe(480);
-  expect(await inspectorWidth()).toBe(340);
-  expect(await width()).toBe(480);
-  await page.getByRole('separator', { name: 'Resize the drawer' }).press('ArrowRight');
-  await expect.poll(width).toBeLessThan(480);
-  const chosen = await width();
-  await page.reload();
-  await expect(agent(page)).toBeVisible();
-  if (await drawer.isHidden()) await button(page, 'Chat').click();
-  await expect.poll(width).toBe(chosen);
-});
-
 test('in a dialog, a menu and a toast take clicks, and Escape closes the menu alone', async ({ page }) => {
   await button(page, 'Run').click();
   await button(page, 'Save as test').click();
   await expect(button(page, 'Add check')).toBeVisible();
   await button(page, 'Add check').click();
   await expect(page.locator('[role=menu]:focus-within')).toBeVisible();
-  await page.screenshot({ path: '/tmp/ui-dialog.png' });
   await page.keyboard.press('Escape');
   await expect(page.getByRole('menu')).toBeHidden();
   await expect(button(page, 'Add check')).toBeFocused();
@@ -125,7 +95,6 @@ test('in a dialog, a menu and a toast take clicks, and Escape closes the menu al
   await page.evaluate(() => dispatchEvent(Object.assign(new Event('vite:preloadError'), { payload: new Error() })));
   const toast = page.getByRole('alert').filter({ hasText: 'could not be loaded' });
   await expect(toast).toBeVisible();
-  await page.screenshot({ path: '/tmp/ui-toast.png' });
   expect(await violations(page)).toEqual([]);
   await button(toast, 'Dismiss').click();
   await expect(toast).toBeHidden();

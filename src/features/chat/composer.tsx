@@ -84,7 +84,7 @@ export function Composer({ transcript }: { transcript: Transcript }): ReactNode 
           summary={given.join(', ')}
           defaultOpen={!isFilledIn(fields, inputs)}
         >
-          <div className="-mx-1 max-h-[35vh] overflow-y-auto p-1">
+          <div className="-mx-1 max-h-[35cqh] overflow-y-auto p-1">
             <FieldsForm
               fields={fields}
               values={inputs}

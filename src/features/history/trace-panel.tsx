@@ -10,6 +10,7 @@ import { formatDuration } from '../../ui/format.ts';
 import { openFlow } from '../../workspace/library/navigation.ts';
 import { attempt } from '../../workspace/notices.ts';
 import { runsStore, type PageRun } from '../../workspace/runs/store.ts';
+import { pointOut, reveal } from '../../workspace/view.ts';
 import { useFlow } from '../editor/index.ts';
 import { FailureNotice, useRunValue, useShownRun } from '../runs/index.ts';
 import {
@@ -74,10 +75,10 @@ function RunTrace({ run, onTravel }: { run: PageRun; onTravel: () => void }): Re
   }, [run, root, live, now]);
   const [main] = run.file.flows;
 
-  function choose(key: string, travel: boolean): void {
+  function choose(key: string, travel: boolean, show = pointOut): void {
     useSelectedSpan.setState({ runId: run.id, key });
     if (travel && !run.trace.spans.get(key)!.inMain) onTravel();
-    attempt(() => selectNodeOf(run, key, travel));
+    attempt(() => selectNodeOf(run, key, travel, show));
   }
 
   return (
@@ -96,14 +97,20 @@ function RunTrace({ run, onTravel }: { run: PageRun; onTravel: () => void }): Re
         </div>
       )}
       {root && (
-        <Summary run={run} root={root} ms={scale.to - scale.from} brief={selected !== undefined} onSelect={choose} />
+        <Summary
+          run={run}
+          root={root}
+          ms={scale.to - scale.from}
+          brief={selected !== undefined}
+          onShowFailure={(key) => choose(key, true, reveal)}
+        />
       )}
       <SpanList
         run={run}
         selected={selected}
         onSelect={choose}
         scale={scale}
-        className="min-h-28 flex-1 contain-strict"
+        className="min-h-18 flex-1 contain-strict"
       />
       {selected && (
         <SpanDetails
@@ -123,10 +130,10 @@ interface SummaryProps {
   ms: number;
   /** Leaves more room for a span's details. */
   brief: boolean;
-  onSelect: (key: string, travel: boolean) => void;
+  onShowFailure: (key: string) => void;
 }
 
-function Summary({ run, root, ms, brief, onSelect }: SummaryProps): ReactNode {
+function Summary({ run, root, ms, brief, onShowFailure }: SummaryProps): ReactNode {
   const live = useIsLive(run);
   const demo = useRunValue(run, ({ trace }) => trace.demo);
   const state = run.interrupted ? 'interrupted' : stateOf(root, live);
@@ -136,7 +143,7 @@ function Summary({ run, root, ms, brief, onSelect }: SummaryProps): ReactNode {
   const sources = useMemo(() => (output ? sourcesOf(run.trace) : []), [run, output]);
   const culprit = useMemo(() => ending?.error && culpritOf(run.trace), [run, ending]);
   const showCulprit = culprit && !brief && (
-    <Button size="sm" onClick={() => onSelect(culprit.key, true)}>
+    <Button size="sm" onClick={() => onShowFailure(culprit.key)}>
       {t('showFailure')}
     </Button>
   );
@@ -158,7 +165,7 @@ function Summary({ run, root, ms, brief, onSelect }: SummaryProps): ReactNode {
           role="group"
           aria-label={t('output')}
           tabIndex={0}
-          className={`flex flex-col gap-2 overflow-y-auto border-t px-3 py-2 -outline-offset-2 *:shrink-0 empty:hidden ${brief ? 'max-h-[10vh]' : 'max-h-[28vh]'}`}
+          className={`flex flex-col gap-2 overflow-y-auto border-t px-3 py-2 -outline-offset-2 *:shrink-0 empty:hidden ${brief ? 'max-h-[11cqh] [@container(height<28rem)]:hidden' : 'max-h-[30cqh]'}`}
         >
           <FlowOutput live={ending ? undefined : run} output={output} />
           {ending?.error && <FailureNotice failure={ending.error} action={showCulprit} />}

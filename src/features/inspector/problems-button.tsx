@@ -20,7 +20,9 @@ export function ProblemsButton(): ReactNode {
       icon={blocking ? CircleAlert : TriangleAlert}
       className={blocking ? 'text-danger' : 'text-warning'}
     >
-      {blocking ? t('problems', { count: blocking }) : t('warnings', { count: total })}
+      <span className="max-sm:sr-only">
+        {blocking ? t('problems', { count: blocking }) : t('warnings', { count: total })}
+      </span>
     </Button>
   );
   return (

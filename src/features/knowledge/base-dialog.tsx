@@ -18,7 +18,10 @@ export function BaseDialog({ id, onClose }: { id: string; onClose: () => void })
   if (!base) return null;
   return (
     <Dialog title={base.name} size="xl" onClose={onClose}>
-      <div {...handlers} className="grid min-h-0 flex-1 grid-cols-2 grid-rows-1 gap-4">
+      <div
+        {...handlers}
+        className="grid min-h-0 flex-1 grid-cols-1 grid-rows-[3fr_2fr] gap-4 sm:grid-cols-2 sm:grid-rows-1"
+      >
         <div className="flex min-h-0 flex-col gap-3">
           <FileDrop autoFocus multiple accept={Object.keys(formats).join()} hint={t('formats')} onFiles={add} />
           <FileList base={base} files={files} />

@@ -10,6 +10,7 @@ import { createFlow, openFlow, openLatest, setAddress } from '../../workspace/li
 import { persistAtFirstEdit } from '../../workspace/library/persistence.ts';
 import { keepEditsOnLeaving, recoverEdits } from '../../workspace/library/rescue.ts';
 import { attempt, reportError } from '../../workspace/notices.ts';
+import { hintedFlow } from '../../workspace/view.ts';
 import { importFiles } from './commands.ts';
 import { addTemplate, fetchTemplate } from './transfer/add-template.ts';
 
@@ -41,7 +42,7 @@ export async function bootLibrary(): Promise<void> {
 
 async function openFirst(id: string | null, example?: Promise<FlowFile | undefined>): Promise<void> {
   if (id && (await openFlow(id, 'replace'))) return;
-  if ((await flows.ids()).length === 0) await addTemplate('currency', await example);
+  if ((await flows.ids()).length === 0) hintedFlow.setState(await addTemplate('currency', await example), true);
   await openLatest();
 }
 

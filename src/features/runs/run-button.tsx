@@ -24,7 +24,7 @@ export function RunButton(): ReactNode {
     <>
       {runsAnywhere && !runsHere && (
         <Button icon={Square} onClick={stopRuns}>
-          {t('stop')}
+          <span className="max-sm:sr-only">{t('stop')}</span>
         </Button>
       )}
       <div className="flex shrink-0 gap-px">

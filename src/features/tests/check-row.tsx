@@ -33,7 +33,7 @@ export function CheckRow({ draft, showFault, onChange }: CheckRowProps): ReactNo
 
   return (
     <li aria-label={t(type)} className="flex flex-col gap-2 rounded-lg border p-2">
-      <div className="grid grid-cols-[13rem_1fr_auto] items-center gap-2">
+      <div className="grid grid-cols-[1fr_1fr_auto] items-center gap-2 *:min-w-0 sm:grid-cols-[13rem_1fr_auto]">
         <Select
           aria-label={t('checkType')}
           value={type}

@@ -18,11 +18,11 @@ export function showInTrace(run: PageRun, key?: string): void {
 }
 
 /** Selects a span's node. If that is in another flow: opens it when `travel` is set, else selects the node that called it. */
-export async function selectNodeOf(run: PageRun, key: string, travel: boolean): Promise<void> {
+export async function selectNodeOf(run: PageRun, key: string, travel: boolean, show = pointOut): Promise<void> {
   const subject = outward(run.trace, key)
     .map((span) => span.subject)
     .find(({ nodeId, flowId }) => nodeId !== undefined && (travel || flowId === currentFlow().id));
   if (!subject || !(await openFlow(subject.flowId))) return;
-  if (planNodeOf(subject.nodeId!)) pointOut(subject.nodeId!);
+  if (planNodeOf(subject.nodeId!)) show(subject.nodeId!);
   else if (travel) toast(t('nodeGone'));
 }

@@ -18,10 +18,11 @@ export function SpanTree({ run }: { run: PageRun }): ReactNode {
         run={run}
         selected={selected}
         onSelect={choose}
-        className={`min-h-8 ${selected ? 'max-h-[20vh]' : 'max-h-[44vh]'}`}
+        // In a low drawer the trace gives way to the answer above it.
+        className={`min-h-8 ${selected ? 'max-h-[22cqh]' : 'max-h-[clamp(3.5rem,100cqh-22rem,46cqh)]'}`}
       />
       {selected && (
-        <SpanDetails run={run} spanKey={selected} onClose={() => setSelected(undefined)} className="max-h-[34vh]" />
+        <SpanDetails run={run} spanKey={selected} onClose={() => setSelected(undefined)} className="max-h-[38cqh]" />
       )}
     </div>
   );

@@ -1,9 +1,9 @@
 import { Compartment, EditorState, Transaction, type ChangeSpec } from '@codemirror/state';
 import { EditorView, placeholder as showPlaceholder } from '@codemirror/view';
-import { useLayoutEffect, useRef, type ReactNode } from 'react';
+import { useEffect, useLayoutEffect, useRef, type ReactNode } from 'react';
 import { useRowAria } from '../controls/form-row.tsx';
 import { editing, marking, relinting } from './extensions.ts';
-import type { CodeEditorProps } from './props.ts';
+import type { EditorProps } from './props.ts';
 
 const settings = new Compartment();
 
@@ -17,7 +17,7 @@ function smallestChange(before: string, after: string): ChangeSpec {
   return { from: head, to: before.length - tail, insert: after.slice(head, after.length - tail) };
 }
 
-export function Editor(props: CodeEditorProps): ReactNode {
+export function Editor({ movedTo, ...props }: EditorProps): ReactNode {
   const {
     value,
     language = 'text',
@@ -92,6 +92,18 @@ export function Editor(props: CodeEditorProps): ReactNode {
       annotations: [Transaction.remote.of(true), Transaction.addToHistory.of(false)],
     });
   }, [value]);
+
+  useEffect(() => {
+    const [editor, home] = [view.current, host.current];
+    if (!movedTo || !editor || !home) return;
+    const moveInto = (parent: HTMLElement): void => {
+      parent.append(editor.dom);
+      editor.focus();
+      editor.dispatch({ scrollIntoView: true });
+    };
+    moveInto(movedTo);
+    return () => moveInto(home);
+  }, [movedTo]);
 
   return <div ref={host} className="flex max-h-[inherit] min-h-[inherit] min-w-0 flex-1" onBlur={props.onBlur} />;
 }

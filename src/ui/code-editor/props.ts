@@ -45,3 +45,8 @@ export interface CodeEditorProps {
   lint?: (text: string, tree: Tree) => readonly Mark[];
   className?: string;
 }
+
+export interface EditorProps extends CodeEditorProps {
+  /** Shows the editor in this element for now. It is the same editor, so its cursor and undo history go with it. */
+  movedTo?: HTMLElement;
+}

@@ -45,7 +45,7 @@ function ToastList(): ReactNode {
         aria-modal={undefined}
         // No swiping, so that the text can be selected.
         swipeDirection={[]}
-        className="flex max-w-lg animate-appear items-center gap-2 rounded-lg border bg-raised py-1.5 pr-1.5 pl-3 shadow-float data-limited:hidden"
+        className="flex max-w-[min(32rem,100%)] animate-appear items-center gap-2 rounded-lg border bg-raised py-1.5 pr-1.5 pl-3 shadow-float data-limited:hidden"
       >
         {icons[tone]}
         <span className="min-w-0 wrap-anywhere whitespace-pre-line">{item.description}</span>
@@ -75,7 +75,7 @@ export function ToastHost(): ReactNode {
       <Toast.Portal container={dialog}>
         <Toast.Viewport
           aria-label={t('notifications')}
-          className="pointer-events-none fixed inset-x-0 bottom-5 z-50 flex flex-col-reverse items-center gap-2 outline-none *:pointer-events-auto"
+          className="pointer-events-none fixed inset-x-2 bottom-16 z-50 flex flex-col-reverse items-center gap-2 outline-none *:pointer-events-auto max-sm:top-13 max-sm:bottom-auto max-sm:flex-col"
         >
           <ToastList />
         </Toast.Viewport>

@@ -17,7 +17,7 @@ export function GalleryDialog({ onClose }: { onClose: () => void }): ReactNode {
   return (
     <Dialog title={t('gallery')} size="lg" onClose={onClose}>
       <p className="text-muted">{t('galleryHint')}</p>
-      <ul className="grid grid-cols-3 gap-3">
+      <ul className="grid gap-3 sm:grid-cols-2 md:grid-cols-3">
         {templates.map((template) => {
           const { name, summary } = template[currentLanguage()];
           return (

@@ -93,8 +93,8 @@ function Versions({ flow, record, onRestored, children }: VersionsProps): ReactN
 
   const damagedId = versionId(flow.id, after ? other : chosen);
   return (
-    <div className="flex h-104 min-h-0 gap-4">
-      <div className="flex w-52 shrink-0 flex-col gap-4 overflow-auto border-r pr-3">
+    <div className="flex min-h-0 gap-4 max-sm:flex-col sm:h-104">
+      <div className="flex shrink-0 flex-col gap-4 overflow-auto max-sm:max-h-44 max-sm:border-b max-sm:pb-3 sm:w-52 sm:border-r sm:pr-3">
         <div>
           {entries.map(({ version, at }, index) => (
             <button
@@ -115,8 +115,8 @@ function Versions({ flow, record, onRestored, children }: VersionsProps): ReactN
         </div>
         <div className="px-2">{children}</div>
       </div>
-      <div className="flex min-w-0 grow flex-col gap-3">
-        <div className="flex items-center gap-2">
+      <div className="flex min-h-0 min-w-0 grow flex-col gap-3">
+        <div className="flex flex-wrap items-center gap-2">
           <h3 className="font-medium">{labelOf(chosen)}</h3>
           <span className="text-faint">{t('comparedWith')}</span>
           <Select
