@@ -1,20 +1,16 @@
 import { findSuspects, replaceSuspects } from '../../adapters/secrets/suspects.ts';
-import type { Host } from '../../core/engine/host.ts';
 import { Program } from '../../core/flow/program.ts';
 import type { FlowFile } from '../../core/flow/types.ts';
 import { canonical, sameJson, type JsonObject } from '../../core/json.ts';
 import { kinds } from '../../nodes/kinds.ts';
-import { isSettled, type Entry } from '../../runtime/recording/entry.ts';
-import type { Playback } from '../../runtime/recording/recorder.ts';
-import { replaying } from '../../runtime/recording/replay.ts';
-import { Tape } from '../../runtime/recording/tape.ts';
 import { packTurns, readTests, type Check, type FlowTest, type RecordedTurn } from '../../runtime/tests/format.ts';
-import { runTest, runTurns, type TestResult } from '../../runtime/tests/run-test.ts';
+import { runTest } from '../../runtime/tests/run-test.ts';
 import { suggestChecks } from '../../runtime/tests/suggest.ts';
+import { walkThrough } from '../../runtime/tests/turns.ts';
 import { confirm } from '../../ui/overlays/prompts.tsx';
-import { pageHost } from '../../workspace/host.ts';
 import { currentSettings } from '../../workspace/settings/store.ts';
 import { cleanRecord } from '../../workspace/settings/stored-secrets.ts';
+import { replayOptions } from '../../workspace/tests/replay-options.ts';
 import { t } from './messages.ts';
 import { findPlaces, inRecord, replacePlaces, type Place } from './places.ts';
 import { askUser } from './review.ts';
@@ -54,18 +50,8 @@ export async function mendTests(
   return tests;
 }
 
-async function replay({ program, test }: Tested): Promise<TestResult> {
-  return runTest(program, test, {
-    host: await pageHost(program.file),
-    signal: new AbortController().signal,
-    clean: cleanRecord,
-    // A replay sends nothing, so it has nothing to ask.
-    ask: () => Promise.reject(new Error('A replay asked to repeat a change.')),
-  });
-}
-
-async function passes(tested: Tested): Promise<boolean> {
-  return (await replay(tested)).verdict === 'passed';
+async function passes({ program, test }: Tested): Promise<boolean> {
+  return (await runTest(program, test, await replayOptions(program))).verdict === 'passed';
 }
 
 /**
@@ -74,7 +60,7 @@ async function passes(tested: Tested): Promise<boolean> {
  */
 async function mend(before: Tested, after: Tested, replaced: readonly Place[]): Promise<FlowTest | undefined> {
   if ((await passes(after)) || !(await passes(before))) return after.test;
-  const [was, now] = [await walkThrough(before), await walkThrough(after)];
+  const [was, now] = [await recordAnew(before), await recordAnew(after)];
   if (was && now) {
     const turns = now.map(({ turn, suggested }, index) => {
       // A check that the user left as it was suggested follows the new result. Any other stays theirs.
@@ -95,30 +81,14 @@ async function mend(before: Tested, after: Tested, replaced: readonly Place[]): 
 }
 
 /** Runs each turn on the recorded answers, and notes what it asks now. Undefined if one does not reach its end. */
-async function walkThrough({
+async function recordAnew({
   program,
   test,
 }: Tested): Promise<{ turn: RecordedTurn; suggested: Check[] }[] | undefined> {
-  const host = await pageHost(program.file);
-  const walked = [];
-  for await (const { turn, result, entries, trace } of runTurns(program, test, { host }, (recorded) =>
-    answeringInPlace(recorded, host),
-  )) {
-    if (result.error) return undefined;
-    walked.push({ turn: { ...turn, entries }, suggested: suggestChecks(result.output, trace) });
-  }
-  return walked;
-}
-
-/** A replay in which a call gets the answer that was recorded in its span, whatever it asks. */
-function answeringInPlace(entries: Entry[], host: Host): Playback {
-  const tape = new Tape(entries);
-  const strict = replaying(entries, host);
-  return {
-    ...strict,
-    async answer(call, context) {
-      const entry = call.effect === 'code' ? undefined : tape.take(tape.at(call));
-      return entry && isSettled(entry) ? { ...entry, request: call.request } : strict.answer(call, context);
-    },
-  };
+  const walked = await walkThrough(program, test, await replayOptions(program));
+  if (walked.some(({ result }) => result.error)) return undefined;
+  return walked.map(({ turn, result, entries, trace }) => ({
+    turn: { ...turn, entries },
+    suggested: suggestChecks(result.output, trace),
+  }));
 }

@@ -16,6 +16,12 @@ export const t = defineMessages('tests', {
   edit: ['Edit checks', '编辑检查项'],
   recordAgain: ['Record again', '重新录制'],
   recorded: ['The test has a new recording.', '测试已重新录制。'],
+  doubtsTitle: ['Is this what the tools should do?', '工具的这些行为符合预期吗？'],
+  doubtsHint: [
+    'With the new recording, the test will expect this from now on. Cancel keeps the old one.',
+    '采用新的录制后，测试会把这些行为当作预期结果。取消则保留原来的录制。',
+  ],
+  keepAnyway: ['Expect this from now on', '今后以此为准'],
   showTrace: ['Show trace', '查看追踪'],
   delete: ['Delete', '删除'],
   deleted: ['Test deleted.', '测试已删除。'],
@@ -47,6 +53,24 @@ export const t = defineMessages('tests', {
     '录制内容（{size}）会保存在工作流文件中，包括消息、模型回复和工具结果。拿到文件的人都能看到这些内容。',
   ],
   save: ['Save test', '保存测试'],
+  saveFailing: ['Save as a failing test', '保存为未通过的测试'],
+  wouldFail: ['Not saved: this test would fail', '尚未保存：该测试无法通过'],
+  wouldFailHint: [
+    'Change its checks, or fix the flow first. To have it fail until the flow is fixed, save it as a failing test.',
+    '请修改检查项，或先修复工作流。如果希望它在修复之前一直提醒你，可以保存为未通过的测试。',
+  ],
+  skipped: [
+    '{count} turns failed or were stopped. The test does not run them, but later turns still remember them.',
+    '有 {count} 轮失败或被停止。测试不会运行它们，但之后的轮次仍会记得它们。',
+  ],
+  skipped_one: [
+    'One turn failed or was stopped. The test does not run it, but later turns still remember it.',
+    '有 1 轮失败或被停止。测试不会运行它，但之后的轮次仍会记得它。',
+  ],
+  standIns: [
+    'The test keeps the pinned or edited result of these, and does not run them there: {names}.',
+    '测试会保留以下节点固定或编辑过的结果，在该处不再运行它们：{names}。',
+  ],
   cancel: ['Cancel', '取消'],
   saved: ['Test saved.', '测试已保存。'],
   show: ['Show', '查看'],

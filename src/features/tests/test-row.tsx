@@ -16,19 +16,16 @@ import {
 import type { ReactNode } from 'react';
 import { useStore } from 'zustand';
 import { toText } from '../../core/json.ts';
-import { describeFailure } from '../../i18n/messages.ts';
-import { sidesOf, type Breach } from '../../runtime/tests/checks.ts';
 import type { SavedTest } from '../../runtime/tests/format.ts';
 import { Badge } from '../../ui/badge.tsx';
 import { Button, IconButton } from '../../ui/controls/button.tsx';
-import { DiffView } from '../../ui/diff-view.tsx';
-import { JsonView } from '../../ui/json-view.tsx';
 import { Menu } from '../../ui/overlays/menu.tsx';
 import { toast } from '../../ui/overlays/toast.tsx';
 import { attempt } from '../../workspace/notices.ts';
 import { runTests, testsStore } from '../../workspace/tests/run-tests.ts';
 import { removeTest } from '../../workspace/tests/saved-tests.ts';
 import { showInTrace } from '../trace/index.ts';
+import { BreachView } from './breach-view.tsx';
 import { editTest, recordAgain } from './edit-test.ts';
 import { t } from './messages.ts';
 
@@ -108,21 +105,5 @@ export function TestRow({ saved }: { saved: SavedTest }): ReactNode {
         </div>
       )}
     </li>
-  );
-}
-
-function BreachView({ failure, expected, actual }: Breach): ReactNode {
-  return (
-    <div className="flex flex-col gap-1">
-      <p className="text-sm wrap-anywhere text-muted">{describeFailure(failure)}</p>
-      {expected === undefined ? (
-        actual !== undefined && <JsonView value={actual} />
-      ) : (
-        <>
-          <DiffView {...sidesOf(expected, actual ?? null)} />
-          <span className="text-xs text-faint">{t('legend')}</span>
-        </>
-      )}
-    </div>
   );
 }

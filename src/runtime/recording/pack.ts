@@ -51,13 +51,20 @@ export function unpackEntry(entry: PackedEntry, reader: DeltaReader): Entry {
   return { ...entry, request: reader.read(entry.request) };
 }
 
-/** For replay only, which runs code again and so needs of it nothing but its entropy and its failures. */
+/** A span below a tool call, as in `run/agent/1/0-quote/tax`. */
+const insideTool = /\/\d+-[^/]+\//;
+
+/**
+ * For replay only, which runs code again. So it needs of code only its entropy and its failures, and the values inside
+ * a tool, which tell a broken tool from an edited request.
+ */
 export function packRuns<Run extends { entries: Entry[] }>(
   runs: readonly Run[],
 ): (Omit<Run, 'entries'> & { entries: PackedEntry[] })[] {
   const writer = new DeltaWriter();
-  const isTelling = ({ effect, response, error }: Entry): boolean =>
-    effect === 'code' && (error ?? (response as CodeResponse | undefined)?.entropy) !== undefined;
+  const isTelling = ({ effect, span, response, error }: Entry): boolean =>
+    effect === 'code' &&
+    (insideTool.test(span) || (error ?? (response as CodeResponse | undefined)?.entropy) !== undefined);
   return runs.map((run) => {
     // A span's scripts stay or go together, since an edited one is found by its place among them.
     const spans = new Set(run.entries.filter(isTelling).map(({ span }) => span));

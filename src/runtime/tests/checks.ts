@@ -70,20 +70,23 @@ export async function findBreach(check: Check, evidence: Evidence): Promise<Brea
   }
 }
 
-function callBreach(
+export function callBreach(
   { tool, arguments: wanted = {}, result }: Check & { type: 'called' },
   trace: Trace,
 ): Breach | undefined {
   const calls = toolCallsOf(trace).filter(({ subject }) => subject.name === tool);
   if (calls.length === 0) return { failure: errors.neverCalled({ tool }) };
-  const matching = calls.filter(({ inputs = {} }) => includes(inputs, wanted));
+  // A call with more arguments may rightly give another result, so it counts only when none has just these.
+  const exact = calls.filter(({ inputs = {} }) => sameJson(inputs, wanted));
+  const matching = exact.length > 0 ? exact : calls.filter(({ inputs = {} }) => includes(inputs, wanted));
   if (matching.length === 0)
     return { failure: errors.otherArguments({ tool }), expected: wanted, actual: calls[0]!.inputs ?? {} };
   if (result === undefined) return undefined;
   const ended = matching.flatMap(({ ending }) => (ending?.output === undefined ? [] : [ending.output]));
   const [other] = ended.filter((output) => !includes(output, result));
   if (ended.length > 0 && other === undefined) return undefined;
-  return { failure: errors.otherResult({ tool }), expected: result, actual: other ?? null, final: other !== undefined };
+  const final = other !== undefined && exact.length > 0;
+  return { failure: errors.otherResult({ tool }), expected: result, actual: other ?? null, final };
 }
 
 /** An object may have more keys than those wanted. Anything else must be equal. */

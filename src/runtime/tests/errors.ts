@@ -17,6 +17,27 @@ export const errors = defineErrors('test', {
   otherArguments: ['"{tool}" was never called with the expected arguments.', '“{tool}”从未以预期的参数被调用。'],
   otherResult: ['"{tool}" did not return what was expected.', '“{tool}”的返回值与预期不符。'],
   called: ['"{tool}" was called, but must not be.', '“{tool}”不应被调用，却被调用了。'],
+  toolChanged: [
+    '"{tool}" gives the model another result than when the test was recorded.',
+    '“{tool}”返回给模型的结果与录制测试时不同。',
+  ],
+  scriptChanged: [
+    'In "{tool}", the script "{node}" gives another value than when the test was recorded.',
+    '“{tool}”中的脚本“{node}”返回的值与录制测试时不同。',
+  ],
+  nodeFailed: ['"{node}" failed: {cause}', '“{node}”执行失败：{cause}'],
+  ofFailedRun: [
+    'A run that failed cannot be saved as a test. Fix the cause, resume the run, and save that. {cause}',
+    '失败的运行无法保存为测试。请修复原因并继续运行，然后再保存。{cause}',
+  ],
+  ofStoppedRun: [
+    'A run that was stopped cannot be saved as a test. Resume it, and save it when it has ended.',
+    '已停止的运行无法保存为测试。请继续运行，结束后再保存。',
+  ],
+  ofOtherFlow: [
+    'This cannot be saved as a test, because the flow now asks something else. It was edited since, or a fork ran with other settings. {cause}',
+    '无法保存为测试，因为工作流现在发出的请求已不同：之后编辑过工作流，或分叉使用了其他设置。{cause}',
+  ],
   order: ['The tools were not called in the expected order.', '工具的调用顺序与预期不符。'],
   iterations: [
     '"{node}" took {count} iterations, more than the {limit} allowed.',

@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import type { Conversation } from '../../core/agent/conversation.ts';
+import type { Conversation, Turn } from '../../core/agent/conversation.ts';
 import { FlowError, toFailure, type Failure } from '../../core/failure.ts';
 import { describeIssue, json, jsonObject, whole } from '../../core/flow/shape.ts';
 import { describeUnknownKey, unknownKeys } from '../../core/flow/unknown-keys.ts';
@@ -24,12 +24,25 @@ export const check = z.discriminatedUnion('type', [
   z.object({ type: z.literal('maxIterations'), value: whole(1) }),
 ]);
 
+const isTurn = (value: unknown): boolean =>
+  isObject(value) && typeof value.message === 'string' && isObject(value.memory);
+
+const turn = z.extend(packedRun, {
+  /** The turns just before it that failed or were stopped. They do not run, but are part of what was said. */
+  unanswered: z.optional(z.array(z.custom<Turn>(isTurn))),
+  /** Pinned outputs and edited results, by span. They stand in for their nodes. */
+  known: z.optional(jsonObject),
+  /** The ids of the only steps to run. */
+  only: z.optional(z.array(z.string())),
+  checks: z._default(z.array(check), []),
+});
+
 const flowTest = z.object({
   id: z.string(),
   name: text,
   /** What had been said before the first turn. */
   conversation: z.optional(z.custom<Conversation>((value) => isObject(value) && Array.isArray(value.turns))),
-  turns: z.array(z.extend(packedRun, { checks: z._default(z.array(check), []) })).check(z.minLength(1)),
+  turns: z.array(turn).check(z.minLength(1)),
 });
 
 export type Check = z.infer<typeof check>;
@@ -74,10 +87,21 @@ export function withKeys(tests: readonly JsonObject[] = []): { key: string; data
 
 /** A flow's file never holds a provider's address, which a model's failure may name. */
 export function packTurns(turns: readonly RecordedTurn[]): FlowTest['turns'] {
-  const withoutAddress = (entry: Entry): Entry => {
+  const withoutAddress = (message: string): string => message.replace(/https?:\/\/\S+/g, '[address]');
+  const withPlainFailure = (entry: Entry): Entry => {
     if (entry.effect !== 'model' || !entry.error) return entry;
-    const message = entry.error.message.replace(/https?:\/\/\S+/g, '[address]');
-    return { ...entry, error: { code: 'unexpected', values: {}, message } };
+    // A node's `retry.statuses` goes by the status.
+    const { status } = entry.error.values;
+    const values: Failure['values'] = typeof status === 'number' ? { status } : {};
+    return { ...entry, error: { code: 'unexpected', values, message: entry.error.message } };
   };
-  return packRuns(turns.map((turn) => ({ ...turn, entries: turn.entries.map(withoutAddress) })));
+  let text = JSON.stringify(packRuns(turns.map((turn) => ({ ...turn, entries: turn.entries.map(withPlainFailure) }))));
+  // A flow that goes on past the failure may quote it in requests and outputs, as text or inside JSON text.
+  const quoted = (message: string): string => JSON.stringify(message).slice(1, -1);
+  for (const { effect, error } of turns.flatMap(({ entries }) => entries)) {
+    if (effect !== 'model' || !error) continue;
+    const [was, now] = [quoted(error.message), quoted(withoutAddress(error.message))];
+    text = text.replaceAll(was, () => now).replaceAll(quoted(was), () => quoted(now));
+  }
+  return JSON.parse(text) as FlowTest['turns'];
 }

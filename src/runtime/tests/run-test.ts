@@ -1,20 +1,19 @@
-import type { Host } from '../../core/engine/host.ts';
-import type { RunOptions } from '../../core/engine/run.ts';
+import { inRegion, type Host } from '../../core/engine/host.ts';
 import { Span } from '../../core/engine/span.ts';
-import { Trace } from '../../core/engine/trace.ts';
 import { toFailure } from '../../core/failure.ts';
 import type { Program } from '../../core/flow/program.ts';
 import type { Json } from '../../core/json.ts';
-import { placeOf, type Entry, type Start } from '../recording/entry.ts';
+import { placeOf, type Entry } from '../recording/entry.ts';
 import { RepeatGuard, type GuardOptions } from '../recording/guard.ts';
-import { unpackRuns } from '../recording/pack.ts';
 import type { Playback } from '../recording/recorder.ts';
 import { isMismatch, replaying } from '../recording/replay.ts';
-import { runRecorded, type Recorded } from '../run.ts';
-import { completeStart } from '../start.ts';
 import { findBreach, type Breach, type Evidence } from './checks.ts';
 import { errors } from './errors.ts';
 import type { Check, FlowTest, RecordedTurn } from './format.ts';
+import { changedTools, hiddenFailures } from './tool-changes.ts';
+import { runTurns, walkThrough, type RanTurn } from './turns.ts';
+
+const mostToolChanges = 5;
 
 export interface TestOptions extends Pick<GuardOptions, 'ask' | 'clean'> {
   host: Host;
@@ -29,8 +28,10 @@ export interface TestResult {
   breaches: Breach[];
   /** The turn that ran last. */
   last?: RanTurn;
-  /** A new recording, when every turn ran to its end. */
+  /** A new recording, when every turn of a live test ran to its end. */
   recorded?: RecordedTurn[];
+  /** What that recording would make the expected behaviour, though it may be a fault: tools that changed or failed. */
+  doubts?: Breach[];
 }
 
 export async function runTest(program: Program, test: FlowTest, options: TestOptions): Promise<TestResult> {
@@ -41,32 +42,6 @@ export async function runTest(program: Program, test: FlowTest, options: TestOpt
   }
 }
 
-/** A turn of a test that has just run. */
-export interface RanTurn extends Recorded {
-  turn: RecordedTurn;
-  start: Start;
-  trace: Trace;
-}
-
-/** Runs a test's turns as one conversation. `playbackOf` says how a turn's recorded entries are used. */
-export async function* runTurns(
-  program: Program,
-  test: FlowTest,
-  { host, signal }: Pick<RunOptions, 'host' | 'signal'>,
-  playbackOf: (entries: Entry[]) => Playback,
-): AsyncGenerator<RanTurn> {
-  let { conversation } = test;
-  for (const turn of unpackRuns(test.turns)) {
-    const trace = new Trace();
-    const { inputs, defaults, region, message } = turn;
-    const start = completeStart(program.main, { inputs, defaults, region, message, conversation });
-    const playback = playbackOf(turn.entries);
-    const ran = await runRecorded(program, { ...start, host, signal, playback, onEvent: (event) => trace.add(event) });
-    yield { ...ran, turn, start, trace };
-    conversation = ran.result.conversation;
-  }
-}
-
 async function checkTurns(program: Program, test: FlowTest, options: TestOptions): Promise<TestResult> {
   const { host, live, signal, ask, clean } = options;
   // A test is run again and again, so even a change that is new to it would be repeated.
@@ -74,29 +49,40 @@ async function checkTurns(program: Program, test: FlowTest, options: TestOptions
     live ? new RepeatGuard({ earlier, ask, clean, incomplete: true }) : replaying(earlier, host, clean);
   const breaches: Breach[] = [];
   const recorded: RecordedTurn[] = [];
+  const failures: Breach[] = [];
   let last: RanTurn | undefined;
   for await (last of runTurns(program, test, options, playbackOf)) {
-    const { turn, trace, result, entries } = last;
-    const found = await findBreaches(turn.checks, { flow: program.main.flow, output: result.output, trace }, options);
-    if (signal.aborted) return { verdict: 'cancelled', breaches: [] };
-
-    const place = (breach: Breach): Breach =>
-      test.turns.length > 1
-        ? { ...breach, failure: errors.inTurn({ number: recorded.length + 1, cause: breach.failure }) }
-        : breach;
+    const { turn, start, trace, result, entries } = last;
+    const evidence = { flow: program.main.flow, output: result.output, trace };
+    const found = await findBreaches(turn.checks, evidence, { ...options, host: inRegion(host, start.region) });
+    const place = placing(test, recorded.length);
     const { error } = result;
     breaches.push(...found.filter(({ final }) => final || !error).map(place));
-    if (error && !isMismatch(error))
-      return {
-        verdict: 'failed',
-        breaches: [...breaches, place({ failure: errors.runFailed({ cause: error }) })],
-        last,
-      };
+    if (error && !isMismatch(error)) breaches.push(place({ failure: errors.runFailed({ cause: error }) }));
+    if (error && breaches.length === 0) breaches.push(...(await findToolChanges(program, test, options)));
+    if (signal.aborted) return { verdict: 'cancelled', breaches: [] };
     if (error && breaches.length === 0) return { verdict: 'stale', breaches: [place({ failure: error })], last };
     if (error) return { verdict: 'failed', breaches, last };
-    recorded.push({ ...turn, entries });
+    recorded.push({ ...turn, defaults: start.defaults, region: start.region, entries });
+    failures.push(...hiddenFailures(trace).map(place));
   }
-  return { verdict: breaches.length > 0 ? 'failed' : 'passed', breaches, last, recorded };
+  const verdict = breaches.length > 0 ? 'failed' : 'passed';
+  if (!live) return { verdict, breaches, last };
+  const doubts = [...failures, ...(await findToolChanges(program, test, options))].slice(0, mostToolChanges);
+  return { verdict, breaches, last, recorded, doubts };
+}
+
+/** Names the turn in which a breach arose, if there are several. */
+function placing({ turns }: FlowTest, index: number): (breach: Breach) => Breach {
+  return (breach) =>
+    turns.length > 1 ? { ...breach, failure: errors.inTurn({ number: index + 1, cause: breach.failure }) } : breach;
+}
+
+/** Looks through the whole recording, since an edited prompt would otherwise hide a broken tool behind it. */
+async function findToolChanges(program: Program, test: FlowTest, options: TestOptions): Promise<Breach[]> {
+  const { clean = (value) => value } = options;
+  const walked = await walkThrough(program, test, options);
+  return walked.flatMap((ran, index) => changedTools(ran, clean).map(placing(test, index))).slice(0, mostToolChanges);
 }
 
 async function findBreaches(

@@ -3,6 +3,8 @@ import type { Program } from '../../core/flow/program.ts';
 import type { Flow } from '../../core/flow/types.ts';
 import { sameJson, type JsonObject } from '../../core/json.ts';
 import { newId } from '../../core/new-id.ts';
+import type { RunMode } from '../../runtime/runs/run-data.ts';
+import type { Breach } from '../../runtime/tests/checks.ts';
 import { packTurns, readTests, withKeys, type FlowTest, type SavedTest } from '../../runtime/tests/format.ts';
 import { runTest, type TestResult } from '../../runtime/tests/run-test.ts';
 import { currentFlow, documentStore } from '../document.ts';
@@ -40,8 +42,8 @@ export interface TestsOptions {
   only?: string;
   /** Asks the real models and servers instead of the recordings. */
   live?: boolean;
-  /** Gets a test with its new recording, if it ran to its end. True if that took the place of the old one. */
-  onRecorded?: (program: Program, test: FlowTest) => Promise<boolean>;
+  /** Gets a live test with its new recording, if it ran to its end. Gives the test that took the old one's place, if any. */
+  onRecorded?: (program: Program, test: FlowTest, doubts: Breach[]) => Promise<FlowTest | undefined>;
 }
 
 /** Gives the outcomes in order, and none if the user backed out. */
@@ -63,19 +65,23 @@ export async function runTests(options: TestsOptions = {}): Promise<Outcome[]> {
   async function runOne({ key, test, fault }: SavedTest): Promise<Outcome> {
     if (!test) return show(key, { verdict: 'failed', breaches: [{ failure: fault }] });
     show(key, { verdict: 'running', breaches: [] });
-    const { verdict, breaches, last, recorded } = await runTest(program, test, {
-      ...guard,
-      host,
-      live,
-      signal: abort.signal,
-    });
-    const run = last && new PageRun(newId(), program.file, last.trace);
-    if (run) {
-      run.result = last.result;
-      run.recording = { way: live ? 'run' : 'replay', start: last.start, entries: last.entries, carried: last.unused };
-    }
-    const replaced = recorded && (await onRecorded?.(program, { ...test, turns: packTurns(recorded) }));
-    return show(key, { verdict, breaches, run }, replaced ? { ...flow, tests: currentFlow().tests } : flow);
+    const options = { ...guard, host, signal: abort.signal };
+    const result = await runTest(program, test, { ...options, live });
+    const { recorded, doubts = [] } = result;
+    if (!recorded || !onRecorded) return show(key, outcomeOf(result));
+    const kept = await onRecorded(program, { ...test, turns: packTurns(recorded) }, doubts);
+    // The verdict to show is that of the recording which the test has now.
+    const replayed = await runTest(program, kept ?? test, options);
+    return show(key, outcomeOf(replayed, 'replay'), kept ? { ...flow, tests: currentFlow().tests } : flow);
+  }
+
+  function outcomeOf({ verdict, breaches, last }: TestResult, way: RunMode = live ? 'run' : 'replay'): Outcome {
+    if (!last) return { verdict, breaches };
+    const { turn, start, trace, result, entries, unused } = last;
+    const run = new PageRun(newId(), program.file, trace);
+    run.result = result;
+    run.recording = { way, start, known: Object.entries(turn.known ?? {}), only: turn.only, entries, carried: unused };
+    return { verdict, breaches, run };
   }
 
   testsStore.setState({ abort });
