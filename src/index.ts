@@ -1,10 +1,9 @@
 import { readFlowData } from './adapters/flow-file/read.ts';
 import { errors } from './adapters/host/errors.ts';
-import { assertKnowledgeBundled } from './adapters/host/missing-knowledge.ts';
+import { assertKnowledgeBundled, activeNodes, connectionsOf } from './adapters/host/needs.ts';
 import { createNodeHost, secretCleaner, type NodeHostOptions } from './adapters/host/node-host.ts';
 import { checkOptions } from './adapters/host/options.ts';
 import { nextTask } from './adapters/host/sleep.ts';
-import { activeNodes, connectionsOf } from './adapters/host/variables.ts';
 import type { BoundRow } from './adapters/table/bind-rows.ts';
 import type { RunOptions, RunResult } from './core/engine/run.ts';
 import { toJson, triggerInputs } from './core/engine/start.ts';

@@ -1,5 +1,7 @@
 import { expect, test } from 'vitest';
+import * as z from 'zod/mini';
 import { readFlowFile } from '../src/adapters/flow-file/read.ts';
+import { defineKind, withReferences } from '../src/core/engine/kind.ts';
 import { loadFlow, runFlow } from '../src/index.ts';
 import { chainOf, code, fileOf, flowOf, input, output, prompt, tool } from './support/flows.ts';
 
@@ -108,4 +110,28 @@ test('a result holds the warnings of the flow and of the run', async () => {
     expect.stringContaining('unused'),
     expect.stringContaining('2 of 2'),
   ]);
+});
+
+const shout = defineKind({
+  kind: 'shout',
+  config: z.object({ text: withReferences(z._default(z.string(), '')) }),
+  run: (context) => context.text(context.config.text).toUpperCase(),
+});
+
+test('a kind given to loadFlow runs in that flow, and no other flow knows it', async () => {
+  const loop = { id: 'loop', kind: 'loop', uses: ['s'], inputs: { items: ['a', 'b'] } };
+  const file = fileOf(flowOf([loop, { id: 's', kind: 'shout', config: { text: '{{inputs.item}}!' } }]));
+  expect((await runFlow(loadFlow(file, { kinds: [shout] }))).nodes.loop.output).toMatchObject({
+    results: ['A!', 'B!'],
+  });
+  expect(() => loadFlow(file)).toThrow('does not know the kind "shout"');
+});
+
+test.each([
+  [{ kind: 'prompt' }, 'already a kind named "prompt"'],
+  [{ config: z.object({ text: z.string() }) }, 'must accept an empty object'],
+  [{ config: {} }, 'kinds[0].config of loadFlow'],
+  [{ run: undefined }, 'kinds[0].run of loadFlow'],
+])('loadFlow refuses a kind that cannot work: %#', (change, message) => {
+  expect(() => loadFlow(fileOf(flowOf([])), { kinds: [{ ...shout, ...change } as never] })).toThrow(message);
 });

@@ -1,5 +1,5 @@
+import { credentialVariable } from '../adapters/host/needs.ts';
 import { createNodeHost, secretCleaner, type NodeHostOptions } from '../adapters/host/node-host.ts';
-import { credentialVariable } from '../adapters/host/variables.ts';
 import type { Host } from '../core/engine/host.ts';
 import type { Program } from '../core/flow/program.ts';
 import type { FlowFile } from '../core/flow/types.ts';
@@ -17,10 +17,8 @@ export function commandHost(
   { demo, approve, model }: Flags,
   isLive: boolean,
 ): { host: Host; clean: Clean } {
-  if (isLive && !demo) {
-    if (model) reportOverride(program, model);
-    else assertConnectionsApart(program);
-  }
+  if (isLive && !demo && model) reportOverride(program, model);
+  else if (isLive && !demo) assertConnectionsApart(program);
   const options = { ...connectionsFor(program), demo, approve, credentials: credentialsFor(program.file, isLive) };
   return { host: createNodeHost(program.file, options), clean: secretCleaner(options) };
 }
@@ -38,12 +36,13 @@ function credentialsFor({ flows }: FlowFile, isLive: boolean): NonNullable<NodeH
   const names = flows.flatMap(({ nodes }) => nodes.flatMap(credentialsOf));
   const found = names.flatMap((name) => {
     const variable = [`TABLOOM_CREDENTIAL_${name}`, credentialVariable(name)].find((each) => process.env[each]);
-    if (!variable) return [];
+    const value = variable && process.env[variable];
+    if (!value) return [];
     const origins = (process.env[`${variable}_ORIGIN`] ?? '').split(/[\s,]+/).filter(Boolean);
     const odd = origins.find((origin) => !/^https?:\/\//i.test(origin) || !URL.canParse(origin));
     if (isLive && odd)
       throw new Error(`${variable}_ORIGIN needs origins that start with https:// or http://, but got "${odd}".`);
-    return [[name, { value: process.env[variable]!, origins }] as const];
+    return [[name, { value, origins }] as const];
   });
   return Object.fromEntries(found);
 }

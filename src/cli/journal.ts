@@ -7,8 +7,8 @@ import type { JsonObject } from '../core/json.ts';
 import { isSettled } from '../runtime/recording/entry.ts';
 import type { RedactedRun } from '../runtime/recording/file.ts';
 import type { Changes } from '../runtime/recording/guard.ts';
+import { replaceFile } from './files.ts';
 import { naming } from './open-flow.ts';
-import { replaceFile } from './replace-file.ts';
 import { claim, stateFolder } from './state-folder.ts';
 
 /** What rows were run with. Results made with other settings do not belong in one table. */
@@ -36,11 +36,12 @@ export interface KeptRow {
   outcome?: Outcome;
 }
 
-export interface Progress {
-  settings: Settings;
-  /** By a digest of what the row starts with. */
-  rows: Map<string, KeptRow>;
-}
+/** By a digest of what the row starts with. */
+export type KeptRows = Map<string, KeptRow>;
+
+type Progress = { settings: Settings; rows: KeptRows };
+
+type Header = { version: number; settings: Settings };
 
 /** A line after the first. Its changes join the row's, unless it has an outcome: then they replace them. */
 type Line = KeptRow & { key: string };
@@ -54,12 +55,15 @@ export class Journal {
   private readonly folder = stateFolder();
   private readonly unfinished: string;
   private readonly finished: string;
-  private progress: Progress | undefined;
+  private rows: KeptRows = new Map();
   private descriptor: number | undefined;
   private fault: Error | undefined;
 
   /** Throws if another process has the journal of that name. */
-  constructor(name: string) {
+  constructor(
+    name: string,
+    readonly settings: Settings,
+  ) {
     claim(this.folder, name);
     this.unfinished = join(this.folder, `${name}.unfinished`);
     this.finished = join(this.folder, `${name}.finished`);
@@ -75,10 +79,10 @@ export class Journal {
     return path === undefined ? undefined : naming(path, () => readProgress(path));
   }
 
-  /** Starts the file anew from this progress, and keeps both up to date from then on. */
-  async open(progress: Progress): Promise<void> {
+  /** Starts the file anew from these rows, and keeps both up to date from then on. */
+  async open(rows: KeptRows): Promise<void> {
     await this.removeOld();
-    this.progress = progress;
+    this.rows = rows;
     await this.rewrite(this.unfinished);
     await rm(this.finished, { force: true });
     this.descriptor = openSync(this.unfinished, 'a');
@@ -86,19 +90,19 @@ export class Journal {
 
   /** On the disk before it returns, so that not even a power cut lets a change be sent twice. */
   addChanges(key: string, number: number, all: Changes): void {
-    const kept = new Map(this.progress!.rows.get(key)?.changes.map((entry) => [entry.changes, isSettled(entry)]));
+    const kept = new Map(this.rows.get(key)?.changes.map((entry) => [entry.changes, isSettled(entry)]));
     const changes = all.filter((entry) => entry.changes && kept.get(entry.changes) !== isSettled(entry));
     this.append({ key, number, changes }, true);
   }
 
   addOutcome(key: string, number: number, outcome: Outcome): void {
-    const changes = (outcome.error && this.progress!.rows.get(key)?.changes) ?? [];
+    const changes = (outcome.error && this.rows.get(key)?.changes) ?? [];
     this.append({ key, number, changes, outcome }, false);
   }
 
   /** A finished journal is kept for a while, in case what was printed got lost further on. */
   async close(isFinished: boolean): Promise<void> {
-    closeSync(this.descriptor!);
+    if (this.descriptor !== undefined) closeSync(this.descriptor);
     this.descriptor = undefined;
     if (!isFinished) return;
     await this.rewrite(this.finished);
@@ -115,11 +119,11 @@ export class Journal {
     } catch (error) {
       throw (this.fault = new Error(`The progress could not be kept in ${this.folder}: ${(error as Error).message}.`));
     }
-    apply(this.progress!.rows, line);
+    apply(this.rows, line);
   }
 
   private rewrite(path: string): Promise<void> {
-    const { settings, rows } = this.progress!;
+    const { settings, rows } = this;
     function* lines(): Generator<string> {
       let text = `${JSON.stringify({ version, settings })}\n`;
       for (const [key, row] of rows) {
@@ -143,7 +147,7 @@ export class Journal {
   }
 }
 
-function apply(rows: Progress['rows'], { key, ...row }: Line): void {
+function apply(rows: KeptRows, { key, ...row }: Line): void {
   const earlier = row.outcome ? undefined : rows.get(key);
   const byId = new Map([...(earlier?.changes ?? []), ...row.changes].map((entry) => [entry.changes, entry]));
   rows.set(key, { ...earlier, ...row, changes: [...byId.values()] });
@@ -152,14 +156,14 @@ function apply(rows: Progress['rows'], { key, ...row }: Line): void {
 /** A crash may leave half a last line. The call that it announced was never sent, so it is left out. */
 async function readProgress(path: string): Promise<Progress> {
   const damaged = new Error('The kept progress cannot be read. Pass --restart to run every row again.');
-  const rows: Progress['rows'] = new Map();
-  let header: { version: number; settings: Settings } | undefined;
+  const rows: KeptRows = new Map();
+  let header: Header | undefined;
   let isTorn = false;
   for await (const text of createInterface({ input: createReadStream(path) })) {
     if (isTorn) throw damaged;
     try {
       if (header) apply(rows, JSON.parse(text) as Line);
-      else header = JSON.parse(text) as { version: number; settings: Settings };
+      else header = JSON.parse(text) as Header;
     } catch {
       isTorn = true;
     }

@@ -1,5 +1,5 @@
+import { activeNodes, connectionsOf, connectionVariable } from '../adapters/host/needs.ts';
 import type { ConnectionOptions, NodeHostOptions } from '../adapters/host/node-host.ts';
-import { activeNodes, connectionsOf, connectionVariable } from '../adapters/host/variables.ts';
 import type { Program } from '../core/flow/program.ts';
 import { resourcesOf } from '../core/flow/resources.ts';
 import { isObject, tryParseJson, type JsonObject } from '../core/json.ts';

@@ -1,6 +1,6 @@
 import { readFile, stat } from 'node:fs/promises';
 import { checkFileSize, readFlowFile } from '../adapters/flow-file/read.ts';
-import { assertKnowledgeBundled } from '../adapters/host/missing-knowledge.ts';
+import { assertKnowledgeBundled } from '../adapters/host/needs.ts';
 import { Program } from '../core/flow/program.ts';
 import { kinds } from '../nodes/kinds.ts';
 import { report } from './terminal.ts';

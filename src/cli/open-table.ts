@@ -4,7 +4,7 @@ import { isEncoding } from '../adapters/encodings.ts';
 import { rowBinder, type BoundRow, type Conventions } from '../adapters/table/bind-rows.ts';
 import { fieldsOf, mapByName, suggestMapping, type Mapping, type RowTarget } from '../adapters/table/mapping.ts';
 import { checkTableFile, readTable } from '../adapters/table/read-table.ts';
-import type { Table } from '../adapters/table/table.ts';
+import type { Table, Row } from '../adapters/table/table.ts';
 import type { Plan } from '../core/flow/plan.ts';
 import { own, type JsonObject } from '../core/json.ts';
 import { naming } from './open-flow.ts';
@@ -14,8 +14,8 @@ import { report } from './terminal.ts';
 export interface OpenTable {
   bytes: Uint8Array;
   table: Table;
-  /** What each row's run starts with. */
-  starts: BoundRow[];
+  /** Gives what a row's run starts with. */
+  startOf: (row: Row) => BoundRow;
 }
 
 /** `defaults` fill the fields that a row leaves blank or has no column for. */
@@ -39,10 +39,11 @@ export async function openTable(plan: Plan, path: string, defaults: JsonObject, 
   if (fixedMessage !== undefined && suggestMapping(table, plan)[0] !== undefined)
     report('Warning: every row gets the text of --message, not that of its column "message".');
   reportUnread(table, target, mapping, defaults);
-  const starts = table.rows
-    .map(bind)
-    .map((row) => (row.error ? row : { inputs: { ...defaults, ...row.inputs }, message: row.message ?? fixedMessage }));
-  return { bytes, table, starts };
+  const startOf = (row: Row): BoundRow => {
+    const start = bind(row);
+    return start.error ? start : { inputs: { ...defaults, ...start.inputs }, message: start.message ?? fixedMessage };
+  };
+  return { bytes, table, startOf };
 }
 
 /** A field without a column, beside a column without a field, is often a misspelt name. */

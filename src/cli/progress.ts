@@ -1,5 +1,6 @@
 import { rootSpan, type RunEvent, type Subject } from '../core/engine/events.ts';
-import { report } from './terminal.ts';
+import type { RunResult } from '../core/engine/run.ts';
+import { report, print } from './terminal.ts';
 
 const marks = { succeeded: '✓', failed: '✗', skipped: '–', cancelled: '■' } as const;
 
@@ -28,4 +29,19 @@ export function showProgress(): (event: RunEvent) => void {
     else if (event.type === 'wait')
       report(`${indent}Trying again in ${Math.round(event.ms)} ms: ${event.cause.message}`);
   };
+}
+
+export function toJsonLine({ status, output, error, usage, durationMs, nodes }: RunResult): string {
+  const brief = error && { message: error.message, nodeId: error.nodeId };
+  return JSON.stringify({ status, output, error: brief, usage, durationMs: Math.round(durationMs), nodes });
+}
+
+export function printResult(result: RunResult, json: boolean | undefined): void {
+  const { status, output, error } = result;
+  if (status !== 'succeeded') report(error ? `The run failed: ${error.message}` : 'The run was interrupted.');
+  if (json) print(toJsonLine(result));
+  else if (status === 'succeeded') {
+    const [only, ...others] = Object.values(output);
+    print(typeof only === 'string' && others.length === 0 ? only : JSON.stringify(output, null, 2));
+  }
 }

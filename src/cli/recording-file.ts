@@ -9,8 +9,8 @@ import {
   type Recording,
   type RedactedRun,
 } from '../runtime/recording/file.ts';
+import { replaceFile } from './files.ts';
 import { naming } from './open-flow.ts';
-import { replaceFile } from './replace-file.ts';
 import { report } from './terminal.ts';
 
 export function readRecording(path: string): Promise<Recording> {

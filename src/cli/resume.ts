@@ -4,7 +4,7 @@ import type { FlowFile } from '../core/flow/types.ts';
 import { canonical } from '../core/json.ts';
 import type { Entry } from '../runtime/recording/entry.ts';
 import type { Changes } from '../runtime/recording/guard.ts';
-import type { Journal, KeptRow, Progress, Settings } from './journal.ts';
+import type { Journal, KeptRow, Settings, KeptRows } from './journal.ts';
 import type { Flags } from './options.ts';
 import { report } from './terminal.ts';
 
@@ -47,10 +47,10 @@ function holdsWork(row: KeptRow): boolean {
 export async function startingPoint(
   journal: Journal,
   numbers: ReadonlyMap<string, number>,
-  settings: Settings,
   flags: Flags,
-): Promise<Progress> {
-  const fresh = { settings, rows: new Map() };
+): Promise<KeptRows> {
+  const { settings } = journal;
+  const fresh: KeptRows = new Map();
   if (flags.restart || !(flags.resume || journal.isUnfinished)) return fresh;
   const earlier = await journal.read();
   if (!earlier) {
@@ -72,19 +72,23 @@ export async function startingPoint(
   const hasResults = kept.some(([, row]) => hasSucceeded(row));
   if (lacking && hasResults)
     throw new Error(`The rows that are done ran without --${lacking}. Leave it out, or use --restart, not --resume.`);
+  const [firstEdited] = edited;
   const flowChanged = settings.flow !== earlier.settings.flow && kept.some(([, row]) => holdsWork(row));
-  if ((flowChanged || edited.length > 0) && !flags['allow-edits']) {
-    const what = flowChanged ? 'The flow has' : `Row ${edited[0]!.number} of the table has`;
+  const what = flowChanged ? 'The flow has' : firstEdited && `Row ${firstEdited.number} of the table has`;
+  if (what && !flags['allow-edits']) {
     throw new Error(
       `${what} changed since it was run. Add --allow-edits to keep the results of the unchanged rows that are done and run the rest as things are now, or use --restart, not --resume.`,
     );
   }
 
-  const rows = new Map(kept.map(([key, row]) => [key, { ...row, number: numbers.get(key)! }]));
+  const rows: KeptRows = new Map();
   // A row that was corrected in its place must still know what it has changed.
   const changesAt = new Map(edited.map(({ number, changes }) => [number, changes]));
-  for (const [key, number] of numbers)
-    if (changesAt.has(number) && !rows.has(key)) rows.set(key, { number, changes: changesAt.get(number)! });
+  for (const [key, number] of numbers) {
+    const changes = changesAt.get(number);
+    const row = earlier.rows.get(key) ?? (changes && { changes });
+    if (row) rows.set(key, { ...row, number });
+  }
   report(`Resuming: ${[...rows.values()].filter(hasSucceeded).length} of ${numbers.size} rows are done.`);
-  return { settings, rows };
+  return rows;
 }

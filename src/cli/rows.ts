@@ -2,6 +2,7 @@ import { realpath } from 'node:fs/promises';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { BoundRow } from '../adapters/table/bind-rows.ts';
 import { errors } from '../adapters/table/errors.ts';
+import type { Row, Table } from '../adapters/table/table.ts';
 import { csvLayout, type ResultRow } from '../adapters/table/write-csv.ts';
 import { findCause, type Failure } from '../core/failure.ts';
 import type { Program } from '../core/flow/program.ts';
@@ -9,10 +10,10 @@ import { canonical, type JsonObject } from '../core/json.ts';
 import { TimeSlicer } from '../core/time-slicer.ts';
 import type { RowEnding } from '../runtime/row.ts';
 import { notRun, refusedLast, runRows } from '../runtime/rows.ts';
-import { Journal, type Outcome, type Progress } from './journal.ts';
+import { Journal, type Outcome, type KeptRow } from './journal.ts';
 import { openTable, type OpenTable } from './open-table.ts';
 import { exitCodes, type Flags } from './options.ts';
-import { toJsonLine } from './result.ts';
+import { toJsonLine } from './progress.ts';
 import { digest, hasSucceeded, inEffect, settingsOf, startingPoint } from './resume.ts';
 import type { Runner } from './runner.ts';
 import { flush, lostOutput, print, report, showStatus } from './terminal.ts';
@@ -28,57 +29,60 @@ const adviceByCode = {
 const sliceMs = 10;
 const rowsPerWrite = 100;
 
+interface TableRow extends Row {
+  index: number;
+  /** A row is known by its values, so that it keeps its result when others are added, moved or corrected. */
+  key: string;
+  start: BoundRow;
+  /** What the journal had of it when this command started. */
+  earlier?: KeptRow;
+  /** Set once it has succeeded before, or has ended in this command. */
+  outcome?: Outcome;
+}
+
 /** Runs the flow at `flowPath` for each row of the table that `--rows` names. Gives the exit code. */
 export async function runTable(runner: Runner, flowPath: string, defaults: JsonObject, flags: Flags): Promise<number> {
   const { rows: path = '', concurrency = '4', model, demo, message } = flags;
   if (!/^[1-9]\d*$/.test(concurrency))
     throw new Error(`--concurrency needs a whole number from 1 up, but got "${concurrency}".`);
   const opened = await openTable(runner.program.main, path, defaults, flags);
-  const keys = keysOf(opened.starts);
+  const rows = rowsOf(opened);
   const settings = settingsOf(runner.program.file, flags);
   // A replay spends nothing, so it has no progress worth keeping.
-  if (flags.replay !== undefined) return new TableRun(runner, flags, opened, keys, new Map()).run(Number(concurrency));
+  if (flags.replay !== undefined) return new TableRun(runner, flags, opened.table, rows).run(Number(concurrency));
 
   // What comes through a pipe has no path, and is known by its content.
   const files = [
     await realpath(flowPath).catch(() => settings.flow),
     await realpath(path).catch(() => digest(opened.bytes)),
   ];
-  const journal = new Journal(digest(canonical({ files, defaults, message, model, demo })));
-  const numbers = new Map(keys.map((key, row) => [key, opened.table.rows[row]!.number]));
-  const progress = await startingPoint(journal, numbers, settings, flags);
-  await journal.open(progress);
-  return new TableRun(runner, flags, opened, keys, progress.rows, journal).run(Number(concurrency));
+  const journal = new Journal(digest(canonical({ files, defaults, message, model, demo })), settings);
+  const kept = await startingPoint(journal, new Map(rows.map(({ key, number }) => [key, number])), flags);
+  await journal.open(kept);
+  for (const row of rows) row.earlier = kept.get(row.key);
+  return new TableRun(runner, flags, opened.table, rows, journal).run(Number(concurrency));
 }
 
-/** A row is known by its values, so that it keeps its result when others are added, moved or corrected. */
-function keysOf(starts: BoundRow[]): string[] {
+function rowsOf({ table, startOf }: OpenTable): TableRow[] {
   const seen = new Map<string, number>();
-  return starts.map((start) => {
+  return table.rows.map((row, index) => {
+    const start = startOf(row);
     const values = digest(canonical(start));
     seen.set(values, (seen.get(values) ?? 0) + 1);
-    return `${values}-${seen.get(values)}`;
+    return { ...row, index, start, key: `${values}-${seen.get(values)}` };
   });
 }
 
 function outputNames({ main, findPlan }: Program): string[] {
   const outputs = main.endingNodes.flatMap(({ kind, config, node, step }) =>
-    step ? (kind!.outputs?.({ config, node, findPlan }) ?? []) : [],
+    step ? (kind.outputs?.({ config, node, findPlan }) ?? []) : [],
   );
   return outputs.map(({ name }) => name);
 }
 
 /** One command's pass over a table. Each row is printed as soon as those before it are. */
 class TableRun {
-  private readonly runner: Runner;
-  private readonly flags: Flags;
-  private readonly opened: OpenTable;
-  private readonly keys: string[];
-  private readonly kept: Progress['rows'];
-  private readonly journal: Journal | undefined;
   private readonly csv: ReturnType<typeof csvLayout>;
-  /** Of the rows that succeeded before, or have ended in this pass. */
-  private readonly outcomes: (Outcome | undefined)[];
   private readonly advice = new Set<string>();
   private readonly counts = { succeeded: 0, failed: 0 };
   private printed = 0;
@@ -86,44 +90,37 @@ class TableRun {
   private readonly slicer = new TimeSlicer(sliceMs, async () => this.printing);
 
   constructor(
-    runner: Runner,
-    flags: Flags,
-    opened: OpenTable,
-    keys: string[],
-    kept: Progress['rows'],
-    journal?: Journal,
+    private readonly runner: Runner,
+    private readonly flags: Flags,
+    table: Table,
+    private readonly rows: TableRow[],
+    private readonly journal?: Journal,
   ) {
-    this.runner = runner;
-    this.flags = flags;
-    this.opened = opened;
-    this.keys = keys;
-    this.kept = kept;
-    this.journal = journal;
-    this.outcomes = keys.map((key) => (hasSucceeded(kept.get(key)) ? kept.get(key)!.outcome : undefined));
-    this.counts.succeeded = this.outcomes.filter(Boolean).length;
+    const done = rows.filter(({ earlier }) => hasSucceeded(earlier));
+    for (const row of done) row.outcome = row.earlier?.outcome;
+    this.counts.succeeded = done.length;
     // Rows that ran before the flow was edited may have outputs that it no longer names.
-    const earlier = this.outcomes.flatMap((outcome) => Object.keys(outcome?.output ?? {}));
-    const names = [...new Set([...outputNames(runner.program), ...earlier])];
-    this.csv = csvLayout(opened.table.columns, opened.table.rows, names);
+    const earlier = done.flatMap(({ outcome }) => Object.keys(outcome?.output ?? {}));
+    this.csv = csvLayout(table.columns, rows, [...new Set([...outputNames(runner.program), ...earlier])]);
   }
 
   async run(concurrency: number): Promise<number> {
-    const { runner, journal, keys, outcomes, counts, flags } = this;
+    const { runner, journal, rows, counts, flags } = this;
     if (!flags.json) print(this.csv.header, '');
     this.printReady();
     const stop = await runRows({
       program: runner.program,
       rows: this.waiting(),
-      concurrency: Math.min(concurrency, keys.length),
+      concurrency: Math.min(concurrency, rows.length),
       signal: runner.signal,
       guard: { ask: async () => (flags.resend ? 'send' : undefined) },
-      startOf: (row) => this.opened.starts[row]!,
-      begin: (row, start) => ({
-        ...runner.setupFor(start, row),
-        earlier: inEffect(this.kept.get(keys[row]!)?.changes),
+      startOf: ({ start }) => start,
+      begin: ({ index, earlier }, start) => ({
+        ...runner.setupFor(start, index),
+        earlier: inEffect(earlier?.changes),
         onEvent: (event) => runner.labelDemo(event),
       }),
-      saveChanges: (row, changes) => journal?.addChanges(keys[row]!, this.numberOf(row), changes),
+      saveChanges: ({ key, number }, changes) => journal?.addChanges(key, number, changes),
       saveEnding: (row, ending) => this.end(row, ending),
     }).then(
       (shared) => shared && `Stopped, because the other rows would fail in the same way: ${shared.message}`,
@@ -131,9 +128,8 @@ class TableRun {
     );
     await this.printing;
 
-    const left = keys.length - counts.succeeded - counts.failed;
-    for (const [row, key] of keys.entries())
-      outcomes[row] ??= this.kept.get(key)?.outcome ?? { output: {}, error: errors.notRun() };
+    const left = rows.length - counts.succeeded - counts.failed;
+    for (const row of rows) row.outcome ??= row.earlier?.outcome ?? { output: {}, error: errors.notRun() };
     this.printReady();
     await flush();
     for (const advice of this.advice) report(advice);
@@ -142,31 +138,30 @@ class TableRun {
     const isWhole = left === 0 && !lostOutput();
     if (journal && (!isWhole || counts.failed > 0))
       report('To run only the rows that have not succeeded, and print the whole result, add --resume.');
-    const runs = outcomes.flatMap((outcome) => outcome?.run ?? []);
+    const runs = rows.flatMap(({ outcome }) => outcome?.run ?? []);
     await runner.writeRecording(runs, left === 0 && counts.succeeded > 0);
     await journal?.close(isWhole);
     if (left > 0 && runner.signal.aborted) return exitCodes.cancelled;
     return isWhole && counts.failed === 0 && !stop ? exitCodes.succeeded : exitCodes.failed;
   }
 
-  private *waiting(): Generator<number> {
-    const { keys, outcomes, kept } = this;
-    const rows = [...keys.keys()].filter((row) => !outcomes[row]);
-    for (const row of refusedLast(rows, (each) => kept.get(keys[each]!)?.outcome?.error)) if (!lostOutput()) yield row;
+  private *waiting(): Generator<TableRow> {
+    const rows = this.rows.filter(({ outcome }) => !outcome);
+    for (const row of refusedLast(rows, ({ earlier }) => earlier?.outcome?.error)) if (!lostOutput()) yield row;
   }
 
-  private async end(row: number, ending: RowEnding): Promise<void> {
+  private async end(row: TableRow, ending: RowEnding): Promise<void> {
     if (ending.status === 'cancelled') return;
     const { runner, counts, flags } = this;
-    const start = this.opened.starts[row]!;
+    const { start, key, number } = row;
     const { output, error, warning, entries } = ending;
     const outcome: Outcome = { output, error: error ?? undefined, line: flags.json ? toJsonLine(ending) : undefined };
     if (flags.record !== undefined && !start.error) [outcome.run] = runner.redact([{ ...start, entries }]);
-    this.outcomes[row] = outcome;
+    row.outcome = outcome;
     counts[ending.status]++;
-    if (!start.error) this.journal?.addOutcome(this.keys[row]!, this.numberOf(row), outcome);
-    if (error) this.reportFailure(start.error ? '' : `Row ${this.numberOf(row)}: `, error);
-    else if (warning) report(`Warning: Row ${this.numberOf(row)}: ${warning.message}`);
+    if (!start.error) this.journal?.addOutcome(key, number, outcome);
+    if (error) this.reportFailure(start.error ? '' : `Row ${number}: `, error);
+    else if (warning) report(`Warning: Row ${number}: ${warning.message}`);
     this.printing ??= this.printSoon();
     await this.slicer.yieldIfDue();
   }
@@ -176,7 +171,7 @@ class TableRun {
     await nextTurn();
     this.printing = undefined;
     this.printReady();
-    showStatus(`${this.counts.succeeded + this.counts.failed} of ${this.keys.length} rows`);
+    showStatus(`${this.counts.succeeded + this.counts.failed} of ${this.rows.length} rows`);
   }
 
   private reportFailure(place: string, failure: Failure): void {
@@ -185,19 +180,15 @@ class TableRun {
   }
 
   private printReady(): void {
-    const { outcomes, opened, runner } = this;
-    while (outcomes[this.printed]) {
+    while (this.rows[this.printed]?.outcome) {
       const ready: (ResultRow & Pick<Outcome, 'line'>)[] = [];
-      for (; ready.length < rowsPerWrite && outcomes[this.printed]; this.printed++) {
-        const { output, error, line } = outcomes[this.printed]!;
-        ready.push({ cells: opened.table.rows[this.printed]!.cells, output, error: error?.message, line });
+      for (const { cells, outcome } of this.rows.slice(this.printed, this.printed + rowsPerWrite)) {
+        if (!outcome) break;
+        ready.push({ ...outcome, cells, error: outcome.error?.message });
       }
-      if (this.flags.json) for (const { line } of ready) print(line ?? toJsonLine(notRun(runner.program.main)));
+      this.printed += ready.length;
+      if (this.flags.json) for (const { line } of ready) print(line ?? toJsonLine(notRun(this.runner.program.main)));
       else print(this.csv.lines(ready), '');
     }
-  }
-
-  private numberOf(row: number): number {
-    return this.opened.table.rows[row]!.number;
   }
 }

@@ -7,9 +7,8 @@ import type { RecordedRun, Recording } from '../runtime/recording/file.ts';
 import { runRecorded, runUnrecorded } from '../runtime/run.ts';
 import { openFlow } from './open-flow.ts';
 import { exitCodes, type Flags } from './options.ts';
-import { showProgress } from './progress.ts';
+import { showProgress, printResult } from './progress.ts';
 import { checkRecordingPath, readRecording } from './recording-file.ts';
-import { printResult } from './result.ts';
 import { Runner } from './runner.ts';
 import { lostOutput } from './terminal.ts';
 

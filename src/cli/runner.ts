@@ -21,15 +21,17 @@ export class Runner {
   readonly signal = interruption();
   readonly program: Program;
   readonly setupFor: SetupFor;
-  private readonly flags: Flags;
   private readonly clean: Clean;
   private labelled = false;
 
-  constructor(program: Program, flags: Flags, replayed: Recording | undefined) {
+  constructor(
+    program: Program,
+    private readonly flags: Flags,
+    replayed: Recording | undefined,
+  ) {
     const { host, clean } = commandHost(program, flags, !replayed);
     this.program = withModel(program, flags.model ?? replayed?.model);
     this.setupFor = replayed ? replaySetups(replayed, host, clean) : () => ({ host });
-    this.flags = flags;
     this.clean = clean;
   }
 

@@ -8,25 +8,22 @@ import type { Changes, GuardOptions } from './recording/guard.ts';
 import { runRow, type RowEnding, type RowOptions } from './row.ts';
 import { failsEveryRow, refusingServer } from './shared-failure.ts';
 
-/** A table's rows, known by their index, and the place where their progress is kept. */
-export interface RowsJob {
+/** A table's rows, and the place where their progress is kept. */
+export interface RowsJob<Row = number> {
   program: Program;
   /** The rows to run. The next is taken only when it can start at once. */
-  rows: IterableIterator<number>;
+  rows: IterableIterator<Row>;
   concurrency: number;
   /** Cancels the rows under way. */
   signal: AbortSignal;
   guard: Pick<GuardOptions, 'ask' | 'clean'>;
-  startOf: (row: number) => BoundRow;
+  startOf: (row: Row) => BoundRow;
   /** Called as a row starts. `earlier` is what `saveChanges` last got for it. */
-  begin: (
-    row: number,
-    start: Start,
-  ) => { host: Host } & Pick<RowOptions, 'earlier' | 'onEvent' | 'defaults' | 'region'>;
+  begin: (row: Row, start: Start) => { host: Host } & Pick<RowOptions, 'earlier' | 'onEvent' | 'defaults' | 'region'>;
   /** Awaited before a call that changes something is sent, and again when it has ended. */
-  saveChanges?: (row: number, changes: Changes) => Promise<void> | void;
+  saveChanges?: (row: Row, changes: Changes) => Promise<void> | void;
   /** Awaited before another row takes this one's place. Cancelled rows come here too. */
-  saveEnding: (row: number, ending: RowEnding) => Promise<void> | void;
+  saveEnding: (row: Row, ending: RowEnding) => Promise<void> | void;
 }
 
 /** When one server has refused this many rows in succession, it is expected to refuse the rest. */
@@ -36,7 +33,7 @@ const refusalsToStop = 3;
  * Runs rows side by side, past those that fail. At a failure that the other rows would share it starts no more, lets
  * those under way end, and gives that failure. It rejects if something cannot be saved, since that work would be redone.
  */
-export async function runRows(job: RowsJob): Promise<Failure | undefined> {
+export async function runRows<Row>(job: RowsJob<Row>): Promise<Failure | undefined> {
   const halt = new AbortController();
   const signal = AbortSignal.any([job.signal, halt.signal]);
   let shared: Failure | undefined;
@@ -57,7 +54,7 @@ export async function runRows(job: RowsJob): Promise<Failure | undefined> {
     if (error && (failsEveryRow(error) || (server && refusals.count >= refusalsToStop))) shared ??= error;
   }
 
-  async function runOne(row: number): Promise<RowEnding> {
+  async function runOne(row: Row): Promise<RowEnding> {
     const start = job.startOf(row);
     if (start.error) return notRun(job.program.main, start.error);
     const { host, ...options } = job.begin(row, start);
@@ -82,8 +79,8 @@ export async function runRows(job: RowsJob): Promise<Failure | undefined> {
 }
 
 /** Rows that a server refused on their last try go last, or they could stop every later try before it got further. */
-export function refusedLast(rows: number[], lastErrorOf: (row: number) => Failure | undefined): number[] {
-  const wasRefused = (row: number): number => {
+export function refusedLast<Row>(rows: Row[], lastErrorOf: (row: Row) => Failure | undefined): Row[] {
+  const wasRefused = (row: Row): number => {
     const error = lastErrorOf(row);
     return error && refusingServer(error) ? 1 : 0;
   };

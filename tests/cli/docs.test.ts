@@ -22,3 +22,9 @@ test('the manual’s library example runs', () => {
   const printed = execFileSync(process.execPath, ['--input-type=module', '--eval', example], { encoding: 'utf8' });
   expect(printed).toMatch(/^succeeded 900 USD comes to/);
 });
+
+test('the manual’s own kind runs', () => {
+  const [, example] = /### Kinds of your own\s+```js\n(.*?)```/s.exec(manual)!;
+  const printed = execFileSync(process.execPath, ['--input-type=module', '--eval', example], { encoding: 'utf8' });
+  expect(printed).toBe('{ count: 4 }\n');
+});

@@ -97,8 +97,19 @@ describe.each(longForm ? Object.keys(sources) : ['npm pack'])('installed from %s
 
   test('the library imports with its types', async () => {
     const program = `
-      import { loadFlow, runFlow } from 'tabloom';
+      import * as z from 'zod';
+      import { defineKind, loadFlow, runFlow } from 'tabloom';
       import file from './${template}' with { type: 'json' };
+      const double = defineKind({
+        kind: 'double',
+        config: z.object({ n: z.number().default(21) }),
+        // @ts-expect-error: the kind has no such setting
+        resources: { url: 'address' },
+        run: ({ config }) => config.n * 2,
+      });
+      const nodes = [{ id: 'd', kind: 'double' }];
+      const own = loadFlow({ format: 'tabloom', version: 2, flows: [{ id: 'f', nodes }] }, { kinds: [double] });
+      console.log((await runFlow(own)).nodes.d.output);
       const result = await runFlow(loadFlow(file), { demo: true });
       // @ts-expect-error: the status is text
       const status: number = result.status;
@@ -114,6 +125,6 @@ describe.each(longForm ? Object.keys(sources) : ['npm pack'])('installed from %s
       '--outDir',
       '.',
     );
-    expect(await sh(project, 'node', 'main.js')).toBe('succeeded\n');
+    expect(await sh(project, 'node', 'main.js')).toBe('42\nsucceeded\n');
   });
 });

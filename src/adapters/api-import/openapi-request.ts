@@ -1,8 +1,7 @@
 import { parameterNamer } from '../../core/flow/edits/names.ts';
 import { propertiesOf, requiredOf } from '../../core/flow/json-schema.ts';
-import { isObject, own, toText, type Json, type JsonObject } from '../../core/json.ts';
+import { isObject, own, toText, type Json, type JsonObject, listOf } from '../../core/json.ts';
 import { isForbiddenHeader } from '../http/forbidden-headers.ts';
-import { listOf } from '../models/wire.ts';
 import { errors } from './errors.ts';
 import { literalText, writeReference } from './literal.ts';
 import { follow, toJsonSchema, type Reading } from './openapi-schema.ts';

@@ -1,6 +1,5 @@
 import type { CredentialRef } from '../../core/engine/host.ts';
-import { own, toText, type JsonObject } from '../../core/json.ts';
-import { listOf } from '../models/wire.ts';
+import { own, toText, type JsonObject, listOf } from '../../core/json.ts';
 import { credentialName } from '../secrets/new-credential.ts';
 import { errors } from './errors.ts';
 import { literalText, writeReference } from './literal.ts';

@@ -7,7 +7,7 @@ import { isObject, parseJson, type Json } from '../../core/json.ts';
 import { limits } from '../../core/limits.ts';
 import { convertPatchCat } from '../patchcat/convert.ts';
 import { isPatchCat } from '../patchcat/detect.ts';
-import { carriedSecrets } from './carried-secrets.ts';
+import { carriedSecrets } from '../secrets/new-credential.ts';
 import { errors } from './errors.ts';
 
 export interface ReadFile {

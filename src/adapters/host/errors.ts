@@ -13,6 +13,14 @@ export const errors = defineErrors('host', {
     'The option {place} of {call} is missing or has the wrong type. See "Command and library" in the manual.',
     '{call} 的选项 {place} 缺失或类型不对。请参阅手册中的“Command and library”。',
   ],
+  kindTaken: [
+    'There is already a kind named "{kind}". Give yours another name.',
+    '已存在名为“{kind}”的节点类型。请换一个名称。',
+  ],
+  kindNeedsDefaults: [
+    'The config of the kind "{kind}" must accept an empty object. Give each setting a default, or make it optional.',
+    '节点类型“{kind}”的 config 必须接受空对象。请为每个设置提供默认值，或将其设为可选。',
+  ],
   notARecording: [
     'This is not a whole recording made by --record or the library’s `record` option.',
     '这不是由 --record 或库的 `record` 选项生成的完整录制。',

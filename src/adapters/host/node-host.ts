@@ -5,8 +5,8 @@ import { FlowError } from '../../core/failure.ts';
 import type { FlowFile } from '../../core/flow/types.ts';
 import { own } from '../../core/json.ts';
 import { onDemand } from '../../core/on-demand.ts';
-import { carriedSecrets } from '../flow-file/carried-secrets.ts';
 import type { Connection } from '../models/connection.ts';
+import { carriedSecrets } from '../secrets/new-credential.ts';
 import { recordCleaner } from '../secrets/records.ts';
 import { createHost } from './create-host.ts';
 import { errors } from './errors.ts';
@@ -57,9 +57,8 @@ export function createNodeHost(file: FlowFile, options: NodeHostOptions): Host {
     },
     code: async (request, context) => (await sandbox()).runCode(request, context),
     knowledge: async (request, context) => (await knowledgeOf(file))(request, context),
-    async approve(request) {
-      return toApproval(Array.isArray(approve) ? approve.includes(request.tool) : await approve(request));
-    },
+    approve: async (request) =>
+      toApproval(Array.isArray(approve) ? approve.includes(request.tool) : await approve(request)),
   });
 }
 

@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import type { Approval } from '../../core/engine/host.ts';
-import { fatalError, FlowError, type Failure } from '../../core/failure.ts';
+import { fatalError, FlowError } from '../../core/failure.ts';
 import { describePlace } from '../../core/flow/shape.ts';
 import type { Path } from '../../core/json.ts';
 import { errors } from './errors.ts';
@@ -11,23 +11,21 @@ const text = z.string();
 const record = z.record(text, z.unknown());
 const callback = z.custom((value) => typeof value === 'function');
 
-const connection = z.extend(
-  z.partial(
-    z.strictObject({
-      name: text,
-      apiKey: text,
-      model: text,
-      preset: text,
-      api: z.enum(['chat', 'responses']),
-      maxRequests: z.number(),
-      maxRetries: z.number(),
-      idleTimeoutMs: z.number(),
-      headers: z.record(text, text),
-      body: record,
-    }),
-  ),
-  { baseURL: text },
-);
+const optionsOf = (shape: z.core.$ZodShape): z.ZodMiniObject => z.partial(z.strictObject(shape));
+
+const connectionOptions = optionsOf({
+  name: text,
+  apiKey: text,
+  model: text,
+  preset: text,
+  api: z.enum(['chat', 'responses']),
+  maxRequests: z.number(),
+  maxRetries: z.number(),
+  idleTimeoutMs: z.number(),
+  headers: z.record(text, text),
+  body: record,
+});
+const connection = z.extend(connectionOptions, { baseURL: text });
 
 const shared = {
   connection,
@@ -41,9 +39,11 @@ const shared = {
 const recording = { record: z.boolean(), keepSecrets: z.boolean(), replay: z.unknown() };
 const start = { inputs: z.nullable(z.object({})), message: text };
 const conversation = z.nullable(z.object({ turns: z.array(z.unknown()) }));
-const optionsOf = (shape: z.core.$ZodShape): z.ZodMiniType => z.partial(z.strictObject(shape));
+
+const kind = z.looseObject({ kind: text.check(z.minLength(1)), config: z.instanceof(z.core.$ZodType), run: callback });
 
 const schemas = {
+  loadFlow: optionsOf({ kinds: z.array(kind) }),
   runFlow: optionsOf({ ...shared, ...recording, ...start, conversation, onEvent: callback }),
   runRows: optionsOf({
     ...shared,
@@ -57,17 +57,13 @@ const schemas = {
 
 const approval = z.strictObject({ approved: z.boolean(), arguments: z.optional(record), reason: z.optional(text) });
 
-/** Names the place and never the value, which may be a key. */
-function describe(call: string, issue: z.core.$ZodIssue): Failure {
-  const path = issue.path as Path;
-  return issue.code === 'unrecognized_keys'
-    ? errors.unknownOption({ call, place: describePlace([...path, issue.keys[0]!]) })
-    : errors.badOption({ call, place: describePlace(path) });
-}
-
+/** An error names the place and never the value, which may be a key. */
 export function checkOptions(call: keyof typeof schemas, options: unknown): void {
-  const { error } = schemas[call].safeParse(options);
-  if (error) throw new FlowError(describe(call, error.issues[0]!));
+  const issue = schemas[call].safeParse(options).error?.issues[0];
+  if (!issue) return;
+  const unknown = issue.code === 'unrecognized_keys' ? issue.keys.slice(0, 1) : [];
+  const place = describePlace([...(issue.path as Path), ...unknown]);
+  throw new FlowError((unknown.length > 0 ? errors.unknownOption : errors.badOption)({ call, place }));
 }
 
 /** An answer that is not understood ends the run: a model that was told of it would only apologise. */

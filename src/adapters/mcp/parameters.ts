@@ -1,3 +1,4 @@
+import { cached } from '../../core/cached.ts';
 import { propertiesOf, requiredOf, targetOfRef } from '../../core/flow/json-schema.ts';
 import { canonical, isObject, type Json, type JsonObject } from '../../core/json.ts';
 
@@ -19,9 +20,8 @@ function withVariants(schema: JsonObject, lift: (variant: JsonObject) => JsonObj
   const variants = [schema.anyOf, schema.oneOf, schema.allOf].flat().filter(isObject);
   if (variants.length === 0) return schema;
   const forms = new Map<string, Map<string, Json>>();
-  for (const [name, form] of variants.flatMap((variant) => Object.entries(propertiesOf(lift(variant))))) {
-    forms.set(name, (forms.get(name) ?? new Map<string, Json>()).set(canonical(form), form));
-  }
+  for (const [name, form] of variants.flatMap((variant) => Object.entries(propertiesOf(lift(variant)))))
+    cached(forms, name, () => new Map()).set(canonical(form), form);
   const found = [...forms].map(([name, distinct]): [string, Json] => {
     const anyOf = [...distinct.values()];
     return [name, anyOf.length > 1 ? { anyOf } : anyOf[0]!];

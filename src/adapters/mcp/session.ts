@@ -1,4 +1,5 @@
 import { Client } from '@modelcontextprotocol/client';
+import { cached } from '../../core/cached.ts';
 import type { McpServer } from '../../core/engine/host.ts';
 import { FlowError } from '../../core/failure.ts';
 import { limits } from '../../core/limits.ts';
@@ -7,20 +8,17 @@ import { createTransport, type Transport } from './transport.ts';
 
 /** Long enough to span a model's turn between two calls. */
 const idleMs = 120_000;
-const farewellMs = 1000;
+const endSessionMs = 1000;
 
 const pools = new WeakMap<Network, Map<string, Session>>();
 
 /** The open session for a server, or a new one. A changed secret or relay never inherits a session. */
 export function sessionFor(network: Network, url: URL, server: McpServer): Session {
-  const pool = pools.get(network) ?? new Map<string, Session>();
-  pools.set(network, pool);
+  const pool = cached(pools, network, () => new Map());
   const { credential, headers, slots } = server;
   const secrets = [credential && network.credential(credential.name), secretsFor(network, url)];
   const key = JSON.stringify([url, credential, headers, slots, secrets, network.relay?.(url.origin)]);
-  const session = pool.get(key) ?? new Session(createTransport(network, url, server), () => pool.delete(key));
-  pool.set(key, session);
-  return session;
+  return cached(pool, key, () => new Session(createTransport(network, url, server), () => pool.delete(key)));
 }
 
 /** One connection, shared by the calls to a server. Between calls it holds no request open. */
@@ -65,11 +63,11 @@ export class Session {
     } finally {
       signal.removeEventListener('abort', fail);
       this.#callers.delete(fail);
-      if (this.#callers.size === 0) this.#rest();
+      if (this.#callers.size === 0) this.#closeWhenIdle();
     }
   }
 
-  #rest(): void {
+  #closeWhenIdle(): void {
     if (!this.#leavePool) return void this.#close();
     this.#idle = setTimeout(() => void this.#close(), idleMs);
     // A browser's timer is a number.
@@ -83,9 +81,9 @@ export class Session {
 
   async #close(): Promise<void> {
     this.#retire();
-    const giveUp = setTimeout(() => void this.#client.close(), farewellMs);
+    const giveUp = setTimeout(() => void this.#client.close(), endSessionMs);
     // The session is over whether or not the server hears of it.
-    await this.#transport.farewell().catch(() => undefined);
+    await this.#transport.endSession().catch(() => undefined);
     clearTimeout(giveUp);
     await this.#client.close();
   }

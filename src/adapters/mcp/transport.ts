@@ -17,7 +17,7 @@ const connectionClosed = -32000;
 
 export type Transport = StreamableHTTPClientTransport & {
   /** Lets notices such as a cancellation arrive, then ends the session on the server. */
-  farewell: () => Promise<void>;
+  endSession: () => Promise<void>;
 };
 
 /** A transport whose requests go the same way as those of HTTP nodes. */
@@ -35,11 +35,11 @@ export function createTransport(network: Network, url: URL, { credential, slots,
       slots,
     });
     if (!response.body || response.status === 204) return response;
-    const streamed = response.headers.get('content-type')?.includes('text/event-stream');
-    if (streamed) return new Response(withExactCopies(limitedBody(response, url)!), response);
+    const events = response.headers.get('content-type')?.includes('text/event-stream') && limitedBody(response, url);
+    if (events) return new Response(withExactCopies(events), response);
     return new Response(withExactCopy(new TextDecoder().decode(await readBody(response, url))), response);
   };
-  // `reach` decides about redirects.
+  // `fetchOutbound` decides about redirects.
   const transport = new StreamableHTTPClientTransport(url, { fetch, redirectPolicy: 'follow' });
   const send = transport.send.bind(transport);
   let notices: Promise<unknown> = Promise.resolve();
@@ -63,5 +63,5 @@ export function createTransport(network: Network, url: URL, { credential, slots,
       refuse(METHOD_NOT_FOUND, toFailure(error).message);
     });
   };
-  return Object.assign(transport, { farewell: () => notices.then(() => transport.terminateSession()) });
+  return Object.assign(transport, { endSession: () => notices.then(() => transport.terminateSession()) });
 }

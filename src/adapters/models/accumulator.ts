@@ -1,10 +1,9 @@
 import type { AssistantMessage, Message, ToolCall, Usage } from '../../core/agent/message.ts';
 import type { ModelReply, Progress } from '../../core/engine/host.ts';
-import { isObject, type Json, type JsonObject } from '../../core/json.ts';
-import { CallFragments } from './call-fragments.ts';
-import { CallIds } from './call-ids.ts';
+import { isObject, type Json, type JsonObject, objectOf, listOf, textOf } from '../../core/json.ts';
+import { CallFragments, CallIds } from './call-fragments.ts';
 import { ReplyText } from './reply-text.ts';
-import { listOf, objectOf, textOf, usageOf } from './wire.ts';
+import { usageOf } from './wire.ts';
 
 export type ReplyContext = {
   /** Used when the stream names no model. */

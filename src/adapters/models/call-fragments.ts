@@ -1,7 +1,5 @@
-import type { ToolCall } from '../../core/agent/message.ts';
-import { toText, type Json, type JsonObject } from '../../core/json.ts';
-import type { CallIds } from './call-ids.ts';
-import { objectOf, textOf } from './wire.ts';
+import type { ToolCall, Message } from '../../core/agent/message.ts';
+import { toText, type Json, type JsonObject, objectOf, tryParseJson, textOf } from '../../core/json.ts';
 
 type Draft = {
   index: Json | undefined;
@@ -93,11 +91,24 @@ function argumentsOf({ text, last, previous }: Draft): string {
   return resent && !parses(text) && parses(last) ? last : text;
 }
 
-function parses(text: string): boolean {
-  try {
-    JSON.parse(text);
-    return true;
-  } catch {
-    return false;
+/** Keeps tool call ids unique within a conversation. The ids it makes are nine alphanumerics, which every provider takes. */
+export class CallIds {
+  private readonly taken = new Set<string>();
+  private count = 0;
+
+  constructor(history: readonly Message[] = []) {
+    for (const message of history) {
+      if (message.role === 'assistant') for (const call of message.calls ?? []) this.taken.add(call.id);
+    }
+  }
+
+  /** The wanted id, or a new one if that is empty or taken. */
+  claim(wanted: string): string {
+    let id = wanted;
+    while (!id || this.taken.has(id)) id = `call${(++this.count).toString(36).padStart(5, '0')}`;
+    this.taken.add(id);
+    return id;
   }
 }
+
+const parses = (text: string): boolean => tryParseJson(text) !== undefined;

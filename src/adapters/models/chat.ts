@@ -1,11 +1,11 @@
-import { isObject, type Json, type JsonObject } from '../../core/json.ts';
+import { isObject, type Json, type JsonObject, objectOf, listOf, textOf } from '../../core/json.ts';
 import { ChatAccumulator, type ChatData } from './accumulator.ts';
+import type { Protocol } from './exchange.ts';
 import type { AssistantTurn, Turn } from './history.ts';
 import type { Dialect } from './presets.ts';
-import type { Protocol } from './protocol.ts';
 import { BadAnswer, providerError } from './provider-error.ts';
 import { outputFormat, toolFor } from './schemas.ts';
-import { digest, listOf, objectOf, textOf } from './wire.ts';
+import { digest } from './wire.ts';
 
 export const chat: Protocol = {
   path: '/chat/completions',

@@ -16,8 +16,8 @@ export type Diagnosis = {
 export type Target = { endpoint: Endpoint; model: string; path: string };
 
 const final = (failure: Failure): Diagnosis => ({ failure, retries: 0 });
-const once = (failure: Failure): Diagnosis => ({ failure, retries: 1 });
-const passing = (failure: Failure): Diagnosis => ({ failure, retries: Infinity });
+const retryOnce = (failure: Failure): Diagnosis => ({ failure, retries: 1 });
+const temporary = (failure: Failure): Diagnosis => ({ failure, retries: Infinity });
 
 /** Causes that providers report under differing statuses, so that only their words tell. The first match wins. */
 const causes = [
@@ -50,13 +50,11 @@ export function diagnose(error: unknown, target: Target): Diagnosis {
   if (error instanceof APIConnectionError) return unreachable(error, target);
   if (error instanceof APIError) return refusal(error as APIError, target);
   if (!(error instanceof BadAnswer)) throw error;
-  if (error.kind === 'broken') return passing(errors.broken({ name }));
-  if (error.kind === 'lostCall') return passing(errors.lostCall({ name, model: target.model }));
-  if (error.kind === 'empty' || error.kind === 'unfinished') {
-    return passing(errors[error.kind]({ name, model: target.model, detail: detailOf(error.message, target.endpoint) }));
-  }
-  if (error.kind === 'silent') return once(errors.silent({ name, seconds: idleTimeoutMs / 1000 }));
-  return final(error.kind === 'filtered' ? errors.filtered({ name }) : wrongAddress(error.message, target));
+  const values = { name, model: target.model, detail: detailOf(error.message, target.endpoint) };
+  const { kind } = error;
+  if (kind === 'silent') return retryOnce(errors.silent({ name, seconds: idleTimeoutMs / 1000 }));
+  if (kind === 'foreign') return final(wrongAddress(error.message, target));
+  return (kind === 'filtered' ? final : temporary)(errors[kind](values));
 }
 
 /** What the server said, without the key. It is removed before the cut, which could otherwise leave half of it. */
@@ -76,13 +74,13 @@ function refusal(error: APIError, target: Target): Diagnosis {
   if (status < 400) return final(errors.redirected({ name: endpoint.name, url: endpoint.base + path }));
   if (status === 401) return final(endpoint.hasKey ? errors.wrongKey(values) : errors.missingKey(values));
   if (status === 402) return final(errors.noCredit(values));
-  if (error.code === 'tool_use_failed') return passing(errors.badToolCall(values));
+  if (error.code === 'tool_use_failed') return temporary(errors.badToolCall(values));
   const cause = causes.find(([, pattern]) => pattern.test(clues))?.[0];
   const [, limit, requested] = /per min.*limit (\d+), requested (\d+)/i.exec(clues) ?? [];
   if (Number(requested) > Number(limit)) return final(errors.overMinuteLimit(values));
   const perMinute = isPerMinute(clues, endpoint);
   if ((status === 429 && cause !== 'noCredit') || (perMinute && [413, 429].includes(status))) {
-    return { ...passing(errors.rateLimited(values)), perMinute };
+    return { ...temporary(errors.rateLimited(values)), perMinute };
   }
   if (cause && (cause !== 'needsResponses' || path === '/chat/completions')) return final(errors[cause](values));
   if (status === 404 || status === 405 || /unexpected endpoint/i.test(clues)) {
@@ -91,7 +89,7 @@ function refusal(error: APIError, target: Target): Diagnosis {
   if (status === 403) return final(errors.forbidden(values));
   if (status === 413) return final(errors.contextTooLong(values));
   return status >= 500 || status === 408 || status === 409
-    ? passing(errors.serverError(values))
+    ? temporary(errors.serverError(values))
     : final(errors.refused(values));
 }
 
@@ -122,17 +120,17 @@ function unreachable(error: APIConnectionError, { endpoint }: Target): Diagnosis
   if (typeof location === 'undefined') {
     let root: Error & { code?: unknown } = error;
     while (root.cause instanceof Error) root = root.cause;
-    if (root.code === 'ECONNRESET' || root.code === 'UND_ERR_SOCKET') return passing(errors.broken({ name }));
-    return once(errors.unreachable({ name, url, detail: detailOf(root.message || String(root.code), endpoint) }));
+    if (root.code === 'ECONNRESET' || root.code === 'UND_ERR_SOCKET') return temporary(errors.broken({ name }));
+    return retryOnce(errors.unreachable({ name, url, detail: detailOf(root.message || String(root.code), endpoint) }));
   }
   // A browser tells a script nothing about why a request failed, so the addresses are all there is to go by.
   const values = { name, url, page: location.origin };
   if (isLocal(new URL(url).hostname)) {
     const cause = errors.localDown(values);
-    return once(isLocal(location.hostname) ? cause : errors.localBlocked({ cause }));
+    return retryOnce(isLocal(location.hostname) ? cause : errors.localBlocked({ cause }));
   }
   if (location.protocol === 'https:' && url.startsWith('http:')) return final(errors.insecure(values));
-  return once(errors.blocked(values));
+  return retryOnce(errors.blocked(values));
 }
 
 function isLocal(host: string): boolean {

@@ -1,12 +1,10 @@
 import { FlowError, toFailure } from '../../core/failure.ts';
-import type { JsonObject } from '../../core/json.ts';
+import { type JsonObject, objectOf, listOf } from '../../core/json.ts';
 import type { Connection } from './connection.ts';
 import { wrongAddress, type Target } from './diagnose.ts';
 import { endpointOf } from './endpoint.ts';
 import { errors } from './errors.ts';
 import { fetchList } from './fetch-list.ts';
-import { onAbort } from './waiting.ts';
-import { listOf, objectOf } from './wire.ts';
 
 const usualBatch = 32;
 
@@ -18,17 +16,18 @@ export async function embed(
   signal: AbortSignal,
 ): Promise<number[][]> {
   const endpoint = endpointOf(connection);
+  signal.throwIfAborted();
   const target = { endpoint, model, path: '/embeddings' };
   const size = endpoint.preset.embeddingBatch ?? usualBatch;
-  const batches = new AbortController();
-  const unwatch = onAbort(signal, () => batches.abort(signal.reason));
+  const over = new AbortController();
+  const either = AbortSignal.any([signal, over.signal]);
 
   const embedBatch = async (batch: readonly string[]): Promise<number[][]> => {
     // OpenAI refuses an empty text.
     const input = batch.map((text) => text || ' ');
     const rows =
-      (await embedWholeOnOllama(target, input, batches.signal)) ??
-      (await fetchList(target, batches.signal, { model, input, encoding_format: 'float' })).map(objectOf);
+      (await embedWholeOnOllama(target, input, either)) ??
+      (await fetchList(target, either, { model, input, encoding_format: 'float' })).map(objectOf);
     const vectors = rows
       .sort((a, b) => Number(a.index ?? 0) - Number(b.index ?? 0))
       .map((row) => listOf(row.embedding));
@@ -42,8 +41,7 @@ export async function embed(
     const starts = Array.from({ length: Math.ceil(texts.length / size) }, (_, index) => index * size);
     return (await Promise.all(starts.map((start) => embedBatch(texts.slice(start, start + size))))).flat();
   } finally {
-    batches.abort();
-    unwatch();
+    over.abort();
   }
 }
 
@@ -56,12 +54,8 @@ async function embedWholeOnOllama(
   const { endpoint, model } = target;
   if (endpoint.preset.id !== 'ollama' || !endpoint.base.endsWith('/v1')) return undefined;
   try {
-    const vectors = await fetchList(
-      { ...target, path: '/../api/embed' },
-      signal,
-      { model, input, truncate: false },
-      'embeddings',
-    );
+    const ownAPI = { ...target, path: '/../api/embed' };
+    const vectors = await fetchList(ownAPI, signal, { model, input, truncate: false }, 'embeddings');
     return vectors.map((embedding) => ({ embedding }));
   } catch (error) {
     const { code } = toFailure(error);

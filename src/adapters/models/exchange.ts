@@ -1,8 +1,13 @@
 import { createParser } from 'eventsource-parser';
+import pLimit, { type LimitFunction } from 'p-limit';
+import { cached } from '../../core/cached.ts';
+import type { ModelReply, ModelRequest, Progress } from '../../core/engine/host.ts';
 import { isObject, tryParseJson, type Json, type JsonObject } from '../../core/json.ts';
+import type { ReplyContext } from './accumulator.ts';
 import type { Endpoint } from './endpoint.ts';
+import type { Turn } from './history.ts';
+import type { Dialect } from './presets.ts';
 import { BadAnswer, providerError } from './provider-error.ts';
-import { inTurn, onAbort } from './waiting.ts';
 
 /** Takes an answer's events as they arrive. A plain JSON answer is one event. */
 export interface Listener {
@@ -140,4 +145,44 @@ function parseEvent(data: string): JsonObject {
 
 function isError(event: Json | undefined): boolean {
   return isObject(event) && (Boolean(event.error) || event.type === 'error' || event.object === 'error');
+}
+
+export interface ReplyReader extends Listener {
+  /** What tells the server's make: the answer's `system_fingerprint`, or on the Responses API its id. */
+  readonly fingerprint: string;
+  /** How the server said that the answer ended, in its own words. */
+  readonly reason: string;
+  /** Throws unless the answer is whole. */
+  finish(ending: Ending, context: ReplyContext): ModelReply;
+}
+
+/** One of the two APIs: how to write a request and how to read its answer. */
+export interface Protocol {
+  path: string;
+  /** The connection's `extra` fields replace what Tabloom sends by default, and give way to the node's settings. */
+  body(request: ModelRequest & { model: string }, turns: Turn[], dialect: Dialect, extra: JsonObject): JsonObject;
+  reader(report: (progress: Progress) => void): ReplyReader;
+}
+
+const queues = new Map<string, LimitFunction>();
+
+/** Runs the request once its connection has room for one more. */
+function inTurn<T>(endpoint: Endpoint, signal: AbortSignal, request: () => Promise<T>): Promise<T> {
+  const queue = cached(queues, `${endpoint.base} ${endpoint.name}`, () => pLimit(endpoint.maxRequests));
+  if (queue.concurrency !== endpoint.maxRequests) queue.concurrency = endpoint.maxRequests;
+  return new Promise((resolve, reject) => {
+    const unwatch = onAbort(signal, () => reject(signal.reason));
+    queue(() => {
+      unwatch();
+      signal.throwIfAborted();
+      return request();
+    }).then(resolve, reject);
+  });
+}
+
+/** Throws if the signal has aborted already. Returns a function that stops watching. */
+function onAbort(signal: AbortSignal, react: () => void): () => void {
+  signal.throwIfAborted();
+  signal.addEventListener('abort', react);
+  return () => signal.removeEventListener('abort', react);
 }

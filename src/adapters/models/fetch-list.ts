@@ -1,11 +1,11 @@
-import type { Json, JsonObject } from '../../core/json.ts';
+import { type Json, type JsonObject, objectOf, textOf } from '../../core/json.ts';
 import type { Connection } from './connection.ts';
 import type { Target } from './diagnose.ts';
 import { endpointOf } from './endpoint.ts';
 import { exchange } from './exchange.ts';
 import { BadAnswer } from './provider-error.ts';
 import { waitToRetry } from './retry.ts';
-import { objectOf, requestText, textOf } from './wire.ts';
+import { requestText } from './wire.ts';
 
 /** One try at a request whose answer is one JSON object. */
 export async function fetchAnswer(

@@ -1,6 +1,6 @@
 import type { AssistantMessage, Message, UserMessage } from '../../core/agent/message.ts';
 import { isObject, tryParseJson, type Json } from '../../core/json.ts';
-import { CallIds } from './call-ids.ts';
+import { CallIds } from './call-fragments.ts';
 import type { Dialect } from './presets.ts';
 
 export type AnsweredCall = { id: string; name: string; arguments: string; result: string };

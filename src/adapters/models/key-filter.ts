@@ -8,13 +8,12 @@ export class KeyFilter {
   shown = false;
   private held = '';
   private type: 'text' | 'reasoning' = 'text';
-  private readonly keys: string[];
-  private readonly report: (progress: Progress) => void;
 
-  constructor(keys: string[], report: (progress: Progress) => void) {
+  constructor(
+    private readonly keys: string[],
+    private readonly report: (progress: Progress) => void,
+  ) {
     this.clean = recordCleaner(keys);
-    this.keys = keys;
-    this.report = report;
   }
 
   readonly pass = (progress: Progress): void => {

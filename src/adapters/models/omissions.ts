@@ -2,18 +2,17 @@ import { APIError } from 'openai/core/error';
 import type { Message } from '../../core/agent/message.ts';
 import type { EffectContext, ModelReply, ModelRequest } from '../../core/engine/host.ts';
 import { FlowError } from '../../core/failure.ts';
-import { toText, tryParseJson, type JsonObject } from '../../core/json.ts';
+import { toText, tryParseJson, type JsonObject, objectOf, listOf, textOf } from '../../core/json.ts';
 import type { Endpoint } from './endpoint.ts';
 import { errors } from './errors.ts';
 import { fetchAnswer } from './fetch-list.ts';
 import { presets, type Dialect } from './presets.ts';
 import { BadAnswer, messageOf } from './provider-error.ts';
 import { toolFor } from './schemas.ts';
-import { listOf, objectOf, textOf } from './wire.ts';
 
 // Ollama and llama.cpp report success after leaving out part of a request or an answer. Their own APIs tell.
 
-export type Answered = {
+export type LocalAnswer = {
   endpoint: Endpoint;
   request: ModelRequest;
   model: string;
@@ -31,13 +30,13 @@ const tokensOfSilence = 3;
 const framingTokens = 64;
 
 /** Throws if part of the request or a call was lost. True if an answer that is called complete was cut by a limit. */
-export async function inspectLocalAnswer(answered: Answered, fingerprint: string): Promise<boolean> {
+export async function inspectLocalAnswer(answered: LocalAnswer, fingerprint: string): Promise<boolean> {
   const { id } = presets.find((preset) => preset.fingerprint?.test(fingerprint)) ?? answered.endpoint.preset;
   if (id === 'ollama') return inspectOllama(answered);
   return id === 'llamacpp' && inspectLlamaCpp(answered);
 }
 
-async function inspectOllama(answered: Answered): Promise<boolean> {
+async function inspectOllama(answered: LocalAnswer): Promise<boolean> {
   const { endpoint, request, model, dialect, reply } = answered;
   const { name } = endpoint;
   const { prompt_tokens: read = 0, completion_tokens: written = 0 } = reply.usage ?? {};
@@ -56,7 +55,7 @@ async function inspectOllama(answered: Answered): Promise<boolean> {
 }
 
 /** The context that the model is loaded with, which is often far less than it was trained for. */
-async function contextOf(answered: Answered): Promise<number | undefined> {
+async function contextOf(answered: LocalAnswer): Promise<number | undefined> {
   const plain = (name: unknown): string =>
     textOf(name)
       .toLowerCase()
@@ -74,7 +73,7 @@ async function contextOf(answered: Answered): Promise<number | undefined> {
 }
 
 /** Ollama drops the oldest messages whole until the rest fits, and cuts into the prompt if that is not enough. */
-async function lostPrompt(answered: Answered, read: number, context: number | undefined): Promise<boolean> {
+async function lostPrompt(answered: LocalAnswer, read: number, context: number | undefined): Promise<boolean> {
   const { request, model, dialect } = answered;
   if (fewestTokens(request) > Math.max(read, fewestTokensCut)) return true;
   if (!context) return read > fewestTokensCut && warnUnchecked(answered);
@@ -95,7 +94,7 @@ async function lostPrompt(answered: Answered, read: number, context: number | un
 }
 
 /** The answer stands, as it is probably sound. Ollama's cloud refuses too long a prompt by itself. */
-function warnUnchecked({ endpoint: { name, base }, model, report }: Answered): false {
+function warnUnchecked({ endpoint: { name, base }, model, report }: LocalAnswer): false {
   const isCloud = /[:-]cloud$/.test(model) || new URL(base).hostname === 'ollama.com';
   if (!isCloud) report({ type: 'warning', warning: errors.unchecked({ name, model }) });
   return false;
@@ -119,7 +118,7 @@ function fewestTokens({ system, messages, tools }: ModelRequest): number {
   return texts.reduce((sum, text) => sum + (text.match(token)?.length ?? 0), 0);
 }
 
-async function inspectLlamaCpp(answered: Answered): Promise<boolean> {
+async function inspectLlamaCpp(answered: LocalAnswer): Promise<boolean> {
   const { endpoint, request, model, dialect, reply } = answered;
   const ignoredTools = request.tools.length > 0 && !reply.message.calls;
   if (!ignoredTools && dialect.api === 'chat') return false;
@@ -141,7 +140,7 @@ async function inspectLlamaCpp(answered: Answered): Promise<boolean> {
 }
 
 /** Asks the API that stands beside `/v1`. A proxy may hide it, and an answer is not to be lost for that. */
-async function askOwnAPI({ endpoint, signal }: Answered, path: string, body?: JsonObject): Promise<JsonObject> {
+async function askOwnAPI({ endpoint, signal }: LocalAnswer, path: string, body?: JsonObject): Promise<JsonObject> {
   try {
     return await fetchAnswer({ endpoint, path: endpoint.base.endsWith('/v1') ? `/..${path}` : path }, signal, body);
   } catch (error) {

@@ -1,6 +1,5 @@
 import { APIError } from 'openai/core/error';
-import { isObject, toText, type Json } from '../../core/json.ts';
-import { objectOf, textOf } from './wire.ts';
+import { isObject, toText, type Json, objectOf, textOf } from '../../core/json.ts';
 
 /** An error from any provider's body: OpenAI's `{error}`, Gemini's list of one, Mistral's flat object, or plain text. */
 export function providerError(body: unknown, status?: number, headers?: Headers): APIError {
@@ -25,10 +24,10 @@ export function cluesOf(error: APIError): string {
 
 /** An answer that went wrong without the server saying so. */
 export class BadAnswer extends Error {
-  readonly kind: 'broken' | 'silent' | 'filtered' | 'foreign' | 'lostCall' | 'unfinished' | 'empty';
-
-  constructor(kind: BadAnswer['kind'], body = '') {
+  constructor(
+    readonly kind: 'broken' | 'silent' | 'filtered' | 'foreign' | 'lostCall' | 'unfinished' | 'empty',
+    body = '',
+  ) {
     super(body);
-    this.kind = kind;
   }
 }

@@ -23,11 +23,8 @@ export class ReplyText {
   private tail = '';
   private close: string = marks[0][1];
   private queue: Progress[] = [];
-  private readonly report: (progress: Progress) => void;
 
-  constructor(report: (progress: Progress) => void) {
-    this.report = report;
-  }
+  constructor(private readonly report: (progress: Progress) => void) {}
 
   get started(): boolean {
     return this.state !== 'start' || this.tail !== '';

@@ -1,13 +1,11 @@
 import type { ModelReply, Progress } from '../../core/engine/host.ts';
-import { toText, type Json, type JsonObject } from '../../core/json.ts';
+import { toText, type Json, type JsonObject, objectOf, listOf, textOf } from '../../core/json.ts';
 import { finishMessage, type ReplyContext } from './accumulator.ts';
-import { finishCall } from './call-fragments.ts';
-import { CallIds } from './call-ids.ts';
-import type { Ending } from './exchange.ts';
-import type { ReplyReader } from './protocol.ts';
+import { finishCall, CallIds } from './call-fragments.ts';
+import type { Ending, ReplyReader } from './exchange.ts';
 import { BadAnswer, providerError } from './provider-error.ts';
 import { ReplyText } from './reply-text.ts';
-import { listOf, objectOf, textOf, usageOf } from './wire.ts';
+import { usageOf } from './wire.ts';
 
 /** Folds the events of the Responses API, or one whole response, into a reply. */
 export class ResponsesReader implements ReplyReader {
@@ -85,9 +83,8 @@ export class ResponsesReader implements ReplyReader {
         return;
       }
       case 'response.output_item.added':
-        if (objectOf(event.item).type === 'message') text.addText(text.text && '\n\n');
-        return void this.items.set(event.output_index, { ...objectOf(event.item) });
       case 'response.output_item.done':
+        if (event.type.endsWith('added') && objectOf(event.item).type === 'message') text.addText(text.text && '\n\n');
         return void this.items.set(event.output_index, { ...objectOf(event.item) });
       case 'response.completed':
         return this.end(objectOf(event.response));

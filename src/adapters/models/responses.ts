@@ -1,11 +1,10 @@
 import type { ModelRequest } from '../../core/engine/host.ts';
-import type { JsonObject } from '../../core/json.ts';
+import { type JsonObject, objectOf, listOf } from '../../core/json.ts';
+import type { Protocol } from './exchange.ts';
 import type { AnsweredCall, AssistantTurn, Turn } from './history.ts';
 import type { Dialect } from './presets.ts';
-import type { Protocol } from './protocol.ts';
 import { ResponsesReader } from './responses-reader.ts';
 import { outputFormat, toolFor } from './schemas.ts';
-import { listOf, objectOf } from './wire.ts';
 
 export const responses: Protocol = {
   path: '/responses',

@@ -1,11 +1,11 @@
 import { APIError } from 'openai/core/error';
 import type { EffectContext } from '../../core/engine/host.ts';
 import { FlowError } from '../../core/failure.ts';
+import { objectOf, listOf, textOf } from '../../core/json.ts';
 import { sleep } from '../host/sleep.ts';
 import { diagnose, type Target } from './diagnose.ts';
 import { errors } from './errors.ts';
 import { messageOf } from './provider-error.ts';
-import { listOf, objectOf, textOf } from './wire.ts';
 
 const longestWaitMs = 60_000;
 
@@ -55,8 +55,6 @@ const unitMs = { h: 3_600_000, m: 60_000, s: 1000, ms: 1 };
 /** Reads `36s`, `1m2.5s`, `120ms` or `8 seconds`. NaN for anything else. */
 function durationMs(text: string): number {
   const parts = [...text.matchAll(/([\d.]+) ?(ms|[hms])/g)];
-  return parts.reduce(
-    (sum, [, count, unit]) => sum + Number(count) * unitMs[unit as keyof typeof unitMs],
-    parts[0] ? 0 : NaN,
-  );
+  if (parts.length === 0) return NaN;
+  return parts.reduce((sum, [, count, unit]) => sum + Number(count) * unitMs[unit as keyof typeof unitMs], 0);
 }

@@ -1,10 +1,9 @@
 import type { ToolSpec } from '../../core/agent/message.ts';
 import type { ModelRequest } from '../../core/engine/host.ts';
 import { propertiesOf, requiredOf } from '../../core/flow/json-schema.ts';
-import { isObject, type Json, type JsonObject } from '../../core/json.ts';
+import { isObject, type Json, type JsonObject, objectOf, listOf } from '../../core/json.ts';
 import type { Dialect } from './presets.ts';
 import { isOpenObject, noted, simplify } from './simple-schema.ts';
-import { listOf, objectOf } from './wire.ts';
 
 // Whatever a provider is not told here is still enforced: the engine validates against the whole schema.
 

@@ -1,7 +1,6 @@
 import { propertiesOf, requiredOf } from '../../core/flow/json-schema.ts';
-import { own, type Json, type JsonObject } from '../../core/json.ts';
+import { own, type Json, type JsonObject, objectOf, listOf, textOf } from '../../core/json.ts';
 import type { Dialect } from './presets.ts';
-import { listOf, objectOf, textOf } from './wire.ts';
 
 const plainTypes = ['string', 'number', 'boolean', 'object'];
 /** References are written out, which could otherwise grow without bound. */

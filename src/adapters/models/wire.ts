@@ -1,21 +1,5 @@
 import type { Usage } from '../../core/agent/message.ts';
-import { isObject, type Json, type JsonObject } from '../../core/json.ts';
-
-// Providers omit or null any level of what they send, so every read goes through one of these.
-
-const nothing: JsonObject = Object.freeze({});
-
-export function objectOf(value: unknown): JsonObject {
-  return isObject(value) ? value : nothing;
-}
-
-export function listOf(value: unknown): Json[] {
-  return Array.isArray(value) ? (value as Json[]) : [];
-}
-
-export function textOf(value: unknown): string {
-  return typeof value === 'string' ? value : '';
-}
+import type { JsonObject } from '../../core/json.ts';
 
 export function usageOf(prompt: unknown, completion: unknown, total: unknown): Usage | null {
   if (![prompt, completion, total].some((count) => typeof count === 'number')) return null;

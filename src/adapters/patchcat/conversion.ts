@@ -1,13 +1,13 @@
 import type { Failure } from '../../core/failure.ts';
 import { toolNamer } from '../../core/flow/edits/names.ts';
-import type { Json, Path } from '../../core/json.ts';
+import { type Json, type Path, listOf, objectOf } from '../../core/json.ts';
 import { writeReference } from '../api-import/literal.ts';
 import type { NewCredential } from '../secrets/new-credential.ts';
 import { codeNode, Draft, implies, type Stage } from './draft.ts';
 import { errors } from './errors.ts';
 import { referencesIn, type Reference, type Rewritten } from './references.ts';
 import { RunInputFields } from './run-inputs.ts';
-import { isTrigger, listOf, recordOf, textOf, type Source, type SourceNode } from './source.ts';
+import { isTrigger, asText, type Source, type SourceNode } from './source.ts';
 import type { Converted, Scope, Step } from './step.ts';
 import { narrow, toScript, type View } from './view.ts';
 
@@ -41,8 +41,8 @@ export class Conversion {
     for (const node of source.order) {
       for (const { id, path } of referencesIn([node.inputs, node.config])) this.#used.add(`${id}.${path[0]}`);
       const { targetNodeId, targetWorkflowId, workflowId, tools } = node.config;
-      const called = listOf(tools).map((tool) => recordOf(tool).implementation);
-      for (const id of [targetNodeId, targetWorkflowId, workflowId, ...called]) this.targets.add(textOf(id));
+      const called = listOf(tools).map((tool) => objectOf(tool).implementation);
+      for (const id of [targetNodeId, targetWorkflowId, workflowId, ...called]) this.targets.add(asText(id));
     }
     this.runInputs = new RunInputFields(source, this.draft, (node) => this.done.get(node)?.stage);
     this.#offered = [...this.runInputs.parameters.keys()];

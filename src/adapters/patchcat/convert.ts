@@ -14,7 +14,7 @@ import { convertHttp } from './nodes/http.ts';
 import { convertLlm } from './nodes/llm.ts';
 import { convertMemory } from './nodes/memory.ts';
 import { convertInput, convertKnowledge, convertOutput, convertPrompt, convertUnknown } from './nodes/plain.ts';
-import { readSource, textOf, type SourceNode } from './source.ts';
+import { readSource, asText, type SourceNode } from './source.ts';
 import { Step, type Converted } from './step.ts';
 
 const converters = new Map<string, (step: Step) => Converted>([
@@ -61,9 +61,9 @@ export function convertPatchCat(data: unknown): PatchCatImport {
   conversion.runInputs.putMessageFirst();
   const { id, name, description } = source.about;
   const flow = {
-    id: textOf(id) || 'patchcat',
-    name: textOf(name) || 'PatchCat',
-    description: textOf(description) || undefined,
+    id: asText(id) || 'patchcat',
+    name: asText(name) || 'PatchCat',
+    description: asText(description) || undefined,
     nodes: draft.nodes,
     edges: draft.edges,
   };

@@ -1,10 +1,10 @@
 import { namer } from '../../core/flow/edits/names.ts';
 import type { Field } from '../../core/flow/types.ts';
-import { own, sameJson, type Json, type Path } from '../../core/json.ts';
+import { own, sameJson, type Json, type Path, objectOf } from '../../core/json.ts';
 import { writeReference } from '../api-import/literal.ts';
 import { historyAsText, historyField, historyInputs, messageInputs, messageParameter } from './chat.ts';
 import { codeNode, type Draft, type Stage } from './draft.ts';
-import { isTrigger, recordOf, type Source, type SourceNode } from './source.ts';
+import { isTrigger, type Source, type SourceNode } from './source.ts';
 
 export function toField(name: string, value: Json): Field {
   if (name === historyField && value === null) return { name, type: 'array' };
@@ -19,7 +19,7 @@ export function parametersOf({ globalInputs }: Source, { id, inputs }: SourceNod
     name,
     own(globalInputs, name) ?? value,
   ]);
-  return [...new Map([...defaults, ...Object.entries(recordOf(own(globalInputs, id)))])].filter(([name]) =>
+  return [...new Map([...defaults, ...Object.entries(objectOf(own(globalInputs, id)))])].filter(([name]) =>
     name.trim(),
   );
 }

@@ -1,7 +1,7 @@
 import { FlowError } from '../../core/failure.ts';
 import { findCycle, sortTopologically } from '../../core/flow/graph.ts';
 import type { Position } from '../../core/flow/types.ts';
-import { exceedsDepth, isObject, toText, type Json, type JsonObject } from '../../core/json.ts';
+import { exceedsDepth, toText, type Json, type JsonObject, objectOf, listOf } from '../../core/json.ts';
 import { limits } from '../../core/limits.ts';
 import { errors } from './errors.ts';
 
@@ -31,13 +31,11 @@ export type Source = {
   order: SourceNode[];
 };
 
-// PatchCat checks next to nothing on import, so a value of the wrong type counts as absent.
-export const recordOf = (value: unknown): JsonObject => (isObject(value) ? value : {});
-export const listOf = (value: Json | undefined): Json[] => (Array.isArray(value) ? value : []);
-export const textOf = (value: Json | undefined): string => (typeof value === 'object' ? '' : toText(value));
+/** PatchCat checks next to nothing on import, so a number may stand for text, and an object counts as absent. */
+export const asText = (value: Json | undefined): string => (typeof value === 'object' ? '' : toText(value));
 
 export function numberOf(value: Json | undefined, least: number, most: number): number | undefined {
-  const number = Number.parseFloat(textOf(value));
+  const number = Number.parseFloat(asText(value));
   return number >= least ? Math.min(number, most) : undefined;
 }
 
@@ -47,7 +45,7 @@ export function countOf(value: Json | undefined, most: number = limits.timerMs):
 
 export function readSource(data: unknown): Source {
   if (exceedsDepth(data, limits.jsonDepth)) throw new FlowError(errors.tooDeep({ limit: limits.jsonDepth }));
-  const file = recordOf(data);
+  const file = objectOf(data);
   if (listOf(file.nodes).length > limits.nodes) throw new FlowError(errors.tooMany({ limit: limits.nodes }));
   const nodes = listOf(file.nodes).map(readNode);
   const byId = new Map<string, SourceNode>();
@@ -55,14 +53,14 @@ export function readSource(data: unknown): Source {
     if (byId.has(node.id)) throw new FlowError(errors.duplicateId({ id: node.id }));
     byId.set(node.id, node);
   }
-  for (const [index, edge] of listOf(file.edges).map(recordOf).entries()) {
+  for (const [index, edge] of listOf(file.edges).map(objectOf).entries()) {
     const end = (id: string): SourceNode => {
       const node = byId.get(id);
       if (!node) throw new FlowError(errors.badEdge({ index: index + 1, id }));
       return node;
     };
-    const [from, to] = [end(textOf(edge.source)), end(textOf(edge.target))];
-    to.incoming.push({ from, handle: (from.type === 'condition' && textOf(edge.sourceHandle)) || undefined });
+    const [from, to] = [end(asText(edge.source)), end(asText(edge.target))];
+    to.incoming.push({ from, handle: (from.type === 'condition' && asText(edge.sourceHandle)) || undefined });
     from.next.push(to);
   }
   const order = sortTopologically(nodes, ({ next }) => next);
@@ -80,7 +78,7 @@ export function readSource(data: unknown): Source {
   // Parameters are there from the start, wherever their node stands.
   for (const node of order) if (isTrigger(node)) node.depth = -1;
   order.sort((a, b) => a.depth - b.depth);
-  return { about: { ...file, ...recordOf(file.metadata) }, globalInputs: recordOf(file.globalInputs), byId, order };
+  return { about: { ...file, ...objectOf(file.metadata) }, globalInputs: objectOf(file.globalInputs), byId, order };
 }
 
 /** An input node that depends on others cannot start a flow. */
@@ -89,20 +87,20 @@ export function isTrigger({ type, incoming, inputs }: SourceNode): boolean {
 }
 
 function readNode(written: Json, index: number): SourceNode {
-  const node = recordOf(written);
-  const data = recordOf(node.data);
-  const id = textOf(node.id);
+  const node = objectOf(written);
+  const data = objectOf(node.data);
+  const id = asText(node.id);
   if (!id) throw new FlowError(errors.badNode({ index: index + 1 }));
-  const { x, y } = recordOf(node.position);
+  const { x, y } = objectOf(node.position);
   return {
     index,
     id,
-    type: textOf(node.type) || textOf(data.type),
-    label: textOf(data.label).trim() || id.trim() || 'Node',
-    description: textOf(data.description),
+    type: asText(node.type) || asText(data.type),
+    label: asText(data.label).trim() || id.trim() || 'Node',
+    description: asText(data.description),
     position: Number.isFinite(x) && Number.isFinite(y) ? { x: Number(x), y: Number(y) } : undefined,
-    inputs: recordOf(data.inputs),
-    config: recordOf(data.config),
+    inputs: objectOf(data.inputs),
+    config: objectOf(data.config),
     incoming: [],
     next: [],
     depth: 0,

@@ -6,7 +6,7 @@ import type { Conversion } from './conversion.ts';
 import type { Body, Place, Stage } from './draft.ts';
 import { errors } from './errors.ts';
 import { literal, referencesIn, rewrite, type Reference, type Rewritten } from './references.ts';
-import { textOf, type SourceNode } from './source.ts';
+import { asText, type SourceNode } from './source.ts';
 import type { View } from './view.ts';
 
 /** What a node can read: its run inputs, and other nodes' outputs. */
@@ -124,6 +124,6 @@ export class Step {
   }
 
   text(...settings: string[]): string {
-    return settings.map((name) => textOf(this.node.config[name])).find(Boolean) ?? '';
+    return settings.map((name) => asText(this.node.config[name])).find(Boolean) ?? '';
   }
 }

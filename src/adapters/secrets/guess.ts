@@ -1,6 +1,6 @@
 import { toText, tryParseJson, type Path } from '../../core/json.ts';
+import { redactedMark } from '../../core/references/redactions.ts';
 import { percentDecoded } from '../../core/text.ts';
-import { redactedMark } from './spellings.ts';
 
 /** A part of one text that looks like a secret. */
 export interface Guess {
@@ -80,7 +80,7 @@ function inNamedValue(text: string, label: string, path: Path): Guess[] {
   const [lead = ''] =
     (/^set-cookie$/i.test(label) ? /^[^=]*=/ : /^\s*((bearer|basic|token|bot|key|api-?key) +)?/i).exec(text) ?? [];
   const rest = text.slice(lead.length).trimEnd();
-  const value = lead.endsWith('=') ? rest.split(';')[0]! : rest;
+  const value = lead.endsWith('=') ? rest.replace(/;.*/s, '') : rest;
   const isOdd = (): boolean =>
     inRequest && isSetting(path.slice(0, -1)) && isLiteral(value) && /^\S+$/.test(value) && looksRandom(value);
   const strong =
@@ -127,11 +127,12 @@ function inPairs(text: string): Guess[] {
   const guesses: Guess[] = [];
   for (const { pattern, inRequest = false, form, decode = String } of pairs) {
     for (const { groups, indices } of text.matchAll(pattern)) {
-      const label = groups!.label!;
-      if (!isSecretName(label)) continue;
-      const value = decode(groups!.value!);
+      const label = groups?.label;
+      const place = indices?.groups?.value;
+      if (!label || !place || !isSecretName(label)) continue;
+      const [start, end] = place;
+      const value = decode(text.slice(start, end));
       const strong = strengthOf(label, value, inRequest);
-      const [start, end] = indices!.groups!.value!;
       if (strong !== undefined) guesses.push({ start, end, value, label, strong, ...(form && { form }) });
     }
   }

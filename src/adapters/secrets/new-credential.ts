@@ -1,4 +1,5 @@
 import type { CredentialRef } from '../../core/engine/host.ts';
+import type { FlowFile } from '../../core/flow/types.ts';
 
 /** A value that may be stored as a credential, once the user agrees. */
 export type NewCredential = {
@@ -17,3 +18,6 @@ export function originOf(url: string): string | undefined {
 export function credentialName(origin: string | undefined): string {
   return origin ? new URL(origin).host.replace(/[^a-z0-9]+/g, '_') : 'api';
 }
+
+/** The secrets that another product's file held. They stay beside the converted file, which names them as credentials. */
+export const carriedSecrets = new WeakMap<FlowFile, NewCredential[]>();

@@ -1,5 +1,5 @@
-import { isObject } from '../../core/json.ts';
-import { encodingsOf, patternOf, redactedMark } from './spellings.ts';
+import { redactedMark } from '../../core/references/redactions.ts';
+import { encodingsOf, patternOf, cleaned } from './spellings.ts';
 
 /** False for what also turns up by chance: a word (`customer_id`), a number or a short id (`PROJ-1234`). */
 export function isDistinctive(secret: string): boolean {
@@ -18,14 +18,7 @@ export function recordCleaner(secrets: readonly string[]): <T>(value: T) => T {
     .flatMap(encodingsOf);
   if (texts.length === 0) return (value) => value;
   const pattern = patternOf(texts);
-  const clean = (text: string): string => text.replace(pattern, redactedMark);
-  const walk = (part: unknown): unknown => {
-    if (typeof part === 'string') return clean(part);
-    if (Array.isArray(part)) return part.map(walk);
-    if (!isObject(part)) return part;
-    return Object.fromEntries(Object.entries(part).map(([key, child]) => [clean(key), walk(child)]));
-  };
-  return <T>(value: T) => walk(value) as T;
+  return (value) => cleaned(value, (text) => text.replace(pattern, redactedMark));
 }
 
 const anyMark = patternOf([redactedMark]);

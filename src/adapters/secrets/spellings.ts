@@ -1,6 +1,5 @@
+import { isObject, type Json } from '../../core/json.ts';
 import { toBase64 } from '../http/base64.ts';
-
-export const redactedMark = '[redacted]';
 
 const shortestEncoding = 8;
 
@@ -53,3 +52,22 @@ const otherSpellings: Record<string, string[]> = {
 function anyCase(hex: string): string {
   return hex.replace(/[a-f]/g, (digit) => `[${digit}${digit.toUpperCase()}]`);
 }
+
+/** A copy of JSON data in which `clean` has seen every key, text and number. */
+export function cleaned<T>(
+  value: T,
+  clean: (text: string) => string,
+  cleanNumber = (number: number): Json => number,
+): T {
+  const walk = (part: unknown): unknown => {
+    if (typeof part === 'string') return clean(part);
+    if (typeof part === 'number') return cleanNumber(part);
+    if (Array.isArray(part)) return part.map(walk);
+    if (!isObject(part)) return part;
+    return Object.fromEntries(Object.entries(part).map(([key, child]) => [clean(key), walk(child)]));
+  };
+  return walk(value) as T;
+}
+
+/** Of `user:password`, the password may stand alone. Some APIs take the key as the user and no password. */
+export const passwordOf = (secret: string): string => secret.replace(/:$/, '').replace(/^[^:]*:/, '');

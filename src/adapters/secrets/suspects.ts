@@ -1,7 +1,9 @@
+import { cached } from '../../core/cached.ts';
 import { isObject, type Path } from '../../core/json.ts';
+import { redactedMark } from '../../core/references/redactions.ts';
 import { guessIn, type Guess } from './guess.ts';
 import { isDistinctive } from './records.ts';
-import { encodingsOf, patternOf, redactedMark } from './spellings.ts';
+import { encodingsOf, patternOf, passwordOf } from './spellings.ts';
 
 /** A stored key or credential, with the name that its user knows it by. */
 export type KnownSecret = { name: string; value: string };
@@ -18,7 +20,7 @@ export interface Suspect extends Guess {
 /** A shorter guess is not looked for elsewhere. */
 const shortestRepeat = 6;
 
-type Leaf = { text: string; name: string; path: Path; inKey?: boolean };
+type Leaf = { text: string; guesses: Guess[]; path: Path; inKey?: boolean };
 type Found = Omit<Suspect, 'path' | 'inKey'>;
 
 /**
@@ -28,14 +30,15 @@ type Found = Omit<Suspect, 'path' | 'inKey'>;
 export function findSuspects(value: unknown, known: readonly KnownSecret[] = []): Suspect[] {
   const leaves: Leaf[] = [];
   collect(value, '', [], leaves);
-  const guesses = leaves.map(({ text, name, path, inKey }) => (inKey ? [] : guessIn(text, name, path)));
-  const repeatable = guesses.flat().filter(({ value, strong }) => isDistinctive(value) || (strong && isUnusual(value)));
+  const repeatable = leaves
+    .flatMap(({ guesses }) => guesses)
+    .filter(({ value, strong }) => isDistinctive(value) || (strong && isUnusual(value)));
   // Of the guesses at one value, a strong one speaks for all.
   const repeats = new Map(repeatable.sort((a, b) => +a.strong - +b.strong).map((guess) => [guess.value, guess]));
   const finders = [...known.flatMap(storedFinders), repeatFinder([...repeats.values()])];
   const names = new Map(known.map(({ name, value }) => [value.trim(), name]));
-  return leaves.flatMap(({ text, path, inKey }, index) =>
-    withoutOverlaps([...guesses[index]!, ...finders.flatMap((find) => find(text))]).map((found) => {
+  return leaves.flatMap(({ text, guesses, path, inKey }) =>
+    withoutOverlaps([...guesses, ...finders.flatMap((find) => find(text))]).map((found) => {
       const stored = found.stored ?? names.get(found.value);
       const strong = found.strong || (stored !== undefined && isDistinctive(found.value));
       return { ...found, path, strong, ...(stored !== undefined && { stored }), ...(inKey && { inKey }) };
@@ -45,14 +48,14 @@ export function findSuspects(value: unknown, known: readonly KnownSecret[] = [])
 
 function collect(value: unknown, name: string, path: Path, leaves: Leaf[]): void {
   if (typeof value === 'string' || (typeof value === 'number' && value >= 1000)) {
-    leaves.push({ text: String(value), name, path });
+    leaves.push({ text: String(value), guesses: guessIn(String(value), name, path), path });
   } else if (Array.isArray(value)) {
     for (const [index, item] of value.entries()) collect(item, name, [...path, index], leaves);
   } else if (isObject(value)) {
     // A field such as `{ name: 'password', default: '…' }` names its value in a sibling.
     const given = value.name ?? value.key;
     for (const [key, child] of Object.entries(value)) {
-      if (key.length >= 16) leaves.push({ text: key, name: '', path: [...path, key], inKey: true });
+      if (key.length >= 16) leaves.push({ text: key, guesses: [], path: [...path, key], inKey: true });
       const named = typeof given === 'string' && (key === 'value' || key === 'default');
       collect(child, named ? given : key, [...path, key], leaves);
     }
@@ -68,27 +71,18 @@ type Finder = (text: string) => Found[];
 
 function storedFinders({ name: stored, value: untrimmed }: KnownSecret): Finder[] {
   const whole = untrimmed.trim();
-  // Of `user:password`, the password may stand alone. Some APIs take the key as the user and no password.
-  const half = whole.replace(/:$/, '').replace(/^[^:]*:/, '');
+  const half = passwordOf(whole);
   const values = [whole, ...(half !== whole && isUnusual(half) ? [half] : [])];
   return values
     .filter((value) => value.length >= 4)
     .map((value) => {
-      const strong = isDistinctive(value);
-      const pattern = patternOf(strong ? encodingsOf(value) : [value]);
+      const guess = { value, label: '', strong: isDistinctive(value), stored };
+      const pattern = patternOf(guess.strong ? encodingsOf(value) : [value]);
+      // Most texts hold nothing, and `search` says so far sooner than `matchAll`.
       return (text) =>
-        text.search(pattern) < 0
-          ? []
-          : [...text.matchAll(pattern)]
-              .map(({ 0: found, index }) => ({
-                start: index,
-                end: index + found.length,
-                value,
-                label: '',
-                strong,
-                stored,
-              }))
-              .filter((found) => strong || standsAlone(text, found));
+        (text.search(pattern) < 0 ? [] : [...text.matchAll(pattern)])
+          .map(({ 0: found, index }) => ({ start: index, end: index + found.length, ...guess }))
+          .filter((found) => guess.strong || standsAlone(text, found));
     });
 }
 
@@ -151,9 +145,7 @@ export function replaceSuspects<T>(
     if (inside.length === 0) return part;
     if (typeof part !== 'object' || part === null) return splice(String(part), inside);
     const byKey = new Map<unknown, Suspect[]>();
-    for (const suspect of inside) {
-      if (!byKey.get(suspect.path[depth])?.push(suspect)) byKey.set(suspect.path[depth], [suspect]);
-    }
+    for (const suspect of inside) cached(byKey, suspect.path[depth], () => []).push(suspect);
     if (Array.isArray(part)) return part.map((item, index) => walk(item, byKey.get(index) ?? [], depth + 1));
     const isKey = ({ inKey, path }: Suspect): boolean => inKey === true && path.length === depth + 1;
     return Object.fromEntries(

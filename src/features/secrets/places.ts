@@ -1,6 +1,6 @@
-import { redactedMark } from '../../adapters/secrets/spellings.ts';
 import { findSuspects, replaceSuspects, type Suspect } from '../../adapters/secrets/suspects.ts';
 import type { Path } from '../../core/json.ts';
+import { redactedMark } from '../../core/references/redactions.ts';
 import { storedSecrets } from '../../workspace/settings/stored-secrets.ts';
 
 /** A suspect, as the user is asked about it. */

@@ -1,7 +1,7 @@
-import { redactedMark } from '../../adapters/secrets/spellings.ts';
 import type { Program } from '../../core/flow/program.ts';
 import { toText } from '../../core/json.ts';
 import { newId } from '../../core/new-id.ts';
+import { redactedMark } from '../../core/references/redactions.ts';
 import { describeFailure } from '../../i18n/messages.ts';
 import { placeOf } from '../../runtime/recording/entry.ts';
 import type { Breach } from '../../runtime/tests/checks.ts';

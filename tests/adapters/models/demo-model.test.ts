@@ -129,7 +129,7 @@ test('in a page it streams over time, and Stop ends it at once', async () => {
   const stop = new AbortController();
   const report = vi.fn();
   const reply = ask('Write a poem', {}, { signal: stop.signal, report });
-  vi.advanceTimersByTime(400);
+  await vi.advanceTimersByTimeAsync(400);
   stop.abort();
 
   await expect(reply).rejects.toThrow('aborted');

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { redactor } from '../../../src/adapters/http/redact.ts';
+import { redact } from '../../../src/adapters/http/redact.ts';
 import { DeltaReader, DeltaWriter } from '../../../src/runtime/recording/delta.ts';
 import type { Entry } from '../../../src/runtime/recording/entry.ts';
 import { RepeatGuard } from '../../../src/runtime/recording/guard.ts';
@@ -117,7 +117,7 @@ test('a request that a failure cancelled does not hide that failure', async () =
 });
 
 test('a recording holds no stored secret, and still replays', async () => {
-  const clean = redactor(['sk-very-secret']);
+  const clean = <T>(value: T) => redact(value, ['sk-very-secret']);
   const flow = chainOf([
     request('get', { headers: { Authorization: 'Bearer sk-very-secret' }, query: { q: 'sk-very-secret' } }),
   ]);
@@ -172,7 +172,7 @@ const byKey = ([a]: [string, unknown], [b]: [string, unknown]) => a.localeCompar
 test('a reply that lost a secret in its recording is asked for again, not reused', async () => {
   const flow = chainOf([agent([]), output({ text: '{{agent.response}}' })]);
   const model = scriptedModel([says('Use sk-very-secret'), says('Use sk-very-secret')]);
-  const earlier = redactor(['sk-very-secret'])((await recorded(flow, hostWith({ model }))).entries);
+  const earlier = redact((await recorded(flow, hostWith({ model }))).entries, ['sk-very-secret']);
   const source = new RepeatGuard({ earlier, reuses: () => true, ask: async () => undefined });
   expect((await recorded(flow, hostWith({ model }), { source })).output.text).toBe('Use sk-very-secret');
 });

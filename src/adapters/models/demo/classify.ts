@@ -1,5 +1,5 @@
 import { propertiesOf } from '../../../core/flow/json-schema.ts';
-import { isObject, type JsonObject } from '../../../core/json.ts';
+import { isObject, type JsonObject, own } from '../../../core/json.ts';
 import type { Move, Scene, Script } from './scene.ts';
 
 const topics = {
@@ -24,7 +24,7 @@ export const ticketRouting: Script = (scene) => {
   const { text } = scene;
   const [billing, technical] = [count(text, topics.billing), count(text, topics.technical)];
   const category = billing + technical === 0 ? 'other' : billing >= technical ? 'billing' : 'technical';
-  const summary = /^.{0,100}?(?:[.!?](?=\s|$)|[。！？])|^.{0,100}/su.exec(text.trim())![0];
+  const summary = text.trim().replace(/^(.{0,100}?(?:[.!?](?=\s|$)|[。！？])|.{0,100}).*/su, '$1');
   return structured(scene, 'category', { category, urgent: urgency.test(text), summary });
 };
 
@@ -36,14 +36,14 @@ export const reviewSentiment: Script = (scene) => {
 
 /** Answers only a schema that has this label, and asks for nothing but these values. */
 function structured(scene: Scene, label: string, values: JsonObject): Move | undefined {
-  const properties = Object.entries(propertiesOf(scene.request.outputSchema));
-  const fits = properties.every(([name, schema]) => {
-    if (!Object.hasOwn(values, name) || !isObject(schema)) return false;
-    return Array.isArray(schema.enum) ? schema.enum.includes(values[name]!) : schema.type === typeof values[name];
-  });
-  if (!fits || !properties.some(([name]) => name === label)) return undefined;
-  return {
-    reasoning: scene.say('I go by the keywords in the text.', '根据文中的关键词判断。'),
-    data: Object.fromEntries(properties.map(([name]) => [name, values[name]!])),
-  };
+  const properties = propertiesOf(scene.request.outputSchema);
+  const data: JsonObject = {};
+  for (const [name, schema] of Object.entries(properties)) {
+    const value = own(values, name);
+    if (value === undefined || !isObject(schema)) return undefined;
+    if (Array.isArray(schema.enum) ? !schema.enum.includes(value) : schema.type !== typeof value) return undefined;
+    data[name] = value;
+  }
+  if (!Object.hasOwn(data, label)) return undefined;
+  return { reasoning: scene.say('I go by the keywords in the text.', '根据文中的关键词判断。'), data };
 }

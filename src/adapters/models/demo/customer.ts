@@ -1,6 +1,5 @@
 import { isObject } from '../../../core/json.ts';
-import { callWithOrder } from './order-validation.ts';
-import { currentOrder, mentionsOrder } from './order.ts';
+import { callWithOrder, currentOrder, mentionsOrder } from './order.ts';
 import { bullets, fieldList, find, numberIn, plain, type Script } from './scene.ts';
 
 const aboutAccount =

@@ -1,15 +1,15 @@
 import type { Effect } from '../../../core/engine/host.ts';
 import type { JsonObject } from '../../../core/json.ts';
+import { sleep } from '../../host/sleep.ts';
 import { ChatAccumulator } from '../accumulator.ts';
 import { reviewSentiment, ticketRouting } from './classify.ts';
 import { arithmetic, currency } from './currency.ts';
 import { customerLookup, fraudCheck } from './customer.ts';
-import { handbook } from './handbook.ts';
-import { orderValidation } from './order-validation.ts';
+import { orderValidation } from './order.ts';
 import { placeholder } from './placeholder.ts';
+import { handbook, twoModels } from './questions.ts';
 import { Scene, type Move, type Script } from './scene.ts';
 import { shop } from './shop.ts';
-import { twoModels } from './two-models.ts';
 
 /** The first that knows the request answers it. */
 const scripts: Script[] = [
@@ -81,24 +81,13 @@ function pieces(text: string, length: number): string[] {
 }
 
 /** Goes by the clock, so that a busy page or a background tab's slow timers do not stretch the reply. */
-function play(chunks: JsonObject[], accumulator: ChatAccumulator, signal: AbortSignal): Promise<void> {
+async function play(chunks: JsonObject[], accumulator: ChatAccumulator, signal: AbortSignal): Promise<void> {
   const start = performance.now() + firstChunkMs;
   const pace = Math.min(chunkMs, 2000 / chunks.length);
-  let sent = 0;
-  return new Promise((resolve, reject) => {
-    const timer = setInterval(() => {
-      const due = Math.max(0, Math.ceil((performance.now() - start) / pace));
-      accumulator.add(chunks.slice(sent, due));
-      sent = due;
-      if (sent >= chunks.length) end();
-    }, chunkMs);
-    signal.addEventListener('abort', end);
-
-    function end(): void {
-      clearInterval(timer);
-      signal.removeEventListener('abort', end);
-      if (signal.aborted) reject(signal.reason);
-      else resolve();
-    }
-  });
+  for (let sent = 0; sent < chunks.length;) {
+    await sleep(chunkMs, signal);
+    const due = Math.max(0, Math.ceil((performance.now() - start) / pace));
+    accumulator.add(chunks.slice(sent, due));
+    sent = due;
+  }
 }

@@ -1,5 +1,5 @@
-import { propertiesOf } from '../../../core/flow/json-schema.ts';
-import { isObject, own, type Json, type JsonObject } from '../../../core/json.ts';
+import { propertiesOf, targetOfRef } from '../../../core/flow/json-schema.ts';
+import { isObject, own, type Json, type JsonObject, listOf } from '../../../core/json.ts';
 
 const formats: Record<string, string> = {
   'date-time': '1970-01-01T00:00:00Z',
@@ -17,29 +17,20 @@ export function placeholder(root: JsonObject, label: string): Json {
   function fill(schema: Json | undefined, depth: number): Json {
     if (!isObject(schema) || depth > 2 * deepest) return null;
     const { $ref, anyOf, oneOf, allOf, ...rest } = schema;
-    const choices = list(anyOf ?? oneOf);
-    const parts = [referred($ref), choices.at(depth < deepest ? 0 : -1), ...list(allOf)].filter(isObject);
+    const choices = listOf(anyOf ?? oneOf);
+    const parts = [targetOfRef(root, $ref), choices.at(depth < deepest ? 0 : -1), ...listOf(allOf)].filter(isObject);
     if (parts.length > 0) return fill([rest, ...parts].reduce(merge), depth + 1);
     if (schema.const !== undefined) return schema.const;
     if (Array.isArray(schema.enum)) return schema.enum[0] ?? null;
-    const type = list(schema.type)[0] ?? schema.type ?? (schema.properties ? 'object' : 'string');
+    const type = listOf(schema.type)[0] ?? schema.type ?? (schema.properties ? 'object' : 'string');
     if (type === 'string') return text(schema, label);
     if (type === 'number' || type === 'integer') return nearestToZero(schema);
-    if (type === 'array') {
-      return Array.from({ length: Math.min(bound(schema.minItems, 0), 100) }, () =>
-        fill(schema.items ?? {}, depth + 1),
-      );
-    }
+    const length = Math.min(bound(schema.minItems, 0), 100);
+    if (type === 'array') return Array.from({ length }, () => fill(schema.items ?? {}, depth + 1));
     if (type !== 'object') return type === 'boolean' ? false : null;
     const properties = propertiesOf(schema);
-    const names = [...(depth < deepest ? Object.keys(properties) : []), ...(list(schema.required) as string[])];
+    const names = [...(depth < deepest ? Object.keys(properties) : []), ...(listOf(schema.required) as string[])];
     return Object.fromEntries(names.map((name) => [name, fill(own(properties, name) ?? {}, depth + 1)]));
-  }
-
-  function referred(pointer: Json | undefined): Json | undefined {
-    if (typeof pointer !== 'string') return undefined;
-    const keys = pointer.split('/').slice(1);
-    return keys.reduce<Json | undefined>((part, key) => (isObject(part) ? own(part, key) : undefined), root);
   }
 
   return fill(root, 0);
@@ -67,8 +58,4 @@ function nearestToZero(schema: JsonObject): number {
 
 function bound(value: Json | undefined, fallback: number): number {
   return typeof value === 'number' ? value : fallback;
-}
-
-function list(value: Json | undefined): Json[] {
-  return Array.isArray(value) ? value : [];
 }

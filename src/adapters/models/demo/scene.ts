@@ -1,7 +1,7 @@
 import type { Message, ToolSpec } from '../../../core/agent/message.ts';
 import type { ModelRequest } from '../../../core/engine/host.ts';
 import { propertiesOf } from '../../../core/flow/json-schema.ts';
-import { isObject, own, tryParseJson, type Json, type JsonObject } from '../../../core/json.ts';
+import { isObject, own, tryParseJson, type Json, type JsonObject, listOf } from '../../../core/json.ts';
 
 export type Call = { name: string; arguments: JsonObject };
 
@@ -13,16 +13,14 @@ export type Script = (scene: Scene) => Move | undefined;
 
 /** A request, read the way that scripts need it. */
 export class Scene {
-  readonly request: ModelRequest;
   /** The user's messages, oldest first, and the latest of them. */
   readonly said: string[];
   readonly text: string;
   private readonly turn: Message[];
   private readonly chinese: boolean;
 
-  constructor(request: ModelRequest) {
+  constructor(readonly request: ModelRequest) {
     const { messages, system } = request;
-    this.request = request;
     this.said = messages.flatMap(({ role, content }) => (role === 'user' ? content : []));
     this.text = this.said.at(-1) ?? '';
     this.turn = messages.slice(messages.findLastIndex(({ role }) => role === 'user') + 1);
@@ -34,6 +32,11 @@ export class Scene {
   /** The wording in the user's language, which need not be the page's. */
   say(english: string, chinese: string): string {
     return this.chinese ? chinese : english;
+  }
+
+  /** A reply that is only this wording. */
+  answer(english: string, chinese: string): Move {
+    return { text: this.say(english, chinese) };
   }
 
   tool(name: RegExp): ToolSpec | undefined {
@@ -99,7 +102,9 @@ export function quote(text: string): string {
 }
 
 export function bullets(items: Json | undefined): string {
-  return (Array.isArray(items) ? items : []).map((item) => `- ${plain(item)}`).join('\n');
+  return listOf(items)
+    .map((item) => `- ${plain(item)}`)
+    .join('\n');
 }
 
 /** Every field of a result as a list, so that a field which the user adds to the tool shows in the answer. */

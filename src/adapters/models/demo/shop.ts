@@ -1,8 +1,15 @@
 import type { ToolSpec } from '../../../core/agent/message.ts';
 import { isObject } from '../../../core/json.ts';
 import { formatted, tidy } from './amounts.ts';
-import { callWithOrder, rejection, validatorName } from './order-validation.ts';
-import { currentOrder, mentionsOrder, readOrder, type Order } from './order.ts';
+import {
+  callWithOrder,
+  rejection,
+  validatorName,
+  currentOrder,
+  mentionsOrder,
+  readOrder,
+  type Order,
+} from './order.ts';
 import { fieldList, find, numberIn, type Move, type Scene, type Script } from './scene.ts';
 
 const consent = /^(?:yes|ok|okay|sure)\b|\b(?:pay|go ahead|confirm)\b|^(?:好|是的|可以)|确认|付款|支付/i;
@@ -20,18 +27,15 @@ export const shop: Script = (scene) => {
     isQuoted &&
     hesitation.test(scene.text) &&
     (consent.test(scene.text) || /^(?:no\b|cancel|不|取消)/i.test(scene.text))
-  ) {
-    return { text: scene.say('I will not pay until you tell me to.', '在你确认之前，我不会付款。') };
-  }
+  )
+    return scene.answer('I will not pay until you tell me to.', '在你确认之前，我不会付款。');
   const agrees = isQuoted && consent.test(scene.text);
   if (!agrees && !mentionsOrder(scene.text)) return undefined;
   if (!orderId || total === undefined || weightKg === undefined) {
-    return {
-      text: scene.say(
-        'Please give me the order number, its total and its weight in kg.',
-        '请告诉我订单号、金额和重量（公斤）。',
-      ),
-    };
+    return scene.answer(
+      'Please give me the order number, its total and its weight in kg.',
+      '请告诉我订单号、金额和重量（公斤）。',
+    );
   }
 
   const [verdict, price] = [validator, shipping].map((tool) => (agrees ? scene.remembered(tool) : scene.result(tool)));
@@ -47,12 +51,10 @@ export const shop: Script = (scene) => {
   const due = tidy(total + cost);
   if (agrees) return pay(scene, payment, { orderId, total: due });
   const [goods, freight, sum] = [total, cost, due].map(formatted);
-  return {
-    text: scene.say(
-      `Order **${orderId}** is valid.\n\n- Goods: ${goods}\n- Shipping: ${freight}\n- To pay: **${sum}**\n\nShall I pay it?`,
-      `订单 **${orderId}** 校验通过。\n\n- 商品：${goods}\n- 运费：${freight}\n- 应付：**${sum}**\n\n现在付款吗？`,
-    ),
-  };
+  return scene.answer(
+    `Order **${orderId}** is valid.\n\n- Goods: ${goods}\n- Shipping: ${freight}\n- To pay: **${sum}**\n\nShall I pay it?`,
+    `订单 **${orderId}** 校验通过。\n\n- 商品：${goods}\n- 运费：${freight}\n- 应付：**${sum}**\n\n现在付款吗？`,
+  );
 };
 
 function pay(scene: Scene, payment: ToolSpec, order: Order): Move {
@@ -61,7 +63,7 @@ function pay(scene: Scene, payment: ToolSpec, order: Order): Move {
     if (!isObject(receipt) || find(receipt, 'error')) return scene.setback(payment, receipt);
     return { text: `${scene.say('The payment service answered:', '支付服务返回：')}\n\n${fieldList(receipt)}` };
   }
-  if (isPaid(scene, payment, order)) return { text: scene.say('That order is already paid.', '该订单已付款。') };
+  if (isPaid(scene, payment, order)) return scene.answer('That order is already paid.', '该订单已付款。');
   return {
     reasoning: scene.say('The customer agreed, so I pay for goods and shipping.', '顾客已确认，支付商品金额和运费。'),
     calls: [callWithOrder(payment, order)],

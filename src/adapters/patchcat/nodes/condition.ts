@@ -1,16 +1,16 @@
-import { toText, type Json, type JsonObject } from '../../../core/json.ts';
+import { toText, type Json, type JsonObject, listOf, objectOf } from '../../../core/json.ts';
 import { writeReference } from '../../api-import/literal.ts';
 import type { Conversion } from '../conversion.ts';
 import { errors } from '../errors.ts';
 import { literal, referencesIn } from '../references.ts';
-import { listOf, recordOf, textOf, type SourceNode } from '../source.ts';
+import { asText, type SourceNode } from '../source.ts';
 import type { Converted, Step } from '../step.ts';
 import { accessors, at, toScript } from '../view.ts';
 import { compile } from './code.ts';
 
 type Branch = { port: string; rules?: JsonObject[]; code?: string };
 
-const defaultHandle = ({ config }: SourceNode): string => textOf(config.defaultBranch) || 'else';
+const defaultHandle = ({ config }: SourceNode): string => asText(config.defaultBranch) || 'else';
 
 /** The default handle becomes `else`, unless its name is read as a value. */
 export function portOf(conversion: Conversion, node: SourceNode, handle: string): string {
@@ -32,9 +32,9 @@ export function convertCondition(step: Step): Converted {
     config.mode === 'expression'
       ? [{ port: port(step.text('expressionTargetHandle') || 'if_true'), code: expressionCode(step, inputs) }]
       : listOf(config.conditions)
-          .map(recordOf)
+          .map(objectOf)
           .map((rule, index) => ({
-            port: port(textOf(rule.targetHandle) || 'if_true'),
+            port: port(asText(rule.targetHandle) || 'if_true'),
             ...ruleTest(step, rule, inputs, `value${index + 1}`),
           }));
   const otherwise = port(defaultHandle(node));
@@ -63,9 +63,9 @@ const plainOperators = new Map([
 
 /** An ordinary rule where it gives PatchCat's answer for every value; otherwise code, as Tabloom's rules are stricter. */
 function ruleTest(step: Step, rule: JsonObject, inputs: JsonObject, name: string): Omit<Branch, 'port'> {
-  const operator = textOf(rule.operator);
+  const operator = asText(rule.operator);
   const value = toText(rule.value);
-  const variable = textOf(rule.variable).trim();
+  const variable = asText(rule.variable).trim();
   const [reference] = referencesIn(variable);
   const input = variable
     ? step.find([variable])

@@ -1,11 +1,11 @@
 import type { CredentialRef } from '../../../core/engine/host.ts';
 import { valueAt, withValueAt } from '../../../core/json-path.ts';
-import { toText, type JsonObject } from '../../../core/json.ts';
+import { toText, type JsonObject, objectOf } from '../../../core/json.ts';
 import { writeReference } from '../../api-import/literal.ts';
 import { credentialName, originOf } from '../../secrets/new-credential.ts';
 import { findSuspects, replaceSuspects, type Suspect } from '../../secrets/suspects.ts';
 import { errors } from '../errors.ts';
-import { recordOf, textOf } from '../source.ts';
+import { asText } from '../source.ts';
 import type { Step } from '../step.ts';
 
 type Secret = Omit<CredentialRef, 'name'> & { value: string };
@@ -73,12 +73,12 @@ function register(step: Step, { value: written, ...carrier }: Secret, origin: st
 }
 
 function authOf(step: Step): Secret | undefined {
-  const { token, username, password, keyName, keyValue, addTo } = recordOf(step.node.config.authConfig);
+  const { token, username, password, keyName, keyValue, addTo } = objectOf(step.node.config.authConfig);
   const type = step.text('authType');
-  if (type === 'bearer') return { type, value: textOf(token) };
-  if (type === 'basic') return { type, value: password ? `${textOf(username)}:${textOf(password)}` : '' };
-  if (type === 'api-key' && textOf(keyName))
-    return { type: addTo === 'query' ? 'query' : 'header', key: textOf(keyName), value: textOf(keyValue) };
+  if (type === 'bearer') return { type, value: asText(token) };
+  if (type === 'basic') return { type, value: password ? `${asText(username)}:${asText(password)}` : '' };
+  if (type === 'api-key' && asText(keyName))
+    return { type: addTo === 'query' ? 'query' : 'header', key: asText(keyName), value: asText(keyValue) };
   if (type && type !== 'none') step.note(errors.ignored({ setting: `authType "${type}"` }));
   return undefined;
 }

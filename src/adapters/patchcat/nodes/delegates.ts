@@ -1,8 +1,8 @@
-import type { JsonObject } from '../../../core/json.ts';
+import { type JsonObject, objectOf } from '../../../core/json.ts';
 import { codeNode } from '../draft.ts';
 import { errors } from '../errors.ts';
 import { referencesIn } from '../references.ts';
-import { countOf, recordOf, textOf, type SourceNode } from '../source.ts';
+import { countOf, asText, type SourceNode } from '../source.ts';
 import type { Converted, Step } from '../step.ts';
 import { at, toScript, type View } from '../view.ts';
 import { convertCopy, settleArguments, type RunInputs } from './called.ts';
@@ -25,8 +25,8 @@ export function convertSubWorkflow(step: Step): Converted {
   const id = step.text('targetWorkflowId', 'workflowId');
   const target = conversion.source.byId.get(id);
   const inputs = new Map(Object.entries(inputsFor(step, target)));
-  const mapping = Object.entries(recordOf(node.config.inputMapping)).filter(([, from]) => inputs.has(textOf(from)));
-  for (const [name, from] of mapping) inputs.set(name, inputs.get(textOf(from)) ?? null);
+  const mapping = Object.entries(objectOf(node.config.inputMapping)).filter(([, from]) => inputs.has(asText(from)));
+  for (const [name, from] of mapping) inputs.set(name, inputs.get(asText(from)) ?? null);
   if (!target) {
     step.drop('outputMapping');
     const { body, view } = subflow(step, id, Object.fromEntries(inputs));

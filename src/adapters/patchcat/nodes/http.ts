@@ -1,9 +1,9 @@
-import { toText, type Json, type JsonObject } from '../../../core/json.ts';
+import { toText, type Json, type JsonObject, listOf, objectOf } from '../../../core/json.ts';
 import { limits } from '../../../core/limits.ts';
 import { codeNode } from '../draft.ts';
 import { referencesIn } from '../references.ts';
 import { parametersOf } from '../run-inputs.ts';
-import { countOf, isTrigger, listOf, numberOf, recordOf, textOf } from '../source.ts';
+import { countOf, isTrigger, numberOf, asText } from '../source.ts';
 import type { Converted, Step } from '../step.ts';
 import { at } from '../view.ts';
 import { withCredentials } from './credentials.ts';
@@ -42,7 +42,7 @@ export function convertHttp(step: Step): Converted {
     // A credential can stand only in the HTTP node itself.
     const passed = (place: string): JsonObject =>
       Object.fromEntries(
-        Object.entries(recordOf(request[place])).filter(([, value]) => !toText(value).includes('{{credentials.')),
+        Object.entries(objectOf(request[place])).filter(([, value]) => !toText(value).includes('{{credentials.')),
       );
     const urls = ownUrl ? { url: request.url ?? '', defaultUrl: fixedUrl } : { url: '', defaultUrl: '' };
     const prepared = step.before(
@@ -50,7 +50,7 @@ export function convertHttp(step: Step): Converted {
       codeNode(prepare, { ...urls, query: passed('query'), headers: passed('headers') }),
     );
     const each = (place: string): JsonObject => ({
-      ...recordOf(request[place]),
+      ...objectOf(request[place]),
       ...Object.fromEntries(Object.keys(passed(place)).map((name) => [name, prepared(place, name)])),
     });
     request = { ...request, ...(ownUrl && { url: prepared('url') }), query: each('query'), headers: each('headers') };
@@ -64,15 +64,15 @@ export function convertHttp(step: Step): Converted {
       : bodyInput
         ? step.input(bodyInput)
         : '';
-  if (body !== '' && !Object.keys(recordOf(request.headers)).some((name) => /^content-type$/i.test(name))) {
-    request.headers = { ...recordOf(request.headers), 'Content-Type': 'application/json' };
+  if (body !== '' && !Object.keys(objectOf(request.headers)).some((name) => /^content-type$/i.test(name))) {
+    request.headers = { ...objectOf(request.headers), 'Content-Type': 'application/json' };
   }
   // An HTTP tool sends the arguments that no reference reads, which PatchCat does not. This reads them all.
   if (step.called) inputs.arguments = '{{inputs}}';
-  const { maxRetries, retryDelayMs, retryOn = [500, 502, 503, 504] } = recordOf(config.retryConfig);
+  const { maxRetries, retryDelayMs, retryOn = [500, 502, 503, 504] } = objectOf(config.retryConfig);
   const times = countOf(maxRetries, 100);
   const statuses = listOf(retryOn)
-    .map(textOf)
+    .map(asText)
     .filter((status) => /^[1-5]\d\d$/.test(status))
     .map(Number);
   return {
@@ -95,8 +95,8 @@ export function convertHttp(step: Step): Converted {
 
 function pairsOf(written: Json | undefined): JsonObject {
   const pairs = Array.isArray(written)
-    ? written.map(recordOf).map(({ key, value = '' }): [string, Json] => [textOf(key), value])
-    : Object.entries(recordOf(written));
+    ? written.map(objectOf).map(({ key, value = '' }): [string, Json] => [asText(key), value])
+    : Object.entries(objectOf(written));
   return Object.fromEntries(pairs.filter(([name, value]) => name.trim() && toText(value) !== ''));
 }
 

@@ -1,8 +1,8 @@
 import { propertiesOf } from '../../../core/flow/json-schema.ts';
 import { schemaFindings } from '../../../core/flow/problems/schema.ts';
-import { isObject, type Json, type JsonObject } from '../../../core/json.ts';
+import { isObject, type Json, type JsonObject, listOf, objectOf } from '../../../core/json.ts';
 import { errors } from '../errors.ts';
-import { listOf, numberOf, recordOf, textOf } from '../source.ts';
+import { numberOf, asText } from '../source.ts';
 import type { Converted, Step } from '../step.ts';
 import { at, maybe, type View } from '../view.ts';
 
@@ -50,7 +50,7 @@ export function convertLlm(step: Step): Converted {
   if (!outputSchema) return { body, view: { fields } };
   step.drop('modelRouting');
   const handlesFailure = ['_validationFailed', 'fallbackReason', 'errors'].some(
-    (name) => step.conversion.isUsed(step.node, name) && !recordOf(outputSchema.properties)[name],
+    (name) => step.conversion.isUsed(step.node, name) && !objectOf(outputSchema.properties)[name],
   );
   if (!handlesFailure) {
     step.note(errors.structured());
@@ -74,27 +74,27 @@ export function soundSchema(step: Step, name: string, schema: JsonObject): JsonO
   if (!finding) return schema;
   step.note(errors.badSchema({ name, cause: finding.failure.values.cause! }));
   const properties = Object.entries(propertiesOf(schema)).map(([key, property]) => {
-    const description = textOf(recordOf(property).description);
+    const description = asText(objectOf(property).description);
     return [key, description ? { description } : {}];
   });
   return { type: 'object', properties: Object.fromEntries(properties) as JsonObject };
 }
 
 function schemaOf(config: JsonObject): JsonObject | undefined {
-  const { fields } = recordOf(config.zodSchemaConfig ?? config.zodSchema ?? config.schema);
-  if (Object.keys(recordOf(fields)).length > 0) return objectSchema(fields);
-  const format = recordOf(config.responseFormat);
-  const { schema } = recordOf(format.jsonSchema);
+  const { fields } = objectOf(config.zodSchemaConfig ?? config.zodSchema ?? config.schema);
+  if (Object.keys(objectOf(fields)).length > 0) return objectSchema(fields);
+  const format = objectOf(config.responseFormat);
+  const { schema } = objectOf(format.jsonSchema);
   if (isObject(schema)) return schema;
-  return textOf(format.type ?? config.responseFormat).startsWith('json_') ? { type: 'object' } : undefined;
+  return asText(format.type ?? config.responseFormat).startsWith('json_') ? { type: 'object' } : undefined;
 }
 
 function objectSchema(fields: Json | undefined): JsonObject {
-  const entries = Object.entries(recordOf(fields));
+  const entries = Object.entries(objectOf(fields));
   return {
     type: 'object',
-    properties: Object.fromEntries(entries.map(([name, field]) => [name, fieldSchema(recordOf(field))])),
-    required: entries.filter(([, field]) => recordOf(field).required !== false).map(([name]) => name),
+    properties: Object.fromEntries(entries.map(([name, field]) => [name, fieldSchema(objectOf(field))])),
+    required: entries.filter(([, field]) => objectOf(field).required !== false).map(([name]) => name),
   };
 }
 
@@ -102,7 +102,7 @@ function fieldSchema(field: JsonObject): JsonObject {
   const { type, description, min, max, minLength = min, maxLength = max, items, properties } = field;
   const bounds = (given: Record<string, Json | undefined>): JsonObject =>
     Object.fromEntries(Object.entries(given).filter(([, bound]) => typeof bound === 'number')) as JsonObject;
-  const schema: JsonObject = textOf(description) ? { description: textOf(description) } : {};
+  const schema: JsonObject = asText(description) ? { description: asText(description) } : {};
   if (listOf(field.enum).length > 0) schema.enum = listOf(field.enum);
   if (type === 'number') return { type, ...schema, ...bounds({ minimum: min, maximum: max }) };
   if (type === 'boolean') return { type, ...schema };

@@ -1,7 +1,8 @@
+import { objectOf } from '../../../core/json.ts';
 import { historyAsText, historyField } from '../chat.ts';
 import { codeNode } from '../draft.ts';
 import { errors } from '../errors.ts';
-import { countOf, recordOf } from '../source.ts';
+import { countOf } from '../source.ts';
 import type { Converted, Step } from '../step.ts';
 import { at } from '../view.ts';
 
@@ -31,7 +32,7 @@ export function convertMemory(step: Step): Converted {
   step.note(errors.memory());
   const inputs = {
     messages: step.resolve(`{{global_input.${historyField}}}`),
-    recentRounds: recordOf(config.include).recentWindow === false ? 0 : (countOf(config.recentRounds) ?? 5),
+    recentRounds: objectOf(config.include).recentWindow === false ? 0 : (countOf(config.recentRounds) ?? 5),
     maxTokens: countOf(config.maxTokens) ?? 0,
     format: step.text('format') === 'messages' ? 'messages' : 'text',
   };

@@ -1,4 +1,4 @@
-import { connectionVariable, credentialVariable } from '../../../adapters/host/variables.ts';
+import { connectionVariable, credentialVariable } from '../../../adapters/host/needs.ts';
 import { nodesOf } from '../../../core/flow/edits/file-nodes.ts';
 import { Plan } from '../../../core/flow/plan.ts';
 import type { Field, FlowFile } from '../../../core/flow/types.ts';

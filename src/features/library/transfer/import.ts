@@ -1,6 +1,5 @@
-import { carriedSecrets } from '../../../adapters/flow-file/carried-secrets.ts';
 import { readFlowFile, type ReadFile } from '../../../adapters/flow-file/read.ts';
-import type { NewCredential } from '../../../adapters/secrets/new-credential.ts';
+import { carriedSecrets, type NewCredential } from '../../../adapters/secrets/new-credential.ts';
 import { FlowError, toFailure } from '../../../core/failure.ts';
 import type { FlowFile } from '../../../core/flow/types.ts';
 import { describeFailure } from '../../../i18n/messages.ts';

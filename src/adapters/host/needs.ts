@@ -1,6 +1,7 @@
 import type { PlanNode } from '../../core/flow/plan.ts';
-import type { Program } from '../../core/flow/program.ts';
+import { type Program, ProblemsError } from '../../core/flow/program.ts';
 import { resourcesOf } from '../../core/flow/resources.ts';
+import { errors } from './errors.ts';
 
 function variableName(name: string): string {
   return name.toUpperCase().replace(/[^\p{L}\p{N}]/gu, '_');
@@ -24,4 +25,19 @@ export function activeNodes(program: Program): PlanNode[] {
 /** The connections that these nodes name, each once. */
 export function connectionsOf(nodes: readonly PlanNode[]): string[] {
   return [...new Set(nodes.flatMap((node) => resourcesOf(node).connection || []))];
+}
+
+/** Outside the page, a flow has no knowledge bases but those in its file. */
+export function assertKnowledgeBundled(program: Program): void {
+  const bundled = new Set(program.file.knowledge?.map(({ id }) => id));
+  const problems = program.reachablePlans().flatMap(({ flow, nodes }) =>
+    nodes.flatMap(({ node, active, kind, config }) => {
+      const key = kind?.resources?.knowledgeBase;
+      const { knowledgeBase: id = '' } = resourcesOf({ kind, config });
+      if (!active || !key || bundled.has(id)) return [];
+      const failure = errors.noKnowledge({ node: node.name, id });
+      return { failure, at: ['config', key], flowId: flow.id, nodeId: node.id };
+    }),
+  );
+  if (problems.length > 0) throw new ProblemsError(problems);
 }
