@@ -4,6 +4,7 @@ import { assertKnowledgeBundled, activeNodes, connectionsOf } from './adapters/h
 import { createNodeHost, secretCleaner, type NodeHostOptions } from './adapters/host/node-host.ts';
 import { checkOptions } from './adapters/host/options.ts';
 import { nextTask } from './adapters/host/sleep.ts';
+import { syntaxFindings } from './adapters/sandbox/syntax.ts';
 import type { BoundRow } from './adapters/table/bind-rows.ts';
 import type { RunOptions, RunResult } from './core/engine/run.ts';
 import { toJson, triggerInputs } from './core/engine/start.ts';
@@ -81,7 +82,7 @@ export interface RunTestsOptions extends SharedOptions {
 
 /** Validates and compiles a parsed flow file, or throws with every problem. The result can be run any number of times. */
 export function loadFlow(data: unknown): Program {
-  const program = new Program(readFlowData(data).file, kinds);
+  const program = new Program(readFlowData(data).file, kinds, syntaxFindings);
   program.assertRunnable();
   assertKnowledgeBundled(program);
   return program;

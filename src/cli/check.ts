@@ -3,7 +3,7 @@ import { exitCodes } from './options.ts';
 import { print } from './terminal.ts';
 
 export async function check(path: string): Promise<number> {
-  await openFlow(path, true);
-  print(`${path}: no problems`);
+  const { length } = (await openFlow(path, true)).warnings;
+  print(length > 0 ? `${path}: can run, with ${length} warning${length > 1 ? 's' : ''}` : `${path}: no problems`);
   return exitCodes.succeeded;
 }

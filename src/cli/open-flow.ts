@@ -1,6 +1,7 @@
 import { readFile, stat } from 'node:fs/promises';
 import { checkFileSize, readFlowFile } from '../adapters/flow-file/read.ts';
 import { assertKnowledgeBundled } from '../adapters/host/needs.ts';
+import { syntaxFindings } from '../adapters/sandbox/syntax.ts';
 import { Program } from '../core/flow/program.ts';
 import { kinds } from '../nodes/kinds.ts';
 import { report } from './terminal.ts';
@@ -10,7 +11,7 @@ export function openFlow(path: string, isLive: boolean): Promise<Program> {
   return naming(path, async () => {
     checkFileSize((await stat(path)).size);
     const { file, notes } = await readFlowFile(new Blob([await readFile(path)]));
-    const program = new Program(file, kinds);
+    const program = new Program(file, kinds, syntaxFindings);
     for (const { message } of [...notes, ...program.warnings]) report(`Warning: ${message}`);
     program.assertRunnable();
     if (isLive) assertKnowledgeBundled(program);

@@ -47,8 +47,8 @@ export interface Controls {
   /** Also takes over a secret that is typed into the node's URL, query or headers. */
   credential: Keyed;
   knowledgeBase: Keyed;
-  /** A published flow's id, and the key of the version that it may be pinned to. A new one is made of `starter`'s kinds. */
-  subflow: Keyed & { versionKey: string; starter: [trigger: string, ending: string] };
+  /** A published flow's id, and the keys of its name and its pinned version. A new one is made of `starter`'s kinds. */
+  subflow: Keyed & { nameKey: string; versionKey: string; starter: [trigger: string, ending: string] };
   /** The names of an MCP server's tools. The server is the one in `url`, `credential` and `timeoutMs`. */
   serverTools: Keyed;
 }

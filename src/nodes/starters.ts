@@ -8,5 +8,5 @@ export const subflowKinds = { trigger: 'subflow-trigger', ending: 'subflow-outpu
 
 /** A node that calls this published flow. */
 export function callOf({ id, name }: Pick<Flow, 'id' | 'name'>): Pick<FlowNode, 'kind' | 'name' | 'config'> {
-  return { kind: subflowKinds.call, name, config: { subflowId: id } };
+  return { kind: subflowKinds.call, name, config: { subflowId: id, subflowName: name } };
 }

@@ -3,7 +3,7 @@ import type { Failure } from '../core/failure.ts';
 
 const notSetUp = /^(?:host\.noModel|settings\..*|network\.(?:noCredential|noCredentialKey|badRelay))$/;
 const serverFault =
-  /^(?:mcpClient\.unauthorized|network\.(?:wrongOrigin|refused|unreachable|unknownHost|certificate|offline|cors|mixedContent))$/;
+  /^(?:mcpClient\.unauthorized|network\.(?:wrongOrigin|refused|unreachable|unknownHost|certificate|offline|cors|noAnswer|mixedContent))$/;
 
 function innermost(failure: Failure): Failure {
   const { cause } = failure.values;

@@ -1,6 +1,6 @@
 import { createStore } from 'zustand/vanilla';
 import type { PlanNode } from '../core/flow/plan.ts';
-import type { Problem } from '../core/flow/problems/problem.ts';
+import type { OuterCheck, Problem } from '../core/flow/problems/problem.ts';
 import { Program } from '../core/flow/program.ts';
 import { fileVersion } from '../core/flow/schema.ts';
 import type { Flow, FlowNode } from '../core/flow/types.ts';
@@ -22,12 +22,17 @@ interface Analysis {
 const none: Problem[] = [];
 const blank: Flow = { id: '', name: '', nodes: [], edges: [] };
 
-/** In a larger flow, problems are found once typing pauses. Until then the earlier ones stand. */
+/** In a larger flow, or beside a longer script, problems are found once typing pauses. Until then the earlier ones stand. */
 const promptNodes = 200;
+const promptScriptChars = 10_000;
 const pauseMs = 120;
+/** The first screen does without the checks that need a parser or the settings. */
+const firstScreenMs = 600;
+
+let outerCheck: OuterCheck | undefined;
 
 function compile(flow: Flow, subflows: Flow[]): Program {
-  return new Program({ format: 'tabloom', version: fileVersion, flows: [flow, ...subflows] }, kinds);
+  return new Program({ format: 'tabloom', version: fileVersion, flows: [flow, ...subflows] }, kinds, outerCheck);
 }
 
 function analyse(program: Program, earlier?: Analysis): Analysis {
@@ -70,17 +75,39 @@ let subflows: Flow[] = [];
 let wanted = '[]';
 let loads = 0;
 let pause: ReturnType<typeof setTimeout> | undefined;
+let overdue: (() => void) | undefined;
+let wantsOuterCheck = false;
+
+/** With the problems of the flow as it is now, even if typing has not paused. */
+export function settledAnalysis(): Analysis {
+  clearTimeout(pause);
+  const findProblems = overdue;
+  overdue = undefined;
+  findProblems?.();
+  return analysisStore.getState();
+}
 
 function update(): void {
   const program = compile(documentStore.getState().flow ?? blank, subflows);
   const earlier = analysisStore.getState();
   const { flow, nodes, byId } = program.main;
-  const findProblems = (): void => analysisStore.setState(analyse(program, earlier));
+  const scripts = nodes.flatMap(({ kind, config }) => kind?.scripts?.(config) ?? []);
+  const longest = scripts.reduce((most, { code }) => Math.max(most, code.length), 0);
+  overdue = () => analysisStore.setState(analyse(program, earlier));
   clearTimeout(pause);
-  if (nodes.length <= promptNodes) return findProblems();
+  if (nodes.length <= promptNodes && longest <= promptScriptChars) return void settledAnalysis();
   const stand = earlier.problems.every(({ flowId, nodeId }) => flowId === flow.id && byId.has(nodeId));
   analysisStore.setState(stand ? { program } : { program, problems: none, problemsByNode: new Map() });
-  pause = setTimeout(findProblems, pauseMs);
+  // Parsing a megabyte takes long enough to be felt, so that waits for a second's pause.
+  pause = setTimeout(settledAnalysis, pauseMs + longest / 1000);
+}
+
+async function loadOuterCheck(): Promise<void> {
+  const { followOuterCheck } = await import('./outer-check.ts');
+  followOuterCheck((check) => {
+    outerCheck = check;
+    update();
+  });
 }
 
 async function loadSubflows(): Promise<void> {
@@ -97,5 +124,9 @@ documentStore.subscribe(({ flow = blank }, earlier) => {
   const needed = JSON.stringify(subflowsOf(flow));
   if (needed !== wanted) void loadSubflows();
   wanted = needed;
+  if (wantsOuterCheck) return;
+  wantsOuterCheck = true;
+  // If it cannot load, the next edit tries again. A run checks for itself.
+  setTimeout(() => void loadOuterCheck().catch(() => (wantsOuterCheck = false)), firstScreenMs);
 });
 versions.watch(() => void loadSubflows());

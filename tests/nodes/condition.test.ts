@@ -39,7 +39,7 @@ test.each([
 });
 
 test.each([
-  ['ten', 'greaterThan', 9, 'Cannot compare "ten" with 9 by size'],
+  ['ten', 'greaterThan', 9, 'Cannot compare "ten" by size'],
   [null, 'lessThan', 9, 'Cannot compare'],
   ['', 'equals', '', 'nothing to test'],
   [' ', 'isEmpty', '', 'nothing to test'],

@@ -41,7 +41,9 @@ test('a header is sent, reported or a problem', async () => {
   expect(requests[0].headers['x-a']).toBe('1, 2');
   expect(warningsOf(result)).toEqual(['network.unsentHeaders']);
   for (const name of ['', 'X-A:'])
-    expect(problemsOf(flowOf([http({ url, headers: { [name]: '1' } })]))).toMatchObject([{ at: 'config.headers' }]);
+    expect(problemsOf(flowOf([http({ url, headers: { [name]: '1' } })]))).toMatchObject([
+      { at: `config.headers.${name}.#name` },
+    ]);
 });
 
 test.each([

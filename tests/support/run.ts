@@ -1,3 +1,4 @@
+import { syntaxFindings } from '../../src/adapters/sandbox/syntax.ts';
 import { createNodeHost, type NodeHostOptions } from '../../src/adapters/host/node-host.ts';
 import type { RunEvent } from '../../src/core/engine/events.ts';
 import type { Host } from '../../src/core/engine/host.ts';
@@ -34,7 +35,7 @@ export async function run(data: any, options: Options = {}) {
 }
 
 export function problemsOf(...flows: object[]) {
-  const program = new Program(restoreFile(fileOf(...flows)), kinds);
+  const program = new Program(restoreFile(fileOf(...flows)), kinds, syntaxFindings);
   return program
     .describeProblems()
     .map(({ failure, nodeId, at, warning }) => ({ message: failure.message, nodeId, at: at.join('.'), warning }));

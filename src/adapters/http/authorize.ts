@@ -1,3 +1,4 @@
+import { errors as addressErrors } from '../../core/address/errors.ts';
 import type { Addressed, Pieces } from '../../core/engine/host.ts';
 import { FlowError } from '../../core/failure.ts';
 import { own } from '../../core/json.ts';
@@ -31,7 +32,7 @@ export function authorize(
     }, '');
 
   const url = slots.url ? resolveUrl(network, fill(slots.url)) : new URL(written);
-  if (url.origin !== written.origin) throw new FlowError(errors.badUrl({ url: written.href }));
+  if (url.origin !== written.origin) throw new FlowError(addressErrors.badUrl({ url: written.href }));
   const headers = new Headers();
   for (const [name, value] of Object.entries(writtenHeaders)) {
     // Two spellings of one name are one header with both values.

@@ -1,9 +1,18 @@
 import type { Failure } from '../../core/failure.ts';
 import { errors } from './errors.ts';
 import { isForbiddenHeader } from './forbidden-headers.ts';
+import type { Network } from './network.ts';
+
+const probeMs = 3000;
 
 /** Names why `fetch` rejected. Node gives a cause; a browser gives none, so there the likely one is inferred. */
-export function diagnose(error: unknown, url: URL, base: URL, sent?: { method?: string; headers: Headers }): Failure {
+export async function diagnose(
+  error: unknown,
+  url: URL,
+  network: Network,
+  sent?: { method?: string; headers: Headers },
+): Promise<Failure> {
+  const { base } = network;
   const origin = url.host ? url.origin : url.pathname;
   const cause = error instanceof Error ? error.cause : undefined;
   if (cause instanceof Error) return fromCause(cause, origin);
@@ -13,8 +22,19 @@ export function diagnose(error: unknown, url: URL, base: URL, sent?: { method?: 
   }
   const loopback = /^(127\.[\d.]+|\[::1\]|(.+\.)?localhost)$/.test(url.hostname);
   if (base.protocol === 'https:' && url.protocol === 'http:' && !loopback) return errors.mixedContent({ origin });
+  if (await isSilent(origin, network)) return errors.noAnswer({ origin });
   const asked = sent ? needingPermission(sent.method ?? 'GET', sent.headers).join(', ') : '';
   return asked ? errors.preflight({ origin, page: base.origin, asked }) : errors.cors({ origin, page: base.origin });
+}
+
+/** A browser fails alike for CORS and for a closed port. A bare request that does not ask to read the answer needs no CORS. */
+function isSilent(origin: string, network: Network): Promise<boolean> {
+  const signal = AbortSignal.timeout(probeMs);
+  const init = { method: 'HEAD', mode: 'no-cors', credentials: 'omit', referrerPolicy: 'no-referrer', signal } as const;
+  return (network.fetch ?? fetch)(origin, init).then(
+    () => false,
+    () => !signal.aborted,
+  );
 }
 
 /** What a browser asks a server about before it sends a request, by the Fetch standard's safelists. */

@@ -1,3 +1,5 @@
+import { errors as addressErrors } from '../../core/address/errors.ts';
+import { addressFault } from '../../core/address/fault.ts';
 import { FlowError } from '../../core/failure.ts';
 import { errors } from './errors.ts';
 
@@ -35,11 +37,13 @@ export function secretsFor(network: Network, url: URL): string[] {
     .map(({ value }) => withoutScheme(value));
 }
 
-export function resolveUrl({ base }: Network, written: string): URL {
+export function resolveUrl({ base }: Network, written: string, to: 'http' | 'mcp' = 'http'): URL {
+  const fault = addressFault(written, to);
+  if (fault) throw new FlowError(fault);
   const url = written.trim() && URL.canParse(written, base) ? new URL(written, base) : undefined;
   const packaged = !URL.canParse(written) && url?.href.startsWith(new URL('.', base).href);
-  if (!url || !(isWeb(url) || packaged)) throw new FlowError(errors.badUrl({ url: written }));
-  if (url.username || url.password) throw new FlowError(errors.passwordInUrl({ origin: url.origin }));
+  if (!url || !(isWeb(url) || packaged)) throw new FlowError(addressErrors.badUrl({ url: written }));
+  if (url.username || url.password) throw new FlowError(addressErrors.passwordInUrl({ origin: url.origin }));
   return url;
 }
 

@@ -34,12 +34,11 @@ export async function fetchOutbound(network: Network, url: URL, outgoing: Outgoi
       // A flow must not act with the user's cookies, nor tell a server which page it runs in.
       credentials: 'omit',
       referrerPolicy: 'no-referrer',
-    }).catch((error: unknown) => {
+    }).catch(async (error: unknown) => {
       init.signal?.throwIfAborted();
       if (error instanceof FlowError) throw error;
-      throw new FlowError(
-        diagnose(error, destination, network.base, fromHttpNode ? { method: init.method, headers } : undefined),
-      );
+      const sent = fromHttpNode ? { method: init.method, headers } : undefined;
+      throw new FlowError(await diagnose(error, destination, network, sent));
     });
 
   let destination = throughRelay(network, target);

@@ -54,7 +54,7 @@ async function ask<T>(
   context: EffectContext,
   work: (client: Client, options: RequestOptions) => Promise<T>,
 ): Promise<T> {
-  const url = resolveUrl(network, server.url);
+  const url = resolveUrl(network, server.url, 'mcp');
   // The client library is large, and most flows never need it.
   const { sessionFor } = await import('./session.ts');
   const attempt = async (signal: AbortSignal): Promise<T> => {

@@ -5,7 +5,7 @@ import { createBridges, type Bridge } from './bridges.ts';
 import { EntropySource } from './entropy.ts';
 import { errors } from './errors.ts';
 import type { Machine, Outside } from './machine.ts';
-import type { Job, Log, Outcome } from './protocol.ts';
+import { lastLineOf, wrapScript, type Job, type Log, type Outcome } from './protocol.ts';
 
 const logLimits = { lines: 1000, lineChars: 10_000, chars: 200_000 };
 const awakeMs = 1;
@@ -117,8 +117,7 @@ export class Execution implements Outside {
 
   private async drive(): Promise<Outcome> {
     const { machine, job } = this;
-    // The wrapper shares line 1 with the code, so that line numbers need no correction.
-    const script = machine.evaluate(`(inputs, __ended) => async function () {${job.code}\n;return __ended}`, 'code');
+    const script = machine.evaluate(wrapScript(job.code), 'code');
     const syntaxError = machine.thrown(script);
     this.compiled = !syntaxError;
     if (syntaxError) machine.call('reject', syntaxError);
@@ -144,8 +143,7 @@ export class Execution implements Outside {
     const found = /[( ]code:(\d+)/.exec(stack);
     const exhausted = exhaustion(message);
     if (exhausted || !found) return exhausted ?? errors.threw({ message });
-    // An unclosed bracket is noticed only in the wrapper, after the last line.
-    const line = Math.min(Number(found[1]), this.job.code.trimEnd().split('\n').length);
+    const line = Math.min(Number(found[1]), lastLineOf(this.job.code));
     return this.compiled
       ? errors.threwAt({ line, message })
       : errors.syntax({ line, message: message.replace('SyntaxError: ', '') });

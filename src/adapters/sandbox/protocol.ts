@@ -4,6 +4,16 @@ import type { Failure } from '../../core/failure.ts';
 /** `inputs` is JSON. */
 export type Job = Omit<CodeRequest, 'inputs'> & { inputs: string; region?: Region };
 
+/** The wrapper shares line 1 with the code, so that line numbers need no correction. */
+export function wrapScript(code: string): string {
+  return `(inputs, __ended) => async function () {${code}\n;return __ended}`;
+}
+
+/** Where to report an unclosed bracket, which is noticed only in the wrapper. */
+export function lastLineOf(code: string): number {
+  return code.trimEnd().split('\n').length;
+}
+
 export type Log = Extract<Progress, { type: 'log' }>;
 
 /** `nothing` is a script that returned undefined, or ran past its last line. */

@@ -63,7 +63,7 @@ export type HttpResponse = {
 
 /** Whether a request failed before anything reached a server, so that sending it again repeats nothing. */
 export function isUnsent({ code }: Failure): boolean {
-  return /^network\.(badUrl|passwordInUrl|badRelay|badHeader|bodyNotAllowed|noCredential|noCredentialKey|wrongOrigin|redacted|cookie|mixedContent|refused|unknownHost|certificate)$/.test(
+  return /^network\.(badUrl|noScheme|command|passwordInUrl|badRelay|badHeader|bodyNotAllowed|noCredential|noCredentialKey|wrongOrigin|redacted|cookie|mixedContent|refused|unknownHost|certificate)$/.test(
     code,
   );
 }

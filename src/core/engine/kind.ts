@@ -19,6 +19,8 @@ export interface Finding {
   failure: Failure;
   at: Path;
   warning?: boolean;
+  /** The node fails when it runs. That blocks only if every run would end there, and otherwise warns. */
+  whenRun?: boolean;
 }
 
 /** What a kind may look at before any run. */
@@ -130,7 +132,9 @@ export interface NodeKind<Config = unknown, Key extends string = string> {
   outputs?(setup: NodeSetup<Config>): Slot[] | undefined;
   problems?(setup: NodeSetup<Config>): Finding[];
   /** The scripts that it runs, each of which gets all of its inputs. */
-  scripts?(config: Config): string[];
+  scripts?(config: Config): { code: string; at: Path; mayBeSkipped?: boolean }[];
+  /** The settings that its other settings leave without effect. The form hides them, so their faults do not count. */
+  unused?(config: Config): Path[];
   resources?: ResourceSettings<Key>;
   /** Whether a node with these settings, as written, may change something outside the flow. */
   changesData?(config: JsonObject): boolean;

@@ -176,6 +176,18 @@ export const problemTexts = defineErrors('problem', {
     '“{other}”也有名为“{field}”的字段，两者会得到同一个值。请重命名其中一个。',
   ],
   unknownNode: ['{reference} points to "{node}", but there is no such node.', '{reference} 引用的节点“{node}”不存在。'],
+  misnamed: [
+    '{reference} has the name of a node where its id belongs. Write {correct}.',
+    '{reference} 在应写节点 ID 的位置写了节点名称。请改写为 {correct}。',
+  ],
+  sharedOutput: [
+    '"{other}" also gives "{name}", and both run. The run fails unless their values are equal. Rename one of them.',
+    '“{other}”也输出“{name}”，且两者都会运行；除非两个值相同，否则运行会失败。请重命名其中一个。',
+  ],
+  noParts: [
+    '{reference} asks for "{key}", but {place} is {type}, which has no such part.',
+    '{reference} 引用了“{key}”，但 {place} 是{type}，其中没有这一项。',
+  ],
   notUpstream: [
     '{reference} points to "{node}", which is not upstream of "{step}". Connect them with edges.',
     '{reference} 引用的“{node}”不在“{step}”的上游。请用连线把它们连起来。',

@@ -107,7 +107,7 @@ export function fieldFindings(fields: readonly Field[], owner: string, reserved:
       bindField({ ...field, required: false }, undefined, owner);
       return [];
     } catch (error) {
-      return [{ at, failure: toFailure(error) }];
+      return [{ at: [...at, 'default'], failure: toFailure(error) }];
     }
   });
 }

@@ -1,12 +1,12 @@
 import { valueAt } from '../json-path.ts';
-import { isObject, own, type Json, type JsonObject } from '../json.ts';
+import { isObject, own, toText, type Json, type JsonObject } from '../json.ts';
 import { percentDecoded } from '../text.ts';
 import { convert } from './fields.ts';
 import { reachableFrom } from './graph.ts';
 import type { Field, FieldType } from './types.ts';
 
-/** A named value whose type may be unknown. `fields` describes the parts of an object. */
-export type Slot = Omit<Field, 'type'> & { type?: FieldType; fields?: Slot[] };
+/** A named value whose type may be unknown. `fields` describes the parts of an object; an `open` one has more. */
+export type Slot = Omit<Field, 'type'> & { type?: FieldType; fields?: Slot[]; open?: true };
 
 export function toSchema(slots: readonly Slot[]): JsonObject {
   const required = slots.filter((slot) => slot.required && slot.default === undefined).map(({ name }) => name);
@@ -98,9 +98,19 @@ export function toSlots(schema: JsonObject): Slot[] {
       ...(typeof part.description === 'string' && { description: part.description }),
       ...(Array.isArray(part.enum) && { options: part.enum }),
       ...(part.default !== undefined && { default: part.default }),
-      ...(isObject(part.properties) && { fields: toSlots(part) }),
+      ...(isObject(part.properties) && partsOfObject(part)),
     };
   });
+}
+
+/** What a slot says of the keys of an object with this schema. */
+export function partsOfObject(schema: JsonObject): Pick<Slot, 'fields' | 'open'> {
+  const widening = ['additionalProperties', 'patternProperties', 'anyOf', 'oneOf', 'allOf', '$ref', 'then', 'else'];
+  const listed = propertiesOf(schema);
+  const isOpen =
+    widening.some((keyword) => schema[keyword]) ||
+    requiredOf(schema).some((name) => !Object.hasOwn(listed, toText(name)));
+  return { fields: toSlots(schema), ...(isOpen && { open: true }) };
 }
 
 /** The schemas that stand for the same value as this one: behind `$ref`, in `allOf`, and among its choices. */

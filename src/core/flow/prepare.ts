@@ -1,5 +1,6 @@
 import * as z from 'zod/mini';
 import type { Finding, Kinds, NodeKind } from '../engine/kind.ts';
+import { startsWith } from '../json-path.ts';
 import type { Path } from '../json.ts';
 import { errors as referenceErrors } from '../references/errors.ts';
 import { formatTarget, type Reference } from '../references/parse.ts';
@@ -25,6 +26,8 @@ export interface Prepared {
   inputs: [name: string, value: Template][];
   toolDescription: Template | undefined;
   references: PlacedReference[];
+  /** Those in settings that the node does not use as it stands. They only follow renames. */
+  unused: PlacedReference[];
   /** What reads like a reference in an object's key. */
   inKeys: PlacedReference[];
   findings: Finding[];
@@ -45,6 +48,7 @@ export function prepareNode(node: FlowNode, kinds: Kinds): Prepared {
     inputs: Object.entries(node.inputs).map(([name, value]) => [name, new Template(value)]),
     toolDescription: node.tool && new Template(node.tool.description),
     references: [],
+    unused: [],
     inKeys: [],
     findings,
   };
@@ -52,6 +56,12 @@ export function prepareNode(node: FlowNode, kinds: Kinds): Prepared {
   for (const [name, template] of prepared.inputs) collect(template, ['inputs', name], prepared);
   collect(prepared.config, ['config'], prepared);
   if (node.tool) collect(prepared.toolDescription, ['tool', 'description'], prepared);
+  const places = kind?.unused?.(prepared.config) ?? [];
+  const isUnused = ({ at }: PlacedReference): boolean => places.some((place) => startsWith(at, place));
+  if (places.length > 0) {
+    prepared.unused = prepared.references.filter(isUnused);
+    prepared.references = prepared.references.filter((placed) => !isUnused(placed));
+  }
   if (Object.isFrozen(node)) cache.set(node, prepared);
   return prepared;
 }

@@ -5,7 +5,7 @@ import { problemTexts } from './errors.ts';
 import { reachableFrom } from './graph.ts';
 import { Plan, type FindPlan } from './plan.ts';
 import { findProblems } from './problems/find.ts';
-import type { Problem } from './problems/problem.ts';
+import type { OuterCheck, Problem } from './problems/problem.ts';
 import { resourcesOf } from './resources.ts';
 import { listFailures } from './restore.ts';
 import type { Flow, FlowFile, FlowNode } from './types.ts';
@@ -15,13 +15,15 @@ export class Program {
   readonly file: FlowFile;
   readonly main: Plan;
   readonly kinds: Kinds;
+  private readonly outerCheck: OuterCheck | undefined;
   private readonly published = new Map<string, Flow>();
   private readonly plans = new Map<Flow, Plan>();
   private readonly found = new Map<Plan, Problem[]>();
   private marked: FlowNode[] | undefined;
   private described: Problem[] | undefined;
 
-  constructor(file: FlowFile, kinds: Kinds) {
+  constructor(file: FlowFile, kinds: Kinds, outerCheck?: OuterCheck) {
+    this.outerCheck = outerCheck;
     this.file = file;
     this.kinds = kinds;
     this.main = new Plan(file.flows[0], kinds);
@@ -56,7 +58,7 @@ export class Program {
   }
 
   problemsOf(plan: Plan): Problem[] {
-    if (!this.found.has(plan)) this.found.set(plan, findProblems(plan, this.findPlan));
+    if (!this.found.has(plan)) this.found.set(plan, findProblems(plan, this.findPlan, this.outerCheck));
     return this.found.get(plan)!;
   }
 

@@ -1,5 +1,6 @@
 import { isObject, type Json, type Path } from '../json.ts';
 import { parseText, reads, type Part, type Reference } from './parse.ts';
+import { resolveTree } from './resolve.ts';
 
 export type Tree =
   | { type: 'literal'; value: Json }
@@ -22,6 +23,12 @@ export class Template {
   constructor(source: Json) {
     this.source = source;
     this.tree = this.read(source, []);
+  }
+
+  /** Its value, if nothing in it is filled in. */
+  get constant(): Json | undefined {
+    const varies = this.references.length + this.credentials.length + this.malformed.length > 0;
+    return varies ? undefined : resolveTree(this.tree, { rootOf: () => undefined });
   }
 
   private read(value: Json, at: Path): Tree {

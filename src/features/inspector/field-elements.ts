@@ -1,9 +1,12 @@
 import { startsWith } from '../../core/json-path.ts';
 import type { Path } from '../../core/json.ts';
 
-/** Marks an element as the field for a path and all below it. It must show their problems, unless one around it does. */
-export function fieldFor(at: Path): { 'data-at': string } {
-  return { 'data-at': JSON.stringify(at) };
+/**
+ * Marks an element as the field for a path and all below it. It must show their problems, unless one around it does.
+ * `control` selects what to focus in it, where that is not the box that text goes into.
+ */
+export function fieldFor(at: Path, control?: string): { 'data-at': string; 'data-control'?: string } {
+  return { 'data-at': JSON.stringify(at), 'data-control': control };
 }
 
 /** The innermost field that covers a path. */
@@ -23,8 +26,9 @@ export function focusField(field: HTMLElement): () => void {
     if (field.querySelector('[aria-busy]:not(button)')) return;
     observer.disconnect();
     const choices = ['[contenteditable]', 'textarea, input:not([type=radio])', 'select, input:checked', 'button'];
-    const control = choices.map((selector) => field.querySelector<HTMLElement>(selector)).find(Boolean);
-    control?.focus();
+    if (field.dataset.control) choices.unshift(field.dataset.control);
+    const control = choices.map((selector) => field.querySelector<HTMLElement>(selector)).find(Boolean) ?? field;
+    control.focus();
     if (control instanceof HTMLInputElement && 'name' in control.dataset) control.select();
   }
   observer.observe(field, { childList: true, subtree: true });

@@ -41,13 +41,15 @@ export function NodeForm({ program, planNode }: { program: Program; planNode: Pl
   }, [problems]);
 
   useEffect(() => {
-    if (revealed?.nodeId !== id || !revealed.at || answered.has(revealed)) return;
-    const field = findField(root.current!, revealed.at);
-    // A frame later, because a closing popover gives the focus back to its button.
+    const at = revealed?.at;
+    if (revealed?.nodeId !== id || !at || answered.has(revealed)) return;
+    // A frame later, because a closing popover gives the focus back to its button, and an entry may have to unfold.
     let stop: (() => void) | undefined;
     const frame = requestAnimationFrame(() => {
       answered.add(revealed);
-      stop = field && focusField(field);
+      const notice = root.current?.querySelector<HTMLElement>(`[data-homeless="${CSS.escape(JSON.stringify(at))}"]`);
+      const field = (root.current && findField(root.current, at)) ?? notice;
+      stop = field ? focusField(field) : undefined;
     });
     return () => {
       cancelAnimationFrame(frame);
@@ -69,9 +71,11 @@ export function NodeForm({ program, planNode }: { program: Program; planNode: Pl
         <div className="relative min-h-0 flex-1 overflow-y-auto pb-8 [&_[data-at]:has([role=listbox])_.text-danger]:hidden">
           <Sections form={form}>
             {homeless.map((problem, index) => (
-              <Notice key={index} tone={problem.warning ? 'warning' : 'danger'} className="text-sm">
-                <ProblemText problem={problem} />
-              </Notice>
+              <div key={index} tabIndex={-1} data-homeless={JSON.stringify(problem.at)}>
+                <Notice tone={problem.warning ? 'warning' : 'danger'} className="text-sm">
+                  <ProblemText homeless problem={problem} />
+                </Notice>
+              </div>
             ))}
           </Sections>
         </div>

@@ -1,7 +1,7 @@
 import { CircleAlert, Plus, TriangleAlert, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Finding } from '../../core/engine/kind.ts';
-import { withValueAt } from '../../core/json-path.ts';
+import { startsWith, valueAt, withValueAt } from '../../core/json-path.ts';
 import type { Path } from '../../core/json.ts';
 import { describeFailure } from '../../i18n/messages.ts';
 import { Button, IconButton } from '../../ui/controls/button.tsx';
@@ -28,10 +28,17 @@ export function ProblemLines({ problems }: { problems: readonly Finding[] }): Re
   ));
 }
 
-/** A setting that the kind does not have has no control, so its problem offers to remove it. */
-export function ProblemText({ problem: { failure, at } }: { problem: Finding }): ReactNode {
+/** A setting without a control, such as one that the kind does not have, is offered for removal. */
+export function ProblemText({
+  problem: { failure, at },
+  homeless,
+}: {
+  problem: Finding;
+  homeless?: boolean;
+}): ReactNode {
   const { node, change } = useInspected();
-  if (failure.code !== 'problem.unknownSetting') return describeFailure(failure);
+  const isSetting = homeless && (at[0] === 'config' || at[0] === 'retry') && valueAt(node, at) !== undefined;
+  if (failure.code !== 'problem.unknownSetting' && !isSetting) return describeFailure(failure);
   return (
     <>
       {describeFailure(failure)}{' '}
@@ -58,9 +65,16 @@ export function Row({ at, hint, ...rest }: RowProps): ReactNode {
   return <FormRow {...rest} {...fieldFor(at)} error={[...new Set(blocking)].join(' ') || undefined} hint={note} />;
 }
 
-/** A heading over several controls. With `at`, it shows the problems there, under them all. */
-export function Group({ at, label, hint, action, children }: Omit<RowProps, 'at'> & { at?: Path }): ReactNode {
-  const problems = useProblemsAt(at ?? []);
+/** A heading over several controls. With `at`, it shows the problems there that none of its `entries` does. */
+export function Group({
+  at,
+  entries = [],
+  label,
+  hint,
+  action,
+  children,
+}: Omit<RowProps, 'at'> & { at?: Path; entries?: Path[] }): ReactNode {
+  const problems = useProblemsAt(at ?? []).filter((problem) => !entries.some((entry) => startsWith(problem.at, entry)));
   return (
     <div role="group" aria-label={label} className="flex min-w-0 flex-col gap-1.5" {...(at && fieldFor(at))}>
       <div className="flex items-center justify-between gap-2">

@@ -1,3 +1,4 @@
+import { syntaxFindings } from '../../adapters/sandbox/syntax.ts';
 import { Program } from '../../core/flow/program.ts';
 import type { Flow } from '../../core/flow/types.ts';
 import { describeFailure } from '../../i18n/messages.ts';
@@ -42,7 +43,7 @@ async function obstaclesOf(flow: Flow): Promise<Obstacle[]> {
   // Checked as the latest published version, so that a flow that calls itself finds this state.
   const { flows: bundled, ...file } = await bundleFlow(flow);
   const next = { ...flow, published: true, version: Number.MAX_SAFE_INTEGER };
-  const program = new Program({ ...file, flows: [next, ...bundled.slice(1)] }, kinds);
+  const program = new Program({ ...file, flows: [next, ...bundled.slice(1)] }, kinds, syntaxFindings);
   const own = documentStore.getState().flow?.id === flow.id ? program.problemsOf(program.main).length : 0;
   return program.describeProblems().flatMap(({ warning, failure, nodeId, at }, index) => {
     return warning

@@ -11,7 +11,7 @@ export const code = defineKind({
     timeoutMs: z._default(whole(1, limits.timerMs), limits.codeMs),
   }),
   needsParameters: true,
-  scripts: ({ code }) => [code],
+  scripts: ({ code }) => [{ at: ['config', 'code'], code }],
   run: (context) => runScript(context.config, context),
 });
 

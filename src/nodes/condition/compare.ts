@@ -29,6 +29,10 @@ export function isEmpty(value: Json | undefined): boolean {
   return toText(value).trim() === '';
 }
 
+export function hasSize(value: Json): boolean {
+  return (asNumber(value) ?? asTime(value)) !== undefined;
+}
+
 /** Negative, zero or positive, as `left` is less than, equal to or greater than `right`. */
 export function order(left: Json, right: Json): number {
   for (const measure of [asNumber, asTime]) {

@@ -19,6 +19,10 @@ export const errors = defineErrors('condition', {
     'The pattern /{word}/ can be read in two ways. Write {word} to match the word, or \\/{word}\\/ to match the slashes too.',
     '正则表达式 /{word}/ 有两种理解。只匹配这个词请写 {word}；连同斜杠一起匹配请写 \\/{word}\\/。',
   ],
+  noSize: [
+    'Cannot compare {value} by size. Enter a number such as 12.5, a date such as 2027-01-31, or a reference.',
+    '{value} 无法比较大小。请填写数字（如 12.5）、日期（如 2027-01-31）或引用。',
+  ],
   notOrdered: [
     'Cannot compare {left} with {right} by size: both must be numbers, or both dates.',
     '无法比较 {left} 与 {right} 的大小：两者必须都是数字或都是日期。',

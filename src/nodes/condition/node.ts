@@ -27,14 +27,21 @@ export const condition = defineKind({
   problems: ({ config }) =>
     config.branches.flatMap(({ port, rules, code }, index): Finding[] => {
       const at = ['config', 'branches', index];
-      if (!port.trim() || port === 'error') return [{ at, failure: errors.port() }];
+      if (!port.trim() || port === 'error') return [{ at: [...at, 'port'], failure: errors.port() }];
       if (code === undefined ? rules.length === 0 : !code.trim())
-        return [{ at, failure: errors.emptyBranch({ port }) }];
-      return code === undefined
-        ? rules.flatMap((each, position) => ruleFindings(each, [...at, 'rules', position]))
-        : [];
+        return [{ at: [...at, code === undefined ? 'rules' : 'code'], failure: errors.emptyBranch({ port }) }];
+      return rules.flatMap((each, position) => ruleFindings(each, [...at, 'rules', position], index + position === 0));
     }),
-  scripts: ({ branches }) => branches.flatMap(({ code }) => code ?? []),
+  unused: ({ branches }) =>
+    branches.flatMap(({ rules, code }, index) => {
+      const at = ['config', 'branches', index, 'rules'];
+      if (code !== undefined) return [at];
+      return rules.flatMap(({ op }, position) => (op.endsWith('Empty') ? [[...at, position, 'right']] : []));
+    }),
+  scripts: ({ branches }) =>
+    branches.flatMap(({ code }, index) =>
+      code === undefined ? [] : { at: ['config', 'branches', index, 'code'], code, mayBeSkipped: index > 0 },
+    ),
   async run(context) {
     for (const candidate of context.config.branches)
       if (await isTaken(candidate, context)) return { port: candidate.port };

@@ -2,11 +2,11 @@ import * as z from 'zod/mini';
 import { withReferences, type Finding, type NodeContext } from '../../core/engine/kind.ts';
 import { toFailure } from '../../core/failure.ts';
 import { json } from '../../core/flow/shape.ts';
-import { toText, type Json, type Path } from '../../core/json.ts';
+import { excerpt, toText, type Json, type Path } from '../../core/json.ts';
 import { onDemand } from '../../core/on-demand.ts';
 import { peek } from '../../core/references/resolve.ts';
 import type { Template } from '../../core/references/template.ts';
-import { contains, equals, isEmpty, order } from './compare.ts';
+import { contains, equals, hasSize, isEmpty, order } from './compare.ts';
 import { errors } from './errors.ts';
 import { readPattern } from './pattern.ts';
 
@@ -24,8 +24,22 @@ export const rule = z.object({
   exact: z._default(z.boolean(), false),
 });
 
+type Rule = z.infer<typeof rule>;
+
+/** Only the first rule of a node is sure to be tested. */
+export function ruleFindings(rule: Rule, place: Path, isFirst: boolean): Finding[] {
+  const unfinished = unfinishedFindings(rule, place);
+  if (unfinished.length > 0 || !rule.op.endsWith('Than')) return unfinished;
+  return (['left', 'right'] as const).flatMap((side) => {
+    const value = rule[side].constant;
+    if (value === undefined || hasSize(value)) return [];
+    const failure = errors.noSize({ value: excerpt(value) });
+    return { at: [...place, side], failure, ...(isFirst ? { whenRun: true } : { warning: true }) };
+  });
+}
+
 /** Finds a rule that was left unfinished, and so would give one answer whatever the data. */
-export function ruleFindings({ left, op, right, exact }: z.infer<typeof rule>, place: Path): Finding[] {
+function unfinishedFindings({ left, op, right, exact }: Rule, place: Path): Finding[] {
   const isBlank = ({ source }: Template): boolean => typeof source === 'string' && !(exact ? source : source.trim());
   const unary = op.endsWith('Empty');
   const varies = !unary && right.references.length > 0;
@@ -34,7 +48,7 @@ export function ruleFindings({ left, op, right, exact }: z.infer<typeof rule>, p
   const at = [...place, 'right'];
   // Being equal to empty text does depend on the data. A pattern may be a space.
   if (op === 'matches' ? right.source === '' : isBlank(right))
-    return [{ at, failure: errors.blankRight(), warning: op === 'equals' || op === 'notEquals' }];
+    return [{ at, failure: errors.blankRight(), ...((op === 'equals' || op === 'notEquals') && { warning: true }) }];
   try {
     if (op === 'matches') readPattern(toText(right.source), exact);
     return [];
@@ -43,7 +57,7 @@ export function ruleFindings({ left, op, right, exact }: z.infer<typeof rule>, p
   }
 }
 
-export async function holds({ left, op, right, exact }: z.infer<typeof rule>, context: NodeContext): Promise<boolean> {
+export async function holds({ left, op, right, exact }: Rule, context: NodeContext): Promise<boolean> {
   if (op === 'isEmpty' || op === 'isNotEmpty') return isEmpty(resolveIfPresent(left, context)) === (op === 'isEmpty');
   const [a, b] = [context.resolve(left), context.resolve(right)];
   switch (op) {

@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import { addressFault } from '../../core/address/fault.ts';
 import type { CredentialRef } from '../../core/engine/host.ts';
 import type { Finding } from '../../core/engine/kind.ts';
 import type { Failure } from '../../core/failure.ts';
@@ -21,10 +22,11 @@ type Server = { url: Template; headers: Template; query?: Template; body?: Templ
 const example = '{{credentials.NAME}}';
 
 /** The problems of any node that calls a server. */
-export function serverFindings({ url, headers, query, body, credential }: Server): Finding[] {
+export function serverFindings({ url, headers, query, body, credential }: Server, to: 'http' | 'mcp'): Finding[] {
   const findings: Finding[] = [];
   const report = (failure: Failure, ...at: Path): void => void findings.push({ at: ['config', ...at], failure });
   if (isBlank(url)) report(errors.noUrl(), 'url');
+  else findings.push(...addressFindings(url, to));
   if ((credential?.type === 'header' || credential?.type === 'query') && !credential.key)
     report(errors.noKey(), 'credential');
 
@@ -45,6 +47,15 @@ export function serverFindings({ url, headers, query, body, credential }: Server
     }
   }
   return findings;
+}
+
+/** Of an address with references, only the text before the first is known, and so only its scheme. */
+function addressFindings({ constant, tree }: Template, to: 'http' | 'mcp'): Finding[] {
+  const [start] = tree.type === 'text' ? tree.parts : [];
+  const isWhole = constant !== undefined;
+  const failure = typeof start === 'string' && (isWhole || start.includes('/')) && addressFault(start, to);
+  if (!failure || (!isWhole && /^\s*https?:/i.test(start))) return [];
+  return [{ at: ['config', 'url'], failure, whenRun: true }];
 }
 
 /** Whether the author's own text has ended the host before this reference, and has not begun a fragment. */

@@ -2,15 +2,17 @@ import type { HttpResponse } from '../../core/engine/host.ts';
 import { defineKind } from '../../core/engine/kind.ts';
 import { FlowError } from '../../core/failure.ts';
 import { toText } from '../../core/json.ts';
+import { isBlank } from './body.ts';
 import { errors } from './errors.ts';
 import { httpProblems } from './problems.ts';
-import { buildRequest, config } from './request.ts';
+import { allowsBody, buildRequest, config } from './request.ts';
 
 export const http = defineKind({
   kind: 'http',
   config,
   outputs: () => [{ name: 'body' }, { name: 'status', type: 'number' }, { name: 'headers', type: 'object' }],
   problems: httpProblems,
+  unused: (config) => (allowsBody(config) || !isBlank(config.body) ? [] : [['config', 'bodyType']]),
   forModel(output) {
     const { status, body, verbatim } = output as HttpResponse;
     return { status, body, ...(verbatim && { verbatim }) };

@@ -1,14 +1,16 @@
 import type { Finding, NodeSetup } from '../../core/engine/kind.ts';
 import { FlowError, toFailure, type Failure } from '../../core/failure.ts';
+import { nameOfKey } from '../../core/flow/problems/problem.ts';
 import { isObject, tryParseJson, type Json } from '../../core/json.ts';
 import { reads } from '../../core/references/parse.ts';
+import { Template } from '../../core/references/template.ts';
 import { checkPlace, fieldsNamed, parameterNames, unread } from './arguments.ts';
 import { isBlank } from './body.ts';
 import { serverFindings } from './credential.ts';
 import { errors } from './errors.ts';
 import { outline, type Value } from './pieces.ts';
 import { slotFor, wholeReference } from './reader.ts';
-import { allowsBody, draftOf, placesIn, sentSettings, type Config, type Draft } from './request.ts';
+import { allowsBody, buildHeaders, draftOf, placesIn, sentSettings, type Config, type Draft } from './request.ts';
 import { isInFragment } from './url.ts';
 
 const settingsByCode: Record<string, string> = {
@@ -16,13 +18,11 @@ const settingsByCode: Record<string, string> = {
   'http-node.notFields': 'body',
   'http-node.noBoundary': 'bodyType',
   'http-node.notForm': 'bodyType',
-  'http-node.header': 'headers',
-  'http-node.headerName': 'headers',
 };
 
 export function httpProblems(setup: NodeSetup<Config>): Finding[] {
   const { config } = setup;
-  const findings = serverFindings(config);
+  const findings = [...serverFindings(config, 'http'), ...headerFindings(config.headers)];
   if (!allowsBody(config) && !isBlank(config.body))
     findings.push({ at: ['config', 'body'], failure: errors.bodyWithGet({ method: config.method }) });
   if (config.url.references.some(({ reference }) => isInFragment(config.url, reference)))
@@ -31,6 +31,22 @@ export function httpProblems(setup: NodeSetup<Config>): Finding[] {
   if (!('code' in draft)) return [...findings, ...parameterFindings(setup, draft)];
   const key = settingsByCode[draft.code];
   return key ? [...findings, { at: ['config', key], failure: draft }] : findings;
+}
+
+/** Each header is tried alone, with stand-ins for its references, so that every fault leads to its own row. */
+export function headerFindings({ source }: Template): Finding[] {
+  return Object.entries(isObject(source) ? source : {}).flatMap(([name, value]) => {
+    try {
+      buildHeaders(new Template({ [name]: value }), () => 'x');
+      return [];
+    } catch (error) {
+      const failure = toFailure(error);
+      return {
+        at: ['config', 'headers', name, ...(failure.code === 'http-node.headerName' ? [nameOfKey] : [])],
+        failure,
+      };
+    }
+  });
 }
 
 /** The request with stand-ins for its references, or the fault that it has whatever their values are. */
@@ -64,8 +80,8 @@ function parameterFindings({ config, node }: NodeSetup<Config>, draft: Draft): F
   ];
   // A field that another parameter fills is no sample.
   const namesakes = new Set(written.filter((key) => !loose.includes(key) || !isTopLevel(key)).map(folded));
-  const at = ['tool', 'parameters'];
   return loose.flatMap((name): Finding[] => {
+    const at = ['tool', 'parameters', 'properties', name];
     try {
       checkPlace(name, places);
     } catch (error) {

@@ -1,6 +1,6 @@
 import type { LoopResult } from '../../core/agent/loop.ts';
 import { defineKind } from '../../core/engine/kind.ts';
-import { toSlots, typeOf, type Slot } from '../../core/flow/json-schema.ts';
+import { partsOfObject, typeOf, type Slot } from '../../core/flow/json-schema.ts';
 import { schemaFindings } from '../../core/flow/problems/schema.ts';
 import { converse, modelConfig, type ModelConfig } from './converse.ts';
 
@@ -12,7 +12,7 @@ const usageFields = ['prompt_tokens', 'completion_tokens', 'total_tokens'].map((
 export function modelOutputs({ outputSchema }: ModelConfig): Slot[] {
   return [
     { name: 'response', type: 'text' },
-    ...(outputSchema ? [{ name: 'data', type: typeOf(outputSchema), fields: toSlots(outputSchema) }] : []),
+    ...(outputSchema ? [{ name: 'data', type: typeOf(outputSchema), ...partsOfObject(outputSchema) }] : []),
     { name: 'reasoning', type: 'text' },
     { name: 'usage', type: 'object', fields: usageFields },
     { name: 'stopReason', type: 'text' },
@@ -26,6 +26,7 @@ export const llm = defineKind({
   outputs: ({ config }) => modelOutputs(config),
   problems: ({ config: { outputSchema } }) =>
     outputSchema ? schemaFindings(outputSchema, ['config', 'outputSchema']) : [],
+  unused: ({ memory }) => (memory ? [] : [['config', 'historyTokens']]),
   resources: { connection: 'connection', model: 'model' },
   memoryTokens: ({ memory, historyTokens }) => (memory ? historyTokens : undefined),
   streams: 'response',

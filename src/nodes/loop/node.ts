@@ -1,11 +1,12 @@
 import * as z from 'zod/mini';
-import { defineKind, type Call } from '../../core/engine/kind.ts';
+import { defineKind, type Call, type Finding } from '../../core/engine/kind.ts';
 import { FlowError, isFatal, toFailure } from '../../core/failure.ts';
 import { convert } from '../../core/flow/fields.ts';
 import { whole } from '../../core/flow/shape.ts';
 import { bareIntegersIn, pathsWithin } from '../../core/integers.ts';
 import { excerpt, type Json, type Path } from '../../core/json.ts';
 import { limits } from '../../core/limits.ts';
+import { Template } from '../../core/references/template.ts';
 import { errors } from './errors.ts';
 
 const startedTogether = 100;
@@ -19,6 +20,7 @@ export const loop = defineKind({
     { name: 'results', type: 'array' },
     { name: 'errors', type: 'array' },
   ],
+  problems: ({ node }) => itemFindings(new Template(node.inputs.items ?? '')),
   async run(context) {
     const { span, config } = context;
     const body = context.planNode.uses[0]!;
@@ -80,11 +82,26 @@ export const loop = defineKind({
 /** A count stands for the numbers from 0 up to it. */
 function toItems(value: Json): Json[] {
   const list = convert(value, 'array') as Json[] | undefined;
-  const count = list?.length ?? value;
+  const count = list?.length ?? convert(value, 'number');
   if (typeof count !== 'number' || !Number.isInteger(count) || count < 0)
     throw new FlowError(errors.notList({ value: excerpt(value) }));
   if (count > limits.items) throw new FlowError(errors.tooMany({ count, limit: limits.items }));
   return list ?? Array.from({ length: count }, (_item, index) => index);
+}
+
+function itemFindings({ source, constant, tree }: Template): Finding[] {
+  const at = ['inputs', 'items'];
+  if (source === '') return [];
+  const written = tree.type === 'text' ? tree.parts.filter((part) => typeof part === 'string').join('') : '';
+  try {
+    if (constant !== undefined) toItems(constant);
+    // Whatever its references give, text with a comma or a word outside brackets is neither a list nor a count.
+    else if (!written.includes('[') && /[,\p{L}]/u.test(written))
+      return [{ at, failure: errors.notList({ value: excerpt(source) }), warning: true }];
+    return [];
+  } catch (error) {
+    return [{ at, failure: toFailure(error), whenRun: true }];
+  }
 }
 
 /** Paths into the list, as the body of each item sees them. */

@@ -4,6 +4,7 @@ import { defineKind, withReferences, type NodeContext } from '../../core/engine/
 import { jsonObject, whole } from '../../core/flow/shape.ts';
 import { limits } from '../../core/limits.ts';
 import { credential, serverFindings } from '../http/credential.ts';
+import { headerFindings } from '../http/problems.ts';
 import { Reader, type Read } from '../http/reader.ts';
 import { addressed, buildHeaders } from '../http/request.ts';
 import { buildUrl } from '../http/url.ts';
@@ -21,7 +22,7 @@ const config = z.object({
 export const mcp = defineKind({
   kind: 'mcp',
   config,
-  problems: ({ config }) => serverFindings(config),
+  problems: ({ config }) => [...serverFindings(config, 'mcp'), ...headerFindings(config.headers)],
   async offers(context) {
     const { span, node, config } = context;
     const tools = await span.perform('mcpTools', serverOf(config, new Reader(context)));

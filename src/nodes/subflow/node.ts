@@ -12,6 +12,8 @@ import { errors } from './errors.ts';
 
 const config = z.object({
   subflowId: z._default(z.string(), ''),
+  /** What the flow was called when it was chosen, to say which is missing. */
+  subflowName: z.optional(z.string()),
   wait: z._default(z.boolean(), true),
   /** Unset for the latest published one. */
   version: z.optional(whole(1)),
@@ -34,7 +36,7 @@ export const subflow = defineKind({
     const at = ['config', 'subflowId'];
     if (!setup.config.subflowId) return [{ at, failure: errors.unchosen() }];
     const plan = targetOf(setup);
-    if (!plan) return [{ at, failure: notFound(setup.config), warning: true }];
+    if (!plan) return [{ at, failure: notFound(setup), warning: true }];
     const { node } = setup;
     const fields = new Map(plan.fields.map((field) => [field.name, field]));
     const misfits = Object.entries(node.inputs).flatMap(([name, value]): Finding[] => {
@@ -53,7 +55,7 @@ export const subflow = defineKind({
   },
   run(context) {
     const plan = targetOf(context);
-    if (!plan) throw new FlowError(notFound(context.config));
+    if (!plan) throw new FlowError(notFound(context));
     return context.callFlow(plan, context.config.wait || context.call?.role === 'tool');
   },
 });
@@ -63,8 +65,11 @@ function targetOf({ config, findPlan }: NodeSetup<Config>): Plan | undefined {
   return plan?.startedBy === 'flow' ? plan : undefined;
 }
 
-function notFound({ subflowId, version }: Config): Failure {
-  return errors.notFound({ id: version ? `${subflowId} v${version}` : subflowId });
+function notFound({ config: { subflowId, subflowName, version }, findPlan }: NodeSetup<Config>): Failure {
+  const found = findPlan(subflowId, version)?.flow.name;
+  if (found !== undefined) return errors.noTrigger({ name: found });
+  const name = findPlan(subflowId)?.flow.name ?? subflowName ?? subflowId;
+  return errors.notFound({ name: version ? `${name} v${version}` : name });
 }
 
 /** Why a fixed input does not fit the subflow's fields, as far as can be told before a run. */

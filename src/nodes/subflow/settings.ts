@@ -19,6 +19,7 @@ export const settings: KindSettings<{ subflowId: string; wait: boolean }> = ({ c
       {
         type: 'subflow',
         key: 'subflowId',
+        nameKey: 'subflowName',
         versionKey: 'version',
         starter: ['subflow-trigger', 'subflow-output'],
         label: t('subflow'),

@@ -1,4 +1,5 @@
 import { nextTask } from '../../adapters/host/sleep.ts';
+import { syntaxFindings } from '../../adapters/sandbox/syntax.ts';
 import type { runProgram } from '../../core/engine/run.ts';
 import { Program } from '../../core/flow/program.ts';
 import type { Flow } from '../../core/flow/types.ts';
@@ -44,7 +45,7 @@ export async function modelsInUse(): Promise<string> {
 
 /** Without its tests, whose recordings would otherwise be kept again with every run. */
 export async function compile({ tests: _tests, ...flow }: Flow = currentFlow()): Promise<Program> {
-  return new Program(await bundleFlow(flow), kinds);
+  return new Program(await bundleFlow(flow), kinds, syntaxFindings);
 }
 
 /** Runs the open flow to its end. Gives undefined if the user backed out, and throws if the flow has problems. */

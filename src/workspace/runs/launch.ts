@@ -1,7 +1,7 @@
 import type { JsonObject } from '../../core/json.ts';
 import { countMarks } from '../../core/references/redactions.ts';
 import { describeFailure } from '../../i18n/messages.ts';
-import { analysisStore, currentProgram, planNodeOf } from '../analysis.ts';
+import { currentProgram, planNodeOf, settledAnalysis } from '../analysis.ts';
 import { messageBox } from '../chat/chat-state.ts';
 import { askForInputs } from '../host.ts';
 import { notify } from '../notices.ts';
@@ -25,7 +25,7 @@ export async function runOpenFlow(alwaysAsk = false): Promise<void> {
 
 /** Whether the open flow can run. If not, it leads to the reason. */
 export function isReady(): boolean {
-  const { program, problems } = analysisStore.getState();
+  const { program, problems } = settledAnalysis();
   const blockers = problems.filter(({ warning }) => !warning);
   const [first] = blockers;
   if (first) {

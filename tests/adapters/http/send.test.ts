@@ -138,8 +138,11 @@ describe('failures', () => {
     expect((await failureOf(send({ url: origin }))).code).toBe('network.refused');
   });
 
-  test("a browser's bare TypeError names CORS and its cures", async () => {
-    const network = networkWith({ base: new URL('https://page.test/'), fetch: () => Promise.reject(new TypeError()) });
+  test("a browser's bare TypeError names CORS and its cures, unless nothing is there", async () => {
+    const fetch = async (url, { mode }: RequestInit = {}) =>
+      mode === 'no-cors' && url === 'https://api.test' ? new Response() : Promise.reject(new TypeError());
+    const network = networkWith({ base: new URL('https://page.test/'), fetch });
+    expect((await failureOf(send({ url: 'https://api.test:81/' }, network))).code).toBe('network.noAnswer');
     expect((await failureOf(send({ url: 'https://api.test/' }, network))).message).toMatch(/CORS.*page\.test.*relay/);
     expect((await failureOf(send({ url: 'http://api.test/' }, network))).code).toBe('network.mixedContent');
   });

@@ -170,6 +170,8 @@ test.each([
 test('a wrong address and CORS are named', async () => {
   const { origin } = await serve((_seen, response) => response.writeHead(404).end('<html>'));
   expect((await failureOf(clientOf(origin).list())).message).toMatch(/HTTP 404.*\/mcp/);
-  const page = networkWith({ base: new URL('https://page.test/'), fetch: () => Promise.reject(new TypeError()) });
+  const fetch = async (_url, init) => (init.mode === 'no-cors' ? new Response() : Promise.reject(new TypeError()));
+  const page = networkWith({ base: new URL('https://page.test/'), fetch });
+  expect((await failureOf(clientOf('mcp', page).list())).code).toBe('network.noScheme');
   expect((await failureOf(clientOf(origin, page).list())).code).toBe('network.cors');
 });

@@ -31,7 +31,12 @@ test.each([
   ['mixed triggers', flowOf([input(), { id: 'c', kind: 'chat-trigger' }]), 'kind', 'already has "in"'],
   ['a bad setting', flowOf([agent([], { maxIterations: 0 })]), 'config.maxIterations', 'at least 1, but is 0'],
   ['a missing prompt', flowOf([{ id: 'a', kind: 'llm' }]), 'inputs.prompt', 'needs a value'],
-  ['a bad default', flowOf([input({ name: 'n', type: 'number', default: 'ten' })]), 'config.fields.0', 'as a number'],
+  [
+    'a bad default',
+    flowOf([input({ name: 'n', type: 'number', default: 'ten' })]),
+    'config.fields.0.default',
+    'as a number',
+  ],
   [
     'stray braces',
     flowOf([prompt('a', 'Hi {{ user name }} there')]),

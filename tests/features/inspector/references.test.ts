@@ -20,7 +20,7 @@ const order = code('order', "return { total: 12, 'odd key': [{ sku: 'A' }] }");
 function sourcesOf(nodes: object[], id: string, at: string[], trace?: Trace) {
   const program = new Program(restoreFile(fileOf(chainOf(nodes))), kinds);
   const problems = program.problemsOf(program.main).filter(({ nodeId }) => nodeId === id);
-  return { sources: new Sources(program, program.main.byId.get(id)!, at, trace), problems };
+  return { plan: program.main, sources: new Sources(program, program.main.byId.get(id)!, at, trace), problems };
 }
 
 async function afterRun(reader: any, at = ['config', 'template']) {
@@ -91,9 +91,9 @@ test('the preview fills in what has a value', async () => {
 test('broken references are marked where they stand, inside structured output too', () => {
   const text = '{{agent.data.kind}} {{agent.data.knid}} {{gone}} {{later.text}} {{a b}} {{inputs.x}}';
   const nodes = [agent([], { outputSchema: [{ name: 'kind' }] }), prompt('p', text), prompt('later')];
-  const { sources, problems } = sourcesOf(nodes, 'p', ['config', 'template']);
+  const { plan, sources, problems } = sourcesOf(nodes, 'p', ['config', 'template']);
   const marked = (tone: string) =>
-    markReferences(text, sources, problems).flatMap((mark) =>
+    markReferences(text, plan, sources, problems).flatMap((mark) =>
       mark.tone === tone ? text.slice(mark.from, mark.to) : [],
     );
   expect(marked('pill')).toEqual(['{{agent.data.kind}}']);

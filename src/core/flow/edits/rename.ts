@@ -14,7 +14,8 @@ export function rewriteReferences(
   kinds: Kinds,
   change: (reference: Reference, at: Path) => Target | undefined,
 ): FlowNode {
-  const changes = prepareNode(node, kinds).references.flatMap(({ reference, at }) => {
+  const { references, unused } = prepareNode(node, kinds);
+  const changes = [...references, ...unused].flatMap(({ reference, at }) => {
     const target = change(reference, at);
     return target && formatTarget(target) !== formatTarget(reference) ? [{ reference, at, target }] : [];
   });

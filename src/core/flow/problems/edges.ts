@@ -56,14 +56,12 @@ function checkKeys({ plan, report }: Inspection): void {
 }
 
 /** A node behind a branch is usually meant to run only on that branch, which an unconditional edge undoes. */
-function checkJoins({ plan, report }: Inspection): void {
-  const alwaysRuns = new Uint8Array(plan.nodes.length);
+function checkJoins({ plan, gateOf, report }: Inspection): void {
   const isCertain = ({ from, port }: PlanEdge): boolean =>
-    port === undefined && alwaysRuns[from.index] === 1 && from.node.onError !== 'continueErrorOutput';
+    port === undefined && gateOf(from) === '' && from.node.onError !== 'continueErrorOutput';
   for (const planNode of plan.order) {
-    const { incoming, node, index } = planNode;
+    const { incoming, node } = planNode;
     const certain = incoming.find(isCertain);
-    if (node.join === 'all' ? incoming.every(isCertain) : certain || incoming.length === 0) alwaysRuns[index] = 1;
     const branch = certain && node.join !== 'all' && incoming.find(({ port }) => port !== undefined);
     if (!branch) continue;
     const failure = problemTexts.alwaysRuns({ branch: branch.from.node.name, other: certain.from.node.name });

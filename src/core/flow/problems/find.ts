@@ -1,30 +1,58 @@
 import type { Finding } from '../../engine/kind.ts';
+import type { Failure } from '../../failure.ts';
+import { startsWith } from '../../json-path.ts';
+import { sameJson } from '../../json.ts';
+import { withNamesResolved } from '../bare-names.ts';
 import { problemTexts } from '../errors.ts';
-import { setupOf, type FindPlan, type Plan, type PlanNode } from '../plan.ts';
+import { isTool, setupOf, type FindPlan, type Plan, type PlanNode } from '../plan.ts';
 import { flowSchema } from '../schema.ts';
 import { checkCalls } from './calls.ts';
 import { checkEdges } from './edges.ts';
-import type { Inspection, Problem } from './problem.ts';
+import { checkEndings } from './endings.ts';
+import { gatesOf } from './gates.ts';
+import type { Inspection, OuterCheck, Problem } from './problem.ts';
 import { checkReferences } from './references.ts';
 
 /** Everything wrong with a flow. A node that can never run only warns, unless its kind is unknown. */
-export function findProblems(plan: Plan, findPlan: FindPlan): Problem[] {
+export function findProblems(plan: Plan, findPlan: FindPlan, outerCheck?: OuterCheck): Problem[] {
   const problems: Problem[] = [];
-  const report = ({ node, active, kind }: PlanNode, finding: Finding): void => {
-    const warning = finding.warning ?? (!active && kind !== undefined);
-    problems.push({ ...finding, warning, flowId: plan.flow.id, nodeId: node.id });
+  const gateOf = gatesOf(plan);
+  const report = (planNode: PlanNode, { whenRun, ...finding }: Finding): void => {
+    if (isUnused(planNode, finding)) return;
+    const { node, active, kind, step } = planNode;
+    const endsEveryRun = step && gateOf(planNode) === '' && (node.onError ?? 'stopWorkflow') === 'stopWorkflow';
+    const warning = finding.warning ?? (whenRun ? !endsEveryRun : !active && kind !== undefined);
+    const failure = asMisnamed(finding.failure, plan);
+    problems.push({ ...finding, failure, warning, flowId: plan.flow.id, nodeId: node.id });
   };
-  const inspection = { plan, findPlan, report };
+  const inspection = { plan, findPlan, gateOf, report };
   const acyclic = checkEdges(inspection);
-  checkNodes(inspection);
+  checkNodes(inspection, outerCheck);
   checkTriggers(inspection);
   checkFlowKeys(inspection);
   checkCalls(inspection);
+  checkEndings(inspection);
   checkReferences(inspection, acyclic);
   return problems;
 }
 
-function checkNodes({ plan, findPlan, report }: Inspection): void {
+/** A node keeps its tool block when no agent uses it. That and a kind's unused settings are out of sight and harmless. */
+function isUnused(planNode: PlanNode, { at, failure }: Finding): boolean {
+  if (failure.code === 'problem.unknownSetting') return false;
+  if (at[0] === 'tool') return !isTool(planNode) || planNode.kind?.offers !== undefined;
+  return planNode.kind?.unused?.(planNode.config).some((place) => startsWith(at, place)) ?? false;
+}
+
+/** A reference that is broken only because it has a node's name where its id belongs is told so. */
+function asMisnamed(failure: Failure, plan: Plan): Failure {
+  const { code, values } = failure;
+  const reference = code === 'problem.unknownNode' ? values.reference : code === 'reference.malformed' && values.text;
+  if (typeof reference !== 'string') return failure;
+  const correct = withNamesResolved(reference, plan);
+  return correct === reference ? failure : problemTexts.misnamed({ reference, correct });
+}
+
+function checkNodes({ plan, findPlan, report }: Inspection, outerCheck?: OuterCheck): void {
   for (const planNode of plan.nodes) {
     const { name } = planNode.node;
     if (!name.trim()) report(planNode, { at: ['name'], failure: problemTexts.unnamed() });
@@ -32,7 +60,10 @@ function checkNodes({ plan, findPlan, report }: Inspection): void {
       report(planNode, { at: ['name'], failure: problemTexts.duplicateName({ name }), warning: false });
     }
     for (const finding of planNode.findings) report(planNode, finding);
-    for (const finding of planNode.kind?.problems?.(setupOf(planNode, findPlan)) ?? []) report(planNode, finding);
+    const outer = outerCheck?.(planNode) ?? [];
+    for (const finding of planNode.kind?.problems?.(setupOf(planNode, findPlan)) ?? [])
+      if (!outer.some(({ at }) => sameJson(at, finding.at))) report(planNode, finding);
+    for (const finding of outer) report(planNode, finding);
   }
 }
 

@@ -20,7 +20,7 @@ export function checkValuesAreRead(planNode: PlanNode, { findPlan, report }: Ins
     for (const [input] of planNode.inputs.filter(([name]) => !fields.has(name)))
       report(planNode, { at: ['inputs', input], failure: problemTexts.strayInput({ input, flow: target.flow.name }) });
   }
-  const scripts = kind.scripts?.(config) ?? [];
+  const scripts = kind.scripts?.(config).map(({ code }) => code) ?? [];
   const names = namesRead(planNode, findPlan);
   if (names.has(undefined) || scripts.some(takesAll)) return;
   const isRead = (name: string): boolean => names.has(name) || scripts.some((script) => mentions(script, name));
@@ -37,7 +37,11 @@ export function checkValuesAreRead(planNode: PlanNode, { findPlan, report }: Ins
   const harmless = scripts.length > 0 && !(step && planNode.inputs.some(([name]) => !properties.has(name)));
   for (const name of properties.keys())
     if (!isRead(name))
-      report(planNode, { at, failure: problemTexts.unreadParameter({ name }), ...(harmless && { warning: true }) });
+      report(planNode, {
+        at: subflow ? at : [...at, 'properties', name],
+        failure: problemTexts.unreadParameter({ name }),
+        ...(harmless && { warning: true }),
+      });
   if ((open || patterns.length > 0) && scripts.length === 0)
     report(planNode, { at, failure: problemTexts.unreadFurther() });
 }

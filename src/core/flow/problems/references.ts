@@ -1,8 +1,9 @@
 import type { Finding } from '../../engine/kind.ts';
+import type { Failure } from '../../failure.ts';
 import { errors as referenceErrors } from '../../references/errors.ts';
 import { formatTarget, reads, type Reference } from '../../references/parse.ts';
 import { listNames } from '../../references/resolve.ts';
-import { problemTexts } from '../errors.ts';
+import { problemTexts, typeNames } from '../errors.ts';
 import type { Slot } from '../json-schema.ts';
 import { setupOf, stepsBehind, type FindPlan, type PlanNode } from '../plan.ts';
 import type { PlacedReference } from '../prepare.ts';
@@ -13,13 +14,13 @@ const ownRoots = ['inputs', 'caller', 'credentials'] as const;
 
 /** With a cycle in the graph, "upstream" has no meaning, so that check is left out. */
 export function checkReferences(inspection: Inspection, acyclic: boolean): void {
-  const namesOf = outputNames(inspection.findPlan);
+  const outputs = outputsByName(inspection.findPlan);
   for (const planNode of inspection.plan.nodes) {
     for (const placed of planNode.references) {
       const finding =
         reads(placed.reference, 'inputs') || reads(placed.reference, 'caller')
           ? checkOwnValue(planNode, placed, inspection)
-          : checkNodeValue(planNode, placed, inspection, acyclic, namesOf);
+          : checkNodeValue(planNode, placed, inspection, acyclic, outputs);
       if (finding) inspection.report(planNode, finding);
     }
     // Braces that name nothing in the flow are left alone: some APIs take a placeholder as a key.
@@ -38,15 +39,15 @@ export function outputsOf(planNode: PlanNode, findPlan: FindPlan): Slot[] | unde
     : slots;
 }
 
-type OutputNames = (source: PlanNode) => Set<string> | undefined;
+type Outputs = (source: PlanNode) => Map<string, Slot> | undefined;
 
 /** Worked out once for each node, however many references ask. */
-function outputNames(findPlan: FindPlan): OutputNames {
-  const known = new Map<PlanNode, Set<string> | undefined>();
+function outputsByName(findPlan: FindPlan): Outputs {
+  const known = new Map<PlanNode, Map<string, Slot> | undefined>();
   return (source) => {
     if (!known.has(source)) {
       const slots = outputsOf(source, findPlan);
-      known.set(source, slots && new Set(slots.map(({ name }) => name)));
+      known.set(source, slots && new Map(slots.map((slot) => [slot.name, slot])));
     }
     return known.get(source);
   };
@@ -81,7 +82,7 @@ function checkNodeValue(
   placed: PlacedReference,
   { plan, findPlan }: Inspection,
   acyclic: boolean,
-  namesOf: OutputNames,
+  outputs: Outputs,
 ): Finding | undefined {
   const { reference, at } = placed;
   const source = plan.nodeOf(reference);
@@ -92,15 +93,32 @@ function checkNodeValue(
   if (blind)
     return { at, failure: problemTexts.notUpstream({ reference: quote(reference), node, step: blind.node.name }) };
 
-  const [key] = reference.path;
-  const names = key === undefined || reference.fallback !== undefined ? undefined : namesOf(source);
-  if (!names || names.has(String(key))) return undefined;
-  const fields = listNames(names) || '—';
-  return {
-    at,
-    failure: problemTexts.unknownField({ reference: quote(reference), node, key: key!, fields }),
-    warning: true,
-  };
+  const slots = reference.path.length > 0 && reference.fallback === undefined ? outputs(source) : undefined;
+  const failure = slots && missingPart(reference, node, slots);
+  return failure && { at, failure, warning: true };
+}
+
+/** Follows a reference for as far as the output is declared. */
+function missingPart(reference: Reference, node: string, outputs: Map<string, Slot>): Failure | undefined {
+  let slot: Omit<Slot, 'name'> | undefined;
+  for (const [depth, key] of reference.path.entries()) {
+    const facts = (): { reference: string; key: string | number } => ({ reference: quote(reference), key });
+    const type = slot?.type ?? 'object';
+    if (type !== 'object') {
+      if ((key === 'length' && type !== 'boolean') || (type === 'array' && /^\d+$/.test(String(key)))) return undefined;
+      const place = formatTarget({ ...reference, path: reference.path.slice(0, depth) });
+      return problemTexts.noParts({ ...facts(), place, type: typeNames[type]() });
+    }
+    const parts: Map<string, Slot> = slot ? new Map(slot.fields?.map((field) => [field.name, field])) : outputs;
+    const part = parts.get(String(key));
+    if (!part && slot && (slot.open || parts.size === 0)) return undefined;
+    if (!part) {
+      const place = [node, ...reference.path.slice(0, depth)].join(' › ');
+      return problemTexts.unknownField({ ...facts(), node: place, fields: listNames(parts.keys()) || '—' });
+    }
+    slot = part;
+  }
+  return undefined;
 }
 
 /** The steps during which a reference may be resolved. A caller whose argument replaces it never does. */

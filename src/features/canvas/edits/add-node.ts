@@ -13,7 +13,7 @@ import { cardOf, currentScene } from '../scene.ts';
 import { fitsIntoEdge } from './edges.ts';
 import { asOneStep, editCanvas } from './edit-canvas.ts';
 import { newNode, parked, valueAfter, type Seed } from './new-node.ts';
-import { moveSource, openPort, wireUp } from './rewire.ts';
+import { moveSource, namedApart, openPort, wireUp } from './rewire.ts';
 import { makeRoom, roomyBoxes } from './room.ts';
 
 export interface AddOptions {
@@ -100,6 +100,8 @@ export function addNode(seed: Seed, options: AddOptions = {}): string {
     if (into) moveSource(flow, into, added, openPort(added));
     if (after) flow.edges.push(newEdge(after.id, node.id, after.port));
     for (const { id } of ends) if (id !== after?.id) flow.edges.push(newEdge(id, node.id, undefined));
+    const draft = flow.nodes.at(-1);
+    if (draft && after) draft.inputs = namedApart(flow, added, node.inputs);
     if (before) {
       flow.edges.push(newEdge(node.id, before, openPort(added)));
       wireUp(flow, added, undefined, openNode(before));

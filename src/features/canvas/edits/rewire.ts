@@ -1,8 +1,13 @@
+import { current } from 'immer';
 import { newEdge } from '../../../core/flow/edits/connect.ts';
+import { namer } from '../../../core/flow/edits/names.ts';
 import { portsOf } from '../../../core/flow/edits/ports.ts';
-import type { PlanNode } from '../../../core/flow/plan.ts';
+import { Plan, type PlanNode } from '../../../core/flow/plan.ts';
+import { gatesOf, runTogether } from '../../../core/flow/problems/gates.ts';
 import type { Edge, Flow } from '../../../core/flow/types.ts';
 import { valueAt, withValueAt } from '../../../core/json-path.ts';
+import type { JsonObject } from '../../../core/json.ts';
+import { kinds } from '../../../nodes/kinds.ts';
 import { views } from '../../../nodes/views.ts';
 import { openNode } from '../../../workspace/analysis.ts';
 import { currentScene, edgeKey } from '../scene.ts';
@@ -20,9 +25,28 @@ export function openPort(planNode: PlanNode): string | undefined {
 export function wireUp(flow: Flow, from: PlanNode, port: string | undefined, to: PlanNode): void {
   const value = to.references.length === 0 && valueAfter(from, port, to.node.kind);
   const wiring = value && views.get(to.node.kind)?.wire?.(value);
-  for (const part of ['inputs', 'config'] as const) {
-    for (const [key, wired] of Object.entries((wiring && wiring[part]) || {})) draftOf(flow, to)[part][key] ||= wired;
-  }
+  if (!wiring) return;
+  const draft = draftOf(flow, to);
+  for (const [key, wired] of Object.entries(wiring.config ?? {})) draft.config[key] ||= wired;
+  const unset = Object.entries(wiring.inputs ?? {}).filter(([key]) => !draft.inputs[key]);
+  Object.assign(draft.inputs, namedApart(flow, to, Object.fromEntries(unset)));
+}
+
+/** New values of an ending, under names that no ending beside it gives. Those on other branches may share a name. */
+export function namedApart(draft: Flow, { node, kind }: PlanNode, values: JsonObject): JsonObject {
+  if (!kind?.ending || kind.ending.join) return values;
+  const plan = new Plan(current(draft), kinds);
+  const [ending, gateOf] = [plan.node(node.id), gatesOf(plan)];
+  const beside = plan.endingNodes.filter(
+    (other) => other !== ending && other.step && runTogether(other, ending, gateOf),
+  );
+  const free = namer(
+    beside.flatMap((other) => Object.keys(other.node.inputs)),
+    '',
+  );
+  return Object.fromEntries(
+    Object.entries(values).map(([name, value]) => [node.inputs[name] === '' ? name : free(name), value]),
+  );
 }
 
 export function replaceEdge(flow: Flow, old: Edge, next: Edge): void {

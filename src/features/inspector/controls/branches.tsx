@@ -44,12 +44,14 @@ export function BranchesControl({ control }: { control: Control<'branches'> }): 
         return (
           <Entry key={index} at={here} label={port}>
             <div className="flex items-start gap-1">
-              <PartName
-                label={t('portName')}
-                value={port}
-                taken={ports}
-                renamed={(name) => withValueAt(node, [...here, 'port'], name)}
-              />
+              <div className="flex min-w-0 flex-1" {...fieldFor([...here, 'port'])}>
+                <PartName
+                  label={t('portName')}
+                  value={port}
+                  taken={ports}
+                  renamed={(name) => withValueAt(node, [...here, 'port'], name)}
+                />
+              </div>
               <Select
                 aria-label={t('takenWhen')}
                 className="w-27 shrink-0"
@@ -77,7 +79,7 @@ export function BranchesControl({ control }: { control: Control<'branches'> }): 
                 minLines={2}
               />
             ) : (
-              <>
+              <div className="flex flex-col gap-1.5" {...fieldFor([...here, 'rules'])}>
                 {rules.map((_rule, position) => (
                   <Rule key={position} at={[...here, 'rules', position]} number={position + 1} operators={operators} />
                 ))}
@@ -85,7 +87,7 @@ export function BranchesControl({ control }: { control: Control<'branches'> }): 
                   label={t('addRule')}
                   onAdd={() => change(withValueAt(node, [...here, 'rules'], [...rules, newRule(operators)]))}
                 />
-              </>
+              </div>
             )}
           </Entry>
         );
@@ -117,7 +119,7 @@ function Rule({ at, number, operators }: { at: Path; number: number; operators: 
   );
   const name = t('rule', { number });
   return (
-    <div role="group" aria-label={name} className="flex flex-col gap-1 border-t pt-1.5">
+    <div role="group" aria-label={name} className="flex flex-col gap-1 border-t pt-1.5" {...fieldFor(at)}>
       <div className="flex items-start gap-1">
         {side('left')}
         <RemoveButton name={name} onRemove={() => change(withValueAt(node, at, undefined))} />

@@ -1,8 +1,10 @@
 import { ChevronRight } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
+import { useStore } from 'zustand';
 import { convert } from '../../../core/flow/fields.ts';
 import type { Slot } from '../../../core/flow/json-schema.ts';
 import { fieldTypes, type FieldType, type FlowNode } from '../../../core/flow/types.ts';
+import { startsWith } from '../../../core/json-path.ts';
 import { toText, type Path } from '../../../core/json.ts';
 import { linesOf } from '../../../core/text.ts';
 import { IconButton } from '../../../ui/controls/button.tsx';
@@ -10,7 +12,10 @@ import { Checkbox } from '../../../ui/controls/checkbox.tsx';
 import { FormRow } from '../../../ui/controls/form-row.tsx';
 import { Select, type Option } from '../../../ui/controls/select.tsx';
 import { TextArea } from '../../../ui/controls/text-area.tsx';
+import { viewStore } from '../../../workspace/view.ts';
 import { FieldInput, t as types, useDraft } from '../../forms/index.ts';
+import { fieldFor } from '../field-elements.ts';
+import { useInspected } from '../inspected.ts';
 import { t } from '../messages.ts';
 import { PartName } from '../part-name.tsx';
 import { Entry, RemoveButton } from '../row.tsx';
@@ -36,6 +41,18 @@ export function FieldEntry({ at, field, taken, renamed, onChange, onRemove, chil
   const { name, type = 'text', options } = field;
   const [open, setOpen] = useState(false);
   const [optionLines, setOptionLines] = useDraft(options, () => options?.map(toText).join('\n') ?? '');
+  const { id } = useInspected().node;
+  // A request to show one of its folded parts unfolds it, once.
+  const request = useStore(viewStore, ({ revealed }) =>
+    revealed?.nodeId === id && revealed.at && revealed.at.length > at.length && startsWith(revealed.at, at)
+      ? revealed
+      : undefined,
+  );
+  const [answered, setAnswered] = useState<typeof request>();
+  if (request && request !== answered) {
+    setAnswered(request);
+    setOpen(true);
+  }
   const burst = (part: string): string => [...at, part].join(' ');
 
   function changeOptions(text: string): void {
@@ -80,7 +97,7 @@ export function FieldEntry({ at, field, taken, renamed, onChange, onRemove, chil
               onChange={(text) => onChange({ description: text || undefined }, burst('description'))}
             />
           </FormRow>
-          <FormRow label={t('default')}>
+          <FormRow label={t('default')} {...fieldFor([...at, 'default'])}>
             <FieldInput
               field={{ name, type, options }}
               value={field.default}

@@ -3,12 +3,14 @@ import { propertiesOf, type Slot } from '../../../core/flow/json-schema.ts';
 import { askedInputs, toolParameters } from '../../../core/flow/parameters.ts';
 import { isTool, setupOf } from '../../../core/flow/plan.ts';
 import { argumentNames } from '../../../core/flow/problems/calls.ts';
+import { nameOfKey } from '../../../core/flow/problems/problem.ts';
 import { withKeyRenamed, withValueAt } from '../../../core/json-path.ts';
 import { toText } from '../../../core/json.ts';
 import type { Control } from '../../../nodes/settings.ts';
 import { Hint } from '../../../ui/controls/form-row.tsx';
 import { Segmented } from '../../../ui/controls/segmented.tsx';
 import { t as types } from '../../forms/index.ts';
+import { fieldFor } from '../field-elements.ts';
 import { useInspected, useValueAt, type Inspected } from '../inspected.ts';
 import { t } from '../messages.ts';
 import { freeName, PartName } from '../part-name.tsx';
@@ -128,7 +130,7 @@ function NamedInput({ name, taken }: { name: string; taken: readonly string[] })
   return (
     <Entry at={at} label={name}>
       <div className="grid grid-cols-[minmax(0,1fr)_auto] gap-x-1 gap-y-1.5">
-        <div className="flex items-start gap-1">
+        <div className="flex items-start gap-1" {...fieldFor([...at, nameOfKey])}>
           <PartName
             label={t('inputName')}
             value={name}

@@ -1,13 +1,16 @@
 import type { ReactNode } from 'react';
 import { isForbiddenHeader } from '../../../adapters/http/forbidden-headers.ts';
+import { nameOfKey } from '../../../core/flow/problems/problem.ts';
+import { startsWith } from '../../../core/json-path.ts';
 import { isObject, type Json } from '../../../core/json.ts';
 import type { Control } from '../../../nodes/settings.ts';
 import { TextInput } from '../../../ui/controls/text-input.tsx';
 import { useDraft } from '../../forms/index.ts';
-import { useValueAt } from '../inspected.ts';
+import { fieldFor } from '../field-elements.ts';
+import { useProblemsAt, useValueAt } from '../inspected.ts';
 import { t } from '../messages.ts';
 import { ValueEditor } from '../references/value-editor.tsx';
-import { AddButton, Group, Remark, RemoveButton } from '../row.tsx';
+import { AddButton, Group, ProblemLines, Remark, RemoveButton } from '../row.tsx';
 
 type Pair = [name: string, value: Json];
 
@@ -24,6 +27,9 @@ export function PairsControl({
   const repeats = (list: Pair[], index: number): boolean =>
     list.slice(0, index).some(([name]) => fold(name) === fold(list[index]![0]));
 
+  const problems = useProblemsAt(at);
+  const places = pairs.map(([name], index) => (repeats(pairs, index) ? undefined : [...at, name.trim()]));
+
   function write(list: Pair[], save = type): void {
     const named = list.filter(([name], index) => name.trim() && !repeats(list, index));
     const next = named.length > 0 ? Object.fromEntries(named.map(([name, part]) => [name.trim(), part])) : undefined;
@@ -32,11 +38,12 @@ export function PairsControl({
   }
 
   return (
-    <Group at={at} label={label} hint={hint}>
+    <Group at={at} entries={places.filter((place) => place !== undefined)} label={label} hint={hint}>
       {pairs.map(([name, part], index) => (
-        <div key={index} className="flex flex-col gap-1">
+        <div key={index} className="flex flex-col gap-1" {...(places[index] && fieldFor(places[index]))}>
           <div className="flex items-start gap-1">
             <TextInput
+              {...(places[index] && fieldFor([...places[index], nameOfKey]))}
               aria-label={t('name')}
               placeholder={t('name')}
               className="w-26 shrink-0"
@@ -53,6 +60,9 @@ export function PairsControl({
             />
             <RemoveButton name={name} onRemove={() => write(pairs.toSpliced(index, 1), set)} />
           </div>
+          <ProblemLines
+            problems={problems.filter((problem) => places[index] && startsWith(problem.at, places[index]))}
+          />
           {name.trim() && repeats(pairs, index) && <Remark>{t('nameTaken', { name })}</Remark>}
           {headers && isForbiddenHeader(name.trim()) && <Remark warning>{t('forbiddenHeader', { name })}</Remark>}
         </div>

@@ -9,19 +9,22 @@ import { ProblemLines, Row } from '../row.tsx';
 
 export function ModelControl({ control: { label } }: { control: Control<'model'> }): ReactNode {
   const at = ['config', 'model'];
+  const connectionAt = ['config', 'connection'];
   const { node, change } = useInspected();
   function choose({ connection, model }: ModelChoice): void {
-    const connected = withValueAt(node, ['config', 'connection'], connection || undefined);
+    const connected = withValueAt(node, connectionAt, connection || undefined);
     change(withValueAt(connected, at, model || undefined), 'model');
   }
   return (
-    <div role="group" aria-label={label} {...fieldFor(at)}>
-      <ModelPicker
-        connection={useSetting('connection') as string | undefined}
-        model={useSetting('model') as string | undefined}
-        onChange={choose}
-      />
-      <ProblemLines problems={useProblemsAt(at)} />
+    <div role="group" aria-label={label} {...fieldFor(connectionAt, 'select')}>
+      <div {...fieldFor(at)}>
+        <ModelPicker
+          connection={useSetting('connection') as string | undefined}
+          model={useSetting('model') as string | undefined}
+          onChange={choose}
+        />
+      </div>
+      <ProblemLines problems={[...useProblemsAt(connectionAt), ...useProblemsAt(at)]} />
     </div>
   );
 }

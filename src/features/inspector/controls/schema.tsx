@@ -10,7 +10,7 @@ import { Button } from '../../../ui/controls/button.tsx';
 import { FormRow, Hint } from '../../../ui/controls/form-row.tsx';
 import { Select } from '../../../ui/controls/select.tsx';
 import { useDraft } from '../../forms/index.ts';
-import { useInspected, useSetting } from '../inspected.ts';
+import { useInspected, useProblemsAt, useSetting } from '../inspected.ts';
 import { t } from '../messages.ts';
 import { freeName } from '../part-name.tsx';
 import { AddButton, Group, Remark } from '../row.tsx';
@@ -43,9 +43,14 @@ export function SchemaEditor({
   add,
   ...props
 }: SchemaProps & { label: string; hint?: string; add: string }): ReactNode {
-  const fitsFields = (props.schema.type ?? 'object') === 'object';
+  // Only the JSON shows the keywords that can be wrong.
+  const isBroken = useProblemsAt(props.at).some(({ failure }) => failure.code === 'problem.badSchema');
+  const fitsFields = (props.schema.type ?? 'object') === 'object' && !isBroken;
   const [wantsJson, setWantsJson] = useState(!fitsFields);
   const asJson = wantsJson || !fitsFields;
+  const entries = asJson
+    ? []
+    : Object.keys(propertiesOf(props.schema)).map((name) => [...props.at, 'properties', name]);
   const toggle = (
     <Button
       size="sm"
@@ -59,7 +64,7 @@ export function SchemaEditor({
     </Button>
   );
   return (
-    <Group at={props.at} label={label} hint={hint} action={toggle}>
+    <Group at={props.at} entries={entries} label={label} hint={hint} action={toggle}>
       {asJson ? <SchemaText {...props} /> : <SchemaFields {...props} add={add} />}
     </Group>
   );

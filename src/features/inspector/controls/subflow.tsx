@@ -37,7 +37,7 @@ function emptySubflow(name: string, [trigger, ending]: [string, string]): Partia
 }
 
 export function SubflowControl({
-  control: { key, versionKey, label, starter },
+  control: { key, nameKey, versionKey, label, starter },
 }: {
   control: Control<'subflow'>;
 }): ReactNode {
@@ -52,6 +52,7 @@ export function SubflowControl({
   // Fixed inputs are kept, and any that no longer fit are pointed out. Stated parameters belonged to the old subflow.
   function choose(flow: Flow): void {
     let next = withValueAt(withValueAt(node, at, flow.id), ['config', versionKey], undefined);
+    next = withValueAt(next, ['config', nameKey], flow.name);
     if (node.tool) {
       const { parameters: _parameters, ...tool } = node.tool;
       next = { ...next, tool: { ...tool, description: tool.description || literalText(flow.description ?? '') } };

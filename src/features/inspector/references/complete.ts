@@ -87,7 +87,7 @@ function partsAfterDot(typed: string, sources: Sources): Candidate[] | undefined
     .sort((a, b) => leading(b) - leading(a));
 }
 
-export function slotAt({ slots }: Source, path: Path): Pick<Slot, 'type' | 'fields'> | undefined {
+function slotAt({ slots }: Source, path: Path): Pick<Slot, 'type' | 'fields'> | undefined {
   return path.reduce<Pick<Slot, 'type' | 'fields'> | undefined>(
     (slot, key) => slot?.fields?.find(({ name }) => name === String(key)),
     { fields: slots },

@@ -1,5 +1,6 @@
 import { CornerDownRight } from 'lucide-react';
 import { useMemo, type ReactNode } from 'react';
+import { withNamesResolved } from '../../../core/flow/bare-names.ts';
 import { startsWith } from '../../../core/json-path.ts';
 import type { Json, Path } from '../../../core/json.ts';
 import { CodeEditor } from '../../../ui/code-editor.tsx';
@@ -42,7 +43,7 @@ export function ValueEditor({ at, value, onChange, type = 'text', json, lines, .
 
   function change(text: string): void {
     const as = type === 'text' && text ? draft.as : type;
-    const next = readValue(text, as);
+    const next = readValue(withNamesResolved(text, currentProgram().main), as);
     setDraft({ text, as }, next);
     onChange(next);
   }
@@ -53,12 +54,12 @@ export function ValueEditor({ at, value, onChange, type = 'text', json, lines, .
     const path = JSON.parse(place) as Path;
     const here = problems.filter((problem) => startsWith(problem.at, path));
     return (text: string): Mark[] => {
-      const reader = planNodeOf(node.id);
-      return reader ? markReferences(text, new Sources(currentProgram(), reader, path, undefined), here) : [];
+      const [program, reader] = [currentProgram(), planNodeOf(node.id)];
+      return reader ? markReferences(text, program.main, new Sources(program, reader, path, undefined), here) : [];
     };
   }, [node.id, place, problems]);
 
-  const preview = previewText(draft.text, sources);
+  const preview = previewText(withNamesResolved(draft.text, currentProgram().main), sources);
   return (
     <div className="flex min-w-0 flex-1 flex-col gap-1">
       <CodeEditor

@@ -1,0 +1,34 @@
+import { parse } from 'acorn';
+import type { Finding } from '../../core/engine/kind.ts';
+import type { Failure } from '../../core/failure.ts';
+import type { PlanNode } from '../../core/flow/plan.ts';
+import { errors } from './errors.ts';
+import { lastLineOf, wrapScript } from './protocol.ts';
+
+// By parsed settings, which outlive every edit but one to their own node.
+const checked = new WeakMap<object, Finding[]>();
+
+/** The syntax errors in a node's scripts. QuickJS only starts asynchronously, and loading a flow cannot wait for it. */
+export function syntaxFindings({ kind, config }: PlanNode): Finding[] {
+  if (!kind?.scripts) return [];
+  const findings =
+    checked.get(config as object) ??
+    kind.scripts(config).flatMap(({ at, code, mayBeSkipped }) => {
+      const failure = syntaxError(code);
+      return failure ? { at, failure, ...(mayBeSkipped ? { warning: true } : { whenRun: true }) } : [];
+    });
+  checked.set(config as object, findings);
+  return findings;
+}
+
+export function syntaxError(code: string): Failure | undefined {
+  try {
+    parse(wrapScript(code), { ecmaVersion: 'latest' });
+    return undefined;
+  } catch (error) {
+    const { message, loc } = error as Error & { loc?: { line: number } };
+    // Code nested too deep for this parser is left to the sandbox.
+    if (!loc || message.includes('stack space')) return undefined;
+    return errors.syntax({ line: Math.min(loc.line, lastLineOf(code)), message: message.replace(/ \(\d+:\d+\)$/, '') });
+  }
+}
