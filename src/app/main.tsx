@@ -40,7 +40,7 @@ async function start(): Promise<void> {
     askForInputs,
   });
   setKnowledgePanel(BasesPanel);
-  await followAppearance();
+  followAppearance();
   explainFailedLoads();
   guardDoubleClicks();
   await bootLibrary();

@@ -1,6 +1,6 @@
 import { defineMessages } from '../i18n/messages.ts';
 
-export const t = defineMessages('app', {
+export const t = defineMessages({
   sidebar: ['Nodes and flows', '节点与工作流'],
   toggleSidebar: ['Show or hide the sidebar', '显示或隐藏侧边栏'],
   nodes: ['Nodes', '节点'],

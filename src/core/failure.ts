@@ -53,10 +53,15 @@ export function defineErrors<const T extends Record<string, Wording>>(group: str
   return Object.fromEntries(entries) as Failures<T>;
 }
 
-function fill(text: string, values: Failure['values']): string {
-  return text.replace(/\{(\w+)\}/g, (_mark, name: string) => {
-    const value = values[name];
-    return typeof value === 'object' ? value.message : String(value);
+/** Puts the values in their `{marks}`. `describe` words a value that is itself a failure. */
+export function fill(
+  text: string,
+  values: Failure['values'],
+  describe = ({ message }: Failure): string => message,
+): string {
+  return text.replace(/\{(\w+)\}/g, (mark, name: string) => {
+    const value = values[name] ?? mark;
+    return typeof value === 'object' ? describe(value) : String(value);
   });
 }
 

@@ -1,6 +1,6 @@
 import { defineMessages } from '../i18n/messages.ts';
 
-export const t = defineMessages('ui', {
+export const t = defineMessages({
   cancel: ['Cancel', '取消'],
   close: ['Close', '关闭'],
   ok: ['OK', '确定'],

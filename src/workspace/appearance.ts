@@ -20,19 +20,19 @@ export function setTheme(theme: Theme): void {
   themeChoice.setState(theme, true);
 }
 
-export async function setLanguage(choice: LanguageChoice): Promise<void> {
+export function setLanguage(choice: LanguageChoice): void {
   languageChoice.setState(choice, true);
   const preferred = navigator.languages.find((tag) => /^(?:en|zh)\b/.test(tag));
   const language = choice !== 'browser' ? choice : preferred?.startsWith('zh') ? 'zh' : 'en';
-  await changeLanguage(language);
+  changeLanguage(language);
   document.documentElement.lang = language === 'zh' ? 'zh-CN' : 'en';
   languageStore.setState(language, true);
 }
 
 /** Applies the stored theme and language, and from then on those chosen in other tabs. */
-export async function followAppearance(): Promise<void> {
+export function followAppearance(): void {
   watchPreference('theme', setTheme);
-  watchPreference('language', (choice: LanguageChoice) => void setLanguage(choice));
+  watchPreference('language', setLanguage);
   setTheme(themeChoice.getState());
-  await setLanguage(languageChoice.getState());
+  setLanguage(languageChoice.getState());
 }

@@ -25,7 +25,7 @@ test('durations and sizes round into the next unit', () => {
 test('formats follow the language', async () => {
   expect(formatRelativeTime(0, 5000)).toBe('now');
   onTestFinished(() => changeLanguage('en'));
-  await changeLanguage('zh');
+  changeLanguage('zh');
   expect(formatRelativeTime(0, 180_000)).toBe('3分钟前');
   expect(formatCount(25_000, 'compact')).toBe('2.5万');
 });

@@ -8,7 +8,7 @@ test('a tab that hears late of a theme does not put it back over a newer one', a
   vi.stubGlobal('document', { documentElement: { dataset } });
   vi.stubGlobal('addEventListener', events.addEventListener.bind(events));
   vi.stubGlobal('navigator', { languages: [] });
-  await (await import('../../src/workspace/appearance.ts')).followAppearance();
+  (await import('../../src/workspace/appearance.ts')).followAppearance();
 
   stored.set('tabloom.theme', '"light"');
   events.dispatchEvent(Object.assign(new Event('storage'), { key: 'tabloom.theme', newValue: '"dark"' }));

@@ -1,7 +1,7 @@
 import { defineMessages } from '../../i18n/messages.ts';
 
 /** Setup help for a preset, by its id. */
-export const presetHint = defineMessages('presets', {
+export const presetHint = defineMessages({
   openai: [
     'Create a key at platform.openai.com. In a browser, a wrong key looks like a network failure.',
     '在 platform.openai.com 创建密钥。在浏览器中，密钥错误会表现为网络故障。',

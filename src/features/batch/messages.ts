@@ -1,6 +1,6 @@
 import { defineMessages } from '../../i18n/messages.ts';
 
-export const t = defineMessages('batch', {
+export const t = defineMessages({
   empty: ['Run this flow on every row of a table', '对表格的每一行运行此工作流'],
   emptyHint: ['Columns are matched by name to: {fields}.', '各列会按名称对应到：{fields}。'],
   noFields: ['This flow takes no input yet', '此工作流还没有输入'],

@@ -1,7 +1,7 @@
 import { defineMessages } from '../../i18n/messages.ts';
 
 // Apart from messages.ts, so that the first screen does not load them.
-export const m = defineMessages('canvasMenus', {
+export const m = defineMessages({
   searchNodes: ['Search nodes', '搜索节点'],
   searchTools: ['Search tools', '搜索工具'],
   newNode: ['New', '新建'],

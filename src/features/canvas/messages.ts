@@ -1,6 +1,6 @@
 import { defineMessages } from '../../i18n/messages.ts';
 
-export const t = defineMessages('canvas', {
+export const t = defineMessages({
   canvas: ['Canvas', '画布'],
   start: ['Start', '开始'],
   ai: ['AI', 'AI'],

@@ -1,6 +1,6 @@
 import { defineMessages } from '../../i18n/messages.ts';
 
-export const t = defineMessages('chat', {
+export const t = defineMessages({
   conversation: ['Conversation', '对话'],
   conversations: ['Conversations', '对话列表'],
   search: ['Search conversations', '搜索对话'],

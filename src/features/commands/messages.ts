@@ -1,6 +1,6 @@
 import { defineMessages } from '../../i18n/messages.ts';
 
-export const t = defineMessages('commands', {
+export const t = defineMessages({
   view: ['View', '视图'],
   palette: ['Command palette', '命令面板'],
   search: ['Type a command, or find a node', '输入命令，或查找节点'],

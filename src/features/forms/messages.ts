@@ -1,6 +1,6 @@
 import { defineMessages } from '../../i18n/messages.ts';
 
-export const t = defineMessages('fields-form', {
+export const t = defineMessages({
   text: ['text', '文本'],
   number: ['number', '数字'],
   boolean: ['yes / no', '布尔值'],

@@ -1,6 +1,6 @@
 import { defineMessages } from '../../i18n/messages.ts';
 
-export const t = defineMessages('history', {
+export const t = defineMessages({
   gone: ['That run is no longer in history.', '该运行已不在历史记录中。'],
   noRuns: ['No runs yet', '还没有运行记录'],
   noRunsHint: [

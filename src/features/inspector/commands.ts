@@ -3,7 +3,7 @@ import { defineMessages } from '../../i18n/messages.ts';
 import { openCurlDialog } from '../canvas/index.ts';
 import type { Command } from '../editor/index.ts';
 
-const t = defineMessages('inspector-commands', {
+const t = defineMessages({
   group: ['Import', '导入'],
   curl: ['New HTTP node from cURL…', '从 cURL 新建 HTTP 节点…'],
 });

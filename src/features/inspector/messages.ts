@@ -1,6 +1,6 @@
 import { defineMessages } from '../../i18n/messages.ts';
 
-export const t = defineMessages('inspector', {
+export const t = defineMessages({
   inspector: ['Inspector', '节点设置'],
   close: ['Close inspector', '关闭节点设置'],
   selected: ['{count} nodes selected', '已选择 {count} 个节点'],

@@ -1,6 +1,6 @@
 import { defineMessages } from '../../i18n/messages.ts';
 
-export const t = defineMessages('problems', {
+export const t = defineMessages({
   title: ['Problems', '问题'],
   problems: ['{count} problems', '{count} 个问题'],
   problems_one: ['{count} problem', '{count} 个问题'],

@@ -1,6 +1,6 @@
 import { defineMessages } from '../../i18n/messages.ts';
 
-export const t = defineMessages('knowledge', {
+export const t = defineMessages({
   base: ['Knowledge base', '知识库'],
   choose: ['Choose…', '请选择…'],
   missing: ['Not in this browser', '此浏览器中没有该知识库'],

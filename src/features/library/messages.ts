@@ -1,6 +1,6 @@
 import { defineMessages } from '../../i18n/messages.ts';
 
-export const t = defineMessages('library', {
+export const t = defineMessages({
   flow: ['Flow', '工作流'],
   flowName: ['Flow name', '工作流名称'],
   flowMenu: ['Flow menu', '工作流菜单'],

@@ -1,6 +1,6 @@
 import { defineMessages } from '../../i18n/messages.ts';
 
-export const t = defineMessages('runs', {
+export const t = defineMessages({
   run: ['Run', '运行'],
   stop: ['Stop', '停止'],
   more: ['More ways to start', '更多启动方式'],

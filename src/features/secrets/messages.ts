@@ -1,6 +1,6 @@
 import { defineMessages } from '../../i18n/messages.ts';
 
-export const t = defineMessages('secrets', {
+export const t = defineMessages({
   title: ['Check for secrets', '检查密钥'],
   export: [
     'These look like secrets, and whoever gets the file can read what you keep. Only the file changes, not your flow.',

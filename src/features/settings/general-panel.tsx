@@ -20,7 +20,7 @@ export function GeneralPanel(): ReactNode {
       <FormRow label={t('language')}>
         <Select<LanguageChoice>
           value={useStore(languageChoice)}
-          onChange={(choice) => void setLanguage(choice)}
+          onChange={setLanguage}
           options={[
             { value: 'browser', label: t('browserLanguage') },
             { value: 'en', label: languageNames.en },

@@ -1,6 +1,6 @@
 import { defineMessages } from '../../i18n/messages.ts';
 
-export const t = defineMessages('settings', {
+export const t = defineMessages({
   save: ['Save', '保存'],
   cancel: ['Cancel', '取消'],
   add: ['Add', '添加'],

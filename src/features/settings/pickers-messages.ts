@@ -1,6 +1,6 @@
 import { defineMessages } from '../../i18n/messages.ts';
 
-export const t = defineMessages('settings-pickers', {
+export const t = defineMessages({
   connection: ['Connection', '连接'],
   model: ['Model', '模型'],
   defaultIs: ['Default ({name})', '默认（{name}）'],

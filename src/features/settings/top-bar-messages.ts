@@ -1,6 +1,6 @@
 import { defineMessages } from '../../i18n/messages.ts';
 
-export const t = defineMessages('settings-bar', {
+export const t = defineMessages({
   settings: ['Settings', '设置'],
   demo: ['Demo model', '演示模型'],
   connect: ['Connect a model', '连接模型'],

@@ -6,7 +6,7 @@ import { showDrawer } from '../../workspace/view.ts';
 import type { Command } from '../editor/index.ts';
 import { t as runText } from '../runs/index.ts';
 
-const t = defineMessages('test-commands', {
+const t = defineMessages({
   runTests: ['Run tests', '运行测试'],
   saveAsTest: ['Save this run as a test…', '将此次运行保存为测试…'],
 });

@@ -1,6 +1,6 @@
 import { defineMessages } from '../../i18n/messages.ts';
 
-export const t = defineMessages('tests', {
+export const t = defineMessages({
   tests: ['Tests', '测试'],
   none: ['No tests yet', '还没有测试'],
   noneHint: [

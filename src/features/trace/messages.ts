@@ -1,6 +1,6 @@
 import { defineMessages } from '../../i18n/messages.ts';
 
-export const t = defineMessages('trace', {
+export const t = defineMessages({
   trace: ['Trace', '追踪'],
   empty: ['No run yet', '还没有运行记录'],
   emptyHint: [

@@ -1,6 +1,6 @@
 import { defineMessages } from '../../i18n/messages.ts';
 
-export const t = defineMessages('approval', {
+export const t = defineMessages({
   approveTitle: ['Approve {tool}?', '批准 {tool}？'],
   paused: ['“{flow}” is paused until you answer.', '“{flow}”已暂停，等待你的答复。'],
   more: ['{count} more wait after this one.', '之后还有 {count} 个调用在等待。'],

@@ -1,6 +1,6 @@
 import { defineMessages } from '../../i18n/messages.ts';
 
-export const t = defineMessages('trust', {
+export const t = defineMessages({
   title: ['Run a flow from outside?', '运行来自外部的工作流？'],
   intro: [
     'Some or all of {flows} was imported or pasted. It can send what it reads to any address below, so run it only if you trust its author.',

@@ -3,7 +3,7 @@ import type { ModelConfig } from '../llm/converse.ts';
 import { modelControls } from '../llm/settings.ts';
 import type { KindSettings } from '../settings.ts';
 
-const t = defineMessages('agent-settings', {
+const t = defineMessages({
   tools: ['Tools', '工具'],
   toolsHint: [
     'No tools yet. The agent decides for itself when to call one.',

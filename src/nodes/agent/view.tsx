@@ -3,7 +3,7 @@ import { defineMessages } from '../../i18n/messages.ts';
 import { view as llm } from '../llm/view.tsx';
 import type { KindView } from '../view.ts';
 
-const t = defineMessages('agent-view', {
+const t = defineMessages({
   title: ['Agent', '智能体'],
   summary: ['A model that can call tools', '可以调用工具的模型'],
   memory: ['Remembers the conversation', '会记住对话内容'],

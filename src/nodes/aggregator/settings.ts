@@ -1,7 +1,7 @@
 import { defineMessages } from '../../i18n/messages.ts';
 import type { KindSettings } from '../settings.ts';
 
-const t = defineMessages('aggregator-settings', {
+const t = defineMessages({
   mode: ['Result', '结果'],
   first: ['First', '第一个'],
   list: ['List', '列表'],

@@ -2,7 +2,7 @@ import { Merge } from 'lucide-react';
 import { defineMessages } from '../../i18n/messages.ts';
 import type { KindView } from '../view.ts';
 
-const t = defineMessages('aggregator-view', {
+const t = defineMessages({
   title: ['Aggregator', '聚合器'],
   summary: ['Brings paths back together', '把多条路径汇合到一起'],
   first: ['The first path that ran', '取第一条运行过的路径'],

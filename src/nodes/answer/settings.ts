@@ -1,7 +1,7 @@
 import { defineMessages } from '../../i18n/messages.ts';
 import type { KindSettings } from '../settings.ts';
 
-const t = defineMessages('answer-settings', {
+const t = defineMessages({
   text: ['Text', '回复内容'],
   hint: ['Shown in the chat as Markdown, while it forms.', '以 Markdown 形式边生成边显示在聊天中。'],
 });

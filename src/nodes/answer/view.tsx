@@ -2,7 +2,7 @@ import { MessageSquareReply } from 'lucide-react';
 import { defineMessages } from '../../i18n/messages.ts';
 import type { KindView } from '../view.ts';
 
-const t = defineMessages('answer-view', {
+const t = defineMessages({
   title: ['Answer', '回答'],
   summary: ['Replies in the chat', '在聊天中回复'],
 });

@@ -1,7 +1,7 @@
 import { defineMessages } from '../../i18n/messages.ts';
 import type { KindSettings } from '../settings.ts';
 
-const t = defineMessages('chat-trigger-settings', {
+const t = defineMessages({
   fields: ['Custom fields', '自定义字段'],
   hint: [
     'Sent along with each message, and editable in the chat. The message, user id and history are always there.',

@@ -3,7 +3,7 @@ import { defineMessages } from '../../i18n/messages.ts';
 import { view as input } from '../input/view.tsx';
 import type { KindView } from '../view.ts';
 
-const t = defineMessages('chat-trigger-view', {
+const t = defineMessages({
   title: ['Chat trigger', '聊天触发器'],
   summary: ['Starts with a chat message', '收到聊天消息时开始'],
 });

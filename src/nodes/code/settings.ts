@@ -2,7 +2,7 @@ import { limits } from '../../core/limits.ts';
 import { defineMessages } from '../../i18n/messages.ts';
 import type { Control, KindSettings } from '../settings.ts';
 
-const t = defineMessages('code-settings', {
+const t = defineMessages({
   inputs: ['Inputs', '输入'],
   code: ['JavaScript', 'JavaScript'],
   hint: [

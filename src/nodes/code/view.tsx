@@ -4,7 +4,7 @@ import { toText } from '../../core/json.ts';
 import { defineMessages } from '../../i18n/messages.ts';
 import type { KindView } from '../view.ts';
 
-const t = defineMessages('code-view', {
+const t = defineMessages({
   title: ['Code', '代码'],
   summary: ['Runs JavaScript in a sandbox', '在沙箱中运行 JavaScript'],
   while: ['A while loop, written in JavaScript', '用 JavaScript 编写 while 循环'],

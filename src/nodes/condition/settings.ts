@@ -3,7 +3,7 @@ import type { KindSettings } from '../settings.ts';
 
 import { operators } from './rules.ts';
 
-const t = defineMessages('condition-settings', {
+const t = defineMessages({
   branches: ['Branches', '分支'],
   hint: ['The first branch that holds is taken; otherwise "else".', '走第一个成立的分支；都不成立时走 else。'],
   inputs: ['Inputs for code', '供代码使用的输入'],

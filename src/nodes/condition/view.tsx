@@ -3,7 +3,7 @@ import { isObject, toText, type Json, type JsonObject } from '../../core/json.ts
 import { defineMessages } from '../../i18n/messages.ts';
 import type { KindView } from '../view.ts';
 
-const t = defineMessages('condition-view', {
+const t = defineMessages({
   title: ['Condition', '条件分支'],
   summary: ['Takes one of several paths', '按条件选择一条路径'],
   yes: ['yes', '是'],

@@ -6,7 +6,7 @@ import type { Control, KindSettings } from '../settings.ts';
 import { bodyTypes, isBlank, type BodyType } from './body.ts';
 import { methods } from './request.ts';
 
-const t = defineMessages('http-settings', {
+const t = defineMessages({
   method: ['Method', '请求方法'],
   url: ['URL', 'URL'],
   toolHint: [

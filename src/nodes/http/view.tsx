@@ -2,7 +2,7 @@ import { Globe } from 'lucide-react';
 import { defineMessages } from '../../i18n/messages.ts';
 import type { KindView } from '../view.ts';
 
-const t = defineMessages('http-view', {
+const t = defineMessages({
   title: ['HTTP', 'HTTP 请求'],
   summary: ['Calls a web API', '调用网络接口'],
   webhook: ['Calls a webhook. A flow cannot receive one', '调用 Webhook。工作流不能接收 Webhook'],

@@ -1,7 +1,7 @@
 import { defineMessages } from '../../i18n/messages.ts';
 import type { KindSettings } from '../settings.ts';
 
-const t = defineMessages('input-settings', {
+const t = defineMessages({
   fields: ['Fields', '字段'],
   hint: [
     'What a run asks for. Later nodes read each field by its name.',

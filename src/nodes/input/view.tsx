@@ -6,7 +6,7 @@ import { toText } from '../../core/json.ts';
 import { defineMessages } from '../../i18n/messages.ts';
 import type { KindView } from '../view.ts';
 
-const t = defineMessages('input-view', {
+const t = defineMessages({
   title: ['Input', '输入'],
   summary: ['Starts with values you enter', '从你填写的值开始'],
   variable: ['Named values that any later node can read', '带名称的值，后续节点都能引用'],

@@ -1,7 +1,7 @@
 import { defineMessages } from '../../i18n/messages.ts';
 import type { KindSettings } from '../settings.ts';
 
-const t = defineMessages('knowledge-settings', {
+const t = defineMessages({
   base: ['Knowledge base', '知识库'],
   query: ['Query', '检索内容'],
   topK: ['Passages to return', '返回的片段数'],

@@ -2,7 +2,7 @@ import { BookOpen } from 'lucide-react';
 import { defineMessages } from '../../i18n/messages.ts';
 import type { KindView } from '../view.ts';
 
-const t = defineMessages('knowledge-view', {
+const t = defineMessages({
   title: ['Knowledge', '知识库'],
   summary: ['Searches your documents', '检索你的文档'],
 });

@@ -2,7 +2,7 @@ import { defineMessages } from '../../i18n/messages.ts';
 import type { Control, KindSettings } from '../settings.ts';
 import { efforts, type ModelConfig } from './converse.ts';
 
-const t = defineMessages('llm-settings', {
+const t = defineMessages({
   prompt: ['Prompt', '提示词'],
   system: ['System prompt', '系统提示词'],
   systemExample: ['Its role, its rules and how to answer', '角色、规则和回答方式'],

@@ -2,7 +2,7 @@ import { Sparkles } from 'lucide-react';
 import { defineMessages } from '../../i18n/messages.ts';
 import type { KindView } from '../view.ts';
 
-const t = defineMessages('llm-view', {
+const t = defineMessages({
   title: ['LLM', '大模型'],
   summary: ['Asks a model once', '向模型提问一次'],
   model: ['model', '模型'],

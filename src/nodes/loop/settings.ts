@@ -1,7 +1,7 @@
 import { defineMessages } from '../../i18n/messages.ts';
 import type { KindSettings } from '../settings.ts';
 
-const t = defineMessages('loop-settings', {
+const t = defineMessages({
   items: ['Items', '列表'],
   itemsHint: ['A list, or a number of rounds.', '一个列表，或循环的次数。'],
   body: ['Body', '循环体'],

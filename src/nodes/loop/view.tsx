@@ -2,7 +2,7 @@ import { Repeat } from 'lucide-react';
 import { defineMessages } from '../../i18n/messages.ts';
 import type { KindView } from '../view.ts';
 
-const t = defineMessages('loop-view', {
+const t = defineMessages({
   title: ['Loop', '循环'],
   summary: ['Runs a node for each item', '对每一项运行一个节点'],
   while: ['Repeats over a list or a count, not until a condition holds', '按列表或次数重复，不能按条件停止'],

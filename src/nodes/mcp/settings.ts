@@ -2,7 +2,7 @@ import { defineMessages } from '../../i18n/messages.ts';
 import { timeoutControl } from '../code/settings.ts';
 import type { KindSettings } from '../settings.ts';
 
-const t = defineMessages('mcp-settings', {
+const t = defineMessages({
   url: ['Server URL', '服务器地址'],
   urlHint: ['Its Streamable HTTP endpoint.', '服务器的 Streamable HTTP 端点。'],
   credential: ['Credential', '凭据'],

@@ -2,7 +2,7 @@ import { Plug } from 'lucide-react';
 import { defineMessages } from '../../i18n/messages.ts';
 import type { KindView } from '../view.ts';
 
-const t = defineMessages('mcp-view', {
+const t = defineMessages({
   title: ['MCP', 'MCP'],
   summary: ['The tools of an MCP server', '使用 MCP 服务器提供的工具'],
 });

@@ -5,7 +5,7 @@ import { Markdown } from '../../ui/markdown.tsx';
 import type { CardProps } from '../view.ts';
 import { fitWidth } from './width.ts';
 
-const t = defineMessages('note-card', {
+const t = defineMessages({
   empty: ['Double-click to write.', '双击即可输入内容。'],
   text: ['Text of the note', '便签内容'],
   resize: ['Drag to resize', '拖动以调整宽度'],

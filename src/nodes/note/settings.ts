@@ -2,7 +2,7 @@ import { defineMessages } from '../../i18n/messages.ts';
 import type { KindSettings } from '../settings.ts';
 import { widths } from './width.ts';
 
-const t = defineMessages('note-settings', { text: ['Text', '内容'], width: ['Width', '宽度'] });
+const t = defineMessages({ text: ['Text', '内容'], width: ['Width', '宽度'] });
 
 export const settings: KindSettings = () => ({
   main: [

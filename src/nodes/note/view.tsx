@@ -4,7 +4,7 @@ import { onDemand } from '../../ui/on-demand.tsx';
 import type { KindView } from '../view.ts';
 import { fitWidth } from './width.ts';
 
-const t = defineMessages('note-view', {
+const t = defineMessages({
   title: ['Note', '便签'],
   summary: ['A sticky note that never runs', '只作说明，不会运行'],
 });

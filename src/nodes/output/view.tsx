@@ -2,7 +2,7 @@ import { Flag } from 'lucide-react';
 import { defineMessages } from '../../i18n/messages.ts';
 import type { KindView } from '../view.ts';
 
-const t = defineMessages('output-view', {
+const t = defineMessages({
   title: ['Output', '输出'],
   summary: ['Shows the flow’s result', '显示工作流的结果'],
 });

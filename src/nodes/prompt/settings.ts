@@ -1,7 +1,7 @@
 import { defineMessages } from '../../i18n/messages.ts';
 import type { KindSettings } from '../settings.ts';
 
-const t = defineMessages('prompt-settings', {
+const t = defineMessages({
   template: ['Template', '模板'],
   inputs: ['Inputs', '输入'],
 });

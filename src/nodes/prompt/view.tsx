@@ -2,7 +2,7 @@ import { TextQuote } from 'lucide-react';
 import { defineMessages } from '../../i18n/messages.ts';
 import type { KindView } from '../view.ts';
 
-const t = defineMessages('prompt-view', {
+const t = defineMessages({
   title: ['Prompt', '提示词'],
   summary: ['Builds text from a template', '用模板生成文本'],
   variable: ['Holds a text for later nodes to read', '保存一段文本，供后续节点引用'],

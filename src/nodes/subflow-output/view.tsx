@@ -3,7 +3,7 @@ import { defineMessages } from '../../i18n/messages.ts';
 import { view as output } from '../output/view.tsx';
 import type { KindView } from '../view.ts';
 
-const t = defineMessages('subflow-output-view', {
+const t = defineMessages({
   title: ['Subflow output', '子工作流输出'],
   summary: ['Returns values to the caller', '把结果返回给调用方'],
 });

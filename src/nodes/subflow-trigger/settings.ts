@@ -1,7 +1,7 @@
 import { defineMessages } from '../../i18n/messages.ts';
 import type { KindSettings } from '../settings.ts';
 
-const t = defineMessages('subflow-trigger-settings', {
+const t = defineMessages({
   fields: ['Fields', '字段'],
   hint: [
     'What a caller passes in. A model reads the descriptions. Callers see changes once you publish.',

@@ -3,7 +3,7 @@ import { defineMessages } from '../../i18n/messages.ts';
 import { view as input } from '../input/view.tsx';
 import type { KindView } from '../view.ts';
 
-const t = defineMessages('subflow-trigger-view', {
+const t = defineMessages({
   title: ['Subflow trigger', '子工作流触发器'],
   summary: ['Starts when a flow calls it', '被其他工作流调用时开始'],
 });

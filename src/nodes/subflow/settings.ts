@@ -1,7 +1,7 @@
 import { defineMessages } from '../../i18n/messages.ts';
 import type { KindSettings } from '../settings.ts';
 
-const t = defineMessages('subflow-settings', {
+const t = defineMessages({
   subflow: ['Subflow', '子工作流'],
   inputs: ['Inputs', '输入'],
   wait: ['Wait for it to finish', '等待其运行结束'],

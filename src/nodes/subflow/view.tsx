@@ -3,7 +3,7 @@ import { toText } from '../../core/json.ts';
 import { defineMessages } from '../../i18n/messages.ts';
 import type { KindView } from '../view.ts';
 
-const t = defineMessages('subflow-view', {
+const t = defineMessages({
   title: ['Subflow', '子工作流'],
   summary: ['Executes a published flow', '执行一个已发布的工作流'],
 });

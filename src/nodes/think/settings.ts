@@ -1,7 +1,7 @@
 import { defineMessages } from '../../i18n/messages.ts';
 import type { KindSettings } from '../settings.ts';
 
-const t = defineMessages('think-settings', {
+const t = defineMessages({
   thought: ['Thought', '思考内容'],
   hint: [
     'A place for the model to plan. It changes nothing, and shows in the trace.',

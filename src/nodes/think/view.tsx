@@ -2,7 +2,7 @@ import { Lightbulb } from 'lucide-react';
 import { defineMessages } from '../../i18n/messages.ts';
 import type { KindView } from '../view.ts';
 
-const t = defineMessages('think-view', {
+const t = defineMessages({
   title: ['Think', '思考'],
   summary: ['Lets an agent plan first', '让智能体先规划再行动'],
   description: [

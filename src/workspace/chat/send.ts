@@ -12,7 +12,7 @@ import type { PageRun } from '../runs/store.ts';
 import { chatStoreOf, editOf } from './chat-state.ts';
 import { holdingTurn, type Transcript } from './transcript.ts';
 
-export const t = defineMessages('turns', {
+export const t = defineMessages({
   answerKept: [
     'The new answer failed, so the earlier one stays. {cause}',
     '未能生成新的回答，已保留原来的回答。{cause}',

@@ -1,6 +1,6 @@
 import { defineMessages } from '../../i18n/messages.ts';
 
-export const t = defineMessages('saving', {
+export const t = defineMessages({
   untitled: ['Untitled flow', '未命名工作流'],
   conflictName: ['{name} (conflicting copy)', '{name}（冲突副本）'],
   conflict: [

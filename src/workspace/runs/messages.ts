@@ -1,6 +1,6 @@
 import { defineMessages } from '../../i18n/messages.ts';
 
-export const t = defineMessages('running', {
+export const t = defineMessages({
   emptyFlow: ['Add a node first: there is nothing to run yet.', '请先添加节点：目前还没有可运行的内容。'],
   fixFirst: [
     'Fix {count} problems before running. In “{node}”: {problem}',

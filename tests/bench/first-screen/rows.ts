@@ -14,10 +14,11 @@ const rounds = 7;
 const network = { offline: false, latency: 20, downloadThroughput: 10e6 / 8, uploadThroughput: 10e6 / 8 };
 
 /** Clicks the agent's card in each frame that shows it, and notes the first frame in which it is selected. */
-const clickAgent = `window.answered = new Promise((resolve) => {
+const clickAgent = `window.answered = new Promise((resolve, reject) => {
+  setTimeout(() => reject(new Error('The canvas did not answer.')), 30000);
   requestAnimationFrame(function look() {
     const card = document.querySelector('.react-flow__node[data-id=agent]');
-    if (card?.classList.contains('selected')) return resolve(performance.now());
+    if (card?.matches('.selected, :has([data-marked])')) return resolve(performance.now());
     if (card && card.style.visibility !== 'hidden') card.click();
     requestAnimationFrame(look);
   });

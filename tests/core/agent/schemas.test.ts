@@ -58,9 +58,9 @@ test('values are converted and faults explained behind a $ref', async () => {
 test('a fault reads in Chinese too', async () => {
   const outputSchema = [{ name: 'total', type: 'number', required: true }];
   const { error } = await run(chainOf([agent([], { outputSchema })]), { model: scriptedModel(() => says('{}')) });
-  await changeLanguage('zh');
+  changeLanguage('zh');
   expect(describeFailure(error!)).toBe('回答不符合输出结构。缺少 total。');
-  await changeLanguage('en');
+  changeLanguage('en');
 });
 
 test.each([

@@ -1,6 +1,6 @@
 import { defineMessages } from '../../../i18n/messages.ts';
 
-export const t = defineMessages('curl', {
+export const t = defineMessages({
   title: ['Paste cURL', '粘贴 cURL'],
   command: ['cURL command', 'cURL 命令'],
   hint: [

@@ -1,6 +1,6 @@
 import { defineMessages } from '../../../i18n/messages.ts';
 
-export const t = defineMessages('backup', {
+export const t = defineMessages({
   title: ['Storage and backup', '存储与备份'],
   onlyCopy: [
     'Your flows, conversations and knowledge bases are stored in this browser and nowhere else.',

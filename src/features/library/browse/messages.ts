@@ -1,6 +1,6 @@
 import { defineMessages } from '../../../i18n/messages.ts';
 
-export const t = defineMessages('browse', {
+export const t = defineMessages({
   search: ['Search flows', '搜索工作流'],
   flows: ['Flows', '工作流'],
   noMatch: ['No flow matches', '没有匹配的工作流'],

@@ -1,6 +1,6 @@
 import { defineMessages } from '../../../i18n/messages.ts';
 
-export const t = defineMessages('publishing', {
+export const t = defineMessages({
   cannotPublish: ['“{name}” cannot be published yet', '“{name}”暂时无法发布'],
   fixFirst: ['Fix these problems first:', '请先解决以下问题：'],
   empty: ['The flow has no nodes.', '工作流中还没有节点。'],

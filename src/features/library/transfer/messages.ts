@@ -1,6 +1,6 @@
 import { defineMessages } from '../../../i18n/messages.ts';
 
-export const t = defineMessages('transfer', {
+export const t = defineMessages({
   imported: ['Imported “{name}”.', '已导入“{name}”。'],
   known: ['“{name}” is already in your library.', '“{name}”已在你的工作流库中。'],
   clashTitle: ['You already have “{name}”', '你已有“{name}”'],
