@@ -11,7 +11,7 @@ import { usePanels } from './room.ts';
 import { Split, type SplitLayout } from './split.tsx';
 
 const layouts = {
-  column: { orientation: 'horizontal', size: createPreference('drawerWidth', 400), unit: 'px', least: [240, 320] },
+  column: { orientation: 'horizontal', size: createPreference('drawerWidth', 400), unit: 'px', least: [240, 340] },
   ownColumn: {
     orientation: 'horizontal',
     size: createPreference('inspectorWidth', 360),
@@ -20,7 +20,7 @@ const layouts = {
   },
   sheet: { orientation: 'vertical', size: createPreference('sheetShare', 66), unit: '%', least: [56, 200] },
   stacked: { orientation: 'vertical', size: createPreference('drawerHeightShare', 54), unit: '%', least: [140, 200] },
-  halves: { orientation: 'horizontal', size: createPreference('drawerWidthShare', 54), unit: '%', least: [260, 300] },
+  halves: { orientation: 'horizontal', size: createPreference('drawerWidthShare', 54), unit: '%', least: [240, 340] },
 } satisfies Record<string, SplitLayout>;
 
 /** The canvas, and the inspector and the drawer while they are open. */

@@ -1,5 +1,6 @@
 import { Blocks, Workflow } from 'lucide-react';
 import { useEffect, type ReactNode } from 'react';
+import { flushSync } from 'react-dom';
 import { useStore } from 'zustand';
 import { Palette } from '../features/canvas/index.ts';
 import { useFlow } from '../features/editor/index.ts';
@@ -13,12 +14,20 @@ import { t } from './messages.ts';
 
 const templates = { icon: actions.templates.icon, onClick: () => attempt(actions.templates.run) };
 
+const fold = (): void => showSidebar(undefined);
+
+/** The rail's button goes as the sidebar opens, so the focus moves to the tab that it stood for. */
+function unfold(tab: 'nodes' | 'flows'): void {
+  flushSync(() => showSidebar(tab));
+  document.querySelector<HTMLElement>('nav [role=tab][aria-selected=true]')?.focus();
+}
+
 /** A sidebar that floats has done its work once a flow is opened or a node added, and would hide the result. */
 function useFoldWhileFloating(): void {
   const flowId = useFlow(({ id }) => id);
   const revealed = useStore(viewStore, (view) => view.revealed);
   useEffect(() => {
-    if (sidebarFloats()) showSidebar(undefined);
+    if (sidebarFloats()) fold();
   }, [flowId, revealed]);
   useEffect(() => {
     let floated = sidebarFloats();
@@ -40,17 +49,18 @@ export function Sidebar(): ReactNode {
         aria-label={t('sidebar')}
         className="flex w-11 shrink-0 flex-col items-center gap-1 border-r bg-surface py-1.5 max-sm:hidden"
       >
-        <IconButton icon={Blocks} label={t('nodes')} onClick={() => showSidebar('nodes')} />
-        <IconButton icon={Workflow} label={t('flows')} onClick={() => showSidebar('flows')} />
+        <IconButton icon={Blocks} label={t('nodes')} onClick={() => unfold('nodes')} />
+        <IconButton icon={Workflow} label={t('flows')} onClick={() => unfold('flows')} />
         <IconButton {...templates} label={t('templates')} className="mt-auto" />
       </nav>
     );
   return (
     <div className="shrink-0 sm:w-11 lg:w-58">
-      <div className="absolute inset-0 z-20 bg-[#00000033] lg:hidden" onClick={() => showSidebar(undefined)} />
+      <div className="absolute inset-0 z-20 bg-[#00000033] lg:hidden" onClick={fold} onDragEnter={fold} />
       <nav
         aria-label={t('sidebar')}
         className="flex h-full flex-col border-r bg-surface max-lg:absolute max-lg:z-20 max-lg:w-72 max-lg:shadow-float"
+        onKeyDown={({ key }) => key === 'Escape' && sidebarFloats() && fold()}
       >
         <Tabs
           aria-label={t('sidebar')}

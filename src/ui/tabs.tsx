@@ -29,7 +29,7 @@ export function Tabs<T extends string>({
       className={`flex min-h-0 flex-col ${className}`}
     >
       <div className="flex shrink-0 items-center gap-1 border-b px-1">
-        <Base.List activateOnFocus aria-label={label} className="flex min-w-0 flex-1 overflow-x-auto">
+        <Base.List activateOnFocus aria-label={label} className="flex min-w-0 flex-1 flex-wrap">
           {tabs.map((tab) => (
             <Base.Tab
               key={tab.value}

@@ -67,9 +67,9 @@ let sidebarSetAside: ViewState['sidebar'];
 export function showDrawer(drawer: DrawerTab | undefined): void {
   const current = viewStore.getState();
   let { sidebar } = current;
-  if (drawer && !current.drawer && globalThis.innerWidth < roomForAll)
-    [sidebarSetAside, sidebar] = [sidebarFloats() ? undefined : sidebar, undefined];
-  if (!drawer) [sidebarSetAside, sidebar] = [undefined, sidebar ?? sidebarSetAside];
+  if (sidebarFloats()) [sidebarSetAside, sidebar] = [undefined, undefined];
+  else if (!drawer) [sidebarSetAside, sidebar] = [undefined, sidebar ?? sidebarSetAside];
+  else if (!current.drawer && globalThis.innerWidth < roomForAll) [sidebarSetAside, sidebar] = [sidebar, undefined];
   const inspector = drawer && current.inspector === 'front' ? 'behind' : current.inspector;
   viewStore.setState({ drawer, sidebar, inspector });
 }

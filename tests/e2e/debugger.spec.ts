@@ -62,6 +62,7 @@ test('a wrong answer is traced, forked, fixed and kept as a test, which fails fr
   await expect(state(page, '0 passed, 1 failed')).toBeVisible();
   await expect(page.getByRole('insertion')).toContainText('3164.625');
 
+  await button(page, 'Show the selected node’s settings').click();
   await page.getByRole('textbox', { name: 'JavaScript' }).fill(sound);
   await button(page, 'Run tests').click();
   await expect(state(page, '1 passed, 0 failed')).toBeVisible();
@@ -205,6 +206,7 @@ test('a pin stands in for its node in a partial run, but not in a plain Run or a
   await button(page, 'Run').click();
   await expect(answer(page)).toHaveText('real');
   await span(page, 'source').click();
+  await button(page, 'Show the selected node’s settings').click();
   await button(page, 'Edit output').click();
   await page.getByRole('dialog').getByRole('textbox', { name: 'Output' }).fill('"stand-in"');
   await page.getByRole('dialog').getByRole('button', { name: 'Pin output' }).click();

@@ -22,11 +22,11 @@ async function drag(page: Page, name: string, dx: number, dy: number) {
   await page.mouse.up();
 }
 
-/** The controls and popups that reach past a side of the window. Cards may, and so may tabs, whose row scrolls. */
+/** The controls and popups that reach past a side of the window. Only cards may. */
 function offScreen(page: Page) {
   return page.locator('button, input, select, textarea, a, dialog, [role=menu], [role=status]').evaluateAll((all) =>
     all
-      .filter((element) => !element.closest('.react-flow__viewport, [role=tablist]'))
+      .filter((element) => !element.closest('.react-flow__viewport'))
       .filter((element) => {
         const { left, right, width } = element.getBoundingClientRect();
         return width > 1 && (left < 0 || right > document.documentElement.clientWidth);
@@ -49,7 +49,7 @@ test('a prompt and the chat leave half the width to the canvas, and keep their s
   }
   await openBoth();
   await button(page, 'Nodes').click();
-  await expect(page.getByRole('tab', { name: 'Nodes' })).toBeVisible();
+  await expect(page.getByRole('tab', { name: 'Nodes' })).toBeFocused();
   expect((await sizeOf(page.locator('.canvas'))).width).toBeGreaterThanOrEqual(640);
 
   await button(page, 'Show or hide the sidebar').click();

@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 
 export function Intro({ children, action }: { children: string; action?: ReactNode }): ReactNode {
   return (
-    <div className="flex items-start justify-between gap-6">
+    <div className="flex items-start justify-between gap-x-6 gap-y-3 max-sm:flex-col">
       <p className="text-muted">{children}</p>
       {action}
     </div>

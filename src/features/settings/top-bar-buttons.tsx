@@ -12,6 +12,7 @@ export function ModelButton(): ReactNode {
   return (
     <Button
       variant="ghost"
+      className="min-w-16 shrink"
       icon={chosen ? Cpu : Plug}
       title={chosen ? t('defaultTitle', { name: chosen.name }) : t('demoTitle')}
       onClick={() => void (connections.length > 0 ? openSettings('models') : connectModel())}

@@ -11,10 +11,14 @@ interface DetailsPaneProps {
   children: ReactNode;
 }
 
+/** In a low drawer the pane would open below the bottom edge. */
+const scrollTo = (pane: HTMLElement | null): void => void pane?.scrollIntoView({ block: 'nearest' });
+
 /** The pane under a list that tells all about its chosen row. */
 export function DetailsPane({ title, icon, onClose, className = '', children }: DetailsPaneProps): ReactNode {
   return (
     <div
+      ref={scrollTo}
       role="group"
       aria-label={t('details', { name: title })}
       className={`flex min-h-0 flex-col border-t ${className}`}

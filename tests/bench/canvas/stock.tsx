@@ -58,7 +58,7 @@ function Editor() {
   }, [setNodes]);
   // As large as the canvas beside Tabloom's sidebar.
   return (
-    <div style={{ width: 1216, height: 856 }}>
+    <div style={{ width: 1208, height: 856 }}>
       <ReactFlow nodes={nodes} edges={links} onNodesChange={onNodesChange} nodeTypes={nodeTypes} minZoom={0.02} fitView>
         <Camera />
       </ReactFlow>
