@@ -29,7 +29,7 @@ export function SettingsDialog({ KnowledgePanel, onClose }: SettingsDialogProps)
     <Dialog title={t('settings')} size="lg" onClose={onClose}>
       <Tabs
         aria-label={t('settings')}
-        className="-mx-4 -mb-4 h-110 [&>:first-child]:px-2"
+        className="-mx-4 -mb-4 h-110 max-sm:**:[[role=tab]]:w-1/3 max-sm:**:[[role=tab]]:justify-center [&>:first-child]:px-2"
         value={tab}
         onChange={(next) => useSettingsTab.setState(next, true)}
         tabs={(Object.keys(panels) as SettingsTab[]).map((value) => ({ value, label: t(value) }))}

@@ -12,7 +12,9 @@ interface DetailsPaneProps {
 }
 
 /** In a low drawer the pane would open below the bottom edge. */
-const scrollTo = (pane: HTMLElement | null): void => void pane?.scrollIntoView({ block: 'nearest' });
+function scrollTo(pane: HTMLElement | null): void {
+  pane?.scrollIntoView({ block: 'nearest' });
+}
 
 /** The pane under a list that tells all about its chosen row. */
 export function DetailsPane({ title, icon, onClose, className = '', children }: DetailsPaneProps): ReactNode {
