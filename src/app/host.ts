@@ -4,7 +4,7 @@ import { runCode } from '../adapters/sandbox/browser.ts';
 import type { Host } from '../core/engine/host.ts';
 import type { FlowFile } from '../core/flow/types.ts';
 import { onDemand } from '../core/on-demand.ts';
-import { askApproval } from '../features/trust/index.ts';
+import { askApproval } from '../features/approvals/index.ts';
 import { chooseConnection } from '../workspace/settings/connection.ts';
 import { currentSettings, settingsStore } from '../workspace/settings/store.ts';
 
@@ -28,6 +28,6 @@ export async function createPageHost(file: FlowFile): Promise<Host> {
     network: await pageNetwork(),
     code: runCode,
     knowledge: async (request, { signal }) => (await knowledge()).searchBase(request, signal),
-    approve: (request, { signal, preview }) => askApproval({ request, preview, flowName: file.flows[0].name }, signal),
+    approve: (request, context) => askApproval(file, request, context),
   });
 }

@@ -15,6 +15,7 @@ const features = [
   'tests',
   'trace',
   'runs',
+  'approvals',
   'forms',
   'trust',
   'knowledge',

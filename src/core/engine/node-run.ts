@@ -165,12 +165,10 @@ export class NodeRun implements NodeContext {
       return cached(edits, canonical(edited), () => this.withArguments(edited));
     };
     const request = { tool, arguments: proposed, inputs, ...(this.approved && { effect: this.approved }) };
-    const answer = await span.perform(
-      'approve',
-      request,
-      undefined,
-      async (edited) => (await editedTo(edited)).approved,
-    );
+    const answer = await span.perform('approve', request, undefined, {
+      parameters: call?.parameters,
+      preview: async (edited) => (await editedTo(edited)).approved,
+    });
     if (!answer.approved) throw new FlowError(errors.declined({ tool, reason: answer.reason ?? '' }));
     span.guarded = true;
     if (call?.role === 'tool') this.claim(ending);

@@ -154,7 +154,7 @@ export class Span {
     effect: Name,
     request: Effects[Name]['request'],
     onProgress?: (progress: Progress) => void,
-    preview?: EffectContext['preview'],
+    editing?: Pick<EffectContext, 'parameters' | 'preview'>,
   ): Promise<Effects[Name]['response']> {
     const exchange = this.exchanges++;
     this.emit({ type: 'request', exchange, effect, request } as EventBody);
@@ -166,7 +166,7 @@ export class Span {
     let sent = false;
     const send = this.throughTries(effect, request, (signal) => {
       sent = true;
-      return ask(request, { signal, span: this.key, report, ...(preview && { preview }) });
+      return ask(request, { signal, span: this.key, report, ...editing });
     });
     const response = (await this.wait(send)) as Effects[Name]['response'];
     if (effect !== 'approve') this.reused = !sent;

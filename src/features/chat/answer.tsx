@@ -1,4 +1,4 @@
-import { ChevronRight, ListTree, RefreshCw } from 'lucide-react';
+import { ChevronRight, ListTree, RefreshCw, StepForward } from 'lucide-react';
 import { useEffect, useState, type ReactNode } from 'react';
 import { useStore } from 'zustand';
 import { answerText } from '../../core/agent/conversation.ts';
@@ -10,7 +10,9 @@ import { toast } from '../../ui/overlays/toast.tsx';
 import { currentFlow } from '../../workspace/document.ts';
 import { attempt, reportError } from '../../workspace/notices.ts';
 import { loadRun } from '../../workspace/runs/history.ts';
+import { runPart } from '../../workspace/runs/rerun.ts';
 import { runsStore, type PageRun } from '../../workspace/runs/store.ts';
+import { ChatApprovals, useIsWaiting } from '../approvals/index.ts';
 import { FailureNotice, useRunValue } from '../runs/index.ts';
 import { describeTokens, ConnectOffer, DemoBadge, FlowOutput, showInTrace, Sources, SpanTree } from '../trace/index.ts';
 import { t } from './messages.ts';
@@ -43,23 +45,31 @@ export function Answer({ turn, isLast, onRegenerate }: AnswerProps): ReactNode {
   const run = useRun(runId, open || (ranHere && status === 'running'), active);
   const live = status === 'running' ? (run ?? undefined) : undefined;
   const demo = useRunValue(live, ({ trace }) => trace.demo) ?? turn.demo;
+  const isWaiting = useIsWaiting(active?.file);
   const figures = [durationMs !== undefined && formatDuration(durationMs), describeTokens(usage)].filter(Boolean);
 
-  async function openTrace(): Promise<void> {
-    const found = run ?? (await loadRun(runId));
-    if (found) showInTrace(found);
-    else toast(t('traceGone'));
-  }
+  const withRun = (action: (found: PageRun) => unknown) => (): void =>
+    attempt(async () => {
+      const found = run ?? (await loadRun(runId));
+      return found ? action(found) : toast(t('traceGone'));
+    });
+  const resume = withRun((found) => runPart({ kind: 'resume' }, found));
 
+  const resumeButton = onRegenerate && status !== 'succeeded' && run !== null && (
+    <Button size="sm" icon={StepForward} className="self-start" title={t('resumeHint')} onClick={resume}>
+      {t('resume')}
+    </Button>
+  );
   return (
     <div className="flex flex-col gap-1.5">
       <div role="article" aria-label={t('answer')} aria-busy={status === 'running'} className="flex flex-col gap-2">
         <FlowOutput live={live} output={output} />
         {status === 'running' && (
-          <p className="hidden text-faint first:block">{t(elsewhere ? 'elsewhere' : 'working')}</p>
+          <p className="hidden text-faint first:block">{t(elsewhere ? 'elsewhere' : isWaiting ? 'waiting' : 'working')}</p>
         )}
         {(status === 'cancelled' || status === 'interrupted') && <p className="text-faint">{t(status)}</p>}
-        {error && <FailureNotice failure={error} />}
+        {error && <FailureNotice failure={error} action={resumeButton} />}
+        {!error && resumeButton}
         <Sources chunks={turn.sources ?? []} />
         <ConnectOffer demo={demo} />
       </div>
@@ -74,11 +84,12 @@ export function Answer({ turn, isLast, onRegenerate }: AnswerProps): ReactNode {
           <span className="flex-1" />
           {output && <CopyButton label={t('copy')} text={() => answerText(output, currentFlow())} />}
           {onRegenerate && <IconButton size="sm" icon={RefreshCw} label={t('regenerate')} onClick={onRegenerate} />}
-          <IconButton size="sm" icon={ListTree} label={t('openTrace')} onClick={() => attempt(openTrace)} />
+          <IconButton size="sm" icon={ListTree} label={t('openTrace')} onClick={withRun(showInTrace)} />
         </div>
       )}
       {open && run && <SpanTree run={run} />}
       {open && run === null && <p className="text-sm text-faint">{t('traceGone')}</p>}
+      {active && <ChatApprovals file={active.file} />}
     </div>
   );
 }

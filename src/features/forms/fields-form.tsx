@@ -1,96 +1,214 @@
-import type { ReactNode } from 'react';
-import { typeNames } from '../../core/flow/errors.ts';
-import { convert } from '../../core/flow/fields.ts';
-import type { Field } from '../../core/flow/types.ts';
+import { Plus, X } from 'lucide-react';
+import { useState, type ReactNode } from 'react';
+import type { Failure } from '../../core/failure.ts';
 import { withValueAt } from '../../core/json-path.ts';
-import { own, toText, type Json, type JsonObject } from '../../core/json.ts';
+import { isObject, own, sameJson, toText, type Json, type JsonObject, type Path } from '../../core/json.ts';
 import { describeFailure } from '../../i18n/messages.ts';
+import { Button, IconButton } from '../../ui/controls/button.tsx';
 import { FormRow } from '../../ui/controls/form-row.tsx';
-import { Select } from '../../ui/controls/select.tsx';
-import { TextArea } from '../../ui/controls/text-area.tsx';
-import { TextInput } from '../../ui/controls/text-input.tsx';
+import { Notice } from '../../ui/notice.tsx';
+import { concerns, faultOf, faultsIn } from './faults.ts';
+import { FieldInput, type FieldInputProps } from './field-input.tsx';
+import { typeOfValue, type FormField } from './form-field.ts';
 import { t } from './messages.ts';
-import { useDraft } from './use-draft.ts';
+import { visibleText } from './visible-text.ts';
 
 interface FieldsFormProps {
-  fields: readonly Field[];
-  /** An untouched box is absent, and so is a blank one unless it is for text. Text that does not convert is kept as text, and marked. */
+  fields: readonly FormField[];
+  /**
+   * An untouched box keeps its value, or stays absent. A blank one is absent unless it is for text.
+   * Text that does not convert is kept as text, and marked.
+   */
   values: JsonObject;
   onChange: (values: JsonObject) => void;
   /** Marks the required fields that are blank too, as after an attempt to submit. */
   showMissing?: boolean;
+  /** Why the engine refused these values. Each fault in it is shown at its box. */
+  refusal?: Failure;
 }
 
-const examples = { array: '["a", "b"]', object: '{"key": "value"}', datetime: '2027-01-31T09:30:00Z' };
-
-function faultOf(field: Field, value: Json | undefined, showMissing: boolean): string | undefined {
-  if (value === undefined || value === null)
-    return showMissing && field.required && field.default === undefined ? t('missing') : undefined;
-  if (convert(value, field.type) !== undefined) return undefined;
-  return t('mustBe', { type: describeFailure(typeNames[field.type]()) });
+/** Where a part of the form is, and the engine's faults within it. */
+interface Place {
+  path: Path;
+  faults: readonly Failure[];
+  showMissing: boolean;
 }
 
-/** Whether every value converts and no required one is blank. */
-export function isFilledIn(fields: readonly Field[], values: JsonObject): boolean {
-  return fields.every((field) => !faultOf(field, own(values, field.name), true));
-}
+/** Past this many, parts and items are quicker to read as JSON. */
+const mostRows = 30;
 
-export function FieldsForm({ fields, values, onChange, showMissing = false }: FieldsFormProps): ReactNode {
+export function FieldsForm({ refusal, showMissing = false, ...props }: FieldsFormProps): ReactNode {
+  const faults = refusal ? faultsIn(refusal) : [];
+  const unplaced = faults.filter((fault) => !props.fields.some(({ name }) => concerns(fault, [name])));
   return (
     <div className="flex flex-col gap-3">
-      {fields.map((field, index) => {
-        const value = own(values, field.name);
-        const set = (next: Json | undefined): void => onChange(withValueAt(values, [field.name], next));
-        return (
-          <FormRow
-            key={index}
-            label={field.name}
-            hint={field.description}
-            error={faultOf(field, value, showMissing)}
-            action={
-              <span className="flex gap-2 text-xs text-faint">
-                {value === '' && (
-                  <button type="button" className="text-accent hover:underline" onClick={() => set(undefined)}>
-                    {t(field.default === undefined ? 'leaveOut' : 'useDefault')}
-                  </button>
-                )}
-                {field.required ? t('required', { type: t(field.type) }) : t(field.type)}
-              </span>
-            }
-          >
-            <FieldInput field={field} value={value} onChange={set} />
-          </FormRow>
-        );
-      })}
+      <Parts {...props} place={{ path: [], faults, showMissing }} />
+      {unplaced.length > 0 && <Notice tone="danger">{unplaced.map(describeFailure).join(' ')}</Notice>}
     </div>
   );
 }
 
-interface FieldInputProps {
-  field: Field;
-  value: Json | undefined;
-  onChange: (value: Json | undefined) => void;
+function within({ path, faults, showMissing }: Place, key: string | number): Place {
+  const inner = [...path, key];
+  return { path: inner, faults: faults.filter((fault) => concerns(fault, inner)), showMissing };
 }
 
-export function FieldInput({ field, value, onChange }: FieldInputProps): ReactNode {
-  const { type } = field;
-  const [text, setDraft] = useDraft(value, () => toText(value));
-  const fallback = toText(field.default);
-  const choices = field.options?.length ? field.options.map(toText) : type === 'boolean' && ['true', 'false'];
+/** Beside values that were given, the optional fields that were not wait behind a button. */
+function Parts({ fields, values, onChange, place }: FieldsFormProps & { place: Place }): ReactNode {
+  const [showsAll, setShowsAll] = useState(!fields.some(({ given }) => given?.length));
+  const isWanted = ({ name, required, given }: FormField): boolean =>
+    Boolean(required || given?.length) || Object.hasOwn(values, name) || within(place, name).faults.length > 0;
+  const shown = showsAll ? fields : fields.filter(isWanted);
+  return (
+    <>
+      {shown.map((field) => (
+        <FieldRow
+          key={fields.indexOf(field)}
+          field={field}
+          value={own(values, field.name)}
+          place={within(place, field.name)}
+          onChange={(next) =>
+            onChange(withValueAt(values, [field.name], next ?? (field.required && field.nullable ? null : next)))
+          }
+        />
+      ))}
+      {shown.length < fields.length && (
+        <MoreButton label={t('more', { count: fields.length - shown.length })} onClick={() => setShowsAll(true)} />
+      )}
+    </>
+  );
+}
 
-  function change(typed: string): void {
-    const absent = type === 'text' ? choices && typed === '' : typed.trim() === '';
-    const next = absent ? undefined : (convert(typed, type) ?? typed);
-    setDraft(typed, next);
-    onChange(next);
-  }
+interface FieldRowProps extends FieldInputProps {
+  place?: Place;
+  onRemove?: () => void;
+}
 
-  if (choices) {
-    const blank = { value: '', label: fallback ? t('byDefault', { value: fallback }) : t('unset') };
-    return <Select value={text} onChange={change} options={[blank, ...choices.map((c) => ({ value: c, label: c }))]} />;
-  }
-  const placeholder = value === '' ? t('emptyText') : fallback || own(examples, type);
-  const shared = { value: text, onChange: change, placeholder };
-  if (type === 'number' || type === 'datetime') return <TextInput {...shared} />;
-  return <TextArea {...shared} rows={1} maxRows={8} className={type === 'text' ? '' : 'font-mono text-sm'} />;
+export function FieldRow({
+  field,
+  value,
+  onChange,
+  place = { path: [], faults: [], showMissing: true },
+  onRemove,
+}: FieldRowProps): ReactNode {
+  const listed = field.parts?.() ?? [];
+  const object = isObject(value) ? value : undefined;
+  // A key that was typed as JSON gets a row too, so that the form hides nothing.
+  const typedKeys = Object.keys(object ?? {}).filter((key) => !listed.some(({ name }) => name === key));
+  const parts: FormField[] = [...listed, ...typedKeys.map((name) => ({ name }))];
+  const item = field.item?.();
+  const list = item && Array.isArray(value) ? value : undefined;
+  const hasRows = listed.length > 0 || item !== undefined;
+  const [asJson, setAsJson] = useState(Object.keys(object ?? list ?? {}).length > mostRows);
+  const isBlank = value === undefined || value === null;
+  const isGroup = hasRows && !asJson && (isBlank || Boolean(item ? list : object));
+
+  const keys = list?.map((_each, index) => index) ?? (object ? parts.map(({ name }) => name) : []);
+  const refused = place.faults.filter(
+    (fault) => !isGroup || !keys.some((key) => concerns(fault, [...place.path, key])),
+  );
+  const text = isGroup ? '' : toText(value);
+  const hint = visibleText(text) === text ? field.description : t('hidden', { text: visibleText(text) });
+  const label = visibleText(field.name);
+  const type = t(field.integer ? 'integer' : (field.type ?? typeOfValue(value) ?? 'any'));
+  const canReset = field.given?.length === 1 && place.path.every((key) => typeof key === 'string');
+  const canUnset = !onRemove && !isBlank && (value === '' || (!field.required && field.given && !isTypedIn(field)));
+
+  return (
+    <FormRow
+      label={label}
+      hint={hint}
+      error={faultOf(field, value, place.showMissing) ?? refused.map(describeFailure).join(' ')}
+      {...(isGroup && { role: 'group', 'aria-label': label })}
+      action={
+        <span className="flex shrink-0 items-center gap-2 text-xs text-faint">
+          {canReset && !sameJson(field.given?.[0], value) && (
+            <Link label={t('reset')} onClick={() => onChange(field.given?.[0])} />
+          )}
+          {canUnset && (
+            <Link
+              label={t(field.default === undefined ? 'leaveOut' : 'useDefault')}
+              onClick={() => onChange(undefined)}
+            />
+          )}
+          {hasRows && !onRemove && <Link label={t(isGroup ? 'asJson' : 'asForm')} onClick={() => setAsJson(isGroup)} />}
+          {onRemove ? (
+            <IconButton size="sm" icon={X} label={t('remove', { item: label })} onClick={onRemove} />
+          ) : (
+            !hasRows && (field.required ? t('required', { type }) : type)
+          )}
+        </span>
+      }
+    >
+      {isGroup ? (
+        <div className="ml-0.5 flex flex-col gap-2 border-l-2 pl-2.5">
+          {item ? (
+            <Items item={item} list={list ?? []} onChange={onChange} place={place} name={field.name} />
+          ) : object ? (
+            <Parts fields={parts} values={object} onChange={onChange} place={place} />
+          ) : (
+            <MoreButton label={t('fillIn')} onClick={() => onChange({})} />
+          )}
+        </div>
+      ) : (
+        <FieldInput
+          field={field}
+          value={value}
+          onChange={(next) => {
+            // Or the box would turn into rows in the middle of typing, as soon as the JSON is whole.
+            if (hasRows) setAsJson(true);
+            onChange(next);
+          }}
+        />
+      )}
+    </FormRow>
+  );
+}
+
+/** Whether its value is typed into a box, where deleting it is the way to leave it out. */
+function isTypedIn({ type, options, parts, item }: FormField): boolean {
+  return !(type === 'boolean' || options?.length || parts || item);
+}
+
+interface ItemsProps {
+  name: string;
+  item: FormField;
+  list: Json[];
+  onChange: (list: Json[]) => void;
+  place: Place;
+}
+
+function Items({ name, item, list, onChange, place }: ItemsProps): ReactNode {
+  const blank = own<Json>({ text: '', boolean: false, object: {}, array: [] }, item.type ?? '') ?? null;
+  return (
+    <>
+      {list.map((each, index) => (
+        <FieldRow
+          key={index}
+          field={{ ...item, name: `${name} ${index + 1}` }}
+          value={each}
+          place={within(place, index)}
+          onChange={(next) => onChange(list.with(index, next ?? null))}
+          onRemove={() => onChange(list.toSpliced(index, 1))}
+        />
+      ))}
+      <MoreButton label={t('addItem')} onClick={() => onChange([...list, blank])} />
+    </>
+  );
+}
+
+function MoreButton({ label, onClick }: { label: string; onClick: () => void }): ReactNode {
+  return (
+    <Button data-repeats size="sm" variant="ghost" icon={Plus} className="-ml-1.5 self-start" onClick={onClick}>
+      {label}
+    </Button>
+  );
+}
+
+function Link({ label, onClick }: { label: string; onClick: () => void }): ReactNode {
+  return (
+    <button type="button" className="-my-1 min-h-6 min-w-6 text-accent hover:underline" onClick={onClick}>
+      {label}
+    </button>
+  );
 }

@@ -1,7 +1,6 @@
 import { Play } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import type { RunResult } from '../../core/engine/run.ts';
-import { toSlots } from '../../core/flow/json-schema.ts';
 import { toolParameters } from '../../core/flow/parameters.ts';
 import { toText, tryParseJson, type JsonObject } from '../../core/json.ts';
 import { Button } from '../../ui/controls/button.tsx';
@@ -10,7 +9,7 @@ import { JsonView } from '../../ui/json-view.tsx';
 import { Section } from '../../ui/section.tsx';
 import { attempt } from '../../workspace/notices.ts';
 import { runTool } from '../../workspace/runs/rerun.ts';
-import { FieldsForm, isFilledIn } from '../forms/index.ts';
+import { FieldsForm, fieldsOf, isFilledIn } from '../forms/index.ts';
 import { FailureNotice } from '../runs/index.ts';
 import { useInspected } from './inspected.ts';
 import { t } from './messages.ts';
@@ -28,10 +27,7 @@ export function ToolTrial(): ReactNode {
   const { node, planNode, program } = useInspected();
   const [values, setValues] = useState<JsonObject>({});
   const [state, setState] = useState<'incomplete' | 'running' | RunResult>();
-  const fields = toSlots(toolParameters(planNode, program.findPlan)).map((slot) => ({
-    ...slot,
-    type: slot.type ?? 'text',
-  }));
+  const fields = fieldsOf(toolParameters(planNode, program.findPlan));
 
   async function run(): Promise<void> {
     if (!isFilledIn(fields, values)) return setState('incomplete');

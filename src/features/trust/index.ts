@@ -1,2 +1,1 @@
-export { askApproval } from './approvals.ts';
 export { confirmTrust, noteCopied, notePasted } from './untrusted.ts';

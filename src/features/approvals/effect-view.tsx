@@ -5,8 +5,8 @@ import { own } from '../../core/json.ts';
 import { Badge } from '../../ui/badge.tsx';
 import { FormRow } from '../../ui/controls/form-row.tsx';
 import type { Tone } from '../../ui/tone.ts';
-import { t } from './approval-messages.ts';
-import { visibleText } from './approval-text.ts';
+import { visibleText } from '../forms/index.ts';
+import { t } from './messages.ts';
 
 const methodTones: Record<string, Tone> = { GET: 'accent', HEAD: 'accent', OPTIONS: 'accent', DELETE: 'danger' };
 
