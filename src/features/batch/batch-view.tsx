@@ -1,5 +1,5 @@
 import { Download, Play, Plus, RefreshCw, Square, Trash2 } from 'lucide-react';
-import { useState, type MouseEvent, type ReactNode } from 'react';
+import { useState, type ReactNode } from 'react';
 import { useStore } from 'zustand';
 import { errors as tableErrors } from '../../adapters/table/errors.ts';
 import { writeCsv } from '../../adapters/table/write-csv.ts';
@@ -50,13 +50,6 @@ async function discard(id: string): Promise<void> {
   )
     return;
   await withBatchLock(id, () => deleteBatch(id));
-}
-
-/** These buttons take each other's place, so the second half of a double click would undo the first. */
-function oneClick(action: () => unknown): (event: MouseEvent) => void {
-  return ({ detail }) => {
-    if (detail < 2) attempt(action);
-  };
 }
 
 interface BatchViewProps {
@@ -116,7 +109,7 @@ export function BatchView({ record, batch, onNew }: BatchViewProps): ReactNode {
         {!sameJson(conventions, record.conventions) && succeeded > 0 && <Hint>{t('keptAsRead')}</Hint>}
         <div className="mt-1 flex flex-wrap gap-1.5">
           {running && (
-            <Button icon={Square} onClick={oneClick(() => batch.stop?.())}>
+            <Button icon={Square} onClick={() => attempt(() => batch.stop?.())}>
               {t('stop')}
             </Button>
           )}
@@ -124,17 +117,17 @@ export function BatchView({ record, batch, onNew }: BatchViewProps): ReactNode {
             <Button
               variant="primary"
               icon={Play}
-              onClick={oneClick(() => continueBatch({ ...record, conventions }, unfinished))}
+              onClick={() => attempt(() => continueBatch({ ...record, conventions }, unfinished))}
             >
               {t('resume')}
             </Button>
           )}
           {!running && failed > 0 && (
-            <Button icon={RefreshCw} onClick={oneClick(() => continueBatch({ ...record, conventions }, hasFailed))}>
+            <Button icon={RefreshCw} onClick={() => attempt(() => continueBatch({ ...record, conventions }, hasFailed))}>
               {t('retry')}
             </Button>
           )}
-          <Button icon={Download} onClick={oneClick(() => exportResults(batch))}>
+          <Button icon={Download} onClick={() => attempt(() => exportResults(batch))}>
             {t('export')}
           </Button>
         </div>

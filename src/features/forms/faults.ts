@@ -30,7 +30,7 @@ export function faultOf(field: FormField, value: Json | undefined, showMissing: 
   return t('oneOf', { options: options.map(toText).join(', ') });
 }
 
-export function fits(field: FormField, value: Json | undefined): boolean {
+function fits(field: FormField, value: Json | undefined): boolean {
   if (faultOf(field, value, true)) return false;
   if (field.given?.includes(value as Json)) return true;
   if (isObject(value)) return isFilledIn(field.parts?.() ?? [], value);

@@ -4,7 +4,7 @@ import type { Failure } from '../../core/failure.ts';
 import { withValueAt } from '../../core/json-path.ts';
 import { isObject, own, sameJson, toText, type Json, type JsonObject, type Path } from '../../core/json.ts';
 import { describeFailure } from '../../i18n/messages.ts';
-import { Button, IconButton } from '../../ui/controls/button.tsx';
+import { Button, IconButton, LinkButton } from '../../ui/controls/button.tsx';
 import { FormRow } from '../../ui/controls/form-row.tsx';
 import { Notice } from '../../ui/notice.tsx';
 import { concerns, faultOf, faultsIn } from './faults.ts';
@@ -80,15 +80,15 @@ function Parts({ fields, values, onChange, place }: FieldsFormProps & { place: P
 }
 
 interface FieldRowProps extends FieldInputProps {
-  place?: Place;
+  place: Place;
   onRemove?: () => void;
 }
 
-export function FieldRow({
+function FieldRow({
   field,
   value,
   onChange,
-  place = { path: [], faults: [], showMissing: true },
+  place,
   onRemove,
 }: FieldRowProps): ReactNode {
   const listed = field.parts?.() ?? [];
@@ -123,15 +123,12 @@ export function FieldRow({
       action={
         <span className="flex shrink-0 items-center gap-2 text-xs text-faint">
           {canReset && !sameJson(field.given?.[0], value) && (
-            <Link label={t('reset')} onClick={() => onChange(field.given?.[0])} />
+            <LinkButton onClick={() => onChange(field.given?.[0])}>{t('reset')}</LinkButton>
           )}
           {canUnset && (
-            <Link
-              label={t(field.default === undefined ? 'leaveOut' : 'useDefault')}
-              onClick={() => onChange(undefined)}
-            />
+            <LinkButton onClick={() => onChange(undefined)}>{t(field.default === undefined ? 'leaveOut' : 'useDefault')}</LinkButton>
           )}
-          {hasRows && !onRemove && <Link label={t(isGroup ? 'asJson' : 'asForm')} onClick={() => setAsJson(isGroup)} />}
+          {hasRows && !onRemove && <LinkButton onClick={() => setAsJson(isGroup)}>{t(isGroup ? 'asJson' : 'asForm')}</LinkButton>}
           {onRemove ? (
             <IconButton size="sm" icon={X} label={t('remove', { item: label })} onClick={onRemove} />
           ) : (
@@ -202,13 +199,5 @@ function MoreButton({ label, onClick }: { label: string; onClick: () => void }):
     <Button data-repeats size="sm" variant="ghost" icon={Plus} className="-ml-1.5 self-start" onClick={onClick}>
       {label}
     </Button>
-  );
-}
-
-function Link({ label, onClick }: { label: string; onClick: () => void }): ReactNode {
-  return (
-    <button type="button" className="-my-1 min-h-6 min-w-6 text-accent hover:underline" onClick={onClick}>
-      {label}
-    </button>
   );
 }

@@ -20,11 +20,6 @@ export function fieldsOf(schema: JsonObject, given?: JsonObject): readonly FormF
   return partsOf([schema], schema, given ? [given] : []);
 }
 
-/** The one field of a whole value. */
-export function fieldOf(name: string, schema: JsonObject, given: Json): FormField {
-  return describe({ name, required: true }, [schema], schema, [given]);
-}
-
 function partsOf(schemas: readonly Json[], root: JsonObject, given: readonly JsonObject[]): FormField[] {
   const { properties, required, others } = describeObject(schemas, root);
   const names = new Set([...properties.keys(), ...given.flatMap((object) => Object.keys(object))]);

@@ -1,6 +1,9 @@
 import { GitFork } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import { parseJson, tryParseJson } from '../../core/json.ts';
+import { Program } from '../../core/flow/program.ts';
+import { sameJson, type Json } from '../../core/json.ts';
+import { kinds } from '../../nodes/kinds.ts';
+import { resultSchema } from '../../runtime/runs/result-schema.ts';
 import { nodeBehind, withSettings, type AgentSettings, type ForkPoint } from '../../runtime/runs/fork.ts';
 import { Button } from '../../ui/controls/button.tsx';
 import { Checkbox } from '../../ui/controls/checkbox.tsx';
@@ -14,7 +17,8 @@ import { runFork } from '../../workspace/runs/rerun.ts';
 import type { PageRun } from '../../workspace/runs/store.ts';
 import { ModelPicker } from '../settings/index.ts';
 import { t } from './debugger-messages.ts';
-import { JsonField, prettyJson } from './json-field.tsx';
+import { editedResult, ResultField } from './result-field.tsx';
+import { resultOf } from './spans.ts';
 
 export function ForkDialog({
   run,
@@ -28,7 +32,8 @@ export function ForkDialog({
   const { agent, iteration, calls } = point;
   const node = nodeBehind(run.file, agent);
   const [changes, setChanges] = useState<AgentSettings>({});
-  const [results, setResults] = useState<Record<string, string>>({});
+  const [results, setResults] = useState(new Map<string, Json | undefined>());
+  const [program] = useState(() => new Program(run.file, kinds));
   const [applies, setApplies] = useState(false);
   const { systemPrompt = '', connection, model } = { ...(node.config as AgentSettings), ...changes };
   const canApply = agent.inMain && run.file.flows[0].id === currentFlow().id && planNodeOf(node.id) !== undefined;
@@ -36,8 +41,11 @@ export function ForkDialog({
   function fork(): void {
     if (applies) editNode(node.id, (draft) => void (draft.config = withSettings(draft, changes)));
     onClose();
-    const outputs = new Map(Object.entries(results).map(([span, text]) => [span, parseJson(text)]));
-    attempt(() => runFork(run, point, changes, outputs));
+    const edited = calls.flatMap((call): [string, Json][] => {
+      const result = results.get(call.key);
+      return result === undefined || sameJson(result, resultOf(call)) ? [] : [[call.key, result]];
+    });
+    attempt(() => runFork(run, point, changes, new Map(edited)));
   }
 
   return (
@@ -50,7 +58,7 @@ export function ForkDialog({
           <Button
             variant="primary"
             icon={GitFork}
-            disabled={Object.values(results).some((text) => tryParseJson(text) === undefined)}
+            disabled={[...results.values()].includes(undefined)}
             onClick={fork}
           >
             {t('runFork')}
@@ -59,13 +67,14 @@ export function ForkDialog({
       }
     >
       <p className="text-muted">{t('forkHint')}</p>
-      {calls.map(({ key, subject, inputs, ending }) => (
-        <JsonField
-          key={key}
-          label={t('resultOf', { tool: subject.name })}
-          hint={inputs && JSON.stringify(inputs).slice(0, 200)}
-          text={results[key] ?? prettyJson(ending?.output)}
-          onChange={(text) => setResults({ ...results, [key]: text })}
+      {calls.map((call) => (
+        <ResultField
+          key={call.key}
+          label={t('resultOf', { tool: call.subject.name })}
+          hint={call.inputs && JSON.stringify(call.inputs).slice(0, 200)}
+          result={resultOf(call)}
+          schema={resultSchema(program, call, resultOf(call))}
+          onChange={(edit) => setResults(new Map(results).set(call.key, editedResult(edit)))}
         />
       ))}
       <FormRow label={t('systemPrompt')}>

@@ -11,13 +11,14 @@ export function prettyJson(value: Json | undefined): string {
 interface JsonFieldProps {
   label: string;
   hint?: string;
+  action?: ReactNode;
   text: string;
   onChange: (text: string) => void;
 }
 
-export function JsonField({ label, hint, text, onChange }: JsonFieldProps): ReactNode {
+export function JsonField({ label, hint, action, text, onChange }: JsonFieldProps): ReactNode {
   return (
-    <FormRow label={label} hint={hint} error={tryParseJson(text) === undefined ? t('notJson') : undefined}>
+    <FormRow label={label} hint={hint} action={action} error={tryParseJson(text) === undefined ? t('notJson') : undefined}>
       <CodeEditor language="json" value={text} onChange={onChange} minLines={2} maxLines={12} title={label} />
     </FormRow>
   );

@@ -41,3 +41,8 @@ export function IconButton({
 }: Omit<ButtonProps, 'children'> & { icon: LucideIcon; label: string }): ReactNode {
   return <Button variant="ghost" data-square aria-label={label} title={label} {...rest} />;
 }
+
+/** A small action on a label's line. */
+export function LinkButton(props: ComponentProps<'button'>): ReactNode {
+  return <button type="button" className="-my-1 min-h-6 min-w-6 shrink-0 text-xs text-accent hover:underline" {...props} />;
+}
