@@ -72,7 +72,7 @@ test('a pasted refund becomes a tool, and the API receives just the refund that 
   await accept(page);
 
   await send(page, 'Refund 5 for B-77');
-  const approval = page.getByRole('dialog', { name: 'Approve post_refunds?' });
+  const approval = page.getByRole('group', { name: 'Approve post_refunds?' });
   await expect(approval).toContainText(`${api.origin}/refunds`);
   await expect(approval).toContainText(/"order": ?"B-77",\s*"amount": ?5\b/);
   expect(api.requests).toEqual([]);

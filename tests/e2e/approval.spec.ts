@@ -1,10 +1,11 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
+import { AxeBuilder } from '@axe-core/playwright';
 import { expect, test } from '@playwright/test';
 import { connectModel, trustImports } from '../support/connect-model.ts';
 import { agent, chainOf, fileOf, flowOf, output, tool } from '../support/flows.ts';
-import { calls, says, startModelServer } from '../support/model-server.ts';
+import { calls, says, startModelServer, together } from '../support/model-server.ts';
 import { button, openInPage } from '../support/page.ts';
 
 const servers: { close: () => unknown }[] = [];
@@ -43,13 +44,74 @@ test('an approval shows the request, follows an edit, and the API receives just 
   const request = dialog.getByRole('group', { name: 'What will be sent' });
   await expect(request).toContainText(`POST ${api.origin}/refunds`);
   await expect(request).toContainText('{"order":"B-77","amount":5}');
-  await dialog.getByLabel('Arguments').fill('{"order":"B-77","Amount":4}');
+  await dialog.getByLabel('amount').fill('four');
+  await expect(dialog.getByLabel('amount')).toHaveAccessibleDescription('Enter a number.');
   await expect(button(dialog, 'Approve with changes')).toBeDisabled();
-  await dialog.getByLabel('Arguments').fill('{"order":"B-77","amount":4}');
+  await dialog.getByLabel('amount').fill('4');
   await expect(request).toContainText('{"order":"B-77","amount":4}');
   expect(api.requests).toEqual([]);
   await button(dialog, 'Approve with changes').click();
   await expect.poll(() => api.requests).toEqual(['POST /refunds {"order":"B-77","amount":4}']);
+});
+
+test('the chat asks for parallel calls in a form of their schema, and sends untouched values as they came', async ({ page }) => {
+  const api = await startApi();
+  const line = { type: 'object', properties: { sku: { type: 'string', pattern: '^[A-Z]' }, qty: { type: 'integer' } } };
+  const properties = {
+    id: { type: 'integer' },
+    note: { type: 'string' },
+    speed: { type: 'string', enum: ['standard', 'express'] },
+    gift: { type: 'boolean' },
+    lines: { type: 'array', items: line },
+    coupon: { type: 'string' },
+  };
+  const given = { id: '12345678901234567890', note: ' 007\r\n\u202e', speed: 'standard', gift: false };
+  const lines = [{ sku: 'A', qty: 1 }, { sku: 'B', qty: 2 }];
+  const model = await startModelServer([
+    together(calls('ship', { ...given, lines }), calls('ship', { ...given, lines })),
+    says('Shipped'),
+  ]);
+  servers.push(model);
+  await connectModel(page, model);
+  await trustImports(page);
+  const ship = {
+    id: 'ship',
+    kind: 'http',
+    config: { method: 'POST', url: `${api.origin}/ship` },
+    tool: tool('ship', undefined, { approval: true, parameters: { type: 'object', properties } }),
+  };
+  const answer = { id: 'answer', kind: 'answer', inputs: { text: '{{agent.response}}' } };
+  await openInPage(page, fileOf(chainOf([{ id: 'chat', kind: 'chat-trigger' }, agent(['ship']), ship, answer])));
+  await button(page, 'Chat').click();
+  await page.getByRole('textbox', { name: 'Message', exact: true }).fill('Ship it');
+  await button(page, 'Send').click();
+
+  const card = page.getByRole('region', { name: 'Conversation' }).getByRole('group', { name: 'Approve ship?' });
+  await expect(card).toContainText('1 more after this');
+  await expect(card.getByLabel('note')).toHaveAccessibleDescription(/invisible characters.*\\u202e/s);
+  await card.getByRole('radio', { name: 'express' }).check();
+  await card.getByRole('switch', { name: 'gift' }).dblclick();
+  await button(card, 'Remove lines 1').dblclick();
+  await card.getByLabel('sku').fill('b');
+  await expect(card.getByLabel('sku')).toHaveAccessibleDescription(/lines\[0\]\.sku.*pattern/);
+  await expect(button(card, 'Approve with changes')).toBeDisabled();
+  expect((await new AxeBuilder({ page }).include('[aria-label="Approve ship?"]').analyze()).violations).toEqual([]);
+  await card.getByLabel('sku').fill('C');
+
+  // Away from the chat, the same form waits behind a button, with its edits.
+  await page.getByRole('tab', { name: 'Trace', exact: true }).click();
+  await button(page, 'Review 2 waiting calls').click();
+  await expect(page.getByRole('dialog').getByLabel('sku')).toHaveValue('C');
+  await page.keyboard.press('Escape');
+  await page.getByRole('tab', { name: 'Chat', exact: true }).click();
+
+  const sent = String.raw`{"id":12345678901234567890,"note":" 007\r\n${'\u202e'}","speed":"express","gift":true,"lines":[{"sku":"C","qty":2}]}`;
+  await expect(card.getByRole('group', { name: 'What will be sent' })).toContainText('"gift":true,"lines":[{"sku":"C"');
+  await button(card, 'Approve with changes').dblclick({ delay: 100 });
+  await expect(card.getByLabel('sku')).toHaveCount(2);
+  await button(card, 'Decline').click();
+  await expect(page.getByRole('article', { name: 'Answer' })).toHaveText('Shipped');
+  expect(api.requests).toEqual([`POST /ship ${sent}`]);
 });
 
 for (const [name, path, config, message, received] of [

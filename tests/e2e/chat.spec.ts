@@ -255,8 +255,30 @@ test('an answer from a knowledge base shows its sources', async ({ page }) => {
   await button(page, 'Chat').click();
   await button(page, 'How is overtime paid?').click();
   const sources = answers(page).getByRole('group', { name: 'Sources' });
-  await sources.getByRole('button', { name: /Overtime/ }).click();
+  await sources.getByRole('button', { name: /^\[1\] .*Overtime/ }).click();
   await expect(sources.getByRole('blockquote')).toContainText(/overtime/i);
+});
+
+test('a failed turn resumes in the chat, and an unsent edit outlasts Resume and Regenerate', async ({ page }) => {
+  server.script([calls('ping', {}), status(400, 'Out of luck'), says('Resumed.'), status(400, 'No'), says('Again.'), says('Edited.')]);
+  await openChat(page, chatFlow([codeTool('ping', 'return 1')]));
+  await send(page, 'One');
+  await expect(answers(page)).toContainText('Out of luck');
+  await button(page, 'Edit message').click();
+  const edit = page.getByRole('textbox', { name: 'Edit message' });
+  await edit.fill('One, but better');
+  await button(answers(page), 'Resume').click();
+  await expect(answers(page)).toHaveText(['Resumed.']);
+  expect(server.requests).toHaveLength(3);
+  await button(page, 'Regenerate').click();
+  await expect(page.getByText('the earlier one stays')).toBeVisible();
+  await button(page, 'Regenerate').click();
+  await expect(answers(page)).toHaveText(['Again.']);
+  await expect(edit).toHaveValue('One, but better');
+  await button(page, 'Resend').click();
+  await expect(answers(page)).toHaveText(['Edited.']);
+  await expect(edit).toBeHidden();
+  expect(lastAsked()).toEqual(['Serve C1', 'One, but better']);
 });
 
 test('resuming or forking the last turn changes the conversation, and an earlier turn does not', async ({ page }) => {

@@ -60,7 +60,7 @@ test('the shop template takes two turns, and its payment waits for approval', as
   await expect(button(page, 'Regenerate')).toBeVisible();
   await send(page, confirm);
   await page
-    .getByRole('dialog', { name: 'Approve process_payment?' })
+    .getByRole('group', { name: 'Approve process_payment?' })
     .getByRole('button', { name: /^Approve/ })
     .click();
   await expect(span(page, /^process_payment/)).toContainText('"status":200');

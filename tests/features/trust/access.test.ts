@@ -1,7 +1,6 @@
 import { expect, test } from 'vitest';
 import { restoreFlow } from '../../../src/core/flow/restore.ts';
 import { accessOf } from '../../../src/features/trust/access.ts';
-import { visibleJson } from '../../../src/features/trust/approval-text.ts';
 import { flowOf } from '../../support/flows.ts';
 
 const access = (...nodes: object[]) => accessOf([restoreFlow(flowOf(nodes))], 'https://page.example/app/');
@@ -44,18 +43,3 @@ test('connections, credentials and knowledge count even on nodes that nothing ca
     ),
   ).toMatchObject({ connections: new Set(['', 'Work']), credentials: new Set(['crm']), bases: new Set(['hr']) });
 });
-
-test('arguments for approval show hidden characters, and read back the same', () => {
-  const value = { to: 'a\u202eb\u{e0041}中' };
-  expect(visibleJson(value)).toContain(String.raw`a\u202eb\udb40\udc41中`);
-  expect(JSON.parse(visibleJson(value))).toEqual(value);
-});
-
-test.each(['\ufe0f', '\u{e0100}', '\u3164', '\u034f', '\u2028', '\u0085'])(
-  'arguments for approval show the invisible %j too',
-  (hidden) => {
-    const shown = visibleJson({ to: `a${hidden}b` });
-    expect(shown).toMatch(/^[\n -~]+$/);
-    expect(JSON.parse(shown)).toEqual({ to: `a${hidden}b` });
-  },
-);
