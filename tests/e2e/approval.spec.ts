@@ -54,7 +54,9 @@ test('an approval shows the request, follows an edit, and the API receives just 
   await expect.poll(() => api.requests).toEqual(['POST /refunds {"order":"B-77","amount":4}']);
 });
 
-test('the chat asks for parallel calls in a form of their schema, and sends untouched values as they came', async ({ page }) => {
+test('the chat asks for parallel calls in a form of their schema, and sends untouched values as they came', async ({
+  page,
+}) => {
   const api = await startApi();
   const line = { type: 'object', properties: { sku: { type: 'string', pattern: '^[A-Z]' }, qty: { type: 'integer' } } };
   const properties = {
@@ -66,7 +68,10 @@ test('the chat asks for parallel calls in a form of their schema, and sends unto
     coupon: { type: 'string' },
   };
   const given = { id: '12345678901234567890', note: ' 007\r\n\u202e', speed: 'standard', gift: false };
-  const lines = [{ sku: 'A', qty: 1 }, { sku: 'B', qty: 2 }];
+  const lines = [
+    { sku: 'A', qty: 1 },
+    { sku: 'B', qty: 2 },
+  ];
   const model = await startModelServer([
     together(calls('ship', { ...given, lines }), calls('ship', { ...given, lines })),
     says('Shipped'),

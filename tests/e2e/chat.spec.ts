@@ -260,7 +260,14 @@ test('an answer from a knowledge base shows its sources', async ({ page }) => {
 });
 
 test('a failed turn resumes in the chat, and an unsent edit outlasts Resume and Regenerate', async ({ page }) => {
-  server.script([calls('ping', {}), status(400, 'Out of luck'), says('Resumed.'), status(400, 'No'), says('Again.'), says('Edited.')]);
+  server.script([
+    calls('ping', {}),
+    status(400, 'Out of luck'),
+    says('Resumed.'),
+    status(400, 'No'),
+    says('Again.'),
+    says('Edited.'),
+  ]);
   await openChat(page, chatFlow([codeTool('ping', 'return 1')]));
   await send(page, 'One');
   await expect(answers(page)).toContainText('Out of luck');

@@ -145,6 +145,8 @@ export interface EffectContext {
   report: (progress: Progress) => void;
   /** For a script. It is the run's, and so no part of a request. */
   region?: Region;
+  /** For an approval: the JSON Schema of the arguments, if the call has one. */
+  parameters?: JsonObject;
   /** For an approval: the effect that other arguments would have. Rejects if they are invalid. */
   preview?: (edited: JsonObject) => Promise<ApprovalEffect | undefined>;
 }

@@ -24,9 +24,7 @@ export function ChatApprovals({ file }: { file: FlowFile }): ReactNode {
     if (place.current) observer.observe(place.current);
     return () => (observer.disconnect(), setShown(false));
   }, [file]);
-  return (
-    <div ref={place}>{isShown && first && <Card key={first.id} waiting={first} more={others.length} />}</div>
-  );
+  return <div ref={place}>{isShown && first && <Card key={first.id} waiting={first} more={others.length} />}</div>;
 }
 
 function Card({ waiting, more }: { waiting: Waiting; more: number }): ReactNode {

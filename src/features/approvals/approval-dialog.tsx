@@ -44,7 +44,16 @@ function ApprovalDialog(_props: { onClose: () => void }): ReactNode {
   return (
     <ApprovalForm key={first.id} waiting={first}>
       {(form, buttons) => (
-        <Dialog title={title} onClose={putAside} footer={<>{stop}{buttons}</>}>
+        <Dialog
+          title={title}
+          onClose={putAside}
+          footer={
+            <>
+              {stop}
+              {buttons}
+            </>
+          }
+        >
           {/* It may open in the middle of typing, which must neither edit nor answer it. */}
           <p data-autofocus tabIndex={-1} className="text-muted outline-none">
             {t('paused', { flow: first.file.flows[0].name })} {others.length > 0 && t('more', { count: others.length })}

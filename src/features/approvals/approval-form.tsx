@@ -50,7 +50,11 @@ export function ApprovalForm({ waiting, children }: ApprovalFormProps): ReactNod
       )}
       {effect && <EffectView effect={effect} isStale={!canApprove} />}
       <FormRow label={t('reason')}>
-        <TextInput value={reason} placeholder={t('reasonHint')} onChange={(text) => updateWaiting(id, { reason: text })} />
+        <TextInput
+          value={reason}
+          placeholder={t('reasonHint')}
+          onChange={(text) => updateWaiting(id, { reason: text })}
+        />
       </FormRow>
     </>
   );

@@ -20,7 +20,9 @@ export function EffectView({ effect, isStale }: { effect: ApprovalEffect; isStal
   const body = effect.type === 'http' && effect.body ? (slots?.body ?? [effect.body]) : undefined;
   return (
     <FormRow label={t('request')} role="group" aria-label={t('request')} aria-busy={isStale}>
-      <div className={`divide-y overflow-hidden rounded-lg border font-mono text-sm ${isStale ? 'border-dashed text-faint' : ''}`}>
+      <div
+        className={`divide-y overflow-hidden rounded-lg border font-mono text-sm ${isStale ? 'border-dashed text-faint' : ''}`}
+      >
         <div className="flex items-baseline gap-2 bg-subtle px-2.5 py-2">
           {effect.type === 'http' ? (
             <Badge tone={own(methodTones, effect.method) ?? 'warning'}>{effect.method}</Badge>

@@ -45,5 +45,7 @@ export function waitForAnswer(file: FlowFile, request: ApprovalRequest, context:
 }
 
 export function updateWaiting(id: number, change: Partial<Pick<Waiting, 'values' | 'reason' | 'seen'>>): void {
-  useWaiting.setState(({ queue }) => ({ queue: queue.map((each) => (each.id === id ? { ...each, ...change } : each)) }));
+  useWaiting.setState(({ queue }) => ({
+    queue: queue.map((each) => (each.id === id ? { ...each, ...change } : each)),
+  }));
 }

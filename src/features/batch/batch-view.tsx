@@ -123,7 +123,10 @@ export function BatchView({ record, batch, onNew }: BatchViewProps): ReactNode {
             </Button>
           )}
           {!running && failed > 0 && (
-            <Button icon={RefreshCw} onClick={() => attempt(() => continueBatch({ ...record, conventions }, hasFailed))}>
+            <Button
+              icon={RefreshCw}
+              onClick={() => attempt(() => continueBatch({ ...record, conventions }, hasFailed))}
+            >
               {t('retry')}
             </Button>
           )}

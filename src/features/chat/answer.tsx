@@ -65,7 +65,9 @@ export function Answer({ turn, isLast, onRegenerate }: AnswerProps): ReactNode {
       <div role="article" aria-label={t('answer')} aria-busy={status === 'running'} className="flex flex-col gap-2">
         <FlowOutput live={live} output={output} />
         {status === 'running' && (
-          <p className="hidden text-faint first:block">{t(elsewhere ? 'elsewhere' : isWaiting ? 'waiting' : 'working')}</p>
+          <p className="hidden text-faint first:block">
+            {t(elsewhere ? 'elsewhere' : isWaiting ? 'waiting' : 'working')}
+          </p>
         )}
         {(status === 'cancelled' || status === 'interrupted') && <p className="text-faint">{t(status)}</p>}
         {error && <FailureNotice failure={error} action={resumeButton} />}

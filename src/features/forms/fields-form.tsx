@@ -84,13 +84,7 @@ interface FieldRowProps extends FieldInputProps {
   onRemove?: () => void;
 }
 
-function FieldRow({
-  field,
-  value,
-  onChange,
-  place,
-  onRemove,
-}: FieldRowProps): ReactNode {
+function FieldRow({ field, value, onChange, place, onRemove }: FieldRowProps): ReactNode {
   const listed = field.parts?.() ?? [];
   const object = isObject(value) ? value : undefined;
   // A key that was typed as JSON gets a row too, so that the form hides nothing.
@@ -126,9 +120,13 @@ function FieldRow({
             <LinkButton onClick={() => onChange(field.given?.[0])}>{t('reset')}</LinkButton>
           )}
           {canUnset && (
-            <LinkButton onClick={() => onChange(undefined)}>{t(field.default === undefined ? 'leaveOut' : 'useDefault')}</LinkButton>
+            <LinkButton onClick={() => onChange(undefined)}>
+              {t(field.default === undefined ? 'leaveOut' : 'useDefault')}
+            </LinkButton>
           )}
-          {hasRows && !onRemove && <LinkButton onClick={() => setAsJson(isGroup)}>{t(isGroup ? 'asJson' : 'asForm')}</LinkButton>}
+          {hasRows && !onRemove && (
+            <LinkButton onClick={() => setAsJson(isGroup)}>{t(isGroup ? 'asJson' : 'asForm')}</LinkButton>
+          )}
           {onRemove ? (
             <IconButton size="sm" icon={X} label={t('remove', { item: label })} onClick={onRemove} />
           ) : (

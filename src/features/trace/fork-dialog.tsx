@@ -3,8 +3,8 @@ import { useState, type ReactNode } from 'react';
 import { Program } from '../../core/flow/program.ts';
 import { sameJson, type Json } from '../../core/json.ts';
 import { kinds } from '../../nodes/kinds.ts';
-import { resultSchema } from '../../runtime/runs/result-schema.ts';
 import { nodeBehind, withSettings, type AgentSettings, type ForkPoint } from '../../runtime/runs/fork.ts';
+import { resultSchema } from '../../runtime/runs/result-schema.ts';
 import { Button } from '../../ui/controls/button.tsx';
 import { Checkbox } from '../../ui/controls/checkbox.tsx';
 import { FormRow } from '../../ui/controls/form-row.tsx';
@@ -55,12 +55,7 @@ export function ForkDialog({
       footer={
         <>
           <Button onClick={onClose}>{t('cancel')}</Button>
-          <Button
-            variant="primary"
-            icon={GitFork}
-            disabled={[...results.values()].includes(undefined)}
-            onClick={fork}
-          >
+          <Button variant="primary" icon={GitFork} disabled={[...results.values()].includes(undefined)} onClick={fork}>
             {t('runFork')}
           </Button>
         </>

@@ -18,7 +18,12 @@ interface JsonFieldProps {
 
 export function JsonField({ label, hint, action, text, onChange }: JsonFieldProps): ReactNode {
   return (
-    <FormRow label={label} hint={hint} action={action} error={tryParseJson(text) === undefined ? t('notJson') : undefined}>
+    <FormRow
+      label={label}
+      hint={hint}
+      action={action}
+      error={tryParseJson(text) === undefined ? t('notJson') : undefined}
+    >
       <CodeEditor language="json" value={text} onChange={onChange} minLines={2} maxLines={12} title={label} />
     </FormRow>
   );

@@ -33,7 +33,9 @@ export function ResultField({ label, hint, result, schema, onChange }: ResultFie
     <LinkButton onClick={() => change(other)}>{formText('text' in edit ? 'asForm' : 'asJson')}</LinkButton>
   );
   if ('text' in edit)
-    return <JsonField label={label} hint={hint} action={toggle} text={edit.text} onChange={(text) => change({ text })} />;
+    return (
+      <JsonField label={label} hint={hint} action={toggle} text={edit.text} onChange={(text) => change({ text })} />
+    );
   return (
     <FormRow label={label} hint={hint} action={toggle} role="group" aria-label={label}>
       <div className="rounded-lg border p-3">

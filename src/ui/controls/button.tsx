@@ -44,5 +44,7 @@ export function IconButton({
 
 /** A small action on a label's line. */
 export function LinkButton(props: ComponentProps<'button'>): ReactNode {
-  return <button type="button" className="-my-1 min-h-6 min-w-6 shrink-0 text-xs text-accent hover:underline" {...props} />;
+  return (
+    <button type="button" className="-my-1 min-h-6 min-w-6 shrink-0 text-xs text-accent hover:underline" {...props} />
+  );
 }
