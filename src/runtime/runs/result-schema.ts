@@ -6,7 +6,7 @@ import { isObject, own, sameJson, type Json, type JsonObject } from '../../core/
 
 /** The JSON Schema of `result`, which is what a model read of a tool call, as far as the tool's kind declares it. */
 export function resultSchema(program: Program, call: SpanRecord, result: Json): JsonObject | undefined {
-  const { flowId = '', nodeId = '' } = call.subject;
+  const { flowId, nodeId = '' } = call.subject;
   const planNode = (call.inMain ? program.main : program.findPlan(flowId))?.byId.get(nodeId);
   const output = call.ending?.output;
   if (!planNode || !isObject(result) || !isObject(output) || call.ending?.status !== 'succeeded') return undefined;
