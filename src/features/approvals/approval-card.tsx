@@ -2,6 +2,7 @@ import { Hand } from 'lucide-react';
 import { useEffect, useRef, useState, type ReactNode } from 'react';
 import type { FlowFile } from '../../core/flow/types.ts';
 import { ApprovalForm } from './approval-form.tsx';
+import { EffectSummary } from './effect-view.tsx';
 import { t } from './messages.ts';
 import { updateWaiting, useWaiting, type Waiting } from './waiting.ts';
 
@@ -40,18 +41,22 @@ function Card({ waiting, more }: { waiting: Waiting; more: number }): ReactNode 
   const title = t('approveTitle', { tool: request.tool });
   return (
     <ApprovalForm waiting={waiting}>
-      {(form, buttons) => (
+      {(form, buttons, effect) => (
         <div
           ref={setCard}
           role="group"
           aria-label={title}
           tabIndex={-1}
-          className="scroll-mt-1 overflow-clip rounded-xl border border-line-strong bg-surface shadow-card outline-none **:scroll-my-12"
+          data-approval
+          className="scroll-mt-1 overflow-clip rounded-xl border border-line-strong bg-surface shadow-card outline-none **:scroll-my-14"
         >
-          <div role="alert" className="sticky top-0 z-10 flex items-center gap-2 bg-warning-soft px-3 py-1.5">
-            <Hand className="text-warning" />
-            <span className="min-w-0 flex-1 font-semibold wrap-anywhere">{title}</span>
-            {more > 0 && <span className="shrink-0 text-xs text-warning">{t('moreShort', { count: more })}</span>}
+          <div className="sticky top-0 z-10 bg-warning-soft px-3 py-1.5">
+            <div role="alert" className="flex items-center gap-2">
+              <Hand className="text-warning" />
+              <span className="min-w-0 flex-1 font-semibold wrap-anywhere">{title}</span>
+              {more > 0 && <span className="shrink-0 text-xs text-warning">{t('moreShort', { count: more })}</span>}
+            </div>
+            {effect && <EffectSummary effect={effect} />}
           </div>
           <div className="flex flex-col gap-3 p-3">{form}</div>
           <div className="sticky bottom-0 z-10 flex flex-wrap justify-end gap-2 border-t bg-surface px-3 py-1.5">

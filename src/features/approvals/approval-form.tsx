@@ -14,7 +14,7 @@ import { updateWaiting, type Waiting } from './waiting.ts';
 interface ApprovalFormProps {
   waiting: Waiting;
   /** Puts the form and its buttons in their frame: a card of the chat, or a dialog. */
-  children: (form: ReactNode, buttons: ReactNode) => ReactNode;
+  children: (form: ReactNode, buttons: ReactNode, effect: ApprovalEffect | undefined) => ReactNode;
 }
 
 export function ApprovalForm({ waiting, children }: ApprovalFormProps): ReactNode {
@@ -71,7 +71,7 @@ export function ApprovalForm({ waiting, children }: ApprovalFormProps): ReactNod
       </Button>
     </>
   );
-  return children(form, buttons);
+  return children(form, buttons, effect);
 }
 
 interface Preview {

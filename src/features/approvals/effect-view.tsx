@@ -12,10 +12,7 @@ const methodTones: Record<string, Tone> = { GET: 'accent', HEAD: 'accent', OPTIO
 
 /** The request as it will go out, with a badge in the place of each credential. */
 export function EffectView({ effect, isStale }: { effect: ApprovalEffect; isStale: boolean }): ReactNode {
-  const { slots, credential } = effect;
-  const url = [...(slots?.url ?? [effect.url])];
-  if (credential?.type === 'query')
-    url.push(`${effect.url.includes('?') ? '&' : '?'}${credential.key}=`, slotOf(credential));
+  const { slots } = effect;
   const headers = headersOf(effect);
   const body = effect.type === 'http' && effect.body ? (slots?.body ?? [effect.body]) : undefined;
   return (
@@ -24,13 +21,11 @@ export function EffectView({ effect, isStale }: { effect: ApprovalEffect; isStal
         className={`divide-y overflow-hidden rounded-lg border font-mono text-sm ${isStale ? 'border-dashed text-faint' : ''}`}
       >
         <div className="flex items-baseline gap-2 bg-subtle px-2.5 py-2">
-          {effect.type === 'http' ? (
-            <Badge tone={own(methodTones, effect.method) ?? 'warning'}>{effect.method}</Badge>
-          ) : (
-            <Badge tone="agent">MCP</Badge>
-          )}{' '}
+          <Badge tone={effect.type === 'http' ? (own(methodTones, effect.method) ?? 'warning') : 'agent'}>
+            {methodOf(effect)}
+          </Badge>{' '}
           <span className="min-w-0 font-medium break-all">
-            <Text pieces={url} />
+            <Text pieces={urlOf(effect)} />
           </span>
         </div>
         {headers.length > 0 && (
@@ -55,6 +50,25 @@ export function EffectView({ effect, isStale }: { effect: ApprovalEffect; isStal
       </div>
     </FormRow>
   );
+}
+
+/** Where the request goes, in one line. */
+export function EffectSummary({ effect }: { effect: ApprovalEffect }): ReactNode {
+  return (
+    <div className="truncate font-mono text-xs text-muted">
+      {methodOf(effect)} <Text pieces={urlOf(effect)} />
+    </div>
+  );
+}
+
+function methodOf(effect: ApprovalEffect): string {
+  return effect.type === 'http' ? effect.method : 'MCP';
+}
+
+function urlOf({ url, slots, credential }: ApprovalEffect): Pieces {
+  const written = slots?.url ?? [url];
+  if (credential?.type !== 'query') return written;
+  return [...written, `${url.includes('?') ? '&' : '?'}${credential.key}=`, slotOf(credential)];
 }
 
 function slotOf({ name }: CredentialRef): Pieces[number] {

@@ -42,7 +42,7 @@ export function TurnList({ transcript }: { transcript: Transcript }): ReactNode 
     if (hasEarlier && scrollTop < 0 && scrollHeight - clientHeight + scrollTop < nearPx) showMore();
   }
   return (
-    <div className="relative flex min-h-0 flex-1 flex-col">
+    <div className="group/turns relative flex min-h-0 flex-1 flex-col">
       {/* A reversed column scrolls from its end, so the browser itself follows a growing answer. */}
       <div
         ref={scroller}
@@ -63,7 +63,7 @@ export function TurnList({ transcript }: { transcript: Transcript }): ReactNode 
         </div>
       </div>
       {away && (
-        <div className="absolute bottom-2 left-1/2 -translate-x-1/2 rounded-md shadow-float">
+        <div className="absolute bottom-1.5 left-1/2 -translate-x-1/2 rounded-md shadow-float group-has-data-approval/turns:left-9">
           <IconButton variant="secondary" icon={ArrowDown} label={t('latest')} onClick={toLatest} />
         </div>
       )}

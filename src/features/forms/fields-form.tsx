@@ -120,17 +120,17 @@ function FieldRow({ field, value, onChange, place, onRemove }: FieldRowProps): R
             <LinkButton onClick={() => onChange(field.given?.[0])}>{t('reset')}</LinkButton>
           )}
           {canUnset && (
-            <LinkButton onClick={() => onChange(undefined)}>
+            <LinkButton quiet={value !== ''} onClick={() => onChange(undefined)}>
               {t(field.default === undefined ? 'leaveOut' : 'useDefault')}
             </LinkButton>
           )}
           {hasRows && !onRemove && (
-            <LinkButton onClick={() => setAsJson(isGroup)}>{t(isGroup ? 'asJson' : 'asForm')}</LinkButton>
+            <LinkButton quiet onClick={() => setAsJson(isGroup)}>{t(isGroup ? 'asJson' : 'asForm')}</LinkButton>
           )}
           {onRemove ? (
             <IconButton size="sm" icon={X} label={t('remove', { item: label })} onClick={onRemove} />
           ) : (
-            !hasRows && (field.required ? t('required', { type }) : type)
+            !hasRows && !(canUnset && value !== '') && (field.required ? t('required', { type }) : type)
           )}
         </span>
       }
