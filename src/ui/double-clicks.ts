@@ -2,6 +2,8 @@ const controls = [
   'button',
   'a[href]',
   'summary',
+  'select',
+  '[type=radio]',
   '[type=checkbox]',
   'label:has([type=checkbox])',
   '[role=button]',

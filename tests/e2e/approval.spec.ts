@@ -5,7 +5,7 @@ import { AxeBuilder } from '@axe-core/playwright';
 import { expect, test } from '@playwright/test';
 import { connectModel, trustImports } from '../support/connect-model.ts';
 import { agent, chainOf, fileOf, flowOf, output, tool } from '../support/flows.ts';
-import { calls, says, startModelServer, together } from '../support/model-server.ts';
+import { calls, says, startModelServer, status, together } from '../support/model-server.ts';
 import { button, openInPage } from '../support/page.ts';
 
 const servers: { close: () => unknown }[] = [];
@@ -117,6 +117,29 @@ test('the chat asks for parallel calls in a form of their schema, and sends unto
   await button(card, 'Decline').click();
   await expect(page.getByRole('article', { name: 'Answer' })).toHaveText('Shipped');
   expect(api.requests).toEqual([`POST /ship ${sent}`]);
+});
+
+test("a fork edits an HTTP tool's result in the same form", async ({ page }) => {
+  const api = await startModelServer([status(200, { rates: { CNY: 7, EUR: 0.9 } })]);
+  const model = await startModelServer([calls('rates'), says('Seven'), says('Eight')]);
+  servers.push(api, model);
+  await connectModel(page, model);
+  await trustImports(page);
+  const config = { method: 'POST', url: `${api.baseURL}/responses`, body: {} };
+  const rates = { id: 'rates', kind: 'http', config, tool: tool('rates', {}) };
+  await openInPage(page, fileOf(chainOf([agent(['rates']), rates, output({ text: '{{agent.response}}' })])));
+  await button(page, 'Run').click();
+  const outcome = page.getByRole('group', { name: 'Output', exact: true });
+  await expect(outcome).toHaveText('Seven');
+  await page.getByRole('treeitem', { name: /^rates/ }).click();
+  await button(page, 'Edit result and fork').click();
+  const rate = page.getByRole('group', { name: 'Result of rates' }).getByLabel('CNY');
+  await rate.fill('eight');
+  await expect(button(page, 'Run fork')).toBeDisabled();
+  await rate.fill('8');
+  await button(page, 'Run fork').click();
+  await expect(outcome).toHaveText('Eight');
+  expect(model.requests[2].body.messages.at(-1).content).toBe('{"status":200,"body":{"rates":{"CNY":8,"EUR":0.9}}}');
 });
 
 for (const [name, path, config, message, received] of [

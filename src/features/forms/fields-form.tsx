@@ -125,7 +125,9 @@ function FieldRow({ field, value, onChange, place, onRemove }: FieldRowProps): R
             </LinkButton>
           )}
           {hasRows && !onRemove && (
-            <LinkButton quiet onClick={() => setAsJson(isGroup)}>{t(isGroup ? 'asJson' : 'asForm')}</LinkButton>
+            <LinkButton quiet onClick={() => setAsJson(isGroup)}>
+              {t(isGroup ? 'asJson' : 'asForm')}
+            </LinkButton>
           )}
           {onRemove ? (
             <IconButton size="sm" icon={X} label={t('remove', { item: label })} onClick={onRemove} />

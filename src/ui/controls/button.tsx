@@ -44,6 +44,8 @@ export function IconButton({
 
 /** A small action on a label's line. A `quiet` one takes its colour only under the pointer. */
 export function LinkButton({ quiet, ...rest }: ComponentProps<'button'> & { quiet?: boolean }): ReactNode {
-  const colour = quiet ? 'text-faint underline decoration-line-strong underline-offset-2 hover:text-accent' : 'text-accent hover:underline';
+  const colour = quiet
+    ? 'text-faint underline decoration-line-strong underline-offset-2 hover:text-accent'
+    : 'text-accent hover:underline';
   return <button type="button" className={`-my-1 min-h-6 min-w-6 shrink-0 text-xs ${colour}`} {...rest} />;
 }
