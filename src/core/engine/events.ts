@@ -23,8 +23,10 @@ export interface Ending {
   error?: Failure;
   /** The port taken. Unset for ordinary edges. */
   port?: string;
-  /** The output was known beforehand, so the node did not run. */
+  /** All that the node asked for was answered from an earlier run or try. */
   reused?: boolean;
+  /** The node did not run, because its output was pinned or edited. */
+  given?: boolean;
 }
 
 type Exchange = {

@@ -24,6 +24,14 @@ export const errors = defineErrors('recording', {
     'The recording ends before the {effect} at {span} was answered. Record the run again.',
     '{span} 处的{effect}尚未得到响应，录制就结束了。请重新录制。',
   ],
+  lostSecret: [
+    'The {effect} holds "[redacted]" where a secret was removed from the stored run, so it was not sent. Start a new run.',
+    '{effect}中的密钥在保存运行记录时已被替换为“[redacted]”，因此未发出。请重新开始一次运行。',
+  ],
+  editDropped: [
+    'The result that you edited is no longer used: what the model reads here has changed, so it was asked again.',
+    '你修改过的结果已不再使用：模型在此处读到的内容有变化，因此重新请求了模型。',
+  ],
   notRepeated: [
     '{call} was not sent, because it changes something and may repeat an earlier call.',
     '未发送 {call}：它会修改数据，并且可能与之前的调用重复。',

@@ -24,8 +24,8 @@ export interface GuardOptions {
   reuses?: (entry: Entry) => boolean;
   /** The spans that the user asked to run anew. Nothing is reused there without asking. */
   isFresh?: (span: string) => boolean;
-  /** Entries that answer in their own span whatever is requested now: the past of a fork. */
-  past?: ReadonlySet<Entry>;
+  /** Iterations whose replies stand though the agent's settings or tools have changed, as those before a fork do. */
+  standing?: ReadonlySet<string>;
   /** `earlier` may lack some calls that were made, so every new one is asked about. */
   incomplete?: boolean;
   clean?: Clean;
@@ -46,7 +46,7 @@ export class RepeatGuard implements Playback {
   constructor(options: GuardOptions) {
     this.options = options;
     const earlier = options.earlier.filter(
-      (entry) => !(entry.changes && entry.error && isUnsent(entry.error)) || options.past?.has(entry),
+      (entry) => !(entry.changes && entry.error && isUnsent(entry.error)) || options.reuses?.(entry),
     );
     this.tape = new Tape(earlier, options.clean);
     for (const entry of earlier) if (entry.changes) for (const key of likenesses(entry)) this.alike.add(key, entry);
@@ -58,10 +58,7 @@ export class RepeatGuard implements Playback {
 
   async answer(call: Entry, { signal }: EffectContext): Promise<Entry | undefined> {
     const { tape } = this;
-    const { past } = this.options;
-    const entry = tape.take(
-      (past && tape.at(call, (each) => past.has(each) && isSettled(each) && !each.changes)) ?? this.reusable(call),
-    );
+    const entry = tape.take(this.reusable(call));
     if (entry?.effect === 'approve') this.preapproved.add(call.span);
     // An earlier try that failed is no longer in doubt once a later one has succeeded.
     if (entry?.changes && succeeded(entry)) tape.take(tape.at(call, (each) => !succeeded(each)));
@@ -69,14 +66,15 @@ export class RepeatGuard implements Playback {
   }
 
   private reusable(call: Entry): Entry | undefined {
-    const { reuses, isFresh } = this.options;
+    const { reuses, isFresh, standing } = this.options;
     if (isFresh?.(call.span) || !(reuses || call.changes || call.effect === 'approve')) return undefined;
-    return this.tape.match(call, (entry) => {
-      if (entry.effect === 'approve') return (entry.response as Approval | undefined)?.approved === true;
+    const accept = (entry: Entry): boolean => {
+      if (entry.effect === 'approve' && (entry.response as Approval | undefined)?.approved) return true;
       // A reply or a script's result that lost a secret is got again. A response says itself which marks are real.
       if (!entry.changes && entry.effect !== 'http' && countMarks(entry.response) > 0) return false;
       return isSettled(entry) && ((entry.changes !== undefined && succeeded(entry)) || reuses?.(entry) === true);
-    });
+    };
+    return (standing?.has(call.span) && this.tape.matchMessages(call, accept)) || this.tape.match(call, accept);
   }
 
   private async confirm(call: Entry, signal: AbortSignal): Promise<Entry | undefined> {

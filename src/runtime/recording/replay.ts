@@ -10,14 +10,15 @@ import { askedBy, Tape, type Clean } from './tape.ts';
 const patienceMs = 2000;
 
 /** Answers everything from a recording, and fails the run at the first request that is not in it. Only code runs. */
-export function replaying(entries: readonly Entry[], { sleep }: Host, clean?: Clean): Playback {
+export function replaying(entries: readonly Entry[], { sleep }: Host, clean?: Clean, standing?: ReadonlySet<string>): Playback {
   const tape = new Tape(entries, clean);
   return {
     unused: () => [...tape.remaining()],
     sleep: (_ms, signal) => sleep(0, signal),
     async answer(call, { signal }) {
       if (call.effect === 'code') return scriptFailure(tape, call);
-      const entry = tape.take(tape.match(call) ?? tape.matchRedacted(call));
+      const stands = standing?.has(call.span) ? tape.matchMessages(call) : undefined;
+      const entry = tape.take(stands ?? tape.match(call) ?? tape.matchRedacted(call));
       if (entry && isSettled(entry)) return entry;
       const where = { effect: effectNames[call.effect](), span: call.span };
       if (entry) {

@@ -40,6 +40,13 @@ export class Tape {
     return this.at(call, (entry) => sameButRedacted(askedBy(entry), asked));
   }
 
+  /** The model's reply in the same span to the same messages, whatever the prompt, tools and model are now. */
+  matchMessages(call: Entry, accept: Accept = () => true): Entry | undefined {
+    if (call.effect !== 'model') return undefined;
+    const messages = this.clean(call.request.messages);
+    return this.at(call, (entry) => accept(entry) && sameButRedacted(this.clean(entry.request.messages), messages));
+  }
+
   /** The next entry of the same effect in the same span, whatever its request. */
   at({ effect, span }: Entry, accept: Accept = () => true): Entry | undefined {
     return this.bySpan.first(`${effect} ${span}`, this.left, accept);

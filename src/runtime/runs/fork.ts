@@ -1,10 +1,13 @@
 import type { SpanRecord } from '../../core/engine/trace.ts';
 import type { FlowFile, FlowNode } from '../../core/flow/types.ts';
-import type { Json } from '../../core/json.ts';
-import { planFork } from '../recording/reuse-plan.ts';
+import { sameButRedacted } from '../../adapters/secrets/records.ts';
+import { mapNodes } from '../../core/flow/edits/file-nodes.ts';
+import { isObject, type Json } from '../../core/json.ts';
+import { kinds } from '../../nodes/kinds.ts';
+import { bySpan, planFork, type Known } from '../recording/reuse-plan.ts';
 import { inherit, type RunStore } from './family.ts';
 import type { RunRequest } from './request.ts';
-import { stillPinned, type Pins } from './rerun.ts';
+import type { Pins } from './rerun.ts';
 import type { RunData } from './run-data.ts';
 
 /** The moment before an agent asks its model for the given iteration. */
@@ -30,9 +33,13 @@ export function forkPointAt({ trace: { spans } }: RunData, span: SpanRecord): Fo
 }
 
 /** A span's node, as it was in that run. */
-export function nodeBehind({ flows }: FlowFile, { subject, inMain }: SpanRecord): FlowNode {
-  const candidates = inMain ? [flows[0]] : flows.filter(({ id, published }) => published && id === subject.flowId);
-  return candidates.flatMap(({ nodes }) => nodes).find(({ id }) => id === subject.nodeId)!;
+export function nodeBehind(file: FlowFile, { subject, inMain }: SpanRecord): FlowNode {
+  return findNode(file, subject.nodeId, inMain ? undefined : subject.flowId)!;
+}
+
+function findNode({ flows }: FlowFile, nodeId?: string, subflowId?: string): FlowNode | undefined {
+  const candidates = subflowId ? flows.filter(({ id, published }) => published && id === subflowId) : [flows[0]];
+  return candidates.flatMap(({ nodes }) => nodes).find(({ id }) => id === nodeId);
 }
 
 export function withSettings({ config }: FlowNode, settings: AgentSettings): FlowNode['config'] {
@@ -43,30 +50,50 @@ export function withSettings({ config }: FlowNode, settings: AgentSettings): Flo
 /** The flow as it was, with the agent's settings changed. */
 export function forkedFile(file: FlowFile, { agent }: ForkPoint, settings: AgentSettings): FlowFile {
   const original = nodeBehind(file, agent);
-  const edited = { ...original, config: withSettings(original, settings) };
-  const flows = file.flows.map((flow) => ({
-    ...flow,
-    nodes: flow.nodes.map((node) => (node === original ? edited : node)),
-  }));
-  return { ...file, flows: flows as FlowFile['flows'] };
+  return mapNodes(file, (node) => (node === original ? { ...node, config: withSettings(node, settings) } : node));
 }
 
-/** `results` are the edited outputs of the tools called just before the fork, by span. */
+/** `file` with the settings that `base` was forked with, except those that have been edited in `file` since. */
+export function keepingForks(file: FlowFile, base: RunData | undefined): FlowFile {
+  if (!base?.recording.forked) return file;
+  return base.recording.forked.reduce((current, { subflowId, nodeId, key, was }) => {
+    const [open, forked] = [current, base.file].map((each) => findNode(each, nodeId, subflowId));
+    if (!open || !forked || !sameButRedacted(was, open.config[key])) return current;
+    const config = withSettings(open, { [key]: forked.config[key] });
+    return mapNodes(current, (node) => (node === open ? { ...node, config } : node));
+  }, file);
+}
+
+export interface ForkEdits {
+  settings: AgentSettings;
+  /** What the model is to read from the tools called just before the fork, by span. */
+  results: ReadonlyMap<string, Json>;
+}
+
 export async function requestFork(
   store: RunStore,
   base: RunData,
-  { agent, iteration }: ForkPoint,
-  results: ReadonlyMap<string, Json>,
+  { agent, iteration, calls }: ForkPoint,
+  { settings, results }: ForkEdits,
   pins: Pins,
 ): Promise<RunRequest> {
-  const { recording, trace } = base;
-  const { known = [], ...reuse } = planFork({ ...recording, trace }, agent.key, iteration, results);
+  const { start, lostSecret, known: given = [], forked = [] } = base.recording;
+  const { known = [], ...reuse } = planFork(base, agent.key, iteration);
+  const pinned = bySpan(pins);
+  const edited = calls.flatMap(({ key, subject, ending }): Known => {
+    const result = results.get(key);
+    const earlier = ending?.status === 'succeeded' && isObject(ending.output) ? ending.output : {};
+    return result === undefined ? [] : [[key, kinds.get(subject.kind ?? '')?.fromModel?.(result, earlier) ?? result]];
+  });
+  const { id: nodeId, config } = nodeBehind(base.file, agent);
+  const subflowId = agent.inMain ? undefined : agent.subject.flowId;
   return {
     way: 'fork',
-    start: recording.start,
+    start,
+    lostSecret,
+    forked: [...forked, ...Object.keys(settings).map((key) => ({ subflowId, nodeId, key, was: config[key] }))],
     ...(await inherit(store, [base])),
     ...reuse,
-    known: new Map([...stillPinned(base, pins), ...known]),
-    only: recording.only && new Set(recording.only),
+    known: new Map([...given.filter(([span]) => pinned.has(span)), ...known, ...edited]),
   };
 }

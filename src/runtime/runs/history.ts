@@ -7,20 +7,38 @@ export const historyBudget = 100_000_000;
 export const mostRunBytes = historyBudget / 2;
 
 const checkpointMs = 1000;
-/** Past this, the write itself is long enough to delay Stop, so a run is next stored when it has ended. */
+/** Past this, the write itself is long enough to delay Stop, so a run is next stored at a change or its end. */
 const mostCheckpointSpans = 5000;
+/** After a change, the next save waits a millisecond for each this many bytes of the last. */
+const bytesPerMs = 2000;
 
-/** Saves a run at once, and then now and again until it has ended. The caller saves the ended run. */
-export async function saveCheckpoints(run: RunData, ending: Promise<void>, save: () => Promise<void>): Promise<void> {
-  let savedSpans = 0;
-  while (!run.result) {
-    const began = performance.now();
-    const { size } = run.trace.spans;
-    // A failure is left for the last save to report.
-    if (savedSpans === 0 || (size > savedSpans && size < mostCheckpointSpans)) await save().catch(() => undefined);
-    savedSpans = size;
-    // A large run is stored less often, so that storing takes a small share of its time.
-    await Promise.race([ending, sleep(checkpointMs + 30 * (performance.now() - began))]);
+/** Stores a run while it lasts, so that a closed tab loses little of it. */
+export class Checkpoints {
+  private hasChanged = false;
+  private wake: (() => void) | undefined;
+
+  /** A call that changes something began or ended. Until that is stored, a later try could not tell whether it was made. */
+  noteChange(): void {
+    this.hasChanged = true;
+    this.wake?.();
+  }
+
+  /** Saves at once, and then now and again until the run has ended. `save` gives the bytes. The caller saves the ended run. */
+  async keep(run: RunData, ending: Promise<void>, save: () => Promise<number>): Promise<void> {
+    let savedSpans = 0;
+    while (!run.result) {
+      const began = performance.now();
+      const { size } = run.trace.spans;
+      const isDue = savedSpans === 0 || this.hasChanged || (size > savedSpans && size < mostCheckpointSpans);
+      this.hasChanged = false;
+      // A failure is left for the last save to report.
+      const bytes = isDue ? await save().catch(() => 0) : 0;
+      savedSpans = size;
+      const changed = new Promise<void>((wake) => (this.hasChanged ? wake() : (this.wake = wake)));
+      // A large run is stored less often, so that storing takes a small share of its time.
+      const pause = sleep(checkpointMs + 30 * (performance.now() - began));
+      await Promise.race([ending, pause, Promise.all([changed, sleep(bytes / bytesPerMs)])]);
+    }
   }
 }
 

@@ -1,12 +1,9 @@
-import { Trace } from '../../core/engine/trace.ts';
 import type { Plan } from '../../core/flow/plan.ts';
-import type { FlowFile } from '../../core/flow/types.ts';
 import type { Json } from '../../core/json.ts';
 import type { Start } from '../recording/entry.ts';
 import { changesOf } from '../recording/guard.ts';
-import { bySpan, planPart, type Known, type Part } from '../recording/reuse-plan.ts';
+import { continuesRun, planPart, type Part } from '../recording/reuse-plan.ts';
 import { inherit, type RunStore } from './family.ts';
-import { flowText } from './flow-text.ts';
 import type { RunRequest } from './request.ts';
 import { familyOf, type RunData } from './run-data.ts';
 
@@ -28,38 +25,31 @@ export async function requestPart(
   { base, start, pins, models }: { base: RunData | undefined; start: Start; pins: Pins; models?: string },
 ): Promise<RunRequest> {
   const inheritance = await inherit(store, base ? [base] : []);
+  const continues = continuesRun(part);
   // A run is often resumed on another model because the first one failed, and then keeps what that one had done.
-  const keepsAnswers = part.kind === 'resume' || base?.recording.models === models;
+  const keepsAnswers = continues || base?.recording.models === models;
   return {
     way: part.kind,
     start,
+    forked: continues ? base?.recording.forked : undefined,
+    lostSecret: base?.recording.lostSecret,
     ...inheritance,
     earlier: inheritance.earlier.filter(({ effect }) => keepsAnswers || effect !== 'model'),
-    ...planPart(plan, part, base?.trace ?? new Trace(), pins),
+    ...planPart(plan, part, base, pins),
   };
 }
 
-/** Runs `file` on the recording of `base`, with nothing going out. */
-export function requestReplay(file: FlowFile, base: RunData, pins: Pins): RunRequest {
-  const { start, known = [], only, entries, carried, incomplete, models } = base.recording;
-  const toolResults = known.filter(([span]) => base.trace.spans.get(span)?.subject.role === 'tool');
-  // A partial run took steps' outputs on trust. Once the flow is edited, their requests have to be compared too.
-  const given = flowText(file) === flowText(base.file) ? known : [...stillPinned(base, pins), ...toolResults];
+/** Runs a flow on the recording of `base`, with nothing going out. */
+export function requestReplay(base: RunData): RunRequest {
+  const { known, only, standing, entries, carried, ...rest } = base.recording;
   return {
+    ...rest,
     way: 'replay',
-    start,
-    known: new Map(given),
+    known: new Map(known),
     only: only && new Set(only),
+    standing: new Set(standing),
     basedOn: base.id,
     family: familyOf(base),
-    models,
-    incomplete,
     earlier: [...entries, ...carried],
   };
-}
-
-/** Of the outputs that a run was given, those of the nodes that are pinned now. */
-export function stillPinned({ recording: { known = [] } }: RunData, pins: Pins): Known {
-  const pinned = bySpan(pins);
-  return known.filter(([span]) => pinned.has(span));
 }

@@ -4,7 +4,7 @@ import type { RunResult } from '../../core/engine/run.ts';
 import type { Trace } from '../../core/engine/trace.ts';
 import type { Plan } from '../../core/flow/plan.ts';
 import type { FlowFile } from '../../core/flow/types.ts';
-import { toText } from '../../core/json.ts';
+import { toText, type Json } from '../../core/json.ts';
 import { describeFailure } from '../../i18n/messages.ts';
 import type { Entry, Start } from '../recording/entry.ts';
 import type { Known, Part } from '../recording/reuse-plan.ts';
@@ -13,12 +13,26 @@ import type { Clean } from '../recording/tape.ts';
 /** How a run came about. */
 export type RunMode = 'run' | 'replay' | 'fork' | 'tool' | Part['kind'];
 
+export interface ForkedSetting {
+  /** The node's flow, if that is a subflow. */
+  subflowId?: string;
+  nodeId: string;
+  key: string;
+  was?: Json;
+}
+
 /** What it takes to run a run again. History stores it under these keys. */
 export interface RunRecording {
   way: RunMode;
   start: Start;
   known?: Known;
+  /** `known` or the earlier turns come from a stored run, which lost a secret there. */
+  lostSecret?: boolean;
   only?: string[];
+  /** The iterations whose replies stand whatever the agent's settings are. */
+  standing?: string[];
+  /** The settings that forks have changed. Their new values are in the run's file. */
+  forked?: ForkedSetting[];
   entries: Entry[];
   /** Entries of the runs that it built on, which it did not come to itself. */
   carried: Entry[];

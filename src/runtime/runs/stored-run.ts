@@ -29,6 +29,8 @@ interface Head {
   savedAt: number;
   /** How often the user wrote the redaction mark in the inputs and message. Any more stand for removed secrets. */
   typedMarks?: number;
+  /** Likewise in the given outputs and the earlier turns. */
+  givenMarks?: number;
 }
 
 /** Shared by the runs that are stored at the same time, or all their slices would come between a click and its frame. */
@@ -54,6 +56,7 @@ export async function serializeRun(
     // The spans hold the nodes' outputs.
     result: result && { ...result, nodes: {}, conversation: undefined },
     savedAt: Date.now(),
+    givenMarks: countMarks([recording.known, turns]),
     typedMarks: countMarks([inputs, message]),
   };
   const lines: string[] = [];
@@ -85,7 +88,7 @@ function readLines(text: string): unknown[] {
 export function parseRun(id: string, text: string): RunData {
   const [stored, head, ...parts] = readLines(text);
   const file = migrateFile(stored as JsonObject) as unknown as FlowFile;
-  const { recording, counts, result, savedAt, typedMarks = 0 } = head as Head;
+  const { recording, counts, result, savedAt, typedMarks = 0, givenMarks = 0 } = head as Head;
   const { start } = recording;
   if (countMarks([start.inputs, start.message]) > typedMarks) start.startIsRedacted = true;
   const reader = new DeltaReader();
@@ -93,6 +96,7 @@ export function parseRun(id: string, text: string): RunData {
     .slice(0, 2)
     .map((count) => parts.splice(0, count).map((part) => unpackEntry(part as PackedEntry, reader)));
   if (start.conversation) start.conversation.turns = parts.splice(0, counts[2]) as Turn[];
+  if (countMarks([recording.known, start.conversation?.turns]) > givenMarks) recording.lostSecret = true;
   const spans = parts.map((part) => unpackSpan(part as PackedSpan, reader));
   const keys = new Set(spans.map(({ key }) => key));
   for (const span of spans) {

@@ -3,7 +3,7 @@ import { toFailure } from '../../core/failure.ts';
 import type { Plan } from '../../core/flow/plan.ts';
 import { describeFailure } from '../../i18n/messages.ts';
 import type { RunStore } from '../../runtime/runs/family.ts';
-import { saveCheckpoints } from '../../runtime/runs/history.ts';
+import type { Checkpoints } from '../../runtime/runs/history.ts';
 import { runState, summarize, type RunSummary } from '../../runtime/runs/run-data.ts';
 import { parseRun, serializeRun } from '../../runtime/runs/stored-run.ts';
 import { listRuns, putRun, runs, traces } from '../../storage/runs.ts';
@@ -29,18 +29,19 @@ async function afterNextFrame(): Promise<void> {
 }
 
 /** Stores a run as it begins, now and then while it lasts, and when it has ended. Resolves after the first time. */
-export function keepInHistory(run: PageRun, plan: Plan, ending: Promise<void>): Promise<void> {
-  async function save(): Promise<void> {
+export function keepInHistory(run: PageRun, plan: Plan, ending: Promise<void>, checkpoints: Checkpoints): Promise<void> {
+  async function save(): Promise<number> {
     const summary = summarize(run, plan, cleanRecord);
     const { text, bytes } = await serializeRun(run, plan, cleanRecord);
     await putRun({ ...summary, bytes }, text);
+    return bytes;
   }
   return new Promise((onStored) => {
     if (run.trace.spans.size === 0) return onStored();
     unsaved.set(run.id, run);
     async function keep(): Promise<void> {
       await afterNextFrame();
-      await saveCheckpoints(run, ending, () => save().finally(onStored));
+      await checkpoints.keep(run, ending, () => save().finally(onStored));
       await afterNextFrame();
       await save();
     }
