@@ -1,4 +1,4 @@
-import type { Call, NodeContext } from '../engine/kind.ts';
+import { modelResult, type Call, type NodeContext } from '../engine/kind.ts';
 import { findRefusal } from '../engine/retry.ts';
 import type { Span } from '../engine/span.ts';
 import { FlowError, isFatal, toFailure } from '../failure.ts';
@@ -61,7 +61,7 @@ async function runCall(agent: NodeContext, { node, spec }: Tool, call: Call): Pr
 
 /** What a model gets from a tool's output. Never empty, which some providers refuse. */
 export function resultText({ kind }: RunnableNode, output: Json): string {
-  return toText(kind.forModel?.(output) ?? output) || (output === null ? 'null' : '""');
+  return toText(modelResult(kind, output)) || (output === null ? 'null' : '""');
 }
 
 export function clipResult(result: string, limit: number): string {

@@ -72,7 +72,7 @@ export class NodeRun implements NodeContext {
     try {
       if (known !== undefined) {
         if (call) this.span.emit({ type: 'inputs', inputs: call.arguments });
-        return this.succeed(Object.assign(ending, { reused: true }), known);
+        return this.succeed(Object.assign(ending, { given: true }), known);
       }
       this.checkDepth(this.depth);
       this.span.checkRoom();

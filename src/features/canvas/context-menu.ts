@@ -1,11 +1,11 @@
-import { FastForward, Play, Plus, RotateCcw, Trash2, Unlink } from 'lucide-react';
+import { Plus, Trash2, Unlink } from 'lucide-react';
 import type { Position } from '../../core/flow/types.ts';
 import { ContextMenu, type MenuItem } from '../../ui/overlays/menu.tsx';
 import { planNodeOf } from '../../workspace/analysis.ts';
 import { attempt } from '../../workspace/notices.ts';
-import { runPart } from '../../workspace/runs/rerun.ts';
 import { viewStore } from '../../workspace/view.ts';
 import { openOverlay } from '../editor/index.ts';
+import { nodeRunItems } from '../runs/repeats.ts';
 import { commands } from './commands.ts';
 import { disconnect, removeUse } from './edits/actions.ts';
 import { m } from './menu-messages.ts';
@@ -27,14 +27,9 @@ function itemsFor({ id, callerId, edge }: Target, anchor: Position, position: Po
   }
   if (!id) return [...offer('add', 'note', 'paste'), 'separator', ...offer('all', 'tidy', 'fit')];
   const alone = viewStore.getState().selection.length === 1;
-  const runs: MenuItem[] = [
-    { label: m('runNode'), icon: Play, onSelect: () => attempt(() => runPart({ kind: 'node', nodeId: id })) },
-    { label: m('runUpTo'), icon: FastForward, onSelect: () => attempt(() => runPart({ kind: 'upTo', nodeId: id })) },
-    { label: m('rerunFrom'), icon: RotateCcw, onSelect: () => attempt(() => runPart({ kind: 'from', nodeId: id })) },
-  ];
   const caller = planNodeOf(callerId ?? '')?.node;
   return [
-    ...(alone && planNodeOf(id)!.step ? runs : []),
+    ...(alone ? nodeRunItems(id) : []),
     'separator',
     ...(alone ? offer('tool', 'connect', 'extract') : offer('extract', 'tidy')),
     'separator',

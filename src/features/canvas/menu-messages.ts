@@ -29,9 +29,6 @@ export const m = defineMessages({
   next: ['Select the next node', '选择下一个节点'],
   previous: ['Select the previous node', '选择上一个节点'],
   addNote: ['Add note', '添加便签'],
-  runNode: ['Run this node', '运行此节点'],
-  runUpTo: ['Run up to here', '运行到此处'],
-  rerunFrom: ['Re-run from here', '从此处重新运行'],
   extract: ['Extract to subflow', '提取为子工作流'],
   extractText: [
     'The selected steps move into a new flow, which is published. A Subflow node takes their place.',

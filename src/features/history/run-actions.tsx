@@ -1,4 +1,4 @@
-import { Columns2, Download, Ellipsis, FastForward, FlaskConical, Repeat, StepForward } from 'lucide-react';
+import { Columns2, Download, Ellipsis, FlaskConical, Repeat, StepForward } from 'lucide-react';
 import { useDeferredValue, type ReactNode } from 'react';
 import { Button, IconButton } from '../../ui/controls/button.tsx';
 import { Menu } from '../../ui/overlays/menu.tsx';
@@ -9,7 +9,8 @@ import type { PageRun } from '../../workspace/runs/store.ts';
 import { cleanRecord } from '../../workspace/settings/stored-secrets.ts';
 import { showDrawer } from '../../workspace/view.ts';
 import { useFlow } from '../editor/index.ts';
-import { useRunValue, t as runText } from '../runs/index.ts';
+import { useRunValue } from '../runs/index.ts';
+import { describePart } from '../runs/repeats.ts';
 import { reviewRecord } from '../secrets/index.ts';
 import { saveAsTest } from '../tests/index.ts';
 import { WayBadge } from '../trace/index.ts';
@@ -23,7 +24,6 @@ export function RunActions({ run }: { run: PageRun }): ReactNode {
   const { way, basedOn } = run.recording;
   if (!status || !isOpen || way === 'tool') return null;
   const items = [
-    { label: runText('changed'), icon: FastForward, onSelect: () => attempt(() => runPart({ kind: 'changed' }, run)) },
     basedOn !== undefined && {
       label: t('compareWithOriginal'),
       icon: Columns2,
@@ -56,6 +56,7 @@ export function RunActions({ run }: { run: PageRun }): ReactNode {
         </>
       )}
       <Menu align="end" trigger={<IconButton size="sm" icon={Ellipsis} label={t('moreActions')} />} items={items} />
+      {status !== 'succeeded' && <p className="w-full text-xs text-muted">{t('resumeRepeats', { repeats: describePart({ kind: 'resume' }, run) ?? '' })}</p>}
     </div>
   );
 }

@@ -6,7 +6,6 @@ import {
   PinOff,
   Play,
   Square,
-  StepForward,
   TextCursorInput,
 } from 'lucide-react';
 import { currentProgram, planNodeOf } from '../../workspace/analysis.ts';
@@ -42,7 +41,6 @@ export function commands(): Command[] {
       shortcut: 'Mod+Shift+Enter',
       run: () => runPart({ kind: 'changed' }),
     },
-    { id: 'run-node', label: t('runNode'), icon: StepForward, disabled, run: () => runPart({ kind: 'node', nodeId }) },
     {
       id: 'run-up-to',
       label: t('runUpTo'),
@@ -54,7 +52,7 @@ export function commands(): Command[] {
       id: 'run-from',
       label: t('rerunFrom'),
       icon: ArrowRightFromLine,
-      disabled,
+      disabled: disabled || !runsStore.getState().shown?.result,
       run: () => runPart({ kind: 'from', nodeId }),
     },
     pinned.length > 0 && { id: 'unpin-all', label: t('unpinAll'), icon: PinOff, run: () => unpin(...pinned) },

@@ -1,5 +1,6 @@
-import { CircleCheck, CircleMinus, CircleStop, CircleX, LoaderCircle, Unplug } from 'lucide-react';
+import { CircleCheck, CircleMinus, CircleStop, CircleX, History, LoaderCircle, Pencil, Pin, Unplug } from 'lucide-react';
 import type { ReactNode } from 'react';
+import type { SpanRecord } from '../../core/engine/trace.ts';
 import { Badge } from '../../ui/badge.tsx';
 import { t } from './debugger-messages.ts';
 import { t as traceText } from './messages.ts';
@@ -15,6 +16,13 @@ const looks = {
 
 export function StatusBadge({ status }: { status: keyof typeof looks }): ReactNode {
   return <Badge {...looks[status]}>{traceText(status)}</Badge>;
+}
+
+/** Where a span's result came from, if it was not worked out in this run. */
+export function SourceBadge({ span: { ending, subject } }: { span: SpanRecord }): ReactNode {
+  if (!ending?.given) return ending?.reused && <Badge icon={History}>{traceText('reused')}</Badge>;
+  const isEdit = subject.role === 'tool';
+  return <Badge tone="accent" icon={isEdit ? Pencil : Pin}>{t(isEdit ? 'edited' : 'pinned')}</Badge>;
 }
 
 export function WayBadge({ way }: { way: string }): ReactNode {

@@ -7,7 +7,7 @@ export const t = defineMessages({
   way_fork: ['Fork', '分叉'],
   way_resume: ['Resumed', '续跑'],
   way_partial: ['Partial', '部分运行'],
-  fork: ['Fork from here', '从此处分叉'],
+  fork: ['Edit prompt and fork', '修改提示词并分叉'],
   forkResult: ['Edit result and fork', '修改结果并分叉'],
   forkTitle: ['Fork “{node}” at iteration {number}', '在第 {number} 次迭代处分叉“{node}”'],
   forkHint: [
@@ -22,6 +22,8 @@ export const t = defineMessages({
   lastRun: ['Last run', '上次运行'],
   notRunYet: ['Its inputs and output appear here after a run.', '运行后，这里会显示它的输入和输出。'],
   inputs: ['Inputs', '输入'],
+  wayRepeats: ['{way}: {repeats}', '{way}：{repeats}'],
+  edited: ['Edited', '已修改'],
   pinned: ['Pinned', '已固定'],
   pinnedOutput: ['Pinned output', '已固定的输出'],
   pin: ['Pin output', '固定输出'],

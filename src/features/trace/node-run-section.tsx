@@ -1,5 +1,5 @@
-import { Pencil, Pin, PinOff, StepForward } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { ArrowRightToLine, Pencil, Pin, PinOff } from 'lucide-react';
+import { useMemo, type ReactNode } from 'react';
 import { useStore } from 'zustand';
 import { setupOf } from '../../core/flow/plan.ts';
 import type { Json } from '../../core/json.ts';
@@ -12,10 +12,10 @@ import { attempt } from '../../workspace/notices.ts';
 import { pin, pinsStore, unpin } from '../../workspace/runs/pins.ts';
 import { runPart } from '../../workspace/runs/rerun.ts';
 import { openOverlay } from '../editor/index.ts';
-import { FailureNotice, useNodeSpan, t as runText } from '../runs/index.ts';
-import { StatusBadge } from './badges.tsx';
+import { FailureNotice, useNodeSpan, useRunValue, useShownRun, t as runText } from '../runs/index.ts';
+import { describePart } from '../runs/repeats.ts';
+import { SourceBadge, StatusBadge } from './badges.tsx';
 import { t } from './debugger-messages.ts';
-import { t as traceText } from './messages.ts';
 
 /** A node's last inputs and output, and the means to pin or edit that output. */
 export function NodeRunSection({ nodeId }: { nodeId: string }): ReactNode {
@@ -25,6 +25,9 @@ export function NodeRunSection({ nodeId }: { nodeId: string }): ReactNode {
   const { inputs, ending } = span ?? {};
   const output = ending?.status === 'succeeded' ? ending.output : undefined;
   const isPinned = pinned !== undefined;
+  const run = useShownRun();
+  const result = useRunValue(run, (shown) => shown.result);
+  const repeats = useMemo(() => isStep && result && describePart({ kind: 'upTo', nodeId }), [isStep, result, nodeId]);
   const badges = (
     <>
       {span && <StatusBadge status={ending?.status ?? 'running'} />}
@@ -33,22 +36,23 @@ export function NodeRunSection({ nodeId }: { nodeId: string }): ReactNode {
           {t('pinned')}
         </Badge>
       ) : (
-        ending?.reused && <Badge>{traceText('reused')}</Badge>
+        span && <SourceBadge span={span} />
       )}
     </>
   );
   const runButton = isStep && (
     <IconButton
       size="sm"
-      icon={StepForward}
-      label={runText('runNode')}
-      onClick={() => attempt(() => runPart({ kind: 'node', nodeId }))}
+      icon={ArrowRightToLine}
+      label={runText('runUpTo')}
+      onClick={() => attempt(() => runPart({ kind: 'upTo', nodeId }))}
     />
   );
   return (
     <Section title={t('lastRun')} badge={badges} action={runButton}>
       {!span && !isPinned && <p className="text-sm text-muted">{t('notRunYet')}</p>}
       {ending?.error && <FailureNotice failure={ending.error} className="text-sm" />}
+      {repeats && <p className="text-sm text-muted">{t('wayRepeats', { way: runText('runUpTo'), repeats })}</p>}
       <Value title={t('inputs')} value={inputs} />
       <Value title={t(isPinned ? 'pinnedOutput' : 'output')} value={isPinned ? pinned : output} />
       {isPinned && <p className="text-sm text-muted">{t('pinHint')}</p>}

@@ -10,18 +10,23 @@ import { runPart } from '../../workspace/runs/rerun.ts';
 import type { PageRun } from '../../workspace/runs/store.ts';
 import { openOverlay } from '../editor/index.ts';
 import { useRunValue, t as runText } from '../runs/index.ts';
+import { describePart } from '../runs/repeats.ts';
 import { t } from './debugger-messages.ts';
+import { outward } from './spans.ts';
 
 export function SpanActions({ run, span }: { run: PageRun; span: SpanRecord }): ReactNode {
-  const { role, nodeId = '', flowId } = span.subject;
+  const { role, nodeId } = span.subject;
   const hasEnded = useRunValue(run, ({ result }) => result !== undefined);
-  const isOpenStep = useStore(
+  // Inside a subflow, this is the node that called it.
+  const ownerId = outward(run.trace, span.key).find(({ inMain, subject }) => inMain && subject.nodeId)?.subject.nodeId;
+  const isOpen = useStore(
     analysisStore,
-    ({ program: { main } }) => main.flow.id === flowId && main.byId.get(nodeId)?.step,
+    ({ program: { main } }) => main.flow.id === run.file.flows[0].id && main.byId.get(ownerId ?? '')?.active,
   );
   const point = hasEnded && forkPointAt(run, span);
-  const canRerun = hasEnded && role === 'step' && span.inMain && isOpenStep;
-  if (!point && !canRerun) return null;
+  const part = hasEnded && isOpen && nodeId && ownerId && ({ kind: 'from', nodeId: ownerId, span: span.key } as const);
+  const rerun = runText(role === 'tool' ? 'rerunCall' : 'rerunFrom');
+  if (!point && !part) return null;
   return (
     <div className="flex flex-wrap gap-1.5">
       {point && (
@@ -33,14 +38,13 @@ export function SpanActions({ run, span }: { run: PageRun; span: SpanRecord }): 
           {t(role === 'tool' && nodeId ? 'forkResult' : 'fork')}
         </Button>
       )}
-      {canRerun && (
-        <Button
-          size="sm"
-          icon={ArrowRightFromLine}
-          onClick={() => attempt(() => runPart({ kind: 'from', nodeId }, run))}
-        >
-          {runText('rerunFrom')}
-        </Button>
+      {part && (
+        <>
+          <Button size="sm" icon={ArrowRightFromLine} onClick={() => attempt(() => runPart(part, run))}>
+            {rerun}
+          </Button>
+          <p className="w-full text-xs text-muted">{t('wayRepeats', { way: rerun, repeats: describePart(part, run) ?? '' })}</p>
+        </>
       )}
     </div>
   );

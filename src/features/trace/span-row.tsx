@@ -1,4 +1,4 @@
-import { ChevronRight, History, RotateCw, Workflow, Wrench } from 'lucide-react';
+import { ChevronRight, RotateCw, Workflow, Wrench } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
 import type { SpanRecord } from '../../core/engine/trace.ts';
 import { KindIcon } from '../../nodes/kind-icon.tsx';
@@ -6,6 +6,7 @@ import { familyOf } from '../../nodes/views.ts';
 import { Badge } from '../../ui/badge.tsx';
 import { formatDuration } from '../../ui/format.ts';
 import type { PageRun } from '../../workspace/runs/store.ts';
+import { SourceBadge } from './badges.tsx';
 import { describeTokens, useCost } from './cost.ts';
 import { useSpan } from './live.ts';
 import { t } from './messages.ts';
@@ -48,7 +49,7 @@ export const SpanRow = memo(function SpanRow({
   onToggle,
 }: SpanRowProps): ReactNode {
   const span = useSpan(run, spanKey)!;
-  const { subject, startedAt, endedAt, usage, progress, ending } = span;
+  const { subject, startedAt, endedAt, usage, progress } = span;
   const firstToken = timeToFirstToken(span);
   const state = stateOf(span, live);
   const Icon = subject.role === 'iteration' ? RotateCw : subject.role === 'flow' ? Workflow : Wrench;
@@ -79,7 +80,7 @@ export const SpanRow = memo(function SpanRow({
             {titleOf(span)}
           </span>
           {progress?.unit === 'items' && <Badge>{`${progress.done}/${progress.total}`}</Badge>}
-          {ending?.reused && <Badge icon={History}>{t('reused')}</Badge>}
+          <SourceBadge span={span} />
           <span className="min-w-0 flex-1 truncate text-xs text-faint tabular-nums">
             {figures.toReversed().join(' · ')}
           </span>

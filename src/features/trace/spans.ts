@@ -1,3 +1,4 @@
+import { modelResult } from '../../core/engine/kind.ts';
 import { rootSpan } from '../../core/engine/events.ts';
 import type { Log } from '../../core/engine/host.ts';
 import type { SpanRecord, Trace } from '../../core/engine/trace.ts';
@@ -20,8 +21,7 @@ export function titleOf({ key, subject: { role, name } }: SpanRecord): string {
 
 /** A span's output without what a model has no use for, such as HTTP headers. */
 export function resultOf({ subject, ending }: SpanRecord): Json {
-  const output = ending?.output ?? null;
-  return kinds.get(subject.kind ?? '')?.forModel?.(output) ?? output;
+  return modelResult(kinds.get(subject.kind ?? ''), ending?.output ?? null);
 }
 
 export function logText({ text, notice }: Log): string {

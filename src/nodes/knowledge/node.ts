@@ -2,7 +2,7 @@ import * as z from 'zod/mini';
 import type { KnowledgeChunk } from '../../core/engine/host.ts';
 import { defineKind } from '../../core/engine/kind.ts';
 import { whole } from '../../core/flow/shape.ts';
-import { toText, type JsonObject } from '../../core/json.ts';
+import { toText } from '../../core/json.ts';
 import { errors } from './errors.ts';
 
 export const knowledge = defineKind({
@@ -16,7 +16,8 @@ export const knowledge = defineKind({
   ],
   problems: ({ config }) =>
     config.knowledgeBaseId ? [] : [{ at: ['config', 'knowledgeBaseId'], failure: errors.noBase() }],
-  forModel: (output) => (output as JsonObject).context ?? null,
+  forModel: ({ context }) => context,
+  fromModel: (context) => ({ context, chunks: [] }),
   async run({ config, inputs, span }) {
     const chunks = await span.perform('knowledge', { ...config, query: toText(inputs.query) });
     if (chunks.length === 0) span.emit({ type: 'warning', warning: errors.noMatch() });

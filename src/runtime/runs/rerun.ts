@@ -30,7 +30,8 @@ export async function requestPart(
   const keepsAnswers = continues || base?.recording.models === models;
   return {
     way: part.kind,
-    start,
+    // An edited default is a change like any other.
+    start: continues ? start : { ...start, defaults: undefined },
     forked: continues ? base?.recording.forked : undefined,
     lostSecret: base?.recording.lostSecret,
     ...inheritance,

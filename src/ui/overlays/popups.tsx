@@ -16,6 +16,8 @@ export interface PopupProps {
 
 export interface MenuAction {
   label: string;
+  /** A second line, which says what choosing it leads to. */
+  hint?: string;
   onSelect: () => void;
   icon?: LucideIcon;
   shortcut?: string;
@@ -111,14 +113,14 @@ export function PopupMenu({ items, ...popup }: PopupProps & { items: readonly Me
                     key={index}
                     disabled={item.disabled}
                     closeOnClick={false}
-                    className={`option ${item.danger ? 'text-danger' : ''}`}
+                    className={`option ${item.hint ? 'h-auto py-1' : ''} ${item.danger ? 'text-danger' : ''}`}
                     onClick={() => {
                       close();
                       item.onSelect();
                     }}
                   >
                     {item.icon && <item.icon className={item.danger ? '' : 'text-muted'} />}
-                    <span className="flex-1 truncate pr-3">{item.label}</span>
+                    <span className="min-w-0 flex-1 pr-3"><span className="block truncate">{item.label}</span>{item.hint && <span className="block text-xs whitespace-normal text-muted">{item.hint}</span>}</span>
                     {item.shortcut && (
                       <span aria-hidden className="flex">
                         <Kbd keys={item.shortcut} />

@@ -1,15 +1,17 @@
 import { tryTool } from '../../core/engine/try-tool.ts';
 import { Program } from '../../core/flow/program.ts';
 import type { Json, JsonObject } from '../../core/json.ts';
+import { countMarks } from '../../core/references/redactions.ts';
 import { kinds } from '../../nodes/kinds.ts';
 import type { Start } from '../../runtime/recording/entry.ts';
-import { bySpan, type Part } from '../../runtime/recording/reuse-plan.ts';
-import { forkedFile, requestFork, type AgentSettings, type ForkPoint } from '../../runtime/runs/fork.ts';
+import { bySpan, continuesRun, type Part } from '../../runtime/recording/reuse-plan.ts';
+import { forkedFile, keepingForks, requestFork, type AgentSettings, type ForkPoint } from '../../runtime/runs/fork.ts';
 import { requestPart, requestReplay } from '../../runtime/runs/rerun.ts';
 import { currentProgram, planNodeOf } from '../analysis.ts';
 import { currentFlow } from '../document.ts';
 import { notify } from '../notices.ts';
-import { showDrawer } from '../view.ts';
+import { cleanRecord } from '../settings/stored-secrets.ts';
+import { showDrawer, viewStore } from '../view.ts';
 import { compile, execute, modelsInUse, type Execution } from './execute.ts';
 import { latestRun, runHistory } from './history.ts';
 import { gatherInputs, isReady, showTrace, stillDeclared } from './launch.ts';
@@ -23,21 +25,28 @@ export async function runPart(part: Part, given?: PageRun): Promise<void> {
   const target = 'nodeId' in part ? planNodeOf(part.nodeId) : undefined;
   if (target && !target.active) return void notify(t('neverRuns', { node: target.node.name }));
   const { id } = currentFlow();
-  const [program, base, pins] = await Promise.all([compile(), given ?? latestRun(id), readPins(id)]);
+  const [open, base, pins] = await Promise.all([compile(), given ?? latestRun(id), readPins(id)]);
+  const program = continuesRun(part) ? asForked(open, base) : open;
   const start = await startLike(base);
   if (!start) return;
   const request = await requestPart(runHistory, program.main, part, { base, start, pins, models: await modelsInUse() });
-  await executeAgain(base, program, { ...request, onStart: target ? undefined : showTrace });
+  // The cards show a run up to a node well enough, unless the chat has the user's eye.
+  const staysOnCanvas = part.kind === 'upTo' && viewStore.getState().drawer !== 'chat';
+  await executeAgain(base, program, { ...request, onStart: staysOnCanvas ? undefined : showTrace });
 }
 
 /** Runs the open flow on a run's recording, with nothing going out. */
 export async function replayRun(base: PageRun): Promise<void> {
   if (!isReady()) return;
-  const [program, pins] = await Promise.all([compile(), readPins(base.file.flows[0].id)]);
-  await executeAgain(base, program, { ...requestReplay(program.file, base, pins), onStart: showTrace });
+  await executeAgain(base, asForked(await compile(), base), { ...requestReplay(base), onStart: showTrace });
 }
 
-/** Runs the flow as it was, with the agent's settings changed. `results` are tools' outputs, by span. */
+function asForked(program: Program, base: PageRun | undefined): Program {
+  const file = keepingForks(program.file, base);
+  return file === program.file ? program : new Program(file, kinds);
+}
+
+/** Runs the flow as it was, with the agent's settings changed. `results` are what it reads from tools, by span. */
 export async function runFork(
   base: PageRun,
   point: ForkPoint,
@@ -45,7 +54,7 @@ export async function runFork(
   results: ReadonlyMap<string, Json>,
 ): Promise<void> {
   const program = new Program(forkedFile(base.file, point, settings), kinds);
-  const request = await requestFork(runHistory, base, point, results, await readPins(program.main.flow.id));
+  const request = await requestFork(runHistory, base, point, { settings, results }, await readPins(program.main.flow.id));
   await executeAgain(base, program, { ...request, onStart: showTrace });
 }
 
@@ -56,10 +65,12 @@ export async function runTool(nodeId: string, args: JsonObject): Promise<PageRun
   const outputs = [...(base?.trace.nodes ?? [])].flatMap(([node, { ending }]): [string, Json][] =>
     ending?.status === 'succeeded' ? [[node, ending.output ?? null]] : [],
   );
-  const { inputs, startIsRedacted } = base?.recording.start ?? {};
+  const { inputs, region, startIsRedacted } = base?.recording.start ?? {};
   return execute(program, {
     way: 'tool',
-    start: { inputs: stillDeclared(inputs), startIsRedacted },
+    start: { inputs: stillDeclared(inputs), region, startIsRedacted },
+    // A secret that was typed into the flow is a mark in the outputs that history holds.
+    lostSecret: base && (base.recording.lostSecret || countMarks(cleanRecord(base.file)) > countMarks(base.file)),
     known: bySpan([...outputs, ...pins]),
     instead: (_program, options) => tryTool(program, nodeId, args, options),
   });

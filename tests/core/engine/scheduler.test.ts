@@ -151,9 +151,9 @@ test('a chain of 10,000 nodes runs, and each may read the first', async () => {
   expect(result.output).toEqual({ x: 'far' });
 });
 
-test('known outputs are reused, and only the chosen steps run', async () => {
+test('known outputs stand in, and only the chosen steps run', async () => {
   const flow = chainOf([code('a', 'throw 1'), prompt('b', '{{a.n}}!'), prompt('c')]);
   const result = await run(flow, { known: new Map([['run/a', { n: 4 }]]), only: new Set(['b']) });
   expect(result.nodes).toMatchObject({ b: { output: { text: '4!' } }, c: { status: 'skipped' } });
-  expect(result.eventsOf('end')[0].ending.reused).toBe(true);
+  expect(result.eventsOf('end')[0].ending.given).toBe(true);
 });

@@ -76,7 +76,7 @@ export function stateOf({ ending, warnings }: SpanRecord): State {
 export function runFacts(span: SpanRecord | undefined): RunFacts | undefined {
   if (!span) return undefined;
   const { ending, startedAt, endedAt, progress, warnings } = span;
-  const timed = endedAt !== undefined && !ending?.reused && ending?.status !== 'skipped';
+  const timed = endedAt !== undefined && !ending?.reused && !ending?.given && ending?.status !== 'skipped';
   const message = ending?.status === 'failed' ? ending.error : warnings[0];
   return {
     state: stateOf(span),

@@ -1,0 +1,43 @@
+import { ArrowRightFromLine, ArrowRightToLine, type LucideIcon } from 'lucide-react';
+import { currentLanguage } from '../../i18n/messages.ts';
+import { continuesRun, planPart, repeatsOf, type Part, type ReusePlan } from '../../runtime/recording/reuse-plan.ts';
+import type { RunData } from '../../runtime/runs/run-data.ts';
+import { currentProgram, planNodeOf } from '../../workspace/analysis.ts';
+import { pinsStore } from '../../workspace/runs/pins.ts';
+import { runPart } from '../../workspace/runs/rerun.ts';
+import { runsStore } from '../../workspace/runs/store.ts';
+import type { MenuItem } from '../../ui/overlays/menu.tsx';
+import { attempt } from '../../workspace/notices.ts';
+import { t } from './messages.ts';
+
+/** Says which of a run's requests a new one with this plan sends again. */
+export function describeRepeats(run: RunData, plan: ReusePlan): string {
+  const repeats = repeatsOf(run, plan);
+  const parts = (['model', 'http', 'change'] as const)
+    .filter((sort) => repeats[sort] > 0)
+    .map((sort) => t(`repeat_${sort}`, { count: repeats[sort] }));
+  const list = new Intl.ListFormat(currentLanguage(), { style: 'narrow' }).format(parts);
+  return parts.length > 0 ? t('repeats', { list }) : t('repeatsNothing');
+}
+
+/** The same for a part of the open flow. With no run to build on, nothing has been sent before. */
+export function describePart(part: Part, run = runsStore.getState().shown): string | undefined {
+  const { main } = currentProgram();
+  if (!run?.result || ('nodeId' in part && !main.byId.has(part.nodeId))) return undefined;
+  const plan = planPart(main, part, run, pinsStore.getState());
+  const sent = describeRepeats(run, plan);
+  return plan.only && continuesRun(part) ? t('withinScope', { sent }) : sent;
+}
+
+/** The ways to run at a node, for its menu. Re-run needs a run to go on with. */
+export function nodeRunItems(nodeId: string): MenuItem[] {
+  const node = planNodeOf(nodeId);
+  return [
+    node?.step && partItem({ kind: 'upTo', nodeId }, t('runUpTo'), ArrowRightToLine),
+    node?.active && runsStore.getState().shown?.result && partItem({ kind: 'from', nodeId }, t('rerunFrom'), ArrowRightFromLine),
+  ];
+}
+
+function partItem(part: Part, label: string, icon: LucideIcon): MenuItem {
+  return { label, icon, hint: describePart(part), onSelect: () => attempt(() => runPart(part)) };
+}
