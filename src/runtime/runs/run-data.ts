@@ -26,7 +26,7 @@ export interface RunRecording {
   way: RunMode;
   start: Start;
   known?: Known;
-  /** `known`, the defaults or the earlier turns come from a stored run, which lost a secret there. */
+  /** `known` or the earlier turns come from a stored run, which lost a secret there. */
   lostSecret?: boolean;
   only?: string[];
   /** The iterations whose replies stand whatever the agent's settings are. */

@@ -29,7 +29,7 @@ interface Head {
   savedAt: number;
   /** How often the user wrote the redaction mark in the inputs and message. Any more stand for removed secrets. */
   typedMarks?: number;
-  /** Likewise in the given outputs, the defaults and the earlier turns. */
+  /** Likewise in the given outputs and the earlier turns. */
   givenMarks?: number;
 }
 
@@ -56,7 +56,7 @@ export async function serializeRun(
     // The spans hold the nodes' outputs.
     result: result && { ...result, nodes: {}, conversation: undefined },
     savedAt: Date.now(),
-    givenMarks: countMarks([recording.known, recording.start.defaults, turns]),
+    givenMarks: countMarks([recording.known, turns]),
     typedMarks: countMarks([inputs, message]),
   };
   const lines: string[] = [];
@@ -91,12 +91,14 @@ export function parseRun(id: string, text: string): RunData {
   const { recording, counts, result, savedAt, typedMarks = 0, givenMarks = 0 } = head as Head;
   const { start } = recording;
   if (countMarks([start.inputs, start.message]) > typedMarks) start.startIsRedacted = true;
+  // The flow still has a default that lost a secret here.
+  start.defaults &&= Object.fromEntries(Object.entries(start.defaults).filter(([, value]) => countMarks(value) === 0));
   const reader = new DeltaReader();
   const [entries = [], carried = []] = counts
     .slice(0, 2)
     .map((count) => parts.splice(0, count).map((part) => unpackEntry(part as PackedEntry, reader)));
   if (start.conversation) start.conversation.turns = parts.splice(0, counts[2]) as Turn[];
-  if (countMarks([recording.known, start.defaults, start.conversation?.turns]) > givenMarks) recording.lostSecret = true;
+  if (countMarks([recording.known, start.conversation?.turns]) > givenMarks) recording.lostSecret = true;
   const spans = parts.map((part) => unpackSpan(part as PackedSpan, reader));
   const keys = new Set(spans.map(({ key }) => key));
   for (const span of spans) {

@@ -113,7 +113,7 @@ export function PopupMenu({ items, ...popup }: PopupProps & { items: readonly Me
                     key={index}
                     disabled={item.disabled}
                     closeOnClick={false}
-                    className={`option ${item.hint ? 'h-auto py-1' : ''} ${item.danger ? 'text-danger' : ''}`}
+                    className={`option ${item.danger ? 'text-danger' : ''}`}
                     onClick={() => {
                       close();
                       item.onSelect();

@@ -39,7 +39,7 @@ export async function rerunTurn(base: PageRun, program: Program, given: Executio
     message,
     inputs,
     insteadOf: turn.id,
-    start: ({ onStart } = {}) =>
-      execute(program, { ...execution, onStart: (run) => (onStart?.(run), given.onStart?.(run)) }),
+    // The chat and the trace both show it, so neither need give way to the other.
+    start: ({ onStart } = {}) => execute(program, { ...execution, onStart }),
   });
 }

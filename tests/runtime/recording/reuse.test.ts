@@ -12,13 +12,15 @@ type Recorded = Awaited<ReturnType<typeof recorded>>;
 const answering = (choice?: 'send' | 'reuse') => vi.fn(async (_question: any) => choice);
 const paths = ({ requests }: { requests: any[] }) => requests.map(({ url }) => new URL(url).pathname.slice(1));
 
+const baseOf = (flow: object, run: Recorded) => ({ file: loadFlow(fileOf(flow)).file, trace: run.trace, recording: run });
+
 async function runPart(
   flow: object,
   part: Part,
   base: Recorded,
   { pins = new Map(), ask = answering(), ...effects }: any,
 ) {
-  const { known, only, ...reuse } = planPart(loadFlow(fileOf(flow)).main, part, base.trace, pins);
+  const { known, only, ...reuse } = planPart(loadFlow(fileOf(flow)).main, part, baseOf(flow, base), pins);
   const source = new RepeatGuard({ ...reuse, earlier: base.entries, ask });
   const run = await recorded(flow, hostWith(effects), { known, only, source });
   return { ...run, entries: [...run.entries, ...carryOver(source.unused(), run.entries)] };
@@ -30,7 +32,6 @@ describe('running part of a flow', () => {
   const base = () => recorded(flow(), hostWith({ http: fakeHttp(() => 'old') }));
 
   test.each([
-    [{ kind: 'node', nodeId: 'b' }, ['b'], 'skipped'],
     [{ kind: 'upTo', nodeId: 'b' }, ['b'], 'skipped'],
     [{ kind: 'from', nodeId: 'b' }, ['b', 'c'], 'succeeded'],
     [{ kind: 'changed' }, [], 'succeeded'],
@@ -44,7 +45,7 @@ describe('running part of a flow', () => {
 
   test('only what changed is sent, also after a partial run', async () => {
     const http = fakeHttp();
-    const partial = await runPart(flow(), { kind: 'node', nodeId: 'a' }, await base(), { http });
+    const partial = await runPart(flow(), { kind: 'upTo', nodeId: 'a' }, await base(), { http });
     const run = await runPart(flow({ url: 'https://shop.test/new' }), { kind: 'changed' }, partial, { http });
     expect(paths(http)).toEqual(['a', 'new']);
     expect(run.output).toEqual({ a: { index: 0 }, c: 'old' });
@@ -57,10 +58,10 @@ describe('running part of a flow', () => {
     expect(run.output.a).toBe('pinned');
   });
 
-  test('a node that reads an earlier agent’s tool can run alone', async () => {
+  test('a node that reads an earlier agent’s tool can be run up to', async () => {
     const flow = chainOf([agent(['five']), codeTool('five', 'return 5'), prompt('say', '{{five}}')]);
     const first = await recorded(flow, hostWith({ model: scriptedModel([calls('five'), says('Done.')]) }));
-    expect((await runPart(flow, { kind: 'node', nodeId: 'say' }, first, {})).nodes.say.output).toEqual({ text: '5' });
+    expect((await runPart(flow, { kind: 'upTo', nodeId: 'say' }, first, {})).nodes.say.output).toEqual({ text: '5' });
   });
 
   test('running a step that changed something asks first', async () => {
@@ -206,7 +207,8 @@ test('a fork continues with an edited result and prompt, and repeats nothing bef
     hostWith({ http, model: scriptedModel([calls('refund', { why: 'late' }), calls('total'), says('One.')]) }),
   );
   const model = scriptedModel([says('Ninety-nine.')]);
-  const { known, ...reuse } = planFork(first, 'run/agent', 3, new Map([['run/agent/2/0-total', 99]]));
+  const reuse = planFork(baseOf(flow('Old.'), first), 'run/agent', 3);
+  const known = new Map([['run/agent/2/0-total', 99]]);
   const source = new RepeatGuard({ ...reuse, earlier: first.entries, ask: answering() });
   const fork = await recorded(flow('New.'), hostWith({ http, model }), { known, source });
 
@@ -223,9 +225,9 @@ test('a fork continues with an edited result and prompt, and repeats nothing bef
 
 describe('after a fork, nothing stale is served', () => {
   async function fork(flow: object, base: any, iteration: number, results: [string, any][], model: any) {
-    const { known, ...reuse } = planFork(base, 'run/agent', iteration, new Map(results));
+    const { known, ...reuse } = planFork(baseOf(flow, base), 'run/agent', iteration);
     const source = new RepeatGuard({ ...reuse, earlier: base.entries, ask: answering() });
-    return recorded(flow, hostWith({ model }), { known, source });
+    return recorded(flow, hostWith({ model }), { known: new Map([...known!, ...results]), source });
   }
 
   test('when the agent never came to that iteration', async () => {
