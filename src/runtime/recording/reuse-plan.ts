@@ -117,7 +117,8 @@ function soundIn({ trace, recording }: Base, isRetried: (nodeId: string) => bool
     const { effect, span, changes } = entry;
     if (succeeded(entry)) return !failing.has(span) || failedIn(span).length > 0;
     const last = lastOf.get(`${effect} ${span}`);
-    if (!last || failing.has(span) || trace.spans.get(span)?.ending?.status === 'cancelled') return false;
+    const { status = 'cancelled' } = trace.spans.get(span)?.ending ?? {};
+    if (!last || failing.has(span) || status === 'cancelled') return false;
     return isSettled(entry) && own.has(entry) && (changes !== undefined || !succeeded(last));
   };
 }

@@ -37,7 +37,7 @@ export class Checkpoints {
       const changed = new Promise<void>((wake) => (this.hasChanged ? wake() : (this.wake = wake)));
       // A large run is stored less often, so that storing takes a small share of its time.
       const pause = sleep(checkpointMs + 30 * (performance.now() - began));
-      await Promise.race([ending, pause, Promise.all([changed, sleep(bytes / bytesPerMs)])]);
+      await Promise.race([ending, pause, Promise.all([changed, sleep(Math.floor(bytes / bytesPerMs))])]);
     }
   }
 }

@@ -73,7 +73,7 @@ test('Re-run inside a subflow or a loop leaves what came before or beside it', a
   const inner = subflowOf('inner', [], [request('a'), request('b'), request('c')], {});
   const main = chainOf([
     { id: 'each', kind: 'loop', uses: ['call'], inputs: { items: 2 }, config: { concurrency: 1 } },
-    { id: 'call', kind: 'subflow', config: { flowId: 'inner' } },
+    { id: 'call', kind: 'subflow', config: { subflowId: 'inner' } },
     request('after'),
   ]);
   const page = debuggerFor([main, inner], hostWith({ http }));
