@@ -88,9 +88,9 @@ function servers(steps: Step[]) {
   }
   const host = hostWith({
     http: async (_request, { span }) => ({ status: fails(span) ? 503 : 200, headers: {}, body: 'real' }),
-    async code(asked: any, { span }) {
-      expect(asked).toMatchObject({ region, inputs: { q: 'first' } });
-      if (!state.isReplay && fails(span)) throw new Error('Broken');
+    async code({ inputs }, context) {
+      expect([inputs.q, context.region]).toEqual(['first', region]);
+      if (!state.isReplay && fails(context.span)) throw new Error('Broken');
       return { value: 'real' };
     },
     async model({ system, messages }, { span }) {
@@ -172,7 +172,7 @@ test('Re-run, Resume, Fork and Replay, in any order, send just what they must an
       if (way === 'replay') {
         const run = await page.replay(base);
         expect(state.received).toEqual([]);
-        expect(run.result!.nodes).toEqual(base.result!.nodes);
+        expect(run.result!.nodes).toEqual(earlier.run.result!.nodes);
         history.push({ run, expected });
       } else if (way === 'resume' || !target) {
         const { model, http, change } = repeatsOf(base, planPart(loadFlow(fileOf(...open)).main, { kind: 'resume' }, base, new Map()));
