@@ -307,7 +307,8 @@ test('a note is written in place and resized, and stays so', async ({ page }) =>
 
 test('the context menu runs part of a flow, and cards say what was reused or pinned', async ({ page }) => {
   await trustImports(page);
-  await open(page, simple);
+  const second = code('second', 'return inputs.text', { inputs: { text: '{{first}}' } });
+  await open(page, chainOf([code('first', 'return "Hello!"'), second, output({ text: '{{second}}' })]));
   const choose = async (name: string, item: string) => {
     await page.keyboard.press('1');
     await title(page, name).click({ button: 'right' });
@@ -318,14 +319,17 @@ test('the context menu runs part of a flow, and cards say what was reused or pin
   await expect(succeeded('first')).toBeVisible();
   await expect(succeeded('second')).toBeHidden();
 
-  await choose('second', 'Run this node');
+  await choose('second', 'Run up to here');
   await expect(succeeded('second')).toBeVisible();
   await expect(card(page, 'first')).toContainText('Reused');
   await expect(succeeded('out')).toBeHidden();
 
   await choose('first', 'Re-run from here');
-  await expect(card(page, 'out')).toContainText('Hello!');
   await expect(card(page, 'first')).not.toContainText('Reused');
+  await expect(succeeded('second')).toBeVisible();
+  await expect(succeeded('out')).toBeHidden();
+  await page.keyboard.press('ControlOrMeta+Shift+Enter');
+  await expect(card(page, 'out')).toContainText('Hello!');
   await page.getByRole('button', { name: 'Pin output' }).click();
   await expect(card(page, 'first')).toContainText('Pinned');
 });

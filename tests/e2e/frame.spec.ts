@@ -89,7 +89,7 @@ for (const colorScheme of ['light', 'dark'] as const) {
     await check('first visit');
     await page.getByRole('tab', { name: 'Flows' }).click();
     await button(page, 'Run').click();
-    await expect(button(page, 'Replay')).toBeVisible();
+    await expect(button(page, 'Replay offline')).toBeVisible();
     await page.getByRole('treeitem', { name: /^Agent/ }).click();
     await node(page, 'agent').click({ position: { x: 60, y: 10 } });
     await expect(page.getByRole('textbox', { name: 'System prompt' })).toBeVisible();

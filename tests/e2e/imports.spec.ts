@@ -41,7 +41,7 @@ for (const name of ['agent-tool-calling', 'conditional-customer-routing', 'custo
     await expect(page).toHaveTitle(`${preset.metadata.name} · Tabloom`);
     await button(page, 'Run').click();
     await expect(page.getByRole('tabpanel', { name: 'Trace' })).toContainText('Succeeded');
-    await expect(button(page, 'Replay')).toBeVisible();
+    await expect(button(page, 'Replay offline')).toBeVisible();
     await server.close();
   });
 }

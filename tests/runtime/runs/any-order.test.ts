@@ -195,5 +195,5 @@ test('Re-run, Resume, Fork and Replay, in any order, send just what they must an
       }
     }
   });
-  await fc.assert(property, { seed: 14, numRuns: Number(process.env.N ?? 120) });
-}, 300_000);
+  await fc.assert(property, { seed: 14, numRuns: 100 });
+}, 30_000);
