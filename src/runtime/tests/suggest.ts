@@ -25,6 +25,6 @@ export function suggestChecks(output: JsonObject, trace: Trace): Check[] {
 function isRepeatable({ exchanges, ending }: SpanRecord): boolean {
   const [only, ...others] = exchanges;
   // An edited result has no exchange, and is just what the user wants the tool to give.
-  if (!only) return ending?.reused === true;
+  if (!only) return ending?.given === true;
   return others.length === 0 && only.effect === 'code' && only.response !== undefined && !only.response.entropy;
 }
