@@ -15,7 +15,12 @@ import { parseRun, serializeRun } from '../../src/runtime/runs/stored-run.ts';
 import { fileOf } from './flows.ts';
 
 /** The debugger without a page. `flows` is what is open, and may be edited. `secret` is removed from stored runs. */
-export function debuggerFor(flows: object[], host: Host, ask: GuardOptions['ask'] = async () => undefined, secret?: string) {
+export function debuggerFor(
+  flows: object[],
+  host: Host,
+  ask: GuardOptions['ask'] = async () => undefined,
+  secret?: string,
+) {
   const runs = new Map<string, RunData>();
   const store: RunStore = { list: async () => [...runs.values()].map(runState), load: async (id) => runs.get(id) };
   const clean = (value: any) =>

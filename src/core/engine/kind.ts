@@ -5,7 +5,7 @@ import type { Failure } from '../failure.ts';
 import type { Slot } from '../flow/json-schema.ts';
 import type { FindPlan, Plan, RunnableNode } from '../flow/plan.ts';
 import type { Field, FlowNode, OnError } from '../flow/types.ts';
-import type { Json, JsonObject, Path } from '../json.ts';
+import { isObject, type Json, type JsonObject, type Path } from '../json.ts';
 import type { Target } from '../references/parse.ts';
 import type { Redactions } from '../references/redactions.ts';
 import type { Scope } from '../references/resolve.ts';
@@ -168,10 +168,18 @@ export interface NodeKind<Config = unknown, Key extends string = string> {
   effect?(context: NodeContext<Config>): ApprovalEffect;
   /** The default `onError` as a tool. */
   toolOnError?: OnError;
-  /** What a model gets from its output. Default: all of it. */
-  forModel?(output: Json): Json;
+  /** What a model gets from its output. Default, and where this gives undefined: all of it. */
+  forModel?(output: JsonObject): Json | undefined;
+  /** The other way: an output that gives the model `result`, which a person wrote and may be any JSON. */
+  fromModel?(result: Json, earlier: JsonObject): Json;
   /** It is only ever a tool, and gives the model these instead of its own `tool` block. */
   offers?(context: NodeContext<Config>): Promise<ToolSpec[]>;
+}
+
+/** What a model gets from a node's output. A pinned one need not have the shape that the kind gives. */
+export function modelResult(kind: NodeKind | undefined, output: Json): Json {
+  const result = isObject(output) ? kind?.forModel?.(output) : undefined;
+  return result === undefined ? output : result;
 }
 
 export type Kinds = ReadonlyMap<string, NodeKind>;

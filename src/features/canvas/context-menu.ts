@@ -5,7 +5,7 @@ import { planNodeOf } from '../../workspace/analysis.ts';
 import { attempt } from '../../workspace/notices.ts';
 import { viewStore } from '../../workspace/view.ts';
 import { openOverlay } from '../editor/index.ts';
-import { nodeRunItems } from '../runs/repeats.ts';
+import { nodeRunItems } from '../runs/index.ts';
 import { commands } from './commands.ts';
 import { disconnect, removeUse } from './edits/actions.ts';
 import { m } from './menu-messages.ts';

@@ -9,8 +9,7 @@ import type { PageRun } from '../../workspace/runs/store.ts';
 import { cleanRecord } from '../../workspace/settings/stored-secrets.ts';
 import { showDrawer } from '../../workspace/view.ts';
 import { useFlow } from '../editor/index.ts';
-import { useRunValue } from '../runs/index.ts';
-import { describePart } from '../runs/repeats.ts';
+import { useRunValue, describePart } from '../runs/index.ts';
 import { reviewRecord } from '../secrets/index.ts';
 import { saveAsTest } from '../tests/index.ts';
 import { WayBadge } from '../trace/index.ts';
@@ -56,7 +55,11 @@ export function RunActions({ run }: { run: PageRun }): ReactNode {
         </>
       )}
       <Menu align="end" trigger={<IconButton size="sm" icon={Ellipsis} label={t('moreActions')} />} items={items} />
-      {status !== 'succeeded' && <p className="w-full text-xs text-muted">{t('resumeRepeats', { repeats: describePart({ kind: 'resume' }, run) ?? '' })}</p>}
+      {status !== 'succeeded' && (
+        <p className="w-full text-xs text-muted">
+          {t('resumeRepeats', { repeats: describePart({ kind: 'resume' }, run) ?? '' })}
+        </p>
+      )}
     </div>
   );
 }

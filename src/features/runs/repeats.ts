@@ -2,12 +2,12 @@ import { ArrowRightFromLine, ArrowRightToLine, type LucideIcon } from 'lucide-re
 import { currentLanguage } from '../../i18n/messages.ts';
 import { continuesRun, planPart, repeatsOf, type Part, type ReusePlan } from '../../runtime/recording/reuse-plan.ts';
 import type { RunData } from '../../runtime/runs/run-data.ts';
+import type { MenuItem } from '../../ui/overlays/menu.tsx';
 import { currentProgram, planNodeOf } from '../../workspace/analysis.ts';
+import { attempt } from '../../workspace/notices.ts';
 import { pinsStore } from '../../workspace/runs/pins.ts';
 import { runPart } from '../../workspace/runs/rerun.ts';
 import { runsStore } from '../../workspace/runs/store.ts';
-import type { MenuItem } from '../../ui/overlays/menu.tsx';
-import { attempt } from '../../workspace/notices.ts';
 import { t } from './messages.ts';
 
 /** Says which of a run's requests a new one with this plan sends again. */
@@ -34,7 +34,9 @@ export function nodeRunItems(nodeId: string): MenuItem[] {
   const node = planNodeOf(nodeId);
   return [
     node?.step && partItem({ kind: 'upTo', nodeId }, t('runUpTo'), ArrowRightToLine),
-    node?.active && runsStore.getState().shown?.result && partItem({ kind: 'from', nodeId }, t('rerunFrom'), ArrowRightFromLine),
+    node?.active &&
+      runsStore.getState().shown?.result &&
+      partItem({ kind: 'from', nodeId }, t('rerunFrom'), ArrowRightFromLine),
   ];
 }
 

@@ -1,4 +1,14 @@
-import { CircleCheck, CircleMinus, CircleStop, CircleX, History, LoaderCircle, Pencil, Pin, Unplug } from 'lucide-react';
+import {
+  CircleCheck,
+  CircleMinus,
+  CircleStop,
+  CircleX,
+  History,
+  LoaderCircle,
+  Pencil,
+  Pin,
+  Unplug,
+} from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { SpanRecord } from '../../core/engine/trace.ts';
 import { Badge } from '../../ui/badge.tsx';
@@ -22,7 +32,11 @@ export function StatusBadge({ status }: { status: keyof typeof looks }): ReactNo
 export function SourceBadge({ span: { ending, subject } }: { span: SpanRecord }): ReactNode {
   if (!ending?.given) return ending?.reused && <Badge icon={History}>{traceText('reused')}</Badge>;
   const isEdit = subject.role === 'tool';
-  return <Badge tone="accent" icon={isEdit ? Pencil : Pin}>{t(isEdit ? 'edited' : 'pinned')}</Badge>;
+  return (
+    <Badge tone="accent" icon={isEdit ? Pencil : Pin}>
+      {t(isEdit ? 'edited' : 'pinned')}
+    </Badge>
+  );
 }
 
 export function WayBadge({ way }: { way: string }): ReactNode {

@@ -12,8 +12,7 @@ import { attempt } from '../../workspace/notices.ts';
 import { pin, pinsStore, unpin } from '../../workspace/runs/pins.ts';
 import { runPart } from '../../workspace/runs/rerun.ts';
 import { openOverlay } from '../editor/index.ts';
-import { FailureNotice, useNodeSpan, useRunValue, useShownRun, t as runText } from '../runs/index.ts';
-import { describePart } from '../runs/repeats.ts';
+import { FailureNotice, useNodeSpan, useRunValue, useShownRun, t as runText, describePart } from '../runs/index.ts';
 import { SourceBadge, StatusBadge } from './badges.tsx';
 import { t } from './debugger-messages.ts';
 

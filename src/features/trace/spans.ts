@@ -1,6 +1,6 @@
-import { modelResult } from '../../core/engine/kind.ts';
 import { rootSpan } from '../../core/engine/events.ts';
 import type { Log } from '../../core/engine/host.ts';
+import { modelResult } from '../../core/engine/kind.ts';
 import type { SpanRecord, Trace } from '../../core/engine/trace.ts';
 import type { Json } from '../../core/json.ts';
 import { describeFailure } from '../../i18n/messages.ts';

@@ -1,7 +1,6 @@
-import type { HttpResponse } from '../../core/engine/host.ts';
 import { defineKind } from '../../core/engine/kind.ts';
 import { FlowError } from '../../core/failure.ts';
-import { toText } from '../../core/json.ts';
+import { isObject, toText, type Json, type JsonObject } from '../../core/json.ts';
 import { isBlank } from './body.ts';
 import { errors } from './errors.ts';
 import { httpProblems } from './problems.ts';
@@ -13,10 +12,12 @@ export const http = defineKind({
   outputs: () => [{ name: 'body' }, { name: 'status', type: 'number' }, { name: 'headers', type: 'object' }],
   problems: httpProblems,
   unused: (config) => (allowsBody(config) || !isBlank(config.body) ? [] : [['config', 'bodyType']]),
-  forModel(output) {
-    const { status, body, verbatim } = output as HttpResponse;
-    return { status, body, ...(verbatim && { verbatim }) };
-  },
+  forModel: ({ status, body = null, verbatim }) =>
+    status === undefined ? undefined : { status, body, ...(verbatim !== undefined && { verbatim }) },
+  fromModel: (result, { headers = {} }) => ({
+    headers,
+    ...(isResponse(result) ? result : { status: 200, body: result }),
+  }),
   retriesItself: true,
   resources: { url: 'url', query: 'query', headers: 'headers', body: 'body', credential: 'credential' },
   changesData: ({ method }) => !/^(GET|HEAD|OPTIONS|)$/i.test(toText(method)),
@@ -37,6 +38,12 @@ export const http = defineKind({
     });
   },
 });
+
+/** Tells a whole response from a body alone. */
+function isResponse(value: Json): value is JsonObject {
+  const parts = ['status', 'headers', 'body', 'verbatim'];
+  return isObject(value) && typeof value.status === 'number' && Object.keys(value).every((key) => parts.includes(key));
+}
 
 /** A redirect that comes this far could not be followed. 304 is the answer that a conditional request asked for. */
 function isDone(status: number): boolean {

@@ -1,4 +1,3 @@
-import type { LoopResult } from '../../core/agent/loop.ts';
 import { defineKind } from '../../core/engine/kind.ts';
 import { partsOfObject, typeOf, type Slot } from '../../core/flow/json-schema.ts';
 import { schemaFindings } from '../../core/flow/problems/schema.ts';
@@ -31,7 +30,12 @@ export const llm = defineKind({
   memoryTokens: ({ memory, historyTokens }) => (memory ? historyTokens : undefined),
   streams: 'response',
   retriesItself: true,
-  forModel: (output) => (output as LoopResult).data ?? (output as LoopResult).response,
+  forModel: ({ data, response }) => data ?? response,
+  fromModel: (result, { data, ...earlier }) => ({
+    ...earlier,
+    response: typeof result === 'string' ? result : JSON.stringify(result),
+    ...((data !== undefined || typeof result !== 'string') && { data: result }),
+  }),
   async run(context) {
     const { iterations: _iterations, toolCalls: _toolCalls, ...output } = await converse(context);
     return output;

@@ -10,7 +10,12 @@ import { askedBy, Tape, type Clean } from './tape.ts';
 const patienceMs = 2000;
 
 /** Answers everything from a recording, and fails the run at the first request that is not in it. Only code runs. */
-export function replaying(entries: readonly Entry[], { sleep }: Host, clean?: Clean, standing?: ReadonlySet<string>): Playback {
+export function replaying(
+  entries: readonly Entry[],
+  { sleep }: Host,
+  clean?: Clean,
+  standing?: ReadonlySet<string>,
+): Playback {
   const tape = new Tape(entries, clean);
   return {
     unused: () => [...tape.remaining()],

@@ -1,7 +1,7 @@
-import type { SpanRecord } from '../../core/engine/trace.ts';
-import type { FlowFile, FlowNode } from '../../core/flow/types.ts';
 import { sameButRedacted } from '../../adapters/secrets/records.ts';
+import type { SpanRecord } from '../../core/engine/trace.ts';
 import { mapNodes } from '../../core/flow/edits/file-nodes.ts';
+import type { FlowFile, FlowNode } from '../../core/flow/types.ts';
 import { isObject, type Json } from '../../core/json.ts';
 import { kinds } from '../../nodes/kinds.ts';
 import { bySpan, planFork, type Known } from '../recording/reuse-plan.ts';

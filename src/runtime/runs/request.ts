@@ -1,7 +1,7 @@
 import type { Effect, EffectContext, Host } from '../../core/engine/host.ts';
 import type { runProgram, RunResult } from '../../core/engine/run.ts';
-import type { Program } from '../../core/flow/program.ts';
 import { fatalError } from '../../core/failure.ts';
+import type { Program } from '../../core/flow/program.ts';
 import { countMarks } from '../../core/references/redactions.ts';
 import { isWithin, type Entry } from '../recording/entry.ts';
 import { effectNames, errors } from '../recording/errors.ts';
@@ -14,7 +14,8 @@ import { completeStart } from '../start.ts';
 import type { RunRecording } from './run-data.ts';
 
 /** What to run, and what to take from earlier runs. `rerun.ts` and `fork.ts` work these out. */
-export interface RunRequest extends Omit<RunRecording, 'entries' | 'carried' | 'known' | 'only' | 'standing'>, ReusePlan {
+export interface RunRequest
+  extends Omit<RunRecording, 'entries' | 'carried' | 'known' | 'only' | 'standing'>, ReusePlan {
   /** A replay answers every call from these. Any other run reuses them where it may, and asks before a repeat. */
   earlier?: readonly Entry[];
 }
@@ -86,7 +87,15 @@ function playbackFor(
 ): Playback | undefined {
   if (way === 'replay') return replaying(earlier ?? [], host, clean, standing);
   if (!earlier) return undefined;
-  return new RepeatGuard({ earlier, reuses, isFresh, standing, ask, clean, incomplete: incomplete || relativeIsRunning });
+  return new RepeatGuard({
+    earlier,
+    reuses,
+    isFresh,
+    standing,
+    ask,
+    clean,
+    incomplete: incomplete || relativeIsRunning,
+  });
 }
 
 /** Refuses to send the mark of a lost secret to a model or a knowledge search, as HTTP and MCP nodes do in every run. */

@@ -120,7 +120,10 @@ export function PopupMenu({ items, ...popup }: PopupProps & { items: readonly Me
                     }}
                   >
                     {item.icon && <item.icon className={item.danger ? '' : 'text-muted'} />}
-                    <span className="min-w-0 flex-1 pr-3"><span className="block truncate">{item.label}</span>{item.hint && <span className="block text-xs whitespace-normal text-muted">{item.hint}</span>}</span>
+                    <span className="min-w-0 flex-1 pr-3">
+                      <span className="block truncate">{item.label}</span>
+                      {item.hint && <span className="block text-xs whitespace-normal text-muted">{item.hint}</span>}
+                    </span>
                     {item.shortcut && (
                       <span aria-hidden className="flex">
                         <Kbd keys={item.shortcut} />

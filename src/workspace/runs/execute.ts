@@ -7,6 +7,7 @@ import { newId } from '../../core/new-id.ts';
 import { kinds } from '../../nodes/kinds.ts';
 import type { Start } from '../../runtime/recording/entry.ts';
 import type { GuardOptions } from '../../runtime/recording/guard.ts';
+import { Checkpoints } from '../../runtime/runs/history.ts';
 import { prepareRun, type RunRequest } from '../../runtime/runs/request.ts';
 import { requestRun } from '../../runtime/runs/rerun.ts';
 import { familyOf } from '../../runtime/runs/run-data.ts';
@@ -71,15 +72,19 @@ export async function execute(
   runsStore.setState(({ active, shown }) => ({ shown: isShown ? run : shown, active: [...active, run] }));
   onStart?.(run);
   await nextTask();
+  const checkpoints = new Checkpoints();
   // A change waits until the run is in history. Were the tab closed sooner, no later try would know of the change.
-  const onChange = (): Promise<void> => Promise.resolve().then(() => stored);
+  const onChange = (): Promise<void> => {
+    checkpoints.noteChange();
+    return Promise.resolve().then(() => stored);
+  };
   const running = start({ signal: run.abort.signal, onEvent: (event) => run.add(event), onChange }, instead);
   const ending = running.then(async (result) => {
     // The task that read the last reply is long enough without drawing the end too. Stop must show at once.
     if (result.status !== 'cancelled') await nextTask();
     run.finish(result);
   });
-  const stored: Promise<void> | undefined = instead ? undefined : keepInHistory(run, program.main, ending);
+  const stored: Promise<void> | undefined = instead ? undefined : keepInHistory(run, program.main, ending, checkpoints);
   try {
     await ending;
   } finally {

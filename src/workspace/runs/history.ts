@@ -29,7 +29,12 @@ async function afterNextFrame(): Promise<void> {
 }
 
 /** Stores a run as it begins, now and then while it lasts, and when it has ended. Resolves after the first time. */
-export function keepInHistory(run: PageRun, plan: Plan, ending: Promise<void>, checkpoints: Checkpoints): Promise<void> {
+export function keepInHistory(
+  run: PageRun,
+  plan: Plan,
+  ending: Promise<void>,
+  checkpoints: Checkpoints,
+): Promise<void> {
   async function save(): Promise<number> {
     const summary = summarize(run, plan, cleanRecord);
     const { text, bytes } = await serializeRun(run, plan, cleanRecord);

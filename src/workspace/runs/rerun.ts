@@ -54,7 +54,13 @@ export async function runFork(
   results: ReadonlyMap<string, Json>,
 ): Promise<void> {
   const program = new Program(forkedFile(base.file, point, settings), kinds);
-  const request = await requestFork(runHistory, base, point, { settings, results }, await readPins(program.main.flow.id));
+  const request = await requestFork(
+    runHistory,
+    base,
+    point,
+    { settings, results },
+    await readPins(program.main.flow.id),
+  );
   await executeAgain(base, program, { ...request, onStart: showTrace });
 }
 

@@ -12,7 +12,11 @@ type Recorded = Awaited<ReturnType<typeof recorded>>;
 const answering = (choice?: 'send' | 'reuse') => vi.fn(async (_question: any) => choice);
 const paths = ({ requests }: { requests: any[] }) => requests.map(({ url }) => new URL(url).pathname.slice(1));
 
-const baseOf = (flow: object, run: Recorded) => ({ file: loadFlow(fileOf(flow)).file, trace: run.trace, recording: run });
+const baseOf = (flow: object, run: Recorded) => ({
+  file: loadFlow(fileOf(flow)).file,
+  trace: run.trace,
+  recording: run,
+});
 
 async function runPart(
   flow: object,

@@ -80,7 +80,11 @@ function callsOf(steps: Step[]): Call[] {
 
 /** Servers that note the span of all that they receive. The model ends by repeating all that it has read. */
 function servers(steps: Step[]) {
-  const state = { received: [] as string[], fault: null as { at: number; isAnswered: boolean } | null, isReplay: false };
+  const state = {
+    received: [] as string[],
+    fault: null as { at: number; isAnswered: boolean } | null,
+    isReplay: false,
+  };
   function fails(span: string): boolean {
     if (state.received.push(span) - 1 !== state.fault?.at) return false;
     if (state.fault.isAnswered) return true;
@@ -111,89 +115,106 @@ function servers(steps: Step[]) {
 
 test('Re-run, Resume, Fork and Replay, in any order, send just what they must and forget nothing', async () => {
   const moves = fc.array(move, { minLength: 2, maxLength: 6 });
-  const property = fc.asyncProperty(flows, fc.option(fc.nat(3), { freq: 2 }), fault, moves, async (steps, upTo, firstFault, moves) => {
-    const calls = callsOf(steps);
-    const open = [flowOf(steps, 'first')];
-    const { host, state } = servers(steps);
-    const page = debuggerFor(open, host, async ({ earlier }) =>
-      earlier && succeeded(earlier) ? 'reuse' : 'send',
-    );
-    const paid = new Set<string>();
-    const history: { run: RunData; expected: Expected }[] = [];
+  const property = fc.asyncProperty(
+    flows,
+    fc.option(fc.nat(3), { freq: 2 }),
+    fault,
+    moves,
+    async (steps, upTo, firstFault, moves) => {
+      const calls = callsOf(steps);
+      const open = [flowOf(steps, 'first')];
+      const { host, state } = servers(steps);
+      const page = debuggerFor(open, host, async ({ earlier }) => (earlier && succeeded(earlier) ? 'reuse' : 'send'));
+      const paid = new Set<string>();
+      const history: { run: RunData; expected: Expected }[] = [];
 
-    /** Goes through the requests in order, as the run should have, and compares. */
-    function check(run: RunData, expected: Expected): void {
-      const { lastStep, answered, results, prompts } = expected;
-      const sent: string[] = [];
-      const failed = calls.find(({ span, step, sort }) => {
-        if (step > lastStep || results.has(span) || answered.has(span) || paid.has(span)) return false;
-        if (sent.push(span) - 1 === state.fault?.at) return true;
-        (sort === 'POST' ? paid : answered).add(span);
-        return false;
-      });
-      if (failed) for (const { span, step } of calls.slice(calls.indexOf(failed))) if (step === failed.step) answered.delete(span);
-      expect(state.received).toEqual(sent);
-      expect(run.result!.status).toBe(failed ? 'failed' : 'succeeded');
+      /** Goes through the requests in order, as the run should have, and compares. */
+      function check(run: RunData, expected: Expected): void {
+        const { lastStep, answered, results, prompts } = expected;
+        const sent: string[] = [];
+        const failed = calls.find(({ span, step, sort }) => {
+          if (step > lastStep || results.has(span) || answered.has(span) || paid.has(span)) return false;
+          if (sent.push(span) - 1 === state.fault?.at) return true;
+          (sort === 'POST' ? paid : answered).add(span);
+          return false;
+        });
+        if (failed)
+          for (const { span, step } of calls.slice(calls.indexOf(failed)))
+            if (step === failed.step) answered.delete(span);
+        expect(state.received).toEqual(sent);
+        expect(run.result!.status).toBe(failed ? 'failed' : 'succeeded');
 
-      for (const [step, shape] of steps.entries()) {
-        if (!Array.isArray(shape) || step > lastStep || step >= (failed?.step ?? Infinity)) continue;
-        const read = calls
-          .filter((call) => call.step === step && call.sort !== 'model')
-          .map(({ span, sort }) => {
-            const value = results.has(span) ? results.get(span) : 'real';
-            if (sort !== 'code') return JSON.stringify({ status: 200, body: value });
-            return typeof value === 'string' ? value : JSON.stringify(value);
-          });
-        const { response } = run.result!.nodes[`s${step}`].output as any;
-        expect(JSON.parse(response)).toEqual([prompts.get(step) ?? 'Plain.', `${step} first Ann`, ...read]);
-      }
-      for (const { key, ending } of run.trace.spans.values())
-        if (results.has(key)) expect([ending!.given, ending!.reused]).toEqual([true, undefined]);
-      history.push({ run, expected });
-    }
-
-    const start = { inputs: { who: 'Ann' }, region };
-    const lastStep = Math.min(upTo ?? Infinity, steps.length - 1);
-    state.fault = firstFault;
-    const first = await (upTo === null ? page.run(start) : page.part({ kind: 'upTo', nodeId: `s${lastStep}` }, undefined, { start }));
-    check(first, { lastStep, answered: new Set(), results: new Map(), prompts: new Map() });
-
-    for (const { way, back, place, result, editsPrompt, editsDefault, reloads, fault } of moves) {
-      const earlier = history.at(-1 - back) ?? history[0];
-      const base = reloads ? await page.reload(earlier.run) : earlier.run;
-      const expected = structuredClone(earlier.expected);
-      Object.assign(state, { received: [], fault, isReplay: way === 'replay' });
-      if (editsDefault) open[0] = flowOf(steps, 'second');
-      const made = calls.filter(({ span, sort }) => sort !== 'model' && base.trace.spans.has(span) && base.trace.spans.get(span)!.ending!.status !== 'skipped');
-      const choices = way === 'fork' ? made.filter(({ iteration }) => iteration) : made;
-      const target = choices[place % choices.length];
-      const laterInAgent = calls.filter(({ step, iteration }) => step === target?.step && iteration! > target.iteration!);
-
-      if (way === 'replay') {
-        const run = await page.replay(base);
-        expect(state.received).toEqual([]);
-        expect(run.result!.nodes).toEqual(earlier.run.result!.nodes);
-        history.push({ run, expected });
-      } else if (way === 'resume' || !target) {
-        const { model, http, change } = repeatsOf(base, planPart(loadFlow(fileOf(...open)).main, { kind: 'resume' }, base, new Map()));
-        check(await page.part({ kind: 'resume' }, base), expected);
-        expect(model + http + change).toBeLessThanOrEqual(base.result!.error ? 1 : 0);
-      } else if (way === 'rerun') {
-        for (const { span } of [target, ...laterInAgent, ...calls.filter(({ step }) => step > target.step)]) {
-          expected.answered.delete(span);
-          expected.results.delete(span);
+        for (const [step, shape] of steps.entries()) {
+          if (!Array.isArray(shape) || step > lastStep || step >= (failed?.step ?? Infinity)) continue;
+          const read = calls
+            .filter((call) => call.step === step && call.sort !== 'model')
+            .map(({ span, sort }) => {
+              const value = results.has(span) ? results.get(span) : 'real';
+              if (sort !== 'code') return JSON.stringify({ status: 200, body: value });
+              return typeof value === 'string' ? value : JSON.stringify(value);
+            });
+          const { response } = run.result!.nodes[`s${step}`].output as any;
+          expect(JSON.parse(response)).toEqual([prompts.get(step) ?? 'Plain.', `${step} first Ann`, ...read]);
         }
-        const { nodeId } = base.trace.spans.get(target.span)!.subject;
-        check(await page.part({ kind: 'from', nodeId: nodeId!, span: target.span }, base), expected);
-      } else {
-        for (const { span, sort } of laterInAgent) (sort === 'model' ? expected.answered : expected.results).delete(span);
-        expected.answered.delete(target.span);
-        expected.results.set(target.span, result);
-        const systemPrompt = `Fork ${history.length}.`;
-        if (editsPrompt) expected.prompts.set(target.step, systemPrompt);
-        check(await page.fork(base, target.span, { result, ...(editsPrompt && { systemPrompt }) }), expected);
+        for (const { key, ending } of run.trace.spans.values())
+          if (results.has(key)) expect([ending!.given, ending!.reused]).toEqual([true, undefined]);
+        history.push({ run, expected });
       }
-    }
-  });
+
+      const start = { inputs: { who: 'Ann' }, region };
+      const lastStep = Math.min(upTo ?? Infinity, steps.length - 1);
+      state.fault = firstFault;
+      const first = await (upTo === null
+        ? page.run(start)
+        : page.part({ kind: 'upTo', nodeId: `s${lastStep}` }, undefined, { start }));
+      check(first, { lastStep, answered: new Set(), results: new Map(), prompts: new Map() });
+
+      for (const { way, back, place, result, editsPrompt, editsDefault, reloads, fault } of moves) {
+        const earlier = history.at(-1 - back) ?? history[0];
+        const base = reloads ? await page.reload(earlier.run) : earlier.run;
+        const expected = structuredClone(earlier.expected);
+        Object.assign(state, { received: [], fault, isReplay: way === 'replay' });
+        if (editsDefault) open[0] = flowOf(steps, 'second');
+        const made = calls.filter(
+          ({ span, sort }) =>
+            sort !== 'model' && base.trace.spans.has(span) && base.trace.spans.get(span)!.ending!.status !== 'skipped',
+        );
+        const choices = way === 'fork' ? made.filter(({ iteration }) => iteration) : made;
+        const target = choices[place % choices.length];
+        const laterInAgent = calls.filter(
+          ({ step, iteration }) => step === target?.step && iteration! > target.iteration!,
+        );
+
+        if (way === 'replay') {
+          const run = await page.replay(base);
+          expect(state.received).toEqual([]);
+          expect(run.result!.nodes).toEqual(earlier.run.result!.nodes);
+          history.push({ run, expected });
+        } else if (way === 'resume' || !target) {
+          const { model, http, change } = repeatsOf(
+            base,
+            planPart(loadFlow(fileOf(...open)).main, { kind: 'resume' }, base, new Map()),
+          );
+          check(await page.part({ kind: 'resume' }, base), expected);
+          expect(model + http + change).toBeLessThanOrEqual(base.result!.error ? 1 : 0);
+        } else if (way === 'rerun') {
+          for (const { span } of [target, ...laterInAgent, ...calls.filter(({ step }) => step > target.step)]) {
+            expected.answered.delete(span);
+            expected.results.delete(span);
+          }
+          const { nodeId } = base.trace.spans.get(target.span)!.subject;
+          check(await page.part({ kind: 'from', nodeId: nodeId!, span: target.span }, base), expected);
+        } else {
+          for (const { span, sort } of laterInAgent)
+            (sort === 'model' ? expected.answered : expected.results).delete(span);
+          expected.answered.delete(target.span);
+          expected.results.set(target.span, result);
+          const systemPrompt = `Fork ${history.length}.`;
+          if (editsPrompt) expected.prompts.set(target.step, systemPrompt);
+          check(await page.fork(base, target.span, { result, ...(editsPrompt && { systemPrompt }) }), expected);
+        }
+      }
+    },
+  );
   await fc.assert(property, { seed: 14, numRuns: 100 });
 }, 30_000);

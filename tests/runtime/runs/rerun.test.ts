@@ -16,7 +16,11 @@ const answerOf = ({ result }: RunData) => (result!.nodes.agent.output as any).re
 const rate = request('rate', {}, { tool: tool('rate', {}) });
 
 describe('a refund', () => {
-  const flow = chainOf([request('check'), request('refund', { method: 'POST' }), output({ refund: '{{refund.body}}' })]);
+  const flow = chainOf([
+    request('check'),
+    request('refund', { method: 'POST' }),
+    output({ refund: '{{refund.body}}' }),
+  ]);
 
   test('is made once when the same failure is resumed twice', async () => {
     const http = fakeHttp((_request, index) => (index === 0 ? 400 : `reply ${index}`));
@@ -110,7 +114,9 @@ describe('an edited result', () => {
     [ask, 'Eight', 'Eight'],
     [ask, null, 'null'],
   ])('reaches the model whole (%#)', async (node, result, read) => {
-    const model = scriptedModel(({ messages, tools }) => (tools.length && messages.length === 1 ? calls('rate') : says('7')));
+    const model = scriptedModel(({ messages, tools }) =>
+      tools.length && messages.length === 1 ? calls('rate') : says('7'),
+    );
     const page = debuggerFor([chainOf([agent(['rate']), node])], hostWith({ http: fakeHttp(), model }));
     await page.fork(await page.run(), 'run/agent/1/0-rate', { result });
     expect(lastRead(model)).toBe(read);
@@ -147,7 +153,10 @@ describe('a secret that history removed', () => {
   describe.each<Part>([resume, { kind: 'from', nodeId: 'agent' }])('%o', (part) => {
     test('from the inputs is not sent as its mark', async () => {
       const nodes = [input({ name: 'pass' }), asking('{{in.pass}}')];
-      expect(await again(nodes, { inputs: { pass: secret } }, part)).toEqual({ error: 'recording.lostSecret', read: [] });
+      expect(await again(nodes, { inputs: { pass: secret } }, part)).toEqual({
+        error: 'recording.lostSecret',
+        read: [],
+      });
       expect(await again(nodes, { inputs: { pass: '[redacted]' } }, part)).toEqual({ read: ['[redacted]'] });
     });
 
@@ -160,7 +169,12 @@ describe('a secret that history removed', () => {
 
   test('from an edited result is not sent as its mark', async () => {
     const model = scriptedModel([calls('rate'), says('7'), new Error('Down')]);
-    const page = debuggerFor([chainOf([agent(['rate']), rate])], hostWith({ http: fakeHttp(), model }), undefined, secret);
+    const page = debuggerFor(
+      [chainOf([agent(['rate']), rate])],
+      hostWith({ http: fakeHttp(), model }),
+      undefined,
+      secret,
+    );
     const failed = await page.fork(await page.run(), 'run/agent/1/0-rate', { result: secret });
     const { result } = await page.part(resume, await page.reload(failed));
     expect([result!.error!.code, model.requests.length]).toEqual(['recording.lostSecret', 3]);
