@@ -9,7 +9,7 @@ export const t = defineMessages({
   runUpTo: ['Run up to here', '运行到此处'],
   rerunFrom: ['Re-run from here', '从此处重新运行'],
   rerunCall: ['Re-run this call', '重新运行此调用'],
-  repeats: ['Sends again {list}, and whatever is new or changed.', '将再次发送 {list}，以及新增或有改动的请求。'],
+  repeats: ['Resends {list}, plus anything new or changed.', '将再次发送 {list}，以及新增或有改动的请求。'],
   repeatsNothing: ['Sends only what is new or changed.', '只发送新增或有改动的请求。'],
   repeat_model: ['{count} model requests', '{count} 个模型请求'],
   repeat_model_one: ['1 model request', '1 个模型请求'],

@@ -1,4 +1,4 @@
-import type { Effect, EffectContext, Host } from '../../core/engine/host.ts';
+import type { Effect, EffectContext, EffectName, Host } from '../../core/engine/host.ts';
 import type { runProgram, RunResult } from '../../core/engine/run.ts';
 import { fatalError } from '../../core/failure.ts';
 import type { Program } from '../../core/flow/program.ts';
@@ -101,10 +101,14 @@ function playbackFor(
 /** Refuses to send the mark of a lost secret to a model or a knowledge search, as HTTP and MCP nodes do in every run. */
 function refusingMarks(host: Host): Host {
   const refusing =
-    <Name extends 'model' | 'knowledge'>(effect: Name, send: Effect<Name>): Effect<Name> =>
+    <Name extends EffectName>(effect: 'model' | 'knowledge', send: Effect<Name>): Effect<Name> =>
     async (request, context) => {
       if (countMarks(request) > 0) throw fatalError(errors.lostSecret({ effect: effectNames[effect]() }));
       return send(request, context);
     };
-  return { ...host, model: refusing('model', host.model), knowledge: refusing('knowledge', host.knowledge) };
+  return {
+    ...host,
+    model: refusing<'model'>('model', host.model),
+    knowledge: refusing<'knowledge'>('knowledge', host.knowledge),
+  };
 }
