@@ -1,8 +1,9 @@
 import { ReactFlow, ReactFlowProvider, useReactFlowStoreApi, ViewportPortal } from '@xyflow/react';
-import { useEffect, type ReactNode } from 'react';
+import { useEffect, useLayoutEffect, type ReactNode } from 'react';
 import { useStore } from 'zustand';
 import './canvas.css';
 import { sameJson } from '../../core/json.ts';
+import type { Position } from '../../core/flow/types.ts';
 import { boundsOf, grid, type Box } from '../../workspace/layout/geometry.ts';
 import { attempt } from '../../workspace/notices.ts';
 import { viewStore } from '../../workspace/view.ts';
@@ -29,7 +30,7 @@ import { cardOf, useScene, type Card, type Scene } from './scene.ts';
 import { Sketch } from './sketch.tsx';
 import { useCanvas } from './state.ts';
 import { Toolbar } from './toolbar.tsx';
-import { useLayers } from './use-layers.ts';
+import { useLayers, type Layers } from './use-layers.ts';
 
 const settings = {
   nodeTypes: { card: NodeCard },
@@ -76,17 +77,51 @@ function toNode(card: Card, { plan }: Scene, place: Place, earlier: CardNode | u
   };
 }
 
-function Surface(): ReactNode {
-  const scene = useScene();
-  const { live, still, dragged, zoom } = useLayers(scene);
-  const distance = useCanvas((canvas) => canvas.distance);
+function placeOf(moving: ReadonlySet<string> | undefined, shift: Position): Place {
+  if (!moving) return inPlace;
+  return (card) => (moving.has(card.id) ? { x: card.x + shift.x, y: card.y + shift.y } : card);
+}
+
+/**
+ * The edges and the sketched cards. A frame of a drag renders only this, which also moves the dragged cards' elements:
+ * given new positions, React Flow would go over all its nodes.
+ */
+function Drawing({ scene, layers: { live, still, dragged, zoom } }: { scene: Scene; layers: Layers }): ReactNode {
   const moving = useCanvas((canvas) => canvas.moving);
   const shift = useCanvas((canvas) => canvas.shift);
+  const { optionsStore } = useReactFlowStoreApi();
+  const place = placeOf(moving, shift);
+  useLayoutEffect(() => {
+    if (!moving) return undefined;
+    const elements = optionsStore.getState().domNode?.querySelectorAll<HTMLElement>('.react-flow__node') ?? [];
+    const moved = [...elements].filter(({ dataset }) => moving.has(dataset.id ?? ''));
+    function put(where: Place): void {
+      for (const { dataset, style } of moved) {
+        const card = cardOf(dataset.id ?? '');
+        if (card) style.transform = `translate(${where(card).x}px,${where(card).y}px)`;
+      }
+    }
+    put(place);
+    return () => put(inPlace);
+  });
+  return (
+    <ViewportPortal>
+      <Sketch {...still} zoom={zoom} />
+      {moving && <Sketch {...dragged} zoom={zoom} place={place} />}
+      <Links scene={scene} links={live.links} place={place} />
+    </ViewportPortal>
+  );
+}
+
+function Surface(): ReactNode {
+  const scene = useScene();
+  const layers = useLayers(scene);
+  const { live, still } = layers;
+  const distance = useCanvas((canvas) => canvas.distance);
   const held = useCanvas((canvas) => scene.cards.get(canvas.held ?? ''));
   const { nodesStore } = useReactFlowStoreApi<CardNode>();
-  const place: Place = moving
-    ? (card) => (moving.has(card.id) ? { x: card.x + shift.x, y: card.y + shift.y } : card)
-    : inPlace;
+  const { moving, shift } = useCanvas.getState();
+  const place = placeOf(moving, shift);
   const { nodeLookup } = nodesStore.getState();
   const cards = held && !live.cards.includes(held) ? [...live.cards, held] : live.cards;
   return (
@@ -105,11 +140,7 @@ function Surface(): ReactNode {
       onDragOver={allowDrop}
       onDrop={finishDrag}
     >
-      <ViewportPortal>
-        <Sketch {...still} zoom={zoom} />
-        {moving && <Sketch {...dragged} zoom={zoom} place={place} />}
-        <Links scene={scene} links={live.links} place={place} />
-      </ViewportPortal>
+      <Drawing scene={scene} layers={layers} />
     </ReactFlow>
   );
 }
