@@ -21,7 +21,7 @@ function wordsOf(text: string): string[] {
 
 /**
  * The items that hold every word of the query. First come labels that start with it, then labels that hold it, then
- * items with a keyword that starts with one of its words.
+ * items with a keyword that starts with one of its words, then items with such a hint.
  */
 export function searchItems<T extends Searchable>(items: readonly T[], query: string): T[] {
   const phrase = query.trim().toLowerCase();
@@ -37,8 +37,8 @@ export function searchItems<T extends Searchable>(items: readonly T[], query: st
       const at = label.toLowerCase().indexOf(phrase);
       if (at >= 0) return { item, rank: Math.min(at, 1) };
       const hint = hints.find((candidate) => isAsked(candidate.keywords));
-      if (hint) return { item: { ...item, description: hint.description }, rank: 2 };
-      return { item, rank: isAsked(keywords) ? 2 : 3 };
+      const rank = isAsked(keywords) ? 2 : hint ? 3 : 4;
+      return { item: hint ? { ...item, description: hint.description } : item, rank };
     })
     .sort((a, b) => a.rank - b.rank)
     .map(({ item }) => item);

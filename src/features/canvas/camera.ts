@@ -7,7 +7,7 @@ import { useCanvas } from './state.ts';
 export const zoomRange = { min: 0.02, max: 2 };
 export const zoomStep = 1.4;
 /** Below the first of these a card's details are too small to read, and below the second its title must grow again. */
-const titleZooms = { far: 0.66, farther: 0.42 };
+const titleZooms = { far: 0.66, farther: 0.44 };
 /** Below this, cards are too small to work with. */
 const readableZoom = 0.55;
 /** Showing one more node zooms out no further than this, and pans instead. */

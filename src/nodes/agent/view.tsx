@@ -15,7 +15,7 @@ export const view: KindView = {
   title: () => t('title'),
   summary: () => t('summary'),
   family: 'ai',
-  keywords: '智能体 assistant bot react tools ai 代理 助手 机器人',
+  keywords: '智能体 assistant bot react tools ai memory 记忆 代理 助手 机器人',
   hints: () => [
     { keywords: 'memory remember history 记忆 历史 上下文', description: t('memory') },
     { keywords: 'while until 直到', description: t('until') },

@@ -14,7 +14,7 @@ export const view: KindView = {
   summary: () => t('summary'),
   family: 'data',
   keywords: '请求 request fetch api rest url get post curl 接口 网址',
-  hints: () => [{ keywords: 'webhook webhooks callback 回调 钩子', description: t('webhook') }],
+  hints: () => [{ keywords: 'webhook webhooks callback 回调 钩子 网络钩子', description: t('webhook') }],
   asTool: 'also',
   inputsAreSamples: true,
   lines: ({ node, config }) => [{ label: (config as { method: string }).method, value: node.config.url }],

@@ -13,7 +13,7 @@ export const view: KindView = {
   title: () => t('title'),
   summary: () => t('summary'),
   family: 'logic',
-  keywords: '循环 repeat for each foreach iterate iteration map batch times 重复 遍历 迭代 批量',
-  hints: () => [{ keywords: 'while until 直到', description: t('while') }],
+  keywords: '循环 while repeat for each foreach iterate iteration map batch times 直到 只要 重复 遍历 迭代 批量',
+  hints: () => [{ keywords: 'while until 直到 只要', description: t('while') }],
   wire: (items) => ({ inputs: { items } }),
 };

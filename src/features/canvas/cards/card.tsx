@@ -1,6 +1,6 @@
 import type { Node, NodeProps } from '@xyflow/react';
 import { Wrench } from 'lucide-react';
-import { memo, type ReactNode } from 'react';
+import { memo, type CSSProperties, type ReactNode } from 'react';
 import type { FlowNode } from '../../../core/flow/types.ts';
 import { KindIcon } from '../../../nodes/kind-icon.tsx';
 import { kinds } from '../../../nodes/kinds.ts';
@@ -24,6 +24,13 @@ import { usePlanFacts, useRunFacts } from './use-stable.ts';
 export type CardNode = Node<Pick<Card, 'chips' | 'takesMore'>, 'card'>;
 
 const mostLines = 3;
+
+/** About how many ems wide a line must be for a title to fit on two, with no word broken. */
+function titleEms(name: string): number {
+  const words = name.split(/[\s\p{Script=Han}]/u);
+  const han = name.match(/\p{Script=Han}/gu)?.length ?? 0;
+  return 0.6 * Math.max(...words.map(({ length }) => length), (name.length + han) / 1.7);
+}
 
 function ToolName({ node }: { node: FlowNode }): ReactNode {
   return (
@@ -78,7 +85,7 @@ function Face({ node }: { node: FlowNode }): ReactNode {
       <div className="card-face">
         <div className="card-header" title={facts.idle ? t('idle') : view?.title()}>
           <KindIcon kind={node.kind} tile />
-          <span className="card-title">{node.name}</span>
+          <span className="card-title" style={{ '--title-ems': titleEms(node.name) } as CSSProperties}>{node.name}</span>
           {run && <StatusMark run={run} />}
         </div>
         <Ports id={id} kind={node.kind} facts={facts} taken={run?.port} />

@@ -32,7 +32,7 @@ export function kindItem({ kind: { kind }, view }: Entry): PickerItem {
     description: view.summary(),
     group: t(view.family),
     picture: createElement(KindIcon, { kind, tile: true }),
-    keywords: `${kind} ${view.keywords ?? ''}`,
+    keywords: [kind, view.keywords, view.asTool && 'tools 工具'].join(' '),
     hints: view.hints?.(),
   };
 }
