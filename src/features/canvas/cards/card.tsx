@@ -85,7 +85,9 @@ function Face({ node }: { node: FlowNode }): ReactNode {
       <div className="card-face">
         <div className="card-header" title={facts.idle ? t('idle') : view?.title()}>
           <KindIcon kind={node.kind} tile />
-          <span className="card-title" style={{ '--title-ems': titleEms(node.name) } as CSSProperties}>{node.name}</span>
+          <span className="card-title" style={{ '--title-ems': titleEms(node.name) } as CSSProperties}>
+            {node.name}
+          </span>
           {run && <StatusMark run={run} />}
         </div>
         <Ports id={id} kind={node.kind} facts={facts} taken={run?.port} />
