@@ -1,3 +1,4 @@
+import * as z from 'zod/mini';
 import { readFlowData } from './adapters/flow-file/read.ts';
 import { errors } from './adapters/host/errors.ts';
 import { assertKnowledgeBundled, activeNodes, connectionsOf } from './adapters/host/needs.ts';
@@ -6,6 +7,7 @@ import { checkOptions } from './adapters/host/options.ts';
 import { nextTask } from './adapters/host/sleep.ts';
 import { syntaxFindings } from './adapters/sandbox/syntax.ts';
 import type { BoundRow } from './adapters/table/bind-rows.ts';
+import type { NodeKind } from './core/engine/kind.ts';
 import type { RunOptions, RunResult } from './core/engine/run.ts';
 import { toJson, triggerInputs } from './core/engine/start.ts';
 import { FlowError, toFailure, type Failure } from './core/failure.ts';
@@ -24,6 +26,7 @@ export type { Conversation } from './core/agent/conversation.ts';
 export type { Message, Usage } from './core/agent/message.ts';
 export type { RunEvent } from './core/engine/events.ts';
 export type { Approval, ApprovalEffect, ApprovalRequest } from './core/engine/host.ts';
+export { defineKind, withReferences, type NodeContext, type NodeKind } from './core/engine/kind.ts';
 export { FlowError, type Failure } from './core/failure.ts';
 export { ProblemsError } from './core/flow/program.ts';
 export type { FlowFile } from './core/flow/types.ts';
@@ -31,6 +34,11 @@ export type { Json, JsonObject } from './core/json.ts';
 export type { Program, RunResult, TestReport };
 
 export type RowResult = Omit<RowEnding, 'entries'>;
+
+export interface LoadFlowOptions {
+  /** Kinds of your own, made with `defineKind`. The flow may use them beside the built-in ones. */
+  kinds?: readonly NodeKind[];
+}
 
 interface SharedOptions extends NodeHostOptions {
   signal?: AbortSignal;
@@ -81,8 +89,15 @@ export interface RunTestsOptions extends SharedOptions {
 }
 
 /** Validates and compiles a parsed flow file, or throws with every problem. The result can be run any number of times. */
-export function loadFlow(data: unknown): Program {
-  const program = new Program(readFlowData(data).file, kinds, syntaxFindings);
+export function loadFlow(data: unknown, options: LoadFlowOptions = {}): Program {
+  checkOptions('loadFlow', options);
+  const known = new Map(kinds);
+  for (const added of options.kinds ?? []) {
+    if (known.has(added.kind)) throw new FlowError(errors.kindTaken({ kind: added.kind }));
+    if (!z.safeParse(added.config, {}).success) throw new FlowError(errors.kindNeedsDefaults({ kind: added.kind }));
+    known.set(added.kind, added);
+  }
+  const program = new Program(readFlowData(data).file, known, syntaxFindings);
   program.assertRunnable();
   assertKnowledgeBundled(program);
   return program;
@@ -131,18 +146,18 @@ export async function runRows(
   const slicer = new TimeSlicer(15, nextTask);
   const stoppedBy = await runtime.runRows({
     program,
-    rows: starts.keys(),
+    rows: starts.entries(),
     concurrency: Math.min(concurrency, rows.length),
     signal,
     // Each row is tried once, so there is no earlier change to ask about.
     guard: { ask: async () => undefined },
-    startOf: (row) => starts[row]!,
-    begin(row, start) {
+    startOf: ([, start]) => start,
+    begin([row], start) {
       const { host, ...kept } = setupFor(start, row);
       if (options.record) runs[row] = { ...start, ...kept, entries: [] };
       return { host, ...kept };
     },
-    async saveEnding(row, { entries, ...result }) {
+    async saveEnding([row], { entries, ...result }) {
       const run = runs[row];
       if (run) run.entries = entries;
       results[row] = result;

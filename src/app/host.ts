@@ -1,9 +1,9 @@
 import { createHost } from '../adapters/host/create-host.ts';
 import type { Network } from '../adapters/http/network.ts';
 import { runCode } from '../adapters/sandbox/browser.ts';
+import { onDemand } from '../core/cached.ts';
 import type { Host } from '../core/engine/host.ts';
 import type { FlowFile } from '../core/flow/types.ts';
-import { onDemand } from '../core/on-demand.ts';
 import { askApproval } from '../features/approvals/index.ts';
 import { chooseConnection } from '../workspace/settings/connection.ts';
 import { currentSettings, settingsStore } from '../workspace/settings/store.ts';

@@ -1,9 +1,10 @@
-import { isInteger, parse as parseLossless, stringify } from 'lossless-json';
+import { isInteger, stringify } from 'lossless-json';
 import type { Slot } from './flow/json-schema.ts';
 import type { Field } from './flow/types.ts';
-import { valueAt } from './json-path.ts';
-import { copyOf, own, tryParseJson, type Json, type JsonObject, type Path } from './json.ts';
+import { valueAt, startsWith } from './json-path.ts';
+import { copyOf, own, tryParseJson, type Json, type JsonObject, type Path, parseWithNumbers } from './json.ts';
 import type { Target } from './references/parse.ts';
+import { wholeReference } from './references/resolve.ts';
 import type { Tree } from './references/template.ts';
 
 // An integer too large for a double is text in a run. Paths beside the value say which such texts are numbers.
@@ -15,9 +16,7 @@ export function isBigInteger(value: Json | undefined): value is string {
 
 /** Those of the paths that lead into the part at `place`, as seen from there. */
 export function pathsWithin(paths: readonly Path[], place: Path): Path[] {
-  return paths
-    .filter((path) => place.every((key, index) => String(key) === String(path[index])))
-    .map((path) => path.slice(place.length));
+  return paths.filter((path) => startsWith(path, place)).map((path) => path.slice(place.length));
 }
 
 /** A copy with a BigInt at each of the paths that holds such an integer. `stringify` of lossless-json writes them bare. */
@@ -44,12 +43,7 @@ export function bigIntPlaces(value: unknown): Path[] {
 /** Where JSON text has such integers without quotes. */
 export function bareIntegersIn(text: string): Path[] {
   if (!/\d{16}/.test(text) || tryParseJson(text.trim()) === undefined) return [];
-  return bigIntPlaces(
-    parseLossless(text.trim(), undefined, {
-      parseNumber: (digits) => (isInteger(digits) ? BigInt(digits) : 0),
-      onDuplicateKey: ({ newValue }) => newValue,
-    }),
-  );
+  return bigIntPlaces(parseWithNumbers(text.trim(), (digits) => (isInteger(digits) ? BigInt(digits) : 0)));
 }
 
 export function takesJsonText({ type }: Field): boolean {
@@ -68,10 +62,8 @@ export function withIntegersWritten(inputs: JsonObject, fields: readonly Field[]
 /** The integers in a template's value, given those of each reference. A reference inside longer text is only text. */
 export function integersIn(tree: Tree, ofTarget: (target: Target) => Path[]): Path[] {
   if (tree.type === 'literal') return [];
-  if (tree.type === 'text') {
-    const [only, ...rest] = tree.parts;
-    return typeof only === 'object' && rest.length === 0 ? ofTarget(only) : [];
-  }
+  const whole = wholeReference(tree);
+  if (tree.type === 'text') return whole ? ofTarget(whole) : [];
   const parts: [string | number, Tree][] = tree.type === 'list' ? [...tree.items.entries()] : tree.entries;
   return parts.flatMap(([key, part]) => integersIn(part, ofTarget).map((path) => [key, ...path]));
 }

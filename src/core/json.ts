@@ -42,10 +42,14 @@ export function parseJson(text: string): Json {
   if (text.length > 2 * limits.dataDepth && exceedsDepth(value, limits.dataDepth))
     throw new RangeError('The JSON is nested too deeply.');
   if (!/(?:^|[\s:,[-])\d{16}/.test(text)) return value;
-  return parseLossless(text, undefined, {
-    parseNumber: (digits) => (isInteger(digits) && !Number.isSafeInteger(Number(digits)) ? digits : Number(digits)),
-    onDuplicateKey: ({ newValue }) => newValue,
-  }) as Json;
+  const read = (digits: string): Json =>
+    isInteger(digits) && !Number.isSafeInteger(Number(digits)) ? digits : Number(digits);
+  return parseWithNumbers(text, read) as Json;
+}
+
+/** Like `JSON.parse`, with each number read from its digits. By default it becomes one that keeps its spelling. */
+export function parseWithNumbers(text: string, parseNumber?: (digits: string) => unknown): unknown {
+  return parseLossless(text, undefined, { parseNumber, onDuplicateKey: ({ newValue }) => newValue });
 }
 
 export function tryParseJson(text: string): Json | undefined {

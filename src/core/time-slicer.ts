@@ -3,16 +3,14 @@
  * All the work that uses one slicer shares each pause, or one loop would work through another's.
  */
 export class TimeSlicer {
-  private readonly sliceMs: number;
-  private readonly pause: () => Promise<unknown>;
-  private readonly now: () => number;
   private sliceStart: number;
   private paused: Promise<void> | undefined;
 
-  constructor(sliceMs: number, pause: () => Promise<unknown>, now = (): number => performance.now()) {
-    this.sliceMs = sliceMs;
-    this.pause = pause;
-    this.now = now;
+  constructor(
+    private readonly sliceMs: number,
+    private readonly pause: () => Promise<unknown>,
+    private readonly now = (): number => performance.now(),
+  ) {
     this.sliceStart = now();
   }
 

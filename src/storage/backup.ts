@@ -5,8 +5,8 @@ import { isObject, tryParseJson, type Path } from '../core/json.ts';
 import { databaseVersion, tableNames, type TableName } from './database.ts';
 import { errors } from './errors.ts';
 import { drafts, draftTables, readDraftText, type DraftRecord } from './flows.ts';
-import { Table, type Keyed, type Stored } from './table.ts';
-import { read } from './transaction.ts';
+import { Table } from './table.ts';
+import { type Keyed, type Stored, read } from './transaction.ts';
 
 /*
  * A backup is JSON Lines, so that no string as large as the library is ever built: a header, a line for each record,
@@ -114,9 +114,10 @@ function addEntry(backup: Backup, data: unknown): boolean {
   try {
     const { table, record, arrays = [] } = entrySchema.parse(data);
     for (const { path, type, base64 } of arrays) {
-      const holder = path.slice(0, -1).reduce<object>((part, key) => ownValue(part, key) as object, record);
-      if (ownValue(holder, path.at(-1)!) !== null) return false;
-      Reflect.set(holder, path.at(-1)!, new arrayTypes[type](fromBase64(base64).buffer));
+      const key = path.pop();
+      const holder = path.reduce<object>((part, key) => ownValue(part, key) as object, record);
+      if (key === undefined || ownValue(holder, key) !== null) return false;
+      Reflect.set(holder, key, new arrayTypes[type](fromBase64(base64).buffer));
     }
     backup[table].push(record);
     return true;

@@ -78,11 +78,8 @@ export function addTurn(turn: TurnRecord, replacedIds: readonly string[] = []): 
     async (transaction) => {
       const id = conversationOf(turn.id)!;
       const current = await transaction(conversations).get(id);
-      const title =
-        current?.title ??
-        Array.from(turn.message.trim().slice(0, 2 * titleLength))
-          .slice(0, titleLength)
-          .join('');
+      const letters = Array.from(turn.message.trim().slice(0, 2 * titleLength));
+      const title = current?.title ?? letters.slice(0, titleLength).join('');
       await putNext(transaction(conversations), { id, ownerId: turn.ownerId, title, updatedAt: turn.at }, current);
       await Promise.all(replacedIds.map(transaction(turns).delete));
       await putNext(transaction(turns), turn);

@@ -84,7 +84,7 @@ function cutOff(outage: Outage): void {
  * How long to wait for the database to open. Behind another tab's blocked upgrade, the request would wait forever and
  * fire no event.
  */
-const patienceMs = 10_000;
+const openTimeoutMs = 10_000;
 
 async function connect(): Promise<IDBPDatabase> {
   let timer: ReturnType<typeof setTimeout> | undefined;
@@ -94,13 +94,13 @@ async function connect(): Promise<IDBPDatabase> {
       timer = setTimeout(() => {
         abandoned = true;
         reject(new DOMException('', 'TimeoutError'));
-      }, patienceMs);
+      }, openTimeoutMs);
       const request = openDB('tabloom', databaseVersion, {
         upgrade(database, from, _to, transaction) {
           clearTimeout(timer);
           for (const migrate of migrations.slice(from)) migrate(database, transaction);
         },
-        blocking: (_current, wanted) => void request.then((database) => giveWay(database, wanted)),
+        blocking: (_current, wanted) => void request.then((database) => handOver(database, wanted)),
         terminated: () => cutOff('closed'),
       });
       request.then((database) => (abandoned ? database.close() : resolve(database)), reject);
@@ -114,7 +114,7 @@ async function connect(): Promise<IDBPDatabase> {
 }
 
 /** `wanted` is the version that another tab upgrades to, or null if the database is being deleted. */
-async function giveWay(database: IDBPDatabase, wanted: number | null): Promise<void> {
+async function handOver(database: IDBPDatabase, wanted: number | null): Promise<void> {
   await lastWrites();
   database.close();
   cutOff(wanted === null ? 'closed' : 'outdated');

@@ -4,8 +4,8 @@ import { fileVersion } from '../core/flow/schema.ts';
 import type { Flow, FlowNode } from '../core/flow/types.ts';
 import type { JsonObject } from '../core/json.ts';
 import { newId } from '../core/new-id.ts';
-import { Table, type Stored } from './table.ts';
-import { read, type Transaction } from './transaction.ts';
+import { Table } from './table.ts';
+import { type Stored, read, type Transaction } from './transaction.ts';
 
 const calls = z.catch(z.array(z.object({ id: z.string(), version: z.optional(z.number()) })), []);
 

@@ -1,4 +1,5 @@
 import type { IndexedFile } from '../adapters/knowledge/indexed-file.ts';
+import { cached } from '../core/cached.ts';
 import { Table } from './table.ts';
 import { write } from './transaction.ts';
 
@@ -49,12 +50,11 @@ baseFiles.watch(({ ids }) => {
 });
 
 function once<T>(cache: Map<string, Promise<T>>, key: string, load: () => Promise<T>): Promise<T> {
-  if (!cache.has(key)) {
+  return cached(cache, key, () => {
     const loading = load();
-    cache.set(key, loading);
     loading.catch(() => cache.delete(key));
-  }
-  return cache.get(key)!;
+    return loading;
+  });
 }
 
 /** Each file is read once, index and all, and then kept until it changes in any tab. */

@@ -1,3 +1,4 @@
+import { cached } from '../core/cached.ts';
 import type { TableName } from './database.ts';
 import type { Keyed, Store, Stored, Transaction } from './transaction.ts';
 
@@ -12,13 +13,12 @@ export function inMemory<Result>(work: (transaction: Transaction) => Promise<Res
 }
 
 function storeOf(name: TableName): Store<Keyed> {
-  const records = tables.get(name) ?? new Map<string, Stored<Keyed>>();
-  tables.set(name, records);
+  const records = cached(tables, name, () => new Map());
   const ids = (ownerId?: string): string[] =>
-    [...records.keys()].filter((id) => ownerId === undefined || records.get(id)!.ownerId === ownerId).sort();
+    [...records.keys()].filter((id) => ownerId === undefined || records.get(id)?.ownerId === ownerId).sort();
   return {
     get: async (id) => structuredClone(records.get(id)),
-    list: async (ownerId) => ids(ownerId).map((id) => structuredClone(records.get(id)!)),
+    list: async (ownerId) => ids(ownerId).flatMap((id) => structuredClone(records.get(id)) ?? []),
     ids: async (ownerId) => ids(ownerId),
     put: async (record) => records.set(record.id, structuredClone(record)),
     delete: async (id) => records.delete(id),

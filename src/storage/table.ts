@@ -2,16 +2,11 @@ import type { TableName } from './database.ts';
 import { errors, lossStore } from './errors.ts';
 import { read, watchChanges, write, type Change, type Keyed, type Store, type Stored } from './transaction.ts';
 
-export type { Change, Keyed, Stored };
-
 export class Table<T extends Keyed> {
-  readonly name: TableName;
   /** Never set: it tells a transaction the type of the records. */
   declare readonly record?: T;
 
-  constructor(name: TableName) {
-    this.name = name;
-  }
+  constructor(readonly name: TableName) {}
 
   get(id: string): Promise<Stored<T> | undefined> {
     return read([this.name], (transaction) => transaction<T>(this).get(id));
@@ -44,8 +39,8 @@ export class Table<T extends Keyed> {
     });
   }
 
-  async put(record: T): Promise<Stored<T>> {
-    return (await this.update(record.id, () => record))!;
+  put(record: T): Promise<Stored<T>> {
+    return this.write(async (store) => putNext(store, record, await store.get(record.id)));
   }
 
   async delete(...ids: string[]): Promise<void> {

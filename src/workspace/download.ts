@@ -1,6 +1,6 @@
 import { draftTables, readDraftText } from '../storage/flows.ts';
-import type { Keyed, Table } from '../storage/table.ts';
-import { read } from '../storage/transaction.ts';
+import type { Table } from '../storage/table.ts';
+import { type Keyed, read } from '../storage/transaction.ts';
 
 export function download(name: string, data: BlobPart, type = 'application/octet-stream'): void {
   const link = document.createElement('a');

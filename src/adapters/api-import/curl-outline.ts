@@ -35,7 +35,8 @@ export interface CurlOutline {
   notes: Failure[];
 }
 
-type Spot = Pick<CurlValue, 'place' | 'name' | 'written'> & {
+/** A stretch of the request that may become a value of its own. */
+type Candidate = Pick<CurlValue, 'place' | 'name' | 'written'> & {
   decode?: (written: string) => Json;
   /** It is JSON without quotes around it, where a credential's text cannot go. */
   bare?: boolean;
@@ -45,7 +46,8 @@ type Spot = Pick<CurlValue, 'place' | 'name' | 'written'> & {
   xml?: boolean;
 };
 
-type Offer = (spot: Spot) => string;
+/** Adds a candidate to the outline's values, and gives the text that stands in its place. */
+type Offer = (candidate: Candidate) => string;
 
 /** Finds the values in a cURL command that could be parameters or credentials. It decides and stores nothing. */
 export function outlineCurl(command: string, known: readonly KnownSecret[] = []): CurlOutline {
@@ -54,7 +56,7 @@ export function outlineCurl(command: string, known: readonly KnownSecret[] = [])
   const values: CurlValue[] = [];
   const notes = [...request.notes];
   const keep = (value: CurlValue): string => `\0${values.push(value) - 1}\0`;
-  const offer: Offer = (spot) => offerValues(spot, url, known, keep);
+  const offer: Offer = (candidate) => offerValues(candidate, url, known, keep);
   const offerHeader = ([name, text]: [string, string]): [string, string] => {
     if (/^(accept|accept-language|content-type)$/i.test(name) && !text.includes('\0')) return [name, text];
     const [scheme = ''] = /authorization$/i.test(name) ? (/^[\w-]+ +/.exec(text) ?? []) : [];
@@ -104,12 +106,12 @@ function loginValue(login: string): CurlValue {
 }
 
 /** Postman's `{{name}}` and the `:id` of a path, beside the forms that any text may have. */
-function standsIn(text: string, place: Spot['place']): boolean {
+function standsIn(text: string, place: Candidate['place']): boolean {
   return isPlaceholder(text) || /^\{\{[\w.-]+\}\}$/.test(text) || (place === 'path' && /^:[a-z]\w*$/i.test(text));
 }
 
 function offerValues(
-  { place, name, written, decode = String, bare, varies, xml }: Spot,
+  { place, name, written, decode = String, bare, varies, xml }: Candidate,
   url: string,
   known: readonly KnownSecret[],
   keep: (value: CurlValue) => string,
@@ -152,26 +154,18 @@ function offerValues(
   const parts = suspects.filter(({ strong, value }) => isSecret && strong && value !== text && written.includes(value));
   if (parts.length === 0)
     return keep({ ...whole, guess: isLossy ? 'fixed' : isSecret ? 'credential' : varies ? 'parameter' : 'fixed' });
-  return parts.reduce(
-    (rest, { value, label }) =>
-      rest.replace(value, () =>
-        keep({
-          ...whole,
-          name: label || name,
-          written: value,
-          sample: xml ? fromXml(value) : value,
-          guess: 'credential',
-        }),
-      ),
-    written,
-  );
+  return parts.reduce((rest, { value, label }) => {
+    const part = { ...whole, name: label || name, written: value, sample: xml ? fromXml(value) : value };
+    return rest.replace(value, () => keep({ ...part, guess: 'credential' }));
+  }, written);
 }
 
 const entities: Record<string, string> = { amp: '&', lt: '<', gt: '>', quot: '"', apos: "'" };
 
 function fromXml(text: string): string {
-  return text.replace(/&(amp|lt|gt|quot|apos);|&#(\d{1,5}|x[\da-fA-F]{1,5});/g, (_all, name: string, code: string) =>
-    name ? entities[name]! : String.fromCodePoint(Number(`0${code}`)),
+  return text.replace(
+    /&(amp|lt|gt|quot|apos);|&#(\d{1,5}|x[\da-fA-F]{1,5});/g,
+    (_all, name: string, code: string) => entities[name] ?? String.fromCodePoint(Number(`0${code}`)),
   );
 }
 
@@ -190,12 +184,11 @@ function inUrl(url: string, offer: Offer): string {
 
 function inPairs(text: string, place: 'query' | 'body', offer: Offer): string {
   const decode = (written: string): string => percentDecoded(written.replaceAll('+', ' '));
-  const pairs = text.split('&').map((pair) => {
+  const offerPair = (pair: string): string => {
     const [, name, written = ''] = /^([^=]+)=(.*)$/s.exec(pair) ?? [];
-    if (name) return `${name}=${offer({ place, name: decode(name), written, decode, varies: true })}`;
-    return pair;
-  });
-  return pairs.join('&');
+    return name ? `${name}=${offer({ place, name: decode(name), written, decode, varies: true })}` : pair;
+  };
+  return text.split('&').map(offerPair).join('&');
 }
 
 /** A body stays text, so that what is left fixed is sent byte for byte: long integers and repeated names survive. */
@@ -204,7 +197,8 @@ function inBody({ body, form, headers }: CurlRequest, offer: Offer, notes: Failu
     const fields = new Map<string, Json>();
     for (const { name, value } of form) {
       const offered = offer({ place: 'body', name, written: value, varies: true });
-      fields.set(name, fields.has(name) ? [fields.get(name)!, offered].flat() : offered);
+      const earlier = fields.get(name);
+      fields.set(name, earlier === undefined ? offered : [earlier, offered].flat());
     }
     const types = form.flatMap(({ name, type }) => (type ? [[name, { contentType: type }] as const] : []));
     const encoding = types.length > 0 && { encoding: { body: Object.fromEntries(types) } };
@@ -227,23 +221,25 @@ const jsonToken = /"(?:\0[^\0]*\0|\\.|[^"\\])*"|\0[^\0]*\0|[[\]{}]|[^\s,:[\]{}]+
 /** Offers each field of an object. A list is one value, unless it holds something that must be offered by itself. */
 function inJson(body: string, offer: Offer): string {
   const tokens = [...body.matchAll(jsonToken)];
+  // The body is valid JSON, so no value runs past the last token.
+  const at = (place: number): RegExpExecArray => tokens[place]!;
   let result = '';
   let copied = 0;
   let next = 0;
-  const put = (start: number, end: number, spot: Pick<Spot, 'name' | 'decode' | 'bare'>): void => {
+  const put = (start: number, end: number, candidate: Pick<Candidate, 'name' | 'decode' | 'bare'>): void => {
     result +=
-      body.slice(copied, start) + offer({ ...spot, place: 'body', written: body.slice(start, end), varies: true });
+      body.slice(copied, start) + offer({ ...candidate, place: 'body', written: body.slice(start, end), varies: true });
     copied = end;
   };
   const readValue = (name: string): void => {
-    const { 0: token, index } = tokens[next++]!;
+    const { 0: token, index } = at(next++);
     if (token === '{') {
-      while (tokens[next]![0] !== '}') readValue(toText(tryParseJson(tokens[next++]![0])));
+      while (at(next)[0] !== '}') readValue(toText(tryParseJson(at(next++)[0])));
       next++;
     } else if (token === '[') {
       let last = next;
-      for (let depth = 1; (depth += Number(tokens[last]![0] === '[') - Number(tokens[last]![0] === ']')) > 0;) last++;
-      const end = tokens[last]!.index + 1;
+      for (let depth = 1; (depth += Number(at(last)[0] === '[') - Number(at(last)[0] === ']')) > 0;) last++;
+      const end = at(last).index + 1;
       const list = body.slice(index, end);
       if (list.includes('\0') || findSuspects({ [name]: parseJson(list) }).some(({ strong }) => strong)) {
         while (next < last) readValue(name);

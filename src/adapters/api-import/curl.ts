@@ -45,10 +45,7 @@ const unusedOption =
 const requestFlag = /^(get|head|globoff|basic)$/;
 
 const options: Record<string, (draft: Draft, value: string) => unknown> = {
-  url(draft, value) {
-    if (draft.url !== undefined) throw new FlowError(errors.curlStray({ word: unmarked(value).slice(0, 80) }));
-    draft.url = value;
-  },
+  url: setUrl,
   request: (draft, value) => (draft.method = value.toUpperCase()),
   header(draft, line) {
     const [, name, mark, value = ''] = /^\s*([\w!#$%&'*+.^`|~-]+)\s*(:|;(?=\s*$))(.*)$/.exec(inline(line).trim()) ?? [];
@@ -128,7 +125,7 @@ function readArguments(words: string[]): Draft {
   const rest = words.toReversed();
   for (let word = rest.pop(); word !== undefined; word = rest.pop()) {
     if (!/^-./s.test(word)) {
-      options.url!(draft, word);
+      setUrl(draft, word);
       continue;
     }
     // Short options run together, and the last may carry its value: `-sXPOST`.
@@ -170,7 +167,7 @@ function addressOf(draft: Draft): string {
   return start + path + (query && (/[?&]$/.test(path) ? '' : path.includes('?') ? '&' : '?') + query);
 }
 
-/** Sent from a script, each of these needs the server's leave in a preflight, which it seldom gives. */
+/** Sent from a script, each of these needs the server's permission in a preflight, which it seldom gives. */
 const browserHeader = /^(priority|upgrade-insecure-requests|authority|alt-used|x-client-data)$/i;
 const cacheHeader = /^(pragma|cache-control|if-none-match|if-modified-since)$/i;
 
@@ -212,7 +209,7 @@ const formValue = /^\s*(?:"((?:\\.|[^"\\])*)"\s*|([^;]*))(?:;\s*type=([^;]+(?:;\
 
 function formPart(pair: string): FormPart {
   const [name, written = ';'] = split(pair);
-  if (/^[@<]/.test(written)) inline(`@${written.slice(1).split(';')[0]!.replaceAll('"', '')}`);
+  if (/^[@<]/.test(written)) inline(`@${written.slice(1).replace(/;.*|"/gs, '')}`);
   const [read, quoted, bare = '', type] = formValue.exec(written) ?? [];
   if (read === undefined) throw badValue('--form', pair);
   return { name, value: quoted?.replace(/\\(["\\])/g, '$1') ?? bare.trim(), type };
@@ -237,4 +234,9 @@ function urlEncoded(pair: string): string {
   const encode = (part: string, index: number): string =>
     index % 2 ? `\0${part}\0` : new URLSearchParams({ '': part }).toString().slice(1);
   return (name && `${name}=`) + value.split(variables).map(encode).join('');
+}
+
+function setUrl(draft: Draft, value: string): void {
+  if (draft.url !== undefined) throw new FlowError(errors.curlStray({ word: unmarked(value).slice(0, 80) }));
+  draft.url = value;
 }

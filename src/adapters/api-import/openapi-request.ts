@@ -1,6 +1,7 @@
 import { parameterNamer } from '../../core/flow/edits/names.ts';
 import { propertiesOf, requiredOf } from '../../core/flow/json-schema.ts';
 import { isObject, own, toText, type Json, type JsonObject, listOf } from '../../core/json.ts';
+import type { BodyType } from '../../nodes/http/body.ts';
 import { isForbiddenHeader } from '../http/forbidden-headers.ts';
 import { errors } from './errors.ts';
 import { literalText, writeReference } from './literal.ts';
@@ -66,13 +67,7 @@ export function toRequest(
     query: filled('query'),
     headers: filled('header'),
   };
-  const bodyType = /urlencoded/.test(body.type)
-    ? 'form'
-    : body.type.startsWith('multipart')
-      ? 'multipart'
-      : /json/.test(body.type)
-        ? 'json'
-        : 'text';
+  const bodyType = bodyTypeOf(body.type);
   if (places.get('formData')?.size) Object.assign(config, { bodyType, body: filled('formData') });
   if (body.whole) {
     Object.assign(config, { bodyType, body: ask('body', body.whole, true) });
@@ -82,6 +77,11 @@ export function toRequest(
   if (encoded.length > 0)
     config.encoding = Object.fromEntries(encoded.map(([place, entries]) => [place, Object.fromEntries(entries)]));
   return { config, parameters: { type: 'object', properties: Object.fromEntries(properties), required } };
+}
+
+function bodyTypeOf(mediaType: string): BodyType {
+  if (/urlencoded/.test(mediaType)) return 'form';
+  return mediaType.startsWith('multipart') ? 'multipart' : /json/.test(mediaType) ? 'json' : 'text';
 }
 
 /** A schema, and all that it is put together from or that its items may be. */
@@ -114,7 +114,7 @@ function styleOf({ document }: Reading, parameter: JsonObject, schema: JsonObjec
   const isStyled = 'style' in parameter || 'explode' in parameter;
   // A field of a body is written as its media type, which for an object is JSON, unless it has a style.
   if (parameter.in === 'formData' && !isStyled) {
-    if (contentType) return { contentType: toText(contentType).split(',')[0]! };
+    if (contentType) return { contentType: toText(contentType).replace(/,.*/s, '') };
     return mayBe('object', schema) ? { contentType: 'application/json' } : undefined;
   }
   if (style === usual && explode !== false && !mayBe('object', schema)) return undefined;

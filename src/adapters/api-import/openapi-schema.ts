@@ -1,6 +1,6 @@
 import type { Failure } from '../../core/failure.ts';
-import { flagsFor, pointerKeys, propertiesOf, schemaType } from '../../core/flow/json-schema.ts';
-import { isObject, own, toText, type Json, type JsonObject } from '../../core/json.ts';
+import { flagsFor, propertiesOf, schemaType, targetOfRef } from '../../core/flow/json-schema.ts';
+import { isObject, toText, type Json, type JsonObject, objectOf } from '../../core/json.ts';
 import { errors } from './errors.ts';
 
 /** An OpenAPI document, and the notes on the operation that is being read. */
@@ -12,18 +12,11 @@ export function follow(reading: Reading, start: Json | undefined): JsonObject {
   let value = start;
   while (isObject(value) && typeof value.$ref === 'string') {
     const ref = value.$ref;
-    value = ref.startsWith('#/') && !seen.has(ref) ? pointer(reading.document, ref) : undefined;
+    value = ref.startsWith('#/') && !seen.has(ref) ? targetOfRef(reading.document, ref) : undefined;
     seen.add(ref);
     if (value === undefined) reading.notes.push(errors.openApiRef({ ref }));
   }
-  return isObject(value) ? value : {};
-}
-
-function pointer(document: Json, ref: string): Json | undefined {
-  return pointerKeys(ref).reduce<Json | undefined>((value, key) => {
-    if (typeof value !== 'object' || value === null) return undefined;
-    return own(value as JsonObject, key);
-  }, document);
+  return objectOf(value);
 }
 
 const copied =
@@ -50,9 +43,7 @@ export function toJsonSchema(reading: Reading, root: Json | undefined): JsonObje
   const result = add(root, []);
   for (const { source, target, above } of queue) {
     const properties = Object.entries(propertiesOf(source));
-    const readOnly = new Set<Json>(
-      properties.filter(([, part]) => follow(reading, part).readOnly).map(([name]) => name),
-    );
+    const readOnly = new Set<Json>(properties.flatMap(([name, part]) => (follow(reading, part).readOnly ? name : [])));
     const writable = properties.filter(([name]) => !readOnly.has(name));
     if (writable.length > 0)
       target.properties = Object.fromEntries(writable.map(([name, part]) => [name, add(part, above)]));
@@ -77,10 +68,7 @@ function ownKeywords(source: JsonObject): JsonObject {
   if (schema.type === 'array') schema.items = {};
   if (typeof source.additionalProperties === 'boolean') schema.additionalProperties = source.additionalProperties;
   if (source.nullable === true && schema.type) schema.type = [schema.type, 'null'].flat();
-  for (const [exclusive, bound] of [
-    ['exclusiveMinimum', 'minimum'],
-    ['exclusiveMaximum', 'maximum'],
-  ] as const) {
+  for (const [exclusive, bound] of Object.entries({ exclusiveMinimum: 'minimum', exclusiveMaximum: 'maximum' })) {
     const limit = source[exclusive] === true ? source[bound] : source[exclusive];
     if (typeof limit === 'number') schema[exclusive] = limit;
   }

@@ -2,8 +2,9 @@ import { parse as parseYaml } from 'yaml';
 import type { CredentialRef } from '../../core/engine/host.ts';
 import { FlowError, toFailure, type Failure } from '../../core/failure.ts';
 import { namer, toolNamer, toToolName } from '../../core/flow/edits/names.ts';
-import type { ToolBlock } from '../../core/flow/types.ts';
-import { isObject, own, toText, tryParseJson, type Json, type JsonObject, listOf } from '../../core/json.ts';
+import type { FlowNode } from '../../core/flow/types.ts';
+import { isObject, own, toText, tryParseJson, type Json, type JsonObject, listOf, objectOf } from '../../core/json.ts';
+import { http } from '../../nodes/http/node.ts';
 import { originOf } from '../secrets/new-credential.ts';
 import { errors } from './errors.ts';
 import { literalText } from './literal.ts';
@@ -18,7 +19,7 @@ export type Operation = {
   tags: string[];
   deprecated: boolean;
   /** Its id, name and tool name are distinct within the document. */
-  node: { id: string; kind: 'http'; name: string; tool: ToolBlock; config: JsonObject };
+  node: Required<Pick<FlowNode, 'id' | 'kind' | 'name' | 'tool' | 'config'>>;
   /** The credentials that the node names, and where they must be allowed to go. */
   credentials: CredentialRef[];
   origin: string | undefined;
@@ -40,7 +41,7 @@ export function parseOpenApi(
   const document = readDocument(text);
   const toolName = toolNamer();
   const distinctId = namer(['inputs', 'caller', 'credentials', 'row'], '_');
-  const operations = Object.entries(isObject(document.paths) ? document.paths : {}).flatMap(([path, written]) => {
+  const operations = Object.entries(objectOf(document.paths)).flatMap(([path, written]) => {
     const item = follow({ document, notes: leftOut }, path.startsWith('x-') ? {} : written);
     return [...methods, 'trace', 'query'].flatMap((verb): Operation[] => {
       const operation = item[verb];
@@ -61,27 +62,22 @@ export function parseOpenApi(
       const summary = toText(operation.summary);
       const about = [...new Set([summary, toText(operation.description)])].join('\n').trim() || `${method} ${path}`;
       const tool = { name, description: literalText(about.slice(0, longestDescription)), parameters };
+      const query = { ...config.query, ...settings.query };
+      const headers = { ...config.headers, ...settings.headers };
       const node = {
         id: distinctId(name),
-        kind: 'http' as const,
+        kind: http.kind,
         name,
         tool,
-        config: {
-          method,
-          ...config,
-          ...(settings.credential && { credential: settings.credential }),
-          query: { ...config.query, ...settings.query },
-          headers: { ...config.headers, ...settings.headers },
-        },
+        config: { method, ...config, ...settings, query, headers },
       };
       const notes = [...new Map(reading.notes.map((note) => [note.message, note])).values()];
       const tags = listOf(operation.tags).map(toText);
-      return [
-        { method, path, summary, tags, deprecated: operation.deprecated === true, node, credentials, origin, notes },
-      ];
+      const deprecated = operation.deprecated === true;
+      return [{ method, path, summary, tags, deprecated, node, credentials, origin, notes }];
     });
   });
-  return { title: isObject(document.info) ? toText(document.info.title) : '', operations, notes: leftOut };
+  return { title: toText(objectOf(document.info).title), operations, notes: leftOut };
 }
 
 function readDocument(text: string): JsonObject {
@@ -99,11 +95,8 @@ function readDocument(text: string): JsonObject {
 /** An operation's own parameter replaces its path's. */
 function parametersOf(reading: Reading, item: JsonObject, operation: JsonObject): JsonObject[] {
   const all = [...listOf(item.parameters), ...listOf(operation.parameters)].map((entry) => follow(reading, entry));
-  return [
-    ...new Map(
-      all.filter(({ name }) => name).map((entry) => [toText([entry.in ?? '', entry.name ?? '']), entry]),
-    ).values(),
-  ];
+  const named = all.filter(({ name }) => name);
+  return [...new Map(named.map((entry) => [toText([entry.in ?? '', entry.name ?? '']), entry])).values()];
 }
 
 function serverOf(reading: Reading, nearest: Json | undefined, location: string | undefined): string {

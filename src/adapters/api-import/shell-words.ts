@@ -21,7 +21,7 @@ export function shellWords(command: string): ShellCommand {
   if (command.includes('\0')) throw new FlowError(errors.curlBytes());
   const text = command.replaceAll('\r\n', '\n');
   // The signs of cmd count only before the first single quote, since they may be data after it.
-  return cmdSigns.test(text.split("'", 1)[0]!) ? cmdWords(text) : bashWords(text);
+  return cmdSigns.test(text.replace(/'.*/s, '')) ? cmdWords(text) : bashWords(text);
 }
 
 const expansion = /\$(?:env:)?[A-Za-z_]\w*|\$\{[^{}]+\}|\$\((?:[^()]|\([^()]*\))*\)|`[^`\n]+`/;
@@ -88,7 +88,8 @@ function fromAnsiC(text: string): string {
     /((?:\\x[\da-fA-F]{2}|\\[0-7]{1,3})+)|\\(?:u([\da-fA-F]{4})|U(00(?:0[\da-fA-F]|10)[\da-fA-F]{4}))|\\(.)/gs;
   const value = text.replace(escape, (all, bytes?: string, short?: string, long?: string, other: string = '') => {
     if (bytes) return fromBytes(bytes);
-    if (short ?? long) return String.fromCodePoint(parseInt((short ?? long)!, 16));
+    const code = short ?? long;
+    if (code) return String.fromCodePoint(parseInt(code, 16));
     return controls[other] ?? (`\\'"?`.includes(other) ? other : all);
   });
   if (value.includes('\0')) throw new FlowError(errors.curlBytes());
@@ -116,8 +117,7 @@ function cmdWords(text: string): ShellCommand {
   const end = all.findIndex((word) => /^(&&?|\||\d?>)/.test(word));
   const written = end < 0 ? all : all.slice(0, end);
   if (written.includes('"')) throw new FlowError(errors.curlQuote());
-  const unquote = (_all: string, inner: string): string =>
-    inner.replace(/\\([\\"$`])|"(")/g, (_escape, first?: string, second?: string) => (first ?? second)!);
+  const unquote = (_all: string, inner: string): string => inner.replace(/\\([\\"$`])|"(")/g, '$1$2');
   return {
     words: written.map((word) => word.replace(/"((?:\\.|""|[^"\\])*)"/gs, unquote)),
     notes: end < 0 ? [] : [errors.curlRest({ text: all.slice(end).join(' ').slice(0, 80) })],

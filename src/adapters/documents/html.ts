@@ -1,6 +1,5 @@
 import { Parser } from 'htmlparser2';
-import type { Chunk } from './chunks.ts';
-import { toSections, type Part } from './outline.ts';
+import { type Chunk, toSections, type Part } from './chunks.ts';
 
 const unseen = /^(?:script|style|title|template|noscript|svg|nav)$/;
 const paragraphs =
@@ -10,7 +9,8 @@ const cells = /^t[dh]$/;
 const headings = /^h[1-6]$/;
 
 export function htmlSections(source: string): Chunk[] {
-  const parts: Part[] = [{ level: 0, title: '', text: '' }];
+  let part: Part = { level: 0, title: '', text: '' };
+  const parts = [part];
   const inside = { unseen: 0, pre: 0, cell: 0, heading: 0 };
   let gap = '';
 
@@ -20,7 +20,7 @@ export function htmlSections(source: string): Chunk[] {
     if (tag === 'pre') inside.pre += step;
     if (headings.test(tag)) {
       inside.heading += step;
-      if (step === 1) parts.push({ level: Number(tag[1]), title: '', text: '' });
+      if (step === 1) parts.push((part = { level: Number(tag[1]), title: '', text: '' }));
     } else if (cells.test(tag)) {
       inside.cell += step;
       if (step === 1) gap = gap.includes('\n') ? gap : ' | ';
@@ -36,7 +36,6 @@ export function htmlSections(source: string): Chunk[] {
     const text = inside.pre > 0 ? raw : raw.replace(/\s+/g, ' ').trim();
     if (inside.pre === 0 && /^\s/.test(raw)) gap ||= ' ';
     if (text === '') return;
-    const part = parts.at(-1)!;
     const field = inside.heading > 0 ? 'title' : 'text';
     part[field] += part[field] === '' ? text : gap + text;
     gap = inside.pre === 0 && /\s$/.test(raw) ? ' ' : '';

@@ -1,6 +1,6 @@
+import { onDemand } from '../../core/cached.ts';
 import type { EffectHandlers, Host } from '../../core/engine/host.ts';
 import { newId } from '../../core/new-id.ts';
-import { onDemand } from '../../core/on-demand.ts';
 import type { Network } from '../http/network.ts';
 import type { Connection } from '../models/connection.ts';
 import { sleep } from './sleep.ts';

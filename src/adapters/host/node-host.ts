@@ -1,10 +1,9 @@
 import { readFile } from 'node:fs/promises';
-import { cached } from '../../core/cached.ts';
+import { cached, onDemand } from '../../core/cached.ts';
 import type { Approval, ApprovalRequest, Effect, Host } from '../../core/engine/host.ts';
 import { FlowError } from '../../core/failure.ts';
 import type { FlowFile } from '../../core/flow/types.ts';
 import { own } from '../../core/json.ts';
-import { onDemand } from '../../core/on-demand.ts';
 import type { Connection } from '../models/connection.ts';
 import { carriedSecrets } from '../secrets/new-credential.ts';
 import { recordCleaner } from '../secrets/records.ts';

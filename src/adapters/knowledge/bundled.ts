@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import { cached } from '../../core/cached.ts';
 import type { Effect } from '../../core/engine/host.ts';
 import { FlowError } from '../../core/failure.ts';
 import { describeIssue, whole } from '../../core/flow/shape.ts';
@@ -29,11 +30,11 @@ export function readBases(knowledge: JsonObject[]): BundledBase[] {
 export function bundledKnowledge(bases: JsonObject[]): Effect<'knowledge'> {
   const indexed = new Map<string, IndexedFile[]>();
   return async ({ knowledgeBaseId: id, query, topK }) => {
-    if (!indexed.has(id)) {
+    const files = cached(indexed, id, () => {
       const base = readBases(bases).find((candidate) => candidate.id === id);
       if (!base) throw new FlowError(errors.notBundled({ id }));
-      indexed.set(id, base.files.map(({ name, chunks }) => indexFile(name, chunks)).reduce(withFile, []));
-    }
-    return search(indexed.get(id)!, { query, topK });
+      return base.files.map(({ name, chunks }) => indexFile(name, chunks)).reduce(withFile, []);
+    });
+    return search(files, { query, topK });
   };
 }

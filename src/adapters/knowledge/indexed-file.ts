@@ -3,7 +3,6 @@ import type { Chunk } from '../documents/chunks.ts';
 import { errors } from './errors.ts';
 import { packPostings, type Postings } from './postings.ts';
 import { termReader } from './terms.ts';
-import { unitVector } from './vectors.ts';
 
 /**
  * One file with its own index. It is plain data that IndexedDB and `postMessage` take as it is, so a base is just a
@@ -62,4 +61,16 @@ export function withVectors(file: IndexedFile, model: string, vectors: readonly 
   const values = new Float32Array(size * vectors.length);
   vectors.forEach((vector, index) => values.set(unitVector(vector), index * size));
   return { ...file, vectors: { model, values } };
+}
+
+export function unitVector(vector: ArrayLike<number>): Float32Array {
+  const values = new Float32Array(vector);
+  const length = Math.sqrt(dotProduct(values, values)) || 1;
+  return values.map((value) => value / length);
+}
+
+export function dotProduct(first: Float32Array, second: Float32Array): number {
+  let sum = 0;
+  for (let index = 0; index < first.length; index++) sum += first[index]! * second[index]!;
+  return sum;
 }

@@ -1,8 +1,7 @@
 import type { KnowledgeChunk } from '../../core/engine/host.ts';
-import type { IndexedFile } from './indexed-file.ts';
+import { type IndexedFile, dotProduct, unitVector } from './indexed-file.ts';
 import { postingsOf } from './postings.ts';
 import { queryTerms } from './terms.ts';
-import { dotProduct, unitVector } from './vectors.ts';
 
 export type Query = {
   query: string;
@@ -10,6 +9,9 @@ export type Query = {
   /** The query's embedding. Files embedded with another model, or none, are found by keyword alone. */
   vector?: { model: string; values: ArrayLike<number> };
 };
+
+/** `start` counts the chunks of the files before this one. */
+type PlacedFile = { file: IndexedFile; start: number };
 
 /** `at` counts chunks through all files. */
 type Hit = { at: number; score: number };
@@ -25,52 +27,49 @@ const leastSimilarity = 0.2;
 
 /** The best chunks, best first; none when nothing matches. */
 export function search(files: readonly IndexedFile[], { query, topK, vector }: Query): KnowledgeChunk[] {
-  const starts = [0];
-  for (const { chunks } of files) starts.push(starts.at(-1)! + chunks.length);
-  const keywords = keywordScores(files, starts, query);
+  let count = 0;
+  const placed = files.map((file) => ({ file, start: (count += file.chunks.length) - file.chunks.length }));
+  const keywords = keywordScores(placed, count, query);
   const depth = Math.max(topK, fusionDepth);
   const hits = vector
-    ? fuse([best(keywords, depth, 0), best(similarities(files, starts, vector), depth, leastSimilarity)])
+    ? fuse([best(keywords, depth, 0), best(similarities(placed, count, vector), depth, leastSimilarity)])
     : best(keywords, topK, 0);
   return hits.slice(0, topK).map(({ at, score }) => {
-    const index = starts.findLastIndex((start) => start <= at);
-    const { name, chunks } = files[index]!;
-    return { ...chunks[at - starts[index]!]!, file: name, score: Number(score.toPrecision(4)) };
+    const { file, start } = placed.findLast((each) => each.start <= at)!;
+    return { ...file.chunks[at - start]!, file: file.name, score: Number(score.toPrecision(4)) };
   });
 }
 
-function keywordScores(files: readonly IndexedFile[], starts: number[], query: string): Float64Array {
-  const scores = new Float64Array(starts.at(-1)!);
-  const lengthWeight = (k1 * b * scores.length) / files.reduce((sum, file) => sum + file.totalLength, 0);
+function keywordScores(files: PlacedFile[], count: number, query: string): Float64Array {
+  const scores = new Float64Array(count);
+  const lengthWeight = (k1 * b * scores.length) / files.reduce((sum, { file }) => sum + file.totalLength, 0);
   for (const term of queryTerms(query)) {
-    const lists = files.map(({ postings }) => postingsOf(postings, term));
-    const holders = lists.reduce((sum, list) => sum + (list?.length ?? 0) / 2, 0);
+    const found = files.map(({ file, start }) => ({
+      list: postingsOf(file.postings, term),
+      lengths: file.lengths,
+      start,
+    }));
+    const holders = found.reduce((sum, { list }) => sum + (list?.length ?? 0) / 2, 0);
     const weight = (k1 + 1) * Math.log(1 + (scores.length - holders + 0.5) / (holders + 0.5));
-    lists.forEach((list, file) => {
-      if (!list) return;
-      const { lengths } = files[file]!;
-      const start = starts[file]!;
+    for (const { list, lengths, start } of found) {
+      if (!list) continue;
       for (let at = 0; at < list.length; at += 2) {
         const chunk = list[at]!;
-        const count = list[at + 1]!;
-        scores[start + chunk]! += (weight * count) / (count + k1 * (1 - b) + lengthWeight * lengths[chunk]!);
+        const times = list[at + 1]!;
+        scores[start + chunk]! += (weight * times) / (times + k1 * (1 - b) + lengthWeight * lengths[chunk]!);
       }
-    });
+    }
   }
   return scores;
 }
 
-function similarities(
-  files: readonly IndexedFile[],
-  starts: number[],
-  vector: Required<Query>['vector'],
-): Float64Array {
-  const scores = new Float64Array(starts.at(-1)!);
+function similarities(files: PlacedFile[], count: number, vector: Required<Query>['vector']): Float64Array {
+  const scores = new Float64Array(count);
   const query = unitVector(vector.values);
-  files.forEach(({ chunks, vectors }, file) => {
+  files.forEach(({ file: { chunks, vectors }, start }) => {
     if (vectors?.model !== vector.model || vectors.values.length !== chunks.length * query.length) return;
     for (let chunk = 0; chunk < chunks.length; chunk++) {
-      scores[starts[file]! + chunk] = dotProduct(query, vectors.values.subarray(chunk * query.length));
+      scores[start + chunk] = dotProduct(query, vectors.values.subarray(chunk * query.length));
     }
   });
   return scores;
@@ -81,7 +80,8 @@ function best(scores: Float64Array, count: number, floor: number): Hit[] {
   let hits: Hit[] = [];
   let bar = floor;
   for (let at = 0; at < scores.length; at++) {
-    if (scores[at]! > bar && hits.push({ at, score: scores[at]! }) > 2 * count) {
+    const score = scores[at]!;
+    if (score > bar && hits.push({ at, score }) > 2 * count) {
       hits = hits.sort(byScore).slice(0, count);
       bar = hits.at(-1)?.score ?? Infinity;
     }

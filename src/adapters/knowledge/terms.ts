@@ -1,4 +1,5 @@
 import { stemmer } from 'stemmer';
+import { cached } from '../../core/cached.ts';
 
 const unspaced = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}ー`;
 const runs = new RegExp(String.raw`([${unspaced}]+)|(?:(?![${unspaced}])[\p{L}\p{N}\p{M}])+`, 'gu');
@@ -35,10 +36,7 @@ export function termReader(): (text: string) => string[] {
       if (run) {
         const characters = Array.from(run);
         for (const term of characters.concat(pairs(characters))) terms.push(term);
-      } else {
-        if (!stems.has(word)) stems.set(word, stemmer(word));
-        terms.push(stems.get(word)!);
-      }
+      } else terms.push(cached(stems, word, () => stemmer(word)));
     }
     return terms;
   };

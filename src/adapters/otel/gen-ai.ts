@@ -32,8 +32,7 @@ export function describeSpan(span: SpanRecord, trace: Trace): Description {
     return operation('execute_tool', name, {
       'gen_ai.tool.name': name,
       'gen_ai.tool.type': 'function',
-      'gen_ai.tool.call.id': exchangeIn(trace.spans.get(span.parent!))?.response?.message.calls?.[placeOfCall(span)]
-        ?.id,
+      'gen_ai.tool.call.id': exchangeIn(trace, span.parent)?.response?.message.calls?.[placeOfCall(span)]?.id,
       'gen_ai.tool.call.arguments': inputs && JSON.stringify(inputs),
       'gen_ai.tool.call.result': ending?.status === 'succeeded' ? toText(ending.output) : undefined,
     });
@@ -42,7 +41,7 @@ export function describeSpan(span: SpanRecord, trace: Trace): Description {
     return operation('invoke_agent', name, {
       'gen_ai.agent.name': name,
       'gen_ai.agent.id': nodeId,
-      'gen_ai.provider.name': providerOf(exchangeIn(trace.spans.get(span.children[0]!))),
+      'gen_ai.provider.name': providerOf(exchangeIn(trace, span.children[0])),
     });
   }
   if (exchange?.effect !== 'knowledge') return { name, attributes: {} };
@@ -57,8 +56,8 @@ function operation(name: string, target: string | undefined, attributes: Attribu
   return { name: target ? `${name} ${target}` : name, attributes: { 'gen_ai.operation.name': name, ...attributes } };
 }
 
-function exchangeIn(span: SpanRecord | undefined): ModelExchange | undefined {
-  return span?.exchanges.findLast((exchange) => exchange.effect === 'model');
+function exchangeIn({ spans }: Trace, key: string | null | undefined): ModelExchange | undefined {
+  return (key ? spans.get(key) : undefined)?.exchanges.findLast((exchange) => exchange.effect === 'model');
 }
 
 function placeOfCall({ key }: SpanRecord): number {
@@ -105,14 +104,11 @@ function toMessage(message: Message): JsonObject {
   if (role === 'tool') return { role, parts: [{ type: 'tool_call_response', id: message.callId, response: content }] };
   const { reasoning = '', calls = [] } = role === 'assistant' ? message : {};
   const texts = Object.entries({ reasoning, text: content }).filter(([, text]) => text);
-  const parts: JsonObject[] = [
-    ...texts.map(([type, text]) => ({ type, content: text })),
-    ...calls.map(({ id, name, arguments: text }) => ({
-      type: 'tool_call',
-      id,
-      name,
-      arguments: tryParseJson(text) ?? text,
-    })),
-  ];
-  return { role, parts };
+  const called = calls.map(({ id, name, arguments: text }) => ({
+    type: 'tool_call',
+    id,
+    name,
+    arguments: tryParseJson(text) ?? text,
+  }));
+  return { role, parts: [...texts.map(([type, text]) => ({ type, content: text })), ...called] };
 }

@@ -1,3 +1,5 @@
+import { bytesToHex, randomBytes } from '@noble/hashes/utils.js';
+import { cached } from '../../core/cached.ts';
 import type { SpanRecord, Trace } from '../../core/engine/trace.ts';
 import { toText, type Json, type JsonObject } from '../../core/json.ts';
 import { wellFormed } from '../../core/text.ts';
@@ -12,16 +14,17 @@ const doubles = ['gen_ai.request.temperature', 'gen_ai.response.time_to_first_ch
  * That encoding wants ids in hex, enums as numbers and 64-bit integers as decimal text.
  */
 export function toOtlp(trace: Trace, conversationId?: string): JsonObject {
-  const traceId = randomHex(16);
+  const traceId = bytesToHex(randomBytes(16));
   const ran = [...trace.spans.values()].filter(({ ending }) => ending?.status !== 'skipped' || ending.error);
-  const ids = new Map(ran.map(({ key }) => [key, randomHex(8)]));
+  const ids = new Map<string, string>();
+  const idOf = (key: string): string => cached(ids, key, () => bytesToHex(randomBytes(8)));
   const spans = ran.map((span) => {
     const { key, parent, subject, startedAt, endedAt = startedAt, ending } = besideItsCalls(span, trace);
     const { name, client, attributes } = describeSpan(span, trace);
     return {
       traceId,
-      spanId: ids.get(key)!,
-      ...(parent !== null && { parentSpanId: ids.get(parent)! }),
+      spanId: idOf(key),
+      ...(parent !== null && { parentSpanId: idOf(parent) }),
       name: wellFormed(name),
       kind: client ? spanKinds.client : spanKinds.internal,
       startTimeUnixNano: nanoseconds(startedAt),
@@ -77,10 +80,4 @@ function anyValue(value: Json): JsonObject {
 
 function nanoseconds(epochMs: number): string {
   return `${Math.round(epochMs * 1000)}000`;
-}
-
-function randomHex(bytes: number): string {
-  return Array.from(crypto.getRandomValues(new Uint8Array(bytes)), (byte) => byte.toString(16).padStart(2, '0')).join(
-    '',
-  );
 }

@@ -1,5 +1,6 @@
 import type { Failure } from '../../core/failure.ts';
 import { fileVersion } from '../../core/flow/schema.ts';
+import { isObject, textOf } from '../../core/json.ts';
 import { mapStrings } from '../api-import/literal.ts';
 import type { NewCredential } from '../secrets/new-credential.ts';
 import { Conversion } from './conversion.ts';
@@ -12,8 +13,14 @@ import { convertCondition, portOf } from './nodes/condition.ts';
 import { convertLoop, convertSubWorkflow } from './nodes/delegates.ts';
 import { convertHttp } from './nodes/http.ts';
 import { convertLlm } from './nodes/llm.ts';
-import { convertMemory } from './nodes/memory.ts';
-import { convertInput, convertKnowledge, convertOutput, convertPrompt, convertUnknown } from './nodes/plain.ts';
+import {
+  convertMemory,
+  convertInput,
+  convertKnowledge,
+  convertOutput,
+  convertPrompt,
+  convertUnknown,
+} from './nodes/plain.ts';
 import { readSource, asText, type SourceNode } from './source.ts';
 import { Step, type Converted } from './step.ts';
 
@@ -91,9 +98,9 @@ function addStep(conversion: Conversion, node: SourceNode, place: Place): string
   draft.add(stage, { description: node.description || undefined, ...body });
   done.set(node, { stage: Object.assign(stage, { ports }), view });
 
-  const [entry, ...rest] = [...step.chain, stage.id];
+  const [entry = stage.id] = step.chain;
   draft.connect(links, entry);
-  rest.forEach((to, index) => draft.edges.push({ from: step.chain[index]!, to }));
+  step.chain.forEach((from, index) => draft.edges.push({ from, to: step.chain[index + 1] ?? stage.id }));
   if (needs === 'all' && links.length > 1 && stage.guards.size > 0)
     draft.nodes.findLast(({ id }) => id === entry)!.join = 'all';
   return links.length === 0 && body.kind !== 'input' ? [entry] : [];
@@ -106,4 +113,13 @@ function noteScrubbed(step: Step): void {
       return text;
     });
   }
+}
+
+/** PatchCat files carry no marker, so they are known by their shape: two lists, and nodes of PatchCat's types. */
+export function isPatchCat(data: unknown): boolean {
+  if (!isObject(data) || 'format' in data || !Array.isArray(data.nodes) || !Array.isArray(data.edges)) return false;
+  if (data.nodes.length === 0) return 'globalInputs' in data || 'metadata' in data;
+  // React Flow itself has the types `input` and `output`, and Dify keeps its types in `data`, so one match is not enough.
+  const known = data.nodes.filter((node) => isObject(node) && converters.has(textOf(node.type)) && isObject(node.data));
+  return known.length * 2 >= data.nodes.length;
 }

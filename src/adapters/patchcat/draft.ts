@@ -1,3 +1,4 @@
+import { cached } from '../../core/cached.ts';
 import { FlowError } from '../../core/failure.ts';
 import { namer } from '../../core/flow/edits/names.ts';
 import type { Edge, FlowNode, Position } from '../../core/flow/types.ts';
@@ -84,29 +85,24 @@ export class Draft {
   /** A generated node that follows `from`, made once however many need it. */
   derive(from: Stage, role: string, body: Body, links: Link[] = [this.after(from)], guards = from.guards): Stage {
     const key = JSON.stringify([from.id, body]) + role;
-    let stage = this.#derived.get(key);
-    if (!stage) {
-      stage = this.add({ ...this.beside(from, role), depth: from.depth, guards, links }, body);
+    return cached(this.#derived, key, () => {
+      const stage = this.add({ ...this.beside(from, role), depth: from.depth, guards, links }, body);
       this.connect(links, stage.id);
-      this.#derived.set(key, stage);
-    }
-    return stage;
+      return stage;
+    });
   }
 
   /** Makes `stage` wait for `source`, without being skipped along with it. */
   order(source: Stage, stage: Stage, start: () => Stage): void {
     if (this.#isUpstream(source, stage)) return;
     const link = this.after(source);
-    if (implies(stage.guards, source.guards)) stage.links.push(link);
-    else
-      stage.links.push({
-        from: this.derive(source, 'settled', { kind: 'aggregator' }, [link, { from: start() }], new Map()),
-      });
+    const settled = (): Stage =>
+      this.derive(source, 'settled', { kind: 'aggregator' }, [link, { from: start() }], new Map());
+    stage.links.push(implies(stage.guards, source.guards) ? link : { from: settled() });
   }
 
   #isUpstream(source: Stage, stage: Stage): boolean {
-    const known = this.#downstream.get(source) ?? new Set([source]);
-    this.#downstream.set(source, known);
+    const known = cached(this.#downstream, source, () => new Set([source]));
     const seen = new Set([stage]);
     for (const candidate of seen) {
       if (known.has(candidate)) return Boolean(known.add(stage));

@@ -2,9 +2,26 @@ import { namer } from '../../core/flow/edits/names.ts';
 import type { Field } from '../../core/flow/types.ts';
 import { own, sameJson, type Json, type Path, objectOf } from '../../core/json.ts';
 import { writeReference } from '../api-import/literal.ts';
-import { historyAsText, historyField, historyInputs, messageInputs, messageParameter } from './chat.ts';
 import { codeNode, type Draft, type Stage } from './draft.ts';
 import { isTrigger, type Source, type SourceNode } from './source.ts';
+
+/** The Input field that a chat fills with its earlier turns. It is null outside a chat. */
+export const historyField = 'conversationHistory';
+
+/** The run inputs in which a PatchCat chat passes its earlier turns, and its message. */
+export const historyInputs = ['chat_history', 'conversation_history', 'history'];
+export const messageInputs = ['query', 'user_query', 'input'];
+
+/** The one of these parameters that a PatchCat chat also fills with its message. */
+function messageParameter(names: string[]): string | undefined {
+  const likely = [...messageInputs, 'message', 'prompt', 'question', 'text'];
+  return names.length === 1 ? names[0] : names.find((name) => likely.includes(name));
+}
+
+/** JavaScript that writes out a list of messages, a line each. */
+export function historyAsText(messages: string): string {
+  return `${messages}.map(({ role, content }) => (role === 'user' ? 'User: ' : 'Assistant: ') + content).join('\\n')`;
+}
 
 export function toField(name: string, value: Json): Field {
   if (name === historyField && value === null) return { name, type: 'array' };
@@ -15,13 +32,9 @@ export function toField(name: string, value: Json): Field {
 
 /** An input node's parameters, with the file's run inputs laid over their defaults. */
 export function parametersOf({ globalInputs }: Source, { id, inputs }: SourceNode): [string, Json][] {
-  const defaults = Object.entries(inputs).map(([name, value]): [string, Json] => [
-    name,
-    own(globalInputs, name) ?? value,
-  ]);
-  return [...new Map([...defaults, ...Object.entries(objectOf(own(globalInputs, id)))])].filter(([name]) =>
-    name.trim(),
-  );
+  const values = new Map(Object.entries(inputs).map(([name, value]) => [name, own(globalInputs, name) ?? value]));
+  for (const [name, value] of Object.entries(objectOf(own(globalInputs, id)))) values.set(name, value);
+  return [...values].filter(([name]) => name.trim());
 }
 
 /** Where a run input is read. It is `sure` when it always has a value. */
@@ -107,10 +120,7 @@ export class RunInputFields {
       ...(message && { message: writeReference(message.stage.id, message.at) }),
     };
     const links = [{ from }, ...(message ? [{ from: message.stage }] : [])];
-    return {
-      stage: this.draft.derive(from, role, codeNode(`return ${expression};`, inputs), links),
-      at: [],
-      sure: false,
-    };
+    const stage = this.draft.derive(from, role, codeNode(`return ${expression};`, inputs), links);
+    return { stage, at: [], sure: false };
   }
 }

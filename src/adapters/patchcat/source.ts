@@ -65,15 +65,8 @@ export function readSource(data: unknown): Source {
   }
   const order = sortTopologically(nodes, ({ next }) => next);
   const cycle = findCycle(nodes, order, ({ incoming }) => incoming.map(({ from }) => from));
-  if (cycle)
-    throw new FlowError(
-      errors.cycle({
-        nodes: cycle
-          .slice(0, 12)
-          .map(({ label }) => label)
-          .join(' → '),
-      }),
-    );
+  const labels = cycle?.slice(0, 12).map(({ label }) => label);
+  if (labels) throw new FlowError(errors.cycle({ nodes: labels.join(' → ') }));
   for (const node of order) for (const next of node.next) next.depth = Math.max(next.depth, node.depth + 1);
   // Parameters are there from the start, wherever their node stands.
   for (const node of order) if (isTrigger(node)) node.depth = -1;

@@ -1,11 +1,11 @@
 import type { Failure } from '../../core/failure.ts';
 import type { Json, JsonObject } from '../../core/json.ts';
 import { writeReference } from '../api-import/literal.ts';
-import { historyInputs, messageInputs } from './chat.ts';
 import type { Conversion } from './conversion.ts';
 import type { Body, Place, Stage } from './draft.ts';
 import { errors } from './errors.ts';
 import { literal, referencesIn, rewrite, type Reference, type Rewritten } from './references.ts';
+import { historyInputs, messageInputs } from './run-inputs.ts';
 import { asText, type SourceNode } from './source.ts';
 import type { View } from './view.ts';
 
@@ -67,13 +67,8 @@ export class Step {
   /** An effective input, as a Tabloom value. */
   input(name: string): Json {
     if (Object.hasOwn(this.node.inputs, name)) return this.resolve(this.node.inputs[name] ?? null);
-    const result = this.scope.translate({
-      text: '',
-      id: 'global_input',
-      path: [name],
-      fallback: undefined,
-      whole: true,
-    });
+    const reference = { text: '', id: 'global_input', path: [name], fallback: undefined, whole: true };
+    const result = this.scope.translate(reference);
     return 'value' in result ? result.value : result.reference;
   }
 
@@ -85,11 +80,8 @@ export class Step {
 
   /** The effective inputs, with those parameters of input nodes that `wanted` picks. */
   inputs(wanted: (name: string) => boolean = () => false): JsonObject {
-    const names = new Set([
-      ...this.scope.given,
-      ...this.scope.offered.filter(wanted),
-      ...Object.keys(this.node.inputs),
-    ]);
+    const { given, offered } = this.scope;
+    const names = new Set([...given, ...offered.filter(wanted), ...Object.keys(this.node.inputs)]);
     return Object.fromEntries([...names].map((name) => [name, this.input(name)]));
   }
 

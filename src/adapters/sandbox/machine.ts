@@ -51,8 +51,6 @@ class CappedMemory extends WebAssembly.Memory {
  */
 export class Machine {
   outside?: Outside;
-  readonly memory: CappedMemory;
-  private readonly wasm: QuickJSEmscriptenModule;
   private readonly ffi: QuickJSFFI;
   private readonly runtime: JSRuntimePointer;
   private readonly context: JSContextPointer;
@@ -74,9 +72,11 @@ export class Machine {
     return new Machine(wasm, memory, prelude);
   }
 
-  private constructor(wasm: QuickJSEmscriptenModule, memory: CappedMemory, prelude: string) {
-    this.wasm = wasm;
-    this.memory = memory;
+  private constructor(
+    private readonly wasm: QuickJSEmscriptenModule,
+    readonly memory: CappedMemory,
+    prelude: string,
+  ) {
     const ffi = (this.ffi = new QuickJSFFI(wasm));
     const heapStart = (this.scratch = wasm._malloc(16));
     wasm.callbacks = {

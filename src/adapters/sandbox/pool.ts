@@ -29,6 +29,8 @@ export interface Platform {
 interface Call {
   request: CodeRequest;
   context: EffectContext;
+  /** The queued calls that the same signal aborts. */
+  group: Set<Call>;
   resolve: (outcome: Outcome) => void;
   reject: (reason: unknown) => void;
 }
@@ -97,7 +99,7 @@ export function createPool({ compile, spawn }: Platform): Pool {
 
   function dequeue(call: Call): Call {
     queue.delete(call);
-    queuedBySignal.get(call.context.signal)!.delete(call);
+    call.group.delete(call);
     return call;
   }
 
@@ -105,10 +107,17 @@ export function createPool({ compile, spawn }: Platform): Pool {
     for (const call of calls) dequeue(call).reject(reason);
   }
 
-  function abort(signal: AbortSignal): void {
-    drop(queuedBySignal.get(signal)!, signal.reason);
+  function abort(signal: AbortSignal, group: Set<Call>): void {
+    drop(group, signal.reason);
     for (const worker of workers) if (worker.call?.context.signal === signal) remove(worker, signal.reason);
     dispatch();
+  }
+
+  function watch(signal: AbortSignal): Set<Call> {
+    const group = new Set<Call>();
+    queuedBySignal.set(signal, group);
+    signal.addEventListener('abort', () => abort(signal, group), { once: true });
+    return group;
   }
 
   function assign(worker: Worker, call: Call): void {
@@ -156,12 +165,9 @@ export function createPool({ compile, spawn }: Platform): Pool {
       new Promise((resolve, reject) => {
         const { signal } = context;
         signal.throwIfAborted();
-        if (!queuedBySignal.has(signal)) {
-          queuedBySignal.set(signal, new Set());
-          signal.addEventListener('abort', abort.bind(undefined, signal), { once: true });
-        }
-        const call = { request, context, resolve, reject };
-        queuedBySignal.get(signal)!.add(call);
+        const group = queuedBySignal.get(signal) ?? watch(signal);
+        const call = { request, context, group, resolve, reject };
+        group.add(call);
         queue.add(call);
         dispatch();
       }),

@@ -1,7 +1,7 @@
+import { onDemand } from '../../core/cached.ts';
 import type { CodeRequest, Effect, EffectContext } from '../../core/engine/host.ts';
 import type { Failure } from '../../core/failure.ts';
 import type { Json } from '../../core/json.ts';
-import { onDemand } from '../../core/on-demand.ts';
 import { errors } from './errors.ts';
 import { createPool, type Platform } from './pool.ts';
 import type { Outcome } from './protocol.ts';

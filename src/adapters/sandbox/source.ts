@@ -60,7 +60,7 @@ export function markLooseCalls(code: string): string {
   const found = nodesOf(code, /^(⚠|ExpressionStatement)$/);
   // Where the parser has lost its way, a mark could land anywhere.
   if (found.some(({ type }) => type.isError)) return code;
-  const calls = found.filter(({ firstChild }) => /^(Call|New)Expression$/.test(firstChild!.name));
+  const calls = found.filter(({ firstChild }) => firstChild && /^(Call|New)Expression$/.test(firstChild.name));
   const places = calls.map(({ from }) => from);
   return insertAt(code, places, ` ${looseName}().value=`);
 }
@@ -79,7 +79,7 @@ export function spellOutNulls(code: string): string {
 export function forgetsReturn(code: string): boolean {
   const found = nodesOf(code, /Statement$|Declaration$|^await$/);
   const returns = found.filter(({ name }) => name === 'ReturnStatement');
-  const last = found.findLast(({ parent }) => parent!.type.isTop);
+  const last = found.findLast(({ parent }) => parent?.type.isTop);
   if (!last || !returns.every(isInFunction)) return false;
   const acts = found.some(
     ({ name, from }) => name === 'ThrowStatement' || name === 'await' || code.startsWith('console.', from),

@@ -79,9 +79,9 @@ export function rowBinder(
 
 /** A last row that opens with a word for a sum, and lacks a cell that every other row has. */
 function totalRow({ rows, columns, separator }: Table): Row | undefined {
-  const last = rows.at(-1)!;
-  const label = toText(last.cells.find(Boolean));
-  if (!separator || rows.length < 2 || !/^(?:(?:grand |sub)?totals?|sum|合计|总计|小计)[:：]?$/i.test(label))
+  const last = rows.at(-1);
+  const label = toText(last?.cells.find(Boolean));
+  if (!last || !separator || rows.length < 2 || !/^(?:(?:grand |sub)?totals?|sum|合计|总计|小计)[:：]?$/i.test(label))
     return undefined;
   const othersHave = (column: number): boolean => rows.every((row) => row === last || row.cells[column]);
   return columns.some((_name, column) => !last.cells[column] && othersHave(column)) ? last : undefined;

@@ -37,16 +37,12 @@ function readingsOf(date: string, value: string): (readonly [string, string | nu
   if (numbers.every(({ length }) => length <= 2)) throw new FlowError(errors.shortYear({ value }));
   const [a, b, c] = numbers as [string, string, string];
   if (month) return [a.length === 4 ? [a, month, b] : [b, month, a]];
-  return a.length === 4
-    ? [[a, b, c]]
-    : [
-        [c, b, a],
-        [c, a, b],
-      ];
+  if (a.length === 4) return [[a, b, c]];
+  return [[c, b, a] as const, [c, a, b] as const];
 }
 
 function isoTime([, period, hours, minutes, seconds = '', letter, utc, offset]: RegExpExecArray): string {
   const half = letter?.toLowerCase() ?? (period && (period === '下午' ? 'p' : 'a'));
-  const hour = half && Number(hours) <= 12 ? (Number(hours) % 12) + (half === 'p' ? 12 : 0) : hours!;
+  const hour = half && Number(hours) <= 12 ? (Number(hours) % 12) + (half === 'p' ? 12 : 0) : Number(hours);
   return `T${twoDigits(hour)}:${minutes}${seconds}${offset ?? (utc ? 'Z' : '')}`;
 }

@@ -21,12 +21,9 @@ export function extentOf(cells: readonly string[]): number {
 export function findLayout(text: string, names: readonly string[]): Layout {
   const keys = new Set(names.map(nameKey));
   const known = (cells: string[]): number => cells.filter((cell) => keys.has(nameKey(cell.replaceAll('"', '')))).length;
+  const sample = text.slice(0, 2 ** 20);
   const readings = separators.map((separator) => {
-    const rows = Papa.parse<string[]>(text.slice(0, 2 ** 20), {
-      delimiter: separator,
-      newline: '\n',
-      preview: sampleRows,
-    }).data;
+    const rows = Papa.parse<string[]>(sample, { delimiter: separator, newline: '\n', preview: sampleRows }).data;
     const header = findHeader(rows, known);
     const { [header]: cells = [] } = rows;
     const body = rows.slice(header + 1).filter(extentOf);
@@ -37,7 +34,7 @@ export function findLayout(text: string, names: readonly string[]): Layout {
     const splitsFirstRow = cells.length > 1 && rows.findIndex(extentOf) === header;
     return { separator, header, named: known(cells), evenness: evenness + (splitsFirstRow ? 0.5 : 0), width };
   });
-  return readings.sort((a, b) => b.named - a.named || b.evenness - a.evenness || b.width - a.width)[0]!;
+  return readings.reduce((a, b) => ((b.named - a.named || b.evenness - a.evenness || b.width - a.width) > 0 ? b : a));
 }
 
 function findHeader(rows: string[][], known: (cells: string[]) => number): number {
@@ -49,8 +46,9 @@ function findHeader(rows: string[][], known: (cells: string[]) => number): numbe
   // What stands above the header is left out, so it must not look like data: a value can equal a field's name.
   const scores = rows.slice(0, mostTitles).map((cells, index) => {
     const count = known(cells);
-    const isPlain = count > 1 || count === extents[index];
-    const width = isPlain ? extents[index]! : Math.min(usual, extents[index]!);
+    const own = extentOf(cells);
+    const isPlain = count > 1 || count === own;
+    const width = isPlain ? own : Math.min(usual, own);
     const wideAbove = extents.slice(0, index).filter((extent) => extent > 0 && extent >= width).length;
     return wideAbove <= (isPlain ? 1 : 0) ? count : 0;
   });

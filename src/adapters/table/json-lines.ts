@@ -1,7 +1,7 @@
-import { parse as parseLossless, stringify } from 'lossless-json';
+import { stringify } from 'lossless-json';
 import { FlowError, toFailure } from '../../core/failure.ts';
 import { checkFinite } from '../../core/flow/shape.ts';
-import { isObject, tryParseJson, type Json } from '../../core/json.ts';
+import { isObject, tryParseJson, type Json, parseWithNumbers } from '../../core/json.ts';
 import { errors } from './errors.ts';
 import { addRow, nameKey, type Row, type Table } from './table.ts';
 
@@ -40,7 +40,7 @@ export function readJsonLines(text: string, file: string): Table {
         throw new FlowError(errors.inLine({ file, row: row.number, cause: toFailure(error) }));
       }
       row.spellings = [];
-      const written = parseLossless(source, undefined, { onDuplicateKey: ({ newValue }) => newValue }) as object;
+      const written = parseWithNumbers(source) as object;
       for (const [name, value] of Object.entries(written))
         if (typeof value === 'object' && value !== null) row.spellings[columnOf(name, line)] = stringify(value)!;
     }

@@ -10,16 +10,11 @@ export interface ResultRow extends Pick<Row, 'cells'> {
 /** What a spreadsheet would take for a formula. A plain negative number is none. Calc skips a NUL before one. */
 const formula = /^(?!-\d[\d.,]*(?:e[+-]?\d+)?$)(?:[\t\r]|[\s\p{Cf}\p{Cc}]*[=+\-@＝＋－＠])/iu;
 
-/** The names of the output fields of all rows, in the order that they first appear. */
-function outputNames(rows: readonly Pick<ResultRow, 'output'>[]): string[] {
-  const names = new Set<string>();
-  for (const { output } of rows) for (const name in output) names.add(name);
-  return [...names];
-}
-
 /** The original columns, then each output field and the error. */
 export function writeCsv(columns: readonly string[], rows: readonly ResultRow[]): string {
-  const { header, lines } = csvLayout(columns, rows, outputNames(rows));
+  const names = new Set<string>();
+  for (const { output } of rows) for (const name in output) names.add(name);
+  const { header, lines } = csvLayout(columns, rows, [...names]);
   return header + lines(rows);
 }
 

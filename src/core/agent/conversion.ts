@@ -1,4 +1,3 @@
-import { parse as parseLossless } from 'lossless-json';
 import { matchEach } from '../engine/patterns.ts';
 import type { Span } from '../engine/span.ts';
 import type { Failure } from '../failure.ts';
@@ -8,15 +7,13 @@ import { describeObject, facetsOf, flagsFor, typeOf, typesOf, type ObjectShape }
 import { describePlace } from '../flow/shape.ts';
 import { bareIntegersIn, isBigInteger } from '../integers.ts';
 import { valueAt, withValueAt } from '../json-path.ts';
-import { copyOf, isObject, type Json, type JsonObject, type Path } from '../json.ts';
+import { copyOf, isObject, type Json, type JsonObject, type Path, parseWithNumbers } from '../json.ts';
 import { listNames } from '../references/resolve.ts';
 import type { ConformOptions } from './conform.ts';
 import { errors } from './errors.ts';
 
 /** JSON text as a value in which each number is the text that spells it. */
-function spell(text: string): Json {
-  return parseLossless(text, undefined, { parseNumber: String, onDuplicateKey: ({ newValue }) => newValue }) as Json;
-}
+const spell = (text: string): Json => parseWithNumbers(text, String) as Json;
 
 /** A value brought towards a JSON Schema, wherever that is exact. */
 export class Conversion {
@@ -28,12 +25,12 @@ export class Conversion {
   private readonly infinite: Path[] = [];
   /** The keys of closed objects that are not among their properties. */
   private readonly unlisted: { path: Path; names: string[]; shape: ObjectShape }[] = [];
-  private readonly root: JsonObject;
-  private readonly options: ConformOptions;
 
-  constructor(given: Json, root: JsonObject, options: ConformOptions) {
-    this.root = root;
-    this.options = options;
+  constructor(
+    given: Json,
+    private readonly root: JsonObject,
+    private readonly options: ConformOptions,
+  ) {
     this.bare = new Set(bareIntegersIn(options.written ?? '').map((path) => JSON.stringify(path)));
     this.value = this.visit(given, [root], [], options.written === undefined ? undefined : spell(options.written));
   }
@@ -100,10 +97,8 @@ export class Conversion {
       if (omitted && !required.has(name)) continue;
       entries.set(name, this.visit(part, described, [...path, name], valueAt(spelled, [name])));
     }
-    for (const [name, fallback] of defaults) {
-      if (entries.has(name) || !takesDefault([...path, name])) continue;
-      entries.set(name, copyOf(fallback));
-    }
+    for (const [name, fallback] of defaults)
+      if (!entries.has(name) && takesDefault([...path, name])) entries.set(name, copyOf(fallback));
     return Object.fromEntries(entries);
   }
 }

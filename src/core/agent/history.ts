@@ -33,7 +33,7 @@ export function trimHistory(turns: readonly Message[][], budget: number): { kept
   for (let size; first > 0 && (size = estimateMessages(turns[first - 1]!)) <= room; first--) room -= size;
   const kept = turns.slice(first).flat();
   const edge = turns[first - 1];
-  const ends = edge ? [edge[0]!, edge.at(-1)!] : [];
+  const ends = edge ? [...edge.slice(0, 1), ...edge.slice(-1)] : [];
   if (!edge || estimateMessages(ends) > room) return { kept, dropped: turns.slice(0, first).flat() };
   return { kept: [...ends, ...kept], dropped: [...turns.slice(0, first - 1).flat(), ...edge.slice(1, -1)] };
 }

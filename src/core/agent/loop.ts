@@ -3,10 +3,10 @@ import type { NodeContext } from '../engine/kind.ts';
 import type { Span } from '../engine/span.ts';
 import { FlowError, toFailure, type Failure } from '../failure.ts';
 import { tryParseJson, type Json } from '../json.ts';
+import { askForRepair, describeSchema, readStructured } from './conform.ts';
 import { errors } from './errors.ts';
 import { estimateMessages, estimateTokens } from './history.ts';
 import type { Message, ToolCall, Usage } from './message.ts';
-import { askForRepair, describeSchema, readStructured } from './structured.ts';
 import { answerCall, clipResult } from './tool-call.ts';
 import type { Tool } from './tools.ts';
 import { RepeatWatch } from './watchdog.ts';
@@ -45,8 +45,6 @@ const interrupted = 'Error: the call was interrupted. It may or may not have tak
 
 /** The ReAct loop: ask the model, run its calls, append their results, and repeat until it answers. */
 export class AgentLoop {
-  private readonly context: NodeContext;
-  private readonly settings: LoopSettings;
   private readonly limit: number;
   private readonly stream: ((progress: Progress) => void) | undefined;
   private readonly watch = new RepeatWatch();
@@ -55,9 +53,10 @@ export class AgentLoop {
   private iterations = 0;
   private repairs = 0;
 
-  constructor(context: NodeContext, settings: LoopSettings) {
-    this.context = context;
-    this.settings = settings;
+  constructor(
+    private readonly context: NodeContext,
+    private readonly settings: LoopSettings,
+  ) {
     this.limit = settings.agent?.maxIterations ?? maxRepairs + 1;
     this.stream = context.stream();
     context.span.budget = settings.agent?.tokenBudget || Infinity;
@@ -81,7 +80,7 @@ export class AgentLoop {
         throw error;
       }
     }
-    return this.stop('token_budget');
+    return this.stop('token_budget', this.context.span.budget);
   }
 
   private async ask(span: Span): Promise<ModelReply> {
@@ -105,9 +104,9 @@ export class AgentLoop {
   }
 
   private async act({ message }: ModelReply, calls: ToolCall[], span: Span): Promise<LoopResult | undefined> {
-    if (this.iterations === this.limit) return this.stop('max_iterations');
-    if (this.watch.isStuck(calls)) return this.stop('repeated_calls');
-    if (this.overBudget()) return this.stop('token_budget');
+    if (this.iterations === this.limit) return this.stop('max_iterations', this.limit);
+    if (this.watch.isStuck(calls)) return this.stop('repeated_calls', 0);
+    if (this.overBudget()) return this.stop('token_budget', this.context.span.budget);
 
     const { messages, agent } = this.settings;
     const { tools = new Map<string, Tool>(), parallelTools = true, toolResultChars = Infinity } = agent ?? {};
@@ -120,22 +119,20 @@ export class AgentLoop {
       content,
     });
     for (const call of calls) messages.push(resultOf(call, interrupted));
-    const results: string[] = [];
+    const done: LoopResult['toolCalls'] = [];
     const answer = async (call: ToolCall, place: number): Promise<void> => {
-      results[place] = await answerCall(this.context, tools, call, span, place);
-      messages[first + place] = resultOf(call, clipResult(results[place], toolResultChars));
+      const result = await answerCall(this.context, tools, call, span, place);
+      messages[first + place] = resultOf(call, clipResult(result, toolResultChars));
+      done[place] = { name: call.name, arguments: tryParseJson(call.arguments) ?? call.arguments, result };
     };
     if (parallelTools) await Promise.all(calls.map(answer));
     else for (const [place, call] of calls.entries()) await answer(call, place);
 
-    this.watch.record(calls, results);
-    for (const [place, call] of calls.entries()) {
-      this.toolCalls.push({
-        name: call.name,
-        arguments: tryParseJson(call.arguments) ?? call.arguments,
-        result: results[place]!,
-      });
-    }
+    this.watch.record(
+      calls,
+      done.map(({ result }) => result),
+    );
+    for (const call of done) this.toolCalls.push(call);
     return undefined;
   }
 
@@ -144,7 +141,7 @@ export class AgentLoop {
     const { outputSchema, maxTokens } = request;
     if (finish === 'length') {
       if (maxTokens === undefined) throw new FlowError(errors.cutAnswer());
-      return this.stop('max_tokens', message.content);
+      return this.stop('max_tokens', maxTokens, message.content);
     }
     if (message.content) messages.push(message);
     if (!outputSchema) return this.result('answered', message.content);
@@ -163,15 +160,9 @@ export class AgentLoop {
     return spent !== undefined;
   }
 
-  private stop(reason: Exclude<StopReason, 'answered'>, partial?: string): LoopResult {
-    const { request, agent, messages } = this.settings;
-    const limit = {
-      max_iterations: this.limit,
-      token_budget: agent?.tokenBudget,
-      max_tokens: request.maxTokens,
-      repeated_calls: 0,
-    }[reason];
-    const warning: Failure = errors[reason]({ limit: limit! });
+  private stop(reason: Exclude<StopReason, 'answered'>, limit: number, partial?: string): LoopResult {
+    const { request, messages } = this.settings;
+    const warning: Failure = errors[reason]({ limit });
     if (request.outputSchema) throw new FlowError(warning);
     this.context.span.emit({ type: 'warning', warning });
     const response = partial ?? warning.message;
@@ -180,14 +171,8 @@ export class AgentLoop {
   }
 
   private result(stopReason: StopReason, response: string): LoopResult {
-    const { iterations, toolCalls } = this;
-    return {
-      response,
-      reasoning: this.reasonings.join('\n\n'),
-      usage: this.context.span.usage,
-      stopReason,
-      iterations,
-      toolCalls,
-    };
+    const { iterations, toolCalls, context } = this;
+    const reasoning = this.reasonings.join('\n\n');
+    return { response, reasoning, usage: context.span.usage, stopReason, iterations, toolCalls };
   }
 }

@@ -38,13 +38,11 @@ export class Ledger {
   private refusal: FlowError | undefined;
   private readonly entries: Entry[] = [];
   private readonly tries: Unclaimed[] = [];
-  private readonly statuses: readonly number[];
   /** Changes whose try has ended. They run on, as cancelling one would leave it unknown whether it took effect. */
   private abandoned: AbortController[] | undefined = [];
 
   /** `statuses` are those that the author counts as failures, however low. */
-  constructor(statuses: readonly number[] = []) {
-    this.statuses = statuses;
+  constructor(private readonly statuses: readonly number[] = []) {
     this.broken = new Promise((_resolve, reject) => (this.reject = reject));
     this.broken.catch(() => {});
   }
@@ -142,7 +140,7 @@ class Unclaimed {
     const here = this.at(place).filter((entry) => entry.request === request);
     const [elsewhere] = this.byRequest.get(request) ?? [];
     const entry = here.find(({ stands }) => stands) ?? here[0] ?? elsewhere;
-    if (entry) for (const set of [this.byPlace.get(entry.place), this.byRequest.get(request)]) set!.delete(entry);
+    if (entry) for (const set of [this.byPlace.get(entry.place), this.byRequest.get(request)]) set?.delete(entry);
     return entry;
   }
 }

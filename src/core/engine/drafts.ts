@@ -57,9 +57,8 @@ function findQuotes(plan: Plan): Map<PlanNode, Quote[]> {
     for (const [place, part] of parts.slice(0, draftedParts).entries()) {
       const source = sourceOf(part);
       if (!source) continue;
-      const quotes = bySource.get(source) ?? [];
+      const quotes = cached(bySource, source, () => []);
       if (quotes.at(-1)?.ending !== ending) quotes.push({ ending, parts, place });
-      bySource.set(source, quotes);
     }
   }
   return bySource;

@@ -13,12 +13,6 @@ import type { Span } from './span.ts';
 
 /** One execution of one flow: the main one, or one call of a subflow. */
 export class Frame implements Steps {
-  readonly owner: Run;
-  readonly plan: Plan;
-  readonly span: Span;
-  readonly start: FlowStart;
-  /** How many calls deep it runs; 0 for the main flow. */
-  readonly depth: number;
   /** How each node ended as a step, or else its latest call, by index. */
   readonly endings: (Ending | undefined)[];
   /** The step whose failure ended the flow. */
@@ -26,12 +20,14 @@ export class Frame implements Steps {
   private caller: Frame | undefined;
   private untyped: Map<string, Path[]> | undefined;
 
-  constructor(owner: Run, plan: Plan, span: Span, start: FlowStart, depth: number) {
-    this.owner = owner;
-    this.plan = plan;
-    this.span = span;
-    this.start = start;
-    this.depth = depth;
+  constructor(
+    readonly owner: Run,
+    readonly plan: Plan,
+    readonly span: Span,
+    readonly start: FlowStart,
+    /** How many calls deep it runs; 0 for the main flow. */
+    readonly depth: number,
+  ) {
     this.endings = plan.nodes.map(() => undefined);
   }
 

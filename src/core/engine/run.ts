@@ -65,11 +65,9 @@ function stopsOf(signal: AbortSignal): Set<() => void> {
 
 /** What all the flows of one run share. */
 export class Run {
-  readonly program: Program;
   readonly frame: Frame;
   /** How many calls under way re-enter a flow that they are inside. */
   recursions = 0;
-  private readonly options: RunOptions;
   private readonly start: FlowStart;
   private readonly span: Span;
   private readonly startedAt: number;
@@ -78,11 +76,12 @@ export class Run {
   private marks: Redactions | undefined;
   private deliver: ((result: RunResult) => void) | undefined;
 
-  constructor(program: Program, options: RunOptions) {
+  constructor(
+    readonly program: Program,
+    private readonly options: RunOptions,
+  ) {
     const { host, inputs = {}, defaults, region, message, onEvent } = options;
     const { main } = program;
-    this.program = program;
-    this.options = options;
     this.start = { inputs: triggerInputs(main, inputs, message), defaults };
     this.startedAt = host.now();
     const emit = (event: RunEvent): void => {
@@ -93,11 +92,8 @@ export class Run {
         queueMicrotask(() => this.abandon(error, rootSpan));
       }
     };
-    this.span = Span.root(inRegion(host, region), emit, rootSpan, {
-      role: 'flow',
-      name: main.flow.name,
-      flowId: main.flow.id,
-    });
+    const { name, id: flowId } = main.flow;
+    this.span = Span.root(inRegion(host, region), emit, rootSpan, { role: 'flow', name, flowId });
     this.frame = new Frame(this, main, this.span, this.start, 0);
   }
 

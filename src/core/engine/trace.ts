@@ -59,10 +59,10 @@ export class Trace {
   /** Set once the demo model has answered. Off its script wins. */
   demo: 'scripted' | 'off-script' | undefined;
 
-  private readonly mostSpans: number;
-
-  constructor(spans: Iterable<SpanRecord> = [], mostSpans: number = limits.spans) {
-    this.mostSpans = mostSpans;
+  constructor(
+    spans: Iterable<SpanRecord> = [],
+    private readonly mostSpans: number = limits.spans,
+  ) {
     for (const span of spans) this.index(span);
   }
 
@@ -122,7 +122,7 @@ export class Trace {
   }
 
   private start({ span: key, parent, subject, at }: RunEvent & { type: 'start' }): SpanRecord {
-    const above = parent === null ? undefined : this.spans.get(parent)!;
+    const above = parent === null ? undefined : this.spans.get(parent);
     const entersSubflow = subject.role === 'flow' || (subject.role === 'step' && above?.parent !== null);
     // prettier-ignore
     const span: SpanRecord = {

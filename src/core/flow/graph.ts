@@ -25,12 +25,10 @@ export function findCycle<T>(
 ): [T, ...T[]] | undefined {
   if (order.length === items.length) return undefined;
   const sorted = new Set(order);
+  const isLeftOut = (item: T): boolean => !sorted.has(item);
   const trail = new Set<T>();
-  let item = items.find((candidate) => !sorted.has(candidate))!;
-  while (!trail.has(item)) {
-    trail.add(item);
-    item = previous(item).find((candidate) => !sorted.has(candidate))!;
-  }
+  let item = items.find(isLeftOut);
+  for (; item !== undefined && !trail.has(item); item = previous(item).find(isLeftOut)) trail.add(item);
   const walked = [...trail];
-  return [item, ...walked.slice(walked.indexOf(item)).reverse()];
+  return item === undefined ? undefined : [item, ...walked.slice(walked.indexOf(item)).reverse()];
 }

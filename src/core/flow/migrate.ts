@@ -44,8 +44,10 @@ function readReservedIdsByName(flow: JsonObject): JsonObject {
 
   const rewrite = (text: string): string =>
     parseText(text).parts.reduceRight<string>((result, part) => {
-      if (typeof part === 'string' || part.byName || !names.has(part.root)) return result;
-      const root = formatTarget({ root: names.get(part.root)!, byName: true, path: [] });
+      if (typeof part === 'string' || part.byName) return result;
+      const name = names.get(part.root);
+      if (name === undefined) return result;
+      const root = formatTarget({ root: name, byName: true, path: [] });
       return result.slice(0, part.targetStart) + root + result.slice(part.targetStart + part.root.length);
     }, text);
   const rewriteNode = (node: Json): Json => {

@@ -50,7 +50,6 @@ export type FindPlan = (id: string, version?: number) => Plan | undefined;
 
 /** A flow with its references parsed and its graph linked. Any restored flow has one, problems or not. */
 export class Plan {
-  readonly flow: Flow;
   readonly nodes: PlanNode[];
   readonly byId = new Map<string, PlanNode>();
   readonly byName = new Map<string, PlanNode>();
@@ -63,8 +62,10 @@ export class Plan {
   readonly order: PlanNode[];
   readonly visibility: Visibility;
 
-  constructor(flow: Flow, kinds: Kinds) {
-    this.flow = flow;
+  constructor(
+    readonly flow: Flow,
+    kinds: Kinds,
+  ) {
     this.nodes = flow.nodes.map((node, index) => unlinked(node, index, prepareNode(node, kinds)));
     this.link();
     this.triggers = this.nodesWith('trigger');

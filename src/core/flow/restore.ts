@@ -1,5 +1,5 @@
 import { FlowError, type Failure } from '../failure.ts';
-import { exceedsDepth, isObject, type JsonObject } from '../json.ts';
+import { exceedsDepth, isObject, type JsonObject, listOf, objectOf } from '../json.ts';
 import { limits } from '../limits.ts';
 import { fileErrors } from './errors.ts';
 import { migrateFile } from './migrate.ts';
@@ -62,8 +62,8 @@ export function listFailures(failures: readonly Failure[], most = 50): Failure {
 }
 
 function checkLimits(data: JsonObject): void {
-  for (const flow of Array.isArray(data.flows) ? data.flows : []) {
-    const count = isObject(flow) && Array.isArray(flow.nodes) ? flow.nodes.length : 0;
+  for (const flow of listOf(data.flows)) {
+    const count = listOf(objectOf(flow).nodes).length;
     if (count > limits.nodes) throw new FlowError(fileErrors.tooManyNodes({ count, limit: limits.nodes }));
   }
   if (exceedsDepth(data, limits.jsonDepth)) throw new FlowError(fileErrors.tooDeep({ limit: limits.jsonDepth }));

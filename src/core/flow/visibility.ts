@@ -19,14 +19,12 @@ const agentsOf = ({ callers }: PlanNode): PlanNode[] => callers.filter(({ kind }
 
 /** Which nodes' outputs a step may read. A column is filled, in one pass over the edges, when it is first asked for. */
 export class Visibility {
-  private readonly nodes: readonly PlanNode[];
-  private readonly edges: readonly Edge[];
   private table: Table | undefined;
 
-  constructor(nodes: readonly PlanNode[], edges: readonly Edge[]) {
-    this.edges = edges;
-    this.nodes = nodes;
-  }
+  constructor(
+    private readonly nodes: readonly PlanNode[],
+    private readonly edges: readonly Edge[],
+  ) {}
 
   /** A step sees what is upstream, and the tools of the agents there. */
   sees(step: PlanNode, source: PlanNode): boolean {

@@ -74,3 +74,9 @@ function explainMissing(target: Target, scope: Scope): Failure {
   if (fields) return errors.noField({ reference, place, key, fields });
   return errors.noParts({ reference, place, key, value: excerpt(value) });
 }
+
+/** The reference that is all of a text. */
+export function wholeReference(tree: Tree): Reference | undefined {
+  const [first, ...rest] = tree.type === 'text' ? tree.parts : [];
+  return typeof first === 'object' && rest.length === 0 ? first : undefined;
+}

@@ -1,5 +1,6 @@
 import { useEffect, useEffectEvent, useState } from 'react';
-import type { Keyed, Table } from '../../storage/table.ts';
+import type { Table } from '../../storage/table.ts';
+import type { Keyed } from '../../storage/transaction.ts';
 import { reportError } from '../../workspace/notices.ts';
 
 /** What `load` gives: loaded again when `key` changes, and after each write to the table. Undefined until then. */

@@ -1,7 +1,7 @@
 import type { Flow, FlowFile } from '../../core/flow/types.ts';
 import { findRecord, flows, isUntrusted, loadDraft, restoreRecord, type FlowRecord } from '../../storage/flows.ts';
 import { listBases } from '../../storage/knowledge.ts';
-import type { Stored } from '../../storage/table.ts';
+import type { Stored } from '../../storage/transaction.ts';
 import { loadVersion } from '../../storage/versions.ts';
 import { bundleFlow } from '../../workspace/bundle.ts';
 import { saveNow } from '../../workspace/library/autosave.ts';

@@ -1,9 +1,9 @@
 import * as z from 'zod/mini';
+import { onDemand } from '../../core/cached.ts';
 import { withReferences, type Finding, type NodeContext } from '../../core/engine/kind.ts';
 import { toFailure } from '../../core/failure.ts';
 import { json } from '../../core/flow/shape.ts';
 import { excerpt, toText, type Json, type Path } from '../../core/json.ts';
-import { onDemand } from '../../core/on-demand.ts';
 import { peek } from '../../core/references/resolve.ts';
 import type { Template } from '../../core/references/template.ts';
 import { contains, equals, hasSize, isEmpty, order } from './compare.ts';

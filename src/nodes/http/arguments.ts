@@ -1,6 +1,6 @@
 import { FlowError, type Failure } from '../../core/failure.ts';
 import { describeObject } from '../../core/flow/json-schema.ts';
-import type { JsonObject } from '../../core/json.ts';
+import { type JsonObject, own } from '../../core/json.ts';
 import { reads } from '../../core/references/parse.ts';
 import { Template } from '../../core/references/template.ts';
 import { errors } from './errors.ts';
@@ -62,15 +62,16 @@ export function placeArguments(places: Places, parameters: string[], values: Val
 
   for (const name of new Set([...Object.keys(values), ...parameters])) {
     if (skipped.includes(name)) continue;
-    const isGiven = Object.hasOwn(values, name);
+    const value = own(values, name);
+    const isGiven = value !== undefined;
     if (isGiven) checkPlace(name, places);
     const holders = both.filter((fields) => fieldsNamed(name, fields).length > 0);
     if (holders.length === 0 && isGiven) holders.push(places[places.otherwise]!);
     for (const fields of holders) {
       const samples = fieldsNamed(name, fields);
       // A server that was shown `tags[]=a` takes a list only under that name.
-      const key = Array.isArray(values[name]) && samples[0]?.name === `${name}[]` ? `${name}[]` : name;
-      const placed = isGiven ? fields.write(key, values[name]!) : [];
+      const key = Array.isArray(value) && samples[0]?.name === `${name}[]` ? `${name}[]` : name;
+      const placed = isGiven ? fields.write(key, value) : [];
       if (placed[0]?.pieces.length === 0) warnings.push(errors.nullArgument({ name }));
       const at = samples[0] ? fields.list.indexOf(samples[0]) : fields.list.length;
       fields.list = fields.list.filter((field) => !samples.includes(field)).toSpliced(at, 0, ...placed);

@@ -2,6 +2,7 @@ import type { Pieces } from '../../core/engine/host.ts';
 import { FlowError } from '../../core/failure.ts';
 import { tryParseJson } from '../../core/json.ts';
 import type { Part } from '../../core/references/parse.ts';
+import { wholeReference } from '../../core/references/resolve.ts';
 import type { Template } from '../../core/references/template.ts';
 import { errors } from './errors.ts';
 import {
@@ -14,7 +15,7 @@ import {
   type Fields,
 } from './fields.ts';
 import { asJson, asText, escaped, isNested, isRecord, joined, outline, readable, slice, Slotted } from './pieces.ts';
-import { readTree, wholeReference, type Read } from './reader.ts';
+import { readTree, type Read } from './reader.ts';
 
 export const bodyTypes = ['json', 'form', 'multipart', 'text'] as const;
 export type BodyType = (typeof bodyTypes)[number];

@@ -55,8 +55,8 @@ export function withValues(fields: Fields, values: ValueObject): Fields {
 
 /** The `name=value` pairs of a query or a form, starting with those that are already written out. */
 export function pairFields(written: Pieces, place: 'query' | 'body', encodings: Encodings = {}): Fields {
-  const list = Array.from(outline(written).matchAll(/(?=[^&])([^&=]*)[^&]*/g), ({ 0: pair, 1: name, index }) => ({
-    name: formDecoded(name!),
+  const list = Array.from(outline(written).matchAll(/[^&]+/g), ({ 0: pair, index }) => ({
+    name: formDecoded(pair.replace(/=.*/s, '')),
     pieces: slice(written, index, index + pair.length),
   }));
   const write = (name: string, value: Value): Field[] => [writePairs(name, value, place, own(encodings, name))];
@@ -98,10 +98,8 @@ function writePairs(name: string, value: Value, place: 'query' | 'body', encodin
   if (Array.isArray(value)) return field(value.map((item) => pair(name, text(item))));
   if (!isStyled) return field([pair(name, text(value))]);
   const pairs = Object.entries(value).map(([key, item]) => writePairs(key, item, 'body').pieces);
-  return field(
-    pairs.filter((pieces) => pieces.length > 0),
-    Object.keys(value),
-  );
+  const present = pairs.filter((pieces) => pieces.length > 0);
+  return field(present, Object.keys(value));
 }
 
 /** The members of valid JSON text, each as it is written; undefined unless it is an object. */

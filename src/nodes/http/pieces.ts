@@ -4,11 +4,7 @@ import { formatTarget } from '../../core/references/parse.ts';
 
 /** Text with credentials in it. */
 export class Slotted {
-  readonly pieces: Pieces;
-
-  constructor(pieces: Pieces) {
-    this.pieces = pieces;
-  }
+  constructor(readonly pieces: Pieces) {}
 }
 
 /** JSON on its way into a request. */

@@ -3,13 +3,14 @@ import { FlowError, toFailure, type Failure } from '../../core/failure.ts';
 import { nameOfKey } from '../../core/flow/problems/problem.ts';
 import { isObject, tryParseJson, type Json } from '../../core/json.ts';
 import { reads } from '../../core/references/parse.ts';
+import { wholeReference } from '../../core/references/resolve.ts';
 import { Template } from '../../core/references/template.ts';
 import { checkPlace, fieldsNamed, parameterNames, unread } from './arguments.ts';
 import { isBlank } from './body.ts';
 import { serverFindings } from './credential.ts';
 import { errors } from './errors.ts';
 import { outline, type Value } from './pieces.ts';
-import { slotFor, wholeReference } from './reader.ts';
+import { slotFor } from './reader.ts';
 import { allowsBody, buildHeaders, draftOf, placesIn, sentSettings, type Config, type Draft } from './request.ts';
 import { isInFragment } from './url.ts';
 

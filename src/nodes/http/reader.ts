@@ -1,7 +1,7 @@
 import type { NodeContext } from '../../core/engine/kind.ts';
 import { withBigInts } from '../../core/integers.ts';
 import { formatTarget, reads, type Reference } from '../../core/references/parse.ts';
-import { resolveReference, type Scope } from '../../core/references/resolve.ts';
+import { resolveReference, type Scope, wholeReference } from '../../core/references/resolve.ts';
 import type { Tree } from '../../core/references/template.ts';
 import { asText, hasSlot, joined, outline, Slotted, type Value, type ValueObject } from './pieces.ts';
 
@@ -11,11 +11,8 @@ export type Read = (reference: Reference) => Value;
 export class Reader {
   /** The first value that holds a redaction. */
   redacted: string | undefined;
-  private readonly context: NodeContext;
 
-  constructor(context: NodeContext) {
-    this.context = context;
-  }
+  constructor(private readonly context: NodeContext) {}
 
   readonly read: Read = (reference) => {
     if (reads(reference, 'credentials')) return slotFor(reference);
@@ -58,10 +55,4 @@ export function readTree(tree: Tree, read: Read): Value {
   if (whole) return read(whole);
   const pieces = joined(tree.parts.map((part) => (typeof part === 'string' ? [part] : asText(read(part)))));
   return hasSlot(pieces) ? new Slotted(pieces) : outline(pieces);
-}
-
-/** The reference that is all of a text. */
-export function wholeReference(tree: Tree): Reference | undefined {
-  const [first, ...rest] = tree.type === 'text' ? tree.parts : [];
-  return typeof first === 'object' && rest.length === 0 ? first : undefined;
 }

@@ -24,7 +24,7 @@ export function buildUrl({ tree }: Template, read: Read): Pieces {
   const clean = (text: string): string => text.replace(/[\t\r\n]/g, '');
   const [path = ''] = outline(url).replaceAll('\\', '/').split(/[?#]/);
   for (const [at, reference] of inPath) {
-    const segment = clean(path.slice(path.lastIndexOf('/', at - 1) + 1).split('/')[0]!).trim();
+    const segment = clean(path.slice(path.lastIndexOf('/', at - 1) + 1).replace(/\/.*/s, '')).trim();
     if (/^(?:\.|%2e){0,2}$/i.test(segment)) {
       throw new FlowError(errors.segment({ reference: `{{${formatTarget(reference)}}}`, segment }));
     }

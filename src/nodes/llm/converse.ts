@@ -1,17 +1,20 @@
 import * as z from 'zod/mini';
 import type { LoopResult } from '../../core/agent/loop.ts';
 import type { AgentSettings } from '../../core/agent/turn.ts';
+import { onDemand } from '../../core/cached.ts';
 import { withReferences, type NodeContext } from '../../core/engine/kind.ts';
 import { fieldList } from '../../core/flow/fields.ts';
 import { toSchema } from '../../core/flow/json-schema.ts';
 import { jsonObject, whole } from '../../core/flow/shape.ts';
+import type { Field } from '../../core/flow/types.ts';
 import { toText } from '../../core/json.ts';
-import { onDemand } from '../../core/on-demand.ts';
 
 const turn = onDemand(() => import('../../core/agent/turn.ts'));
 
 /** From least to most. Each model takes some of them. */
 export const efforts = ['none', 'minimal', 'low', 'medium', 'high', 'xhigh', 'max'] as const;
+
+const fieldsToSchema = z.transform((fields: Field[]) => toSchema(fields));
 
 /** The settings that LLM and Agent share. */
 export const modelConfig = z.object({
@@ -22,15 +25,7 @@ export const modelConfig = z.object({
   maxTokens: z.optional(whole(1)),
   /** Unset or empty for the model's default. */
   reasoningEffort: z.optional(z.enum(['', ...efforts])),
-  outputSchema: z.optional(
-    z.union([
-      jsonObject,
-      z.pipe(
-        fieldList,
-        z.transform((fields) => toSchema(fields)),
-      ),
-    ]),
-  ),
+  outputSchema: z.optional(z.union([jsonObject, z.pipe(fieldList, fieldsToSchema)])),
   memory: z._default(z.boolean(), false),
   /** The budget for earlier turns. */
   historyTokens: z._default(whole(0), 16_000),
@@ -51,11 +46,6 @@ export async function converse(context: NodeContext<ModelConfig>, agent?: AgentS
     outputSchema,
     system,
   };
-  return (await turn()).takeTurn(context, {
-    prompt: toText(context.inputs.prompt),
-    request,
-    memory,
-    historyTokens,
-    agent,
-  });
+  const prompt = toText(context.inputs.prompt);
+  return (await turn()).takeTurn(context, { prompt, request, memory, historyTokens, agent });
 }

@@ -3,7 +3,7 @@ import { toText } from '../../core/json.ts';
 import { defineMessages } from '../../i18n/messages.ts';
 import { Markdown } from '../../ui/markdown.tsx';
 import type { CardProps } from '../view.ts';
-import { fitWidth } from './width.ts';
+import { fitWidth } from './node.ts';
 
 const t = defineMessages({
   empty: ['Double-click to write.', '双击即可输入内容。'],

@@ -1,7 +1,12 @@
 import * as z from 'zod/mini';
 import { defineKind } from '../../core/engine/kind.ts';
 import { whole } from '../../core/flow/shape.ts';
-import { widths } from './width.ts';
+
+export const widths = { min: 160, max: 1600 };
+
+export function fitWidth(width: number): number {
+  return Math.max(widths.min, Math.min(widths.max, width));
+}
 
 export const note = defineKind({
   kind: 'note',

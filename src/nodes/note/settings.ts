@@ -1,6 +1,6 @@
 import { defineMessages } from '../../i18n/messages.ts';
 import type { KindSettings } from '../settings.ts';
-import { widths } from './width.ts';
+import { widths } from './node.ts';
 
 const t = defineMessages({ text: ['Text', '内容'], width: ['Width', '宽度'] });
 

@@ -2,7 +2,7 @@ import { StickyNote } from 'lucide-react';
 import { defineMessages } from '../../i18n/messages.ts';
 import { onDemand } from '../../ui/on-demand.tsx';
 import type { KindView } from '../view.ts';
-import { fitWidth } from './width.ts';
+import { fitWidth } from './node.ts';
 
 const t = defineMessages({
   title: ['Note', '便签'],

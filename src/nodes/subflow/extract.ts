@@ -27,16 +27,13 @@ export interface Naming {
 class Crossing {
   readonly values = new Map<string, { field: Field; written: Json }>();
   private readonly name = namer([], '');
-  private readonly program: Program;
-  private readonly cut: Cut;
-  private readonly typed: boolean;
 
   /** With `typed`, the values pass through fields, which must each have one type. */
-  constructor(program: Program, cut: Cut, typed: boolean) {
-    this.program = program;
-    this.cut = cut;
-    this.typed = typed;
-  }
+  constructor(
+    private readonly program: Program,
+    private readonly cut: Cut,
+    private readonly typed: boolean,
+  ) {}
 
   /** The path at which a reference finds its value on the other side. */
   carry(source: PlanNode, { path, fallback }: Reference): Path {
@@ -102,13 +99,8 @@ export function extractSubflow(
   const cut = findCut(plan, ids);
   const { inside, steps, entering, leaving, join } = cut;
   const moved = plan.nodes.filter((planNode) => inside.has(planNode));
-  const [freeId, freeName] = [
-    namer(plan.byId.keys(), ''),
-    namer(
-      moved.map(({ node }) => node.name),
-      ' ',
-    ),
-  ];
+  const movedNames = moved.map(({ node }) => node.name);
+  const [freeId, freeName] = [namer(plan.byId.keys(), ''), namer(movedNames, ' ')];
   const [start, end, caller] = [freeId('start'), freeId('end'), naming.caller.id];
   const [given, returned] = [new Crossing(program, cut, true), new Crossing(program, cut, false)];
   const rewrite = (reader: PlanNode, crossing: Crossing, root: string): FlowNode =>
@@ -123,44 +115,27 @@ export function extractSubflow(
   const fields = [...given.values.values()].map(({ field }) => field);
   const position = (entering[0]?.to ?? steps[0])?.node.position;
   const isOutside = (id: string): boolean => !inside.has(plan.node(id));
+  const blank = (id: string, kind: string, name: string): FlowNode => ({
+    id,
+    kind,
+    name,
+    inputs: {},
+    config: {},
+    uses: [],
+  });
+  const trigger = { ...blank(start, subflowKinds.trigger, freeName(naming.triggerName)), config: { fields } };
+  const ending = { ...blank(end, subflowKinds.ending, freeName(naming.outputName)), inputs: returned.inputs() };
+  const call = { ...callOf(naming), ...naming.caller, position, join, inputs: given.inputs(), uses: [] };
   return {
     subflow: {
       id: naming.id,
       name: naming.name,
-      nodes: [
-        {
-          id: start,
-          kind: subflowKinds.trigger,
-          name: freeName(naming.triggerName),
-          inputs: {},
-          config: { fields },
-          uses: [],
-        },
-        ...inner,
-        {
-          id: end,
-          kind: subflowKinds.ending,
-          name: freeName(naming.outputName),
-          inputs: returned.inputs(),
-          config: {},
-          uses: [],
-        },
-      ],
+      nodes: [trigger, ...inner, ending],
       edges: innerEdges(cut, start, end),
     },
     flow: {
       ...plan.flow,
-      nodes: [
-        ...outer,
-        {
-          ...callOf(naming),
-          ...naming.caller,
-          position,
-          join,
-          inputs: given.inputs(),
-          uses: [],
-        },
-      ],
+      nodes: [...outer, call],
       edges: [
         ...plan.flow.edges.filter(({ from, to }) => isOutside(from) && isOutside(to)),
         ...distinct(entering.map(({ from, port }) => newEdge(from.node.id, caller, port))),

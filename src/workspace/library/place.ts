@@ -1,7 +1,6 @@
 import type { Flow, FlowFile } from '../../core/flow/types.ts';
 import { flows, isPublished, restoreRecord, type FlowRecord } from '../../storage/flows.ts';
-import type { Stored } from '../../storage/table.ts';
-import type { Transaction } from '../../storage/transaction.ts';
+import type { Stored, Transaction } from '../../storage/transaction.ts';
 import { versionId } from '../../storage/versions.ts';
 import { calledIds, findVersion, groupById, hasDraft, numberOf, repointCalls, type Incoming } from './incoming.ts';
 import { callsOf } from './records.ts';

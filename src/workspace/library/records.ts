@@ -11,8 +11,8 @@ import {
   stampOfTests,
   type FlowRecord,
 } from '../../storage/flows.ts';
-import { putNext, type Stored } from '../../storage/table.ts';
-import { announce, type Transaction } from '../../storage/transaction.ts';
+import { putNext } from '../../storage/table.ts';
+import { type Stored, announce, type Transaction } from '../../storage/transaction.ts';
 import { subflowsOf } from '../bundle.ts';
 
 export const flowTables = [...draftTables, 'versions'] as const;

@@ -1,7 +1,7 @@
 import type { Flow } from '../../core/flow/types.ts';
 import { flows, isPublished, parseDraft, readDraftText, type FlowRecord } from '../../storage/flows.ts';
-import { putNext, type Stored } from '../../storage/table.ts';
-import type { Transaction } from '../../storage/transaction.ts';
+import { putNext } from '../../storage/table.ts';
+import type { Stored, Transaction } from '../../storage/transaction.ts';
 import { versionId } from '../../storage/versions.ts';
 import { findVersion, numberOf, type Incoming } from './incoming.ts';
 import { asDraft, putDraft } from './records.ts';

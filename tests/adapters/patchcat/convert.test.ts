@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { convertPatchCat } from '../../../src/adapters/patchcat/convert.ts';
-import { isPatchCat } from '../../../src/adapters/patchcat/detect.ts';
+import { isPatchCat } from '../../../src/adapters/patchcat/convert.ts';
 import { run } from '../../support/run.ts';
 import { calls, says, scriptedModel } from '../../support/scripted-model.ts';
 import { json, serve } from '../http/loopback.ts';

@@ -127,9 +127,6 @@ function expressionCode(step: Step, inputs: JsonObject): string {
     return `if ((output = inputs${accessors([`$${id}`])}) !== null) context[${JSON.stringify(id)}] = ${toScript(known.view)};\n`;
   });
   const context = `const context = {};\n${lines.length > 0 ? 'let output;\n' : ''}${lines.join('')}`;
-  const body = `${compile(expression, ['inputs', 'context'])}\nreturn Boolean(await run(inputs, context));`.replace(
-    /^/gm,
-    '  ',
-  );
-  return `${context}try {\n${body}\n} catch {\n  return false;\n}`;
+  const test = `${compile(expression, ['inputs', 'context'])}\nreturn Boolean(await run(inputs, context));`;
+  return `${context}try {\n${test.replace(/^/gm, '  ')}\n} catch {\n  return false;\n}`;
 }

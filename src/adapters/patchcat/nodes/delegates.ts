@@ -94,11 +94,8 @@ export function convertLoop(step: Step): Converted {
   conversion.draft.add(place, { ...each.body, onError: 'continueRegularOutput' });
 
   const inputs = Object.fromEntries(Object.entries(shared).map(([key, value]) => [carried(key), value]));
-  const loop = {
-    kind: 'loop',
-    uses: [place.id],
-    config: { concurrency: countOf(node.config.maxConcurrency, 10) ?? 3 },
-  };
+  const concurrency = countOf(node.config.maxConcurrency, 10) ?? 3;
+  const loop = { kind: 'loop', uses: [place.id], config: { concurrency } };
   if (step.called)
     return { body: { ...loop, inputs: { ...inputs, items } }, view: { fields: { outputs: at('results') } } };
   const list = step.before('items', codeNode(`${toList}\nreturn items;`, { items }));

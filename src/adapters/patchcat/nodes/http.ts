@@ -45,10 +45,8 @@ export function convertHttp(step: Step): Converted {
         Object.entries(objectOf(request[place])).filter(([, value]) => !toText(value).includes('{{credentials.')),
       );
     const urls = ownUrl ? { url: request.url ?? '', defaultUrl: fixedUrl } : { url: '', defaultUrl: '' };
-    const prepared = step.before(
-      'request',
-      codeNode(prepare, { ...urls, query: passed('query'), headers: passed('headers') }),
-    );
+    const given = { ...urls, query: passed('query'), headers: passed('headers') };
+    const prepared = step.before('request', codeNode(prepare, given));
     const each = (place: string): JsonObject => ({
       ...objectOf(request[place]),
       ...Object.fromEntries(Object.keys(passed(place)).map((name) => [name, prepared(place, name)])),
@@ -56,14 +54,7 @@ export function convertHttp(step: Step): Converted {
     request = { ...request, ...(ownUrl && { url: prepared('url') }), query: each('query'), headers: each('headers') };
   }
 
-  const bodyInput = step.find(['body', 'bodyContent']);
-  const body = !/^(POST|PUT|PATCH)$/.test(method)
-    ? ''
-    : (config.bodyContent ?? null) !== null
-      ? step.verbatim('bodyContent')
-      : bodyInput
-        ? step.input(bodyInput)
-        : '';
+  const body = /^(POST|PUT|PATCH)$/.test(method) ? bodyOf(step) : '';
   if (body !== '' && !Object.keys(objectOf(request.headers)).some((name) => /^content-type$/i.test(name))) {
     request.headers = { ...objectOf(request.headers), 'Content-Type': 'application/json' };
   }
@@ -91,6 +82,12 @@ export function convertHttp(step: Step): Converted {
     },
     view,
   };
+}
+
+function bodyOf(step: Step): Json {
+  if ((step.node.config.bodyContent ?? null) !== null) return step.verbatim('bodyContent');
+  const name = step.find(['body', 'bodyContent']);
+  return name ? step.input(name) : '';
 }
 
 function pairsOf(written: Json | undefined): JsonObject {

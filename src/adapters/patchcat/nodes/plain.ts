@@ -1,7 +1,7 @@
-import type { JsonObject } from '../../../core/json.ts';
+import { type JsonObject, objectOf } from '../../../core/json.ts';
 import { codeNode, type Stage } from '../draft.ts';
 import { errors } from '../errors.ts';
-import { parametersOf, toField } from '../run-inputs.ts';
+import { parametersOf, toField, historyAsText, historyField } from '../run-inputs.ts';
 import { countOf, isTrigger } from '../source.ts';
 import type { Converted, Step } from '../step.ts';
 import { at, type View } from '../view.ts';
@@ -13,15 +13,16 @@ function fieldsOf(names: string[]): Record<string, View> {
 export function convertInput(step: Step): Converted {
   const { node, conversion, scope } = step;
   if (step.stage && isTrigger(node)) {
-    const parameters = parametersOf(conversion.source, node);
-    const fields = parameters.map(([name, value]) => toField(conversion.runInputs.fieldName(node, name), value));
-    const parts: Record<string, View> = Object.fromEntries(
-      parameters.map(([name], index) => [name, at(fields[index]!.name)]),
-    );
-    const renamed = parameters.flatMap(([name], index) =>
-      name === fields[index]!.name ? [] : [{ name, field: fields[index]!.name }],
-    );
-    for (const names of renamed) step.note(errors.renamedField(names));
+    const { source, runInputs } = conversion;
+    const named = parametersOf(source, node).map(([name, value]) => ({
+      name,
+      value,
+      field: runInputs.fieldName(node, name),
+    }));
+    const fields = named.map(({ field, value }) => toField(field, value));
+    const parts: Record<string, View> = Object.fromEntries(named.map(({ name, field }) => [name, at(field)]));
+    const renamed = named.filter(({ name, field }) => name !== field);
+    for (const { name, field } of renamed) step.note(errors.renamedField({ name, field }));
     const view = { fields: { ...parts, output: renamed.length > 0 ? { fields: parts } : at() } };
     return { body: { kind: 'input', config: { fields } }, view };
   }
@@ -51,11 +52,8 @@ export function convertOutput(step: Step): Converted {
   const names = Object.keys(inputs).map((name) => [name, outputName(step, stage, name)] as const);
   const renamed = names.some(([name, given]) => name !== given);
   const finalResult = renamed ? { fields: Object.fromEntries(names.map(([name, given]) => [name, at(given)])) } : at();
-  const body = {
-    kind: 'output',
-    inputs: Object.fromEntries(names.map(([name, given]) => [given, inputs[name] ?? null])),
-  };
-  return { body, view: { fields: { finalResult, renderedAt } } };
+  const values = Object.fromEntries(names.map(([name, given]) => [given, inputs[name] ?? null]));
+  return { body: { kind: 'output', inputs: values }, view: { fields: { finalResult, renderedAt } } };
 }
 
 /** A flow's outputs are merged, so two that can both run must not give one name different values. */
@@ -80,6 +78,7 @@ export function convertKnowledge(step: Step): Converted {
   step.note(errors.knowledge());
   step.drop('scoreThreshold', 'embedding', 'rerank');
   const query = step.find(['query'], !step.text('query')) ? step.input('query') : step.verbatim('query');
+  const searchMode = { value: step.text('searchMode') || 'hybrid' };
   const context = { script: "output.chunks.length > 0 ? output.context : ''" };
   return {
     body: {
@@ -88,14 +87,7 @@ export function convertKnowledge(step: Step): Converted {
       inputs: { query: query === '' ? ' ' : query },
       config: { knowledgeBaseId: step.text('knowledgeBaseId'), topK: countOf(config.topK, 100) ?? 3 },
     },
-    view: {
-      fields: {
-        result: context,
-        context,
-        chunks: at('chunks'),
-        searchMode: { value: step.text('searchMode') || 'hybrid' },
-      },
-    },
+    view: { fields: { result: context, context, chunks: at('chunks'), searchMode } },
   };
 }
 
@@ -104,4 +96,38 @@ export function convertUnknown(step: Step): Converted {
   const { type, config } = step.node;
   step.note(errors.unknownType({ type }));
   return { body: { kind: `patchcat-${type}`, inputs: step.inputs(), config }, view: at() };
+}
+
+const memoryCode = `const { messages, recentRounds, maxTokens, format } = inputs;
+const all = [];
+for (const message of messages || []) message.role === 'user' ? all.push([message]) : all.at(-1)?.push(message);
+const estimate = (round) => Math.ceil(round.map(({ content }) => content).join('').replace(/[^\\0-~]/g, '....').length / 4);
+const rounds = [];
+let tokens = 0;
+for (const round of all.reverse().slice(0, recentRounds)) {
+  if (maxTokens && tokens + estimate(round) > maxTokens) break;
+  tokens += estimate(round);
+  rounds.unshift(round);
+}
+const history = rounds.flat();
+const truncated = rounds.length < Math.min(all.length, recentRounds);
+const session_status = !messages ? 'no_session' : all.length > 0 ? 'active' : 'empty';
+return {
+  summary: '',
+  history: format === 'messages' ? history : ${historyAsText('history')},
+  pinned: '',
+  meta: { session_status, rounds: rounds.length, tokens, truncated },
+};`;
+
+export function convertMemory(step: Step): Converted {
+  const { config } = step.node;
+  step.note(errors.memory());
+  const inputs = {
+    messages: step.resolve(`{{global_input.${historyField}}}`),
+    recentRounds: objectOf(config.include).recentWindow === false ? 0 : (countOf(config.recentRounds) ?? 5),
+    maxTokens: countOf(config.maxTokens) ?? 0,
+    format: step.text('format') === 'messages' ? 'messages' : 'text',
+  };
+  const fields = fieldsOf(['summary', 'history', 'pinned', 'meta']);
+  return { body: codeNode(memoryCode, inputs), view: { fields } };
 }

@@ -10,8 +10,9 @@ export function deepCopy(original: unknown): unknown {
     }
     if (typeof value !== 'object' || value === null) return value;
     if (!copies.has(value)) {
-      copies.set(value, shell(value, copy));
-      fill(copies.get(value)!, value, copy);
+      const empty = shell(value, copy);
+      copies.set(value, empty);
+      fill(empty, value, copy);
     }
     return copies.get(value);
   };

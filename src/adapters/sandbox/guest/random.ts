@@ -2,15 +2,17 @@ import type { Ask } from './ask.ts';
 import { bytesOf } from './encoding.ts';
 
 export function createRandom(ask: Ask): { random: () => number; crypto: object } {
-  let state: Uint32Array | undefined;
+  let [a, b, c, counter] = [0, 0, 0, 0];
+  let isSeeded = false;
 
   // The sfc32 generator. A whole run follows from its 128-bit seed, which is all that a recording needs to keep.
   function next(): number {
-    state ??= Uint32Array.from(ask<number[]>('seed'));
-    const result = (state[0]! + state[1]! + state[3]!++) >>> 0;
-    state[0] = state[1]! ^ (state[1]! >>> 9);
-    state[1] = state[2]! + (state[2]! << 3);
-    state[2] = ((state[2]! << 21) | (state[2]! >>> 11)) + result;
+    if (!isSeeded) [a, b, c, counter] = ask<[number, number, number, number]>('seed');
+    isSeeded = true;
+    const result = (a + b + counter++) >>> 0;
+    a = b ^ (b >>> 9);
+    b = (c + (c << 3)) | 0;
+    c = (((c << 21) | (c >>> 11)) + result) | 0;
     return result;
   }
 

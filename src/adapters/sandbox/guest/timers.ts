@@ -44,8 +44,9 @@ export function createTimers(ask: Ask): Timers {
   return {
     globals: { setTimeout: starter(false), setInterval: starter(true), clearTimeout: clear, clearInterval: clear },
     nextWait() {
-      while (waiting.length > 0 && !active.has(waiting.at(-1)!.timer.id)) waiting.pop();
-      return waiting.length > 0 ? waiting.at(-1)!.due - ask<number>('elapsed') : undefined;
+      for (let next; (next = waiting.at(-1)); waiting.pop())
+        if (active.has(next.timer.id)) return next.due - ask<number>('elapsed');
+      return undefined;
     },
     fire() {
       const { timer, turn } = waiting.pop()!;

@@ -7,13 +7,11 @@ const { getPrototypeOf } = Object;
 
 /** A part of a result that JSON would leave out, or write as something else. `kind` is its JavaScript name. */
 export class Unfit extends Error {
-  readonly kind: string;
-  readonly path: string;
-
-  constructor(kind: string, path: string) {
+  constructor(
+    readonly kind: string,
+    readonly path: string,
+  ) {
     super();
-    this.kind = kind;
-    this.path = path;
   }
 }
 

@@ -25,7 +25,8 @@ export function createUrls(ask: Ask): Record<string, unknown> {
 
     #change(pairs: Pair[]): void {
       this.#pairs = pairs;
-      if (owners.has(this)) owners.get(this)!.search = this.toString();
+      const owner = owners.get(this);
+      if (owner) owner.search = this.toString();
     }
 
     #matcher(name: unknown, value?: string | number): (pair: Pair) => boolean {

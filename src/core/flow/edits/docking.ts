@@ -1,5 +1,6 @@
 import { reachableFrom } from '../graph.ts';
 import type { Plan, PlanNode } from '../plan.ts';
+import type { Flow } from '../types.ts';
 
 /** For each node that is only ever called, the nearest caller, which it is docked under. */
 export function findHomes({ nodes }: Plan): Map<PlanNode, PlanNode> {
@@ -22,4 +23,21 @@ export function withDocked(plan: Plan, ids: Iterable<string>): Set<PlanNode> {
   const homes = findHomes(plan);
   const chosen = [...ids].flatMap((id) => plan.byId.get(id) ?? []);
   return reachableFrom(chosen, ({ uses }) => uses.filter((used) => homes.has(used)));
+}
+
+/** The flow without these nodes, their edges, and the docked nodes that nothing else uses. */
+export function withoutNodes(plan: Plan, ids: readonly string[]): Pick<Flow, 'nodes' | 'edges'> {
+  const named = new Set(ids);
+  const doomed = withDocked(plan, ids);
+  const kept = reachableFrom(
+    plan.nodes.filter((planNode) => !doomed.has(planNode)),
+    ({ uses }) => uses.filter(({ node }) => !named.has(node.id)),
+  );
+  const stays = (id: string): boolean => kept.has(plan.node(id));
+  return {
+    nodes: plan.flow.nodes
+      .filter(({ id }) => stays(id))
+      .map((node) => (node.uses.every(stays) ? node : { ...node, uses: node.uses.filter(stays) })),
+    edges: plan.flow.edges.filter(({ from, to }) => stays(from) && stays(to)),
+  };
 }

@@ -1,6 +1,6 @@
 import { schemaOf } from '../../../adapters/api-import/literal.ts';
 import { refuseUse } from '../../../core/flow/edits/connect.ts';
-import { withoutNodes } from '../../../core/flow/edits/remove.ts';
+import { withoutNodes } from '../../../core/flow/edits/docking.ts';
 import { propertiesOf, toSchema } from '../../../core/flow/json-schema.ts';
 import { askedInputs } from '../../../core/flow/parameters.ts';
 import { isTool, type PlanNode } from '../../../core/flow/plan.ts';

@@ -7,7 +7,7 @@ import { writeBackup } from '../../../storage/backup.ts';
 import type { TableName } from '../../../storage/database.ts';
 import { draftText, listRecords, parseDraft, type DraftRecord } from '../../../storage/flows.ts';
 import type { FileRecord } from '../../../storage/knowledge.ts';
-import type { Keyed } from '../../../storage/table.ts';
+import type { Keyed } from '../../../storage/transaction.ts';
 import { parseVersion, type VersionRecord } from '../../../storage/versions.ts';
 import { saveNow, unsavedFlows } from '../../../workspace/library/autosave.ts';
 import { currentSettings } from '../../../workspace/settings/store.ts';

@@ -1,5 +1,5 @@
 import { conversationOf, type ConversationRecord } from '../../../storage/conversations.ts';
-import type { Keyed, Stored } from '../../../storage/table.ts';
+import type { Keyed, Stored } from '../../../storage/transaction.ts';
 import { t } from './messages.ts';
 
 /** The conversations with a turn in `ids` that `others` lacks. */
