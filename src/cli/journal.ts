@@ -7,8 +7,7 @@ import type { JsonObject } from '../core/json.ts';
 import { isSettled } from '../runtime/recording/entry.ts';
 import type { RedactedRun } from '../runtime/recording/file.ts';
 import type { Changes } from '../runtime/recording/guard.ts';
-import { replaceFile } from './files.ts';
-import { naming } from './open-flow.ts';
+import { replaceFile, withPathInErrors } from './files.ts';
 import { claim, stateFolder } from './state-folder.ts';
 
 /** What rows were run with. Results made with other settings do not belong in one table. */
@@ -76,7 +75,7 @@ export class Journal {
 
   async read(): Promise<Progress | undefined> {
     const path = [this.unfinished, this.finished].find(existsSync);
-    return path === undefined ? undefined : naming(path, () => readProgress(path));
+    return path === undefined ? undefined : withPathInErrors(path, () => readProgress(path));
   }
 
   /** Starts the file anew from these rows, and keeps both up to date from then on. */
@@ -134,7 +133,7 @@ export class Journal {
       }
       yield text;
     }
-    return naming(path, () => replaceFile(path, lines(), 0o600));
+    return withPathInErrors(path, () => replaceFile(path, lines(), 0o600));
   }
 
   private async removeOld(): Promise<void> {

@@ -14,7 +14,7 @@ async function main(): Promise<number> {
     case 'serve':
       return (await import('./serve.ts')).serve(flags.port);
     case 'check':
-      return (await import('./check.ts')).check(file);
+      return (await import('./open-flow.ts')).check(file);
     case 'run':
       return (await import('./run.ts')).run(file, flags);
     case 'test':

@@ -8,12 +8,8 @@ import { report } from './terminal.ts';
 function usualConnection(): ConnectionOptions | undefined {
   const { OPENAI_BASE_URL: baseURL, OPENAI_API_KEY: apiKey, OPENAI_MODEL: model } = process.env;
   if (!baseURL && !apiKey) return undefined;
-  return {
-    baseURL: baseURL || 'https://api.openai.com/v1',
-    apiKey,
-    model: model || undefined,
-    body: bodyIn('OPENAI_BODY'),
-  };
+  const body = bodyIn('OPENAI_BODY');
+  return { baseURL: baseURL || 'https://api.openai.com/v1', apiKey, model: model || undefined, body };
 }
 
 function bodyIn(variable: string): JsonObject | undefined {
@@ -56,11 +52,9 @@ export function assertConnectionsApart(program: Program): void {
   const names = connectionsOf(activeNodes(program));
   const merged = names.filter((name) => names.some((other) => other !== name && prefixFor(other) === prefixFor(name)));
   if (merged.length === 0) return;
+  const lines = merged.map((name) => `\n  "${name}": ${connectionVariable(name)}_BASE_URL, _API_KEY and _MODEL`);
   throw new Error(
-    [
-      'This flow names several connections, and these would all be served by one. Set the variables of each:',
-      ...merged.map((name) => `  "${name}": ${connectionVariable(name)}_BASE_URL, _API_KEY and _MODEL`),
-    ].join('\n'),
+    `This flow names several connections, and these would all be served by one. Set the variables of each:${lines.join('')}`,
   );
 }
 

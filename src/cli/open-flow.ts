@@ -4,11 +4,13 @@ import { assertKnowledgeBundled } from '../adapters/host/needs.ts';
 import { syntaxFindings } from '../adapters/sandbox/syntax.ts';
 import { Program } from '../core/flow/program.ts';
 import { kinds } from '../nodes/kinds.ts';
-import { report } from './terminal.ts';
+import { withPathInErrors } from './files.ts';
+import { exitCodes } from './options.ts';
+import { report, print } from './terminal.ts';
 
 /** Reads and compiles a flow file. Prints its warnings, and throws with its problems. A replay is not `isLive`. */
 export function openFlow(path: string, isLive: boolean): Promise<Program> {
-  return naming(path, async () => {
+  return withPathInErrors(path, async () => {
     checkFileSize((await stat(path)).size);
     const { file, notes } = await readFlowFile(new Blob([await readFile(path)]));
     const program = new Program(file, kinds, syntaxFindings);
@@ -19,18 +21,8 @@ export function openFlow(path: string, isLive: boolean): Promise<Program> {
   });
 }
 
-const fileFaults: Record<string, string> = {
-  ENOENT: 'There is no such file or folder.',
-  EISDIR: 'This is a folder, not a file.',
-  EACCES: 'Permission is denied.',
-};
-
-/** Puts a file's path in front of whatever goes wrong with it. */
-export async function naming<T>(path: string, work: () => Promise<T>): Promise<T> {
-  try {
-    return await work();
-  } catch (error) {
-    const { code = '', message } = error as NodeJS.ErrnoException;
-    throw new Error(`${path}: ${fileFaults[code] ?? message}`, { cause: error });
-  }
+export async function check(path: string): Promise<number> {
+  const { length } = (await openFlow(path, true)).warnings;
+  print(length > 0 ? `${path}: can run, with ${length} warning${length > 1 ? 's' : ''}` : `${path}: no problems`);
+  return exitCodes.succeeded;
 }

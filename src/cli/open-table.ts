@@ -7,7 +7,7 @@ import { checkTableFile, readTable } from '../adapters/table/read-table.ts';
 import type { Table, Row } from '../adapters/table/table.ts';
 import type { Plan } from '../core/flow/plan.ts';
 import { own, type JsonObject } from '../core/json.ts';
-import { naming } from './open-flow.ts';
+import { withPathInErrors } from './files.ts';
 import type { Flags } from './options.ts';
 import { report } from './terminal.ts';
 
@@ -28,7 +28,7 @@ export async function openTable(plan: Plan, path: string, defaults: JsonObject, 
     startedBy: message === undefined ? plan.startedBy : 'person',
     fields: plan.fields.map((field) => ({ ...field, default: own(defaults, field.name) ?? field.default })),
   };
-  const bytes = await naming(path, async () => {
+  const bytes = await withPathInErrors(path, async () => {
     checkTableFile(basename(path), (await stat(path)).size);
     return readFile(path);
   });

@@ -76,18 +76,7 @@ const rivals = [
 const flagsByCommand = {
   serve: ['port'],
   check: [],
-  run: [
-    'input',
-    'message',
-    'model',
-    'demo',
-    'approve',
-    'json',
-    'record',
-    'replay',
-    'rows',
-    ...Object.values(companions).flat(),
-  ],
+  run: (Object.keys(options) as (keyof Flags)[]).filter((flag) => flag !== 'port' && flag !== 'live'),
   test: ['live', 'model', 'demo', 'approve', 'json'],
 } satisfies Record<string, (keyof Flags)[]>;
 

@@ -21,9 +21,8 @@ export function showProgress(): (event: RunEvent) => void {
       open.delete(event.span);
       const { status, error } = event.ending;
       if (event.parent === null || subject.role === 'iteration' || (quiet && !error)) return;
-      report(
-        `${indent}${marks[status]} ${subject.name} (${Math.round(event.at - at)} ms)${error ? `: ${error.message}` : ''}`,
-      );
+      const took = Math.round(event.at - at);
+      report(`${indent}${marks[status]} ${subject.name} (${took} ms)${error ? `: ${error.message}` : ''}`);
     } else if (event.type === 'log') report(`${indent}${subject.name}: ${event.text}`);
     else if (event.type === 'warning') report(`${indent}Warning: ${subject.name}: ${event.warning.message}`);
     else if (event.type === 'wait')

@@ -9,17 +9,18 @@ import {
   type Recording,
   type RedactedRun,
 } from '../runtime/recording/file.ts';
-import { replaceFile } from './files.ts';
-import { naming } from './open-flow.ts';
+import { replaceFile, withPathInErrors } from './files.ts';
 import { report } from './terminal.ts';
 
 export function readRecording(path: string): Promise<Recording> {
-  return naming(path, async () => parseRecording(tryParseJson(new TextDecoder().decode(await readFile(path)))));
+  return withPathInErrors(path, async () =>
+    parseRecording(tryParseJson(new TextDecoder().decode(await readFile(path)))),
+  );
 }
 
 /** Before the run, so that a bad path costs no tokens and a mistyped one overwrites nothing but a recording. */
 export function checkRecordingPath(path: string, inputPaths: (string | undefined)[]): Promise<void> {
-  return naming(path, async () => {
+  return withPathInErrors(path, async () => {
     const [target, ...inputs] = await Promise.all([path, ...inputPaths].map(statOf));
     if (target && inputs.some((input) => input?.dev === target.dev && input.ino === target.ino))
       throw new Error('--record would overwrite a file that this run reads. Name another.');
@@ -47,7 +48,7 @@ export async function writeRecording(
 ): Promise<void> {
   const target = isGood || !(await statOf(path))?.size ? path : `${path}.failed`;
   const { text, replaced: places } = formatRecording(about, runs);
-  await naming(target, () => replaceFile(target, `${text}\n`));
+  await withPathInErrors(target, () => replaceFile(target, `${text}\n`));
   if (target !== path) report(`${path} is left as it was. This recording is in ${target}.`);
   if (places.length === 0) return;
   report('These looked like secrets, and are [redacted] in the recording. To keep them, pass --keep-secrets.');

@@ -10,12 +10,12 @@ import { canonical, type JsonObject } from '../core/json.ts';
 import { TimeSlicer } from '../core/time-slicer.ts';
 import type { RowEnding } from '../runtime/row.ts';
 import { notRun, refusedLast, runRows } from '../runtime/rows.ts';
+import type { Runner } from './environment.ts';
 import { Journal, type Outcome, type KeptRow } from './journal.ts';
 import { openTable, type OpenTable } from './open-table.ts';
 import { exitCodes, type Flags } from './options.ts';
 import { toJsonLine } from './progress.ts';
 import { digest, hasSucceeded, inEffect, settingsOf, startingPoint } from './resume.ts';
-import type { Runner } from './runner.ts';
 import { flush, lostOutput, print, report, showStatus } from './terminal.ts';
 
 const adviceByCode = {

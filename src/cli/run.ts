@@ -5,11 +5,11 @@ import type { JsonObject } from '../core/json.ts';
 import type { Start } from '../runtime/recording/entry.ts';
 import type { RecordedRun, Recording } from '../runtime/recording/file.ts';
 import { runRecorded, runUnrecorded } from '../runtime/run.ts';
+import { Runner } from './environment.ts';
 import { openFlow } from './open-flow.ts';
 import { exitCodes, type Flags } from './options.ts';
 import { showProgress, printResult } from './progress.ts';
 import { checkRecordingPath, readRecording } from './recording-file.ts';
-import { Runner } from './runner.ts';
 import { lostOutput } from './terminal.ts';
 
 export async function run(path: string, flags: Flags): Promise<number> {

@@ -5,7 +5,8 @@ import { sidesOf, type Breach } from '../runtime/tests/checks.ts';
 import { readTest } from '../runtime/tests/format.ts';
 import { reportOf, runTest, sendOnlyNamed, type TestResult } from '../runtime/tests/run-test.ts';
 import { commandHost, interruption } from './environment.ts';
-import { naming, openFlow } from './open-flow.ts';
+import { withPathInErrors } from './files.ts';
+import { openFlow } from './open-flow.ts';
 import { exitCodes, type Flags } from './options.ts';
 import { print, report } from './terminal.ts';
 
@@ -13,7 +14,7 @@ const marks = { passed: '✓', failed: '✗', stale: '?', cancelled: '■' } as 
 
 export async function test(path: string, flags: Flags): Promise<number> {
   const program = await openFlow(path, flags.live === true);
-  const tests = await naming(path, async () => (program.main.flow.tests ?? []).map(readTest));
+  const tests = await withPathInErrors(path, async () => (program.main.flow.tests ?? []).map(readTest));
   if (tests.length === 0)
     throw new Error(`${path}: This flow has no tests. In the editor, choose "Save as test" on a run.`);
   if (flags.model && !flags.live) report('Warning: without --live no model is asked, so --model has no effect.');
@@ -56,11 +57,9 @@ function explain({ failure, expected, actual }: Breach): string[] {
   if (actual === undefined) return [failure.message];
   if (expected === undefined) return [failure.message, `It is: ${excerpt(actual, 500)}`];
   const { before, after } = sidesOf(expected, actual);
-  const lines = diffLines(before, after).flatMap(({ value, added, removed }) =>
-    value
-      .split('\n')
-      .slice(0, -1)
-      .map((line) => `${added ? '+' : removed ? '-' : ' '} ${line}`),
-  );
+  const lines = diffLines(before, after).flatMap(({ value, added, removed }) => {
+    const sign = added ? '+' : removed ? '-' : ' ';
+    return Array.from(value.matchAll(/([^\n]*)\n/g), ([, line]) => `${sign} ${line}`);
+  });
   return [`${failure.message} (- actual, + expected)`, ...lines];
 }

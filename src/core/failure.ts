@@ -18,13 +18,11 @@ export interface Failure {
 
 export class FlowError extends Error {
   override name = 'FlowError';
-  readonly failure: Failure;
   /** Fails the whole run, whatever `onError` and `retry` say. */
   fatal = false;
 
-  constructor(failure: Failure) {
+  constructor(readonly failure: Failure) {
     super(failure.message);
-    this.failure = failure;
   }
 }
 

@@ -1,8 +1,3 @@
-/** Replaces half of a surrogate pair, as left by cutting text short. UTF-8 cannot hold one. */
-export function wellFormed(text: string): string {
-  return text.replace(/\p{Surrogate}/gu, '\ufffd');
-}
-
 /** Unlike `decodeURIComponent`, it leaves a stray `%` as it is. */
 export function percentDecoded(text: string): string {
   return new URLSearchParams(`=${text.replace(/[+&]/g, encodeURIComponent)}`).get('')!;

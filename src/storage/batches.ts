@@ -4,7 +4,7 @@ import type { Failure } from '../core/failure.ts';
 import type { FlowFile } from '../core/flow/types.ts';
 import type { JsonObject } from '../core/json.ts';
 import type { Changes } from '../runtime/recording/guard.ts';
-import { putNext, Table } from './table.ts';
+import { putNext, Table, deleteWithOwned } from './table.ts';
 import { read, write } from './transaction.ts';
 
 export interface BatchRecord {
@@ -91,9 +91,5 @@ export function appendResults(ownerId: string, sequence: number, results: Result
 }
 
 export function deleteBatch(id: string): Promise<void> {
-  return write([batches.name, batchResults.name], async (transaction) => {
-    const rows = transaction(batchResults);
-    await Promise.all((await rows.ids(id)).map(rows.delete));
-    await transaction(batches).delete(id);
-  });
+  return write([batches.name, batchResults.name], (transaction) => deleteWithOwned(transaction, batches.name, id));
 }

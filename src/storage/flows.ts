@@ -4,8 +4,9 @@ import { fileVersion } from '../core/flow/schema.ts';
 import type { Flow, FlowNode } from '../core/flow/types.ts';
 import type { JsonObject } from '../core/json.ts';
 import { newId } from '../core/new-id.ts';
-import { Table } from './table.ts';
-import { type Stored, read, type Transaction } from './transaction.ts';
+import { tableNames } from './database.ts';
+import { Table, deleteWithOwned } from './table.ts';
+import { type Stored, read, type Transaction, write } from './transaction.ts';
 
 const calls = z.catch(z.array(z.object({ id: z.string(), version: z.optional(z.number()) })), []);
 
@@ -113,4 +114,17 @@ export function draftText({ nodes, ...rest }: Flow): string {
 
 export async function isUntrusted(id: string): Promise<boolean> {
   return (await findRecord(id))?.untrusted === true;
+}
+
+/** Deletes flows with all that belongs to them, and gives their ids. One that another tab took out of the trash stays. */
+export function deleteTrashed(ids: string[]): Promise<string[]> {
+  return write(tableNames, async (transaction) => {
+    const deleted: string[] = [];
+    for (const id of ids) {
+      if (!(await transaction(flows).get(id))?.trashedAt) continue;
+      await Promise.all(draftTables.map((name) => deleteWithOwned(transaction, name, id)));
+      deleted.push(id);
+    }
+    return deleted;
+  });
 }

@@ -1,6 +1,6 @@
 import type { IndexedFile } from '../adapters/knowledge/indexed-file.ts';
 import { cached } from '../core/cached.ts';
-import { Table } from './table.ts';
+import { Table, deleteWithOwned } from './table.ts';
 import { write } from './transaction.ts';
 
 export interface Base {
@@ -101,10 +101,6 @@ export function deleteFile(baseId: string, name: string): Promise<void> {
   return baseFiles.delete(fileId(baseId, name));
 }
 
-export async function deleteBase(id: string): Promise<void> {
-  await write(['knowledgeBases', 'knowledgeFiles'], async (transaction) => {
-    const files = transaction(baseFiles);
-    const ids = await files.ids(id);
-    await Promise.all([transaction(bases).delete(id), ...ids.map(files.delete)]);
-  });
+export function deleteBase(id: string): Promise<void> {
+  return write([bases.name, baseFiles.name], (transaction) => deleteWithOwned(transaction, bases.name, id));
 }

@@ -1,6 +1,15 @@
 import type { TableName } from './database.ts';
 import { errors, lossStore } from './errors.ts';
-import { read, watchChanges, write, type Change, type Keyed, type Store, type Stored } from './transaction.ts';
+import {
+  read,
+  watchChanges,
+  write,
+  type Change,
+  type Keyed,
+  type Store,
+  type Stored,
+  type Transaction,
+} from './transaction.ts';
 
 export class Table<T extends Keyed> {
   /** Never set: it tells a transaction the type of the records. */
@@ -68,4 +77,21 @@ export async function putNext<T extends Keyed>(
   const record = { ...next, revision: (current?.revision ?? 0) + 1 };
   await store.put(record);
   return record;
+}
+
+/** By table, the tables whose records it owns. */
+const owned: Partial<Record<TableName, TableName[]>> = {
+  flows: ['versions', 'conversations', 'runs', 'traces', 'pins', 'batches'],
+  batches: ['batchRows'],
+  knowledgeBases: ['knowledgeFiles'],
+  runs: ['traces'],
+};
+
+/** Deletes a record with all that it owns, at any depth. */
+export async function deleteWithOwned(transaction: Transaction, name: TableName, id: string): Promise<void> {
+  for (const part of owned[name] ?? []) {
+    const ids = await transaction({ name: part }).ids(id);
+    await Promise.all(ids.map((partId) => deleteWithOwned(transaction, part, partId)));
+  }
+  await transaction({ name }).delete(id);
 }

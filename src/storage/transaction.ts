@@ -1,8 +1,8 @@
 import type { IDBPDatabase } from 'idb';
+import { cached } from '../core/cached.ts';
 import { FlowError } from '../core/failure.ts';
 import { openDatabase, type TableName } from './database.ts';
 import { errors } from './errors.ts';
-import { inMemory } from './memory.ts';
 
 export interface Keyed {
   id: string;
@@ -133,4 +133,27 @@ async function inDatabase<Result>(
     }
     throw transaction.error ?? error;
   }
+}
+
+const tables = new Map<TableName, Map<string, Stored<Keyed>>>();
+let queue: Promise<unknown> = Promise.resolve();
+
+/** Stands in for a database that the browser refuses, so that the page works until it is closed. */
+function inMemory<Result>(work: (transaction: Transaction) => Promise<Result>): Promise<Result> {
+  const result = queue.then(() => work((({ name }) => storeOf(name)) as Transaction));
+  queue = result.catch(() => undefined);
+  return result;
+}
+
+function storeOf(name: TableName): Store<Keyed> {
+  const records = cached(tables, name, () => new Map());
+  const ids = (ownerId?: string): string[] =>
+    [...records.keys()].filter((id) => ownerId === undefined || records.get(id)?.ownerId === ownerId).sort();
+  return {
+    get: async (id) => structuredClone(records.get(id)),
+    list: async (ownerId) => ids(ownerId).flatMap((id) => structuredClone(records.get(id)) ?? []),
+    ids: async (ownerId) => ids(ownerId),
+    put: async (record) => records.set(record.id, structuredClone(record)),
+    delete: async (id) => records.delete(id),
+  };
 }

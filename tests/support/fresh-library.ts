@@ -10,7 +10,7 @@ export async function freshLibrary(factory = new IDBFactory()) {
     ...(await import('../../src/core/flow/restore.ts')),
     ...(await import('../../src/storage/backup.ts')),
     ...(await import('../../src/storage/conversations.ts')),
-    ...(await import('../../src/storage/delete-flows.ts')),
+    ...(await import('../../src/storage/flows.ts')),
     ...(await import('../../src/storage/flows.ts')),
     ...(await import('../../src/storage/knowledge.ts')),
     ...(await import('../../src/storage/table.ts')),

@@ -36,7 +36,7 @@ function formsOf(secret: string): string[] {
  * Runs an exchange with a server. Its result and its failure lose the credentials that may go to that server,
  * and to any other that `work` names because a redirect led there.
  */
-export async function exchange<T>(
+export async function withRedaction<T>(
   network: Network,
   request: Addressed,
   { signal, report }: EffectContext,

@@ -1,6 +1,5 @@
 import type { KnowledgeChunk } from '../../core/engine/host.ts';
-import { type IndexedFile, dotProduct, unitVector } from './indexed-file.ts';
-import { postingsOf } from './postings.ts';
+import { type IndexedFile, dotProduct, unitVector, postingsOf } from './indexed-file.ts';
 import { queryTerms } from './terms.ts';
 
 export type Query = {

@@ -1,22 +1,24 @@
 import type { CallToolResult, Client, ContentBlock, RequestOptions } from '@modelcontextprotocol/client';
+import { config } from 'zod/mini';
 import type { ToolSpec } from '../../core/agent/message.ts';
 import type { EffectContext, Effects, McpServer } from '../../core/engine/host.ts';
-import { FlowError } from '../../core/failure.ts';
+import { FlowError, toFailure, type Failure } from '../../core/failure.ts';
 import { isBigInteger } from '../../core/integers.ts';
 import { canonical, isObject, toText, tryParseJson, type Json, type JsonObject } from '../../core/json.ts';
 import { limits } from '../../core/limits.ts';
 import { resolveUrl, type Network } from '../http/network.ts';
 import { withDeadline } from '../http/outbound.ts';
-import { exchange } from '../http/redact.ts';
-import { diagnose, statusOf } from './diagnose.ts';
+import { withRedaction } from '../http/redact.ts';
 import { errors } from './errors.ts';
 import { integersKey } from './integers.ts';
-import './no-eval.ts';
 import { withAllProperties } from './parameters.ts';
+
+// The MCP client's zod would compile its parsers with `new Function`, which the page's policy forbids.
+config({ jitless: true });
 
 /** The `mcpTools` effect: every page of the server's tools, under the server's own names. */
 export function listMcpTools(network: Network, request: McpServer, context: EffectContext): Promise<ToolSpec[]> {
-  return exchange(network, request, context, () =>
+  return withRedaction(network, request, context, () =>
     ask(network, request, context, async (client, options) => {
       const { tools } = await client.listTools(undefined, { ...options, cacheMode: 'bypass' });
       const instructions = client.getInstructions()?.trim();
@@ -36,7 +38,7 @@ export function callMcpTool(
   request: Effects['mcpCall']['request'],
   context: EffectContext,
 ): Promise<Json> {
-  return exchange(network, request, context, async () => {
+  return withRedaction(network, request, context, async () => {
     const { name, integers } = request;
     const call = { name, arguments: request.arguments, ...(integers && { [integersKey]: integers }) };
     const result = await ask(network, request, context, (client, options) => client.callTool(call, options));
@@ -103,4 +105,20 @@ function describeBlock(block: ContentBlock): string {
   if (block.type === 'resource_link') return `[${block.name}](${block.uri})`;
   if (block.type === 'resource') return 'text' in block.resource ? block.resource.text : `[${block.resource.uri}]`;
   return `[${block.type}: ${block.mimeType}]`;
+}
+
+export function statusOf(error: unknown): number {
+  return error instanceof Error && 'status' in error ? Number(error.status) : 0;
+}
+
+function diagnose(error: unknown, { origin }: URL, connected: boolean): Failure {
+  if (error instanceof FlowError) return error.failure;
+  const status = statusOf(error);
+  if (status === 401 || status === 403) return errors.unauthorized({ origin, status });
+  // An error page is no use in a message, and cutting it short could leave half a secret that redaction would miss.
+  const { message } = toFailure(error);
+  const reason = status && message.length > 500 ? `HTTP ${status}` : message;
+  return connected || status === 429 || status >= 500
+    ? errors.server({ origin, reason })
+    : errors.notMcp({ origin, reason: status ? `HTTP ${status}` : reason });
 }

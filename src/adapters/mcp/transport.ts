@@ -10,8 +10,8 @@ import { limitedBody, readBody } from '../http/body.ts';
 import { errors } from '../http/errors.ts';
 import type { Network } from '../http/network.ts';
 import { fetchOutbound } from '../http/outbound.ts';
-import { statusOf } from './diagnose.ts';
 import { withBareIntegers, withExactCopies, withExactCopy } from './integers.ts';
+import { statusOf } from './tools.ts';
 
 const connectionClosed = -32000;
 

@@ -50,10 +50,8 @@ export async function askModel(
     const { protocol, dialect, origin, body, text } = written;
     const { path } = protocol;
     // A key that the request itself holds is the user's own text, which the model may repeat.
-    const filter = new KeyFilter(
-      endpoint.keys.filter((key) => isDistinctive(key) && !text.includes(key)),
-      report,
-    );
+    const keys = endpoint.keys.filter((key) => isDistinctive(key) && !text.includes(key));
+    const filter = new KeyFilter(keys, report);
     const listener = protocol.reader(filter.pass);
     try {
       signal.throwIfAborted();
@@ -69,9 +67,10 @@ export async function askModel(
       }
       filter.flush();
       if (tried.size > 0) learned.set(memory, lasting);
-      for (const parameter of leftOut(request, dialect)) {
+      const leftOut = (parameter: string): void =>
         report({ type: 'warning', warning: errors.leftOut({ name, model, parameter }) });
-      }
+      if (request.temperature !== undefined && !dialect.temperature) leftOut('temperature');
+      if (request.reasoningEffort && !dialect.effort) leftOut('reasoningEffort');
       return { ...filter.clean(reply), provider: preset.id };
     } catch (error) {
       signal.throwIfAborted();
@@ -104,12 +103,4 @@ function writeRequest(endpoint: Endpoint, request: ModelRequest & { model: strin
   const origin = `${request.model} ${api} ${digest(base).toString(36)}`;
   const body = protocol.body(request, turnsOf(request.messages, origin, dialect), dialect, endpoint.extra);
   return { protocol, dialect, origin, body, text: requestText(body) };
-}
-
-/** The node's settings that this model does not take. */
-function leftOut({ temperature, reasoningEffort }: ModelRequest, dialect: Dialect): string[] {
-  return [
-    ...(temperature !== undefined && !dialect.temperature ? ['temperature'] : []),
-    ...(reasoningEffort && !dialect.effort ? ['reasoningEffort'] : []),
-  ];
 }

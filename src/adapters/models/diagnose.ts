@@ -83,23 +83,19 @@ function refusal(error: APIError, target: Target): Diagnosis {
     return { ...temporary(errors.rateLimited(values)), perMinute };
   }
   if (cause && (cause !== 'needsResponses' || path === '/chat/completions')) return final(errors[cause](values));
-  if (status === 404 || status === 405 || /unexpected endpoint/i.test(clues)) {
-    return final(wrongAddress(messageOf(error), target));
-  }
+  const isElsewhere = status === 404 || status === 405 || /unexpected endpoint/i.test(clues);
+  if (isElsewhere) return final(wrongAddress(messageOf(error), target));
   if (status === 403) return final(errors.forbidden(values));
   if (status === 413) return final(errors.contextTooLong(values));
-  return status >= 500 || status === 408 || status === 409
-    ? temporary(errors.serverError(values))
-    : final(errors.refused(values));
+  const mayPass = status >= 500 || status === 408 || status === 409;
+  return mayPass ? temporary(errors.serverError(values)) : final(errors.refused(values));
 }
 
 /** Alibaba words its limit of tokens a minute as OpenAI words an empty account. */
 function isPerMinute(clues: string, { preset }: Endpoint): boolean {
   if (/free (allocated )?(quota|tier)/i.test(clues)) return false;
-  return (
-    /per min|#token-limit|allocated quota/i.test(clues) ||
-    (preset.id === 'qwen' && clues.includes('insufficient_quota'))
-  );
+  if (preset.id === 'qwen' && clues.includes('insufficient_quota')) return true;
+  return /per min|#token-limit|allocated quota/i.test(clues);
 }
 
 function statusByName(name: string): number {

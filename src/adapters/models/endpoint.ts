@@ -1,5 +1,6 @@
 import { OpenAI } from 'openai/client';
 import type { APIError } from 'openai/core/error';
+import { cached } from '../../core/cached.ts';
 import { FlowError } from '../../core/failure.ts';
 import { isObject, type JsonObject } from '../../core/json.ts';
 import { limits } from '../../core/limits.ts';
@@ -46,11 +47,8 @@ const endpoints = new Map<string, Endpoint>();
 const endpointsKept = 32;
 
 export function endpointOf(connection: Connection): Endpoint {
-  const key = JSON.stringify(connection);
-  const endpoint = endpoints.get(key) ?? createEndpoint(connection);
   if (endpoints.size >= endpointsKept) endpoints.clear();
-  endpoints.set(key, endpoint);
-  return endpoint;
+  return cached(endpoints, JSON.stringify(connection), () => createEndpoint(connection));
 }
 
 function createEndpoint(connection: Connection): Endpoint {
@@ -66,6 +64,7 @@ function createEndpoint(connection: Connection): Endpoint {
   const apiKey = connection.apiKey?.trim().replace(/^Bearer +/i, '') ?? '';
   const preset = presetOf(connection);
   const headers = headersOf(connection, preset, apiKey);
+  const idleTimeoutMs = connection.idleTimeoutMs || preset.idleTimeoutMs || connectionDefaults.idleTimeoutMs;
   const client = new Client({
     baseURL: base,
     // The SDK's headers would hold this stand-in, what it read from the environment, and some that fail a preflight.
@@ -87,10 +86,7 @@ function createEndpoint(connection: Connection): Endpoint {
     client,
     maxRequests: Math.max(1, Math.floor(connection.maxRequests || limits.modelRequests)),
     maxRetries: connection.maxRetries ?? connectionDefaults.maxRetries,
-    idleTimeoutMs: Math.min(
-      connection.idleTimeoutMs || preset.idleTimeoutMs || connectionDefaults.idleTimeoutMs,
-      limits.timerMs,
-    ),
+    idleTimeoutMs: Math.min(idleTimeoutMs, limits.timerMs),
   };
 }
 

@@ -1,10 +1,14 @@
-import type { ModelRequest } from '../../core/engine/host.ts';
-import { type JsonObject, objectOf, listOf } from '../../core/json.ts';
-import type { Protocol } from './exchange.ts';
+import type { ModelRequest, ModelReply, Progress } from '../../core/engine/host.ts';
+import { type JsonObject, objectOf, listOf, toText, type Json, textOf } from '../../core/json.ts';
+import { finishMessage, type ReplyContext } from './accumulator.ts';
+import { finishCall, CallIds } from './call-fragments.ts';
+import type { Protocol, Ending, ReplyReader } from './exchange.ts';
 import type { AnsweredCall, AssistantTurn, Turn } from './history.ts';
 import type { Dialect } from './presets.ts';
-import { ResponsesReader } from './responses-reader.ts';
+import { BadAnswer, providerError } from './provider-error.ts';
+import { ReplyText } from './reply-text.ts';
 import { outputFormat, toolFor } from './schemas.ts';
+import { usageOf } from './wire.ts';
 
 export const responses: Protocol = {
   path: '/responses',
@@ -59,4 +63,114 @@ function ownItems({ own, calls }: AssistantTurn): JsonObject[] | undefined {
 
 function callItem({ id, name, arguments: text }: AnsweredCall): JsonObject {
   return { type: 'function_call', call_id: id, name, arguments: text };
+}
+
+/** Folds the events of the Responses API, or one whole response, into a reply. */
+class ResponsesReader implements ReplyReader {
+  private readonly text: ReplyText;
+  private readonly items = new Map<Json | undefined, JsonObject>();
+  private response: JsonObject | undefined;
+
+  constructor(report: (progress: Progress) => void) {
+    this.text = new ReplyText(report);
+  }
+
+  get ended(): boolean {
+    return this.response !== undefined;
+  }
+
+  get fingerprint(): string {
+    return textOf(this.response?.id);
+  }
+
+  get reason(): string {
+    const { status, incomplete_details } = objectOf(this.response);
+    return `status ${toText(status)} ${textOf(objectOf(incomplete_details).reason)}`.trim();
+  }
+
+  add(events: JsonObject[]): void {
+    for (const event of events) this.addEvent(event);
+    this.text.flush();
+  }
+
+  finish(ending: Ending, { model, history, origin, maxTokens }: ReplyContext): ModelReply {
+    const { response, text } = this;
+    if (!response) throw new BadAnswer(ending === 'whole' ? 'foreign' : 'broken');
+    const status = textOf(response.status) || 'completed';
+    const cause = textOf(objectOf(response.incomplete_details).reason);
+    if (cause === 'content_filter') throw new BadAnswer('filtered');
+    const atLimit = status === 'incomplete' && /^(max_(output_)?tokens|length|)$/.test(cause);
+    if (status !== 'completed' && !atLimit) throw new BadAnswer('unfinished', this.reason);
+    const { input_tokens, output_tokens, total_tokens } = objectOf(response.usage);
+    const output = listOf(response.output).map(objectOf);
+    const items = output.length > 0 ? output : [...this.items.values()];
+    // llama.cpp and Ollama call a cut answer completed.
+    const truncated =
+      atLimit || items.at(-1)?.status === 'incomplete' || (maxTokens !== undefined && output_tokens === maxTokens);
+    if (!text.reasoning) text.addReasoning(textOfItems(items, 'reasoning'));
+    if (!text.started) text.addText(textOfItems(items, 'message'));
+
+    const ids = new CallIds(history);
+    const calls = items
+      .filter(({ type }) => type === 'function_call')
+      .map((item) => finishCall(ids.claim(textOf(item.call_id)), textOf(item.name), toText(item.arguments), truncated));
+    const message = finishMessage(text, calls);
+    if (origin && !truncated && items.every(isReplayable)) message.provider = { origin, data: { items } };
+    return {
+      message,
+      finish: truncated ? 'length' : 'stop',
+      usage: usageOf(input_tokens, output_tokens, total_tokens),
+      model: textOf(response.model) || model,
+    };
+  }
+
+  private addEvent(event: JsonObject): void {
+    const { text } = this;
+    switch (event.type) {
+      case 'response.output_text.delta':
+      case 'response.refusal.delta':
+        return text.addText(textOf(event.delta));
+      case 'response.reasoning_summary_text.delta':
+      case 'response.reasoning_text.delta':
+        return text.addReasoning(textOf(event.delta));
+      case 'response.reasoning_summary_part.added':
+        return text.addReasoning(text.reasoning && '\n\n');
+      case 'response.function_call_arguments.delta': {
+        const item = this.items.get(event.output_index);
+        if (item) item.arguments = textOf(item.arguments) + textOf(event.delta);
+        return;
+      }
+      case 'response.output_item.added':
+      case 'response.output_item.done':
+        if (event.type.endsWith('added') && objectOf(event.item).type === 'message') text.addText(text.text && '\n\n');
+        return void this.items.set(event.output_index, { ...objectOf(event.item) });
+      case 'response.completed':
+        return this.end(objectOf(event.response));
+      case 'response.incomplete':
+      case 'response.cancelled':
+      case 'response.failed':
+        return this.end({ ...objectOf(event.response), status: event.type.slice('response.'.length) });
+      default:
+        if (event.object === 'response') this.end(event);
+    }
+  }
+
+  private end(response: JsonObject): void {
+    if (response.status === 'failed') throw providerError(response.error ?? 'response.failed');
+    this.response = response;
+  }
+}
+
+function textOfItems(items: JsonObject[], type: string): string {
+  return items
+    .filter((item) => item.type === type)
+    .map((item) => [...listOf(item.summary), ...listOf(item.content)].map(objectOf))
+    .map((parts) => parts.map((part) => textOf(part.text) || textOf(part.refusal)).join(''))
+    .filter(Boolean)
+    .join('\n\n');
+}
+
+/** Reasoning that is only an id would have to be looked up, and the provider was told to store nothing. */
+function isReplayable(item: JsonObject): boolean {
+  return item.type !== 'reasoning' || Boolean(item.encrypted_content) || listOf(item.content).length > 0;
 }

@@ -2,7 +2,6 @@ import { bytesToHex, randomBytes } from '@noble/hashes/utils.js';
 import { cached } from '../../core/cached.ts';
 import type { SpanRecord, Trace } from '../../core/engine/trace.ts';
 import { toText, type Json, type JsonObject } from '../../core/json.ts';
-import { wellFormed } from '../../core/text.ts';
 import { describeSpan, type Attributes } from './gen-ai.ts';
 
 const spanKinds = { internal: 1, client: 3 };
@@ -25,7 +24,7 @@ export function toOtlp(trace: Trace, conversationId?: string): JsonObject {
       traceId,
       spanId: idOf(key),
       ...(parent !== null && { parentSpanId: idOf(parent) }),
-      name: wellFormed(name),
+      name: name.toWellFormed(),
       kind: client ? spanKinds.client : spanKinds.internal,
       startTimeUnixNano: nanoseconds(startedAt),
       endTimeUnixNano: nanoseconds(endedAt),
@@ -40,7 +39,7 @@ export function toOtlp(trace: Trace, conversationId?: string): JsonObject {
         'tabloom.reused': ending?.reused,
       }),
       events: retriesOf(span),
-      status: (ending?.error ? { code: errorStatus, message: wellFormed(ending.error.message) } : {}) as JsonObject,
+      status: (ending?.error ? { code: errorStatus, message: ending.error.message.toWellFormed() } : {}) as JsonObject,
     };
   });
   const resource = { attributes: keyValues({ 'service.name': 'tabloom' }) };
@@ -75,7 +74,7 @@ function keyValues(attributes: Attributes): Json[] {
 function anyValue(value: Json): JsonObject {
   if (Array.isArray(value)) return { arrayValue: { values: value.map(anyValue) } };
   if (typeof value === 'number') return { intValue: String(value) };
-  return typeof value === 'boolean' ? { boolValue: value } : { stringValue: wellFormed(toText(value)) };
+  return typeof value === 'boolean' ? { boolValue: value } : { stringValue: toText(value).toWellFormed() };
 }
 
 function nanoseconds(epochMs: number): string {

@@ -2,14 +2,13 @@ import type { ModelReply, ModelRequest, Progress } from '../engine/host.ts';
 import type { NodeContext } from '../engine/kind.ts';
 import type { Span } from '../engine/span.ts';
 import { FlowError, toFailure, type Failure } from '../failure.ts';
-import { tryParseJson, type Json } from '../json.ts';
+import { tryParseJson, type Json, canonical } from '../json.ts';
 import { askForRepair, describeSchema, readStructured } from './conform.ts';
 import { errors } from './errors.ts';
 import { estimateMessages, estimateTokens } from './history.ts';
 import type { Message, ToolCall, Usage } from './message.ts';
 import { answerCall, clipResult } from './tool-call.ts';
 import type { Tool } from './tools.ts';
-import { RepeatWatch } from './watchdog.ts';
 
 export type StopReason = 'answered' | 'max_iterations' | 'repeated_calls' | 'token_budget' | 'max_tokens';
 
@@ -175,4 +174,28 @@ export class AgentLoop {
     const reasoning = this.reasonings.join('\n\n');
     return { response, reasoning, usage: context.span.usage, stopReason, iterations, toolCalls };
   }
+}
+
+/** Notices a model that goes round in circles. A call whose result changes, such as a poll, is not a repeat. */
+class RepeatWatch {
+  private calls = '';
+  private results = '';
+  private streak = 0;
+
+  /** Whether these calls would be a third identical round after two identical results. */
+  isStuck(calls: readonly ToolCall[]): boolean {
+    return this.streak >= 2 && fingerprints(calls).sort().join() === this.calls;
+  }
+
+  record(calls: readonly ToolCall[], results: readonly string[]): void {
+    const prints = fingerprints(calls);
+    const round = JSON.stringify(prints.map((print, index) => print + results[index]).sort());
+    this.streak = round === this.results ? this.streak + 1 : 1;
+    this.results = round;
+    this.calls = prints.sort().join();
+  }
+}
+
+function fingerprints(calls: readonly ToolCall[]): string[] {
+  return calls.map((call) => canonical([call.name, tryParseJson(call.arguments) ?? call.arguments]));
 }

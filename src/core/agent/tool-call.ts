@@ -5,7 +5,7 @@ import { FlowError, isFatal, toFailure } from '../failure.ts';
 import { propertiesOf } from '../flow/json-schema.ts';
 import type { RunnableNode } from '../flow/plan.ts';
 import { toText, type Json, type JsonObject } from '../json.ts';
-import { checkArguments, parseArguments, type Checked } from './arguments.ts';
+import { checkArguments, parseArguments, type Checked } from './conform.ts';
 import { errors } from './errors.ts';
 import type { ToolCall } from './message.ts';
 import type { Tool } from './tools.ts';

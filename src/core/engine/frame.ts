@@ -104,9 +104,8 @@ export class Frame implements Steps {
         if (rule.join && earlier && earlier.source.kind === source.kind) value = rule.join(earlier.value, value);
         else if (earlier && !sameJson(earlier.value, value)) {
           this.culprit ??= source;
-          throw new FlowError(
-            errors.outputConflict({ name, first: earlier.source.node.name, second: source.node.name }),
-          );
+          const [first, second] = [earlier.source.node.name, source.node.name];
+          throw new FlowError(errors.outputConflict({ name, first, second }));
         }
         merged.set(name, { value, source });
       }

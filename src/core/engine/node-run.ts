@@ -1,4 +1,4 @@
-import { checkArguments } from '../agent/arguments.ts';
+import { checkArguments } from '../agent/conform.ts';
 import type { Memory } from '../agent/conversation.ts';
 import { cached } from '../cached.ts';
 import { fatalError, FlowError, isFatal, toFailure } from '../failure.ts';
@@ -30,30 +30,27 @@ export function subjectOf(plan: Plan, { node }: PlanNode, call: Call | undefined
 
 /** One run of one node, in any role. It supplies all that a kind's `run` leaves out. */
 export class NodeRun implements NodeContext {
-  readonly planNode: RunnableNode;
   readonly node: FlowNode;
   readonly config: unknown;
   readonly plan: Plan;
   readonly start: FlowStart;
   readonly findPlan: FindPlan;
-  call: Call | undefined;
   inputs = nothing;
   approved: ApprovalEffect | undefined;
   span: Span;
-  private readonly frame: Frame;
-  private readonly caller: NodeRun | undefined;
   private readonly depth: number;
 
-  constructor(frame: Frame, planNode: RunnableNode, call: Call | undefined, caller: NodeRun | undefined) {
-    this.frame = frame;
-    this.planNode = planNode;
+  constructor(
+    private readonly frame: Frame,
+    readonly planNode: RunnableNode,
+    public call: Call | undefined,
+    private readonly caller: NodeRun | undefined,
+  ) {
     this.node = planNode.node;
     this.config = planNode.config;
     this.plan = frame.plan;
     this.start = frame.start;
     this.findPlan = frame.owner.program.findPlan;
-    this.call = call;
-    this.caller = caller;
     this.span = call?.under ?? caller?.span ?? frame.span;
     this.depth = caller ? caller.depth + 1 : frame.depth;
   }
@@ -161,9 +158,8 @@ export class NodeRun implements NodeContext {
     this.approved = planNode.kind.effect?.(this);
     // Kept, so that what goes out after an edit is the very thing that the person saw.
     const edits = new Map<string, Promise<NodeRun>>([[canonical(proposed), Promise.resolve(this)]]);
-    const editedTo = (edited: JsonObject): Promise<NodeRun> => {
-      return cached(edits, canonical(edited), () => this.withArguments(edited));
-    };
+    const editedTo = (edited: JsonObject): Promise<NodeRun> =>
+      cached(edits, canonical(edited), () => this.withArguments(edited));
     const request = { tool, arguments: proposed, inputs, ...(this.approved && { effect: this.approved }) };
     const answer = await span.perform('approve', request, undefined, {
       parameters: call?.parameters,

@@ -33,7 +33,6 @@ const aborted = new DOMException('This operation was aborted', 'AbortError');
  * when one ends, for whatever reason, all that is still under way inside it is cancelled at once.
  */
 export class Span {
-  readonly key: string;
   ended = false;
   /** Reported usage, with everything nested. */
   usage: Usage | null = null;
@@ -49,11 +48,6 @@ export class Span {
   guarded: boolean;
   /** An earlier try answered for a change that it made. */
   reused = false;
-  private readonly subject: Subject;
-  private readonly run: SpanRun;
-  private readonly parent: Span | undefined;
-  /** The span whose end cancels this one. */
-  private readonly owner: Span | undefined;
   private underWay: Set<{ cancel: () => void }> | undefined;
   private restarts = 0;
   private reserved = 0;
@@ -65,15 +59,17 @@ export class Span {
     return new Span({ host, emit, slicer, open: 0 }, key, subject);
   }
 
-  private constructor(run: SpanRun, key: string, subject: Subject, parent?: Span, owner = parent) {
-    this.run = run;
-    this.key = key;
-    this.subject = subject;
+  private constructor(
+    private readonly run: SpanRun,
+    readonly key: string,
+    private readonly subject: Subject,
+    private readonly parent?: Span,
+    /** The span whose end cancels this one. */
+    private readonly owner = parent,
+  ) {
     this.tries = parent?.tries ?? noTries;
     this.unsafe = parent?.unsafe ?? false;
     this.guarded = parent?.guarded ?? false;
-    this.parent = parent;
-    this.owner = owner;
     if (owner) (owner.underWay ??= new Set()).add(this);
     run.open++;
     this.emit({ type: 'start', subject });

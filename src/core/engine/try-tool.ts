@@ -1,4 +1,4 @@
-import { checkArguments } from '../agent/arguments.ts';
+import { checkArguments } from '../agent/conform.ts';
 import { resultText } from '../agent/tool-call.ts';
 import { FlowError } from '../failure.ts';
 import { withDefaults } from '../flow/fields.ts';

@@ -115,16 +115,11 @@ export class Plan {
   }
 
   private markSteps(): void {
+    const triggered = reachableFrom<PlanNode>(this.triggers, ({ after }) => after);
+    const standsAlone = ({ node, callers, before, after }: PlanNode): boolean =>
+      (!node.tool && callers.length === 0) || before.length + after.length > 0;
     const steps =
-      this.triggers.length > 0
-        ? reachableFrom(
-            reachableFrom<PlanNode>(this.triggers, ({ after }) => after),
-            ({ before }) => before,
-          )
-        : this.nodes.filter(
-            ({ node, callers, before, after }) =>
-              (!node.tool && callers.length === 0) || before.length + after.length > 0,
-          );
+      triggered.size > 0 ? reachableFrom(triggered, ({ before }) => before) : this.nodes.filter(standsAlone);
     for (const step of steps) step.active = step.step = !step.kind?.inert;
     const callers = this.nodes.filter(({ step, uses }) => step && uses.length > 0);
     for (const used of reachableFrom(callers, ({ uses }) => uses)) used.active = true;

@@ -1,3 +1,4 @@
+import { cached } from '../cached.ts';
 import type { Kinds } from '../engine/kind.ts';
 import { FlowError, type Failure } from '../failure.ts';
 import { countMarks } from '../references/redactions.ts';
@@ -12,20 +13,18 @@ import type { Flow, FlowFile, FlowNode } from './types.ts';
 
 /** A flow and the published flows that it can call, compiled. A run sees these and no later changes. */
 export class Program {
-  readonly file: FlowFile;
   readonly main: Plan;
-  readonly kinds: Kinds;
-  private readonly outerCheck: OuterCheck | undefined;
   private readonly published = new Map<string, Flow>();
   private readonly plans = new Map<Flow, Plan>();
   private readonly found = new Map<Plan, Problem[]>();
   private marked: FlowNode[] | undefined;
   private described: Problem[] | undefined;
 
-  constructor(file: FlowFile, kinds: Kinds, outerCheck?: OuterCheck) {
-    this.outerCheck = outerCheck;
-    this.file = file;
-    this.kinds = kinds;
+  constructor(
+    readonly file: FlowFile,
+    readonly kinds: Kinds,
+    private readonly outerCheck?: OuterCheck,
+  ) {
     this.main = new Plan(file.flows[0], kinds);
     this.plans.set(this.main.flow, this.main);
     const oldestFirst = file.flows
@@ -37,8 +36,7 @@ export class Program {
 
   readonly findPlan: FindPlan = (id, version) => {
     const flow = this.published.get(`${version ?? 'latest'} ${id}`);
-    if (flow && !this.plans.has(flow)) this.plans.set(flow, new Plan(flow, this.kinds));
-    return flow && this.plans.get(flow);
+    return flow && cached(this.plans, flow, () => new Plan(flow, this.kinds));
   };
 
   /** The main flow, then every published flow that it can come to call. One without a Subflow trigger never runs. */
@@ -66,7 +64,7 @@ export class Program {
   describeProblems(): Problem[] {
     return this.reachablePlans().flatMap((plan) =>
       this.problemsOf(plan).map((problem) => {
-        const { name } = plan.byId.get(problem.nodeId)!.node;
+        const { name } = plan.node(problem.nodeId).node;
         const place = plan === this.main ? name : `${plan.flow.name} › ${name}`;
         return { ...problem, failure: problemTexts.at({ place, problem: problem.failure }) };
       }),

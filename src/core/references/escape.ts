@@ -1,9 +1,7 @@
-import { wellFormed } from '../text.ts';
-
 /** How text is made safe for each place in a request, so that it stays one value there. */
 export const escapes = {
   // Half of a surrogate pair, as left by cutting text short, would make `encodeURIComponent` throw.
-  form: (text: string): string => encodeURIComponent(wellFormed(text)),
+  form: (text: string): string => encodeURIComponent(text.toWellFormed()),
   // A path may hold these two as they are, and some APIs look for them undecoded.
   path: (text: string): string => escapes.form(text).replace(/%3A|%40/g, decodeURIComponent),
   json: (text: string): string => JSON.stringify(text).slice(1, -1),

@@ -10,7 +10,6 @@ export type Tree =
 
 /** A JSON value with the references in its strings parsed. */
 export class Template {
-  readonly source: Json;
   readonly tree: Tree;
   /** Each with the path of its string inside the value. */
   readonly references: { reference: Reference; at: Path }[] = [];
@@ -20,8 +19,7 @@ export class Template {
   readonly inKeys: Reference[] = [];
   readonly malformed: { text: string; at: Path }[] = [];
 
-  constructor(source: Json) {
-    this.source = source;
+  constructor(readonly source: Json) {
     this.tree = this.read(source, []);
   }
 
@@ -37,10 +35,8 @@ export class Template {
     if (!isObject(value)) return { type: 'literal', value };
     for (const key of Object.keys(value))
       if (key.includes('{{')) this.inKeys.push(...parseText(key).parts.filter((part) => typeof part !== 'string'));
-    return {
-      type: 'object',
-      entries: Object.entries(value).map(([key, item]) => [key, this.read(item, [...at, key])]),
-    };
+    const entries = Object.entries(value).map(([key, item]): [string, Tree] => [key, this.read(item, [...at, key])]);
+    return { type: 'object', entries };
   }
 
   private readText(text: string, at: Path): Tree {

@@ -1,14 +1,14 @@
 import * as z from 'zod/mini';
 import { onDemand } from '../../core/cached.ts';
 import { withReferences, type Finding, type NodeContext } from '../../core/engine/kind.ts';
-import { toFailure } from '../../core/failure.ts';
+import { toFailure, FlowError } from '../../core/failure.ts';
+import { flagsFor } from '../../core/flow/json-schema.ts';
 import { json } from '../../core/flow/shape.ts';
 import { excerpt, toText, type Json, type Path } from '../../core/json.ts';
-import { peek } from '../../core/references/resolve.ts';
+import { peek, wholeReference } from '../../core/references/resolve.ts';
 import type { Template } from '../../core/references/template.ts';
 import { contains, equals, hasSize, isEmpty, order } from './compare.ts';
 import { errors } from './errors.ts';
-import { readPattern } from './pattern.ts';
 
 const patterns = onDemand(() => import('../../core/engine/patterns.ts'));
 
@@ -81,7 +81,21 @@ export async function holds({ left, op, right, exact }: Rule, context: NodeConte
 }
 
 function resolveIfPresent(template: Template, context: NodeContext): Json | undefined {
-  const [only, ...rest] = template.tree.type === 'text' ? template.tree.parts : [];
-  if (typeof only !== 'object' || rest.length > 0) return context.resolve(template);
-  return peek(only, context) ?? only.fallback;
+  const whole = wholeReference(template.tree);
+  return whole ? (peek(whole, context) ?? whole.fallback) : context.resolve(template);
+}
+
+/** As JavaScript writes one: `/refund/i`. A path such as `/api/v1/` is none, since it has a bare slash inside. */
+const literal = /^\/((?:\\.|\[(?:\\.|[^\\\]])*\]|[^\\/[])+)\/([gimsu]*)$/;
+/** Without the `u` flag these would match their own letters. */
+const misread = /^(?:\\.|[^\\])*?(?:\\[pPAZzh]|\\u\{|\[\[:)/s;
+
+/** A rule's pattern and its flags. Throws for one that would not match what it seems to. */
+function readPattern(written: string, exact: boolean): { source: string; flags: string } {
+  const [, source = written, own = ''] = literal.exec(written) ?? [];
+  if (/^\/[\w-]+\/$/.test(written)) throw new FlowError(errors.slashes({ word: source }));
+  const unicode = flagsFor(source);
+  if (unicode === undefined || (!unicode && (own.includes('u') || misread.test(source))))
+    throw new FlowError(errors.badPattern({ pattern: excerpt(written) }));
+  return { source, flags: [...new Set(own + unicode + (exact ? '' : 'i'))].join('') };
 }

@@ -1,4 +1,4 @@
-import type { NodeContext } from '../../core/engine/kind.ts';
+import type { NodeContext, Call } from '../../core/engine/kind.ts';
 import { withBigInts } from '../../core/integers.ts';
 import { formatTarget, reads, type Reference } from '../../core/references/parse.ts';
 import { resolveReference, type Scope, wholeReference } from '../../core/references/resolve.ts';
@@ -23,18 +23,16 @@ export class Reader {
     return withBigInts(value, context.integersOf(reference)) as Value;
   };
 
-  /** For the call's arguments of these names, which are about to be sent. */
-  noteRedacted(names: string[]): void {
-    const { call, redactions } = this.context;
-    this.redacted ??= names.find((name) => redactions.holdsOne([name, call!.arguments[name]]));
+  /** For a call's arguments of these names, which are about to be sent. */
+  noteRedacted(call: Call, names: string[]): void {
+    this.redacted ??= names.find((name) => this.context.redactions.holdsOne([name, call.arguments[name]]));
   }
 
-  /** The call's arguments of these names. */
-  arguments(names: string[]): ValueObject {
-    const { call, sentIntegers } = this.context;
-    this.noteRedacted(names);
-    const values = withBigInts(call!.arguments, sentIntegers) as ValueObject;
-    return Object.fromEntries(names.map((name) => [name, values[name]!]));
+  /** A call's arguments of these names. */
+  arguments(call: Call, names: string[]): ValueObject {
+    this.noteRedacted(call, names);
+    const values = withBigInts(call.arguments, this.context.sentIntegers) as ValueObject;
+    return Object.fromEntries(Object.entries(values).filter(([name]) => names.includes(name)));
   }
 }
 

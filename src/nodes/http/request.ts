@@ -3,6 +3,7 @@ import type { Addressed, HttpRequest, Pieces } from '../../core/engine/host.ts';
 import { withReferences, type NodeContext } from '../../core/engine/kind.ts';
 import { FlowError, type Failure } from '../../core/failure.ts';
 import { json, jsonObject, whole } from '../../core/flow/shape.ts';
+import { own } from '../../core/json.ts';
 import { limits } from '../../core/limits.ts';
 import type { Template } from '../../core/references/template.ts';
 import { parameterNames, placeArguments, unread, type Places } from './arguments.ts';
@@ -53,13 +54,11 @@ export function draftOf(config: Config, read: Read): Draft {
   const { address, query } = splitUrl(buildUrl(config.url, read));
   const headers = buildHeaders(config.headers, read);
   const format = formatOf(config.body, config.bodyType, outline(headers.find(isContentType)?.[1] ?? []));
+  const inUrl = pairFields(query, 'query', config.encoding?.query);
   const writing = { type: config.bodyType, format, encodings: config.encoding?.body };
   return {
     address,
-    query: withValues(
-      pairFields(query, 'query', config.encoding?.query),
-      readTree(config.query.tree, read) as ValueObject,
-    ),
+    query: withValues(inUrl, readTree(config.query.tree, read) as ValueObject),
     headers,
     format,
     body: allowsBody(config) ? buildBody(config.body, writing, read) : undefined,
@@ -88,7 +87,7 @@ export function buildRequest(context: NodeContext<Config>): { request: HttpReque
     const loose = (names: string[]): string[] => unread(names, sentSettings(config), node.inputs);
     const places = placesIn(draft, config);
     const before = places.body?.list;
-    warnings = placeArguments(places, loose(parameterNames(call.parameters)), reader.arguments(loose(given)));
+    warnings = placeArguments(places, loose(parameterNames(call.parameters)), reader.arguments(call, loose(given)));
     if (places.body && places.body.list !== before) body = piecesOf(places.body);
   }
 
@@ -122,11 +121,8 @@ function withContentType({ headers, format }: Draft, body: Pieces): Draft['heade
     return [...others, ['content-type', [`multipart/form-data; boundary=${boundaryOf(body)}`]]];
   }
   if (headers.some(isContentType)) return headers;
-  const types: Partial<Record<Format, string>> = {
-    json: 'application/json',
-    form: 'application/x-www-form-urlencoded',
-  };
-  return [...headers, ['content-type', [types[format] ?? 'text/plain; charset=utf-8']]];
+  const usual = { json: 'application/json', form: 'application/x-www-form-urlencoded' };
+  return [...headers, ['content-type', [own(usual, format) ?? 'text/plain; charset=utf-8']]];
 }
 
 /** The parts of a request as the Host takes them. What is absent stays unset, so that older recordings still match. */

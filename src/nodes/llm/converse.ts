@@ -36,7 +36,6 @@ export type ModelConfig = z.infer<typeof modelConfig>;
 export async function converse(context: NodeContext<ModelConfig>, agent?: AgentSettings): Promise<LoopResult> {
   const { connection, model, temperature, maxTokens, outputSchema, systemPrompt, memory, historyTokens } =
     context.config;
-  const system = context.text(systemPrompt);
   const request = {
     connection: connection || undefined,
     model: model || undefined,
@@ -44,7 +43,7 @@ export async function converse(context: NodeContext<ModelConfig>, agent?: AgentS
     maxTokens,
     reasoningEffort: context.config.reasoningEffort || undefined,
     outputSchema,
-    system,
+    system: context.text(systemPrompt),
   };
   const prompt = toText(context.inputs.prompt);
   return (await turn()).takeTurn(context, { prompt, request, memory, historyTokens, agent });

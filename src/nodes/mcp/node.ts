@@ -54,14 +54,11 @@ export function serverOf(config: Config, reader: { read: Read; redacted?: string
 }
 
 function callOf(context: Context): Effects['mcpCall']['request'] {
-  const { offered = '', arguments: given } = context.call!;
+  const call = context.call!;
+  const { offered = '', arguments: given } = call;
   const integers = context.sentIntegers;
   const reader = new Reader(context);
-  reader.noteRedacted(Object.keys(given));
-  return {
-    ...serverOf(context.config, reader),
-    name: offered,
-    arguments: given,
-    ...(integers.length > 0 && { integers }),
-  };
+  reader.noteRedacted(call, Object.keys(given));
+  const server = serverOf(context.config, reader);
+  return { ...server, name: offered, arguments: given, ...(integers.length > 0 && { integers }) };
 }

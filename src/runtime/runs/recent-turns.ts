@@ -4,6 +4,7 @@ import type { SpanRecord } from '../../core/engine/trace.ts';
 import type { Plan } from '../../core/flow/plan.ts';
 import { isObject } from '../../core/json.ts';
 import type { ModelConfig } from '../../nodes/llm/converse.ts';
+import { chatKinds } from '../../nodes/starters.ts';
 
 /*
  * Were each turn's run stored with the whole conversation, history would grow with the square of its length.
@@ -27,8 +28,8 @@ export function turnsInReach(plan: Plan, conversation: Conversation): Conversati
 function readsHistory(plan: Plan): boolean {
   const [trigger] = plan.triggers;
   return plan.nodes.some(
-    ({ node, incoming, references }) =>
-      (node.kind === 'aggregator' && incoming.some(({ from }) => from === trigger)) ||
+    ({ kind, incoming, references }) =>
+      (kind?.merging && incoming.some(({ from }) => from === trigger)) ||
       references.some(
         ({ reference }) =>
           plan.nodeOf(reference) === trigger &&
@@ -48,7 +49,8 @@ export function withinReach(span: SpanRecord, turns: Conversation['turns']): Spa
     return { ...span, trimmed: starts as typeof trimmed };
   }
   const output = ending?.output;
-  if (subject.kind !== 'chat-trigger' || !isObject(output) || !Array.isArray(output.conversationHistory)) return span;
+  if (subject.kind !== chatKinds.trigger || !isObject(output) || !Array.isArray(output.conversationHistory))
+    return span;
   const count = turns.length + turns.filter(({ answer }) => answer !== null).length;
   const conversationHistory = output.conversationHistory.slice(output.conversationHistory.length - count);
   return { ...span, ending: { ...ending!, output: { ...output, conversationHistory } } };

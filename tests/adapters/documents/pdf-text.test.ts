@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { cleanPdfText } from '../../../src/adapters/documents/pdf.ts';
+import { cleanPdfText } from '../../../src/adapters/documents/pdf-text.ts';
 
 test('radicals that a PDF names in place of characters become those characters', () => {
   expect(cleanPdfText('\u2ed3期\u2ed4店\u2f08员\u2ec5附\u2eda，客\u2f3e')).toBe('长期门店人员见附页，客户');

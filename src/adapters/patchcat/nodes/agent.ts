@@ -7,9 +7,9 @@ import { referencesIn } from '../references.ts';
 import { countOf, asText, type SourceNode } from '../source.ts';
 import { readBy, type Converted, type Step } from '../step.ts';
 import { at } from '../view.ts';
-import { convertCopy, settleArguments, type RunInputs } from './called.ts';
 import { toCode } from './code.ts';
 import { withCredentials } from './credentials.ts';
+import { convertCopy, settleArguments, type RunInputs } from './delegates.ts';
 import { withScheme } from './http.ts';
 import { modelOutputs, modelSettings, promptOf, soundSchema } from './llm.ts';
 

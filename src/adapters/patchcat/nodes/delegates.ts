@@ -1,11 +1,61 @@
-import { type JsonObject, objectOf } from '../../../core/json.ts';
-import { codeNode } from '../draft.ts';
+import { type JsonObject, objectOf, type Json, type Path } from '../../../core/json.ts';
+import { writeReference } from '../../api-import/literal.ts';
+import { unresolved } from '../conversion.ts';
+import { codeNode, type Place } from '../draft.ts';
 import { errors } from '../errors.ts';
 import { referencesIn } from '../references.ts';
 import { countOf, asText, type SourceNode } from '../source.ts';
-import type { Converted, Step } from '../step.ts';
+import { type Converted, Step, type Scope } from '../step.ts';
 import { at, toScript, type View } from '../view.ts';
-import { convertCopy, settleArguments, type RunInputs } from './called.ts';
+
+const deepest = 5;
+
+/** Where each run input of a called node is read from: a reference's root and path. */
+export type RunInputs = Map<string, [root: string, ...path: Path]>;
+
+/**
+ * Converts a copy of `target` that sees nothing but its run inputs, as a node does that PatchCat calls.
+ * With `inline`, the copy takes the caller's place in the flow.
+ */
+export function convertCopy(
+  caller: Step,
+  target: SourceNode,
+  place: Place,
+  inputs: RunInputs,
+  inline = false,
+): Converted {
+  const callers = [...caller.callers, caller.node];
+  if (callers.includes(target) || callers.length > deepest) {
+    const note = errors.nesting();
+    caller.note(note);
+    return { body: codeNode(`throw new Error(${JSON.stringify(note.message)});`), view: at() };
+  }
+  const scope: Scope = {
+    given: [...inputs.keys()],
+    offered: [],
+    translate(reference) {
+      const [name, ...deeper] = reference.path;
+      const fallback: Json = reference.fallback === undefined ? '' : reference.fallback;
+      if (reference.id !== 'global_input') return unresolved(reference);
+      const [root, ...path] = inputs.get(String(name)) ?? [];
+      if (root === undefined) return { value: fallback };
+      return { reference: writeReference(root, [...path, ...deeper], fallback) };
+    },
+  };
+  const step = new Step(caller.conversion, target, place, scope, inline ? caller.called : true, callers);
+  const converted = caller.conversion.convert(step);
+  caller.chain.push(...step.chain);
+  return converted;
+}
+
+/** Takes out the inputs that only pass an argument on, which arrives by itself. Returns those an argument would replace. */
+export function settleArguments({ body }: Converted, names: string[]): string[] {
+  const entries = Object.entries(body.inputs ?? {});
+  const passesOn = ([name, value]: [string, Json]): boolean =>
+    names.includes(name) && value === writeReference('inputs', [name], '');
+  body.inputs = Object.fromEntries(entries.filter((entry) => !passesOn(entry)));
+  return names.filter((name) => Object.hasOwn(body.inputs ?? {}, name));
+}
 
 function subflow(step: Step, id: string, inputs: JsonObject): Converted {
   step.note(errors.workflow({ id }));
@@ -109,8 +159,6 @@ const results = inputs.items.map((item, index) => {
 });
 const outputs = results.filter(({ status }) => status === 'success').map(({ output }) => output);
 return { results, outputs, totalItems: results.length, successCount: outputs.length, errorCount: errors.size };`;
-  return {
-    body: codeNode(code, { items: list(), results: run('results'), errors: run('errors') }),
-    view: { fields: {}, rest: [] },
-  };
+  const ran = { items: list(), results: run('results'), errors: run('errors') };
+  return { body: codeNode(code, ran), view: { fields: {}, rest: [] } };
 }

@@ -15,8 +15,7 @@ export function createEncoding(ask: Ask): Record<string, unknown> {
       encoding = 'utf-8';
 
       encode(text: unknown = ''): Uint8Array {
-        const whole = (String(text) as string & { toWellFormed: () => string }).toWellFormed();
-        const binary = unescape(encodeURIComponent(whole));
+        const binary = unescape(encodeURIComponent(String(text).toWellFormed()));
         const bytes = new Uint8Array(binary.length);
         for (let index = 0; index < bytes.length; index++) bytes[index] = binary.charCodeAt(index);
         return bytes;

@@ -89,10 +89,7 @@ function checkInputs(planNode: PlanNode, { findPlan, report }: Inspection): void
   for (const { name, required, default: fallback } of kind?.inputs?.(setupOf(planNode, findPlan)) ?? []) {
     if (!required || fallback !== undefined || (own(node.inputs, name) ?? '') !== '') continue;
     if (!step && callersWithout(name, planNode, findPlan).length === 0) continue;
-    report(planNode, {
-      at: ['inputs', name],
-      failure: problemTexts.missingInput({ input: name }),
-      warning: kind?.borrowsInputs,
-    });
+    const failure = problemTexts.missingInput({ input: name });
+    report(planNode, { at: ['inputs', name], failure, warning: kind?.borrowsInputs });
   }
 }

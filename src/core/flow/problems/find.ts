@@ -73,11 +73,8 @@ function checkFlowKeys({ plan: { flow, nodes }, report }: Inspection): void {
   const [first] = nodes;
   for (const key of Object.keys(flow)) {
     if (!first || known.includes(key)) continue;
-    report(first, {
-      at: [],
-      failure: problemTexts.unknownFlowKey({ key, known: known.join(', ') }),
-      warning: true,
-    });
+    const failure = problemTexts.unknownFlowKey({ key, known: known.join(', ') });
+    report(first, { at: [], failure, warning: true });
   }
 }
 

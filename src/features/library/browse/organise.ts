@@ -62,6 +62,6 @@ export async function deleteForever(records: FlowRecord[]): Promise<void> {
   const title = count === 1 ? t('deleteOne', { name: records[0]!.name }) : t('deleteTitle', { count });
   if (!(await confirm({ title, message: t('deleteWarning'), confirmLabel: t('deleteForever'), danger: true }))) return;
   await saveNow();
-  const { deleteTrashed } = await import('../../../storage/delete-flows.ts');
+  const { deleteTrashed } = await import('../../../storage/flows.ts');
   for (const id of await deleteTrashed(records.map(({ id }) => id))) forgetChatState(id);
 }
