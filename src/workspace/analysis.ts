@@ -7,7 +7,7 @@ import type { Flow, FlowNode } from '../core/flow/types.ts';
 import { sameJson } from '../core/json.ts';
 import { kinds } from '../nodes/kinds.ts';
 import { mayChangeData } from '../nodes/resources.ts';
-import { versions } from '../storage/versions.ts';
+import { versions, withCurrentName } from '../storage/versions.ts';
 import { bundleFlow, subflowsOf } from './bundle.ts';
 import { documentStore } from './document.ts';
 
@@ -113,8 +113,9 @@ async function loadOuterCheck(): Promise<void> {
 async function loadSubflows(): Promise<void> {
   const load = ++loads;
   const { flows } = await bundleFlow(documentStore.getState().flow ?? blank);
+  const named = await Promise.all(flows.slice(1).map(withCurrentName));
   if (load !== loads) return;
-  subflows = flows.slice(1);
+  subflows = named;
   update();
 }
 

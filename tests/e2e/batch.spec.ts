@@ -203,3 +203,13 @@ test('an export loses the secrets that are replaced, in cells and in results', a
   );
   await server.close();
 });
+
+test('the number format can be chosen for a retry', async ({ page }) => {
+  const flow = chainOf([input({ name: 'total', type: 'number' }), output({ read: 'read as {{in.total}}' })]);
+  await upload(page, fileOf(flow), Buffer.from('total;note\n7;a\n1.250;b\n'));
+  await button(page, 'Run 2 rows').click();
+  await expect(page.getByText('2 of 2 done')).toBeVisible();
+  await page.getByLabel('How this file writes numbers').selectOption(',');
+  await button(page, 'Retry failed rows').click();
+  await expect(page.getByRole('row', { name: /1\.250/ })).toContainText('read as 1250');
+});

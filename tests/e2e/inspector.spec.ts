@@ -415,3 +415,59 @@ test('the Knowledge, Aggregator and Think forms write their settings', async ({ 
     join: { config: { mode: 'list' } },
   });
 });
+
+test('keys act on what the user is working on', async ({ page }) => {
+  await page.clock.install();
+  const nodes = [input({ name: 'q' }), prompt('p', '{{in.q}}'), output({ first: '{{p.text}}', second: 'two' })];
+  await openInPage(page, fileOf(chainOf(nodes)));
+  const card = (id: string) => page.locator(`[data-node="${id}"]`);
+
+  await test.step('F2 selects the name, Enter leaves it, and a rename with a pause is one undo step', async () => {
+    await card('p').click();
+    await page.keyboard.press('F2');
+    await expect(box(inspector(page), 'Node name')).toBeFocused();
+    await page.keyboard.type('Gree');
+    await expect(card('p')).toContainText('Gree');
+    await page.clock.fastForward(5000);
+    await page.keyboard.type('ting\n');
+    await expect(box(inspector(page), 'Node name')).not.toBeFocused();
+    await page.keyboard.press('ControlOrMeta+z');
+    await expect(box(inspector(page), 'Node name')).toHaveValue('p');
+    await page.keyboard.press('Control+y');
+    await expect(box(inspector(page), 'Node name')).toHaveValue('Greeting');
+  });
+
+  await test.step('a node that is cut and pasted is back in its place', async () => {
+    const before = await stored(page);
+    await card('p').click();
+    await page.keyboard.press('ControlOrMeta+x');
+    await expect(card('p')).toHaveCount(0);
+    await page.keyboard.press('ControlOrMeta+v');
+    await expect(card('p')).toBeVisible();
+    expect(await stored(page)).toMatchObject({ nodes: before.nodes, edges: before.edges });
+  });
+
+  await test.step('a row that is named with digits stays where it is', async () => {
+    await card('out').click();
+    await retype(box(group(inspector(page), 'second'), 'Name'), '2024');
+    await page.keyboard.press('Enter');
+    expect((await stored(page)).nodes.out.inputs).toEqual({ first: '{{p.text}}', 2024: 'two' });
+    await expect(box(inspector(page), 'Name').last()).toHaveValue('2024');
+  });
+
+  await test.step('Backspace deletes the node from the canvas, but not after a button of the inspector', async () => {
+    await button(inspector(page), 'Remove 2024').click();
+    await page.keyboard.press('Backspace');
+    expect((await stored(page)).nodes.out.inputs).toEqual({ first: '{{p.text}}' });
+    await card('out').click();
+    await page.keyboard.press('Backspace');
+    await expect(card('out')).toHaveCount(0);
+  });
+});
+
+test('a double click on the starter adds one chat agent', async ({ page }) => {
+  await openInPage(page, fileOf(flowOf([])));
+  await button(page, 'Start with a chat agent').evaluate((start: HTMLElement) => [start.click(), start.click()]);
+  await expect(page.locator('[data-node="answer"]')).toBeVisible();
+  expect(Object.keys((await stored(page)).nodes)).toEqual(['chat', 'agent', 'answer']);
+});

@@ -30,6 +30,12 @@ export interface NodeSetup<Config> {
   findPlan: FindPlan;
 }
 
+/** A path into the output of a node's body, or of those that lead to it: all, one by id, or one by its place among those that ran. */
+export interface Handover {
+  from: 'body' | 'incoming' | { id: string } | { place: number };
+  path: Path;
+}
+
 /** What a flow was started with. */
 export interface FlowStart {
   inputs: JsonObject;
@@ -153,6 +159,8 @@ export interface NodeKind<Config = unknown, Key extends string = string> {
   uses?: 'tools' | 'body';
   /** It reads the outputs behind its incoming edges. With `passesOne`, it hands one of them on as it is. */
   merging?: { passesOne(config: Config): boolean };
+  /** Where the part of its output at `path` comes from, if that is another node's output, handed on as it is. */
+  handsOn?(config: Config, path: Path): Handover | undefined;
   /** The output whose text forms bit by bit. */
   streams?: string;
   /** How many tokens of earlier turns it recalls in a chat. Undefined if it has no memory. */

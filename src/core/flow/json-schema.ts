@@ -5,8 +5,8 @@ import { convert } from './fields.ts';
 import { reachableFrom } from './graph.ts';
 import type { Field, FieldType } from './types.ts';
 
-/** A named value whose type may be unknown. `fields` describes the parts of an object; an `open` one has more. */
-export type Slot = Omit<Field, 'type'> & { type?: FieldType; fields?: Slot[]; open?: true };
+/** A named value whose type may be unknown. `fields` describes the parts of an object, and `itemFields` those of a list's items; an `open` one has more. */
+export type Slot = Omit<Field, 'type'> & { type?: FieldType; fields?: Slot[]; itemFields?: Slot[]; open?: true };
 
 export function toSchema(slots: readonly Slot[]): JsonObject {
   const required = slots.filter((slot) => slot.required && slot.default === undefined).map(({ name }) => name);
@@ -98,6 +98,7 @@ export function toSlots(schema: JsonObject): Slot[] {
       ...(typeof part.description === 'string' && { description: part.description }),
       ...(Array.isArray(part.enum) && { options: part.enum }),
       ...(part.default !== undefined && { default: part.default }),
+      ...(isObject(part.items) && isObject(part.items.properties) && { itemFields: toSlots(part.items) }),
       ...(isObject(part.properties) && partsOfObject(part)),
     };
   });

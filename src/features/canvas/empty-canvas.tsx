@@ -3,13 +3,14 @@ import type { ReactNode } from 'react';
 import { Button } from '../../ui/controls/button.tsx';
 import { EmptyState } from '../../ui/empty-state.tsx';
 import { currentFlow } from '../../workspace/document.ts';
-import { withActions } from './edits/with-actions.ts';
+import { attempt } from '../../workspace/notices.ts';
+import { addChatAgent } from './edits/actions.ts';
 import { t } from './messages.ts';
 import { openNodePicker } from './popups.ts';
 
-/** A second click can land before the first has loaded its code. */
+/** A second click can land before the button is gone. */
 function start(): void {
-  withActions(({ addChatAgent }) => currentFlow().nodes.length === 0 && addChatAgent());
+  if (currentFlow().nodes.length === 0) attempt(addChatAgent);
 }
 
 export function EmptyCanvas(): ReactNode {

@@ -7,7 +7,8 @@ import { attempt } from '../../workspace/notices.ts';
 import { select, viewStore } from '../../workspace/view.ts';
 import { bringIntoView, markMoved, toCanvas } from './camera.ts';
 import type { CardNode } from './cards/card.tsx';
-import { withActions } from './edits/with-actions.ts';
+import { aimCard, connect, dropCards, dropConnection, moveCards } from './edits/actions.ts';
+
 import { openNodePicker } from './popups.ts';
 import { cardOf, currentScene, noteHeights } from './scene.ts';
 import { choose, useCanvas } from './state.ts';
@@ -49,11 +50,11 @@ export const gestures = {
   onNodeDrag(event, node) {
     const { incoming, outgoing } = openNode(node.id);
     useCanvas.setState({ shift: shiftOf(node) });
-    if (incoming.length + outgoing.length === 0) withActions(({ aimCard }) => aimCard(node.id, pointOf(event)));
+    if (incoming.length + outgoing.length === 0) attempt(() => aimCard(node.id, pointOf(event)));
   },
   onNodeDragStop(_event, node) {
     markMoved();
-    withActions(({ dropCards }) => dropCards(node.id, shiftOf(node)));
+    attempt(() => dropCards(node.id, shiftOf(node)));
   },
   onMove: (event) => event && markMoved(),
   onPaneClick(event) {
@@ -63,10 +64,9 @@ export const gestures = {
     else select([]);
   },
   onSelectionEnd: () => select([...useCanvas.getState().marked]),
-  onConnect: ({ source, target, sourceHandle }) =>
-    withActions(({ connect }) => connect(source, target, sourceHandle ?? undefined)),
+  onConnect: ({ source, target, sourceHandle }) => attempt(() => connect(source, target, sourceHandle ?? undefined)),
   onConnectEnd(event, { isValid, fromHandle }) {
-    if (!isValid && fromHandle) withActions(({ dropConnection }) => dropConnection(pointOf(event), fromHandle));
+    if (!isValid && fromHandle) attempt(() => dropConnection(pointOf(event), fromHandle));
   },
 } satisfies ReactFlowProps<CardNode>;
 
@@ -107,10 +107,7 @@ export function handleCardKey(event: KeyboardEvent): void {
   const arrow = arrows[event.key];
   const distance = event.shiftKey ? 4 * grid : grid;
   if (event.metaKey || event.ctrlKey) return;
-  if (arrow)
-    withActions(({ moveCards }) =>
-      moveCards(groupOf(id), { x: arrow.x * distance, y: arrow.y * distance }, `nudge ${id}`),
-    );
+  if (arrow) attempt(() => moveCards(groupOf(id), { x: arrow.x * distance, y: arrow.y * distance }, `nudge ${id}`));
   else if (event.key === 'Enter' || event.key === ' ') choose(id, event);
   else return;
   event.preventDefault();

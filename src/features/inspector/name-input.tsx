@@ -1,8 +1,10 @@
 import { flushSync } from 'react-dom';
 import { useId, useRef, useState, type KeyboardEvent, type ReactNode } from 'react';
+import type { Renamed } from '../../core/flow/edits/rename-parts.ts';
 import type { Flow } from '../../core/flow/types.ts';
 import { TextInput } from '../../ui/controls/text-input.tsx';
 import { isSubmitKey } from '../../ui/keyboard.ts';
+import { toast } from '../../ui/overlays/toast.tsx';
 import { commitFlow } from '../../workspace/commit.ts';
 import { currentFlow } from '../../workspace/document.ts';
 import { afterKeystroke, finishKeystroke } from './keystroke.ts';
@@ -15,7 +17,7 @@ interface NameInputProps {
   className?: string;
   isTaken: (name: string) => boolean;
   /** The flow with the new name, or why it cannot have it. */
-  rename: (name: string) => Flow | string;
+  rename: (name: string) => Renamed | string;
 }
 
 /**
@@ -26,6 +28,7 @@ export function NameInput(props: NameInputProps): ReactNode {
   const id = useId();
   const [draft, setDraft] = useState<{ text: string; fault?: string }>();
   const typing = useRef<NameInputProps & { start: Flow; latest: Flow }>(undefined);
+  const affected = useRef<string[]>([]);
   const cameFrom = useRef<Element>(null);
 
   function type(text: string): void {
@@ -39,9 +42,16 @@ export function NameInput(props: NameInputProps): ReactNode {
     const { value, isTaken, rename, start } = typing.current;
     const name = text.trim();
     const outcome =
-      name === value ? start : !name ? t('needsName') : isTaken(name) ? t('nameTaken', { name }) : rename(name);
+      name === value
+        ? { flow: start, affected: [] }
+        : !name
+          ? t('needsName')
+          : isTaken(name)
+            ? t('nameTaken', { name })
+            : rename(name);
     const refused = typeof outcome === 'string';
-    commitFlow(refused ? start : outcome, id);
+    commitFlow(refused ? start : outcome.flow, id);
+    affected.current = refused ? [] : outcome.affected.map((node) => node.name);
     typing.current.latest = currentFlow();
     setDraft((latest) => latest && { ...latest, fault: refused ? outcome : undefined });
   }
@@ -59,6 +69,9 @@ export function NameInput(props: NameInputProps): ReactNode {
 
   function leave(): void {
     finishKeystroke();
+    const names = affected.current.splice(0).slice(0, 3).join(', ');
+    if (names)
+      toast(t('renameAffects', { names, old: typing.current?.value ?? '' }), { tone: 'warning', durationMs: 12_000 });
     typing.current = undefined;
     setDraft(undefined);
   }

@@ -8,6 +8,13 @@ export const aggregator = defineKind({
     { name: 'result', type: ({ first: undefined, list: 'array', object: 'object' } as const)[config.mode] },
   ],
   merging: { passesOne: ({ mode }) => mode === 'first' },
+  handsOn({ mode }, [name, ...path]) {
+    const [key, ...rest] = path;
+    if ((name ?? 'result') !== 'result' || (mode === 'list' && key === 'length')) return undefined;
+    if (mode === 'first') return { from: { place: 0 }, path };
+    if (key === undefined) return { from: 'incoming', path };
+    return { from: mode === 'list' ? { place: Number(key) } : { id: String(key) }, path: rest };
+  },
   run(context) {
     const { mode } = context.config;
     const live = context.incoming();

@@ -21,6 +21,8 @@ export const loop = defineKind({
     { name: 'errors', type: 'array' },
   ],
   problems: ({ node }) => itemFindings(new Template(node.inputs.items ?? '')),
+  handsOn: (_config, [name, index, ...path]) =>
+    (name ?? 'results') === 'results' && index !== 'length' ? { from: 'body', path } : undefined,
   async run(context) {
     const { span, config } = context;
     const body = context.planNode.uses[0]!;

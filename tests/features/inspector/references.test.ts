@@ -133,7 +133,7 @@ test.each([
   ['const { a, c = inputs.a } = inputs', 'b', 'const { b: a, c = inputs.b } = inputs'],
   ["let { a: x = 1, ...rest } = inputs; inputs['a']", '总额', 'let { 总额: x = 1, ...rest } = inputs; inputs.总额'],
 ])('renaming an input rewrites %s', (code, name, expected) => {
-  expect(renameInputInCode(code, 'a', name)).toBe(expected);
+  expect(renameInputInCode(code, ['a'], name)).toBe(expected);
 });
 
 test.each([
@@ -142,7 +142,7 @@ test.each([
   'rows.map(({ inputs }) => inputs.a)',
   'const { b: { a } } = inputs, { a: c } = inputs.b',
 ])('renaming an input leaves %j alone', (code) => {
-  expect(renameInputInCode(code, 'a', 'z')).toBe(code);
+  expect(renameInputInCode(code, ['a'], 'z')).toBe(code);
 });
 
 test("a subflow's text field takes text with or without quotes, and any text survives being shown", () => {

@@ -28,11 +28,23 @@ export function refuseEdge(from: PlanNode, to: PlanNode, port: string | undefine
   return to.kind?.trigger && errors.intoTrigger({ node: names.to });
 }
 
+/** Whether a step comes after a caller and reads what is not there yet during a call. A model's arguments replace inputs. */
+function followsFrom(caller: PlanNode, used: PlanNode): boolean {
+  const later = reachableFrom([caller], ({ after }) => after);
+  if (caller === used || !later.has(used)) return false;
+  const roots = new Set([...later].flatMap(({ node }) => [node.id, node.name]));
+  return (
+    caller.kind?.uses === 'body' ||
+    used.references.some(({ reference, at }) => at[0] !== 'inputs' && roots.has(reference.root))
+  );
+}
+
 /** Why a node cannot be this caller's tool or body, if it cannot. */
 export function refuseUse(caller: PlanNode, used: PlanNode): Failure | undefined {
   const node = used.node.name;
   if (!caller.kind?.uses) return problemTexts.cannotCall();
   if (!isCallable(used, caller.kind.uses)) return problemTexts.notCallable({ node });
+  if (followsFrom(caller, used)) return errors.runsAfter({ caller: caller.node.name, node });
   return reachableFrom([used], ({ uses }) => uses).has(caller)
     ? errors.callCycle({ caller: caller.node.name, node })
     : undefined;

@@ -17,6 +17,10 @@ export const errors = defineErrors('edit', {
     '"{caller}" cannot use "{node}", because they would call each other in a cycle.',
     '“{caller}”不能使用“{node}”，否则它们会循环调用。',
   ],
+  runsAfter: [
+    '"{node}" runs after "{caller}", so it cannot run inside it too. Delete its edges first, or add a new node.',
+    '“{node}”在“{caller}”之后运行，因此不能同时在其内部运行。请先删除它的连线，或添加一个新节点。',
+  ],
   full: [
     'A flow holds at most {limit} nodes. Move some into a subflow.',
     '一个工作流最多包含 {limit} 个节点。请把一部分移到子工作流中。',

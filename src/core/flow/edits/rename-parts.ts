@@ -1,10 +1,12 @@
 import type { Kinds } from '../../engine/kind.ts';
-import { startsWith, withKeyRenamed, withValueAt } from '../../json-path.ts';
+import { withKeyRenamed, withValueAt } from '../../json-path.ts';
 import type { Path } from '../../json.ts';
 import { reads, type Reference, type Target } from '../../references/parse.ts';
-import { propertiesOf, requiredOf, type Slot } from '../json-schema.ts';
+import { propertiesOf, requiredOf, toSlots, type Slot } from '../json-schema.ts';
+import { originsOf, type Origin } from '../origins.ts';
 import { setupOf, type FindPlan, type PlanNode } from '../plan.ts';
 import { prepareNode } from '../prepare.ts';
+import { outputsOf } from '../problems/references.ts';
 import type { Program } from '../program.ts';
 import type { Edge, Flow, FlowNode } from '../types.ts';
 import { declaredPorts } from './ports.ts';
@@ -12,7 +14,7 @@ import { rewriteReferences } from './rename.ts';
 
 type Change = (reference: Reference, at: Path, reader: PlanNode) => Target | undefined;
 
-type Parts = { outputs: Slot[]; parameters: string[]; inputs: string[]; ports: (string | undefined)[] };
+type Parts = Record<'outputs' | 'parameters' | 'inputs' | 'ports', Slot[]>;
 
 function rewriteFlow({ main }: Program, kinds: Kinds, edited: FlowNode, change: Change): Flow {
   const nodes = main.nodes.map((reader) => {
@@ -61,49 +63,109 @@ export function renameNode(program: Program, kinds: Kinds, id: string, name: str
   );
 }
 
+export interface Renamed {
+  flow: Flow;
+  /** The nodes that could not follow: they read the part inside a whole value, or from a place that others fill too. */
+  affected: FlowNode[];
+}
+
 /**
  * The main flow with `edited` in it: a node in which one field, input, parameter or port was renamed. What it was
  * is told from how the node's outputs, inputs and ports differ, and the references and edges to it follow.
  */
-export function renamePart(program: Program, kinds: Kinds, edited: FlowNode, from: string, to: string): Flow {
+export function renamePart(program: Program, kinds: Kinds, edited: FlowNode, from: string, to: string): Renamed {
   const { main, findPlan } = program;
   const target = main.node(edited.id);
-  const partsOf = (node: FlowNode): Parts => {
-    const { kind, config } = prepareNode(node, kinds);
-    return {
-      outputs: kind?.outputs?.({ node, config, findPlan }) ?? [],
-      parameters: Object.keys(propertiesOf(node.tool?.parameters)),
-      inputs: inputNames(node),
-      ports: declaredPorts({ kind, config, node }),
-    };
-  };
-  const [before, after] = [partsOf(target.node), partsOf(edited)];
-  const moved = (part: 'parameters' | 'inputs' | 'ports'): boolean =>
-    !after[part].includes(from) && after[part].includes(to) && !before[part].includes(to);
-  const outputs = movedSlots(before.outputs, after.outputs, from, to);
+  const [before, after] = [partsOf(target.node, kinds, findPlan), partsOf(edited, kinds, findPlan)];
+  const moved = (part: keyof Parts): Path[] => movedSlots(before[part], after[part], from, to);
+  const places = { outputs: moved('outputs'), inputs: moved('parameters') };
+  const [inputMoved, portMoved] = [moved('inputs').length > 0, moved('ports').length > 0];
+  const affected = new Set<FlowNode>();
 
-  function placesOf(reference: Reference, at: Path, reader: PlanNode): Path[] {
-    if (reads(reference, 'inputs'))
-      return reader === target && moved(at[0] === 'inputs' ? 'parameters' : 'inputs') ? [[from]] : [];
-    if (reads(reference, 'caller'))
-      return reader.callers.length === 1 && reader.callers[0] === target && moved('inputs') ? [[from]] : [];
-    return main.nodeOf(reference) === target ? outputs : [];
+  /** How far from the end of the reference the old name stands, if the origin is the renamed part or lies in it. */
+  function distanceOf({ node, part, path }: Origin): number | undefined {
+    const place = node === target && places[part].find((other) => leadsTo(other, path));
+    return place ? path.length - place.length : undefined;
+  }
+
+  function holdsPart({ node, part, path }: Origin): boolean {
+    if (node !== target) return false;
+    return (
+      (portMoved && part === 'outputs') ||
+      places[part].some((place) => path.length < place.length && leadsTo(place.slice(0, path.length), path))
+    );
+  }
+
+  function mayGive({ node, part, path }: Origin): boolean {
+    return part === 'inputs' || mayHave(outputsOf(node, findPlan), path);
   }
 
   const flow = rewriteFlow(program, kinds, edited, (reference, at, reader) => {
-    const place = placesOf(reference, at, reader).find((path) => startsWith(reference.path, path));
-    return place && { ...reference, path: reference.path.with(place.length - 1, to) };
+    const { path } = reference;
+    const isOwn = reads(reference, 'inputs') && reader === target && at[0] !== 'inputs';
+    if (
+      inputMoved &&
+      String(path[0]) === from &&
+      (isOwn || (reads(reference, 'caller') && reader.callers.includes(target)))
+    ) {
+      if (isOwn || reader.callers.length === 1) return { ...reference, path: path.with(0, to) };
+      affected.add(reader.node);
+    }
+    const origins = originsOf(main, findPlan, reader, { reference, at });
+    if (origins.some(holdsPart) && !onlyFeedsBody(reader, at, findPlan)) affected.add(reader.node);
+    const renamed = origins.find((origin) => (distanceOf(origin) ?? Infinity) < origin.written);
+    const distance = renamed && distanceOf(renamed);
+    if (distance === undefined) return undefined;
+    if (origins.every((origin) => distanceOf(origin) === distance || !mayGive(origin)))
+      return { ...reference, path: path.with(-1 - distance, to) };
+    affected.add(reader.node);
+    return undefined;
   });
-  if (!moved('ports')) return flow;
   const carry = (edge: Edge): Edge => (edge.from === edited.id && edge.port === from ? { ...edge, port: to } : edge);
-  return { ...flow, edges: flow.edges.map(carry) };
+  return { flow: portMoved ? { ...flow, edges: flow.edges.map(carry) } : flow, affected: [...affected] };
 }
 
-/** The old paths of the slots that went from one name to the other. */
+/** Whether the value is a loop's, whose body sees it only through references, which follow by themselves. */
+function onlyFeedsBody({ kind, uses }: PlanNode, [part]: Path, findPlan: FindPlan): boolean {
+  const takesItem = (body: PlanNode): boolean =>
+    Boolean(body.kind?.scripts?.(body.config).length) ||
+    (body.kind?.inputs?.(setupOf(body, findPlan)) ?? []).some(({ name }) => name === 'item');
+  return kind?.uses === 'body' && part === 'inputs' && !uses.some(takesItem);
+}
+
+function partsOf(node: FlowNode, kinds: Kinds, findPlan: FindPlan): Parts {
+  const { kind, config } = prepareNode(node, kinds);
+  return {
+    outputs: kind?.outputs?.({ node, config, findPlan }) ?? [],
+    parameters: toSlots(node.tool?.parameters ?? {}),
+    inputs: inputNames(node).map((name) => ({ name })),
+    ports: declaredPorts({ kind, config, node }).flatMap((name) => (name === undefined ? [] : { name })),
+  };
+}
+
+/** The old path of the parameter, at any depth, that `edited` has renamed. */
+export function renamedParameter(node: FlowNode, edited: FlowNode, from: string, to: string): Path | undefined {
+  return movedSlots(toSlots(node.tool?.parameters ?? {}), toSlots(edited.tool?.parameters ?? {}), from, to)[0];
+}
+
+/** The old paths of the slots that went from one name to the other. The number 0 stands for any item of a list. */
 function movedSlots(before: readonly Slot[], after: readonly Slot[], from: string, to: string): Path[] {
   const named = (name: string): Slot | undefined => after.find((slot) => slot.name === name);
-  return before.flatMap(({ name, fields = [] }): Path[] => {
-    if (name === from && !named(from) && named(to)) return [[from]];
-    return movedSlots(fields, named(name)?.fields ?? [], from, to).map((path) => [name, ...path]);
+  return before.flatMap(({ name, fields = [], itemFields = [] }): Path[] => {
+    if (name === from && !named(from) && named(to) && !before.some((slot) => slot.name === to)) return [[from]];
+    return [
+      ...movedSlots(fields, named(name)?.fields ?? [], from, to).map((path) => [name, ...path]),
+      ...movedSlots(itemFields, named(name)?.itemFields ?? [], from, to).map((path) => [name, 0, ...path]),
+    ];
   });
+}
+
+function leadsTo(place: Path, path: Path): boolean {
+  return place.length <= path.length && place.every((key, index) => key === 0 || key === String(path[index]));
+}
+
+function mayHave(slots: readonly Slot[] | undefined, [key, ...rest]: Path): boolean {
+  if (!slots || key === undefined) return true;
+  const slot = slots.find(({ name }) => name === String(key));
+  return slot !== undefined && (slot.itemFields ? mayHave(slot.itemFields, rest.slice(1)) : mayHave(slot.fields, rest));
 }

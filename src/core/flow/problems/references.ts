@@ -1,10 +1,11 @@
 import type { Finding } from '../../engine/kind.ts';
 import type { Failure } from '../../failure.ts';
 import { errors as referenceErrors } from '../../references/errors.ts';
-import { formatTarget, reads, type Reference } from '../../references/parse.ts';
+import { formatTarget, reads, type Reference, type Target } from '../../references/parse.ts';
 import { listNames } from '../../references/resolve.ts';
 import { problemTexts, typeNames } from '../errors.ts';
 import type { Slot } from '../json-schema.ts';
+import { originsOf } from '../origins.ts';
 import { setupOf, stepsBehind, type FindPlan, type PlanNode } from '../plan.ts';
 import type { PlacedReference } from '../prepare.ts';
 import { callersWithout } from './calls.ts';
@@ -93,27 +94,41 @@ function checkNodeValue(
   if (blind)
     return { at, failure: problemTexts.notUpstream({ reference: quote(reference), node, step: blind.node.name }) };
 
-  const slots = reference.path.length > 0 && reference.fallback === undefined ? outputs(source) : undefined;
-  const failure = slots && missingPart(reference, node, slots);
+  if (reference.path.length === 0 || reference.fallback !== undefined) return undefined;
+  const missingIn = (giver: PlanNode, target: Target): Failure | undefined => {
+    const slots = outputs(giver);
+    return slots && missingPart(reference, target, giver.node.name, slots);
+  };
+  const origins = source.kind?.handsOn ? originsOf(plan, findPlan, planNode, placed) : [];
+  const failure =
+    missingIn(source, reference) ??
+    origins
+      .map(({ node: giver, path }) => missingIn(giver, { root: giver.node.id, byName: false, path }))
+      .find(Boolean);
   return failure && { at, failure, warning: true };
 }
 
-/** Follows a reference for as far as the output is declared. */
-function missingPart(reference: Reference, node: string, outputs: Map<string, Slot>): Failure | undefined {
+/** Follows the target that a reference comes to read, for as far as the output is declared. */
+function missingPart(
+  reference: Reference,
+  target: Target,
+  node: string,
+  outputs: Map<string, Slot>,
+): Failure | undefined {
   let slot: Omit<Slot, 'name'> | undefined;
-  for (const [depth, key] of reference.path.entries()) {
+  for (const [depth, key] of target.path.entries()) {
     const facts = (): { reference: string; key: string | number } => ({ reference: quote(reference), key });
     const type = slot?.type ?? 'object';
     if (type !== 'object') {
       if ((key === 'length' && type !== 'boolean') || (type === 'array' && /^\d+$/.test(String(key)))) return undefined;
-      const place = formatTarget({ ...reference, path: reference.path.slice(0, depth) });
+      const place = formatTarget({ ...target, path: target.path.slice(0, depth) });
       return problemTexts.noParts({ ...facts(), place, type: typeNames[type]() });
     }
     const parts: Map<string, Slot> = slot ? new Map(slot.fields?.map((field) => [field.name, field])) : outputs;
     const part = parts.get(String(key));
     if (!part && slot && (slot.open || parts.size === 0)) return undefined;
     if (!part) {
-      const place = [node, ...reference.path.slice(0, depth)].join(' › ');
+      const place = [node, ...target.path.slice(0, depth)].join(' › ');
       return problemTexts.unknownField({ ...facts(), node: place, fields: listNames(parts.keys()) || '—' });
     }
     slot = part;

@@ -1,5 +1,5 @@
 import { parser } from '@lezer/javascript';
-import { tryParseJson } from '../../../core/json.ts';
+import { tryParseJson, type Path } from '../../../core/json.ts';
 import type { Mark, Tree } from '../../../ui/code-editor/props.ts';
 import { t } from '../messages.ts';
 
@@ -23,14 +23,15 @@ function nameAt({ name, from, to }: SyntaxNode, code: string): string | undefine
   return typeof text === 'string' ? text : undefined;
 }
 
-/** `inputs.a`, `inputs?.a` and `inputs['a']`. */
+/** `.a`, `?.a` and `['a']`. */
 function memberRead(member: SyntaxNode, code: string): Read[] {
   const key = member.getChild('PropertyName') ?? member.getChild('String');
   const name = key && nameAt(key, code);
-  if (!name) return [];
-  const optional = member.getChild('?.') ? '?.' : '';
+  const object = member.firstChild;
+  if (!name || !object) return [];
+  const [start, optional] = [code.slice(object.from, object.to), member.getChild('?.') ? '?.' : ''];
   const write = (next: string): string =>
-    isIdentifier(next) ? `inputs${optional || '.'}${next}` : `inputs${optional}[${JSON.stringify(next)}]`;
+    isIdentifier(next) ? `${start}${optional || '.'}${next}` : `${start}${optional}[${JSON.stringify(next)}]`;
   return [{ name, from: member.from, to: member.to, write }];
 }
 
@@ -45,19 +46,26 @@ function patternReads(pattern: SyntaxNode, code: string): Read[] {
   });
 }
 
+/** The keys that are read from the part of a value at `path`. A number there stands for any item. */
+function readsOf(value: SyntaxNode, code: string, [key, ...rest]: Path): Read[] {
+  const { parent, prevSibling } = value;
+  if (parent?.name === 'MemberExpression' && parent.from === value.from) {
+    const found = memberRead(parent, code);
+    if (key === undefined) return found;
+    return (found[0]?.name ?? 0) === key ? readsOf(parent, code, rest) : [];
+  }
+  const pattern = key === undefined && prevSibling?.name === 'Equals' && prevSibling.prevSibling;
+  return pattern && pattern.name === 'ObjectPattern' ? patternReads(pattern, code) : [];
+}
+
 /** In the order of the code. None if the code has a variable of its own called `inputs`, which could be the one meant. */
-function findReads(code: string, tree: Tree = parser.parse(code)): Read[] {
+function findReads(code: string, tree: Tree = parser.parse(code), within: Path = []): Read[] {
   const words = [...code.matchAll(/\binputs\b/g)]
     .map(({ index }) => tree.resolveInner(index, 1))
     .filter(({ from, to }) => code.slice(from, to) === 'inputs');
   if (words.some(({ name }) => name === 'VariableDefinition')) return [];
   return words
-    .flatMap(({ name, from, parent, prevSibling }) => {
-      if (name !== 'VariableName') return [];
-      if (parent?.name === 'MemberExpression' && parent.from === from) return memberRead(parent, code);
-      const pattern = prevSibling?.name === 'Equals' && prevSibling.prevSibling;
-      return pattern && pattern.name === 'ObjectPattern' ? patternReads(pattern, code) : [];
-    })
+    .flatMap((word) => (word.name === 'VariableName' ? readsOf(word, code, within) : []))
     .sort((a, b) => a.from - b.from);
 }
 
@@ -67,8 +75,8 @@ export function markUnknownInputs(code: string, names: readonly string[], tree?:
     .map(({ from, to, name }) => ({ from, to, tone: 'error', title: t('noSuchInput', { name }) }));
 }
 
-export function renameInputInCode(code: string, old: string, next: string): string {
-  return findReads(code)
-    .filter(({ name }) => name === old)
+export function renameInputInCode(code: string, old: Path, next: string): string {
+  return findReads(code, undefined, old.slice(0, -1))
+    .filter(({ name }) => name === old.at(-1))
     .reduceRight((text, { from, to, write }) => text.slice(0, from) + write(next) + text.slice(to), code);
 }

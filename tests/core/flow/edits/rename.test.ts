@@ -39,7 +39,7 @@ test('whatever a node or a field is renamed to, its references still reach it', 
   fc.assert(
     fc.property(names, (name) => {
       const edited = withValueAt(nodeOf(program, 'in'), ['config', 'fields', 0, 'name'], name);
-      for (const flow of [renameNode(program, kinds, 'in', name), renamePart(program, kinds, edited, 'a', name)]) {
+      for (const flow of [renameNode(program, kinds, 'in', name), renamePart(program, kinds, edited, 'a', name).flow]) {
         const renamed = programOf(flow);
         expect(renamed.describeProblems()).toEqual([]);
         expect(renamed.main.nodes.flatMap(({ references }) => references)).toHaveLength(3);
@@ -58,7 +58,7 @@ test("a Chat trigger's field is followed in its body too, and not in another nod
     ]),
   );
   const edited = withValueAt(nodeOf(program, 'chat'), ['config', 'fields', 0, 'name'], 'customer id');
-  expect(renamePart(program, kinds, edited, 'id', 'customer id').nodes[2].config.template).toBe(
+  expect(renamePart(program, kinds, edited, 'id', 'customer id').flow.nodes[2].config.template).toBe(
     '{{chat["customer id"]}} {{chat.body["customer id"].length}} {{chat.ids}} {{c.id}}',
   );
 });
@@ -68,7 +68,7 @@ test('a field of structured output is followed only at its own depth', () => {
   const template = '{{agent.response}} {{agent.data.response}} {{agent.data.order.response}}';
   const program = programOf(chainOf([agent([], { outputSchema: schema('response') }), prompt('p', template)]));
   const edited = withValueAt(nodeOf(program, 'agent'), ['config', 'outputSchema'], schema('reply'));
-  expect(renamePart(program, kinds, edited, 'response', 'reply').nodes[1].config.template).toBe(
+  expect(renamePart(program, kinds, edited, 'response', 'reply').flow.nodes[1].config.template).toBe(
     '{{agent.response}} {{agent.data.response}} {{agent.data.order.reply}}',
   );
 });
@@ -81,7 +81,7 @@ test("an input is followed in the node's settings and in its tools, but not in w
     ]),
   );
   const edited = { ...nodeOf(program, 'agent'), inputs: { prompt: '{{inputs.a}}', z: 1 } };
-  const [renamed, tool] = renamePart(program, kinds, edited, 'a', 'z').nodes;
+  const [renamed, tool] = renamePart(program, kinds, edited, 'a', 'z').flow.nodes;
   expect([renamed.config.systemPrompt, renamed.inputs.prompt]).toEqual(['{{inputs.z}}', '{{inputs.a}}']);
   expect(tool.inputs).toEqual({ a: '{{caller.z}}', b: '{{inputs.a}}' });
 });
@@ -94,7 +94,7 @@ test("a renamed port takes its edges along, and not another node's", () => {
   });
   const program = programOf(flowOf([condition('a'), condition('b'), prompt('p')], ['a:yes > b:yes > p', 'a:else > p']));
   const edited = withValueAt(nodeOf(program, 'a'), ['config', 'branches', 0, 'port'], 'big');
-  expect(renamePart(program, kinds, edited, 'yes', 'big').edges.map(({ port }) => port)).toEqual([
+  expect(renamePart(program, kinds, edited, 'yes', 'big').flow.edges.map(({ port }) => port)).toEqual([
     'big',
     'yes',
     'else',

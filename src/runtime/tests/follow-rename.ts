@@ -1,0 +1,39 @@
+import type { Plan } from '../../core/flow/plan.ts';
+import type { Flow } from '../../core/flow/types.ts';
+import { withKeyRenamed } from '../../core/json-path.ts';
+import { isObject, type Json, type JsonObject } from '../../core/json.ts';
+
+function mapped(list: Json | undefined, change: (item: JsonObject) => JsonObject): Json | undefined {
+  return Array.isArray(list) ? list.map((item) => (isObject(item) ? change(item) : item)) : list;
+}
+
+/** A copy with the keys that it has changed. Tests are edited as they are written, as one may be damaged. */
+function changed(record: JsonObject, changes: Record<string, Json | undefined>): JsonObject {
+  return Object.fromEntries(Object.entries(record).map(([key, value]) => [key, changes[key] ?? value]));
+}
+
+/** The flow of `after`, with its saved tests using the new name of the field or output that was renamed since `before`. */
+export function withTestsFollowing(before: Plan, after: Plan, from: string, to: string): Flow {
+  const { flow } = after;
+  const takes = ({ fields }: Plan): boolean => fields.some(({ name }) => name === from);
+  const gives = ({ endingNodes }: Plan): boolean => endingNodes.some(({ node }) => Object.hasOwn(node.inputs, from));
+  const [isField, isOutput] = [takes(before) && !takes(after), gives(before) && !gives(after)];
+  if (!flow.tests || (!isField && !isOutput)) return flow;
+  const rename = (value: Json | undefined): Json | undefined =>
+    isObject(value) ? withKeyRenamed(value, from, to) : value;
+
+  function followOutput(check: JsonObject): JsonObject {
+    const { type, field, value } = check;
+    if (typeof field !== 'string') return type === 'equals' ? changed(check, { value: rename(value) }) : check;
+    const rest = field.slice(from.length);
+    return field.startsWith(from) && /^(?:$|[.[])/.test(rest) ? { ...check, field: to + rest } : check;
+  }
+
+  function follow(turn: JsonObject): JsonObject {
+    return isField
+      ? changed(turn, { inputs: rename(turn.inputs), defaults: rename(turn.defaults) })
+      : changed(turn, { checks: mapped(turn.checks, followOutput) });
+  }
+
+  return { ...flow, tests: flow.tests.map((test) => changed(test, { turns: mapped(test.turns, follow) })) };
+}
