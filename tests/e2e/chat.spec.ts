@@ -292,7 +292,7 @@ test('resuming or forking the last turn changes the conversation, and an earlier
   const tab = (name: string) => page.getByRole('tab', { name, exact: true }).click();
   const fork = async (reply: string) => {
     await span(page, /^agent/).click();
-    await button(page, 'Fork from here').click();
+    await button(page, 'Edit prompt and fork').click();
     await page.getByRole('dialog').getByLabel('Model', { exact: true }).fill('larger-model');
     await page.getByRole('dialog').getByText('Everything before this point').click();
     await button(page, 'Run fork').click();
@@ -335,7 +335,7 @@ test('a turn’s run is stored without the turns that no node remembers, and can
   await page.reload();
   await button(page, 'Chat').click();
   await button(page, 'Open in the Trace tab').last().click();
-  await button(page, 'Replay').click();
+  await button(page, 'Replay offline').click();
   await expect(span(page, /^agent/)).toContainText(/Reused.*2 earlier messages were dropped/);
   await expect(outcome(page)).toHaveText('Done.');
 });

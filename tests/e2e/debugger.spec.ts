@@ -3,7 +3,7 @@ import { AxeBuilder } from '@axe-core/playwright';
 import { expect, test, type Page } from '@playwright/test';
 import { saveFile, tabloom } from '../support/command.ts';
 import { connectModel, trustImports } from '../support/connect-model.ts';
-import { agent, chainOf, code, fileOf, input, output, prompt, subflowOf, tool } from '../support/flows.ts';
+import { agent, chainOf, code, codeTool, fileOf, input, output, prompt, subflowOf, tool } from '../support/flows.ts';
 import { calls, says, stall, startModelServer, status } from '../support/model-server.ts';
 import { button, downloaded, exported, openInPage, saved, storedRecords } from '../support/page.ts';
 
@@ -116,8 +116,8 @@ test('a failed run resumes without a second refund, replays offline, and holds n
   await page.reload();
   await runWay(page, 'Show run history');
   await history(page).nth(1).getByRole('button', { name: 'Refund me' }).click();
-  await button(page, 'Replay').click();
-  await expect(page.getByRole('tabpanel').getByText('Replay', { exact: true })).toHaveCount(2);
+  await button(page, 'Replay offline').click();
+  await expect(page.getByRole('tabpanel').getByText('Replay', { exact: true })).toBeVisible();
   await expect(answer(page)).toHaveText('Refunded.');
 
   await button(page, 'More actions for this run').click();
@@ -263,8 +263,8 @@ test('a conversation becomes a test, which a prompt edit makes stale until it is
   await page.reload();
   await runWay(page, 'Show run history');
   await history(page).getByRole('button', { name: 'Thanks' }).click();
-  await button(page, 'Replay').click();
-  await expect(panel.getByText('Replay', { exact: true })).toHaveCount(2);
+  await button(page, 'Replay offline').click();
+  await expect(panel.getByText('Replay', { exact: true })).toBeVisible();
   await expect(answer(page)).toHaveText('Goodbye.');
 
   await span(page, 'agent').click();
@@ -317,7 +317,7 @@ test('replaying a partial run notices an edit to a step that it had reused', asy
   await span(page, 'agent').click();
   await button(page, 'Show the selected node’s settings').click();
   await page.getByRole('textbox', { name: 'System prompt' }).fill('Be kind.');
-  await button(page, 'Replay').click();
+  await button(page, 'Replay offline').click();
   await expect(answer(page)).toContainText('differs from the recording in system');
   await model.close();
 });
@@ -380,4 +380,52 @@ test('an imported flow asks for trust from the chat, a tool trial, a live test a
   await expect(button(page, 'Run 1 row')).toBeEnabled();
   expect(shop.allRequests).toEqual([]);
   await shop.close();
+});
+
+test('a tool call is re-run with what was announced, and its edited result outlasts a failure and a reload', async ({
+  page,
+}) => {
+  const model = await startModelServer([
+    calls('rate'),
+    calls('sum'),
+    says('One.'),
+    says('Two.'),
+    status(400, 'Out of luck'),
+    says('Three.'),
+  ]);
+  const shop = await startModelServer(() => status(200, { rate: 7 }));
+  const rate = { id: 'rate', kind: 'http', config: { url: `${shop.baseURL}/responses` }, tool: tool('rate', {}) };
+  await connectModel(page, model);
+  await openInPage(
+    page,
+    fileOf(
+      chainOf([agent(['rate', 'sum']), rate, codeTool('sum', 'return 1'), output({ text: '{{agent.response}}' })]),
+    ),
+  );
+  await button(page, 'Run').click();
+  await expect(answer(page)).toHaveText('One.');
+
+  await span(page, 'sum').click();
+  await expect(page.getByText('Re-run this call: Resends 1 model request,')).toBeVisible();
+  await button(page, 'Re-run this call').click();
+  await expect(answer(page)).toHaveText('Two.');
+  expect([model.requests.length, shop.requests.length]).toEqual([4, 1]);
+
+  await span(page, 'rate').click();
+  await button(page, 'Edit result and fork').click();
+  await expect(page.getByRole('dialog')).toContainText('Resends 2 model requests,');
+  await page.getByRole('dialog').getByText('Edit as JSON').click();
+  await page.getByRole('dialog').getByRole('textbox', { name: 'Result of rate' }).fill('null');
+  await button(page, 'Run fork').click();
+  await expect(answer(page)).toContainText('Out of luck');
+  await tab(page, 'History');
+  await expect(history(page).first()).toContainText('Failed');
+  await page.reload();
+  await runWay(page, 'Show run history');
+  await tab(page, 'Trace');
+  await button(page, 'Resume').click();
+  await expect(answer(page)).toHaveText('Three.');
+  await expect(span(page, 'rate')).toContainText(/Edited.*"body":null/);
+  expect([model.requests.length, shop.requests.length]).toEqual([6, 1]);
+  await Promise.all([model.close(), shop.close()]);
 });

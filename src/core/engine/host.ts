@@ -61,6 +61,11 @@ export type HttpResponse = {
   verbatim?: number;
 };
 
+/** A redirect that comes this far could not be followed. 304 is the answer that a conditional request asked for. */
+export function isDone(status: number): boolean {
+  return status < 300 || status === 304;
+}
+
 /** Whether a request failed before anything reached a server, so that sending it again repeats nothing. */
 export function isUnsent({ code }: Failure): boolean {
   return /^network\.(badUrl|noScheme|command|passwordInUrl|badRelay|badHeader|bodyNotAllowed|noCredential|noCredentialKey|wrongOrigin|redacted|cookie|mixedContent|refused|unknownHost|certificate)$/.test(

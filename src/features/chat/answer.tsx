@@ -13,7 +13,7 @@ import { loadRun } from '../../workspace/runs/history.ts';
 import { runPart } from '../../workspace/runs/rerun.ts';
 import { runsStore, type PageRun } from '../../workspace/runs/store.ts';
 import { ChatApprovals, useIsWaiting } from '../approvals/index.ts';
-import { FailureNotice, useRunValue } from '../runs/index.ts';
+import { FailureNotice, RepeatsNote, useRunValue } from '../runs/index.ts';
 import { describeTokens, ConnectOffer, DemoBadge, FlowOutput, showInTrace, Sources, SpanTree } from '../trace/index.ts';
 import { t } from './messages.ts';
 
@@ -72,6 +72,7 @@ export function Answer({ turn, isLast, onRegenerate }: AnswerProps): ReactNode {
         {(status === 'cancelled' || status === 'interrupted') && <p className="text-faint">{t(status)}</p>}
         {error && <FailureNotice failure={error} action={resumeButton} />}
         {!error && resumeButton}
+        {resumeButton && <RepeatsNote way={t('resume')} part={{ kind: 'resume' }} run={run ?? undefined} />}
         <Sources chunks={turn.sources ?? []} />
         <ConnectOffer demo={demo} />
       </div>

@@ -31,7 +31,6 @@ export const t = defineMessages({
   ],
   resume: ['Resume', '继续运行'],
   resumeHint: ['Go on from where it ended, reusing what succeeded', '从结束处继续，并复用已成功的结果'],
-  resumeRepeats: ['Resume: {repeats}', '继续运行：{repeats}'],
   saveAsTest: ['Save as test', '保存为测试'],
   moreActions: ['More actions for this run', '此次运行的更多操作'],
   compareWithOriginal: ['Compare with the original', '与原运行对比'],

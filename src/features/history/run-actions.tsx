@@ -9,7 +9,7 @@ import type { PageRun } from '../../workspace/runs/store.ts';
 import { cleanRecord } from '../../workspace/settings/stored-secrets.ts';
 import { showDrawer } from '../../workspace/view.ts';
 import { useFlow } from '../editor/index.ts';
-import { useRunValue, describePart } from '../runs/index.ts';
+import { useRunValue, RepeatsNote } from '../runs/index.ts';
 import { reviewRecord } from '../secrets/index.ts';
 import { saveAsTest } from '../tests/index.ts';
 import { WayBadge } from '../trace/index.ts';
@@ -23,6 +23,7 @@ export function RunActions({ run }: { run: PageRun }): ReactNode {
   const { way, basedOn } = run.recording;
   if (!status || !isOpen || way === 'tool') return null;
   const items = [
+    status === 'failed' && { label: t('replay'), icon: Repeat, onSelect: () => attempt(() => replayRun(run)) },
     basedOn !== undefined && {
       label: t('compareWithOriginal'),
       icon: Columns2,
@@ -44,22 +45,18 @@ export function RunActions({ run }: { run: PageRun }): ReactNode {
           {t('resume')}
         </Button>
       )}
+      {status === 'succeeded' && (
+        <Button size="sm" icon={Repeat} title={t('replayHint')} onClick={() => attempt(() => replayRun(run))}>
+          {t('replay')}
+        </Button>
+      )}
       {status !== 'cancelled' && (
-        <>
-          <Button size="sm" icon={Repeat} title={t('replayHint')} onClick={() => attempt(() => replayRun(run))}>
-            {t('replay')}
-          </Button>
-          <Button size="sm" icon={FlaskConical} onClick={() => attempt(() => saveAsTest({ runIds: [run.id] }))}>
-            {t('saveAsTest')}
-          </Button>
-        </>
+        <Button size="sm" icon={FlaskConical} onClick={() => attempt(() => saveAsTest({ runIds: [run.id] }))}>
+          {t('saveAsTest')}
+        </Button>
       )}
       <Menu align="end" trigger={<IconButton size="sm" icon={Ellipsis} label={t('moreActions')} />} items={items} />
-      {status !== 'succeeded' && (
-        <p className="w-full text-xs text-muted">
-          {t('resumeRepeats', { repeats: describePart({ kind: 'resume' }, run) ?? '' })}
-        </p>
-      )}
+      {status !== 'succeeded' && <RepeatsNote way={t('resume')} part={{ kind: 'resume' }} run={run} />}
     </div>
   );
 }

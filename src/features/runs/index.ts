@@ -4,5 +4,6 @@ export { runFlowNow } from './first-screen.ts';
 export { useDraft, useNodeSpan, usePinned, useRunValue, useShownRun } from './hooks.ts';
 export { t } from './messages.ts';
 export { askBeforeRepeat, askForInputs } from './questions.tsx';
-export { describePart, nodeRunItems } from './repeats.ts';
+export { RepeatsNote } from './repeats-note.tsx';
+export { describeRepeats, nodeRunItems } from './repeats.ts';
 export { RunButton } from './run-button.tsx';

@@ -18,6 +18,7 @@ export const t = defineMessages({
   repeat_change: ['{count} calls that change data (asks first)', '{count} 个会修改数据的调用（会先询问）'],
   repeat_change_one: ['1 call that changes data (asks first)', '1 个会修改数据的调用（会先询问）'],
   withinScope: ['{sent} Goes no further than this run was meant to.', '{sent}不会超出此次运行原定的范围。'],
+  wayRepeats: ['{way}: {repeats}', '{way}：{repeats}'],
   sendsAll: ['Sends everything anew.', '所有请求都会重新发送。'],
   unpinAll: ['Unpin all outputs', '取消固定所有输出'],
   history: ['Show run history', '查看运行历史'],

@@ -22,7 +22,6 @@ export const t = defineMessages({
   lastRun: ['Last run', '上次运行'],
   notRunYet: ['Its inputs and output appear here after a run.', '运行后，这里会显示它的输入和输出。'],
   inputs: ['Inputs', '输入'],
-  wayRepeats: ['{way}: {repeats}', '{way}：{repeats}'],
   edited: ['Edited', '已修改'],
   pinned: ['Pinned', '已固定'],
   pinnedOutput: ['Pinned output', '已固定的输出'],

@@ -3,6 +3,7 @@ import { useState, type ReactNode } from 'react';
 import { Program } from '../../core/flow/program.ts';
 import { sameJson, type Json } from '../../core/json.ts';
 import { kinds } from '../../nodes/kinds.ts';
+import { planFork } from '../../runtime/recording/reuse-plan.ts';
 import { nodeBehind, withSettings, type AgentSettings, type ForkPoint } from '../../runtime/runs/fork.ts';
 import { resultSchema } from '../../runtime/runs/result-schema.ts';
 import { Button } from '../../ui/controls/button.tsx';
@@ -15,6 +16,7 @@ import { currentFlow, editNode } from '../../workspace/document.ts';
 import { attempt } from '../../workspace/notices.ts';
 import { runFork } from '../../workspace/runs/rerun.ts';
 import type { PageRun } from '../../workspace/runs/store.ts';
+import { describeRepeats } from '../runs/index.ts';
 import { ModelPicker } from '../settings/index.ts';
 import { t } from './debugger-messages.ts';
 import { editedResult, ResultField } from './result-field.tsx';
@@ -34,6 +36,7 @@ export function ForkDialog({
   const [changes, setChanges] = useState<AgentSettings>({});
   const [results, setResults] = useState(new Map<string, Json | undefined>());
   const [program] = useState(() => new Program(run.file, kinds));
+  const [repeats] = useState(() => describeRepeats(run, planFork(run, agent.key, iteration)));
   const [applies, setApplies] = useState(false);
   const { systemPrompt = '', connection, model } = { ...(node.config as AgentSettings), ...changes };
   const canApply = agent.inMain && run.file.flows[0].id === currentFlow().id && planNodeOf(node.id) !== undefined;
@@ -61,7 +64,9 @@ export function ForkDialog({
         </>
       }
     >
-      <p className="text-muted">{t('forkHint')}</p>
+      <p className="text-muted">
+        {t('forkHint')} {repeats}
+      </p>
       {calls.map((call) => (
         <ResultField
           key={call.key}

@@ -1,5 +1,5 @@
 import { ArrowRightToLine, Pencil, Pin, PinOff } from 'lucide-react';
-import { useMemo, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { useStore } from 'zustand';
 import { setupOf } from '../../core/flow/plan.ts';
 import type { Json } from '../../core/json.ts';
@@ -12,7 +12,7 @@ import { attempt } from '../../workspace/notices.ts';
 import { pin, pinsStore, unpin } from '../../workspace/runs/pins.ts';
 import { runPart } from '../../workspace/runs/rerun.ts';
 import { openOverlay } from '../editor/index.ts';
-import { FailureNotice, useNodeSpan, useRunValue, useShownRun, t as runText, describePart } from '../runs/index.ts';
+import { FailureNotice, useNodeSpan, useShownRun, t as runText, RepeatsNote } from '../runs/index.ts';
 import { SourceBadge, StatusBadge } from './badges.tsx';
 import { t } from './debugger-messages.ts';
 
@@ -25,8 +25,6 @@ export function NodeRunSection({ nodeId }: { nodeId: string }): ReactNode {
   const output = ending?.status === 'succeeded' ? ending.output : undefined;
   const isPinned = pinned !== undefined;
   const run = useShownRun();
-  const result = useRunValue(run, (shown) => shown.result);
-  const repeats = useMemo(() => isStep && result && describePart({ kind: 'upTo', nodeId }), [isStep, result, nodeId]);
   const badges = (
     <>
       {span && <StatusBadge status={ending?.status ?? 'running'} />}
@@ -51,7 +49,7 @@ export function NodeRunSection({ nodeId }: { nodeId: string }): ReactNode {
     <Section title={t('lastRun')} badge={badges} action={runButton}>
       {!span && !isPinned && <p className="text-sm text-muted">{t('notRunYet')}</p>}
       {ending?.error && <FailureNotice failure={ending.error} className="text-sm" />}
-      {repeats && <p className="text-sm text-muted">{t('wayRepeats', { way: runText('runUpTo'), repeats })}</p>}
+      {isStep && <RepeatsNote way={runText('runUpTo')} part={{ kind: 'upTo', nodeId }} run={run} />}
       <Value title={t('inputs')} value={inputs} />
       <Value title={t(isPinned ? 'pinnedOutput' : 'output')} value={isPinned ? pinned : output} />
       {isPinned && <p className="text-sm text-muted">{t('pinHint')}</p>}

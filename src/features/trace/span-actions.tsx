@@ -9,7 +9,7 @@ import { attempt } from '../../workspace/notices.ts';
 import { runPart } from '../../workspace/runs/rerun.ts';
 import type { PageRun } from '../../workspace/runs/store.ts';
 import { openOverlay } from '../editor/index.ts';
-import { useRunValue, t as runText, describePart } from '../runs/index.ts';
+import { useRunValue, t as runText, RepeatsNote } from '../runs/index.ts';
 import { t } from './debugger-messages.ts';
 import { outward } from './spans.ts';
 
@@ -42,9 +42,7 @@ export function SpanActions({ run, span }: { run: PageRun; span: SpanRecord }): 
           <Button size="sm" icon={ArrowRightFromLine} onClick={() => attempt(() => runPart(part, run))}>
             {rerun}
           </Button>
-          <p className="w-full text-xs text-muted">
-            {t('wayRepeats', { way: rerun, repeats: describePart(part, run) ?? '' })}
-          </p>
+          <RepeatsNote way={rerun} part={part} run={run} />
         </>
       )}
     </div>

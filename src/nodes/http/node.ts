@@ -1,3 +1,4 @@
+import { isDone } from '../../core/engine/host.ts';
 import { defineKind } from '../../core/engine/kind.ts';
 import { FlowError } from '../../core/failure.ts';
 import { isObject, toText, type Json, type JsonObject } from '../../core/json.ts';
@@ -43,9 +44,4 @@ export const http = defineKind({
 function isResponse(value: Json): value is JsonObject {
   const parts = ['status', 'headers', 'body', 'verbatim'];
   return isObject(value) && typeof value.status === 'number' && Object.keys(value).every((key) => parts.includes(key));
-}
-
-/** A redirect that comes this far could not be followed. 304 is the answer that a conditional request asked for. */
-function isDone(status: number): boolean {
-  return status < 300 || status === 304;
 }

@@ -1,4 +1,4 @@
-import type { EffectName, HttpRequest, HttpResponse } from '../../core/engine/host.ts';
+import { isDone, type EffectName, type HttpRequest, type HttpResponse } from '../../core/engine/host.ts';
 import type { RunOptions } from '../../core/engine/run.ts';
 import type { Failure } from '../../core/failure.ts';
 import type { Json, JsonObject } from '../../core/json.ts';
@@ -18,7 +18,7 @@ export type Entry = {
 };
 
 export function succeeded({ effect, response }: Entry): boolean {
-  return response !== undefined && !(effect === 'http' && (response as HttpResponse).status >= 400);
+  return response !== undefined && !(effect === 'http' && !isDone((response as HttpResponse).status));
 }
 
 export function isSettled({ response, error }: Entry): boolean {

@@ -32,6 +32,14 @@ describe('a refund', () => {
     expect(paths(http)).toEqual(['check', 'check', 'refund', 'check']);
   });
 
+  test('is asked about by Resume after a redirect that could not be followed', async () => {
+    const http = fakeHttp((_request, index) => (index === 1 ? 302 : 'fine'));
+    const page = debuggerFor([flow], hostWith({ http }), async ({ reason }) =>
+      reason === 'doubtful' ? 'send' : undefined,
+    );
+    expect((await page.part(resume, await page.run())).result!.output).toEqual({ refund: 'fine' });
+  });
+
   test('is asked about when the run that is done over has been lost', async () => {
     const http = fakeHttp();
     const ask = vi.fn(async (_question: any) => undefined);
