@@ -56,7 +56,7 @@ export function RunActions({ run }: { run: PageRun }): ReactNode {
         </Button>
       )}
       <Menu align="end" trigger={<IconButton size="sm" icon={Ellipsis} label={t('moreActions')} />} items={items} />
-      {status !== 'succeeded' && <RepeatsNote way={t('resume')} part={{ kind: 'resume' }} run={run} />}
+      {status !== 'succeeded' && <RepeatsNote way={t('resume')} kind="resume" run={run} />}
     </div>
   );
 }

@@ -21,10 +21,14 @@ export function describeRepeats(run: RunData, plan: ReusePlan): string {
 }
 
 /** The same for a part of the open flow. With no run to build on, nothing has been sent before. */
-export function describePart(part: Part, run = runsStore.getState().shown): string | undefined {
+export function describePart(
+  part: Part,
+  run = runsStore.getState().shown,
+  pins = pinsStore.getState(),
+): string | undefined {
   const { main } = currentProgram();
   if (!run?.result || ('nodeId' in part && !main.byId.has(part.nodeId))) return undefined;
-  const plan = planPart(main, part, run, pinsStore.getState());
+  const plan = planPart(main, part, run, pins);
   const sent = describeRepeats(run, plan);
   return plan.only && continuesRun(part) ? t('withinScope', { sent }) : sent;
 }

@@ -42,7 +42,7 @@ export function SpanActions({ run, span }: { run: PageRun; span: SpanRecord }): 
           <Button size="sm" icon={ArrowRightFromLine} onClick={() => attempt(() => runPart(part, run))}>
             {rerun}
           </Button>
-          <RepeatsNote way={rerun} part={part} run={run} />
+          <RepeatsNote way={rerun} {...part} run={run} />
         </>
       )}
     </div>
