@@ -48,7 +48,7 @@ function Card({ waiting, more }: { waiting: Waiting; more: number }): ReactNode 
           aria-label={title}
           tabIndex={-1}
           data-approval
-          className="scroll-mt-1 overflow-clip rounded-xl border border-line-strong bg-surface shadow-card outline-none **:scroll-my-14"
+          className="-scroll-mt-13 overflow-clip rounded-xl border border-line-strong bg-surface shadow-card outline-none"
         >
           <div className="sticky top-0 z-10 bg-warning-soft px-3 py-1.5">
             <div role="alert" className="flex items-center gap-2">

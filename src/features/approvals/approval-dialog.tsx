@@ -7,6 +7,7 @@ import { Dialog } from '../../ui/overlays/dialog.tsx';
 import { stopRuns } from '../../workspace/runs/store.ts';
 import { openOverlay } from '../editor/index.ts';
 import { ApprovalForm } from './approval-form.tsx';
+import { EffectSummary } from './effect-view.tsx';
 import { t } from './messages.ts';
 import { updateWaiting, useWaiting, waitForAnswer } from './waiting.ts';
 
@@ -43,7 +44,7 @@ function ApprovalDialog(_props: { onClose: () => void }): ReactNode {
   );
   return (
     <ApprovalForm key={first.id} waiting={first}>
-      {(form, buttons) => (
+      {(form, buttons, effect) => (
         <Dialog
           title={title}
           onClose={putAside}
@@ -58,6 +59,7 @@ function ApprovalDialog(_props: { onClose: () => void }): ReactNode {
           <p data-autofocus tabIndex={-1} className="text-muted outline-none">
             {t('paused', { flow: first.file.flows[0].name })} {others.length > 0 && t('more', { count: others.length })}
           </p>
+          {effect && <EffectSummary effect={effect} />}
           {form}
         </Dialog>
       )}

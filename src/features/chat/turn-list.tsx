@@ -43,12 +43,13 @@ export function TurnList({ transcript }: { transcript: Transcript }): ReactNode 
   }
   return (
     <div className="group/turns relative flex min-h-0 flex-1 flex-col">
-      {/* A reversed column scrolls from its end, so the browser itself follows a growing answer. */}
+      {/* A reversed column scrolls from its end, so the browser itself follows a growing answer.
+          The scroll padding keeps a focused box clear of an approval's sticky title and buttons. */}
       <div
         ref={scroller}
         role="region"
         aria-label={t('conversation')}
-        className="absolute inset-0 flex flex-col-reverse overflow-y-auto contain-strict"
+        className="absolute inset-0 flex flex-col-reverse overflow-y-auto contain-strict has-data-approval:scroll-py-14"
         onScroll={onScroll}
       >
         <div className="flex shrink-0 grow flex-col py-0.5">
