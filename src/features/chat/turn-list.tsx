@@ -49,7 +49,7 @@ export function TurnList({ transcript }: { transcript: Transcript }): ReactNode 
         ref={scroller}
         role="region"
         aria-label={t('conversation')}
-        className="absolute inset-0 flex flex-col-reverse overflow-y-auto contain-strict has-data-approval:scroll-py-14"
+        className="absolute inset-0 flex flex-col-reverse overflow-y-auto contain-strict has-data-approval:scroll-pt-14 has-data-approval:scroll-pb-18"
         onScroll={onScroll}
       >
         <div className="flex shrink-0 grow flex-col py-0.5">
