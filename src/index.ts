@@ -59,7 +59,7 @@ export interface RunStart {
   message?: string;
 }
 
-interface Remarks {
+interface RunExtras {
   /** What did not go as written without failing a run, each once. The flow's own warnings come first. */
   warnings: Failure[];
   /** With `record`: plain JSON, for `replay` or the command's `--replay`. */
@@ -67,7 +67,7 @@ interface Remarks {
 }
 
 export type RunFlowOptions = SharedOptions & RecordingOptions & RunStart & Pick<RunOptions, 'conversation' | 'onEvent'>;
-export type RunFlowResult = RunResult & Remarks;
+export type RunFlowResult = RunResult & RunExtras;
 
 export interface RunRowsOptions extends SharedOptions, RecordingOptions {
   /** How many rows run at a time. Default: 4. */
@@ -76,7 +76,7 @@ export interface RunRowsOptions extends SharedOptions, RecordingOptions {
   onRow?: (result: RowResult, index: number) => Promise<void> | void;
 }
 
-export interface RunRowsResult extends Remarks {
+export interface RunRowsResult extends RunExtras {
   /** In the order given. A row that was stopped or never started is `cancelled`. */
   rows: RowResult[];
   /** The failure that ended the work early, because the other rows would share it. */
@@ -126,7 +126,7 @@ export async function runFlow(flow: Program, options: RunFlowOptions = {}): Prom
   });
   return {
     ...result,
-    ...(await remarks(flow, [...warnings.values()], [{ ...start, ...kept, entries }], false, options)),
+    ...(await extrasOf(flow, [...warnings.values()], [{ ...start, ...kept, entries }], false, options)),
   };
 }
 
@@ -169,7 +169,7 @@ export async function runRows(
   return {
     rows: starts.map((_start, row) => results[row] ?? notRun),
     stoppedBy,
-    ...(await remarks(flow, flow.warnings, Object.values(runs), true, options)),
+    ...(await extrasOf(flow, flow.warnings, Object.values(runs), true, options)),
   };
 }
 
@@ -223,13 +223,13 @@ async function prepare(
   return { program: withModel(flow, replayed.model), setupFor, replayed };
 }
 
-async function remarks(
+async function extrasOf(
   { main }: Program,
   warnings: Failure[],
   runs: RecordedRun[],
   rows: boolean,
   options: SharedOptions & RecordingOptions,
-): Promise<Remarks> {
+): Promise<RunExtras> {
   if (!options.record) return { warnings };
   const { formatRecording, redactRuns } = await import('./runtime/recording/file.ts');
   const complete = runs.map((run) => completeStart(main, run));

@@ -61,13 +61,13 @@ const options = {
 export type Flags = ReturnType<typeof parseArgs<{ options: typeof options }>>['values'];
 
 /** Flags that mean something only beside another. */
-const companions = {
+const dependentFlags = {
   rows: ['encoding', 'decimal-mark', 'date-order', 'concurrency', 'resume', 'restart'],
   resume: ['resend', 'allow-edits'],
   record: ['keep-secrets'],
 } satisfies Partial<Record<keyof Flags, (keyof Flags)[]>>;
 
-const rivals = [
+const exclusiveFlags = [
   ['record', 'replay'],
   ['resume', 'restart'],
   ['resume', 'replay'],
@@ -106,11 +106,11 @@ function checkPairs(flags: Flags): void {
   // Most often a shell variable that is not set.
   const empty = Object.entries(flags).find(([, value]) => value === '');
   if (empty) throw new Error(`--${empty[0]} needs a value, but got an empty one.`);
-  const clash = rivals.find((pair) => pair.every(has));
+  const clash = exclusiveFlags.find((pair) => pair.every(has));
   if (clash) throw new Error(`--${clash[0]} and --${clash[1]} do not go together.`);
   if (has('rows') && (flags.message?.length ?? 0) > 1) throw new Error('With --rows, there can be only one --message.');
-  for (const [leader, followers] of Object.entries(companions)) {
-    const lonely = !has(leader as keyof Flags) && followers.find(has);
-    if (lonely) throw new Error(`--${lonely} goes only with --${leader}.`);
+  for (const [needed, dependents] of Object.entries(dependentFlags)) {
+    const misplaced = !has(needed as keyof Flags) && dependents.find(has);
+    if (misplaced) throw new Error(`--${misplaced} goes only with --${needed}.`);
   }
 }

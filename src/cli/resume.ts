@@ -23,10 +23,10 @@ export function settingsOf({ flows, knowledge }: FlowFile, { json, record }: Fla
 
 /** The changes that took effect or may have. One that its server turned away can safely be sent again. */
 export function inEffect(changes: Changes = []): Changes {
-  return changes.filter((entry) => !wasTurnedAway(entry));
+  return changes.filter((entry) => !wasRefused(entry));
 }
 
-function wasTurnedAway({ effect, response, error }: Entry): boolean {
+function wasRefused({ effect, response, error }: Entry): boolean {
   if (error) return isUnsent(error) || error.code === 'mcpClient.unauthorized';
   const status = effect === 'http' && response ? (response as HttpResponse).status : 0;
   return (status >= 400 && status < 500) || status === 503;

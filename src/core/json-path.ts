@@ -1,4 +1,4 @@
-import { isObject, own, type Json, type JsonObject, type Path } from './json.ts';
+import { isObject, own, type Json, type JsonObject, type Path, objectOf, listOf } from './json.ts';
 
 export function valueAt(value: Json | undefined, [key, ...rest]: Path): Json | undefined {
   if (key === undefined) return value;
@@ -14,10 +14,8 @@ export function withValueAt<T extends Json>(value: T, path: Path, part: Json | u
 function put(value: Json | undefined, [key, ...rest]: Path, part: Json | undefined): Json | undefined {
   if (key === undefined) return part;
   const inner = put(valueAt(value, [key]), rest, part);
-  if (typeof key === 'number') {
-    return (Array.isArray(value) ? value : []).toSpliced(key, 1, ...(inner === undefined ? [] : [inner]));
-  }
-  const record = isObject(value) ? value : {};
+  if (typeof key === 'number') return listOf(value).toSpliced(key, 1, ...(inner === undefined ? [] : [inner]));
+  const record = objectOf(value);
   if (inner !== undefined) return { ...record, [key]: inner };
   return Object.fromEntries(Object.entries(record).filter(([name]) => name !== key));
 }
@@ -33,5 +31,5 @@ export function startsWith(path: Path, prefix: Path): boolean {
 
 /** A list's items, with an empty object in place of any that is none. */
 export function objectsIn(value: Json | undefined): JsonObject[] {
-  return Array.isArray(value) ? value.map((item) => (isObject(item) ? item : {})) : [];
+  return listOf(value).map(objectOf);
 }

@@ -69,14 +69,14 @@ export function beforeYielding(write: () => Promise<unknown>): void {
   lastWrites = write;
 }
 
-function lose(outage: Outage): FlowError {
+function reportOutage(outage: Outage): FlowError {
   const error = new FlowError(errors[outage]());
   outageStore.setState(outage, true);
   return error;
 }
 
-function cutOff(outage: Outage): void {
-  opening = Promise.reject(lose(outage));
+function refuseFromNow(outage: Outage): void {
+  opening = Promise.reject(reportOutage(outage));
   opening.catch(() => undefined);
 }
 
@@ -101,13 +101,13 @@ async function connect(): Promise<IDBPDatabase> {
           for (const migrate of migrations.slice(from)) migrate(database, transaction);
         },
         blocking: (_current, wanted) => void request.then((database) => handOver(database, wanted)),
-        terminated: () => cutOff('closed'),
+        terminated: () => refuseFromNow('closed'),
       });
       request.then((database) => (abandoned ? database.close() : resolve(database)), reject);
     });
   } catch (error) {
     const { name } = error as Error;
-    throw lose(name === 'VersionError' ? 'outdated' : name === 'TimeoutError' ? 'held' : 'blocked');
+    throw reportOutage(name === 'VersionError' ? 'outdated' : name === 'TimeoutError' ? 'held' : 'blocked');
   } finally {
     clearTimeout(timer);
   }
@@ -117,5 +117,5 @@ async function connect(): Promise<IDBPDatabase> {
 async function handOver(database: IDBPDatabase, wanted: number | null): Promise<void> {
   await lastWrites();
   database.close();
-  cutOff(wanted === null ? 'closed' : 'outdated');
+  refuseFromNow(wanted === null ? 'closed' : 'outdated');
 }

@@ -49,7 +49,7 @@ baseFiles.watch(({ ids }) => {
   }
 });
 
-function once<T>(cache: Map<string, Promise<T>>, key: string, load: () => Promise<T>): Promise<T> {
+function loadOnce<T>(cache: Map<string, Promise<T>>, key: string, load: () => Promise<T>): Promise<T> {
   return cached(cache, key, () => {
     const loading = load();
     loading.catch(() => cache.delete(key));
@@ -59,8 +59,8 @@ function once<T>(cache: Map<string, Promise<T>>, key: string, load: () => Promis
 
 /** Each file is read once, index and all, and then kept until it changes in any tab. */
 export function loadFiles(baseId: string): Promise<IndexedFile[]> {
-  return once(loadedBases, baseId, async () => {
-    const ids = await once(knownIds, baseId, async () => new Set(await baseFiles.ids(baseId)));
+  return loadOnce(loadedBases, baseId, async () => {
+    const ids = await loadOnce(knownIds, baseId, async () => new Set(await baseFiles.ids(baseId)));
     const records = await Promise.all([...ids].sort().map(loadRecord));
     return records.flatMap((record) => record?.file ?? []);
   });
@@ -71,7 +71,7 @@ export async function loadFile(baseId: string, name: string): Promise<IndexedFil
 }
 
 function loadRecord(id: string): Promise<FileRecord | undefined> {
-  return once(loadedFiles, id, () => baseFiles.get(id));
+  return loadOnce(loadedFiles, id, () => baseFiles.get(id));
 }
 
 export async function createBase(base: Base, files: IndexedFile[] = []): Promise<void> {

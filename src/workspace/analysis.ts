@@ -1,6 +1,6 @@
 import { createStore } from 'zustand/vanilla';
 import type { PlanNode } from '../core/flow/plan.ts';
-import type { OuterCheck, Problem } from '../core/flow/problems/problem.ts';
+import type { OuterCheck, Problem } from '../core/flow/problems/find.ts';
 import { Program } from '../core/flow/program.ts';
 import { fileVersion } from '../core/flow/schema.ts';
 import type { Flow, FlowNode } from '../core/flow/types.ts';

@@ -2,7 +2,7 @@ import { syntaxFindings } from '../adapters/sandbox/syntax.ts';
 import type { Finding } from '../core/engine/kind.ts';
 import type { Failure } from '../core/failure.ts';
 import type { PlanNode } from '../core/flow/plan.ts';
-import type { OuterCheck } from '../core/flow/problems/problem.ts';
+import type { OuterCheck } from '../core/flow/problems/find.ts';
 import { requestParts, resourcesOf } from '../core/flow/resources.ts';
 import type { Path } from '../core/json.ts';
 import { Template } from '../core/references/template.ts';

@@ -106,7 +106,7 @@ function loginValue(login: string): CurlValue {
 }
 
 /** Postman's `{{name}}` and the `:id` of a path, beside the forms that any text may have. */
-function standsIn(text: string, place: Candidate['place']): boolean {
+function isRequestPlaceholder(text: string, place: Candidate['place']): boolean {
   return isPlaceholder(text) || /^\{\{[\w.-]+\}\}$/.test(text) || (place === 'path' && /^:[a-z]\w*$/i.test(text));
 }
 
@@ -139,7 +139,7 @@ function offerValues(
   }
   const sample = decode(written);
   const text = toText(sample);
-  if (standsIn(text, place)) return missingValue(text, true, ['parameter', 'credential', 'fixed']);
+  if (isRequestPlaceholder(text, place)) return missingValue(text, true, ['parameter', 'credential', 'fixed']);
 
   // Bytes that are not UTF-8, such as a query in GBK, survive only as they were written.
   const isLossy = text.includes('\ufffd');

@@ -14,6 +14,12 @@ export function mapStrings(value: Json, change: (text: string) => Json): Json {
   return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, mapStrings(item, change)]));
 }
 
+/** Every string in a value, keys aside. */
+export function stringsIn(value: Json): string[] {
+  if (typeof value === 'string') return [value];
+  return typeof value === 'object' && value ? Object.values(value).flatMap(stringsIn) : [];
+}
+
 export function writeReference(root: string, path: Path, fallback?: Json): string {
   const otherwise = fallback === undefined ? '' : ` | ${JSON.stringify(fallback)}`;
   return `{{${formatTarget({ root, byName: false, path })}${otherwise}}}`;

@@ -4,11 +4,9 @@ import type { Chunk } from './chunks.ts';
 import { errors } from './errors.ts';
 import { cleanPdfText } from './pdf-text.ts';
 
-// This build of pdf.js parses on the calling thread, which is already off the page's.
-
 type PdfOptions = { base: string; onPage: (done: number, total: number) => void };
 
-/** One section a page. A page without readable text gives an empty one. */
+/** One section a page, empty if it has no readable text. pdf.js parses on the calling thread, which is a worker's. */
 export async function pdfSections(bytes: ArrayBuffer, file: string, { base, onPage }: PdfOptions): Promise<Chunk[]> {
   // Character maps turn the codes of Chinese fonts into text. Only the worker half can fetch them without a DOM.
   const task = getDocument({ data: bytes, cMapUrl: new URL('cmaps/', base).href, useWorkerFetch: true, verbosity: 0 });

@@ -17,12 +17,12 @@ const redirects = [301, 302, 303, 307, 308];
 /** As in the Fetch standard. */
 const mostRedirects = 20;
 
-/** The one way out for HTTP and MCP: adds the credentials, takes the relay, and names the cause of a failure. */
+/** Sends every HTTP and MCP request: adds the credentials, takes the relay, and names the cause of a failure. */
 export async function fetchOutbound(network: Network, url: URL, outgoing: Outgoing): Promise<Response> {
   const { credential: _credential, slots: _slots, fromHttpNode, ...init } = outgoing;
   const { url: target, headers, body = init.body, names } = authorize(network, url, outgoing);
   const [name] = names;
-  // A browser leaves this header out without a word, and the server would answer a stranger.
+  // A browser leaves this header out without a word, and the server would answer as if nobody were signed in.
   if (headers.has('cookie') && !new Request(url, { headers }).headers.has('cookie'))
     throw new FlowError(errors.cookie());
 

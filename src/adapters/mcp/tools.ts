@@ -1,8 +1,10 @@
 import type { CallToolResult, Client, ContentBlock, RequestOptions } from '@modelcontextprotocol/client';
 import { config } from 'zod/mini';
 import type { ToolSpec } from '../../core/agent/message.ts';
+import { cached } from '../../core/cached.ts';
 import type { EffectContext, Effects, McpServer } from '../../core/engine/host.ts';
 import { FlowError, toFailure, type Failure } from '../../core/failure.ts';
+import { propertiesOf, requiredOf, targetOfRef } from '../../core/flow/json-schema.ts';
 import { isBigInteger } from '../../core/integers.ts';
 import { canonical, isObject, toText, tryParseJson, type Json, type JsonObject } from '../../core/json.ts';
 import { limits } from '../../core/limits.ts';
@@ -11,7 +13,6 @@ import { withDeadline } from '../http/outbound.ts';
 import { withRedaction } from '../http/redact.ts';
 import { errors } from './errors.ts';
 import { integersKey } from './integers.ts';
-import { withAllProperties } from './parameters.ts';
 
 // The MCP client's zod would compile its parsers with `new Function`, which the page's policy forbids.
 config({ jitless: true });
@@ -121,4 +122,31 @@ function diagnose(error: unknown, { origin }: URL, connected: boolean): Failure 
   return connected || status === 429 || status >= 500
     ? errors.server({ origin, reason })
     : errors.notMcp({ origin, reason: status ? `HTTP ${status}` : reason });
+}
+
+/** Names at the top the parameters that a tool gives only behind a `$ref` or in variants, since no others are passed to it. */
+function withAllProperties(root: JsonObject): JsonObject {
+  const lift = (part: JsonObject, above: readonly Json[]): JsonObject => {
+    const { $ref, ...beside } = part;
+    const target = targetOfRef(root, $ref);
+    if (!isObject(target) || above.includes(target)) return withVariants(part, (variant) => lift(variant, above));
+    const merged: JsonObject = { ...target, ...beside };
+    if (target.properties) merged.properties = { ...propertiesOf(target), ...propertiesOf(beside) };
+    if (target.required) merged.required = [...new Set([...requiredOf(target), ...requiredOf(beside)])];
+    return lift(merged, [...above, target]);
+  };
+  return lift(root, [root]);
+}
+
+function withVariants(schema: JsonObject, lift: (variant: JsonObject) => JsonObject): JsonObject {
+  const variants = [schema.anyOf, schema.oneOf, schema.allOf].flat().filter(isObject);
+  if (variants.length === 0) return schema;
+  const forms = new Map<string, Map<string, Json>>();
+  for (const [name, form] of variants.flatMap((variant) => Object.entries(propertiesOf(lift(variant)))))
+    cached(forms, name, () => new Map()).set(canonical(form), form);
+  const found = [...forms].map(([name, distinct]): [string, Json] => {
+    const anyOf = [...distinct.values()];
+    return [name, anyOf.length > 1 ? { anyOf } : anyOf[0]!];
+  });
+  return { ...schema, properties: { ...Object.fromEntries(found), ...propertiesOf(schema) } };
 }

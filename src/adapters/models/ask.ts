@@ -20,7 +20,7 @@ import { waitToRetry } from './retry.ts';
 import { digest, requestText } from './wire.ts';
 
 /** A request as it goes to the provider. */
-type Written = { protocol: Protocol; dialect: Dialect; origin: string; body: JsonObject; text: string };
+type WireRequest = { protocol: Protocol; dialect: Dialect; origin: string; body: JsonObject; text: string };
 
 /** Adjustments that led to an answer, by server and model. Kept until the page or the process ends. */
 const learned = new Map<string, Partial<Dialect>>();
@@ -35,13 +35,13 @@ export async function askModel(
   const model = request.model?.trim() || connection.model?.trim();
   if (!model) throw new FlowError(errors.noModel({ name }));
   const { signal, report } = context;
-  const memory = `${base} ${preset.id} ${model} ${connection.api} ${request.reasoningEffort} ${JSON.stringify(extra)}`;
-  const write = (changes: Partial<Dialect>): Written => {
+  const modelKey = `${base} ${preset.id} ${model} ${connection.api} ${request.reasoningEffort} ${JSON.stringify(extra)}`;
+  const write = (changes: Partial<Dialect>): WireRequest => {
     const api = connection.api ?? changes.api ?? (preset.responsesModels?.test(model) ? 'responses' : 'chat');
     return writeRequest(endpoint, { ...request, model }, { ...standardDialect, ...preset.dialect, ...changes, api });
   };
 
-  let changes = learned.get(memory) ?? {};
+  let changes = learned.get(modelKey) ?? {};
   let lasting = changes;
   let written = write(changes);
   const tried = new Set<Adjustment>();
@@ -66,7 +66,7 @@ export async function askModel(
         throw new BadAnswer('empty', listener.reason);
       }
       filter.flush();
-      if (tried.size > 0) learned.set(memory, lasting);
+      if (tried.size > 0) learned.set(modelKey, lasting);
       const leftOut = (parameter: string): void =>
         report({ type: 'warning', warning: errors.leftOut({ name, model, parameter }) });
       if (request.temperature !== undefined && !dialect.temperature) leftOut('temperature');
@@ -93,7 +93,7 @@ export async function askModel(
   }
 }
 
-function writeRequest(endpoint: Endpoint, request: ModelRequest & { model: string }, dialect: Dialect): Written {
+function writeRequest(endpoint: Endpoint, request: ModelRequest & { model: string }, dialect: Dialect): WireRequest {
   const { name, base } = endpoint;
   const { api, maxTools: limit = Infinity } = dialect;
   const count = request.tools.length;

@@ -39,12 +39,12 @@ export function reservedFieldIn(body: JsonObject): string | undefined {
 }
 
 /** What people type for a server that needs no key. These are ordinary words, as in "ollama pull". */
-const standIn = /^(|ollama|lm-?studio|vllm|llama|local|test|none|empty|dummy|not-needed|anything|placeholder)$/i;
+const dummyKey = /^(|ollama|lm-?studio|vllm|llama|local|test|none|empty|dummy|not-needed|anything|placeholder)$/i;
 
 /** A connection's key, and the keys among its headers. */
 export function keysOf({ apiKey = '', headers = {} }: Pick<Connection, 'apiKey' | 'headers'>): string[] {
   const inHeaders = Object.entries(headers).flatMap(([name, value]) => (isSecretName(name) ? value : []));
-  return [apiKey, ...inHeaders].map((key) => key.trim().replace(/^Bearer /i, '')).filter((key) => !standIn.test(key));
+  return [apiKey, ...inHeaders].map((key) => key.trim().replace(/^Bearer /i, '')).filter((key) => !dummyKey.test(key));
 }
 
 const connectionFault =

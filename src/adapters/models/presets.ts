@@ -39,7 +39,7 @@ export type Dialect = {
   maxTools?: number;
 };
 
-type Traits = {
+type PresetFields = {
   label: string;
   baseURL: string;
   /** Recognises the provider from a base URL's host and port. */
@@ -66,7 +66,7 @@ type Traits = {
 
 export type PresetId = keyof typeof table;
 
-export type Preset = Traits & { id: PresetId; needsKey: boolean };
+export type Preset = PresetFields & { id: PresetId; needsKey: boolean };
 
 export const standardDialect: Dialect = {
   api: 'chat',
@@ -88,10 +88,10 @@ export const standardDialect: Dialect = {
 };
 
 /** For servers that say nothing while they reason, load a model or serve another request. */
-const patient = { idleTimeoutMs: 300_000 };
-const local = { ...patient, needsKey: false };
+const longIdleTimeout = { idleTimeoutMs: 300_000 };
+const local = { ...longIdleTimeout, needsKey: false };
 const openAI = {
-  ...patient,
+  ...longIdleTimeout,
   responsesModels: /^(gpt-[5-9]|o\d|codex)/,
   dialect: { tokenLimit: 'max_completion_tokens', structuredWithTools: true, emptyContent: null, maxTools: 128 },
 } as const;
@@ -163,7 +163,7 @@ const table = {
     host: /^openrouter\.ai$/,
     dialect: { effort: (effort) => ({ reasoning: { effort } }) },
   },
-  xai: { ...patient, label: 'xAI', baseURL: 'https://api.x.ai/v1', host: /(^|\.)api\.x\.ai$/ },
+  xai: { ...longIdleTimeout, label: 'xAI', baseURL: 'https://api.x.ai/v1', host: /(^|\.)api\.x\.ai$/ },
   groq: {
     label: 'Groq',
     baseURL: 'https://api.groq.com/openai/v1',
@@ -201,7 +201,7 @@ const table = {
   },
   vllm: { ...local, label: 'vLLM', baseURL: 'http://localhost:8000/v1', host: /^localhost:8000$/ },
   custom: { label: 'OpenAI-compatible', baseURL: '', needsKey: false },
-} satisfies Record<string, Traits>;
+} satisfies Record<string, PresetFields>;
 
 function presetById(id: PresetId): Preset {
   return { id, needsKey: true, ...table[id] };

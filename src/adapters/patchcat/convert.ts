@@ -1,7 +1,7 @@
 import type { Failure } from '../../core/failure.ts';
 import { fileVersion } from '../../core/flow/schema.ts';
 import { isObject, textOf } from '../../core/json.ts';
-import { mapStrings } from '../api-import/literal.ts';
+import { stringsIn } from '../api-import/literal.ts';
 import type { NewCredential } from '../secrets/new-credential.ts';
 import { Conversion } from './conversion.ts';
 import { guardsOf, type Place, type Stage } from './draft.ts';
@@ -107,12 +107,9 @@ function addStep(conversion: Conversion, node: SourceNode, place: Place): string
 }
 
 function noteScrubbed(step: Step): void {
-  for (const [setting, value] of Object.entries({ ...step.node.inputs, ...step.node.config })) {
-    mapStrings(value, (text) => {
-      if (/\[(LOCAL_PATH_REDACTED|MASKED_SECRET)\]/.test(text)) step.note(errors.scrubbed({ setting }));
-      return text;
-    });
-  }
+  const isScrubbed = (text: string): boolean => /\[(LOCAL_PATH_REDACTED|MASKED_SECRET)\]/.test(text);
+  for (const [setting, value] of Object.entries({ ...step.node.inputs, ...step.node.config }))
+    if (stringsIn(value).some(isScrubbed)) step.note(errors.scrubbed({ setting }));
 }
 
 /** PatchCat files carry no marker, so they are known by their shape: two lists, and nodes of PatchCat's types. */

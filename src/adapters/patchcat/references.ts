@@ -1,5 +1,5 @@
 import { tryParseJson, type Json, type Path } from '../../core/json.ts';
-import { literalText, mapStrings, writeReference } from '../api-import/literal.ts';
+import { literalText, mapStrings, writeReference, stringsIn } from '../api-import/literal.ts';
 
 /** A PatchCat reference. `whole` means that it is all of its string, and so keeps its value's type. */
 export type Reference = { text: string; id: string; path: Path; fallback: Json | undefined; whole: boolean };
@@ -10,12 +10,7 @@ export type Rewritten = { reference: string } | { value: Json };
 const pattern = /\{\{\s*([\w-]+)\.([\w-]+(?:\.[\w-]+|\.?\[\d+\])*)\s*(?:\|([^}]{0,10000}))?\}\}/g;
 
 export function referencesIn(value: Json): Reference[] {
-  const found: Reference[] = [];
-  mapStrings(value, (text) => {
-    for (const match of text.matchAll(pattern)) found.push(toReference(match));
-    return text;
-  });
-  return found;
+  return stringsIn(value).flatMap((text) => Array.from(text.matchAll(pattern), toReference));
 }
 
 function toReference({ 0: text, 1: id = '', 2: keys = '', 3: written, input }: RegExpExecArray): Reference {

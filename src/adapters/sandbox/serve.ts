@@ -21,9 +21,9 @@ export function serve(post: (message: FromWorker) => void): (message: ToWorker) 
   async function run(job: Job): Promise<void> {
     const execution = new Execution(machine, job, post);
     const outcome = await execution.run();
-    const worn = execution.unwound || machine.memory.buffer.byteLength > keptBytes;
+    const mustReplace = execution.unwound || machine.memory.buffer.byteLength > keptBytes;
     // Replaced before the reply, so that the next job's time limit does not pay for it.
-    if (worn) machine = await Machine.create(engine);
+    if (mustReplace) machine = await Machine.create(engine);
     post(outcome);
     machine.reset();
   }

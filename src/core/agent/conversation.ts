@@ -1,3 +1,4 @@
+import type { NodeKind, Kinds } from '../engine/kind.ts';
 import type { Flow } from '../flow/types.ts';
 import { own, toText, type JsonObject } from '../json.ts';
 import type { Message } from './message.ts';
@@ -43,11 +44,11 @@ export function historyOf({ turns }: Conversation): JsonObject[] {
 }
 
 /** A flow's output as one chat message: its Answer, else its only value, else all of it. */
-export function answerText(output: JsonObject, flow: Flow): string {
+export function answerText(output: JsonObject, flow: Flow, kinds: Kinds): string {
   const values = Object.values(output);
   // An Output may have a value named text too, which is then just one of its values.
-  const isAnswer = (): boolean =>
-    !flow.nodes.some(({ kind, inputs }) => /^(subflow-)?output$/.test(kind) && Object.hasOwn(inputs, 'text'));
+  const isOutput = ({ ending }: Partial<NodeKind> = {}): boolean => ending !== undefined && !ending.join;
+  const isAnswer = (): boolean => !flow.nodes.some(({ kind, inputs }) => isOutput(kinds.get(kind)) && 'text' in inputs);
   if (typeof output.text === 'string' && (values.length === 1 || isAnswer())) return output.text;
   return toText(values.length > 1 ? output : values[0]);
 }

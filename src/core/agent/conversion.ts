@@ -13,7 +13,7 @@ import type { ConformOptions } from './conform.ts';
 import { errors } from './errors.ts';
 
 /** JSON text as a value in which each number is the text that spells it. */
-const spell = (text: string): Json => parseWithNumbers(text, String) as Json;
+const asSpelled = (text: string): Json => parseWithNumbers(text, String) as Json;
 
 /** A value brought towards a JSON Schema, wherever that is exact. */
 export class Conversion {
@@ -32,7 +32,7 @@ export class Conversion {
     private readonly options: ConformOptions,
   ) {
     this.bare = new Set(bareIntegersIn(options.written ?? '').map((path) => JSON.stringify(path)));
-    this.value = this.visit(given, [root], [], options.written === undefined ? undefined : spell(options.written));
+    this.value = this.visit(given, [root], [], options.written === undefined ? undefined : asSpelled(options.written));
   }
 
   /** The value with its large integers as numbers, which is good enough for validating them as such. */
@@ -57,7 +57,7 @@ export class Conversion {
   }
 
   /** Any of `schemas` may be the one that describes the value. */
-  private visit(given: Json, schemas: Json[], path: Path, spelled: Json | undefined): Json {
+  private visit(given: Json, schemas: Json[], path: Path, asWritten: Json | undefined): Json {
     const types = typesOf({ anyOf: schemas }, this.root) ?? [];
     const facets = facetsOf(schemas, this.root);
     if (isBigInteger(given) && !types.includes('string') && types.some((name) => /number|integer/.test(name))) {
@@ -66,22 +66,22 @@ export class Conversion {
     }
     const type = typeOf({ type: types, anyOf: facets });
     if (isBigInteger(given) && type !== 'text' && this.bare.has(JSON.stringify(path))) this.untypedIntegers.push(path);
-    if (type === 'text' && typeof given === 'number' && typeof spelled === 'string') return spelled;
+    if (type === 'text' && typeof given === 'number' && typeof asWritten === 'string') return asWritten;
     if (typeof given === 'number' && !Number.isFinite(given)) this.infinite.push(path);
     const value = (type && convert(given, type)) ?? given;
     if (typeof value !== 'object' || value === null) return value;
-    if (typeof given === 'string') spelled = spell(given.trim());
-    if (isObject(value)) return this.visitObject(value, schemas, path, spelled);
+    if (typeof given === 'string') asWritten = asSpelled(given.trim());
+    if (isObject(value)) return this.visitObject(value, schemas, path, asWritten);
     return value.map((item, index) => {
       const described = facets.flatMap(({ prefixItems, items }) => {
         const schema = valueAt(prefixItems ?? (Array.isArray(items) ? items : []), [index]) ?? items;
         return isObject(schema) ? [schema] : [];
       });
-      return this.visit(item, described, [...path, index], valueAt(spelled, [index]));
+      return this.visit(item, described, [...path, index], valueAt(asWritten, [index]));
     });
   }
 
-  private visitObject(value: JsonObject, schemas: Json[], path: Path, spelled: Json | undefined): JsonObject {
+  private visitObject(value: JsonObject, schemas: Json[], path: Path, asWritten: Json | undefined): JsonObject {
     const { closed, takesDefault = () => true } = this.options;
     const shape = describeObject(schemas, this.root);
     const { properties, required, others, defaults } = shape;
@@ -95,7 +95,7 @@ export class Conversion {
       // Models write null for an optional value that they mean to leave out.
       const omitted = part === null && typesOf({ anyOf: described }, this.root)?.includes('null') === false;
       if (omitted && !required.has(name)) continue;
-      entries.set(name, this.visit(part, described, [...path, name], valueAt(spelled, [name])));
+      entries.set(name, this.visit(part, described, [...path, name], valueAt(asWritten, [name])));
     }
     for (const [name, fallback] of defaults)
       if (!entries.has(name) && takesDefault([...path, name])) entries.set(name, copyOf(fallback));

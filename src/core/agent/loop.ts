@@ -7,8 +7,7 @@ import { askForRepair, describeSchema, readStructured } from './conform.ts';
 import { errors } from './errors.ts';
 import { estimateMessages, estimateTokens } from './history.ts';
 import type { Message, ToolCall, Usage } from './message.ts';
-import { answerCall, clipResult } from './tool-call.ts';
-import type { Tool } from './tools.ts';
+import { answerCall, clipResult, type Tool } from './tool-call.ts';
 
 export type StopReason = 'answered' | 'max_iterations' | 'repeated_calls' | 'token_budget' | 'max_tokens';
 

@@ -1,10 +1,11 @@
+import { cached } from '../cached.ts';
 import type { NodeContext } from '../engine/kind.ts';
 import { FlowError } from '../failure.ts';
 import { errors } from './errors.ts';
 import { trimHistory } from './history.ts';
 import { AgentLoop, type LoopResult, type LoopSettings } from './loop.ts';
 import type { Message } from './message.ts';
-import { gatherTools, type Tool } from './tools.ts';
+import { gatherTools, type Tool } from './tool-call.ts';
 
 export type AgentSettings = Omit<NonNullable<LoopSettings['agent']>, 'tools'>;
 
@@ -20,7 +21,8 @@ export interface TurnSettings {
 export async function takeTurn(context: NodeContext, settings: TurnSettings): Promise<LoopResult> {
   const { prompt, historyTokens } = settings;
   if (!prompt.trim()) throw new FlowError(errors.emptyPrompt());
-  const { tools, guides } = withoutInstructions(settings.agent ? await gatherTools(context) : new Map());
+  const tools = settings.agent ? await gatherTools(context) : new Map<string, Tool>();
+  const guides = takeInstructions(tools);
   const agent = settings.agent && { ...settings.agent, tools };
   const request = { ...settings.request, system: [settings.request.system, ...guides].filter(Boolean).join('\n\n') };
   const messages: Message[] = [{ role: 'user', content: prompt }];
@@ -31,16 +33,14 @@ export async function takeTurn(context: NodeContext, settings: TurnSettings): Pr
   return new AgentLoop(context, { request, history: kept, messages, agent }).run();
 }
 
-/** Parts the tools from their servers' instructions, of which the model needs each only once. */
-function withoutInstructions(gathered: Map<string, Tool>): { tools: Map<string, Tool>; guides: string[] } {
-  const tools = new Map(gathered);
+/** Takes their servers' instructions out of the tools, and gives each once, for the system prompt. */
+function takeInstructions(tools: Map<string, Tool>): string[] {
   const names = new Map<string, string[]>();
-  for (const [name, tool] of gathered) {
+  for (const [name, tool] of tools) {
     const { instructions, ...spec } = tool.spec;
     if (!instructions) continue;
     tools.set(name, { ...tool, spec });
-    names.set(instructions, [...(names.get(instructions) ?? []), name]);
+    cached(names, instructions, () => []).push(name);
   }
-  const guides = [...names].map(([text, its]) => `The server of the tools ${its.join(', ')} says about them:\n${text}`);
-  return { tools, guides };
+  return [...names].map(([text, its]) => `The server of the tools ${its.join(', ')} says about them:\n${text}`);
 }

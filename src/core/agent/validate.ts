@@ -13,7 +13,7 @@ import { isObject, sameJson, type Json, type JsonObject, excerpt, own } from '..
 import { errors } from './errors.ts';
 
 /** For each pattern, whether each text matches it. Undefined until the sandbox has been asked. */
-type Verdicts = Map<string, Map<string, boolean | undefined>>;
+type Matches = Map<string, Map<string, boolean | undefined>>;
 
 // What a `datetime` field takes. No standard format allows a time without seconds or a zone.
 const isoFormat = 'ISO 8601 date or date-time';
@@ -34,17 +34,17 @@ const patternless = new WeakMap<JsonObject, Patternless>();
 /** Why a value does not fit a JSON Schema; empty if it does. Patterns are matched in the sandbox, under `span`. */
 export async function findFaults(value: Json, schema: JsonObject, span: Span): Promise<Failure[]> {
   const { root, lookup, patterns, keyed } = cached(patternless, schema, () =>
-    blamingSchema(() => withoutPatterns(schema)),
+    asSchemaError(() => withoutPatterns(schema)),
   );
-  const verdicts: Verdicts = new Map(patterns.map((pattern) => [pattern, new Map()]));
-  const spelled: ByPattern[] = [];
-  for (const { byPattern } of keyed) spelled.push(await spellOut(byPattern, value, span));
+  const matches: Matches = new Map(patterns.map((pattern) => [pattern, new Map()]));
+  const listed: ByPattern[] = [];
+  for (const { byPattern } of keyed) listed.push(await listMatchingKeys(byPattern, value, span));
   for (;;) {
     // Other values share the copy, so nothing may be awaited from here until the faults are described.
-    keyed.forEach(({ part }, index) => (part.patternProperties = spelled[index]));
-    const result = withVerdicts(verdicts, () => validate(value, root, undefined, lookup, false));
+    keyed.forEach(({ part }, index) => (part.patternProperties = listed[index]));
+    const result = withKnownMatches(matches, () => validate(value, root, undefined, lookup, false));
     const faults = describeFaults(result.errors, value, root, lookup);
-    if (!(await settle(verdicts, span))) return faults;
+    if (!(await matchPending(matches, span))) return faults;
   }
 }
 
@@ -70,23 +70,23 @@ function withoutPatterns(schema: JsonObject): Patternless {
 }
 
 /** A pattern that has yet to be matched against a text passes for now, and the text is noted. */
-function withVerdicts<T>(verdicts: Verdicts, work: () => T): T {
-  for (const [pattern, known] of verdicts)
+function withKnownMatches<T>(matches: Matches, work: () => T): T {
+  for (const [pattern, known] of matches)
     format[patternMark + pattern] = (text) => known.set(text, known.get(text)).get(text) ?? true;
   try {
-    return blamingSchema(work);
+    return asSchemaError(work);
   } finally {
-    for (const pattern of verdicts.keys()) delete format[patternMark + pattern];
+    for (const pattern of matches.keys()) delete format[patternMark + pattern];
   }
 }
 
 /** Matches the texts that were noted. False if there were none. */
-async function settle(verdicts: Verdicts, span: Span): Promise<boolean> {
+async function matchPending(matches: Matches, span: Span): Promise<boolean> {
   let asked = false;
-  for (const [pattern, known] of verdicts) {
+  for (const [pattern, known] of matches) {
     const texts = [...known.keys()].filter((text) => known.get(text) === undefined);
     if (texts.length === 0) continue;
-    const matched = await match(span, pattern, texts);
+    const matched = await matchEach(span, pattern, flagsFor(pattern) ?? '', texts);
     texts.forEach((text, index) => known.set(text, matched[index] === true));
     asked = true;
   }
@@ -94,27 +94,23 @@ async function settle(verdicts: Verdicts, span: Span): Promise<boolean> {
 }
 
 /** Replaces each pattern for keys with one that lists those of the value's keys that it matches. */
-async function spellOut(byPattern: ByPattern, value: Json, span: Span): Promise<ByPattern> {
+async function listMatchingKeys(byPattern: ByPattern, value: Json, span: Span): Promise<ByPattern> {
   const parts = reachableFrom([value], (part) => (typeof part === 'object' && part ? Object.values(part) : []));
   const keys = [...new Set([...parts].filter(isObject).flatMap((part) => Object.keys(part)))];
-  const spelled: ByPattern = {};
+  const listed: ByPattern = {};
   for (const [place, [pattern, schema]] of Object.entries(byPattern).entries()) {
-    const matched = await match(span, pattern, keys);
+    const matched = await matchEach(span, pattern, flagsFor(pattern) ?? '', keys);
     const choices = keys
       .filter((_key, index) => matched[index])
       .map((key) => key.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&'));
     // The first choice never matches, and keeps two equal lists apart.
-    spelled[`^(?:${[`(?!)${place}`, ...choices].join('|')})$`] = schema;
+    listed[`^(?:${[`(?!)${place}`, ...choices].join('|')})$`] = schema;
   }
-  return spelled;
-}
-
-function match(span: Span, pattern: string, texts: string[]): Promise<boolean[]> {
-  return matchEach(span, pattern, flagsFor(pattern) ?? '', texts);
+  return listed;
 }
 
 /** The validator throws only for a schema that it cannot use, such as one from an MCP server that nobody has checked. */
-function blamingSchema<T>(work: () => T): T {
+function asSchemaError<T>(work: () => T): T {
   try {
     return work();
   } catch (error) {

@@ -26,11 +26,14 @@ interface Entry {
   place: string;
   request: string;
   outcome: Promise<unknown>;
-  /** False once it is known that it may be sent again. */
+  /** Whether the change took effect or may have. False once it is known that it may be sent again. */
   stands: boolean;
 }
 
-/** The changes made by all the tries of one retried node, so that no later try makes one a second time. */
+/**
+ * The changes made by all the tries of one retried node. When a later try comes to the same change, it gets the
+ * earlier outcome and nothing is sent, so that a retry never pays or posts twice.
+ */
 export class Ledger {
   /** Rejects when a try makes a different change. That fails the retried node, whatever `onError` says inside it. */
   readonly broken: Promise<never>;
@@ -76,7 +79,7 @@ export class Ledger {
 
     const entry = earlier ?? ({ place, request } as Entry);
     entry.stands = true;
-    entry.outcome = this.watch(change, entry, send(effect === 'approve' ? signal : this.outlasting(signal)));
+    entry.outcome = this.watch(change, entry, send(effect === 'approve' ? signal : this.signalBeyondTry(signal)));
     if (!earlier) {
       this.entries.push(entry);
       for (const other of this.tries) if (other !== unclaimed) other.add(entry);
@@ -100,7 +103,7 @@ export class Ledger {
     }
   }
 
-  private outlasting(signal: AbortSignal): AbortSignal {
+  private signalBeyondTry(signal: AbortSignal): AbortSignal {
     const controller = new AbortController();
     signal.addEventListener('abort', () => (this.abandoned ? this.abandoned.push(controller) : controller.abort()));
     return controller.signal;

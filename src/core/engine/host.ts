@@ -1,7 +1,7 @@
 import type { AssistantMessage, Message, ToolSpec, Usage } from '../agent/message.ts';
 import type { Failure } from '../failure.ts';
 import type { Json, JsonObject, Path } from '../json.ts';
-import type { Escape } from '../references/escape.ts';
+import type { Escape } from '../text.ts';
 
 export type ModelRequest = {
   /** A connection's name. Unset means the user's default one. */

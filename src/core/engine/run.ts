@@ -204,7 +204,7 @@ export class Run {
   private nextConversation(output: JsonObject | undefined): Pick<RunResult, 'conversation'> {
     if (!this.start.chat) return {};
     const { message, conversation } = this.start.chat;
-    const answer = output ? answerText(output, this.program.main.flow) : null;
+    const answer = output ? answerText(output, this.program.main.flow, this.program.kinds) : null;
     const memory = Object.fromEntries([...this.memories].map(([nodeId, messages]) => [nodeId, [...messages]]));
     return { conversation: { ...conversation, turns: [...conversation.turns, { message, answer, memory }] } };
   }

@@ -8,7 +8,7 @@ import { checkFinite, describeIssue } from './shape.ts';
 import type { Flow, FlowFile, FlowNode } from './types.ts';
 
 /**
- * The one door for flows: validates and migrates unknown data, or throws with every fault.
+ * Every flow that is read passes through here. It validates and migrates unknown data, or throws with every fault.
  * It refuses only what the editor could not show. What merely keeps a flow from running is a problem, found later.
  */
 export function restoreFile(data: unknown): FlowFile {
@@ -95,4 +95,15 @@ function brokenLinks({ name: flow, nodes, edges }: Flow): Failure[] {
     for (const id of node.uses) if (!ids.has(id)) faults.push(fileErrors.danglingUse({ flow, node: node.id, id }));
   }
   return faults;
+}
+
+export function nodesOf({ flows }: FlowFile): FlowNode[] {
+  return flows.flatMap(({ nodes }) => nodes);
+}
+
+/** The file with each node of each flow replaced by what `change` gives for it. */
+export function mapNodes(file: FlowFile, change: (node: FlowNode) => FlowNode): FlowFile {
+  const [main, ...others] = file.flows;
+  const mapped = (flow: Flow): Flow => ({ ...flow, nodes: flow.nodes.map((node) => change(node)) });
+  return { ...file, flows: [mapped(main), ...others.map(mapped)] };
 }

@@ -2,6 +2,7 @@ import { ChevronRight, ListTree, RefreshCw, StepForward } from 'lucide-react';
 import { useEffect, useState, type ReactNode } from 'react';
 import { useStore } from 'zustand';
 import { answerText } from '../../core/agent/conversation.ts';
+import { kinds } from '../../nodes/kinds.ts';
 import type { TurnRecord } from '../../storage/conversations.ts';
 import { Button, IconButton } from '../../ui/controls/button.tsx';
 import { CopyButton } from '../../ui/controls/copy-button.tsx';
@@ -85,7 +86,7 @@ export function Answer({ turn, isLast, onRegenerate }: AnswerProps): ReactNode {
           <span className="truncate text-xs text-faint tabular-nums">{figures.join(' · ')}</span>
           {demo && <DemoBadge />}
           <span className="flex-1" />
-          {output && <CopyButton label={t('copy')} text={() => answerText(output, currentFlow())} />}
+          {output && <CopyButton label={t('copy')} text={() => answerText(output, currentFlow(), kinds)} />}
           {onRegenerate && <IconButton size="sm" icon={RefreshCw} label={t('regenerate')} onClick={onRegenerate} />}
           <IconButton size="sm" icon={ListTree} label={t('openTrace')} onClick={withRun(showInTrace)} />
         </div>

@@ -1,5 +1,5 @@
 import { useStore } from 'zustand';
-import type { Problem } from '../../core/flow/problems/problem.ts';
+import type { Problem } from '../../core/flow/problems/find.ts';
 import type { Flow, FlowNode } from '../../core/flow/types.ts';
 import { analysisStore } from '../../workspace/analysis.ts';
 import { documentStore } from '../../workspace/document.ts';

@@ -2,6 +2,7 @@ import { answerText } from '../../core/agent/conversation.ts';
 import { rootSpan } from '../../core/engine/events.ts';
 import type { SpanRecord } from '../../core/engine/trace.ts';
 import { describeFailure } from '../../i18n/messages.ts';
+import { kinds } from '../../nodes/kinds.ts';
 import { flowText, readable } from '../../runtime/runs/flow-text.ts';
 import type { PageRun } from '../../workspace/runs/store.ts';
 import { t as traceText, resultOf, titleOf } from '../trace/index.ts';
@@ -35,7 +36,7 @@ export function compare(pair: readonly PageRun[]): ComparedRow[] {
     });
   return [
     row('output', t('output'), ({ result, file }) =>
-      result?.error ? describeFailure(result.error) : answerText(result?.output ?? {}, file.flows[0]),
+      result?.error ? describeFailure(result.error) : answerText(result?.output ?? {}, file.flows[0], kinds),
     ),
     row('input', t('input'), ({ recording: { start } }) =>
       [start.message, readable(start.inputs ?? {})].filter(Boolean).join('\n'),

@@ -1,6 +1,6 @@
 import { createContext, use } from 'react';
 import type { PlanNode } from '../../core/flow/plan.ts';
-import type { Problem } from '../../core/flow/problems/problem.ts';
+import type { Problem } from '../../core/flow/problems/find.ts';
 import type { Program } from '../../core/flow/program.ts';
 import type { FlowNode } from '../../core/flow/types.ts';
 import { startsWith, valueAt, withValueAt } from '../../core/json-path.ts';

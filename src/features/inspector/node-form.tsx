@@ -1,7 +1,7 @@
 import { useEffect, useLayoutEffect, useRef, useState, type ReactNode } from 'react';
 import { useStore } from 'zustand';
 import { isTool, type PlanNode } from '../../core/flow/plan.ts';
-import type { Problem } from '../../core/flow/problems/problem.ts';
+import type { Problem } from '../../core/flow/problems/find.ts';
 import type { Program } from '../../core/flow/program.ts';
 import { toText } from '../../core/json.ts';
 import { TextArea } from '../../ui/controls/text-area.tsx';

@@ -34,7 +34,7 @@ export function useAnswerSoFar(run: PageRun | undefined): string | undefined {
       .map(({ id }) => {
         const ending = trace.nodes.get(id)?.ending;
         return ending?.status === 'succeeded' && isObject(ending.output)
-          ? answerText(ending.output, run!.file.flows[0])
+          ? answerText(ending.output, run!.file.flows[0], kinds)
           : trace.drafts.get(id);
       })
       .filter(Boolean)

@@ -2,8 +2,7 @@ import * as z from 'zod/mini';
 import type { Pieces } from '../../core/engine/host.ts';
 import { FlowError } from '../../core/failure.ts';
 import { own } from '../../core/json.ts';
-import { escapes } from '../../core/references/escape.ts';
-import { percentDecoded } from '../../core/text.ts';
+import { escapes, percentDecoded } from '../../core/text.ts';
 import { errors } from './errors.ts';
 import { asJson, asText, escaped, isNested, joined, outline, slice, type Value, type ValueObject } from './pieces.ts';
 

@@ -1,6 +1,6 @@
 import type { Pieces } from '../../core/engine/host.ts';
-import { escapes, type Escape } from '../../core/references/escape.ts';
 import { formatTarget } from '../../core/references/parse.ts';
+import { escapes, type Escape } from '../../core/text.ts';
 
 /** Text with credentials in it. */
 export class Slotted {

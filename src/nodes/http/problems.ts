@@ -1,6 +1,6 @@
 import type { Finding, NodeSetup } from '../../core/engine/kind.ts';
 import { FlowError, toFailure, type Failure } from '../../core/failure.ts';
-import { nameOfKey } from '../../core/flow/problems/problem.ts';
+import { nameOfKey } from '../../core/flow/problems/find.ts';
 import { isObject, tryParseJson, type Json } from '../../core/json.ts';
 import { reads } from '../../core/references/parse.ts';
 import { wholeReference } from '../../core/references/resolve.ts';

@@ -24,7 +24,7 @@ export interface Naming {
 }
 
 /** The values that cross the cut in one direction, each as a named input of one node. */
-class Crossing {
+class BoundaryValues {
   readonly values = new Map<string, { field: Field; written: Json }>();
   private readonly name = namer([], '');
 
@@ -102,12 +102,12 @@ export function extractSubflow(
   const movedNames = moved.map(({ node }) => node.name);
   const [freeId, freeName] = [namer(plan.byId.keys(), ''), namer(movedNames, ' ')];
   const [start, end, caller] = [freeId('start'), freeId('end'), naming.caller.id];
-  const [given, returned] = [new Crossing(program, cut, true), new Crossing(program, cut, false)];
-  const rewrite = (reader: PlanNode, crossing: Crossing, root: string): FlowNode =>
+  const [given, returned] = [new BoundaryValues(program, cut, true), new BoundaryValues(program, cut, false)];
+  const rewrite = (reader: PlanNode, boundary: BoundaryValues, root: string): FlowNode =>
     rewriteReferences(reader.node, kinds, (reference) => {
       const source = plan.nodeOf(reference);
       return source && inside.has(source) !== inside.has(reader)
-        ? { root, byName: false, path: crossing.carry(source, reference) }
+        ? { root, byName: false, path: boundary.carry(source, reference) }
         : undefined;
     });
   const inner = moved.map((reader) => ({ ...rewrite(reader, given, start), position: undefined }));

@@ -5,8 +5,8 @@ import { findSuspects, replaceSuspects } from '../../adapters/secrets/suspects.t
 import type { Host } from '../../core/engine/host.ts';
 import type { RunOptions } from '../../core/engine/run.ts';
 import { FlowError } from '../../core/failure.ts';
-import { mapNodes } from '../../core/flow/edits/file-nodes.ts';
 import { Program } from '../../core/flow/program.ts';
+import { mapNodes } from '../../core/flow/restore.ts';
 import { describeIssue } from '../../core/flow/shape.ts';
 import { canonical, isObject } from '../../core/json.ts';
 import { withResources } from '../../nodes/resources.ts';

@@ -1,6 +1,6 @@
 import { sameButRedacted } from '../../adapters/secrets/records.ts';
 import type { SpanRecord } from '../../core/engine/trace.ts';
-import { mapNodes } from '../../core/flow/edits/file-nodes.ts';
+import { mapNodes } from '../../core/flow/restore.ts';
 import type { FlowFile, FlowNode } from '../../core/flow/types.ts';
 import { isObject, type Json } from '../../core/json.ts';
 import { kinds } from '../../nodes/kinds.ts';

@@ -6,6 +6,7 @@ import type { Plan } from '../../core/flow/plan.ts';
 import type { FlowFile } from '../../core/flow/types.ts';
 import { toText, type Json } from '../../core/json.ts';
 import { describeFailure } from '../../i18n/messages.ts';
+import { kinds } from '../../nodes/kinds.ts';
 import type { Entry, Start } from '../recording/entry.ts';
 import type { Known, Part } from '../recording/reuse-plan.ts';
 import type { Clean } from '../recording/tape.ts';
@@ -108,7 +109,7 @@ export function summarize(run: RunData, { flow, triggers }: Plan, clean: Clean):
   const fields = Object.keys(inputs).length > 0 ? inputs : (triggered ?? {});
   const [asked = '', answered = ''] = clean([
     message ?? Object.values(fields).map(toText).filter(Boolean).join(' · '),
-    result?.error ? describeFailure(result.error) : answerText(result?.output ?? {}, flow),
+    result?.error ? describeFailure(result.error) : answerText(result?.output ?? {}, flow, kinds),
   ]).map((text) => text.slice(0, summaryLength));
   return {
     ...runState(run),

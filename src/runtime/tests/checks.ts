@@ -8,6 +8,7 @@ import type { Flow } from '../../core/flow/types.ts';
 import { valueAt } from '../../core/json-path.ts';
 import { canonical, excerpt, isObject, own, sameJson, toText, type Json, type JsonObject } from '../../core/json.ts';
 import { limits } from '../../core/limits.ts';
+import { kinds } from '../../nodes/kinds.ts';
 import { errors } from './errors.ts';
 import type { Check } from './format.ts';
 
@@ -104,7 +105,7 @@ async function outputBreach(
   const actual = field ? valueOf(output, field) : output;
   if (actual === undefined)
     return { failure: errors.missing({ subject, fields: Object.keys(output).join(', ') || '—' }) };
-  const text = field ? toText(actual) : answerText(output, flow);
+  const text = field ? toText(actual) : answerText(output, flow, kinds);
   switch (check.type) {
     case 'equals':
       if (sameJson(actual, check.value)) return undefined;

@@ -3,6 +3,7 @@ import { answerText, type Conversation } from '../../core/agent/conversation.ts'
 import type { JsonObject } from '../../core/json.ts';
 import { newId } from '../../core/new-id.ts';
 import { defineMessages, describeFailure } from '../../i18n/messages.ts';
+import { kinds } from '../../nodes/kinds.ts';
 import { sourcesOf } from '../../runtime/runs/sources.ts';
 import { addTurn, turns, type TurnRecord } from '../../storage/conversations.ts';
 import { currentFlow } from '../document.ts';
@@ -28,7 +29,7 @@ export function toConversation(id: string, records: readonly TurnRecord[]): Conv
     id,
     turns: records.map(({ message, output, memory }) => ({
       message,
-      answer: output ? answerText(output, currentFlow()) : null,
+      answer: output ? answerText(output, currentFlow(), kinds) : null,
       memory,
     })),
   };

@@ -1,6 +1,6 @@
 import { readBases, type BundledBase } from '../../adapters/knowledge/bundled.ts';
 import { indexInWorker } from '../../adapters/knowledge/index-in-worker.ts';
-import { mapNodes, nodesOf } from '../../core/flow/edits/file-nodes.ts';
+import { mapNodes, nodesOf } from '../../core/flow/restore.ts';
 import type { FlowFile } from '../../core/flow/types.ts';
 import { canonical, type JsonObject } from '../../core/json.ts';
 import { newId } from '../../core/new-id.ts';

@@ -1,5 +1,5 @@
 import type { CredentialRef } from '../../core/engine/host.ts';
-import { mapNodes } from '../../core/flow/edits/file-nodes.ts';
+import { mapNodes } from '../../core/flow/restore.ts';
 import type { Flow, FlowFile, FlowNode } from '../../core/flow/types.ts';
 import { valueAt, withValueAt } from '../../core/json-path.ts';
 import { isObject, toText } from '../../core/json.ts';

@@ -1,4 +1,3 @@
-import { toolChoices } from '../../../src/features/canvas/palette/choices.ts';
 import 'fake-indexeddb/auto';
 import fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
@@ -9,6 +8,7 @@ import { canonical } from '../../../src/core/json.ts';
 import { addNode, connect } from '../../../src/features/canvas/edits/actions.ts';
 import { copy, paste } from '../../../src/features/canvas/edits/clipboard.ts';
 import { extractSelection } from '../../../src/features/canvas/edits/extract.ts';
+import { toolChoices } from '../../../src/features/canvas/palette/choices.ts';
 import { renameWithCode } from '../../../src/features/inspector/rename-part.ts';
 import { renameProperty } from '../../../src/features/inspector/schema-fields.ts';
 import { kinds } from '../../../src/nodes/kinds.ts';

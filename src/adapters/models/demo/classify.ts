@@ -1,6 +1,6 @@
 import { propertiesOf } from '../../../core/flow/json-schema.ts';
 import { isObject, type JsonObject, own } from '../../../core/json.ts';
-import type { Move, Scene, Script } from './scene.ts';
+import type { Reply, Scene, Script } from './scene.ts';
 
 const topics = {
   billing: /charg|refund|invoice|bill|payment|price|subscription|扣[款费了]|退款|发票|账单|付款|收费|订阅/gi,
@@ -35,7 +35,7 @@ export const reviewSentiment: Script = (scene) => {
 };
 
 /** Answers only a schema that has this label, and asks for nothing but these values. */
-function structured(scene: Scene, label: string, values: JsonObject): Move | undefined {
+function structured(scene: Scene, label: string, values: JsonObject): Reply | undefined {
   const properties = propertiesOf(scene.request.outputSchema);
   const data: JsonObject = {};
   for (const [name, schema] of Object.entries(properties)) {

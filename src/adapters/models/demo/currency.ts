@@ -1,7 +1,7 @@
 import type { ToolSpec } from '../../../core/agent/message.ts';
 import type { Json } from '../../../core/json.ts';
 import { formatted, amountsIn, withDigits, type Amount } from './amounts.ts';
-import { call, find, numberIn, type Move, type Scene, type Script } from './scene.ts';
+import { call, find, numberIn, type Reply, type Scene, type Script } from './scene.ts';
 
 type Conversion = { amount?: number; from: string; to: string; feePercent: number };
 
@@ -81,7 +81,7 @@ export const currency: Script = (scene) => {
     };
   }
   const rate = rateIn(quoted, conversion);
-  if (rate === undefined) return scene.setback(rates, quoted);
+  if (rate === undefined) return scene.cannotFinish(rates, quoted);
   const sample = find(quoted, 'sample') ? scene.say(' (sample data)', '（示例数据）') : '';
   const rateLine = `${scene.say('Rate: ', '汇率：')}1 ${from} = ${rate} ${to}${sample}`;
   const calculator = scene.tool(calculatorName);
@@ -113,7 +113,7 @@ export const arithmetic: Script = (scene) => {
   return calculated(scene, calculator, expression, (result) => `\`${expression}\` = **${result}**`);
 };
 
-function calculated(scene: Scene, calculator: ToolSpec, expression: string, answer: (result: number) => string): Move {
+function calculated(scene: Scene, calculator: ToolSpec, expression: string, answer: (result: number) => string): Reply {
   const returned = scene.result(calculator);
   if (returned === undefined) {
     return {
@@ -122,7 +122,7 @@ function calculated(scene: Scene, calculator: ToolSpec, expression: string, answ
     };
   }
   const result = numberIn(returned, 'result', 'value');
-  return result === undefined ? scene.setback(calculator, returned) : { text: answer(result) };
+  return result === undefined ? scene.cannotFinish(calculator, returned) : { text: answer(result) };
 }
 
 /** A tool may give one rate, or a table whose base is some other currency. */

@@ -7,7 +7,7 @@ import { arithmetic, currency } from './currency.ts';
 import { customerLookup, fraudCheck, orderValidation } from './order.ts';
 import { placeholder } from './placeholder.ts';
 import { handbook, twoModels } from './questions.ts';
-import { Scene, type Move, type Script } from './scene.ts';
+import { Scene, type Reply, type Script } from './scene.ts';
 import { shop } from './shop.ts';
 
 /** The first that knows the request answers it. */
@@ -31,25 +31,26 @@ const chunkMs = 16;
 export const askDemoModel: Effect<'model'> = async (request, { signal, report }) => {
   signal.throwIfAborted();
   const scene = new Scene(request);
-  const move = scripted(scene);
-  const chunks = toChunks(move ?? offScript(scene));
+  const reply = scripted(scene);
+  const chunks = toChunks(reply ?? offScript(scene));
   const accumulator = new ChatAccumulator(report);
   // Only a page has someone watching.
   if (typeof document === 'undefined') accumulator.add(chunks);
   else await play(chunks, accumulator, signal);
-  return { ...accumulator.reply({ model: 'demo', history: request.messages }), demo: move ? 'scripted' : 'off-script' };
+  const demo = reply ? 'scripted' : 'off-script';
+  return { ...accumulator.reply({ model: 'demo', history: request.messages }), demo };
 };
 
-function scripted(scene: Scene): Move | undefined {
+function scripted(scene: Scene): Reply | undefined {
   for (const script of scripts) {
-    const move = script(scene);
+    const reply = script(scene);
     // Prose will not do where a schema is owed.
-    if (move && !(scene.request.outputSchema && move.text)) return move;
+    if (reply && !(scene.request.outputSchema && reply.text)) return reply;
   }
   return undefined;
 }
 
-function offScript(scene: Scene): Move {
+function offScript(scene: Scene): Reply {
   const notice = scene.say(
     "I am the **demo model**: a script that knows only the templates' tasks, and this is not one of them. Connect a model to get a real answer.",
     '我是**演示模型**，只会按脚本完成模板中的任务，这个问题不在脚本之内。连接一个模型，即可获得真正的回答。',
@@ -60,7 +61,7 @@ function offScript(scene: Scene): Move {
   return { reasoning: notice, data: placeholder(outputSchema, label) };
 }
 
-function toChunks({ reasoning = '', calls = [], data, text = JSON.stringify(data) ?? '' }: Move): JsonObject[] {
+function toChunks({ reasoning = '', calls = [], data, text = JSON.stringify(data) ?? '' }: Reply): JsonObject[] {
   const deltas: JsonObject[] = [
     ...pieces(reasoning, 4).map((piece) => ({ reasoning_content: piece })),
     ...pieces(text, 4).map((content) => ({ content })),

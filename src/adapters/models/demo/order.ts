@@ -7,7 +7,7 @@ import {
   find,
   plain,
   type Call,
-  type Move,
+  type Reply,
   type Scene,
   type Script,
   fieldList,
@@ -86,10 +86,10 @@ export function callWithOrder(tool: ToolSpec, order: Order): Call {
 }
 
 /** The answer when the validator did not pass the order. */
-export function rejection(scene: Scene, validator: ToolSpec, verdict: Json, order: Order): Move | undefined {
+export function rejection(scene: Scene, validator: ToolSpec, verdict: Json, order: Order): Reply | undefined {
   const isValid = find(verdict, 'isValid') ?? find(verdict, 'valid') ?? verdict;
   if (isValid === true) return undefined;
-  if (isValid !== false) return scene.setback(validator, verdict);
+  if (isValid !== false) return scene.cannotFinish(validator, verdict);
   const id = plain(order.orderId);
   const lead = scene.say(`Order **${id}** cannot be processed.`, `订单 **${id}** 未通过校验，无法处理。`);
   return { text: `${lead}\n\n${bullets(find(verdict, 'errors'))}`.trim() };
@@ -108,7 +108,7 @@ export const customerLookup: Script = (scene) => {
       calls: [callWithOrder(lookup, currentOrder(scene.said))],
     };
   }
-  if (!isObject(record) || find(record, 'error')) return scene.setback(lookup, record);
+  if (!isObject(record) || find(record, 'error')) return scene.cannotFinish(lookup, record);
   return { text: `${scene.say('Here is your account:', '你的账户信息如下：')}\n\n${fieldList(record)}` };
 };
 
@@ -129,7 +129,7 @@ export const fraudCheck: Script = (scene) => {
     };
   }
   const score = numberIn(report, 'score');
-  if (score === undefined) return scene.setback(check, report);
+  if (score === undefined) return scene.cannotFinish(check, report);
   const advice = plain(find(report, 'recommendation'));
   const lead = scene.say(
     `Risk score **${score}**. Recommendation: **${advice}**.`,

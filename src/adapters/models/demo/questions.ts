@@ -33,6 +33,6 @@ export const handbook: Script = (scene) => {
   }
   if (found === errors.noMatch().message) return scene.answer('I found nothing about that.', '没有找到相关内容。');
   const [, source, passage] = (typeof found === 'string' && bestPassage.exec(found)) || [];
-  if (!passage) return scene.setback(library, found);
+  if (!passage) return scene.cannotFinish(library, found);
   return { text: `${quote(passage)}\n\n${scene.say('Source: ', '来源：')}${plain(source)}` };
 };

@@ -6,10 +6,10 @@ import { isObject, own, tryParseJson, type Json, type JsonObject, listOf } from 
 export type Call = { name: string; arguments: JsonObject };
 
 /** One reply: calls, an answer in Markdown, or the structured answer that a schema asks for. */
-export type Move = { reasoning?: string; calls?: Call[]; text?: string; data?: Json };
+export type Reply = { reasoning?: string; calls?: Call[]; text?: string; data?: Json };
 
 /** Gives nothing when the request is not one that it knows. */
-export type Script = (scene: Scene) => Move | undefined;
+export type Script = (scene: Scene) => Reply | undefined;
 
 /** A request, read the way that scripts need it. */
 export class Scene {
@@ -35,7 +35,7 @@ export class Scene {
   }
 
   /** A reply that is only this wording. */
-  answer(english: string, chinese: string): Move {
+  answer(english: string, chinese: string): Reply {
     return { text: this.say(english, chinese) };
   }
 
@@ -54,7 +54,7 @@ export class Scene {
   }
 
   /** The answer to a failure, a decline or any other result that a script cannot use. */
-  setback(tool: ToolSpec, result: Json): Move {
+  cannotFinish(tool: ToolSpec, result: Json): Reply {
     const lead = this.say(`I could not finish. \`${tool.name}\` returned:`, `未能完成。\`${tool.name}\` 返回：`);
     return { text: `${lead}\n\n${quote(typeof result === 'string' ? result : JSON.stringify(result))}` };
   }

@@ -10,7 +10,7 @@ import {
   readOrder,
   type Order,
 } from './order.ts';
-import { fieldList, find, numberIn, type Move, type Scene, type Script } from './scene.ts';
+import { fieldList, find, numberIn, type Reply, type Scene, type Script } from './scene.ts';
 
 const consent = /^(?:yes|ok|okay|sure)\b|\b(?:pay|go ahead|confirm)\b|^(?:好|是的|可以)|确认|付款|支付/i;
 const hesitation = /\b(?:no|not|don['’]?t|cancel|wait|how|what|when|later)\b|不|别|取消|等|多少|怎么|如何|吗/i;
@@ -47,7 +47,7 @@ export const shop: Script = (scene) => {
   }
   const rejected = rejection(scene, validator, verdict, order);
   const cost = numberIn(price, 'cost');
-  if (rejected || cost === undefined) return rejected ?? scene.setback(shipping, price);
+  if (rejected || cost === undefined) return rejected ?? scene.cannotFinish(shipping, price);
   const due = tidy(total + cost);
   if (agrees) return pay(scene, payment, { orderId, total: due });
   const [goods, freight, sum] = [total, cost, due].map(formatted);
@@ -57,10 +57,10 @@ export const shop: Script = (scene) => {
   );
 };
 
-function pay(scene: Scene, payment: ToolSpec, order: Order): Move {
+function pay(scene: Scene, payment: ToolSpec, order: Order): Reply {
   const receipt = scene.result(payment);
   if (receipt !== undefined) {
-    if (!isObject(receipt) || find(receipt, 'error')) return scene.setback(payment, receipt);
+    if (!isObject(receipt) || find(receipt, 'error')) return scene.cannotFinish(payment, receipt);
     return { text: `${scene.say('The payment service answered:', '支付服务返回：')}\n\n${fieldList(receipt)}` };
   }
   if (isPaid(scene, payment, order)) return scene.answer('That order is already paid.', '该订单已付款。');

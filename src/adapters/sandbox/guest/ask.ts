@@ -1,4 +1,4 @@
-/** The one door out of QuickJS. It carries only text and numbers. */
+/** The only function of the host that QuickJS can call. It carries only text and numbers. */
 export type HostFunction = (operation: string, text: string) => string | number;
 
 /** Calls the bridge of that name with JSON values, and throws what it throws. */

@@ -28,9 +28,9 @@ export function withDocked(plan: Plan, ids: Iterable<string>): Set<PlanNode> {
 /** The flow without these nodes, their edges, and the docked nodes that nothing else uses. */
 export function withoutNodes(plan: Plan, ids: readonly string[]): Pick<Flow, 'nodes' | 'edges'> {
   const named = new Set(ids);
-  const doomed = withDocked(plan, ids);
+  const removed = withDocked(plan, ids);
   const kept = reachableFrom(
-    plan.nodes.filter((planNode) => !doomed.has(planNode)),
+    plan.nodes.filter((planNode) => !removed.has(planNode)),
     ({ uses }) => uses.filter(({ node }) => !named.has(node.id)),
   );
   const stays = (id: string): boolean => kept.has(plan.node(id));

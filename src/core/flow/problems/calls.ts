@@ -5,8 +5,8 @@ import { propertiesOf } from '../json-schema.ts';
 import { argumentsOf } from '../parameters.ts';
 import { isTool, setupOf, type FindPlan, type PlanNode } from '../plan.ts';
 import { describeCycle } from './edges.ts';
+import type { Inspection } from './find.ts';
 import { checkValuesAreRead } from './inputs.ts';
-import type { Inspection } from './problem.ts';
 import { schemaFindings } from './schema.ts';
 
 const toolNamePattern = /^[A-Za-z]\w{0,63}$/;

@@ -2,7 +2,7 @@ import { problemTexts } from '../errors.ts';
 import { findCycle } from '../graph.ts';
 import type { PlanEdge, PlanNode } from '../plan.ts';
 import type { Edge } from '../types.ts';
-import type { Inspection } from './problem.ts';
+import type { Inspection } from './find.ts';
 
 const at = ['edges'];
 

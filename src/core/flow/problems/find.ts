@@ -9,9 +9,27 @@ import { flowSchema } from '../schema.ts';
 import { checkCalls } from './calls.ts';
 import { checkEdges } from './edges.ts';
 import { checkEndings } from './endings.ts';
-import { gatesOf } from './gates.ts';
-import type { Inspection, OuterCheck, Problem } from './problem.ts';
+import { gatesOf, type Gates } from './gates.ts';
 import { checkReferences } from './references.ts';
+
+/** Ends the path of a finding that is about a key's name, not about its value. */
+export const nameOfKey = '#name';
+
+/** A check that takes more than the flow, such as a parser. A finding replaces the kind's own at the same place. */
+export type OuterCheck = (planNode: PlanNode) => Finding[];
+
+export interface Problem extends Finding {
+  flowId: string;
+  nodeId: string;
+}
+
+/** What every check is handed. */
+export interface Inspection {
+  plan: Plan;
+  findPlan: FindPlan;
+  gateOf: Gates;
+  report: (node: PlanNode, finding: Finding) => void;
+}
 
 /** Everything wrong with a flow. A node that can never run only warns, unless its kind is unknown. */
 export function findProblems(plan: Plan, findPlan: FindPlan, outerCheck?: OuterCheck): Problem[] {

@@ -4,7 +4,7 @@ import { problemTexts } from '../errors.ts';
 import { describeObject } from '../json-schema.ts';
 import { isTool, setupOf, type FindPlan, type PlanNode } from '../plan.ts';
 import { resourcesOf } from '../resources.ts';
-import type { Inspection } from './problem.ts';
+import type { Inspection } from './find.ts';
 
 /** Checks that something reads each of a node's stated parameters and inputs, so that no value is lost on the way. */
 export function checkValuesAreRead(planNode: PlanNode, { findPlan, report }: Inspection): void {

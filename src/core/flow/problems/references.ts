@@ -9,7 +9,7 @@ import { originsOf } from '../origins.ts';
 import { setupOf, stepsBehind, type FindPlan, type PlanNode } from '../plan.ts';
 import type { PlacedReference } from '../prepare.ts';
 import { callersWithout } from './calls.ts';
-import type { Inspection } from './problem.ts';
+import type { Inspection } from './find.ts';
 
 const ownRoots = ['inputs', 'caller', 'credentials'] as const;
 
@@ -89,10 +89,13 @@ function checkNodeValue(
   const source = plan.nodeOf(reference);
   if (!source) return { at, failure: problemTexts.unknownNode({ reference: quote(reference), node: reference.root }) };
   const node = source.node.name;
-  const blind =
+  const unconnected =
     acyclic && stepsThatResolve(planNode, placed, findPlan).find((step) => !plan.visibility.sees(step, source));
-  if (blind)
-    return { at, failure: problemTexts.notUpstream({ reference: quote(reference), node, step: blind.node.name }) };
+  if (unconnected)
+    return {
+      at,
+      failure: problemTexts.notUpstream({ reference: quote(reference), node, step: unconnected.node.name }),
+    };
 
   if (reference.path.length === 0 || reference.fallback !== undefined) return undefined;
   const missingIn = (giver: PlanNode, target: Target): Failure | undefined => {

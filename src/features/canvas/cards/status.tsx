@@ -11,7 +11,7 @@ import {
   type LucideIcon,
 } from 'lucide-react';
 import { useEffect, useState, type ReactNode } from 'react';
-import type { Problem } from '../../../core/flow/problems/problem.ts';
+import type { Problem } from '../../../core/flow/problems/find.ts';
 import { describeFailure } from '../../../i18n/messages.ts';
 import { Badge } from '../../../ui/badge.tsx';
 import { formatDuration } from '../../../ui/format.ts';

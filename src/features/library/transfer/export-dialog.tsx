@@ -1,6 +1,6 @@
 import { Download } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import { nodesOf } from '../../../core/flow/edits/file-nodes.ts';
+import { nodesOf } from '../../../core/flow/restore.ts';
 import type { Flow } from '../../../core/flow/types.ts';
 import { nodeResources } from '../../../nodes/resources.ts';
 import { versions } from '../../../storage/versions.ts';

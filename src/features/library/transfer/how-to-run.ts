@@ -1,6 +1,6 @@
 import { connectionVariable, credentialVariable } from '../../../adapters/host/needs.ts';
-import { nodesOf } from '../../../core/flow/edits/file-nodes.ts';
 import { Plan } from '../../../core/flow/plan.ts';
+import { nodesOf } from '../../../core/flow/restore.ts';
 import type { Field, FlowFile } from '../../../core/flow/types.ts';
 import { toText, type Json } from '../../../core/json.ts';
 import { kinds } from '../../../nodes/kinds.ts';

@@ -1,4 +1,4 @@
-import { mapNodes, nodesOf } from '../../../core/flow/edits/file-nodes.ts';
+import { mapNodes, nodesOf } from '../../../core/flow/restore.ts';
 import type { FlowFile } from '../../../core/flow/types.ts';
 import { nodeResources, withResources } from '../../../nodes/resources.ts';
 import { currentSettings, findConnection } from '../../../workspace/settings/store.ts';
