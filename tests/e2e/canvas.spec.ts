@@ -393,3 +393,34 @@ test('a double click selects its card, though the opening inspector moves it', a
   await expect(page.getByRole('textbox', { name: 'Node name' })).toHaveValue('second');
   await expect(page.getByRole('dialog')).toBeHidden();
 });
+
+test('zoomed out, a card shows a title that can be read, and keeps its size', async ({ page }) => {
+  await open(page, simple);
+  const measure = () =>
+    title(page, 'first').evaluate((text: HTMLElement) => {
+      const frame = text.closest<HTMLElement>('.card')!;
+      const zoom = frame.getBoundingClientRect().width / frame.offsetWidth;
+      return { height: frame.offsetHeight, zoom, letters: parseFloat(getComputedStyle(text).fontSize) * zoom };
+    });
+  await page.evaluate(() => document.fonts.ready);
+  const { height } = await measure();
+  while ((await measure()).zoom > 0.5) await button(page, 'Zoom out').click();
+  await expect.poll(async () => (await measure()).letters).toBeGreaterThan(9);
+  expect((await measure()).height).toBe(height);
+});
+
+test('a card and its edge follow the pointer before the drop, and a drag back leaves it in place', async ({ page }) => {
+  await open(page, simple);
+  const curve = () => edge(page, 'first').locator('path').first().getAttribute('d');
+  const [from, placed, drawn] = [await centre(title(page, 'first')), await place(card(page, 'first')), await curve()];
+  await page.mouse.move(from.x, from.y);
+  await page.mouse.down();
+  await page.mouse.move(from.x, from.y + 4);
+  await page.mouse.move(from.x, from.y + 164, { steps: 4 });
+  await expect.poll(async () => (await centre(title(page, 'first'))).y).toBeGreaterThan(from.y + 140);
+  expect(await curve()).not.toBe(drawn);
+  await page.mouse.move(from.x, from.y + 4, { steps: 4 });
+  await page.mouse.up();
+  await expect.poll(() => place(card(page, 'first'))).toBe(placed);
+  expect(await curve()).toBe(drawn);
+});
