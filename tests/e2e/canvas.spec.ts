@@ -94,7 +94,7 @@ test('a drag moves the docked tools too, and is one undo step', async ({ page })
 test('connections: a cycle is refused, a drop on nothing offers nodes, and an edge takes one in', async ({ page }) => {
   await open(page, simple);
   await drag(page, await centre(outlet(page, 'second')), await centre(title(page, 'first')));
-  await expect(page.getByRole('alert')).toContainText('"first" already leads to "second"');
+  await expect(page.getByRole('status').filter({ hasText: '"first" already leads to "second"' })).toBeVisible();
   await expect(edge(page, 'second to first')).toHaveCount(0);
 
   await page.mouse.click(...(Object.values(await centre(edge(page, 'first to second'))) as [number, number]));
@@ -423,4 +423,14 @@ test('a card and its edge follow the pointer before the drop, and a drag back le
   await page.mouse.up();
   await expect.poll(() => place(card(page, 'first'))).toBe(placed);
   expect(await curve()).toBe(drawn);
+});
+
+test('a card held at the side of the canvas pans it', async ({ page }) => {
+  await open(page, simple);
+  const viewport = page.locator('.react-flow__viewport');
+  const [from, before] = [await centre(title(page, 'first')), await place(viewport)];
+  await page.mouse.move(from.x, from.y);
+  await page.mouse.down();
+  await page.mouse.move(from.x, 890, { steps: 12 });
+  await expect.poll(() => place(viewport)).not.toBe(before);
 });

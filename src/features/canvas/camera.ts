@@ -95,6 +95,12 @@ export function toCanvas({ clientX, clientY }: { clientX: number; clientY: numbe
   return { x: area.x + (clientX - left) / zoom, y: area.y + (clientY - top) / zoom };
 }
 
+/** Whether a point is in the outer band of the view, well before the part in which a drag pans. */
+export function isNearSide(point: Position): boolean {
+  const { area, zoom } = view();
+  return !contains(grow(area, -128 / zoom), { ...point, width: 0, height: 0 });
+}
+
 /** A point for a menu that was opened from the keyboard. */
 export function menuPoint(): Position {
   const {

@@ -17,6 +17,7 @@ import {
   followSelectionBox,
   gestures,
   handleCardKey,
+  keepDragMoves,
   openContextMenu,
   pickOnDoubleClick,
   showFocused,
@@ -118,6 +119,7 @@ function Surface(): ReactNode {
   const layers = useLayers(scene);
   const { live, still } = layers;
   const distance = useCanvas((canvas) => canvas.distance);
+  const mayPan = useCanvas((canvas) => canvas.mayPan ?? false);
   const held = useCanvas((canvas) => scene.cards.get(canvas.held ?? ''));
   const { nodesStore } = useReactFlowStoreApi<CardNode>();
   const { moving, shift } = useCanvas.getState();
@@ -131,8 +133,10 @@ function Surface(): ReactNode {
       nodes={cards.map((card) => toNode(card, scene, place, nodeLookup.get(card.id)?.internals.userNode))}
       aria-label={t('canvas')}
       className={live.cards.length > 0 ? 'detailed' : undefined}
+      autoPanOnNodeDrag={mayPan}
       data-distance={distance}
       onMouseMove={still.cards.length > 0 ? trackHover : undefined}
+      onPointerMove={keepDragMoves}
       onContextMenu={openContextMenu}
       onDoubleClick={pickOnDoubleClick}
       onKeyDown={handleCardKey}

@@ -1,11 +1,11 @@
 import type { ReactFlowProps, ReactFlowStoreApi } from '@xyflow/react';
-import type { FocusEvent, KeyboardEvent, MouseEvent } from 'react';
+import type { FocusEvent, KeyboardEvent, MouseEvent, PointerEvent } from 'react';
 import type { Position } from '../../core/flow/types.ts';
 import { openNode } from '../../workspace/analysis.ts';
 import { grid, overlaps } from '../../workspace/layout/geometry.ts';
 import { attempt } from '../../workspace/notices.ts';
 import { select, viewStore } from '../../workspace/view.ts';
-import { bringIntoView, markMoved, toCanvas } from './camera.ts';
+import { bringIntoView, isNearSide, markMoved, toCanvas } from './camera.ts';
 import type { CardNode } from './cards/card.tsx';
 import { aimCard, connect, dropCards, dropConnection, moveCards } from './edits/actions.ts';
 
@@ -49,7 +49,7 @@ export const gestures = {
   onNodeDragStart: (_event, { id }) => useCanvas.setState({ moving: groupOf(id), held: id, shift: { x: 0, y: 0 } }),
   onNodeDrag(event, node) {
     const { incoming, outgoing } = openNode(node.id);
-    useCanvas.setState({ shift: shiftOf(node) });
+    useCanvas.setState({ shift: shiftOf(node), mayPan: isNearSide(toCanvas(pointOf(event))) });
     if (incoming.length + outgoing.length === 0) attempt(() => aimCard(node.id, pointOf(event)));
   },
   onNodeDragStop(_event, node) {
@@ -76,6 +76,11 @@ export function trackHover(event: MouseEvent): void {
   const { held } = useCanvas.getState();
   const id = (event.target as Element).closest('[data-node]') ? held : cardAt(event);
   if (id !== held) useCanvas.setState({ held: id });
+}
+
+/** The panels measure themselves on each move that reaches the document, which a drag or a pan has no use for. */
+export function keepDragMoves(event: PointerEvent): void {
+  if (event.buttons !== 0 && event.currentTarget.querySelector('.dragging')) event.stopPropagation();
 }
 
 export function followSelectionBox({ selectionStore, optionsStore, viewportStore }: ReactFlowStoreApi): () => void {

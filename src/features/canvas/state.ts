@@ -12,6 +12,8 @@ interface CanvasState {
   /** The cards being dragged, and how far. The document changes only when they are dropped. */
   moving?: ReadonlySet<string>;
   shift: Position;
+  /** The drag is near a side of the canvas. Elsewhere, React Flow need not wake on every frame to pan. */
+  mayPan?: boolean;
   /** What shows as selected. While a box is being drawn, it runs ahead of the view's selection. */
   marked: ReadonlySet<string>;
   /** Changes when a card's height does, which the scene takes in without rendering. */
