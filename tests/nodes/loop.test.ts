@@ -12,6 +12,7 @@ test.each([
   [[], []],
   ['["a", "b"]', ['0:a', '1:b']],
   [2, ['0:0', '1:1']],
+  ['2', ['0:0', '1:1']],
 ])('the items %j give %j', async (items, texts) => {
   expect((await run(loopOf(items, echo))).nodes.loop.output).toEqual({
     results: texts.map((text) => ({ text })),
@@ -24,8 +25,10 @@ test.each([
   [-1, 'must be a list'],
   [{}, 'must be a list'],
   [1e12, 'the limit is 100000'],
-])('the items %j are an error on the loop', async (items, message) => {
-  expect((await run(loopOf(items, echo))).error).toMatchObject({
+])('the items %j are a problem, or an error on the loop if a reference gives them', async (items, message) => {
+  await expect(run(loopOf(items, echo))).rejects.toThrow(message);
+  const given = `{{inputs.items | ${JSON.stringify(items)} }}`;
+  expect((await run(loopOf(given, echo))).error).toMatchObject({
     nodeId: 'loop',
     message: expect.stringContaining(message),
   });

@@ -22,6 +22,10 @@ export const errors = defineErrors('documents', {
     '"{file}" is protected by a password. Add a copy without one.',
     '“{file}”设有密码，请添加不带密码的副本。',
   ],
+  damaged: [
+    '"{file}" could not be read: it is damaged, protected by a password, or not really a {extension} file. Open it in its own program and save a plain copy.',
+    '无法读取“{file}”：文件已损坏、设有密码，或并非真正的 {extension} 文件。请用原程序打开，并另存一份普通副本。',
+  ],
   unreadable: [
     '"{file}" could not be read ({reason}). Open it in its own program and save it again.',
     '无法读取“{file}”（{reason}）。请用原程序打开并重新保存。',

@@ -1,7 +1,7 @@
 import { FlowError, toFailure } from '../../core/failure.ts';
 import { own } from '../../core/json.ts';
 import { limits } from '../../core/limits.ts';
-import { decodeText, type Encoding } from '../encodings.ts';
+import { decodeText, isBinary, type Encoding } from '../encodings.ts';
 import { splitIntoChunks, type Chunk } from './chunks.ts';
 import { errors } from './errors.ts';
 import { formats } from './formats.ts';
@@ -33,11 +33,17 @@ export async function readDocument(file: File, options: ReadOptions): Promise<Re
 }
 
 async function readSections(file: File, { encoding, base, onPage = () => {} }: ReadOptions): Promise<Chunk[]> {
-  const format = own(formats, file.name.slice(file.name.lastIndexOf('.')).toLowerCase());
+  const extension = file.name.slice(file.name.lastIndexOf('.')).toLowerCase();
+  const format = own(formats, extension);
   if (!format) throw new FlowError(errors.unsupported({ file: file.name, extensions: Object.keys(formats).join(' ') }));
   const bytes = await file.arrayBuffer();
-  if (format === 'pdf') return (await import('./pdf.ts')).pdfSections(bytes, file.name, { base, onPage });
-  if (format === 'docx') return (await import('./docx.ts')).docxSections(bytes);
+  // What the readers say of a broken file means nothing to its owner.
+  const damaged = (error?: unknown): never => {
+    throw error instanceof FlowError ? error : new FlowError(errors.damaged({ file: file.name, extension }));
+  };
+  if (format === 'pdf') return (await import('./pdf.ts')).pdfSections(bytes, file.name, { base, onPage }).catch(damaged);
+  if (format === 'docx') return (await import('./docx.ts')).docxSections(bytes).catch(damaged);
+  if (isBinary(bytes)) damaged();
   const { text, label } = decodeText(bytes, encoding);
   // No text holds a null, but UTF-16 read as anything else is full of them.
   if (text === undefined || text.includes('\0'))

@@ -10,6 +10,10 @@ export const errors = defineErrors('flow-file', {
     'The file is not UTF-8 text. Save it as UTF-8 and try again.',
     '文件不是 UTF-8 文本。请另存为 UTF-8 后重试。',
   ],
+  notFlow: [
+    'This is not a flow. A flow is a .json file exported from Tabloom or PatchCat. Documents go into a knowledge base, and tables into Batch.',
+    '这不是工作流。工作流是从 Tabloom 或 PatchCat 导出的 .json 文件。文档请添加到知识库，表格请用于批量运行。',
+  ],
   empty: ['The file is empty.', '文件是空的。'],
   truncated: [
     'The file is cut off: its JSON ends unfinished at line {line}. Export or download it again.',

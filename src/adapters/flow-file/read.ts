@@ -6,6 +6,9 @@ import type { FlowFile } from '../../core/flow/types.ts';
 import { isObject, parseJson, type Json } from '../../core/json.ts';
 import { limits } from '../../core/limits.ts';
 import { convertPatchCat, isPatchCat } from '../patchcat/convert.ts';
+import { isBinary } from '../encodings.ts';
+import { convertPatchCat } from '../patchcat/convert.ts';
+import { isPatchCat } from '../patchcat/detect.ts';
 import { carriedSecrets } from '../secrets/new-credential.ts';
 import { errors } from './errors.ts';
 
@@ -24,7 +27,9 @@ export function checkFileSize(bytes: number): void {
 /** A file of any name, from the disk, a drop or a picker. */
 export async function readFlowFile(blob: Blob): Promise<ReadFile> {
   checkFileSize(blob.size);
-  return readFlowData(parseFileText(decode(await blob.arrayBuffer())));
+  const bytes = await blob.arrayBuffer();
+  if (isBinary(bytes)) throw new FlowError(errors.notFlow());
+  return readFlowData(parseFileText(decode(bytes)));
 }
 
 export function readFlowData(data: unknown): ReadFile {
@@ -46,7 +51,8 @@ export function decode(bytes: ArrayBuffer): string {
   try {
     return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
   } catch {
-    throw new FlowError(errors.notUtf8());
+    // Any encoding of JSON has its opening brace among the first bytes.
+    throw new FlowError(new Uint8Array(bytes.slice(0, 64)).includes(0x7b) ? errors.notUtf8() : errors.notFlow());
   }
 }
 
@@ -58,7 +64,8 @@ function parseFileText(text: string): Json {
     if (error instanceof RangeError) throw new FlowError(fileErrors.tooDeep({ limit: limits.jsonDepth }));
     // Dify exports YAML.
     const isDify = /^kind: *['"]?app\b/m.test(text);
-    throw new FlowError(isDify ? errors.foreign({ product: 'Dify' }) : explainSyntax(text.trimEnd()));
+    if (isDify) throw new FlowError(errors.foreign({ product: 'Dify' }));
+    throw new FlowError(text.includes('{') ? explainSyntax(text.trimEnd()) : errors.notFlow());
   }
 }
 

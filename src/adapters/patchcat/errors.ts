@@ -68,6 +68,10 @@ export const errors = defineErrors('patchcat', {
     'The schema of "{name}" is not valid, so only the names in it were kept. {cause}',
     '“{name}”的 Schema 无效，因此只保留了其中的字段名。{cause}',
   ],
+  model: [
+    'It asks your default connection for the model "{model}". If that provider has no such model, clear or change it on the node.',
+    '它会向你的默认连接请求模型“{model}”。如果该服务商没有这个模型，请在节点上清空或更换。',
+  ],
   structured: [
     'An answer that still breaks the schema after repair fails this node, where PatchCat carried on.',
     '修复后仍不符合 Schema 的回答会使该节点失败，而 PatchCat 会继续运行。',

@@ -18,6 +18,10 @@ export const errors = defineErrors('table', {
     '"{file}" is not {encoding} text. Choose its encoding (Excel saves Chinese CSV as GB18030, and "Unicode text" as UTF-16), or save it as "CSV UTF-8".',
     '“{file}”不是 {encoding} 文本。请选择它的编码（Excel 保存的中文 CSV 为 GB18030，“Unicode 文本”为 UTF-16），或另存为“CSV UTF-8”。',
   ],
+  notTable: [
+    '"{file}" is not a table of text. Use a CSV, TSV or JSON Lines file.',
+    '“{file}”不是文本表格。请使用 CSV、TSV 或 JSON Lines 文件。',
+  ],
   nul: [
     'Line {line} of "{file}" holds a NUL character. If the file is UTF-16, choose that encoding; otherwise remove the character.',
     '“{file}”第 {line} 行含有 NUL 字符。如果文件是 UTF-16 编码，请选择该编码；否则请删除这个字符。',

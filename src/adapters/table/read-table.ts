@@ -1,5 +1,5 @@
 import { FlowError } from '../../core/failure.ts';
-import { decodeText } from '../encodings.ts';
+import { decodeText, isBinary } from '../encodings.ts';
 import { readDelimited } from './delimited.ts';
 import { errors } from './errors.ts';
 import { readJsonLines } from './json-lines.ts';
@@ -21,6 +21,7 @@ export function readTable(
   fields: readonly { name: string }[],
 ): Table {
   checkTableFile(file, bytes.byteLength);
+  if (isBinary(bytes)) throw new FlowError(errors.notTable({ file }));
   const decoded = decodeText(bytes, encoding);
   if (decoded.text === undefined) throw new FlowError(errors.encoding({ file, encoding: decoded.label }));
   // A table copied from a chat comes inside a code fence. Its lines stay, empty, so that rows keep their numbers.

@@ -12,6 +12,7 @@ import { keepEditsOnLeaving, recoverEdits } from '../../workspace/library/rescue
 import { attempt, reportError } from '../../workspace/notices.ts';
 import { hintedFlow } from '../../workspace/view.ts';
 import { importFiles } from './commands.ts';
+import { t } from './messages.ts';
 import { addTemplate, fetchTemplate } from './transfer/add-template.ts';
 
 /** Resolves once a flow is open, whatever state the storage is in. */
@@ -55,10 +56,12 @@ async function followAddress(): Promise<void> {
 
 /** Unsaved edits outweigh a deletion in another tab: saving them brings the flow back. */
 async function leaveIfDeleted(changed: string[]): Promise<void> {
-  const { id } = currentFlow();
+  const { id, name } = currentFlow();
   // A record that cannot be read is not known to be deleted.
   if (!changed.includes(id) || (await flows.get(id).catch(() => true))) return;
-  if (currentFlow().id === id && !unsavedFlows.has(id)) await openLatest();
+  if (currentFlow().id !== id || unsavedFlows.has(id)) return;
+  await openLatest();
+  toast(t('deleted', { name }), { tone: 'warning', durationMs: 60_000 });
 }
 
 function openLink(address: URLSearchParams): void {

@@ -16,6 +16,7 @@ export const t = defineMessages({
   retry: ['Try again', '重试'],
   reload: ['Reload', '刷新'],
   inTrash: ['This flow is in the trash.', '此工作流在回收站中。'],
+  deleted: ['“{name}” has been deleted, so another flow is open now.', '“{name}”已被删除，现已打开另一个工作流。'],
   restore: ['Restore', '还原'],
   newFlow: ['New flow', '新建工作流'],
   templates: ['Templates', '模板'],

@@ -13,8 +13,8 @@ test.each([...kinds.values()])('every setting and input of $kind has a control',
   const [planNode] = main.nodes;
   const form = formOf(planNode, findPlan);
   const controls: any[] = [...form.main, ...form.advanced];
-  const keys = controls.flatMap(({ type, key, versionKey }) =>
-    type === 'model' ? ['connection', 'model'] : [key, versionKey],
+  const keys = controls.flatMap(({ type, key, nameKey, versionKey }) =>
+    type === 'model' ? ['connection', 'model'] : [key, nameKey, versionKey],
   );
   const inputs = kind.inputs?.({ node: planNode.node, config: planNode.config, findPlan }) ?? [];
   // An HTTP node's `encoding` comes from an OpenAPI import or the flow file.

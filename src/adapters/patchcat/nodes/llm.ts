@@ -25,9 +25,11 @@ export function promptOf(step: Step, names: string[]): Json {
 }
 
 export function modelSettings(step: Step): Record<string, unknown> {
+  const model = step.text('model');
+  if (model) step.note(errors.model({ model }));
   return {
     systemPrompt: step.text('systemPrompt') ? step.verbatim('systemPrompt') : undefined,
-    model: step.text('model') || undefined,
+    model: model || undefined,
     temperature: numberOf(step.node.config.temperature, 0, 2) ?? 0.7,
   };
 }

@@ -37,6 +37,10 @@ export const t = defineMessages({
     '其中包含以下地址的模型连接，你的工作流可能会用到它们。请确认这是你自己的备份：{addresses}',
   ],
   copyName: ['{name} (from backup)', '{name}（来自备份）'],
+  inTrash: [
+    'These flows of the backup are in the trash, where you can restore them: {names}.',
+    '备份中的以下工作流在回收站中，可在那里还原：{names}。',
+  ],
   restored: [
     'Backup restored. Flows added: {count}. Keys and credential values must be entered again.',
     '备份已恢复，新增 {count} 个工作流。密钥和凭据值需要重新填写。',

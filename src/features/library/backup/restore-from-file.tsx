@@ -1,3 +1,4 @@
+import { listNames } from '../../../core/references/resolve.ts';
 import { readBackup } from '../../../storage/backup.ts';
 import { listRecords } from '../../../storage/flows.ts';
 import { settings } from '../../../storage/settings.ts';
@@ -33,5 +34,12 @@ export async function restoreFromFile(file: Blob): Promise<void> {
   if (!(await confirm({ title: t('restoreTitle'), message, confirmLabel: t('restore') }))) return;
   const count = await uninterrupted(() => restoreBackup(backup, found));
   toast(t('restored', { count }), { tone: 'success', durationMs: 10_000 });
+  const local = new Map(records.map((record) => [record.id, record]));
+  // Not those that were in the trash both then and now, which nobody is looking for.
+  const trashed = found.filter(({ id, record }) =>
+    local.has(id) ? local.get(id)?.trashedAt && !record.trashedAt : record.trashedAt,
+  );
+  const names = listNames(trashed.map(({ id, record }) => (local.get(id) ?? record).name));
+  if (names) toast(t('inTrash', { names }), { tone: 'warning', durationMs: 60_000 });
   if (damaged.length > 0) toast(t('damaged', { names: damaged.join(', ') }), { tone: 'danger' });
 }

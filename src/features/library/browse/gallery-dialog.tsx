@@ -1,4 +1,6 @@
 import { useEffect, useState, type ReactNode } from 'react';
+import { useStore } from 'zustand';
+import { settingsStore } from '../../../workspace/settings/store.ts';
 import { templates, type TemplateId } from '../../../adapters/templates/catalogue.ts';
 import type { Flow } from '../../../core/flow/types.ts';
 import { currentLanguage } from '../../../i18n/messages.ts';
@@ -10,13 +12,14 @@ import { t } from './messages.ts';
 import { Preview } from './preview.tsx';
 
 export function GalleryDialog({ onClose }: { onClose: () => void }): ReactNode {
+  const connection = useStore(settingsStore, ({ defaultConnection }) => defaultConnection);
   function use(id: TemplateId): void {
     onClose();
     attempt(async () => openFlow(await addTemplate(id)));
   }
   return (
     <Dialog title={t('gallery')} size="lg" onClose={onClose}>
-      <p className="text-muted">{t('galleryHint')}</p>
+      <p className="text-muted">{connection ? t('galleryOwnModel', { name: connection.name }) : t('galleryHint')}</p>
       <ul className="grid gap-3 sm:grid-cols-2 md:grid-cols-3">
         {templates.map((template) => {
           const { name, summary } = template[currentLanguage()];

@@ -32,6 +32,10 @@ export const t = defineMessages({
     '浏览器可能为腾出空间而清除这些工作流，请做好备份。',
   ],
   gallery: ['Start from a template', '从模板开始'],
+  galleryOwnModel: [
+    'Each becomes your own flow, and runs on your default connection, “{name}”, which may cost money. For the free demo model, make that the default in Settings.',
+    '选用后就是你自己的工作流，并通过你的默认连接“{name}”运行，可能产生费用。如需使用免费的演示模型，请在设置中把它设为默认。',
+  ],
   galleryHint: [
     'Each runs at once on the scripted demo model, and becomes your own flow.',
     '每个模板都能直接用脚本化的演示模型运行，选用后就是你自己的工作流。',

@@ -7,15 +7,14 @@ import { versions } from '../../../storage/versions.ts';
 import { Button } from '../../../ui/controls/button.tsx';
 import { Checkbox } from '../../../ui/controls/checkbox.tsx';
 import { CopyButton } from '../../../ui/controls/copy-button.tsx';
-import { Notice } from '../../../ui/notice.tsx';
 import { Dialog } from '../../../ui/overlays/dialog.tsx';
 import { Tabs } from '../../../ui/tabs.tsx';
-import { callsOf } from '../../../workspace/library/records.ts';
 import { attempt } from '../../../workspace/notices.ts';
 import { useQuery } from '../../editor/index.ts';
 import { bundleForExport, downloadFile, fileNameOf } from './export.ts';
 import { howToRun } from './how-to-run.ts';
 import { t } from './messages.ts';
+import { MissingSubflows } from './missing-subflows.tsx';
 
 export function ExportDialog({ flow, onClose }: { flow: Flow; onClose: () => void }): ReactNode {
   const file = useQuery(versions, () => bundleForExport(flow));
@@ -23,8 +22,6 @@ export function ExportDialog({ flow, onClose }: { flow: Flow; onClose: () => voi
   const [tab, setTab] = useState<'shell' | 'code'>('shell');
   if (!file) return null;
   const subflows = file.flows.slice(1).map(({ name, version }) => `${name} v${version}`);
-  const bundled = new Set(file.flows.slice(1).flatMap(({ id, version }) => [`${version} ${id}`, `undefined ${id}`]));
-  const incomplete = file.flows.flatMap(callsOf).some(({ id, version }) => id && !bundled.has(`${version} ${id}`));
   const searches = nodesOf(file).some((node) => nodeResources(node).knowledgeBase !== undefined);
   const example = howToRun(file, fileNameOf(flow))[tab];
   const save = (): void => attempt(() => downloadFile(file, withKnowledge).then((saved) => saved && onClose()));
@@ -45,7 +42,7 @@ export function ExportDialog({ flow, onClose }: { flow: Flow; onClose: () => voi
       <p className="wrap-anywhere text-muted">
         {t('holds')} {subflows.length > 0 && t('withSubflows', { names: subflows.join(', ') })}
       </p>
-      {incomplete && <Notice tone="warning">{t('incomplete')}</Notice>}
+      <MissingSubflows flow={flow} />
       {searches && <Checkbox label={t('withKnowledge')} checked={withKnowledge} onChange={setWithKnowledge} />}
       <h3 className="mt-1 font-medium">{t('runIt')}</h3>
       <Tabs

@@ -23,6 +23,10 @@ import { openOverlay } from '../../editor/index.ts';
 import { mapConnections } from '../../settings/index.ts';
 import { callersOf } from '../publishing/callers.ts';
 import { errors } from './errors.ts';
+import { bundleForExport } from './export.ts';
+import { gapsOf } from './gaps.ts';
+import { listFailures } from '../../../core/flow/restore.ts';
+import { currentFlow } from '../../../workspace/document.ts';
 import { unpackLink } from './link.ts';
 import { t } from './messages.ts';
 import { NotesDialog } from './notes-dialog.tsx';
@@ -64,8 +68,13 @@ async function importRead({ file: original, notes }: ReadFile): Promise<void> {
   await openFlow(id);
   const { name } = (await findRecord(id))!;
   const lines = [...notes.map(describeFailure), ...copies.map((copy) => t('copied', { name: copy }))];
-  if (lines.length > 0) await openOverlay(async () => NotesDialog, { name, notes: lines });
-  else toast(t(known ? 'known' : 'imported', { name }), { tone: 'success' });
+  const { subflows, knowledge } = await gapsOf(await bundleForExport(currentFlow()));
+  const gaps = [...subflows, ...knowledge];
+  if (lines.length > 0)
+    return void (await openOverlay(async () => NotesDialog, { name, notes: [...lines, ...gaps.map(describeFailure)] }));
+  toast(t(known ? 'known' : 'imported', { name }), { tone: 'success' });
+  if (gaps.length > 0)
+    toast(t('lacks', { name, gaps: describeFailure(listFailures(gaps, 3)) }), { tone: 'warning', durationMs: 20_000 });
 }
 
 /** Asks only about a file whose first flow is in the library, since that may be an update. */

@@ -22,6 +22,7 @@ export const t = defineMessages({
   ],
   keepTokens: ['Store as credentials', '保存为凭据'],
   leaveTokens: ['Leave them out', '不保存'],
+  lacks: ['“{name}” came without something that it needs. {gaps}', '“{name}”缺少它所需的内容。{gaps}'],
   keepBoth: ['Keep both', '保留两份'],
   notesTitle: ['“{name}” was imported, with notes', '已导入“{name}”，请留意以下事项'],
   copied: [
@@ -35,8 +36,8 @@ export const t = defineMessages({
   ],
   withSubflows: ['It includes these published subflows: {names}.', '其中包含以下已发布的子工作流：{names}。'],
   incomplete: [
-    'It calls a subflow that is not published, which the file will lack.',
-    '它调用了尚未发布的子工作流，导出的文件中不会包含该子工作流。',
+    'It calls subflows that will be missing for whoever opens it.',
+    '它调用的部分子工作流不会包含在内，对方打开后将缺少这些子工作流。',
   ],
   withKnowledge: ['Include the text of the knowledge bases it searches', '包含它所检索的知识库的文本'],
   download: ['Download', '下载'],
@@ -47,8 +48,8 @@ export const t = defineMessages({
   shareTitle: ['Share “{name}”', '分享“{name}”'],
   link: ['Link', '链接'],
   linkHint: [
-    'The link itself holds the flow and its subflows: nothing is uploaded. Your stored keys and credentials, knowledge bases and saved tests are not added to it.',
-    '工作流及其子工作流就在链接里，不会上传到任何地方。已保存的密钥和凭据、知识库以及已保存的测试不会写入其中。',
+    'The link itself holds the flow and its published subflows: nothing is uploaded. Your stored keys and credentials, knowledge bases and saved tests are not added to it.',
+    '工作流及其已发布的子工作流就在链接里，不会上传到任何地方。已保存的密钥和凭据、知识库以及已保存的测试不会写入其中。',
   ],
   exportInstead: ['Export', '导出'],
   done: ['Done', '完成'],

@@ -13,6 +13,7 @@ import { exportFlow } from '../commands.ts';
 import { bundleForExport } from './export.ts';
 import { packLink } from './link.ts';
 import { t } from './messages.ts';
+import { MissingSubflows } from './missing-subflows.tsx';
 
 /**
  * Undefined if the user backed out. Saved tests are left out: they hold recordings of real runs, which a link would
@@ -42,6 +43,7 @@ export function ShareDialog({ flow, onClose }: { flow: Flow; onClose: () => void
             <CopyButton text={link} />
           </div>
           <p className="text-sm text-faint">{t('linkHint')}</p>
+          <MissingSubflows flow={flow} />
         </>
       ) : (
         <Notice
