@@ -1,9 +1,34 @@
-import { parse } from 'acorn';
+import { Parser, tokTypes, type TokenType } from 'acorn';
 import type { Finding } from '../../core/engine/kind.ts';
 import type { Failure } from '../../core/failure.ts';
 import type { PlanNode } from '../../core/flow/plan.ts';
 import { errors } from './errors.ts';
 import { lastLineOf, wrapScript } from './protocol.ts';
+
+/** The parts of Acorn's parser that its plugins use, which its types leave out. */
+declare class Extensible extends Parser {
+  eat(type: TokenType): boolean;
+  expect(type: TokenType): void;
+  parseExpression(): unknown;
+  parseFunctionBody(node: unknown, isArrow: boolean, isMethod: boolean, forInit: boolean): void;
+  parsePropertyName(property: object): unknown;
+}
+
+/** QuickJS also runs `{ async f() => {} }` and `{ [a, b]: 1 }`, which the standard forbids. */
+class LenientParser extends (Parser as typeof Extensible) {
+  override parseFunctionBody(node: unknown, isArrow: boolean, isMethod: boolean, forInit: boolean): void {
+    if (isMethod) this.eat(tokTypes.arrow);
+    super.parseFunctionBody(node, isArrow, isMethod, forInit);
+  }
+
+  override parsePropertyName(property: object): unknown {
+    if (!this.eat(tokTypes.bracketL)) return super.parsePropertyName(property);
+    const key = this.parseExpression();
+    this.expect(tokTypes.bracketR);
+    Object.assign(property, { computed: true, key });
+    return key;
+  }
+}
 
 // By parsed settings, which outlive every edit but one to their own node.
 const checked = new WeakMap<object, Finding[]>();
@@ -23,7 +48,7 @@ export function syntaxFindings({ kind, config }: PlanNode): Finding[] {
 
 export function syntaxError(code: string): Failure | undefined {
   try {
-    parse(wrapScript(code), { ecmaVersion: 'latest' });
+    LenientParser.parse(wrapScript(code), { ecmaVersion: 'latest' });
     return undefined;
   } catch (error) {
     const { message, loc } = error as Error & { loc?: { line: number } };

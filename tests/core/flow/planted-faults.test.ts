@@ -58,6 +58,7 @@ test.each([
 });
 
 const scripts = [
+  'return { async f() => { return 1 }, [1, 2]: 3 }',
   'const { a = 1, ...rest } = inputs; let b = a?.x ?? 2n ** 3n; b ||= 1_000; return [await b, `${rest}`];',
   'class A extends Map { static #n = 1; static { A.#n++ } get x() { return #n in this } *[Symbol.iterator]() { yield* [] } }',
   'outer: for await (const x of []) { switch (x) { case 1: continue outer; default: break } } do ; while (0)',
