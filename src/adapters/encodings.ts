@@ -25,7 +25,9 @@ export function isBinary(bytes: ArrayBuffer | Uint8Array): boolean {
   // UTF-16 has bytes of every value, so formats are known by their signatures: PNG, JPEG, GIF, WebP, PDF, ZIP, gzip,
   // old Office files, and MP4 with its relatives.
   // oxlint-disable-next-line no-control-regex
-  return /^(\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF[^]{4}(WEBP|WAVE)|%PDF-|PK\x03\x04|\x1f\x8b|\xd0\xcf\x11\xe0|\0[^]{3}ftyp)/.test(text);
+  return /^(\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF[^]{4}(WEBP|WAVE)|%PDF-|PK\x03\x04|\x1f\x8b|\xd0\xcf\x11\xe0|\0[^]{3}ftyp)/.test(
+    text,
+  );
 }
 
 /**

@@ -150,7 +150,13 @@ for (const [name, path, config, message, received] of [
     /answered the request with a redirect/,
     ['POST /old [1]'],
   ],
-  ['a header that the server does not allow', '/', { headers: { priority: 'u=1' } }, /-Methods: priority\./, []],
+  [
+    'a header that the server does not allow',
+    '/',
+    { headers: { priority: 'u=1' } },
+    /-Methods: priority\./,
+    ['HEAD / '],
+  ],
   ['a Cookie header', '/', { headers: { Cookie: 'a=1' } }, /send a Cookie header/, []],
 ] as const) {
   test(`${name} fails with its cause`, async ({ page }) => {

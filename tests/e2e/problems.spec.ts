@@ -39,7 +39,10 @@ test("a reference can be typed with a node's name, and a second Output gets a na
   await page.getByRole('textbox', { name: 'Value of result' }).fill('{{First step.text}}!');
   await expect(problems(page)).toBeHidden();
   await page.locator('[data-node="a"]').click();
-  await page.getByRole('button', { name: /^Output/ }).first().click();
+  await page
+    .getByRole('button', { name: /^Output/ })
+    .first()
+    .click();
   await expect(page.getByRole('textbox', { name: 'Name', exact: true })).toHaveValue('result2');
   await button(page, 'Run').click();
   await expect(page.locator('[data-node="out"]')).toContainText('Hi!');
@@ -65,6 +68,9 @@ test('a closed port is not taken for CORS', async ({ page }) => {
   await openInPage(page, fileOf(flowOf([{ id: 'get', kind: 'http', config: { url } }])));
   await button(page, 'Run').click();
   await new Promise((closed) => server.close(closed));
-  await page.getByRole('dialog').getByRole('button', { name: /^Trust/ }).click();
+  await page
+    .getByRole('dialog')
+    .getByRole('button', { name: /^Trust/ })
+    .click();
   await expect(page.locator('[data-node="get"]')).toContainText('Nothing answered at');
 });

@@ -16,7 +16,11 @@ export const everyKind: Record<string, any[]> = {
   code: [code('code', 'return inputs', { inputs: pairs })],
   http: [{ id: 'http', kind: 'http', config: { url, method: 'POST', query: pairs, headers: pairs } }],
   loop: [{ id: 'loop', kind: 'loop', uses: ['body'], inputs: { items: 2 } }, prompt('body')],
-  agent: [agent(['tool', 'mcp']), codeTool('tool', 'return inputs.a', { a: 'number' }), { id: 'mcp', kind: 'mcp', config: { url } }],
+  agent: [
+    agent(['tool', 'mcp']),
+    codeTool('tool', 'return inputs.a', { a: 'number' }),
+    { id: 'mcp', kind: 'mcp', config: { url } },
+  ],
   if: [{ id: 'if', kind: 'condition', config: { branches } }],
 };
 

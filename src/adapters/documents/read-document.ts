@@ -41,7 +41,8 @@ async function readSections(file: File, { encoding, base, onPage = () => {} }: R
   const damaged = (error?: unknown): never => {
     throw error instanceof FlowError ? error : new FlowError(errors.damaged({ file: file.name, extension }));
   };
-  if (format === 'pdf') return (await import('./pdf.ts')).pdfSections(bytes, file.name, { base, onPage }).catch(damaged);
+  if (format === 'pdf')
+    return (await import('./pdf.ts')).pdfSections(bytes, file.name, { base, onPage }).catch(damaged);
   if (format === 'docx') return (await import('./docx.ts')).docxSections(bytes).catch(damaged);
   if (isBinary(bytes)) damaged();
   const { text, label } = decodeText(bytes, encoding);

@@ -5,10 +5,8 @@ import { restoreFile } from '../../core/flow/restore.ts';
 import type { FlowFile } from '../../core/flow/types.ts';
 import { isObject, parseJson, type Json } from '../../core/json.ts';
 import { limits } from '../../core/limits.ts';
-import { convertPatchCat, isPatchCat } from '../patchcat/convert.ts';
 import { isBinary } from '../encodings.ts';
-import { convertPatchCat } from '../patchcat/convert.ts';
-import { isPatchCat } from '../patchcat/detect.ts';
+import { convertPatchCat, isPatchCat } from '../patchcat/convert.ts';
 import { carriedSecrets } from '../secrets/new-credential.ts';
 import { errors } from './errors.ts';
 

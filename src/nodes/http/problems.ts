@@ -1,6 +1,8 @@
 import type { Finding, NodeSetup } from '../../core/engine/kind.ts';
 import { FlowError, toFailure, type Failure } from '../../core/failure.ts';
 import { nameOfKey } from '../../core/flow/problems/find.ts';
+import { nameOfKey } from '../../core/flow/problems/problem.ts';
+import { withValueAt } from '../../core/json-path.ts';
 import { isObject, tryParseJson, type Json } from '../../core/json.ts';
 import { reads } from '../../core/references/parse.ts';
 import { wholeReference } from '../../core/references/resolve.ts';
@@ -23,12 +25,18 @@ const settingsByCode: Record<string, string> = {
 
 export function httpProblems(setup: NodeSetup<Config>): Finding[] {
   const { config } = setup;
-  const findings = [...serverFindings(config, 'http'), ...headerFindings(config.headers)];
+  const badHeaders = headerFindings(config.headers);
+  const findings = [...serverFindings(config, 'http'), ...badHeaders];
   if (!allowsBody(config) && !isBlank(config.body))
     findings.push({ at: ['config', 'body'], failure: errors.bodyWithGet({ method: config.method }) });
   if (config.url.references.some(({ reference }) => isInFragment(config.url, reference)))
     findings.push({ at: ['config', 'url'], failure: errors.inFragment() });
-  const draft = sketch(config);
+  // Without the bad headers, which would hide a fault in the body.
+  const headers = badHeaders.reduce(
+    (rest, { at }) => withValueAt(rest, at.slice(2, 3), undefined),
+    config.headers.source,
+  );
+  const draft = sketch({ ...config, headers: new Template(headers) });
   if (!('code' in draft)) return [...findings, ...parameterFindings(setup, draft)];
   const key = settingsByCode[draft.code];
   return key ? [...findings, { at: ['config', key], failure: draft }] : findings;

@@ -27,7 +27,10 @@ test('a node that must fail blocks only if every run would end there', async () 
   const broken = (more = {}) => code('broken', 'return (', more);
   const branch = { id: 'if', kind: 'condition', config: { branches: [{ port: 'yes', code: 'return false' }] } };
   expect(() => loadFlow(fileOf(flowOf([broken()])))).toThrow('syntax error on line 1');
-  for (const flow of [flowOf([branch, broken()], ['if:yes > broken']), flowOf([broken({ onError: 'continueRegularOutput' })])]) {
+  for (const flow of [
+    flowOf([branch, broken()], ['if:yes > broken']),
+    flowOf([broken({ onError: 'continueRegularOutput' })]),
+  ]) {
     expect(problemsOf(flow)).toMatchObject([{ at: 'config.code', warning: true }]);
     expect((await run(flow)).status).toBe('succeeded');
   }
@@ -50,7 +53,9 @@ test.each([
   ['{{查询 订单.text}}', "{{$('查询 订单').text}}"],
   ['{{GET a.test.text | 0}}', "{{$('GET a.test').text | 0}}"],
 ])('%s is told to be %s', (written, correct) => {
-  const named = ['HTTP', '查询 订单', 'GET a.test'].map((name, index) => prompt(['http', 'b', 'c'][index], '', { name }));
+  const named = ['HTTP', '查询 订单', 'GET a.test'].map((name, index) =>
+    prompt(['http', 'b', 'c'][index], '', { name }),
+  );
   const flowWith = (text: string) => chainOf([...named, prompt('last', text.replace('.body', '.text'))]);
   expect(withNamesResolved(written, loadFlow(fileOf(flowWith(''))).main)).toBe(correct);
   expect(problemsOf(flowWith(written))).toMatchObject([{ message: expect.stringContaining('where its id belongs') }]);

@@ -1,12 +1,12 @@
 import { useEffect, useState, type ReactNode } from 'react';
 import { useStore } from 'zustand';
-import { settingsStore } from '../../../workspace/settings/store.ts';
 import { templates, type TemplateId } from '../../../adapters/templates/catalogue.ts';
 import type { Flow } from '../../../core/flow/types.ts';
 import { currentLanguage } from '../../../i18n/messages.ts';
 import { Dialog } from '../../../ui/overlays/dialog.tsx';
 import { openFlow } from '../../../workspace/library/navigation.ts';
 import { attempt } from '../../../workspace/notices.ts';
+import { settingsStore } from '../../../workspace/settings/store.ts';
 import { addTemplate, fetchTemplate } from '../transfer/add-template.ts';
 import { t } from './messages.ts';
 import { Preview } from './preview.tsx';
