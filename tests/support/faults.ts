@@ -6,6 +6,7 @@ const rule = { left: '{{in.n}}', op: 'greaterThan', right: 1 };
 const branches = [
   { port: 'yes', rules: [rule, rule] },
   { port: 'scripted', code: 'return true' },
+  { port: 'last', rules: [rule] },
 ];
 const url = 'https://api.test/';
 const pairs = { a: '1', b: '2' };
@@ -53,7 +54,7 @@ export const faults: Fault[] = [
   fault('loop', 'inputs.items', 'a, b, c', 'Items'),
   fault('loop', 'inputs.items', '{{in.n}}, {{in.n}}', 'Items'),
   fault('if', 'config.branches.1.code', 'if (', 'Code of scripted'),
-  fault('if', 'config.branches.1.port', 'error', 'Branch name'),
+  fault('if', 'config.branches.2.port', 'error', 'Branch name'),
   fault('if', `${second}.right`, '', 'Compare with'),
   fault('if', `${second}.right`, 'ten', 'Compare with'),
   fault('if', second, { ...rule, op: 'matches', right: '(abc' }, 'Compare with', `${second}.right`),

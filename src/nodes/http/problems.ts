@@ -1,7 +1,6 @@
 import type { Finding, NodeSetup } from '../../core/engine/kind.ts';
 import { FlowError, toFailure, type Failure } from '../../core/failure.ts';
 import { nameOfKey } from '../../core/flow/problems/find.ts';
-import { nameOfKey } from '../../core/flow/problems/problem.ts';
 import { withValueAt } from '../../core/json-path.ts';
 import { isObject, tryParseJson, type Json } from '../../core/json.ts';
 import { reads } from '../../core/references/parse.ts';

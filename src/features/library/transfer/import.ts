@@ -70,8 +70,10 @@ async function importRead({ file: original, notes }: ReadFile): Promise<void> {
   const lines = [...notes.map(describeFailure), ...copies.map((copy) => t('copied', { name: copy }))];
   const { subflows, knowledge } = await gapsOf(await bundleForExport(currentFlow()));
   const gaps = [...subflows, ...knowledge];
-  if (lines.length > 0)
-    return void (await openOverlay(async () => NotesDialog, { name, notes: [...lines, ...gaps.map(describeFailure)] }));
+  if (lines.length > 0) {
+    await openOverlay(async () => NotesDialog, { name, notes: [...lines, ...gaps.map(describeFailure)] });
+    return;
+  }
   toast(t(known ? 'known' : 'imported', { name }), { tone: 'success' });
   if (gaps.length > 0)
     toast(t('lacks', { name, gaps: describeFailure(listFailures(gaps, 3)) }), { tone: 'warning', durationMs: 20_000 });
