@@ -25,10 +25,8 @@ export const notify: ShowNotice = (message, options) => show(message, options);
 export function reportError(error: unknown): void {
   const failure = toFailure(error);
   // A refused edit has changed nothing and leaves nothing to mend, so its message need not stay.
-  notify(
-    describeFailure(failure),
-    failure.code.startsWith('edit.') ? { tone: 'warning', durationMs: 8000 } : { tone: 'danger' },
-  );
+  const durationMs = failure.code.startsWith('edit.') ? 8000 : undefined;
+  notify(describeFailure(failure), { tone: 'danger', durationMs });
 }
 
 /** Starts something that the user asked for, and tells them if it fails. */

@@ -1,3 +1,4 @@
+import { trustImports } from '../support/connect-model.ts';
 import AxeBuilder from '@axe-core/playwright';
 import { expect, test, type Locator, type Page } from '@playwright/test';
 import {
@@ -418,7 +419,8 @@ test('the Knowledge, Aggregator and Think forms write their settings', async ({ 
 
 test('keys act on what the user is working on', async ({ page }) => {
   await page.clock.install();
-  const nodes = [input({ name: 'q' }), prompt('p', '{{in.q}}'), output({ first: '{{p.text}}', second: 'two' })];
+  await trustImports(page);
+  const nodes = [input(), prompt('p', 'Hello'), output({ first: '{{p.text}}', second: 'two' })];
   await openInPage(page, fileOf(chainOf(nodes)));
   const card = (id: string) => page.locator(`[data-node="${id}"]`);
 
@@ -438,6 +440,8 @@ test('keys act on what the user is working on', async ({ page }) => {
   });
 
   await test.step('a node that is cut and pasted is back in its place', async () => {
+    await button(page, 'Run').click();
+    await expect(card('out')).toContainText('Hello');
     const before = await stored(page);
     await card('p').click();
     await page.keyboard.press('ControlOrMeta+x');

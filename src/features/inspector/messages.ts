@@ -18,6 +18,10 @@ export const t = defineMessages({
   remove: ['Remove {name}', '移除 {name}'],
   cancel: ['Cancel', '取消'],
   needsName: ['Enter a name.', '请输入名称。'],
+  renamePinned: [
+    'The pinned output of "{name}" still says "{old}". Edit it or unpin it.',
+    '“{name}”的固定输出中仍是“{old}”。请修改它，或取消固定。',
+  ],
   renameAffects: [
     'The new name could not be carried into {names}, where "{old}" is read within a whole value, or may come from another node too. Check what is read there.',
     '新名称未能同步到 {names}：那里把“{old}”作为整体的一部分读取，或者它也可能来自其他节点。请检查那里读取的内容。',

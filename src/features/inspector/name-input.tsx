@@ -1,6 +1,5 @@
 import { flushSync } from 'react-dom';
 import { useId, useRef, useState, type KeyboardEvent, type ReactNode } from 'react';
-import type { Renamed } from '../../core/flow/edits/rename-parts.ts';
 import type { Flow } from '../../core/flow/types.ts';
 import { TextInput } from '../../ui/controls/text-input.tsx';
 import { isSubmitKey } from '../../ui/keyboard.ts';
@@ -11,13 +10,19 @@ import { afterKeystroke, finishKeystroke } from './keystroke.ts';
 import { t } from './messages.ts';
 import { Remark } from './row.tsx';
 
+/** The warnings are shown when the box is left. */
+export interface Outcome {
+  flow: Flow;
+  warnings?: string[];
+}
+
 interface NameInputProps {
   label: string;
   value: string;
   className?: string;
   isTaken: (name: string) => boolean;
   /** The flow with the new name, or why it cannot have it. */
-  rename: (name: string) => Renamed | string;
+  rename: (name: string) => Outcome | string;
 }
 
 /**
@@ -28,7 +33,7 @@ export function NameInput(props: NameInputProps): ReactNode {
   const id = useId();
   const [draft, setDraft] = useState<{ text: string; fault?: string }>();
   const typing = useRef<NameInputProps & { start: Flow; latest: Flow }>(undefined);
-  const affected = useRef<string[]>([]);
+  const warnings = useRef<string[]>(undefined);
   const cameFrom = useRef<Element>(null);
 
   function type(text: string): void {
@@ -41,9 +46,9 @@ export function NameInput(props: NameInputProps): ReactNode {
     if (typing.current?.latest !== flow) typing.current = { ...props, start: flow, latest: flow };
     const { value, isTaken, rename, start } = typing.current;
     const name = text.trim();
-    const outcome =
+    const outcome: Outcome | string =
       name === value
-        ? { flow: start, affected: [] }
+        ? { flow: start }
         : !name
           ? t('needsName')
           : isTaken(name)
@@ -51,7 +56,7 @@ export function NameInput(props: NameInputProps): ReactNode {
             : rename(name);
     const refused = typeof outcome === 'string';
     commitFlow(refused ? start : outcome.flow, id);
-    affected.current = refused ? [] : outcome.affected.map((node) => node.name);
+    warnings.current = refused ? undefined : outcome.warnings;
     typing.current.latest = currentFlow();
     setDraft((latest) => latest && { ...latest, fault: refused ? outcome : undefined });
   }
@@ -69,9 +74,7 @@ export function NameInput(props: NameInputProps): ReactNode {
 
   function leave(): void {
     finishKeystroke();
-    const names = affected.current.splice(0).slice(0, 3).join(', ');
-    if (names)
-      toast(t('renameAffects', { names, old: typing.current?.value ?? '' }), { tone: 'warning', durationMs: 12_000 });
+    for (const warning of warnings.current?.splice(0) ?? []) toast(warning, { tone: 'warning', durationMs: 12_000 });
     typing.current = undefined;
     setDraft(undefined);
   }

@@ -28,7 +28,7 @@ export function NodeHeader(): ReactNode {
           className="px-1 font-semibold not-hover:not-focus:not-aria-invalid:border-transparent"
           value={node.name}
           isTaken={(name) => program.main.byName.has(name)}
-          rename={(name) => ({ flow: renameNode(program, kinds, node.id, name), affected: [] })}
+          rename={(name) => ({ flow: renameNode(program, kinds, node.id, name) })}
         />
         <IconButton icon={X} label={t('close')} onClick={() => select([])} />
       </div>

@@ -1,9 +1,10 @@
 import type { ReactNode } from 'react';
 import { namer } from '../../core/flow/edits/names.ts';
-import type { Renamed } from '../../core/flow/edits/rename-parts.ts';
 import type { FlowNode } from '../../core/flow/types.ts';
+import { pinsStore } from '../../workspace/runs/pins.ts';
 import { useInspected } from './inspected.ts';
-import { NameInput } from './name-input.tsx';
+import { t } from './messages.ts';
+import { NameInput, type Outcome } from './name-input.tsx';
 import { renameWithCode } from './rename-part.ts';
 
 interface PartNameProps {
@@ -15,8 +16,21 @@ interface PartNameProps {
 
 /** The name of a field, input, parameter or port. One that the kind would object to is refused. */
 export function PartName({ label, value, taken, renamed }: PartNameProps): ReactNode {
-  const { program } = useInspected();
-  const rename = (name: string): Renamed | string => renameWithCode(program, renamed(name), value, name);
+  const { program, node } = useInspected();
+
+  function rename(name: string): Outcome | string {
+    const outcome = renameWithCode(program, renamed(name), value, name);
+    if (typeof outcome === 'string') return outcome;
+    const names = outcome.affected.slice(0, 3).map((reader) => reader.name);
+    // Pins are no part of the flow, so a rename could not be undone in them.
+    const isPinned = JSON.stringify(pinsStore.getState().get(node.id) ?? null).includes(JSON.stringify(value));
+    const warnings = [
+      ...(names.length > 0 ? [t('renameAffects', { names: names.join(', '), old: value })] : []),
+      ...(isPinned ? [t('renamePinned', { name: node.name, old: value })] : []),
+    ];
+    return { flow: outcome.flow, warnings };
+  }
+
   return <NameInput label={label} value={value} isTaken={(name) => taken.includes(name)} rename={rename} />;
 }
 

@@ -203,6 +203,14 @@ test('a node that was cut goes back between its neighbours, whatever was added e
   expect([edges(), openNode('p2').node.name]).toEqual([['in > p', 'p > out'], 'p 2']);
 });
 
+test('a node that was cut follows a node that was renamed meanwhile', async () => {
+  openDocument(restoreFlow(chainOf([input({ name: 'q' }), prompt('p', "{{$('in').q}}")])));
+  await cut('p');
+  commitFlow(renameNode(currentProgram(), kinds, 'in', 'Start'), 'name');
+  await paste();
+  expect(openNode('p').node.config.template).toBe("{{$('Start').q}}");
+});
+
 test('once its neighbours are joined otherwise, it comes back without edges but with its id', async () => {
   openDocument(restoreFlow(line));
   await cut('p');

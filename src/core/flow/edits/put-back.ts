@@ -1,6 +1,7 @@
 import type { Kinds } from '../../engine/kind.ts';
 import { Plan } from '../plan.ts';
 import type { Edge, Flow, FlowNode } from '../types.ts';
+import { repointReferences } from './rename.ts';
 
 function keyOf({ from, to, port }: Edge): string {
   return JSON.stringify([from, to, port]);
@@ -40,14 +41,15 @@ export function putBack(flow: Flow, origin: Flow, nodes: readonly FlowNode[], ki
     callers.some(({ id, uses }) => present.get(id)?.uses.join() !== uses.filter((used) => present.has(used)).join());
   if (isChanged) return undefined;
 
+  const renames = new Map(origin.nodes.map(({ id, name }) => [name, present.get(id)?.name ?? name] as const).reverse());
   const restored = {
     ...flow,
     nodes: [
       ...origin.nodes.flatMap(({ id, uses }) => {
-        const node = returning.get(id) ?? present.get(id);
-        return node && (returning.has(id) || uses.some((used) => returning.has(used)))
-          ? { ...node, uses }
-          : (node ?? []);
+        const back = returning.get(id);
+        if (back) return { ...repointReferences(back, kinds, new Map(), renames), uses };
+        const node = present.get(id);
+        return node && uses.some((used) => returning.has(used)) ? { ...node, uses } : (node ?? []);
       }),
       ...flow.nodes.filter(({ id }) => !earlier.has(id)),
     ],
