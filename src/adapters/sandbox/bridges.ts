@@ -3,6 +3,7 @@ import { sha1 } from '@noble/hashes/legacy.js';
 import { sha256, sha384, sha512 } from '@noble/hashes/sha2.js';
 import type { Region } from '../../core/engine/host.ts';
 import { intlMethods, urlParts } from './bridged.ts';
+import type { EntropySource } from './entropy.ts';
 import { Zone } from './zone.ts';
 
 /** Takes and gives only JSON, so no object of the host ever reaches a script. */
@@ -49,7 +50,7 @@ function revive(value: { number?: string; bigint?: string } | null): unknown {
 }
 
 /** What QuickJS lacks and the host can compute without touching the world. One set serves one call. */
-export function createBridges(region: Region = {}): Record<string, Bridge> {
+export function createBridges(region: Region = {}, entropy: EntropySource): Record<string, Bridge> {
   const zone = new Zone(region.timeZone);
   const decoders: TextDecoder[] = [];
   return {
@@ -57,6 +58,9 @@ export function createBridges(region: Region = {}): Record<string, Bridge> {
       const result = formatter(kind, settings, region)[allowed(method, ['resolvedOptions', ...intlMethods[kind]!])]!(
         ...values.map(revive),
       );
+      // A list is made of the script's own texts, which a recording need not hold.
+      if (typeof result === 'string' && kind !== 'ListFormat')
+        return entropy.wording([region.timeZone, region.locale, kind, settings, method, values], result);
       if (method !== 'segment') return result;
       return Array.from(result as Intl.Segments, ({ segment, index, isWordLike }) => ({ segment, index, isWordLike }));
     },

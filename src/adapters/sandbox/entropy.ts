@@ -1,14 +1,18 @@
+import { sha1 } from '@noble/hashes/legacy.js';
+import { bytesToHex, utf8ToBytes } from '@noble/hashes/utils.js';
 import type { Entropy } from '../../core/engine/host.ts';
 
 const realNow = Date.now;
+const mostWordings = 200;
 
-/** A script's clock and random seed: noted as they are drawn, and taken from an earlier run when there is one. */
+/** A script's clock, random seed and local wordings: noted as they are drawn, and taken from an earlier run when there is one. */
 export class EntropySource {
   drawn?: Entropy;
   private readonly given?: Entropy;
   private index = 0;
   private readings = 0;
   private shift?: number;
+  private worded = 0;
 
   constructor(given?: Entropy) {
     this.given = given;
@@ -27,6 +31,15 @@ export class EntropySource {
     if (last?.[0] === time) last[1]++;
     else times.push([time, 1]);
     return time;
+  }
+
+  /** Browsers and Node differ in their locale data, so the same date in the same locale may read otherwise elsewhere. */
+  wording(question: unknown, here: string): string {
+    if (++this.worded > mostWordings) return here;
+    const key = bytesToHex(sha1(utf8ToBytes(JSON.stringify(question)))).slice(0, 12);
+    const text = this.given?.wordings?.[key] ?? here;
+    ((this.drawn ??= { seed: [], times: [] }).wordings ??= {})[key] = text;
+    return text;
   }
 
   private replayed(): number | undefined {

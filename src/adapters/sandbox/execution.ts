@@ -59,7 +59,7 @@ export class Execution implements Outside {
     this.deadline = performance.now() + job.timeoutMs;
     this.entropy = new EntropySource(job.entropy);
     this.bridges = {
-      ...createBridges(job.region),
+      ...createBridges(job.region, this.entropy),
       seed: () => this.entropy.seed(),
       elapsed: () => performance.now(),
       log: (level: Log['level'], text: string) => this.log(level, text),

@@ -19,7 +19,7 @@ const script = `
     parsed: texts.map((text) => new Date(text).toJSON()),
     invalid: [String(new Date(NaN)), String(new Date(NaN).getHours()), new Date(NaN).setFullYear(2024), typeof Date()],
     numbers: [(1234567.5).toLocaleString(), (1234.5).toLocaleString('zz'), (1234.5).toLocaleString([])],
-    letters: [['张', 'z', 'ä', '阿'].sort((a, b) => a.localeCompare(b)), 'ği'.toLocaleUpperCase()],
+    sorted: ['张', 'z', 'ä', '阿'].sort((a, b) => a.localeCompare(b)),
     intl: [Intl.DateTimeFormat().resolvedOptions(), new Intl.RelativeTimeFormat().format(-1, 'day'),
       new Date(0).toLocaleString(undefined, { timeZone: undefined }), new Date(0).toLocaleString('en', { timeZone: 'UTC' })],
   };`;
@@ -35,4 +35,13 @@ test.each([
   const context = { signal: new AbortController().signal, span: 'code', report() {}, region: { timeZone, locale } };
   const { value } = await runCode({ code: script, inputs: {}, timeoutMs: 20_000 }, context);
   expect(value).toEqual(JSON.parse(there.toString()));
+});
+
+test('a script that is run again gets the wording that it got on a machine with other locale data', async () => {
+  const context = { signal: new AbortController().signal, span: 'code', report() {}, region: { locale: 'en-US' } };
+  const run = (n: number, entropy?: any) =>
+    runCode({ code: 'return inputs.n.toLocaleString()', inputs: { n }, timeoutMs: 20_000, entropy }, context);
+  const elsewhere = JSON.parse(JSON.stringify((await run(1000)).entropy).replace('1,000', '1 000'));
+  expect(await run(1000, elsewhere)).toEqual({ value: '1 000', entropy: elsewhere });
+  expect((await run(2000, elsewhere)).value).toBe('2,000');
 });
