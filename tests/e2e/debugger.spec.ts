@@ -57,6 +57,8 @@ test('a wrong answer is traced, forked, fixed and kept as a test, which fails fr
   await button(page, 'Save as test').click();
   await expect(page.getByRole('dialog')).toContainText('saved in the flow’s file');
   await button(page, 'Save test').click();
+  await expect(page.getByRole('dialog')).toContainText('Not saved: this test would fail');
+  await button(page, 'Save as a failing test').click();
   await tab(page, 'Tests');
   await button(page, 'Run tests').click();
   await expect(state(page, '0 passed, 1 failed')).toBeVisible();

@@ -9,7 +9,9 @@ const state = (page: Page, text: string) => page.getByRole('tabpanel').getByRole
 
 test.use({ timezoneId: 'Asia/Shanghai', locale: 'zh-CN' });
 
-test('a test saved in Shanghai passes in New York, and a broken tool is not recorded without asking', async ({ page }) => {
+test('a test saved in Shanghai passes in New York, and a broken tool is not recorded without asking', async ({
+  page,
+}) => {
   const source = `const now = new Date();
     return [now.toLocaleString(), now.getHours(), new Date(2024, 0, 1).toJSON(), (1234.5).toLocaleString()].join(' | ')`;
   const model = await startModelServer((_request, index) => (index % 2 ? says('Noon.') : calls('clock')));

@@ -27,10 +27,15 @@ export function debuggerFor(
     secret && value !== undefined ? JSON.parse(JSON.stringify(value).replaceAll(secret, '[redacted]')) : value;
   const open = (base?: RunData) => new Program(keepingForks(loadFlow(fileOf(...flows)).file, base), kinds);
 
+  let running: AbortController | undefined;
+
   async function execute(program: Program, request: RunRequest): Promise<RunData> {
     const { recording, start } = prepareRun(program, request, { host, ask, clean });
     const trace = new Trace();
-    const result = await start({ onEvent: (event) => trace.add(event) });
+    const result = await start({
+      signal: (running = new AbortController()).signal,
+      onEvent: (event) => trace.add(event),
+    });
     const run = { id: String(runs.size), file: program.file, trace, recording, result, interrupted: false };
     runs.set(run.id, run);
     return run;
@@ -38,6 +43,7 @@ export function debuggerFor(
 
   return {
     store,
+    stop: () => running?.abort(),
     execute: (request: RunRequest) => execute(open(), request),
     run: (start: Start = {}) => execute(open(), { way: 'run', start }),
     replay: (base: RunData) => execute(open(base), requestReplay(base)),

@@ -73,8 +73,13 @@ export function isUnsent({ code }: Failure): boolean {
   );
 }
 
-/** What a script drew from the clock and from chance. Given back, it makes the script behave the same again. */
-export type Entropy = { seed: number[]; times: [epochMs: number, readings: number][] };
+/** What a script drew from the clock, from chance and from the machine. Given back, it makes the script behave the same again. */
+export type Entropy = {
+  seed: number[];
+  times: [epochMs: number, readings: number][];
+  /** The dates and numbers that it had written for a locale, by a hash of what it asked. */
+  wordings?: Record<string, string>;
+};
 
 /** What a script takes for local: an IANA time zone and a BCP 47 locale. The machine's own stands in for one that is unset. */
 export type Region = { timeZone?: string; locale?: string };
@@ -88,7 +93,7 @@ export type CodeRequest = {
   entropy?: Entropy;
 };
 
-/** `entropy` is present when the script read the clock or a random value. */
+/** `entropy` is present when the script read the clock or a random value, or wrote for a locale. */
 export type CodeResponse = { value: Json; entropy?: Entropy };
 
 export type KnowledgeRequest = { knowledgeBaseId: string; query: string; topK: number };

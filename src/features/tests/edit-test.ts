@@ -1,5 +1,5 @@
 import type { Program } from '../../core/flow/program.ts';
-import { toText } from '../../core/json.ts';
+import { excerpt, toText } from '../../core/json.ts';
 import { newId } from '../../core/new-id.ts';
 import { redactedMark } from '../../core/references/redactions.ts';
 import { describeFailure } from '../../i18n/messages.ts';
@@ -63,11 +63,16 @@ export async function editTest(test: FlowTest, key?: string, asNew?: NewTest): P
   return edited;
 }
 
+function describeDoubt({ failure, expected, actual = null }: Breach): string {
+  const change = expected === undefined ? '' : `\n${excerpt(expected, 100)} → ${excerpt(actual, 100)}`;
+  return describeFailure(failure) + change;
+}
+
 /** Runs a test live, and keeps the new recording once the user has accepted what is doubtful and reviewed it for secrets. */
 export async function recordAgain(key: string): Promise<void> {
   const flowId = currentFlow().id;
   async function onRecorded(program: Program, test: FlowTest, doubts: Breach[]): Promise<FlowTest | undefined> {
-    const message = [...new Set(doubts.map(({ failure }) => describeFailure(failure))), t('doubtsHint')].join('\n\n');
+    const message = [...new Set(doubts.map(describeDoubt)), t('doubtsHint')].join('\n\n');
     const question = { title: t('doubtsTitle'), message, confirmLabel: t('keepAnyway'), danger: true };
     if (doubts.length > 0 && !(await confirm(question))) return undefined;
     const reviewed = await reviewTest(program, test);

@@ -26,5 +26,7 @@ function isRepeatable({ exchanges, ending }: SpanRecord): boolean {
   const [only, ...others] = exchanges;
   // An edited result has no exchange, and is just what the user wants the tool to give.
   if (!only) return ending?.given === true;
-  return others.length === 0 && only.effect === 'code' && only.response !== undefined && !only.response.entropy;
+  if (others.length > 0 || only.effect !== 'code' || !only.response) return false;
+  const { seed = [], times = [] } = only.response.entropy ?? {};
+  return seed.length + times.length === 0;
 }
