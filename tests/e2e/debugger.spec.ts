@@ -416,7 +416,7 @@ test('a tool call is re-run with what was announced, and its edited result outla
   await span(page, 'rate').click();
   await button(page, 'Edit result and fork').click();
   await expect(page.getByRole('dialog')).toContainText('Resends 2 model requests,');
-  await page.getByRole('dialog').getByText('Edit as JSON').click();
+  await page.getByRole('dialog').getByText('Edit as JSON').first().click();
   await page.getByRole('dialog').getByRole('textbox', { name: 'Result of rate' }).fill('null');
   await button(page, 'Run fork').click();
   await expect(answer(page)).toContainText('Out of luck');
