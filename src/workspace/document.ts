@@ -15,9 +15,9 @@ const mostSteps = 500;
 /** The latest edit's burst, and until when another may join it. */
 let last: { burst: string | undefined; until: number } | undefined;
 
-globalThis.document?.addEventListener('focusin', () => {
-  if (last?.until === Infinity) last = undefined;
-});
+function endBurst(): void {
+  last = undefined;
+}
 
 /** The open flow: what is saved, and what undo covers. */
 export const documentStore = createStore<DocumentState>(() => ({ flow: undefined, past: [], future: [] }));
@@ -44,7 +44,11 @@ export function edit(recipe: (draft: Flow) => void, burst?: string): void {
   const { past } = documentStore.getState();
   const at = performance.now();
   const continues = burst !== undefined && last?.burst === burst && at < last.until;
-  last = { burst, until: globalThis.document?.activeElement?.tagName === 'INPUT' ? Infinity : at + burstMs };
+  const focused = globalThis.document?.activeElement;
+  const box = focused?.tagName === 'INPUT' ? focused : undefined;
+  // Coming back to the box starts a new step.
+  box?.addEventListener('focus', endBurst, { once: true });
+  last = { burst, until: box ? Infinity : at + burstMs };
   documentStore.setState({ flow, past: continues ? past : [...past.slice(-mostSteps), before], future: [] });
 }
 
