@@ -73,3 +73,8 @@ export interface Situation<Config> {
 
 /** What the inspector shows for a kind. Each kind's `settings.ts` exports one as `settings`; it is called on rendering. */
 export type KindSettings<Config = unknown> = (situation: Situation<Config>) => Form;
+
+/** A control for a whole number from `min` up. */
+export function wholeNumber(key: string, label: string, min: number, more?: Partial<Controls['number']>): Control {
+  return { type: 'number', key, label, min, integer: true, ...more };
+}

@@ -3,7 +3,7 @@ import type { RunSummary } from '../runtime/runs/run-data.ts';
 import { errors, lossStore } from './errors.ts';
 import { findRecord } from './flows.ts';
 import { putNext, Table } from './table.ts';
-import { type Stored, write, type Transaction, type Keyed } from './transaction.ts';
+import { type Stored, write, type Transaction } from './transaction.ts';
 
 export const runs = new Table<RunSummary>('runs');
 /** The rest of a run, as JSON text, under the same id. */
@@ -75,17 +75,4 @@ export async function describeRuns(records: readonly RunSummary[]): Promise<stri
 /** Newest first. */
 export async function listRuns(flowId: string): Promise<RunSummary[]> {
   return (await runs.list(flowId)).filter(({ bytes }) => bytes > 0).sort((a, b) => b.startedAt - a.startedAt);
-}
-
-/**
- * Makes room for `wanted`, which did not fit, by deleting the older half of the runs that are not starred. Deletes
- * nothing, and gives false, if deleting all of them would not be enough.
- */
-export async function evictHistory(wanted: readonly Keyed[]): Promise<boolean> {
-  const keptIds = wanted.map(({ id }) => id);
-  const spare = bytesOf((await runs.list()).filter(({ id, starred }) => !starred && !keptIds.includes(id)));
-  if (spare < JSON.stringify(wanted).length) return false;
-  const deleted = await deleteOldest(spare / 2, keptIds);
-  if (deleted.length > 0) lossStore.setState(errors.madeRoom({ runs: await describeRuns(deleted) }), true);
-  return deleted.length > 0;
 }

@@ -88,7 +88,8 @@ export async function write<Result>(
     return result;
   } catch (error) {
     if ((error as Error | null)?.name !== 'QuotaExceededError') throw error;
-    if (makeRoom && (await (await import('./runs.ts')).evictHistory(written))) return write(names, work, { makeRoom });
+    if (makeRoom && (await (await import('./evict-history.ts')).evictHistory(written)))
+      return write(names, work, { makeRoom });
     throw new FlowError(errors.full());
   }
 }

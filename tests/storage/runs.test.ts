@@ -1,7 +1,7 @@
 import 'fake-indexeddb/auto';
 import { beforeEach, expect, test } from 'vitest';
 import { historyBudget } from '../../src/runtime/runs/history.ts';
-import { evictHistory } from '../../src/storage/runs.ts';
+import { evictHistory } from '../../src/storage/evict-history.ts';
 import { deleteRuns, putRun, runs, traces } from '../../src/storage/runs.ts';
 
 const put = (id: string, startedAt: number, text = 'a run', ownerId = 'flow') =>

@@ -2,10 +2,9 @@ import { FlowError, toFailure } from '../../core/failure.ts';
 import { own } from '../../core/json.ts';
 import { limits } from '../../core/limits.ts';
 import { decodeText, isBinary, type Encoding } from '../encodings.ts';
-import { splitIntoChunks, type Chunk } from './chunks.ts';
+import { splitIntoChunks, type Chunk, toSections } from './chunks.ts';
 import { errors } from './errors.ts';
 import { formats } from './formats.ts';
-import { markdownSections } from './markdown.ts';
 
 export type ReadOptions = {
   /** For a file that does not state its own, as a PDF, a docx and text with a byte order mark do. */
@@ -52,4 +51,26 @@ async function readSections(file: File, { encoding, base, onPage = () => {} }: R
   if (format === 'html') return (await import('./html.ts')).htmlSections(text);
   if (format === 'csv') return (await import('./csv.ts')).csvSections(text, file.name);
   return format === 'markdown' ? markdownSections(text) : [{ text }];
+}
+
+function markdownSections(source: string): Chunk[] {
+  let lines: string[] = [];
+  const parts = [{ level: 0, title: '', lines }];
+  let fence = '';
+  for (const line of source.split('\n')) {
+    const marks = /^\s*(`{3,}(?!.*`)|~{3,})/.exec(line)?.[1];
+    const [, hashes, rest = ''] = /^ {0,3}(#{1,6})[ \t](.*)/s.exec(line) ?? [];
+    const above = lines.at(-1)?.trim();
+    if (fence || marks) {
+      if (marks && !fence) fence = marks;
+      else if (marks?.startsWith(fence) && line.trim() === marks) fence = '';
+      lines.push(line);
+    } else if (hashes) {
+      parts.push({ level: hashes.length, title: rest.trim().replace(/\s#+$/, '').trim(), lines: (lines = []) });
+    } else if (/^(?:=+|-{2,})\s*$/.test(line) && above && !lines.at(-2)?.trim()) {
+      lines.pop();
+      parts.push({ level: line.startsWith('=') ? 1 : 2, title: above, lines: (lines = []) });
+    } else lines.push(line);
+  }
+  return toSections(parts.map(({ level, title, lines }) => ({ level, title, text: lines.join('\n') })));
 }

@@ -1,9 +1,8 @@
-import { parse as parseStrictly } from 'lossless-json';
 import { FlowError, type Failure } from '../../core/failure.ts';
 import { fileErrors } from '../../core/flow/errors.ts';
 import { restoreFile } from '../../core/flow/restore.ts';
 import type { FlowFile } from '../../core/flow/types.ts';
-import { isObject, parseJson, type Json } from '../../core/json.ts';
+import { isObject, parseJson, type Json, parseWithNumbers } from '../../core/json.ts';
 import { limits } from '../../core/limits.ts';
 import { isBinary } from '../encodings.ts';
 import { convertPatchCat, isPatchCat } from '../patchcat/convert.ts';
@@ -71,16 +70,13 @@ function parseFileText(text: string): Json {
 function explainSyntax(text: string): Failure {
   let position = 0;
   try {
-    parseStrictly(text, undefined, { onDuplicateKey: () => undefined });
+    parseWithNumbers(text);
   } catch (error) {
     position = Number(/position (\d+)/.exec((error as Error).message)?.[1] ?? 0);
   }
-  const lines = text.slice(0, position).split('\n');
-  const line = lines.length;
+  const before = text.slice(0, position);
+  const line = before.split('\n').length;
   if (position >= text.length) return errors.truncated({ line });
-  return errors.notJson({
-    line,
-    column: lines.at(-1)!.length + 1,
-    near: JSON.stringify(text.slice(position, position + 30)),
-  });
+  const near = JSON.stringify(text.slice(position, position + 30));
+  return errors.notJson({ line, column: position - before.lastIndexOf('\n'), near });
 }

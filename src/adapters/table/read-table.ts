@@ -29,13 +29,8 @@ export function readTable(
   const nul = text.indexOf('\0');
   if (nul >= 0) throw new FlowError(errors.nul({ file, line: text.slice(0, nul).split('\n').length }));
   const isJson = /\.(jsonl?|ndjson)$/i.test(file) || /^\s*\{\s*"/.test(text);
-  const table = isJson
-    ? readJsonLines(text, file)
-    : readDelimited(
-        text,
-        file,
-        fields.map(({ name }) => name),
-      );
+  const names = fields.map(({ name }) => name);
+  const table = isJson ? readJsonLines(text, file) : readDelimited(text, file, names);
   if (table.rows.length === 0) throw new FlowError(errors.noRows({ file }));
   return table;
 }

@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import type { Memory, Conversation } from '../agent/conversation.ts';
 import type { ToolSpec } from '../agent/message.ts';
-import type { Failure } from '../failure.ts';
+import { type Failure, toFailure } from '../failure.ts';
 import type { Slot } from '../flow/json-schema.ts';
 import type { FindPlan, Plan, RunnableNode } from '../flow/plan.ts';
 import type { Field, FlowNode, OnError } from '../flow/types.ts';
@@ -205,4 +205,14 @@ export function withReferences(schema: z.core.$ZodType<Json>): z.ZodMiniType<Tem
     schema,
     z.transform((value) => new Template(value)),
   );
+}
+
+/** What a check throws, as a finding at this place. Empty if it passes. */
+export function findingsOf(at: Path, check: () => unknown): Finding[] {
+  try {
+    check();
+    return [];
+  } catch (error) {
+    return [{ at, failure: toFailure(error) }];
+  }
 }

@@ -274,7 +274,7 @@ export class NodeRun implements NodeContext {
     this.checkDepth(depth);
     const inputs = withIntegersWritten(this.inputs, plan.fields, this.sentIntegers);
     const execute = (span: Span): Promise<Json> => this.frame.executeSubflow(plan, span, inputs, depth);
-    if (wait) return this.span.breathe()?.then(() => execute(this.span)) ?? execute(this.span);
+    if (wait) return this.span.yieldIfDue()?.then(() => execute(this.span)) ?? execute(this.span);
     this.frame.owner.detach(this.span, plan, execute);
     return Promise.resolve(null);
   }

@@ -178,7 +178,7 @@ export class Span {
   }
 
   /** For loops that may never wait for an effect, and would hold the thread. */
-  breathe(): Promise<void> | undefined {
+  yieldIfDue(): Promise<void> | undefined {
     return this.run.slicer.yieldIfDue();
   }
 

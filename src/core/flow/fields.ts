@@ -1,7 +1,7 @@
 import { isSafeNumber } from 'lossless-json';
 import * as z from 'zod/mini';
-import type { Finding } from '../engine/kind.ts';
-import { FlowError, toFailure } from '../failure.ts';
+import { type Finding, findingsOf } from '../engine/kind.ts';
+import { FlowError } from '../failure.ts';
 import { isBigInteger } from '../integers.ts';
 import { copyOf, excerpt, isObject, own, sameJson, toText, tryParseJson, type Json, type JsonObject } from '../json.ts';
 import { countMarks } from '../references/redactions.ts';
@@ -103,11 +103,6 @@ export function fieldFindings(fields: readonly Field[], owner: string, reserved:
     if (!field.name.trim()) return [{ at, failure: fieldErrors.unnamed() }];
     if (taken.has(field.name)) return [{ at, failure: fieldErrors.duplicate({ field: field.name }) }];
     taken.add(field.name);
-    try {
-      bindField({ ...field, required: false }, undefined, owner);
-      return [];
-    } catch (error) {
-      return [{ at: [...at, 'default'], failure: toFailure(error) }];
-    }
+    return findingsOf([...at, 'default'], () => bindField({ ...field, required: false }, undefined, owner));
   });
 }

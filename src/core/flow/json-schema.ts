@@ -1,5 +1,5 @@
 import { valueAt } from '../json-path.ts';
-import { isObject, own, toText, type Json, type JsonObject } from '../json.ts';
+import { isObject, toText, type Json, type JsonObject, objectOf, listOf } from '../json.ts';
 import { percentDecoded } from '../text.ts';
 import { convert } from './fields.ts';
 import { reachableFrom } from './graph.ts';
@@ -32,11 +32,11 @@ function toProperty({ type, description, options, default: fallback }: Slot): Js
 }
 
 export function propertiesOf(schema: Json | undefined): JsonObject {
-  return isObject(schema) && isObject(schema.properties) ? schema.properties : {};
+  return objectOf(objectOf(schema).properties);
 }
 
 export function requiredOf(schema: JsonObject): Json[] {
-  return Array.isArray(schema.required) ? schema.required : [];
+  return listOf(schema.required);
 }
 
 /** Matches what `type` may be. */
@@ -69,21 +69,14 @@ export function flagsFor(pattern: string): string | undefined {
   });
 }
 
-const typesBySchema: Record<string, FieldType> = {
-  string: 'text',
-  number: 'number',
-  boolean: 'boolean',
-  array: 'array',
-  object: 'object',
-};
-
 /** The one type that a schema allows besides null, if there is just one. */
 export function typeOf(schema: JsonObject): FieldType | undefined {
   const names = [schema.type].flat().map((type) => (type === 'integer' ? 'number' : type));
   const [name, ...others] = new Set(names.filter((type) => type !== 'null'));
   if (typeof name !== 'string' || others.length > 0) return undefined;
   const formats = [schema, schema.anyOf].flat().map((choice) => isObject(choice) && choice.format);
-  return name === 'string' && formats.includes('date-time') ? 'datetime' : own(typesBySchema, name);
+  if (name === 'string') return formats.includes('date-time') ? 'datetime' : 'text';
+  return (['number', 'boolean', 'array', 'object'] as const).find((type) => type === name);
 }
 
 /** What typed fields can say of a schema. Nothing is lost when `toSchema` gives the same schema back. */

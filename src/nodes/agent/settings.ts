@@ -1,7 +1,7 @@
 import { defineMessages } from '../../i18n/messages.ts';
 import type { ModelConfig } from '../llm/converse.ts';
 import { modelControls } from '../llm/settings.ts';
-import type { KindSettings } from '../settings.ts';
+import { type KindSettings, wholeNumber } from '../settings.ts';
 
 const t = defineMessages({
   tools: ['Tools', '工具'],
@@ -26,28 +26,13 @@ export const settings: KindSettings<ModelConfig> = ({ config, onlyTool }) => {
       ...prompts,
       { type: 'uses', label: t('tools'), hint: t('toolsHint') },
       ...model,
-      {
-        type: 'number',
-        key: 'maxIterations',
-        label: t('iterations'),
-        hint: t('iterationsHint'),
-        min: 1,
-        integer: true,
-      },
+      wholeNumber('maxIterations', t('iterations'), 1, { hint: t('iterationsHint') }),
       ...output,
     ],
     advanced: [
       { type: 'switch', key: 'parallelTools', label: t('parallel') },
-      {
-        type: 'number',
-        key: 'tokenBudget',
-        label: t('budget'),
-        hint: t('budgetHint'),
-        min: 0,
-        integer: true,
-        placeholder: t('noLimit'),
-      },
-      { type: 'number', key: 'toolResultChars', label: t('resultChars'), min: 1, integer: true },
+      wholeNumber('tokenBudget', t('budget'), 0, { hint: t('budgetHint'), placeholder: t('noLimit') }),
+      wholeNumber('toolResultChars', t('resultChars'), 1),
       ...advanced,
     ],
   };

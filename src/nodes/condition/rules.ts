@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import { onDemand } from '../../core/cached.ts';
-import { withReferences, type Finding, type NodeContext } from '../../core/engine/kind.ts';
-import { toFailure, FlowError } from '../../core/failure.ts';
+import { withReferences, type Finding, type NodeContext, findingsOf } from '../../core/engine/kind.ts';
+import { FlowError } from '../../core/failure.ts';
 import { flagsFor } from '../../core/flow/json-schema.ts';
 import { json } from '../../core/flow/shape.ts';
 import { excerpt, toText, type Json, type Path } from '../../core/json.ts';
@@ -49,12 +49,7 @@ function unfinishedFindings({ left, op, right, exact }: Rule, place: Path): Find
   // Being equal to empty text does depend on the data. A pattern may be a space.
   if (op === 'matches' ? right.source === '' : isBlank(right))
     return [{ at, failure: errors.blankRight(), ...((op === 'equals' || op === 'notEquals') && { warning: true }) }];
-  try {
-    if (op === 'matches') readPattern(toText(right.source), exact);
-    return [];
-  } catch (error) {
-    return [{ at, failure: toFailure(error) }];
-  }
+  return op === 'matches' ? findingsOf(at, () => readPattern(toText(right.source), exact)) : [];
 }
 
 export async function holds({ left, op, right, exact }: Rule, context: NodeContext): Promise<boolean> {

@@ -1,4 +1,4 @@
-import type { Finding, NodeSetup } from '../../core/engine/kind.ts';
+import { type Finding, type NodeSetup, findingsOf } from '../../core/engine/kind.ts';
 import { FlowError, toFailure, type Failure } from '../../core/failure.ts';
 import { nameOfKey } from '../../core/flow/problems/find.ts';
 import { withValueAt } from '../../core/json-path.ts';
@@ -90,11 +90,8 @@ function parameterFindings({ config, node }: NodeSetup<Config>, draft: Draft): F
   const namesakes = new Set(written.filter((key) => !loose.includes(key) || !isTopLevel(key)).map(folded));
   return loose.flatMap((name): Finding[] => {
     const at = ['tool', 'parameters', 'properties', name];
-    try {
-      checkPlace(name, places);
-    } catch (error) {
-      return [{ at, failure: toFailure(error) }];
-    }
+    const misplaced = findingsOf(at, () => checkPlace(name, places));
+    if (misplaced.length > 0) return misplaced;
     return !isTopLevel(name) && namesakes.has(folded(name))
       ? [{ at, failure: errors.namesake({ name, example: `{{inputs.${name}}}` }), warning: true }]
       : [];

@@ -1,5 +1,5 @@
 import { defineMessages } from '../../i18n/messages.ts';
-import type { KindSettings } from '../settings.ts';
+import { type KindSettings, wholeNumber } from '../settings.ts';
 
 const t = defineMessages({
   base: ['Knowledge base', '知识库'],
@@ -11,6 +11,6 @@ export const settings: KindSettings = () => ({
   main: [
     { type: 'knowledgeBase', key: 'knowledgeBaseId', label: t('base') },
     { type: 'input', name: 'query', label: t('query') },
-    { type: 'number', key: 'topK', label: t('topK'), min: 1, max: 100, integer: true },
+    wholeNumber('topK', t('topK'), 1, { max: 100 }),
   ],
 });

@@ -1,5 +1,5 @@
 import { defineMessages } from '../../i18n/messages.ts';
-import type { Control, KindSettings } from '../settings.ts';
+import { type Control, type KindSettings, wholeNumber } from '../settings.ts';
 import { efforts, type ModelConfig } from './converse.ts';
 
 const t = defineMessages({
@@ -60,15 +60,7 @@ export function modelControls(
     output: [{ type: 'schema', key: 'outputSchema', label: t('schema'), hint: t('schemaHint') }],
     advanced: [
       !onlyTool && { type: 'switch', key: 'memory', label: t('memory') },
-      !onlyTool &&
-        config.memory && {
-          type: 'number',
-          key: 'historyTokens',
-          label: t('history'),
-          hint: t('historyHint'),
-          min: 0,
-          integer: true,
-        },
+      !onlyTool && config.memory && wholeNumber('historyTokens', t('history'), 0, { hint: t('historyHint') }),
       {
         type: 'choice',
         key: 'reasoningEffort',
@@ -76,7 +68,7 @@ export function modelControls(
         hint: t('effortHint'),
         choices: [{ value: '', label: placeholder }, ...efforts.map((value) => ({ value, label: t(value) }))],
       },
-      { type: 'number', key: 'maxTokens', label: t('maxTokens'), min: 1, integer: true, placeholder },
+      wholeNumber('maxTokens', t('maxTokens'), 1, { placeholder }),
       { type: 'inputs', label: t('inputs') },
     ],
   };

@@ -61,7 +61,7 @@ export const loop = defineKind({
     }
 
     async function work(): Promise<void> {
-      while (next < total) await (span.breathe() ?? runItem(next++));
+      while (next < total) await (span.yieldIfDue() ?? runItem(next++));
     }
 
     span.emit({ type: 'progress', unit: 'items', done, total });
@@ -71,7 +71,7 @@ export const loop = defineKind({
       span.reserve(workers.push(worker), Math.min(config.concurrency, total));
       // Its failure is taken up below, which may be after a pause.
       worker.catch(() => {});
-      if (workers.length % startedTogether === 0) await span.breathe();
+      if (workers.length % startedTogether === 0) await span.yieldIfDue();
     }
     span.reserve(0, 0);
     await Promise.all(workers);

@@ -1,5 +1,5 @@
 import { defineMessages } from '../../i18n/messages.ts';
-import type { KindSettings } from '../settings.ts';
+import { type KindSettings, wholeNumber } from '../settings.ts';
 
 const t = defineMessages({
   items: ['Items', '列表'],
@@ -14,7 +14,7 @@ export const settings: KindSettings = () => ({
   main: [
     { type: 'input', name: 'items', label: t('items'), hint: t('itemsHint') },
     { type: 'uses', label: t('body'), hint: t('bodyHint', { example: '{{inputs.item}}' }) },
-    { type: 'number', key: 'concurrency', label: t('concurrency'), min: 1, integer: true },
+    wholeNumber('concurrency', t('concurrency'), 1),
   ],
   advanced: [{ type: 'inputs', label: t('inputs') }],
 });

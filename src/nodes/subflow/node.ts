@@ -1,12 +1,10 @@
 import * as z from 'zod/mini';
-import { defineKind, type Finding, type NodeSetup } from '../../core/engine/kind.ts';
-import { FlowError, toFailure, type Failure } from '../../core/failure.ts';
+import { defineKind, type Finding, type NodeSetup, findingsOf } from '../../core/engine/kind.ts';
+import { FlowError, type Failure } from '../../core/failure.ts';
 import { staleErrors, staleParameters } from '../../core/flow/edits/stale-parameters.ts';
 import { bindField } from '../../core/flow/fields.ts';
 import type { Plan } from '../../core/flow/plan.ts';
 import { whole } from '../../core/flow/shape.ts';
-import type { Field } from '../../core/flow/types.ts';
-import type { Json } from '../../core/json.ts';
 import { Template } from '../../core/references/template.ts';
 import { errors } from './errors.ts';
 
@@ -41,8 +39,10 @@ export const subflow = defineKind({
     const fields = new Map(plan.fields.map((field) => [field.name, field]));
     const misfits = Object.entries(node.inputs).flatMap(([name, value]): Finding[] => {
       const field = fields.get(name);
-      const failure = field && misfit(plan.flow.name, field, value);
-      return failure ? [{ at: ['inputs', name], failure, warning: true }] : [];
+      // Only a constant can be checked before a run.
+      if (!field || value === '' || new Template(value).references.length > 0) return [];
+      const findings = findingsOf(['inputs', name], () => bindField(field, value, plan.flow.name));
+      return findings.map((finding) => ({ ...finding, warning: true }));
     });
     const names =
       node.tool?.parameters &&
@@ -70,14 +70,4 @@ function notFound({ config: { subflowId, subflowName, version }, findPlan }: Nod
   if (found !== undefined) return errors.noTrigger({ name: found });
   const name = findPlan(subflowId)?.flow.name ?? subflowName ?? subflowId;
   return errors.notFound({ name: version ? `${name} v${version}` : name });
-}
-
-/** Why a fixed input does not fit the subflow's fields, as far as can be told before a run. */
-function misfit(flow: string, field: Field, value: Json): Failure | undefined {
-  try {
-    if (value !== '' && new Template(value).references.length === 0) bindField(field, value, flow);
-    return undefined;
-  } catch (error) {
-    return toFailure(error);
-  }
 }

@@ -75,10 +75,8 @@ export const currency: Script = (scene) => {
 
   const quoted = scene.result(rates);
   if (quoted === undefined) {
-    return {
-      reasoning: scene.say(`I need the rate from ${from} to ${to} first.`, `先查询 ${from} 兑 ${to} 的汇率。`),
-      calls: [call(rates, [/^(?:to|target|quote|symbols)/i, to], [/from|base|source|currency/i, from])],
-    };
+    const next = call(rates, [/^(?:to|target|quote|symbols)/i, to], [/from|base|source|currency/i, from]);
+    return scene.act(`I need the rate from ${from} to ${to} first.`, `先查询 ${from} 兑 ${to} 的汇率。`, next);
   }
   const rate = rateIn(quoted, conversion);
   if (rate === undefined) return scene.cannotFinish(rates, quoted);
@@ -116,10 +114,8 @@ export const arithmetic: Script = (scene) => {
 function calculated(scene: Scene, calculator: ToolSpec, expression: string, answer: (result: number) => string): Reply {
   const returned = scene.result(calculator);
   if (returned === undefined) {
-    return {
-      reasoning: scene.say('The calculator will give the exact figure.', '用计算器算出准确结果。'),
-      calls: [call(calculator, [/expr|formula|input/i, expression])],
-    };
+    const next = call(calculator, [/expr|formula|input/i, expression]);
+    return scene.act('The calculator will give the exact figure.', '用计算器算出准确结果。', next);
   }
   const result = numberIn(returned, 'result', 'value');
   return result === undefined ? scene.cannotFinish(calculator, returned) : { text: answer(result) };

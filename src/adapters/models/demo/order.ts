@@ -61,10 +61,8 @@ export const orderValidation: Script = (scene) => {
     return scene.answer('Please give me the order number and its total.', '请告诉我订单号和订单金额。');
   const verdict = scene.result(validator);
   if (verdict === undefined) {
-    return {
-      reasoning: scene.say('The order must be validated before I confirm it.', '确认订单之前，需要先校验。'),
-      calls: [callWithOrder(validator, order)],
-    };
+    const next = callWithOrder(validator, order);
+    return scene.act('The order must be validated before I confirm it.', '确认订单之前，需要先校验。', next);
   }
   const [id, total] = [plain(order.orderId), formatted(order.total)];
   const confirmation = scene.say(
@@ -103,10 +101,8 @@ export const customerLookup: Script = (scene) => {
   if (!lookup || !aboutAccount.test(scene.text)) return undefined;
   const record = scene.result(lookup);
   if (record === undefined) {
-    return {
-      reasoning: scene.say("The answer is in this customer's record.", '需要查询这位客户的资料。'),
-      calls: [callWithOrder(lookup, currentOrder(scene.said))],
-    };
+    const next = callWithOrder(lookup, currentOrder(scene.said));
+    return scene.act("The answer is in this customer's record.", '需要查询这位客户的资料。', next);
   }
   if (!isObject(record) || find(record, 'error')) return scene.cannotFinish(lookup, record);
   return { text: `${scene.say('Here is your account:', '你的账户信息如下：')}\n\n${fieldList(record)}` };
@@ -123,10 +119,8 @@ export const fraudCheck: Script = (scene) => {
   }
   const report = scene.result(check);
   if (report === undefined) {
-    return {
-      reasoning: scene.say('The fraud check will score this order.', '用风控检查给这笔订单评分。'),
-      calls: [callWithOrder(check, order)],
-    };
+    const next = callWithOrder(check, order);
+    return scene.act('The fraud check will score this order.', '用风控检查给这笔订单评分。', next);
   }
   const score = numberIn(report, 'score');
   if (score === undefined) return scene.cannotFinish(check, report);

@@ -26,10 +26,8 @@ export const handbook: Script = (scene) => {
   if (!library) return undefined;
   const found = scene.result(library);
   if (found === undefined) {
-    return {
-      reasoning: scene.say('I will look this up rather than guess.', '先查资料，不凭空猜测。'),
-      calls: [call(library, [/query|question/i, scene.text])],
-    };
+    const next = call(library, [/query|question/i, scene.text]);
+    return scene.act('I will look this up rather than guess.', '先查资料，不凭空猜测。', next);
   }
   if (found === errors.noMatch().message) return scene.answer('I found nothing about that.', '没有找到相关内容。');
   const [, source, passage] = (typeof found === 'string' && bestPassage.exec(found)) || [];

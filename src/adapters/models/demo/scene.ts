@@ -39,6 +39,11 @@ export class Scene {
     return { text: this.say(english, chinese) };
   }
 
+  /** A reply that calls tools, with this wording as its reasoning. */
+  act(english: string, chinese: string, ...calls: Call[]): Reply {
+    return { reasoning: this.say(english, chinese), calls };
+  }
+
   tool(name: RegExp): ToolSpec | undefined {
     return this.request.tools.find((tool) => name.test(tool.name));
   }

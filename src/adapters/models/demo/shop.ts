@@ -40,10 +40,12 @@ export const shop: Script = (scene) => {
 
   const [verdict, price] = [validator, shipping].map((tool) => (agrees ? scene.remembered(tool) : scene.result(tool)));
   if (verdict === undefined || price === undefined) {
-    return {
-      reasoning: scene.say('I can validate the order and price the shipping at once.', '可以同时校验订单和计算运费。'),
-      calls: [callWithOrder(validator, order), callWithOrder(shipping, order)],
-    };
+    const calls = [callWithOrder(validator, order), callWithOrder(shipping, order)];
+    return scene.act(
+      'I can validate the order and price the shipping at once.',
+      '可以同时校验订单和计算运费。',
+      ...calls,
+    );
   }
   const rejected = rejection(scene, validator, verdict, order);
   const cost = numberIn(price, 'cost');
@@ -64,10 +66,8 @@ function pay(scene: Scene, payment: ToolSpec, order: Order): Reply {
     return { text: `${scene.say('The payment service answered:', '支付服务返回：')}\n\n${fieldList(receipt)}` };
   }
   if (isPaid(scene, payment, order)) return scene.answer('That order is already paid.', '该订单已付款。');
-  return {
-    reasoning: scene.say('The customer agreed, so I pay for goods and shipping.', '顾客已确认，支付商品金额和运费。'),
-    calls: [callWithOrder(payment, order)],
-  };
+  const next = callWithOrder(payment, order);
+  return scene.act('The customer agreed, so I pay for goods and shipping.', '顾客已确认，支付商品金额和运费。', next);
 }
 
 function isPaid(scene: Scene, payment: ToolSpec, { orderId }: Order): boolean {

@@ -63,11 +63,8 @@ export function convertLlm(step: Step): Converted {
     fallbackReason: maybe('error', 'message'),
     errors: { script: 'output.error ? [output.error.message] : output.data.errors' },
   };
-  const view = {
-    fields: { ...fields, ...failure, response: maybe('response'), parsed: maybe('data') },
-    rest: ['data'],
-  };
-  return { body: { ...body, onError: 'continueRegularOutput' }, view };
+  const parts = { ...fields, ...failure, response: maybe('response'), parsed: maybe('data') };
+  return { body: { ...body, onError: 'continueRegularOutput' }, view: { fields: parts, rest: ['data'] } };
 }
 
 /** PatchCat never checks a schema, so a flow that ran there may hold one that would keep it from running here. */
