@@ -1,6 +1,7 @@
 import { sha1 } from '@noble/hashes/legacy.js';
 import { bytesToHex, utf8ToBytes } from '@noble/hashes/utils.js';
 import type { Entropy } from '../../core/engine/host.ts';
+import { FlowError, type Failure } from '../../core/failure.ts';
 
 const realNow = Date.now;
 const mostWordings = 200;
@@ -8,15 +9,12 @@ const mostWordings = 200;
 /** A script's clock, random seed and local wordings: noted as they are drawn, and taken from an earlier run when there is one. */
 export class EntropySource {
   drawn?: Entropy;
-  private readonly given?: Entropy;
   private index = 0;
   private readings = 0;
   private shift?: number;
   private worded = 0;
 
-  constructor(given?: Entropy) {
-    this.given = given;
-  }
+  constructor(private readonly given?: Entropy) {}
 
   seed(): number[] {
     const seed = this.given?.seed.length ? this.given.seed : [...crypto.getRandomValues(new Uint32Array(4))];
@@ -56,5 +54,15 @@ export class EntropySource {
     const now = realNow();
     this.shift ??= (this.given?.times.at(-1)?.[0] ?? now) - now;
     return now + this.shift;
+  }
+}
+
+/** A script's failure, with what it drew from the clock and from chance, so that it can fail the same way again. */
+export class ScriptError extends FlowError {
+  constructor(
+    failure: Failure,
+    readonly entropy: Entropy | undefined,
+  ) {
+    super(failure);
   }
 }

@@ -45,17 +45,15 @@ export class Execution implements Outside {
   private thrown?: Failure;
   private compiled = false;
   private readonly logged = { lines: 0, chars: 0 };
-  private readonly machine: Machine;
-  private readonly job: Job;
-  private readonly report: (log: Log) => void;
   private readonly deadline: number;
   private readonly entropy: EntropySource;
   private readonly bridges: Record<string, Bridge>;
 
-  constructor(machine: Machine, job: Job, report: (log: Log) => void) {
-    this.machine = machine;
-    this.job = job;
-    this.report = report;
+  constructor(
+    private readonly machine: Machine,
+    private readonly job: Job,
+    private readonly report: (log: Log) => void,
+  ) {
     this.deadline = performance.now() + job.timeoutMs;
     this.entropy = new EntropySource(job.entropy);
     this.bridges = {
@@ -82,11 +80,8 @@ export class Execution implements Outside {
       this.unwound = true;
       const reason = String(error);
       const failure = error instanceof FlowError ? error.failure : (exhaustion(reason) ?? errors.crashed({ reason }));
-      return {
-        type: 'failed',
-        failure: this.machine.memory.exhausted ? outOfMemory : failure,
-        entropy: this.entropy.drawn,
-      };
+      const { exhausted } = this.machine.memory;
+      return { type: 'failed', failure: exhausted ? outOfMemory : failure, entropy: this.entropy.drawn };
     } finally {
       Date.now = now;
       this.machine.outside = undefined;

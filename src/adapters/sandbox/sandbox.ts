@@ -2,10 +2,10 @@ import { onDemand } from '../../core/cached.ts';
 import type { CodeRequest, Effect, EffectContext } from '../../core/engine/host.ts';
 import type { Failure } from '../../core/failure.ts';
 import type { Json } from '../../core/json.ts';
+import { ScriptError } from './entropy.ts';
 import { errors } from './errors.ts';
 import { createPool, type Platform } from './pool.ts';
 import type { Outcome } from './protocol.ts';
-import { ScriptError } from './script-error.ts';
 
 /** What scripts written for a browser or for Node reach for. */
 const hostName = /ReferenceError: (fetch|XMLHttpRequest|axios|require|process|window|document|localStorage) is not/;

@@ -1,4 +1,4 @@
-import { ScriptError } from '../../adapters/sandbox/script-error.ts';
+import { ScriptError } from '../../adapters/sandbox/entropy.ts';
 import type { RunEvent } from '../../core/engine/events.ts';
 import type { EffectContext, EffectName, Host, ModelReply } from '../../core/engine/host.ts';
 import { FlowError, toFailure } from '../../core/failure.ts';
