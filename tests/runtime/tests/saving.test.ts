@@ -157,7 +157,8 @@ test('what is saved passes at once, after a default is edited too, and fails whe
       const answered = runs.filter(({ result }) => result!.status === 'succeeded');
       if (answered.length === 0) {
         seen.add('refused');
-        return expect(save(flows, ...runs)).rejects.toThrow('cannot be saved as a test');
+        await expect(save(flows, ...runs)).rejects.toThrow('cannot be saved as a test');
+        return;
       }
       const saved = await save(flows, ...runs);
       expect(JSON.stringify(saved.turns.map(({ entries, checks }) => [entries, checks]))).not.toContain('models.test');
@@ -166,7 +167,8 @@ test('what is saved passes at once, after a default is edited too, and fails whe
       // The dialog does not save this one as it is: the tool's own code does not give the edited result.
       if (given.some((span) => /-(price|clock|local|tax)$/.test(span))) {
         seen.add('edited script');
-        return expect(report.status).toBe('failed');
+        expect(report.status).toBe('failed');
+        return;
       }
       expect(report).toMatchObject({ status: 'passed', findings: [] });
       for (const { known = {}, unanswered } of saved.turns) {
