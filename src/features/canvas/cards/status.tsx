@@ -109,7 +109,7 @@ export function ProblemLine({ id }: { id: string }): ReactNode {
     >
       <Icon role="img" aria-label={t('problem')} className="mt-px" />
       <span className="line-clamp-2 grow">{text}</span>
-      {problems.length > 1 && `+${problems.length - 1}`}
+      {problems.length > 1 && <span className="shrink-0">+{problems.length - 1}</span>}
     </div>
   );
 }
