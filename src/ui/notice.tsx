@@ -1,6 +1,6 @@
 import { CircleAlert, CircleCheck, Info, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { toneClasses } from './tone.ts';
+import { toneClasses } from './badge.tsx';
 
 const icons = {
   neutral: Info,

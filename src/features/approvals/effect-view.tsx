@@ -2,9 +2,8 @@ import { KeyRound } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { ApprovalEffect, CredentialRef, Pieces } from '../../core/engine/host.ts';
 import { own } from '../../core/json.ts';
-import { Badge } from '../../ui/badge.tsx';
+import { Badge, type Tone } from '../../ui/badge.tsx';
 import { FormRow } from '../../ui/controls/form-row.tsx';
-import type { Tone } from '../../ui/tone.ts';
 import { visibleText } from '../forms/index.ts';
 import { t } from './messages.ts';
 

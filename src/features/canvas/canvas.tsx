@@ -2,8 +2,8 @@ import { ReactFlow, ReactFlowProvider, useReactFlowStoreApi, ViewportPortal } fr
 import { useEffect, useLayoutEffect, type ReactNode } from 'react';
 import { useStore } from 'zustand';
 import './canvas.css';
-import { sameJson } from '../../core/json.ts';
 import type { Position } from '../../core/flow/types.ts';
+import { sameJson } from '../../core/json.ts';
 import { boundsOf, grid, type Box } from '../../workspace/layout/geometry.ts';
 import { attempt } from '../../workspace/notices.ts';
 import { viewStore } from '../../workspace/view.ts';
@@ -26,7 +26,7 @@ import {
 import { Links } from './links.tsx';
 import { t } from './messages.ts';
 import { Minimap } from './minimap.tsx';
-import { allowDrop, finishDrag } from './palette/palette-drag.ts';
+import { allowDrop, finishDrag } from './palette/palette-drop.ts';
 import { cardOf, useScene, type Card, type Scene } from './scene.ts';
 import { Sketch } from './sketch.tsx';
 import { useCanvas } from './state.ts';

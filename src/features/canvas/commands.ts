@@ -13,6 +13,7 @@ import {
   Search,
   SlidersHorizontal,
   StickyNote,
+  Terminal,
   Trash2,
   Undo2,
   Unlink,
@@ -35,7 +36,7 @@ import { tidy } from './edits/tidy.ts';
 import { m } from './menu-messages.ts';
 import { t } from './messages.ts';
 import { edgeChoices, goToChoices, targetChoices } from './palette/choices.ts';
-import { openNodePicker, openPicker, openToolPicker } from './popups.ts';
+import { openCurlDialog, openNodePicker, openPicker, openToolPicker } from './popups.ts';
 import { cardOf, currentScene } from './scene.ts';
 import { useCanvas } from './state.ts';
 
@@ -84,6 +85,7 @@ export function commands(anchor = menuPoint(), position?: Position): Command[] {
       { id: 'tool', label: t(caller?.kind?.uses === 'body' ? 'chooseBody' : 'addTool'), icon: Wrench, shortcut: 'T', disabled: !caller,
         run: () => openToolPicker(caller!.node.id, anchor) },
       { id: 'note', label: m('addNote'), icon: StickyNote, shortcut: 'Shift+N', run: () => addNode('note', { position }) },
+      { id: 'curl', label: m('fromCurl'), icon: Terminal, run: () => openCurlDialog({}) },
       { id: 'connect', label: m('connectTo'), icon: Cable, shortcut: 'C', disabled: !cards.has(id) || !!only?.kind?.inert,
         run: () => openPicker(anchor, targetChoices(id)) },
       { id: 'insert', label: m('insertAt'), icon: BetweenHorizontalStart, shortcut: 'I', disabled: edgeless,

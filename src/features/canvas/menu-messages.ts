@@ -29,6 +29,7 @@ export const m = defineMessages({
   next: ['Select the next node', '选择下一个节点'],
   previous: ['Select the previous node', '选择上一个节点'],
   addNote: ['Add note', '添加便签'],
+  fromCurl: ['New HTTP node from cURL…', '从 cURL 新建 HTTP 节点…'],
   extract: ['Extract to subflow', '提取为子工作流'],
   extractText: [
     'The selected steps move into a new flow, which is published. A Subflow node takes their place.',

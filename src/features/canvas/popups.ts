@@ -1,5 +1,6 @@
 import type { Anchor } from '../../ui/overlays/popups.tsx';
 import { openOverlay } from '../editor/index.ts';
+import type { CurlDialogProps } from './curl/curl-dialog.tsx';
 import type { AddOptions } from './edits/add-node.ts';
 import { nodeChoices, toolChoices, type Choices } from './palette/choices.ts';
 
@@ -14,4 +15,8 @@ export function openToolPicker(callerId: string, anchor: Anchor): void {
 
 export function openNodePicker(anchor: Anchor, options?: AddOptions): void {
   openPicker(anchor, nodeChoices(options));
+}
+
+export function openCurlDialog(props: Omit<CurlDialogProps, 'onClose'>): Promise<unknown> {
+  return openOverlay(async () => (await import('./curl/curl-dialog.tsx')).CurlDialog, props);
 }

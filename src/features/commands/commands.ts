@@ -7,13 +7,13 @@ import { t } from './messages.ts';
 const themeIcons = { light: Sun, dark: Moon, system: Monitor };
 
 export function openCommandPalette(allCommands: () => Command[]): Promise<void> {
-  return openOverlay(async () => (await import('./command-palette.tsx')).CommandPalette, { allCommands });
+  return openOverlay(async () => (await import('./dialogs.tsx')).CommandPalette, { allCommands });
 }
 
 /** The commands of no one feature. Two of them show `allCommands`, which only app/ can list. */
 export function viewCommands(allCommands: () => Command[]): Command[] {
   const openShortcutSheet = (): Promise<void> =>
-    openOverlay(async () => (await import('./shortcut-sheet.tsx')).ShortcutSheet, { allCommands });
+    openOverlay(async () => (await import('./dialogs.tsx')).ShortcutSheet, { allCommands });
   const toggleDrawer = (): void => showDrawer(viewStore.getState().drawer ? undefined : 'chat');
   const view = [
     { id: 'palette', label: t('palette'), icon: Search, shortcut: 'Mod+K', run: () => openCommandPalette(allCommands) },

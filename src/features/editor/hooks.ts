@@ -1,8 +1,12 @@
 import { useStore } from 'zustand';
+import { useEffect, useEffectEvent, useState } from 'react';
 import type { Problem } from '../../core/flow/problems/find.ts';
 import type { Flow, FlowNode } from '../../core/flow/types.ts';
+import type { Table } from '../../storage/table.ts';
+import type { Keyed } from '../../storage/transaction.ts';
 import { analysisStore } from '../../workspace/analysis.ts';
 import { documentStore } from '../../workspace/document.ts';
+import { reportError } from '../../workspace/notices.ts';
 
 const none: Problem[] = [];
 
@@ -16,4 +20,24 @@ export function useNode(id: string): FlowNode | undefined {
 
 export function useNodeProblems(id: string): Problem[] {
   return useStore(analysisStore, ({ problemsByNode }) => problemsByNode.get(id) ?? none);
+}
+
+/** What `load` gives: loaded again when `key` changes, and after each write to the table. Undefined until then. */
+export function useQuery<T>(table: Pick<Table<Keyed>, 'watch'>, load: () => Promise<T>, key = ''): T | undefined {
+  const [loaded, setLoaded] = useState<{ key: string; value: T }>();
+  const read = useEffectEvent(load);
+  useEffect(() => {
+    let latest = 0;
+    const refresh = (): void => {
+      const turn = ++latest;
+      read().then((value) => turn === latest && setLoaded({ key, value }), reportError);
+    };
+    refresh();
+    const unwatch = table.watch(refresh);
+    return () => {
+      latest++;
+      unwatch();
+    };
+  }, [table, key]);
+  return loaded?.key === key ? loaded.value : undefined;
 }

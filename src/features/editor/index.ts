@@ -1,4 +1,3 @@
 export { type Command } from './command.ts';
-export { useFlow, useNode, useNodeProblems } from './hooks.ts';
+export { useFlow, useNode, useNodeProblems, useQuery } from './hooks.ts';
 export { openOverlay, OverlayHost } from './overlays.tsx';
-export { useQuery } from './use-query.ts';

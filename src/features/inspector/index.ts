@@ -2,5 +2,4 @@ import { onDemand } from '../../ui/on-demand.tsx';
 
 export const Inspector = onDemand(async () => (await import('./inspector.tsx')).Inspector);
 
-export { commands } from './commands.ts';
 export { ProblemsButton } from './problems-button.tsx';

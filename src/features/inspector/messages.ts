@@ -16,7 +16,6 @@ export const t = defineMessages({
   value: ['Value', '值'],
   valueOf: ['Value of {name}', '{name} 的值'],
   remove: ['Remove {name}', '移除 {name}'],
-  cancel: ['Cancel', '取消'],
   needsName: ['Enter a name.', '请输入名称。'],
   renamePinned: [
     'The pinned output of "{name}" still says "{old}". Edit it or unpin it.',
@@ -135,10 +134,6 @@ export const t = defineMessages({
   forbiddenHeader: [
     'A browser will not send {name}; only the command does.',
     '浏览器不会发送 {name}，只有命令行会发送。',
-  ],
-  headersDropped: [
-    'Left out, because a browser will not send them: {names}.',
-    '以下请求头浏览器不允许发送，已略去：{names}。',
   ],
   moreCredentials: [
     'To send more, type {example} where each one goes.',

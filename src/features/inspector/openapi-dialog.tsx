@@ -6,7 +6,6 @@ import { toText } from '../../core/json.ts';
 import { limits } from '../../core/limits.ts';
 import { describeFailure } from '../../i18n/messages.ts';
 import { Badge } from '../../ui/badge.tsx';
-import { Button } from '../../ui/controls/button.tsx';
 import { FileDrop } from '../../ui/controls/file-drop.tsx';
 import { Hint } from '../../ui/controls/form-row.tsx';
 import { TextArea } from '../../ui/controls/text-area.tsx';
@@ -67,21 +66,17 @@ export function OpenApiDialog({ agentId, onClose }: { agentId: string; onClose: 
     onClose();
   }
 
-  const footer = (
-    <>
-      <Button onClick={() => onClose()}>{t('cancel')}</Button>
-      <Button
-        variant="primary"
-        busy={busy}
-        disabled={api ? ticked.length === 0 : !source.trim()}
-        onClick={api ? add : () => read(source)}
-      >
-        {api ? t('addTools', { count: ticked.length }) : t('readDocument')}
-      </Button>
-    </>
-  );
   return (
-    <Dialog title={api?.title || t('importOpenApi')} onClose={onClose} footer={footer}>
+    <Dialog
+      title={api?.title || t('importOpenApi')}
+      onClose={onClose}
+      confirm={{
+        children: api ? t('addTools', { count: ticked.length }) : t('readDocument'),
+        busy,
+        disabled: api ? ticked.length === 0 : !source.trim(),
+        onClick: api ? add : () => read(source),
+      }}
+    >
       {api ? (
         <>
           <Hint>{[...new Set(api.operations.flatMap(({ origin }) => origin ?? []))].join(', ')}</Hint>

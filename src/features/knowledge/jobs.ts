@@ -7,6 +7,7 @@ import { sameJson } from '../../core/json.ts';
 import { bases, deleteFile, loadFile, putFile } from '../../storage/knowledge.ts';
 import { toast } from '../../ui/overlays/toast.tsx';
 import { attempt } from '../../workspace/notices.ts';
+import { namedConnection } from '../../workspace/settings/connection.ts';
 import { t } from './messages.ts';
 
 /** A file on its way into a base, or one that was refused. Without a `source`, a stored file that is to be embedded. */
@@ -125,12 +126,14 @@ async function embed(job: Job): Promise<void> {
   const embeddings = (await bases.get(baseId))?.embeddings;
   const file = embeddings && (await loadFile(baseId, name));
   if (!file) return;
-  const { embedTexts } = await import('../../workspace/knowledge/embed-texts.ts');
+  const { embed: embedTexts } = await import('../../adapters/models/embed.ts');
+  const connection = namedConnection(embeddings.connection);
   const vectors: Float32Array[] = [];
   while (vectors.length < file.chunks.length) {
     update(job, { stage: 'embedding', progress: vectors.length / file.chunks.length });
     const texts = file.chunks.slice(vectors.length, vectors.length + embeddingStep).map(searchText);
-    for (const vector of await embedTexts(embeddings, texts, abort.signal)) vectors.push(new Float32Array(vector));
+    for (const vector of await embedTexts(connection, embeddings.model, texts, abort.signal))
+      vectors.push(new Float32Array(vector));
   }
   // It may have been replaced or removed meanwhile, here or in another tab.
   await putFile(baseId, withVectors(file, embeddings.model, vectors), (now) => sameJson(now?.chunks, file.chunks));

@@ -1,7 +1,6 @@
 import { Play } from 'lucide-react';
 import { useEffect, useRef, useState, type ReactNode } from 'react';
 import type { JsonObject } from '../../core/json.ts';
-import { Button } from '../../ui/controls/button.tsx';
 import { isSubmitKey } from '../../ui/keyboard.ts';
 import { Dialog } from '../../ui/overlays/dialog.tsx';
 import type { InputsQuestion } from '../../workspace/host.ts';
@@ -23,15 +22,8 @@ export function InputsDialog({ flowName, fields, remembered, alone, onClose }: I
   return (
     <Dialog
       title={t('inputsTitle', { flow: flowName })}
-      onClose={() => onClose()}
-      footer={
-        <>
-          <Button onClick={() => onClose()}>{t('cancel')}</Button>
-          <Button variant="primary" icon={Play} onClick={submit}>
-            {t('run')}
-          </Button>
-        </>
-      }
+      onClose={onClose}
+      confirm={{ children: t('run'), icon: Play, onClick: submit }}
     >
       {alone && <p className="text-muted">{t('aloneHint')}</p>}
       <div

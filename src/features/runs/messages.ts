@@ -23,7 +23,6 @@ export const t = defineMessages({
   unpinAll: ['Unpin all outputs', '取消固定所有输出'],
   history: ['Show run history', '查看运行历史'],
 
-  cancel: ['Cancel', '取消'],
   inputsTitle: ['Run “{flow}”', '运行“{flow}”'],
   aloneHint: ['These stand in for what a caller would pass.', '这些值用来代替调用方传入的内容。'],
   openSettings: ['Open settings', '打开设置'],

@@ -41,7 +41,6 @@ export const t = defineMessages({
   changesText: ['This changes what the flow says or does.', '这会改变工作流的内容或行为。'],
   staysReadable: ['Stays readable.', '将以明文保留。'],
   undecided: ['Choose: this is the flow’s own text.', '请选择：这是工作流自身的内容。'],
-  cancel: ['Cancel', '取消'],
   continue: ['Continue', '继续'],
   continueKeeping: ['Continue with {count} kept', '保留 {count} 项并继续'],
 
@@ -59,7 +58,6 @@ export const t = defineMessages({
   settings: ['Settings', '设置'],
   savedTest: ['Test “{name}”', '测试“{name}”'],
   document: ['Knowledge file “{name}”', '知识文件“{name}”'],
-  testInputs: ['What the run was given', '运行的输入'],
   recorded: ['Recorded calls', '录制的调用'],
   conversation: ['This conversation', '此对话'],
   trace: ['This trace', '此追踪'],

@@ -52,21 +52,20 @@ export function ReviewDialog({ places, purpose, onClose }: ReviewDialogProps): R
   return (
     <Dialog
       title={t('title')}
-      onClose={() => onClose()}
+      onClose={onClose}
       footer={
-        <>
-          {questions.length > 1 && (
-            <div className="mr-auto -ml-2 flex">
-              {forAll('replace')}
-              {forAll('keep')}
-            </div>
-          )}
-          <Button onClick={() => onClose()}>{t('cancel')}</Button>
-          <Button variant="primary" disabled={choices.includes('undecided')} onClick={finish}>
-            {kept > 0 ? t('continueKeeping', { count: kept }) : t('continue')}
-          </Button>
-        </>
+        questions.length > 1 && (
+          <div className="mr-auto -ml-2 flex">
+            {forAll('replace')}
+            {forAll('keep')}
+          </div>
+        )
       }
+      confirm={{
+        children: kept > 0 ? t('continueKeeping', { count: kept }) : t('continue'),
+        disabled: choices.includes('undecided'),
+        onClick: finish,
+      }}
     >
       <p tabIndex={-1} data-autofocus className="text-muted outline-none">
         {t(purpose)}

@@ -4,6 +4,7 @@ import type { NewCredential } from '../../adapters/secrets/new-credential.ts';
 import { findSuspects, masked, type Suspect } from '../../adapters/secrets/suspects.ts';
 import type { FlowNode } from '../../core/flow/types.ts';
 import { toText } from '../../core/json.ts';
+import { kinds } from '../../nodes/kinds.ts';
 import { credentialsOf } from '../../nodes/resources.ts';
 import type { Control } from '../../nodes/settings.ts';
 import { Button } from '../../ui/controls/button.tsx';
@@ -27,7 +28,8 @@ interface SettingSecretsProps {
 /** Under a setting of a request: an offer for each value that looks secret, and the state of each credential in it. */
 export function SettingSecrets({ node: latest, control, onChange }: SettingSecretsProps): ReactNode {
   const node = useDeferredValue(latest);
-  const key = 'key' in control && ['http', 'mcp'].includes(node.kind) && control.type !== 'credential' && control.key;
+  const isRequest = kinds.get(node.kind)?.resources?.url !== undefined;
+  const key = 'key' in control && isRequest && control.type !== 'credential' && control.key;
   const setting = key ? node.config[key] : undefined;
   const part = useMemo(() => (key && setting !== undefined ? { [key]: setting } : {}), [key, setting]);
   const suspects = useMemo(() => findSuspects({ config: part }, storedSecrets()), [part]);

@@ -1,5 +1,4 @@
 import { useId, type ReactNode } from 'react';
-import { Button } from '../../ui/controls/button.tsx';
 import { Checkbox } from '../../ui/controls/checkbox.tsx';
 import { TextInput, type TextProps } from '../../ui/controls/text-input.tsx';
 import { Dialog } from '../../ui/overlays/dialog.tsx';
@@ -38,17 +37,13 @@ interface FormDialogProps {
 
 export function FormDialog({ title, onClose, onSave, actions, children }: FormDialogProps): ReactNode {
   const id = useId();
-  const footer = (
-    <>
-      {actions}
-      <Button onClick={() => onClose()}>{t('cancel')}</Button>
-      <Button variant="primary" type="submit" form={id}>
-        {t('save')}
-      </Button>
-    </>
-  );
   return (
-    <Dialog title={title} onClose={onClose} footer={footer}>
+    <Dialog
+      title={title}
+      onClose={onClose}
+      footer={actions}
+      confirm={{ children: t('save'), type: 'submit', form: id }}
+    >
       <Form id={id} onSubmit={onSave}>
         {children}
       </Form>

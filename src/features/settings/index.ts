@@ -1,10 +1,8 @@
 export { commands } from './commands.ts';
 export { ConnectionSelect } from './connections/connection-select.tsx';
 export { mapConnections } from './connections/map-connections.ts';
-export { ModelInput } from './connections/model-input.tsx';
-export { ModelPicker, type ModelChoice } from './connections/model-picker.tsx';
-export { CredentialPicker } from './credentials/credential-picker.tsx';
-export { CredentialStatus } from './credentials/credential-status.tsx';
+export { ModelInput, ModelPicker, type ModelChoice } from './connections/model-picker.tsx';
+export { CredentialPicker, CredentialStatus } from './credentials/credential-picker.tsx';
 export { Form, SecretInput } from './form.tsx';
 export { Intro, Item, ItemList } from './item-list.tsx';
 export { connectModel, openSettings, setKnowledgePanel } from './open-settings.ts';

@@ -2,7 +2,6 @@ import { defineMessages } from '../../i18n/messages.ts';
 
 export const t = defineMessages({
   save: ['Save', '保存'],
-  cancel: ['Cancel', '取消'],
   add: ['Add', '添加'],
   delete: ['Delete', '删除'],
   editNamed: ['Edit {name}', '编辑 {name}'],
@@ -122,6 +121,30 @@ export const t = defineMessages({
     '请填写以 http:// 或 https:// 开头的源，例如 https://api.example.com，不要使用通配符。',
   ],
   nowhere: ['Allowed nowhere yet', '尚未允许任何地址'],
+
+  connection: ['Connection', '连接'],
+  defaultIs: ['Default ({name})', '默认（{name}）'],
+  demo: ['demo model', '演示模型'],
+  connectOption: ['Connect a model…', '连接模型…'],
+  missing: ['{name} (missing)', '{name}（缺失）'],
+  noConnection: ['This browser has no connection named “{name}”.', '此浏览器中没有名为“{name}”的连接。'],
+  addIt: ['Add it', '添加'],
+  none: ['None', '无'],
+  credential: ['Credential', '凭据'],
+  newCredentialOption: ['New credential…', '新建凭据…'],
+  noCredential: ['This tab has no value for “{name}”.', '此标签页中没有“{name}”的值。'],
+  notAllowed: ['“{name}” may not be sent to {origin}.', '“{name}”不允许发送到 {origin}。'],
+  notAllowedAnywhere: ['“{name}” may not be sent anywhere yet.', '“{name}”尚未允许发送到任何地址。'],
+  allow: ['Allow…', '允许…'],
+  sentOnlyTo: ['Sent only to {origins}', '仅发送到 {origins}'],
+  mapTitle: ['Choose connections for this flow', '为此工作流选择连接'],
+  mapIntro: [
+    'The flow names connections that this browser does not have. Choose what each should use.',
+    '此工作流用到了此浏览器中没有的连接。请为每个连接选择对应项。',
+  ],
+  keepName: ['Keep the name, and add it later', '保留名称，稍后添加'],
+  keepModels: ['Keep the models that its nodes name', '保留节点中指定的模型'],
+  continue: ['Continue', '继续'],
 
   relaysIntro: [
     'When an API refuses browsers (CORS), send its requests through a server of your own. A relay sees all that passes, credentials too.',

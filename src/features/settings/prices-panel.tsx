@@ -4,7 +4,7 @@ import { useStore } from 'zustand';
 import { Button, IconButton } from '../../ui/controls/button.tsx';
 import { FormRow } from '../../ui/controls/form-row.tsx';
 import { NumberInput } from '../../ui/controls/number-input.tsx';
-import { SuggestInput } from '../../ui/controls/suggest-input.tsx';
+import { SuggestInput } from '../../ui/controls/text-input.tsx';
 import { EmptyState } from '../../ui/empty-state.tsx';
 import { attempt } from '../../workspace/notices.ts';
 import { deleteSetting, saveSetting } from '../../workspace/settings/save.ts';

@@ -71,7 +71,6 @@ export const t = defineMessages({
     'The test keeps the pinned or edited result of these, and does not run them there: {names}.',
     '测试会保留以下节点固定或编辑过的结果，在该处不再运行它们：{names}。',
   ],
-  cancel: ['Cancel', '取消'],
   saved: ['Test saved.', '测试已保存。'],
   show: ['Show', '查看'],
   gone: [

@@ -62,16 +62,9 @@ export function TestDialog({
   return (
     <Dialog
       title={t(asNew ? 'saveTitle' : 'editTitle')}
-      onClose={() => onClose()}
-      footer={
-        <>
-          <Button onClick={() => onClose()}>{t('cancel')}</Button>
-          {breaches.length > 0 && <Button onClick={() => void save(false)}>{t('saveFailing')}</Button>}
-          <Button variant="primary" disabled={busy} onClick={() => void save(true)}>
-            {t('save')}
-          </Button>
-        </>
-      }
+      onClose={onClose}
+      footer={breaches.length > 0 && <Button onClick={() => void save(false)}>{t('saveFailing')}</Button>}
+      confirm={{ children: t('save'), disabled: busy, onClick: () => void save(true) }}
     >
       <FormRow label={t('name')}>
         <TextInput value={name} onChange={setName} />

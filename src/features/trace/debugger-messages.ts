@@ -1,7 +1,6 @@
 import { defineMessages } from '../../i18n/messages.ts';
 
 export const t = defineMessages({
-  cancel: ['Cancel', '取消'],
   output: ['Output', '输出'],
   way_replay: ['Replay', '回放'],
   way_fork: ['Fork', '分叉'],

@@ -6,7 +6,6 @@ import { kinds } from '../../nodes/kinds.ts';
 import { planFork } from '../../runtime/recording/reuse-plan.ts';
 import { nodeBehind, withSettings, type AgentSettings, type ForkPoint } from '../../runtime/runs/fork.ts';
 import { resultSchema } from '../../runtime/runs/result-schema.ts';
-import { Button } from '../../ui/controls/button.tsx';
 import { Checkbox } from '../../ui/controls/checkbox.tsx';
 import { FormRow } from '../../ui/controls/form-row.tsx';
 import { TextArea } from '../../ui/controls/text-area.tsx';
@@ -55,14 +54,12 @@ export function ForkDialog({
     <Dialog
       title={t('forkTitle', { node: node.name, number: iteration })}
       onClose={onClose}
-      footer={
-        <>
-          <Button onClick={onClose}>{t('cancel')}</Button>
-          <Button variant="primary" icon={GitFork} disabled={[...results.values()].includes(undefined)} onClick={fork}>
-            {t('runFork')}
-          </Button>
-        </>
-      }
+      confirm={{
+        children: t('runFork'),
+        icon: GitFork,
+        disabled: [...results.values()].includes(undefined),
+        onClick: fork,
+      }}
     >
       <p className="text-muted">
         {t('forkHint')} {repeats}

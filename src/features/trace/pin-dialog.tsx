@@ -1,7 +1,6 @@
 import { Pin } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { tryParseJson, type Json } from '../../core/json.ts';
-import { Button } from '../../ui/controls/button.tsx';
 import { Dialog } from '../../ui/overlays/dialog.tsx';
 import { t } from './debugger-messages.ts';
 import { JsonField, prettyJson } from './json-field.tsx';
@@ -20,15 +19,8 @@ export function PinDialog({
   return (
     <Dialog
       title={t('editOutputOf', { node: name })}
-      onClose={() => onClose()}
-      footer={
-        <>
-          <Button onClick={() => onClose()}>{t('cancel')}</Button>
-          <Button variant="primary" icon={Pin} disabled={value === undefined} onClick={() => onClose(value)}>
-            {t('pin')}
-          </Button>
-        </>
-      }
+      onClose={onClose}
+      confirm={{ children: t('pin'), icon: Pin, disabled: value === undefined, onClick: () => onClose(value) }}
     >
       <JsonField label={t('output')} hint={t('pinHint')} text={text} onChange={setText} />
     </Dialog>

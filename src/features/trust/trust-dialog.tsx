@@ -1,6 +1,5 @@
 import { BookOpen, Cpu, Globe, KeyRound, TriangleAlert, Workflow } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { Button } from '../../ui/controls/button.tsx';
 import { Dialog } from '../../ui/overlays/dialog.tsx';
 import { t } from './messages.ts';
 
@@ -23,14 +22,7 @@ export function TrustDialog({ names, findings, onClose }: TrustDialogProps): Rea
     <Dialog
       title={t('title')}
       onClose={() => onClose(false)}
-      footer={
-        <>
-          <Button onClick={() => onClose(false)}>{t('cancel')}</Button>
-          <Button variant="primary" onClick={() => onClose(true)}>
-            {t('trust')}
-          </Button>
-        </>
-      }
+      confirm={{ children: t('trust'), onClick: () => onClose(true) }}
     >
       <p className="wrap-anywhere text-muted">
         {t('intro', { flows: names.map((name) => t('quoted', { name })).join(', ') })}

@@ -1,4 +1,4 @@
-import type { ComponentProps, ReactNode } from 'react';
+import { type ComponentProps, type ReactNode, useId } from 'react';
 import { useRowAria } from './form-row.tsx';
 
 export type TextProps<Tag extends 'input' | 'textarea'> = Omit<ComponentProps<Tag>, 'value' | 'onChange'> & {
@@ -17,5 +17,23 @@ export function TextInput({ onChange, invalid, className = '', ...rest }: TextPr
       className={`control ${className}`}
       onChange={(event) => onChange?.(event.target.value)}
     />
+  );
+}
+
+/** Free text, with values to pick from. */
+export function SuggestInput({
+  suggestions,
+  ...rest
+}: TextProps<'input'> & { suggestions: readonly string[] }): ReactNode {
+  const id = useId();
+  return (
+    <>
+      <TextInput list={id} spellCheck={false} {...rest} />
+      <datalist id={id}>
+        {[...new Set(suggestions)].map((value) => (
+          <option key={value} value={value} />
+        ))}
+      </datalist>
+    </>
   );
 }

@@ -1,7 +1,7 @@
 import { X } from 'lucide-react';
 import { useLayoutEffect, useRef, type ReactNode } from 'react';
 import { create } from 'zustand';
-import { IconButton } from '../controls/button.tsx';
+import { Button, IconButton, type ButtonProps } from '../controls/button.tsx';
 import { t } from '../messages.ts';
 
 /** The open dialogs, topmost last. Everything outside the topmost is inert. */
@@ -17,11 +17,13 @@ interface DialogProps {
   /** Without header or padding, near the top of the page: for a palette. */
   bare?: boolean;
   footer?: ReactNode;
+  /** The main button. It comes with Cancel, after `footer`. */
+  confirm?: ButtonProps;
   children?: ReactNode;
 }
 
 /** A modal that is open for as long as it is rendered. */
-export function Dialog({ title, onClose, size = 'md', bare, footer, children }: DialogProps): ReactNode {
+export function Dialog({ title, onClose, size = 'md', bare, footer, confirm, children }: DialogProps): ReactNode {
   const ref = useRef<HTMLDialogElement>(null);
   const pressedBackdrop = useRef(false);
 
@@ -68,8 +70,12 @@ export function Dialog({ title, onClose, size = 'md', bare, footer, children }: 
       <div className={`flex min-h-0 flex-auto flex-col ${bare ? '' : 'gap-3 overflow-auto px-4 pt-1 pb-4'}`}>
         {children}
       </div>
-      {footer && (
-        <div className="flex shrink-0 flex-wrap items-center justify-end gap-2 border-t px-4 py-3">{footer}</div>
+      {(footer || confirm) && (
+        <div className="flex shrink-0 flex-wrap items-center justify-end gap-2 border-t px-4 py-3">
+          {footer}
+          {confirm && <Button onClick={() => onClose()}>{t('cancel')}</Button>}
+          {confirm && <Button variant="primary" {...confirm} />}
+        </div>
       )}
     </dialog>
   );

@@ -107,14 +107,7 @@ function TextPrompt({
       title={title}
       size="sm"
       onClose={() => answer()}
-      footer={
-        <>
-          <Button onClick={() => answer()}>{t('cancel')}</Button>
-          <Button variant="primary" disabled={!ready} onClick={() => answer(text)}>
-            {confirmLabel}
-          </Button>
-        </>
-      }
+      confirm={{ children: confirmLabel, disabled: !ready, onClick: () => answer(text) }}
     >
       <FormRow label={label} hint={message}>
         <TextInput

@@ -4,6 +4,7 @@ import { search, type Query } from '../../adapters/knowledge/search.ts';
 import type { KnowledgeChunk, KnowledgeRequest } from '../../core/engine/host.ts';
 import { FlowError } from '../../core/failure.ts';
 import { bases, loadFiles, type Base } from '../../storage/knowledge.ts';
+import { namedConnection } from '../settings/connection.ts';
 import { errors } from './errors.ts';
 
 export async function searchBase(
@@ -24,6 +25,7 @@ async function vectorOf(
   signal: AbortSignal,
 ): Promise<Query['vector']> {
   if (!embeddings || !query.trim() || !files.some(({ vectors }) => vectors?.model === embeddings.model)) return;
-  const [values] = await (await import('./embed-texts.ts')).embedTexts(embeddings, [query], signal);
+  const { embed } = await import('../../adapters/models/embed.ts');
+  const [values] = await embed(namedConnection(embeddings.connection), embeddings.model, [query], signal);
   return { model: embeddings.model, values: values! };
 }

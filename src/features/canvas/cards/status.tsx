@@ -13,9 +13,8 @@ import {
 import { useEffect, useState, type ReactNode } from 'react';
 import type { Problem } from '../../../core/flow/problems/find.ts';
 import { describeFailure } from '../../../i18n/messages.ts';
-import { Badge } from '../../../ui/badge.tsx';
+import { Badge, type Tone } from '../../../ui/badge.tsx';
 import { formatDuration } from '../../../ui/format.ts';
-import type { Tone } from '../../../ui/tone.ts';
 import { reveal } from '../../../workspace/view.ts';
 import { useNodeProblems } from '../../editor/index.ts';
 import { t } from '../messages.ts';

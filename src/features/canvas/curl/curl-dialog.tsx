@@ -8,7 +8,6 @@ import { propertiesOf } from '../../../core/flow/json-schema.ts';
 import type { Position } from '../../../core/flow/types.ts';
 import { describeFailure } from '../../../i18n/messages.ts';
 import { Badge } from '../../../ui/badge.tsx';
-import { Button } from '../../../ui/controls/button.tsx';
 import { Switch } from '../../../ui/controls/checkbox.tsx';
 import { Hint } from '../../../ui/controls/form-row.tsx';
 import { Select } from '../../../ui/controls/select.tsx';
@@ -92,16 +91,13 @@ export function CurlDialog({ pasted = '', nodeId, position, onClose }: CurlDialo
     accept();
   }
 
-  const footer = (
-    <>
-      <Button onClick={() => onClose()}>{t('cancel')}</Button>
-      <Button variant="primary" busy={saving.busy} disabled={!outline} onClick={accept}>
-        {t('import')}
-      </Button>
-    </>
-  );
   return (
-    <Dialog title={t('title')} size="lg" onClose={onClose} footer={footer}>
+    <Dialog
+      title={t('title')}
+      size="lg"
+      onClose={onClose}
+      confirm={{ children: t('import'), busy: saving.busy, disabled: !outline, onClick: accept }}
+    >
       <div className="flex flex-col gap-3" onKeyDown={onKeyDown}>
         <TextArea
           aria-label={t('command')}

@@ -52,7 +52,6 @@ export const t = defineMessages({
     '新请求不使用以下参数，已略去：{names}',
   ],
   notes: ['Not taken over as written', '未按原样保留的内容'],
-  cancel: ['Cancel', '取消'],
   import: ['Import', '导入'],
   needsValue: [
     'Enter the value of {names} in Settings › Credentials before you run this.',

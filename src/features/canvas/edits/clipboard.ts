@@ -13,8 +13,8 @@ import { viewStore } from '../../../workspace/view.ts';
 import { importFiles } from '../../library/index.ts';
 import { warnOfCopiedSecrets } from '../../secrets/index.ts';
 import { noteCopied, notePasted } from '../../trust/index.ts';
-import { openCurlDialog } from '../curl/open-curl.ts';
 import { m } from '../menu-messages.ts';
+import { openCurlDialog } from '../popups.ts';
 import { deleteNodes } from './actions.ts';
 import { fragmentOf, insertFragment, returnFragment, type Copied } from './fragment.ts';
 

@@ -7,11 +7,7 @@ import { searchItems } from '../../../ui/search.ts';
 import { attempt } from '../../../workspace/notices.ts';
 import { t } from '../messages.ts';
 import { entries, kindItem } from './catalogue.ts';
-import { startDrag } from './palette-drag.ts';
-
-function add(how: 'addEntry' | 'addAsTool', kind: string): void {
-  attempt(async () => (await import('./palette-drop.ts'))[how](kind));
-}
+import { addAsTool, addEntry, startDrag } from './palette-drop.ts';
 
 function Row({ id: kind, label, description, picture }: PickerItem): ReactNode {
   return (
@@ -22,7 +18,7 @@ function Row({ id: kind, label, description, picture }: PickerItem): ReactNode {
         className="flex w-full items-start gap-2.5 rounded-lg px-2 py-1 text-left -outline-offset-2 *:first:mt-1.5"
         aria-label={label}
         aria-description={description}
-        onClick={() => add('addEntry', kind)}
+        onClick={() => attempt(() => addEntry(kind))}
         onDragStart={(event) => startDrag(event, kind)}
       >
         {picture}
@@ -37,7 +33,7 @@ function Row({ id: kind, label, description, picture }: PickerItem): ReactNode {
           size="sm"
           label={t('addAsTool', { kind: label })}
           className="absolute top-0.5 right-0.5 opacity-0 group-focus-within:opacity-100 group-hover:opacity-100 pointer-coarse:opacity-100"
-          onClick={() => add('addAsTool', kind)}
+          onClick={() => attempt(() => addAsTool(kind))}
         />
       )}
     </div>
@@ -47,6 +43,7 @@ function Row({ id: kind, label, description, picture }: PickerItem): ReactNode {
 export function Palette(): ReactNode {
   const [query, setQuery] = useState('');
   const found = searchItems(entries.map(kindItem), query);
+  const [best] = found;
   const searching = query.trim() !== '';
   return (
     <>
@@ -60,7 +57,7 @@ export function Palette(): ReactNode {
           value={query}
           onChange={({ target }) => setQuery(target.value)}
           onKeyDown={({ key, nativeEvent }) => {
-            if (key === 'Enter' && !nativeEvent.isComposing && searching && found[0]) add('addEntry', found[0].id);
+            if (key === 'Enter' && !nativeEvent.isComposing && searching && best) attempt(() => addEntry(best.id));
           }}
         />
       </div>

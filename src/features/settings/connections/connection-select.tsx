@@ -2,8 +2,8 @@ import type { ReactNode } from 'react';
 import { useStore } from 'zustand';
 import { Select, type Option } from '../../../ui/controls/select.tsx';
 import { findConnection, settingsStore } from '../../../workspace/settings/store.ts';
+import { t } from '../messages.ts';
 import { connectModel } from '../open-settings.ts';
-import { t } from '../pickers-messages.ts';
 
 /** The value of the option that adds a connection. It cannot be a connection's name, since names are trimmed. */
 const addNew = ' new';
@@ -31,7 +31,7 @@ export function ConnectionSelect({ value, onChange, emptyLabel, more = [] }: Con
         { value: '', label: emptyLabel ?? t('defaultIs', { name: defaultConnection?.name ?? t('demo') }) },
         ...connections.map(({ name }) => ({ value: name, label: name })),
         ...more,
-        { value: addNew, label: t('addConnection') },
+        { value: addNew, label: t('connectOption') },
       ]}
     />
   );

@@ -1,9 +1,8 @@
 import { useState, type ReactNode } from 'react';
-import { Button } from '../../../ui/controls/button.tsx';
 import { Checkbox } from '../../../ui/controls/checkbox.tsx';
 import { FormRow } from '../../../ui/controls/form-row.tsx';
 import { Dialog } from '../../../ui/overlays/dialog.tsx';
-import { t } from '../pickers-messages.ts';
+import { t } from '../messages.ts';
 import { ConnectionSelect } from './connection-select.tsx';
 
 interface MappingDialogProps {
@@ -21,14 +20,7 @@ export function MappingDialog({ names, namesModels, onClose }: MappingDialogProp
       title={t('mapTitle')}
       size="sm"
       onClose={onClose}
-      footer={
-        <>
-          <Button onClick={() => onClose()}>{t('cancel')}</Button>
-          <Button variant="primary" onClick={() => onClose({ targets, keepModels })}>
-            {t('continue')}
-          </Button>
-        </>
-      }
+      confirm={{ children: t('continue'), onClick: () => onClose({ targets, keepModels }) }}
     >
       <p className="text-muted">{t('mapIntro')}</p>
       {[...targets].map(([name, target]) => (

@@ -1,13 +1,14 @@
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import { useStore } from 'zustand';
 import { Button } from '../../../ui/controls/button.tsx';
 import { FormRow } from '../../../ui/controls/form-row.tsx';
+import { SuggestInput } from '../../../ui/controls/text-input.tsx';
 import { Notice } from '../../../ui/notice.tsx';
-import { findConnection, settingsStore } from '../../../workspace/settings/store.ts';
+import { unlock } from '../../../workspace/settings/connection.ts';
+import { findConnection, settingsStore, type SavedConnection } from '../../../workspace/settings/store.ts';
+import { t } from '../messages.ts';
 import { connectModel } from '../open-settings.ts';
-import { t } from '../pickers-messages.ts';
 import { ConnectionSelect } from './connection-select.tsx';
-import { ModelInput } from './model-input.tsx';
 
 /** Unset means the default connection, and the connection's own model. */
 export interface ModelChoice {
@@ -47,7 +48,7 @@ export function ModelPicker({
           tone="warning"
           action={
             <Button size="sm" onClick={() => void add()}>
-              {t('add')}
+              {t('addIt')}
             </Button>
           }
         >
@@ -56,4 +57,24 @@ export function ModelPicker({
       )}
     </div>
   );
+}
+
+interface ModelInputProps {
+  connection: SavedConnection | undefined;
+  value: string;
+  onChange: (model: string) => void;
+  placeholder?: string;
+}
+
+/** Suggests the connection's models. They are fetched on focus, since opening a flow must contact no one. */
+export function ModelInput({ connection, ...input }: ModelInputProps): ReactNode {
+  const [listed, setListed] = useState<{ of: SavedConnection; models: string[] }>();
+  async function list(): Promise<void> {
+    if (!connection || listed?.of === connection) return;
+    const { listModels } = await import('../../../adapters/models/fetch-list.ts');
+    setListed({ of: connection, models: await listModels(unlock(connection)) });
+  }
+  const suggestions = listed && listed.of === connection ? listed.models : [];
+  // Without a list, a name can still be typed.
+  return <SuggestInput {...input} suggestions={suggestions} onFocus={() => void list().catch(() => undefined)} />;
 }

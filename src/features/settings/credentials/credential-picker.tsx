@@ -3,13 +3,13 @@ import type { ReactNode } from 'react';
 import { useStore } from 'zustand';
 import { credentialName, originOf } from '../../../adapters/secrets/new-credential.ts';
 import type { CredentialRef } from '../../../core/engine/host.ts';
-import { IconButton } from '../../../ui/controls/button.tsx';
+import { IconButton, Button } from '../../../ui/controls/button.tsx';
 import { Select } from '../../../ui/controls/select.tsx';
+import { Notice } from '../../../ui/notice.tsx';
 import { freeName } from '../../../workspace/settings/free-name.ts';
 import { settingsStore } from '../../../workspace/settings/store.ts';
+import { t } from '../messages.ts';
 import { editCredential } from '../open-settings.ts';
-import { t } from '../pickers-messages.ts';
-import { CredentialStatus } from './credential-status.tsx';
 
 const addNew = ' new';
 
@@ -45,12 +45,52 @@ export function CredentialPicker({ value, url, onChange }: CredentialPickerProps
           options={[
             { value: '', label: t('none') },
             ...credentials.map(({ name }) => ({ value: name, label: name })),
-            { value: addNew, label: t('addCredential') },
+            { value: addNew, label: t('newCredentialOption') },
           ]}
         />
         {stored && <IconButton icon={Pencil} label={t('editCredential')} onClick={() => void editCredential(stored)} />}
       </div>
       {value && <CredentialStatus credential={value} url={url} onSaved={stored ? undefined : pick} />}
     </div>
+  );
+}
+
+interface CredentialStatusProps {
+  /** Without a `type` if it is placed in the node's text. */
+  credential: Pick<CredentialRef, 'name'> & Partial<CredentialRef>;
+  /** The node's URL as written. */
+  url: string;
+  onSaved?: (saved: CredentialRef) => void;
+}
+
+/** Says where a node's credential may go, or what it still lacks. */
+export function CredentialStatus({ credential, url, onSaved }: CredentialStatusProps): ReactNode {
+  const { credentials, loaded } = useStore(settingsStore);
+  const { name } = credential;
+  const origin = originOf(url.trim());
+  const origins = credentials.find((each) => each.name === name)?.secret?.origins;
+  if (!loaded) return null;
+  if (origins && (origin ? origins.includes(origin) : origins.length > 0))
+    return (
+      credential.type && (
+        <p className="text-sm wrap-anywhere text-faint">{t('sentOnlyTo', { origins: origins.join(', ') })}</p>
+      )
+    );
+  const action = (
+    <Button
+      size="sm"
+      onClick={() => void editCredential(credential, origin).then((saved) => saved && onSaved?.(saved))}
+    >
+      {t(origins ? 'allow' : 'add')}
+    </Button>
+  );
+  return (
+    <Notice tone="warning" action={action}>
+      {!origins
+        ? t('noCredential', { name })
+        : origin
+          ? t('notAllowed', { name, origin })
+          : t('notAllowedAnywhere', { name })}
+    </Notice>
   );
 }
