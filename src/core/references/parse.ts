@@ -1,57 +1,59 @@
-import { tryParseJson, type Json, type Path } from '../json.ts';
+import { tryParseJson, type Json } from '../json.ts';
+import { isIncoherent, readExpression, type Expression } from './expression.ts';
+import { formatTarget, globals, identifier, valueWords, type Reference } from './target.ts';
+import { matchAt, readGroup, stringLiteral, unquote, type Token } from './tokens.ts';
+import { readBareReference } from './version-one.ts';
 
-export interface Target {
-  /** A node's id or name, `inputs`, `caller` or `credentials`. */
-  root: string;
-  byName: boolean;
-  path: Path;
-}
+export { formatTarget, reads, type Reference, type Target } from './target.ts';
 
-export interface Reference extends Target {
-  fallback: Json | undefined;
-  /** Offsets of the whole reference in its text, and of the target inside it. */
+/** What one pair of braces holds. */
+export type Placeholder = Reference | Expression;
+
+export type Part = string | Placeholder;
+
+/** Braces that hold no expression. They stay in the text. */
+export interface Malformed {
   start: number;
   end: number;
-  targetStart: number;
-  targetEnd: number;
+  /** A `filter` is a single `|`, and an `integer` one that is too large for a double. */
+  fault: 'syntax' | 'filter' | 'integer';
 }
-
-export type Part = string | Reference;
 
 export interface ParsedText {
   parts: Part[];
-  /** Offsets of each `{{` that opens no reference. */
-  malformed: number[];
+  malformed: Malformed[];
 }
 
-const quoted = String.raw`(?:'((?:[^'\\\n]|\\.){0,1000})'|"((?:[^"\\\n]|\\.){0,1000})")`;
-const plainKey = String.raw`[\p{L}\p{M}\p{N}_$-]+`;
-const rootPattern = new RegExp(String.raw`([\w-]+)|\$\(\s*${quoted}\s*\)`, 'y');
-const stepPattern = new RegExp(String.raw`\.(${plainKey})|\[\s*(?:${quoted}|(\d+))\s*\]`, 'uy');
-const plainKeyPattern = new RegExp(`^${plainKey}$`, 'u');
-const spacePattern = /\s*/y;
+/** Each may take a scan to the end of the text. */
+const mostMalformed = 50;
+
+const rootPattern = new RegExp(String.raw`\s*(?:\$\(\s*(${stringLiteral})\s*\)|(${identifier}))`, 'uy');
+const stepPattern = new RegExp(
+  String.raw`\s*(?:(\?)?\.\s*(${identifier})|(\?\.)?\[\s*(?:(${stringLiteral})|(\d{1,15}))\s*\])`,
+  'uy',
+);
+const closePattern = /\s*\}\}/y;
+const bracesPattern = /\{\{\s*(?:"\{{2,}"|'\{{2,}')\s*\}\}/y;
 
 export function parseText(text: string): ParsedText {
-  if (text.startsWith('$(')) {
-    const bare = readTarget(text, 0, 0);
-    if (bare?.targetEnd === text.trimEnd().length) return { parts: [bare], malformed: [] };
-  }
+  const bare = text.startsWith('$(') && readBareReference(text);
+  if (bare) return { parts: [bare], malformed: [] };
   const parsed: ParsedText = { parts: [], malformed: [] };
   const lastClose = text.lastIndexOf('}}');
   let literal = '';
   let at = 0;
   for (let open = text.indexOf('{{'); open >= 0; open = text.indexOf('{{', at)) {
-    const escaped = text[open - 1] === '\\';
-    const reference = escaped || open > lastClose ? undefined : readReference(text, open);
-    literal += text.slice(at, escaped ? open - 1 : open);
-    at = reference?.end ?? open + 2;
-    if (reference) {
-      if (literal) parsed.parts.push(literal);
-      parsed.parts.push(reference);
-      literal = '';
+    literal += text.slice(at, open);
+    const found = readBraces(text, open, open < lastClose && parsed.malformed.length < mostMalformed);
+    at = found.end;
+    if ('typed' in found) literal += found.typed;
+    else if ('fault' in found) {
+      literal += text.slice(open, at);
+      parsed.malformed.push(found);
     } else {
-      literal += '{{';
-      if (!escaped) parsed.malformed.push(open);
+      if (literal) parsed.parts.push(literal);
+      parsed.parts.push(found);
+      literal = '';
     }
   }
   literal += text.slice(at);
@@ -59,81 +61,69 @@ export function parseText(text: string): ParsedText {
   return parsed;
 }
 
-function matchAt(pattern: RegExp, text: string, at: number): RegExpExecArray | null {
-  pattern.lastIndex = at;
-  return pattern.exec(text);
+function readBraces(text: string, open: number, mayClose: boolean): Placeholder | Malformed | { typed: string; end: number } {
+  const reference = readTarget(text, open);
+  const close = reference && matchAt(closePattern, text, reference.targetEnd);
+  if (close) {
+    reference.end = reference.targetEnd + close.length;
+    return reference;
+  }
+  const braces = matchAt(bracesPattern, text, open);
+  if (braces) return { typed: braces.slice(2).replace(/[^{]/g, ''), end: open + braces.length };
+
+  const group = mayClose ? readGroup(text, open, '{{') : undefined;
+  if (!group) {
+    const end = open + (matchAt(/\{\{[^{}\n]{0,200}\}\}/y, text, open)?.length ?? 2);
+    return { start: open, end, fault: 'syntax' };
+  }
+  const fallback = reference && literalFallback(text, reference, group);
+  if (reference && fallback !== undefined) return { ...reference, fallback, end: group.end };
+  const fault = faultIn(group);
+  return fault ? { start: open, end: group.end, fault } : readExpression(text, group);
 }
 
-function skipSpace(text: string, at: number): number {
-  spacePattern.lastIndex = at;
-  spacePattern.test(text);
-  return spacePattern.lastIndex;
-}
-
-function unquote(match: RegExpExecArray): string {
-  return (match[2] ?? match[3] ?? '').replace(/\\(.)/g, (_escape, next: string) => (next === 'n' ? '\n' : next));
-}
-
-function readTarget(text: string, start: number, targetStart: number): Reference | undefined {
-  const head = matchAt(rootPattern, text, targetStart);
-  if (!head) return undefined;
+/** The path that opens the braces. Whether a global's name means a node, only the flow can tell. */
+function readTarget(text: string, start: number): Reference | undefined {
+  rootPattern.lastIndex = start + 2;
+  const [head, name, id = ''] = rootPattern.exec(text) ?? [];
+  if (head === undefined || globals.has(id) || valueWords.has(id)) return undefined;
   const path: (string | number)[] = [];
-  let end = rootPattern.lastIndex;
-  for (let step; (step = matchAt(stepPattern, text, end)); end = stepPattern.lastIndex) {
-    path.push(step[4] === undefined ? (step[1] ?? unquote(step)) : Number(step[4]));
+  let optional: number[] | undefined;
+  let end = (stepPattern.lastIndex = rootPattern.lastIndex);
+  for (let step; (step = stepPattern.exec(text)); end = stepPattern.lastIndex) {
+    if (step[1] ?? step[3]) (optional ??= []).push(path.length);
+    path.push(step[2] ?? (step[4] ? unquote(step[4]) : Number(step[5])));
   }
-  const root = head[1] ?? unquote(head);
-  return { root, byName: !head[1], path, fallback: undefined, start, end, targetStart, targetEnd: end };
+  const [root, byName] = [name ? unquote(name) : id, name !== undefined];
+  const targetStart = start + 2 + head.length - head.trimStart().length;
+  return { root, byName, path, optional, fallback: undefined, start, end, targetStart, targetEnd: end };
 }
 
-function readReference(text: string, open: number): Reference | undefined {
-  const reference = readTarget(text, open, skipSpace(text, open + 2));
-  if (!reference) return undefined;
-  let close = skipSpace(text, reference.targetEnd);
-  if (text[close] === '|') {
-    const isDoubled = text[close + 1] === '|';
-    const from = skipSpace(text, close + 1);
-    close = skipSpace(text, endOfJson(text, from));
-    if (!text.startsWith('}}', close)) close = text.indexOf('}}', from);
-    if (close < 0) return undefined;
-    const written = text.slice(from, close).trim();
-    // JavaScript's `a || b` would give the text "| b".
-    if (isDoubled && written !== '|') return undefined;
-    const json = tryParseJson(written);
-    reference.fallback = json === undefined ? written : json;
-  }
-  reference.end = close + 2;
-  return text.startsWith('}}', close) ? reference : undefined;
+/** The value right of `??`, if the braces hold no more than the path and a string or JSON. */
+function literalFallback(text: string, { targetEnd }: Reference, { inside, end }: Token): Json | undefined {
+  const [mark, first, other] = inside.filter(({ start }) => start >= targetEnd);
+  if (mark?.text !== '??' || !first) return undefined;
+  return first.type === 'string' && !other ? unquote(first.text) : tryParseJson(text.slice(first.start, end - 2).trim());
 }
 
-/** A JSON fallback may itself hold `}}`, so its end is found by balancing quotes and brackets. */
-function endOfJson(text: string, from: number): number {
-  let depth = 0;
-  let inString = false;
-  for (let at = from; at < text.length; at++) {
-    const char = text[at];
-    if (inString && char === '\\') at++;
-    else if (char === '"') inString = !inString;
-    else if (inString) continue;
-    else if (text.startsWith('{{', at)) break;
-    else if (char === '{' || char === '[') depth++;
-    else if (char === '}' || char === ']') depth--;
-    if (!inString && depth <= 0) return depth === 0 ? at + 1 : from;
-  }
-  return from;
+function faultIn(group: Token): Malformed['fault'] | undefined {
+  if (group.inside.some(({ text }) => text === '|')) return 'filter';
+  if (isIncoherent(group)) return 'syntax';
+  const isInexact = ({ text, inside }: Token): boolean =>
+    (/^\d+$/.test(text) && !Number.isSafeInteger(Number(text))) || inside.some(isInexact);
+  return isInexact(group) ? 'integer' : undefined;
 }
 
-/** The text that parses to this target, without braces. */
-export function formatTarget({ root, byName, path }: Target): string {
-  const escape = (text: string, marks: RegExp): string => text.replace(marks, '\\$&').replaceAll('\n', '\\n');
-  const steps = path.map((key) => {
-    if (typeof key === 'number') return `[${key}]`;
-    return plainKeyPattern.test(key) ? `.${key}` : `["${escape(key, /["\\]/g)}"]`;
-  });
-  return (byName ? `$('${escape(root, /['\\]/g)}')` : root) + steps.join('');
+export function isExpression(part: Part): part is Expression {
+  return typeof part === 'object' && 'paths' in part;
 }
 
-/** Whether a reference reads `inputs`, `caller` or `credentials`, which are not nodes. */
-export function reads(target: Target, root: 'inputs' | 'caller' | 'credentials'): boolean {
-  return !target.byName && target.root === root;
+export function isReference(part: Part | undefined): part is Reference {
+  return typeof part === 'object' && 'root' in part;
+}
+
+/** How a message names a placeholder. */
+export function quote(placeholder: Placeholder): string {
+  if (!isExpression(placeholder)) return `{{${formatTarget(placeholder)}}}`;
+  return placeholder.source.length > 120 ? `${placeholder.source.slice(0, 117)}…}}` : placeholder.source;
 }

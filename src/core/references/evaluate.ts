@@ -1,0 +1,115 @@
+import type { CodeRequest, CodeResponse } from '../engine/host.ts';
+import { FlowError, isFatal, toFailure, type Failure } from '../failure.ts';
+import type { Json, Path } from '../json.ts';
+import { limits } from '../limits.ts';
+import { errors } from './errors.ts';
+import { compile, readName, type Expression, type InnerPath } from './expression.ts';
+import { quote } from './parse.ts';
+import { explainMissing, innerPartOf, type Scope } from './resolve.ts';
+import { mayLack, type Target } from './target.ts';
+
+/** `integers` are the places in the value that the expression gave as a large `BigInt`. */
+export type Evaluated = { value: Json; integers: Path[] } | { failure: Failure };
+
+export interface Evaluator {
+  scope: Scope;
+  /** Whether the flow has the node that a target names. */
+  isNode(target: Target): boolean;
+  integersOf(target: Target): Path[];
+  run(request: CodeRequest): Promise<CodeResponse>;
+}
+
+/** What the sandbox says of one expression. */
+type Answer = { value?: Json; integers?: Path[]; missing?: [path: number, ...keys: Path]; threw?: string };
+
+// The sandbox compiles these for every node, so each comes only where it is needed.
+// In `inputs.values`, [value] is a part that is there, [] one that may be missing, and null one that may not.
+const sources = {
+  read: `const ${readName} = (n) => (inputs.values[n] ?? $$miss([n]))[0];`,
+  readFurther: `const ${readName} = (n, ...keys) => {
+  let value = (inputs.values[n] ?? $$miss([n]))[0];
+  for (let at = 0; at < keys.length && inputs.values[n].length; at++) {
+    value = value !== null && Object.hasOwn(value, keys[at]) ? value[keys[at]] : undefined;
+    if (value === undefined) return inputs.mayLack[n][at] ? value : $$miss([n, ...keys.map(String)]);
+  }
+  return value;
+};`,
+  integers: `const $$integers = (value) => typeof value === 'bigint' ? (Number.isSafeInteger(Number(value)) ? [] : [[]])
+  : Object(value) === value ? Object.keys(value).flatMap((key) => $$integers(value[key]).map((path) => [key, ...path])) : [];`,
+};
+
+/**
+ * Evaluates expressions in one call of the sandbox, which is given only the parts that they read.
+ * One that fails does not fail the others: a Condition may never come to it.
+ */
+export async function evaluateAll(expressions: readonly Expression[], evaluator: Evaluator): Promise<Evaluated[]> {
+  const { request, paths } = requestFor(expressions, evaluator);
+  let answers: Answer[];
+  try {
+    answers = (await evaluator.run(request)).value as Answer[];
+  } catch (error) {
+    if (isFatal(error)) throw error;
+    const cause = toFailure(error);
+    if (expressions.length === 1 || cause.code === 'sandbox.timeout') {
+      const failure = describe(cause, expressions.map(quote).join(', '));
+      return expressions.map(() => ({ failure }));
+    }
+    const alone: Evaluated[] = [];
+    for (const expression of expressions) alone.push(...(await evaluateAll([expression], evaluator)));
+    return alone;
+  }
+  return expressions.map((source, index): Evaluated => {
+    const { value, integers = [], missing: [number, ...keys] = [], threw } = answers[index] ?? {};
+    if (value !== undefined) return { value, integers };
+    const path = number === undefined ? undefined : paths[number];
+    if (path) return { failure: explainMissing({ ...path, path: [...path.path, ...keys] }, evaluator.scope, innerPartOf) };
+    const expression = quote(source);
+    return { failure: threw === undefined ? errors.undefined({ expression }) : errors.threw({ expression, message: threw }) };
+  });
+}
+
+function describe(cause: Failure, expression: string): Failure {
+  const { kind } = cause.values;
+  if (cause.code === 'sandbox.timeout') return errors.endless({ expression, seconds: limits.codeMs / 1000 });
+  return typeof kind === 'string' ? errors.unfit({ expression, kind }) : errors.failed({ expression, cause });
+}
+
+function requestFor(expressions: readonly Expression[], evaluator: Evaluator): { request: CodeRequest; paths: InnerPath[] } {
+  const paths: InnerPath[] = [];
+  const codes = expressions.map((expression) => {
+    const own = expression.paths.filter((path) => !path.inner.global || evaluator.isNode(path));
+    return compile(expression, own, paths.push(...own) - own.length);
+  });
+  const values = paths.map((path) => valueAt(path, evaluator.scope));
+  const integers = paths.flatMap((path, index) =>
+    values[index]?.length ? evaluator.integersOf(path).map((place) => ['values', index, 0, ...place]) : [],
+  );
+  const goesFurther = paths.some(({ further }) => further.length > 0);
+  const mayLackFurther = (path: InnerPath): boolean[] => path.further.map((_step, at) => mayLack(path, path.path.length + at));
+  const hasIntegers = integers.length > 0 || codes.some((code) => /\dn\b|BigInt/.test(code));
+  const answer = hasIntegers ? '{ value, integers: $$integers(value) }' : '{ value }';
+  const code = [
+    `'use strict'; const $$miss = (missing) => { throw { $$missing: missing }; };`,
+    goesFurther ? sources.readFurther : sources.read,
+    hasIntegers ? sources.integers : '',
+    codes.some((each) => each.includes('$now')) ? 'const $now = new Date();' : '',
+    `return [${codes.map((each) => `() => ${each}`).join(', ')}].map((expression) => {`,
+    `try { const value = expression(); return ${answer}; }`,
+    'catch (error) { return error?.$$missing ? { missing: error.$$missing } : { threw: String(error).slice(0, 2000) }; } });',
+  ].join('');
+  const inputs = { values, ...(goesFurther && { mayLack: paths.map(mayLackFurther) }) };
+  return { paths, request: { code, inputs, ...(integers.length > 0 && { integers }), timeoutMs: limits.codeMs } };
+}
+
+function valueAt(path: InnerPath, scope: Scope): Json[] | null {
+  let value = scope.rootOf(path);
+  let depth = -1;
+  while (value !== undefined && ++depth < path.path.length) value = innerPartOf(value, path.path[depth]!);
+  return value !== undefined ? [value] : mayLack(path, depth) ? [] : null;
+}
+
+/** Throws the failure of one that has no value. */
+export function outcomeOf(evaluated: Evaluated | undefined, expression: Expression): { value: Json; integers: Path[] } {
+  if (evaluated && 'value' in evaluated) return evaluated;
+  throw new FlowError(evaluated?.failure ?? errors.notEvaluated({ expression: quote(expression) }));
+}
