@@ -3,8 +3,8 @@ import type { Slot } from './flow/json-schema.ts';
 import type { Field } from './flow/types.ts';
 import { valueAt, startsWith } from './json-path.ts';
 import { copyOf, own, tryParseJson, type Json, type JsonObject, type Path, parseWithNumbers } from './json.ts';
-import type { Target } from './references/parse.ts';
-import { wholeReference } from './references/resolve.ts';
+import type { Placeholder } from './references/parse.ts';
+import { wholePlaceholder } from './references/resolve.ts';
 import type { Tree } from './references/template.ts';
 
 // An integer too large for a double is text in a run. Paths beside the value say which such texts are numbers.
@@ -60,12 +60,12 @@ export function withIntegersWritten(inputs: JsonObject, fields: readonly Field[]
 }
 
 /** The integers in a template's value, given those of each reference. A reference inside longer text is only text. */
-export function integersIn(tree: Tree, ofTarget: (target: Target) => Path[]): Path[] {
+export function integersIn(tree: Tree, ofPlaceholder: (placeholder: Placeholder) => Path[]): Path[] {
   if (tree.type === 'literal') return [];
-  const whole = wholeReference(tree);
-  if (tree.type === 'text') return whole ? ofTarget(whole) : [];
+  const whole = wholePlaceholder(tree);
+  if (tree.type === 'text') return whole ? ofPlaceholder(whole) : [];
   const parts: [string | number, Tree][] = tree.type === 'list' ? [...tree.items.entries()] : tree.entries;
-  return parts.flatMap(([key, part]) => integersIn(part, ofTarget).map((path) => [key, ...path]));
+  return parts.flatMap(([key, part]) => integersIn(part, ofPlaceholder).map((path) => [key, ...path]));
 }
 
 /** The places of the slots that are numbers, and those that `inside` has under a slot's name. */

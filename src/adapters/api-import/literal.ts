@@ -1,10 +1,6 @@
 import { isObject, type Json, type JsonObject, type Path } from '../../core/json.ts';
 import { formatTarget } from '../../core/references/parse.ts';
-
-/** Imported text as a flow must write it, so that nothing in it is read as a reference. */
-export function literalText(text: string): string {
-  return text.replaceAll('{{', '\\{{');
-}
+import { isUsableId } from '../../core/references/target.ts';
 
 /** Applies `change` to every string in a value. */
 export function mapStrings(value: Json, change: (text: string) => Json): Json {
@@ -20,9 +16,11 @@ export function stringsIn(value: Json): string[] {
   return typeof value === 'object' && value ? Object.values(value).flatMap(stringsIn) : [];
 }
 
+/** An id that braces cannot hold is written as if it were a name, for the caller to replace with the real one. */
 export function writeReference(root: string, path: Path, fallback?: Json): string {
-  const otherwise = fallback === undefined ? '' : ` | ${JSON.stringify(fallback)}`;
-  return `{{${formatTarget({ root, byName: false, path })}${otherwise}}}`;
+  const isOwn = /^(inputs|caller|credentials)$/.test(root);
+  const otherwise = fallback === undefined ? '' : ` ?? ${JSON.stringify(fallback)}`;
+  return `{{${formatTarget({ root, byName: !isOwn && !isUsableId(root), path })}${otherwise}}}`;
 }
 
 /** The shape of a value, without the value. */

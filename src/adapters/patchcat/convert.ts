@@ -1,10 +1,10 @@
 import type { Failure } from '../../core/failure.ts';
 import { fileVersion } from '../../core/flow/schema.ts';
-import { isObject, textOf } from '../../core/json.ts';
+import { isObject, textOf, type JsonObject } from '../../core/json.ts';
 import { stringsIn } from '../api-import/literal.ts';
 import type { NewCredential } from '../secrets/new-credential.ts';
 import { Conversion } from './conversion.ts';
-import { guardsOf, type Place, type Stage } from './draft.ts';
+import { guardsOf, type Draft, type Place, type Stage } from './draft.ts';
 import { errors } from './errors.ts';
 import { convertAgent } from './nodes/agent.ts';
 import { convertAggregator } from './nodes/aggregator.ts';
@@ -23,6 +23,9 @@ import {
 } from './nodes/plain.ts';
 import { readSource, asText, type SourceNode } from './source.ts';
 import { Step, type Converted } from './step.ts';
+import { repointReferences } from '../../core/flow/edits/rename.ts';
+import type { FlowNode } from '../../core/flow/types.ts';
+import { kinds } from '../../nodes/kinds.ts';
 
 const converters = new Map<string, (step: Step) => Converted>([
   ['input', convertInput],
@@ -67,11 +70,12 @@ export function convertPatchCat(data: unknown): PatchCatImport {
   }
   conversion.runInputs.putMessageFirst();
   const { id, name, description } = source.about;
+  const names = new Map(draft.nodes.map(({ id, name }) => [id, name]));
   const flow = {
     id: asText(id) || 'patchcat',
     name: asText(name) || 'PatchCat',
     description: asText(description) || undefined,
-    nodes: draft.nodes,
+    nodes: draft.nodes.map((node) => withNames(node, names)),
     edges: draft.edges,
   };
   // Through JSON, to shed what is undefined.
@@ -81,6 +85,13 @@ export function convertPatchCat(data: unknown): PatchCatImport {
     notes: [...conversion.notes.values()],
     secrets: [...conversion.secrets.values()].filter(({ value }) => value),
   };
+}
+
+/** References to ids such as `llm-1` were written as `$('llm-1')`, before all the names were known. */
+function withNames(node: Draft['nodes'][number], names: ReadonlyMap<string, string>): FlowNode | typeof node {
+  const whole: FlowNode = { inputs: {}, uses: [], ...node, config: (node.config ?? {}) as JsonObject };
+  const named = repointReferences(whole, kinds, new Map(), names);
+  return named === whole ? node : named;
 }
 
 /** Returns the step's first node if nothing leads to it. */

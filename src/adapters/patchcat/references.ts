@@ -35,8 +35,8 @@ export function rewrite(value: Json, translate: (reference: Reference) => Rewrit
       end = match.index + match[0].length;
       if ('value' in result) pending += typeof result.value === 'string' ? result.value : JSON.stringify(result.value);
       else {
-        // A backslash or brace just before a reference would change how it is read.
-        written += literalText(pending).replace(/(\\|(?<!\\\{)\{)$/, (last) => constant(last)) + result.reference;
+        // A brace just before a reference would change how it is read.
+        written += literalText(pending).replace(/\{$/, constant) + result.reference;
         pending = '';
       }
     }
@@ -52,7 +52,7 @@ export function literal(value: Json): Json {
   );
 }
 
-/** Text that has no escape of its own, written as the fallback of an input that no node has. */
+/** Text that has no escape of its own, written as an expression. */
 function constant(text: string): string {
-  return writeReference('inputs', ['$text'], text);
+  return `{{${JSON.stringify(text)}}}`;
 }

@@ -4,6 +4,9 @@ import type { Failure } from '../../core/failure.ts';
 import type { PlanNode } from '../../core/flow/plan.ts';
 import { errors } from './errors.ts';
 import { lastLineOf, wrapScript } from './protocol.ts';
+import { cached } from '../../core/cached.ts';
+import { errors as referenceErrors } from '../../core/references/errors.ts';
+import { compile, type Expression } from '../../core/references/expression.ts';
 
 /** The parts of Acorn's parser that its plugins use, which its types leave out. */
 declare class Extensible extends Parser {
@@ -30,11 +33,31 @@ class LenientParser extends (Parser as typeof Extensible) {
   }
 }
 
-// By parsed settings, which outlive every edit but one to their own node.
+// By parsed settings and expressions, which outlive every edit but one to their own node.
 const checked = new WeakMap<object, Finding[]>();
 
-/** The syntax errors in a node's scripts. QuickJS only starts asynchronously, and loading a flow cannot wait for it. */
-export function syntaxFindings({ kind, config }: PlanNode): Finding[] {
+/** The syntax errors in a node's scripts and expressions. QuickJS only starts asynchronously, and loading a flow cannot wait for it. */
+export function syntaxFindings(planNode: PlanNode): Finding[] {
+  const inExpressions = planNode.expressions.flatMap(({ expression, at }) =>
+    cached(checked, expression, () => {
+      const message = expressionError(expression);
+      return message ? [{ at, failure: referenceErrors.syntax({ text: expression.source, message }) }] : [];
+    }),
+  );
+  return [...inExpressions, ...scriptFindings(planNode)];
+}
+
+function expressionError(expression: Expression): string | undefined {
+  const paths = expression.paths.filter(({ inner }) => !inner.global);
+  try {
+    parse(`'use strict';${compile(expression, paths)}`, { ecmaVersion: 'latest' });
+    return undefined;
+  } catch (error) {
+    return (error as Error).message.replace(/ \(\d+:\d+\)$/, '');
+  }
+}
+
+function scriptFindings({ kind, config }: PlanNode): Finding[] {
   if (!kind?.scripts) return [];
   const findings =
     checked.get(config as object) ??

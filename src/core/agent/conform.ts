@@ -9,6 +9,7 @@ import { type Json, type JsonObject, type Path, tryParseJson, excerpt, isObject 
 import { reads } from '../references/parse.ts';
 import { errors } from './errors.ts';
 import type { ToolCall } from './message.ts';
+import { mayLack } from '../references/target.ts';
 
 const validator = onDemand(() => import('./validate.ts'));
 const converter = onDemand(() => import('./conversion.ts'));
@@ -103,6 +104,6 @@ export async function checkArguments(
 /** Whether the node would fail without this argument, as a reference reads it and has no fallback. */
 function isNeeded({ references }: PlanNode, name: string): boolean {
   return references.some(
-    ({ reference }) => reads(reference, 'inputs') && reference.path[0] === name && reference.fallback === undefined,
+    ({ reference }) => reads(reference, 'inputs') && reference.path[0] === name && !mayLack(reference, 0),
   );
 }

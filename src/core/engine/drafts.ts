@@ -1,6 +1,6 @@
 import { cached } from '../cached.ts';
 import type { Plan, PlanNode } from '../flow/plan.ts';
-import type { Part } from '../references/parse.ts';
+import { isReference, type Part } from '../references/parse.ts';
 import { peek, resolveParts } from '../references/resolve.ts';
 import type { Progress } from './host.ts';
 import type { NodeContext } from './kind.ts';
@@ -21,10 +21,11 @@ export function streamDrafts(context: NodeContext): ((progress: Progress) => voi
   const { plan, planNode, span } = context;
   const quotes = cached(quotesByPlan, plan, () => findQuotes(plan)).get(planNode) ?? [];
   const unsure = findUnsure(planNode, new Set(quotes.map(({ ending }) => ending)));
+  const isKnown = (part: Part): boolean =>
+    typeof part === 'string' || (isReference(part) && peek(part, context) !== undefined);
   const drafts = quotes.flatMap(({ ending, parts, place }) => {
     const before = parts.slice(0, place);
-    if (unsure.has(ending) || before.some((part) => typeof part !== 'string' && peek(part, context) === undefined))
-      return [];
+    if (unsure.has(ending) || !before.every(isKnown)) return [];
     return { nodeId: ending.node.id, prefix: resolveParts(before, context) };
   });
   if (drafts.length === 0) return undefined;
@@ -46,7 +47,7 @@ export function streamDrafts(context: NodeContext): ((progress: Progress) => voi
 /** By the node quoted. An ending has one draft, so only its first such input counts: two would mix their text. */
 function findQuotes(plan: Plan): Map<PlanNode, Quote[]> {
   const sourceOf = (part: Part): PlanNode | undefined => {
-    if (typeof part === 'string' || part.path.length !== 1) return undefined;
+    if (!isReference(part) || part.path.length !== 1) return undefined;
     const source = plan.nodeOf(part);
     return part.path[0] === source?.kind?.streams ? source : undefined;
   };

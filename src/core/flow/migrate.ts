@@ -1,10 +1,10 @@
 import { objectsIn, valueAt, withValueAt } from '../json-path.ts';
 import { isObject, own, type Json, type JsonObject } from '../json.ts';
-import { formatTarget, parseText } from '../references/parse.ts';
+import { liftText } from '../references/version-one.ts';
 
 /** By the version they start from. Each lifts a flow by one version, and leaves what is damaged to the validation. */
 const migrations: Record<number, (flow: JsonObject) => JsonObject> = {
-  1: (flow) => aimPatternsAtText(readReservedIdsByName(flow)),
+  1: (flow) => aimPatternsAtText(liftReferences(flow)),
 };
 
 /** A flow as stored in format version `from`, in today's format. Not validated, and the given one is not changed. */
@@ -32,24 +32,17 @@ const referenceSettings: Record<string, string[][]> = {
 };
 
 /**
- * Version 2 reserves `credentials` and `row` in references. A node with such an id keeps it, since recordings, pins and
+ * In version 2 braces hold JavaScript. A node whose id cannot be written there keeps it, since recordings, pins and
  * conversations know nodes by id, and its readers go by its name instead.
  */
-function readReservedIdsByName(flow: JsonObject): JsonObject {
-  const nodes = Array.isArray(flow.nodes) ? flow.nodes : [];
+function liftReferences(flow: JsonObject): JsonObject {
+  const { nodes } = flow;
+  if (!Array.isArray(nodes)) return flow;
   const names = new Map<string, string>();
   for (const { id, name } of nodes.filter(isObject))
-    if (id === 'credentials' || id === 'row') names.set(id, typeof name === 'string' ? name : id);
-  if (names.size === 0) return flow;
+    if (typeof id === 'string') names.set(id, typeof name === 'string' ? name : id);
 
-  const rewrite = (text: string): string =>
-    parseText(text).parts.reduceRight<string>((result, part) => {
-      if (typeof part === 'string' || part.byName) return result;
-      const name = names.get(part.root);
-      if (name === undefined) return result;
-      const root = formatTarget({ root: name, byName: true, path: [] });
-      return result.slice(0, part.targetStart) + root + result.slice(part.targetStart + part.root.length);
-    }, text);
+  const rewrite = (text: string): string => (text.includes('{{') ? liftText(text, names) : text);
   const rewriteNode = (node: Json): Json => {
     const settings = isObject(node) && typeof node.kind === 'string' ? own(referenceSettings, node.kind) : undefined;
     const places = [['inputs'], ['tool', 'description'], ...(settings ?? []).map((path) => ['config', ...path])];

@@ -8,6 +8,7 @@ import { Guards } from './edits/cut.ts';
 import { argumentsOf } from './parameters.ts';
 import { setupOf, type FindPlan, type Plan, type PlanEdge, type PlanNode } from './plan.ts';
 import type { PlacedReference } from './prepare.ts';
+import { isReference } from '../references/parse.ts';
 
 /** A place where the value that a reference reads may be made. */
 export interface Origin {
@@ -85,7 +86,7 @@ function referenceIn(tree: Tree | undefined, path: Path): { target: Target; rest
   if (tree?.type === 'list') return referenceIn(tree.items[Number(key)], rest);
   if (tree?.type === 'object') return referenceIn(tree.entries.find(([name]) => startsWith(path, [name]))?.[1], rest);
   const [target, ...others] = tree?.type === 'text' ? tree.parts : [];
-  return typeof target === 'object' && others.length === 0 ? { target, rest: path } : undefined;
+  return isReference(target) && others.length === 0 ? { target, rest: path } : undefined;
 }
 
 function sourcesOf(plan: Plan, node: PlanNode, { from, path }: Handover): PlanNode[] {

@@ -3,6 +3,7 @@ import type { JsonObject } from '../json.ts';
 import { reads } from '../references/parse.ts';
 import { propertiesOf, toSchema, type Slot } from './json-schema.ts';
 import { setupOf, type FindPlan, type PlanNode } from './plan.ts';
+import { mayLack } from '../references/target.ts';
 
 /** The inputs that a node's kind declares or its references ask for, whether or not the node sets them. */
 export function askedInputs(planNode: PlanNode, findPlan: FindPlan): Slot[] {
@@ -13,7 +14,7 @@ export function askedInputs(planNode: PlanNode, findPlan: FindPlan): Slot[] {
     if (!reads(reference, 'inputs') || typeof name !== 'string' || at[0] === 'tool') continue;
     const type = part === undefined || part === 'length' ? undefined : typeof part === 'number' ? 'array' : 'object';
     const slot = slots.get(name) ?? { name, type };
-    slots.set(name, { ...slot, required: slot.required || reference.fallback === undefined });
+    slots.set(name, { ...slot, required: slot.required || !mayLack(reference, 0) });
   }
   return [...slots.values()];
 }

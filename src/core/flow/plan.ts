@@ -144,10 +144,10 @@ export class Plan {
 }
 
 function unlinked(node: FlowNode, index: number, prepared: Prepared): PlanNode {
-  const { kind, config, inputs, toolDescription, references, unused, inKeys, findings } = prepared;
+  const { kind, config, inputs, toolDescription, references, expressions, unused, inKeys, findings } = prepared;
   // prettier-ignore
   return {
-    node, index, kind, config, inputs, toolDescription, references, unused, inKeys, findings,
+    node, index, kind, config, inputs, toolDescription, references, expressions, unused, inKeys, findings,
     step: false, active: false, incoming: [], outgoing: [], before: [], after: [], uses: [], callers: [],
   };
 }

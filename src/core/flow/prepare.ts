@@ -10,10 +10,17 @@ import { requestPartAt } from './resources.ts';
 import { describeIssue } from './shape.ts';
 import type { FlowNode } from './types.ts';
 import { unknownKeyFindings } from './unknown-keys.ts';
+import type { Expression } from '../references/expression.ts';
+import { describeMalformed } from '../references/parse.ts';
 
 /** A reference, and the path from the node to the string that holds it, such as `['inputs', 'prompt']`. */
 export interface PlacedReference {
   reference: Reference;
+  at: Path;
+}
+
+export interface PlacedExpression {
+  expression: Expression;
   at: Path;
 }
 
@@ -26,6 +33,7 @@ export interface Prepared {
   inputs: [name: string, value: Template][];
   toolDescription: Template | undefined;
   references: PlacedReference[];
+  expressions: PlacedExpression[];
   /** Those in settings that the node does not use as it stands. They only follow renames. */
   unused: PlacedReference[];
   /** What reads like a reference in an object's key. */
@@ -48,6 +56,7 @@ export function prepareNode(node: FlowNode, kinds: Kinds): Prepared {
     inputs: Object.entries(node.inputs).map(([name, value]) => [name, new Template(value)]),
     toolDescription: node.tool && new Template(node.tool.description),
     references: [],
+    expressions: [],
     unused: [],
     inKeys: [],
     findings,
@@ -57,10 +66,11 @@ export function prepareNode(node: FlowNode, kinds: Kinds): Prepared {
   collect(prepared.config, ['config'], prepared);
   if (node.tool) collect(prepared.toolDescription, ['tool', 'description'], prepared);
   const places = kind?.unused?.(prepared.config) ?? [];
-  const isUnused = ({ at }: PlacedReference): boolean => places.some((place) => startsWith(at, place));
+  const isUnused = ({ at }: { at: Path }): boolean => places.some((place) => startsWith(at, place));
   if (places.length > 0) {
     prepared.unused = prepared.references.filter(isUnused);
     prepared.references = prepared.references.filter((placed) => !isUnused(placed));
+    prepared.expressions = prepared.expressions.filter((placed) => !isUnused(placed));
   }
   if (Object.isFrozen(node)) cache.set(node, prepared);
   return prepared;
@@ -81,15 +91,14 @@ function collect(value: unknown, place: Path, prepared: Prepared): void {
     for (const { reference, at } of value.references) {
       prepared.references.push({ reference, at: at.length > 0 ? [...place, ...at] : place });
     }
+    for (const { expression, at } of value.expressions) prepared.expressions.push({ expression, at: [...place, ...at] });
     for (const { reference, at } of requestPartAt(prepared.kind, place) ? [] : value.credentials) {
       const failure = referenceErrors.credentialPlace({ reference: `{{${formatTarget(reference)}}}` });
       prepared.findings.push({ at: [...place, ...at], failure });
     }
     for (const reference of value.inKeys) prepared.inKeys.push({ reference, at: place });
-    for (const { text, at } of value.malformed) {
-      const failure = referenceErrors.malformed({ text, example: '{{node.field}}' });
-      prepared.findings.push({ at: [...place, ...at], failure });
-    }
+    for (const { text, fault, at } of value.malformed)
+      prepared.findings.push({ at: [...place, ...at], failure: describeMalformed(text, fault) });
   } else if (typeof value === 'object' && value !== null) {
     for (const [key, part] of Object.entries(value)) {
       if (typeof part === 'object') collect(part, [...place, Array.isArray(value) ? Number(key) : key], prepared);

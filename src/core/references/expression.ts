@@ -37,8 +37,9 @@ const controlling = new Set(['if', 'for', 'while', 'switch', 'with']);
 
 export function readExpression(text: string, { start, end, inside }: Token): Expression {
   const paths: InnerPath[] = [];
-  findPaths(inside, { opener: '{{', locals: new Set(), guarded: false }, paths);
-  return { source: text.slice(start, end), start, end, paths };
+  const source = text.slice(start, end);
+  findPaths(inside, { source, opener: '{{', locals: new Set(), guarded: false }, paths);
+  return { source, start, end, paths };
 }
 
 /** The faults that show without a parser: nothing at all, or two values with nothing between them. */
@@ -49,13 +50,14 @@ export function isIncoherent({ inside }: Token): boolean {
 }
 
 interface Place {
+  source: string;
   opener: string;
   locals: ReadonlySet<string>;
   /** The tokens are in brackets that stand left of `??`. */
   guarded: boolean;
 }
 
-function findPaths(tokens: Token[], { opener, locals: outer, guarded }: Place, paths: InnerPath[]): void {
+function findPaths(tokens: Token[], { source, opener, locals: outer, guarded }: Place, paths: InnerPath[]): void {
   const declared = declarations(tokens);
   const scopes = [{ until: tokens.length, locals: declared.length > 0 ? new Set([...outer, ...declared]) : outer }];
   const isGuarded = (from: number, to: number): boolean =>
@@ -67,11 +69,11 @@ function findPaths(tokens: Token[], { opener, locals: outer, guarded }: Place, p
     if (until) scopes.unshift({ until, locals: new Set([...scopes[0]!.locals, ...boundBy(token)]) });
     const { locals } = scopes[0]!;
     if (token.type === 'group') {
-      const place = { opener: token.text, locals, guarded: token.text === '(' && isGuarded(index, index + 1) };
+      const place = { source, opener: token.text, locals, guarded: token.text === '(' && isGuarded(index, index + 1) };
       findPaths(token.inside, place, paths);
     } else if (token.type === 'name' && !locals.has(token.text) && isVariable(tokens, index, opener)) {
       const isAlone = [tokens[index - 1], tokens[index + 1]].every((other) => !other || other.text === ',');
-      const { path, next } = readPath(tokens, index, { locals, shorthand: opener === '{' && isAlone });
+      const { path, next } = readPath(tokens, index, { source, locals, shorthand: opener === '{' && isAlone });
       if (isGuarded(index, next)) path.fallback = null;
       paths.push(path);
     }

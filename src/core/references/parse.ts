@@ -3,6 +3,8 @@ import { isIncoherent, readExpression, type Expression } from './expression.ts';
 import { formatTarget, globals, identifier, valueWords, type Reference } from './target.ts';
 import { matchAt, readGroup, stringLiteral, unquote, type Token } from './tokens.ts';
 import { readBareReference } from './version-one.ts';
+import type { Failure } from '../failure.ts';
+import { errors } from './errors.ts';
 
 export { formatTarget, reads, type Reference, type Target } from './target.ts';
 
@@ -122,8 +124,17 @@ export function isReference(part: Part | undefined): part is Reference {
   return typeof part === 'object' && 'root' in part;
 }
 
+/** The reference that a part is, or those inside it. */
+export function referencesIn(part: Part): Reference[] {
+  return typeof part === 'string' ? [] : isExpression(part) ? part.paths : [part];
+}
+
 /** How a message names a placeholder. */
 export function quote(placeholder: Placeholder): string {
   if (!isExpression(placeholder)) return `{{${formatTarget(placeholder)}}}`;
   return placeholder.source.length > 120 ? `${placeholder.source.slice(0, 117)}…}}` : placeholder.source;
+}
+
+export function describeMalformed(text: string, fault: Malformed['fault']): Failure {
+  return fault === 'syntax' ? errors.malformed({ text, example: '{{node.field}}', braces: '{{ "{{" }}' }) : errors[fault]({ text });
 }

@@ -1,13 +1,16 @@
 import { FlowError, type Failure } from '../failure.ts';
 import { copyOf, excerpt, isObject, own, toText, type Json } from '../json.ts';
 import { errors } from './errors.ts';
-import { formatTarget, type Part, type Reference, type Target } from './parse.ts';
+import type { Expression } from './expression.ts';
+import { formatTarget, isExpression, isReference, quote, type Part, type Placeholder, type Reference, type Target } from './parse.ts';
 import type { Tree } from './template.ts';
 
 /** Where references get their values. */
 export interface Scope {
   /** The whole value that a target starts from; undefined for a node that did not run. */
   rootOf(target: Target): Json | undefined;
+  /** The value of an expression that has been evaluated. Throws if it failed. */
+  resultOf?(expression: Expression): Json;
 }
 
 export function resolveTree(tree: Tree, scope: Scope): Json {
@@ -16,7 +19,7 @@ export function resolveTree(tree: Tree, scope: Scope): Json {
       return tree.value;
     case 'text': {
       const first = tree.parts[0];
-      if (tree.parts.length === 1 && typeof first === 'object') return resolveReference(first, scope);
+      if (tree.parts.length === 1 && typeof first === 'object') return resolvePlaceholder(first, scope);
       return resolveParts(tree.parts, scope);
     }
     case 'list':
@@ -28,11 +31,17 @@ export function resolveTree(tree: Tree, scope: Scope): Json {
 
 export function resolveParts(parts: readonly Part[], scope: Scope): string {
   let text = '';
-  for (const part of parts) text += typeof part === 'string' ? part : toText(resolveReference(part, scope));
+  for (const part of parts) text += typeof part === 'string' ? part : toText(resolvePlaceholder(part, scope));
   return text;
 }
 
-export function resolveReference(reference: Reference, scope: Scope): Json {
+export function resolvePlaceholder(placeholder: Placeholder, scope: Scope): Json {
+  if (!isExpression(placeholder)) return resolveReference(placeholder, scope);
+  if (scope.resultOf) return scope.resultOf(placeholder);
+  throw new FlowError(errors.notEvaluated({ expression: quote(placeholder) }));
+}
+
+function resolveReference(reference: Reference, scope: Scope): Json {
   const value = peek(reference, scope);
   if (reference.fallback !== undefined) return value ?? copyOf(reference.fallback);
   if (value === undefined) throw new FlowError(explainMissing(reference, scope));
@@ -52,6 +61,11 @@ function partOf(value: Json | undefined, key: string | number): Json | undefined
   return Array.isArray(value) && /^\d+$/.test(String(key)) ? value[Number(key)] : undefined;
 }
 
+/** Inside an expression, text has its characters too, as in JavaScript. */
+export function innerPartOf(value: Json | undefined, key: string | number): Json | undefined {
+  return typeof value === 'string' && /^\d+$/.test(String(key)) ? value[Number(key)] : partOf(value, key);
+}
+
 /** For a message: no more names than anyone would read. */
 export function listNames(names: Iterable<string>): string {
   const listed: string[] = [];
@@ -59,14 +73,14 @@ export function listNames(names: Iterable<string>): string {
   return listed.join(', ');
 }
 
-function explainMissing(target: Target, scope: Scope): Failure {
+export function explainMissing(target: Target, scope: Scope, step = partOf): Failure {
   const reference = `{{${formatTarget(target)}}}`;
   let value = scope.rootOf(target);
   if (value === undefined) {
-    return errors.notRun({ reference, node: target.root, example: `{{${formatTarget(target)} | ""}}` });
+    return errors.notRun({ reference, node: target.root, example: `{{${formatTarget(target)} ?? ""}}` });
   }
   let depth = 0;
-  for (let next; (next = partOf(value, target.path[depth]!)) !== undefined; depth++) value = next;
+  for (let next; depth < target.path.length - 1 && (next = step(value, target.path[depth]!)) !== undefined; depth++) value = next;
   const place = formatTarget({ ...target, path: target.path.slice(0, depth) });
   const key = target.path[depth]!;
   if (Array.isArray(value)) return errors.noItem({ reference, place, length: value.length });
@@ -75,8 +89,13 @@ function explainMissing(target: Target, scope: Scope): Failure {
   return errors.noParts({ reference, place, key, value: excerpt(value) });
 }
 
-/** The reference that is all of a text. */
+/** The braces that are all of a text. */
+export function wholePlaceholder(tree: Tree): Placeholder | undefined {
+  const [first, other] = tree.type === 'text' ? tree.parts : [];
+  return typeof first === 'object' && other === undefined ? first : undefined;
+}
+
 export function wholeReference(tree: Tree): Reference | undefined {
-  const [first, ...rest] = tree.type === 'text' ? tree.parts : [];
-  return typeof first === 'object' && rest.length === 0 ? first : undefined;
+  const whole = wholePlaceholder(tree);
+  return isReference(whole) ? whole : undefined;
 }

@@ -19,6 +19,8 @@ export interface Reference extends Target {
   targetEnd: number;
   /** Set for a path inside an expression. */
   inner?: {
+    /** The whole expression, with its braces. */
+    source: string;
     /** Its root is a JavaScript global, unless a node has that id. */
     global: boolean;
     /** It is a property's name too, as in `{ order }`. */
@@ -86,4 +88,9 @@ export function reads(target: Target, root: 'inputs' | 'caller' | 'credentials')
 /** Whether the part at this place in the path may be missing: it stands left of `??`, or next to a `?.`. */
 export function mayLack({ fallback, optional }: Pick<Reference, 'fallback' | 'optional'>, depth: number): boolean {
   return fallback !== undefined || (optional?.some((place) => place === depth || place === depth + 1) ?? false);
+}
+
+/** Text as a flow must write it, so that its braces open no reference. */
+export function literalText(text: string): string {
+  return text.replace(/\{{2,}/g, '{{ "$&" }}');
 }

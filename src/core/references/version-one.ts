@@ -1,7 +1,6 @@
 // References as format version 1 wrote them. A text that is only `$('Name').a` holds no JavaScript, and still reads so.
 import { tryParseJson, type Json } from '../json.ts';
-import { literalText } from './escape.ts';
-import { formatTarget, isUsableId, type Reference } from './target.ts';
+import { formatTarget, isUsableId, literalText, type Reference } from './target.ts';
 
 const quoted = String.raw`(?:'((?:[^'\\\n]|\\.){0,1000})'|"((?:[^"\\\n]|\\.){0,1000})")`;
 const rootPattern = new RegExp(String.raw`([\w-]+)|\$\(\s*${quoted}\s*\)`, 'y');

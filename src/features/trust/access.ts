@@ -26,7 +26,7 @@ export function accessOf(flows: Flow[], base: string): Access {
     const { url = '', connection, knowledgeBase } = nodeResources(node);
     const address = url instanceof Template ? url : new Template(url);
     const origins = possibleOrigins(address, base);
-    if (origins.length > 1 || (address.references.length > 0 && !origins[0])) access.openEnded.add(node.name);
+    if (origins.length > 1 || (address.varies && !origins[0])) access.openEnded.add(node.name);
     else if (origins[0]) access.origins.add(origins[0]);
     for (const name of credentialsOf(node)) access.credentials.add(name);
     if (connection !== undefined) access.connections.add(connection);
@@ -39,11 +39,11 @@ export function accessOf(flows: Flow[], base: string): Access {
 const continuations = ['', '.a', '@a', '/a', '//a', '://a'];
 
 /** One origin if the text before the first reference settles it. The URL parser decides, as it will in the run. */
-function possibleOrigins({ tree, references }: Template, base: string): (string | undefined)[] {
+function possibleOrigins({ tree, varies }: Template, base: string): (string | undefined)[] {
   const first = tree.type === 'text' ? tree.parts[0] : tree.type === 'literal' ? tree.value : '';
   const start = typeof first === 'string' ? first : '';
-  if (references.length === 0 && !start.trim()) return [];
-  const urls = references.length === 0 ? [start] : continuations.map((more) => start + more);
+  if (!varies && !start.trim()) return [];
+  const urls = varies ? continuations.map((more) => start + more) : [start];
   return [
     ...new Set(urls.map((url) => (URL.canParse(url.trim(), base) ? new URL(url.trim(), base).origin : undefined))),
   ];

@@ -2,7 +2,7 @@ import type { Pieces } from '../../core/engine/host.ts';
 import { FlowError } from '../../core/failure.ts';
 import { tryParseJson } from '../../core/json.ts';
 import type { Part } from '../../core/references/parse.ts';
-import { wholeReference } from '../../core/references/resolve.ts';
+import { wholePlaceholder } from '../../core/references/resolve.ts';
 import type { Template } from '../../core/references/template.ts';
 import { errors } from './errors.ts';
 import {
@@ -44,7 +44,7 @@ export function formatOf(body: Template, type: BodyType, contentType = ''): Form
   }
   const isForm = /x-www-form-urlencoded/i.test(contentType);
   // JSON that is written out as text may go under that label, as `curl -d` sends it.
-  const isValue = !isBlank(body) && (!isText || wholeReference(body.tree));
+  const isValue = !isBlank(body) && (!isText || wholePlaceholder(body.tree));
   if (isForm && type === 'json' && isValue) throw new FlowError(errors.notForm());
   if (type !== 'text' && !isBlank(body)) return type;
   if (isForm) return 'form';
@@ -60,7 +60,7 @@ export function buildBody(
   read: Read,
 ): Body {
   const { tree } = body;
-  const whole = wholeReference(tree);
+  const whole = wholePlaceholder(tree);
   const parts = tree.type === 'text' && !whole && !isBlank(body) ? tree.parts : undefined;
   const value = parts ? null : isBlank(body) ? {} : readTree(tree, read);
 

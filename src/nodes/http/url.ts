@@ -1,14 +1,14 @@
 import type { Pieces } from '../../core/engine/host.ts';
 import { FlowError } from '../../core/failure.ts';
-import { formatTarget, reads, type Reference } from '../../core/references/parse.ts';
+import { quote, type Placeholder } from '../../core/references/parse.ts';
 import type { Template } from '../../core/references/template.ts';
 import { errors } from './errors.ts';
 import { asItems, asText, escaped, joined, outline, slice } from './pieces.ts';
-import type { Read } from './reader.ts';
+import { isCredential, type Read } from './reader.ts';
 
 /** Literal text goes as written. A reference is percent-encoded, except one that opens the URL. */
 export function buildUrl({ tree }: Template, read: Read): Pieces {
-  const inPath: [at: number, reference: Reference][] = [];
+  const inPath: [at: number, reference: Placeholder][] = [];
   let url: Pieces = [];
   for (const [index, part] of (tree.type === 'text' ? tree.parts : []).entries()) {
     const before = outline(url);
@@ -17,7 +17,7 @@ export function buildUrl({ tree }: Template, read: Read): Pieces {
     else if (/[?#]/.test(before)) url.push(...escaped(asText(read(part)), 'form'));
     else {
       inPath.push([before.length, part]);
-      url.push(...asItems(read(part), (item) => escaped(item, reads(part, 'credentials') ? 'path' : 'form')));
+      url.push(...asItems(read(part), (item) => escaped(item, isCredential(part) ? 'path' : 'form')));
     }
   }
   // A URL parser drops these wherever they stand, and reads a backslash as a slash.
@@ -26,7 +26,7 @@ export function buildUrl({ tree }: Template, read: Read): Pieces {
   for (const [at, reference] of inPath) {
     const segment = clean(path.slice(path.lastIndexOf('/', at - 1) + 1).replace(/\/.*/s, '')).trim();
     if (/^(?:\.|%2e){0,2}$/i.test(segment)) {
-      throw new FlowError(errors.segment({ reference: `{{${formatTarget(reference)}}}`, segment }));
+      throw new FlowError(errors.segment({ reference: quote(reference), segment }));
     }
   }
   url = joined([url.map((piece) => (typeof piece === 'string' ? clean(piece) : piece))]);
@@ -40,8 +40,9 @@ export function splitUrl(url: Pieces): { address: Pieces; query: Pieces } {
   return { address: slice(url, 0, address.length), query: slice(url, address.length + 1, whole.length) };
 }
 
-/** Whether a reference of the URL stands after a `#` that the author wrote. */
-export function isInFragment({ tree }: Template, reference: Reference): boolean {
+/** Whether a value of the URL stands after a `#` that the author wrote. */
+export function fillsFragment({ tree }: Template): boolean {
   const parts = tree.type === 'text' ? tree.parts : [];
-  return parts.slice(0, parts.indexOf(reference)).some((part) => typeof part === 'string' && part.includes('#'));
+  const hash = parts.findIndex((part) => typeof part === 'string' && part.includes('#'));
+  return hash >= 0 && parts.slice(hash).some((part) => typeof part !== 'string' && !isCredential(part));
 }

@@ -12,6 +12,7 @@ import type { Edge, Field, Flow, FlowNode } from '../../core/flow/types.ts';
 import type { Json, Path } from '../../core/json.ts';
 import { formatTarget, type Reference } from '../../core/references/parse.ts';
 import { callOf, subflowKinds } from '../starters.ts';
+import { targetOf } from '../../core/references/target.ts';
 
 export interface Naming {
   /** The subflow's. */
@@ -36,9 +37,10 @@ class BoundaryValues {
   ) {}
 
   /** The path at which a reference finds its value on the other side. */
-  carry(source: PlanNode, { path, fallback }: Reference): Path {
+  carry(source: PlanNode, { path, fallback, optional }: Reference): Path {
     const { cut, program, typed } = this;
-    const { id, onError = 'stopWorkflow' } = source.node;
+    const { node } = source;
+    const { onError = 'stopWorkflow' } = node;
     const slots = source.kind?.outputs?.(setupOf(source, program.findPlan));
     const ran = source.step && ['always', cut.guard].includes(cut.guards.ofNode(source));
     const slot: Slot | undefined =
@@ -46,21 +48,21 @@ class BoundaryValues {
         ? slots?.find(({ name }) => name === path[0])
         : undefined;
     if (slot && (slot.type || !typed))
-      return [this.add(id, [slot.name], '', slot.type ?? 'object', false), ...path.slice(1)];
+      return [this.add(node, [slot.name], '', slot.type ?? 'object', false), ...path.slice(1)];
     // The whole output crosses, so that a missing part fails, or falls back, just where it did before.
-    const otherwise = ran || (path.length === 0 && fallback === undefined) ? '' : ' | null';
+    const otherwise = ran || (path.length === 0 && fallback === undefined && !optional?.length) ? '' : ' ?? null';
     const wrapped = typed && !slots;
-    return [this.add(id, [], otherwise, 'object', wrapped), ...(wrapped ? ['value'] : []), ...path];
+    return [this.add(node, [], otherwise, 'object', wrapped), ...(wrapped ? ['value'] : []), ...path];
   }
 
   inputs(): FlowNode['inputs'] {
     return Object.fromEntries([...this.values.values()].map(({ field, written }) => [field.name, written]));
   }
 
-  private add(root: string, path: [string] | [], otherwise: string, type: Field['type'], wrapped: boolean): string {
-    const text = `{{${formatTarget({ root, byName: false, path })}${otherwise}}}`;
+  private add(node: FlowNode, path: [string] | [], otherwise: string, type: Field['type'], wrapped: boolean): string {
+    const text = `{{${formatTarget(targetOf(node, path))}${otherwise}}}`;
     return cached(this.values, text, () => ({
-      field: { name: this.name(path[0] ?? root), type },
+      field: { name: this.name(path[0] ?? node.id), type },
       written: wrapped ? { value: text } : text,
     })).field.name;
   }
@@ -102,6 +104,7 @@ export function extractSubflow(
   const movedNames = moved.map(({ node }) => node.name);
   const [freeId, freeName] = [namer(plan.byId.keys(), ''), namer(movedNames, ' ')];
   const [start, end, caller] = [freeId('start'), freeId('end'), naming.caller.id];
+  const startName = freeName(naming.triggerName);
   const [given, returned] = [new BoundaryValues(program, cut, true), new BoundaryValues(program, cut, false)];
   const rewrite = (reader: PlanNode, boundary: BoundaryValues, root: string): FlowNode =>
     rewriteReferences(reader.node, kinds, (reference) => {
@@ -110,8 +113,8 @@ export function extractSubflow(
         ? { root, byName: false, path: boundary.carry(source, reference) }
         : undefined;
     });
-  const inner = moved.map((reader) => ({ ...rewrite(reader, given, start), position: undefined }));
-  const outer = plan.nodes.flatMap((reader) => (inside.has(reader) ? [] : rewrite(reader, returned, caller)));
+  const inner = moved.map((reader) => ({ ...rewrite(reader, given, { id: start, name: startName }), position: undefined }));
+  const outer = plan.nodes.flatMap((reader) => (inside.has(reader) ? [] : rewrite(reader, returned, naming.caller)));
   const fields = [...given.values.values()].map(({ field }) => field);
   const position = (entering[0]?.to ?? steps[0])?.node.position;
   const isOutside = (id: string): boolean => !inside.has(plan.node(id));
@@ -123,7 +126,7 @@ export function extractSubflow(
     config: {},
     uses: [],
   });
-  const trigger = { ...blank(start, subflowKinds.trigger, freeName(naming.triggerName)), config: { fields } };
+  const trigger = { ...blank(start, subflowKinds.trigger, startName), config: { fields } };
   const ending = { ...blank(end, subflowKinds.ending, freeName(naming.outputName)), inputs: returned.inputs() };
   const call = { ...callOf(naming), ...naming.caller, position, join, inputs: given.inputs(), uses: [] };
   return {

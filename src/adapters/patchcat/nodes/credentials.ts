@@ -55,7 +55,7 @@ function carrierOf({ path: [place, key], value }: Suspect, text: string): Omit<C
 /** Names a secret after its host. Only the same secret, sent the same way, shares a name. */
 function register(step: Step, { value: written, ...carrier }: Secret, origin: string | undefined): CredentialRef {
   const { secrets } = step.conversion;
-  const value = /\[(REDACTED|MASKED_SECRET)\]|^:?$/.test(written) ? '' : written.replaceAll('\\{{', '{{');
+  const value = /\[(REDACTED|MASKED_SECRET)\]|^:?$/.test(written) ? '' : written.replace(/\{\{ "(\{+)" \}\}/g, '$1');
   const id = step.place.id.replaceAll('-', '_');
   const base = origin ? credentialName(origin) : id;
   const isOther = (name: string): boolean => {

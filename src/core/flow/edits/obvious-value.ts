@@ -3,6 +3,7 @@ import { formatTarget } from '../../references/parse.ts';
 import type { Slot } from '../json-schema.ts';
 import { setupOf, type FindPlan, type PlanEdge, type PlanNode } from '../plan.ts';
 import type { FieldType } from '../types.ts';
+import { targetOf } from '../../references/target.ts';
 
 /** A type, a single value to test, or anything. */
 export type Wanted = FieldType | 'testable' | undefined;
@@ -17,7 +18,7 @@ export function obviousValue(source: Source, findPlan: FindPlan, wanted: Wanted)
   const path = giver && pathFrom({ ...source, from: giver }, findPlan, wanted);
   if (!path) return undefined;
   const inner = giver.kind?.merging?.passesOne(giver.config) ? sharedPath(giver.incoming, findPlan, wanted) : [];
-  return `{{${formatTarget({ root: giver.node.id, byName: false, path: [...path, ...inner] })}}}`;
+  return `{{${formatTarget(targetOf(giver.node, [...path, ...inner]))}}}`;
 }
 
 /** A branching node only routes, so the value comes from before it. */

@@ -22,8 +22,9 @@ export function rewriteReferences(
   // Last first, so that the offsets of the earlier ones in a text still hold.
   return changes.reduceRight((result, { reference, at, target }) => {
     const text = valueAt(result, at) as string;
-    const needsBraces = reference.start === reference.targetStart && !target.byName;
-    const written = needsBraces ? `{{${formatTarget(target)}}}` : formatTarget(target);
+    const needsBraces = !reference.inner && reference.start === reference.targetStart && !target.byName;
+    const key = reference.inner?.shorthand ? `${reference.root}: ` : '';
+    const written = needsBraces ? `{{${formatTarget(target)}}}` : key + formatTarget(target);
     return withValueAt(result, at, text.slice(0, reference.targetStart) + written + text.slice(reference.targetEnd));
   }, node);
 }

@@ -2,7 +2,8 @@ import type { Finding } from '../../engine/kind.ts';
 import type { Failure } from '../../failure.ts';
 import { startsWith } from '../../json-path.ts';
 import { sameJson } from '../../json.ts';
-import { withNamesResolved } from '../bare-names.ts';
+import { errors as referenceErrors } from '../../references/errors.ts';
+import { corrected, withNamesResolved, type Setting } from '../corrections.ts';
 import { problemTexts } from '../errors.ts';
 import { isTool, setupOf, type FindPlan, type Plan, type PlanNode } from '../plan.ts';
 import { flowSchema } from '../schema.ts';
@@ -40,7 +41,7 @@ export function findProblems(plan: Plan, findPlan: FindPlan, outerCheck?: OuterC
     const { node, active, kind, step } = planNode;
     const endsEveryRun = step && gateOf(planNode) === '' && (node.onError ?? 'stopWorkflow') === 'stopWorkflow';
     const warning = finding.warning ?? (whenRun ? !endsEveryRun : !active && kind !== undefined);
-    const failure = asMisnamed(finding.failure, plan);
+    const failure = withCorrection(finding.failure, { plan, findPlan, reader: planNode });
     problems.push({ ...finding, failure, warning, flowId: plan.flow.id, nodeId: node.id });
   };
   const inspection = { plan, findPlan, gateOf, report };
@@ -61,13 +62,16 @@ function isUnused(planNode: PlanNode, { at, failure }: Finding): boolean {
   return planNode.kind?.unused?.(planNode.config).some((place) => startsWith(at, place)) ?? false;
 }
 
-/** A reference that is broken only because it has a node's name where its id belongs is told so. */
-function asMisnamed(failure: Failure, plan: Plan): Failure {
+/** Braces that hold a node's name for its id, or another product's form, are told what to write. */
+function withCorrection(failure: Failure, setting: Setting): Failure {
   const { code, values } = failure;
-  const reference = code === 'problem.unknownNode' ? values.reference : code === 'reference.malformed' && values.text;
-  if (typeof reference !== 'string') return failure;
-  const correct = withNamesResolved(reference, plan);
-  return correct === reference ? failure : problemTexts.misnamed({ reference, correct });
+  const isWrong = /^(reference\.(malformed|filter|unknownName|syntax)|problem\.unknown(Node|Field))$/.test(code);
+  const text = values.text ?? values.reference;
+  if (!isWrong || typeof text !== 'string') return failure;
+  const correct = corrected(text, setting);
+  if (correct === text) return failure;
+  const isMisnamed = correct === withNamesResolved(text, setting.plan);
+  return isMisnamed ? problemTexts.misnamed({ reference: text, correct }) : referenceErrors.foreign({ text, correct });
 }
 
 function checkNodes({ plan, findPlan, report }: Inspection, outerCheck?: OuterCheck): void {

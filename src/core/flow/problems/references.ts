@@ -10,6 +10,12 @@ import { setupOf, stepsBehind, type FindPlan, type PlanNode } from '../plan.ts';
 import type { PlacedReference } from '../prepare.ts';
 import { callersWithout } from './calls.ts';
 import type { Inspection } from './find.ts';
+import { valueAt } from '../../json-path.ts';
+import { toText } from '../../json.ts';
+import { quote } from '../../references/parse.ts';
+import { mayLack } from '../../references/target.ts';
+import { readsLikeFilter } from '../../references/version-one.ts';
+import { isUnknown } from '../corrections.ts';
 
 const ownRoots = ['inputs', 'caller', 'credentials'] as const;
 
@@ -17,18 +23,43 @@ const ownRoots = ['inputs', 'caller', 'credentials'] as const;
 export function checkReferences(inspection: Inspection, acyclic: boolean): void {
   const outputs = outputsByName(inspection.findPlan);
   for (const planNode of inspection.plan.nodes) {
+    let refused: string | undefined;
     for (const placed of planNode.references) {
+      const { reference, at } = placed;
+      const { inner } = reference;
+      if (inner && (reads(reference, 'credentials') || isUnknown(reference, inspection.plan))) {
+        // One wrong word, such as a name with a hyphen, can make several unknown names.
+        const place = JSON.stringify([at, inner.source]);
+        if (refused !== place) inspection.report(planNode, { at, failure: unreadable(reference, inner.source) });
+        refused = place;
+        continue;
+      }
+      if (inner?.global && !inspection.plan.nodeOf(reference)) continue;
       const finding =
-        reads(placed.reference, 'inputs') || reads(placed.reference, 'caller')
+        reads(reference, 'inputs') || reads(reference, 'caller')
           ? checkOwnValue(planNode, placed, inspection)
           : checkNodeValue(planNode, placed, inspection, acyclic, outputs);
       if (finding) inspection.report(planNode, finding);
+      if (readsLikeFilter(reference.fallback)) checkFallback(planNode, placed, inspection);
     }
     // Braces that name nothing in the flow are left alone: some APIs take a placeholder as a key.
     for (const { reference, at } of planNode.inKeys)
       if (inspection.plan.nodeOf(reference) || ownRoots.some((root) => reads(reference, root)))
         inspection.report(planNode, { at, failure: referenceErrors.inKey({ reference: quote(reference) }) });
   }
+}
+
+function unreadable(reference: Reference, text: string): Failure {
+  if (reads(reference, 'credentials')) return referenceErrors.credentialForm({ example: '{{credentials.NAME}}' });
+  if (reference.byName) return problemTexts.unknownNode({ reference: quote(reference), node: reference.root });
+  return referenceErrors.unknownName({ text, name: reference.root, example: "$('Name')" });
+}
+
+/** Version 1 took a filter for a fallback, and the migration writes that in double quotes. */
+function checkFallback(planNode: PlanNode, { reference, at }: PlacedReference, { report }: Inspection): void {
+  const text = toText(valueAt(planNode.node, at)).slice(reference.start, reference.end);
+  if (!/"\s*\}\}$/.test(text)) return;
+  report(planNode, { at, failure: referenceErrors.filterLike({ text, fallback: toText(reference.fallback) }), warning: true });
 }
 
 /** The parts of a node's output, the error of a handled failure included; undefined when only a run can tell. */
@@ -54,16 +85,12 @@ function outputsByName(findPlan: FindPlan): Outputs {
   };
 }
 
-function quote(reference: Reference): string {
-  return `{{${formatTarget(reference)}}}`;
-}
-
 function checkOwnValue(
   planNode: PlanNode,
   { reference, at }: PlacedReference,
   { findPlan }: Inspection,
 ): Finding | undefined {
-  if (reference.fallback !== undefined || !planNode.active) return undefined;
+  if (mayLack(reference, 0) || !planNode.active) return undefined;
   const { node, step } = planNode;
   const [key] = reference.path;
   if (reads(reference, 'caller') || at[0] === 'inputs') {
@@ -123,13 +150,13 @@ function missingPart(
     const facts = (): { reference: string; key: string | number } => ({ reference: quote(reference), key });
     const type = slot?.type ?? 'object';
     if (type !== 'object') {
-      if ((key === 'length' && type !== 'boolean') || (type === 'array' && /^\d+$/.test(String(key)))) return undefined;
+      if ((key === 'length' && type !== 'boolean') || ((type === 'array' || (type === 'text' && reference.inner)) && /^\d+$/.test(String(key)))) return undefined;
       const place = formatTarget({ ...target, path: target.path.slice(0, depth) });
       return problemTexts.noParts({ ...facts(), place, type: typeNames[type]() });
     }
     const parts: Map<string, Slot> = slot ? new Map(slot.fields?.map((field) => [field.name, field])) : outputs;
     const part = parts.get(String(key));
-    if (!part && slot && (slot.open || parts.size === 0)) return undefined;
+    if (!part && (mayLack(reference, depth) || (slot && (slot.open || parts.size === 0)))) return undefined;
     if (!part) {
       const place = [node, ...target.path.slice(0, depth)].join(' › ');
       return problemTexts.unknownField({ ...facts(), node: place, fields: listNames(parts.keys()) || '—' });

@@ -8,6 +8,9 @@ import { toText } from '../../../core/json.ts';
 import { formatTarget, parseText } from '../../../core/references/parse.ts';
 import type { Line } from '../../../nodes/view.ts';
 import { views } from '../../../nodes/views.ts';
+import { isUnknown } from '../../../core/flow/corrections.ts';
+import type { Expression } from '../../../core/references/expression.ts';
+import { isExpression } from '../../../core/references/parse.ts';
 
 /** Plain text, or a reference. */
 export type Piece = string | { pill: string; broken: boolean };
@@ -41,11 +44,22 @@ function toPieces(text: string, plan: Plan, brief = false): Piece[] {
     if (room <= 0) return [];
     room -= typeof part === 'string' ? part.length : 16;
     if (typeof part === 'string') return part.slice(0, mostCharacters);
+    if (isExpression(part)) return { pill: expressionLabel(part, plan), broken: part.paths.some((path) => isUnknown(path, plan)) };
     const name = plan.nodeOf(part)?.node.name;
     const own = !part.byName && ['inputs', 'caller', 'credentials'].includes(part.root);
     const whole = formatTarget({ root: name ?? part.root, byName: false, path: part.path });
     return { pill: brief ? String(part.path.at(-1) ?? whole) : whole, broken: !name && !own };
   });
+}
+
+/** The code with nodes by name, as the pills of references have them. */
+function expressionLabel({ source, start, paths }: Expression, plan: Plan): string {
+  const label = paths.reduceRight((text, path) => {
+    const root = plan.nodeOf(path)?.node.name;
+    if (!root) return text;
+    return text.slice(0, path.start - start) + formatTarget({ ...path, root, byName: false }) + text.slice(path.end - start);
+  }, source);
+  return label.slice(2, -2).trim().replace(/\s+/g, ' ').slice(0, mostCharacters);
 }
 
 export function cardFacts({ main, findPlan }: Program, id: string): CardFacts | undefined {

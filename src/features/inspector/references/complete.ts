@@ -1,6 +1,6 @@
 import type { Slot } from '../../../core/flow/json-schema.ts';
 import { isObject, type Path } from '../../../core/json.ts';
-import { formatTarget, parseText, type Target } from '../../../core/references/parse.ts';
+import { formatTarget, isReference, parseText, type Target } from '../../../core/references/parse.ts';
 import { peek } from '../../../core/references/resolve.ts';
 import type { Completions } from '../../../ui/code-editor/props.ts';
 import { t } from '../../forms/index.ts';
@@ -15,7 +15,7 @@ interface Candidate {
 }
 
 const mostOptions = 80;
-const opened = /(?<!\\)\{\{(?!\{)\s*([^{}|\n]*)$|(\$\((?:[^()\n]*|[^()\n]*\)[.[][^\s{}|]*))$/;
+const opened = /\{\{(?!\{)\s*([^{}|\n]*)$|(\$\((?:[^()\n]*|[^()\n]*\)[.[][^\s{}|]*))$/;
 /** What is left of the reference after the cursor: up to its braces, up to its fallback, or a bracket that closed itself. */
 const remainder = /^[^\s{}|]*(?:\s*\}\}|(?=\s*\|))/;
 
@@ -78,7 +78,7 @@ function includes(text: string, part: string): boolean {
 function partsAfterDot(typed: string, sources: Sources): Candidate[] | undefined {
   const [, head, start = ''] = /^(.*)\.([^.\]'"]*)$/.exec(typed) ?? [];
   const [target] = head ? parseText(`{{${head}}}`).parts : [];
-  const source = typeof target === 'object' ? sources.find(target) : undefined;
+  const source = isReference(target) ? sources.find(target) : undefined;
   if (!source) return undefined;
   const { path } = target as Target;
   const leading = ({ label }: Candidate): number => Number(label.toLowerCase().startsWith(start.toLowerCase()));

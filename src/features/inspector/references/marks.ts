@@ -7,32 +7,32 @@ import { formatTarget, parseText, reads, type Reference } from '../../../core/re
 import { describeFailure } from '../../../i18n/messages.ts';
 import type { Mark } from '../../../ui/code-editor/props.ts';
 import type { Sources } from './sources.ts';
+import { describeMalformed, isExpression, quote, referencesIn } from '../../../core/references/parse.ts';
+import { t } from './messages.ts';
 
 /** A pill for each reference in a field's text, or an error mark where the field has a problem about it. */
 export function markReferences(text: string, plan: Plan, sources: Sources, problems: readonly Finding[]): Mark[] {
   const { parts, malformed } = parseText(text);
-  const references = parts.filter((part) => typeof part !== 'string');
-  const named = new Map(bareNames(text, plan).map(({ open, name }) => [open, name]));
+  const named = bareNames(text, plan);
+  const isSound = !problems.some(({ warning }) => !warning);
+  const faultIn = (written: string): Failure | undefined =>
+    problems.find(({ failure: { values } }) => (values.text ?? values.reference) === written)?.failure;
   return [
-    ...references.map((reference): Mark => {
-      const fault = reported(reference, problems);
-      const place = [sources.find(reference)?.label ?? reference.root, ...reference.path].join(' › ');
-      const title = fault ? describeFailure(fault) : place;
-      return { from: reference.start, to: reference.end, tone: fault ? 'error' : 'pill', title };
+    ...parts.flatMap((part): Mark | [] => {
+      if (typeof part === 'string') return [];
+      const [from, to] = [part.start, part.end];
+      const fault = faultIn(text.slice(from, to)) ?? referencesIn(part).flatMap((each) => reported(each, problems) ?? [])[0];
+      if (fault) return { from, to, tone: 'error', title: describeFailure(fault) };
+      const title = isExpression(part) ? t('expression') : [sources.find(part)?.label ?? part.root, ...part.path].join(' › ');
+      return { from, to, tone: 'pill', title };
     }),
-    ...malformed.map((from): Mark => {
-      const [written] = /^\{\{(?:[^{}\n]*\}\})?/.exec(text.slice(from, from + 80))!;
-      const to = from + written.length;
-      const name = named.get(from);
-      if (name && !problems.some(({ warning }) => !warning)) return { from, to, tone: 'pill', title: name };
-      const title = describeFailure(errors.malformed({ text: written, example: '{{node.field}}' }));
-      return { from, to, tone: 'error', title };
+    ...malformed.map(({ start: from, end: to, fault }): Mark => {
+      const name = named.find((each) => from < each.from && each.from < to)?.name;
+      if (name && isSound) return { from, to, tone: 'pill', title: name };
+      const written = text.slice(from, to);
+      return { from, to, tone: 'error', title: describeFailure(faultIn(written) ?? describeMalformed(written, fault)) };
     }),
   ];
-}
-
-function quote(reference: Reference): string {
-  return `{{${formatTarget(reference)}}}`;
 }
 
 function reported(reference: Reference, problems: readonly Finding[]): Failure | undefined {

@@ -1,6 +1,6 @@
 import { cached } from '../../../core/cached.ts';
 import { toText, type Json } from '../../../core/json.ts';
-import { parseText } from '../../../core/references/parse.ts';
+import { isExpression, parseText } from '../../../core/references/parse.ts';
 import { peek, type Scope } from '../../../core/references/resolve.ts';
 
 const longest = 400;
@@ -18,6 +18,7 @@ export function previewText(text: string, scope: Scope): string | undefined {
   let filled = false;
   const pieces = parseText(text).parts.map((part) => {
     if (typeof part === 'string') return part;
+    if (isExpression(part)) return part.source;
     const found = peek(part, scope);
     const value = part.fallback === undefined ? found : (found ?? part.fallback);
     filled ||= value !== undefined;

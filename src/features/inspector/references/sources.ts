@@ -9,6 +9,7 @@ import { requestPartAt } from '../../../core/flow/resources.ts';
 import { own, type Json, type JsonObject, type Path } from '../../../core/json.ts';
 import { reads, type Target } from '../../../core/references/parse.ts';
 import { resolveTree, type Scope } from '../../../core/references/resolve.ts';
+import { isUsableId } from '../../../core/references/target.ts';
 
 /** Something that a reference can start from. */
 export interface Source {
@@ -120,7 +121,7 @@ export class Sources implements Scope {
   private describe(planNode: PlanNode): Source {
     const { id, name } = planNode.node;
     const letters = (text: string): string => text.toLowerCase().replace(/[\s_-]/g, '');
-    const byName = letters(id) !== letters(name) && this.program.main.byName.get(name) === planNode;
+    const byName = (!isUsableId(id) || letters(id) !== letters(name)) && this.program.main.byName.get(name) === planNode;
     const target = { root: byName ? name : id, byName, path: [] };
     return { target, label: name, slots: outputsOf(planNode, this.program.findPlan) };
   }

@@ -1,0 +1,122 @@
+import { tryParseJson, type Path } from '../json.ts';
+import { parseText, referencesIn } from '../references/parse.ts';
+import { formatTarget, isUsableId, targetOf, type Reference } from '../references/target.ts';
+import { setupOf, type FindPlan, type Plan, type PlanNode } from './plan.ts';
+
+/** A node's name in the place of its id, as in `{{Get order.body}}`. `from` is where the name starts in the text. */
+export interface BareName {
+  from: number;
+  name: string;
+  node: PlanNode;
+}
+
+/** Whether a path starts from something that the flow does not have. */
+export function isUnknown(reference: Reference, plan: Plan): boolean {
+  const { byName, root, inner } = reference;
+  return !plan.nodeOf(reference) && !inner?.global && (byName || !/^(inputs|caller|credentials)$/.test(root));
+}
+
+/** Cards show references by name, so people write them so too. An id outranks a name, and a name may hold dots. */
+export function bareNames(text: string, plan: Plan): BareName[] {
+  const { parts, malformed } = parseText(text);
+  const paths = parts.flatMap(referencesIn);
+  const unknown = paths.filter((path) => !path.byName && isUnknown(path, plan)).map(({ targetStart }) => targetStart);
+  const leads = malformed.map(({ start }) => start + 2 + text.slice(start + 2, start + 50).search(/\S|$/));
+  const found: BareName[] = [];
+  for (const from of [...unknown, ...leads].sort((a, b) => a - b)) {
+    const [inner = ''] = /^[^{}\n]*/.exec(text.slice(from, from + 200)) ?? [];
+    const starts = [...inner.matchAll(/[\s.[|?),]|$/g)].map(({ index }) => inner.slice(0, index));
+    // An id with a hyphen reads as a subtraction, and so needs the name too.
+    const nodeOf = (name: string): PlanNode | undefined => plan.byId.get(name) ?? plan.byName.get(name);
+    const name = starts.findLast((start) => start && nodeOf(start));
+    const node = name && nodeOf(name);
+    const last = found.at(-1);
+    const isRight = name && plan.byId.has(name) && isUsableId(name);
+    if (node && !isRight && !(last && from < last.from + last.name.length)) found.push({ from, name, node });
+  }
+  return found;
+}
+
+/** The text with each bare name written so that it points to its node. */
+export function withNamesResolved(text: string, plan: Plan): string {
+  return bareNames(text, plan).reduceRight((result, { from, name, node: { node } }) => {
+    // A name with quotes would need escapes, which JSON text around it may not allow.
+    const byName = node.id.toLowerCase() !== node.name.toLowerCase() && !/['"\\]/.test(node.name);
+    const root = formatTarget(byName ? { root: node.name, byName, path: [] } : targetOf(node));
+    return result.slice(0, from) + root + result.slice(from + name.length);
+  }, text);
+}
+
+/** Where a text stands. */
+export interface Setting {
+  plan: Plan;
+  findPlan: FindPlan;
+  reader: PlanNode;
+}
+
+/** One pair of braces in a form from Jinja, Dify, n8n or version 1, as it is written here. Any other stays as it is. */
+export function corrected(braces: string, setting: Setting): string {
+  const [, inside] = /^\{\{\s*(.*?)\s*\}\}$/s.exec(braces) ?? [];
+  if (inside === undefined) return withNamesResolved(braces, setting.plan);
+  const fixed = fromFilters(fromN8n(fromDify(inside, setting), setting));
+  return withNamesResolved(fixed === inside ? braces : `{{${fixed}}}`, setting.plan);
+}
+
+function fromDify(text: string, { plan }: Setting): string {
+  const [root = '', ...path] = /^#(.+)#$/.exec(text)?.[1]?.split('.') ?? [];
+  const chat = plan.triggers.find(({ kind }) => kind.trigger.by === 'chat');
+  if (text === '#sys.query#' && chat) return formatTarget(targetOf(chat.node, ['message']));
+  const source = plan.byId.get(root) ?? plan.byName.get(root);
+  return root ? formatTarget(source ? targetOf(source.node, path) : { root, byName: !isUsableId(root), path }) : text;
+}
+
+/** n8n's `$json` is the data of the node before, which here may lie one level down in its output. */
+function fromN8n(text: string, { plan, findPlan, reader }: Setting): string {
+  const forms = /(?:\$json|\$input\.(?:item|first\(\))\.json|\$\((['"])(.+?)\1\)\.(?:item|first\(\))\.json|\$node\[(['"])(.+?)\3\]\.json)\b(?=\.(\w+)|)/g;
+  return text.replace(forms, (written, _a, called?: string, _b?: string, indexed?: string, key?: string) => {
+    const name = called ?? indexed;
+    const source = name === undefined ? nodeBefore(reader) : plan.byName.get(name);
+    if (!source) return name === undefined && reader.callers.some(({ kind }) => kind?.uses === 'body') ? 'inputs.item' : written;
+    const outputs = source.kind?.outputs?.(setupOf(source, findPlan))?.map((slot) => slot.name) ?? [];
+    const path: Path = outputs.includes(key ?? '') ? [] : outputs.filter((each) => each === 'body' || each === 'data');
+    return formatTarget(targetOf(source.node, path.slice(0, 1)));
+  });
+}
+
+/** The one node whose data comes in. A branching node only routes. */
+function nodeBefore(reader: PlanNode, depth = 0): PlanNode | undefined {
+  const [source, other] = new Set(reader.incoming.map(({ from }) => from));
+  if (other || depth > 100) return undefined;
+  return source?.kind?.branching ? nodeBefore(source, depth + 1) : source;
+}
+
+const filters: Record<string, (value: string, given: string) => string> = {
+  length: (value) => `${value}.length`,
+  count: (value) => `${value}.length`,
+  size: (value) => `${value}.length`,
+  join: (value, given) => `${value}.join(${given || '""'})`,
+  upper: (value) => `${value}.toUpperCase()`,
+  lower: (value) => `${value}.toLowerCase()`,
+  trim: (value) => `${value}.trim()`,
+  first: (value) => `${value}[0]`,
+  last: (value) => `${value}.at(-1)`,
+  tojson: (value) => `JSON.stringify(${value})`,
+  // With `true`, Jinja's default replaces empty values too.
+  default: (value, given) =>
+    /,\s*true$/i.test(given) ? `(${value} ?? "") || ${given.replace(/,\s*true$/i, '')}` : `${value} ?? ${given || '""'}`,
+};
+
+function fromFilters(text: string): string {
+  const [first = '', ...rest] = (text.match(/(?:"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|\|\||[^|])+/gs) ?? []).map((part) => part.trim());
+  let value = first;
+  for (const written of rest) {
+    const [, name = '', called, listed] = /^(\w+)\s*(?:\((.*)\)|:(.*))?$/s.exec(written) ?? [];
+    const operand = /\s/.test(value.replace(/\(.*\)|\[.*\]/gs, '')) ? `(${value})` : value;
+    const isLiteral = tryParseJson(written) !== undefined || /^'[^']*'$/.test(written);
+    if (Object.hasOwn(filters, name)) value = filters[name]!(operand, (called ?? listed ?? '').trim());
+    // One word may be a filter that has no equal here, and must not turn into a fallback.
+    else if (rest.length > 1 || (name && !isLiteral)) return text;
+    else value = `${operand} ?? ${isLiteral ? written : JSON.stringify(written)}`;
+  }
+  return value;
+}
