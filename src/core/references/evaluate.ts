@@ -42,7 +42,7 @@ const sources = {
  * Evaluates expressions in one call of the sandbox, which is given only the parts that they read.
  * One that fails does not fail the others: a Condition may never come to it.
  */
-export async function evaluateAll(expressions: readonly Expression[], evaluator: Evaluator): Promise<Evaluated[]> {
+export async function evaluateAll(expressions: readonly Expression[], evaluator: Evaluator): Promise<[Expression, Evaluated][]> {
   const { request, paths } = requestFor(expressions, evaluator);
   let answers: Answer[];
   try {
@@ -52,20 +52,21 @@ export async function evaluateAll(expressions: readonly Expression[], evaluator:
     const cause = toFailure(error);
     if (expressions.length === 1 || cause.code === 'sandbox.timeout') {
       const failure = describe(cause, expressions.map(quote).join(', '));
-      return expressions.map(() => ({ failure }));
+      return expressions.map((expression) => [expression, { failure }]);
     }
-    const alone: Evaluated[] = [];
+    const alone: [Expression, Evaluated][] = [];
     for (const expression of expressions) alone.push(...(await evaluateAll([expression], evaluator)));
     return alone;
   }
-  return expressions.map((source, index): Evaluated => {
-    const { value, integers = [], missing: [number, ...keys] = [], threw } = answers[index] ?? {};
+  const read = (source: Expression, answer: Answer = {}): Evaluated => {
+    const { value, integers = [], missing: [number, ...keys] = [], threw } = answer;
     if (value !== undefined) return { value, integers };
     const path = number === undefined ? undefined : paths[number];
     if (path) return { failure: explainMissing({ ...path, path: [...path.path, ...keys] }, evaluator.scope, innerPartOf) };
     const expression = quote(source);
     return { failure: threw === undefined ? errors.undefined({ expression }) : errors.threw({ expression, message: threw }) };
-  });
+  };
+  return expressions.map((expression, index) => [expression, read(expression, answers[index])]);
 }
 
 function describe(cause: Failure, expression: string): Failure {
@@ -108,8 +109,8 @@ function valueAt(path: InnerPath, scope: Scope): Json[] | null {
   return value !== undefined ? [value] : mayLack(path, depth) ? [] : null;
 }
 
-/** Throws the failure of one that has no value. */
-export function outcomeOf(evaluated: Evaluated | undefined, expression: Expression): { value: Json; integers: Path[] } {
-  if (evaluated && 'value' in evaluated) return evaluated;
+/** Its value. Throws if it has none. */
+export function outcomeOf(evaluated: Evaluated | undefined, expression: Expression): Json {
+  if (evaluated && 'value' in evaluated) return evaluated.value;
   throw new FlowError(evaluated?.failure ?? errors.notEvaluated({ expression: quote(expression) }));
 }
