@@ -34,8 +34,9 @@ export async function run(data: any, options: Options = {}) {
   return { ...result, output: result.output as any, nodes: result.nodes as any, events, eventsOf, callsTo };
 }
 
+/** The problems of a file, or of these flows. */
 export function problemsOf(...flows: object[]) {
-  const program = new Program(restoreFile(fileOf(...flows)), kinds, syntaxFindings);
+  const program = new Program(restoreFile('format' in flows[0] ? flows[0] : fileOf(...flows)), kinds, syntaxFindings);
   return program
     .describeProblems()
     .map(({ failure, nodeId, at, warning }) => ({ message: failure.message, nodeId, at: at.join('.'), warning }));

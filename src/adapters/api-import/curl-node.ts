@@ -1,9 +1,10 @@
 import type { CredentialRef } from '../../core/engine/host.ts';
 import { parameterNamer } from '../../core/flow/edits/names.ts';
 import { own, toText, type Json, type JsonObject } from '../../core/json.ts';
+import { literalText } from '../../core/references/target.ts';
 import { credentialName, originOf } from '../secrets/new-credential.ts';
 import type { CurlOutline, Use } from './curl-outline.ts';
-import { literalText, mapStrings, writeReference } from './literal.ts';
+import { mapStrings, writeReference } from './literal.ts';
 import { variables } from './shell-words.ts';
 
 /** What a pasted request makes of an HTTP node. */

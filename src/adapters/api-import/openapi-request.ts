@@ -1,10 +1,11 @@
 import { parameterNamer } from '../../core/flow/edits/names.ts';
 import { propertiesOf, requiredOf } from '../../core/flow/json-schema.ts';
 import { isObject, own, toText, type Json, type JsonObject, listOf } from '../../core/json.ts';
+import { literalText } from '../../core/references/target.ts';
 import type { BodyType } from '../../nodes/http/body.ts';
 import { isForbiddenHeader } from '../http/forbidden-headers.ts';
 import { errors } from './errors.ts';
-import { literalText, writeReference } from './literal.ts';
+import { writeReference } from './literal.ts';
 import { follow, toJsonSchema, type Reading } from './openapi-schema.ts';
 
 type Settings = JsonObject & { query: JsonObject; headers: JsonObject };

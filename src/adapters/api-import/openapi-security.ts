@@ -1,8 +1,9 @@
 import type { CredentialRef } from '../../core/engine/host.ts';
 import { own, toText, type JsonObject, listOf } from '../../core/json.ts';
+import { literalText } from '../../core/references/target.ts';
 import { credentialName } from '../secrets/new-credential.ts';
 import { errors } from './errors.ts';
-import { literalText, writeReference } from './literal.ts';
+import { writeReference } from './literal.ts';
 import { follow, type Reading } from './openapi-schema.ts';
 
 /** Gives the name for a credential, which must not be that of a stored one that serves something else. */

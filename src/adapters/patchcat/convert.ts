@@ -1,6 +1,9 @@
 import type { Failure } from '../../core/failure.ts';
+import { repointReferences } from '../../core/flow/edits/rename.ts';
 import { fileVersion } from '../../core/flow/schema.ts';
+import type { FlowNode } from '../../core/flow/types.ts';
 import { isObject, textOf, type JsonObject } from '../../core/json.ts';
+import { kinds } from '../../nodes/kinds.ts';
 import { stringsIn } from '../api-import/literal.ts';
 import type { NewCredential } from '../secrets/new-credential.ts';
 import { Conversion } from './conversion.ts';
@@ -23,9 +26,6 @@ import {
 } from './nodes/plain.ts';
 import { readSource, asText, type SourceNode } from './source.ts';
 import { Step, type Converted } from './step.ts';
-import { repointReferences } from '../../core/flow/edits/rename.ts';
-import type { FlowNode } from '../../core/flow/types.ts';
-import { kinds } from '../../nodes/kinds.ts';
 
 const converters = new Map<string, (step: Step) => Converted>([
   ['input', convertInput],

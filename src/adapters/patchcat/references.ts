@@ -1,5 +1,6 @@
 import { tryParseJson, type Json, type Path } from '../../core/json.ts';
-import { literalText, mapStrings, writeReference, stringsIn } from '../api-import/literal.ts';
+import { literalText } from '../../core/references/target.ts';
+import { mapStrings, stringsIn } from '../api-import/literal.ts';
 
 /** A PatchCat reference. `whole` means that it is all of its string, and so keeps its value's type. */
 export type Reference = { text: string; id: string; path: Path; fallback: Json | undefined; whole: boolean };

@@ -1,12 +1,12 @@
 import { Parser, tokTypes, type TokenType } from 'acorn';
+import { cached } from '../../core/cached.ts';
 import type { Finding } from '../../core/engine/kind.ts';
 import type { Failure } from '../../core/failure.ts';
 import type { PlanNode } from '../../core/flow/plan.ts';
-import { errors } from './errors.ts';
-import { lastLineOf, wrapScript } from './protocol.ts';
-import { cached } from '../../core/cached.ts';
 import { errors as referenceErrors } from '../../core/references/errors.ts';
 import { compile, type Expression } from '../../core/references/expression.ts';
+import { errors } from './errors.ts';
+import { lastLineOf, wrapScript } from './protocol.ts';
 
 /** The parts of Acorn's parser that its plugins use, which its types leave out. */
 declare class Extensible extends Parser {
@@ -50,7 +50,7 @@ export function syntaxFindings(planNode: PlanNode): Finding[] {
 function expressionError(expression: Expression): string | undefined {
   const paths = expression.paths.filter(({ inner }) => !inner.global);
   try {
-    parse(`'use strict';${compile(expression, paths)}`, { ecmaVersion: 'latest' });
+    Parser.parse(`'use strict';${compile(expression, paths)}`, { ecmaVersion: 'latest' });
     return undefined;
   } catch (error) {
     return (error as Error).message.replace(/ \(\d+:\d+\)$/, '');

@@ -7,9 +7,9 @@ import type { PlanNode, RunnableNode } from '../flow/plan.ts';
 import { listFailures } from '../flow/restore.ts';
 import { type Json, type JsonObject, type Path, tryParseJson, excerpt, isObject } from '../json.ts';
 import { reads } from '../references/parse.ts';
+import { mayLack } from '../references/target.ts';
 import { errors } from './errors.ts';
 import type { ToolCall } from './message.ts';
-import { mayLack } from '../references/target.ts';
 
 const validator = onDemand(() => import('./validate.ts'));
 const converter = onDemand(() => import('./conversion.ts'));

@@ -21,14 +21,21 @@ export interface Tool {
 /** An agent's tools, by the names that the model sees. */
 export async function gatherTools(agent: NodeContext): Promise<Map<string, Tool>> {
   const { uses } = agent.planNode;
-  const lists = await Promise.all(uses.map(async (node) => node.kind.offers?.(agent.preview(node))));
+  const descriptions: string[] = [];
+  const lists = await Promise.all(
+    uses.map(async (node, index) => {
+      if (node.kind.offers) return node.kind.offers(await agent.preview(node));
+      if (node.toolDescription) descriptions[index] = (await agent.preview(node)).text(node.toolDescription);
+      return undefined;
+    }),
+  );
   const nameOffer = offeredToolNamer(uses.flatMap(({ node }, index) => (lists[index] ? [] : (node.tool?.name ?? []))));
   const tools = uses.flatMap((node, index): Tool[] => {
     const offers = lists[index];
     if (offers)
       return offers.map((spec) => ({ node, offered: spec.name, spec: { ...spec, name: nameOffer(spec.name) } }));
     const { name } = node.node.tool ?? node.node;
-    const description = node.toolDescription ? agent.preview(node).text(node.toolDescription) : '';
+    const description = descriptions[index] ?? '';
     return [{ node, spec: { name, description, parameters: toolParameters(node, agent.findPlan) } }];
   });
   return new Map(tools.map((tool) => [tool.spec.name, tool]));

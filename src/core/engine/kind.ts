@@ -6,6 +6,7 @@ import type { Slot } from '../flow/json-schema.ts';
 import type { FindPlan, Plan, RunnableNode } from '../flow/plan.ts';
 import type { Field, FlowNode, OnError } from '../flow/types.ts';
 import { isObject, type Json, type JsonObject, type Path } from '../json.ts';
+import type { Expression } from '../references/expression.ts';
 import type { Target } from '../references/parse.ts';
 import type { Redactions } from '../references/redactions.ts';
 import type { Scope } from '../references/resolve.ts';
@@ -86,13 +87,15 @@ export interface NodeContext<Config = unknown> extends Scope, NodeSetup<Config> 
   start: FlowStart;
   resolve(template: Template): Json;
   text(template: Template): string;
-  /** Like `sentIntegers`, for the value of a reference. `[[]]` means the value itself. */
-  integersOf(source: Target): Path[];
+  /** Resolves a setting in `evaluatesLater` against the values as they are now, or against another scope. */
+  evaluate(template: Template, scope?: Scope): Promise<Json>;
+  /** Like `sentIntegers`, for the value of a reference or an expression. `[[]]` means the value itself. */
+  integersOf(source: Target | Expression): Path[];
   /** The outputs behind the live incoming edges, by node id, in file order. */
   incoming(): [id: string, output: Json][];
   callNode(node: RunnableNode, call: Call): Promise<Json>;
   /** The context that a used node has before any call, with only the fixed inputs that describing it takes. */
-  preview(node: RunnableNode): NodeContext;
+  preview(node: RunnableNode): NodeContext | Promise<NodeContext>;
   /** Runs a subflow on this node's inputs. */
   callFlow(plan: Plan, wait: boolean): Promise<Json>;
   /** Runs `attempt` under the node's `retry` setting. */
@@ -141,6 +144,8 @@ export interface NodeKind<Config = unknown, Key extends string = string> {
   scripts?(config: Config): { code: string; at: Path; mayBeSkipped?: boolean }[];
   /** The settings that its other settings leave without effect. The form hides them, so their faults do not count. */
   unused?(config: Config): Path[];
+  /** The settings that it reads with `evaluate`. The expressions in all others are evaluated before it runs. */
+  evaluatesLater?: Key[];
   resources?: ResourceSettings<Key>;
   /** Whether a node with these settings, as written, may change something outside the flow. */
   changesData?(config: JsonObject): boolean;

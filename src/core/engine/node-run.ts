@@ -8,20 +8,34 @@ import { integersIn, isBigInteger, numberPlaces, pathsWithin, withIntegersWritte
 import { valueAt } from '../json-path.ts';
 import { canonical, sameJson, toText, type Json, type JsonObject, type Path } from '../json.ts';
 import { limits } from '../limits.ts';
-import { reads, type Target } from '../references/parse.ts';
+import { evaluateAll, outcomeOf, type Evaluated } from '../references/evaluate.ts';
+import type { Expression } from '../references/expression.ts';
+import { reads, type Target, isReference, type Placeholder } from '../references/parse.ts';
 import type { Redactions } from '../references/redactions.ts';
-import { peek, resolveTree } from '../references/resolve.ts';
+import { peek, resolveTree, type Scope } from '../references/resolve.ts';
 import type { Template } from '../references/template.ts';
 import { streamDrafts } from './drafts.ts';
 import { errors } from './errors.ts';
 import type { Ending, Subject } from './events.ts';
 import type { Frame } from './frame.ts';
 import type { ApprovalEffect, Progress } from './host.ts';
-import type { Call, FlowStart, NodeContext } from './kind.ts';
+import type { Call, FlowStart, NodeContext, NodeKind } from './kind.ts';
 import { retrying, type Attempt } from './retry.ts';
 import { cancelled, type Span } from './span.ts';
 
 const nothing: JsonObject = Object.freeze({});
+
+function isReadInRun([part, key]: Path, kind: NodeKind): boolean {
+  return part === 'config' && !kind.evaluatesLater?.includes(String(key));
+}
+
+function isReadInPreview(at: Path, kind: NodeKind): boolean {
+  return kind.offers ? isReadInRun(at, kind) : at[0] === 'tool';
+}
+
+function expressionsOf({ expressions }: Template): Expression[] {
+  return expressions.map(({ expression }) => expression);
+}
 
 export function subjectOf(plan: Plan, { node }: PlanNode, call: Call | undefined): Subject {
   const name = call?.role === 'tool' ? (call.offered ?? node.tool?.name ?? node.name) : node.name;
@@ -39,6 +53,7 @@ export class NodeRun implements NodeContext {
   approved: ApprovalEffect | undefined;
   span: Span;
   private readonly depth: number;
+  private results: Map<Expression, Evaluated> | undefined;
 
   constructor(
     private readonly frame: Frame,
@@ -73,8 +88,8 @@ export class NodeRun implements NodeContext {
       }
       this.checkDepth(this.depth);
       this.span.checkRoom();
-      this.resolveInputs(planNode.inputs);
-      const output = asks ? this.approve(ending).then(() => this.attempt()) : this.attempt();
+      const ready = this.prepare(planNode.inputs, isReadInRun);
+      const output = ready ? ready.then(() => this.begin(ending, asks)) : this.begin(ending, asks);
       if (!(output instanceof Promise)) return this.succeed(ending, output);
       return output.then(
         (value) => this.succeed(ending, value),
@@ -95,6 +110,10 @@ export class NodeRun implements NodeContext {
     if (this.call && step) return;
     ending.output = endings[index]?.output;
     endings[index] = ending;
+  }
+
+  private begin(ending: Ending, asks: boolean | undefined): Json | Promise<Json> {
+    return asks ? this.approve(ending).then(() => this.attempt()) : this.attempt();
   }
 
   private attempt(): Json | Promise<Json> {
@@ -138,6 +157,50 @@ export class NodeRun implements NodeContext {
     if (depth > limits.callDepth) throw fatalError(errors.tooDeep({ limit: limits.callDepth, node: this.node.name }));
   }
 
+  /**
+   * Resolves these inputs, and evaluates the expressions of the settings that `wants` picks, so that the kind can read
+   * them without waiting. A promise only for a node that has expressions.
+   */
+  private prepare(inputs: PlanNode['inputs'], wants: (at: Path, kind: NodeKind) => boolean): Promise<void> | undefined {
+    const { expressions, kind } = this.planNode;
+    if (expressions.length === 0) return void this.resolveInputs(inputs);
+    const settings = expressions.flatMap(({ expression, at }) => (wants(at, kind) ? expression : []));
+    return this.evaluateAndResolve(inputs, settings);
+  }
+
+  private async evaluateAndResolve(inputs: PlanNode['inputs'], settings: Expression[]): Promise<void> {
+    const passed = (this.inputs = this.passed());
+    const first = inputs.flatMap(([name, template]) => (Object.hasOwn(passed, name) ? [] : expressionsOf(template)));
+    const waits = (expression: Expression): boolean =>
+      first.length === 0 || expression.paths.some((path) => reads(path, 'inputs'));
+    await this.store([...first, ...settings.filter((expression) => !waits(expression))], this);
+    this.resolveInputs(inputs);
+    await this.store(settings.filter(waits), this);
+  }
+
+  private async store(expressions: Expression[], scope: Scope): Promise<void> {
+    if (expressions.length === 0) return;
+    const results = await evaluateAll(expressions, {
+      scope,
+      isNode: (target) => this.plan.nodeOf(target) !== undefined,
+      integersOf: (target) => this.integersOf(target, false),
+      run: (request) => this.span.perform('code', request),
+    });
+    for (const [expression, result] of results) (this.results ??= new Map()).set(expression, result);
+  }
+
+  resultOf(expression: Expression): Json {
+    return outcomeOf(this.results?.get(expression), expression);
+  }
+
+  async evaluate(template: Template, scope: Scope = this): Promise<Json> {
+    await this.store(expressionsOf(template), scope);
+    return resolveTree(template.tree, {
+      rootOf: (target) => scope.rootOf(target),
+      resultOf: (each) => this.resultOf(each),
+    });
+  }
+
   /** While they are resolved, `{{inputs.a}}` is what the caller passed. An input that an argument replaces is not. */
   private resolveInputs(templates: PlanNode['inputs']): void {
     const passed = (this.inputs = this.passed());
@@ -173,6 +236,7 @@ export class NodeRun implements NodeContext {
     const edited = await editedTo(answer.arguments);
     this.call = edited.call;
     this.inputs = edited.inputs;
+    this.results = edited.results;
     this.approved = edited.approved;
     this.warnOfIgnored();
   }
@@ -185,8 +249,14 @@ export class NodeRun implements NodeContext {
       : { arguments: given };
     const edited = new NodeRun(this.frame, planNode, call && { ...call, ...checked }, this.caller);
     edited.span = span;
-    if (call) edited.resolveInputs(planNode.inputs);
-    else edited.inputs = given;
+    if (call) await edited.prepare(planNode.inputs, isReadInRun);
+    else {
+      edited.inputs = given;
+      await edited.store(
+        planNode.expressions.flatMap(({ expression, at }) => (isReadInRun(at, planNode.kind) ? expression : [])),
+        edited,
+      );
+    }
     edited.approved = planNode.kind.effect?.(edited);
     return edited;
   }
@@ -213,8 +283,10 @@ export class NodeRun implements NodeContext {
     const called = [...(call?.integers ?? []), ...((untypedToo && call?.untypedIntegers) || [])];
     if (call?.offered !== undefined) return called;
     const passed = this.passed();
-    const ofCall = (target: Target): Path[] =>
-      reads(target, 'inputs') ? pathsWithin(called, target.path) : this.integersOf(target, untypedToo);
+    const ofCall = (source: Placeholder): Path[] =>
+      isReference(source) && reads(source, 'inputs')
+        ? pathsWithin(called, source.path)
+        : this.integersOf(source, untypedToo);
     const fixed = planNode.inputs.flatMap(([name, { tree }]) =>
       Object.hasOwn(passed, name) ? [] : integersIn(tree, ofCall).map((path) => [name, ...path]),
     );
@@ -236,7 +308,11 @@ export class NodeRun implements NodeContext {
     return toText(this.resolve(template));
   }
 
-  integersOf(source: Target, untypedToo = true): Path[] {
+  integersOf(source: Target | Expression, untypedToo = true): Path[] {
+    if (!('root' in source)) {
+      const result = this.results?.get(source);
+      return result && 'integers' in result ? result.integers : [];
+    }
     const value = peek(source, this);
     if (typeof value !== 'object' && !isBigInteger(value)) return [];
     if (reads(source, 'inputs')) return pathsWithin(this.inputIntegers(untypedToo), source.path);
@@ -256,7 +332,7 @@ export class NodeRun implements NodeContext {
     return new NodeRun(this.frame, node, call, this).execute();
   }
 
-  preview(node: RunnableNode): NodeContext {
+  preview(node: RunnableNode): NodeContext | Promise<NodeContext> {
     const preview = new NodeRun(this.frame, node, undefined, this);
     const outsideInputs = node.references.filter(
       ({ reference, at }) => at[0] !== 'inputs' && reads(reference, 'inputs'),
@@ -264,8 +340,8 @@ export class NodeRun implements NodeContext {
     const wanted = outsideInputs
       .filter(({ at }) => at[0] === 'tool' || node.kind.offers !== undefined)
       .map(({ reference }) => reference.path[0]);
-    preview.resolveInputs(node.inputs.filter(([name]) => wanted.includes(name) || wanted.includes(undefined)));
-    return preview;
+    const inputs = node.inputs.filter(([name]) => wanted.includes(name) || wanted.includes(undefined));
+    return preview.prepare(inputs, isReadInPreview)?.then(() => preview) ?? preview;
   }
 
   callFlow(plan: Plan, wait: boolean): Promise<Json> {

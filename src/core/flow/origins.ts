@@ -2,13 +2,12 @@ import { cached } from '../cached.ts';
 import type { Handover } from '../engine/kind.ts';
 import { startsWith } from '../json-path.ts';
 import type { Path } from '../json.ts';
-import { reads, type Target } from '../references/parse.ts';
+import { reads, type Target, isReference } from '../references/parse.ts';
 import type { Tree } from '../references/template.ts';
 import { Guards } from './edits/cut.ts';
 import { argumentsOf } from './parameters.ts';
 import { setupOf, type FindPlan, type Plan, type PlanEdge, type PlanNode } from './plan.ts';
 import type { PlacedReference } from './prepare.ts';
-import { isReference } from '../references/parse.ts';
 
 /** A place where the value that a reference reads may be made. */
 export interface Origin {

@@ -1,9 +1,9 @@
 import { cached } from '../cached.ts';
 import type { JsonObject } from '../json.ts';
 import { reads } from '../references/parse.ts';
+import { mayLack } from '../references/target.ts';
 import { propertiesOf, toSchema, type Slot } from './json-schema.ts';
 import { setupOf, type FindPlan, type PlanNode } from './plan.ts';
-import { mayLack } from '../references/target.ts';
 
 /** The inputs that a node's kind declares or its references ask for, whether or not the node sets them. */
 export function askedInputs(planNode: PlanNode, findPlan: FindPlan): Slot[] {

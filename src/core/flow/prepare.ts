@@ -3,15 +3,14 @@ import type { Finding, Kinds, NodeKind } from '../engine/kind.ts';
 import { startsWith } from '../json-path.ts';
 import type { Path } from '../json.ts';
 import { errors as referenceErrors } from '../references/errors.ts';
-import { formatTarget, type Reference } from '../references/parse.ts';
+import type { Expression } from '../references/expression.ts';
+import { formatTarget, type Reference, describeMalformed } from '../references/parse.ts';
 import { Template } from '../references/template.ts';
 import { problemTexts } from './errors.ts';
 import { requestPartAt } from './resources.ts';
 import { describeIssue } from './shape.ts';
 import type { FlowNode } from './types.ts';
 import { unknownKeyFindings } from './unknown-keys.ts';
-import type { Expression } from '../references/expression.ts';
-import { describeMalformed } from '../references/parse.ts';
 
 /** A reference, and the path from the node to the string that holds it, such as `['inputs', 'prompt']`. */
 export interface PlacedReference {
@@ -91,7 +90,8 @@ function collect(value: unknown, place: Path, prepared: Prepared): void {
     for (const { reference, at } of value.references) {
       prepared.references.push({ reference, at: at.length > 0 ? [...place, ...at] : place });
     }
-    for (const { expression, at } of value.expressions) prepared.expressions.push({ expression, at: [...place, ...at] });
+    for (const { expression, at } of value.expressions)
+      prepared.expressions.push({ expression, at: [...place, ...at] });
     for (const { reference, at } of requestPartAt(prepared.kind, place) ? [] : value.credentials) {
       const failure = referenceErrors.credentialPlace({ reference: `{{${formatTarget(reference)}}}` });
       prepared.findings.push({ at: [...place, ...at], failure });

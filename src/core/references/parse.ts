@@ -1,10 +1,10 @@
+import type { Failure } from '../failure.ts';
 import { tryParseJson, type Json } from '../json.ts';
+import { errors } from './errors.ts';
 import { isIncoherent, readExpression, type Expression } from './expression.ts';
 import { formatTarget, globals, identifier, valueWords, type Reference } from './target.ts';
 import { matchAt, readGroup, stringLiteral, unquote, type Token } from './tokens.ts';
 import { readBareReference } from './version-one.ts';
-import type { Failure } from '../failure.ts';
-import { errors } from './errors.ts';
 
 export { formatTarget, reads, type Reference, type Target } from './target.ts';
 
@@ -63,7 +63,11 @@ export function parseText(text: string): ParsedText {
   return parsed;
 }
 
-function readBraces(text: string, open: number, mayClose: boolean): Placeholder | Malformed | { typed: string; end: number } {
+function readBraces(
+  text: string,
+  open: number,
+  mayClose: boolean,
+): Placeholder | Malformed | { typed: string; end: number } {
   const reference = readTarget(text, open);
   const close = reference && matchAt(closePattern, text, reference.targetEnd);
   if (close) {
@@ -105,7 +109,9 @@ function readTarget(text: string, start: number): Reference | undefined {
 function literalFallback(text: string, { targetEnd }: Reference, { inside, end }: Token): Json | undefined {
   const [mark, first, other] = inside.filter(({ start }) => start >= targetEnd);
   if (mark?.text !== '??' || !first) return undefined;
-  return first.type === 'string' && !other ? unquote(first.text) : tryParseJson(text.slice(first.start, end - 2).trim());
+  return first.type === 'string' && !other
+    ? unquote(first.text)
+    : tryParseJson(text.slice(first.start, end - 2).trim());
 }
 
 function faultIn(group: Token): Malformed['fault'] | undefined {
@@ -136,5 +142,7 @@ export function quote(placeholder: Placeholder): string {
 }
 
 export function describeMalformed(text: string, fault: Malformed['fault']): Failure {
-  return fault === 'syntax' ? errors.malformed({ text, example: '{{node.field}}', braces: '{{ "{{" }}' }) : errors[fault]({ text });
+  return fault === 'syntax'
+    ? errors.malformed({ text, example: '{{node.field}}', braces: '{{ "{{" }}' })
+    : errors[fault]({ text });
 }

@@ -1,5 +1,5 @@
 import { useStore } from 'zustand';
-import type { FlowFile } from '../../core/flow/types.ts';
+import type { Program } from '../../core/flow/program.ts';
 import { kinds } from '../../nodes/kinds.ts';
 import { runs } from '../../storage/runs.ts';
 import { analysisStore } from '../../workspace/analysis.ts';
@@ -34,12 +34,15 @@ export function showLatestRun(flowId: string): void {
   });
 }
 
-function needsSandbox({ flows }: FlowFile): boolean {
-  return flows.some(({ nodes }) => nodes.some(({ kind }) => kinds.get(kind)?.scripts !== undefined));
+function needsSandbox({ file, main }: Program): boolean {
+  return (
+    main.nodes.some(({ expressions }) => expressions.length > 0) ||
+    file.flows.some(({ nodes }) => nodes.some(({ kind }) => kinds.get(kind)?.scripts !== undefined))
+  );
 }
 
 export function useNeedsSandbox(): boolean {
-  return useStore(analysisStore, ({ program }) => needsSandbox(program.file));
+  return useStore(analysisStore, ({ program }) => needsSandbox(program));
 }
 
 /** Loads what a run needs while the page is idle. If that fails, the run itself tries again and says why. */

@@ -42,14 +42,14 @@ export function ruleFindings(rule: Rule, place: Path, isFirst: boolean): Finding
 function unfinishedFindings({ left, op, right, exact }: Rule, place: Path): Finding[] {
   const isBlank = ({ source }: Template): boolean => typeof source === 'string' && !(exact ? source : source.trim());
   const unary = op.endsWith('Empty');
-  const varies = !unary && right.references.length > 0;
+  const varies = !unary && right.varies;
   if (isBlank(left) && !varies) return [{ at: [...place, 'left'], failure: errors.blankLeft() }];
   if (unary || varies) return [];
   const at = [...place, 'right'];
   // Being equal to empty text does depend on the data. A pattern may be a space.
   if (op === 'matches' ? right.source === '' : isBlank(right))
     return [{ at, failure: errors.blankRight(), ...((op === 'equals' || op === 'notEquals') && { warning: true }) }];
-  return op === 'matches' ? findingsOf(at, () => readPattern(toText(right.source), exact)) : [];
+  return op === 'matches' ? findingsOf(at, () => readPattern(toText(right.constant ?? right.source), exact)) : [];
 }
 
 export async function holds({ left, op, right, exact }: Rule, context: NodeContext): Promise<boolean> {

@@ -3,17 +3,16 @@ import { FlowError, toFailure, type Failure } from '../../core/failure.ts';
 import { nameOfKey } from '../../core/flow/problems/find.ts';
 import { withValueAt } from '../../core/json-path.ts';
 import { isObject, tryParseJson, type Json } from '../../core/json.ts';
-import { reads } from '../../core/references/parse.ts';
-import { wholeReference } from '../../core/references/resolve.ts';
+import { wholePlaceholder } from '../../core/references/resolve.ts';
 import { Template } from '../../core/references/template.ts';
 import { checkPlace, fieldsNamed, parameterNames, unread } from './arguments.ts';
 import { isBlank } from './body.ts';
 import { serverFindings } from './credential.ts';
 import { errors } from './errors.ts';
 import { outline, type Value } from './pieces.ts';
-import { slotFor } from './reader.ts';
+import { isCredential, slotFor } from './reader.ts';
 import { allowsBody, buildHeaders, draftOf, placesIn, sentSettings, type Config, type Draft } from './request.ts';
-import { isInFragment } from './url.ts';
+import { fillsFragment } from './url.ts';
 
 const settingsByCode: Record<string, string> = {
   'http-node.badJson': 'body',
@@ -28,8 +27,7 @@ export function httpProblems(setup: NodeSetup<Config>): Finding[] {
   const findings = [...serverFindings(config, 'http'), ...badHeaders];
   if (!allowsBody(config) && !isBlank(config.body))
     findings.push({ at: ['config', 'body'], failure: errors.bodyWithGet({ method: config.method }) });
-  if (config.url.references.some(({ reference }) => isInFragment(config.url, reference)))
-    findings.push({ at: ['config', 'url'], failure: errors.inFragment() });
+  if (fillsFragment(config.url)) findings.push({ at: ['config', 'url'], failure: errors.inFragment() });
   // Without the bad headers, which would hide a fault in the body.
   const headers = badHeaders.reduce(
     (rest, { at }) => withValueAt(rest, at.slice(2, 3), undefined),
@@ -59,11 +57,11 @@ export function headerFindings({ source }: Template): Finding[] {
 
 /** The request with stand-ins for its references, or the fault that it has whatever their values are. */
 function sketch(config: Config): Draft | Failure {
-  const whole = wholeReference(config.body.tree);
+  const whole = wholePlaceholder(config.body.tree);
   const attempt = (standIn: Value): Draft | Failure => {
     try {
       return draftOf(config, (reference) =>
-        reads(reference, 'credentials') ? slotFor(reference) : reference === whole ? {} : standIn,
+        isCredential(reference) ? slotFor(reference) : reference === whole ? {} : standIn,
       );
     } catch (error) {
       if (!(error instanceof FlowError)) throw error;

@@ -1,10 +1,17 @@
 import type { NodeContext, Call } from '../../core/engine/kind.ts';
 import { withBigInts } from '../../core/integers.ts';
-import { isExpression, isReference, quote, reads, type Placeholder, type Reference } from '../../core/references/parse.ts';
+import type { Json } from '../../core/json.ts';
+import {
+  isExpression,
+  isReference,
+  quote,
+  reads,
+  type Placeholder,
+  type Reference,
+} from '../../core/references/parse.ts';
 import { peek, resolvePlaceholder, type Scope, wholePlaceholder } from '../../core/references/resolve.ts';
 import type { Tree } from '../../core/references/template.ts';
 import { asText, hasSlot, joined, outline, Slotted, type Value, type ValueObject } from './pieces.ts';
-import type { Json } from '../../core/json.ts';
 
 export type Read = (placeholder: Placeholder) => Value;
 

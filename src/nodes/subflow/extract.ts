@@ -11,8 +11,8 @@ import type { Program } from '../../core/flow/program.ts';
 import type { Edge, Field, Flow, FlowNode } from '../../core/flow/types.ts';
 import type { Json, Path } from '../../core/json.ts';
 import { formatTarget, type Reference } from '../../core/references/parse.ts';
-import { callOf, subflowKinds } from '../starters.ts';
 import { targetOf } from '../../core/references/target.ts';
+import { callOf, subflowKinds } from '../starters.ts';
 
 export interface Naming {
   /** The subflow's. */
@@ -106,14 +106,20 @@ export function extractSubflow(
   const [start, end, caller] = [freeId('start'), freeId('end'), naming.caller.id];
   const startName = freeName(naming.triggerName);
   const [given, returned] = [new BoundaryValues(program, cut, true), new BoundaryValues(program, cut, false)];
-  const rewrite = (reader: PlanNode, boundary: BoundaryValues, root: string): FlowNode =>
+  const rewrite = (reader: PlanNode, boundary: BoundaryValues, root: Naming['caller']): FlowNode =>
     rewriteReferences(reader.node, kinds, (reference) => {
       const source = plan.nodeOf(reference);
-      return source && inside.has(source) !== inside.has(reader)
-        ? { root, byName: false, path: boundary.carry(source, reference) }
-        : undefined;
+      if (!source || inside.has(source) === inside.has(reader)) return undefined;
+      const path = boundary.carry(source, reference);
+      const optional = reference.optional?.map((depth) => depth + path.length - reference.path.length);
+      // Inside `list.map((start) => …)`, the id would mean the function's own value.
+      const target = reference.inner?.locals.has(root.id) ? { root: root.name, byName: true } : targetOf(root);
+      return { ...target, path, optional };
     });
-  const inner = moved.map((reader) => ({ ...rewrite(reader, given, { id: start, name: startName }), position: undefined }));
+  const inner = moved.map((reader) => ({
+    ...rewrite(reader, given, { id: start, name: startName }),
+    position: undefined,
+  }));
   const outer = plan.nodes.flatMap((reader) => (inside.has(reader) ? [] : rewrite(reader, returned, naming.caller)));
   const fields = [...given.values.values()].map(({ field }) => field);
   const position = (entering[0]?.to ?? steps[0])?.node.position;

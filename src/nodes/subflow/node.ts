@@ -40,7 +40,7 @@ export const subflow = defineKind({
     const misfits = Object.entries(node.inputs).flatMap(([name, value]): Finding[] => {
       const field = fields.get(name);
       // Only a constant can be checked before a run.
-      if (!field || value === '' || new Template(value).references.length > 0) return [];
+      if (!field || value === '' || new Template(value).varies) return [];
       const findings = findingsOf(['inputs', name], () => bindField(field, value, plan.flow.name));
       return findings.map((finding) => ({ ...finding, warning: true }));
     });

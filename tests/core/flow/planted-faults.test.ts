@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { runCode } from '../../../src/adapters/sandbox/node.ts';
 import { syntaxError } from '../../../src/adapters/sandbox/syntax.ts';
-import { withNamesResolved } from '../../../src/core/flow/bare-names.ts';
+import { withNamesResolved } from '../../../src/core/flow/corrections.ts';
 import { loadFlow } from '../../../src/index.ts';
 import { everyKind, faults, hiddenFaults, planted } from '../../support/faults.ts';
 import { chainOf, code, fileOf, flowOf, input, output, prompt } from '../../support/flows.ts';

@@ -22,23 +22,22 @@ test.each([
   ['{{ $("Chat 触发器").id }}!', 'C1!'],
   ["$('Chat 触发器').id costs $('5')", "$('Chat 触发器').id costs $('5')"],
   ['[{{a.none}}] {{a.list}}', '[] [1,{"b":"x"}]'],
-  ['{{a.nope | 0}}', 0],
-  ['{{a.none | none yet}}', 'none yet'],
-  ['{{a.empty | unused}}', ''],
-  ['{{skipped.x | {"k":{"j":"}}"}}}}', { k: { j: '}}' } }],
-  ['{{a.nope | {}}}', {}],
-  ['{{a.nope | null}}', null],
-  ['{{a.nope |}}', ''],
-  ['{{a.nope | "open}} {{a.n}}', '"open 7'],
+  ['{{a.nope ?? 0}}', 0],
+  ["{{a.none ?? 'none\\tyet'}}", 'none\tyet'],
+  ['{{a.empty ?? "unused"}}', ''],
+  ['{{skipped.x ?? {"k":{"j":"}}"}}}}', { k: { j: '}}' } }],
+  ['{{a.nope ?? {}}}', {}],
+  ['{{a?.nope?.[0] ?? null}}', null],
+  ['{{a.nope ?? 12345678901234567890}}', '12345678901234567890'],
   ['{"n":{{a.n}}}', '{"n":7}'],
-  ['\\{{a.n}} {{a.n}}', '{{a.n}} 7'],
+  ['{{ "{{" }}a.n}} C:\\{{a.n}}', '{{a.n}} C:\\7'],
   ['{{a.raw}}', '{{a.n}}'],
   [{ deep: [{ n: '{{a.n}}' }] }, { deep: [{ n: 7 }] }],
 ])('%j resolves to %j', (written, expected) => {
   expect(resolve(written)).toEqual(expected);
 });
 
-test.each(['{{}}', '{{a.n', '{{a.n + 1}}', '{{a..n}}', '{{a.f()}}', '{{ $(a) }}'])('%s is malformed', (text) => {
+test.each(['{{}}', '{{a.n', '{{a.n +}}', '{{a b}}', '{{a.f(}}', '{{#a.n#}}', '{{a | 1}}'])('%s is malformed', (text) => {
   expect(new Template(text).malformed).toHaveLength(1);
 });
 
@@ -70,7 +69,7 @@ describe('properties', () => {
       fc.property(
         fc.json({ maxDepth: 3 }).filter((json) => !/\d{16}/.test(json)),
         (json) => {
-          expect(resolve(`{{gone.x | ${json}}}`)).toEqual(JSON.parse(json));
+          expect(resolve(`{{gone.x ?? ${json}}}`)).toEqual(JSON.parse(json));
         },
       ),
       settings,
@@ -107,7 +106,7 @@ describe('properties', () => {
     );
   });
 
-  test.each(['{{', '{{a|"', '{{a|[', "{{$('", '{{a["', '{{ '])('a long run of %s does not hang', (piece) => {
+  test.each(['{{', '{{a|"', '{{a|[', "{{$('", '{{a["', '{{ ', '{{/*', '{{/[', '{{`${'])('a long run of %s does not hang', (piece) => {
     expect(parseText(`${piece.repeat(100_000)}}}`).parts.length).toBeGreaterThan(0);
   });
 });

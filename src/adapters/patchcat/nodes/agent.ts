@@ -1,6 +1,6 @@
 import { toToolName } from '../../../core/flow/edits/names.ts';
 import { toText, type JsonObject, listOf, objectOf } from '../../../core/json.ts';
-import { literalText } from '../../api-import/literal.ts';
+import { literalText } from '../../../core/references/target.ts';
 import { codeNode, type Place } from '../draft.ts';
 import { errors } from '../errors.ts';
 import { referencesIn } from '../references.ts';

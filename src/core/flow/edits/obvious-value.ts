@@ -1,9 +1,9 @@
 import type { Path } from '../../json.ts';
 import { formatTarget } from '../../references/parse.ts';
+import { targetOf } from '../../references/target.ts';
 import type { Slot } from '../json-schema.ts';
 import { setupOf, type FindPlan, type PlanEdge, type PlanNode } from '../plan.ts';
 import type { FieldType } from '../types.ts';
-import { targetOf } from '../../references/target.ts';
 
 /** A type, a single value to test, or anything. */
 export type Wanted = FieldType | 'testable' | undefined;

@@ -1,8 +1,13 @@
 import type { Finding } from '../../engine/kind.ts';
 import type { Failure } from '../../failure.ts';
+import { valueAt } from '../../json-path.ts';
+import { toText } from '../../json.ts';
 import { errors as referenceErrors } from '../../references/errors.ts';
-import { formatTarget, reads, type Reference, type Target } from '../../references/parse.ts';
+import { formatTarget, reads, type Reference, type Target, quote } from '../../references/parse.ts';
 import { listNames } from '../../references/resolve.ts';
+import { mayLack } from '../../references/target.ts';
+import { readsLikeFilter } from '../../references/version-one.ts';
+import { isUnknown } from '../corrections.ts';
 import { problemTexts, typeNames } from '../errors.ts';
 import type { Slot } from '../json-schema.ts';
 import { originsOf } from '../origins.ts';
@@ -10,12 +15,6 @@ import { setupOf, stepsBehind, type FindPlan, type PlanNode } from '../plan.ts';
 import type { PlacedReference } from '../prepare.ts';
 import { callersWithout } from './calls.ts';
 import type { Inspection } from './find.ts';
-import { valueAt } from '../../json-path.ts';
-import { toText } from '../../json.ts';
-import { quote } from '../../references/parse.ts';
-import { mayLack } from '../../references/target.ts';
-import { readsLikeFilter } from '../../references/version-one.ts';
-import { isUnknown } from '../corrections.ts';
 
 const ownRoots = ['inputs', 'caller', 'credentials'] as const;
 
@@ -59,7 +58,11 @@ function unreadable(reference: Reference, text: string): Failure {
 function checkFallback(planNode: PlanNode, { reference, at }: PlacedReference, { report }: Inspection): void {
   const text = toText(valueAt(planNode.node, at)).slice(reference.start, reference.end);
   if (!/"\s*\}\}$/.test(text)) return;
-  report(planNode, { at, failure: referenceErrors.filterLike({ text, fallback: toText(reference.fallback) }), warning: true });
+  report(planNode, {
+    at,
+    failure: referenceErrors.filterLike({ text, fallback: toText(reference.fallback) }),
+    warning: true,
+  });
 }
 
 /** The parts of a node's output, the error of a handled failure included; undefined when only a run can tell. */
@@ -150,7 +153,11 @@ function missingPart(
     const facts = (): { reference: string; key: string | number } => ({ reference: quote(reference), key });
     const type = slot?.type ?? 'object';
     if (type !== 'object') {
-      if ((key === 'length' && type !== 'boolean') || ((type === 'array' || (type === 'text' && reference.inner)) && /^\d+$/.test(String(key)))) return undefined;
+      if (
+        (key === 'length' && type !== 'boolean') ||
+        ((type === 'array' || (type === 'text' && reference.inner)) && /^\d+$/.test(String(key)))
+      )
+        return undefined;
       const place = formatTarget({ ...target, path: target.path.slice(0, depth) });
       return problemTexts.noParts({ ...facts(), place, type: typeNames[type]() });
     }

@@ -1,16 +1,15 @@
 import type { Status } from '../../../core/engine/events.ts';
 import type { SpanRecord } from '../../../core/engine/trace.ts';
 import type { Failure } from '../../../core/failure.ts';
+import { isUnknown } from '../../../core/flow/corrections.ts';
 import { offeredPorts } from '../../../core/flow/edits/ports.ts';
 import { isTool, setupOf, type Plan } from '../../../core/flow/plan.ts';
 import type { Program } from '../../../core/flow/program.ts';
 import { toText } from '../../../core/json.ts';
-import { formatTarget, parseText } from '../../../core/references/parse.ts';
+import type { Expression } from '../../../core/references/expression.ts';
+import { formatTarget, parseText, isExpression } from '../../../core/references/parse.ts';
 import type { Line } from '../../../nodes/view.ts';
 import { views } from '../../../nodes/views.ts';
-import { isUnknown } from '../../../core/flow/corrections.ts';
-import type { Expression } from '../../../core/references/expression.ts';
-import { isExpression } from '../../../core/references/parse.ts';
 
 /** Plain text, or a reference. */
 export type Piece = string | { pill: string; broken: boolean };
@@ -44,7 +43,8 @@ function toPieces(text: string, plan: Plan, brief = false): Piece[] {
     if (room <= 0) return [];
     room -= typeof part === 'string' ? part.length : 16;
     if (typeof part === 'string') return part.slice(0, mostCharacters);
-    if (isExpression(part)) return { pill: expressionLabel(part, plan), broken: part.paths.some((path) => isUnknown(path, plan)) };
+    if (isExpression(part))
+      return { pill: expressionLabel(part, plan), broken: part.paths.some((path) => isUnknown(path, plan)) };
     const name = plan.nodeOf(part)?.node.name;
     const own = !part.byName && ['inputs', 'caller', 'credentials'].includes(part.root);
     const whole = formatTarget({ root: name ?? part.root, byName: false, path: part.path });
@@ -57,7 +57,9 @@ function expressionLabel({ source, start, paths }: Expression, plan: Plan): stri
   const label = paths.reduceRight((text, path) => {
     const root = plan.nodeOf(path)?.node.name;
     if (!root) return text;
-    return text.slice(0, path.start - start) + formatTarget({ ...path, root, byName: false }) + text.slice(path.end - start);
+    return (
+      text.slice(0, path.start - start) + formatTarget({ ...path, root, byName: false }) + text.slice(path.end - start)
+    );
   }, source);
   return label.slice(2, -2).trim().replace(/\s+/g, ' ').slice(0, mostCharacters);
 }

@@ -1,6 +1,5 @@
 import { credentialFor, toCurlNode, type CurlNode } from '../../../adapters/api-import/curl-node.ts';
 import type { CurlOutline, Use } from '../../../adapters/api-import/curl-outline.ts';
-import { literalText } from '../../../adapters/api-import/literal.ts';
 import { originOf } from '../../../adapters/secrets/new-credential.ts';
 import type { CredentialRef } from '../../../core/engine/host.ts';
 import { namer, toToolName } from '../../../core/flow/edits/names.ts';
@@ -8,6 +7,7 @@ import { propertiesOf } from '../../../core/flow/json-schema.ts';
 import { isTool, type PlanNode } from '../../../core/flow/plan.ts';
 import type { FlowNode, Position, ToolBlock } from '../../../core/flow/types.ts';
 import { own, toText } from '../../../core/json.ts';
+import { literalText } from '../../../core/references/target.ts';
 import { toast } from '../../../ui/overlays/toast.tsx';
 import { planNodeOf } from '../../../workspace/analysis.ts';
 import { commitNode } from '../../../workspace/commit.ts';

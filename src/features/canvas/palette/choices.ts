@@ -1,11 +1,11 @@
 import { createElement } from 'react';
-import { literalText } from '../../../adapters/api-import/literal.ts';
 import { refuseUse } from '../../../core/flow/edits/connect.ts';
 import { offeredPorts } from '../../../core/flow/edits/ports.ts';
 import { reachableFrom } from '../../../core/flow/graph.ts';
 import type { PlanNode } from '../../../core/flow/plan.ts';
 import { isCallable } from '../../../core/flow/problems/calls.ts';
 import type { Edge, Flow } from '../../../core/flow/types.ts';
+import { literalText } from '../../../core/references/target.ts';
 import { KindIcon } from '../../../nodes/kind-icon.tsx';
 import { callOf, subflowKinds } from '../../../nodes/starters.ts';
 import { portLabel } from '../../../nodes/views.ts';

@@ -1,8 +1,8 @@
 import { ExternalLink, Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { literalText } from '../../../adapters/api-import/literal.ts';
 import type { Flow, FlowNode } from '../../../core/flow/types.ts';
 import { withValueAt } from '../../../core/json-path.ts';
+import { literalText } from '../../../core/references/target.ts';
 import type { Control } from '../../../nodes/settings.ts';
 import { titleOf } from '../../../nodes/views.ts';
 import { findRecord, isPublished } from '../../../storage/flows.ts';

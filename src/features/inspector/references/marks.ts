@@ -1,14 +1,20 @@
 import type { Finding } from '../../../core/engine/kind.ts';
 import type { Failure } from '../../../core/failure.ts';
-import { bareNames } from '../../../core/flow/bare-names.ts';
+import { bareNames } from '../../../core/flow/corrections.ts';
 import type { Plan } from '../../../core/flow/plan.ts';
-import { errors } from '../../../core/references/errors.ts';
-import { formatTarget, parseText, reads, type Reference } from '../../../core/references/parse.ts';
+import {
+  parseText,
+  reads,
+  type Reference,
+  describeMalformed,
+  isExpression,
+  quote,
+  referencesIn,
+} from '../../../core/references/parse.ts';
 import { describeFailure } from '../../../i18n/messages.ts';
 import type { Mark } from '../../../ui/code-editor/props.ts';
-import type { Sources } from './sources.ts';
-import { describeMalformed, isExpression, quote, referencesIn } from '../../../core/references/parse.ts';
 import { t } from './messages.ts';
+import type { Sources } from './sources.ts';
 
 /** A pill for each reference in a field's text, or an error mark where the field has a problem about it. */
 export function markReferences(text: string, plan: Plan, sources: Sources, problems: readonly Finding[]): Mark[] {
@@ -21,9 +27,12 @@ export function markReferences(text: string, plan: Plan, sources: Sources, probl
     ...parts.flatMap((part): Mark | [] => {
       if (typeof part === 'string') return [];
       const [from, to] = [part.start, part.end];
-      const fault = faultIn(text.slice(from, to)) ?? referencesIn(part).flatMap((each) => reported(each, problems) ?? [])[0];
+      const fault =
+        faultIn(text.slice(from, to)) ?? referencesIn(part).flatMap((each) => reported(each, problems) ?? [])[0];
       if (fault) return { from, to, tone: 'error', title: describeFailure(fault) };
-      const title = isExpression(part) ? t('expression') : [sources.find(part)?.label ?? part.root, ...part.path].join(' › ');
+      const title = isExpression(part)
+        ? t('expression')
+        : [sources.find(part)?.label ?? part.root, ...part.path].join(' › ');
       return { from, to, tone: 'pill', title };
     }),
     ...malformed.map(({ start: from, end: to, fault }): Mark => {

@@ -1,6 +1,6 @@
 import { CornerDownRight } from 'lucide-react';
 import { useMemo, type ReactNode } from 'react';
-import { withNamesResolved } from '../../../core/flow/bare-names.ts';
+import { withNamesResolved } from '../../../core/flow/corrections.ts';
 import { startsWith } from '../../../core/json-path.ts';
 import type { Json, Path } from '../../../core/json.ts';
 import { CodeEditor } from '../../../ui/code-editor.tsx';

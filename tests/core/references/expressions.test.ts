@@ -1,0 +1,124 @@
+import { expect, test } from 'vitest';
+import { agent, chainOf, code, fileOf, input, output, prompt, tool } from '../../support/flows.ts';
+import { problemsOf, run } from '../../support/run.ts';
+import { calls, says, scriptedModel } from '../../support/scripted-model.ts';
+
+const data = {
+  items: [
+    { id: 'a', qty: 2 },
+    { id: 'b', qty: 0 },
+    { id: 'c', qty: 1 },
+  ],
+  name: 'ada',
+  none: null,
+  n: 2,
+  raw: '{{shop.n}}',
+  'content-type': 'json',
+};
+const shop = code('shop', `return ${JSON.stringify(data)}`, { name: 'The shop' });
+const current = (flow: object) => ({ ...fileOf(flow), version: 2 });
+const evaluate = (value: unknown, ...before: object[]) => run(current(chainOf([shop, ...before, output({ value })])));
+
+test.each([
+  ['{{shop.items.filter(i => i.qty > 0).map(i => i.id).join(", ")}}', 'a, c'],
+  ["{{$('The shop').n + 1}} of {{shop.items.length}}", '3 of 3'],
+  ['{{shop.items.map(shop => shop.qty)}}', [2, 0, 1]],
+  ['{{shop.items.map(({ id: key, qty = shop.n }, at) => `${key}${qty}${at}}}`)[0]}}', 'a20}}'],
+  ['{{(() => { let sum = 0, n = 1; for (const { qty } of shop.items) sum += qty; return sum * n })()}}', 3],
+  ['{{ {shop: shop.n, deep: {n: 1}} }}', { shop: 2, deep: { n: 1 } }],
+  ['{{Object.keys({ shop })}}', ['shop']],
+  ['{{/}}|a/.test(shop.name) && shop.n / 2 / 1 // halves}}', 1],
+  ['{{shop.items[shop.n].id + shop.items[shop.n - 1]["id"].toUpperCase()}}', 'cB'],
+  ['{{shop.name[0].toUpperCase() + shop["content-type"]}}', 'Ajson'],
+  ['{{shop.nope ?? shop.none ?? shop.n}}', 2],
+  ['{{(shop.nope.deep) ?? shop.nope.trim() ?? shop.items[shop.n].nope ?? shop.n}}', 2],
+  ['{{[shop.nope?.a.trim() === undefined, shop?.nope === undefined, shop.none?.a ? 1 : 0]}}', [true, true, 0]],
+  ['{{shop.none ? shop.none.a : "guarded"}}', 'guarded'],
+  ['{{shop.items.reverse()[0].id}}{{shop.items.at(0).id}}', 'ca'],
+  ['{{shop.raw + ""}}', '{{shop.n}}'],
+  ['{{Math.PI > 3 && $now instanceof Date}}', true],
+  ['{{2n ** 64n}}', '18446744073709551616'],
+  ['{{[typeof globalThis.fetch, typeof globalThis.process]}}', ['undefined', 'undefined']],
+])('%s gives %j', async (written, value) => {
+  expect(await evaluate(written)).toMatchObject({ error: null, output: { value } });
+});
+
+test.each([
+  ['{{shop.nmae === "ada"}}', 'shop has no "nmae". It has: items, name'],
+  ['{{shop.items[shop.n].di === "c"}}', 'shop.items["2"] has no "di"'],
+  ['{{shop.typo.a?.b === 1}}', 'has no "typo"'],
+  ['{{"x" + shop.typo ?? 1}}', 'has no "typo"'],
+  ['{{shop.items.find(i => i.qty > 5)}}', 'gave undefined'],
+  ['{{shop.n}} {{shop.n + 1}} {{[shop.name * 2]}}', '{{[shop.name * 2]}} gave NaN'],
+  ['{{shop.name.map(String)}}', 'failed: TypeError'],
+])('%s fails its node', async (written, message) => {
+  expect((await evaluate(written)).error).toMatchObject({ nodeId: 'out', message: expect.stringContaining(message) });
+});
+
+test.each([
+  ['{{shop.n +* 2}}', 'syntax error'],
+  ['{{shop.n = 2}}', 'syntax error'],
+  ['{{shop.n + tax}}', 'uses "tax"'],
+  ['{{later.text.trim()}}', 'upstream'],
+  ['{{btoa(credentials.key)}}', 'nothing else in its braces'],
+  ['{{shop.n === 12345678901234567890}}', 'too large'],
+  ['{{shop.items | length}}', 'Write {{shop.items.length}}'],
+  ['{{shop.items | join(", ") | upper}}', 'Write {{shop.items.join(", ").toUpperCase()}}'],
+  ["{{shop.a | default('') | length}}", "Write {{(shop.a ?? '').length}}"],
+  ['{{shop.a | none yet}}', 'Write {{shop.a ?? "none yet"}}'],
+  ['{{shop.a | wordwrap}}', 'has no filters'],
+  ['{{#shop.content-type#}}', 'Write {{shop["content-type"]}}'],
+  ['{{ $json.n + 1 }}', 'Write {{shop.n + 1}}'],
+  ['{{The shop.n + 1}}', "Write {{$('The shop').n + 1}}"],
+])('%s is a problem at its place', (value, message) => {
+  const flow = chainOf([shop, output({ value }), prompt('later')]);
+  const problems = problemsOf(current(flow));
+  expect(problems).toMatchObject([{ at: 'inputs.value', warning: false, message: expect.stringContaining(message) }]);
+});
+
+test("a node's id shadows a global", async () => {
+  expect((await evaluate('{{Date.text + Math.abs(-1)}}', prompt('Date', 'today'))).output.value).toBe('today1');
+});
+
+test("a node's expressions share one call, which gets only what they read; references need none", async () => {
+  const value = ['{{shop.n + 1}}', '{{shop.items.length > 1}}', '{{shop.name}}'];
+  const { eventsOf } = await evaluate(value, prompt('plain', '{{shop.nope ?? "x"}} {{ "{{" }}'));
+  const requests = eventsOf('request').filter(({ span }) => span !== 'run/shop');
+  expect(requests).toMatchObject([{ span: 'run/out', request: { inputs: { values: [[2], [3]] } } }]);
+});
+
+test('a setting reads an input that is an expression, and a rule that is never reached does not fail', async () => {
+  const rules = [{ left: '{{inputs.next * 2}}', right: 6 }, { left: '{{shop.typo + 1}}', right: 1 }];
+  const branches = [{ port: 'yes', match: 'any', rules }];
+  const gate = { id: 'gate', kind: 'condition', inputs: { next: '{{shop.n + 1}}' }, config: { branches } };
+  expect((await run(current(chainOf([shop, gate])))).nodes.gate.output).toEqual({ port: 'yes' });
+});
+
+test('an input read with ?. or ?? is an optional parameter, and a description may hold an expression', async () => {
+  const greet = prompt('greet', '{{inputs.who.trim() + (inputs.title?.trim() ?? "") + (inputs.mark ?? shop.n)}}', {
+    tool: tool('greet', undefined, { description: 'Greets {{shop.n * 2}}' }),
+  });
+  const model = scriptedModel([calls('greet', { who: ' Bo ' }), says('Done')]);
+  const { callsTo } = await run(current(chainOf([shop, agent(['greet']), greet])), { model });
+  expect(model.requests[0].tools[0]).toMatchObject({ description: 'Greets 4', parameters: { required: ['who'] } });
+  expect(callsTo('greet')[0].output).toEqual({ text: 'Bo2' });
+});
+
+test('in a request, a result stays one value, and a large integer stays exact', async () => {
+  const config = {
+    method: 'POST',
+    url: 'https://example.com/a/{{in.text.trim()}}?q={{in.text + ""}}&b={{ "{{" }}',
+    body: '{"id": {{in.id + 1n}}, "all": {{[in.id]}}, "text": "{{in.text + `"`}}"}',
+  };
+  const start = input({ name: 'text' }, { name: 'id', type: 'number' });
+  const sent: any[] = [];
+  const http = async (request: object) => (sent.push(request), { status: 200, headers: {}, body: null });
+  const inputs = { text: '../x?y&z', id: '12345678901234567890' };
+  await run(current(chainOf([start, { id: 'send', kind: 'http', config }])), { inputs, http });
+  expect(sent).toMatchObject([
+    {
+      url: 'https://example.com/a/..%2Fx%3Fy%26z?q=..%2Fx%3Fy%26z&b={{',
+      body: '{"id": 12345678901234567891, "all": [12345678901234567890], "text": "../x?y&z\\""}',
+    },
+  ]);
+});
