@@ -31,7 +31,7 @@ export function bareNames(text: string, plan: Plan): BareName[] {
     const name = starts.findLast((start) => start && nodeOf(start));
     const node = name && nodeOf(name);
     const last = found.at(-1);
-    const isRight = name && plan.byId.has(name) && isUsableId(name);
+    const isRight = name && plan.byId.has(name) && isUsableId(name, ['key']);
     if (node && !isRight && !(last && from < last.from + last.name.length)) found.push({ from, name, node });
   }
   return found;
@@ -58,8 +58,8 @@ export interface Setting {
 export function corrected(braces: string, setting: Setting): string {
   const [, inside] = /^\{\{\s*(.*?)\s*\}\}$/s.exec(braces) ?? [];
   if (inside === undefined) return withNamesResolved(braces, setting.plan);
-  const fixed = fromFilters(fromN8n(fromDify(inside, setting), setting));
-  return withNamesResolved(fixed === inside ? braces : `{{${fixed}}}`, setting.plan);
+  const fixed = fromFilters(withNamesResolved(`{{${fromN8n(fromDify(inside, setting), setting)}}}`, setting.plan).slice(2, -2));
+  return fixed === inside ? braces : `{{${fixed}}}`;
 }
 
 function fromDify(text: string, { plan }: Setting): string {

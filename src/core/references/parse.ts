@@ -2,7 +2,7 @@ import type { Failure } from '../failure.ts';
 import { tryParseJson, type Json } from '../json.ts';
 import { errors } from './errors.ts';
 import { isIncoherent, readExpression, type Expression } from './expression.ts';
-import { formatTarget, globals, identifier, valueWords, type Reference } from './target.ts';
+import { credentialKey, formatTarget, globals, identifier, valueWords, type Reference } from './target.ts';
 import { matchAt, readGroup, stringLiteral, unquote, type Token } from './tokens.ts';
 import { readBareReference } from './version-one.ts';
 
@@ -34,6 +34,7 @@ const stepPattern = new RegExp(
   String.raw`\s*(?:(\?)?\.\s*(${identifier})|(\?\.)?\[\s*(?:(${stringLiteral})|(\d{1,15}))\s*\])`,
   'uy',
 );
+const credentialStep = new RegExp(`\\.${credentialKey}`, 'uy');
 const closePattern = /\s*\}\}/y;
 const bracesPattern = /\{\{\s*(?:"\{{2,}"|'\{{2,}')\s*\}\}/y;
 
@@ -95,7 +96,9 @@ function readTarget(text: string, start: number): Reference | undefined {
   if (head === undefined || globals.has(id) || valueWords.has(id)) return undefined;
   const path: (string | number)[] = [];
   let optional: number[] | undefined;
-  let end = (stepPattern.lastIndex = rootPattern.lastIndex);
+  const credential = id === 'credentials' ? (matchAt(credentialStep, text, rootPattern.lastIndex) ?? '') : '';
+  if (credential) path.push(credential.slice(1));
+  let end = (stepPattern.lastIndex = rootPattern.lastIndex + credential.length);
   for (let step; (step = stepPattern.exec(text)); end = stepPattern.lastIndex) {
     if (step[1] ?? step[3]) (optional ??= []).push(path.length);
     path.push(step[2] ?? (step[4] ? unquote(step[4]) : Number(step[5])));

@@ -33,6 +33,10 @@ export interface Reference extends Target {
 export const identifier = String.raw`[\p{ID_Start}_$][\p{ID_Continue}$]*`;
 const identifierPattern = new RegExp(`^${identifier}$`, 'u');
 
+/** A credential stands alone in its braces, so its name need be no identifier. */
+export const credentialKey = String.raw`[\p{L}\p{M}\p{N}_$-]+`;
+const credentialPattern = new RegExp(`^${credentialKey}$`, 'u');
+
 const words = (text: string): ReadonlySet<string> => new Set(text.split(/\s+/));
 
 export const valueWords = words('true false null undefined this');
@@ -55,14 +59,15 @@ export function isIdentifier(text: string): boolean {
   return identifierPattern.test(text);
 }
 
-/** Whether a reference can name a node by this id, and be sure to mean it. */
-export function isUsableId(id: string): boolean {
-  return isIdentifier(id) && ![valueWords, keywords, globals, reserved].some((set) => set.has(id));
+/** Whether a reference can name a node by this id, and be sure to mean it. A keyword can only before a dot. */
+export function isUsableId(id: string, [key]: Path = []): boolean {
+  if (keywords.has(id)) return typeof key === 'string' && isIdentifier(key);
+  return isIdentifier(id) && ![valueWords, globals, reserved].some((set) => set.has(id));
 }
 
 /** A part of a node's output: by the node's id where that can be written, and otherwise by its name. */
 export function targetOf({ id, name }: { id: string; name: string }, path: Path = []): Target {
-  const byName = !isUsableId(id);
+  const byName = !isUsableId(id, path);
   return { root: byName ? name : id, byName, path };
 }
 
@@ -70,7 +75,8 @@ export function targetOf({ id, name }: { id: string; name: string }, path: Path 
 export function formatTarget({ root, byName, path, optional }: Target): string {
   const steps = path.map((key, depth) => {
     const mark = optional?.includes(depth) ? '?.' : '';
-    if (typeof key === 'string' && isIdentifier(key)) return (mark || '.') + key;
+    const isPlain = root === 'credentials' && !byName ? (text: string) => credentialPattern.test(text) : isIdentifier;
+    if (typeof key === 'string' && isPlain(key)) return (mark || '.') + key;
     return `${mark}[${typeof key === 'number' && Number.isSafeInteger(key) ? key : quote(String(key), '"')}]`;
   });
   return (byName ? `$(${quote(root, "'")})` : root) + steps.join('');

@@ -37,7 +37,7 @@ export function liftText(text: string, names: ReadonlyMap<string, string>): stri
 function liftReference(text: string, reference: Reference, names: ReadonlyMap<string, string>): string {
   const { root, fallback, start, end, targetStart, targetEnd } = reference;
   const isOwn = !reference.byName && (root === 'inputs' || root === 'caller');
-  const goesByName = !reference.byName && !isOwn && !isUsableId(root);
+  const goesByName = !reference.byName && !isOwn && !isUsableId(root, reference.path);
   // The first key under `inputs` is a parameter's name, even if it is all digits.
   const path = reference.path.map((key, depth) =>
     /^(0|[1-9]\d{0,14})$/.test(String(key)) && !(isOwn && depth === 0) ? Number(key) : key,

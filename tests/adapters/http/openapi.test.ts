@@ -36,10 +36,10 @@ components:
 test('OpenAPI 3 operations become HTTP tools with distinct names', () => {
   const [get, put] = parseOpenApi(pets).operations;
   expect(get.node).toMatchObject({
-    tool: { name: 'pets_get', description: 'Reads \\{{one}} pet', parameters: { required: ['id'] } },
+    tool: { name: 'pets_get', description: 'Reads {{ "{{" }}one}} pet', parameters: { required: ['id'] } },
     config: {
       url: 'https://eu.pets.test/v1/pets/{{inputs.id}}',
-      query: { id: '{{inputs.id_2 | null}}' },
+      query: { id: '{{inputs.id_2 ?? null}}' },
       credential: { name: 'eu_pets_test', type: 'header', key: 'X-Key' },
     },
   });

@@ -51,7 +51,7 @@ test('Outputs are told of a shared name exactly when it fails a run', async () =
 test.each([
   ['{{HTTP.body}}', '{{http.body}}'],
   ['{{查询 订单.text}}', "{{$('查询 订单').text}}"],
-  ['{{GET a.test.text | 0}}', "{{$('GET a.test').text | 0}}"],
+  ['{{GET a.test.text ?? 0}}', "{{$('GET a.test').text ?? 0}}"],
 ])('%s is told to be %s', (written, correct) => {
   const named = ['HTTP', '查询 订单', 'GET a.test'].map((name, index) =>
     prompt(['http', 'b', 'c'][index], '', { name }),

@@ -41,7 +41,7 @@ test.each([
     'stray braces',
     flowOf([prompt('a', 'Hi {{ user name }} there')]),
     'config.template',
-    '"{{ user name }}" is not a reference',
+    '{{ user name }} is not a reference',
   ],
   ['an unknown node', flowOf([output({ a: ['{{ghost.x | 1}}'] })]), 'inputs.a.0', 'no such node'],
   ['a reference sideways', flowOf([prompt('a'), prompt('b', '{{a.text}}')]), 'config.template', 'not upstream of "b"'],
@@ -124,7 +124,7 @@ test('loading throws with every problem, those of subflows too', () => {
 });
 
 test.each([
-  ['{{in.a || "x"}}', 'is not a reference'],
+  ['{{in.a || x}}', 'uses "x"'],
   [{ '{{in.a}}': 1 }, 'stands in a name'],
   [[{ 'x-{{inputs.a}}': 1 }], 'stands in a name'],
   ['{{in.a ||}} {{in.a | | b}}', undefined],

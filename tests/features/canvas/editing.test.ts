@@ -174,7 +174,7 @@ const team = chainOf([
   agent(['own'], {}, { id: 'sub', tool: tool('sub') }),
   codeTool('own', 'return 1'),
   codeTool('shared', 'return 2'),
-  agent(['shared'], {}, { id: 'other', inputs: { prompt: "{{agent.response}} {{ $('own') | 0}}" } }),
+  agent(['shared'], {}, { id: 'other', inputs: { prompt: "{{agent.response}} {{ $('own') ?? 0}}" } }),
 ]);
 
 test('deleting an agent deletes the tools that no other agent uses', () => {
@@ -191,7 +191,7 @@ test('a copy carries docked tools, and its references point to the copies', () =
     ['own2'],
     ['shared2'],
   ]);
-  expect(node('other2').inputs.prompt).toBe("{{agent2.response}} {{ $('own 2') | 0}}");
+  expect(node('other2').inputs.prompt).toBe("{{agent2.response}} {{ $('own 2') ?? 0}}");
   expect(problems()).toEqual([]);
   expectNoOverlap();
 });
@@ -278,7 +278,7 @@ test('the pickers offer the published flows that can be called, by name', () => 
   tools[0].run();
   expect(node(node('agent').uses[0])).toMatchObject({
     config: { subflowId: 'check' },
-    tool: { name: 'check_order', description: 'Checks \\{{one}} order' },
+    tool: { name: 'check_order', description: 'Checks {{ "{{" }}one}} order' },
   });
   flowItems(nodeChoices(), published)[0].run();
   expect(node('subflow2')).toMatchObject({ name: 'Check order 2', config: { subflowId: 'check' } });

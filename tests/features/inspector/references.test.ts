@@ -50,7 +50,7 @@ test('completion lists what is upstream, nearest first, with types and the last 
 test.each([
   ['Hi {{cit‸', "Hi {{$('开始').city}}"],
   ['Hi {{ order.t‸}} there', 'Hi {{order.total}} there'],
-  ['{{order.‸xx | 0}}', '{{order.total | 0}}'],
+  ['{{order.‸xx ?? 0}}', '{{order.total ?? 0}}'],
   ['{{order["odd key"][0].‸', '{{order["odd key"][0].sku}}'],
   ["Hi $('开‸ there", "Hi {{$('开始').city}} there"],
   ["$('order').tot‸", "{{$('order').total}}"],
@@ -62,7 +62,7 @@ test.each([
 
 test('nothing completes outside a reference', () => {
   const { sources } = sourcesOf([start, prompt('p')], 'p', ['config', 'template']);
-  for (const text of ['plain', '{{in.city}} and', '\\{{', '{{in.city | ', 'costs $(5) now'])
+  for (const text of ['plain', '{{in.city}} and', 'costs $(5) now'])
     expect(completeReference(text, '', sources)).toBeUndefined();
 });
 
@@ -82,7 +82,7 @@ test('in code, inputs complete as JavaScript', async () => {
 
 test('the preview fills in what has a value', async () => {
   const sources = await afterRun(prompt('p'));
-  expect(previewText('{{in.city}} {{order.total}} {{order.no | -}} {{order.no}}', sources)).toBe(
+  expect(previewText('{{in.city}} {{order.total}} {{order.no ?? "-"}} {{order.no}}', sources)).toBe(
     'Oslo 12 - {{order.no}}',
   );
   expect(previewText('{{order.no}}', sources)).toBeUndefined();

@@ -7,6 +7,7 @@ import { countOf, isTrigger, numberOf, asText } from '../source.ts';
 import type { Converted, Step } from '../step.ts';
 import { at } from '../view.ts';
 import { withCredentials } from './credentials.ts';
+import { Template } from '../../../core/references/template.ts';
 
 const view = {
   fields: {
@@ -34,7 +35,7 @@ export function convertHttp(step: Step): Converted {
   const [query, headers] = [pairsOf(config.queryParams), pairsOf(config.headers)];
   const mayBeEmpty = Object.values({ ...query, ...headers }).some((value) => isUncertain(step, value));
   const inputs: JsonObject = {};
-  const isPrepared = !step.called && (mayBeEmpty || /(?<!\\)\{\{/.test(ownUrl));
+  const isPrepared = !step.called && (mayBeEmpty || new Template(ownUrl).varies);
   const written = { url: ownUrl || fixedUrl, query: step.resolve(query), headers: step.resolve(headers) };
   let request = withCredentials(step, written, isPrepared && ownUrl !== '');
 

@@ -20,7 +20,7 @@ export function promptOf(step: Step, names: string[]): Json {
   const prompt = step.input(name);
   // A node that is meant as a tool also runs as a step, without its arguments. An empty prompt would fail the run.
   return step.stage && typeof prompt === 'string'
-    ? prompt.replace(/^(\{\{[^{}]* \| )""\}\}$/, '$1"(empty)"}}')
+    ? prompt.replace(/^(\{\{[^{}]* \?\? )""\}\}$/, '$1"(empty)"}}')
     : prompt;
 }
 

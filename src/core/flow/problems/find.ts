@@ -70,7 +70,7 @@ function withCorrection(failure: Failure, setting: Setting): Failure {
   if (!isWrong || typeof text !== 'string') return failure;
   const correct = corrected(text, setting);
   if (correct === text) return failure;
-  const isMisnamed = correct === withNamesResolved(text, setting.plan);
+  const isMisnamed = withNamesResolved(text, setting.plan) !== text;
   return isMisnamed ? problemTexts.misnamed({ reference: text, correct }) : referenceErrors.foreign({ text, correct });
 }
 

@@ -17,7 +17,7 @@ interface Candidate {
 const mostOptions = 80;
 const opened = /\{\{(?!\{)\s*([^{}|\n]*)$|(\$\((?:[^()\n]*|[^()\n]*\)[.[][^\s{}|]*))$/;
 /** What is left of the reference after the cursor: up to its braces, up to its fallback, or a bracket that closed itself. */
-const remainder = /^[^\s{}|]*(?:\s*\}\}|(?=\s*\|))/;
+const remainder = /^[^\s{}|]*(?:\s*\}\}|(?=\s*\?\?))/;
 
 /** Completes the reference that the cursor is in, which `{{` or `$(` opened. */
 export function completeReference(before: string, after: string, sources: Sources): Completions | undefined {

@@ -8,11 +8,11 @@ import { withValueAt } from '../../../../src/core/json-path.ts';
 import { kinds } from '../../../../src/nodes/kinds.ts';
 import { agent, chainOf, code, codeTool, fileOf, flowOf, input, output, prompt } from '../../../support/flows.ts';
 
-const programOf = (flow: object) => new Program(restoreFile(fileOf(flow)), kinds);
+const programOf = (flow: object) => new Program(restoreFile({ ...fileOf(flow), version: 2 }), kinds);
 const nodeOf = (program: Program, id: string) => program.main.byId.get(id)!.node;
 
 test('renaming a node rewrites its references and nothing that merely looks like one', () => {
-  const template = String.raw`{{ $("Old").a | $('Old') }} $('Old').a \{{$('Old').a}} {{$('Older').text}} {{in.a}}`;
+  const template = String.raw`{{ $("Old")?.a.trim() + "$('Old')" }} $('Old').a {{ "{{" }}$('Old').a}} {{$('Older').text}}`;
   const program = programOf(
     chainOf([
       { ...input({ name: 'a' }), name: 'Old' },
@@ -31,7 +31,7 @@ test('renaming a node rewrites its references and nothing that merely looks like
 
 test('whatever a node or a field is renamed to, its references still reach it', () => {
   const program = programOf(
-    chainOf([input({ name: 'a' }), prompt('p', "{{$('in').a}} {{in.a | 0}}"), output({ a: "$('in').a" })]),
+    chainOf([input({ name: 'a' }), prompt('p', "{{$('in').a}} {{in.a ?? 0}}"), output({ a: "$('in').a" })]),
   );
   const names = fc
     .string({ unit: fc.constantFrom(...`ab'"\\{}|.[]$() 名`.split('')), minLength: 2 })
