@@ -58,7 +58,9 @@ export interface Setting {
 export function corrected(braces: string, setting: Setting): string {
   const [, inside] = /^\{\{\s*(.*?)\s*\}\}$/s.exec(braces) ?? [];
   if (inside === undefined) return withNamesResolved(braces, setting.plan);
-  const fixed = fromFilters(withNamesResolved(`{{${fromN8n(fromDify(inside, setting), setting)}}}`, setting.plan).slice(2, -2));
+  const fixed = fromFilters(
+    withNamesResolved(`{{${fromN8n(fromDify(inside, setting), setting)}}}`, setting.plan).slice(2, -2),
+  );
   return fixed === inside ? braces : `{{${fixed}}}`;
 }
 
@@ -72,11 +74,13 @@ function fromDify(text: string, { plan }: Setting): string {
 
 /** n8n's `$json` is the data of the node before, which here may lie one level down in its output. */
 function fromN8n(text: string, { plan, findPlan, reader }: Setting): string {
-  const forms = /(?:\$json|\$input\.(?:item|first\(\))\.json|\$\((['"])(.+?)\1\)\.(?:item|first\(\))\.json|\$node\[(['"])(.+?)\3\]\.json)\b(?=\.(\w+)|)/g;
+  const forms =
+    /(?:\$json|\$input\.(?:item|first\(\))\.json|\$\((['"])(.+?)\1\)\.(?:item|first\(\))\.json|\$node\[(['"])(.+?)\3\]\.json)\b(?=\.(\w+)|)/g;
   return text.replace(forms, (written, _a, called?: string, _b?: string, indexed?: string, key?: string) => {
     const name = called ?? indexed;
     const source = name === undefined ? nodeBefore(reader) : plan.byName.get(name);
-    if (!source) return name === undefined && reader.callers.some(({ kind }) => kind?.uses === 'body') ? 'inputs.item' : written;
+    if (!source)
+      return name === undefined && reader.callers.some(({ kind }) => kind?.uses === 'body') ? 'inputs.item' : written;
     const outputs = source.kind?.outputs?.(setupOf(source, findPlan))?.map((slot) => slot.name) ?? [];
     const path: Path = outputs.includes(key ?? '') ? [] : outputs.filter((each) => each === 'body' || each === 'data');
     return formatTarget(targetOf(source.node, path.slice(0, 1)));
@@ -103,11 +107,15 @@ const filters: Record<string, (value: string, given: string) => string> = {
   tojson: (value) => `JSON.stringify(${value})`,
   // With `true`, Jinja's default replaces empty values too.
   default: (value, given) =>
-    /,\s*true$/i.test(given) ? `(${value} ?? "") || ${given.replace(/,\s*true$/i, '')}` : `${value} ?? ${given || '""'}`,
+    /,\s*true$/i.test(given)
+      ? `(${value} ?? "") || ${given.replace(/,\s*true$/i, '')}`
+      : `${value} ?? ${given || '""'}`,
 };
 
 function fromFilters(text: string): string {
-  const [first = '', ...rest] = (text.match(/(?:"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|\|\||[^|])+/gs) ?? []).map((part) => part.trim());
+  const [first = '', ...rest] = (text.match(/(?:"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|\|\||[^|])+/gs) ?? []).map((part) =>
+    part.trim(),
+  );
   let value = first;
   for (const written of rest) {
     const [, name = '', called, listed] = /^(\w+)\s*(?:\((.*)\)|:(.*))?$/s.exec(written) ?? [];

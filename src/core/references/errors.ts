@@ -22,7 +22,10 @@ export const errors = defineErrors('reference', {
     '{text} uses "{name}", which is neither the id of a node nor a part of JavaScript. Put text in quotes, and read a node by its name as {example}.',
     '{text} 用到了“{name}”，它既不是节点 ID，也不是 JavaScript 的内置名称。文本请加引号；按名称读取节点请写成 {example}。',
   ],
-  foreign: ['{text} is not how Tabloom writes this. Write {correct}.', '{text} 不是 Tabloom 的写法。请改写为 {correct}。'],
+  foreign: [
+    '{text} is not how Tabloom writes this. Write {correct}.',
+    '{text} 不是 Tabloom 的写法。请改写为 {correct}。',
+  ],
   threw: ['{expression} failed: {message}', '{expression} 出错：{message}'],
   failed: ['{expression} failed. {cause}', '{expression} 出错。{cause}'],
   endless: [

@@ -42,7 +42,10 @@ const sources = {
  * Evaluates expressions in one call of the sandbox, which is given only the parts that they read.
  * One that fails does not fail the others: a Condition may never come to it.
  */
-export async function evaluateAll(expressions: readonly Expression[], evaluator: Evaluator): Promise<[Expression, Evaluated][]> {
+export async function evaluateAll(
+  expressions: readonly Expression[],
+  evaluator: Evaluator,
+): Promise<[Expression, Evaluated][]> {
   const { request, paths } = requestFor(expressions, evaluator);
   let answers: Answer[];
   try {
@@ -62,9 +65,12 @@ export async function evaluateAll(expressions: readonly Expression[], evaluator:
     const { value, integers = [], missing: [number, ...keys] = [], threw } = answer;
     if (value !== undefined) return { value, integers };
     const path = number === undefined ? undefined : paths[number];
-    if (path) return { failure: explainMissing({ ...path, path: [...path.path, ...keys] }, evaluator.scope, innerPartOf) };
+    if (path)
+      return { failure: explainMissing({ ...path, path: [...path.path, ...keys] }, evaluator.scope, innerPartOf) };
     const expression = quote(source);
-    return { failure: threw === undefined ? errors.undefined({ expression }) : errors.threw({ expression, message: threw }) };
+    return {
+      failure: threw === undefined ? errors.undefined({ expression }) : errors.threw({ expression, message: threw }),
+    };
   };
   return expressions.map((expression, index) => [expression, read(expression, answers[index])]);
 }
@@ -75,7 +81,10 @@ function describe(cause: Failure, expression: string): Failure {
   return typeof kind === 'string' ? errors.unfit({ expression, kind }) : errors.failed({ expression, cause });
 }
 
-function requestFor(expressions: readonly Expression[], evaluator: Evaluator): { request: CodeRequest; paths: InnerPath[] } {
+function requestFor(
+  expressions: readonly Expression[],
+  evaluator: Evaluator,
+): { request: CodeRequest; paths: InnerPath[] } {
   const paths: InnerPath[] = [];
   const codes = expressions.map((expression) => {
     const own = expression.paths.filter((path) => !path.inner.global || evaluator.isNode(path));
@@ -86,7 +95,8 @@ function requestFor(expressions: readonly Expression[], evaluator: Evaluator): {
     values[index]?.length ? evaluator.integersOf(path).map((place) => ['values', index, 0, ...place]) : [],
   );
   const goesFurther = paths.some(({ further }) => further.length > 0);
-  const mayLackFurther = (path: InnerPath): boolean[] => path.further.map((_step, at) => mayLack(path, path.path.length + at));
+  const mayLackFurther = (path: InnerPath): boolean[] =>
+    path.further.map((_step, at) => mayLack(path, path.path.length + at));
   const hasIntegers = integers.length > 0 || codes.some((code) => /\dn\b|BigInt/.test(code));
   const answer = hasIntegers ? '{ value, integers: $$integers(value) }' : '{ value }';
   const code = [

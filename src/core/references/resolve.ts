@@ -2,7 +2,16 @@ import { FlowError, type Failure } from '../failure.ts';
 import { copyOf, excerpt, isObject, own, toText, type Json } from '../json.ts';
 import { errors } from './errors.ts';
 import type { Expression } from './expression.ts';
-import { formatTarget, isExpression, isReference, quote, type Part, type Placeholder, type Reference, type Target } from './parse.ts';
+import {
+  formatTarget,
+  isExpression,
+  isReference,
+  quote,
+  type Part,
+  type Placeholder,
+  type Reference,
+  type Target,
+} from './parse.ts';
 import type { Tree } from './template.ts';
 
 /** Where references get their values. */
@@ -80,7 +89,8 @@ export function explainMissing(target: Target, scope: Scope, step = partOf): Fai
     return errors.notRun({ reference, node: target.root, example: `{{${formatTarget(target)} ?? ""}}` });
   }
   let depth = 0;
-  for (let next; depth < target.path.length - 1 && (next = step(value, target.path[depth]!)) !== undefined; depth++) value = next;
+  for (let next; depth < target.path.length - 1 && (next = step(value, target.path[depth]!)) !== undefined; depth++)
+    value = next;
   const place = formatTarget({ ...target, path: target.path.slice(0, depth) });
   const key = target.path[depth]!;
   if (Array.isArray(value)) return errors.noItem({ reference, place, length: value.length });

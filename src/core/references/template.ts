@@ -1,6 +1,15 @@
 import { isObject, type Json, type Path } from '../json.ts';
 import type { Expression } from './expression.ts';
-import { isExpression, isReference, parseText, reads, referencesIn, type Malformed, type Part, type Reference } from './parse.ts';
+import {
+  isExpression,
+  isReference,
+  parseText,
+  reads,
+  referencesIn,
+  type Malformed,
+  type Part,
+  type Reference,
+} from './parse.ts';
 import { resolveTree } from './resolve.ts';
 
 export type Tree =
@@ -32,7 +41,9 @@ export class Template {
 
   /** Its value, if nothing in it is filled in. */
   get constant(): Json | undefined {
-    return this.varies || this.credentials.length + this.malformed.length > 0 ? undefined : resolveTree(this.tree, { rootOf: () => undefined });
+    return this.varies || this.credentials.length + this.malformed.length > 0
+      ? undefined
+      : resolveTree(this.tree, { rootOf: () => undefined });
   }
 
   private read(value: Json, at: Path): Tree {
@@ -53,7 +64,8 @@ export class Template {
       this.malformed.push({ text: text.slice(first.start, Math.min(end, first.start + 300)), fault: first.fault, at });
     }
     for (const part of parts) {
-      if (isReference(part)) (reads(part, 'credentials') ? this.credentials : this.references).push({ reference: part, at });
+      if (isReference(part))
+        (reads(part, 'credentials') ? this.credentials : this.references).push({ reference: part, at });
       else if (isExpression(part)) {
         this.expressions.push({ expression: part, at });
         for (const reference of part.paths) this.references.push({ reference, at });

@@ -39,7 +39,7 @@ export function readGroup(text: string, start: number, opener: string, depth = 0
   const isTemplate = opener === '`';
   const closer = closers[opener] ?? opener;
   const inside: Token[] = [];
-  for (let at = start + opener.length; ; ) {
+  for (let at = start + opener.length; ;) {
     at += matchAt(isTemplate ? templateText : blank, text, at)?.length ?? 0;
     if (text.startsWith(closer, at)) return { type: 'group', text: opener, start, end: at + closer.length, inside };
     const token = isTemplate
@@ -81,7 +81,9 @@ const escaped: Record<string, string> = { b: '\b', f: '\f', n: '\n', r: '\r', t:
 
 /** The value of a string literal. */
 export function unquote(literal: string): string {
-  return literal.slice(1, -1).replace(/\\(x[\da-fA-F]{2}|u[\da-fA-F]{4}|u\{(?:10|0?[\da-fA-F])?[\da-fA-F]{1,4}\}|[^])/g, (_all, code: string) =>
-    code.length > 1 ? String.fromCodePoint(parseInt(code.replace(/[xu{}]/g, ''), 16)) : (escaped[code] ?? code),
-  );
+  return literal
+    .slice(1, -1)
+    .replace(/\\(x[\da-fA-F]{2}|u[\da-fA-F]{4}|u\{(?:10|0?[\da-fA-F])?[\da-fA-F]{1,4}\}|[^])/g, (_all, code: string) =>
+      code.length > 1 ? String.fromCodePoint(parseInt(code.replace(/[xu{}]/g, ''), 16)) : (escaped[code] ?? code),
+    );
 }

@@ -44,7 +44,9 @@ function liftReference(text: string, reference: Reference, names: ReadonlyMap<st
   );
   const target = { root: goesByName ? (names.get(root) ?? root) : root, byName: reference.byName || goesByName, path };
   const written = text.slice(targetStart, targetEnd);
-  const isKept = !goesByName && /^(?:\w+|\$\((['"])[^\\]*?\1\))(?:\.[a-z_$][\w$]*|\[\d{1,15}\]|\[(['"])[^\\]*?\2\])*$/i.test(written);
+  const isKept =
+    !goesByName &&
+    /^(?:\w+|\$\((['"])[^\\]*?\1\))(?:\.[a-z_$][\w$]*|\[\d{1,15}\]|\[(['"])[^\\]*?\2\])*$/i.test(written);
   const padding = /\s*\}\}$/.exec(text.slice(Math.max(targetEnd, end - 10), end))?.[0];
   const rest = fallback === undefined ? text.slice(targetEnd, end) : ` ?? ${JSON.stringify(fallback)}${padding}`;
   return text.slice(start, targetStart) + (isKept ? written : formatTarget(target)) + rest;
@@ -52,7 +54,8 @@ function liftReference(text: string, reference: Reference, names: ReadonlyMap<st
 
 /** The names of filters in Jinja and Liquid that nobody is likely to have meant as a fallback. */
 export function readsLikeFilter(fallback: Json | undefined): boolean {
-  const filter = /^(?:length|count|size|join|upper|lower|upcase|downcase|trim|capitalize|first|last|tojson|json|int|float|round|sort|reverse|unique|sum|safe|(?:default|join|round|replace|truncate|map|select|slice|tojson)\s*[(:].*)(?:\s*\|.*)?$/s;
+  const filter =
+    /^(?:length|count|size|join|upper|lower|upcase|downcase|trim|capitalize|first|last|tojson|json|int|float|round|sort|reverse|unique|sum|safe|(?:default|join|round|replace|truncate|map|select|slice|tojson)\s*[(:].*)(?:\s*\|.*)?$/s;
   return typeof fallback === 'string' && filter.test(fallback);
 }
 
@@ -119,4 +122,3 @@ function endOfJson(text: string, from: number): number {
   }
   return from;
 }
-

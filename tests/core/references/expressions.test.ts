@@ -88,7 +88,10 @@ test("a node's expressions share one call, which gets only what they read; refer
 });
 
 test('a setting reads an input that is an expression, and a rule that is never reached does not fail', async () => {
-  const rules = [{ left: '{{inputs.next * 2}}', right: 6 }, { left: '{{shop.typo + 1}}', right: 1 }];
+  const rules = [
+    { left: '{{inputs.next * 2}}', right: 6 },
+    { left: '{{shop.typo + 1}}', right: 1 },
+  ];
   const branches = [{ port: 'yes', match: 'any', rules }];
   const gate = { id: 'gate', kind: 'condition', inputs: { next: '{{shop.n + 1}}' }, config: { branches } };
   expect((await run(current(chainOf([shop, gate])))).nodes.gate.output).toEqual({ port: 'yes' });

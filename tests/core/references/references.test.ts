@@ -37,9 +37,12 @@ test.each([
   expect(resolve(written)).toEqual(expected);
 });
 
-test.each(['{{}}', '{{a.n', '{{a.n +}}', '{{a b}}', '{{a.f(}}', '{{#a.n#}}', '{{a | 1}}'])('%s is malformed', (text) => {
-  expect(new Template(text).malformed).toHaveLength(1);
-});
+test.each(['{{}}', '{{a.n', '{{a.n +}}', '{{a b}}', '{{a.f(}}', '{{#a.n#}}', '{{a | 1}}'])(
+  '%s is malformed',
+  (text) => {
+    expect(new Template(text).malformed).toHaveLength(1);
+  },
+);
 
 test.each(['constructor', '__proto__', 'toString', 'list.map', 'raw.constructor'])('%s never resolves', (path) => {
   expect(() => resolve(`{{a.${path}}}`)).toThrow('has no value');
@@ -106,7 +109,10 @@ describe('properties', () => {
     );
   });
 
-  test.each(['{{', '{{a|"', '{{a|[', "{{$('", '{{a["', '{{ ', '{{/*', '{{/[', '{{`${'])('a long run of %s does not hang', (piece) => {
-    expect(parseText(`${piece.repeat(100_000)}}}`).parts.length).toBeGreaterThan(0);
-  });
+  test.each(['{{', '{{a|"', '{{a|[', "{{$('", '{{a["', '{{ ', '{{/*', '{{/[', '{{`${'])(
+    'a long run of %s does not hang',
+    (piece) => {
+      expect(parseText(`${piece.repeat(100_000)}}}`).parts.length).toBeGreaterThan(0);
+    },
+  );
 });

@@ -1,5 +1,6 @@
 import { toText, type Json, type JsonObject, listOf, objectOf } from '../../../core/json.ts';
 import { limits } from '../../../core/limits.ts';
+import { Template } from '../../../core/references/template.ts';
 import { codeNode } from '../draft.ts';
 import { referencesIn } from '../references.ts';
 import { parametersOf } from '../run-inputs.ts';
@@ -7,7 +8,6 @@ import { countOf, isTrigger, numberOf, asText } from '../source.ts';
 import type { Converted, Step } from '../step.ts';
 import { at } from '../view.ts';
 import { withCredentials } from './credentials.ts';
-import { Template } from '../../../core/references/template.ts';
 
 const view = {
   fields: {

@@ -133,7 +133,7 @@ function toolIdentity({ config }: CurlNode): ToolBlock {
   const method = toText(config.method);
   const address = toText(config.url)
     .replace(/^\w+:\/\/|\?.*/gs, '')
-    .replace(/(?<!\\)\{\{(inputs\.)?(.*?)\}\}/g, (_all, input: string, name: string) => (input ? `{${name}}` : '…'));
+    .replace(/\{\{(inputs\.)?(.*?)\}\}/g, (_all, input: string, name: string) => (input ? `{${name}}` : '…'));
   const words = address.split('/').filter((part, index) => index > 0 && /^[a-z][a-z._-]*$/i.test(part));
   const name = toToolName(`${method} ${words.slice(-2).join(' ')}`.toLowerCase());
   return { name, description: literalText(`${method} ${address}`) };

@@ -121,7 +121,8 @@ export class Sources implements Scope {
   private describe(planNode: PlanNode): Source {
     const { id, name } = planNode.node;
     const letters = (text: string): string => text.toLowerCase().replace(/[\s_-]/g, '');
-    const byName = (!isUsableId(id, ['key']) || letters(id) !== letters(name)) && this.program.main.byName.get(name) === planNode;
+    const byName =
+      (!isUsableId(id, ['key']) || letters(id) !== letters(name)) && this.program.main.byName.get(name) === planNode;
     const target = { root: byName ? name : id, byName, path: [] };
     return { target, label: name, slots: outputsOf(planNode, this.program.findPlan) };
   }
