@@ -163,9 +163,12 @@ export class NodeRun implements NodeContext {
    */
   private prepare(inputs: PlanNode['inputs'], wants: (at: Path, kind: NodeKind) => boolean): Promise<void> | undefined {
     const { expressions, kind } = this.planNode;
-    if (expressions.length === 0) return void this.resolveInputs(inputs);
-    const settings = expressions.flatMap(({ expression, at }) => (wants(at, kind) ? expression : []));
-    return this.evaluateAndResolve(inputs, settings);
+    if (expressions.length > 0) {
+      const settings = expressions.flatMap(({ expression, at }) => (wants(at, kind) ? expression : []));
+      return this.evaluateAndResolve(inputs, settings);
+    }
+    this.resolveInputs(inputs);
+    return undefined;
   }
 
   private async evaluateAndResolve(inputs: PlanNode['inputs'], settings: Expression[]): Promise<void> {

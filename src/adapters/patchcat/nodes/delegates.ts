@@ -1,4 +1,6 @@
 import { type JsonObject, objectOf, type Json, type Path } from '../../../core/json.ts';
+import { wholeReference } from '../../../core/references/resolve.ts';
+import { Template } from '../../../core/references/template.ts';
 import { writeReference } from '../../api-import/literal.ts';
 import { unresolved } from '../conversion.ts';
 import { codeNode, type Place } from '../draft.ts';
@@ -86,11 +88,10 @@ export function convertSubWorkflow(step: Step): Converted {
   const runInputs: RunInputs = new Map();
   if (step.called) {
     // A called node has no step before it, so only inputs that pass a run input on can be kept.
-    const sourceOf = (value: string): string[] | undefined =>
-      /^\{\{(inputs|caller)\.([\w-]+) \| ""\}\}$/.exec(value)?.slice(1);
     for (const [name, value] of inputs) {
-      const [root, key] = (typeof value === 'string' && sourceOf(value)) || [];
-      if (root && key) runInputs.set(name, [root, key]);
+      const { root, byName, path = [], fallback } = wholeReference(new Template(value).tree) ?? {};
+      const passesOn = !byName && (root === 'inputs' || root === 'caller') && path.length === 1 && fallback === '';
+      if (passesOn) runInputs.set(name, [root, String(path[0])]);
     }
     const lost = [...inputs.keys()].filter((name) => !runInputs.has(name));
     if (lost.length > 0) step.note(errors.calledInputs({ names: lost.join(', ') }));
