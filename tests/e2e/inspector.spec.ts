@@ -75,7 +75,7 @@ test('references complete, preview, and follow renames through names that clash'
   await page.keyboard.type('s ahead');
   await retype(box(panel, 'Field name').first(), 'town');
   await expect.poll(async () => (await stored(page)).nodes.p.config.template).toBe("Go to {{$('Trips ahead').town}}");
-  expect((await stored(page)).nodes.out.inputs).toEqual({ a: "$('Trips').text", b: '{{in.to}} {{in.tow | 0}}' });
+  expect((await stored(page)).nodes.out.inputs).toEqual({ a: "$('Trips').text", b: '{{in.to}} {{in.tow ?? 0}}' });
 
   await button(page, '1 problem').click();
   await page.getByRole('button', { name: /no such node/ }).click();
@@ -474,4 +474,19 @@ test('a double click on the starter adds one chat agent', async ({ page }) => {
   await button(page, 'Start with a chat agent').evaluate((start: HTMLElement) => [start.click(), start.click()]);
   await expect(page.locator('[data-node="answer"]')).toBeVisible();
   expect(Object.keys((await stored(page)).nodes)).toEqual(['chat', 'agent', 'answer']);
+});
+
+test('an expression completes and previews, and a filter is fixed with one click', async ({ page }) => {
+  const start = input({ name: 'tags', type: 'array', default: ['a', 'b'] });
+  await openInPage(page, fileOf(chainOf([start, prompt('p', '')])));
+  const panel = await inspect(page, 'p');
+  const preview = panel.getByRole('note', { name: 'Preview' });
+  await retype(box(panel, 'Template'), '{{in.tags | length}}');
+  await button(panel, 'Fix it').click();
+  await expect(box(panel, 'Template')).toHaveText('{{in.tags.length}}');
+
+  await retype(box(panel, 'Template'), '{{in.tags.jo');
+  await page.getByRole('option', { name: /join/ }).click();
+  await page.keyboard.type('}}');
+  await expect(preview).toHaveText('a, b');
 });

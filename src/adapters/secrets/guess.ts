@@ -1,5 +1,7 @@
 import { toText, tryParseJson, type Path } from '../../core/json.ts';
+import { parseText, referencesIn } from '../../core/references/parse.ts';
 import { redactedMark } from '../../core/references/redactions.ts';
+import { stringLiteral } from '../../core/references/tokens.ts';
 import { percentDecoded } from '../../core/text.ts';
 
 /** A part of one text that looks like a secret. */
@@ -52,7 +54,11 @@ function looksRandom(value: string): boolean {
 
 /** A value with a reference is computed at run time, and is no secret of the file's. */
 function isLiteral(value: string): boolean {
-  return value.trim() !== '' && !value.includes(redactedMark) && !/(?<!\\)\{\{|^\s*\$\(|\$\{.*[.(]/.test(value);
+  return (
+    value.trim() !== '' &&
+    !value.includes(redactedMark) &&
+    !/\{\{|^\s*\$\(|\$\{.*[.(]/.test(value.replace(/\{\{ "\{+" \}\}/g, ''))
+  );
 }
 
 /** Whether a value under this name is a strong guess or a weak one. Unset if it is neither. */
@@ -71,7 +77,13 @@ function strengthOf(name: string, value: string, inRequest: boolean): boolean | 
 export function guessIn(text: string, name: string, path: Path): Guess[] {
   const whole = inNamedValue(text, name, path);
   if (text.length < 6) return whole;
-  return [...whole, ...inPairs(text), ...byShape(text), ...(name === 'url' ? inUrlPath(text, path) : [])];
+  return [
+    ...whole,
+    ...inBraces(text, name),
+    ...inPairs(text),
+    ...byShape(text),
+    ...(name === 'url' ? inUrlPath(text, path) : []),
+  ];
 }
 
 function inNamedValue(text: string, label: string, path: Path): Guess[] {
@@ -86,6 +98,23 @@ function inNamedValue(text: string, label: string, path: Path): Guess[] {
   const strong =
     strengthOf(label, value, inRequest) ?? (isOdd() && !harmlessName.test(wordsOf(label)) ? false : undefined);
   return strong === undefined ? [] : [{ start: lead.length, end: lead.length + value.length, value, label, strong }];
+}
+
+/** Under a secret's name, the texts that its braces hold: `{{inputs.key ?? "…"}}`, `{{btoa("user:password")}}`. */
+function inBraces(text: string, label: string): Guess[] {
+  if (!text.includes('{{') || !isSecretName(label)) return [];
+  return parseText(text).parts.flatMap((part) => {
+    if (typeof part === 'string') return [];
+    const paths = referencesIn(part);
+    return [...text.slice(part.start, part.end).matchAll(new RegExp(stringLiteral, 'g'))].flatMap(
+      ({ 0: literal, index }) => {
+        const from = part.start + index + 1;
+        const isKey = paths.some(({ targetStart, targetEnd }) => targetStart < from && from < targetEnd);
+        const guesses = isKey || literal.length < 8 ? [] : inNamedValue(literal.slice(1, -1), label, []);
+        return guesses.map((guess) => ({ ...guess, start: from + guess.start, end: from + guess.end }));
+      },
+    );
+  });
 }
 
 /** Responses are full of random ids, so a random value under any name counts only in what an author wrote. */

@@ -111,9 +111,10 @@ function repeatFinder(guesses: Guess[]): Finder {
   };
 }
 
-/** Not part of a longer word, nor of a reference such as `{{in.customer_id}}`. */
+/** Not part of a longer word, nor of a reference such as `{{in.customer_id}}`. Quoted text in an expression does. */
 function standsAlone(text: string, { start, end }: Found): boolean {
   const before = text.slice(Math.max(0, start - 200), start);
+  if (/(?<!\[|\$\()["']$/.test(before) && /["']/.test(text.charAt(end))) return true;
   return !/\w$|\{\{[^{}]*$/.test(before) && !/\w/.test(text.charAt(end));
 }
 

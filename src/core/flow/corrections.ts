@@ -1,5 +1,5 @@
 import { tryParseJson, type Path } from '../json.ts';
-import { parseText, referencesIn } from '../references/parse.ts';
+import { parseText, referencesIn, quote } from '../references/parse.ts';
 import { formatTarget, isUsableId, targetOf, type Reference } from '../references/target.ts';
 import { setupOf, type FindPlan, type Plan, type PlanNode } from './plan.ts';
 
@@ -62,6 +62,20 @@ export function corrected(braces: string, setting: Setting): string {
     withNamesResolved(`{{${fromN8n(fromDify(inside, setting), setting)}}}`, setting.plan).slice(2, -2),
   );
   return fixed === inside ? braces : `{{${fixed}}}`;
+}
+
+/** The text with the braces corrected that a problem quotes as `wrong`. */
+export function withCorrected(text: string, wrong: string, setting: Setting): string {
+  const { parts, malformed } = parseText(text);
+  const placeholders = parts.filter((part) => typeof part !== 'string');
+  const quoted = placeholders.filter((part) => referencesIn(part).some((reference) => quote(reference) === wrong));
+  const written = [...placeholders, ...malformed].filter(({ start }) => text.startsWith(wrong, start));
+  return [...new Set([...quoted, ...written])]
+    .sort((a, b) => b.start - a.start)
+    .reduce((result, { start, end }) => {
+      const to = text.startsWith(wrong, start) ? Math.max(end, start + wrong.length) : end;
+      return result.slice(0, start) + corrected(text.slice(start, to), setting) + result.slice(to);
+    }, text);
 }
 
 function fromDify(text: string, { plan }: Setting): string {

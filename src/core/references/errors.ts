@@ -10,7 +10,7 @@ export const errors = defineErrors('reference', {
     '{text} 含有单个 |，但花括号内是 JavaScript，没有过滤器。备用值请写成 a ?? "none"，过滤器请改用方法，例如 list.join(", ")。',
   ],
   filterLike: [
-    '{text} gives the text "{fallback}" where the value is missing; it applies no filter. If you meant the filter, write JavaScript, such as list.length. If you meant the text, put it in single quotes.',
+    '{text} gives the text "{fallback}" where the value is missing; it applies no filter. If you meant a filter or ||, write JavaScript, such as list.length. If you meant the text, put it in single quotes.',
     '{text} 会在缺少值时给出文本“{fallback}”，并不会应用过滤器。若想用过滤器，请改写为 JavaScript，例如 list.length；若确实需要这段文本，请改用单引号。',
   ],
   integer: [

@@ -34,29 +34,35 @@ export function liftText(text: string, names: ReadonlyMap<string, string>): stri
   return lifted + literalText(literal + text.slice(at));
 }
 
+/** Spelled alike in both versions. */
+const plainTarget = /^(?:\w+|\$\((['"])[^\\]*?\1\))(?:\.[a-z_$][\w$]*|\[\d{1,15}\]|\[(['"])[^\\]*?\2\])*$/i;
+
 function liftReference(text: string, reference: Reference, names: ReadonlyMap<string, string>): string {
-  const { root, fallback, start, end, targetStart, targetEnd } = reference;
-  const isOwn = !reference.byName && (root === 'inputs' || root === 'caller');
-  const goesByName = !reference.byName && !isOwn && !isUsableId(root, reference.path);
+  const { root, byName, start, end, targetStart, targetEnd } = reference;
+  const isOwn = !byName && (root === 'inputs' || root === 'caller' || (root === 'credentials' && !names.has(root)));
+  const needsName = !byName && !isOwn && !isUsableId(root, reference.path);
   // The first key under `inputs` is a parameter's name, even if it is all digits.
   const path = reference.path.map((key, depth) =>
     /^(0|[1-9]\d{0,14})$/.test(String(key)) && !(isOwn && depth === 0) ? Number(key) : key,
   );
-  const target = { root: goesByName ? (names.get(root) ?? root) : root, byName: reference.byName || goesByName, path };
   const written = text.slice(targetStart, targetEnd);
-  const isKept =
-    !goesByName &&
-    /^(?:\w+|\$\((['"])[^\\]*?\1\))(?:\.[a-z_$][\w$]*|\[\d{1,15}\]|\[(['"])[^\\]*?\2\])*$/i.test(written);
-  const padding = /\s*\}\}$/.exec(text.slice(Math.max(targetEnd, end - 10), end))?.[0];
-  const rest = fallback === undefined ? text.slice(targetEnd, end) : ` ?? ${JSON.stringify(fallback)}${padding}`;
-  return text.slice(start, targetStart) + (isKept ? written : formatTarget(target)) + rest;
+  const target =
+    !needsName && plainTarget.test(written)
+      ? written
+      : formatTarget({ root: needsName ? (names.get(root) ?? root) : root, byName: byName || needsName, path });
+  const lead = text.slice(start, targetStart) + target;
+  const rest = text.slice(targetEnd, end - 2);
+  if (reference.fallback === undefined) return `${lead}${rest}}}`;
+  const fallback = rest.slice(rest.indexOf('|') + 1).trim();
+  const json = tryParseJson(fallback) === undefined ? JSON.stringify(fallback) : fallback;
+  return `${lead} ?? ${json}${rest.slice(rest.trimEnd().length)}}}`;
 }
 
-/** The names of filters in Jinja and Liquid that nobody is likely to have meant as a fallback. */
+/** The names of filters in Jinja and Liquid that nobody is likely to have meant as a fallback, and the rest of `a || b`. */
 export function readsLikeFilter(fallback: Json | undefined): boolean {
   const filter =
     /^(?:length|count|size|join|upper|lower|upcase|downcase|trim|capitalize|first|last|tojson|json|int|float|round|sort|reverse|unique|sum|safe|(?:default|join|round|replace|truncate|map|select|slice|tojson)\s*[(:].*)(?:\s*\|.*)?$/s;
-  return typeof fallback === 'string' && filter.test(fallback);
+  return typeof fallback === 'string' && (filter.test(fallback) || /^\|\s*[^\s|]/.test(fallback));
 }
 
 function matchAt(pattern: RegExp, text: string, at: number): RegExpExecArray | null {
@@ -91,14 +97,11 @@ function readReference(text: string, open: number): Reference | undefined {
   if (!reference) return undefined;
   let close = skipSpace(text, reference.targetEnd);
   if (text[close] === '|') {
-    const isDoubled = text[close + 1] === '|';
     const from = skipSpace(text, close + 1);
     close = skipSpace(text, endOfJson(text, from));
     if (!text.startsWith('}}', close)) close = text.indexOf('}}', from);
     if (close < 0) return undefined;
     const written = text.slice(from, close).trim();
-    // JavaScript's `a || b` would give the text "| b".
-    if (isDoubled && written !== '|') return undefined;
     const json = tryParseJson(written);
     reference.fallback = json === undefined ? written : json;
   }

@@ -1,6 +1,7 @@
 import { CircleAlert, Plus, TriangleAlert, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Finding } from '../../core/engine/kind.ts';
+import { withCorrected } from '../../core/flow/corrections.ts';
 import { startsWith, valueAt, withValueAt } from '../../core/json-path.ts';
 import type { Path } from '../../core/json.ts';
 import { describeFailure } from '../../i18n/messages.ts';
@@ -9,6 +10,7 @@ import { FormRow, Hint } from '../../ui/controls/form-row.tsx';
 import { fieldFor } from './field-elements.ts';
 import { useInspected, useProblemsAt } from './inspected.ts';
 import { t } from './messages.ts';
+import { t as referenceTexts } from './references/messages.ts';
 
 export function Remark({ warning, children }: { warning?: boolean; children: ReactNode }): ReactNode {
   const Icon = warning ? TriangleAlert : CircleAlert;
@@ -28,7 +30,7 @@ export function ProblemLines({ problems }: { problems: readonly Finding[] }): Re
   ));
 }
 
-/** A setting without a control, such as one that the kind does not have, is offered for removal. */
+/** Braces in a known wrong form are offered a fix. A setting without a control, such as one that the kind does not have, is offered for removal. */
 export function ProblemText({
   problem: { failure, at },
   homeless,
@@ -36,7 +38,21 @@ export function ProblemText({
   problem: Finding;
   homeless?: boolean;
 }): ReactNode {
-  const { node, change } = useInspected();
+  const { node, planNode, program, change } = useInspected();
+  const { correct, text: quoted = failure.values.reference } = failure.values;
+  const written = valueAt(node, at);
+  if (correct !== undefined && typeof quoted === 'string' && typeof written === 'string') {
+    const setting = { plan: program.main, findPlan: program.findPlan, reader: planNode };
+    const fix = (): void => change(withValueAt(node, at, withCorrected(written, quoted, setting)));
+    return (
+      <span>
+        {describeFailure(failure)}{' '}
+        <button type="button" className="font-medium underline" onClick={fix}>
+          {referenceTexts('fix')}
+        </button>
+      </span>
+    );
+  }
   const isSetting = homeless && (at[0] === 'config' || at[0] === 'retry') && valueAt(node, at) !== undefined;
   if (failure.code !== 'problem.unknownSetting' && !isSetting) return describeFailure(failure);
   return (

@@ -13,7 +13,7 @@ import { FieldsForm, fieldsOf, isFilledIn } from '../forms/index.ts';
 import { FailureNotice } from '../runs/index.ts';
 import { useInspected } from './inspected.ts';
 import { t } from './messages.ts';
-import { previewText } from './references/preview.ts';
+import { usePreview } from './references/use-preview.ts';
 import { useSources } from './references/use-sources.ts';
 
 const well = 'max-h-80 overflow-auto rounded-md bg-subtle p-2';
@@ -67,7 +67,7 @@ export function ToolTrial(): ReactNode {
 export function ModelView(): ReactNode {
   const { node, planNode, program } = useInspected();
   const { name = '', description = '' } = node.tool ?? {};
-  const resolved = previewText(description, useSources(['tool', 'description'])) ?? description;
+  const resolved = usePreview(description, useSources(['tool', 'description'])).text ?? description;
   const spec = { name, description: resolved, parameters: toolParameters(planNode, program.findPlan) };
   return (
     <Section title={t('modelSees')} defaultOpen={false}>

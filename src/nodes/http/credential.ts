@@ -43,7 +43,8 @@ export function serverFindings({ url, headers, query, body, credential }: Server
   for (const [key, setting] of Object.entries({ headers, query })) {
     for (const [name, value] of Object.entries(setting?.source ?? {})) {
       const bare = toText(value as Json).replace(/^(bearer|basic|token) /i, '');
-      if (bare === redactedMark) report(errors.removedSecret({ example }), key, name);
+      const isInBraces = /\{\{.*["'](?:\w+ )?\[redacted\]["'].*\}\}/.test(bare);
+      if (bare === redactedMark || isInBraces) report(errors.removedSecret({ example }), key, name);
     }
   }
   return findings;

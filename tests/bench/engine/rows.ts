@@ -16,6 +16,7 @@ import {
 import { growthRows } from './growth.ts';
 import { refusalRows } from './refusal.ts';
 import { startUp } from './start-up.ts';
+import { expressionRows } from './expressions.ts';
 
 function checkFor(graph: Graph) {
   const expected = bareQueue(graph)();
@@ -79,5 +80,12 @@ export async function rows(): Promise<Row[]> {
     for (const shape of [chain, fan])
       all.push(await overhead(`${shape.name} of ${size.toLocaleString('en')}`, shape(size)));
   }
-  return [...all, await uneven(), ...(await growthRows()), ...refusalRows(), await startUp()];
+  return [
+    ...all,
+    await uneven(),
+    ...(await expressionRows()),
+    ...(await growthRows()),
+    ...refusalRows(),
+    await startUp(),
+  ];
 }

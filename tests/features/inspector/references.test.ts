@@ -13,12 +13,13 @@ import { readValue, writeValue } from '../../../src/features/inspector/reference
 import { kinds } from '../../../src/nodes/kinds.ts';
 import { agent, chainOf, code, codeTool, fileOf, input, prompt } from '../../support/flows.ts';
 import { run } from '../../support/run.ts';
+import { withCorrected } from '../../../src/core/flow/corrections.ts';
 
 const start = { ...input({ name: 'city', default: 'Oslo' }), name: '开始' };
 const order = code('order', "return { total: 12, 'odd key': [{ sku: 'A' }] }");
 
-function sourcesOf(nodes: object[], id: string, at: string[], trace?: Trace) {
-  const program = new Program(restoreFile(fileOf(chainOf(nodes))), kinds);
+function sourcesOf(nodes: object[], id: string, at: string[], trace?: Trace, version = 1) {
+  const program = new Program(restoreFile({ ...fileOf(chainOf(nodes)), version }), kinds);
   const problems = program.problemsOf(program.main).filter(({ nodeId }) => nodeId === id);
   return { plan: program.main, sources: new Sources(program, program.main.byId.get(id)!, at, trace), problems };
 }
@@ -33,7 +34,7 @@ async function afterRun(reader: any, at = ['config', 'template']) {
 /** The text after accepting the first option at the cursor, which ‸ marks. */
 function accept(text: string, sources: Sources) {
   const [before, after] = text.split('‸');
-  const { from, to, options } = completeReference(before, after, sources)!;
+  const { from, to = before.length, options } = completeReference(before, after, sources)!;
   return before.slice(0, from) + options[0].apply + (before + after).slice(to);
 }
 
@@ -54,6 +55,15 @@ test.each([
   ['{{order["odd key"][0].‸', '{{order["odd key"][0].sku}}'],
   ["Hi $('开‸ there", "Hi {{$('开始').city}} there"],
   ["$('order').tot‸", "{{$('order').total}}"],
+  ['{{order.total + ord‸}}', '{{order.total + order}}'],
+  ['{{1 + order?.t‸ * 2}}', '{{1 + order?.total * 2}}'],
+  ['{{order["odd key"].jo‸}}', '{{order["odd key"].join(", ")}}'],
+  [
+    '{{order["odd key"].filter(a => a).map((line) => line.‸',
+    '{{order["odd key"].filter(a => a).map((line) => line.sku',
+  ],
+  ['{{order["odd key"].map(String).join("").toU‸', '{{order["odd key"].map(String).join("").toUpperCase()'],
+  ['{{$now.toI‸}}', '{{$now.toISOString()}}'],
   ['{"a": {{tot‸}}}', '{"a": {{order.total}}}'],
   ['{"a": $(tot‸)}', `{"a": {{$('order').total}}}`],
 ])('accepting in %s gives %s', async (text, expected) => {
@@ -62,7 +72,7 @@ test.each([
 
 test('nothing completes outside a reference', () => {
   const { sources } = sourcesOf([start, prompt('p')], 'p', ['config', 'template']);
-  for (const text of ['plain', '{{in.city}} and', 'costs $(5) now'])
+  for (const text of ['plain', '{{in.city}} and', 'costs $(5) now', '{{in.city ?? "in', '{{[1].map(i => i'])
     expect(completeReference(text, '', sources)).toBeUndefined();
 });
 
@@ -174,4 +184,15 @@ test.each([
   const sources = new Sources(program, program.main.byId.get('n')!, at, undefined, ['shop']);
   const applied = completeReference(typed, '', sources)!.options.map(({ apply }) => apply);
   expect(applied.includes('{{credentials.shop}}')).toBe(offered);
+});
+
+test('each wrong form in a text is fixed where it stands, from the problem that quotes it', () => {
+  let text = '{{ $json.total }} {{order.lines | length}} {{order.a | default(0)}} {{#in.city#}} {{ 开始.city + "!" }}';
+  for (let fixes = 0; fixes < 5; fixes++) {
+    const { plan, problems } = sourcesOf([start, order, prompt('p', text)], 'p', [], undefined, 2);
+    const { values } = problems[0].failure;
+    const setting = { plan, findPlan: () => undefined, reader: plan.node('p') };
+    text = withCorrected(text, String(values.text ?? values.reference), setting);
+  }
+  expect(text).toBe(`{{order.total}} {{order.lines.length}} {{order.a ?? 0}} {{in.city}} {{$('开始').city + "!"}}`);
 });

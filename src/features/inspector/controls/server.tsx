@@ -5,6 +5,8 @@ import type { ToolSpec } from '../../../core/agent/message.ts';
 import type { CredentialRef } from '../../../core/engine/host.ts';
 import { toFailure, type Failure } from '../../../core/failure.ts';
 import { toText } from '../../../core/json.ts';
+import { outcomeOf } from '../../../core/references/evaluate.ts';
+import type { Scope } from '../../../core/references/resolve.ts';
 import { readFrom } from '../../../nodes/http/reader.ts';
 import { serverOf, type Config as McpConfig } from '../../../nodes/mcp/node.ts';
 import { writtenResource } from '../../../nodes/resources.ts';
@@ -17,6 +19,7 @@ import { FailureNotice } from '../../runs/index.ts';
 import { CredentialPicker } from '../../settings/index.ts';
 import { useInspected, useSetting, useValueAt } from '../inspected.ts';
 import { t } from '../messages.ts';
+import { evaluateInEditor } from '../references/use-preview.ts';
 import { useSources } from '../references/use-sources.ts';
 import { ValueEditor } from '../references/value-editor.tsx';
 import { Group, Remark, Row } from '../row.tsx';
@@ -87,9 +90,17 @@ export function ServerToolsControl({ control: { key, label } }: { control: Contr
     try {
       const host = await pageHost(program.file);
       const context = { signal: new AbortController().signal, span: '', report() {} };
+      const expressions = planNode.expressions.flatMap((placed) =>
+        placed.at[0] === 'config' ? placed.expression : [],
+      );
+      const results = await evaluateInEditor(expressions, program, sources, context.signal);
+      const scope: Scope = {
+        rootOf: (target) => sources.rootOf(target),
+        resultOf: (expression) => outcomeOf(results.get(expression), expression),
+      };
       setListing({
         of: url.source,
-        tools: await host.mcpTools(serverOf(config, { read: readFrom(sources) }), context),
+        tools: await host.mcpTools(serverOf(config, { read: readFrom(scope) }), context),
       });
     } catch (error) {
       setListing({ of: url.source, failure: toFailure(error) });

@@ -1,5 +1,6 @@
 import { parser } from '@lezer/javascript';
 import { tryParseJson, type Path } from '../../../core/json.ts';
+import { isIdentifier } from '../../../core/references/target.ts';
 import type { Mark, Tree } from '../../../ui/code-editor/props.ts';
 import { t } from '../messages.ts';
 
@@ -11,10 +12,6 @@ interface Read {
   from: number;
   to: number;
   write: (name: string) => string;
-}
-
-export function isIdentifier(name: string): boolean {
-  return /^[\p{L}_$][\p{L}\p{N}_$]*$/u.test(name);
 }
 
 function nameAt({ name, from, to }: SyntaxNode, code: string): string | undefined {

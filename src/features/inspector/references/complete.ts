@@ -4,7 +4,8 @@ import { formatTarget, isReference, parseText, type Target } from '../../../core
 import { peek } from '../../../core/references/resolve.ts';
 import type { Completions } from '../../../ui/code-editor/props.ts';
 import { t } from '../../forms/index.ts';
-import { isIdentifier } from './code-inputs.ts';
+import { t as referenceTexts } from './messages.ts';
+import { methodsOf, type ValueKind } from './methods.ts';
 import { startOf } from './preview.ts';
 import { distinct, typeOfValue, type Source, type Sources } from './sources.ts';
 
@@ -15,20 +16,24 @@ interface Candidate {
 }
 
 const mostOptions = 80;
-const opened = /\{\{(?!\{)\s*([^{}|\n]*)$|(\$\((?:[^()\n]*|[^()\n]*\)[.[][^\s{}|]*))$/;
-/** What is left of the reference after the cursor: up to its braces, up to its fallback, or a bracket that closed itself. */
-const remainder = /^[^\s{}|]*(?:\s*\}\}|(?=\s*\?\?))/;
+const namedStart = /\$\((?:[^()\n]*|[^()\n]*\)[.[][^\s{}|]*)$/;
+/** Braces that so far hold only a path, or the start of a node's name. */
+const simple = /^\s*(?:\$\([^()]*\)?)?(?:[\p{L}\p{N}_$. ]|\[[^\]]*\])*$/u;
+/** What is left of the reference after the cursor: up to its braces, or up to where an expression goes on. */
+const remainder = /^[\p{L}\p{N}_$'")]*(?:\s*\}\})?/u;
 
-/** Completes the reference that the cursor is in, which `{{` or `$(` opened. */
+/** Completes what the cursor is in, if `{{` or `$(` opened it. */
 export function completeReference(before: string, after: string, sources: Sources): Completions | undefined {
-  const match = opened.exec(before.slice(-300));
-  if (!match) return undefined;
-  const typed = match[1] ?? match[2]!;
-  const braced = match[1] !== undefined;
-  const rest = (braced ? remainder : /^['"]?\)/).exec(after)?.[0];
-  const close = braced && rest !== undefined && !rest.endsWith('}}') ? '' : '}}';
-  const byName = typed.startsWith('$(');
-  const from = before.length - match[0].length;
+  const open = parseText(before).malformed.findLast(({ start, end }) => end === start + 2)?.start;
+  const braced = open !== undefined && !before.includes('}}', open);
+  const from = braced ? open + before.slice(open + 2).search(/[^{]|$/) : before.search(namedStart);
+  if (from < 0) return undefined;
+  const typed = before.slice(braced ? from + 2 : from).trimStart();
+  if (braced && !simple.test(typed)) return completeExpression(before, from + 2, sources);
+
+  const rest = (braced ? remainder : /^['"]?\)/).exec(after)?.[0] ?? '';
+  const goesOn = braced && !rest.endsWith('}}') && /^(?:(?!\{\{).)*\}\}/.test(after);
+  const close = goesOn ? '' : '}}';
   const credentials = sources
     .credentialsAfter(before.slice(0, from))
     .map((name): Candidate => ({
@@ -37,12 +42,92 @@ export function completeReference(before: string, after: string, sources: Source
       type: undefined,
     }))
     .filter(({ label }) => includes(label, typed.trim()));
+  const byName = typed.startsWith('$(');
   const candidates = [...(partsAfterDot(typed, sources) ?? matching(typed, sources, byName)), ...credentials];
   const options = candidates.slice(0, mostOptions).map((candidate) => ({
     ...describe(candidate, sources),
     apply: `{{${formatTarget(candidate.target)}${close}`,
   }));
-  return { from, to: before.length + (rest?.length ?? 0), options, filter: false };
+  // A method is seldom the end of an expression, so it leaves the braces as they are.
+  const others = [...methodsAfterDot(typed, sources), ...nowFor(typed)].map((option) => ({
+    ...option,
+    apply: `{{${typed.replace(/[\w$]*$/, '')}${option.apply}${rest.endsWith('}}') ? '}}' : ''}`,
+  }));
+  const to = before.length + (braced && !goesOn && !rest.endsWith('}}') ? 0 : rest.length);
+  return { from, to, options: [...options, ...others], filter: false };
+}
+
+type Option = Completions['options'][number];
+
+const step = String.raw`\??\.[\p{L}\p{N}_$]*|\[[^[\]]*\]|\((?:[^()]|\([^()]*\))*\)`;
+const chainAtEnd = new RegExp(
+  String.raw`(?<![\p{L}\p{N}_$.])(?:\$\(['"][^'"()]*$|[\p{L}_$][\p{L}\p{N}_$]*(?:${step})*$)`,
+  'u',
+);
+const wordAtEnd = /[\p{L}\p{N}_$]*$/u;
+
+/** Inside JavaScript, only the name or the path at the cursor is replaced. */
+function completeExpression(before: string, start: number, sources: Sources): Completions | undefined {
+  const code = before.slice(Math.max(start, before.length - 500));
+  const [chain] = chainAtEnd.exec(code) ?? [];
+  if (!chain) return undefined;
+  const lead = code.slice(0, -chain.length);
+  const isInText = /['"]/.test(lead.replace(/"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'/g, ''));
+  const [word = ''] = wordAtEnd.exec(chain) ?? [];
+  if (isInText || (!word && /[)\]]$/.test(chain))) return undefined;
+
+  const head = chain.slice(0, chain.length - word.length);
+  if (!head.endsWith('.')) {
+    // A function's own parameter must not be replaced by a field that holds its letters.
+    if (new RegExp(String.raw`(?<![\w$.])${word.replaceAll('$', '\\$')}\b[\w\s,)]*=>`).test(lead)) return undefined;
+    const found = matching(chain, sources, chain.startsWith('$(')).slice(0, mostOptions);
+    const options = found.map((each) => ({ ...describe(each, sources), apply: formatTarget(each.target) }));
+    return { from: before.length - chain.length, options: [...options, ...nowFor(chain)], filter: false };
+  }
+  const path = pathOf(chain, lead);
+  const parts = (partsAfterDot(path, sources) ?? []).slice(0, mostOptions).map((each) => {
+    const key = formatTarget({ root: '', byName: false, path: each.target.path.slice(-1) });
+    return { ...describe(each, sources), apply: head.endsWith('?.') && !key.startsWith('.') ? `.${key}` : key };
+  });
+  const methods = methodsAfterDot(path, sources).map((option) => ({ ...option, apply: `.${option.apply}` }));
+  return { from: before.length - word.length - 1, options: [...parts, ...methods], filter: false };
+}
+
+/** The path of a value like the chain's: in `list.filter(…).map(item => item.`, that of the list's first item. */
+function pathOf(chain: string, lead: string): string {
+  const [name = ''] = /^\w*/.exec(chain) ?? [];
+  const call = [...lead.matchAll(new RegExp(String.raw`\??\.\w+\(\s*\(?\s*${name}\b[^=()]*\)?\s*=>`, 'g'))].at(-1);
+  const outer = lead.slice(0, call?.index);
+  const [list] = (name && call && chainAtEnd.exec(outer)) || [];
+  const path = list ? `${pathOf(list, outer.slice(0, -list.length))}[0]${chain.slice(name.length)}` : chain;
+  return path
+    .replace(
+      /\??\.(filter|slice|toSorted|toReversed|sort|reverse|find|at)\((?:[^()]|\([^()]*\))*\)/g,
+      (_call, method) => (method === 'find' || method === 'at' ? '[0]' : ''),
+    )
+    .replace(/\?\.(?!\[)/g, '.');
+}
+
+function methodsAfterDot(path: string, sources: Sources): Option[] {
+  const [, head, start = ''] = /^(.*?)\??\.(\w*)$/s.exec(path) ?? [];
+  return methodsOf(head ? kindOf(head, sources) : undefined)
+    .filter(([written]) => written.toLowerCase().startsWith(start.toLowerCase()))
+    .map(([written]) => ({ label: written.replace(/\(.*/, '()'), detail: referenceTexts('method'), apply: written }));
+}
+
+function kindOf(path: string, sources: Sources): ValueKind {
+  if (path === '$now') return 'date';
+  const [, head, method] = /^(.*)\.(\w+)\((?:[^()]|\([^()]*\))*\)$/s.exec(path) ?? [];
+  if (head) return methodsOf(kindOf(head, sources)).find(([written]) => written.startsWith(`${method}(`))?.[1];
+  const [target] = parseText(`{{${path}}}`).parts;
+  const source = isReference(target) ? sources.find(target) : undefined;
+  return source && isReference(target)
+    ? (slotAt(source, target.path)?.type ?? typeOfValue(peek(target, sources)))
+    : undefined;
+}
+
+function nowFor(typed: string): Option[] {
+  return typed && '$now'.startsWith(typed) ? [{ label: '$now', detail: referenceTexts('now'), apply: '$now.' }] : [];
 }
 
 /** Completes `inputs` and its parts in JavaScript. */
@@ -52,11 +137,9 @@ export function completeCode(before: string, sources: Sources): Completions | un
   const from = before.length - typed.length;
   if ('inputs'.startsWith(typed))
     return typed.length > 2 ? { from, options: [{ label: 'inputs', apply: 'inputs.' }] } : undefined;
-  const step = (key: string | number): string =>
-    typeof key === 'string' && isIdentifier(key) ? `.${key}` : `[${JSON.stringify(key)}]`;
   const options = partsAfterDot(typed, sources)?.map((candidate) => ({
     ...describe(candidate, sources),
-    apply: `inputs${candidate.target.path.map(step).join('')}`,
+    apply: formatTarget(candidate.target),
   }));
   return options && { from, options: options.slice(0, mostOptions), filter: false };
 }

@@ -2,6 +2,7 @@ import { cached } from '../../../core/cached.ts';
 import { toText, type Json } from '../../../core/json.ts';
 import { isExpression, parseText } from '../../../core/references/parse.ts';
 import { peek, type Scope } from '../../../core/references/resolve.ts';
+import type { Reference } from '../../../core/references/target.ts';
 
 const longest = 400;
 // An output may be megabytes, and is asked for again with every keystroke.
@@ -13,14 +14,17 @@ export function startOf(value: Json): string {
   return cached(starts, value, () => toText(value).slice(0, longest));
 }
 
-/** A text with the references that have a value filled in. Undefined when none has. */
-export function previewText(text: string, scope: Scope): string | undefined {
+function valueOf(reference: Reference, scope: Scope): Json | undefined {
+  const found = peek(reference, scope);
+  return reference.fallback === undefined ? found : (found ?? reference.fallback);
+}
+
+/** A text with the braces that have a value filled in. Undefined when none has. `results` are by expression. */
+export function previewText(text: string, scope: Scope, results?: ReadonlyMap<string, Json>): string | undefined {
   let filled = false;
   const pieces = parseText(text).parts.map((part) => {
     if (typeof part === 'string') return part;
-    if (isExpression(part)) return part.source;
-    const found = peek(part, scope);
-    const value = part.fallback === undefined ? found : (found ?? part.fallback);
+    const value = isExpression(part) ? results?.get(part.source) : valueOf(part, scope);
     filled ||= value !== undefined;
     return value === undefined ? text.slice(part.start, part.end) : startOf(value);
   });

@@ -3,6 +3,7 @@ import { useMemo, type ReactNode } from 'react';
 import { withNamesResolved } from '../../../core/flow/corrections.ts';
 import { startsWith } from '../../../core/json-path.ts';
 import type { Json, Path } from '../../../core/json.ts';
+import { describeFailure } from '../../../i18n/messages.ts';
 import { CodeEditor } from '../../../ui/code-editor.tsx';
 import type { Mark } from '../../../ui/code-editor/props.ts';
 import { currentProgram, planNodeOf } from '../../../workspace/analysis.ts';
@@ -10,10 +11,11 @@ import { useDraft } from '../../forms/index.ts';
 import { useInspected } from '../inspected.ts';
 import { reportLater } from '../keystroke.ts';
 import { t } from '../messages.ts';
+import { Remark } from '../row.tsx';
 import { completeReference } from './complete.ts';
 import { markReferences } from './marks.ts';
-import { previewText } from './preview.ts';
 import { Sources } from './sources.ts';
+import { usePreview } from './use-preview.ts';
 import { useSources } from './use-sources.ts';
 import { readValue, writeValue, type ValueType } from './written-value.ts';
 
@@ -59,7 +61,7 @@ export function ValueEditor({ at, value, onChange, type = 'text', json, lines, .
     };
   }, [node.id, place, problems]);
 
-  const preview = previewText(withNamesResolved(draft.text, currentProgram().main), sources);
+  const { text: preview, failure } = usePreview(withNamesResolved(draft.text, currentProgram().main), sources);
   return (
     <div className="flex min-w-0 flex-1 flex-col gap-1">
       <CodeEditor
@@ -73,7 +75,12 @@ export function ValueEditor({ at, value, onChange, type = 'text', json, lines, .
         marks={marks}
         complete={(before, after) => completeReference(before, after, sources)}
       />
-      {preview !== undefined && (
+      {failure && !problems.some((problem) => startsWith(problem.at, at)) && (
+        <div role="note" aria-label={t('preview')} className="px-1">
+          <Remark warning>{describeFailure(failure)}</Remark>
+        </div>
+      )}
+      {preview !== undefined && !failure && (
         <div role="note" aria-label={t('preview')} title={preview} className="flex gap-1 px-1 text-sm text-muted">
           <CornerDownRight className="mt-0.5 size-3 text-faint" />
           <span className="line-clamp-3 min-w-0 wrap-anywhere whitespace-pre-wrap">{preview}</span>
