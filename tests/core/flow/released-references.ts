@@ -29,7 +29,6 @@ const quoted = String.raw`(?:'((?:[^'\\\n]|\\.){0,1000})'|"((?:[^"\\\n]|\\.){0,1
 const plainKey = String.raw`[\p{L}\p{M}\p{N}_$-]+`;
 const rootPattern = new RegExp(String.raw`([\w-]+)|\$\(\s*${quoted}\s*\)`, 'y');
 const stepPattern = new RegExp(String.raw`\.(${plainKey})|\[\s*(?:${quoted}|(\d+))\s*\]`, 'uy');
-const plainKeyPattern = new RegExp(`^${plainKey}$`, 'u');
 const spacePattern = /\s*/y;
 
 export function parseText(text: string): ParsedText {

@@ -192,7 +192,7 @@ test('each wrong form in a text is fixed where it stands, from the problem that 
     const { plan, problems } = sourcesOf([start, order, prompt('p', text)], 'p', [], undefined, 2);
     const { values } = problems[0].failure;
     const setting = { plan, findPlan: () => undefined, reader: plan.node('p') };
-    text = withCorrected(text, String(values.text ?? values.reference), setting);
+    text = withCorrected(text, (values.text ?? values.reference) as string, setting);
   }
   expect(text).toBe(`{{order.total}} {{order.lines.length}} {{order.a ?? 0}} {{in.city}} {{$('开始').city + "!"}}`);
 });
