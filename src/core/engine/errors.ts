@@ -32,6 +32,7 @@ export const errors = defineErrors('run', {
     '正则表达式 {pattern} 在 {seconds} 秒后超时。请简化它：常见原因是嵌套的重复。',
   ],
   inSubflow: ['In the subflow "{flow}", "{node}" failed: {cause}', '子工作流“{flow}”中的“{node}”失败：{cause}'],
+  inGroup: ['In the group "{group}", "{node}" failed: {cause}', '分组“{group}”中的“{node}”失败：{cause}'],
   detachedFailed: [
     'The subflow "{flow}" was not waited for, and failed. {cause}',
     '未被等待的子工作流“{flow}”失败了。{cause}',

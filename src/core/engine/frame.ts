@@ -1,20 +1,23 @@
 import { fatalError, FlowError, isFatal, toFailure } from '../failure.ts';
-import { assertRunnablePlan, type Plan, type PlanEdge, type PlanNode, type RunnableNode } from '../flow/plan.ts';
+import { assertRunnablePlan, type Plan, type PlanEdge, type PlanNode, type RunnableNode, type RunnableStep } from '../flow/plan.ts';
 import { bareIntegersIn, takesJsonText } from '../integers.ts';
 import { own, sameJson, type Json, type JsonObject, type Path } from '../json.ts';
 import { limits } from '../limits.ts';
 import { errors } from './errors.ts';
-import type { Ending } from './events.ts';
-import type { FlowStart } from './kind.ts';
+import { stepSpan, type Ending } from './events.ts';
+import type { Call, FlowStart } from './kind.ts';
 import { NodeRun, subjectOf } from './node-run.ts';
 import type { Run } from './run.ts';
 import { schedule, type Steps } from './scheduler.ts';
 import type { Span } from './span.ts';
 
-/** One execution of one flow: the main one, or one call of a subflow. */
+/** One execution of the main flow, of a subflow or of a group's members. */
 export class Frame implements Steps {
   /** How each node ended as a step, or else its latest call, by index. */
   readonly endings: (Ending | undefined)[];
+  /** The latest endings inside the flow's groups, by index. They are for the run's result: no reference reads them. */
+  readonly innerEndings: (Ending | undefined)[];
+  readonly group: PlanNode | undefined;
   /** The step whose failure ended the flow. */
   culprit: PlanNode | undefined;
   private caller: Frame | undefined;
@@ -27,8 +30,32 @@ export class Frame implements Steps {
     readonly start: FlowStart,
     /** How many calls deep it runs; 0 for the main flow. */
     readonly depth: number,
+    /** For a group's members: the run of the group, and the frame that it runs in. */
+    private readonly around?: { run: NodeRun; frame: Frame },
   ) {
-    this.endings = plan.nodes.map(() => undefined);
+    // A group may run thousands of times, and must not pay for the size of its flow each time.
+    this.endings = around ? [] : plan.nodes.map(() => undefined);
+    this.innerEndings = around?.frame.innerEndings ?? [];
+    this.group = around?.run.planNode;
+    this.caller = around?.frame;
+  }
+
+  /** Members see what their group sees, but nothing of another run of it. */
+  endingOf(planNode: PlanNode): Ending | undefined {
+    return this.endings[planNode.index] ?? this.around?.frame.endingOf(planNode);
+  }
+
+  setEnding({ index }: PlanNode, ending: Ending): void {
+    this.endings[index] = ending;
+    if (this.around) this.innerEndings[index] = ending;
+  }
+
+  /** The output that the run was given for a span. A member's pin holds for every run of its group. */
+  known(planNode: PlanNode, span: Span, call: Call | undefined): Json | undefined {
+    const { owner } = this;
+    const known = owner.known(span.key);
+    const isMainMember = planNode.group && !call && this.innerEndings === owner.frame.innerEndings;
+    return known === undefined && isMainMember ? owner.known(stepSpan(planNode.node.id)) : known;
   }
 
   /** By field, the large integers that were written as numbers in the JSON text given for it. */
@@ -68,6 +95,24 @@ export class Frame implements Steps {
     }
   }
 
+  /** Runs a group's members, and gives the outputs of those that ran. */
+  async executeMembers(run: NodeRun, depth: number): Promise<JsonObject> {
+    const frame = new Frame(this.owner, this.plan, run.span, this.start, depth, { run, frame: this });
+    const members = run.planNode.uses as RunnableStep[];
+    try {
+      await schedule(members, frame);
+    } catch (error) {
+      if (isFatal(error) || !frame.culprit) throw error;
+      const [group, node] = [run.node.name, frame.culprit.node.name];
+      throw new FlowError(errors.inGroup({ group, node, cause: toFailure(error) }));
+    }
+    const outputs = members.flatMap(({ node, index }): [string, Json][] => {
+      const output = frame.endings[index]?.output;
+      return output === undefined ? [] : [[node.id, output]];
+    });
+    return Object.fromEntries(outputs);
+  }
+
   private isInside(plan: Plan): boolean {
     return this.plan === plan || (this.caller?.isInside(plan) ?? false);
   }
@@ -75,7 +120,7 @@ export class Frame implements Steps {
   run(step: RunnableNode): void | Promise<void> {
     if (this.depth === 0 && !this.owner.includes(step)) return this.skip(step);
     try {
-      const output = new NodeRun(this, step, undefined, undefined).execute();
+      const output = new NodeRun(this, step, undefined, this.around?.run).execute();
       if (output instanceof Promise) return output.then(noop, (error) => this.handle(step, error));
     } catch (error) {
       this.handle(step, error);
@@ -83,7 +128,8 @@ export class Frame implements Steps {
   }
 
   skip(step: PlanNode): void {
-    const ending = (this.endings[step.index] = { status: 'skipped' });
+    const ending: Ending = { status: 'skipped' };
+    this.setEnding(step, ending);
     this.span.child(step.node.id, subjectOf(this.plan, step, undefined)).end(ending);
   }
 

@@ -1,6 +1,8 @@
-import type { PlanEdge, RunnableStep } from '../flow/plan.ts';
+import type { PlanEdge, PlanNode, RunnableStep } from '../flow/plan.ts';
 
 export interface Steps {
+  /** The group whose members run. Unset for a flow's own steps. */
+  readonly group?: PlanNode;
   /** Runs a step, or throws to fail the flow. */
   run(step: RunnableStep): void | Promise<void>;
   skip(step: RunnableStep): void;
@@ -14,15 +16,20 @@ export interface Steps {
  */
 export function schedule(nodes: readonly RunnableStep[], steps: Steps): Promise<void> {
   return new Promise((resolve, reject) => {
-    const waiting = nodes.map(({ before }) => before.length);
-    const ready = nodes.filter(({ step, before }) => step && before.length === 0);
+    const waiting = new Map<RunnableStep, number>();
+    const ready = nodes.filter(({ step, group, before }) => step && group === steps.group && before.length === 0);
     const isLive = (edge: PlanEdge): boolean => steps.isLive(edge);
     let next = 0;
     let inFlight = 0;
     let failed = false;
 
     function settle({ after }: RunnableStep): void {
-      for (const successor of after) if (--waiting[successor.index]! === 0 && successor.step) ready.push(successor);
+      for (const successor of after) {
+        const { length } = successor.before;
+        const left = length === 1 ? 0 : (waiting.get(successor) ?? length) - 1;
+        if (left > 0) waiting.set(successor, left);
+        else if (successor.step) ready.push(successor);
+      }
     }
 
     function fail(error: unknown): void {

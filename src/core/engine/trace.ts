@@ -123,7 +123,7 @@ export class Trace {
 
   private start({ span: key, parent, subject, at }: RunEvent & { type: 'start' }): SpanRecord {
     const above = parent === null ? undefined : this.spans.get(parent);
-    const entersSubflow = subject.role === 'flow' || (subject.role === 'step' && above?.parent !== null);
+    const entersSubflow = subject.role === 'flow' || (subject.role === 'step' && !subject.member && above?.parent !== null);
     // prettier-ignore
     const span: SpanRecord = {
       key, parent, subject, inMain: !above || (above.inMain && !entersSubflow), startedAt: at,
@@ -146,8 +146,21 @@ export class Trace {
     const { nodeId, role } = span.subject;
     if (!span.inMain || !nodeId) return;
     const held = this.nodes.get(nodeId);
-    const stays = held && (held.subject.role === 'step' || (isFailedItem(held) && passOf(held) === passOf(span)));
-    if (role === 'step' || !stays) this.nodes.set(nodeId, span);
+    if (held?.subject.role === 'step' && role !== 'step') return;
+    const [heldRun, run] = [held && this.runAround(held), this.runAround(span)];
+    if (heldRun && heldRun !== run && isFailedItem(heldRun) && passOf(heldRun) === passOf(run)) return;
+    this.nodes.set(nodeId, span);
+    // The members of a failed item show that item too.
+    for (const child of isFailedItem(run) ? span.children : []) {
+      const inner = this.spans.get(child);
+      if (inner?.subject.member) this.standFor(inner);
+    }
+  }
+
+  /** For a member, the run of its outermost group. Any other span stands for itself. */
+  private runAround(span: SpanRecord): SpanRecord {
+    const above = span.subject.member && this.spans.get(span.parent ?? '');
+    return above ? this.runAround(above) : span;
   }
 
   private noteDemo(exchange: Exchange): void {

@@ -26,9 +26,12 @@ export class Visibility {
     private readonly edges: readonly Edge[],
   ) {}
 
-  /** A step sees what is upstream, and the tools of the agents there. */
+  /** A step sees what is upstream, and the tools of the agents there. A member also sees what its group always sees. */
   sees(step: PlanNode, source: PlanNode): boolean {
-    return this.has('seen', step, source);
+    if (!step.group) return this.has('seen', step, source);
+    const around = (inner: PlanNode): PlanNode[] =>
+      inner.group && !this.has('seen', inner, source) ? [...reachableFrom([inner.group], ({ callers }) => callers)].filter(({ step }) => step) : [];
+    return [...reachableFrom([step], around)].every((each) => each.group || this.has('seen', each, source));
   }
 
   isUpstream(source: PlanNode, node: PlanNode): boolean {

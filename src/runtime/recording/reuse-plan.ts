@@ -3,8 +3,9 @@ import type { Approval } from '../../core/engine/host.ts';
 import type { RunOptions } from '../../core/engine/run.ts';
 import type { SpanRecord, Trace } from '../../core/engine/trace.ts';
 import { reachableFrom } from '../../core/flow/graph.ts';
-import { stepsBehind, type Plan, type PlanNode } from '../../core/flow/plan.ts';
-import type { FlowFile } from '../../core/flow/types.ts';
+import { groupsAround, outerStepsBehind } from '../../core/flow/groups.ts';
+import { type Plan, type PlanNode } from '../../core/flow/plan.ts';
+import type { Flow, FlowFile } from '../../core/flow/types.ts';
 import type { Json } from '../../core/json.ts';
 import { isSettled, isWithin, lineage, succeeded, type Entry } from './entry.ts';
 import type { GuardOptions } from './guard.ts';
@@ -29,7 +30,7 @@ export interface Base {
 }
 
 /** The step of the main flow that a span lies in. */
-function stepOf(span: string): string {
+export function stepOf(span: string): string {
   return span.split('/', 2)[1] ?? '';
 }
 
@@ -47,13 +48,15 @@ export function continuesRun({ kind }: Part): boolean {
  * and any edit that matters changes a request.
  */
 export function planPart(plan: Plan, part: Part, base: Base | undefined, pins: ReadonlyMap<string, Json>): ReusePlan {
-  const targets = 'nodeId' in part ? stepsBehind(plan.node(part.nodeId)) : [];
+  const targets = 'nodeId' in part ? outerStepsBehind(plan.node(part.nodeId)) : [];
   const targetIds = idsOf(targets);
-  const pinned = bySpan([...pins].filter(([nodeId]) => !targetIds.has(nodeId)));
+  const mustRun = idsOf(reachableFrom('nodeId' in part ? [plan.node(part.nodeId)] : [], ({ callers, group }) => (group ? [group, ...callers] : callers)));
+  const pinned = bySpan([...pins].filter(([nodeId]) => !mustRun.has(nodeId)));
   if (!base) return { known: pinned, only: part.kind === 'upTo' ? withAllBefore(targets) : undefined };
 
   if (!continuesRun(part)) {
-    const isFresh = (span: string): boolean => targetIds.has(stepOf(span));
+    const fresh = new Set(targets.map(spanOf));
+    const isFresh = (span: string): boolean => lineage(span.replace(/~\d+/g, '')).some((key) => fresh.has(key));
     const isSound = soundIn(base, () => true);
     return {
       known: pinned,
@@ -88,12 +91,13 @@ export function planFork(base: Base, agentSpan: string, iteration: number): Reus
   const cut = keys.findIndex(isLater);
   // An agent that never came to that iteration is forked at its end.
   const begun = new Set(keys.slice(0, cut < 0 ? keys.findLastIndex((key) => isWithin(key, agentSpan)) + 1 : cut));
+  const begunNodes = new Set([...begun].map((key) => base.trace.spans.get(key)).map((span) => span?.inMain && span.subject.nodeId));
   const isSound = soundIn(base, (nodeId) => !begun.has(stepSpan(nodeId)) || isCulprit(nodeId, base.trace));
   const earlier = Array.from({ length: iteration - 1 }, (_, index) => `${agentSpan}/${index + 1}`);
   const isAsked = ({ effect, span }: Entry): boolean => effect === 'model' && isLater(span);
   return {
     // An edit beside or after the agent holds for as long as the model's call that it answers is reused.
-    known: new Map(known.filter(([span]) => (isStepSpan(span) ? begun.has(span) : !isLater(span)))),
+    known: new Map(known.filter(([span]) => (isStepSpan(span) ? begunNodes.has(stepOf(span)) : !isLater(span)))),
     only: only && new Set(only),
     standing: new Set([...standing.filter((span) => !isLater(span)), ...earlier]),
     reuses: (entry) => isSound(entry) && !isAsked(entry) && (succeeded(entry) || !isLater(entry.span)),
@@ -108,7 +112,11 @@ export function planFork(base: Base, agentSpan: string, iteration: number): Reus
 function soundIn({ trace, recording }: Base, isRetried: (nodeId: string) => boolean): (entry: Entry) => boolean {
   const failedIn = (key: string): string[] =>
     trace.spans.get(key)?.children.filter((child) => trace.spans.get(child)?.ending?.status === 'failed') ?? [];
-  const retried = failedIn(rootSpan).filter((key) => isRetried(stepOf(key)));
+  const stepsIn = (key: string): string[] =>
+    trace.spans.get(key)?.children.filter((child) => key === rootSpan || trace.spans.get(child)?.subject.member) ?? [];
+  const retried = [...reachableFrom([rootSpan], stepsIn)].filter(
+    (key) => key !== rootSpan && trace.spans.get(key)?.ending?.status === 'failed' && isRetried(stepOf(key)),
+  );
   const failing = reachableFrom(retried, failedIn);
   const own = new Set(recording.entries);
   // Playing back the tries that failed before one succeeded would only repeat their waits.
@@ -136,8 +144,8 @@ function isDeclined({ effect, response }: Entry): boolean {
 function startsOf(plan: Plan, { nodeId, span }: { nodeId: string; span?: string }, { spans }: Trace): string[] {
   if (span) return [span];
   const node = plan.node(nodeId);
-  const calls = node.step ? [] : [...spans.values()].filter((each) => each.inMain && each.subject.nodeId === nodeId);
-  return calls.length > 0 ? calls.map(({ key }) => key) : [...idsOf(stepsBehind(node))].map(stepSpan);
+  const calls = node.step && !node.group ? [] : [...spans.values()].filter((each) => each.inMain && each.subject.nodeId === nodeId);
+  return calls.length > 0 ? calls.map(({ key }) => key) : outerStepsBehind(node).map(spanOf);
 }
 
 /** Whether a span is one of `starts` or waits for one: a later iteration or step, but not a call or item beside it. */
@@ -151,14 +159,17 @@ function atOrAfter(starts: string[], plan: Plan, { trace, file }: Base): (span: 
     if (!span?.parent) continue;
     const { role, name } = span.subject;
     if (role === 'iteration') lastKept.set(span.parent, Math.min(Number(name), lastKept.get(span.parent) ?? Infinity));
-    if (role === 'step' && !span.inMain) for (const later of laterInSubflow(span, file)) roots.add(later);
+    if (role !== 'step' || span.parent === rootSpan) continue;
+    const flows = span.inMain ? [plan.flow] : file.flows.filter(({ id, published }) => published && id === span.subject.flowId);
+    for (const later of laterBeside(span, flows)) roots.add(later);
   }
   return (span) =>
     lineage(span).some((key) => roots.has(key) || iterationOf(span, key) > (lastKept.get(key) ?? Infinity));
 }
 
-function laterInSubflow({ key, parent, subject: { flowId, nodeId = '' } }: SpanRecord, { flows }: FlowFile): string[] {
-  const edges = flows.filter(({ id, published }) => published && id === flowId).flatMap((flow) => flow.edges);
+/** The steps that follow one in the same run of a subflow or a group. */
+function laterBeside({ key, parent, subject: { nodeId = '' } }: SpanRecord, flows: Flow[]): string[] {
+  const edges = flows.flatMap((flow) => flow.edges);
   const next = (id: string): string[] => edges.filter(({ from }) => from === id).map(({ to }) => to);
   const retry = /~\d+$/.exec(key)?.[0] ?? '';
   return [...reachableFrom(next(nodeId), next)].map((id) => `${parent}/${id}${retry}`);
@@ -187,8 +198,16 @@ function idsOf(nodes: Iterable<PlanNode>): Set<string> {
   return new Set(Array.from(nodes, ({ node }) => node.id));
 }
 
+/** The span of a step that no call lies around. */
+function spanOf(step: PlanNode): string {
+  return stepSpan([step, ...groupsAround(step)].map(({ node }) => node.id).reverse().join('/'));
+}
+
+/** A group around one of the steps runs only as far as that step. Any other runs whole. */
 function withAllBefore(steps: PlanNode[]): Set<string> {
-  return idsOf(reachableFrom(steps, ({ before }) => before));
+  const around = new Set(steps.flatMap(groupsAround));
+  const members = (step: PlanNode): PlanNode[] => (step.kind?.uses === 'members' && !around.has(step) ? step.uses : []);
+  return idsOf(reachableFrom([...steps, ...around], (step) => [...step.before, ...members(step)]));
 }
 
 /** Of an earlier run's unused entries, those worth keeping with a new one: its changes, and the steps that did not run. */

@@ -1,3 +1,4 @@
+import { isStepSpan, stepOf } from '../recording/reuse-plan.ts';
 import type { Turn } from '../../core/agent/conversation.ts';
 import { FlowError } from '../../core/failure.ts';
 import type { Program } from '../../core/flow/program.ts';
@@ -44,7 +45,10 @@ export async function draftTest(
 function turnOf({ recording, result, trace }: RunData, unanswered: Turn[] | undefined): RecordedTurn {
   const { start, known = [], only, entries, carried } = recording;
   const { inputs = {}, defaults, region, message } = start;
-  const pins = known.filter(([span]) => trace.spans.get(span)?.subject.role === 'step');
+  // A member's pin is not under its span's key, since it holds for every run of its group.
+  const isPin = (span: string): boolean =>
+    trace.spans.get(span)?.subject.role === 'step' || (isStepSpan(span) && trace.nodes.get(stepOf(span))?.subject.member === true);
+  const pins = known.filter(([span]) => isPin(span));
   return {
     unanswered,
     inputs,

@@ -1,3 +1,4 @@
+import type { NodeKind } from '../../engine/kind.ts';
 import { own } from '../../json.ts';
 import { problemTexts } from '../errors.ts';
 import { findCycle, sortTopologically } from '../graph.ts';
@@ -6,6 +7,7 @@ import { argumentsOf } from '../parameters.ts';
 import { isTool, setupOf, type FindPlan, type PlanNode } from '../plan.ts';
 import { describeCycle } from './edges.ts';
 import type { Inspection } from './find.ts';
+import { checkMembers, groupProblems } from './groups.ts';
 import { checkValuesAreRead } from './inputs.ts';
 import { schemaFindings } from './schema.ts';
 
@@ -15,7 +17,7 @@ const toolNamePattern = /^[A-Za-z]\w{0,63}$/;
 export function checkCalls(inspection: Inspection): void {
   const { plan, report } = inspection;
   const order = sortTopologically(plan.nodes, ({ uses }) => uses);
-  const cycle = findCycle(plan.nodes, order, ({ callers }) => callers);
+  const cycle = findCycle(plan.nodes, order, ({ callers, group }) => (group ? [group, ...callers] : callers));
   if (cycle) report(cycle[0], { at: ['uses'], failure: problemTexts.callCycle({ nodes: describeCycle(cycle) }) });
 
   const tools = plan.nodes.filter((planNode) => isTool(planNode) && !planNode.kind?.offers);
@@ -24,6 +26,7 @@ export function checkCalls(inspection: Inspection): void {
   for (const tool of tools) checkTool(tool, (counts.get(tool.node.tool?.name) ?? 0) > 1, inspection);
   for (const planNode of plan.nodes) {
     checkUses(planNode, inspection);
+    if (planNode.kind?.uses === 'members') checkMembers(planNode, inspection);
     checkInputs(planNode, inspection);
     checkValuesAreRead(planNode, inspection);
     const isOnlyTool =
@@ -33,9 +36,9 @@ export function checkCalls(inspection: Inspection): void {
   }
 }
 
-/** Whether a kind of node can be an agent's tool or a loop's body. */
-export function isCallable({ kind }: Pick<PlanNode, 'kind'>, as: 'tools' | 'body'): boolean {
-  return !(kind?.trigger || kind?.ending || kind?.inert || (kind?.offers && as === 'body'));
+/** Whether a kind of node can be an agent's tool, a loop's body or a group's member. */
+export function isCallable({ kind }: Pick<PlanNode, 'kind'>, as: NonNullable<NodeKind['uses']>): boolean {
+  return !(kind?.trigger || kind?.ending || (kind?.inert && as !== 'members') || (kind?.offers && as === 'body'));
 }
 
 /** The names that `caller` passes to a node. */
@@ -56,7 +59,8 @@ function checkUses(planNode: PlanNode, { report }: Inspection): void {
   for (const used of uses) {
     if (!kind.uses) return report(planNode, { at: ['uses'], failure: problemTexts.cannotCall() });
     if (isCallable(used, kind.uses)) continue;
-    report(planNode, { at: ['uses'], failure: problemTexts.notCallable({ node: used.node.name }) });
+    const refusal = kind.uses === 'members' ? groupProblems.notMember : problemTexts.notCallable;
+    report(planNode, { at: ['uses'], failure: refusal({ node: used.node.name }) });
   }
 }
 
