@@ -2,6 +2,7 @@ import type { NodeKind } from '../../engine/kind.ts';
 import { own } from '../../json.ts';
 import { problemTexts } from '../errors.ts';
 import { findCycle, sortTopologically } from '../graph.ts';
+import { isGroup } from '../groups.ts';
 import { propertiesOf } from '../json-schema.ts';
 import { argumentsOf } from '../parameters.ts';
 import { isTool, setupOf, type FindPlan, type PlanNode } from '../plan.ts';
@@ -17,7 +18,8 @@ const toolNamePattern = /^[A-Za-z]\w{0,63}$/;
 export function checkCalls(inspection: Inspection): void {
   const { plan, report } = inspection;
   const order = sortTopologically(plan.nodes, ({ uses }) => uses);
-  const cycle = findCycle(plan.nodes, order, ({ callers, group }) => (group ? [group, ...callers] : callers));
+  const groups = plan.nodes.filter(isGroup);
+  const cycle = findCycle(plan.nodes, order, (used) => [...used.callers, ...groups.filter(({ uses }) => uses.includes(used))]);
   if (cycle) report(cycle[0], { at: ['uses'], failure: problemTexts.callCycle({ nodes: describeCycle(cycle) }) });
 
   const tools = plan.nodes.filter((planNode) => isTool(planNode) && !planNode.kind?.offers);

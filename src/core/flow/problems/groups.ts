@@ -1,7 +1,11 @@
-import { defineErrors } from '../../failure.ts';
+import type { Finding } from '../../engine/kind.ts';
+import { defineErrors, type Failure } from '../../failure.ts';
+import { formatTarget, type Target } from '../../references/parse.ts';
 import { reachableFrom } from '../graph.ts';
 import { groupsAround } from '../groups.ts';
-import type { PlanNode } from '../plan.ts';
+import { argumentsOf } from '../parameters.ts';
+import type { FindPlan, Plan, PlanNode } from '../plan.ts';
+import type { PlacedReference } from '../prepare.ts';
 import type { Inspection } from './find.ts';
 
 export const groupProblems = defineErrors('group', {
@@ -40,8 +44,10 @@ export function checkMembers(group: PlanNode, { report }: Inspection): void {
   if (!group.uses.some(({ step }) => step)) report(group, { at, failure: groupProblems.empty() });
   for (const member of group.uses) {
     const node = member.node.name;
+    // A group that holds itself is reported as a cycle of calls.
+    if (!member.group) continue;
     if (member.group !== group) {
-      report(group, { at, failure: groupProblems.twoGroups({ node, group: member.group?.node.name ?? '' }), warning: false });
+      report(group, { at, failure: groupProblems.twoGroups({ node, group: member.group.node.name }), warning: false });
       continue;
     }
     // An edge between two groups' members is reported where it starts.
@@ -55,4 +61,24 @@ export function checkMembers(group: PlanNode, { report }: Inspection): void {
     );
     if (outsider) report(outsider, { at, failure: groupProblems.usedOutside({ caller: outsider.node.name, group: name, node }) });
   }
+}
+
+/** A member's read of `caller` needs an input that the group has, or is always passed. */
+export function checkGroupInput(group: PlanNode, { reference, at }: PlacedReference, findPlan: FindPlan): Finding | undefined {
+  const [key] = reference.path;
+  if (typeof key !== 'string' || Object.hasOwn(group.node.inputs, key)) return undefined;
+  const passed = !group.step && group.callers.every((caller) => Object.hasOwn(argumentsOf(group, caller, findPlan), key));
+  const failure = groupProblems.noInput({ reference: `{{${formatTarget(reference)}}}`, group: group.node.name, key });
+  return passed ? undefined : { at, failure, whenRun: true };
+}
+
+/** The right form for a reference to a member, if `step` can read that member through its group. */
+export function readFromOutside(reference: Target, source: PlanNode, step: PlanNode, plan: Plan): Failure | undefined {
+  const groups = groupsAround(source);
+  const depth = groups.findIndex((group) => plan.visibility.sees(step, group));
+  const group = groups[depth];
+  if (!group) return undefined;
+  const way = [source, ...groups.slice(0, depth)].map(({ node }) => node.id).reverse();
+  const correct = formatTarget({ root: group.node.id, byName: false, path: [...way, ...reference.path] });
+  return groupProblems.readOutside({ reference: `{{${formatTarget(reference)}}}`, group: group.node.name, correct: `{{${correct}}}` });
 }

@@ -1,6 +1,7 @@
 import type { Path } from '../../json.ts';
 import { reads } from '../../references/parse.ts';
 import { problemTexts } from '../errors.ts';
+import { calledBy } from '../groups.ts';
 import { describeObject } from '../json-schema.ts';
 import { isTool, setupOf, type FindPlan, type PlanNode } from '../plan.ts';
 import { resourcesOf } from '../resources.ts';
@@ -50,7 +51,7 @@ export function checkValuesAreRead(planNode: PlanNode, { findPlan, report }: Ins
 function namesRead(planNode: PlanNode, findPlan: FindPlan): Set<string | undefined> {
   const references = [
     ...planNode.references.filter(({ reference }) => reads(reference, 'inputs')),
-    ...planNode.uses.flatMap((used) => used.references.filter(({ reference }) => reads(reference, 'caller'))),
+    ...calledBy(planNode).flatMap((used) => used.references.filter(({ reference }) => reads(reference, 'caller'))),
   ];
   return new Set([
     ...(planNode.kind?.inputs?.(setupOf(planNode, findPlan)) ?? []).map(({ name }) => name),

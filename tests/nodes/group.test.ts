@@ -1,0 +1,158 @@
+import { describe, expect, test } from 'vitest';
+import { loadFlow } from '../../src/index.ts';
+import { RepeatGuard } from '../../src/runtime/recording/guard.ts';
+import { planPart, type Part } from '../../src/runtime/recording/reuse-plan.ts';
+import { agent, code, codeTool, fileOf, flowOf, input, output, prompt, tool } from '../support/flows.ts';
+import { fakeHttp, hostWith, recorded, request } from '../support/recorded.ts';
+import { problemsOf, run } from '../support/run.ts';
+import { calls, says, scriptedModel } from '../support/scripted-model.ts';
+
+const group = (id: string, uses: string[], more: object = {}) => ({ id, kind: 'group', uses, ...more });
+const failing = (id: string, more: object = {}) => code(id, 'throw new Error("No stock")', more);
+const loop = (items: unknown[], body: string) => ({ id: 'each', kind: 'loop', uses: [body], inputs: { items } });
+
+describe('a group', () => {
+  test('runs its members along their edges, and they see what it sees and its inputs', async () => {
+    const flow = flowOf(
+      [
+        input({ name: 'name', type: 'text', default: 'Ada' }),
+        group('g', ['b', 'a'], { inputs: { greeting: 'Hi' } }),
+        prompt('a', '{{caller.greeting}} {{in.name}}'),
+        prompt('b', '{{a.text}}!'),
+        output({ all: '{{g}}' }),
+      ],
+      ['in > g > out', 'a > b'],
+    );
+    const result = await run(flow);
+    expect(problemsOf(flow)).toEqual([]);
+    expect(result.output.all).toEqual({ a: { text: 'Hi Ada' }, b: { text: 'Hi Ada!' } });
+    expect(result.nodes.b).toEqual({ status: 'succeeded', output: { text: 'Hi Ada!' } });
+    expect(result.eventsOf('start').map(({ span }) => span)).toEqual(['run', 'run/in', 'run/g', 'run/g/a', 'run/g/b', 'run/out']);
+  });
+
+  test('takes error ports and joins inside, and gives only the members that ran', async () => {
+    const nodes = [
+      group('g', ['try', 'fine', 'sorry', 'either']),
+      failing('try', { onError: 'continueErrorOutput' }),
+      prompt('fine'),
+      prompt('sorry'),
+      { id: 'either', kind: 'aggregator' },
+      output({ all: '{{g}}' }),
+    ];
+    const { all } = (await run(flowOf(nodes, ['g > out', 'try > fine > either', 'try:error > sorry > either']))).output;
+    expect(Object.keys(all)).toEqual(['try', 'sorry', 'either']);
+    expect(all.either.result).toEqual({ text: 'sorry' });
+  });
+
+  test('fails with the member that failed, and has an error port of its own', async () => {
+    const nodes = (more: object) => [group('g', ['bad', 'later'], more), failing('bad'), prompt('later')];
+    const failed = await run(flowOf(nodes({}), ['bad > later']));
+    expect(failed.error).toMatchObject({ nodeId: 'g', message: expect.stringMatching(/^In the group "g", "bad" failed: .*No stock/) });
+    const handled = await run(
+      flowOf([...nodes({ onError: 'continueErrorOutput' }), output({ why: '{{g.error.message}}' })], ['bad > later', 'g:error > out']),
+    );
+    expect(handled.output.why).toContain('No stock');
+  });
+
+  test('keeps the items of a loop apart, through a group inside it', async () => {
+    const http = fakeHttp(async ({ url }) => {
+      if (url.endsWith('/1')) await new Promise(setImmediate);
+      return url.at(-1) as string;
+    });
+    const nodes = [
+      loop([1, 2, 3], 'outer'),
+      group('outer', ['mark', 'inner']),
+      prompt('mark', 'm{{caller.item}}'),
+      group('inner', ['get', 'say'], { inputs: { n: '{{caller.item}}' } }),
+      request('get', { url: 'https://shop.test/{{caller.n}}' }),
+      prompt('say', '{{mark.text}} {{get.body}}'),
+      output({ results: '{{each.results}}' }),
+    ];
+    const result = await run(flowOf(nodes, ['each > out', 'mark > inner', 'get > say']), { http });
+    expect(result.output.results.map(({ inner }: any) => inner.say.text)).toEqual(['m1 1', 'm2 2', 'm3 3']);
+  });
+
+  test('is a tool whose parameters are what its members read', async () => {
+    const model = scriptedModel([calls('lookup', { order: 'A1' }), says('Done.')]);
+    const nodes = [
+      agent(['g']),
+      group('g', ['a', 'b'], { tool: tool('lookup'), inputs: { shop: 'North' } }),
+      prompt('a', '{{caller.order}} at {{caller.shop}}'),
+      prompt('b', '{{a.text}}{{caller.note | "."}}'),
+    ];
+    const result = await run(flowOf(nodes, ['a > b']), { model });
+    expect(model.requests[0].tools[0].parameters).toEqual({ type: 'object', properties: { order: {}, note: {} }, required: ['order'] });
+    expect(result.callsTo('lookup')[0].output.b).toEqual({ text: 'A1 at North.' });
+  });
+
+  test("lets a member's tools read other members, and later members read those tools", async () => {
+    const model = scriptedModel([calls('peek', {}), says('Done.')]);
+    const nodes = [
+      group('g', ['a', 'agent', 'b']),
+      prompt('a'),
+      agent(['peek']),
+      prompt('peek', 'saw {{a.text}}', { tool: tool('peek') }),
+      prompt('b', '{{peek.text}}'),
+    ];
+    expect((await run(flowOf(nodes, ['a > agent > b']), { model })).nodes.g.output.b).toEqual({ text: 'saw a' });
+  });
+
+  test('shows the members of the item that failed', async () => {
+    const nodes = [loop([0, 1, 2], 'g'), group('g', ['a'], { onError: 'continueRegularOutput' }), request('a', { url: 'https://shop.test/{{caller.item}}' })];
+    const { trace } = await recorded(flowOf(nodes), hostWith({ http: fakeHttp(({ url }) => (url.endsWith('1') ? 500 : 200)) }));
+    expect(trace.nodes.get('a')).toMatchObject({ key: 'run/each/1/a', inMain: true, ending: { status: 'failed' } });
+  });
+});
+
+test.each([
+  ['has no members', [group('g', [])], []],
+  ['crosses the frame of "g"', [group('g', ['a']), prompt('a'), prompt('b')], ['a > b']],
+  ['crosses the frame of "g"', [group('g', ['a']), prompt('a'), prompt('b')], ['b > a']],
+  ['already in the group "g"', [group('g', ['a']), group('h', ['a']), prompt('a')], []],
+  ['g → h → g', [prompt('a'), group('top', ['g']), group('g', ['h']), group('h', ['g', 'a'])], []],
+  ['starts or ends the flow', [group('g', ['out']), output({})], []],
+  ['cannot use its member "t"', [agent(['t']), group('g', ['a', 't']), prompt('a'), codeTool('t', 'return 1')], []],
+  ['From outside, write {{g.a.text}}', [group('g', ['a']), prompt('a'), prompt('b', '{{a.text}}')], ['g > b']],
+  ['not upstream of "a"', [group('g', ['a', 'b']), prompt('a', '{{b.text}}'), prompt('b')], []],
+  ['not upstream of "a"', [group('g', ['a']), prompt('a', '{{b.text}}'), prompt('b')], ['g > b']],
+  ['has no input named "x"', [group('g', ['a']), prompt('a', '{{caller.x}}')], []],
+  ['as {{caller.item}}', [loop([1], 'g'), group('g', ['a']), prompt('a', '{{inputs.item}}')], []],
+  ['txet', [group('g', ['a']), prompt('a'), prompt('b', '{{g.a.txet}}')], ['g > b']],
+])('a problem says: %s', (words, nodes, edges) => {
+  expect(problemsOf(flowOf(nodes, edges)).map(({ message }) => message)).toContainEqual(expect.stringContaining(words));
+});
+
+describe('running part of a group', () => {
+  const flow = (b: object = {}) =>
+    flowOf([request('first'), group('g', ['a', 'b', 'c']), request('a'), request('b', {}, b), request('c'), request('last')], ['first > g > last', 'a > b > c']);
+
+  async function sentBy(part: Part, { broken = '', pins = new Map(), b = {} } = {}) {
+    const base = await recorded(flow(b), hostWith({ http: fakeHttp(({ url }) => (url.endsWith(`/${broken}`) ? 400 : 'old')) }));
+    const { main, file } = loadFlow(fileOf(flow(b)));
+    const { known, only, ...reuse } = planPart(main, part, { file, trace: base.trace, recording: base }, pins);
+    const http = fakeHttp();
+    const source = new RepeatGuard({ ...reuse, earlier: base.entries, ask: async () => undefined });
+    const { nodes } = await recorded(flow(b), hostWith({ http }), { known, only, source });
+    return { nodes, sent: http.requests.map(({ url }) => url.split('/').at(-1)) };
+  }
+
+  test('Run up to a member stops there', async () => {
+    const { sent, nodes } = await sentBy({ kind: 'upTo', nodeId: 'b' });
+    expect([sent, nodes.a?.status, nodes.c?.status, nodes.last?.status]).toEqual([['b'], 'succeeded', 'skipped', 'skipped']);
+    expect((await sentBy({ kind: 'upTo', nodeId: 'last' })).nodes.c?.status).toBe('succeeded');
+  });
+
+  test('Re-run from a member keeps what came before it', async () => {
+    expect((await sentBy({ kind: 'from', nodeId: 'b' })).sent).toEqual(['b', 'c', 'last']);
+  });
+
+  test('Resume goes on at the member that failed, even if that was handled', async () => {
+    expect((await sentBy({ kind: 'resume' }, { broken: 'b' })).sent).toEqual(['b', 'c', 'last']);
+    expect((await sentBy({ kind: 'resume' }, { broken: 'b', b: { onError: 'continueRegularOutput' } })).sent).toEqual(['b']);
+  });
+
+  test('a pin stands in for a member', async () => {
+    const { nodes } = await sentBy({ kind: 'changed' }, { pins: new Map([['b', { body: 'pinned' }]]) });
+    expect(nodes.g?.output).toMatchObject({ b: { body: 'pinned' } });
+  });
+});
