@@ -16,7 +16,7 @@ export function digest(content: string | Uint8Array): string {
 export function settingsOf({ flows, knowledge }: FlowFile, { json, record }: Flags): Settings {
   const logic = flows.map(({ tests: _tests, nodes, ...flow }) => ({
     ...flow,
-    nodes: nodes.map(({ position: _position, ...node }) => node),
+    nodes: nodes.map(({ position: _position, folded: _folded, ...node }) => node),
   }));
   return { flow: digest(canonical([logic, knowledge])), json: json === true, record: record !== undefined };
 }

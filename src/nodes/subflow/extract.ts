@@ -1,7 +1,8 @@
 import { cached } from '../../core/cached.ts';
 import type { Kinds } from '../../core/engine/kind.ts';
-import { newEdge } from '../../core/flow/edits/connect.ts';
-import { findCut, type Cut } from '../../core/flow/edits/cut.ts';
+import { distinct, newEdge } from '../../core/flow/edits/connect.ts';
+import { findCut, refuse, type Cut } from '../../core/flow/edits/cut.ts';
+import { errors } from '../../core/flow/edits/errors.ts';
 import { namer } from '../../core/flow/edits/names.ts';
 import { portsOf } from '../../core/flow/edits/ports.ts';
 import { rewriteReferences } from '../../core/flow/edits/rename.ts';
@@ -68,17 +69,13 @@ class BoundaryValues {
   }
 }
 
-function distinct(edges: Edge[]): Edge[] {
-  return [...new Map(edges.map((edge) => [JSON.stringify(edge), edge])).values()];
-}
-
 function innerEdges({ entries, steps, inside, guards, guard }: Cut, start: string, end: string): Edge[] {
   const exits = steps.flatMap((from) =>
     from.outgoing.some(({ to }) => inside.has(to)) ? [] : portsOf(from).map((port) => ({ from, port })),
   );
   return [
     ...entries.map(({ node }) => newEdge(start, node.id, undefined)),
-    ...steps.flatMap(({ incoming }) =>
+    ...[...inside].sort((a, b) => a.index - b.index).flatMap(({ incoming }) =>
       incoming.flatMap(({ from, to, port }) => (inside.has(from) ? newEdge(from.node.id, to.node.id, port) : [])),
     ),
     ...exits.map(({ from, port }) => newEdge(from.node.id, end, port)),
@@ -100,6 +97,8 @@ export function extractSubflow(
   const plan = program.main;
   const cut = findCut(plan, ids);
   const { inside, steps, entering, leaving, join } = cut;
+  const member = steps.find(({ group }) => group);
+  if (member) refuse(errors.extractMember({ node: member.node.name }));
   const moved = plan.nodes.filter((planNode) => inside.has(planNode));
   const movedNames = moved.map(({ node }) => node.name);
   const [freeId, freeName] = [namer(plan.byId.keys(), ''), namer(movedNames, ' ')];

@@ -64,6 +64,6 @@ export function sameBehaviour(a: Flow, b: Flow): boolean {
   return (
     a.nodes.length === b.nodes.length &&
     sameJson(a, b, ['nodes', 'tests', 'published', 'version']) &&
-    a.nodes.every((node, index) => sameJson(node, b.nodes[index], ['position']))
+    a.nodes.every((node, index) => sameJson(node, b.nodes[index], ['position', 'folded']))
   );
 }

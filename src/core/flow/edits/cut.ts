@@ -1,5 +1,6 @@
 import { FlowError, type Failure } from '../../failure.ts';
 import { reachableFrom } from '../graph.ts';
+import { isGroup } from '../groups.ts';
 import type { Plan, PlanEdge, PlanNode } from '../plan.ts';
 import { withDocked } from './docking.ts';
 import { errors } from './errors.ts';
@@ -8,7 +9,7 @@ import { portsOf } from './ports.ts';
 /** A part of a flow that can be replaced by one node without changing what runs. */
 export interface Cut {
   inside: Set<PlanNode>;
-  /** The steps inside, in file order. */
+  /** The steps inside, in file order, without the members of groups there. */
   steps: PlanNode[];
   /** Those that no edge leads to, or one from outside. */
   entries: PlanNode[];
@@ -20,7 +21,7 @@ export interface Cut {
   guards: Guards;
 }
 
-function refuse(failure: Failure): never {
+export function refuse(failure: Failure): never {
   throw new FlowError(failure);
 }
 
@@ -30,10 +31,13 @@ export function isExtractable({ step, kind }: PlanNode): boolean {
 
 /** Throws with the reason if these nodes cannot be taken out as one. */
 export function findCut(plan: Plan, ids: readonly string[]): Cut {
-  const chosen = new Set(ids);
-  const steps = plan.nodes.filter((planNode) => chosen.has(planNode.node.id) && isExtractable(planNode));
+  const chosen = new Set(ids.flatMap((id) => plan.byId.get(id) ?? []).filter(isExtractable));
+  const held = withDocked(plan, [...chosen].flatMap((step) => step.uses.filter((used) => used.group === step || !used.step).map(({ node }) => node.id)));
+  const steps = plan.nodes.filter((planNode) => chosen.has(planNode) && !(planNode.group && held.has(planNode)));
   const [firstStep] = steps;
   if (!firstStep) refuse(errors.extractNothing());
+  const stranger = steps.find(({ group }) => group !== firstStep.group);
+  if (stranger) refuse(errors.extractApart({ first: firstStep.node.name, second: stranger.node.name }));
   const stepIds = steps.map(({ node }) => node.id);
   const inside = withDocked(plan, stepIds);
   checkWhole(plan, inside);
@@ -64,7 +68,7 @@ export function findCut(plan: Plan, ids: readonly string[]): Cut {
 
 function checkWhole(plan: Plan, inside: Set<PlanNode>): void {
   for (const caller of plan.nodes) {
-    const used = caller.uses.find((other) => inside.has(other) !== inside.has(caller));
+    const used = isGroup(caller) ? undefined : caller.uses.find((other) => inside.has(other) !== inside.has(caller));
     if (used) refuse(errors.extractShared({ caller: caller.node.name, node: used.node.name }));
   }
   const upstream = reachableFrom(inside, ({ before }) => before);

@@ -1,4 +1,5 @@
 import { reachableFrom } from '../graph.ts';
+import { isGroup } from '../groups.ts';
 import type { Plan, PlanNode } from '../plan.ts';
 import type { Flow } from '../types.ts';
 
@@ -9,7 +10,7 @@ export function findHomes({ nodes }: Plan): Map<PlanNode, PlanNode> {
   const homes = new Map<PlanNode, PlanNode>();
   const callers = nodes.filter((node) => node.uses.length > 0 && standsAlone(node));
   for (const caller of callers) {
-    for (const used of caller.uses) {
+    for (const used of isGroup(caller) ? [] : caller.uses) {
       if (standsAlone(used) || homes.has(used)) continue;
       homes.set(used, caller);
       callers.push(used);
@@ -18,11 +19,11 @@ export function findHomes({ nodes }: Plan): Map<PlanNode, PlanNode> {
   return homes;
 }
 
-/** These nodes and all that is docked under them. Ids that the flow lacks are left out. */
+/** These nodes, their members and all that is docked under them. Ids that the flow lacks are left out. */
 export function withDocked(plan: Plan, ids: Iterable<string>): Set<PlanNode> {
   const homes = findHomes(plan);
   const chosen = [...ids].flatMap((id) => plan.byId.get(id) ?? []);
-  return reachableFrom(chosen, ({ uses }) => uses.filter((used) => homes.has(used)));
+  return reachableFrom(chosen, (caller) => caller.uses.filter((used) => isGroup(caller) || homes.has(used)));
 }
 
 /** The flow without these nodes, their edges, and the docked nodes that nothing else uses. */
@@ -31,7 +32,7 @@ export function withoutNodes(plan: Plan, ids: readonly string[]): Pick<Flow, 'no
   const removed = withDocked(plan, ids);
   const kept = reachableFrom(
     plan.nodes.filter((planNode) => !removed.has(planNode)),
-    ({ uses }) => uses.filter(({ node }) => !named.has(node.id)),
+    (caller) => caller.uses.filter((used) => !named.has(used.node.id) && !(isGroup(caller) && !removed.has(caller))),
   );
   const stays = (id: string): boolean => kept.has(plan.node(id));
   return {

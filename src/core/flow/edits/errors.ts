@@ -26,13 +26,21 @@ export const errors = defineErrors('edit', {
     '一个工作流最多包含 {limit} 个节点。请把一部分移到子工作流中。',
   ],
   extractNothing: [
-    'Select at least one step to extract. Triggers, outputs and answers stay in this flow.',
-    '请至少选择一个要提取的步骤。触发器、输出和回答会留在当前工作流中。',
+    'Select at least one step. Triggers, outputs and answers stay where they are.',
+    '请至少选择一个步骤。触发器、输出和回答会留在原处。',
+  ],
+  extractApart: [
+    '"{first}" and "{second}" are not in the same group. Select nodes that stand side by side.',
+    '“{first}”和“{second}”不在同一个分组中。请选择同一层的节点。',
+  ],
+  extractMember: [
+    '"{node}" is in a group. Extract the whole group, or drag the node out of it first.',
+    '“{node}”在分组中。请提取整个分组，或先把它拖出分组。',
   ],
   extractGap: ['"{node}" runs between the selected nodes. Select it too.', '“{node}”位于所选节点之间，请把它也选上。'],
   extractBranch: [
-    'Whether "{node}" runs depends on a path that would cross the edge of the subflow. Select the whole branching, from where it splits to where it joins, or only one branch.',
-    '“{node}”是否运行取决于一条将跨越子工作流边界的路径。请选中从分叉到汇合的完整分支结构，或只选其中一个分支。',
+    'Whether "{node}" runs depends on a path that would cross the edge of the selection. Select the whole branching, from where it splits to where it joins, or only one branch.',
+    '“{node}”是否运行取决于一条将跨越所选范围边界的路径。请选中从分叉到汇合的完整分支结构，或只选其中一个分支。',
   ],
   extractShared: [
     '"{caller}" uses "{node}", and only one of them is selected. Select both or neither.',
@@ -40,6 +48,6 @@ export const errors = defineErrors('edit', {
   ],
   extractJoin: [
     '"{node}" reads its incoming edges, which would change. Select it together with the nodes that lead to it.',
-    '“{node}”读取的是指向它的连线，提取后这些连线会改变。请把它和它的上游节点一起选中。',
+    '“{node}”读取的是指向它的连线，而这些连线会改变。请把它和它的上游节点一起选中。',
   ],
 });

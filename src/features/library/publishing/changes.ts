@@ -20,7 +20,7 @@ export function changesBetween(before: Flow, after: Flow): FlowChange[] {
     const was = earlier.get(node.id);
     earlier.delete(node.id);
     if (!was) changes.push({ type: 'added', subject: node.name, settings: [] });
-    else if (!sameJson(was, node, ['position']))
+    else if (!sameJson(was, node, ['position', 'folded']))
       changes.push({ type: 'changed', subject: node.name, settings: changedSettings(flatten(was), flatten(node)) });
   }
   for (const { name } of earlier.values()) changes.push({ type: 'removed', subject: name, settings: [] });
@@ -44,7 +44,7 @@ function edgesOf({ nodes, edges }: Flow): Map<string, string> {
 }
 
 /** One entry a setting, so that code and prompts are compared as the text they are. */
-function flatten({ position: _position, ...node }: FlowNode): Map<string, unknown> {
+function flatten({ position: _position, folded: _folded, ...node }: FlowNode): Map<string, unknown> {
   return new Map(
     Object.entries(node).flatMap(([key, value]): [string, unknown][] =>
       isObject(value) ? Object.entries(value).map(([name, part]) => [`${key}.${name}`, part]) : [[key, value]],
