@@ -12,7 +12,8 @@ export function showProgress(): (event: RunEvent) => void {
       const { subject, at } = event;
       const parent = open.get(event.parent ?? '');
       const indent = (parent?.indent ?? '') + (parent?.subject.nodeId ? '  ' : '');
-      const isInner = subject.role === 'item' || (subject.role === 'step' && !subject.member && event.parent !== rootSpan);
+      const isInner =
+        subject.role === 'item' || (subject.role === 'step' && !subject.member && event.parent !== rootSpan);
       open.set(event.span, { subject, at, indent, quiet: isInner || parent?.quiet === true });
       return;
     }

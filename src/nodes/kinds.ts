@@ -5,6 +5,7 @@ import { answer } from './answer/node.ts';
 import { chatTrigger } from './chat-trigger/node.ts';
 import { code } from './code/node.ts';
 import { condition } from './condition/node.ts';
+import { group } from './group/node.ts';
 import { http } from './http/node.ts';
 import { input } from './input/node.ts';
 import { knowledge } from './knowledge/node.ts';
@@ -31,6 +32,7 @@ const all: NodeKind[] = [
   condition,
   aggregator,
   loop,
+  group,
   knowledge,
   subflow,
   think,

@@ -27,7 +27,14 @@ describe('a group', () => {
     expect(problemsOf(flow)).toEqual([]);
     expect(result.output.all).toEqual({ a: { text: 'Hi Ada' }, b: { text: 'Hi Ada!' } });
     expect(result.nodes.b).toEqual({ status: 'succeeded', output: { text: 'Hi Ada!' } });
-    expect(result.eventsOf('start').map(({ span }) => span)).toEqual(['run', 'run/in', 'run/g', 'run/g/a', 'run/g/b', 'run/out']);
+    expect(result.eventsOf('start').map(({ span }) => span)).toEqual([
+      'run',
+      'run/in',
+      'run/g',
+      'run/g/a',
+      'run/g/b',
+      'run/out',
+    ]);
   });
 
   test('takes error ports and joins inside, and gives only the members that ran', async () => {
@@ -47,9 +54,15 @@ describe('a group', () => {
   test('fails with the member that failed, and has an error port of its own', async () => {
     const nodes = (more: object) => [group('g', ['bad', 'later'], more), failing('bad'), prompt('later')];
     const failed = await run(flowOf(nodes({}), ['bad > later']));
-    expect(failed.error).toMatchObject({ nodeId: 'g', message: expect.stringMatching(/^In the group "g", "bad" failed: .*No stock/) });
+    expect(failed.error).toMatchObject({
+      nodeId: 'g',
+      message: expect.stringMatching(/^In the group "g", "bad" failed: .*No stock/),
+    });
     const handled = await run(
-      flowOf([...nodes({ onError: 'continueErrorOutput' }), output({ why: '{{g.error.message}}' })], ['bad > later', 'g:error > out']),
+      flowOf(
+        [...nodes({ onError: 'continueErrorOutput' }), output({ why: '{{g.error.message}}' })],
+        ['bad > later', 'g:error > out'],
+      ),
     );
     expect(handled.output.why).toContain('No stock');
   });
@@ -78,10 +91,14 @@ describe('a group', () => {
       agent(['g']),
       group('g', ['a', 'b'], { tool: tool('lookup'), inputs: { shop: 'North' } }),
       prompt('a', '{{caller.order}} at {{caller.shop}}'),
-      prompt('b', '{{a.text}}{{caller.note | "."}}'),
+      prompt('b', '{{a.text}}{{caller.note ?? "."}}'),
     ];
     const result = await run(flowOf(nodes, ['a > b']), { model });
-    expect(model.requests[0].tools[0].parameters).toEqual({ type: 'object', properties: { order: {}, note: {} }, required: ['order'] });
+    expect(model.requests[0].tools[0].parameters).toEqual({
+      type: 'object',
+      properties: { order: {}, note: {} },
+      required: ['order'],
+    });
     expect(result.callsTo('lookup')[0].output.b).toEqual({ text: 'A1 at North.' });
   });
 
@@ -98,8 +115,15 @@ describe('a group', () => {
   });
 
   test('shows the members of the item that failed', async () => {
-    const nodes = [loop([0, 1, 2], 'g'), group('g', ['a'], { onError: 'continueRegularOutput' }), request('a', { url: 'https://shop.test/{{caller.item}}' })];
-    const { trace } = await recorded(flowOf(nodes), hostWith({ http: fakeHttp(({ url }) => (url.endsWith('1') ? 500 : 200)) }));
+    const nodes = [
+      loop([0, 1, 2], 'g'),
+      group('g', ['a'], { onError: 'continueRegularOutput' }),
+      request('a', { url: 'https://shop.test/{{caller.item}}' }),
+    ];
+    const { trace } = await recorded(
+      flowOf(nodes),
+      hostWith({ http: fakeHttp(({ url }) => (url.endsWith('1') ? 500 : 200)) }),
+    );
     expect(trace.nodes.get('a')).toMatchObject({ key: 'run/each/1/a', inMain: true, ending: { status: 'failed' } });
   });
 });
@@ -109,7 +133,7 @@ test.each([
   ['crosses the frame of "g"', [group('g', ['a']), prompt('a'), prompt('b')], ['a > b']],
   ['crosses the frame of "g"', [group('g', ['a']), prompt('a'), prompt('b')], ['b > a']],
   ['already in the group "g"', [group('g', ['a']), group('h', ['a']), prompt('a')], []],
-  ['g → h → g', [prompt('a'), group('top', ['g']), group('g', ['h']), group('h', ['g', 'a'])], []],
+  ['h → g → h', [prompt('a'), group('top', ['g']), group('g', ['h']), group('h', ['g', 'a'])], []],
   ['starts or ends the flow', [group('g', ['out']), output({})], []],
   ['cannot use its member "t"', [agent(['t']), group('g', ['a', 't']), prompt('a'), codeTool('t', 'return 1')], []],
   ['From outside, write {{g.a.text}}', [group('g', ['a']), prompt('a'), prompt('b', '{{a.text}}')], ['g > b']],
@@ -124,10 +148,16 @@ test.each([
 
 describe('running part of a group', () => {
   const flow = (b: object = {}) =>
-    flowOf([request('first'), group('g', ['a', 'b', 'c']), request('a'), request('b', {}, b), request('c'), request('last')], ['first > g > last', 'a > b > c']);
+    flowOf(
+      [request('first'), group('g', ['a', 'b', 'c']), request('a'), request('b', {}, b), request('c'), request('last')],
+      ['first > g > last', 'a > b > c'],
+    );
 
   async function sentBy(part: Part, { broken = '', pins = new Map(), b = {} } = {}) {
-    const base = await recorded(flow(b), hostWith({ http: fakeHttp(({ url }) => (url.endsWith(`/${broken}`) ? 400 : 'old')) }));
+    const base = await recorded(
+      flow(b),
+      hostWith({ http: fakeHttp(({ url }) => (url.endsWith(`/${broken}`) ? 400 : 'old')) }),
+    );
     const { main, file } = loadFlow(fileOf(flow(b)));
     const { known, only, ...reuse } = planPart(main, part, { file, trace: base.trace, recording: base }, pins);
     const http = fakeHttp();
@@ -138,7 +168,12 @@ describe('running part of a group', () => {
 
   test('Run up to a member stops there', async () => {
     const { sent, nodes } = await sentBy({ kind: 'upTo', nodeId: 'b' });
-    expect([sent, nodes.a?.status, nodes.c?.status, nodes.last?.status]).toEqual([['b'], 'succeeded', 'skipped', 'skipped']);
+    expect([sent, nodes.a?.status, nodes.c?.status, nodes.last?.status]).toEqual([
+      ['b'],
+      'succeeded',
+      'skipped',
+      'skipped',
+    ]);
     expect((await sentBy({ kind: 'upTo', nodeId: 'last' })).nodes.c?.status).toBe('succeeded');
   });
 
@@ -148,7 +183,9 @@ describe('running part of a group', () => {
 
   test('Resume goes on at the member that failed, even if that was handled', async () => {
     expect((await sentBy({ kind: 'resume' }, { broken: 'b' })).sent).toEqual(['b', 'c', 'last']);
-    expect((await sentBy({ kind: 'resume' }, { broken: 'b', b: { onError: 'continueRegularOutput' } })).sent).toEqual(['b']);
+    expect((await sentBy({ kind: 'resume' }, { broken: 'b', b: { onError: 'continueRegularOutput' } })).sent).toEqual([
+      'b',
+    ]);
   });
 
   test('a pin stands in for a member', async () => {

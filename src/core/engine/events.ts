@@ -15,6 +15,8 @@ export interface Subject {
   /** Unset for a flow, an iteration, and a call to a tool that does not exist. */
   nodeId?: string;
   kind?: string;
+  /** It is a step of a group, not of a flow. */
+  member?: true;
 }
 
 export interface Ending {

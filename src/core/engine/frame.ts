@@ -1,5 +1,12 @@
 import { fatalError, FlowError, isFatal, toFailure } from '../failure.ts';
-import { assertRunnablePlan, type Plan, type PlanEdge, type PlanNode, type RunnableNode, type RunnableStep } from '../flow/plan.ts';
+import {
+  assertRunnablePlan,
+  type Plan,
+  type PlanEdge,
+  type PlanNode,
+  type RunnableNode,
+  type RunnableStep,
+} from '../flow/plan.ts';
 import { bareIntegersIn, takesJsonText } from '../integers.ts';
 import { own, sameJson, type Json, type JsonObject, type Path } from '../json.ts';
 import { limits } from '../limits.ts';

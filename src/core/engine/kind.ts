@@ -31,9 +31,9 @@ export interface NodeSetup<Config> {
   findPlan: FindPlan;
 }
 
-/** A path into the output of a node's body, or of those that lead to it: all, one by id, or one by its place among those that ran. */
+/** A path into the output of a node's body or member, or of those that lead to it: all, one by id, or one by its place among those that ran. */
 export interface Handover {
-  from: 'body' | 'incoming' | { id: string } | { place: number };
+  from: 'body' | { member: string } | 'incoming' | { id: string } | { place: number };
   path: Path;
 }
 
@@ -96,6 +96,8 @@ export interface NodeContext<Config = unknown> extends Scope, NodeSetup<Config> 
   callNode(node: RunnableNode, call: Call): Promise<Json>;
   /** The context that a used node has before any call, with only the fixed inputs that describing it takes. */
   preview(node: RunnableNode): NodeContext | Promise<NodeContext>;
+  /** Runs its members as steps, and gives their outputs by id. */
+  callMembers(): Promise<JsonObject>;
   /** Runs a subflow on this node's inputs. */
   callFlow(plan: Plan, wait: boolean): Promise<Json>;
   /** Runs `attempt` under the node's `retry` setting. */
@@ -161,7 +163,7 @@ export interface NodeKind<Config = unknown, Key extends string = string> {
   /** Every ordinary edge names one of `ports`, and only those of the port taken are live. */
   branching?: { ports(config: Config): string[]; taken(output: Json): string };
   /** What the nodes in its `uses` are to it. */
-  uses?: 'tools' | 'body';
+  uses?: 'tools' | 'body' | 'members';
   /** It reads the outputs behind its incoming edges. With `passesOne`, it hands one of them on as it is. */
   merging?: { passesOne(config: Config): boolean };
   /** Where the part of its output at `path` comes from, if that is another node's output, handed on as it is. */

@@ -2,7 +2,7 @@ import { checkArguments } from '../agent/conform.ts';
 import type { Memory } from '../agent/conversation.ts';
 import { cached } from '../cached.ts';
 import { fatalError, FlowError, isFatal, toFailure } from '../failure.ts';
-import { setupOf, type FindPlan, type Plan, type PlanNode, type RunnableNode } from '../flow/plan.ts';
+import { declaredOutputs, type FindPlan, type Plan, type PlanNode, type RunnableNode } from '../flow/plan.ts';
 import type { FlowNode } from '../flow/types.ts';
 import { integersIn, isBigInteger, numberPlaces, pathsWithin, withIntegersWritten } from '../integers.ts';
 import { valueAt } from '../json-path.ts';
@@ -37,9 +37,11 @@ function expressionsOf({ expressions }: Template): Expression[] {
   return expressions.map(({ expression }) => expression);
 }
 
-export function subjectOf(plan: Plan, { node }: PlanNode, call: Call | undefined): Subject {
+export function subjectOf(plan: Plan, { node, group }: PlanNode, call: Call | undefined): Subject {
   const name = call?.role === 'tool' ? (call.offered ?? node.tool?.name ?? node.name) : node.name;
-  return { role: call?.role ?? 'step', name, flowId: plan.flow.id, nodeId: node.id, kind: node.kind };
+  const subject: Subject = { role: call?.role ?? 'step', name, flowId: plan.flow.id, nodeId: node.id, kind: node.kind };
+  if (group && !call) subject.member = true;
+  return subject;
 }
 
 /** One run of one node, in any role. It supplies all that a kind's `run` leaves out. */
@@ -67,7 +69,8 @@ export class NodeRun implements NodeContext {
     this.start = frame.start;
     this.findPlan = frame.owner.program.findPlan;
     this.span = call?.under ?? caller?.span ?? frame.span;
-    this.depth = caller ? caller.depth + 1 : frame.depth;
+    // A member is no call, so in a group that is a step it keeps its memory and streams.
+    this.depth = caller && (call || caller.planNode !== planNode.group) ? caller.depth + 1 : frame.depth;
   }
 
   /** Opens the node's span, runs it and records how it ended. Throws its failure, for the caller to apply `onError`. */
@@ -77,7 +80,7 @@ export class NodeRun implements NodeContext {
     if (this.node.retry?.unsafe) this.span.unsafe = true;
     if (call) this.warnOfIgnored();
     const ending: Ending = { status: 'cancelled', output: undefined, port: undefined };
-    const known = frame.owner.known(this.span.key);
+    const known = frame.known(planNode, this.span, call);
     // A tool call that waits for a person has not begun, and never does if they decline.
     const asks = known === undefined && this.node.tool?.approval;
     if (!asks || call?.role !== 'tool') this.claim(ending);
@@ -109,7 +112,7 @@ export class NodeRun implements NodeContext {
     const { index, step } = this.planNode;
     if (this.call && step) return;
     ending.output = endings[index]?.output;
-    endings[index] = ending;
+    this.frame.setEnding(this.planNode, ending);
   }
 
   private begin(ending: Ending, asks: boolean | undefined): Json | Promise<Json> {
@@ -300,7 +303,7 @@ export class NodeRun implements NodeContext {
     if (reads(target, 'inputs')) return this.inputs;
     if (reads(target, 'caller')) return this.caller?.inputs;
     const source = this.plan.nodeOf(target);
-    return source && this.frame.endings[source.index]?.output;
+    return source && this.frame.endingOf(source)?.output;
   }
 
   resolve(template: Template): Json {
@@ -321,7 +324,7 @@ export class NodeRun implements NodeContext {
     if (reads(source, 'inputs')) return pathsWithin(this.inputIntegers(untypedToo), source.path);
     if (reads(source, 'caller')) return pathsWithin(this.caller?.inputIntegers(untypedToo) ?? [], source.path);
     const node = this.plan.nodeOf(source);
-    const slots = node?.kind?.outputs?.(setupOf(node, this.findPlan)) ?? [];
+    const slots = (node && declaredOutputs(node, this.findPlan)) ?? [];
     const places = numberPlaces(slots, untypedToo && node?.kind?.trigger ? this.frame.untypedIntegers : undefined);
     return pathsWithin(places, source.path).filter((path) => isBigInteger(valueAt(value, path)));
   }
@@ -345,6 +348,10 @@ export class NodeRun implements NodeContext {
       .map(({ reference }) => reference.path[0]);
     const inputs = node.inputs.filter(([name]) => wanted.includes(name) || wanted.includes(undefined));
     return preview.prepare(inputs, isReadInPreview)?.then(() => preview) ?? preview;
+  }
+
+  callMembers(): Promise<JsonObject> {
+    return this.frame.executeMembers(this, this.depth);
   }
 
   callFlow(plan: Plan, wait: boolean): Promise<Json> {

@@ -184,9 +184,9 @@ export class Run {
   private finish(status: RunResult['status'], output: JsonObject = {}, error: RunResult['error'] = null): void {
     if (this.span.ended) return;
     this.span.end({ status, output, error: error ?? undefined });
-    const nodes = this.program.main.nodes.map(({ node, index, step }) => {
-      const ending = this.frame.endings[index];
-      const status = ending?.status ?? (step ? 'cancelled' : 'skipped');
+    const nodes = this.program.main.nodes.map(({ node, index, step, group }) => {
+      const ending = this.frame.endings[index] ?? this.frame.innerEndings[index];
+      const status = ending?.status ?? (step && !group ? 'cancelled' : 'skipped');
       // A call that never ended may still hold an earlier one's output.
       return [node.id, { status, output: status === 'cancelled' ? null : (ending?.output ?? null) }] as const;
     });

@@ -123,7 +123,8 @@ export class Trace {
 
   private start({ span: key, parent, subject, at }: RunEvent & { type: 'start' }): SpanRecord {
     const above = parent === null ? undefined : this.spans.get(parent);
-    const entersSubflow = subject.role === 'flow' || (subject.role === 'step' && !subject.member && above?.parent !== null);
+    const entersSubflow =
+      subject.role === 'flow' || (subject.role === 'step' && !subject.member && above?.parent !== null);
     // prettier-ignore
     const span: SpanRecord = {
       key, parent, subject, inMain: !above || (above.inMain && !entersSubflow), startedAt: at,

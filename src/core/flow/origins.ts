@@ -5,6 +5,7 @@ import type { Path } from '../json.ts';
 import { reads, type Target, isReference } from '../references/parse.ts';
 import type { Tree } from '../references/template.ts';
 import { Guards } from './edits/cut.ts';
+import { callersOf } from './groups.ts';
 import { argumentsOf } from './parameters.ts';
 import { setupOf, type FindPlan, type Plan, type PlanEdge, type PlanNode } from './plan.ts';
 import type { PlacedReference } from './prepare.ts';
@@ -32,7 +33,7 @@ export function originsOf(plan: Plan, findPlan: FindPlan, reader: PlanNode, plac
   function follow(from: PlanNode, target: Target, inInputs: boolean, written: number): void {
     const { path } = target;
     if (reads(target, 'inputs')) return inInputs ? fromCallers(from, path, written) : fromInputs(from, path, written);
-    if (reads(target, 'caller')) return from.callers.forEach((caller) => fromInputs(caller, path, written));
+    if (reads(target, 'caller')) return callersOf(from).forEach((caller) => fromInputs(caller, path, written));
     const source = plan.nodeOf(target);
     if (source) fromOutput(source, path, written);
   }
@@ -91,6 +92,7 @@ function referenceIn(tree: Tree | undefined, path: Path): { target: Target; rest
 function sourcesOf(plan: Plan, node: PlanNode, { from, path }: Handover): PlanNode[] {
   if (from === 'body') return node.uses;
   if (from === 'incoming') return node.incoming.map((edge) => edge.from);
+  if ('member' in from) return node.uses.filter((member) => member.node.id === from.member);
   const edges =
     'place' in from ? edgesAt(plan, node, from.place) : node.incoming.filter((edge) => edge.from.node.id === from.id);
   return edges.filter(({ port }) => port !== 'error' || (path[0] ?? 'error') === 'error').map((edge) => edge.from);

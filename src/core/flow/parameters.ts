@@ -2,16 +2,22 @@ import { cached } from '../cached.ts';
 import type { JsonObject } from '../json.ts';
 import { reads } from '../references/parse.ts';
 import { mayLack } from '../references/target.ts';
+import { calledBy, isGroup } from './groups.ts';
 import { propertiesOf, toSchema, type Slot } from './json-schema.ts';
 import { setupOf, type FindPlan, type PlanNode } from './plan.ts';
 
-/** The inputs that a node's kind declares or its references ask for, whether or not the node sets them. */
+/** The inputs that a node's kind declares or its references or members ask for, whether or not the node sets them. */
 export function askedInputs(planNode: PlanNode, findPlan: FindPlan): Slot[] {
   const declared = planNode.kind?.inputs?.(setupOf(planNode, findPlan)) ?? [];
   const slots = new Map(declared.map((slot) => [slot.name, slot]));
-  for (const { reference, at } of planNode.references) {
+  const readers = isGroup(planNode) ? calledBy(planNode) : [];
+  const asking = [
+    ...planNode.references.filter(({ reference }) => reads(reference, 'inputs')),
+    ...readers.flatMap(({ references }) => references.filter(({ reference }) => reads(reference, 'caller'))),
+  ];
+  for (const { reference, at } of asking) {
     const [name, part] = reference.path;
-    if (!reads(reference, 'inputs') || typeof name !== 'string' || at[0] === 'tool') continue;
+    if (typeof name !== 'string' || at[0] === 'tool') continue;
     const type = part === undefined || part === 'length' ? undefined : typeof part === 'number' ? 'array' : 'object';
     const slot = slots.get(name) ?? { name, type };
     slots.set(name, { ...slot, required: slot.required || !mayLack(reference, 0) });

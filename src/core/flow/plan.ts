@@ -3,6 +3,8 @@ import { FlowError } from '../failure.ts';
 import type { Target } from '../references/parse.ts';
 import { problemTexts } from './errors.ts';
 import { reachableFrom, sortTopologically } from './graph.ts';
+import { calledBy, groupsAround, isGroup } from './groups.ts';
+import type { Slot } from './json-schema.ts';
 import { prepareNode, type Prepared } from './prepare.ts';
 import type { Field, Flow, FlowNode } from './types.ts';
 import { Visibility } from './visibility.ts';
@@ -16,7 +18,7 @@ export interface PlanEdge {
 export interface PlanNode extends Prepared {
   node: FlowNode;
   index: number;
-  /** The scheduler runs it. Any other node runs only when called. */
+  /** The scheduler runs it, in the flow or in its group. Any other node runs only when called. */
   step: boolean;
   /** It is a step, or a step can come to call it. */
   active: boolean;
@@ -26,7 +28,10 @@ export interface PlanNode extends Prepared {
   before: PlanNode[];
   after: PlanNode[];
   uses: PlanNode[];
+  /** Those that have it as a tool or a body. */
   callers: PlanNode[];
+  /** The group that it is a member of. */
+  group: PlanNode | undefined;
 }
 
 /** A node whose kind this release knows, as it does those of the nodes that it uses. */
@@ -109,7 +114,8 @@ export class Plan {
       for (const id of caller.node.uses) {
         const used = this.node(id);
         caller.uses.push(used);
-        used.callers.push(caller);
+        if (!isGroup(caller)) used.callers.push(caller);
+        else if (![caller, ...groupsAround(caller)].includes(used)) used.group ??= caller;
       }
     }
   }
@@ -120,9 +126,10 @@ export class Plan {
       (!node.tool && callers.length === 0) || before.length + after.length > 0;
     const steps =
       triggered.size > 0 ? reachableFrom(triggered, ({ before }) => before) : this.nodes.filter(standsAlone);
-    for (const step of steps) step.active = step.step = !step.kind?.inert;
-    const callers = this.nodes.filter(({ step, uses }) => step && uses.length > 0);
-    for (const used of reachableFrom(callers, ({ uses }) => uses)) used.active = true;
+    for (const step of steps) if (!step.group) step.active = step.step = !step.kind?.inert;
+    for (const member of this.nodes) if (member.group) member.step = !member.kind?.inert && standsAlone(member);
+    const callers = this.nodes.filter(({ active, uses }) => active && uses.length > 0);
+    for (const used of reachableFrom(callers, calledBy)) used.active = true;
   }
 
   /**
@@ -135,7 +142,10 @@ export class Plan {
       for (const { reference } of reader.references) {
         const source = this.nodeOf(reference);
         if (!source?.step || source.callers.length === 0) continue;
-        for (const step of stepsBehind(reader)) {
+        const around = (inner: PlanNode): PlanNode[] =>
+          inner.group && inner.group !== source.group ? stepsBehind(inner.group) : [];
+        for (const step of reachableFrom(stepsBehind(reader), around)) {
+          if (step.group !== source.group) continue;
           if (!this.visibility.isUpstream(source, step) && this.visibility.sees(step, source)) order(source, step);
         }
       }
@@ -149,6 +159,7 @@ function unlinked(node: FlowNode, index: number, prepared: Prepared): PlanNode {
   return {
     node, index, kind, config, inputs, toolDescription, references, expressions, unused, inKeys, findings,
     step: false, active: false, incoming: [], outgoing: [], before: [], after: [], uses: [], callers: [],
+    group: undefined,
   };
 }
 
@@ -176,6 +187,18 @@ export function stepsBehind(node: PlanNode): PlanNode[] {
 
 export function isTool({ callers }: PlanNode): boolean {
   return callers.some(({ kind }) => kind?.uses === 'tools');
+}
+
+/** The parts of a node's output; undefined when only a run can tell. A group's are its members. */
+export function declaredOutputs(planNode: PlanNode, findPlan: FindPlan): Slot[] | undefined {
+  if (!isGroup(planNode)) return planNode.kind?.outputs?.(setupOf(planNode, findPlan));
+  return planNode.uses.flatMap((member): Slot | [] => {
+    if (member.group !== planNode || member.kind?.inert) return [];
+    const fields = declaredOutputs(member, findPlan);
+    // A failure that is handled leaves an error among the fields.
+    const open = !member.step || (member.node.onError ?? 'stopWorkflow') !== 'stopWorkflow';
+    return { name: member.node.id, ...(fields && { type: 'object', fields }), ...(open && { open }) };
+  });
 }
 
 export function setupOf({ node, config }: PlanNode, findPlan: FindPlan): NodeSetup<unknown> {

@@ -12,6 +12,7 @@ export const nodeSchema = z.looseObject({
   name: z.optional(z.string()),
   description: z.optional(z.string()),
   position: z.optional(z.object({ x: z.number(), y: z.number() })),
+  folded: z.optional(z.boolean()),
   inputs: z.optional(jsonObject),
   config: z.optional(jsonObject),
   uses: z.optional(z.array(z.string())),

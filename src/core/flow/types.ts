@@ -25,6 +25,8 @@ export type FlowNode = {
   name: string;
   description?: string;
   position?: Position;
+  /** A group is drawn as one card. */
+  folded?: boolean;
   inputs: JsonObject;
   /** As the author wrote it. The kind's schema supplies the defaults. */
   config: JsonObject;

@@ -30,7 +30,9 @@ export class Visibility {
   sees(step: PlanNode, source: PlanNode): boolean {
     if (!step.group) return this.has('seen', step, source);
     const around = (inner: PlanNode): PlanNode[] =>
-      inner.group && !this.has('seen', inner, source) ? [...reachableFrom([inner.group], ({ callers }) => callers)].filter(({ step }) => step) : [];
+      inner.group && !this.has('seen', inner, source)
+        ? [...reachableFrom([inner.group], ({ callers }) => callers)].filter(({ step }) => step)
+        : [];
     return [...reachableFrom([step], around)].every((each) => each.group || this.has('seen', each, source));
   }
 

@@ -75,9 +75,11 @@ function innerEdges({ entries, steps, inside, guards, guard }: Cut, start: strin
   );
   return [
     ...entries.map(({ node }) => newEdge(start, node.id, undefined)),
-    ...[...inside].sort((a, b) => a.index - b.index).flatMap(({ incoming }) =>
-      incoming.flatMap(({ from, to, port }) => (inside.has(from) ? newEdge(from.node.id, to.node.id, port) : [])),
-    ),
+    ...[...inside]
+      .sort((a, b) => a.index - b.index)
+      .flatMap(({ incoming }) =>
+        incoming.flatMap(({ from, to, port }) => (inside.has(from) ? newEdge(from.node.id, to.node.id, port) : [])),
+      ),
     ...exits.map(({ from, port }) => newEdge(from.node.id, end, port)),
     // The output must run even when every branch before it was skipped.
     ...(guards.ofEdges(exits) === guard ? [] : [newEdge(start, end, undefined)]),

@@ -50,7 +50,11 @@ export function continuesRun({ kind }: Part): boolean {
 export function planPart(plan: Plan, part: Part, base: Base | undefined, pins: ReadonlyMap<string, Json>): ReusePlan {
   const targets = 'nodeId' in part ? outerStepsBehind(plan.node(part.nodeId)) : [];
   const targetIds = idsOf(targets);
-  const mustRun = idsOf(reachableFrom('nodeId' in part ? [plan.node(part.nodeId)] : [], ({ callers, group }) => (group ? [group, ...callers] : callers)));
+  const mustRun = idsOf(
+    reachableFrom('nodeId' in part ? [plan.node(part.nodeId)] : [], ({ callers, group }) =>
+      group ? [group, ...callers] : callers,
+    ),
+  );
   const pinned = bySpan([...pins].filter(([nodeId]) => !mustRun.has(nodeId)));
   if (!base) return { known: pinned, only: part.kind === 'upTo' ? withAllBefore(targets) : undefined };
 
@@ -91,7 +95,9 @@ export function planFork(base: Base, agentSpan: string, iteration: number): Reus
   const cut = keys.findIndex(isLater);
   // An agent that never came to that iteration is forked at its end.
   const begun = new Set(keys.slice(0, cut < 0 ? keys.findLastIndex((key) => isWithin(key, agentSpan)) + 1 : cut));
-  const begunNodes = new Set([...begun].map((key) => base.trace.spans.get(key)).map((span) => span?.inMain && span.subject.nodeId));
+  const begunNodes = new Set(
+    [...begun].map((key) => base.trace.spans.get(key)).map((span) => span?.inMain && span.subject.nodeId),
+  );
   const isSound = soundIn(base, (nodeId) => !begun.has(stepSpan(nodeId)) || isCulprit(nodeId, base.trace));
   const earlier = Array.from({ length: iteration - 1 }, (_, index) => `${agentSpan}/${index + 1}`);
   const isAsked = ({ effect, span }: Entry): boolean => effect === 'model' && isLater(span);
@@ -144,7 +150,8 @@ function isDeclined({ effect, response }: Entry): boolean {
 function startsOf(plan: Plan, { nodeId, span }: { nodeId: string; span?: string }, { spans }: Trace): string[] {
   if (span) return [span];
   const node = plan.node(nodeId);
-  const calls = node.step && !node.group ? [] : [...spans.values()].filter((each) => each.inMain && each.subject.nodeId === nodeId);
+  const calls =
+    node.step && !node.group ? [] : [...spans.values()].filter((each) => each.inMain && each.subject.nodeId === nodeId);
   return calls.length > 0 ? calls.map(({ key }) => key) : outerStepsBehind(node).map(spanOf);
 }
 
@@ -160,7 +167,9 @@ function atOrAfter(starts: string[], plan: Plan, { trace, file }: Base): (span: 
     const { role, name } = span.subject;
     if (role === 'iteration') lastKept.set(span.parent, Math.min(Number(name), lastKept.get(span.parent) ?? Infinity));
     if (role !== 'step' || span.parent === rootSpan) continue;
-    const flows = span.inMain ? [plan.flow] : file.flows.filter(({ id, published }) => published && id === span.subject.flowId);
+    const flows = span.inMain
+      ? [plan.flow]
+      : file.flows.filter(({ id, published }) => published && id === span.subject.flowId);
     for (const later of laterBeside(span, flows)) roots.add(later);
   }
   return (span) =>
@@ -200,7 +209,12 @@ function idsOf(nodes: Iterable<PlanNode>): Set<string> {
 
 /** The span of a step that no call lies around. */
 function spanOf(step: PlanNode): string {
-  return stepSpan([step, ...groupsAround(step)].map(({ node }) => node.id).reverse().join('/'));
+  return stepSpan(
+    [step, ...groupsAround(step)]
+      .map(({ node }) => node.id)
+      .reverse()
+      .join('/'),
+  );
 }
 
 /** A group around one of the steps runs only as far as that step. Any other runs whole. */

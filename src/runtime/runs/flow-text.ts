@@ -5,7 +5,10 @@ import { isObject, type Json } from '../../core/json.ts';
 export function flowText(file: FlowFile): string {
   const parts = file.flows.flatMap(({ name: flow, version, nodes, edges }) => [
     `# ${flow}${version ? ` v${version}` : ''}`,
-    ...nodes.map(({ name, config, position: _position, folded: _folded, ...rest }) => `## ${name}\n${readable({ ...config, ...rest })}`),
+    ...nodes.map(
+      ({ name, config, position: _position, folded: _folded, ...rest }) =>
+        `## ${name}\n${readable({ ...config, ...rest })}`,
+    ),
     ...edges.map(({ from, to, port }) => `${from}${port ? `:${port}` : ''} → ${to}`),
   ]);
   return parts.join('\n');

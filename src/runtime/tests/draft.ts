@@ -1,8 +1,8 @@
-import { isStepSpan, stepOf } from '../recording/reuse-plan.ts';
 import type { Turn } from '../../core/agent/conversation.ts';
 import { FlowError } from '../../core/failure.ts';
 import type { Program } from '../../core/flow/program.ts';
 import { isWithin } from '../recording/entry.ts';
+import { isStepSpan, stepOf } from '../recording/reuse-plan.ts';
 import type { RunData } from '../runs/run-data.ts';
 import { errors } from './errors.ts';
 import { packTurns, type FlowTest, type RecordedTurn } from './format.ts';
@@ -47,7 +47,8 @@ function turnOf({ recording, result, trace }: RunData, unanswered: Turn[] | unde
   const { inputs = {}, defaults, region, message } = start;
   // A member's pin is not under its span's key, since it holds for every run of its group.
   const isPin = (span: string): boolean =>
-    trace.spans.get(span)?.subject.role === 'step' || (isStepSpan(span) && trace.nodes.get(stepOf(span))?.subject.member === true);
+    trace.spans.get(span)?.subject.role === 'step' ||
+    (isStepSpan(span) && trace.nodes.get(stepOf(span))?.subject.member === true);
   const pins = known.filter(([span]) => isPin(span));
   return {
     unanswered,

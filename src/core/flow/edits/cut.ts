@@ -32,7 +32,12 @@ export function isExtractable({ step, kind }: PlanNode): boolean {
 /** Throws with the reason if these nodes cannot be taken out as one. */
 export function findCut(plan: Plan, ids: readonly string[]): Cut {
   const chosen = new Set(ids.flatMap((id) => plan.byId.get(id) ?? []).filter(isExtractable));
-  const held = withDocked(plan, [...chosen].flatMap((step) => step.uses.filter((used) => used.group === step || !used.step).map(({ node }) => node.id)));
+  const held = withDocked(
+    plan,
+    [...chosen].flatMap((step) =>
+      step.uses.filter((used) => used.group === step || !used.step).map(({ node }) => node.id),
+    ),
+  );
   const steps = plan.nodes.filter((planNode) => chosen.has(planNode) && !(planNode.group && held.has(planNode)));
   const [firstStep] = steps;
   if (!firstStep) refuse(errors.extractNothing());

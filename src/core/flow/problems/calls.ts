@@ -19,7 +19,10 @@ export function checkCalls(inspection: Inspection): void {
   const { plan, report } = inspection;
   const order = sortTopologically(plan.nodes, ({ uses }) => uses);
   const groups = plan.nodes.filter(isGroup);
-  const cycle = findCycle(plan.nodes, order, (used) => [...used.callers, ...groups.filter(({ uses }) => uses.includes(used))]);
+  const cycle = findCycle(plan.nodes, order, (used) => [
+    ...used.callers,
+    ...groups.filter(({ uses }) => uses.includes(used)),
+  ]);
   if (cycle) report(cycle[0], { at: ['uses'], failure: problemTexts.callCycle({ nodes: describeCycle(cycle) }) });
 
   const tools = plan.nodes.filter((planNode) => isTool(planNode) && !planNode.kind?.offers);

@@ -39,7 +39,8 @@ export function findProblems(plan: Plan, findPlan: FindPlan, outerCheck?: OuterC
   const report = (planNode: PlanNode, { whenRun, ...finding }: Finding): void => {
     if (isUnused(planNode, finding)) return;
     const { node, active, kind, step } = planNode;
-    const endsEveryRun = step && gateOf(planNode) === '' && (node.onError ?? 'stopWorkflow') === 'stopWorkflow';
+    const endsEveryRun =
+      step && !planNode.group && gateOf(planNode) === '' && (node.onError ?? 'stopWorkflow') === 'stopWorkflow';
     const warning = finding.warning ?? (whenRun ? !endsEveryRun : !active && kind !== undefined);
     const failure = withCorrection(finding.failure, { plan, findPlan, reader: planNode });
     problems.push({ ...finding, failure, warning, flowId: plan.flow.id, nodeId: node.id });

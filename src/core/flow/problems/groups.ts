@@ -59,15 +59,21 @@ export function checkMembers(group: PlanNode, { report }: Inspection): void {
     const outsider = [...reachableFrom(member.callers, ({ callers, group }) => (group ? [] : callers))].find(
       (caller) => (caller.step || caller.group) && !groupsAround(caller).includes(group),
     );
-    if (outsider) report(outsider, { at, failure: groupProblems.usedOutside({ caller: outsider.node.name, group: name, node }) });
+    if (outsider)
+      report(outsider, { at, failure: groupProblems.usedOutside({ caller: outsider.node.name, group: name, node }) });
   }
 }
 
 /** A member's read of `caller` needs an input that the group has, or is always passed. */
-export function checkGroupInput(group: PlanNode, { reference, at }: PlacedReference, findPlan: FindPlan): Finding | undefined {
+export function checkGroupInput(
+  group: PlanNode,
+  { reference, at }: PlacedReference,
+  findPlan: FindPlan,
+): Finding | undefined {
   const [key] = reference.path;
   if (typeof key !== 'string' || Object.hasOwn(group.node.inputs, key)) return undefined;
-  const passed = !group.step && group.callers.every((caller) => Object.hasOwn(argumentsOf(group, caller, findPlan), key));
+  const passed =
+    !group.step && group.callers.every((caller) => Object.hasOwn(argumentsOf(group, caller, findPlan), key));
   const failure = groupProblems.noInput({ reference: `{{${formatTarget(reference)}}}`, group: group.node.name, key });
   return passed ? undefined : { at, failure, whenRun: true };
 }
@@ -80,5 +86,9 @@ export function readFromOutside(reference: Target, source: PlanNode, step: PlanN
   if (!group) return undefined;
   const way = [source, ...groups.slice(0, depth)].map(({ node }) => node.id).reverse();
   const correct = formatTarget({ root: group.node.id, byName: false, path: [...way, ...reference.path] });
-  return groupProblems.readOutside({ reference: `{{${formatTarget(reference)}}}`, group: group.node.name, correct: `{{${correct}}}` });
+  return groupProblems.readOutside({
+    reference: `{{${formatTarget(reference)}}}`,
+    group: group.node.name,
+    correct: `{{${correct}}}`,
+  });
 }

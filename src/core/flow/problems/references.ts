@@ -11,10 +11,11 @@ import { isUnknown } from '../corrections.ts';
 import { problemTexts, typeNames } from '../errors.ts';
 import type { Slot } from '../json-schema.ts';
 import { originsOf } from '../origins.ts';
-import { setupOf, stepsBehind, type FindPlan, type PlanNode } from '../plan.ts';
+import { declaredOutputs, stepsBehind, type FindPlan, type PlanNode } from '../plan.ts';
 import type { PlacedReference } from '../prepare.ts';
 import { callersWithout } from './calls.ts';
 import type { Inspection } from './find.ts';
+import { checkGroupInput, groupProblems, readFromOutside } from './groups.ts';
 
 const ownRoots = ['inputs', 'caller', 'credentials'] as const;
 
@@ -67,7 +68,7 @@ function checkFallback(planNode: PlanNode, { reference, at }: PlacedReference, {
 
 /** The parts of a node's output, the error of a handled failure included; undefined when only a run can tell. */
 export function outputsOf(planNode: PlanNode, findPlan: FindPlan): Slot[] | undefined {
-  const slots = planNode.kind?.outputs?.(setupOf(planNode, findPlan));
+  const slots = declaredOutputs(planNode, findPlan);
   const mayFail = (planNode.node.onError ?? 'stopWorkflow') !== 'stopWorkflow' || !planNode.step;
   return slots && mayFail
     ? [...slots, { name: 'error', type: 'object', fields: [{ name: 'message', type: 'text' }] }]
@@ -96,6 +97,12 @@ function checkOwnValue(
   if (mayLack(reference, 0) || !planNode.active) return undefined;
   const { node, step } = planNode;
   const [key] = reference.path;
+  const lacks = typeof key === 'string' && (at[0] === 'inputs' || !Object.hasOwn(node.inputs, key));
+  if (planNode.group && step && at[0] !== 'tool') {
+    if (reads(reference, 'caller')) return checkGroupInput(planNode.group, { reference, at }, findPlan);
+    const correct = `{{${formatTarget({ ...reference, root: 'caller' })}}}`;
+    if (lacks) return { at, failure: groupProblems.ownInputs({ reference: quote(reference), correct }) };
+  }
   if (reads(reference, 'caller') || at[0] === 'inputs') {
     if (step && at[0] !== 'tool') return { at, failure: problemTexts.noCaller({ reference: quote(reference) }) };
     if (reads(reference, 'caller') || typeof key !== 'string') return undefined;
@@ -124,7 +131,9 @@ function checkNodeValue(
   if (unconnected)
     return {
       at,
-      failure: problemTexts.notUpstream({ reference: quote(reference), node, step: unconnected.node.name }),
+      failure:
+        readFromOutside(reference, source, unconnected, plan) ??
+        problemTexts.notUpstream({ reference: quote(reference), node, step: unconnected.node.name }),
     };
 
   if (reference.path.length === 0 || reference.fallback !== undefined) return undefined;
