@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import { readFlowData } from './adapters/flow-file/read.ts';
 import { errors } from './adapters/host/errors.ts';
-import { assertKnowledgeBundled, activeNodes, connectionsOf } from './adapters/host/needs.ts';
+import { assertKnowledgeBundled, assertNeedsNoStore, activeNodes, connectionsOf } from './adapters/host/needs.ts';
 import { createNodeHost, secretCleaner, type NodeHostOptions } from './adapters/host/node-host.ts';
 import { checkOptions } from './adapters/host/options.ts';
 import { nextTask } from './adapters/host/sleep.ts';
@@ -22,6 +22,8 @@ import { runRecorded, runUnrecorded } from './runtime/run.ts';
 import { completeStart } from './runtime/start.ts';
 import type { TestReport } from './runtime/tests/run-test.ts';
 
+export { openStore } from './adapters/store/open-store.ts';
+export type { Store } from './adapters/store/store.ts';
 export type { Conversation } from './core/agent/conversation.ts';
 export type { Message, Usage } from './core/agent/message.ts';
 export type { RunEvent } from './core/engine/events.ts';
@@ -215,6 +217,7 @@ async function prepare(
   const host = createNodeHost(flow.file, options);
   if (options.replay === undefined) {
     assertConnectionsApart(flow, options);
+    if (!options.store) assertNeedsNoStore(flow);
     return { program: flow, setupFor: () => ({ host }) };
   }
   const { parseRecording, replaySetups, withModel } = await import('./runtime/recording/file.ts');

@@ -4,6 +4,7 @@ import { BatchPanel } from '../features/batch/index.ts';
 import { ChatPanel } from '../features/chat/index.ts';
 import { useFlow } from '../features/editor/index.ts';
 import { HistoryPanel, TracePanel } from '../features/history/index.ts';
+import { StatePanel } from '../features/state/index.ts';
 import { TestsPanel } from '../features/tests/index.ts';
 import { IconButton } from '../ui/controls/button.tsx';
 import { ErrorBoundary } from '../ui/error-boundary.tsx';
@@ -18,6 +19,7 @@ const panels = {
   history: HistoryPanel,
   tests: TestsPanel,
   batch: BatchPanel,
+  state: StatePanel,
 };
 
 export function Drawer({ tab }: { tab: keyof typeof panels }): ReactNode {

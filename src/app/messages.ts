@@ -12,6 +12,7 @@ export const t = defineMessages({
   history: ['History', '历史'],
   tests: ['Tests', '测试'],
   batch: ['Batch', '批量'],
+  state: ['State', '状态'],
   product: ['Tabloom', 'Tabloom'],
   palette: ['Command palette', '命令面板'],
   templates: ['Templates', '模板'],

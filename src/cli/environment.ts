@@ -1,5 +1,7 @@
-import { credentialVariable } from '../adapters/host/needs.ts';
+import { assertNeedsNoStore, credentialVariable } from '../adapters/host/needs.ts';
 import { createNodeHost, secretCleaner, type NodeHostOptions } from '../adapters/host/node-host.ts';
+import { openStore } from '../adapters/store/open-store.ts';
+import type { Store } from '../adapters/store/store.ts';
 import type { RunEvent } from '../core/engine/events.ts';
 import type { Host } from '../core/engine/host.ts';
 import type { Program } from '../core/flow/program.ts';
@@ -29,11 +31,26 @@ export function commandHost(
   program: Program,
   { demo, approve, model }: Flags,
   isLive: boolean,
+  store?: Store,
 ): { host: Host; clean: Clean } {
   if (isLive && !demo && model) reportOverride(program, model);
   else if (isLive && !demo) assertConnectionsApart(program);
-  const options = { ...connectionsFor(program), demo, approve, credentials: credentialsFor(program.file, isLive) };
+  const options = {
+    ...connectionsFor(program),
+    demo,
+    approve,
+    store,
+    credentials: credentialsFor(program.file, isLive),
+  };
   return { host: createNodeHost(program.file, options), clean: secretCleaner(options) };
+}
+
+/** The store that --store names. It is tried at once, so that a wrong one is refused before anything is spent. */
+export async function commandStore(program: Program, place: string | undefined): Promise<Store | undefined> {
+  if (place === undefined) assertNeedsNoStore(program);
+  const store = place === undefined ? undefined : openStore(place);
+  await store?.get('', '');
+  return store;
 }
 
 /** Aborts at the first Ctrl+C, or when the terminal closes. A second Ctrl+C ends the process at once. */
@@ -72,8 +89,9 @@ export class Runner {
     program: Program,
     private readonly flags: Flags,
     replayed: Recording | undefined,
+    store: Store | undefined,
   ) {
-    const { host, clean } = commandHost(program, flags, !replayed);
+    const { host, clean } = commandHost(program, flags, !replayed, store);
     this.program = withModel(program, flags.model ?? replayed?.model);
     this.setupFor = replayed ? replaySetups(replayed, host, clean) : () => ({ host });
     this.clean = clean;

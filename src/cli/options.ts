@@ -9,6 +9,7 @@ export const usage = `Usage:
     --model NAME          one model for every node, overriding their own
     --demo                use the scripted demo model
     --approve TOOL        approve calls to this tool (repeatable); others are declined
+    --store PLACE         keep user and flow state in this folder, or at this redis:// URL
     --json                print each run as one line of JSON
     --record FILE         keep every request and its answer
     --keep-secrets        leave what looks like a secret in the recording
@@ -40,6 +41,7 @@ const options = {
   model: { type: 'string' },
   demo: { type: 'boolean' },
   approve: { type: 'string', multiple: true },
+  store: { type: 'string' },
   json: { type: 'boolean' },
   record: { type: 'string' },
   'keep-secrets': { type: 'boolean' },

@@ -5,7 +5,7 @@ import type { JsonObject } from '../core/json.ts';
 import type { Start } from '../runtime/recording/entry.ts';
 import type { RecordedRun, Recording } from '../runtime/recording/file.ts';
 import { runRecorded, runUnrecorded } from '../runtime/run.ts';
-import { Runner } from './environment.ts';
+import { commandStore, Runner } from './environment.ts';
 import { openFlow } from './open-flow.ts';
 import { exitCodes, type Flags } from './options.ts';
 import { showProgress, printResult } from './progress.ts';
@@ -21,7 +21,8 @@ export async function run(path: string, flags: Flags): Promise<number> {
   const replaced = inputs && Object.keys(inputs).find((name) => given[name] !== inputs[name]);
   if (replaced) throw new Error(`--message and --input both give the field "${replaced}". Leave out one of them.`);
   if (flags.record !== undefined) await checkRecordingPath(flags.record, [path, flags.rows]);
-  const runner = new Runner(program, flags, replayed);
+  const store = replayed ? undefined : await commandStore(program, flags.store);
+  const runner = new Runner(program, flags, replayed, store);
   if (flags.rows !== undefined) return (await import('./rows.ts')).runTable(runner, path, given, flags);
   return runTurns(runner, turnsOf(program.main, inputs, flags.message, replayed), flags);
 }

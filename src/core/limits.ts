@@ -18,6 +18,9 @@ export const limits = {
   httpBytes: 25 * 1024 * 1024,
   toolResultChars: 20_000,
   modelRequests: 6,
+  stateKeyChars: 10_000,
+  /** Of one value, as JSON. */
+  stateValueChars: 1_000_000,
   /** Timers overflow above this and fire at once. */
   timerMs: 2 ** 31 - 1,
 } as const;

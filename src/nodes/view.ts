@@ -38,6 +38,8 @@ export interface KindView {
   hints?: () => Hint[];
   /** The palette offers it as a tool: as well as a step, or only as a tool. */
   asTool?: 'also' | 'only';
+  /** Tools of this kind that work together, which one click gives to an agent. */
+  toolSet?: () => { label: string; hint: string; tools: Partial<FlowNode>[] };
   /** A new one follows every path that leads nowhere yet. */
   joins?: boolean;
   /** A step's constant inputs are only examples, as from a pasted command. When it becomes a tool, the model fills them. */

@@ -20,8 +20,10 @@ const firstTables = [
   'secrets',
 ] as const;
 
+const secondTables = ['tests', 'state'] as const;
+
 /** Each holds records with an `id`, and is indexed by their `ownerId`: the flow, base or batch that they belong to. */
-export const tableNames = [...firstTables, 'tests'] as const;
+export const tableNames = [...firstTables, ...secondTables] as const;
 
 export type TableName = (typeof tableNames)[number];
 
@@ -37,7 +39,7 @@ function createTable(database: IDBPDatabase, name: TableName): void {
  */
 const migrations: Migration[] = [
   (database) => firstTables.forEach((name) => createTable(database, name)),
-  (database) => createTable(database, 'tests'),
+  (database) => secondTables.forEach((name) => createTable(database, name)),
 ];
 
 export const databaseVersion = migrations.length;

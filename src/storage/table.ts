@@ -81,7 +81,7 @@ export async function putNext<T extends Keyed>(
 
 /** By table, the tables whose records it owns. */
 const owned: Partial<Record<TableName, TableName[]>> = {
-  flows: ['versions', 'conversations', 'runs', 'traces', 'pins', 'batches'],
+  flows: ['versions', 'conversations', 'runs', 'traces', 'pins', 'state', 'batches'],
   batches: ['batchRows'],
   knowledgeBases: ['knowledgeFiles'],
   runs: ['traces'],

@@ -3,7 +3,7 @@ import type { Path } from '../core/json.ts';
 import { createPreference } from '../storage/preferences.ts';
 import { documentStore } from './document.ts';
 
-export const drawerTabs = ['chat', 'trace', 'history', 'tests', 'batch'] as const;
+export const drawerTabs = ['chat', 'trace', 'history', 'tests', 'batch', 'state'] as const;
 export type DrawerTab = (typeof drawerTabs)[number];
 
 interface ViewState {

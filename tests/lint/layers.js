@@ -11,6 +11,7 @@ const features = [
   'library',
   'history',
   'batch',
+  'state',
   'chat',
   'tests',
   'trace',
@@ -30,6 +31,7 @@ const withReact = ['app', 'features', 'nodes', 'ui'];
 /** Packages that only some folders may import. */
 const packages = [
   [/^idb(\/|$)/, ['storage']],
+  [/^redis$/, ['adapters']],
   [/^openai(\/|$)/, ['adapters']],
   [/^node:/, ['cli', 'adapters']],
   [/^(react|react-dom|lucide-react|@xyflow\/react|@base-ui\/react)(\/|$)|^zustand$/, withReact],

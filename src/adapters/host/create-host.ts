@@ -6,7 +6,7 @@ import type { Connection } from '../models/connection.ts';
 import { sleep } from './sleep.ts';
 
 /** What differs between the page, the command and the library. */
-export type HostParts = Pick<EffectHandlers, 'code' | 'knowledge' | 'approve'> & {
+export type HostParts = Pick<EffectHandlers, 'code' | 'knowledge' | 'state' | 'approve'> & {
   /** The connection of that name, or the default one. Throws if there is none: the demo model never stands in. */
   connection: (name: string | undefined) => Connection | 'demo';
   network: Network;
@@ -17,7 +17,7 @@ const demo = onDemand(() => import('../models/demo/demo-model.ts'));
 const http = onDemand(() => import('../http/send.ts'));
 const mcp = onDemand(() => import('../mcp/tools.ts'));
 
-export function createHost({ connection, network, code, knowledge, approve }: HostParts): Host {
+export function createHost({ connection, network, code, knowledge, state, approve }: HostParts): Host {
   const { timeOrigin } = performance;
   return {
     async model(request, context) {
@@ -31,6 +31,7 @@ export function createHost({ connection, network, code, knowledge, approve }: Ho
     mcpCall: async (request, context) => (await mcp()).callMcpTool(network, request, context),
     code,
     knowledge,
+    state,
     approve,
     moment: async () => ({ time: new Date().toISOString(), id: newId(16) }),
     now: () => timeOrigin + performance.now(),

@@ -1,6 +1,8 @@
+import { FlowError } from '../../core/failure.ts';
 import type { PlanNode } from '../../core/flow/plan.ts';
 import { type Program, ProblemsError } from '../../core/flow/program.ts';
 import { resourcesOf } from '../../core/flow/resources.ts';
+import { errors as storeErrors } from '../store/errors.ts';
 import { errors } from './errors.ts';
 
 function variableName(name: string): string {
@@ -25,6 +27,14 @@ export function activeNodes(program: Program): PlanNode[] {
 /** The connections that these nodes name, each once. */
 export function connectionsOf(nodes: readonly PlanNode[]): string[] {
   return [...new Set(nodes.flatMap((node) => resourcesOf(node).connection || []))];
+}
+
+/** For a run that has no store: refuses it before anything is spent, if one of its nodes would ask for one. */
+export function assertNeedsNoStore(program: Program): void {
+  for (const planNode of activeNodes(program)) {
+    const { stateScope: scope = 'conversation' } = resourcesOf(planNode);
+    if (scope !== 'conversation') throw new FlowError(storeErrors.missing({ node: planNode.node.name, scope }));
+  }
 }
 
 /** Outside the page, a flow has no knowledge bases but those in its file. */

@@ -7,6 +7,8 @@ import { own } from '../../core/json.ts';
 import type { Connection } from '../models/connection.ts';
 import { carriedSecrets } from '../secrets/new-credential.ts';
 import { recordCleaner } from '../secrets/records.ts';
+import { errors as storeErrors } from '../store/errors.ts';
+import { accessState, type Store } from '../store/store.ts';
 import { createHost } from './create-host.ts';
 import { errors } from './errors.ts';
 import { toApproval } from './options.ts';
@@ -23,6 +25,8 @@ export interface NodeHostOptions {
   credentials?: Record<string, { value: string; origins: string[] }>;
   /** The names of the tools to approve, or a function that decides each call. Without it, every call is declined. */
   approve?: string[] | ((request: ApprovalRequest) => boolean | Approval | Promise<boolean | Approval>);
+  /** Keeps `user` and `flow` state. */
+  store?: Store;
   /** What a relative URL resolves against. Default: the packaged page, with its samples. */
   base?: URL;
 }
@@ -56,6 +60,10 @@ export function createNodeHost(file: FlowFile, options: NodeHostOptions): Host {
     },
     code: async (request, context) => (await sandbox()).runCode(request, context),
     knowledge: async (request, context) => (await knowledgeOf(file))(request, context),
+    async state(request) {
+      if (!options.store) throw new FlowError(storeErrors.missing({ node: file.flows[0].name, scope: request.scope }));
+      return accessState(options.store, file.flows[0].id, request);
+    },
     approve: async (request) =>
       toApproval(Array.isArray(approve) ? approve.includes(request.tool) : await approve(request)),
   });

@@ -33,12 +33,14 @@ const shared = {
   demo: z.boolean(),
   credentials: z.record(text, z.strictObject({ value: text, origins: z.array(text) })),
   approve: z.union([z.array(text), callback]),
+  store: z.object({ get: callback, set: callback, delete: callback, entries: callback }),
   base: z.unknown(),
   signal: z.unknown(),
 };
 const recording = { record: z.boolean(), keepSecrets: z.boolean(), replay: z.unknown() };
 const start = { inputs: z.nullable(z.object({})), message: text };
-const conversation = z.nullable(z.object({ turns: z.array(z.unknown()) }));
+const state = z.optional(z.object({}));
+const conversation = z.nullable(z.object({ userId: z.optional(text), state, turns: z.array(z.object({ state })) }));
 
 const kind = z.looseObject({ kind: text.check(z.minLength(1)), config: z.instanceof(z.core.$ZodType), run: callback });
 

@@ -9,10 +9,12 @@ export type Turn = {
   answer: string | null;
   /** The messages of each node with a memory that ran in this turn, by node id. */
   memory: Record<string, Message[]>;
+  /** The conversation state that this turn set, with null for what it deleted. */
+  state?: JsonObject;
 };
 
-/** Plain JSON, so that it can be stored and continued. */
-export type Conversation = { id: string; userId?: string; turns: Turn[] };
+/** Plain JSON, so that it can be stored and continued. `state` is what was set before the first of its `turns`. */
+export type Conversation = { id: string; userId?: string; state?: JsonObject; turns: Turn[] };
 
 export interface Memory {
   /** The earlier turns as one node knows them. Each opens with a user's message and ends with an answer. */

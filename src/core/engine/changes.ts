@@ -2,11 +2,17 @@ import { FlowError, toFailure } from '../failure.ts';
 import { canonical } from '../json.ts';
 import { errors } from './errors.ts';
 import { isUnsent, type Approval, type EffectName, type HttpRequest, type HttpResponse } from './host.ts';
+import type { StateRequest } from './state.ts';
 
 /** Whatever an MCP server says of a tool is a hint, not a promise, so every call counts. */
 export function isChange(effect: EffectName, request: unknown): boolean {
   const isRead = (): boolean => ['GET', 'HEAD', 'OPTIONS'].includes((request as HttpRequest).method);
   return effect === 'mcpCall' || (effect === 'http' && !isRead());
+}
+
+/** A retry writes state again, so that later reads agree with it. It must not write something else, or it could count twice. */
+export function writesState(effect: EffectName, request: unknown): boolean {
+  return effect === 'state' && (request as StateRequest).value !== undefined;
 }
 
 export type Send = (signal: AbortSignal) => Promise<unknown>;
@@ -72,7 +78,7 @@ export class Ledger {
     const others = earlier ? [earlier] : effect === 'approve' ? [] : unclaimed.at(place);
     if (others.length > 0) await Promise.allSettled(others.map(({ outcome }) => outcome));
     signal.throwIfAborted();
-    if (earlier?.stands) return unclaimed.outcomeOf(earlier);
+    if (earlier?.stands && effect !== 'state') return unclaimed.outcomeOf(earlier);
     if (!earlier && effect !== 'approve' && unclaimed.at(place).some(({ stands }) => stands))
       this.reject((this.refusal ??= new FlowError(errors.differentChange({ node }))));
     if (this.refusal) throw this.refusal;
@@ -97,7 +103,7 @@ export class Ledger {
     } catch (error) {
       const cause = toFailure(error);
       const refused = isUnsent(cause) || /^mcpClient\.(tool|unauthorized|server)$/.test(cause.code);
-      entry.stands = effect !== 'approve' && !unsafe && !refused;
+      entry.stands = effect !== 'approve' && effect !== 'state' && !unsafe && !refused;
       const isNew = entry.stands && cause.code !== 'run.notResent' && !(error instanceof FlowError && error.fatal);
       throw isNew ? new FlowError(errors.notResent({ cause })) : error;
     }

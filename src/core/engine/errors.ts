@@ -58,6 +58,14 @@ export const errors = defineErrors('run', {
     'The flow has no input named "{name}". Its inputs are: {fields}.',
     '工作流没有名为“{name}”的输入。现有输入：{fields}。',
   ],
+  noUser: [
+    'State that is kept for a user needs the chat’s userId, and this run has none. Send a message with the input userId, or keep the value for the conversation or the flow.',
+    '按用户保存的状态需要聊天的 userId，而本次运行没有。请在发送消息时提供 userId 输入，或改为按对话或工作流保存。',
+  ],
+  stateWithoutChat: [
+    'This run is not part of a conversation, so the value is forgotten when it ends. To keep it between runs, choose the scope "flow".',
+    '本次运行不属于任何对话，因此该值会在运行结束后丢弃。如需在多次运行之间保留，请把保存范围设为“工作流”。',
+  ],
   noTextField: [
     'This flow cannot take a message: it has neither a Chat trigger nor a text field.',
     '此工作流无法接收消息：它既没有聊天触发器，也没有文本字段。',

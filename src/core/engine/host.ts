@@ -2,6 +2,7 @@ import type { AssistantMessage, Message, ToolSpec, Usage } from '../agent/messag
 import type { Failure } from '../failure.ts';
 import type { Json, JsonObject, Path } from '../json.ts';
 import type { Escape } from '../text.ts';
+import type { StateRequest } from './state.ts';
 
 export type ModelRequest = {
   /** A connection's name. Unset means the user's default one. */
@@ -126,6 +127,7 @@ export interface Effects {
   mcpTools: { request: McpServer; response: ToolSpec[] };
   mcpCall: { request: McpServer & { name: string; arguments: JsonObject; integers?: Path[] }; response: Json };
   approve: { request: ApprovalRequest; response: Approval };
+  state: { request: StateRequest; response: { value: Json } };
   /** The time as ISO text, and a fresh id. */
   moment: { request: null; response: { time: string; id: string } };
 }

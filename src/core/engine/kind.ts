@@ -128,6 +128,8 @@ export interface ResourceSettings<Key = string> {
   /** The id and the version of the published flow that it calls. */
   subflow?: Key;
   version?: Key;
+  /** The scope of the state that it reads or writes. */
+  stateScope?: Key;
 }
 
 export interface NodeKind<Config = unknown, Key extends string = string> {

@@ -13,6 +13,7 @@ import { inRegion, type Host, type Region } from './host.ts';
 import type { FlowStart } from './kind.ts';
 import { Span } from './span.ts';
 import { toJson, triggerInputs } from './start.ts';
+import { RunState } from './state.ts';
 
 export interface RunOptions {
   host: Host;
@@ -73,6 +74,7 @@ export class Run {
   private readonly startedAt: number;
   private readonly detached: Promise<void>[] = [];
   private readonly memories = new Map<string, Message[]>();
+  private readonly state: RunState;
   private marks: Redactions | undefined;
   private deliver: ((result: RunResult) => void) | undefined;
 
@@ -93,7 +95,8 @@ export class Run {
       }
     };
     const { name, id: flowId } = main.flow;
-    this.span = Span.root(inRegion(host, region), emit, rootSpan, { role: 'flow', name, flowId });
+    this.state = new RunState(main, options);
+    this.span = Span.root(this.state.around(inRegion(host, region)), emit, rootSpan, { role: 'flow', name, flowId });
     this.frame = new Frame(this, main, this.span, this.start, 0);
   }
 
@@ -206,6 +209,11 @@ export class Run {
     const { message, conversation } = this.start.chat;
     const answer = output ? answerText(output, this.program.main.flow, this.program.kinds) : null;
     const memory = Object.fromEntries([...this.memories].map(([nodeId, messages]) => [nodeId, [...messages]]));
-    return { conversation: { ...conversation, turns: [...conversation.turns, { message, answer, memory }] } };
+    return {
+      conversation: {
+        ...conversation,
+        turns: [...conversation.turns, { message, answer, memory, ...this.state.ofTurn() }],
+      },
+    };
   }
 }

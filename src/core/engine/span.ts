@@ -4,7 +4,7 @@ import { checkFinite } from '../flow/shape.ts';
 import { exceedsDepth } from '../json.ts';
 import { limits } from '../limits.ts';
 import { TimeSlicer } from '../time-slicer.ts';
-import { isChange, type Change, type Send } from './changes.ts';
+import { isChange, writesState, type Change, type Send } from './changes.ts';
 import { errors } from './errors.ts';
 import type { Ending, EventBody, RunEvent, Subject } from './events.ts';
 import type { EffectContext, EffectHandlers, EffectName, Effects, Host, Progress } from './host.ts';
@@ -184,7 +184,15 @@ export class Span {
 
   private throughTries(effect: EffectName, request: unknown, send: Send): Send {
     const { tries, guarded, unsafe, subject } = this;
-    if (tries.length === 0 || !(effect === 'approve' || isChange(effect, request) || (effect === 'http' && guarded)))
+    if (
+      tries.length === 0 ||
+      !(
+        effect === 'approve' ||
+        isChange(effect, request) ||
+        writesState(effect, request) ||
+        (effect === 'http' && guarded)
+      )
+    )
       return send;
     const change = { effect, request, place: this.place(), node: subject.name, unsafe };
     return tries.reduce((outer, through) => through(change, outer), send);

@@ -5,10 +5,12 @@ import { describePlace } from '../flow/shape.ts';
 import type { Json, JsonObject, Path } from '../json.ts';
 import { limits } from '../limits.ts';
 import { errors } from './errors.ts';
+import { userField } from './state.ts';
 
 /** The values for a flow's triggers. Without a Chat trigger, a message fills the first text field. */
 export function triggerInputs(plan: Plan, inputs: JsonObject, message: string | undefined): JsonObject {
   const names = new Set(plan.fields.map(({ name }) => name));
+  if (plan.startedBy === 'chat') names.add(userField);
   const unknown = Object.keys(inputs).find((name) => !names.has(name));
   if (unknown !== undefined)
     throw new FlowError(errors.unknownInput({ name: unknown, fields: [...names].join(', ') || '—' }));

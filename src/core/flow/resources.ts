@@ -1,5 +1,6 @@
 import type { CredentialRef } from '../engine/host.ts';
 import type { NodeKind, ResourceSettings } from '../engine/kind.ts';
+import type { StateScope } from '../engine/state.ts';
 import type { Template } from '../references/template.ts';
 
 /** What a node names outside its flow. Each is unset if the kind has no such setting, and empty if none is chosen. */
@@ -12,6 +13,7 @@ export interface Resources {
   knowledgeBase?: string;
   /** Without a version, the latest published one. */
   subflow?: { id: string; version?: number };
+  stateScope?: StateScope;
 }
 
 const none: Resources = {};
@@ -19,7 +21,7 @@ const none: Resources = {};
 /** `config` is the parsed one, so that a setting's default counts too. */
 export function resourcesOf({ kind, config }: { kind: NodeKind | undefined; config: unknown }): Resources {
   if (!kind?.resources) return none;
-  const { url, credential, connection, model, knowledgeBase, subflow, version } = kind.resources;
+  const { url, credential, connection, model, knowledgeBase, subflow, version, stateScope } = kind.resources;
   const read = <T>(key: string | undefined, unchosen?: T): T | undefined =>
     key === undefined ? undefined : ((config as Record<string, T | undefined>)[key] ?? unchosen);
   const id = read(subflow, '');
@@ -30,6 +32,7 @@ export function resourcesOf({ kind, config }: { kind: NodeKind | undefined; conf
     model: read(model, ''),
     knowledgeBase: read(knowledgeBase, ''),
     subflow: id === undefined ? undefined : { id, version: read(version) },
+    stateScope: read(stateScope),
   };
 }
 

@@ -18,6 +18,7 @@ export const t = defineMessages({
   history: ['Open the history', '打开运行历史'],
   tests: ['Open the tests', '打开测试'],
   batch: ['Open the batch', '打开批量运行'],
+  state: ['Open the state', '打开状态'],
   appearance: ['Appearance', '外观'],
   light: ['Light theme', '浅色主题'],
   dark: ['Dark theme', '深色主题'],

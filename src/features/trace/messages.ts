@@ -52,6 +52,7 @@ export const t = defineMessages({
   effectHttp: ['HTTP request', 'HTTP 请求'],
   effectCode: ['Code', '代码'],
   effectKnowledge: ['Knowledge search', '知识库检索'],
+  effectState: ['State', '状态'],
   effectMcpTools: ['MCP tool list', 'MCP 工具列表'],
   effectMcpCall: ['MCP call', 'MCP 调用'],
   effectApprove: ['Approval', '审批'],

@@ -120,6 +120,7 @@ const effectTitles = {
   http: 'effectHttp',
   code: 'effectCode',
   knowledge: 'effectKnowledge',
+  state: 'effectState',
   mcpTools: 'effectMcpTools',
   mcpCall: 'effectMcpCall',
   approve: 'effectApprove',

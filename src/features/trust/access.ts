@@ -1,3 +1,4 @@
+import type { StateScope } from '../../core/engine/state.ts';
 import type { Flow } from '../../core/flow/types.ts';
 import { Template } from '../../core/references/template.ts';
 import { credentialsOf, nodeResources } from '../../nodes/resources.ts';
@@ -11,6 +12,7 @@ export interface Access {
   connections: Set<string>;
   credentials: Set<string>;
   bases: Set<string>;
+  stateScopes: Set<StateScope>;
 }
 
 /** Counts unconnected nodes too, since one can be tried alone or wired in later. */
@@ -21,9 +23,10 @@ export function accessOf(flows: Flow[], base: string): Access {
     connections: new Set(),
     credentials: new Set(),
     bases: new Set(),
+    stateScopes: new Set(),
   };
   for (const node of flows.flatMap(({ nodes }) => nodes)) {
-    const { url = '', connection, knowledgeBase } = nodeResources(node);
+    const { url = '', connection, knowledgeBase, stateScope } = nodeResources(node);
     const address = url instanceof Template ? url : new Template(url);
     const origins = possibleOrigins(address, base);
     if (origins.length > 1 || (address.varies && !origins[0])) access.openEnded.add(node.name);
@@ -31,6 +34,7 @@ export function accessOf(flows: Flow[], base: string): Access {
     for (const name of credentialsOf(node)) access.credentials.add(name);
     if (connection !== undefined) access.connections.add(connection);
     if (knowledgeBase) access.bases.add(knowledgeBase);
+    if (stateScope) access.stateScopes.add(stateScope);
   }
   return access;
 }

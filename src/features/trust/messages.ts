@@ -22,6 +22,10 @@ export const t = defineMessages({
   yours: ['Already in your library', '你的工作流库中已有'],
   imported: ['From outside', '来自外部'],
   knowledge: ['Knowledge', '知识库'],
+  state: ['State that it reads or changes', '将读取或修改的状态'],
+  conversationState: ['The conversation’s', '对话的状态'],
+  userState: ['Each user’s', '各用户的状态'],
+  flowState: ['The whole flow’s', '整个工作流的状态'],
   embeddedBy: ['Queries go to “{name}”', '查询会发送到“{name}”'],
   trust: ['Trust and run', '信任并运行'],
 });

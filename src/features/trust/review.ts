@@ -75,6 +75,7 @@ async function describe(access: Access): Promise<Omit<Findings, 'subflows'>> {
       const origins = credentials.find((each) => each.name === name)?.origins.join(', ');
       return { name, detail: origins ? t('onlyTo', { origins }) : t(origins === '' ? 'nowhere' : 'absent') };
     }),
+    state: [...access.stateScopes].map((scope) => ({ name: t(`${scope}State`) })),
     knowledge: bases
       .filter(({ id }) => access.bases.has(id))
       .map(({ name, embeddings }) => ({

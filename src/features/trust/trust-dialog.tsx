@@ -1,11 +1,18 @@
-import { BookOpen, Cpu, Globe, KeyRound, TriangleAlert, Workflow } from 'lucide-react';
+import { BookOpen, Cpu, Database, Globe, KeyRound, TriangleAlert, Workflow } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Dialog } from '../../ui/overlays/dialog.tsx';
 import { t } from './messages.ts';
 
 export type Entry = { name: string; detail?: string; risky?: boolean };
 
-const icons = { hosts: Globe, connections: Cpu, credentials: KeyRound, subflows: Workflow, knowledge: BookOpen };
+const icons = {
+  hosts: Globe,
+  connections: Cpu,
+  credentials: KeyRound,
+  subflows: Workflow,
+  knowledge: BookOpen,
+  state: Database,
+};
 
 export type Findings = Record<keyof typeof icons, Entry[]>;
 

@@ -1,5 +1,6 @@
 import { historyOf } from '../../core/agent/conversation.ts';
 import { defineKind } from '../../core/engine/kind.ts';
+import { defaultUser, givenUser, userField } from '../../core/engine/state.ts';
 import { FlowError } from '../../core/failure.ts';
 import { bindFields, fieldFindings, withDefaults } from '../../core/flow/fields.ts';
 import type { Slot } from '../../core/flow/json-schema.ts';
@@ -7,7 +8,7 @@ import { input } from '../input/node.ts';
 import { errors } from './errors.ts';
 
 const message: Slot = { name: 'message', type: 'text' };
-const userId: Slot = { name: 'userId', type: 'text' };
+const userId: Slot = { name: userField, type: 'text' };
 const session: Slot[] = [
   { name: 'sessionId', type: 'text' },
   { name: 'timestamp', type: 'datetime' },
@@ -27,7 +28,8 @@ export const chatTrigger = defineKind({
   problems: ({ config, node }) => fieldFindings(config.fields, node.name, reserved),
   run({ config, start: { inputs, defaults, chat }, plan }) {
     if (!chat) throw new FlowError(errors.noMessage());
-    const { id, userId = 'user' } = chat.conversation;
+    const { id } = chat.conversation;
+    const userId = givenUser(inputs, chat.conversation) ?? defaultUser;
     const fields = withDefaults(config.fields, defaults);
     const body = { message: chat.message, userId, ...bindFields(fields, inputs, plan.flow.name) };
     return { ...body, sessionId: id, timestamp: chat.time, conversationHistory: historyOf(chat.conversation), body };

@@ -42,6 +42,8 @@ export class RepeatGuard implements Playback {
   private readonly alike = new Groups();
   /** Spans whose approval was an earlier one, which covers only what was done then. */
   private readonly preapproved = new Set<string>();
+  /** The keys that this run has really written, each also as its whole scope. */
+  private readonly written = new Set<string>();
 
   constructor(options: GuardOptions) {
     this.options = options;
@@ -57,12 +59,23 @@ export class RepeatGuard implements Playback {
   }
 
   async answer(call: Entry, { signal }: EffectContext): Promise<Entry | undefined> {
+    if (call.effect === 'state') return this.answerState(call);
     const { tape } = this;
     const entry = tape.take(this.reusable(call));
     if (entry?.effect === 'approve') this.preapproved.add(call.span);
     // An earlier try that failed is no longer in doubt once a later one has succeeded.
     if (entry?.changes && succeeded(entry)) tape.take(tape.at(call, (each) => !succeeded(each)));
     return entry ?? (call.changes ? this.confirm(call, signal) : undefined);
+  }
+
+  /** The same request gets another answer after a write, so only its own span's is reused, and none after a new write. */
+  private answerState(call: Entry): Entry | undefined {
+    const { user, key, value } = call.request;
+    const place = JSON.stringify([user, key]);
+    const entry = this.written.has(place) ? undefined : this.reusable(call);
+    if (entry?.span === call.span) return this.tape.take(entry);
+    if (value !== undefined) this.written.add(place).add(JSON.stringify([user, undefined]));
+    return undefined;
   }
 
   private reusable(call: Entry): Entry | undefined {

@@ -18,7 +18,7 @@ const failure: z.ZodMiniType<Failure> = z.object({
 
 const packedEntry: z.ZodMiniType<PackedEntry> = z.object({
   span: z.string(),
-  effect: z.enum(['model', 'http', 'code', 'knowledge', 'mcpTools', 'mcpCall', 'approve', 'moment']),
+  effect: z.enum(['model', 'http', 'code', 'knowledge', 'state', 'mcpTools', 'mcpCall', 'approve', 'moment']),
   request: z.object({
     own: jsonObject,
     base: z.optional(whole(0)),

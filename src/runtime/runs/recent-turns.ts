@@ -22,6 +22,9 @@ export function turnsInReach(plan: Plan, conversation: Conversation): Conversati
     const recalled = memory ? memoryOf(conversation, node.id, () => undefined).turns : [];
     return trimHistory(recalled, historyTokens).kept.filter(({ role }) => role === 'user').length;
   });
+  // A saved test has no run of a failed turn, and takes what that set from the run after it.
+  const failed = turns.slice(turns.findLastIndex(({ answer }) => answer !== null) + 1);
+  if (failed.some(({ state }) => state)) counts.push(failed.length);
   return turns.slice(Math.max(0, turns.length - Math.max(0, ...counts)));
 }
 

@@ -9,6 +9,7 @@ import { RepeatGuard, type GuardOptions } from '../recording/guard.ts';
 import type { Playback } from '../recording/recorder.ts';
 import { replaying } from '../recording/replay.ts';
 import { carryOver, type ReusePlan } from '../recording/reuse-plan.ts';
+import { withReadOnlyState } from '../recording/scratch-state.ts';
 import { runRecorded, type RecordedOptions } from '../run.ts';
 import { completeStart } from '../start.ts';
 import type { RunRecording } from './run-data.ts';
@@ -68,7 +69,8 @@ export function prepareRun(program: Program, request: RunRequest, context: RunCo
     report({ type: 'warning', warning: errors.editDropped() });
   }
 
-  const real = lostSecret || start.startIsRedacted ? refusingMarks(context.host) : context.host;
+  const outside = way === 'tool' ? withReadOnlyState(context.host) : context.host;
+  const real = lostSecret || start.startIsRedacted ? refusingMarks(outside) : outside;
   const host: Host = { ...real, model: (asked, effect) => (forgetEdits(effect), real.model(asked, effect)) };
   return {
     recording,
@@ -98,10 +100,10 @@ function playbackFor(
   });
 }
 
-/** Refuses to send the mark of a lost secret to a model or a knowledge search, as HTTP and MCP nodes do in every run. */
+/** Refuses to send the mark of a lost secret to a model, a knowledge search or a store, as HTTP and MCP nodes do in every run. */
 function refusingMarks(host: Host): Host {
   const refusing =
-    <Name extends EffectName>(effect: 'model' | 'knowledge', send: Effect<Name>): Effect<Name> =>
+    <Name extends EffectName>(effect: 'model' | 'knowledge' | 'state', send: Effect<Name>): Effect<Name> =>
     async (request, context) => {
       if (countMarks(request) > 0) throw fatalError(errors.lostSecret({ effect: effectNames[effect]() }));
       return send(request, context);
@@ -110,5 +112,6 @@ function refusingMarks(host: Host): Host {
     ...host,
     model: refusing<'model'>('model', host.model),
     knowledge: refusing<'knowledge'>('knowledge', host.knowledge),
+    state: refusing<'state'>('state', host.state),
   };
 }

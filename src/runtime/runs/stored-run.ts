@@ -1,6 +1,7 @@
 import { nextTask } from '../../adapters/host/sleep.ts';
-import type { Turn } from '../../core/agent/conversation.ts';
+import type { Conversation, Turn } from '../../core/agent/conversation.ts';
 import type { RunResult } from '../../core/engine/run.ts';
+import { conversationState } from '../../core/engine/state.ts';
 import { Trace } from '../../core/engine/trace.ts';
 import { FlowError } from '../../core/failure.ts';
 import { migrateFile } from '../../core/flow/migrate.ts';
@@ -46,17 +47,18 @@ export async function serializeRun(
   const repeats = new RepeatWriter(writer.identities);
   const { conversation, inputs, message } = recording.start;
   const turns = conversation?.turns.length ? turnsInReach(plan, conversation) : [];
+  const state = conversation && stateBefore(conversation, turns.length);
   const counts: Head['counts'] = [entries.length, carried.length, turns.length];
   const head: Head = {
     recording: {
       ...recording,
-      start: { ...recording.start, conversation: conversation && { ...conversation, turns: [] } },
+      start: { ...recording.start, conversation: conversation && { ...conversation, state, turns: [] } },
     },
     counts,
     // The spans hold the nodes' outputs.
     result: result && { ...result, nodes: {}, conversation: undefined },
     savedAt: Date.now(),
-    givenMarks: countMarks([recording.known, turns]),
+    givenMarks: countMarks([recording.known, state, turns]),
     typedMarks: countMarks([inputs, message]),
   };
   const lines: string[] = [];
@@ -74,6 +76,12 @@ export async function serializeRun(
   }
   await nextTask();
   return { text: lines.join('\n'), bytes };
+}
+
+/** The state that the turns before the last `count` have left. Undefined if there is none. */
+function stateBefore({ state, turns }: Conversation, count: number): JsonObject | undefined {
+  const before = conversationState({ state, turns: turns.slice(0, turns.length - count) });
+  return Object.keys(before).length > 0 ? before : undefined;
 }
 
 function readLines(text: string): unknown[] {
@@ -98,7 +106,8 @@ export function parseRun(id: string, text: string): RunData {
     .slice(0, 2)
     .map((count) => parts.splice(0, count).map((part) => unpackEntry(part as PackedEntry, reader)));
   if (start.conversation) start.conversation.turns = parts.splice(0, counts[2]) as Turn[];
-  if (countMarks([recording.known, start.conversation?.turns]) > givenMarks) recording.lostSecret = true;
+  if (countMarks([recording.known, start.conversation?.state, start.conversation?.turns]) > givenMarks)
+    recording.lostSecret = true;
   const spans = parts.map((part) => unpackSpan(part as PackedSpan, reader));
   const keys = new Set(spans.map(({ key }) => key));
   for (const span of spans) {

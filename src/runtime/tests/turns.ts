@@ -6,6 +6,7 @@ import { isSettled, type Entry, type Start } from '../recording/entry.ts';
 import { unpackRuns } from '../recording/pack.ts';
 import type { Playback } from '../recording/recorder.ts';
 import { replaying } from '../recording/replay.ts';
+import { withScratchState } from '../recording/scratch-state.ts';
 import { Tape } from '../recording/tape.ts';
 import { runRecorded, type Recorded } from '../run.ts';
 import { completeStart } from '../start.ts';
@@ -24,11 +25,16 @@ export type TurnOptions = Pick<RunOptions, 'host' | 'signal'>;
 export async function* runTurns(
   program: Program,
   test: FlowTest,
-  { host, signal }: TurnOptions,
+  { host: real, signal }: TurnOptions,
   playbackOf: (entries: Entry[]) => Playback,
 ): AsyncGenerator<RanTurn> {
   let { conversation } = test;
-  for (const turn of unpackRuns(test.turns)) {
+  const turns = unpackRuns(test.turns);
+  const host = withScratchState(
+    real,
+    turns.flatMap(({ entries }) => entries),
+  );
+  for (const turn of turns) {
     const { inputs, defaults, region, message, unanswered = [], known = {}, only } = turn;
     conversation &&= { ...conversation, turns: [...conversation.turns, ...unanswered] };
     const start = completeStart(program.main, { inputs, defaults, region, message, conversation });

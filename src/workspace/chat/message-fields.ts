@@ -1,6 +1,7 @@
+import { defaultUser, userField } from '../../core/engine/state.ts';
 import type { Plan } from '../../core/flow/plan.ts';
 import type { Field } from '../../core/flow/types.ts';
-import type { JsonObject } from '../../core/json.ts';
+import { toText, type JsonObject } from '../../core/json.ts';
 import { currentProgram } from '../analysis.ts';
 import { chatStoreOf } from './chat-state.ts';
 
@@ -17,6 +18,11 @@ export function takesMessages(plan: Plan): boolean {
 export function otherFields(plan: Plan): Field[] {
   const filled = messageField(plan);
   return plan.fields.filter(({ name }) => name !== filled?.name);
+}
+
+/** Who talks in the editor's chat while its userId field is not filled in. Nowhere else does a default count. */
+export function editorUser({ fields }: Plan): string {
+  return toText(fields.find(({ name }) => name === userField)?.default ?? '') || defaultUser;
 }
 
 /** What the user has given for those fields, without any that the flow no longer has. */

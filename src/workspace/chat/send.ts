@@ -6,11 +6,13 @@ import { defineMessages, describeFailure } from '../../i18n/messages.ts';
 import { kinds } from '../../nodes/kinds.ts';
 import { sourcesOf } from '../../runtime/runs/sources.ts';
 import { addTurn, turns, type TurnRecord } from '../../storage/conversations.ts';
+import { currentProgram } from '../analysis.ts';
 import { currentFlow } from '../document.ts';
 import { notify, reportError } from '../notices.ts';
 import { startRun } from '../runs/execute.ts';
 import type { PageRun } from '../runs/store.ts';
 import { chatStoreOf, editOf } from './chat-state.ts';
+import { editorUser } from './message-fields.ts';
 import { holdingTurn, type Transcript } from './transcript.ts';
 
 export const t = defineMessages({
@@ -27,10 +29,12 @@ export const t = defineMessages({
 export function toConversation(id: string, records: readonly TurnRecord[]): Conversation {
   return {
     id,
-    turns: records.map(({ message, output, memory }) => ({
+    userId: editorUser(currentProgram().main),
+    turns: records.map(({ message, output, state, memory }) => ({
       message,
       answer: output ? answerText(output, currentFlow(), kinds) : null,
       memory,
+      ...(state && { state }),
     })),
   };
 }
@@ -125,6 +129,7 @@ function endingOf({ id, result, trace }: PageRun): Omit<TurnRecord, 'id' | 'owne
     usage,
     demo: trace.demo,
     memory: conversation?.turns.at(-1)?.memory ?? {},
+    state: conversation?.turns.at(-1)?.state,
     ...(status === 'succeeded' ? { output, sources: sourcesOf(trace) } : { error: error ?? undefined }),
   };
 }

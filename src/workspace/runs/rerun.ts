@@ -8,6 +8,7 @@ import { bySpan, continuesRun, type Part } from '../../runtime/recording/reuse-p
 import { forkedFile, keepingForks, requestFork, type AgentSettings, type ForkPoint } from '../../runtime/runs/fork.ts';
 import { requestPart, requestReplay } from '../../runtime/runs/rerun.ts';
 import { currentProgram, planNodeOf } from '../analysis.ts';
+import { editorUser } from '../chat/message-fields.ts';
 import { currentFlow } from '../document.ts';
 import { notify } from '../notices.ts';
 import { cleanRecord } from '../settings/stored-secrets.ts';
@@ -71,10 +72,11 @@ export async function runTool(nodeId: string, args: JsonObject): Promise<PageRun
   const outputs = [...(base?.trace.nodes ?? [])].flatMap(([node, { ending }]): [string, Json][] =>
     ending?.status === 'succeeded' ? [[node, ending.output ?? null]] : [],
   );
-  const { inputs, region, startIsRedacted } = base?.recording.start ?? {};
+  const { inputs, region, startIsRedacted, conversation: earlier } = base?.recording.start ?? {};
+  const conversation = earlier ?? { id: '', userId: editorUser(program.main), turns: [] };
   return execute(program, {
     way: 'tool',
-    start: { inputs: stillDeclared(inputs), region, startIsRedacted },
+    start: { inputs: stillDeclared(inputs), region, startIsRedacted, conversation },
     // A secret that was typed into the flow is a mark in the outputs that history holds.
     lostSecret: base && (base.recording.lostSecret || countMarks(cleanRecord(base.file)) > countMarks(base.file)),
     known: bySpan([...outputs, ...pins]),

@@ -1,8 +1,10 @@
 import { FileJson } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Control } from '../../../nodes/settings.ts';
+import { views } from '../../../nodes/views.ts';
 import { Button } from '../../../ui/controls/button.tsx';
-import { removeUse, AddToolMenu } from '../../canvas/index.ts';
+import { reveal } from '../../../workspace/view.ts';
+import { addTool, asOneStep, removeUse, AddToolMenu } from '../../canvas/index.ts';
 import { openOverlay } from '../../editor/index.ts';
 import { useInspected } from '../inspected.ts';
 import { t } from '../messages.ts';
@@ -38,7 +40,26 @@ export function UsesControl({ control: { label, hint } }: { control: Control<'us
             {t('fromOpenApi')}
           </Button>
         )}
+        {tools && <ToolSets />}
       </div>
     </Group>
   );
+}
+
+/** A button for each set of tools whose kind the agent does not use yet. */
+function ToolSets(): ReactNode {
+  const { node, planNode } = useInspected();
+  return [...views].map(([kind, { icon, toolSet }]) => {
+    if (!toolSet || planNode.uses.some((used) => used.node.kind === kind)) return null;
+    const { label, hint, tools } = toolSet();
+    const add = (): void => {
+      asOneStep(() => tools.forEach((tool) => addTool(node.id, { ...tool, kind })));
+      reveal(node.id);
+    };
+    return (
+      <Button key={kind} size="sm" variant="ghost" icon={icon} title={hint} onClick={add}>
+        {label}
+      </Button>
+    );
+  });
 }

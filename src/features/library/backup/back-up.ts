@@ -75,6 +75,7 @@ const contents = {
   runs: 'history',
   traces: 'history',
   pins: 'pins',
+  state: 'state',
   batches: 'batches',
   batchRows: 'batches',
 } as const;

@@ -1,0 +1,35 @@
+import { resolve } from 'node:path';
+import { onDemand } from '../../core/cached.ts';
+import { FlowError, toFailure } from '../../core/failure.ts';
+import { errors } from './errors.ts';
+import type { Store } from './store.ts';
+
+/** A store in a folder or in Redis. Nothing is created or connected until it is first used, and it needs no closing. */
+export function openStore(place: string): Store {
+  if (/^rediss?:\/\//.test(place) && URL.canParse(place)) {
+    // Without the password, since errors show it.
+    const { protocol, host } = new URL(place);
+    return loadedOnDemand(`${protocol}//${host}`, async () => (await import('./redis.ts')).redisStore(place));
+  }
+  if (typeof place !== 'string' || place === '' || /^[a-z][\w+.-]+:\//i.test(place))
+    throw new FlowError(errors.badPlace());
+  const folder = resolve(place);
+  return loadedOnDemand(folder, async () => (await import('./folder.ts')).folderStore(folder));
+}
+
+/** Also puts the store's place into its errors. */
+function loadedOnDemand(place: string, load: () => Promise<Store>): Store {
+  const loaded = onDemand(load);
+  const using = <T>(work: (store: Store) => Promise<T>): Promise<T> =>
+    loaded()
+      .then(work)
+      .catch((error: unknown) => {
+        throw error instanceof FlowError ? error : new FlowError(errors.failed({ place, cause: toFailure(error) }));
+      });
+  return {
+    get: (space, key) => using((store) => store.get(space, key)),
+    set: (space, key, value) => using((store) => store.set(space, key, value)),
+    delete: (space, key) => using((store) => store.delete(space, key)),
+    entries: (space) => using((store) => store.entries(space)),
+  };
+}

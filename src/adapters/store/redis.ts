@@ -1,0 +1,60 @@
+import { createClient, type RedisClientType as Client } from 'redis';
+import { FlowError } from '../../core/failure.ts';
+import type { Json } from '../../core/json.ts';
+import { errors } from './errors.ts';
+import type { Store } from './store.ts';
+
+const patienceMs = 10_000;
+
+/** A hash for each space. Keys are written as JSON, which unlike UTF-8 keeps every text apart. */
+export function redisStore(url: string): Store {
+  // The client's own reconnecting would hold a run for as long as the server is away. The next call connects anew.
+  const newClient = (): Client =>
+    createClient({ url, socket: { reconnectStrategy: false, socketTimeout: patienceMs } });
+  let current: { client: Client; ready: Promise<unknown> } | undefined;
+  let underWay = 0;
+
+  /** The connection keeps the process alive only during a call, so nobody has to close a store. */
+  async function send<T>(command: (client: Client) => Promise<T>): Promise<T> {
+    if (!current?.client.isOpen) {
+      // Each error also rejects the calls that it hits. Without a listener it would end the process.
+      const client = newClient().on('error', () => undefined);
+      current = { client, ready: client.connect() };
+    }
+    const { client, ready } = current;
+    underWay++;
+    client.ref();
+    try {
+      await ready;
+      return await command(client);
+    } finally {
+      if (--underWay === 0) current.client.unref();
+    }
+  }
+
+  return {
+    async get(space, key) {
+      const text = await send((client) => client.hGet(hashOf(space), JSON.stringify(key)));
+      return text === null ? undefined : parse(text, space);
+    },
+    set: (space, key, value) =>
+      send((client) => client.hSet(hashOf(space), JSON.stringify(key), JSON.stringify(value))),
+    delete: (space, key) => send((client) => client.hDel(hashOf(space), JSON.stringify(key))),
+    async entries(space) {
+      const fields = await send((client) => client.hGetAll(hashOf(space)));
+      return Object.entries(fields).map(([key, text]) => [parse(key, space) as string, parse(text, space)]);
+    },
+  };
+}
+
+function hashOf(space: string): string {
+  return `tabloom:${space}`;
+}
+
+function parse(text: string, space: string): Json {
+  try {
+    return JSON.parse(text) as Json;
+  } catch {
+    throw new FlowError(errors.damaged({ place: hashOf(space) }));
+  }
+}

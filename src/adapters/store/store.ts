@@ -1,0 +1,33 @@
+import { stateObject, type StateRequest } from '../../core/engine/state.ts';
+import type { Json } from '../../core/json.ts';
+
+/**
+ * Keeps JSON values by space and key, both of which may be any text. A call touches only its own key, so that writers
+ * of different keys need no lock.
+ */
+export interface Store {
+  /** Undefined or null if it is not set. */
+  get(space: string, key: string): Promise<Json | undefined>;
+  set(space: string, key: string, value: Json): Promise<unknown>;
+  delete(space: string, key: string): Promise<unknown>;
+  /** All of a space, in any order. */
+  entries(space: string): Promise<[key: string, value: Json][]>;
+}
+
+/** Names the state of a flow, or of one of its users. As JSON, no id can be written to pass for another's. */
+function stateSpace(flowId: string, user: string | undefined): string {
+  return JSON.stringify(user === undefined ? ['state', flowId] : ['state', flowId, user]);
+}
+
+/** The `state` effect, for runs of one flow. Its subflows ask the same Host, and so share its state. */
+export async function accessState(
+  store: Store,
+  flowId: string,
+  { user, key, value }: StateRequest,
+): Promise<{ value: Json }> {
+  const space = stateSpace(flowId, user);
+  if (key === undefined) return { value: stateObject(await store.entries(space)) };
+  if (value === undefined) return { value: (await store.get(space, key)) ?? null };
+  await (value === null ? store.delete(space, key) : store.set(space, key, value));
+  return { value };
+}

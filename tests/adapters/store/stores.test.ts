@@ -1,0 +1,94 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdirSync, readdirSync, writeFileSync } from 'node:fs';
+import { createServer, type AddressInfo } from 'node:net';
+import { join } from 'node:path';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { openStore, type Json } from '../../../src/index.ts';
+import { saveFile, saveFlows, scratch, tabloom } from '../../support/command.ts';
+import { notebook } from '../../support/state.ts';
+
+const password = 'open-sesame';
+const data = scratch('redis');
+let port: number;
+let stopRedis: () => Promise<unknown>;
+const redisUrl = (secret = password) => `redis://:${secret}@127.0.0.1:${port}`;
+
+async function startRedis() {
+  const args = ['--bind', '127.0.0.1', '--port', `${port}`, '--requirepass', password, '--dir', data, '--save', ''];
+  const server = spawn('redis-server', args);
+  stopRedis = () => (server.kill(), once(server, 'close'));
+  await new Promise((resolve, reject) => {
+    server.on('error', reject).on('close', () => reject(new Error('redis-server did not start.')));
+    server.stdout.on('data', (text) => /Ready to accept/.test(String(text)) && resolve(undefined));
+  });
+}
+
+beforeAll(async () => {
+  // To Redis, port 0 means not to listen at all.
+  const finder = createServer().listen(0, '127.0.0.1');
+  await once(finder, 'listening');
+  ({ port } = finder.address() as AddressInfo);
+  await once(finder.close(), 'close');
+  mkdirSync(data);
+  await startRedis();
+});
+afterAll(() => stopRedis());
+
+describe.each([
+  ['a folder', () => scratch()],
+  ['Redis', () => redisUrl()],
+])('%s', (_name, newPlace) => {
+  test('keeps every text apart as a key, and gives each value back as it was', async () => {
+    const place = newPlace();
+    const keys = ['__proto__', '../x', 'a', 'A', '', '\0', '\ud800', '\ud801', '*', '名字', 'k'.repeat(10_000)];
+    const values: Json[] = [JSON.parse('{"__proto__":1}'), '1', 1e20, false, '', [null], '\ud800'];
+    const entries = keys.map((key, index): [string, Json] => [key, values[index % values.length]!]);
+    await Promise.all(entries.map(([key, value]) => openStore(place).set('../s', key, value)));
+    const store = openStore(place);
+    expect(new Map(await store.entries('../s'))).toEqual(new Map(entries));
+    await store.delete('../s', 'a');
+    await store.delete('absent', 'a');
+    expect([await store.get('../s', 'a'), await store.get('../s', 'A')]).toEqual([undefined, false]);
+    expect(await store.entries('absent')).toEqual([]);
+  });
+
+  test('processes that set different keys at once lose none, and each ends by itself', async () => {
+    const args = ['run', saveFlows(notebook('user')), '--store', newPlace(), '--input', 'userId=ann', '--json'];
+    const say = (...messages: string[]) => tabloom([...args, ...messages.flatMap((each) => ['--message', each])]);
+    const ended = await Promise.all([say('a', 'b', 'c'), say('d', 'e', 'f'), say('g', 'h', 'i')]);
+    expect(ended.map(({ code }) => code)).toEqual([0, 0, 0]);
+    expect(Object.keys((await say('z')).lines()[0].output.before).join('')).toBe('abcdefghi');
+  });
+});
+
+test('Redis fails a call while it is away, without showing the password, and works again once it is back', async () => {
+  const store = openStore(redisUrl());
+  await store.set('s', 'a', 1);
+  await stopRedis();
+  const failure = await store.get('s', 'a').catch((error: Error) => error.message);
+  await startRedis();
+  expect(failure).toContain(`The store at redis://127.0.0.1:${port} cannot be used`);
+  expect(failure).not.toContain(password);
+  await store.set('s', 'a', 2);
+  expect(await store.get('s', 'a')).toBe(2);
+});
+
+test('a damaged file is reported, not taken for an unset key', async () => {
+  const root = scratch();
+  await openStore(root).set('s', 'a', 1);
+  const file = readdirSync(root, { recursive: true, encoding: 'utf8' }).find((name) => name.endsWith('.json'))!;
+  writeFileSync(join(root, file), '{"ke');
+  await expect(openStore(root).get('s', 'a')).rejects.toThrow(file);
+});
+
+test.each([
+  ['no store', () => [], /needs a store.*--store/],
+  ['a file', () => ['--store', saveFile('')], /cannot be used/],
+  ['another kind of URL', () => ['--store', 'postgres://localhost/db'], /path of a folder, or a URL/],
+  ['a wrong password', () => ['--store', redisUrl('wrong')], /WRONGPASS/],
+])('the command refuses %s before anything runs', async (_name, flags, message) => {
+  const { code, stdout, stderr } = await tabloom(['run', saveFlows(notebook('flow')), '--message', 'a', ...flags()]);
+  expect([code, stdout]).toEqual([2, '']);
+  expect(stderr).toMatch(message);
+});
