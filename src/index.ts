@@ -1,9 +1,9 @@
-import * as z from 'zod/mini';
 import { readFlowData } from './adapters/flow-file/read.ts';
 import { errors } from './adapters/host/errors.ts';
 import { assertKnowledgeBundled, assertNeedsNoStore, activeNodes, connectionsOf } from './adapters/host/needs.ts';
 import { createNodeHost, secretCleaner, type NodeHostOptions } from './adapters/host/node-host.ts';
 import { checkOptions } from './adapters/host/options.ts';
+import { withOwnKinds } from './adapters/host/own-kinds.ts';
 import { nextTask } from './adapters/host/sleep.ts';
 import { syntaxFindings } from './adapters/sandbox/syntax.ts';
 import type { BoundRow } from './adapters/table/bind-rows.ts';
@@ -93,12 +93,7 @@ export interface RunTestsOptions extends SharedOptions {
 /** Validates and compiles a parsed flow file, or throws with every problem. The result can be run any number of times. */
 export function loadFlow(data: unknown, options: LoadFlowOptions = {}): Program {
   checkOptions('loadFlow', options);
-  const known = new Map(kinds);
-  for (const added of options.kinds ?? []) {
-    if (known.has(added.kind)) throw new FlowError(errors.kindTaken({ kind: added.kind }));
-    if (!z.safeParse(added.config, {}).success) throw new FlowError(errors.kindNeedsDefaults({ kind: added.kind }));
-    known.set(added.kind, added);
-  }
+  const known = withOwnKinds(kinds, options.kinds);
   const program = new Program(readFlowData(data).file, known, syntaxFindings);
   program.assertRunnable();
   assertKnowledgeBundled(program);
@@ -107,6 +102,7 @@ export function loadFlow(data: unknown, options: LoadFlowOptions = {}): Program 
 
 /** Resolves however the run ends: see `status`. Rejects only for an option, input or message that does not fit. */
 export async function runFlow(flow: Program, options: RunFlowOptions = {}): Promise<RunFlowResult> {
+  assertLoaded('runFlow', flow);
   checkOptions('runFlow', options);
   const { conversation, signal, record } = options;
   const { program, setupFor, replayed } = await prepare(flow, options);
@@ -138,6 +134,7 @@ export async function runRows(
   rows: readonly RunStart[],
   options: RunRowsOptions = {},
 ): Promise<RunRowsResult> {
+  assertLoaded('runRows', flow);
   checkOptions('runRows', { ...options, rows });
   const { concurrency = 4, signal = new AbortController().signal } = options;
   const [runtime, { program, setupFor }] = await Promise.all([import('./runtime/rows.ts'), prepare(flow, options)]);
@@ -177,6 +174,7 @@ export async function runRows(
 
 /** Runs the flow's saved tests in order. Rejects if one of them cannot be read. */
 export async function runTests(flow: Program, options: RunTestsOptions = {}): Promise<TestReport[]> {
+  assertLoaded('runTests', flow);
   checkOptions('runTests', options);
   const { live, approve, signal = new AbortController().signal } = options;
   if (live) assertConnectionsApart(flow, options);
@@ -191,6 +189,10 @@ export async function runTests(flow: Program, options: RunTestsOptions = {}): Pr
   for (const test of (flow.main.flow.tests ?? []).map(readTest))
     reports.push(reportOf(test.name, await runTest(flow, test, { host, live, signal, ask, clean })));
   return reports;
+}
+
+function assertLoaded(call: string, flow: unknown): void {
+  if (!(flow instanceof Program)) throw new FlowError(errors.notLoaded({ call }));
 }
 
 function toStart({ main }: Program, { inputs, message }: RunStart): { inputs: JsonObject; message?: string } {

@@ -127,6 +127,46 @@ test('a kind given to loadFlow runs in that flow, and no other flow knows it', a
   expect(() => loadFlow(file)).toThrow('does not know the kind "shout"');
 });
 
+function runOwn(kind: object, node = {}) {
+  const kinds = [{ kind: 'own', config: z.object({}), ...kind } as never];
+  return runFlow(loadFlow(fileOf(flowOf([{ id: 'n', kind: 'own', ...node }])), { kinds }));
+}
+
+test.each([
+  [undefined, 'The `run` of the kind "own" returned nothing'],
+  [{ total: NaN }, 'output.total is NaN'],
+  [Promise.resolve([new Map()]), 'output[0] is Map'],
+])('a kind of your own fails when it returns what JSON cannot hold: %#', async (value, message) => {
+  const { error } = await runOwn({ run: () => value });
+  expect(error).toMatchObject({ nodeId: 'n', message: expect.stringContaining(message) });
+});
+
+test('what a kind of your own returns is awaited and becomes JSON', async () => {
+  const query = { then: (resolve) => resolve({ at: new Date(0), id: 7n }) };
+  expect((await runOwn({ run: () => query })).nodes.n.output).toEqual({ at: '1970-01-01T00:00:00.000Z', id: 7 });
+});
+
+test('a kind of your own gets its inputs in the types that it declares', async () => {
+  const slots = [
+    { name: 'n', type: 'number' },
+    { name: 'unit', type: 'text', default: 'kg' },
+    { name: 'note', type: 'text' },
+  ];
+  const kind = { inputs: () => slots, run: ({ inputs }) => inputs };
+  expect((await runOwn(kind, { inputs: { n: '5' } })).nodes.n.output).toEqual({ n: 5, unit: 'kg' });
+  expect((await runOwn(kind, { inputs: { n: 'many' } })).error?.message).toContain('needs n as a number');
+});
+
+test('a check across the settings of your own kind is a problem, in its own words', () => {
+  const bound = z._default(z.number(), 0);
+  const config = z.object({ min: bound, max: bound }).check(z.refine(({ min, max }) => min <= max, 'min is over max'));
+  expect(() => runOwn({ config, run: () => null }, { config: { min: 3 } })).toThrow('n: config: min is over max');
+});
+
+test('a file that was not loaded is refused with what to do', async () => {
+  await expect(runFlow(fileOf(flowOf([])) as never)).rejects.toThrow('Pass the parsed file to loadFlow first');
+});
+
 test.each([
   [{ kind: 'prompt' }, 'already a kind named "prompt"'],
   [{ config: z.object({ text: z.string() }) }, 'must accept an empty object'],

@@ -21,6 +21,14 @@ export const errors = defineErrors('host', {
     'The config of the kind "{kind}" must accept an empty object. Give each setting a default, or make it optional.',
     '节点类型“{kind}”的 config 必须接受空对象。请为每个设置提供默认值，或将其设为可选。',
   ],
+  noOutput: [
+    'The `run` of the kind "{kind}" returned nothing. Return its output, or null if it has none.',
+    '节点类型“{kind}”的 `run` 没有返回任何值。请返回其输出；没有输出时请返回 null。',
+  ],
+  notLoaded: [
+    '{call} takes what loadFlow returns. Pass the parsed file to loadFlow first.',
+    '{call} 需要 loadFlow 的返回值。请先把解析后的文件传给 loadFlow。',
+  ],
   notARecording: [
     'This is not a whole recording made by --record or the library’s `record` option.',
     '这不是由 --record 或库的 `record` 选项生成的完整录制。',

@@ -8,7 +8,7 @@ import { formatTarget, type Reference, describeMalformed } from '../references/p
 import { Template } from '../references/template.ts';
 import { problemTexts } from './errors.ts';
 import { requestPartAt } from './resources.ts';
-import { describeIssue } from './shape.ts';
+import { describeIssue, describePlace } from './shape.ts';
 import type { FlowNode } from './types.ts';
 import { unknownKeyFindings } from './unknown-keys.ts';
 
@@ -78,11 +78,19 @@ export function prepareNode(node: FlowNode, kinds: Kinds): Prepared {
 function parseConfig({ config }: FlowNode, kind: NodeKind, findings: Finding[]): unknown {
   const parsed = z.safeParse(kind.config, config);
   if (parsed.success) return parsed.data;
-  const { issues } = parsed.error;
-  for (const issue of issues)
-    findings.push({ at: ['config', ...(issue.path as Path)], failure: describeIssue(issue, config) });
+  // With zod's own wording blanked, a message is one that the kind's author wrote.
+  const issues = z.safeParse(kind.config, config, { error: () => '' }).error?.issues ?? [];
+  for (const issue of issues) {
+    const at = ['config', ...(issue.path as Path)];
+    const failure = issue.message
+      ? problemTexts.at({ place: describePlace(at), problem: issue.message })
+      : describeIssue(issue, config);
+    findings.push({ at, failure });
+  }
   const invalid = new Set(issues.map(({ path }) => path[0]));
-  return z.parse(kind.config, Object.fromEntries(Object.entries(config).filter(([key]) => !invalid.has(key))));
+  const rest = z.safeParse(kind.config, Object.fromEntries(Object.entries(config).filter(([key]) => !invalid.has(key))));
+  // A check across several settings can refuse the rest too.
+  return rest.success ? rest.data : z.parse(kind.config, {});
 }
 
 function collect(value: unknown, place: Path, prepared: Prepared): void {

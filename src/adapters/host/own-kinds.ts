@@ -1,0 +1,42 @@
+import * as z from 'zod/mini';
+import type { Kinds, NodeContext, NodeKind } from '../../core/engine/kind.ts';
+import { toJson } from '../../core/engine/start.ts';
+import { FlowError } from '../../core/failure.ts';
+import { bindField } from '../../core/flow/fields.ts';
+import { own, type Json, type JsonObject } from '../../core/json.ts';
+import { errors } from './errors.ts';
+
+/** The built-in kinds and a program's own. The engine trusts a kind to keep to its types, so these are held to them. */
+export function withOwnKinds(builtIn: Kinds, added: readonly NodeKind[] = []): Kinds {
+  const known = new Map(builtIn);
+  for (const kind of added) {
+    if (known.has(kind.kind)) throw new FlowError(errors.kindTaken({ kind: kind.kind }));
+    if (!z.safeParse(kind.config, {}).success) throw new FlowError(errors.kindNeedsDefaults({ kind: kind.kind }));
+    // Inherited and not copied, as a kind may be the instance of a class.
+    known.set(kind.kind, Object.create(kind, { run: { value: (context: NodeContext) => runChecked(kind, context) } }));
+  }
+  return known;
+}
+
+function runChecked(kind: NodeKind, context: NodeContext): Json | Promise<Json> {
+  context.inputs = typedInputs(kind, context);
+  const output: unknown = kind.run(context);
+  const check = (value: unknown): Json => {
+    if (value === undefined) throw new FlowError(errors.noOutput({ kind: kind.kind }));
+    return toJson(value, ['output']);
+  };
+  // The query builders of database clients have a `then`, but are no Promise.
+  const waits = typeof (output as Partial<PromiseLike<unknown>> | undefined)?.then === 'function';
+  return waits ? Promise.resolve(output).then(check) : check(output);
+}
+
+/** Declared inputs are converted and defaulted like a subflow's fields. One that was left out stays out. */
+function typedInputs(kind: NodeKind, context: NodeContext): JsonObject {
+  const { inputs, node } = context;
+  const bound = (kind.inputs?.(context) ?? []).flatMap(({ type, ...slot }): [string, Json][] => {
+    const given = own(inputs, slot.name);
+    if (!type || (given === undefined && slot.default === undefined)) return [];
+    return [[slot.name, bindField({ ...slot, type }, given, node.name)]];
+  });
+  return { ...inputs, ...Object.fromEntries(bound) };
+}
