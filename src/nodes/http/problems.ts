@@ -2,7 +2,7 @@ import { type Finding, type NodeSetup, findingsOf } from '../../core/engine/kind
 import { FlowError, toFailure, type Failure } from '../../core/failure.ts';
 import { nameOfKey } from '../../core/flow/problems/find.ts';
 import { withValueAt } from '../../core/json-path.ts';
-import { isObject, tryParseJson, type Json } from '../../core/json.ts';
+import { isObject, objectOf, tryParseJson, type Json } from '../../core/json.ts';
 import { wholePlaceholder } from '../../core/references/resolve.ts';
 import { Template } from '../../core/references/template.ts';
 import { checkPlace, fieldsNamed, parameterNames, unread } from './arguments.ts';
@@ -35,6 +35,12 @@ export function httpProblems(setup: NodeSetup<Config>): Finding[] {
   );
   const draft = sketch({ ...config, headers: new Template(headers) });
   if (!('code' in draft)) return [...findings, ...parameterFindings(setup, draft)];
+  // On a tool, an argument may take the empty list's place.
+  if (draft.code === 'http-node.emptyList' && !setup.node.tool) {
+    const name = String(draft.values.name);
+    const inQuery = Object.hasOwn(objectOf(config.query.source), name);
+    return [...findings, { at: inQuery ? ['config', 'query', name] : ['config', 'body'], failure: draft, whenRun: true }];
+  }
   const key = settingsByCode[draft.code];
   return key ? [...findings, { at: ['config', key], failure: draft }] : findings;
 }

@@ -1,3 +1,4 @@
+import { errors } from '../../core/agent/errors.ts';
 import { defineKind } from '../../core/engine/kind.ts';
 import { partsOfObject, typeOf, type Slot } from '../../core/flow/json-schema.ts';
 import { schemaFindings } from '../../core/flow/problems/schema.ts';
@@ -23,8 +24,12 @@ export const llm = defineKind({
   config: modelConfig,
   inputs: () => [{ name: 'prompt', type: 'text', required: true }],
   outputs: ({ config }) => modelOutputs(config),
-  problems: ({ config: { outputSchema } }) =>
-    outputSchema ? schemaFindings(outputSchema, ['config', 'outputSchema']) : [],
+  problems({ config: { outputSchema }, node: { inputs } }) {
+    const findings = outputSchema ? schemaFindings(outputSchema, ['config', 'outputSchema']) : [];
+    // A prompt with no text at all is reported as a missing input.
+    const isBlank = typeof inputs.prompt === 'string' && /^\s+$/.test(inputs.prompt);
+    return isBlank ? [...findings, { at: ['inputs', 'prompt'], failure: errors.emptyPrompt(), whenRun: true }] : findings;
+  },
   unused: ({ memory }) => (memory ? [] : [['config', 'historyTokens']]),
   resources: { connection: 'connection', model: 'model' },
   memoryTokens: ({ memory, historyTokens }) => (memory ? historyTokens : undefined),

@@ -12,6 +12,7 @@ import { checkEdges } from './edges.ts';
 import { checkEndings } from './endings.ts';
 import { gatesOf, type Gates } from './gates.ts';
 import { checkReferences } from './references.ts';
+import { checkValues } from './values.ts';
 
 /** Ends the path of a finding that is about a key's name, not about its value. */
 export const nameOfKey = '#name';
@@ -53,6 +54,7 @@ export function findProblems(plan: Plan, findPlan: FindPlan, outerCheck?: OuterC
   checkCalls(inspection);
   checkEndings(inspection);
   checkReferences(inspection, acyclic);
+  checkValues(inspection);
   return problems;
 }
 

@@ -1,0 +1,58 @@
+import { expect, test } from 'vitest';
+import { chainOf, code, flowOf, input, output, prompt } from '../../support/flows.ts';
+import { problemsOf, run } from '../../support/run.ts';
+
+const start = input(
+  { name: 'order', type: 'object', default: { id: 1 } },
+  { name: 'count', type: 'number', default: 2 },
+  { name: 'json', type: 'text', default: '[1]' },
+);
+
+function looping(items: string) {
+  const loop = { id: 'loop', kind: 'loop', uses: ['body'], inputs: { items } };
+  return flowOf([start, loop, prompt('body', '{{inputs.item}}')], ['in > loop']);
+}
+
+function linked(nodes: object[], edges: string[][]) {
+  return { ...flowOf(nodes), edges: edges.map(([from, to, port]) => ({ from, to, port })) };
+}
+
+function joining(values: object) {
+  const fork = { id: 'fork', kind: 'condition', config: { branches: [{ port: 'yes', code: 'return true' }] } };
+  const edges = [['fork', 'a', 'yes'], ['fork', 'b', 'else'], ['a', 'out'], ['b', 'out']];
+  return linked([fork, prompt('a', 'A'), prompt('b', 'B'), output(values)], edges);
+}
+
+function recovering(value: string) {
+  const risky = code('risky', 'throw new Error("no")', { onError: 'continueErrorOutput' });
+  return linked([risky, output({ value })], [['risky', 'out', 'error']]);
+}
+
+test.each([
+  [looping('{{in.order}}'), 'inputs.items', 'is an object, but "items" needs a list'],
+  [looping('{{in}}'), 'inputs.items', 'is an object'],
+  [joining({ a: '{{a.text}}', b: '{{b.text}}' }), 'inputs.b', 'different branches of "fork"'],
+  [recovering('{{risky.total}}'), 'inputs.value', 'only when "risky" has failed'],
+])('a reference that cannot give what is needed is warned of, and does fail: %#', async (flow, at, message) => {
+  expect(problemsOf(flow)).toMatchObject([{ at, warning: true, message: expect.stringContaining(message) }]);
+  expect((await run(flow)).status).toBe('failed');
+});
+
+test.each([
+  [looping('{{in.count}}')],
+  [looping('{{in.json}}')],
+  [joining({ a: '{{a.text}}', b: '{{b.text ?? ""}}' })],
+  [joining({ either: '{{a.text ?? b.text}}' })],
+  [recovering('{{risky.error.message}}')],
+  [recovering('{{risky.total ?? 0}}')],
+])('one that can is left alone, and runs: %#', async (flow) => {
+  expect(problemsOf(flow)).toEqual([]);
+  expect((await run(flow)).status).toBe('succeeded');
+});
+
+test.each([
+  [{ kind: 'llm', inputs: { prompt: ' \n' } }, 'inputs.prompt'],
+  [{ kind: 'http', config: { url: '/orders', query: { ids: [] } } }, 'config.query.ids'],
+])('a value that is written empty blocks the run: %#', (node, at) => {
+  expect(problemsOf(chainOf([start, { id: 'n', ...node }]))).toMatchObject([{ at, warning: false }]);
+});
