@@ -20,6 +20,8 @@ export function unresolved({ fallback, text }: Reference): Rewritten {
 export class Conversion {
   readonly draft = new Draft();
   readonly notes = new Map<string, Failure>();
+  /** What each node is called in the new flow, where no two may share a label. */
+  readonly names = new Map<SourceNode, string>();
   /** By name. One whose value the file lacks has empty text. */
   readonly secrets = new Map<string, NewCredential>();
   readonly toolName = toolNamer();
@@ -53,7 +55,7 @@ export class Conversion {
   }
 
   note(node: SourceNode, note: Failure): void {
-    const placed = errors.at({ node: node.label, note });
+    const placed = errors.at({ node: this.names.get(node) ?? node.label, note });
     this.notes.set(placed.message, placed);
   }
 

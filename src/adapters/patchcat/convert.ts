@@ -60,7 +60,9 @@ export function convertPatchCat(data: unknown): PatchCatImport {
   const places = new Map<SourceNode, Place>();
   for (const node of source.byId.values()) {
     const { id, label, position } = node;
-    places.set(node, { id: draft.newId(id.replace(/[^\w-]/g, '_')), name: draft.newName(label), position });
+    const name = draft.newName(label);
+    conversion.names.set(node, name);
+    places.set(node, { id: draft.newId(id.replace(/[^\w-]/g, '_')), name, position });
     if (position) draft.claim(position);
   }
   const roots = source.order.flatMap((node) => addStep(conversion, node, places.get(node)!));

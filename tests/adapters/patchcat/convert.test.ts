@@ -27,6 +27,12 @@ test("other products' files are not mistaken for PatchCat's", () => {
   expect([n8n, dify, flow, { format: 'tabloom', flows: [flow] }, null, []].filter(isPatchCat)).toEqual([]);
 });
 
+test('a note names a node as the new flow does, where two had one label', () => {
+  const asker = (id: string) => ({ id, type: 'llm', data: { label: 'Ask', inputs: { prompt: 'Hi' }, config: { model: 'm' } } });
+  const { notes } = convertPatchCat(patchCat([asker('a'), asker('b')]));
+  expect(notes.map(({ values }) => values.node)).toEqual(['Ask', 'Ask 2']);
+});
+
 test('a broken graph is refused by name', () => {
   const [a, b] = [say('a', ''), say('b', '')];
   expect(() => convertPatchCat(patchCat([a, b], 'a>b b>a'))).toThrow(/cycle: . → . → ./);
