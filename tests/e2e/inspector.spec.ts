@@ -336,6 +336,8 @@ test('a problem unfolds its field, an empty subflow list is explained, and sever
   await button(page, 'Close inspector').click();
   await page.keyboard.press('ControlOrMeta+a');
   await expect(inspector(page).getByRole('heading')).toHaveText('2 nodes selected');
+  await inspector(page).getByRole('button', { name: 'Extract to subflow' }).click();
+  await expect(page.getByRole('dialog', { name: 'Extract to subflow' })).toBeVisible();
 });
 
 test('a Subflow step that is also a tool shows the parameters that its subflow left behind', async ({ page }) => {

@@ -74,3 +74,10 @@ test('a closed port is not taken for CORS', async ({ page }) => {
     .click();
   await expect(page.locator('[data-node="get"]')).toContainText('Nothing answered at');
 });
+
+test("a node's problems are listed together", async ({ page }) => {
+  const ask = (id: string) => ({ id, kind: 'llm', inputs: { prompt: '{{gone}}' }, config: { temperature: 5 } });
+  await openInPage(page, fileOf(chainOf([ask('a'), ask('b')])));
+  await problems(page).click();
+  await expect(page.getByRole('dialog', { name: 'Problems' }).locator('.font-medium')).toHaveText(['a', 'a', 'b', 'b']);
+});

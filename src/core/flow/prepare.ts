@@ -88,7 +88,10 @@ function parseConfig({ config }: FlowNode, kind: NodeKind, findings: Finding[]):
     findings.push({ at, failure });
   }
   const invalid = new Set(issues.map(({ path }) => path[0]));
-  const rest = z.safeParse(kind.config, Object.fromEntries(Object.entries(config).filter(([key]) => !invalid.has(key))));
+  const rest = z.safeParse(
+    kind.config,
+    Object.fromEntries(Object.entries(config).filter(([key]) => !invalid.has(key))),
+  );
   // A check across several settings can refuse the rest too.
   return rest.success ? rest.data : z.parse(kind.config, {});
 }

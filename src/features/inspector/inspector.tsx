@@ -5,8 +5,9 @@ import type { FlowNode } from '../../core/flow/types.ts';
 import { Button } from '../../ui/controls/button.tsx';
 import { Hint } from '../../ui/controls/form-row.tsx';
 import { analysisStore } from '../../workspace/analysis.ts';
+import { attempt } from '../../workspace/notices.ts';
 import { viewStore } from '../../workspace/view.ts';
-import { deleteNodes } from '../canvas/index.ts';
+import { commands, deleteNodes } from '../canvas/index.ts';
 import { t } from './messages.ts';
 import { NodeForm } from './node-form.tsx';
 import { NodeLink } from './node-link.tsx';
@@ -29,6 +30,7 @@ export function Inspector(): ReactNode {
 }
 
 function Summary({ nodes }: { nodes: FlowNode[] }): ReactNode {
+  const extract = commands().find(({ id }) => id === 'canvas.extract');
   return (
     <div className="flex flex-col gap-2 overflow-y-auto p-3">
       <h2 className="font-semibold">{t('selected', { count: nodes.length })}</h2>
@@ -40,9 +42,16 @@ function Summary({ nodes }: { nodes: FlowNode[] }): ReactNode {
         ))}
       </ul>
       <Hint>{nodes.length > mostListed && t('andMore', { count: nodes.length - mostListed })}</Hint>
-      <Button icon={Trash2} className="self-start" onClick={() => deleteNodes(nodes.map(({ id }) => id))}>
-        {t('deleteNodes')}
-      </Button>
+      <div className="flex flex-wrap gap-2">
+        {extract && !extract.disabled && (
+          <Button icon={extract.icon} onClick={() => attempt(extract.run)}>
+            {extract.label}
+          </Button>
+        )}
+        <Button icon={Trash2} onClick={() => deleteNodes(nodes.map(({ id }) => id))}>
+          {t('deleteNodes')}
+        </Button>
+      </div>
     </div>
   );
 }

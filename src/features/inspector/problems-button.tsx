@@ -34,7 +34,10 @@ export function ProblemsButton(): ReactNode {
 
 function ProblemList({ onChosen }: { onChosen: () => void }): ReactNode {
   const { problems, program } = useStore(analysisStore);
-  const listed = problems.toSorted((a, b) => Number(a.warning) - Number(b.warning)).slice(0, mostListed);
+  const placeOf = ({ nodeId }: { nodeId: string }): number => program.main.node(nodeId).index;
+  const listed = problems
+    .toSorted((a, b) => Number(a.warning) - Number(b.warning) || placeOf(a) - placeOf(b))
+    .slice(0, mostListed);
   return (
     <ul>
       {listed.map(({ nodeId, at, failure, warning }, index) => {

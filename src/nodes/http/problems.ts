@@ -39,7 +39,10 @@ export function httpProblems(setup: NodeSetup<Config>): Finding[] {
   if (draft.code === 'http-node.emptyList' && !setup.node.tool) {
     const name = String(draft.values.name);
     const inQuery = Object.hasOwn(objectOf(config.query.source), name);
-    return [...findings, { at: inQuery ? ['config', 'query', name] : ['config', 'body'], failure: draft, whenRun: true }];
+    return [
+      ...findings,
+      { at: inQuery ? ['config', 'query', name] : ['config', 'body'], failure: draft, whenRun: true },
+    ];
   }
   const key = settingsByCode[draft.code];
   return key ? [...findings, { at: ['config', key], failure: draft }] : findings;

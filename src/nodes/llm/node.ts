@@ -28,7 +28,9 @@ export const llm = defineKind({
     const findings = outputSchema ? schemaFindings(outputSchema, ['config', 'outputSchema']) : [];
     // A prompt with no text at all is reported as a missing input.
     const isBlank = typeof inputs.prompt === 'string' && /^\s+$/.test(inputs.prompt);
-    return isBlank ? [...findings, { at: ['inputs', 'prompt'], failure: errors.emptyPrompt(), whenRun: true }] : findings;
+    return isBlank
+      ? [...findings, { at: ['inputs', 'prompt'], failure: errors.emptyPrompt(), whenRun: true }]
+      : findings;
   },
   unused: ({ memory }) => (memory ? [] : [['config', 'historyTokens']]),
   resources: { connection: 'connection', model: 'model' },

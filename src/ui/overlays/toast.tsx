@@ -75,7 +75,7 @@ export function ToastHost(): ReactNode {
       <Toast.Portal container={dialog}>
         <Toast.Viewport
           aria-label={t('notifications')}
-          className="pointer-events-none fixed inset-x-2 bottom-16 z-50 flex flex-col-reverse items-center gap-2 outline-none *:pointer-events-auto max-sm:top-13 max-sm:bottom-auto max-sm:flex-col"
+          className="pointer-events-none fixed inset-x-2 bottom-16 z-45 flex flex-col-reverse items-center gap-2 outline-none *:pointer-events-auto max-sm:top-13 max-sm:bottom-auto max-sm:flex-col"
         >
           <ToastList />
         </Toast.Viewport>

@@ -28,7 +28,11 @@ test("other products' files are not mistaken for PatchCat's", () => {
 });
 
 test('a note names a node as the new flow does, where two had one label', () => {
-  const asker = (id: string) => ({ id, type: 'llm', data: { label: 'Ask', inputs: { prompt: 'Hi' }, config: { model: 'm' } } });
+  const asker = (id: string) => ({
+    id,
+    type: 'llm',
+    data: { label: 'Ask', inputs: { prompt: 'Hi' }, config: { model: 'm' } },
+  });
   const { notes } = convertPatchCat(patchCat([asker('a'), asker('b')]));
   expect(notes.map(({ values }) => values.node)).toEqual(['Ask', 'Ask 2']);
 });

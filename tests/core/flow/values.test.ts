@@ -19,7 +19,12 @@ function linked(nodes: object[], edges: string[][]) {
 
 function joining(values: object) {
   const fork = { id: 'fork', kind: 'condition', config: { branches: [{ port: 'yes', code: 'return true' }] } };
-  const edges = [['fork', 'a', 'yes'], ['fork', 'b', 'else'], ['a', 'out'], ['b', 'out']];
+  const edges = [
+    ['fork', 'a', 'yes'],
+    ['fork', 'b', 'else'],
+    ['a', 'out'],
+    ['b', 'out'],
+  ];
   return linked([fork, prompt('a', 'A'), prompt('b', 'B'), output(values)], edges);
 }
 

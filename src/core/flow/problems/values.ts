@@ -11,7 +11,10 @@ import type { FieldType } from '../types.ts';
 import type { Inspection } from './find.ts';
 
 const errors = defineErrors('value', {
-  wrongType: ['{reference} is {given}, but "{input}" needs {wanted}.', '{reference} 是{given}，但“{input}”需要{wanted}。'],
+  wrongType: [
+    '{reference} is {given}, but "{input}" needs {wanted}.',
+    '{reference} 是{given}，但“{input}”需要{wanted}。',
+  ],
   otherBranch: [
     '{reference} and {other} are on different branches of "{fork}", so one of them never has a value. Join the branches with an Aggregator, or add fallbacks.',
     '{reference} 和 {other} 位于“{fork}”的不同分支，其中总有一个没有值。请用聚合器汇合这些分支，或加上备用值。',

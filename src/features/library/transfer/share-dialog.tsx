@@ -39,7 +39,12 @@ export function ShareDialog({ flow, onClose }: { flow: Flow; onClose: () => void
       {typeof link === 'string' ? (
         <>
           <div className="flex gap-1">
-            <TextInput aria-label={t('link')} readOnly value={link} onFocus={({ target }) => target.select()} />
+            <TextInput
+              aria-label={t('link')}
+              readOnly
+              value={link}
+              onFocus={({ target }) => target.setSelectionRange(0, link.length, 'backward')}
+            />
             <CopyButton text={link} />
           </div>
           <p className="text-sm text-faint">{t('linkHint')}</p>
