@@ -142,6 +142,7 @@ test.each([
 });
 
 test('what a kind of your own returns is awaited and becomes JSON', async () => {
+  // oxlint-disable-next-line unicorn/no-thenable -- as a database client's query is
   const query = { then: (resolve) => resolve({ at: new Date(0), id: 7n }) };
   expect((await runOwn({ run: () => query })).nodes.n.output).toEqual({ at: '1970-01-01T00:00:00.000Z', id: 7 });
 });

@@ -37,7 +37,7 @@ export function httpProblems(setup: NodeSetup<Config>): Finding[] {
   if (!('code' in draft)) return [...findings, ...parameterFindings(setup, draft)];
   // On a tool, an argument may take the empty list's place.
   if (draft.code === 'http-node.emptyList' && !setup.node.tool) {
-    const name = String(draft.values.name);
+    const name = draft.values.name as string;
     const inQuery = Object.hasOwn(objectOf(config.query.source), name);
     return [
       ...findings,

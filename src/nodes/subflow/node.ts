@@ -27,6 +27,8 @@ export const subflow = defineKind({
   toolOnError: 'stopWorkflow',
   inputs: (setup) => targetOf(setup)?.fields ?? [],
   outputs(setup) {
+    // A tool always waits.
+    if (!setup.config.wait && !setup.node.tool) return [];
     const names = targetOf(setup)?.endingNodes.flatMap(({ inputs }) => inputs.map(([name]) => name));
     return names && [...new Set(names)].map((name) => ({ name }));
   },

@@ -61,3 +61,15 @@ test.each([
 ])('a value that is written empty blocks the run: %#', (node, at) => {
   expect(problemsOf(chainOf([start, { id: 'n', ...node }]))).toMatchObject([{ at, warning: false }]);
 });
+
+test('reading a subflow that is not waited for is warned of', () => {
+  const nodes = [
+    { id: 't', kind: 'subflow-trigger' },
+    { id: 'o', kind: 'subflow-output', inputs: { total: 1 } },
+  ];
+  const sub = { ...chainOf(nodes), id: 'sub', published: true };
+  const calling = (wait: boolean) =>
+    chainOf([{ id: 'call', kind: 'subflow', config: { subflowId: 'sub', wait } }, output({ total: '{{call.total}}' })]);
+  expect(problemsOf(calling(true), sub)).toEqual([]);
+  expect(problemsOf(calling(false), sub)).toMatchObject([{ nodeId: 'out', at: 'inputs.total', warning: true }]);
+});
