@@ -96,7 +96,7 @@ test('the draft of a stopped, failed or interrupted turn is no answer', async ({
   await send(page, 'One');
   await expect(answers(page)).toContainText('Half');
   await page.getByRole('tabpanel').getByRole('button', { name: 'Stop' }).click();
-  await expect(answers(page)).toHaveText('Stopped before it answered.');
+  await expect(answers(page)).toHaveText(/^Stopped before it answered\.Resume/);
 
   await send(page, 'Two');
   await expect(answers(page).last()).toContainText('refused the API key');
@@ -106,7 +106,7 @@ test('the draft of a stopped, failed or interrupted turn is no answer', async ({
   await expect(answers(page).last()).toContainText('Half');
   await page.reload();
   await button(page, 'Chat').click();
-  await expect(answers(page).last()).toHaveText('The tab was closed before it answered.');
+  await expect(answers(page).last()).toHaveText(/^The tab was closed before it answered\./);
 });
 
 test('regenerating does not pay twice, and an edited message replaces what followed it', async ({ page }) => {

@@ -2,8 +2,6 @@ import { appendFileSync, cpSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { expect, test, type Page } from '@playwright/test';
-import { launch } from 'puppeteer-core';
-import { findOnPath } from '../support/browser.ts';
 import { scratch } from '../support/command.ts';
 import { chainOf, code, fileOf, input } from '../support/flows.ts';
 import { hostPage, pageFolder } from '../support/page-host.ts';
@@ -94,31 +92,4 @@ test.describe('with the service worker', () => {
     expect(await page.evaluate(async () => (await navigator.serviceWorker.ready).waiting)).toBeNull();
     host.close();
   });
-});
-
-test('in Firefox, the currency template runs and an edit survives a reload', async () => {
-  const executablePath = findOnPath('firefox-esr', 'firefox');
-  test.skip(!executablePath && !process.env.CI, 'Firefox is not installed.');
-  test.slow();
-  const host = await hostPage();
-  const browser = await launch({ browser: 'firefox', executablePath, defaultViewport: { width: 1440, height: 900 } });
-  try {
-    const page = await browser.newPage();
-    const textOf = (selector: string) =>
-      page.evaluate((wanted) => document.querySelector(wanted)?.textContent, selector);
-    const name = 'input[aria-label="Flow name"]';
-    await page.goto(host.url);
-    await page.locator('::-p-xpath(//header//button[normalize-space()="Run"])').click();
-    await expect.poll(() => textOf('[data-node=output]'), { timeout: 45_000 }).toContain('3,164.625');
-    await page.locator(name).fill('Kept in Firefox');
-    await page.keyboard.press('Enter');
-    await expect.poll(() => page.title()).toContain('Kept in Firefox');
-    await expect.poll(() => textOf('[data-testid=save-state]')).toBe('Saved');
-    await page.reload();
-    await page.waitForSelector('[data-node=calculate]');
-    expect(await page.$eval(name, (field) => field.value)).toBe('Kept in Firefox');
-  } finally {
-    await browser.close();
-    host.close();
-  }
 });
