@@ -1,11 +1,18 @@
 import { readFlowData } from './adapters/flow-file/read.ts';
 import { errors } from './adapters/host/errors.ts';
-import { assertKnowledgeBundled, assertNeedsNoStore, activeNodes, connectionsOf } from './adapters/host/needs.ts';
+import {
+  assertKnowledgeBundled,
+  assertNeedsNoStore,
+  activeNodes,
+  connectionsOf,
+  askingNodes,
+} from './adapters/host/needs.ts';
 import { createNodeHost, secretCleaner, type NodeHostOptions } from './adapters/host/node-host.ts';
 import { checkOptions } from './adapters/host/options.ts';
 import { withOwnKinds } from './adapters/host/own-kinds.ts';
 import { nextTask } from './adapters/host/sleep.ts';
 import { syntaxFindings } from './adapters/sandbox/syntax.ts';
+import { sameButRedacted } from './adapters/secrets/records.ts';
 import type { BoundRow } from './adapters/table/bind-rows.ts';
 import type { NodeKind } from './core/engine/kind.ts';
 import type { RunOptions, RunResult } from './core/engine/run.ts';
@@ -17,10 +24,12 @@ import type { JsonObject } from './core/json.ts';
 import { TimeSlicer } from './core/time-slicer.ts';
 import { kinds } from './nodes/kinds.ts';
 import type { SetupFor, RecordedRun, Recording } from './runtime/recording/file.ts';
+import type { Playback } from './runtime/recording/recorder.ts';
 import type { RowEnding } from './runtime/row.ts';
 import { runRecorded, runUnrecorded } from './runtime/run.ts';
 import { completeStart } from './runtime/start.ts';
 import type { TestReport } from './runtime/tests/run-test.ts';
+import type { GoOn } from './runtime/waiting/checkpoint.ts';
 
 export { openStore } from './adapters/store/open-store.ts';
 export type { Store } from './adapters/store/store.ts';
@@ -29,6 +38,7 @@ export type { Message, Usage } from './core/agent/message.ts';
 export type { RunEvent } from './core/engine/events.ts';
 export type { Approval, ApprovalEffect, ApprovalRequest } from './core/engine/host.ts';
 export { defineKind, withReferences, type NodeContext, type NodeKind } from './core/engine/kind.ts';
+export type { Waiting } from './core/engine/waiting.ts';
 export { FlowError, type Failure } from './core/failure.ts';
 export { ProblemsError } from './core/flow/program.ts';
 export type { FlowFile } from './core/flow/types.ts';
@@ -68,7 +78,18 @@ interface RunExtras {
   recording?: JsonObject;
 }
 
-export type RunFlowOptions = SharedOptions & RecordingOptions & RunStart & Pick<RunOptions, 'conversation' | 'onEvent'>;
+interface WaitingOptions {
+  /** The `checkpoint` of a run that ended as waiting. Use each only once: a second use would repeat what follows. */
+  checkpoint?: unknown;
+  /** By the ids in its `waiting`: a question's fields, or `{ approved }`. Those left out go on waiting. */
+  answers?: Record<string, unknown>;
+}
+
+export type RunFlowOptions = SharedOptions &
+  RecordingOptions &
+  WaitingOptions &
+  RunStart &
+  Pick<RunOptions, 'conversation' | 'onEvent'>;
 export type RunFlowResult = RunResult & RunExtras;
 
 export interface RunRowsOptions extends SharedOptions, RecordingOptions {
@@ -100,7 +121,7 @@ export function loadFlow(data: unknown, options: LoadFlowOptions = {}): Program 
   return program;
 }
 
-/** Resolves however the run ends: see `status`. Rejects only for an option, input or message that does not fit. */
+/** Resolves however the run ends: see `status`. Rejects only for an option, input, message or checkpoint that does not fit. */
 export async function runFlow(flow: Program, options: RunFlowOptions = {}): Promise<RunFlowResult> {
   assertLoaded('runFlow', flow);
   checkOptions('runFlow', options);
@@ -108,13 +129,22 @@ export async function runFlow(flow: Program, options: RunFlowOptions = {}): Prom
   const { program, setupFor, replayed } = await prepare(flow, options);
   if (replayed?.rows) throw new FlowError(errors.ofRows());
   const first = replayed?.runs[0];
-  const start = toStart(flow, { inputs: options.inputs ?? first?.inputs, message: options.message ?? first?.message });
+  const { playback, goOn } = (await continuationOf(flow, options)) ?? {};
+  const start = toStart(
+    flow,
+    goOn?.start ?? { inputs: options.inputs ?? first?.inputs, message: options.message ?? first?.message },
+  );
   const warnings = new Map(flow.warnings.map((warning) => [warning.message, warning]));
-  const { host, ...kept } = setupFor(start, 0);
-  const { result, entries } = await (record ? runRecorded : runUnrecorded)(program, {
+  const { defaults, region } = goOn?.start ?? {};
+  const { host, ...kept } = { defaults, region, ...setupFor(start, 0) };
+  const canWait = !replayed && (goOn || options.approve === 'wait' || askingNodes(flow).length > 0);
+  const { result, entries } = await (record || canWait ? runRecorded : runUnrecorded)(program, {
     ...start,
     ...kept,
     conversation,
+    ...goOn?.start,
+    playback,
+    mayWait: canWait ? { clean: secretCleaner(options), lostSecret: goOn?.lostSecret } : undefined,
     signal,
     host,
     onEvent(event) {
@@ -149,7 +179,7 @@ export async function runRows(
     concurrency: Math.min(concurrency, rows.length),
     signal,
     // Each row is tried once, so there is no earlier change to ask about.
-    guard: { ask: async () => undefined },
+    guard: { ask: async () => undefined, clean: secretCleaner(options) },
     startOf: ([, start]) => start,
     begin([row], start) {
       const { host, ...kept } = setupFor(start, row);
@@ -198,6 +228,26 @@ function assertLoaded(call: string, flow: unknown): void {
 function toStart({ main }: Program, { inputs, message }: RunStart): { inputs: JsonObject; message?: string } {
   const json = toJson(inputs ?? {}, ['inputs']) as JsonObject;
   return { inputs: withIntegersWritten(json, main.fields, bigIntPlaces(inputs)), message };
+}
+
+async function continuationOf(
+  flow: Program,
+  options: RunFlowOptions,
+): Promise<{ goOn: GoOn; playback: Playback } | undefined> {
+  const { checkpoint, answers } = options;
+  if (checkpoint === undefined && answers) throw new FlowError(errors.noCheckpoint());
+  if (checkpoint === undefined) return undefined;
+  const [{ readAnswers }, { Continuation }] = await Promise.all([
+    import('./runtime/waiting/checkpoint.ts'),
+    import('./runtime/waiting/continuation.ts'),
+  ]);
+  const goOn = readAnswers(flow, checkpoint, toJson(answers ?? {}, ['answers']) as JsonObject);
+  const given = toStart(flow, options);
+  const option = (['inputs', 'message'] as const).find(
+    (key) => options[key] && !sameButRedacted(goOn.start[key], given[key]),
+  );
+  if (option || options.replay) throw new FlowError(errors.besideCheckpoint({ option: option ?? 'replay' }));
+  return { goOn, playback: new Continuation(goOn, { ask: async () => undefined, clean: secretCleaner(options) }) };
 }
 
 function bindRow(flow: Program, row: RunStart): BoundRow {

@@ -32,7 +32,7 @@ TABLOOM_CONNECTION_NAME_BASE_URL, _API_KEY and _MODEL. A credential NAME comes f
 TABLOOM_CREDENTIAL_NAME, and the origins it may go to from TABLOOM_CREDENTIAL_NAME_ORIGIN.
 Exit codes: 0 succeeded, 1 a run or test failed, 2 bad usage, a bad file or a stale test, 130 interrupted.`;
 
-export const exitCodes = { succeeded: 0, failed: 1, refused: 2, cancelled: 130 } as const;
+export const exitCodes = { succeeded: 0, failed: 1, refused: 2, waiting: 3, cancelled: 130 } as const;
 
 const options = {
   port: { type: 'string' },

@@ -2,7 +2,7 @@ import { rootSpan, type RunEvent, type Subject } from '../core/engine/events.ts'
 import type { RunResult } from '../core/engine/run.ts';
 import { report, print } from './terminal.ts';
 
-const marks = { succeeded: '✓', failed: '✗', skipped: '–', cancelled: '■' } as const;
+const marks = { succeeded: '✓', failed: '✗', skipped: '–', cancelled: '■', waiting: '…' } as const;
 
 /** Folds a run's events into lines on standard error: one for each step and tool call, but none for what succeeds in a loop or subflow. */
 export function showProgress(): (event: RunEvent) => void {

@@ -151,7 +151,7 @@ class TableRun {
   }
 
   private async end(row: TableRow, ending: RowEnding): Promise<void> {
-    if (ending.status === 'cancelled') return;
+    if (ending.status === 'cancelled' || ending.status === 'waiting') return;
     const { runner, counts, flags } = this;
     const { start, key, number } = row;
     const { output, error, warning, entries } = ending;

@@ -2,6 +2,7 @@ import type { Kinds, NodeKind } from '../core/engine/kind.ts';
 import { agent } from './agent/node.ts';
 import { aggregator } from './aggregator/node.ts';
 import { answer } from './answer/node.ts';
+import { ask } from './ask/node.ts';
 import { chatTrigger } from './chat-trigger/node.ts';
 import { code } from './code/node.ts';
 import { condition } from './condition/node.ts';
@@ -34,6 +35,7 @@ const all: NodeKind[] = [
   aggregator,
   loop,
   group,
+  ask,
   knowledge,
   state,
   subflow,

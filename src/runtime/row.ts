@@ -8,6 +8,8 @@ import type { Entry } from './recording/entry.ts';
 import { changesOf, RepeatGuard, type Changes, type GuardOptions } from './recording/guard.ts';
 import { runRecorded } from './run.ts';
 import { failsEveryRow } from './shared-failure.ts';
+import type { GoOn } from './waiting/checkpoint.ts';
+import { Continuation } from './waiting/continuation.ts';
 
 export interface RowOptions extends Pick<
   RunOptions,
@@ -15,6 +17,10 @@ export interface RowOptions extends Pick<
 > {
   /** What `onChanges` last gave for this row, when it is tried again. */
   earlier?: Changes;
+  /** Goes on with the row from where it waited. */
+  goOn?: GoOn;
+  /** Leaves the secrets in a checkpoint, for a caller that keeps it only where it keeps those. */
+  keepWhole?: boolean;
   /** Awaited before each call that changes something is sent, and again when it has ended. */
   onChanges?: (changes: Changes) => Promise<void> | void;
 }
@@ -33,14 +39,16 @@ export async function runRow(
   program: Program,
   host: Host,
   { ask, clean = (value) => value }: Pick<GuardOptions, 'ask' | 'clean'>,
-  { earlier = [], onChanges, onEvent, ...options }: RowOptions,
+  { earlier = [], goOn, keepWhole, onChanges, onEvent, ...options }: RowOptions,
 ): Promise<RowEnding> {
-  const playback = new RepeatGuard({ earlier, ask, clean });
+  const playback = goOn ? new Continuation(goOn, { ask, clean }) : new RepeatGuard({ earlier, ask, clean });
   const verdict = new Verdict(program.main);
   const { result, entries } = await runRecorded(program, {
     ...options,
+    ...goOn?.start,
     host,
     playback,
+    mayWait: { clean: keepWhole ? undefined : clean, lostSecret: goOn?.lostSecret },
     // Copies, because the recorder fills in an entry when its answer comes.
     onChange: (soFar) => onChanges?.(clean(changesOf([...soFar, ...playback.unused()]).map((entry) => ({ ...entry })))),
     onEvent(event) {

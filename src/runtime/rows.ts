@@ -19,7 +19,10 @@ export interface RowsJob<Row = number> {
   guard: Pick<GuardOptions, 'ask' | 'clean'>;
   startOf: (row: Row) => BoundRow;
   /** Called as a row starts. `earlier` is what `saveChanges` last got for it. */
-  begin: (row: Row, start: Start) => { host: Host } & Pick<RowOptions, 'earlier' | 'onEvent' | 'defaults' | 'region'>;
+  begin: (
+    row: Row,
+    start: Start,
+  ) => { host: Host } & Pick<RowOptions, 'earlier' | 'goOn' | 'keepWhole' | 'onEvent' | 'defaults' | 'region'>;
   /** Awaited before a call that changes something is sent, and again when it has ended. */
   saveChanges?: (row: Row, changes: Changes) => Promise<void> | void;
   /** Awaited before another row takes this one's place. Cancelled rows come here too. */

@@ -1,7 +1,10 @@
 import { runProgram, type RunOptions, type RunResult } from '../core/engine/run.ts';
 import type { Program } from '../core/flow/program.ts';
-import type { Entry } from './recording/entry.ts';
+import type { JsonObject } from '../core/json.ts';
+import { isSettled, type Entry } from './recording/entry.ts';
 import { Recorder, type Playback } from './recording/recorder.ts';
+import type { Clean } from './recording/tape.ts';
+import { completeStart } from './start.ts';
 
 export interface RecordedOptions extends RunOptions {
   /** Answers calls from an earlier run: `replaying(…)` for all of them, or a `RepeatGuard` for some. */
@@ -10,6 +13,8 @@ export interface RecordedOptions extends RunOptions {
   entries?: Entry[];
   /** Awaited before a call that changes something is sent, and again when it has ended. Gets the entries so far. */
   onChange?: (entries: readonly Entry[]) => Promise<void> | void;
+  /** With it, a run that ends as waiting gives a checkpoint. `clean` keeps the secrets out of that. */
+  mayWait?: { clean?: Clean; lostSecret?: boolean };
 }
 
 export interface Recorded {
@@ -23,16 +28,37 @@ export interface Recorded {
 /** Runs a program and records its effects. `execute` can do less than the whole flow, such as call one tool. */
 export async function runRecorded(
   program: Program,
-  { host, playback, entries = [], onChange, onEvent, ...options }: RecordedOptions,
+  { host, playback, entries = [], onChange, onEvent, mayWait, signal, known, only, ...start }: RecordedOptions,
   execute = runProgram,
 ): Promise<Recorded> {
   const recorder = new Recorder(host, playback, entries);
   recorder.onChange = onChange && (() => onChange(entries));
   const result = await execute(program, {
-    ...options,
+    ...start,
+    signal,
+    known,
+    only,
     host: recorder.host,
     onEvent: onEvent && ((event) => onEvent(recorder.mark(event))),
   });
+  if (result.waiting) {
+    const spans = new Set(result.waiting.map(({ span }) => span));
+    const unsettled = entries.filter((entry) => !isSettled(entry));
+    for (const entry of unsettled) if (spans.has(entry.span)) entry.waiting = true;
+    if (mayWait) {
+      const { clean = (value) => value, lostSecret } = mayWait;
+      const saved = {
+        start: completeStart(program.main, start),
+        known: known && [...known],
+        only: only && [...only],
+        entries: [...recorder.settled, ...unsettled],
+        guarded: playback?.guarded?.(),
+        lostSecret,
+      };
+      const { writeCheckpoint } = await import('./waiting/checkpoint.ts');
+      result.checkpoint = writeCheckpoint(program, saved, result.waiting, clean) as unknown as JsonObject;
+    }
+  }
   return { result, entries, unused: playback?.unused() ?? [] };
 }
 

@@ -1,5 +1,6 @@
 import { onDemand } from '../../core/cached.ts';
 import type { EffectHandlers, Host } from '../../core/engine/host.ts';
+import { waitForPerson } from '../../core/engine/waiting.ts';
 import { newId } from '../../core/new-id.ts';
 import type { Network } from '../http/network.ts';
 import type { Connection } from '../models/connection.ts';
@@ -10,6 +11,8 @@ export type HostParts = Pick<EffectHandlers, 'code' | 'knowledge' | 'state' | 'a
   /** The connection of that name, or the default one. Throws if there is none: the demo model never stands in. */
   connection: (name: string | undefined) => Connection | 'demo';
   network: Network;
+  /** Default: the run waits. */
+  ask?: EffectHandlers['ask'];
 };
 
 const models = onDemand(() => import('../models/ask.ts'));
@@ -17,7 +20,15 @@ const demo = onDemand(() => import('../models/demo/demo-model.ts'));
 const http = onDemand(() => import('../http/send.ts'));
 const mcp = onDemand(() => import('../mcp/tools.ts'));
 
-export function createHost({ connection, network, code, knowledge, state, approve }: HostParts): Host {
+export function createHost({
+  connection,
+  network,
+  code,
+  knowledge,
+  state,
+  approve,
+  ask = waitForPerson,
+}: HostParts): Host {
   const { timeOrigin } = performance;
   return {
     async model(request, context) {
@@ -33,6 +44,7 @@ export function createHost({ connection, network, code, knowledge, state, approv
     knowledge,
     state,
     approve,
+    ask,
     moment: async () => ({ time: new Date().toISOString(), id: newId(16) }),
     now: () => timeOrigin + performance.now(),
     sleep,

@@ -37,6 +37,14 @@ export const errors = defineErrors('host', {
     'This looked like a secret, and is [redacted] in the recording: {place}. To keep it, pass `keepSecrets`.',
     '以下内容疑似机密，已在录制中替换为 [redacted]：{place}。如需保留，请传入 `keepSecrets`。',
   ],
+  noCheckpoint: [
+    '`answers` needs the `checkpoint` of the run that waits for them.',
+    '`answers` 需要与等待回答的那次运行的 `checkpoint` 一起传入。',
+  ],
+  besideCheckpoint: [
+    'A run goes on from its checkpoint as it began, so it cannot take a new `{option}`. Leave that out.',
+    '运行会按开始时的样子从检查点继续，因此不能接收新的 `{option}`。请去掉它。',
+  ],
   ofRows: [
     'This is a recording of a table’s rows. Replay it with `runRows`.',
     '这是表格各行的录制，请用 `runRows` 回放。',

@@ -24,6 +24,11 @@ export function activeNodes(program: Program): PlanNode[] {
   return program.reachablePlans().flatMap(({ nodes }) => nodes.filter(({ active }) => active));
 }
 
+/** The nodes that may put a question to a person. */
+export function askingNodes(program: Program): PlanNode[] {
+  return activeNodes(program).filter(({ kind }) => kind?.asks);
+}
+
 /** The connections that these nodes name, each once. */
 export function connectionsOf(nodes: readonly PlanNode[]): string[] {
   return [...new Set(nodes.flatMap((node) => resourcesOf(node).connection || []))];

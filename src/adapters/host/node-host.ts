@@ -1,6 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { cached, onDemand } from '../../core/cached.ts';
 import type { Approval, ApprovalRequest, Effect, Host } from '../../core/engine/host.ts';
+import { waitForPerson } from '../../core/engine/waiting.ts';
 import { FlowError } from '../../core/failure.ts';
 import type { FlowFile } from '../../core/flow/types.ts';
 import { own } from '../../core/json.ts';
@@ -23,8 +24,11 @@ export interface NodeHostOptions {
   demo?: boolean;
   /** By name: a secret, and the origins that it may be sent to. */
   credentials?: Record<string, { value: string; origins: string[] }>;
-  /** The names of the tools to approve, or a function that decides each call. Without it, every call is declined. */
-  approve?: string[] | ((request: ApprovalRequest) => boolean | Approval | Promise<boolean | Approval>);
+  /**
+   * The names of the tools to approve, a function that decides each call, or `wait` to end the run as waiting.
+   * Without it, every call is declined.
+   */
+  approve?: string[] | 'wait' | ((request: ApprovalRequest) => boolean | Approval | Promise<boolean | Approval>);
   /** Keeps `user` and `flow` state. */
   store?: Store;
   /** What a relative URL resolves against. Default: the packaged page, with its samples. */
@@ -64,8 +68,10 @@ export function createNodeHost(file: FlowFile, options: NodeHostOptions): Host {
       if (!options.store) throw new FlowError(storeErrors.missing({ node: file.flows[0].name, scope: request.scope }));
       return accessState(options.store, file.flows[0].id, request);
     },
-    approve: async (request) =>
-      toApproval(Array.isArray(approve) ? approve.includes(request.tool) : await approve(request)),
+    approve: async (request, context) =>
+      approve === 'wait'
+        ? waitForPerson(request, context)
+        : toApproval(Array.isArray(approve) ? approve.includes(request.tool) : await approve(request)),
   });
 }
 

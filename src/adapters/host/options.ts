@@ -32,7 +32,7 @@ const shared = {
   connections: z.record(text, connection),
   demo: z.boolean(),
   credentials: z.record(text, z.strictObject({ value: text, origins: z.array(text) })),
-  approve: z.union([z.array(text), callback]),
+  approve: z.union([z.array(text), callback, z.literal('wait')]),
   store: z.object({ get: callback, set: callback, delete: callback, entries: callback }),
   base: z.unknown(),
   signal: z.unknown(),
@@ -46,7 +46,15 @@ const kind = z.looseObject({ kind: text.check(z.minLength(1)), config: z.instanc
 
 const schemas = {
   loadFlow: optionsOf({ kinds: z.array(kind) }),
-  runFlow: optionsOf({ ...shared, ...recording, ...start, conversation, onEvent: callback }),
+  runFlow: optionsOf({
+    ...shared,
+    ...recording,
+    ...start,
+    conversation,
+    checkpoint: z.unknown(),
+    answers: record,
+    onEvent: callback,
+  }),
   runRows: optionsOf({
     ...shared,
     ...recording,
@@ -68,9 +76,13 @@ export function checkOptions(call: keyof typeof schemas, options: unknown): void
   throw new FlowError((unknown.length > 0 ? errors.unknownOption : errors.badOption)({ call, place }));
 }
 
+export function isApproval(answer: unknown): answer is Approval {
+  return approval.safeParse(answer).success;
+}
+
 /** An answer that is not understood ends the run: a model that was told of it would only apologise. */
 export function toApproval(answer: boolean | Approval): Approval {
   if (typeof answer === 'boolean') return { approved: answer };
-  if (!approval.safeParse(answer).success) throw fatalError(errors.badApproval());
+  if (!isApproval(answer)) throw fatalError(errors.badApproval());
   return answer;
 }

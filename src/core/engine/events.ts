@@ -3,7 +3,7 @@ import type { Failure } from '../failure.ts';
 import type { Json, JsonObject } from '../json.ts';
 import type { EffectName, Effects, Progress } from './host.ts';
 
-export type Status = 'succeeded' | 'failed' | 'skipped' | 'cancelled';
+export type Status = 'succeeded' | 'failed' | 'skipped' | 'cancelled' | 'waiting';
 
 /** What a span is about. */
 export interface Subject {

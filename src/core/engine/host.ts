@@ -1,5 +1,6 @@
 import type { AssistantMessage, Message, ToolSpec, Usage } from '../agent/message.ts';
 import type { Failure } from '../failure.ts';
+import type { Field } from '../flow/types.ts';
 import type { Json, JsonObject, Path } from '../json.ts';
 import type { Escape } from '../text.ts';
 import type { StateRequest } from './state.ts';
@@ -118,6 +119,9 @@ export type ApprovalRequest = {
 
 export type Approval = { approved: boolean; arguments?: JsonObject; reason?: string };
 
+/** `problem` says why the last answer did not fit. */
+export type Question = { question: string; fields: Field[]; problem?: Failure };
+
 /** Everything a run can do to the world or learn from it. Both sides are JSON, so any effect can be recorded. */
 export interface Effects {
   model: { request: ModelRequest; response: ModelReply };
@@ -128,6 +132,8 @@ export interface Effects {
   mcpCall: { request: McpServer & { name: string; arguments: JsonObject; integers?: Path[] }; response: Json };
   approve: { request: ApprovalRequest; response: Approval };
   state: { request: StateRequest; response: { value: Json } };
+  /** The response is whatever the person gave. The node checks it. */
+  ask: { request: Question; response: Json };
   /** The time as ISO text, and a fresh id. */
   moment: { request: null; response: { time: string; id: string } };
 }
@@ -161,6 +167,11 @@ export interface EffectContext {
   parameters?: JsonObject;
   /** For an approval: the effect that other arguments would have. Rejects if they are invalid. */
   preview?: (edited: JsonObject) => Promise<ApprovalEffect | undefined>;
+  /**
+   * Holds the effect until nothing else in the run is under way and no lower `turn` is held. Without a turn it waits
+   * for a person, and never resolves. Unset outside a run.
+   */
+  pause?: (until: { turn?: number; problem?: Failure }) => Promise<void>;
 }
 
 export type Effect<Name extends EffectName> = (

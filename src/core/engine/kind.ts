@@ -176,6 +176,8 @@ export interface NodeKind<Config = unknown, Key extends string = string> {
   memoryTokens?(config: Config): number | undefined;
   /** Applies `retry` to a part of its work, instead of being run again whole. */
   retriesItself?: boolean;
+  /** It puts a question to a person, so a run that reaches it may end as waiting. */
+  asks?: boolean;
 
   /** As a tool, it must state `tool.parameters`. */
   needsParameters?: boolean;

@@ -14,6 +14,7 @@ import type { FlowStart } from './kind.ts';
 import { Span } from './span.ts';
 import { toJson, triggerInputs } from './start.ts';
 import { RunState } from './state.ts';
+import type { Waiting } from './waiting.ts';
 
 export interface RunOptions {
   host: Host;
@@ -45,6 +46,10 @@ export interface RunResult {
   nodes: Record<string, { status: Status; output: Json }>;
   /** With a message: the conversation with this turn added, however the turn ended. */
   conversation?: Conversation;
+  /** With the status `waiting`: what people must answer. */
+  waiting?: Waiting[];
+  /** What to go on from then, as plain JSON. It comes from the run's recording, so the engine itself gives none. */
+  checkpoint?: JsonObject;
 }
 
 /** Resolves however the run ends. Rejects only when it cannot start: the flow has problems, or an input is unknown. */
@@ -97,6 +102,7 @@ export class Run {
     const { name, id: flowId } = main.flow;
     this.state = new RunState(main, options);
     this.span = Span.root(this.state.around(inRegion(host, region)), emit, rootSpan, { role: 'flow', name, flowId });
+    this.span.activity.onWaiting = (waiting) => this.finish('waiting', {}, null, waiting);
     this.frame = new Frame(this, main, this.span, this.start, 0);
   }
 
@@ -184,14 +190,20 @@ export class Run {
     this.finish('succeeded', output);
   }
 
-  private finish(status: RunResult['status'], output: JsonObject = {}, error: RunResult['error'] = null): void {
+  private finish(
+    status: RunResult['status'],
+    output: JsonObject = {},
+    error: RunResult['error'] = null,
+    waiting?: Waiting[],
+  ): void {
     if (this.span.ended) return;
     this.span.end({ status, output, error: error ?? undefined });
     const nodes = this.program.main.nodes.map(({ node, index, step, group }) => {
       const ending = this.frame.endings[index] ?? this.frame.innerEndings[index];
       const status = ending?.status ?? (step && !group ? 'cancelled' : 'skipped');
+      if (status !== 'cancelled') return [node.id, { status, output: ending?.output ?? null }] as const;
       // A call that never ended may still hold an earlier one's output.
-      return [node.id, { status, output: status === 'cancelled' ? null : (ending?.output ?? null) }] as const;
+      return [node.id, { status: waiting ? 'waiting' : status, output: null }] as const;
     });
     this.deliver?.({
       status,
@@ -199,7 +211,8 @@ export class Run {
       error,
       usage: this.span.usage,
       durationMs: this.options.host.now() - this.startedAt,
-      nodes: Object.fromEntries(nodes),
+      nodes: Object.fromEntries<RunResult['nodes'][string]>(nodes),
+      ...(waiting && { waiting }),
       ...this.nextConversation(status === 'succeeded' ? output : undefined),
     });
   }

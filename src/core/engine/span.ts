@@ -8,12 +8,16 @@ import { isChange, writesState, type Change, type Send } from './changes.ts';
 import { errors } from './errors.ts';
 import type { Ending, EventBody, RunEvent, Subject } from './events.ts';
 import type { EffectContext, EffectHandlers, EffectName, Effects, Host, Progress } from './host.ts';
+import { Activity, toWaiting } from './waiting.ts';
 
 /** What all the spans of one run share. */
 interface SpanRun {
   host: Host;
   emit: (event: RunEvent) => void;
   slicer: TimeSlicer;
+  activity: Activity;
+  /** How a span ends that is cut short. */
+  unfinished: 'cancelled' | 'waiting';
   /** How many spans have started and not ended, and those that are reserved. */
   open: number;
 }
@@ -55,8 +59,12 @@ export class Span {
 
   /** A span with no parent, such as that of a whole run. */
   static root(host: Host, emit: SpanRun['emit'], key: string, subject: Subject): Span {
-    const slicer = new TimeSlicer(sliceMs, () => host.sleep(0, new AbortController().signal), host.now);
-    return new Span({ host, emit, slicer, open: 0 }, key, subject);
+    const { signal } = new AbortController();
+    const nextTask = (): Promise<void> => host.sleep(0, signal);
+    const activity = new Activity(nextTask, () => root.isComputing());
+    const slicer = new TimeSlicer(sliceMs, () => activity.track(signal, nextTask), host.now);
+    const root: Span = new Span({ host, emit, slicer, activity, unfinished: 'cancelled', open: 0 }, key, subject);
+    return root;
   }
 
   private constructor(
@@ -88,13 +96,19 @@ export class Span {
     if (this.ended) return;
     this.ended = true;
     this.run.open -= 1 + this.reserved;
+    if (ending.status === 'waiting') this.run.unfinished = 'waiting';
     this.cancelWork();
     this.owner?.underWay?.delete(this);
     this.send({ type: 'end', ending, usage: this.usage });
+    this.run.activity.check();
   }
 
   cancel(): void {
-    this.end({ status: 'cancelled' });
+    this.end({ status: this.run.unfinished });
+  }
+
+  get activity(): Activity {
+    return this.run.activity;
   }
 
   /** Loops and subflows inside each other multiply, and would fill the memory well within their own limits. */
@@ -162,7 +176,12 @@ export class Span {
     let sent = false;
     const send = this.throughTries(effect, request, (signal) => {
       sent = true;
-      return ask(request, { signal, span: this.key, report, ...editing });
+      const pause: EffectContext['pause'] = ({ turn, problem }) => {
+        if (turn !== undefined) return this.activity.pause(signal, { turn });
+        const waiting = toWaiting(effect, request, this.key, editing?.parameters);
+        return this.activity.pause(signal, { waiting: problem ? { ...waiting, problem } : waiting });
+      };
+      return this.activity.track(signal, () => ask(request, { signal, span: this.key, report, pause, ...editing }));
     });
     const response = (await this.wait(send)) as Effects[Name]['response'];
     if (effect !== 'approve') this.reused = !sent;
@@ -174,12 +193,19 @@ export class Span {
   }
 
   sleep(ms: number): Promise<void> {
-    return this.wait((signal) => this.run.host.sleep(ms, signal));
+    return this.wait((signal) => this.activity.track(signal, () => this.run.host.sleep(ms, signal)));
   }
 
   /** For loops that may never wait for an effect, and would hold the thread. */
   yieldIfDue(): Promise<void> | undefined {
     return this.run.slicer.yieldIfDue();
+  }
+
+  /** A span that is open and waits for no effect or child is at work of its own. */
+  private isComputing(): boolean {
+    if (!this.underWay?.size) return true;
+    for (const work of this.underWay) if (work instanceof Span && work.isComputing()) return true;
+    return false;
   }
 
   private throughTries(effect: EffectName, request: unknown, send: Send): Send {

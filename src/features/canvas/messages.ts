@@ -25,6 +25,7 @@ export const t = defineMessages({
   failed: ['Failed', '失败'],
   skipped: ['Skipped', '已跳过'],
   cancelled: ['Stopped', '已停止'],
+  waiting: ['Waiting', '等待中'],
   warned: ['Finished with a warning', '已完成，但有警告'],
   problem: ['Has a problem', '存在问题'],
   step: ['Step {done}/{total}', '第 {done}/{total} 步'],

@@ -4,6 +4,7 @@ import {
   CircleStop,
   CircleX,
   History,
+  Hourglass,
   LoaderCircle,
   Pencil,
   Pin,
@@ -22,6 +23,7 @@ const looks = {
   cancelled: { tone: 'neutral', icon: CircleStop },
   skipped: { tone: 'neutral', icon: CircleMinus },
   interrupted: { tone: 'warning', icon: Unplug },
+  waiting: { tone: 'warning', icon: Hourglass },
 } as const;
 
 export function StatusBadge({ status }: { status: keyof typeof looks }): ReactNode {

@@ -124,6 +124,7 @@ const effectTitles = {
   mcpTools: 'effectMcpTools',
   mcpCall: 'effectMcpCall',
   approve: 'effectApprove',
+  ask: 'effectAsk',
   moment: 'effectMoment',
 } as const;
 

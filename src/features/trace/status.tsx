@@ -2,6 +2,7 @@ import {
   Check,
   CircleSlash,
   CircleX,
+  Hourglass,
   LoaderCircle,
   Square,
   TriangleAlert,
@@ -22,6 +23,7 @@ const marks: Record<State, [LucideIcon, string]> = {
   failed: [CircleX, 'text-danger'],
   skipped: [CircleSlash, 'text-faint'],
   cancelled: [Square, 'fill-current p-0.5 text-faint'],
+  waiting: [Hourglass, 'text-warning'],
   interrupted: [Unplug, 'text-warning'],
 };
 

@@ -15,6 +15,8 @@ export type Entry = {
   error?: Failure;
   /** Set if it changes something outside the flow: an id, which the entry keeps in every run that reuses it. */
   changes?: string;
+  /** The run ended waiting for a person to answer it. */
+  waiting?: boolean;
 };
 
 export function succeeded({ effect, response }: Entry): boolean {

@@ -9,6 +9,7 @@ export const effectNames = defineErrors('effect', {
   mcpTools: ['request for MCP tools', 'MCP 工具列表请求'],
   mcpCall: ['MCP call', 'MCP 调用'],
   approve: ['request for approval', '审批请求'],
+  ask: ['question', '提问'],
   moment: ['reading of the clock', '时钟读取'],
 });
 

@@ -31,6 +31,9 @@ export interface GuardOptions {
   clean?: Clean;
 }
 
+/** What a guard still knows, as plain JSON. `fresh` are the spans among them that the user asked to run anew. */
+export type Guarded = { earlier: Changes; fresh: string[]; incomplete?: boolean };
+
 export function changesOf(entries: Iterable<Entry>): Changes {
   return [...entries].filter(({ changes, effect }) => changes || effect === 'approve');
 }
@@ -56,6 +59,13 @@ export class RepeatGuard implements Playback {
 
   unused(): Entry[] {
     return [...this.tape.remaining()];
+  }
+
+  guarded(): Guarded {
+    const { isFresh, incomplete } = this.options;
+    const earlier = changesOf(this.tape.remaining());
+    const fresh = earlier.map(({ span }) => span).filter((span) => isFresh?.(span));
+    return { earlier, fresh, incomplete: incomplete || this.preapproved.size > 0 };
   }
 
   async answer(call: Entry, { signal }: EffectContext): Promise<Entry | undefined> {

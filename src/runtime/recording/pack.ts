@@ -18,7 +18,7 @@ const failure: z.ZodMiniType<Failure> = z.object({
 
 const packedEntry: z.ZodMiniType<PackedEntry> = z.object({
   span: z.string(),
-  effect: z.enum(['model', 'http', 'code', 'knowledge', 'state', 'mcpTools', 'mcpCall', 'approve', 'moment']),
+  effect: z.enum(['model', 'http', 'code', 'knowledge', 'state', 'mcpTools', 'mcpCall', 'approve', 'ask', 'moment']),
   request: z.object({
     own: jsonObject,
     base: z.optional(whole(0)),
@@ -27,6 +27,7 @@ const packedEntry: z.ZodMiniType<PackedEntry> = z.object({
   response: z.optional(json),
   error: z.optional(failure),
   changes: z.optional(z.string()),
+  waiting: z.optional(z.boolean()),
 });
 
 const region = z

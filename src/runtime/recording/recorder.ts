@@ -1,10 +1,12 @@
 import { ScriptError } from '../../adapters/sandbox/entropy.ts';
 import type { RunEvent } from '../../core/engine/events.ts';
 import type { EffectContext, EffectName, Host, ModelReply } from '../../core/engine/host.ts';
+import { waitForPerson } from '../../core/engine/waiting.ts';
 import { FlowError, toFailure } from '../../core/failure.ts';
 import type { Json, JsonObject } from '../../core/json.ts';
 import { newId } from '../../core/new-id.ts';
-import { isUnsafe, lineage, type Entry } from './entry.ts';
+import { isSettled, isUnsafe, lineage, type Entry } from './entry.ts';
+import type { Guarded } from './guard.ts';
 
 /** Answers the calls of a run from what an earlier run recorded. */
 export interface Playback {
@@ -12,8 +14,10 @@ export interface Playback {
   answer: (call: Entry, context: EffectContext) => Promise<Entry | undefined>;
   /** The recorded entries that the run has not come to. The next try must still know of them. */
   unused: () => Entry[];
-  /** Replaces the real Host's waits. */
-  sleep?: Host['sleep'];
+  /** What must still not be repeated, if the run waits and goes on later. */
+  guarded?: () => Guarded;
+  /** Changes the real Host, such as to skip its delays. */
+  around?: (real: Host) => Host;
 }
 
 type AnyEffect = (request: Json, context: EffectContext) => Promise<Json>;
@@ -23,6 +27,8 @@ export class Recorder {
   readonly host: Host;
   /** In the order they began. */
   readonly entries: Entry[];
+  /** Those that got a response or an error, in the order they did. */
+  readonly settled: Entry[] = [];
   /** Awaited before a call that changes something is sent, and again when it has ended. */
   onChange: (() => Promise<void> | void) | undefined;
   private readonly real: Host;
@@ -33,14 +39,14 @@ export class Recorder {
 
   constructor(real: Host, playback?: Playback, entries: Entry[] = []) {
     this.entries = entries;
-    this.real = real;
+    this.real = playback?.around?.(real) ?? real;
     this.playback = playback;
-    const { now, sleep, ...effects } = real;
+    const { now, sleep, ...effects } = this.real;
     const handlers = (Object.keys(effects) as EffectName[]).map((effect): [string, AnyEffect] => [
       effect,
       (request, context) => this.perform(effect, request, context),
     ]);
-    this.host = { ...(Object.fromEntries(handlers) as unknown as Host), now, sleep: playback?.sleep ?? sleep };
+    this.host = { ...(Object.fromEntries(handlers) as unknown as Host), now, sleep };
   }
 
   /** Pass each event through this, so that a span whose effects were all reused ends marked as such. */
@@ -66,9 +72,10 @@ export class Recorder {
 
     const recorded = this.playback && (await this.playback.answer(call, context));
     // The playback has given it up, so even a run that was stopped meanwhile must hand it on.
-    if (recorded) this.entries.push({ ...recorded, span });
+    if (recorded) this.keep({ ...recorded, span });
     signal.throwIfAborted();
     if (this.playback) this.note(span, recorded !== undefined);
+    if (recorded?.waiting) return waitForPerson(request, context);
     if (recorded) return play(recorded, context);
 
     this.entries.push(call);
@@ -83,7 +90,13 @@ export class Recorder {
       throw error;
     } finally {
       if (announce) await announce();
+      if (isSettled(call)) this.settled.push(call);
     }
+  }
+
+  private keep(entry: Entry): void {
+    this.entries.push(entry);
+    if (isSettled(entry)) this.settled.push(entry);
   }
 }
 

@@ -19,12 +19,12 @@ export function replaying(
   const tape = new Tape(entries, clean);
   return {
     unused: () => [...tape.remaining()],
-    sleep: (_ms, signal) => sleep(0, signal),
+    around: (real) => ({ ...real, sleep: (_ms, signal) => sleep(0, signal) }),
     async answer(call, { signal }) {
       if (call.effect === 'code') return scriptFailure(tape, call);
       const stands = standing?.has(call.span) ? tape.matchMessages(call) : undefined;
       const entry = tape.take(stands ?? tape.match(call) ?? tape.matchRedacted(call));
-      if (entry && isSettled(entry)) return entry;
+      if (entry && (isSettled(entry) || entry.waiting)) return entry;
       const where = { effect: effectNames[call.effect](), span: call.span };
       if (entry) {
         await sleep(patienceMs, signal);

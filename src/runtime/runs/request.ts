@@ -1,17 +1,18 @@
-import type { Effect, EffectContext, EffectName, Host } from '../../core/engine/host.ts';
+import type { EffectContext, Host } from '../../core/engine/host.ts';
 import type { runProgram, RunResult } from '../../core/engine/run.ts';
-import { fatalError } from '../../core/failure.ts';
 import type { Program } from '../../core/flow/program.ts';
-import { countMarks } from '../../core/references/redactions.ts';
 import { isWithin, type Entry } from '../recording/entry.ts';
-import { effectNames, errors } from '../recording/errors.ts';
+import { errors } from '../recording/errors.ts';
 import { RepeatGuard, type GuardOptions } from '../recording/guard.ts';
+import { refusingMarks } from '../recording/lost-secret.ts';
 import type { Playback } from '../recording/recorder.ts';
 import { replaying } from '../recording/replay.ts';
 import { carryOver, type ReusePlan } from '../recording/reuse-plan.ts';
 import { withReadOnlyState } from '../recording/scratch-state.ts';
 import { runRecorded, type RecordedOptions } from '../run.ts';
 import { completeStart } from '../start.ts';
+import type { GoOn } from '../waiting/checkpoint.ts';
+import { Continuation } from '../waiting/continuation.ts';
 import type { RunRecording } from './run-data.ts';
 
 /** What to run, and what to take from earlier runs. `rerun.ts` and `fork.ts` work these out. */
@@ -19,12 +20,16 @@ export interface RunRequest
   extends Omit<RunRecording, 'entries' | 'carried' | 'known' | 'only' | 'standing'>, ReusePlan {
   /** A replay answers every call from these. Any other run reuses them where it may, and asks before a repeat. */
   earlier?: readonly Entry[];
+  /** The waiting run that it goes on with. */
+  goOn?: GoOn;
 }
 
 export interface RunContext extends Pick<GuardOptions, 'ask' | 'clean'> {
   host: Host;
   /** Another run of the same family is under way, and `earlier` lacks the calls that it has yet to make. */
   relativeIsRunning?: boolean;
+  /** Leaves the secrets in a checkpoint, for a caller that keeps it only where it keeps those. */
+  keepWhole?: boolean;
 }
 
 export interface PreparedRun {
@@ -70,12 +75,15 @@ export function prepareRun(program: Program, request: RunRequest, context: RunCo
   }
 
   const outside = way === 'tool' ? withReadOnlyState(context.host) : context.host;
-  const real = lostSecret || start.startIsRedacted ? refusingMarks(outside) : outside;
+  // HTTP and MCP nodes refuse a lost secret's mark themselves, in every run.
+  const real = lostSecret || start.startIsRedacted ? refusingMarks(outside, ['model', 'knowledge', 'state']) : outside;
   const host: Host = { ...real, model: (asked, effect) => (forgetEdits(effect), real.model(asked, effect)) };
   return {
     recording,
     async start(options, execute) {
-      const all = { ...start, ...options, known, only, host, playback, entries };
+      const mayWait =
+        way === 'replay' ? undefined : { clean: context.keepWhole ? undefined : context.clean, lostSecret };
+      const all = { ...start, ...options, known, only, host, playback, entries, mayWait };
       const { result, unused } = await runRecorded(program, all, execute);
       recording.carried = carryOver(unused, entries, request);
       return result;
@@ -84,10 +92,11 @@ export function prepareRun(program: Program, request: RunRequest, context: RunCo
 }
 
 function playbackFor(
-  { way, earlier, incomplete, reuses, isFresh, standing }: RunRequest,
+  { way, earlier, incomplete, reuses, isFresh, standing, goOn }: RunRequest,
   { host, ask, clean, relativeIsRunning }: RunContext,
 ): Playback | undefined {
   if (way === 'replay') return replaying(earlier ?? [], host, clean, standing);
+  if (goOn) return new Continuation(goOn, { ask, clean });
   if (!earlier) return undefined;
   return new RepeatGuard({
     earlier,
@@ -98,20 +107,4 @@ function playbackFor(
     clean,
     incomplete: incomplete || relativeIsRunning,
   });
-}
-
-/** Refuses to send the mark of a lost secret to a model, a knowledge search or a store, as HTTP and MCP nodes do in every run. */
-function refusingMarks(host: Host): Host {
-  const refusing =
-    <Name extends EffectName>(effect: 'model' | 'knowledge' | 'state', send: Effect<Name>): Effect<Name> =>
-    async (request, context) => {
-      if (countMarks(request) > 0) throw fatalError(errors.lostSecret({ effect: effectNames[effect]() }));
-      return send(request, context);
-    };
-  return {
-    ...host,
-    model: refusing<'model'>('model', host.model),
-    knowledge: refusing<'knowledge'>('knowledge', host.knowledge),
-    state: refusing<'state'>('state', host.state),
-  };
 }

@@ -1,8 +1,10 @@
 import type { Plan } from '../../core/flow/plan.ts';
-import type { Json } from '../../core/json.ts';
+import type { Program } from '../../core/flow/program.ts';
+import type { Json, JsonObject } from '../../core/json.ts';
 import type { Start } from '../recording/entry.ts';
 import { changesOf } from '../recording/guard.ts';
 import { continuesRun, planPart, type Part } from '../recording/reuse-plan.ts';
+import { readAnswers } from '../waiting/checkpoint.ts';
 import { inherit, type RunStore } from './family.ts';
 import type { RunRequest } from './request.ts';
 import { familyOf, type RunData } from './run-data.ts';
@@ -38,6 +40,13 @@ export async function requestPart(
     earlier: inheritance.earlier.filter(({ effect }) => keepsAnswers || effect !== 'model'),
     ...planPart(plan, part, base, pins),
   };
+}
+
+/** Goes on with a waiting run. Throws if the checkpoint is not this flow's, or nothing waits under one of the ids. */
+export function requestAnswers(program: Program, checkpoint: unknown, answers: JsonObject): RunRequest {
+  const goOn = readAnswers(program, checkpoint, answers);
+  const { start, known, only, lostSecret } = goOn;
+  return { way: 'run', start, known: new Map(known), only: only && new Set(only), lostSecret, goOn };
 }
 
 /** Runs a flow on the recording of `base`, with nothing going out. */

@@ -56,7 +56,7 @@ export async function serializeRun(
     },
     counts,
     // The spans hold the nodes' outputs.
-    result: result && { ...result, nodes: {}, conversation: undefined },
+    result: result && { ...result, nodes: {}, conversation: undefined, checkpoint: undefined },
     savedAt: Date.now(),
     givenMarks: countMarks([recording.known, state, turns]),
     typedMarks: countMarks([inputs, message]),

@@ -2,6 +2,10 @@ import { defineErrors } from '../../core/failure.ts';
 
 export const errors = defineErrors('test', {
   damaged: ['Test {number} cannot be read: {cause}', '无法读取第 {number} 个测试：{cause}'],
+  waits: [
+    'It waits for a person at {span}, and the test holds no answer for that. Run the flow, answer, and save that run as a test.',
+    '运行在 {span} 处等待回答，而测试中没有对应的回答。请运行工作流并作答，再把那次运行保存为测试。',
+  ],
   runFailed: ['The run failed: {cause}', '运行失败：{cause}'],
   inTurn: ['Turn {number}: {cause}', '第 {number} 轮：{cause}'],
   output: ['The output', '输出'],

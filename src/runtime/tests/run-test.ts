@@ -2,7 +2,7 @@ import { inRegion, type Host } from '../../core/engine/host.ts';
 import { Span } from '../../core/engine/span.ts';
 import { toFailure } from '../../core/failure.ts';
 import type { Program } from '../../core/flow/program.ts';
-import type { Json } from '../../core/json.ts';
+import { sameJson, type Json } from '../../core/json.ts';
 import { placeOf, type Entry } from '../recording/entry.ts';
 import { RepeatGuard, type GuardOptions } from '../recording/guard.ts';
 import type { Playback } from '../recording/recorder.ts';
@@ -46,7 +46,9 @@ async function checkTurns(program: Program, test: FlowTest, options: TestOptions
   const { host, live, signal, ask, clean } = options;
   // A test is run again and again, so even a change that is new to it would be repeated.
   const playbackOf = (earlier: Entry[]): Playback =>
-    live ? new RepeatGuard({ earlier, ask, clean, incomplete: true }) : replaying(earlier, host, clean);
+    live
+      ? withRecordedAnswers(new RepeatGuard({ earlier, ask, clean, incomplete: true }), earlier)
+      : replaying(earlier, host, clean);
   const breaches: Breach[] = [];
   const recorded: RecordedTurn[] = [];
   const failures: Breach[] = [];
@@ -56,7 +58,8 @@ async function checkTurns(program: Program, test: FlowTest, options: TestOptions
     const evidence = { flow: program.main.flow, output: result.output, trace };
     const found = await findBreaches(turn.checks, evidence, { ...options, host: inRegion(host, start.region) });
     const place = placing(test, recorded.length);
-    const { error } = result;
+    const [waiting] = result.waiting ?? [];
+    const error = waiting ? errors.waits({ span: waiting.span }) : result.error;
     breaches.push(...found.filter(({ final }) => final || !error).map(place));
     if (error && !isMismatch(error)) breaches.push(place({ failure: errors.runFailed({ cause: error }) }));
     if (error && breaches.length === 0) breaches.push(...(await findToolChanges(program, test, options)));
@@ -70,6 +73,21 @@ async function checkTurns(program: Program, test: FlowTest, options: TestOptions
   if (!live) return { verdict, breaches, last };
   const doubts = [...failures, ...(await findToolChanges(program, test, options))].slice(0, mostToolChanges);
   return { verdict, breaches, last, recorded, doubts };
+}
+
+/** Nobody is there to answer. A model may word its question anew, so each node gets its recorded answers in order. */
+function withRecordedAnswers(guard: RepeatGuard, earlier: readonly Entry[]): Playback {
+  const left = new Set(earlier.filter(({ effect, response }) => effect === 'ask' && response !== undefined));
+  return {
+    unused: () => guard.unused(),
+    async answer(call, context) {
+      if (call.effect !== 'ask') return guard.answer(call, context);
+      const here = [...left].filter(({ span }) => sameJson(placeOf(span), placeOf(call.span)));
+      const entry = here.find(({ span }) => span === call.span) ?? here[0];
+      if (entry) left.delete(entry);
+      return entry && { ...entry, request: call.request };
+    },
+  };
 }
 
 /** Names the turn in which a breach arose, if there are several. */

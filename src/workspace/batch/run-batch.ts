@@ -171,7 +171,7 @@ function rowCallbacks(batch: Batch, file: FlowFile, host: Host): Pick<RowsJob, '
       traces.delete(row);
       batch.underWay.delete(row);
       // A stopped row keeps the error and the trace of its last try.
-      if (status === 'cancelled') return batch.changed();
+      if (status === 'cancelled' || status === 'waiting') return batch.changed();
       batch.traces.forget(row);
       if (events) batch.traces.keep(row, status, file, events);
       const { changes } = batch.results[row] ?? {};

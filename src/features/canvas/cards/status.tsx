@@ -4,6 +4,7 @@ import {
   CircleSlash,
   CircleX,
   History,
+  Hourglass,
   LoaderCircle,
   Pin,
   Square,
@@ -27,6 +28,7 @@ const marks: Record<State, [LucideIcon, string]> = {
   failed: [CircleX, 'text-danger'],
   skipped: [CircleSlash, ''],
   cancelled: [Square, 'fill-current p-0.5'],
+  waiting: [Hourglass, 'text-warning'],
 };
 
 const stillMs = 300;
