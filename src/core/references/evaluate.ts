@@ -19,24 +19,20 @@ export interface Evaluator {
   run(request: CodeRequest): Promise<CodeResponse>;
 }
 
-/** What the sandbox says of one expression. */
-type Answer = { value?: Json; integers?: Path[]; missing?: [path: number, ...keys: Path]; threw?: string };
-
-// The sandbox compiles these for every node, so each comes only where it is needed.
-// In `inputs.values`, [value] is a part that is there, [] one that may be missing, and null one that may not.
-const sources = {
-  read: `const ${readName} = (n) => (inputs.values[n] ?? $$miss([n]))[0];`,
-  readFurther: `const ${readName} = (n, ...keys) => {
-  let value = (inputs.values[n] ?? $$miss([n]))[0];
-  for (let at = 0; at < keys.length && inputs.values[n].length; at++) {
-    value = value !== null && Object.hasOwn(value, keys[at]) ? value[keys[at]] : undefined;
-    if (value === undefined) return inputs.mayLack[n][at] ? value : $$miss([n, ...keys.map(String)]);
-  }
-  return value;
-};`,
-  integers: `const $$integers = (value) => typeof value === 'bigint' ? (Number.isSafeInteger(Number(value)) ? [] : [[]])
-  : Object(value) === value ? Object.keys(value).flatMap((key) => $$integers(value[key]).map((path) => [key, ...path])) : [];`,
+/** What the sandbox is given. */
+export type Given = {
+  /** By path: `[value]` if it is there, `[]` if it is missing and may be, and null if it may not. */
+  values: (Json[] | null)[];
+  /** By path: the same leave for each of its steps that only the sandbox can take. */
+  mayLack?: boolean[][];
+  /** Whether a result may hold a `BigInt`. Looking for them takes time. */
+  findsIntegers?: boolean;
+  /** As written, for the trace. */
+  expressions: string[];
 };
+
+/** What the sandbox says of one expression. */
+export type Answer = { value?: Json; integers?: Path[]; missing?: [path: number, ...keys: Path]; threw?: string };
 
 /**
  * Evaluates expressions in one call of the sandbox, which is given only the parts that they read.
@@ -97,18 +93,12 @@ function requestFor(
   const goesFurther = paths.some(({ further }) => further.length > 0);
   const mayLackFurther = (path: InnerPath): boolean[] =>
     path.further.map((_step, at) => mayLack(path, path.path.length + at));
-  const hasIntegers = integers.length > 0 || codes.some((code) => /\dn\b|BigInt/.test(code));
-  const answer = hasIntegers ? '{ value, integers: $$integers(value) }' : '{ value }';
-  const code = [
-    `'use strict'; const $$miss = (missing) => { throw { $$missing: missing }; };`,
-    goesFurther ? sources.readFurther : sources.read,
-    hasIntegers ? sources.integers : '',
-    codes.some((each) => each.includes('$now')) ? 'const $now = new Date();' : '',
-    `return [${codes.map((each) => `() => ${each}`).join(', ')}].map((expression) => {`,
-    `try { const value = expression(); return ${answer}; }`,
-    'catch (error) { return error?.$$missing ? { missing: error.$$missing } : { threw: String(error).slice(0, 2000) }; } });',
-  ].join('');
-  const inputs = { values, ...(goesFurther && { mayLack: paths.map(mayLackFurther) }) };
+  const inputs: Given = { expressions: expressions.map(quote), values };
+  if (goesFurther) inputs.mayLack = paths.map(mayLackFurther);
+  if (integers.length > 0 || codes.some((code) => /\dn\b|BigInt/.test(code))) inputs.findsIntegers = true;
+  const now = codes.some((code) => code.includes('$now')) ? 'const $now = new Date(); ' : '';
+  const functions = codes.map((code) => `${readName} => ${code}`).join(', ');
+  const code = `'use strict'; ${now}return __expressions(inputs, [${functions}]);`;
   return { paths, request: { code, inputs, ...(integers.length > 0 && { integers }), timeoutMs: limits.codeMs } };
 }
 

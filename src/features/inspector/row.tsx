@@ -1,5 +1,5 @@
 import { CircleAlert, Plus, TriangleAlert, X } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { Fragment, type ReactNode } from 'react';
 import type { Finding } from '../../core/engine/kind.ts';
 import { withCorrected } from '../../core/flow/corrections.ts';
 import { startsWith, valueAt, withValueAt } from '../../core/json-path.ts';
@@ -76,9 +76,21 @@ interface RowProps {
 /** A labelled control, with the problems of its place in the node. */
 export function Row({ at, hint, ...rest }: RowProps): ReactNode {
   const problems = useProblemsAt(at);
-  const blocking = problems.filter(({ warning }) => !warning).map(({ failure }) => describeFailure(failure));
+  const blocking = new Map(
+    problems.flatMap((problem) => (problem.warning ? [] : [[problem.failure.message, problem]])),
+  );
+  const error = blocking.size > 0 && (
+    <span>
+      {[...blocking].map(([message, problem], index) => (
+        <Fragment key={message}>
+          {index > 0 && ' '}
+          <ProblemText problem={problem} />
+        </Fragment>
+      ))}
+    </span>
+  );
   const note = problems.length > 0 ? <ProblemLines problems={problems} /> : hint;
-  return <FormRow {...rest} {...fieldFor(at)} error={[...new Set(blocking)].join(' ') || undefined} hint={note} />;
+  return <FormRow {...rest} {...fieldFor(at)} error={error} hint={note} />;
 }
 
 /** A heading over several controls. With `at`, it shows the problems there that none of its `entries` does. */

@@ -2,6 +2,15 @@ import { expect, test } from 'vitest';
 import { agent, chainOf, code, fileOf, input, output, prompt, tool } from '../../support/flows.ts';
 import { problemsOf, run } from '../../support/run.ts';
 import { calls, says, scriptedModel } from '../../support/scripted-model.ts';
+import { createNodeHost } from '../../../src/adapters/host/node-host.ts';
+import { findSuspects } from '../../../src/adapters/secrets/suspects.ts';
+import { renameNode, renamePart } from '../../../src/core/flow/edits/rename-parts.ts';
+import { restoreFile } from '../../../src/core/flow/restore.ts';
+import { withValueAt } from '../../../src/core/json-path.ts';
+import { accessOf } from '../../../src/features/trust/access.ts';
+import { loadFlow } from '../../../src/index.ts';
+import { kinds } from '../../../src/nodes/kinds.ts';
+import { extractSubflow } from '../../../src/nodes/subflow/extract.ts';
 
 const data = {
   items: [
@@ -35,6 +44,13 @@ test.each([
   ['{{[shop.nope?.a.trim() === undefined, shop?.nope === undefined, shop.none?.a ? 1 : 0]}}', [true, true, 0]],
   ['{{shop.none ? shop.none.a : "guarded"}}', 'guarded'],
   ['{{shop.items.reverse()[0].id}}{{shop.items.at(0).id}}', 'ca'],
+  ['{{[shop.n].map(function double(n, ...shop) { return n * 2 + shop.length })}}', [6]],
+  ['{{(shop.n > 1 ? (shop) => shop : shop.name)(5) + shop.n}}', 7],
+  ['{{(() => { try { JSON.parse(shop.name) } catch (error) { return error.name } })()}}', 'SyntaxError'],
+  ['{{(() => { switch (shop.n) { case 1: return 0; default: { const a = [], b = 2; return a.length + b } } })()}}', 2],
+  ['{{new URL(`https://a.test/${shop.name}`).pathname + new Date(shop.n).getTime()}}', '/ada2'],
+  ['{{[...shop.items].sort((a, b) => a.qty - b.qty).map(({ id }) => id).join``}}', 'bca'],
+  ['{{"qty" in shop.items[0] ? typeof shop.n : void 0}}', 'number'],
   ['{{shop.raw + ""}}', '{{shop.n}}'],
   ['{{Math.PI > 3 && $now instanceof Date}}', true],
   ['{{2n ** 64n}}', '18446744073709551616'],
@@ -45,7 +61,7 @@ test.each([
 
 test.each([
   ['{{shop.nmae === "ada"}}', 'shop has no "nmae". It has: items, name'],
-  ['{{shop.items[shop.n].di === "c"}}', 'shop.items["2"] has no "di"'],
+  ['{{shop.items[shop.n].di === "c"}}', 'shop.items[2] has no "di"'],
   ['{{shop.typo.a?.b === 1}}', 'has no "typo"'],
   ['{{"x" + shop.typo ?? 1}}', 'has no "typo"'],
   ['{{shop.items.find(i => i.qty > 5)}}', 'gave undefined'],
@@ -124,4 +140,38 @@ test('in a request, a result stays one value, and a large integer stays exact', 
       body: '{"id": 12345678901234567891, "all": [12345678901234567890], "text": "../x?y&z\\""}',
     },
   ]);
+});
+
+test('an endless expression fails its node', async () => {
+  const { code: real } = createNodeHost(current(chainOf([])) as any, {});
+  const hurried = (request: any, context: any) => real({ ...request, timeoutMs: 100 }, context);
+  const { error } = await run(current(chainOf([output({ a: '{{(() => { for (;;); })()}}' })])), { code: hurried });
+  expect(error).toMatchObject({ nodeId: 'out', code: 'reference.endless' });
+});
+
+test('renames and Extract follow paths inside expressions, and nothing else', async () => {
+  const value = '{{[1].map(start => start + in.a?.length) + JSON.stringify({ p }) + $("p").text + "in.a"}}';
+  const file = current(
+    chainOf([input({ name: 'a', default: 'xy' }), prompt('p'), prompt('q', value), output({ q: '{{q.text}}' })]),
+  );
+  const program = loadFlow(file);
+  const { output: expected } = await run(file);
+  expect(expected.q).toBe('3{"p":{"text":"p"}}pin.a');
+
+  const edited = withValueAt(program.main.node('in').node, ['config', 'fields', 0, 'name'], 'b c');
+  expect((await run(current(renamePart(program, kinds, edited, 'a', 'b c').flow))).output).toEqual(expected);
+  expect((await run(current(renameNode(program, kinds, 'p', "P's")))).output).toEqual(expected);
+  const naming = { id: 'sub', name: 'Sub', caller: { id: 'call', name: 'Call' }, triggerName: 'In', outputName: 'Out' };
+  const { flow, subflow } = extractSubflow(program, kinds, ['q'], naming);
+  expect((await run({ ...file, flows: [flow, { ...subflow, published: true }] })).output).toEqual(expected);
+});
+
+test("an address that an expression makes is open-ended, and a secret's text in braces is found", () => {
+  const config = {
+    url: '{{"https://a" + ".test"}}',
+    headers: { Authorization: '{{inputs["some key"] ?? "ada:lovelace"}}' },
+  };
+  const { flows } = restoreFile(current(chainOf([{ id: 'send', kind: 'http', config }])));
+  expect([...accessOf(flows, 'https://page.test/').openEnded]).toEqual(['send']);
+  expect(findSuspects(config).map(({ value }) => value)).toEqual(['ada:lovelace']);
 });

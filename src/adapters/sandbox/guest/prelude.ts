@@ -5,6 +5,7 @@ import { deepCopy } from './clone.ts';
 import { createConsole, show } from './console.ts';
 import { createDate } from './dates.ts';
 import { createEncoding } from './encoding.ts';
+import { answerExpressions } from './expressions.ts';
 import { createIntl, localizePrototypes } from './intl.ts';
 import { createLoosePromises } from './loose-promises.ts';
 import { createRandom } from './random.ts';
@@ -53,6 +54,7 @@ export function prepare(host: HostFunction): Guest {
     console: createConsole(ask),
     crypto: { ...crypto, subtle: createSubtle(ask) },
     [looseName]: loose.receiver,
+    __expressions: answerExpressions,
     Date: createDate(ask),
     Intl: createIntl(ask),
     structuredClone: deepCopy,
