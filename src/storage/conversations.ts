@@ -19,7 +19,7 @@ export interface ConversationRecord {
   updatedAt: number;
 }
 
-export interface TurnRecord extends Pick<Turn, 'message' | 'memory' | 'state'> {
+export interface TurnRecord extends Pick<Turn, 'message' | 'memory' | 'state' | 'handoffs'> {
   /** The conversation's id, a slash, and an id of its own. */
   id: string;
   ownerId: string;

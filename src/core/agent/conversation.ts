@@ -3,6 +3,9 @@ import type { Flow } from '../flow/types.ts';
 import { own, toText, type JsonObject } from '../json.ts';
 import type { Message } from './message.ts';
 
+/** An agent that was handed the conversation, and the arguments that it runs with on every turn. */
+export type Handoff = { nodeId: string; name: string; arguments: JsonObject };
+
 export type Turn = {
   message: string;
   /** Null when the turn failed or was stopped. */
@@ -11,6 +14,8 @@ export type Turn = {
   memory: Record<string, Message[]>;
   /** The conversation state that this turn set, with null for what it deleted. */
   state?: JsonObject;
+  /** For each agent that ran and can hand off, by node id: the handoffs that stood when the turn ended. */
+  handoffs?: Record<string, Handoff[]>;
 };
 
 /** Plain JSON, so that it can be stored and continued. `state` is what was set before the first of its `turns`. */
@@ -19,8 +24,10 @@ export type Conversation = { id: string; userId?: string; state?: JsonObject; tu
 export interface Memory {
   /** The earlier turns as one node knows them. Each opens with a user's message and ends with an answer. */
   turns: Message[][];
-  /** Takes the list that the node adds to, so that a stopped turn is kept as far as it got. */
-  keep: (messages: Message[]) => void;
+  /** Those that stood after the node's latest turn. */
+  handoffs: Handoff[];
+  /** Takes the lists that the node adds to, so that a stopped turn is kept as far as it got. */
+  keep: (messages: Message[], handoffs?: Handoff[]) => void;
 }
 
 // Some providers refuse a user's message right after another, or after a tool's result.
@@ -34,7 +41,18 @@ export function memoryOf({ turns }: Conversation, nodeId: string, keep: Memory['
     ];
     return messages.at(-1)?.role === 'assistant' ? messages : [...messages, unanswered];
   };
-  return { turns: turns.map(recall), keep };
+  const handoffs = turns[latestHandoffTurn(turns, nodeId)]?.handoffs?.[nodeId] ?? [];
+  return { turns: turns.map(recall), handoffs, keep };
+}
+
+/** The index of the latest turn that says who has this agent's conversation, or -1. */
+export function latestHandoffTurn(turns: readonly Turn[], nodeId: string): number {
+  return turns.findLastIndex(({ handoffs }) => handoffs && Array.isArray(own(handoffs, nodeId)));
+}
+
+/** The names of the agents that answered a turn in another's place. */
+export function speakersOf({ handoffs = {} }: Pick<Turn, 'handoffs'>): string[] {
+  return Object.values(handoffs).flatMap((chain) => chain.at(-1)?.name ?? []);
 }
 
 /** The earlier turns as the person saw them. */

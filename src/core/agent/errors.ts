@@ -3,6 +3,26 @@ import { defineErrors } from '../failure.ts';
 export const errors = defineErrors('agent', {
   emptyPrompt: ['The prompt is empty.', '提示词为空。'],
   toolFailed: ['The tool "{tool}" failed: {cause}', '工具“{tool}”失败：{cause}'],
+  speakerFailed: [
+    'The agent "{agent}" had the conversation, and failed: {cause}',
+    '智能体“{agent}”接手对话后失败：{cause}',
+  ],
+  speakerGone: [
+    'The conversation was with "{agent}", which is no longer a handoff of this agent, so this agent took it back.',
+    '对话原本由“{agent}”负责，但它已不再是此智能体的转交对象，因此由此智能体收回。',
+  ],
+  speakerUnfit: [
+    'The conversation was with "{agent}", which could not start, so this agent took it back. {cause}',
+    '对话原本由“{agent}”负责，但它无法启动，因此由此智能体收回。{cause}',
+  ],
+  secondTransfer: [
+    'The call did not run: "{tool}" comes before it, and the conversation can go only one way.',
+    '调用没有运行：“{tool}”排在它之前，而对话只能交给一方。',
+  ],
+  secondAnswer: [
+    'The result of "{tool}" is not in the answer: a call before it in the same reply gave the answer.',
+    '“{tool}”的结果没有进入回答：同一次回复中排在它之前的调用已给出回答。',
+  ],
   unknownTool: [
     'There is no tool named "{tool}". The tools are: {tools}.',
     '没有名为“{tool}”的工具。可用的工具：{tools}。',

@@ -1,22 +1,26 @@
-import type { ModelReply, ModelRequest, Progress } from '../engine/host.ts';
+import { feed, type Draft } from '../engine/drafts.ts';
+import type { ModelReply, ModelRequest } from '../engine/host.ts';
 import type { NodeContext } from '../engine/kind.ts';
 import type { Span } from '../engine/span.ts';
 import { FlowError, toFailure, type Failure } from '../failure.ts';
-import { tryParseJson, type Json, canonical } from '../json.ts';
+import type { ToolBlock } from '../flow/types.ts';
+import { isObject, tryParseJson, type Json, canonical } from '../json.ts';
 import { askForRepair, describeSchema, readStructured } from './conform.ts';
+import type { Handoff } from './conversation.ts';
 import { errors } from './errors.ts';
+import { describeSpeaker, handBack, Transfer, type Dialogue } from './handoff.ts';
 import { estimateMessages, estimateTokens } from './history.ts';
-import type { Message, ToolCall, Usage } from './message.ts';
-import { answerCall, clipResult, type Tool } from './tool-call.ts';
+import type { Message, ToolCall, ToolMessage, ToolSpec, Usage } from './message.ts';
+import { answerCall, clipResult, refuseCall, spanOfCall, type Answered, type Outcome, type Tool } from './tool-call.ts';
 
-export type StopReason = 'answered' | 'max_iterations' | 'repeated_calls' | 'token_budget' | 'max_tokens';
+export type StopReason = 'answered' | 'max_iterations' | 'repeated_calls' | 'token_budget' | 'max_tokens' | 'handed_back';
 
 export interface LoopSettings {
   request: Omit<ModelRequest, 'messages' | 'tools'>;
   /** What came before this turn. */
   history: Message[];
-  /** This turn so far, which may be any history that a model can continue. The loop adds to it. */
-  messages: Message[];
+  /** Its messages may be any history that a model can continue. The loop adds to them. */
+  dialogue: Dialogue;
   /** Unset for a plain model call, which makes more than one request only to have its answer repaired. */
   agent?: {
     tools: ReadonlyMap<string, Tool>;
@@ -37,6 +41,9 @@ export type LoopResult = {
   toolCalls: { name: string; arguments: Json; result: string }[];
 };
 
+/** A call of one reply, with the message that holds its result. */
+type Pending = Answered & { call: ToolCall; place: number; notice: ToolMessage };
+
 const maxRepairs = 2;
 const answerNow = 'This is your last step. Do not call any more tools: answer now with what you have.';
 const interrupted = 'Error: the call was interrupted. It may or may not have taken effect.';
@@ -44,7 +51,11 @@ const interrupted = 'Error: the call was interrupted. It may or may not have tak
 /** The ReAct loop: ask the model, run its calls, append their results, and repeat until it answers. */
 export class AgentLoop {
   private readonly limit: number;
-  private readonly stream: ((progress: Progress) => void) | undefined;
+  private readonly tools: ReadonlyMap<string, Tool>;
+  private readonly draft: Draft | undefined;
+  /** The agent that handed this one the conversation, and how many handoffs led here. */
+  private readonly handedBy: Transfer['from'] | undefined;
+  private readonly level: number;
   private readonly watch = new RepeatWatch();
   private readonly toolCalls: LoopResult['toolCalls'] = [];
   private readonly reasonings: string[] = [];
@@ -56,12 +67,18 @@ export class AgentLoop {
     private readonly settings: LoopSettings,
   ) {
     this.limit = settings.agent?.maxIterations ?? maxRepairs + 1;
-    this.stream = context.stream();
+    this.tools = settings.agent?.tools ?? new Map<string, Tool>();
+    this.draft = context.draft();
+    this.handedBy = context.call?.transfer?.from;
+    this.level = this.handedBy ? this.handedBy.level + 1 : 0;
     context.span.budget = settings.agent?.tokenBudget || Infinity;
   }
 
   async run(): Promise<LoopResult> {
     const { span: parent, plan } = this.context;
+    const standing = this.settings.dialogue.handoffs[this.level];
+    const outcome = standing && (await this.goStraight(standing));
+    if (outcome) return this.adopt(outcome, parent);
     while (!this.overBudget()) {
       const name = String(++this.iterations);
       if (this.settings.agent)
@@ -82,18 +99,16 @@ export class AgentLoop {
   }
 
   private async ask(span: Span): Promise<ModelReply> {
-    const { request: base, history, messages, agent } = this.settings;
-    const tools = [...(agent?.tools.values() ?? [])].map(({ spec }) => spec);
+    const { request: base, history, dialogue } = this.settings;
+    const tools = [...this.tools.values()].map(({ spec }) => spec);
+    if (this.handedBy) tools.push(handBack);
     // In the system prompt, because some providers refuse a user's message right after a tool's result.
-    const lastCall = tools.length > 0 && this.iterations === this.limit && answerNow;
+    const lastCall = tools.length > 0 && this.iterations === this.limit && this.describeLastStep(tools);
     const system = [base.system, base.outputSchema && describeSchema(base.outputSchema), lastCall]
       .filter(Boolean)
       .join('\n\n');
-    const request = { ...base, system, tools, messages: [...history, ...messages] };
-    const reply = await this.context.retry(span, () => {
-      this.stream?.({ type: 'reset' });
-      return span.perform('model', request, this.stream);
-    });
+    const request = { ...base, system, tools, messages: [...history, ...dialogue.messages] };
+    const reply = await this.context.retry(span, () => span.perform('model', request, this.draft && feed(this.draft)));
     const estimate = (): number =>
       estimateTokens(system + JSON.stringify(tools)) + estimateMessages([...request.messages, reply.message]);
     span.spend(reply.usage, reply.usage?.total_tokens ?? estimate());
@@ -101,41 +116,124 @@ export class AgentLoop {
     return reply;
   }
 
+  private describeLastStep(tools: ToolSpec[]): string {
+    const ending = tools.filter((spec) => this.wayOf(spec) !== 'model').map(({ name }) => name);
+    if (ending.length === 0) return answerNow;
+    return `This is your last step. Answer now with what you have, or call one of these tools: ${ending.join(', ')}.`;
+  }
+
   private async act({ message }: ModelReply, calls: ToolCall[], span: Span): Promise<LoopResult | undefined> {
-    if (this.iterations === this.limit) return this.stop('max_iterations', this.limit);
+    // The first call that can end the turn leads. It needs no further request, so it may come in the last iteration.
+    const leader = calls.find((call) => this.wayOf(call) !== 'model');
+    if (this.iterations === this.limit && !leader) return this.stop('max_iterations', this.limit);
     if (this.watch.isStuck(calls)) return this.stop('repeated_calls', 0);
     if (this.overBudget()) return this.stop('token_budget', this.context.span.budget);
 
-    const { messages, agent } = this.settings;
-    const { tools = new Map<string, Tool>(), parallelTools = true, toolResultChars = Infinity } = agent ?? {};
+    const { dialogue, agent } = this.settings;
+    const { parallelTools = true, toolResultChars = Infinity } = agent ?? {};
     // Every call has a result from the start, so that providers accept the history wherever the turn is stopped.
-    const first = messages.push(message);
-    const resultOf = ({ id, name }: ToolCall, content: string): Message => ({
-      role: 'tool',
-      callId: id,
-      name,
-      content,
+    const round = calls.map((call, place): Pending => {
+      const notice: ToolMessage = { role: 'tool', callId: call.id, name: call.name, content: interrupted };
+      return { call, place, notice, told: interrupted };
     });
-    for (const call of calls) messages.push(resultOf(call, interrupted));
-    const done: LoopResult['toolCalls'] = [];
-    const answer = async (call: ToolCall, place: number): Promise<void> => {
-      const result = await answerCall(this.context, tools, call, span, place);
-      messages[first + place] = resultOf(call, clipResult(result, toolResultChars));
-      done[place] = { name: call.name, arguments: tryParseJson(call.arguments) ?? call.arguments, result };
+    dialogue.messages.push(message, ...round.map(({ notice }) => notice));
+    const answer = async (pending: Pending): Promise<void> => {
+      Object.assign(pending, await this.runCall(pending, leader, span));
+      pending.notice.content = clipResult(pending.told, toolResultChars);
     };
-    if (parallelTools) await Promise.all(calls.map(answer));
-    else for (const [place, call] of calls.entries()) await answer(call, place);
+    // The conversation changes hands last, so that whoever gets it sees the other calls' results.
+    const transfer = leader && this.wayOf(leader) !== 'answer' ? round[calls.indexOf(leader)] : undefined;
+    const others = transfer ? round.filter((pending) => pending !== transfer) : round;
+    if (parallelTools) await Promise.all(others.map(answer));
+    else for (const pending of others) await answer(pending);
+    const outcome = transfer ? await this.transfer(transfer, span) : leader && this.directAnswer(round);
 
     this.watch.record(
       calls,
-      done.map(({ result }) => result),
+      round.map(({ told }) => told),
     );
-    for (const call of done) this.toolCalls.push(call);
-    return undefined;
+    for (const { call, told } of round)
+      this.toolCalls.push({ name: call.name, arguments: tryParseJson(call.arguments) ?? call.arguments, result: told });
+    if (outcome) return this.adopt(outcome, span);
+    return this.iterations === this.limit ? this.stop('max_iterations', this.limit) : undefined;
+  }
+
+  private wayOf({ name }: Pick<ToolCall, 'name'>): NonNullable<ToolBlock['result']> | 'back' {
+    if (this.handedBy && name === handBack.name) return 'back';
+    return this.tools.get(name)?.node.node.tool?.result ?? 'model';
+  }
+
+  private runCall({ call, place }: Pending, leader: ToolCall | undefined, span: Span): Answered | Promise<Answered> {
+    const { context, tools, draft } = this;
+    if (leader && ['handoff', 'back'].includes(this.wayOf(call)))
+      return refuseCall(context, call, span, `${place}-${call.name}`, errors.secondTransfer({ tool: leader.name }));
+    return answerCall(context, tools, call, span, place, call === leader ? { draft } : undefined);
+  }
+
+  private directAnswer(round: Pending[]): Outcome | undefined {
+    const [first, ...others] = round.filter(({ call, outcome }) => outcome && this.wayOf(call) === 'answer');
+    for (const { call } of others) this.warn(errors.secondAnswer({ tool: call.name }));
+    if (first?.outcome) this.settings.dialogue.messages.push({ role: 'assistant', content: first.outcome.response });
+    return first?.outcome;
+  }
+
+  /** Hands the conversation on or back. Gives nothing if this agent has it afterwards. */
+  private async transfer(pending: Pending, span: Span): Promise<Outcome | undefined> {
+    const { call, place, notice } = pending;
+    if (this.handedBy && this.wayOf(call) === 'back') {
+      pending.told = notice.content = describeSpeaker(this.handedBy.name);
+      spanOfCall(this.context, call, span, `${place}-${call.name}`).end({ status: 'succeeded', output: pending.told });
+      return { response: '', stopReason: 'handed_back' };
+    }
+    const { told, outcome } = await this.handOff(call, span, place, notice);
+    if (!outcome) notice.content = told;
+    pending.told = outcome?.stopReason === 'handed_back' ? describeSpeaker(this.context.node.name) : told;
+    return outcome?.stopReason === 'handed_back' ? undefined : outcome;
+  }
+
+  private async handOff(call: ToolCall, span: Span, place: number, notice?: ToolMessage): Promise<Answered> {
+    const { context, tools, draft, level } = this;
+    const { dialogue } = this.settings;
+    const transfer = new Transfer(dialogue, { name: context.node.name, level }, notice);
+    const answered = await answerCall(context, tools, call, span, place, { draft, transfer });
+    const { outcome } = answered;
+    const node = tools.get(call.name)?.node.node;
+    if (!outcome || outcome.stopReason === 'handed_back') dialogue.handoffs.length = level;
+    else if (node && !transfer.taken) {
+      // The agent did not run, because its answer was edited in a fork.
+      const given = tryParseJson(call.arguments);
+      transfer.take({ node, inputs: {}, call: { arguments: isObject(given) ? given : {} } });
+      dialogue.messages.push({ role: 'assistant', content: outcome.response });
+    }
+    return answered;
+  }
+
+  /** Gives the turn to the agent that an earlier one left the conversation with. */
+  private async goStraight({ nodeId, name: agent, arguments: given }: Handoff): Promise<Outcome | undefined> {
+    const tool = [...this.tools.values()].find(({ node }) => node.node.id === nodeId);
+    if (!tool || this.wayOf(tool.spec) !== 'handoff') {
+      this.settings.dialogue.handoffs.length = this.level;
+      return void this.warn(errors.speakerGone({ agent }));
+    }
+    const call = { id: nodeId, name: tool.spec.name, arguments: JSON.stringify(given) };
+    const { told, outcome } = await this.handOff(call, this.context.span, 0);
+    if (!outcome && !this.overBudget()) this.warn(errors.speakerUnfit({ agent, cause: told }));
+    return outcome?.stopReason === 'handed_back' ? undefined : outcome;
+  }
+
+  /** Ends with what a tool gave. The model is not asked again, so an answer that does not fit cannot be repaired. */
+  private async adopt({ response, stopReason }: Outcome, span: Span): Promise<LoopResult> {
+    const { outputSchema } = this.settings.request;
+    const result = this.result(stopReason, response);
+    if (!outputSchema || stopReason === 'handed_back') return result;
+    const { value, faults } = await readStructured(response, outputSchema, span);
+    if (faults) throw new FlowError(errors.notStructured({ faults }));
+    return { ...result, data: value };
   }
 
   private async conclude({ message, finish }: ModelReply, span: Span): Promise<LoopResult | undefined> {
-    const { messages, request } = this.settings;
+    const { request } = this.settings;
+    const { messages } = this.settings.dialogue;
     const { outputSchema, maxTokens } = request;
     if (finish === 'length') {
       if (maxTokens === undefined) throw new FlowError(errors.cutAnswer());
@@ -158,14 +256,18 @@ export class AgentLoop {
     return spent !== undefined;
   }
 
-  private stop(reason: Exclude<StopReason, 'answered'>, limit: number, partial?: string): LoopResult {
-    const { request, messages } = this.settings;
+  private stop(reason: Exclude<StopReason, 'answered' | 'handed_back'>, limit: number, partial?: string): LoopResult {
+    const { request, dialogue } = this.settings;
     const warning: Failure = errors[reason]({ limit });
     if (request.outputSchema) throw new FlowError(warning);
-    this.context.span.emit({ type: 'warning', warning });
+    this.warn(warning);
     const response = partial ?? warning.message;
-    if (response) messages.push({ role: 'assistant', content: response });
+    if (response) dialogue.messages.push({ role: 'assistant', content: response });
     return this.result(reason, response);
+  }
+
+  private warn(warning: Failure): void {
+    this.context.span.emit({ type: 'warning', warning });
   }
 
   private result(stopReason: StopReason, response: string): LoopResult {

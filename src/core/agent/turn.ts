@@ -2,6 +2,7 @@ import { cached } from '../cached.ts';
 import type { NodeContext } from '../engine/kind.ts';
 import { FlowError } from '../failure.ts';
 import { errors } from './errors.ts';
+import type { Dialogue } from './handoff.ts';
 import { trimHistory } from './history.ts';
 import { AgentLoop, type LoopResult, type LoopSettings } from './loop.ts';
 import type { Message } from './message.ts';
@@ -20,17 +21,28 @@ export interface TurnSettings {
 /** Sends a node's prompt, after what it remembers of the conversation, and loops until there is an answer. */
 export async function takeTurn(context: NodeContext, settings: TurnSettings): Promise<LoopResult> {
   const { prompt, historyTokens } = settings;
-  if (!prompt.trim()) throw new FlowError(errors.emptyPrompt());
+  const transfer = context.call?.transfer;
+  transfer?.take(context);
+  if (!transfer && !prompt.trim()) throw new FlowError(errors.emptyPrompt());
   const tools = settings.agent ? await gatherTools(context) : new Map<string, Tool>();
   const guides = takeInstructions(tools);
   const agent = settings.agent && { ...settings.agent, tools };
   const request = { ...settings.request, system: [settings.request.system, ...guides].filter(Boolean).join('\n\n') };
-  const messages: Message[] = [{ role: 'user', content: prompt }];
-  const memory = settings.memory ? context.memory() : undefined;
-  memory?.keep(messages);
-  const { kept, dropped } = trimHistory(memory?.turns ?? [], historyTokens);
+  const dialogue = transfer?.dialogue ?? openDialogue(context, settings);
+  const { kept, dropped } = trimHistory(transfer || settings.memory ? dialogue.turns : [], historyTokens);
   if (dropped.length > 0) context.span.emit({ type: 'trimmed', messages: dropped });
-  return new AgentLoop(context, { request, history: kept, messages, agent }).run();
+  return new AgentLoop(context, { request, history: kept, dialogue, agent }).run();
+}
+
+/** An agent that can hand off keeps the conversation even without a memory of its own, for those that take it over. */
+function openDialogue(context: NodeContext, { prompt, memory: remembers }: TurnSettings): Dialogue {
+  const handsOff = context.planNode.uses.some(({ node }) => node.tool?.result === 'handoff');
+  const memory = remembers || context.planNode.kind.uses ? context.memory() : undefined;
+  const messages: Message[] = [{ role: 'user', content: prompt }];
+  const handoffs = [...(memory?.handoffs ?? [])];
+  if (handsOff || handoffs.length > 0) memory?.keep(messages, handoffs);
+  else if (remembers) memory?.keep(messages);
+  return { turns: memory?.turns ?? [], messages, handoffs };
 }
 
 /** Takes their servers' instructions out of the tools, and gives each once, for the system prompt. */

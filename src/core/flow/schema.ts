@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import { limits } from '../limits.ts';
 import { jsonObject, whole } from './shape.ts';
-import { onErrorChoices } from './types.ts';
+import { onErrorChoices, toolResults } from './types.ts';
 
 export const fileVersion = 2;
 
@@ -22,6 +22,7 @@ export const nodeSchema = z.looseObject({
       description: z._default(z.string(), ''),
       parameters: z.optional(jsonObject),
       approval: z.optional(z.boolean()),
+      result: z.optional(z.enum(toolResults)),
     }),
   ),
   onError: z.optional(z.enum(onErrorChoices)),

@@ -15,7 +15,16 @@ export type Field = {
 export const onErrorChoices = ['stopWorkflow', 'continueRegularOutput', 'continueErrorOutput'] as const;
 export type OnError = (typeof onErrorChoices)[number];
 
-export type ToolBlock = { name: string; description: string; parameters?: JsonObject; approval?: boolean };
+/** Where a tool's result goes: back to the model, out as the agent's answer, or with the conversation to another agent. */
+export const toolResults = ['model', 'answer', 'handoff'] as const;
+
+export type ToolBlock = {
+  name: string;
+  description: string;
+  parameters?: JsonObject;
+  approval?: boolean;
+  result?: (typeof toolResults)[number];
+};
 
 export type Position = { x: number; y: number };
 

@@ -1,9 +1,10 @@
-import { ChevronRight, ListTree, RefreshCw, StepForward } from 'lucide-react';
+import { Bot, ChevronRight, ListTree, RefreshCw, StepForward } from 'lucide-react';
 import { useEffect, useState, type ReactNode } from 'react';
 import { useStore } from 'zustand';
-import { answerText } from '../../core/agent/conversation.ts';
+import { answerText, speakersOf } from '../../core/agent/conversation.ts';
 import { kinds } from '../../nodes/kinds.ts';
 import type { TurnRecord } from '../../storage/conversations.ts';
+import { Badge } from '../../ui/badge.tsx';
 import { Button, IconButton } from '../../ui/controls/button.tsx';
 import { CopyButton } from '../../ui/controls/copy-button.tsx';
 import { formatDuration } from '../../ui/format.ts';
@@ -30,6 +31,16 @@ function useRun(runId: string, wanted: boolean, active: PageRun | undefined): Pa
   return loaded;
 }
 
+/** The agent that has been handed the conversation and is at work. */
+function speakerOf({ file, trace }: PageRun): string | undefined {
+  const working = file.flows[0].nodes.flatMap(({ id, name, tool }) => {
+    const span = tool?.result === 'handoff' ? trace.nodes.get(id) : undefined;
+    // One that has yet to ask its model may be waiting for approval.
+    return span?.subject.role === 'tool' && span.children.length > 0 && !span.ending ? { name, key: span.key } : [];
+  });
+  return working.sort((a, b) => b.key.length - a.key.length)[0]?.name;
+}
+
 interface AnswerProps {
   turn: TurnRecord;
   isLast: boolean;
@@ -46,6 +57,7 @@ export function Answer({ turn, isLast, onRegenerate }: AnswerProps): ReactNode {
   const run = useRun(runId, open || (ranHere && status === 'running'), active);
   const live = status === 'running' ? (run ?? undefined) : undefined;
   const demo = useRunValue(live, ({ trace }) => trace.demo) ?? turn.demo;
+  const speakers = useRunValue(live, speakerOf) ?? speakersOf(turn).join(' · ');
   const isWaiting = useIsWaiting(active?.file);
   const figures = [durationMs !== undefined && formatDuration(durationMs), describeTokens(usage)].filter(Boolean);
 
@@ -64,6 +76,11 @@ export function Answer({ turn, isLast, onRegenerate }: AnswerProps): ReactNode {
   return (
     <div className="flex flex-col gap-1.5">
       <div role="article" aria-label={t('answer')} aria-busy={status === 'running'} className="flex flex-col gap-2">
+        {speakers && (
+          <Badge icon={Bot} className="self-start" title={t('speakerHint')}>
+            {speakers}
+          </Badge>
+        )}
         <FlowOutput live={live} output={output} />
         {status === 'running' && (
           <p className="hidden text-faint first:block">

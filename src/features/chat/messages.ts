@@ -54,6 +54,10 @@ export const t = defineMessages({
   openTrace: ['Open in the Trace tab', '在追踪页中打开'],
   traceGone: ['This run is no longer in History, so its trace is gone.', '此次运行已不在历史中，追踪无法查看。'],
   copy: ['Copy answer', '复制回答'],
+  speakerHint: [
+    'This agent was handed the conversation. Your next message goes straight to it.',
+    '对话已转交给此智能体，你的下一条消息会直接发给它。',
+  ],
   regenerate: ['Regenerate', '重新生成'],
   edit: ['Edit message', '编辑消息'],
   resend: ['Resend', '重新发送'],

@@ -19,7 +19,7 @@ import { t } from './messages.ts';
 import { NodeHeader } from './node-header.tsx';
 import { ProblemText, Row } from './row.tsx';
 import { RunningSettings } from './running-settings.tsx';
-import { ToolApproval, ToolIdentity, ToolParameters } from './tool-settings.tsx';
+import { ToolApproval, ToolIdentity, ToolParameters, ToolResult } from './tool-settings.tsx';
 import { ModelView, ToolTrial } from './tool-trial.tsx';
 import { useEditing } from './use-editing.ts';
 
@@ -102,6 +102,7 @@ function Sections({ form, children }: { form: ReturnType<typeof formOf>; childre
       </div>
       <div className={block}>
         <ControlList controls={form.main} />
+        {!form.undecided && tool && <ToolResult />}
         {!form.undecided && (tool || node.tool?.approval) && <ToolApproval />}
       </div>
       {kind && !kind.inert && !form.undecided && (

@@ -1,9 +1,11 @@
 import type { ReactNode } from 'react';
 import { toolParameters } from '../../core/flow/parameters.ts';
-import type { FlowNode, ToolBlock } from '../../core/flow/types.ts';
+import { toolResults, type FlowNode, type ToolBlock } from '../../core/flow/types.ts';
+import { withValueAt } from '../../core/json-path.ts';
 import { toText } from '../../core/json.ts';
 import { Switch } from '../../ui/controls/checkbox.tsx';
 import { Hint } from '../../ui/controls/form-row.tsx';
+import { Select } from '../../ui/controls/select.tsx';
 import { TextInput } from '../../ui/controls/text-input.tsx';
 import { SchemaEditor } from './controls/schema.tsx';
 import { useInspected } from './inspected.ts';
@@ -54,6 +56,21 @@ export function ToolParameters(): ReactNode {
       schema={toolParameters(planNode, program.findPlan)}
       withSchema={(parameters) => withTool(node, { parameters })}
     />
+  );
+}
+
+export function ToolResult(): ReactNode {
+  const { node, planNode, change } = useInspected();
+  const result = node.tool?.result ?? 'model';
+  const choices = toolResults.filter((choice) => choice !== 'handoff' || choice === result || planNode.kind?.uses === 'tools');
+  return (
+    <Row at={['tool', 'result']} label={t('toolResult')} hint={result === 'model' ? undefined : t(`result_${result}Hint`)}>
+      <Select
+        value={result}
+        options={choices.map((value) => ({ value, label: t(`result_${value}`) }))}
+        onChange={(value) => change(withValueAt(withTool(node, {}), ['tool', 'result'], value === 'model' ? undefined : value))}
+      />
+    </Row>
   );
 }
 

@@ -1,6 +1,7 @@
-import { memoryOf, type Conversation } from '../../core/agent/conversation.ts';
+import { latestHandoffTurn, memoryOf, type Conversation } from '../../core/agent/conversation.ts';
 import { trimHistory } from '../../core/agent/history.ts';
 import type { SpanRecord } from '../../core/engine/trace.ts';
+import { reachableFrom } from '../../core/flow/graph.ts';
 import type { Plan } from '../../core/flow/plan.ts';
 import { isObject } from '../../core/json.ts';
 import type { ModelConfig } from '../../nodes/llm/converse.ts';
@@ -17,10 +18,17 @@ const droppedLength = 60;
 export function turnsInReach(plan: Plan, conversation: Conversation): Conversation['turns'] {
   const { turns } = conversation;
   if (readsHistory(plan)) return turns;
-  const counts = plan.nodes.map(({ node, config }) => {
-    const { memory, historyTokens = 0 } = config as Partial<ModelConfig>;
-    const recalled = memory ? memoryOf(conversation, node.id, () => undefined).turns : [];
-    return trimHistory(recalled, historyTokens).kept.filter(({ role }) => role === 'user').length;
+  const counts = plan.nodes.flatMap((planNode) => {
+    const { id } = planNode.node;
+    const speakers = reachableFrom([planNode], ({ uses }) => uses.filter(({ node }) => node.tool?.result === 'handoff'));
+    const recalls = speakers.size > 1 || (planNode.config as Partial<ModelConfig> | undefined)?.memory;
+    const budget = Math.max(...[...speakers].map(({ config }) => (config as Partial<ModelConfig> | undefined)?.historyTokens ?? 0));
+    const recalled = recalls ? memoryOf(conversation, id, () => undefined).turns : [];
+    const handedAt = latestHandoffTurn(turns, id);
+    return [
+      trimHistory(recalled, budget).kept.filter(({ role }) => role === 'user').length,
+      handedAt < 0 ? 0 : turns.length - handedAt,
+    ];
   });
   // A saved test has no run of a failed turn, and takes what that set from the run after it.
   const failed = turns.slice(turns.findLastIndex(({ answer }) => answer !== null) + 1);

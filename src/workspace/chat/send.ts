@@ -30,11 +30,12 @@ export function toConversation(id: string, records: readonly TurnRecord[]): Conv
   return {
     id,
     userId: editorUser(currentProgram().main),
-    turns: records.map(({ message, output, state, memory }) => ({
+    turns: records.map(({ message, output, state, memory, handoffs }) => ({
       message,
       answer: output ? answerText(output, currentFlow(), kinds) : null,
       memory,
       ...(state && { state }),
+      ...(handoffs && { handoffs }),
     })),
   };
 }
@@ -130,6 +131,7 @@ function endingOf({ id, result, trace }: PageRun): Omit<TurnRecord, 'id' | 'owne
     demo: trace.demo,
     memory: conversation?.turns.at(-1)?.memory ?? {},
     state: conversation?.turns.at(-1)?.state,
+    handoffs: conversation?.turns.at(-1)?.handoffs,
     ...(status === 'succeeded' ? { output, sources: sourcesOf(trace) } : { error: error ?? undefined }),
   };
 }
