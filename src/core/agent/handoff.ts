@@ -37,6 +37,11 @@ export class Transfer {
     readonly notice?: ToolMessage,
   ) {}
 
+  /** An earlier turn handed the conversation over, with any approval that this took. */
+  get isStanding(): boolean {
+    return this.notice === undefined;
+  }
+
   take({ node, inputs, call }: Pick<NodeContext, 'node' | 'inputs'> & { call?: Pick<Handoff, 'arguments'> }): void {
     const { dialogue, from, notice } = this;
     this.taken = true;

@@ -1,5 +1,5 @@
 import { feed, type Draft } from '../engine/drafts.ts';
-import type { ModelReply, ModelRequest } from '../engine/host.ts';
+import type { ModelReply, ModelRequest, Progress } from '../engine/host.ts';
 import type { NodeContext } from '../engine/kind.ts';
 import type { Span } from '../engine/span.ts';
 import { FlowError, toFailure, type Failure } from '../failure.ts';
@@ -53,6 +53,7 @@ export class AgentLoop {
   private readonly limit: number;
   private readonly tools: ReadonlyMap<string, Tool>;
   private readonly draft: Draft | undefined;
+  private readonly stream: ((progress: Progress) => void) | undefined;
   /** The agent that handed this one the conversation, and how many handoffs led here. */
   private readonly handedBy: Transfer['from'] | undefined;
   private readonly level: number;
@@ -69,6 +70,7 @@ export class AgentLoop {
     this.limit = settings.agent?.maxIterations ?? maxRepairs + 1;
     this.tools = settings.agent?.tools ?? new Map<string, Tool>();
     this.draft = context.draft();
+    this.stream = this.draft && feed(this.draft);
     this.handedBy = context.call?.transfer?.from;
     this.level = this.handedBy ? this.handedBy.level + 1 : 0;
     context.span.budget = settings.agent?.tokenBudget || Infinity;
@@ -108,7 +110,10 @@ export class AgentLoop {
       .filter(Boolean)
       .join('\n\n');
     const request = { ...base, system, tools, messages: [...history, ...dialogue.messages] };
-    const reply = await this.context.retry(span, () => span.perform('model', request, this.draft && feed(this.draft)));
+    const reply = await this.context.retry(span, () => {
+      this.stream?.({ type: 'reset' });
+      return span.perform('model', request, this.stream);
+    });
     const estimate = (): number =>
       estimateTokens(system + JSON.stringify(tools)) + estimateMessages([...request.messages, reply.message]);
     span.spend(reply.usage, reply.usage?.total_tokens ?? estimate());

@@ -1,14 +1,15 @@
 import { modelResult, type Call, type NodeContext } from '../engine/kind.ts';
 import { findRefusal } from '../engine/retry.ts';
 import type { Span } from '../engine/span.ts';
-import { FlowError, isFatal, toFailure } from '../failure.ts';
+import { FlowError, isFatal, toFailure, type Failure } from '../failure.ts';
 import { offeredToolNamer } from '../flow/edits/names.ts';
 import { propertiesOf } from '../flow/json-schema.ts';
 import { toolParameters } from '../flow/parameters.ts';
 import type { RunnableNode } from '../flow/plan.ts';
-import { toText, type Json, type JsonObject } from '../json.ts';
+import { isObject, toText, type Json, type JsonObject } from '../json.ts';
 import { checkArguments, parseArguments, type Checked } from './conform.ts';
 import { errors } from './errors.ts';
+import type { LoopResult, StopReason } from './loop.ts';
 import type { ToolCall, ToolSpec } from './message.ts';
 
 export interface Tool {
@@ -41,14 +42,21 @@ export async function gatherTools(agent: NodeContext): Promise<Map<string, Tool>
   return new Map(tools.map((tool) => [tool.spec.name, tool]));
 }
 
-/** Runs one of the model's calls and returns what the model is told. Throws only when the agent must fail. */
+/** An answer that a tool gave in its agent's place. */
+export type Outcome = Pick<LoopResult, 'response' | 'stopReason'>;
+
+/** What the model is told of a call. With `outcome`, the call succeeded and its result does not go to the model. */
+export type Answered = { told: string; outcome?: Outcome };
+
+/** Runs one of the model's calls. Throws only when the agent must fail. */
 export async function answerCall(
   agent: NodeContext,
   tools: ReadonlyMap<string, Tool>,
   call: ToolCall,
   under: Span,
   place: number,
-): Promise<string> {
+  leading?: Pick<Call, 'draft' | 'transfer'>,
+): Promise<Answered> {
   const tool = tools.get(call.name);
   const key = `${place}-${tool ? call.name : 'unknown'}`;
   let checked: Checked;
@@ -56,11 +64,7 @@ export async function answerCall(
     if (!tool) throw new FlowError(errors.unknownTool({ tool: call.name, tools: [...tools.keys()].join(', ') || '—' }));
     checked = await checkArguments(parseArguments(call), tool.node, tool.spec.parameters, under, call.arguments);
   } catch (fault) {
-    const error = toFailure(fault);
-    const span = under.child(key, { role: 'tool', name: call.name, flowId: agent.plan.flow.id });
-    span.emit({ type: 'inputs', inputs: { arguments: call.arguments } });
-    span.end({ status: 'skipped', error });
-    return `Error: ${error.message}`;
+    return refuseCall(agent, call, under, key, toFailure(fault));
   }
 
   // It comes first, as a long result is cut at its end.
@@ -68,18 +72,42 @@ export async function answerCall(
   const onEdit = (edited: JsonObject): void => {
     note = `The user changed the arguments of this call to ${JSON.stringify(edited)}.\n`;
   };
-  const told = await runCall(agent, tool, { ...checked, role: 'tool', under, key, offered: tool.offered, onEdit });
-  return note + told;
+  const { node, offered } = tool;
+  try {
+    const output = await agent.callNode(node, { ...checked, ...leading, role: 'tool', under, key, offered, onEdit });
+    const isAnswer = (node.node.tool?.result ?? 'model') !== 'model';
+    return { told: note + resultText(node, output), outcome: isAnswer ? outcomeOf(node, output) : undefined };
+  } catch (error) {
+    return { told: note + describeError(tool, error, leading?.transfer?.taken) };
+  }
 }
 
-async function runCall(agent: NodeContext, { node, spec }: Tool, call: Call): Promise<string> {
-  try {
-    return resultText(node, await agent.callNode(node, call));
-  } catch (error) {
+/** The span of a call that no node answers. */
+export function spanOfCall(agent: NodeContext, call: ToolCall, under: Span, key: string): Span {
+  const span = under.child(key, { role: 'tool', name: call.name, flowId: agent.plan.flow.id });
+  span.emit({ type: 'inputs', inputs: { arguments: call.arguments } });
+  return span;
+}
+
+export function refuseCall(agent: NodeContext, call: ToolCall, under: Span, key: string, error: Failure): Answered {
+  spanOfCall(agent, call, under, key).end({ status: 'skipped', error });
+  return { told: `Error: ${error.message}` };
+}
+
+function outcomeOf({ kind }: RunnableNode, output: Json): Outcome {
+  const parts = isObject(output) ? output : undefined;
+  const response = toText((parts && kind.asAnswer?.(parts)) ?? modelResult(kind, output));
+  const stopReason = kind.uses === 'tools' ? (parts?.stopReason as StopReason | undefined) : undefined;
+  return { response, stopReason: stopReason ?? 'answered' };
+}
+
+/** What the model is told of a failure. That of an agent which has the conversation is its caller's too. */
+function describeError({ node, spec }: Tool, error: unknown, hasConversation = false): string {
     if (isFatal(error)) throw error;
     const cause = toFailure(error);
     const refusal = findRefusal(cause);
     if (refusal) return refusal.message;
+    if (hasConversation) throw new FlowError(errors.speakerFailed({ agent: node.node.name, cause }));
     // A subflow's trigger may be stricter than the parameters were. That is still the model's mistake to mend.
     const { field } = cause.values;
     if (cause.code.startsWith('field.') && Object.hasOwn(propertiesOf(spec.parameters), field as string))
@@ -87,7 +115,6 @@ async function runCall(agent: NodeContext, { node, spec }: Tool, call: Call): Pr
     const onError = node.node.onError ?? node.kind.toolOnError ?? 'continueErrorOutput';
     if (onError === 'stopWorkflow') throw new FlowError(errors.toolFailed({ tool: spec.name, cause }));
     return onError === 'continueErrorOutput' ? `Error: ${cause.message}` : 'Error: the call failed.';
-  }
 }
 
 /** What a model gets from a tool's output. Never empty, which some providers refuse. */

@@ -5,8 +5,14 @@ import { peek, resolveParts } from '../references/resolve.ts';
 import type { Progress } from './host.ts';
 import type { NodeContext } from './kind.ts';
 
-/** An ending node's text, and the place in it of the first reference to what a node streams. */
-type Quote = { ending: PlanNode; parts: Part[]; place: number };
+/** Takes an answer as it forms. The text adds to what came before, or replaces it. */
+export type Draft = (text: string, append: boolean) => void;
+
+/** The draft that each output is part of, for a node or a subflow that has several. */
+export type Drafts = (output: string) => Draft | undefined;
+
+/** An input of an ending node, and the place in it of the first reference to an output that streams. */
+type Quote = { ending: PlanNode; input: string; parts: Part[]; place: number; output: string };
 
 /** Each draft repeats all that comes before it, so a text of thousands of parts would take quadratic time. */
 const draftedParts = 100;
@@ -14,52 +20,65 @@ const draftedParts = 100;
 const quotesByPlan = new WeakMap<Plan, Map<PlanNode, Quote[]>>();
 
 /**
- * Lets the ending nodes that quote a node's text show it while it forms. Only those that are sure to run
- * if the node succeeds: text on its way to a Condition may be meant for nobody's eyes.
+ * Lets the ending nodes that quote a step's output show it while it forms. Only those that are sure to run
+ * if the step succeeds: text on its way to a Condition may be meant for nobody's eyes.
+ * In a subflow, `outer` takes the text on to the step that called it.
  */
-export function streamDrafts(context: NodeContext): ((progress: Progress) => void) | undefined {
+export function draftOf(context: NodeContext, output: string, outer?: Drafts): Draft | undefined {
   const { plan, planNode, span } = context;
   const quotes = cached(quotesByPlan, plan, () => findQuotes(plan)).get(planNode) ?? [];
   const unsure = findUnsure(planNode, new Set(quotes.map(({ ending }) => ending)));
   const isKnown = (part: Part): boolean =>
     typeof part === 'string' || (isReference(part) && peek(part, context) !== undefined);
-  const drafts = quotes.flatMap(({ ending, parts, place }) => {
+  const targets = new Map<string, { draft: Draft; prefix: string }>();
+  for (const { ending, input, parts, place, output: quoted } of quotes) {
     const before = parts.slice(0, place);
-    if (unsure.has(ending) || !before.every(isKnown)) return [];
-    return { nodeId: ending.node.id, prefix: resolveParts(before, context) };
-  });
-  if (drafts.length === 0) return undefined;
+    if (quoted !== output || unsure.has(ending) || !before.every(isKnown)) continue;
+    const nodeId = ending.node.id;
+    const draft: Draft | undefined = outer
+      ? outer(input)
+      : (text, append) => span.emit({ type: 'draft', nodeId, text, append });
+    if (draft) targets.set(outer ? input : nodeId, { draft, prefix: resolveParts(before, context) });
+  }
+  if (targets.size === 0) return undefined;
+  return (text, append) => {
+    for (const { draft, prefix } of targets.values()) draft(append || !text ? text : prefix + text, append);
+  };
+}
 
+/** Feeds a draft from one request to a model after another. */
+export function feed(draft: Draft): (progress: Progress) => void {
   let started = false;
   return (progress) => {
-    if (progress.type === 'text') {
-      for (const { nodeId, prefix } of drafts) {
-        span.emit({ type: 'draft', nodeId, text: started ? progress.text : prefix + progress.text, append: started });
-      }
+    if (progress.type === 'text' && progress.text) {
+      draft(progress.text, started);
       started = true;
     } else if (progress.type === 'reset' && started) {
-      for (const { nodeId } of drafts) span.emit({ type: 'draft', nodeId, text: '', append: false });
+      draft('', false);
       started = false;
     }
   };
 }
 
-/** By the node quoted. An ending has one draft, so only its first such input counts: two would mix their text. */
+/** By the node quoted. Each output of a subflow has a draft. Any other ending has one, as two would mix their text. */
 function findQuotes(plan: Plan): Map<PlanNode, Quote[]> {
-  const sourceOf = (part: Part): PlanNode | undefined => {
-    if (!isReference(part) || part.path.length !== 1) return undefined;
-    const source = plan.nodeOf(part);
-    return part.path[0] === source?.kind?.streams ? source : undefined;
-  };
   const bySource = new Map<PlanNode, Quote[]>();
   for (const ending of plan.endingNodes) {
-    const texts = ending.inputs.map(([, { tree }]) => (tree.type === 'text' ? tree.parts : []));
-    const parts = texts.find((candidate) => candidate.some(sourceOf)) ?? [];
-    for (const [place, part] of parts.slice(0, draftedParts).entries()) {
-      const source = sourceOf(part);
-      if (!source) continue;
+    const texts = ending.inputs.map(([input, { tree }]) => {
+      const parts = tree.type === 'text' ? tree.parts : [];
+      return parts.slice(0, draftedParts).flatMap((part, place) => {
+        if (!isReference(part) || part.path.length !== 1) return [];
+        const [source, output] = [plan.nodeOf(part), String(part.path[0])];
+        const streams = source?.kind?.streams;
+        return source && (streams === true || streams === output) ? { source, ending, input, parts, place, output } : [];
+      });
+    });
+    // A model's own text is likelier to stream than one of a subflow's outputs.
+    const best = texts.find((text) => text.some(({ source }) => source.kind?.streams !== true)) ?? texts.find((text) => text.length > 0);
+    for (const { source, ...quote } of plan.startedBy === 'flow' ? texts.flat() : (best ?? [])) {
       const quotes = cached(bySource, source, () => []);
-      if (quotes.at(-1)?.ending !== ending) quotes.push({ ending, parts, place });
+      const last = quotes.at(-1);
+      if (last?.ending !== ending || last.input !== quote.input) quotes.push(quote);
     }
   }
   return bySource;

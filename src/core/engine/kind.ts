@@ -1,5 +1,6 @@
 import * as z from 'zod/mini';
 import type { Memory, Conversation } from '../agent/conversation.ts';
+import type { Transfer } from '../agent/handoff.ts';
 import type { ToolSpec } from '../agent/message.ts';
 import { type Failure, toFailure } from '../failure.ts';
 import type { Slot } from '../flow/json-schema.ts';
@@ -11,7 +12,8 @@ import type { Target } from '../references/parse.ts';
 import type { Redactions } from '../references/redactions.ts';
 import type { Scope } from '../references/resolve.ts';
 import { Template } from '../references/template.ts';
-import type { ApprovalEffect, Progress } from './host.ts';
+import type { Draft } from './drafts.ts';
+import type { ApprovalEffect } from './host.ts';
 import type { Attempt } from './retry.ts';
 import type { Span } from './span.ts';
 
@@ -66,6 +68,10 @@ export interface Call {
   key: string;
   /** Which of its tools is meant, for a node that offers several. */
   offered?: string;
+  /** For a tool whose result is its agent's answer: takes that as it forms. */
+  draft?: Draft;
+  /** For an agent that is handed the conversation. */
+  transfer?: Transfer;
 }
 
 /** What a running node has at hand. */
@@ -104,8 +110,8 @@ export interface NodeContext<Config = unknown> extends Scope, NodeSetup<Config> 
   retry<T>(span: Span, attempt: Attempt<T>): Promise<T>;
   /** Only a step of the flow that a person is talking to has a memory. */
   memory(): Memory | undefined;
-  /** Takes the text of the output named by `streams` as it forms, when an ending node quotes it. */
-  stream(): ((progress: Progress) => void) | undefined;
+  /** Takes the text of the output named by `streams` as it forms, when it is sure to be part of the flow's answer. */
+  draft(): Draft | undefined;
 }
 
 /**
@@ -148,7 +154,7 @@ export interface NodeKind<Config = unknown, Key extends string = string> {
   scripts?(config: Config): { code: string; at: Path; mayBeSkipped?: boolean }[];
   /** The settings that its other settings leave without effect. The form hides them, so their faults do not count. */
   unused?(config: Config): Path[];
-  /** The settings that it reads with `evaluate`. The expressions in all others are evaluated before it runs. */
+  /** The settings that it reads with `evaluate`. They see its body. The expressions in all others are evaluated before it runs. */
   evaluatesLater?: Key[];
   resources?: ResourceSettings<Key>;
   /** Whether a node with these settings, as written, may change something outside the flow. */
@@ -166,12 +172,14 @@ export interface NodeKind<Config = unknown, Key extends string = string> {
   branching?: { ports(config: Config): string[]; taken(output: Json): string };
   /** What the nodes in its `uses` are to it. */
   uses?: 'tools' | 'body' | 'members';
+  /** What it calls its body with. */
+  passes?: Slot[];
   /** It reads the outputs behind its incoming edges. With `passesOne`, it hands one of them on as it is. */
   merging?: { passesOne(config: Config): boolean };
   /** Where the part of its output at `path` comes from, if that is another node's output, handed on as it is. */
   handsOn?(config: Config, path: Path): Handover | undefined;
-  /** The output whose text forms bit by bit. */
-  streams?: string;
+  /** The output whose text forms bit by bit. True if any may, as a subflow's do. */
+  streams?: string | true;
   /** How many tokens of earlier turns it recalls in a chat. Undefined if it has no memory. */
   memoryTokens?(config: Config): number | undefined;
   /** Applies `retry` to a part of its work, instead of being run again whole. */
@@ -189,6 +197,8 @@ export interface NodeKind<Config = unknown, Key extends string = string> {
   toolOnError?: OnError;
   /** What a model gets from its output. Default, and where this gives undefined: all of it. */
   forModel?(output: JsonObject): Json | undefined;
+  /** What a person gets when its result is an agent's answer. Default, and where this gives undefined: what a model gets. */
+  asAnswer?(output: JsonObject): Json | undefined;
   /** The other way: an output that gives the model `result`, which a person wrote and may be any JSON. */
   fromModel?(result: Json, earlier: JsonObject): Json;
   /** It is only ever a tool, and gives the model these instead of its own `tool` block. */

@@ -14,11 +14,11 @@ import { reads, type Target, isReference, type Placeholder } from '../references
 import type { Redactions } from '../references/redactions.ts';
 import { peek, resolveTree, type Scope } from '../references/resolve.ts';
 import type { Template } from '../references/template.ts';
-import { streamDrafts } from './drafts.ts';
+import { draftOf, type Draft, type Drafts } from './drafts.ts';
 import { errors } from './errors.ts';
 import type { Ending, Subject } from './events.ts';
 import type { Frame } from './frame.ts';
-import type { ApprovalEffect, Progress } from './host.ts';
+import type { ApprovalEffect } from './host.ts';
 import type { Call, FlowStart, NodeContext, NodeKind } from './kind.ts';
 import { retrying, type Attempt } from './retry.ts';
 import { cancelled, type Span } from './span.ts';
@@ -82,7 +82,7 @@ export class NodeRun implements NodeContext {
     const ending: Ending = { status: 'cancelled', output: undefined, port: undefined };
     const known = frame.known(planNode, this.span, call);
     // A tool call that waits for a person has not begun, and never does if they decline.
-    const asks = known === undefined && this.node.tool?.approval;
+    const asks = known === undefined && this.node.tool?.approval && !call?.transfer?.isStanding;
     if (!asks || call?.role !== 'tool') this.claim(ending);
     try {
       if (known !== undefined) {
@@ -359,7 +359,8 @@ export class NodeRun implements NodeContext {
     const depth = this.call ? this.depth : this.depth + 1;
     this.checkDepth(depth);
     const inputs = withIntegersWritten(this.inputs, plan.fields, this.sentIntegers);
-    const execute = (span: Span): Promise<Json> => this.frame.executeSubflow(plan, span, inputs, depth);
+    const drafts = wait ? this.draftsOf(plan) : undefined;
+    const execute = (span: Span): Promise<Json> => this.frame.executeSubflow(plan, span, inputs, depth, drafts);
     if (wait) return this.span.yieldIfDue()?.then(() => execute(this.span)) ?? execute(this.span);
     this.frame.owner.detach(this.span, plan, execute);
     return Promise.resolve(null);
@@ -373,7 +374,16 @@ export class NodeRun implements NodeContext {
     return this.depth === 0 ? this.frame.owner.memoryOf(this.node.id) : undefined;
   }
 
-  stream(): ((progress: Progress) => void) | undefined {
-    return this.depth === 0 ? streamDrafts(this) : undefined;
+  draft(output = String(this.planNode.kind.streams)): Draft | undefined {
+    if (this.call) return this.call.draft;
+    const { drafts } = this.frame;
+    return this.depth === 0 || drafts ? draftOf(this, output, drafts) : undefined;
+  }
+
+  /** As an agent's answer, a subflow is text only if it has just one output. */
+  private draftsOf({ endingNodes }: Plan): Drafts | undefined {
+    const isText = (): boolean => new Set(endingNodes.flatMap(({ node }) => Object.keys(node.inputs))).size === 1;
+    const canShow = this.call ? this.call.draft && isText() : this.depth === 0 || this.frame.drafts;
+    return canShow ? (output) => this.draft(output) : undefined;
   }
 }

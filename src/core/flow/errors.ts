@@ -110,6 +110,14 @@ export const problemTexts = defineErrors('problem', {
     'This node works only as a tool. Add it to an agent and remove its edges.',
     '该节点只能作为工具使用。请把它添加给智能体，并删除它的连线。',
   ],
+  notAnAgent: [
+    "Only an Agent can take over the conversation. To end with this tool's result, make it the answer.",
+    '只有智能体可以接手对话。如需以此工具的结果结束，请将其设为直接回答。',
+  ],
+  handBackTaken: [
+    'The name hand_back is taken: "{agent}" is given a tool of that name when it takes over the conversation. Rename this one.',
+    '名称 hand_back 已被占用：“{agent}”接手对话时会得到同名工具。请为此工具改名。',
+  ],
   oneBody: ['Choose exactly one node as the body.', '请选择一个（且仅一个）节点作为循环体。'],
   missingInput: ['The input "{input}" needs a value.', '输入“{input}”需要一个值。'],
   toolName: [

@@ -6,6 +6,8 @@ import { calledBy, isGroup } from './groups.ts';
 import { propertiesOf, toSchema, type Slot } from './json-schema.ts';
 import { setupOf, type FindPlan, type PlanNode } from './plan.ts';
 
+const brief = 'Anything that it should know and cannot read in the conversation.';
+
 /** The inputs that a node's kind declares or its references or members ask for, whether or not the node sets them. */
 export function askedInputs(planNode: PlanNode, findPlan: FindPlan): Slot[] {
   const declared = planNode.kind?.inputs?.(setupOf(planNode, findPlan)) ?? [];
@@ -22,6 +24,9 @@ export function askedInputs(planNode: PlanNode, findPlan: FindPlan): Slot[] {
     const slot = slots.get(name) ?? { name, type };
     slots.set(name, { ...slot, required: slot.required || !mayLack(reference, 0) });
   }
+  // An agent that is handed the conversation needs no prompt to go on with it.
+  if (planNode.node.tool?.result === 'handoff')
+    for (const slot of declared) slots.set(slot.name, { ...slot, required: false, description: brief });
   return [...slots.values()];
 }
 
@@ -40,5 +45,6 @@ export function toolParameters(planNode: PlanNode, findPlan: FindPlan): JsonObje
 
 /** What `caller` passes to a node, by name. */
 export function argumentsOf(planNode: PlanNode, caller: PlanNode, findPlan: FindPlan): JsonObject {
-  return caller.kind?.uses === 'body' ? { item: {}, index: {} } : propertiesOf(toolParameters(planNode, findPlan));
+  const passes = caller.kind?.passes;
+  return passes ? Object.fromEntries(passes.map(({ name }) => [name, {}])) : propertiesOf(toolParameters(planNode, findPlan));
 }

@@ -25,6 +25,8 @@ export const subflow = defineKind({
   resources: { subflow: 'subflowId', version: 'version' },
   borrowsInputs: true,
   toolOnError: 'stopWorkflow',
+  streams: true,
+  asAnswer: (output) => (Object.keys(output).length === 1 ? Object.values(output)[0] : undefined),
   inputs: (setup) => targetOf(setup)?.fields ?? [],
   outputs(setup) {
     // A tool always waits.

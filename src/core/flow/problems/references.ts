@@ -1,7 +1,7 @@
 import type { Finding } from '../../engine/kind.ts';
 import type { Failure } from '../../failure.ts';
 import { valueAt } from '../../json-path.ts';
-import { toText } from '../../json.ts';
+import { toText, type Path } from '../../json.ts';
 import { errors as referenceErrors } from '../../references/errors.ts';
 import { formatTarget, reads, type Reference, type Target, quote } from '../../references/parse.ts';
 import { listNames } from '../../references/resolve.ts';
@@ -127,7 +127,7 @@ function checkNodeValue(
   if (!source) return { at, failure: problemTexts.unknownNode({ reference: quote(reference), node: reference.root }) };
   const node = source.node.name;
   const unconnected =
-    acyclic && stepsThatResolve(planNode, placed, findPlan).find((step) => !plan.visibility.sees(step, source));
+    acyclic && !bodyInSight(planNode, at).includes(source) && stepsThatResolve(planNode, placed, findPlan).find((step) => !plan.visibility.sees(step, source));
   if (unconnected)
     return {
       at,
@@ -180,6 +180,11 @@ function missingPart(
     slot = part;
   }
   return undefined;
+}
+
+/** The body that a setting can read, because its kind reads that setting after calling the body. */
+export function bodyInSight({ kind, uses }: PlanNode, [part, key]: Path): PlanNode[] {
+  return part === 'config' && kind?.uses === 'body' && kind.evaluatesLater?.includes(String(key)) ? uses : [];
 }
 
 /** The steps during which a reference may be resolved. A caller whose argument replaces it never does. */
