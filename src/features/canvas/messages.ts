@@ -28,6 +28,7 @@ export const t = defineMessages({
   waiting: ['Waiting', '等待中'],
   warned: ['Finished with a warning', '已完成，但有警告'],
   problem: ['Has a problem', '存在问题'],
+  round: ['Round {done}/{total}', '第 {done}/{total} 轮'],
   step: ['Step {done}/{total}', '第 {done}/{total} 步'],
   reused: ['Reused', '已复用'],
   pinned: ['Pinned', '已固定'],

@@ -79,7 +79,7 @@ export const SpanRow = memo(function SpanRow({
           >
             {titleOf(span)}
           </span>
-          {progress?.unit === 'items' && <Badge>{`${progress.done}/${progress.total}`}</Badge>}
+          {progress && progress.unit !== 'iterations' && <Badge>{`${progress.done}/${progress.total}`}</Badge>}
           <SourceBadge span={span} />
           <span className="min-w-0 flex-1 truncate text-xs text-faint tabular-nums">
             {figures.toReversed().join(' · ')}

@@ -7,7 +7,6 @@ const t = defineMessages({
   title: ['Agent', '智能体'],
   summary: ['A model that can call tools', '可以调用工具的模型'],
   memory: ['Remembers the conversation', '会记住对话内容'],
-  until: ['Calls its tools until it has an answer', '反复调用工具，直到得出答案'],
 });
 
 export const view: KindView = {
@@ -18,7 +17,6 @@ export const view: KindView = {
   keywords: '智能体 assistant bot react tools ai memory 记忆 代理 助手 机器人',
   hints: () => [
     { keywords: 'memory remember history 记忆 历史 上下文', description: t('memory') },
-    { keywords: 'while until 直到', description: t('until') },
   ],
   asTool: 'also',
   initial: (role) => (role === 'tool' ? { config: { maxIterations: 3 } } : {}),

@@ -7,7 +7,6 @@ import type { KindView } from '../view.ts';
 const t = defineMessages({
   title: ['Code', '代码'],
   summary: ['Runs JavaScript in a sandbox', '在沙箱中运行 JavaScript'],
-  while: ['A while loop, written in JavaScript', '用 JavaScript 编写 while 循环'],
   variable: ['Computes values for later nodes to read', '计算出值，供后续节点引用'],
 });
 
@@ -19,17 +18,19 @@ export const view: KindView = {
   keywords:
     '代码 js javascript script function transform calculate math json parse filter map 脚本 函数 计算 转换 过滤',
   hints: () => [
-    { keywords: 'while until 直到', description: t('while') },
     { keywords: 'variable variables set assign 变量 赋值', description: t('variable') },
   ],
   asTool: 'also',
   initial(role) {
-    const config = { code: role === 'body' ? 'return inputs.item;' : 'return inputs.input;' };
+    const config = { code: 'return inputs.input;' };
     const parameters = toSchema([{ name: 'input', type: 'text', required: true }]);
     return role === 'tool' ? { config, tool: { name: 'code', description: '', parameters } } : { config };
   },
-  // A loop's item is among the inputs already.
-  wire: (input) => (input === '{{inputs.item}}' ? {} : { inputs: { input } }),
+  wire(input) {
+    // What a body is called with is among its inputs already.
+    const passed = /^\{\{(inputs\.\w+)\}\}$/.exec(input)?.[1];
+    return passed ? { config: { code: `return ${passed};` } } : { inputs: { input } };
+  },
   lines: ({ node }) => [
     ...Object.entries(node.inputs).map(([label, value]) => ({ label, value })),
     { value: toText(node.config.code).trim().split('\n', 1)[0], code: true },

@@ -15,6 +15,7 @@ export const loop = defineKind({
   kind: 'loop',
   config: z.object({ concurrency: z._default(whole(1), 4) }),
   uses: 'body',
+  passes: [{ name: 'item' }, { name: 'index', type: 'number' }],
   inputs: () => [{ name: 'items', type: 'array', required: true }],
   outputs: () => [
     { name: 'results', type: 'array' },

@@ -30,7 +30,8 @@ test('the palette lists each kind once, with a description', () => {
 });
 
 test.each([
-  ['loop', ['while', 'repeat', 'for each', '直到', '重复', '循环', 'while循环']],
+  ['loop', ['for each', '循环']],
+  ['repeat', ['while', 'until', 'repeat', 'poll', '直到', '重复', '轮询']],
   ['condition', ['if', 'IF', 'if/else', 'switch', '如果', '判断']],
   ['agent', ['memory', '记忆']],
   ['input', ['variable', '变量']],

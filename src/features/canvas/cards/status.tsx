@@ -74,7 +74,7 @@ export function Badges({ run, pinned }: { run: RunFacts | undefined; pinned: boo
     <div className="flex gap-1">
       {counted && (
         <Badge tone={tone} icon={icon}>
-          {isAgent ? t('step', counts) : `${counts.done}/${counts.total}`}
+          {progress.unit === 'items' ? `${counts.done}/${counts.total}` : t(isAgent ? 'step' : 'round', counts)}
         </Badge>
       )}
       {pinned ? (

@@ -84,7 +84,8 @@ export function setBody(loopId: string, body: Exclude<Seed, string> | { nodeId: 
   const loop = openNode(loopId);
   const isNew = 'kind' in body;
   if (!isNew && refused(refuseUse(loop, openNode(body.nodeId)))) return;
-  const chosen = isNew ? newNode(body, 'body', '{{inputs.item}}') : { ...openNode(body.nodeId).node, uses: [] };
+  const passed = `{{inputs.${loop.kind?.passes?.[0]?.name ?? 'item'}}}`;
+  const chosen = isNew ? newNode(body, 'body', passed) : { ...openNode(body.nodeId).node, uses: [] };
   const { id } = chosen;
   const { plan, hosts } = currentScene();
   const replaced = loop.uses.filter(

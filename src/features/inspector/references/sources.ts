@@ -3,7 +3,7 @@ import { reachableFrom } from '../../../core/flow/graph.ts';
 import { toSlots, type Slot } from '../../../core/flow/json-schema.ts';
 import { toolParameters } from '../../../core/flow/parameters.ts';
 import { stepsBehind, type PlanNode } from '../../../core/flow/plan.ts';
-import { outputsOf } from '../../../core/flow/problems/references.ts';
+import { bodyInSight, outputsOf } from '../../../core/flow/problems/references.ts';
 import type { Program } from '../../../core/flow/program.ts';
 import { requestPartAt } from '../../../core/flow/resources.ts';
 import { own, type Json, type JsonObject, type Path } from '../../../core/json.ts';
@@ -18,8 +18,6 @@ export interface Source {
   /** Undefined when only a run can tell. */
   slots: Slot[] | undefined;
 }
-
-const itemSlots: Slot[] = [{ name: 'item' }, { name: 'index', type: 'number' }];
 
 /** What references can read from one field of one node, with the values of the last run. */
 export class Sources implements Scope {
@@ -51,6 +49,7 @@ export class Sources implements Scope {
       if (source.slots?.length) yield source;
     }
     const { reader, program } = this;
+    for (const body of bodyInSight(reader, this.at)) yield this.describe(body);
     const behind = reader.step && this.at[0] === 'inputs' ? [] : stepsBehind(reader);
     const steps = behind.length > 0 ? behind : [reader];
     const next = (node: PlanNode): PlanNode[] => [
@@ -113,7 +112,7 @@ export class Sources implements Scope {
 
   private passedSlots(node: PlanNode): Slot[] {
     return node.callers.flatMap(({ kind }) =>
-      kind?.uses === 'body' ? itemSlots : toSlots(toolParameters(node, this.program.findPlan)),
+      kind?.passes ?? toSlots(toolParameters(node, this.program.findPlan)),
     );
   }
 
