@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { runFlow } from '../../src/index.ts';
+import { loadFlow, runFlow } from '../../src/index.ts';
 import { agent, chainOf, code, fileOf, output, tool } from '../support/flows.ts';
 import { problemsOf, run } from '../support/run.ts';
 import { calls, says, scriptedModel, together } from '../support/scripted-model.ts';
@@ -61,8 +61,8 @@ test('the delay lies between rounds, Stop ends it, and a replay does not wait it
   const sleep = (ms: number) => (ms ? new Promise<void>(() => stop.abort()) : Promise.resolve());
   expect((await run(flow, { sleep, signal: stop.signal })).status).toBe('cancelled');
 
-  const { recording } = await runFlow(fileOf(flowOf({ until: '{{body >= 6}}' })), { record: true });
-  expect((await runFlow(fileOf(flow), { replay: recording })).output).toEqual({ last: 6 });
+  const { recording } = await runFlow(loadFlow(fileOf(flowOf({ until: '{{body >= 6}}' }))), { record: true });
+  expect((await runFlow(loadFlow(fileOf(flow)), { replay: recording })).output).toEqual({ last: 6 });
 });
 
 test('as a tool, calls side by side each read their own body', async () => {
@@ -80,5 +80,5 @@ test.each([
   [{ until: '{{out.last}}' }, 'config.until'],
   [{ until: '{{body > 3}}', maxRounds: 10_001 }, 'config.maxRounds'],
 ])('%j is a problem', (config, at) => {
-  expect(problemsOf(flowOf(config))).toMatchObject([{ nodeId: 'again', at, warning: undefined }]);
+  expect(problemsOf(flowOf(config))).toMatchObject([{ nodeId: 'again', at, warning: false }]);
 });

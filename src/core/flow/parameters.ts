@@ -11,7 +11,9 @@ const brief = 'Anything that it should know and cannot read in the conversation.
 /** The inputs that a node's kind declares or its references or members ask for, whether or not the node sets them. */
 export function askedInputs(planNode: PlanNode, findPlan: FindPlan): Slot[] {
   const declared = planNode.kind?.inputs?.(setupOf(planNode, findPlan)) ?? [];
-  const slots = new Map(declared.map((slot) => [slot.name, slot]));
+  // An agent that is handed the conversation needs no prompt to go on with it.
+  const eased = planNode.node.tool?.result === 'handoff' && { required: false, description: brief };
+  const slots = new Map<string, Slot>(declared.map((slot) => [slot.name, { ...slot, ...eased }]));
   const readers = isGroup(planNode) ? calledBy(planNode) : [];
   const asking = [
     ...planNode.references.filter(({ reference }) => reads(reference, 'inputs')),
@@ -24,9 +26,6 @@ export function askedInputs(planNode: PlanNode, findPlan: FindPlan): Slot[] {
     const slot = slots.get(name) ?? { name, type };
     slots.set(name, { ...slot, required: slot.required || !mayLack(reference, 0) });
   }
-  // An agent that is handed the conversation needs no prompt to go on with it.
-  if (planNode.node.tool?.result === 'handoff')
-    for (const slot of declared) slots.set(slot.name, { ...slot, required: false, description: brief });
   return [...slots.values()];
 }
 

@@ -1,8 +1,8 @@
 import { ChevronLeft, ChevronRight } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
+import { modelResult } from '../../core/engine/kind.ts';
 import type { SpanRecord } from '../../core/engine/trace.ts';
 import { isObject, type Json } from '../../core/json.ts';
-import { modelResult } from '../../core/engine/kind.ts';
 import { defineMessages, describeFailure } from '../../i18n/messages.ts';
 import { kinds } from '../../nodes/kinds.ts';
 import { IconButton } from '../../ui/controls/button.tsx';
@@ -37,9 +37,23 @@ export function Rounds({ run, spanKey }: { run: PageRun; spanKey: string }): Rea
         <span className="flex-1 font-medium text-muted">{t('rounds')}</span>
         {last > 0 && (
           <>
-            <span className="text-faint tabular-nums">{t('range', { from: from + 1, to: from + shown.length, total })}</span>
-            <IconButton size="sm" icon={ChevronLeft} label={t('earlier')} disabled={from === 0} onClick={() => setChosen(Math.max(0, from - shownTogether))} />
-            <IconButton size="sm" icon={ChevronRight} label={t('later')} disabled={from === last} onClick={() => setChosen(from + shownTogether)} />
+            <span className="text-faint tabular-nums">
+              {t('range', { from: from + 1, to: from + shown.length, total })}
+            </span>
+            <IconButton
+              size="sm"
+              icon={ChevronLeft}
+              label={t('earlier')}
+              disabled={from === 0}
+              onClick={() => setChosen(Math.max(0, from - shownTogether))}
+            />
+            <IconButton
+              size="sm"
+              icon={ChevronRight}
+              label={t('later')}
+              disabled={from === last}
+              onClick={() => setChosen(from + shownTogether)}
+            />
           </>
         )}
       </div>

@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { loadFlow, runFlow } from '../../../dist/node/index.js';
 import { agent, chainOf, fileOf, flowOf, prompt, subflowOf, tool } from '../../support/flows.ts';
-import { race, type Row } from '../row.ts';
+import { median, race, type Row } from '../row.ts';
 
 const times = <T>(count: number, make: (index: number) => T) => Array.from({ length: count }, (_, i) => make(i));
 const loop = (id: string, items: number, body: string) => ({ id, kind: 'loop', uses: [body], inputs: { items } });
@@ -45,9 +45,31 @@ async function growth(work: string, make: (size: number) => () => unknown): Prom
   };
 }
 
+/** The time of the hundred rounds up to the 10,000th, against those around the 100th of the same run. */
+async function lateRounds(): Promise<Row> {
+  const config = { until: '{{work.text === "n9999"}}', maxRounds: 10_000 };
+  const flow = loadFlow(fileOf(flowOf([{ id: 'again', kind: 'repeat', uses: ['work'], config }, prompt('work', 'n{{inputs.index}}')])));
+  const [early, late]: number[][] = [[], []];
+  for (let run = -1; run < 5; run++) {
+    const starts: number[] = [];
+    const { nodes } = await runFlow(flow, { onEvent: ({ type }) => type === 'progress' && starts.push(performance.now()) });
+    assert.equal(nodes.again.output.rounds, 10_000);
+    if (run < 0) continue;
+    early.push((starts[150] - starts[50]) * 10);
+    late.push((starts[9999] - starts[9899]) * 10);
+  }
+  return {
+    work: "A Repeat's 10,000th round, with an expression as its condition",
+    unit: 'µs',
+    tabloom: median(late),
+    floors: { 'the 100th': median(early) },
+    target: { text: 'at most 1.25 times the 100th', met: median(late) <= 1.25 * median(early) },
+  };
+}
+
 export async function growthRows(): Promise<Row[]> {
   const rows: Row[] = [];
   for (const [name, make] of Object.entries(files))
     rows.push(await growth(`Each ${name}`, (size) => running(make(size), size)));
-  return [...rows, await growth('Checking each node that calls or reads one tool', checkingSharedTool)];
+  return [...rows, await growth('Checking each node that calls or reads one tool', checkingSharedTool), await lateRounds()];
 }
