@@ -12,6 +12,7 @@ export const limits = {
   /** In one run's trace, which is held in memory whole. */
   spans: 1_000_000,
   items: 100_000,
+  rounds: 10_000,
   codeMs: 5_000,
   codeBytes: 256 * 1024 * 1024,
   httpMs: 30_000,

@@ -17,6 +17,7 @@ import { note } from './note/node.ts';
 import { output } from './output/node.ts';
 import { prompt } from './prompt/node.ts';
 import { state } from './state/node.ts';
+import { repeat } from './repeat/node.ts';
 import { subflowOutput } from './subflow-output/node.ts';
 import { subflowTrigger } from './subflow-trigger/node.ts';
 import { subflow } from './subflow/node.ts';
@@ -34,6 +35,7 @@ const all: NodeKind[] = [
   condition,
   aggregator,
   loop,
+  repeat,
   group,
   ask,
   knowledge,

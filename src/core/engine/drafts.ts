@@ -1,5 +1,7 @@
 import { cached } from '../cached.ts';
+import { groupsAround, isGroup } from '../flow/groups.ts';
 import type { Plan, PlanNode } from '../flow/plan.ts';
+import type { Path } from '../json.ts';
 import { isReference, type Part } from '../references/parse.ts';
 import { peek, resolveParts } from '../references/resolve.ts';
 import type { Progress } from './host.ts';
@@ -27,7 +29,7 @@ const quotesByPlan = new WeakMap<Plan, Map<PlanNode, Quote[]>>();
 export function draftOf(context: NodeContext, output: string, outer?: Drafts): Draft | undefined {
   const { plan, planNode, span } = context;
   const quotes = cached(quotesByPlan, plan, () => findQuotes(plan)).get(planNode) ?? [];
-  const unsure = findUnsure(planNode, new Set(quotes.map(({ ending }) => ending)));
+  const unsure = findUnsure(groupsAround(planNode).at(-1) ?? planNode, new Set(quotes.map(({ ending }) => ending)));
   const isKnown = (part: Part): boolean =>
     typeof part === 'string' || (isReference(part) && peek(part, context) !== undefined);
   const targets = new Map<string, { draft: Draft; prefix: string }>();
@@ -67,10 +69,8 @@ function findQuotes(plan: Plan): Map<PlanNode, Quote[]> {
     const texts = ending.inputs.map(([input, { tree }]) => {
       const parts = tree.type === 'text' ? tree.parts : [];
       return parts.slice(0, draftedParts).flatMap((part, place) => {
-        if (!isReference(part) || part.path.length !== 1) return [];
-        const [source, output] = [plan.nodeOf(part), String(part.path[0])];
-        const streams = source?.kind?.streams;
-        return source && (streams === true || streams === output) ? { source, ending, input, parts, place, output } : [];
+        const found = isReference(part) && streamAt(plan.nodeOf(part), part.path);
+        return found ? { ...found, ending, input, parts, place } : [];
       });
     });
     // A model's own text is likelier to stream than one of a subflow's outputs.
@@ -82,6 +82,14 @@ function findQuotes(plan: Plan): Map<PlanNode, Quote[]> {
     }
   }
   return bySource;
+}
+
+/** The node and the output that a path leads to, through any groups, if that output streams. */
+function streamAt(source: PlanNode | undefined, [key, ...rest]: Path): { source: PlanNode; output: string } | undefined {
+  if (!source || typeof key !== 'string') return undefined;
+  if (isGroup(source)) return streamAt(source.uses.find(({ node }) => node.id === key), rest);
+  const streams = source.kind?.streams;
+  return rest.length === 0 && (streams === true || streams === key) ? { source, output: key } : undefined;
 }
 
 /** Those of the endings that a branch or an error port between them and `source` can skip. Stops at the last one found. */

@@ -43,8 +43,8 @@ export type Happening =
   /** `exchange` numbers a span's effects from 0. It links a request to its progress and its response. */
   | ((Exchange | Progress) & { exchange: number })
   | { type: 'inputs'; inputs: JsonObject }
-  /** Items done of a loop, or the iteration that an agent has reached. */
-  | { type: 'progress'; unit: 'items' | 'iterations'; done: number; total: number }
+  /** Items done of a loop, or the iteration or round that an agent or a Repeat has reached. */
+  | { type: 'progress'; unit: 'items' | 'iterations' | 'rounds'; done: number; total: number }
   /** The node goes on to succeed, but not as hoped. */
   | { type: 'warning'; warning: Failure }
   /** Earlier messages left out to fit the history's budget. */

@@ -10,6 +10,7 @@ import {
 import { bareIntegersIn, takesJsonText } from '../integers.ts';
 import { own, sameJson, type Json, type JsonObject, type Path } from '../json.ts';
 import { limits } from '../limits.ts';
+import type { Drafts } from './drafts.ts';
 import { errors } from './errors.ts';
 import { stepSpan, type Ending } from './events.ts';
 import type { Call, FlowStart } from './kind.ts';
@@ -27,6 +28,8 @@ export class Frame implements Steps {
   readonly group: PlanNode | undefined;
   /** The step whose failure ended the flow. */
   culprit: PlanNode | undefined;
+  /** For a subflow whose outputs may be part of the answer. */
+  drafts: Drafts | undefined;
   private caller: Frame | undefined;
   private untyped: Map<string, Path[]> | undefined;
 
@@ -45,6 +48,7 @@ export class Frame implements Steps {
     this.innerEndings = around?.frame.innerEndings ?? [];
     this.group = around?.run.planNode;
     this.caller = around?.frame;
+    if (around && !around.run.call) this.drafts = around.frame.drafts;
   }
 
   /** Members see what their group sees, but nothing of another run of it. */
@@ -83,9 +87,10 @@ export class Frame implements Steps {
   }
 
   /** Runs a subflow, and names the place of a failure inside it. */
-  async executeSubflow(plan: Plan, span: Span, inputs: JsonObject, depth: number): Promise<JsonObject> {
+  async executeSubflow(plan: Plan, span: Span, inputs: JsonObject, depth: number, drafts?: Drafts): Promise<JsonObject> {
     const frame = new Frame(this.owner, plan, span, { inputs }, depth);
     frame.caller = this;
+    frame.drafts = drafts;
     // A flow that calls itself twice doubles at each level, and would fill the memory long before it got too deep.
     const recursion = Number(this.isInside(plan));
     try {

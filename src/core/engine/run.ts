@@ -1,4 +1,4 @@
-import { answerText, memoryOf, type Conversation, type Memory } from '../agent/conversation.ts';
+import { answerText, memoryOf, type Conversation, type Handoff, type Memory } from '../agent/conversation.ts';
 import type { Message, Usage } from '../agent/message.ts';
 import { cached } from '../cached.ts';
 import { isFatal, toFailure, type Failure } from '../failure.ts';
@@ -80,6 +80,7 @@ export class Run {
   private readonly detached: Promise<void>[] = [];
   private readonly memories = new Map<string, Message[]>();
   private readonly state: RunState;
+  private readonly handoffs = new Map<string, Handoff[]>();
   private marks: Redactions | undefined;
   private deliver: ((result: RunResult) => void) | undefined;
 
@@ -149,7 +150,10 @@ export class Run {
 
   memoryOf(nodeId: string): Memory | undefined {
     const { chat } = this.start;
-    return chat && memoryOf(chat.conversation, nodeId, (messages) => this.memories.set(nodeId, messages));
+    return chat && memoryOf(chat.conversation, nodeId, (messages, handoffs) => {
+      this.memories.set(nodeId, messages);
+      if (handoffs) this.handoffs.set(nodeId, handoffs);
+    });
   }
 
   /** Runs a subflow beside the rest. The run waits for it in the end, and only warns of its failure. */
@@ -222,10 +226,11 @@ export class Run {
     const { message, conversation } = this.start.chat;
     const answer = output ? answerText(output, this.program.main.flow, this.program.kinds) : null;
     const memory = Object.fromEntries([...this.memories].map(([nodeId, messages]) => [nodeId, [...messages]]));
+    const handoffs = this.handoffs.size > 0 && { handoffs: structuredClone(Object.fromEntries(this.handoffs)) };
     return {
       conversation: {
         ...conversation,
-        turns: [...conversation.turns, { message, answer, memory, ...this.state.ofTurn() }],
+        turns: [...conversation.turns, { message, answer, memory, ...handoffs, ...this.state.ofTurn() }],
       },
     };
   }

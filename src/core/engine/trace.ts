@@ -38,7 +38,7 @@ export interface SpanRecord {
   logs: Log[];
   waits: { at: number; ms: number; attempt: number; cause: Failure }[];
   warnings: Failure[];
-  progress?: { unit: 'items' | 'iterations'; done: number; total: number };
+  progress?: { unit: 'items' | 'iterations' | 'rounds'; done: number; total: number };
   trimmed?: Message[];
 }
 

@@ -13,6 +13,7 @@ import { Fold } from './fold.tsx';
 import { useIsLive, useSpan } from './live.ts';
 import { t } from './messages.ts';
 import { WaitText } from './notes.tsx';
+import { Rounds } from './rounds.tsx';
 import { SpanActions } from './span-actions.tsx';
 import { logText, timeToFirstToken, titleOf } from './spans.ts';
 import { StateIcon, stateOf } from './status.tsx';
@@ -63,6 +64,7 @@ export function SpanDetails({ run, spanKey, onClose, className }: SpanDetailsPro
           <WaitText wait={wait} live={state === 'running'} />
         </Notice>
       ))}
+      {span.progress?.unit === 'rounds' && <Rounds run={run} spanKey={spanKey} />}
       {trimmed && (
         <Fold title={t('dropped', { count: trimmed.length })}>
           <JsonView value={trimmed} />

@@ -183,6 +183,11 @@ describe('a nested answer streams', () => {
     expect([...draftsOf(result), result.output.text]).toEqual(['> 1234', '> 12345678', '> 12345678']);
   });
 
+  test('from a member of a group', async () => {
+    const main = chainOf([chat, { id: 'both', kind: 'group', uses: ['writer'] }, writer, answer('{{both.writer.response}}')]);
+    expect(await drafts([main], says('12345678'))).toEqual(['1234', '12345678']);
+  });
+
   test('not while a condition in the subflow may hold it back', async () => {
     const gate = { id: 'gate', kind: 'condition', config: { branches: [{ port: 'yes', code: 'return true;' }] } };
     const gated = flowOf([...inner.nodes, gate], ['start > writer > gate:yes > end'], { id: 'inner', published: true });

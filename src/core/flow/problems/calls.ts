@@ -31,6 +31,8 @@ export function checkCalls(inspection: Inspection): void {
   for (const tool of tools) checkTool(tool, (counts.get(tool.node.tool?.name) ?? 0) > 1, inspection);
   for (const planNode of plan.nodes) {
     checkUses(planNode, inspection);
+    if (planNode.node.tool?.result === 'handoff' && planNode.kind && planNode.kind.uses !== 'tools')
+      report(planNode, { at: ['tool', 'result'], failure: problemTexts.notAnAgent() });
     if (planNode.kind?.uses === 'members') checkMembers(planNode, inspection);
     checkInputs(planNode, inspection);
     checkValuesAreRead(planNode, inspection);
@@ -75,6 +77,8 @@ function checkTool(planNode: PlanNode, duplicate: boolean, { report }: Inspectio
   if (!name) report(planNode, { at, failure: problemTexts.toolUnnamed() });
   else if (!toolNamePattern.test(name)) report(planNode, { at, failure: problemTexts.toolName({ name }) });
   else if (duplicate) report(planNode, { at, failure: problemTexts.duplicateTool({ name }) });
+  const speaker = name === 'hand_back' && planNode.callers.find(({ node }) => node.tool?.result === 'handoff');
+  if (speaker) report(planNode, { at, failure: problemTexts.handBackTaken({ agent: speaker.node.name }) });
   if (!description.trim()) report(planNode, { at: ['tool', 'description'], failure: problemTexts.toolDescription() });
 
   if (!parameters) {
@@ -97,7 +101,7 @@ function checkInputs(planNode: PlanNode, { findPlan, report }: Inspection): void
   const { kind, node, step } = planNode;
   for (const { name, required, default: fallback } of kind?.inputs?.(setupOf(planNode, findPlan)) ?? []) {
     if (!required || fallback !== undefined || (own(node.inputs, name) ?? '') !== '') continue;
-    if (!step && callersWithout(name, planNode, findPlan).length === 0) continue;
+    if (!step && (node.tool?.result === 'handoff' || callersWithout(name, planNode, findPlan).length === 0)) continue;
     const failure = problemTexts.missingInput({ input: name });
     report(planNode, { at: ['inputs', name], failure, warning: kind?.borrowsInputs });
   }
