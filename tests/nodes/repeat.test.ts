@@ -4,14 +4,29 @@ import { agent, chainOf, code, fileOf, output, tool } from '../support/flows.ts'
 import { problemsOf, run } from '../support/run.ts';
 import { calls, says, scriptedModel, together } from '../support/scripted-model.ts';
 
-const repeat = (config: object, more: object = {}) => ({ id: 'again', kind: 'repeat', uses: ['body'], config, ...more });
+const repeat = (config: object, more: object = {}) => ({
+  id: 'again',
+  kind: 'repeat',
+  uses: ['body'],
+  config,
+  ...more,
+});
 const flowOf = (config: object, body: object = code('body', 'return (inputs.previous ?? 0) + 2;')) =>
   chainOf([repeat(config), body, output({ last: '{{again.result}}' })]);
 const warningsOf = (result) => result.eventsOf('warning').map(({ warning }) => warning.code);
 
 test('each round gets its index and the last result, until the condition holds', async () => {
-  const result = await run(flowOf({ until: '{{body.index === 2}}' }, code('body', 'return { index: inputs.index, saw: inputs.previous && inputs.previous.index };')));
-  const results = [{ index: 0, saw: null }, { index: 1, saw: 0 }, { index: 2, saw: 1 }];
+  const result = await run(
+    flowOf(
+      { until: '{{body.index === 2}}' },
+      code('body', 'return { index: inputs.index, saw: inputs.previous && inputs.previous.index };'),
+    ),
+  );
+  const results = [
+    { index: 0, saw: null },
+    { index: 1, saw: 0 },
+    { index: 2, saw: 1 },
+  ];
   expect(result.nodes.again.output).toEqual({ result: results[2], results, rounds: 3 });
   expect(result.eventsOf('progress').map(({ done, total }) => `${done}/${total}`)).toEqual(['1/10', '2/10', '3/10']);
 });
@@ -43,7 +58,10 @@ test('a failed round fails it, unless the body continues, and then the error is 
   const config = { until: '{{!body?.error}}' };
   expect((await run(flowOf(config, code('body', source)))).error?.message).toMatch(/Round 1 failed: .*busy/);
   const result = await run(flowOf(config, code('body', source, { onError: 'continueRegularOutput' })));
-  expect([result.output.last.after, ...warningsOf(result)]).toEqual([expect.stringContaining('busy'), 'repeat.someFailed']);
+  expect([result.output.last.after, ...warningsOf(result)]).toEqual([
+    expect.stringContaining('busy'),
+    'repeat.someFailed',
+  ]);
 });
 
 test('a typo in the condition fails, and is never just false', async () => {

@@ -13,7 +13,8 @@ import { estimateMessages, estimateTokens } from './history.ts';
 import type { Message, ToolCall, ToolMessage, ToolSpec, Usage } from './message.ts';
 import { answerCall, clipResult, refuseCall, spanOfCall, type Answered, type Outcome, type Tool } from './tool-call.ts';
 
-export type StopReason = 'answered' | 'max_iterations' | 'repeated_calls' | 'token_budget' | 'max_tokens' | 'handed_back';
+export type StopReason =
+  'answered' | 'max_iterations' | 'repeated_calls' | 'token_budget' | 'max_tokens' | 'handed_back';
 
 export interface LoopSettings {
   request: Omit<ModelRequest, 'messages' | 'tools'>;

@@ -103,18 +103,18 @@ function outcomeOf({ kind }: RunnableNode, output: Json): Outcome {
 
 /** What the model is told of a failure. That of an agent which has the conversation is its caller's too. */
 function describeError({ node, spec }: Tool, error: unknown, hasConversation = false): string {
-    if (isFatal(error)) throw error;
-    const cause = toFailure(error);
-    const refusal = findRefusal(cause);
-    if (refusal) return refusal.message;
-    if (hasConversation) throw new FlowError(errors.speakerFailed({ agent: node.node.name, cause }));
-    // A subflow's trigger may be stricter than the parameters were. That is still the model's mistake to mend.
-    const { field } = cause.values;
-    if (cause.code.startsWith('field.') && Object.hasOwn(propertiesOf(spec.parameters), field as string))
-      return `Error: ${errors.invalidArguments({ faults: cause }).message}`;
-    const onError = node.node.onError ?? node.kind.toolOnError ?? 'continueErrorOutput';
-    if (onError === 'stopWorkflow') throw new FlowError(errors.toolFailed({ tool: spec.name, cause }));
-    return onError === 'continueErrorOutput' ? `Error: ${cause.message}` : 'Error: the call failed.';
+  if (isFatal(error)) throw error;
+  const cause = toFailure(error);
+  const refusal = findRefusal(cause);
+  if (refusal) return refusal.message;
+  if (hasConversation) throw new FlowError(errors.speakerFailed({ agent: node.node.name, cause }));
+  // A subflow's trigger may be stricter than the parameters were. That is still the model's mistake to mend.
+  const { field } = cause.values;
+  if (cause.code.startsWith('field.') && Object.hasOwn(propertiesOf(spec.parameters), field as string))
+    return `Error: ${errors.invalidArguments({ faults: cause }).message}`;
+  const onError = node.node.onError ?? node.kind.toolOnError ?? 'continueErrorOutput';
+  if (onError === 'stopWorkflow') throw new FlowError(errors.toolFailed({ tool: spec.name, cause }));
+  return onError === 'continueErrorOutput' ? `Error: ${cause.message}` : 'Error: the call failed.';
 }
 
 /** What a model gets from a tool's output. Never empty, which some providers refuse. */

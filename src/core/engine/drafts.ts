@@ -74,7 +74,9 @@ function findQuotes(plan: Plan): Map<PlanNode, Quote[]> {
       });
     });
     // A model's own text is likelier to stream than one of a subflow's outputs.
-    const best = texts.find((text) => text.some(({ source }) => source.kind?.streams !== true)) ?? texts.find((text) => text.length > 0);
+    const best =
+      texts.find((text) => text.some(({ source }) => source.kind?.streams !== true)) ??
+      texts.find((text) => text.length > 0);
     for (const { source, ...quote } of plan.startedBy === 'flow' ? texts.flat() : (best ?? [])) {
       const quotes = cached(bySource, source, () => []);
       const last = quotes.at(-1);
@@ -85,9 +87,16 @@ function findQuotes(plan: Plan): Map<PlanNode, Quote[]> {
 }
 
 /** The node and the output that a path leads to, through any groups, if that output streams. */
-function streamAt(source: PlanNode | undefined, [key, ...rest]: Path): { source: PlanNode; output: string } | undefined {
+function streamAt(
+  source: PlanNode | undefined,
+  [key, ...rest]: Path,
+): { source: PlanNode; output: string } | undefined {
   if (!source || typeof key !== 'string') return undefined;
-  if (isGroup(source)) return streamAt(source.uses.find(({ node }) => node.id === key), rest);
+  if (isGroup(source))
+    return streamAt(
+      source.uses.find(({ node }) => node.id === key),
+      rest,
+    );
   const streams = source.kind?.streams;
   return rest.length === 0 && (streams === true || streams === key) ? { source, output: key } : undefined;
 }

@@ -87,7 +87,13 @@ export class Frame implements Steps {
   }
 
   /** Runs a subflow, and names the place of a failure inside it. */
-  async executeSubflow(plan: Plan, span: Span, inputs: JsonObject, depth: number, drafts?: Drafts): Promise<JsonObject> {
+  async executeSubflow(
+    plan: Plan,
+    span: Span,
+    inputs: JsonObject,
+    depth: number,
+    drafts?: Drafts,
+  ): Promise<JsonObject> {
     const frame = new Frame(this.owner, plan, span, { inputs }, depth);
     frame.caller = this;
     frame.drafts = drafts;

@@ -150,10 +150,13 @@ export class Run {
 
   memoryOf(nodeId: string): Memory | undefined {
     const { chat } = this.start;
-    return chat && memoryOf(chat.conversation, nodeId, (messages, handoffs) => {
-      this.memories.set(nodeId, messages);
-      if (handoffs) this.handoffs.set(nodeId, handoffs);
-    });
+    return (
+      chat &&
+      memoryOf(chat.conversation, nodeId, (messages, handoffs) => {
+        this.memories.set(nodeId, messages);
+        if (handoffs) this.handoffs.set(nodeId, handoffs);
+      })
+    );
   }
 
   /** Runs a subflow beside the rest. The run waits for it in the end, and only warns of its failure. */

@@ -45,5 +45,7 @@ export function toolParameters(planNode: PlanNode, findPlan: FindPlan): JsonObje
 /** What `caller` passes to a node, by name. */
 export function argumentsOf(planNode: PlanNode, caller: PlanNode, findPlan: FindPlan): JsonObject {
   const passes = caller.kind?.passes;
-  return passes ? Object.fromEntries(passes.map(({ name }) => [name, {}])) : propertiesOf(toolParameters(planNode, findPlan));
+  return passes
+    ? Object.fromEntries(passes.map(({ name }) => [name, {}]))
+    : propertiesOf(toolParameters(planNode, findPlan));
 }

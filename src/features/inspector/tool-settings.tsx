@@ -62,13 +62,21 @@ export function ToolParameters(): ReactNode {
 export function ToolResult(): ReactNode {
   const { node, planNode, change } = useInspected();
   const result = node.tool?.result ?? 'model';
-  const choices = toolResults.filter((choice) => choice !== 'handoff' || choice === result || planNode.kind?.uses === 'tools');
+  const choices = toolResults.filter(
+    (choice) => choice !== 'handoff' || choice === result || planNode.kind?.uses === 'tools',
+  );
   return (
-    <Row at={['tool', 'result']} label={t('toolResult')} hint={result === 'model' ? undefined : t(`result_${result}Hint`)}>
+    <Row
+      at={['tool', 'result']}
+      label={t('toolResult')}
+      hint={result === 'model' ? undefined : t(`result_${result}Hint`)}
+    >
       <Select
         value={result}
         options={choices.map((value) => ({ value, label: t(`result_${value}`) }))}
-        onChange={(value) => change(withValueAt(withTool(node, {}), ['tool', 'result'], value === 'model' ? undefined : value))}
+        onChange={(value) =>
+          change(withValueAt(withTool(node, {}), ['tool', 'result'], value === 'model' ? undefined : value))
+        }
       />
     </Row>
   );

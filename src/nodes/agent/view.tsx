@@ -15,9 +15,7 @@ export const view: KindView = {
   summary: () => t('summary'),
   family: 'ai',
   keywords: '智能体 assistant bot react tools ai memory 记忆 代理 助手 机器人',
-  hints: () => [
-    { keywords: 'memory remember history 记忆 历史 上下文', description: t('memory') },
-  ],
+  hints: () => [{ keywords: 'memory remember history 记忆 历史 上下文', description: t('memory') }],
   asTool: 'also',
   initial: (role) => (role === 'tool' ? { config: { maxIterations: 3 } } : {}),
   wire: llm.wire,

@@ -12,6 +12,6 @@ export const view: KindView = {
   title: () => t('title'),
   summary: () => t('summary'),
   family: 'logic',
-  keywords: '循环 repeat for each foreach iterate iteration map batch times 重复 遍历 迭代 批量',
+  keywords: '循环 repeat for each foreach iterate iteration map batch times 遍历 迭代 批量',
   wire: (items) => ({ inputs: { items } }),
 };

@@ -10,7 +10,10 @@ export const errors = defineErrors('repeat', {
     '整个条件必须写在一对花括号内，例如 {example}。现在它是一段文本，始终会被当作成立。',
   ],
   round: ['Round {round} failed: {cause}', '第 {round} 轮失败：{cause}'],
-  until: ['The condition could not be read after round {round}: {cause}', '第 {round} 轮结束后无法求出停止条件：{cause}'],
+  until: [
+    'The condition could not be read after round {round}: {cause}',
+    '第 {round} 轮结束后无法求出停止条件：{cause}',
+  ],
   limit: [
     'The condition still did not hold after round {rounds}, the last one allowed. Allow more rounds, or choose to continue at the limit.',
     '到第 {rounds} 轮（上限）结束时，停止条件仍未成立。请提高轮数上限，或选择达到上限后继续。',

@@ -9,7 +9,12 @@ import { wholePlaceholder } from '../../core/references/resolve.ts';
 import { errors } from './errors.ts';
 
 const config = z.object({
-  until: withReferences(z.pipe(z._default(z.string(), ''), z.transform((text) => text.trim()))),
+  until: withReferences(
+    z.pipe(
+      z._default(z.string(), ''),
+      z.transform((text) => text.trim()),
+    ),
+  ),
   maxRounds: z._default(whole(1, limits.rounds), 10),
   delayMs: z._default(z.number().check(z.gte(0), z.lte(limits.timerMs)), 0),
   onLimit: z._default(z.enum(['fail', 'continue']), 'fail'),
@@ -47,7 +52,13 @@ export const repeat = defineKind({
     for (let index = 0; index < maxRounds && !isDone; index++) {
       await (index > 0 && delayMs > 0 ? span.sleep(delayMs) : span.yieldIfDue());
       span.emit({ type: 'progress', unit: 'rounds', done: index + 1, total: maxRounds });
-      const call: Call = { role: 'item', arguments: { index, previous: result }, integers, under: span, key: String(index) };
+      const call: Call = {
+        role: 'item',
+        arguments: { index, previous: result },
+        integers,
+        under: span,
+        key: String(index),
+      };
       try {
         result = await context.callNode(body, call);
       } catch (error) {
@@ -58,7 +69,9 @@ export const repeat = defineKind({
         result = { error: { message: cause.message } };
         failures++;
       }
-      integers = context.integersOf({ root: body.node.id, byName: false, path: [] }).map((path) => ['previous', ...path]);
+      integers = context
+        .integersOf({ root: body.node.id, byName: false, path: [] })
+        .map((path) => ['previous', ...path]);
       results.push(result);
       isDone = until.source !== '' && (await holds(context, body, result, index + 1));
     }

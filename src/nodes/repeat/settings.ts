@@ -21,8 +21,18 @@ const t = defineMessages({
 
 export const settings: KindSettings = ({ node }) => ({
   main: [
-    { type: 'uses', label: t('body'), hint: t('bodyHint', { previous: '{{inputs.previous}}', index: '{{inputs.index}}' }) },
-    { type: 'text', key: 'until', label: t('until'), hint: t('untilHint'), placeholder: `{{${node.uses[0] ?? 'body'}.done}}` },
+    {
+      type: 'uses',
+      label: t('body'),
+      hint: t('bodyHint', { previous: '{{inputs.previous}}', index: '{{inputs.index}}' }),
+    },
+    {
+      type: 'text',
+      key: 'until',
+      label: t('until'),
+      hint: t('untilHint'),
+      placeholder: `{{${node.uses[0] ?? 'body'}.done}}`,
+    },
     wholeNumber('maxRounds', t('maxRounds'), 1, { max: limits.rounds }),
     {
       type: 'choice',

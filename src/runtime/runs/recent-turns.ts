@@ -20,9 +20,13 @@ export function turnsInReach(plan: Plan, conversation: Conversation): Conversati
   if (readsHistory(plan)) return turns;
   const counts = plan.nodes.flatMap((planNode) => {
     const { id } = planNode.node;
-    const speakers = reachableFrom([planNode], ({ uses }) => uses.filter(({ node }) => node.tool?.result === 'handoff'));
+    const speakers = reachableFrom([planNode], ({ uses }) =>
+      uses.filter(({ node }) => node.tool?.result === 'handoff'),
+    );
     const recalls = speakers.size > 1 || (planNode.config as Partial<ModelConfig> | undefined)?.memory;
-    const budget = Math.max(...[...speakers].map(({ config }) => (config as Partial<ModelConfig> | undefined)?.historyTokens ?? 0));
+    const budget = Math.max(
+      ...[...speakers].map(({ config }) => (config as Partial<ModelConfig> | undefined)?.historyTokens ?? 0),
+    );
     const recalled = recalls ? memoryOf(conversation, id, () => undefined).turns : [];
     const handedAt = latestHandoffTurn(turns, id);
     return [

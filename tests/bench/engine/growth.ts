@@ -48,11 +48,15 @@ async function growth(work: string, make: (size: number) => () => unknown): Prom
 /** The time of the hundred rounds up to the 10,000th, against those around the 100th of the same run. */
 async function lateRounds(): Promise<Row> {
   const config = { until: '{{work.text === "n9999"}}', maxRounds: 10_000 };
-  const flow = loadFlow(fileOf(flowOf([{ id: 'again', kind: 'repeat', uses: ['work'], config }, prompt('work', 'n{{inputs.index}}')])));
+  const flow = loadFlow(
+    fileOf(flowOf([{ id: 'again', kind: 'repeat', uses: ['work'], config }, prompt('work', 'n{{inputs.index}}')])),
+  );
   const [early, late]: number[][] = [[], []];
   for (let run = -1; run < 5; run++) {
     const starts: number[] = [];
-    const { nodes } = await runFlow(flow, { onEvent: ({ type }) => type === 'progress' && starts.push(performance.now()) });
+    const { nodes } = await runFlow(flow, {
+      onEvent: ({ type }) => type === 'progress' && starts.push(performance.now()),
+    });
     assert.equal(nodes.again.output.rounds, 10_000);
     if (run < 0) continue;
     early.push((starts[150] - starts[50]) * 10);
@@ -71,5 +75,9 @@ export async function growthRows(): Promise<Row[]> {
   const rows: Row[] = [];
   for (const [name, make] of Object.entries(files))
     rows.push(await growth(`Each ${name}`, (size) => running(make(size), size)));
-  return [...rows, await growth('Checking each node that calls or reads one tool', checkingSharedTool), await lateRounds()];
+  return [
+    ...rows,
+    await growth('Checking each node that calls or reads one tool', checkingSharedTool),
+    await lateRounds(),
+  ];
 }

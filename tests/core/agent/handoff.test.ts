@@ -74,7 +74,8 @@ describe('a tool whose result is the answer', () => {
 
   test("is held to the agent's output schema", async () => {
     const outputSchema = [{ name: 'total', type: 'number', required: true }];
-    const ran = (source) => talk(desk([ending('sum', source)], { outputSchema }), scriptedModel([calls('sum', {})]), ['Go']);
+    const ran = (source) =>
+      talk(desk([ending('sum', source)], { outputSchema }), scriptedModel([calls('sum', {})]), ['Go']);
     expect((await ran('return { total: 3 };')).nodes.agent.output.data).toEqual({ total: 3 });
     expect((await ran('return "three";')).error.code).toBe('agent.notStructured');
   });
@@ -82,7 +83,15 @@ describe('a tool whose result is the answer', () => {
 
 describe('a handoff', () => {
   test('shows the agent the conversation, and keeps it there until it hands back', async () => {
-    const model = scriptedModel([says('Hello.'), calls('billing', {}), says('Which one?'), says('Refunded.'), calls('hand_back', {}), says('We open at 9.'), says('Bye.')]);
+    const model = scriptedModel([
+      says('Hello.'),
+      calls('billing', {}),
+      says('Which one?'),
+      says('Refunded.'),
+      calls('hand_back', {}),
+      says('We open at 9.'),
+      says('Bye.'),
+    ]);
     const result = await talk(desk([speaker('billing')]), model, ['Hi', 'A refund', 'The first', 'Hours?', 'Thanks']);
     expect(askedOf(model)).toEqual(['front', 'front', 'billing', 'billing', 'billing', 'front', 'front']);
     const { turns } = result.conversation;
@@ -90,7 +99,13 @@ describe('a handoff', () => {
     expect(turns.map(({ handoffs }) => handoffs.agent.length)).toEqual([0, 1, 1, 0, 0]);
     const { messages, tools } = model.requests[3];
     expect(tools.map(({ name }) => name)).toEqual(['hand_back']);
-    expect(messages.filter(({ role, content }) => role !== 'tool' && content).map(({ content }) => content)).toEqual(['Hi', 'Hello.', 'A refund', 'Which one?', 'The first']);
+    expect(messages.filter(({ role, content }) => role !== 'tool' && content).map(({ content }) => content)).toEqual([
+      'Hi',
+      'Hello.',
+      'A refund',
+      'Which one?',
+      'The first',
+    ]);
   });
 
   test('keeps its arguments and its approval for later turns, although the caller has no memory', async () => {
@@ -116,19 +131,32 @@ describe('a handoff', () => {
     const flow = desk([speaker('billing'), speaker('tech'), codeTool('who', 'return "Ada";')]);
     const result = await talk(flow, model, ['Help']);
     expect(askedOf(model)).toEqual(['front', 'billing']);
-    expect(model.requests[1].messages.slice(-2).map(({ content }) => content)).toEqual([expect.stringContaining('did not run'), 'Ada']);
+    expect(model.requests[1].messages.slice(-2).map(({ content }) => content)).toEqual([
+      expect.stringContaining('did not run'),
+      'Ada',
+    ]);
     expect(result.callsTo('tech')[0].status).toBe('skipped');
   });
 
   test('can be handed on, and goes back one agent at a time', async () => {
-    const model = scriptedModel([calls('billing', {}), calls('tax', {}), says('A'), says('B'), calls('hand_back', {}), says('C'), says('D')]);
+    const model = scriptedModel([
+      calls('billing', {}),
+      calls('tax', {}),
+      says('A'),
+      says('B'),
+      calls('hand_back', {}),
+      says('C'),
+      says('D'),
+    ]);
     await talk(desk([speaker('billing', { uses: ['tax'] })], {}, [speaker('tax')]), model, ['1', '2', '3', '4']);
     expect(askedOf(model)).toEqual(['front', 'billing', 'tax', 'tax', 'tax', 'billing', 'billing']);
   });
 
   test('to and fro without end is stopped', async () => {
     const model = scriptedModel(({ system }) => calls(system.includes('front') ? 'billing' : 'hand_back', {}));
-    expect((await talk(desk([speaker('billing')]), model, ['Help'])).nodes.agent.output.stopReason).toBe('repeated_calls');
+    expect((await talk(desk([speaker('billing')]), model, ['Help'])).nodes.agent.output.stopReason).toBe(
+      'repeated_calls',
+    );
   });
 
   test('fails the turn when its agent fails, and the next turn still goes there', async () => {
@@ -143,7 +171,11 @@ describe('a handoff', () => {
   test.each([
     ['was removed', [], 'agent.speakerGone'],
     ['is now a plain tool', [speaker('billing', {}, { result: 'model' })], 'agent.speakerGone'],
-    ['needs other arguments', [speaker('billing', { config: { systemPrompt: '{{inputs.topic}}' } })], 'agent.speakerUnfit'],
+    [
+      'needs other arguments',
+      [speaker('billing', { config: { systemPrompt: '{{inputs.topic}}' } })],
+      'agent.speakerUnfit',
+    ],
   ])('to an agent that %s ends with one warning', async (_name, tools, code) => {
     const model = scriptedModel([calls('billing', {}), says('A'), says('B'), says('C')]);
     const { conversation } = await talk(desk([speaker('billing')]), model, ['1']);
@@ -164,7 +196,8 @@ describe('a nested answer streams', () => {
   const writer = { id: 'writer', kind: 'llm', inputs: { prompt: 'Write' } };
   const inner = subflowOf('inner', [], [writer], { text: '> {{writer.response}}' });
   const caller = (more: object = {}) => ({ id: 'sub', kind: 'subflow', config: { subflowId: 'inner' }, ...more });
-  const drafts = async (flows: object[], ...script) => draftsOf(await talk(fileOf(...flows), scriptedModel(script), ['Go']));
+  const drafts = async (flows: object[], ...script) =>
+    draftsOf(await talk(fileOf(...flows), scriptedModel(script), ['Go']));
 
   test.each(['handoff', 'answer'])('from an agent whose result is %s, but not from a plain one', async (result) => {
     const script = [calls('billing', { prompt: 'Help' }), says('12345678'), says('OK')];
@@ -184,14 +217,23 @@ describe('a nested answer streams', () => {
   });
 
   test('from a member of a group', async () => {
-    const main = chainOf([chat, { id: 'both', kind: 'group', uses: ['writer'] }, writer, answer('{{both.writer.response}}')]);
+    const main = chainOf([
+      chat,
+      { id: 'both', kind: 'group', uses: ['writer'] },
+      writer,
+      answer('{{both.writer.response}}'),
+    ]);
     expect(await drafts([main], says('12345678'))).toEqual(['1234', '12345678']);
   });
 
   test('not while a condition in the subflow may hold it back', async () => {
     const gate = { id: 'gate', kind: 'condition', config: { branches: [{ port: 'yes', code: 'return true;' }] } };
     const gated = flowOf([...inner.nodes, gate], ['start > writer > gate:yes > end'], { id: 'inner', published: true });
-    const result = await talk(fileOf(chainOf([chat, caller(), output({ text: '{{sub.text}}' })]), gated), scriptedModel([says('1234')]), ['Go']);
+    const result = await talk(
+      fileOf(chainOf([chat, caller(), output({ text: '{{sub.text}}' })]), gated),
+      scriptedModel([says('1234')]),
+      ['Go'],
+    );
     expect([...draftsOf(result), result.output.text]).toEqual(['> 1234']);
   });
 });

@@ -127,7 +127,9 @@ function checkNodeValue(
   if (!source) return { at, failure: problemTexts.unknownNode({ reference: quote(reference), node: reference.root }) };
   const node = source.node.name;
   const unconnected =
-    acyclic && !bodyInSight(planNode, at).includes(source) && stepsThatResolve(planNode, placed, findPlan).find((step) => !plan.visibility.sees(step, source));
+    acyclic &&
+    !bodyInSight(planNode, at).includes(source) &&
+    stepsThatResolve(planNode, placed, findPlan).find((step) => !plan.visibility.sees(step, source));
   if (unconnected)
     return {
       at,

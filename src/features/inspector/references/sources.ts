@@ -111,9 +111,7 @@ export class Sources implements Scope {
   }
 
   private passedSlots(node: PlanNode): Slot[] {
-    return node.callers.flatMap(({ kind }) =>
-      kind?.passes ?? toSlots(toolParameters(node, this.program.findPlan)),
-    );
+    return node.callers.flatMap(({ kind }) => kind?.passes ?? toSlots(toolParameters(node, this.program.findPlan)));
   }
 
   /** An id reads well only while it resembles the name; otherwise the reference goes by name. */
