@@ -219,7 +219,8 @@ export class AgentLoop {
     const tool = [...this.tools.values()].find(({ node }) => node.node.id === nodeId);
     if (!tool || this.wayOf(tool.spec) !== 'handoff') {
       this.settings.dialogue.handoffs.length = this.level;
-      return void this.warn(errors.speakerGone({ agent }));
+      this.warn(errors.speakerGone({ agent }));
+      return undefined;
     }
     const call = { id: nodeId, name: tool.spec.name, arguments: JSON.stringify(given) };
     const { told, outcome } = await this.handOff(call, this.context.span, 0);
