@@ -43,7 +43,11 @@ export function ShareDialog({ flow, onClose }: { flow: Flow; onClose: () => void
               aria-label={t('link')}
               readOnly
               value={link}
-              onFocus={({ target }) => target.setSelectionRange(0, link.length, 'backward')}
+              onFocus={({ target }) => {
+ target.select();
+ // Selecting scrolls to the end, which does not look like a link.
+ requestAnimationFrame(() => target.scrollTo(0, 0));
+}}
             />
             <CopyButton text={link} />
           </div>
