@@ -173,6 +173,7 @@ test.each([
   [{ config: z.object({ text: z.string() }) }, 'must accept an empty object'],
   [{ config: {} }, 'kinds[0].config of loadFlow'],
   [{ run: undefined }, 'kinds[0].run of loadFlow'],
+  [{ inputs: [] }, 'kinds[0].inputs of loadFlow'],
 ])('loadFlow refuses a kind that cannot work: %#', (change, message) => {
   expect(() => loadFlow(fileOf(flowOf([])), { kinds: [{ ...shout, ...change } as never] })).toThrow(message);
 });

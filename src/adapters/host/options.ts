@@ -42,7 +42,14 @@ const start = { inputs: z.nullable(z.object({})), message: text };
 const state = z.optional(z.object({}));
 const conversation = z.nullable(z.object({ userId: z.optional(text), state, turns: z.array(z.object({ state })) }));
 
-const kind = z.looseObject({ kind: text.check(z.minLength(1)), config: z.instanceof(z.core.$ZodType), run: callback });
+const kind = z.looseObject({
+  kind: text.check(z.minLength(1)),
+  config: z.instanceof(z.core.$ZodType),
+  run: callback,
+  inputs: z.optional(callback),
+  outputs: z.optional(callback),
+  problems: z.optional(callback),
+});
 
 const schemas = {
   loadFlow: optionsOf({ kinds: z.array(kind) }),

@@ -44,10 +44,10 @@ export function ShareDialog({ flow, onClose }: { flow: Flow; onClose: () => void
               readOnly
               value={link}
               onFocus={({ target }) => {
- target.select();
- // Selecting scrolls to the end, which does not look like a link.
- requestAnimationFrame(() => target.scrollTo(0, 0));
-}}
+                target.select();
+                // Selecting scrolls to the end, which does not look like a link.
+                requestAnimationFrame(() => target.scrollTo(0, 0));
+              }}
             />
             <CopyButton text={link} />
           </div>
