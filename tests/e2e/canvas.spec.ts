@@ -94,7 +94,7 @@ test('a drag moves the docked tools too, and is one undo step', async ({ page })
 test('connections: a cycle is refused, a drop on nothing offers nodes, and an edge takes one in', async ({ page }) => {
   await open(page, simple);
   await drag(page, await centre(outlet(page, 'second')), await centre(title(page, 'first')));
-  await expect(page.getByRole('status').filter({ hasText: '"first" already leads to "second"' })).toBeVisible();
+  await expect(page.getByRole('alert').filter({ hasText: '"first" already leads to "second"' })).toBeVisible();
   await expect(edge(page, 'second to first')).toHaveCount(0);
 
   await page.mouse.click(...(Object.values(await centre(edge(page, 'first to second'))) as [number, number]));

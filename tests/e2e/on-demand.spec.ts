@@ -1,7 +1,7 @@
 import { expect, test } from '@playwright/test';
 import { button, flowName, holdTimers } from '../support/page.ts';
 
-const palette = '**/command-palette-*.js';
+const palette = '**/dialogs-*.js';
 
 test('a dialog, the inspector and its editors show as soon as they have loaded, without a timer', async ({ page }) => {
   await page.clock.install();
