@@ -3,7 +3,7 @@ import { parameterNamer } from '../../core/flow/edits/names.ts';
 import { own, toText, type Json, type JsonObject } from '../../core/json.ts';
 import { literalText } from '../../core/references/target.ts';
 import { credentialName, originOf } from '../secrets/new-credential.ts';
-import type { CurlOutline, Use } from './curl-outline.ts';
+import type { CurlOutline, CurlValue, Use } from './curl-outline.ts';
 import { mapStrings, writeReference } from './literal.ts';
 import { variables } from './shell-words.ts';
 
@@ -17,10 +17,19 @@ export interface CurlNode {
   samples: JsonObject;
 }
 
-/** The names that the values have as parameters. */
+/** The names that the values have as parameters. Fields of one name are told apart by where they lie, as in `from_id`. */
 export function parameterNames({ values }: CurlOutline): string[] {
   const distinct = parameterNamer();
-  return values.map(({ name }) => distinct(name));
+  const seen = new Set<string>();
+  const repeated = new Set(values.map(({ name }) => name).filter((name) => seen.has(name) || !seen.add(name)));
+  return values.map(({ name, parents = [] }) =>
+    distinct([...(repeated.has(name) ? parents : []), name.replace(/\[?\]$/, '')].join('_')),
+  );
+}
+
+/** Neither a model nor the person who approves can tell from `id` alone that it is `customer.id`. */
+function describedSchema({ name, parents = [], schema }: CurlValue): JsonObject {
+  return parents.length > 0 ? { ...schema, description: [...parents, name].join('.') } : schema;
 }
 
 /** How a credential carries a value that is a whole header, or all of one after its scheme. */
@@ -63,7 +72,7 @@ export function toCurlNode(
         : writeReference('inputs', [names[Number(index)]!]);
     });
   const asked = values.flatMap((value, index) =>
-    uses[index] === 'parameter' ? { ...value, name: names[index]! } : [],
+    uses[index] === 'parameter' ? { ...value, name: names[index]!, schema: describedSchema(value) } : [],
   );
   const schemas = asked.map(({ name, schema }): [string, Json] => [name, schema]);
   const samples = asked.flatMap(({ name, sample, missing }) =>

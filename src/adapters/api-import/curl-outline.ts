@@ -15,6 +15,8 @@ export type Use = 'fixed' | 'parameter' | 'credential';
 export interface CurlValue {
   place: 'path' | 'query' | 'header' | 'body' | 'login';
   name: string;
+  /** The fields of a JSON body that it lies in, outermost first. */
+  parents?: string[];
   /** As it stands in the request, and without the escapes of that place. */
   written: string;
   sample: Json;
@@ -36,7 +38,7 @@ export interface CurlOutline {
 }
 
 /** A stretch of the request that may become a value of its own. */
-type Candidate = Pick<CurlValue, 'place' | 'name' | 'written'> & {
+type Candidate = Pick<CurlValue, 'place' | 'name' | 'parents' | 'written'> & {
   decode?: (written: string) => Json;
   /** It is JSON without quotes around it, where a credential's text cannot go. */
   bare?: boolean;
@@ -56,7 +58,7 @@ export function outlineCurl(command: string, known: readonly KnownSecret[] = [])
   const values: CurlValue[] = [];
   const notes = [...request.notes];
   const keep = (value: CurlValue): string => `\0${values.push(value) - 1}\0`;
-  const offer: Offer = (candidate) => offerValues(candidate, url, known, keep);
+  const offer: Offer = (candidate) => offerValues(candidate, url, known, (value) => keep({ ...value, parents: candidate.parents }));
   const offerHeader = ([name, text]: [string, string]): [string, string] => {
     if (/^(accept|accept-language|content-type)$/i.test(name) && !text.includes('\0')) return [name, text];
     const [scheme = ''] = /authorization$/i.test(name) ? (/^[\w-]+ +/.exec(text) ?? []) : [];
@@ -110,6 +112,11 @@ function isRequestPlaceholder(text: string, place: Candidate['place']): boolean 
   return isPlaceholder(text) || /^\{\{[\w.-]+\}\}$/.test(text) || (place === 'path' && /^:[a-z]\w*$/i.test(text));
 }
 
+/** The document says what a GraphQL request does. What differs from call to call is in its `variables`. */
+function isGraphQl(name: string, text: string): boolean {
+  return name === 'query' && /^\s*((query|mutation|subscription|fragment)\b[^{]*)?\{\s*[\w.#]/.test(text);
+}
+
 function offerValues(
   { place, name, written, decode = String, bare, varies, xml }: Candidate,
   url: string,
@@ -152,8 +159,8 @@ function offerValues(
   const whole = { place, name, written, sample, schema, missing: false, choices, maybeSecret: suspects.length > 0 };
   // A secret that is a part of the value, like the token in `/bot123:abc`, is offered alone.
   const parts = suspects.filter(({ strong, value }) => isSecret && strong && value !== text && written.includes(value));
-  if (parts.length === 0)
-    return keep({ ...whole, guess: isLossy ? 'fixed' : isSecret ? 'credential' : varies ? 'parameter' : 'fixed' });
+  const plainUse = varies && !isGraphQl(name, text) ? 'parameter' : 'fixed';
+  if (parts.length === 0) return keep({ ...whole, guess: isLossy ? 'fixed' : isSecret ? 'credential' : plainUse });
   return parts.reduce((rest, { value, label }) => {
     const part = { ...whole, name: label || name, written: value, sample: xml ? fromXml(value) : value };
     return rest.replace(value, () => keep({ ...part, guess: 'credential' }));
@@ -226,15 +233,17 @@ function inJson(body: string, offer: Offer): string {
   let result = '';
   let copied = 0;
   let next = 0;
-  const put = (start: number, end: number, candidate: Pick<Candidate, 'name' | 'decode' | 'bare'>): void => {
+  const put = (start: number, end: number, candidate: Pick<Candidate, 'name' | 'parents' | 'decode' | 'bare'>): void => {
     result +=
       body.slice(copied, start) + offer({ ...candidate, place: 'body', written: body.slice(start, end), varies: true });
     copied = end;
   };
-  const readValue = (name: string): void => {
+  const readValue = (path: string[]): void => {
+    const name = path.at(-1) ?? 'body';
+    const parents = path.slice(0, -1);
     const { 0: token, index } = at(next++);
     if (token === '{') {
-      while (at(next)[0] !== '}') readValue(toText(tryParseJson(at(next++)[0])));
+      while (at(next)[0] !== '}') readValue([...path, toText(tryParseJson(at(next++)[0]))]);
       next++;
     } else if (token === '[') {
       let last = next;
@@ -242,13 +251,13 @@ function inJson(body: string, offer: Offer): string {
       const end = at(last).index + 1;
       const list = body.slice(index, end);
       if (list.includes('\0') || findSuspects({ [name]: parseJson(list) }).some(({ strong }) => strong)) {
-        while (next < last) readValue(name);
-      } else put(index, end, { name, decode: parseJson, bare: true });
+        while (next < last) readValue(path);
+      } else put(index, end, { name, parents, decode: parseJson, bare: true });
       next = last + 1;
     } else if (token.startsWith('"')) {
-      put(index + 1, index + token.length - 1, { name, decode: (written) => parseJson(`"${written}"`) });
-    } else put(index, index + token.length, { name, decode: parseJson, bare: true });
+      put(index + 1, index + token.length - 1, { name, parents, decode: (written) => parseJson(`"${written}"`) });
+    } else put(index, index + token.length, { name, parents, decode: parseJson, bare: true });
   };
-  readValue('body');
+  readValue([]);
   return result + body.slice(copied);
 }

@@ -122,6 +122,33 @@ describe('what is offered', () => {
     expect(parameters.required).toEqual(['text']);
   });
 
+  test('a parameter says which field it fills', () => {
+    const { parameters, config } = paste(
+      `curl 'a.test/transfers?filter[kind]=a&tags[]=b' --json '{"from":{"id":1},"to":{"id":2},"sum":{"value":3}}'`,
+    );
+    expect(parameters.properties).toEqual({
+      filter_kind: { type: 'string' },
+      tags: { type: 'string' },
+      from_id: { type: 'number', description: 'from.id' },
+      to_id: { type: 'number', description: 'to.id' },
+      value: { type: 'number', description: 'sum.value' },
+    });
+    expect(config.body).toBe(
+      '{"from":{"id":{{inputs.from_id}}},"to":{"id":{{inputs.to_id}}},"sum":{"value":{{inputs.value}}}}',
+    );
+  });
+
+  test.each([
+    ['query User($id: ID!) { user(id: $id) { name } }', 'fixed'],
+    ['mutation{close(id:$id){ok}}', 'fixed'],
+    ['{ viewer { login } }', 'fixed'],
+    ['query planners compared', 'parameter'],
+    ['{"status":"open"}', 'parameter'],
+  ])('only a GraphQL document is kept as pasted: %s', (query, use) => {
+    const json = JSON.stringify({ query, variables: { id: 'u1' } });
+    expect(offered(`curl a.test --json '${json}'`)).toEqual({ query: use, id: 'parameter' });
+  });
+
   test('a variable of the shell is never a value', () => {
     const { values } = outlineCurl('curl "a.test/users/$ID" -H "Authorization: Bearer $API_TOKEN"');
     expect(values.slice(1)).toMatchObject([
@@ -140,7 +167,7 @@ describe('what the server receives', () => {
     ],
     ['/weather?city=Paris', { city: 'Tokyo & Co' }, { url: '/weather?city=Tokyo%20%26%20Co' }],
     ['/orders/42 -X DELETE', { order_id: '7' }, { method: 'DELETE', url: '/orders/7' }],
-    ["/a -d 'to[id]=1&note=x'", { to_id_: '2', note: 'a&b' }, { body: 'to[id]=2&note=a%26b' }],
+    ["/a -d 'to[id]=1&note=x'", { to_id: '2', note: 'a&b' }, { body: 'to[id]=2&note=a%26b' }],
     [
       `/a --json '{"a":{"id":7615917337495251231},"tags":["x"]}'`,
       { id: '7615917337495251232', tags: ['y', '"'] },
