@@ -58,6 +58,20 @@ test('a failure leads into its subflow and back, and the trace stays', async ({ 
   await expect(details(page)).toContainText('No stock');
 });
 
+test('a step inside a subflow is re-run from where it is shown', async ({ page }) => {
+  const get = { id: 'rates', kind: 'http', config: { url: 'samples/rates/USD.json' } };
+  const inner = subflowOf('Rates', [], [get, { ...get, id: 'again' }], { ok: true });
+  await run(page, fileOf(chainOf([input(), { id: 'call', kind: 'subflow', config: { subflowId: 'Rates' } }]), inner));
+  await span(page, /^again.*Succeeded/).click();
+  await expect(flowName(page)).toHaveValue('Rates');
+  await expect(details(page)).toContainText('Resends 1 HTTP call');
+
+  await details(page).getByRole('button', { name: 'Re-run from here' }).click();
+  await expect(flowName(page)).toHaveValue('Main');
+  await expect(span(page, /^rates/)).toContainText('Reused');
+  await expect(span(page, /^again.*Succeeded/)).not.toContainText('Reused');
+});
+
 test('10,000 items are reached by keyboard, with few of them drawn', async ({ page }) => {
   const loop = { id: 'loop', kind: 'loop', uses: ['body'], inputs: { items: '{{list}}' } };
   const list = code('list', 'return Array.from({ length: 10000 }, (_, i) => i * 2)');

@@ -1,6 +1,9 @@
 import { ArrowRightFromLine, ArrowRightToLine, type LucideIcon } from 'lucide-react';
+import { Program } from '../../core/flow/program.ts';
 import { currentLanguage } from '../../i18n/messages.ts';
-import { continuesRun, planPart, repeatsOf, type Part, type ReusePlan } from '../../runtime/recording/reuse-plan.ts';
+import { kinds } from '../../nodes/kinds.ts';
+import { continuesRun, isStepSpan, planPart, repeatsOf, stepOf, type Part, type ReusePlan } from '../../runtime/recording/reuse-plan.ts';
+import type { Pins } from '../../runtime/runs/rerun.ts';
 import type { RunData } from '../../runtime/runs/run-data.ts';
 import type { MenuItem } from '../../ui/overlays/menu.tsx';
 import { currentProgram, planNodeOf } from '../../workspace/analysis.ts';
@@ -26,11 +29,18 @@ export function describePart(
   run = runsStore.getState().shown,
   pins = pinsStore.getState(),
 ): string | undefined {
-  const { main } = currentProgram();
-  if (!run?.result || ('nodeId' in part && !main.byId.has(part.nodeId))) return undefined;
-  const plan = planPart(main, part, run, pins);
+  if (!run?.result) return undefined;
+  // The trace stays while one of its subflows is open. The run's own flow and pins then stand in for the open ones.
+  const isOpen = currentProgram().main.flow.id === run.file.flows[0].id;
+  const { main } = isOpen ? currentProgram() : new Program(run.file, kinds);
+  if ('nodeId' in part && !main.byId.has(part.nodeId)) return undefined;
+  const plan = planPart(main, part, run, isOpen ? pins : pinsOf(run));
   const sent = describeRepeats(run, plan);
   return plan.only && continuesRun(part) ? t('withinScope', { sent }) : sent;
+}
+
+function pinsOf({ recording: { known = [] } }: RunData): Pins {
+  return new Map(known.filter(([span]) => isStepSpan(span)).map(([span, output]) => [stepOf(span), output]));
 }
 
 /** The ways to run at a node, for its menu. Re-run needs a run to go on with. */
