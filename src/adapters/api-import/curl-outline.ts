@@ -58,7 +58,8 @@ export function outlineCurl(command: string, known: readonly KnownSecret[] = [])
   const values: CurlValue[] = [];
   const notes = [...request.notes];
   const keep = (value: CurlValue): string => `\0${values.push(value) - 1}\0`;
-  const offer: Offer = (candidate) => offerValues(candidate, url, known, (value) => keep({ ...value, parents: candidate.parents }));
+  const offer: Offer = (candidate) =>
+    offerValues(candidate, url, known, (value) => keep({ ...value, parents: candidate.parents }));
   const offerHeader = ([name, text]: [string, string]): [string, string] => {
     if (/^(accept|accept-language|content-type)$/i.test(name) && !text.includes('\0')) return [name, text];
     const [scheme = ''] = /authorization$/i.test(name) ? (/^[\w-]+ +/.exec(text) ?? []) : [];
@@ -233,7 +234,11 @@ function inJson(body: string, offer: Offer): string {
   let result = '';
   let copied = 0;
   let next = 0;
-  const put = (start: number, end: number, candidate: Pick<Candidate, 'name' | 'parents' | 'decode' | 'bare'>): void => {
+  const put = (
+    start: number,
+    end: number,
+    candidate: Pick<Candidate, 'name' | 'parents' | 'decode' | 'bare'>,
+  ): void => {
     result +=
       body.slice(copied, start) + offer({ ...candidate, place: 'body', written: body.slice(start, end), varies: true });
     copied = end;

@@ -2,7 +2,15 @@ import { ArrowRightFromLine, ArrowRightToLine, type LucideIcon } from 'lucide-re
 import { Program } from '../../core/flow/program.ts';
 import { currentLanguage } from '../../i18n/messages.ts';
 import { kinds } from '../../nodes/kinds.ts';
-import { continuesRun, isStepSpan, planPart, repeatsOf, stepOf, type Part, type ReusePlan } from '../../runtime/recording/reuse-plan.ts';
+import {
+  continuesRun,
+  isStepSpan,
+  planPart,
+  repeatsOf,
+  stepOf,
+  type Part,
+  type ReusePlan,
+} from '../../runtime/recording/reuse-plan.ts';
 import type { Pins } from '../../runtime/runs/rerun.ts';
 import type { RunData } from '../../runtime/runs/run-data.ts';
 import type { MenuItem } from '../../ui/overlays/menu.tsx';

@@ -224,10 +224,20 @@ function withAllBefore(steps: PlanNode[]): Set<string> {
   return idsOf(reachableFrom([...steps, ...around], (step) => [...step.before, ...members(step)]));
 }
 
-/** Of an earlier run's unused entries, those worth keeping with a new one: its changes, and the steps that did not run. */
-export function carryOver(unused: readonly Entry[], entries: readonly Entry[], { reuses }: ReusePlan = {}): Entry[] {
+/**
+ * Of an earlier run's unused entries, those worth keeping with a new one: its changes, and the steps that did not run.
+ * A run that `endedEarly` also keeps the rest of the steps that it began, since Resume may yet come to them.
+ */
+export function carryOver(
+  unused: readonly Entry[],
+  entries: readonly Entry[],
+  { reuses, known }: ReusePlan = {},
+  endedEarly = false,
+): Entry[] {
   const ran = new Set(entries.map(({ span }) => stepOf(span)));
-  return unused.filter((entry) => entry.changes || (!ran.has(stepOf(entry.span)) && (reuses?.(entry) ?? true)));
+  const isAhead = ({ span }: Entry): boolean =>
+    !ran.has(stepOf(span)) || (endedEarly && !lineage(span).some((key) => known?.has(key)));
+  return unused.filter((entry) => entry.changes || (isAhead(entry) && (reuses?.(entry) ?? true)));
 }
 
 export type Repeats = Record<'model' | 'http' | 'change', number>;

@@ -85,7 +85,7 @@ export function prepareRun(program: Program, request: RunRequest, context: RunCo
         way === 'replay' ? undefined : { clean: context.keepWhole ? undefined : context.clean, lostSecret };
       const all = { ...start, ...options, known, only, host, playback, entries, mayWait };
       const { result, unused } = await runRecorded(program, all, execute);
-      recording.carried = carryOver(unused, entries, request);
+      recording.carried = carryOver(unused, entries, request, result.status !== 'succeeded');
       return result;
     },
   };

@@ -138,9 +138,6 @@ test('Re-run, Resume, Fork and Replay, in any order, send just what they must an
           (sort === 'POST' ? paid : answered).add(span);
           return false;
         });
-        if (failed)
-          for (const { span, step } of calls.slice(calls.indexOf(failed)))
-            if (step === failed.step) answered.delete(span);
         expect(state.received).toEqual(sent);
         expect(run.result!.status).toBe(failed ? 'failed' : 'succeeded');
 
@@ -216,5 +213,32 @@ test('Re-run, Resume, Fork and Replay, in any order, send just what they must an
       }
     },
   );
-  await fc.assert(property, { seed: 14, numRuns: 100 });
+  const plain = {
+    back: 0,
+    place: 0,
+    result: null,
+    editsPrompt: false,
+    editsDefault: false,
+    reloads: true,
+    fault: null,
+  };
+  const failingFork = { ...plain, way: 'fork', fault: { at: 0, isAnswered: false } } as const;
+  const twoRounds: Step[] = [[['GET'], ['GET']]];
+  await fc.assert(property, {
+    seed: 14,
+    numRuns: 100,
+    // A fork that fails keeps the later calls for Resume, except one whose result it edited.
+    examples: [
+      [twoRounds, null, null, [failingFork, { ...plain, way: 'resume' }]],
+      [
+        twoRounds,
+        null,
+        null,
+        [
+          { ...failingFork, place: 1 },
+          { ...plain, way: 'fork' },
+        ],
+      ],
+    ],
+  });
 }, 30_000);
