@@ -2,6 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { loadFlow, openStore, runFlow, runRows, type RunFlowOptions } from '../../src/index.ts';
 import { scratch } from '../support/command.ts';
 import { agent, chainOf, fileOf, flowOf, input, output, subflowOf, tool } from '../support/flows.ts';
+import { fakeHttp, request } from '../support/recorded.ts';
 import { problemsOf, run } from '../support/run.ts';
 import { calls, says, scriptedModel } from '../support/scripted-model.ts';
 import { chat, notebook, state } from '../support/state.ts';
@@ -140,6 +141,19 @@ test.each([
   const inputs = { key: '{{in.given.key}}', ...(action === 'set' && { value: '{{in.given.value}}' }) };
   const flow = chainOf([input({ name: 'given', type: 'object' }), state('it', action, 'conversation', inputs)]);
   expect((await run(flow, { inputs: { given: { key, value } } })).error?.code).toBe(`state-node.${code}`);
+});
+
+test('a kept value that lost a secret is never sent', async () => {
+  const flow = chainOf([
+    chat(),
+    state('get', 'get', 'conversation', { key: 'token' }),
+    request('send', { query: { token: '{{get.value}}' } }),
+  ]);
+  const conversation = { id: 'c', state: { token: '[redacted]' }, turns: [] };
+  const http = fakeHttp();
+  await run(flow, { http, message: 'Hi', conversation });
+  // The Host refuses a request that names such a value.
+  expect(http.requests[0].redacted).toContain('get.value');
 });
 
 test('a step that lacks its key or value is a problem before the run', () => {

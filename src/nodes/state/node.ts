@@ -1,10 +1,11 @@
 import * as z from 'zod/mini';
 import { defineKind, type NodeContext } from '../../core/engine/kind.ts';
-import { stateScopes } from '../../core/engine/state.ts';
+import { stateScopes, type StateRequest } from '../../core/engine/state.ts';
 import { FlowError } from '../../core/failure.ts';
 import type { Slot } from '../../core/flow/json-schema.ts';
 import { excerpt, type Json } from '../../core/json.ts';
 import { limits } from '../../core/limits.ts';
+import { countMarks } from '../../core/references/redactions.ts';
 import { errors } from './errors.ts';
 
 export const actions = ['get', 'set', 'delete'] as const;
@@ -35,17 +36,24 @@ export const state = defineKind({
   resources: { stateScope: 'scope' },
   inputs: ({ config }) => slots[config.action],
   outputs: () => [{ name: 'value' }],
-  run(context) {
-    const { action, scope } = context.config;
-    if (action === 'get' && asksForAll(context)) return context.span.perform('state', { scope });
-    const key = checkedKey(context.inputs.key);
-    if (action === 'get') return context.span.perform('state', { scope, key });
-    const value = action === 'set' ? checkedValue(context.inputs.value) : null;
-    return context.span.perform('state', { scope, key, value });
+  changesData: ({ action = 'get', scope = 'conversation' }) => action !== 'get' && scope !== 'conversation',
+  async run(context) {
+    const output = await context.span.perform('state', requestOf(context));
+    // Nothing says any longer whether a kept mark stands for a removed secret, so it must not be sent on.
+    if (context.config.action === 'get' && countMarks(output.value) > 0) context.redactions.add(output.value, false);
+    return output;
   },
 });
 
-/** A reference that happens to give nothing does not: a key meant to pick one customer's value would give everyone's. */
+function requestOf(context: NodeContext<StateConfig>): StateRequest {
+  const { action, scope } = context.config;
+  if (action === 'get' && asksForAll(context)) return { scope };
+  const key = checkedKey(context.inputs.key);
+  if (action === 'get') return { scope, key };
+  return { scope, key, value: action === 'set' ? checkedValue(context.inputs.value) : null };
+}
+
+/** A reference that gives nothing is not a missing key: meant to pick one customer's value, it would give everyone's. */
 function asksForAll({ inputs, node }: NodeContext<StateConfig>): boolean {
   return (inputs.key ?? '') === '' && (node.inputs.key ?? '') === '';
 }

@@ -24,8 +24,8 @@ export const t = defineMessages({
   deleteTitle: ['Delete {count} flows forever?', '永久删除 {count} 个工作流？'],
   deleteOne: ['Delete “{name}” forever?', '永久删除“{name}”？'],
   deleteWarning: [
-    'Versions, conversations, runs and batches are deleted too. This cannot be undone.',
-    '版本、对话、运行记录和批量任务也会一并删除，且无法撤销。',
+    'Versions, conversations, state, runs and batches are deleted too. This cannot be undone.',
+    '版本、对话、状态、运行记录和批量任务也会一并删除，且无法撤销。',
   ],
   evictable: [
     'The browser may clear these flows to free space. Keep a backup.',

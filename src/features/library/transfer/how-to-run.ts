@@ -1,4 +1,5 @@
 import { connectionVariable, credentialVariable } from '../../../adapters/host/needs.ts';
+import { userField } from '../../../core/engine/state.ts';
 import { Plan } from '../../../core/flow/plan.ts';
 import { nodesOf } from '../../../core/flow/restore.ts';
 import type { Field, FlowFile } from '../../../core/flow/types.ts';
@@ -41,11 +42,16 @@ export function howToRun(file: FlowFile, fileName: string): { shell: string; cod
     field.name,
     field.default ?? field.options?.[0] ?? samples[field.type],
   ]);
+  const scopes = new Set(nodes.map((node) => nodeResources(node).stateScope));
+  const needsStore = scopes.has('user') || scopes.has('flow');
+  if (scopes.has('user') && startedBy === 'chat' && !fields.some(({ name }) => name === userField))
+    inputs.push([userField, 'USER']);
   const message = startedBy === 'chat' ? 'Hello' : undefined;
 
   const command = [
     `tabloom run ${fileName}`,
     message && `--message ${message}`,
+    needsStore && '--store state',
     ...inputs.map(([name, value]) => `--input ${quote(`${name}=${toText(value)}`)}`),
   ];
   const shell = [
@@ -62,6 +68,7 @@ export function howToRun(file: FlowFile, fileName: string): { shell: string; cod
   const options = [
     inputs.length > 0 && `inputs: ${JSON.stringify(Object.fromEntries(inputs))}`,
     message && `message: '${message}'`,
+    needsStore && "store: openStore('state')",
     servers.length > 0 && `connections: ${JSON.stringify(Object.fromEntries(servers))}`,
     usesUsual && "connection: { baseURL: 'https://api.openai.com/v1', apiKey: 'KEY', model: 'MODEL' }",
     secrets.length > 0 && `credentials: ${JSON.stringify(Object.fromEntries(secrets))}`,
@@ -69,7 +76,7 @@ export function howToRun(file: FlowFile, fileName: string): { shell: string; cod
   const code = [
     `// ${t('installFirst')}: npm install /path/to/tabloom`,
     "import { readFile } from 'node:fs/promises';",
-    "import { loadFlow, runFlow } from 'tabloom';",
+    `import { loadFlow, ${needsStore ? 'openStore, ' : ''}runFlow } from 'tabloom';`,
     '',
     `const flow = loadFlow(JSON.parse(await readFile('${fileName}', 'utf8')));`,
     'const result = await runFlow(flow, {',
