@@ -10,3 +10,6 @@ export const subflowKinds = { trigger: 'subflow-trigger', ending: 'subflow-outpu
 export function callOf({ id, name }: Pick<Flow, 'id' | 'name'>): Pick<FlowNode, 'kind' | 'name' | 'config'> {
   return { kind: subflowKinds.call, name, config: { subflowId: id, subflowName: name } };
 }
+
+/** The node that a selection is grouped into. */
+export const groupKind = 'group';

@@ -53,10 +53,11 @@ const settings = {
 
 /** React Flow renders a node again unless it is the same object. */
 function toNode(card: Card, { plan }: Scene, place: Place, earlier: CardNode | undefined): CardNode {
-  const { id, chips, takesMore, width, height } = card;
+  const { id, chips, takesMore, open, width, height } = card;
   const { x, y } = place(card);
   const ariaLabel = plan.node(id).node.name;
-  const same = earlier && earlier.data.takesMore === takesMore && sameJson(earlier.data.chips, chips);
+  const data = { chips, takesMore, frameHeight: open ? height : undefined };
+  const same = earlier && sameJson(earlier.data, data);
   if (
     same &&
     earlier.width === width &&
@@ -72,7 +73,10 @@ function toNode(card: Card, { plan }: Scene, place: Place, earlier: CardNode | u
     position: { x, y },
     width,
     measured: { width, height },
-    data: same ? earlier.data : { chips, takesMore },
+    data: same ? earlier.data : data,
+    // Only a frame's header takes the pointer, so that the edges and the pane behind it can.
+    style: open ? { pointerEvents: 'none' } : undefined,
+    className: open ? 'z-0!' : undefined,
     ariaLabel,
     domAttributes,
   };

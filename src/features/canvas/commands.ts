@@ -4,6 +4,9 @@ import {
   ClipboardPaste,
   Copy,
   CopyPlus,
+  FolderInput,
+  FoldVertical,
+  Group,
   Maximize,
   Network,
   Pencil,
@@ -16,6 +19,8 @@ import {
   Terminal,
   Trash2,
   Undo2,
+  UnfoldVertical,
+  Ungroup,
   Unlink,
   Workflow,
   Wrench,
@@ -23,6 +28,7 @@ import {
   ZoomOut,
 } from 'lucide-react';
 import { isExtractable } from '../../core/flow/edits/cut.ts';
+import { isGroup } from '../../core/flow/groups.ts';
 import type { Position } from '../../core/flow/types.ts';
 import { analysisStore } from '../../workspace/analysis.ts';
 import { documentStore, redo, undo } from '../../workspace/document.ts';
@@ -73,7 +79,9 @@ export function commands(anchor = menuPoint(), position?: Position): Command[] {
   const only = selected.length === 1 ? selected[0] : undefined;
   const id = only?.node.id ?? '';
   const edge = links.find(({ key }) => key === useCanvas.getState().edge)?.edge;
-  const caller = [only, plan.byId.get(cardOf(id)?.id ?? '')].find((planNode) => planNode?.kind?.uses);
+  const caller = [only, plan.byId.get(cardOf(id)?.id ?? '')].find((planNode) => planNode?.kind?.uses && !isGroup(planNode));
+  const frame = only && isGroup(only) ? only : undefined;
+  const groups = () => import('./edits/groups.ts');
   const none = selected.length === 0;
   const edgeless = !only || only.incoming.length + only.outgoing.length === 0;
   const inGroup = (group: string, list: Omit<Command, 'group'>[]): Command[] =>
@@ -92,6 +100,14 @@ export function commands(anchor = menuPoint(), position?: Position): Command[] {
         run: () => openPicker(anchor, edgeChoices(id, m('insertAt'), (into) => openNodePicker(anchor, { into }))) },
       { id: 'disconnect', label: m('disconnectFrom'), icon: Unlink, shortcut: 'Shift+C', disabled: edgeless,
         run: () => openPicker(anchor, edgeChoices(id, m('disconnectFrom'), disconnect)) },
+      { id: 'group', label: m('group'), icon: Group, shortcut: 'Mod+G', disabled: !selected.some(isExtractable),
+        run: async () => (await groups()).groupSelection(ids) },
+      { id: 'ungroup', label: m('ungroup'), icon: Ungroup, shortcut: 'Mod+Shift+G', disabled: !frame,
+        run: async () => (await groups()).dissolve(id) },
+      { id: 'fold', label: m(frame?.node.folded ? 'unfold' : 'fold'), icon: frame?.node.folded ? UnfoldVertical : FoldVertical, shortcut: 'F', disabled: !frame,
+        run: async () => (await groups()).toggleFold(id) },
+      { id: 'move', label: m('moveToGroup'), icon: FolderInput, shortcut: 'Shift+G', disabled: !ids.some((each) => cards.has(each)) || !plan.nodes.some((other) => isGroup(other) && other !== only),
+        run: async () => openPicker(anchor, (await groups()).frameChoices(ids)) },
       { id: 'extract', label: m('extract'), icon: Workflow, shortcut: 'Shift+E', disabled: !selected.some(isExtractable),
         run: async () => (await import('./edits/extract.ts')).extractSelection(ids) },
       { id: 'tidy', label: t('tidy'), icon: Network, shortcut: 'Shift+T', disabled: cards.size === 0, run: tidy },

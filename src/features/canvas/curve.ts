@@ -31,8 +31,8 @@ export function curveOf({ from, to, offset, shortcut }: Link, place: Place): Cur
   const [a, b] = [place(from), place(to)];
   // An edge that skips a card in its own row arches over it.
   const lift =
-    shortcut && b.x - a.x >= 2 * columnWidth - 32 && Math.abs(b.y - a.y) < headerHeight ? 2 * offset + 40 : 0;
-  return curveBetween({ x: a.x + cardWidth, y: a.y + offset }, { x: b.x, y: b.y + headerHeight / 2 }, lift);
+    shortcut && b.x - a.x - from.width >= 2 * columnWidth - cardWidth - 32 && Math.abs(b.y - a.y) < headerHeight ? 2 * offset + 40 : 0;
+  return curveBetween({ x: a.x + from.width, y: a.y + offset }, { x: b.x, y: b.y + headerHeight / 2 }, lift);
 }
 
 /** From a chip to a card, each given by a point on its card's left side. In one column, it goes round their right. */
@@ -46,5 +46,5 @@ export function linkBetween(chip: Position, card: Position): string {
 
 export function boxOf({ from, to, offset }: Link): Box {
   const [x, y] = [Math.min(from.x, to.x), Math.min(from.y, to.y)];
-  return { x, y, width: Math.abs(from.x - to.x) + cardWidth, height: Math.abs(from.y - to.y) + offset };
+  return { x, y, width: Math.abs(from.x - to.x) + from.width, height: Math.abs(from.y - to.y) + offset };
 }

@@ -2,7 +2,7 @@ import type { ReactFlowProps, ReactFlowStoreApi } from '@xyflow/react';
 import type { FocusEvent, KeyboardEvent, MouseEvent, PointerEvent } from 'react';
 import type { Position } from '../../core/flow/types.ts';
 import { openNode } from '../../workspace/analysis.ts';
-import { grid, overlaps } from '../../workspace/layout/geometry.ts';
+import { contains, grid, overlaps } from '../../workspace/layout/geometry.ts';
 import { attempt } from '../../workspace/notices.ts';
 import { select, viewStore } from '../../workspace/view.ts';
 import { bringIntoView, isNearSide, markMoved, toCanvas } from './camera.ts';
@@ -10,9 +10,9 @@ import type { CardNode } from './cards/card.tsx';
 import { aimCard, connect, dropCards, dropConnection, moveCards } from './edits/actions.ts';
 
 import { openNodePicker } from './popups.ts';
-import { cardOf, currentScene, noteHeights } from './scene.ts';
+import { cardOf, currentScene, noteHeights, withMembers } from './scene.ts';
 import { choose, useCanvas } from './state.ts';
-import { cardAt, targetOf, type Point } from './target.ts';
+import { cardAt, frameForDrop, targetOf, type Point } from './target.ts';
 
 function shiftOf({ id, position }: CardNode): Position {
   const { x, y } = cardOf(id) ?? position;
@@ -28,10 +28,11 @@ function isRepeat({ detail }: MouseEvent): boolean {
   return detail > 1;
 }
 
-/** The selection if this card is part of it, else the card alone. */
-function groupOf(id: string): ReadonlySet<string> {
+/** The selection if this card is part of it, else the card alone. Members move with their frame. */
+function movingWith(id: string): ReadonlySet<string> {
   const { marked } = useCanvas.getState();
-  return marked.has(id) ? marked : new Set([id]);
+  const cards = [...(marked.has(id) ? marked : [id])].flatMap((each) => currentScene().cards.get(each) ?? []);
+  return new Set(Array.from(withMembers(cards), (card) => card.id));
 }
 
 /** React Flow knows only the cards in the page, so it reports gestures and the scene decides what they mean. */
@@ -46,10 +47,11 @@ export const gestures = {
     if (port) openNodePicker(port, { after: { id, port: port.dataset.handleid } });
     else choose(id, event);
   },
-  onNodeDragStart: (_event, { id }) => useCanvas.setState({ moving: groupOf(id), held: id, shift: { x: 0, y: 0 } }),
+  onNodeDragStart: (_event, { id }) => useCanvas.setState({ moving: movingWith(id), held: id, shift: { x: 0, y: 0 } }),
   onNodeDrag(event, node) {
     const { incoming, outgoing } = openNode(node.id);
-    useCanvas.setState({ shift: shiftOf(node), mayPan: isNearSide(toCanvas(pointOf(event))) });
+    const [shift, point] = [shiftOf(node), toCanvas(pointOf(event))];
+    useCanvas.setState({ shift, mayPan: isNearSide(point), aimedFrame: frameForDrop(node.id, shift, point)?.id });
     if (incoming.length + outgoing.length === 0) attempt(() => aimCard(node.id, pointOf(event)));
   },
   onNodeDragStop(_event, node) {
@@ -93,7 +95,7 @@ export function followSelectionBox({ selectionStore, optionsStore, viewportStore
       width: rect.width / zoom,
       height: rect.height / zoom,
     };
-    const inside = [...currentScene().cards.values()].filter((card) => overlaps(box, card));
+    const inside = [...currentScene().cards.values()].filter((card) => (card.open ? contains : overlaps)(box, card));
     useCanvas.setState({ marked: new Set(inside.map(({ id }) => id)) });
   });
 }
@@ -112,7 +114,7 @@ export function handleCardKey(event: KeyboardEvent): void {
   const arrow = arrows[event.key];
   const distance = event.shiftKey ? 4 * grid : grid;
   if (event.metaKey || event.ctrlKey) return;
-  if (arrow) attempt(() => moveCards(groupOf(id), { x: arrow.x * distance, y: arrow.y * distance }, `nudge ${id}`));
+  if (arrow) attempt(() => moveCards(movingWith(id), { x: arrow.x * distance, y: arrow.y * distance }, `nudge ${id}`));
   else if (event.key === 'Enter' || event.key === ' ') choose(id, event);
   else return;
   event.preventDefault();

@@ -30,6 +30,12 @@ export const m = defineMessages({
   previous: ['Select the previous node', '选择上一个节点'],
   addNote: ['Add note', '添加便签'],
   fromCurl: ['New HTTP node from cURL…', '从 cURL 新建 HTTP 节点…'],
+  group: ['Group', '建立分组'],
+  ungroup: ['Ungroup', '取消分组'],
+  fold: ['Fold the group', '折叠分组'],
+  unfold: ['Unfold the group', '展开分组'],
+  moveToGroup: ['Move to a group…', '移到分组…'],
+  noGroup: ['Out of its group', '移出分组'],
   extract: ['Extract to subflow', '提取为子工作流'],
   extractText: [
     'The selected steps move into a new flow, which is published. A Subflow node takes their place.',

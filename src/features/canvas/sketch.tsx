@@ -13,24 +13,22 @@ function outline(cards: Iterable<Card>, place: Place = inPlace): string {
   let path = '';
   for (const card of cards) {
     const { x, y } = place(card);
-    path += `M${x} ${y}h${card.width}v${Math.min(card.height, tallest)}h-${card.width}z`;
+    path += `M${x} ${y}h${card.width}v${card.open ? card.height : Math.min(card.height, tallest)}h-${card.width}z`;
   }
   return path;
 }
 
-/** One path for the cards of each family. */
+/** One path for the frames, and one for the cards of each family. */
 export function Boxes({ cards, place, className }: { cards: Card[]; place?: Place; className: string }): ReactNode {
-  return [...new Set(cards.map(({ family }) => family))].map((family) => (
-    <path
-      key={family}
-      data-family={family}
-      className={className}
-      d={outline(
-        cards.filter((card) => card.family === family),
-        place,
-      )}
-    />
-  ));
+  const frames = cards.filter(({ open }) => open);
+  return (
+    <>
+      {frames.length > 0 && <path data-family={frames[0]?.family} className="fill-family/15 stroke-family/60" d={outline(frames, place)} />}
+      {[...new Set(cards.map(({ family }) => family))].map((family) => (
+        <path key={family} data-family={family} className={className} d={outline(cards.filter((card) => card.family === family && !card.open), place)} />
+      ))}
+    </>
+  );
 }
 
 function States({ cards }: { cards: Card[] }): ReactNode {
@@ -87,7 +85,7 @@ export const Sketch = memo(function Sketch({ cards, links, zoom, place = inPlace
     <svg aria-hidden className="drawing sketch" strokeWidth={Math.max(1.5, 1 / zoom)}>
       <path className="fill-none stroke-edge/60" d={links.map((link) => curveOf(link, place).path).join('')} />
       <Boxes cards={cards} place={place} className="fill-family-soft stroke-family" />
-      {place === inPlace && <States cards={cards} />}
+      {place === inPlace && <States cards={cards.filter(({ open }) => !open)} />}
       <Marks cards={cards} place={place} />
     </svg>
   );

@@ -22,6 +22,8 @@ interface CanvasState {
   edge?: string;
   /** The key of the edge that the dragged card would go into. */
   aimedAt?: string;
+  /** The id of the group that the dragged cards would stand in. */
+  aimedFrame?: string;
   /** The card under the pointer or being dragged. It is rendered even when culled or among sketched ones. */
   held?: string;
 }

@@ -17,6 +17,15 @@ export const chipHeight = 32;
 export const columnWidth = cardWidth + 64;
 export const rowGap = 32;
 
+/** From a frame's corner to that of its members. As much room as at its left is kept at its right and below. */
+export const frameInset: Position = { x: 32, y: 64 };
+export const emptyFrame = { width: cardWidth + 2 * frameInset.x, height: 144 };
+
+export function frameAround({ x, y, width, height }: Box): Box {
+  const { x: side, y: top } = frameInset;
+  return { x: x - side, y: y - top, width: width + 2 * side, height: snap(height + top + side) };
+}
+
 export function widthOf({ node }: PlanNode): number {
   return views.get(node.kind)?.width?.(node) ?? cardWidth;
 }

@@ -1,13 +1,18 @@
+import { cached } from '../../core/cached.ts';
+import { reachableFrom } from '../../core/flow/graph.ts';
+import { isGroup } from '../../core/flow/groups.ts';
 import { Plan, type PlanNode } from '../../core/flow/plan.ts';
 import type { Flow, Position } from '../../core/flow/types.ts';
 import { kinds } from '../../nodes/kinds.ts';
-import { docksOf, roomFor } from './docks.ts';
-import { boundsOf, cardWidth, columnWidth, portOffset, rowGap, snap, widthOf, type Box } from './geometry.ts';
+import { docksOf, nestingOf, roomFor } from './docks.ts';
+import { boundsOf, cardWidth, columnWidth, emptyFrame, frameAround, frameInset, portOffset, rowGap, snap, widthOf, type Box } from './geometry.ts';
 
 type Heights = ReadonlyMap<PlanNode, number>;
+type Size = Pick<Box, 'width' | 'height'>;
+type Sizes = ReadonlyMap<PlanNode, Size>;
 
 /** Each card goes right of all that lead to it. A full column spills into the next. */
-function toColumns(plan: Plan, cards: Heights, mostRows: number): PlanNode[][] {
+function toColumns(plan: Plan, cards: Sizes, mostRows: number): PlanNode[][] {
   const columns: PlanNode[][] = [];
   const ranks = new Map<PlanNode, number>();
   for (const card of new Set([...plan.order, ...cards.keys()])) {
@@ -21,10 +26,11 @@ function toColumns(plan: Plan, cards: Heights, mostRows: number): PlanNode[][] {
 }
 
 /** Places each card as level with the cards that lead to it as the others in its column allow. */
-function stack(columns: PlanNode[][], cards: Heights): Map<PlanNode, Box> {
+function stack(columns: PlanNode[][], cards: Sizes): Map<PlanNode, Box> {
   const boxes = new Map<PlanNode, Box>();
   const mean = (values: number[]): number => values.reduce((sum, value) => sum + value, 0) / (values.length || 1);
-  for (const [rank, column] of columns.entries()) {
+  let x = 0;
+  for (const column of columns) {
     const wishes = column.map((card) => {
       const edges = card.incoming.filter(({ from }) => boxes.has(from));
       const y = mean(edges.map(({ from }) => boxes.get(from)!.y));
@@ -35,47 +41,113 @@ function stack(columns: PlanNode[][], cards: Heights): Map<PlanNode, Box> {
     let floor = -Infinity;
     for (const wish of wishes) {
       wish.top = Math.max(wish.y, floor);
-      floor = wish.top + cards.get(wish.card)! + rowGap;
+      floor = wish.top + cards.get(wish.card)!.height + rowGap;
     }
     const lift = mean(wishes.filter(({ loose }) => !loose).map(({ top, y }) => top - y));
     for (const { card, top } of wishes)
-      boxes.set(card, { x: rank * columnWidth, y: top - lift, width: cardWidth, height: cards.get(card)! });
+      boxes.set(card, { ...cards.get(card)!, x, y: top - lift });
+    x += Math.max(cardWidth, ...column.map((card) => cards.get(card)!.width)) + columnWidth - cardWidth;
   }
   return boxes;
 }
 
-/** Places cards from left to right, starting at `origin`. A long flow wraps like text, so that it can be seen whole. */
-export function arrange(plan: Plan, cards: Heights, origin: Position): Map<PlanNode, Position> {
+/** Places cards from left to right. A long flow wraps like text, so that it can be seen whole. */
+function arrangeRow(plan: Plan, cards: Sizes): Map<PlanNode, Box> {
   const side = Math.max(16, Math.ceil(Math.sqrt(cards.size)));
-  const wide = [...cards].filter(([card]) => widthOf(card) > cardWidth);
   const columns = toColumns(plan, cards, side * 2);
-  const positions = new Map<PlanNode, Position>();
-  let top = origin.y;
+  const boxes = new Map<PlanNode, Box>();
+  let top = 0;
   for (let first = 0; first < columns.length; first += side) {
     const band = stack(columns.slice(first, first + side), cards);
     const bounds = boundsOf(band.values())!;
-    for (const [card, { x, y }] of band) positions.set(card, { x: snap(origin.x + x), y: snap(top + y - bounds.y) });
+    for (const [card, box] of band) boxes.set(card, { ...box, y: top + box.y - bounds.y });
     top += bounds.height + 2 * rowGap;
   }
-  // A card that is too wide for a column gets a row of its own.
-  for (const [card, height] of wide) {
-    positions.set(card, { x: snap(origin.x), y: snap(top) });
-    top += height + rowGap;
+  // A note that is too wide for a column gets a row of its own.
+  for (const [card, size] of cards) {
+    if (widthOf(card) <= cardWidth) continue;
+    boxes.set(card, { ...size, x: 0, y: top });
+    top += size.height + rowGap;
+  }
+  return boxes;
+}
+
+/** Places cards starting at `origin`: members in their frame, and the frame of a body or a tool under its caller. */
+export function arrange(plan: Plan, cards: Heights, origin: Position, { frames, hosts } = nestingOf(plan)): Map<PlanNode, Position> {
+  const under = new Map<PlanNode | undefined, PlanNode[]>();
+  for (const card of cards.keys()) {
+    const parent = [hosts.get(card), frames.get(card)].find((other) => other && cards.has(other));
+    cached(under, parent, () => []).push(card);
+  }
+  /** From the corner of the card that each is under. */
+  const offsets = new Map<PlanNode, Position>();
+
+  function placeRow(row: PlanNode[], inset: Position): Box | undefined {
+    const boxes = arrangeRow(plan, new Map(row.map((card) => [card, measure(card)])));
+    for (const [card, { x, y }] of boxes) offsets.set(card, { x: x + inset.x, y: y + inset.y });
+    return boundsOf(boxes.values());
+  }
+
+  function measure(card: PlanNode): Size {
+    const own = { width: widthOf(card), height: cards.get(card)! };
+    const others = under.get(card) ?? [];
+    if (isGroup(card)) {
+      const members = placeRow(others, frameInset);
+      return card.node.folded ? own : members ? frameAround(members) : emptyFrame;
+    }
+    return others.reduce(({ width, height }, frame) => {
+      const size = measure(frame);
+      offsets.set(frame, { x: 0, y: height + rowGap });
+      return { width: Math.max(width, size.width), height: height + rowGap + size.height };
+    }, own);
+  }
+
+  placeRow(under.get(undefined) ?? [], origin);
+  const positions = new Map<PlanNode, Position>();
+  for (const parent of reachableFrom<PlanNode | undefined>([undefined], (card) => under.get(card) ?? [])) {
+    const { x = 0, y = 0 } = (parent && positions.get(parent)) ?? {};
+    for (const card of under.get(parent) ?? []) {
+      const offset = offsets.get(card)!;
+      positions.set(card, { x: snap(x + offset.x), y: snap(y + offset.y) });
+    }
   }
   return positions;
 }
 
-/** Positions for the cards that have none, below those that have one. */
+/** Positions for the cards that have none: below those beside them that have one, or else in the corner of their frame. */
 export function missingPositions(plan: Plan, docks = docksOf(plan)): Map<PlanNode, Position> {
-  const missing = new Map<PlanNode, number>();
-  for (const [card, chips] of docks) if (!card.node.position) missing.set(card, roomFor(card, chips.length));
-  if (missing.size === 0) return new Map();
-  const placed = boundsOf(
-    [...docks].flatMap(([card, { length }]) =>
-      card.node.position ? { ...card.node.position, width: widthOf(card), height: roomFor(card, length) } : [],
-    ),
-  );
-  return arrange(plan, missing, placed ? { x: placed.x, y: placed.y + placed.height + rowGap } : { x: 0, y: 0 });
+  const positions = new Map<PlanNode, Position>();
+  if ([...docks.keys()].every(({ node }) => node.position)) return positions;
+  const nesting = nestingOf(plan);
+  const { frames, hosts } = nesting;
+  const outward = (card: PlanNode): Set<PlanNode> => reachableFrom([card], (inner) => [frames.get(inner) ?? []].flat());
+  const boxes = new Map<PlanNode, Box>();
+  for (const [card, { length }] of docks) {
+    const { position } = card.node;
+    let box = position && { ...position, width: widthOf(card), height: roomFor(card, length) };
+    if (!box) continue;
+    for (const each of outward(card)) {
+      box = boundsOf([box, boxes.get(each) ?? box]) ?? box;
+      boxes.set(each, box);
+      if (!each.node.position) positions.set(each, { x: box.x, y: box.y });
+      box = frameAround(box);
+    }
+  }
+  const byAnchor = new Map<PlanNode | undefined, Map<PlanNode, number>>();
+  for (const [card, { length }] of docks) {
+    if (boxes.has(card)) continue;
+    const around = [...outward(card)].flatMap((each) => [each, hosts.get(each) ?? each]);
+    cached(byAnchor, around.find((each) => boxes.has(each)), () => new Map()).set(card, roomFor(card, length));
+  }
+  for (const [anchor, missing] of byAnchor) {
+    const isBeside = (card: PlanNode): boolean => (anchor && !isGroup(anchor) ? card === anchor : frames.get(card) === anchor);
+    const placed = boundsOf([...boxes].flatMap(([card, box]) => (isBeside(card) ? box : [])));
+    const corner = anchor?.node.position;
+    const first = corner ? { x: corner.x + frameInset.x, y: corner.y + frameInset.y } : { x: 0, y: 0 };
+    const origin = placed ? { x: placed.x, y: placed.y + placed.height + rowGap } : first;
+    for (const [card, position] of arrange(plan, missing, origin, nesting)) positions.set(card, position);
+  }
+  return positions;
 }
 
 /** The flow with a position for every card. The same object when none was missing. */

@@ -8,6 +8,7 @@ import { canonical } from '../../../src/core/json.ts';
 import { addNode, connect } from '../../../src/features/canvas/edits/actions.ts';
 import { copy, paste } from '../../../src/features/canvas/edits/clipboard.ts';
 import { extractSelection } from '../../../src/features/canvas/edits/extract.ts';
+import { dissolve, groupSelection, toggleFold } from '../../../src/features/canvas/edits/groups.ts';
 import { toolChoices } from '../../../src/features/canvas/palette/choices.ts';
 import { renameWithCode } from '../../../src/features/inspector/rename-part.ts';
 import { renameProperty } from '../../../src/features/inspector/schema-fields.ts';
@@ -133,9 +134,28 @@ function someIds(pick: Pick): string[] {
   );
 }
 
+/** An edit may refuse with a reason, and then changes nothing. */
+function mayRefuse(edit: () => void): void {
+  const flow = currentFlow();
+  try {
+    edit();
+  } catch (error: any) {
+    expect(error.failure?.code ?? error).toMatch(/^edit\./);
+    expect(currentFlow()).toBe(flow);
+  }
+}
+
+function withSomeGroup(pick: Pick, edit: (id: string) => void): void {
+  const groups = currentFlow().nodes.filter(({ kind }) => kind === 'group');
+  if (groups.length > 0) mayRefuse(() => edit(groups[pick(groups.length)].id));
+}
+
 const edits: Record<string, (pick: Pick, names: Names) => unknown> = {
   undo,
   redo,
+  group: (pick) => mayRefuse(() => groupSelection(someIds(pick))),
+  ungroup: (pick) => withSomeGroup(pick, dissolve),
+  fold: (pick) => withSomeGroup(pick, toggleFold),
   async cutAndPaste(pick) {
     await cut(...new Set(someIds(pick)));
     await paste();
@@ -158,7 +178,7 @@ const edits: Record<string, (pick: Pick, names: Names) => unknown> = {
     extractSelection(someIds(pick)).catch((error) => expect(error.failure?.code ?? error).toMatch(/^edit\./)),
 };
 
-test('cut and paste, rename, extract, undo and redo leave the result and the requests as they were', async () => {
+test('cut and paste, rename, extract, group, ungroup, undo and redo leave the result and the requests as they were', async () => {
   await addVersion(restoreFlow(shout));
   const done = new Map<string, number>();
   const halfway = new WeakSet<object>();
@@ -170,8 +190,8 @@ test('cut and paste, rename, extract, undo and redo leave the result and the req
     const before = await behaviour(names);
     expect(before.map(({ error, status }) => error?.message ?? status)).toEqual(['succeeded', 'succeeded']);
     const made: string[] = [];
-    for (let count = 0; count < 10; count++) {
-      const choices = [...Object.keys(edits), 'renamePart', 'renamePart', 'extract', 'undo'];
+    for (let count = 0; count < 13; count++) {
+      const choices = [...Object.keys(edits), 'renamePart', 'renamePart', 'extract', 'group', 'group', 'undo'];
       const name = choices[pick(choices.length)];
       const flow = currentFlow();
       // A cut and its paste are two steps, and between them the flow lacks the nodes.

@@ -1,6 +1,7 @@
 import type { Path } from '../../json.ts';
 import { formatTarget } from '../../references/parse.ts';
 import { targetOf } from '../../references/target.ts';
+import { calledBy, isGroup } from '../groups.ts';
 import type { Slot } from '../json-schema.ts';
 import { setupOf, type FindPlan, type PlanEdge, type PlanNode } from '../plan.ts';
 import type { FieldType } from '../types.ts';
@@ -31,6 +32,8 @@ function beforeBranching(node: PlanNode): PlanNode | undefined {
 
 function pathFrom({ from, port }: Source, findPlan: FindPlan, wanted: Wanted): Path | undefined {
   if (port === 'error') return ['error', 'message'];
+  const [last, ...others] = isGroup(from) ? calledBy(from).filter(({ outgoing }) => outgoing.length === 0) : [];
+  if (last?.group === from && others.length === 0) return [last.node.id, ...(pathFrom({ from: last, port: undefined }, findPlan, wanted) ?? [])];
   const outputs = from.kind?.outputs?.(setupOf(from, findPlan));
   if (!outputs) return [];
   const fits = ({ type, name }: Slot): boolean =>

@@ -1,3 +1,4 @@
+import { callersOf } from '../groups.ts';
 import type { Kinds } from '../../engine/kind.ts';
 import { withKeyRenamed, withValueAt } from '../../json-path.ts';
 import type { Path } from '../../json.ts';
@@ -106,9 +107,9 @@ export function renamePart(program: Program, kinds: Kinds, edited: FlowNode, fro
     if (
       inputMoved &&
       String(path[0]) === from &&
-      (isOwn || (reads(reference, 'caller') && reader.callers.includes(target)))
+      (isOwn || (reads(reference, 'caller') && callersOf(reader).includes(target)))
     ) {
-      if (isOwn || reader.callers.length === 1) return { ...reference, path: path.with(0, to) };
+      if (isOwn || callersOf(reader).length === 1) return { ...reference, path: path.with(0, to) };
       affected.add(reader.node);
     }
     const origins = originsOf(main, findPlan, reader, { reference, at });

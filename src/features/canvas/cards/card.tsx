@@ -7,6 +7,7 @@ import { kinds } from '../../../nodes/kinds.ts';
 import type { CardProps } from '../../../nodes/view.ts';
 import { familyOf, views } from '../../../nodes/views.ts';
 import { ErrorBoundary } from '../../../ui/error-boundary.tsx';
+import { onDemand } from '../../../ui/on-demand.tsx';
 import { editNode } from '../../../workspace/document.ts';
 import { useNode } from '../../editor/index.ts';
 import { usePinned } from '../../runs/index.ts';
@@ -21,7 +22,10 @@ import { Result } from './result.tsx';
 import { Badges, ProblemLine, RunMessage, StatusMark, useBadToolName } from './status.tsx';
 import { usePlanFacts, useRunFacts } from './use-stable.ts';
 
-export type CardNode = Node<Pick<Card, 'chips' | 'takesMore'>, 'card'>;
+export type CardNode = Node<Pick<Card, 'chips' | 'takesMore'> & { frameHeight?: number }, 'card'>;
+
+const Frame = onDemand(async () => (await import('./frame.tsx')).Frame);
+const Folded = onDemand(async () => (await import('./frame.tsx')).Folded);
 
 const mostLines = 3;
 
@@ -44,7 +48,7 @@ function ToolName({ node }: { node: FlowNode }): ReactNode {
 /** What a run does not change. */
 const Details = memo(function Details({ node, facts }: { node: FlowNode; facts: CardFacts }): ReactNode {
   const kind = kinds.get(node.kind);
-  const blank = !node.description && facts.lines.length === 0 && !facts.isTool && !facts.ports.some(Boolean);
+  const blank = !node.folded && !node.description && facts.lines.length === 0 && !facts.isTool && !facts.ports.some(Boolean);
   return (
     <>
       {blank && kind && <div className="text-xs text-faint">{views.get(node.kind)?.summary()}</div>}
@@ -93,6 +97,7 @@ function Face({ node }: { node: FlowNode }): ReactNode {
         <Ports id={id} kind={node.kind} facts={facts} taken={run?.port} />
         <div className="card-body">
           <Details node={node} facts={facts} />
+          {kind?.uses === 'members' && <Folded id={id} />}
           <Badges run={run} pinned={pinned} />
         </div>
         {run && <RunMessage run={run} />}
@@ -134,5 +139,5 @@ const Stack = memo(function Stack({ id, chips, takesMore }: { id: string } & Car
 
 /** React Flow renders this on every move, and what is inside it only when its node changes. */
 export function NodeCard({ id, data }: NodeProps<CardNode>): ReactNode {
-  return <Stack id={id} {...data} />;
+  return data.frameHeight ? <Frame id={id} height={data.frameHeight} /> : <Stack id={id} {...data} />;
 }

@@ -1,20 +1,25 @@
+import { FlowError } from '../../../core/failure.ts';
+import { groupsAround, isGroup } from '../../../core/flow/groups.ts';
+import { argumentNames, isCallable } from '../../../core/flow/problems/calls.ts';
+import { groupProblems } from '../../../core/flow/problems/groups.ts';
+import { frameAt } from '../target.ts';
 import { canBeStep, newEdge } from '../../../core/flow/edits/connect.ts';
 import { Plan, type PlanNode } from '../../../core/flow/plan.ts';
-import type { Edge, FlowNode, Position } from '../../../core/flow/types.ts';
+import type { Edge, Flow, FlowNode, Position } from '../../../core/flow/types.ts';
 import { kinds } from '../../../nodes/kinds.ts';
 import { chatKinds } from '../../../nodes/starters.ts';
-import { views } from '../../../nodes/views.ts';
-import { changesData, openNode, planNodeOf } from '../../../workspace/analysis.ts';
+import { titleOf, views } from '../../../nodes/views.ts';
+import { changesData, currentProgram, openNode, planNodeOf } from '../../../workspace/analysis.ts';
 import { roomFor } from '../../../workspace/layout/docks.ts';
-import { cardWidth, columnWidth, freeSpot } from '../../../workspace/layout/geometry.ts';
+import { boundsOf, cardWidth, columnWidth, frameInset, freeSpot, headerHeight } from '../../../workspace/layout/geometry.ts';
 import { reveal, viewStore } from '../../../workspace/view.ts';
 import { fitAll, viewCentre } from '../camera.ts';
 import { cardOf, currentScene } from '../scene.ts';
 import { fitsIntoEdge } from './edges.ts';
-import { asOneStep, editCanvas } from './edit-canvas.ts';
+import { asOneStep, draftOf, editCanvas } from './edit-canvas.ts';
 import { newNode, parked, valueAfter, type Seed } from './new-node.ts';
 import { moveSource, namedApart, openPort, wireUp } from './rewire.ts';
-import { makeRoom, roomyBoxes } from './room.ts';
+import { keepingClear, makeRoom, nextColumn, roomyBoxes } from './room.ts';
 
 export interface AddOptions {
   position?: Position;
@@ -24,6 +29,8 @@ export interface AddOptions {
   into?: Edge;
   /** Without any of those three, it stays unconnected and does not run. The default for a node that changes data. */
   loose?: boolean;
+  /** The group that it joins. Default: that of its neighbour, the frame at its position, or that of the selection. */
+  within?: string;
 }
 
 function alone(node: FlowNode): PlanNode {
@@ -40,15 +47,45 @@ function followerOf(from: PlanNode, kind: string, placed: boolean): AddOptions {
     : { after: { id: from.node.id, port } };
 }
 
+function selectedCard(): PlanNode | undefined {
+  return planNodeOf(cardOf(viewStore.getState().selection.at(-1) ?? '')?.id ?? '');
+}
+
+function isCalledGroup(planNode: PlanNode): boolean {
+  return isGroup(planNode) && !planNode.step && planNode.callers.length > 0;
+}
+
+/** The group that a new node joins. A selected group takes it if it is empty, or if nothing can follow it. */
+function groupFor(kind: string, { after, before, into, within, position }: AddOptions): PlanNode | undefined {
+  const neighbour = planNodeOf(after?.id ?? before ?? into?.from ?? '');
+  const mayJoin = isCallable({ kind: kinds.get(kind) }, 'members');
+  if (neighbour?.group && !mayJoin) throw new FlowError(groupProblems.notMember({ node: titleOf(kind) }));
+  if (neighbour || !mayJoin) return neighbour?.group;
+  const middle = position && { x: position.x + cardWidth / 2, y: position.y + headerHeight / 2 };
+  if (within ?? middle) return planNodeOf(within ?? (middle && frameAt(middle)?.id) ?? '');
+  const selected = selectedCard();
+  return selected && isGroup(selected) && (selected.uses.length === 0 || isCalledGroup(selected)) ? selected : selected?.group;
+}
+
+/** What the first member of a group would read. */
+function valueInside(group: PlanNode, kind: string): string | undefined {
+  const [edge] = group.incoming;
+  if (edge) return valueAfter(edge.from, edge.port, kind);
+  const [name] = group.callers.flatMap((caller) => argumentNames(group, caller, currentProgram().findPlan));
+  return name === 'item' ? '{{caller.item}}' : undefined;
+}
+
 /** Where a node goes when the user did not say. That never brings a node that changes data to run, or to run more often. */
-export function obviousNeighbour(kind: string, placed: boolean): AddOptions {
-  const { plan, cards } = currentScene();
-  const steps = plan.order.filter((planNode) => cards.has(planNode.node.id) && !planNode.kind?.inert);
+export function obviousNeighbour(kind: string, placed: boolean, group?: PlanNode): AddOptions {
+  const { plan, allCards } = currentScene();
+  const fits = (planNode: PlanNode): boolean => planNode.group === group && allCards.has(planNode.node.id) && !isCalledGroup(planNode);
+  const steps = plan.order.filter((planNode) => fits(planNode) && !planNode.kind?.inert);
   if (!canBeStep(kinds.get(kind))) return {};
   const first = steps.find(({ step }) => step)?.node;
   if (kinds.get(kind)?.trigger)
     return first && plan.triggers.length === 0 && !changesData(first) ? { before: first.id } : {};
-  const selected = planNodeOf(cardOf(viewStore.getState().selection.at(-1) ?? '')?.id ?? '');
+  const card = selectedCard();
+  const selected = card && [card, ...groupsAround(card)].find(fits);
   const leads = ({ kind, node, step }: PlanNode): boolean =>
     !kind?.ending && !kind?.inert && (step || !changesData(node));
   const from =
@@ -62,8 +99,8 @@ export function obviousNeighbour(kind: string, placed: boolean): AddOptions {
 function looseEnds(from: PlanNode): PlanNode[] {
   const { plan, cards } = currentScene();
   const ends = plan.nodes.filter(
-    ({ step, kind, node, outgoing }) =>
-      step && outgoing.length === 0 && !kind?.ending && !kind?.branching && cards.has(node.id),
+    ({ step, group, kind, node, outgoing }) =>
+      step && group === from.group && outgoing.length === 0 && !kind?.ending && !kind?.branching && cards.has(node.id),
   );
   return ends.includes(from) ? ends : [];
 }
@@ -71,14 +108,16 @@ function looseEnds(from: PlanNode): PlanNode[] {
 /** Adds a step, connected and wired to its neighbour and clear of other cards. Returns its id. */
 export function addNode(seed: Seed, options: AddOptions = {}): string {
   const kind = typeof seed === 'string' ? seed : seed.kind;
+  const group = groupFor(kind, options);
+  const frame = currentScene().allCards.get(group?.node.id ?? '');
   const placed = options.after ?? options.before ?? options.into;
   const loose = !placed && (options.loose ?? (typeof seed !== 'string' && changesData({ config: {}, ...seed })));
   const {
     into,
     before,
     after = into && { id: into.from, port: into.port },
-  } = placed || loose ? options : obviousNeighbour(kind, options.position !== undefined);
-  const made = newNode(seed, 'step', after && valueAfter(openNode(after.id), after.port, kind));
+  } = placed || loose ? options : obviousNeighbour(kind, options.position !== undefined, group);
+  const made = newNode(seed, 'step', after ? valueAfter(openNode(after.id), after.port, kind) : group && valueInside(group, kind));
   const node = loose && currentScene().cards.size > 0 ? parked(made) : made;
   const added = alone(node);
   if (after) added.incoming.push({ from: openNode(after.id), to: added, port: after.port });
@@ -86,13 +125,15 @@ export function addNode(seed: Seed, options: AddOptions = {}): string {
   const ends = joined.flatMap((end) => cardOf(end.node.id) ?? []);
   const neighbour =
     ends.length > 1
-      ? { x: Math.max(...ends.map(({ x }) => x)), y: ends.reduce((sum, { y }) => sum + y, 0) / ends.length }
-      : cardOf(after?.id ?? before ?? '');
+      ? { ...boundsOf(ends)!, y: ends.reduce((sum, { y }) => sum + y, 0) / ends.length }
+      : currentScene().allCards.get(after?.id ?? before ?? '');
+  const corner = frame ? { x: frame.x + frameInset.x, y: frame.y + frameInset.y } : undefined;
   const wanted =
     options.position ??
-    (neighbour ? { x: neighbour.x + (after ? columnWidth : -columnWidth), y: neighbour.y } : viewCentre());
-  editCanvas((flow) => {
-    const others = (into ? makeRoom(flow, into) : roomyBoxes()).values();
+    (neighbour ? { x: after ? nextColumn(neighbour) : neighbour.x - columnWidth, y: neighbour.y } : (corner ?? viewCentre()));
+  const add = (flow: Flow): void => {
+    const others = (into ? makeRoom(flow, into) : roomyBoxes(frame?.id)).values();
+    if (group) draftOf(flow, group).uses.push(node.id);
     flow.nodes.push({
       ...node,
       position: freeSpot({ ...wanted, width: cardWidth, height: roomFor(added, 0) }, others),
@@ -106,7 +147,8 @@ export function addNode(seed: Seed, options: AddOptions = {}): string {
       flow.edges.push(newEdge(node.id, before, openPort(added)));
       wireUp(flow, added, undefined, openNode(before));
     }
-  });
+  };
+  keepingClear(() => editCanvas(add));
   reveal(node.id);
   return node.id;
 }

@@ -3,11 +3,11 @@ import type { PlanNode } from '../../../core/flow/plan.ts';
 import type { Edge } from '../../../core/flow/types.ts';
 import { openNode } from '../../../workspace/analysis.ts';
 import { currentFlow } from '../../../workspace/document.ts';
-import { columnWidth, freeSpot } from '../../../workspace/layout/geometry.ts';
+import { freeSpot } from '../../../workspace/layout/geometry.ts';
 import { cardOf, edgeKey } from '../scene.ts';
 import { draftOf, editCanvas, refused } from './edit-canvas.ts';
 import { moveSource, openPort, replaceEdge, wireUp } from './rewire.ts';
-import { makeRoom } from './room.ts';
+import { makeRoom, nextColumn } from './room.ts';
 
 function portFor(from: PlanNode, port: string | undefined): string | undefined {
   return port ?? (from.kind?.branching && openPort(from));
@@ -71,7 +71,7 @@ export function insertCard(id: string, edge: Edge): void {
   editCanvas((flow) => {
     const others = makeRoom(flow, edge);
     others.delete(id);
-    draftOf(flow, card).position = freeSpot({ ...moved, x: before.x + columnWidth, y: before.y }, others.values());
+    draftOf(flow, card).position = freeSpot({ ...moved, x: nextColumn(before), y: before.y }, others.values());
     moveSource(flow, edge, card, openPort(card));
     flow.edges.push(newEdge(edge.from, id, edge.port));
     wireUp(flow, from, edge.port, card);

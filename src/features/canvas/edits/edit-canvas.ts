@@ -19,11 +19,13 @@ export function draftOf(flow: Flow, { node, index }: PlanNode): FlowNode {
 
 /** An edit that first writes down where unplaced cards are shown, so that they do not jump as the graph changes. */
 export function editCanvas(recipe: (draft: Flow) => void, burst?: string): void {
-  const { plan, cards } = currentScene();
+  const { plan, allCards } = currentScene();
   edit((flow) => {
-    for (const { id, x, top: y } of cards.values()) {
+    for (const { id, x, top: y, members } of allCards.values()) {
       const planNode = plan.node(id);
-      if (!planNode.node.position) draftOf(flow, planNode).position = { x, y };
+      const { position } = planNode.node;
+      // A frame that loses its last member stays where it stood.
+      if (!position || (members && (position.x !== x || position.y !== y))) draftOf(flow, planNode).position = { x, y };
     }
     recipe(flow);
     // A larger flow would be refused when it is next opened.

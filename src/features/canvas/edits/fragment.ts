@@ -1,6 +1,8 @@
 import { withDocked } from '../../../core/flow/edits/docking.ts';
 import { putBack } from '../../../core/flow/edits/put-back.ts';
 import { repointReferences } from '../../../core/flow/edits/rename.ts';
+import { reachableFrom } from '../../../core/flow/graph.ts';
+import { isGroup } from '../../../core/flow/groups.ts';
 import { Plan, type PlanNode } from '../../../core/flow/plan.ts';
 import { isCallable } from '../../../core/flow/problems/calls.ts';
 import type { Flow, FlowNode, Position } from '../../../core/flow/types.ts';
@@ -19,11 +21,11 @@ import { roomyBoxes } from './room.ts';
 
 /** These nodes with what is docked under them and the edges among them, as a flow. Only cards have a position. */
 export function fragmentOf(ids: readonly string[]): Flow {
-  const { plan, cards } = currentScene();
+  const { plan, allCards } = currentScene();
   const chosen = withDocked(plan, ids);
   const has = (id: string): boolean => chosen.has(plan.node(id));
   const nodes = plan.flow.nodes.flatMap((node): FlowNode | [] => {
-    const card = cards.get(node.id);
+    const card = allCards.get(node.id);
     return has(node.id) ? { ...node, uses: node.uses.filter(has), position: card && { x: card.x, y: card.y } } : [];
   });
   return {
@@ -88,8 +90,9 @@ export function insertFragment(fragment: Flow, at?: Position): void {
   const nodes = plan.nodes.map((planNode) => {
     const box = boxes.get(planNode);
     if (!box || !bounds || !spot) return planNode.node;
-    const alone = planNode.incoming.length + planNode.outgoing.length === 0 && currentScene().cards.size > 0;
-    const node = alone && changesData(planNode.node) ? parked(planNode.node) : planNode.node;
+    const alone = !planNode.group && planNode.incoming.length + planNode.outgoing.length === 0 && currentScene().cards.size > 0;
+    const changes = (): boolean => [...reachableFrom([planNode], (each) => (isGroup(each) ? each.uses : []))].some((each) => changesData(each.node));
+    const node = alone && changes() ? parked(planNode.node) : planNode.node;
     return { ...node, position: { x: box.x - bounds.x + spot.x, y: box.y - bounds.y + spot.y } };
   });
   editCanvas((flow) => {
@@ -97,7 +100,7 @@ export function insertFragment(fragment: Flow, at?: Position): void {
     flow.nodes.push(...nodes);
     flow.edges = [...currentScene().plan.flow.edges, ...plan.flow.edges];
   });
-  show([...docks.keys(), ...tools].map(({ node }) => node.id));
+  show([...docks.keys(), ...tools].filter(({ group }) => !group).map(({ node }) => node.id));
 }
 
 /** A fragment, with the flow and the selection that it was copied from. */

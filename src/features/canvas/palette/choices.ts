@@ -2,6 +2,7 @@ import { createElement } from 'react';
 import { refuseUse } from '../../../core/flow/edits/connect.ts';
 import { offeredPorts } from '../../../core/flow/edits/ports.ts';
 import { reachableFrom } from '../../../core/flow/graph.ts';
+import { isGroup } from '../../../core/flow/groups.ts';
 import type { PlanNode } from '../../../core/flow/plan.ts';
 import { isCallable } from '../../../core/flow/problems/calls.ts';
 import type { Edge, Flow } from '../../../core/flow/types.ts';
@@ -11,7 +12,7 @@ import { callOf, subflowKinds } from '../../../nodes/starters.ts';
 import { portLabel } from '../../../nodes/views.ts';
 import type { PickerItem } from '../../../ui/overlays/picker.tsx';
 import { choose } from '../../../ui/overlays/prompts.tsx';
-import { changesData, openNode } from '../../../workspace/analysis.ts';
+import { changesData, openNode, planNodeOf } from '../../../workspace/analysis.ts';
 import { takesCalls } from '../../../workspace/bundle.ts';
 import { reveal } from '../../../workspace/view.ts';
 import { addNode, connect, dock, linkTool, setBody } from '../edits/actions.ts';
@@ -44,7 +45,7 @@ export function flowItems({ addFlow }: Choices, published: Flow[]): Choices['ite
   }));
 }
 
-function nodeItem({ node }: PlanNode): PickerItem {
+export function nodeItem({ node }: PlanNode): PickerItem {
   return {
     id: `node ${node.id}`,
     label: node.name,
@@ -54,10 +55,12 @@ function nodeItem({ node }: PlanNode): PickerItem {
 }
 
 export function nodeChoices(options: AddOptions = {}): Choices {
-  const { after, before, into } = options;
+  const { after, before, into, within } = options;
+  const inGroup = within ?? planNodeOf(after?.id ?? before ?? into?.from ?? '')?.group;
   const fits = ({ kind, view }: Entry): boolean =>
     !(view.asTool === 'only' && (after || before || into)) &&
     !(kind.inert && (after || before || into)) &&
+    !(inGroup && !isCallable({ kind }, 'members')) &&
     !(kind.trigger && (after || into)) &&
     !(kind.ending && (before || into));
   return {
@@ -101,7 +104,7 @@ export function toolChoices(callerId: string): Choices {
   const steps = stepEntries.filter(
     (entry) => isCallable(entry, 'body') && (entry.view.asTool || (entry.view.wire && !entry.kind.branching)),
   );
-  const fresh = isLoop ? steps : [...new Set([...toolEntries, ...steps])];
+  const fresh = isLoop ? steps.toSorted((a, b) => Number(isGroup(b)) - Number(isGroup(a))) : [...new Set([...toolEntries, ...steps])];
   const existing = currentScene().plan.nodes.filter((used) => !caller.uses.includes(used) && !refuseUse(caller, used));
   return {
     title: m(isLoop ? 'searchNodes' : 'searchTools'),
@@ -131,7 +134,7 @@ export function targetChoices(fromId: string): Choices {
   const { plan, cards } = currentScene();
   const upstream = reachableFrom([from], ({ before }) => before);
   const targets = plan.nodes.filter(
-    (to) => cards.has(to.node.id) && !upstream.has(to) && !to.kind?.trigger && !to.kind?.inert,
+    (to) => cards.has(to.node.id) && to.group === from.group && !upstream.has(to) && !to.kind?.trigger && !to.kind?.inert,
   );
   return {
     title: m('connectTo'),

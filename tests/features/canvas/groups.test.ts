@@ -1,0 +1,146 @@
+import 'fake-indexeddb/auto';
+import { expect, test } from 'vitest';
+import { restoreFlow } from '../../../src/core/flow/restore.ts';
+import { addNode, connect, deleteNodes, dock, moveCards, tidy } from '../../../src/features/canvas/edits/actions.ts';
+import { fragmentOf, insertFragment } from '../../../src/features/canvas/edits/fragment.ts';
+import { dissolve, groupSelection, moveToFrame, toggleFold } from '../../../src/features/canvas/edits/groups.ts';
+import { toolChoices } from '../../../src/features/canvas/palette/choices.ts';
+import { cardOf, currentScene } from '../../../src/features/canvas/scene.ts';
+import { analysisStore, openNode } from '../../../src/workspace/analysis.ts';
+import { currentFlow, openDocument, undo } from '../../../src/workspace/document.ts';
+import { contains, overlaps } from '../../../src/workspace/layout/geometry.ts';
+import { select } from '../../../src/workspace/view.ts';
+import { agent, chainOf, flowOf, input, output, prompt, tool } from '../../support/flows.ts';
+import { run } from '../../support/run.ts';
+import { calls, says, scriptedModel } from '../../support/scripted-model.ts';
+
+const group = (id: string, uses: string[], more: object = {}) => ({ id, kind: 'group', uses, ...more });
+const edges = () => currentFlow().edges.map(({ from, to, port }) => `${from}${port ? `:${port}` : ''} > ${to}`).sort();
+const problems = () => analysisStore.getState().problems.map(({ failure }) => failure.message);
+const result = async (options = {}) => (await run({ format: 'tabloom', version: 2, flows: [structuredClone(currentFlow())] }, options)).output;
+const still = { x: 0, y: 0 };
+
+function open(flow: object) {
+  openDocument(restoreFlow(flow));
+  select([]);
+}
+
+const line = chainOf([input(), prompt('a'), prompt('b', '{{a.text}}b'), prompt('c', '{{b.text}}c'), output({ is: '{{c.text}}' })]);
+
+/** Each card lies in its frame, and covers none beside it. */
+function expectNeat() {
+  const cards = [...currentScene().cards.values()];
+  for (const card of cards) {
+    if (card.frame) expect(contains(card.frame, card), card.id).toBe(true);
+    const covered = cards.filter((other) => other !== card && other.frame === card.frame && overlaps(other, card));
+    expect(covered.map(({ id }) => id), card.id).toEqual([]);
+    expect(card.y, card.id).toBe(card.top);
+  }
+}
+
+test('a selection becomes a group in one undo step, and ungrouping gives the flow back', async () => {
+  open(line);
+  const before = currentFlow();
+  groupSelection(['a', 'b']);
+  expect(edges()).toEqual(['a > b', 'c > out', 'group > c', 'in > group']);
+  expect(openNode('c').node.config.template).toBe('{{group.b.text}}c');
+  expectNeat();
+  undo();
+  expect(currentFlow()).toBe(before);
+  groupSelection(['a', 'b']);
+  dissolve('group');
+  expect([edges(), openNode('c').node.config.template]).toEqual([['a > b', 'b > c', 'c > out', 'in > a'], '{{b.text}}c']);
+});
+
+test('readers follow inside expressions, and a group in a group is handed what it reads of its caller', async () => {
+  const nodes = [group('g', ['a', 'b'], { inputs: { x: 'X' } }), prompt('a', '{{caller.x}}'), prompt('b', '{{[1].map(group => a?.text + group)[0]}}'), output({ is: '{{g.a.text + g.b.text}}' })];
+  open({ ...flowOf(nodes, ['g > out', 'a > b']) });
+  groupSelection(['a']);
+  expect([problems(), await result()]).toEqual([[], { is: 'XX1' }]);
+  dissolve('group');
+  expect([openNode('a').node.config.template, await result()]).toEqual(['{{caller.x}}', { is: 'XX1' }]);
+});
+
+test("an agent's tool that is read later stays readable", async () => {
+  open(chainOf([agent(['t']), prompt('t', 'T', { tool: tool('t') }), output({ is: '{{t.text}}' })]));
+  groupSelection(['agent']);
+  expect([problems(), await result({ model: scriptedModel([calls('t', {}), says('Done')]) })]).toEqual([[], { is: 'T' }]);
+});
+
+test.each([
+  ['runs between', line, () => groupSelection(['a', 'c'])],
+  ['whole output', chainOf([group('g', ['a']), prompt('a'), output({ all: '{{g}}' })]), () => dissolve('g')],
+  ['would be lost', chainOf([group('g', ['a'], { retry: { times: 1 } }), prompt('a')]), () => dissolve('g')],
+  ['only the group "g" gives', chainOf([group('g', ['a'], { inputs: { x: 1 } }), prompt('a', '{{caller.x}}')]), () => dissolve('g')],
+  ['cannot be in a group', chainOf([group('g', ['a']), prompt('a'), output({})]), () => moveToFrame(['out'], 'g', still)],
+  ['make a cycle', chainOf([group('g', ['a']), prompt('a'), prompt('b'), prompt('c')]), () => moveToFrame(['c'], 'g', still)],
+  ['leaves from a port', flowOf([group('g', ['a']), prompt('a'), prompt('b', '', { onError: 'continueErrorOutput' }), prompt('c')], ['b:error > c']), () => moveToFrame(['b'], 'g', still)],
+])('an edit is refused: %s', (words, flow, edit) => {
+  open(flow);
+  const before = currentFlow();
+  expect(edit).toThrow(words);
+  expect(currentFlow()).toBe(before);
+});
+
+test('cards that are dragged in and out at either end keep their place in the order', async () => {
+  open(line);
+  groupSelection(['b']);
+  for (const [id, frame, expected] of [
+    ['c', 'group', ['a > group', 'b > c', 'group > out', 'in > a']],
+    ['a', 'group', ['a > b', 'b > c', 'group > out', 'in > group']],
+    ['a', undefined, ['a > group', 'b > c', 'group > out', 'in > a']],
+    ['c', undefined, ['a > group', 'c > out', 'group > c', 'in > a']],
+  ] as const) {
+    moveToFrame([id], frame, still);
+    expect([edges(), problems(), await result()]).toEqual([expected, [], { is: 'abc' }]);
+  }
+});
+
+test('no edge can be drawn across a frame', () => {
+  open(chainOf([group('g', ['a']), prompt('a'), prompt('b')]));
+  connect('a', 'b');
+  expect(edges()).toEqual(['g > b']);
+});
+
+const nested = flowOf(
+  [input(), { id: 'each', kind: 'loop', uses: ['body'], inputs: { items: 2 } }, group('body', ['a', 'inner']), prompt('a'), group('inner', ['b', 'c']), prompt('b'), prompt('c'), output({ is: '{{each.results}}' })],
+  ['in > each > out', 'a > inner', 'b > c'],
+);
+
+test('a file without positions is laid out with each body under its caller, and so is a tidied one', () => {
+  open(nested);
+  expectNeat();
+  expect(cardOf('body')).toMatchObject({ x: cardOf('each')?.x, open: true });
+  moveCards(['c'], { x: -300, y: 0 });
+  tidy();
+  expectNeat();
+});
+
+test('a folded group hides its members, which still move with it', () => {
+  open(nested);
+  const { x, y } = cardOf('c')!;
+  toggleFold('body');
+  expect([[...currentScene().cards.keys()], cardOf('c')?.id]).toEqual([['in', 'each', 'body', 'out'], 'body']);
+  moveCards(['body'], { x: 16, y: 320 });
+  toggleFold('body');
+  expect(cardOf('c')).toMatchObject({ x: x + 16, y: y + 320 });
+});
+
+test('a loop is copied and deleted with its body and all in it', () => {
+  open(nested);
+  insertFragment(fragmentOf(['each']));
+  expect([openNode('inner2').node.uses, openNode('inner2').group?.node.id]).toEqual([['b2', 'c2'], 'body2']);
+  expect(edges()).toContain('b2 > c2');
+  deleteNodes(['each', 'b2']);
+  expect(currentFlow().nodes.map(({ id }) => id)).toEqual(['in', 'out', 'each2', 'body2', 'a2', 'inner2', 'c2']);
+});
+
+test('a group is the first body on offer, and new steps go into it', async () => {
+  open(chainOf([input(), { id: 'each', kind: 'loop', inputs: { items: ['x'] } }, output({ is: '{{each.results[0].prompt2.text}}' })]));
+  expect(toolChoices('each').items[0]?.id).toBe('group');
+  dock('each', 'group');
+  addNode('prompt');
+  addNode('prompt');
+  expect([openNode('group').node.uses, problems(), await result()]).toEqual([['prompt', 'prompt2'], [], { is: 'x' }]);
+  expectNeat();
+});
