@@ -113,7 +113,7 @@ export function randomFlow(pick: Pick) {
         condition &&
         mode !== 'object' &&
         (other.paths[0] === arm.paths[0] || nodes[Number(other.from.slice(1))].kind === 'code');
-      return isShared ? [] : arm.paths.map((path) => `${named(id)}.result${place}${path} | "none"`);
+      return isShared ? [] : arm.paths.map((path) => `${named(id)}.result${place}${path} ?? "none"`);
     });
     return { from: id, values: [...values, ...merged] };
   }

@@ -79,7 +79,9 @@ export function commands(anchor = menuPoint(), position?: Position): Command[] {
   const only = selected.length === 1 ? selected[0] : undefined;
   const id = only?.node.id ?? '';
   const edge = links.find(({ key }) => key === useCanvas.getState().edge)?.edge;
-  const caller = [only, plan.byId.get(cardOf(id)?.id ?? '')].find((planNode) => planNode?.kind?.uses && !isGroup(planNode));
+  const caller = [only, plan.byId.get(cardOf(id)?.id ?? '')].find(
+    (planNode) => planNode?.kind?.uses && !isGroup(planNode),
+  );
   const frame = only && isGroup(only) ? only : undefined;
   const groups = () => import('./edits/groups.ts');
   const none = selected.length === 0;

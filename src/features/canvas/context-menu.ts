@@ -31,7 +31,9 @@ function itemsFor({ id, callerId, edge }: Target, anchor: Position, position: Po
   return [
     ...(alone ? nodeRunItems(id) : []),
     'separator',
-    ...(alone ? offer('tool', 'connect', 'fold', 'ungroup', 'group', 'move', 'extract') : offer('group', 'move', 'extract', 'tidy')),
+    ...(alone
+      ? offer('tool', 'connect', 'fold', 'ungroup', 'group', 'move', 'extract')
+      : offer('group', 'move', 'extract', 'tidy')),
     'separator',
     ...offer('rename', 'cut', 'copy', 'duplicate'),
     'separator',

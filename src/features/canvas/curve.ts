@@ -31,7 +31,9 @@ export function curveOf({ from, to, offset, shortcut }: Link, place: Place): Cur
   const [a, b] = [place(from), place(to)];
   // An edge that skips a card in its own row arches over it.
   const lift =
-    shortcut && b.x - a.x - from.width >= 2 * columnWidth - cardWidth - 32 && Math.abs(b.y - a.y) < headerHeight ? 2 * offset + 40 : 0;
+    shortcut && b.x - a.x - from.width >= 2 * columnWidth - cardWidth - 32 && Math.abs(b.y - a.y) < headerHeight
+      ? 2 * offset + 40
+      : 0;
   return curveBetween({ x: a.x + from.width, y: a.y + offset }, { x: b.x, y: b.y + headerHeight / 2 }, lift);
 }
 

@@ -6,7 +6,15 @@ import type { Edge } from '../../core/flow/types.ts';
 import { familyOf } from '../../nodes/views.ts';
 import { analysisStore, currentProgram } from '../../workspace/analysis.ts';
 import { docksOf, nestingOf, roomFor, type Chip } from '../../workspace/layout/docks.ts';
-import { boundsOf, emptyFrame, frameAround, grid, portOffset, widthOf, type Box } from '../../workspace/layout/geometry.ts';
+import {
+  boundsOf,
+  emptyFrame,
+  frameAround,
+  grid,
+  portOffset,
+  widthOf,
+  type Box,
+} from '../../workspace/layout/geometry.ts';
 import { missingPositions } from '../../workspace/layout/layout.ts';
 
 /** A node that stands on the canvas. Its box includes its chips. */

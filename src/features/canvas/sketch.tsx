@@ -23,9 +23,19 @@ export function Boxes({ cards, place, className }: { cards: Card[]; place?: Plac
   const frames = cards.filter(({ open }) => open);
   return (
     <>
-      {frames.length > 0 && <path data-family={frames[0]?.family} className="fill-family/15 stroke-family/60" d={outline(frames, place)} />}
+      {frames.length > 0 && (
+        <path data-family={frames[0]?.family} className="fill-family/15 stroke-family/60" d={outline(frames, place)} />
+      )}
       {[...new Set(cards.map(({ family }) => family))].map((family) => (
-        <path key={family} data-family={family} className={className} d={outline(cards.filter((card) => card.family === family && !card.open), place)} />
+        <path
+          key={family}
+          data-family={family}
+          className={className}
+          d={outline(
+            cards.filter((card) => card.family === family && !card.open),
+            place,
+          )}
+        />
       ))}
     </>
   );

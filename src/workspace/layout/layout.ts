@@ -5,7 +5,19 @@ import { Plan, type PlanNode } from '../../core/flow/plan.ts';
 import type { Flow, Position } from '../../core/flow/types.ts';
 import { kinds } from '../../nodes/kinds.ts';
 import { docksOf, nestingOf, roomFor } from './docks.ts';
-import { boundsOf, cardWidth, columnWidth, emptyFrame, frameAround, frameInset, portOffset, rowGap, snap, widthOf, type Box } from './geometry.ts';
+import {
+  boundsOf,
+  cardWidth,
+  columnWidth,
+  emptyFrame,
+  frameAround,
+  frameInset,
+  portOffset,
+  rowGap,
+  snap,
+  widthOf,
+  type Box,
+} from './geometry.ts';
 
 type Heights = ReadonlyMap<PlanNode, number>;
 type Size = Pick<Box, 'width' | 'height'>;
@@ -44,8 +56,7 @@ function stack(columns: PlanNode[][], cards: Sizes): Map<PlanNode, Box> {
       floor = wish.top + cards.get(wish.card)!.height + rowGap;
     }
     const lift = mean(wishes.filter(({ loose }) => !loose).map(({ top, y }) => top - y));
-    for (const { card, top } of wishes)
-      boxes.set(card, { ...cards.get(card)!, x, y: top - lift });
+    for (const { card, top } of wishes) boxes.set(card, { ...cards.get(card)!, x, y: top - lift });
     x += Math.max(cardWidth, ...column.map((card) => cards.get(card)!.width)) + columnWidth - cardWidth;
   }
   return boxes;
@@ -73,7 +84,12 @@ function arrangeRow(plan: Plan, cards: Sizes): Map<PlanNode, Box> {
 }
 
 /** Places cards starting at `origin`: members in their frame, and the frame of a body or a tool under its caller. */
-export function arrange(plan: Plan, cards: Heights, origin: Position, { frames, hosts } = nestingOf(plan)): Map<PlanNode, Position> {
+export function arrange(
+  plan: Plan,
+  cards: Heights,
+  origin: Position,
+  { frames, hosts } = nestingOf(plan),
+): Map<PlanNode, Position> {
   const under = new Map<PlanNode | undefined, PlanNode[]>();
   for (const card of cards.keys()) {
     const parent = [hosts.get(card), frames.get(card)].find((other) => other && cards.has(other));
@@ -137,10 +153,15 @@ export function missingPositions(plan: Plan, docks = docksOf(plan)): Map<PlanNod
   for (const [card, { length }] of docks) {
     if (boxes.has(card)) continue;
     const around = [...outward(card)].flatMap((each) => [each, hosts.get(each) ?? each]);
-    cached(byAnchor, around.find((each) => boxes.has(each)), () => new Map()).set(card, roomFor(card, length));
+    cached(
+      byAnchor,
+      around.find((each) => boxes.has(each)),
+      () => new Map(),
+    ).set(card, roomFor(card, length));
   }
   for (const [anchor, missing] of byAnchor) {
-    const isBeside = (card: PlanNode): boolean => (anchor && !isGroup(anchor) ? card === anchor : frames.get(card) === anchor);
+    const isBeside = (card: PlanNode): boolean =>
+      anchor && !isGroup(anchor) ? card === anchor : frames.get(card) === anchor;
     const placed = boundsOf([...boxes].flatMap(([card, box]) => (isBeside(card) ? box : [])));
     const corner = anchor?.node.position;
     const first = corner ? { x: corner.x + frameInset.x, y: corner.y + frameInset.y } : { x: 0, y: 0 };

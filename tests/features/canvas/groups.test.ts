@@ -15,9 +15,13 @@ import { run } from '../../support/run.ts';
 import { calls, says, scriptedModel } from '../../support/scripted-model.ts';
 
 const group = (id: string, uses: string[], more: object = {}) => ({ id, kind: 'group', uses, ...more });
-const edges = () => currentFlow().edges.map(({ from, to, port }) => `${from}${port ? `:${port}` : ''} > ${to}`).sort();
+const edges = () =>
+  currentFlow()
+    .edges.map(({ from, to, port }) => `${from}${port ? `:${port}` : ''} > ${to}`)
+    .sort();
 const problems = () => analysisStore.getState().problems.map(({ failure }) => failure.message);
-const result = async (options = {}) => (await run({ format: 'tabloom', version: 2, flows: [structuredClone(currentFlow())] }, options)).output;
+const result = async (options = {}) =>
+  (await run({ format: 'tabloom', version: 2, flows: [structuredClone(currentFlow())] }, options)).output;
 const still = { x: 0, y: 0 };
 
 function open(flow: object) {
@@ -25,7 +29,13 @@ function open(flow: object) {
   select([]);
 }
 
-const line = chainOf([input(), prompt('a'), prompt('b', '{{a.text}}b'), prompt('c', '{{b.text}}c'), output({ is: '{{c.text}}' })]);
+const line = chainOf([
+  input(),
+  prompt('a'),
+  prompt('b', '{{a.text}}b'),
+  prompt('c', '{{b.text}}c'),
+  output({ is: '{{c.text}}' }),
+]);
 
 /** Each card lies in its frame, and covers none beside it. */
 function expectNeat() {
@@ -33,7 +43,10 @@ function expectNeat() {
   for (const card of cards) {
     if (card.frame) expect(contains(card.frame, card), card.id).toBe(true);
     const covered = cards.filter((other) => other !== card && other.frame === card.frame && overlaps(other, card));
-    expect(covered.map(({ id }) => id), card.id).toEqual([]);
+    expect(
+      covered.map(({ id }) => id),
+      card.id,
+    ).toEqual([]);
     expect(card.y, card.id).toBe(card.top);
   }
 }
@@ -49,11 +62,19 @@ test('a selection becomes a group in one undo step, and ungrouping gives the flo
   expect(currentFlow()).toBe(before);
   groupSelection(['a', 'b']);
   dissolve('group');
-  expect([edges(), openNode('c').node.config.template]).toEqual([['a > b', 'b > c', 'c > out', 'in > a'], '{{b.text}}c']);
+  expect([edges(), openNode('c').node.config.template]).toEqual([
+    ['a > b', 'b > c', 'c > out', 'in > a'],
+    '{{b.text}}c',
+  ]);
 });
 
 test('readers follow inside expressions, and a group in a group is handed what it reads of its caller', async () => {
-  const nodes = [group('g', ['a', 'b'], { inputs: { x: 'X' } }), prompt('a', '{{caller.x}}'), prompt('b', '{{[1].map(group => a?.text + group)[0]}}'), output({ is: '{{g.a.text + g.b.text}}' })];
+  const nodes = [
+    group('g', ['a', 'b'], { inputs: { x: 'X' } }),
+    prompt('a', '{{caller.x}}'),
+    prompt('b', '{{[1].map(group => a?.text + group)[0]}}'),
+    output({ is: '{{g.a.text + g.b.text}}' }),
+  ];
   open({ ...flowOf(nodes, ['g > out', 'a > b']) });
   groupSelection(['a']);
   expect([problems(), await result()]).toEqual([[], { is: 'XX1' }]);
@@ -64,17 +85,39 @@ test('readers follow inside expressions, and a group in a group is handed what i
 test("an agent's tool that is read later stays readable", async () => {
   open(chainOf([agent(['t']), prompt('t', 'T', { tool: tool('t') }), output({ is: '{{t.text}}' })]));
   groupSelection(['agent']);
-  expect([problems(), await result({ model: scriptedModel([calls('t', {}), says('Done')]) })]).toEqual([[], { is: 'T' }]);
+  expect([problems(), await result({ model: scriptedModel([calls('t', {}), says('Done')]) })]).toEqual([
+    [],
+    { is: 'T' },
+  ]);
 });
 
 test.each([
   ['runs between', line, () => groupSelection(['a', 'c'])],
   ['whole output', chainOf([group('g', ['a']), prompt('a'), output({ all: '{{g}}' })]), () => dissolve('g')],
   ['would be lost', chainOf([group('g', ['a'], { retry: { times: 1 } }), prompt('a')]), () => dissolve('g')],
-  ['only the group "g" gives', chainOf([group('g', ['a'], { inputs: { x: 1 } }), prompt('a', '{{caller.x}}')]), () => dissolve('g')],
-  ['cannot be in a group', chainOf([group('g', ['a']), prompt('a'), output({})]), () => moveToFrame(['out'], 'g', still)],
-  ['make a cycle', chainOf([group('g', ['a']), prompt('a'), prompt('b'), prompt('c')]), () => moveToFrame(['c'], 'g', still)],
-  ['leaves from a port', flowOf([group('g', ['a']), prompt('a'), prompt('b', '', { onError: 'continueErrorOutput' }), prompt('c')], ['b:error > c']), () => moveToFrame(['b'], 'g', still)],
+  [
+    'only the group "g" gives',
+    chainOf([group('g', ['a'], { inputs: { x: 1 } }), prompt('a', '{{caller.x}}')]),
+    () => dissolve('g'),
+  ],
+  [
+    'cannot be in a group',
+    chainOf([group('g', ['a']), prompt('a'), output({})]),
+    () => moveToFrame(['out'], 'g', still),
+  ],
+  [
+    'make a cycle',
+    chainOf([group('g', ['a']), prompt('a'), prompt('b'), prompt('c')]),
+    () => moveToFrame(['c'], 'g', still),
+  ],
+  [
+    'leaves from a port',
+    flowOf(
+      [group('g', ['a']), prompt('a'), prompt('b', '', { onError: 'continueErrorOutput' }), prompt('c')],
+      ['b:error > c'],
+    ),
+    () => moveToFrame(['b'], 'g', still),
+  ],
 ])('an edit is refused: %s', (words, flow, edit) => {
   open(flow);
   const before = currentFlow();
@@ -103,7 +146,16 @@ test('no edge can be drawn across a frame', () => {
 });
 
 const nested = flowOf(
-  [input(), { id: 'each', kind: 'loop', uses: ['body'], inputs: { items: 2 } }, group('body', ['a', 'inner']), prompt('a'), group('inner', ['b', 'c']), prompt('b'), prompt('c'), output({ is: '{{each.results}}' })],
+  [
+    input(),
+    { id: 'each', kind: 'loop', uses: ['body'], inputs: { items: 2 } },
+    group('body', ['a', 'inner']),
+    prompt('a'),
+    group('inner', ['b', 'c']),
+    prompt('b'),
+    prompt('c'),
+    output({ is: '{{each.results}}' }),
+  ],
   ['in > each > out', 'a > inner', 'b > c'],
 );
 
@@ -136,7 +188,13 @@ test('a loop is copied and deleted with its body and all in it', () => {
 });
 
 test('a group is the first body on offer, and new steps go into it', async () => {
-  open(chainOf([input(), { id: 'each', kind: 'loop', inputs: { items: ['x'] } }, output({ is: '{{each.results[0].prompt2.text}}' })]));
+  open(
+    chainOf([
+      input(),
+      { id: 'each', kind: 'loop', inputs: { items: ['x'] } },
+      output({ is: '{{each.results[0].prompt2.text}}' }),
+    ]),
+  );
   expect(toolChoices('each').items[0]?.id).toBe('group');
   dock('each', 'group');
   addNode('prompt');

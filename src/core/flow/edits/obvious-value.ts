@@ -33,7 +33,8 @@ function beforeBranching(node: PlanNode): PlanNode | undefined {
 function pathFrom({ from, port }: Source, findPlan: FindPlan, wanted: Wanted): Path | undefined {
   if (port === 'error') return ['error', 'message'];
   const [last, ...others] = isGroup(from) ? calledBy(from).filter(({ outgoing }) => outgoing.length === 0) : [];
-  if (last?.group === from && others.length === 0) return [last.node.id, ...(pathFrom({ from: last, port: undefined }, findPlan, wanted) ?? [])];
+  if (last?.group === from && others.length === 0)
+    return [last.node.id, ...(pathFrom({ from: last, port: undefined }, findPlan, wanted) ?? [])];
   const outputs = from.kind?.outputs?.(setupOf(from, findPlan));
   if (!outputs) return [];
   const fits = ({ type, name }: Slot): boolean =>

@@ -57,13 +57,19 @@ export function groupNodes(plan: Plan, kinds: Kinds, ids: readonly string[], fra
   if (odd) refuse(editErrors.extractBranch({ node: odd.node.name }));
 
   const outerReads = plan.nodes.flatMap((reader) => (inside.has(reader) ? [] : reader.references));
-  const tools = outerReads.flatMap(({ reference }) => plan.nodeOf(reference) ?? []).filter((source) => inside.has(source) && !source.step);
+  const tools = outerReads
+    .flatMap(({ reference }) => plan.nodeOf(reference) ?? [])
+    .filter((source) => inside.has(source) && !source.step);
   const ofParent = [...inside].filter(({ group }) => parent && group === parent);
   const members = new Set([...steps, ...ofParent, ...tools.filter(({ group }) => !group)].map(idOf));
   const passed = Object.keys(parent?.node.inputs ?? {}).filter((name) =>
-    steps.some(({ references }) => references.some(({ reference }) => reads(reference, 'caller') && (reference.path[0] ?? name) === name)),
+    steps.some(({ references }) =>
+      references.some(({ reference }) => reads(reference, 'caller') && (reference.path[0] ?? name) === name),
+    ),
   );
-  const inputs = Object.fromEntries(passed.map((name) => [name, `{{${formatTarget({ root: 'caller', byName: false, path: [name] })}}}`]));
+  const inputs = Object.fromEntries(
+    passed.map((name) => [name, `{{${formatTarget({ root: 'caller', byName: false, path: [name] })}}}`]),
+  );
   const nodes = plan.flow.nodes.map((node) =>
     node === parent?.node ? { ...node, uses: [...node.uses.filter((id) => !members.has(id)), frame.id] } : node,
   );
@@ -101,7 +107,8 @@ export function ungroup(plan: Plan, kinds: Kinds, id: string): Flow {
   ];
   const nodes = plan.nodes.flatMap((planNode): FlowNode | [] => {
     if (planNode === group) return [];
-    if (planNode === parent) return { ...parent.node, uses: parent.node.uses.flatMap((used) => (used === id ? node.uses : used)) };
+    if (planNode === parent)
+      return { ...parent.node, uses: parent.node.uses.flatMap((used) => (used === id ? node.uses : used)) };
     if (planNode.group !== group || !planNode.step) return planNode.node;
     const member = withInputsWritten(planNode, group, kinds);
     return entries.includes(planNode) && member.join !== node.join ? { ...member, join: node.join } : member;
@@ -117,7 +124,9 @@ export function moveIntoGroup(plan: Plan, kinds: Kinds, ids: readonly string[], 
   const moved = ids.map((id) => plan.node(id));
   const barred = into && moved.find((planNode) => !isCallable(planNode, 'members'));
   if (barred) refuse(groupProblems.notMember({ node: barred.node.name }));
-  const tools = [...withDocked(plan, ids)].filter(({ group, step, kind }) => !step && !kind?.inert && moved.some((each) => group && each.group === group));
+  const tools = [...withDocked(plan, ids)].filter(
+    ({ group, step, kind }) => !step && !kind?.inert && moved.some((each) => group && each.group === group),
+  );
   const leaving = new Set([...moved, ...tools].map(idOf));
   const nodes = plan.nodes.map((planNode) => {
     const { node } = planNode;
@@ -133,7 +142,8 @@ export function moveIntoGroup(plan: Plan, kinds: Kinds, ids: readonly string[], 
   }
   const next = new Plan({ ...plan.flow, nodes, edges: [] }, kinds);
   const flow = { ...next.flow, edges: distinct(withinFrames(edges, plan, next)) };
-  if (new Plan(flow, kinds).order.length < plan.order.length) refuse(errors.between({ node: moved[0]?.node.name ?? '' }));
+  if (new Plan(flow, kinds).order.length < plan.order.length)
+    refuse(errors.between({ node: moved[0]?.node.name ?? '' }));
   return withReadersFollowing(plan, kinds, flow);
 }
 
@@ -165,10 +175,13 @@ function edgesWithout(edges: PlanEdge[], group: PlanNode, leavers: PlanNode[], s
 /** The edges, each between nodes of one group, once the nodes are in the groups that `next` has them in. */
 function withinFrames(edges: PlanEdge[], plan: Plan, next: Plan): Edge[] {
   const homes = findHomes(plan);
-  const groupOf = (planNode: PlanNode): PlanNode | undefined => plan.byId.get(next.node(idOf(planNode)).group?.node.id ?? '');
+  const groupOf = (planNode: PlanNode): PlanNode | undefined =>
+    plan.byId.get(next.node(idOf(planNode)).group?.node.id ?? '');
   // A group that is a body or a tool has no edges: the step that calls it stands for it.
   const outward = (planNode: PlanNode): PlanNode[] =>
-    [...reachableFrom([planNode], (inner) => [homes.get(inner) ?? groupOf(inner) ?? []].flat())].filter((each) => !homes.has(each));
+    [...reachableFrom([planNode], (inner) => [homes.get(inner) ?? groupOf(inner) ?? []].flat())].filter(
+      (each) => !homes.has(each),
+    );
   return edges.flatMap((edge) => {
     const { from, to, port } = edge;
     if (groupOf(from) === groupOf(to)) return newEdge(idOf(from), idOf(to), port);
@@ -228,8 +241,16 @@ function withInputsWritten(member: PlanNode, group: PlanNode, kinds: Kinds): Flo
     const [name, ...rest] = reference.path;
     const template = group.inputs.find(([other]) => other === name)?.[1];
     const given = template && wholeReference(template.tree);
-    if (!given || given.fallback !== undefined || given.optional?.length || member.callers.length > 0 || reference.inner?.locals.has(given.root))
-      refuse(errors.input({ node: member.node.name, group: group.node.name, reference: `{{${formatTarget(reference)}}}` }));
+    if (
+      !given ||
+      given.fallback !== undefined ||
+      given.optional?.length ||
+      member.callers.length > 0 ||
+      reference.inner?.locals.has(given.root)
+    )
+      refuse(
+        errors.input({ node: member.node.name, group: group.node.name, reference: `{{${formatTarget(reference)}}}` }),
+      );
     const optional = reference.optional?.flatMap((depth) => (depth === 0 ? [] : depth - 1 + given.path.length));
     return { ...given, path: [...given.path, ...rest], optional };
   });
@@ -259,9 +280,16 @@ function withReadersFollowing(plan: Plan, kinds: Kinds, flow: Flow): Flow {
       if (!source) return undefined;
       const way = [source, ...groupsAround(source).filter((group) => !around.has(group))].reverse();
       const [root = source, ...members] = way;
-      if (root.node.id === plan.nodeOf(reference)?.node.id && members.length === 0 && found.depth === 0) return undefined;
+      if (root.node.id === plan.nodeOf(reference)?.node.id && members.length === 0 && found.depth === 0)
+        return undefined;
       // A body or a tool gives its output only to its caller.
-      if (members.length > 0 && !root.step && root.callers.length > 0 && !root.callers.some(({ kind }) => kind?.uses === 'tools')) return undefined;
+      if (
+        members.length > 0 &&
+        !root.step &&
+        root.callers.length > 0 &&
+        !root.callers.some(({ kind }) => kind?.uses === 'tools')
+      )
+        return undefined;
       const path = [...members.map(idOf), ...reference.path.slice(found.depth)];
       const mayBeAbsent = reference.optional?.includes(found.depth);
       const optional = reference.optional && [

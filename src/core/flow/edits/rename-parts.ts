@@ -1,8 +1,8 @@
-import { callersOf } from '../groups.ts';
 import type { Kinds } from '../../engine/kind.ts';
 import { withKeyRenamed, withValueAt } from '../../json-path.ts';
 import type { Path } from '../../json.ts';
 import { reads, type Reference, type Target } from '../../references/parse.ts';
+import { callersOf } from '../groups.ts';
 import { propertiesOf, requiredOf, toSlots, type Slot } from '../json-schema.ts';
 import { originsOf, type Origin } from '../origins.ts';
 import { setupOf, type FindPlan, type PlanNode } from '../plan.ts';

@@ -48,7 +48,8 @@ function ToolName({ node }: { node: FlowNode }): ReactNode {
 /** What a run does not change. */
 const Details = memo(function Details({ node, facts }: { node: FlowNode; facts: CardFacts }): ReactNode {
   const kind = kinds.get(node.kind);
-  const blank = !node.folded && !node.description && facts.lines.length === 0 && !facts.isTool && !facts.ports.some(Boolean);
+  const blank =
+    !node.folded && !node.description && facts.lines.length === 0 && !facts.isTool && !facts.ports.some(Boolean);
   return (
     <>
       {blank && kind && <div className="text-xs text-faint">{views.get(node.kind)?.summary()}</div>}

@@ -47,19 +47,34 @@ export const Frame = memo(function Frame({ id, height }: { id: string; height: n
   if (!node || !facts) return null;
   const { name, description, tool, uses } = node;
   return (
-    <div className="frame" style={{ height }} data-family={familyOf(node.kind)} data-state={run?.state} data-idle={facts.idle || undefined} data-marked={marked || undefined} data-aimed={aimed || undefined}>
+    <div
+      className="frame"
+      style={{ height }}
+      data-family={familyOf(node.kind)}
+      data-state={run?.state}
+      data-idle={facts.idle || undefined}
+      data-marked={marked || undefined}
+      data-aimed={aimed || undefined}
+    >
       <div className="frame-header" title={description}>
         <KindIcon kind={node.kind} tile />
         <span className="frame-title">{name}</span>
         <span className="frame-detail">
           {facts.isTool && <Wrench role="img" aria-label={t('tool')} className="size-3" />}
-          <span className={`truncate ${facts.isTool ? 'font-mono' : ''}`}>{facts.isTool ? tool?.name : description}</span>
+          <span className={`truncate ${facts.isTool ? 'font-mono' : ''}`}>
+            {facts.isTool ? tool?.name : description}
+          </span>
         </span>
         <Badges run={run} pinned={pinned} />
         {run && <StatusMark run={run} />}
         <span className="nodrag flex">
           <IconButton size="sm" icon={Plus} label={t('addTo', { name })} onClick={(event) => add(event, id)} />
-          <IconButton size="sm" icon={FoldVertical} label={t('fold', { name })} onClick={(event) => toggle(event, id)} />
+          <IconButton
+            size="sm"
+            icon={FoldVertical}
+            label={t('fold', { name })}
+            onClick={(event) => toggle(event, id)}
+          />
         </span>
       </div>
       <Ports id={id} kind={node.kind} facts={facts} taken={run?.port} />
@@ -83,7 +98,8 @@ export const Frame = memo(function Frame({ id, height }: { id: string; height: n
 /** What a folded group's card shows of its members. */
 export function Folded({ id }: { id: string }): ReactNode {
   const name = useNode(id)?.name ?? '';
-  const members = usePlanFacts(({ main }) => main.byId.get(id)?.uses.map(({ node }) => ({ kind: node.kind, name: node.name }))) ?? [];
+  const members =
+    usePlanFacts(({ main }) => main.byId.get(id)?.uses.map(({ node }) => ({ kind: node.kind, name: node.name }))) ?? [];
   return (
     <div className="flex items-center gap-1.5">
       {members.slice(0, mostIcons).map((member, index) => (
@@ -92,7 +108,13 @@ export function Folded({ id }: { id: string }): ReactNode {
         </span>
       ))}
       <span className="grow text-xs text-faint">{members.length > mostIcons && `+${members.length - mostIcons}`}</span>
-      <IconButton size="sm" className="nodrag -my-1 -mr-1.5" icon={UnfoldVertical} label={t('unfold', { name })} onClick={(event) => toggle(event, id)} />
+      <IconButton
+        size="sm"
+        className="nodrag -my-1 -mr-1.5"
+        icon={UnfoldVertical}
+        label={t('unfold', { name })}
+        onClick={(event) => toggle(event, id)}
+      />
     </div>
   );
 }

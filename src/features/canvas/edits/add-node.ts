@@ -1,20 +1,27 @@
 import { FlowError } from '../../../core/failure.ts';
+import { canBeStep, newEdge } from '../../../core/flow/edits/connect.ts';
 import { groupsAround, isGroup } from '../../../core/flow/groups.ts';
+import { Plan, type PlanNode } from '../../../core/flow/plan.ts';
 import { argumentNames, isCallable } from '../../../core/flow/problems/calls.ts';
 import { groupProblems } from '../../../core/flow/problems/groups.ts';
-import { frameAt } from '../target.ts';
-import { canBeStep, newEdge } from '../../../core/flow/edits/connect.ts';
-import { Plan, type PlanNode } from '../../../core/flow/plan.ts';
 import type { Edge, Flow, FlowNode, Position } from '../../../core/flow/types.ts';
 import { kinds } from '../../../nodes/kinds.ts';
 import { chatKinds } from '../../../nodes/starters.ts';
 import { titleOf, views } from '../../../nodes/views.ts';
 import { changesData, currentProgram, openNode, planNodeOf } from '../../../workspace/analysis.ts';
 import { roomFor } from '../../../workspace/layout/docks.ts';
-import { boundsOf, cardWidth, columnWidth, frameInset, freeSpot, headerHeight } from '../../../workspace/layout/geometry.ts';
+import {
+  boundsOf,
+  cardWidth,
+  columnWidth,
+  frameInset,
+  freeSpot,
+  headerHeight,
+} from '../../../workspace/layout/geometry.ts';
 import { reveal, viewStore } from '../../../workspace/view.ts';
 import { fitAll, viewCentre } from '../camera.ts';
 import { cardOf, currentScene } from '../scene.ts';
+import { frameAt } from '../target.ts';
 import { fitsIntoEdge } from './edges.ts';
 import { asOneStep, draftOf, editCanvas } from './edit-canvas.ts';
 import { newNode, parked, valueAfter, type Seed } from './new-node.ts';
@@ -64,7 +71,9 @@ function groupFor(kind: string, { after, before, into, within, position }: AddOp
   const middle = position && { x: position.x + cardWidth / 2, y: position.y + headerHeight / 2 };
   if (within ?? middle) return planNodeOf(within ?? (middle && frameAt(middle)?.id) ?? '');
   const selected = selectedCard();
-  return selected && isGroup(selected) && (selected.uses.length === 0 || isCalledGroup(selected)) ? selected : selected?.group;
+  return selected && isGroup(selected) && (selected.uses.length === 0 || isCalledGroup(selected))
+    ? selected
+    : selected?.group;
 }
 
 /** What the first member of a group would read. */
@@ -78,7 +87,8 @@ function valueInside(group: PlanNode, kind: string): string | undefined {
 /** Where a node goes when the user did not say. That never brings a node that changes data to run, or to run more often. */
 export function obviousNeighbour(kind: string, placed: boolean, group?: PlanNode): AddOptions {
   const { plan, allCards } = currentScene();
-  const fits = (planNode: PlanNode): boolean => planNode.group === group && allCards.has(planNode.node.id) && !isCalledGroup(planNode);
+  const fits = (planNode: PlanNode): boolean =>
+    planNode.group === group && allCards.has(planNode.node.id) && !isCalledGroup(planNode);
   const steps = plan.order.filter((planNode) => fits(planNode) && !planNode.kind?.inert);
   if (!canBeStep(kinds.get(kind))) return {};
   const first = steps.find(({ step }) => step)?.node;
@@ -117,7 +127,11 @@ export function addNode(seed: Seed, options: AddOptions = {}): string {
     before,
     after = into && { id: into.from, port: into.port },
   } = placed || loose ? options : obviousNeighbour(kind, options.position !== undefined, group);
-  const made = newNode(seed, 'step', after ? valueAfter(openNode(after.id), after.port, kind) : group && valueInside(group, kind));
+  const made = newNode(
+    seed,
+    'step',
+    after ? valueAfter(openNode(after.id), after.port, kind) : group && valueInside(group, kind),
+  );
   const node = loose && currentScene().cards.size > 0 ? parked(made) : made;
   const added = alone(node);
   if (after) added.incoming.push({ from: openNode(after.id), to: added, port: after.port });
@@ -130,7 +144,9 @@ export function addNode(seed: Seed, options: AddOptions = {}): string {
   const corner = frame ? { x: frame.x + frameInset.x, y: frame.y + frameInset.y } : undefined;
   const wanted =
     options.position ??
-    (neighbour ? { x: after ? nextColumn(neighbour) : neighbour.x - columnWidth, y: neighbour.y } : (corner ?? viewCentre()));
+    (neighbour
+      ? { x: after ? nextColumn(neighbour) : neighbour.x - columnWidth, y: neighbour.y }
+      : (corner ?? viewCentre()));
   const add = (flow: Flow): void => {
     const others = (into ? makeRoom(flow, into) : roomyBoxes(frame?.id)).values();
     if (group) draftOf(flow, group).uses.push(node.id);

@@ -36,7 +36,11 @@ export async function dropCards(id: string, shift: Position): Promise<void> {
   useCanvas.setState({ moving: undefined, aimedAt: undefined, aimedFrame: undefined });
   asOneStep(() => {
     groups?.moveToFrame([...moving], aimedFrame, shift);
-    if (link && openNode(link.edge.from).group === openNode(id).group && openNode(id).incoming.length + openNode(id).outgoing.length === 0)
+    if (
+      link &&
+      openNode(link.edge.from).group === openNode(id).group &&
+      openNode(id).incoming.length + openNode(id).outgoing.length === 0
+    )
       keepingClear(() => insertCard(id, link.edge));
     else if (!groups) moveCards(moving, shift);
   });

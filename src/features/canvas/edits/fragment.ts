@@ -90,8 +90,10 @@ export function insertFragment(fragment: Flow, at?: Position): void {
   const nodes = plan.nodes.map((planNode) => {
     const box = boxes.get(planNode);
     if (!box || !bounds || !spot) return planNode.node;
-    const alone = !planNode.group && planNode.incoming.length + planNode.outgoing.length === 0 && currentScene().cards.size > 0;
-    const changes = (): boolean => [...reachableFrom([planNode], (each) => (isGroup(each) ? each.uses : []))].some((each) => changesData(each.node));
+    const alone =
+      !planNode.group && planNode.incoming.length + planNode.outgoing.length === 0 && currentScene().cards.size > 0;
+    const changes = (): boolean =>
+      [...reachableFrom([planNode], (each) => (isGroup(each) ? each.uses : []))].some((each) => changesData(each.node));
     const node = alone && changes() ? parked(planNode.node) : planNode.node;
     return { ...node, position: { x: box.x - bounds.x + spot.x, y: box.y - bounds.y + spot.y } };
   });

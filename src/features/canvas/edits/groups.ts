@@ -1,5 +1,5 @@
-import { groupNodes, moveIntoGroup, ungroup } from '../../../core/flow/edits/regroup.ts';
 import { findHomes } from '../../../core/flow/edits/docking.ts';
+import { groupNodes, moveIntoGroup, ungroup } from '../../../core/flow/edits/regroup.ts';
 import type { Flow, Position } from '../../../core/flow/types.ts';
 import { kinds } from '../../../nodes/kinds.ts';
 import { groupKind } from '../../../nodes/starters.ts';
@@ -76,7 +76,12 @@ export function moveToFrame(ids: readonly string[], frameId: string | undefined,
   const homes = findHomes(plan);
   const cards = outermost(ids);
   const moved = cards.filter(({ id, frame }) => frame?.id !== frameId && !homes.has(plan.node(id)));
-  const flow = moveIntoGroup(plan, kinds, moved.map(({ id }) => id), frameId);
+  const flow = moveIntoGroup(
+    plan,
+    kinds,
+    moved.map(({ id }) => id),
+    frameId,
+  );
   const places = new Map(Array.from(withMembers(cards), ({ id, x, y }) => [id, { x: x + shift.x, y: y + shift.y }]));
   keepingClear(() => takeOver(flow, places));
 }
@@ -102,7 +107,9 @@ export function frameChoices(ids: readonly string[]): Choices {
   return {
     title: m('moveToGroup'),
     items: [
-      ...(own ? [{ id: 'out', label: m('noGroup'), run: () => move(own.frame, { x: nextColumn(own), y: own.y }) }] : []),
+      ...(own
+        ? [{ id: 'out', label: m('noGroup'), run: () => move(own.frame, { x: nextColumn(own), y: own.y }) }]
+        : []),
       ...frames.map((frame) => ({ ...nodeItem(openNode(frame.id)), run: () => moveIn(frame) })),
     ],
   };

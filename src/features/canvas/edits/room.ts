@@ -11,7 +11,8 @@ export function roomyBoxes(frameId?: string): Map<string, Card> {
   const { plan, allCards } = currentScene();
   const boxes = new Map<string, Card>();
   for (const [id, card] of allCards)
-    if (card.frame?.id === frameId) boxes.set(id, { ...card, height: Math.max(card.height, roomFor(plan.node(id), card.chips.length)) });
+    if (card.frame?.id === frameId)
+      boxes.set(id, { ...card, height: Math.max(card.height, roomFor(plan.node(id), card.chips.length)) });
   return boxes;
 }
 
@@ -42,11 +43,15 @@ export function keepingClear<T>(work: () => T, before: ReadonlyMap<string, Box> 
   return asOneStep(() => {
     const result = work();
     const { cards } = currentScene();
-    const innerFirst = [...withMembers([...cards.values()].filter(({ frame }) => !frame))].filter(({ open }) => open).reverse();
+    const innerFirst = [...withMembers([...cards.values()].filter(({ frame }) => !frame))]
+      .filter(({ open }) => open)
+      .reverse();
     for (const { id } of innerFirst) {
       const [was, frame] = [before.get(id), currentScene().cards.get(id)];
       if (!was || !frame || frame.width <= was.width) continue;
-      const right = [...roomyBoxes(frame.frame?.id).values()].filter((card) => card.id !== id && card.x >= was.x + was.width);
+      const right = [...roomyBoxes(frame.frame?.id).values()].filter(
+        (card) => card.id !== id && card.x >= was.x + was.width,
+      );
       const inWay = right.filter(({ top, height }) => top < frame.top + frame.height && frame.top < top + height);
       const lack = nextColumn(frame) - Math.min(...inWay.map(({ x }) => x));
       if (lack > 0) editCanvas((flow) => pushRight(flow, right, lack));

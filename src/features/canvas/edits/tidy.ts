@@ -15,7 +15,12 @@ export function tidy(): void {
   // Of cards in different frames, only those beside the first can be placed together.
   const frame = all ? undefined : selected.find((card) => !inner.has(card))?.frame;
   const chosen = (all ? [...cards.values()] : selected).filter((card) => card.frame === frame);
-  const heights = new Map(Array.from(withMembers(chosen), ({ id, height, chips }) => [plan.node(id), Math.max(height, roomFor(plan.node(id), chips.length))]));
+  const heights = new Map(
+    Array.from(withMembers(chosen), ({ id, height, chips }) => [
+      plan.node(id),
+      Math.max(height, roomFor(plan.node(id), chips.length)),
+    ]),
+  );
   const before = boundsOf(chosen);
   if (!before) return;
   const positions = arrange(plan, heights, { x: 0, y: 0 });

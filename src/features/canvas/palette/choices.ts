@@ -104,7 +104,9 @@ export function toolChoices(callerId: string): Choices {
   const steps = stepEntries.filter(
     (entry) => isCallable(entry, 'body') && (entry.view.asTool || (entry.view.wire && !entry.kind.branching)),
   );
-  const fresh = isLoop ? steps.toSorted((a, b) => Number(isGroup(b)) - Number(isGroup(a))) : [...new Set([...toolEntries, ...steps])];
+  const fresh = isLoop
+    ? steps.toSorted((a, b) => Number(isGroup(b)) - Number(isGroup(a)))
+    : [...new Set([...toolEntries, ...steps])];
   const existing = currentScene().plan.nodes.filter((used) => !caller.uses.includes(used) && !refuseUse(caller, used));
   return {
     title: m(isLoop ? 'searchNodes' : 'searchTools'),
@@ -134,7 +136,8 @@ export function targetChoices(fromId: string): Choices {
   const { plan, cards } = currentScene();
   const upstream = reachableFrom([from], ({ before }) => before);
   const targets = plan.nodes.filter(
-    (to) => cards.has(to.node.id) && to.group === from.group && !upstream.has(to) && !to.kind?.trigger && !to.kind?.inert,
+    (to) =>
+      cards.has(to.node.id) && to.group === from.group && !upstream.has(to) && !to.kind?.trigger && !to.kind?.inert,
   );
   return {
     title: m('connectTo'),
