@@ -83,7 +83,7 @@ export function commands(anchor = menuPoint(), position?: Position): Command[] {
     (planNode) => planNode?.kind?.uses && !isGroup(planNode),
   );
   const frame = only && isGroup(only) ? only : undefined;
-  const groups = () => import('./edits/groups.ts');
+  const groups = (): Promise<typeof import('./edits/groups.ts')> => import('./edits/groups.ts');
   const none = selected.length === 0;
   const edgeless = !only || only.incoming.length + only.outgoing.length === 0;
   const inGroup = (group: string, list: Omit<Command, 'group'>[]): Command[] =>
