@@ -102,6 +102,10 @@ function requestFor(
   return { paths, request: { code, inputs, ...(integers.length > 0 && { integers }), timeoutMs: limits.codeMs } };
 }
 
+export function isEvaluation({ code, inputs }: CodeRequest): boolean {
+  return Array.isArray(inputs.expressions) && code.includes('return __expressions(');
+}
+
 function valueAt(path: InnerPath, scope: Scope): Json[] | null {
   let value = scope.rootOf(path);
   let depth = -1;

@@ -16,7 +16,7 @@ const deepest = 64;
 const none: Token[] = [];
 const closers: Record<string, string> = { '(': ')', '[': ']', '{': '}', '${': '}', '{{': '}}' };
 
-export const stringLiteral = String.raw`'(?:[^'\\\n]|\\[^])*'|"(?:[^"\\\n]|\\[^])*"`;
+export const stringLiteral = String.raw`'[^'\\\n]*(?:\\[^][^'\\\n]*)*'|"[^"\\\n]*(?:\\[^][^"\\\n]*)*"`;
 const blank = /(?:\s+|\/\*[^]*?\*\/|\/\/(?:(?!\}\}).)*)*/y;
 const templateText = /(?:[^`\\$]+|\\[^]|\$(?!\{))*/y;
 const patterns: [Token['type'], RegExp][] = [

@@ -52,6 +52,7 @@ export const t = defineMessages({
   effectModel: ['Model request', '模型请求'],
   effectHttp: ['HTTP request', 'HTTP 请求'],
   effectCode: ['Code', '代码'],
+  effectExpressions: ['Expressions', '表达式'],
   effectKnowledge: ['Knowledge search', '知识库检索'],
   effectState: ['State', '状态'],
   effectMcpTools: ['MCP tool list', 'MCP 工具列表'],

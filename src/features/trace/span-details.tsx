@@ -1,5 +1,7 @@
 import type { ReactNode } from 'react';
 import type { Exchange, SpanRecord } from '../../core/engine/trace.ts';
+import type { Json } from '../../core/json.ts';
+import { isEvaluation } from '../../core/references/evaluate.ts';
 import { describeFailure } from '../../i18n/messages.ts';
 import { portLabel } from '../../nodes/views.ts';
 import { formatCount, formatDuration } from '../../ui/format.ts';
@@ -79,8 +81,12 @@ export function SpanDetails({ run, spanKey, onClose, className }: SpanDetailsPro
           ),
       )}
       {exchanges.map((exchange, index) => (
-        <Fold key={index} title={t(effectTitles[exchange.effect])} defaultOpen={subject.role === 'iteration'}>
-          <ExchangeView exchange={exchange} pending={state === 'running'} />
+        <Fold
+          key={index}
+          title={t(evaluationIn(exchange) ? 'effectExpressions' : effectTitles[exchange.effect])}
+          defaultOpen={subject.role === 'iteration'}
+        >
+          <ExchangeView exchange={exchange} shown={evaluationIn(exchange)} pending={state === 'running'} />
         </Fold>
       ))}
     </DetailsPane>
@@ -130,18 +136,25 @@ const effectTitles = {
   moment: 'effectMoment',
 } as const;
 
+/** The expressions that a call of the sandbox evaluated, and what they read, without the code around them. */
+function evaluationIn(exchange: Exchange): Json | undefined {
+  return exchange.effect === 'code' && isEvaluation(exchange.request) ? exchange.request.inputs : undefined;
+}
+
 function ExchangeView({
   exchange: { request, sent, response },
+  shown = sent ? sent.body : request,
   pending,
 }: {
   exchange: Exchange;
+  shown: unknown;
   pending: boolean;
 }): ReactNode {
   const caption = 'text-xs wrap-anywhere text-faint';
   return (
     <>
       <div className={caption}>{[t('request'), sent?.url].filter(Boolean).join(' · ')}</div>
-      <JsonView value={sent ? sent.body : request} depth={3} />
+      <JsonView value={shown} depth={3} />
       {response === undefined ? (
         !pending && <div className={caption}>{t('noResponse')}</div>
       ) : (

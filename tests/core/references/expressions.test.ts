@@ -11,6 +11,8 @@ import { accessOf } from '../../../src/features/trust/access.ts';
 import { loadFlow } from '../../../src/index.ts';
 import { kinds } from '../../../src/nodes/kinds.ts';
 import { extractSubflow } from '../../../src/nodes/subflow/extract.ts';
+import { replaying } from '../../../src/runtime/recording/replay.ts';
+import { fakeHttp, hostWith, recorded } from '../../support/recorded.ts';
 
 const data = {
   items: [
@@ -174,4 +176,29 @@ test("an address that an expression makes is open-ended, and a secret's text in 
   const { flows } = restoreFile(current(chainOf([{ id: 'send', kind: 'http', config }])));
   expect([...accessOf(flows, 'https://page.test/').openEnded]).toEqual(['send']);
   expect(findSuspects(config).map(({ value }) => value)).toEqual(['ada:lovelace']);
+});
+
+test('a replay gives the time and chance that the run had', async () => {
+  const config = { method: 'POST', url: 'https://shop.test/', body: { at: '{{$now}}', key: '{{crypto.randomUUID()}}' } };
+  const flow = chainOf([{ id: 'send', kind: 'http', config }, output({ draw: '{{Math.random()}}' })]);
+  const first = await recorded(flow, hostWith({ http: fakeHttp() }));
+  const again = await recorded(flow, hostWith(), { source: replaying(first.entries, hostWith()) });
+  expect(again).toMatchObject({ error: null, output: { draw: first.output.draw } });
+});
+
+test("an approval shows an expression's value, which follows a person's edit and is what is sent", async () => {
+  const config = { method: 'POST', url: 'https://shop.test/', body: { cents: '{{inputs.sum * 100}}' } };
+  const pay = { id: 'pay', kind: 'http', config, tool: tool('pay', { sum: 'number' }, { approval: true }) };
+  const [http, shown] = [fakeHttp(), [] as string[]];
+  const approve = async ({ effect }: any) => (shown.push(effect.body), { approved: true, arguments: { sum: 3 } });
+  const model = scriptedModel([calls('pay', { sum: 2 }), says('Done')]);
+  await recorded(chainOf([agent(['pay']), pay]), hostWith({ http, model, approve }));
+  expect([...shown, ...http.requests.map(({ body }) => body)]).toEqual(['{"cents":200}', '{"cents":300}']);
+});
+
+test('text that lost a secret is not sent, however an expression encodes it', async () => {
+  const http = fakeHttp(() => ({ token: '[redacted]' }));
+  const get = (id: string, url: string) => ({ id, kind: 'http', config: { url } });
+  await recorded(chainOf([get('a', 'https://shop.test/'), get('b', 'https://shop.test/{{btoa(a.body.token)}}')]), hostWith({ http }));
+  expect(http.requests[1].redacted).toBe('{{btoa(a.body.token)}}');
 });
