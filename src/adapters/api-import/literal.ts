@@ -20,7 +20,7 @@ export function stringsIn(value: Json): string[] {
 export function writeReference(root: string, path: Path, fallback?: Json): string {
   const isOwn = /^(inputs|caller|credentials)$/.test(root);
   const otherwise = fallback === undefined ? '' : ` ?? ${JSON.stringify(fallback)}`;
-  return `{{${formatTarget({ root, byName: !isOwn && !isUsableId(root, path), path })}${otherwise}}}`;
+  return `{{${formatTarget({ root, byName: !isOwn && !isUsableId(root), path })}${otherwise}}}`;
 }
 
 /** The shape of a value, without the value. */

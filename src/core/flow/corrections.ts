@@ -31,7 +31,7 @@ export function bareNames(text: string, plan: Plan): BareName[] {
     const name = starts.findLast((start) => start && nodeOf(start));
     const node = name && nodeOf(name);
     const last = found.at(-1);
-    const isRight = name && plan.byId.has(name) && isUsableId(name, ['key']);
+    const isRight = name && plan.byId.has(name) && isUsableId(name);
     if (node && !isRight && !(last && from < last.from + last.name.length)) found.push({ from, name, node });
   }
   return found;

@@ -41,9 +41,14 @@ const words = (text: string): ReadonlySet<string> => new Set(text.split(/\s+/));
 
 export const valueWords = words('true false null undefined this');
 
-export const keywords = words(`await break case catch class const continue debugger default delete do else enum export
-  extends finally for function if implements import in instanceof interface let new package private protected public
-  return static super switch throw try typeof var void while with yield`);
+/** The keywords that a list may follow, as in `typeof []`. */
+export const leadingWords = words('await case const delete do else extends let new return throw typeof var void yield');
+
+export const keywords = new Set([
+  ...leadingWords,
+  ...words(`break catch class continue debugger default enum export finally for function if implements import in
+    instanceof interface package private protected public static super switch try while with`),
+]);
 
 /** What an expression finds in the sandbox. */
 export const globals = words(`$now AggregateError Array ArrayBuffer BigInt BigInt64Array BigUint64Array Boolean DataView
@@ -59,15 +64,14 @@ export function isIdentifier(text: string): boolean {
   return identifierPattern.test(text);
 }
 
-/** Whether a reference can name a node by this id, and be sure to mean it. A keyword can only before a dot. */
-export function isUsableId(id: string, [key]: Path = []): boolean {
-  if (keywords.has(id)) return typeof key === 'string' && isIdentifier(key);
-  return isIdentifier(id) && ![valueWords, globals, reserved].some((set) => set.has(id));
+/** Whether a reference can name a node by this id, and be sure to mean it. Before a path, `in` or `if` can be no keyword. */
+export function isUsableId(id: string): boolean {
+  return isIdentifier(id) && ![valueWords, leadingWords, globals, reserved].some((set) => set.has(id));
 }
 
 /** A part of a node's output: by the node's id where that can be written, and otherwise by its name. */
 export function targetOf({ id, name }: { id: string; name: string }, path: Path = []): Target {
-  const byName = !isUsableId(id, path);
+  const byName = !isUsableId(id);
   return { root: byName ? name : id, byName, path };
 }
 

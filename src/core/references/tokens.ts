@@ -1,6 +1,6 @@
 // Finds the end of an expression, and its brackets. A full parser is too large for the page's first screen, and
 // could not stop at the `}}`; it checks the syntax later.
-import { identifier, keywords } from './target.ts';
+import { identifier, keywords, leadingWords } from './target.ts';
 
 export interface Token {
   /** A `group` is a pair of brackets, or a template literal with a `${` group for each value in it. */
@@ -66,9 +66,11 @@ export function isDot(token: Token | undefined): boolean {
   return token?.text === '.' || token?.text === '?.';
 }
 
-/** A keyword that a dot leads to is a property, and one that a dot follows is a node's id. */
+/** A keyword that a dot leads to is a property. One that a path follows is a node's id, where it can be nothing else. */
 export function isKeyword(tokens: Token[], index: number): boolean {
-  return keywords.has(tokens[index]?.text ?? '') && !isDot(tokens[index - 1]) && !isDot(tokens[index + 1]);
+  const [text = '', next] = [tokens[index]?.text, tokens[index + 1]];
+  if (!keywords.has(text) || isDot(tokens[index - 1]) || isDot(next)) return false;
+  return next?.text !== '[' || leadingWords.has(text) || endsValue(tokens, index - 1);
 }
 
 export function endsValue(tokens: Token[], index: number): boolean {

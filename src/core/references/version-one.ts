@@ -40,7 +40,7 @@ const plainTarget = /^(?:\w+|\$\((['"])[^\\]*?\1\))(?:\.[a-z_$][\w$]*|\[\d{1,15}
 function liftReference(text: string, reference: Reference, names: ReadonlyMap<string, string>): string {
   const { root, byName, start, end, targetStart, targetEnd } = reference;
   const isOwn = !byName && (root === 'inputs' || root === 'caller' || (root === 'credentials' && !names.has(root)));
-  const needsName = !byName && !isOwn && !isUsableId(root, reference.path);
+  const needsName = !byName && !isOwn && !isUsableId(root);
   // The first key under `inputs` is a parameter's name, even if it is all digits.
   const path = reference.path.map((key, depth) =>
     /^(0|[1-9]\d{0,14})$/.test(String(key)) && !(isOwn && depth === 0) ? Number(key) : key,

@@ -53,6 +53,7 @@ test.each([
   ['{{new URL(`https://a.test/${shop.name}`).pathname + new Date(shop.n).getTime()}}', '/ada2'],
   ['{{[...shop.items].sort((a, b) => a.qty - b.qty).map(({ id }) => id).join``}}', 'bca'],
   ['{{"qty" in shop.items[0] ? typeof shop.n : void 0}}', 'number'],
+  ['{{[1 in [0, 1], typeof [], shop.n]}}', [true, 'object', 2]],
   ['{{shop.raw + ""}}', '{{shop.n}}'],
   ['{{Math.PI > 3 && $now instanceof Date}}', true],
   ['{{2n ** 64n}}', '18446744073709551616'],
@@ -179,7 +180,11 @@ test("an address that an expression makes is open-ended, and a secret's text in 
 });
 
 test('a replay gives the time and chance that the run had', async () => {
-  const config = { method: 'POST', url: 'https://shop.test/', body: { at: '{{$now}}', key: '{{crypto.randomUUID()}}' } };
+  const config = {
+    method: 'POST',
+    url: 'https://shop.test/',
+    body: { at: '{{$now}}', key: '{{crypto.randomUUID()}}' },
+  };
   const flow = chainOf([{ id: 'send', kind: 'http', config }, output({ draw: '{{Math.random()}}' })]);
   const first = await recorded(flow, hostWith({ http: fakeHttp() }));
   const again = await recorded(flow, hostWith(), { source: replaying(first.entries, hostWith()) });
@@ -199,6 +204,9 @@ test("an approval shows an expression's value, which follows a person's edit and
 test('text that lost a secret is not sent, however an expression encodes it', async () => {
   const http = fakeHttp(() => ({ token: '[redacted]' }));
   const get = (id: string, url: string) => ({ id, kind: 'http', config: { url } });
-  await recorded(chainOf([get('a', 'https://shop.test/'), get('b', 'https://shop.test/{{btoa(a.body.token)}}')]), hostWith({ http }));
+  await recorded(
+    chainOf([get('a', 'https://shop.test/'), get('b', 'https://shop.test/{{btoa(a.body.token)}}')]),
+    hostWith({ http }),
+  );
   expect(http.requests[1].redacted).toBe('{{btoa(a.body.token)}}');
 });

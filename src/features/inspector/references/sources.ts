@@ -119,7 +119,7 @@ export class Sources implements Scope {
     const { id, name } = planNode.node;
     const letters = (text: string): string => text.toLowerCase().replace(/[\s_-]/g, '');
     const byName =
-      (!isUsableId(id, ['key']) || letters(id) !== letters(name)) && this.program.main.byName.get(name) === planNode;
+      (!isUsableId(id) || letters(id) !== letters(name)) && this.program.main.byName.get(name) === planNode;
     const target = { root: byName ? name : id, byName, path: [] };
     return { target, label: name, slots: outputsOf(planNode, this.program.findPlan) };
   }
