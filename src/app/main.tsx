@@ -4,6 +4,7 @@ import '../ui/theme.css';
 import { BasesPanel } from '../features/knowledge/index.ts';
 import { bootLibrary } from '../features/library/index.ts';
 import { askBeforeRepeat, askForInputs } from '../features/runs/index.ts';
+import { showWaiting } from '../features/waiting/index.ts';
 import { setKnowledgePanel } from '../features/settings/index.ts';
 import { confirmTrust } from '../features/trust/index.ts';
 import { guardDoubleClicks } from '../ui/double-clicks.ts';
@@ -38,6 +39,7 @@ async function start(): Promise<void> {
     confirmTrust,
     askBeforeRepeat,
     askForInputs,
+    showWaiting,
   });
   setKnowledgePanel(BasesPanel);
   followAppearance();

@@ -4,6 +4,7 @@ import { ProblemsButton } from '../features/inspector/index.ts';
 import { actions, FlowTitle, PublishButton } from '../features/library/index.ts';
 import { RunButton } from '../features/runs/index.ts';
 import { ModelButton, openSettings, SettingsButton } from '../features/settings/index.ts';
+import { WaitingButton } from '../features/waiting/index.ts';
 import { Button, IconButton } from '../ui/controls/button.tsx';
 import { ErrorBoundary } from '../ui/error-boundary.tsx';
 import { Menu } from '../ui/overlays/menu.tsx';
@@ -27,6 +28,7 @@ export function TopBar(): ReactNode {
       <ErrorBoundary>
         <FlowTitle />
         <span className="grow" />
+        <WaitingButton />
         <ProblemsButton />
         <div className="contents max-lg:hidden">
           <ModelButton />

@@ -15,8 +15,10 @@ import { type Keyed, type Stored, read } from './transaction.ts';
 const format = 'tabloom-backup';
 const headerStart = `{"format":"${format}"`;
 
-/** Saved tests travel inside their drafts. */
-export const backedUpTables = tableNames.filter((name) => name !== 'secrets' && name !== 'tests');
+/** Saved tests travel inside their drafts. A waiting run stays behind, or a restored copy could go on a second time. */
+export const backedUpTables = tableNames.filter(
+  (name) => name !== 'secrets' && name !== 'tests' && name !== 'waiting' && name !== 'checkpoints',
+);
 
 export type Backup = Record<(typeof backedUpTables)[number], Stored<Keyed>[]>;
 

@@ -76,20 +76,27 @@ export function readResults(batchId: string, from: number): Promise<ResultsRecor
   });
 }
 
-/** False if the batch has been deleted. */
-export function appendResults(ownerId: string, sequence: number, results: ResultsRecord['results']): Promise<boolean> {
+/** `taken` if another tab, where a waiting row was answered, has written that place in the sequence. */
+export function appendResults(
+  ownerId: string,
+  sequence: number,
+  results: ResultsRecord['results'],
+): Promise<'stored' | 'taken' | 'deleted'> {
   return write(
     [batchResults.name],
     async (transaction) => {
       const store = transaction(batchResults);
-      if (!(await store.get(sequence === 0 ? ownerId : `${ownerId}/${sequence - 1}`))) return false;
+      if (!(await store.get(sequence === 0 ? ownerId : `${ownerId}/${sequence - 1}`))) return 'deleted';
+      if (await store.get(`${ownerId}/${sequence}`)) return 'taken';
       await putNext(store, { id: `${ownerId}/${sequence}`, ownerId, sequence, results });
-      return true;
+      return 'stored';
     },
     { makeRoom: true },
   );
 }
 
 export function deleteBatch(id: string): Promise<void> {
-  return write([batches.name, batchResults.name], (transaction) => deleteWithOwned(transaction, batches.name, id));
+  return write([batches.name, batchResults.name, 'waiting', 'checkpoints'], (transaction) =>
+    deleteWithOwned(transaction, batches.name, id),
+  );
 }

@@ -1,15 +1,16 @@
 import { errors, lossStore } from './errors.ts';
 import { bytesOf, deleteOldest, runs, describeRuns } from './runs.ts';
-import type { Keyed } from './transaction.ts';
+import { read, type Keyed } from './transaction.ts';
+import { waitingRunIds, waitingRuns } from './waiting.ts';
 
 // Loaded on demand by `write`, which the tables of runs themselves depend on.
 
 /**
- * Makes room for `wanted`, which did not fit, by deleting the older half of the runs that are not starred. Deletes
- * nothing, and gives false, if deleting all of them would not be enough.
+ * Makes room for `wanted`, which did not fit, by deleting the older half of the runs that are neither starred nor
+ * waiting. Deletes nothing, and gives false, if deleting all of them would not be enough.
  */
 export async function evictHistory(wanted: readonly Keyed[]): Promise<boolean> {
-  const keptIds = wanted.map(({ id }) => id);
+  const keptIds = [...wanted.map(({ id }) => id), ...(await read([waitingRuns.name], waitingRunIds))];
   const spare = bytesOf((await runs.list()).filter(({ id, starred }) => !starred && !keptIds.includes(id)));
   if (spare < JSON.stringify(wanted).length) return false;
   const deleted = await deleteOldest(spare / 2, keptIds);

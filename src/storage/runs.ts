@@ -4,6 +4,7 @@ import { errors, lossStore } from './errors.ts';
 import { findRecord } from './flows.ts';
 import { putNext, Table } from './table.ts';
 import { type Stored, write, type Transaction } from './transaction.ts';
+import { waitingRunIds, waitingRuns } from './waiting.ts';
 
 export const runs = new Table<RunSummary>('runs');
 /** The rest of a run, as JSON text, under the same id. */
@@ -53,11 +54,11 @@ export function deleteRuns(ids: readonly string[]): Promise<void> {
   );
 }
 
-/** The runs are chosen in the transaction that deletes them, so one that is starred meanwhile stays. */
+/** The runs are chosen in the transaction that deletes them, so one that is starred or waits meanwhile stays. */
 export function deleteOldest(bytes: number, keptIds: readonly string[]): Promise<RunSummary[]> {
-  return write([runs.name, traces.name], async (transaction) => {
+  return write([runs.name, traces.name, waitingRuns.name], async (transaction) => {
     const all = await transaction(runs).list();
-    const deleted = chooseOldest(all, bytes, keptIds);
+    const deleted = chooseOldest(all, bytes, [...keptIds, ...(await waitingRunIds(transaction))]);
     const ids = deleted.map(({ id }) => id);
     if (ids.length > 0) await remove(transaction, all, ids);
     return deleted;

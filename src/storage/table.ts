@@ -81,8 +81,8 @@ export async function putNext<T extends Keyed>(
 
 /** By table, the tables whose records it owns. */
 const owned: Partial<Record<TableName, TableName[]>> = {
-  flows: ['versions', 'conversations', 'runs', 'traces', 'pins', 'state', 'batches'],
-  batches: ['batchRows'],
+  flows: ['versions', 'conversations', 'runs', 'traces', 'pins', 'state', 'batches', 'waiting', 'checkpoints'],
+  batches: ['batchRows', 'waiting', 'checkpoints'],
   knowledgeBases: ['knowledgeFiles'],
   runs: ['traces'],
 };

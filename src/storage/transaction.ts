@@ -109,8 +109,8 @@ async function inDatabase<Result>(
   mode: 'readonly' | 'readwrite',
   work: Work<Result>,
 ): Promise<Result> {
-  // A flow counts as saved only once it is on the disk.
-  const durability = names.includes('flows') ? 'strict' : 'default';
+  // A flow counts as saved, and a waiting run as answered, only once that is on the disk.
+  const durability = names.includes('flows') || names.includes('checkpoints') ? 'strict' : 'default';
   const transaction = database.transaction([...names], mode as 'readwrite', { durability });
   const working = work(({ name }) => {
     const store = transaction.objectStore(name);

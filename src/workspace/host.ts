@@ -14,6 +14,7 @@ export interface InputsQuestion {
 
 /** What a run needs from the page. It involves dialogs, which the workspace cannot draw, so app/ hands it down. */
 interface RunServices {
+  /** It asks its questions at once, in a dialog. `waitingHost` leaves them for later. */
   pageHost(file: FlowFile): Promise<Host>;
   /** Before a flow from outside first runs, shows what it can reach. False if the user backs out. */
   confirmTrust(program: Program): Promise<boolean>;
@@ -21,6 +22,8 @@ interface RunServices {
   askBeforeRepeat(onCancel?: () => void): GuardOptions['ask'];
   /** Undefined if the user backs out. */
   askForInputs(question: InputsQuestion): Promise<JsonObject | undefined>;
+  /** Opens the form of a run that has come to wait outside the chat. */
+  showWaiting(id: string): void;
 }
 
 let services: RunServices;
@@ -33,3 +36,4 @@ export const pageHost: RunServices['pageHost'] = (file) => services.pageHost(fil
 export const confirmTrust: RunServices['confirmTrust'] = (program) => services.confirmTrust(program);
 export const askBeforeRepeat: RunServices['askBeforeRepeat'] = (onCancel) => services.askBeforeRepeat(onCancel);
 export const askForInputs: RunServices['askForInputs'] = (question) => services.askForInputs(question);
+export const showWaiting: RunServices['showWaiting'] = (id) => services.showWaiting(id);

@@ -16,7 +16,7 @@ const features = [
   'tests',
   'trace',
   'runs',
-  'approvals',
+  'waiting',
   'forms',
   'trust',
   'knowledge',

@@ -1,4 +1,4 @@
-import { Download, Play, Plus, RefreshCw, Square, Trash2 } from 'lucide-react';
+import { Download, Hand, Play, Plus, RefreshCw, Square, Trash2 } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { useStore } from 'zustand';
 import { errors as tableErrors } from '../../adapters/table/errors.ts';
@@ -21,19 +21,21 @@ import { attempt } from '../../workspace/notices.ts';
 import { FailureNotice } from '../runs/index.ts';
 import { reviewRecord } from '../secrets/index.ts';
 import { DemoBadge } from '../trace/index.ts';
+import { rowId } from '../../storage/waiting.ts';
+import { openWaiting } from '../waiting/index.ts';
 import { ConventionRows } from './convention-rows.tsx';
 import { FileBar } from './file-bar.tsx';
 import { t } from './messages.ts';
 import { ResultsTable } from './results-table.tsx';
 import { RowDetails } from './row-details.tsx';
 
-async function exportResults({ table, results }: Batch): Promise<void> {
+async function exportResults({ table, results, asking }: Batch): Promise<void> {
   const notRun = describeFailure(tableErrors.notRun());
   const rows = table.rows.map(({ cells }, row) => {
     const { output, error } = results[row] ?? {};
     // Under its column's name, which may say that it is a secret.
     const named = cells.map((cell, index) => ({ [table.columns[index] ?? '']: cell }));
-    return { named, output, error: output ? '' : error ? describeFailure(error) : notRun };
+    return { named, output, error: output ? '' : error ? describeFailure(error) : asking.has(row) ? t('asking') : notRun };
   });
   const reviewed = await reviewRecord({ columns: table.columns, rows }, 'batch');
   if (!reviewed) return;
@@ -68,6 +70,8 @@ export function BatchView({ record, batch, onNew }: BatchViewProps): ReactNode {
   // A row that is waiting to be tried again is neither done nor failed yet.
   const failedForGood = failed - toRetry;
   const done = succeeded + failedForGood;
+  const { asking } = batch;
+  const firstAsking = (): string => rowId(batch.id, [...asking].reduce((first, row) => Math.min(first, row)));
   const only =
     onlyFailed && failed > 0 ? [...batch.results.keys()].filter((row) => hasFailed(batch.results[row])) : undefined;
   return (
@@ -91,6 +95,7 @@ export function BatchView({ record, batch, onNew }: BatchViewProps): ReactNode {
             <span className="text-danger">{t('failedCount', { failed: formatCount(failedForGood) })}</span>
           )}
           {toRetry > 0 && <span className="text-muted">{t('toRetry', { rows: formatCount(toRetry) })}</span>}
+          {asking.size > 0 && <span className="text-warning">{t('askingCount', { rows: formatCount(asking.size) })}</span>}
           {demo && <DemoBadge />}
           <span className="flex-1" />
           {failed > 0 && <Checkbox checked={onlyFailed} onChange={setOnlyFailed} label={t('onlyFailed')} />}
@@ -108,12 +113,17 @@ export function BatchView({ record, batch, onNew }: BatchViewProps): ReactNode {
         )}
         {!sameJson(conventions, record.conventions) && succeeded > 0 && <Hint>{t('keptAsRead')}</Hint>}
         <div className="mt-1 flex flex-wrap gap-1.5">
+          {asking.size > 0 && (
+            <Button variant="primary" icon={Hand} onClick={() => openWaiting(firstAsking())}>
+              {t('answerRows')}
+            </Button>
+          )}
           {running && (
             <Button icon={Square} onClick={() => attempt(() => batch.stop?.())}>
               {t('stop')}
             </Button>
           )}
-          {!running && done < total && (
+          {!running && done + asking.size + batch.underWay.size < total && (
             <Button
               variant="primary"
               icon={Play}

@@ -54,7 +54,11 @@ export const t = defineMessages({
   row: ['Row', '行'],
   rowNumber: ['Row {number}', '第 {number} 行'],
   result: ['Result', '结果'],
-  waiting: ['Waiting', '等待中'],
+  notRun: ['Not run yet', '尚未运行'],
+  asking: ['Waiting for an answer', '等待答复'],
+  askingCount: ['{rows} waiting', '{rows} 行待答复'],
+  answerRows: ['Answer waiting rows', '答复等待中的行'],
+  answerRow: ['Answer this row', '答复此行'],
   noTrace: [
     'This row has no trace in this tab. Run it again to get one.',
     '此标签页中没有这一行的追踪，重新运行即可查看。',

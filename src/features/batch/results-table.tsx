@@ -22,7 +22,7 @@ const mostOutputs = 20;
 const brief = (value: Json | undefined): string => toText(value).slice(0, 200);
 
 export function ResultsTable({ batch, column, only, selected, onSelect }: ResultsTableProps): ReactNode {
-  const { table, results, underWay, outputNames } = batch;
+  const { table, results, underWay, asking, outputNames } = batch;
   const scroller = useRef<HTMLDivElement>(null);
   const count = only?.length ?? table.rows.length;
   // oxlint-disable-next-line react/incompatible-library -- the page is not built with React Compiler
@@ -60,11 +60,8 @@ export function ResultsTable({ batch, column, only, selected, onSelect }: Result
             const row = only?.[index] ?? index;
             const { number, cells } = table.rows[row]!;
             const { output, error, warning } = results[row] ?? {};
-            const state = underWay.has(row)
-              ? 'running'
-              : error
-                ? 'failed'
-                : output && (warning ? 'warned' : 'succeeded');
+            const ended = error ? 'failed' : output && (warning ? 'warned' : 'succeeded');
+            const state = underWay.has(row) ? 'running' : asking.has(row) ? 'waiting' : ended;
             return (
               <div
                 key={row}
@@ -78,7 +75,7 @@ export function ResultsTable({ batch, column, only, selected, onSelect }: Result
                   {state ? (
                     <StateIcon state={state} />
                   ) : (
-                    <Clock role="img" aria-label={t('waiting')} className="text-faint" />
+                    <Clock role="img" aria-label={t('notRun')} className="text-faint" />
                   )}
                   <button
                     type="button"
@@ -99,7 +96,7 @@ export function ResultsTable({ batch, column, only, selected, onSelect }: Result
                   ))
                 ) : (
                   <div role="cell" className="col-[3/-1] truncate px-2 text-danger">
-                    {error && describeFailure(error)}
+                    {state === 'waiting' ? <span className="text-warning">{t('asking')}</span> : error && describeFailure(error)}
                   </div>
                 )}
               </div>

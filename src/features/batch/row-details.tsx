@@ -1,4 +1,4 @@
-import { ListTree, RefreshCw } from 'lucide-react';
+import { Hand, ListTree, RefreshCw } from 'lucide-react';
 import { useMemo, type ReactNode } from 'react';
 import { describeFailure } from '../../i18n/messages.ts';
 import type { BatchRecord } from '../../storage/batches.ts';
@@ -10,6 +10,8 @@ import { continueBatch, debugRow } from '../../workspace/batch/run-batch.ts';
 import { attempt } from '../../workspace/notices.ts';
 import { FailureNotice } from '../runs/index.ts';
 import { DetailsPane, Fold, FlowOutput, SpanTree } from '../trace/index.ts';
+import { rowId } from '../../storage/waiting.ts';
+import { openWaiting } from '../waiting/index.ts';
 import { t } from './messages.ts';
 
 interface RowDetailsProps {
@@ -24,17 +26,23 @@ export function RowDetails({ record, batch, row, running, onClose }: RowDetailsP
   const { table, results, traces } = batch;
   const { number, cells } = table.rows[row]!;
   const { output, error, warning } = results[row] ?? {};
-  const ending = output ?? error;
+  const isAsking = batch.asking.has(row);
+  const ending = output ?? error ?? (isAsking ? results[row] : undefined);
   const run = useMemo(() => ending && traces.open(row), [traces, row, ending]);
   const named = cells.map((cell, index) => [table.columns[index] || t('unnamedColumn', { number: index + 1 }), cell]);
   const retry = (): Promise<void> => continueBatch(record, (_result, other) => other === row);
   return (
     <DetailsPane title={t('rowNumber', { number })} onClose={onClose} className="h-[55%] shrink-0">
+      {isAsking && (
+        <Button size="sm" icon={Hand} className="self-start" onClick={() => openWaiting(rowId(batch.id, row))}>
+          {t('answerRow')}
+        </Button>
+      )}
       {error && <FailureNotice failure={error} />}
       {warning && <Notice tone="warning">{describeFailure(warning)}</Notice>}
       <FlowOutput live={undefined} output={output} />
       {run && <SpanTree key={run.id} run={run} />}
-      {ending && !run && <p className="text-sm text-faint">{t('noTrace')}</p>}
+      {ending && !isAsking && !run && <p className="text-sm text-faint">{t('noTrace')}</p>}
       {error && (
         <Button size="sm" icon={RefreshCw} className="self-start" disabled={running} onClick={() => attempt(retry)}>
           {t('retryRow')}

@@ -6,6 +6,7 @@ import { toFailure, type Failure } from '../../core/failure.ts';
 import { own, toText } from '../../core/json.ts';
 import { describeFailure } from '../../i18n/messages.ts';
 import { Button, IconButton } from '../../ui/controls/button.tsx';
+import { Hint } from '../../ui/controls/form-row.tsx';
 import { TextArea } from '../../ui/controls/text-area.tsx';
 import { isSubmitKey } from '../../ui/keyboard.ts';
 import { Notice } from '../../ui/notice.tsx';
@@ -35,6 +36,7 @@ export function Composer({ transcript }: { transcript: Transcript }): ReactNode 
   const run = useStore(runsStore, ({ active }) =>
     active.find(({ id }) => turns?.findLast(({ runId }) => runId === id)),
   );
+  const isWaiting = turns?.at(-1)?.status === 'waiting';
   const blocked = useStore(
     analysisStore,
     ({ program, problems }) => !takesMessages(program.main) || problems.some(({ warning }) => !warning),
@@ -94,11 +96,12 @@ export function Composer({ transcript }: { transcript: Transcript }): ReactNode 
           </div>
         </Fold>
       )}
+      {isWaiting && text.trim() && <Hint>{t('heldBack')}</Hint>}
       <div className="relative flex">
         <TextArea
           ref={messageBox}
           aria-label={t('message')}
-          placeholder={t('placeholder')}
+          placeholder={t(isWaiting ? 'answerAbove' : 'placeholder')}
           maxRows={8}
           className="rounded-lg pr-10"
           value={text}

@@ -11,6 +11,8 @@ import { chatStoreOf, startConversation } from '../../workspace/chat/chat-state.
 import { isBusy, type Transcript } from '../../workspace/chat/transcript.ts';
 import { attempt } from '../../workspace/notices.ts';
 import { runsStore } from '../../workspace/runs/store.ts';
+import { waitingRuns } from '../../storage/waiting.ts';
+import { cancelWaiting } from '../../workspace/waiting/answer.ts';
 import { saveAsTest } from '../tests/index.ts';
 import { exportJson, exportMarkdown } from './export.ts';
 import { t } from './messages.ts';
@@ -30,6 +32,8 @@ async function remove({ id, ownerId, title }: ConversationRecord, transcript: Tr
     }))
   )
     return;
+  const waiting = await waitingRuns.get(transcript.turns.at(-1)?.runId ?? '');
+  if (waiting) await cancelWaiting(waiting);
   const { turns } = transcript;
   await deleteConversation(ownerId, id);
   transcript.change(

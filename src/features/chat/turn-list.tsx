@@ -44,12 +44,12 @@ export function TurnList({ transcript }: { transcript: Transcript }): ReactNode 
   return (
     <div className="group/turns relative flex min-h-0 flex-1 flex-col">
       {/* A reversed column scrolls from its end, so the browser itself follows a growing answer.
-          The scroll padding keeps a focused box clear of an approval's sticky title and buttons. */}
+          The scroll padding keeps a focused box clear of a waiting form's sticky title and buttons. */}
       <div
         ref={scroller}
         role="region"
         aria-label={t('conversation')}
-        className="absolute inset-0 flex flex-col-reverse overflow-y-auto contain-strict has-data-approval:scroll-pt-14 has-data-approval:scroll-pb-18"
+        className="absolute inset-0 flex flex-col-reverse overflow-y-auto contain-strict has-data-waiting:scroll-pt-14 has-data-waiting:scroll-pb-18"
         onScroll={onScroll}
       >
         <div className="flex shrink-0 grow flex-col py-0.5">
@@ -64,7 +64,7 @@ export function TurnList({ transcript }: { transcript: Transcript }): ReactNode 
         </div>
       </div>
       {away && (
-        <div className="absolute bottom-1.5 left-1/2 -translate-x-1/2 rounded-md shadow-float group-has-data-approval/turns:left-9">
+        <div className="absolute bottom-1.5 left-1/2 -translate-x-1/2 rounded-md shadow-float group-has-data-waiting/turns:left-9">
           <IconButton variant="secondary" icon={ArrowDown} label={t('latest')} onClick={toLatest} />
         </div>
       )}

@@ -7,7 +7,8 @@ import { Select } from '../../ui/controls/select.tsx';
 import { TextArea } from '../../ui/controls/text-area.tsx';
 import { TextInput } from '../../ui/controls/text-input.tsx';
 import { optionsOf } from './faults.ts';
-import type { FormField } from './form-field.ts';
+import { isChoice, type FormField } from './form-field.ts';
+import { OptionButtons } from './option-buttons.tsx';
 import { t } from './messages.ts';
 import { useDraft } from './use-draft.ts';
 import { visibleText } from './visible-text.ts';
@@ -24,7 +25,8 @@ const examples = { array: '["a", "b"]', object: '{"key": "value"}', datetime: '2
 const buttonsWidth = 40;
 
 export function FieldInput(props: FieldInputProps): ReactNode {
-  return props.field.options?.length || props.field.type === 'boolean' ? <Choice {...props} /> : <Box {...props} />;
+  if (!isChoice(props.field)) return <Box {...props} />;
+  return props.field.asButtons ? <OptionButtons {...props} /> : <Choice {...props} />;
 }
 
 /** A switch and buttons cannot say "not set", so they are for a field that came with a value. */

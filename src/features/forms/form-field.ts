@@ -6,6 +6,8 @@ import { isObject, own, type Json, type JsonObject } from '../../core/json.ts';
 export interface FormField extends Omit<Slot, 'fields'> {
   integer?: boolean;
   nullable?: boolean;
+  /** Its options are offered as buttons, however many there are. */
+  asButtons?: boolean;
   minimum?: number;
   maximum?: number;
   /** What stood here before any edit: one value, or one for each item of the lists around it. These always fit. */
@@ -53,6 +55,10 @@ function describe(base: FormField, schemas: readonly Json[], root: JsonObject, g
   const itemSchemas = facets.flatMap(({ items }) => items ?? []);
   const items = given.flatMap((list) => (Array.isArray(list) ? list : []));
   return { ...field, item: () => describe({ name: '', required: true }, itemSchemas, root, items) };
+}
+
+export function isChoice({ options, type }: FormField): boolean {
+  return Boolean(options?.length) || type === 'boolean';
 }
 
 export function typeOfValue(value: Json | undefined): FieldType | undefined {

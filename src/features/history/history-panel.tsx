@@ -146,12 +146,17 @@ function Row({
           size="sm"
           icon={Trash2}
           label={t('delete')}
-          disabled={status === 'running'}
+          disabled={isOpen(item)}
           onClick={() => attempt(() => remove(item))}
         />
       </div>
     </li>
   );
+}
+
+/** A replay only shows where its run waited. */
+function isOpen({ status, way }: HistoryItem): boolean {
+  return status === 'running' || (status === 'waiting' && way !== 'replay');
 }
 
 async function show(id: string): Promise<void> {
@@ -167,5 +172,5 @@ async function remove({ id, starred }: HistoryItem): Promise<void> {
 
 async function clear(items: HistoryItem[]): Promise<void> {
   if (await confirm({ title: t('clearTitle'), message: t('clearHint'), confirmLabel: t('clear'), danger: true }))
-    await deleteRuns(items.filter(({ starred, status }) => !starred && status !== 'running').map(({ id }) => id));
+    await deleteRuns(items.filter((item) => !item.starred && !isOpen(item)).map(({ id }) => id));
 }

@@ -1,4 +1,4 @@
-import { Columns2, Download, Ellipsis, FlaskConical, Repeat, StepForward } from 'lucide-react';
+import { Columns2, Download, Ellipsis, FlaskConical, Hand, Repeat, StepForward } from 'lucide-react';
 import { useDeferredValue, type ReactNode } from 'react';
 import { Button, IconButton } from '../../ui/controls/button.tsx';
 import { Menu } from '../../ui/overlays/menu.tsx';
@@ -13,6 +13,7 @@ import { useRunValue, RepeatsNote } from '../runs/index.ts';
 import { reviewRecord } from '../secrets/index.ts';
 import { saveAsTest } from '../tests/index.ts';
 import { WayBadge } from '../trace/index.ts';
+import { openWaiting, t as waitingText, useWaitingRun } from '../waiting/index.ts';
 import { compareRuns } from './compare.ts';
 import { t } from './messages.ts';
 
@@ -20,10 +21,12 @@ export function RunActions({ run }: { run: PageRun }): ReactNode {
   // These can wait for the frame that shows the run as ended.
   const status = useDeferredValue(useRunValue(run, ({ result }) => result?.status));
   const isOpen = useFlow(({ id }) => id === run.file.flows[0].id);
+  const waiting = useWaitingRun(run.id);
   const { way, basedOn } = run.recording;
   if (!status || !isOpen || way === 'tool') return null;
+  const canResume = status !== 'succeeded' && (status !== 'waiting' || run.interrupted);
   const items = [
-    status === 'failed' && { label: t('replay'), icon: Repeat, onSelect: () => attempt(() => replayRun(run)) },
+    (status === 'failed' || status === 'waiting') && { label: t('replay'), icon: Repeat, onSelect: () => attempt(() => replayRun(run)) },
     basedOn !== undefined && {
       label: t('compareWithOriginal'),
       icon: Columns2,
@@ -35,7 +38,12 @@ export function RunActions({ run }: { run: PageRun }): ReactNode {
   return (
     <div className="flex flex-wrap items-center gap-1.5">
       <WayBadge way={way} />
-      {status !== 'succeeded' && (
+      {waiting && (
+        <Button size="sm" variant="primary" icon={Hand} onClick={() => openWaiting(run.id)}>
+          {waitingText('answer')}
+        </Button>
+      )}
+      {canResume && (
         <Button
           size="sm"
           icon={StepForward}
@@ -50,13 +58,13 @@ export function RunActions({ run }: { run: PageRun }): ReactNode {
           {t('replay')}
         </Button>
       )}
-      {status !== 'cancelled' && (
+      {status !== 'cancelled' && status !== 'waiting' && (
         <Button size="sm" icon={FlaskConical} onClick={() => attempt(() => saveAsTest({ runIds: [run.id] }))}>
           {t('saveAsTest')}
         </Button>
       )}
       <Menu align="end" trigger={<IconButton size="sm" icon={Ellipsis} label={t('moreActions')} />} items={items} />
-      {status !== 'succeeded' && <RepeatsNote way={t('resume')} kind="resume" run={run} />}
+      {canResume && <RepeatsNote way={t('resume')} kind="resume" run={run} />}
     </div>
   );
 }

@@ -1,4 +1,5 @@
 import type { Entry } from '../recording/entry.ts';
+import type { GoOn } from '../waiting/checkpoint.ts';
 import { familyOf, mayHaveChanged, type RunData, type RunRecording, type RunState } from './run-data.ts';
 
 /** Where earlier runs are found. Runs under way count too, whether or not they are stored yet. */
@@ -36,4 +37,31 @@ export async function inherit(store: RunStore, bases: (RunData | undefined)[]): 
     incomplete: isUnlisted || [...bases, ...relatives].some((run) => !run?.result || run.recording.incomplete),
     earlier: all.filter(({ changes }) => !changes || (!seen.has(changes) && seen.add(changes))),
   };
+}
+
+/**
+ * Adds to a waiting run what its relatives have changed meanwhile. Or a run and its fork, which both waited for the
+ * same answer, would each refund.
+ */
+export async function withRelativesChanges(
+  store: RunStore,
+  { id, flowId, family = id }: { id: string; flowId: string; family?: string },
+  goOn: GoOn,
+): Promise<GoOn> {
+  const records = await store.list(flowId);
+  const others = records.filter((record) => record.family === family && record.id !== id && mayHaveChanged(record));
+  if (others.length === 0) return goOn;
+  const relatives = await Promise.all(others.map((other) => store.load(other.id)));
+  const { earlier = [], fresh = [], incomplete } = goOn.guarded ?? {};
+  const seen = new Set([...goOn.entries, ...earlier].map(({ changes }) => changes));
+  const added = relatives
+    .flatMap((run) => run?.recording.entries ?? [])
+    .filter(({ changes }) => changes && !seen.has(changes) && seen.add(changes));
+  const guarded = {
+    earlier: [...earlier, ...added],
+    // The person who answers may well want it sent again, so they are asked.
+    fresh: [...fresh, ...added.map(({ span }) => span)],
+    incomplete: incomplete || relatives.some((run) => !run?.result || run.interrupted),
+  };
+  return { ...goOn, guarded };
 }

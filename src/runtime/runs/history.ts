@@ -16,11 +16,18 @@ const bytesPerMs = 2000;
 export class Checkpoints {
   private hasChanged = false;
   private wake: (() => void) | undefined;
+  private readonly awaiting: (() => void)[] = [];
 
   /** A call that changes something began or ended. Until that is stored, a later try could not tell whether it was made. */
   noteChange(): void {
     this.hasChanged = true;
     this.wake?.();
+  }
+
+  /** Notes a change, and resolves once a save that began after it has ended. */
+  storeChange(): Promise<void> {
+    this.noteChange();
+    return new Promise((onStored) => this.awaiting.push(onStored));
   }
 
   /** Saves at once, and then now and again until the run has ended. `save` gives the bytes. The caller saves the ended run. */
@@ -31,9 +38,11 @@ export class Checkpoints {
       const { size } = run.trace.spans;
       const isDue = savedSpans === 0 || this.hasChanged || (size > savedSpans && size < mostCheckpointSpans);
       this.hasChanged = false;
+      const awaiting = this.awaiting.splice(0);
       // A failure is left for the last save to report.
       const bytes = isDue ? await save().catch(() => 0) : 0;
       savedSpans = size;
+      for (const onStored of awaiting) onStored();
       const changed = new Promise<void>((wake) => (this.hasChanged ? wake() : (this.wake = wake)));
       // A large run is stored less often, so that storing takes a small share of its time.
       const pause = sleep(checkpointMs + 30 * (performance.now() - began));

@@ -9,6 +9,7 @@ import {
   readSource,
   type RowResult,
 } from '../../storage/batches.ts';
+import { parseRowId, rowId, waitingRuns } from '../../storage/waiting.ts';
 import { attempt } from '../notices.ts';
 import { errors } from './errors.ts';
 import { RowTraces } from './row-traces.ts';
@@ -24,6 +25,8 @@ export class Batch {
   readonly table: Table;
   readonly results: (RowResult | undefined)[];
   readonly underWay = new Set<number>();
+  /** The rows that wait for a person. */
+  readonly asking = new Set<number>();
   readonly outputNames = new Set<string>();
   readonly traces = new RowTraces();
   private readonly totals = { succeeded: 0, failed: 0, toRetry: 0, demo: false };
@@ -53,7 +56,9 @@ export class Batch {
     return this.enqueue(async () => {
       const results = [...this.unsaved];
       if (results.length === 0) return;
-      if (!(await appendResults(this.id, this.sequence, results))) throw new FlowError(errors.deleted());
+      let outcome;
+      while ((outcome = await appendResults(this.id, this.sequence, results)) === 'taken') await this.readOn();
+      if (outcome === 'deleted') throw new FlowError(errors.deleted());
       this.sequence++;
       for (const [row, result] of results) if (this.unsaved.get(row) === result) this.unsaved.delete(row);
     });
@@ -61,17 +66,17 @@ export class Batch {
 
   /** Reads the results that this tab has not seen. */
   catchUp(): Promise<void> {
-    return this.enqueue(async () => {
-      for (const { results, sequence } of await readResults(this.id, this.sequence)) {
-        for (const [row, result] of results) {
-          // Another tab has run it since.
-          this.traces.forget(row);
-          this.apply(row, result);
-        }
-        this.sequence = sequence + 1;
-      }
-      this.store.setState({ ...this.totals });
-    });
+    return this.enqueue(() => this.readOn());
+  }
+
+  /** Looks up which of these rows wait for a person. Default: all. */
+  async findAsking(rows?: number[]): Promise<void> {
+    const found = rows
+      ? await Promise.all(rows.map(async (row) => (await waitingRuns.get(rowId(this.id, row)))?.id ?? ''))
+      : await waitingRuns.ids(this.id);
+    for (const row of rows ?? this.asking) this.asking.delete(row);
+    for (const id of found) if (id) this.asking.add(parseRowId(id)!.row);
+    this.changed();
   }
 
   /** Tells the store's listeners, at most once a frame. */
@@ -82,6 +87,18 @@ export class Batch {
       this.drawing = false;
       this.store.setState({ ...this.totals });
     });
+  }
+
+  private async readOn(): Promise<void> {
+    for (const { results, sequence } of await readResults(this.id, this.sequence)) {
+      for (const [row, result] of results) {
+        // Another tab has run it since.
+        this.traces.forget(row);
+        this.apply(row, result);
+      }
+      this.sequence = sequence + 1;
+    }
+    this.store.setState({ ...this.totals });
   }
 
   private apply(row: number, result: RowResult): void {
@@ -105,7 +122,7 @@ const loaded = new Map<string, Promise<Batch>>();
 export function loadBatch(id: string): Promise<Batch> {
   async function load(): Promise<Batch> {
     const batch = new Batch(id, await readSource(id));
-    await batch.catchUp();
+    await Promise.all([batch.catchUp(), batch.findAsking()]);
     return batch;
   }
   const batch = loaded.get(id) ?? load();
@@ -121,4 +138,9 @@ batchResults.watch(({ ids, remote }) => {
   if (!remote) return;
   for (const [id, batch] of loaded)
     if (ids.some((changed) => changed.startsWith(id))) attempt(async () => (await batch).catchUp());
+});
+
+waitingRuns.watch(({ ids }) => {
+  for (const { batchId, row } of ids.flatMap((id) => parseRowId(id) ?? []))
+    attempt(async () => (await loaded.get(batchId))?.findAsking([row]));
 });

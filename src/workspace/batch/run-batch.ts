@@ -14,7 +14,10 @@ import { kinds } from '../../nodes/kinds.ts';
 import { refusedLast, runRows, type RowsJob } from '../../runtime/rows.ts';
 import { failsEveryRow } from '../../runtime/shared-failure.ts';
 import { addBatch, batches, type BatchRecord, type RowResult } from '../../storage/batches.ts';
-import { confirmTrust, pageHost } from '../host.ts';
+import type { GoOn } from '../../runtime/waiting/checkpoint.ts';
+import { rowId, type WaitingRecord } from '../../storage/waiting.ts';
+import { confirmTrust } from '../host.ts';
+import { claim, keepWaiting, waitingHost } from '../waiting/keep.ts';
 import { compile, execute, pageGuard } from '../runs/execute.ts';
 import { holding } from '../runs/locks.ts';
 import { inBackground } from '../runs/store.ts';
@@ -106,9 +109,15 @@ async function runChosen(record: BatchRecord, batch: Batch, chosen: RowFilter, s
   program.assertRunnable();
   const bind = binderOf(program.main, record, batch.table);
   if (!(await confirmTrust(program))) return;
-  const host = await pageHost(program.file);
-  await Promise.all([batch.catchUp(), batches.update(record.id, (current) => current && record)]);
-  const rows = batch.results.flatMap((result, row) => (chosen(result, row) ? row : []));
+  const host = await waitingHost(program.file);
+  const rows = await holding(answersLock(record.id), async () => {
+    await Promise.all([
+      batch.catchUp(),
+      batch.findAsking(),
+      batches.update(record.id, (current) => current && record),
+    ]);
+    return batch.results.flatMap((result, row) => (chosen(result, row) && !batch.asking.has(row) ? row : []));
+  });
   // Stored as waiting, so that a reload goes on with a retry too.
   for (const row of rows) if (failed(batch.results[row])) batch.set(row, { ...batch.results[row], waiting: true });
   await batch.save();
@@ -122,12 +131,56 @@ async function runChosen(record: BatchRecord, batch: Batch, chosen: RowFilter, s
       // Cancelling a question stops the batch, or the next row would ask it again at once.
       guard: pageGuard(batch.stop),
       startOf: (row) => bind(batch.table.rows[row]!),
-      ...rowCallbacks(batch, program.file, host),
+      ...rowCallbacks(batch, program.file, host, `${record.id}/flow-${newId()}`),
     });
   } finally {
     batch.changed();
     await batch.save();
   }
+}
+
+/** Shared by the rows that go on from an answer, in any tab. Until they end, they look like rows that have yet to run. */
+function answersLock(batchId: string): string {
+  return `tabloom-answers-${batchId}`;
+}
+
+/** Goes on with a waiting row, whether or not its batch is running. */
+export async function goOnWithRow(record: WaitingRecord, row: number, program: Program, goOn: GoOn): Promise<void> {
+  if (!(await confirmTrust(program))) return;
+  const [batch, host] = await Promise.all([loadBatch(record.ownerId), waitingHost(program.file)]);
+  const abort = new AbortController();
+  async function work(): Promise<void> {
+    await batch.catchUp();
+    if (!(await claim(record))) return;
+    const callbacks = rowCallbacks(batch, program.file, host, record.fileId);
+    try {
+      await runRows({
+        program,
+        rows: [row].values(),
+        concurrency: 1,
+        signal: abort.signal,
+        guard: pageGuard(() => abort.abort()),
+        startOf: () => ({ inputs: {}, ...goOn.start }),
+        ...callbacks,
+        begin: (...given) => ({ ...callbacks.begin(...given), goOn }),
+      });
+    } finally {
+      await batch.save();
+    }
+  }
+  await inBackground(abort, () => holding(answersLock(batch.id), work, { mode: 'shared' }));
+}
+
+export async function cancelRow(record: WaitingRecord, row: number): Promise<void> {
+  const batch = await loadBatch(record.ownerId);
+  async function work(): Promise<void> {
+    await batch.catchUp();
+    if (!(await claim(record))) return;
+    batch.traces.forget(row);
+    batch.set(row, { error: errors.rowCancelled(), changes: batch.results[row]?.changes });
+    await batch.save();
+  }
+  await holding(answersLock(batch.id), work, { mode: 'shared' });
 }
 
 function binderOf(plan: Plan, { columns, conventions }: BatchRecord, table: Table): (row: Row) => BoundRow {
@@ -146,7 +199,7 @@ function binderOf(plan: Plan, { columns, conventions }: BatchRecord, table: Tabl
 const sliceMs = 12;
 
 /** Puts what the rows report into the batch. Rows that end in quick succession share one write. */
-function rowCallbacks(batch: Batch, file: FlowFile, host: Host): Pick<RowsJob, 'begin' | 'saveChanges' | 'saveEnding'> {
+function rowCallbacks(batch: Batch, file: FlowFile, host: Host, fileId: string): Pick<RowsJob, 'begin' | 'saveChanges' | 'saveEnding'> {
   const traces = new Map<number, RunEvent[]>();
   // Waiting for a write also lets the page draw between rows that never wait for anything.
   const slicer = new TimeSlicer(sliceMs, () => batch.save());
@@ -166,16 +219,23 @@ function rowCallbacks(batch: Batch, file: FlowFile, host: Host): Pick<RowsJob, '
       if (!batch.results[row]?.output) batch.set(row, { ...batch.results[row], changes });
       return batch.save();
     },
-    async saveEnding(row, { status, output, error, warning, demo }) {
+    async saveEnding(row, { status, output, error, warning, demo, waiting, checkpoint }) {
       const events = traces.get(row);
       traces.delete(row);
+      if (waiting && checkpoint) {
+        const { number, cells } = batch.table.rows[row]!;
+        const asked = cells.filter(Boolean).join(' · ');
+        const place = { id: rowId(batch.id, row), ownerId: batch.id, fileId, row: { index: row, number } };
+        await keepWaiting({ ...place, asked, waiting }, file, { checkpoint }).finally(() => batch.underWay.delete(row));
+      }
       batch.underWay.delete(row);
       // A stopped row keeps the error and the trace of its last try.
       if (status === 'cancelled' || status === 'waiting') return batch.changed();
       batch.traces.forget(row);
-      if (events) batch.traces.keep(row, status, file, events);
+      if (events) batch.traces.keep(row, error ? 'failed' : 'succeeded', file, events);
       const { changes } = batch.results[row] ?? {};
-      batch.set(row, error ? { error, changes, waiting: failsEveryRow(error) } : { output, warning, demo });
+      if (waiting) batch.set(row, { changes, demo });
+      else batch.set(row, error ? { error, changes, waiting: failsEveryRow(error) } : { output, warning, demo });
       // Save soon, since the next row may run for minutes. The save that ends the batch reports a failure.
       lateSave ??= setTimeout(() => {
         lateSave = undefined;

@@ -32,7 +32,7 @@ export async function rerunTurn(base: PageRun, program: Program, given: Executio
   const { message = '', inputs = {} } = execution.start;
   if ((given.way !== 'resume' && given.way !== 'fork') || turn.message !== message) return execute(program, execution);
   if (turn !== turns.at(-1) || isBusy(transcript.store.getState())) {
-    notify(t('movedOn'));
+    if (turn.status !== 'waiting') notify(t('movedOn'));
     return execute(program, execution);
   }
   return sendMessage(transcript, {

@@ -1,5 +1,6 @@
 import { createStore } from 'zustand/vanilla';
-import { conversationOf, listTurns, turns, type TurnRecord } from '../../storage/conversations.ts';
+import { conversationOf, listTurns, replaceTurn, turns, type TurnRecord } from '../../storage/conversations.ts';
+import { waitingRuns, type WaitingRecord } from '../../storage/waiting.ts';
 import { attempt, reportError } from '../notices.ts';
 import { holding } from '../runs/locks.ts';
 
@@ -47,20 +48,32 @@ export class Transcript {
     );
   }
 
-  private receive(stored: TurnRecord[], removedIds?: string[]): void {
-    this.change(stored, removedIds);
-    for (const { id, status } of stored) if (status === 'running') attempt(() => this.markIfInterrupted(id));
+  /** Changes a stored turn. If a turn that waited comes to nothing, those that it was to replace come back. */
+  async update(turn: TurnRecord): Promise<void> {
+    const { replaced, ...alone } = turn;
+    const standing = isOpen(turn.status) ? [turn] : replaced && turn.status !== 'succeeded' ? replaced : [alone];
+    this.change(standing, [turn.id]);
+    await replaceTurn(turn.id, standing);
   }
 
-  /** Waits for the turn's lock. A turn that is still running once the lock is free was cut off by its tab closing. */
-  private async markIfInterrupted(id: string): Promise<void> {
-    const turn = await holdingTurn(id, () =>
-      turns.update(id, (current) =>
-        current?.status === 'running' ? { ...current, status: 'interrupted' } : undefined,
-      ),
-    );
-    if (turn) this.change([turn]);
+  private receive(stored: TurnRecord[], removedIds?: string[]): void {
+    this.change(stored, removedIds);
+    for (const { id, status } of stored) if (isOpen(status)) attempt(() => this.markIfInterrupted(id));
   }
+
+  /** Waits for the turn's lock. Once that is free, a turn that has neither ended nor a waiting run was cut off. */
+  private markIfInterrupted(id: string): Promise<void> {
+    return holdingTurn(id, async () => {
+      const turn = await turns.get(id);
+      if (!turn || !isOpen(turn.status)) return;
+      const status = (await waitingRuns.get(turn.runId)) ? 'waiting' : 'interrupted';
+      if (status !== turn.status) await this.update({ ...turn, status });
+    });
+  }
+}
+
+function isOpen(status: TurnRecord['status']): boolean {
+  return status === 'running' || status === 'waiting';
 }
 
 const transcripts = new Map<string, Transcript>();
@@ -79,7 +92,20 @@ turns.watch(({ ids, remote }) => {
   }
 });
 
-/** No message can be sent while the conversation loads, or while any tab answers in it. */
+/** No message can be sent while the conversation loads, while any tab answers in it, or while a turn waits. */
 export function isBusy(state: State): boolean {
-  return state.sending || (state.turns?.some(({ status }) => status === 'running') ?? true);
+  return state.sending || (state.turns?.some(({ status }) => isOpen(status)) ?? true);
+}
+
+/** The turn that a waiting run is to answer. A fork of a turn has its conversation, but may be no turn of it. */
+export async function turnOf({
+  id,
+  flow,
+  conversationId,
+}: WaitingRecord): Promise<{ transcript: Transcript; turn: TurnRecord } | undefined> {
+  if (conversationId === undefined) return undefined;
+  const transcript = transcriptOf(flow.id, conversationId);
+  await transcript.loaded;
+  const turn = transcript.turns.find(({ runId }) => runId === id);
+  return turn && { transcript, turn };
 }

@@ -11,9 +11,11 @@ import { Checkpoints } from '../../runtime/runs/history.ts';
 import { prepareRun, type RunRequest } from '../../runtime/runs/request.ts';
 import { requestRun } from '../../runtime/runs/rerun.ts';
 import { familyOf } from '../../runtime/runs/run-data.ts';
+import type { WaitingRecord } from '../../storage/waiting.ts';
+import { claim, keepWaitingRun, waitingHost } from '../waiting/keep.ts';
 import { bundleFlow } from '../bundle.ts';
 import { currentFlow } from '../document.ts';
-import { askBeforeRepeat, confirmTrust, pageHost } from '../host.ts';
+import { askBeforeRepeat, confirmTrust, pageHost, showWaiting } from '../host.ts';
 import { currentSettings } from '../settings/store.ts';
 import { cleanRecord } from '../settings/stored-secrets.ts';
 import { keepInHistory, runHistory } from './history.ts';
@@ -24,6 +26,8 @@ export interface Execution extends RunRequest {
   onStart?: (run: PageRun) => void;
   /** Does something less than run the flow. Such a run is neither shown nor kept. */
   instead?: typeof runProgram;
+  /** The waiting run that this one goes on with, and whose place it takes. */
+  answered?: WaitingRecord;
 }
 
 export interface StartOptions extends Start, Pick<Execution, 'onStart'> {
@@ -55,17 +59,21 @@ export async function startRun({ onStart, redoes, ...start }: StartOptions = {})
   return execute(program, { ...request, onStart });
 }
 
-/** Runs on the page's Host, shows the run and keeps it in history. Gives undefined if the user backed out. */
+/**
+ * Runs on the page's Host, shows the run and keeps it in history. Gives undefined if the user backed out, or
+ * if the run to go on with was answered elsewhere first.
+ */
 export async function execute(
   program: Program,
-  { onStart, instead, ...request }: Execution,
+  { onStart, instead, answered, ...request }: Execution,
 ): Promise<PageRun | undefined> {
   if (!instead) program.assertRunnable();
   if (request.way !== 'replay' && !(await confirmTrust(program))) return undefined;
-  const [host, models] = await Promise.all([pageHost(program.file), modelsInUse()]);
+  const [host, models] = await Promise.all([(instead ? pageHost : waitingHost)(program.file), modelsInUse()]);
   const relativeIsRunning = runsStore.getState().active.some((other) => familyOf(other) === request.family);
   const { recording, start } = prepareRun(program, { models, ...request }, { host, relativeIsRunning, ...pageGuard() });
-  const run = new PageRun(newId(), program.file);
+  if (answered && !(await claim(answered))) return undefined;
+  const run = new PageRun(answered?.id ?? newId(), program.file);
   run.recording = recording;
 
   const isShown = !instead && program.main.flow.id === currentFlow().id;
@@ -75,11 +83,13 @@ export async function execute(
   const checkpoints = new Checkpoints();
   // A change waits until the run is in history. Were the tab closed sooner, no later try would know of the change.
   const onChange = (): Promise<void> => {
+    if (answered) return checkpoints.storeChange();
     checkpoints.noteChange();
     return Promise.resolve().then(() => stored);
   };
   const running = start({ signal: run.abort.signal, onEvent: (event) => run.add(event), onChange }, instead);
-  const ending = running.then(async (result) => {
+  const ending = running.then(async ({ checkpoint, ...result }) => {
+    if (checkpoint) run.interrupted = !(await keepWaitingRun(run, program.main, result.waiting!, checkpoint));
     // The task that read the last reply is long enough without drawing the end too. Stop must show at once.
     if (result.status !== 'cancelled') await nextTask();
     run.finish(result);
@@ -94,5 +104,6 @@ export async function execute(
       shown: shown === run && !run.result ? undefined : shown,
     }));
   }
+  if (run.result?.waiting && request.way !== 'replay' && !run.interrupted) showWaiting(run.id);
   return run;
 }

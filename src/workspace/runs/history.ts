@@ -8,7 +8,8 @@ import { runState, summarize, type RunSummary } from '../../runtime/runs/run-dat
 import { parseRun, serializeRun } from '../../runtime/runs/stored-run.ts';
 import { listRuns, putRun, runs, traces } from '../../storage/runs.ts';
 import { uninterrupted } from '../library/save-state.ts';
-import { notify } from '../notices.ts';
+import { waitingRuns } from '../../storage/waiting.ts';
+import { attempt, notify } from '../notices.ts';
 import { cleanRecord } from '../settings/stored-secrets.ts';
 import { holding } from './locks.ts';
 import { t } from './messages.ts';
@@ -50,7 +51,9 @@ export function keepInHistory(
       await afterNextFrame();
       await save();
     }
-    uninterrupted(() => holding(lockOf(run.id), () => keep().finally(() => unsaved.delete(run.id))))
+    // A run that waited goes on under the same id, maybe before this one has been stored.
+    const forget = (): unknown => unsaved.get(run.id) === run && unsaved.delete(run.id);
+    uninterrupted(() => holding(lockOf(run.id), () => keep().finally(forget)))
       .catch((error: unknown) =>
         notify(t('notKept', { cause: describeFailure(toFailure(error)) }), { tone: 'warning' }),
       )
@@ -66,12 +69,48 @@ function lockOf(runId: string): string {
 export async function loadRun(id: string): Promise<PageRun | undefined> {
   const { active, shown } = runsStore.getState();
   const live = [...active, shown].find((run) => run?.id === id) ?? unsaved.get(id);
-  if (live) return live;
+  return live ?? readRun(id);
+}
+
+async function readRun(id: string): Promise<PageRun | undefined> {
   const stored = await traces.get(id);
   if (!stored) return undefined;
   const data = parseRun(id, stored.text);
+  if (data.result?.status === 'waiting' && data.recording.way !== 'replay' && !(await waitingRuns.get(id))) {
+    for (const { ending } of data.trace.spans.values()) if (ending?.status === 'waiting') ending.status = 'cancelled';
+    data.result = { ...data.result, status: 'cancelled', waiting: undefined };
+    data.interrupted = (await runs.get(id))?.status !== 'cancelled';
+  }
   return Object.assign(new PageRun(id, data.file), data);
 }
+
+/** Notes in history that a waiting run was cancelled. Its stored trace is read accordingly. */
+export async function markCancelled(id: string): Promise<void> {
+  await holding(lockOf(id), () => runs.update(id, (run) => run && { ...run, status: 'cancelled' }));
+}
+
+/** Gives what becomes of a run that has not ended for good, when it is cancelled or another tab goes on with it. */
+export function followRun(run: PageRun, onNext: (next: PageRun) => void): () => void {
+  const { id } = run;
+  return runs.watch(({ ids }) => {
+    if (!ids.includes(id) || unsaved.has(id) || !(run.interrupted || run.result?.status === 'waiting')) return;
+    attempt(async () => {
+      const next = (await runs.get(id))?.status !== 'running' && (await readRun(id));
+      if (next) onNext(next);
+    });
+  });
+}
+
+function followShown(run: PageRun | undefined): (() => void) | undefined {
+  return run && followRun(run, (next) => runsStore.setState(({ shown }) => ({ shown: shown === run ? next : shown })));
+}
+
+let unfollow = followShown(runsStore.getState().shown);
+runsStore.subscribe(({ shown }, earlier) => {
+  if (shown === earlier.shown) return;
+  unfollow?.();
+  unfollow = followShown(shown);
+});
 
 export type HistoryItem = Omit<RunSummary, 'status'> & { status: RunSummary['status'] | 'interrupted' };
 
@@ -79,10 +118,14 @@ export async function listHistory(flowId: string): Promise<HistoryItem[]> {
   // Locks before and after the records, so that a run which begins or ends meanwhile is not taken for interrupted.
   const before = await heldLocks();
   const records = await listRuns(flowId);
+  const waiting = new Set(await waitingRuns.ids(flowId));
   const held = new Set([...before, ...(await heldLocks())]);
-  return records.map((run) =>
-    run.status === 'running' && !held.has(lockOf(run.id)) ? { ...run, status: 'interrupted' } : run,
-  );
+  return records.map((run) => {
+    // A run that waits no longer has been answered, or came here in a backup.
+    const hasGoneOn = run.status === 'waiting' && run.way !== 'replay' && !waiting.has(run.id);
+    if (run.status !== 'running' && !hasGoneOn) return run;
+    return { ...run, status: held.has(lockOf(run.id)) ? 'running' : 'interrupted' };
+  });
 }
 
 /** Resolves once no tab is running it any more. */

@@ -1,39 +1,40 @@
 import { Check } from 'lucide-react';
 import { useEffect, useMemo, useState, type ReactNode } from 'react';
 import type { ApprovalEffect } from '../../core/engine/host.ts';
+import type { Waiting } from '../../core/engine/waiting.ts';
+import { describeFailure } from '../../i18n/messages.ts';
+import { Notice } from '../../ui/notice.tsx';
 import { toFailure, type Failure } from '../../core/failure.ts';
 import { sameJson, type JsonObject } from '../../core/json.ts';
 import { Button } from '../../ui/controls/button.tsx';
 import { FormRow } from '../../ui/controls/form-row.tsx';
 import { TextInput } from '../../ui/controls/text-input.tsx';
 import { FieldsForm, fieldsOf, isFilledIn, visibleText } from '../forms/index.ts';
-import { EffectView } from './effect-view.tsx';
+import { EffectSummary, EffectView } from './effect-view.tsx';
 import { t } from './messages.ts';
-import { updateWaiting, type Waiting } from './waiting.ts';
+import type { WaitingFormProps } from './waiting-form.tsx';
 
-interface ApprovalFormProps {
-  waiting: Waiting;
-  /** Puts the form and its buttons in their frame: a card of the chat, or a dialog. */
-  children: (form: ReactNode, buttons: ReactNode, effect: ApprovalEffect | undefined) => ReactNode;
-}
+type Call = Extract<Waiting, { type: 'approval' }>;
 
-export function ApprovalForm({ waiting, children }: ApprovalFormProps): ReactNode {
-  const { id, request, parameters, values, reason, answer } = waiting;
+export function ApprovalForm({ waiting: request, draft, onDraft, onAnswer, preview, children }: WaitingFormProps<Call>): ReactNode {
+  const { parameters, problem } = request;
+  const { values, reason } = draft ?? { values: request.arguments, reason: '' };
   const fields = useMemo(() => fieldsOf(parameters ?? {}, request.arguments), [parameters, request]);
   const edited = sameJson(values, request.arguments) ? undefined : values;
-  const { effect, refusal, isCurrent } = usePreview(waiting, edited);
+  const { effect, refusal, isCurrent } = usePreview(request, preview, edited);
   const canApprove = !edited || (isCurrent && !refusal && isFilledIn(fields, edited));
   const fixed = Object.entries(request.inputs).filter(([name]) => !Object.hasOwn(request.arguments, name));
 
   const form = (
     <>
+      {problem && !refusal && <Notice tone="danger">{describeFailure(problem)}</Notice>}
       {fields.length > 0 && (
         <FieldsForm
           fields={fields}
           values={values}
           refusal={refusal}
           showMissing={edited !== undefined}
-          onChange={(next) => updateWaiting(id, { values: next })}
+          onChange={(next) => onDraft({ values: next, reason })}
         />
       )}
       {fixed.length > 0 && (
@@ -53,25 +54,26 @@ export function ApprovalForm({ waiting, children }: ApprovalFormProps): ReactNod
         <TextInput
           value={reason}
           placeholder={t('reasonHint')}
-          onChange={(text) => updateWaiting(id, { reason: text })}
+          onChange={(text) => onDraft({ values, reason: text })}
         />
       </FormRow>
     </>
   );
   const buttons = (
     <>
-      <Button onClick={() => answer({ approved: false, reason: reason.trim() || undefined })}>{t('decline')}</Button>
+      <Button onClick={() => onAnswer({ approved: false, ...(reason.trim() && { reason: reason.trim() }) })}>{t('decline')}</Button>
       <Button
         variant="primary"
         icon={Check}
         disabled={!canApprove}
-        onClick={() => answer({ approved: true, arguments: edited })}
+        onClick={() => onAnswer({ approved: true, ...(edited && { arguments: edited }) })}
       >
         {t(edited ? 'approveEdited' : 'approve')}
       </Button>
     </>
   );
-  return children(form, buttons, effect);
+  const summary = effect && <EffectSummary effect={effect} />;
+  return children({ title: t('approveTitle', { tool: request.tool }), summary, form, buttons });
 }
 
 interface Preview {
@@ -82,7 +84,7 @@ interface Preview {
 }
 
 /** The effect of the edited arguments. Until it is known, or if they are refused, the last one stays on show. */
-function usePreview({ request, preview }: Waiting, edited: JsonObject | undefined): Preview & { isCurrent: boolean } {
+function usePreview(request: Call, preview: WaitingFormProps['preview'], edited: JsonObject | undefined): Preview & { isCurrent: boolean } {
   const [last, setLast] = useState<Preview>({ effect: request.effect });
   useEffect(() => {
     if (!edited) return;

@@ -1,2 +1,0 @@
-export { ChatApprovals, useIsWaiting } from './approval-card.tsx';
-export { askApproval } from './approval-dialog.tsx';

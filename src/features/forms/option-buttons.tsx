@@ -1,0 +1,40 @@
+import type { ReactNode } from 'react';
+import { sameJson, toText, type Json } from '../../core/json.ts';
+import { Button } from '../../ui/controls/button.tsx';
+import { useRowAria } from '../../ui/controls/form-row.tsx';
+import { optionsOf } from './faults.ts';
+import type { FormField } from './form-field.ts';
+import { t } from './messages.ts';
+import { visibleText } from './visible-text.ts';
+
+interface OptionButtonsProps {
+  field: FormField;
+  value?: Json;
+  onChange: (value: Json | undefined) => void;
+}
+
+/** A button for each option, or for yes and no. Pressing the chosen one again takes the choice back. */
+export function OptionButtons({ field, value, onChange }: OptionButtonsProps): ReactNode {
+  const { 'aria-invalid': isInvalid, ...aria } = useRowAria(undefined);
+  const options = field.options?.length ? optionsOf(field) : [true, false];
+  const nameOf = (option: Json): string =>
+    typeof option === 'boolean' ? t(option ? 'yes' : 'no') : visibleText(toText(option)) || '""';
+  return (
+    <div role="group" {...aria} tabIndex={-1} data-invalid={isInvalid} className="flex flex-wrap gap-1.5 outline-none">
+      {options.map((option, index) => {
+        const isChosen = sameJson(option, value);
+        return (
+          <Button
+            key={index}
+            variant={isChosen ? 'primary' : 'secondary'}
+            aria-pressed={isChosen}
+            className="h-auto! min-h-7 max-w-full py-1 wrap-anywhere whitespace-normal!"
+            onClick={() => onChange(isChosen ? undefined : option)}
+          >
+            {nameOf(option)}
+          </Button>
+        );
+      })}
+    </div>
+  );
+}

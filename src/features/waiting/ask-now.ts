@@ -1,0 +1,26 @@
+import pLimit from 'p-limit';
+import type { Approval, EffectContext, Host } from '../../core/engine/host.ts';
+import { toWaiting } from '../../core/engine/waiting.ts';
+import { fatalError } from '../../core/failure.ts';
+import type { FlowFile } from '../../core/flow/types.ts';
+import type { Json } from '../../core/json.ts';
+import { errors } from '../../workspace/waiting/errors.ts';
+import { openOverlay } from '../editor/index.ts';
+
+/** Asks in a dialog, one thing at a time. It is for a tool's trial and a live test, which are not stored and cannot wait. */
+export function askingNow(file: FlowFile): Pick<Host, 'ask' | 'approve'> {
+  const inTurn = pLimit(1);
+  async function ask(effect: 'ask' | 'approve', request: unknown, context: EffectContext): Promise<Json> {
+    context.signal.throwIfAborted();
+    const waiting = toWaiting(effect, request, context.span, context.parameters);
+    const props = { flowName: file.flows[0].name, waiting, context };
+    const answer = await openOverlay(async () => (await import('./waiting-dialog.tsx')).AskNowDialog, props);
+    context.signal.throwIfAborted();
+    if (answer === undefined) throw fatalError(errors.closed());
+    return answer;
+  }
+  return {
+    ask: (request, context) => inTurn(ask, 'ask', request, context),
+    approve: (request, context) => inTurn(ask, 'approve', request, context) as Promise<Approval>,
+  };
+}

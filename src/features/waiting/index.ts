@@ -1,0 +1,6 @@
+export { askingNow } from './ask-now.ts';
+export { t } from './messages.ts';
+export { openWaiting, showWaiting } from './open.ts';
+export { useWaitingRun } from './use-waiting-run.ts';
+export { WaitingButton } from './waiting-button.tsx';
+export { WaitingCard } from './waiting-card.tsx';

@@ -1,0 +1,66 @@
+import { Check } from 'lucide-react';
+import { useEffect, useRef, useState, type ReactNode } from 'react';
+import type { Question } from '../../core/engine/host.ts';
+import { sameJson, type JsonObject } from '../../core/json.ts';
+import { Button } from '../../ui/controls/button.tsx';
+import { Hint } from '../../ui/controls/form-row.tsx';
+import { isSubmitKey } from '../../ui/keyboard.ts';
+import { Markdown } from '../../ui/markdown.tsx';
+import { Notice } from '../../ui/notice.tsx';
+import { describeFailure } from '../../i18n/messages.ts';
+import { FieldsForm, isChoice, isFilledIn, OptionButtons } from '../forms/index.ts';
+import { t } from './messages.ts';
+import type { WaitingFormProps } from './waiting-form.tsx';
+
+export function QuestionForm({ waiting, draft, onDraft, onAnswer, children }: WaitingFormProps<Question>): ReactNode {
+  const { question, problem } = waiting;
+  const fields = waiting.fields.map((field) => ({ ...field, asButtons: true }));
+  const values = draft?.values ?? {};
+  const [refused] = useState(problem && values);
+  const [tries, setTries] = useState(0);
+  const box = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    if (tries > 0) box.current!.querySelector<HTMLElement>('[aria-invalid=true], [data-invalid=true]')?.focus();
+  }, [tries]);
+  const submit = (given: JsonObject): void => (isFilledIn(fields, given) ? onAnswer(given) : setTries(tries + 1));
+
+  // With nothing else to fill in, choosing is answering.
+  const lone = fields.length === 1 && isChoice(fields[0]!) ? fields[0] : undefined;
+  const form = (
+    <div
+      ref={box}
+      className="flex flex-col gap-3"
+      onKeyDown={(event) => {
+        if (!isSubmitKey(event) || !(event.target as Element).matches('input, textarea')) return;
+        event.preventDefault();
+        submit(values);
+      }}
+    >
+      <Markdown text={question} />
+      {lone ? (
+        <>
+          <Hint>{lone.description}</Hint>
+          <OptionButtons field={lone} onChange={(value) => onAnswer({ [lone.name]: value! })} />
+        </>
+      ) : (
+        fields.length > 0 && (
+          <FieldsForm
+            fields={fields}
+            values={values}
+            showMissing={tries > 0}
+            onChange={(next) => onDraft({ values: next, reason: '' })}
+          />
+        )
+      )}
+      {problem && sameJson(refused, values) && <Notice tone="danger">{describeFailure(problem)}</Notice>}
+    </div>
+  );
+  const buttons = lone ? (
+    isFilledIn(fields, {}) && <Button onClick={() => onAnswer({})}>{t('skip')}</Button>
+  ) : (
+    <Button variant="primary" icon={Check} onClick={() => submit(values)}>
+      {t(fields.length > 0 ? 'submit' : 'goOn')}
+    </Button>
+  );
+  return children({ title: t('question'), isQuestion: true, form, buttons });
+}
