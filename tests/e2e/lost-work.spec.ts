@@ -123,7 +123,7 @@ test('a Regenerate that fails keeps the good answer, and deleting the flow takes
   await expect.poll(inLocalStorage).not.toContain('Never sent');
 });
 
-test('leaving warns during an approval and a POST, and no longer once the run is stored', async ({ page }) => {
+test('leaving warns during a POST, but not while the run waits or once it is stored', async ({ page }) => {
   model.script([calls('pay')]);
   shop.script([stall()]);
   await connectModel(page, model);
@@ -133,7 +133,7 @@ test('leaving warns during an approval and a POST, and no longer once the run is
   expect(await warnsOnLeaving(page)).toBe(false);
   await button(page, 'Run').click();
   await expect(button(page, 'Approve')).toBeVisible();
-  expect(await warnsOnLeaving(page)).toBe(true);
+  await expect.poll(() => warnsOnLeaving(page)).toBe(false);
   await button(page, 'Approve').click();
   await expect.poll(() => shop.requests.length).toBe(1);
   expect(await warnsOnLeaving(page)).toBe(true);

@@ -22,7 +22,7 @@ function hadEdge(ran: Flow, key: string): boolean {
 function fateOf({ nodes }: Trace, { from, to, port }: Edge): 'Taken' | 'Skipped' | undefined {
   const ending = nodes.get(from)?.ending;
   const reached = nodes.get(to);
-  if (!ending || ending.status === 'cancelled') return undefined;
+  if (!ending || ending.status === 'cancelled' || ending.status === 'waiting') return undefined;
   // A failure that stopped the run took no edge at all.
   if (ending.status === 'failed' && (!reached || reached.ending?.status === 'cancelled') && !ending.port)
     return undefined;
