@@ -146,7 +146,7 @@ test('a run and its re-run that both wait do not both send unasked', async ({ pa
 });
 
 test('rows wait while the others go on, and are answered after a reload', async ({ page }) => {
-  const isBig = { id: 'big', kind: 'condition', config: { branches: [{ name: 'yes', code: 'return inputs.n > 1' }] } };
+  const isBig = { id: 'big', kind: 'condition', config: { branches: [{ port: 'yes', code: 'return inputs.n > 1' }] } };
   const nodes = [
     input({ name: 'n', type: 'number' }),
     post('log', { n: '{{in.n}}' }),
