@@ -35,6 +35,8 @@ export interface TurnRecord extends Pick<Turn, 'message' | 'memory' | 'state' | 
   usage?: Usage | null;
   demo?: Trace['demo'];
   sources?: Source[];
+  /** While it waits: the answered turns that it does over, which come back unless it succeeds. */
+  replaced?: TurnRecord[];
 }
 
 export const conversations = new Table<ConversationRecord>('conversations');
@@ -83,6 +85,21 @@ export function addTurn(turn: TurnRecord, replacedIds: readonly string[] = []): 
       await putNext(transaction(conversations), { id, ownerId: turn.ownerId, title, updatedAt: turn.at }, current);
       await Promise.all(replacedIds.map(transaction(turns).delete));
       await putNext(transaction(turns), turn);
+    },
+    { makeRoom: true },
+  );
+}
+
+/** Puts turns in the place of one, unless its conversation has been deleted. */
+export function replaceTurn(id: string, next: readonly TurnRecord[]): Promise<void> {
+  return write(
+    [turns.name],
+    async (transaction) => {
+      const store = transaction(turns);
+      const current = await store.get(id);
+      if (!current) return;
+      await store.delete(id);
+      await Promise.all(next.map((turn) => putNext(store, turn, current)));
     },
     { makeRoom: true },
   );

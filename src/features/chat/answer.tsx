@@ -11,10 +11,10 @@ import { formatDuration } from '../../ui/format.ts';
 import { toast } from '../../ui/overlays/toast.tsx';
 import { currentFlow } from '../../workspace/document.ts';
 import { attempt, reportError } from '../../workspace/notices.ts';
-import { loadRun } from '../../workspace/runs/history.ts';
+import { followRun, loadRun } from '../../workspace/runs/history.ts';
 import { runPart } from '../../workspace/runs/rerun.ts';
 import { runsStore, type PageRun } from '../../workspace/runs/store.ts';
-import { ChatApprovals, useIsWaiting } from '../approvals/index.ts';
+import { WaitingCard } from '../waiting/index.ts';
 import { FailureNotice, RepeatsNote, useRunValue } from '../runs/index.ts';
 import { describeTokens, ConnectOffer, DemoBadge, FlowOutput, showInTrace, Sources, SpanTree } from '../trace/index.ts';
 import { t } from './messages.ts';
@@ -28,6 +28,7 @@ function useRun(runId: string, wanted: boolean, active: PageRun | undefined): Pa
   useEffect(() => {
     if (missing) loadRun(runId).then((run) => setLoaded(run ?? null), reportError);
   }, [runId, missing]);
+  useEffect(() => (loaded ? followRun(loaded, setLoaded) : undefined), [loaded]);
   return loaded;
 }
 
@@ -51,14 +52,15 @@ export function Answer({ turn, isLast, onRegenerate }: AnswerProps): ReactNode {
   const { runId, status, output, error, durationMs, usage } = turn;
   const active = useStore(runsStore, (runs) => runs.active.find(({ id }) => id === runId));
   const [toggled, setToggled] = useState<boolean>();
-  const [ranHere] = useState(active !== undefined);
+  const [ranHere, setRanHere] = useState(active !== undefined);
+  // After a wait, any tab may be the one that goes on.
+  if (active ? !ranHere : ranHere && status === 'waiting') setRanHere(!ranHere);
   const elsewhere = status === 'running' && !ranHere;
   const open = !elsewhere && (toggled ?? isLast);
   const run = useRun(runId, open || (ranHere && status === 'running'), active);
   const live = status === 'running' ? (run ?? undefined) : undefined;
   const demo = useRunValue(live, ({ trace }) => trace.demo) ?? turn.demo;
   const speakers = useRunValue(live, speakerOf) ?? speakersOf(turn).join(' · ');
-  const isWaiting = useIsWaiting(active?.file);
   const figures = [durationMs !== undefined && formatDuration(durationMs), describeTokens(usage)].filter(Boolean);
 
   const withRun = (action: (found: PageRun) => unknown) => (): void =>
@@ -84,7 +86,7 @@ export function Answer({ turn, isLast, onRegenerate }: AnswerProps): ReactNode {
         <FlowOutput live={live} output={output} />
         {status === 'running' && (
           <p className="hidden text-faint first:block">
-            {t(elsewhere ? 'elsewhere' : isWaiting ? 'waiting' : 'working')}
+            {t(elsewhere ? 'elsewhere' : 'working')}
           </p>
         )}
         {(status === 'cancelled' || status === 'interrupted') && <p className="text-faint">{t(status)}</p>}
@@ -110,7 +112,7 @@ export function Answer({ turn, isLast, onRegenerate }: AnswerProps): ReactNode {
       )}
       {open && run && <SpanTree run={run} />}
       {open && run === null && <p className="text-sm text-faint">{t('traceGone')}</p>}
-      {active && <ChatApprovals file={active.file} />}
+      {status === 'waiting' && <WaitingCard runId={runId} />}
     </div>
   );
 }

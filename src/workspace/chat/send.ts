@@ -8,7 +8,7 @@ import { sourcesOf } from '../../runtime/runs/sources.ts';
 import { addTurn, turns, type TurnRecord } from '../../storage/conversations.ts';
 import { currentProgram } from '../analysis.ts';
 import { currentFlow } from '../document.ts';
-import { notify, reportError } from '../notices.ts';
+import { attempt, notify, reportError } from '../notices.ts';
 import { startRun } from '../runs/execute.ts';
 import type { PageRun } from '../runs/store.ts';
 import { chatStoreOf, editOf } from './chat-state.ts';
@@ -98,20 +98,40 @@ async function runTurn(
   if (!run) return;
   // The canvas and the trace draw the run's end in this task. Drawing the answer too would make it a long one.
   await nextTask();
-  const ended = { ...begun, ...endingOf(run) };
+  const ended: TurnRecord = { ...begun, ...endingOf(run) };
+  if (keepsOldAnswer && ended.status === 'waiting') ended.replaced = [...replaced];
   // Its conversation may have been deleted meanwhile, and must stay so.
   if (!transcript.turns.some((turn) => turn.id === id)) return;
-  if (keepsOldAnswer && ended.status !== 'succeeded') {
+  if (keepsOldAnswer && ended.status !== 'succeeded' && ended.status !== 'waiting') {
     transcript.change(replaced, [id]);
-    if (ended.status === 'failed' && ended.error)
-      notify(t('answerKept', { cause: describeFailure(ended.error) }), { tone: 'danger' });
-    return;
+    return tellAnswerKept(ended);
   }
   if (keepsOldAnswer) onSent?.();
   transcript.change([ended]);
   await ((await stored) ? turns.update(id, (current) => current && ended) : addTurn(ended, replacedIds)).catch(
     reportError,
   );
+}
+
+/** Takes a waiting turn to its end, or to where it waits again. `start` gives undefined if nothing ran. */
+export function goOnWithTurn(
+  transcript: Transcript,
+  turn: TurnRecord,
+  start: (onStart: () => void) => Promise<PageRun | undefined>,
+): Promise<void> {
+  return holdingTurn(turn.id, async () => {
+    const run = await start(() => attempt(() => transcript.update({ ...turn, status: 'running' })));
+    if (!run) return;
+    await nextTask();
+    if (!transcript.turns.some(({ id }) => id === turn.id)) return;
+    const ended = { ...turn, ...endingOf(run) };
+    if (turn.replaced) tellAnswerKept(ended);
+    await transcript.update(ended);
+  });
+}
+
+function tellAnswerKept({ status, error }: TurnRecord): void {
+  if (status === 'failed' && error) notify(t('answerKept', { cause: describeFailure(error) }), { tone: 'danger' });
 }
 
 /** An edit that is not the message being sent stays open on the turn that takes its turn's place. */
@@ -121,11 +141,11 @@ function carryEdit(flowId: string, turnId: string, { id, message }: Pick<TurnRec
   if (text !== undefined && text !== message) store.setState({ editing: { turnId, rerunId: id, text } });
 }
 
-function endingOf({ id, result, trace }: PageRun): Omit<TurnRecord, 'id' | 'ownerId' | 'at' | 'message' | 'inputs'> {
+function endingOf({ id, result, trace, interrupted }: PageRun): Omit<TurnRecord, 'id' | 'ownerId' | 'at' | 'message' | 'inputs'> {
   const { status, output, error, durationMs, usage, conversation } = result!;
   return {
     runId: id,
-    status,
+    status: interrupted ? 'interrupted' : status,
     durationMs,
     usage,
     demo: trace.demo,
