@@ -4,7 +4,7 @@ import { runCode } from '../adapters/sandbox/browser.ts';
 import { onDemand } from '../core/cached.ts';
 import type { Host } from '../core/engine/host.ts';
 import type { FlowFile } from '../core/flow/types.ts';
-import { askApproval } from '../features/approvals/index.ts';
+import { askingNow } from '../features/waiting/index.ts';
 import { accessState } from '../storage/state.ts';
 import { chooseConnection } from '../workspace/settings/connection.ts';
 import { currentSettings, settingsStore } from '../workspace/settings/store.ts';
@@ -30,6 +30,6 @@ export async function createPageHost(file: FlowFile): Promise<Host> {
     code: runCode,
     knowledge: async (request, { signal }) => (await knowledge()).searchBase(request, signal),
     state: async (request) => ({ value: await accessState(file.flows[0].id, request) }),
-    approve: (request, context) => askApproval(file, request, context),
+    ...askingNow(file),
   });
 }
