@@ -6,6 +6,7 @@ import { writeCsv } from '../../adapters/table/write-csv.ts';
 import { sameJson } from '../../core/json.ts';
 import { describeFailure } from '../../i18n/messages.ts';
 import { deleteBatch, type BatchRecord } from '../../storage/batches.ts';
+import { rowId } from '../../storage/waiting.ts';
 import { Button, IconButton } from '../../ui/controls/button.tsx';
 import { Checkbox } from '../../ui/controls/checkbox.tsx';
 import { Hint } from '../../ui/controls/form-row.tsx';
@@ -21,7 +22,6 @@ import { attempt } from '../../workspace/notices.ts';
 import { FailureNotice } from '../runs/index.ts';
 import { reviewRecord } from '../secrets/index.ts';
 import { DemoBadge } from '../trace/index.ts';
-import { rowId } from '../../storage/waiting.ts';
 import { openWaiting } from '../waiting/index.ts';
 import { ConventionRows } from './convention-rows.tsx';
 import { FileBar } from './file-bar.tsx';
@@ -35,7 +35,11 @@ async function exportResults({ table, results, asking }: Batch): Promise<void> {
     const { output, error } = results[row] ?? {};
     // Under its column's name, which may say that it is a secret.
     const named = cells.map((cell, index) => ({ [table.columns[index] ?? '']: cell }));
-    return { named, output, error: output ? '' : error ? describeFailure(error) : asking.has(row) ? t('asking') : notRun };
+    return {
+      named,
+      output,
+      error: output ? '' : error ? describeFailure(error) : asking.has(row) ? t('asking') : notRun,
+    };
   });
   const reviewed = await reviewRecord({ columns: table.columns, rows }, 'batch');
   if (!reviewed) return;
@@ -71,7 +75,11 @@ export function BatchView({ record, batch, onNew }: BatchViewProps): ReactNode {
   const failedForGood = failed - toRetry;
   const done = succeeded + failedForGood;
   const { asking } = batch;
-  const firstAsking = (): string => rowId(batch.id, [...asking].reduce((first, row) => Math.min(first, row)));
+  const firstAsking = (): string =>
+    rowId(
+      batch.id,
+      [...asking].reduce((first, row) => Math.min(first, row)),
+    );
   const only =
     onlyFailed && failed > 0 ? [...batch.results.keys()].filter((row) => hasFailed(batch.results[row])) : undefined;
   return (
@@ -95,7 +103,9 @@ export function BatchView({ record, batch, onNew }: BatchViewProps): ReactNode {
             <span className="text-danger">{t('failedCount', { failed: formatCount(failedForGood) })}</span>
           )}
           {toRetry > 0 && <span className="text-muted">{t('toRetry', { rows: formatCount(toRetry) })}</span>}
-          {asking.size > 0 && <span className="text-warning">{t('askingCount', { rows: formatCount(asking.size) })}</span>}
+          {asking.size > 0 && (
+            <span className="text-warning">{t('askingCount', { rows: formatCount(asking.size) })}</span>
+          )}
           {demo && <DemoBadge />}
           <span className="flex-1" />
           {failed > 0 && <Checkbox checked={onlyFailed} onChange={setOnlyFailed} label={t('onlyFailed')} />}

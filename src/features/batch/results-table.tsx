@@ -96,7 +96,11 @@ export function ResultsTable({ batch, column, only, selected, onSelect }: Result
                   ))
                 ) : (
                   <div role="cell" className="col-[3/-1] truncate px-2 text-danger">
-                    {state === 'waiting' ? <span className="text-warning">{t('asking')}</span> : error && describeFailure(error)}
+                    {state === 'waiting' ? (
+                      <span className="text-warning">{t('asking')}</span>
+                    ) : (
+                      error && describeFailure(error)
+                    )}
                   </div>
                 )}
               </div>

@@ -2,6 +2,7 @@ import { Hand, ListTree, RefreshCw } from 'lucide-react';
 import { useMemo, type ReactNode } from 'react';
 import { describeFailure } from '../../i18n/messages.ts';
 import type { BatchRecord } from '../../storage/batches.ts';
+import { rowId } from '../../storage/waiting.ts';
 import { Button } from '../../ui/controls/button.tsx';
 import { JsonView } from '../../ui/json-view.tsx';
 import { Notice } from '../../ui/notice.tsx';
@@ -10,7 +11,6 @@ import { continueBatch, debugRow } from '../../workspace/batch/run-batch.ts';
 import { attempt } from '../../workspace/notices.ts';
 import { FailureNotice } from '../runs/index.ts';
 import { DetailsPane, Fold, FlowOutput, SpanTree } from '../trace/index.ts';
-import { rowId } from '../../storage/waiting.ts';
 import { openWaiting } from '../waiting/index.ts';
 import { t } from './messages.ts';
 

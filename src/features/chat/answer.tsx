@@ -14,9 +14,9 @@ import { attempt, reportError } from '../../workspace/notices.ts';
 import { followRun, loadRun } from '../../workspace/runs/history.ts';
 import { runPart } from '../../workspace/runs/rerun.ts';
 import { runsStore, type PageRun } from '../../workspace/runs/store.ts';
-import { WaitingCard } from '../waiting/index.ts';
 import { FailureNotice, RepeatsNote, useRunValue } from '../runs/index.ts';
 import { describeTokens, ConnectOffer, DemoBadge, FlowOutput, showInTrace, Sources, SpanTree } from '../trace/index.ts';
+import { WaitingCard } from '../waiting/index.ts';
 import { t } from './messages.ts';
 
 /** Loads a turn's run while it is `wanted`, and frees it afterwards. Null if History no longer has it. */
@@ -85,9 +85,7 @@ export function Answer({ turn, isLast, onRegenerate }: AnswerProps): ReactNode {
         )}
         <FlowOutput live={live} output={output} />
         {status === 'running' && (
-          <p className="hidden text-faint first:block">
-            {t(elsewhere ? 'elsewhere' : 'working')}
-          </p>
+          <p className="hidden text-faint first:block">{t(elsewhere ? 'elsewhere' : 'working')}</p>
         )}
         {(status === 'cancelled' || status === 'interrupted') && <p className="text-faint">{t(status)}</p>}
         {error && <FailureNotice failure={error} action={resumeButton} />}

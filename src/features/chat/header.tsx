@@ -2,6 +2,7 @@ import { ChevronDown, Download, Ellipsis, FlaskConical, Pencil, SquarePen, Trash
 import type { ReactNode } from 'react';
 import { useStore } from 'zustand';
 import { conversations, deleteConversation, listTurns, type ConversationRecord } from '../../storage/conversations.ts';
+import { waitingRuns } from '../../storage/waiting.ts';
 import { Button, IconButton } from '../../ui/controls/button.tsx';
 import { formatRelativeTime } from '../../ui/format.ts';
 import { Menu, Popover, type MenuItem } from '../../ui/overlays/menu.tsx';
@@ -11,7 +12,6 @@ import { chatStoreOf, startConversation } from '../../workspace/chat/chat-state.
 import { isBusy, type Transcript } from '../../workspace/chat/transcript.ts';
 import { attempt } from '../../workspace/notices.ts';
 import { runsStore } from '../../workspace/runs/store.ts';
-import { waitingRuns } from '../../storage/waiting.ts';
 import { cancelWaiting } from '../../workspace/waiting/answer.ts';
 import { saveAsTest } from '../tests/index.ts';
 import { exportJson, exportMarkdown } from './export.ts';

@@ -44,7 +44,10 @@ export const t = defineMessages({
   answer: ['Answer', '回答'],
   working: ['Working…', '正在处理…'],
   answerAbove: ['Answer above first, or cancel the run', '请先在上方答复，或取消运行'],
-  heldBack: ['Answer above first, or cancel the run. Your message stays here until then.', '请先在上方答复，或取消运行。你的消息会保留在这里。'],
+  heldBack: [
+    'Answer above first, or cancel the run. Your message stays here until then.',
+    '请先在上方答复，或取消运行。你的消息会保留在这里。',
+  ],
   resume: ['Resume', '继续运行'],
   resumeHint: ['Go on from where it ended, reusing what succeeded', '从结束处继续，并复用已成功的结果'],
   elsewhere: ['Being answered in another tab…', '正在另一个标签页中回答…'],

@@ -8,8 +8,8 @@ import { TextArea } from '../../ui/controls/text-area.tsx';
 import { TextInput } from '../../ui/controls/text-input.tsx';
 import { optionsOf } from './faults.ts';
 import { isChoice, type FormField } from './form-field.ts';
-import { OptionButtons } from './option-buttons.tsx';
 import { t } from './messages.ts';
+import { OptionButtons } from './option-buttons.tsx';
 import { useDraft } from './use-draft.ts';
 import { visibleText } from './visible-text.ts';
 

@@ -26,7 +26,11 @@ export function RunActions({ run }: { run: PageRun }): ReactNode {
   if (!status || !isOpen || way === 'tool') return null;
   const canResume = status !== 'succeeded' && (status !== 'waiting' || run.interrupted);
   const items = [
-    (status === 'failed' || status === 'waiting') && { label: t('replay'), icon: Repeat, onSelect: () => attempt(() => replayRun(run)) },
+    (status === 'failed' || status === 'waiting') && {
+      label: t('replay'),
+      icon: Repeat,
+      onSelect: () => attempt(() => replayRun(run)),
+    },
     basedOn !== undefined && {
       label: t('compareWithOriginal'),
       icon: Columns2,

@@ -2,13 +2,13 @@ import { Check } from 'lucide-react';
 import { useEffect, useMemo, useState, type ReactNode } from 'react';
 import type { ApprovalEffect } from '../../core/engine/host.ts';
 import type { Waiting } from '../../core/engine/waiting.ts';
-import { describeFailure } from '../../i18n/messages.ts';
-import { Notice } from '../../ui/notice.tsx';
 import { toFailure, type Failure } from '../../core/failure.ts';
 import { sameJson, type JsonObject } from '../../core/json.ts';
+import { describeFailure } from '../../i18n/messages.ts';
 import { Button } from '../../ui/controls/button.tsx';
 import { FormRow } from '../../ui/controls/form-row.tsx';
 import { TextInput } from '../../ui/controls/text-input.tsx';
+import { Notice } from '../../ui/notice.tsx';
 import { FieldsForm, fieldsOf, isFilledIn, visibleText } from '../forms/index.ts';
 import { EffectSummary, EffectView } from './effect-view.tsx';
 import { t } from './messages.ts';
@@ -16,7 +16,14 @@ import type { WaitingFormProps } from './waiting-form.tsx';
 
 type Call = Extract<Waiting, { type: 'approval' }>;
 
-export function ApprovalForm({ waiting: request, draft, onDraft, onAnswer, preview, children }: WaitingFormProps<Call>): ReactNode {
+export function ApprovalForm({
+  waiting: request,
+  draft,
+  onDraft,
+  onAnswer,
+  preview,
+  children,
+}: WaitingFormProps<Call>): ReactNode {
   const { parameters, problem } = request;
   const { values, reason } = draft ?? { values: request.arguments, reason: '' };
   const fields = useMemo(() => fieldsOf(parameters ?? {}, request.arguments), [parameters, request]);
@@ -61,7 +68,9 @@ export function ApprovalForm({ waiting: request, draft, onDraft, onAnswer, previ
   );
   const buttons = (
     <>
-      <Button onClick={() => onAnswer({ approved: false, ...(reason.trim() && { reason: reason.trim() }) })}>{t('decline')}</Button>
+      <Button onClick={() => onAnswer({ approved: false, ...(reason.trim() && { reason: reason.trim() }) })}>
+        {t('decline')}
+      </Button>
       <Button
         variant="primary"
         icon={Check}
@@ -84,7 +93,11 @@ interface Preview {
 }
 
 /** The effect of the edited arguments. Until it is known, or if they are refused, the last one stays on show. */
-function usePreview(request: Call, preview: WaitingFormProps['preview'], edited: JsonObject | undefined): Preview & { isCurrent: boolean } {
+function usePreview(
+  request: Call,
+  preview: WaitingFormProps['preview'],
+  edited: JsonObject | undefined,
+): Preview & { isCurrent: boolean } {
   const [last, setLast] = useState<Preview>({ effect: request.effect });
   useEffect(() => {
     if (!edited) return;

@@ -18,7 +18,10 @@ export const t = defineMessages({
   skip: ['Skip', '跳过'],
   cancelRun: ['Cancel run', '取消运行'],
   cancelRow: ['Cancel row', '取消此行'],
-  rowPaused: ['Row {number} of a batch of “{flow}” is paused until you answer.', '“{flow}”批量任务的第 {number} 行已暂停，等待你的答复。'],
+  rowPaused: [
+    'Row {number} of a batch of “{flow}” is paused until you answer.',
+    '“{flow}”批量任务的第 {number} 行已暂停，等待你的答复。',
+  ],
   input: ['Input: {asked}', '输入：{asked}'],
   answer: ['Answer', '答复'],
   count: ['{count} waiting', '{count} 项待答复'],

@@ -13,15 +13,15 @@ import { TimeSlicer } from '../../core/time-slicer.ts';
 import { kinds } from '../../nodes/kinds.ts';
 import { refusedLast, runRows, type RowsJob } from '../../runtime/rows.ts';
 import { failsEveryRow } from '../../runtime/shared-failure.ts';
-import { addBatch, batches, type BatchRecord, type RowResult } from '../../storage/batches.ts';
 import type { GoOn } from '../../runtime/waiting/checkpoint.ts';
+import { addBatch, batches, type BatchRecord, type RowResult } from '../../storage/batches.ts';
 import { rowId, type WaitingRecord } from '../../storage/waiting.ts';
 import { confirmTrust } from '../host.ts';
-import { claim, keepWaiting, waitingHost } from '../waiting/keep.ts';
 import { compile, execute, pageGuard } from '../runs/execute.ts';
 import { holding } from '../runs/locks.ts';
 import { inBackground } from '../runs/store.ts';
 import { showDrawer } from '../view.ts';
+import { claim, keepWaiting, waitingHost } from '../waiting/keep.ts';
 import { loadBatch, unfinished, type Batch } from './batch.ts';
 import { errors } from './errors.ts';
 import { runningBatchesStore } from './running.ts';
@@ -111,11 +111,7 @@ async function runChosen(record: BatchRecord, batch: Batch, chosen: RowFilter, s
   if (!(await confirmTrust(program))) return;
   const host = await waitingHost(program.file);
   const rows = await holding(answersLock(record.id), async () => {
-    await Promise.all([
-      batch.catchUp(),
-      batch.findAsking(),
-      batches.update(record.id, (current) => current && record),
-    ]);
+    await Promise.all([batch.catchUp(), batch.findAsking(), batches.update(record.id, (current) => current && record)]);
     return batch.results.flatMap((result, row) => (chosen(result, row) && !batch.asking.has(row) ? row : []));
   });
   // Stored as waiting, so that a reload goes on with a retry too.
@@ -199,7 +195,12 @@ function binderOf(plan: Plan, { columns, conventions }: BatchRecord, table: Tabl
 const sliceMs = 12;
 
 /** Puts what the rows report into the batch. Rows that end in quick succession share one write. */
-function rowCallbacks(batch: Batch, file: FlowFile, host: Host, fileId: string): Pick<RowsJob, 'begin' | 'saveChanges' | 'saveEnding'> {
+function rowCallbacks(
+  batch: Batch,
+  file: FlowFile,
+  host: Host,
+  fileId: string,
+): Pick<RowsJob, 'begin' | 'saveChanges' | 'saveEnding'> {
   const traces = new Map<number, RunEvent[]>();
   // Waiting for a write also lets the page draw between rows that never wait for anything.
   const slicer = new TimeSlicer(sliceMs, () => batch.save());
@@ -212,7 +213,7 @@ function rowCallbacks(batch: Batch, file: FlowFile, host: Host, fileId: string):
       function onEvent(event: RunEvent): void {
         if ((traces.get(row)?.push(event) ?? 0) > mostEvents) traces.delete(row);
       }
-      return { host, earlier: batch.results[row]?.changes, onEvent };
+      return { host, earlier: batch.results[row]?.changes, keepWhole: true, onEvent };
     },
     saveChanges(row, changes) {
       // A call that its row did not wait for can end after the row has succeeded.
@@ -230,7 +231,7 @@ function rowCallbacks(batch: Batch, file: FlowFile, host: Host, fileId: string):
       }
       batch.underWay.delete(row);
       // A stopped row keeps the error and the trace of its last try.
-      if (status === 'cancelled' || status === 'waiting') return batch.changed();
+      if (status === 'cancelled') return batch.changed();
       batch.traces.forget(row);
       if (events) batch.traces.keep(row, error ? 'failed' : 'succeeded', file, events);
       const { changes } = batch.results[row] ?? {};

@@ -141,7 +141,12 @@ function carryEdit(flowId: string, turnId: string, { id, message }: Pick<TurnRec
   if (text !== undefined && text !== message) store.setState({ editing: { turnId, rerunId: id, text } });
 }
 
-function endingOf({ id, result, trace, interrupted }: PageRun): Omit<TurnRecord, 'id' | 'ownerId' | 'at' | 'message' | 'inputs'> {
+function endingOf({
+  id,
+  result,
+  trace,
+  interrupted,
+}: PageRun): Omit<TurnRecord, 'id' | 'ownerId' | 'at' | 'message' | 'inputs'> {
   const { status, output, error, durationMs, usage, conversation } = result!;
   return {
     runId: id,

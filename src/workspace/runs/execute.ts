@@ -12,12 +12,12 @@ import { prepareRun, type RunRequest } from '../../runtime/runs/request.ts';
 import { requestRun } from '../../runtime/runs/rerun.ts';
 import { familyOf } from '../../runtime/runs/run-data.ts';
 import type { WaitingRecord } from '../../storage/waiting.ts';
-import { claim, keepWaitingRun, waitingHost } from '../waiting/keep.ts';
 import { bundleFlow } from '../bundle.ts';
 import { currentFlow } from '../document.ts';
 import { askBeforeRepeat, confirmTrust, pageHost, showWaiting } from '../host.ts';
 import { currentSettings } from '../settings/store.ts';
 import { cleanRecord } from '../settings/stored-secrets.ts';
+import { claim, keepWaitingRun, waitingHost } from '../waiting/keep.ts';
 import { keepInHistory, runHistory } from './history.ts';
 import { PageRun, runsStore } from './store.ts';
 
@@ -71,7 +71,11 @@ export async function execute(
   if (request.way !== 'replay' && !(await confirmTrust(program))) return undefined;
   const [host, models] = await Promise.all([(instead ? pageHost : waitingHost)(program.file), modelsInUse()]);
   const relativeIsRunning = runsStore.getState().active.some((other) => familyOf(other) === request.family);
-  const { recording, start } = prepareRun(program, { models, ...request }, { host, relativeIsRunning, ...pageGuard() });
+  const { recording, start } = prepareRun(
+    program,
+    { models, ...request },
+    { host, relativeIsRunning, keepWhole: true, ...pageGuard() },
+  );
   if (answered && !(await claim(answered))) return undefined;
   const run = new PageRun(answered?.id ?? newId(), program.file);
   run.recording = recording;

@@ -20,7 +20,11 @@ import { errors } from './errors.ts';
 import { claim, type Kept } from './keep.ts';
 
 /** The flow as it was when the run began, and the run as far as it came. Undefined if it waits like that no longer. */
-export async function readKept({ id, stamp, fileId }: WaitingRecord): Promise<(Kept & { program: Program }) | undefined> {
+export async function readKept({
+  id,
+  stamp,
+  fileId,
+}: WaitingRecord): Promise<(Kept & { program: Program }) | undefined> {
   const [current, kept, file] = await read([waitingRuns.name, checkpoints.name], (transaction) =>
     Promise.all([
       transaction(waitingRuns).get(id),
@@ -41,7 +45,11 @@ export async function answerWaiting(record: WaitingRecord, answers: JsonObject):
   if (record.row) await goOnWithRow(record, record.row.index, program, readAnswers(program, checkpoint, answers));
   else {
     const request = requestAnswers(program, checkpoint, answers);
-    const goOn = await withRelativesChanges(runHistory, { id: record.id, flowId: record.flow.id, family: origin?.family }, request.goOn!);
+    const goOn = await withRelativesChanges(
+      runHistory,
+      { id: record.id, flowId: record.flow.id, family: origin?.family },
+      request.goOn!,
+    );
     const standing = origin?.standing && new Set(origin.standing);
     const start = (onStart?: Execution['onStart']): ReturnType<typeof execute> =>
       execute(program, { ...request, ...origin, standing, goOn, answered: record, onStart });
