@@ -105,7 +105,7 @@ test('the chat asks for parallel calls in a form of their schema, and sends unto
 
   // Away from the chat, the same form waits behind a button, with its edits.
   await page.getByRole('tab', { name: 'Trace', exact: true }).click();
-  await button(page, 'Answer').click();
+  await button(page, 'Answer now').click();
   await expect(page.getByRole('dialog').getByLabel('sku')).toHaveValue('C');
   await page.keyboard.press('Escape');
   await page.getByRole('tab', { name: 'Chat', exact: true }).click();

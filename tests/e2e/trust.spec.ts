@@ -216,7 +216,7 @@ test('calls inside a subflow wait to be edited, declined or stopped', async ({ p
   await expect(dialog).toContainText('1 more waits');
   await expect(dialog.getByLabel('Fixed by the flow')).toContainText('accountA-1');
   await page.keyboard.press('Escape');
-  await button(page, 'Answer').click();
+  await button(page, 'Answer now').click();
   await dialog.getByLabel('amount').fill('seven');
   await expect(button(page, 'Approve with changes')).toBeDisabled();
   await dialog.getByLabel('amount').fill('7');

@@ -7,7 +7,7 @@ import { button, flowName, openInPage, saved, storedRecords } from '../support/p
 
 let shop: ModelServer;
 test.beforeEach(async ({ page }) => {
-  shop = await startModelServer(() => status(200, { ok: true }), { apiKey: 'sk-stored-key-123456' });
+  shop = await startModelServer(() => status(200, { ok: true }));
   await trustImports(page);
 });
 test.afterEach(() => shop.close());
@@ -15,7 +15,7 @@ test.afterEach(() => shop.close());
 const post = (id: string, body: object) => ({
   id,
   kind: 'http',
-  config: { method: 'POST', url: `${shop.baseURL}/responses`, headers: { authorization: 'Bearer x' }, body },
+  config: { method: 'POST', url: `${shop.baseURL}/responses`, body },
 });
 const ask = (id: string, question: string, ...fields: object[]) => ({
   id,
@@ -159,7 +159,9 @@ test('rows wait while the others go on, and are answered after a reload', async 
   await button(page, 'Chat').click();
   await tab(page, 'Batch');
   const file = { name: 'rows.csv', mimeType: 'text/csv', buffer: Buffer.from('n\n2\n3\n1\n') };
-  await page.getByRole('tabpanel').locator('input[type=file]').setInputFiles(file);
+  const chooser = page.waitForEvent('filechooser');
+  await page.getByRole('button', { name: /^Drop a table/ }).click();
+  await (await chooser).setFiles(file);
   await button(page, 'Run 3 rows').click();
   await expect(page.getByText('1 of 3 done')).toBeVisible();
   await expect(button(page, 'Stop batch')).toBeHidden();

@@ -2,8 +2,6 @@ import { useStore } from 'zustand';
 import { useEffect, useEffectEvent, useState } from 'react';
 import type { Problem } from '../../core/flow/problems/find.ts';
 import type { Flow, FlowNode } from '../../core/flow/types.ts';
-import type { Table } from '../../storage/table.ts';
-import type { Keyed } from '../../storage/transaction.ts';
 import { analysisStore } from '../../workspace/analysis.ts';
 import { documentStore } from '../../workspace/document.ts';
 import { reportError } from '../../workspace/notices.ts';
@@ -23,7 +21,11 @@ export function useNodeProblems(id: string): Problem[] {
 }
 
 /** What `load` gives: loaded again when `key` changes, and after each write to the table. Undefined until then. */
-export function useQuery<T>(table: Pick<Table<Keyed>, 'watch'>, load: () => Promise<T>, key = ''): T | undefined {
+export function useQuery<T>(
+  table: { watch: (onChange: () => void) => () => void },
+  load: () => Promise<T>,
+  key = '',
+): T | undefined {
   const [loaded, setLoaded] = useState<{ key: string; value: T }>();
   const read = useEffectEvent(load);
   useEffect(() => {

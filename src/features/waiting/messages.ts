@@ -23,7 +23,7 @@ export const t = defineMessages({
     '“{flow}”批量任务的第 {number} 行已暂停，等待你的答复。',
   ],
   input: ['Input: {asked}', '输入：{asked}'],
-  answer: ['Answer', '答复'],
+  answer: ['Answer now', '立即答复'],
   count: ['{count} waiting', '{count} 项待答复'],
   list: ['Runs that wait for you', '等待你答复的运行'],
   search: ['Search waiting runs', '搜索等待中的运行'],

@@ -8,6 +8,7 @@ import type { Plan } from '../../core/flow/plan.ts';
 import { Program } from '../../core/flow/program.ts';
 import { restoreFile } from '../../core/flow/restore.ts';
 import type { FlowFile } from '../../core/flow/types.ts';
+import { toText } from '../../core/json.ts';
 import { newId } from '../../core/new-id.ts';
 import { TimeSlicer } from '../../core/time-slicer.ts';
 import { kinds } from '../../nodes/kinds.ts';
@@ -225,7 +226,7 @@ function rowCallbacks(
       traces.delete(row);
       if (waiting && checkpoint) {
         const { number, cells } = batch.table.rows[row]!;
-        const asked = cells.filter(Boolean).join(' · ');
+        const asked = cells.map(toText).filter(Boolean).join(' · ');
         const place = { id: rowId(batch.id, row), ownerId: batch.id, fileId, row: { index: row, number } };
         await keepWaiting({ ...place, asked, waiting }, file, { checkpoint }).finally(() => batch.underWay.delete(row));
       }

@@ -107,10 +107,12 @@ async function runTurn(
     return tellAnswerKept(ended);
   }
   if (keepsOldAnswer) onSent?.();
-  transcript.change([ended]);
+  // A form is shown only once a reload would bring it back.
+  if (ended.status !== 'waiting') transcript.change([ended]);
   await ((await stored) ? turns.update(id, (current) => current && ended) : addTurn(ended, replacedIds)).catch(
     reportError,
   );
+  if (ended.status === 'waiting') transcript.change([ended]);
 }
 
 /** Takes a waiting turn to its end, or to where it waits again. `start` gives undefined if nothing ran. */
