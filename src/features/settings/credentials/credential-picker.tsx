@@ -81,7 +81,7 @@ export function CredentialStatus({ credential, url, onSaved }: CredentialStatusP
       size="sm"
       onClick={() => void editCredential(credential, origin).then((saved) => saved && onSaved?.(saved))}
     >
-      {t(origins ? 'allow' : 'add')}
+      {t(origins ? 'allow' : 'addIt')}
     </Button>
   );
   return (
