@@ -20,6 +20,7 @@ import type { Clean } from '../runtime/recording/tape.ts';
 import { completeStart } from '../runtime/start.ts';
 import { assertConnectionsApart, connectionsFor, reportOverride } from './models.ts';
 import type { Flags } from './options.ts';
+import { reachingPerson } from './person.ts';
 import { writeRecording } from './recording-file.ts';
 import { report } from './terminal.ts';
 
@@ -82,7 +83,7 @@ export class Runner {
   readonly signal = interruption();
   readonly program: Program;
   readonly setupFor: SetupFor;
-  private readonly clean: Clean;
+  readonly clean: Clean;
   private labelled = false;
 
   constructor(
@@ -93,7 +94,8 @@ export class Runner {
   ) {
     const { host, clean } = commandHost(program, flags, !replayed, store);
     this.program = withModel(program, flags.model ?? replayed?.model);
-    this.setupFor = replayed ? replaySetups(replayed, host, clean) : () => ({ host });
+    const live = replayed ? host : reachingPerson(host, program, flags);
+    this.setupFor = replayed ? replaySetups(replayed, host, clean) : () => ({ host: live });
     this.clean = clean;
   }
 

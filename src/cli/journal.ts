@@ -1,12 +1,13 @@
 import { appendFileSync, closeSync, createReadStream, existsSync, fdatasyncSync, openSync } from 'node:fs';
 import { readdir, rm, stat } from 'node:fs/promises';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { createInterface } from 'node:readline';
 import type { Failure } from '../core/failure.ts';
 import type { JsonObject } from '../core/json.ts';
 import { isSettled } from '../runtime/recording/entry.ts';
 import type { RedactedRun } from '../runtime/recording/file.ts';
 import type { Changes } from '../runtime/recording/guard.ts';
+import { lockFile, readIfThere } from './checkpoint-file.ts';
 import { replaceFile, withPathInErrors } from './files.ts';
 import { claim, stateFolder } from './state-folder.ts';
 
@@ -25,6 +26,8 @@ export interface Outcome {
   line?: string;
   /** With `--record`. */
   run?: RedactedRun;
+  /** The row waits for a person, which `error` says. */
+  checkpoint?: JsonObject;
 }
 
 export interface KeptRow {
@@ -58,14 +61,27 @@ export class Journal {
   private descriptor: number | undefined;
   private fault: Error | undefined;
 
-  /** Throws if another process has the journal of that name. */
+  /** Throws if another process has the journal of that name. With `path`, it is kept there until it is finished. */
   constructor(
     name: string,
     readonly settings: Settings,
+    path?: string,
   ) {
-    claim(this.folder, name);
-    this.unfinished = join(this.folder, `${name}.unfinished`);
+    if (path === undefined) claim(this.folder, name);
+    this.unfinished = path ?? join(this.folder, `${name}.unfinished`);
     this.finished = join(this.folder, `${name}.finished`);
+  }
+
+  /** A journal in the file that `--checkpoint` names. Throws if another process has that, or it holds something else. */
+  static async inFile(name: string, settings: Settings, path: string): Promise<Journal> {
+    await withPathInErrors(path, async () => {
+      await lockFile(path);
+      const text = await readIfThere(path);
+      if (!text.trim()) await rm(path, { force: true });
+      else if (!text.startsWith(`{"version":${version},"settings":`))
+        throw new Error('This is not the checkpoint of a table’s rows, so nothing ran.');
+    });
+    return new Journal(name, settings, path);
   }
 
   /** Whether the last command ended before all its rows were run and printed. */
@@ -94,9 +110,9 @@ export class Journal {
     this.append({ key, number, changes }, true);
   }
 
-  addOutcome(key: string, number: number, outcome: Outcome): void {
+  addOutcome(key: string, number: number, outcome: Outcome, sync = false): void {
     const changes = (outcome.error && this.rows.get(key)?.changes) ?? [];
-    this.append({ key, number, changes, outcome }, false);
+    this.append({ key, number, changes, outcome }, sync);
   }
 
   /** A finished journal is kept for a while, in case what was printed got lost further on. */
@@ -116,7 +132,9 @@ export class Journal {
       appendFileSync(this.descriptor, `${JSON.stringify(line)}\n`);
       if (sync) fdatasyncSync(this.descriptor);
     } catch (error) {
-      throw (this.fault = new Error(`The progress could not be kept in ${this.folder}: ${(error as Error).message}.`));
+      throw (this.fault = new Error(
+        `The progress could not be kept in ${dirname(this.unfinished)}: ${(error as Error).message}.`,
+      ));
     }
     apply(this.rows, line);
   }

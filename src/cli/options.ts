@@ -1,4 +1,5 @@
 import { parseArgs } from 'node:util';
+import { tryParseJson, type JsonObject } from '../core/json.ts';
 
 export const usage = `Usage:
   tabloom [--port N]      serve the editor on 127.0.0.1 and print its URL
@@ -8,7 +9,9 @@ export const usage = `Usage:
     --message TEXT        a chat message; several are turns of one conversation
     --model NAME          one model for every node, overriding their own
     --demo                use the scripted demo model
-    --approve TOOL        approve calls to this tool (repeatable); others are declined
+    --approve TOOL        approve calls to this tool (repeatable); others are asked about at a terminal, else declined
+    --checkpoint FILE     wait in this file for questions and approvals, and exit 3
+    --answer ID=JSON      with --checkpoint: go on with this answer (repeatable)
     --store PLACE         keep user and flow state in this folder, or at this redis:// URL
     --json                print each run as one line of JSON
     --record FILE         keep every request and its answer
@@ -30,7 +33,7 @@ export const usage = `Usage:
 The model comes from OPENAI_BASE_URL, OPENAI_API_KEY and OPENAI_MODEL, and a connection NAME from
 TABLOOM_CONNECTION_NAME_BASE_URL, _API_KEY and _MODEL. A credential NAME comes from
 TABLOOM_CREDENTIAL_NAME, and the origins it may go to from TABLOOM_CREDENTIAL_NAME_ORIGIN.
-Exit codes: 0 succeeded, 1 a run or test failed, 2 bad usage, a bad file or a stale test, 130 interrupted.`;
+Exit codes: 0 succeeded, 1 a run or test failed, 2 bad usage, a bad file or a stale test, 3 waiting, 130 interrupted.`;
 
 export const exitCodes = { succeeded: 0, failed: 1, refused: 2, waiting: 3, cancelled: 130 } as const;
 
@@ -42,6 +45,8 @@ const options = {
   demo: { type: 'boolean' },
   approve: { type: 'string', multiple: true },
   store: { type: 'string' },
+  checkpoint: { type: 'string' },
+  answer: { type: 'string', multiple: true },
   json: { type: 'boolean' },
   record: { type: 'string' },
   'keep-secrets': { type: 'boolean' },
@@ -67,12 +72,15 @@ const dependentFlags = {
   rows: ['encoding', 'decimal-mark', 'date-order', 'concurrency', 'resume', 'restart'],
   resume: ['resend', 'allow-edits'],
   record: ['keep-secrets'],
+  checkpoint: ['answer'],
 } satisfies Partial<Record<keyof Flags, (keyof Flags)[]>>;
 
 const exclusiveFlags = [
   ['record', 'replay'],
   ['resume', 'restart'],
   ['resume', 'replay'],
+  ['checkpoint', 'replay'],
+  ['answer', 'restart'],
 ] as const;
 
 const flagsByCommand = {
@@ -101,6 +109,32 @@ export function parseInvocation(args: string[]): Invocation {
   if (stray) throw new Error(`--${stray} does not go with "${command}".\n\n${usage}`);
   checkPairs(flags);
   return { command, file, flags };
+}
+
+/** The values of a repeatable flag, each written `NAME=VALUE`. */
+function pairsOf(flag: 'input' | 'answer', texts: string[], form: string, advice = ''): [string, string][] {
+  const pairs = new Map<string, string>();
+  for (const text of texts) {
+    const at = text.indexOf('=');
+    if (at < 1) throw new Error(`--${flag} needs ${form}, but got "${text}".`);
+    const name = text.slice(0, at);
+    if (pairs.has(name)) throw new Error(`--${flag} gives "${name}" twice. Give it once${advice}.`);
+    pairs.set(name, text.slice(at + 1));
+  }
+  return [...pairs];
+}
+
+export function parseInputs(texts: string[]): JsonObject {
+  return Object.fromEntries(pairsOf('input', texts, 'NAME=VALUE', ', and a list as JSON'));
+}
+
+export function parseAnswers(texts: string[] = []): JsonObject {
+  const answers = pairsOf('answer', texts, 'ID=JSON').map(([id, text]) => {
+    const answer = tryParseJson(text);
+    if (answer !== undefined) return [id, answer] as const;
+    throw new Error(`--answer needs JSON after "${id}=", such as {"answer":"Blue"}, but got: ${text}`);
+  });
+  return Object.fromEntries(answers);
 }
 
 function checkPairs(flags: Flags): void {

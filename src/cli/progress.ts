@@ -1,11 +1,12 @@
 import { rootSpan, type RunEvent, type Subject } from '../core/engine/events.ts';
 import type { RunResult } from '../core/engine/run.ts';
+import { reportWaiting } from './person.ts';
 import { report, print } from './terminal.ts';
 
 const marks = { succeeded: '✓', failed: '✗', skipped: '–', cancelled: '■', waiting: '…' } as const;
 
 /** Folds a run's events into lines on standard error: one for each step and tool call, but none for what succeeds in a loop or subflow. */
-export function showProgress(): (event: RunEvent) => void {
+export function showProgress(hidesReused: boolean): (event: RunEvent) => void {
   const open = new Map<string, { subject: Subject; at: number; indent: string; quiet: boolean }>();
   return (event) => {
     if (event.type === 'start') {
@@ -20,8 +21,8 @@ export function showProgress(): (event: RunEvent) => void {
     const { subject, at, indent, quiet } = open.get(event.span)!;
     if (event.type === 'end') {
       open.delete(event.span);
-      const { status, error } = event.ending;
-      if (event.parent === null || subject.role === 'iteration' || (quiet && !error)) return;
+      const { status, error, reused } = event.ending;
+      if (event.parent === null || subject.role === 'iteration' || (quiet && !error) || (reused && hidesReused)) return;
       const took = Math.round(event.at - at);
       report(`${indent}${marks[status]} ${subject.name} (${took} ms)${error ? `: ${error.message}` : ''}`);
     } else if (event.type === 'log') report(`${indent}${subject.name}: ${event.text}`);
@@ -31,14 +32,20 @@ export function showProgress(): (event: RunEvent) => void {
   };
 }
 
-export function toJsonLine({ status, output, error, usage, durationMs, nodes }: RunResult): string {
+/** `interrupted` is a run that a process did not live to end. */
+type Printed = Omit<RunResult, 'status'> & { status: RunResult['status'] | 'interrupted' };
+
+export function toJsonLine({ status, output, error, usage, durationMs, nodes, waiting }: Printed): string {
   const brief = error && { message: error.message, nodeId: error.nodeId };
-  return JSON.stringify({ status, output, error: brief, usage, durationMs: Math.round(durationMs), nodes });
+  return JSON.stringify({ status, output, error: brief, usage, durationMs: Math.round(durationMs), nodes, waiting });
 }
 
 export function printResult(result: RunResult, json: boolean | undefined): void {
-  const { status, output, error } = result;
-  if (status !== 'succeeded') report(error ? `The run failed: ${error.message}` : 'The run was interrupted.');
+  const { status, output, error, waiting } = result;
+  if (waiting) {
+    report('The run is waiting for a person.');
+    reportWaiting(waiting);
+  } else if (status !== 'succeeded') report(error ? `The run failed: ${error.message}` : 'The run was interrupted.');
   if (json) print(toJsonLine(result));
   else if (status === 'succeeded') {
     const [only, ...others] = Object.values(output);

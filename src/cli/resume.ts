@@ -37,7 +37,7 @@ export function hasSucceeded(row: KeptRow | undefined): boolean {
 }
 
 function holdsWork(row: KeptRow): boolean {
-  return hasSucceeded(row) || inEffect(row.changes).length > 0;
+  return hasSucceeded(row) || row.outcome?.checkpoint !== undefined || inEffect(row.changes).length > 0;
 }
 
 /**
@@ -51,6 +51,8 @@ export async function startingPoint(
 ): Promise<KeptRows> {
   const { settings } = journal;
   const fresh: KeptRows = new Map();
+  if (flags.answer && !journal.isUnfinished)
+    throw new Error(`${flags.checkpoint}: No rows are waiting here, so nothing ran.`);
   if (flags.restart || !(flags.resume || journal.isUnfinished)) return fresh;
   const earlier = await journal.read();
   if (!earlier) {
@@ -59,7 +61,8 @@ export async function startingPoint(
     );
   }
   const kept = [...earlier.rows].filter(([key]) => numbers.has(key));
-  if (!flags.resume) {
+  const isWaiting = [...earlier.rows.values()].some(({ outcome }) => outcome?.checkpoint);
+  if (!flags.resume && !flags.answer && !isWaiting) {
     if (!kept.some(([, row]) => holdsWork(row))) return fresh;
     const done = kept.filter(([, row]) => hasSucceeded(row)).length;
     throw new Error(

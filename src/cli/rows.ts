@@ -4,16 +4,20 @@ import type { BoundRow } from '../adapters/table/bind-rows.ts';
 import { errors } from '../adapters/table/errors.ts';
 import type { Row, Table } from '../adapters/table/table.ts';
 import { csvLayout, type ResultRow } from '../adapters/table/write-csv.ts';
-import { findCause, type Failure } from '../core/failure.ts';
+import type { Waiting } from '../core/engine/waiting.ts';
+import { findCause, toFailure, type Failure } from '../core/failure.ts';
 import type { Program } from '../core/flow/program.ts';
-import { canonical, type JsonObject } from '../core/json.ts';
+import { canonical, type Json, type JsonObject } from '../core/json.ts';
 import { TimeSlicer } from '../core/time-slicer.ts';
 import type { RowEnding } from '../runtime/row.ts';
 import { notRun, refusedLast, runRows } from '../runtime/rows.ts';
+import { readAnswers, type GoOn } from '../runtime/waiting/checkpoint.ts';
+import { spend } from './checkpoint-file.ts';
 import type { Runner } from './environment.ts';
 import { Journal, type Outcome, type KeptRow } from './journal.ts';
 import { openTable, type OpenTable } from './open-table.ts';
-import { exitCodes, type Flags } from './options.ts';
+import { exitCodes, parseAnswers, type Flags } from './options.ts';
+import { reportWaiting } from './person.ts';
 import { toJsonLine } from './progress.ts';
 import { digest, hasSucceeded, inEffect, settingsOf, startingPoint } from './resume.ts';
 import { flush, lostOutput, print, report, showStatus } from './terminal.ts';
@@ -37,12 +41,14 @@ interface TableRow extends Row {
   /** What the journal had of it when this command started. */
   earlier?: KeptRow;
   /** Set once it has succeeded before, or has ended in this command. */
-  outcome?: Outcome;
+  outcome?: Outcome & { waiting?: Waiting[] };
+  /** It waited, and has an answer now. */
+  goOn?: GoOn;
 }
 
 /** Runs the flow at `flowPath` for each row of the table that `--rows` names. Gives the exit code. */
 export async function runTable(runner: Runner, flowPath: string, defaults: JsonObject, flags: Flags): Promise<number> {
-  const { rows: path = '', concurrency = '4', model, demo, message } = flags;
+  const { rows: path = '', concurrency = '4', model, demo, message, checkpoint } = flags;
   if (!/^[1-9]\d*$/.test(concurrency))
     throw new Error(`--concurrency needs a whole number from 1 up, but got "${concurrency}".`);
   const opened = await openTable(runner.program.main, path, defaults, flags);
@@ -56,11 +62,48 @@ export async function runTable(runner: Runner, flowPath: string, defaults: JsonO
     await realpath(flowPath).catch(() => settings.flow),
     await realpath(path).catch(() => digest(opened.bytes)),
   ];
-  const journal = new Journal(digest(canonical({ files, defaults, message, model, demo })), settings);
+  const name = digest(canonical({ files, defaults, message, model, demo }));
+  const journal =
+    checkpoint === undefined ? new Journal(name, settings) : await Journal.inFile(name, settings, checkpoint);
   const kept = await startingPoint(journal, new Map(rows.map(({ key, number }) => [key, number])), flags);
-  await journal.open(kept);
   for (const row of rows) row.earlier = kept.get(row.key);
+  takeAnswers(runner.program, rows, flags);
+  await journal.open(kept);
   return new TableRun(runner, flags, opened.table, rows, journal).run(Number(concurrency));
+}
+
+/** A row's questions have ids that start with its number. */
+function numbered(waiting: Waiting[] | undefined, number: number): Waiting[] | undefined {
+  return waiting?.map((item) => ({ ...item, id: `${number}/${item.id}` }));
+}
+
+/** Settles which rows go on, and which stay as they are: those still waiting, and without `--resume` those that failed. */
+function takeAnswers(program: Program, rows: TableRow[], flags: Flags): void {
+  const left = new Map(Object.entries(parseAnswers(flags.answer)));
+  for (const row of rows) {
+    const outcome = row.earlier?.outcome;
+    if (outcome?.error && !flags.resume) row.outcome = outcome;
+    if (!outcome?.checkpoint) continue;
+    try {
+      const goOn = readAnswers(program, outcome.checkpoint, {});
+      const answers = new Map<string, Json>();
+      for (const { id } of goOn.waiting) {
+        const answer = left.get(`${row.number}/${id}`);
+        if (answer !== undefined) answers.set(id, answer);
+        left.delete(`${row.number}/${id}`);
+      }
+      row.goOn = answers.size > 0 ? { ...goOn, answers } : undefined;
+      row.outcome = row.goOn ? undefined : { ...outcome, waiting: numbered(goOn.waiting, row.number) };
+    } catch (error) {
+      // With edits allowed, such a row starts again.
+      if (!flags['allow-edits']) throw new Error(`Row ${row.number}: ${toFailure(error).message}`, { cause: error });
+    }
+  }
+  const [unknown] = left.keys();
+  if (unknown !== undefined)
+    throw new Error(
+      `Nothing is waiting under the id "${unknown}", so nothing ran. Leave out --answer to list the ids.`,
+    );
 }
 
 function rowsOf({ table, startOf }: OpenTable): TableRow[] {
@@ -84,7 +127,7 @@ function outputNames({ main, findPlan }: Program): string[] {
 class TableRun {
   private readonly csv: ReturnType<typeof csvLayout>;
   private readonly advice = new Set<string>();
-  private readonly counts = { succeeded: 0, failed: 0 };
+  private readonly counts = { succeeded: 0, failed: 0, waiting: 0 };
   private printed = 0;
   private printing: Promise<void> | undefined;
   private readonly slicer = new TimeSlicer(sliceMs, async () => this.printing);
@@ -96,6 +139,7 @@ class TableRun {
     private readonly rows: TableRow[],
     private readonly journal?: Journal,
   ) {
+    for (const { outcome } of rows) if (outcome) this.counts[outcome.waiting ? 'waiting' : 'failed']++;
     const done = rows.filter(({ earlier }) => hasSucceeded(earlier));
     for (const row of done) row.outcome = row.earlier?.outcome;
     this.counts.succeeded = done.length;
@@ -110,14 +154,18 @@ class TableRun {
     this.printReady();
     const stop = await runRows({
       program: runner.program,
-      rows: this.waiting(),
+      rows: this.toRun(),
       concurrency: Math.min(concurrency, rows.length),
       signal: runner.signal,
-      guard: { ask: async () => (flags.resend ? 'send' : undefined) },
+      guard: {
+        ask: async () => (flags.resend ? 'send' : undefined),
+        clean: flags.checkpoint === undefined ? undefined : runner.clean,
+      },
       startOf: ({ start }) => start,
-      begin: ({ index, earlier }, start) => ({
-        ...runner.setupFor(start, index),
-        earlier: inEffect(earlier?.changes),
+      begin: (row, start) => ({
+        ...runner.setupFor(start, row.index),
+        earlier: inEffect(row.earlier?.changes),
+        goOn: this.spend(row),
         onEvent: (event) => runner.labelDemo(event),
       }),
       saveChanges: ({ key, number }, changes) => journal?.addChanges(key, number, changes),
@@ -128,38 +176,58 @@ class TableRun {
     );
     await this.printing;
 
-    const left = rows.length - counts.succeeded - counts.failed;
+    const left = rows.length - counts.succeeded - counts.failed - counts.waiting;
     for (const row of rows) row.outcome ??= row.earlier?.outcome ?? { output: {}, error: errors.notRun() };
     this.printReady();
     await flush();
     for (const advice of this.advice) report(advice);
     if (stop && (left > 0 || counts.failed === 0)) report(stop);
-    report(`${counts.succeeded} succeeded, ${counts.failed} failed${left > 0 ? `, ${left} not run` : ''}`);
+    for (const { outcome } of rows) reportWaiting(outcome?.waiting ?? []);
+    const waiting = counts.waiting > 0 ? `, ${counts.waiting} waiting` : '';
+    report(`${counts.succeeded} succeeded, ${counts.failed} failed${waiting}${left > 0 ? `, ${left} not run` : ''}`);
     const isWhole = left === 0 && !lostOutput();
     if (journal && (!isWhole || counts.failed > 0))
       report('To run only the rows that have not succeeded, and print the whole result, add --resume.');
     const runs = rows.flatMap(({ outcome }) => outcome?.run ?? []);
-    await runner.writeRecording(runs, left === 0 && counts.succeeded > 0);
-    await journal?.close(isWhole);
+    await runner.writeRecording(runs, left + counts.waiting === 0 && counts.succeeded > 0);
+    await journal?.close(isWhole && counts.waiting === 0);
     if (left > 0 && runner.signal.aborted) return exitCodes.cancelled;
+    if (isWhole && !stop && counts.waiting > 0) return exitCodes.waiting;
     return isWhole && counts.failed === 0 && !stop ? exitCodes.succeeded : exitCodes.failed;
   }
 
-  private *waiting(): Generator<TableRow> {
+  /** From here on the row counts as interrupted, until it has an outcome again. */
+  private spend({ key, number, earlier, goOn }: TableRow): GoOn | undefined {
+    if (!goOn || !earlier?.outcome?.checkpoint) return undefined;
+    spend(earlier.outcome.checkpoint);
+    earlier.outcome = { output: {}, error: errors.interrupted() };
+    const ending = { ...notRun(this.runner.program.main, earlier.outcome.error), status: 'interrupted' } as const;
+    if (this.flags.json) earlier.outcome.line = toJsonLine(ending);
+    this.journal?.addOutcome(key, number, earlier.outcome, true);
+    return goOn;
+  }
+
+  private *toRun(): Generator<TableRow> {
     const rows = this.rows.filter(({ outcome }) => !outcome);
     for (const row of refusedLast(rows, ({ earlier }) => earlier?.outcome?.error)) if (!lostOutput()) yield row;
   }
 
   private async end(row: TableRow, ending: RowEnding): Promise<void> {
-    if (ending.status === 'cancelled' || ending.status === 'waiting') return;
+    if (ending.status === 'cancelled') return;
     const { runner, counts, flags } = this;
     const { start, key, number } = row;
-    const { output, error, warning, entries } = ending;
-    const outcome: Outcome = { output, error: error ?? undefined, line: flags.json ? toJsonLine(ending) : undefined };
+    const { output, error, warning, entries, checkpoint } = ending;
+    const waiting = numbered(ending.waiting, number);
+    const outcome: Outcome = {
+      output,
+      error: waiting ? errors.waiting({ ids: waiting.map(({ id }) => id).join(', ') }) : (error ?? undefined),
+      line: flags.json ? toJsonLine({ ...ending, waiting }) : undefined,
+      checkpoint,
+    };
     if (flags.record !== undefined && !start.error) [outcome.run] = runner.redact([{ ...start, entries }]);
-    row.outcome = outcome;
+    row.outcome = { ...outcome, waiting };
     counts[ending.status]++;
-    if (!start.error) this.journal?.addOutcome(key, number, outcome);
+    if (!start.error) this.journal?.addOutcome(key, number, outcome, checkpoint !== undefined);
     if (error) this.reportFailure(start.error ? '' : `Row ${number}: `, error);
     else if (warning) report(`Warning: Row ${number}: ${warning.message}`);
     this.printing ??= this.printSoon();
@@ -171,7 +239,7 @@ class TableRun {
     await nextTurn();
     this.printing = undefined;
     this.printReady();
-    showStatus(`${this.counts.succeeded + this.counts.failed} of ${this.rows.length} rows`);
+    showStatus(`${this.counts.succeeded + this.counts.failed + this.counts.waiting} of ${this.rows.length} rows`);
   }
 
   private reportFailure(place: string, failure: Failure): void {

@@ -1,3 +1,4 @@
+import { sameButRedacted } from '../adapters/secrets/records.ts';
 import type { Conversation } from '../core/agent/conversation.ts';
 import { triggerInputs } from '../core/engine/start.ts';
 import type { Plan } from '../core/flow/plan.ts';
@@ -5,12 +6,16 @@ import type { JsonObject } from '../core/json.ts';
 import type { Start } from '../runtime/recording/entry.ts';
 import type { RecordedRun, Recording } from '../runtime/recording/file.ts';
 import { runRecorded, runUnrecorded } from '../runtime/run.ts';
+import type { GoOn } from '../runtime/waiting/checkpoint.ts';
+import { Continuation } from '../runtime/waiting/continuation.ts';
+import { CheckpointFile, spend } from './checkpoint-file.ts';
 import { commandStore, Runner } from './environment.ts';
+import { withPathInErrors } from './files.ts';
 import { openFlow } from './open-flow.ts';
-import { exitCodes, type Flags } from './options.ts';
+import { exitCodes, parseAnswers, parseInputs, type Flags } from './options.ts';
 import { showProgress, printResult } from './progress.ts';
 import { checkRecordingPath, readRecording } from './recording-file.ts';
-import { lostOutput } from './terminal.ts';
+import { lostOutput, print, report } from './terminal.ts';
 
 export async function run(path: string, flags: Flags): Promise<number> {
   const inputs = flags.input && parseInputs(flags.input);
@@ -20,11 +25,13 @@ export async function run(path: string, flags: Flags): Promise<number> {
   const given = triggerInputs(program.main, inputs ?? {}, flags.message?.[0]);
   const replaced = inputs && Object.keys(inputs).find((name) => given[name] !== inputs[name]);
   if (replaced) throw new Error(`--message and --input both give the field "${replaced}". Leave out one of them.`);
-  if (flags.record !== undefined) await checkRecordingPath(flags.record, [path, flags.rows]);
+  if (flags.record !== undefined) await checkRecordingPath(flags.record, [path, flags.rows, flags.checkpoint]);
   const store = replayed ? undefined : await commandStore(program, flags.store);
   const runner = new Runner(program, flags, replayed, store);
   if (flags.rows !== undefined) return (await import('./rows.ts')).runTable(runner, path, given, flags);
-  return runTurns(runner, turnsOf(program.main, inputs, flags.message, replayed), flags);
+  const turns = (): Start[] => turnsOf(program.main, inputs, flags.message, replayed);
+  if (flags.checkpoint !== undefined) return runWithCheckpoint(runner, turns, flags.checkpoint, flags);
+  return runTurns(runner, turns(), flags);
 }
 
 /** A replay takes from the recording whatever the flags leave out. */
@@ -42,42 +49,106 @@ function turnsOf(
   return said.map((message) => ({ message, inputs: inputs ?? recorded[0]?.inputs }));
 }
 
-async function runTurns(runner: Runner, turns: Start[], { json, record }: Flags): Promise<number> {
+/** Starts the turns if the file holds no run, and otherwise goes on with that. */
+async function runWithCheckpoint(runner: Runner, turns: () => Start[], path: string, flags: Flags): Promise<number> {
+  const answers = parseAnswers(flags.answer);
+  const file = await CheckpointFile.open(path);
+  const { content, begun } = file;
+  if (begun) return reportInterrupted(path, begun, flags.json);
+  if (content === undefined && flags.answer)
+    throw new Error(`${path}: No run is waiting here, so nothing ran. If one was, it has been answered and has ended.`);
+  if (content === undefined) return runTurns(runner, turns(), flags, file);
+
+  const { readAnswers } = await import('../runtime/waiting/checkpoint.ts');
+  const goOn = await withPathInErrors(path, async () => {
+    const read = readAnswers(runner.program, content, answers);
+    checkSameStart(read.start, flags);
+    if (flags.answer) spend(content as JsonObject);
+    return read;
+  });
+  if (flags.answer) {
+    const { start } = goOn;
+    const later = flags.message?.slice(turnsBefore(start) + 1).map((message) => ({ message, inputs: start.inputs }));
+    return runTurns(runner, [start, ...(later ?? [])], flags, file, goOn);
+  }
+  printResult(
+    { status: 'waiting', waiting: goOn.waiting, output: {}, error: null, usage: null, durationMs: 0, nodes: {} },
+    flags.json,
+  );
+  return exitCodes.waiting;
+}
+
+const turnsBefore = ({ conversation }: Start): number => conversation?.turns.length ?? 0;
+
+/** The flags that started a run may be given again, but must not ask for another. */
+function checkSameStart(start: Start, { input, message, record }: Flags): void {
+  const earlier = start.conversation?.turns.map((turn) => turn.message) ?? [];
+  const isSame =
+    (!input || sameButRedacted(start.inputs, parseInputs(input))) &&
+    (!message || sameButRedacted([...earlier, start.message], message.slice(0, earlier.length + 1)));
+  if (!isSame) {
+    throw new Error(
+      'The run that waits here began with another --input or --message. Leave them out to go on with it, or name another file.',
+    );
+  }
+  if (record !== undefined && earlier.length > 0)
+    throw new Error('--record cannot hold the turns before the one that waits. Leave it out.');
+}
+
+function reportInterrupted(path: string, begun: string[], json: boolean | undefined): number {
+  const changes = begun.length > 0 ? 'These changes were begun, and may have taken effect:' : 'It had begun no change.';
+  const message = [`The run in ${path} was interrupted, so nothing ran. ${changes}`, ...begun].join('\n  ');
+  report(`${message}\nDelete the file to start a new run.`);
+  const error = { message, nodeId: null };
+  if (json) print(JSON.stringify({ status: 'interrupted', output: {}, error, usage: null, durationMs: 0, nodes: {} }));
+  return exitCodes.failed;
+}
+
+/** With `goOn`, the first of the turns is the one that waited. */
+async function runTurns(
+  runner: Runner,
+  turns: Start[],
+  flags: Flags,
+  file?: CheckpointFile,
+  goOn?: GoOn,
+): Promise<number> {
+  const { json, record } = flags;
+  const { clean } = runner;
   const recorded: RecordedRun[] = [];
   let conversation: Conversation | undefined;
   let code: number = exitCodes.succeeded;
   for (const [index, turn] of turns.entries()) {
-    const progress = showProgress();
-    const { result, entries } = await (record === undefined ? runUnrecorded : runRecorded)(runner.program, {
-      ...turn,
+    const going = index === 0 ? goOn : undefined;
+    const progress = showProgress(going !== undefined);
+    const halt = new AbortController();
+    await file?.markRunning(going?.entries ?? [], clean);
+    const { result, entries } = await (record === undefined && !file ? runUnrecorded : runRecorded)(runner.program, {
       conversation,
+      ...turn,
       ...runner.setupFor(turn, index),
-      signal: runner.signal,
+      signal: AbortSignal.any([runner.signal, halt.signal]),
+      playback: going && new Continuation(going, { ask: async () => undefined, clean }),
+      mayWait: file && { clean, lostSecret: goOn?.lostSecret },
+      // Stops the run, or a node's `onError` could carry on past the failed write.
+      onChange: file && ((soFar) => file.markRunning(soFar, clean).catch((error: unknown) => halt.abort(error))),
       onEvent(event) {
         runner.labelDemo(event);
         progress(event);
       },
     });
+    halt.signal.throwIfAborted();
+    // A run that was stopped leaves the file saying what it had begun.
+    if (result.status !== 'cancelled') await file?.write(result.checkpoint);
     if (record !== undefined) recorded.push({ ...turn, entries });
     printResult(result, json);
     conversation = result.conversation;
     code = exitCodes[result.status];
+    const hasMore = index < turns.length - 1;
+    if (result.checkpoint && hasMore) report('To run the later turns after it, give every --message again.');
     // Nobody would read the later turns.
-    if (lostOutput() && index < turns.length - 1) code ||= exitCodes.failed;
+    if (lostOutput() && hasMore) code ||= exitCodes.failed;
     if (code !== exitCodes.succeeded) break;
   }
   await runner.writeRecording(runner.redact(recorded), code === exitCodes.succeeded);
   return code;
-}
-
-function parseInputs(pairs: string[]): JsonObject {
-  const inputs = new Map<string, string>();
-  for (const pair of pairs) {
-    const at = pair.indexOf('=');
-    if (at < 1) throw new Error(`--input needs NAME=VALUE, but got "${pair}".`);
-    const name = pair.slice(0, at);
-    if (inputs.has(name)) throw new Error(`--input gives "${name}" twice. Give it once, and a list as JSON.`);
-    inputs.set(name, pair.slice(at + 1));
-  }
-  return Object.fromEntries(inputs);
 }

@@ -2,7 +2,7 @@ import { accessSync, constants, lstatSync, mkdirSync, readdirSync, rmSync, write
 import { homedir, tmpdir } from 'node:os';
 import { join } from 'node:path';
 
-/** The user's own folder for the progress of rows. Where the home folder is read-only, a temporary one. */
+/** The user's own folder for the progress of rows, and the checkpoints that were used. Where the home folder is read-only, a temporary one. */
 export function stateFolder(): string {
   const { XDG_STATE_HOME, LOCALAPPDATA } = process.env;
   const user = process.getuid?.();
@@ -23,7 +23,7 @@ export function stateFolder(): string {
     }
   }
   throw new Error(
-    `There is no folder to keep the progress of the rows in (${faults.join('; ')}). Set XDG_STATE_HOME to one that you can write to.`,
+    `There is no folder to keep progress in (${faults.join('; ')}). Set XDG_STATE_HOME to one that you can write to.`,
   );
 }
 
@@ -47,7 +47,7 @@ export function claim(folder: string, name: string): void {
   }
 }
 
-function isAlive(pid: number): boolean {
+export function isAlive(pid: number): boolean {
   try {
     return process.kill(pid, 0);
   } catch {

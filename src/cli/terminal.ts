@@ -24,8 +24,13 @@ function asText(text: string): string {
 /** Results, on standard output. */
 export function print(text: string, end = '\n'): void {
   if (lostOutput()) return;
-  showStatus('');
+  clearLine();
   const whole = `${process.stdout.isTTY ? asText(text) : text}${end}`;
+  writeOutput(whole);
+  drawPrompt();
+}
+
+function writeOutput(whole: string): void {
   if (process.stdout instanceof Socket) return void process.stdout.write(whole);
   try {
     // Node's own stream to a file does not notice when only part of a write fits.
@@ -37,13 +42,31 @@ export function print(text: string, end = '\n'): void {
 
 /** Progress and errors, on standard error. */
 export function report(text: string): void {
-  showStatus('');
+  clearLine();
   process.stderr.write(`${asText(text)}\n`);
+  drawPrompt();
 }
 
 let status = '';
+let prompt = '';
 
 /** A line that the next output replaces. A log file gets none. */
 export function showStatus(text: string): void {
-  if (process.stderr.isTTY && text !== status) process.stderr.write(`\r\x1b[K${(status = text)}`);
+  if (process.stderr.isTTY && !prompt && text !== status) process.stderr.write(`\r\x1b[K${(status = text)}`);
+}
+
+/** A line that the user types on. It stays below other output until it is set to nothing. */
+export function showPrompt(text: string): void {
+  showStatus('');
+  prompt = asText(text);
+  drawPrompt();
+}
+
+function clearLine(): void {
+  if (prompt) process.stderr.write('\r\x1b[K');
+  else showStatus('');
+}
+
+function drawPrompt(): void {
+  if (prompt) process.stderr.write(prompt);
 }

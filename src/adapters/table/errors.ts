@@ -68,5 +68,7 @@ export const errors = defineErrors('table', {
     '"{value}" is ambiguous: its year has two digits. Write it as year-month-day, like 2027-01-31.',
     '“{value}”有歧义：年份只有两位。请写成“年-月-日”，如 2027-01-31。',
   ],
+  waiting: ['This row is waiting for a person: {ids}', '此行正在等待回答：{ids}'],
+  interrupted: ['This row was interrupted after it was answered.', '此行在得到回答之后被中断。'],
   notRun: ['This row has not been run to its end.', '此行尚未运行完成。'],
 });

@@ -45,6 +45,7 @@ interface SavedRun {
 
 /** A checkpoint that was read, and what people have answered since, by waiting id. */
 export interface GoOn extends SavedRun {
+  waiting: Waiting[];
   answers: ReadonlyMap<string, Json>;
 }
 
@@ -91,7 +92,7 @@ export function readAnswers(program: Program, data: unknown, answers: JsonObject
   const saved = new RepeatReader().read(JSON.parse(run) as Json) as unknown as SavedRun;
   const reader = new DeltaReader();
   const entries = (saved.entries as unknown as PackedEntry[]).map((entry) => unpackEntry(entry, reader));
-  return { ...saved, entries, answers: new Map(Object.entries(answers)) };
+  return { ...saved, entries, waiting, answers: new Map(Object.entries(answers)) };
 }
 
 /** A digest of what the flows do. Cards may move, and notes, descriptions and tests may change. */
