@@ -23,6 +23,12 @@ test('the manual’s library example runs', () => {
   expect(printed).toMatch(/^succeeded 900 USD comes to/);
 });
 
+test('the manual’s waiting run goes on', () => {
+  const [, example] = /```js\n(.*?)```/s.exec(readFileSync('docs/waiting.md', 'utf8'))!;
+  const printed = execFileSync(process.execPath, ['--input-type=module', '--eval', example], { encoding: 'utf8' });
+  expect(printed).toBe("waiting succeeded { answer: 'Blue' }\n");
+});
+
 test('the manual’s own kind runs', () => {
   const [, example] = /### Kinds of your own\s+```js\n(.*?)```/s.exec(manual)!;
   const printed = execFileSync(process.execPath, ['--input-type=module', '--eval', example], { encoding: 'utf8' });

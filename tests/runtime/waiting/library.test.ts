@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import { afterEach, describe, expect, test } from 'vitest';
-import { defineKind, loadFlow, runFlow, runRows, type RunFlowOptions } from '../../../src/index.ts';
+import { defineKind, loadFlow, runFlow, runRows, runTests, type RunFlowOptions } from '../../../src/index.ts';
 import { agent, chainOf, code, fileOf, flowOf, input, output, prompt, subflowOf, tool } from '../../support/flows.ts';
 import { calls, says, startModelServer, status, type ModelServer, type Script } from '../../support/model-server.ts';
 
@@ -121,7 +121,7 @@ test('a chat goes on in its conversation, with the same time', async () => {
   expect(last.nodes.chat).toEqual(waiting.nodes.chat);
 });
 
-test('branches that raced come out as they did', async () => {
+test('a request that was cancelled under way is not sent again', async () => {
   const shop = await serve(async ({ body }) => {
     // Only the second item fails by itself. The first is cancelled under way.
     if (body.index === 0) await new Promise(() => {});
@@ -145,6 +145,32 @@ test('branches that raced come out as they did', async () => {
   const sent = shop.requests.length;
   expect((await goOn(flow, first, { q: { answer: '' } })).status).toBe('succeeded');
   expect(shop.requests).toHaveLength(sent);
+});
+
+test('branches that raced come out as they did', async () => {
+  let release = () => {};
+  const released = new Promise<void>((resolve) => (release = resolve));
+  const shop = await serve(({ body }) => (body.first ? released.then(() => status(500, {})) : status(200, {})));
+  const config = (first: boolean) => ({ method: 'POST', url: `${shop.baseURL}/responses`, body: { first } });
+  const nodes = [
+    input(),
+    { id: 'late', kind: 'http', config: config(true), onError: 'continueRegularOutput' },
+    { id: 'one', kind: 'http', config: config(false) },
+    { id: 'two', kind: 'http', config: config(false) },
+    ...['late', 'two'].map((id) => ({
+      id: `set-${id}`,
+      kind: 'state',
+      config: { action: 'set' },
+      inputs: { key: 'last', value: id },
+    })),
+    ask('q'),
+    { id: 'get', kind: 'state', inputs: { key: 'last' } },
+  ];
+  const flow = load(flowOf(nodes, ['in > late > set-late > q > get', 'in > one > two > set-two > q']));
+  const first = await runFlow(flow, {
+    onEvent: ({ type, span }) => type === 'end' && span === 'run/set-two' && release(),
+  });
+  expect((await goOn(flow, first, { q: { answer: '' } })).nodes.get.output).toEqual({ value: 'late' });
 });
 
 test('a key in the run’s data is removed, and its mark is never sent', async () => {
@@ -210,6 +236,28 @@ test('a recording holds the answers, and one that ended as waiting replays so', 
   const last = await goOn(flow, first, { colour: { answer: 'Blue' } }, { record: true });
   expect((await runFlow(flow, { replay: last.recording })).output).toEqual({ text: 'Blue' });
   expect(idsOf(await runFlow(flow, { replay: first.recording }))).toEqual(['colour']);
+});
+
+test('a saved test is answered from its recording, also when a live model words its question anew', async () => {
+  const reply = (question: string) => [calls('ask', { question }), says('Noted.')];
+  const model = await serve([
+    ...reply('Colour?'),
+    ...reply('Which colour?'),
+    ...reply('Colour?').with(1, calls('ask', { question: 'Size?' })),
+  ]);
+  const connection = { baseURL: model.baseURL, model: 'm' };
+  const asking = { id: 'q', kind: 'ask', tool: tool('ask') };
+  const draft = chainOf([input(), agent(['q']), asking, output({ text: '{{q.answer}}' })]);
+  const first = await runFlow(load(draft), { connection });
+  const answers = { [idsOf(first)[0]]: { answer: 'Blue' } };
+  const { recording }: any = await goOn(load(draft), first, answers, { connection, record: true });
+  const turns = [{ ...recording.runs[0], checks: [{ type: 'equals', field: 'text', value: 'Blue' }] }];
+  const flow = load({ ...draft, tests: [{ id: 't', name: 'Asks', turns }] });
+
+  expect(await runTests(flow)).toMatchObject([{ status: 'passed' }]);
+  expect(await runTests(flow, { connection, live: true })).toMatchObject([{ status: 'passed' }]);
+  const [oneMore] = await runTests(flow, { connection, live: true });
+  expect([oneMore.status, oneMore.findings.at(-1)?.message]).toEqual(['failed', expect.stringContaining('no answer')]);
 });
 
 test('each row waits with a checkpoint of its own', async () => {

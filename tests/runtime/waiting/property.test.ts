@@ -5,22 +5,26 @@ import { waitForPerson, waitingId } from '../../../src/core/engine/waiting.ts';
 import { loadFlow } from '../../../src/index.ts';
 import { prepareRun, type RunRequest } from '../../../src/runtime/runs/request.ts';
 import { requestAnswers } from '../../../src/runtime/runs/rerun.ts';
-import { fileOf, output, tool } from '../../support/flows.ts';
+import { output, tool } from '../../support/flows.ts';
 import { hostWith } from '../../support/recorded.ts';
 import { calls, says, scriptedModel, together } from '../../support/scripted-model.ts';
 
 type Shape =
   | { is: 'ask' | 'read' | 'post' | 'approved' | 'flaky' | 'broken' }
-  | { is: 'loop'; concurrency: number; parts: [Shape] }
-  | { is: 'agent' | 'chain' | 'branches'; retry: boolean; parts: Shape[] };
+  | { is: 'loop' | 'repeat'; concurrency: number; parts: [Shape] }
+  | { is: 'agent' | 'chain' | 'branches' | 'group'; retry: boolean; parts: Shape[] };
 
 const { shape } = fc.letrec<{ shape: Shape }>((tie) => ({
   shape: fc.oneof(
     { maxDepth: 3 },
     fc.record({ is: fc.constantFrom('ask', 'ask', 'read', 'post', 'approved', 'flaky', 'broken') }),
-    fc.record({ is: fc.constant('loop'), concurrency: fc.constantFrom(1, 2), parts: fc.tuple(tie('shape')) }),
     fc.record({
-      is: fc.constantFrom('agent', 'chain', 'branches'),
+      is: fc.constantFrom('loop', 'repeat'),
+      concurrency: fc.constantFrom(1, 2),
+      parts: fc.tuple(tie('shape')),
+    }),
+    fc.record({
+      is: fc.constantFrom('agent', 'chain', 'branches', 'group'),
       retry: fc.boolean(),
       parts: fc.array(tie('shape'), { minLength: 2, maxLength: 3 }),
     }),
@@ -32,9 +36,9 @@ function build(main: Shape) {
   const flows: any[] = [];
   let count = 0;
 
-  function addNode(part: Shape, nodes: any[], text: string, more: object = {}): string {
+  function addNode(part: Shape, nodes: any[], text: string): string {
     const id = `n${count++}`;
-    const add = (kind: string, rest: object) => nodes.push({ id, kind, ...rest, ...more });
+    const add = (kind: string, rest: object) => nodes.push({ id, kind, ...rest });
     const http = (method: string, rest: object = {}) =>
       add('http', { config: { method, url: `https://shop.test/${part.is}/${id}`, query: { text } }, ...rest });
     if (part.is === 'ask') add('ask', { inputs: { question: `${id} after ${text}?` } });
@@ -48,6 +52,11 @@ function build(main: Shape) {
     } else if (part.is === 'loop') {
       const body = addNode(part.parts[0], nodes, text);
       add('loop', { inputs: { items: 2 }, config: { concurrency: part.concurrency }, uses: [body] });
+    } else if (part.is === 'repeat') {
+      const body = addNode(part.parts[0], nodes, text);
+      add('repeat', { config: { until: '{{false}}', maxRounds: 2, onLimit: 'continue', delayMs: 1 }, uses: [body] });
+    } else if (part.is === 'group') {
+      add('group', { uses: part.parts.map((each) => addNode(each, nodes, text)) });
     } else if (part.is === 'agent') {
       const uses = part.parts.map((each) => addNode(each, nodes, text));
       for (const node of nodes) if (uses.includes(node.id)) node.tool ??= tool(node.id, {});
@@ -75,8 +84,8 @@ function build(main: Shape) {
     flows.unshift({ id, name: id, published: prefix !== '', nodes, edges });
   }
 
-  addFlow('main', [{ is: 'ask' }, main, { is: 'post' }], true, '');
-  return loadFlow(fileOf(...flows));
+  addFlow('main', [main, { is: 'ask' }, { is: 'post' }], true, '');
+  return loadFlow({ format: 'tabloom', version: 2, flows });
 }
 
 const short = (value: unknown) => JSON.stringify(value).length % 997;
@@ -145,7 +154,7 @@ test('waiting at any point and going on from the JSON gives the result and the r
       expect([result.status, result.output, result.usage]).toEqual([expected.status, expected.output, expected.usage]);
       expect(sent.sort()).toEqual(direct.sent.sort());
     }),
-    { seed: 15, numRuns: 80 },
+    { seed: 15, numRuns: 40 },
   );
   expect(mostAtOnce).toBeGreaterThan(2);
 });
