@@ -23,10 +23,11 @@ export async function openTable(plan: Plan, path: string, defaults: JsonObject, 
   const { encoding = 'utf-8', message: [message] = [] } = flags;
   if (!isEncoding(encoding))
     throw new Error(`--encoding needs a name such as gb18030, windows-1252 or utf-16le, but got "${encoding}".`);
+  const fields = plan.startedBy === 'chat' ? fieldsOf(plan).slice(1) : plan.fields;
   const target: RowTarget = {
     flow: plan.flow,
     startedBy: message === undefined ? plan.startedBy : 'person',
-    fields: plan.fields.map((field) => ({ ...field, default: own(defaults, field.name) ?? field.default })),
+    fields: fields.map((field) => ({ ...field, default: own(defaults, field.name) ?? field.default })),
   };
   const bytes = await withPathInErrors(path, async () => {
     checkTableFile(basename(path), (await stat(path)).size);

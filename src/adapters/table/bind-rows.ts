@@ -1,5 +1,6 @@
+import { userField } from '../../core/engine/state.ts';
 import { FlowError, toFailure, type Failure } from '../../core/failure.ts';
-import { bindField } from '../../core/flow/fields.ts';
+import { bindField, isAbsent } from '../../core/flow/fields.ts';
 import type { Field } from '../../core/flow/types.ts';
 import { bareIntegersIn, takesJsonText } from '../../core/integers.ts';
 import { toText, type Json, type JsonObject } from '../../core/json.ts';
@@ -62,6 +63,8 @@ export function rowBinder(
         const isSpelled = typeof cells[column] === 'object' ? takesJsonText(field) : field.type === 'text';
         const cell = read((isSpelled ? spellings?.[column] : undefined) ?? cells[column], field);
         const value = bindField(field, cell, flow.flow.name);
+        // Passed on as the row's own, a default would give every row without a user the same user's state.
+        if (field.name === userField && isAbsent(cell, field)) continue;
         // Only the text tells which large integers were written as numbers.
         const staysText = takesJsonText(field) && typeof cell === 'string' && bareIntegersIn(cell).length > 0;
         values.push([field.name, staysText ? cell : value]);

@@ -1,6 +1,8 @@
+import { userField } from '../../core/engine/state.ts';
 import { FlowError } from '../../core/failure.ts';
 import type { Plan } from '../../core/flow/plan.ts';
 import type { Field } from '../../core/flow/types.ts';
+import { writtenResource } from '../../nodes/resources.ts';
 import { errors } from './errors.ts';
 import { nameKey, type Table } from './table.ts';
 
@@ -13,9 +15,15 @@ export type Mapping = readonly (number | undefined)[];
 /** A Chat trigger allows no field of this name. */
 const message: Field = { name: 'message', type: 'text', required: true };
 
-/** The trigger's fields, after the chat message if the flow takes one. */
-export function fieldsOf({ fields, startedBy }: RowTarget): Field[] {
-  return startedBy === 'chat' ? [message, ...fields] : fields;
+const user: Field = { name: userField, type: 'text' };
+
+/** The trigger's fields, after the chat message if the flow takes one. A chat that keeps user state takes the user too. */
+export function fieldsOf({ fields, startedBy, flow }: RowTarget): Field[] {
+  if (startedBy !== 'chat') return fields;
+  const lacksUser =
+    !fields.some(({ name }) => name === userField) &&
+    flow.nodes.some((node) => writtenResource(node, 'stateScope') === 'user');
+  return [message, ...fields, ...(lacksUser ? [user] : [])];
 }
 
 /** The columns that bear a field's name: exactly if any does, else but for case and spaces. */

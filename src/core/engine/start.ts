@@ -7,10 +7,14 @@ import { limits } from '../limits.ts';
 import { errors } from './errors.ts';
 import { userField } from './state.ts';
 
+/** The inputs that a run of the flow can be given. */
+export function inputNames({ fields, startedBy }: Plan): Set<string> {
+  return new Set([...fields.map(({ name }) => name), ...(startedBy === 'chat' ? [userField] : [])]);
+}
+
 /** The values for a flow's triggers. Without a Chat trigger, a message fills the first text field. */
 export function triggerInputs(plan: Plan, inputs: JsonObject, message: string | undefined): JsonObject {
-  const names = new Set(plan.fields.map(({ name }) => name));
-  if (plan.startedBy === 'chat') names.add(userField);
+  const names = inputNames(plan);
   const unknown = Object.keys(inputs).find((name) => !names.has(name));
   if (unknown !== undefined)
     throw new FlowError(errors.unknownInput({ name: unknown, fields: [...names].join(', ') || '—' }));

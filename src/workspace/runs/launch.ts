@@ -1,3 +1,4 @@
+import { inputNames } from '../../core/engine/start.ts';
 import type { JsonObject } from '../../core/json.ts';
 import { countMarks } from '../../core/references/redactions.ts';
 import { describeFailure } from '../../i18n/messages.ts';
@@ -58,6 +59,6 @@ export async function gatherInputs(alwaysAsk: boolean): Promise<JsonObject | und
 
 /** Earlier inputs, less those for fields that the open flow no longer has. */
 export function stillDeclared(inputs: JsonObject = {}): JsonObject {
-  const { fields } = currentProgram().main;
-  return Object.fromEntries(Object.entries(inputs).filter(([name]) => fields.some((field) => field.name === name)));
+  const names = inputNames(currentProgram().main);
+  return Object.fromEntries(Object.entries(inputs).filter(([name]) => names.has(name)));
 }

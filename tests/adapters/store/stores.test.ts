@@ -74,6 +74,21 @@ test('Redis fails a call while it is away, without showing the password, and wor
   expect(await store.get('s', 'a')).toBe(2);
 });
 
+test.each([[[]], [[{ name: 'userId', type: 'text', default: 'guest' }]]])(
+  'a row is the user that its column names, and a blank cell is only the user that --input gives (%#)',
+  async (fields) => {
+    const table = saveFile('message,userId\na,ann\nb,\n', 'rows.csv');
+    const args = ['run', saveFlows(notebook('user', fields)), '--rows', table, '--store', scratch(), '--json'];
+    const [ann, blank] = (await tabloom(args)).lines();
+    expect(ann.output.after).toEqual({ a: 'noted' });
+    expect(blank.error.message).toContain('userId');
+    const told = (await tabloom([...args, '--message', 'a'])).lines();
+    expect(told.map(({ status }) => status)).toEqual(['succeeded', 'failed']);
+    const again = (await tabloom([...args, '--input', 'userId=bob'])).lines();
+    expect(again.map(({ output }) => output.after)).toEqual([{ a: 'noted' }, { b: 'noted' }]);
+  },
+);
+
 test('a damaged file is reported, not taken for an unset key', async () => {
   const root = scratch();
   await openStore(root).set('s', 'a', 1);
