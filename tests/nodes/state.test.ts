@@ -110,25 +110,28 @@ test('without a store, a flow that needs one is refused beforehand, even for a s
   await expect(runFlow(flow, { store: 'folder' as any })).rejects.toThrow(/option store/);
 });
 
-test.each(['conversation', 'user'])('a run that waits writes %s state once, and reads it anew afterwards', async (scope) => {
-  const nodes = [
-    chat(),
-    state('before', 'get', scope, { key: 'n' }),
-    state('set', 'set', scope, { key: 'n', value: '{{(before.value ?? 0) + 1}}' }),
-    { id: 'ask', kind: 'ask', inputs: { question: 'Go on?' } },
-    state('after', 'get', scope, { key: 'n' }),
-    output({ n: '{{after.value}}' }),
-  ];
-  const [flow, store] = [load(chainOf(nodes)), openStore(scratch())];
-  const turn = async (conversation: RunFlowOptions['conversation'], meanwhile?: () => Promise<unknown>) => {
-    const { checkpoint, waiting } = await runFlow(flow, { store, message: 'Hi', conversation });
-    await meanwhile?.();
-    return runFlow(flow, { store, checkpoint, answers: { [waiting![0]!.id]: { answer: 'Yes' } } });
-  };
-  const first = await turn({ id: 'c', userId: 'ann', turns: [] });
-  const second = await turn(first.conversation, () => store.set('["state","main","ann"]', 'n', 50));
-  expect([first.output, second.output]).toEqual([{ n: 1 }, { n: scope === 'user' ? 50 : 2 }]);
-});
+test.each(['conversation', 'user'])(
+  'a run that waits writes %s state once, and reads it anew afterwards',
+  async (scope) => {
+    const nodes = [
+      chat(),
+      state('before', 'get', scope, { key: 'n' }),
+      state('set', 'set', scope, { key: 'n', value: '{{(before.value ?? 0) + 1}}' }),
+      { id: 'ask', kind: 'ask', inputs: { question: 'Go on?' } },
+      state('after', 'get', scope, { key: 'n' }),
+      output({ n: '{{after.value}}' }),
+    ];
+    const [flow, store] = [load(chainOf(nodes)), openStore(scratch())];
+    const turn = async (conversation: RunFlowOptions['conversation'], meanwhile?: () => Promise<unknown>) => {
+      const { checkpoint, waiting } = await runFlow(flow, { store, message: 'Hi', conversation });
+      await meanwhile?.();
+      return runFlow(flow, { store, checkpoint, answers: { [waiting![0]!.id]: { answer: 'Yes' } } });
+    };
+    const first = await turn({ id: 'c', userId: 'ann', turns: [] });
+    const second = await turn(first.conversation, () => store.set('["state","main","ann"]', 'n', 50));
+    expect([first.output, second.output]).toEqual([{ n: 1 }, { n: scope === 'user' ? 50 : 2 }]);
+  },
+);
 
 test('a replay gives what was read then, and needs and changes no store', async () => {
   const [flow, store] = [load(notebook('flow')), openStore(scratch())];
@@ -177,7 +180,11 @@ test('a kept value that lost a secret is never sent', async () => {
 });
 
 test('a kept value that lost a secret is never sent', async () => {
-  const flow = chainOf([chat(), state('get', 'get', 'conversation', { key: 'token' }), request('send', { query: { token: '{{get.value}}' } })]);
+  const flow = chainOf([
+    chat(),
+    state('get', 'get', 'conversation', { key: 'token' }),
+    request('send', { query: { token: '{{get.value}}' } }),
+  ]);
   const conversation = { id: 'c', state: { token: '[redacted]' }, turns: [] };
   const http = fakeHttp();
   await run(flow, { http, message: 'Hi', conversation });
