@@ -1,33 +1,14 @@
-import {
-  CircleCheck,
-  CircleMinus,
-  CircleStop,
-  CircleX,
-  History,
-  Hourglass,
-  LoaderCircle,
-  Pencil,
-  Pin,
-  Unplug,
-} from 'lucide-react';
+import { History, Pencil, Pin } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { SpanRecord } from '../../core/engine/trace.ts';
 import { Badge } from '../../ui/badge.tsx';
 import { t } from './debugger-messages.ts';
 import { t as traceText } from './messages.ts';
+import { marks, type State } from './status.tsx';
 
-const looks = {
-  running: { tone: 'accent', icon: LoaderCircle },
-  succeeded: { tone: 'success', icon: CircleCheck },
-  failed: { tone: 'danger', icon: CircleX },
-  cancelled: { tone: 'neutral', icon: CircleStop },
-  skipped: { tone: 'neutral', icon: CircleMinus },
-  interrupted: { tone: 'warning', icon: Unplug },
-  waiting: { tone: 'warning', icon: Hourglass },
-} as const;
-
-export function StatusBadge({ status }: { status: keyof typeof looks }): ReactNode {
-  return <Badge {...looks[status]}>{traceText(status)}</Badge>;
+export function StatusBadge({ status }: { status: State }): ReactNode {
+  const [icon, , tone] = marks[status];
+  return <Badge {...{ icon, tone }}>{traceText(status)}</Badge>;
 }
 
 /** Where a span's result came from, if it was not worked out in this run. */

@@ -12,4 +12,4 @@ export { SpanDetails } from './span-details.tsx';
 export { SpanList } from './span-list.tsx';
 export { SpanTree } from './span-tree.tsx';
 export { culpritOf, resultOf, titleOf } from './spans.ts';
-export { StateIcon, stateOf } from './status.tsx';
+export { marks, StateIcon, stateOf } from './status.tsx';

@@ -1,16 +1,4 @@
-import {
-  Check,
-  CircleAlert,
-  CircleSlash,
-  CircleX,
-  History,
-  Hourglass,
-  LoaderCircle,
-  Pin,
-  Square,
-  TriangleAlert,
-  type LucideIcon,
-} from 'lucide-react';
+import { Check, CircleAlert, History, Pin, TriangleAlert, type LucideIcon } from 'lucide-react';
 import { useEffect, useState, type ReactNode } from 'react';
 import type { Problem } from '../../../core/flow/problems/find.ts';
 import { describeFailure } from '../../../i18n/messages.ts';
@@ -18,18 +6,9 @@ import { Badge, type Tone } from '../../../ui/badge.tsx';
 import { formatDuration } from '../../../ui/format.ts';
 import { reveal } from '../../../workspace/view.ts';
 import { useNodeProblems } from '../../editor/index.ts';
+import { marks } from '../../trace/index.ts';
 import { t } from '../messages.ts';
 import type { RunFacts, State } from './facts.ts';
-
-const marks: Record<State, [LucideIcon, string]> = {
-  running: [LoaderCircle, 'text-accent'],
-  succeeded: [Check, 'text-success'],
-  warned: [TriangleAlert, 'text-warning'],
-  failed: [CircleX, 'text-danger'],
-  skipped: [CircleSlash, ''],
-  cancelled: [Square, 'fill-current p-0.5'],
-  waiting: [Hourglass, 'text-warning'],
-};
 
 const stillMs = 300;
 

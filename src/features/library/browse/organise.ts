@@ -1,5 +1,13 @@
 import { newId } from '../../../core/new-id.ts';
-import { findRecord, flows, isPublished, listRecords, loadDraft, type FlowRecord } from '../../../storage/flows.ts';
+import {
+  deleteTrashed,
+  findRecord,
+  flows,
+  isPublished,
+  listRecords,
+  loadDraft,
+  type FlowRecord,
+} from '../../../storage/flows.ts';
 import { putNext } from '../../../storage/table.ts';
 import { write } from '../../../storage/transaction.ts';
 import { confirm } from '../../../ui/overlays/prompts.tsx';
@@ -62,6 +70,5 @@ export async function deleteForever(records: FlowRecord[]): Promise<void> {
   const title = count === 1 ? t('deleteOne', { name: records[0]!.name }) : t('deleteTitle', { count });
   if (!(await confirm({ title, message: t('deleteWarning'), confirmLabel: t('deleteForever'), danger: true }))) return;
   await saveNow();
-  const { deleteTrashed } = await import('../../../storage/flows.ts');
   for (const id of await deleteTrashed(records.map(({ id }) => id))) forgetChatState(id);
 }
