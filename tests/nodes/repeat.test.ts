@@ -1,6 +1,8 @@
 import { expect, test } from 'vitest';
 import { loadFlow, runFlow } from '../../src/index.ts';
 import { agent, chainOf, code, fileOf, output, tool } from '../support/flows.ts';
+import { debuggerFor } from '../support/debugger.ts';
+import { fakeHttp, hostWith, request } from '../support/recorded.ts';
 import { problemsOf, run } from '../support/run.ts';
 import { calls, says, scriptedModel, together } from '../support/scripted-model.ts';
 
@@ -89,6 +91,24 @@ test('as a tool, calls side by side each read their own body', async () => {
   const model = scriptedModel([together(calls('count', { step: 1 }), calls('count', { step: 3 })), says('Done.')]);
   const result = await run(chainOf([agent(['again']), count, body]), { model });
   expect(result.callsTo('count').map(({ output }) => output.rounds)).toEqual([6, 2]);
+});
+
+/** Polls a server that answers with these in turn. */
+function polling(...answers: unknown[]) {
+  const http = fakeHttp((_request, index) => answers[index]);
+  const waits: number[] = [];
+  const sleep = async (ms: number) => void (ms && waits.push(ms));
+  const flow = flowOf({ until: '{{body.body === "done"}}', delayMs: 1000 }, request('body'));
+  return { http, waits, debug: debuggerFor([flow], hostWith({ http, sleep })) };
+}
+
+test('Resume goes on at the round that failed, and waits only between new rounds', async () => {
+  const { http, waits, debug } = polling('a', 'b', 500, 'c', 'done');
+  const failed = await debug.run();
+  waits.length = 0;
+  const { result } = await debug.part({ kind: 'resume' }, failed);
+  expect(result?.nodes.again.output).toMatchObject({ results: ['a', 'b', 'c', 'done'].map((body) => ({ body })) });
+  expect([http.requests.length, waits]).toEqual([5, [1000]]);
 });
 
 test.each([

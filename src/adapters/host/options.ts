@@ -40,7 +40,10 @@ const shared = {
 const recording = { record: z.boolean(), keepSecrets: z.boolean(), replay: z.unknown() };
 const start = { inputs: z.nullable(z.object({})), message: text };
 const state = z.optional(z.object({}));
-const conversation = z.nullable(z.object({ userId: z.optional(text), state, turns: z.array(z.object({ state })) }));
+const handoffs = z.optional(z.record(text, z.array(z.object({ nodeId: text, name: text, arguments: record }))));
+const conversation = z.nullable(
+  z.object({ userId: z.optional(text), state, turns: z.array(z.object({ state, handoffs })) }),
+);
 
 const kind = z.looseObject({
   kind: text.check(z.minLength(1)),

@@ -118,6 +118,45 @@ export const templates = [
     },
     zh: { name: '双模型对比', summary: '把同一个问题同时交给两个模型。', messages: ['什么是 AI 智能体？'] },
   },
+  {
+    id: 'paging',
+    en: {
+      name: 'Page through an API',
+      summary: 'A request repeats until the last page, and expressions gather the results.',
+      messages: ['C12345', 'C67890'],
+    },
+    zh: {
+      name: '分页读取 API',
+      summary: '重复请求直到最后一页，再用表达式汇总结果。',
+      messages: ['C12345', 'C67890'],
+    },
+  },
+  {
+    id: 'writer-critic',
+    en: {
+      name: 'Writer and critic',
+      summary: 'One model rewrites a slogan until another approves it.',
+      messages: ['Trail shoes'],
+    },
+    zh: {
+      name: '写手与评审',
+      summary: '一个模型反复修改标语，直到另一个模型认可。',
+      messages: ['越野跑鞋'],
+    },
+  },
+  {
+    id: 'support-desk',
+    en: {
+      name: 'Support desk',
+      summary: 'A handoff, a question, a refund that waits for approval, and a memory of the customer.',
+      messages: ['Hi, I am Ada. I would like a refund.', 'Do you remember my name?'],
+    },
+    zh: {
+      name: '客服台',
+      summary: '转交对话、向顾客提问、等待批准退款，并记住顾客。',
+      messages: ['你好，我叫小林，我想退款。', '你还记得我的名字吗？'],
+    },
+  },
 ] as const satisfies readonly ({ id: string } & Record<Language, TemplateText>)[];
 
 export type TemplateId = (typeof templates)[number]['id'];

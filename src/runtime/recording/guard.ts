@@ -1,4 +1,4 @@
-import { isUnsent, type Approval, type EffectContext } from '../../core/engine/host.ts';
+import { isUnsent, type Approval, type EffectContext, type Host } from '../../core/engine/host.ts';
 import { fatalError } from '../../core/failure.ts';
 import { countMarks } from '../../core/references/redactions.ts';
 import { describeCall, isSettled, lineage, placeOf, succeeded, type Entry } from './entry.ts';
@@ -47,6 +47,9 @@ export class RepeatGuard implements Playback {
   private readonly preapproved = new Set<string>();
   /** The keys that this run has really written, each also as its whole scope. */
   private readonly written = new Set<string>();
+  /** Whether a call has been reused since the last delay, and whether any has ever been made anew. */
+  private hasReused = false;
+  private hasAsked = false;
 
   constructor(options: GuardOptions) {
     this.options = options;
@@ -68,10 +71,22 @@ export class RepeatGuard implements Playback {
     return { earlier, fresh, incomplete: incomplete || this.preapproved.size > 0 };
   }
 
+  /** A delay after calls that were all reused has passed already, in the run that made them. */
+  around(real: Host): Host {
+    const sleep: Host['sleep'] = (ms, signal) => {
+      const hasPassed = this.hasReused && !this.hasAsked;
+      if (ms > 0) this.hasReused = false;
+      return real.sleep(hasPassed ? 0 : ms, signal);
+    };
+    return { ...real, sleep };
+  }
+
   async answer(call: Entry, { signal }: EffectContext): Promise<Entry | undefined> {
     if (call.effect === 'state') return this.answerState(call);
     const { tape } = this;
     const entry = tape.take(this.reusable(call));
+    if (entry) this.hasReused = true;
+    else if (call.effect !== 'code' && call.effect !== 'moment') this.hasAsked = true;
     if (entry?.effect === 'approve') this.preapproved.add(call.span);
     // An earlier try that failed is no longer in doubt once a later one has succeeded.
     if (entry?.changes && succeeded(entry)) tape.take(tape.at(call, (each) => !succeeded(each)));

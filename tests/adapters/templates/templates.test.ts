@@ -6,7 +6,8 @@ import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { templates } from '../../../src/adapters/templates/catalogue.ts';
 import chinese from '../../../public/locales/templates.zh.json';
 import { loadTemplate } from '../../../src/adapters/templates/load-template.ts';
-import { loadFlow } from '../../../src/index.ts';
+import { loadFlow, openStore, runFlow } from '../../../src/index.ts';
+import { scratch } from '../../support/command.ts';
 import { publicFolder, run } from '../../support/run.ts';
 
 const server = createServer(sirv(fileURLToPath(publicFolder)));
@@ -47,6 +48,15 @@ const answers = {
     en: ['public holidays.\n\nSource: sample-handbook.md › Overtime', '› Expenses'],
     zh: ['法定节假日 3 倍。\n\n来源：示例员工手册.md › 加班', '› 报销'],
   },
+  paging: {
+    en: ['ORD-801,ORD-803,ORD-806,ORD-808\n299\n3', 'ORD-807\n446\n3'],
+    zh: ['ORD-801,ORD-803,ORD-806,ORD-808\n299\n3', 'ORD-807\n446\n3'],
+  },
+  'writer-critic': { en: ['Trail shoes. Every day, anywhere.'], zh: ['越野跑鞋，天天相伴。'] },
+  'support-desk': {
+    en: ['**ORD-803**:\n\n- **status**: refunded', 'You are **Ada**'],
+    zh: ['**ORD-803** 申请退款：\n\n- **status**: refunded', '你是**小林**'],
+  },
   'two-models': { en: ['can answer.\nThink of an **agent**'], zh: ['能够作答。\n**智能体**就像'] },
 };
 
@@ -55,9 +65,19 @@ describe.each(['en', 'zh'])('in %s', (language) => {
     const file = await load(template.id, language);
     expect(loadFlow(file).describeProblems()).toEqual([]);
     expect(file.flows[0].name).toBe(template[language].name);
-    let conversation;
+    const options = {
+      demo: true,
+      base: publicFolder,
+      store: openStore(scratch()),
+      approve: ['process_payment', 'refund_order'],
+    };
+    const flow = loadFlow(file);
+    let conversation: any = { id: 'sample', userId: 'ada', turns: [] };
     for (const [turn, message] of template[language].messages.entries()) {
-      const result = await run(file, { demo: true, approve: ['process_payment'], message, conversation });
+      let result = await runFlow(flow, { ...options, message, conversation });
+      const { checkpoint, waiting } = result;
+      if (waiting)
+        result = await runFlow(flow, { ...options, checkpoint, answers: { [waiting[0].id]: { orderId: 'ORD-803' } } });
       expect(result.error).toBeNull();
       expect(Object.values(result.output).join('\n')).toContain(answers[template.id][language][turn]);
       expect(result.usage).toBeNull();
@@ -106,7 +126,7 @@ function visibleTexts({ flows, knowledge = [] }) {
     if (typeof value !== 'string') return value;
     if (key === 'code')
       texts.push(...Array.from(value.matchAll(/'([A-Z\p{sc=Han}][^']*)'/gu), (match: any) => match[1]));
-    else if (/\s/.test(value) && !value.startsWith('$(')) texts.push(value);
+    else if (/\s/.test(value.replace(/\{\{.*?\}\}/g, '')) && !value.startsWith('$(')) texts.push(value);
     return value;
   });
   return texts;

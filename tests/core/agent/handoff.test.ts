@@ -2,6 +2,10 @@ import { describe, expect, test } from 'vitest';
 import { Trace } from '../../../src/core/engine/trace.ts';
 import { loadFlow } from '../../../src/index.ts';
 import { turnsInReach } from '../../../src/runtime/runs/recent-turns.ts';
+import { draftTest } from '../../../src/runtime/tests/draft.ts';
+import { runTest } from '../../../src/runtime/tests/run-test.ts';
+import { debuggerFor } from '../../support/debugger.ts';
+import { hostWith } from '../../support/recorded.ts';
 import { agent, chainOf, codeTool, fileOf, flowOf, output, subflowOf, tool } from '../../support/flows.ts';
 import { problemsOf, run } from '../../support/run.ts';
 import { calls, says, scriptedModel, together } from '../../support/scripted-model.ts';
@@ -182,6 +186,27 @@ describe('a handoff', () => {
     const next = await talk(desk(tools), model, ['2'], { conversation });
     expect([askedOf(model).at(-1), ...warningsOf(next)]).toEqual(['front', code]);
     expect(warningsOf(await talk(desk(tools), model, ['3'], { conversation: next.conversation }))).toEqual([]);
+  });
+
+  test('holds in stored runs, in a test saved from a later turn, and in a fork that edits its answer', async () => {
+    const flow = desk([speaker('billing', { config: { systemPrompt: 'You are billing.', historyTokens: 0 } })], {
+      memory: false,
+    });
+    const host = hostWith({ model: scriptedModel([calls('billing', {}), says('A'), says('B')]) });
+    const debug = debuggerFor([flow], host);
+    const first = await debug.run({ message: '1' });
+    const second = await debug.reload(await debug.run({ message: '2', conversation: first.result?.conversation }));
+    expect((await debug.replay(second)).result?.output).toEqual({ text: 'B' });
+
+    const program = loadFlow(fileOf(flow));
+    const options = { host, ask: async () => undefined, signal: new AbortController().signal };
+    const saved = await draftTest(program, [second], { id: 't', name: 'T' }, options);
+    expect(await runTest(program, saved, options)).toMatchObject({ verdict: 'passed' });
+
+    const { result } = await debug.fork(first, 'run/agent/1/0-billing', { result: 'Edited' });
+    expect(result?.conversation?.turns).toMatchObject([
+      { answer: 'Edited', handoffs: { agent: [{ nodeId: 'billing' }] } },
+    ]);
   });
 
   test('is a problem for any other kind, and beside a tool named hand_back', () => {

@@ -9,9 +9,13 @@ import { placeholder } from './placeholder.ts';
 import { handbook, twoModels } from './questions.ts';
 import { Scene, type Reply, type Script } from './scene.ts';
 import { shop } from './shop.ts';
+import { sloganCritic, sloganWriter } from './slogan.ts';
+import { frontDesk, refundDesk } from './support.ts';
 
 /** The first that knows the request answers it. */
 const scripts: Script[] = [
+  frontDesk,
+  refundDesk,
   currency,
   arithmetic,
   shop,
@@ -21,6 +25,8 @@ const scripts: Script[] = [
   handbook,
   ticketRouting,
   reviewSentiment,
+  sloganWriter,
+  sloganCritic,
   twoModels,
 ];
 
