@@ -111,6 +111,12 @@ test('Resume goes on at the round that failed, and waits only between new rounds
   expect([http.requests.length, waits]).toEqual([5, [1000]]);
 });
 
+test('Re-run from a round keeps those before it, and asks anew in all after it', async () => {
+  const { debug } = polling('a', 'b', 'done', 'x', 'y', 'done');
+  const { result } = await debug.part({ kind: 'from', nodeId: 'body', span: 'run/again/1' }, await debug.run());
+  expect(result?.nodes.again.output).toMatchObject({ results: ['a', 'x', 'y', 'done'].map((body) => ({ body })) });
+});
+
 test.each([
   [{}, 'config.until'],
   [{ until: '{{body}} > 3' }, 'config.until'],

@@ -12,6 +12,9 @@ const nodeIds: Record<TemplateId, string[]> = {
   'list-loop': ['split', 'loop', 'rate', 'report'],
   handbook: ['chat', 'agent', 'search', 'answer'],
   'two-models': ['input', 'first', 'second', 'output'],
+  'writer-critic': ['drafts', 'writer', 'critic'],
+  paging: ['input', 'pages', 'page'],
+  'support-desk': ['desk', 'refunds', 'order', 'refund'],
 };
 
 /** The template that a flow was made from, if it still has that template's nodes. */

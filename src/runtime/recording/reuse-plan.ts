@@ -159,13 +159,15 @@ function startsOf(plan: Plan, { nodeId, span }: { nodeId: string; span?: string 
 function atOrAfter(starts: string[], plan: Plan, { trace, file }: Base): (span: string) => boolean {
   const steps = [...new Set(starts.map(stepOf))].flatMap((id) => plan.byId.get(id)?.after ?? []);
   const roots = new Set([...starts, ...[...idsOf(reachableFrom(steps, ({ after }) => after))].map(stepSpan)]);
-  /** By an agent's span: the last iteration that is not after a start. */
+  /** By the span of an agent or a Repeat: the last iteration or round that is not after a start. */
   const lastKept = new Map<string, number>();
   for (const key of new Set(starts.flatMap(lineage))) {
     const span = trace.spans.get(key);
     if (!span?.parent) continue;
-    const { role, name } = span.subject;
-    if (role === 'iteration') lastKept.set(span.parent, Math.min(Number(name), lastKept.get(span.parent) ?? Infinity));
+    const { role } = span.subject;
+    const isInTurn = role === 'iteration' || trace.spans.get(span.parent)?.progress?.unit === 'rounds';
+    if (isInTurn)
+      lastKept.set(span.parent, Math.min(iterationOf(key, span.parent), lastKept.get(span.parent) ?? Infinity));
     if (role !== 'step' || span.parent === rootSpan) continue;
     const flows = span.inMain
       ? [plan.flow]
