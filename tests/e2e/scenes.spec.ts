@@ -3,7 +3,7 @@ import { templates } from '../../src/adapters/templates/catalogue.ts';
 import { saveFile, tabloom } from '../support/command.ts';
 import { connectInSettings, trustImports } from '../support/connect-model.ts';
 import { calls, says, startModelServer } from '../support/model-server.ts';
-import { button, exported, flowName, fromFlowMenu, saved } from '../support/page.ts';
+import { button, exported, flowName, fromFlowMenu, saved, storedRecords } from '../support/page.ts';
 
 const box = (page: Page, name: string) => page.getByRole('textbox', { name, exact: true });
 const card = (page: Page, name: string) => page.getByRole('application').getByRole('group', { name, exact: true });
@@ -50,6 +50,32 @@ test('the order template calls its published subflow with the order and the cust
   await expect(span(page, /^validate_order/)).toContainText('"isValid":true');
   await span(page, /^validate_order/).click();
   await expect(page.getByRole('group', { name: /^Details of/ })).toContainText(/(?=.*C12345)(?=.*ORD-500)(?=.*299)/s);
+});
+
+test('the writer and critic template counts its rounds, and shows them side by side', async ({ page }) => {
+  await send(page, (await openTemplate(page, 'writer-critic'))[0]);
+  await expect(answer(page)).toContainText('Every day, anywhere');
+  await expect(card(page, 'Drafts')).toContainText('Round 3/5');
+  await span(page, /^Drafts/).click();
+  await expect(page.getByRole('group', { name: 'Round 2' })).toContainText('Make it shorter');
+  await button(page, 'Earlier rounds').click();
+  await expect(page.getByRole('group', { name: 'Round 1' })).toContainText('Drop the boasting');
+});
+
+test('the support desk hands off, asks, waits for approval, and keeps its speaker across a reload', async ({ page }) => {
+  const [refund, recall] = await openTemplate(page, 'support-desk');
+  await send(page, refund);
+  await button(page, 'ORD-803').click();
+  await button(page, 'Approve').click();
+  await expect(answer(page)).toContainText(/^Refunds.*ORD-803.*refunded/s);
+  await expect(button(page, 'Regenerate')).toBeVisible();
+  await expect.poll(async () => JSON.stringify(await storedRecords(page, ['conversations']))).toContain('succeeded');
+  await page.reload();
+  await send(page, recall);
+  await expect(answer(page)).toHaveText(/^You are Ada/);
+  await button(page, 'Regenerate').click();
+  await expect(answer(page)).toHaveText(/^You are Ada/);
+  await expect(span(page, /^hand_back/)).toBeVisible();
 });
 
 test('the shop template takes two turns, and its payment waits for approval', async ({ page }) => {

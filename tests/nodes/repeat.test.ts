@@ -97,7 +97,9 @@ test('as a tool, calls side by side each read their own body', async () => {
 function polling(...answers: unknown[]) {
   const http = fakeHttp((_request, index) => answers[index]);
   const waits: number[] = [];
-  const sleep = async (ms: number) => void (ms && waits.push(ms));
+  const sleep = async (ms: number) => {
+    if (ms > 0) waits.push(ms);
+  };
   const flow = flowOf({ until: '{{body.body === "done"}}', delayMs: 1000 }, request('body'));
   return { http, waits, debug: debuggerFor([flow], hostWith({ http, sleep })) };
 }

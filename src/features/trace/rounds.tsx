@@ -21,7 +21,7 @@ const t = defineMessages({
   range: ['{from}–{to} of {total}', '第 {from}–{to} 轮，共 {total} 轮'],
 });
 
-const shownTogether = 3;
+const shownTogether = 2;
 
 /** A Repeat's rounds side by side, to show what changed from one to the next. It opens on the latest. */
 export function Rounds({ run, spanKey }: { run: PageRun; spanKey: string }): ReactNode {
@@ -57,7 +57,7 @@ export function Rounds({ run, spanKey }: { run: PageRun; spanKey: string }): Rea
           </>
         )}
       </div>
-      <div className="grid auto-cols-[minmax(10rem,1fr)] grid-flow-col gap-2 overflow-x-auto">
+      <div className="grid grid-cols-2 gap-2">
         {shown.map((key) => (
           <Round key={key} run={run} spanKey={key} />
         ))}

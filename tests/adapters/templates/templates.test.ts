@@ -79,7 +79,7 @@ describe.each(['en', 'zh'])('in %s', (language) => {
       if (waiting)
         result = await runFlow(flow, { ...options, checkpoint, answers: { [waiting[0].id]: { orderId: 'ORD-803' } } });
       expect(result.error).toBeNull();
-      expect(Object.values(result.output).join('\n')).toContain(answers[template.id][language][turn]);
+      expect(Object.values<any>(result.output).join('\n')).toContain(answers[template.id][language][turn]);
       expect(result.usage).toBeNull();
       conversation = result.conversation;
     }
