@@ -62,7 +62,9 @@ test('the writer and critic template counts its rounds, and shows them side by s
   await expect(page.getByRole('group', { name: 'Round 1' })).toContainText('Drop the boasting');
 });
 
-test('the support desk hands off, asks, waits for approval, and keeps its speaker across a reload', async ({ page }) => {
+test('the support desk hands off, asks, waits for approval, and keeps its speaker across a reload', async ({
+  page,
+}) => {
   const [refund, recall] = await openTemplate(page, 'support-desk');
   await send(page, refund);
   await button(page, 'ORD-803').click();

@@ -35,6 +35,8 @@ export function SpanDetails({ run, spanKey, onClose, className }: SpanDetailsPro
   const { subject, ending, logs, trimmed, exchanges } = span;
   const state = stateOf(span, live);
   const isTool = subject.role === 'tool';
+  // A Repeat reads its condition up to 10,000 times. Only the last reading is listed.
+  const hasRounds = span.progress?.unit === 'rounds';
   const values = [
     [t('reasoning'), span.reasoning || undefined],
     [t('text'), span.text || undefined],
@@ -66,7 +68,7 @@ export function SpanDetails({ run, spanKey, onClose, className }: SpanDetailsPro
           <WaitText wait={wait} live={state === 'running'} />
         </Notice>
       ))}
-      {span.progress?.unit === 'rounds' && <Rounds run={run} spanKey={spanKey} />}
+      {hasRounds && <Rounds run={run} spanKey={spanKey} />}
       {trimmed && (
         <Fold title={t('dropped', { count: trimmed.length })}>
           <JsonView value={trimmed} />
@@ -80,7 +82,7 @@ export function SpanDetails({ run, spanKey, onClose, className }: SpanDetailsPro
             </Fold>
           ),
       )}
-      {exchanges.map((exchange, index) => (
+      {exchanges.slice(hasRounds ? -1 : 0).map((exchange, index) => (
         <Fold
           key={index}
           title={t(evaluationIn(exchange) ? 'effectExpressions' : effectTitles[exchange.effect])}
