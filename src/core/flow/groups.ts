@@ -5,6 +5,11 @@ export function isGroup({ kind }: Pick<PlanNode, 'kind'>): boolean {
   return kind?.uses === 'members';
 }
 
+/** Whether it is a group that runs only as a body or a tool. */
+export function isOnlyCalled(planNode: PlanNode | undefined): boolean {
+  return planNode !== undefined && isGroup(planNode) && !planNode.step && planNode.callers.length > 0;
+}
+
 /** Innermost first. */
 export function groupsAround(planNode: PlanNode): PlanNode[] {
   return [...reachableFrom([planNode], ({ group }) => (group ? [group] : []))].slice(1);

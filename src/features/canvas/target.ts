@@ -1,3 +1,4 @@
+import { isOnlyCalled } from '../../core/flow/groups.ts';
 import type { Edge, Position } from '../../core/flow/types.ts';
 import { contains, grow, headerHeight, overlaps } from '../../workspace/layout/geometry.ts';
 import { toCanvas } from './camera.ts';
@@ -53,7 +54,7 @@ export function frameForDrop(id: string, shift: Position, pointer: Position): Ca
   const { cards, plan } = currentScene();
   const card = cards.get(id);
   // The frame of a body or a tool belongs with its caller.
-  if (!card || (card.members && !plan.node(id).step && plan.node(id).callers.length > 0)) return card?.frame;
+  if (!card || isOnlyCalled(plan.node(id))) return card?.frame;
   const box = { ...card, x: card.x + shift.x, y: card.y + shift.y };
   let own = card.frame;
   while (own && !moving?.has(own.id) && !overlaps(own, box)) own = own.frame;

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { restoreFlow } from '../../../src/core/flow/restore.ts';
 import { addNode, connect, deleteNodes, dock, moveCards, tidy } from '../../../src/features/canvas/edits/actions.ts';
 import { fragmentOf, insertFragment } from '../../../src/features/canvas/edits/fragment.ts';
-import { dissolve, groupSelection, moveToFrame, toggleFold } from '../../../src/features/canvas/edits/groups.ts';
+import { dissolve, groupBody, groupSelection, moveToFrame, toggleFold } from '../../../src/features/canvas/edits/groups.ts';
 import { toolChoices } from '../../../src/features/canvas/palette/choices.ts';
 import { cardOf, currentScene } from '../../../src/features/canvas/scene.ts';
 import { analysisStore, openNode } from '../../../src/workspace/analysis.ts';
@@ -201,4 +201,15 @@ test('a group is the first body on offer, and new steps go into it', async () =>
   addNode('prompt');
   expect([openNode('group').node.uses, problems(), await result()]).toEqual([['prompt', 'prompt2'], [], { is: 'x' }]);
   expectNeat();
+});
+
+test("a loop's body becomes the first member of the group that replaces it, and goes with that group", async () => {
+  const each = { id: 'each', kind: 'loop', uses: ['a'], inputs: { items: ['x'], mark: '!' } };
+  const body = prompt('a', '{{inputs.item}}{{inputs.n}}{{caller.mark}}', { inputs: { n: '{{inputs.index}}' } });
+  open(chainOf([each, body, output({ is: '{{each.results[0]}}' })]));
+  groupBody('each');
+  expect([problems(), await result()]).toEqual([[], { is: { a: { text: 'x0!' } } }]);
+  expectNeat();
+  dock('each', 'prompt');
+  expect(currentFlow().nodes.map(({ id }) => id)).toEqual(['each', 'out', 'prompt']);
 });

@@ -5,7 +5,9 @@ import { formatTarget, reads, targetOf, type Reference, type Target } from '../.
 import { reachableFrom } from '../graph.ts';
 import { calledBy, groupsAround, isGroup } from '../groups.ts';
 import { Plan, type PlanEdge, type PlanNode } from '../plan.ts';
-import { isCallable } from '../problems/calls.ts';
+import { askedInputs } from '../parameters.ts';
+import type { Program } from '../program.ts';
+import { argumentNames, isCallable } from '../problems/calls.ts';
 import { groupProblems } from '../problems/groups.ts';
 import type { Edge, Flow, FlowNode } from '../types.ts';
 import { distinct, newEdge } from './connect.ts';
@@ -62,14 +64,7 @@ export function groupNodes(plan: Plan, kinds: Kinds, ids: readonly string[], fra
     .filter((source) => inside.has(source) && !source.step);
   const ofParent = [...inside].filter(({ group }) => parent && group === parent);
   const members = new Set([...steps, ...ofParent, ...tools.filter(({ group }) => !group)].map(idOf));
-  const passed = Object.keys(parent?.node.inputs ?? {}).filter((name) =>
-    steps.some(({ references }) =>
-      references.some(({ reference }) => reads(reference, 'caller') && (reference.path[0] ?? name) === name),
-    ),
-  );
-  const inputs = Object.fromEntries(
-    passed.map((name) => [name, `{{${formatTarget({ root: 'caller', byName: false, path: [name] })}}}`]),
-  );
+  const inputs = handedOn(parent ? inputsReadBy(steps, parent) : []);
   const nodes = plan.flow.nodes.map((node) =>
     node === parent?.node ? { ...node, uses: [...node.uses.filter((id) => !members.has(id)), frame.id] } : node,
   );
@@ -80,6 +75,33 @@ export function groupNodes(plan: Plan, kinds: Kinds, ids: readonly string[], fra
   ];
   const group = { ...frame, inputs, uses: [...members], ...(join && { join }) };
   return withReadersFollowing(plan, kinds, { ...plan.flow, nodes: [...nodes, group], edges: distinct(edges) });
+}
+
+/** Puts `frame` between a body and its caller, and hands the body what it was passed. */
+export function wrapBody({ main, kinds, findPlan }: Program, body: PlanNode, frame: FlowNode): Flow {
+  const { id } = body.node;
+  const passed = body.callers.flatMap((caller) => argumentNames(body, caller, findPlan));
+  const asked = askedInputs({ ...body, references: body.references.filter(({ at }) => at[0] !== 'inputs') }, findPlan);
+  const wanted = passed.filter((name) => body.kind?.scripts?.(body.config).length || asked.some((slot) => slot.name === name));
+  const { onError, ...member } = rewriteReferences(body.node, kinds, (reference, [part]) =>
+    part === 'inputs' && reads(reference, 'inputs') ? { ...reference, root: 'caller' } : undefined,
+  );
+  const inputs = handedOn(body.callers.flatMap((caller) => inputsReadBy([body], caller)));
+  const nodes = main.flow.nodes.map((node) => {
+    if (node.id === id) return { ...member, position: undefined, inputs: { ...member.inputs, ...handedOn(wanted) } };
+    return node.uses.includes(id) ? { ...node, uses: [frame.id] } : node;
+  });
+  return { ...main.flow, nodes: [...nodes, { ...frame, inputs, uses: [id], ...(onError && { onError }) }] };
+}
+
+function inputsReadBy(readers: PlanNode[], caller: PlanNode): string[] {
+  const paths = readers.flatMap(({ references }) => references.filter(({ reference }) => reads(reference, 'caller')));
+  return Object.keys(caller.node.inputs).filter((name) => paths.some(({ reference }) => (reference.path[0] ?? name) === name));
+}
+
+/** Inputs that hold the caller's of the same names. */
+function handedOn(names: string[]): FlowNode['inputs'] {
+  return Object.fromEntries(names.map((name) => [name, `{{${formatTarget({ root: 'caller', byName: false, path: [name] })}}}`]));
 }
 
 /** Puts a group's members in its place. Throws with the reason where the result could run differently. */

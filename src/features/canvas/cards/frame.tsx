@@ -1,6 +1,7 @@
-import { FoldVertical, Plus, UnfoldVertical, Wrench } from 'lucide-react';
+import { Maximize2, Minimize2, Plus, Wrench } from 'lucide-react';
 import { memo, type MouseEvent, type ReactNode } from 'react';
 import './frame.css';
+import { isOnlyCalled } from '../../../core/flow/groups.ts';
 import { defineMessages } from '../../../i18n/messages.ts';
 import { KindIcon } from '../../../nodes/kind-icon.tsx';
 import { familyOf } from '../../../nodes/views.ts';
@@ -43,6 +44,7 @@ export const Frame = memo(function Frame({ id, height }: { id: string; height: n
   const aimed = useCanvas(({ aimedFrame, moving }) => aimedFrame === id && !moving?.has(id));
   const facts = usePlanFacts((program) => cardFacts(program, id));
   const run = useRunFacts((trace) => runFacts(trace.nodes.get(id)));
+  const called = usePlanFacts(({ main }) => isOnlyCalled(main.byId.get(id)));
   const pinned = usePinned(id);
   if (!node || !facts) return null;
   const { name, description, tool, uses } = node;
@@ -71,13 +73,13 @@ export const Frame = memo(function Frame({ id, height }: { id: string; height: n
           <IconButton size="sm" icon={Plus} label={t('addTo', { name })} onClick={(event) => add(event, id)} />
           <IconButton
             size="sm"
-            icon={FoldVertical}
+            icon={Minimize2}
             label={t('fold', { name })}
             onClick={(event) => toggle(event, id)}
           />
         </span>
       </div>
-      <Ports id={id} kind={node.kind} facts={facts} taken={run?.port} />
+      {!called && <Ports id={id} kind={node.kind} facts={facts} taken={run?.port} />}
       {uses.length === 0 ? (
         <div className="flex grow flex-col items-center justify-center gap-1 text-xs text-muted">
           <Button size="sm" icon={Plus} className="nodrag pointer-events-auto" onClick={(event) => add(event, id)}>
@@ -111,7 +113,7 @@ export function Folded({ id }: { id: string }): ReactNode {
       <IconButton
         size="sm"
         className="nodrag -my-1 -mr-1.5"
-        icon={UnfoldVertical}
+        icon={Maximize2}
         label={t('unfold', { name })}
         onClick={(event) => toggle(event, id)}
       />

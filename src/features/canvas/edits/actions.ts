@@ -1,6 +1,6 @@
 import { schemaOf } from '../../../adapters/api-import/literal.ts';
 import { refuseUse } from '../../../core/flow/edits/connect.ts';
-import { withoutNodes } from '../../../core/flow/edits/docking.ts';
+import { findHomes, withoutNodes } from '../../../core/flow/edits/docking.ts';
 import { propertiesOf, toSchema } from '../../../core/flow/json-schema.ts';
 import { askedInputs } from '../../../core/flow/parameters.ts';
 import { isTool, type PlanNode } from '../../../core/flow/plan.ts';
@@ -58,20 +58,20 @@ export function linkTool(agentId: string, nodeId: string): void {
 
 /** A node that only this caller had docked goes with its use. Left behind, it could come to run as a step. */
 function dropUse(flow: Flow, caller: PlanNode, used: PlanNode): void {
-  const { plan, hosts } = currentScene();
+  const { plan } = currentScene();
   const { id } = used.node;
-  if (hosts.has(id) && used.callers.length === 1) return removeFrom(flow, withoutNodes(plan, [id]));
+  if (findHomes(plan).has(used) && used.callers.length === 1) return removeFrom(flow, withoutNodes(plan, [id]));
   draftOf(flow, caller).uses = caller.node.uses.filter((other) => other !== id);
   if (used.callers.length === 1) delete draftOf(flow, used).tool;
 }
 
 /** Takes over what is left, keeping the positions that the draft has been given. */
 function removeFrom(flow: Flow, { nodes, edges }: Pick<Flow, 'nodes' | 'edges'>): void {
-  const { cards } = currentScene();
+  const { allCards } = currentScene();
   flow.edges = edges;
   flow.nodes = nodes.map((node) => {
-    const card = cards.get(node.id);
-    return node.position || !card ? node : { ...node, position: { x: card.x, y: card.top } };
+    const card = allCards.get(node.id);
+    return !card || (node.position && !card.members) ? node : { ...node, position: { x: card.x, y: card.top } };
   });
 }
 
@@ -87,10 +87,8 @@ export function setBody(loopId: string, body: Exclude<Seed, string> | { nodeId: 
   const passed = `{{inputs.${loop.kind?.passes?.[0]?.name ?? 'item'}}}`;
   const chosen = isNew ? newNode(body, 'body', passed) : { ...openNode(body.nodeId).node, uses: [] };
   const { id } = chosen;
-  const { plan, hosts } = currentScene();
-  const replaced = loop.uses.filter(
-    ({ node, callers }) => node.id !== id && hosts.has(node.id) && callers.length === 1,
-  );
+  const { plan } = currentScene();
+  const replaced = loop.uses.filter((old) => old.node.id !== id && findHomes(plan).has(old) && old.callers.length === 1);
   editCanvas((flow) => {
     const { nodes, edges } = withoutNodes(
       plan,

@@ -1,14 +1,14 @@
 import { FlowError } from '../../../core/failure.ts';
 import { canBeStep, newEdge } from '../../../core/flow/edits/connect.ts';
-import { groupsAround, isGroup } from '../../../core/flow/groups.ts';
+import { groupsAround, isGroup, isOnlyCalled } from '../../../core/flow/groups.ts';
 import { Plan, type PlanNode } from '../../../core/flow/plan.ts';
-import { argumentNames, isCallable } from '../../../core/flow/problems/calls.ts';
+import { isCallable } from '../../../core/flow/problems/calls.ts';
 import { groupProblems } from '../../../core/flow/problems/groups.ts';
 import type { Edge, Flow, FlowNode, Position } from '../../../core/flow/types.ts';
 import { kinds } from '../../../nodes/kinds.ts';
 import { chatKinds } from '../../../nodes/starters.ts';
 import { titleOf, views } from '../../../nodes/views.ts';
-import { changesData, currentProgram, openNode, planNodeOf } from '../../../workspace/analysis.ts';
+import { changesData, openNode, planNodeOf } from '../../../workspace/analysis.ts';
 import { roomFor } from '../../../workspace/layout/docks.ts';
 import {
   boundsOf,
@@ -58,10 +58,6 @@ function selectedCard(): PlanNode | undefined {
   return planNodeOf(cardOf(viewStore.getState().selection.at(-1) ?? '')?.id ?? '');
 }
 
-function isCalledGroup(planNode: PlanNode): boolean {
-  return isGroup(planNode) && !planNode.step && planNode.callers.length > 0;
-}
-
 /** The group that a new node joins. A selected group takes it if it is empty, or if nothing can follow it. */
 function groupFor(kind: string, { after, before, into, within, position }: AddOptions): PlanNode | undefined {
   const neighbour = planNodeOf(after?.id ?? before ?? into?.from ?? '');
@@ -71,7 +67,7 @@ function groupFor(kind: string, { after, before, into, within, position }: AddOp
   const middle = position && { x: position.x + cardWidth / 2, y: position.y + headerHeight / 2 };
   if (within ?? middle) return planNodeOf(within ?? (middle && frameAt(middle)?.id) ?? '');
   const selected = selectedCard();
-  return selected && isGroup(selected) && (selected.uses.length === 0 || isCalledGroup(selected))
+  return selected && isGroup(selected) && (selected.uses.length === 0 || isOnlyCalled(selected))
     ? selected
     : selected?.group;
 }
@@ -80,29 +76,8 @@ function groupFor(kind: string, { after, before, into, within, position }: AddOp
 function valueInside(group: PlanNode, kind: string): string | undefined {
   const [edge] = group.incoming;
   if (edge) return valueAfter(edge.from, edge.port, kind);
-  const [name] = group.callers.flatMap((caller) => argumentNames(group, caller, currentProgram().findPlan));
-  return name === 'item' ? '{{caller.item}}' : undefined;
-}
-
-/** Where a node goes when the user did not say. That never brings a node that changes data to run, or to run more often. */
-export function obviousNeighbour(kind: string, placed: boolean, group?: PlanNode): AddOptions {
-  const { plan, allCards } = currentScene();
-  const fits = (planNode: PlanNode): boolean =>
-    planNode.group === group && allCards.has(planNode.node.id) && !isCalledGroup(planNode);
-  const steps = plan.order.filter((planNode) => fits(planNode) && !planNode.kind?.inert);
-  if (!canBeStep(kinds.get(kind))) return {};
-  const first = steps.find(({ step }) => step)?.node;
-  if (kinds.get(kind)?.trigger)
-    return first && plan.triggers.length === 0 && !changesData(first) ? { before: first.id } : {};
-  const card = selectedCard();
-  const selected = card && [card, ...groupsAround(card)].find(fits);
-  const leads = ({ kind, node, step }: PlanNode): boolean =>
-    !kind?.ending && !kind?.inert && (step || !changesData(node));
-  const from =
-    selected && leads(selected)
-      ? selected
-      : (selected?.incoming[0]?.from ?? steps.findLast((step) => step.step && leads(step)));
-  return from ? followerOf(from, kind, placed) : {};
+  const [passed] = group.callers.flatMap((caller) => caller.kind?.passes ?? []);
+  return passed && `{{caller.${passed.name}}}`;
 }
 
 /** The steps that lead nowhere yet, if `from` is one of them. */

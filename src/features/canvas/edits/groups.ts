@@ -1,14 +1,16 @@
 import { findHomes } from '../../../core/flow/edits/docking.ts';
-import { groupNodes, moveIntoGroup, ungroup } from '../../../core/flow/edits/regroup.ts';
+import { groupNodes, moveIntoGroup, ungroup, wrapBody } from '../../../core/flow/edits/regroup.ts';
 import type { Flow, Position } from '../../../core/flow/types.ts';
 import { kinds } from '../../../nodes/kinds.ts';
 import { groupKind } from '../../../nodes/starters.ts';
-import { openNode } from '../../../workspace/analysis.ts';
+import { currentProgram, openNode } from '../../../workspace/analysis.ts';
 import { boundsOf, frameInset, freeSpot } from '../../../workspace/layout/geometry.ts';
 import { reveal, select } from '../../../workspace/view.ts';
 import { m } from '../menu-messages.ts';
 import { nodeItem, type Choices } from '../palette/choices.ts';
 import { currentScene, withMembers, type Card } from '../scene.ts';
+import { dock } from './actions.ts';
+import { isGroup } from '../../../core/flow/groups.ts';
 import { draftOf, editCanvas } from './edit-canvas.ts';
 import { newNode } from './new-node.ts';
 import { keepingClear, nextColumn, roomyBoxes } from './room.ts';
@@ -50,6 +52,17 @@ export function groupSelection(ids: readonly string[]): void {
     },
     box && new Map([...cards, [frame.id, box]]),
   );
+  reveal(frame.id);
+}
+
+/** Gives a loop a group as its body. A body that only this loop has becomes its first member. */
+export function groupBody(loopId: string): void {
+  const { plan } = currentScene();
+  const [body] = plan.node(loopId).uses;
+  if (!body || !findHomes(plan).has(body) || body.callers.length > 1 || body.group) return dock(loopId, groupKind);
+  if (isGroup(body)) return reveal(body.node.id);
+  const frame = newNode(groupKind, 'body');
+  takeOver(wrapBody(currentProgram(), body, frame));
   reveal(frame.id);
 }
 

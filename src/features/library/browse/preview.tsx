@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import type { Flow, FlowNode, Position } from '../../../core/flow/types.ts';
+import { kinds } from '../../../nodes/kinds.ts';
 import { familyOf, views } from '../../../nodes/views.ts';
 
 const size = 28;
@@ -9,7 +10,9 @@ const step = { x: 56, y: 44 };
 /** A flow's shape in miniature: an icon for each card in its column and row, with its tools under it. */
 export function Preview({ flow }: { flow: Flow }): ReactNode {
   const byId = new Map(flow.nodes.map((node) => [node.id, node]));
-  const cards = flow.nodes.filter(({ position }) => position);
+  // A group shows as one icon, with its members under it.
+  const members = new Set(flow.nodes.flatMap(({ kind, uses }) => (kinds.get(kind)?.uses === 'members' ? uses : [])));
+  const cards = flow.nodes.filter(({ id, position }) => position && !members.has(id));
   const columns = [...new Set(cards.map(({ position }) => position!.x))].sort((a, b) => a - b);
   const places = new Map<string, Position>();
   for (const [column, left] of columns.entries()) {
@@ -20,7 +23,10 @@ export function Preview({ flow }: { flow: Flow }): ReactNode {
         y: (row - (stack.length - 1) / 2) * (stack.length > 2 ? size + 6 : step.y),
       });
   }
-  const lines = flow.edges.map(({ from, to }) => [places.get(from)!, places.get(to)!] as const);
+  const lines = flow.edges.flatMap(({ from, to }) => {
+    const [start, end] = [places.get(from), places.get(to)];
+    return start && end ? [[start, end] as const] : [];
+  });
   const tiles = cards.map((node) => ({ node, side: size, ...places.get(node.id)! }));
   for (const { id, uses } of cards) {
     const caller = places.get(id)!;
