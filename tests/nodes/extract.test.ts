@@ -2,6 +2,8 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { FlowError } from '../../src/core/failure.ts';
 import { extractSubflow } from '../../src/nodes/subflow/extract.ts';
+import { groupNodes, ungroup } from '../../src/core/flow/edits/regroup.ts';
+import { Plan } from '../../src/core/flow/plan.ts';
 import { Program } from '../../src/core/flow/program.ts';
 import { restoreFile } from '../../src/core/flow/restore.ts';
 import { kinds } from '../../src/nodes/kinds.ts';
@@ -99,14 +101,14 @@ test.each([
   expect(() => extract(branching, ...ids)).toThrow(reason);
 });
 
-test('whatever is extracted from a random graph, the same steps run and give the same output', async () => {
+test('whatever is extracted from a random graph, or grouped and ungrouped there, the same steps run and give the same output', async () => {
   const step = fc.record({
     branches: fc.boolean(),
     all: fc.boolean(),
     sources: fc.array(fc.tuple(fc.nat(), fc.boolean()), { minLength: 1, maxLength: 2 }),
     chosen: fc.boolean(),
   });
-  let extracted = 0;
+  const done = { extract: 0, group: 0, ungroup: 0 };
   const property = fc.asyncProperty(fc.array(step, { minLength: 2, maxLength: 6 }), async (steps) => {
     const nodes: any[] = [input(total)];
     const edges: string[] = [];
@@ -128,16 +130,26 @@ test('whatever is extracted from a random graph, the same steps run and give the
       [...nodes, output(Object.fromEntries(prompts.map((id) => [id, `{{${id}.text | skipped}}`])))],
       [...edges, 'in > out', ...prompts.map((id) => `${id} > out`)],
     );
-    let file;
-    try {
-      file = extract(main, ...steps.flatMap(({ chosen }, index) => (chosen ? `n${index}` : [])));
-    } catch (error) {
-      expect(error).toBeInstanceOf(FlowError);
-      return;
+    const ids = steps.flatMap(({ chosen }, index) => (chosen ? `n${index}` : []));
+    const frame = { id: 'g', kind: 'group', name: 'g', inputs: {}, config: {}, uses: [] };
+    const grouped = () => groupNodes(new Plan(restoreFile(fileOf(main)).flows[0], kinds), kinds, ids, frame);
+    const edits = {
+      extract: () => extract(main, ...ids),
+      group: () => ({ ...fileOf(grouped()), version: 2 }),
+      ungroup: () => ({ ...fileOf(ungroup(new Plan(grouped(), kinds), kinds, 'g')), version: 2 }),
+    };
+    for (const name of ['extract', 'group', 'ungroup'] as const) {
+      let file;
+      try {
+        file = JSON.parse(JSON.stringify(edits[name]()));
+      } catch (error) {
+        expect(error).toBeInstanceOf(FlowError);
+        continue;
+      }
+      done[name]++;
+      for (const value of [0, 2, 9]) await expectSameRun(main, file, { total: value });
     }
-    extracted++;
-    for (const value of [0, 2, 9]) await expectSameRun(main, file, { total: value });
   });
   await fc.assert(property, { seed: 1, numRuns: 400 });
-  expect(extracted).toBeGreaterThan(100);
+  for (const count of Object.values(done)) expect(count).toBeGreaterThan(100);
 });

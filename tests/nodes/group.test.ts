@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { loadFlow } from '../../src/index.ts';
+import { loadFlow, runFlow } from '../../src/index.ts';
 import { RepeatGuard } from '../../src/runtime/recording/guard.ts';
 import { planPart, type Part } from '../../src/runtime/recording/reuse-plan.ts';
 import { agent, code, codeTool, fileOf, flowOf, input, output, prompt, tool } from '../support/flows.ts';
@@ -112,6 +112,31 @@ describe('a group', () => {
       prompt('b', '{{peek.text}}'),
     ];
     expect((await run(flowOf(nodes, ['a > agent > b']), { model })).nodes.g.output.b).toEqual({ text: 'saw a' });
+  });
+
+  test('is retried whole, without making a change twice', async () => {
+    const http = fakeHttp((_request, index) => (index === 1 ? 500 : 'ok'));
+    const nodes = [group('g', ['pay', 'check'], { retry: { times: 1 } }), request('pay', { method: 'POST' }), request('check')];
+    expect((await run(flowOf(nodes, ['pay > check']), { http })).status).toBe('succeeded');
+    expect(http.requests.map(({ method }) => method)).toEqual(['POST', 'GET', 'GET']);
+  });
+
+  test('leaves an agent its memory', async () => {
+    const model = scriptedModel([says('One'), says('Two')]);
+    const flow = flowOf([{ id: 'chat', kind: 'chat-trigger' }, group('g', ['agent']), agent([])], ['chat > g']);
+    const { conversation } = await run(flow, { model, message: 'Hi' });
+    await run(flow, { model, message: 'Again', conversation });
+    expect(model.requests[1].messages).toContainEqual(expect.objectContaining({ content: 'One' }));
+  });
+
+  test('waits for a person inside, while its other members finish', async () => {
+    const ask = { id: 'ask', kind: 'ask', inputs: { question: 'Colour?' } };
+    const nodes = [group('g', ['ask', 'other', 'say']), ask, prompt('other'), prompt('say', '{{ask.answer}}!'), output({ is: '{{g.say.text}}' })];
+    const flow = loadFlow(fileOf(flowOf(nodes, ['g > out', 'ask > say'])));
+    const { status, nodes: first, waiting, checkpoint }: any = await runFlow(flow, {});
+    expect([status, first.other.status]).toEqual(['waiting', 'succeeded']);
+    const next = await runFlow(flow, { checkpoint, answers: { [waiting[0].id]: { answer: 'Blue' } } });
+    expect(next.output).toEqual({ is: 'Blue!' });
   });
 
   test('shows the members of the item that failed', async () => {

@@ -38,12 +38,20 @@ export function curveOf({ from, to, offset, shortcut }: Link, place: Place): Cur
 }
 
 /** From a chip to a card, each given by a point on its card's left side. In one column, it goes round their right. */
-export function linkBetween(chip: Position, card: Position): string {
-  const right = ({ x, y }: Position): Position => ({ x: x + cardWidth, y });
-  if (card.x >= chip.x + cardWidth) return curveBetween(right(chip), card).path;
-  if (chip.x >= card.x + cardWidth) return curveBetween(right(card), { ...chip, x: chip.x + 18 }).path;
-  const bend = Math.max(chip.x, card.x) + cardWidth + 48;
-  return `M${right(chip).x} ${chip.y}C${bend} ${chip.y} ${bend} ${card.y} ${right(card).x} ${card.y}`;
+export function linkBetween(chip: Position, card: Box): string {
+  const [start, end] = [{ ...chip, x: chip.x + cardWidth }, { x: card.x + card.width, y: card.y }];
+  if (card.x >= start.x) return curveBetween(start, card).path;
+  if (chip.x >= end.x) return curveBetween(end, { ...chip, x: chip.x + 18 }).path;
+  const bend = Math.max(start.x, end.x) + 48;
+  return `M${start.x} ${chip.y}C${bend} ${chip.y} ${bend} ${card.y} ${end.x} ${card.y}`;
+}
+
+/** From the middle of a chip to the nearest place on the top of a frame below it. */
+export function linkDown(chip: Position, frame: Box): string {
+  const from = chip.x + cardWidth / 2;
+  const to = Math.max(frame.x + 32, Math.min(from, frame.x + frame.width - 32));
+  const middle = (chip.y + frame.y) / 2;
+  return `M${from} ${chip.y}C${from} ${middle} ${to} ${middle} ${to} ${frame.y}`;
 }
 
 export function boxOf({ from, to, offset }: Link): Box {

@@ -1,11 +1,12 @@
 import { memo, type ReactNode } from 'react';
 import { cached } from '../../core/cached.ts';
 import type { Trace } from '../../core/engine/trace.ts';
+import { isOnlyCalled } from '../../core/flow/groups.ts';
 import type { Edge, Flow } from '../../core/flow/types.ts';
 import { onDemand } from '../../ui/on-demand.tsx';
 import { chipHeight } from '../../workspace/layout/geometry.ts';
 import { useRunValue, useShownRun } from '../runs/index.ts';
-import { curveOf, linkBetween, type Place } from './curve.ts';
+import { curveOf, linkBetween, linkDown, type Place } from './curve.ts';
 import { t } from './messages.ts';
 import { edgeKey, type Link, type Scene } from './scene.ts';
 import { chooseEdge, useCanvas } from './state.ts';
@@ -62,18 +63,18 @@ const EdgePath = memo(function EdgePath({ id, edge, path, from, to }: EdgeProps)
   );
 });
 
-/** From the chip of a step that is also a tool to its card, while either end is selected. */
-function ToolLinks({ scene: { cards }, place }: { scene: Scene; place: Place }): ReactNode {
+/** From a chip to its node's own card: always for a group that is only called, else while either end is selected. */
+function ToolLinks({ scene: { cards, plan }, place }: { scene: Scene; place: Place }): ReactNode {
   const marked = useCanvas((canvas) => canvas.marked);
   useCanvas((canvas) => canvas.measuredAt);
-  if (marked.size === 0) return null;
   return [...cards.values()].flatMap((card) =>
     card.chips.map(({ id, callerId, linked }, index) => {
-      if (!linked || !(marked.has(id) || marked.has(callerId))) return null;
+      const own = linked && cards.get(id);
+      if (!own || !(marked.has(id) || marked.has(callerId) || isOnlyCalled(plan.byId.get(id)))) return null;
       const rows = card.chips.length - index + (card.takesMore ? 1 : 0);
-      const [from, to] = [place(card), place(cards.get(id)!)];
-      const y = from.y + card.height - rows * chipHeight + 18;
-      const path = linkBetween({ x: from.x, y }, { x: to.x, y: to.y + 36 });
+      const [from, to] = [place(card), place(own)];
+      const chip = { x: from.x, y: from.y + card.height - rows * chipHeight + 18 };
+      const path = own.members && to.y > chip.y + 32 ? linkDown(chip, { ...own, ...to }) : linkBetween(chip, { ...own, x: to.x, y: to.y + 36 });
       return <path key={`${callerId} ${id}`} className="tool-link" d={path} />;
     }),
   );

@@ -80,6 +80,27 @@ function valueInside(group: PlanNode, kind: string): string | undefined {
   return passed && `{{caller.${passed.name}}}`;
 }
 
+/** Where a node goes when the user did not say. That never brings a node that changes data to run, or to run more often. */
+export function obviousNeighbour(kind: string, placed: boolean, group?: PlanNode): AddOptions {
+  const { plan, allCards } = currentScene();
+  const fits = (planNode: PlanNode): boolean =>
+    planNode.group === group && allCards.has(planNode.node.id) && !isOnlyCalled(planNode);
+  const steps = plan.order.filter((planNode) => fits(planNode) && !planNode.kind?.inert);
+  if (!canBeStep(kinds.get(kind))) return {};
+  const first = steps.find(({ step }) => step)?.node;
+  if (kinds.get(kind)?.trigger)
+    return first && plan.triggers.length === 0 && !changesData(first) ? { before: first.id } : {};
+  const card = selectedCard();
+  const selected = card && [card, ...groupsAround(card)].find(fits);
+  const leads = ({ kind, node, step }: PlanNode): boolean =>
+    !kind?.ending && !kind?.inert && (step || !changesData(node));
+  const from =
+    selected && leads(selected)
+      ? selected
+      : (selected?.incoming[0]?.from ?? steps.findLast((step) => step.step && leads(step)));
+  return from ? followerOf(from, kind, placed) : {};
+}
+
 /** The steps that lead nowhere yet, if `from` is one of them. */
 function looseEnds(from: PlanNode): PlanNode[] {
   const { plan, cards } = currentScene();

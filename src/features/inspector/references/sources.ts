@@ -1,5 +1,6 @@
 import type { Trace } from '../../../core/engine/trace.ts';
 import { reachableFrom } from '../../../core/flow/graph.ts';
+import { callersOf } from '../../../core/flow/groups.ts';
 import { toSlots, type Slot } from '../../../core/flow/json-schema.ts';
 import { toolParameters } from '../../../core/flow/parameters.ts';
 import { stepsBehind, type PlanNode } from '../../../core/flow/plan.ts';
@@ -55,6 +56,7 @@ export class Sources implements Scope {
     const next = (node: PlanNode): PlanNode[] => [
       ...node.incoming.map(({ from }) => from),
       ...(node.kind?.uses === 'tools' ? node.uses : []),
+      ...(node.group ? stepsBehind(node.group) : []),
     ];
     for (const node of reachableFrom(steps, next)) {
       if (steps.every((step) => program.main.visibility.sees(step, node))) yield this.describe(node);
@@ -77,7 +79,7 @@ export class Sources implements Scope {
       return { ...bare, slots: distinct([...(at[0] === 'tool' ? [] : this.passedSlots(reader)), ...fixed]) };
     }
     if (reads(target, 'caller')) {
-      const slots = reader.callers.flatMap((caller) => [...this.passedSlots(caller), ...fixedSlots(caller)]);
+      const slots = callersOf(reader).flatMap((caller) => [...this.passedSlots(caller), ...fixedSlots(caller)]);
       return { ...bare, slots: distinct(slots) };
     }
     const node = this.program.main.nodeOf(target);
@@ -88,7 +90,7 @@ export class Sources implements Scope {
     const { reader, at, trace } = this;
     if (reads(target, 'inputs'))
       return at[0] === 'inputs' ? trace?.nodes.get(reader.node.id)?.inputs : this.inputsOf(reader);
-    if (reads(target, 'caller')) return reader.callers[0] && trace?.nodes.get(reader.callers[0].node.id)?.inputs;
+    if (reads(target, 'caller')) return trace?.nodes.get(callersOf(reader)[0]?.node.id ?? '')?.inputs;
     const source = this.program.main.nodeOf(target);
     if (!source) return undefined;
     const ending = trace?.nodes.get(source.node.id)?.ending;
