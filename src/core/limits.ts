@@ -5,6 +5,7 @@ export const limits = {
   /** Of data from servers, models and code. `JSON.stringify` and `structuredClone` overflow the stack at a few thousand. */
   dataDepth: 1000,
   callDepth: 32,
+  groupDepth: 32,
   /** Calls under way at once that a flow makes to itself, directly or not. */
   recursions: 10_000,
   /** Spans open at once in one run. It leaves room for a full loop whose subflows are not waited for. */

@@ -116,7 +116,11 @@ describe('a group', () => {
 
   test('is retried whole, without making a change twice', async () => {
     const http = fakeHttp((_request, index) => (index === 1 ? 500 : 'ok'));
-    const nodes = [group('g', ['pay', 'check'], { retry: { times: 1 } }), request('pay', { method: 'POST' }), request('check')];
+    const nodes = [
+      group('g', ['pay', 'check'], { retry: { times: 1 } }),
+      request('pay', { method: 'POST' }),
+      request('check'),
+    ];
     expect((await run(flowOf(nodes, ['pay > check']), { http })).status).toBe('succeeded');
     expect(http.requests.map(({ method }) => method)).toEqual(['POST', 'GET', 'GET']);
   });
@@ -131,7 +135,13 @@ describe('a group', () => {
 
   test('waits for a person inside, while its other members finish', async () => {
     const ask = { id: 'ask', kind: 'ask', inputs: { question: 'Colour?' } };
-    const nodes = [group('g', ['ask', 'other', 'say']), ask, prompt('other'), prompt('say', '{{ask.answer}}!'), output({ is: '{{g.say.text}}' })];
+    const nodes = [
+      group('g', ['ask', 'other', 'say']),
+      ask,
+      prompt('other'),
+      prompt('say', '{{ask.answer}}!'),
+      output({ is: '{{g.say.text}}' }),
+    ];
     const flow = loadFlow(fileOf(flowOf(nodes, ['g > out', 'ask > say'])));
     const { status, nodes: first, waiting, checkpoint }: any = await runFlow(flow, {});
     expect([status, first.other.status]).toEqual(['waiting', 'succeeded']);
@@ -159,6 +169,11 @@ test.each([
   ['crosses the frame of "g"', [group('g', ['a']), prompt('a'), prompt('b')], ['b > a']],
   ['already in the group "g"', [group('g', ['a']), group('h', ['a']), prompt('a')], []],
   ['h → g → h', [prompt('a'), group('top', ['g']), group('g', ['h']), group('h', ['g', 'a'])], []],
+  [
+    'deeper than the limit of 32',
+    [...Array.from({ length: 33 }, (_, n) => group(`g${n}`, [`g${n + 1}`])), prompt('g33')],
+    [],
+  ],
   ['starts or ends the flow', [group('g', ['out']), output({})], []],
   ['cannot use its member "t"', [agent(['t']), group('g', ['a', 't']), prompt('a'), codeTool('t', 'return 1')], []],
   ['From outside, write {{g.a.text}}', [group('g', ['a']), prompt('a'), prompt('b', '{{a.text}}')], ['g > b']],

@@ -39,7 +39,10 @@ export function curveOf({ from, to, offset, shortcut }: Link, place: Place): Cur
 
 /** From a chip to a card, each given by a point on its card's left side. In one column, it goes round their right. */
 export function linkBetween(chip: Position, card: Box): string {
-  const [start, end] = [{ ...chip, x: chip.x + cardWidth }, { x: card.x + card.width, y: card.y }];
+  const [start, end] = [
+    { ...chip, x: chip.x + cardWidth },
+    { x: card.x + card.width, y: card.y },
+  ];
   if (card.x >= start.x) return curveBetween(start, card).path;
   if (chip.x >= end.x) return curveBetween(end, { ...chip, x: chip.x + 18 }).path;
   const bend = Math.max(start.x, end.x) + 48;

@@ -74,7 +74,10 @@ function ToolLinks({ scene: { cards, plan }, place }: { scene: Scene; place: Pla
       const rows = card.chips.length - index + (card.takesMore ? 1 : 0);
       const [from, to] = [place(card), place(own)];
       const chip = { x: from.x, y: from.y + card.height - rows * chipHeight + 18 };
-      const path = own.members && to.y > chip.y + 32 ? linkDown(chip, { ...own, ...to }) : linkBetween(chip, { ...own, x: to.x, y: to.y + 36 });
+      const path =
+        own.members && to.y > chip.y + 32
+          ? linkDown(chip, { ...own, ...to })
+          : linkBetween(chip, { ...own, x: to.x, y: to.y + 36 });
       return <path key={`${callerId} ${id}`} className="tool-link" d={path} />;
     }),
   );

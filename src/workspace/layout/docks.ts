@@ -2,6 +2,7 @@ import { findHomes } from '../../core/flow/edits/docking.ts';
 import { reachableFrom } from '../../core/flow/graph.ts';
 import { isGroup } from '../../core/flow/groups.ts';
 import type { Plan, PlanNode } from '../../core/flow/plan.ts';
+import { limits } from '../../core/limits.ts';
 import { chipHeight, headerHeight, namedPorts, portHeight } from './geometry.ts';
 
 export interface Chip {
@@ -51,6 +52,12 @@ export function nestingOf(plan: Plan): Nesting {
     if (!host || reachableFrom([host], (card) => [frames.get(card) ?? []].flat()).has(group)) continue;
     hosts.set(group, host);
     if (host.group) frames.set(group, host.group);
+  }
+  // Too deep to run, it must still be shown: a card past the limit stands outside all frames.
+  for (const card of frames.keys()) {
+    let outer: PlanNode | undefined = card;
+    for (let depth = 0; outer && depth <= limits.groupDepth; depth++) outer = frames.get(outer);
+    if (outer) for (const map of [frames, hosts]) map.delete(card);
   }
   return { frames, hosts };
 }

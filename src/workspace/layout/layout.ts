@@ -23,12 +23,12 @@ type Heights = ReadonlyMap<PlanNode, number>;
 type Size = Pick<Box, 'width' | 'height'>;
 type Sizes = ReadonlyMap<PlanNode, Size>;
 
-/** Each card goes right of all that lead to it. A full column spills into the next. */
-function toColumns(plan: Plan, cards: Sizes, mostRows: number): PlanNode[][] {
+/** Each card goes right of all that lead to it, which must come before it in `cards`. A full column spills into the next. */
+function toColumns(cards: Sizes, mostRows: number): PlanNode[][] {
   const columns: PlanNode[][] = [];
   const ranks = new Map<PlanNode, number>();
-  for (const card of new Set([...plan.order, ...cards.keys()])) {
-    if (!cards.has(card) || widthOf(card) > cardWidth) continue;
+  for (const card of cards.keys()) {
+    if (widthOf(card) > cardWidth) continue;
     let rank = card.incoming.reduce((most, { from }) => Math.max(most, (ranks.get(from) ?? -1) + 1), 0);
     while (columns[rank]?.length === mostRows) rank++;
     ranks.set(card, rank);
@@ -63,9 +63,9 @@ function stack(columns: PlanNode[][], cards: Sizes): Map<PlanNode, Box> {
 }
 
 /** Places cards from left to right. A long flow wraps like text, so that it can be seen whole. */
-function arrangeRow(plan: Plan, cards: Sizes): Map<PlanNode, Box> {
+function arrangeRow(cards: Sizes): Map<PlanNode, Box> {
   const side = Math.max(16, Math.ceil(Math.sqrt(cards.size)));
-  const columns = toColumns(plan, cards, side * 2);
+  const columns = toColumns(cards, side * 2);
   const boxes = new Map<PlanNode, Box>();
   let top = 0;
   for (let first = 0; first < columns.length; first += side) {
@@ -91,7 +91,8 @@ export function arrange(
   { frames, hosts } = nestingOf(plan),
 ): Map<PlanNode, Position> {
   const under = new Map<PlanNode | undefined, PlanNode[]>();
-  for (const card of cards.keys()) {
+  for (const card of new Set([...plan.order, ...cards.keys()])) {
+    if (!cards.has(card)) continue;
     const parent = [hosts.get(card), frames.get(card)].find((other) => other && cards.has(other));
     cached(under, parent, () => []).push(card);
   }
@@ -99,7 +100,7 @@ export function arrange(
   const offsets = new Map<PlanNode, Position>();
 
   function placeRow(row: PlanNode[], inset: Position): Box | undefined {
-    const boxes = arrangeRow(plan, new Map(row.map((card) => [card, measure(card)])));
+    const boxes = arrangeRow(new Map(row.map((card) => [card, measure(card)])));
     for (const [card, { x, y }] of boxes) offsets.set(card, { x: x + inset.x, y: y + inset.y });
     return boundsOf(boxes.values());
   }

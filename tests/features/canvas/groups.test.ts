@@ -3,7 +3,13 @@ import { expect, test } from 'vitest';
 import { restoreFlow } from '../../../src/core/flow/restore.ts';
 import { addNode, connect, deleteNodes, dock, moveCards, tidy } from '../../../src/features/canvas/edits/actions.ts';
 import { fragmentOf, insertFragment } from '../../../src/features/canvas/edits/fragment.ts';
-import { dissolve, groupBody, groupSelection, moveToFrame, toggleFold } from '../../../src/features/canvas/edits/groups.ts';
+import {
+  dissolve,
+  groupBody,
+  groupSelection,
+  moveToFrame,
+  toggleFold,
+} from '../../../src/features/canvas/edits/groups.ts';
 import { toolChoices } from '../../../src/features/canvas/palette/choices.ts';
 import { cardOf, currentScene } from '../../../src/features/canvas/scene.ts';
 import { analysisStore, openNode } from '../../../src/workspace/analysis.ts';

@@ -4,11 +4,11 @@ import { wholeReference } from '../../references/resolve.ts';
 import { formatTarget, reads, targetOf, type Reference, type Target } from '../../references/target.ts';
 import { reachableFrom } from '../graph.ts';
 import { calledBy, groupsAround, isGroup } from '../groups.ts';
-import { Plan, type PlanEdge, type PlanNode } from '../plan.ts';
 import { askedInputs } from '../parameters.ts';
-import type { Program } from '../program.ts';
+import { Plan, type PlanEdge, type PlanNode } from '../plan.ts';
 import { argumentNames, isCallable } from '../problems/calls.ts';
 import { groupProblems } from '../problems/groups.ts';
+import type { Program } from '../program.ts';
 import type { Edge, Flow, FlowNode } from '../types.ts';
 import { distinct, newEdge } from './connect.ts';
 import { findCut, Guards, refuse } from './cut.ts';
@@ -82,7 +82,9 @@ export function wrapBody({ main, kinds, findPlan }: Program, body: PlanNode, fra
   const { id } = body.node;
   const passed = body.callers.flatMap((caller) => argumentNames(body, caller, findPlan));
   const asked = askedInputs({ ...body, references: body.references.filter(({ at }) => at[0] !== 'inputs') }, findPlan);
-  const wanted = passed.filter((name) => body.kind?.scripts?.(body.config).length || asked.some((slot) => slot.name === name));
+  const wanted = passed.filter(
+    (name) => body.kind?.scripts?.(body.config).length || asked.some((slot) => slot.name === name),
+  );
   const { onError, ...member } = rewriteReferences(body.node, kinds, (reference, [part]) =>
     part === 'inputs' && reads(reference, 'inputs') ? { ...reference, root: 'caller' } : undefined,
   );
@@ -96,12 +98,16 @@ export function wrapBody({ main, kinds, findPlan }: Program, body: PlanNode, fra
 
 function inputsReadBy(readers: PlanNode[], caller: PlanNode): string[] {
   const paths = readers.flatMap(({ references }) => references.filter(({ reference }) => reads(reference, 'caller')));
-  return Object.keys(caller.node.inputs).filter((name) => paths.some(({ reference }) => (reference.path[0] ?? name) === name));
+  return Object.keys(caller.node.inputs).filter((name) =>
+    paths.some(({ reference }) => (reference.path[0] ?? name) === name),
+  );
 }
 
 /** Inputs that hold the caller's of the same names. */
 function handedOn(names: string[]): FlowNode['inputs'] {
-  return Object.fromEntries(names.map((name) => [name, `{{${formatTarget({ root: 'caller', byName: false, path: [name] })}}}`]));
+  return Object.fromEntries(
+    names.map((name) => [name, `{{${formatTarget({ root: 'caller', byName: false, path: [name] })}}}`]),
+  );
 }
 
 /** Puts a group's members in its place. Throws with the reason where the result could run differently. */

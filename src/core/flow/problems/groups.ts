@@ -1,5 +1,6 @@
 import type { Finding } from '../../engine/kind.ts';
 import { defineErrors, type Failure } from '../../failure.ts';
+import { limits } from '../../limits.ts';
 import { formatTarget, type Target } from '../../references/parse.ts';
 import { reachableFrom } from '../graph.ts';
 import { groupsAround } from '../groups.ts';
@@ -14,6 +15,7 @@ export const groupProblems = defineErrors('group', {
     '"{node}" starts or ends the flow, so it cannot be in a group.',
     '“{node}”是工作流的起点或终点，不能放进分组。',
   ],
+  tooDeep: ['Groups are nested deeper than the limit of {limit}.', '分组的嵌套层级超过了 {limit} 层的上限。'],
   twoGroups: ['"{node}" is already in the group "{group}".', '“{node}”已在分组“{group}”中。'],
   crossing: [
     'The edge from "{from}" to "{to}" crosses the frame of "{group}". Connect the group itself instead.',
@@ -42,6 +44,8 @@ export function checkMembers(group: PlanNode, { report }: Inspection): void {
   const at = ['uses'];
   const { name } = group.node;
   if (!group.uses.some(({ step }) => step)) report(group, { at, failure: groupProblems.empty() });
+  if (groupsAround(group).length === limits.groupDepth)
+    report(group, { at, failure: groupProblems.tooDeep({ limit: limits.groupDepth }), warning: false });
   for (const member of group.uses) {
     const node = member.node.name;
     // A group that holds itself is reported as a cycle of calls.

@@ -71,12 +71,7 @@ export const Frame = memo(function Frame({ id, height }: { id: string; height: n
         {run && <StatusMark run={run} />}
         <span className="nodrag flex">
           <IconButton size="sm" icon={Plus} label={t('addTo', { name })} onClick={(event) => add(event, id)} />
-          <IconButton
-            size="sm"
-            icon={Minimize2}
-            label={t('fold', { name })}
-            onClick={(event) => toggle(event, id)}
-          />
+          <IconButton size="sm" icon={Minimize2} label={t('fold', { name })} onClick={(event) => toggle(event, id)} />
         </span>
       </div>
       {!called && <Ports id={id} kind={node.kind} facts={facts} taken={run?.port} />}

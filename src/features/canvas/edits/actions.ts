@@ -88,7 +88,9 @@ export function setBody(loopId: string, body: Exclude<Seed, string> | { nodeId: 
   const chosen = isNew ? newNode(body, 'body', passed) : { ...openNode(body.nodeId).node, uses: [] };
   const { id } = chosen;
   const { plan } = currentScene();
-  const replaced = loop.uses.filter((old) => old.node.id !== id && findHomes(plan).has(old) && old.callers.length === 1);
+  const replaced = loop.uses.filter(
+    (old) => old.node.id !== id && findHomes(plan).has(old) && old.callers.length === 1,
+  );
   editCanvas((flow) => {
     const { nodes, edges } = withoutNodes(
       plan,

@@ -1,5 +1,6 @@
 import { findHomes } from '../../../core/flow/edits/docking.ts';
 import { groupNodes, moveIntoGroup, ungroup, wrapBody } from '../../../core/flow/edits/regroup.ts';
+import { isGroup } from '../../../core/flow/groups.ts';
 import type { Flow, Position } from '../../../core/flow/types.ts';
 import { kinds } from '../../../nodes/kinds.ts';
 import { groupKind } from '../../../nodes/starters.ts';
@@ -10,7 +11,6 @@ import { m } from '../menu-messages.ts';
 import { nodeItem, type Choices } from '../palette/choices.ts';
 import { currentScene, withMembers, type Card } from '../scene.ts';
 import { dock } from './actions.ts';
-import { isGroup } from '../../../core/flow/groups.ts';
 import { draftOf, editCanvas } from './edit-canvas.ts';
 import { newNode } from './new-node.ts';
 import { keepingClear, nextColumn, roomyBoxes } from './room.ts';

@@ -119,7 +119,10 @@ export function toolChoices(callerId: string): Choices {
       ...fresh.map((entry) => ({
         ...kindItem(entry),
         group: m('newNode'),
-        run: async () => (isLoop && isGroup(entry) && caller.uses.length > 0 ? (await import('../edits/groups.ts')).groupBody(callerId) : dock(callerId, entry.kind.kind)),
+        run: async () =>
+          isLoop && isGroup(entry) && caller.uses.length > 0
+            ? (await import('../edits/groups.ts')).groupBody(callerId)
+            : dock(callerId, entry.kind.kind),
       })),
       ...existing.map((used) => ({
         ...nodeItem(used),
