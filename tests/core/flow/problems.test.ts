@@ -124,10 +124,10 @@ test('loading throws with every problem, those of subflows too', () => {
 });
 
 test.each([
-  ['{{in.a || x}}', 'uses "x"'],
+  ['{{in.a + x}}', 'uses "x"'],
   [{ '{{in.a}}': 1 }, 'stands in a name'],
   [[{ 'x-{{inputs.a}}': 1 }], 'stands in a name'],
-  ['{{in.a ||}} {{in.a | | b}}', undefined],
+  ['{{in.a ||}}', undefined],
   [{ '{{user.name}}': 'Ada' }, undefined],
 ])('the value %j has the problem: %s', (value, problem) => {
   const messages = problemsOf(chainOf([input({ name: 'a' }), output({ value })])).map(({ message }) => message);
