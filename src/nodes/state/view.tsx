@@ -41,7 +41,8 @@ export const view: KindView = {
   title: () => t('title'),
   summary: () => t('summary'),
   family: 'data',
-  keywords: '状态 memory remember recall variable store save 记忆 变量 存储 保存',
+  keywords: '状态 memory remember recall store save 记忆 存储 保存',
+  hints: () => [{ keywords: 'variable variables 变量', description: t('summary') }],
   asTool: 'also',
   toolSet: () => ({
     label: t('addMemory'),
