@@ -105,7 +105,7 @@ test('a cancelled Regenerate brings the old answer back, and a run that waited r
   await expect(page.getByText('Replay', { exact: true })).toBeVisible();
   await expect(page.getByRole('group', { name: 'Output', exact: true })).toHaveText('Red it is');
   await button(page, 'Save as test').click();
-  await button(page.getByRole('dialog'), 'Save').click();
+  await button(page.getByRole('dialog'), 'Save test').click();
   await tab(page, 'Tests');
   await expect(page.getByRole('list', { name: 'Tests' }).getByRole('img', { name: 'Passed' })).toBeVisible();
 });
