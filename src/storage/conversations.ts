@@ -3,7 +3,7 @@ import type { Usage } from '../core/agent/message.ts';
 import type { RunResult } from '../core/engine/run.ts';
 import type { Trace } from '../core/engine/trace.ts';
 import type { Failure } from '../core/failure.ts';
-import type { JsonObject } from '../core/json.ts';
+import type { Json, JsonObject } from '../core/json.ts';
 import type { Source } from '../runtime/runs/sources.ts';
 import { putNext, Table } from './table.ts';
 import { read, write, type Transaction } from './transaction.ts';
@@ -17,6 +17,11 @@ export interface ConversationRecord {
   ownerId: string;
   title: string;
   updatedAt: number;
+}
+
+export interface Exchange {
+  question: string;
+  answer: Json;
 }
 
 export interface TurnRecord extends Pick<Turn, 'message' | 'memory' | 'state' | 'handoffs'> {
@@ -35,6 +40,8 @@ export interface TurnRecord extends Pick<Turn, 'message' | 'memory' | 'state' | 
   usage?: Usage | null;
   demo?: Trace['demo'];
   sources?: Source[];
+  /** The questions that its run asked, with the answers. */
+  exchanges?: Exchange[];
   /** While it waits: the answered turns that it does over, which come back unless it succeeds. */
   replaced?: TurnRecord[];
 }

@@ -82,6 +82,7 @@ test('a turn waits through a reload and an edit of the flow, and goes on once wi
   }
   expect(sent()).toEqual([{}, { colour: 'Blue', count: 2, note: message }]);
   await tab(page, 'Chat');
+  await expect(page.getByRole('region', { name: 'Conversation' })).toContainText(/Which one\?.*colour: Blue/s);
   await expect(box(page)).toHaveValue('And another');
   expect(await storedRecords(page, ['runs', 'checkpoints'])).toMatchObject({ runs: [{}], checkpoints: [] });
 });
@@ -107,7 +108,8 @@ test('a cancelled Regenerate brings the old answer back, and a run that waited r
   await button(page, 'Save as test').click();
   await button(page.getByRole('dialog'), 'Save test').click();
   await tab(page, 'Tests');
-  await expect(page.getByRole('list', { name: 'Tests' }).getByRole('img', { name: 'Passed' })).toBeVisible();
+  await button(page, 'Run tests').click();
+  await expect(page.getByText(/^1 passed/)).toBeVisible();
 });
 
 test('a tab that closes during the change after an answer leaves the run interrupted', async ({ page, context }) => {

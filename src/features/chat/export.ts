@@ -4,6 +4,7 @@ import { toConversation } from '../../workspace/chat/send.ts';
 import { download, saveName } from '../../workspace/download.ts';
 import { reviewRecord } from '../secrets/index.ts';
 import { t as traceText } from '../trace/index.ts';
+import { describeAnswer, t as waitingText } from '../waiting/index.ts';
 import { t } from './messages.ts';
 
 /** In the form that the library continues a conversation from. */
@@ -15,9 +16,10 @@ export async function exportJson({ id, title }: ConversationRecord, turns: reado
 
 export async function exportMarkdown({ id, title }: ConversationRecord, turns: readonly TurnRecord[]): Promise<void> {
   const parts = toConversation(id, turns).turns.flatMap(({ message, answer }, index) => {
-    const { demo, error, status } = turns[index]!;
+    const { demo, error, status, exchanges = [] } = turns[index]!;
     const ending = error ? describeFailure(error) : traceText(status);
-    return [`## ${t('you')}`, message, `## ${demo ? traceText('demo') : t('answer')}`, answer ?? `> ${ending}`];
+    const asked = exchanges.flatMap((each) => [`## ${waitingText('question')}`, each.question, `## ${t('you')}`, describeAnswer(each.answer)]);
+    return [`## ${t('you')}`, message, ...asked, `## ${demo ? traceText('demo') : t('answer')}`, answer ?? `> ${ending}`];
   });
   const [heading, ...rest] = (await reviewRecord([title.replace(/\s+/g, ' '), ...parts], 'conversation')) ?? [];
   if (heading !== undefined)

@@ -1,10 +1,11 @@
 import { Pencil } from 'lucide-react';
-import { memo, type ReactNode } from 'react';
+import { Fragment, memo, type ReactNode } from 'react';
 import { useStore } from 'zustand';
 import type { TurnRecord } from '../../storage/conversations.ts';
 import { Button, IconButton } from '../../ui/controls/button.tsx';
 import { TextArea } from '../../ui/controls/text-area.tsx';
 import { isComposing, isSubmitKey } from '../../ui/keyboard.ts';
+import { Markdown } from '../../ui/markdown.tsx';
 import { confirm } from '../../ui/overlays/prompts.tsx';
 import { chatStoreOf, editOf } from '../../workspace/chat/chat-state.ts';
 import { currentInputs } from '../../workspace/chat/message-fields.ts';
@@ -12,6 +13,7 @@ import { sendMessage } from '../../workspace/chat/send.ts';
 import { isBusy, type Transcript } from '../../workspace/chat/transcript.ts';
 import { attempt } from '../../workspace/notices.ts';
 import { Answer } from './answer.tsx';
+import { describeAnswer } from '../waiting/index.ts';
 import { t } from './messages.ts';
 
 interface TurnProps {
@@ -19,6 +21,8 @@ interface TurnProps {
   turn: TurnRecord;
   isLast: boolean;
 }
+
+const bubble = 'max-w-[85%] rounded-xl bg-hover px-3 py-1.5 wrap-anywhere whitespace-pre-wrap';
 
 async function redo(transcript: Transcript, { id }: TurnRecord, message: string): Promise<void> {
   const count = transcript.turns.length - 1 - transcript.turns.findIndex((turn) => turn.id === id);
@@ -56,9 +60,7 @@ export const Turn = memo(function Turn({ transcript, turn, isLast }: TurnProps):
             className="mt-1 opacity-0 group-hover:opacity-100 focus-visible:opacity-100 pointer-coarse:opacity-100"
             onClick={() => edit(turn.message)}
           />
-          <div className="max-w-[85%] rounded-xl bg-hover px-3 py-1.5 wrap-anywhere whitespace-pre-wrap">
-            {turn.message}
-          </div>
+          <div className={bubble}>{turn.message}</div>
         </div>
       ) : (
         <div className="flex flex-col gap-1.5">
@@ -85,6 +87,12 @@ export const Turn = memo(function Turn({ transcript, turn, isLast }: TurnProps):
           </div>
         </div>
       )}
+      {turn.exchanges?.map(({ question, answer }, index) => (
+        <Fragment key={index}>
+          <Markdown text={question} />
+          <div className={`${bubble} self-end empty:hidden`}>{describeAnswer(answer)}</div>
+        </Fragment>
+      ))}
       <Answer turn={turn} isLast={isLast} onRegenerate={isLast && !busy ? () => resend(turn.message) : undefined} />
     </div>
   );

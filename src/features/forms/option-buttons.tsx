@@ -26,7 +26,6 @@ export function OptionButtons({ field, value, onChange }: OptionButtonsProps): R
         return (
           <Button
             key={index}
-            variant={isChosen ? 'primary' : 'secondary'}
             aria-pressed={isChosen}
             className="h-auto! min-h-7 max-w-full py-1 wrap-anywhere whitespace-normal!"
             onClick={() => onChange(isChosen ? undefined : option)}

@@ -4,3 +4,4 @@ export { openWaiting, showWaiting } from './open.ts';
 export { useWaitingRun } from './use-waiting-run.ts';
 export { WaitingButton } from './waiting-button.tsx';
 export { WaitingCard } from './waiting-card.tsx';
+export { describeAnswer } from './question-form.tsx';

@@ -1,14 +1,14 @@
 import { Check } from 'lucide-react';
 import { useEffect, useRef, useState, type ReactNode } from 'react';
 import type { Question } from '../../core/engine/host.ts';
-import { sameJson, type JsonObject } from '../../core/json.ts';
+import { isObject, sameJson, toText, type Json, type JsonObject } from '../../core/json.ts';
 import { describeFailure } from '../../i18n/messages.ts';
 import { Button } from '../../ui/controls/button.tsx';
 import { Hint } from '../../ui/controls/form-row.tsx';
 import { isSubmitKey } from '../../ui/keyboard.ts';
 import { Markdown } from '../../ui/markdown.tsx';
 import { Notice } from '../../ui/notice.tsx';
-import { FieldsForm, isChoice, isFilledIn, OptionButtons } from '../forms/index.ts';
+import { FieldsForm, isChoice, isFilledIn, OptionButtons, t as formText } from '../forms/index.ts';
 import { t } from './messages.ts';
 import type { WaitingFormProps } from './waiting-form.tsx';
 
@@ -63,4 +63,11 @@ export function QuestionForm({ waiting, draft, onDraft, onAnswer, children }: Wa
     </Button>
   );
   return children({ title: t('question'), isQuestion: true, form, buttons });
+}
+
+/** A form's values as a message: the value of a lone field, else a line for each. */
+export function describeAnswer(answer: Json): string {
+  const values = Object.entries(isObject(answer) ? answer : { answer });
+  const said = (value: Json): string => (typeof value === 'boolean' ? formText(value ? 'yes' : 'no') : toText(value));
+  return values.map(([name, value]) => (values.length > 1 ? `${name}: ${said(value)}` : said(value))).join('\n');
 }

@@ -63,7 +63,7 @@ function toItem(record: WaitingRecord, count: number): Item {
     id,
     record,
     icon: row ? Table2 : isQuestion ? MessageCircleQuestion : Hand,
-    label: isQuestion ? first.question.slice(0, 200) : t('approveTitle', { tool: first.tool }),
+    label: isQuestion ? first.question.slice(0, 200).replaceAll('**', '') : t('approveTitle', { tool: first.tool }),
     description: [flow.name, formatRelativeTime(since), row ? t('rows', { count }) : asked].filter(Boolean).join(' · '),
   };
 }
@@ -74,7 +74,10 @@ async function goTo(record: WaitingRecord): Promise<void> {
   const [found, stored] = await Promise.all([turnOf(record), findRecord(flow.id)]);
   if (!stored || stored.trashedAt || !(await openFlow(flow.id))) return openWaiting(id);
   showDrawer(found ? 'chat' : row ? 'batch' : 'trace');
-  if (found) return chatStoreOf(flow.id).setState({ conversationId: found.transcript.id, inputs: found.turn.inputs });
+  if (found) {
+    const there = { conversationId: found.transcript.id, inputs: found.turn.inputs };
+    return chatStoreOf(flow.id).setState((state) => (state.conversationId === there.conversationId ? state : there));
+  }
   openWaiting(id);
   const run = !row && (await loadRun(id));
   if (run) runsStore.setState({ shown: run });

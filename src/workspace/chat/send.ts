@@ -1,11 +1,12 @@
 import { nextTask } from '../../adapters/host/sleep.ts';
 import { answerText, type Conversation } from '../../core/agent/conversation.ts';
-import type { JsonObject } from '../../core/json.ts';
+import type { Entry } from '../../runtime/recording/entry.ts';
+import { toText, type JsonObject } from '../../core/json.ts';
 import { newId } from '../../core/new-id.ts';
 import { defineMessages, describeFailure } from '../../i18n/messages.ts';
 import { kinds } from '../../nodes/kinds.ts';
 import { sourcesOf } from '../../runtime/runs/sources.ts';
-import { addTurn, turns, type TurnRecord } from '../../storage/conversations.ts';
+import { addTurn, turns, type Exchange, type TurnRecord } from '../../storage/conversations.ts';
 import { currentProgram } from '../analysis.ts';
 import { currentFlow } from '../document.ts';
 import { attempt, notify, reportError } from '../notices.ts';
@@ -119,10 +120,12 @@ async function runTurn(
 export function goOnWithTurn(
   transcript: Transcript,
   turn: TurnRecord,
+  answered: readonly Exchange[],
   start: (onStart: () => void) => Promise<PageRun | undefined>,
 ): Promise<void> {
   return holdingTurn(turn.id, async () => {
-    const run = await start(() => attempt(() => transcript.update({ ...turn, status: 'running' })));
+    const exchanges = [...(turn.exchanges ?? []), ...answered];
+    const run = await start(() => attempt(() => transcript.update({ ...turn, exchanges, status: 'running' })));
     if (!run) return;
     await nextTask();
     if (!transcript.turns.some(({ id }) => id === turn.id)) return;
@@ -147,8 +150,7 @@ function endingOf({
   id,
   result,
   trace,
-  interrupted,
-}: PageRun): Omit<TurnRecord, 'id' | 'ownerId' | 'at' | 'message' | 'inputs'> {
+  recording, interrupted }: PageRun): Omit<TurnRecord, 'id' | 'ownerId' | 'at' | 'message' | 'inputs'> {
   const { status, output, error, durationMs, usage, conversation } = result!;
   return {
     runId: id,
@@ -156,9 +158,19 @@ function endingOf({
     durationMs,
     usage,
     demo: trace.demo,
+    exchanges: exchangesIn(recording.entries),
     memory: conversation?.turns.at(-1)?.memory ?? {},
     state: conversation?.turns.at(-1)?.state,
     handoffs: conversation?.turns.at(-1)?.handoffs,
     ...(status === 'succeeded' ? { output, sources: sourcesOf(trace) } : { error: error ?? undefined }),
   };
+}
+
+/** Of a question that was asked again, the last answer counts. */
+function exchangesIn(entries: readonly Entry[]): Exchange[] | undefined {
+  const latest = new Map(entries.filter(({ effect }) => effect === 'ask').map((entry) => [entry.span, entry]));
+  const exchanges = [...latest.values()].flatMap(({ request, response }) =>
+    response === undefined ? [] : { question: toText(request.question), answer: response },
+  );
+  return exchanges.length > 0 ? exchanges : undefined;
 }

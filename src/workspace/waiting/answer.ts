@@ -1,7 +1,7 @@
 import { FlowError } from '../../core/failure.ts';
 import { Program } from '../../core/flow/program.ts';
 import { restoreFile } from '../../core/flow/restore.ts';
-import type { JsonObject } from '../../core/json.ts';
+import { own, type JsonObject } from '../../core/json.ts';
 import { describeFailure } from '../../i18n/messages.ts';
 import { kinds } from '../../nodes/kinds.ts';
 import { withRelativesChanges } from '../../runtime/runs/family.ts';
@@ -54,7 +54,11 @@ export async function answerWaiting(record: WaitingRecord, answers: JsonObject):
     const start = (onStart?: Execution['onStart']): ReturnType<typeof execute> =>
       execute(program, { ...request, ...origin, standing, goOn, answered: record, onStart });
     const found = await turnOf(record);
-    await (found ? goOnWithTurn(found.transcript, found.turn, start) : start());
+    const answered = record.waiting.flatMap((each) => {
+      const answer = own(answers, each.id);
+      return each.type === 'question' && answer !== undefined ? { question: each.question, answer } : [];
+    });
+    await (found ? goOnWithTurn(found.transcript, found.turn, answered, start) : start());
   }
   await forgetDrafts(record);
 }
