@@ -233,7 +233,7 @@ test('calls inside a subflow wait to be edited, declined or stopped', async ({ p
   );
 
   await button(page, 'Run').click();
-  await dialog.getByRole('button', { name: 'Stop' }).click();
+  await button(dialog, 'Cancel run').click();
   await expect(dialog).toBeHidden();
   await expect(button(page, 'Run')).toBeVisible();
   expect(model.requests).toHaveLength(3);

@@ -18,8 +18,19 @@ export async function exportMarkdown({ id, title }: ConversationRecord, turns: r
   const parts = toConversation(id, turns).turns.flatMap(({ message, answer }, index) => {
     const { demo, error, status, exchanges = [] } = turns[index]!;
     const ending = error ? describeFailure(error) : traceText(status);
-    const asked = exchanges.flatMap((each) => [`## ${waitingText('question')}`, each.question, `## ${t('you')}`, describeAnswer(each.answer)]);
-    return [`## ${t('you')}`, message, ...asked, `## ${demo ? traceText('demo') : t('answer')}`, answer ?? `> ${ending}`];
+    const asked = exchanges.flatMap((each) => [
+      `## ${waitingText('question')}`,
+      each.question,
+      `## ${t('you')}`,
+      describeAnswer(each.answer),
+    ]);
+    return [
+      `## ${t('you')}`,
+      message,
+      ...asked,
+      `## ${demo ? traceText('demo') : t('answer')}`,
+      answer ?? `> ${ending}`,
+    ];
   });
   const [heading, ...rest] = (await reviewRecord([title.replace(/\s+/g, ' '), ...parts], 'conversation')) ?? [];
   if (heading !== undefined)

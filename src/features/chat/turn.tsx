@@ -12,8 +12,8 @@ import { currentInputs } from '../../workspace/chat/message-fields.ts';
 import { sendMessage } from '../../workspace/chat/send.ts';
 import { isBusy, type Transcript } from '../../workspace/chat/transcript.ts';
 import { attempt } from '../../workspace/notices.ts';
-import { Answer } from './answer.tsx';
 import { describeAnswer } from '../waiting/index.ts';
+import { Answer } from './answer.tsx';
 import { t } from './messages.ts';
 
 interface TurnProps {

@@ -1,10 +1,10 @@
 import { nextTask } from '../../adapters/host/sleep.ts';
 import { answerText, type Conversation } from '../../core/agent/conversation.ts';
-import type { Entry } from '../../runtime/recording/entry.ts';
 import { toText, type JsonObject } from '../../core/json.ts';
 import { newId } from '../../core/new-id.ts';
 import { defineMessages, describeFailure } from '../../i18n/messages.ts';
 import { kinds } from '../../nodes/kinds.ts';
+import type { Entry } from '../../runtime/recording/entry.ts';
 import { sourcesOf } from '../../runtime/runs/sources.ts';
 import { addTurn, turns, type Exchange, type TurnRecord } from '../../storage/conversations.ts';
 import { currentProgram } from '../analysis.ts';
@@ -150,7 +150,9 @@ function endingOf({
   id,
   result,
   trace,
-  recording, interrupted }: PageRun): Omit<TurnRecord, 'id' | 'ownerId' | 'at' | 'message' | 'inputs'> {
+  recording,
+  interrupted,
+}: PageRun): Omit<TurnRecord, 'id' | 'ownerId' | 'at' | 'message' | 'inputs'> {
   const { status, output, error, durationMs, usage, conversation } = result!;
   return {
     runId: id,
