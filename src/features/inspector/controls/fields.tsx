@@ -1,9 +1,9 @@
 import type { ReactNode } from 'react';
 import type { Field } from '../../../core/flow/types.ts';
 import { objectsIn, withValueAt } from '../../../core/json-path.ts';
-import { toText } from '../../../core/json.ts';
+import { toText, type Json } from '../../../core/json.ts';
 import type { Control } from '../../../nodes/settings.ts';
-import { useInspected, useValueAt } from '../inspected.ts';
+import { useInspected, useSetting, useValueAt } from '../inspected.ts';
 import { t } from '../messages.ts';
 import { freeName } from '../part-name.tsx';
 import { AddButton, Group } from '../row.tsx';
@@ -12,8 +12,9 @@ import { FieldEntry } from './field-entry.tsx';
 export function FieldsControl({ control: { key, label, hint } }: { control: Control<'fields'> }): ReactNode {
   const { node, change } = useInspected();
   const at = ['config', key];
+  const withDefault = useSetting(key) as Json | undefined;
   // As written, not as parsed: one invalid field must not hide the others, or have them written over.
-  const fields = objectsIn(useValueAt(at).value).map(
+  const fields = objectsIn(useValueAt(at).value ?? withDefault).map(
     ({ name, type = 'text', options, ...rest }) =>
       ({ name: toText(name), type, ...rest, ...(Array.isArray(options) && { options }) }) as Field,
   );
