@@ -98,11 +98,11 @@ function Sections({ form, children }: { form: ReturnType<typeof formOf>; childre
       <div className={block}>
         {children}
         {named && <ToolIdentity />}
+        {!form.undecided && tool && <ToolResult />}
         {ownParameters && <ToolParameters />}
       </div>
       <div className={block}>
         <ControlList controls={form.main} />
-        {!form.undecided && tool && <ToolResult />}
         {!form.undecided && (tool || node.tool?.approval) && <ToolApproval />}
       </div>
       {kind && !kind.inert && !form.undecided && (

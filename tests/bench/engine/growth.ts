@@ -45,7 +45,7 @@ async function growth(work: string, make: (size: number) => () => unknown): Prom
   };
 }
 
-/** The time of the hundred rounds up to the 10,000th, against those around the 100th of the same run. */
+/** The median of the hundred rounds up to the 10,000th, against that of those around the 100th in the same runs. */
 async function lateRounds(): Promise<Row> {
   const config = { until: '{{work.text === "n9999"}}', maxRounds: 10_000 };
   const flow = loadFlow(
@@ -59,8 +59,9 @@ async function lateRounds(): Promise<Row> {
     });
     assert.equal(nodes.again.output.rounds, 10_000);
     if (run < 0) continue;
-    early.push((starts[150] - starts[50]) * 10);
-    late.push((starts[9999] - starts[9899]) * 10);
+    const hundredFrom = (first: number) => times(100, (i) => (starts[first + i + 1] - starts[first + i]) * 1000);
+    early.push(...hundredFrom(50));
+    late.push(...hundredFrom(9899));
   }
   return {
     work: "A Repeat's 10,000th round, with an expression as its condition",
