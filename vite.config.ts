@@ -123,8 +123,10 @@ const page: ViteUserConfig = {
     emptyOutDir: true,
     reportCompressedSize: false,
     chunkSizeWarningLimit: 1500,
-    // Without this, importing one name from a feature's index.ts would put all that it exports in the first screen.
-    rolldownOptions: { treeshake: { moduleSideEffects: (id) => !/\/src\/features\/.*\.tsx?$/.test(id) } },
+    rolldownOptions: {
+      // Without this, importing one name from a feature's index.ts would put all that it exports in the first screen.
+      treeshake: { moduleSideEffects: (id) => !/\/src\/features\/.*\.tsx?$/.test(id) },
+    },
   },
   test: {
     include: ['tests/**/*.test.ts'],

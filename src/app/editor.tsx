@@ -4,11 +4,13 @@ import { useFlow } from '../features/editor/index.ts';
 import { Inspector } from '../features/inspector/index.ts';
 import { createPreference } from '../storage/preferences.ts';
 import { ErrorBoundary } from '../ui/error-boundary.tsx';
-import { Drawer } from './drawer.tsx';
+import { onDemand } from '../ui/on-demand.tsx';
 import { FirstSteps } from './first-steps.tsx';
 import { t } from './messages.ts';
 import { usePanels } from './room.ts';
 import { Split, type SplitLayout } from './split.tsx';
+
+const Drawer = onDemand(async () => (await import('./drawer.tsx')).Drawer);
 
 const layouts = {
   column: { orientation: 'horizontal', size: createPreference('drawerWidth', 400), unit: 'px', least: [240, 340] },
@@ -32,7 +34,11 @@ export function Editor(): ReactNode {
       <Inspector />
     </ErrorBoundary>
   );
-  const drawer = open.drawer && <Drawer tab={open.drawer} />;
+  const drawer = open.drawer && (
+    <ErrorBoundary>
+      <Drawer tab={open.drawer} />
+    </ErrorBoundary>
+  );
   const [wide, under] = [room === 'wide', room === 'phone' || room === 'tablet'];
   const shared = (inspector || drawer) && (
     <Split {...(under ? layouts.halves : layouts.stacked)} side={drawer} resizeLabel={t('resizeInspector')}>

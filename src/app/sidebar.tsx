@@ -1,26 +1,20 @@
 import { Blocks, Workflow } from 'lucide-react';
-import { useEffect, type ReactNode } from 'react';
-import { flushSync } from 'react-dom';
+import { useEffect, useRef, type ReactNode } from 'react';
 import { useStore } from 'zustand';
-import { Palette } from '../features/canvas/index.ts';
 import { useFlow } from '../features/editor/index.ts';
-import { actions, FlowList } from '../features/library/index.ts';
+import { actions } from '../features/library/index.ts';
 import { Button, IconButton } from '../ui/controls/button.tsx';
 import { ErrorBoundary } from '../ui/error-boundary.tsx';
-import { Tabs } from '../ui/tabs.tsx';
+import { onDemand } from '../ui/on-demand.tsx';
 import { attempt } from '../workspace/notices.ts';
 import { showSidebar, sidebarFloats, usualSidebar, viewStore } from '../workspace/view.ts';
 import { t } from './messages.ts';
 
+const SidebarTabs = onDemand(async () => (await import('./sidebar-tabs.tsx')).SidebarTabs);
+
 const templates = { icon: actions.templates.icon, onClick: () => attempt(actions.templates.run) };
 
 const fold = (): void => showSidebar(undefined);
-
-/** The rail's button goes as the sidebar opens, so the focus moves to the tab that it stood for. */
-function unfold(tab: 'nodes' | 'flows'): void {
-  flushSync(() => showSidebar(tab));
-  document.querySelector<HTMLElement>('nav [role=tab][aria-selected=true]')?.focus();
-}
 
 /** A sidebar that floats has done its work once a flow is opened or a node added, and would hide the result. */
 function useFoldWhileFloating(): void {
@@ -42,7 +36,12 @@ function useFoldWhileFloating(): void {
 
 export function Sidebar(): ReactNode {
   const sidebar = useStore(viewStore, (view) => view.sidebar);
+  const takesFocus = useRef(false);
   useFoldWhileFloating();
+  function unfold(tab: 'nodes' | 'flows'): void {
+    takesFocus.current = true;
+    showSidebar(tab);
+  }
   if (!sidebar)
     return (
       <nav
@@ -62,16 +61,10 @@ export function Sidebar(): ReactNode {
         className="flex h-full flex-col border-r bg-surface max-lg:absolute max-lg:z-20 max-lg:w-72 max-lg:shadow-float"
         onKeyDown={({ key }) => key === 'Escape' && sidebarFloats() && fold()}
       >
-        <Tabs
-          aria-label={t('sidebar')}
-          className="flex-1"
-          value={sidebar}
-          onChange={showSidebar}
-          tabs={(['nodes', 'flows'] as const).map((value) => ({ value, label: t(value) }))}
-        >
-          <ErrorBoundary resetKey={sidebar}>{sidebar === 'nodes' ? <Palette /> : <FlowList />}</ErrorBoundary>
-        </Tabs>
-        <div className="flex flex-col border-t p-1.5">
+        <ErrorBoundary>
+          <SidebarTabs tab={sidebar} takesFocus={takesFocus} />
+        </ErrorBoundary>
+        <div className="mt-auto flex flex-col border-t p-1.5">
           <Button {...templates} variant="ghost" className="justify-start">
             {t('templates')}
           </Button>

@@ -1,6 +1,9 @@
 import { useEffect, type ComponentType, type ReactNode } from 'react';
 import { create } from 'zustand';
 
+/** How long the first screen has the network and the main thread to itself. */
+export const headStartMs = 1000;
+
 /**
  * A component that loads when it is first shown, and appears the moment it has.
  * With `lazy`, React would hold it back until 300 ms after its Suspense boundary showed the fallback.

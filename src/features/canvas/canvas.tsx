@@ -26,7 +26,7 @@ import {
 import { Links } from './links.tsx';
 import { t } from './messages.ts';
 import { Minimap } from './minimap.tsx';
-import { allowDrop, finishDrag } from './palette/palette-drop.ts';
+import { allowDrop, finishDrag } from './palette/palette-drag.ts';
 import { cardOf, useScene, type Card, type Scene } from './scene.ts';
 import { Sketch } from './sketch.tsx';
 import { useCanvas } from './state.ts';

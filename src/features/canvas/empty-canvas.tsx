@@ -4,19 +4,19 @@ import { Button } from '../../ui/controls/button.tsx';
 import { EmptyState } from '../../ui/empty-state.tsx';
 import { currentFlow } from '../../workspace/document.ts';
 import { attempt } from '../../workspace/notices.ts';
-import { addChatAgent } from './edits/actions.ts';
 import { t } from './messages.ts';
 import { openNodePicker } from './popups.ts';
 
 /** A second click can land before the button is gone. */
-function start(): void {
-  if (currentFlow().nodes.length === 0) attempt(addChatAgent);
+async function start(): Promise<void> {
+  const { addChatAgent } = await import('./edits/add-node.ts');
+  if (currentFlow().nodes.length === 0) addChatAgent();
 }
 
 export function EmptyCanvas(): ReactNode {
   const actions = (
     <>
-      <Button variant="primary" icon={Bot} onClick={start}>
+      <Button variant="primary" icon={Bot} onClick={() => attempt(start)}>
         {t('startAgent')}
       </Button>
       <Button icon={Plus} onClick={(event) => openNodePicker(event.currentTarget)}>

@@ -1,5 +1,6 @@
 import type { ReactFlowProps, ReactFlowStoreApi } from '@xyflow/react';
 import type { FocusEvent, KeyboardEvent, MouseEvent, PointerEvent } from 'react';
+import { onDemand } from '../../core/cached.ts';
 import type { Position } from '../../core/flow/types.ts';
 import { openNode } from '../../workspace/analysis.ts';
 import { contains, grid, overlaps } from '../../workspace/layout/geometry.ts';
@@ -7,12 +8,17 @@ import { attempt } from '../../workspace/notices.ts';
 import { select, viewStore } from '../../workspace/view.ts';
 import { bringIntoView, isNearSide, markMoved, toCanvas } from './camera.ts';
 import type { CardNode } from './cards/card.tsx';
-import { aimCard, connect, dropCards, dropConnection, moveCards } from './edits/actions.ts';
-
 import { openNodePicker } from './popups.ts';
 import { cardOf, currentScene, noteHeights, withMembers } from './scene.ts';
 import { choose, useCanvas } from './state.ts';
 import { cardAt, frameForDrop, targetOf, type Point } from './target.ts';
+
+const loadEdits = onDemand(() => import('./edits/actions.ts'));
+
+/** The first screen does without the edits. Those that wait for them to load keep their order. */
+function edit(action: (edits: Awaited<ReturnType<typeof loadEdits>>) => unknown): void {
+  attempt(async () => action(await loadEdits()));
+}
 
 function shiftOf({ id, position }: CardNode): Position {
   const { x, y } = cardOf(id) ?? position;
@@ -52,11 +58,11 @@ export const gestures = {
     const { incoming, outgoing } = openNode(node.id);
     const [shift, point] = [shiftOf(node), toCanvas(pointOf(event))];
     useCanvas.setState({ shift, mayPan: isNearSide(point), aimedFrame: frameForDrop(node.id, shift, point)?.id });
-    if (incoming.length + outgoing.length === 0) attempt(() => aimCard(node.id, pointOf(event)));
+    if (incoming.length + outgoing.length === 0) edit((edits) => edits.aimCard(node.id, pointOf(event)));
   },
   onNodeDragStop(_event, node) {
     markMoved();
-    attempt(() => dropCards(node.id, shiftOf(node)));
+    edit((edits) => edits.dropCards(node.id, shiftOf(node)));
   },
   onMove: (event) => event && markMoved(),
   onPaneClick(event) {
@@ -66,9 +72,10 @@ export const gestures = {
     else select([]);
   },
   onSelectionEnd: () => select([...useCanvas.getState().marked]),
-  onConnect: ({ source, target, sourceHandle }) => attempt(() => connect(source, target, sourceHandle ?? undefined)),
+  onConnect: ({ source, target, sourceHandle }) =>
+    edit((edits) => edits.connect(source, target, sourceHandle ?? undefined)),
   onConnectEnd(event, { isValid, fromHandle }) {
-    if (!isValid && fromHandle) attempt(() => dropConnection(pointOf(event), fromHandle));
+    if (!isValid && fromHandle) edit((edits) => edits.dropConnection(pointOf(event), fromHandle));
   },
 } satisfies ReactFlowProps<CardNode>;
 
@@ -114,7 +121,8 @@ export function handleCardKey(event: KeyboardEvent): void {
   const arrow = arrows[event.key];
   const distance = event.shiftKey ? 4 * grid : grid;
   if (event.metaKey || event.ctrlKey) return;
-  if (arrow) attempt(() => moveCards(movingWith(id), { x: arrow.x * distance, y: arrow.y * distance }, `nudge ${id}`));
+  if (arrow)
+    edit((edits) => edits.moveCards(movingWith(id), { x: arrow.x * distance, y: arrow.y * distance }, `nudge ${id}`));
   else if (event.key === 'Enter' || event.key === ' ') choose(id, event);
   else return;
   event.preventDefault();

@@ -5,9 +5,10 @@ import { IconButton } from '../../ui/controls/button.tsx';
 import { documentStore, redo, undo } from '../../workspace/document.ts';
 import { attempt } from '../../workspace/notices.ts';
 import { fitAll, zoomBy, zoomStep } from './camera.ts';
-import { tidy } from './edits/actions.ts';
 import { t } from './messages.ts';
 import { openNodePicker } from './popups.ts';
+
+const tidy = async (): Promise<void> => (await import('./edits/tidy.ts')).tidy();
 
 export const Toolbar = memo(function Toolbar(): ReactNode {
   const canUndo = useStore(documentStore, ({ past }) => past.length > 0);
@@ -16,7 +17,7 @@ export const Toolbar = memo(function Toolbar(): ReactNode {
   return (
     <div className="toolbar absolute bottom-3 left-3 z-10">
       <IconButton icon={Plus} label={t('addNode')} onClick={(event) => openNodePicker(event.currentTarget)} />
-      <IconButton icon={Network} label={t('tidy')} className="*:-rotate-90" onClick={() => attempt(() => tidy())} />
+      <IconButton icon={Network} label={t('tidy')} className="*:-rotate-90" onClick={() => attempt(tidy)} />
       {divider}
       <IconButton data-repeats icon={Undo2} label={t('undo')} disabled={!canUndo} onClick={undo} />
       <IconButton data-repeats icon={Redo2} label={t('redo')} disabled={!canRedo} onClick={redo} />

@@ -1,19 +1,16 @@
-import type { DragEvent } from 'react';
 import type { Position } from '../../../core/flow/types.ts';
 import { kinds } from '../../../nodes/kinds.ts';
 import { views } from '../../../nodes/views.ts';
 import { planNodeOf } from '../../../workspace/analysis.ts';
 import { cardWidth, headerHeight } from '../../../workspace/layout/geometry.ts';
-import { attempt } from '../../../workspace/notices.ts';
 import { viewStore } from '../../../workspace/view.ts';
-import { toCanvas } from '../camera.ts';
 import { addNode, addTool, dock } from '../edits/actions.ts';
 import { addChatAgent } from '../edits/add-node.ts';
 import { fitsIntoEdge } from '../edits/edges.ts';
 import { asOneStep } from '../edits/edit-canvas.ts';
 import { openPort } from '../edits/rewire.ts';
 import { currentScene } from '../scene.ts';
-import { targetAt, type Target } from '../target.ts';
+import type { Target } from '../target.ts';
 
 /** The agent that a node is or hangs under, else the nearest to `point`, else the last. */
 export function findAgent(id: string | undefined, point?: Position): string | undefined {
@@ -55,22 +52,4 @@ export function dropEntry(kind: string, point: Position, { id, edge, inDock }: T
   else if (onto?.step && !onto.kind?.ending && !trigger && !inert)
     addNode(kind, { after: { id: onto.node.id, port: openPort(onto) } });
   else addNode(kind, { position: { x: point.x - cardWidth / 2, y: point.y - headerHeight / 2 } });
-}
-
-const mimeType = 'application/x-tabloom-kind';
-
-export function startDrag({ dataTransfer }: DragEvent, kind: string): void {
-  dataTransfer.setData(mimeType, kind);
-  dataTransfer.effectAllowed = 'copy';
-}
-
-export function allowDrop(event: DragEvent): void {
-  if (event.dataTransfer.types.includes(mimeType)) event.preventDefault();
-}
-
-export function finishDrag(event: DragEvent): void {
-  const kind = event.dataTransfer.getData(mimeType);
-  if (!views.has(kind)) return;
-  event.preventDefault();
-  attempt(() => dropEntry(kind, toCanvas(event), targetAt(event)));
 }

@@ -7,7 +7,8 @@ import { searchItems } from '../../../ui/search.ts';
 import { attempt } from '../../../workspace/notices.ts';
 import { t } from '../messages.ts';
 import { entries, kindItem } from './catalogue.ts';
-import { addAsTool, addEntry, startDrag } from './palette-drop.ts';
+import { startDrag } from './palette-drag.ts';
+import { addAsTool, addEntry } from './palette-drop.ts';
 
 function Row({ id: kind, label, description, picture }: PickerItem): ReactNode {
   return (
