@@ -1,4 +1,4 @@
-import { useEffect, type ReactNode, type RefObject } from 'react';
+import { useEffect, type ReactNode } from 'react';
 import { Palette } from '../features/canvas/index.ts';
 import { FlowList } from '../features/library/index.ts';
 import { ErrorBoundary } from '../ui/error-boundary.tsx';
@@ -9,14 +9,16 @@ import { t } from './messages.ts';
 interface Props {
   tab: 'nodes' | 'flows';
   /** Set by a button of the rail. That goes as the sidebar opens, so the focus moves to the tab that it stood for. */
-  takesFocus: RefObject<boolean>;
+  takesFocus: boolean;
+  onFocused: () => void;
 }
 
-export function SidebarTabs({ tab, takesFocus }: Props): ReactNode {
+export function SidebarTabs({ tab, takesFocus, onFocused }: Props): ReactNode {
   useEffect(() => {
-    if (takesFocus.current) document.querySelector<HTMLElement>('nav [role=tab][aria-selected=true]')?.focus();
-    takesFocus.current = false;
-  }, [takesFocus]);
+    if (!takesFocus) return;
+    document.querySelector<HTMLElement>('nav [role=tab][aria-selected=true]')?.focus();
+    onFocused();
+  }, [takesFocus, onFocused]);
   return (
     <Tabs
       aria-label={t('sidebar')}

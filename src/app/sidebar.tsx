@@ -1,5 +1,5 @@
 import { Blocks, Workflow } from 'lucide-react';
-import { useEffect, useRef, type ReactNode } from 'react';
+import { useEffect, useState, type ReactNode } from 'react';
 import { useStore } from 'zustand';
 import { useFlow } from '../features/editor/index.ts';
 import { actions } from '../features/library/index.ts';
@@ -36,10 +36,10 @@ function useFoldWhileFloating(): void {
 
 export function Sidebar(): ReactNode {
   const sidebar = useStore(viewStore, (view) => view.sidebar);
-  const takesFocus = useRef(false);
+  const [takesFocus, setTakesFocus] = useState(false);
   useFoldWhileFloating();
   function unfold(tab: 'nodes' | 'flows'): void {
-    takesFocus.current = true;
+    setTakesFocus(true);
     showSidebar(tab);
   }
   if (!sidebar)
@@ -62,7 +62,7 @@ export function Sidebar(): ReactNode {
         onKeyDown={({ key }) => key === 'Escape' && sidebarFloats() && fold()}
       >
         <ErrorBoundary>
-          <SidebarTabs tab={sidebar} takesFocus={takesFocus} />
+          <SidebarTabs tab={sidebar} takesFocus={takesFocus} onFocused={() => setTakesFocus(false)} />
         </ErrorBoundary>
         <div className="mt-auto flex flex-col border-t p-1.5">
           <Button {...templates} variant="ghost" className="justify-start">
