@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { loadFlow, runFlow } from '../../src/index.ts';
 import { RepeatGuard } from '../../src/runtime/recording/guard.ts';
-import { planPart, type Part } from '../../src/runtime/recording/reuse-plan.ts';
+import { planFork, planPart, type Part } from '../../src/runtime/recording/reuse-plan.ts';
 import { agent, code, codeTool, fileOf, flowOf, input, output, prompt, tool } from '../support/flows.ts';
 import { fakeHttp, hostWith, recorded, request } from '../support/recorded.ts';
 import { problemsOf, run } from '../support/run.ts';
@@ -226,6 +226,33 @@ describe('running part of a group', () => {
     expect((await sentBy({ kind: 'resume' }, { broken: 'b', b: { onError: 'continueRegularOutput' } })).sent).toEqual([
       'b',
     ]);
+  });
+
+  test('a fork of a member keeps the requests and pins that came before it', async () => {
+    const nodes = [
+      group('g', ['a', 'b', 'agent']),
+      request('a'),
+      request('b'),
+      agent([], {}, { inputs: { prompt: '{{a.body}} {{b.body}}' } }),
+    ];
+    const forked = flowOf(nodes, ['a > b > agent']);
+    const pins = new Map([['run/b', { body: 'pinned' }]]);
+    const base = await recorded(
+      forked,
+      hostWith({ http: fakeHttp(() => 'old'), model: scriptedModel([says('One')]) }),
+      { known: pins },
+    );
+    const recording = { entries: base.entries, known: [...pins] };
+    const { known, only, ...reuse } = planFork(
+      { file: loadFlow(fileOf(forked)).file, trace: base.trace, recording },
+      'run/g/agent',
+      1,
+    );
+    const model = scriptedModel([says('Two')]);
+    const source = new RepeatGuard({ ...reuse, earlier: base.entries, ask: async () => undefined });
+    const fork = await recorded(forked, hostWith({ model }), { known, only, source });
+    expect(model.requests[0].messages[0].content).toBe('old pinned');
+    expect(fork.nodes.agent?.output).toMatchObject({ response: 'Two' });
   });
 
   test('a pin stands in for a member', async () => {

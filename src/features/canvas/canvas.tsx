@@ -76,7 +76,6 @@ function toNode(card: Card, { plan }: Scene, place: Place, earlier: CardNode | u
     data: same ? earlier.data : data,
     // Only a frame's header takes the pointer, so that the edges and the pane behind it can.
     style: open ? { pointerEvents: 'none' } : undefined,
-    className: open ? '-z-1!' : undefined,
     ariaLabel,
     domAttributes,
   };

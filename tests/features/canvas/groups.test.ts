@@ -219,3 +219,11 @@ test("a loop's body becomes the first member of the group that replaces it, and 
   dock('each', 'prompt');
   expect(currentFlow().nodes.map(({ id }) => id)).toEqual(['each', 'out', 'prompt']);
 });
+
+test('a request that changes data does not come to run by being dragged out of a body', () => {
+  const each = { id: 'each', kind: 'loop', uses: ['g'], inputs: { items: 0 } };
+  const pay = { id: 'pay', kind: 'http', config: { url: 'https://shop.test/pay', method: 'POST' } };
+  open(flowOf([each, group('g', ['a', 'pay']), prompt('a'), pay], ['a > pay']));
+  moveToFrame(['pay'], undefined, still);
+  expect([openNode('pay').group, openNode('pay').active]).toEqual([undefined, false]);
+});

@@ -1,10 +1,10 @@
 import { findHomes } from '../../../core/flow/edits/docking.ts';
 import { groupNodes, moveIntoGroup, ungroup, wrapBody } from '../../../core/flow/edits/regroup.ts';
 import { isGroup } from '../../../core/flow/groups.ts';
-import type { Flow, Position } from '../../../core/flow/types.ts';
+import type { Flow, FlowNode, Position } from '../../../core/flow/types.ts';
 import { kinds } from '../../../nodes/kinds.ts';
 import { groupKind } from '../../../nodes/starters.ts';
-import { currentProgram, openNode } from '../../../workspace/analysis.ts';
+import { changesData, currentProgram, openNode } from '../../../workspace/analysis.ts';
 import { boundsOf, frameInset, freeSpot } from '../../../workspace/layout/geometry.ts';
 import { reveal, select } from '../../../workspace/view.ts';
 import { m } from '../menu-messages.ts';
@@ -12,7 +12,7 @@ import { nodeItem, type Choices } from '../palette/choices.ts';
 import { currentScene, withMembers, type Card } from '../scene.ts';
 import { dock } from './actions.ts';
 import { draftOf, editCanvas } from './edit-canvas.ts';
-import { newNode } from './new-node.ts';
+import { newNode, parked } from './new-node.ts';
 import { keepingClear, nextColumn, roomyBoxes } from './room.ts';
 
 /** Takes over the nodes and edges, with each card at its new place or else where it is shown now. */
@@ -96,7 +96,11 @@ export function moveToFrame(ids: readonly string[], frameId: string | undefined,
     frameId,
   );
   const places = new Map(Array.from(withMembers(cards), ({ id, x, y }) => [id, { x: x + shift.x, y: y + shift.y }]));
-  keepingClear(() => takeOver(flow, places));
+  // Left without edges in a flow that has no trigger, a member that changes data would run on every run.
+  const isLoose = ({ id }: FlowNode): boolean =>
+    !frameId && moved.some((card) => card.id === id) && !flow.edges.some(({ from, to }) => from === id || to === id);
+  const nodes = flow.nodes.map((node) => (isLoose(node) && changesData(node) ? parked(node) : node));
+  keepingClear(() => takeOver({ ...flow, nodes }, places));
 }
 
 /** What a drag into or out of a frame does, for the keyboard. */
