@@ -82,7 +82,10 @@ class Terminal {
     this.lines ??= createInterface({ input, terminal: false })[Symbol.asyncIterator]();
     const stopped = new Promise<never>((_resolve, reject) => {
       signal.throwIfAborted();
-      signal.addEventListener('abort', () => reject(signal.reason));
+      signal.addEventListener('abort', () => {
+        showPrompt('');
+        reject(signal.reason);
+      });
     });
     input.ref();
     showPrompt(prompt);
@@ -116,7 +119,7 @@ function describeApproval({ tool, inputs, arguments: passed, effect }: ApprovalR
 }
 
 function sampleAnswer({ fields }: Question): JsonObject {
-  return Object.fromEntries(fields.map(({ name, options }) => [name, options?.[0] ?? '...']));
+  return Object.fromEntries(fields.map((field) => [field.name, field.default ?? field.options?.[0] ?? '...']));
 }
 
 /** Lists what a run waits for, each with the flag that answers it. */
