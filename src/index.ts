@@ -7,7 +7,7 @@ import {
   connectionsOf,
   askingNodes,
 } from './adapters/host/needs.ts';
-import { createNodeHost, secretCleaner, type NodeHostOptions } from './adapters/host/node-host.ts';
+import { createNodeHost, secretCleaner, warmSandbox, type NodeHostOptions } from './adapters/host/node-host.ts';
 import { checkOptions } from './adapters/host/options.ts';
 import { withOwnKinds } from './adapters/host/own-kinds.ts';
 import { nextTask } from './adapters/host/sleep.ts';
@@ -118,6 +118,7 @@ export function loadFlow(data: unknown, options: LoadFlowOptions = {}): Program 
   const program = new Program(readFlowData(data).file, known, syntaxFindings);
   program.assertRunnable();
   assertKnowledgeBundled(program);
+  warmSandbox(program);
   return program;
 }
 

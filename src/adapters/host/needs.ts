@@ -1,9 +1,14 @@
+import { cached } from '../../core/cached.ts';
 import { FlowError } from '../../core/failure.ts';
 import type { PlanNode } from '../../core/flow/plan.ts';
 import { type Program, ProblemsError } from '../../core/flow/program.ts';
 import { resourcesOf } from '../../core/flow/resources.ts';
 import { errors as storeErrors } from '../store/errors.ts';
 import { errors } from './errors.ts';
+
+const setsTimer = /\bset(Timeout|Interval)\b/;
+
+const scriptsOf = ({ kind, config }: PlanNode): { code: string }[] => kind?.scripts?.(config) ?? [];
 
 function variableName(name: string): string {
   return name.toUpperCase().replace(/[^\p{L}\p{N}]/gu, '_');
@@ -19,14 +24,27 @@ export function connectionVariable(name: string): string {
   return `TABLOOM_CONNECTION_${variableName(name)}`;
 }
 
+// Every run asks, and listing the nodes costs about as much as running them.
+const activeByProgram = new WeakMap<Program, readonly PlanNode[]>();
+
 /** The nodes that a run can reach, in its subflows too. */
-export function activeNodes(program: Program): PlanNode[] {
-  return program.reachablePlans().flatMap(({ nodes }) => nodes.filter(({ active }) => active));
+export function activeNodes(program: Program): readonly PlanNode[] {
+  return cached(activeByProgram, program, () =>
+    program.reachablePlans().flatMap(({ nodes }) => nodes.filter(({ active }) => active)),
+  );
 }
 
 /** The nodes that may put a question to a person. */
 export function askingNodes(program: Program): PlanNode[] {
   return activeNodes(program).filter(({ kind }) => kind?.asks);
+}
+
+/** How many sandbox workers a run is likely to want: one for any code, or one for each branch whose scripts wait. */
+export function workersWanted(program: Program): number {
+  const coded = activeNodes(program).filter((node) => node.expressions.length > 0 || scriptsOf(node).length > 0);
+  const waiting = new Set(coded.filter((node) => scriptsOf(node).some(({ code }) => setsTimer.test(code))));
+  const branches = [...waiting].filter(({ before }) => !before.some((earlier) => waiting.has(earlier)));
+  return Math.max(branches.length, Math.min(coded.length, 1));
 }
 
 /** The connections that these nodes name, each once. */

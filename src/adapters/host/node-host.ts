@@ -3,6 +3,7 @@ import { cached, onDemand } from '../../core/cached.ts';
 import type { Approval, ApprovalRequest, Effect, Host } from '../../core/engine/host.ts';
 import { waitForPerson } from '../../core/engine/waiting.ts';
 import { FlowError } from '../../core/failure.ts';
+import type { Program } from '../../core/flow/program.ts';
 import type { FlowFile } from '../../core/flow/types.ts';
 import { own } from '../../core/json.ts';
 import type { Connection } from '../models/connection.ts';
@@ -12,6 +13,7 @@ import { errors as storeErrors } from '../store/errors.ts';
 import { accessState, type Store } from '../store/store.ts';
 import { createHost } from './create-host.ts';
 import { errors } from './errors.ts';
+import { workersWanted } from './needs.ts';
 import { toApproval } from './options.ts';
 
 export type ConnectionOptions = Omit<Connection, 'name'>;
@@ -73,6 +75,12 @@ export function createNodeHost(file: FlowFile, options: NodeHostOptions): Host {
         ? waitForPerson(request, context)
         : toApproval(Array.isArray(approve) ? approve.includes(request.tool) : await approve(request)),
   });
+}
+
+/** Starts the workers that a flow's code will want. If that fails, the run tries again and says why. */
+export function warmSandbox(program: Program): void {
+  const count = workersWanted(program);
+  if (count > 0) sandbox().then(({ warmUp }) => warmUp(count)).catch(() => undefined);
 }
 
 /** Removes the options' keys and credentials from what is to be stored. */

@@ -2,7 +2,7 @@ import { Worker } from 'node:worker_threads';
 import script from './node-worker.ts?thread';
 import { createSandbox } from './sandbox.ts';
 
-export const { runCode } = createSandbox({
+export const { runCode, warmUp } = createSandbox({
   async compile() {
     const { default: dataUrl } = await import('@jitl/quickjs-ng-wasmfile-release-sync/wasm?inline');
     return WebAssembly.compile(Buffer.from(dataUrl.slice(dataUrl.indexOf(',') + 1), 'base64'));

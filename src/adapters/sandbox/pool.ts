@@ -44,8 +44,8 @@ interface Worker {
 
 export interface Pool {
   run: (request: CodeRequest, context: EffectContext) => Promise<Outcome>;
-  /** Starts a worker ahead of the first call. */
-  warmUp: () => void;
+  /** Has this many workers start or run, ahead of the calls. Default: one. */
+  warmUp: (count?: number) => void;
 }
 
 export function createPool({ compile, spawn }: Platform): Pool {
@@ -171,8 +171,8 @@ export function createPool({ compile, spawn }: Platform): Pool {
         queue.add(call);
         dispatch();
       }),
-    warmUp() {
-      if (workers.size === 0) addWorker();
+    warmUp(count = 1) {
+      while (workers.size < Math.min(count, mostWorkers)) addWorker();
       dispatch();
     },
   };

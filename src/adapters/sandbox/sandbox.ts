@@ -4,7 +4,7 @@ import type { Failure } from '../../core/failure.ts';
 import type { Json } from '../../core/json.ts';
 import { ScriptError } from './entropy.ts';
 import { errors } from './errors.ts';
-import { createPool, type Platform } from './pool.ts';
+import { createPool, type Platform, type Pool } from './pool.ts';
 import type { Outcome } from './protocol.ts';
 
 /** What scripts written for a browser or for Node reach for. */
@@ -18,7 +18,7 @@ const source = onDemand(() => import('./source.ts'));
 /** Runs other code on the same inputs. A script has no effects, so with the same entropy it takes the same course. */
 type RunAgain = (code: string) => Promise<Outcome>;
 
-export function createSandbox(platform: Platform): { runCode: Effect<'code'>; warmUp: () => void } {
+export function createSandbox(platform: Platform): { runCode: Effect<'code'>; warmUp: Pool['warmUp'] } {
   const pool = createPool(platform);
   async function run(request: CodeRequest, context: EffectContext): Promise<Outcome> {
     const code = makesPromises.test(request.code) ? (await source()).markLooseCalls(request.code) : request.code;

@@ -69,13 +69,15 @@ function aimPatternsAtText(flow: JsonObject): JsonObject {
   return places.reduce((result, place) => withValueAt(result, place, 'text'), flow);
 }
 
-/** A copy with `change` applied to every string at or below the place. */
+/** The value with `change` applied to every string at or below the place. The given one stays as it is. */
 function mapTexts(value: Json, [key = '*', ...rest]: string[], change: (text: string) => string): Json {
   if (typeof value === 'string') return change(value);
   if (Array.isArray(value)) return value.map((item) => mapTexts(item, rest, change));
   if (!isObject(value)) return value;
-  const entries = Object.entries(value);
-  return Object.fromEntries(
-    entries.map(([name, part]) => [name, key === '*' || key === name ? mapTexts(part, rest, change) : part]),
-  );
+  if (key === '*')
+    return Object.fromEntries(Object.entries(value).map(([name, part]) => [name, mapTexts(part, rest, change)]));
+  const part = own(value, key);
+  if (part === undefined) return value;
+  const changed = mapTexts(part, rest, change);
+  return changed === part ? value : { ...value, [key]: changed };
 }

@@ -24,11 +24,13 @@ const tallied = (work) => async () => {
 export function contenders(baseURL: string, model: string) {
   const client = new OpenAI({ baseURL, apiKey: 'bench' });
   const provider = createOpenAICompatible({ name: 'bench', baseURL, includeUsage: true });
+  // A tool must read its parameters. This one does, and still answers "ok" as the others' tools do.
+  const template = '{{inputs.text.reply ?? "ok"}}';
   const nodes = [
     { id: 'agent', kind: 'agent', uses: ['echo'], inputs: { prompt: 'Go' }, config: { maxIterations: 60 } },
-    { id: 'echo', kind: 'prompt', config: { template: 'ok' }, tool: { name: 'echo', description, parameters } },
+    { id: 'echo', kind: 'prompt', config: { template }, tool: { name: 'echo', description, parameters } },
   ];
-  const flow = loadFlow({ format: 'tabloom', version: 1, flows: [{ id: 'bench', nodes }] });
+  const flow = loadFlow({ format: 'tabloom', version: 2, flows: [{ id: 'bench', nodes }] });
 
   const bare = (send) =>
     tallied(async (tally, echo) => {

@@ -25,11 +25,11 @@ export async function rows(): Promise<Row[]> {
     target,
   });
   try {
-    // The target for rounds is set against the two frameworks, so the SDK's own runner is shown for scale.
     const { 'openai runTools': runTools, ...times } = await measure('rounds', { text: 'done', received: 90 }, 21, 10);
     const rounds = row('Agent, 50 rounds of a trivial tool', times, 2);
     return [
-      { ...rounds, floors: { 'openai runTools': runTools, ...rounds.floors } },
+      rounds,
+      { work: 'The same, against the SDK’s own runner', tabloom: times.ours, peers: { 'openai runTools': runTools }, target: 1 },
       row(
         'A 100,000-character argument in 2-character frames',
         await measure('argument', { text: 'done', received: 100_000 }, 5, 1),

@@ -13,6 +13,7 @@ import {
   tabloomFile,
   type Graph,
 } from './graphs.ts';
+import { firstRunRows } from './first-run.ts';
 import { growthRows } from './growth.ts';
 import { refusalRows } from './refusal.ts';
 import { startUp } from './start-up.ts';
@@ -60,14 +61,16 @@ async function overhead(name: string, graph: Graph): Promise<Row> {
   };
 }
 
+const unevenBranches = branches([
+  [400, 40, 40, 40],
+  [40, 400, 40, 40],
+  [40, 40, 400, 40],
+  [40, 40, 40, 400],
+]);
+const path = 520;
+
 async function uneven(): Promise<Row> {
-  const graph = branches([
-    [400, 40, 40, 40],
-    [40, 400, 40, 40],
-    [40, 40, 400, 40],
-    [40, 40, 40, 400],
-  ]);
-  const path = 520;
+  const graph = unevenBranches;
   const contenders = { ours: tabloom(graph), Rivet: rivet(graph), LangGraph: langGraph(graph) };
   const { ours, ...peers } = await race(contenders, { rounds: 5, warmUp: 1, check: checkFor(graph) });
   const target = { text: `within 2% of the path (${((ours / path - 1) * 100).toFixed(1)}%)`, met: ours <= path * 1.02 };
@@ -83,6 +86,7 @@ export async function rows(): Promise<Row[]> {
   return [
     ...all,
     await uneven(),
+    ...firstRunRows(unevenBranches, path),
     ...(await expressionRows()),
     ...(await growthRows()),
     ...refusalRows(),
