@@ -1,7 +1,7 @@
 import { createStore } from 'zustand/vanilla';
 import type { PlanNode } from '../core/flow/plan.ts';
-import type { OuterCheck, Problem } from '../core/flow/problems/find.ts';
-import { Program } from '../core/flow/program.ts';
+import { Plans } from '../core/flow/plans.ts';
+import type { findProblems, OuterCheck, Problem } from '../core/flow/problems/find.ts';
 import { fileVersion } from '../core/flow/schema.ts';
 import type { Flow, FlowNode } from '../core/flow/types.ts';
 import { sameJson } from '../core/json.ts';
@@ -13,7 +13,7 @@ import { documentStore } from './document.ts';
 
 interface Analysis {
   /** The open flow, compiled. `program.main` has its graph. */
-  program: Program;
+  program: Plans;
   problems: Problem[];
   /** A node's list keeps its identity while its problems stay the same, so that its card does not render. */
   problemsByNode: ReadonlyMap<string, Problem[]>;
@@ -26,17 +26,18 @@ const blank: Flow = { id: '', name: '', nodes: [], edges: [] };
 const promptNodes = 200;
 const promptScriptChars = 10_000;
 const pauseMs = 120;
-/** The first screen does without the checks that need a parser or the settings. */
-const firstScreenMs = 600;
+/** The first screen does without the checks. */
+const firstScreenMs = 300;
 
+let find: typeof findProblems | undefined;
 let outerCheck: OuterCheck | undefined;
 
-function compile(flow: Flow, subflows: Flow[]): Program {
-  return new Program({ format: 'tabloom', version: fileVersion, flows: [flow, ...subflows] }, kinds, outerCheck);
+function compile(flow: Flow, subflows: Flow[]): Plans {
+  return new Plans({ format: 'tabloom', version: fileVersion, flows: [flow, ...subflows] }, kinds);
 }
 
-function analyse(program: Program, earlier?: Analysis): Analysis {
-  const problems = program.problemsOf(program.main);
+function analyse(program: Plans, earlier?: Analysis): Analysis {
+  const problems = find?.(program.main, program.findPlan, outerCheck) ?? none;
   const problemsByNode = new Map<string, Problem[]>();
   for (const problem of problems) {
     const list = problemsByNode.get(problem.nodeId) ?? [];
@@ -53,7 +54,7 @@ function analyse(program: Program, earlier?: Analysis): Analysis {
 /** What follows from the open flow. Its program is brought up to date with every edit, before anything renders. */
 export const analysisStore = createStore<Analysis>(() => analyse(compile(blank, [])));
 
-export function currentProgram(): Program {
+export function currentProgram(): Plans {
   return analysisStore.getState().program;
 }
 
@@ -76,14 +77,25 @@ let wanted = '[]';
 let loads = 0;
 let pause: ReturnType<typeof setTimeout> | undefined;
 let overdue: (() => void) | undefined;
-let wantsOuterCheck = false;
+let wantsChecks = false;
 
-/** With the problems of the flow as it is now, even if typing has not paused. */
-export function settledAnalysis(): Analysis {
+function settle(): void {
   clearTimeout(pause);
-  const findProblems = overdue;
+  const work = overdue;
   overdue = undefined;
-  findProblems?.();
+  work?.();
+}
+
+/**
+ * With the problems of the flow as it is now, even if typing has not paused. The caller brings the checks, which may
+ * not have loaded here yet.
+ */
+export function settledAnalysis(checks: typeof findProblems): Analysis {
+  if (!find) {
+    find = checks;
+    update();
+  }
+  settle();
   return analysisStore.getState();
 }
 
@@ -95,14 +107,15 @@ function update(): void {
   const longest = scripts.reduce((most, { code }) => Math.max(most, code.length), 0);
   overdue = () => analysisStore.setState(analyse(program, earlier));
   clearTimeout(pause);
-  if (nodes.length <= promptNodes && longest <= promptScriptChars) return void settledAnalysis();
+  if (nodes.length <= promptNodes && longest <= promptScriptChars) return settle();
   const stand = earlier.problems.every(({ flowId, nodeId }) => flowId === flow.id && byId.has(nodeId));
   analysisStore.setState(stand ? { program } : { program, problems: none, problemsByNode: new Map() });
   // Parsing a megabyte takes long enough to be felt, so that waits for a second's pause.
-  pause = setTimeout(settledAnalysis, pauseMs + longest / 1000);
+  pause = setTimeout(settle, pauseMs + longest / 1000);
 }
 
-async function loadOuterCheck(): Promise<void> {
+async function loadChecks(): Promise<void> {
+  settledAnalysis((await import('../core/flow/problems/find.ts')).findProblems);
   const { followOuterCheck } = await import('./outer-check.ts');
   followOuterCheck((check) => {
     outerCheck = check;
@@ -125,9 +138,9 @@ documentStore.subscribe(({ flow = blank }, earlier) => {
   const needed = JSON.stringify(subflowsOf(flow));
   if (needed !== wanted) void loadSubflows();
   wanted = needed;
-  if (wantsOuterCheck) return;
-  wantsOuterCheck = true;
+  if (wantsChecks) return;
+  wantsChecks = true;
   // If it cannot load, the next edit tries again. A run checks for itself.
-  setTimeout(() => void loadOuterCheck().catch(() => (wantsOuterCheck = false)), firstScreenMs);
+  setTimeout(() => void loadChecks().catch(() => (wantsChecks = false)), firstScreenMs);
 });
 versions.watch(() => void loadSubflows());

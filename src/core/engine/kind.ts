@@ -26,6 +26,9 @@ export interface Finding {
   whenRun?: boolean;
 }
 
+/** Ends the path of a finding that is about a key's name, not about its value. */
+export const nameOfKey = '#name';
+
 /** What a kind may look at before any run. */
 export interface NodeSetup<Config> {
   config: Config;

@@ -1,19 +1,13 @@
 import { tryParseJson, type Path } from '../json.ts';
 import { parseText, referencesIn, quote } from '../references/parse.ts';
 import { formatTarget, isUsableId, targetOf, type Reference } from '../references/target.ts';
-import { setupOf, type FindPlan, type Plan, type PlanNode } from './plan.ts';
+import { isUnknown, setupOf, type FindPlan, type Plan, type PlanNode } from './plan.ts';
 
 /** A node's name in the place of its id, as in `{{Get order.body}}`. `from` is where the name starts in the text. */
 export interface BareName {
   from: number;
   name: string;
   node: PlanNode;
-}
-
-/** Whether a path starts from something that the flow does not have. */
-export function isUnknown(reference: Reference, plan: Plan): boolean {
-  const { byName, root, inner } = reference;
-  return !plan.nodeOf(reference) && !inner?.global && (byName || !/^(inputs|caller|credentials)$/.test(root));
 }
 
 /** Cards show references by name, so people write them so too. An id outranks a name, and a name may hold dots. */

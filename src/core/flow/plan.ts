@@ -1,6 +1,6 @@
 import type { Kinds, NodeKind, NodeSetup } from '../engine/kind.ts';
 import { FlowError } from '../failure.ts';
-import type { Target } from '../references/parse.ts';
+import type { Reference, Target } from '../references/parse.ts';
 import { problemTexts } from './errors.ts';
 import { reachableFrom, sortTopologically } from './graph.ts';
 import { calledBy, groupsAround, isGroup } from './groups.ts';
@@ -166,6 +166,12 @@ function unlinked(node: FlowNode, index: number, prepared: Prepared): PlanNode {
 function order(first: PlanNode, second: PlanNode): void {
   first.after.push(second);
   second.before.push(first);
+}
+
+/** Whether a path starts from something that the flow does not have. */
+export function isUnknown(reference: Reference, plan: Plan): boolean {
+  const { byName, root, inner } = reference;
+  return !plan.nodeOf(reference) && !inner?.global && (byName || !/^(inputs|caller|credentials)$/.test(root));
 }
 
 function assertKindKnown({ kind, node }: PlanNode): void {

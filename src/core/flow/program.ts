@@ -1,42 +1,28 @@
-import { cached } from '../cached.ts';
 import type { Kinds } from '../engine/kind.ts';
 import { FlowError, type Failure } from '../failure.ts';
 import { countMarks } from '../references/redactions.ts';
 import { problemTexts } from './errors.ts';
 import { reachableFrom } from './graph.ts';
-import { Plan, type FindPlan } from './plan.ts';
+import type { Plan } from './plan.ts';
+import { Plans } from './plans.ts';
 import { findProblems, type OuterCheck, type Problem } from './problems/find.ts';
 import { resourcesOf } from './resources.ts';
 import { listFailures } from './restore.ts';
-import type { Flow, FlowFile, FlowNode } from './types.ts';
+import type { FlowFile, FlowNode } from './types.ts';
 
 /** A flow and the published flows that it can call, compiled. A run sees these and no later changes. */
-export class Program {
-  readonly main: Plan;
-  private readonly published = new Map<string, Flow>();
-  private readonly plans = new Map<Flow, Plan>();
+export class Program extends Plans {
   private readonly found = new Map<Plan, Problem[]>();
   private marked: FlowNode[] | undefined;
   private described: Problem[] | undefined;
 
   constructor(
-    readonly file: FlowFile,
-    readonly kinds: Kinds,
+    file: FlowFile,
+    kinds: Kinds,
     private readonly outerCheck?: OuterCheck,
   ) {
-    this.main = new Plan(file.flows[0], kinds);
-    this.plans.set(this.main.flow, this.main);
-    const oldestFirst = file.flows
-      .filter(({ published }) => published)
-      .sort((a, b) => (a.version ?? 1) - (b.version ?? 1));
-    for (const flow of oldestFirst)
-      this.published.set(`${flow.version ?? 1} ${flow.id}`, flow).set(`latest ${flow.id}`, flow);
+    super(file, kinds);
   }
-
-  readonly findPlan: FindPlan = (id, version) => {
-    const flow = this.published.get(`${version ?? 'latest'} ${id}`);
-    return flow && cached(this.plans, flow, () => new Plan(flow, this.kinds));
-  };
 
   /** The main flow, then every published flow that it can come to call. One without a Subflow trigger never runs. */
   reachablePlans(): Plan[] {

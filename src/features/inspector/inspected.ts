@@ -1,14 +1,14 @@
 import { createContext, use } from 'react';
 import type { PlanNode } from '../../core/flow/plan.ts';
 import type { Problem } from '../../core/flow/problems/find.ts';
-import type { Program } from '../../core/flow/program.ts';
+import type { Plans } from '../../core/flow/plans.ts';
 import type { FlowNode } from '../../core/flow/types.ts';
 import { startsWith, valueAt, withValueAt } from '../../core/json-path.ts';
 import type { Json, Path } from '../../core/json.ts';
 
 /** The node on show, and the way to change it. */
 export interface Inspected {
-  program: Program;
+  program: Plans;
   planNode: PlanNode;
   node: FlowNode;
   problems: Problem[];

@@ -2,7 +2,7 @@ import { useEffect, useLayoutEffect, useRef, useState, type ReactNode } from 're
 import { useStore } from 'zustand';
 import { isTool, type PlanNode } from '../../core/flow/plan.ts';
 import type { Problem } from '../../core/flow/problems/find.ts';
-import type { Program } from '../../core/flow/program.ts';
+import type { Plans } from '../../core/flow/plans.ts';
 import { toText } from '../../core/json.ts';
 import { TextArea } from '../../ui/controls/text-area.tsx';
 import { Notice } from '../../ui/notice.tsx';
@@ -26,7 +26,7 @@ import { useEditing } from './use-editing.ts';
 /** Selecting the node again later must not move the focus a second time. */
 const answered = new WeakSet<object>();
 
-export function NodeForm({ program, planNode }: { program: Program; planNode: PlanNode }): ReactNode {
+export function NodeForm({ program, planNode }: { program: Plans; planNode: PlanNode }): ReactNode {
   const { id } = planNode.node;
   const problems = useNodeProblems(id);
   const form = formOf(planNode, program.findPlan);

@@ -7,7 +7,7 @@ import {
 } from '../../core/flow/edits/rename-parts.ts';
 import { Plan } from '../../core/flow/plan.ts';
 import { prepareNode } from '../../core/flow/prepare.ts';
-import type { Program } from '../../core/flow/program.ts';
+import type { Plans } from '../../core/flow/plans.ts';
 import type { FlowNode } from '../../core/flow/types.ts';
 import { valueAt, withValueAt } from '../../core/json-path.ts';
 import { describeFailure } from '../../i18n/messages.ts';
@@ -17,7 +17,7 @@ import { codePlaces } from './form-of.ts';
 import { renameInputInCode } from './references/code-inputs.ts';
 
 /** Like `renamePart`, with the node's own code and the saved tests following too. Gives the reason if its kind objects to the name. */
-export function renameWithCode(program: Program, changed: FlowNode, from: string, to: string): Renamed | string {
+export function renameWithCode(program: Plans, changed: FlowNode, from: string, to: string): Renamed | string {
   const { findPlan } = program;
   const planNode = program.main.node(changed.id);
   const { node } = planNode;

@@ -1,5 +1,5 @@
 import { useStore } from 'zustand';
-import type { Program } from '../../core/flow/program.ts';
+import type { Plans } from '../../core/flow/plans.ts';
 import { kinds } from '../../nodes/kinds.ts';
 import { runs } from '../../storage/runs.ts';
 import { analysisStore } from '../../workspace/analysis.ts';
@@ -34,7 +34,7 @@ export function showLatestRun(flowId: string): void {
   });
 }
 
-function needsSandbox({ file, main }: Program): boolean {
+function needsSandbox({ file, main }: Plans): boolean {
   return (
     main.nodes.some(({ expressions }) => expressions.length > 0) ||
     file.flows.some(({ nodes }) => nodes.some(({ kind }) => kinds.get(kind)?.scripts !== undefined))

@@ -1,6 +1,5 @@
-import { type Finding, type NodeSetup, findingsOf } from '../../core/engine/kind.ts';
+import { nameOfKey, type Finding, type NodeSetup, findingsOf } from '../../core/engine/kind.ts';
 import { FlowError, toFailure, type Failure } from '../../core/failure.ts';
-import { nameOfKey } from '../../core/flow/problems/find.ts';
 import { withValueAt } from '../../core/json-path.ts';
 import { isObject, objectOf, tryParseJson, type Json } from '../../core/json.ts';
 import { wholePlaceholder } from '../../core/references/resolve.ts';

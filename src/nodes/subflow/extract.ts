@@ -8,7 +8,7 @@ import { portsOf } from '../../core/flow/edits/ports.ts';
 import { rewriteReferences } from '../../core/flow/edits/rename.ts';
 import type { Slot } from '../../core/flow/json-schema.ts';
 import { setupOf, type PlanNode } from '../../core/flow/plan.ts';
-import type { Program } from '../../core/flow/program.ts';
+import type { Plans } from '../../core/flow/plans.ts';
 import type { Edge, Field, Flow, FlowNode } from '../../core/flow/types.ts';
 import type { Json, Path } from '../../core/json.ts';
 import { formatTarget, type Reference } from '../../core/references/parse.ts';
@@ -32,7 +32,7 @@ class BoundaryValues {
 
   /** With `typed`, the values pass through fields, which must each have one type. */
   constructor(
-    private readonly program: Program,
+    private readonly program: Plans,
     private readonly cut: Cut,
     private readonly typed: boolean,
   ) {}
@@ -91,7 +91,7 @@ function innerEdges({ entries, steps, inside, guards, guard }: Cut, start: strin
  * come from the references that cross. Throws with the reason where the result could run differently.
  */
 export function extractSubflow(
-  program: Program,
+  program: Plans,
   kinds: Kinds,
   ids: readonly string[],
   naming: Naming,

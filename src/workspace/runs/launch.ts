@@ -1,3 +1,4 @@
+import { findProblems } from '../../core/flow/problems/find.ts';
 import { inputNames } from '../../core/engine/start.ts';
 import type { JsonObject } from '../../core/json.ts';
 import { countMarks } from '../../core/references/redactions.ts';
@@ -26,7 +27,7 @@ export async function runOpenFlow(alwaysAsk = false): Promise<void> {
 
 /** Whether the open flow can run. If not, it leads to the reason. */
 export function isReady(): boolean {
-  const { program, problems } = settledAnalysis();
+  const { program, problems } = settledAnalysis(findProblems);
   const blockers = problems.filter(({ warning }) => !warning);
   const [first] = blockers;
   if (first) {

@@ -16,7 +16,8 @@ import { fragmentOf, insertFragment } from '../../../src/features/canvas/edits/f
 import { flowItems, nodeChoices, toolChoices } from '../../../src/features/canvas/palette/choices.ts';
 import { currentScene, noteHeights } from '../../../src/features/canvas/scene.ts';
 import { showNoticesWith } from '../../../src/workspace/notices.ts';
-import { analysisStore, planNodeOf } from '../../../src/workspace/analysis.ts';
+import { findProblems } from '../../../src/core/flow/problems/find.ts';
+import { planNodeOf, settledAnalysis } from '../../../src/workspace/analysis.ts';
 import { currentFlow, openDocument, undo } from '../../../src/workspace/document.ts';
 import { overlaps } from '../../../src/workspace/layout/geometry.ts';
 import { withPositions } from '../../../src/workspace/layout/layout.ts';
@@ -34,7 +35,7 @@ function open(flow: object = flowOf([])) {
 const node = (id: string) => planNodeOf(id)!.node;
 const ids = () => currentFlow().nodes.map(({ id }) => id);
 const edges = () => currentFlow().edges.map(({ from, to, port }) => `${from}${port ? `:${port}` : ''} > ${to}`);
-const problems = () => analysisStore.getState().problems.map(({ failure }) => failure.message);
+const problems = () => settledAnalysis(findProblems).problems.map(({ failure }) => failure.message);
 
 function expectNoOverlap() {
   const cards = [...currentScene().cards.values()];

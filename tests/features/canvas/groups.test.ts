@@ -12,7 +12,8 @@ import {
 } from '../../../src/features/canvas/edits/groups.ts';
 import { toolChoices } from '../../../src/features/canvas/palette/choices.ts';
 import { cardOf, currentScene } from '../../../src/features/canvas/scene.ts';
-import { analysisStore, openNode } from '../../../src/workspace/analysis.ts';
+import { findProblems } from '../../../src/core/flow/problems/find.ts';
+import { openNode, settledAnalysis } from '../../../src/workspace/analysis.ts';
 import { currentFlow, openDocument, undo } from '../../../src/workspace/document.ts';
 import { contains, overlaps } from '../../../src/workspace/layout/geometry.ts';
 import { select } from '../../../src/workspace/view.ts';
@@ -25,7 +26,7 @@ const edges = () =>
   currentFlow()
     .edges.map(({ from, to, port }) => `${from}${port ? `:${port}` : ''} > ${to}`)
     .sort();
-const problems = () => analysisStore.getState().problems.map(({ failure }) => failure.message);
+const problems = () => settledAnalysis(findProblems).problems.map(({ failure }) => failure.message);
 const result = async (options = {}) =>
   (await run({ format: 'tabloom', version: 2, flows: [structuredClone(currentFlow())] }, options)).output;
 const still = { x: 0, y: 0 };

@@ -15,7 +15,8 @@ import { renameProperty } from '../../../src/features/inspector/schema-fields.ts
 import { kinds } from '../../../src/nodes/kinds.ts';
 import { listPublished } from '../../../src/storage/versions.ts';
 import { askText } from '../../../src/ui/overlays/prompts.tsx';
-import { analysisStore, currentProgram, openNode } from '../../../src/workspace/analysis.ts';
+import { findProblems } from '../../../src/core/flow/problems/find.ts';
+import { currentProgram, openNode, settledAnalysis } from '../../../src/workspace/analysis.ts';
 import { bundleFlow, subflowsOf } from '../../../src/workspace/bundle.ts';
 import { commitFlow } from '../../../src/workspace/commit.ts';
 import { currentFlow, documentStore, openDocument, redo, undo } from '../../../src/workspace/document.ts';
@@ -303,7 +304,7 @@ test('a field that two branches give follows once both have renamed it, and is a
     ),
   );
   const at = ['config', 'outputSchema', 'properties', 'topic'];
-  const problems = () => analysisStore.getState().problems.map(({ failure }) => failure.message);
+  const problems = () => settledAnalysis(findProblems).problems.map(({ failure }) => failure.message);
   expect(rename('a', at, 'subject')).toEqual(['out']);
   expect(problems()).toEqual([expect.stringMatching(/asks for "topic", but "a.*gives: subject/)]);
   expect(rename('b', at, 'subject')).toEqual([]);

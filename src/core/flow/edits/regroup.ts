@@ -8,7 +8,7 @@ import { askedInputs } from '../parameters.ts';
 import { Plan, type PlanEdge, type PlanNode } from '../plan.ts';
 import { argumentNames, isCallable } from '../problems/calls.ts';
 import { groupProblems } from '../problems/groups.ts';
-import type { Program } from '../program.ts';
+import type { Plans } from '../plans.ts';
 import type { Edge, Flow, FlowNode } from '../types.ts';
 import { distinct, newEdge } from './connect.ts';
 import { findCut, Guards, refuse } from './cut.ts';
@@ -78,7 +78,7 @@ export function groupNodes(plan: Plan, kinds: Kinds, ids: readonly string[], fra
 }
 
 /** Puts `frame` between a body and its caller, and hands the body what it was passed. */
-export function wrapBody({ main, kinds, findPlan }: Program, body: PlanNode, frame: FlowNode): Flow {
+export function wrapBody({ main, kinds, findPlan }: Plans, body: PlanNode, frame: FlowNode): Flow {
   const { id } = body.node;
   const passed = body.callers.flatMap((caller) => argumentNames(body, caller, findPlan));
   const asked = askedInputs({ ...body, references: body.references.filter(({ at }) => at[0] !== 'inputs') }, findPlan);

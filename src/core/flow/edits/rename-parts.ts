@@ -8,7 +8,7 @@ import { originsOf, type Origin } from '../origins.ts';
 import { setupOf, type FindPlan, type PlanNode } from '../plan.ts';
 import { prepareNode } from '../prepare.ts';
 import { outputsOf } from '../problems/references.ts';
-import type { Program } from '../program.ts';
+import type { Plans } from '../plans.ts';
 import type { Edge, Flow, FlowNode } from '../types.ts';
 import { declaredPorts } from './ports.ts';
 import { rewriteReferences } from './rename.ts';
@@ -17,7 +17,7 @@ type Change = (reference: Reference, at: Path, reader: PlanNode) => Target | und
 
 type Parts = Record<'outputs' | 'parameters' | 'inputs' | 'ports', Slot[]>;
 
-function rewriteFlow({ main }: Program, kinds: Kinds, edited: FlowNode, change: Change): Flow {
+function rewriteFlow({ main }: Plans, kinds: Kinds, edited: FlowNode, change: Change): Flow {
   const nodes = main.nodes.map((reader) => {
     const node = reader.node.id === edited.id ? edited : reader.node;
     return rewriteReferences(node, kinds, (reference, at) => change(reference, at, reader));
@@ -57,7 +57,7 @@ export function withTwinRenamed(
 }
 
 /** The main flow with a node renamed, and every reference that went by its name. */
-export function renameNode(program: Program, kinds: Kinds, id: string, name: string): Flow {
+export function renameNode(program: Plans, kinds: Kinds, id: string, name: string): Flow {
   const target = program.main.node(id);
   return rewriteFlow(program, kinds, { ...target.node, name }, (reference) =>
     reference.byName && program.main.nodeOf(reference) === target ? { ...reference, root: name } : undefined,
@@ -74,7 +74,7 @@ export interface Renamed {
  * The main flow with `edited` in it: a node in which one field, input, parameter or port was renamed. What it was
  * is told from how the node's outputs, inputs and ports differ, and the references and edges to it follow.
  */
-export function renamePart(program: Program, kinds: Kinds, edited: FlowNode, from: string, to: string): Renamed {
+export function renamePart(program: Plans, kinds: Kinds, edited: FlowNode, from: string, to: string): Renamed {
   const { main, findPlan } = program;
   const target = main.node(edited.id);
   const [before, after] = [partsOf(target.node, kinds, findPlan), partsOf(edited, kinds, findPlan)];

@@ -1,7 +1,8 @@
+import { nameOfKey } from '../../engine/kind.ts';
 import { sameJson } from '../../json.ts';
 import { problemTexts } from '../errors.ts';
 import type { PlanNode } from '../plan.ts';
-import { nameOfKey, type Inspection } from './find.ts';
+import type { Inspection } from './find.ts';
 import { runTogether } from './gates.ts';
 
 /** Two endings that both run may share a name only for the same value, which references may yet turn out to give. */

@@ -14,9 +14,6 @@ import { gatesOf, type Gates } from './gates.ts';
 import { checkReferences } from './references.ts';
 import { checkValues } from './values.ts';
 
-/** Ends the path of a finding that is about a key's name, not about its value. */
-export const nameOfKey = '#name';
-
 /** A check that takes more than the flow, such as a parser. A finding replaces the kind's own at the same place. */
 export type OuterCheck = (planNode: PlanNode) => Finding[];
 

@@ -7,11 +7,10 @@ import { formatTarget, reads, type Reference, type Target, quote } from '../../r
 import { listNames } from '../../references/resolve.ts';
 import { mayLack } from '../../references/target.ts';
 import { readsLikeFilter } from '../../references/version-one.ts';
-import { isUnknown } from '../corrections.ts';
 import { problemTexts, typeNames } from '../errors.ts';
 import type { Slot } from '../json-schema.ts';
 import { originsOf } from '../origins.ts';
-import { declaredOutputs, stepsBehind, type FindPlan, type PlanNode } from '../plan.ts';
+import { isUnknown, declaredOutputs, stepsBehind, type FindPlan, type PlanNode } from '../plan.ts';
 import type { PlacedReference } from '../prepare.ts';
 import { callersWithout } from './calls.ts';
 import type { Inspection } from './find.ts';

@@ -1,10 +1,9 @@
 import type { Status } from '../../../core/engine/events.ts';
 import type { SpanRecord } from '../../../core/engine/trace.ts';
 import type { Failure } from '../../../core/failure.ts';
-import { isUnknown } from '../../../core/flow/corrections.ts';
 import { offeredPorts } from '../../../core/flow/edits/ports.ts';
-import { isTool, setupOf, type Plan } from '../../../core/flow/plan.ts';
-import type { Program } from '../../../core/flow/program.ts';
+import { isUnknown, isTool, setupOf, type Plan } from '../../../core/flow/plan.ts';
+import type { Plans } from '../../../core/flow/plans.ts';
 import { toText } from '../../../core/json.ts';
 import type { Expression } from '../../../core/references/expression.ts';
 import { formatTarget, parseText, isExpression } from '../../../core/references/parse.ts';
@@ -64,7 +63,7 @@ function expressionLabel({ source, start, paths }: Expression, plan: Plan): stri
   return label.slice(2, -2).trim().replace(/\s+/g, ' ').slice(0, mostCharacters);
 }
 
-export function cardFacts({ main, findPlan }: Program, id: string): CardFacts | undefined {
+export function cardFacts({ main, findPlan }: Plans, id: string): CardFacts | undefined {
   const planNode = main.byId.get(id);
   if (!planNode) return undefined;
   const { node, kind, active, incoming } = planNode;

@@ -1,7 +1,7 @@
 import { useMemo } from 'react';
 import { useStore } from 'zustand';
 import type { Trace } from '../../../core/engine/trace.ts';
-import type { Program } from '../../../core/flow/program.ts';
+import type { Plans } from '../../../core/flow/plans.ts';
 import { analysisStore } from '../../../workspace/analysis.ts';
 import { useRunValue, useShownRun } from '../../runs/index.ts';
 
@@ -11,7 +11,7 @@ function useParsed<T>(json: string | undefined): T | undefined {
   return useMemo(() => (json === undefined ? undefined : (JSON.parse(json) as T)), [json]);
 }
 
-export function usePlanFacts<T>(select: (program: Program) => T | undefined): T | undefined {
+export function usePlanFacts<T>(select: (program: Plans) => T | undefined): T | undefined {
   return useParsed<T>(useStore(analysisStore, ({ program }) => JSON.stringify(select(program))));
 }
 

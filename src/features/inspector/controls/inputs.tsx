@@ -3,7 +3,7 @@ import { propertiesOf, type Slot } from '../../../core/flow/json-schema.ts';
 import { askedInputs, toolParameters } from '../../../core/flow/parameters.ts';
 import { isTool, setupOf } from '../../../core/flow/plan.ts';
 import { argumentNames } from '../../../core/flow/problems/calls.ts';
-import { nameOfKey } from '../../../core/flow/problems/find.ts';
+import { nameOfKey } from '../../../core/engine/kind.ts';
 import { withKeyRenamed, withValueAt } from '../../../core/json-path.ts';
 import { toText } from '../../../core/json.ts';
 import type { Control } from '../../../nodes/settings.ts';

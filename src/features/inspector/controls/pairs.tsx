@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { isForbiddenHeader } from '../../../adapters/http/forbidden-headers.ts';
-import { nameOfKey } from '../../../core/flow/problems/find.ts';
+import { nameOfKey } from '../../../core/engine/kind.ts';
 import { startsWith } from '../../../core/json-path.ts';
 import { isObject, type Json } from '../../../core/json.ts';
 import type { Control } from '../../../nodes/settings.ts';

@@ -5,7 +5,7 @@ import { toSlots, type Slot } from '../../../core/flow/json-schema.ts';
 import { toolParameters } from '../../../core/flow/parameters.ts';
 import { stepsBehind, type PlanNode } from '../../../core/flow/plan.ts';
 import { bodyInSight, outputsOf } from '../../../core/flow/problems/references.ts';
-import type { Program } from '../../../core/flow/program.ts';
+import type { Plans } from '../../../core/flow/plans.ts';
 import { requestPartAt } from '../../../core/flow/resources.ts';
 import { own, type Json, type JsonObject, type Path } from '../../../core/json.ts';
 import { reads, type Target } from '../../../core/references/parse.ts';
@@ -22,7 +22,7 @@ export interface Source {
 
 /** What references can read from one field of one node, with the values of the last run. */
 export class Sources implements Scope {
-  private readonly program: Program;
+  private readonly program: Plans;
   private readonly reader: PlanNode;
   private readonly at: Path;
   private readonly trace: Trace | undefined;
@@ -30,7 +30,7 @@ export class Sources implements Scope {
   private readonly credentials: readonly string[];
 
   constructor(
-    program: Program,
+    program: Plans,
     reader: PlanNode,
     at: Path,
     trace: Trace | undefined,

@@ -1,7 +1,7 @@
 import { useEffect, useEffectEvent, useState } from 'react';
 import type { Failure } from '../../../core/failure.ts';
 import { outputsOf } from '../../../core/flow/problems/references.ts';
-import type { Program } from '../../../core/flow/program.ts';
+import type { Plans } from '../../../core/flow/plans.ts';
 import { isBigInteger, numberPlaces, pathsWithin } from '../../../core/integers.ts';
 import { valueAt } from '../../../core/json-path.ts';
 import type { Json, Path } from '../../../core/json.ts';
@@ -20,7 +20,7 @@ const pauseMs = 150;
 /** Runs expressions on the values that the editor knows, in the sandbox as a run would. */
 export async function evaluateInEditor(
   expressions: readonly Expression[],
-  { main, findPlan }: Program,
+  { main, findPlan }: Plans,
   scope: Scope,
   signal: AbortSignal,
 ): Promise<Map<Expression, Evaluated>> {
