@@ -80,7 +80,10 @@ export function createNodeHost(file: FlowFile, options: NodeHostOptions): Host {
 /** Starts the workers that a flow's code will want. If that fails, the run tries again and says why. */
 export function warmSandbox(program: Program): void {
   const count = workersWanted(program);
-  if (count > 0) sandbox().then(({ warmUp }) => warmUp(count)).catch(() => undefined);
+  if (count > 0)
+    sandbox()
+      .then(({ warmUp }) => warmUp(count))
+      .catch(() => undefined);
 }
 
 /** Removes the options' keys and credentials from what is to be stored. */

@@ -26,10 +26,24 @@ export type Endpoint = Required<Pick<Connection, 'name' | 'maxRequests' | 'maxRe
 type Built = Awaited<ReturnType<OpenAI['buildRequest']>>;
 
 class Client extends OpenAI {
+  constructor(
+    baseURL: string,
+    private readonly headers: Headers,
+  ) {
+    // The SDK's headers would hold this stand-in, what it read from the environment, and some that fail a preflight.
+    super({ baseURL, apiKey: 'unused', dangerouslyAllowBrowser: true, maxRetries: 0, logLevel: 'off' });
+  }
+
   /** The SDK's own version spends its time on headers, which are all replaced. */
   override async buildRequest({ method, path, body, signal }: Parameters<OpenAI['buildRequest']>[0]): Promise<Built> {
-    const req = { method, body, signal } as Built['req'];
+    const req = { method: method.toUpperCase(), body, signal } as Built['req'];
     return { req, url: this.baseURL + path, timeout: limits.timerMs };
+  }
+
+  /** Each request has its own signal and time limit already. The SDK's own version would add a second of each. */
+  override fetchWithTimeout(url: RequestInfo, init: RequestInit | undefined): Promise<Response> {
+    // Not `redirect: 'error'`, with which Node 20 can lose the abort to garbage collection and a stalled stream never ends.
+    return fetch(url, { ...init, headers: this.headers, redirect: 'manual' });
   }
 
   /** The SDK's own version loses a body that has no top-level `error`. */
@@ -65,16 +79,6 @@ function createEndpoint(connection: Connection): Endpoint {
   const preset = presetOf(connection);
   const headers = headersOf(connection, preset, apiKey);
   const idleTimeoutMs = connection.idleTimeoutMs || preset.idleTimeoutMs || connectionDefaults.idleTimeoutMs;
-  const client = new Client({
-    baseURL: base,
-    // The SDK's headers would hold this stand-in, what it read from the environment, and some that fail a preflight.
-    apiKey: 'unused',
-    // Not `redirect: 'error'`, with which Node 20 can lose the abort to garbage collection and a stalled stream never ends.
-    fetch: (input, init) => fetch(input, { ...init, headers, redirect: 'manual' }),
-    dangerouslyAllowBrowser: true,
-    maxRetries: 0,
-    logLevel: 'off',
-  });
   return {
     name,
     base,
@@ -83,7 +87,7 @@ function createEndpoint(connection: Connection): Endpoint {
     hasKey: apiKey !== '',
     keys: keysOf(connection),
     extra,
-    client,
+    client: new Client(base, headers),
     maxRequests: Math.max(1, Math.floor(connection.maxRequests || limits.modelRequests)),
     maxRetries: connection.maxRetries ?? connectionDefaults.maxRetries,
     idleTimeoutMs: Math.min(idleTimeoutMs, limits.timerMs),

@@ -1,4 +1,4 @@
-import type { AssistantMessage, Message, UserMessage } from '../../core/agent/message.ts';
+import type { AssistantMessage, Message, ToolCall, UserMessage } from '../../core/agent/message.ts';
 import { isObject, tryParseJson, type Json } from '../../core/json.ts';
 import { CallIds } from './call-fragments.ts';
 import type { Dialect } from './presets.ts';
@@ -37,6 +37,16 @@ export function turnsOf(messages: readonly Message[], origin: string, dialect: D
   return turns;
 }
 
+/** Arguments that were found to be an object. Each round sends every earlier call again, and would parse them all. */
+const parsed = new WeakMap<ToolCall, string>();
+
+function hasObject(call: ToolCall): boolean {
+  if (parsed.get(call) === call.arguments) return true;
+  if (!isObject(tryParseJson(call.arguments))) return false;
+  parsed.set(call, call.arguments);
+  return true;
+}
+
 function assistantTurn(message: AssistantMessage, ids: CallIds, origin: string, dialect: Dialect): AssistantTurn {
   const { content, reasoning, provider } = message;
   const own = provider?.origin === origin ? { reasoning, data: provider.data } : undefined;
@@ -44,7 +54,7 @@ function assistantTurn(message: AssistantMessage, ids: CallIds, origin: string, 
     id: ids.claim(own || dialect.callId.test(call.id) ? call.id : ''),
     // The name of a tool that does not exist is whatever the model made up.
     name: call.name.replace(/[^\w-]|^[^a-z_]|^$/gi, '_').slice(0, 64),
-    arguments: isObject(tryParseJson(call.arguments)) ? call.arguments : '{}',
+    arguments: hasObject(call) ? call.arguments : '{}',
     result: 'This call was not run.',
   }));
   return { role: 'assistant', content: content.trim() ? content : '', calls, own };

@@ -13,7 +13,10 @@ export function usageOf(prompt: unknown, completion: unknown, total: unknown): U
 
 /** A request's JSON. Text that was cut by length can hold half an emoji, whose escape strict parsers refuse. */
 export function requestText(body: JsonObject): string {
-  return JSON.stringify(body).replace(/\\\\|\\ud[89a-f]../g, (escape) => (escape === '\\\\' ? escape : '\uFFFD'));
+  const text = JSON.stringify(body);
+  return !text.includes('\\ud')
+    ? text
+    : text.replace(/\\\\|\\ud[89a-f]../g, (escape) => (escape === '\\\\' ? escape : '\uFFFD'));
 }
 
 /** A short stand-in for a text. Given the digest of what came before, it stands for both. */

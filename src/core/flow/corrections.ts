@@ -1,6 +1,6 @@
 import { tryParseJson, type Path } from '../json.ts';
 import { parseText, referencesIn, quote } from '../references/parse.ts';
-import { formatTarget, isUsableId, targetOf, type Reference } from '../references/target.ts';
+import { formatTarget, isUsableId, targetOf } from '../references/target.ts';
 import { isUnknown, setupOf, type FindPlan, type Plan, type PlanNode } from './plan.ts';
 
 /** A node's name in the place of its id, as in `{{Get order.body}}`. `from` is where the name starts in the text. */

@@ -1,7 +1,7 @@
 import { createContext, use } from 'react';
 import type { PlanNode } from '../../core/flow/plan.ts';
-import type { Problem } from '../../core/flow/problems/find.ts';
 import type { Plans } from '../../core/flow/plans.ts';
+import type { Problem } from '../../core/flow/problems/find.ts';
 import type { FlowNode } from '../../core/flow/types.ts';
 import { startsWith, valueAt, withValueAt } from '../../core/json-path.ts';
 import type { Json, Path } from '../../core/json.ts';

@@ -1,8 +1,8 @@
 import { useEffect, useLayoutEffect, useRef, useState, type ReactNode } from 'react';
 import { useStore } from 'zustand';
 import { isTool, type PlanNode } from '../../core/flow/plan.ts';
-import type { Problem } from '../../core/flow/problems/find.ts';
 import type { Plans } from '../../core/flow/plans.ts';
+import type { Problem } from '../../core/flow/problems/find.ts';
 import { toText } from '../../core/json.ts';
 import { TextArea } from '../../ui/controls/text-area.tsx';
 import { Notice } from '../../ui/notice.tsx';

@@ -6,8 +6,8 @@ import {
   type Renamed,
 } from '../../core/flow/edits/rename-parts.ts';
 import { Plan } from '../../core/flow/plan.ts';
-import { prepareNode } from '../../core/flow/prepare.ts';
 import type { Plans } from '../../core/flow/plans.ts';
+import { prepareNode } from '../../core/flow/prepare.ts';
 import type { FlowNode } from '../../core/flow/types.ts';
 import { valueAt, withValueAt } from '../../core/json-path.ts';
 import { describeFailure } from '../../i18n/messages.ts';

@@ -1,5 +1,5 @@
-import { findProblems } from '../../core/flow/problems/find.ts';
 import { inputNames } from '../../core/engine/start.ts';
+import { findProblems } from '../../core/flow/problems/find.ts';
 import type { JsonObject } from '../../core/json.ts';
 import { countMarks } from '../../core/references/redactions.ts';
 import { describeFailure } from '../../i18n/messages.ts';

@@ -29,7 +29,12 @@ export async function rows(): Promise<Row[]> {
     const rounds = row('Agent, 50 rounds of a trivial tool', times, 2);
     return [
       rounds,
-      { work: 'The same, against the SDK’s own runner', tabloom: times.ours, peers: { 'openai runTools': runTools }, target: 1 },
+      {
+        work: 'The same, against the SDK’s own runner',
+        tabloom: times.ours,
+        peers: { 'openai runTools': runTools },
+        target: 1,
+      },
       row(
         'A 100,000-character argument in 2-character frames',
         await measure('argument', { text: 'done', received: 100_000 }, 5, 1),

@@ -1,9 +1,9 @@
 import type { ReactNode } from 'react';
+import { nameOfKey } from '../../../core/engine/kind.ts';
 import { propertiesOf, type Slot } from '../../../core/flow/json-schema.ts';
 import { askedInputs, toolParameters } from '../../../core/flow/parameters.ts';
 import { isTool, setupOf } from '../../../core/flow/plan.ts';
 import { argumentNames } from '../../../core/flow/problems/calls.ts';
-import { nameOfKey } from '../../../core/engine/kind.ts';
 import { withKeyRenamed, withValueAt } from '../../../core/json-path.ts';
 import { toText } from '../../../core/json.ts';
 import type { Control } from '../../../nodes/settings.ts';

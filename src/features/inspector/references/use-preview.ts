@@ -1,7 +1,7 @@
 import { useEffect, useEffectEvent, useState } from 'react';
 import type { Failure } from '../../../core/failure.ts';
-import { outputsOf } from '../../../core/flow/problems/references.ts';
 import type { Plans } from '../../../core/flow/plans.ts';
+import { outputsOf } from '../../../core/flow/problems/references.ts';
 import { isBigInteger, numberPlaces, pathsWithin } from '../../../core/integers.ts';
 import { valueAt } from '../../../core/json-path.ts';
 import type { Json, Path } from '../../../core/json.ts';
