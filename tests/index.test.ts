@@ -141,6 +141,15 @@ test.each([
   expect(error).toMatchObject({ nodeId: 'n', message: expect.stringContaining(message) });
 });
 
+test.each([
+  [({ span }) => span.perform('fetch', {}), '"fetch", which does not exist. The effects are: model, http'],
+  [({ span }) => span.perform('http', { url: 'a.json' }), 'the wrong type: timeoutMs, method, headers.'],
+  [({ span }) => span.perform('code'), 'the wrong type: code, inputs, timeoutMs.'],
+  [(context) => context.text('plain'), 'Wrap the setting in `withReferences`'],
+])('a kind of your own is told of a wrong call: %#', async (run, message) => {
+  expect((await runOwn({ run })).error).toMatchObject({ nodeId: 'n', message: expect.stringContaining(message) });
+});
+
 test('what a kind of your own returns is awaited and becomes JSON', async () => {
   // oxlint-disable-next-line unicorn/no-thenable -- as a database client's query is
   const query = { then: (resolve) => resolve({ at: new Date(0), id: 7n }) };

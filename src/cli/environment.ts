@@ -1,4 +1,4 @@
-import { assertNeedsNoStore, credentialVariable } from '../adapters/host/needs.ts';
+import { assertNeedsNoStore, connectionsOf, connectionVariable, credentialVariable } from '../adapters/host/needs.ts';
 import { createNodeHost, secretCleaner, type NodeHostOptions } from '../adapters/host/node-host.ts';
 import { openStore } from '../adapters/store/open-store.ts';
 import type { Store } from '../adapters/store/store.ts';
@@ -34,6 +34,7 @@ export function commandHost(
   isLive: boolean,
   store?: Store,
 ): { host: Host; clean: Clean } {
+  if (isLive) reportUnreadVariables(program);
   if (isLive && !demo && model) reportOverride(program, model);
   else if (isLive && !demo) assertConnectionsApart(program);
   const options = {
@@ -63,9 +64,31 @@ export function interruption(): AbortSignal {
   return controller.signal;
 }
 
-function credentialsFor({ flows }: FlowFile, isLive: boolean): NonNullable<NodeHostOptions['credentials']> {
-  const names = flows.flatMap(({ nodes }) => nodes.flatMap(credentialsOf));
-  const found = names.flatMap((name) => {
+function credentialNames({ flows }: FlowFile): string[] {
+  return flows.flatMap(({ nodes }) => nodes.flatMap(credentialsOf));
+}
+
+/** A mistyped variable would leave the run on the usual connection. It only warns, as it may be meant for another flow. */
+function reportUnreadVariables(program: Program): void {
+  const connections = connectionsOf(program.reachablePlans().flatMap(({ nodes }) => nodes));
+  const sorts = [
+    ['TABLOOM_CONNECTION', connections, connectionVariable, ['_BASE_URL', '_API_KEY', '_MODEL', '_BODY']],
+    ['TABLOOM_CREDENTIAL', credentialNames(program.file), credentialVariable, ['', '_ORIGIN']],
+  ] as const;
+  for (const [start, names, variableOf, endings] of sorts) {
+    const withEndings = (prefix: string): string[] => endings.map((ending) => prefix + ending);
+    const usual = new Set(names.map(variableOf).flatMap(withEndings));
+    const asNamed = new Set(names.flatMap((name) => withEndings(`${start}_${name}`)));
+    const unread = Object.keys(process.env).filter(
+      (key) => process.env[key] && key.toUpperCase().startsWith(start) && !usual.has(key) && !asNamed.has(key),
+    );
+    const instead = usual.size > 0 ? `It reads ${[...usual].join(', ')}.` : `It reads no ${start}_ variable.`;
+    if (unread.length > 0) report(`Warning: this flow does not read ${unread.join(', ')}. ${instead}`);
+  }
+}
+
+function credentialsFor(file: FlowFile, isLive: boolean): NonNullable<NodeHostOptions['credentials']> {
+  const found = credentialNames(file).flatMap((name) => {
     const variable = [`TABLOOM_CREDENTIAL_${name}`, credentialVariable(name)].find((each) => process.env[each]);
     const value = variable && process.env[variable];
     if (!value) return [];

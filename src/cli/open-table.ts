@@ -2,7 +2,7 @@ import { readFile, stat } from 'node:fs/promises';
 import { basename } from 'node:path';
 import { isEncoding } from '../adapters/encodings.ts';
 import { rowBinder, type BoundRow, type Conventions } from '../adapters/table/bind-rows.ts';
-import { fieldsOf, mapByName, suggestMapping, type Mapping, type RowTarget } from '../adapters/table/mapping.ts';
+import { doubtsAbout, fieldsOf, mapByName, suggestMapping, type Mapping, type RowTarget } from '../adapters/table/mapping.ts';
 import { checkTableFile, readTable } from '../adapters/table/read-table.ts';
 import type { Table, Row } from '../adapters/table/table.ts';
 import type { Plan } from '../core/flow/plan.ts';
@@ -40,6 +40,7 @@ export async function openTable(plan: Plan, path: string, defaults: JsonObject, 
   if (fixedMessage !== undefined && suggestMapping(table, plan)[0] !== undefined)
     report('Warning: every row gets the text of --message, not that of its column "message".');
   reportUnread(table, target, mapping, defaults);
+  for (const doubt of doubtsAbout(table, target, mapping).slice(0, 10)) report(`Warning: ${doubt.message}`);
   const startOf = (row: Row): BoundRow => {
     const start = bind(row);
     return start.error ? start : { inputs: { ...defaults, ...start.inputs }, message: start.message ?? fixedMessage };

@@ -40,6 +40,17 @@ describe('models', () => {
     expect([left.got(), right.got()]).toEqual([[['small', 'Bearer sk-usual-0123456789']], [['large', undefined]]]);
   });
 
+  test('a variable that the flow does not read is named, without its value', async () => {
+    const { stderr } = await tabloom(['run', rivals, '--demo'], {
+      TABLOOM_CONNECTION_LEFT_ONE_MODEL: 'small',
+      TABLOOM_CONNECTION_RIGHT_APIKEY: 'sk-hidden',
+      TABLOOM_CREDENTIAL_SHOP: 'sk-hidden',
+    });
+    expect(stderr).toMatch(/not read TABLOOM_CONNECTION_RIGHT_APIKEY\. It reads .*TABLOOM_CONNECTION_RIGHT_API_KEY/);
+    expect(stderr).toContain('not read TABLOOM_CREDENTIAL_SHOP.');
+    expect(stderr).not.toContain('sk-hidden');
+  });
+
   test('two connections run on one only with --model, which says whom it overrides', async () => {
     const server = await serve();
     const env = { OPENAI_BASE_URL: server.baseURL, OPENAI_MODEL: 'usual' };

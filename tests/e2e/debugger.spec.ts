@@ -408,14 +408,14 @@ test('a tool call is re-run with what was announced, and its edited result outla
   await expect(answer(page)).toHaveText('One.');
 
   await span(page, 'sum').click();
-  await expect(page.getByText('Re-run this call: Resends 1 model request,')).toBeVisible();
+  await expect(page.getByText('Re-running sends 1 model request again,')).toBeVisible();
   await button(page, 'Re-run this call').click();
   await expect(answer(page)).toHaveText('Two.');
   expect([model.requests.length, shop.requests.length]).toEqual([4, 1]);
 
   await span(page, 'rate').click();
   await button(page, 'Edit result and fork').click();
-  await expect(page.getByRole('dialog')).toContainText('Resends 2 model requests,');
+  await expect(page.getByRole('dialog')).toContainText('Sends 2 model requests again,');
   await page.getByRole('dialog').getByText('Edit as JSON').first().click();
   await page.getByRole('dialog').getByRole('textbox', { name: 'Result of rate' }).fill('null');
   await button(page, 'Run fork').click();

@@ -64,7 +64,7 @@ test('a step inside a subflow is re-run from where it is shown', async ({ page }
   await run(page, fileOf(chainOf([input(), { id: 'call', kind: 'subflow', config: { subflowId: 'Rates' } }]), inner));
   await span(page, /^again.*Succeeded/).click();
   await expect(flowName(page)).toHaveValue('Rates');
-  await expect(details(page)).toContainText('Resends 1 HTTP call');
+  await expect(details(page)).toContainText('sends 1 HTTP call');
 
   await details(page).getByRole('button', { name: 'Re-run from here' }).click();
   await expect(flowName(page)).toHaveValue('Main');

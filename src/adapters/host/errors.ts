@@ -25,6 +25,18 @@ export const errors = defineErrors('host', {
     'The `run` of the kind "{kind}" returned nothing. Return its output, or null if it has none.',
     '节点类型“{kind}”的 `run` 没有返回任何值。请返回其输出；没有输出时请返回 null。',
   ],
+  unknownEffect: [
+    'The kind "{kind}" asks `perform` for "{effect}", which does not exist. The effects are: {known}.',
+    '节点类型“{kind}”通过 `perform` 请求了不存在的“{effect}”。可用的有：{known}。',
+  ],
+  badEffect: [
+    'The kind "{kind}" asks `perform` for "{effect}", but these parts of the request are missing or have the wrong type: {parts}.',
+    '节点类型“{kind}”通过 `perform` 请求“{effect}”，但请求的以下部分缺失或类型不对：{parts}。',
+  ],
+  plainSetting: [
+    'The kind "{kind}" passes a plain or unset value to `context.text` or `context.resolve`. Wrap the setting in `withReferences`, or read it straight from `context.config`.',
+    '节点类型“{kind}”把普通值或未设置的值传给了 `context.text` 或 `context.resolve`。请用 `withReferences` 包装该设置，或直接从 `context.config` 读取。',
+  ],
   notLoaded: [
     '{call} takes what loadFlow returns. Pass the parsed file to loadFlow first.',
     '{call} 需要 loadFlow 的返回值。请先把解析后的文件传给 loadFlow。',

@@ -13,6 +13,10 @@ export const errors = defineErrors('network', {
     'A {method} request cannot have a body. Remove the body or use POST.',
     '{method} 请求不能带请求体。请删除请求体或改用 POST。',
   ],
+  charset: [
+    'The Content-Type header names {charset}, but a body is always sent as UTF-8, so the server would misread this one. Nothing was sent. Write charset=utf-8.',
+    'Content-Type 请求头声明了 {charset}，但请求体总是以 UTF-8 发送，服务器会读错，因此请求未发出。请改为 charset=utf-8。',
+  ],
   noCredential: [
     'There is no credential named "{name}". Add it in the settings, or for the command set TABLOOM_CREDENTIAL_<NAME> and TABLOOM_CREDENTIAL_<NAME>_ORIGIN.',
     '没有名为“{name}”的凭据。请在设置中添加；使用命令行时请设置 TABLOOM_CREDENTIAL_<NAME> 和 TABLOOM_CREDENTIAL_<NAME>_ORIGIN。',

@@ -16,6 +16,8 @@ export type Outgoing = Omit<RequestInit, 'headers'> &
 const redirects = [301, 302, 303, 307, 308];
 /** As in the Fetch standard. */
 const mostRedirects = 20;
+/** Safari on iOS has only the second. */
+const leavingEvents = ['beforeunload', 'pagehide'];
 
 /** Sends every HTTP and MCP request: adds the credentials, takes the relay, and names the cause of a failure. */
 export async function fetchOutbound(network: Network, url: URL, outgoing: Outgoing): Promise<Response> {
@@ -26,8 +28,12 @@ export async function fetchOutbound(network: Network, url: URL, outgoing: Outgoi
   if (headers.has('cookie') && !new Request(url, { headers }).headers.has('cookie'))
     throw new FlowError(errors.cookie());
 
-  const send = (destination: URL, request: RequestInit): Promise<Response> =>
-    (network.fetch ?? fetch)(destination, {
+  // A browser cuts the requests of a page that is being left, and they fail just as CORS makes them.
+  let isLeaving = false;
+  const onLeave = (): void => void (isLeaving = true);
+  const send = (destination: URL, request: RequestInit): Promise<Response> => {
+    for (const event of leavingEvents) globalThis.addEventListener?.(event, onLeave);
+    return (network.fetch ?? fetch)(destination, {
       ...init,
       headers,
       ...request,
@@ -37,9 +43,12 @@ export async function fetchOutbound(network: Network, url: URL, outgoing: Outgoi
     }).catch(async (error: unknown) => {
       init.signal?.throwIfAborted();
       if (error instanceof FlowError) throw error;
+      if (isLeaving || (error instanceof Error && error.name === 'AbortError'))
+        throw new FlowError(errors.dropped({ origin: destination.origin }));
       const sent = fromHttpNode ? { method: init.method, headers } : undefined;
       throw new FlowError(await diagnose(error, destination, network, sent));
-    });
+    }).finally(() => leavingEvents.forEach((event) => globalThis.removeEventListener?.(event, onLeave)));
+  };
 
   let destination = throughRelay(network, target);
   const isPost = init.method === 'POST';

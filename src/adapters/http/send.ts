@@ -22,6 +22,7 @@ export function sendHttp(network: Network, request: HttpRequest, context: Effect
     const method = request.method.toUpperCase();
     const url = resolveUrl(network, request.url);
     if (request.body && (method === 'GET' || method === 'HEAD')) throw new FlowError(errors.bodyNotAllowed({ method }));
+    checkCharset(request);
     return withDeadline(url, timeoutMs, context.signal, async (signal) => {
       const outgoing = { method, headers, body: request.body || undefined, credential, slots, signal };
       const response = await fetchOutbound(network, url, { ...outgoing, fromHttpNode: true });
@@ -39,6 +40,21 @@ export function sendHttp(network: Network, request: HttpRequest, context: Effect
       };
     });
   });
+}
+
+function charsetOf(contentType: string): string | undefined {
+  return /charset="?([\w:.-]+)/i.exec(contentType)?.[1];
+}
+
+/** A body always goes as UTF-8. Under another label only ASCII reads the same, and in a wide encoding not even that. */
+function checkCharset({ headers, body }: HttpRequest): void {
+  const [, contentType = ''] = Object.entries(headers).find(([name]) => name.toLowerCase() === 'content-type') ?? [];
+  const charset = charsetOf(contentType);
+  if (!body || !charset || /^utf-?8$/i.test(charset)) return;
+  // Escapes that are no UTF-8 decode to U+FFFD. The author wrote those in the named charset.
+  const form = /x-www-form-urlencoded/i.test(contentType) ? [...new URLSearchParams(body)].join() : '';
+  const sent = form.includes('\ufffd') ? body : body + form;
+  if (/^(utf-?(16|32)|ucs)/i.test(charset) || /\P{ASCII}/u.test(sent)) throw new FlowError(errors.charset({ charset }));
 }
 
 const jsonType = /^(?!application\/stream\+json).*[/+](json|x-json|x-amz-json-[\d.]+)$/;
@@ -65,7 +81,7 @@ function decodeBody(
   const asBytes = (): Json => ({ mediaType, size: bytes.length, base64: toBase64(bytes) });
   if (mediaType && !isJson && !textType.test(mediaType)) return asBytes();
 
-  const encoding = encodingOf(bytes, mediaType, /charset="?([\w:.-]+)/i.exec(contentType)?.[1]);
+  const encoding = encodingOf(bytes, mediaType, charsetOf(contentType));
   const text = legacyHookDecode(bytes, encoding);
   if (!mediaType && /[\0\ufffd]/.test(text)) return asBytes();
   if (text.includes('\ufffd')) warn(errors.unreadable({ origin, encoding }));

@@ -51,6 +51,14 @@ export const errors = defineErrors('table', {
     '"{file}" has more than one column named "{field}". Rename all but one.',
     '“{file}”中有多个名为“{field}”的列。请只保留一个，重命名其余的列。',
   ],
+  alikeColumn: [
+    '"{field}" takes the column "{read}", and nothing reads "{other}". Rename one if that is wrong.',
+    '“{field}”取自“{read}”列，“{other}”列不会被读取。如果不对，请重命名其中一列。',
+  ],
+  strayKey: [
+    'Line {row} has no "{read}", but has "{other}", which nothing reads. Check its spelling.',
+    '第 {row} 行没有“{read}”，却有不会被读取的“{other}”。请检查拼写。',
+  ],
   extraCells: [
     'Row {row} has {count} cells, but the header has {columns}. Put a cell that holds the separator in quotation marks.',
     '第 {row} 行有 {count} 个单元格，而表头只有 {columns} 列。含有分隔符的单元格需要加引号。',

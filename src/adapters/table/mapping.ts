@@ -1,5 +1,5 @@
 import { userField } from '../../core/engine/state.ts';
-import { FlowError } from '../../core/failure.ts';
+import { FlowError, type Failure } from '../../core/failure.ts';
 import type { Plan } from '../../core/flow/plan.ts';
 import type { Field } from '../../core/flow/types.ts';
 import { writtenResource } from '../../nodes/resources.ts';
@@ -61,4 +61,22 @@ export function mapByName(table: Table, flow: RowTarget): Mapping {
   if (missing)
     throw new FlowError(errors.noColumn({ file, field: missing.name, columns: columns.slice(0, 30).join(', ') }));
   return mapping;
+}
+
+/** The unread columns that may hold a field's values: its name in another spelling, or a key that lines have in its place. */
+export function doubtsAbout({ columns, rows, separator }: Table, flow: RowTarget, mapping: Mapping): Failure[] {
+  const unread = [...columns.keys()].filter((column) => !mapping.includes(column));
+  return fieldsOf(flow).flatMap(({ name: field }, index) => {
+    const read = mapping[index];
+    if (read === undefined) return [];
+    const lacking = separator ? [] : rows.filter(({ cells }) => cells[read] === undefined);
+    return unread.flatMap((column) => {
+      const names = { field, read: columns[read]!, other: columns[column]! };
+      if (nameKey(names.other) === nameKey(names.read)) return errors.alikeColumn(names);
+      const row = lacking.find(({ cells }) => cells[column] !== undefined);
+      // A key that some line has beside the field's own is other data.
+      const standsIn = row && !rows.some(({ cells }) => cells[read] !== undefined && cells[column] !== undefined);
+      return standsIn ? errors.strayKey({ ...names, row: row.number }) : [];
+    });
+  });
 }

@@ -70,7 +70,7 @@ export function isDone(status: number): boolean {
 
 /** Whether a request failed before anything reached a server, so that sending it again repeats nothing. */
 export function isUnsent({ code }: Failure): boolean {
-  return /^network\.(badUrl|noScheme|command|passwordInUrl|badRelay|badHeader|bodyNotAllowed|noCredential|noCredentialKey|wrongOrigin|redacted|cookie|mixedContent|refused|unknownHost|certificate)$/.test(
+  return /^network\.(badUrl|noScheme|command|passwordInUrl|badRelay|badHeader|bodyNotAllowed|charset|noCredential|noCredentialKey|wrongOrigin|redacted|cookie|mixedContent|refused|unknownHost|certificate)$/.test(
     code,
   );
 }

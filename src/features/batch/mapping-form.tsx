@@ -2,7 +2,7 @@ import { Play } from 'lucide-react';
 import { useEffect, useMemo, useState, type ReactNode } from 'react';
 import { useStore } from 'zustand';
 import { rowBinder, type Conventions } from '../../adapters/table/bind-rows.ts';
-import { fieldsOf, suggestMapping, unmappedField, type Mapping, type RowTarget } from '../../adapters/table/mapping.ts';
+import { doubtsAbout, fieldsOf, suggestMapping, unmappedField, type Mapping, type RowTarget } from '../../adapters/table/mapping.ts';
 import type { Table } from '../../adapters/table/table.ts';
 import type { Failure } from '../../core/failure.ts';
 import { toText } from '../../core/json.ts';
@@ -55,6 +55,7 @@ export function MappingForm({ table, onStored }: { table: Table; onStored: (batc
   }, [table, plan, chosen]);
   const missing = unmappedField(plan, mapping);
   const failures = useBadRows(table, plan, mapping, conventions);
+  const doubts = useMemo(() => doubtsAbout(table, plan, mapping), [table, plan, mapping]);
   const columns = table.columns.map((name, index) => ({
     value: String(index),
     label: name || t('unnamedColumn', { number: index + 1 }),
@@ -93,6 +94,11 @@ export function MappingForm({ table, onStored }: { table: Table; onStored: (batc
           </FormRow>
         );
       })}
+      {doubts.slice(0, mostListed).map((doubt, index) => (
+        <Notice key={index} tone="warning">
+          {describeFailure(doubt)}
+        </Notice>
+      ))}
       {!missing && failures.length > 0 && (
         <Notice tone="warning" title={t('badRows', rowCount(failures.length))}>
           {failures.slice(0, mostListed).map((failure) => (

@@ -90,7 +90,7 @@ export function Answer({ turn, isLast, onRegenerate }: AnswerProps): ReactNode {
         {(status === 'cancelled' || status === 'interrupted') && <p className="text-faint">{t(status)}</p>}
         {error && <FailureNotice failure={error} action={resumeButton} />}
         {!error && resumeButton}
-        {resumeButton && <RepeatsNote way={t('resume')} kind="resume" run={run ?? undefined} />}
+        {resumeButton && <RepeatsNote kind="resume" run={run ?? undefined} />}
         <Sources chunks={turn.sources ?? []} />
         <ConnectOffer demo={demo} />
       </div>

@@ -68,7 +68,7 @@ export function RunActions({ run }: { run: PageRun }): ReactNode {
         </Button>
       )}
       <Menu align="end" trigger={<IconButton size="sm" icon={Ellipsis} label={t('moreActions')} />} items={items} />
-      {canResume && <RepeatsNote way={t('resume')} kind="resume" run={run} />}
+      {canResume && <RepeatsNote kind="resume" run={run} />}
     </div>
   );
 }

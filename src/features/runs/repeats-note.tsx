@@ -7,16 +7,13 @@ import { useRunValue } from './hooks.ts';
 import { t } from './messages.ts';
 import { describePart } from './repeats.ts';
 
-type RepeatsNoteProps = Part & {
-  /** The label of the button that runs the part. */
-  way: string;
-  run: PageRun | undefined;
-};
+type RepeatsNoteProps = Part & { run: PageRun | undefined };
 
 /** Says beside a button what it will send again. It reads the whole trace, so it must not render for every keystroke. */
-export const RepeatsNote = memo(function RepeatsNote({ way, run, ...part }: RepeatsNoteProps): ReactNode {
+export const RepeatsNote = memo(function RepeatsNote({ run, ...part }: RepeatsNoteProps): ReactNode {
   const result = useRunValue(run, (shown) => shown.result);
   const pins = useStore(pinsStore);
-  const repeats = result && describePart(part, run, pins);
-  return repeats && <p className="w-full text-xs text-muted">{t('wayRepeats', { way, repeats })}</p>;
+  const sentence = result && describePart(part, run, pins);
+  const repeats = sentence?.replace(/^./, (first) => first.toLowerCase());
+  return repeats && <p className="w-full text-xs text-muted">{t(`note_${part.kind}`, { repeats })}</p>;
 });

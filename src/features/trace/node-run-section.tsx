@@ -49,7 +49,7 @@ export function NodeRunSection({ nodeId }: { nodeId: string }): ReactNode {
     <Section title={t('lastRun')} badge={badges} action={runButton}>
       {!span && !isPinned && <p className="text-sm text-muted">{t('notRunYet')}</p>}
       {ending?.error && <FailureNotice failure={ending.error} className="text-sm" />}
-      {isStep && <RepeatsNote way={runText('runUpTo')} kind="upTo" nodeId={nodeId} run={run} />}
+      {isStep && <RepeatsNote kind="upTo" nodeId={nodeId} run={run} />}
       <Value title={t('inputs')} value={inputs} />
       <Value title={t(isPinned ? 'pinnedOutput' : 'output')} value={isPinned ? pinned : output} />
       {isPinned && <p className="text-sm text-muted">{t('pinHint')}</p>}

@@ -56,7 +56,7 @@ export function SpanActions({ run, span }: { run: PageRun; span: SpanRecord }): 
           <Button size="sm" icon={ArrowRightFromLine} onClick={() => attempt(() => rerunInItsFlow(part, run))}>
             {rerun}
           </Button>
-          <RepeatsNote way={rerun} {...part} run={run} />
+          <RepeatsNote {...part} run={run} />
         </>
       )}
     </div>

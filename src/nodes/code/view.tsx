@@ -8,6 +8,8 @@ const t = defineMessages({
   title: ['Code', '代码'],
   summary: ['Runs JavaScript in a sandbox', '在沙箱中运行 JavaScript'],
   variable: ['Computes values for later nodes to read', '计算出值，供后续节点引用'],
+  python: ['Runs JavaScript. There is no Python', '运行 JavaScript，不支持 Python'],
+  delay: ['Waits with setTimeout, up to its time limit', '用 setTimeout 等待，不超过其时间上限'],
 });
 
 export const view: KindView = {
@@ -17,7 +19,9 @@ export const view: KindView = {
   family: 'data',
   keywords:
     '代码 js javascript script function transform calculate math json parse filter map 脚本 函数 计算 转换 过滤',
-  hints: () => [{ keywords: 'variable variables set assign 变量 赋值', description: t('variable') }],
+  hints: () => [{ keywords: 'variable variables set assign 变量 赋值', description: t('variable') },
+{ keywords: 'python', description: t('python') },
+{ keywords: 'wait delay sleep timer 等待 延迟 延时', description: t('delay') }],
   asTool: 'also',
   initial(role) {
     const config = { code: 'return inputs.input;' };

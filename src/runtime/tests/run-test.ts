@@ -10,7 +10,7 @@ import { isMismatch, replaying } from '../recording/replay.ts';
 import { findBreach, type Breach, type Evidence } from './checks.ts';
 import { errors } from './errors.ts';
 import type { Check, FlowTest, RecordedTurn } from './format.ts';
-import { changedTools, hiddenFailures } from './tool-changes.ts';
+import { changedTools, hiddenFailures, newlyThrowing } from './tool-changes.ts';
 import { runTurns, walkThrough, type RanTurn } from './turns.ts';
 
 const mostToolChanges = 5;
@@ -66,6 +66,7 @@ async function checkTurns(program: Program, test: FlowTest, options: TestOptions
     if (signal.aborted) return { verdict: 'cancelled', breaches: [] };
     if (error && breaches.length === 0) return { verdict: 'stale', breaches: [place({ failure: error })], last };
     if (error) return { verdict: 'failed', breaches, last };
+    if (live) breaches.push(...newlyThrowing(last, live).slice(0, mostToolChanges).map(place));
     recorded.push({ ...turn, defaults: start.defaults, region: start.region, entries });
     failures.push(...hiddenFailures(trace).map(place));
   }

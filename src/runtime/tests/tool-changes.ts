@@ -4,7 +4,7 @@ import type { CodeResponse, ModelRequest } from '../../core/engine/host.ts';
 import { findRefusal } from '../../core/engine/retry.ts';
 import type { SpanRecord, Trace } from '../../core/engine/trace.ts';
 import type { Json } from '../../core/json.ts';
-import { lineage, type Entry } from '../recording/entry.ts';
+import { lineage, placeOf, type Entry } from '../recording/entry.ts';
 import { Tape, type Clean } from '../recording/tape.ts';
 import { toolCallsOf, type Breach } from './checks.ts';
 import { errors } from './errors.ts';
@@ -15,7 +15,7 @@ import type { RanTurn } from './turns.ts';
  * just as an edited prompt does, but it is a fault until the user says otherwise.
  */
 export function changedTools(ran: RanTurn, clean: Clean): Breach[] {
-  for (const find of [changedResults, changedScripts, newlyThrowing]) {
+  for (const find of [changedResults, changedScripts, () => newlyThrowing(ran)]) {
     const found = find(ran, clean);
     if (found.length > 0) return found;
   }
@@ -78,12 +78,16 @@ function outcomeOf({ response, error }: Entry): Json {
   return error ? error.message : ((response as CodeResponse | undefined)?.value ?? null);
 }
 
-/** Scripts that fail where they did not, and which the flow goes on past. A recording keeps every script that failed. */
-function newlyThrowing({ turn, entries, trace }: RanTurn): Breach[] {
-  const failedBefore = new Set(turn.entries.filter(({ error }) => error).map(({ span }) => span));
+/**
+ * Scripts that fail where they did not, and which the flow goes on past. A recording keeps every script that failed.
+ * A live model may make the same call at another step, so there only the node counts.
+ */
+export function newlyThrowing({ turn, entries, trace }: RanTurn, isLive = false): Breach[] {
+  const keyOf = (span: string): string => (isLive ? placeOf(span).join('/') : span);
+  const failedBefore = new Set(turn.entries.filter(({ error }) => error).map(({ span }) => keyOf(span)));
   return entries.flatMap(({ effect, span, error: cause }) => {
     const node = trace.spans.get(span)?.subject.name ?? '';
-    return effect === 'code' && cause && !failedBefore.has(span) ? { failure: errors.nodeFailed({ node, cause }) } : [];
+    return effect === 'code' && cause && !failedBefore.has(keyOf(span)) ? { failure: errors.nodeFailed({ node, cause }) } : [];
   });
 }
 

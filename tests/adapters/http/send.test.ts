@@ -1,5 +1,5 @@
 import { gzipSync } from 'node:zlib';
-import { describe, expect, test, vi } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { sendHttp } from '../../../src/adapters/http/send.ts';
 import { limits } from '../../../src/core/limits.ts';
 import { contextWith, failureOf, networkWith, serve } from './loopback.ts';
@@ -151,4 +151,32 @@ describe('failures', () => {
 test('a response nested past the limit is refused, not passed on as text', async () => {
   const { origin: url } = await serve((_seen, response) => response.end('['.repeat(5000) + ']'.repeat(5000)));
   expect((await failureOf(send({ url }))).message).toContain('nested deeper than the limit');
+});
+
+test.each([
+  ['text/plain; charset=gbk', '中文', false],
+  ['text/plain; charset="UTF-16"', 'plain', false],
+  ['application/x-www-form-urlencoded; charset=gbk', 'q=%E4%B8%AD', false],
+  ['application/x-www-form-urlencoded; charset=gbk', 'q=%D6%D0', true],
+  ['text/xml; charset=ISO-8859-1', 'plain', true],
+  ['text/plain; charset=UTF-8', '中文', true],
+])('a body is sent only if it reads the same as %s: %s', async (type, body, isSent) => {
+  const { origin: url, requests } = await serve();
+  const outcome = await send({ method: 'POST', url, headers: { 'Content-Type': type }, body }).catch((error) => error);
+  expect(outcome.failure?.code).toBe(isSent ? undefined : 'network.charset');
+  expect(requests.map((request) => request.body)).toEqual(isSent ? [body] : []);
+});
+
+test.each(['stop', 'beforeunload', 'pagehide'])('a request that is cut by %s is followed by no other', async (cut) => {
+  const [page, controller] = [new EventTarget(), new AbortController()];
+  vi.stubGlobal('addEventListener', page.addEventListener.bind(page));
+  onTestFinished(() => void vi.unstubAllGlobals());
+  const fetch = vi.fn(async () => {
+    if (cut === 'stop') controller.abort();
+    else page.dispatchEvent(new Event(cut));
+    throw new TypeError('Failed to fetch');
+  });
+  const network = networkWith({ base: new URL('https://page.test/'), fetch });
+  await expect(send({ url: 'https://api.test/' }, network, controller.signal)).rejects.toThrow();
+  expect(fetch).toHaveBeenCalledOnce();
 });

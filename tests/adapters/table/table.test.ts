@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import Papa from 'papaparse';
 import { describe, expect, test } from 'vitest';
 import { rowBinder, type Conventions } from '../../../src/adapters/table/bind-rows.ts';
-import { fieldsOf, type RowTarget } from '../../../src/adapters/table/mapping.ts';
+import { doubtsAbout, fieldsOf, mapByName, type RowTarget } from '../../../src/adapters/table/mapping.ts';
 import { readTable } from '../../../src/adapters/table/read-table.ts';
 import { writeCsv } from '../../../src/adapters/table/write-csv.ts';
 import type { Field, FieldType } from '../../../src/core/flow/types.ts';
@@ -229,4 +229,15 @@ describe('export', () => {
       expect(cells).toEqual([`'${text}`, `'${text}!`, 'error', `'${text}`, `'${text}`, `'${text}`]);
     },
   );
+});
+
+test.each([
+  ['orderId,total,Total\nA,1,2', ['"total" takes the column "total", and nothing reads "Total"']],
+  ['{"orderId":"A","total":1}\n{"orderId":"B","totl":2}', ['Line 2 has no "total", but has "totl"']],
+  ['{"orderId":"A","total":1,"city":"X"}\n{"orderId":"B","city":"Y"}', []],
+  ['orderId,total,city\nA,1,\nB,,Y', []],
+])('a column that may have been meant for a field is reported: %j', (text, messages) => {
+  const table = readTable(Buffer.from(text), 'rows.txt', 'utf-8', fieldsOf(orders));
+  const doubts = doubtsAbout(table, orders, mapByName(table, orders));
+  expect(doubts.map(({ message }) => message)).toEqual(messages.map((each) => expect.stringContaining(each)));
 });

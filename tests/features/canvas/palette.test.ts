@@ -33,6 +33,8 @@ test.each([
   ['loop', ['for each', '循环']],
   ['repeat', ['while', 'until', 'repeat', 'poll', '直到', '重复', '轮询']],
   ['condition', ['if', 'IF', 'if/else', 'switch', '如果', '判断']],
+  ['code', ['python', 'delay', 'sleep', '延迟']],
+  ['ask', ['wait', 'approval', '审批']],
   ['agent', ['memory', '记忆']],
   ['input', ['variable', '变量']],
   ['http', ['webhook', '回调', '网络钩子', 'http tool']],

@@ -250,6 +250,15 @@ describe('recording again', () => {
   });
 });
 
+test.each([
+  [{}, 'passed'],
+  [{ broken: ['clock', 'throws'] }, 'failed'],
+] as [Shop, string][])('live, a test without checks fails only if a tool now throws: %j', async (edits, verdict) => {
+  const { test, host } = await saved('clock');
+  const unchecked = { ...test, turns: test.turns.map((turn) => ({ ...turn, checks: [] })) };
+  expect((await runTest(programOf(shop(edits)), unchecked, { ...offline, host, live: true })).verdict).toBe(verdict);
+});
+
 test('a step that now throws fails the test, though the flow goes on past it', async () => {
   const flowWith = (source: string, tests?: object[]) => [
     chainOf([code('n', source, { onError: 'continueRegularOutput' }), request('ask', { query: { n: '{{n}}' } })], {
