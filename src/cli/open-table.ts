@@ -2,7 +2,14 @@ import { readFile, stat } from 'node:fs/promises';
 import { basename } from 'node:path';
 import { isEncoding } from '../adapters/encodings.ts';
 import { rowBinder, type BoundRow, type Conventions } from '../adapters/table/bind-rows.ts';
-import { doubtsAbout, fieldsOf, mapByName, suggestMapping, type Mapping, type RowTarget } from '../adapters/table/mapping.ts';
+import {
+  doubtsAbout,
+  fieldsOf,
+  mapByName,
+  suggestMapping,
+  type Mapping,
+  type RowTarget,
+} from '../adapters/table/mapping.ts';
 import { checkTableFile, readTable } from '../adapters/table/read-table.ts';
 import type { Table, Row } from '../adapters/table/table.ts';
 import type { Plan } from '../core/flow/plan.ts';

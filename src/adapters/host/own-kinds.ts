@@ -56,7 +56,10 @@ function checkCalls({ kind }: NodeKind, context: NodeContext): void {
   const [perform, resolve] = [span.perform.bind(span), context.resolve.bind(context)];
   span.perform = async (effect, request, ...rest) => {
     const parts = own(requests, effect);
-    if (!parts) throw new FlowError(errors.unknownEffect({ kind, effect: String(effect), known: Object.keys(requests).join(', ') }));
+    if (!parts)
+      throw new FlowError(
+        errors.unknownEffect({ kind, effect: String(effect), known: Object.keys(requests).join(', ') }),
+      );
     const given = (request ?? {}) as Record<string, unknown>;
     const wrong = Object.entries(parts).flatMap(([key, shape]) => (z.safeParse(shape, given[key]).success ? [] : key));
     if (wrong.length > 0) throw new FlowError(errors.badEffect({ kind, effect, parts: wrong.join(', ') }));

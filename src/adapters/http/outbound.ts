@@ -40,14 +40,16 @@ export async function fetchOutbound(network: Network, url: URL, outgoing: Outgoi
       // A flow must not act with the user's cookies, nor tell a server which page it runs in.
       credentials: 'omit',
       referrerPolicy: 'no-referrer',
-    }).catch(async (error: unknown) => {
-      init.signal?.throwIfAborted();
-      if (error instanceof FlowError) throw error;
-      if (isLeaving || (error instanceof Error && error.name === 'AbortError'))
-        throw new FlowError(errors.dropped({ origin: destination.origin }));
-      const sent = fromHttpNode ? { method: init.method, headers } : undefined;
-      throw new FlowError(await diagnose(error, destination, network, sent));
-    }).finally(() => leavingEvents.forEach((event) => globalThis.removeEventListener?.(event, onLeave)));
+    })
+      .catch(async (error: unknown) => {
+        init.signal?.throwIfAborted();
+        if (error instanceof FlowError) throw error;
+        if (isLeaving || (error instanceof Error && error.name === 'AbortError'))
+          throw new FlowError(errors.dropped({ origin: destination.origin }));
+        const sent = fromHttpNode ? { method: init.method, headers } : undefined;
+        throw new FlowError(await diagnose(error, destination, network, sent));
+      })
+      .finally(() => leavingEvents.forEach((event) => globalThis.removeEventListener?.(event, onLeave)));
   };
 
   let destination = throughRelay(network, target);

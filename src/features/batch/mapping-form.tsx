@@ -2,7 +2,14 @@ import { Play } from 'lucide-react';
 import { useEffect, useMemo, useState, type ReactNode } from 'react';
 import { useStore } from 'zustand';
 import { rowBinder, type Conventions } from '../../adapters/table/bind-rows.ts';
-import { doubtsAbout, fieldsOf, suggestMapping, unmappedField, type Mapping, type RowTarget } from '../../adapters/table/mapping.ts';
+import {
+  doubtsAbout,
+  fieldsOf,
+  suggestMapping,
+  unmappedField,
+  type Mapping,
+  type RowTarget,
+} from '../../adapters/table/mapping.ts';
 import type { Table } from '../../adapters/table/table.ts';
 import type { Failure } from '../../core/failure.ts';
 import { toText } from '../../core/json.ts';

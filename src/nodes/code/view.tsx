@@ -19,9 +19,11 @@ export const view: KindView = {
   family: 'data',
   keywords:
     '代码 js javascript script function transform calculate math json parse filter map 脚本 函数 计算 转换 过滤',
-  hints: () => [{ keywords: 'variable variables set assign 变量 赋值', description: t('variable') },
-{ keywords: 'python', description: t('python') },
-{ keywords: 'wait delay sleep timer 等待 延迟 延时', description: t('delay') }],
+  hints: () => [
+    { keywords: 'variable variables set assign 变量 赋值', description: t('variable') },
+    { keywords: 'python', description: t('python') },
+    { keywords: 'wait delay sleep timer 等待 延迟 延时', description: t('delay') },
+  ],
   asTool: 'also',
   initial(role) {
     const config = { code: 'return inputs.input;' };

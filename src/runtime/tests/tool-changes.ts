@@ -87,7 +87,9 @@ export function newlyThrowing({ turn, entries, trace }: RanTurn, isLive = false)
   const failedBefore = new Set(turn.entries.filter(({ error }) => error).map(({ span }) => keyOf(span)));
   return entries.flatMap(({ effect, span, error: cause }) => {
     const node = trace.spans.get(span)?.subject.name ?? '';
-    return effect === 'code' && cause && !failedBefore.has(keyOf(span)) ? { failure: errors.nodeFailed({ node, cause }) } : [];
+    return effect === 'code' && cause && !failedBefore.has(keyOf(span))
+      ? { failure: errors.nodeFailed({ node, cause }) }
+      : [];
   });
 }
 

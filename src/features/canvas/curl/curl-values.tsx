@@ -29,15 +29,15 @@ export function CurlValues({ rows, onUse, onEnter }: Props): ReactNode {
         <tr className="*:pb-1 *:font-medium">
           <th className="w-[34%]">{t('name')}</th>
           <th>{t('value')}</th>
-          <th className="w-20 text-center">{t('parameter')}</th>
-          <th className="w-20 text-center">{t('credential')}</th>
+          <th className="w-16 text-center sm:w-20">{t('parameter')}</th>
+          <th className="w-16 text-center sm:w-20">{t('credential')}</th>
         </tr>
       </thead>
       <tbody>
         {rows.map((row, index) => (
-          <tr key={index} className="h-9 border-t">
+          <tr key={index} className="h-10 border-t sm:h-9">
             <th scope="row" title={row.name} className="truncate pr-3 text-left font-normal">
-              <span className="inline-block w-15 text-faint">{t(row.value.place)}</span>
+              <span className="block text-xs text-faint sm:inline-block sm:w-15 sm:text-sm">{t(row.value.place)}</span>
               <span className="font-mono">{row.name}</span>
             </th>
             <td className="pr-2">
