@@ -4,7 +4,8 @@ import { freshLibrary } from '../../support/fresh-library.ts';
 
 const embedTexts = vi.hoisted(() => vi.fn<() => Promise<number[][]>>());
 const toast = vi.hoisted(() => vi.fn<(text: string, options: any) => void>());
-vi.mock('../../../src/workspace/knowledge/embed-texts.ts', () => ({ embedTexts }));
+vi.mock('../../../src/adapters/models/embed.ts', () => ({ embed: embedTexts }));
+vi.mock('../../../src/workspace/settings/connection.ts', () => ({ namedConnection: () => ({}) }));
 vi.mock('../../../src/ui/overlays/toast.tsx', () => ({ toast }));
 vi.stubGlobal('addEventListener', () => undefined);
 

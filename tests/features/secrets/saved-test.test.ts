@@ -9,7 +9,7 @@ import { chainOf, code, fileOf, input, output } from '../../support/flows.ts';
 import { fakeHttp, hostWith, recorded, request } from '../../support/recorded.ts';
 
 vi.mock('../../../src/workspace/host.ts', () => ({ pageHost: async () => hostWith() }));
-vi.mock('../../../src/ui/prompts.tsx', () => ({ confirm: async () => false }));
+vi.mock('../../../src/ui/overlays/prompts.tsx', () => ({ confirm: async () => false }));
 
 const signing = (path: string) =>
   chainOf([
