@@ -260,3 +260,60 @@ describe('running part of a group', () => {
     expect(nodes.g?.output).toMatchObject({ b: { body: 'pinned' } });
   });
 });
+
+describe('what a model gets from the nodes inside a tool', () => {
+  const http = async () => ({ status: 200, headers: { 'set-cookie': 'session=1' }, body: 'ok' });
+  const page = { status: 200, body: 'ok' };
+  const rounds = { kind: 'repeat', uses: ['get'], config: { maxRounds: 1, onLimit: 'continue' } };
+  test.each([
+    ['a group', group('t', ['get']), [], [], { get: page }],
+    [
+      'a loop',
+      { ...loop([1], 'inner'), id: 't' },
+      [group('inner', ['get'])],
+      [],
+      { results: [{ get: page }], errors: [] },
+    ],
+    ['a repeat', { id: 't', ...rounds }, [], [], { result: page, results: [page], rounds: 1 }],
+    [
+      'an aggregator in a group',
+      group('t', ['get', 'all']),
+      [{ id: 'all', kind: 'aggregator', config: { mode: 'list' } }],
+      ['get > all'],
+      { get: page, all: { result: [page] } },
+    ],
+  ])('%s leaves out the headers of a response', async (_name, outer, more, edges, expected) => {
+    const model = scriptedModel([calls('look', {}), says('Done.')]);
+    await run(flowOf([agent(['t']), { ...outer, tool: tool('look') }, request('get'), ...more], edges), {
+      model,
+      http,
+    });
+    expect(JSON.parse(model.requests[1].messages.at(-1).content)).toEqual(expected);
+  });
+});
+
+describe('a wrong read in or around a body', () => {
+  const repeat = (body: string, until = '{{true}}') => ({ id: 'r', kind: 'repeat', uses: [body], config: { until } });
+  const messages = (nodes: object[], edges: string[] = []) =>
+    problemsOf({ ...fileOf(flowOf(nodes, edges)), version: 2 }).map(({ message }) => message);
+
+  test.each([
+    ['p', '{{inputs.previous.text ?? 0}}', undefined],
+    ['p', '{{inputs.prev.text ?? 0}}', '"r" does not pass "prev"'],
+    ['g', '{{caller.previous.p.text ?? 0}}', undefined],
+    ['g', '{{inputs.previous.p.text ?? 0}}', 'as {{caller.previous.p.text}}'],
+    ['g', '{{caller.prev.p.text ?? 0}}', 'no input named "prev"'],
+  ])('is not hidden by a fallback: with the body %s, %s', (body, text, message) => {
+    const nodes = [repeat(body), prompt('p', text), ...(body === 'g' ? [group('g', ['p'])] : [])];
+    expect(messages(nodes)).toEqual(message ? [expect.stringContaining(message)] : []);
+  });
+
+  test('is told the way through the loop or the group, since no edge can be drawn', () => {
+    expect(messages([repeat('p'), prompt('p'), output({ is: '{{p.text}}' })], ['r > out'])).toEqual([
+      expect.stringContaining('as {{r.result}}'),
+    ]);
+    expect(messages([repeat('g', '{{!p.text}}'), group('g', ['p']), prompt('p')])).toEqual([
+      expect.stringContaining('write {{g.p.text}}'),
+    ]);
+  });
+});

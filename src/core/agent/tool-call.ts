@@ -1,4 +1,4 @@
-import { modelResult, type Call, type NodeContext } from '../engine/kind.ts';
+import { type Call, type NodeContext } from '../engine/kind.ts';
 import { findRefusal } from '../engine/retry.ts';
 import type { Span } from '../engine/span.ts';
 import { FlowError, isFatal, toFailure, type Failure } from '../failure.ts';
@@ -11,6 +11,7 @@ import { checkArguments, parseArguments, type Checked } from './conform.ts';
 import { errors } from './errors.ts';
 import type { LoopResult, StopReason } from './loop.ts';
 import type { ToolCall, ToolSpec } from './message.ts';
+import { toolResult } from './tool-result.ts';
 
 export interface Tool {
   spec: ToolSpec;
@@ -94,9 +95,10 @@ export function refuseCall(agent: NodeContext, call: ToolCall, under: Span, key:
   return { told: `Error: ${error.message}` };
 }
 
-function outcomeOf({ kind }: RunnableNode, output: Json): Outcome {
+function outcomeOf(tool: RunnableNode, output: Json): Outcome {
+  const { kind } = tool;
   const parts = isObject(output) ? output : undefined;
-  const response = toText((parts && kind.asAnswer?.(parts)) ?? modelResult(kind, output));
+  const response = toText((parts && kind.asAnswer?.(parts)) ?? toolResult(tool, output));
   const stopReason = kind.uses === 'tools' ? (parts?.stopReason as StopReason | undefined) : undefined;
   return { response, stopReason: stopReason ?? 'answered' };
 }
@@ -118,8 +120,8 @@ function describeError({ node, spec }: Tool, error: unknown, hasConversation = f
 }
 
 /** What a model gets from a tool's output. Never empty, which some providers refuse. */
-export function resultText({ kind }: RunnableNode, output: Json): string {
-  return toText(modelResult(kind, output)) || (output === null ? 'null' : '""');
+export function resultText(tool: RunnableNode, output: Json): string {
+  return toText(toolResult(tool, output)) || (output === null ? 'null' : '""');
 }
 
 export function clipResult(result: string, limit: number): string {

@@ -107,6 +107,10 @@ function collect(value: unknown, place: Path, prepared: Prepared): void {
       const failure = referenceErrors.credentialPlace({ reference: `{{${formatTarget(reference)}}}` });
       prepared.findings.push({ at: [...place, ...at], failure });
     }
+    for (const { text, at } of value.statements) {
+      const failure = referenceErrors.statement({ text, choice: '{{a ? b : c}}', list: '{{list.map(…).join("\\n")}}' });
+      prepared.findings.push({ at: [...place, ...at], failure, warning: true });
+    }
     for (const reference of value.inKeys) prepared.inKeys.push({ reference, at: place });
     for (const { text, fault, at } of value.malformed)
       prepared.findings.push({ at: [...place, ...at], failure: describeMalformed(text, fault) });

@@ -26,6 +26,14 @@ export const errors = defineErrors('reference', {
     '{text} is not how Tabloom writes this. Write {correct}.',
     '{text} 不是 Tabloom 的写法。请改写为 {correct}。',
   ],
+  statement: [
+    '{text} stays in the text as it is: there are no Jinja statements here. Choose with {choice}, and list with {list}.',
+    '{text} 会原样留在文本中：这里不支持 Jinja 语句。条件请写成 {choice}，列表请写成 {list}。',
+  ],
+  inBody: [
+    '{reference} points to the body of "{loop}", which gives its output only to "{loop}". Read it there, as {example}.',
+    '{reference} 指向“{loop}”的循环体，其输出只会交给“{loop}”。请从那里读取，例如 {example}。',
+  ],
   threw: ['{expression} failed: {message}', '{expression} 出错：{message}'],
   failed: ['{expression} failed. {cause}', '{expression} 出错。{cause}'],
   endless: [

@@ -29,6 +29,8 @@ export class Template {
   /** What reads like a reference in an object's key. Keys stay as written. */
   readonly inKeys: Reference[] = [];
   readonly malformed: { text: string; fault: Malformed['fault']; at: Path }[] = [];
+  /** The first Jinja statement of each text that closes one, such as `{% if a %}`. It stays as written. */
+  readonly statements: { text: string; at: Path }[] = [];
 
   constructor(readonly source: Json) {
     this.tree = this.read(source, []);
@@ -62,6 +64,11 @@ export class Template {
     if (first) {
       const end = first.end > first.start + 2 ? first.end : first.start + 40;
       this.malformed.push({ text: text.slice(first.start, Math.min(end, first.start + 300)), fault: first.fault, at });
+    }
+    if (text.includes('{%')) {
+      const literal = parts.filter((part) => typeof part === 'string').join('');
+      const [statement] = /\{%-?\s*(?:if|for)\s[^%\n]{1,100}%\}/.exec(literal) ?? [];
+      if (statement && /\{%-?\s*end(?:if|for)/.test(literal)) this.statements.push({ text: statement, at });
     }
     for (const part of parts) {
       if (isReference(part))

@@ -88,11 +88,20 @@ test.each([
   ['{{shop.a | wordwrap}}', 'has no filters'],
   ['{{#shop.content-type#}}', 'Write {{shop["content-type"]}}'],
   ['{{ $json.n + 1 }}', 'Write {{shop.n + 1}}'],
+  ["{{ $('The shop').first().json.n }}", 'Write {{shop.n}}'],
   ['{{The shop.n + 1}}', "Write {{$('The shop').n + 1}}"],
 ])('%s is a problem at its place', (value, message) => {
   const flow = chainOf([shop, output({ value }), prompt('later')]);
   const problems = problemsOf(current(flow));
   expect(problems).toMatchObject([{ at: 'inputs.value', warning: false, message: expect.stringContaining(message) }]);
+});
+
+test.each([
+  ["{{ $('The shop').item.json.n }}", 'Write {{shop.n}}'],
+  ['{% if shop.n %}{{shop.n}}{% endif %}', '{% if shop.n %} stays in the text'],
+])('%s may be meant as written, and only warns', (value, message) => {
+  const problems = problemsOf(current(chainOf([shop, output({ value })])));
+  expect(problems).toMatchObject([{ at: 'inputs.value', warning: true, message: expect.stringContaining(message) }]);
 });
 
 test("a node's id shadows a global", async () => {

@@ -5,7 +5,7 @@ import { formatTarget, type Target } from '../../references/parse.ts';
 import { reachableFrom } from '../graph.ts';
 import { groupsAround } from '../groups.ts';
 import { argumentsOf } from '../parameters.ts';
-import type { FindPlan, Plan, PlanNode } from '../plan.ts';
+import type { FindPlan, PlanNode } from '../plan.ts';
 import type { PlacedReference } from '../prepare.ts';
 import type { Inspection } from './find.ts';
 
@@ -82,10 +82,14 @@ export function checkGroupInput(
   return passed ? undefined : { at, failure, whenRun: true };
 }
 
-/** The right form for a reference to a member, if `step` can read that member through its group. */
-export function readFromOutside(reference: Target, source: PlanNode, step: PlanNode, plan: Plan): Failure | undefined {
+/** The right form for a reference to a member, if the reader can see that member through its group. */
+export function readFromOutside(
+  reference: Target,
+  source: PlanNode,
+  sees: (group: PlanNode) => boolean,
+): Failure | undefined {
   const groups = groupsAround(source);
-  const depth = groups.findIndex((group) => plan.visibility.sees(step, group));
+  const depth = groups.findIndex(sees);
   const group = groups[depth];
   if (!group) return undefined;
   const way = [source, ...groups.slice(0, depth)].map(({ node }) => node.id).reverse();

@@ -5,8 +5,9 @@ import { toText, type Path } from '../../json.ts';
 import { errors as referenceErrors } from '../../references/errors.ts';
 import { formatTarget, reads, type Reference, type Target, quote } from '../../references/parse.ts';
 import { listNames } from '../../references/resolve.ts';
-import { mayLack } from '../../references/target.ts';
+import { mayLack, targetOf } from '../../references/target.ts';
 import { readsLikeFilter } from '../../references/version-one.ts';
+import { corrected } from '../corrections.ts';
 import { problemTexts, typeNames } from '../errors.ts';
 import type { Slot } from '../json-schema.ts';
 import { originsOf } from '../origins.ts';
@@ -93,7 +94,8 @@ function checkOwnValue(
   { reference, at }: PlacedReference,
   { findPlan }: Inspection,
 ): Finding | undefined {
-  if (mayLack(reference, 0) || !planNode.active) return undefined;
+  if (!planNode.active) return undefined;
+  if (mayLack(reference, 0)) return checkOptionalValue(planNode, { reference, at }, findPlan);
   const { node, step } = planNode;
   const [key] = reference.path;
   const lacks = typeof key === 'string' && (at[0] === 'inputs' || !Object.hasOwn(node.inputs, key));
@@ -114,6 +116,30 @@ function checkOwnValue(
   return passed ? undefined : { at, failure: problemTexts.missingInput({ input: key }), warning: true };
 }
 
+/**
+ * A fallback hides a wrong name, as in `{{inputs.prev.cursor ?? null}}`, which would fetch the first page in every
+ * round. A body or a member with only one caller can never be given that value.
+ */
+function checkOptionalValue(planNode: PlanNode, placed: PlacedReference, findPlan: FindPlan): Finding | undefined {
+  const { reference, at } = placed;
+  const { node, step, group, callers } = planNode;
+  const [key] = reference.path;
+  if (typeof key !== 'string' || at[0] === 'tool' || callers.length + Number(step) !== 1) return undefined;
+  const isOwn = reads(reference, 'inputs');
+  if (isOwn && at[0] !== 'inputs' && Object.hasOwn(node.inputs, key)) return undefined;
+  let failure: Failure | undefined;
+  if (group && step && isOwn) {
+    const correct = quote({ ...reference, root: 'caller' });
+    failure = groupProblems.ownInputs({ reference: quote(reference), correct });
+  } else if (group && step && group.callers.length + Number(group.step) === 1) {
+    failure = checkGroupInput(group, placed, findPlan)?.failure;
+  } else if (isOwn) {
+    const loop = callersWithout(key, planNode, findPlan).find(({ kind }) => kind?.uses === 'body');
+    failure = loop && problemTexts.notPassed({ reference: quote(reference), caller: loop.node.name, key });
+  }
+  return failure && { at, failure, warning: true };
+}
+
 function checkNodeValue(
   planNode: PlanNode,
   placed: PlacedReference,
@@ -125,18 +151,26 @@ function checkNodeValue(
   const source = plan.nodeOf(reference);
   if (!source) return { at, failure: problemTexts.unknownNode({ reference: quote(reference), node: reference.root }) };
   const node = source.node.name;
+  const inSight = bodyInSight(planNode, at);
   const unconnected =
     acyclic &&
-    !bodyInSight(planNode, at).includes(source) &&
+    !inSight.includes(source) &&
     stepsThatResolve(planNode, placed, findPlan).find((step) => !plan.visibility.sees(step, source));
   if (unconnected)
     return {
       at,
       failure:
-        readFromOutside(reference, source, unconnected, plan) ??
+        readFromOutside(
+          reference,
+          source,
+          (group) => inSight.includes(group) || plan.visibility.sees(unconnected, group),
+        ) ??
+        readOfBody(reference, source, findPlan) ??
         problemTexts.notUpstream({ reference: quote(reference), node, step: unconnected.node.name }),
     };
 
+  const foreign = readAsInN8n(planNode, placed, { plan, findPlan });
+  if (foreign) return foreign;
   if (reference.path.length === 0 || reference.fallback !== undefined) return undefined;
   const missingIn = (giver: PlanNode, target: Target): Failure | undefined => {
     const slots = outputs(giver);
@@ -149,6 +183,33 @@ function checkNodeValue(
       .map(({ node: giver, path }) => missingIn(giver, { root: giver.node.id, byName: false, path }))
       .find(Boolean);
   return failure && { at, failure, warning: true };
+}
+
+/** No edge can lead from a loop's body, so the usual advice to connect it would be wrong. */
+function readOfBody(reference: Reference, source: PlanNode, findPlan: FindPlan): Failure | undefined {
+  const loop = source.step ? undefined : source.callers.find(({ kind }) => kind?.uses === 'body');
+  const [output] = (loop && declaredOutputs(loop, findPlan)) ?? [];
+  if (!loop || !output) return undefined;
+  const example = `{{${formatTarget(targetOf(loop.node, [output.name]))}}}`;
+  return referenceErrors.inBody({ reference: quote(reference), loop: loop.node.name, example });
+}
+
+/** n8n's `$('Name').item.json` and `$('Name').first().json` are valid JavaScript, so nothing else refuses them. */
+function readAsInN8n(
+  reader: PlanNode,
+  { reference, at }: PlacedReference,
+  { plan, findPlan }: Pick<Inspection, 'plan' | 'findPlan'>,
+): Finding | undefined {
+  const { byName, path, inner } = reference;
+  const isItem = path[0] === 'item' && path[1] === 'json';
+  if (!byName || !(isItem || (path.length === 0 && inner?.source.includes(').first().json')))) return undefined;
+  const text = inner?.source ?? quote(reference);
+  const correct = corrected(text, { plan, findPlan, reader });
+  // An output may truly have a field `item`, but never a method `first`.
+  const source = plan.nodeOf(reference);
+  const isDeclared = source && declaredOutputs(source, findPlan)?.some(({ name }) => name === 'item');
+  if (correct === text || (isItem && isDeclared)) return undefined;
+  return { at, failure: referenceErrors.foreign({ text, correct }), ...(isItem && { warning: true }) };
 }
 
 /** Follows the target that a reference comes to read, for as far as the output is declared. */
