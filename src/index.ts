@@ -3,7 +3,7 @@ import { errors } from './adapters/host/errors.ts';
 import {
   assertKnowledgeBundled,
   assertNeedsNoStore,
-  activeNodes,
+  needyNodes,
   connectionsOf,
   askingNodes,
 } from './adapters/host/needs.ts';
@@ -300,6 +300,6 @@ async function extrasOf(
 /** A flow that compares two connections must not quietly compare one with itself. */
 function assertConnectionsApart(flow: Program, { connection, connections = {}, demo }: NodeHostOptions): void {
   if (demo || !connection) return;
-  const merged = connectionsOf(activeNodes(flow)).filter((name) => !Object.hasOwn(connections, name));
+  const merged = connectionsOf(needyNodes(flow)).filter((name) => !Object.hasOwn(connections, name));
   if (merged.length > 1) throw new FlowError(errors.mergedConnections({ names: merged.join(', ') }));
 }

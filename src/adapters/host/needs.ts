@@ -24,19 +24,23 @@ export function connectionVariable(name: string): string {
   return `TABLOOM_CONNECTION_${variableName(name)}`;
 }
 
-// Every run asks, and listing the nodes costs about as much as running them.
-const activeByProgram = new WeakMap<Program, readonly PlanNode[]>();
-
 /** The nodes that a run can reach, in its subflows too. */
-export function activeNodes(program: Program): readonly PlanNode[] {
-  return cached(activeByProgram, program, () =>
-    program.reachablePlans().flatMap(({ nodes }) => nodes.filter(({ active }) => active)),
+export function activeNodes(program: Program): PlanNode[] {
+  return program.reachablePlans().flatMap(({ nodes }) => nodes.filter(({ active }) => active));
+}
+
+const needyByProgram = new WeakMap<Program, readonly PlanNode[]>();
+
+/** Those that need a person or something outside the flow. Every run asks, so the flow is searched only once. */
+export function needyNodes(program: Program): readonly PlanNode[] {
+  return cached(needyByProgram, program, () =>
+    activeNodes(program).filter(({ kind }) => kind?.asks || kind?.resources),
   );
 }
 
 /** The nodes that may put a question to a person. */
 export function askingNodes(program: Program): PlanNode[] {
-  return activeNodes(program).filter(({ kind }) => kind?.asks);
+  return needyNodes(program).filter(({ kind }) => kind?.asks);
 }
 
 /** How many sandbox workers a run is likely to want: one for any code, or one for each branch whose scripts wait. */
@@ -54,7 +58,7 @@ export function connectionsOf(nodes: readonly PlanNode[]): string[] {
 
 /** For a run that has no store: refuses it before anything is spent, if one of its nodes would ask for one. */
 export function assertNeedsNoStore(program: Program): void {
-  for (const planNode of activeNodes(program)) {
+  for (const planNode of needyNodes(program)) {
     const { stateScope: scope = 'conversation' } = resourcesOf(planNode);
     if (scope !== 'conversation') throw new FlowError(storeErrors.missing({ node: planNode.node.name, scope }));
   }

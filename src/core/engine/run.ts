@@ -81,6 +81,9 @@ export class Run {
   private readonly memories = new Map<string, Message[]>();
   private readonly state: RunState;
   private readonly handoffs = new Map<string, Handoff[]>();
+  // Read for every node. Callers put `options` together by spreading, and V8 reads such an object slowly.
+  private readonly outputs: RunOptions['known'];
+  private readonly only: RunOptions['only'];
   private marks: Redactions | undefined;
   private deliver: ((result: RunResult) => void) | undefined;
 
@@ -90,6 +93,8 @@ export class Run {
   ) {
     const { host, inputs = {}, defaults, region, message, onEvent } = options;
     const { main } = program;
+    this.outputs = options.known;
+    this.only = options.only;
     this.start = { inputs: triggerInputs(main, inputs, message), defaults };
     this.startedAt = host.now();
     const emit = (event: RunEvent): void => {
@@ -140,11 +145,11 @@ export class Run {
   }
 
   known(span: string): Json | undefined {
-    return this.options.known?.get(span);
+    return this.outputs?.get(span);
   }
 
   includes({ node }: PlanNode): boolean {
-    const { only } = this.options;
+    const { only } = this;
     return !only || only.has(node.id) || this.known(stepSpan(node.id)) !== undefined;
   }
 

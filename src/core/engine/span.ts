@@ -13,6 +13,8 @@ import { Activity, toWaiting } from './waiting.ts';
 /** What all the spans of one run share. */
 interface SpanRun {
   host: Host;
+  /** The Host's clock, which every event reads. */
+  now: Host['now'];
   emit: (event: RunEvent) => void;
   slicer: TimeSlicer;
   activity: Activity;
@@ -63,7 +65,11 @@ export class Span {
     const nextTask = (): Promise<void> => host.sleep(0, signal);
     const activity = new Activity(nextTask, () => root.isComputing());
     const slicer = new TimeSlicer(sliceMs, () => activity.track(signal, nextTask), host.now);
-    const root: Span = new Span({ host, emit, slicer, activity, unfinished: 'cancelled', open: 0 }, key, subject);
+    const root: Span = new Span(
+      { host, now: host.now, emit, slicer, activity, unfinished: 'cancelled', open: 0 },
+      key,
+      subject,
+    );
     return root;
   }
 
@@ -258,7 +264,7 @@ export class Span {
     const event = body as RunEvent;
     event.span = this.key;
     event.parent = this.parent?.key ?? null;
-    event.at = this.run.host.now();
+    event.at = this.run.now();
     this.run.emit(event);
   }
 }

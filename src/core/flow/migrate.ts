@@ -30,6 +30,13 @@ const referenceSettings: Record<string, string[][]> = {
   mcp: [['url']],
   condition: ['left', 'right'].map((side) => ['branches', '*', 'rules', '*', side]),
 };
+const commonPlaces = [['inputs'], ['tool', 'description']];
+const placesByKind = new Map<unknown, string[][]>(
+  Object.entries(referenceSettings).map(([kind, paths]) => [
+    kind,
+    [...commonPlaces, ...paths.map((path) => ['config', ...path])],
+  ]),
+);
 
 /**
  * In version 2 braces hold JavaScript. A node whose id cannot be written there keeps it, since recordings, pins and
@@ -44,8 +51,7 @@ function liftReferences(flow: JsonObject): JsonObject {
 
   const rewrite = (text: string): string => (text.includes('{{') ? liftText(text, names) : text);
   const rewriteNode = (node: Json): Json => {
-    const settings = isObject(node) && typeof node.kind === 'string' ? own(referenceSettings, node.kind) : undefined;
-    const places = [['inputs'], ['tool', 'description'], ...(settings ?? []).map((path) => ['config', ...path])];
+    const places = (isObject(node) && placesByKind.get(node.kind)) || commonPlaces;
     return places.reduce((result, place) => mapTexts(result, place, rewrite), node);
   };
   return { ...flow, nodes: nodes.map(rewriteNode) };
@@ -70,14 +76,15 @@ function aimPatternsAtText(flow: JsonObject): JsonObject {
 }
 
 /** The value with `change` applied to every string at or below the place. The given one stays as it is. */
-function mapTexts(value: Json, [key = '*', ...rest]: string[], change: (text: string) => string): Json {
+function mapTexts(value: Json, place: string[], change: (text: string) => string, depth = 0): Json {
+  const key = place[depth] ?? '*';
+  const inside = (part: Json): Json => mapTexts(part, place, change, depth + 1);
   if (typeof value === 'string') return change(value);
-  if (Array.isArray(value)) return value.map((item) => mapTexts(item, rest, change));
+  if (Array.isArray(value)) return value.map(inside);
   if (!isObject(value)) return value;
-  if (key === '*')
-    return Object.fromEntries(Object.entries(value).map(([name, part]) => [name, mapTexts(part, rest, change)]));
+  if (key === '*') return Object.fromEntries(Object.entries(value).map(([name, part]) => [name, inside(part)]));
   const part = own(value, key);
   if (part === undefined) return value;
-  const changed = mapTexts(part, rest, change);
+  const changed = inside(part);
   return changed === part ? value : { ...value, [key]: changed };
 }

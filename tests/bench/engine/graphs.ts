@@ -39,7 +39,7 @@ export function tabloomFile(graph: Graph) {
       config: { code: `await new Promise((done) => setTimeout(done, ${delayMs})); return inputs` },
     };
   });
-  return { format: 'tabloom', version: 1, flows: [{ id: 'bench', nodes, edges: edgesOf(graph) }] };
+  return { format: 'tabloom', version: 2, flows: [{ id: 'bench', nodes, edges: edgesOf(graph) }] };
 }
 
 export async function runTabloom(flow, graph: Graph) {
