@@ -155,6 +155,10 @@ export interface NodeKind<Config = unknown, Key extends string = string> {
   problems?(setup: NodeSetup<Config>): Finding[];
   /** The scripts that it runs, each of which gets all of its inputs. */
   scripts?(config: Config): { code: string; at: Path; mayBeSkipped?: boolean }[];
+  /** The settings that it compares by size, which only numbers and dates have. */
+  measures?(config: Config): { template: Template; at: Path }[];
+  /** The setting that leaves its output empty in every run, if one does. */
+  emptiedBy?(config: Config): Path | undefined;
   /** The settings that its other settings leave without effect. The form hides them, so their faults do not count. */
   unused?(config: Config): Path[];
   /** The settings that it reads with `evaluate`. They see its body. The expressions in all others are evaluated before it runs. */

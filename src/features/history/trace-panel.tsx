@@ -117,7 +117,7 @@ function RunTrace({ run, onTravel }: { run: PageRun; onTravel: () => void }): Re
           run={run}
           spanKey={selected}
           onClose={() => useSelectedSpan.setState({ key: undefined })}
-          className="h-[45%] shrink-0 [@container(height<28rem)]:h-[calc(100%-5rem)]"
+          className="h-[45%] shrink-0 [@container(height<28rem)]:h-[calc(100%-4.5rem)]"
         />
       )}
     </>

@@ -12,6 +12,7 @@ export const code = defineKind({
   }),
   needsParameters: true,
   scripts: ({ code }) => [{ at: ['config', 'code'], code }],
+  emptiedBy: ({ code }) => (/\breturn\b|^\s*throw\b/.test(code) ? undefined : ['config', 'code']),
   run: (context) => runScript(context.config, context),
 });
 

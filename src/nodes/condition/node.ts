@@ -38,6 +38,15 @@ export const condition = defineKind({
       if (code !== undefined) return [at];
       return rules.flatMap(({ op }, position) => (op.endsWith('Empty') ? [[...at, position, 'right']] : []));
     }),
+  measures: ({ branches }) =>
+    branches.flatMap(({ rules }, index) =>
+      rules.flatMap((each, position) =>
+        (each.op.endsWith('Than') ? (['left', 'right'] as const) : []).map((side) => ({
+          at: ['config', 'branches', index, 'rules', position, side],
+          template: each[side],
+        })),
+      ),
+    ),
   scripts: ({ branches }) =>
     branches.flatMap(({ code }, index) =>
       code === undefined ? [] : { at: ['config', 'branches', index, 'code'], code, mayBeSkipped: index > 0 },

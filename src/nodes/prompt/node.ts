@@ -5,5 +5,7 @@ export const prompt = defineKind({
   kind: 'prompt',
   config: z.object({ template: withReferences(z._default(z.string(), '')) }),
   outputs: () => [{ name: 'text', type: 'text' }],
+  emptiedBy: ({ template: { source } }) =>
+    typeof source === 'string' && !source.trim() ? ['config', 'template'] : undefined,
   run: (context) => ({ text: context.text(context.config.template) }),
 });

@@ -33,7 +33,31 @@ function recovering(value: string) {
   return linked([risky, output({ value })], [['risky', 'out', 'error']]);
 }
 
+const branching = (rule: object) => ({
+  id: 'if',
+  kind: 'condition',
+  config: { branches: [{ port: 'yes', rules: [rule] }] },
+});
+const comparing = (left: string) => chainOf([start, branching({ left, op: 'greaterThan', right: 1 })]);
+const reading = (source: string, value: string) => chainOf([code('n', source), output({ value })]);
+const asking = (text: string) => chainOf([prompt('p', ' '), { id: 'ask', kind: 'llm', inputs: { prompt: text } }]);
+
+test('an empty Prompt is warned of only as the whole prompt of a model', () => {
+  expect(problemsOf(asking('{{p.text}}'))).toMatchObject([{ at: 'config.template', warning: true }]);
+  expect(problemsOf(asking('Hello. {{p.text}}'))).toEqual([]);
+});
+
 test.each([
+  [branching({ left: '{{in.json}}', op: 'matches', right: '(' })],
+  [{ id: 'get', kind: 'http', config: { url: '' } }],
+])('a bad pattern or a missing URL blocks, even where a failure is handled: %#', (node) => {
+  const problems = problemsOf(chainOf([start, { ...node, onError: 'continueRegularOutput' }]));
+  expect(problems.map(({ warning }) => Boolean(warning))).toEqual([false]);
+});
+
+test.each([
+  [comparing('{{in.order}}'), 'config.branches.0.rules.0.left', 'is an object, which has no size'],
+  [reading('console.log(1)', '{{n.total}}'), 'config.code', 'has no return, so {{n.total}}'],
   [looping('{{in.order}}'), 'inputs.items', 'is an object, but "items" needs a list'],
   [looping('{{in}}'), 'inputs.items', 'is an object'],
   [joining({ a: '{{a.text}}', b: '{{b.text}}' }), 'inputs.b', 'different branches of "fork"'],
@@ -44,6 +68,8 @@ test.each([
 });
 
 test.each([
+  [comparing('{{in.count}}')],
+  [reading('console.log(1)', '{{n.total ?? 0}}')],
   [looping('{{in.count}}')],
   [looping('{{in.json}}')],
   [joining({ a: '{{a.text}}', b: '{{b.text ?? ""}}' })],

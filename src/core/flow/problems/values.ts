@@ -1,5 +1,6 @@
 import type { Finding } from '../../engine/kind.ts';
 import { defineErrors, type Failure } from '../../failure.ts';
+import type { Path } from '../../json.ts';
 import { quote, type Reference } from '../../references/parse.ts';
 import { wholeReference } from '../../references/resolve.ts';
 import { mayLack } from '../../references/target.ts';
@@ -7,6 +8,7 @@ import { Guards } from '../edits/cut.ts';
 import { typeNames } from '../errors.ts';
 import type { Slot } from '../json-schema.ts';
 import { setupOf, type PlanNode } from '../plan.ts';
+import { resourcesOf } from '../resources.ts';
 import type { FieldType } from '../types.ts';
 import type { Inspection } from './find.ts';
 
@@ -14,6 +16,18 @@ const errors = defineErrors('value', {
   wrongType: [
     '{reference} is {given}, but "{input}" needs {wanted}.',
     '{reference} 是{given}，但“{input}”需要{wanted}。',
+  ],
+  noSize: [
+    '{reference} is {given}, which has no size to compare. Compare a number or a date, such as one of its fields or a list’s length.',
+    '{reference} 是{given}，无法比较大小。请比较数字或日期，例如它的某个字段或列表的 length。',
+  ],
+  noReturn: [
+    'This code has no return, so {reference} in "{reader}" gets nothing. Return the result.',
+    '这段代码没有 return，因此“{reader}”中的 {reference} 得不到任何值。请返回结果。',
+  ],
+  emptyPrompt: [
+    'This is empty, but it is the whole prompt of "{reader}". Write the text here.',
+    '这里是空的，但它是“{reader}”的全部提示词。请在此填写文本。',
   ],
   otherBranch: [
     '{reference} and {other} are on different branches of "{fork}", so one of them never has a value. Join the branches with an Aggregator, or add fallbacks.',
@@ -37,9 +51,45 @@ export function checkValues(inspection: Inspection): void {
     if (!planNode.step || planNode.references.length === 0) continue;
     const findings = [
       ...typeFindings(planNode, inspection),
+      ...sizeFindings(planNode, inspection),
       ...(guards ? branchFindings(planNode, guards, inspection) : []),
     ];
     for (const finding of findings) report(planNode, { ...finding, warning: true });
+  }
+  checkEmptyOutputs(inspection);
+}
+
+function sizeFindings({ kind, config }: PlanNode, inspection: Inspection): Finding[] {
+  return (kind?.measures?.(config) ?? []).flatMap(({ at, template }) => {
+    const whole = wholeReference(template.tree);
+    const given = whole && whole.fallback === undefined && declaredType(whole, inspection);
+    if (!whole || !given || !rigidTypes.includes(given)) return [];
+    return { at, failure: errors.noSize({ reference: quote(whole), given: typeNames[given]() }) };
+  });
+}
+
+/** Warns once at each setting that leaves an output empty, if a step relies on that output. */
+function checkEmptyOutputs({ plan, report }: Inspection): void {
+  const empty = new Map<PlanNode | undefined, Path>();
+  for (const planNode of plan.nodes) {
+    const at = planNode.kind?.emptiedBy?.(planNode.config);
+    if (at) empty.set(planNode, at);
+  }
+  for (const reader of empty.size > 0 ? plan.nodes.filter(({ step }) => step) : []) {
+    const asksModel = resourcesOf(reader).model !== undefined;
+    const prompt = asksModel ? reader.inputs.find(([name]) => name === 'prompt')?.[1] : undefined;
+    for (const { reference } of reader.references) {
+      const source = plan.nodeOf(reference);
+      const at = empty.get(source);
+      if (!source || !at || reference.inner || reference.fallback !== undefined || reference.path[0] === 'error')
+        continue;
+      const isScript = source.kind?.scripts !== undefined;
+      const isPrompt = prompt && wholeReference(prompt.tree) === reference && reference.path.length > 0;
+      if (!isScript && !isPrompt) continue;
+      const facts = { reference: quote(reference), reader: reader.node.name };
+      report(source, { at, failure: isScript ? errors.noReturn(facts) : errors.emptyPrompt(facts), warning: true });
+      empty.delete(source);
+    }
   }
 }
 
