@@ -6,7 +6,7 @@ import { isSettled, type Entry, type Start } from '../recording/entry.ts';
 import { unpackRuns } from '../recording/pack.ts';
 import type { Playback } from '../recording/recorder.ts';
 import { replaying } from '../recording/replay.ts';
-import { withScratchState } from '../recording/scratch-state.ts';
+import { ScratchState } from '../recording/scratch-state.ts';
 import { Tape } from '../recording/tape.ts';
 import { runRecorded, type Recorded } from '../run.ts';
 import { completeStart } from '../start.ts';
@@ -30,11 +30,10 @@ export async function* runTurns(
 ): AsyncGenerator<RanTurn> {
   let { conversation } = test;
   const turns = unpackRuns(test.turns);
-  const host = withScratchState(
-    real,
-    turns.flatMap(({ entries }) => entries),
-  );
+  const state = new ScratchState(turns.flatMap(({ entries }) => entries));
+  const host = state.around(real);
   for (const turn of turns) {
+    state.beginTurn(turn.entries);
     const { inputs, defaults, region, message, unanswered = [], known = {}, only } = turn;
     conversation &&= { ...conversation, turns: [...conversation.turns, ...unanswered] };
     const start = completeStart(program.main, { inputs, defaults, region, message, conversation });

@@ -105,6 +105,27 @@ test('a saved test, replayed or live, starts from the state that it recorded and
   expect(await count()).toBe(100);
 });
 
+test('a live test takes over what others wrote between its turns, and otherwise what it wrote itself', async () => {
+  const { host, count } = setUp();
+  const counts = (step: number) =>
+    chainOf([chat(), ...counting('flow', step).filter(({ id }) => id !== 'send'), output({ n: '{{check.value}}' })]);
+  const page = debuggerFor([counts(1)], host);
+  const first = await page.run({ message: 'one' });
+  await count(10);
+  const second = await page.run({ message: 'two', conversation: first.result!.conversation });
+  const third = await page.run({ message: 'three', conversation: second.result!.conversation });
+  const about = { id: 't', name: 'Counts' };
+  const saved = await draftTest(loadFlow(fileOf(counts(1))), [first, second, third], about, { host, ...testing });
+  for (const [step, expected] of [
+    [1, [1, 11, 12]],
+    [5, [5, 15, 20]],
+  ] as const) {
+    expected.forEach((value, turn) => (saved.turns[turn]!.checks = [{ type: 'equals', field: 'n', value }]));
+    const tested = loadFlow(JSON.parse(JSON.stringify(fileOf({ ...counts(step), tests: [saved] }))));
+    expect(await runTests(tested, { live: true })).toMatchObject([{ status: 'passed', findings: [] }]);
+  }
+});
+
 test('a stored turn keeps the state of the earlier turns that history leaves out, a failed one among them', async () => {
   const { host } = setUp(0, { http: fakeHttp((_request, index) => (index === 2 ? 500 : 'fine')) });
   const flow = chatCounter('conversation');
