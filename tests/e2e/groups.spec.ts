@@ -35,6 +35,15 @@ test('a group is made, filled, moved, folded, run and left on the canvas', async
   await expect(edge(page, 'first to second')).toHaveCount(1);
   await expect(edge(page, 'Group to out')).toHaveCount(1);
 
+  // A click that slips by less than a step of the grid moves nothing, in or out.
+  await title(page, 'second').hover();
+  const name = (await title(page, 'second').boundingBox())!;
+  await page.mouse.down();
+  await page.mouse.move(name.x + name.width / 2 + 5, name.y + name.height / 2);
+  await page.mouse.up();
+  await saved(page);
+  await expect(edge(page, 'first to second')).toHaveCount(1);
+
   const member = (await card(page, 'first').boundingBox())!;
   await drag(page, title(page, 'Group'), { x: frame.x + 60, y: frame.y - 150 });
   await expect.poll(async () => (await card(page, 'first').boundingBox())!.y).toBeLessThan(member.y - 100);

@@ -53,7 +53,10 @@ export const gestures = {
     if (port) openNodePicker(port, { after: { id, port: port.dataset.handleid } });
     else choose(id, event);
   },
-  onNodeDragStart: (_event, { id }) => useCanvas.setState({ moving: movingWith(id), held: id, shift: { x: 0, y: 0 } }),
+  onNodeDragStart(_event, { id }) {
+    // A drag shorter than a step of the grid ends without `onNodeDrag`, and must leave the card in its frame.
+    useCanvas.setState({ moving: movingWith(id), held: id, shift: { x: 0, y: 0 }, aimedFrame: cardOf(id)?.frame?.id });
+  },
   onNodeDrag(event, node) {
     const { incoming, outgoing } = openNode(node.id);
     const [shift, point] = [shiftOf(node), toCanvas(pointOf(event))];
