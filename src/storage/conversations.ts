@@ -19,7 +19,7 @@ export interface ConversationRecord {
   updatedAt: number;
 }
 
-export interface Exchange {
+export interface AnsweredQuestion {
   question: string;
   answer: Json;
 }
@@ -41,7 +41,7 @@ export interface TurnRecord extends Pick<Turn, 'message' | 'memory' | 'state' | 
   demo?: Trace['demo'];
   sources?: Source[];
   /** The questions that its run asked, with the answers. */
-  exchanges?: Exchange[];
+  exchanges?: AnsweredQuestion[];
   /** While it waits: the answered turns that it does over, which come back unless it succeeds. */
   replaced?: TurnRecord[];
 }

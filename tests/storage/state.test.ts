@@ -1,5 +1,5 @@
 import { IDBFactory } from 'fake-indexeddb';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { fileOf } from '../support/flows.ts';
 import { freshLibrary } from '../support/fresh-library.ts';
 import { notebook } from '../support/state.ts';
@@ -23,4 +23,18 @@ test('two tabs that set different keys lose neither, and the state goes with its
   expect(await tab.stateRecords.ids()).toHaveLength(6);
   await tab.deleteTrashed(['main']);
   expect(await tab.stateRecords.list()).toMatchObject([{ ownerId: 'other' }]);
+});
+
+test('a deleted key does not come back with the answer that a waiting turn was to replace', async () => {
+  const tab = await openTab(new IDBFactory());
+  vi.stubGlobal('navigator', {});
+  const { conversationValues, deleteValues } = await import('../../src/features/state/kept-values.ts');
+  const turn = (id: string, at: number, more: object) =>
+    ({ id, ownerId: 'main', at, message: '', inputs: {}, runId: id, status: 'succeeded', ...more }) as never;
+  await tab.addTurn(turn('chat/1', 1, { state: { card: 'old' } }));
+  const replaced = [turn('chat/2', 2, { state: { card: 'new', name: 'Ann' } })];
+  await tab.addTurn(turn('chat/3', 3, { status: 'waiting', replaced }));
+
+  await deleteValues('main', await conversationValues('main', 'chat'));
+  await expect.poll(() => conversationValues('main', 'chat')).toMatchObject([{ key: 'name' }]);
 });

@@ -11,7 +11,6 @@ export async function freshLibrary(factory = new IDBFactory()) {
     ...(await import('../../src/storage/backup.ts')),
     ...(await import('../../src/storage/conversations.ts')),
     ...(await import('../../src/storage/flows.ts')),
-    ...(await import('../../src/storage/flows.ts')),
     ...(await import('../../src/storage/knowledge.ts')),
     ...(await import('../../src/storage/table.ts')),
     ...(await import('../../src/storage/versions.ts')),

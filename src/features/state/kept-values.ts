@@ -1,6 +1,6 @@
 import { conversationState } from '../../core/engine/state.ts';
 import type { Json } from '../../core/json.ts';
-import { listConversations, listTurns, turns } from '../../storage/conversations.ts';
+import { listConversations, listTurns, turns, type TurnRecord } from '../../storage/conversations.ts';
 import { stateRecords } from '../../storage/state.ts';
 import { transcriptOf } from '../../workspace/chat/transcript.ts';
 import { t } from './messages.ts';
@@ -46,16 +46,16 @@ export async function deleteValues(flowId: string, values: KeptValue[]): Promise
     await deleteFromTurns(flowId, conversationId, new Set(inTurns.map(({ key }) => key)));
 }
 
-/** From every turn that set them, so that regenerating a later one does not bring them back. */
+/** From every turn that set them, so that regenerating or cancelling a later one does not bring them back. */
 async function deleteFromTurns(flowId: string, conversationId: string, keys: Set<string>): Promise<void> {
-  const setters = (await listTurns(flowId, conversationId)).filter(({ state = {} }) =>
-    Object.keys(state).some((key) => keys.has(key)),
-  );
-  for (const { id } of setters) {
-    await turns.update(id, (turn) => {
-      const rest = Object.entries(turn?.state ?? {}).filter(([key]) => !keys.has(key));
-      return turn && { ...turn, state: Object.fromEntries(rest) };
-    });
-  }
+  const sets = ({ state = {}, replaced = [] }: TurnRecord): boolean =>
+    Object.keys(state).some((key) => keys.has(key)) || replaced.some(sets);
+  const cleared = (turn: TurnRecord): TurnRecord => ({
+    ...turn,
+    state: Object.fromEntries(Object.entries(turn.state ?? {}).filter(([key]) => !keys.has(key))),
+    replaced: turn.replaced?.map(cleared),
+  });
+  const setters = (await listTurns(flowId, conversationId)).filter(sets);
+  for (const { id } of setters) await turns.update(id, (turn) => turn && cleared(turn));
   await transcriptOf(flowId, conversationId).reload(setters.map(({ id }) => id));
 }

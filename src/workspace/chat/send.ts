@@ -6,7 +6,7 @@ import { defineMessages, describeFailure } from '../../i18n/messages.ts';
 import { kinds } from '../../nodes/kinds.ts';
 import type { Entry } from '../../runtime/recording/entry.ts';
 import { sourcesOf } from '../../runtime/runs/sources.ts';
-import { addTurn, turns, type Exchange, type TurnRecord } from '../../storage/conversations.ts';
+import { addTurn, turns, type AnsweredQuestion, type TurnRecord } from '../../storage/conversations.ts';
 import { currentProgram } from '../analysis.ts';
 import { currentFlow } from '../document.ts';
 import { attempt, notify, reportError } from '../notices.ts';
@@ -120,7 +120,7 @@ async function runTurn(
 export function goOnWithTurn(
   transcript: Transcript,
   turn: TurnRecord,
-  answered: readonly Exchange[],
+  answered: readonly AnsweredQuestion[],
   start: (onStart: () => void) => Promise<PageRun | undefined>,
 ): Promise<void> {
   return holdingTurn(turn.id, async () => {
@@ -169,7 +169,7 @@ function endingOf({
 }
 
 /** Of a question that was asked again, the last answer counts. */
-function exchangesIn(entries: readonly Entry[]): Exchange[] | undefined {
+function exchangesIn(entries: readonly Entry[]): AnsweredQuestion[] | undefined {
   const latest = new Map(entries.filter(({ effect }) => effect === 'ask').map((entry) => [entry.span, entry]));
   const exchanges = [...latest.values()].flatMap(({ request, response }) =>
     response === undefined ? [] : { question: toText(request.question), answer: response },

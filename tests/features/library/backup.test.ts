@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { indexFile, withVectors } from '../../../src/adapters/knowledge/indexed-file.ts';
 import { chainOf, fileOf, prompt, subflowOf } from '../../support/flows.ts';
 import { freshLibrary } from '../../support/fresh-library.ts';
@@ -116,4 +116,21 @@ test('a conversation that went another way since the backup is restored beside i
     'Ship it (from backup)': ['Ship it', 'To Paris'],
   });
   expect(titled).toHaveLength(3);
+});
+
+test('the answer that a waiting turn was to replace comes back in the restored copy, and nowhere else', async () => {
+  const library = await usedLibrary();
+  vi.stubGlobal('navigator', {});
+  const { transcriptOf } = await import('../../../src/workspace/chat/transcript.ts');
+  const turn = (id: string, status: string, more = {}) =>
+    ({ id, ownerId: 'main', at: 1, message: id, inputs: {}, runId: id, status, ...more }) as never;
+  await library.addTurn(turn('chat/waits', 'waiting', { replaced: [turn('chat/first', 'succeeded')] }));
+  const blob = await library.backUp();
+  await library.addTurn(turn('chat/last', 'succeeded'), ['chat/waits']);
+  await library.restore(blob);
+
+  const told = async (id: string) => (await library.listTurns('main', id)).map(({ message }) => message);
+  transcriptOf('main', 'chat-1');
+  await expect.poll(() => told('chat-1')).toEqual(['chat/first']);
+  expect(await told('chat')).toEqual(['chat/last']);
 });

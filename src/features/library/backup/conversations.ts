@@ -1,4 +1,4 @@
-import { conversationOf, type ConversationRecord } from '../../../storage/conversations.ts';
+import { conversationOf, type ConversationRecord, type TurnRecord } from '../../../storage/conversations.ts';
 import type { Keyed, Stored } from '../../../storage/transaction.ts';
 import { t } from './messages.ts';
 
@@ -22,9 +22,13 @@ export function withCopiesOfDiverged(records: Stored<Keyed>[], present: Set<stri
         { ...record, id: `${record.id}-${record.updatedAt}`, title: t('copyName', { name: record.title }) },
       ]),
   );
+  function moved<Turn extends Keyed & Pick<TurnRecord, 'replaced'>>(turn: Turn, from: string): Turn {
+    const replaced = turn.replaced?.map((earlier) => moved(earlier, from));
+    const id = (copies.get(from)?.id ?? from) + turn.id.slice(from.length);
+    return { ...turn, id, ...(replaced && { replaced }) };
+  }
   return records.map((record) => {
     const owner = conversationOf(record.id);
-    if (owner === undefined) return copies.get(record.id) ?? record;
-    return { ...record, id: (copies.get(owner)?.id ?? owner) + record.id.slice(owner.length) };
+    return owner === undefined ? (copies.get(record.id) ?? record) : moved(record, owner);
   });
 }
