@@ -1,4 +1,5 @@
 import type { Waiting } from '../core/engine/waiting.ts';
+import { batches } from './batches.ts';
 import { putNext, Table } from './table.ts';
 import { write, type Transaction } from './transaction.ts';
 
@@ -36,15 +37,22 @@ export function parseRowId(id: string): { batchId: string; row: number } | undef
   return batchId && row ? { batchId, row: Number(row) } : undefined;
 }
 
+/** The rows that these ids stand for, in the table's order. */
+export function rowsOf(ids: readonly string[]): number[] {
+  return ids.flatMap((id) => parseRowId(id)?.row ?? []).sort((a, b) => a - b);
+}
+
 export async function waitingRunIds(transaction: Transaction): Promise<string[]> {
   return (await transaction(waitingRuns).ids()).filter((id) => !parseRowId(id));
 }
 
+/** Stores nothing for a row whose batch was deleted while it ran, since it could be neither answered nor cancelled. */
 export function putWaiting(record: WaitingRecord, text: string, fileText: string): Promise<void> {
-  const { id, ownerId, fileId } = record;
+  const { id, ownerId, fileId, row } = record;
   return write(
-    [waitingRuns.name, checkpoints.name],
+    [waitingRuns.name, checkpoints.name, batches.name],
     async (transaction) => {
+      if (row && !(await transaction(batches).get(ownerId))) return;
       const store = transaction(checkpoints);
       await Promise.all([
         putNext(transaction(waitingRuns), record),

@@ -210,6 +210,7 @@ test('the number format can be chosen for a retry', async ({ page }) => {
   await button(page, 'Run 2 rows').click();
   await expect(page.getByText('2 of 2 done')).toBeVisible();
   await page.getByLabel('How this file writes numbers').selectOption(',');
-  await button(page, 'Retry failed rows').click();
+  await page.getByRole('row', { name: /1\.250/ }).click();
+  await button(page, 'Retry this row').click();
   await expect(page.getByRole('row', { name: /1\.250/ })).toContainText('read as 1250');
 });

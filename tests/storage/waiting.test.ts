@@ -46,3 +46,19 @@ test('a backup holds no checkpoint, and deleting the flow deletes it', async () 
   await deleteTrashed(['main']);
   expect([await waitingRuns.ids(), await checkpoints.ids()]).toEqual([[], []]);
 });
+
+test('a row that comes to wait after its batch was deleted leaves nothing behind', async () => {
+  const { putWaiting, waitingRuns, checkpoints, record, Table } = await withWaitingRun();
+  const rowOf = (ownerId: string) => ({
+    ...record,
+    id: `${ownerId}/0`,
+    ownerId,
+    fileId: `${ownerId}/flow`,
+    row: { index: 0, number: 2 },
+  });
+  await new Table('batches').put({ id: 'kept' });
+  await putWaiting(rowOf('kept'), '{}', '{}');
+  await putWaiting(rowOf('gone'), '{}', '{}');
+  expect(await waitingRuns.ids()).toEqual(['kept/0', 'waits']);
+  expect(await checkpoints.ids('gone')).toEqual([]);
+});

@@ -15,7 +15,7 @@ import { confirm } from '../../ui/overlays/prompts.tsx';
 import { ProgressBar } from '../../ui/progress-bar.tsx';
 import { unfinished, type Batch } from '../../workspace/batch/batch.ts';
 import { errors } from '../../workspace/batch/errors.ts';
-import { withBatchLock, continueBatch, failed as hasFailed } from '../../workspace/batch/run-batch.ts';
+import { withBatchLock, continueBatch, failed as hasFailed, type RowFilter } from '../../workspace/batch/run-batch.ts';
 import { runningBatchesStore } from '../../workspace/batch/running.ts';
 import { download } from '../../workspace/download.ts';
 import { attempt } from '../../workspace/notices.ts';
@@ -74,6 +74,7 @@ export function BatchView({ record, batch, onNew }: BatchViewProps): ReactNode {
   // A row that is waiting to be tried again is neither done nor failed yet.
   const failedForGood = failed - toRetry;
   const done = succeeded + failedForGood;
+  const runRows = (chosen: RowFilter): Promise<void> => continueBatch({ ...record, conventions }, chosen);
   const { asking } = batch;
   const firstAsking = (): string =>
     rowId(
@@ -137,7 +138,7 @@ export function BatchView({ record, batch, onNew }: BatchViewProps): ReactNode {
             <Button
               variant="primary"
               icon={Play}
-              onClick={() => attempt(() => continueBatch({ ...record, conventions }, unfinished))}
+              onClick={() => attempt(() => runRows(unfinished))}
             >
               {t('resume')}
             </Button>
@@ -145,7 +146,7 @@ export function BatchView({ record, batch, onNew }: BatchViewProps): ReactNode {
           {!running && failed > 0 && (
             <Button
               icon={RefreshCw}
-              onClick={() => attempt(() => continueBatch({ ...record, conventions }, hasFailed))}
+              onClick={() => attempt(() => runRows(hasFailed))}
             >
               {t('retry')}
             </Button>
@@ -169,6 +170,7 @@ export function BatchView({ record, batch, onNew }: BatchViewProps): ReactNode {
           batch={batch}
           row={selected}
           running={running}
+          onRetry={() => runRows((_result, row) => row === selected)}
           onClose={() => setSelected(undefined)}
         />
       )}

@@ -7,7 +7,7 @@ import { Button } from '../../ui/controls/button.tsx';
 import { JsonView } from '../../ui/json-view.tsx';
 import { Notice } from '../../ui/notice.tsx';
 import type { Batch } from '../../workspace/batch/batch.ts';
-import { continueBatch, debugRow } from '../../workspace/batch/run-batch.ts';
+import { debugRow } from '../../workspace/batch/run-batch.ts';
 import { attempt } from '../../workspace/notices.ts';
 import { FailureNotice } from '../runs/index.ts';
 import { DetailsPane, Fold, FlowOutput, SpanTree } from '../trace/index.ts';
@@ -19,10 +19,11 @@ interface RowDetailsProps {
   batch: Batch;
   row: number;
   running: boolean;
+  onRetry: () => Promise<void>;
   onClose: () => void;
 }
 
-export function RowDetails({ record, batch, row, running, onClose }: RowDetailsProps): ReactNode {
+export function RowDetails({ record, batch, row, running, onRetry, onClose }: RowDetailsProps): ReactNode {
   const { table, results, traces } = batch;
   const { number, cells } = table.rows[row]!;
   const { output, error, warning } = results[row] ?? {};
@@ -30,7 +31,6 @@ export function RowDetails({ record, batch, row, running, onClose }: RowDetailsP
   const ending = output ?? error ?? (isAsking ? results[row] : undefined);
   const run = useMemo(() => ending && traces.open(row), [traces, row, ending]);
   const named = cells.map((cell, index) => [table.columns[index] || t('unnamedColumn', { number: index + 1 }), cell]);
-  const retry = (): Promise<void> => continueBatch(record, (_result, other) => other === row);
   return (
     <DetailsPane title={t('rowNumber', { number })} onClose={onClose} className="h-[55%] shrink-0">
       {isAsking && (
@@ -44,7 +44,7 @@ export function RowDetails({ record, batch, row, running, onClose }: RowDetailsP
       {run && <SpanTree key={run.id} run={run} />}
       {ending && !isAsking && !run && <p className="text-sm text-faint">{t('noTrace')}</p>}
       {error && (
-        <Button size="sm" icon={RefreshCw} className="self-start" disabled={running} onClick={() => attempt(retry)}>
+        <Button size="sm" icon={RefreshCw} className="self-start" disabled={running} onClick={() => attempt(onRetry)}>
           {t('retryRow')}
         </Button>
       )}

@@ -20,12 +20,12 @@ export function QuestionForm({ waiting, draft, onDraft, onAnswer, children }: Wa
   const [tries, setTries] = useState(0);
   const box = useRef<HTMLDivElement>(null);
   useEffect(() => {
-    if (tries > 0) box.current!.querySelector<HTMLElement>('[aria-invalid=true], [data-invalid=true]')?.focus();
+    if (tries > 0) box.current?.querySelector<HTMLElement>('[aria-invalid=true], [data-invalid=true]')?.focus();
   }, [tries]);
   const submit = (given: JsonObject): void => (isFilledIn(fields, given) ? onAnswer(given) : setTries(tries + 1));
 
   // With nothing else to fill in, choosing is answering.
-  const lone = fields.length === 1 && isChoice(fields[0]!) ? fields[0] : undefined;
+  const lone = fields.length === 1 ? fields.find(isChoice) : undefined;
   const form = (
     <div
       ref={box}
@@ -40,7 +40,7 @@ export function QuestionForm({ waiting, draft, onDraft, onAnswer, children }: Wa
       {lone ? (
         <>
           <Hint>{lone.description}</Hint>
-          <OptionButtons field={lone} onChange={(value) => onAnswer({ [lone.name]: value! })} />
+          <OptionButtons field={lone} onChange={(value) => onAnswer({ [lone.name]: value ?? null })} />
         </>
       ) : (
         fields.length > 0 && (

@@ -2,7 +2,7 @@ import { useEffect, useState, type ReactNode } from 'react';
 import type { EffectContext } from '../../core/engine/host.ts';
 import type { Waiting } from '../../core/engine/waiting.ts';
 import type { Json } from '../../core/json.ts';
-import { parseRowId, waitingRuns, type WaitingRecord } from '../../storage/waiting.ts';
+import { rowId, rowsOf, waitingRuns } from '../../storage/waiting.ts';
 import { Dialog } from '../../ui/overlays/dialog.tsx';
 import type { AnswerDraft } from '../../workspace/chat/chat-state.ts';
 import { attempt } from '../../workspace/notices.ts';
@@ -20,13 +20,13 @@ export function WaitingDialog({ id: first, onClose }: { id: string; onClose: () 
   }, [record, onClose]);
   if (!record) return null;
 
-  const { flow, row, asked, waiting } = record;
+  const { ownerId, flow, row, asked, waiting } = record;
   function next(): void {
     if (!row) return onClose();
     attempt(async () => {
-      const other = await rowAfter(record!);
-      if (other) setId(other);
-      else onClose();
+      const after = rowsOf(await waitingRuns.ids(ownerId)).find((index) => index > row.index);
+      if (after === undefined) onClose();
+      else setId(rowId(ownerId, after));
     });
   }
   const note = [
@@ -38,11 +38,6 @@ export function WaitingDialog({ id: first, onClose }: { id: string; onClose: () 
       {(parts) => <Frame {...parts} note={note.filter(Boolean).join(' ')} asked={asked} onClose={onClose} />}
     </StoredForm>
   );
-}
-
-async function rowAfter({ ownerId, row }: WaitingRecord): Promise<string | undefined> {
-  const rowOf = (id: string): number => parseRowId(id)!.row;
-  return (await waitingRuns.ids(ownerId)).filter((id) => rowOf(id) > row!.index).sort((a, b) => rowOf(a) - rowOf(b))[0];
 }
 
 interface AskNowProps {

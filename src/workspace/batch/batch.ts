@@ -9,7 +9,7 @@ import {
   readSource,
   type RowResult,
 } from '../../storage/batches.ts';
-import { parseRowId, rowId, waitingRuns } from '../../storage/waiting.ts';
+import { parseRowId, rowId, rowsOf, waitingRuns } from '../../storage/waiting.ts';
 import { attempt } from '../notices.ts';
 import { errors } from './errors.ts';
 import { RowTraces } from './row-traces.ts';
@@ -75,7 +75,7 @@ export class Batch {
       ? await Promise.all(rows.map(async (row) => (await waitingRuns.get(rowId(this.id, row)))?.id ?? ''))
       : await waitingRuns.ids(this.id);
     for (const row of rows ?? this.asking) this.asking.delete(row);
-    for (const id of found) if (id) this.asking.add(parseRowId(id)!.row);
+    for (const row of rowsOf(found)) this.asking.add(row);
     this.changed();
   }
 

@@ -27,7 +27,7 @@ import { loadBatch, unfinished, type Batch } from './batch.ts';
 import { errors } from './errors.ts';
 import { runningBatchesStore } from './running.ts';
 
-type RowFilter = (result: RowResult | undefined, row: number) => boolean;
+export type RowFilter = (result: RowResult | undefined, row: number) => boolean;
 
 /** A row with more events than this keeps no trace, so that they do not fill the memory while it runs. */
 const mostEvents = 100_000;
