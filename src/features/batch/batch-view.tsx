@@ -135,19 +135,12 @@ export function BatchView({ record, batch, onNew }: BatchViewProps): ReactNode {
             </Button>
           )}
           {!running && done + asking.size + batch.underWay.size < total && (
-            <Button
-              variant="primary"
-              icon={Play}
-              onClick={() => attempt(() => runRows(unfinished))}
-            >
+            <Button variant="primary" icon={Play} onClick={() => attempt(() => runRows(unfinished))}>
               {t('resume')}
             </Button>
           )}
           {!running && failed > 0 && (
-            <Button
-              icon={RefreshCw}
-              onClick={() => attempt(() => runRows(hasFailed))}
-            >
+            <Button icon={RefreshCw} onClick={() => attempt(() => runRows(hasFailed))}>
               {t('retry')}
             </Button>
           )}
