@@ -1,6 +1,6 @@
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { readFile, rm, stat } from 'node:fs/promises';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { isObject, listOf, toText, tryParseJson, type Json, type JsonObject } from '../core/json.ts';
 import { describeCall, type Entry } from '../runtime/recording/entry.ts';
 import { replaceFile, withPathInErrors } from './files.ts';
@@ -42,6 +42,12 @@ export class CheckpointFile {
     return this.write({ format: runningFormat, status: 'interrupted', begun });
   }
 
+  /** Puts back the checkpoint that it was opened with. */
+  restore(): Promise<void> {
+    unspend(this.content as JsonObject);
+    return this.write(this.content as JsonObject);
+  }
+
   /** Without a checkpoint the run is over, and the file goes. */
   write(content: JsonObject | undefined): Promise<void> {
     const { path } = this;
@@ -76,11 +82,20 @@ export async function lockFile(path: string): Promise<void> {
 }
 
 /** Throws if this user has gone on from the checkpoint before, as from a copy of its file. */
-export function spend({ id }: JsonObject): void {
-  const folder = join(stateFolder(), 'used');
-  mkdirSync(folder, { recursive: true });
-  if (!createFile(join(folder, digest(toText(id))), ''))
+export function spend(checkpoint: JsonObject): void {
+  const path = receiptOf(checkpoint);
+  mkdirSync(dirname(path), { recursive: true });
+  if (!createFile(path, ''))
     throw new Error('This checkpoint has been used already, so nothing ran. A run goes on from each only once.');
+}
+
+/** Lets a checkpoint be used again. */
+export function unspend(checkpoint: JsonObject): void {
+  rmSync(receiptOf(checkpoint), { force: true });
+}
+
+function receiptOf({ id }: JsonObject): string {
+  return join(stateFolder(), 'used', digest(toText(id)));
 }
 
 /** False if it is there already. */

@@ -1,8 +1,7 @@
 import { createHash } from 'node:crypto';
-import { isUnsent, type HttpResponse } from '../core/engine/host.ts';
 import type { FlowFile } from '../core/flow/types.ts';
 import { canonical } from '../core/json.ts';
-import type { Entry } from '../runtime/recording/entry.ts';
+import { wasRefused } from '../runtime/recording/entry.ts';
 import type { Changes } from '../runtime/recording/guard.ts';
 import type { Journal, KeptRow, Settings, KeptRows } from './journal.ts';
 import type { Flags } from './options.ts';
@@ -24,12 +23,6 @@ export function settingsOf({ flows, knowledge }: FlowFile, { json, record }: Fla
 /** The changes that took effect or may have. One that its server turned away can safely be sent again. */
 export function inEffect(changes: Changes = []): Changes {
   return changes.filter((entry) => !wasRefused(entry));
-}
-
-function wasRefused({ effect, response, error }: Entry): boolean {
-  if (error) return isUnsent(error) || error.code === 'mcpClient.unauthorized';
-  const status = effect === 'http' && response ? (response as HttpResponse).status : 0;
-  return (status >= 400 && status < 500) || status === 503;
 }
 
 export function hasSucceeded(row: KeptRow | undefined): boolean {

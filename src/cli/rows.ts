@@ -12,7 +12,8 @@ import { TimeSlicer } from '../core/time-slicer.ts';
 import type { RowEnding } from '../runtime/row.ts';
 import { notRun, refusedLast, runRows } from '../runtime/rows.ts';
 import { readAnswers, type GoOn } from '../runtime/waiting/checkpoint.ts';
-import { spend } from './checkpoint-file.ts';
+import { leftCheckpointUnused } from '../runtime/waiting/continuation.ts';
+import { spend, unspend } from './checkpoint-file.ts';
 import type { Runner } from './environment.ts';
 import { Journal, type Outcome, type KeptRow } from './journal.ts';
 import { openTable, type OpenTable } from './open-table.ts';
@@ -29,6 +30,8 @@ const adviceByCode = {
     'A call that may have taken effect before was not sent again. Check whether it did. To send such calls, pass --resume --resend.',
 };
 
+const adviceIfUnused = 'A row that failed for its setup before it changed anything still waits. Answer it again.';
+
 /** How long rows that never wait may run before the command prints them and listens for Ctrl+C. */
 const sliceMs = 10;
 const rowsPerWrite = 100;
@@ -44,6 +47,8 @@ interface TableRow extends Row {
   outcome?: Outcome & { waiting?: Waiting[] };
   /** It waited, and has an answer now. */
   goOn?: GoOn;
+  /** The checkpoint that it went on from. */
+  spent?: JsonObject;
 }
 
 /** Runs the flow at `flowPath` for each row of the table that `--rows` names. Gives the exit code. */
@@ -159,7 +164,7 @@ class TableRun {
       signal: runner.signal,
       guard: {
         ask: async () => (flags.resend ? 'send' : undefined),
-        clean: flags.checkpoint === undefined ? undefined : runner.clean,
+        clean: runner.clean,
       },
       startOf: ({ start }) => start,
       begin: (row, start) => ({
@@ -190,16 +195,18 @@ class TableRun {
       report('To run only the rows that have not succeeded, and print the whole result, add --resume.');
     const runs = rows.flatMap(({ outcome }) => outcome?.run ?? []);
     await runner.writeRecording(runs, left + counts.waiting === 0 && counts.succeeded > 0);
-    await journal?.close(isWhole && counts.waiting === 0);
+    await journal?.close(isWhole && !rows.some(({ outcome }) => outcome?.checkpoint));
     if (left > 0 && runner.signal.aborted) return exitCodes.cancelled;
     if (isWhole && !stop && counts.waiting > 0) return exitCodes.waiting;
     return isWhole && counts.failed === 0 && !stop ? exitCodes.succeeded : exitCodes.failed;
   }
 
   /** From here on the row counts as interrupted, until it has an outcome again. */
-  private spend({ key, number, earlier, goOn }: TableRow): GoOn | undefined {
+  private spend(row: TableRow): GoOn | undefined {
+    const { key, number, earlier, goOn } = row;
     if (!goOn || !earlier?.outcome?.checkpoint) return undefined;
     spend(earlier.outcome.checkpoint);
+    row.spent = earlier.outcome.checkpoint;
     earlier.outcome = { output: {}, error: errors.interrupted() };
     const ending = { ...notRun(this.runner.program.main, earlier.outcome.error), status: 'interrupted' } as const;
     if (this.flags.json) earlier.outcome.line = toJsonLine(ending);
@@ -216,18 +223,23 @@ class TableRun {
     if (ending.status === 'cancelled') return;
     const { runner, counts, flags } = this;
     const { start, key, number } = row;
-    const { output, error, warning, entries, checkpoint } = ending;
+    const { output, error, warning, entries } = ending;
+    const unused = row.goOn && leftCheckpointUnused(row.goOn, error, entries) ? row.spent : undefined;
+    if (unused) unspend(unused);
+    if (unused) this.advice.add(adviceIfUnused);
+    const checkpoint = unused ?? ending.checkpoint;
     const waiting = numbered(ending.waiting, number);
     const outcome: Outcome = {
       output,
       error: waiting ? errors.waiting({ ids: waiting.map(({ id }) => id).join(', ') }) : (error ?? undefined),
       line: flags.json ? toJsonLine({ ...ending, waiting }) : undefined,
-      checkpoint,
     };
-    if (flags.record !== undefined && !start.error) [outcome.run] = runner.redact([{ ...start, entries }]);
-    row.outcome = { ...outcome, waiting };
+    // The journal outlasts the command, so it gets no key or credential. The checkpoint has lost them already.
+    const kept: Outcome = { ...runner.clean(outcome), checkpoint };
+    if (flags.record !== undefined && !start.error) [kept.run] = runner.redact([{ ...start, entries }]);
+    row.outcome = { ...kept, ...outcome, waiting };
     counts[ending.status]++;
-    if (!start.error) this.journal?.addOutcome(key, number, outcome, checkpoint !== undefined);
+    if (!start.error) this.journal?.addOutcome(key, number, kept, checkpoint !== undefined);
     if (error) this.reportFailure(start.error ? '' : `Row ${number}: `, error);
     else if (warning) report(`Warning: Row ${number}: ${warning.message}`);
     this.printing ??= this.printSoon();

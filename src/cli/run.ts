@@ -7,7 +7,7 @@ import type { Start } from '../runtime/recording/entry.ts';
 import type { RecordedRun, Recording } from '../runtime/recording/file.ts';
 import { runRecorded, runUnrecorded } from '../runtime/run.ts';
 import type { GoOn } from '../runtime/waiting/checkpoint.ts';
-import { Continuation } from '../runtime/waiting/continuation.ts';
+import { Continuation, leftCheckpointUnused } from '../runtime/waiting/continuation.ts';
 import { CheckpointFile, spend } from './checkpoint-file.ts';
 import { commandStore, Runner } from './environment.ts';
 import { withPathInErrors } from './files.ts';
@@ -137,10 +137,13 @@ async function runTurns(
       },
     });
     halt.signal.throwIfAborted();
+    const stillWaits = going && leftCheckpointUnused(going, result.error, entries);
+    if (stillWaits) await file?.restore();
     // A run that was stopped leaves the file saying what it had begun.
-    if (result.status !== 'cancelled') await file?.write(result.checkpoint);
+    else if (result.status !== 'cancelled') await file?.write(result.checkpoint);
     if (record !== undefined) recorded.push({ ...turn, entries });
     printResult(result, json);
+    if (stillWaits) report('Nothing was changed, and the run still waits. Mend that, then give the answer again.');
     conversation = result.conversation;
     code = exitCodes[result.status];
     const hasMore = index < turns.length - 1;

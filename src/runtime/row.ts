@@ -4,7 +4,7 @@ import type { RunOptions, RunResult } from '../core/engine/run.ts';
 import type { Failure } from '../core/failure.ts';
 import type { Plan } from '../core/flow/plan.ts';
 import type { Program } from '../core/flow/program.ts';
-import type { Entry } from './recording/entry.ts';
+import { stepOf, type Entry } from './recording/entry.ts';
 import { changesOf, RepeatGuard, type Changes, type GuardOptions } from './recording/guard.ts';
 import { runRecorded } from './run.ts';
 import { failsEveryRow } from './shared-failure.ts';
@@ -105,9 +105,4 @@ class Verdict {
     const references = plan.nodes.flatMap((node) => node.references.map(({ reference }) => reference));
     return references.some((each) => each.path[0] === 'stopReason' && plan.nodeOf(each)?.node.id === stepOf(span));
   }
-}
-
-/** The id of the main flow's step that a span lies in. */
-function stepOf(span: string): string {
-  return span.split('/')[1]!.replace(/~\d+$/, '');
 }

@@ -1,9 +1,10 @@
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { copyFileSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { copyFileSync, existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { saveFile, saveFlows, scratch, script, startCommand, tabloom } from '../support/command.ts';
-import { chainOf, input, output, tool } from '../support/flows.ts';
+import { chainOf, fileOf, input, output, tool } from '../support/flows.ts';
 import { startModelServer, status } from '../support/model-server.ts';
 
 /** Looks up an order, asks how much to pay, and pays. While `bank.hangs` is set, a payment gets no answer. */
@@ -97,6 +98,31 @@ test('what is refused leaves the file as it was', async () => {
   writeFileSync(path, readFileSync(path, 'utf8').replace('Paid', 'Sent'));
   expect(await tabloom([...args, ...five])).toMatchObject({ code: 2, stderr: expect.stringContaining('has changed') });
   expect([readFileSync(file, 'utf8'), sent()]).toEqual([whole, 'a']);
+});
+
+test.each([
+  ['a run', [], 'q'],
+  ['a row', ['--rows', saveFile('id\na\n', 'rows.csv')], '2/q'],
+])('%s that lacks a credential still waits, and no file keeps the credential', async (_name, rows, id) => {
+  const server = await startModelServer(() => status(200, {}));
+  onTestFinished(() => server.close());
+  const secret = 'sk-0123456789abcdefghij';
+  const config = { method: 'POST', url: `${server.baseURL}/responses`, body: { key: '{{credentials.bank}}' } };
+  const ask = { id: 'q', kind: 'ask', inputs: { question: 'Pay?' } };
+  const nodes = [input({ name: 'id', default: 'a' }), ask, { id: 'pay', kind: 'http', config }];
+  const flow = chainOf([...nodes, output({ text: '{{q.answer}}' })]);
+  const path = saveFile(JSON.stringify({ ...fileOf(flow), version: 2 }));
+  const args = ['run', path, '--checkpoint', scratch(), '--json', ...rows];
+  const answer = [...args, '--answer', `${id}={"answer":"${secret}"}`];
+  const state = { XDG_STATE_HOME: scratch('state') };
+  await tabloom(args, state);
+  expect(await tabloom(answer, state)).toMatchObject({ code: 1, stderr: expect.stringContaining('still waits') });
+
+  const env = { ...state, TABLOOM_CREDENTIAL_BANK: secret, TABLOOM_CREDENTIAL_BANK_ORIGIN: server.baseURL };
+  const last = await tabloom(answer, env);
+  expect([last.code, last.lines()[0].output.text, server.requests.length]).toEqual([0, secret, 1]);
+  const files = readdirSync(state.XDG_STATE_HOME, { recursive: true, withFileTypes: true }).filter((each) => each.isFile());
+  expect(files.map((each) => readFileSync(join(each.parentPath, each.name), 'utf8')).join()).not.toContain(secret);
 });
 
 test('the later turns of a conversation run after the one that waited', async () => {

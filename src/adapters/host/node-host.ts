@@ -6,7 +6,7 @@ import { FlowError } from '../../core/failure.ts';
 import type { Program } from '../../core/flow/program.ts';
 import type { FlowFile } from '../../core/flow/types.ts';
 import { own } from '../../core/json.ts';
-import type { Connection } from '../models/connection.ts';
+import { keysOf, type Connection } from '../models/connection.ts';
 import { carriedSecrets } from '../secrets/new-credential.ts';
 import { recordCleaner } from '../secrets/records.ts';
 import { errors as storeErrors } from '../store/errors.ts';
@@ -88,7 +88,7 @@ export function warmSandbox(program: Program): void {
 
 /** Removes the options' keys and credentials from what is to be stored. */
 export function secretCleaner({ connection, connections = {}, credentials = {} }: NodeHostOptions): <T>(value: T) => T {
-  const keys = [connection, ...Object.values(connections)].flatMap((each) => each?.apiKey ?? []);
+  const keys = [connection, ...Object.values(connections)].flatMap((each) => (each ? keysOf(each) : []));
   return recordCleaner([...keys, ...Object.values(credentials).map(({ value }) => value)]);
 }
 

@@ -2,12 +2,12 @@ import { ArrowRightFromLine, ArrowRightToLine, type LucideIcon } from 'lucide-re
 import { Program } from '../../core/flow/program.ts';
 import { currentLanguage } from '../../i18n/messages.ts';
 import { kinds } from '../../nodes/kinds.ts';
+import { stepOf } from '../../runtime/recording/entry.ts';
 import {
   continuesRun,
   isStepSpan,
   planPart,
   repeatsOf,
-  stepOf,
   type Part,
   type ReusePlan,
 } from '../../runtime/recording/reuse-plan.ts';

@@ -1,7 +1,8 @@
-import { isDone, type EffectName, type HttpRequest, type HttpResponse } from '../../core/engine/host.ts';
+import { isDone, isUnsent, type EffectName, type HttpRequest, type HttpResponse } from '../../core/engine/host.ts';
 import type { RunOptions } from '../../core/engine/run.ts';
 import type { Failure } from '../../core/failure.ts';
 import type { Json, JsonObject } from '../../core/json.ts';
+import type { Drawn } from './draws.ts';
 
 /** What a run begins with. */
 export type Start = Pick<RunOptions, 'inputs' | 'defaults' | 'region' | 'message' | 'conversation' | 'startIsRedacted'>;
@@ -15,6 +16,8 @@ export type Entry = {
   error?: Failure;
   /** Set if it changes something outside the flow: an id, which the entry keeps in every run that reuses it. */
   changes?: string;
+  /** For a change: the clock readings and random values that went into it. */
+  drawn?: Drawn;
   /** The run ended waiting for a person to answer it. */
   waiting?: boolean;
 };
@@ -27,16 +30,27 @@ export function isSettled({ response, error }: Entry): boolean {
   return response !== undefined || error !== undefined;
 }
 
-/** Whatever an MCP server says of a tool is a hint, not a promise, so every call counts. */
-export function isUnsafe({ effect, request }: Entry): boolean {
-  const isRead = (): boolean => ['GET', 'HEAD', 'OPTIONS'].includes((request as HttpRequest).method);
-  return effect === 'mcpCall' || (effect === 'http' && !isRead());
+/** Whether a call is known to have had no effect: it never left, or its server turned it away. */
+export function wasRefused({ effect, response, error }: Entry): boolean {
+  if (error) return isUnsent(error) || error.code === 'mcpClient.unauthorized';
+  const status = effect === 'http' && response ? (response as HttpResponse).status : 0;
+  return (status >= 400 && status < 500) || status === 503;
 }
 
 /** Such as `POST https://shop.example/refunds`. The query is left out, as it may hold a token. */
 export function describeCall({ effect, request }: Entry): string {
   const { method, url, name } = request as HttpRequest & { name: string };
   return `${effect === 'http' ? method : name} ${url.replace(/[?#].*/s, '')}`;
+}
+
+/** A span's key as it is in a first try. */
+export function withoutTries(span: string): string {
+  return span.replace(/~\d+/g, '');
+}
+
+/** The step of the main flow that a span lies in. */
+export function stepOf(span: string): string {
+  return span.split('/', 2)[1] ?? '';
 }
 
 export function isWithin(span: string, ancestor: string): boolean {

@@ -1,7 +1,8 @@
 import { isUnsent, type Approval, type EffectContext, type Host } from '../../core/engine/host.ts';
 import { fatalError } from '../../core/failure.ts';
 import { countMarks } from '../../core/references/redactions.ts';
-import { describeCall, isSettled, lineage, placeOf, succeeded, type Entry } from './entry.ts';
+import { earlierDraws, entropyOf } from './draws.ts';
+import { describeCall, isSettled, lineage, placeOf, succeeded, withoutTries, type Entry } from './entry.ts';
 import { errors } from './errors.ts';
 import type { Playback } from './recorder.ts';
 import { Groups, Tape, type Clean } from './tape.ts';
@@ -42,6 +43,7 @@ export function changesOf(entries: Iterable<Entry>): Changes {
 export class RepeatGuard implements Playback {
   private readonly options: GuardOptions;
   private readonly tape: Tape;
+  private readonly takeDraw: ReturnType<typeof earlierDraws>;
   private readonly alike = new Groups();
   /** Spans whose approval was an earlier one, which covers only what was done then. */
   private readonly preapproved = new Set<string>();
@@ -57,6 +59,7 @@ export class RepeatGuard implements Playback {
       (entry) => !(entry.changes && entry.error && isUnsent(entry.error)) || options.reuses?.(entry),
     );
     this.tape = new Tape(earlier, options.clean);
+    this.takeDraw = earlierDraws(earlier.filter(({ span }) => !options.isFresh?.(span)));
     for (const entry of earlier) if (entry.changes) for (const key of likenesses(entry)) this.alike.add(key, entry);
   }
 
@@ -84,6 +87,8 @@ export class RepeatGuard implements Playback {
   async answer(call: Entry, { signal }: EffectContext): Promise<Entry | undefined> {
     if (call.effect === 'state') return this.answerState(call);
     const { tape } = this;
+    const entropy = call.effect === 'code' && this.takeDraw(call);
+    if (entropy) call.request = { ...call.request, entropy };
     const entry = tape.take(this.reusable(call));
     if (entry) this.hasReused = true;
     else if (call.effect !== 'code' && call.effect !== 'moment') this.hasAsked = true;
@@ -108,6 +113,8 @@ export class RepeatGuard implements Playback {
     if (isFresh?.(call.span) || !(reuses || call.changes || call.effect === 'approve')) return undefined;
     const accept = (entry: Entry): boolean => {
       if (entry.effect === 'approve' && (entry.response as Approval | undefined)?.approved) return true;
+      // Every item of a loop asks for a random id in the same words, and must not get another's.
+      if (entropyOf(entry) && withoutTries(entry.span) !== withoutTries(call.span)) return false;
       // A reply or a script's result that lost a secret is got again. A response says itself which marks are real.
       if (!entry.changes && entry.effect !== 'http' && countMarks(entry.response) > 0) return false;
       return isSettled(entry) && ((entry.changes !== undefined && succeeded(entry)) || reuses?.(entry) === true);

@@ -1,11 +1,11 @@
 import * as z from 'zod/mini';
-import type { CodeResponse } from '../../core/engine/host.ts';
 import type { Exchange, SpanRecord } from '../../core/engine/trace.ts';
 import type { Failure } from '../../core/failure.ts';
 import { json, jsonObject, whole } from '../../core/flow/shape.ts';
 import { isObject, type JsonObject } from '../../core/json.ts';
 import { isKnownRegion } from '../start.ts';
 import { DeltaReader, DeltaWriter, type Delta } from './delta.ts';
+import { entropyOf } from './draws.ts';
 import type { Entry } from './entry.ts';
 
 export type PackedEntry = Omit<Entry, 'request'> & { request: Delta };
@@ -63,14 +63,13 @@ export function packRuns<Run extends { entries: Entry[] }>(
   runs: readonly Run[],
 ): (Omit<Run, 'entries'> & { entries: PackedEntry[] })[] {
   const writer = new DeltaWriter();
-  const isTelling = ({ effect, span, response, error }: Entry): boolean =>
-    effect === 'code' &&
-    (insideTool.test(span) || (error ?? (response as CodeResponse | undefined)?.entropy) !== undefined);
+  const isTelling = (entry: Entry): boolean =>
+    entry.effect === 'code' && (insideTool.test(entry.span) || (entry.error ?? entropyOf(entry)) !== undefined);
   return runs.map((run) => {
     // A span's scripts stay or go together, since an edited one is found by its place among them.
     const spans = new Set(run.entries.filter(isTelling).map(({ span }) => span));
     const needed = run.entries.filter(({ effect, span }) => effect !== 'code' || spans.has(span));
-    return { ...run, entries: needed.map((entry) => packEntry(entry, writer)) };
+    return { ...run, entries: needed.map(({ drawn: _drawn, ...entry }) => packEntry(entry, writer)) };
   });
 }
 

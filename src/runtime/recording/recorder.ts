@@ -1,11 +1,13 @@
 import { ScriptError } from '../../adapters/sandbox/entropy.ts';
+import { isChange } from '../../core/engine/changes.ts';
 import type { RunEvent } from '../../core/engine/events.ts';
 import type { EffectContext, EffectName, Host, ModelReply } from '../../core/engine/host.ts';
 import { waitForPerson } from '../../core/engine/waiting.ts';
 import { FlowError, toFailure } from '../../core/failure.ts';
 import type { Json, JsonObject } from '../../core/json.ts';
 import { newId } from '../../core/new-id.ts';
-import { isSettled, isUnsafe, lineage, type Entry } from './entry.ts';
+import { Draws } from './draws.ts';
+import { isSettled, lineage, type Entry } from './entry.ts';
 import type { Guarded } from './guard.ts';
 
 /** Answers the calls of a run from what an earlier run recorded. */
@@ -36,6 +38,7 @@ export class Recorder {
   /** By open span: whether all the effects inside it so far came from the playback. */
   private readonly reused = new Map<string, boolean>();
   private readonly approvalSpans = new Set<string>();
+  private readonly draws = new Draws();
 
   constructor(real: Host, playback?: Playback, entries: Entry[] = []) {
     this.entries = entries;
@@ -68,7 +71,7 @@ export class Recorder {
     const call: Entry = { span, effect, request: (request ?? {}) as JsonObject };
     if (effect === 'approve') this.approvalSpans.add(span);
     const needsApproval = effect === 'http' && lineage(span).some((key) => this.approvalSpans.has(key));
-    if (needsApproval || isUnsafe(call)) call.changes = newId();
+    if (needsApproval || isChange(effect, request)) call.changes = newId();
 
     const recorded = this.playback && (await this.playback.answer(call, context));
     // The playback has given it up, so even a run that was stopped meanwhile must hand it on.
@@ -78,6 +81,8 @@ export class Recorder {
     if (recorded?.waiting) return waitForPerson(request, context);
     if (recorded) return play(recorded, context);
 
+    const drawn = call.changes && this.draws.behind(call);
+    if (drawn) call.drawn = drawn;
     this.entries.push(call);
     const announce = call.changes && this.onChange;
     if (announce) await announce();
@@ -90,13 +95,18 @@ export class Recorder {
       throw error;
     } finally {
       if (announce) await announce();
-      if (isSettled(call)) this.settled.push(call);
+      this.settle(call);
     }
   }
 
   private keep(entry: Entry): void {
     this.entries.push(entry);
+    this.settle(entry);
+  }
+
+  private settle(entry: Entry): void {
     if (isSettled(entry)) this.settled.push(entry);
+    this.draws.add(entry);
   }
 }
 

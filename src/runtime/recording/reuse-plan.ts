@@ -7,7 +7,7 @@ import { groupsAround, outerStepsBehind } from '../../core/flow/groups.ts';
 import { type Plan, type PlanNode } from '../../core/flow/plan.ts';
 import type { Flow, FlowFile } from '../../core/flow/types.ts';
 import type { Json } from '../../core/json.ts';
-import { isSettled, isWithin, lineage, succeeded, type Entry } from './entry.ts';
+import { isSettled, isWithin, lineage, stepOf, succeeded, withoutTries, type Entry } from './entry.ts';
 import type { GuardOptions } from './guard.ts';
 
 export type Part =
@@ -27,11 +27,6 @@ export interface Base {
   file: FlowFile;
   trace: Trace;
   recording: { entries: readonly Entry[]; known?: Known; only?: string[]; standing?: string[] };
-}
-
-/** The step of the main flow that a span lies in. */
-export function stepOf(span: string): string {
-  return span.split('/', 2)[1] ?? '';
 }
 
 export function isStepSpan(span: string): boolean {
@@ -60,7 +55,7 @@ export function planPart(plan: Plan, part: Part, base: Base | undefined, pins: R
 
   if (!continuesRun(part)) {
     const fresh = new Set(targets.map(spanOf));
-    const isFresh = (span: string): boolean => lineage(span.replace(/~\d+/g, '')).some((key) => fresh.has(key));
+    const isFresh = (span: string): boolean => lineage(withoutTries(span)).some((key) => fresh.has(key));
     const isSound = soundIn(base, () => true);
     return {
       known: pinned,

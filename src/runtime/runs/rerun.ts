@@ -16,7 +16,9 @@ export type Pins = ReadonlyMap<string, Json>;
 export async function requestRun(store: RunStore, start: Start, redoneIds: string[] = []): Promise<RunRequest> {
   if (redoneIds.length === 0) return { way: 'run', start };
   const inheritance = await inherit(store, await Promise.all(redoneIds.map((id) => store.load(id))));
-  return { way: 'run', start, ...inheritance, earlier: changesOf(inheritance.earlier) };
+  // It may mean another change in the same place, which a server would drop if it came with the old idempotency key.
+  const earlier = changesOf(inheritance.earlier).map(({ drawn: _drawn, ...entry }) => entry);
+  return { way: 'run', start, ...inheritance, earlier };
 }
 
 /** Resumes `base`, or runs part of the flow on what it recorded. `models` are the connections' models now. */

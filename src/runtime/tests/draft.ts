@@ -1,8 +1,8 @@
 import type { Turn } from '../../core/agent/conversation.ts';
 import { FlowError } from '../../core/failure.ts';
 import type { Program } from '../../core/flow/program.ts';
-import { isWithin } from '../recording/entry.ts';
-import { isStepSpan, stepOf } from '../recording/reuse-plan.ts';
+import { isWithin, stepOf } from '../recording/entry.ts';
+import { isStepSpan } from '../recording/reuse-plan.ts';
 import type { RunData } from '../runs/run-data.ts';
 import { errors } from './errors.ts';
 import { packTurns, type FlowTest, type RecordedTurn } from './format.ts';

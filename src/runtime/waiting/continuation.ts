@@ -1,14 +1,16 @@
 import { isApproval } from '../../adapters/host/options.ts';
+import { writesState } from '../../core/engine/changes.ts';
 import type { Approval, EffectContext, EffectName, Host } from '../../core/engine/host.ts';
 import { waitForPerson, waitingId } from '../../core/engine/waiting.ts';
 import { fatalError, toFailure, type Failure } from '../../core/failure.ts';
 import type { Json } from '../../core/json.ts';
-import { describeCall, isSettled, type Entry } from '../recording/entry.ts';
+import { describeCall, isSettled, wasRefused, type Entry } from '../recording/entry.ts';
 import { effectNames, errors as recordingErrors } from '../recording/errors.ts';
 import { changesOf, RepeatGuard, type Guarded, type GuardOptions } from '../recording/guard.ts';
 import { refusingMarks } from '../recording/lost-secret.ts';
 import type { Playback } from '../recording/recorder.ts';
 import { Tape } from '../recording/tape.ts';
+import { failsEveryRow } from '../shared-failure.ts';
 import type { GoOn } from './checkpoint.ts';
 import { errors } from './errors.ts';
 
@@ -89,6 +91,13 @@ export class Continuation implements Playback {
       incomplete,
     });
   }
+}
+
+/** Whether a run that went on failed for its setup, such as a missing key, before it changed anything. It may go on again. */
+export function leftCheckpointUnused(goOn: GoOn, error: Failure | null, entries: readonly Entry[]): boolean {
+  const changesIn = (all: readonly Entry[]): number =>
+    all.filter((entry) => (entry.changes ? !wasRefused(entry) : writesState(entry.effect, entry.request))).length;
+  return error !== null && failsEveryRow(error) && changesIn(entries) === changesIn(goOn.entries);
 }
 
 async function approvalOf(answer: Json, context: EffectContext): Promise<Approval> {

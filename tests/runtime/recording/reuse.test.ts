@@ -4,7 +4,7 @@ import { replaying } from '../../../src/runtime/recording/replay.ts';
 import { carryOver, planFork, planPart, type Part } from '../../../src/runtime/recording/reuse-plan.ts';
 import { runRow } from '../../../src/runtime/row.ts';
 import { loadFlow } from '../../../src/index.ts';
-import { agent, chainOf, codeTool, fileOf, input, output, prompt, tool } from '../../support/flows.ts';
+import { agent, chainOf, codeTool, fileOf, flowOf, input, output, prompt, tool } from '../../support/flows.ts';
 import { fakeHttp, hostWith, recorded, request } from '../../support/recorded.ts';
 import { calls, says, scriptedModel } from '../../support/scripted-model.ts';
 
@@ -83,6 +83,46 @@ const refund = (more: object = {}, method = 'POST') =>
 const refunder = (...more: Parameters<typeof refund>) =>
   chainOf([agent(['refund']), refund(...more), output({ text: '{{agent.response}}' })]);
 const refunding = (why: string) => scriptedModel([calls('refund', { why }), says('Refunded.')]);
+
+describe('an idempotency key', () => {
+  const random = '{{crypto.randomUUID()}} {{$now.getTime()}}';
+  const pay = (key = random) => request('pay', { method: 'POST', headers: { key } });
+  const keys = ({ requests }: { requests: any[] }) => requests.map(({ headers }) => headers.key);
+
+  test.each([
+    [{ kind: 'resume' }, 1, 'doubtful'],
+    [{ kind: 'from', nodeId: 'pay' }, 3, 'similar'],
+  ] as const)('after two tries of %o there are %i keys', async (part, count, reason) => {
+    const flow = chainOf([pay()]);
+    const [http, ask] = [fakeHttp(() => 500), answering('send')];
+    const second = await runPart(flow, part, await recorded(flow, hostWith({ http })), { http, ask });
+    await runPart(flow, part, second, { http, ask });
+    expect([keys(http).length, new Set(keys(http)).size, ask.mock.calls[0]![0].reason]).toEqual([3, count, reason]);
+  });
+
+  test('a resumed item of a loop keeps its own, and takes no other item’s', async () => {
+    const loop = { id: 'each', kind: 'loop', uses: ['pay'], inputs: { items: [1, 2] }, config: { concurrency: 2 } };
+    const flow = flowOf([loop, pay('{{crypto.randomUUID()}}')], []);
+    const slowFailure = () => new Promise((resolve) => setTimeout(resolve, 50, 500));
+    const http = fakeHttp((_request, index) => (index === 0 ? slowFailure() : 'paid'));
+    const first = await recorded(flow, hostWith({ http }));
+    const run = await runPart(flow, { kind: 'resume' }, first, { http, ask: answering('send') });
+    const [a, b] = keys(http);
+    expect([first.status, run.status, keys(http), a === b]).toEqual(['failed', 'succeeded', [a, b, a], false]);
+  });
+
+  test('a row that is tried again keeps one from an earlier step, but signs its reads anew', async () => {
+    const look = request('look', { headers: { key: '{{crypto.randomUUID()}}' } });
+    const program = loadFlow(fileOf(chainOf([look, prompt('key', random), pay('{{key.text}}')])));
+    const http = fakeHttp((_request, index) => (index === 1 ? 500 : 'fine'));
+    let earlier: Changes = [];
+    const onChanges = (changes: Changes) => void (earlier = JSON.parse(JSON.stringify(changes)));
+    const once = () => runRow(program, hostWith({ http }), { ask: answering('send') }, { earlier, onChanges });
+    expect([(await once()).status, (await once()).status]).toEqual(['failed', 'succeeded']);
+    const [read, paid, readAgain, paidAgain] = keys(http);
+    expect([readAgain === read, paidAgain]).toEqual([false, paid]);
+  });
+});
 
 describe('resume', () => {
   test('goes on from the failure, repeating neither the model nor the refund', async () => {
