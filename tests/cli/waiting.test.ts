@@ -121,7 +121,9 @@ test.each([
   const env = { ...state, TABLOOM_CREDENTIAL_BANK: secret, TABLOOM_CREDENTIAL_BANK_ORIGIN: server.baseURL };
   const last = await tabloom(answer, env);
   expect([last.code, last.lines()[0].output.text, server.requests.length]).toEqual([0, secret, 1]);
-  const files = readdirSync(state.XDG_STATE_HOME, { recursive: true, withFileTypes: true }).filter((each) => each.isFile());
+  const files = readdirSync(state.XDG_STATE_HOME, { recursive: true, withFileTypes: true }).filter((each) =>
+    each.isFile(),
+  );
   expect(files.map((each) => readFileSync(join(each.parentPath, each.name), 'utf8')).join()).not.toContain(secret);
 });
 
