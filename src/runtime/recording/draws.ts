@@ -1,7 +1,7 @@
 import { sha1 } from '@noble/hashes/legacy.js';
 import { bytesToHex, utf8ToBytes } from '@noble/hashes/utils.js';
 import { cached } from '../../core/cached.ts';
-import type { CodeRequest, CodeResponse, Entropy } from '../../core/engine/host.ts';
+import type { CodeResponse, Entropy } from '../../core/engine/host.ts';
 import { lineage, withoutTries, type Entry } from './entry.ts';
 
 // A change remembers the clock readings and random values that went into it. A later try gives its scripts and
@@ -78,5 +78,5 @@ export function earlierDraws(earlier: readonly Entry[]): (call: Entry) => Entrop
 }
 
 function scriptOf({ request }: Entry): string {
-  return bytesToHex(sha1(utf8ToBytes((request as CodeRequest).code))).slice(0, 12);
+  return bytesToHex(sha1(utf8ToBytes(request.code as string))).slice(0, 12);
 }
