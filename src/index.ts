@@ -17,6 +17,7 @@ import type { BoundRow } from './adapters/table/bind-rows.ts';
 import type { NodeKind } from './core/engine/kind.ts';
 import type { RunOptions, RunResult } from './core/engine/run.ts';
 import { toJson, triggerInputs } from './core/engine/start.ts';
+import { givenUser } from './core/engine/state.ts';
 import { FlowError, toFailure, type Failure } from './core/failure.ts';
 import { Program } from './core/flow/program.ts';
 import { bigIntPlaces, withIntegersWritten } from './core/integers.ts';
@@ -153,8 +154,11 @@ export async function runFlow(flow: Program, options: RunFlowOptions = {}): Prom
       options.onEvent?.(event);
     },
   });
+  // The next turn is the same user's, unless it names another.
+  const userId = flow.main.startedBy === 'chat' && givenUser(start.inputs ?? {}, result.conversation);
   return {
     ...result,
+    ...(userId && result.conversation && { conversation: { ...result.conversation, userId } }),
     ...(await extrasOf(flow, [...warnings.values()], [{ ...start, ...kept, entries }], false, options)),
   };
 }

@@ -65,6 +65,18 @@ describe('user state', () => {
     expect(await say(notebook('flow'), 'e', ann)).toEqual({ e: 'noted' });
   });
 
+  test('stays with the user whom the conversation last named', async () => {
+    const [flow, store] = [load(notebook('user')), openStore(scratch())];
+    let conversation: RunFlowOptions['conversation'];
+    const known = [];
+    for (const [message, userId] of [['a', 'ann'], ['b'], ['c', 'bob'], ['d']]) {
+      const result = await runFlow(flow, { store, message, conversation, inputs: userId ? { userId } : {} });
+      conversation = result.conversation;
+      known.push(Object.keys(result.output.after ?? {}).join(''));
+    }
+    expect(known).toEqual(['a', 'ab', 'c', 'cd']);
+  });
+
   test.each([
     ['no id', [], {}],
     ['a blank id', [], { userId: ' ' }],
