@@ -1,10 +1,12 @@
+import type { RunEvent } from '../core/engine/events.ts';
 import { runProgram, type RunOptions, type RunResult } from '../core/engine/run.ts';
 import type { Program } from '../core/flow/program.ts';
 import type { JsonObject } from '../core/json.ts';
-import { isSettled, type Entry } from './recording/entry.ts';
+import { isSettled, lineage, type Entry } from './recording/entry.ts';
 import { Recorder, type Playback } from './recording/recorder.ts';
 import type { Clean } from './recording/tape.ts';
 import { completeStart } from './start.ts';
+import type { GoOn } from './waiting/checkpoint.ts';
 
 export interface RecordedOptions extends RunOptions {
   /** Answers calls from an earlier run: `replaying(…)` for all of them, or a `RepeatGuard` for some. */
@@ -15,6 +17,8 @@ export interface RecordedOptions extends RunOptions {
   onChange?: (entries: readonly Entry[]) => Promise<void> | void;
   /** With it, a run that ends as waiting gives a checkpoint. `clean` keeps the secrets out of that. */
   mayWait?: { clean?: Clean; lostSecret?: boolean };
+  /** For one trace of a run that goes on after waiting: what it did itself before then is not marked as reused. */
+  beforeWaiting?: Pick<GoOn, 'entries' | 'reused'>;
 }
 
 export interface Recorded {
@@ -28,18 +32,31 @@ export interface Recorded {
 /** Runs a program and records its effects. `execute` can do less than the whole flow, such as call one tool. */
 export async function runRecorded(
   program: Program,
-  { host, playback, entries = [], onChange, onEvent, mayWait, signal, known, only, ...start }: RecordedOptions,
+  { host, playback, entries = [], onChange, onEvent, mayWait, beforeWaiting, ...options }: RecordedOptions,
   execute = runProgram,
 ): Promise<Recorded> {
+  const { signal, known, only, ...start } = options;
   const recorder = new Recorder(host, playback, entries);
   recorder.onChange = onChange && (() => onChange(entries));
+  const ownSpans = new Set(beforeWaiting?.entries.flatMap(({ span }) => lineage(span)));
+  for (const span of beforeWaiting?.reused ?? []) ownSpans.delete(span);
+  const reused: string[] = [];
+
+  function mark(given: RunEvent): RunEvent {
+    const event = recorder.mark(given);
+    if (event.type !== 'end' || !event.ending.reused) return event;
+    if (ownSpans.has(event.span)) return { ...event, ending: { ...event.ending, reused: undefined } };
+    reused.push(event.span);
+    return event;
+  }
+
   const result = await execute(program, {
     ...start,
     signal,
     known,
     only,
     host: recorder.host,
-    onEvent: onEvent && ((event) => onEvent(recorder.mark(event))),
+    onEvent: onEvent && ((event) => onEvent(mark(event))),
   });
   if (result.waiting) {
     const spans = new Set(result.waiting.map(({ span }) => span));
@@ -52,6 +69,7 @@ export async function runRecorded(
         known: known && [...known],
         only: only && [...only],
         entries: [...recorder.settled, ...unsettled],
+        reused,
         guarded: playback?.guarded?.(),
         lostSecret,
       };

@@ -83,7 +83,7 @@ export function prepareRun(program: Program, request: RunRequest, context: RunCo
     async start(options, execute) {
       const mayWait =
         way === 'replay' ? undefined : { clean: context.keepWhole ? undefined : context.clean, lostSecret };
-      const all = { ...start, ...options, known, only, host, playback, entries, mayWait };
+      const all = { ...start, ...options, known, only, host, playback, entries, mayWait, beforeWaiting: request.goOn };
       const { result, unused } = await runRecorded(program, all, execute);
       recording.carried = carryOver(unused, entries, request, result.status !== 'succeeded');
       return result;

@@ -37,6 +37,8 @@ interface SavedRun {
   only?: string[];
   /** In the order they ended, then those that did not. */
   entries: Entry[];
+  /** The spans whose results came from an earlier run. */
+  reused?: string[];
   /** What earlier tries of the run changed. */
   guarded?: Guarded;
   /** A key or credential was removed from its data. */

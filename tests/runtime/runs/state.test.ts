@@ -1,9 +1,12 @@
 import { expect, test } from 'vitest';
 import { accessState } from '../../../src/adapters/store/store.ts';
 import { tryTool } from '../../../src/core/engine/try-tool.ts';
+import { waitForPerson } from '../../../src/core/engine/waiting.ts';
 import { loadFlow, openStore, runTests, type Json } from '../../../src/index.ts';
 import { prepareRun } from '../../../src/runtime/runs/request.ts';
+import type { RunData } from '../../../src/runtime/runs/run-data.ts';
 import { draftTest } from '../../../src/runtime/tests/draft.ts';
+import { readAnswers } from '../../../src/runtime/waiting/checkpoint.ts';
 import { scratch } from '../../support/command.ts';
 import { debuggerFor } from '../../support/debugger.ts';
 import { agent, chainOf, code, fileOf, output, subflowOf, tool } from '../../support/flows.ts';
@@ -42,6 +45,24 @@ test('Resume does not write again what the run had written, and Replay writes no
   expect([resumed.result!.output, await count()]).toEqual([{ n: 7 }, 7]);
   await count(null);
   expect([(await page.replay(resumed)).result!.output, await count()]).toEqual([{ n: 7 }, null]);
+});
+
+test('after an answer, only what came from an earlier run is marked as reused', async () => {
+  const ask = (id: string) => ({ id, kind: 'ask', inputs: { question: 'Go on?' } });
+  const flow = chainOf([...counting(), ask('first'), ask('second')]);
+  const page = debuggerFor([flow], setUp(1, { ask: waitForPerson }).host);
+  const answer = ({ result }: RunData, id: string) => {
+    const goOn = readAnswers(loadFlow(fileOf(flow)), result!.checkpoint, { [id]: { answer: 'Yes' } });
+    return page.execute({ way: 'run', start: goOn.start, goOn });
+  };
+  const reusedIn = ({ trace }: RunData) => [...trace.spans].flatMap(([key, { ending }]) => (ending?.reused ? key : []));
+
+  const resumed = await page.part({ kind: 'resume' }, await page.run());
+  expect(reusedIn(resumed)).toEqual(expect.arrayContaining(['run/get', 'run/set']));
+  const ended = await answer(await answer(resumed, 'first'), 'second');
+  expect(ended.result!.status).toBe('succeeded');
+  expect(reusedIn(ended)).toEqual(reusedIn(resumed));
+  expect(reusedIn(await answer(await page.run(), 'first'))).toEqual([]);
 });
 
 test('Re-run reads and writes for real from its node on', async () => {
