@@ -6,6 +6,7 @@ import type { Plan } from '../core/flow/plan.ts';
 import type { Program } from '../core/flow/program.ts';
 import { stepOf, type Entry } from './recording/entry.ts';
 import { changesOf, RepeatGuard, type Changes, type GuardOptions } from './recording/guard.ts';
+import { RowState } from './row-state.ts';
 import { runRecorded } from './run.ts';
 import { failsEveryRow } from './shared-failure.ts';
 import type { GoOn } from './waiting/checkpoint.ts';
@@ -21,7 +22,7 @@ export interface RowOptions extends Pick<
   goOn?: GoOn;
   /** Leaves the secrets in a checkpoint, for a caller that keeps it only where it keeps those. */
   keepWhole?: boolean;
-  /** Awaited before each call that changes something is sent, and again when it has ended. */
+  /** Awaited before each call that changes something or writes state, and again when it has ended. */
   onChanges?: (changes: Changes) => Promise<void> | void;
 }
 
@@ -41,16 +42,29 @@ export async function runRow(
   { ask, clean = (value) => value }: Pick<GuardOptions, 'ask' | 'clean'>,
   { earlier = [], goOn, keepWhole, onChanges, onEvent, ...options }: RowOptions,
 ): Promise<RowEnding> {
-  const playback = goOn ? new Continuation(goOn, { ask, clean }) : new RepeatGuard({ earlier, ask, clean });
+  const isWrite = ({ effect }: Entry): boolean => effect === 'state';
+  const calls = earlier.filter((entry) => !isWrite(entry));
+  const playback = goOn ? new Continuation(goOn, { ask, clean }) : new RepeatGuard({ earlier: calls, ask, clean });
+  const entries: Entry[] = [];
+  const state = new RowState(host, { earlier: earlier.filter(isWrite), before: goOn?.entries ?? [], clean, save });
+
+  function save(): Promise<void> | void {
+    if (!onChanges) return;
+    const changes = [...changesOf([...entries, ...playback.unused()]), ...state.changes()];
+    // Copies, because an entry is filled in when its answer comes.
+    return onChanges(clean(changes.map((entry) => ({ ...entry }))));
+  }
+
   const verdict = new Verdict(program.main);
-  const { result, entries } = await runRecorded(program, {
+  const { result } = await runRecorded(program, {
     ...options,
     ...goOn?.start,
-    host,
+    host: state.host,
     playback,
+    entries,
     mayWait: { clean: keepWhole ? undefined : clean, lostSecret: goOn?.lostSecret },
-    // Copies, because the recorder fills in an entry when its answer comes.
-    onChange: (soFar) => onChanges?.(clean(changesOf([...soFar, ...playback.unused()]).map((entry) => ({ ...entry })))),
+    beforeWaiting: goOn,
+    onChange: save,
     onEvent(event) {
       verdict.add(event);
       onEvent?.(event);

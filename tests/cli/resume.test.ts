@@ -6,6 +6,7 @@ import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { saveFile, saveFlows, scratch, script, startCommand, tabloom } from '../support/command.ts';
 import { agent, chainOf, fileOf, input, output, tool } from '../support/flows.ts';
 import { calls, says, stall, startModelServer, status, type Reply } from '../support/model-server.ts';
+import { state } from '../support/state.ts';
 
 /** A model that echoes a row's id and a bank that takes its payment, unless `replies` says otherwise for that id. */
 async function setUp({ pays = false, ids = 'abcde' } = {}) {
@@ -244,4 +245,22 @@ test('progress goes to the temporary folder where the usual one cannot be writte
   await tabloom(job.args, env);
   expect(await tabloom([...job.args, '--resume'], env)).toMatchObject({ code: 0, stdout: whole('a') });
   expect(job.asked()).toBe('a');
+});
+
+test('a failed row that is resumed counts once in the store', async () => {
+  const { replies, args, run } = await setUp({ ids: 'abc' });
+  const flow = chainOf([
+    input({ name: 'id' }),
+    state('get', 'get', 'flow', { key: 'n' }),
+    state('set', 'set', 'flow', { key: 'n', value: '{{(get.value ?? 0) + 1}}' }),
+    agent([], { model: 'own' }, { inputs: { prompt: '{{in.id}}' } }),
+    state('total', 'get', 'flow', { key: 'n' }),
+    output({ place: '{{set.value}}', total: '{{total.value}}' }),
+  ]);
+  writeFileSync(args[1]!, JSON.stringify(fileOf(flow)));
+  const store = ['--store', scratch()];
+  replies.model.b = status(400, {});
+  expect((await run(...store)).stderr).toContain('2 succeeded, 1 failed');
+  delete replies.model.b;
+  expect((await run(...store, '--resume')).stdout).toContain('b,2,3,');
 });

@@ -38,6 +38,10 @@ export const errors = defineErrors('recording', {
     '{call} was not sent, because it changes something and may repeat an earlier call.',
     '未发送 {call}：它会修改数据，并且可能与之前的调用重复。',
   ],
+  earlierWriteKept: [
+    'An earlier try of this row had set the state "{key}" to another value. That write stands and the new one was not made, since the key has been written again meanwhile. Check its value.',
+    '此行之前的一次尝试已将状态“{key}”设为另一个值。由于该键此后又被写入过，之前的写入保持不变，本次未再写入。请检查它的值。',
+  ],
   damaged: ['The recording is damaged: {cause}', '录制已损坏：{cause}'],
   badBase: ['a request builds on one that is not there.', '某个请求所依据的请求不存在。'],
 });
