@@ -18,7 +18,7 @@ import { draftOf, type Draft, type Drafts } from './drafts.ts';
 import { errors } from './errors.ts';
 import type { Ending, Subject } from './events.ts';
 import type { Frame } from './frame.ts';
-import type { ApprovalEffect } from './host.ts';
+import type { ApprovalEffect, CodeRequest, CodeResponse, Entropy } from './host.ts';
 import type { Call, FlowStart, NodeContext, NodeKind } from './kind.ts';
 import { retrying, type Attempt } from './retry.ts';
 import { cancelled, type Span } from './span.ts';
@@ -31,6 +31,10 @@ function isReadInRun([part, key]: Path, kind: NodeKind): boolean {
 
 function isReadInPreview(at: Path, kind: NodeKind): boolean {
   return kind.offers ? isReadInRun(at, kind) : at[0] === 'tool';
+}
+
+function readsInputs({ paths }: Expression): boolean {
+  return paths.some((path) => reads(path, 'inputs'));
 }
 
 function expressionsOf({ expressions }: Template): Expression[] {
@@ -56,6 +60,10 @@ export class NodeRun implements NodeContext {
   span: Span;
   private readonly depth: number;
   private results: Map<Expression, Evaluated> | undefined;
+  /** The clock readings and random values that each expression was evaluated with. */
+  private drawn: Map<Expression, Entropy> | undefined;
+  /** For a run with a person's edit: those of the run that they were shown. */
+  private shown: ReadonlyMap<Expression, Entropy> | undefined;
 
   constructor(
     private readonly frame: Frame,
@@ -177,8 +185,7 @@ export class NodeRun implements NodeContext {
   private async evaluateAndResolve(inputs: PlanNode['inputs'], settings: Expression[]): Promise<void> {
     const passed = (this.inputs = this.passed());
     const first = inputs.flatMap(([name, template]) => (Object.hasOwn(passed, name) ? [] : expressionsOf(template)));
-    const waits = (expression: Expression): boolean =>
-      first.length === 0 || expression.paths.some((path) => reads(path, 'inputs'));
+    const waits = (expression: Expression): boolean => first.length === 0 || readsInputs(expression);
     await this.store([...first, ...settings.filter((expression) => !waits(expression))], this);
     this.resolveInputs(inputs);
     await this.store(settings.filter(waits), this);
@@ -190,9 +197,17 @@ export class NodeRun implements NodeContext {
       scope,
       isNode: (target) => this.plan.nodeOf(target) !== undefined,
       integersOf: (target) => this.integersOf(target, false),
-      run: (request) => this.span.perform('code', request),
+      run: (request) => this.runExpressions(request, expressions),
     });
     for (const [expression, result] of results) (this.results ??= new Map()).set(expression, result);
+  }
+
+  /** An edit may be previewed in one process and sent from another, so it draws nothing anew. */
+  private async runExpressions(request: CodeRequest, expressions: Expression[]): Promise<CodeResponse> {
+    const entropy = this.shown && expressions.map((each) => this.shown?.get(each)).findLast(Boolean);
+    const response = await this.span.perform('code', entropy ? { ...request, entropy } : request);
+    if (response.entropy) for (const each of expressions) (this.drawn ??= new Map()).set(each, response.entropy);
+    return response;
   }
 
   resultOf(expression: Expression): Json {
@@ -255,13 +270,17 @@ export class NodeRun implements NodeContext {
       : { arguments: given };
     const edited = new NodeRun(this.frame, planNode, call && { ...call, ...checked }, this.caller);
     edited.span = span;
+    edited.shown = this.drawn;
     if (call) await edited.prepare(planNode.inputs, isReadInRun);
     else {
       edited.inputs = given;
-      await edited.store(
-        planNode.expressions.flatMap(({ expression, at }) => (isReadInRun(at, planNode.kind) ? expression : [])),
-        edited,
+      edited.results = new Map(this.results);
+      const settings = planNode.expressions.flatMap(({ expression, at }) =>
+        isReadInRun(at, planNode.kind) ? expression : [],
       );
+      // In the same company as before, so that each comes to the same random values.
+      const cameLater = planNode.inputs.some(([, { expressions }]) => expressions.length > 0);
+      await edited.store(cameLater ? settings.filter(readsInputs) : settings, edited);
     }
     edited.approved = planNode.kind.effect?.(edited);
     return edited;

@@ -266,3 +266,27 @@ test('each row waits with a checkpoint of its own', async () => {
   expect(rows.map((row) => row.status)).toEqual(['waiting', 'waiting']);
   expect((await goOn(flow, rows[1], { q: { answer: 'agrees' } })).output).toEqual({ text: 'Bo agrees' });
 });
+
+test.each([
+  ['a step', { amount: 1 }, false],
+  ['a step with an expression in its inputs', { amount: '{{0 + 1}}' }, false],
+  ['a tool', {}, true],
+])('an edited approval of %s sends the time and the random values that were shown', async (_name, inputs, isTool) => {
+  const bank = await serve(() => status(200, {}));
+  const model = await serve([calls('pay', { amount: 1 }), says('Paid.')]);
+  const body = {
+    key: '{{crypto.randomUUID()}}',
+    at: '{{$now.getTime()}}',
+    both: '{{[inputs.amount, Math.random()]}}',
+  };
+  const config = { method: 'POST', url: `${bank.baseURL}/responses`, body };
+  const pay = { id: 'pay', kind: 'http', inputs, config, tool: tool('pay', undefined, { approval: true }) };
+  const flow = load(isTool ? flowOf([agent(['pay']), pay], []) : flowOf([input(), pay], ['in > pay']));
+  const options = { approve: 'wait', connection: { baseURL: model.baseURL, model: 'm' } } as const;
+  const first = await runFlow(flow, options);
+  expect(first).toMatchObject({ status: 'waiting', error: null });
+  const [{ id, effect }] = first.waiting as any;
+  await goOn(flow, first, { [id]: { approved: true, arguments: { amount: 2 } } }, options);
+  const shown = JSON.parse(effect.body);
+  expect(bank.requests.map((each) => each.body)).toEqual([{ ...shown, both: [2, shown.both[1]] }]);
+});
