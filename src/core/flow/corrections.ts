@@ -1,6 +1,6 @@
 import { tryParseJson, type Path } from '../json.ts';
 import { parseText, referencesIn, quote } from '../references/parse.ts';
-import { formatTarget, isUsableId, targetOf } from '../references/target.ts';
+import { formatTarget, isUsableId, targetOf, type Reference } from '../references/target.ts';
 import { isUnknown, setupOf, type FindPlan, type Plan, type PlanNode } from './plan.ts';
 
 /** A node's name in the place of its id, as in `{{Get order.body}}`. `from` is where the name starts in the text. */
@@ -53,23 +53,58 @@ export function corrected(braces: string, setting: Setting): string {
   const [, inside] = /^\{\{\s*(.*?)\s*\}\}$/s.exec(braces) ?? [];
   if (inside === undefined) return withNamesResolved(braces, setting.plan);
   const fixed = fromFilters(
-    withNamesResolved(`{{${fromN8n(fromDify(inside, setting), setting)}}}`, setting.plan).slice(2, -2),
+    withNamesResolved(
+      `{{${fromN8n(fromDify(fromDottedKeys(inside, setting), setting), setting)}}}`,
+      setting.plan,
+    ).slice(2, -2),
   );
   return fixed === inside ? braces : `{{${fixed}}}`;
 }
 
-/** The text with the braces corrected that a problem quotes as `wrong`. */
-export function withCorrected(text: string, wrong: string, setting: Setting): string {
+/**
+ * The text with the braces corrected that a problem quotes as `wrong`. Where they are in no foreign form, the path
+ * that the problem gives as `correct` takes the place of the quoted one.
+ */
+export function withCorrected(text: string, wrong: string, setting: Setting, correct?: string): string {
   const { parts, malformed } = parseText(text);
   const placeholders = parts.filter((part) => typeof part !== 'string');
-  const quoted = placeholders.filter((part) => referencesIn(part).some((reference) => quote(reference) === wrong));
+  const isQuoted = (reference: Reference): boolean => quote(reference) === wrong;
+  if (correct && corrected(wrong, setting) === wrong)
+    return placeholders
+      .flatMap(referencesIn)
+      .filter(isQuoted)
+      .reduceRight((result, reference) => withPath(result, reference, correct), text);
+  const quoted = placeholders.filter((part) => referencesIn(part).some(isQuoted));
   const written = [...placeholders, ...malformed].filter(({ start }) => text.startsWith(wrong, start));
-  return [...new Set([...quoted, ...written])]
+  const fixed = [...new Set([...quoted, ...written])]
     .sort((a, b) => b.start - a.start)
     .reduce((result, { start, end }) => {
       const to = text.startsWith(wrong, start) ? Math.max(end, start + wrong.length) : end;
       return result.slice(0, start) + corrected(text.slice(start, to), setting) + result.slice(to);
     }, text);
+  // n8n marks a value that holds expressions with a leading `=`.
+  return /^=\{\{/.test(text) && /\$json|\.json\b/.test(wrong) && fixed !== text ? fixed.slice(1) : fixed;
+}
+
+/** The text with the path of `braces` in the place of a reference's own. */
+function withPath(text: string, { inner, root, start, targetStart, targetEnd }: Reference, braces: string): string {
+  const path = (inner?.shorthand ? `${root}: ` : '') + braces.slice(2, -2);
+  return text.slice(0, targetStart) + (!inner && start === targetStart ? braces : path) + text.slice(targetEnd);
+}
+
+/** Jinja and version 1 write any key after a dot, as in `order.lines.0` or `page.headers.content-type`. */
+function fromDottedKeys(text: string, { plan }: Setting): string {
+  if (!/^\w+(?:\.(?:\d+|[A-Za-z_]\w*(?:-[A-Za-z]\w*)*))+$/.test(text)) return text;
+  // A hyphen before a node's id is a subtraction.
+  if (
+    text
+      .split('-')
+      .slice(1)
+      .some((after) => plan.byId.has(after.split('.')[0] ?? ''))
+  )
+    return text;
+  const [root = '', ...keys] = text.split('.');
+  return formatTarget({ root, byName: false, path: keys.map((key) => (/^\d+$/.test(key) ? Number(key) : key)) });
 }
 
 function fromDify(text: string, { plan }: Setting): string {
@@ -120,18 +155,30 @@ const filters: Record<string, (value: string, given: string) => string> = {
       : `${value} ?? ${given || '""'}`,
 };
 
+/** A filter's name, its arguments in Jinja's or Liquid's form, and a comparison or a sum that follows. */
+const filterPattern = /^(\w+)\s*(?:\((.*?)\)|:(.*))?\s*((?:[<>]=?|[=!]=|[-+*/]\s).+)?$/s;
+
+function looksLikeCode(text: string): boolean {
+  return Object.hasOwn(filters, /^\w*/.exec(text)?.[0] ?? '') || /\w\(|[<>=~]/.test(text);
+}
+
 function fromFilters(text: string): string {
   const [first = '', ...rest] = (text.match(/(?:"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|\|\||[^|])+/gs) ?? []).map((part) =>
     part.trim(),
   );
   let value = first;
   for (const written of rest) {
-    const [, name = '', called, listed] = /^(\w+)\s*(?:\((.*)\)|:(.*))?$/s.exec(written) ?? [];
+    const [, name = '', called, listed, tail] = filterPattern.exec(written) ?? [];
     const operand = /\s/.test(value.replace(/\(.*\)|\[.*\]/gs, '')) ? `(${value})` : value;
     const isLiteral = tryParseJson(written) !== undefined || /^'[^']*'$/.test(written);
-    if (Object.hasOwn(filters, name)) value = filters[name]!(operand, (called ?? listed ?? '').trim());
-    // One word may be a filter that has no equal here, and must not turn into a fallback.
-    else if (rest.length > 1 || (name && !isLiteral)) return text;
+    if (Object.hasOwn(filters, name)) {
+      // In Jinja a filter takes only the value next to it, so what follows an operator cannot be filtered whole.
+      if (tail && written !== rest.at(-1)) return text;
+      value = filters[name]!(operand, (called ?? listed ?? '').trim());
+      if (tail) value = `${name === 'default' ? `(${value})` : value} ${tail}`;
+    }
+    // One word may be a filter that has no equal here, and must not turn into a fallback. Nor may code.
+    else if (rest.length > 1 || (!isLiteral && (name || looksLikeCode(written)))) return text;
     else value = `${operand} ?? ${isLiteral ? written : JSON.stringify(written)}`;
   }
   return value;

@@ -41,9 +41,9 @@ export function ProblemText({
   const { node, planNode, program, change } = useInspected();
   const { correct, text: quoted = failure.values.reference } = failure.values;
   const written = valueAt(node, at);
-  if (correct !== undefined && typeof quoted === 'string' && typeof written === 'string') {
+  if (typeof correct === 'string' && typeof quoted === 'string' && typeof written === 'string') {
     const setting = { plan: program.main, findPlan: program.findPlan, reader: planNode };
-    const fix = (): void => change(withValueAt(node, at, withCorrected(written, quoted, setting)));
+    const fix = (): void => change(withValueAt(node, at, withCorrected(written, quoted, setting, correct)));
     return (
       <span>
         {describeFailure(failure)}{' '}

@@ -17,7 +17,7 @@ import { openNode, settledAnalysis } from '../../../src/workspace/analysis.ts';
 import { currentFlow, openDocument, undo } from '../../../src/workspace/document.ts';
 import { contains, overlaps } from '../../../src/workspace/layout/geometry.ts';
 import { select } from '../../../src/workspace/view.ts';
-import { agent, chainOf, flowOf, input, output, prompt, tool } from '../../support/flows.ts';
+import { agent, chainOf, code, flowOf, input, output, prompt, tool } from '../../support/flows.ts';
 import { run } from '../../support/run.ts';
 import { calls, says, scriptedModel } from '../../support/scripted-model.ts';
 
@@ -215,7 +215,7 @@ test("a loop's body becomes the first member of the group that replaces it, and 
   const body = prompt('a', '{{inputs.item}}{{inputs.n}}{{caller.mark}}', { inputs: { n: '{{inputs.index}}' } });
   open(chainOf([each, body, output({ is: '{{each.results[0]}}' })]));
   groupBody('each');
-  expect([problems(), await result()]).toEqual([[], { is: { a: { text: 'x0!' } } }]);
+  expect([problems(), await result()]).toEqual([[], { is: { text: 'x0!' } }]);
   expectNeat();
   dock('each', 'prompt');
   expect(currentFlow().nodes.map(({ id }) => id)).toEqual(['each', 'out', 'prompt']);
@@ -227,4 +227,40 @@ test('a request that changes data does not come to run by being dragged out of a
   open(flowOf([each, group('g', ['a', 'pay']), prompt('a'), pay], ['a > pay']));
   moveToFrame(['pay'], undefined, still);
   expect([openNode('pay').group, openNode('pay').active]).toEqual([undefined, false]);
+});
+
+test.each([
+  ['a setting', prompt('a', '{{inputs.previous.text ?? ""}}x')],
+  ['an input', prompt('a', '{{inputs.last}}x', { inputs: { last: '{{inputs.previous?.text ?? ""}}' } })],
+  ['code', code('a', 'return { text: (inputs.previous === null ? "" : inputs.previous.text) + "x" }')],
+  [
+    'code that fails once',
+    code(
+      'a',
+      'if (!inputs.previous) throw 1; return { text: inputs.previous.error ? "x" : inputs.previous.text + "x" }',
+      {
+        onError: 'continueRegularOutput',
+      },
+    ),
+  ],
+])('a Repeat gives the same once its body is in a group, with the last result read in %s', async (_place, body) => {
+  const repeat = { id: 'r', kind: 'repeat', uses: ['a'], config: { until: '{{(a.text ?? "").length === 3}}' } };
+  const readers = output({
+    last: '{{r.result.text}}',
+    whole: "$('r').result",
+    first: '{{r.results[0]}}',
+    failed: '{{r.results[0].error.message ?? null}}',
+    all: '{{r.results}}',
+    texts: '{{r.results.map(each => each.text ?? "-").join()}}',
+    count: '{{r.results.length + r.rounds}}',
+  });
+  open(flowOf([repeat, body, readers], ['r > out']));
+  const { failed, ...before } = await result();
+  expect(before.last).toBe('xxx');
+  groupBody('r');
+  expect(problems()).toEqual([]);
+  // A failure's message now names the group too.
+  const plain = (value: unknown) => JSON.stringify(value).replace(/"message":".*?"\}/g, '}');
+  const { failed: failedAfter, ...after } = await result();
+  expect([plain(after), typeof failedAfter]).toEqual([plain(before), typeof failed]);
 });

@@ -196,3 +196,18 @@ test('each wrong form in a text is fixed where it stands, from the problem that 
   }
   expect(text).toBe(`{{order.total}} {{order.lines.length}} {{order.a ?? 0}} {{in.city}} {{$('开始').city + "!"}}`);
 });
+
+test.each([
+  ['={{ $json.total }}', '{{order.total}}', []],
+  ["{{ $('order').item.json.total + 1 }}", '{{order.total + 1}}', []],
+  ['{{m.text ?? "none"}} {{ m.text.trim() }}', '{{g.m.text ?? "none"}} {{ g.m.text.trim() }}', [prompt('m')]],
+  ["$('m').text", '{{g.m.text}}', [prompt('m')]],
+])('the fix of %s writes %s', (text, expected, members) => {
+  const groups = members.map(({ id }) => ({ id: 'g', kind: 'group', uses: [id] }));
+  const flow = chainOf([start, ...groups, order, prompt('p', text)]);
+  const file = { ...fileOf({ ...flow, nodes: [...flow.nodes, ...members] }), version: 2 };
+  const program = new Program(restoreFile(file), kinds);
+  const values: any = program.problemsOf(program.main)[0].failure.values;
+  const setting = { plan: program.main, findPlan: program.findPlan, reader: program.main.node('p') };
+  expect(withCorrected(text, values.text ?? values.reference, setting, values.correct)).toBe(expected);
+});

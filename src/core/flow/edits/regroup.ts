@@ -5,7 +5,7 @@ import { formatTarget, reads, targetOf, type Reference, type Target } from '../.
 import { reachableFrom } from '../graph.ts';
 import { calledBy, groupsAround, isGroup } from '../groups.ts';
 import { askedInputs } from '../parameters.ts';
-import { Plan, type PlanEdge, type PlanNode } from '../plan.ts';
+import { declaredOutputs, Plan, type PlanEdge, type PlanNode } from '../plan.ts';
 import type { Plans } from '../plans.ts';
 import { argumentNames, isCallable } from '../problems/calls.ts';
 import { groupProblems } from '../problems/groups.ts';
@@ -77,23 +77,77 @@ export function groupNodes(plan: Plan, kinds: Kinds, ids: readonly string[], fra
   return withReadersFollowing(plan, kinds, { ...plan.flow, nodes: [...nodes, group], edges: distinct(edges) });
 }
 
-/** Puts `frame` between a body and its caller, and hands the body what it was passed. */
+/**
+ * Puts `frame` between a body and its caller, and hands the body what it was passed. Each result of the body is then
+ * one level down, under its id, and those who read one follow it there.
+ */
 export function wrapBody({ main, kinds, findPlan }: Plans, body: PlanNode, frame: FlowNode): Flow {
   const { id } = body.node;
+  const handlesFailure = (body.node.onError ?? 'stopWorkflow') !== 'stopWorkflow';
+  const below = (target: Target, depth: number): Target | string => memberIn(target, depth, id, handlesFailure);
+  const fromCaller = (target: Target): Target | string => {
+    const handed = { ...target, root: 'caller' };
+    if (target.path[0] !== 'previous') return handed;
+    // The first round has no previous result.
+    return target.path.length > 1 || handlesFailure
+      ? below(handed, 1)
+      : `(${formatTarget({ ...handed, path: ['previous', id] })} ?? null)`;
+  };
+
+  const follow = (reference: Reference): Target | string | undefined => {
+    const found = sourceOf(main, reference);
+    if (found?.source === body) {
+      const root = reference.inner?.locals.has(frame.id) ? { root: frame.name, byName: true } : targetOf(frame);
+      return below({ ...reference, ...root, path: reference.path }, 0);
+    }
+    if (!found || !body.callers.includes(found.source)) return undefined;
+    const { source: loop, depth } = found;
+    const rest = reference.path.slice(depth);
+    const handover = rest.length > 0 ? loop.kind?.handsOn?.(loop.config, rest) : undefined;
+    if (!handover) return undefined;
+    const isList = declaredOutputs(loop, findPlan)?.some(({ name, type }) => name === rest[0] && type === 'array');
+    if (!isList || rest.length > 1) return below(reference, reference.path.length - handover.path.length);
+    return `${formatTarget(reference)}.map(each => ${sourceText(below({ root: 'each', byName: false, path: [] }, 0))})`;
+  };
+
   const passed = body.callers.flatMap((caller) => argumentNames(body, caller, findPlan));
   const asked = askedInputs({ ...body, references: body.references.filter(({ at }) => at[0] !== 'inputs') }, findPlan);
-  const wanted = passed.filter(
-    (name) => body.kind?.scripts?.(body.config).length || asked.some((slot) => slot.name === name),
-  );
-  const { onError, ...member } = rewriteReferences(body.node, kinds, (reference, [part]) =>
-    part === 'inputs' && reads(reference, 'inputs') ? { ...reference, root: 'caller' } : undefined,
+  const wanted = passed
+    .filter((name) => body.kind?.scripts?.(body.config).length || asked.some((slot) => slot.name === name))
+    .map((name): [string, string] => [name, `{{${formatTarget({ root: 'inputs', byName: false, path: [name] })}}}`]);
+  const { onError, ...member } = rewriteReferences(
+    { ...body.node, position: undefined, inputs: { ...body.node.inputs, ...Object.fromEntries(wanted) } },
+    kinds,
+    (reference, [part]) => (part === 'inputs' && reads(reference, 'inputs') ? fromCaller(reference) : undefined),
   );
   const inputs = handedOn(body.callers.flatMap((caller) => inputsReadBy([body], caller)));
   const nodes = main.flow.nodes.map((node) => {
-    if (node.id === id) return { ...member, position: undefined, inputs: { ...member.inputs, ...handedOn(wanted) } };
-    return node.uses.includes(id) ? { ...node, uses: [frame.id] } : node;
+    if (node.id === id) return member;
+    const reader = rewriteReferences(node, kinds, follow);
+    return node.uses.includes(id) ? { ...reader, uses: [frame.id] } : reader;
   });
   return { ...main.flow, nodes: [...nodes, { ...frame, inputs, uses: [id], ...(onError && { onError }) }] };
+}
+
+/**
+ * `target` with a member's id put in at `depth`, where it comes to a group's output. If the group handles its own
+ * failure, that output may be null or an `error` instead, which stays as it is.
+ */
+function memberIn(target: Target, depth: number, id: string, handlesFailure: boolean): Target | string {
+  const { path, optional = [] } = target;
+  if (handlesFailure && path[depth] === 'error') return target;
+  const mayBeAbsent = optional.includes(depth) || optional.includes(depth + 1);
+  const member = {
+    ...target,
+    path: path.toSpliced(depth, 0, id),
+    optional: [...optional.map((place) => (place < depth ? place : place + 1)), ...(mayBeAbsent ? [depth] : [])],
+  };
+  if (!handlesFailure || path.length > depth) return member;
+  return `(${formatTarget({ ...member, optional: [...member.optional, depth] })} ?? ${formatTarget(target)})`;
+}
+
+function sourceText(value: Target | string): string {
+  return typeof value === 'string' ? value : formatTarget(value);
 }
 
 function inputsReadBy(readers: PlanNode[], caller: PlanNode): string[] {
