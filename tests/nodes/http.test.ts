@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { agent, chainOf, flowOf, tool } from '../support/flows.ts';
+import { agent, chainOf, fileOf, flowOf, tool } from '../support/flows.ts';
 import { run } from '../support/run.ts';
 import { calls, says, scriptedModel } from '../support/scripted-model.ts';
 
@@ -97,4 +97,15 @@ test('JSON text may be labelled as a form, as in an imported `curl -d`', async (
   const headers = { 'Content-Type': 'application/x-www-form-urlencoded' };
   const { request } = await step({ method: 'POST', headers, body: '{"a": "{{inputs.v}}"}' }, { v: '"' });
   expect(request).toMatchObject({ headers, body: '{"a": "\\""}' });
+});
+
+test.each([
+  ['{"a": {{ JSON.stringify(inputs.v) }}}', { a: ['"'] }],
+  ['{"a": {{JSON.stringify(inputs.v[0])}}}', { a: '"' }],
+  ['{"a": "{{JSON.stringify(inputs.v)}}"}', { a: '["\\""]' }],
+  ['{"a": {{JSON.stringify(inputs.v).trim()}}}', { a: '["\\""]' }],
+])('%s is encoded once for its place', async (body, sent) => {
+  const flow = flowOf([{ id: 'h', kind: 'http', config: { url: 'x', method: 'POST', body }, inputs: { v: ['"'] } }]);
+  const { request } = await send({ ...fileOf(flow), version: 2 });
+  expect(JSON.parse(request.body)).toEqual(sent);
 });

@@ -83,7 +83,7 @@ export function withCorrected(text: string, wrong: string, setting: Setting, cor
       return result.slice(0, start) + corrected(text.slice(start, to), setting) + result.slice(to);
     }, text);
   // n8n marks a value that holds expressions with a leading `=`.
-  return /^=\{\{/.test(text) && /\$json|\.json\b/.test(wrong) && fixed !== text ? fixed.slice(1) : fixed;
+  return text.startsWith('={{') && /\$json|\.json\b/.test(wrong) && fixed !== text ? fixed.slice(1) : fixed;
 }
 
 /** The text with the path of `braces` in the place of a reference's own. */

@@ -1,9 +1,10 @@
 import type { Pieces } from '../../core/engine/host.ts';
 import { FlowError } from '../../core/failure.ts';
 import { tryParseJson } from '../../core/json.ts';
-import type { Part } from '../../core/references/parse.ts';
+import { isExpression, type Part } from '../../core/references/parse.ts';
 import { wholePlaceholder } from '../../core/references/resolve.ts';
 import type { Template } from '../../core/references/template.ts';
+import { readGroup } from '../../core/references/tokens.ts';
 import { errors } from './errors.ts';
 import {
   formDecoded,
@@ -118,11 +119,19 @@ function fillJson(parts: Part[], read: Read, takesJsonText: boolean): Pieces {
       }
       const value = read(part);
       if (inString) return escaped(asText(value), 'json');
-      return takesJsonText && !isNested(value) && tryParseJson(outline(asText(value))) !== undefined
+      return (takesJsonText || writesJson(part)) &&
+        !isNested(value) &&
+        tryParseJson(outline(asText(value))) !== undefined
         ? asText(value)
         : asJson(value);
     }),
   );
+}
+
+/** Whether it is one call of `JSON.stringify`, which is how n8n and Jinja's `tojson` put a value into JSON text. */
+function writesJson(part: Part): boolean {
+  const tokens = isExpression(part) ? readGroup(part.source, 0, '{{')?.inside : undefined;
+  return tokens?.map(({ text }) => text).join('') === 'JSON.stringify(';
 }
 
 function asMultipart({ list }: Fields, encodings: Encodings | undefined): Fields {

@@ -85,13 +85,14 @@ export function wrapBody({ main, kinds, findPlan }: Plans, body: PlanNode, frame
   const { id } = body.node;
   const handlesFailure = (body.node.onError ?? 'stopWorkflow') !== 'stopWorkflow';
   const below = (target: Target, depth: number): Target | string => memberIn(target, depth, id, handlesFailure);
-  const fromCaller = (target: Target): Target | string => {
+  const fromCaller = (target: Reference): Target | string => {
     const handed = { ...target, root: 'caller' };
     if (target.path[0] !== 'previous') return handed;
+    if (target.path.length > 1 || handlesFailure) return below(handed, 1);
     // The first round has no previous result.
-    return target.path.length > 1 || handlesFailure
-      ? below(handed, 1)
-      : `(${formatTarget({ ...handed, path: ['previous', id] })} ?? null)`;
+    const previous = formatTarget({ ...handed, path: ['previous', id] });
+    if (target.fallback !== undefined) return previous;
+    return target.inner ? `(${previous} ?? null)` : `${previous} ?? null`;
   };
 
   const follow = (reference: Reference): Target | string | undefined => {
