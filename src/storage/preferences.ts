@@ -31,7 +31,7 @@ export function forgetPreference(name: string): void {
 
 /** Calls `listener` when another tab changes the preference. */
 export function watchPreference<T>(name: string, listener: (value: T) => void): void {
-  addEventListener('storage', ({ key }) => {
+  globalThis.addEventListener?.('storage', ({ key }) => {
     // Not the event's value, which may be out of date: setting that would store it again, over the newer choice.
     const value = key === keyOf(name) ? read<T>(name) : undefined;
     if (value !== undefined) listener(value);

@@ -3,7 +3,7 @@ import { expect, test, type Page } from '@playwright/test';
 import { connectModel, trustImports } from '../support/connect-model.ts';
 import { chainOf, fileOf, flowOf, input, output } from '../support/flows.ts';
 import { stall, startModelServer, status, type ModelServer } from '../support/model-server.ts';
-import { button, flowName, openInPage, saved, storedRecords } from '../support/page.ts';
+import { button, downloaded, dropFile, flowName, fromFlowMenu, openInPage, saved, storedRecords } from '../support/page.ts';
 
 let shop: ModelServer;
 test.beforeEach(async ({ page }) => {
@@ -110,6 +110,46 @@ test('a cancelled Regenerate brings the old answer back, and a run that waited r
   await tab(page, 'Tests');
   await button(page, 'Run tests').click();
   await expect(page.getByText(/^1 passed/)).toBeVisible();
+});
+
+test('a waiting turn is restored as interrupted, and deleting its conversation in another tab leaves nothing', async ({
+  page,
+  context,
+  browser,
+}) => {
+  await openInPage(page, fileOf(chainOf([chat, ask('ask', 'Your card?'), post('pay', {}), say('Paid')])));
+  await send(page, 'Buy it');
+  await expect(question(page)).toBeVisible();
+  const other = await context.newPage();
+  await other.goto(page.url());
+  await button(other, 'Chat').click();
+  await expect(question(other)).toBeVisible();
+  await question(page).getByLabel('answer').fill('half typed');
+  await fromFlowMenu(page, 'Storage and backup');
+  const backup = await downloaded(button(page, 'Back up everything'));
+
+  const fresh = await browser.newPage();
+  await fresh.goto(page.url().split('#')[0]);
+  await saved(fresh);
+  await dropFile(fresh, backup);
+  await button(fresh, 'Restore').click();
+  await expect(fresh.getByText('Backup restored')).toBeVisible();
+  await fresh.goto(page.url());
+  await expect(flowName(fresh)).toHaveValue('Main');
+  await button(fresh, 'Chat').click();
+  await button(answer(fresh), 'Resume').click();
+  await button(fresh, 'Trust and run').click();
+  await expect(question(fresh)).toBeVisible();
+  await fresh.close();
+
+  await button(other, 'Conversation menu').click();
+  await other.getByRole('menuitem', { name: 'Delete' }).click();
+  await button(other.getByRole('dialog'), 'Delete').click();
+  await expect(button(page, '1 waiting')).toBeHidden();
+  const tables = ['conversations', 'waiting', 'checkpoints'];
+  await expect.poll(() => storedRecords(page, tables)).toEqual({ conversations: [], waiting: [], checkpoints: [] });
+  await expect.poll(() => page.evaluate(() => JSON.stringify(localStorage))).not.toContain('half typed');
+  expect(sent()).toEqual([]);
 });
 
 test('a tab that closes during the change after an answer leaves the run interrupted', async ({ page, context }) => {

@@ -19,6 +19,7 @@ import { withBatchLock, continueBatch, failed as hasFailed, type RowFilter } fro
 import { runningBatchesStore } from '../../workspace/batch/running.ts';
 import { download } from '../../workspace/download.ts';
 import { attempt } from '../../workspace/notices.ts';
+import { forgetDrafts } from '../../workspace/waiting/drafts.ts';
 import { FailureNotice } from '../runs/index.ts';
 import { reviewRecord } from '../secrets/index.ts';
 import { DemoBadge } from '../trace/index.ts';
@@ -56,6 +57,7 @@ async function discard(id: string): Promise<void> {
   )
     return;
   await withBatchLock(id, () => deleteBatch(id));
+  await forgetDrafts();
 }
 
 interface BatchViewProps {

@@ -4,10 +4,9 @@ import type { EffectContext } from '../../core/engine/host.ts';
 import { own, type JsonObject } from '../../core/json.ts';
 import type { WaitingRecord } from '../../storage/waiting.ts';
 import { Button } from '../../ui/controls/button.tsx';
-import { chatStoreOf } from '../../workspace/chat/chat-state.ts';
 import { attempt } from '../../workspace/notices.ts';
 import { answerWaiting, cancelWaiting } from '../../workspace/waiting/answer.ts';
-import { keepDraft } from '../../workspace/waiting/drafts.ts';
+import { draftsStore, keepDraft } from '../../workspace/waiting/drafts.ts';
 import { openPreview } from '../../workspace/waiting/preview.ts';
 import { t } from './messages.ts';
 import { WaitingForm, type WaitingFormProps } from './waiting-form.tsx';
@@ -21,7 +20,7 @@ interface StoredFormProps extends Pick<WaitingFormProps, 'children'> {
 /** The form for the first thing that a stored run waits for. An answer that was refused comes before the others. */
 export function StoredForm({ record, onDone, children }: StoredFormProps): ReactNode {
   const waiting = record.waiting.find(({ problem }) => problem) ?? record.waiting[0]!;
-  const draft = useStore(chatStoreOf(record.flow.id), ({ answers }) => own(answers?.[record.id] ?? {}, waiting.id));
+  const draft = useStore(draftsStore, (drafts) => own(drafts[record.id] ?? {}, waiting.id));
   const preview = usePreviewOf(record, waiting.id);
   const isSent = useRef(false);
   function send(work: () => Promise<void>): void {
@@ -40,7 +39,7 @@ export function StoredForm({ record, onDone, children }: StoredFormProps): React
       waiting={waiting}
       draft={draft}
       preview={preview}
-      onDraft={(next) => keepDraft(record, waiting.id, next)}
+      onDraft={(next) => keepDraft(record.id, waiting.id, next)}
       onAnswer={(answer) => send(() => answerWaiting(record, { [waiting.id]: answer }))}
     >
       {(parts) =>

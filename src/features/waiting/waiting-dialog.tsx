@@ -4,7 +4,7 @@ import type { Waiting } from '../../core/engine/waiting.ts';
 import type { Json } from '../../core/json.ts';
 import { rowId, rowsOf, waitingRuns } from '../../storage/waiting.ts';
 import { Dialog } from '../../ui/overlays/dialog.tsx';
-import type { AnswerDraft } from '../../workspace/chat/chat-state.ts';
+import type { AnswerDraft } from '../../workspace/waiting/drafts.ts';
 import { attempt } from '../../workspace/notices.ts';
 import { t } from './messages.ts';
 import { StoredForm } from './stored-form.tsx';

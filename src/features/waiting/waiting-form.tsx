@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import type { EffectContext } from '../../core/engine/host.ts';
 import type { Waiting } from '../../core/engine/waiting.ts';
 import type { Json } from '../../core/json.ts';
-import type { AnswerDraft } from '../../workspace/chat/chat-state.ts';
+import type { AnswerDraft } from '../../workspace/waiting/drafts.ts';
 import { ApprovalForm } from './approval-form.tsx';
 import { QuestionForm } from './question-form.tsx';
 

@@ -11,14 +11,6 @@ export interface ChatState {
   inputs: JsonObject;
   /** An earlier message that is being rewritten. Its turn may be running again, under a new id that lasts only if that succeeds. */
   editing?: { turnId: string; rerunId?: string; text: string };
-  /** The forms of waiting runs as far as they are filled in, by the run and then by what it waits for. */
-  answers?: Record<string, Record<string, AnswerDraft>>;
-}
-
-export interface AnswerDraft {
-  values: JsonObject;
-  /** For declining a call. */
-  reason: string;
 }
 
 /** The composer's text box while the chat is open, so that Run can put the focus there. */

@@ -60,7 +60,7 @@ export async function answerWaiting(record: WaitingRecord, answers: JsonObject):
     });
     await (found ? goOnWithTurn(found.transcript, found.turn, answered, start) : start());
   }
-  await forgetDrafts(record);
+  await forgetDrafts([record.id]);
 }
 
 export async function cancelWaiting(record: WaitingRecord): Promise<void> {
@@ -71,5 +71,5 @@ export async function cancelWaiting(record: WaitingRecord): Promise<void> {
   }
   if (record.row) await cancelRow(record, record.row.index);
   else await (found ? holdingTurn(found.turn.id, cancelRun) : cancelRun());
-  await forgetDrafts(record);
+  await forgetDrafts([record.id]);
 }

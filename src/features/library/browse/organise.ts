@@ -21,6 +21,7 @@ import { attempt } from '../../../workspace/notices.ts';
 import { confirmDespite } from '../publishing/caller-list.tsx';
 import { callersOf } from '../publishing/callers.ts';
 import { t as publishing } from '../publishing/messages.ts';
+import { forgetDrafts } from '../../../workspace/waiting/drafts.ts';
 import { t } from './messages.ts';
 
 /** The copy is an unpublished draft, trusted no more than the original. */
@@ -71,4 +72,5 @@ export async function deleteForever(records: FlowRecord[]): Promise<void> {
   if (!(await confirm({ title, message: t('deleteWarning'), confirmLabel: t('deleteForever'), danger: true }))) return;
   await saveNow();
   for (const id of await deleteTrashed(records.map(({ id }) => id))) forgetChatState(id);
+  await forgetDrafts();
 }
