@@ -1,7 +1,7 @@
 import AxeBuilder from '@axe-core/playwright';
 import { expect, test, type Locator, type Page } from '@playwright/test';
-import { chainOf, fileOf, input, output, prompt } from '../support/flows.ts';
-import { button, openInPage, saved } from '../support/page.ts';
+import { chainOf, fileOf, input, output, prompt } from '../../support/flows.ts';
+import { button, openInPage, saved } from '../../support/page.ts';
 
 const canvas = (page: Page) => page.getByRole('application', { name: 'Canvas' });
 const card = (page: Page, name: string) => canvas(page).getByRole('group', { name, exact: true });

@@ -1,9 +1,9 @@
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { expect, test, type Page } from '@playwright/test';
-import { faults, planted } from '../support/faults.ts';
-import { chainOf, fileOf, flowOf, input, output, prompt } from '../support/flows.ts';
-import { button, dropFile, fromFlowMenu, openInPage } from '../support/page.ts';
+import { faults, planted } from '../../support/faults.ts';
+import { chainOf, fileOf, flowOf, input, output, prompt } from '../../support/flows.ts';
+import { button, dropFile, fromFlowMenu, openInPage } from '../../support/page.ts';
 
 const problems = (page: Page) => page.getByRole('button', { name: /^\d+ (problem|warning)s?$/ });
 

@@ -1,9 +1,9 @@
 import AxeBuilder from '@axe-core/playwright';
 import { expect, test, type Locator, type Page } from '@playwright/test';
-import { agent, chainOf, code, codeTool, fileOf, flowOf, input, output, prompt, tool } from '../support/flows.ts';
-import { connectModel, trustImports } from '../support/connect-model.ts';
-import { says, startModelServer } from '../support/model-server.ts';
-import { button, fromFlowMenu, openInPage, saved } from '../support/page.ts';
+import { agent, chainOf, code, codeTool, fileOf, flowOf, input, output, prompt, tool } from '../../support/flows.ts';
+import { connectModel, trustImports } from '../../support/connect-model.ts';
+import { says, startModelServer } from '../../support/model-server.ts';
+import { button, fromFlowMenu, openInPage, saved } from '../../support/page.ts';
 
 const canvas = (page: Page) => page.getByRole('application', { name: 'Canvas' });
 const card = (page: Page, name: string) => canvas(page).getByRole('group', { name, exact: true });

@@ -1,7 +1,7 @@
 // What the user types in the inspector is kept as meant, or marked.
 import { expect, test, type Page } from '@playwright/test';
-import { chainOf, code, fileOf, input, prompt } from '../support/flows.ts';
-import { button, openInPage, saved, storedRecords } from '../support/page.ts';
+import { chainOf, code, fileOf, input, prompt } from '../../support/flows.ts';
+import { button, openInPage, saved, storedRecords } from '../../support/page.ts';
 
 const box = (page: Page, name: string) => page.getByRole('textbox', { name, exact: true });
 

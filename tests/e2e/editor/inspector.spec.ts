@@ -1,4 +1,4 @@
-import { trustImports } from '../support/connect-model.ts';
+import { trustImports } from '../../support/connect-model.ts';
 import AxeBuilder from '@axe-core/playwright';
 import { expect, test, type Locator, type Page } from '@playwright/test';
 import {
@@ -13,9 +13,9 @@ import {
   prompt,
   subflowOf,
   tool,
-} from '../support/flows.ts';
-import { startMcpServer } from '../support/mcp-server.ts';
-import { button, holdTimers, openInPage, saved } from '../support/page.ts';
+} from '../../support/flows.ts';
+import { startMcpServer } from '../../support/mcp-server.ts';
+import { button, holdTimers, openInPage, saved } from '../../support/page.ts';
 
 const inspector = (page: Page) => page.getByRole('region', { name: 'Inspector' });
 const box = (scope: Locator | Page, name: string) => scope.getByRole('textbox', { name, exact: true });

@@ -1,7 +1,7 @@
 import { AxeBuilder } from '@axe-core/playwright';
 import { expect, test, type Page } from '@playwright/test';
-import { chainOf, code, fileOf, input } from '../support/flows.ts';
-import { button, flowName, fromFlowMenu, openInPage } from '../support/page.ts';
+import { chainOf, code, fileOf, input } from '../../support/flows.ts';
+import { button, flowName, fromFlowMenu, openInPage } from '../../support/page.ts';
 
 const node = (page: Page, id: string) => page.locator(`[data-node=${id}]`);
 

@@ -1,6 +1,6 @@
 import { AxeBuilder } from '@axe-core/playwright';
 import { expect, test, type Locator, type Page } from '@playwright/test';
-import { button, flowName, fromFlowMenu } from '../support/page.ts';
+import { button, flowName, fromFlowMenu } from '../../support/page.ts';
 
 const selectAgent = (page: Page) => page.locator('[data-node=agent]').dispatchEvent('click');
 const systemPrompt = (page: Page) => page.getByRole('textbox', { name: 'System prompt' });

@@ -1,8 +1,8 @@
 import { expect, test, type Locator, type Page } from '@playwright/test';
-import { connectModel, trustImports } from '../support/connect-model.ts';
-import { agent, chainOf, fileOf, input } from '../support/flows.ts';
-import { says, startModelServer } from '../support/model-server.ts';
-import { button, fromFlowMenu, openInPage, saved, storedRecords } from '../support/page.ts';
+import { connectModel, trustImports } from '../../support/connect-model.ts';
+import { agent, chainOf, fileOf, input } from '../../support/flows.ts';
+import { says, startModelServer } from '../../support/model-server.ts';
+import { button, fromFlowMenu, openInPage, saved, storedRecords } from '../../support/page.ts';
 
 const stored = async (page: Page, table: string) => (await storedRecords(page, [table]))[table];
 const tab = (page: Page, name: string) => page.getByRole('tab', { name, exact: true });

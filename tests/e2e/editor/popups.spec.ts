@@ -1,6 +1,6 @@
 import AxeBuilder from '@axe-core/playwright';
 import { expect, test, type Page } from '@playwright/test';
-import { button } from '../support/page.ts';
+import { button } from '../../support/page.ts';
 
 const agent = (page: Page) => page.locator('[data-node=agent]');
 const violations = async (page: Page) =>
