@@ -3,7 +3,16 @@ import { expect, test, type Page } from '@playwright/test';
 import { connectModel, trustImports } from '../support/connect-model.ts';
 import { chainOf, fileOf, flowOf, input, output } from '../support/flows.ts';
 import { stall, startModelServer, status, type ModelServer } from '../support/model-server.ts';
-import { button, downloaded, dropFile, flowName, fromFlowMenu, openInPage, saved, storedRecords } from '../support/page.ts';
+import {
+  button,
+  downloaded,
+  dropFile,
+  flowName,
+  fromFlowMenu,
+  openInPage,
+  saved,
+  storedRecords,
+} from '../support/page.ts';
 
 let shop: ModelServer;
 test.beforeEach(async ({ page }) => {

@@ -18,10 +18,10 @@ import { saveNow, unsavedFlows } from '../../../workspace/library/autosave.ts';
 import { openFlow, openLatest } from '../../../workspace/library/navigation.ts';
 import { changeRecord, flowTables, flowNamer, putDraft } from '../../../workspace/library/records.ts';
 import { attempt } from '../../../workspace/notices.ts';
+import { forgetDrafts } from '../../../workspace/waiting/drafts.ts';
 import { confirmDespite } from '../publishing/caller-list.tsx';
 import { callersOf } from '../publishing/callers.ts';
 import { t as publishing } from '../publishing/messages.ts';
-import { forgetDrafts } from '../../../workspace/waiting/drafts.ts';
 import { t } from './messages.ts';
 
 /** The copy is an unpublished draft, trusted no more than the original. */
