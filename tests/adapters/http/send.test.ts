@@ -1,5 +1,6 @@
 import { gzipSync } from 'node:zlib';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { isUnsent } from '../../../src/core/engine/host.ts';
 import { sendHttp } from '../../../src/adapters/http/send.ts';
 import { limits } from '../../../src/core/limits.ts';
 import { contextWith, failureOf, networkWith, serve } from './loopback.ts';
@@ -164,6 +165,7 @@ test.each([
   const { origin: url, requests } = await serve();
   const outcome = await send({ method: 'POST', url, headers: { 'Content-Type': type }, body }).catch((error) => error);
   expect(outcome.failure?.code).toBe(isSent ? undefined : 'network.charset');
+  if (outcome.failure) expect(isUnsent(outcome.failure)).toBe(true);
   expect(requests.map((request) => request.body)).toEqual(isSent ? [body] : []);
 });
 
