@@ -14,7 +14,7 @@ interface Options {
   /** The effects of this try from before it waited for a person. */
   before: readonly Entry[];
   clean: Clean;
-  /** Awaited before each write, and again when it has ended. */
+  /** Awaited before each write that builds on a reading, and again when it has ended. */
   save: () => Promise<void> | void;
 }
 
@@ -46,7 +46,7 @@ export class RowState {
     };
   }
 
-  /** The writes of all tries so far. */
+  /** The writes of all tries so far, without secrets. */
   changes(): Entry[] {
     return [...this.writes.values()];
   }
@@ -93,15 +93,17 @@ export class RowState {
     const write: Write = {
       span: context.span,
       effect: 'state',
-      request: { ...request, ...(found !== undefined && { found }) },
+      request: this.options.clean({ ...request, ...(found !== undefined && { found }) }),
       changes: id,
     };
     this.writes.set(id, write);
-    await this.options.save();
+    // A write that builds on no reading cannot count twice, so it need not wait for the disk.
+    if (found !== undefined) await this.options.save();
     context.signal.throwIfAborted();
     const response = await this.real.state(request, context);
-    write.response = {};
-    await this.options.save();
+    // A new entry, since the one that was saved may still be in use.
+    this.writes.set(id, { ...write, response: {} });
+    if (found !== undefined) await this.options.save();
     return response;
   }
 

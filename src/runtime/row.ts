@@ -22,7 +22,7 @@ export interface RowOptions extends Pick<
   goOn?: GoOn;
   /** Leaves the secrets in a checkpoint, for a caller that keeps it only where it keeps those. */
   keepWhole?: boolean;
-  /** Awaited before each call that changes something or writes state, and again when it has ended. */
+  /** Awaited before each call that changes something is sent, and again when it has ended. Writes of state are among them. */
   onChanges?: (changes: Changes) => Promise<void> | void;
 }
 
@@ -50,9 +50,9 @@ export async function runRow(
 
   function save(): Promise<void> | void {
     if (!onChanges) return;
-    const changes = [...changesOf([...entries, ...playback.unused()]), ...state.changes()];
-    // Copies, because an entry is filled in when its answer comes.
-    return onChanges(clean(changes.map((entry) => ({ ...entry }))));
+    // Copies, because the recorder fills in an entry when its answer comes.
+    const made = changesOf([...entries, ...playback.unused()]).map((entry) => ({ ...entry }));
+    return onChanges([...clean(made), ...state.changes()]);
   }
 
   const verdict = new Verdict(program.main);
@@ -70,7 +70,9 @@ export async function runRow(
       onEvent?.(event);
     },
   });
-  return verdict.applyTo({ ...result, entries });
+  const ending = verdict.applyTo({ ...result, entries });
+  if (ending.status !== 'succeeded' && state.changes().length > 0) await save();
+  return ending;
 }
 
 const agentStopped = /^agent\.(?:max_iterations|repeated_calls|token_budget)$/;

@@ -78,6 +78,14 @@ test('another value replaces the row’s own, but is left out with a warning onc
   expect(await count()).toBe(6);
 });
 
+test('a value that the row set outright is not set again over a later row’s', async () => {
+  const { run, count } = tableOf(add('set', '0'), gate);
+  await run('a', failing);
+  await run('b', { inputs: { step: 2 } });
+  await run('a');
+  expect(await count()).toBe(2);
+});
+
 test('another value that was worked out from no reading is written', async () => {
   const { run, count } = tableOf(add('set', '0'), gate);
   await run('a', failing);
