@@ -5,8 +5,14 @@ import { chromeArgs, headlessPath } from '../support/browser.ts';
 // With TABLOOM_PAGE_DIR and TABLOOM_RESULTS_DIR set, several runs can share one checkout.
 const root = resolve(import.meta.dirname, '../..');
 
+/** Whole jobs, and what guards keys and stored work. A browser test takes seconds, so `npm test` runs only these. */
+const main = '{scenes,approval,trust,storage,frozen-storage,saved-tests,sandbox-adapter,shipping,kills,guide}.spec.ts';
+
 export default defineConfig({
-  testMatch: '*.spec.ts',
+  projects: [
+    { name: 'main', testMatch: main },
+    { name: 'details', testMatch: '*.spec.ts', testIgnore: main },
+  ],
   outputDir: resolve(root, process.env.TABLOOM_RESULTS_DIR ?? 'test-results'),
   workers: 2,
   retries: 0,
