@@ -1,4 +1,4 @@
-import { memo, type ReactNode } from 'react';
+import { memo, useMemo, type ReactNode } from 'react';
 import { cached } from '../../core/cached.ts';
 import type { Trace } from '../../core/engine/trace.ts';
 import { isOnlyCalled } from '../../core/flow/groups.ts';
@@ -67,7 +67,8 @@ const EdgePath = memo(function EdgePath({ id, edge, path, from, to }: EdgeProps)
 function ToolLinks({ scene: { cards, plan }, place }: { scene: Scene; place: Place }): ReactNode {
   const marked = useCanvas((canvas) => canvas.marked);
   useCanvas((canvas) => canvas.measuredAt);
-  return [...cards.values()].flatMap((card) =>
+  const callers = useMemo(() => [...cards.values()].filter(({ chips }) => chips.some(({ linked }) => linked)), [cards]);
+  return callers.flatMap((card) =>
     card.chips.map(({ id, callerId, linked }, index) => {
       const own = linked && cards.get(id);
       if (!own || !(marked.has(id) || marked.has(callerId) || isOnlyCalled(plan.byId.get(id)))) return null;

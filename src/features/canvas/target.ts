@@ -1,8 +1,9 @@
+import { cached } from '../../core/cached.ts';
 import { isOnlyCalled } from '../../core/flow/groups.ts';
 import type { Edge, Position } from '../../core/flow/types.ts';
 import { contains, grow, headerHeight, overlaps } from '../../workspace/layout/geometry.ts';
 import { toCanvas } from './camera.ts';
-import { currentScene, type Card } from './scene.ts';
+import { type Scene, currentScene, type Card } from './scene.ts';
 import { useCanvas } from './state.ts';
 
 export interface Target {
@@ -38,11 +39,15 @@ export function cardAt(point: Point, margin = 0): string | undefined {
   return undefined;
 }
 
+// A drag asks in every frame, and most flows have few groups among many cards.
+const openFrames = new WeakMap<Scene, Card[]>();
+
 /** The innermost frame around a point of the canvas. */
 export function frameAt(point: Position, except?: ReadonlySet<string>): Card | undefined {
+  const scene = currentScene();
   let found: Card | undefined;
-  for (const card of currentScene().cards.values()) {
-    const fits = card.open && !except?.has(card.id) && contains(card, { ...point, width: 0, height: 0 });
+  for (const card of cached(openFrames, scene, () => [...scene.cards.values()].filter(({ open }) => open))) {
+    const fits = !except?.has(card.id) && contains(card, { ...point, width: 0, height: 0 });
     if (fits && (!found || contains(found, card))) found = card;
   }
   return found;
