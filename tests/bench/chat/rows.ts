@@ -156,7 +156,6 @@ async function batch(page: Page): Promise<Row[]> {
       tabloom: (1000 * (performance.now() - began)) / size,
     });
     await button(page, 'New batch').click();
-    await button(page, 'Discard').click();
   }
   return result;
 }
