@@ -191,19 +191,6 @@ test('a kept value that lost a secret is never sent', async () => {
   expect(http.requests[0].redacted).toContain('get.value');
 });
 
-test('a kept value that lost a secret is never sent', async () => {
-  const flow = chainOf([
-    chat(),
-    state('get', 'get', 'conversation', { key: 'token' }),
-    request('send', { query: { token: '{{get.value}}' } }),
-  ]);
-  const conversation = { id: 'c', state: { token: '[redacted]' }, turns: [] };
-  const http = fakeHttp();
-  await run(flow, { http, message: 'Hi', conversation });
-  // The Host refuses a request that names such a value.
-  expect(http.requests[0].redacted).toContain('get.value');
-});
-
 test('a step that lacks its key or value is a problem before the run', () => {
   const problems = problemsOf(chainOf([state('it', 'set', 'flow')]));
   expect(problems.map(({ at, warning }) => [at, warning])).toEqual([
