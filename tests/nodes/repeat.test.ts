@@ -33,6 +33,17 @@ test('each round gets its index and the last result, until the condition holds',
   expect(result.eventsOf('progress').map(({ done, total }) => `${done}/${total}`)).toEqual(['1/10', '2/10', '3/10']);
 });
 
+test.each([
+  ['[]', ['repeat.oddlyHeld']],
+  ['{}', ['repeat.oddlyHeld']],
+  ['"False"', ['repeat.oddlyHeld']],
+  ['[0]', []],
+  ['"done"', []],
+])('a condition that gives %s holds, and warns if it reads as false', async (value, warnings) => {
+  const result = await run(flowOf({ until: '{{body}}' }, code('body', `return ${value};`)));
+  expect([result.nodes.again.output.rounds, warningsOf(result)]).toEqual([1, warnings]);
+});
+
 test('it pages through an API past the depth that calls may nest to', async () => {
   const query = { cursor: '{{inputs.previous.body.next ?? null}}' };
   const page = { id: 'body', kind: 'http', config: { url: 'https://api.example.com/orders', query } };

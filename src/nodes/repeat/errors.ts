@@ -22,5 +22,9 @@ export const errors = defineErrors('repeat', {
     'The condition still did not hold after round {rounds}, the last one allowed.',
     '到第 {rounds} 轮（上限）结束时，停止条件仍未成立。',
   ],
+  oddlyHeld: [
+    'It stopped after round {round} because the condition gave {value}, which counts as true. Write a comparison, such as .length > 0 or === "true".',
+    '第 {round} 轮后已停止：停止条件的值为 {value}，被当作成立。请改写为比较，例如 .length > 0 或 === "true"。',
+  ],
   someFailed: ['{count} of {total} rounds failed.', '{total} 轮中有 {count} 轮失败。'],
 });

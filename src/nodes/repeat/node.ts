@@ -90,8 +90,16 @@ async function holds(context: NodeContext<Config>, body: RunnableNode, result: J
     const value = await context.evaluate(context.config.until, {
       rootOf: (target) => (context.plan.nodeOf(target) === body ? result : context.rootOf(target)),
     });
+    if (readsAsNo(value))
+      context.span.emit({ type: 'warning', warning: errors.oddlyHeld({ round, value: JSON.stringify(value) }) });
     return Boolean(value);
   } catch (error) {
     throw isFatal(error) ? error : new FlowError(errors.until({ round, cause: toFailure(error) }));
   }
+}
+
+/** True in JavaScript, although a person would take it for false. */
+function readsAsNo(value: Json): boolean {
+  if (typeof value === 'string') return /^\s*(?:false|no|null|0)\s*$/i.test(value);
+  return typeof value === 'object' && value !== null && Object.keys(value).length === 0;
 }
