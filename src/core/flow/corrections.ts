@@ -1,4 +1,5 @@
-import { tryParseJson, type Path } from '../json.ts';
+import type { Path } from '../json.ts';
+import { fromJinja } from '../references/jinja.ts';
 import { parseText, referencesIn, quote } from '../references/parse.ts';
 import { formatTarget, isUsableId, targetOf, type Reference } from '../references/target.ts';
 import { isUnknown, setupOf, type FindPlan, type Plan, type PlanNode } from './plan.ts';
@@ -52,7 +53,7 @@ export interface Setting {
 export function corrected(braces: string, setting: Setting): string {
   const [, inside] = /^\{\{\s*(.*?)\s*\}\}$/s.exec(braces) ?? [];
   if (inside === undefined) return withNamesResolved(braces, setting.plan);
-  const fixed = fromFilters(
+  const fixed = fromJinja(
     withNamesResolved(
       `{{${fromN8n(fromDify(fromDottedKeys(inside, setting), setting), setting)}}}`,
       setting.plan,
@@ -135,51 +136,4 @@ function nodeBefore(reader: PlanNode, depth = 0): PlanNode | undefined {
   const [source, other] = new Set(reader.incoming.map(({ from }) => from));
   if (other || depth > 100) return undefined;
   return source?.kind?.branching ? nodeBefore(source, depth + 1) : source;
-}
-
-const filters: Record<string, (value: string, given: string) => string> = {
-  length: (value) => `${value}.length`,
-  count: (value) => `${value}.length`,
-  size: (value) => `${value}.length`,
-  join: (value, given) => `${value}.join(${given || '""'})`,
-  upper: (value) => `${value}.toUpperCase()`,
-  lower: (value) => `${value}.toLowerCase()`,
-  trim: (value) => `${value}.trim()`,
-  first: (value) => `${value}[0]`,
-  last: (value) => `${value}.at(-1)`,
-  tojson: (value) => `JSON.stringify(${value})`,
-  // With `true`, Jinja's default replaces empty values too.
-  default: (value, given) =>
-    /,\s*true$/i.test(given)
-      ? `(${value} ?? "") || ${given.replace(/,\s*true$/i, '')}`
-      : `${value} ?? ${given || '""'}`,
-};
-
-/** A filter's name, its arguments in Jinja's or Liquid's form, and a comparison or a sum that follows. */
-const filterPattern = /^(\w+)\s*(?:\((.*?)\)|:(.*))?\s*((?:[<>]=?|[=!]=|[-+*/]\s).+)?$/s;
-
-function looksLikeCode(text: string): boolean {
-  return Object.hasOwn(filters, /^\w*/.exec(text)?.[0] ?? '') || /\w\(|[<>=~]/.test(text);
-}
-
-function fromFilters(text: string): string {
-  const [first = '', ...rest] = (text.match(/(?:"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|\|\||[^|])+/gs) ?? []).map((part) =>
-    part.trim(),
-  );
-  let value = first;
-  for (const written of rest) {
-    const [, name = '', called, listed, tail] = filterPattern.exec(written) ?? [];
-    const operand = /\s/.test(value.replace(/\(.*\)|\[.*\]/gs, '')) ? `(${value})` : value;
-    const isLiteral = tryParseJson(written) !== undefined || /^'[^']*'$/.test(written);
-    if (Object.hasOwn(filters, name)) {
-      // In Jinja a filter takes only the value next to it, so what follows an operator cannot be filtered whole.
-      if (tail && written !== rest.at(-1)) return text;
-      value = filters[name]!(operand, (called ?? listed ?? '').trim());
-      if (tail) value = `${name === 'default' ? `(${value})` : value} ${tail}`;
-    }
-    // One word may be a filter that has no equal here, and must not turn into a fallback. Nor may code.
-    else if (rest.length > 1 || (!isLiteral && (name || looksLikeCode(written)))) return text;
-    else value = `${operand} ?? ${isLiteral ? written : JSON.stringify(written)}`;
-  }
-  return value;
 }

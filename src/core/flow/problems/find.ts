@@ -33,6 +33,7 @@ export interface Inspection {
 /** Everything wrong with a flow. A node that can never run only warns, unless its kind is unknown. */
 export function findProblems(plan: Plan, findPlan: FindPlan, outerCheck?: OuterCheck): Problem[] {
   const problems: Problem[] = [];
+  const corrections = new Set<string>();
   const gateOf = gatesOf(plan);
   const report = (planNode: PlanNode, { whenRun, ...finding }: Finding): void => {
     if (isUnused(planNode, finding)) return;
@@ -41,6 +42,12 @@ export function findProblems(plan: Plan, findPlan: FindPlan, outerCheck?: OuterC
       step && !planNode.group && gateOf(planNode) === '' && (node.onError ?? 'stopWorkflow') === 'stopWorkflow';
     const warning = finding.warning ?? (whenRun ? !endsEveryRun : !active && kind !== undefined);
     const failure = withCorrection(finding.failure, { plan, findPlan, reader: planNode });
+    if (failure !== finding.failure) {
+      // Several faults in one pair of braces have one correction.
+      const key = JSON.stringify([node.id, finding.at, failure.message, warning]);
+      if (corrections.has(key)) return;
+      corrections.add(key);
+    }
     problems.push({ ...finding, failure, warning, flowId: plan.flow.id, nodeId: node.id });
   };
   const inspection = { plan, findPlan, gateOf, report };
