@@ -1,8 +1,10 @@
 import type { EffectContext, Host } from '../core/engine/host.ts';
 import { stateObject, type StateRequest } from '../core/engine/state.ts';
+import { fatalError } from '../core/failure.ts';
 import { objectOf, own, sameJson, type Json, type JsonObject } from '../core/json.ts';
-import type { Entry } from './recording/entry.ts';
+import { describeCall, type Entry } from './recording/entry.ts';
 import { errors } from './recording/errors.ts';
+import type { GuardOptions } from './recording/guard.ts';
 import type { Clean } from './recording/tape.ts';
 
 /** A write of state. `found` is what the row had last read of the key, if it had read it. */
@@ -13,6 +15,7 @@ interface Options {
   earlier: readonly Entry[];
   /** The effects of this try from before it waited for a person. */
   before: readonly Entry[];
+  ask: GuardOptions['ask'];
   clean: Clean;
   /** Awaited before each write that builds on a reading, and again when it has ended. */
   save: () => Promise<void> | void;
@@ -86,6 +89,11 @@ export class RowState {
           context.report({ type: 'warning', warning: errors.earlierWriteKept({ key }) });
           return { value: earlier.request.value };
         }
+      } else if (earlier.request.found !== undefined && !sameJson(this.options.clean(held), earlier.request.found)) {
+        // The key has changed since, so nothing tells whether the earlier write is a part of its value.
+        const call: Entry = { span: context.span, effect: 'state', request };
+        if (!(await this.options.ask({ call, earlier, reason: 'doubtful' }, context.signal)))
+          throw fatalError(errors.notRepeated({ call: describeCall(call) }));
       }
       // The earlier try's later writes of the key are written over now, so they must be made again.
       for (let ahead = 0; this.writes.delete(this.idOf(user, key, ahead));) ahead++;

@@ -46,7 +46,7 @@ export async function runRow(
   const calls = earlier.filter((entry) => !isWrite(entry));
   const playback = goOn ? new Continuation(goOn, { ask, clean }) : new RepeatGuard({ earlier: calls, ask, clean });
   const entries: Entry[] = [];
-  const state = new RowState(host, { earlier: earlier.filter(isWrite), before: goOn?.entries ?? [], clean, save });
+  const state = new RowState(host, { earlier: earlier.filter(isWrite), before: goOn?.entries ?? [], ask, clean, save });
 
   function save(): Promise<void> | void {
     if (!onChanges) return;

@@ -27,11 +27,11 @@ function tableOf(...steps: object[]) {
   const program = loadFlow(fileOf(chainOf([{ ...fields, id: 'start' }, ...steps, output({ n: '{{set.value}}' })])));
   const kept = new Map<string, Changes>();
   const access: Host['state'] = (asked) => accessState(store, 'main', asked);
-  const run = (row: string, options: RowOptions = {}, state = access) =>
+  const run = (row: string, options: RowOptions = {}, state = access, choice?: 'send') =>
     runRow(
       program,
       hostWith({ state, ask: waitForPerson }),
-      { ask: async () => undefined },
+      { ask: async () => choice },
       {
         earlier: kept.get(row),
         onChanges: (changes) => void kept.set(row, JSON.parse(JSON.stringify(changes))),
@@ -103,6 +103,20 @@ test.each([true, false])('a write without an answer counts once (it took effect:
   });
   await run('a');
   expect(await count()).toBe(1);
+});
+
+test('a write without an answer is not made again unasked once its key has changed', async () => {
+  const { run, count, access } = tableOf(get(), add());
+  await run('a', {}, async (asked, context) => {
+    const response = await access(asked, context);
+    if (asked.value === undefined) return response;
+    throw new Error('The store went away.');
+  });
+  await run('b');
+  expect((await run('a')).error).toMatchObject({ code: 'recording.notRepeated' });
+  expect(await count()).toBe(2);
+  await run('a', {}, access, 'send');
+  expect(await count()).toBe(3);
 });
 
 test.each([

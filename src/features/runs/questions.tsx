@@ -60,7 +60,7 @@ function Details({ call, earlier, reason, onForAll }: Question & { onForAll: (on
 function Call({ entry }: { entry: Entry }): ReactNode {
   return (
     <pre className="rounded-md bg-subtle p-2 font-mono text-sm wrap-anywhere whitespace-pre-wrap text-ink">
-      {`${describeCall(entry)}\n${toText(entry.request.body ?? entry.request.arguments).slice(0, 400)}`.trim()}
+      {`${describeCall(entry)}\n${toText(entry.request.body ?? entry.request.arguments ?? entry.request.value).slice(0, 400)}`.trim()}
     </pre>
   );
 }

@@ -39,7 +39,8 @@ export function wasRefused({ effect, response, error }: Entry): boolean {
 
 /** Such as `POST https://shop.example/refunds`. The query is left out, as it may hold a token. */
 export function describeCall({ effect, request }: Entry): string {
-  const { method, url, name } = request as HttpRequest & { name: string };
+  const { method, url, name, key } = request as HttpRequest & { name: string; key: string };
+  if (effect === 'state') return `SET ${key}`;
   return `${effect === 'http' ? method : name} ${url.replace(/[?#].*/s, '')}`;
 }
 
