@@ -33,6 +33,17 @@ export interface Memory {
 // Some providers refuse a user's message right after another, or after a tool's result.
 const unanswered: Message = { role: 'assistant', content: '(This turn ended before it was answered.)' };
 
+/** What stands in a model's history for a call's result, until the call begins and then until it ends. */
+export const notBegun = 'Error: the turn ended before this call began, so it had no effect.';
+export const interrupted = 'Error: the call was interrupted. It may or may not have taken effect.';
+
+/** The memory of a turn that waited, once it is known to have gone on and been cut off: its calls may have begun. */
+export function afterInterruption(memory: Turn['memory']): Turn['memory'] {
+  const inDoubt = (message: Message): Message =>
+    message.role === 'tool' && message.content === notBegun ? { ...message, content: interrupted } : message;
+  return Object.fromEntries(Object.entries(memory).map(([nodeId, messages]) => [nodeId, messages.map(inDoubt)]));
+}
+
 export function memoryOf({ turns }: Conversation, nodeId: string, keep: Memory['keep']): Memory {
   const recall = ({ message, answer, memory }: Turn): Message[] => {
     const messages = own(memory, nodeId) ?? [

@@ -6,7 +6,7 @@ import { FlowError, toFailure, type Failure } from '../failure.ts';
 import type { ToolBlock } from '../flow/types.ts';
 import { isObject, tryParseJson, type Json, canonical } from '../json.ts';
 import { askForRepair, describeSchema, readStructured } from './conform.ts';
-import type { Handoff } from './conversation.ts';
+import { interrupted, notBegun, type Handoff } from './conversation.ts';
 import { errors } from './errors.ts';
 import { describeSpeaker, handBack, Transfer, type Dialogue } from './handoff.ts';
 import { estimateMessages, estimateTokens } from './history.ts';
@@ -47,7 +47,6 @@ type Pending = Answered & { call: ToolCall; place: number; notice: ToolMessage }
 
 const maxRepairs = 2;
 const answerNow = 'This is your last step. Do not call any more tools: answer now with what you have.';
-const interrupted = 'Error: the call was interrupted. It may or may not have taken effect.';
 
 /** The ReAct loop: ask the model, run its calls, append their results, and repeat until it answers. */
 export class AgentLoop {
@@ -139,8 +138,8 @@ export class AgentLoop {
     const { parallelTools = true, toolResultChars = Infinity } = agent ?? {};
     // Every call has a result from the start, so that providers accept the history wherever the turn is stopped.
     const round = calls.map((call, place): Pending => {
-      const notice: ToolMessage = { role: 'tool', callId: call.id, name: call.name, content: interrupted };
-      return { call, place, notice, told: interrupted };
+      const notice: ToolMessage = { role: 'tool', callId: call.id, name: call.name, content: notBegun };
+      return { call, place, notice, told: notBegun };
     });
     dialogue.messages.push(message, ...round.map(({ notice }) => notice));
     const answer = async (pending: Pending): Promise<void> => {
@@ -169,11 +168,16 @@ export class AgentLoop {
     return this.tools.get(name)?.node.node.tool?.result ?? 'model';
   }
 
-  private runCall({ call, place }: Pending, leader: ToolCall | undefined, span: Span): Answered | Promise<Answered> {
+  private runCall(
+    { call, place, notice }: Pending,
+    leader: ToolCall | undefined,
+    span: Span,
+  ): Answered | Promise<Answered> {
     const { context, tools, draft } = this;
     if (leader && ['handoff', 'back'].includes(this.wayOf(call)))
       return refuseCall(context, call, span, `${place}-${call.name}`, errors.secondTransfer({ tool: leader.name }));
-    return answerCall(context, tools, call, span, place, call === leader ? { draft } : undefined);
+    const onBegin = (): void => void (notice.content = interrupted);
+    return answerCall(context, tools, call, span, place, call === leader ? { draft, onBegin } : { onBegin });
   }
 
   private directAnswer(round: Pending[]): Outcome | undefined {

@@ -56,7 +56,7 @@ export async function answerCall(
   call: ToolCall,
   under: Span,
   place: number,
-  leading?: Pick<Call, 'draft' | 'transfer'>,
+  leading?: Pick<Call, 'draft' | 'transfer' | 'onBegin'>,
 ): Promise<Answered> {
   const tool = tools.get(call.name);
   const key = `${place}-${tool ? call.name : 'unknown'}`;

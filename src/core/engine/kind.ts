@@ -66,6 +66,8 @@ export interface Call {
   ignored?: string[];
   /** Told when a person changes the arguments at an approval. */
   onEdit?: (edited: JsonObject) => void;
+  /** Told when the node begins its work, after any approval. */
+  onBegin?: () => void;
   /** The span to run under, and a key that no other call under it has. */
   under: Span;
   key: string;

@@ -128,6 +128,7 @@ export class NodeRun implements NodeContext {
   }
 
   private attempt(): Json | Promise<Json> {
+    this.call?.onBegin?.();
     const kind = this.planNode.kind;
     const inputs = this.call?.offered === undefined ? this.inputs : this.call.arguments;
     if (inputs !== nothing) this.span.emit({ type: 'inputs', inputs });

@@ -1,3 +1,4 @@
+import { afterInterruption } from '../../core/agent/conversation.ts';
 import { createStore } from 'zustand/vanilla';
 import { conversationOf, listTurns, replaceTurn, turns, type TurnRecord } from '../../storage/conversations.ts';
 import { waitingRuns, type WaitingRecord } from '../../storage/waiting.ts';
@@ -66,8 +67,9 @@ export class Transcript {
     return holdingTurn(id, async () => {
       const turn = await turns.get(id);
       if (!turn || !isOpen(turn.status)) return;
-      const status = (await waitingRuns.get(turn.runId)) ? 'waiting' : 'interrupted';
-      if (status !== turn.status) await this.update({ ...turn, status });
+      if (!(await waitingRuns.get(turn.runId)))
+        await this.update({ ...turn, status: 'interrupted', memory: afterInterruption(turn.memory) });
+      else if (turn.status !== 'waiting') await this.update({ ...turn, status: 'waiting' });
     });
   }
 }

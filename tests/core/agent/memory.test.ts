@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { afterInterruption } from '../../../src/core/agent/conversation.ts';
 import { estimateMessages, estimateTokens, trimHistory } from '../../../src/core/agent/history.ts';
 import { agent, chainOf, codeTool, flowOf } from '../../support/flows.ts';
 import { run } from '../../support/run.ts';
@@ -81,6 +82,17 @@ test('a stopped turn keeps what ran, and leaves no call without a result', async
     { role: 'assistant' },
     { role: 'user' },
   ]);
+});
+
+test('a call that was left at its approval had no effect, unless its turn went on and was cut off', async () => {
+  const refund = codeTool('refund', 'paid');
+  const flow = chainOf([chat, talker(['refund']), { ...refund, tool: { ...refund.tool, approval: true } }, answer]);
+  const model = scriptedModel([calls('refund'), says('Back')]);
+  const { conversation, status } = await run(flow, { model, message: 'pay', approve: 'wait' });
+  expect(status).toBe('waiting');
+  await run(flow, { model, message: 'never mind', conversation });
+  expect(model.requests[1].messages[2].content).toContain('had no effect');
+  expect(afterInterruption(conversation.turns[0].memory).agent[2].content).toContain('may or may not');
 });
 
 test('history is trimmed oldest first, and the events say what went', async () => {

@@ -91,7 +91,10 @@ test.each([
   ['{{shop.items | length is odd}}', 'has no filters'],
   ['{{shop.a and not shop.n == 2}}', 'Write {{shop.a && !(shop.n == 2)}}'],
   ['{{not (shop.a or shop.n) and True}}', 'Write {{!(shop.a || shop.n) && true}}'],
-  ['{{"many" if shop.items | length > 1 else "one or none"}}', 'Write {{shop.items.length > 1 ? "many" : "one or none"}}'],
+  [
+    '{{"many" if shop.items | length > 1 else "one or none"}}',
+    'Write {{shop.items.length > 1 ? "many" : "one or none"}}',
+  ],
   ['{{1 if shop.a else 2 if shop.n else None}}', 'Write {{shop.a ? 1 : shop.n ? 2 : null}}'],
   ['{{shop.a | default(0) or shop.n if shop.or}}', 'Write {{shop.or ? (shop.a ?? 0) || shop.n : ""}}'],
   ['{{1 if shop.n in shop.items else 2}}', 'syntax error'],
