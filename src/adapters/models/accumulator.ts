@@ -69,9 +69,7 @@ export class ChatAccumulator {
   private addChunk(chunk: JsonObject, whole: boolean): void {
     this.model ||= textOf(chunk.model);
     const usage = chunk.usage ?? objectOf(chunk.x_groq).usage;
-    if (isObject(usage)) {
-      this.usage = usageOf(usage.prompt_tokens, usage.completion_tokens, usage.total_tokens) ?? this.usage;
-    }
+    if (isObject(usage)) this.usage = usageOf(usage) ?? this.usage;
     const choice = objectOf(listOf(chunk.choices)[0]);
     // Perplexity sends both: in a stream `message` repeats all text so far, and in a whole reply `delta` is empty.
     const message = whole || !choice.delta ? choice.message : undefined;

@@ -101,12 +101,14 @@ class ResponsesReader implements ReplyReader {
     if (cause === 'content_filter') throw new BadAnswer('filtered');
     const atLimit = status === 'incomplete' && /^(max_(output_)?tokens|length|)$/.test(cause);
     if (status !== 'completed' && !atLimit) throw new BadAnswer('unfinished', this.reason);
-    const { input_tokens, output_tokens, total_tokens } = objectOf(response.usage);
+    const usage = objectOf(response.usage);
     const output = listOf(response.output).map(objectOf);
     const items = output.length > 0 ? output : [...this.items.values()];
     // llama.cpp and Ollama call a cut answer completed.
     const truncated =
-      atLimit || items.at(-1)?.status === 'incomplete' || (maxTokens !== undefined && output_tokens === maxTokens);
+      atLimit ||
+      items.at(-1)?.status === 'incomplete' ||
+      (maxTokens !== undefined && usage.output_tokens === maxTokens);
     if (!text.reasoning) text.addReasoning(textOfItems(items, 'reasoning'));
     if (!text.started) text.addText(textOfItems(items, 'message'));
 
@@ -119,7 +121,7 @@ class ResponsesReader implements ReplyReader {
     return {
       message,
       finish: truncated ? 'length' : 'stop',
-      usage: usageOf(input_tokens, output_tokens, total_tokens),
+      usage: usageOf(usage),
       model: textOf(response.model) || model,
     };
   }

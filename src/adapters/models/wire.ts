@@ -1,14 +1,36 @@
 import type { Usage } from '../../core/agent/message.ts';
-import type { JsonObject } from '../../core/json.ts';
+import { objectOf, type JsonObject } from '../../core/json.ts';
 
-export function usageOf(prompt: unknown, completion: unknown, total: unknown): Usage | null {
-  if (![prompt, completion, total].some((count) => typeof count === 'number')) return null;
-  const prompt_tokens = typeof prompt === 'number' ? prompt : 0;
-  const written = typeof completion === 'number' ? completion : 0;
-  const total_tokens = typeof total === 'number' ? total : prompt_tokens + written;
+const countIn = (...places: unknown[]): number | undefined =>
+  places.find((count): count is number => typeof count === 'number' && count > 0);
+
+/** Reads the `usage` of Chat Completions or Responses. Providers differ in where they count cached tokens. */
+export function usageOf(usage: JsonObject): Usage | null {
+  const { prompt_tokens: prompt = usage.input_tokens, completion_tokens: completion = usage.output_tokens } = usage;
+  if (![prompt, completion, usage.total_tokens].some((count) => typeof count === 'number')) return null;
+  const prompt_tokens = countIn(prompt) ?? 0;
+  const written = countIn(completion) ?? 0;
+  const total_tokens = countIn(usage.total_tokens) ?? prompt_tokens + written;
   // Gemini and xAI count thinking in the total alone, though they bill it as output.
   const completion_tokens = prompt_tokens > 0 ? Math.max(written, total_tokens - prompt_tokens) : written;
-  return { prompt_tokens, completion_tokens, total_tokens };
+  const result: Usage = { prompt_tokens, completion_tokens, total_tokens };
+  const details = objectOf(usage.prompt_tokens_details ?? usage.input_tokens_details);
+  const { cached_tokens, prompt_cache_hit_tokens, num_cached_tokens, cache_read_input_tokens } = usage;
+  const read = countIn(
+    details.cached_tokens,
+    cached_tokens,
+    prompt_cache_hit_tokens,
+    num_cached_tokens,
+    cache_read_input_tokens,
+  );
+  const stored = countIn(
+    details.cache_write_tokens,
+    details.cache_creation_input_tokens,
+    usage.cache_creation_input_tokens,
+  );
+  if (read) result.cache_read_tokens = read;
+  if (stored) result.cache_write_tokens = stored;
+  return result;
 }
 
 /** A request's JSON. Text that was cut by length can hold half an emoji, whose escape strict parsers refuse. */

@@ -88,6 +88,8 @@ function describeChat(span: SpanRecord, exchange: ModelExchange): Description {
     'gen_ai.response.finish_reasons': finish && [finish],
     'gen_ai.response.time_to_first_chunk': span.firstTokenAt && (span.firstTokenAt - span.startedAt) / 1000,
     'gen_ai.usage.input_tokens': usage?.prompt_tokens,
+    'gen_ai.usage.cache_read.input_tokens': usage?.cache_read_tokens,
+    'gen_ai.usage.cache_creation.input_tokens': usage?.cache_write_tokens,
     'gen_ai.usage.output_tokens': usage?.completion_tokens,
     'gen_ai.system_instructions': request.system
       ? JSON.stringify([{ type: 'text', content: request.system }])

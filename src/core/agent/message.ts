@@ -34,4 +34,18 @@ export type ToolSpec = {
   instructions?: string;
 };
 
-export type Usage = { prompt_tokens: number; completion_tokens: number; total_tokens: number };
+export type Usage = {
+  /** All input, including what was read from the provider's cache or written to it. */
+  prompt_tokens: number;
+  completion_tokens: number;
+  total_tokens: number;
+  /** Parts of `prompt_tokens` that have prices of their own. Each is unset when there were none. */
+  cache_read_tokens?: number;
+  cache_write_tokens?: number;
+};
+
+export function addUsage(sum: Usage | null, more: Usage): Usage {
+  const result = { ...more };
+  if (sum) for (const key of Object.keys(sum) as (keyof Usage)[]) result[key] = (sum[key] ?? 0) + (more[key] ?? 0);
+  return result;
+}

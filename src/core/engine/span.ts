@@ -1,4 +1,4 @@
-import type { Usage } from '../agent/message.ts';
+import { addUsage, type Usage } from '../agent/message.ts';
 import { fatalError, FlowError, type Failure } from '../failure.ts';
 import { checkFinite } from '../flow/shape.ts';
 import { exceedsDepth } from '../json.ts';
@@ -150,13 +150,7 @@ export class Span {
 
   spend(usage: Usage | null, tokens: number): void {
     this.tokens += tokens;
-    if (usage) {
-      this.usage = {
-        prompt_tokens: usage.prompt_tokens + (this.usage?.prompt_tokens ?? 0),
-        completion_tokens: usage.completion_tokens + (this.usage?.completion_tokens ?? 0),
-        total_tokens: usage.total_tokens + (this.usage?.total_tokens ?? 0),
-      };
-    }
+    if (usage) this.usage = addUsage(this.usage, usage);
     this.parent?.spend(usage, tokens);
   }
 

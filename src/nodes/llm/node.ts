@@ -4,7 +4,13 @@ import { partsOfObject, typeOf, type Slot } from '../../core/flow/json-schema.ts
 import { schemaFindings } from '../../core/flow/problems/schema.ts';
 import { converse, modelConfig, type ModelConfig } from './converse.ts';
 
-const usageFields = ['prompt_tokens', 'completion_tokens', 'total_tokens'].map((name): Slot => ({
+const usageFields = [
+  'prompt_tokens',
+  'completion_tokens',
+  'total_tokens',
+  'cache_read_tokens',
+  'cache_write_tokens',
+].map((name): Slot => ({
   name,
   type: 'number',
 }));
