@@ -17,6 +17,7 @@ export const fieldList: z.ZodMiniType<Field[]> = z.array(
     default: z.optional(json),
     description: z.optional(z.string()),
     options: z.optional(z.array(json)),
+    public: z.optional(z.boolean()),
   }),
 );
 

@@ -43,6 +43,13 @@ export const flowSchema = z.looseObject({
   id: z.string().check(z.minLength(1)),
   name: z.optional(z.string()),
   description: z.optional(z.string()),
+  app: z.optional(
+    z.strictObject({
+      title: z.optional(z.string()),
+      greeting: z.optional(z.string()),
+      suggestions: z.optional(z.array(z.string())),
+    }),
+  ),
   published: z.optional(z.boolean()),
   version: z.optional(whole(1)),
   nodes: z.array(nodeSchema),

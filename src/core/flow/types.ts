@@ -10,6 +10,8 @@ export type Field = {
   default?: Json;
   description?: string;
   options?: Json[];
+  /** A visitor to a served flow may set it. */
+  public?: boolean;
 };
 
 export const onErrorChoices = ['stopWorkflow', 'continueRegularOutput', 'continueErrorOutput'] as const;
@@ -52,10 +54,14 @@ export type FlowNode = {
 
 export type Edge = { from: string; to: string; port?: string };
 
+/** What the flow's app page says before the first message. */
+export type AppTexts = { title?: string; greeting?: string; suggestions?: string[] };
+
 export type Flow = {
   id: string;
   name: string;
   description?: string;
+  app?: AppTexts;
   published?: boolean;
   /** The number of a published version; 1 when unset. */
   version?: number;
