@@ -12,8 +12,8 @@ const looks = {
 
 function Row({ type, parts }: DiffRow): ReactNode {
   const [unfolded, setUnfolded] = useState(false);
-  if (type === 'folded' && !unfolded) {
-    const count = parts[0]!.text.split(/(?<=\n)/).length;
+  if (type === 'folded' && !unfolded && parts[0]) {
+    const count = parts[0].text.split(/(?<=\n)/).length;
     return (
       <button
         type="button"

@@ -23,7 +23,7 @@ export function Section({
   const details = useRef<HTMLDetailsElement>(null);
   const [startsOpen] = useState(defaultOpen);
   useEffect(() => {
-    if (defaultOpen) details.current!.open = true;
+    if (defaultOpen && details.current) details.current.open = true;
   }, [defaultOpen]);
   return (
     <div className={`relative border-b last:border-b-0 ${className}`}>

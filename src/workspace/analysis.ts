@@ -46,7 +46,7 @@ function analyse(program: Plans, earlier?: Analysis): Analysis {
   }
   for (const [id, list] of problemsByNode) {
     const before = earlier?.problemsByNode.get(id);
-    if (sameJson(before, list)) problemsByNode.set(id, before!);
+    if (before && sameJson(before, list)) problemsByNode.set(id, before);
   }
   return { program, problems, problemsByNode };
 }

@@ -182,8 +182,9 @@ function inUrl(url: string, offer: Offer): string {
   const segments = path.split('/').map((written, index, all) => {
     if (!written) return written;
     // After `orders`, a segment with a digit is an order's id. A version such as `v1` or `2010-04-01` is not.
-    const [, owner] = /^([a-z][a-z_-]*?)s?$/i.exec(all[index - 1]!) ?? [];
-    const varies = /\d/.test(written) && all[index - 1]!.endsWith('s') && !/^v\d|^\d{4}-\d\d/.test(written);
+    const before = all[index - 1] ?? '';
+    const [, owner] = /^([a-z][a-z_-]*?)s?$/i.exec(before) ?? [];
+    const varies = /\d/.test(written) && before.endsWith('s') && !/^v\d|^\d{4}-\d\d/.test(written);
     const name = varies && owner ? `${owner.toLowerCase()}_id` : `path_${index}`;
     return offer({ place: 'path', name, written, decode: percentDecoded, varies });
   });

@@ -55,8 +55,9 @@ function bashWords(text: string): ShellCommand {
   let read = 0;
   for (const match of `${text} `.matchAll(bashPart)) {
     read += match[0].length;
-    const { gap, comment, rest, redirect, ansi, single, double, variable, escaped, plain } = match.groups!;
-    const { curlySingle, curlyDouble } = match.groups!;
+    const { groups = {} } = match;
+    const { gap, comment, rest, redirect, ansi, single, double, variable, escaped, plain } = groups;
+    const { curlySingle, curlyDouble } = groups;
     const forShell = (rest ?? redirect)?.trim();
     if (forShell && forShell !== ';') notes.push(errors.curlRest({ text: forShell.slice(0, 80) }));
     if (gap ?? comment ?? forShell) {

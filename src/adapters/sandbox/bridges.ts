@@ -1,3 +1,4 @@
+import { cached } from '../../core/cached.ts';
 import { hmac } from '@noble/hashes/hmac.js';
 import { sha1 } from '@noble/hashes/legacy.js';
 import { sha256, sha384, sha512 } from '@noble/hashes/sha2.js';
@@ -29,18 +30,14 @@ function localesIn({ locale }: Region, asked: string | string[] | null | undefin
 
 function formatter(kind: string, settings: string, region: Region): Methods {
   const key = `${allowed(kind, intlKinds)} ${region.timeZone} ${region.locale} ${settings}`;
-  if (!formatters.has(key)) {
+  return cached(formatters, key, () => {
     if (formatters.size >= 100) formatters.clear();
     const [locales, options] = JSON.parse(settings) as [string[] | null, object | null];
-    formatters.set(
-      key,
-      Reflect.construct(Intl[kind as 'Collator'], [
-        localesIn(region, locales),
-        { timeZone: region.timeZone, ...options },
-      ]),
-    );
-  }
-  return formatters.get(key)!;
+    return Reflect.construct(Intl[kind as 'Collator'], [
+      localesIn(region, locales),
+      { timeZone: region.timeZone, ...options },
+    ]);
+  });
 }
 
 /** The guest wraps numbers that JSON cannot hold. */

@@ -1,8 +1,7 @@
 import { parentPort } from 'node:worker_threads';
 import { serve } from './serve.ts';
 
-const port = parentPort!;
-port.on(
+parentPort?.on(
   'message',
-  serve((message) => port.postMessage(message)),
+  serve((message) => parentPort?.postMessage(message)),
 );

@@ -52,7 +52,10 @@ export function schedule(nodes: readonly RunnableStep[], steps: Steps): Promise<
 
     function drain(): void {
       try {
-        while (!failed && next < ready.length) start(ready[next++]!);
+        for (let step; !failed && (step = ready[next]);) {
+          next++;
+          start(step);
+        }
         if (inFlight === 0) resolve();
       } catch (error) {
         fail(error);

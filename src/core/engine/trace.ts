@@ -66,9 +66,16 @@ export class Trace {
     for (const span of spans) this.index(span);
   }
 
+  /** For a key that this trace gave out, such as a span's child. */
+  span(key: string): SpanRecord {
+    const span = this.spans.get(key);
+    if (!span) throw new Error(`The trace has no span ${key}.`);
+    return span;
+  }
+
   add(event: RunEvent): SpanRecord {
     if (event.type === 'start') return this.start(event);
-    const span = this.spans.get(event.span)!;
+    const span = this.span(event.span);
     switch (event.type) {
       case 'end':
         Object.assign(span, { endedAt: event.at, ending: event.ending, usage: event.usage });

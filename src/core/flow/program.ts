@@ -1,3 +1,4 @@
+import { cached } from '../cached.ts';
 import type { Kinds } from '../engine/kind.ts';
 import { FlowError, type Failure } from '../failure.ts';
 import { countMarks } from '../references/redactions.ts';
@@ -41,8 +42,7 @@ export class Program extends Plans {
   }
 
   problemsOf(plan: Plan): Problem[] {
-    if (!this.found.has(plan)) this.found.set(plan, findProblems(plan, this.findPlan, this.outerCheck));
-    return this.found.get(plan)!;
+    return cached(this.found, plan, () => findProblems(plan, this.findPlan, this.outerCheck));
   }
 
   /** The problems of all reachable flows, each with its place in its message. */

@@ -109,7 +109,11 @@ export function isEvaluation({ code, inputs }: CodeRequest): boolean {
 function valueAt(path: InnerPath, scope: Scope): Json[] | null {
   let value = scope.rootOf(path);
   let depth = -1;
-  while (value !== undefined && ++depth < path.path.length) value = innerPartOf(value, path.path[depth]!);
+  for (const key of path.path) {
+    if (value === undefined) break;
+    value = innerPartOf(value, key);
+    depth++;
+  }
   return value !== undefined ? [value] : mayLack(path, depth) ? [] : null;
 }
 

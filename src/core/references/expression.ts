@@ -59,15 +59,17 @@ interface Place {
 
 function findPaths(tokens: Token[], { source, opener, locals: outer, guarded }: Place, paths: InnerPath[]): void {
   const declared = declarations(tokens);
-  const scopes = [{ until: tokens.length, locals: declared.length > 0 ? new Set([...outer, ...declared]) : outer }];
+  const inBlock = declared.length > 0 ? new Set([...outer, ...declared]) : outer;
+  // The functions that a token stands in, the innermost first.
+  const scopes: { until: number; locals: ReadonlySet<string> }[] = [];
   const isGuarded = (from: number, to: number): boolean =>
-    (from === 0 || loose.has(tokens[from - 1]!.text)) && (to < tokens.length ? tokens[to]?.text === '??' : guarded);
+    loose.has(tokens[from - 1]?.text ?? ',') && (to < tokens.length ? tokens[to]?.text === '??' : guarded);
 
   for (const [index, token] of tokens.entries()) {
-    while (scopes[0]!.until <= index) scopes.shift();
+    while (scopes[0] && scopes[0].until <= index) scopes.shift();
     const until = functionEnd(tokens, index);
-    if (until) scopes.unshift({ until, locals: new Set([...scopes[0]!.locals, ...boundBy(token)]) });
-    const { locals } = scopes[0]!;
+    if (until) scopes.unshift({ until, locals: new Set([...(scopes[0]?.locals ?? inBlock), ...boundBy(token)]) });
+    const locals = scopes[0]?.locals ?? inBlock;
     if (token.type === 'group') {
       const place = { source, opener: token.text, locals, guarded: token.text === '(' && isGuarded(index, index + 1) };
       findPaths(token.inside, place, paths);
@@ -97,7 +99,7 @@ function functionEnd(tokens: Token[], index: number): number | undefined {
   if (after !== '=>') return undefined;
   let end = index + 2;
   for (let open = 0; end < tokens.length; end++) {
-    const { text } = tokens[end]!;
+    const text = tokens[end]?.text;
     if (text === '?') open++;
     if (text === ',' || text === ';' || (text === ':' && open-- === 0)) break;
   }
@@ -141,8 +143,7 @@ function readPath(
   const steps: Step[] = [];
   let beforeCall: number | undefined;
   let next = index + (byName ? 2 : 1);
-  for (; next < tokens.length; next++) {
-    const lead = tokens[next]!;
+  for (let lead; (lead = tokens[next]); next++) {
     const token = isDot(lead) ? tokens[++next] : lead;
     if (token?.text === '(' || token?.text === '`') beforeCall ??= steps.length;
     else if (token && (token.text === '[' || token !== lead)) {

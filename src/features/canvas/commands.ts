@@ -49,7 +49,7 @@ import { useCanvas } from './state.ts';
 /** Upstream first, each card followed by its chips. */
 function selectNeighbour(step: 1 | -1): void {
   const { plan, cards } = currentScene();
-  const chipsOf = (id: string): string[] => cards.get(id)!.chips.flatMap((chip) => (chip.linked ? [] : chip.id));
+  const chipsOf = (id: string): string[] => cards.get(id)?.chips.flatMap((chip) => (chip.linked ? [] : chip.id)) ?? [];
   const order = [
     ...new Set(
       [...plan.order, ...plan.nodes].flatMap(({ node: { id } }) => (cards.has(id) ? [id, ...chipsOf(id)] : [])),
@@ -93,7 +93,7 @@ export function commands(anchor = menuPoint(), position?: Position): Command[] {
     ...inGroup(t('canvas'), [
       { id: 'add', label: t('addNode'), icon: Plus, shortcut: 'N', run: () => openNodePicker(anchor, { position, into: edge }) },
       { id: 'tool', label: t(caller?.kind?.uses === 'body' ? 'chooseBody' : 'addTool'), icon: Wrench, shortcut: 'T', disabled: !caller,
-        run: () => openToolPicker(caller!.node.id, anchor) },
+        run: () => caller && openToolPicker(caller.node.id, anchor) },
       { id: 'note', label: m('addNote'), icon: StickyNote, shortcut: 'Shift+N', run: () => addNode('note', { position }) },
       { id: 'curl', label: m('fromCurl'), icon: Terminal, run: () => openCurlDialog({}) },
       { id: 'connect', label: m('connectTo'), icon: Cable, shortcut: 'C', disabled: !cards.has(id) || !!only?.kind?.inert,

@@ -31,9 +31,9 @@ export const Minimap = memo(function Minimap(): ReactNode {
       } = viewportStore.getState();
       const seen = { x: -left / zoom, y: -top / zoom, width: width / zoom, height: height / zoom };
       const hidden = bounds.width === 0 || width < 480 || contains(grow(seen, 64), bounds);
-      if (root.current!.hidden !== hidden) root.current!.hidden = hidden;
-      if (hidden) return;
-      Object.assign(frame.current!.style, {
+      if (root.current && root.current.hidden !== hidden) root.current.hidden = hidden;
+      if (hidden || !frame.current) return;
+      Object.assign(frame.current.style, {
         transform: `translate(${(seen.x - x) * scale}px, ${(seen.y - y) * scale}px)`,
         width: `${Math.max(4, seen.width * scale)}px`,
         height: `${Math.max(4, seen.height * scale)}px`,

@@ -1,3 +1,4 @@
+import { cached } from '../../core/cached.ts';
 import { memo, type ReactNode } from 'react';
 import { useStore } from 'zustand';
 import { analysisStore } from '../../workspace/analysis.ts';
@@ -51,8 +52,8 @@ function States({ cards }: { cards: Card[] }): ReactNode {
   );
   const byState = new Map<string, Card[]>();
   for (const [index, state] of states?.split(' ').entries() ?? []) {
-    if (state && !byState.has(state)) byState.set(state, []);
-    byState.get(state)?.push(cards[index]!);
+    const card = cards[index];
+    if (state && card) cached(byState, state, () => []).push(card);
   }
   return [...byState].map(([state, some]) => <path key={state} data-state={state} d={outline(some)} />);
 }

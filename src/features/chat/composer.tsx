@@ -143,7 +143,7 @@ function Obstacle(): ReactNode {
   );
   return (
     <Notice tone="warning" title={t('problems', { count: blocking.length })} action={show}>
-      {[program.main.byId.get(first.nodeId)!.node.name, describeFailure(first.failure)].join(' · ')}
+      {[program.main.node(first.nodeId).node.name, describeFailure(first.failure)].join(' · ')}
     </Notice>
   );
 }

@@ -49,7 +49,7 @@ export function CompareDialog({
 
 function Heading({ run: { result, trace, recording, interrupted } }: { run: PageRun }): ReactNode {
   const facts = [
-    formatDateTime(trace.spans.get(rootSpan)!.startedAt),
+    formatDateTime(trace.span(rootSpan).startedAt),
     result && formatDuration(result.durationMs),
     describeTokens(result?.usage),
   ];

@@ -48,7 +48,7 @@ export function HistoryPanel(): ReactNode {
               size="sm"
               icon={Columns2}
               disabled={!earlier}
-              onClick={() => attempt(() => compareRuns(earlier!.id, later!.id))}
+              onClick={earlier && later && (() => attempt(() => compareRuns(earlier.id, later.id)))}
             >
               {t('compare')}
             </Button>

@@ -77,7 +77,7 @@ function RunTrace({ run, onTravel }: { run: PageRun; onTravel: () => void }): Re
 
   function choose(key: string, travel: boolean, show = pointOut): void {
     useSelectedSpan.setState({ runId: run.id, key });
-    if (travel && !run.trace.spans.get(key)!.inMain) onTravel();
+    if (travel && !run.trace.span(key).inMain) onTravel();
     attempt(() => selectNodeOf(run, key, travel, show));
   }
 

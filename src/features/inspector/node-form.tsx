@@ -36,7 +36,8 @@ export function NodeForm({ program, planNode }: { program: Plans; planNode: Plan
   const revealed = useStore(viewStore, (view) => view.revealed);
 
   useLayoutEffect(() => {
-    const found = problems.filter(({ at }) => !findField(root.current!, at));
+    const form = root.current;
+    const found = problems.filter(({ at }) => form && !findField(form, at));
     setHomeless((earlier) => (earlier.length + found.length === 0 ? earlier : found));
   }, [problems]);
 

@@ -59,10 +59,11 @@ export function OpenApiDialog({ agentId, onClose }: { agentId: string; onClose: 
   }
 
   function add(): void {
-    addOperations(
-      agentId,
-      api!.operations.filter(({ node }) => ticked.includes(node.id)),
-    );
+    if (api)
+      addOperations(
+        agentId,
+        api.operations.filter(({ node }) => ticked.includes(node.id)),
+      );
     onClose();
   }
 
@@ -93,7 +94,11 @@ export function OpenApiDialog({ agentId, onClose }: { agentId: string; onClose: 
             value={source}
             onChange={setSource}
           />
-          <FileDrop accept=".json,.yaml,.yml" hint={t('openApiFormats')} onFiles={([file]) => read(file!.text())} />
+          <FileDrop
+            accept=".json,.yaml,.yml"
+            hint={t('openApiFormats')}
+            onFiles={([file]) => file && read(file.text())}
+          />
           {failure && <FailureNotice failure={failure} />}
         </>
       )}

@@ -18,7 +18,7 @@ import { addTemplate, fetchTemplate } from './transfer/add-template.ts';
 /** Resolves once a flow is open, whatever state the storage is in. */
 export async function bootLibrary(): Promise<void> {
   const address = new URLSearchParams(location.hash.slice(1));
-  lossStore.subscribe((loss) => toast(describeFailure(loss!), { tone: 'warning', durationMs: 60_000 }));
+  lossStore.subscribe((loss) => loss && toast(describeFailure(loss), { tone: 'warning', durationMs: 60_000 }));
   startAutosave();
   keepEditsOnLeaving();
   persistAtFirstEdit();

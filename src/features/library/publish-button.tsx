@@ -1,9 +1,7 @@
 import { Check } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import { useStore } from 'zustand';
 import { findPublished, versions } from '../../storage/versions.ts';
 import { Button } from '../../ui/controls/button.tsx';
-import { documentStore } from '../../workspace/document.ts';
 import { sameBehaviour } from '../../workspace/library/records.ts';
 import { attempt } from '../../workspace/notices.ts';
 import { useFlow, useQuery } from '../editor/index.ts';
@@ -14,7 +12,7 @@ export function PublishButton(): ReactNode {
   const id = useFlow((flow) => flow.id);
   // A storage outage has its own notice.
   const latest = useQuery(versions, () => findPublished(id).catch(() => undefined), id);
-  const upToDate = useStore(documentStore, ({ flow }) => !!latest && sameBehaviour(flow!, latest));
+  const upToDate = useFlow((flow) => !!latest && sameBehaviour(flow, latest));
   const [publishing, setPublishing] = useState(false);
   function publish(): void {
     if (publishing) return;

@@ -16,7 +16,7 @@ export function InputsDialog({ flowName, fields, remembered, alone, onClose }: I
   const [tries, setTries] = useState(0);
   const form = useRef<HTMLDivElement>(null);
   useEffect(() => {
-    if (tries > 0) form.current!.querySelector<HTMLElement>('[aria-invalid=true]')?.focus();
+    if (tries > 0) form.current?.querySelector<HTMLElement>('[aria-invalid=true]')?.focus();
   }, [tries]);
   const submit = (): void => (isFilledIn(fields, values) ? onClose(values) : setTries(tries + 1));
   return (

@@ -46,10 +46,10 @@ function Details({ call, earlier, reason, onForAll }: Question & { onForAll: (on
     <div className="flex flex-col gap-2">
       {t(reason)}
       <Call entry={call} />
-      {reason === 'similar' && (
+      {reason === 'similar' && earlier && (
         <>
           {t('earlierCall')}
-          <Call entry={earlier!} />
+          <Call entry={earlier} />
         </>
       )}
       <Checkbox label={t('forAll')} checked={forAll} onChange={(on) => (setForAll(on), onForAll(on))} />

@@ -49,7 +49,7 @@ export function placesInFlow(flow: Flow, nameCredential: NameCredential): Place[
   return findPlaces(flow, (suspect) => {
     const [list, index, ...path] = suspect.path;
     if (list === 'tests')
-      return inRecord(flow.name, t('savedTest', { name: toText(flow.tests![index as number]!.name) }));
+      return inRecord(flow.name, t('savedTest', { name: toText(flow.tests?.[index as number]?.name) }));
     const node = list === 'nodes' ? flow.nodes[index as number] : undefined;
     if (!node) return { sort: 'text', where: trail(flow.name, settingAt(suspect.path)) };
     const where = trail(flow.name, node.name, settingAt(path));

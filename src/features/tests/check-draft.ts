@@ -51,7 +51,7 @@ export function fromDraft({ type, field, tool, text, isJson, result }: CheckDraf
       value: type === 'schema' || type === 'maxIterations' || (type === 'equals' && isJson) ? parseJson(text) : text,
       ...(type === 'called' && { arguments: optional(text), result: optional(result) }),
     });
-    return data ?? (error.issues[0]!.code === 'custom' ? 'notJson' : 'incomplete');
+    return data ?? (error.issues[0]?.code === 'custom' ? 'notJson' : 'incomplete');
   } catch {
     return type === 'maxIterations' ? 'incomplete' : 'notJson';
   }

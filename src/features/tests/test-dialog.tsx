@@ -78,7 +78,7 @@ export function TestDialog({
         <div key={turn} className="flex flex-col items-start gap-2">
           {drafts.length > 1 && (
             <h3 className="max-w-full truncate font-medium">
-              {t('turn', { number: turn + 1, message: test.turns[turn]!.message ?? '' })}
+              {t('turn', { number: turn + 1, message: test.turns[turn]?.message ?? '' })}
             </h3>
           )}
           <ul className="flex w-full flex-col gap-2">

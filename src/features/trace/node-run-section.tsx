@@ -7,7 +7,7 @@ import { Badge } from '../../ui/badge.tsx';
 import { Button, IconButton } from '../../ui/controls/button.tsx';
 import { JsonView } from '../../ui/json-view.tsx';
 import { Section } from '../../ui/section.tsx';
-import { analysisStore, currentProgram, planNodeOf } from '../../workspace/analysis.ts';
+import { analysisStore, currentProgram } from '../../workspace/analysis.ts';
 import { attempt } from '../../workspace/notices.ts';
 import { pin, pinsStore, unpin } from '../../workspace/runs/pins.ts';
 import { runPart } from '../../workspace/runs/rerun.ts';
@@ -59,7 +59,7 @@ export function NodeRunSection({ nodeId }: { nodeId: string }): ReactNode {
             size="sm"
             icon={isPinned ? PinOff : Pin}
             disabled={!isPinned && output === undefined}
-            onClick={() => attempt(() => (isPinned ? unpin(nodeId) : pin(nodeId, output!)))}
+            onClick={() => attempt(() => (isPinned || output === undefined ? unpin(nodeId) : pin(nodeId, output)))}
           >
             {t(isPinned ? 'unpin' : 'pin')}
           </Button>
@@ -83,7 +83,7 @@ function Value({ title, value }: { title: string; value: Json | undefined }): Re
 }
 
 async function editOutput(nodeId: string, current: Json | undefined): Promise<void> {
-  const planNode = planNodeOf(nodeId)!;
+  const planNode = currentProgram().main.node(nodeId);
   const slots =
     planNode.findings.length === 0 ? planNode.kind?.outputs?.(setupOf(planNode, currentProgram().findPlan)) : [];
   const blank = Object.fromEntries((slots ?? []).map(({ name, type }) => [name, type === 'text' ? '' : null]));

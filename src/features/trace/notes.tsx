@@ -1,3 +1,4 @@
+import { cached } from '../../core/cached.ts';
 import {
   ArrowRight,
   Brain,
@@ -27,15 +28,14 @@ const previews = new WeakMap<object, string>();
 /** The start of a value. A result may be megabytes long, and its row is drawn many times. */
 function preview(value: Json): string {
   if (typeof value !== 'object' || value === null) return String(value).slice(0, noteLength);
-  if (!previews.has(value)) {
+  return cached(previews, value, () => {
     let room = noteLength;
     const start = JSON.stringify(value, (_key, part: Json) => {
       if (room-- < 0) return undefined;
       return typeof part === 'string' || Array.isArray(part) ? part.slice(0, noteLength) : part;
     });
-    previews.set(value, start.slice(0, noteLength));
-  }
-  return previews.get(value)!;
+    return start.slice(0, noteLength);
+  });
 }
 
 interface NoteProps {
@@ -107,8 +107,9 @@ export function linesOf(span: SpanRecord): Line[] {
     }));
   for (const warning of warnings)
     lines.push(() => ({ icon: TriangleAlert, className: warn, children: describeFailure(warning) }));
-  if (ending?.error && (subject.role !== 'iteration' || children.length === 0))
-    lines.push(() => ({ icon: CircleX, className: 'text-danger', children: describeFailure(ending.error!) }));
+  const error = ending?.error;
+  if (error && (subject.role !== 'iteration' || children.length === 0))
+    lines.push(() => ({ icon: CircleX, className: 'text-danger', children: describeFailure(error) }));
   return lines;
 }
 

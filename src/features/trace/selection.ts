@@ -22,7 +22,7 @@ export async function selectNodeOf(run: PageRun, key: string, travel: boolean, s
   const subject = outward(run.trace, key)
     .map((span) => span.subject)
     .find(({ nodeId, flowId }) => nodeId !== undefined && (travel || flowId === currentFlow().id));
-  if (!subject || !(await openFlow(subject.flowId))) return;
-  if (planNodeOf(subject.nodeId!)) show(subject.nodeId!);
+  if (!subject?.nodeId || !(await openFlow(subject.flowId))) return;
+  if (planNodeOf(subject.nodeId)) show(subject.nodeId);
   else if (travel) toast(t('nodeGone'));
 }

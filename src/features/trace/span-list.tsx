@@ -35,7 +35,7 @@ export function SpanList({ run, selected, onSelect, scale, className }: SpanList
     count: rows.length,
     getScrollElement: () => scroller.current,
     getItemKey: useCallback((index: number) => rows[index]!.key, [rows]),
-    estimateSize: (index) => rowHeight(run.trace.spans.get(rows[index]!.key)!),
+    estimateSize: (index) => rowHeight(run.trace.span(rows[index]!.key)),
     // Assistive technology needs the selected row even when it is scrolled away.
     rangeExtractor: useCallback(
       (range: Parameters<typeof defaultRangeExtractor>[0]) =>
@@ -68,7 +68,10 @@ export function SpanList({ run, selected, onSelect, scale, className }: SpanList
 
   function navigate(event: KeyboardEvent): void {
     const row = rows[current];
-    const go = (index: number): void => onSelect(rows[Math.max(0, Math.min(rows.length - 1, index))]!.key, false);
+    function go(index: number): void {
+      const next = rows[Math.max(0, Math.min(rows.length - 1, index))];
+      if (next) onSelect(next.key, false);
+    }
     const choose = (): void => row && onSelect(row.key, true);
     const moves: Record<string, () => void> = {
       ArrowDown: () => go(current + 1),
@@ -80,7 +83,7 @@ export function SpanList({ run, selected, onSelect, scale, className }: SpanList
       ArrowRight: () => (row?.open === false ? toggle(row.key, true) : go(current + Number(row?.open ?? 0))),
       ArrowLeft: () => {
         if (row?.open) toggle(row.key, false);
-        else if (row?.depth) onSelect(run.trace.spans.get(row.key)!.parent!, false);
+        else if (row?.depth) onSelect(run.trace.span(row.key).parent ?? row.key, false);
       },
       Enter: choose,
       ' ': choose,

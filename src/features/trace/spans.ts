@@ -34,15 +34,15 @@ export function timeToFirstToken({ startedAt, firstTokenAt, ending }: SpanRecord
 }
 
 /** The innermost span of the failure that ended the run. Failures that were handled ended before it. */
-export function culpritOf({ spans }: Trace): SpanRecord | undefined {
+export function culpritOf(trace: Trace): SpanRecord | undefined {
   const lastFailed = ({ children }: SpanRecord): SpanRecord | undefined =>
     children
-      .map((key) => spans.get(key)!)
+      .map((key) => trace.span(key))
       .filter(({ ending }) => ending?.status === 'failed')
-      .sort((a, b) => a.endedAt! - b.endedAt!)
+      .sort((a, b) => (a.endedAt ?? a.startedAt) - (b.endedAt ?? b.startedAt))
       .at(-1);
   let culprit: SpanRecord | undefined;
-  for (let span = spans.get(rootSpan); span && (span = lastFailed(span));) culprit = span;
+  for (let span = trace.spans.get(rootSpan); span && (span = lastFailed(span));) culprit = span;
   return culprit;
 }
 
@@ -59,16 +59,16 @@ export interface TreeRow {
 /** A long loop starts folded, so that what follows it stays in sight. */
 const mostShownUnasked = 50;
 
-export function visibleRows({ spans }: Trace, toggled: ReadonlyMap<string, boolean>): TreeRow[] {
+export function visibleRows(trace: Trace, toggled: ReadonlyMap<string, boolean>): TreeRow[] {
   const rows: TreeRow[] = [];
   function add(keys: string[], depth: number): void {
     keys.forEach((key, index) => {
-      const { children } = spans.get(key)!;
+      const { children } = trace.span(key);
       const open = children.length > 0 ? (toggled.get(key) ?? children.length <= mostShownUnasked) : undefined;
       rows.push({ key, depth, place: index + 1, siblings: keys.length, open });
       if (open) add(children, depth + 1);
     });
   }
-  add(spans.get(rootSpan)?.children ?? [], 0);
+  add(trace.spans.get(rootSpan)?.children ?? [], 0);
   return rows;
 }

@@ -24,9 +24,9 @@ export function NoteCard({ node, selected, change }: CardProps): ReactNode {
   }
 
   function resize({ currentTarget, pointerId, clientX }: PointerEvent): void {
-    if (!currentTarget.hasPointerCapture(pointerId)) return;
-    const { left, width: shown } = root.current!.getBoundingClientRect();
-    const wanted = ((clientX - left) * root.current!.offsetWidth) / shown;
+    if (!root.current || !currentTarget.hasPointerCapture(pointerId)) return;
+    const { left, width: shown } = root.current.getBoundingClientRect();
+    const wanted = ((clientX - left) * root.current.offsetWidth) / shown;
     change({ width: fitWidth(Math.round(wanted / widthStep) * widthStep) }, 'width');
   }
 

@@ -131,7 +131,7 @@ export class RepeatGuard implements Playback {
     // A similar call that was not this one may yet come.
     if (choice === 'reuse' || reason !== 'similar') this.tape.take(earlier);
     // Under the words that it has now, or the new recording could never be replayed.
-    return choice === 'reuse' ? { ...earlier!, request: call.request } : undefined;
+    return choice === 'reuse' && earlier ? { ...earlier, request: call.request } : undefined;
   }
 
   private question(call: Entry): Question | undefined {

@@ -1,3 +1,4 @@
+import { cached } from '../../core/cached.ts';
 /**
  * Numbers JSON values so that equal ones get the same number.
  * An object is read once, so each request of an agent costs only its new messages. Values must not change afterwards.
@@ -15,8 +16,7 @@ export class Identities {
 
   of(value: unknown): number {
     if (typeof value !== 'object' || value === null) return this.number(this.scalars, value);
-    if (!this.seen.has(value)) this.seen.set(value, this.number(this.shapes, this.shapeOf(value)));
-    return this.seen.get(value)!;
+    return cached(this.seen, value, () => this.number(this.shapes, this.shapeOf(value)));
   }
 
   private shapeOf(value: object): string {
@@ -27,7 +27,6 @@ export class Identities {
   }
 
   private number(numbers: Map<unknown, number>, key: unknown): number {
-    if (!numbers.has(key)) numbers.set(key, this.scalars.size + this.shapes.size);
-    return numbers.get(key)!;
+    return cached(numbers, key, () => this.scalars.size + this.shapes.size);
   }
 }

@@ -21,14 +21,15 @@ export interface ForkPoint {
 export type AgentSettings = Partial<Record<'systemPrompt' | 'connection' | 'model', string>>;
 
 /** At an iteration, before it. At a tool call, after its iteration. At an agent, its beginning. */
-export function forkPointAt({ trace: { spans } }: RunData, span: SpanRecord): ForkPoint | undefined {
-  const parentOf = ({ parent }: SpanRecord): SpanRecord => spans.get(parent!)!;
+export function forkPointAt({ trace }: RunData, span: SpanRecord): ForkPoint | undefined {
+  const { spans } = trace;
+  const parentOf = ({ parent, key }: SpanRecord): SpanRecord => trace.span(parent ?? key);
   const { role } = span.subject;
   const round = role === 'tool' ? parentOf(span) : role === 'iteration' ? span : spans.get(span.children[0] ?? '');
   if (round?.subject.role !== 'iteration') return undefined;
   const agent = parentOf(round);
   const iteration = Number(round.subject.name) + Number(role === 'tool');
-  const calls = (spans.get(`${agent.key}/${iteration - 1}`)?.children ?? []).map((key) => spans.get(key)!);
+  const calls = (spans.get(`${agent.key}/${iteration - 1}`)?.children ?? []).map((key) => trace.span(key));
   return { agent, iteration, calls: calls.filter(({ subject }) => subject.nodeId) };
 }
 

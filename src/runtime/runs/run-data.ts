@@ -117,7 +117,7 @@ export function summarize(run: RunData, { flow, triggers }: Plan, clean: Clean):
     way: recording.way,
     asked,
     answered: answered.replaceAll('**', ''),
-    startedAt: trace.spans.get(rootSpan)!.startedAt,
+    startedAt: trace.span(rootSpan).startedAt,
     durationMs: result?.durationMs,
     tokens: result?.usage?.total_tokens,
   };

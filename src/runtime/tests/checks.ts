@@ -81,7 +81,7 @@ export function callBreach(
   const exact = calls.filter(({ inputs = {} }) => sameJson(inputs, wanted));
   const matching = exact.length > 0 ? exact : calls.filter(({ inputs = {} }) => includes(inputs, wanted));
   if (matching.length === 0)
-    return { failure: errors.otherArguments({ tool }), expected: wanted, actual: calls[0]!.inputs ?? {} };
+    return { failure: errors.otherArguments({ tool }), expected: wanted, actual: calls[0]?.inputs ?? {} };
   if (result === undefined) return undefined;
   const ended = matching.flatMap(({ ending }) => (ending?.output === undefined ? [] : [ending.output]));
   const [other] = ended.filter((output) => !includes(output, result));

@@ -71,7 +71,7 @@ export function Editor({ movedTo, ...props }: EditorProps): ReactNode {
     })
       .filter(([, given]) => given !== undefined)
       .map(([name, given]) => [name, String(given)] as const);
-    view.current!.dispatch({
+    view.current?.dispatch({
       effects: settings.reconfigure([
         EditorView.contentAttributes.of(Object.fromEntries(attributes)),
         EditorState.readOnly.of(readOnly),
@@ -83,7 +83,8 @@ export function Editor({ movedTo, ...props }: EditorProps): ReactNode {
   }, [language, singleLine, label, labelledBy, describedBy, invalid, readOnly, placeholder, marks, lint]);
 
   useLayoutEffect(() => {
-    const editor = view.current!;
+    const editor = view.current;
+    if (!editor) return;
     const echo = reported.current.lastIndexOf(value);
     reported.current = echo < 0 ? [] : reported.current.slice(echo + 1);
     if (echo >= 0) return;

@@ -23,8 +23,8 @@ interface Fence {
 }
 
 function closes(line: string, { marker, indent }: Fence): boolean {
-  const found = /^( *)(`{3,}|~{3,})\s*$/.exec(line);
-  return found !== null && found[2]!.startsWith(marker) && found[1]!.length < indent + 4;
+  const [, spaces = '', marks = ''] = /^( *)(`{3,}|~{3,})\s*$/.exec(line) ?? [];
+  return marks.startsWith(marker) && spaces.length < indent + 4;
 }
 
 /** A block with the link definitions in it. */
@@ -40,7 +40,7 @@ export function blockSplitter(): (text: string) => Block[] {
   return (text) => {
     // A line that was unfinished may turn out to belong to the block before it.
     const settled = text.startsWith(known) ? blocks.slice(0, -2) : [];
-    blocks = [...settled, ...scan(text, settled.length > 0 ? blocks[settled.length]!.start : 0)];
+    blocks = [...settled, ...scan(text, (settled.length > 0 && blocks[settled.length]?.start) || 0)];
     known = text;
     const filled = blocks.filter(({ source }) => /\S/.test(source));
     return shareDefinitions(joinFootnotes(filled, text), blocks.map(({ definitions }) => definitions).join(''));

@@ -75,7 +75,7 @@ const Group = memo(
     a.last === b.last &&
     a.streaming === b.streaming &&
     a.blocks.length === b.blocks.length &&
-    a.blocks.every((block, index) => block.source === b.blocks[index]!.source),
+    a.blocks.every((block, index) => block.source === b.blocks[index]?.source),
 );
 
 export function Rendered({ text, streaming }: { text: string; streaming: boolean }): ReactNode {

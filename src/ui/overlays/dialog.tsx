@@ -28,7 +28,8 @@ export function Dialog({ title, onClose, size = 'md', bare, footer, confirm, chi
   const pressedBackdrop = useRef(false);
 
   useLayoutEffect(() => {
-    const dialog = ref.current!;
+    const dialog = ref.current;
+    if (!dialog) return undefined;
     dialog.showModal();
     const first = dialog.querySelector<HTMLElement>('[data-autofocus]') ?? dialog.querySelector<HTMLElement>(fields);
     (first ?? dialog).focus();

@@ -23,41 +23,43 @@ type Heights = ReadonlyMap<PlanNode, number>;
 type Size = Pick<Box, 'width' | 'height'>;
 type Sizes = ReadonlyMap<PlanNode, Size>;
 
+type Column = { card: PlanNode; size: Size }[];
+
 /** Each card goes right of all that lead to it, which must come before it in `cards`. A full column spills into the next. */
-function toColumns(cards: Sizes, mostRows: number): PlanNode[][] {
-  const columns: PlanNode[][] = [];
+function toColumns(cards: Sizes, mostRows: number): Column[] {
+  const columns: Column[] = [];
   const ranks = new Map<PlanNode, number>();
-  for (const card of cards.keys()) {
+  for (const [card, size] of cards) {
     if (widthOf(card) > cardWidth) continue;
     let rank = card.incoming.reduce((most, { from }) => Math.max(most, (ranks.get(from) ?? -1) + 1), 0);
     while (columns[rank]?.length === mostRows) rank++;
     ranks.set(card, rank);
-    (columns[rank] ??= []).push(card);
+    (columns[rank] ??= []).push({ card, size });
   }
   return columns;
 }
 
 /** Places each card as level with the cards that lead to it as the others in its column allow. */
-function stack(columns: PlanNode[][], cards: Sizes): Map<PlanNode, Box> {
+function stack(columns: Column[]): Map<PlanNode, Box> {
   const boxes = new Map<PlanNode, Box>();
   const mean = (values: number[]): number => values.reduce((sum, value) => sum + value, 0) / (values.length || 1);
   let x = 0;
   for (const column of columns) {
-    const wishes = column.map((card) => {
+    const wishes = column.map(({ card, size }) => {
       const edges = card.incoming.filter(({ from }) => boxes.has(from));
-      const y = mean(edges.map(({ from }) => boxes.get(from)!.y));
+      const y = mean(edges.flatMap(({ from }) => boxes.get(from)?.y ?? []));
       const loose = card.incoming.length + card.outgoing.length === 0 && !card.kind?.trigger;
-      return { card, y, loose, port: mean(edges.map(({ from, port }) => portOffset(from, port))), top: 0 };
+      return { card, size, y, loose, port: mean(edges.map(({ from, port }) => portOffset(from, port))), top: 0 };
     });
     wishes.sort((a, b) => Number(a.loose) - Number(b.loose) || a.y - b.y || a.port - b.port);
     let floor = -Infinity;
     for (const wish of wishes) {
       wish.top = Math.max(wish.y, floor);
-      floor = wish.top + cards.get(wish.card)!.height + rowGap;
+      floor = wish.top + wish.size.height + rowGap;
     }
     const lift = mean(wishes.filter(({ loose }) => !loose).map(({ top, y }) => top - y));
-    for (const { card, top } of wishes) boxes.set(card, { ...cards.get(card)!, x, y: top - lift });
-    x += Math.max(cardWidth, ...column.map((card) => cards.get(card)!.width)) + columnWidth - cardWidth;
+    for (const { card, size, top } of wishes) boxes.set(card, { ...size, x, y: top - lift });
+    x += Math.max(cardWidth, ...column.map(({ size }) => size.width)) + columnWidth - cardWidth;
   }
   return boxes;
 }
@@ -69,7 +71,7 @@ function arrangeRow(cards: Sizes): Map<PlanNode, Box> {
   const boxes = new Map<PlanNode, Box>();
   let top = 0;
   for (let first = 0; first < columns.length; first += side) {
-    const band = stack(columns.slice(first, first + side), cards);
+    const band = stack(columns.slice(first, first + side));
     const bounds = boundsOf(band.values())!;
     for (const [card, box] of band) boxes.set(card, { ...box, y: top + box.y - bounds.y });
     top += bounds.height + 2 * rowGap;

@@ -93,7 +93,8 @@ export async function execute(
   };
   const running = start({ signal: run.abort.signal, onEvent: (event) => run.add(event), onChange }, instead);
   const ending = running.then(async ({ checkpoint, ...result }) => {
-    if (checkpoint) run.interrupted = !(await keepWaitingRun(run, program.main, result.waiting!, checkpoint));
+    if (checkpoint && result.waiting)
+      run.interrupted = !(await keepWaitingRun(run, program.main, result.waiting, checkpoint));
     // The task that read the last reply is long enough without drawing the end too. Stop must show at once.
     if (result.status !== 'cancelled') await nextTask();
     run.finish(result);

@@ -3,7 +3,7 @@ import { findProblems } from '../../core/flow/problems/find.ts';
 import type { JsonObject } from '../../core/json.ts';
 import { countMarks } from '../../core/references/redactions.ts';
 import { describeFailure } from '../../i18n/messages.ts';
-import { currentProgram, planNodeOf, settledAnalysis } from '../analysis.ts';
+import { currentProgram, settledAnalysis } from '../analysis.ts';
 import { messageBox } from '../chat/chat-state.ts';
 import { askForInputs } from '../host.ts';
 import { notify } from '../notices.ts';
@@ -32,7 +32,7 @@ export function isReady(): boolean {
   const [first] = blockers;
   if (first) {
     reveal(first.nodeId, first.at);
-    const node = planNodeOf(first.nodeId)!.node.name;
+    const node = currentProgram().main.node(first.nodeId).node.name;
     notify(t('fixFirst', { count: blockers.length, node, problem: describeFailure(first.failure) }), {
       tone: 'warning',
     });

@@ -26,7 +26,7 @@ export function BranchesControl({ control }: { control: Control<'branches'> }): 
   const at = ['config', key];
   const { value, set } = useValueAt(at);
   const branches = objectsIn(value);
-  const ports = planNode.kind!.branching!.ports(planNode.config);
+  const ports = planNode.kind?.branching?.ports(planNode.config) ?? [];
   return (
     <Group label={label} hint={hint}>
       {branches.map((branch, index) => {
@@ -66,7 +66,7 @@ export function BranchesControl({ control }: { control: Control<'branches'> }): 
                 <IconButton
                   icon={ArrowUp}
                   label={t('moveUp', { name: port })}
-                  onClick={() => set(branches.toSpliced(index - 1, 2, branch, branches[index - 1]!))}
+                  onClick={() => set(branches.toSpliced(index, 1).toSpliced(index - 1, 0, branch))}
                 />
               )}
               <RemoveButton name={port} onRemove={() => set(branches.toSpliced(index, 1))} />

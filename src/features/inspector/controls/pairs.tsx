@@ -25,7 +25,7 @@ export function PairsControl({
   const [pairs, setDraft] = useDraft(value, (): Pair[] => (isObject(value) ? Object.entries(value) : []));
   const fold = (name: string): string => (headers ? name.trim().toLowerCase() : name.trim());
   const repeats = (list: Pair[], index: number): boolean =>
-    list.slice(0, index).some(([name]) => fold(name) === fold(list[index]![0]));
+    list.findIndex(([name]) => fold(name) === fold(list[index]?.[0] ?? name)) < index;
 
   const problems = useProblemsAt(at);
   const places = pairs.map(([name], index) => (repeats(pairs, index) ? undefined : [...at, name.trim()]));

@@ -13,7 +13,7 @@ export function ScriptEditor({ at, ...rest }: { at: Path } & Omit<CodeEditorProp
   const { value, type } = useValueAt(at);
   const sources = useSources(at);
   const names = JSON.stringify(
-    sources.find({ root: 'inputs', byName: false, path: [] })!.slots!.map(({ name }) => name),
+    sources.find({ root: 'inputs', byName: false, path: [] })?.slots?.map(({ name }) => name) ?? [],
   );
   const lint = useCallback(
     (code: string, tree: Tree) => markUnknownInputs(code, JSON.parse(names) as string[], tree),

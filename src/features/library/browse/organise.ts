@@ -67,8 +67,8 @@ export function restoreFromTrash(id: string): Promise<void> {
 }
 
 export async function deleteForever(records: FlowRecord[]): Promise<void> {
-  const count = records.length;
-  const title = count === 1 ? t('deleteOne', { name: records[0]!.name }) : t('deleteTitle', { count });
+  const [count, first] = [records.length, records[0]];
+  const title = first && count === 1 ? t('deleteOne', { name: first.name }) : t('deleteTitle', { count });
   if (!(await confirm({ title, message: t('deleteWarning'), confirmLabel: t('deleteForever'), danger: true }))) return;
   await saveNow();
   for (const id of await deleteTrashed(records.map(({ id }) => id))) forgetChatState(id);

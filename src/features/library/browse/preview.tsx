@@ -12,31 +12,34 @@ export function Preview({ flow }: { flow: Flow }): ReactNode {
   const byId = new Map(flow.nodes.map((node) => [node.id, node]));
   // A group shows as one icon, with its members under it.
   const members = new Set(flow.nodes.flatMap(({ kind, uses }) => (kinds.get(kind)?.uses === 'members' ? uses : [])));
-  const cards = flow.nodes.filter(({ id, position }) => position && !members.has(id));
-  const columns = [...new Set(cards.map(({ position }) => position!.x))].sort((a, b) => a - b);
-  const places = new Map<string, Position>();
-  for (const [column, left] of columns.entries()) {
-    const stack = cards.filter(({ position }) => position!.x === left).sort((a, b) => a.position!.y - b.position!.y);
-    for (const [row, { id }] of stack.entries())
-      places.set(id, {
-        x: (column - (columns.length - 1) / 2) * step.x,
-        y: (row - (stack.length - 1) / 2) * (stack.length > 2 ? size + 6 : step.y),
-      });
-  }
+  const cards = flow.nodes.flatMap((node) =>
+    node.position && !members.has(node.id) ? { node, ...node.position } : [],
+  );
+  const columns = [...new Set(cards.map(({ x }) => x))].sort((a, b) => a - b);
+  const tiles = columns.flatMap((left, column) => {
+    const stack = cards.filter(({ x }) => x === left).sort((a, b) => a.y - b.y);
+    return stack.map(({ node }, row) => ({
+      node,
+      side: size,
+      x: (column - (columns.length - 1) / 2) * step.x,
+      y: (row - (stack.length - 1) / 2) * (stack.length > 2 ? size + 6 : step.y),
+    }));
+  });
+  const places = new Map<string, Position>(tiles.map((tile) => [tile.node.id, tile]));
   const lines = flow.edges.flatMap(({ from, to }) => {
     const [start, end] = [places.get(from), places.get(to)];
     return start && end ? [[start, end] as const] : [];
   });
-  const tiles = cards.map((node) => ({ node, side: size, ...places.get(node.id)! }));
-  for (const { id, uses } of cards) {
-    const caller = places.get(id)!;
+  for (const caller of tiles.slice()) {
+    const { uses } = caller.node;
     for (const [index, used] of uses.entries()) {
       const place = places.get(used) ?? {
         x: caller.x + (index - (uses.length - 1) / 2) * (chip + 6),
         y: caller.y + 36,
       };
       lines.push([caller, place]);
-      if (!places.has(used)) tiles.push({ node: byId.get(used)!, side: chip, ...place });
+      const node = byId.get(used);
+      if (node && !places.has(used)) tiles.push({ node, side: chip, ...place });
     }
   }
   const middle = (Math.min(...tiles.map(({ y }) => y)) + Math.max(...tiles.map(({ y }) => y))) / 2;

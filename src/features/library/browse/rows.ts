@@ -1,3 +1,4 @@
+import { cached } from '../../../core/cached.ts';
 import type { FlowRecord } from '../../../storage/flows.ts';
 
 export type Row =
@@ -18,7 +19,7 @@ export function rowsOf(records: FlowRecord[], query: string, toggled: ReadonlySe
   const folders = new Map<string, FlowRecord[]>();
   for (const record of sorted) {
     const { folder = '', trashedAt } = record;
-    if (!trashedAt) (folders.get(folder) ?? folders.set(folder, []).get(folder)!).push(record);
+    if (!trashedAt) cached(folders, folder, () => []).push(record);
   }
 
   const flowRows = (members: FlowRecord[], nested: boolean): Row[] =>
@@ -29,9 +30,9 @@ export function rowsOf(records: FlowRecord[], query: string, toggled: ReadonlySe
     const open = words.length > 0 || toggled.has(key) === (type === 'trash');
     return inside.length > 0 ? [{ type, key, name, records: members, open }, ...(open ? inside : [])] : [];
   }
-  const names = [...folders.keys()].filter(Boolean).sort(collator.compare);
+  const named = [...folders].filter(([name]) => name).sort(([a], [b]) => collator.compare(a, b));
   return [
-    ...names.flatMap((name) => group('folder', name, folders.get(name)!)),
+    ...named.flatMap(([name, members]) => group('folder', name, members)),
     ...flowRows(folders.get('') ?? [], false),
     ...group(
       'trash',

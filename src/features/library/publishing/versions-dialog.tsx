@@ -69,8 +69,8 @@ interface VersionsProps {
 
 function Versions({ flow, record, onRestored, children }: VersionsProps): ReactNode {
   const entries = [{ version: draft, at: record.updatedAt }, ...record.versions.toReversed()];
-  const numbers = [...entries.map(({ version }) => version), nothing];
-  const latest = numbers[1]!;
+  const numbers = entries.map(({ version }) => version);
+  const latest = numbers[1] ?? nothing;
   const [[chosen, other], compare] = useState([draft, latest] as [number, number]);
   const load = async (version: number): Promise<Flow | undefined> =>
     version === draft ? flow : version === nothing ? { ...flow, nodes: [], edges: [] } : loadVersion(flow.id, version);
@@ -102,7 +102,7 @@ function Versions({ flow, record, onRestored, children }: VersionsProps): ReactN
               type="button"
               aria-current={version === chosen}
               className="option hover:bg-hover aria-[current=true]:bg-hover"
-              onClick={() => compare([version, numbers[index + 1]!])}
+              onClick={() => compare([version, numbers[index + 1] ?? nothing])}
             >
               <span className="grow">
                 <span className="block font-medium">{labelOf(version)}</span>{' '}

@@ -98,7 +98,7 @@ export function faultsOf(draft: Draft, others: SavedConnection[]): Faults {
 
 export function connectionOf(draft: Draft): SavedConnection {
   const { key, headers: _headers, keyOrigin, tabOnly, ...connection } = draft;
-  const headers = Object.fromEntries(headersOf(draft).flatMap((match) => (match ? [[match[1]!, match[2]!]] : [])));
+  const headers = Object.fromEntries(headersOf(draft).flatMap((match) => (match ? [match.slice(1, 3)] : [])));
   const origins = [keyOrigin ?? new URL(draft.baseURL).origin];
   return {
     ...connection,
