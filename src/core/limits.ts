@@ -1,5 +1,6 @@
 export const limits = {
   fileBytes: 50 * 1024 * 1024,
+  messageFiles: 20,
   nodes: 10_000,
   jsonDepth: 200,
   /** Of data from servers, models and code. `JSON.stringify` and `structuredClone` overflow the stack at a few thousand. */

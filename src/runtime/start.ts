@@ -25,7 +25,7 @@ export function localRegion(): Region {
  * edit and elsewhere. What it holds already stays.
  */
 export function completeStart<Given extends Start>(plan: Plan, start: Given): Given {
-  const given = triggerInputs(plan, start.inputs ?? {}, start.message);
+  const given = triggerInputs(plan, start.inputs ?? {}, start.message, start.files);
   const defaulted = plan.fields.filter(
     (field) =>
       isAbsent(own(given, field.name), field) &&

@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { fromBase64, toBase64 } from '../adapters/http/base64.ts';
+import { fromBase64, toBase64 } from '../core/base64.ts';
 import { FlowError } from '../core/failure.ts';
 import { isObject, tryParseJson, type Path } from '../core/json.ts';
 import { databaseVersion, tableNames, type TableName } from './database.ts';

@@ -1,7 +1,7 @@
+import { toBase64 } from '../../core/base64.ts';
 import { FlowError, type Failure } from '../../core/failure.ts';
 import { parseJson, toText, tryParseJson, type Json, type JsonObject } from '../../core/json.ts';
 import { percentDecoded } from '../../core/text.ts';
-import { toBase64 } from '../http/base64.ts';
 import { isPlaceholder, isSecretName } from '../secrets/guess.ts';
 import { findSuspects, type KnownSecret } from '../secrets/suspects.ts';
 import { readCurl, type CurlRequest } from './curl.ts';

@@ -1,6 +1,7 @@
 import { onDemand } from '../../core/cached.ts';
 import type { EffectHandlers, Host } from '../../core/engine/host.ts';
 import { waitForPerson } from '../../core/engine/waiting.ts';
+import { memoryFiles, type FileStore } from '../../core/files/file.ts';
 import { newId } from '../../core/new-id.ts';
 import type { Network } from '../http/network.ts';
 import type { Connection } from '../models/connection.ts';
@@ -11,6 +12,8 @@ export type HostParts = Pick<EffectHandlers, 'code' | 'knowledge' | 'state' | 'a
   /** The connection of that name, or the default one. Throws if there is none: the demo model never stands in. */
   connection: (name: string | undefined) => Connection | 'demo';
   network: Network;
+  /** Default: in memory, for as long as the Host lasts. */
+  files?: FileStore;
   /** Default: the run waits. */
   ask?: EffectHandlers['ask'];
 };
@@ -23,6 +26,7 @@ const mcp = onDemand(() => import('../mcp/tools.ts'));
 export function createHost({
   connection,
   network,
+  files = memoryFiles(),
   code,
   knowledge,
   state,
@@ -40,6 +44,7 @@ export function createHost({
     http: async (request, context) => (await http()).sendHttp(network, request, context),
     mcpTools: async (request, context) => (await mcp()).listMcpTools(network, request, context),
     mcpCall: async (request, context) => (await mcp()).callMcpTool(network, request, context),
+    files,
     code,
     knowledge,
     state,

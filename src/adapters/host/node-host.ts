@@ -3,6 +3,7 @@ import { cached, onDemand } from '../../core/cached.ts';
 import type { Approval, ApprovalRequest, Effect, Host } from '../../core/engine/host.ts';
 import { waitForPerson } from '../../core/engine/waiting.ts';
 import { FlowError } from '../../core/failure.ts';
+import { filesIn, memoryFiles, type FileStore } from '../../core/files/file.ts';
 import type { Program } from '../../core/flow/program.ts';
 import type { FlowFile } from '../../core/flow/types.ts';
 import { own } from '../../core/json.ts';
@@ -10,7 +11,7 @@ import { keysOf, type Connection } from '../models/connection.ts';
 import { carriedSecrets } from '../secrets/new-credential.ts';
 import { recordCleaner } from '../secrets/records.ts';
 import { errors as storeErrors } from '../store/errors.ts';
-import { accessState, type Store } from '../store/store.ts';
+import { accessState, type Store, storeFiles } from '../store/store.ts';
 import { createHost } from './create-host.ts';
 import { errors } from './errors.ts';
 import { workersWanted } from './needs.ts';
@@ -43,13 +44,20 @@ export const pageFolder = new URL('../page/', import.meta.url);
 const sandbox = onDemand(() => import('../sandbox/node.ts'));
 const knowledgeByFile = new WeakMap<FlowFile, Promise<Effect<'knowledge'>>>();
 
-export function createNodeHost(file: FlowFile, options: NodeHostOptions): Host {
+/** Without `fileStore`, files are in memory, and only those that are put in state go to the options' store. */
+export function createNodeHost(
+  file: FlowFile,
+  options: NodeHostOptions,
+  fileStore?: FileStore,
+): Host & { files: FileStore } {
+  const lasting = options.store && storeFiles(options.store);
+  const files = fileStore ?? layered(memoryFiles(), lasting);
   const { connection, connections = {}, approve = [], base = pageFolder } = options;
   const carried = (carriedSecrets.get(file) ?? []).map(
     ({ credential, value, origin }) => [credential.name, { value, origins: origin ? [origin] : [] }] as const,
   );
   const credentials = { ...Object.fromEntries(carried), ...options.credentials };
-  return createHost({
+  const host = createHost({
     connection(name = '') {
       if (options.demo) return 'demo';
       const named = own(connections, name);
@@ -68,6 +76,10 @@ export function createNodeHost(file: FlowFile, options: NodeHostOptions): Host {
     knowledge: async (request, context) => (await knowledgeOf(file))(request, context),
     async state(request) {
       if (!options.store) throw new FlowError(storeErrors.missing({ node: file.flows[0].name, scope: request.scope }));
+      for (const { id } of fileStore ? [] : filesIn(request.value)) {
+        const bytes = await files.get(id);
+        if (bytes) await lasting?.put(id, bytes);
+      }
       return accessState(options.store, file.flows[0].id, request);
     },
     approve: async (request, context) =>
@@ -75,6 +87,11 @@ export function createNodeHost(file: FlowFile, options: NodeHostOptions): Host {
         ? waitForPerson(request, context)
         : toApproval(Array.isArray(approve) ? approve.includes(request.tool) : await approve(request)),
   });
+  return { ...host, files };
+}
+
+function layered(front: FileStore, behind: FileStore | undefined): FileStore {
+  return { get: async (id) => (await front.get(id)) ?? behind?.get(id), put: (id, bytes) => front.put(id, bytes) };
 }
 
 /** Starts the workers that a flow's code will want. If that fails, the run tries again and says why. */

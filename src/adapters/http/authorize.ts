@@ -1,9 +1,9 @@
 import { errors as addressErrors } from '../../core/address/errors.ts';
+import { toBase64 } from '../../core/base64.ts';
 import type { Addressed, Pieces } from '../../core/engine/host.ts';
 import { FlowError } from '../../core/failure.ts';
 import { own } from '../../core/json.ts';
 import { escapes } from '../../core/text.ts';
-import { toBase64 } from './base64.ts';
 import { errors } from './errors.ts';
 import { mayGoTo, resolveUrl, withoutScheme, type Network } from './network.ts';
 

@@ -1,12 +1,12 @@
 import { legacyHookDecode } from '@exodus/bytes/encoding-browser.js';
 import sniffEncoding from 'html-encoding-sniffer';
+import { toBase64 } from '../../core/base64.ts';
 import { errors as engineErrors } from '../../core/engine/errors.ts';
 import type { EffectContext, HttpRequest, HttpResponse } from '../../core/engine/host.ts';
 import { FlowError, type Failure } from '../../core/failure.ts';
 import { parseJson, type Json } from '../../core/json.ts';
 import { limits } from '../../core/limits.ts';
 import { countMarks } from '../../core/references/redactions.ts';
-import { toBase64 } from './base64.ts';
 import { readBody } from './body.ts';
 import { errors } from './errors.ts';
 import { unsentHeaders } from './forbidden-headers.ts';

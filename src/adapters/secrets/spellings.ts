@@ -1,5 +1,5 @@
+import { toBase64 } from '../../core/base64.ts';
 import { isObject, type Json } from '../../core/json.ts';
-import { toBase64 } from '../http/base64.ts';
 
 const shortestEncoding = 8;
 

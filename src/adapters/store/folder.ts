@@ -1,5 +1,5 @@
 import { createHash, randomUUID } from 'node:crypto';
-import { mkdir, open, readdir, readFile, rename, rm } from 'node:fs/promises';
+import { mkdir, open, readdir, readFile, rename, rm, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import pLimit from 'p-limit';
 import { FlowError } from '../../core/failure.ts';
@@ -14,7 +14,18 @@ const inTurn = pLimit(16);
 export function folderStore(root: string): Store {
   const folderOf = (space: string): string => join(root, hash(space));
   const fileOf = (space: string, key: string): string => join(folderOf(space), `${hash(key)}.json`);
+  const bytesOf = (id: string): string => join(root, 'files', hash(id));
   return {
+    files: {
+      async get(id) {
+        const bytes = await inTurn(() => readFile(bytesOf(id)).catch(unlessMissing));
+        return bytes && new Blob([bytes]);
+      },
+      async put(id, bytes) {
+        if (await stat(bytesOf(id)).catch(unlessMissing)) return;
+        await inTurn(async () => writeWhole(bytesOf(id), new Uint8Array(await bytes.arrayBuffer())));
+      },
+    },
     get: async (space, key) => (await inTurn(readEntry, fileOf(space, key)))?.[1],
     set: (space, key, value) => inTurn(writeWhole, fileOf(space, key), JSON.stringify({ space, key, value })),
     delete: (space, key) => rm(fileOf(space, key), { force: true }),
@@ -49,13 +60,13 @@ async function readEntry(path: string): Promise<[string, Json] | undefined> {
 }
 
 /** A reader, or the next process after a crash, finds the old value or the new one, never a part. */
-async function writeWhole(path: string, text: string): Promise<void> {
+async function writeWhole(path: string, content: string | Uint8Array): Promise<void> {
   await mkdir(dirname(path), { recursive: true, mode: 0o700 });
   const draft = `${path}.${randomUUID()}.tmp`;
   try {
     const file = await open(draft, 'wx');
     await file
-      .writeFile(text)
+      .writeFile(content)
       .then(() => file.sync())
       .finally(() => file.close());
     await rename(draft, path);

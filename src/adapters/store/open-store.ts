@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import { onDemand } from '../../core/cached.ts';
 import { FlowError, toFailure } from '../../core/failure.ts';
 import { errors } from './errors.ts';
-import type { Store } from './store.ts';
+import { storeFiles, type Store } from './store.ts';
 
 /** A store in a folder or in Redis. Nothing is created or connected until it is first used, and it needs no closing. */
 export function openStore(place: string): Store {
@@ -31,5 +31,9 @@ function loadedOnDemand(place: string, load: () => Promise<Store>): Store {
     set: (space, key, value) => using((store) => store.set(space, key, value)),
     delete: (space, key) => using((store) => store.delete(space, key)),
     entries: (space) => using((store) => store.entries(space)),
+    files: {
+      get: (id) => using((store) => storeFiles(store).get(id)),
+      put: (id, bytes) => using((store) => storeFiles(store).put(id, bytes)),
+    },
   };
 }

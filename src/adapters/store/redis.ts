@@ -1,4 +1,4 @@
-import { createClient, type RedisClientType as Client } from 'redis';
+import { createClient, RESP_TYPES, type RedisClientType as Client } from 'redis';
 import { FlowError } from '../../core/failure.ts';
 import type { Json } from '../../core/json.ts';
 import { errors } from './errors.ts';
@@ -33,6 +33,19 @@ export function redisStore(url: string): Store {
   }
 
   return {
+    files: {
+      async get(id) {
+        const asBytes = { [RESP_TYPES.BLOB_STRING]: Buffer };
+        const bytes = await send((client) => client.withTypeMapping(asBytes).get(hashOf(`file:${id}`)));
+        return bytes ? new Blob([bytes as Buffer<ArrayBuffer>]) : undefined;
+      },
+      async put(id, bytes) {
+        const key = hashOf(`file:${id}`);
+        if (await send((client) => client.exists(key))) return;
+        const content = Buffer.from(await bytes.arrayBuffer());
+        await send((client) => client.set(key, content));
+      },
+    },
     async get(space, key) {
       const text = await send((client) => client.hGet(hashOf(space), JSON.stringify(key)));
       return text === null ? undefined : parse(text, space);

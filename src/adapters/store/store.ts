@@ -1,4 +1,6 @@
+import { blobToBase64, fromBase64 } from '../../core/base64.ts';
 import { stateObject, type StateRequest } from '../../core/engine/state.ts';
+import type { FileStore } from '../../core/files/file.ts';
 import type { Json } from '../../core/json.ts';
 
 /**
@@ -12,6 +14,20 @@ export interface Store {
   delete(space: string, key: string): Promise<unknown>;
   /** All of a space, in any order. */
   entries(space: string): Promise<[key: string, value: Json][]>;
+  /** For the bytes of files. Without it they are set like any value, as base64. */
+  files?: FileStore;
+}
+
+export function storeFiles(store: Store): FileStore {
+  return (
+    store.files ?? {
+      async get(id) {
+        const base64 = await store.get('files', id);
+        return typeof base64 === 'string' ? new Blob([fromBase64(base64)]) : undefined;
+      },
+      put: async (id, bytes) => store.set('files', id, await blobToBase64(bytes)),
+    }
+  );
 }
 
 /** Names the state of a flow, or of one of its users. As JSON, no id can be written to pass for another's. */

@@ -1,4 +1,5 @@
 import type { NodeKind, Kinds } from '../engine/kind.ts';
+import { filesIn, type FileValue } from '../files/file.ts';
 import type { Flow } from '../flow/types.ts';
 import { own, toText, type JsonObject } from '../json.ts';
 import type { Message } from './message.ts';
@@ -8,6 +9,8 @@ export type Handoff = { nodeId: string; name: string; arguments: JsonObject };
 
 export type Turn = {
   message: string;
+  /** Attached to the message. */
+  files?: FileValue[];
   /** Null when the turn failed or was stopped. */
   answer: string | null;
   /** The messages of each node with a memory that ran in this turn, by node id. */
@@ -54,6 +57,13 @@ export function memoryOf({ turns }: Conversation, nodeId: string, keep: Memory['
   };
   const handoffs = turns[latestHandoffTurn(turns, nodeId)]?.handoffs?.[nodeId] ?? [];
   return { turns: turns.map(recall), handoffs, keep };
+}
+
+/** The files that were attached, that a model was shown, or that the conversation's state holds. */
+export function filesOfConversation({ state, turns }: Conversation): FileValue[] {
+  const shown = ({ memory }: Turn): unknown[] =>
+    Object.values(memory).flatMap((messages) => messages.map((message) => 'files' in message && message.files));
+  return filesIn([state, turns.map((turn) => [turn.files, shown(turn), turn.state])]);
 }
 
 /** The index of the latest turn that says who has this agent's conversation, or -1. */

@@ -1,3 +1,4 @@
+import type { FileValue } from '../files/file.ts';
 import type { Json, JsonObject } from '../json.ts';
 
 export type ToolCall = {
@@ -10,7 +11,10 @@ export type ToolCall = {
   cut?: boolean;
 };
 
-export type UserMessage = { role: 'user'; content: string };
+/** `fileTokens` is what the files took of the first request that held them. */
+export type Attached = { files?: FileValue[]; fileTokens?: number };
+
+export type UserMessage = { role: 'user'; content: string } & Attached;
 
 export type AssistantMessage = {
   role: 'assistant';
@@ -21,7 +25,7 @@ export type AssistantMessage = {
   provider?: { origin: string; data: Json };
 };
 
-export type ToolMessage = { role: 'tool'; callId: string; name: string; content: string };
+export type ToolMessage = { role: 'tool'; callId: string; name: string; content: string } & Attached;
 
 export type Message = UserMessage | AssistantMessage | ToolMessage;
 

@@ -1,5 +1,7 @@
 import type { AssistantMessage, Message, ToolSpec, Usage } from '../agent/message.ts';
 import type { Failure } from '../failure.ts';
+import type { FileStore } from '../files/file.ts';
+import type { FileAccess } from '../files/run-files.ts';
 import type { Field } from '../flow/types.ts';
 import type { Json, JsonObject, Path } from '../json.ts';
 import type { Escape } from '../text.ts';
@@ -161,6 +163,8 @@ export interface EffectContext {
   /** The key of the span that asks, which is the same from run to run. */
   span: string;
   report: (progress: Progress) => void;
+  /** The files of the run. Unset outside one. */
+  files?: FileAccess;
   /** For a script. It is the run's, and so no part of a request. */
   region?: Region;
   /** For an approval: the JSON Schema of the arguments, if the call has one. */
@@ -182,6 +186,8 @@ export type Effect<Name extends EffectName> = (
 export type EffectHandlers = { [Name in EffectName]: Effect<Name> };
 
 export type Host = EffectHandlers & {
+  /** Without it, a run keeps its files in memory. */
+  files?: FileStore;
   /** Milliseconds since the epoch, with fractions. Times events; never reaches a node's output. */
   now: () => number;
   /** Rejects when the signal aborts. */

@@ -3,6 +3,8 @@ import type { Memory, Conversation } from '../agent/conversation.ts';
 import type { Transfer } from '../agent/handoff.ts';
 import type { ToolSpec } from '../agent/message.ts';
 import { type Failure, toFailure } from '../failure.ts';
+import type { FileValue } from '../files/file.ts';
+import type { FileAccess } from '../files/run-files.ts';
 import type { Slot } from '../flow/json-schema.ts';
 import type { FindPlan, Plan, RunnableNode } from '../flow/plan.ts';
 import type { Field, FlowNode, OnError } from '../flow/types.ts';
@@ -47,7 +49,7 @@ export interface FlowStart {
   inputs: JsonObject;
   /** These stand in for the fields' own defaults. */
   defaults?: JsonObject;
-  chat?: { message: string; time: string; conversation: Conversation };
+  chat?: { message: string; files: FileValue[]; time: string; conversation: Conversation };
 }
 
 /** One node's request that another one run. */
@@ -90,6 +92,7 @@ export interface NodeContext<Config = unknown> extends Scope, NodeSetup<Config> 
   approved: ApprovalEffect | undefined;
   /** The run's. */
   readonly redactions: Redactions;
+  readonly files: FileAccess;
   span: Span;
   /** Unset for a step. */
   call: Call | undefined;

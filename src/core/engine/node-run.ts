@@ -2,6 +2,7 @@ import { checkArguments } from '../agent/conform.ts';
 import type { Memory } from '../agent/conversation.ts';
 import { cached } from '../cached.ts';
 import { fatalError, FlowError, isFatal, toFailure } from '../failure.ts';
+import type { FileAccess } from '../files/run-files.ts';
 import { declaredOutputs, type FindPlan, type Plan, type PlanNode, type RunnableNode } from '../flow/plan.ts';
 import type { FlowNode } from '../flow/types.ts';
 import { integersIn, isBigInteger, numberPlaces, pathsWithin, withIntegersWritten } from '../integers.ts';
@@ -294,6 +295,10 @@ export class NodeRun implements NodeContext {
 
   get redactions(): Redactions {
     return this.frame.owner.redactions;
+  }
+
+  get files(): FileAccess {
+    return this.frame.owner.files;
   }
 
   get integers(): Path[] {

@@ -1,10 +1,19 @@
-import { answerText, memoryOf, type Conversation, type Handoff, type Memory } from '../agent/conversation.ts';
+import {
+  answerText,
+  memoryOf,
+  type Conversation,
+  type Handoff,
+  type Memory,
+  filesOfConversation,
+} from '../agent/conversation.ts';
 import type { Message, Usage } from '../agent/message.ts';
 import { cached } from '../cached.ts';
 import { isFatal, toFailure, type Failure } from '../failure.ts';
+import { takesFiles, type FileValue } from '../files/file.ts';
+import { RunFiles } from '../files/run-files.ts';
 import type { Plan, PlanNode } from '../flow/plan.ts';
 import type { Program } from '../flow/program.ts';
-import type { Json, JsonObject } from '../json.ts';
+import { own, type Json, type JsonObject } from '../json.ts';
 import { Redactions } from '../references/redactions.ts';
 import { errors } from './errors.ts';
 import { rootSpan, stepSpan, type RunEvent, type Status } from './events.ts';
@@ -25,6 +34,8 @@ export interface RunOptions {
   region?: Region;
   /** Makes the run a turn of a conversation: the given one, or a new one. */
   message?: string;
+  /** Attached to the message. The Host must have their bytes, like those of the files in `inputs`. */
+  files?: FileValue[];
   conversation?: Conversation;
   signal?: AbortSignal;
   onEvent?: (event: RunEvent) => void;
@@ -44,6 +55,8 @@ export interface RunResult {
   usage: Usage | null;
   durationMs: number;
   nodes: Record<string, { status: Status; output: Json }>;
+  /** The files in `output`, if it has any that the run really holds. */
+  files?: FileValue[];
   /** With a message: the conversation with this turn added, however the turn ended. */
   conversation?: Conversation;
   /** With the status `waiting`: what people must answer. */
@@ -72,6 +85,7 @@ function stopsOf(signal: AbortSignal): Set<() => void> {
 /** What all the flows of one run share. */
 export class Run {
   readonly frame: Frame;
+  readonly files: RunFiles;
   /** How many calls under way re-enter a flow that they are inside. */
   recursions = 0;
   private readonly start: FlowStart;
@@ -95,7 +109,9 @@ export class Run {
     const { main } = program;
     this.outputs = options.known;
     this.only = options.only;
-    this.start = { inputs: triggerInputs(main, inputs, message), defaults };
+    this.start = { inputs: triggerInputs(main, inputs, message, options.files), defaults };
+    this.files = new RunFiles(host.files);
+    this.admitFiles();
     this.startedAt = host.now();
     const emit = (event: RunEvent): void => {
       try {
@@ -107,7 +123,11 @@ export class Run {
     };
     const { name, id: flowId } = main.flow;
     this.state = new RunState(main, options);
-    this.span = Span.root(this.state.around(inRegion(host, region)), emit, rootSpan, { role: 'flow', name, flowId });
+    this.span = Span.root(this.files.around(this.state.around(inRegion(host, region))), emit, rootSpan, {
+      role: 'flow',
+      name,
+      flowId,
+    });
     this.span.activity.onWaiting = (waiting) => this.finish('waiting', {}, null, waiting);
     this.frame = new Frame(this, main, this.span, this.start, 0);
   }
@@ -190,12 +210,23 @@ export class Run {
     this.finish('failed', {}, { ...toFailure(error), nodeId: step?.node.id ?? null });
   }
 
+  /** Not those in other fields, nor in what a model or a tool wrote: anyone may have made those up. */
+  private admitFiles(): void {
+    const { files, conversation, known } = this.options;
+    const { inputs, defaults } = this.start;
+    for (const { name } of this.program.main.fields.filter(takesFiles))
+      this.files.admit([own(inputs, name), own(defaults ?? {}, name)]);
+    this.files.admit(files);
+    if (conversation) this.files.admit(filesOfConversation(conversation));
+    if (known) this.files.admit([...known.values()]);
+  }
+
   private async complete(work: () => Promise<JsonObject>): Promise<void> {
-    const { message, conversation } = this.options;
+    const { message, files = [], conversation } = this.options;
     this.start.inputs = toJson(this.start.inputs) as JsonObject;
     if (message !== undefined) {
       const { time, id } = await this.span.perform('moment', null);
-      this.start.chat = { message, time, conversation: conversation ?? { id, turns: [] } };
+      this.start.chat = { message, files, time, conversation: conversation ?? { id, turns: [] } };
     }
     const output = await work();
     for (const subflow of this.detached) await subflow;
@@ -217,6 +248,7 @@ export class Run {
       // A call that never ended may still hold an earlier one's output.
       return [node.id, { status: waiting ? 'waiting' : status, output: null }] as const;
     });
+    const files = this.files.heldIn(output);
     this.deliver?.({
       status,
       output,
@@ -224,6 +256,7 @@ export class Run {
       usage: this.span.usage,
       durationMs: this.options.host.now() - this.startedAt,
       nodes: Object.fromEntries<RunResult['nodes'][string]>(nodes),
+      ...(files.length > 0 && { files }),
       ...(waiting && { waiting }),
       ...this.nextConversation(status === 'succeeded' ? output : undefined),
     });
@@ -231,14 +264,17 @@ export class Run {
 
   private nextConversation(output: JsonObject | undefined): Pick<RunResult, 'conversation'> {
     if (!this.start.chat) return {};
-    const { message, conversation } = this.start.chat;
+    const { message, files, conversation } = this.start.chat;
     const answer = output ? answerText(output, this.program.main.flow, this.program.kinds) : null;
     const memory = Object.fromEntries([...this.memories].map(([nodeId, messages]) => [nodeId, [...messages]]));
     const handoffs = this.handoffs.size > 0 && { handoffs: structuredClone(Object.fromEntries(this.handoffs)) };
     return {
       conversation: {
         ...conversation,
-        turns: [...conversation.turns, { message, answer, memory, ...handoffs, ...this.state.ofTurn() }],
+        turns: [
+          ...conversation.turns,
+          { message, ...(files.length > 0 && { files }), answer, memory, ...handoffs, ...this.state.ofTurn() },
+        ],
       },
     };
   }

@@ -1,4 +1,6 @@
 import { FlowError } from '../failure.ts';
+import { errors as fileErrors } from '../files/errors.ts';
+import type { FileValue } from '../files/file.ts';
 import { shapeErrors } from '../flow/errors.ts';
 import type { Plan } from '../flow/plan.ts';
 import { describePlace } from '../flow/shape.ts';
@@ -12,16 +14,30 @@ export function inputNames({ fields, startedBy }: Plan): Set<string> {
   return new Set([...fields.map(({ name }) => name), ...(startedBy === 'chat' ? [userField] : [])]);
 }
 
-/** The values for a flow's triggers. Without a Chat trigger, a message fills the first text field. */
-export function triggerInputs(plan: Plan, inputs: JsonObject, message: string | undefined): JsonObject {
+/** The values for a flow's triggers. Without a Chat trigger, a message fills the first text field, and its files the first file field. */
+export function triggerInputs(
+  plan: Plan,
+  inputs: JsonObject,
+  message: string | undefined,
+  files: FileValue[] = [],
+): JsonObject {
   const names = inputNames(plan);
   const unknown = Object.keys(inputs).find((name) => !names.has(name));
   if (unknown !== undefined)
     throw new FlowError(errors.unknownInput({ name: unknown, fields: [...names].join(', ') || '—' }));
+  if (files.length > 0 && message === undefined) throw new FlowError(fileErrors.noMessage());
+  if (files.length > limits.messageFiles)
+    throw new FlowError(fileErrors.tooMany({ limit: limits.messageFiles, count: files.length }));
   if (message === undefined || plan.startedBy === 'chat') return inputs;
   const field = plan.fields.find(({ type }) => type === 'text');
-  if (!field) throw new FlowError(errors.noTextField());
-  return { ...inputs, [field.name]: message };
+  if (!field && (message || files.length === 0)) throw new FlowError(errors.noTextField());
+  const holder = plan.fields.find(({ type }) => type === 'files' || (type === 'file' && files.length === 1));
+  if (!holder && files.length > 0) throw new FlowError(fileErrors.noField());
+  return {
+    ...inputs,
+    ...(field && { [field.name]: message }),
+    ...(holder && files.length > 0 && { [holder.name]: files }),
+  };
 }
 
 /**

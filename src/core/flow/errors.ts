@@ -53,6 +53,8 @@ export const typeNames = defineErrors('type', {
   boolean: ['true or false', '布尔值（true 或 false）'],
   array: ['a list', '列表'],
   object: ['an object', '对象'],
+  file: ['a file', '文件'],
+  files: ['a list of files', '文件列表'],
   datetime: ['a date such as 2027-01-31 or 2027-01-31T09:30:00Z', '日期（如 2027-01-31 或 2027-01-31T09:30:00Z）'],
 });
 

@@ -2,6 +2,7 @@ import { isSafeNumber } from 'lossless-json';
 import * as z from 'zod/mini';
 import { type Finding, findingsOf } from '../engine/kind.ts';
 import { FlowError } from '../failure.ts';
+import { isFile, takesFiles } from '../files/file.ts';
 import { isBigInteger } from '../integers.ts';
 import { copyOf, excerpt, isObject, own, sameJson, toText, tryParseJson, type Json, type JsonObject } from '../json.ts';
 import { countMarks } from '../references/redactions.ts';
@@ -45,6 +46,10 @@ export function convert(value: Json, type: FieldType): Json | undefined {
       return typeof value === 'boolean' ? value : own({ true: true, false: false }, text.toLowerCase());
     case 'datetime':
       return toDatetime(text);
+    case 'file':
+      return [value].flat().length === 1 ? [value].flat().find(isFile) : undefined;
+    case 'files':
+      return [value].flat().every(isFile) ? [value].flat() : undefined;
     case 'array':
     case 'object': {
       const parsed = text ? tryParseJson(text) : value;
@@ -60,6 +65,7 @@ function convertExactly(value: Json, type: FieldType): Json | undefined {
 }
 
 export function isAbsent(value: Json | undefined, { type }: Field): value is null | undefined {
+  if (takesFiles({ type }) && Array.isArray(value)) return value.length === 0;
   return value === undefined || value === null || (type !== 'text' && typeof value === 'string' && !value.trim());
 }
 
@@ -68,7 +74,7 @@ export function bindField(field: Field, given: Json | undefined, owner: string):
   const value = isAbsent(given, field) ? copyOf(field.default ?? null) : given;
   if (isAbsent(value, field)) {
     if (field.required) throw new FlowError(fieldErrors.required({ owner, field: field.name }));
-    return null;
+    return field.type === 'files' ? [] : null;
   }
   const converted = convertExactly(value, field.type);
   const facts = (): { owner: string; field: string; value: string } => ({

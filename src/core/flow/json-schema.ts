@@ -8,6 +8,12 @@ import type { Field, FieldType } from './types.ts';
 /** A named value whose type may be unknown. `fields` describes the parts of an object, and `itemFields` those of a list's items; an `open` one has more. */
 export type Slot = Omit<Field, 'type'> & { type?: FieldType; fields?: Slot[]; itemFields?: Slot[]; open?: true };
 
+/** What a reference can read of a file. */
+export const fileParts: Slot[] = [
+  ...['name', 'mediaType', 'base64', 'id', 'type'].map((name): Slot => ({ name, type: 'text' })),
+  { name: 'size', type: 'number' },
+];
+
 export function toSchema(slots: readonly Slot[]): JsonObject {
   const required = slots.filter((slot) => slot.required && slot.default === undefined).map(({ name }) => name);
   const properties = Object.fromEntries(slots.map((slot) => [slot.name, toProperty(slot)]));
@@ -19,12 +25,17 @@ export function datetimeChoices(): Json {
   return [{ format: 'date-time' }, { format: 'date' }];
 }
 
+/** A model passes a file by its name. */
+const fileSchema = { type: 'string', format: 'file' };
+
 function toProperty({ type, description, options, default: fallback }: Slot): JsonObject {
   const typed = (value: Json): Json => (type && convert(value, type)) ?? value;
   return {
     ...(type && { type: type === 'text' || type === 'datetime' ? 'string' : type }),
     ...(type === 'datetime' && { anyOf: datetimeChoices() }),
     ...(type === 'array' && { items: {} }),
+    ...(type === 'file' && fileSchema),
+    ...(type === 'files' && { type: 'array', items: fileSchema }),
     ...(description && { description }),
     ...(options?.length && { enum: options.map(typed) }),
     ...(fallback !== undefined && fallback !== null && { default: typed(fallback) }),
@@ -75,6 +86,8 @@ export function typeOf(schema: JsonObject): FieldType | undefined {
   const [name, ...others] = new Set(names.filter((type) => type !== 'null'));
   if (typeof name !== 'string' || others.length > 0) return undefined;
   const formats = [schema, schema.anyOf].flat().map((choice) => isObject(choice) && choice.format);
+  if (name === 'string' && schema.format === 'file') return 'file';
+  if (name === 'array' && objectOf(schema.items).format === 'file') return 'files';
   if (name === 'string') return formats.includes('date-time') ? 'datetime' : 'text';
   return (['number', 'boolean', 'array', 'object'] as const).find((type) => type === name);
 }

@@ -1,6 +1,7 @@
+import type { FileTable } from '../files/file.ts';
 import type { Json, JsonObject } from '../json.ts';
 
-export const fieldTypes = ['text', 'number', 'boolean', 'array', 'object', 'datetime'] as const;
+export const fieldTypes = ['text', 'number', 'boolean', 'array', 'object', 'datetime', 'file', 'files'] as const;
 export type FieldType = (typeof fieldTypes)[number];
 
 export type Field = {
@@ -78,4 +79,6 @@ export type FlowFile = {
   flows: [Flow, ...Flow[]];
   /** Knowledge bases that travel with the flow, which the knowledge adapter validates when it reads them. */
   knowledge?: JsonObject[];
+  /** The bytes of the files that its saved tests refer to. */
+  files?: FileTable;
 };

@@ -9,6 +9,8 @@ export const t = defineMessages({
   array: ['list', '列表'],
   object: ['object', '对象'],
   datetime: ['date', '日期时间'],
+  file: ['file', '文件'],
+  files: ['files', '多个文件'],
   required: ['{type}, required', '{type}，必填'],
   mustBe: ['Enter {type}.', '请输入{type}。'],
   missing: ['This needs a value.', '此项必填。'],

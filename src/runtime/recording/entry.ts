@@ -1,11 +1,15 @@
 import { isDone, isUnsent, type EffectName, type HttpRequest, type HttpResponse } from '../../core/engine/host.ts';
 import type { RunOptions } from '../../core/engine/run.ts';
 import type { Failure } from '../../core/failure.ts';
+import type { FileValue } from '../../core/files/file.ts';
 import type { Json, JsonObject } from '../../core/json.ts';
 import type { Drawn } from './draws.ts';
 
 /** What a run begins with. */
-export type Start = Pick<RunOptions, 'inputs' | 'defaults' | 'region' | 'message' | 'conversation' | 'startIsRedacted'>;
+export type Start = Pick<
+  RunOptions,
+  'inputs' | 'defaults' | 'region' | 'message' | 'files' | 'conversation' | 'startIsRedacted'
+>;
 
 /** One effect of a run. With neither a response nor an error, the run ended while it was under way. */
 export type Entry = {
@@ -18,6 +22,8 @@ export type Entry = {
   changes?: string;
   /** For a change: the clock readings and random values that went into it. */
   drawn?: Drawn;
+  /** The files that it made. They enter a run that is given its response. */
+  files?: FileValue[];
   /** The run ended waiting for a person to answer it. */
   waiting?: boolean;
 };

@@ -1,6 +1,7 @@
 import * as z from 'zod/mini';
 import type { Exchange, SpanRecord } from '../../core/engine/trace.ts';
 import type { Failure } from '../../core/failure.ts';
+import { isFile, type FileValue } from '../../core/files/file.ts';
 import { json, jsonObject, whole } from '../../core/flow/shape.ts';
 import { isObject, type JsonObject } from '../../core/json.ts';
 import { isKnownRegion } from '../start.ts';
@@ -16,6 +17,8 @@ const failure: z.ZodMiniType<Failure> = z.object({
   message: z.string(),
 });
 
+const fileList = z.optional(z.array(z.custom<FileValue>(isFile)));
+
 const packedEntry: z.ZodMiniType<PackedEntry> = z.object({
   span: z.string(),
   effect: z.enum(['model', 'http', 'code', 'knowledge', 'state', 'mcpTools', 'mcpCall', 'approve', 'ask', 'moment']),
@@ -27,6 +30,7 @@ const packedEntry: z.ZodMiniType<PackedEntry> = z.object({
   response: z.optional(json),
   error: z.optional(failure),
   changes: z.optional(z.string()),
+  files: fileList,
   waiting: z.optional(z.boolean()),
 });
 
@@ -40,6 +44,7 @@ export const packedRun = z.object({
   defaults: z.optional(jsonObject),
   region: z.optional(region),
   message: z.optional(z.string()),
+  files: fileList,
   entries: z._default(z.array(packedEntry), []),
 });
 

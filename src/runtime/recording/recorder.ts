@@ -4,6 +4,7 @@ import type { RunEvent } from '../../core/engine/events.ts';
 import type { EffectContext, EffectName, Host, ModelReply } from '../../core/engine/host.ts';
 import { waitForPerson } from '../../core/engine/waiting.ts';
 import { FlowError, toFailure } from '../../core/failure.ts';
+import type { FileAccess } from '../../core/files/run-files.ts';
 import type { Json, JsonObject } from '../../core/json.ts';
 import { newId } from '../../core/new-id.ts';
 import { Draws } from './draws.ts';
@@ -44,12 +45,12 @@ export class Recorder {
     this.entries = entries;
     this.real = playback?.around?.(real) ?? real;
     this.playback = playback;
-    const { now, sleep, ...effects } = this.real;
+    const { now, sleep, files, ...effects } = this.real;
     const handlers = (Object.keys(effects) as EffectName[]).map((effect): [string, AnyEffect] => [
       effect,
       (request, context) => this.perform(effect, request, context),
     ]);
-    this.host = { ...(Object.fromEntries(handlers) as unknown as Host), now, sleep };
+    this.host = { ...(Object.fromEntries(handlers) as unknown as Host), now, sleep, files };
   }
 
   /** Pass each event through this, so that a span whose effects were all reused ends marked as such. */
@@ -88,7 +89,7 @@ export class Recorder {
     if (announce) await announce();
     signal.throwIfAborted();
     try {
-      return (call.response = await (this.real[effect] as AnyEffect)(request && call.request, context));
+      return (call.response = await (this.real[effect] as AnyEffect)(request && call.request, noting(call, context)));
     } catch (error) {
       if (!signal.aborted) call.error = toFailure(error);
       if (error instanceof ScriptError && error.entropy) call.request = { ...call.request, entropy: error.entropy };
@@ -110,8 +111,21 @@ export class Recorder {
   }
 }
 
-function play({ effect, response, error }: Entry, { report }: EffectContext): Json {
+/** A context that notes in the entry each file that its effect makes. */
+function noting(call: Entry, context: EffectContext): EffectContext {
+  const { files } = context;
+  if (!files) return context;
+  const add: FileAccess['add'] = async (bytes, name) => {
+    const file = await files.add(bytes, name);
+    (call.files ??= []).push(file);
+    return file;
+  };
+  return { ...context, files: Object.assign(Object.create(files) as FileAccess, { add }) };
+}
+
+function play({ effect, response, error, files: made }: Entry, { report, files }: EffectContext): Json {
   if (error) throw new FlowError(error);
+  files?.admit(made);
   if (effect === 'model') {
     const { reasoning, content } = (response as ModelReply).message;
     if (reasoning) report({ type: 'reasoning', text: reasoning });

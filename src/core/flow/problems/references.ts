@@ -9,7 +9,7 @@ import { mayLack, targetOf } from '../../references/target.ts';
 import { readsLikeFilter } from '../../references/version-one.ts';
 import { corrected } from '../corrections.ts';
 import { problemTexts, typeNames } from '../errors.ts';
-import type { Slot } from '../json-schema.ts';
+import { type Slot, fileParts } from '../json-schema.ts';
 import { originsOf } from '../origins.ts';
 import { isUnknown, declaredOutputs, stepsBehind, type FindPlan, type PlanNode } from '../plan.ts';
 import type { PlacedReference } from '../prepare.ts';
@@ -222,11 +222,12 @@ function missingPart(
   let slot: Omit<Slot, 'name'> | undefined;
   for (const [depth, key] of target.path.entries()) {
     const facts = (): { reference: string; key: string | number } => ({ reference: quote(reference), key });
+    if (slot?.type === 'file') slot = { type: 'object', fields: fileParts };
     const type = slot?.type ?? 'object';
     if (type !== 'object') {
       if (
         (key === 'length' && type !== 'boolean') ||
-        ((type === 'array' || (type === 'text' && reference.inner)) && /^\d+$/.test(String(key)))
+        ((type === 'array' || type === 'files' || (type === 'text' && reference.inner)) && /^\d+$/.test(String(key)))
       )
         return undefined;
       const place = formatTarget({ ...target, path: target.path.slice(0, depth) });

@@ -15,6 +15,8 @@ const samples: Record<Field['type'], Json> = {
   array: [],
   object: {},
   datetime: '2030-01-01T00:00:00Z',
+  file: 'file.pdf',
+  files: ['file.pdf'],
 };
 
 /** One word to a POSIX shell, whatever it holds: names and defaults may come from a stranger's file. */

@@ -1,6 +1,6 @@
 import { readFlowFile, type ReadFile } from '../../../adapters/flow-file/read.ts';
 import { exportText } from '../../../adapters/flow-file/write.ts';
-import { fromBase64, toBase64 } from '../../../adapters/http/base64.ts';
+import { fromBase64, toBase64 } from '../../../core/base64.ts';
 import { FlowError } from '../../../core/failure.ts';
 import type { FlowFile } from '../../../core/flow/types.ts';
 import { errors } from './errors.ts';

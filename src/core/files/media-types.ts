@@ -1,0 +1,56 @@
+import { own } from '../json.ts';
+
+const office = 'application/vnd.openxmlformats-officedocument';
+
+/** By extension. Where two share a type, the first is the one that a new name gets. */
+const mediaTypes: Record<string, string> = {
+  png: 'image/png',
+  jpg: 'image/jpeg',
+  jpeg: 'image/jpeg',
+  gif: 'image/gif',
+  webp: 'image/webp',
+  avif: 'image/avif',
+  bmp: 'image/bmp',
+  heic: 'image/heic',
+  tiff: 'image/tiff',
+  tif: 'image/tiff',
+  svg: 'image/svg+xml',
+  pdf: 'application/pdf',
+  docx: `${office}.wordprocessingml.document`,
+  xlsx: `${office}.spreadsheetml.sheet`,
+  pptx: `${office}.presentationml.presentation`,
+  txt: 'text/plain',
+  md: 'text/markdown',
+  csv: 'text/csv',
+  tsv: 'text/tab-separated-values',
+  html: 'text/html',
+  htm: 'text/html',
+  json: 'application/json',
+  xml: 'application/xml',
+  zip: 'application/zip',
+  mp3: 'audio/mpeg',
+  wav: 'audio/wav',
+  mp4: 'video/mp4',
+};
+
+const unknownType = 'application/octet-stream';
+
+/** The type that a file's source stated, without its parameters. Where that says nothing, the name decides. */
+export function mediaTypeOf(name: string, stated = ''): string {
+  const type = stated.replace(/;.*/s, '').trim().toLowerCase();
+  if (/^[\w.+-]+\/[\w.+-]+$/.test(type) && type !== unknownType) return type;
+  return own(mediaTypes, /\.(\w+)$/.exec(name)?.[1]?.toLowerCase() ?? '') ?? unknownType;
+}
+
+/** A name for bytes that came without one, such as `image.png`. */
+export function nameFor(stem: string, mediaType: string): string {
+  const extension = Object.keys(mediaTypes).find((each) => mediaTypes[each] === mediaType);
+  return extension ? `${stem}.${extension}` : stem;
+}
+
+/** `name`, or if that is taken, one such as `scan (2).pdf`. */
+export function freeName(name: string, isTaken: (name: string) => boolean): string {
+  let free = name;
+  for (let count = 2; isTaken(free); count++) free = name.replace(/(\.\w+)?$/, ` (${count})$1`);
+  return free;
+}
