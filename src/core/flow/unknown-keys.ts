@@ -51,9 +51,10 @@ function collect(schema: Schema, value: unknown, at: Path, found: UnknownKey[]):
   } else if (def.type === 'array' && Array.isArray(value))
     value.forEach((item, index) => collect(def.element, item, [...at, index], found));
   else if (def.type === 'object' && isObject(value)) {
+    const { shape } = def;
     for (const key in value) {
-      const inner = own(def.shape, key);
-      if (!inner && value[key] !== undefined) found.push({ at: [...at, key], known: Object.keys(def.shape) });
+      const inner = own(shape, key);
+      if (!inner && value[key] !== undefined) found.push({ at: [...at, key], known: Object.keys(shape) });
       else if (inner && typeof value[key] === 'object') collect(inner, value[key], [...at, key], found);
     }
   }

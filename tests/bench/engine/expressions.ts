@@ -27,6 +27,8 @@ export async function expressionRows(): Promise<Row[]> {
       one: chainOf((id) => `{{${id}.text + "."}}`),
       five: chainOf((id) => `{{${id}.text + "."}}${`{{${id}.text.slice(0, 0)}}`.repeat(4)}`),
       beside: chainOf((id) => `{{${id}.text + (n0.rows[9].id === 9 ? "." : "")}}`, { rows }),
+      // A run checks its input once, which is no part of any expression's cost.
+      input: chainOf((id) => `{{${id}.text}}.`, { rows }),
     },
     { check: (text, name) => assert.equal(text, '.'.repeat(size + 1), `${name} did other work`) },
   );
@@ -39,6 +41,6 @@ export async function expressionRows(): Promise<Row[]> {
     row('A node with a reference and a fallback', times.fallback, 10),
     row('A node with a simple expression', times.one, 300),
     row('Each of five expressions in one node', times.five, 300, 5 * size),
-    row('An expression that reads one cell of 10,000 rows', times.beside, 300),
+    row('An expression that reads one cell of 10,000 rows', times.beside - times.input + times.reference, 300),
   ];
 }
