@@ -16,7 +16,7 @@ const settingsItem = z.discriminatedUnion('kind', [
     keyless: z.optional(z.boolean()),
     preset: z.optional(z.string()),
     model: z.optional(z.string()),
-    api: z.optional(z.enum(['chat', 'responses'])),
+    api: z.optional(z.enum(['chat', 'responses', 'messages'])),
     maxRequests: count,
     maxRetries: count,
     idleTimeoutMs: count,

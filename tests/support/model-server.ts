@@ -90,7 +90,7 @@ export async function startModelServer(script: Script = [], options: { models?: 
       const data = [body.input].flat().map((text, index) => ({ index, embedding: embeddingOf(text) }));
       return status(200, { data });
     }
-    if (!/^\/v1\/(chat\/completions|responses)(\?|$)/.test(path)) return status(404, 'Not Found');
+    if (!/^\/v1\/(chat\/completions|responses|messages)(\?|$)/.test(path)) return status(404, 'Not Found');
     requests.push(request);
     const index = played++;
     const step = typeof script === 'function' ? script : (script[index] ?? status(400, 'The script has run out.'));

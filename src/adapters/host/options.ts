@@ -18,7 +18,7 @@ const connectionOptions = optionsOf({
   apiKey: text,
   model: text,
   preset: text,
-  api: z.enum(['chat', 'responses']),
+  api: z.enum(['chat', 'responses', 'messages']),
   maxRequests: z.number(),
   maxRetries: z.number(),
   idleTimeoutMs: z.number(),

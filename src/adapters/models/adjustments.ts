@@ -1,5 +1,6 @@
 import { APIError } from 'openai/core/error';
 import type { ModelRequest } from '../../core/engine/host.ts';
+import type { Protocol } from './exchange.ts';
 import type { Dialect } from './presets.ts';
 import { cluesOf } from './provider-error.ts';
 
@@ -76,14 +77,14 @@ const wrongLevel =
   /^(?!.*\btools\b)(?=.*(reasoning.?effort|reasoning value)).*((unsupported|invalid)[\w ]* value|supported values|one of|input should be)/is;
 
 /** The adjustments that a refusal calls for. */
-export function adjustmentsFor(error: unknown, { reasoningEffort }: ModelRequest): Adjustment[] {
+export function adjustmentsFor(error: unknown, { reasoningEffort }: ModelRequest, protocol: Protocol): Adjustment[] {
   if (!(error instanceof APIError)) return [];
   const refusal = error as APIError;
+  const clues = cluesOf(refusal).slice(0, 2000);
   // A model that lives on the other API alone is a 404 at OpenAI.
-  const candidates = adjustments.filter(({ change }) =>
+  const candidates = (protocol.adjustments?.(clues) ?? adjustments).filter(({ change }) =>
     [400, 422, change.api ? 404 : 400].includes(refusal.status ?? 0),
   );
-  const clues = cluesOf(refusal).slice(0, 2000);
   if (reasoningEffort && wrongLevel.test(clues)) return [];
   return candidates.filter(({ when }) => when.test(clues));
 }

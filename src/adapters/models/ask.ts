@@ -1,9 +1,11 @@
 import type { APIError } from 'openai/core/error';
+import { onDemand } from '../../core/cached.ts';
 import type { EffectContext, ModelReply, ModelRequest } from '../../core/engine/host.ts';
 import { FlowError } from '../../core/failure.ts';
 import type { JsonObject } from '../../core/json.ts';
 import { isDistinctive } from '../secrets/records.ts';
-import { adjustmentsFor, type Adjustment } from './adjustments.ts';
+import { adjustmentsFor } from './adjustments.ts';
+import { withCacheMarks } from './cache-marks.ts';
 import { chat } from './chat.ts';
 import type { Connection } from './connection.ts';
 import { detailOf } from './diagnose.ts';
@@ -19,11 +21,20 @@ import { responses } from './responses.ts';
 import { waitToRetry } from './retry.ts';
 import { digest, requestText } from './wire.ts';
 
-/** A request as it goes to the provider. */
-type WireRequest = { protocol: Protocol; dialect: Dialect; origin: string; body: JsonObject; text: string };
+/** A request for the provider. `sent` is `body` with its cache marks, and `text` is the JSON of that. */
+type WireRequest = {
+  protocol: Protocol;
+  dialect: Dialect;
+  origin: string;
+  body: JsonObject;
+  sent: JsonObject;
+  text: string;
+};
 
 /** Adjustments that led to an answer, by server and model. Kept until the page or the process ends. */
 const learned = new Map<string, Partial<Dialect>>();
+
+const loadAnthropic = onDemand(() => import('./anthropic/protocol.ts'));
 
 export async function askModel(
   connection: Connection,
@@ -35,28 +46,32 @@ export async function askModel(
   const model = request.model?.trim() || connection.model?.trim();
   if (!model) throw new FlowError(errors.noModel({ name }));
   const { signal, report } = context;
-  const modelKey = `${base} ${preset.id} ${model} ${connection.api} ${request.reasoningEffort} ${JSON.stringify(extra)}`;
+  const modelKey = `${base} ${preset.id} ${model} ${endpoint.api} ${request.reasoningEffort} ${JSON.stringify(extra)}`;
+  const messages = endpoint.api === 'messages' && (await loadAnthropic()).messages;
   const write = (changes: Partial<Dialect>): WireRequest => {
-    const api = connection.api ?? changes.api ?? (preset.responsesModels?.test(model) ? 'responses' : 'chat');
-    return writeRequest(endpoint, { ...request, model }, { ...standardDialect, ...preset.dialect, ...changes, api });
+    const api = endpoint.api ?? changes.api ?? (preset.responsesModels?.test(model) ? 'responses' : 'chat');
+    const dialect = { ...standardDialect, ...preset.dialect, ...changes, api };
+    // Anthropic takes an effort on its own API alone, and ignores one on any other.
+    if (preset.api && api !== preset.api) dialect.effort = undefined;
+    return writeRequest(endpoint, messages || (api === 'chat' ? chat : responses), { ...request, model }, dialect);
   };
 
   let changes = learned.get(modelKey) ?? {};
   let lasting = changes;
   let written = write(changes);
-  const tried = new Set<Adjustment>();
+  const tried = new Set<string>();
   const causes: string[] = [];
   for (;;) {
-    const { protocol, dialect, origin, body, text } = written;
-    const { path } = protocol;
+    const { protocol, dialect, origin, body, sent, text } = written;
+    const { path, send } = protocol;
     // A key that the request itself holds is the user's own text, which the model may repeat.
     const keys = endpoint.keys.filter((key) => isDistinctive(key) && !text.includes(key));
     const filter = new KeyFilter(keys, report);
     const listener = protocol.reader(filter.pass);
     try {
       signal.throwIfAborted();
-      report({ type: 'sent', url: base + path, body, provider: preset.id });
-      const ending = await exchange(endpoint, { path, body: text, signal, listener });
+      report({ type: 'sent', url: base + path, body: sent, provider: preset.id });
+      const ending = await exchange(endpoint, { path, body: text, signal, listener, send });
       const finish = (maxTokens?: number): ModelReply =>
         listener.finish(ending, { model, origin, body, history: request.messages, maxTokens });
       let reply = finish(Number(body.max_output_tokens) || undefined);
@@ -75,14 +90,14 @@ export async function askModel(
     } catch (error) {
       signal.throwIfAborted();
       if (filter.shown) report({ type: 'reset' });
-      const adjustment = adjustmentsFor(error, request).find(
-        (option) => !tried.has(option) && write({ ...changes, ...option.change }).text !== text,
+      const adjustment = adjustmentsFor(error, request, protocol).find(
+        (option) => !tried.has(option.parameter) && write({ ...changes, ...option.change }).text !== text,
       );
       if (!adjustment) {
         await waitToRetry(error, causes, { endpoint, model, path }, context);
         continue;
       }
-      tried.add(adjustment);
+      tried.add(adjustment.parameter);
       changes = { ...changes, ...adjustment.change };
       if (!adjustment.once) lasting = { ...lasting, ...adjustment.change };
       written = write(changes);
@@ -93,14 +108,20 @@ export async function askModel(
   }
 }
 
-function writeRequest(endpoint: Endpoint, request: ModelRequest & { model: string }, dialect: Dialect): WireRequest {
+function writeRequest(
+  endpoint: Endpoint,
+  protocol: Protocol,
+  request: ModelRequest & { model: string },
+  dialect: Dialect,
+): WireRequest {
   const { name, base } = endpoint;
   const { api, maxTools: limit = Infinity } = dialect;
   const count = request.tools.length;
   if (api === 'chat' && count > limit) throw new FlowError(errors.tooManyTools({ name, limit, count }));
-  const protocol = api === 'chat' ? chat : responses;
   // Replies end up in recordings and exports, which never hold a provider's address.
   const origin = `${request.model} ${api} ${digest(base).toString(36)}`;
   const body = protocol.body(request, turnsOf(request.messages, origin, dialect), dialect, endpoint.extra);
-  return { protocol, dialect, origin, body, text: requestText(body) };
+  const needsMarks = api === 'messages' || (api === 'chat' && endpoint.preset.markedModels?.test(request.model));
+  const sent = needsMarks ? withCacheMarks(body) : body;
+  return { protocol, dialect, origin, body, sent, text: requestText(sent) };
 }

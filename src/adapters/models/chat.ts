@@ -1,11 +1,11 @@
-import { isObject, type Json, type JsonObject, objectOf, listOf, textOf } from '../../core/json.ts';
+import { isObject, type JsonObject, objectOf, listOf, textOf } from '../../core/json.ts';
 import { ChatAccumulator, type ChatData } from './accumulator.ts';
 import type { Protocol } from './exchange.ts';
 import type { AssistantTurn, Turn } from './history.ts';
 import type { Dialect } from './presets.ts';
 import { BadAnswer, providerError } from './provider-error.ts';
 import { outputFormat, toolFor } from './schemas.ts';
-import { digest } from './wire.ts';
+import { digester } from './wire.ts';
 
 export const chat: Protocol = {
   path: '/chat/completions',
@@ -57,7 +57,7 @@ export const chat: Protocol = {
         if (ending === 'whole' && listOf(last.choices).length === 0)
           throw new BadAnswer('foreign', JSON.stringify(last));
         if (/^(error|insufficient_system_resource)$/.test(oddReason)) throw providerError(this.reason);
-        if (/^(content_filter|sensitive$)/.test(oddReason)) throw new BadAnswer('filtered');
+        if (/^(content_filter|sensitive$)/.test(oddReason)) throw new BadAnswer('filtered', this.reason);
         if (oddReason) throw new BadAnswer('unfinished', this.reason);
         const reply = accumulator.reply(context);
         // A gateway writes `[DONE]` also when the model behind it broke off. Only a finished reply has usage as well.
@@ -76,17 +76,6 @@ export const chat: Protocol = {
 
 function isSignedByClaude({ format, signature }: JsonObject): boolean {
   return format ? textOf(format).startsWith('anthropic') : Boolean(signature);
-}
-
-/** Gives the digest of the tools and of a list of messages that may still grow. Each message is read once. */
-function digester(tools: Json[], messages: Json[]): () => number {
-  let hash: number | undefined;
-  let read = 0;
-  return () => {
-    hash ??= digest(JSON.stringify(tools));
-    for (; read < messages.length; read++) hash = digest(JSON.stringify(messages[read]), hash);
-    return hash;
-  };
 }
 
 function messagesOf(turn: Turn, next: Turn | undefined, dialect: Dialect, digestSoFar: () => number): JsonObject[] {

@@ -2,7 +2,8 @@ import type { Failure } from '../../core/failure.ts';
 import type { JsonObject } from '../../core/json.ts';
 import { isSecretName } from '../secrets/guess.ts';
 
-export type ModelApi = 'chat' | 'responses';
+/** OpenAI's Chat Completions and Responses, and Anthropic's Messages. */
+export type ModelApi = 'chat' | 'responses' | 'messages';
 
 /** Where a model lives and how to reach it. Stored apart from flows, which know it only by name. */
 export type Connection = {
@@ -14,7 +15,7 @@ export type Connection = {
   model?: string;
   /** A preset's id. Unset, it is recognised from `baseURL`. */
   preset?: string;
-  /** Unset, it is chosen by preset and model. */
+  /** Unset, it is chosen by the end of `baseURL`, or by preset and model. */
   api?: ModelApi;
   /** Requests in flight at once. */
   maxRequests?: number;

@@ -23,12 +23,12 @@ const temporary = (failure: Failure): Diagnosis => ({ failure, retries: Infinity
 const causes = [
   [
     'noCredit',
-    /insufficient[_ ](quota|balance|credits)|credit[_ ]balance|balance is insufficient|exceeded_current_quota|spend_limit_exceeded|free allocated quota|FreeTierOnly|arrearage|余额不足|欠费/i,
+    /insufficient[_ ](quota|balance|credits)|credit[_ ]balance|balance is insufficient|exceeded_current_quota|spend_limit_exceeded|API usage limits|free allocated quota|FreeTierOnly|arrearage|余额不足|欠费/i,
   ],
   ['wrongKey', /(invalid|incorrect)[_ ](x-)?api[_ -]?key|api key (not valid|expired)|pass a valid api key/i],
   [
     'contextTooLong',
-    /context[_ ](length|size|window)|(prompt|input) (is )?too long|maximum prompt length|prompt exceeds max|maximum number of tokens|model token limit|range of input length|reduce the length/i,
+    /context[_ ](length|size|window|limit)|(prompt|input) (is )?too long|maximum prompt length|prompt exceeds max|maximum number of tokens|model token limit|range of input length|reduce the length/i,
   ],
   ['embeddingTooLong', /increase the physical batch size/],
   ['noEmbeddings', /not support embeddings|pooling type/i],
@@ -100,6 +100,10 @@ function isPerMinute(clues: string, { preset }: Endpoint): boolean {
 
 function statusByName(name: string): number {
   if (name.includes('rate_limit')) return 429;
+  if (name.includes('authentication_error')) return 401;
+  if (name.includes('billing_error')) return 402;
+  if (name.includes('permission_error')) return 403;
+  if (name.includes('request_too_large')) return 413;
   return name.includes('invalid_') ? 400 : 500;
 }
 

@@ -1,10 +1,9 @@
-import { OpenAI } from 'openai/client';
-import type { APIError } from 'openai/core/error';
+import { APIConnectionError } from 'openai/core/error';
 import { cached } from '../../core/cached.ts';
 import { FlowError } from '../../core/failure.ts';
-import { isObject, type JsonObject } from '../../core/json.ts';
+import { isObject, tryParseJson, type JsonObject } from '../../core/json.ts';
 import { limits } from '../../core/limits.ts';
-import { connectionDefaults, keysOf, reservedFieldIn, type Connection } from './connection.ts';
+import { connectionDefaults, keysOf, reservedFieldIn, type Connection, type ModelApi } from './connection.ts';
 import { errors } from './errors.ts';
 import { presetOf, type Preset } from './presets.ts';
 import { providerError } from './provider-error.ts';
@@ -20,42 +19,11 @@ export type Endpoint = Required<Pick<Connection, 'name' | 'maxRequests' | 'maxRe
   keys: string[];
   /** The connection's extra fields. */
   extra: JsonObject;
-  client: OpenAI;
+  /** Unset where the model decides. */
+  api?: ModelApi;
+  /** Adds the connection's headers, and throws unless the status is one of success. */
+  fetch: (url: string, init?: RequestInit) => Promise<Response>;
 };
-
-type Built = Awaited<ReturnType<OpenAI['buildRequest']>>;
-
-class Client extends OpenAI {
-  constructor(
-    baseURL: string,
-    private readonly headers: Headers,
-  ) {
-    // The SDK's headers would hold this stand-in, what it read from the environment, and some that fail a preflight.
-    super({ baseURL, apiKey: 'unused', dangerouslyAllowBrowser: true, maxRetries: 0, logLevel: 'off' });
-  }
-
-  /** The SDK's own version spends its time on headers, which are all replaced. */
-  override async buildRequest({ method, path, body, signal }: Parameters<OpenAI['buildRequest']>[0]): Promise<Built> {
-    const req = { method: method.toUpperCase(), body, signal } as Built['req'];
-    return { req, url: this.baseURL + path, timeout: limits.timerMs };
-  }
-
-  /** Each request has its own signal and time limit already. The SDK's own version would add a second of each. */
-  override fetchWithTimeout(url: RequestInfo, init: RequestInit | undefined): Promise<Response> {
-    // Not `redirect: 'error'`, with which Node 20 can lose the abort to garbage collection and a stalled stream never ends.
-    return fetch(url, { ...init, headers: this.headers, redirect: 'manual' });
-  }
-
-  /** The SDK's own version loses a body that has no top-level `error`. */
-  protected override makeStatusError(
-    status: number,
-    body: object,
-    text: string | undefined,
-    headers: Headers,
-  ): APIError {
-    return providerError(body ?? text, status, headers);
-  }
-}
 
 const endpoints = new Map<string, Endpoint>();
 const endpointsKept = 32;
@@ -74,10 +42,11 @@ function createEndpoint(connection: Connection): Endpoint {
   if (!url || !/^https?:$/.test(url.protocol) || url.username || url.password) {
     throw new FlowError(errors.badURL({ name }));
   }
-  const base = url.origin + url.pathname.replace(/(\/chat\/completions|\/responses)?\/*$/, '');
+  const base = url.origin + url.pathname.replace(/(\/chat\/completions|\/responses|\/messages)?\/*$/, '');
   const apiKey = connection.apiKey?.trim().replace(/^Bearer +/i, '') ?? '';
   const preset = presetOf(connection);
-  const headers = headersOf(connection, preset, apiKey);
+  const api = connection.api ?? (/\/messages\/*$/.test(url.pathname) ? 'messages' : preset.api);
+  const headers = headersOf(connection, apiKey, api === 'messages' || preset.api === 'messages');
   const idleTimeoutMs = connection.idleTimeoutMs || preset.idleTimeoutMs || connectionDefaults.idleTimeoutMs;
   return {
     name,
@@ -87,22 +56,39 @@ function createEndpoint(connection: Connection): Endpoint {
     hasKey: apiKey !== '',
     keys: keysOf(connection),
     extra,
-    client: new Client(base, headers),
+    api,
+    fetch: (address, init) => fetchOrThrow(address, { ...init, headers }),
     maxRequests: Math.max(1, Math.floor(connection.maxRequests || limits.modelRequests)),
     maxRetries: connection.maxRetries ?? connectionDefaults.maxRetries,
     idleTimeoutMs: Math.min(idleTimeoutMs, limits.timerMs),
   };
 }
 
-function headersOf({ name, headers: own }: Connection, preset: Preset, apiKey: string): Headers {
+const anthropicHeaders = { 'anthropic-version': '2023-06-01', 'anthropic-dangerous-direct-browser-access': 'true' };
+
+function headersOf({ name, headers: own }: Connection, apiKey: string, forAnthropic: boolean): Headers {
   try {
-    const headers = new Headers({ 'content-type': 'application/json', accept: 'application/json', ...preset.headers });
+    const headers = new Headers({
+      'content-type': 'application/json',
+      accept: 'application/json',
+      ...(forAnthropic && anthropicHeaders),
+    });
     if (apiKey) headers.set('authorization', `Bearer ${apiKey}`);
-    if (apiKey && preset.keyHeader) headers.set(preset.keyHeader, apiKey);
+    if (apiKey && forAnthropic) headers.set('x-api-key', apiKey);
     for (const [key, value] of Object.entries(own ?? {})) headers.set(key, value);
     return headers;
   } catch {
     // The platform's message quotes the value.
     throw new FlowError(errors.badHeader({ name }));
   }
+}
+
+async function fetchOrThrow(url: string, init: RequestInit): Promise<Response> {
+  // Not `redirect: 'error'`, with which Node 20 can lose the abort to garbage collection and a stalled stream never ends.
+  const response = await fetch(url, { ...init, redirect: 'manual' }).catch((cause: Error) => {
+    throw new APIConnectionError({ cause });
+  });
+  if (response.ok) return response;
+  const text = await response.text().catch((error: Error) => error.message);
+  throw providerError(tryParseJson(text) ?? text, response.status, response.headers);
 }

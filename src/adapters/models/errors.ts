@@ -46,8 +46,8 @@ export const errors = defineErrors('model', {
     '{url} 不是模型接口，“{name}”的接口地址可能缺少 /v1。请尝试 {suggestion}。服务器返回：{detail}',
   ],
   notAnAPI: [
-    '{url} did not answer like an OpenAI-compatible API. Check the base URL of "{name}". The server said: {detail}',
-    '{url} 的响应不像 OpenAI 兼容接口。请检查“{name}”的接口地址。服务器返回：{detail}',
+    '{url} did not answer like a model API. Check the base URL of "{name}". The server said: {detail}',
+    '{url} 的响应不像模型接口。请检查“{name}”的接口地址。服务器返回：{detail}',
   ],
   redirected: [
     '{url} redirects elsewhere, and a model request follows no redirect. Put the final address in the connection "{name}".',
@@ -130,8 +130,8 @@ export const errors = defineErrors('model', {
     '“{name}”上的“{model}”不接受 {parameter}，本次回答未使用该设置。请清除该设置或改用其他模型。',
   ],
   filtered: [
-    'The content filter of "{name}" stopped the answer. Reword the prompt, or use another model.',
-    '“{name}”的内容过滤中止了回答。请修改提示词或改用其他模型。',
+    'The content filter of "{name}" stopped the answer ({detail}). Reword the prompt, or use another model.',
+    '“{name}”的内容过滤中止了回答（{detail}）。请修改提示词或改用其他模型。',
   ],
   broken: [
     'The answer from "{name}" broke off before its end. Check the network and try again.',

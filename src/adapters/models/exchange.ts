@@ -4,6 +4,7 @@ import { cached } from '../../core/cached.ts';
 import type { ModelReply, ModelRequest, Progress } from '../../core/engine/host.ts';
 import { isObject, tryParseJson, type Json, type JsonObject } from '../../core/json.ts';
 import type { ReplyContext } from './accumulator.ts';
+import type { Adjustment } from './adjustments.ts';
 import type { Endpoint } from './endpoint.ts';
 import type { Turn } from './history.ts';
 import type { Dialect } from './presets.ts';
@@ -19,13 +20,22 @@ export interface Listener {
 /** How an answer ended: with its end marker, by a clean close without one, or as one JSON body. */
 export type Ending = 'marked' | 'closed' | 'whole';
 
-export type Exchange = { path: string; body?: string; signal: AbortSignal; listener: Listener };
+/** Resolves to a response of success, whose body is unread. */
+type Send = (endpoint: Endpoint, path: string, body: string | undefined, signal: AbortSignal) => Promise<Response>;
+
+export type Exchange = { path: string; body?: string; signal: AbortSignal; listener: Listener; send?: Send };
+
+const sendDirectly: Send = (endpoint, path, body, signal) =>
+  endpoint.fetch(endpoint.base + path, { method: body ? 'POST' : 'GET', body, signal });
 
 /** After the end marker, time for the server to close the response, so that the socket can be used again. */
 const graceMs = 50;
 
 /** Makes one request and reads it to its end. However that goes, no timer or open response remains. */
-export function exchange(endpoint: Endpoint, { path, body, signal, listener }: Exchange): Promise<Ending> {
+export function exchange(
+  endpoint: Endpoint,
+  { path, body, signal, listener, send = sendDirectly }: Exchange,
+): Promise<Ending> {
   return inTurn(endpoint, signal, async () => {
     const controller = new AbortController();
     const abort = (): void => controller.abort();
@@ -43,9 +53,7 @@ export function exchange(endpoint: Endpoint, { path, body, signal, listener }: E
       closing = true;
     };
     try {
-      const response = await endpoint.client
-        .request({ method: body ? 'post' : 'get', path: path + endpoint.query, signal: controller.signal, body })
-        .asResponse();
+      const response = await send(endpoint, path + endpoint.query, body, controller.signal);
       onBytes();
       const streamed = response.headers.get('content-type')?.includes('text/event-stream');
       const pieces = textPieces(response, onBytes);
@@ -156,12 +164,16 @@ export interface ReplyReader extends Listener {
   finish(ending: Ending, context: ReplyContext): ModelReply;
 }
 
-/** One of the two APIs: how to write a request and how to read its answer. */
+/** One of the APIs: how to write a request and how to read its answer. */
 export interface Protocol {
   path: string;
   /** The connection's `extra` fields replace what Tabloom sends by default, and give way to the node's settings. */
   body(request: ModelRequest & { model: string }, turns: Turn[], dialect: Dialect, extra: JsonObject): JsonObject;
   reader(report: (progress: Progress) => void): ReplyReader;
+  /** For an API whose refusals are not those of OpenAI's two. */
+  adjustments?: (clues: string) => Adjustment[];
+  /** For an API with a client of its own. */
+  send?: Send;
 }
 
 const queues = new Map<string, LimitFunction>();

@@ -19,7 +19,7 @@ export type Dialect = {
   missingReasoning?: string;
   /** Sent as the thought signature of calls that have none from this model. */
   missingSignature?: string;
-  /** The fields that ask for a reasoning effort on Chat Completions. Unset for a model that takes none on either API. */
+  /** The fields that ask for a reasoning effort on Chat Completions. Unset for a model that takes none on any API. */
   effort?: (level: string) => JsonObject;
   /** Takes tools on Chat Completions without being told not to reason. */
   reasoningWithTools: boolean;
@@ -37,6 +37,12 @@ export type Dialect = {
   openObjects: boolean;
   /** On Chat Completions. */
   maxTools?: number;
+  /** On the Messages API: the token limit for a node that sets none, once the usual one was refused. */
+  mostTokens?: number;
+  /** On the Messages API: takes a budget of tokens in place of an effort. Unset, the model's name tells. */
+  thinkingBudget?: boolean;
+  /** On the Messages API: the type of `thinking` that turns it off, where that is not `disabled`. */
+  thinkingOff?: string;
 };
 
 type PresetFields = {
@@ -49,9 +55,10 @@ type PresetFields = {
   /** The path of its own API, which is easily taken for the base URL. */
   ownAPI?: RegExp;
   needsKey?: boolean;
-  headers?: Record<string, string>;
-  /** A header that carries the key besides `Authorization`. */
-  keyHeader?: string;
+  /** The API of all its models, where that is not Chat Completions. */
+  api?: ModelApi;
+  /** Models that cache a prompt on Chat Completions only where it is marked. */
+  markedModels?: RegExp;
   /** Models that go through the Responses API. */
   responsesModels?: RegExp;
   /** Asks for the whole model list where it would come in pages. */
@@ -108,11 +115,8 @@ const table = {
     label: 'Anthropic',
     baseURL: 'https://api.anthropic.com/v1',
     host: /^api\.anthropic\.com$/,
-    headers: { 'anthropic-dangerous-direct-browser-access': 'true', 'anthropic-version': '2023-06-01' },
-    keyHeader: 'x-api-key',
+    api: 'messages',
     modelsQuery: '?limit=1000',
-    // Its compatible API ignores `reasoning_effort`.
-    dialect: { structuredOutput: 'none', emptyContent: null, effort: undefined },
   },
   gemini: {
     label: 'Gemini',
@@ -161,6 +165,7 @@ const table = {
     label: 'OpenRouter',
     baseURL: 'https://openrouter.ai/api/v1',
     host: /^openrouter\.ai$/,
+    markedModels: /claude|anthropic\//,
     dialect: { effort: (effort) => ({ reasoning: { effort } }) },
   },
   xai: { ...longIdleTimeout, label: 'xAI', baseURL: 'https://api.x.ai/v1', host: /(^|\.)api\.x\.ai$/ },

@@ -98,7 +98,7 @@ class ResponsesReader implements ReplyReader {
     if (!response) throw new BadAnswer(ending === 'whole' ? 'foreign' : 'broken');
     const status = textOf(response.status) || 'completed';
     const cause = textOf(objectOf(response.incomplete_details).reason);
-    if (cause === 'content_filter') throw new BadAnswer('filtered');
+    if (cause === 'content_filter') throw new BadAnswer('filtered', this.reason);
     const atLimit = status === 'incomplete' && /^(max_(output_)?tokens|length|)$/.test(cause);
     if (status !== 'completed' && !atLimit) throw new BadAnswer('unfinished', this.reason);
     const usage = objectOf(response.usage);

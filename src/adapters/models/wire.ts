@@ -1,10 +1,10 @@
 import type { Usage } from '../../core/agent/message.ts';
-import { objectOf, type JsonObject } from '../../core/json.ts';
+import { objectOf, type Json, type JsonObject } from '../../core/json.ts';
 
 const countIn = (...places: unknown[]): number | undefined =>
   places.find((count): count is number => typeof count === 'number' && count > 0);
 
-/** Reads the `usage` of Chat Completions or Responses. Providers differ in where they count cached tokens. */
+/** Reads the `usage` of any API. Providers differ in where they count cached tokens. */
 export function usageOf(usage: JsonObject): Usage | null {
   const { prompt_tokens: prompt = usage.input_tokens, completion_tokens: completion = usage.output_tokens } = usage;
   if (![prompt, completion, usage.total_tokens].some((count) => typeof count === 'number')) return null;
@@ -46,4 +46,15 @@ export function digest(text: string, before = 0): number {
   let hash = before;
   for (let at = 0; at < text.length; at++) hash = (Math.imul(hash, 31) + text.charCodeAt(at)) >>> 0;
   return hash;
+}
+
+/** Gives the digest of what precedes a list of messages, and of that list, which may still grow. Each message is read once. */
+export function digester(head: Json[], messages: Json[]): () => number {
+  let hash: number | undefined;
+  let read = 0;
+  return () => {
+    hash ??= digest(JSON.stringify(head));
+    for (; read < messages.length; read++) hash = digest(JSON.stringify(messages[read]), hash);
+    return hash;
+  };
 }

@@ -67,6 +67,7 @@ export const t = defineMessages({
   automatic: ['Automatic', '自动'],
   chatApi: ['Chat Completions', 'Chat Completions'],
   responsesApi: ['Responses', 'Responses'],
+  messagesApi: ['Anthropic Messages', 'Anthropic Messages'],
   maxRequests: ['Requests at once', '并发请求数'],
   maxRetries: ['Retries', '重试次数'],
   idleSeconds: ['Silence limit (s)', '无响应时限（秒）'],

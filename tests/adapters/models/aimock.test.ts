@@ -5,7 +5,7 @@ import { listModels } from '../../../src/adapters/models/fetch-list.ts';
 import { asker, result, shown, user, weather } from './asking.ts';
 
 const mock = new LLMock({ port: 0, host: '127.0.0.1', chunkSize: 2 });
-const connection = (api?: 'chat' | 'responses') => ({
+const connection = (api?: 'chat' | 'responses' | 'messages') => ({
   name: 'aimock',
   baseURL: `${mock.url}/v1`,
   model: 'gpt-4o',
@@ -25,7 +25,7 @@ beforeAll(async () => {
 });
 afterAll(() => mock.stop());
 
-describe.each(['chat', 'responses'] as const)('an independent server, on the %s API', (api) => {
+describe.each(['chat', 'responses', 'messages'] as const)('an independent server, on the %s API', (api) => {
   test('runs a round of parallel calls', async () => {
     const { ask, reports } = asker(connection(api));
     const question = user('How is the weather?');

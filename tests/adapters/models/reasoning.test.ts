@@ -40,8 +40,8 @@ describe('reasoning effort', () => {
     expect(warnings(reports)).toEqual(['reasoningEffort', 'reasoningEffort']);
   });
 
-  test('Anthropic would ignore it, so there is a warning', async () => {
-    const { ask, reports } = await serve([says('OK')], { preset: 'anthropic' });
+  test('Anthropic would ignore it on Chat Completions, so there is a warning', async () => {
+    const { ask, reports } = await serve([says('OK')], { preset: 'anthropic', api: 'chat' });
     await ask({ reasoningEffort: 'low', temperature: 1 });
     expect(warnings(reports)).toEqual(['reasoningEffort']);
   });

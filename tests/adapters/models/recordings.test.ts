@@ -17,7 +17,7 @@ const expected = {
   },
   'deepseek-reasoning-call.jsonl': {
     calls: [['call_00_ioIn7yN9p1ZOMNpDLwd4MgAF', 'weather', city]],
-    usage: [339, 83, 422],
+    usage: [339, 83, 422, 320],
     reasoning: 191,
   },
   'deepseek-length-in-second-call.sse': {
@@ -25,7 +25,7 @@ const expected = {
       ['call_REDACTED_1', 'page_oncall', '{"team": "platform"}'],
       ['call_REDACTED_2', 'file_report', cut],
     ],
-    usage: [434, 56, 490],
+    usage: [434, 56, 490, 384],
     finish: 'length',
   },
   'qwen-empty-ids.jsonl': { calls: [['call_eee11723464a4b9eb8cee71d', 'weather', city]], usage: [295, 22, 317] },
@@ -51,6 +51,27 @@ const expected = {
     usage: [195, 140, 335],
     reasoning: 439,
   },
+  'anthropic/cache-read.sse': { text: 'stream cache probe ready', usage: [9690, 7, 9697, 9687] },
+  'anthropic/call-without-arguments.sse': {
+    calls: [['toolu_01EcJNDtgucTvxugUxuGcJmF', 'best_language_to_learn', '{}']],
+    usage: [579, 41, 620],
+  },
+  'anthropic/cut.sse': { text: "# The Ocean: Earth's Vast", usage: [31, 8, 39], finish: 'length' },
+  'anthropic/parallel-calls.sse': {
+    text: "I'll call both tools simultaneously right now!",
+    calls: [
+      ['toolu_REDACTED_1', 'lookup_harbor_label', '{}'],
+      ['toolu_REDACTED_2', 'lookup_orchard_label', '{}'],
+    ],
+    usage: [700, 70, 770],
+  },
+  'anthropic/redacted-thinking.sse': { text: expect.stringMatching(/^I notice.{351}$/s), usage: [92, 189, 281] },
+  'anthropic/thinking-call.sse': {
+    text: 'Sure! Let me check the current weather in Tokyo right away!',
+    calls: [['toolu_REDACTED_1', 'get_weather', '{"city": "Tokyo, Japan"}']],
+    usage: [671, 113, 784],
+    reasoning: 116,
+  },
 };
 
 /** Answers from memory, since a socket would join the pieces again. */
@@ -64,7 +85,8 @@ function replaying(file: string, sizes: number[]) {
     return new Response(ReadableStream.from(pieces), { headers: { 'content-type': 'text/event-stream' } });
   });
   vi.stubGlobal('fetch', fetch);
-  return { fetch, ...asker({ name: 'Recorded', baseURL: 'http://127.0.0.1/v1', model: 'any', maxRetries: 0 }) };
+  const preset = file.startsWith('anthropic/') ? 'anthropic' : undefined;
+  return { fetch, ...asker({ name: 'Recorded', preset, baseURL: 'http://127.0.0.1/v1', model: 'any', maxRetries: 0 }) };
 }
 
 const splits = [
@@ -77,7 +99,9 @@ describe.skipIf(!existsSync(folder))('recorded streams, however their bytes are 
   afterEach(() => void vi.unstubAllGlobals());
 
   test('every recording is covered', () => {
-    const files = readdirSync(folder).filter((file) => /\.(sse|jsonl)$/.test(file));
+    const files = readdirSync(folder, { recursive: true, encoding: 'utf8' }).filter((file) =>
+      /\.(sse|jsonl)$/.test(file),
+    );
     expect(files.sort()).toEqual([...Object.keys(expected), 'groq-error-event.sse'].sort());
   });
 

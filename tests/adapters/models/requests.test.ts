@@ -43,6 +43,7 @@ test('a keyless server gets no key, no SDK header and nothing from the environme
 test('a pasted address and key are tidied, and preset headers are added', async () => {
   const { server, connection } = await serve(ok, {
     preset: 'anthropic',
+    api: 'chat',
     apiKey: ' sk-pasted\n',
     headers: { 'anthropic-workspace-id': 'w' },
   });
@@ -259,7 +260,6 @@ describe('schemas', () => {
     ['gemini', { ...open, properties: { city: {} } }, [], { type: 'json_object' }],
     ['ollama', open, [weather], undefined],
     ['deepseek', open, [], { type: 'json_object' }],
-    ['anthropic', open, [], undefined],
   ])('structured output on %s, case %#', async (preset, outputSchema, tools, format) => {
     const { ask, body } = await serve(ok, { preset });
     await ask({ system: 'Answer in JSON.', outputSchema, tools });

@@ -167,6 +167,7 @@ export function ConnectionOptions({ draft, change, faults }: ConnectionOptionsPr
               { value: '', label: t('automatic') },
               { value: 'chat', label: t('chatApi') },
               { value: 'responses', label: t('responsesApi') },
+              { value: 'messages', label: t('messagesApi') },
             ]}
           />
         </FormRow>
