@@ -62,7 +62,7 @@ const threadScripts: Plugin = {
       configFile: false,
       logLevel: 'error',
       // QuickJS's browser loader is the one that touches no files.
-      ssr: { noExternal: true, resolve: { conditions: ['browser'] } },
+      ssr: { noExternal: true, resolve: id.includes('/adapters/sandbox/') ? { conditions: ['browser'] } : {} },
       build: {
         ssr: id.replace('?thread', ''),
         write: false,
@@ -140,7 +140,7 @@ const page: ViteUserConfig = {
 const libraryAndCommand: ViteUserConfig = {
   plugins: [threadScripts],
   publicDir: false,
-  ssr: { noExternal: true, external: ['pdfjs-dist'] },
+  ssr: { noExternal: true },
   build: {
     ssr: true,
     target: 'node20',

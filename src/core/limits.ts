@@ -1,6 +1,9 @@
 export const limits = {
   fileBytes: 50 * 1024 * 1024,
   messageFiles: 20,
+  /** Of what is read from a docx, xlsx or pptx file, once unpacked. */
+  unpackedBytes: 200 * 1024 * 1024,
+  readingMs: 300_000,
   nodes: 10_000,
   jsonDepth: 200,
   /** Of data from servers, models and code. `JSON.stringify` and `structuredClone` overflow the stack at a few thousand. */

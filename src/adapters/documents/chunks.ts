@@ -1,3 +1,5 @@
+import type { Reading } from './document.ts';
+
 /** A stretch of a document, and where it stands. */
 export type Chunk = { text: string; page?: number; heading?: string };
 
@@ -6,6 +8,12 @@ const overlapLength = 160;
 const sentenceEnd = /[。！？；][”’」）]?|[.!?;]["')”]?\s/g;
 /** Where to cut, best first. */
 const boundaries = [/\n\n/g, sentenceEnd, /\n/g, /[\s，、,]/g];
+
+export function toChunks({ sections }: Reading): Chunk[] {
+  return sections.flatMap((section) =>
+    markdownSections(section.text).flatMap((part) => splitIntoChunks({ ...section, ...part })),
+  );
+}
 
 /** Cuts a page or a section into chunks small enough to quote to a model. */
 export function splitIntoChunks(section: Chunk): Chunk[] {
@@ -41,12 +49,12 @@ function ends(text: string, boundary: RegExp): number[] {
 }
 
 /** A heading (level 1 to 6) and the text up to the next one. Level 0 is the text before any heading. */
-export type Part = { level: number; title: string; text: string };
+type Part = { level: number; title: string; text: string };
 
 const titleLength = 120;
 
 /** Names each part by the headings above it. */
-export function toSections(parts: Part[]): Chunk[] {
+function toSections(parts: Part[]): Chunk[] {
   let trail: Part[] = [];
   return parts.map((part, index) => {
     trail = [...trail.filter(({ level }) => level < part.level), part];
@@ -56,4 +64,26 @@ export function toSections(parts: Part[]): Chunk[] {
     const text = isBare || part.title.length > titleLength ? `${part.title}\n\n${part.text}` : part.text;
     return titles.length > 0 ? { text, heading: titles.join(' › ') } : { text };
   });
+}
+
+function markdownSections(source: string): Chunk[] {
+  let lines: string[] = [];
+  const parts = [{ level: 0, title: '', lines }];
+  let fence = '';
+  for (const line of source.split('\n')) {
+    const marks = /^\s*(`{3,}(?!.*`)|~{3,})/.exec(line)?.[1];
+    const [, hashes, rest = ''] = /^ {0,3}(#{1,6})[ \t](.*)/s.exec(line) ?? [];
+    const above = lines.at(-1)?.trim();
+    if (fence || marks) {
+      if (marks && !fence) fence = marks;
+      else if (marks?.startsWith(fence) && line.trim() === marks) fence = '';
+      lines.push(line);
+    } else if (hashes) {
+      parts.push({ level: hashes.length, title: rest.trim().replace(/\s#+$/, '').trim(), lines: (lines = []) });
+    } else if (/^(?:=+|-{2,})\s*$/.test(line) && above && !lines.at(-2)?.trim()) {
+      lines.pop();
+      parts.push({ level: line.startsWith('=') ? 1 : 2, title: above, lines: (lines = []) });
+    } else lines.push(line);
+  }
+  return toSections(parts.map(({ level, title, lines }) => ({ level, title, text: lines.join('\n') })));
 }

@@ -26,6 +26,26 @@ export const errors = defineErrors('documents', {
     '"{file}" could not be read: it is damaged, protected by a password, or not really a {extension} file. Open it in its own program and save a plain copy.',
     '无法读取“{file}”：文件已损坏、设有密码，或并非真正的 {extension} 文件。请用原程序打开，并另存一份普通副本。',
   ],
+  unpacksTooLarge: [
+    '"{file}" unpacks to more than {megabytes} MB. Split it into smaller files.',
+    '“{file}”解压后超过 {megabytes} MB，请拆分成较小的文件。',
+  ],
+  tooSlow: [
+    '"{file}" was still being read after {minutes} minutes. Split it into smaller files.',
+    '“{file}”读取了 {minutes} 分钟仍未完成，请拆分成较小的文件。',
+  ],
+  crashed: [
+    'The reader stopped while reading "{file}": it ran out of memory or could not be loaded. Try again, or split the file.',
+    '读取“{file}”时读取器意外停止：内存不足或未能加载。请重试，或拆分该文件。',
+  ],
+  characterMap: [
+    '"{file}" needs the character map {map}, which could not be loaded. Check that the cmaps folder is beside the page and can be reached.',
+    '“{file}”需要字符映射表 {map}，但未能加载。请确认页面旁有 cmaps 文件夹且可以访问。',
+  ],
+  noCanvas: [
+    'Drawing the pages of "{file}" needs the optional package @napi-rs/canvas. Install it with: npm install @napi-rs/canvas',
+    '绘制“{file}”的页面需要可选依赖 @napi-rs/canvas。请运行 npm install @napi-rs/canvas 安装。',
+  ],
   unreadable: [
     '"{file}" could not be read ({reason}). Open it in its own program and save it again.',
     '无法读取“{file}”（{reason}）。请用原程序打开并重新保存。',

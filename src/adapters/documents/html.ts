@@ -1,5 +1,5 @@
 import { Parser } from 'htmlparser2';
-import { type Chunk, toSections, type Part } from './chunks.ts';
+import type { Reading } from './document.ts';
 
 const unseen = /^(?:script|style|title|template|noscript|svg|nav)$/;
 const paragraphs =
@@ -8,8 +8,8 @@ const lines = /^(?:br|li|dt|dd|tr|caption|figcaption|summary|option|address)$/;
 const cells = /^t[dh]$/;
 const headings = /^h[1-6]$/;
 
-export function htmlSections(source: string): Chunk[] {
-  let part: Part = { level: 0, title: '', text: '' };
+export function readHtml(source: string): Reading {
+  let part = { level: 0, title: '', text: '' };
   const parts = [part];
   const inside = { unseen: 0, pre: 0, cell: 0, heading: 0 };
   let gap = '';
@@ -42,5 +42,6 @@ export function htmlSections(source: string): Chunk[] {
   }
 
   new Parser({ onopentag: (tag) => cross(tag, 1), onclosetag: (tag) => cross(tag, -1), ontext: write }).end(source);
-  return toSections(parts);
+  const text = parts.map(({ level, title, text }) => `${'#'.repeat(level)} ${title}\n\n${text}`.trim()).join('\n\n');
+  return { sections: [{ text }], unread: [] };
 }

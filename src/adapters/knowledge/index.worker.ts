@@ -1,6 +1,8 @@
-import { toFailure, type Failure } from '../../core/failure.ts';
-import type { Chunk } from '../documents/chunks.ts';
-import { readDocument, type ReadDocument } from '../documents/read-document.ts';
+import { FlowError, toFailure, type Failure } from '../../core/failure.ts';
+import { toChunks, type Chunk } from '../documents/chunks.ts';
+import { scannedPages } from '../documents/document.ts';
+import { errors } from '../documents/errors.ts';
+import { readDocument } from '../documents/read-document.ts';
 import type { Encoding } from '../encodings.ts';
 import { indexFile, type IndexedFile } from './indexed-file.ts';
 
@@ -9,7 +11,7 @@ export type IndexSource = File | { name: string; chunks: Chunk[] };
 export type IndexJob = { source: IndexSource; encoding: Encoding; base: string };
 /** Reading counts pages, and only for a PDF. Indexing counts chunks. */
 export type IndexProgress = { stage: 'reading' | 'indexing'; done: number; total: number };
-export type IndexResult = { file: IndexedFile } & Pick<ReadDocument, 'pagesWithoutText'>;
+export type IndexResult = { file: IndexedFile; pagesWithoutText: number[] };
 export type IndexReport = { progress?: IndexProgress; result?: IndexResult; failure?: Failure };
 
 function report(message: IndexReport): void {
@@ -18,10 +20,11 @@ function report(message: IndexReport): void {
 
 async function index({ source, encoding, base }: IndexJob): Promise<IndexResult> {
   const onPage = (done: number, total: number): void => report({ progress: { stage: 'reading', done, total } });
-  const { chunks, pagesWithoutText } =
-    source instanceof File
-      ? await readDocument(source, { encoding, base, onPage })
-      : { chunks: source.chunks, pagesWithoutText: [] };
+  const reading = source instanceof File ? await readDocument(source, { encoding, base, onPage }) : undefined;
+  const chunks = reading ? toChunks(reading) : 'chunks' in source ? source.chunks : [];
+  const pagesWithoutText = reading ? scannedPages(reading) : [];
+  if (reading && chunks.length === 0)
+    throw new FlowError((pagesWithoutText.length > 0 ? errors.scanned : errors.empty)({ file: source.name }));
   const onChunk = (done: number): void => report({ progress: { stage: 'indexing', done, total: chunks.length } });
   return { file: indexFile(source.name, chunks, onChunk), pagesWithoutText };
 }

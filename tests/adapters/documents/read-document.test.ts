@@ -1,11 +1,11 @@
 import fc from 'fast-check';
 import JSZip from 'jszip';
 import { expect, test } from 'vitest';
-import { splitIntoChunks } from '../../../src/adapters/documents/chunks.ts';
+import { splitIntoChunks, toChunks } from '../../../src/adapters/documents/chunks.ts';
 import { readDocument } from '../../../src/adapters/documents/read-document.ts';
 
 async function read(name, content, encoding: any = 'utf-8') {
-  return (await readDocument(new File([content], name), { encoding, base: '' })).chunks;
+  return toChunks(await readDocument(new File([content], name), { encoding, base: '' }));
 }
 
 test('Markdown chunks carry the headings above them, and a comment in code is no heading', async () => {
@@ -64,7 +64,6 @@ test.each([
 
 test.each([
   ['a.doc', 'text', 'not a kind of file'],
-  ['a.txt', ' \n', 'has no text'],
   ['a.docx', 'not a zip', 'could not be read'],
   ['a.csv', 'a,b\n1,2\n"3,4\n5,6', 'Row 3'],
 ])('%s holding %j is refused with the cause', async (name, content, cause) => {

@@ -1,0 +1,40 @@
+import { inspectPages } from 'unpdf';
+import { withPdf } from './pdf-file.ts';
+
+/** A browser's canvas, or that of `@napi-rs/canvas`, which has the same methods. */
+export type CreateCanvas = (width: number, height: number) => OffscreenCanvas;
+
+/** Enough for small print on an A4 page, and no more than models take. */
+const longSide = 1568;
+
+/** unpdf's own drawing needs a DOM in a browser, which a worker lacks. */
+export function drawPages(file: File, pages: number[], base: string, create: CreateCanvas): Promise<Uint8Array[]> {
+  // The filters that pdf.js makes are SVG elements. Like its own factory for Node, this one answers "none" to all.
+  class FilterFactory {
+    constructor() {
+      return new Proxy(this, { get: () => () => 'none' });
+    }
+  }
+  return withPdf(file, base, { FilterFactory }, async (pdf) => {
+    Object.assign(pdf.canvasFactory, { _createCanvas: create });
+    // This registers the decoders of JBIG2 and JPEG 2000, which scanners use. unpdf exports no direct way.
+    await inspectPages(pdf, { pages: [] });
+    const images: Uint8Array[] = [];
+    for (const number of pages) {
+      const page = await pdf.getPage(number);
+      const { width, height } = page.getViewport({ scale: 1 });
+      const viewport = page.getViewport({ scale: longSide / Math.max(width, height) });
+      const canvas = create(Math.ceil(viewport.width), Math.ceil(viewport.height));
+      await page.render({ canvas: canvas as unknown as HTMLCanvasElement, viewport }).promise;
+      images.push(await toJpeg(canvas));
+      page.cleanup();
+    }
+    return images;
+  });
+}
+
+async function toJpeg(canvas: OffscreenCanvas): Promise<Uint8Array> {
+  // The browser's option is `type`, and the package's is `mime`.
+  const options = { type: 'image/jpeg', mime: 'image/jpeg', quality: 0.85 };
+  return new Uint8Array(await (await canvas.convertToBlob(options)).arrayBuffer());
+}
