@@ -5,6 +5,7 @@ import { onDemand } from '../core/cached.ts';
 import type { Host } from '../core/engine/host.ts';
 import type { FlowFile } from '../core/flow/types.ts';
 import { askingNow } from '../features/waiting/index.ts';
+import { pageFiles } from '../storage/files.ts';
 import { accessState } from '../storage/state.ts';
 import { chooseConnection } from '../workspace/settings/connection.ts';
 import { currentSettings, settingsStore } from '../workspace/settings/store.ts';
@@ -27,6 +28,7 @@ export async function createPageHost(file: FlowFile): Promise<Host> {
   return createHost({
     connection: chooseConnection,
     network: await pageNetwork(),
+    files: pageFiles,
     code: runCode,
     knowledge: async (request, { signal }) => (await knowledge()).searchBase(request, signal),
     state: async (request) => ({ value: await accessState(file.flows[0].id, request) }),

@@ -1,9 +1,12 @@
 import * as z from 'zod/mini';
 import { fromBase64, toBase64 } from '../core/base64.ts';
 import { FlowError } from '../core/failure.ts';
+import { idOf } from '../core/files/keep.ts';
 import { isObject, tryParseJson, type Path } from '../core/json.ts';
 import { databaseVersion, tableNames, type TableName } from './database.ts';
 import { errors } from './errors.ts';
+import { fileIdsIn } from './file-holds.ts';
+import { contents, type ContentRecord } from './files.ts';
 import { drafts, draftTables, readDraftText, type DraftRecord } from './flows.ts';
 import { Table } from './table.ts';
 import { type Keyed, type Stored, read } from './transaction.ts';
@@ -57,18 +60,29 @@ export async function writeBackup(
 ): Promise<Blob> {
   const parts: BlobPart[] = [`${headerStart},"version":${databaseVersion}}\n`];
   let count = 0;
-  for (const table of backedUpTables) {
+  const fileIds = new Set<string>();
+  for (const table of backedUpTables.filter((name) => name !== contents.name)) {
     const lines: string[] = [];
-    for await (const stored of table === 'drafts' ? wholeDrafts(unsaved) : await new Table(table).list()) {
-      const arrays: PackedArray[] = [];
-      const record = await clean(table, stored);
-      takeArrays(record, [], arrays);
-      lines.push(`${JSON.stringify({ table, record, arrays: arrays.length > 0 ? arrays : undefined })}\n`);
-    }
+    for await (const stored of table === 'drafts' ? wholeDrafts(unsaved) : await new Table(table).list())
+      lines.push(lineOf(table, await clean(table, stored)));
+    for (const id of lines.flatMap(fileIdsIn)) fileIds.add(id);
     count += lines.length;
     parts.push(new Blob(lines));
   }
+  // Only files that the backup refers to: one that awaits the sweep is something that the user has deleted.
+  for (const id of await contents.ids()) {
+    const record = fileIds.has(id) && (await contents.get(id));
+    if (!record) continue;
+    count++;
+    parts.push(new Blob([lineOf(contents.name, record)]));
+  }
   return new Blob([...parts, `${JSON.stringify({ count })}\n`]);
+}
+
+function lineOf(table: TableName, record: Keyed): string {
+  const arrays: PackedArray[] = [];
+  takeArrays(record, [], arrays);
+  return `${JSON.stringify({ table, record, arrays: arrays.length > 0 ? arrays : undefined })}\n`;
 }
 
 async function* wholeDrafts(unsaved: DraftRecord[]): AsyncGenerator<Keyed & { text?: string }> {
@@ -107,12 +121,12 @@ export async function readBackup(blob: Blob): Promise<Backup> {
       if (typeof version !== 'number') throw new FlowError(errors.damagedBackup({ line }));
       if (version > databaseVersion) throw new FlowError(errors.newerBackup({ version, known: databaseVersion }));
     } else if (data.count === line - 2) return backup;
-    else if (!addEntry(backup, data)) throw new FlowError(errors.damagedBackup({ line }));
+    else if (!(await addEntry(backup, data))) throw new FlowError(errors.damagedBackup({ line }));
   }
   throw new FlowError(errors.truncatedBackup({ line }));
 }
 
-function addEntry(backup: Backup, data: unknown): boolean {
+async function addEntry(backup: Backup, data: unknown): Promise<boolean> {
   try {
     const { table, record, arrays = [] } = entrySchema.parse(data);
     for (const { path, type, base64 } of arrays) {
@@ -121,11 +135,17 @@ function addEntry(backup: Backup, data: unknown): boolean {
       if (key === undefined || ownValue(holder, key) !== null) return false;
       Reflect.set(holder, key, new arrayTypes[type](fromBase64(base64).buffer));
     }
+    if (table === contents.name && !(await isIntact(record))) return false;
     backup[table].push(record);
     return true;
   } catch {
     return false;
   }
+}
+
+/** Or a backup could put other content in the place of a file that the user adds later. */
+async function isIntact({ id, bytes }: Partial<ContentRecord>): Promise<boolean> {
+  return bytes instanceof Uint8Array && (await idOf(new Blob([bytes]))) === id;
 }
 
 function ownValue(holder: object, key: string | number): unknown {

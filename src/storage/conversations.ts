@@ -24,7 +24,7 @@ export interface AnsweredQuestion {
   answer: Json;
 }
 
-export interface TurnRecord extends Pick<Turn, 'message' | 'memory' | 'state' | 'handoffs'> {
+export interface TurnRecord extends Pick<Turn, 'message' | 'files' | 'memory' | 'state' | 'handoffs'> {
   /** The conversation's id, a slash, and an id of its own. */
   id: string;
   ownerId: string;
@@ -87,7 +87,7 @@ export function addTurn(turn: TurnRecord, replacedIds: readonly string[] = []): 
     async (transaction) => {
       const id = conversationOf(turn.id)!;
       const current = await transaction(conversations).get(id);
-      const letters = Array.from(turn.message.trim().slice(0, 2 * titleLength));
+      const letters = Array.from((turn.message.trim() || (turn.files?.[0]?.name ?? '')).slice(0, 2 * titleLength));
       const title = current?.title ?? letters.slice(0, titleLength).join('');
       await putNext(transaction(conversations), { id, ownerId: turn.ownerId, title, updatedAt: turn.at }, current);
       await Promise.all(replacedIds.map(transaction(turns).delete));

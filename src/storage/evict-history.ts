@@ -1,5 +1,6 @@
 import { errors, lossStore } from './errors.ts';
 import { bytesOf, deleteOldest, runs, describeRuns } from './runs.ts';
+import { sweepFiles } from './sweep-files.ts';
 import { read, type Keyed } from './transaction.ts';
 import { waitingRunIds, waitingRuns } from './waiting.ts';
 
@@ -10,6 +11,8 @@ import { waitingRunIds, waitingRuns } from './waiting.ts';
  * waiting. Deletes nothing, and gives false, if deleting all of them would not be enough.
  */
 export async function evictHistory(wanted: readonly Keyed[]): Promise<boolean> {
+  // These may be the files of the runs that the last try deleted.
+  if ((await sweepFiles().catch(() => 0)) > 0) return true;
   const keptIds = [...wanted.map(({ id }) => id), ...(await read([waitingRuns.name], waitingRunIds))];
   const spare = bytesOf((await runs.list()).filter(({ id, starred }) => !starred && !keptIds.includes(id)));
   if (spare < JSON.stringify(wanted).length) return false;

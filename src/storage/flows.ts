@@ -5,6 +5,7 @@ import type { Flow, FlowNode } from '../core/flow/types.ts';
 import type { JsonObject } from '../core/json.ts';
 import { newId } from '../core/new-id.ts';
 import { tableNames } from './database.ts';
+import { holdForVisit } from './file-holds.ts';
 import { Table, deleteWithOwned } from './table.ts';
 import { type Stored, read, type Transaction, write } from './transaction.ts';
 
@@ -89,6 +90,8 @@ export async function loadDraft(id: string): Promise<{ flow: Flow; record: FlowR
     Promise.all([transaction(flows).get(id), readDraftText(transaction, id)]),
   );
   if (!stored) return undefined;
+  // Undo can bring back a default or a test that was deleted.
+  if (text?.includes('"mediaType')) holdForVisit(text);
   const [flow, record] = [{ ...parseDraft(text), id }, restoreRecord(stored)];
   // Tests in an older format have just been migrated, and must be written with the next edit.
   if (flow.tests && record.testsStamp?.startsWith(`${fileVersion} `)) testsStamps.set(flow.tests, record.testsStamp);

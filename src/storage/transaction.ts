@@ -15,6 +15,8 @@ export type Stored<T> = T & { revision: number };
 /** A table as one transaction sees it. */
 export interface Store<T extends Keyed> {
   get: (id: string) => Promise<Stored<T> | undefined>;
+  /** Reads nothing of the record, which may be large. */
+  has: (id: string) => Promise<boolean>;
   list: (ownerId?: string) => Promise<Stored<T>[]>;
   ids: (ownerId?: string) => Promise<string[]>;
   put: (record: Stored<T>) => Promise<unknown>;
@@ -118,6 +120,7 @@ async function inDatabase<Result>(
       ownerId === undefined ? store : store.index('ownerId');
     return {
       get: (id) => store.get(id),
+      has: async (id) => (await store.count(id)) > 0,
       list: (ownerId) => source(ownerId).getAll(ownerId),
       ids: (ownerId) => source(ownerId).getAllKeys(ownerId) as Promise<string[]>,
       put: (record) => store.put(record),
@@ -152,6 +155,7 @@ function storeOf(name: TableName): Store<Keyed> {
     [...records.keys()].filter((id) => ownerId === undefined || records.get(id)?.ownerId === ownerId).sort();
   return {
     get: async (id) => structuredClone(records.get(id)),
+    has: async (id) => records.has(id),
     list: async (ownerId) => ids(ownerId).flatMap((id) => structuredClone(records.get(id)) ?? []),
     ids: async (ownerId) => ids(ownerId),
     put: async (record) => records.set(record.id, structuredClone(record)),

@@ -1,5 +1,6 @@
 import type { Waiting } from '../core/engine/waiting.ts';
 import { batches } from './batches.ts';
+import { holdForVisit } from './file-holds.ts';
 import { putNext, Table } from './table.ts';
 import { write, type Transaction } from './transaction.ts';
 
@@ -68,6 +69,8 @@ export function putWaiting(record: WaitingRecord, text: string, fileText: string
 export function claimWaiting({ id, stamp, fileId, row }: WaitingRecord): Promise<boolean> {
   return write([waitingRuns.name, checkpoints.name], async (transaction) => {
     if ((await transaction(waitingRuns).get(id))?.stamp !== stamp) return false;
+    // Until the run is stored again, only this tab knows of its files.
+    holdForVisit((await transaction(checkpoints).get(id))?.text);
     const parts = row ? [id] : [id, fileId];
     await Promise.all([transaction(waitingRuns).delete(id), ...parts.map(transaction(checkpoints).delete)]);
     return true;

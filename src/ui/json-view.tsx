@@ -1,6 +1,8 @@
 import { ChevronRight } from 'lucide-react';
 import { memo, useMemo, useState, type ReactNode } from 'react';
+import { isFile } from '../core/files/file.ts';
 import { CopyButton } from './controls/copy-button.tsx';
+import { FileChip, isFileList } from './files/file-chip.tsx';
 import { formatCount } from './format.ts';
 import { t } from './messages.ts';
 
@@ -56,6 +58,22 @@ function Entry({ name, value, depth, rows }: EntryProps): ReactNode {
   const [toggled, setToggled] = useState<boolean>();
   const [limit, setLimit] = useState(ENTRIES_PER_PAGE);
   const label = name !== undefined && <span className="text-muted">{name}: </span>;
+  if (isFile(value) && !toggled)
+    return (
+      <div className="flex items-center gap-0.5 py-0.5">
+        <button
+          type="button"
+          aria-expanded={false}
+          aria-label={name ?? value.name}
+          className="flex min-h-6 shrink-0 items-center gap-0.5 rounded pr-1 hover:bg-hover"
+          onClick={() => setToggled(true)}
+        >
+          <ChevronRight className="text-faint" />
+          {label}
+        </button>
+        <FileChip file={value} />
+      </div>
+    );
   if (count === 0)
     return (
       <div className={label ? 'pl-4' : ''}>
@@ -65,7 +83,7 @@ function Entry({ name, value, depth, rows }: EntryProps): ReactNode {
     );
 
   const shown = Math.min(count, limit);
-  const open = toggled ?? (depth > 0 && shown <= rows);
+  const open = toggled ?? ((depth > 0 || isFileList(value)) && shown <= rows);
   return (
     <div>
       <button

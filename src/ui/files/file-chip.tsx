@@ -1,7 +1,7 @@
 import { Download, File, FileImage, FileSpreadsheet, FileText, FileX, X, type LucideIcon } from 'lucide-react';
 import { use, useState, type ReactNode } from 'react';
 import { createPortal } from 'react-dom';
-import type { FileValue } from '../../core/files/file.ts';
+import { isFile, type FileValue } from '../../core/files/file.ts';
 import { Button, IconButton } from '../controls/button.tsx';
 import { formatSize } from '../format.ts';
 import { onDemand } from '../on-demand.tsx';
@@ -20,7 +20,7 @@ const looks: [mediaType: RegExp, icon: LucideIcon, colours: string][] = [
 
 const filesPerPage = 24;
 
-export const chipClasses = 'flex h-11 max-w-[min(100%,15rem)] items-center rounded-lg border bg-surface font-sans';
+export const chipClasses = 'flex h-11 max-w-[min(100%,15rem)] min-w-0 items-center rounded-lg border bg-surface font-sans';
 
 /** A file's name, size and thumbnail. It opens a preview, and has a button to download the file or to remove it. */
 export function FileChip({ file, onRemove }: { file: FileValue; onRemove?: () => void }): ReactNode {
@@ -78,6 +78,10 @@ export function FileChip({ file, onRemove }: { file: FileValue; onRemove?: () =>
       {open && createPortal(<Preview file={file} onClose={() => setOpen(false)} />, document.body)}
     </div>
   );
+}
+
+export function isFileList(value: unknown): value is FileValue[] {
+  return Array.isArray(value) && value.length > 0 && value.every(isFile);
 }
 
 interface FileListProps {

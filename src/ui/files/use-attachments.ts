@@ -4,7 +4,7 @@ import type { FileValue } from '../../core/files/file.ts';
 import { limits } from '../../core/limits.ts';
 import { describeFailure } from '../../i18n/messages.ts';
 import { pickFiles, useFileDrop } from '../controls/file-drop.tsx';
-import { FileAccess } from './access.ts';
+import { FileAccess, type Access } from './access.ts';
 import { t } from './messages.ts';
 
 export interface Attachments {
@@ -26,7 +26,7 @@ export interface Attachments {
 export function useAttachments(
   files: readonly FileValue[],
   onChange: (files: FileValue[]) => void,
-  { single = false } = {},
+  { single = false, store }: { single?: boolean; store?: Access['add'] } = {},
 ): Attachments {
   const access = use(FileAccess);
   const [pending, setPending] = useState<readonly File[]>([]);
@@ -50,7 +50,7 @@ export function useAttachments(
     setPending((others) => [...others, ...given]);
     for (const file of given) {
       try {
-        const value = isFull() ? undefined : await access.add(file);
+        const value = isFull() ? undefined : await (store ?? access.add)(file);
         const others = single ? [] : latest.current.files;
         if (!value || isFull()) surplus.push(file.name);
         else if (!others.some(({ id, name }) => id === value.id && name === value.name)) change([...others, value]);

@@ -1,6 +1,9 @@
 import type { StoreApi } from 'zustand/vanilla';
+import { cached } from '../../core/cached.ts';
+import type { FileValue } from '../../core/files/file.ts';
 import type { JsonObject } from '../../core/json.ts';
 import { newId } from '../../core/new-id.ts';
+import { holdFiles, holdForVisit } from '../../storage/file-holds.ts';
 import { createPreference, forgetPreference } from '../../storage/preferences.ts';
 
 /** Which conversation of a flow is open, and what the user has typed. It survives closing the drawer, and a reload. */
@@ -8,6 +11,8 @@ export interface ChatState {
   /** Unset means the latest. A new conversation has an id before it is stored. */
   conversationId?: string;
   text: string;
+  /** Attached to that text. */
+  files?: FileValue[];
   inputs: JsonObject;
   /** An earlier message that is being rewritten. Its turn may be running again, under a new id that lasts only if that succeeds. */
   editing?: { turnId: string; rerunId?: string; text: string };
@@ -19,9 +24,18 @@ export const messageBox: { current: HTMLTextAreaElement | null } = { current: nu
 const stores = new Map<string, StoreApi<ChatState>>();
 
 export function chatStoreOf(flowId: string): StoreApi<ChatState> {
-  const store = stores.get(flowId) ?? createPreference<ChatState>(`chat.${flowId}`, { text: '', inputs: {} });
-  stores.set(flowId, store);
-  return store;
+  return cached(stores, flowId, () => {
+    const store = createPreference<ChatState>(`chat.${flowId}`, { text: '', inputs: {} });
+    // Another tab may write its own unsent message over this one in localStorage, so the files are held here too.
+    let release = holdFiles(store.getState().files);
+    holdForVisit(JSON.stringify(store.getState().inputs));
+    store.subscribe(({ files }, earlier) => {
+      if (files === earlier.files) return;
+      release();
+      release = holdFiles(files);
+    });
+    return store;
+  });
 }
 
 /** The unsent edit of a turn's message, if there is one. */
@@ -30,6 +44,7 @@ export function editOf({ editing }: ChatState, id: string | undefined): ChatStat
 }
 
 export function forgetChatState(flowId: string): void {
+  stores.get(flowId)?.setState({ files: undefined });
   stores.delete(flowId);
   forgetPreference(`chat.${flowId}`);
 }

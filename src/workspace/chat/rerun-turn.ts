@@ -25,11 +25,12 @@ export async function rerunTurn(base: PageRun, program: Program, given: Executio
   // The conversation still has what history has lost to redaction.
   const typed = given.start.startIsRedacted && {
     message: turn.message,
+    files: turn.files,
     inputs: stillDeclared(turn.inputs),
     startIsRedacted: undefined,
   };
   const execution = { ...given, start: { ...given.start, ...typed, conversation: earlier } };
-  const { message = '', inputs = {} } = execution.start;
+  const { message = '', files, inputs = {} } = execution.start;
   if ((given.way !== 'resume' && given.way !== 'fork') || turn.message !== message) return execute(program, execution);
   if (turn !== turns.at(-1) || isBusy(transcript.store.getState())) {
     if (turn.status !== 'waiting') notify(t('movedOn'));
@@ -37,6 +38,7 @@ export async function rerunTurn(base: PageRun, program: Program, given: Executio
   }
   return sendMessage(transcript, {
     message,
+    files,
     inputs,
     insteadOf: turn.id,
     // The chat and the trace both show it, so neither need give way to the other.

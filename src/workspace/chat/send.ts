@@ -1,5 +1,6 @@
 import { nextTask } from '../../adapters/host/sleep.ts';
 import { answerText, type Conversation } from '../../core/agent/conversation.ts';
+import type { FileValue } from '../../core/files/file.ts';
 import { toText, type JsonObject } from '../../core/json.ts';
 import { newId } from '../../core/new-id.ts';
 import { defineMessages, describeFailure } from '../../i18n/messages.ts';
@@ -7,6 +8,7 @@ import { kinds } from '../../nodes/kinds.ts';
 import type { Entry } from '../../runtime/recording/entry.ts';
 import { sourcesOf } from '../../runtime/runs/sources.ts';
 import { addTurn, turns, type AnsweredQuestion, type TurnRecord } from '../../storage/conversations.ts';
+import { holdFiles } from '../../storage/file-holds.ts';
 import { currentProgram } from '../analysis.ts';
 import { currentFlow } from '../document.ts';
 import { attempt, notify, reportError } from '../notices.ts';
@@ -31,8 +33,9 @@ export function toConversation(id: string, records: readonly TurnRecord[]): Conv
   return {
     id,
     userId: editorUser(currentProgram().main),
-    turns: records.map(({ message, output, state, memory, handoffs }) => ({
+    turns: records.map(({ message, files, output, state, memory, handoffs }) => ({
       message,
+      ...(files && { files }),
       answer: output ? answerText(output, currentFlow(), kinds) : null,
       memory,
       ...(state && { state }),
@@ -43,6 +46,7 @@ export function toConversation(id: string, records: readonly TurnRecord[]): Conv
 
 export interface Sending {
   message: string;
+  files?: FileValue[];
   inputs: JsonObject;
   /** The turn that this one does over, with all that follow it. */
   insteadOf?: string;
@@ -57,9 +61,11 @@ export async function sendMessage(transcript: Transcript, sending: Sending): Pro
   if (transcript.store.getState().sending) return;
   const id = `${transcript.id}/${newId()}`;
   transcript.store.setState({ sending: true });
+  const release = holdFiles(sending.files);
   try {
     await holdingTurn(id, () => runTurn(transcript, id, sending));
   } finally {
+    release();
     transcript.store.setState({ sending: false });
   }
 }
@@ -67,7 +73,7 @@ export async function sendMessage(transcript: Transcript, sending: Sending): Pro
 async function runTurn(
   transcript: Transcript,
   id: string,
-  { message, inputs, insteadOf, onSent, start = startRun }: Sending,
+  { message, files, inputs, insteadOf, onSent, start = startRun }: Sending,
 ): Promise<void> {
   const all = transcript.turns;
   const from = all.findIndex((turn) => turn.id === insteadOf);
@@ -75,14 +81,14 @@ async function runTurn(
   const replacedIds = replaced.map((turn) => turn.id);
   // Later than the turn before it, even if the clock was set back.
   const at = Math.max(Date.now(), (kept.at(-1)?.at ?? 0) + 1);
-  const begun = { id, ownerId: transcript.flowId, at, message, inputs, status: 'running', memory: {} } as const;
+  const said = { message, inputs, ...(files?.length && { files }) };
+  const begun = { id, ownerId: transcript.flowId, at, ...said, status: 'running', memory: {} } as const;
   let stored = Promise.resolve(false);
   // A good answer stays stored until the one that replaces it has succeeded.
   const keepsOldAnswer = replaced.some(({ status }) => status === 'succeeded');
 
   const run = await start({
-    message,
-    inputs,
+    ...said,
     conversation: toConversation(transcript.id, kept),
     redoes: replaced.map(({ runId }) => runId),
     onStart({ id: runId }) {
