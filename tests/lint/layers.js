@@ -54,7 +54,8 @@ export function objection(file, specifier) {
     return `Imports point down the layers, and ${toLayer} is not below ${layer}.`;
   }
   if (toLayer === 'ui' && !withReact.includes(layer)) return `${layer} runs without React, and cannot import ui.`;
-  if (layer === 'ui' && toLayer === 'core' && inside.length > 0 && toFeature !== 'files') return 'ui knows nothing of flows.';
+  if (layer === 'ui' && toLayer === 'core' && inside.length > 0 && toFeature !== 'files')
+    return 'ui knows nothing of flows.';
   if (toLayer !== 'features' || (layer === 'features' && toFeature === feature)) return undefined;
   if (!features.includes(toFeature)) return `Give ${toFeature} a place among the features.`;
   if (layer === 'features' && features.indexOf(toFeature) < features.indexOf(feature)) {

@@ -1,9 +1,13 @@
-import { Fragment, useState, type ReactNode } from 'react';
+import { useState, type ReactNode } from 'react';
 import { useStore } from 'zustand';
+import type { FileValue } from '../../core/files/file.ts';
 import { newId } from '../../core/new-id.ts';
 import { conversations, listConversations } from '../../storage/conversations.ts';
+import { DropCover } from '../../ui/files/attachments.tsx';
+import { useAttachments } from '../../ui/files/use-attachments.ts';
 import { chatStoreOf } from '../../workspace/chat/chat-state.ts';
-import { transcriptOf } from '../../workspace/chat/transcript.ts';
+import { transcriptOf, type Transcript } from '../../workspace/chat/transcript.ts';
+import { addAttachment } from '../../workspace/files.ts';
 import { useFlow, useQuery } from '../editor/index.ts';
 import { Composer } from './composer.tsx';
 import { Header } from './header.tsx';
@@ -21,10 +25,22 @@ export function ChatPanel(): ReactNode {
   return (
     <>
       {all.length > 0 && <Header all={all} transcript={transcript} />}
-      <Fragment key={transcript.id}>
-        <TurnList transcript={transcript} />
-        <Composer transcript={transcript} />
-      </Fragment>
+      <Conversation key={transcript.id} transcript={transcript} />
     </>
+  );
+}
+
+const noFiles: FileValue[] = [];
+
+function Conversation({ transcript }: { transcript: Transcript }): ReactNode {
+  const chatStore = chatStoreOf(transcript.flowId);
+  const files = useStore(chatStore, (state) => state.files ?? noFiles);
+  const attachments = useAttachments(files, (next) => chatStore.setState({ files: next }), { store: addAttachment });
+  return (
+    <div {...attachments.handlers} className="relative flex min-h-0 flex-1 flex-col">
+      <TurnList transcript={transcript} />
+      <Composer transcript={transcript} attachments={attachments} />
+      <DropCover attachments={attachments} />
+    </div>
   );
 }

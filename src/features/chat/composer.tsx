@@ -2,12 +2,16 @@ import { ArrowUp, Square } from 'lucide-react';
 import { useEffect, useState, type ReactNode } from 'react';
 import { useStore } from 'zustand';
 import { useShallow } from 'zustand/react/shallow';
+import { triggerInputs } from '../../core/engine/start.ts';
 import { toFailure, type Failure } from '../../core/failure.ts';
-import { own, toText } from '../../core/json.ts';
+import type { FileValue } from '../../core/files/file.ts';
+import { own } from '../../core/json.ts';
 import { describeFailure } from '../../i18n/messages.ts';
 import { Button, IconButton } from '../../ui/controls/button.tsx';
 import { Hint } from '../../ui/controls/form-row.tsx';
 import { TextArea } from '../../ui/controls/text-area.tsx';
+import { AttachButton, AttachmentTray } from '../../ui/files/attachments.tsx';
+import { useIsAdding, type Attachments } from '../../ui/files/use-attachments.ts';
 import { isSubmitKey } from '../../ui/keyboard.ts';
 import { Notice } from '../../ui/notice.tsx';
 import { analysisStore, currentProgram } from '../../workspace/analysis.ts';
@@ -17,13 +21,16 @@ import { sendMessage } from '../../workspace/chat/send.ts';
 import { isBusy, type Transcript } from '../../workspace/chat/transcript.ts';
 import { runsStore } from '../../workspace/runs/store.ts';
 import { reveal } from '../../workspace/view.ts';
-import { FieldsForm, isFilledIn } from '../forms/index.ts';
+import { describeValue, FieldsForm, isFilledIn } from '../forms/index.ts';
 import { FailureNotice } from '../runs/index.ts';
 import { Fold } from '../trace/index.ts';
 import { t } from './messages.ts';
 import { Samples } from './samples.tsx';
+import { refusalOf, UnreadFiles } from './unread-files.tsx';
 
-export function Composer({ transcript }: { transcript: Transcript }): ReactNode {
+export function Composer({ transcript, attachments }: { transcript: Transcript; attachments: Attachments }): ReactNode {
+  const { files } = attachments;
+  const isAdding = useIsAdding();
   const chatStore = chatStoreOf(transcript.flowId);
   const text = useStore(chatStore, (state) => state.text);
   const inputs = useStore(chatStore, (state) => state.inputs);
@@ -54,24 +61,34 @@ export function Composer({ transcript }: { transcript: Transcript }): ReactNode 
     if (run && document.activeElement === document.body) messageBox.current?.focus();
   }, [run]);
 
-  function send(message: string): void {
+  const canSend = (message: string, attached: readonly FileValue[]): boolean =>
+    !busy &&
+    !blocked &&
+    !isAdding &&
+    (message.trim() !== '' || attached.length > 0) &&
+    !refusalOf(currentProgram().main, attached);
+
+  function send(message: string, attached = files): void {
     messageBox.current?.focus();
-    if (busy || blocked || !message.trim()) return;
-    if (!isFilledIn(fields, inputs)) return setIncompleteTries(incompleteTries + 1);
+    if (!canSend(message, attached)) return;
+    // Without a Chat trigger, attachments fill a field.
+    const filled = attached.length > 0 ? triggerInputs(currentProgram().main, {}, message, [...attached]) : {};
+    if (!isFilledIn(fields, { ...inputs, ...filled })) return setIncompleteTries(incompleteTries + 1);
     setRefusal(undefined);
-    // What was typed while the run was starting stays in the box.
+    // What was typed or attached while the run was starting stays in the box.
     const onSent = (): void =>
-      chatStore.setState(({ text: typed }) => ({
+      chatStore.setState(({ text: typed, files: waiting }) => ({
         conversationId: transcript.id,
         text: typed.startsWith(message) ? typed.slice(message.length) : typed,
+        files: waiting?.filter((file) => !attached.includes(file)),
       }));
-    sendMessage(transcript, { message, inputs: currentInputs(), onSent }).catch((error: unknown) =>
-      setRefusal(toFailure(error)),
+    sendMessage(transcript, { message, files: [...attached], inputs: currentInputs(), onSent }).catch(
+      (error: unknown) => setRefusal(toFailure(error)),
     );
   }
 
   const given = fields.flatMap(({ name, default: fallback }) => {
-    const value = toText(own(inputs, name) ?? fallback);
+    const value = describeValue(own(inputs, name) ?? fallback);
     return value ? `${name} = ${value.slice(0, 40)}` : name;
   });
   return (
@@ -97,13 +114,15 @@ export function Composer({ transcript }: { transcript: Transcript }): ReactNode 
         </Fold>
       )}
       {isWaiting && text.trim() && <Hint>{t('heldBack')}</Hint>}
+      {files.length > 0 && !blocked && <UnreadFiles files={files} />}
+      <AttachmentTray attachments={attachments} />
       <div className="relative flex">
         <TextArea
           ref={messageBox}
           aria-label={t('message')}
           placeholder={t(isWaiting ? 'answerAbove' : 'placeholder')}
           maxRows={8}
-          className="rounded-lg pr-10"
+          className="rounded-lg pr-18"
           value={text}
           onChange={(typed) => chatStore.setState({ text: typed })}
           onKeyDown={(event) => {
@@ -112,7 +131,8 @@ export function Composer({ transcript }: { transcript: Transcript }): ReactNode 
             send(text);
           }}
         />
-        <div className="absolute right-1.5 bottom-1.5 flex">
+        <div className="absolute right-1.5 bottom-1.5 flex gap-1">
+          <AttachButton attachments={attachments} />
           {run ? (
             <IconButton variant="secondary" icon={Square} label={t('stop')} onClick={() => run.abort.abort()} />
           ) : (
@@ -120,7 +140,7 @@ export function Composer({ transcript }: { transcript: Transcript }): ReactNode 
               variant="primary"
               icon={ArrowUp}
               label={t('send')}
-              disabled={busy || blocked || !text.trim()}
+              disabled={!canSend(text, files)}
               onClick={() => send(text)}
             />
           )}

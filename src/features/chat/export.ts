@@ -2,6 +2,7 @@ import { describeFailure } from '../../i18n/messages.ts';
 import type { ConversationRecord, TurnRecord } from '../../storage/conversations.ts';
 import { toConversation } from '../../workspace/chat/send.ts';
 import { download, saveName } from '../../workspace/download.ts';
+import { describeValue } from '../forms/index.ts';
 import { reviewRecord } from '../secrets/index.ts';
 import { t as traceText } from '../trace/index.ts';
 import { describeAnswer, t as waitingText } from '../waiting/index.ts';
@@ -15,7 +16,7 @@ export async function exportJson({ id, title }: ConversationRecord, turns: reado
 }
 
 export async function exportMarkdown({ id, title }: ConversationRecord, turns: readonly TurnRecord[]): Promise<void> {
-  const parts = toConversation(id, turns).turns.flatMap(({ message, answer }, index) => {
+  const parts = toConversation(id, turns).turns.flatMap(({ message, files, answer }, index) => {
     const { demo, error, status, exchanges = [] } = turns[index]!;
     const ending = error ? describeFailure(error) : traceText(status);
     const asked = exchanges.flatMap((each) => [
@@ -27,6 +28,7 @@ export async function exportMarkdown({ id, title }: ConversationRecord, turns: r
     return [
       `## ${t('you')}`,
       message,
+      ...(files ? [t('attached', { names: describeValue(files) })] : []),
       ...asked,
       `## ${demo ? traceText('demo') : t('answer')}`,
       answer ?? `> ${ending}`,

@@ -1,9 +1,11 @@
 import { Pencil } from 'lucide-react';
 import { Fragment, memo, type ReactNode } from 'react';
 import { useStore } from 'zustand';
+import { filesIn } from '../../core/files/file.ts';
 import type { TurnRecord } from '../../storage/conversations.ts';
 import { Button, IconButton } from '../../ui/controls/button.tsx';
 import { TextArea } from '../../ui/controls/text-area.tsx';
+import { FileList } from '../../ui/files/file-chip.tsx';
 import { isComposing, isSubmitKey } from '../../ui/keyboard.ts';
 import { Markdown } from '../../ui/markdown.tsx';
 import { confirm } from '../../ui/overlays/prompts.tsx';
@@ -22,9 +24,9 @@ interface TurnProps {
   isLast: boolean;
 }
 
-const bubble = 'max-w-[85%] rounded-xl bg-hover px-3 py-1.5 wrap-anywhere whitespace-pre-wrap';
+const bubble = 'rounded-xl bg-hover px-3 py-1.5 wrap-anywhere whitespace-pre-wrap';
 
-async function redo(transcript: Transcript, { id }: TurnRecord, message: string): Promise<void> {
+async function redo(transcript: Transcript, { id, files }: TurnRecord, message: string): Promise<void> {
   const count = transcript.turns.length - 1 - transcript.turns.findIndex((turn) => turn.id === id);
   const question = { title: t('replaceTitle'), message: t('replaceHint', { count }), confirmLabel: t('replace') };
   if (count > 0 && !(await confirm(question))) return;
@@ -32,7 +34,7 @@ async function redo(transcript: Transcript, { id }: TurnRecord, message: string)
     chatStoreOf(transcript.flowId).setState((state) =>
       editOf(state, id)?.text === message ? { editing: undefined } : state,
     );
-  await sendMessage(transcript, { message, inputs: currentInputs(), insteadOf: id, onSent });
+  await sendMessage(transcript, { message, files, inputs: currentInputs(), insteadOf: id, onSent });
 }
 
 export const Turn = memo(function Turn({ transcript, turn, isLast }: TurnProps): ReactNode {
@@ -43,14 +45,16 @@ export const Turn = memo(function Turn({ transcript, turn, isLast }: TurnProps):
   const edit = (text: string): void =>
     chatStore.setState((state) => ({ editing: { turnId: turn.id, ...editOf(state, turn.id), text } }));
   const cancel = (): void => chatStore.setState({ editing: undefined });
+  const canResend = (message: string): boolean => !busy && (message.trim() !== '' || turn.files !== undefined);
   function resend(message: string): void {
-    if (!busy && message.trim()) attempt(() => redo(transcript, turn, message));
+    if (canResend(message)) attempt(() => redo(transcript, turn, message));
   }
   return (
     // Contained, so that the browser need not look inside each turn whenever a growing answer moves them all.
     <div
       className={`flex flex-col gap-2.5 px-3 py-2.5 ${isLast ? 'contain-content' : '[contain-intrinsic-block-size:auto_240px] [content-visibility:auto]'}`}
     >
+      {edited !== undefined && turn.files && <FileList files={turn.files} />}
       {edited === undefined ? (
         <div role="article" aria-label={t('you')} className="group flex items-start justify-end gap-1">
           <IconButton
@@ -60,7 +64,10 @@ export const Turn = memo(function Turn({ transcript, turn, isLast }: TurnProps):
             className="mt-1 opacity-0 group-hover:opacity-100 focus-visible:opacity-100 pointer-coarse:opacity-100"
             onClick={() => edit(turn.message)}
           />
-          <div className={bubble}>{turn.message}</div>
+          <div className="flex max-w-[85%] min-w-0 flex-col items-end gap-1.5">
+            {turn.files && <FileList files={turn.files} className="max-w-full justify-end" />}
+            {turn.message && <div className={bubble}>{turn.message}</div>}
+          </div>
         </div>
       ) : (
         <div className="flex flex-col gap-1.5">
@@ -81,7 +88,7 @@ export const Turn = memo(function Turn({ transcript, turn, isLast }: TurnProps):
             <Button size="sm" variant="ghost" onClick={cancel}>
               {t('cancel')}
             </Button>
-            <Button size="sm" variant="primary" disabled={busy || !edited.trim()} onClick={() => resend(edited)}>
+            <Button size="sm" variant="primary" disabled={!canResend(edited)} onClick={() => resend(edited)}>
               {t('resend')}
             </Button>
           </div>
@@ -90,7 +97,8 @@ export const Turn = memo(function Turn({ transcript, turn, isLast }: TurnProps):
       {turn.exchanges?.map(({ question, answer }, index) => (
         <Fragment key={index}>
           <Markdown text={question} />
-          <div className={`${bubble} self-end empty:hidden`}>{describeAnswer(answer)}</div>
+          <div className={`${bubble} max-w-[85%] self-end empty:hidden`}>{describeAnswer(answer)}</div>
+          <FileList files={filesIn(answer)} className="justify-end" />
         </Fragment>
       ))}
       <Answer turn={turn} isLast={isLast} onRegenerate={isLast && !busy ? () => resend(turn.message) : undefined} />

@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { isFile, takesFiles } from '../../core/files/file.ts';
 import { convert } from '../../core/flow/fields.ts';
 import { own, toText, tryParseJson, type Json } from '../../core/json.ts';
 import { Switch } from '../../ui/controls/checkbox.tsx';
@@ -6,8 +7,9 @@ import { Segmented } from '../../ui/controls/segmented.tsx';
 import { Select } from '../../ui/controls/select.tsx';
 import { TextArea } from '../../ui/controls/text-area.tsx';
 import { TextInput } from '../../ui/controls/text-input.tsx';
+import { FileBox } from '../../ui/files/attachments.tsx';
 import { optionsOf } from './faults.ts';
-import { isChoice, type FormField } from './form-field.ts';
+import { describeValue, isChoice, type FormField } from './form-field.ts';
 import { t } from './messages.ts';
 import { OptionButtons } from './option-buttons.tsx';
 import { useDraft } from './use-draft.ts';
@@ -25,8 +27,22 @@ const examples = { array: '["a", "b"]', object: '{"key": "value"}', datetime: '2
 const buttonsWidth = 40;
 
 export function FieldInput(props: FieldInputProps): ReactNode {
+  if (takesFiles(props.field)) return <Files {...props} />;
   if (!isChoice(props.field)) return <Box {...props} />;
   return props.field.asButtons ? <OptionButtons {...props} /> : <Choice {...props} />;
+}
+
+function Files({ field, value, onChange }: FieldInputProps): ReactNode {
+  const multiple = field.type === 'files';
+  const fallback = describeValue(field.default);
+  return (
+    <FileBox
+      multiple={multiple}
+      files={[value].flat().filter(isFile)}
+      placeholder={fallback && t('byDefault', { value: fallback })}
+      onChange={(files) => onChange(multiple && files.length > 0 ? files : files[0])}
+    />
+  );
 }
 
 /** A switch and buttons cannot say "not set", so they are for a field that came with a value. */

@@ -2,14 +2,14 @@ import { Plus, X } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import type { Failure } from '../../core/failure.ts';
 import { withValueAt } from '../../core/json-path.ts';
-import { isObject, own, sameJson, toText, type Json, type JsonObject, type Path } from '../../core/json.ts';
+import { isObject, own, sameJson, type Json, type JsonObject, type Path } from '../../core/json.ts';
 import { describeFailure } from '../../i18n/messages.ts';
 import { Button, IconButton, LinkButton } from '../../ui/controls/button.tsx';
 import { FormRow } from '../../ui/controls/form-row.tsx';
 import { Notice } from '../../ui/notice.tsx';
 import { concerns, faultOf, faultsIn } from './faults.ts';
 import { FieldInput, type FieldInputProps } from './field-input.tsx';
-import { typeOfValue, type FormField } from './form-field.ts';
+import { describeValue, typeOfValue, type FormField } from './form-field.ts';
 import { t } from './messages.ts';
 import { visibleText } from './visible-text.ts';
 
@@ -101,7 +101,7 @@ function FieldRow({ field, value, onChange, place, onRemove }: FieldRowProps): R
   const refused = place.faults.filter(
     (fault) => !isGroup || !keys.some((key) => concerns(fault, [...place.path, key])),
   );
-  const text = isGroup ? '' : toText(value);
+  const text = isGroup ? '' : describeValue(value);
   const hint = visibleText(text) === text ? field.description : t('hidden', { text: visibleText(text) });
   const label = visibleText(field.name);
   const type = t(field.integer ? 'integer' : (field.type ?? typeOfValue(value) ?? 'any'));

@@ -1,6 +1,7 @@
+import { isFile } from '../../core/files/file.ts';
 import { describeObject, facetsOf, typeOf, typesOf, type Slot } from '../../core/flow/json-schema.ts';
 import type { FieldType } from '../../core/flow/types.ts';
-import { isObject, own, type Json, type JsonObject } from '../../core/json.ts';
+import { isObject, own, toText, type Json, type JsonObject } from '../../core/json.ts';
 
 /** What a form asks for in one place. A flow's own fields are such as they stand; `fieldsOf` reads them from a schema. */
 export interface FormField extends Omit<Slot, 'fields'> {
@@ -49,12 +50,21 @@ function describe(base: FormField, schemas: readonly Json[], root: JsonObject, g
     maximum: typeof rules.maximum === 'number' ? rules.maximum : undefined,
     default: rules.default ?? undefined,
   };
+  // In a schema, a file is the name by which a model passes it.
+  if (type === 'file') return { ...field, type: 'text' };
+  if (type === 'files') return { ...field, type: 'array', item: () => ({ name: '', required: true, type: 'text' }) };
   if (type === 'object') return { ...field, parts: () => partsOf(schemas, root, given.filter(isObject)) };
   const isTuple = facets.some(({ items, prefixItems }) => prefixItems || Array.isArray(items));
   if (type !== 'array' || isTuple) return field;
   const itemSchemas = facets.flatMap(({ items }) => items ?? []);
   const items = given.flatMap((list) => (Array.isArray(list) ? list : []));
   return { ...field, item: () => describe({ name: '', required: true }, itemSchemas, root, items) };
+}
+
+/** A value in a line of text, where a file is its name. */
+export function describeValue(value: Json | undefined): string {
+  const files = [value].flat();
+  return files.length > 0 && files.every(isFile) ? files.map(({ name }) => name).join(', ') : toText(value);
 }
 
 export function isChoice({ options, type }: FormField): boolean {

@@ -1,6 +1,7 @@
 import { Play } from 'lucide-react';
 import { useEffect, useRef, useState, type ReactNode } from 'react';
 import type { JsonObject } from '../../core/json.ts';
+import { useIsAdding } from '../../ui/files/use-attachments.ts';
 import { isSubmitKey } from '../../ui/keyboard.ts';
 import { Dialog } from '../../ui/overlays/dialog.tsx';
 import type { InputsQuestion } from '../../workspace/host.ts';
@@ -16,14 +17,18 @@ export function InputsDialog({ flowName, fields, remembered, alone, onClose }: I
   const [tries, setTries] = useState(0);
   const form = useRef<HTMLDivElement>(null);
   useEffect(() => {
-    if (tries > 0) form.current?.querySelector<HTMLElement>('[aria-invalid=true]')?.focus();
+    if (tries > 0) form.current?.querySelector<HTMLElement>('[aria-invalid=true], button[data-invalid=true]')?.focus();
   }, [tries]);
-  const submit = (): void => (isFilledIn(fields, values) ? onClose(values) : setTries(tries + 1));
+  const isAdding = useIsAdding();
+  function submit(): void {
+    if (!isFilledIn(fields, values)) setTries(tries + 1);
+    else if (!isAdding) onClose(values);
+  }
   return (
     <Dialog
       title={t('inputsTitle', { flow: flowName })}
       onClose={onClose}
-      confirm={{ children: t('run'), icon: Play, onClick: submit }}
+      confirm={{ children: t('run'), icon: Play, busy: isAdding, onClick: submit }}
     >
       {alone && <p className="text-muted">{t('aloneHint')}</p>}
       <div

@@ -1,14 +1,15 @@
 import { Check } from 'lucide-react';
 import { useEffect, useRef, useState, type ReactNode } from 'react';
 import type { Question } from '../../core/engine/host.ts';
-import { isObject, sameJson, toText, type Json, type JsonObject } from '../../core/json.ts';
+import { isObject, sameJson, type Json, type JsonObject } from '../../core/json.ts';
 import { describeFailure } from '../../i18n/messages.ts';
 import { Button } from '../../ui/controls/button.tsx';
 import { Hint } from '../../ui/controls/form-row.tsx';
+import { useIsAdding } from '../../ui/files/use-attachments.ts';
 import { isSubmitKey } from '../../ui/keyboard.ts';
 import { Markdown } from '../../ui/markdown.tsx';
 import { Notice } from '../../ui/notice.tsx';
-import { FieldsForm, isChoice, isFilledIn, OptionButtons, t as formText } from '../forms/index.ts';
+import { describeValue, FieldsForm, isChoice, isFilledIn, OptionButtons, t as formText } from '../forms/index.ts';
 import { t } from './messages.ts';
 import type { WaitingFormProps } from './waiting-form.tsx';
 
@@ -22,7 +23,11 @@ export function QuestionForm({ waiting, draft, onDraft, onAnswer, children }: Wa
   useEffect(() => {
     if (tries > 0) box.current?.querySelector<HTMLElement>('[aria-invalid=true], [data-invalid=true]')?.focus();
   }, [tries]);
-  const submit = (given: JsonObject): void => (isFilledIn(fields, given) ? onAnswer(given) : setTries(tries + 1));
+  const isAdding = useIsAdding();
+  function submit(given: JsonObject): void {
+    if (!isFilledIn(fields, given)) setTries(tries + 1);
+    else if (!isAdding) onAnswer(given);
+  }
 
   // With nothing else to fill in, choosing is answering.
   const lone = fields.length === 1 ? fields.find(isChoice) : undefined;
@@ -58,7 +63,7 @@ export function QuestionForm({ waiting, draft, onDraft, onAnswer, children }: Wa
   const buttons = lone ? (
     isFilledIn(fields, {}) && <Button onClick={() => onAnswer({})}>{t('skip')}</Button>
   ) : (
-    <Button variant="primary" icon={Check} onClick={() => submit(values)}>
+    <Button variant="primary" icon={Check} busy={isAdding} onClick={() => submit(values)}>
       {t(fields.length > 0 ? 'submit' : 'goOn')}
     </Button>
   );
@@ -68,6 +73,7 @@ export function QuestionForm({ waiting, draft, onDraft, onAnswer, children }: Wa
 /** A form's values as a message: the value of a lone field, else a line for each. */
 export function describeAnswer(answer: Json): string {
   const values = Object.entries(isObject(answer) ? answer : { answer });
-  const said = (value: Json): string => (typeof value === 'boolean' ? formText(value ? 'yes' : 'no') : toText(value));
+  const said = (value: Json): string =>
+    typeof value === 'boolean' ? formText(value ? 'yes' : 'no') : describeValue(value);
   return values.map(([name, value]) => (values.length > 1 ? `${name}: ${said(value)}` : said(value))).join('\n');
 }

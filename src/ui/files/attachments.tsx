@@ -20,7 +20,7 @@ export function AttachmentTray({ attachments }: { attachments: Attachments }): R
     <>
       <FileList files={files} onRemove={remove} className="max-h-30 shrink-0 overflow-y-auto">
         {name !== undefined && (
-          <div role="status" aria-busy data-adding className={`${chipClasses} gap-2 px-3 text-sm text-muted`}>
+          <div role="status" aria-busy className={`${chipClasses} gap-2 px-3 text-sm text-muted`}>
             <LoaderCircle className="animate-spin" />
             <span className="truncate">{t('adding', { name })}</span>
           </div>
@@ -64,15 +64,20 @@ export function FileBox({ files, multiple = false, onChange, placeholder }: File
   const { 'aria-invalid': invalid, ...aria } = useRowAria(undefined);
   const border = attachments.over ? 'border-accent bg-accent-soft' : invalid ? 'border-danger' : 'border-line-strong';
   return (
-    <div role="group" {...aria} {...attachments.handlers} className="flex min-w-0 flex-col gap-1.5">
+    <div
+      role="group"
+      {...aria}
+      {...attachments.handlers}
+      // Enter presses these buttons, and must not submit the form around them.
+      onKeyDown={(event) => event.key === 'Enter' && event.stopPropagation()}
+      className="flex min-w-0 flex-col gap-1.5"
+    >
       <AttachmentTray attachments={attachments} />
       {(multiple || files.length === 0) && (
         <button
           type="button"
-          aria-invalid={invalid}
+          data-invalid={invalid}
           className={`flex min-h-9 items-center gap-2 rounded-md border border-dashed px-2.5 py-1 text-left text-muted transition-colors hover:bg-subtle ${border}`}
-          // In a form, Enter would submit.
-          onKeyDown={(event) => event.key === 'Enter' && event.stopPropagation()}
           onClick={attachments.pick}
         >
           <Paperclip />

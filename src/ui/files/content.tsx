@@ -17,7 +17,7 @@ export function isPicture({ mediaType }: FileValue): boolean {
   return pictureTypes.includes(mediaType);
 }
 
-interface PictureProps extends ComponentProps<'img'> {
+interface PictureProps extends Omit<ComponentProps<'img'>, 'content'> {
   content: Blob;
   mediaType: string;
   alt: string;

@@ -20,7 +20,8 @@ const looks: [mediaType: RegExp, icon: LucideIcon, colours: string][] = [
 
 const filesPerPage = 24;
 
-export const chipClasses = 'flex h-11 max-w-[min(100%,15rem)] min-w-0 items-center rounded-lg border bg-surface font-sans';
+export const chipClasses =
+  'flex h-11 max-w-[min(100%,15rem)] min-w-0 items-center rounded-lg border bg-surface font-sans';
 
 /** A file's name, size and thumbnail. It opens a preview, and has a button to download the file or to remove it. */
 export function FileChip({ file, onRemove }: { file: FileValue; onRemove?: () => void }): ReactNode {

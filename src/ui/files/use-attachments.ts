@@ -1,4 +1,5 @@
 import { use, useEffect, useRef, useState, type ClipboardEvent } from 'react';
+import { create } from 'zustand';
 import { FlowError } from '../../core/failure.ts';
 import type { FileValue } from '../../core/files/file.ts';
 import { limits } from '../../core/limits.ts';
@@ -7,9 +8,11 @@ import { pickFiles, useFileDrop } from '../controls/file-drop.tsx';
 import { FileAccess, type Access } from './access.ts';
 import { t } from './messages.ts';
 
+const useAddingCount = create(() => 0);
+
 export interface Attachments {
   files: readonly FileValue[];
-  /** The names of the files that are still being stored. Nothing should be sent until there are none. */
+  /** The names of the files that are still being stored. */
   adding: readonly string[];
   /** Why some of the files given last were not added. */
   refusals: readonly string[];
@@ -21,6 +24,9 @@ export interface Attachments {
   /** For the element that takes dropped and pasted files. */
   handlers: ReturnType<typeof useFileDrop>['handlers'] & { onPaste: (event: ClipboardEvent) => void };
 }
+
+/** Whether any file is still being stored. A form that was sent now would go without it. */
+export const useIsAdding = (): boolean => useAddingCount((count) => count > 0);
 
 /** Adds files to a list by picker, drop or paste. One that is refused does not stop the rest. A `single` file is replaced. */
 export function useAttachments(
@@ -48,6 +54,7 @@ export function useAttachments(
     const surplus: string[] = [];
     setRefusals([]);
     setPending((others) => [...others, ...given]);
+    useAddingCount.setState((count) => count + 1, true);
     for (const file of given) {
       try {
         const value = isFull() ? undefined : await (store ?? access.add)(file);
@@ -55,10 +62,13 @@ export function useAttachments(
         if (!value || isFull()) surplus.push(file.name);
         else if (!others.some(({ id, name }) => id === value.id && name === value.name)) change([...others, value]);
       } catch (error) {
-        reasons.push(error instanceof FlowError ? describeFailure(error.failure) : t('unreadable', { name: file.name }));
+        reasons.push(
+          error instanceof FlowError ? describeFailure(error.failure) : t('unreadable', { name: file.name }),
+        );
       }
       setPending((all) => all.filter((other) => other !== file));
     }
+    useAddingCount.setState((count) => count - 1, true);
     if (surplus.length > 0) reasons.push(t('tooMany', { limit: limits.messageFiles, names: surplus.join(', ') }));
     setRefusals((others) => [...others, ...reasons]);
   }

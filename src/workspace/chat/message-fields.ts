@@ -1,4 +1,5 @@
 import { defaultUser, userField } from '../../core/engine/state.ts';
+import { takesFiles } from '../../core/files/file.ts';
 import type { Plan } from '../../core/flow/plan.ts';
 import type { Field } from '../../core/flow/types.ts';
 import { toText, type JsonObject } from '../../core/json.ts';
@@ -11,7 +12,7 @@ export function messageField({ startedBy, fields }: Plan): Field | undefined {
 }
 
 export function takesMessages(plan: Plan): boolean {
-  return plan.startedBy === 'chat' || messageField(plan) !== undefined;
+  return plan.startedBy === 'chat' || messageField(plan) !== undefined || plan.fields.some(takesFiles);
 }
 
 /** The trigger's fields that go along with a message. */

@@ -1,16 +1,22 @@
 import { FlaskConical } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { isFile } from '../../../core/files/file.ts';
 import { isObject, type Json } from '../../../core/json.ts';
 import { Badge } from '../../../ui/badge.tsx';
 import { Markdown } from '../../../ui/markdown.tsx';
+import { onDemand } from '../../../ui/on-demand.tsx';
 import { useDraft, useRunValue, useShownRun } from '../../runs/index.ts';
 import { t } from '../messages.ts';
+
+const FileList = onDemand(async () => (await import('../../../ui/files/file-chip.tsx')).FileList);
 
 /** A card is a preview. The inspector and the trace have the whole. */
 const mostCharacters = 6000;
 const mostValues = 20;
 
 function Value({ value, streaming }: { value: Json; streaming?: boolean }): ReactNode {
+  const files = [value].flat();
+  if (files.length > 0 && files.every(isFile)) return <FileList files={files} />;
   const whole = typeof value === 'string' ? value : JSON.stringify(value, null, 2);
   const text = whole.length > mostCharacters ? `${whole.slice(0, mostCharacters)}…` : whole;
   return typeof value === 'string' ? (

@@ -25,7 +25,7 @@ import { frameAt } from '../target.ts';
 import { fitsIntoEdge } from './edges.ts';
 import { asOneStep, draftOf, editCanvas } from './edit-canvas.ts';
 import { newNode, parked, valueAfter, type Seed } from './new-node.ts';
-import { moveSource, namedApart, openPort, wireUp } from './rewire.ts';
+import { filesAfter, moveSource, namedApart, openPort, wireUp } from './rewire.ts';
 import { keepingClear, makeRoom, nextColumn, roomyBoxes } from './room.ts';
 
 export interface AddOptions {
@@ -154,7 +154,8 @@ export function addNode(seed: Seed, options: AddOptions = {}): string {
     if (after) flow.edges.push(newEdge(after.id, node.id, after.port));
     for (const { id } of ends) if (id !== after?.id) flow.edges.push(newEdge(id, node.id, undefined));
     const draft = flow.nodes.at(-1);
-    if (draft && after) draft.inputs = namedApart(flow, added, node.inputs);
+    if (draft && after)
+      draft.inputs = { ...namedApart(flow, added, node.inputs), ...filesAfter(openNode(after.id), after.port, added) };
     if (before) {
       flow.edges.push(newEdge(node.id, before, openPort(added)));
       wireUp(flow, added, undefined, openNode(before));

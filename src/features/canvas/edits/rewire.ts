@@ -1,6 +1,7 @@
 import { current } from 'immer';
 import { newEdge } from '../../../core/flow/edits/connect.ts';
 import { namer } from '../../../core/flow/edits/names.ts';
+import { filesInput, givenFiles, upTo } from '../../../core/flow/edits/obvious-files.ts';
 import { portsOf } from '../../../core/flow/edits/ports.ts';
 import { Plan, type PlanNode } from '../../../core/flow/plan.ts';
 import { gatesOf, runTogether } from '../../../core/flow/problems/gates.ts';
@@ -9,7 +10,7 @@ import { valueAt, withValueAt } from '../../../core/json-path.ts';
 import type { JsonObject } from '../../../core/json.ts';
 import { kinds } from '../../../nodes/kinds.ts';
 import { views } from '../../../nodes/views.ts';
-import { openNode } from '../../../workspace/analysis.ts';
+import { currentProgram, openNode } from '../../../workspace/analysis.ts';
 import { currentScene, edgeKey } from '../scene.ts';
 import { draftOf } from './edit-canvas.ts';
 import { valueAfter } from './new-node.ts';
@@ -28,8 +29,19 @@ export function wireUp(flow: Flow, from: PlanNode, port: string | undefined, to:
   if (!wiring) return;
   const draft = draftOf(flow, to);
   for (const [key, wired] of Object.entries(wiring.config ?? {})) draft.config[key] ||= wired;
-  const unset = Object.entries(wiring.inputs ?? {}).filter(([key]) => !draft.inputs[key]);
+  const unset = Object.entries({ ...wiring.inputs, ...filesAfter(from, port, to) }).filter(
+    ([key]) => !draft.inputs[key],
+  );
   Object.assign(draft.inputs, namedApart(flow, to, Object.fromEntries(unset)));
+}
+
+/** A model is given the files that the flow starts with if it reads their trigger, or if no other node reads them. */
+export function filesAfter(from: PlanNode, port: string | undefined, to: PlanNode): JsonObject {
+  const { main, findPlan } = currentProgram();
+  const [input, given] = [filesInput(to, findPlan), givenFiles(main, findPlan)];
+  if (!input || !given || !upTo(from).has(given.trigger)) return {};
+  const readsTrigger = valueAfter(from, port, to.node.kind) === valueAfter(given.trigger, undefined, to.node.kind);
+  return readsTrigger || !given.isRead ? { [input]: given.reference } : {};
 }
 
 /** New values of an ending, under names that no ending beside it gives. Those on other branches may share a name. */

@@ -13,7 +13,7 @@ import { FormRow } from '../../../ui/controls/form-row.tsx';
 import { Select, type Option } from '../../../ui/controls/select.tsx';
 import { TextArea } from '../../../ui/controls/text-area.tsx';
 import { viewStore } from '../../../workspace/view.ts';
-import { FieldInput, t as types, useDraft } from '../../forms/index.ts';
+import { describeValue, FieldInput, t as types, useDraft } from '../../forms/index.ts';
 import { fieldFor } from '../field-elements.ts';
 import { useInspected } from '../inspected.ts';
 import { t } from '../messages.ts';
@@ -121,7 +121,7 @@ export function FieldEntry({ at, field, taken, renamed, onChange, onRemove, chil
 function Summary({ field }: { field: Slot }): ReactNode {
   const facts = [
     field.required && t('required'),
-    field.default !== undefined && types('byDefault', { value: toText(field.default) }),
+    field.default !== undefined && types('byDefault', { value: describeValue(field.default) }),
     field.options?.map(toText).join(' / '),
     field.fields?.map(({ name }) => name).join(', '),
     field.description,
