@@ -6,6 +6,8 @@ export const encodings = [
   { value: 'utf-8', label: 'UTF-8' },
   { value: 'gb18030', label: 'GB18030 (GBK)' },
   { value: 'big5', label: 'Big5' },
+  { value: 'shift_jis', label: 'Shift-JIS' },
+  { value: 'euc-kr', label: 'EUC-KR' },
   { value: 'windows-1252', label: 'Windows-1252' },
   { value: 'utf-16le', label: 'UTF-16' },
   { value: 'utf-16be', label: 'UTF-16 BE' },

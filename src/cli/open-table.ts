@@ -3,14 +3,14 @@ import { basename } from 'node:path';
 import { isEncoding } from '../adapters/encodings.ts';
 import { rowBinder, type BoundRow, type Conventions } from '../adapters/table/bind-rows.ts';
 import {
-  doubtsAbout,
+  warningsAbout,
   fieldsOf,
   mapByName,
   suggestMapping,
-  type Mapping,
   type RowTarget,
 } from '../adapters/table/mapping.ts';
-import { checkTableFile, readTable } from '../adapters/table/read-table.ts';
+import { readTable } from '../adapters/table/read-table.ts';
+import { checkTableFile } from '../adapters/table/table-file.ts';
 import type { Table, Row } from '../adapters/table/table.ts';
 import type { Plan } from '../core/flow/plan.ts';
 import { own, type JsonObject } from '../core/json.ts';
@@ -40,31 +40,18 @@ export async function openTable(plan: Plan, path: string, defaults: JsonObject, 
     checkTableFile(basename(path), (await stat(path)).size);
     return readFile(path);
   });
-  const table = readTable(bytes, basename(path), encoding, fieldsOf(target));
+  const table = await readTable(bytes, basename(path), fieldsOf(target), { encoding, sheet: flags.sheet });
   const mapping = mapByName(table, target);
   const bind = rowBinder(table, target, mapping, conventionsOf(flags));
   const fixedMessage = plan.startedBy === 'chat' ? message : undefined;
   if (fixedMessage !== undefined && suggestMapping(table, plan)[0] !== undefined)
     report('Warning: every row gets the text of --message, not that of its column "message".');
-  reportUnread(table, target, mapping, defaults);
-  for (const doubt of doubtsAbout(table, target, mapping).slice(0, 10)) report(`Warning: ${doubt.message}`);
+  for (const warning of warningsAbout(table, target, mapping, Object.keys(defaults))) report(`Warning: ${warning.message}`);
   const startOf = (row: Row): BoundRow => {
     const start = bind(row);
     return start.error ? start : { inputs: { ...defaults, ...start.inputs }, message: start.message ?? fixedMessage };
   };
   return { bytes, table, startOf };
-}
-
-/** A field without a column, beside a column without a field, is often a misspelt name. */
-function reportUnread({ titles, columns }: Table, target: RowTarget, mapping: Mapping, defaults: JsonObject): void {
-  const listed = (names: string[]): string => `"${names.slice(0, 30).join('", "')}"`;
-  if (titles.length > 0) report(`Warning: left out above the header: ${titles.join(' / ').slice(0, 200)}`);
-  const unread = columns.filter((name, column) => name && !mapping.includes(column));
-  const unfilled = fieldsOf(target).flatMap(({ name }, index) =>
-    mapping[index] === undefined && !Object.hasOwn(defaults, name) ? name : [],
-  );
-  if (unread.length > 0 && unfilled.length > 0)
-    report(`Warning: no column fills ${listed(unfilled)}, and no field reads ${listed(unread)}.`);
 }
 
 function conventionsOf(flags: Flags): Conventions {

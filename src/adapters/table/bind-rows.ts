@@ -1,14 +1,15 @@
+import { cached } from '../../core/cached.ts';
 import { userField } from '../../core/engine/state.ts';
 import { FlowError, toFailure, type Failure } from '../../core/failure.ts';
 import { bindField, isAbsent } from '../../core/flow/fields.ts';
 import type { Field } from '../../core/flow/types.ts';
 import { bareIntegersIn, takesJsonText } from '../../core/integers.ts';
 import { toText, type Json, type JsonObject } from '../../core/json.ts';
-import { isoDate, type DateOrder } from './dates.ts';
+import { isoDate, onlyOrder, type DateOrder } from './dates.ts';
 import { errors } from './errors.ts';
 import { fieldsOf, mapByName, type Mapping, type RowTarget } from './mapping.ts';
-import { plainNumber, readingsOf, type DecimalMark } from './numbers.ts';
-import type { Row, Table } from './table.ts';
+import { onlyMark, plainNumber, readingsOf, type DecimalMark } from './numbers.ts';
+import { isGrid, type Row, type Table } from './table.ts';
 
 /** What a run starts with, or why the row cannot be run. */
 export type BoundRow = { inputs: JsonObject; message?: string; error?: undefined } | { error: Failure };
@@ -35,24 +36,27 @@ export function rowBinder(
   const numberColumns = mapped.filter(({ field }) => field.type === 'number').map(({ column }) => column);
   const pointIsUsual = usesPoint(table, numberColumns);
 
+  const markOf = settledByColumn(table, onlyMark);
+  const orderOf = settledByColumn(table, onlyOrder);
   const total = totalRow(table);
 
-  function read(cell: Json | undefined, { type }: Field): Json | undefined {
-    if (typeof cell === 'number' && type === 'boolean') return read(String(cell), { name: '', type });
+  function read(cell: Json | undefined, { type }: Field, column: number): Json | undefined {
+    if (typeof cell === 'number' && type === 'boolean') return read(String(cell), { name: '', type }, column);
     if (typeof cell !== 'string') return cell;
     // ="00123" is how exports keep Excel from dropping the zeros.
     const text = table.separator ? cell.replace(/^="([^"]*)"$/, '$1') : cell;
-    if (type === 'text') return text === '' && table.separator ? undefined : text;
+    if (type === 'text') return text === '' && isGrid(table) ? undefined : text;
     if (type === 'array' || type === 'object') return text;
     // Most cells are plain already, and need not go through the patterns for other spellings.
     if (type === 'number' ? /^\d+(?:\.\d\d?)?$/.test(text) : type === 'datetime' && /^\d{4}-\d\d-\d\d$/.test(text))
       return text;
     const plain = halfWidth(text).trim();
-    if (type === 'number') return plainNumber(plain, decimalMark, pointIsUsual);
-    return type === 'datetime' ? isoDate(plain, dateOrder) : yes.test(plain) || (!no.test(plain) && plain);
+    if (type === 'number') return plainNumber(plain, () => decimalMark ?? markOf(column), pointIsUsual);
+    if (type === 'datetime') return isoDate(plain, () => dateOrder ?? orderOf(column));
+    return yes.test(plain) || (!no.test(plain) && plain);
   }
 
-  return ({ number: row, cells, spellings }) => {
+  return ({ number: row, cells, spellings, uncalculated }) => {
     const { columns } = table;
     if (cells.length > columns.length)
       return { error: errors.extraCells({ row, count: cells.length, columns: columns.length }) };
@@ -60,8 +64,9 @@ export function rowBinder(
     const values: [string, Json][] = [];
     for (const { field, column } of mapped) {
       try {
+        if (uncalculated?.includes(column)) throw new FlowError(errors.uncalculated({ formula: toText(cells[column]) }));
         const isSpelled = typeof cells[column] === 'object' ? takesJsonText(field) : field.type === 'text';
-        const cell = read((isSpelled ? spellings?.[column] : undefined) ?? cells[column], field);
+        const cell = read((isSpelled ? spellings?.[column] : undefined) ?? cells[column], field, column);
         const value = bindField(field, cell, flow.flow.name);
         // Passed on as the row's own, a default would give every row without a user the same user's state.
         if (field.name === userField && isAbsent(cell, field)) continue;
@@ -80,14 +85,29 @@ export function rowBinder(
   };
 }
 
+/** Gives the one way that a column's unambiguous cells are written, if they agree. A column is looked at when first asked for. */
+function settledByColumn<Way>({ rows }: Table, wayOf: (text: string) => Way | undefined): (column: number) => Way | undefined {
+  const found = new Map<number, Way[]>();
+  return (column) => {
+    const [way, another] = cached(found, column, () => {
+      const texts = rows.map(({ cells }) => cells[column]).filter((cell) => typeof cell === 'string');
+      return [...new Set(texts.map((text) => wayOf(halfWidth(text).trim())))].filter((each) => each !== undefined);
+    });
+    return another === undefined ? way : undefined;
+  };
+}
+
 /** A last row that opens with a word for a sum, and lacks a cell that every other row has. */
-function totalRow({ rows, columns, separator }: Table): Row | undefined {
+function totalRow(table: Table): Row | undefined {
+  const { rows, columns } = table;
   const last = rows.at(-1);
   const label = toText(last?.cells.find(Boolean));
-  if (!last || !separator || rows.length < 2 || !/^(?:(?:grand |sub)?totals?|sum|合计|总计|小计)[:：]?$/i.test(label))
+  if (!last || !isGrid(table) || rows.length < 2 || !/^(?:(?:grand |sub)?totals?|sum|合计|总计|小计)[:：]?$/i.test(label))
     return undefined;
-  const othersHave = (column: number): boolean => rows.every((row) => row === last || row.cells[column]);
-  return columns.some((_name, column) => !last.cells[column] && othersHave(column)) ? last : undefined;
+  const othersHave = (column: number): boolean => rows.every((row) => row === last || toText(row.cells[column]));
+  // A label that is merged across columns stands in each of them.
+  const lacks = (column: number): boolean => !toText(last.cells[column]) || (last.cells[column - 1] === label && last.cells[column] === label);
+  return columns.some((_name, column) => lacks(column) && othersHave(column)) ? last : undefined;
 }
 
 function halfWidth(text: string): string {

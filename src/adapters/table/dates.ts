@@ -12,7 +12,7 @@ const clock =
 const twoDigits = (part: string | number): string => String(part).padStart(2, '0');
 
 /** A date as people and spreadsheets write it, in ISO 8601; other text as it is. */
-export function isoDate(value: string, order: DateOrder | undefined): string {
+export function isoDate(value: string, findOrder: () => DateOrder | undefined): string {
   // No date is this long, and the patterns would be slow on text that is.
   if (value.length > 60) return value;
   const time = clock.exec(value);
@@ -21,8 +21,18 @@ export function isoDate(value: string, order: DateOrder | undefined): string {
     .filter((reading) => convert(reading, 'datetime') !== undefined);
   const [first = value, second = first] = readings;
   if (first === second) return first;
+  const order = findOrder();
   if (order) return order === 'dayFirst' ? first : second;
   throw new FlowError(errors.ambiguousDate({ value, first, second }));
+}
+
+/** The order of a text that is a date in only one, as 31/01/2027 is. */
+export function onlyOrder(value: string): DateOrder | undefined {
+  const [, first = '', second = '', year] = /^(\d\d?)[-/.] ?(\d\d?)[-/.] ?(\d{4})\b/.exec(value.replace(weekday, '')) ?? [];
+  const exists = (month: string, day: string): boolean =>
+    convert(`${year}-${twoDigits(month)}-${twoDigits(day)}`, 'datetime') !== undefined;
+  if (!year || exists(first, second) === exists(second, first)) return undefined;
+  return exists(second, first) ? 'dayFirst' : 'monthFirst';
 }
 
 /** The years, months and days that it could mean, with the day-first reading first. */

@@ -1,10 +1,11 @@
 import Papa from 'papaparse';
 import { FlowError } from '../../core/failure.ts';
 import { errors } from './errors.ts';
-import { addRow, type Table, nameKey } from './table.ts';
+import { extentOf, findHeader, nameCounter, sampleRows } from './header.ts';
+import { addRow, type Table } from './table.ts';
 
 export function readDelimited(written: string, file: string, names: readonly string[], add = addRow): Table {
-  const { separator, header } = findLayout(written, names);
+  const { separator, header, stated } = findLayout(written, names);
   // The parser takes a cell as quoted only if the quote comes first. Inside a quoted cell this pattern cannot occur.
   const text = written.replace(new RegExp(`([${separator}]) +(?="(?! *[${separator}\\n]| *$|"))`, 'g'), '$1');
   const table: Table = { file, columns: [], rows: [], separator, titles: [] };
@@ -19,7 +20,7 @@ export function readDelimited(written: string, file: string, names: readonly str
       number++;
       if (faults.length > 0) throw new FlowError(errors.quotes({ file, row: number }));
       const extent = extentOf(data);
-      if (extent === 0) return;
+      if (extent === 0 || (stated && number === 1)) return;
       const cells = data.slice(0, extent).map((cell) => unpadded(cell, source));
       if (number <= header) table.titles.push(cells.filter(Boolean).join(' '));
       else if (number === header + 1) table.columns = data.map((cell) => cell.trim());
@@ -46,25 +47,22 @@ interface Layout {
   separator: string;
   /** The header's row, from 0. */
   header: number;
+  /** The first line names the separator. */
+  stated: boolean;
 }
 
 /** The last is in no file. It reads one column whose cells hold commas. */
 const separators = [',', ';', '\t', '|', '\x1f'];
-const sampleRows = 60;
-const mostTitles = 20;
-
-/** A row's length without the empty cells at its end. */
-function extentOf(cells: readonly string[]): number {
-  return cells.findLastIndex((cell) => cell.trim() !== '') + 1;
-}
 
 /** The separator and the header that make the most of a text: most known names, then the most even rows, then most columns. */
 function findLayout(text: string, names: readonly string[]): Layout {
-  const keys = new Set(names.map(nameKey));
-  const known = (cells: string[]): number => cells.filter((cell) => keys.has(nameKey(cell.replaceAll('"', '')))).length;
+  const known = nameCounter(names);
   const sample = text.slice(0, 2 ** 20);
-  const readings = separators.map((separator) => {
+  // Excel takes the separator from a first line such as `sep=;`.
+  const stated = /^"?sep=([,;\t|])"?\n/i.exec(text)?.[1];
+  const readings = (stated ? [stated] : separators).map((separator) => {
     const rows = Papa.parse<string[]>(sample, { delimiter: separator, newline: '\n', preview: sampleRows }).data;
+    if (stated) rows[0] = [];
     const header = findHeader(rows, known);
     const { [header]: cells = [] } = rows;
     const body = rows.slice(header + 1).filter(extentOf);
@@ -73,26 +71,7 @@ function findLayout(text: string, names: readonly string[]): Layout {
     // One column fits anything, so it wins only where no separator gives mostly even rows.
     const evenness = cells.length > 1 ? fitting / (body.length || 1) : separator === '\x1f' ? 0.45 : 0;
     const splitsFirstRow = cells.length > 1 && rows.findIndex(extentOf) === header;
-    return { separator, header, named: known(cells), evenness: evenness + (splitsFirstRow ? 0.5 : 0), width };
+    return { separator, header, stated: Boolean(stated), named: known(cells), evenness: evenness + (splitsFirstRow ? 0.5 : 0), width };
   });
   return readings.reduce((a, b) => ((b.named - a.named || b.evenness - a.evenness || b.width - a.width) > 0 ? b : a));
-}
-
-function findHeader(rows: string[][], known: (cells: string[]) => number): number {
-  const extents = rows.map(extentOf);
-  const filled = extents.filter(Boolean).sort((a, b) => a - b);
-  const usual = filled[filled.length >> 1] ?? 0;
-  // Rows may outgrow the header by mistake, so it is enough for it to be more than half as wide.
-  const first = extents.findIndex((extent) => extent > usual / 2);
-  // What stands above the header is left out, so it must not look like data: a value can equal a field's name.
-  const scores = rows.slice(0, mostTitles).map((cells, index) => {
-    const count = known(cells);
-    const own = extentOf(cells);
-    const isPlain = count > 1 || count === own;
-    const width = isPlain ? own : Math.min(usual, own);
-    const wideAbove = extents.slice(0, index).filter((extent) => extent > 0 && extent >= width).length;
-    return wideAbove <= (isPlain ? 1 : 0) ? count : 0;
-  });
-  const best = Math.max(0, ...scores);
-  return best > 0 ? scores.indexOf(best) : Math.max(first, 0);
 }

@@ -2,8 +2,63 @@ import { defineErrors } from '../../core/failure.ts';
 
 export const errors = defineErrors('table', {
   workbook: [
-    '"{file}" is a workbook. Save the sheet as "CSV UTF-8" and use that file.',
-    '“{file}”是工作簿文件。请将工作表另存为“CSV UTF-8”后再使用。',
+    '"{file}" is a kind of workbook that cannot be read. Save it as xlsx or "CSV UTF-8".',
+    '无法读取“{file}”这类工作簿。请另存为 xlsx 或“CSV UTF-8”。',
+  ],
+  damagedWorkbook: [
+    '"{file}" could not be read: it is damaged, protected by a password, or not really an xlsx file. Open it in its own program and save a plain copy.',
+    '无法读取“{file}”：文件已损坏、设有密码，或并非真正的 xlsx 文件。请用原程序打开，并另存一份普通副本。',
+  ],
+  noSheet: [
+    '"{file}" has no sheet named "{sheet}" with anything in it. Choose one of: {sheets}.',
+    '“{file}”中没有名为“{sheet}”且有内容的工作表。请从中选择：{sheets}。',
+  ],
+  noSheets: ['"{file}" is not a workbook, so it has no sheet to choose.', '“{file}”不是工作簿，没有可选择的工作表。'],
+  otherSheets: [
+    'Only the sheet "{sheet}" is read. The workbook also has: {others}.',
+    '只读取了工作表“{sheet}”。工作簿中还有：{others}。',
+  ],
+  hiddenSheet: [
+    'The hidden sheet "{sheet}" was left out. Unhide it to have it read.',
+    '已略过隐藏的工作表“{sheet}”。如需读取，请先取消隐藏。',
+  ],
+  uncalculated: [
+    'The formula {formula} was saved without its result. Open the workbook in a spreadsheet program and save it.',
+    '公式 {formula} 没有保存计算结果。请用电子表格程序打开工作簿并重新保存。',
+  ],
+  uncalculatedSheet: [
+    'The sheet "{sheet}" has formulas without results, first in row {row}. Open the workbook in a spreadsheet program and save it.',
+    '工作表“{sheet}”中有公式没有计算结果，最早在第 {row} 行。请用电子表格程序打开工作簿并重新保存。',
+  ],
+  tooManyCells: [
+    'A sheet of "{file}" spans more than {limit} cells. Split it, or clear the cells far from the table.',
+    '“{file}”中有工作表的范围超过了 {limit} 个单元格。请拆分，或清除远离表格的单元格。',
+  ],
+  longCell: [
+    'Row {row}, column "{column}" has more than the 32,767 characters that a workbook holds in a cell. Export CSV instead.',
+    '第 {row} 行“{column}”列超过了工作簿单元格的上限 32,767 个字符。请改为导出 CSV。',
+  ],
+  worker: [
+    'The work on the table stopped unexpectedly. Reload the page and try again.',
+    '表格处理意外中断。请刷新页面后重试。',
+  ],
+  badJson: ['"{file}" is not valid JSON: {cause}', '“{file}”不是有效的 JSON：{cause}'],
+  notAList: [
+    '"{file}" holds one JSON object. A table is a list of objects, or one whole object on each line.',
+    '“{file}”中只有一个 JSON 对象。表格应是对象的列表，或每行一个完整的对象。',
+  ],
+  itemNotAnObject: [
+    'Item {item} of the list in "{file}" is not an object. Write each row like {example}.',
+    '“{file}”列表中的第 {item} 项不是对象。每一行请写成 {example} 的形式。',
+  ],
+  titles: ['Left out above the header: {text}', '已忽略表头上方的内容：{text}'],
+  unfilled: [
+    'No column fills {fields}, so every row runs with the default, or with no value.',
+    '没有与 {fields} 对应的列，因此每一行都会使用默认值，或不带该值运行。',
+  ],
+  unfilledBesideUnread: [
+    'No column fills {fields}, and no field reads {columns}.',
+    '没有与 {fields} 对应的列，也没有字段读取 {columns}。',
   ],
   tooLarge: ['"{file}" is larger than {limit} MB. Split it.', '“{file}”超过了 {limit} MB，请拆分文件。'],
   tooManyRows: [
@@ -15,12 +70,12 @@ export const errors = defineErrors('table', {
     '“{file}”超过了 {limit} 列，请只保留需要的列。',
   ],
   encoding: [
-    '"{file}" is not {encoding} text. Choose its encoding (Excel saves Chinese CSV as GB18030, and "Unicode text" as UTF-16), or save it as "CSV UTF-8".',
-    '“{file}”不是 {encoding} 文本。请选择它的编码（Excel 保存的中文 CSV 为 GB18030，“Unicode 文本”为 UTF-16），或另存为“CSV UTF-8”。',
+    '"{file}" is not {encoding} text. Choose its encoding (Excel saves Chinese CSV as GB18030, Japanese as Shift-JIS, and "Unicode text" as UTF-16), or save it as "CSV UTF-8".',
+    '“{file}”不是 {encoding} 文本。请选择它的编码（Excel 保存的中文 CSV 为 GB18030，日文为 Shift-JIS，“Unicode 文本”为 UTF-16），或另存为“CSV UTF-8”。',
   ],
   notTable: [
-    '"{file}" is not a table of text. Use a CSV, TSV or JSON Lines file.',
-    '“{file}”不是文本表格。请使用 CSV、TSV 或 JSON Lines 文件。',
+    '"{file}" is not a table of text. Use an xlsx, CSV, TSV or JSON file.',
+    '“{file}”不是文本表格。请使用 xlsx、CSV、TSV 或 JSON 文件。',
   ],
   nul: [
     'Line {line} of "{file}" holds a NUL character. If the file is UTF-16, choose that encoding; otherwise remove the character.',

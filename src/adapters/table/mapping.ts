@@ -4,7 +4,7 @@ import type { Plan } from '../../core/flow/plan.ts';
 import type { Field } from '../../core/flow/types.ts';
 import { writtenResource } from '../../nodes/resources.ts';
 import { errors } from './errors.ts';
-import { nameKey, type Table } from './table.ts';
+import { isGrid, nameKey, type Table } from './table.ts';
 
 /** What a flow takes from a row. */
 export type RowTarget = Pick<Plan, 'fields' | 'startedBy' | 'flow'>;
@@ -64,12 +64,13 @@ export function mapByName(table: Table, flow: RowTarget): Mapping {
 }
 
 /** The unread columns that may hold a field's values: its name in another spelling, or a key that lines have in its place. */
-export function doubtsAbout({ columns, rows, separator }: Table, flow: RowTarget, mapping: Mapping): Failure[] {
+export function doubtsAbout(table: Table, flow: RowTarget, mapping: Mapping): Failure[] {
+  const { columns, rows } = table;
   const unread = [...columns.keys()].filter((column) => !mapping.includes(column));
   return fieldsOf(flow).flatMap(({ name: field }, index) => {
     const read = mapping[index];
     if (read === undefined) return [];
-    const lacking = separator ? [] : rows.filter(({ cells }) => cells[read] === undefined);
+    const lacking = isGrid(table) ? [] : rows.filter(({ cells }) => cells[read] === undefined);
     return unread.flatMap((column) => {
       const names = { field, read: columns[read]!, other: columns[column]! };
       if (nameKey(names.other) === nameKey(names.read)) return errors.alikeColumn(names);
@@ -79,4 +80,33 @@ export function doubtsAbout({ columns, rows, separator }: Table, flow: RowTarget
       return standsIn ? errors.strayKey({ ...names, row: row.number }) : [];
     });
   });
+}
+
+/** Names the fields that no column fills, but for those `given` another way. Beside an unread column, one is often misspelt. */
+export function unfilledFields(
+  { columns }: Table,
+  flow: RowTarget,
+  mapping: Mapping,
+  given: readonly string[] = [],
+): Failure[] {
+  const listed = (names: string[]): string => `"${names.slice(0, 30).join('", "')}"`;
+  const unfilled = fieldsOf(flow).flatMap(({ name }, index) =>
+    mapping[index] === undefined && !given.includes(name) ? name : [],
+  );
+  if (unfilled.length === 0) return [];
+  const fields = listed(unfilled);
+  const unread = columns.filter((name, column) => name && !mapping.includes(column));
+  return [unread.length > 0 ? errors.unfilledBesideUnread({ fields, columns: listed(unread) }) : errors.unfilled({ fields })];
+}
+
+/** All that a user should hear before the rows run, where no form shows it. */
+export function warningsAbout(table: Table, flow: RowTarget, mapping: Mapping, given?: readonly string[]): Failure[] {
+  const { titles, sheet = '', sheets = [] } = table;
+  const others = sheets.flatMap(({ name }) => (name === sheet ? [] : name));
+  return [
+    ...(others.length > 0 ? [errors.otherSheets({ sheet, others: others.join(', ') })] : []),
+    ...(titles.length > 0 ? [errors.titles({ text: titles.join(' / ').slice(0, 200) })] : []),
+    ...unfilledFields(table, flow, mapping, given),
+    ...doubtsAbout(table, flow, mapping).slice(0, 10),
+  ];
 }

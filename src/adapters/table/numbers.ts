@@ -21,12 +21,20 @@ export function readingsOf(written: string): Partial<Record<DecimalMark, string>
 
 /**
  * A number as people and spreadsheets write it, spelled plainly; other text as it is.
- * Only `1,234` and `1.234` can be read both ways. `mark` settles both, and `pointIsUsual` the second.
+ * Only `1,234` and `1.234` can be read both ways. `findMark` settles both, and `pointIsUsual` the second.
  */
-export function plainNumber(value: string, mark: DecimalMark | undefined, pointIsUsual: boolean): string {
+export function plainNumber(value: string, findMark: () => DecimalMark | undefined, pointIsUsual: boolean): string {
   const { '.': point, ',': comma } = readingsOf(value);
   if (point === undefined || comma === undefined || point === comma) return point ?? comma ?? value;
+  const mark = findMark();
   if (mark) return mark === '.' ? point : comma;
   if (pointIsUsual && value.includes('.')) return point;
   throw new FlowError(errors.ambiguousNumber({ value, first: point, second: comma }));
+}
+
+/** The decimal mark of a text that is a number with only one of them. */
+export function onlyMark(value: string): DecimalMark | undefined {
+  const { '.': point, ',': comma } = readingsOf(value);
+  if ((point === undefined) === (comma === undefined)) return undefined;
+  return point === undefined ? ',' : '.';
 }

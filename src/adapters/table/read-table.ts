@@ -2,25 +2,54 @@ import { FlowError } from '../../core/failure.ts';
 import { decodeText, isBinary } from '../encodings.ts';
 import { readDelimited } from './delimited.ts';
 import { errors } from './errors.ts';
-import { readJsonLines } from './json-lines.ts';
+import { readJsonRows } from './json-rows.ts';
+import { checkTableFile, isWorkbook } from './table-file.ts';
 import type { Table } from './table.ts';
 
-const mostMegabytes = 200;
-
-/** Refuses by name and size alone, so that a caller need not read the file first. */
-export function checkTableFile(file: string, bytes: number): void {
-  if (/\.(xls[xmb]?|ods|numbers|et)$/i.test(file)) throw new FlowError(errors.workbook({ file }));
-  if (bytes > mostMegabytes * 2 ** 20) throw new FlowError(errors.tooLarge({ file, limit: mostMegabytes }));
+export interface TableOptions {
+  /** Of a text file without a byte order mark. Default: UTF-8. */
+  encoding?: string;
+  /** Of a workbook. Default: the first with rows that is not hidden. */
+  sheet?: string;
 }
 
-/** Reads CSV, TSV or JSON Lines. The names of `fields` help to tell the header from a title above it. */
-export function readTable(
-  bytes: ArrayBuffer | Uint8Array,
+/** Reads xlsx, CSV, TSV, JSON Lines or a JSON list. The names of `fields` help to tell the header from a title above it. */
+export async function readTable(
+  bytes: Uint8Array,
+  file: string,
+  fields: readonly { name: string }[],
+  { encoding = 'utf-8', sheet }: TableOptions = {},
+): Promise<Table> {
+  checkTableFile(file, bytes.byteLength);
+  if (isWorkbook(file)) return readSheet(bytes, file, fields, sheet);
+  if (sheet !== undefined) throw new FlowError(errors.noSheets({ file }));
+  return readTextTable(bytes, file, encoding, fields);
+}
+
+async function readSheet(
+  bytes: Uint8Array,
+  file: string,
+  fields: readonly { name: string }[],
+  chosen: string | undefined,
+): Promise<Table> {
+  const sheets = await (await import('./workbook.ts')).readWorkbook(bytes, file);
+  const names = fields.map(({ name }) => name);
+  const candidates = sheets.filter(({ name, hidden }) => (chosen === undefined ? !hidden : name === chosen));
+  if (candidates.length === 0 && sheets.length > 0 && chosen !== undefined)
+    throw new FlowError(errors.noSheet({ file, sheet: chosen, sheets: sheets.map(({ name }) => name).join(', ') }));
+  for (const sheet of candidates) {
+    const table = sheet.toTable(names);
+    if (table.rows.length > 0) return { ...table, sheets: sheets.map(({ name, hidden }) => ({ name, hidden })) };
+  }
+  throw new FlowError(errors.noRows({ file }));
+}
+
+export function readTextTable(
+  bytes: Uint8Array,
   file: string,
   encoding: string,
   fields: readonly { name: string }[],
 ): Table {
-  checkTableFile(file, bytes.byteLength);
   if (isBinary(bytes)) throw new FlowError(errors.notTable({ file }));
   const decoded = decodeText(bytes, encoding);
   if (decoded.text === undefined) throw new FlowError(errors.encoding({ file, encoding: decoded.label }));
@@ -28,9 +57,9 @@ export function readTable(
   const text = decoded.text.replace(/^\s*```\w*(?=\n)(.*\n)```\s*$/s, '$1');
   const nul = text.indexOf('\0');
   if (nul >= 0) throw new FlowError(errors.nul({ file, line: text.slice(0, nul).split('\n').length }));
-  const isJson = /\.(jsonl?|ndjson)$/i.test(file) || /^\s*\{\s*"/.test(text);
+  const isJson = /\.(jsonl?|ndjson)$/i.test(file) || /^\s*(?:\[\s*)?\{\s*"/.test(text);
   const names = fields.map(({ name }) => name);
-  const table = isJson ? readJsonLines(text, file) : readDelimited(text, file, names);
+  const table = isJson ? readJsonRows(text, file) : readDelimited(text, file, names);
   if (table.rows.length === 0) throw new FlowError(errors.noRows({ file }));
   return table;
 }

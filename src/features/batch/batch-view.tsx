@@ -2,6 +2,7 @@ import { Download, Hand, Play, Plus, RefreshCw, Square, Trash2 } from 'lucide-re
 import { useState, type ReactNode } from 'react';
 import { useStore } from 'zustand';
 import { errors as tableErrors } from '../../adapters/table/errors.ts';
+import { inTableWorker } from '../../adapters/table/in-worker.ts';
 import { writeCsv } from '../../adapters/table/write-csv.ts';
 import { sameJson } from '../../core/json.ts';
 import { describeFailure } from '../../i18n/messages.ts';
@@ -30,12 +31,12 @@ import { t } from './messages.ts';
 import { ResultsTable } from './results-table.tsx';
 import { RowDetails } from './row-details.tsx';
 
-async function exportResults({ table, results, asking }: Batch): Promise<void> {
+async function exportResults({ table, results, asking }: Batch, format: 'csv' | 'xlsx'): Promise<void> {
   const notRun = describeFailure(tableErrors.notRun());
   const rows = table.rows.map(({ cells }, row) => {
     const { output, error } = results[row] ?? {};
     // Under its column's name, which may say that it is a secret.
-    const named = cells.map((cell, index) => ({ [table.columns[index] ?? '']: cell }));
+    const named = Array.from(cells, (cell, index) => ({ [table.columns[index] ?? '']: cell ?? '' }));
     return {
       named,
       output,
@@ -48,7 +49,9 @@ async function exportResults({ table, results, asking }: Batch): Promise<void> {
     ...row,
     cells: named.flatMap((cell) => Object.values(cell)),
   }));
-  download(`${table.file.replace(/\.\w+$/, '')}-results.csv`, writeCsv(reviewed.columns, written), 'text/csv');
+  const name = `${table.file.replace(/\.\w+$/, '')}-results.${format}`;
+  if (format === 'csv') download(name, writeCsv(reviewed.columns, written), 'text/csv');
+  else download(name, await inTableWorker('writeWorkbook', { columns: reviewed.columns, sheet: table.sheet }, written));
 }
 
 async function discard(id: string): Promise<void> {
@@ -146,9 +149,10 @@ export function BatchView({ record, batch, onNew }: BatchViewProps): ReactNode {
               {t('retry')}
             </Button>
           )}
-          <Button icon={Download} onClick={() => attempt(() => exportResults(batch))}>
+          <Button icon={Download} onClick={() => attempt(() => exportResults(batch, 'csv'))}>
             {t('export')}
           </Button>
+<Button icon={Download} onClick={() => attempt(() => exportResults(batch, 'xlsx'))}>{t('exportWorkbook')}</Button>
         </div>
       </div>
       <ResultsTable

@@ -6,6 +6,7 @@ import {
   doubtsAbout,
   fieldsOf,
   suggestMapping,
+  unfilledFields,
   unmappedField,
   type Mapping,
   type RowTarget,
@@ -101,7 +102,7 @@ export function MappingForm({ table, onStored }: { table: Table; onStored: (batc
           </FormRow>
         );
       })}
-      {doubts.slice(0, mostListed).map((doubt, index) => (
+      {[...(missing ? [] : unfilledFields(table, plan, mapping)), ...doubts.slice(0, mostListed)].map((doubt, index) => (
         <Notice key={index} tone="warning">
           {describeFailure(doubt)}
         </Notice>

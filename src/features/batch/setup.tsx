@@ -2,8 +2,9 @@ import { Table2, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { create, useStore } from 'zustand';
 import { encodings, type Encoding } from '../../adapters/encodings.ts';
+import { inTableWorker } from '../../adapters/table/in-worker.ts';
 import { fieldsOf } from '../../adapters/table/mapping.ts';
-import { checkTableFile, readTable } from '../../adapters/table/read-table.ts';
+import { checkTableFile, isWorkbook } from '../../adapters/table/table-file.ts';
 import type { Table } from '../../adapters/table/table.ts';
 import { toFailure, type Failure } from '../../core/failure.ts';
 import { IconButton } from '../../ui/controls/button.tsx';
@@ -22,8 +23,12 @@ import { t } from './messages.ts';
 interface Upload {
   flowId: string;
   name: string;
-  bytes: ArrayBuffer;
+  bytes: Uint8Array;
   encoding: Encoding;
+  sheet?: string;
+  /** Kept when the chosen sheet is refused, so that another can be chosen. */
+  sheets?: Table['sheets'];
+  /** Both are unset while the file is being read. */
   table?: Table;
   failure?: Failure;
 }
@@ -32,21 +37,24 @@ interface Upload {
 const useUpload = create<Upload | undefined>(() => undefined);
 const clear = (): void => useUpload.setState(undefined, true);
 
-function read(name: string, bytes: ArrayBuffer, encoding: Encoding): void {
-  const { main } = currentProgram();
-  const upload = { flowId: main.flow.id, name, bytes, encoding };
-  try {
-    useUpload.setState({ ...upload, table: readTable(bytes, name, encoding, fieldsOf(main)) }, true);
-  } catch (error) {
-    useUpload.setState({ ...upload, failure: toFailure(error) }, true);
-  }
+async function read(chosen: Upload): Promise<void> {
+  const upload = { ...chosen, table: undefined, failure: undefined };
+  const { bytes, name, encoding, sheet } = upload;
+  useUpload.setState(upload, true);
+  const outcome = await inTableWorker('readTable', bytes, name, fieldsOf(currentProgram().main), { encoding, sheet }).then(
+    (table) => ({ table, sheet: table.sheet, sheets: table.sheets }),
+    (error: unknown) => ({ failure: toFailure(error) }),
+  );
+  // Another file or sheet may have been chosen meanwhile.
+  if (useUpload.getState() === upload) useUpload.setState(outcome);
 }
 
 function take([file]: File[]): void {
   if (!file) return;
+  const flowId = currentProgram().main.flow.id;
   attempt(async () => {
     checkTableFile(file.name, file.size);
-    read(file.name, await file.arrayBuffer(), 'utf-8');
+    await read({ flowId, name: file.name, bytes: new Uint8Array(await file.arrayBuffer()), encoding: 'utf-8' });
   });
 }
 
@@ -67,11 +75,11 @@ export function Setup({ onStored }: { onStored: (batchId: string) => void }): Re
         <EmptyState icon={Table2} title={t('empty')}>
           {t('emptyHint', { fields: fields.map(({ name }) => name).join(', ') })}
         </EmptyState>
-        <FileDrop onFiles={take} accept=".csv,.tsv,.tab,.txt,.jsonl,.ndjson" label={t('drop')} hint={t('formats')} />
+        <FileDrop onFiles={take} accept=".xlsx,.xlsm,.csv,.tsv,.tab,.txt,.json,.jsonl,.ndjson" label={t('drop')} hint={t('formats')} />
       </div>
     );
 
-  const { name, bytes, encoding, table, failure } = upload;
+  const { name, encoding, sheet, sheets, table, failure } = upload;
   function stored(batchId: string): void {
     clear();
     onStored(batchId);
@@ -82,9 +90,21 @@ export function Setup({ onStored }: { onStored: (batchId: string) => void }): Re
         <IconButton size="sm" icon={X} label={t('otherFile')} onClick={clear} />
       </FileBar>
       <div className="flex flex-col gap-3 p-3">
-        <FormRow label={t('encoding')}>
-          <Select options={encodings} value={encoding} onChange={(chosen) => read(name, bytes, chosen)} />
-        </FormRow>
+        {!isWorkbook(name) && (
+          <FormRow label={t('encoding')}>
+            <Select options={encodings} value={encoding} onChange={(chosen) => attempt(() => read({ ...upload, encoding: chosen }))} />
+          </FormRow>
+        )}
+        {sheets && (
+          <FormRow label={t('sheet')}>
+            <Select
+              options={sheets.map((each) => ({ value: each.name, label: each.hidden ? t('hiddenSheet', { name: each.name }) : each.name }))}
+              value={sheet}
+              onChange={(chosen) => attempt(() => read({ ...upload, sheet: chosen }))}
+            />
+          </FormRow>
+        )}
+        {!table && !failure && <p role="status" className="text-muted">{t('reading')}</p>}
         {failure && <FailureNotice failure={failure} />}
         {table?.titles[0] && <Notice>{t('titles', { text: table.titles.join(' / ').slice(0, 200) })}</Notice>}
         {table && <MappingForm key={JSON.stringify(table.columns)} table={table} onStored={stored} />}

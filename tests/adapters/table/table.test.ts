@@ -3,7 +3,7 @@ import Papa from 'papaparse';
 import { describe, expect, test } from 'vitest';
 import { rowBinder, type Conventions } from '../../../src/adapters/table/bind-rows.ts';
 import { doubtsAbout, fieldsOf, mapByName, type RowTarget } from '../../../src/adapters/table/mapping.ts';
-import { readTable } from '../../../src/adapters/table/read-table.ts';
+import { readTextTable } from '../../../src/adapters/table/read-table.ts';
 import { writeCsv } from '../../../src/adapters/table/write-csv.ts';
 import type { Field, FieldType } from '../../../src/core/flow/types.ts';
 
@@ -23,7 +23,7 @@ function read(
   content: string | Uint8Array,
   { flow = orders, file = 'rows.csv', encoding = 'utf-8', conventions = {} as Conventions } = {},
 ) {
-  const table = readTable(typeof content === 'string' ? Buffer.from(content) : content, file, encoding, fieldsOf(flow));
+  const table = readTextTable(typeof content === 'string' ? Buffer.from(content) : content, file, encoding, fieldsOf(flow));
   return table.rows
     .map(rowBinder(table, flow, undefined, conventions))
     .map((row) => row.error?.message ?? ('message' in row ? row : 'inputs' in row && row.inputs));
@@ -84,7 +84,7 @@ describe('a file as people save it', () => {
   });
 
   test('the header is found without any known name, and a value is not taken for it', () => {
-    const open = (text: string) => readTable(Buffer.from(text), 'rows.csv', 'utf-8', [{ name: 'message' }]);
+    const open = (text: string) => readTextTable(Buffer.from(text), 'rows.csv', 'utf-8', [{ name: 'message' }]);
     expect(open('Survey\n\nwho;what\nAda;Hi, there\nBo;No')).toMatchObject({
       columns: ['who', 'what'],
       titles: ['Survey'],
@@ -135,10 +135,8 @@ describe('a file that cannot be used says why', () => {
     expect(read('orderId,total,note\nA,1,x\nTotal,1,y')[1]).toEqual({ orderId: 'Total', total: 1, note: 'y' });
   });
 
-  test('a workbook', () => expect(() => read('PK', { file: 'rows.xlsx' })).toThrow('is a workbook'));
-
   test('100,000 rows are the limit', () => {
-    expect(readTable(Buffer.from(`a\n${'1\n'.repeat(100_000)}`), 'a.csv', 'utf-8', []).rows).toHaveLength(100_000);
+    expect(readTextTable(Buffer.from(`a\n${'1\n'.repeat(100_000)}`), 'a.csv', 'utf-8', []).rows).toHaveLength(100_000);
     expect(() => read(`orderId\n${'1\n'.repeat(100_001)}`)).toThrow('more than 100,000 rows');
   });
 
@@ -196,10 +194,27 @@ describe('values', () => {
     expect(readCell(type, cell)).toContain(message);
   });
 
-  test('1.234 is ambiguous beside a decimal comma, or among semicolons with no other decimal point', () => {
-    expect(read('orderId,total\nA,1.234\nB,"2,5"')[0]).toContain('ambiguous');
+  test('1.234 is ambiguous beside another column with a decimal comma, or among semicolons with no other decimal point', () => {
+    const flow = flowWith([{ name: 'net', type: 'number' }, { name: 'tax', type: 'number' }]);
+    expect(read('net,tax\n1.234,"2,5"', { flow })[0]).toContain('ambiguous');
     expect(read('orderId;total\nA;1.234\nB;500')[0]).toContain('ambiguous');
     expect(read('orderId;total\nA;1.234\nB;2.5')[0]).toEqual({ orderId: 'A', total: 1.234 });
+  });
+
+  test.each<[FieldType, string, string[], unknown]>([
+    ['number', '1.234', ['2,5'], 1234],
+    ['number', '1,234', ['2,5', '7'], 1.234],
+    ['number', '1,234', ['1,234,567'], 1234],
+    ['number', '1,234', ['2,5', '2.5'], undefined],
+    ['number', '1,234', ['5,678', 'n/a'], undefined],
+    ['datetime', '01/02/2027', ['31/01/2027 9:30'], '2027-02-01'],
+    ['datetime', '01/02/2027', ['2027-01-31', '1/31/2027'], '2027-01-02'],
+    ['datetime', '01/02/2027', ['31/01/2027', '01/31/2027'], undefined],
+    ['datetime', '01/02/2027', ['31/02/2027', '03/03/2027', '13 May 2027'], undefined],
+  ])('a column settles the %s %s beside %j as %s', (type, cell, others, value) => {
+    const text = ['id\tvalue', ...[cell, ...others].map((each) => `1\t${each}`)].join('\n');
+    const [first] = read(text, { flow: flowWith([{ name: 'value', type }]) });
+    expect(first).toEqual(value === undefined ? expect.stringContaining('ambiguous') : { value });
   });
 
   test("the user's word settles what is ambiguous", () => {
@@ -237,7 +252,7 @@ test.each([
   ['{"orderId":"A","total":1,"city":"X"}\n{"orderId":"B","city":"Y"}', []],
   ['orderId,total,city\nA,1,\nB,,Y', []],
 ])('a column that may have been meant for a field is reported: %j', (text, messages) => {
-  const table = readTable(Buffer.from(text), 'rows.txt', 'utf-8', fieldsOf(orders));
+  const table = readTextTable(Buffer.from(text), 'rows.txt', 'utf-8', fieldsOf(orders));
   const doubts = doubtsAbout(table, orders, mapByName(table, orders));
   expect(doubts.map(({ message }) => message)).toEqual(messages.map((each) => expect.stringContaining(each)));
 });

@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import Papa from 'papaparse';
 import { rowBinder } from '../../../src/adapters/table/bind-rows.ts';
 import type { RowTarget } from '../../../src/adapters/table/mapping.ts';
-import { readTable } from '../../../src/adapters/table/read-table.ts';
+import { readTextTable } from '../../../src/adapters/table/read-table.ts';
 import { writeCsv } from '../../../src/adapters/table/write-csv.ts';
 import { race, type Row } from '../row.ts';
 
@@ -23,10 +23,10 @@ export async function rows(): Promise<Row[]> {
   for (const size of [10_000, 100_000]) {
     const lines = Array.from({ length: size }, (_, n) => `00${n},${n}.5,2027-01-31,"Fast, please 加急"`);
     const bytes = Buffer.from(['id,total,placed,note', ...lines].join('\r\n'));
-    const table = readTable(bytes, 'rows.csv', 'utf-8', flow.fields);
+    const table = readTextTable(bytes, 'rows.csv', 'utf-8', flow.fields);
     const { read, bare, bind, write } = await race(
       {
-        read: () => readTable(bytes, 'rows.csv', 'utf-8', flow.fields).rows.length,
+        read: () => readTextTable(bytes, 'rows.csv', 'utf-8', flow.fields).rows.length,
         bare: () => Papa.parse(new TextDecoder().decode(bytes)).data.length - 1,
         bind: () => table.rows.map(rowBinder(table, flow)).filter(({ error }) => !error).length,
         write: () => writeCsv(table.columns, table.rows).split('\r\n').length - 2,

@@ -8,8 +8,8 @@ import { addRow, nameKey, type Row, type Table } from './table.ts';
 /** Finds every number that might not be written back as it stands, and spares most lines a second reading. */
 const oddNumber = /[:,[]\s*(?:-0|-?[\d.]+[eE]|-?\d+\.\d*0\s*[,}]|-?[\d.]{16}|0\.0{6})/;
 
-/** The columns are the keys of all lines, in the order that they first appear. */
-export function readJsonLines(text: string, file: string): Table {
+/** Reads JSON Lines or a list of objects. The columns are the keys of all, in the order that they first appear. */
+export function readJsonRows(text: string, file: string, add = addRow): Table {
   const table: Table = { file, columns: [], rows: [], titles: [] };
   const byName = new Map<string, number>();
   const byKey = new Map<string, number>();
@@ -26,7 +26,7 @@ export function readJsonLines(text: string, file: string): Table {
     return column;
   }
 
-  for (const [index, source] of text.split('\n').entries()) {
+  for (const [index, source] of linesOf(text, file).entries()) {
     if (!source.trim()) continue;
     const line = tryParseJson(source);
     if (!isObject(line)) throw new FlowError(errors.notAnObject({ file, row: index + 1 }));
@@ -44,7 +44,25 @@ export function readJsonLines(text: string, file: string): Table {
       for (const [name, value] of Object.entries(written))
         if (typeof value === 'object' && value !== null) row.spellings[columnOf(name, line)] = stringify(value)!;
     }
-    addRow(table, row);
+    add(table, row);
   }
   return table;
+}
+
+/** Each object's JSON, with its numbers spelled as in the file. */
+function linesOf(text: string, file: string): string[] {
+  // No line of JSON Lines is a list, or a brace alone.
+  if (!/^\s*(?:\[|\{\s*\n)/.test(text)) return text.split('\n');
+  let list: unknown;
+  try {
+    list = parseWithNumbers(text);
+  } catch (error) {
+    throw new FlowError(errors.badJson({ file, cause: toFailure(error) }));
+  }
+  if (!Array.isArray(list)) throw new FlowError(errors.notAList({ file }));
+  return list.map((item, index) => {
+    const source = stringify(item);
+    if (source?.startsWith('{')) return source;
+    throw new FlowError(errors.itemNotAnObject({ file, item: index + 1, example: '{"name": "Ada"}' }));
+  });
 }

@@ -1,0 +1,35 @@
+import { own, type Json, type JsonObject } from '../../core/json.ts';
+import { freeName, type Row } from './table.ts';
+
+export interface ResultRow extends Pick<Row, 'cells'> {
+  output?: JsonObject;
+  error?: string;
+}
+
+/** The original columns, then each output field and the error. */
+export function resultLayout(
+  columns: readonly string[],
+  table: readonly Pick<Row, 'cells'>[],
+  outputs: readonly string[],
+): { header: string[]; cellsOf: (row: ResultRow) => Json[] } {
+  // A row with more cells than the header keeps them all, under columns without a name.
+  const width = table.reduce((most, { cells }) => Math.max(most, cells.length), columns.length);
+  const padded = <T>(cells: readonly T[]): (T | '')[] => Array.from({ length: width }, (_, index) => cells[index] ?? '');
+  const header = padded(columns);
+  const taken = new Set(header);
+  header.push(...[...outputs, 'error'].map((name) => freeName(name, taken)));
+  const cellsOf = ({ cells, output = {}, error = '' }: ResultRow): Json[] => [
+    ...padded(cells),
+    ...outputs.map((name) => own(output, name) ?? ''),
+    error,
+  ];
+  return { header, cellsOf };
+}
+
+/** The header and the rows, with a column for every output that any row has. */
+export function resultGrid(columns: readonly string[], rows: readonly ResultRow[]): Json[][] {
+  const names = new Set<string>();
+  for (const { output } of rows) for (const name in output) names.add(name);
+  const { header, cellsOf } = resultLayout(columns, rows, [...names]);
+  return [header, ...rows.map(cellsOf)];
+}
