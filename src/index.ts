@@ -14,6 +14,7 @@ import { nextTask } from './adapters/host/sleep.ts';
 import { syntaxFindings } from './adapters/sandbox/syntax.ts';
 import { sameButRedacted } from './adapters/secrets/records.ts';
 import type { BoundRow } from './adapters/table/bind-rows.ts';
+import type { ReadRowsOptions, TableRows } from './adapters/table/table-rows.ts';
 import type { NodeKind } from './core/engine/kind.ts';
 import type { RunOptions, RunResult } from './core/engine/run.ts';
 import { toJson, triggerInputs } from './core/engine/start.ts';
@@ -44,7 +45,7 @@ export { FlowError, type Failure } from './core/failure.ts';
 export { ProblemsError } from './core/flow/program.ts';
 export type { FlowFile } from './core/flow/types.ts';
 export type { Json, JsonObject } from './core/json.ts';
-export type { Program, RunResult, TestReport };
+export type { Program, ReadRowsOptions, TableRows, RunResult, TestReport };
 
 export type RowResult = Omit<RowEnding, 'entries'>;
 
@@ -163,10 +164,17 @@ export async function runFlow(flow: Program, options: RunFlowOptions = {}): Prom
   };
 }
 
+/** Reads a table for `runRows`, matching its columns to the flow's fields by name. Rejects if a required field has none. */
+export async function readRows(flow: Program, file: File, options: ReadRowsOptions = {}): Promise<TableRows> {
+  assertLoaded('readRows', flow);
+  checkOptions('readRows', { ...options, file });
+  return (await import('./adapters/table/table-rows.ts')).tableRows(flow.main, file, options);
+}
+
 /** Runs the flow once for each row, past those that fail. A row that the flow cannot take fails too. */
 export async function runRows(
   flow: Program,
-  rows: readonly RunStart[],
+  rows: readonly (RunStart | { error: Failure })[],
   options: RunRowsOptions = {},
 ): Promise<RunRowsResult> {
   assertLoaded('runRows', flow);
@@ -255,7 +263,8 @@ async function continuationOf(
   return { goOn, playback: new Continuation(goOn, { ask: async () => undefined, clean: secretCleaner(options) }) };
 }
 
-function bindRow(flow: Program, row: RunStart): BoundRow {
+function bindRow(flow: Program, row: RunStart | { error: Failure }): BoundRow {
+  if ('error' in row) return row;
   try {
     const start = toStart(flow, row);
     // Refuses an input or a message that the flow cannot take.

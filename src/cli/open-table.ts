@@ -1,5 +1,5 @@
-import { readFile, stat } from 'node:fs/promises';
-import { basename } from 'node:path';
+import { access, constants, readFile, stat } from 'node:fs/promises';
+import { basename, dirname, resolve } from 'node:path';
 import { isEncoding } from '../adapters/encodings.ts';
 import { rowBinder, type BoundRow, type Conventions } from '../adapters/table/bind-rows.ts';
 import {
@@ -10,11 +10,12 @@ import {
   type RowTarget,
 } from '../adapters/table/mapping.ts';
 import { readTable } from '../adapters/table/read-table.ts';
+import type { ResultRow } from '../adapters/table/results.ts';
 import { checkTableFile } from '../adapters/table/table-file.ts';
 import type { Table, Row } from '../adapters/table/table.ts';
 import type { Plan } from '../core/flow/plan.ts';
 import { own, type JsonObject } from '../core/json.ts';
-import { withPathInErrors } from './files.ts';
+import { replaceFile, withPathInErrors } from './files.ts';
 import type { Flags } from './options.ts';
 import { report } from './terminal.ts';
 
@@ -52,6 +53,19 @@ export async function openTable(plan: Plan, path: string, defaults: JsonObject, 
     return start.error ? start : { inputs: { ...defaults, ...start.inputs }, message: start.message ?? fixedMessage };
   };
   return { bytes, table, startOf };
+}
+
+/** Before any row runs, so that a slip in the path costs nothing. */
+export async function checkExport({ export: path, rows = '' }: Flags): Promise<void> {
+  if (path === undefined) return;
+  if (!/\.xlsx$/i.test(path)) throw new Error(`--export needs a name that ends in .xlsx, but got "${path}". CSV is printed.`);
+  if (resolve(path) === resolve(rows)) throw new Error('--export would replace the table of --rows. Give it another name.');
+  await withPathInErrors(dirname(path), () => access(dirname(path), constants.W_OK));
+}
+
+export async function exportWorkbook(path: string, table: Table, rows: ResultRow[]): Promise<void> {
+  const { writeWorkbook } = await import('../adapters/table/write-workbook.ts');
+  await withPathInErrors(path, () => replaceFile(path, writeWorkbook(table, rows)));
 }
 
 function conventionsOf(flags: Flags): Conventions {

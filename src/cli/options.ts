@@ -17,7 +17,9 @@ export const usage = `Usage:
     --record FILE         keep every request and its answer
     --keep-secrets        leave what looks like a secret in the recording
     --replay FILE         answer from a recording, with no network
-    --rows TABLE          run once per row of a CSV, TSV or JSON Lines file, and print CSV
+    --rows TABLE          run once per row of an xlsx, CSV, TSV or JSON file, and print CSV
+    --sheet NAME          the workbook's sheet (default: the first with rows)
+    --export FILE.xlsx    also write the results as a workbook
     --encoding NAME       the table's encoding, such as gb18030 (default utf-8)
     --decimal-mark MARK   point or comma: settles numbers like 1,234 and 1.234
     --date-order ORDER    day-first or month-first: settles dates like 01/02/2027
@@ -52,6 +54,8 @@ const options = {
   'keep-secrets': { type: 'boolean' },
   replay: { type: 'string' },
   rows: { type: 'string' },
+  sheet: { type: 'string' },
+  export: { type: 'string' },
   encoding: { type: 'string' },
   'decimal-mark': { type: 'string' },
   'date-order': { type: 'string' },
@@ -69,7 +73,7 @@ export type Flags = ReturnType<typeof parseArgs<{ options: typeof options }>>['v
 
 /** Flags that mean something only beside another. */
 const dependentFlags = {
-  rows: ['encoding', 'decimal-mark', 'date-order', 'concurrency', 'resume', 'restart'],
+  rows: ['sheet', 'export', 'encoding', 'decimal-mark', 'date-order', 'concurrency', 'resume', 'restart'],
   resume: ['resend', 'allow-edits'],
   record: ['keep-secrets'],
   checkpoint: ['answer'],

@@ -3,7 +3,8 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { BoundRow } from '../adapters/table/bind-rows.ts';
 import { errors } from '../adapters/table/errors.ts';
 import type { Row, Table } from '../adapters/table/table.ts';
-import { csvLayout, type ResultRow } from '../adapters/table/write-csv.ts';
+import type { ResultRow } from '../adapters/table/results.ts';
+import { csvLayout } from '../adapters/table/write-csv.ts';
 import type { Waiting } from '../core/engine/waiting.ts';
 import { findCause, toFailure, type Failure } from '../core/failure.ts';
 import type { Program } from '../core/flow/program.ts';
@@ -16,7 +17,7 @@ import { leftCheckpointUnused } from '../runtime/waiting/continuation.ts';
 import { spend, unspend } from './checkpoint-file.ts';
 import type { Runner } from './environment.ts';
 import { Journal, type Outcome, type KeptRow } from './journal.ts';
-import { openTable, type OpenTable } from './open-table.ts';
+import { checkExport, exportWorkbook, openTable, type OpenTable } from './open-table.ts';
 import { exitCodes, parseAnswers, type Flags } from './options.ts';
 import { reportWaiting } from './person.ts';
 import { toJsonLine } from './progress.ts';
@@ -56,6 +57,7 @@ export async function runTable(runner: Runner, flowPath: string, defaults: JsonO
   const { rows: path = '', concurrency = '4', model, demo, message, checkpoint } = flags;
   if (!/^[1-9]\d*$/.test(concurrency))
     throw new Error(`--concurrency needs a whole number from 1 up, but got "${concurrency}".`);
+  await checkExport(flags);
   const opened = await openTable(runner.program.main, path, defaults, flags);
   const rows = rowsOf(opened);
   const settings = settingsOf(runner.program.file, flags);
@@ -140,7 +142,7 @@ class TableRun {
   constructor(
     private readonly runner: Runner,
     private readonly flags: Flags,
-    table: Table,
+    private readonly table: Table,
     private readonly rows: TableRow[],
     private readonly journal?: Journal,
   ) {
@@ -196,6 +198,10 @@ class TableRun {
     const runs = rows.flatMap(({ outcome }) => outcome?.run ?? []);
     await runner.writeRecording(runs, left + counts.waiting === 0 && counts.succeeded > 0);
     await journal?.close(isWhole && !rows.some(({ outcome }) => outcome?.checkpoint));
+    if (flags.export !== undefined) {
+      const results = rows.map(({ cells, outcome }) => ({ cells, output: outcome?.output, error: outcome?.error?.message }));
+      await exportWorkbook(flags.export, this.table, results);
+    }
     if (left > 0 && runner.signal.aborted) return exitCodes.cancelled;
     if (isWhole && !stop && counts.waiting > 0) return exitCodes.waiting;
     return isWhole && counts.failed === 0 && !stop ? exitCodes.succeeded : exitCodes.failed;

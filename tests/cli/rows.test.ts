@@ -116,6 +116,17 @@ test('an ambiguous number or date names the flag that settles it', async () => {
   expect(await tabloom([...args, '--date-order', 'dmy'])).toMatchObject({ code: 2, stdout: '' });
 });
 
+test('results are exported as a workbook, which runs as a table in turn', async () => {
+  const fields = input({ name: 'id' }, { name: 'note', required: false });
+  const flow = saveFlows(chainOf([fields, output({ echo: '={{in.id}}' })]));
+  const book = `${csv('')}.xlsx`;
+  const first = await tabloom(['run', flow, '--rows', csv('id\n00123\n'), '--export', book]);
+  expect(first.stderr).toContain('No column fills "note"');
+  const second = await tabloom(['run', flow, '--json', '--rows', book, '--sheet', 'Results']);
+  expect(second.lines()).toMatchObject([{ output: { echo: '=00123' } }]);
+  expect(await tabloom(['run', flow, '--rows', book, '--export', book])).toMatchObject({ code: 2, stdout: '' });
+});
+
 test('a row warns of a subflow that was not waited for and failed', async () => {
   const mail = subflowOf('mail', [], [code('send', 'throw new Error("Bounced")')], {});
   const call = { id: 'call', kind: 'subflow', config: { subflowId: 'mail', wait: false } };

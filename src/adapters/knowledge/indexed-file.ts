@@ -10,6 +10,8 @@ import { termReader } from './terms.ts';
 export type IndexedFile = {
   name: string;
   chunks: Chunk[];
+  /** Unset for a file stored in format version 1, whose reader lost the columns of tables, and more. */
+  readerVersion?: 2;
   /** The number of terms in each chunk, and their sum. */
   lengths: Uint32Array;
   totalLength: number;
@@ -40,6 +42,7 @@ export function indexFile(name: string, chunks: Chunk[], onProgress?: (done: num
   return {
     name,
     chunks,
+    readerVersion: 2,
     lengths,
     totalLength: lengths.reduce((sum, length) => sum + length, 0),
     postings: packPostings(lists),
@@ -64,14 +67,8 @@ export function withVectors(file: IndexedFile, model: string, vectors: readonly 
 
 export function unitVector(vector: ArrayLike<number>): Float32Array {
   const values = new Float32Array(vector);
-  const length = Math.sqrt(dotProduct(values, values)) || 1;
+  const length = Math.sqrt(values.reduce((sum, value) => sum + value * value, 0)) || 1;
   return values.map((value) => value / length);
-}
-
-export function dotProduct(first: Float32Array, second: Float32Array): number {
-  let sum = 0;
-  for (let index = 0; index < first.length; index++) sum += first[index]! * second[index]!;
-  return sum;
 }
 
 /** Which chunks hold each term. It is a few flat values, which clone faster than a Map of every term. */
@@ -100,15 +97,35 @@ function startsOf(parts: { length: number }[]): Uint32Array {
   return starts;
 }
 
-export function postingsOf({ terms, termStarts, pairs, pairStarts }: Postings, term: string): Uint32Array | undefined {
+function termAt({ terms, termStarts }: Postings, index: number): string {
+  return terms.slice(termStarts[index], termStarts[index + 1]);
+}
+
+/** The index of the first term that does not come before this one. */
+function placeOf(postings: Postings, term: string): number {
   let low = 0;
-  let high = termStarts.length - 1;
+  let high = postings.termStarts.length - 1;
   while (low < high) {
     const middle = (low + high) >>> 1;
-    const found = terms.slice(termStarts[middle], termStarts[middle + 1]);
-    if (found === term) return pairs.subarray(pairStarts[middle], pairStarts[middle + 1]);
-    if (found < term) low = middle + 1;
+    if (termAt(postings, middle) < term) low = middle + 1;
     else high = middle;
   }
-  return undefined;
+  return low;
+}
+
+function pairsBetween({ pairs, pairStarts }: Postings, from: number, to: number): Uint32Array {
+  return pairs.subarray(pairStarts[from], pairStarts[to]);
+}
+
+export function postingsOf(postings: Postings, term: string): Uint32Array {
+  const place = placeOf(postings, term);
+  return pairsBetween(postings, place, termAt(postings, place) === term ? place + 1 : place);
+}
+
+/** As if all the terms that start so were one. */
+export function postingsOfPrefix(postings: Postings, prefix: string): Uint32Array {
+  const pairs = pairsBetween(postings, placeOf(postings, prefix), placeOf(postings, `${prefix}\uffff`));
+  const counts = new Map<number, number>();
+  for (let at = 0; at < pairs.length; at += 2) counts.set(pairs[at]!, (counts.get(pairs[at]!) ?? 0) + pairs[at + 1]!);
+  return Uint32Array.from([...counts].flat());
 }

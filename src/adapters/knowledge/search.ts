@@ -1,6 +1,6 @@
 import type { KnowledgeChunk } from '../../core/engine/host.ts';
-import { type IndexedFile, dotProduct, unitVector, postingsOf } from './indexed-file.ts';
-import { queryTerms } from './terms.ts';
+import { type IndexedFile, type Postings, unitVector, postingsOf, postingsOfPrefix } from './indexed-file.ts';
+import { queryTerms, type QueryTerm } from './terms.ts';
 
 export type Query = {
   query: string;
@@ -43,15 +43,10 @@ function keywordScores(files: PlacedFile[], count: number, query: string): Float
   const scores = new Float64Array(count);
   const lengthWeight = (k1 * b * scores.length) / files.reduce((sum, { file }) => sum + file.totalLength, 0);
   for (const term of queryTerms(query)) {
-    const found = files.map(({ file, start }) => ({
-      list: postingsOf(file.postings, term),
-      lengths: file.lengths,
-      start,
-    }));
-    const holders = found.reduce((sum, { list }) => sum + (list?.length ?? 0) / 2, 0);
+    const found = holdersOf(files, term);
+    const holders = found.reduce((sum, { list }) => sum + list.length / 2, 0);
     const weight = (k1 + 1) * Math.log(1 + (scores.length - holders + 0.5) / (holders + 0.5));
     for (const { list, lengths, start } of found) {
-      if (!list) continue;
       for (let at = 0; at < list.length; at += 2) {
         const chunk = list[at]!;
         const times = list[at + 1]!;
@@ -60,6 +55,19 @@ function keywordScores(files: PlacedFile[], count: number, query: string): Float
     }
   }
   return scores;
+}
+
+/** The postings of the whole word, or if no file has it, of the words that start like it. */
+function holdersOf(files: PlacedFile[], { term, prefixes }: QueryTerm): { list: Uint32Array; lengths: Uint32Array; start: number }[] {
+  const lookUps = [
+    (postings: Postings) => postingsOf(postings, term),
+    ...prefixes.map((prefix) => (postings: Postings) => postingsOfPrefix(postings, prefix)),
+  ];
+  for (const lookUp of lookUps) {
+    const found = files.map(({ file, start }) => ({ list: lookUp(file.postings), lengths: file.lengths, start }));
+    if (found.some(({ list }) => list.length > 0)) return found;
+  }
+  return [];
 }
 
 function similarities(files: PlacedFile[], count: number, vector: Required<Query>['vector']): Float64Array {

@@ -11,10 +11,15 @@ const fillers = new Set(
   是否 有没有 这 那 这个 那个 一下`.split(/\s+/),
 );
 
+/** Such as 4.2.1. As a term of its own, it tells that version from 1.2.4, which has the same parts. */
+const dotted = /(?<!\d)\d+(?:\.\d+)+/g;
+/** A hyphen at a line's end may split a word or join two, so both the parts and the whole are terms. */
+const split = /[-\u2010](?<=(\p{L}{2,40}).)[ \n]\s{0,8}(\p{L}+)/gu;
+
 function normalise(text: string): string {
   return text
     .normalize('NFKD')
-    .replace(/[\u0300-\u036f\u00ad]/g, '')
+    .replace(/[\u0300-\u036f]|\u00ad\n?/g, '')
     .normalize('NFC')
     .toLowerCase()
     .replace(/['’]s\b/g, '');
@@ -32,26 +37,31 @@ export function termReader(): (text: string) => string[] {
   const stems = new Map<string, string>();
   return (text) => {
     const terms: string[] = [];
-    for (const [word, run] of normalise(text).matchAll(runs)) {
+    const plain = normalise(text).replaceAll('ß', 'ss');
+    for (const [word, run] of plain.matchAll(runs)) {
       if (run) {
         const characters = Array.from(run);
         for (const term of characters.concat(pairs(characters))) terms.push(term);
       } else terms.push(cached(stems, word, () => stemmer(word)));
     }
-    return terms;
+    for (const [, start, end] of plain.matchAll(split)) terms.push(stemmer(`${start}${end}`));
+    return terms.concat(plain.match(dotted) ?? []);
   };
 }
 
 const words = new Intl.Segmenter('zh', { granularity: 'word' });
 
+/** `prefixes` are tried in order if no chunk has the `term` itself. */
+export type QueryTerm = { term: string; prefixes: string[] };
+
 /** The terms to look for. Filler words count only when there is nothing else, so that they alone make no match. */
-export function queryTerms(query: string): string[] {
+export function queryTerms(query: string): QueryTerm[] {
   // Segmenting a phrase at a time keeps a pasted page from taking quadratic time.
   const meaningful = query.replace(/[^\s，。]+/g, (phrase) =>
     Array.from(words.segment(phrase), ({ segment }) => (isFiller(segment) ? ' ' : segment)).join(''),
   );
   const terms = searchable(meaningful);
-  return [...new Set(terms.length > 0 ? terms : searchable(query))];
+  return [...new Map((terms.length > 0 ? terms : searchable(query)).map((each) => [each.term, each])).values()];
 }
 
 /** Capitals mark a name, such as IT or WHO. */
@@ -59,10 +69,21 @@ function isFiller(word: string): boolean {
   return fillers.has(word.toLowerCase()) && !/^[A-Z]{2,}$/.test(word);
 }
 
-function searchable(text: string): string[] {
-  return [...normalise(text).matchAll(runs)].flatMap(([word, run]) => {
-    if (!run) return stemmer(word);
-    const characters = Array.from(run);
-    return characters.length > 1 ? pairs(characters) : run;
+/** Fewer letters start too many words, and a number is not the start of a larger one. */
+const usableAsPrefix = /^(?!\d+$).{3}/;
+
+function searchable(text: string): QueryTerm[] {
+  const plain = normalise(text);
+  const words = [...plain.matchAll(runs)].flatMap(([word, run]): QueryTerm[] => {
+    if (run) {
+      const characters = Array.from(run);
+      return (characters.length > 1 ? pairs(characters) : [run]).map((term) => ({ term, prefixes: [] }));
+    }
+    // An index stored in format version 1 still has ß.
+    return [...new Set([word.replaceAll('ß', 'ss'), word])].map((spelling) => {
+      const term = stemmer(spelling);
+      return { term, prefixes: [spelling, term].filter((prefix) => usableAsPrefix.test(prefix)) };
+    });
   });
+  return [...words, ...(plain.match(dotted) ?? []).map((term) => ({ term, prefixes: [`${term}.`] }))];
 }

@@ -51,6 +51,10 @@ export const errors = defineErrors('table', {
     'Item {item} of the list in "{file}" is not an object. Write each row like {example}.',
     '“{file}”列表中的第 {item} 项不是对象。每一行请写成 {example} 的形式。',
   ],
+  resultCount: [
+    'The table has {rows} rows, but there are {count} results. Pass the rows that runRows gave for it.',
+    '表格有 {rows} 行，但结果有 {count} 个。请传入 runRows 为该表格返回的 rows。',
+  ],
   titles: ['Left out above the header: {text}', '已忽略表头上方的内容：{text}'],
   unfilled: [
     'No column fills {fields}, so every row runs with the default, or with no value.',

@@ -30,6 +30,22 @@ test.each(['what is the weather', '可以报销吗', '', '?!', 'constructor'])('
   expect(find([fileOf('a', ...texts)], query)).toEqual([]);
 });
 
+test.each([
+  ['reimbursement', ['Ask for reim-\nbursement'], [0]],
+  ['reimbursement', ['Ask for reim\u00ad\nbursement'], [0]],
+  ['known', ['A well-\nknown fact'], [0]],
+  ['firmware 4.2.1', ['Firmware 1.2.4 has fans.', 'Firmware 4.2.1 adds a quiet night mode.'], [1, 0]],
+  ['4.2', ['Firmware 2.4', 'Firmware 4.2.1 adds a mode'], [1, 0]],
+  ['Bussgeld', ['Das Bußgeld'], [0]],
+  ['Straße', ['HAUPT STRASSE'], [0]],
+  ['Urlaub', ['Der Urlaubsanspruch', 'Der Urwald'], [0]],
+  ['Urlaub', ['Der Urlaubsanspruch', 'Im Urlaub'], [1]],
+  ['policy', ['The policyholder', 'The police'], [0]],
+  ['202', ['In 2027'], []],
+])('%s among %j finds %j', (query, chunks, found) => {
+  expect(find([fileOf('a', ...chunks)], query)).toEqual(found.map((index) => chunks[index]));
+});
+
 test('a query of nothing but filler words still searches', () => {
   expect(find([fileOf('a', 'To be or not to be', 'Other')], 'to be')).toEqual(['To be or not to be']);
 });
