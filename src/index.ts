@@ -174,7 +174,7 @@ export async function readRows(flow: Program, file: File, options: ReadRowsOptio
 /** Runs the flow once for each row, past those that fail. A row that the flow cannot take fails too. */
 export async function runRows(
   flow: Program,
-  rows: readonly (RunStart | { error: Failure })[],
+  rows: readonly (RunStart & { error?: Failure })[],
   options: RunRowsOptions = {},
 ): Promise<RunRowsResult> {
   assertLoaded('runRows', flow);
@@ -263,8 +263,8 @@ async function continuationOf(
   return { goOn, playback: new Continuation(goOn, { ask: async () => undefined, clean: secretCleaner(options) }) };
 }
 
-function bindRow(flow: Program, row: RunStart | { error: Failure }): BoundRow {
-  if ('error' in row) return row;
+function bindRow(flow: Program, row: RunStart & { error?: Failure }): BoundRow {
+  if (row.error) return { error: row.error };
   try {
     const start = toStart(flow, row);
     // Refuses an input or a message that the flow cannot take.

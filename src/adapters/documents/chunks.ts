@@ -18,15 +18,65 @@ export function toChunks({ sections }: Reading): Chunk[] {
 /** Cuts a page or a section into chunks small enough to quote to a model. */
 export function splitIntoChunks(section: Chunk): Chunk[] {
   const text = section.text.replace(/\n(?:[ \t]*\n)+/g, '\n\n').trim();
+  const pieces = text.length <= chunkLength ? [text] : piecesOf(text);
+  return pieces.map((piece) => ({ ...section, text: piece.trim() })).filter((chunk) => chunk.text !== '');
+}
+
+/** A Markdown table: its header with the rule under it, and its rows. */
+const table = /^(.*\|.*\n(?=.*\|)(?=.*-)[ \t|:-]+)\n((?:.*\|.*(?:\n|$))+)/m;
+
+function piecesOf(text: string): string[] {
+  if (!/^[ \t|:-]*\|[ \t|:-]*$/m.test(text)) return prosePieces(text);
+  // Prose, header, rows, prose and so on.
+  const parts = text.split(table);
+  return parts.flatMap((part, index) => {
+    if (index % 3 === 0) return prosePieces(part.trim());
+    return index % 3 === 1 ? tablePieces(part, parts[index + 1]?.trimEnd().split('\n') ?? []) : [];
+  });
+}
+
+/** Whole rows, each time under the header. */
+function tablePieces(header: string, rows: string[]): string[] {
+  const pieces: string[] = [];
+  let open = '';
+  for (const row of rows) {
+    if (open && open.length + row.length >= chunkLength) {
+      pieces.push(open);
+      open = '';
+    }
+    if (header.length + row.length < chunkLength) open = `${open || header}\n${row}`;
+    else pieces.push(...wideRowPieces(header, row));
+  }
+  return [...pieces, open];
+}
+
+/** A row too long to stand under the header becomes a list in which each value carries its column's name. */
+function wideRowPieces(header: string, row: string): string[] {
+  const cellsOf = (line: string): string[] => line.trim().replace(/^\|/, '').split(/(?<!\\)\|/).map((cell) => cell.trim());
+  const names = cellsOf(header.slice(0, header.indexOf('\n')));
+  const [first = '', ...lines] = cellsOf(row).flatMap((cell, column) => {
+    const label = names[column] ? `${names[column].slice(0, titleLength)}: ` : '';
+    return cell ? prosePieces(cell, chunkLength - 2 * titleLength - 3).map((piece) => label + piece.trim()) : [];
+  });
+  // The first value says whose row it is, so every piece starts with it.
+  const pieces = [first];
+  for (const line of lines) {
+    const last = pieces.pop() ?? '';
+    if (last.length + line.length < chunkLength) pieces.push(`${last}\n${line}`);
+    else pieces.push(last, `${first.slice(0, titleLength)}\n${line}`);
+  }
+  return pieces;
+}
+
+function prosePieces(text: string, length = chunkLength): string[] {
   const pieces: string[] = [];
   let start = 0;
-  while (text.length - start > chunkLength) {
-    const piece = cut(text.slice(start, start + chunkLength));
+  while (text.length - start > length) {
+    const piece = cut(text.slice(start, start + length));
     pieces.push(piece);
     start += piece.length - overlap(piece);
   }
-  pieces.push(text.slice(start));
-  return pieces.map((piece) => ({ ...section, text: piece.trim() })).filter((chunk) => chunk.text !== '');
+  return [...pieces, text.slice(start)];
 }
 
 function cut(window: string): string {

@@ -3,8 +3,11 @@ import type { JsonObject } from '../../core/json.ts';
 /** Markdown. A page of a PDF and a slide are a section each, and have a `page`. */
 export type Section = { text: string; page?: number };
 
-/** Something that a person sees in the file and the text lacks. A `scan` is a whole page without readable text. */
-export type Unread = { what: 'scan' | 'picture' | 'chart' | 'object'; page?: number };
+/**
+ * Something that a person sees in the file and the text lacks. A `scan` is a whole page without readable text, and
+ * a `formula` one that its `sheet` holds without a result.
+ */
+export type Unread = { what: 'scan' | 'picture' | 'chart' | 'object' | 'hiddenSheet' | 'formula'; page?: number; sheet?: string };
 
 /** What a file holds. `rows` are objects by column, for a file that is a table. */
 export type Reading = { sections: Section[]; rows?: JsonObject[]; unread: Unread[] };

@@ -7,6 +7,11 @@ export const formats = {
   '.htm': 'html',
   '.csv': 'csv',
   '.tsv': 'csv',
+  '.json': 'json',
+  '.jsonl': 'json',
+  '.ndjson': 'json',
+  '.xlsx': 'xlsx',
+  '.xlsm': 'xlsx',
   '.pdf': 'pdf',
   '.docx': 'docx',
 } as const;

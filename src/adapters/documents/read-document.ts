@@ -27,6 +27,7 @@ async function readFormat(file: File, options: ReadOptions): Promise<Reading> {
   };
   if (format === 'pdf') return (await import('./pdf.ts')).readPdf(file, options).catch(damaged);
   if (format === 'docx') return (await import('./docx.ts')).readDocx(file).catch(damaged);
+  if (format === 'xlsx') return (await import('../table/as-document.ts')).readXlsx(file);
 
   const bytes = await file.arrayBuffer();
   if (isBinary(bytes)) damaged();
@@ -35,6 +36,7 @@ async function readFormat(file: File, options: ReadOptions): Promise<Reading> {
   if (text === undefined || text.includes('\0'))
     throw new FlowError(errors.encoding({ file: file.name, encoding: label }));
   if (format === 'html') return (await import('./html.ts')).readHtml(text);
-  if (format === 'csv') return { sections: (await import('./csv.ts')).csvSections(text, file.name), unread: [] };
+  if (format === 'csv') return (await import('../table/as-document.ts')).readCsv(text, file.name);
+  if (format === 'json') return (await import('../table/as-document.ts')).readJson(text, file.name);
   return { sections: [{ text }], unread: [] };
 }

@@ -68,10 +68,14 @@ const schemas = {
   runRows: optionsOf({
     ...shared,
     ...recording,
-    rows: z.array(optionsOf(start)),
+    rows: z.array(optionsOf({ ...start, error: z.object({ code: text, message: text }) })),
     concurrency: z.int().check(z.minimum(1)),
     onRow: callback,
   }),
+  readRows: z.extend(
+    optionsOf({ sheet: text, encoding: text, decimalMark: z.enum(['.', ',']), dateOrder: z.enum(['dayFirst', 'monthFirst']) }),
+    { file: z.object({ name: text, arrayBuffer: callback }) },
+  ),
   runTests: optionsOf({ ...shared, live: z.boolean() }),
 };
 

@@ -11,7 +11,7 @@ export type IndexSource = File | { name: string; chunks: Chunk[] };
 export type IndexJob = { source: IndexSource; encoding: Encoding; base: string };
 /** Reading counts pages, and only for a PDF. Indexing counts chunks. */
 export type IndexProgress = { stage: 'reading' | 'indexing'; done: number; total: number };
-export type IndexResult = { file: IndexedFile; pagesWithoutText: number[] };
+export type IndexResult = { file: IndexedFile };
 export type IndexReport = { progress?: IndexProgress; result?: IndexResult; failure?: Failure };
 
 function report(message: IndexReport): void {
@@ -22,11 +22,10 @@ async function index({ source, encoding, base }: IndexJob): Promise<IndexResult>
   const onPage = (done: number, total: number): void => report({ progress: { stage: 'reading', done, total } });
   const reading = source instanceof File ? await readDocument(source, { encoding, base, onPage }) : undefined;
   const chunks = reading ? toChunks(reading) : 'chunks' in source ? source.chunks : [];
-  const pagesWithoutText = reading ? scannedPages(reading) : [];
   if (reading && chunks.length === 0)
-    throw new FlowError((pagesWithoutText.length > 0 ? errors.scanned : errors.empty)({ file: source.name }));
+    throw new FlowError((scannedPages(reading).length > 0 ? errors.scanned : errors.empty)({ file: source.name }));
   const onChunk = (done: number): void => report({ progress: { stage: 'indexing', done, total: chunks.length } });
-  return { file: indexFile(source.name, chunks, onChunk), pagesWithoutText };
+  return { file: { ...indexFile(source.name, chunks, onChunk), unread: reading?.unread } };
 }
 
 self.addEventListener('message', ({ data }: MessageEvent<IndexJob>) => {

@@ -1,5 +1,6 @@
 import { FlowError } from '../../core/failure.ts';
 import type { Chunk } from '../documents/chunks.ts';
+import type { Unread } from '../documents/document.ts';
 import { errors } from './errors.ts';
 import { termReader } from './terms.ts';
 
@@ -12,6 +13,8 @@ export type IndexedFile = {
   chunks: Chunk[];
   /** Unset for a file stored in format version 1, whose reader lost the columns of tables, and more. */
   readerVersion?: 2;
+  /** What the file shows and its chunks lack. */
+  unread?: Unread[];
   /** The number of terms in each chunk, and their sum. */
   lengths: Uint32Array;
   totalLength: number;

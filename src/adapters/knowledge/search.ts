@@ -72,14 +72,41 @@ function holdersOf(files: PlacedFile[], { term, prefixes }: QueryTerm): { list: 
 
 function similarities(files: PlacedFile[], count: number, vector: Required<Query>['vector']): Float64Array {
   const scores = new Float64Array(count);
-  const query = unitVector(vector.values);
-  files.forEach(({ file: { chunks, vectors }, start }) => {
-    if (vectors?.model !== vector.model || vectors.values.length !== chunks.length * query.length) return;
-    for (let chunk = 0; chunk < chunks.length; chunk++) {
-      scores[start + chunk] = dotProduct(query, vectors.values.subarray(chunk * query.length));
-    }
-  });
+  const query = Float64Array.from(unitVector(vector.values));
+  for (const { file: { chunks, vectors }, start } of files) {
+    if (vectors?.model !== vector.model || vectors.values.length !== chunks.length * query.length) continue;
+    dotProducts(query, vectors.values, scores.subarray(start, start + chunks.length));
+  }
   return scores;
+}
+
+/**
+ * Fills `products` with the query times each vector. Eight vectors share a pass, which takes half the time: each
+ * addition to a sum has to wait for the one before, but separate sums do not wait for each other.
+ */
+function dotProducts(query: Float64Array, vectors: Float32Array, products: Float64Array): void {
+  const size = query.length;
+  const grouped = products.length - (products.length % 8);
+  for (let first = 0; first < grouped; first += 8) {
+    let [s0, s1, s2, s3, s4, s5, s6, s7] = [0, 0, 0, 0, 0, 0, 0, 0];
+    for (let index = 0, at = first * size; index < size; index++, at++) {
+      const factor = query[index]!;
+      s0 += factor * vectors[at]!;
+      s1 += factor * vectors[at + size]!;
+      s2 += factor * vectors[at + 2 * size]!;
+      s3 += factor * vectors[at + 3 * size]!;
+      s4 += factor * vectors[at + 4 * size]!;
+      s5 += factor * vectors[at + 5 * size]!;
+      s6 += factor * vectors[at + 6 * size]!;
+      s7 += factor * vectors[at + 7 * size]!;
+    }
+    products.set([s0, s1, s2, s3, s4, s5, s6, s7], first);
+  }
+  for (let vector = grouped; vector < products.length; vector++) {
+    let sum = 0;
+    for (let index = 0; index < size; index++) sum += query[index]! * vectors[vector * size + index]!;
+    products[vector] = sum;
+  }
 }
 
 /** Sorts only a short list of candidates, since a common word scores nearly every chunk. */

@@ -18,17 +18,9 @@ export const errors = defineErrors('table', {
     'Only the sheet "{sheet}" is read. The workbook also has: {others}.',
     '只读取了工作表“{sheet}”。工作簿中还有：{others}。',
   ],
-  hiddenSheet: [
-    'The hidden sheet "{sheet}" was left out. Unhide it to have it read.',
-    '已略过隐藏的工作表“{sheet}”。如需读取，请先取消隐藏。',
-  ],
   uncalculated: [
     'The formula {formula} was saved without its result. Open the workbook in a spreadsheet program and save it.',
     '公式 {formula} 没有保存计算结果。请用电子表格程序打开工作簿并重新保存。',
-  ],
-  uncalculatedSheet: [
-    'The sheet "{sheet}" has formulas without results, first in row {row}. Open the workbook in a spreadsheet program and save it.',
-    '工作表“{sheet}”中有公式没有计算结果，最早在第 {row} 行。请用电子表格程序打开工作簿并重新保存。',
   ],
   tooManyCells: [
     'A sheet of "{file}" spans more than {limit} cells. Split it, or clear the cells far from the table.',

@@ -32,7 +32,7 @@ async function readSheet(
   fields: readonly { name: string }[],
   chosen: string | undefined,
 ): Promise<Table> {
-  const sheets = await (await import('./workbook.ts')).readWorkbook(bytes, file);
+  const sheets = await (await import('./workbook.ts')).readWorkbook(new File([bytes as Uint8Array<ArrayBuffer>], file));
   const names = fields.map(({ name }) => name);
   const candidates = sheets.filter(({ name, hidden }) => (chosen === undefined ? !hidden : name === chosen));
   if (candidates.length === 0 && sheets.length > 0 && chosen !== undefined)

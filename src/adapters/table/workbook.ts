@@ -29,10 +29,11 @@ type Grid = (Cell | undefined)[][];
 const mostCells = 10_000_000;
 
 /** The sheets of an xlsx file that hold anything, in the order of their tabs. */
-export async function readWorkbook(bytes: Uint8Array, file: string): Promise<Sheet[]> {
+export async function readWorkbook(source: File): Promise<Sheet[]> {
+  const file = source.name;
   try {
     const options = { type: 'array', dense: true, cellNF: true, cellHTML: false, sheetStubs: true } as const;
-    const { SheetNames, Sheets, Workbook } = read(await prepared(bytes, file), options);
+    const { SheetNames, Sheets, Workbook } = read(await prepared(source), options);
     return SheetNames.flatMap((name, index) => {
       const sheet = Sheets[name];
       // The library passes over a sheet that it cannot parse.
@@ -49,16 +50,16 @@ export async function readWorkbook(bytes: Uint8Array, file: string): Promise<She
 }
 
 /** The workbook's XML, unpacked within the limit on archives, with what the library would misread put right. */
-async function prepared(bytes: Uint8Array, file: string): Promise<Uint8Array> {
-  const archive = await openArchive(bytes, file);
+async function prepared(file: File): Promise<Uint8Array> {
+  const archive = await openArchive(file);
   const plain = new JSZip();
-  for (const part of archive.file(/\.(xml|rels)$/i)) {
-    const isSheet = /worksheets\/[^/]+$/.test(part.name);
-    if (!isSheet && !part.name.endsWith('styles.xml')) plain.file(part.name, await part.async('uint8array'));
-    else {
-      const xml = new TextDecoder().decode(await part.async('uint8array'));
-      plain.file(part.name, new TextEncoder().encode(isSheet ? withLongIdsAsText(xml) : withAsianDates(xml)));
-    }
+  for (const name of archive.names.filter((each) => /\.(xml|rels)$/i.test(each))) {
+    const xml = await archive.text(name);
+    const isSheet = /worksheets\/[^/]+$/.test(name);
+    // The library reads a sheet that is cut short as an empty one.
+    if (isSheet && !/(?:worksheet>|<(?:\w+:)?worksheet[^<>]*\/>)\s*$/.test(xml.slice(-2000))) throw new Error(`${name} is cut short.`);
+    const repaired = isSheet ? withLongIdsAsText(xml) : name.endsWith('styles.xml') ? withAsianDates(xml) : xml;
+    plain.file(name, new TextEncoder().encode(repaired));
   }
   return plain.generateAsync({ type: 'uint8array' });
 }

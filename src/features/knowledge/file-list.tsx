@@ -1,5 +1,5 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
-import { CircleAlert, FileText, Trash2, TriangleAlert, X } from 'lucide-react';
+import { CircleAlert, FileText, FileUp, Trash2, TriangleAlert, X } from 'lucide-react';
 import { useRef, useState, type ReactNode } from 'react';
 import { encodings, type Encoding } from '../../adapters/encodings.ts';
 import type { IndexedFile } from '../../adapters/knowledge/indexed-file.ts';
@@ -62,17 +62,57 @@ export function FileList({ base, files }: { base: Base; files: IndexedFile[] }):
 function FileItem({ base, file }: { base: Base; file: IndexedFile }): ReactNode {
   return (
     <Item
-      icon={FileText}
+      icon={file.unread?.length ? TriangleAlert : FileText}
       name={file.name}
-      detail={t('passages', { count: file.chunks.length })}
+      detail={<>
+{t('passages', { count: file.chunks.length })}
+{unreadLines(file).map((line) => <p key={line} className="whitespace-normal text-warning">{line}</p>)}
+{!file.readerVersion && <p className="whitespace-normal">{t('readEarlier')}</p>}
+</>}
       badges={base.embeddings && file.vectors?.model !== base.embeddings.model && <Badge>{t('keywordOnly')}</Badge>}
     >
+{!file.readerVersion && <AddAgain baseId={base.id} name={file.name} />}
       <IconButton
         icon={Trash2}
         label={t('deleteNamed', file)}
         onClick={() => attempt(() => removeFile(base.id, file))}
       />
     </Item>
+  );
+}
+
+/** A line for each kind of thing that was not read, with its pages or sheets. */
+function unreadLines({ name, unread = [] }: IndexedFile): string[] {
+  return [...new Set(unread.map(({ what }) => what))].map((what) => {
+    const found = unread.flatMap((each) => (each.what === what ? (each.page ?? each.sheet ?? []) : []));
+    const places = [...new Set(found)].join(', ');
+    const line = t(`unread.${what}`, { name, places });
+    const namesPlaces = what === 'scan' || what === 'hiddenSheet' || what === 'formula';
+    return places && !namesPlaces ? t('onPages', { line, places }) : line;
+  });
+}
+
+/** A base keeps a file's text and not the file, so only the user can have it read again. */
+function AddAgain({ baseId, name }: { baseId: string; name: string }): ReactNode {
+  const picker = useRef<HTMLInputElement>(null);
+  return (
+    <>
+      <Button size="sm" icon={FileUp} aria-label={t('addAgainNamed', { name })} onClick={() => picker.current?.click()}>
+        {t('addAgain')}
+      </Button>
+      <input
+        ref={picker}
+        hidden
+        type="file"
+        accept={/\.\w+$/.exec(name)?.[0]}
+        onChange={({ target }) => {
+          const [chosen] = target.files ?? [];
+          // Under the stored name, so that it replaces the old text even if the file has been renamed since.
+          if (chosen) addFile(baseId, new File([chosen], name));
+          target.value = '';
+        }}
+      />
+    </>
   );
 }
 
@@ -85,7 +125,7 @@ interface JobItemProps {
 
 function JobItem({ job, encoding, onEncoding }: JobItemProps): ReactNode {
   const { label } = encodings.find(({ value }) => value === encoding)!;
-  const { baseId, name, source, stage, progress, failure, pagesLeftOut } = job;
+  const { baseId, name, source, stage, progress, failure } = job;
   const detail = failure ? (
     <div className="flex flex-col items-start gap-1.5">
       <p role="alert" className="text-danger">
@@ -106,10 +146,6 @@ function JobItem({ job, encoding, onEncoding }: JobItemProps): ReactNode {
         </div>
       )}
     </div>
-  ) : pagesLeftOut ? (
-    <p role="status" className="text-warning">
-      {t('pagesLeftOut', { name, pages: pagesLeftOut.join(', ') })}
-    </p>
   ) : (
     <div className="grid grid-cols-[5rem_1fr] items-center">
       {t(stage)}
@@ -117,7 +153,7 @@ function JobItem({ job, encoding, onEncoding }: JobItemProps): ReactNode {
     </div>
   );
   return (
-    <Item icon={failure ? CircleAlert : pagesLeftOut ? TriangleAlert : FileText} name={name} detail={detail}>
+    <Item icon={failure ? CircleAlert : FileText} name={name} detail={detail}>
       <IconButton
         icon={X}
         label={t(isSettled(job) ? 'dismissNamed' : 'cancelNamed', job)}

@@ -21,8 +21,6 @@ export interface Job {
   /** From 0 to 1, where it is known. */
   progress?: number;
   failure?: Failure;
-  /** The pages of a PDF that held no text. The job is then done, and stays to say so. */
-  pagesLeftOut?: number[];
 }
 
 /** The jobs under way. They are kept outside the dialog, so that they go on when it is closed. */
@@ -33,8 +31,8 @@ const embeddingStep = 192;
 let lastId = 0;
 let queue = Promise.resolve();
 
-export function isSettled({ failure, pagesLeftOut }: Job): boolean {
-  return Boolean(failure ?? pagesLeftOut);
+export function isSettled({ failure }: Job): boolean {
+  return failure !== undefined;
 }
 
 addEventListener('beforeunload', (event) => {
@@ -75,7 +73,7 @@ export function addFile(baseId: string, source: File, encoding?: Encoding): void
   enqueue({ baseId, name: source.name, source }, async (job) => {
     const { signal } = job.abort;
     update(job, { stage: 'reading' });
-    const { file, pagesWithoutText } = await indexInWorker(source, {
+    const { file } = await indexInWorker(source, {
       encoding,
       signal,
       onProgress: ({ stage, done, total }) => update(job, { stage, progress: done / total }),
@@ -89,8 +87,7 @@ export function addFile(baseId: string, source: File, encoding?: Encoding): void
       toast(t('replaced', file), { action: { label: t('undo'), onSelect: () => attempt(undo) } });
     }
     await embed(job);
-    if (pagesWithoutText.length > 0) update(job, { pagesLeftOut: pagesWithoutText });
-    else endJob(job);
+    endJob(job);
   });
 }
 

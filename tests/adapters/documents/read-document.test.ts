@@ -29,19 +29,27 @@ test('HTML gives what a reader sees, with table rows kept together', async () =>
   ]);
 });
 
-test.each([',', ';', '\t'])('a CSV row divided by %j is a chunk that names its columns', async (mark) => {
-  expect(await read('a.csv', `\ufeffItem${mark}Note\r\nKettle${mark}"1,5 l\r\nsteel"\r\n\r\nCup${mark}\r\n`)).toEqual([
-    { heading: 'Kettle', text: 'Item: Kettle\nNote: 1,5 l\nsteel' },
-    { heading: 'Cup', text: 'Item: Cup' },
+test.each([',', ';', '\t'])('a CSV divided by %j is a table under its title', async (mark) => {
+  const source = `\ufeffPrices\r\nItem${mark}Note\r\nKettle${mark}"1,5 l\r\nsteel"\r\n\r\nCup${mark}\r\nPot${mark}x`;
+  expect(await read('a.csv', source)).toEqual([
+    { text: 'Prices\n\n| Item | Note |\n| --- | --- |\n| Kettle | 1,5 l<br>steel |\n| Cup |  |\n| Pot | x |' },
   ]);
 });
 
-test('a title above a CSV header is a chunk of its own, and does not name the columns', async () => {
-  expect(await read('a.csv', 'Price list\nItem;Price;Stock\nCup;1,5;3\nPot;2,5;4\n')).toMatchObject([
-    { text: 'Price list' },
-    { text: 'Item: Cup\nPrice: 1,5\nStock: 3' },
-    { heading: 'Pot' },
-  ]);
+test('every passage of a table carries its header, and no row is lost or cut', async () => {
+  const header = '| Part | Net |\n|---|---|\n';
+  const rows = Array.from({ length: 200 }, (_, index) => `| bolt${index} | 1. ${index} |`);
+  const texts = (await read('a.md', `Before\n\n${header}${rows.join('\n')}\n\nAfter`)).map(({ text }) => text);
+  expect([texts.shift(), texts.pop()]).toEqual(['Before', 'After']);
+  expect(texts.every((text) => text.startsWith(header) && text.length <= 800)).toBe(true);
+  expect(texts.flatMap((text) => text.split('\n').slice(2))).toEqual(rows);
+});
+
+test('a row too long for a passage names its columns in each', async () => {
+  const chunks = await read('a.csv', `Part,Notes,Stock\nbolt,${'Long words. '.repeat(150)},7`);
+  expect(chunks.length).toBeGreaterThan(2);
+  for (const { text } of chunks) expect(text).toMatch(/^Part: bolt\nNotes: [^]{1,780}$/);
+  expect(chunks.at(-1)?.text).toMatch(/Stock: 7$/);
 });
 
 test('docx chunks carry their heading', async () => {

@@ -46,6 +46,14 @@ test.each([
   expect(find([fileOf('a', ...chunks)], query)).toEqual(found.map((index) => chunks[index]));
 });
 
+test('every vector is compared, however many a file has', () => {
+  const chunks = Array.from({ length: 19 }, (_, index) => `c${index}`);
+  const axis = (at: number) => chunks.map((_, index) => Number(index === at));
+  const file = withVectors(fileOf('a', ...chunks), 'm', chunks.map((_, index) => axis(index)));
+  for (const [index, text] of chunks.entries())
+    expect(find([fileOf('b', 'x'), file], '', { vector: { model: 'm', values: axis(index) } })).toEqual([text]);
+});
+
 test('a query of nothing but filler words still searches', () => {
   expect(find([fileOf('a', 'To be or not to be', 'Other')], 'to be')).toEqual(['To be or not to be']);
 });
