@@ -1,7 +1,11 @@
 import { open, realpath, rename, rm, stat, writeFile } from 'node:fs/promises';
 
 /** Writes a file whole or not at all: a full disk or a kill leaves the earlier one as it was. */
-export async function replaceFile(path: string, content: string | Uint8Array | Iterable<string>, newMode?: number): Promise<void> {
+export async function replaceFile(
+  path: string,
+  content: string | Uint8Array | Iterable<string>,
+  newMode?: number,
+): Promise<void> {
   // A fault other than a missing file shows again when the draft is written.
   const earlier = await stat(path).catch(() => undefined);
   // A pipe or a device is written to, never replaced.

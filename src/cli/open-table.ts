@@ -2,13 +2,7 @@ import { access, constants, readFile, stat } from 'node:fs/promises';
 import { basename, dirname, resolve } from 'node:path';
 import { isEncoding } from '../adapters/encodings.ts';
 import { rowBinder, type BoundRow, type Conventions } from '../adapters/table/bind-rows.ts';
-import {
-  warningsAbout,
-  fieldsOf,
-  mapByName,
-  suggestMapping,
-  type RowTarget,
-} from '../adapters/table/mapping.ts';
+import { warningsAbout, fieldsOf, mapByName, suggestMapping, type RowTarget } from '../adapters/table/mapping.ts';
 import { readTable } from '../adapters/table/read-table.ts';
 import type { ResultRow } from '../adapters/table/results.ts';
 import { checkTableFile } from '../adapters/table/table-file.ts';
@@ -47,7 +41,8 @@ export async function openTable(plan: Plan, path: string, defaults: JsonObject, 
   const fixedMessage = plan.startedBy === 'chat' ? message : undefined;
   if (fixedMessage !== undefined && suggestMapping(table, plan)[0] !== undefined)
     report('Warning: every row gets the text of --message, not that of its column "message".');
-  for (const warning of warningsAbout(table, target, mapping, Object.keys(defaults))) report(`Warning: ${warning.message}`);
+  for (const warning of warningsAbout(table, target, mapping, Object.keys(defaults)))
+    report(`Warning: ${warning.message}`);
   const startOf = (row: Row): BoundRow => {
     const start = bind(row);
     return start.error ? start : { inputs: { ...defaults, ...start.inputs }, message: start.message ?? fixedMessage };
@@ -58,8 +53,10 @@ export async function openTable(plan: Plan, path: string, defaults: JsonObject, 
 /** Before any row runs, so that a slip in the path costs nothing. */
 export async function checkExport({ export: path, rows = '' }: Flags): Promise<void> {
   if (path === undefined) return;
-  if (!/\.xlsx$/i.test(path)) throw new Error(`--export needs a name that ends in .xlsx, but got "${path}". CSV is printed.`);
-  if (resolve(path) === resolve(rows)) throw new Error('--export would replace the table of --rows. Give it another name.');
+  if (!/\.xlsx$/i.test(path))
+    throw new Error(`--export needs a name that ends in .xlsx, but got "${path}". CSV is printed.`);
+  if (resolve(path) === resolve(rows))
+    throw new Error('--export would replace the table of --rows. Give it another name.');
   await withPathInErrors(dirname(path), () => access(dirname(path), constants.W_OK));
 }
 

@@ -2,8 +2,8 @@ import { realpath } from 'node:fs/promises';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { BoundRow } from '../adapters/table/bind-rows.ts';
 import { errors } from '../adapters/table/errors.ts';
-import type { Row, Table } from '../adapters/table/table.ts';
 import type { ResultRow } from '../adapters/table/results.ts';
+import type { Row, Table } from '../adapters/table/table.ts';
 import { csvLayout } from '../adapters/table/write-csv.ts';
 import type { Waiting } from '../core/engine/waiting.ts';
 import { findCause, toFailure, type Failure } from '../core/failure.ts';
@@ -199,7 +199,11 @@ class TableRun {
     await runner.writeRecording(runs, left + counts.waiting === 0 && counts.succeeded > 0);
     await journal?.close(isWhole && !rows.some(({ outcome }) => outcome?.checkpoint));
     if (flags.export !== undefined) {
-      const results = rows.map(({ cells, outcome }) => ({ cells, output: outcome?.output, error: outcome?.error?.message }));
+      const results = rows.map(({ cells, outcome }) => ({
+        cells,
+        output: outcome?.output,
+        error: outcome?.error?.message,
+      }));
       await exportWorkbook(flags.export, this.table, results);
     }
     if (left > 0 && runner.signal.aborted) return exitCodes.cancelled;

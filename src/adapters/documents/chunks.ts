@@ -22,17 +22,33 @@ export function splitIntoChunks(section: Chunk): Chunk[] {
   return pieces.map((piece) => ({ ...section, text: piece.trim() })).filter((chunk) => chunk.text !== '');
 }
 
-/** A Markdown table: its header with the rule under it, and its rows. */
-const table = /^(.*\|.*\n(?=.*\|)(?=.*-)[ \t|:-]+)\n((?:.*\|.*(?:\n|$))+)/m;
-
 function piecesOf(text: string): string[] {
-  if (!/^[ \t|:-]*\|[ \t|:-]*$/m.test(text)) return prosePieces(text);
-  // Prose, header, rows, prose and so on.
-  const parts = text.split(table);
-  return parts.flatMap((part, index) => {
-    if (index % 3 === 0) return prosePieces(part.trim());
-    return index % 3 === 1 ? tablePieces(part, parts[index + 1]?.trimEnd().split('\n') ?? []) : [];
-  });
+  if (!text.includes('|')) return prosePieces(text);
+  const lines = text.split('\n');
+  const pieces: string[][] = [];
+  let start = 0;
+  for (let rule = 1; rule < lines.length; rule++) {
+    if (!isRule(lines[rule]) || !lines[rule - 1]?.includes('|')) continue;
+    let end = rule + 1;
+    while (lines[end]?.includes('|')) end++;
+    if (end === rule + 1) continue;
+    pieces.push(
+      prosePieces(
+        lines
+          .slice(start, rule - 1)
+          .join('\n')
+          .trim(),
+      ),
+      tablePieces(lines.slice(rule - 1, rule + 1).join('\n'), lines.slice(rule + 1, end)),
+    );
+    rule = start = end;
+  }
+  return [...pieces.flat(), ...prosePieces(lines.slice(start).join('\n').trim())];
+}
+
+/** The line under a Markdown table's header. */
+function isRule(line = ''): boolean {
+  return /^[ \t|:-]+$/.test(line) && line.includes('|') && line.includes('-');
 }
 
 /** Whole rows, each time under the header. */
@@ -52,7 +68,12 @@ function tablePieces(header: string, rows: string[]): string[] {
 
 /** A row too long to stand under the header becomes a list in which each value carries its column's name. */
 function wideRowPieces(header: string, row: string): string[] {
-  const cellsOf = (line: string): string[] => line.trim().replace(/^\|/, '').split(/(?<!\\)\|/).map((cell) => cell.trim());
+  const cellsOf = (line: string): string[] =>
+    line
+      .trim()
+      .replace(/^\|/, '')
+      .split(/(?<!\\)\|/)
+      .map((cell) => cell.trim());
   const names = cellsOf(header.slice(0, header.indexOf('\n')));
   const [first = '', ...lines] = cellsOf(row).flatMap((cell, column) => {
     const label = names[column] ? `${names[column].slice(0, titleLength)}: ` : '';

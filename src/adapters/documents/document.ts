@@ -7,7 +7,11 @@ export type Section = { text: string; page?: number };
  * Something that a person sees in the file and the text lacks. A `scan` is a whole page without readable text, and
  * a `formula` one that its `sheet` holds without a result.
  */
-export type Unread = { what: 'scan' | 'picture' | 'chart' | 'object' | 'hiddenSheet' | 'formula'; page?: number; sheet?: string };
+export type Unread = {
+  what: 'scan' | 'picture' | 'chart' | 'object' | 'hiddenSheet' | 'formula';
+  page?: number;
+  sheet?: string;
+};
 
 /** What a file holds. `rows` are objects by column, for a file that is a table. */
 export type Reading = { sections: Section[]; rows?: JsonObject[]; unread: Unread[] };

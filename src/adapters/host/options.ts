@@ -73,7 +73,12 @@ const schemas = {
     onRow: callback,
   }),
   readRows: z.extend(
-    optionsOf({ sheet: text, encoding: text, decimalMark: z.enum(['.', ',']), dateOrder: z.enum(['dayFirst', 'monthFirst']) }),
+    optionsOf({
+      sheet: text,
+      encoding: text,
+      decimalMark: z.enum(['.', ',']),
+      dateOrder: z.enum(['dayFirst', 'monthFirst']),
+    }),
     { file: z.object({ name: text, arrayBuffer: callback }) },
   ),
   runTests: optionsOf({ ...shared, live: z.boolean() }),

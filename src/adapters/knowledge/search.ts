@@ -58,7 +58,10 @@ function keywordScores(files: PlacedFile[], count: number, query: string): Float
 }
 
 /** The postings of the whole word, or if no file has it, of the words that start like it. */
-function holdersOf(files: PlacedFile[], { term, prefixes }: QueryTerm): { list: Uint32Array; lengths: Uint32Array; start: number }[] {
+function holdersOf(
+  files: PlacedFile[],
+  { term, prefixes }: QueryTerm,
+): { list: Uint32Array; lengths: Uint32Array; start: number }[] {
   const lookUps = [
     (postings: Postings) => postingsOf(postings, term),
     ...prefixes.map((prefix) => (postings: Postings) => postingsOfPrefix(postings, prefix)),
@@ -73,7 +76,10 @@ function holdersOf(files: PlacedFile[], { term, prefixes }: QueryTerm): { list: 
 function similarities(files: PlacedFile[], count: number, vector: Required<Query>['vector']): Float64Array {
   const scores = new Float64Array(count);
   const query = Float64Array.from(unitVector(vector.values));
-  for (const { file: { chunks, vectors }, start } of files) {
+  for (const {
+    file: { chunks, vectors },
+    start,
+  } of files) {
     if (vectors?.model !== vector.model || vectors.values.length !== chunks.length * query.length) continue;
     dotProducts(query, vectors.values, scores.subarray(start, start + chunks.length));
   }

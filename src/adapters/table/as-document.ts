@@ -50,13 +50,20 @@ function allColumns({ columns, rows }: Table): string[] {
 
 function markdownOf(table: Table): string {
   const columns = allColumns(table);
-  const body = table.rows.map(({ cells, spellings }) => columns.map((_name, column) => spellings?.[column] ?? toText(cells[column])));
-  return [table.sheet && `## ${table.sheet}`, ...table.titles, markdownTable([columns, ...body])].filter(Boolean).join('\n\n');
+  const body = table.rows.map(({ cells, spellings }) =>
+    columns.map((_name, column) => spellings?.[column] ?? toText(cells[column])),
+  );
+  return [table.sheet && `## ${table.sheet}`, ...table.titles, markdownTable([columns, ...body])]
+    .filter(Boolean)
+    .join('\n\n');
 }
 
 function objectsOf(table: Table, shared: JsonObject = {}): JsonObject[] {
   const taken = new Set(Object.keys(shared));
   const keys = allColumns(table).map((name, column) => freeName(name || `Column ${column + 1}`, taken));
   const blank = isGrid(table) ? '' : null;
-  return table.rows.map(({ cells }) => ({ ...shared, ...Object.fromEntries(keys.map((key, column) => [key, cells[column] ?? blank])) }));
+  return table.rows.map(({ cells }) => ({
+    ...shared,
+    ...Object.fromEntries(keys.map((key, column) => [key, cells[column] ?? blank])),
+  }));
 }

@@ -64,7 +64,8 @@ export function rowBinder(
     const values: [string, Json][] = [];
     for (const { field, column } of mapped) {
       try {
-        if (uncalculated?.includes(column)) throw new FlowError(errors.uncalculated({ formula: toText(cells[column]) }));
+        if (uncalculated?.includes(column))
+          throw new FlowError(errors.uncalculated({ formula: toText(cells[column]) }));
         const isSpelled = typeof cells[column] === 'object' ? takesJsonText(field) : field.type === 'text';
         const cell = read((isSpelled ? spellings?.[column] : undefined) ?? cells[column], field, column);
         const value = bindField(field, cell, flow.flow.name);
@@ -86,7 +87,10 @@ export function rowBinder(
 }
 
 /** Gives the one way that a column's unambiguous cells are written, if they agree. A column is looked at when first asked for. */
-function settledByColumn<Way>({ rows }: Table, wayOf: (text: string) => Way | undefined): (column: number) => Way | undefined {
+function settledByColumn<Way>(
+  { rows }: Table,
+  wayOf: (text: string) => Way | undefined,
+): (column: number) => Way | undefined {
   const found = new Map<number, Way[]>();
   return (column) => {
     const [way, another] = cached(found, column, () => {
@@ -102,11 +106,17 @@ function totalRow(table: Table): Row | undefined {
   const { rows, columns } = table;
   const last = rows.at(-1);
   const label = toText(last?.cells.find(Boolean));
-  if (!last || !isGrid(table) || rows.length < 2 || !/^(?:(?:grand |sub)?totals?|sum|合计|总计|小计)[:：]?$/i.test(label))
+  if (
+    !last ||
+    !isGrid(table) ||
+    rows.length < 2 ||
+    !/^(?:(?:grand |sub)?totals?|sum|合计|总计|小计)[:：]?$/i.test(label)
+  )
     return undefined;
   const othersHave = (column: number): boolean => rows.every((row) => row === last || toText(row.cells[column]));
   // A label that is merged across columns stands in each of them.
-  const lacks = (column: number): boolean => !toText(last.cells[column]) || (last.cells[column - 1] === label && last.cells[column] === label);
+  const lacks = (column: number): boolean =>
+    !toText(last.cells[column]) || (last.cells[column - 1] === label && last.cells[column] === label);
   return columns.some((_name, column) => lacks(column) && othersHave(column)) ? last : undefined;
 }
 

@@ -28,7 +28,8 @@ export function isoDate(value: string, findOrder: () => DateOrder | undefined): 
 
 /** The order of a text that is a date in only one, as 31/01/2027 is. */
 export function onlyOrder(value: string): DateOrder | undefined {
-  const [, first = '', second = '', year] = /^(\d\d?)[-/.] ?(\d\d?)[-/.] ?(\d{4})\b/.exec(value.replace(weekday, '')) ?? [];
+  const [, first = '', second = '', year] =
+    /^(\d\d?)[-/.] ?(\d\d?)[-/.] ?(\d{4})\b/.exec(value.replace(weekday, '')) ?? [];
   const exists = (month: string, day: string): boolean =>
     convert(`${year}-${twoDigits(month)}-${twoDigits(day)}`, 'datetime') !== undefined;
   if (!year || exists(first, second) === exists(second, first)) return undefined;

@@ -71,7 +71,14 @@ function findLayout(text: string, names: readonly string[]): Layout {
     // One column fits anything, so it wins only where no separator gives mostly even rows.
     const evenness = cells.length > 1 ? fitting / (body.length || 1) : separator === '\x1f' ? 0.45 : 0;
     const splitsFirstRow = cells.length > 1 && rows.findIndex(extentOf) === header;
-    return { separator, header, stated: Boolean(stated), named: known(cells), evenness: evenness + (splitsFirstRow ? 0.5 : 0), width };
+    return {
+      separator,
+      header,
+      stated: Boolean(stated),
+      named: known(cells),
+      evenness: evenness + (splitsFirstRow ? 0.5 : 0),
+      width,
+    };
   });
   return readings.reduce((a, b) => ((b.named - a.named || b.evenness - a.evenness || b.width - a.width) > 0 ? b : a));
 }

@@ -96,7 +96,9 @@ export function unfilledFields(
   if (unfilled.length === 0) return [];
   const fields = listed(unfilled);
   const unread = columns.filter((name, column) => name && !mapping.includes(column));
-  return [unread.length > 0 ? errors.unfilledBesideUnread({ fields, columns: listed(unread) }) : errors.unfilled({ fields })];
+  return [
+    unread.length > 0 ? errors.unfilledBesideUnread({ fields, columns: listed(unread) }) : errors.unfilled({ fields }),
+  ];
 }
 
 /** All that a user should hear before the rows run, where no form shows it. */

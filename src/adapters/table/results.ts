@@ -14,7 +14,8 @@ export function resultLayout(
 ): { header: string[]; cellsOf: (row: ResultRow) => Json[] } {
   // A row with more cells than the header keeps them all, under columns without a name.
   const width = table.reduce((most, { cells }) => Math.max(most, cells.length), columns.length);
-  const padded = <T>(cells: readonly T[]): (T | '')[] => Array.from({ length: width }, (_, index) => cells[index] ?? '');
+  const padded = <T>(cells: readonly T[]): (T | '')[] =>
+    Array.from({ length: width }, (_, index) => cells[index] ?? '');
   const header = padded(columns);
   const taken = new Set(header);
   header.push(...[...outputs, 'error'].map((name) => freeName(name, taken)));

@@ -57,7 +57,8 @@ async function prepared(file: File): Promise<Uint8Array> {
     const xml = await archive.text(name);
     const isSheet = /worksheets\/[^/]+$/.test(name);
     // The library reads a sheet that is cut short as an empty one.
-    if (isSheet && !/(?:worksheet>|<(?:\w+:)?worksheet[^<>]*\/>)\s*$/.test(xml.slice(-2000))) throw new Error(`${name} is cut short.`);
+    if (isSheet && !/(?:worksheet>|<(?:\w+:)?worksheet[^<>]*\/>)\s*$/.test(xml.slice(-2000)))
+      throw new Error(`${name} is cut short.`);
     const repaired = isSheet ? withLongIdsAsText(xml) : name.endsWith('styles.xml') ? withAsianDates(xml) : xml;
     plain.file(name, new TextEncoder().encode(repaired));
   }
@@ -89,19 +90,25 @@ function gridOf(sheet: WorkSheet, date1904: boolean): Grid {
   return grid;
 }
 
-function cellOf({ t: type, v: value, w: shown, z: format = 'General', f }: CellObject, date1904: boolean): Cell | undefined {
+function cellOf(
+  { t: type, v: value, w: shown, z: format = 'General', f }: CellObject,
+  date1904: boolean,
+): Cell | undefined {
   if (type === 'z' || value === undefined) return f ? { value: `=${f}`, uncalculated: true } : undefined;
   if (type === 'e') return { value: shown ?? '#N/A' };
   if (value instanceof Date) return { value: value.toISOString() };
   if (typeof value !== 'number') return { value: typeof value === 'string' ? value.replace(/\r\n?/g, '\n') : value };
   // [h]:mm is a duration, and no time of day.
-  if (SSF.is_date(format)) return { value: (!/\[[hms]+\]/i.test(String(format)) && isoOf(value, date1904)) || shown || value };
+  if (SSF.is_date(format))
+    return { value: (!/\[[hms]+\]/i.test(String(format)) && isoOf(value, date1904)) || shown || value };
   // A spreadsheet keeps 15 digits. The rest is noise, as in 0.30000000000000004.
   const number = Number.isInteger(value) ? value : Number(value.toPrecision(15));
   if (Math.abs(number) > Number.MAX_SAFE_INTEGER && Math.abs(number) < 1e21) return { value: String(number) };
   // Zeros in front make it an id, such as a postcode.
   if (shown && /^0\d+$/.test(shown) && Number(shown) === number) return { value: shown };
-  return format === 'General' || !shown || /\dE[+-]\d/.test(shown) ? { value: number } : { value: number, shown: shown.trim() };
+  return format === 'General' || !shown || /\dE[+-]\d/.test(shown)
+    ? { value: number }
+    : { value: number, shown: shown.trim() };
 }
 
 /** A serial number as a date, a time of day, or both. A workbook has no time zone. */
@@ -138,7 +145,8 @@ function tableOf(table: Table, grid: Grid, merges: Range[], names: readonly stri
 
   for (const index of filled.filter((row) => row > lastHeader)) {
     const cells = cellsOf(whole, index);
-    const repeatsHeader = cells.length > 1 && table.columns.every((name, column) => name === (cells[column]?.value ?? ''));
+    const repeatsHeader =
+      cells.length > 1 && table.columns.every((name, column) => name === (cells[column]?.value ?? ''));
     if (repeatsHeader || extentOf(textsOf(whole, index)) === 0) continue;
     const row: Row = { number: index + 1, cells: cells.map((cell) => cell?.value ?? '') };
     cells.forEach((cell, column) => {

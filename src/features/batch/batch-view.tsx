@@ -152,7 +152,9 @@ export function BatchView({ record, batch, onNew }: BatchViewProps): ReactNode {
           <Button icon={Download} onClick={() => attempt(() => exportResults(batch, 'csv'))}>
             {t('export')}
           </Button>
-<Button icon={Download} onClick={() => attempt(() => exportResults(batch, 'xlsx'))}>{t('exportWorkbook')}</Button>
+          <Button icon={Download} onClick={() => attempt(() => exportResults(batch, 'xlsx'))}>
+            {t('exportWorkbook')}
+          </Button>
         </div>
       </div>
       <ResultsTable

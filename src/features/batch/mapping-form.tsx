@@ -102,11 +102,13 @@ export function MappingForm({ table, onStored }: { table: Table; onStored: (batc
           </FormRow>
         );
       })}
-      {[...(missing ? [] : unfilledFields(table, plan, mapping)), ...doubts.slice(0, mostListed)].map((doubt, index) => (
-        <Notice key={index} tone="warning">
-          {describeFailure(doubt)}
-        </Notice>
-      ))}
+      {[...(missing ? [] : unfilledFields(table, plan, mapping)), ...doubts.slice(0, mostListed)].map(
+        (doubt, index) => (
+          <Notice key={index} tone="warning">
+            {describeFailure(doubt)}
+          </Notice>
+        ),
+      )}
       {!missing && failures.length > 0 && (
         <Notice tone="warning" title={t('badRows', rowCount(failures.length))}>
           {failures.slice(0, mostListed).map((failure) => (

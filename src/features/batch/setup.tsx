@@ -41,7 +41,10 @@ async function read(chosen: Upload): Promise<void> {
   const upload = { ...chosen, table: undefined, failure: undefined };
   const { bytes, name, encoding, sheet } = upload;
   useUpload.setState(upload, true);
-  const outcome = await inTableWorker('readTable', bytes, name, fieldsOf(currentProgram().main), { encoding, sheet }).then(
+  const outcome = await inTableWorker('readTable', bytes, name, fieldsOf(currentProgram().main), {
+    encoding,
+    sheet,
+  }).then(
     (table) => ({ table, sheet: table.sheet, sheets: table.sheets }),
     (error: unknown) => ({ failure: toFailure(error) }),
   );
@@ -75,7 +78,12 @@ export function Setup({ onStored }: { onStored: (batchId: string) => void }): Re
         <EmptyState icon={Table2} title={t('empty')}>
           {t('emptyHint', { fields: fields.map(({ name }) => name).join(', ') })}
         </EmptyState>
-        <FileDrop onFiles={take} accept=".xlsx,.xlsm,.csv,.tsv,.tab,.txt,.json,.jsonl,.ndjson" label={t('drop')} hint={t('formats')} />
+        <FileDrop
+          onFiles={take}
+          accept=".xlsx,.xlsm,.csv,.tsv,.tab,.txt,.json,.jsonl,.ndjson"
+          label={t('drop')}
+          hint={t('formats')}
+        />
       </div>
     );
 
@@ -92,19 +100,30 @@ export function Setup({ onStored }: { onStored: (batchId: string) => void }): Re
       <div className="flex flex-col gap-3 p-3">
         {!isWorkbook(name) && (
           <FormRow label={t('encoding')}>
-            <Select options={encodings} value={encoding} onChange={(chosen) => attempt(() => read({ ...upload, encoding: chosen }))} />
+            <Select
+              options={encodings}
+              value={encoding}
+              onChange={(chosen) => attempt(() => read({ ...upload, encoding: chosen }))}
+            />
           </FormRow>
         )}
         {sheets && (
           <FormRow label={t('sheet')}>
             <Select
-              options={sheets.map((each) => ({ value: each.name, label: each.hidden ? t('hiddenSheet', { name: each.name }) : each.name }))}
+              options={sheets.map((each) => ({
+                value: each.name,
+                label: each.hidden ? t('hiddenSheet', { name: each.name }) : each.name,
+              }))}
               value={sheet}
               onChange={(chosen) => attempt(() => read({ ...upload, sheet: chosen }))}
             />
           </FormRow>
         )}
-        {!table && !failure && <p role="status" className="text-muted">{t('reading')}</p>}
+        {!table && !failure && (
+          <p role="status" className="text-muted">
+            {t('reading')}
+          </p>
+        )}
         {failure && <FailureNotice failure={failure} />}
         {table?.titles[0] && <Notice>{t('titles', { text: table.titles.join(' / ').slice(0, 200) })}</Notice>}
         {table && <MappingForm key={JSON.stringify(table.columns)} table={table} onStored={stored} />}

@@ -64,14 +64,20 @@ function FileItem({ base, file }: { base: Base; file: IndexedFile }): ReactNode 
     <Item
       icon={file.unread?.length ? TriangleAlert : FileText}
       name={file.name}
-      detail={<>
-{t('passages', { count: file.chunks.length })}
-{unreadLines(file).map((line) => <p key={line} className="whitespace-normal text-warning">{line}</p>)}
-{!file.readerVersion && <p className="whitespace-normal">{t('readEarlier')}</p>}
-</>}
+      detail={
+        <>
+          {t('passages', { count: file.chunks.length })}
+          {unreadLines(file).map((line) => (
+            <p key={line} className="whitespace-normal text-warning">
+              {line}
+            </p>
+          ))}
+          {!file.readerVersion && <p className="whitespace-normal">{t('readEarlier')}</p>}
+        </>
+      }
       badges={base.embeddings && file.vectors?.model !== base.embeddings.model && <Badge>{t('keywordOnly')}</Badge>}
     >
-{!file.readerVersion && <AddAgain baseId={base.id} name={file.name} />}
+      {!file.readerVersion && <AddAgain baseId={base.id} name={file.name} />}
       <IconButton
         icon={Trash2}
         label={t('deleteNamed', file)}

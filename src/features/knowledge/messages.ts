@@ -24,7 +24,10 @@ export const t = defineMessages({
   deleteTitle: ['Delete “{name}”?', '删除“{name}”？'],
   deleteBase: ['Its files are removed from this browser.', '其中的文件将从此浏览器中移除。'],
   usedBy: ['These flows search it and will fail: {flows}.', '以下工作流检索该知识库，删除后将运行失败：{flows}。'],
-  formats: ['PDF, Word, Excel, PowerPoint, HTML, Markdown, CSV, JSON or text', 'PDF、Word、Excel、PowerPoint、HTML、Markdown、CSV、JSON 或文本'],
+  formats: [
+    'PDF, Word, Excel, PowerPoint, HTML, Markdown, CSV, JSON or text',
+    'PDF、Word、Excel、PowerPoint、HTML、Markdown、CSV、JSON 或文本',
+  ],
   encoding: ['Text encoding', '文本编码'],
   passages: ['{count} passages', '{count} 个片段'],
   passages_one: ['1 passage', '1 个片段'],

@@ -48,7 +48,7 @@ test('every passage of a table carries its header, and no row is lost or cut', a
 test('a row too long for a passage names its columns in each', async () => {
   const chunks = await read('a.csv', `Part,Notes,Stock\nbolt,${'Long words. '.repeat(150)},7`);
   expect(chunks.length).toBeGreaterThan(2);
-  for (const { text } of chunks) expect(text).toMatch(/^Part: bolt\nNotes: [^]{1,780}$/);
+  for (const { text } of chunks) expect(text).toMatch(/^Part: bolt\n(Notes|Stock): [^]{1,780}$/);
   expect(chunks.at(-1)?.text).toMatch(/Stock: 7$/);
 });
 

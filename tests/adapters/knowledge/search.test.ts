@@ -49,7 +49,11 @@ test.each([
 test('every vector is compared, however many a file has', () => {
   const chunks = Array.from({ length: 19 }, (_, index) => `c${index}`);
   const axis = (at: number) => chunks.map((_, index) => Number(index === at));
-  const file = withVectors(fileOf('a', ...chunks), 'm', chunks.map((_, index) => axis(index)));
+  const file = withVectors(
+    fileOf('a', ...chunks),
+    'm',
+    chunks.map((_, index) => axis(index)),
+  );
   for (const [index, text] of chunks.entries())
     expect(find([fileOf('b', 'x'), file], '', { vector: { model: 'm', values: axis(index) } })).toEqual([text]);
 });

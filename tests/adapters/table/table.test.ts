@@ -23,7 +23,12 @@ function read(
   content: string | Uint8Array,
   { flow = orders, file = 'rows.csv', encoding = 'utf-8', conventions = {} as Conventions } = {},
 ) {
-  const table = readTextTable(typeof content === 'string' ? Buffer.from(content) : content, file, encoding, fieldsOf(flow));
+  const table = readTextTable(
+    typeof content === 'string' ? Buffer.from(content) : content,
+    file,
+    encoding,
+    fieldsOf(flow),
+  );
   return table.rows
     .map(rowBinder(table, flow, undefined, conventions))
     .map((row) => row.error?.message ?? ('message' in row ? row : 'inputs' in row && row.inputs));
@@ -195,7 +200,10 @@ describe('values', () => {
   });
 
   test('1.234 is ambiguous beside another column with a decimal comma, or among semicolons with no other decimal point', () => {
-    const flow = flowWith([{ name: 'net', type: 'number' }, { name: 'tax', type: 'number' }]);
+    const flow = flowWith([
+      { name: 'net', type: 'number' },
+      { name: 'tax', type: 'number' },
+    ]);
     expect(read('net,tax\n1.234,"2,5"', { flow })[0]).toContain('ambiguous');
     expect(read('orderId;total\nA;1.234\nB;500')[0]).toContain('ambiguous');
     expect(read('orderId;total\nA;1.234\nB;2.5')[0]).toEqual({ orderId: 'A', total: 1.234 });

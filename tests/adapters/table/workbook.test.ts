@@ -31,10 +31,22 @@ async function edited(file: File, part: string, edit: (xml: string) => string): 
 async function rowsOf(file: File, fields: Field[], options: ReadRowsOptions = {}) {
   const flow = { id: 'main', name: 'Main', nodes: [], edges: [] };
   const { rows, warnings } = await tableRows({ fields, startedBy: 'person', flow }, file, options);
-  return { rows: rows.map((row) => (row.error ? row.error.message : row.inputs)), warnings: warnings.map((each) => each.message) };
+  return {
+    rows: rows.map((row) => (row.error ? row.error.message : row.inputs)),
+    warnings: warnings.map((each) => each.message),
+  };
 }
 
-const oneCell = (cell: unknown, date1904 = false) => workbook({ A: sheetOf([['id', 'value'], ['a', cell]]) }, date1904);
+const oneCell = (cell: unknown, date1904 = false) =>
+  workbook(
+    {
+      A: sheetOf([
+        ['id', 'value'],
+        ['a', cell],
+      ]),
+    },
+    date1904,
+  );
 const valueOf = async (file: File, type: Field['type']) => (await rowsOf(file, [{ name: 'value', type }])).rows[0];
 const asDocument = (file: File) => readDocument(file, { base: '' });
 
@@ -60,12 +72,16 @@ describe('a cell', () => {
   });
 
   test('is a date in a format of Chinese Excel', async () => {
-    const file = await edited(oneCell(formatted(46_418, 'm/d/yy')), 'xl/styles.xml', (xml) => xml.replace('numFmtId="14"', 'numFmtId="31"'));
+    const file = await edited(oneCell(formatted(46_418, 'm/d/yy')), 'xl/styles.xml', (xml) =>
+      xml.replace('numFmtId="14"', 'numFmtId="31"'),
+    );
     expect(await valueOf(file, 'datetime')).toEqual({ value: '2027-01-31' });
   });
 
   test('keeps more digits than a double does', async () => {
-    const file = await edited(oneCell(777), 'xl/worksheets/sheet1.xml', (xml) => xml.replace('777', '9007199254740993'));
+    const file = await edited(oneCell(777), 'xl/worksheets/sheet1.xml', (xml) =>
+      xml.replace('777', '9007199254740993'),
+    );
     expect(await valueOf(file, 'text')).toEqual({ value: '9007199254740993' });
   });
 
@@ -78,10 +94,26 @@ describe('a cell', () => {
 
 describe('a workbook', () => {
   const rates = sheetOf(
-    [['Travel rates'], [], ['City', 'Per day'], [null, 'Hotel', 'Meals'], ['Oslo', 180, 50], ['Bergen', null, 45], ['A|B', null, 1]],
-    'A1:C1', 'A3:A4', 'B3:C3', 'B5:B6',
+    [
+      ['Travel rates'],
+      [],
+      ['City', 'Per day'],
+      [null, 'Hotel', 'Meals'],
+      ['Oslo', 180, 50],
+      ['Bergen', null, 45],
+      ['A|B', null, 1],
+    ],
+    'A1:C1',
+    'A3:A4',
+    'B3:C3',
+    'B5:B6',
   );
-  const book = workbook({ _Keys: sheetOf([['city'], ['x']]), Empty: sheetOf([]), Rates: rates, Old: sheetOf([['city'], ['Bonn']]) });
+  const book = workbook({
+    _Keys: sheetOf([['city'], ['x']]),
+    Empty: sheetOf([]),
+    Rates: rates,
+    Old: sheetOf([['city'], ['Bonn']]),
+  });
   const city: Field[] = [{ name: 'city', type: 'text' }];
 
   test('keeps each value under its column, through titles, merged and empty cells', async () => {
@@ -106,7 +138,9 @@ describe('a workbook', () => {
     const cutSheet = await edited(book, 'xl/worksheets/sheet3.xml', (xml) => xml.slice(0, xml.indexOf('Bergen')));
     for (const file of [new File([book.slice(0, 900)], 'book.xlsx'), new File(['a,b'], 'book.xlsx'), cutSheet])
       await expect(rowsOf(file, city)).rejects.toThrow('"book.xlsx" could not be read');
-    await expect(rowsOf(new File(encrypted, 'book.xlsx'), city)).rejects.toThrow('"book.xlsx" is protected by a password');
+    await expect(rowsOf(new File(encrypted, 'book.xlsx'), city)).rejects.toThrow(
+      '"book.xlsx" is protected by a password',
+    );
     await expect(rowsOf(new File([], 'book.xls'), city)).rejects.toThrow('Save it as xlsx');
   });
 });
@@ -129,7 +163,10 @@ describe('an exported workbook', () => {
 });
 
 describe('other tables', () => {
-  const fields: Field[] = [{ name: 'id', type: 'text' }, { name: 'note', type: 'text' }];
+  const fields: Field[] = [
+    { name: 'id', type: 'text' },
+    { name: 'note', type: 'text' },
+  ];
 
   test('a JSON list keeps its numbers as written, and the field without a column is named', async () => {
     expect(await rowsOf(new File(['[\n{"id": 1.10},\n{"id": 12345678901234567890}]'], 'a.json'), fields)).toEqual({
@@ -142,7 +179,11 @@ describe('other tables', () => {
   test.each([
     ['sep.csv', 'sep=;\nArtikel;Preis\nSchraube;1,50\n', { Artikel: 'Schraube', Preis: '1,50' }],
     ['title.csv', 'Price list,,\nProduct,Net,Gross\nKettle,20,24\n', { Product: 'Kettle', Net: '20', Gross: '24' }],
-    ['notes.csv', 'Exported:,today,\n\nProduct,Net,Gross\nKettle,20,24\n', { Product: 'Kettle', Net: '20', Gross: '24' }],
+    [
+      'notes.csv',
+      'Exported:,today,\n\nProduct,Net,Gross\nKettle,20,24\n',
+      { Product: 'Kettle', Net: '20', Gross: '24' },
+    ],
     ['list.json', '[{"Product":"Kettle","Net":20}]', { Product: 'Kettle', Net: 20 }],
   ])('%s as a document', async (name, text, row) => {
     const reading = await asDocument(new File([text], name));

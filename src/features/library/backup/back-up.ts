@@ -110,7 +110,7 @@ function examine(
     // The index holds a document's words, so it is made again.
     const { file } = record as FileRecord;
     return inData(file.chunks, t('document', { name: file.name }), (chunks) => ({
-      file: { ...file, ...indexFile(file.name, chunks) },
+      file: { ...file, ...indexFile(file.name, chunks), readerVersion: file.readerVersion },
     }));
   });
   return parsed ?? inData(record, what, (clean) => clean);
