@@ -1,7 +1,7 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { loadFlow, runFlow } from '../../src/index.ts';
 import { rowBinder } from '../../src/adapters/table/bind-rows.ts';
-import { readJsonLines } from '../../src/adapters/table/json-lines.ts';
+import { readJsonRows } from '../../src/adapters/table/json-rows.ts';
 import { chainOf, code, fileOf, input, subflowOf } from '../support/flows.ts';
 import { callTool, withHttpTool } from '../support/http-tool.ts';
 
@@ -22,7 +22,7 @@ function bodies() {
 test('an object input is sent as it was written, from text, a program or a table', async () => {
   const sent = bodies();
   const flow = loadFlow(fileOf(chainOf([input(field), post('{{in.order}}')])));
-  const table = readJsonLines(`{"order":${order}}`, 'orders.jsonl');
+  const table = readJsonRows(`{"order":${order}}`, 'orders.jsonl');
   const row: any = rowBinder(table, flow.main)(table.rows[0]);
   for (const inputs of [{ order }, { order: { id: BigInt(id), code: id, lines: [BigInt(id)] } }, row.inputs])
     await runFlow(flow, { inputs });
