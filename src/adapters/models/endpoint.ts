@@ -66,7 +66,7 @@ function createEndpoint(connection: Connection): Endpoint {
 
 const anthropicHeaders = { 'anthropic-version': '2023-06-01', 'anthropic-dangerous-direct-browser-access': 'true' };
 
-function headersOf({ name, headers: own }: Connection, apiKey: string, forAnthropic: boolean): Headers {
+function headersOf({ name, headers: own }: Connection, apiKey: string, forAnthropic: boolean): Record<string, string> {
   try {
     const headers = new Headers({
       'content-type': 'application/json',
@@ -76,7 +76,8 @@ function headersOf({ name, headers: own }: Connection, apiKey: string, forAnthro
     if (apiKey) headers.set('authorization', `Bearer ${apiKey}`);
     if (apiKey && forAnthropic) headers.set('x-api-key', apiKey);
     for (const [key, value] of Object.entries(own ?? {})) headers.set(key, value);
-    return headers;
+    // `fetch` reads a plain object faster than it reads `Headers`.
+    return Object.fromEntries(headers);
   } catch {
     // The platform's message quotes the value.
     throw new FlowError(errors.badHeader({ name }));

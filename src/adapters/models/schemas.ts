@@ -1,4 +1,5 @@
 import type { ToolSpec } from '../../core/agent/message.ts';
+import { cached } from '../../core/cached.ts';
 import type { ModelRequest } from '../../core/engine/host.ts';
 import { propertiesOf, requiredOf } from '../../core/flow/json-schema.ts';
 import { isObject, type Json, type JsonObject, objectOf, listOf, own, textOf } from '../../core/json.ts';
@@ -6,7 +7,17 @@ import type { Dialect } from './presets.ts';
 
 // Whatever a provider is not told here is still enforced: the engine validates against the whole schema.
 
-export function toolFor({ name, description, parameters }: ToolSpec, dialect: Dialect): JsonObject {
+/** An agent offers the same tools in every round. */
+const writtenTools = new WeakMap<ToolSpec, Map<string, JsonObject>>();
+
+export function toolFor(tool: ToolSpec, dialect: Dialect): JsonObject {
+  const forms = cached(writtenTools, tool, () => new Map<string, JsonObject>());
+  return cached(forms, `${dialect.simpleSchemas} ${dialect.nullable} ${dialect.openObjects}`, () =>
+    writeTool(tool, dialect),
+  );
+}
+
+function writeTool({ name, description, parameters }: ToolSpec, dialect: Dialect): JsonObject {
   const schema = schemaFor({ type: 'object', properties: {}, ...parameters }, dialect);
   if (dialect.openObjects) return { name, description, parameters: { properties: {}, ...schema } };
   return isOpenObject(schema) ? { name, description } : { name, description, parameters: openObjectsAsText(schema) };

@@ -1,3 +1,4 @@
+import { cached } from '../cached.ts';
 import { valueAt } from '../json-path.ts';
 import { isObject, toText, type Json, type JsonObject, objectOf, listOf } from '../json.ts';
 import { percentDecoded } from '../text.ts';
@@ -168,7 +169,15 @@ export interface ObjectShape {
   patterns: string[];
 }
 
+/** A tool's parameters are described twice for every call. */
+const rootShapes = new WeakMap<JsonObject, ObjectShape>();
+
 export function describeObject(schemas: readonly Json[], root: JsonObject): ObjectShape {
+  const isRoot = schemas.length === 1 && schemas[0] === root;
+  return isRoot ? cached(rootShapes, root, () => shapeOf(schemas, root)) : shapeOf(schemas, root);
+}
+
+function shapeOf(schemas: readonly Json[], root: JsonObject): ObjectShape {
   const facets = facetsOf(schemas, root);
   const sure = facetsOf(schemas, root, true);
   const properties = new Map<string, Json[]>();
