@@ -2,19 +2,25 @@ import { errors as addressErrors } from '../../core/address/errors.ts';
 import { toBase64 } from '../../core/base64.ts';
 import type { Addressed, Pieces } from '../../core/engine/host.ts';
 import { FlowError } from '../../core/failure.ts';
+import { errors as fileErrors } from '../../core/files/errors.ts';
+import { isFile } from '../../core/files/file.ts';
 import { own } from '../../core/json.ts';
 import { escapes } from '../../core/text.ts';
 import { errors } from './errors.ts';
 import { mayGoTo, resolveUrl, withoutScheme, type Network } from './network.ts';
 
-type Unfilled = Pick<Addressed, 'credential' | 'slots'> & { headers: Record<string, string> };
+type Unfilled = Pick<Addressed, 'credential' | 'slots'> & {
+  headers: Record<string, string>;
+  /** The bytes of the files in the body, by id. */
+  contents?: ReadonlyMap<string, Blob>;
+};
 
 /** The parts of a request with the values of its credentials in place. `names` are those that it carries. */
 export function authorize(
   network: Network,
   written: URL,
-  { credential, slots = {}, headers: writtenHeaders }: Unfilled,
-): { url: URL; headers: Headers; body: string | undefined; names: string[] } {
+  { credential, slots = {}, headers: writtenHeaders, contents }: Unfilled,
+): { url: URL; headers: Headers; body: string | Blob | undefined; names: string[] } {
   const names: string[] = [];
   const secretOf = (name: string): string => {
     const stored = network.credential(name);
@@ -26,6 +32,7 @@ export function authorize(
   const fill = (pieces: Pieces): string =>
     pieces.reduce<string>((text, piece) => {
       if (typeof piece === 'string') return text + piece;
+      if (isFile(piece)) throw new FlowError(fileErrors.foreign({ name: piece.name }));
       const secret = secretOf(piece.credential);
       const value = /^bearer +$/i.test(text) ? withoutScheme(secret) : secret;
       return text + piece.escapes.reduce((escaped, escape) => escapes[escape](escaped), value);
@@ -49,7 +56,8 @@ export function authorize(
     else if (type === 'header') setHeader(headers, key, secret);
     else setParameter(url, key, secret);
   }
-  return { url, headers, body: slots.body && fill(slots.body), names };
+  const part = (piece: Pieces[number]): string | Blob => (isFile(piece) && contents?.get(piece.id)) || fill([piece]);
+  return { url, headers, body: slots.body && (contents?.size ? new Blob(slots.body.map(part)) : fill(slots.body)), names };
 }
 
 // `searchParams` would rewrite the rest of the query, which must go out as written.

@@ -9,6 +9,8 @@ import { isWeb, throughRelay, type Network } from './network.ts';
 export type Outgoing = Omit<RequestInit, 'headers'> &
   Pick<Addressed, 'credential' | 'slots'> & {
     headers: Record<string, string>;
+    /** The bytes of the files in the body, by id. */
+    contents?: ReadonlyMap<string, Blob>;
     /** Its method and headers are the author's, and nothing else would notice a body that a redirect dropped. */
     fromHttpNode?: boolean;
   };
@@ -21,7 +23,7 @@ const leavingEvents = ['beforeunload', 'pagehide'];
 
 /** Sends every HTTP and MCP request: adds the credentials, takes the relay, and names the cause of a failure. */
 export async function fetchOutbound(network: Network, url: URL, outgoing: Outgoing): Promise<Response> {
-  const { credential: _credential, slots: _slots, fromHttpNode, ...init } = outgoing;
+  const { credential: _credential, slots: _slots, contents: _contents, fromHttpNode, ...init } = outgoing;
   const { url: target, headers, body = init.body, names } = authorize(network, url, outgoing);
   const [name] = names;
   // A browser leaves this header out without a word, and the server would answer as if nobody were signed in.

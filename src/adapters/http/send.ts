@@ -1,12 +1,15 @@
 import { legacyHookDecode } from '@exodus/bytes/encoding-browser.js';
 import sniffEncoding from 'html-encoding-sniffer';
-import { toBase64 } from '../../core/base64.ts';
 import { errors as engineErrors } from '../../core/engine/errors.ts';
 import type { EffectContext, HttpRequest, HttpResponse } from '../../core/engine/host.ts';
 import { FlowError, type Failure } from '../../core/failure.ts';
+import { filesIn, isFile } from '../../core/files/file.ts';
+import { baseName, nameFor } from '../../core/files/media-types.ts';
+import { filesOf } from '../../core/files/run-files.ts';
 import { parseJson, type Json } from '../../core/json.ts';
 import { limits } from '../../core/limits.ts';
 import { countMarks } from '../../core/references/redactions.ts';
+import { percentDecoded } from '../../core/text.ts';
 import { readBody } from './body.ts';
 import { errors } from './errors.ts';
 import { unsentHeaders } from './forbidden-headers.ts';
@@ -24,12 +27,16 @@ export function sendHttp(network: Network, request: HttpRequest, context: Effect
     if (request.body && (method === 'GET' || method === 'HEAD')) throw new FlowError(errors.bodyNotAllowed({ method }));
     checkCharset(request);
     return withDeadline(url, timeoutMs, context.signal, async (signal) => {
-      const outgoing = { method, headers, body: request.body || undefined, credential, slots, signal };
+      const files = filesOf(context);
+      const contents = new Map<string, Blob>();
+      for (const file of filesIn(slots?.body)) contents.set(file.id, await files.read(file));
+      const outgoing = { method, headers, body: request.body || undefined, credential, slots, contents, signal };
       const response = await fetchOutbound(network, url, { ...outgoing, fromHttpNode: true });
       const unsent = unsentHeaders(Object.keys(headers));
       if (unsent.length > 0) warn(errors.unsentHeaders({ names: unsent.join(', ') }));
       if (response.url) answeredBy(new URL(response.url));
-      const body = decodeBody(await readBody(response, url), response, url, warn);
+      const decoded = decodeBody(await readBody(response, url), response, url, warn);
+      const body = decoded instanceof Blob ? await files.add(decoded, nameOf(response, url, decoded.type)) : decoded;
       const verbatim = countMarks(body);
       return {
         status: response.status,
@@ -46,8 +53,9 @@ function charsetOf(contentType: string): string | undefined {
   return /charset="?([\w:.-]+)/i.exec(contentType)?.[1];
 }
 
-/** A body always goes as UTF-8. Under another label only ASCII reads the same, and in a wide encoding not even that. */
-function checkCharset({ headers, body }: HttpRequest): void {
+/** Text always goes as UTF-8. Under another label only ASCII reads the same, and in a wide encoding not even that. */
+function checkCharset({ headers, body, slots }: HttpRequest): void {
+  if (isFile(slots?.body?.[0])) return;
   const [, contentType = ''] = Object.entries(headers).find(([name]) => name.toLowerCase() === 'content-type') ?? [];
   const charset = charsetOf(contentType);
   if (!body || !charset || /^utf-?8$/i.test(charset)) return;
@@ -64,13 +72,13 @@ const textType =
 /** Many servers give JSON one of these labels, or none. */
 const looseTypes = ['', 'text/plain', 'text/html'];
 
-/** A body as JSON, text or `{ mediaType, size, base64 }`, whichever its media type says. */
+/** A body as JSON, text or bytes, whichever its media type says. */
 function decodeBody(
-  bytes: Uint8Array,
+  bytes: Uint8Array<ArrayBuffer>,
   { headers, status }: Response,
   { origin }: URL,
   warn: (warning: Failure) => void,
-): Json {
+): Json | Blob {
   if (bytes.length === 0) return null;
   const contentType = headers.get('content-type') ?? '';
   const mediaType = contentType
@@ -78,7 +86,7 @@ function decodeBody(
     .trim()
     .toLowerCase();
   const isJson = jsonType.test(mediaType);
-  const asBytes = (): Json => ({ mediaType, size: bytes.length, base64: toBase64(bytes) });
+  const asBytes = (): Blob => new Blob([bytes], { type: mediaType });
   if (mediaType && !isJson && !textType.test(mediaType)) return asBytes();
 
   const encoding = encodingOf(bytes, mediaType, charsetOf(contentType));
@@ -95,6 +103,15 @@ function decodeBody(
     if (!isJson || status >= 400) return text;
     throw new FlowError(errors.brokenJson({ origin, size: bytes.length }));
   }
+}
+
+/** The name that the server gives a file, or else the end of its address, with an ending that fits its type. */
+function nameOf({ headers }: Response, { pathname }: URL, mediaType: string): string {
+  const disposition = headers.get('content-disposition') ?? '';
+  const encoded = /filename\*\s*=\s*utf-8'[^']*'([^;\s]+)/i.exec(disposition)?.[1];
+  const [, quoted, bare] = /filename\s*=\s*(?:"([^"]*)"|([^;\s]+))/i.exec(disposition) ?? [];
+  const name = baseName(encoded ? percentDecoded(encoded) : quoted || bare || percentDecoded(pathname));
+  return /\.\w+$/.test(name) ? name : nameFor(name || 'file', mediaType);
 }
 
 function encodingOf(bytes: Uint8Array, mediaType: string, charset: string | undefined): string {

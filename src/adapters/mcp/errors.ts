@@ -2,10 +2,6 @@ import { defineErrors } from '../../core/failure.ts';
 
 export const errors = defineErrors('mcpClient', {
   tool: ['The MCP tool "{name}" failed: {reason}', 'MCP 工具“{name}”执行失败：{reason}'],
-  unread: [
-    'The MCP tool "{name}" returned {parts}, which is not text. The model is told of it, but cannot see it.',
-    'MCP 工具“{name}”返回了非文本内容 {parts}。模型只知道有此内容，无法查看。',
-  ],
   unauthorized: [
     'The MCP server at {origin} refused access (status {status}). Give the node a credential that it accepts.',
     '{origin} 的 MCP 服务器拒绝访问（状态码 {status}）。请为节点配置有效的凭据。',

@@ -4,6 +4,10 @@ import type { ToolSpec } from '../../core/agent/message.ts';
 import { cached } from '../../core/cached.ts';
 import type { EffectContext, Effects, McpServer } from '../../core/engine/host.ts';
 import { FlowError, toFailure, type Failure } from '../../core/failure.ts';
+import { decodeFile } from '../../core/files/carry.ts';
+import type { FileValue } from '../../core/files/file.ts';
+import { baseName, nameFor } from '../../core/files/media-types.ts';
+import { filesOf } from '../../core/files/run-files.ts';
 import { propertiesOf, requiredOf, targetOfRef } from '../../core/flow/json-schema.ts';
 import { isBigInteger } from '../../core/integers.ts';
 import { canonical, isObject, toText, tryParseJson, type Json, type JsonObject } from '../../core/json.ts';
@@ -33,7 +37,7 @@ export function listMcpTools(network: Network, request: McpServer, context: Effe
   );
 }
 
-/** The `mcpCall` effect: the structured content or the text, and both where they say different things. */
+/** The `mcpCall` effect: the structured content or the text, and both where they say different things. With pictures or other bytes, `{ result, files }`. */
 export function callMcpTool(
   network: Network,
   request: Effects['mcpCall']['request'],
@@ -45,9 +49,12 @@ export function callMcpTool(
     const result = await ask(network, request, context, (client, options) => client.callTool(call, options));
     const value = valueOf(result);
     if (result.isError) throw new FlowError(errors.tool({ name, reason: toText(value) }));
-    const unread = result.content.filter(isBinary).map(describeBlock).join(', ');
-    if (unread) context.report({ type: 'warning', warning: errors.unread({ name, parts: unread }) });
-    return value;
+    const files: FileValue[] = [];
+    for (const { stem, base64, type = '' } of result.content.flatMap(bytesIn)) {
+      const called = /\.\w+$/.test(stem) ? stem : nameFor(stem, type);
+      files.push(await filesOf(context).add(decodeFile(called, base64, type), called));
+    }
+    return files.length > 0 ? { result: value, files } : value;
   });
 }
 
@@ -96,11 +103,14 @@ function rounded(value: Json): string {
   return canonical(JSON.parse(JSON.stringify(value), (_key, part: Json) => (isBigInteger(part) ? Number(part) : part)));
 }
 
-function isBinary(block: ContentBlock): boolean {
-  return block.type === 'resource' ? !('text' in block.resource) : block.type === 'image' || block.type === 'audio';
+function bytesIn(block: ContentBlock): { stem: string; base64: string; type: string | undefined }[] {
+  if (block.type === 'image' || block.type === 'audio') return [{ stem: block.type, base64: block.data, type: block.mimeType }];
+  if (block.type !== 'resource' || 'text' in block.resource) return [];
+  const { uri, blob, mimeType } = block.resource;
+  return [{ stem: baseName(uri) || 'file', base64: blob, type: mimeType }];
 }
 
-/** A tool's result reaches the model as text, where a picture's base64 would only burn tokens. */
+/** Bytes become files, and leave only a mark of where they stood in the text. */
 function describeBlock(block: ContentBlock): string {
   if (block.type === 'text') return block.text;
   if (block.type === 'resource_link') return `[${block.name}](${block.uri})`;

@@ -4,6 +4,7 @@ import { limits } from '../../core/limits.ts';
 import { createBridges, type Bridge } from './bridges.ts';
 import { EntropySource } from './entropy.ts';
 import { errors } from './errors.ts';
+import { ScriptFiles } from './files.ts';
 import type { Machine, Outside } from './machine.ts';
 import { lastLineOf, wrapScript, type Job, type Log, type Outcome } from './protocol.ts';
 
@@ -47,6 +48,7 @@ export class Execution implements Outside {
   private readonly logged = { lines: 0, chars: 0 };
   private readonly deadline: number;
   private readonly entropy: EntropySource;
+  private readonly files: ScriptFiles;
   private readonly bridges: Record<string, Bridge>;
 
   constructor(
@@ -56,7 +58,9 @@ export class Execution implements Outside {
   ) {
     this.deadline = performance.now() + job.timeoutMs;
     this.entropy = new EntropySource(job.entropy);
+    this.files = new ScriptFiles(job.contents);
     this.bridges = {
+      ...this.files.bridges,
       ...createBridges(job.region, this.entropy),
       seed: () => this.entropy.seed(),
       elapsed: () => performance.now(),
@@ -96,7 +100,7 @@ export class Execution implements Outside {
   answer(operation: string, text: string): string | number {
     this.check();
     if (operation === 'return') {
-      this.outcome ??= { type: 'returned', json: text };
+      this.outcome ??= { type: 'returned', json: text, made: this.files.madeIn(text) };
       return '';
     }
     try {

@@ -1,9 +1,9 @@
-import type { CodeRequest, EffectContext } from '../../core/engine/host.ts';
+import type { EffectContext } from '../../core/engine/host.ts';
 import { FlowError } from '../../core/failure.ts';
 import { limits } from '../../core/limits.ts';
 import { errors } from './errors.ts';
 import prelude from './guest/prelude.ts?thread';
-import type { FromWorker, Outcome, ToWorker } from './protocol.ts';
+import type { FromWorker, Outcome, Script, ToWorker } from './protocol.ts';
 
 const mostWorkers = 8;
 /** Quick calls are served sooner by one warm worker than by starting more, so the pool grows only after this stall. */
@@ -27,7 +27,7 @@ export interface Platform {
 }
 
 interface Call {
-  request: CodeRequest;
+  request: Script;
   context: EffectContext;
   /** The queued calls that the same signal aborts. */
   group: Set<Call>;
@@ -43,7 +43,7 @@ interface Worker {
 }
 
 export interface Pool {
-  run: (request: CodeRequest, context: EffectContext) => Promise<Outcome>;
+  run: (request: Script, context: EffectContext) => Promise<Outcome>;
   /** Has this many workers start or run, ahead of the calls. Default: one. */
   warmUp: (count?: number) => void;
 }

@@ -1,8 +1,16 @@
 import type { CodeRequest, Entropy, Progress, Region } from '../../core/engine/host.ts';
 import type { Failure } from '../../core/failure.ts';
+import type { FileValue } from '../../core/files/file.ts';
+
+/** By id, a file's bytes or the reason why they cannot be had. */
+export type Contents = Map<string, Uint8Array | string>;
+
+export type MadeFile = { file: FileValue; bytes: Uint8Array<ArrayBuffer> };
+
+export type Script = CodeRequest & { contents?: Contents };
 
 /** `inputs` is JSON. */
-export type Job = Omit<CodeRequest, 'inputs'> & { inputs: string; region?: Region };
+export type Job = Omit<Script, 'inputs'> & { inputs: string; region?: Region };
 
 /** The wrapper shares line 1 with the code, so that line numbers need no correction. */
 export function wrapScript(code: string): string {
@@ -18,7 +26,7 @@ export type Log = Extract<Progress, { type: 'log' }>;
 
 /** `nothing` is a script that returned undefined, or ran past its last line. */
 export type Outcome = (
-  { type: 'returned'; json: string } | { type: 'nothing'; ranToEnd: boolean } | { type: 'failed'; failure: Failure }
+  { type: 'returned'; json: string; made: MadeFile[] } | { type: 'nothing'; ranToEnd: boolean } | { type: 'failed'; failure: Failure }
 ) & {
   entropy?: Entropy;
 };

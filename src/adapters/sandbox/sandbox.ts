@@ -1,11 +1,13 @@
 import { onDemand } from '../../core/cached.ts';
 import type { CodeRequest, Effect, EffectContext } from '../../core/engine/host.ts';
-import type { Failure } from '../../core/failure.ts';
+import { toFailure, type Failure } from '../../core/failure.ts';
+import { filesIn } from '../../core/files/file.ts';
+import { filesOf } from '../../core/files/run-files.ts';
 import type { Json } from '../../core/json.ts';
 import { ScriptError } from './entropy.ts';
 import { errors } from './errors.ts';
 import { createPool, type Platform, type Pool } from './pool.ts';
-import type { Outcome } from './protocol.ts';
+import type { Contents, Outcome } from './protocol.ts';
 
 /** What scripts written for a browser or for Node reach for. */
 const hostName = /ReferenceError: (fetch|XMLHttpRequest|axios|require|process|window|document|localStorage) is not/;
@@ -22,7 +24,7 @@ export function createSandbox(platform: Platform): { runCode: Effect<'code'>; wa
   const pool = createPool(platform);
   async function run(request: CodeRequest, context: EffectContext): Promise<Outcome> {
     const code = makesPromises.test(request.code) ? (await source()).markLooseCalls(request.code) : request.code;
-    return pool.run({ ...request, code }, context);
+    return pool.run({ ...request, code, contents: await contentsFor(request, context) }, context);
   }
   return {
     warmUp: pool.warmUp,
@@ -34,10 +36,25 @@ export function createSandbox(platform: Platform): { runCode: Effect<'code'>; wa
           ? await withExactLine(outcome.failure, request.code, again)
           : outcome.type === 'nothing' && (await missingResult(outcome.ranToEnd, request.code, again));
       if (cause) throw new ScriptError(hostName.test(cause.message) ? errors.unavailable({ cause }) : cause, entropy);
+      for (const { file, bytes } of outcome.type === 'returned' ? outcome.made : [])
+        await filesOf(context).add(new Blob([bytes], { type: file.mediaType }), file.name);
       const value = outcome.type === 'returned' ? (JSON.parse(outcome.json) as Json) : null;
       return { value, ...(entropy && { entropy }) };
     },
   };
+}
+
+/** Only for a script that may read them, so that a file which is merely handed on is never copied. */
+async function contentsFor({ code, inputs }: CodeRequest, context: EffectContext): Promise<Contents | undefined> {
+  if (!/base64|\bFile\b/.test(code) && !inputs.inFile) return undefined;
+  const contents: Contents = new Map();
+  for (const file of filesIn(inputs)) {
+    const bytes = filesOf(context)
+      .read(file)
+      .then(async (blob) => new Uint8Array(await blob.arrayBuffer()));
+    contents.set(file.id, await bytes.catch((error: unknown) => toFailure(error).message));
+  }
+  return contents;
 }
 
 /** A script that gave no result may have meant to, as one that only checks its inputs does. Otherwise it fails. */

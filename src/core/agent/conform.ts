@@ -9,6 +9,7 @@ import { type Json, type JsonObject, type Path, tryParseJson, excerpt, isObject 
 import { reads } from '../references/parse.ts';
 import { mayLack } from '../references/target.ts';
 import { errors } from './errors.ts';
+import { NamedFiles } from './files.ts';
 import type { ToolCall } from './message.ts';
 
 const validator = onDemand(() => import('./validate.ts'));
@@ -75,7 +76,7 @@ export function parseArguments(call: ToolCall): JsonObject {
 }
 
 /**
- * Sets aside the arguments that name a fixed input, then converts and validates the rest.
+ * Sets aside the arguments that name a fixed input, then converts and validates the rest, and finds the `files` that they name.
  * `written` is the JSON text that they came as, if they did.
  */
 export async function checkArguments(
@@ -84,12 +85,13 @@ export async function checkArguments(
   parameters: JsonObject,
   span: Span,
   written?: string,
+  files = new NamedFiles(),
 ): Promise<Checked> {
   const { properties } = describeObject([parameters], parameters);
   const undeclared = Object.keys(given).filter((name) => !properties.has(name));
   const ignored = undeclared.filter((name) => Object.hasOwn(tool.node.inputs, name));
   const offered = Object.fromEntries(Object.entries(given).filter(([name]) => !ignored.includes(name)));
-  const { value, integers, untypedIntegers, faults } = await conform(offered, parameters, span, {
+  const { value, integers, untypedIntegers, faults } = await conform(files.asNames(offered, parameters), parameters, span, {
     written,
     closed: true,
     takesDefault: tool.kind.sendsArguments ? (path) => path.length === 1 && isNeeded(tool, String(path[0])) : undefined,
@@ -98,7 +100,7 @@ export async function checkArguments(
   const further = undeclared.filter((name) => !ignored.includes(name));
   // An edit at an approval comes without text, and keeps the untyped integers of the call that it edits.
   const untyped = written !== undefined && { untypedIntegers };
-  return { arguments: value as JsonObject, parameters, integers, ...untyped, further, ignored };
+  return { arguments: files.resolve(value as JsonObject, parameters), parameters, integers, ...untyped, further, ignored };
 }
 
 /** Whether the node would fail without this argument, as a reference reads it and has no fallback. */

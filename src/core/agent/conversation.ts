@@ -47,10 +47,11 @@ export function afterInterruption(memory: Turn['memory']): Turn['memory'] {
   return Object.fromEntries(Object.entries(memory).map(([nodeId, messages]) => [nodeId, messages.map(inDoubt)]));
 }
 
-export function memoryOf({ turns }: Conversation, nodeId: string, keep: Memory['keep']): Memory {
-  const recall = ({ message, answer, memory }: Turn): Message[] => {
+/** With `seesFiles`, the node also knows the attachments of the turns in which it did not run. */
+export function memoryOf({ turns }: Conversation, nodeId: string, seesFiles: boolean, keep: Memory['keep']): Memory {
+  const recall = ({ message, files, answer, memory }: Turn): Message[] => {
     const messages = own(memory, nodeId) ?? [
-      { role: 'user', content: message },
+      { role: 'user', content: message, ...(seesFiles && files && { files }) },
       ...(answer ? [{ role: 'assistant', content: answer } as const] : []),
     ];
     return messages.at(-1)?.role === 'assistant' ? messages : [...messages, unanswered];

@@ -1,6 +1,7 @@
 import type { NodeContext } from '../engine/kind.ts';
 import { toText } from '../json.ts';
 import type { Handoff } from './conversation.ts';
+import type { NamedFiles } from './files.ts';
 import type { Message, ToolMessage, ToolSpec } from './message.ts';
 
 /** What an agent shares with the agents that it hands off to. They all add to the same two lists. */
@@ -11,6 +12,7 @@ export interface Dialogue {
   messages: Message[];
   /** Who was handed the conversation, in order. The last one has it. */
   handoffs: Handoff[];
+  files: NamedFiles;
 }
 
 export const handBack: ToolSpec = {

@@ -11,12 +11,25 @@ export function estimateTokens(text: string): number {
 }
 
 const messageOverhead = 4;
+/** About what providers count for a photo or a page. It also stands in for a file that no model has been shown yet. */
+export const pictureTokens = 1500;
+
+/** Replaces the messages instead of changing them, since the requests that were made from them are on record. */
+export function noteFileTokens(messages: Message[], byId: Record<string, number>): void {
+  for (const [index, message] of messages.entries()) {
+    if (message.role === 'assistant' || !message.files || message.fileTokens !== undefined) continue;
+    messages[index] = { ...message, fileTokens: message.files.reduce((sum, { id }) => sum + (byId[id] ?? 0), 0) };
+  }
+}
 
 export function estimateMessages(messages: readonly Message[]): number {
   let tokens = 0;
   for (const message of messages) {
     tokens += messageOverhead + estimateTokens(message.content);
-    if (message.role !== 'assistant') continue;
+    if (message.role !== 'assistant') {
+      tokens += message.fileTokens ?? (message.files?.length ?? 0) * pictureTokens;
+      continue;
+    }
     tokens += estimateTokens(message.reasoning ?? '');
     for (const call of message.calls ?? []) tokens += messageOverhead + estimateTokens(call.name + call.arguments);
   }

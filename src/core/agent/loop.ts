@@ -9,7 +9,7 @@ import { askForRepair, describeSchema, readStructured } from './conform.ts';
 import { interrupted, notBegun, type Handoff } from './conversation.ts';
 import { errors } from './errors.ts';
 import { describeSpeaker, handBack, Transfer, type Dialogue } from './handoff.ts';
-import { estimateMessages, estimateTokens } from './history.ts';
+import { estimateMessages, estimateTokens, noteFileTokens } from './history.ts';
 import type { Message, ToolCall, ToolMessage, ToolSpec, Usage } from './message.ts';
 import { answerCall, clipResult, refuseCall, spanOfCall, type Answered, type Outcome, type Tool } from './tool-call.ts';
 
@@ -102,7 +102,7 @@ export class AgentLoop {
 
   private async ask(span: Span): Promise<ModelReply> {
     const { request: base, history, dialogue } = this.settings;
-    const tools = [...this.tools.values()].map(({ spec }) => spec);
+    const tools = [...this.tools.values()].map(({ spec }) => dialogue.files.describe(spec));
     if (this.handedBy) tools.push(handBack);
     // In the system prompt, because some providers refuse a user's message right after a tool's result.
     const lastCall = tools.length > 0 && this.iterations === this.limit && this.describeLastStep(tools);
@@ -114,6 +114,7 @@ export class AgentLoop {
       this.stream?.({ type: 'reset' });
       return span.perform('model', request, this.stream);
     });
+    if (reply.fileTokens) noteFileTokens(dialogue.messages, reply.fileTokens);
     const estimate = (): number =>
       estimateTokens(system + JSON.stringify(tools)) + estimateMessages([...request.messages, reply.message]);
     span.spend(reply.usage, reply.usage?.total_tokens ?? estimate());
@@ -145,6 +146,7 @@ export class AgentLoop {
     const answer = async (pending: Pending): Promise<void> => {
       Object.assign(pending, await this.runCall(pending, leader, span));
       pending.notice.content = clipResult(pending.told, toolResultChars);
+      if (pending.files) pending.notice.files = pending.files;
     };
     // The conversation changes hands last, so that whoever gets it sees the other calls' results.
     const transfer = leader && this.wayOf(leader) !== 'answer' ? round[calls.indexOf(leader)] : undefined;
@@ -177,7 +179,7 @@ export class AgentLoop {
     if (leader && ['handoff', 'back'].includes(this.wayOf(call)))
       return refuseCall(context, call, span, `${place}-${call.name}`, errors.secondTransfer({ tool: leader.name }));
     const onBegin = (): void => void (notice.content = interrupted);
-    return answerCall(context, tools, call, span, place, call === leader ? { draft, onBegin } : { onBegin });
+    return answerCall(context, { tools, files: this.settings.dialogue.files }, call, span, place, call === leader ? { draft, onBegin } : { onBegin });
   }
 
   private directAnswer(round: Pending[]): Outcome | undefined {
@@ -205,7 +207,7 @@ export class AgentLoop {
     const { context, tools, draft, level } = this;
     const { dialogue } = this.settings;
     const transfer = new Transfer(dialogue, { name: context.node.name, level }, notice);
-    const answered = await answerCall(context, tools, call, span, place, { draft, transfer });
+    const answered = await answerCall(context, { tools, files: dialogue.files }, call, span, place, { draft, transfer });
     const { outcome } = answered;
     const node = tools.get(call.name)?.node.node;
     if (!outcome || outcome.stopReason === 'handed_back') dialogue.handoffs.length = level;

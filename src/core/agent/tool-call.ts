@@ -2,6 +2,7 @@ import { type Call, type NodeContext } from '../engine/kind.ts';
 import { findRefusal } from '../engine/retry.ts';
 import type { Span } from '../engine/span.ts';
 import { FlowError, isFatal, toFailure, type Failure } from '../failure.ts';
+import { mapFiles, type FileValue } from '../files/file.ts';
 import { offeredToolNamer } from '../flow/edits/names.ts';
 import { propertiesOf } from '../flow/json-schema.ts';
 import { toolParameters } from '../flow/parameters.ts';
@@ -9,6 +10,7 @@ import type { RunnableNode } from '../flow/plan.ts';
 import { isObject, toText, type Json, type JsonObject } from '../json.ts';
 import { checkArguments, parseArguments, type Checked } from './conform.ts';
 import { errors } from './errors.ts';
+import type { NamedFiles } from './files.ts';
 import type { LoopResult, StopReason } from './loop.ts';
 import type { ToolCall, ToolSpec } from './message.ts';
 import { toolResult } from './tool-result.ts';
@@ -47,12 +49,12 @@ export async function gatherTools(agent: NodeContext): Promise<Map<string, Tool>
 export type Outcome = Pick<LoopResult, 'response' | 'stopReason'>;
 
 /** What the model is told of a call. With `outcome`, the call succeeded and its result does not go to the model. */
-export type Answered = { told: string; outcome?: Outcome };
+export type Answered = { told: string; outcome?: Outcome; files?: FileValue[] };
 
 /** Runs one of the model's calls. Throws only when the agent must fail. */
 export async function answerCall(
   agent: NodeContext,
-  tools: ReadonlyMap<string, Tool>,
+  { tools, files }: { tools: ReadonlyMap<string, Tool>; files: NamedFiles },
   call: ToolCall,
   under: Span,
   place: number,
@@ -63,7 +65,7 @@ export async function answerCall(
   let checked: Checked;
   try {
     if (!tool) throw new FlowError(errors.unknownTool({ tool: call.name, tools: [...tools.keys()].join(', ') || '—' }));
-    checked = await checkArguments(parseArguments(call), tool.node, tool.spec.parameters, under, call.arguments);
+    checked = await checkArguments(parseArguments(call), tool.node, tool.spec.parameters, under, call.arguments, files);
   } catch (fault) {
     return refuseCall(agent, call, under, key, toFailure(fault));
   }
@@ -77,7 +79,16 @@ export async function answerCall(
   try {
     const output = await agent.callNode(node, { ...checked, ...leading, role: 'tool', under, key, offered, onEdit });
     const isAnswer = (node.node.tool?.result ?? 'model') !== 'model';
-    return { told: note + resultText(node, output), outcome: isAnswer ? outcomeOf(node, output) : undefined };
+    const outcome = isAnswer ? outcomeOf(node, output) : undefined;
+    const result = toolResult(node, output);
+    const given = agent.files.heldIn(result).map((file) => files.add(file));
+    if (given.length === 0) return { told: note + textOfResult(result), outcome };
+    // The id would only cost tokens: a model passes a file by its name.
+    const told = mapFiles(result, (file) => {
+      const { id: _id, ...facts } = given.some(({ id }) => id === file.id) ? files.add(file) : file;
+      return facts;
+    });
+    return { told: note + textOfResult(told), outcome, files: given };
   } catch (error) {
     return { told: note + describeError(tool, error, leading?.transfer?.taken) };
   }
@@ -121,7 +132,11 @@ function describeError({ node, spec }: Tool, error: unknown, hasConversation = f
 
 /** What a model gets from a tool's output. Never empty, which some providers refuse. */
 export function resultText(tool: RunnableNode, output: Json): string {
-  return toText(toolResult(tool, output)) || (output === null ? 'null' : '""');
+  return textOfResult(toolResult(tool, output));
+}
+
+function textOfResult(result: Json): string {
+  return toText(result) || (result === null ? 'null' : '""');
 }
 
 export function clipResult(result: string, limit: number): string {

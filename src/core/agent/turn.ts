@@ -1,7 +1,9 @@
 import { cached } from '../cached.ts';
 import type { NodeContext } from '../engine/kind.ts';
 import { FlowError } from '../failure.ts';
+import type { FileValue } from '../files/file.ts';
 import { errors } from './errors.ts';
+import { attachedTo, NamedFiles } from './files.ts';
 import type { Dialogue } from './handoff.ts';
 import { trimHistory } from './history.ts';
 import { AgentLoop, type LoopResult, type LoopSettings } from './loop.ts';
@@ -23,26 +25,33 @@ export async function takeTurn(context: NodeContext, settings: TurnSettings): Pr
   const { prompt, historyTokens } = settings;
   const transfer = context.call?.transfer;
   transfer?.take(context);
-  if (!transfer && !prompt.trim()) throw new FlowError(errors.emptyPrompt());
+  const attached = transfer ? [] : attachedTo(context);
+  if (!transfer && !prompt.trim() && attached.length === 0) throw new FlowError(errors.emptyPrompt());
   const tools = settings.agent ? await gatherTools(context) : new Map<string, Tool>();
   const guides = takeInstructions(tools);
   const agent = settings.agent && { ...settings.agent, tools };
   const request = { ...settings.request, system: [settings.request.system, ...guides].filter(Boolean).join('\n\n') };
-  const dialogue = transfer?.dialogue ?? openDialogue(context, settings);
+  const dialogue = transfer?.dialogue ?? openDialogue(context, settings, attached);
   const { kept, dropped } = trimHistory(transfer || settings.memory ? dialogue.turns : [], historyTokens);
   if (dropped.length > 0) context.span.emit({ type: 'trimmed', messages: dropped });
   return new AgentLoop(context, { request, history: kept, dialogue, agent }).run();
 }
 
 /** An agent that can hand off keeps the conversation even without a memory of its own, for those that take it over. */
-function openDialogue(context: NodeContext, { prompt, memory: remembers }: TurnSettings): Dialogue {
+function openDialogue(context: NodeContext, { prompt, memory: remembers }: TurnSettings, attached: FileValue[]): Dialogue {
   const handsOff = context.planNode.uses.some(({ node }) => node.tool?.result === 'handoff');
   const memory = remembers || context.planNode.kind.uses ? context.memory() : undefined;
-  const messages: Message[] = [{ role: 'user', content: prompt }];
+  const turns = memory?.turns ?? [];
+  const files = new NamedFiles(turns.flat());
+  const shown = attached.map((file) => files.add(file));
+  // A tool can be handed an attachment that the model itself is not shown.
+  const chat = memory && context.start.chat;
+  for (const file of chat ? [...chat.conversation.turns, chat].flatMap((turn) => turn.files ?? []) : []) files.add(file);
+  const messages: Message[] = [{ role: 'user', content: prompt, ...(shown.length > 0 && { files: shown }) }];
   const handoffs = [...(memory?.handoffs ?? [])];
   if (handsOff || handoffs.length > 0) memory?.keep(messages, handoffs);
   else if (remembers) memory?.keep(messages);
-  return { turns: memory?.turns ?? [], messages, handoffs };
+  return { turns, messages, handoffs, files };
 }
 
 /** Takes their servers' instructions out of the tools, and gives each once, for the system prompt. */

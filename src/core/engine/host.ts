@@ -1,6 +1,6 @@
 import type { AssistantMessage, Message, ToolSpec, Usage } from '../agent/message.ts';
 import type { Failure } from '../failure.ts';
-import type { FileStore } from '../files/file.ts';
+import type { FileStore, FileValue } from '../files/file.ts';
 import type { FileAccess } from '../files/run-files.ts';
 import type { Field } from '../flow/types.ts';
 import type { Json, JsonObject, Path } from '../json.ts';
@@ -29,6 +29,8 @@ export type ModelReply = {
   model: string;
   /** The provider preset's id, for traces. */
   provider?: string;
+  /** An estimate of what each file in the request took, by id. */
+  fileTokens?: Record<string, number>;
   /** Set by the scripted demo model, so that its answers are labelled. */
   demo?: 'scripted' | 'off-script';
 };
@@ -39,7 +41,8 @@ export type CredentialRef = { name: string; type: 'bearer' | 'basic' | 'header' 
 /** The place of a credential in some text. The Host puts the value there, after each of the `escapes` in turn. */
 export type CredentialSlot = { credential: string; escapes: Escape[] };
 
-export type Pieces = (string | CredentialSlot)[];
+/** Only a body holds files. The Host sends their bytes. */
+export type Pieces = (string | CredentialSlot | FileValue)[];
 
 /** What an HTTP request and a request to an MCP server have in common. */
 export type Addressed = {
@@ -47,7 +50,7 @@ export type Addressed = {
   url: string;
   headers?: Record<string, string>;
   credential?: CredentialRef;
-  /** The parts that hold credentials. The Host sends these instead of their namesakes, which are for reading. */
+  /** The parts that hold credentials or files. The Host sends these instead of their namesakes, which are for reading. */
   slots?: { url?: Pieces; headers?: Record<string, Pieces>; body?: Pieces };
   /** Names a value in the request from which a secret was removed. A recording may answer it; a server never gets it. */
   redacted?: string;
@@ -72,7 +75,7 @@ export function isDone(status: number): boolean {
 
 /** Whether a request failed before anything reached a server, so that sending it again repeats nothing. */
 export function isUnsent({ code }: Failure): boolean {
-  return /^network\.(badUrl|noScheme|command|passwordInUrl|badRelay|badHeader|bodyNotAllowed|charset|noCredential|noCredentialKey|wrongOrigin|redacted|cookie|mixedContent|refused|unknownHost|certificate)$/.test(
+  return /^files\.(foreign|gone)$|^network\.(badUrl|noScheme|command|passwordInUrl|badRelay|badHeader|bodyNotAllowed|charset|noCredential|noCredentialKey|wrongOrigin|redacted|cookie|mixedContent|refused|unknownHost|certificate)$/.test(
     code,
   );
 }

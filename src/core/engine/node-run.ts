@@ -2,6 +2,8 @@ import { checkArguments } from '../agent/conform.ts';
 import type { Memory } from '../agent/conversation.ts';
 import { cached } from '../cached.ts';
 import { fatalError, FlowError, isFatal, toFailure } from '../failure.ts';
+import { Contents } from '../files/contents.ts';
+import type { FileValue } from '../files/file.ts';
 import type { FileAccess } from '../files/run-files.ts';
 import { declaredOutputs, type FindPlan, type Plan, type PlanNode, type RunnableNode } from '../flow/plan.ts';
 import type { FlowNode } from '../flow/types.ts';
@@ -38,6 +40,11 @@ function readsInputs({ paths }: Expression): boolean {
   return paths.some((path) => reads(path, 'inputs'));
 }
 
+/** An expression reads a file's content in the sandbox. */
+function readsBase64({ reference }: PlanNode['references'][number]): boolean {
+  return !reference.inner && reference.path.includes('base64');
+}
+
 function expressionsOf({ expressions }: Template): Expression[] {
   return expressions.map(({ expression }) => expression);
 }
@@ -60,6 +67,7 @@ export class NodeRun implements NodeContext {
   approved: ApprovalEffect | undefined;
   span: Span;
   private readonly depth: number;
+  private contents: Contents | undefined;
   private results: Map<Expression, Evaluated> | undefined;
   /** The clock readings and random values that each expression was evaluated with. */
   private drawn: Map<Expression, Entropy> | undefined;
@@ -172,11 +180,13 @@ export class NodeRun implements NodeContext {
 
   /**
    * Resolves these inputs, and evaluates the expressions of the settings that `wants` picks, so that the kind can read
-   * them without waiting. A promise only for a node that has expressions.
+   * them without waiting. A promise only for a node that has expressions or reads a file's content.
    */
   private prepare(inputs: PlanNode['inputs'], wants: (at: Path, kind: NodeKind) => boolean): Promise<void> | undefined {
-    const { expressions, kind } = this.planNode;
-    if (expressions.length > 0) {
+    const { expressions, kind, references } = this.planNode;
+    if (references.some(readsBase64))
+      this.contents = new Contents(this.files, references.filter(readsBase64).map(({ reference }) => reference));
+    if (expressions.length > 0 || this.contents) {
       const settings = expressions.flatMap(({ expression, at }) => (wants(at, kind) ? expression : []));
       return this.evaluateAndResolve(inputs, settings);
     }
@@ -189,7 +199,9 @@ export class NodeRun implements NodeContext {
     const first = inputs.flatMap(([name, template]) => (Object.hasOwn(passed, name) ? [] : expressionsOf(template)));
     const waits = (expression: Expression): boolean => first.length === 0 || readsInputs(expression);
     await this.store([...first, ...settings.filter((expression) => !waits(expression))], this);
+    if (this.contents) await this.contents.load(this);
     this.resolveInputs(inputs);
+    if (this.contents) await this.contents.load(this);
     await this.store(settings.filter(waits), this);
   }
 
@@ -216,11 +228,17 @@ export class NodeRun implements NodeContext {
     return outcomeOf(this.results?.get(expression), expression);
   }
 
+  base64Of(file: FileValue): string | undefined {
+    return this.contents?.of(file);
+  }
+
   async evaluate(template: Template, scope: Scope = this): Promise<Json> {
+    if (this.contents) await this.contents.load(scope);
     await this.store(expressionsOf(template), scope);
     return resolveTree(template.tree, {
       rootOf: (target) => scope.rootOf(target),
       resultOf: (each) => this.resultOf(each),
+      base64Of: (file) => this.base64Of(file),
     });
   }
 
@@ -260,6 +278,7 @@ export class NodeRun implements NodeContext {
     this.call = edited.call;
     this.inputs = edited.inputs;
     this.results = edited.results;
+    this.contents = edited.contents;
     this.approved = edited.approved;
     this.warnOfIgnored();
   }
@@ -276,6 +295,7 @@ export class NodeRun implements NodeContext {
     if (call) await edited.prepare(planNode.inputs, isReadInRun);
     else {
       edited.inputs = given;
+      await (edited.contents = this.contents)?.load(edited);
       edited.results = new Map(this.results);
       const settings = planNode.expressions.flatMap(({ expression, at }) =>
         isReadInRun(at, planNode.kind) ? expression : [],
@@ -396,7 +416,7 @@ export class NodeRun implements NodeContext {
   }
 
   memory(): Memory | undefined {
-    return this.depth === 0 ? this.frame.owner.memoryOf(this.node.id) : undefined;
+    return this.depth === 0 ? this.frame.owner.memoryOf(this.node) : undefined;
   }
 
   draft(output = String(this.planNode.kind.streams)): Draft | undefined {

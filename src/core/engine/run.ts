@@ -13,6 +13,7 @@ import { takesFiles, type FileValue } from '../files/file.ts';
 import { RunFiles } from '../files/run-files.ts';
 import type { Plan, PlanNode } from '../flow/plan.ts';
 import type { Program } from '../flow/program.ts';
+import type { FlowNode } from '../flow/types.ts';
 import { own, type Json, type JsonObject } from '../json.ts';
 import { Redactions } from '../references/redactions.ts';
 import { errors } from './errors.ts';
@@ -173,11 +174,11 @@ export class Run {
     return !only || only.has(node.id) || this.known(stepSpan(node.id)) !== undefined;
   }
 
-  memoryOf(nodeId: string): Memory | undefined {
+  memoryOf({ id: nodeId, inputs }: FlowNode): Memory | undefined {
     const { chat } = this.start;
     return (
       chat &&
-      memoryOf(chat.conversation, nodeId, (messages, handoffs) => {
+      memoryOf(chat.conversation, nodeId, Boolean(inputs.files), (messages, handoffs) => {
         this.memories.set(nodeId, messages);
         if (handoffs) this.handoffs.set(nodeId, handoffs);
       })

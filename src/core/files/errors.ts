@@ -17,6 +17,10 @@ export const errors = defineErrors('files', {
     'The content of "{name}" is no longer stored. Add the file again.',
     '“{name}”的内容已不在存储中。请重新添加该文件。',
   ],
+  notNamed: [
+    'The content of "{name}" is loaded only for code that mentions base64. Write file.base64.',
+    '只有代码中出现 base64 时才会加载“{name}”的内容。请写成 file.base64。',
+  ],
   notBase64: ['The content of "{name}" is not base64.', '“{name}”的内容不是 base64。'],
   damaged: [
     'The content stored for the file {id} is damaged. Use a good copy, or add the file again.',

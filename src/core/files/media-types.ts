@@ -48,6 +48,11 @@ export function nameFor(stem: string, mediaType: string): string {
   return extension ? `${stem}.${extension}` : stem;
 }
 
+/** What follows the last slash or backslash. */
+export function baseName(path: string): string {
+  return path.slice(Math.max(path.lastIndexOf('/'), path.lastIndexOf('\\')) + 1);
+}
+
 /** `name`, or if that is taken, one such as `scan (2).pdf`. */
 export function freeName(name: string, isTaken: (name: string) => boolean): string {
   let free = name;

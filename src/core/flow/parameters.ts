@@ -23,7 +23,7 @@ export function askedInputs(planNode: PlanNode, findPlan: FindPlan): Slot[] {
     const [name, part] = reference.path;
     if (typeof name !== 'string' || at[0] === 'tool') continue;
     const type = part === undefined || part === 'length' ? undefined : typeof part === 'number' ? 'array' : 'object';
-    const slot = slots.get(name) ?? { name, type };
+    const slot = slots.get(name) ?? { name, type: part === 'base64' ? 'file' : type };
     slots.set(name, { ...slot, required: slot.required || !mayLack(reference, 0) });
   }
   return [...slots.values()];

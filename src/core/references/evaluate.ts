@@ -1,11 +1,12 @@
 import type { CodeRequest, CodeResponse } from '../engine/host.ts';
 import { FlowError, isFatal, toFailure, type Failure } from '../failure.ts';
+import { isFile } from '../files/file.ts';
 import type { Json, Path } from '../json.ts';
 import { limits } from '../limits.ts';
 import { errors } from './errors.ts';
 import { compile, readName, type Expression, type InnerPath } from './expression.ts';
 import { quote } from './parse.ts';
-import { explainMissing, innerPartOf, type Scope } from './resolve.ts';
+import { explainMissing, innerPartOf, peek, type Scope } from './resolve.ts';
 import { mayLack, type Target } from './target.ts';
 
 /** `integers` are the places in the value that the expression gave as a large `BigInt`. */
@@ -25,6 +26,8 @@ export type Given = {
   values: (Json[] | null)[];
   /** By path: the same leave for each of its steps that only the sandbox can take. */
   mayLack?: boolean[][];
+  /** By path: the steps from `base64` on, if it leads into a file. Its value is then that file, so no trace holds the bytes. */
+  inFile?: Path[];
   /** Whether a result may hold a `BigInt`. Looking for them takes time. */
   findsIntegers?: boolean;
   /** As written, for the trace. */
@@ -86,14 +89,16 @@ function requestFor(
     const own = expression.paths.filter((path) => !path.inner.global || evaluator.isNode(path));
     return compile(expression, own, paths.push(...own) - own.length);
   });
-  const values = paths.map((path) => valueAt(path, evaluator.scope));
+  const inFile = paths.map((path) => stepsInFile(path, evaluator.scope));
+  const values = paths.map((path, index) => valueAt(path, evaluator.scope, inFile[index]!.length));
   const integers = paths.flatMap((path, index) =>
-    values[index]?.length ? evaluator.integersOf(path).map((place) => ['values', index, 0, ...place]) : [],
+    values[index]?.length && !inFile[index]?.length ? evaluator.integersOf(path).map((place) => ['values', index, 0, ...place]) : [],
   );
   const goesFurther = paths.some(({ further }) => further.length > 0);
   const mayLackFurther = (path: InnerPath): boolean[] =>
     path.further.map((_step, at) => mayLack(path, path.path.length + at));
   const inputs: Given = { expressions: expressions.map(quote), values };
+  if (inFile.some((steps) => steps.length > 0)) inputs.inFile = inFile;
   if (goesFurther) inputs.mayLack = paths.map(mayLackFurther);
   if (integers.length > 0 || codes.some((code) => /\dn\b|BigInt/.test(code))) inputs.findsIntegers = true;
   const now = codes.some((code) => code.includes('$now')) ? 'const $now = new Date(); ' : '';
@@ -106,7 +111,13 @@ export function isEvaluation({ code, inputs }: CodeRequest): boolean {
   return Array.isArray(inputs.expressions) && code.includes('return __expressions(');
 }
 
-function valueAt(path: InnerPath, scope: Scope): Json[] | null {
+function stepsInFile(target: Target, scope: Scope): Path {
+  const at = target.path.lastIndexOf('base64');
+  return at >= 0 && isFile(peek({ ...target, path: target.path.slice(0, at) }, scope)) ? target.path.slice(at) : [];
+}
+
+/** Stops `short` steps before the path's end. */
+function valueAt(path: InnerPath, scope: Scope, short: number): Json[] | null {
   let value = scope.rootOf(path);
   let depth = -1;
   for (const key of path.path) {

@@ -1,4 +1,5 @@
 import { FlowError, type Failure } from '../failure.ts';
+import { isFile, type FileValue } from '../files/file.ts';
 import { copyOf, excerpt, isObject, own, toText, type Json } from '../json.ts';
 import { errors } from './errors.ts';
 import type { Expression } from './expression.ts';
@@ -20,6 +21,8 @@ export interface Scope {
   rootOf(target: Target): Json | undefined;
   /** The value of an expression that has been evaluated. Throws if it failed. */
   resultOf?(expression: Expression): Json;
+  /** Unset outside a run, where a note stands in for a file's content. */
+  base64Of?(file: FileValue): string | undefined;
 }
 
 export function resolveTree(tree: Tree, scope: Scope): Json {
@@ -60,8 +63,13 @@ function resolveReference(reference: Reference, scope: Scope): Json {
 /** A target's value, or undefined where it is missing. */
 export function peek(target: Target, scope: Scope): Json | undefined {
   let value = scope.rootOf(target);
-  for (const key of target.path) value = partOf(value, key);
+  for (const key of target.path) value = key === 'base64' ? base64In(value, scope) : partOf(value, key);
   return value;
+}
+
+function base64In(value: Json | undefined, scope: Scope): Json | undefined {
+  if (!isFile(value) || Object.hasOwn(value, 'base64')) return partOf(value, 'base64');
+  return scope.base64Of ? scope.base64Of(value) : `(the base64 of ${value.name})`;
 }
 
 function partOf(value: Json | undefined, key: string | number): Json | undefined {

@@ -1,4 +1,5 @@
 import { FlowError, type Failure } from '../../core/failure.ts';
+import { isFile } from '../../core/files/file.ts';
 import { describeObject } from '../../core/flow/json-schema.ts';
 import { type JsonObject, own } from '../../core/json.ts';
 import { reads } from '../../core/references/parse.ts';
@@ -42,7 +43,7 @@ export function fieldsNamed(name: string, fields: Fields | undefined): Field[] {
 /** Throws unless an argument of this name has a place in the request. */
 export function checkPlace(name: string, { query, body, otherwise, reserved }: Places): void {
   const written = [...fieldsNamed(name, query), ...fieldsNamed(name, body)];
-  if (name === reserved || written.some(({ pieces }) => hasSlot(pieces)))
+  if (name === reserved || written.some(({ pieces }) => hasSlot(pieces.filter((piece) => !isFile(piece)))))
     throw new FlowError(errors.overCredential({ name }));
   if (written.length === 0 && otherwise === 'body' && !body)
     throw new FlowError(errors.noPlace({ name, example: `{{inputs.${name}}}` }));

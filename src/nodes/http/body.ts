@@ -1,5 +1,6 @@
 import type { Pieces } from '../../core/engine/host.ts';
 import { FlowError } from '../../core/failure.ts';
+import { isFile } from '../../core/files/file.ts';
 import { tryParseJson } from '../../core/json.ts';
 import { isExpression, type Part } from '../../core/references/parse.ts';
 import { wholePlaceholder } from '../../core/references/resolve.ts';
@@ -18,7 +19,7 @@ import {
 import { asJson, asText, escaped, isNested, isRecord, joined, outline, readable, slice, Slotted } from './pieces.ts';
 import { readTree, type Read } from './reader.ts';
 
-export const bodyTypes = ['json', 'form', 'multipart', 'text'] as const;
+export const bodyTypes = ['json', 'form', 'multipart', 'text', 'file'] as const;
 export type BodyType = (typeof bodyTypes)[number];
 
 /** How references in a body are escaped, and where its fields are. */
@@ -37,6 +38,7 @@ export function isBlank({ source }: Template): boolean {
 
 /** The `Content-Type` header says what a text body is, and makes a form multipart. */
 export function formatOf(body: Template, type: BodyType, contentType = ''): Format {
+  if (type === 'file') return type;
   const isText = typeof body.source === 'string' && !isBlank(body);
   const isMultipart = /^multipart\/form-data/i.test(contentType);
   if (isMultipart && (type === 'form' || !/boundary=/i.test(contentType))) {
@@ -65,6 +67,11 @@ export function buildBody(
   const parts = tree.type === 'text' && !whole && !isBlank(body) ? tree.parts : undefined;
   const value = parts ? null : isBlank(body) ? {} : readTree(tree, read);
 
+  if (format === 'file') {
+    const [file, ...others] = Array.isArray(value) ? value : [value];
+    if (!isFile(file) || others.length > 0) throw new FlowError(errors.notFile({ example: '{{input.document}}' }));
+    return { written: [file] };
+  }
   if (format === 'json') {
     // Text that is already JSON must not be encoded a second time.
     const isEncoded = typeof value === 'string' && (type === 'text' || /^\s*[[{]/.test(value));

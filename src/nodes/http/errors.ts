@@ -32,6 +32,14 @@ export const errors = defineErrors('http-node', {
     'A form is made of named fields. Give the body as an object, or as name=value pairs.',
     '表单由带名称的字段组成。请把请求体写成对象，或 name=value 形式。',
   ],
+  notFile: [
+    'With the body type File, the body must be one file and nothing else, such as {example}.',
+    '请求体类型为“文件”时，请求体必须恰好是一个文件，例如 {example}。',
+  ],
+  misplacedFile: [
+    'The file "{name}" cannot be sent there. Choose the body type Multipart or File, or send its content as text with .base64.',
+    '文件“{name}”不能在该位置发送。请把请求体类型改为“多部分表单”或“文件”，或用 .base64 以文本形式发送其内容。',
+  ],
   noBoundary: [
     'The Content-Type header says multipart/form-data but names no boundary. Choose the body type Multipart, which adds one.',
     'Content-Type 请求头为 multipart/form-data，但没有指定 boundary。请把请求体类型改为“多部分表单”，它会自动添加。',

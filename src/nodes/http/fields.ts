@@ -1,6 +1,8 @@
 import * as z from 'zod/mini';
 import type { Pieces } from '../../core/engine/host.ts';
 import { FlowError } from '../../core/failure.ts';
+import { isFile } from '../../core/files/file.ts';
+import { mediaTypeOf } from '../../core/files/media-types.ts';
 import { own } from '../../core/json.ts';
 import { escapes, percentDecoded } from '../../core/text.ts';
 import { errors } from './errors.ts';
@@ -125,7 +127,7 @@ export function jsonFields(written: Pieces): Fields | undefined {
   };
 }
 
-/** The parts of a `multipart/form-data` body. A list repeats its name, and an object is JSON. */
+/** The parts of a `multipart/form-data` body. A list repeats its name, a file is its bytes, and any other object is JSON. */
 export function multipartFields(encodings: Encodings = {}): Fields {
   const quoted = (text: string): string => `"${text.replace(/["\r\n]/g, encodeURIComponent)}"`;
   const write = (name: string, value: Value): Field[] => {
@@ -134,10 +136,11 @@ export function multipartFields(encodings: Encodings = {}): Fields {
     const items = Array.isArray(value) && !contentType?.includes('json') ? value : [value];
     if (items.length === 0) throw new FlowError(errors.emptyList({ name }));
     return items.map((item) => {
-      const file = filename === undefined ? '' : `; filename=${quoted(filename)}`;
-      const type = contentType ?? (isNested(item) ? 'application/json' : undefined);
-      const head = `Content-Disposition: form-data; name=${quoted(name)}${file}\r\n`;
-      return { name, pieces: [`${head}${type ? `Content-Type: ${type}\r\n` : ''}\r\n`, ...asText(item)] };
+      const file = isFile(item) ? item : undefined;
+      const called = filename ?? file?.name;
+      const type = contentType ?? (file ? mediaTypeOf(file.name, file.mediaType) : isNested(item) ? 'application/json' : undefined);
+      const head = `Content-Disposition: form-data; name=${quoted(name)}${called === undefined ? '' : `; filename=${quoted(called)}`}\r\n`;
+      return { name, pieces: [`${head}${type ? `Content-Type: ${type}\r\n` : ''}\r\n`, ...(file ? [file] : asText(item))] };
     });
   };
   const join = (parts: Pieces[]): Pieces => {
@@ -145,13 +148,20 @@ export function multipartFields(encodings: Encodings = {}): Fields {
     const content = outline(parts.flat());
     let count = 0;
     while (content.includes(`tabloom-boundary-${count}`)) count++;
-    const line = `--tabloom-boundary-${count}`;
+    // A file cannot hold its own hash, so with a part of each id the boundary is in none of them.
+    const ids = parts.flat().filter(isFile).map(({ id }) => id);
+    const line = `--tabloom-boundary-${count}${ids.length > 0 ? `-${mixed(ids)}` : ''}`;
     return joined([...parts.map((part) => [`${line}\r\n`, ...part, '\r\n']), [`${line}--\r\n`]]);
   };
   return { list: [], brackets: true, write, join };
 }
 
+function mixed(ids: string[]): string {
+  const numbers = [...new Set(ids)].map((id) => Number.parseInt(id.slice(0, 11), 16) || 0);
+  return String(numbers.reduce((sum, number) => sum + number));
+}
+
 /** The boundary of a body that `multipartFields` joined. */
 export function boundaryOf(body: Pieces): string {
-  return /tabloom-boundary-\d+/.exec(outline(body))![0];
+  return /tabloom-boundary-[\d-]*\d/.exec(outline(body))![0];
 }

@@ -2,6 +2,8 @@ import { isDone } from '../../core/engine/host.ts';
 import { defineKind } from '../../core/engine/kind.ts';
 import { FlowError } from '../../core/failure.ts';
 import { isObject, toText, type Json, type JsonObject } from '../../core/json.ts';
+import { reads } from '../../core/references/parse.ts';
+import { wholeReference } from '../../core/references/resolve.ts';
 import { isBlank } from './body.ts';
 import { errors } from './errors.ts';
 import { httpProblems } from './problems.ts';
@@ -10,6 +12,12 @@ import { allowsBody, buildRequest, config } from './request.ts';
 export const http = defineKind({
   kind: 'http',
   config,
+  // A file body that reads an input tells a model that this parameter is a file.
+  inputs({ config: { body, bodyType } }) {
+    const whole = bodyType === 'file' ? wholeReference(body.tree) : undefined;
+    const isInput = whole && reads(whole, 'inputs') && whole.path.length === 1;
+    return isInput ? [{ name: String(whole.path[0]), type: 'file' }] : [];
+  },
   outputs: () => [{ name: 'body' }, { name: 'status', type: 'number' }, { name: 'headers', type: 'object' }],
   problems: httpProblems,
   unused: (config) => (allowsBody(config) || !isBlank(config.body) ? [] : [['config', 'bodyType']]),

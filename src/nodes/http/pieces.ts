@@ -1,4 +1,5 @@
 import type { Pieces } from '../../core/engine/host.ts';
+import { isFile } from '../../core/files/file.ts';
 import { formatTarget } from '../../core/references/parse.ts';
 import { escapes, type Escape } from '../../core/text.ts';
 
@@ -49,7 +50,7 @@ export function asItems(value: Value, write = (item: Pieces): Pieces => item): P
 
 export function escaped(pieces: Pieces, escape: Escape): Pieces {
   return pieces.map((piece) =>
-    typeof piece === 'string' ? escapes[escape](piece) : { ...piece, escapes: [...piece.escapes, escape] },
+    typeof piece === 'string' ? escapes[escape](piece) : isFile(piece) ? piece : { ...piece, escapes: [...piece.escapes, escape] },
   );
 }
 
@@ -74,10 +75,10 @@ export function hasSlot(pieces: Pieces): boolean {
   return pieces.some((piece) => typeof piece !== 'string');
 }
 
-/** The text for people, with each credential as the author wrote it. */
+/** The text for people, with each credential as the author wrote it and each file by its name. */
 export function readable(pieces: Pieces): string {
   const written = (name: string): string => `{{${formatTarget({ root: 'credentials', byName: false, path: [name] })}}}`;
-  return pieces.map((piece) => (typeof piece === 'string' ? piece : written(piece.credential))).join('');
+  return pieces.map((piece) => (typeof piece === 'string' ? piece : isFile(piece) ? `[${piece.name}, ${piece.size} bytes]` : written(piece.credential))).join('');
 }
 
 /** The text for finding positions, in which a credential counts as one letter. */

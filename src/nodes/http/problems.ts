@@ -16,6 +16,7 @@ import { fillsFragment } from './url.ts';
 const settingsByCode: Record<string, string> = {
   'http-node.badJson': 'body',
   'http-node.notFields': 'body',
+  'http-node.notFile': 'body',
   'http-node.noBoundary': 'bodyType',
   'http-node.notForm': 'bodyType',
 };
@@ -66,10 +67,11 @@ export function headerFindings({ source }: Template): Finding[] {
 /** The request with stand-ins for its references, or the fault that it has whatever their values are. */
 function sketch(config: Config): Draft | Failure {
   const whole = wholePlaceholder(config.body.tree);
+  const body = config.bodyType === 'file' ? { type: 'file', name: '', mediaType: '', size: 0, id: '' } : undefined;
   const attempt = (standIn: Value): Draft | Failure => {
     try {
       return draftOf(config, (reference) =>
-        isCredential(reference) ? slotFor(reference) : reference === whole ? {} : standIn,
+        isCredential(reference) ? slotFor(reference) : reference === whole ? (body ?? {}) : standIn,
       );
     } catch (error) {
       if (!(error instanceof FlowError)) throw error;

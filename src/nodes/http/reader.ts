@@ -1,4 +1,5 @@
 import type { NodeContext, Call } from '../../core/engine/kind.ts';
+import type { FileValue } from '../../core/files/file.ts';
 import { withBigInts } from '../../core/integers.ts';
 import type { Json } from '../../core/json.ts';
 import {
@@ -19,6 +20,8 @@ export type Read = (placeholder: Placeholder) => Value;
 export class Reader {
   /** The first value that holds a redaction. */
   redacted: string | undefined;
+  /** The files among the values. */
+  readonly files: FileValue[] = [];
 
   constructor(private readonly context: NodeContext) {}
 
@@ -26,6 +29,7 @@ export class Reader {
     if (isCredential(placeholder)) return slotFor(placeholder);
     const { context } = this;
     const value = resolvePlaceholder(placeholder, context);
+    this.files.push(...context.files.heldIn(value));
     if (this.isRedacted(placeholder, value)) this.redacted ??= quote(placeholder);
     return withBigInts(value, context.integersOf(placeholder)) as Value;
   };
@@ -52,6 +56,7 @@ export class Reader {
   /** A call's arguments of these names. */
   arguments(call: Call, names: string[]): ValueObject {
     this.noteRedacted(call, names);
+    this.files.push(...this.context.files.heldIn(names.map((name) => call.arguments[name])));
     const values = withBigInts(call.arguments, this.context.sentIntegers) as ValueObject;
     return Object.fromEntries(Object.entries(values).filter(([name]) => names.includes(name)));
   }

@@ -2,6 +2,8 @@ import * as z from 'zod/mini';
 import type { Addressed, HttpRequest, Pieces } from '../../core/engine/host.ts';
 import { withReferences, type NodeContext } from '../../core/engine/kind.ts';
 import { FlowError, type Failure } from '../../core/failure.ts';
+import { isFile } from '../../core/files/file.ts';
+import { mediaTypeOf } from '../../core/files/media-types.ts';
 import { json, jsonObject, whole } from '../../core/flow/shape.ts';
 import { own } from '../../core/json.ts';
 import { limits } from '../../core/limits.ts';
@@ -91,6 +93,10 @@ export function buildRequest(context: NodeContext<Config>): { request: HttpReque
     if (places.body && places.body.list !== before) body = piecesOf(places.body);
   }
 
+  // Anywhere else the server would get a file's description instead of the file.
+  const unsent = reader.files.find(({ id }) => !body?.some((piece) => isFile(piece) && piece.id === id));
+  if (unsent) throw new FlowError(errors.misplacedFile({ name: unsent.name }));
+
   const query = piecesOf(draft.query);
   const url = joined(query.length > 0 ? [draft.address, query] : [draft.address], '?');
   const headers = body ? withContentType(draft, body) : draft.headers;
@@ -121,6 +127,8 @@ function withContentType({ headers, format }: Draft, body: Pieces): Draft['heade
     return [...others, ['content-type', [`multipart/form-data; boundary=${boundaryOf(body)}`]]];
   }
   if (headers.some(isContentType)) return headers;
+  const [file] = body;
+  if (isFile(file)) return [...headers, ['content-type', [mediaTypeOf(file.name, file.mediaType)]]];
   const usual = { json: 'application/json', form: 'application/x-www-form-urlencoded' };
   return [...headers, ['content-type', [own(usual, format) ?? 'text/plain; charset=utf-8']]];
 }

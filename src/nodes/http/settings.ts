@@ -23,6 +23,9 @@ const t = defineMessages({
   form: ['Form', '表单'],
   multipart: ['Multipart', '多部分表单'],
   text: ['Text', '文本'],
+  file: ['File', '文件'],
+  fileHint: ['A reference to one file. Its bytes are the body.', '对一个文件的引用，其内容即请求体。'],
+  multipartHint: ['A field that refers to a file uploads it.', '引用文件的字段会上传该文件。'],
   body: ['Body', '请求体'],
   addField: ['Add form field', '添加表单字段'],
   anyStatus: ['Accept any status', '接受任何状态码'],
@@ -39,8 +42,9 @@ interface Config {
 function bodyControl({ body, bodyType }: Config): Control {
   const shared = { key: 'body', label: t('body') };
   if (bodyType === 'json') return { ...shared, type: 'json', placeholder: '{"key": "value"}' };
+  if (bodyType === 'file') return { ...shared, type: 'text', hint: t('fileHint') };
   if (bodyType !== 'text' && (isBlank(body) || isObject(body.source)))
-    return { ...shared, type: 'pairs', add: t('addField') };
+    return { ...shared, type: 'pairs', add: t('addField'), hint: bodyType === 'multipart' ? t('multipartHint') : undefined };
   return { ...shared, type: 'text', lines: 3 };
 }
 

@@ -16,6 +16,7 @@ export function answerExpressions(given: Given, expressions: ((read: Read) => un
     const found = given.values[path];
     if (!found) throw new Missing([path]);
     let value: unknown = found[0];
+    for (const key of given.inFile?.[path] ?? []) value = (value as Record<Key, unknown> | undefined)?.[key];
     for (let at = 0; at < keys.length && value !== undefined; at++) {
       const key = keys[at] as Key;
       value = value !== null && Object.hasOwn(value as object, key) ? (value as Record<Key, unknown>)[key] : undefined;

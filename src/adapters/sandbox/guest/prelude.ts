@@ -6,6 +6,7 @@ import { createConsole, show } from './console.ts';
 import { createDate } from './dates.ts';
 import { createEncoding } from './encoding.ts';
 import { answerExpressions } from './expressions.ts';
+import { createFiles } from './files.ts';
 import { createIntl, localizePrototypes } from './intl.ts';
 import { createLoosePromises } from './loose-promises.ts';
 import { createRandom } from './random.ts';
@@ -44,6 +45,7 @@ export function prepare(host: HostFunction): Guest {
   const timers = createTimers(ask);
   const { random, crypto } = createRandom(ask);
   const loose = createLoosePromises(reject);
+  const { File, equip } = createFiles(ask);
   const { now } = Date;
   let origin: number | undefined;
 
@@ -56,6 +58,7 @@ export function prepare(host: HostFunction): Guest {
     [looseName]: loose.receiver,
     __expressions: answerExpressions,
     Date: createDate(ask),
+    File,
     Intl: createIntl(ask),
     structuredClone: deepCopy,
     // Built on Date, so that it is recorded and replayed with it.
@@ -100,7 +103,9 @@ export function prepare(host: HostFunction): Guest {
     reject,
     async start(script, inputs, integers) {
       try {
-        resolve(await script(readInputs(inputs, integers), ended)());
+        const given = readInputs(inputs, integers);
+        if (inputs.includes('"type":"file"')) equip(given);
+        resolve(await script(given, ended)());
       } catch (error) {
         reject(error);
       }
