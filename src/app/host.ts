@@ -29,6 +29,7 @@ export async function createPageHost(file: FlowFile): Promise<Host> {
     connection: chooseConnection,
     network: await pageNetwork(),
     files: pageFiles,
+    documents: async () => (await import('../adapters/documents/browser.ts')).reader,
     code: runCode,
     knowledge: async (request, { signal }) => (await knowledge()).searchBase(request, signal),
     state: async (request) => ({ value: await accessState(file.flows[0].id, request) }),

@@ -3,6 +3,7 @@ import type { EffectHandlers, Host } from '../../core/engine/host.ts';
 import { waitForPerson } from '../../core/engine/waiting.ts';
 import { memoryFiles, type FileStore } from '../../core/files/file.ts';
 import { newId } from '../../core/new-id.ts';
+import type { DocumentReader } from '../documents/document.ts';
 import type { Network } from '../http/network.ts';
 import type { Connection } from '../models/connection.ts';
 import { sleep } from './sleep.ts';
@@ -12,6 +13,8 @@ export type HostParts = Pick<EffectHandlers, 'code' | 'knowledge' | 'state' | 'a
   /** The connection of that name, or the default one. Throws if there is none: the demo model never stands in. */
   connection: (name: string | undefined) => Connection | 'demo';
   network: Network;
+  /** Loads the document reader of this platform. */
+  documents: () => Promise<DocumentReader>;
   /** Default: in memory, for as long as the Host lasts. */
   files?: FileStore;
   /** Default: the run waits. */
@@ -26,6 +29,7 @@ const mcp = onDemand(() => import('../mcp/tools.ts'));
 export function createHost({
   connection,
   network,
+  documents,
   files = memoryFiles(),
   code,
   knowledge,
@@ -38,8 +42,8 @@ export function createHost({
     async model(request, context) {
       const chosen = connection(request.connection);
       return chosen === 'demo'
-        ? (await demo()).askDemoModel(request, context)
-        : (await models()).askModel(chosen, request, context);
+        ? (await demo()).askDemoModel(request, context, documents)
+        : (await models()).askModel(chosen, request, context, documents);
     },
     http: async (request, context) => (await http()).sendHttp(network, request, context),
     mcpTools: async (request, context) => (await mcp()).listMcpTools(network, request, context),

@@ -72,6 +72,8 @@ export function createNodeHost(
       fetch: (url, init) =>
         url instanceof URL && url.protocol === 'file:' ? servePackaged(url, init) : fetch(url, init),
     },
+    files,
+    documents: async () => (await import('../documents/node.ts')).reader,
     code: async (request, context) => (await sandbox()).runCode(request, context),
     knowledge: async (request, context) => (await knowledgeOf(file))(request, context),
     async state(request) {

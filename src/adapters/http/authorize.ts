@@ -57,7 +57,12 @@ export function authorize(
     else setParameter(url, key, secret);
   }
   const part = (piece: Pieces[number]): string | Blob => (isFile(piece) && contents?.get(piece.id)) || fill([piece]);
-  return { url, headers, body: slots.body && (contents?.size ? new Blob(slots.body.map(part)) : fill(slots.body)), names };
+  return {
+    url,
+    headers,
+    body: slots.body && (contents?.size ? new Blob(slots.body.map(part)) : fill(slots.body)),
+    names,
+  };
 }
 
 // `searchParams` would rewrite the rest of the query, which must go out as written.

@@ -104,7 +104,8 @@ function rounded(value: Json): string {
 }
 
 function bytesIn(block: ContentBlock): { stem: string; base64: string; type: string | undefined }[] {
-  if (block.type === 'image' || block.type === 'audio') return [{ stem: block.type, base64: block.data, type: block.mimeType }];
+  if (block.type === 'image' || block.type === 'audio')
+    return [{ stem: block.type, base64: block.data, type: block.mimeType }];
   if (block.type !== 'resource' || 'text' in block.resource) return [];
   const { uri, blob, mimeType } = block.resource;
   return [{ stem: baseName(uri) || 'file', base64: blob, type: mimeType }];

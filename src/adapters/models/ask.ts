@@ -1,14 +1,16 @@
 import type { APIError } from 'openai/core/error';
+import { hasFiles } from '../../core/agent/message.ts';
 import { onDemand } from '../../core/cached.ts';
 import type { EffectContext, ModelReply, ModelRequest } from '../../core/engine/host.ts';
 import { FlowError } from '../../core/failure.ts';
 import type { JsonObject } from '../../core/json.ts';
 import { isDistinctive } from '../secrets/records.ts';
 import { adjustmentsFor } from './adjustments.ts';
+import type { Attachments, Documents } from './attachments.ts';
 import { withCacheMarks } from './cache-marks.ts';
 import { chat } from './chat.ts';
 import type { Connection } from './connection.ts';
-import { detailOf } from './diagnose.ts';
+import { detailOf, refusesPdf, refusesPictures } from './diagnose.ts';
 import { endpointOf, type Endpoint } from './endpoint.ts';
 import { errors } from './errors.ts';
 import { exchange, type Protocol } from './exchange.ts';
@@ -36,10 +38,13 @@ const learned = new Map<string, Partial<Dialect>>();
 
 const loadAnthropic = onDemand(() => import('./anthropic/protocol.ts'));
 
+const loadAttachments = onDemand(() => import('./attachments.ts'));
+
 export async function askModel(
   connection: Connection,
   request: ModelRequest,
   context: EffectContext,
+  documents?: Documents,
 ): Promise<ModelReply> {
   const endpoint = endpointOf(connection);
   const { name, base, preset, extra } = endpoint;
@@ -48,12 +53,25 @@ export async function askModel(
   const { signal, report } = context;
   const modelKey = `${base} ${preset.id} ${model} ${endpoint.api} ${request.reasoningEffort} ${JSON.stringify(extra)}`;
   const messages = endpoint.api === 'messages' && (await loadAnthropic()).messages;
+  const usualApi = endpoint.api ?? (preset.responsesModels?.test(model) ? 'responses' : 'chat');
+  const attach = async (pdf: boolean): Promise<Attachments | undefined> => {
+    if (!hasFiles(request.messages)) return undefined;
+    const takes = { pdf, webp: preset.webp ?? false };
+    return (await loadAttachments()).prepareFiles(request, { takes, context, documents });
+  };
+  let files = await attach(preset.pdf?.includes(usualApi) ?? false);
   const write = (changes: Partial<Dialect>): WireRequest => {
-    const api = endpoint.api ?? changes.api ?? (preset.responsesModels?.test(model) ? 'responses' : 'chat');
+    const api = endpoint.api ?? changes.api ?? usualApi;
     const dialect = { ...standardDialect, ...preset.dialect, ...changes, api };
     // Anthropic takes an effort on its own API alone, and ignores one on any other.
     if (preset.api && api !== preset.api) dialect.effort = undefined;
-    return writeRequest(endpoint, messages || (api === 'chat' ? chat : responses), { ...request, model }, dialect);
+    return writeRequest(
+      endpoint,
+      messages || (api === 'chat' ? chat : responses),
+      { ...request, model },
+      dialect,
+      files,
+    );
   };
 
   let changes = learned.get(modelKey) ?? {};
@@ -68,14 +86,15 @@ export async function askModel(
     const keys = endpoint.keys.filter((key) => isDistinctive(key) && !text.includes(key));
     const filter = new KeyFilter(keys, report);
     const listener = protocol.reader(filter.pass);
+    const pictures = files?.all.flatMap((part) => (part.type === 'image' ? part.name : [])).join(', ');
     try {
       signal.throwIfAborted();
-      report({ type: 'sent', url: base + path, body: sent, provider: preset.id });
+      report({ type: 'sent', url: base + path, body: files?.withoutBytes(sent) ?? sent, provider: preset.id });
       const ending = await exchange(endpoint, { path, body: text, signal, listener, send });
       const finish = (maxTokens?: number): ModelReply =>
         listener.finish(ending, { model, origin, body, history: request.messages, maxTokens });
       let reply = finish(Number(body.max_output_tokens) || undefined);
-      const answered = { endpoint, request, model, dialect, reply, signal, report };
+      const answered = { endpoint, request, model, dialect, reply, signal, report, pictures };
       if (await inspectLocalAnswer(answered, listener.fingerprint)) reply = finish(reply.usage?.completion_tokens);
       if (reply.finish === 'stop' && !reply.message.calls && !reply.message.content.trim()) {
         throw new BadAnswer('empty', listener.reason);
@@ -86,10 +105,21 @@ export async function askModel(
         report({ type: 'warning', warning: errors.leftOut({ name, model, parameter }) });
       if (request.temperature !== undefined && !dialect.temperature) leftOut('temperature');
       if (request.reasoningEffort && !dialect.effort) leftOut('reasoningEffort');
-      return { ...filter.clean(reply), provider: preset.id };
+      return { ...filter.clean(reply), provider: preset.id, ...(files && { fileTokens: files.tokens }) };
     } catch (error) {
       signal.throwIfAborted();
       if (filter.shown) report({ type: 'reset' });
+      if (files?.all.some(({ type }) => type === 'pdf') && (refusesPdf(error) || refusesPictures(error))) {
+        const cause = errors.adjusted({ model, parameter: 'PDF', detail: detailOf(messageOf(error), endpoint) });
+        report({ type: 'wait', ms: 0, attempt: 1, cause });
+        files = await attach(false);
+        written = write(changes);
+        continue;
+      }
+      if (pictures && refusesPictures(error))
+        throw new FlowError(
+          errors.noPictures({ name, model, files: pictures, detail: detailOf(messageOf(error), endpoint) }),
+        );
       const adjustment = adjustmentsFor(error, request, protocol).find(
         (option) => !tried.has(option.parameter) && write({ ...changes, ...option.change }).text !== text,
       );
@@ -113,6 +143,7 @@ function writeRequest(
   protocol: Protocol,
   request: ModelRequest & { model: string },
   dialect: Dialect,
+  files: Attachments | undefined,
 ): WireRequest {
   const { name, base } = endpoint;
   const { api, maxTools: limit = Infinity } = dialect;
@@ -120,7 +151,12 @@ function writeRequest(
   if (api === 'chat' && count > limit) throw new FlowError(errors.tooManyTools({ name, limit, count }));
   // Replies end up in recordings and exports, which never hold a provider's address.
   const origin = `${request.model} ${api} ${digest(base).toString(36)}`;
-  const body = protocol.body(request, turnsOf(request.messages, origin, dialect), dialect, endpoint.extra);
+  const body = protocol.body(
+    request,
+    turnsOf(request.messages, origin, dialect, files?.partsOf),
+    dialect,
+    endpoint.extra,
+  );
   const needsMarks = api === 'messages' || (api === 'chat' && endpoint.preset.markedModels?.test(request.model));
   const sent = needsMarks ? withCacheMarks(body) : body;
   return { protocol, dialect, origin, body, sent, text: requestText(sent) };

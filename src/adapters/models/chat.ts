@@ -1,7 +1,7 @@
-import { isObject, type JsonObject, objectOf, listOf, textOf } from '../../core/json.ts';
+import { isObject, type JsonObject, objectOf, listOf, textOf, type Json } from '../../core/json.ts';
 import { ChatAccumulator, type ChatData } from './accumulator.ts';
 import type { Protocol } from './exchange.ts';
-import type { AssistantTurn, Turn } from './history.ts';
+import { dataUrl, type AssistantTurn, type Part, type Turn } from './history.ts';
 import type { Dialect } from './presets.ts';
 import { BadAnswer, providerError } from './provider-error.ts';
 import { outputFormat, toolFor } from './schemas.ts';
@@ -79,13 +79,27 @@ function isSignedByClaude({ format, signature }: JsonObject): boolean {
 }
 
 function messagesOf(turn: Turn, next: Turn | undefined, dialect: Dialect, digestSoFar: () => number): JsonObject[] {
-  if (turn.role === 'user') return [{ role: 'user', content: turn.content }];
+  if (turn.role === 'user') return [{ role: 'user', content: turn.parts ? contentOf(turn.parts) : turn.content }];
   const results = turn.calls.map(({ id, result }) => ({ role: 'tool', tool_call_id: id, content: result }));
   const messages = [assistantMessage(turn, dialect, digestSoFar), ...results];
-  if (results.length > 0 && next?.role === 'user' && !dialect.userAfterTool) {
+  // A tool's message takes only text, so its pictures follow in one of the user's.
+  const pictures = turn.calls.flatMap(({ parts }) => parts ?? []);
+  if (results.length > 0 && (next?.role === 'user' || pictures.length > 0) && !dialect.userAfterTool) {
     messages.push({ role: 'assistant', content: 'I have the results.' });
   }
+  if (pictures.length > 0)
+    messages.push({ role: 'user', content: contentOf([{ type: 'text', text: 'The tools returned:' }, ...pictures]) });
   return messages;
+}
+
+/** Text alone stays one text, as a server for text models may refuse a list. */
+function contentOf(parts: Part[]): Json {
+  if (parts.every((part) => part.type === 'text')) return parts.map(({ text }) => text).join('\n\n');
+  return parts.map((part): Json => {
+    if (part.type === 'text') return part;
+    if (part.type === 'image') return { type: 'image_url', image_url: { url: dataUrl(part) } };
+    return { type: 'file', file: { filename: part.name, file_data: dataUrl(part) } };
+  });
 }
 
 function assistantMessage(

@@ -44,6 +44,21 @@ const causes = [
   ],
 ] as const;
 
+const blindness =
+  /(not|n't) (support|accept|allow)\w*\W+(\w+\W+){0,3}(image|vision|multi-?modal)|(image|vision|multi-?modal).{0,60}(not|only) (supported|enabled|allowed)|unknown variant .image_url|not a (multi-?modal|vision|VLM)|no endpoints found that support image|missing data required for image|content(\W+\w+){0,3}\W+must be a string|不支持.{0,6}(图|多模态)/i;
+
+/** Whether a server turned a request down because its model takes no pictures. Some say so with the status 500. */
+export function refusesPictures(error: unknown): error is APIError {
+  return error instanceof APIError && blindness.test(cluesOf(error as APIError).slice(0, 2000));
+}
+
+export function refusesPdf(error: unknown): error is APIError {
+  if (!(error instanceof APIError) || ![400, 415, 422].includes(error.status as number)) return false;
+  return /input_file|file_data|\bpdf\b|(type|variant)\W+(file|document)\b|file (input|content)/i.test(
+    cluesOf(error as APIError),
+  );
+}
+
 /** Names the cause and the cure. Throws again what is no fault of the server or the network. */
 export function diagnose(error: unknown, target: Target): Diagnosis {
   const { name, idleTimeoutMs } = target.endpoint;

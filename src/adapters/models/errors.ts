@@ -73,6 +73,54 @@ export const errors = defineErrors('model', {
     '"{model}" on "{name}" cannot chat: it is probably an embedding model. Choose a chat model. The server said: {detail}',
     '“{name}”上的“{model}”不能用于对话，它可能是向量模型。请选择对话模型。服务器返回：{detail}',
   ],
+  noPictures: [
+    '"{model}" on "{name}" cannot see pictures, and was sent these: {files}. Choose a model with vision. The server said: {detail}',
+    '“{name}”上的“{model}”无法识别图片，而本次请求包含：{files}。请改用支持视觉的模型。服务器返回：{detail}',
+  ],
+  demoPictures: [
+    'The demo model cannot see pictures, so it cannot read {files}. Connect a model with vision.',
+    '演示模型无法识别图片，因此读不了 {files}。请连接支持视觉的模型。',
+  ],
+  scaled: [
+    '"{file}" was scaled from {from} to {to} pixels for the model, and sent upright as {mediaType}.',
+    '“{file}”已从 {from} 像素缩小到 {to} 像素，并摆正后以 {mediaType} 格式发送给模型。',
+  ],
+  redrawn: [
+    '"{file}" was sent to the model upright, as {mediaType}.',
+    '“{file}”已摆正并以 {mediaType} 格式发送给模型。',
+  ],
+  badPicture: [
+    'The picture "{file}" is damaged, or in a format that cannot be read here. Save it as JPEG or PNG.',
+    '图片“{file}”已损坏，或其格式在此无法读取。请另存为 JPEG 或 PNG。',
+  ],
+  hugePicture: [
+    'The picture "{file}" has {width}×{height} pixels, too many to scale. Save a smaller copy.',
+    '图片“{file}”有 {width}×{height} 像素，大到无法缩放。请另存一份较小的副本。',
+  ],
+  noCanvas: [
+    '"{file}" must be scaled, turned or converted for the model, which needs the optional package @napi-rs/canvas. Install it with: npm install @napi-rs/canvas',
+    '“{file}”需要缩放、旋转或转换后才能发给模型，这需要可选依赖 @napi-rs/canvas。请运行 npm install @napi-rs/canvas 安装。',
+  ],
+  unreadFile: [
+    'A model cannot read "{file}" ({type}). It takes pictures, documents and text in UTF-8.',
+    '模型无法读取“{file}”（{type}）。它只能接收图片、文档和 UTF-8 文本。',
+  ],
+  onlyNamed: [
+    'The model cannot read "{file}" ({type}). It was told the name, so that it can hand the file to a tool.',
+    '模型无法读取“{file}”（{type}）。已告知其文件名，以便把文件交给工具。',
+  ],
+  textOnly: [
+    '"{file}" went to the model as text, without its pictures and charts.',
+    '“{file}”以文本形式发送给模型，不含其中的图片和图表。',
+  ],
+  textOnlyAt: [
+    '"{file}" went to the model as text, without the pictures and charts on these pages: {places}.',
+    '“{file}”以文本形式发送给模型，不含以下页面中的图片和图表：{places}。',
+  ],
+  longScan: [
+    '"{file}" has {count} scanned pages, and at most {limit} can go to a model as pictures. Split the file.',
+    '“{file}”有 {count} 页扫描件，而最多只能把 {limit} 页作为图片发给模型。请拆分该文件。',
+  ],
   noTools: [
     '"{model}" on "{name}" does not support tools. Choose a model that does, or turn on tool calling in the server. The server said: {detail}',
     '“{name}”上的“{model}”不支持工具调用。请改用支持的模型，或在服务器上开启工具调用。服务器返回：{detail}',

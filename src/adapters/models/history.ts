@@ -1,9 +1,17 @@
-import type { AssistantMessage, Message, ToolCall, UserMessage } from '../../core/agent/message.ts';
+import type { AssistantMessage, Message, ToolCall } from '../../core/agent/message.ts';
 import { isObject, tryParseJson, type Json } from '../../core/json.ts';
 import { CallIds } from './call-fragments.ts';
 import type { Dialect } from './presets.ts';
 
-export type AnsweredCall = { id: string; name: string; arguments: string; result: string };
+/** A piece of what a model is shown of a file. */
+export type Part =
+  { type: 'text'; text: string } | { type: 'image' | 'pdf'; name: string; mediaType: string; base64: string };
+
+/** `parts` are the pictures in its result. */
+export type AnsweredCall = { id: string; name: string; arguments: string; result: string; parts?: Part[] };
+
+/** With files, `parts` are all of the message: they, then its text. */
+export type UserTurn = { role: 'user'; content: string; parts?: Part[] };
 
 export type AssistantTurn = {
   role: 'assistant';
@@ -13,21 +21,30 @@ export type AssistantTurn = {
   own?: { reasoning?: string; data: Json };
 };
 
-export type Turn = UserMessage | AssistantTurn;
+export type Turn = UserTurn | AssistantTurn;
 
 /** A history that any provider accepts: every call is well formed and has its result, and nothing is empty. */
-export function turnsOf(messages: readonly Message[], origin: string, dialect: Dialect): Turn[] {
+export function turnsOf(
+  messages: readonly Message[],
+  origin: string,
+  dialect: Dialect,
+  partsOf?: (message: Message) => Part[],
+): Turn[] {
   const ids = new CallIds();
   const turns: Turn[] = [];
   /** Calls still without a result, by the id they have in the history. */
   let open: { callId: string; call: AnsweredCall }[] = [];
   for (const message of messages) {
+    const parts = partsOf?.(message);
     if (message.role === 'user') {
-      turns.push(message);
+      const { role, content } = message;
+      const said: Part[] = parts && content.trim() ? [{ type: 'text', text: content }] : [];
+      turns.push(parts?.length ? { role, content, parts: [...parts, ...said] } : { role, content });
     } else if (message.role === 'tool') {
       const at = open.findIndex(({ callId }) => callId === message.callId);
       const [answered] = at < 0 ? [] : open.splice(at, 1);
       if (answered) answered.call.result = message.content.trim() ? message.content : '(no output)';
+      if (answered && parts?.length) answered.call.parts = parts;
     } else if (message.content.trim() || message.calls?.length) {
       const turn = assistantTurn(message, ids, origin, dialect);
       open = turn.calls.map((call, index) => ({ callId: message.calls?.[index]?.id ?? '', call }));
@@ -35,6 +52,10 @@ export function turnsOf(messages: readonly Message[], origin: string, dialect: D
     }
   }
   return turns;
+}
+
+export function dataUrl({ mediaType, base64 }: Exclude<Part, { type: 'text' }>): string {
+  return `data:${mediaType};base64,${base64}`;
 }
 
 /** Arguments that were found to be an object. Each round sends every earlier call again, and would parse them all. */

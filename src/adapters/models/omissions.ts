@@ -18,6 +18,8 @@ export type LocalAnswer = {
   model: string;
   dialect: Dialect;
   reply: ModelReply;
+  /** The names of the pictures in the request. */
+  pictures?: string;
   signal: AbortSignal;
   report: EffectContext['report'];
 };
@@ -40,6 +42,14 @@ async function inspectOllama(answered: LocalAnswer): Promise<boolean> {
   const { endpoint, request, model, dialect, reply } = answered;
   const { name } = endpoint;
   const { prompt_tokens: read = 0, completion_tokens: written = 0 } = reply.usage ?? {};
+  if (answered.pictures) {
+    // Some versions drop the pictures for a model without vision, and answer all the same.
+    const { capabilities } = await askOwnAPI(answered, '/api/show', { model });
+    if (Array.isArray(capabilities) && !capabilities.includes('vision'))
+      throw new FlowError(
+        errors.noPictures({ name, model, files: answered.pictures, detail: toText({ capabilities }) }),
+      );
+  }
   const context = await contextOf(answered);
   if (read > 0 && (await lostPrompt(answered, read, context)))
     throw new FlowError(errors.promptCut({ name, model, read }));

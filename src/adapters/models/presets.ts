@@ -65,6 +65,10 @@ type PresetFields = {
   modelsQuery?: string;
   /** Listed before each model's name, but no part of it. */
   modelPrefix?: RegExp;
+  /** The APIs on which it takes a PDF as a document. Elsewhere one goes as text. */
+  pdf?: ModelApi[];
+  /** It takes WebP. All take PNG and JPEG. */
+  webp?: boolean;
   /** Texts in one embeddings request. */
   embeddingBatch?: number;
   idleTimeoutMs?: number;
@@ -99,6 +103,8 @@ const longIdleTimeout = { idleTimeoutMs: 300_000 };
 const local = { ...longIdleTimeout, needsKey: false };
 const openAI = {
   ...longIdleTimeout,
+  pdf: ['chat', 'responses'] as ModelApi[],
+  webp: true,
   responsesModels: /^(gpt-[5-9]|o\d|codex)/,
   dialect: { tokenLimit: 'max_completion_tokens', structuredWithTools: true, emptyContent: null, maxTools: 128 },
 } as const;
@@ -116,12 +122,15 @@ const table = {
     baseURL: 'https://api.anthropic.com/v1',
     host: /^api\.anthropic\.com$/,
     api: 'messages',
+    pdf: ['messages'],
+    webp: true,
     modelsQuery: '?limit=1000',
   },
   gemini: {
     label: 'Gemini',
     baseURL: 'https://generativelanguage.googleapis.com/v1beta/openai',
     host: /^generativelanguage\.googleapis\.com$/,
+    webp: true,
     modelPrefix: /^models\//,
     dialect: {
       simpleSchemas: true,
@@ -165,6 +174,8 @@ const table = {
     label: 'OpenRouter',
     baseURL: 'https://openrouter.ai/api/v1',
     host: /^openrouter\.ai$/,
+    pdf: ['chat', 'responses'],
+    webp: true,
     markedModels: /claude|anthropic\//,
     dialect: { effort: (effort) => ({ reasoning: { effort } }) },
   },
@@ -205,7 +216,7 @@ const table = {
     dialect: { effort: (level) => ({ chat_template_kwargs: thinkingSwitch(level) }) },
   },
   vllm: { ...local, label: 'vLLM', baseURL: 'http://localhost:8000/v1', host: /^localhost:8000$/ },
-  custom: { label: 'OpenAI-compatible', baseURL: '', needsKey: false },
+  custom: { label: 'OpenAI-compatible', baseURL: '', needsKey: false, pdf: ['responses', 'messages'] },
 } satisfies Record<string, PresetFields>;
 
 function presetById(id: PresetId): Preset {

@@ -3,7 +3,7 @@ import { type JsonObject, objectOf, listOf, toText, type Json, textOf } from '..
 import { finishMessage, type ReplyContext } from './accumulator.ts';
 import { finishCall, CallIds } from './call-fragments.ts';
 import type { Protocol, Ending, ReplyReader } from './exchange.ts';
-import type { AnsweredCall, AssistantTurn, Turn } from './history.ts';
+import { dataUrl, type AnsweredCall, type AssistantTurn, type Part, type Turn } from './history.ts';
 import type { Dialect } from './presets.ts';
 import { BadAnswer, providerError } from './provider-error.ts';
 import { ReplyText } from './reply-text.ts';
@@ -43,13 +43,23 @@ function reasoningFor({ model = '', reasoningEffort }: ModelRequest, dialect: Di
 }
 
 function itemsOf(turn: Turn, dialect: Dialect): JsonObject[] {
-  if (turn.role === 'user') return [{ role: 'user', content: turn.content }];
-  const results = turn.calls.map(({ id, result }) => ({ type: 'function_call_output', call_id: id, output: result }));
+  if (turn.role === 'user') return [{ role: 'user', content: turn.parts?.map(inputOf) ?? turn.content }];
+  const results = turn.calls.map(({ id, result, parts }) => ({
+    type: 'function_call_output',
+    call_id: id,
+    output: parts ? [{ type: 'input_text', text: result }, ...parts.map(inputOf)] : result,
+  }));
   const rebuilt = [
     ...(turn.content ? [{ type: 'message', role: 'assistant', content: turn.content }] : []),
     ...turn.calls.map(callItem),
   ];
   return [...((dialect.returnReasoning && ownItems(turn)) || rebuilt), ...results];
+}
+
+function inputOf(part: Part): JsonObject {
+  if (part.type === 'text') return { type: 'input_text', text: part.text };
+  if (part.type === 'image') return { type: 'input_image', image_url: dataUrl(part), detail: 'auto' };
+  return { type: 'input_file', filename: part.name, file_data: dataUrl(part) };
 }
 
 /** The model's output as it came, since a reasoning item is valid only before the item that followed it. */

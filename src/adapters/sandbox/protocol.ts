@@ -26,7 +26,9 @@ export type Log = Extract<Progress, { type: 'log' }>;
 
 /** `nothing` is a script that returned undefined, or ran past its last line. */
 export type Outcome = (
-  { type: 'returned'; json: string; made: MadeFile[] } | { type: 'nothing'; ranToEnd: boolean } | { type: 'failed'; failure: Failure }
+  | { type: 'returned'; json: string; made: MadeFile[] }
+  | { type: 'nothing'; ranToEnd: boolean }
+  | { type: 'failed'; failure: Failure }
 ) & {
   entropy?: Entropy;
 };

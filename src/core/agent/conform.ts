@@ -91,16 +91,30 @@ export async function checkArguments(
   const undeclared = Object.keys(given).filter((name) => !properties.has(name));
   const ignored = undeclared.filter((name) => Object.hasOwn(tool.node.inputs, name));
   const offered = Object.fromEntries(Object.entries(given).filter(([name]) => !ignored.includes(name)));
-  const { value, integers, untypedIntegers, faults } = await conform(files.asNames(offered, parameters), parameters, span, {
-    written,
-    closed: true,
-    takesDefault: tool.kind.sendsArguments ? (path) => path.length === 1 && isNeeded(tool, String(path[0])) : undefined,
-  });
+  const { value, integers, untypedIntegers, faults } = await conform(
+    files.asNames(offered, parameters),
+    parameters,
+    span,
+    {
+      written,
+      closed: true,
+      takesDefault: tool.kind.sendsArguments
+        ? (path) => path.length === 1 && isNeeded(tool, String(path[0]))
+        : undefined,
+    },
+  );
   if (faults) throw new FlowError(errors.invalidArguments({ faults }));
   const further = undeclared.filter((name) => !ignored.includes(name));
   // An edit at an approval comes without text, and keeps the untyped integers of the call that it edits.
   const untyped = written !== undefined && { untypedIntegers };
-  return { arguments: files.resolve(value as JsonObject, parameters), parameters, integers, ...untyped, further, ignored };
+  return {
+    arguments: files.resolve(value as JsonObject, parameters),
+    parameters,
+    integers,
+    ...untyped,
+    further,
+    ignored,
+  };
 }
 
 /** Whether the node would fail without this argument, as a reference reads it and has no fallback. */

@@ -55,7 +55,9 @@ export class NamedFiles {
       const isList = typeOf(objectOf(schema)) === 'files';
       const how = isList ? 'The names of files in the conversation.' : 'The name of a file in the conversation.';
       const description = [toText(objectOf(schema).description), how, names].filter(Boolean).join(' ');
-      return [[name, isList ? { type: 'array', items: { type: 'string' }, description } : { type: 'string', description }]];
+      return [
+        [name, isList ? { type: 'array', items: { type: 'string' }, description } : { type: 'string', description }],
+      ];
     });
     return { ...spec, parameters: { ...spec.parameters, properties: Object.fromEntries(properties) } };
   }
@@ -83,7 +85,9 @@ function mapFileArguments(
 export function attachedTo({ inputs, planNode, files }: NodeContext): FileValue[] {
   const items = [inputs.files].flat(3 as 1).filter((item) => item !== undefined && item !== null && item !== '');
   // An input of that name that holds no file and that the node's own text reads is the author's, like any other.
-  const isRead = planNode.references.some(({ reference }) => reads(reference, 'inputs') && reference.path[0] === 'files');
+  const isRead = planNode.references.some(
+    ({ reference }) => reads(reference, 'inputs') && reference.path[0] === 'files',
+  );
   if (isRead && filesIn(items).length === 0) return [];
   const attached = items.map((item) => {
     if (!isFile(item)) throw new FlowError(errors.notFile({ place: 'files', value: excerpt(item ?? null) }));

@@ -179,7 +179,14 @@ export class AgentLoop {
     if (leader && ['handoff', 'back'].includes(this.wayOf(call)))
       return refuseCall(context, call, span, `${place}-${call.name}`, errors.secondTransfer({ tool: leader.name }));
     const onBegin = (): void => void (notice.content = interrupted);
-    return answerCall(context, { tools, files: this.settings.dialogue.files }, call, span, place, call === leader ? { draft, onBegin } : { onBegin });
+    return answerCall(
+      context,
+      { tools, files: this.settings.dialogue.files },
+      call,
+      span,
+      place,
+      call === leader ? { draft, onBegin } : { onBegin },
+    );
   }
 
   private directAnswer(round: Pending[]): Outcome | undefined {
@@ -207,7 +214,10 @@ export class AgentLoop {
     const { context, tools, draft, level } = this;
     const { dialogue } = this.settings;
     const transfer = new Transfer(dialogue, { name: context.node.name, level }, notice);
-    const answered = await answerCall(context, { tools, files: dialogue.files }, call, span, place, { draft, transfer });
+    const answered = await answerCall(context, { tools, files: dialogue.files }, call, span, place, {
+      draft,
+      transfer,
+    });
     const { outcome } = answered;
     const node = tools.get(call.name)?.node.node;
     if (!outcome || outcome.stopReason === 'handed_back') dialogue.handoffs.length = level;

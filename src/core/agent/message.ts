@@ -29,6 +29,10 @@ export type ToolMessage = { role: 'tool'; callId: string; name: string; content:
 
 export type Message = UserMessage | AssistantMessage | ToolMessage;
 
+export function hasFiles(messages: readonly Message[]): boolean {
+  return messages.some((message) => message.role !== 'assistant' && message.files?.length);
+}
+
 /** A tool as the model sees it. */
 export type ToolSpec = {
   name: string;

@@ -38,7 +38,11 @@ export async function takeTurn(context: NodeContext, settings: TurnSettings): Pr
 }
 
 /** An agent that can hand off keeps the conversation even without a memory of its own, for those that take it over. */
-function openDialogue(context: NodeContext, { prompt, memory: remembers }: TurnSettings, attached: FileValue[]): Dialogue {
+function openDialogue(
+  context: NodeContext,
+  { prompt, memory: remembers }: TurnSettings,
+  attached: FileValue[],
+): Dialogue {
   const handsOff = context.planNode.uses.some(({ node }) => node.tool?.result === 'handoff');
   const memory = remembers || context.planNode.kind.uses ? context.memory() : undefined;
   const turns = memory?.turns ?? [];
@@ -46,7 +50,8 @@ function openDialogue(context: NodeContext, { prompt, memory: remembers }: TurnS
   const shown = attached.map((file) => files.add(file));
   // A tool can be handed an attachment that the model itself is not shown.
   const chat = memory && context.start.chat;
-  for (const file of chat ? [...chat.conversation.turns, chat].flatMap((turn) => turn.files ?? []) : []) files.add(file);
+  for (const file of chat ? [...chat.conversation.turns, chat].flatMap((turn) => turn.files ?? []) : [])
+    files.add(file);
   const messages: Message[] = [{ role: 'user', content: prompt, ...(shown.length > 0 && { files: shown }) }];
   const handoffs = [...(memory?.handoffs ?? [])];
   if (handsOff || handoffs.length > 0) memory?.keep(messages, handoffs);

@@ -185,7 +185,10 @@ export class NodeRun implements NodeContext {
   private prepare(inputs: PlanNode['inputs'], wants: (at: Path, kind: NodeKind) => boolean): Promise<void> | undefined {
     const { expressions, kind, references } = this.planNode;
     if (references.some(readsBase64))
-      this.contents = new Contents(this.files, references.filter(readsBase64).map(({ reference }) => reference));
+      this.contents = new Contents(
+        this.files,
+        references.filter(readsBase64).map(({ reference }) => reference),
+      );
     if (expressions.length > 0 || this.contents) {
       const settings = expressions.flatMap(({ expression, at }) => (wants(at, kind) ? expression : []));
       return this.evaluateAndResolve(inputs, settings);

@@ -24,6 +24,7 @@ export async function tryTool(
   const tool = main.node(nodeId);
   const run = new Run(program, options);
   const { frame } = run;
+  run.files.admit(args);
   return run.execute(async () => {
     const fault = tool.findings.find(({ warning }) => !warning);
     if (fault) throw new FlowError(fault.failure);

@@ -7,6 +7,8 @@ import { filesIn, memoryFiles, takesFiles, type FileStore, type FileValue } from
 
 /** What a node or an effect can do with files. */
 export interface FileAccess {
+  /** The same for all of a run's effects, to keep by it what is worked out from a file. */
+  readonly run: object;
   /** Rejects for a file that has not entered the run. */
   read(file: FileValue): Promise<Blob>;
   /** Makes a file, which has thereby entered the run. */
@@ -24,6 +26,7 @@ const keeping = onDemand(() => import('./keep.ts'));
  * that came in by a proper way, and reads no others.
  */
 export class RunFiles implements FileAccess {
+  readonly run = {};
   private readonly ids = new Set<string>();
   /** Searched only once a file is asked for, which most runs never do. */
   private readonly unsearched: unknown[] = [];

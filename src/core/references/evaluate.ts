@@ -27,7 +27,7 @@ export type Given = {
   /** By path: the same leave for each of its steps that only the sandbox can take. */
   mayLack?: boolean[][];
   /** By path: the steps from `base64` on, if it leads into a file. Its value is then that file, so no trace holds the bytes. */
-  inFile?: Path[];
+  inFile?: Path[number][][];
   /** Whether a result may hold a `BigInt`. Looking for them takes time. */
   findsIntegers?: boolean;
   /** As written, for the trace. */
@@ -92,7 +92,9 @@ function requestFor(
   const inFile = paths.map((path) => stepsInFile(path, evaluator.scope));
   const values = paths.map((path, index) => valueAt(path, evaluator.scope, inFile[index]!.length));
   const integers = paths.flatMap((path, index) =>
-    values[index]?.length && !inFile[index]?.length ? evaluator.integersOf(path).map((place) => ['values', index, 0, ...place]) : [],
+    values[index]?.length && !inFile[index]?.length
+      ? evaluator.integersOf(path).map((place) => ['values', index, 0, ...place])
+      : [],
   );
   const goesFurther = paths.some(({ further }) => further.length > 0);
   const mayLackFurther = (path: InnerPath): boolean[] =>
@@ -111,7 +113,7 @@ export function isEvaluation({ code, inputs }: CodeRequest): boolean {
   return Array.isArray(inputs.expressions) && code.includes('return __expressions(');
 }
 
-function stepsInFile(target: Target, scope: Scope): Path {
+function stepsInFile(target: Target, scope: Scope): Path[number][] {
   const at = target.path.lastIndexOf('base64');
   return at >= 0 && isFile(peek({ ...target, path: target.path.slice(0, at) }, scope)) ? target.path.slice(at) : [];
 }
@@ -120,7 +122,7 @@ function stepsInFile(target: Target, scope: Scope): Path {
 function valueAt(path: InnerPath, scope: Scope, short: number): Json[] | null {
   let value = scope.rootOf(path);
   let depth = -1;
-  for (const key of path.path) {
+  for (const key of path.path.slice(0, path.path.length - short)) {
     if (value === undefined) break;
     value = innerPartOf(value, key);
     depth++;

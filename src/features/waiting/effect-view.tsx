@@ -1,6 +1,7 @@
-import { KeyRound } from 'lucide-react';
+import { KeyRound, Paperclip } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { ApprovalEffect, CredentialRef, Pieces } from '../../core/engine/host.ts';
+import { isFile } from '../../core/files/file.ts';
 import { own } from '../../core/json.ts';
 import { Badge, type Tone } from '../../ui/badge.tsx';
 import { FormRow } from '../../ui/controls/form-row.tsx';
@@ -90,6 +91,10 @@ function Text({ pieces }: { pieces: Pieces }): ReactNode {
   return pieces.map((piece, index) =>
     typeof piece === 'string' ? (
       visibleText(piece)
+    ) : isFile(piece) ? (
+      <Badge key={index} icon={Paperclip} className="align-middle font-sans">
+        {visibleText(piece.name)}
+      </Badge>
     ) : (
       <Badge
         key={index}

@@ -138,9 +138,14 @@ export function multipartFields(encodings: Encodings = {}): Fields {
     return items.map((item) => {
       const file = isFile(item) ? item : undefined;
       const called = filename ?? file?.name;
-      const type = contentType ?? (file ? mediaTypeOf(file.name, file.mediaType) : isNested(item) ? 'application/json' : undefined);
+      const type =
+        contentType ??
+        (file ? mediaTypeOf(file.name, file.mediaType) : isNested(item) ? 'application/json' : undefined);
       const head = `Content-Disposition: form-data; name=${quoted(name)}${called === undefined ? '' : `; filename=${quoted(called)}`}\r\n`;
-      return { name, pieces: [`${head}${type ? `Content-Type: ${type}\r\n` : ''}\r\n`, ...(file ? [file] : asText(item))] };
+      return {
+        name,
+        pieces: [`${head}${type ? `Content-Type: ${type}\r\n` : ''}\r\n`, ...(file ? [file] : asText(item))],
+      };
     });
   };
   const join = (parts: Pieces[]): Pieces => {
@@ -149,7 +154,10 @@ export function multipartFields(encodings: Encodings = {}): Fields {
     let count = 0;
     while (content.includes(`tabloom-boundary-${count}`)) count++;
     // A file cannot hold its own hash, so with a part of each id the boundary is in none of them.
-    const ids = parts.flat().filter(isFile).map(({ id }) => id);
+    const ids = parts
+      .flat()
+      .filter(isFile)
+      .map(({ id }) => id);
     const line = `--tabloom-boundary-${count}${ids.length > 0 ? `-${mixed(ids)}` : ''}`;
     return joined([...parts.map((part) => [`${line}\r\n`, ...part, '\r\n']), [`${line}--\r\n`]]);
   };

@@ -50,7 +50,11 @@ export function asItems(value: Value, write = (item: Pieces): Pieces => item): P
 
 export function escaped(pieces: Pieces, escape: Escape): Pieces {
   return pieces.map((piece) =>
-    typeof piece === 'string' ? escapes[escape](piece) : isFile(piece) ? piece : { ...piece, escapes: [...piece.escapes, escape] },
+    typeof piece === 'string'
+      ? escapes[escape](piece)
+      : isFile(piece)
+        ? piece
+        : { ...piece, escapes: [...piece.escapes, escape] },
   );
 }
 
@@ -78,7 +82,15 @@ export function hasSlot(pieces: Pieces): boolean {
 /** The text for people, with each credential as the author wrote it and each file by its name. */
 export function readable(pieces: Pieces): string {
   const written = (name: string): string => `{{${formatTarget({ root: 'credentials', byName: false, path: [name] })}}}`;
-  return pieces.map((piece) => (typeof piece === 'string' ? piece : isFile(piece) ? `[${piece.name}, ${piece.size} bytes]` : written(piece.credential))).join('');
+  return pieces
+    .map((piece) =>
+      typeof piece === 'string'
+        ? piece
+        : isFile(piece)
+          ? `[${piece.name}, ${piece.size} bytes]`
+          : written(piece.credential),
+    )
+    .join('');
 }
 
 /** The text for finding positions, in which a credential counts as one letter. */

@@ -44,7 +44,12 @@ function bodyControl({ body, bodyType }: Config): Control {
   if (bodyType === 'json') return { ...shared, type: 'json', placeholder: '{"key": "value"}' };
   if (bodyType === 'file') return { ...shared, type: 'text', hint: t('fileHint') };
   if (bodyType !== 'text' && (isBlank(body) || isObject(body.source)))
-    return { ...shared, type: 'pairs', add: t('addField'), hint: bodyType === 'multipart' ? t('multipartHint') : undefined };
+    return {
+      ...shared,
+      type: 'pairs',
+      add: t('addField'),
+      hint: bodyType === 'multipart' ? t('multipartHint') : undefined,
+    };
   return { ...shared, type: 'text', lines: 3 };
 }
 

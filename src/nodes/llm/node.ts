@@ -28,7 +28,10 @@ export function modelOutputs({ outputSchema }: ModelConfig): Slot[] {
 export const llm = defineKind({
   kind: 'llm',
   config: modelConfig,
-  inputs: () => [{ name: 'prompt', type: 'text', required: true }, { name: 'files', type: 'files' }],
+  inputs: () => [
+    { name: 'prompt', type: 'text', required: true },
+    { name: 'files', type: 'files' },
+  ],
   outputs: ({ config }) => modelOutputs(config),
   problems({ config: { outputSchema }, node: { inputs } }) {
     const findings = outputSchema ? schemaFindings(outputSchema, ['config', 'outputSchema']) : [];

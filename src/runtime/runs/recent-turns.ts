@@ -27,7 +27,7 @@ export function turnsInReach(plan: Plan, conversation: Conversation): Conversati
     const budget = Math.max(
       ...[...speakers].map(({ config }) => (config as Partial<ModelConfig> | undefined)?.historyTokens ?? 0),
     );
-    const recalled = recalls ? memoryOf(conversation, id, () => undefined).turns : [];
+    const recalled = recalls ? memoryOf(conversation, id, false, () => undefined).turns : [];
     const handedAt = latestHandoffTurn(turns, id);
     return [
       trimHistory(recalled, budget).kept.filter(({ role }) => role === 'user').length,
@@ -37,6 +37,9 @@ export function turnsInReach(plan: Plan, conversation: Conversation): Conversati
   // A saved test has no run of a failed turn, and takes what that set from the run after it.
   const failed = turns.slice(turns.findLastIndex(({ answer }) => answer !== null) + 1);
   if (failed.some(({ state }) => state)) counts.push(failed.length);
+  // A tool can be handed the attachments of any turn.
+  const firstAttached = turns.findIndex(({ files }) => files);
+  if (firstAttached >= 0) counts.push(turns.length - firstAttached);
   return turns.slice(Math.max(0, turns.length - Math.max(0, ...counts)));
 }
 

@@ -2,7 +2,7 @@ import { transformJSONSchema } from '@anthropic-ai/sdk/lib/transform-json-schema
 import type { ModelRequest } from '../../../core/engine/host.ts';
 import { propertiesOf, requiredOf } from '../../../core/flow/json-schema.ts';
 import { isObject, listOf, objectOf, textOf, tryParseJson, type Json, type JsonObject } from '../../../core/json.ts';
-import type { AnsweredCall, AssistantTurn, Turn } from '../history.ts';
+import type { AnsweredCall, AssistantTurn, Part, Turn } from '../history.ts';
 import type { Dialect } from '../presets.ts';
 import { outputFormat, toolFor } from '../schemas.ts';
 import { digester } from '../wire.ts';
@@ -66,10 +66,16 @@ export function messagesBody(
     else if (content.length > 0) messages.push({ role: 'user', content });
   };
   for (const turn of turns) {
-    if (turn.role === 'user') addUser(textBlocks(turn.content));
+    if (turn.role === 'user') addUser(turn.parts?.map(blockOf) ?? textBlocks(turn.content));
     else {
       messages.push({ role: 'assistant', content: assistantBlocks(turn, isValid) });
-      addUser(turn.calls.map(({ id, result }) => ({ type: 'tool_result', tool_use_id: id, content: result })));
+      addUser(
+        turn.calls.map(({ id, result, parts }) => ({
+          type: 'tool_result',
+          tool_use_id: id,
+          content: parts ? [...textBlocks(result), ...parts.map(blockOf)] : result,
+        })),
+      );
     }
   }
   return body;
@@ -82,6 +88,12 @@ export function digesterOf({ system = null, tools = null, messages }: JsonObject
 /** The API refuses a block of blank text. */
 function textBlocks(text: string): JsonObject[] {
   return text.trim() ? [{ type: 'text', text }] : [];
+}
+
+function blockOf(part: Part): JsonObject {
+  if (part.type === 'text') return part;
+  const source = { type: 'base64', media_type: part.mediaType, data: part.base64 };
+  return { type: part.type === 'pdf' ? 'document' : 'image', source };
 }
 
 function assistantBlocks({ content, calls, own }: AssistantTurn, isValid: (data: ClaudeData) => boolean): JsonObject[] {
