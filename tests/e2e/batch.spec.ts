@@ -1,17 +1,19 @@
 import { AxeBuilder } from '@axe-core/playwright';
+import { readFile } from 'node:fs/promises';
+import { read, utils, write } from '@e965/xlsx';
 import { expect, test, type Page } from '@playwright/test';
 import { connectModel, trustImports } from '../support/connect-model.ts';
 import { agent, chainOf, code, fileOf, input, output } from '../support/flows.ts';
 import { says, stall, startModelServer, status } from '../support/model-server.ts';
 import { button, downloaded, openInPage, saved } from '../support/page.ts';
 
-async function upload(page: Page, file: object, buffer: Buffer) {
+async function upload(page: Page, file: object, buffer: Buffer, name = 'rows.csv') {
   await trustImports(page);
   await openInPage(page, file);
   await saved(page);
   await button(page, 'Chat').click();
   await page.getByRole('tab', { name: 'Batch' }).click();
-  await chooseTable(page, 'rows.csv', buffer);
+  await chooseTable(page, name, buffer);
 }
 
 async function chooseTable(page: Page, name: string, buffer: Buffer) {
@@ -23,6 +25,22 @@ async function chooseTable(page: Page, name: string, buffer: Buffer) {
 }
 
 const exported = async (page: Page) => (await downloaded(button(page, 'Export CSV'))).split('\r\n');
+
+test('a sheet of a workbook is chosen, run and exported as a workbook', async ({ page }) => {
+  const book = utils.book_new(utils.aoa_to_sheet([['id'], ['old']]), 'Last year');
+  utils.book_append_sheet(book, utils.aoa_to_sheet([['id'], ['00123'], [123_456_789_012_345]]), 'Orders');
+  const flow = chainOf([input({ name: 'id' }, { name: 'note', required: false }), output({ echo: '={{in.id}}' })]);
+  await upload(page, fileOf(flow), write(book, { type: 'buffer' }), 'rows.xlsx');
+  await page.getByLabel('Sheet').selectOption('Orders');
+  await expect(page.getByText('No column fills "note"')).toBeVisible();
+  await button(page, 'Run 2 rows').click();
+  await expect(page.getByText('2 of 2 done')).toBeVisible();
+  const [download] = await Promise.all([page.waitForEvent('download'), button(page, 'Export xlsx').click()]);
+  expect(utils.sheet_to_json(read(await readFile(await download.path())).Sheets.Results)).toEqual([
+    { id: '00123', echo: '=00123' },
+    { id: 123_456_789_012_345, echo: '=123456789012345' },
+  ]);
+});
 
 test('a table saved by Excel is mapped, run and exported', async ({ page }) => {
   const fields = [{ name: 'id' }, { name: 'total', type: 'number', required: true }];

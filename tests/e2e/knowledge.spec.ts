@@ -1,10 +1,11 @@
+import { readFileSync } from 'node:fs';
 import { expect, test, type Page, type Route } from '@playwright/test';
 import JSZip from 'jszip';
 import { connectModel, trustImports } from '../support/connect-model.ts';
 import { chainOf, fileOf, output } from '../support/flows.ts';
 import { add, newBase, openKnowledge } from '../support/knowledge-page.ts';
 import { startModelServer } from '../support/model-server.ts';
-import { button, downloaded, fromFlowMenu, openInPage } from '../support/page.ts';
+import { button, downloaded, dropFile, fromFlowMenu, openInPage, saved } from '../support/page.ts';
 import { expectAccessibleDialog } from '../support/accessible-dialog.ts';
 
 async function search(page: Page, query: string) {
@@ -171,4 +172,21 @@ test('a base travels with its flow, and never overwrites a local one', async ({ 
   await fromFlowMenu(page, 'Export');
   await page.getByLabel('Include the text').check();
   expect(JSON.parse(await downloaded(button(page, 'Download'))).knowledge).toEqual(first.knowledge);
+});
+
+test('a base of version 1 answers, and takes a file again', async ({ page }) => {
+  await page.goto('./');
+  await saved(page);
+  await dropFile(page, readFileSync(new URL('../storage/fixtures/backup-v1.jsonl', import.meta.url), 'utf8'));
+  await button(page, 'Restore').click();
+  await expect(page.getByText('Backup restored')).toBeVisible();
+  await openKnowledge(page);
+  await page.getByRole('dialog').getByRole('button', { name: /^Open/ }).click();
+  await expect((await search(page, 'overtime')).first()).toContainText('approval in advance');
+  const again = button(page, 'Add again: sample-handbook.md');
+  const [chooser] = await Promise.all([page.waitForEvent('filechooser'), again.click()]);
+  await chooser.setFiles({ name: 'renamed.md', mimeType: 'text/markdown', buffer: Buffer.from('Overtime is banned.') });
+  await expect(page.getByText('Replaced “sample-handbook.md”')).toBeVisible();
+  await expect(again).toBeHidden();
+  await expect(await search(page, 'banned')).toHaveText([/^sample-handbook\.md.*Overtime is banned/]);
 });
