@@ -2,6 +2,7 @@ import { FlowError } from '../../core/failure.ts';
 import { decodeText, isBinary } from '../encodings.ts';
 import { readDelimited } from './delimited.ts';
 import { errors } from './errors.ts';
+import { nameCounter } from './header.ts';
 import { readJsonRows } from './json-rows.ts';
 import { checkTableFile, isWorkbook } from './table-file.ts';
 import type { Table } from './table.ts';
@@ -9,7 +10,7 @@ import type { Table } from './table.ts';
 export interface TableOptions {
   /** Of a text file without a byte order mark. Default: UTF-8. */
   encoding?: string;
-  /** Of a workbook. Default: the first with rows that is not hidden. */
+  /** Of a workbook. Default: the first visible one with a field's column, or else with rows. */
   sheet?: string;
 }
 
@@ -37,11 +38,18 @@ async function readSheet(
   const candidates = sheets.filter(({ name, hidden }) => (chosen === undefined ? !hidden : name === chosen));
   if (candidates.length === 0 && sheets.length > 0 && chosen !== undefined)
     throw new FlowError(errors.noSheet({ file, sheet: chosen, sheets: sheets.map(({ name }) => name).join(', ') }));
+  const choices = sheets.map(({ name, hidden }) => ({ name, hidden }));
+  const known = nameCounter(names);
+  let first: Table | undefined;
+  // A cover sheet often stands before the table.
   for (const sheet of candidates) {
-    const table = sheet.toTable(names);
-    if (table.rows.length > 0) return { ...table, sheets: sheets.map(({ name, hidden }) => ({ name, hidden })) };
+    const table = { ...sheet.toTable(names), sheets: choices };
+    if (table.rows.length === 0) continue;
+    if (known(table.columns) > 0) return table;
+    first ??= table;
   }
-  throw new FlowError(errors.noRows({ file }));
+  if (!first) throw new FlowError(errors.noRows({ file }));
+  return first;
 }
 
 export function readTextTable(

@@ -4,7 +4,7 @@ import { FlowError } from '../../core/failure.ts';
 import { toText } from '../../core/json.ts';
 import { openArchive } from '../documents/archive.ts';
 import { errors } from './errors.ts';
-import { extentOf, findHeader, nameCounter, sampleRows } from './header.ts';
+import { findHeader, nameCounter, sampleRows } from './header.ts';
 import { addRow, type Row, type Table } from './table.ts';
 
 export interface Sheet {
@@ -97,7 +97,8 @@ function cellOf(
   if (type === 'z' || value === undefined) return f ? { value: `=${f}`, uncalculated: true } : undefined;
   if (type === 'e') return { value: shown ?? '#N/A' };
   if (value instanceof Date) return { value: value.toISOString() };
-  if (typeof value !== 'number') return { value: typeof value === 'string' ? value.replace(/\r\n?/g, '\n') : value };
+  if (typeof value !== 'number')
+    return { value: typeof value === 'string' ? value.replace(/\r\n?/g, '\n').trim() : value };
   // [h]:mm is a duration, and no time of day.
   if (SSF.is_date(format))
     return { value: (!/\[[hms]+\]/i.test(String(format)) && isoOf(value, date1904)) || shown || value };
@@ -147,7 +148,7 @@ function tableOf(table: Table, grid: Grid, merges: Range[], names: readonly stri
     const cells = cellsOf(whole, index);
     const repeatsHeader =
       cells.length > 1 && table.columns.every((name, column) => name === (cells[column]?.value ?? ''));
-    if (repeatsHeader || extentOf(textsOf(whole, index)) === 0) continue;
+    if (repeatsHeader) continue;
     const row: Row = { number: index + 1, cells: cells.map((cell) => cell?.value ?? '') };
     cells.forEach((cell, column) => {
       if (cell?.shown) (row.spellings ??= [])[column] = cell.shown;

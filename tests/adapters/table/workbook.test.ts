@@ -7,6 +7,8 @@ import { readTable } from '../../../src/adapters/table/read-table.ts';
 import { tableRows, type ReadRowsOptions } from '../../../src/adapters/table/table-rows.ts';
 import { writeWorkbook } from '../../../src/adapters/table/write-workbook.ts';
 import type { Field } from '../../../src/core/flow/types.ts';
+import { loadFlow, readRows, runRows } from '../../../src/index.ts';
+import { chainOf, fileOf, input, output } from '../../support/flows.ts';
 
 const formatted = (v: number, z: string): CellObject => ({ t: 'n', v, z });
 
@@ -62,6 +64,7 @@ describe('a cell', () => {
     [formatted(0.25, '0%'), 'text', '25%'],
     [formatted(1.2345, '0.00'), 'number', 1.2345],
     [0.1 + 0.2, 'number', 0.3],
+    [' Ada ', 'text', 'Ada'],
     [0, 'number', 0],
     [false, 'boolean', false],
     [{ t: 'n', f: '1+2', v: 3 }, 'number', 3],
@@ -133,6 +136,11 @@ describe('a workbook', () => {
     await expect(rowsOf(book, city, { sheet: 'New' })).rejects.toThrow('Choose one of: _Keys, Rates, Old');
   });
 
+  test('passes over a cover sheet', async () => {
+    const covered = workbook({ Cover: sheetOf([['Report'], ['By Ada']]), Data: sheetOf([['city'], ['Bonn']]) });
+    expect((await rowsOf(covered, city)).rows).toEqual([{ city: 'Bonn' }]);
+  });
+
   test('is refused by name if it is damaged, encrypted or of another kind', async () => {
     const encrypted = [Uint8Array.of(0xd0, 0xcf, 0x11, 0xe0), Buffer.from('EncryptedPackage', 'utf16le')];
     const cutSheet = await edited(book, 'xl/worksheets/sheet3.xml', (xml) => xml.slice(0, xml.indexOf('Bergen')));
@@ -146,7 +154,7 @@ describe('a workbook', () => {
 });
 
 describe('an exported workbook', () => {
-  const texts = ['=1+1', '00123', '12345678901234567890', '_x0041_', ' a\nb ', '<加急>&amp;'];
+  const texts = ['=1+1', '00123', '12345678901234567890', '_x0041_', 'a\nb', '<加急>&amp;'];
 
   test('holds text as it is, numbers as numbers and dates as dates', async () => {
     const rows = texts.map((text) => ({ cells: [text, '2027-01-31'], output: { total: 2.5, tags: ['a'] } }));
@@ -160,6 +168,14 @@ describe('an exported workbook', () => {
   test('never cuts a long cell', () => {
     expect(() => writeWorkbook({ columns: ['id'] }, [{ cells: ['x'.repeat(40_000)] }])).toThrow('Row 2, column "id"');
   });
+});
+
+test('the library runs a table past a row that it cannot read, and gives the results beside it', async () => {
+  const flow = loadFlow(fileOf(chainOf([input({ name: 'n', type: 'number' }), output({ same: '{{in.n}}' })])));
+  const table = await readRows(flow, new File(['[{"n":"x"},{"n":2}]'], 'a.json'));
+  const { rows } = await runRows(flow, table.rows);
+  expect(table.toCsv(rows)).toMatch(/n,same,error\r\nx,,"Row 1, column ""n"".*\r\n2,2,\r\n$/);
+  expect((await readTable(await table.toXlsx(rows), 'a.xlsx', [])).rows[1].cells).toEqual([2, 2]);
 });
 
 describe('other tables', () => {
