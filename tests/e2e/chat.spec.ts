@@ -37,8 +37,8 @@ test.afterEach(() => server.close());
 
 const lastAsked = () => server.requests.at(-1)!.body.messages.map(({ content }: any) => content ?? '');
 
-async function openChat(page: Page, file: object) {
-  await connectModel(page, server);
+async function openChat(page: Page, file: object, preset?: string) {
+  await connectModel(page, server, preset);
   await trustImports(page);
   await openInPage(page, file);
   await saved(page);
@@ -58,6 +58,20 @@ test('the demo model answers a sample under its label, and offers a real model o
   await send(page, 'Write a poem');
   await answers(page).getByRole('button', { name: 'Connect a model' }).click();
   await expect(page.getByRole('dialog', { name: 'Connect a model' })).toBeVisible();
+});
+
+test('Claude calls a tool on its own API, and gets its thinking back', async ({ page }) => {
+  const thought = { type: 'thinking', thinking: 'I should double it.', signature: 'signed' };
+  const call = { type: 'tool_use', id: 'toolu_1', name: 'double', input: { n: 21 } };
+  server.script([
+    status(200, { type: 'message', stop_reason: 'tool_use', content: [thought, call] }),
+    status(200, { type: 'message', stop_reason: 'end_turn', content: [{ type: 'text', text: 'It is 42.' }] }),
+  ]);
+  await openChat(page, chatFlow([codeTool('double', 'return inputs.n * 2', { n: 'number' })]), 'anthropic');
+  await send(page, 'Double 21');
+  await expect(answers(page)).toContainText('It is 42.');
+  expect(server.requests[1].path).toBe('/v1/messages');
+  expect(lastAsked().slice(1)).toMatchObject([[thought, call], [{ tool_use_id: 'toolu_1', content: '42' }]]);
 });
 
 test('a conversation is traced, remembered and kept through a reload, with what was being typed', async ({ page }) => {

@@ -3,13 +3,13 @@ import type { ModelServer } from './model-server.ts';
 import { flowName, putRecords } from './page.ts';
 
 /** Stores a connection to a test server as the default, and tells the page as another tab would. */
-export async function connectModel(page: Page, { connection: { baseURL, apiKey, model } }: ModelServer) {
+export async function connectModel(page: Page, { connection: { baseURL, apiKey, model } }: ModelServer, preset = 'custom') {
   if (page.url() === 'about:blank') await page.goto('./');
   await expect(flowName(page)).toBeVisible();
   const stored = { id: 'connection Test', revision: 1 };
   await putRecords(page, {
     settings: [
-      { ...stored, kind: 'connection', name: 'Test', formerNames: [], preset: 'custom', baseURL, model },
+      { ...stored, kind: 'connection', name: 'Test', formerNames: [], preset, baseURL, model },
       { id: 'default model', revision: 1, kind: 'default', name: 'model', connection: 'Test' },
     ],
     secrets: [{ ...stored, value: apiKey, origins: [new URL(baseURL).origin] }],

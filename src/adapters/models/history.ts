@@ -1,4 +1,5 @@
 import type { AssistantMessage, Message, ToolCall } from '../../core/agent/message.ts';
+import { cached } from '../../core/cached.ts';
 import { isObject, tryParseJson, type Json } from '../../core/json.ts';
 import { CallIds } from './call-fragments.ts';
 import type { Dialect } from './presets.ts';
@@ -58,25 +59,24 @@ export function dataUrl({ mediaType, base64 }: Exclude<Part, { type: 'text' }>):
   return `data:${mediaType};base64,${base64}`;
 }
 
-/** Arguments that were found to be an object. Each round sends every earlier call again, and would parse them all. */
-const parsed = new WeakMap<ToolCall, string>();
+/** Each round sends every earlier call again, and would parse and check them all. */
+const checked = new WeakMap<ToolCall, Pick<ToolCall, 'name' | 'arguments'>>();
 
-function hasObject(call: ToolCall): boolean {
-  if (parsed.get(call) === call.arguments) return true;
-  if (!isObject(tryParseJson(call.arguments))) return false;
-  parsed.set(call, call.arguments);
-  return true;
+function wellFormed(call: ToolCall): Pick<ToolCall, 'name' | 'arguments'> {
+  return cached(checked, call, () => ({
+    // The name of a tool that does not exist is whatever the model made up.
+    name: call.name.replace(/[^\w-]|^[^a-z_]|^$/gi, '_').slice(0, 64),
+    arguments: isObject(tryParseJson(call.arguments)) ? call.arguments : '{}',
+  }));
 }
 
 function assistantTurn(message: AssistantMessage, ids: CallIds, origin: string, dialect: Dialect): AssistantTurn {
   const { content, reasoning, provider } = message;
   const own = provider?.origin === origin ? { reasoning, data: provider.data } : undefined;
-  const calls = (message.calls ?? []).map((call) => ({
-    id: ids.claim(own || dialect.callId.test(call.id) ? call.id : ''),
-    // The name of a tool that does not exist is whatever the model made up.
-    name: call.name.replace(/[^\w-]|^[^a-z_]|^$/gi, '_').slice(0, 64),
-    arguments: hasObject(call) ? call.arguments : '{}',
-    result: 'This call was not run.',
-  }));
+  const calls = (message.calls ?? []).map((call) => {
+    const { name, arguments: text } = wellFormed(call);
+    const id = ids.claim(own || dialect.callId.test(call.id) ? call.id : '');
+    return { id, name, arguments: text, result: 'This call was not run.' };
+  });
   return { role: 'assistant', content: content.trim() ? content : '', calls, own };
 }
