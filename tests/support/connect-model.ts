@@ -3,7 +3,11 @@ import type { ModelServer } from './model-server.ts';
 import { flowName, putRecords } from './page.ts';
 
 /** Stores a connection to a test server as the default, and tells the page as another tab would. */
-export async function connectModel(page: Page, { connection: { baseURL, apiKey, model } }: ModelServer, preset = 'custom') {
+export async function connectModel(
+  page: Page,
+  { connection: { baseURL, apiKey, model } }: ModelServer,
+  preset = 'custom',
+) {
   if (page.url() === 'about:blank') await page.goto('./');
   await expect(flowName(page)).toBeVisible();
   const stored = { id: 'connection Test', revision: 1 };

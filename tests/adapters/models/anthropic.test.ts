@@ -1,5 +1,7 @@
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { askModel } from '../../../src/adapters/models/ask.ts';
 import { listModels } from '../../../src/adapters/models/fetch-list.ts';
+import { RunFiles } from '../../../src/core/files/run-files.ts';
 import { drop, says, stall, status, streams, type Script } from '../../support/model-server.ts';
 import { asker, result, serve, shown, user, weather } from './asking.ts';
 
@@ -76,6 +78,28 @@ describe('a request', () => {
     const { connection, server } = await serve([ok]);
     await asker({ ...connection, baseURL: `${server.baseURL}/messages` }).ask();
     expect(server.requests[0]).toMatchObject({ path: '/v1/messages', headers: { 'x-api-key': connection.apiKey } });
+  });
+
+  test('carries a PDF as a document, and a picture inside the result of its tool', async () => {
+    const { connection, body } = await claude([ok]);
+    const png = 'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==';
+    const files = new RunFiles();
+    const pdf = await files.add(new Blob(['%PDF-1.4']), 'a.pdf');
+    const picture = await files.add(new Blob([Buffer.from(png, 'base64')]), 'a.png');
+    const call = { role: 'assistant' as const, content: '', calls: [{ id: 'a', name: 'weather', arguments: '{}' }] };
+    const messages = [{ ...user('Hi'), files: [pdf] }, call, { ...result('a'), files: [picture] }];
+    const context = { signal: new AbortController().signal, span: 'test', report() {}, files };
+    const reader: any = { read: async () => ({ sections: [], unread: [] }) };
+    await askModel(connection, { system: '', messages, tools: [weather] }, context, async () => reader);
+    const [asked, , answered] = body().messages;
+    expect(asked.content).toContainEqual({
+      type: 'document',
+      source: { type: 'base64', media_type: 'application/pdf', data: btoa('%PDF-1.4') },
+    });
+    expect(answered.content[0].content).toContainEqual({
+      type: 'image',
+      source: { type: 'base64', media_type: 'image/png', data: png },
+    });
   });
 
   const adaptive = { type: 'adaptive', display: 'summarized' };
