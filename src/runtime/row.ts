@@ -6,6 +6,7 @@ import type { Plan } from '../core/flow/plan.ts';
 import type { Program } from '../core/flow/program.ts';
 import { stepOf, type Entry } from './recording/entry.ts';
 import { changesOf, RepeatGuard, type Changes, type GuardOptions } from './recording/guard.ts';
+import type { Playback } from './recording/recorder.ts';
 import { RowState } from './row-state.ts';
 import { runRecorded } from './run.ts';
 import { failsEveryRow } from './shared-failure.ts';
@@ -20,6 +21,10 @@ export interface RowOptions extends Pick<
   earlier?: Changes;
   /** Goes on with the row from where it waited. */
   goOn?: GoOn;
+  /** Answers calls in place of `earlier`, for a caller with rules of its own. */
+  playback?: Playback;
+  /** Like `onChanges`, but gets all the entries so far, with their secrets, and no writes of state. */
+  onSending?: (entries: readonly Entry[]) => Promise<void> | void;
   /** Leaves the secrets in a checkpoint, for a caller that keeps it only where it keeps those. */
   keepWhole?: boolean;
   /** Awaited before each call that changes something is sent, and again when it has ended. Writes of state are among them. */
@@ -40,11 +45,12 @@ export async function runRow(
   program: Program,
   host: Host,
   { ask, clean = (value) => value }: Pick<GuardOptions, 'ask' | 'clean'>,
-  { earlier = [], goOn, keepWhole, onChanges, onEvent, ...options }: RowOptions,
+  { earlier = [], goOn, keepWhole, onChanges, onSending, onEvent, playback: given, ...options }: RowOptions,
 ): Promise<RowEnding> {
   const isWrite = ({ effect }: Entry): boolean => effect === 'state';
   const calls = earlier.filter((entry) => !isWrite(entry));
-  const playback = goOn ? new Continuation(goOn, { ask, clean }) : new RepeatGuard({ earlier: calls, ask, clean });
+  const playback =
+    given ?? (goOn ? new Continuation(goOn, { ask, clean }) : new RepeatGuard({ earlier: calls, ask, clean }));
   const entries: Entry[] = [];
   const state = new RowState(host, { earlier: earlier.filter(isWrite), before: goOn?.entries ?? [], ask, clean, save });
 
@@ -64,7 +70,7 @@ export async function runRow(
     entries,
     mayWait: { clean: keepWhole ? undefined : clean, lostSecret: goOn?.lostSecret },
     beforeWaiting: goOn,
-    onChange: save,
+    onChange: onSending ?? save,
     onEvent(event) {
       verdict.add(event);
       onEvent?.(event);

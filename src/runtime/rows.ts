@@ -6,7 +6,7 @@ import type { Program } from '../core/flow/program.ts';
 import type { Start } from './recording/entry.ts';
 import type { Changes, GuardOptions } from './recording/guard.ts';
 import { runRow, type RowEnding, type RowOptions } from './row.ts';
-import { failsEveryRow, refusingServer } from './shared-failure.ts';
+import { FailureWatch, refusingServer } from './shared-failure.ts';
 
 /** A table's rows, and the place where their progress is kept. */
 export interface RowsJob<Row = number> {
@@ -29,56 +29,67 @@ export interface RowsJob<Row = number> {
   saveEnding: (row: Row, ending: RowEnding) => Promise<void> | void;
 }
 
-/** When one server has refused this many rows in succession, it is expected to refuse the rest. */
-const refusalsToStop = 3;
+/** What a row works with. */
+export interface Turn {
+  signal: AbortSignal;
+  /** If a write fails, every row is stopped, or a node's `onError` could carry on past it. */
+  saving: (save: () => Promise<void> | void) => Promise<void>;
+}
 
-/**
- * Runs rows side by side, past those that fail. At a failure that the other rows would share it starts no more, lets
- * those under way end, and gives that failure. It rejects if something cannot be saved, since that work would be redone.
- */
-export async function runRows<Row>(job: RowsJob<Row>): Promise<Failure | undefined> {
+/** Works on several rows at a time. It rejects if something cannot be saved, since that work would be redone. */
+export async function sideBySide<Row>(
+  job: Pick<RowsJob<Row>, 'rows' | 'concurrency' | 'signal'>,
+  work: (row: Row, turn: Turn) => Promise<void>,
+  isOver: () => unknown = () => false,
+): Promise<void> {
   const halt = new AbortController();
-  const signal = AbortSignal.any([job.signal, halt.signal]);
-  let shared: Failure | undefined;
-  let refusals = { server: '', count: 0 };
+  const turn: Turn = {
+    signal: AbortSignal.any([job.signal, halt.signal]),
+    async saving(save) {
+      try {
+        await save();
+      } catch (error) {
+        halt.abort(error);
+      }
+    },
+  };
 
-  async function saving(save: () => Promise<void> | void): Promise<void> {
-    try {
-      await save();
-    } catch (error) {
-      // Stops the rows too, or a node's `onError` could carry on past the failed write.
-      halt.abort(error);
+  async function take(): Promise<void> {
+    while (!isOver() && !turn.signal.aborted) {
+      const { done, value: row } = job.rows.next();
+      if (done) return;
+      await work(row, turn);
     }
   }
 
-  function checkForSharedFailure({ error }: RowEnding): void {
-    const server = (error && refusingServer(error)) ?? '';
-    refusals = { server, count: server === refusals.server ? refusals.count + 1 : 1 };
-    if (error && (failsEveryRow(error) || (server && refusals.count >= refusalsToStop))) shared ??= error;
-  }
+  await Promise.all(Array.from({ length: job.concurrency }, () => take().catch((error: unknown) => halt.abort(error))));
+  halt.signal.throwIfAborted();
+}
 
-  async function runOne(row: Row): Promise<RowEnding> {
+/**
+ * Runs rows side by side, past those that fail. At a failure that the other rows would share it starts no more, lets
+ * those under way end, and gives that failure.
+ */
+export async function runRows<Row>(job: RowsJob<Row>): Promise<Failure | undefined> {
+  const watch = new FailureWatch();
+
+  async function runOne(row: Row, { signal, saving }: Turn): Promise<RowEnding> {
     const start = job.startOf(row);
     if (start.error) return notRun(job.program.main, start.error);
     const { host, ...options } = job.begin(row, start);
     const onChanges = (changes: Changes): Promise<void> => saving(() => job.saveChanges?.(row, changes));
     const ending = await runRow(job.program, host, job.guard, { ...start, ...options, signal, onChanges });
-    checkForSharedFailure(ending);
+    watch.add(ending.error);
     return ending;
   }
 
-  async function work(): Promise<void> {
-    while (!shared && !signal.aborted) {
-      const { done, value: row } = job.rows.next();
-      if (done) return;
-      const ending = await runOne(row);
-      await saving(() => job.saveEnding(row, ending));
-    }
+  async function work(row: Row, turn: Turn): Promise<void> {
+    const ending = await runOne(row, turn);
+    await turn.saving(() => job.saveEnding(row, ending));
   }
 
-  await Promise.all(Array.from({ length: job.concurrency }, () => work().catch((error: unknown) => halt.abort(error))));
-  halt.signal.throwIfAborted();
-  return shared;
+  await sideBySide(job, work, () => watch.shared);
+  return watch.shared;
 }
 
 /** Rows that a server refused on their last try go last, or they could stop every later try before it got further. */

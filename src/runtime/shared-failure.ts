@@ -23,3 +23,19 @@ export function refusingServer(failure: Failure): string | undefined {
     : code === 'http-node.status' && (values.status === 401 || values.status === 403) && values.url;
   return typeof address === 'string' ? address.replace(/(?<=\/\/[^/]*)\/.*/s, '') : undefined;
 }
+
+/** When one server has refused this many rows in succession, it is expected to refuse the rest. */
+const refusalsToStop = 3;
+
+/** Hears how each row ends, and notices a failure that the other rows would share. */
+export class FailureWatch {
+  shared: Failure | undefined;
+  private refusals = { server: '', count: 0 };
+
+  add(error: Failure | null): void {
+    const server = (error && refusingServer(error)) ?? '';
+    const count = server === this.refusals.server ? this.refusals.count + 1 : 1;
+    this.refusals = { server, count };
+    if (error && (failsEveryRow(error) || (server && count >= refusalsToStop))) this.shared ??= error;
+  }
+}

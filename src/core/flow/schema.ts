@@ -55,6 +55,7 @@ export const flowSchema = z.looseObject({
   nodes: z.array(nodeSchema),
   edges: z._default(z.array(edge), []),
   tests: z.optional(z.array(jsonObject)),
+  evaluation: z.optional(jsonObject),
 });
 
 export const fileSchema = z.looseObject({

@@ -70,6 +70,8 @@ export type Flow = {
   edges: Edge[];
   /** Saved tests, which the test runner validates when it reads them. */
   tests?: JsonObject[];
+  /** Checks, stubs and cases, which an evaluation validates when it reads them. */
+  evaluation?: JsonObject;
 };
 
 export type FlowFile = {

@@ -3,6 +3,7 @@ import { matchEach } from '../../core/engine/patterns.ts';
 import type { Span } from '../../core/engine/span.ts';
 import type { SpanRecord, Trace } from '../../core/engine/trace.ts';
 import { findCause, type Failure } from '../../core/failure.ts';
+import { convert } from '../../core/flow/fields.ts';
 import { listFailures } from '../../core/flow/restore.ts';
 import type { Flow } from '../../core/flow/types.ts';
 import { valueAt } from '../../core/json-path.ts';
@@ -29,41 +30,55 @@ export function sidesOf(expected: Json, actual: Json): { before: string; after: 
   return { before: show(actual), after: show(expected) };
 }
 
+/** All that checks look at in a run, as plain JSON. */
+export interface Conduct {
+  output: JsonObject;
+  /** A call that failed has no `result`. */
+  toolCalls: { name: string; arguments: JsonObject; result?: Json }[];
+  /** The agent that took the most iterations. */
+  longestAgent?: { node: string; count: number };
+}
+
+export function conductOf(output: JsonObject, trace: Trace): Conduct {
+  const toolCalls = toolCallsOf(trace).map(({ subject, inputs = {}, ending }) => ({
+    name: subject.name,
+    arguments: inputs,
+    result: ending?.output,
+  }));
+  return { output, toolCalls, longestAgent: longestAgent(trace) };
+}
+
 export interface Evidence {
   flow: Flow;
-  output: JsonObject;
-  trace: Trace;
+  conduct: Conduct;
+  /** In an evaluation, the case's cells by column. */
+  row?: JsonObject;
   /** Where scripts and patterns run, in the sandbox and under its time limit. */
   span: Span;
 }
 
-export async function findBreach(check: Check, evidence: Evidence): Promise<Breach | undefined> {
-  const calls = toolCallsOf(evidence.trace);
+export type NumberCheck = { type: 'number'; field?: string; value: number; tolerance?: number };
+
+export async function findBreach(check: Check | NumberCheck, evidence: Evidence): Promise<Breach | undefined> {
+  const { conduct, row, span } = evidence;
+  const { output, toolCalls: calls, longestAgent: agent } = conduct;
   switch (check.type) {
     case 'called':
-      return callBreach(check, evidence.trace);
+      return callBreach(check, conduct);
     case 'notCalled':
-      return calls.some(({ subject }) => subject.name === check.tool)
-        ? { failure: errors.called(check), final: true }
-        : undefined;
+      return calls.some(({ name }) => name === check.tool) ? { failure: errors.called(check), final: true } : undefined;
     case 'order': {
-      const actual = calls.map(({ subject }) => subject.name);
+      const actual = calls.map(({ name }) => name);
       const found = actual.reduce((count, name) => count + Number(name === check.tools[count]), 0);
       return found < check.tools.length ? { failure: errors.order(), expected: check.tools, actual } : undefined;
     }
-    case 'maxIterations': {
-      const agent = longestAgent(evidence.trace);
+    case 'maxIterations':
       if (!agent || agent.count <= check.value) return undefined;
       return { failure: errors.iterations({ ...agent, limit: check.value }), final: true };
-    }
     case 'code': {
-      const toolCalls = calls.map(({ subject, inputs = {}, ending }) => ({
-        name: subject.name,
-        arguments: inputs,
-        result: ending?.output ?? null,
-      }));
-      const inputs = { output: evidence.output, toolCalls };
-      const { value } = await evidence.span.perform('code', { code: check.value, inputs, timeoutMs: limits.codeMs });
+      const toolCalls = calls.map((call) => ({ ...call, result: call.result ?? null }));
+      const inputs = { output, toolCalls, ...(row && { row }) };
+      const { value } = await span.perform('code', { code: check.value, inputs, timeoutMs: limits.codeMs });
       return value === true ? undefined : { failure: errors.code({ value: excerpt(value, 200) }) };
     }
     default:
@@ -73,17 +88,17 @@ export async function findBreach(check: Check, evidence: Evidence): Promise<Brea
 
 export function callBreach(
   { tool, arguments: wanted = {}, result }: Check & { type: 'called' },
-  trace: Trace,
+  { toolCalls }: Conduct,
 ): Breach | undefined {
-  const calls = toolCallsOf(trace).filter(({ subject }) => subject.name === tool);
+  const calls = toolCalls.filter(({ name }) => name === tool);
   if (calls.length === 0) return { failure: errors.neverCalled({ tool }) };
   // A call with more arguments may rightly give another result, so it counts only when none has just these.
-  const exact = calls.filter(({ inputs = {} }) => sameJson(inputs, wanted));
-  const matching = exact.length > 0 ? exact : calls.filter(({ inputs = {} }) => includes(inputs, wanted));
+  const exact = calls.filter((call) => sameJson(call.arguments, wanted));
+  const matching = exact.length > 0 ? exact : calls.filter((call) => includes(call.arguments, wanted));
   if (matching.length === 0)
-    return { failure: errors.otherArguments({ tool }), expected: wanted, actual: calls[0]?.inputs ?? {} };
+    return { failure: errors.otherArguments({ tool }), expected: wanted, actual: calls[0]?.arguments };
   if (result === undefined) return undefined;
-  const ended = matching.flatMap(({ ending }) => (ending?.output === undefined ? [] : [ending.output]));
+  const ended = matching.flatMap((call) => (call.result === undefined ? [] : [call.result]));
   const [other] = ended.filter((output) => !includes(output, result));
   if (ended.length > 0 && other === undefined) return undefined;
   const final = other !== undefined && exact.length > 0;
@@ -97,19 +112,26 @@ function includes(actual: Json | undefined, wanted: Json): boolean {
 }
 
 async function outputBreach(
-  check: Check & { type: 'equals' | 'contains' | 'pattern' | 'schema' },
-  { flow, output, span }: Evidence,
+  check: (Check & { type: 'equals' | 'contains' | 'pattern' | 'schema' }) | NumberCheck,
+  { flow, conduct: { output }, span }: Evidence,
 ): Promise<Breach | undefined> {
   const { field } = check;
-  const subject = field ? errors.field({ field }) : errors.output();
+  const subject = subjectOf(field);
   const actual = field ? valueOf(output, field) : output;
-  if (actual === undefined)
-    return { failure: errors.missing({ subject, fields: Object.keys(output).join(', ') || '—' }) };
+  if (actual === undefined) return missingOutput(field, output);
   const text = field ? toText(actual) : answerText(output, flow, kinds);
   switch (check.type) {
     case 'equals':
       if (sameJson(actual, check.value)) return undefined;
       return { failure: errors.equals({ subject }), expected: check.value, actual };
+    case 'number': {
+      const { value, tolerance = 0 } = check;
+      const number = convert(actual, 'number');
+      // The slack is for binary fractions: 1.1 - 1 is a little more than 0.1.
+      const slack = 4 * Number.EPSILON * Math.max(Math.abs(value), tolerance);
+      if (typeof number === 'number' && Math.abs(number - value) <= tolerance + slack) return undefined;
+      return { failure: errors.number({ subject, value, tolerance }), expected: value, actual };
+    }
     case 'contains':
       // Each value by itself too: as JSON, its quotes and line breaks are escaped.
       if ([text, ...(field ? [] : Object.values(output))].some((part) => toText(part).includes(check.value)))
@@ -127,7 +149,15 @@ async function outputBreach(
   }
 }
 
-function valueOf(output: JsonObject, field: string): Json | undefined {
+function subjectOf(field: string | undefined): Failure {
+  return field ? errors.field({ field }) : errors.output();
+}
+
+export function missingOutput(field: string | undefined, output: JsonObject): Breach {
+  return { failure: errors.missing({ subject: subjectOf(field), fields: Object.keys(output).join(', ') || '—' }) };
+}
+
+export function valueOf(output: JsonObject, field: string): Json | undefined {
   return valueAt(output, Object.hasOwn(output, field) ? [field] : field.split(/[.[\]]+/).filter(Boolean));
 }
 
@@ -141,8 +171,7 @@ export function toolCallsOf({ spans }: Trace): SpanRecord[] {
   );
 }
 
-/** The agent that took the most iterations. */
-function longestAgent({ spans }: Trace): { node: string; count: number } | undefined {
+function longestAgent({ spans }: Trace): Conduct['longestAgent'] {
   const agents = [...spans.values()].flatMap(({ subject, progress }) =>
     progress?.unit === 'iterations' ? { node: subject.name, count: progress.done } : [],
   );

@@ -12,6 +12,10 @@ export const errors = defineErrors('test', {
   field: ['The output "{field}"', '输出“{field}”'],
   missing: ['{subject} does not exist. The outputs are: {fields}.', '{subject}不存在。现有输出：{fields}。'],
   equals: ['{subject} is not what was expected.', '{subject}与预期不符。'],
+  number: [
+    '{subject} is not a number within {tolerance} of {value}.',
+    '{subject}不是与 {value} 相差不超过 {tolerance} 的数字。',
+  ],
   contains: ['{subject} does not contain {value}.', '{subject}不包含 {value}。'],
   pattern: ['{subject} does not match /{value}/.', '{subject}不匹配 /{value}/。'],
   schema: ['{subject} does not fit the schema: {faults}', '{subject}不符合 Schema：{faults}'],

@@ -7,7 +7,7 @@ import { placeOf, type Entry } from '../recording/entry.ts';
 import { RepeatGuard, type GuardOptions } from '../recording/guard.ts';
 import type { Playback } from '../recording/recorder.ts';
 import { isMismatch, replaying } from '../recording/replay.ts';
-import { findBreach, type Breach, type Evidence } from './checks.ts';
+import { conductOf, findBreach, type Breach, type Evidence } from './checks.ts';
 import { errors } from './errors.ts';
 import type { Check, FlowTest, RecordedTurn } from './format.ts';
 import { changedTools, hiddenFailures, newlyThrowing } from './tool-changes.ts';
@@ -55,7 +55,7 @@ async function checkTurns(program: Program, test: FlowTest, options: TestOptions
   let last: RanTurn | undefined;
   for await (last of runTurns(program, test, options, playbackOf)) {
     const { turn, start, trace, result, entries } = last;
-    const evidence = { flow: program.main.flow, output: result.output, trace };
+    const evidence = { flow: program.main.flow, conduct: conductOf(result.output, trace) };
     const found = await findBreaches(turn.checks, evidence, { ...options, host: inRegion(host, start.region) });
     const place = placing(test, recorded.length);
     const [waiting] = result.waiting ?? [];

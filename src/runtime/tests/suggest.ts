@@ -1,6 +1,6 @@
 import type { SpanRecord, Trace } from '../../core/engine/trace.ts';
 import { canonical, type JsonObject } from '../../core/json.ts';
-import { callBreach, toolCallsOf } from './checks.ts';
+import { callBreach, conductOf, toolCallsOf } from './checks.ts';
 import type { Check } from './format.ts';
 
 const mostCalls = 6;
@@ -10,13 +10,14 @@ const mostLookedAt = 100;
 /** Checks that hold for a run: its outputs, and its first tool calls. */
 export function suggestChecks(output: JsonObject, trace: Trace): Check[] {
   const outputs = Object.entries(output).map(([field, value]): Check => ({ type: 'equals', field, value }));
+  const conduct = conductOf(output, trace);
   const calls = toolCallsOf(trace)
     .slice(0, mostLookedAt)
     .map((call): Check => {
       const check = { type: 'called', tool: call.subject.name, arguments: call.inputs } as const;
       const withResult = { ...check, result: call.ending?.output };
       // Another call with the same arguments may have had its result edited, or have failed.
-      return isRepeatable(call) && !callBreach(withResult, trace) ? withResult : check;
+      return isRepeatable(call) && !callBreach(withResult, conduct) ? withResult : check;
     });
   return [...outputs, ...[...new Map(calls.map((call) => [canonical(call), call])).values()].slice(0, mostCalls)];
 }

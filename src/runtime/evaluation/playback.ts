@@ -1,0 +1,124 @@
+import type { ApprovalRequest, EffectContext, Host } from '../../core/engine/host.ts';
+import { fatalError } from '../../core/failure.ts';
+import { describeCall, placeOf, stepOf, succeeded, wasRefused, type Entry } from '../recording/entry.ts';
+import { RepeatGuard, type Question } from '../recording/guard.ts';
+import type { Playback } from '../recording/recorder.ts';
+import type { Clean } from '../recording/tape.ts';
+import type { KeptEntry } from './answers.ts';
+import { errors } from './errors.ts';
+import type { Stub } from './format.ts';
+
+export interface Permissions {
+  /** The tools and steps whose changes may really be sent. */
+  send?: readonly string[];
+  /** Sends a change again although an earlier try of it may have taken effect. */
+  resend?: boolean;
+  /** Asks models and servers anew. A change that was made is still answered from its recording. */
+  fresh?: boolean;
+}
+
+interface Options extends Permissions {
+  earlier: readonly KeptEntry[];
+  /** The step in which the earlier run failed. A reply that was of no use there would only fail again. */
+  failedStep?: string | null;
+  /** The changes in the flow's saved tests. */
+  ofTests: readonly Entry[];
+  stubOf: (name: string) => Stub | undefined;
+  /** A digest of the connection with that name. */
+  via: (connection: string | undefined) => string;
+  now: Host['now'];
+  clean?: Clean;
+}
+
+/** State and knowledge are read anew: they cost next to nothing, and no request shows that they have changed. */
+const reusable = new Set(['model', 'http', 'mcpTools', 'code', 'moment']);
+
+export const isRequest = ({ effect, stubbed }: KeptEntry): boolean =>
+  !stubbed && (effect === 'model' || effect === 'http' || effect === 'mcpCall');
+
+/** Answers one run of a case: from a stub, else from its earlier run, else for real if that is harmless or allowed. */
+export class CasePlayback implements Playback {
+  /** The requests that were not made again. */
+  readonly reused: KeptEntry[] = [];
+  private readonly guard: RepeatGuard;
+  private readonly underWay = new Map<unknown, KeptEntry>();
+
+  constructor(private readonly options: Options) {
+    const { earlier, ofTests, failedStep, fresh, via, clean } = options;
+    const reuses = (entry: KeptEntry): boolean =>
+      reusable.has(entry.effect) &&
+      succeeded(entry) &&
+      stepOf(entry.span) !== failedStep &&
+      (entry.effect !== 'model' || entry.via === via(entry.request.connection as string | undefined));
+    this.guard = new RepeatGuard({
+      earlier: [...earlier.filter((entry) => !entry.stubbed && !(entry.changes && wasRefused(entry))), ...ofTests],
+      reuses: fresh || earlier.length === 0 ? undefined : reuses,
+      incomplete: true,
+      ask: async (question) => this.permit(question),
+      clean,
+    });
+  }
+
+  /** The changes that earlier runs of the case sent, which a later one must still know of. */
+  unused(): KeptEntry[] {
+    return this.guard.unused().filter((entry) => entry.changes && !this.options.ofTests.includes(entry));
+  }
+
+  around(real: Host): Host {
+    return this.guard.around(real);
+  }
+
+  async answer(call: KeptEntry, context: EffectContext): Promise<KeptEntry | undefined> {
+    const { effect, span } = call;
+    const name = placeOf(span).at(-1) ?? '';
+    const isAllowed = this.isAllowed(call);
+    if (effect === 'approve') {
+      // What the tool then sends is held back like any change. One that declares no effect may have any.
+      if (isAllowed || (call.request as ApprovalRequest).effect || this.options.stubOf(name))
+        return { ...call, response: { approved: true }, stubbed: true };
+      throw fatalError(errors.noAnswer({ name }));
+    }
+    const takesStub = effect === 'ask' || (!isAllowed && (effect === 'http' || effect === 'mcpCall'));
+    const stub = takesStub && this.options.stubOf(name);
+    if (stub) {
+      const { result, status = 200 } = stub;
+      return { ...call, response: effect === 'http' ? { status, headers: {}, body: result } : result, stubbed: true };
+    }
+    if (effect === 'ask') throw fatalError(errors.noAnswer({ name }));
+
+    const entry: KeptEntry | undefined = await this.guard.answer(call, context);
+    if (entry && isRequest(entry)) this.reused.push(entry);
+    if (entry || !isRequest(call)) return entry;
+    if (effect === 'model') call.via = this.options.via(call.request.connection as string | undefined);
+    call.from = this.options.now();
+    this.underWay.set(call.request, call);
+    return undefined;
+  }
+
+  /** Call it when a request has got its response. */
+  noteResponse(request: unknown, at: number): void {
+    const call = this.underWay.get(request);
+    if (call) call.to = at;
+  }
+
+  /** How long the reused requests took when they were made. Time in which several were under way counts once. */
+  savedMs(): number {
+    let [total, end] = [0, 0];
+    for (const { from = 0, to = from } of this.reused.toSorted((a, b) => (a.from ?? 0) - (b.from ?? 0))) {
+      total += Math.max(0, to - Math.max(from, end));
+      end = Math.max(end, to);
+    }
+    return total;
+  }
+
+  private isAllowed({ span }: Entry): boolean {
+    return this.options.send?.some((name) => placeOf(span).includes(name)) === true;
+  }
+
+  private permit({ call, reason, earlier }: Question): 'send' {
+    if (!this.isAllowed(call)) throw fatalError(errors.noAnswer({ name: placeOf(call.span).at(-1) ?? '' }));
+    const isInDoubt = reason === 'doubtful' || (earlier !== undefined && !succeeded(earlier));
+    if (isInDoubt && !this.options.resend) throw fatalError(errors.inDoubt({ call: describeCall(call) }));
+    return 'send';
+  }
+}
