@@ -25,6 +25,7 @@ import { bigIntPlaces, withIntegersWritten } from './core/integers.ts';
 import type { JsonObject } from './core/json.ts';
 import { TimeSlicer } from './core/time-slicer.ts';
 import { kinds } from './nodes/kinds.ts';
+import type { EvaluateOptions, EvaluateResult } from './runtime/evaluation/library.ts';
 import type { SetupFor, RecordedRun, Recording } from './runtime/recording/file.ts';
 import type { Playback } from './runtime/recording/recorder.ts';
 import type { RowEnding } from './runtime/row.ts';
@@ -45,7 +46,7 @@ export { FlowError, type Failure } from './core/failure.ts';
 export { ProblemsError } from './core/flow/program.ts';
 export type { FlowFile } from './core/flow/types.ts';
 export type { Json, JsonObject } from './core/json.ts';
-export type { Program, ReadRowsOptions, TableRows, RunResult, TestReport };
+export type { EvaluateOptions, EvaluateResult, Program, ReadRowsOptions, TableRows, RunResult, TestReport };
 
 export type RowResult = Omit<RowEnding, 'entries'>;
 
@@ -232,6 +233,20 @@ export async function runTests(flow: Program, options: RunTestsOptions = {}): Pr
   for (const test of (flow.main.flow.tests ?? []).map(readTest))
     reports.push(reportOf(test.name, await runTest(flow, test, { host, live, signal, ask, clean })));
   return reports;
+}
+
+/** Grades variants of the flow on cases. Rejects, before anything is spent, for a check or variant that cannot work. */
+export async function evaluate(flow: Program, options: EvaluateOptions = {}): Promise<EvaluateResult> {
+  assertLoaded('evaluate', flow);
+  checkOptions('evaluate', options);
+  const variants: EvaluateOptions['variants'] = options.variants ?? [{ name: '' }];
+  for (const { flow: each = flow, model, connection } of variants) {
+    assertLoaded('evaluate', each);
+    if (connection !== undefined && !options.demo && !Object.hasOwn(options.connections ?? {}, connection))
+      throw new FlowError(errors.unknownConnection({ name: connection }));
+    if (model === undefined && connection === undefined) assertConnectionsApart(each, options);
+  }
+  return (await import('./runtime/evaluation/library.ts')).evaluateFlow(flow, options);
 }
 
 function assertLoaded(call: string, flow: unknown): void {

@@ -1,5 +1,5 @@
 import { assertNeedsNoStore, connectionsOf, connectionVariable, credentialVariable } from '../adapters/host/needs.ts';
-import { createNodeHost, secretCleaner, type NodeHostOptions } from '../adapters/host/node-host.ts';
+import { connectionFrom, createNodeHost, secretCleaner, type NodeHostOptions } from '../adapters/host/node-host.ts';
 import { openStore } from '../adapters/store/open-store.ts';
 import type { Store } from '../adapters/store/store.ts';
 import type { RunEvent } from '../core/engine/events.ts';
@@ -26,25 +26,30 @@ import { report } from './terminal.ts';
 
 /**
  * The Host that the environment and the flags describe, and what removes its secrets from a recording.
- * `isLive` says that real models will be asked.
+ * `isLive` says that real models will be asked. `others` are connections to serve besides the flow's own.
  */
 export function commandHost(
   program: Program,
   { demo, approve, model }: Flags,
   isLive: boolean,
   store?: Store,
-): { host: Host; clean: Clean } {
-  if (isLive) reportUnreadVariables(program);
+  others: string[] = [],
+): { host: Host; clean: Clean; connection: ReturnType<typeof connectionFrom> } {
+  if (isLive) reportUnreadVariables(program, others);
   if (isLive && !demo && model) reportOverride(program, model);
   else if (isLive && !demo) assertConnectionsApart(program);
   const options = {
-    ...connectionsFor(program),
+    ...connectionsFor(program, others),
     demo,
     approve,
     store,
     credentials: credentialsFor(program.file, isLive),
   };
-  return { host: createNodeHost(program.file, options), clean: secretCleaner(options) };
+  return {
+    host: createNodeHost(program.file, options),
+    clean: secretCleaner(options),
+    connection: connectionFrom(options),
+  };
 }
 
 /** The store that --store names. It is tried at once, so that a wrong one is refused before anything is spent. */
@@ -69,8 +74,8 @@ function credentialNames({ flows }: FlowFile): string[] {
 }
 
 /** A mistyped variable would leave the run on the usual connection. It only warns, as it may be meant for another flow. */
-function reportUnreadVariables(program: Program): void {
-  const connections = connectionsOf(program.reachablePlans().flatMap(({ nodes }) => nodes));
+function reportUnreadVariables(program: Program, others: string[]): void {
+  const connections = [...connectionsOf(program.reachablePlans().flatMap(({ nodes }) => nodes)), ...others];
   const sorts = [
     ['TABLOOM_CONNECTION', connections, connectionVariable, ['_BASE_URL', '_API_KEY', '_MODEL', '_BODY']],
     ['TABLOOM_CREDENTIAL', credentialNames(program.file), credentialVariable, ['', '_ORIGIN']],

@@ -2,11 +2,14 @@ import { appendFileSync, closeSync, createReadStream, existsSync, fdatasyncSync,
 import { readdir, rm, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { createInterface } from 'node:readline';
+import type { Spending } from '../adapters/models/prices.ts';
 import type { Failure } from '../core/failure.ts';
 import type { JsonObject } from '../core/json.ts';
+import type { Answer } from '../runtime/evaluation/answers.ts';
 import { isSettled } from '../runtime/recording/entry.ts';
 import type { RedactedRun } from '../runtime/recording/file.ts';
 import type { Changes } from '../runtime/recording/guard.ts';
+import type { PackedEntry } from '../runtime/recording/pack.ts';
 import { lockFile, readIfThere } from './checkpoint-file.ts';
 import { replaceFile, withPathInErrors } from './files.ts';
 import { claim, stateFolder } from './state-folder.ts';
@@ -28,6 +31,11 @@ export interface Outcome {
   run?: RedactedRun;
   /** The row waits for a person, which `error` says. */
   checkpoint?: JsonObject;
+  /** Of a flow that asks a model. */
+  spending?: Spending;
+  /** In an evaluation's journal, these two are all that a row holds. */
+  answer?: Answer;
+  entries?: PackedEntry[];
 }
 
 export interface KeptRow {

@@ -17,6 +17,8 @@ async function main(): Promise<number> {
       return (await import('./open-flow.ts')).check(file);
     case 'run':
       return (await import('./run.ts')).run(file, flags);
+    case 'eval':
+      return (await import('./eval.ts')).evaluate(file, flags);
     case 'test':
       return (await import('./test.ts')).test(file, flags);
   }

@@ -38,8 +38,11 @@ function namedConnection(prefix: string): ConnectionOptions | undefined {
 }
 
 /** The connections that the environment gives a flow. */
-export function connectionsFor(program: Program): Pick<NodeHostOptions, 'connection' | 'connections'> {
-  const named = connectionsOf(activeNodes(program)).flatMap((name) => {
+export function connectionsFor(
+  program: Program,
+  others: string[] = [],
+): Pick<NodeHostOptions, 'connection' | 'connections'> {
+  const named = [...connectionsOf(activeNodes(program)), ...others].flatMap((name) => {
     const prefix = prefixFor(name);
     const connection = prefix && namedConnection(prefix);
     return connection ? [[name, connection] as const] : [];

@@ -65,7 +65,7 @@ export async function exportWorkbook(path: string, table: Table, rows: ResultRow
   await withPathInErrors(path, () => replaceFile(path, writeWorkbook(table, rows)));
 }
 
-function conventionsOf(flags: Flags): Conventions {
+export function conventionsOf(flags: Flags): Conventions {
   function choice<const T>(flag: 'decimal-mark' | 'date-order', meanings: Record<string, T>): T | undefined {
     const given = flags[flag];
     if (given === undefined || Object.hasOwn(meanings, given)) return given === undefined ? given : meanings[given];

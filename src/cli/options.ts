@@ -1,4 +1,5 @@
 import { parseArgs } from 'node:util';
+import type { Price } from '../adapters/models/prices.ts';
 import { tryParseJson, type JsonObject } from '../core/json.ts';
 
 export const usage = `Usage:
@@ -24,6 +25,7 @@ export const usage = `Usage:
     --decimal-mark MARK   point or comma: settles numbers like 1,234 and 1.234
     --date-order ORDER    day-first or month-first: settles dates like 01/02/2027
     --concurrency N       rows to run at once (default 4)
+    --price MODEL=IN,OUT  dollars for a million tokens, and optionally ,CACHED (repeatable; also for eval)
     --resume              run only the rows that have not succeeded, and print the whole result
     --resend              with --resume: send changes again that may have taken effect
     --allow-edits         with --resume: keep the rows that are done although the flow or table changed
@@ -31,6 +33,16 @@ export const usage = `Usage:
   tabloom test FILE       run the flow's saved tests from their recordings
     --live                ask the real model and servers instead
     --model, --demo, --approve, --json   as for run
+  tabloom eval FILE       grade the flow's answers to its cases, reusing what was asked before
+    --rows TABLE          take the cases from a table; its flags and --concurrency are as for run
+    --model NAME          a variant on this model (repeatable)
+    --against FILE        another flow as a variant (repeatable)
+    --repeat N            run each case N times
+    --min-pass RATE       exit 1 if a variant passes less, such as 0.9 (default 1)
+    --max-cost DOLLARS    stop asking models once this is spent
+    --approve TOOL        really send this tool's changes (repeatable)
+    --restart             ask everything anew
+    --json, --junit FILE  print one line of JSON; write a JUnit report
 
 The model comes from OPENAI_BASE_URL, OPENAI_API_KEY and OPENAI_MODEL, and a connection NAME from
 TABLOOM_CONNECTION_NAME_BASE_URL, _API_KEY and _MODEL. A credential NAME comes from
@@ -64,16 +76,37 @@ const options = {
   resend: { type: 'boolean' },
   'allow-edits': { type: 'boolean' },
   restart: { type: 'boolean' },
+  price: { type: 'string', multiple: true },
+  against: { type: 'string', multiple: true },
+  repeat: { type: 'string' },
+  'min-pass': { type: 'string' },
+  'max-cost': { type: 'string' },
+  junit: { type: 'string' },
   live: { type: 'boolean' },
   help: { type: 'boolean', short: 'h' },
   version: { type: 'boolean' },
 } as const;
 
-export type Flags = ReturnType<typeof parseArgs<{ options: typeof options }>>['values'];
+export type Flags = ReturnType<typeof parseArgs<{ options: typeof options }>>['values'] & {
+  /** Every `--model`, where `model` is the last. */
+  models?: string[];
+};
+
+const tableFlags = [
+  'sheet',
+  'encoding',
+  'decimal-mark',
+  'date-order',
+  'concurrency',
+  'resume',
+  'restart',
+  'price',
+] as const;
+const evalFlags = ['against', 'repeat', 'min-pass', 'max-cost', 'junit'] as const;
 
 /** Flags that mean something only beside another. */
 const dependentFlags = {
-  rows: ['sheet', 'export', 'encoding', 'decimal-mark', 'date-order', 'concurrency', 'resume', 'restart'],
+  rows: ['export', ...tableFlags],
   resume: ['resend', 'allow-edits'],
   record: ['keep-secrets'],
   checkpoint: ['answer'],
@@ -90,8 +123,11 @@ const exclusiveFlags = [
 const flagsByCommand = {
   serve: ['port'],
   check: [],
-  run: (Object.keys(options) as (keyof Flags)[]).filter((flag) => flag !== 'port' && flag !== 'live'),
+  run: (Object.keys(options) as (keyof Flags)[]).filter(
+    (flag) => flag !== 'port' && flag !== 'live' && !evalFlags.some((each) => each === flag),
+  ),
   test: ['live', 'model', 'demo', 'approve', 'json'],
+  eval: ['rows', 'model', 'demo', 'approve', 'json', 'resend', ...tableFlags, ...evalFlags],
 } satisfies Record<string, (keyof Flags)[]>;
 
 export interface Invocation {
@@ -101,7 +137,7 @@ export interface Invocation {
 }
 
 export function parseInvocation(args: string[]): Invocation {
-  const { values: flags, positionals } = parseArgs({ args, options, allowPositionals: true });
+  const { values: flags, positionals, tokens } = parseArgs({ args, options, allowPositionals: true, tokens: true });
   const [name = 'serve', file = '', ...extra] = positionals;
   if (flags.help || flags.version) return { command: flags.help ? 'help' : 'version', file, flags };
   if (!Object.hasOwn(flagsByCommand, name)) throw new Error(`There is no command "${name}".\n\n${usage}`);
@@ -111,12 +147,14 @@ export function parseInvocation(args: string[]): Invocation {
   }
   const stray = Object.keys(flags).find((flag) => !(flagsByCommand[command] as string[]).includes(flag));
   if (stray) throw new Error(`--${stray} does not go with "${command}".\n\n${usage}`);
-  checkPairs(flags);
-  return { command, file, flags };
+  // An evaluation's table may be the flow's own cases.
+  checkPairs(command === 'eval' ? { rows: file, ...flags } : flags);
+  const models = tokens.flatMap((token) => (token.kind === 'option' && token.name === 'model' && token.value) || []);
+  return { command, file, flags: { ...flags, models } };
 }
 
 /** The values of a repeatable flag, each written `NAME=VALUE`. */
-function pairsOf(flag: 'input' | 'answer', texts: string[], form: string, advice = ''): [string, string][] {
+function pairsOf(flag: 'input' | 'answer' | 'price', texts: string[], form: string, advice = ''): [string, string][] {
   const pairs = new Map<string, string>();
   for (const text of texts) {
     const at = text.indexOf('=');
@@ -139,6 +177,36 @@ export function parseAnswers(texts: string[] = []): JsonObject {
     throw new Error(`--answer needs JSON after "${id}=", such as {"answer":"Blue"}, but got: ${text}`);
   });
   return Object.fromEntries(answers);
+}
+
+const wholeNumber = { pattern: /^[1-9]\d*$/, form: 'a whole number from 1 up' };
+const decimal = /^(?:\d+\.?\d*|\.\d+)$/;
+const numberFlags = {
+  concurrency: wholeNumber,
+  repeat: { pattern: /^(?:[1-9]\d?|100)$/, form: 'a whole number from 1 to 100' },
+  'min-pass': { pattern: /^(?:0|0?\.\d+|1(?:\.0*)?)$/, form: 'a rate from 0 to 1, such as 0.9' },
+  'max-cost': { pattern: decimal, form: 'dollars, such as 2.50' },
+};
+
+export function parseNumber(flags: Flags, flag: keyof typeof numberFlags): number | undefined {
+  const [text, { pattern, form }] = [flags[flag], numberFlags[flag]];
+  if (text !== undefined && !pattern.test(text)) throw new Error(`--${flag} needs ${form}, but got "${text}".`);
+  return text === undefined ? text : Number(text);
+}
+
+export function parsePrices(texts: string[] = []): Price[] {
+  const form = 'MODEL=INPUT,OUTPUT in dollars for a million tokens';
+  return pairsOf('price', texts, form).map(([name, text]) => {
+    const [input, output, cachedInput, more] = text.split(',').map(Number);
+    if (
+      input === undefined ||
+      output === undefined ||
+      more !== undefined ||
+      !text.split(',').every((part) => decimal.test(part))
+    )
+      throw new Error(`--price needs ${form}, but got "${name}=${text}".`);
+    return { name, input, output, cachedInput };
+  });
 }
 
 function checkPairs(flags: Flags): void {

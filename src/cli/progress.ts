@@ -35,9 +35,21 @@ export function showProgress(hidesReused: boolean): (event: RunEvent) => void {
 /** `interrupted` is a run that a process did not live to end. */
 type Printed = Omit<RunResult, 'status'> & { status: RunResult['status'] | 'interrupted' };
 
-export function toJsonLine({ status, output, error, usage, durationMs, nodes, waiting }: Printed): string {
+export function toJsonLine(
+  { status, output, error, usage, durationMs, nodes, waiting }: Printed,
+  cost?: number | null,
+): string {
   const brief = error && { message: error.message, nodeId: error.nodeId };
-  return JSON.stringify({ status, output, error: brief, usage, durationMs: Math.round(durationMs), nodes, waiting });
+  return JSON.stringify({
+    status,
+    output,
+    error: brief,
+    usage,
+    cost,
+    durationMs: Math.round(durationMs),
+    nodes,
+    waiting,
+  });
 }
 
 export function printResult(result: RunResult, json: boolean | undefined): void {

@@ -18,15 +18,25 @@ export function readRecording(path: string): Promise<Recording> {
   );
 }
 
-/** Before the run, so that a bad path costs no tokens and a mistyped one overwrites nothing but a recording. */
-export function checkRecordingPath(path: string, inputPaths: (string | undefined)[]): Promise<void> {
+const outputs = {
+  record: { sort: 'a recording', mark: `"${recordingFormat}"` },
+  junit: { sort: 'a JUnit report', mark: '<testsuite' },
+};
+
+/** Before the run, so that a bad path costs no tokens and a mistyped one overwrites only a file of the same sort. */
+export function checkOutputPath(
+  flag: keyof typeof outputs,
+  path: string,
+  inputPaths: (string | undefined)[],
+): Promise<void> {
+  const { sort, mark } = outputs[flag];
   return withPathInErrors(path, async () => {
     const [target, ...inputs] = await Promise.all([path, ...inputPaths].map(statOf));
     if (target && inputs.some((input) => input?.dev === target.dev && input.ino === target.ino))
-      throw new Error('--record would overwrite a file that this run reads. Name another.');
+      throw new Error(`--${flag} would overwrite a file that this run reads. Name another.`);
     if (target?.isDirectory()) throw new Error('This is a folder, not a file.');
-    if (target?.isFile() && target.size > 0 && !(await readFile(path)).includes(`"${recordingFormat}"`))
-      throw new Error('--record would overwrite a file that is not a recording. Name another, or delete it.');
+    if (target?.isFile() && target.size > 0 && !(await readFile(path)).includes(mark))
+      throw new Error(`--${flag} would overwrite a file that is not ${sort}. Name another, or delete it.`);
     if (target) await access(path, constants.W_OK);
     if (!target || target.isFile()) await access(`${dirname(target ? await realpath(path) : path)}/`, constants.W_OK);
   });

@@ -13,7 +13,7 @@ export function digest(content: string | Uint8Array): string {
 
 /** Moving a card or saving a test changes no result. */
 export function settingsOf({ flows, knowledge }: FlowFile, { json, record }: Flags): Settings {
-  const logic = flows.map(({ tests: _tests, nodes, ...flow }) => ({
+  const logic = flows.map(({ tests: _tests, evaluation: _evaluation, nodes, ...flow }) => ({
     ...flow,
     nodes: nodes.map(({ position: _position, folded: _folded, ...node }) => node),
   }));

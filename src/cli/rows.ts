@@ -1,5 +1,7 @@
 import { realpath } from 'node:fs/promises';
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import { needyNodes } from '../adapters/host/needs.ts';
+import { addUp, chargesOf, loadPricer, type Pricer } from '../adapters/models/prices.ts';
 import type { BoundRow } from '../adapters/table/bind-rows.ts';
 import { errors } from '../adapters/table/errors.ts';
 import type { ResultRow } from '../adapters/table/results.ts';
@@ -8,17 +10,18 @@ import { csvLayout } from '../adapters/table/write-csv.ts';
 import type { Waiting } from '../core/engine/waiting.ts';
 import { findCause, toFailure, type Failure } from '../core/failure.ts';
 import type { Program } from '../core/flow/program.ts';
+import { resourcesOf } from '../core/flow/resources.ts';
 import { canonical, type Json, type JsonObject } from '../core/json.ts';
 import { TimeSlicer } from '../core/time-slicer.ts';
 import type { RowEnding } from '../runtime/row.ts';
-import { notRun, refusedLast, runRows } from '../runtime/rows.ts';
+import { notRun, outputNames, refusedLast, runRows } from '../runtime/rows.ts';
 import { readAnswers, type GoOn } from '../runtime/waiting/checkpoint.ts';
 import { leftCheckpointUnused } from '../runtime/waiting/continuation.ts';
 import { spend, unspend } from './checkpoint-file.ts';
 import type { Runner } from './environment.ts';
 import { Journal, type Outcome, type KeptRow } from './journal.ts';
 import { checkExport, exportWorkbook, openTable, type OpenTable } from './open-table.ts';
-import { exitCodes, parseAnswers, type Flags } from './options.ts';
+import { exitCodes, parseAnswers, parseNumber, parsePrices, type Flags } from './options.ts';
 import { reportWaiting } from './person.ts';
 import { toJsonLine } from './progress.ts';
 import { digest, hasSucceeded, inEffect, settingsOf, startingPoint } from './resume.ts';
@@ -54,15 +57,17 @@ interface TableRow extends Row {
 
 /** Runs the flow at `flowPath` for each row of the table that `--rows` names. Gives the exit code. */
 export async function runTable(runner: Runner, flowPath: string, defaults: JsonObject, flags: Flags): Promise<number> {
-  const { rows: path = '', concurrency = '4', model, demo, message, checkpoint } = flags;
-  if (!/^[1-9]\d*$/.test(concurrency))
-    throw new Error(`--concurrency needs a whole number from 1 up, but got "${concurrency}".`);
+  const { rows: path = '', model, demo, message, checkpoint } = flags;
+  const concurrency = parseNumber(flags, 'concurrency') ?? 4;
+  const prices = parsePrices(flags.price);
+  const asksModel = needyNodes(runner.program).some((node) => resourcesOf(node).model !== undefined);
+  const price = asksModel ? await loadPricer(prices) : undefined;
   await checkExport(flags);
   const opened = await openTable(runner.program.main, path, defaults, flags);
   const rows = rowsOf(opened);
   const settings = settingsOf(runner.program.file, flags);
   // A replay spends nothing, so it has no progress worth keeping.
-  if (flags.replay !== undefined) return new TableRun(runner, flags, opened.table, rows).run(Number(concurrency));
+  if (flags.replay !== undefined) return new TableRun(runner, flags, opened.table, price, rows).run(concurrency);
 
   // What comes through a pipe has no path, and is known by its content.
   const files = [
@@ -76,7 +81,7 @@ export async function runTable(runner: Runner, flowPath: string, defaults: JsonO
   for (const row of rows) row.earlier = kept.get(row.key);
   takeAnswers(runner.program, rows, flags);
   await journal.open(kept);
-  return new TableRun(runner, flags, opened.table, rows, journal).run(Number(concurrency));
+  return new TableRun(runner, flags, opened.table, price, rows, journal).run(concurrency);
 }
 
 /** A row's questions have ids that start with its number. */
@@ -123,13 +128,6 @@ function rowsOf({ table, startOf }: OpenTable): TableRow[] {
   });
 }
 
-function outputNames({ main, findPlan }: Program): string[] {
-  const outputs = main.endingNodes.flatMap(({ kind, config, node, step }) =>
-    step ? (kind.outputs?.({ config, node, findPlan }) ?? []) : [],
-  );
-  return outputs.map(({ name }) => name);
-}
-
 /** One command's pass over a table. Each row is printed as soon as those before it are. */
 class TableRun {
   private readonly csv: ReturnType<typeof csvLayout>;
@@ -143,6 +141,8 @@ class TableRun {
     private readonly runner: Runner,
     private readonly flags: Flags,
     private readonly table: Table,
+    /** Unset if the flow asks no model. */
+    private readonly price: Pricer | undefined,
     private readonly rows: TableRow[],
     private readonly journal?: Journal,
   ) {
@@ -152,7 +152,12 @@ class TableRun {
     this.counts.succeeded = done.length;
     // Rows that ran before the flow was edited may have outputs that it no longer names.
     const earlier = done.flatMap(({ outcome }) => Object.keys(outcome?.output ?? {}));
-    this.csv = csvLayout(table.columns, rows, [...new Set([...outputNames(runner.program), ...earlier])]);
+    this.csv = csvLayout(
+      table.columns,
+      rows,
+      [...new Set([...outputNames(runner.program), ...earlier])],
+      price !== undefined,
+    );
   }
 
   async run(concurrency: number): Promise<number> {
@@ -202,6 +207,7 @@ class TableRun {
       const results = rows.map(({ cells, outcome }) => ({
         cells,
         output: outcome?.output,
+        spending: outcome?.spending,
         error: outcome?.error?.message,
       }));
       await exportWorkbook(flags.export, this.table, results);
@@ -239,10 +245,12 @@ class TableRun {
     if (unused) this.advice.add(adviceIfUnused);
     const checkpoint = unused ?? ending.checkpoint;
     const waiting = numbered(ending.waiting, number);
+    const spending = this.price && addUp(chargesOf(entries).map(this.price));
     const outcome: Outcome = {
       output,
+      spending,
       error: waiting ? errors.waiting({ ids: waiting.map(({ id }) => id).join(', ') }) : (error ?? undefined),
-      line: flags.json ? toJsonLine({ ...ending, waiting }) : undefined,
+      line: flags.json ? toJsonLine({ ...ending, waiting }, spending?.cost) : undefined,
     };
     // The journal outlasts the command, so it gets no key or credential. The checkpoint has lost them already.
     const kept: Outcome = { ...runner.clean(outcome), checkpoint };

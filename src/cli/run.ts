@@ -14,7 +14,7 @@ import { withPathInErrors } from './files.ts';
 import { openFlow } from './open-flow.ts';
 import { exitCodes, parseAnswers, parseInputs, type Flags } from './options.ts';
 import { showProgress, printResult } from './progress.ts';
-import { checkRecordingPath, readRecording } from './recording-file.ts';
+import { checkOutputPath, readRecording } from './recording-file.ts';
 import { lostOutput, print, report } from './terminal.ts';
 
 export async function run(path: string, flags: Flags): Promise<number> {
@@ -25,7 +25,7 @@ export async function run(path: string, flags: Flags): Promise<number> {
   const given = triggerInputs(program.main, inputs ?? {}, flags.message?.[0]);
   const replaced = inputs && Object.keys(inputs).find((name) => given[name] !== inputs[name]);
   if (replaced) throw new Error(`--message and --input both give the field "${replaced}". Leave out one of them.`);
-  if (flags.record !== undefined) await checkRecordingPath(flags.record, [path, flags.rows, flags.checkpoint]);
+  if (flags.record !== undefined) await checkOutputPath('record', flags.record, [path, flags.rows, flags.checkpoint]);
   const store = replayed ? undefined : await commandStore(program, flags.store);
   const runner = new Runner(program, flags, replayed, store);
   if (flags.rows !== undefined) return (await import('./rows.ts')).runTable(runner, path, given, flags);

@@ -2,6 +2,7 @@ import type { BoundRow } from '../adapters/table/bind-rows.ts';
 import type { Host } from '../core/engine/host.ts';
 import type { Failure } from '../core/failure.ts';
 import type { Plan } from '../core/flow/plan.ts';
+import type { Plans } from '../core/flow/plans.ts';
 import type { Program } from '../core/flow/program.ts';
 import type { Start } from './recording/entry.ts';
 import type { Changes, GuardOptions } from './recording/guard.ts';
@@ -99,6 +100,13 @@ export function refusedLast<Row>(rows: Row[], lastErrorOf: (row: Row) => Failure
     return error && refusingServer(error) ? 1 : 0;
   };
   return rows.toSorted((a, b) => wasRefused(a) - wasRefused(b));
+}
+
+export function outputNames({ main, findPlan }: Plans): string[] {
+  const outputs = main.endingNodes.flatMap(({ kind, config, node, step }) =>
+    step ? (kind.outputs?.({ config, node, findPlan }) ?? []) : [],
+  );
+  return [...new Set(outputs.map(({ name }) => name))];
 }
 
 /** The ending of a row that never started: failed if it could not be read, else cancelled. */

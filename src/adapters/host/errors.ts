@@ -65,6 +65,10 @@ export const errors = defineErrors('host', {
     'The call did not run: `approve` must return true, false, or an object with a boolean `approved` and at most `arguments` and `reason`.',
     '调用未执行：`approve` 必须返回 true、false，或一个含布尔值 `approved` 且至多另含 `arguments` 和 `reason` 的对象。',
   ],
+  unknownConnection: [
+    'A variant names the connection "{name}", which is not among "connections".',
+    '变体指定的连接“{name}”不在“connections”中。',
+  ],
   mergedConnections: [
     'This flow names several connections, and these would all be served by one: {names}. Give each its own entry in `connections`.',
     '此工作流用到多个连接，而以下连接将由同一个连接提供服务：{names}。请在 `connections` 中分别为它们添加条目。',

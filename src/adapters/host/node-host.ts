@@ -12,7 +12,7 @@ import { carriedSecrets } from '../secrets/new-credential.ts';
 import { recordCleaner } from '../secrets/records.ts';
 import { errors as storeErrors } from '../store/errors.ts';
 import { accessState, type Store, storeFiles } from '../store/store.ts';
-import { createHost } from './create-host.ts';
+import { createHost, type HostParts } from './create-host.ts';
 import { errors } from './errors.ts';
 import { workersWanted } from './needs.ts';
 import { toApproval } from './options.ts';
@@ -52,19 +52,13 @@ export function createNodeHost(
 ): Host & { files: FileStore } {
   const lasting = options.store && storeFiles(options.store);
   const files = fileStore ?? layered(memoryFiles(), lasting);
-  const { connection, connections = {}, approve = [], base = pageFolder } = options;
+  const { approve = [], base = pageFolder } = options;
   const carried = (carriedSecrets.get(file) ?? []).map(
     ({ credential, value, origin }) => [credential.name, { value, origins: origin ? [origin] : [] }] as const,
   );
   const credentials = { ...Object.fromEntries(carried), ...options.credentials };
   const host = createHost({
-    connection(name = '') {
-      if (options.demo) return 'demo';
-      const named = own(connections, name);
-      if (named) return { ...named, name };
-      if (!connection) throw new FlowError(errors.noModel());
-      return { name: 'default', ...connection };
-    },
+    connection: connectionFrom(options),
     network: {
       base,
       credential: (name) => own(credentials, name),
@@ -90,6 +84,16 @@ export function createNodeHost(
         : toApproval(Array.isArray(approve) ? approve.includes(request.tool) : await approve(request)),
   });
   return { ...host, files };
+}
+
+export function connectionFrom({ demo, connection, connections = {} }: NodeHostOptions): HostParts['connection'] {
+  return (name = '') => {
+    if (demo) return 'demo';
+    const named = own(connections, name);
+    if (named) return { ...named, name };
+    if (!connection) throw new FlowError(errors.noModel());
+    return { name: 'default', ...connection };
+  };
 }
 
 function layered(front: FileStore, behind: FileStore | undefined): FileStore {

@@ -54,6 +54,22 @@ const kind = z.looseObject({
   problems: z.optional(callback),
 });
 
+const tableOptions = {
+  sheet: text,
+  encoding: text,
+  decimalMark: z.enum(['.', ',']),
+  dateOrder: z.enum(['dayFirst', 'monthFirst']),
+};
+const count = z.int().check(z.minimum(1));
+const dollars = z.number().check(z.minimum(0));
+const { store: _store, ...storeless } = shared;
+const variant = optionsOf({
+  flow: z.unknown(),
+  model: text,
+  connection: text,
+  nodes: z.record(text, optionsOf({ config: record, inputs: record })),
+});
+
 const schemas = {
   loadFlow: optionsOf({ kinds: z.array(kind) }),
   runFlow: optionsOf({
@@ -69,18 +85,25 @@ const schemas = {
     ...shared,
     ...recording,
     rows: z.array(optionsOf({ ...start, error: z.object({ code: text, message: text }) })),
-    concurrency: z.int().check(z.minimum(1)),
+    concurrency: count,
     onRow: callback,
   }),
-  readRows: z.extend(
-    optionsOf({
-      sheet: text,
-      encoding: text,
-      decimalMark: z.enum(['.', ',']),
-      dateOrder: z.enum(['dayFirst', 'monthFirst']),
-    }),
-    { file: z.object({ name: text, arrayBuffer: callback }) },
-  ),
+  readRows: z.extend(optionsOf(tableOptions), { file: z.object({ name: text, arrayBuffer: callback }) }),
+  evaluate: optionsOf({
+    ...storeless,
+    ...tableOptions,
+    rows: z.union([z.array(record), z.instanceof(Blob)]),
+    checks: z.array(record),
+    stubs: z.array(record),
+    variants: z.array(z.extend(variant, { name: text })).check(z.minLength(1)),
+    repeats: count,
+    concurrency: count,
+    maxCost: dollars,
+    prices: z.array(z.strictObject({ name: text, input: dollars, output: dollars, cachedInput: z.optional(dollars) })),
+    approve: z.array(text),
+    reuse: z.unknown(),
+    onProgress: callback,
+  }),
   runTests: optionsOf({ ...shared, live: z.boolean() }),
 };
 

@@ -1,16 +1,20 @@
 import { own, type Json, type JsonObject } from '../../core/json.ts';
+import type { Spending } from '../models/prices.ts';
 import { freeName, type Row } from './table.ts';
 
 export interface ResultRow extends Pick<Row, 'cells'> {
   output?: JsonObject;
   error?: string;
+  /** Of a flow that asks a model. */
+  spending?: Spending;
 }
 
-/** The original columns, then each output field and the error. */
+/** The original columns, then each output field and the error. With `spends`, then the tokens and their cost. */
 export function resultLayout(
   columns: readonly string[],
   table: readonly Pick<Row, 'cells'>[],
   outputs: readonly string[],
+  spends = false,
 ): { header: string[]; cellsOf: (row: ResultRow) => Json[] } {
   // A row with more cells than the header keeps them all, under columns without a name.
   const width = table.reduce((most, { cells }) => Math.max(most, cells.length), columns.length);
@@ -18,19 +22,31 @@ export function resultLayout(
     Array.from({ length: width }, (_, index) => cells[index] ?? '');
   const header = padded(columns);
   const taken = new Set(header);
-  header.push(...[...outputs, 'error'].map((name) => freeName(name, taken)));
-  const cellsOf = ({ cells, output = {}, error = '' }: ResultRow): Json[] => [
+  header.push(...[...outputs, 'error', ...(spends ? ['tokens', 'cost'] : [])].map((name) => freeName(name, taken)));
+  const cellsOf = ({ cells, output = {}, error = '', spending }: ResultRow): Json[] => [
     ...padded(cells),
     ...outputs.map((name) => own(output, name) ?? ''),
     error,
+    ...(spends ? spendingCells(spending) : []),
   ];
   return { header, cellsOf };
+}
+
+function spendingCells(spending: Spending | undefined): Json[] {
+  if (!spending) return ['', ''];
+  const { usage, cost } = spending;
+  return [usage?.total_tokens ?? '', cost === null ? 'unknown' : Number(cost.toFixed(10))];
 }
 
 /** The header and the rows, with a column for every output that any row has. */
 export function resultGrid(columns: readonly string[], rows: readonly ResultRow[]): Json[][] {
   const names = new Set<string>();
   for (const { output } of rows) for (const name in output) names.add(name);
-  const { header, cellsOf } = resultLayout(columns, rows, [...names]);
+  const { header, cellsOf } = resultLayout(
+    columns,
+    rows,
+    [...names],
+    rows.some(({ spending }) => spending),
+  );
   return [header, ...rows.map(cellsOf)];
 }

@@ -19,8 +19,9 @@ export function csvLayout(
   columns: readonly string[],
   table: readonly Pick<Row, 'cells'>[],
   outputs: readonly string[],
+  spends: boolean,
 ): { header: string; lines: (rows: readonly ResultRow[]) => string } {
-  const { header, cellsOf } = resultLayout(columns, table, outputs);
+  const { header, cellsOf } = resultLayout(columns, table, outputs, spends);
   return { header: byteOrderMark + unparse([header]), lines: (rows) => unparse(rows.map(cellsOf)) };
 }
 

@@ -6,7 +6,9 @@ import type { RunResult } from '../../core/engine/run.ts';
 import type { Trace } from '../../core/engine/trace.ts';
 import type { FlowFile } from '../../core/flow/types.ts';
 import { canonical } from '../../core/json.ts';
+import { DeltaReader, DeltaWriter } from '../recording/delta.ts';
 import type { Entry, Start } from '../recording/entry.ts';
+import { packEntry, unpackEntry, type PackedEntry } from '../recording/pack.ts';
 import type { Conduct } from '../tests/checks.ts';
 
 export interface Verdict {
@@ -66,6 +68,16 @@ export interface AnswerStore {
    * stored when this resolves, as a change is sent next; any other may be written a little later.
    */
   save(answer: Answer, recording?: AnswerRecording): Promise<void> | void;
+}
+
+export function packEntries({ entries, carried }: AnswerRecording): PackedEntry[] {
+  const writer = new DeltaWriter();
+  return [...entries, ...carried].map((entry) => packEntry(entry, writer));
+}
+
+export function unpackEntries(packed: readonly PackedEntry[] = []): KeptEntry[] {
+  const reader = new DeltaReader();
+  return packed.map((entry) => unpackEntry(entry, reader));
 }
 
 export function digestOf(value: unknown): string {

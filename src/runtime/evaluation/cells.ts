@@ -158,7 +158,7 @@ export class Cells {
   private converted(cell: Json, type: 'number' | 'boolean' | 'array' | 'object'): Json | undefined {
     if (type === 'boolean' && /^(?:yes|no|1|0|是|否)$/i.test(toText(cell))) return /^[y1是]/i.test(toText(cell));
     const isSpelt = type === 'number' && typeof cell === 'string';
-    return convert(isSpelt ? plainNumber(cell.trim(), this.decimalMark, true) : cell, type);
+    return convert(isSpelt ? plainNumber(cell.trim(), () => this.decimalMark, true) : cell, type);
   }
 
   private text(text: string, cellText: (column: string) => string): string {

@@ -45,5 +45,6 @@ export const errors = defineErrors('evaluation', {
   noVerdict: ['The judge gave no verdict. It said: {text}', '评审未给出结论。它的回复是：{text}'],
   rejected: ['The judge failed it: {reason}', '评审判定不通过：{reason}'],
   overruled: ['A person failed it, overruling the judge.', '人工推翻了评审的结论，判定不通过。'],
+  notAnswers: ['"reuse" needs the "answers" of an earlier evaluation.', '“reuse”需要之前某次评估的“answers”。'],
   notRun: ['It was not run.', '未运行。'],
 });

@@ -378,7 +378,8 @@ export class Evaluator {
     const { main, kinds } = task.variant.program;
     const subject = check.field ? valueOf(answer.output, check.field) : answerText(answer.output, main.flow, kinds);
     if (subject === undefined) return missingOutput(check.field, answer.output);
-    const request = judgeRequest(check, clean(task.start) as Json, subject);
+    const { inputs, message } = task.start as Start;
+    const request = judgeRequest(check, clean({ ...inputs, ...(message !== undefined && { message }) }), subject);
     const key = digestOf([request, this.via(check.connection)]);
     let verdict = [answer, ...(fresh ? [] : task.earlier)].find(({ verdicts }) => verdicts[key])?.verdicts[key];
     if (verdict) {

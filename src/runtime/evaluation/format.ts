@@ -5,6 +5,7 @@ import type { Plans } from '../../core/flow/plans.ts';
 import { describeIssue, json, jsonObject, whole } from '../../core/flow/shape.ts';
 import { describeUnknownKey, unknownKeys } from '../../core/flow/unknown-keys.ts';
 import { own, type JsonObject } from '../../core/json.ts';
+import { outputNames } from '../rows.ts';
 import { check } from '../tests/format.ts';
 import { errors } from './errors.ts';
 
@@ -64,13 +65,6 @@ export function tableOf(cases: readonly JsonObject[], file = 'cases'): Table {
     cells: columns.map((column) => own(each, column) ?? null),
   }));
   return { file, columns, rows, titles: [] };
-}
-
-export function outputNames({ main, findPlan }: Plans): string[] {
-  const outputs = main.endingNodes.flatMap(({ kind, config, node, step }) =>
-    step ? (kind.outputs?.({ config, node, findPlan }) ?? []) : [],
-  );
-  return [...new Set(outputs.map(({ name }) => name))];
 }
 
 const expectation = /expected|expect|groundtruth|reference|correct|gold|target|label|预期|期望|标准|正确/;
