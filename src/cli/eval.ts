@@ -6,11 +6,10 @@ import { findCause } from '../core/failure.ts';
 import { namer } from '../core/flow/edits/names.ts';
 import type { Program } from '../core/flow/program.ts';
 import { textOf } from '../core/json.ts';
-import { Evaluator, type Variant } from '../runtime/evaluation/evaluate.ts';
+import { Evaluator, type EvaluationJob, type Variant } from '../runtime/evaluation/evaluate.ts';
 import { readEvaluation, suggestRowChecks, tableOf } from '../runtime/evaluation/format.ts';
 import { reportOf } from '../runtime/evaluation/report.ts';
 import { withChanges } from '../runtime/evaluation/variants.ts';
-import type { Clean } from '../runtime/recording/tape.ts';
 import { AnswerJournal } from './answer-journal.ts';
 import { commandHost, interruption } from './environment.ts';
 import { counted, toJunit, toText } from './eval-report.ts';
@@ -118,7 +117,13 @@ export async function evaluate(path: string, flags: Flags): Promise<number> {
 }
 
 /** The flow, or the flow on each `--model`, and then each `--against` file. Each reads the table by its own fields. */
-async function openVariants(path: string, main: Program, flags: Flags, judgeConnections: string[], cases: Table) {
+async function openVariants(
+  path: string,
+  main: Program,
+  flags: Flags,
+  judgeConnections: string[],
+  cases: Table,
+): Promise<Required<Pick<EvaluationJob, 'table' | 'variants' | 'clean' | 'connection'>>> {
   const { models = [], against = [], demo, rows } = flags;
   const sources: { name: string; program: Program; model?: string }[] =
     models.length > 0
@@ -144,7 +149,7 @@ async function openVariants(path: string, main: Program, flags: Flags, judgeConn
   return {
     table: tables.get(main)?.table ?? cases,
     variants: variants as [Variant, ...Variant[]],
-    clean: ((value) => cleaners.reduce((cleaned, clean) => clean(cleaned), value)) as Clean,
+    clean: (value) => cleaners.reduce((cleaned, clean) => clean(cleaned), value),
     connection: hosts[0]!.connection,
   };
 }

@@ -19,7 +19,7 @@ export const usage = `Usage:
     --keep-secrets        leave what looks like a secret in the recording
     --replay FILE         answer from a recording, with no network
     --rows TABLE          run once per row of an xlsx, CSV, TSV or JSON file, and print CSV
-    --sheet NAME          the workbook's sheet (default: the first with rows)
+    --sheet NAME          the workbook's sheet (default: the first with a field's column)
     --export FILE.xlsx    also write the results as a workbook
     --encoding NAME       the table's encoding, such as gb18030 (default utf-8)
     --decimal-mark MARK   point or comma: settles numbers like 1,234 and 1.234

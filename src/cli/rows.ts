@@ -74,7 +74,7 @@ export async function runTable(runner: Runner, flowPath: string, defaults: JsonO
     await realpath(flowPath).catch(() => settings.flow),
     await realpath(path).catch(() => digest(opened.bytes)),
   ];
-  const name = digest(canonical({ files, defaults, message, model, demo }));
+  const name = digest(canonical({ files, sheet: opened.table.sheet, defaults, message, model, demo }));
   const journal =
     checkpoint === undefined ? new Journal(name, settings) : await Journal.inFile(name, settings, checkpoint);
   const kept = await startingPoint(journal, new Map(rows.map(({ key, number }) => [key, number])), flags);
