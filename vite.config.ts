@@ -94,7 +94,7 @@ const offline = VitePWA({
     icons: [192, 512].map((size) => ({ src: `icon-${size}.png`, sizes: `${size}x${size}`, type: 'image/png' })),
   },
   workbox: {
-    globPatterns: ['**/*.{html,js,mjs,css,wasm,json,svg,woff2}'],
+    globPatterns: ['**/*.{html,js,mjs,css,wasm,json,svg,woff2}', 'samples/invoices/*'],
     clientsClaim: true,
     navigateFallback: null,
     // Sample APIs are static files, which a static host serves whatever the query is.

@@ -3,7 +3,10 @@ import type { Language } from '../../i18n/messages.ts';
 /** `messages` are things to try in the chat, in the order of one conversation. */
 export type TemplateText = { name: string; summary: string; messages: readonly string[] };
 
-/** What the gallery shows before any template is fetched. The first one opens on a first visit. */
+/**
+ * What the gallery shows before any template is fetched. The first one opens on a first visit.
+ * `attachments` has the path of a file for each message.
+ */
 export const templates = [
   {
     id: 'currency',
@@ -157,6 +160,20 @@ export const templates = [
       messages: ['你好，我叫小林，我想退款。', '你还记得我的名字吗？'],
     },
   },
-] as const satisfies readonly ({ id: string } & Record<Language, TemplateText>)[];
+  {
+    id: 'invoice',
+    attachments: ['samples/invoices/invoice.pdf', 'samples/invoices/invoice.png'],
+    en: {
+      name: 'Invoice reader',
+      summary: 'A model copies a PDF or a picture into fields, and code checks the sum.',
+      messages: ['Does this invoice add up?', 'And this one?'],
+    },
+    zh: {
+      name: '发票识别',
+      summary: '模型把 PDF 或图片中的内容填入字段，再用代码核对金额。',
+      messages: ['这张发票的金额对得上吗？', '那这一张呢？'],
+    },
+  },
+] as const satisfies readonly ({ id: string; attachments?: readonly string[] } & Record<Language, TemplateText>)[];
 
 export type TemplateId = (typeof templates)[number]['id'];

@@ -15,6 +15,7 @@ const nodeIds: Record<TemplateId, string[]> = {
   'writer-critic': ['drafts', 'writer', 'critic'],
   paging: ['input', 'pages', 'page'],
   'support-desk': ['desk', 'refunds', 'order', 'refund'],
+  invoice: ['chat', 'extract', 'check', 'answer'],
 };
 
 /** The template that a flow was made from, if it still has that template's nodes. */

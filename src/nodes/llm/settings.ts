@@ -4,6 +4,8 @@ import { efforts, type ModelConfig } from './converse.ts';
 
 const t = defineMessages({
   prompt: ['Prompt', '提示词'],
+  files: ['Files', '文件'],
+  filesExample: ['Pictures and documents for the model', '交给模型的图片和文档'],
   system: ['System prompt', '系统提示词'],
   systemExample: ['Its role, its rules and how to answer', '角色、规则和回答方式'],
   model: ['Model', '模型'],
@@ -44,6 +46,7 @@ export function modelControls(
     prompts: [
       { type: 'text', key: 'systemPrompt', label: t('system'), lines: 3, placeholder: t('systemExample') },
       { type: 'input', name: 'prompt', label: t('prompt'), lines: 2 },
+      { type: 'input', name: 'files', label: t('files'), lines: 1, placeholder: t('filesExample') },
     ],
     model: [
       { type: 'model', label: t('model') },

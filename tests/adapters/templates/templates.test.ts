@@ -1,5 +1,6 @@
-import { readdirSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
+import { basename } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import sirv from 'sirv';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
@@ -57,6 +58,10 @@ const answers = {
     en: ['**ORD-803**:\n\n- **status**: refunded', 'You are **Ada**'],
     zh: ['**ORD-803** 申请退款：\n\n- **status**: refunded', '你是**小林**'],
   },
+  invoice: {
+    en: ['| Delivery | 15.00 |\n| Sum of the lines | 491.50 |\n| Printed total | 491.50 |\n\nThe lines add up', 'cannot see pictures'],
+    zh: ['**Heddle Yarn Supply**, INV-2041\n\n| 项目 | USD |', '看不到图片'],
+  },
   'two-models': { en: ['can answer.\nThink of an **agent**'], zh: ['能够作答。\n**智能体**就像'] },
 };
 
@@ -74,7 +79,9 @@ describe.each(['en', 'zh'])('in %s', (language) => {
     const flow = loadFlow(file);
     let conversation: any = { id: 'sample', userId: 'ada', turns: [] };
     for (const [turn, message] of template[language].messages.entries()) {
-      let result = await runFlow(flow, { ...options, message, conversation });
+      const path = template.attachments?.[turn];
+      const files = path && [new File([readFileSync(new URL(path, publicFolder))], basename(path))];
+      let result = await runFlow(flow, { ...options, message, files, conversation });
       const { checkpoint, waiting } = result;
       if (waiting)
         result = await runFlow(flow, { ...options, checkpoint, answers: { [waiting[0].id]: { orderId: 'ORD-803' } } });
@@ -107,6 +114,13 @@ describe.each(['en', 'zh'])('in %s', (language) => {
       customerId: 'C12345',
     });
   });
+});
+
+test('the invoice template finds a sum that is wrong', async () => {
+  const text = 'Invoice no: 7\nThread 2 1.10 2.20\nNeedle 1 0.10 0.10\nTotal 2.40';
+  const files = [new File([text], 'invoice.txt')];
+  const { output } = await runFlow(await load('invoice', 'en'), { demo: true, message: '', files });
+  expect(output.text).toContain('2.30 |\n| Printed total | 2.40 |\n\nThe lines do **not** add up');
 });
 
 test('the catalogue lists every template file', () => {

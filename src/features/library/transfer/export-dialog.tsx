@@ -12,6 +12,7 @@ import { Tabs } from '../../../ui/tabs.tsx';
 import { attempt } from '../../../workspace/notices.ts';
 import { useQuery } from '../../editor/index.ts';
 import { bundleForExport, downloadFile, fileNameOf } from './export.ts';
+import { HeldFiles } from './held-files.tsx';
 import { howToRun } from './how-to-run.ts';
 import { t } from './messages.ts';
 import { MissingSubflows } from './missing-subflows.tsx';
@@ -43,6 +44,7 @@ export function ExportDialog({ flow, onClose }: { flow: Flow; onClose: () => voi
         {t('holds')} {subflows.length > 0 && t('withSubflows', { names: subflows.join(', ') })}
       </p>
       <MissingSubflows flow={flow} />
+      <HeldFiles flows={file.flows} />
       {searches && <Checkbox label={t('withKnowledge')} checked={withKnowledge} onChange={setWithKnowledge} />}
       <h3 className="mt-1 font-medium">{t('runIt')}</h3>
       <Tabs

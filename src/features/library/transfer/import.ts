@@ -1,10 +1,12 @@
 import { readFlowFile, type ReadFile } from '../../../adapters/flow-file/read.ts';
 import { carriedSecrets, type NewCredential } from '../../../adapters/secrets/new-credential.ts';
 import { FlowError, toFailure } from '../../../core/failure.ts';
+import { unpackFiles } from '../../../core/files/carry.ts';
 import { listFailures } from '../../../core/flow/restore.ts';
 import type { FlowFile } from '../../../core/flow/types.ts';
 import { describeFailure } from '../../../i18n/messages.ts';
 import { isBackup } from '../../../storage/backup.ts';
+import { pageFiles } from '../../../storage/files.ts';
 import { findRecord } from '../../../storage/flows.ts';
 import { read } from '../../../storage/transaction.ts';
 import { choose } from '../../../ui/overlays/prompts.tsx';
@@ -62,6 +64,7 @@ async function importRead({ file: original, notes }: ReadFile): Promise<void> {
   if (keepsTokens === undefined) return;
 
   const { id, known, copies } = await uninterrupted(async () => {
+    await unpackFiles(pageFiles, original.files);
     const file = await storeCarried(await importBases(laidOut), keepsTokens ? carried : []);
     return addFile(file, { untrusted: true, replace: choice === 'replace', update: choice === 'update' });
   });

@@ -10,24 +10,27 @@ import { Dialog } from '../../../ui/overlays/dialog.tsx';
 import { attempt } from '../../../workspace/notices.ts';
 import { reviewFile } from '../../secrets/index.ts';
 import { exportFlow } from '../commands.ts';
-import { bundleForExport } from './export.ts';
+import { bundleForExport, withFiles } from './export.ts';
+import { HeldFiles } from './held-files.tsx';
 import { packLink } from './link.ts';
 import { t } from './messages.ts';
 import { MissingSubflows } from './missing-subflows.tsx';
+
+type Link = { address: string; flows: FlowFile['flows'] };
 
 /**
  * Undefined if the user backed out. Saved tests are left out: they hold recordings of real runs, which a link would
  * hide from whoever sends it.
  */
-async function linkTo(flow: Flow): Promise<string | undefined> {
+async function linkTo(flow: Flow): Promise<Link | undefined> {
   const file = await bundleForExport(flow);
   const flows = file.flows.map(({ tests: _tests, ...rest }) => rest) as FlowFile['flows'];
   const reviewed = await reviewFile({ ...file, flows }, 'link');
-  return reviewed && `${location.origin}${location.pathname}#share=${await packLink(reviewed)}`;
+  return reviewed && { flows, address: `${location.origin}${location.pathname}#share=${await packLink(await withFiles(reviewed))}` };
 }
 
 export function ShareDialog({ flow, onClose }: { flow: Flow; onClose: () => void }): ReactNode {
-  const [link, setLink] = useState<string | Failure>();
+  const [link, setLink] = useState<Link | Failure>();
   useEffect(() => {
     void linkTo(flow)
       .catch(toFailure)
@@ -36,22 +39,23 @@ export function ShareDialog({ flow, onClose }: { flow: Flow; onClose: () => void
   if (!link) return null;
   return (
     <Dialog title={t('shareTitle', { name: flow.name })} onClose={onClose}>
-      {typeof link === 'string' ? (
+      {'address' in link ? (
         <>
           <div className="flex gap-1">
             <TextInput
               aria-label={t('link')}
               readOnly
-              value={link}
+              value={link.address}
               onFocus={({ target }) => {
                 target.select();
                 // Selecting scrolls to the end, which does not look like a link.
                 requestAnimationFrame(() => target.scrollTo(0, 0));
               }}
             />
-            <CopyButton text={link} />
+            <CopyButton text={link.address} />
           </div>
           <p className="text-sm text-faint">{t('linkHint')}</p>
+          <HeldFiles flows={link.flows} />
           <MissingSubflows flow={flow} />
         </>
       ) : (
