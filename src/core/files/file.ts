@@ -1,4 +1,4 @@
-import { isObject, type Json } from '../json.ts';
+import { isObject, toText, type Json } from '../json.ts';
 
 /** A file as a flow's data holds it. The bytes stay with the Host, under `id`, which is their SHA-256. */
 export type FileValue = { type: 'file'; name: string; mediaType: string; size: number; id: string };
@@ -44,6 +44,12 @@ export function mapFiles(value: Json, change: (file: FileValue) => Json): Json {
   if (Array.isArray(value)) return value.map((item) => mapFiles(item, change));
   if (!isObject(value)) return value;
   return Object.fromEntries(Object.entries(value).map(([key, part]) => [key, mapFiles(part, change)]));
+}
+
+/** A value in a line of text, where a file is its name. */
+export function describeValue(value: Json | undefined): string {
+  const files = [value].flat();
+  return files.length > 0 && files.every(isFile) ? files.map(({ name }) => name).join(', ') : toText(value);
 }
 
 export function takesFiles({ type }: { type?: string }): boolean {

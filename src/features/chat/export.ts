@@ -1,8 +1,8 @@
+import { describeValue } from '../../core/files/file.ts';
 import { describeFailure } from '../../i18n/messages.ts';
 import type { ConversationRecord, TurnRecord } from '../../storage/conversations.ts';
 import { toConversation } from '../../workspace/chat/send.ts';
 import { download, saveName } from '../../workspace/download.ts';
-import { describeValue } from '../forms/index.ts';
 import { reviewRecord } from '../secrets/index.ts';
 import { t as traceText } from '../trace/index.ts';
 import { describeAnswer, t as waitingText } from '../waiting/index.ts';

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { isFile, takesFiles } from '../../core/files/file.ts';
+import { describeValue, isFile, takesFiles } from '../../core/files/file.ts';
 import { convert } from '../../core/flow/fields.ts';
 import { own, toText, tryParseJson, type Json } from '../../core/json.ts';
 import { Switch } from '../../ui/controls/checkbox.tsx';
@@ -9,7 +9,7 @@ import { TextArea } from '../../ui/controls/text-area.tsx';
 import { TextInput } from '../../ui/controls/text-input.tsx';
 import { FileBox } from '../../ui/files/attachments.tsx';
 import { optionsOf } from './faults.ts';
-import { describeValue, isChoice, type FormField } from './form-field.ts';
+import { isChoice, type FormField } from './form-field.ts';
 import { t } from './messages.ts';
 import { OptionButtons } from './option-buttons.tsx';
 import { useDraft } from './use-draft.ts';

@@ -1,6 +1,7 @@
 import { Plus, X } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import type { Failure } from '../../core/failure.ts';
+import { describeValue } from '../../core/files/file.ts';
 import { withValueAt } from '../../core/json-path.ts';
 import { isObject, own, sameJson, type Json, type JsonObject, type Path } from '../../core/json.ts';
 import { describeFailure } from '../../i18n/messages.ts';
@@ -9,7 +10,7 @@ import { FormRow } from '../../ui/controls/form-row.tsx';
 import { Notice } from '../../ui/notice.tsx';
 import { concerns, faultOf, faultsIn } from './faults.ts';
 import { FieldInput, type FieldInputProps } from './field-input.tsx';
-import { describeValue, typeOfValue, type FormField } from './form-field.ts';
+import { typeOfValue, type FormField } from './form-field.ts';
 import { t } from './messages.ts';
 import { visibleText } from './visible-text.ts';
 

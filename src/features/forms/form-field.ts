@@ -1,7 +1,6 @@
-import { isFile } from '../../core/files/file.ts';
 import { describeObject, facetsOf, typeOf, typesOf, type Slot } from '../../core/flow/json-schema.ts';
 import type { FieldType } from '../../core/flow/types.ts';
-import { isObject, own, toText, type Json, type JsonObject } from '../../core/json.ts';
+import { isObject, own, type Json, type JsonObject } from '../../core/json.ts';
 
 /** What a form asks for in one place. A flow's own fields are such as they stand; `fieldsOf` reads them from a schema. */
 export interface FormField extends Omit<Slot, 'fields'> {
@@ -59,12 +58,6 @@ function describe(base: FormField, schemas: readonly Json[], root: JsonObject, g
   const itemSchemas = facets.flatMap(({ items }) => items ?? []);
   const items = given.flatMap((list) => (Array.isArray(list) ? list : []));
   return { ...field, item: () => describe({ name: '', required: true }, itemSchemas, root, items) };
-}
-
-/** A value in a line of text, where a file is its name. */
-export function describeValue(value: Json | undefined): string {
-  const files = [value].flat();
-  return files.length > 0 && files.every(isFile) ? files.map(({ name }) => name).join(', ') : toText(value);
 }
 
 export function isChoice({ options, type }: FormField): boolean {

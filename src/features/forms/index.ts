@@ -1,7 +1,7 @@
 export { isFilledIn } from './faults.ts';
 export { FieldInput } from './field-input.tsx';
 export { FieldsForm } from './fields-form.tsx';
-export { describeValue, fieldsOf, isChoice, type FormField } from './form-field.ts';
+export { fieldsOf, isChoice, type FormField } from './form-field.ts';
 export { t } from './messages.ts';
 export { OptionButtons } from './option-buttons.tsx';
 export { useDraft } from './use-draft.ts';

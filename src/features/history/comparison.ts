@@ -39,7 +39,7 @@ export function compare(pair: readonly PageRun[]): ComparedRow[] {
       result?.error ? describeFailure(result.error) : answerText(result?.output ?? {}, file.flows[0], kinds),
     ),
     row('input', t('input'), ({ recording: { start } }) =>
-      [start.message, readable(start.inputs ?? {})].filter(Boolean).join('\n'),
+      [start.message, start.files && readable(start.files), readable(start.inputs ?? {})].filter(Boolean).join('\n'),
     ),
     { ...row('flow', t('flowSettings'), ({ file }) => flowText(file)), long: true },
     ...below(rootSpan, []),

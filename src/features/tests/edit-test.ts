@@ -1,3 +1,4 @@
+import { describeValue } from '../../core/files/file.ts';
 import type { Program } from '../../core/flow/program.ts';
 import { excerpt, toText } from '../../core/json.ts';
 import { newId } from '../../core/new-id.ts';
@@ -34,7 +35,7 @@ export async function createTest(runIds: string[]): Promise<void> {
   // The name is taken from the reviewed test, so that it cannot show a secret that the review removed.
   const { message, inputs } = test.turns[0]!;
   const given = Object.values(inputs)
-    .map(toText)
+    .map(describeValue)
     .filter((text) => text && text !== redactedMark);
   const name = (message ?? given.join(' · ')).slice(0, 60) || test.name;
   const saved = await editTest({ ...test, name }, undefined, {

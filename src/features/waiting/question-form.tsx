@@ -1,6 +1,7 @@
 import { Check } from 'lucide-react';
 import { useEffect, useRef, useState, type ReactNode } from 'react';
 import type { Question } from '../../core/engine/host.ts';
+import { describeValue } from '../../core/files/file.ts';
 import { isObject, sameJson, type Json, type JsonObject } from '../../core/json.ts';
 import { describeFailure } from '../../i18n/messages.ts';
 import { Button } from '../../ui/controls/button.tsx';
@@ -9,7 +10,7 @@ import { useIsAdding } from '../../ui/files/use-attachments.ts';
 import { isSubmitKey } from '../../ui/keyboard.ts';
 import { Markdown } from '../../ui/markdown.tsx';
 import { Notice } from '../../ui/notice.tsx';
-import { describeValue, FieldsForm, isChoice, isFilledIn, OptionButtons, t as formText } from '../forms/index.ts';
+import { FieldsForm, isChoice, isFilledIn, OptionButtons, t as formText } from '../forms/index.ts';
 import { t } from './messages.ts';
 import type { WaitingFormProps } from './waiting-form.tsx';
 

@@ -2,9 +2,10 @@ import { answerText } from '../../core/agent/conversation.ts';
 import { rootSpan } from '../../core/engine/events.ts';
 import type { RunResult } from '../../core/engine/run.ts';
 import type { Trace } from '../../core/engine/trace.ts';
+import { describeValue, mapFiles } from '../../core/files/file.ts';
 import type { Plan } from '../../core/flow/plan.ts';
 import type { FlowFile } from '../../core/flow/types.ts';
-import { toText, type Json } from '../../core/json.ts';
+import { objectOf, type Json } from '../../core/json.ts';
 import { describeFailure } from '../../i18n/messages.ts';
 import { kinds } from '../../nodes/kinds.ts';
 import type { Entry, Start } from '../recording/entry.ts';
@@ -103,13 +104,13 @@ export function mayHaveChanged({ changed, status }: RunState): boolean {
 
 export function summarize(run: RunData, { flow, triggers }: Plan, clean: Clean): Omit<RunSummary, 'bytes'> {
   const { trace, result, recording } = run;
-  const { message, inputs = {} } = recording.start;
+  const { message, files = [], inputs = {} } = recording.start;
   // The defaults are part of what was asked, and only the trigger's output has them.
   const triggered = triggers[0] && trace.nodes.get(triggers[0].node.id)?.ending?.output;
   const fields = Object.keys(inputs).length > 0 ? inputs : (triggered ?? {});
   const [asked = '', answered = ''] = clean([
-    message ?? Object.values(fields).map(toText).filter(Boolean).join(' · '),
-    result?.error ? describeFailure(result.error) : answerText(result?.output ?? {}, flow, kinds),
+    (message === undefined ? Object.values(fields) : [message, ...files]).map(describeValue).filter(Boolean).join(' · '),
+    result?.error ? describeFailure(result.error) : answerText(result?.files ? objectOf(mapFiles(result.output, describeValue)) : (result?.output ?? {}), flow, kinds),
   ]).map((text) => text.slice(0, summaryLength));
   return {
     ...runState(run),

@@ -123,7 +123,7 @@ test('the answer that a waiting turn was to replace comes back in the restored c
   vi.stubGlobal('navigator', {});
   const { transcriptOf } = await import('../../../src/workspace/chat/transcript.ts');
   const turn = (id: string, status: string, more = {}) =>
-    ({ id, ownerId: 'main', at: 1, message: id, inputs: {}, runId: id, status, ...more }) as never;
+    ({ id, ownerId: 'main', at: 1, message: id, inputs: {}, memory: {}, runId: id, status, ...more }) as never;
   await library.addTurn(turn('chat/waits', 'waiting', { replaced: [turn('chat/first', 'succeeded')] }));
   const blob = await library.backUp();
   await library.addTurn(turn('chat/last', 'succeeded'), ['chat/waits']);

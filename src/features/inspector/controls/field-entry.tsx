@@ -1,6 +1,7 @@
 import { ChevronRight } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { useStore } from 'zustand';
+import { describeValue } from '../../../core/files/file.ts';
 import { convert } from '../../../core/flow/fields.ts';
 import type { Slot } from '../../../core/flow/json-schema.ts';
 import { fieldTypes, type FieldType, type FlowNode } from '../../../core/flow/types.ts';
@@ -13,7 +14,7 @@ import { FormRow } from '../../../ui/controls/form-row.tsx';
 import { Select, type Option } from '../../../ui/controls/select.tsx';
 import { TextArea } from '../../../ui/controls/text-area.tsx';
 import { viewStore } from '../../../workspace/view.ts';
-import { describeValue, FieldInput, t as types, useDraft } from '../../forms/index.ts';
+import { FieldInput, t as types, useDraft } from '../../forms/index.ts';
 import { fieldFor } from '../field-elements.ts';
 import { useInspected } from '../inspected.ts';
 import { t } from '../messages.ts';
