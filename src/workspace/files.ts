@@ -12,6 +12,10 @@ async function keep(file: File, store: 'pageFiles' | 'unheldFiles'): Promise<Fil
 export const storedFiles = {
   add: (file: File): Promise<FileValue> => keep(file, 'pageFiles'),
   read: async ({ id }: FileValue): Promise<Blob | undefined> => (await storage()).pageFiles.get(id),
+  async drawPage(pdf: File, page: number, signal: AbortSignal): Promise<Blob> {
+    const { reader } = await import('../adapters/documents/browser.ts');
+    return new Blob(await reader.pageImages(pdf, [page], signal));
+  },
 };
 
 /** The chat holds a file only while it is attached, so one that is removed again goes at once. */

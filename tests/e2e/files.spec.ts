@@ -5,8 +5,16 @@ import { agent, chainOf, code, fileOf, input, output } from '../support/flows.ts
 import { says, startModelServer } from '../support/model-server.ts';
 import { button, downloaded, exported, openInPage, saved, storedRecords } from '../support/page.ts';
 
-const picture = { name: 'scan.png', mimeType: 'image/png', buffer: readFileSync('public/samples/invoices/invoice.png') };
-const textFile = (name: string, text: string, mimeType = 'text/plain') => ({ name, mimeType, buffer: Buffer.from(text) });
+const picture = {
+  name: 'scan.png',
+  mimeType: 'image/png',
+  buffer: readFileSync('public/samples/invoices/invoice.png'),
+};
+const textFile = (name: string, text: string, mimeType = 'text/plain') => ({
+  name,
+  mimeType,
+  buffer: Buffer.from(text),
+});
 const chat = { id: 'chat', kind: 'chat-trigger' };
 const message = (page: Page) => page.getByRole('textbox', { name: 'Message', exact: true });
 const answer = (page: Page) => page.getByRole('article', { name: 'Answer' }).last();

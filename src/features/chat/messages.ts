@@ -26,7 +26,10 @@ export const t = defineMessages({
   ],
   fillsField: ['Your message fills the field “{field}”.', '你的消息会填入字段“{field}”。'],
   sample: ['Try asking', '试着问问'],
-  noSample: ['The sample {name} could not be loaded. Check your connection.', '无法加载示例文件 {name}，请检查网络连接。'],
+  noSample: [
+    'The sample {name} could not be loaded. Check your connection.',
+    '无法加载示例文件 {name}，请检查网络连接。',
+  ],
   message: ['Message', '消息'],
   placeholder: ['Send a message', '发送消息'],
   send: ['Send', '发送'],

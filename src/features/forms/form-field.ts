@@ -49,9 +49,6 @@ function describe(base: FormField, schemas: readonly Json[], root: JsonObject, g
     maximum: typeof rules.maximum === 'number' ? rules.maximum : undefined,
     default: rules.default ?? undefined,
   };
-  // In a schema, a file is the name by which a model passes it.
-  if (type === 'file') return { ...field, type: 'text' };
-  if (type === 'files') return { ...field, type: 'array', item: () => ({ name: '', required: true, type: 'text' }) };
   if (type === 'object') return { ...field, parts: () => partsOf(schemas, root, given.filter(isObject)) };
   const isTuple = facets.some(({ items, prefixItems }) => prefixItems || Array.isArray(items));
   if (type !== 'array' || isTuple) return field;

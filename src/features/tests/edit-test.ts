@@ -1,6 +1,6 @@
 import { describeValue } from '../../core/files/file.ts';
 import type { Program } from '../../core/flow/program.ts';
-import { excerpt, toText } from '../../core/json.ts';
+import { excerpt } from '../../core/json.ts';
 import { newId } from '../../core/new-id.ts';
 import { redactedMark } from '../../core/references/redactions.ts';
 import { describeFailure } from '../../i18n/messages.ts';

@@ -109,8 +109,17 @@ export function summarize(run: RunData, { flow, triggers }: Plan, clean: Clean):
   const triggered = triggers[0] && trace.nodes.get(triggers[0].node.id)?.ending?.output;
   const fields = Object.keys(inputs).length > 0 ? inputs : (triggered ?? {});
   const [asked = '', answered = ''] = clean([
-    (message === undefined ? Object.values(fields) : [message, ...files]).map(describeValue).filter(Boolean).join(' · '),
-    result?.error ? describeFailure(result.error) : answerText(result?.files ? objectOf(mapFiles(result.output, describeValue)) : (result?.output ?? {}), flow, kinds),
+    (message === undefined ? Object.values(fields) : [message, ...files])
+      .map(describeValue)
+      .filter(Boolean)
+      .join(' · '),
+    result?.error
+      ? describeFailure(result.error)
+      : answerText(
+          result?.files ? objectOf(mapFiles(result.output, describeValue)) : (result?.output ?? {}),
+          flow,
+          kinds,
+        ),
   ]).map((text) => text.slice(0, summaryLength));
   return {
     ...runState(run),

@@ -25,5 +25,7 @@ export const t = defineMessages({
   ],
   noPreview: ['This file has no preview. Download it to open it.', '此文件无法预览，请下载后打开。'],
   source: ['Shown as source text, since it could hold a script.', '此文件可能包含脚本，因此仅显示源文本。'],
+  page: ['Page {number}', '第 {number} 页'],
+  firstPages: ['The preview shows at most {count} pages.', '预览最多显示 {count} 页。'],
   start: ['Only the start is shown.', '仅显示开头部分。'],
 });

@@ -59,7 +59,10 @@ const answers = {
     zh: ['**ORD-803** 申请退款：\n\n- **status**: refunded', '你是**小林**'],
   },
   invoice: {
-    en: ['| Delivery | 15.00 |\n| Sum of the lines | 491.50 |\n| Printed total | 491.50 |\n\nThe lines add up', 'cannot see pictures'],
+    en: [
+      '| Delivery | 15.00 |\n| Sum of the lines | 491.50 |\n| Printed total | 491.50 |\n\nThe lines add up',
+      'cannot see pictures',
+    ],
     zh: ['**Heddle Yarn Supply**, INV-2041\n\n| 项目 | USD |', '看不到图片'],
   },
   'two-models': { en: ['can answer.\nThink of an **agent**'], zh: ['能够作答。\n**智能体**就像'] },

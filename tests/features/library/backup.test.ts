@@ -25,7 +25,9 @@ async function usedLibrary() {
 }
 
 const contents = (library: Library) =>
-  Promise.all(library.backedUpTables.filter((name) => name !== 'files').map((name) => new library.Table<any>(name).list()));
+  Promise.all(
+    library.backedUpTables.filter((name) => name !== 'files').map((name) => new library.Table<any>(name).list()),
+  );
 
 test('a backup restores every table into an empty profile, typed arrays included, with flows untrusted', async () => {
   const before = await usedLibrary();

@@ -21,10 +21,12 @@ export const invoice: Script = (scene) => {
   const text = scene.text.replace(/[|*#]/g, ' ');
   const find = (pattern: RegExp): string | undefined => pattern.exec(text)?.[1]?.trim();
   const [number, total] = [find(/Invoice no: *(\S+)/), find(/^ *Total +(\d+\.\d\d) *$/m)];
-  const lines = [...text.matchAll(/^ *(\S.{0,80}?) +\d+ +\d+\.\d\d +(\d+\.\d\d) *$/gm)].map(([, item = '', amount]) => ({
-    item,
-    amount: Number(amount),
-  }));
+  const lines = [...text.matchAll(/^ *(\S.{0,80}?) +\d+ +\d+\.\d\d +(\d+\.\d\d) *$/gm)].map(
+    ([, item = '', amount]) => ({
+      item,
+      amount: Number(amount),
+    }),
+  );
   if (!number || !total || lines.length === 0 || text.split('Invoice no:').length > 2)
     return refuse(
       'I am the demo model, and can read only one invoice that is laid out like the sample. Attach that, or connect a model.',

@@ -39,7 +39,10 @@ export const t = defineMessages({
     'It calls subflows that will be missing for whoever opens it.',
     '它调用的部分子工作流不会包含在内，对方打开后将缺少这些子工作流。',
   ],
-  withFiles: ['It includes these files, whose content is not searched for secrets:', '其中包含以下文件，其内容不会被检查是否含有密钥：'],
+  withFiles: [
+    'It includes these files, whose content is not searched for secrets:',
+    '其中包含以下文件，其内容不会被检查是否含有密钥：',
+  ],
   withKnowledge: ['Include the text of the knowledge bases it searches', '包含它所检索的知识库的文本'],
   download: ['Download', '下载'],
   runIt: ['Run it outside the page', '在页面之外运行'],

@@ -26,7 +26,12 @@ async function linkTo(flow: Flow): Promise<Link | undefined> {
   const file = await bundleForExport(flow);
   const flows = file.flows.map(({ tests: _tests, ...rest }) => rest) as FlowFile['flows'];
   const reviewed = await reviewFile({ ...file, flows }, 'link');
-  return reviewed && { flows, address: `${location.origin}${location.pathname}#share=${await packLink(await withFiles(reviewed))}` };
+  return (
+    reviewed && {
+      flows,
+      address: `${location.origin}${location.pathname}#share=${await packLink(await withFiles(reviewed))}`,
+    }
+  );
 }
 
 export function ShareDialog({ flow, onClose }: { flow: Flow; onClose: () => void }): ReactNode {
