@@ -68,11 +68,10 @@ test('a reference that moves to a table which the sweep has passed keeps its fil
   const file = await page.keep('moving');
   await page.table('traces').put({ id: 'a' });
   await page.table('traces').put({ id: 'b', file });
-  const get = page.Table.prototype.get;
   vi.spyOn(page.Table.prototype, 'get').mockImplementationOnce(async function (this: any, id) {
     await page.table('pins').put({ id: 'pin', file });
     await page.table('traces').delete('b');
-    return get.call(this, id);
+    return this.get(id);
   });
   expect(await page.sweepLater()).toBe(0);
   expect(await page.table('traces').ids()).toEqual(['a']);

@@ -1,6 +1,9 @@
+import { filesOfConversation } from '../../core/agent/conversation.ts';
+import { packFiles } from '../../core/files/carry.ts';
 import { describeValue } from '../../core/files/file.ts';
 import { describeFailure } from '../../i18n/messages.ts';
 import type { ConversationRecord, TurnRecord } from '../../storage/conversations.ts';
+import { pageFiles } from '../../storage/files.ts';
 import { toConversation } from '../../workspace/chat/send.ts';
 import { download, saveName } from '../../workspace/download.ts';
 import { reviewRecord } from '../secrets/index.ts';
@@ -11,8 +14,10 @@ import { t } from './messages.ts';
 /** In the form that the library continues a conversation from. */
 export async function exportJson({ id, title }: ConversationRecord, turns: readonly TurnRecord[]): Promise<void> {
   const conversation = await reviewRecord({ title, ...toConversation(id, turns) }, 'conversation');
-  if (conversation)
-    download(`${saveName(conversation.title)}.json`, JSON.stringify(conversation, null, 2), 'application/json');
+  if (!conversation) return;
+  const contents = await packFiles(pageFiles, filesOfConversation(conversation));
+  const whole = { ...conversation, ...(Object.keys(contents).length > 0 && { contents }) };
+  download(`${saveName(conversation.title)}.json`, JSON.stringify(whole, null, 2), 'application/json');
 }
 
 export async function exportMarkdown({ id, title }: ConversationRecord, turns: readonly TurnRecord[]): Promise<void> {

@@ -83,8 +83,8 @@ describe.each(['en', 'zh'])('in %s', (language) => {
     let conversation: any = { id: 'sample', userId: 'ada', turns: [] };
     for (const [turn, message] of template[language].messages.entries()) {
       const path = template.attachments?.[turn];
-      const files = path && [new File([readFileSync(new URL(path, publicFolder))], basename(path))];
-      let result = await runFlow(flow, { ...options, message, files, conversation });
+      const attached = path && { files: [new File([readFileSync(new URL(path, publicFolder))], basename(path))] };
+      let result = await runFlow(flow, { ...options, ...attached, message, conversation });
       const { checkpoint, waiting } = result;
       if (waiting)
         result = await runFlow(flow, { ...options, checkpoint, answers: { [waiting[0].id]: { orderId: 'ORD-803' } } });
@@ -122,7 +122,7 @@ describe.each(['en', 'zh'])('in %s', (language) => {
 test('the invoice template finds a sum that is wrong', async () => {
   const text = 'Invoice no: 7\nThread 2 1.10 2.20\nNeedle 1 0.10 0.10\nTotal 2.40';
   const files = [new File([text], 'invoice.txt')];
-  const { output } = await runFlow(await load('invoice', 'en'), { demo: true, message: '', files });
+  const { output } = await runFlow(loadFlow(await load('invoice', 'en')), { demo: true, message: '', files });
   expect(output.text).toContain('2.30 |\n| Printed total | 2.40 |\n\nThe lines do **not** add up');
 });
 

@@ -47,7 +47,7 @@ test('the starter is a working chat agent, and one undo step', () => {
   addChatAgent();
   expect(edges()).toEqual(['chat > agent', 'agent > answer']);
   expect([node('agent').inputs, node('answer').inputs]).toEqual([
-    { prompt: '{{chat.message}}' },
+    { prompt: '{{chat.message}}', files: '{{chat.files}}' },
     { text: '{{agent.response}}' },
   ]);
   expect(problems()).toEqual([]);
