@@ -28,6 +28,10 @@ async function choose(opener: Locator, ...files: (typeof picture)[]) {
 async function openChat(page: Page, nodes: object[]) {
   await trustImports(page);
   await openInPage(page, fileOf(chainOf(nodes)));
+  await showChat(page);
+}
+
+async function showChat(page: Page) {
   await button(page, 'Run').or(button(page, 'Chat')).first().click();
   await expect(message(page)).toBeVisible();
 }
@@ -60,6 +64,7 @@ test('an attachment reaches the model after a reload, again when regenerated, an
   await saved(page);
 
   await page.reload();
+  await showChat(page);
   await expect(button(page, 'Preview scan.png').locator('img')).toHaveJSProperty('naturalWidth', 642);
   await button(page, 'Send').click();
   await expect(answer(page)).toContainText('Seen 0.');
@@ -67,6 +72,7 @@ test('an attachment reaches the model after a reload, again when regenerated, an
   await button(page, 'Regenerate').click();
   await expect(answer(page)).toContainText('Seen 1.');
   await page.reload();
+  await showChat(page);
   await message(page).fill('And now?');
   await button(page, 'Send').click();
   await expect(answer(page)).toContainText('Seen 2.');
@@ -102,6 +108,7 @@ test('drop and paste keep to the limits, and another tab sweeps only what nothin
   });
   const second = await context.newPage();
   await second.goto(page.url());
+  await showChat(second);
   await choose(button(second, 'Attach files'), textFile('gone.txt', 'gone'));
   await button(second, 'Remove gone.txt').click();
   await expect.poll(() => storedCount(second)).toBe(2);

@@ -8,6 +8,7 @@ import type { Attachments, Documents } from '../attachments.ts';
 import { errors } from '../errors.ts';
 import { reviewSentiment, ticketRouting } from './classify.ts';
 import { arithmetic, currency } from './currency.ts';
+import { invoice } from './invoice.ts';
 import { customerLookup, fraudCheck, orderValidation } from './order.ts';
 import { placeholder } from './placeholder.ts';
 import { handbook, twoModels } from './questions.ts';
@@ -27,6 +28,7 @@ const scripts: Script[] = [
   orderValidation,
   customerLookup,
   handbook,
+  invoice,
   ticketRouting,
   reviewSentiment,
   sloganWriter,
