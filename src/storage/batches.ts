@@ -1,3 +1,4 @@
+import type { Charge } from '../adapters/models/prices.ts';
 import type { Conventions } from '../adapters/table/bind-rows.ts';
 import type { Table as Source } from '../adapters/table/table.ts';
 import type { Failure } from '../core/failure.ts';
@@ -30,6 +31,8 @@ export interface RowResult {
   warning?: Failure;
   /** The demo model answered. */
   demo?: boolean;
+  /** The model requests of its last try. They are priced when shown. */
+  charges?: Charge[];
   /** The calls of its tries so far that changed something. */
   changes?: Changes;
 }

@@ -2,7 +2,6 @@ import * as z from 'zod/mini';
 import { restoreFile } from '../core/flow/restore.ts';
 import { fileVersion } from '../core/flow/schema.ts';
 import type { Flow, FlowNode } from '../core/flow/types.ts';
-import type { JsonObject } from '../core/json.ts';
 import { newId } from '../core/new-id.ts';
 import { tableNames } from './database.ts';
 import { holdForVisit } from './file-holds.ts';
@@ -18,7 +17,7 @@ const flowRecord = z.object({
   updatedAt: z.catch(z.number(), 0),
   /** Changes with every write of the draft. */
   stamp: z.catch(z.string(), ''),
-  /** Changes with every write of its saved tests. */
+  /** Changes with every write of its saved tests or its evaluation. */
   testsStamp: z.catch(z.optional(z.string()), undefined),
   /** The subflows that the draft calls. */
   calls,
@@ -43,26 +42,31 @@ export interface DraftRecord {
 
 export const flows = new Table<FlowRecord>('flows');
 export const drafts = new Table<DraftRecord>('drafts');
-/** A draft's saved tests, as JSON text. They can be megabytes, so an edit of anything else does not write them. */
-export const savedTests = new Table<DraftRecord>('tests');
+/** A draft's tests (`text`) and evaluation, as JSON text. They can be megabytes, so other edits do not write them. */
+export const savedTests = new Table<{ id: string; text?: string; evaluation?: string }>('tests');
 export const draftTables = ['flows', 'drafts', 'tests'] as const;
 
-const testsStamps = new WeakMap<JsonObject[], string>();
+const testsStamps = new WeakMap<object, string>();
 
 /**
- * An id for a flow's list of tests, which stays the same until they are edited. It tells a save whether to write them.
+ * An id for a flow's tests and evaluation, which stays the same until they are edited. It tells a save whether to write them.
  */
-export function stampOfTests({ tests }: Flow): string | undefined {
-  if (!tests) return undefined;
-  const stamp = (Object.isFrozen(tests) && testsStamps.get(tests)) || `${fileVersion} ${newId()}`;
-  testsStamps.set(tests, stamp);
-  return stamp;
+export function stampOfTests({ tests, evaluation }: Flow): string | undefined {
+  const stamps = [tests, evaluation].map((part) => {
+    if (!part) return '';
+    const stamp = (Object.isFrozen(part) && testsStamps.get(part)) || `${fileVersion} ${newId()}`;
+    testsStamps.set(part, stamp);
+    return stamp;
+  });
+  return tests || evaluation ? stamps.join() : undefined;
 }
 
-/** The text of a flow file: the draft with its saved tests. A draft of version 1 holds them itself. */
+/** The text of a flow file: the draft with its tests and evaluation. A draft of version 1 holds its tests itself. */
 export async function readDraftText(transaction: Transaction, id: string): Promise<string | undefined> {
   const [draft, tests] = await Promise.all([transaction(drafts).get(id), transaction(savedTests).get(id)]);
-  return draft && tests ? `${draft.text.slice(0, -'}]}'.length)},"tests":${tests.text}}]}` : draft?.text;
+  if (!draft || !tests) return draft?.text;
+  const parts = [tests.text && `,"tests":${tests.text}`, tests.evaluation && `,"evaluation":${tests.evaluation}`];
+  return `${draft.text.slice(0, -'}]}'.length)}${parts.join('')}}]}`;
 }
 
 export function restoreRecord(record: unknown): Stored<FlowRecord> {
@@ -94,7 +98,10 @@ export async function loadDraft(id: string): Promise<{ flow: Flow; record: FlowR
   if (text?.includes('"mediaType')) holdForVisit(text);
   const [flow, record] = [{ ...parseDraft(text), id }, restoreRecord(stored)];
   // Tests in an older format have just been migrated, and must be written with the next edit.
-  if (flow.tests && record.testsStamp?.startsWith(`${fileVersion} `)) testsStamps.set(flow.tests, record.testsStamp);
+  for (const [index, stamp] of (record.testsStamp?.split(',') ?? []).entries()) {
+    const part = [flow.tests, flow.evaluation][index];
+    if (part && stamp.startsWith(`${fileVersion} `)) testsStamps.set(part, stamp);
+  }
   return { flow, record };
 }
 

@@ -30,7 +30,13 @@ const settingsItem = z.discriminatedUnion('kind', [
     origins: z.array(z.string()),
   }),
   /** `name` is a model's. In US dollars for a million tokens. */
-  z.object({ kind: z.literal('price'), name, input: z.number(), output: z.number() }),
+  z.object({
+    kind: z.literal('price'),
+    name,
+    input: z.number(),
+    output: z.number(),
+    cachedInput: z.optional(z.number()),
+  }),
   /** An empty `connection` chooses the demo model. */
   z.object({ kind: z.literal('default'), name: z.literal('model'), connection: z.string() }),
 ]);

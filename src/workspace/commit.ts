@@ -23,11 +23,12 @@ export function commitNode(node: FlowNode, burst?: string): void {
 }
 
 /** Takes over a flow that has the open one's nodes in the same order. One that differs in nothing makes no undo step. */
-export function commitFlow({ nodes, edges, tests }: Flow, burst: string): void {
+export function commitFlow({ nodes, edges, tests, evaluation }: Flow, burst: string): void {
   const before = currentFlow();
   edit((flow) => {
     if (nodes.some((node, index) => node !== before.nodes[index])) flow.nodes = nodes;
     if (edges !== before.edges) flow.edges = edges;
     if (tests !== before.tests) flow.tests = tests;
+    if (evaluation !== before.evaluation) flow.evaluation = evaluation;
   }, burst);
 }

@@ -1,6 +1,7 @@
 import { Download, Hand, Play, Plus, RefreshCw, Square, Trash2 } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { useStore } from 'zustand';
+import { addUp } from '../../adapters/models/prices.ts';
 import { errors as tableErrors } from '../../adapters/table/errors.ts';
 import { inTableWorker } from '../../adapters/table/in-worker.ts';
 import { writeCsv } from '../../adapters/table/write-csv.ts';
@@ -20,6 +21,7 @@ import { withBatchLock, continueBatch, failed as hasFailed, type RowFilter } fro
 import { runningBatchesStore } from '../../workspace/batch/running.ts';
 import { download } from '../../workspace/download.ts';
 import { attempt } from '../../workspace/notices.ts';
+import { currentPricer } from '../../workspace/settings/pricer.ts';
 import { forgetDrafts } from '../../workspace/waiting/drafts.ts';
 import { FailureNotice } from '../runs/index.ts';
 import { reviewRecord } from '../secrets/index.ts';
@@ -45,8 +47,10 @@ async function exportResults({ table, results, asking }: Batch, format: 'csv' | 
   });
   const reviewed = await reviewRecord({ columns: table.columns, rows }, 'batch');
   if (!reviewed) return;
-  const written = reviewed.rows.map(({ named, ...row }) => ({
+  const price = results.some((result) => result?.charges?.length) ? await currentPricer() : undefined;
+  const written = reviewed.rows.map(({ named, ...row }, index) => ({
     ...row,
+    spending: price && results[index]?.charges && addUp(results[index].charges.map(price)),
     cells: named.flatMap((cell) => Object.values(cell)),
   }));
   const name = `${table.file.replace(/\.\w+$/, '')}-results.${format}`;

@@ -44,5 +44,8 @@ export function renameWithCode(program: Plans, changed: FlowNode, from: string, 
   const added = after.length > before.length && after.find((text) => !before.includes(text));
   if (added) return added;
   const { flow, affected } = renamePart(program, kinds, edited, from, to);
-  return { flow: flow.tests ? withTestsFollowing(program.main, new Plan(flow, kinds), from, to) : flow, affected };
+  return {
+    flow: flow.tests || flow.evaluation ? withTestsFollowing(program.main, new Plan(flow, kinds), from, to) : flow,
+    affected,
+  };
 }

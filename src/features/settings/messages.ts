@@ -156,12 +156,14 @@ export const t = defineMessages({
   relayAddress: ['Relay address', '中转地址'],
 
   pricesIntro: [
-    'With a model’s price, runs show what they cost. In US dollars for a million tokens.',
-    '填写模型价格后，运行记录会显示费用。单位为美元 / 百万 token。',
+    'Common models have their list prices of {date}. Add others here, or override them. In US dollars for a million tokens.',
+    '常见模型已内置 {date} 的官方价格。可在此添加其他模型，或覆盖内置价格。单位为美元 / 百万 token。',
   ],
-  noPrices: ['No prices', '还没有价格'],
+  noPrices: ['No prices of your own', '还没有自定义价格'],
   inputPrice: ['Input', '输入'],
+  cachedInputPrice: ['Cached', '缓存输入'],
   outputPrice: ['Output', '输出'],
+  cachedDetail: ['${input} in, ${cached} cached, ${output} out', '输入 ${input}，缓存输入 ${cached}，输出 ${output}'],
   priceDetail: ['${input} in, ${output} out', '输入 ${input}，输出 ${output}'],
 
   language: ['Language', '语言'],

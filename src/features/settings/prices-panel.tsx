@@ -1,6 +1,7 @@
 import { Coins, Pencil, Trash2 } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { useStore } from 'zustand';
+import { priceList } from '../../adapters/models/prices.ts';
 import { Button, IconButton } from '../../ui/controls/button.tsx';
 import { FormRow } from '../../ui/controls/form-row.tsx';
 import { NumberInput } from '../../ui/controls/number-input.tsx';
@@ -13,21 +14,25 @@ import { Form } from './form.tsx';
 import { Intro, Item, ItemList } from './item-list.tsx';
 import { t } from './messages.ts';
 
+function detailOf({ input, output, cachedInput: cached }: Price): string {
+  return cached === undefined ? t('priceDetail', { input, output }) : t('cachedDetail', { input, cached, output });
+}
+
 export function PricesPanel(): ReactNode {
   const { prices, connections } = useStore(settingsStore);
   const [draft, setDraft] = useState<Partial<Price>>({});
-  const { name = '', input, output } = draft;
+  const { name = '', input, output, cachedInput } = draft;
   const complete = name.trim() !== '' && input !== undefined && output !== undefined;
 
   async function save(): Promise<void> {
     if (!complete) return;
-    await saveSetting({ kind: 'price', name: name.trim(), input, output });
+    await saveSetting({ kind: 'price', name: name.trim(), input, output, cachedInput });
     setDraft({});
   }
 
   return (
     <>
-      <Intro>{t('pricesIntro')}</Intro>
+      <Intro>{t('pricesIntro', priceList)}</Intro>
       <Form className="flex items-end gap-2" onSubmit={save}>
         <FormRow label={t('model')} className="flex-1">
           <SuggestInput
@@ -36,8 +41,8 @@ export function PricesPanel(): ReactNode {
             onChange={(text) => setDraft({ ...draft, name: text })}
           />
         </FormRow>
-        {(['input', 'output'] as const).map((side) => (
-          <FormRow key={side} label={t(`${side}Price`)} className="w-24">
+        {(['input', 'cachedInput', 'output'] as const).map((side) => (
+          <FormRow key={side} label={t(`${side}Price`)} className="w-20">
             <NumberInput value={draft[side]} min={0} onChange={(price) => setDraft({ ...draft, [side]: price })} />
           </FormRow>
         ))}
@@ -48,7 +53,7 @@ export function PricesPanel(): ReactNode {
       {prices.length === 0 && <EmptyState icon={Coins} title={t('noPrices')} className="flex-1" />}
       <ItemList>
         {prices.map((price) => (
-          <Item key={price.name} icon={Coins} name={price.name} detail={t('priceDetail', price)}>
+          <Item key={price.name} icon={Coins} name={price.name} detail={detailOf(price)}>
             <IconButton icon={Pencil} label={t('editNamed', price)} onClick={() => setDraft(price)} />
             <IconButton
               icon={Trash2}

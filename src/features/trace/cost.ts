@@ -1,48 +1,46 @@
-import { useEffect, useMemo } from 'react';
+import { useEffect, useMemo, useState } from 'react';
 import { useStore } from 'zustand';
+import { addUp, chargesOf, type Charge, type Pricer } from '../../adapters/models/prices.ts';
 import type { Usage } from '../../core/agent/message.ts';
 import type { SpanRecord, Trace } from '../../core/engine/trace.ts';
 import { currentLanguage } from '../../i18n/messages.ts';
 import { formatCount } from '../../ui/format.ts';
 import { attempt } from '../../workspace/notices.ts';
 import type { PageRun } from '../../workspace/runs/store.ts';
-import { currentSettings, priceOf, settingsStore } from '../../workspace/settings/store.ts';
+import { currentPricer } from '../../workspace/settings/pricer.ts';
+import { settingsStore } from '../../workspace/settings/store.ts';
 import { t } from './messages.ts';
 
 export function describeTokens(usage: Usage | null | undefined): string | undefined {
   return usage ? t('tokens', { tokens: formatCount(usage.total_tokens) }) : undefined;
 }
 
-/** What the model requests in a span cost, and whether all of them have a price. Reused ones were not made. */
-function costOf({ spans }: Trace, top: SpanRecord): { dollars: number | undefined; complete: boolean } {
-  let dollars: number | undefined;
-  let complete = true;
-  const pending = [top];
-  for (const { ending, exchanges, children } of pending) {
-    if (ending?.reused) continue;
-    for (const key of children) pending.push(spans.get(key)!);
-    for (const { effect, request, response } of exchanges) {
-      if (effect !== 'model' || !response || response.demo) continue;
-      const price = priceOf(response.model) ?? priceOf(request.model ?? '');
-      const { usage } = response;
-      if (price && usage)
-        dollars = (dollars ?? 0) + (usage.prompt_tokens * price.input + usage.completion_tokens * price.output) / 1e6;
-      else complete = false;
+/** The model requests in a span that were really made: reused ones were not, and the demo model's are no requests. */
+function chargesIn({ spans }: Trace, top: SpanRecord): Charge[] {
+  const made = [top].filter(({ ending }) => !ending?.reused);
+  for (const { children } of made)
+    for (const key of children) {
+      const child = spans.get(key);
+      if (child && !child.ending?.reused) made.push(child);
     }
-  }
-  return { dollars, complete };
+  return made.flatMap(({ exchanges }) => chargesOf(exchanges)).filter(({ demo }) => !demo);
 }
 
-/** The cost of a span that has ended, where the user has given prices. */
-export function useCost({ trace }: PageRun, span: SpanRecord): string | undefined {
+/** The cost of a span that has ended. Where no price is known, it is `unknown`, by default nothing. */
+export function useCost({ trace }: PageRun, span: SpanRecord, unknown?: string): string | undefined {
   const prices = useStore(settingsStore, (settings) => settings.prices);
-  useEffect(() => attempt(currentSettings), []);
+  const [pricer, setPricer] = useState<{ price: Pricer }>();
+  const { usage } = span;
+  useEffect(() => {
+    if (usage) attempt(async () => setPricer({ price: await currentPricer() }));
+  }, [usage, prices]);
   return useMemo(() => {
-    if (!span.usage || prices.length === 0) return undefined;
-    const { dollars, complete } = costOf(trace, span);
-    if (dollars === undefined) return undefined;
+    const costs = usage && pricer ? chargesIn(trace, span).map(pricer.price) : [];
+    const known = costs.filter(({ cost }) => cost !== null);
+    if (known.length === 0) return costs.length > 0 ? unknown : undefined;
+    const dollars = addUp(known).cost ?? 0;
     const digits = dollars < 1 ? { maximumSignificantDigits: 3 } : {};
     const cost = dollars.toLocaleString(currentLanguage(), { style: 'currency', currency: 'USD', ...digits });
-    return complete ? cost : t('atLeast', { cost });
-  }, [trace, span, prices]);
+    return known.length === costs.length ? cost : t('atLeast', { cost });
+  }, [trace, span, usage, pricer, unknown]);
 }

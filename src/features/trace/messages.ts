@@ -29,6 +29,8 @@ export const t = defineMessages({
   firstTokenAfter: ['first token {time}', '首 token {time}'],
   tokenCount: ['Tokens', 'Token 数'],
   cost: ['Cost', '费用'],
+  cached: ['From the cache', '缓存命中'],
+  noPrice: ['Unknown', '未知'],
   atLeast: ['≥ {cost}', '≥ {cost}'],
   model: ['Model', '模型'],
   port: ['Branch', '分支'],

@@ -106,7 +106,8 @@ function Figures({ run, span }: { run: PageRun; span: SpanRecord }): ReactNode {
       t('tokenCount'),
       usage && t('usage', { input: formatCount(usage.prompt_tokens), output: formatCount(usage.completion_tokens) }),
     ],
-    [t('cost'), useCost(run, span)],
+    [t('cached'), usage?.cache_read_tokens && formatCount(usage.cache_read_tokens)],
+    [t('cost'), useCost(run, span, t('noPrice'))],
     [t('model'), reply?.demo ? t('demo') : reply?.model],
     [t('port'), ending?.port && portLabel(span.subject.kind ?? '', ending.port)],
   ] as const;

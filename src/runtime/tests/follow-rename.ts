@@ -1,7 +1,7 @@
 import type { Plan } from '../../core/flow/plan.ts';
 import type { Flow } from '../../core/flow/types.ts';
 import { withKeyRenamed } from '../../core/json-path.ts';
-import { isObject, type Json, type JsonObject } from '../../core/json.ts';
+import { isObject, listOf, objectOf, type Json, type JsonObject } from '../../core/json.ts';
 
 function mapped(list: Json | undefined, change: (item: JsonObject) => JsonObject): Json | undefined {
   return Array.isArray(list) ? list.map((item) => (isObject(item) ? change(item) : item)) : list;
@@ -12,13 +12,13 @@ function changed(record: JsonObject, changes: Record<string, Json | undefined>):
   return Object.fromEntries(Object.entries(record).map(([key, value]) => [key, changes[key] ?? value]));
 }
 
-/** The flow of `after`, with its saved tests using the new name of the field or output that was renamed since `before`. */
+/** The flow of `after`, with its tests and evaluation using the new name of the field or output that was renamed since `before`. */
 export function withTestsFollowing(before: Plan, after: Plan, from: string, to: string): Flow {
   const { flow } = after;
   const takes = ({ fields }: Plan): boolean => fields.some(({ name }) => name === from);
   const gives = ({ endingNodes }: Plan): boolean => endingNodes.some(({ node }) => Object.hasOwn(node.inputs, from));
   const [isField, isOutput] = [takes(before) && !takes(after), gives(before) && !gives(after)];
-  if (!flow.tests || (!isField && !isOutput)) return flow;
+  if (!isField && !isOutput) return flow;
   const rename = (value: Json | undefined): Json | undefined =>
     isObject(value) ? withKeyRenamed(value, from, to) : value;
 
@@ -35,5 +35,23 @@ export function withTestsFollowing(before: Plan, after: Plan, from: string, to: 
       : changed(turn, { checks: mapped(turn.checks, followOutput) });
   }
 
-  return { ...flow, tests: flow.tests.map((test) => changed(test, { turns: mapped(test.turns, follow) })) };
+  /** A case's column fills the field of its name, and checks and stubs may read it too. */
+  function followField(evaluation: JsonObject): JsonObject {
+    const { cases, ...rest } = evaluation;
+    const isFree = listOf(cases).every((each) => !Object.hasOwn(objectOf(each), to));
+    if (!isFree || !listOf(cases).some((each) => Object.hasOwn(objectOf(each), from))) return evaluation;
+    const reworded = (_key: string, value: unknown): unknown =>
+      typeof value === 'string' ? value.replaceAll(`{{row.${from}}}`, () => `{{row.${to}}}`) : value;
+    return {
+      ...(JSON.parse(JSON.stringify(rest), reworded) as JsonObject),
+      cases: listOf(cases).map((each) => rename(each) ?? each),
+    };
+  }
+
+  const { tests, evaluation } = flow;
+  return {
+    ...flow,
+    ...(tests && { tests: tests.map((test) => changed(test, { turns: mapped(test.turns, follow) })) }),
+    ...(evaluation && { evaluation: isField ? followField(evaluation) : follow(evaluation) }),
+  };
 }

@@ -1,3 +1,4 @@
+import { chargesOf } from '../../adapters/models/prices.ts';
 import { rowBinder, type BoundRow } from '../../adapters/table/bind-rows.ts';
 import { fieldsOf } from '../../adapters/table/mapping.ts';
 import type { Row, Table } from '../../adapters/table/table.ts';
@@ -221,7 +222,7 @@ function rowCallbacks(
       if (!batch.results[row]?.output) batch.set(row, { ...batch.results[row], changes });
       return batch.save();
     },
-    async saveEnding(row, { status, output, error, warning, demo, waiting, checkpoint }) {
+    async saveEnding(row, { status, output, error, warning, demo, waiting, checkpoint, entries }) {
       const events = traces.get(row);
       traces.delete(row);
       if (waiting && checkpoint) {
@@ -236,8 +237,13 @@ function rowCallbacks(
       batch.traces.forget(row);
       if (events) batch.traces.keep(row, error ? 'failed' : 'succeeded', file, events);
       const { changes } = batch.results[row] ?? {};
-      if (waiting) batch.set(row, { changes, demo });
-      else batch.set(row, error ? { error, changes, waiting: failsEveryRow(error) } : { output, warning, demo });
+      const charges = chargesOf(entries);
+      if (waiting) batch.set(row, { changes, demo, charges });
+      else
+        batch.set(
+          row,
+          error ? { error, changes, charges, waiting: failsEveryRow(error) } : { output, warning, demo, charges },
+        );
       // Save soon, since the next row may run for minutes. The save that ends the batch reports a failure.
       lateSave ??= setTimeout(() => {
         lateSave = undefined;

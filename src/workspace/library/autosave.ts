@@ -25,7 +25,7 @@ export const unsavedFlows = new Map<string, Flow>();
  */
 export const baseStamps = new Map<string, string>();
 
-/** Nodes and lists of tests that are known to open. */
+/** Nodes, lists of tests and evaluations that are known to open. */
 const valid = new WeakSet<object>();
 let shown: Flow | undefined;
 let timer: ReturnType<typeof setTimeout> | undefined;
@@ -34,7 +34,7 @@ let saving = Promise.resolve();
 /** Puts a flow in the editor without counting that as an edit. */
 export function showFlow(flow: Flow, stamp?: string): void {
   if (stamp !== undefined) baseStamps.set(flow.id, stamp);
-  if (stamp !== undefined) noteValid(flow.nodes, flow.tests);
+  if (stamp !== undefined) noteValid(flow.nodes, flow);
   openDocument((shown = flow));
 }
 
@@ -69,12 +69,13 @@ async function saveAll(): Promise<void> {
 function assertOpenable(flow: Flow): void {
   const edited = flow.nodes.filter((node) => !valid.has(node));
   const nodes = flow.nodes.length > limits.nodes ? flow.nodes : edited.map((node) => ({ ...node, uses: [] }));
-  restoreFlow({ ...flow, nodes, edges: [], tests: flow.tests && valid.has(flow.tests) ? [] : flow.tests });
-  noteValid(edited, flow.tests);
+  const [tests, evaluation] = [flow.tests, flow.evaluation].map((part) => (part && valid.has(part) ? undefined : part));
+  restoreFlow({ ...flow, nodes, edges: [], tests, evaluation });
+  noteValid(edited, flow);
 }
 
-function noteValid(nodes: Flow['nodes'], tests: Flow['tests'] = []): void {
-  for (const part of [...nodes, tests]) valid.add(part);
+function noteValid(nodes: Flow['nodes'], { tests = [], evaluation = {} }: Flow): void {
+  for (const part of [...nodes, tests, evaluation]) valid.add(part);
 }
 
 async function save(flow: Flow): Promise<void> {

@@ -32,14 +32,19 @@ export async function putDraft(
   details: Partial<FlowRecord> = {},
   current?: Stored<FlowRecord>,
 ): Promise<Stored<FlowRecord>> {
-  const { id, name, tests } = flow;
+  const { id, name, tests, evaluation } = flow;
   const testsStamp = stampOfTests(flow);
   const record = { versions: [], ...current, stamp: newId(), updatedAt: Date.now(), ...details };
   const [stored] = await Promise.all([
     putNext(transaction(flows), { ...record, id, name, testsStamp, calls: callsOf(flow) }, current),
-    putNext(transaction(drafts), { id, text: draftText({ ...flow, tests: undefined }) }, current),
-    tests
-      ? testsStamp !== current?.testsStamp && putNext(transaction(savedTests), { id, text: JSON.stringify(tests) })
+    putNext(
+      transaction(drafts),
+      { id, text: draftText({ ...flow, tests: undefined, evaluation: undefined }) },
+      current,
+    ),
+    testsStamp
+      ? testsStamp !== current?.testsStamp &&
+        putNext(transaction(savedTests), { id, text: JSON.stringify(tests), evaluation: JSON.stringify(evaluation) })
       : transaction(savedTests).delete(id),
   ]);
   return stored;
@@ -59,11 +64,11 @@ export function flowNamer(records: FlowRecord[]): (wanted: string) => string {
   );
 }
 
-/** Whether publishing one in place of the other would change anything. Layout and saved tests do not count. */
+/** Whether publishing one in place of the other would change anything. Layout, tests and evaluation do not count. */
 export function sameBehaviour(a: Flow, b: Flow): boolean {
   return (
     a.nodes.length === b.nodes.length &&
-    sameJson(a, b, ['nodes', 'tests', 'published', 'version']) &&
+    sameJson(a, b, ['nodes', 'tests', 'evaluation', 'published', 'version']) &&
     a.nodes.every((node, index) => sameJson(node, b.nodes[index], ['position', 'folded']))
   );
 }

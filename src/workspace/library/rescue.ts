@@ -11,13 +11,13 @@ const prefix = 'tabloom.unsaved.';
 interface Edit {
   base?: string;
   text: string;
-  /** The flow's saved tests did not fit in localStorage, so recovery takes the stored ones. */
+  /** The flow's tests and evaluation did not fit in localStorage, so recovery takes the stored ones. */
   withoutTests?: boolean;
 }
 
 function leaveEdits(withoutTests: boolean): true {
   const edits = [...unsavedFlows].map(([id, flow]): Edit => {
-    const text = draftText(withoutTests ? { ...flow, tests: undefined } : flow);
+    const text = draftText(withoutTests ? { ...flow, tests: undefined, evaluation: undefined } : flow);
     return { base: baseStamps.get(id), text, withoutTests };
   });
   localStorage.setItem(prefix + tabId, JSON.stringify(edits));
@@ -50,7 +50,8 @@ async function recover(key: string): Promise<void> {
   for (const edit of edits) {
     try {
       const flow = parseDraft(edit.text);
-      if (edit.withoutTests) flow.tests = (await loadDraft(flow.id))?.flow.tests;
+      const stored = edit.withoutTests && (await loadDraft(flow.id))?.flow;
+      if (stored) Object.assign(flow, { tests: stored.tests, evaluation: stored.evaluation });
       await storeEdit(flow, edit.base, key.slice(prefix.length));
     } catch (error) {
       reportUnrescued(error);

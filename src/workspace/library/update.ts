@@ -43,7 +43,7 @@ export async function updateFlow(
     // A subflow's draft follows only if it holds no unpublished work.
     const own = parseDraft(await readDraftText(transaction, id));
     if (await findVersion(transaction, own, record.versions.slice(-1)))
-      next = { ...published.at(-1)!, tests: own.tests };
+      next = { ...published.at(-1)!, tests: own.tests, evaluation: own.evaluation };
   }
   if (next) await putDraft(transaction, asDraft(repoint(next)), details, record);
   else await putNext(transaction(flows), { ...record, ...details }, record);

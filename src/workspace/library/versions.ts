@@ -6,11 +6,11 @@ import { write, type Transaction } from '../../storage/transaction.ts';
 import { versionId, versions } from '../../storage/versions.ts';
 import { asDraft, callsOf, flowTables, putDraft } from './records.ts';
 
-/** Publishes a flow without its saved tests. The number is chosen inside the transaction, so no two tabs share one. */
-export function addVersion({ tests, ...flow }: Flow): Promise<number> {
+/** Publishes a flow without its tests and evaluation. The number is chosen inside the transaction, so no two tabs share one. */
+export function addVersion({ tests, evaluation, ...flow }: Flow): Promise<number> {
   return write(flowTables, async (transaction) => {
     const stored = await transaction(flows).get(flow.id);
-    const record = restoreRecord(stored ?? (await putDraft(transaction, asDraft({ ...flow, tests }))));
+    const record = restoreRecord(stored ?? (await putDraft(transaction, asDraft({ ...flow, tests, evaluation }))));
     const entry = await putVersion(transaction, flow, await nextVersion(transaction, flow.id));
     await putNext(
       transaction(flows),

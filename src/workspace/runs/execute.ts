@@ -48,8 +48,10 @@ export async function modelsInUse(): Promise<string> {
   ]);
 }
 
-/** Without its tests, whose recordings would otherwise be kept again with every run. */
-export async function compile({ tests: _tests, ...flow }: Flow = currentFlow()): Promise<Program> {
+/** Without its tests and evaluation, which would otherwise be kept again with every run. */
+export async function compile(
+  { tests: _tests, evaluation: _evaluation, ...flow }: Flow = currentFlow(),
+): Promise<Program> {
   return new Program(await bundleFlow(flow), kinds, syntaxFindings);
 }
 

@@ -61,13 +61,6 @@ export function findConnection(connections: SavedConnection[], name: string): Sa
   );
 }
 
-/** A server may answer under a dated name, such as `gpt-4o-2024-08-06` for `gpt-4o`. */
-export function priceOf(model: string): Price | undefined {
-  const { prices } = settingsStore.getState();
-  const undated = model.replace(/-\d{4}-?\d\d-?\d\d$/, '');
-  return prices.find(({ name }) => name === model) ?? prices.find(({ name }) => name === undated);
-}
-
 async function readSettings(): Promise<Settings> {
   const [items, stored] = await Promise.all([listSettings(), listSecrets()]);
   const secrets = new Map(stored.map((secret) => [secret.id, secret]));

@@ -24,7 +24,7 @@ type Link = { address: string; flows: FlowFile['flows'] };
  */
 async function linkTo(flow: Flow): Promise<Link | undefined> {
   const file = await bundleForExport(flow);
-  const flows = file.flows.map(({ tests: _tests, ...rest }) => rest) as FlowFile['flows'];
+  const flows = file.flows.map(({ tests: _tests, evaluation: _evaluation, ...rest }) => rest) as FlowFile['flows'];
   const reviewed = await reviewFile({ ...file, flows }, 'link');
   return (
     reviewed && {
