@@ -14,6 +14,7 @@ export function markdownTable(rows: string[][]): string {
 }
 
 function cellText(text: string): string {
+  if (!/[|\n]/.test(text)) return text.trim();
   return text
     .replaceAll('|', '\\|')
     .split('\n')

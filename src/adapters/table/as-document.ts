@@ -1,4 +1,4 @@
-import { isObject, toText, tryParseJson, type JsonObject } from '../../core/json.ts';
+import { isObject, toText, tryParseJson, type Json, type JsonObject } from '../../core/json.ts';
 import type { Reading } from '../documents/document.ts';
 import { markdownTable } from '../documents/markdown.ts';
 import { readDelimited } from './delimited.ts';
@@ -62,8 +62,8 @@ function objectsOf(table: Table, shared: JsonObject = {}): JsonObject[] {
   const taken = new Set(Object.keys(shared));
   const keys = allColumns(table).map((name, column) => freeName(name || `Column ${column + 1}`, taken));
   const blank = isGrid(table) ? '' : null;
-  return table.rows.map(({ cells }) => ({
-    ...shared,
-    ...Object.fromEntries(keys.map((key, column) => [key, cells[column] ?? blank])),
-  }));
+  const first = Object.entries<Json>(shared);
+  return table.rows.map(({ cells }) =>
+    Object.fromEntries(first.concat(keys.map((key, column) => [key, cells[column] ?? blank]))),
+  );
 }

@@ -67,6 +67,7 @@ async function prepared(file: File): Promise<Uint8Array> {
 
 /** A double would round a whole number of 16 digits or more. */
 function withLongIdsAsText(sheet: string): string {
+  if (!/v>-?\d{16,}</.test(sheet)) return sheet;
   return sheet.replace(/<((?:\w+:)?c)( [^<>]*)?>(?=<(?:\w+:)?v>-?\d{16,}<)/g, (_cell, tag: string, attributes = '') => {
     return `<${tag}${String(attributes).replace(/ t="\w+"/, '')} t="str">`;
   });
@@ -100,7 +101,7 @@ function cellOf(
   if (typeof value !== 'number')
     return { value: typeof value === 'string' ? value.replace(/\r\n?/g, '\n').trim() : value };
   // [h]:mm is a duration, and no time of day.
-  if (SSF.is_date(format))
+  if (format !== 'General' && SSF.is_date(format))
     return { value: (!/\[[hms]+\]/i.test(String(format)) && isoOf(value, date1904)) || shown || value };
   // A spreadsheet keeps 15 digits. The rest is noise, as in 0.30000000000000004.
   const number = Number.isInteger(value) ? value : Number(value.toPrecision(15));

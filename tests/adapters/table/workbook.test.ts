@@ -141,6 +141,13 @@ describe('a workbook', () => {
     expect((await rowsOf(covered, city)).rows).toEqual([{ city: 'Bonn' }]);
   });
 
+  test('is refused if it says that it unpacks past the limit', async () => {
+    const bytes = Buffer.from(await book.arrayBuffer());
+    // The unpacked size of the first entry in the archive's directory.
+    bytes.writeUInt32LE(2 ** 30, bytes.indexOf('PK\x01\x02') + 24);
+    await expect(rowsOf(new File([bytes], 'book.xlsx'), city)).rejects.toThrow(/"book.xlsx".*200 MB/);
+  });
+
   test('is refused by name if it is damaged, encrypted or of another kind', async () => {
     const encrypted = [Uint8Array.of(0xd0, 0xcf, 0x11, 0xe0), Buffer.from('EncryptedPackage', 'utf16le')];
     const cutSheet = await edited(book, 'xl/worksheets/sheet3.xml', (xml) => xml.slice(0, xml.indexOf('Bergen')));
