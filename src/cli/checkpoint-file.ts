@@ -3,9 +3,11 @@ import { readFile, rm, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { isObject, listOf, toText, tryParseJson, type Json, type JsonObject } from '../core/json.ts';
 import { describeCall, type Entry } from '../runtime/recording/entry.ts';
-import { replaceFile, withPathInErrors } from './files.ts';
+import { replaceFile } from '../adapters/store/replace-file.ts';
+import { withPathInErrors } from './files.ts';
 import { digest } from './resume.ts';
-import { isAlive, stateFolder } from './state-folder.ts';
+import { stateFolder } from '../adapters/store/state-folder.ts';
+import { isAlive } from './locks.ts';
 
 /** What stands in a checkpoint's place while its run is under way, and after a crash. */
 const runningFormat = 'tabloom-running';

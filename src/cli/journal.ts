@@ -11,8 +11,10 @@ import type { RedactedRun } from '../runtime/recording/file.ts';
 import type { Changes } from '../runtime/recording/guard.ts';
 import type { PackedEntry } from '../runtime/recording/pack.ts';
 import { lockFile, readIfThere } from './checkpoint-file.ts';
-import { replaceFile, withPathInErrors } from './files.ts';
-import { claim, stateFolder } from './state-folder.ts';
+import { replaceFile } from '../adapters/store/replace-file.ts';
+import { withPathInErrors } from './files.ts';
+import { stateFolder } from '../adapters/store/state-folder.ts';
+import { claim } from './locks.ts';
 
 /** What rows were run with. Results made with other settings do not belong in one table. */
 export interface Settings {

@@ -9,7 +9,8 @@ import { checkTableFile } from '../adapters/table/table-file.ts';
 import type { Table, Row } from '../adapters/table/table.ts';
 import type { Plan } from '../core/flow/plan.ts';
 import { own, type JsonObject } from '../core/json.ts';
-import { replaceFile, withPathInErrors } from './files.ts';
+import { replaceFile } from '../adapters/store/replace-file.ts';
+import { withPathInErrors } from './files.ts';
 import type { Flags } from './options.ts';
 import { report } from './terminal.ts';
 

@@ -9,7 +9,8 @@ import {
   type Recording,
   type RedactedRun,
 } from '../runtime/recording/file.ts';
-import { replaceFile, withPathInErrors } from './files.ts';
+import { replaceFile } from '../adapters/store/replace-file.ts';
+import { withPathInErrors } from './files.ts';
 import { report } from './terminal.ts';
 
 export function readRecording(path: string): Promise<Recording> {

@@ -1,21 +1,24 @@
-import { createHash, randomUUID } from 'node:crypto';
-import { mkdir, open, readdir, readFile, rename, rm, stat } from 'node:fs/promises';
+import { createHash } from 'node:crypto';
+import { mkdir, readdir, readFile, rm, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import pLimit from 'p-limit';
 import { FlowError } from '../../core/failure.ts';
 import type { Json, JsonObject } from '../../core/json.ts';
 import { errors } from './errors.ts';
+import { folderShelf } from './folder-shelf.ts';
+import { replaceFile, unlessMissing } from './replace-file.ts';
 import type { Store } from './store.ts';
 
 /** A wide loop would otherwise open more files than the system allows. */
 const inTurn = pLimit(16);
 
 /** A folder for each space and a file for each key. Their names are hashes, so no text can lead outside `root`. */
-export function folderStore(root: string): Store {
+export function folderStore(root: string): Required<Store> {
   const folderOf = (space: string): string => join(root, hash(space));
   const fileOf = (space: string, key: string): string => join(folderOf(space), `${hash(key)}.json`);
   const bytesOf = (id: string): string => join(root, 'files', hash(id));
   return {
+    shelf: (name, limits) => folderShelf(join(root, name), limits),
     files: {
       async get(id) {
         const bytes = await inTurn(() => readFile(bytesOf(id)).catch(unlessMissing));
@@ -23,11 +26,11 @@ export function folderStore(root: string): Store {
       },
       async put(id, bytes) {
         if (await stat(bytesOf(id)).catch(unlessMissing)) return;
-        await inTurn(async () => writeWhole(bytesOf(id), new Uint8Array(await bytes.arrayBuffer())));
+        await inTurn(async () => writeInFolder(bytesOf(id), new Uint8Array(await bytes.arrayBuffer())));
       },
     },
     get: async (space, key) => (await inTurn(readEntry, fileOf(space, key)))?.[1],
-    set: (space, key, value) => inTurn(writeWhole, fileOf(space, key), JSON.stringify({ space, key, value })),
+    set: (space, key, value) => inTurn(writeInFolder, fileOf(space, key), JSON.stringify({ space, key, value })),
     delete: (space, key) => rm(fileOf(space, key), { force: true }),
     async entries(space) {
       const folder = folderOf(space);
@@ -43,10 +46,6 @@ function hash(text: string): string {
   return createHash('sha256').update(text, 'utf16le').digest('hex');
 }
 
-function unlessMissing(error: NodeJS.ErrnoException): undefined {
-  if (error.code !== 'ENOENT') throw error;
-}
-
 async function readEntry(path: string): Promise<[string, Json] | undefined> {
   const text = await readFile(path, 'utf8').catch(unlessMissing);
   if (text === undefined) return undefined;
@@ -59,19 +58,7 @@ async function readEntry(path: string): Promise<[string, Json] | undefined> {
   throw new FlowError(errors.damaged({ place: path }));
 }
 
-/** A reader, or the next process after a crash, finds the old value or the new one, never a part. */
-async function writeWhole(path: string, content: string | Uint8Array): Promise<void> {
+async function writeInFolder(path: string, content: string | Uint8Array): Promise<void> {
   await mkdir(dirname(path), { recursive: true, mode: 0o700 });
-  const draft = `${path}.${randomUUID()}.tmp`;
-  try {
-    const file = await open(draft, 'wx');
-    await file
-      .writeFile(content)
-      .then(() => file.sync())
-      .finally(() => file.close());
-    await rename(draft, path);
-  } catch (error) {
-    await rm(draft, { force: true });
-    throw error;
-  }
+  await replaceFile(path, content);
 }

@@ -2,12 +2,13 @@ import { createClient, RESP_TYPES, type RedisClientType as Client } from 'redis'
 import { FlowError } from '../../core/failure.ts';
 import type { Json } from '../../core/json.ts';
 import { errors } from './errors.ts';
+import { redisShelf } from './redis-shelf.ts';
 import type { Store } from './store.ts';
 
 const patienceMs = 10_000;
 
 /** A hash for each space. Keys are written as JSON, which unlike UTF-8 keeps every text apart. */
-export function redisStore(url: string): Store {
+export function redisStore(url: string): Required<Store> {
   // The client's own reconnecting would hold a run for as long as the server is away. The next call connects anew.
   const newClient = (): Client =>
     createClient({ url, socket: { reconnectStrategy: false, socketTimeout: patienceMs } });
@@ -33,6 +34,7 @@ export function redisStore(url: string): Store {
   }
 
   return {
+    shelf: (name, limits) => redisShelf((script, options) => send((client) => client.eval(script, options)), hashOf(name), limits),
     files: {
       async get(id) {
         const asBytes = { [RESP_TYPES.BLOB_STRING]: Buffer };

@@ -2,6 +2,7 @@ import { blobToBase64, fromBase64 } from '../../core/base64.ts';
 import { stateObject, type StateRequest } from '../../core/engine/state.ts';
 import type { FileStore } from '../../core/files/file.ts';
 import type { Json } from '../../core/json.ts';
+import type { Shelf, ShelfLimits } from './shelf.ts';
 
 /**
  * Keeps JSON values by space and key, both of which may be any text. A call touches only its own key, so that writers
@@ -16,6 +17,8 @@ export interface Store {
   entries(space: string): Promise<[key: string, value: Json][]>;
   /** For the bytes of files. Without it they are set like any value, as base64. */
   files?: FileStore;
+  /** For what a served flow keeps. The name is like a shelf's key. */
+  shelf?(name: string, limits: ShelfLimits): Shelf;
 }
 
 export function storeFiles(store: Store): FileStore {
