@@ -3,9 +3,11 @@ import { once } from 'node:events';
 import { mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { createServer, type AddressInfo } from 'node:net';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { openStore, type Json } from '../../../src/index.ts';
 import { saveFile, saveFlows, scratch, tabloom } from '../../support/command.ts';
+import { doubler, handlerOf } from '../../support/served.ts';
 import { notebook } from '../../support/state.ts';
 
 const password = 'open-sesame';
@@ -51,6 +53,27 @@ describe.each([
     await store.delete('absent', 'a');
     expect([await store.get('../s', 'a'), await store.get('../s', 'A')]).toEqual([undefined, false]);
     expect(await store.entries('absent')).toEqual([]);
+  });
+
+  test('a shelf gives a claim to one of all who want it, and counts for them all', async () => {
+    const place = newPlace();
+    const shelves = [1, 2, 3, 4].map(() => openStore(place).shelf!('claims', { keepMs: 60_000 }));
+    const held = await Promise.all(shelves.map((shelf, index) => shelf.claim('a', `by ${index}`, index > 1)));
+    const winner = held.indexOf(undefined);
+    expect(held).toEqual(shelves.map((_shelf, index) => (index === winner ? undefined : `by ${winner}`)));
+    await Promise.all(shelves.map((shelf) => shelf.count('n', 5)));
+    await shelves[0].delete('a');
+    expect([await shelves[1].count('n', 0), await shelves[1].keys(10)]).toEqual([20, ['n']]);
+  });
+
+  test('a shelf forgets what is too old, and the oldest when it is too full', async () => {
+    const store = openStore(newPlace());
+    const brief = store.shelf!('brief', { keepMs: 50 });
+    await brief.set('a', 'text');
+    await expect.poll(() => brief.get('a')).toBeUndefined();
+    const small = store.shelf!('small', { keepMs: 60_000, maxBytes: 30_000 });
+    for (const key of 'abcdef') await small.set(key, key.repeat(8000)).then(() => sleep(10));
+    await expect.poll(() => small.keys(10)).toEqual(['f', 'e', 'd']);
   });
 
   test('processes that set different keys at once lose none, and each ends by itself', async () => {
@@ -106,4 +129,14 @@ test.each([
   const { code, stdout, stderr } = await tabloom(['run', saveFlows(notebook('flow')), '--message', 'a', ...flags()]);
   expect([code, stdout]).toEqual([2, '']);
   expect(stderr).toMatch(message);
+});
+
+test('a served flow answers 503 while Redis is away, and then recovers', async () => {
+  const call = handlerOf(doubler, {}, redisUrl());
+  const statuses = async () => [(await call('/run', { inputs: { n: 1 } })).status, (await call('/health')).status];
+  expect(await statuses()).toEqual([200, 200]);
+  await stopRedis();
+  const away = await statuses();
+  await startRedis();
+  expect([away, await statuses()]).toEqual([[503, 503], [200, 200]]);
 });
