@@ -15,6 +15,7 @@ import { syntaxFindings } from './adapters/sandbox/syntax.ts';
 import { sameButRedacted } from './adapters/secrets/records.ts';
 import type { BoundRow } from './adapters/table/bind-rows.ts';
 import type { ReadRowsOptions, TableRows } from './adapters/table/table-rows.ts';
+import { onDemand } from './core/cached.ts';
 import type { NodeKind } from './core/engine/kind.ts';
 import type { RunOptions, RunResult } from './core/engine/run.ts';
 import { toJson, triggerInputs } from './core/engine/start.ts';
@@ -33,6 +34,7 @@ import { runRecorded, runUnrecorded } from './runtime/run.ts';
 import { completeStart } from './runtime/start.ts';
 import type { TestReport } from './runtime/tests/run-test.ts';
 import type { GoOn } from './runtime/waiting/checkpoint.ts';
+import type { HandlerOptions } from './server/options.ts';
 
 export { openStore } from './adapters/store/open-store.ts';
 export type { Store } from './adapters/store/store.ts';
@@ -46,6 +48,7 @@ export { FlowError, type Failure } from './core/failure.ts';
 export { ProblemsError } from './core/flow/program.ts';
 export type { FlowFile } from './core/flow/types.ts';
 export type { Json, JsonObject } from './core/json.ts';
+export type { HandlerOptions };
 export type { EvaluateOptions, EvaluateResult, Program, ReadRowsOptions, TableRows, RunResult, TestReport };
 
 export type RowResult = Omit<RowEnding, 'entries'>;
@@ -247,6 +250,30 @@ export async function evaluate(flow: Program, options: EvaluateOptions = {}): Pr
     if (model === undefined && connection === undefined) assertConnectionsApart(each, options);
   }
   return (await import('./runtime/evaluation/library.ts')).evaluateFlow(flow, options);
+}
+
+/** A served flow, for any server that speaks `Request` and `Response`. */
+export interface Handler {
+  (request: Request): Promise<Response>;
+  /** Rejects if a connection, a credential or the store is not set up. Await it before you listen. */
+  ready(): Promise<void>;
+  /** Takes no more runs, and resolves when those under way have ended. */
+  close(): Promise<void>;
+}
+
+export function createHandler(flow: Program, options: HandlerOptions = {}): Handler {
+  assertLoaded('createHandler', flow);
+  checkOptions('createHandler', options);
+  assertConnectionsApart(flow, options);
+  const opened = onDemand(async () => {
+    const [{ Service }, { routesOf }] = await Promise.all([import('./server/service.ts'), import('./server/handler.ts')]);
+    const service = new Service(flow, options);
+    return { service, routes: routesOf(service) };
+  });
+  return Object.assign(async (request: Request) => (await opened()).routes.fetch(request), {
+    ready: async () => void (await (await opened()).service.ready()),
+    close: () => opened().then(({ service }) => service.close(), () => undefined),
+  });
 }
 
 function assertLoaded(call: string, flow: unknown): void {

@@ -25,26 +25,33 @@ import { writeRecording } from './recording-file.ts';
 import { report } from './terminal.ts';
 
 /**
- * The Host that the environment and the flags describe, and what removes its secrets from a recording.
+ * The connections and credentials that the environment and the flags describe.
  * `isLive` says that real models will be asked. `others` are connections to serve besides the flow's own.
  */
-export function commandHost(
+export function commandOptions(
   program: Program,
   { demo, approve, model }: Flags,
   isLive: boolean,
   store?: Store,
   others: string[] = [],
-): { host: Host; clean: Clean; connection: ReturnType<typeof connectionFrom> } {
+): NodeHostOptions {
   if (isLive) reportUnreadVariables(program, others);
   if (isLive && !demo && model) reportOverride(program, model);
   else if (isLive && !demo) assertConnectionsApart(program);
-  const options = {
+  return {
     ...connectionsFor(program, others),
     demo,
     approve,
     store,
     credentials: credentialsFor(program.file, isLive),
   };
+}
+
+/** The Host for those options, and what removes its secrets from a recording. */
+export function commandHost(
+  ...[program, ...rest]: Parameters<typeof commandOptions>
+): { host: Host; clean: Clean; connection: ReturnType<typeof connectionFrom> } {
+  const options = commandOptions(program, ...rest);
   return {
     host: createNodeHost(program.file, options),
     clean: secretCleaner(options),

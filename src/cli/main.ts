@@ -12,6 +12,10 @@ async function main(): Promise<number> {
       print(command === 'help' ? usage : version);
       return exitCodes.succeeded;
     case 'serve':
+      return (await import('./serve-flow.ts')).serveFlow(file, flags);
+    case 'mcp':
+      return (await import('./serve-flow.ts')).serveMcp(file, flags);
+    case 'editor':
       return (await import('./serve.ts')).serve(flags.port);
     case 'check':
       return (await import('./open-flow.ts')).check(file);

@@ -4,6 +4,16 @@ import { tryParseJson, type JsonObject } from '../core/json.ts';
 
 export const usage = `Usage:
   tabloom [--port N]      serve the editor on 127.0.0.1 and print its URL
+  tabloom serve FILE      serve a flow as an app, an API, an OpenAI-compatible model and an MCP tool
+    --port N, --host H    where to listen (default 127.0.0.1:4738); another host needs TABLOOM_TOKEN
+    --public              let visitors without TABLOOM_TOKEN use the app
+    --allow-origin ORIGIN a site that may embed or call it (repeatable)
+    --allow-private ORIGIN   a private address that a caller or a model may choose (repeatable)
+    --behind-proxy        read visitors' addresses from X-Forwarded-For
+    --limit NAME=N        change a limit, such as keepDays=7 (repeatable)
+    --store, --model, --demo, --approve   as for run
+  tabloom mcp FILE        serve a flow as an MCP tool over stdio
+    --store, --model, --demo, --approve, --allow-private, --limit   as for serve
   tabloom check FILE      report problems without running
   tabloom run FILE        run a flow
     --input NAME=VALUE    a trigger's field (repeatable)
@@ -53,6 +63,12 @@ export const exitCodes = { succeeded: 0, failed: 1, refused: 2, waiting: 3, canc
 
 const options = {
   port: { type: 'string' },
+  host: { type: 'string' },
+  public: { type: 'boolean' },
+  'allow-origin': { type: 'string', multiple: true },
+  'allow-private': { type: 'string', multiple: true },
+  'behind-proxy': { type: 'boolean' },
+  limit: { type: 'string', multiple: true },
   input: { type: 'string', multiple: true },
   message: { type: 'string', multiple: true },
   model: { type: 'string' },
@@ -120,11 +136,16 @@ const exclusiveFlags = [
   ['answer', 'restart'],
 ] as const;
 
+const listeningFlags = ['port', 'host', 'public', 'allow-origin', 'behind-proxy'] as const;
+const serviceFlags = ['allow-private', 'limit'] as const;
+
 const flagsByCommand = {
-  serve: ['port'],
+  editor: ['port'],
+  serve: ['store', 'model', 'demo', 'approve', ...serviceFlags, ...listeningFlags],
+  mcp: ['store', 'model', 'demo', 'approve', ...serviceFlags],
   check: [],
   run: (Object.keys(options) as (keyof Flags)[]).filter(
-    (flag) => flag !== 'port' && flag !== 'live' && !evalFlags.some((each) => each === flag),
+    (flag) => flag !== 'live' && ![...evalFlags, ...listeningFlags, ...serviceFlags].some((each) => each === flag),
   ),
   test: ['live', 'model', 'demo', 'approve', 'json'],
   eval: ['rows', 'model', 'demo', 'approve', 'json', 'resend', ...tableFlags, ...evalFlags],
@@ -141,12 +162,12 @@ export function parseInvocation(args: string[]): Invocation {
   const [name = 'serve', file = '', ...extra] = positionals;
   if (flags.help || flags.version) return { command: flags.help ? 'help' : 'version', file, flags };
   if (!Object.hasOwn(flagsByCommand, name)) throw new Error(`There is no command "${name}".\n\n${usage}`);
-  const command = name as keyof typeof flagsByCommand;
-  if (extra.length > 0 || (command === 'serve') !== (file === '')) {
-    throw new Error(`"${command}" takes ${command === 'serve' ? 'no file' : 'one file'}.\n\n${usage}`);
+  const command = name === 'serve' && !file ? 'editor' : (name as keyof typeof flagsByCommand);
+  if (extra.length > 0 || (command === 'editor') !== (file === '')) {
+    throw new Error(`"${command}" takes ${command === 'editor' ? 'no file' : 'one file'}.\n\n${usage}`);
   }
   const stray = Object.keys(flags).find((flag) => !(flagsByCommand[command] as string[]).includes(flag));
-  if (stray) throw new Error(`--${stray} does not go with "${command}".\n\n${usage}`);
+  if (stray) throw new Error(`--${stray} does not go with "${name}"${file ? '' : ' without a file'}.\n\n${usage}`);
   // An evaluation's table may be the flow's own cases.
   checkPairs(command === 'eval' ? { rows: file, ...flags } : flags);
   const models = tokens.flatMap((token) => (token.kind === 'option' && token.name === 'model' && token.value) || []);
@@ -154,7 +175,7 @@ export function parseInvocation(args: string[]): Invocation {
 }
 
 /** The values of a repeatable flag, each written `NAME=VALUE`. */
-function pairsOf(flag: 'input' | 'answer' | 'price', texts: string[], form: string, advice = ''): [string, string][] {
+function pairsOf(flag: 'input' | 'answer' | 'limit' | 'price', texts: string[], form: string, advice = ''): [string, string][] {
   const pairs = new Map<string, string>();
   for (const text of texts) {
     const at = text.indexOf('=');
@@ -168,6 +189,16 @@ function pairsOf(flag: 'input' | 'answer' | 'price', texts: string[], form: stri
 
 export function parseInputs(texts: string[]): JsonObject {
   return Object.fromEntries(pairsOf('input', texts, 'NAME=VALUE', ', and a list as JSON'));
+}
+
+export function parseLimits(texts: string[] = []): Record<string, number> {
+  return Object.fromEntries(pairsOf('limit', texts, 'NAME=N').map(([name, text]) => [name, Number(text)]));
+}
+
+export function parsePort(text: string | undefined): number | undefined {
+  if (text === undefined) return undefined;
+  if (/^\d+$/.test(text) && Number(text) <= 65_535) return Number(text);
+  throw new Error(`--port needs a number from 0 to 65535, but got "${text}".`);
 }
 
 export function parseAnswers(texts: string[] = []): JsonObject {

@@ -17,7 +17,7 @@ export const doubler = chainOf([
 
 export const chat = chainOf([
   { id: 'in', kind: 'chat-trigger' },
-  { id: 'agent', kind: 'agent', inputs: { prompt: '{{in.message}}' }, config: { system: 'Be brief, {{in.userId}}.' } },
+  { id: 'agent', kind: 'agent', inputs: { prompt: '{{in.message}}' }, config: { systemPrompt: 'Be brief, {{in.userId}}.' } },
   { id: 'out', kind: 'answer', inputs: { text: '{{agent.response}}' } },
 ]);
 

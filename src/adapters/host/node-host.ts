@@ -44,11 +44,15 @@ export const pageFolder = new URL('../page/', import.meta.url);
 const sandbox = onDemand(() => import('../sandbox/node.ts'));
 const knowledgeByFile = new WeakMap<FlowFile, Promise<Effect<'knowledge'>>>();
 
-/** Without `fileStore`, files are in memory, and only those that are put in state go to the options' store. */
+/**
+ * Without `fileStore`, files are in memory. Those that are put in state also go to the options' store, where they last.
+ * `send` makes the requests of HTTP and MCP nodes.
+ */
 export function createNodeHost(
   file: FlowFile,
   options: NodeHostOptions,
   fileStore?: FileStore,
+  send: typeof fetch = (url, init) => fetch(url, init),
 ): Host & { files: FileStore } {
   const lasting = options.store && storeFiles(options.store);
   const files = fileStore ?? layered(memoryFiles(), lasting);
@@ -64,7 +68,7 @@ export function createNodeHost(
       credential: (name) => own(credentials, name),
       credentials: () => Object.values(credentials),
       fetch: (url, init) =>
-        url instanceof URL && url.protocol === 'file:' ? servePackaged(url, init) : fetch(url, init),
+        url instanceof URL && url.protocol === 'file:' ? servePackaged(url, init) : send(url, init),
     },
     files,
     documents: async () => (await import('../documents/node.ts')).reader,
@@ -72,7 +76,7 @@ export function createNodeHost(
     knowledge: async (request, context) => (await knowledgeOf(file))(request, context),
     async state(request) {
       if (!options.store) throw new FlowError(storeErrors.missing({ node: file.flows[0].name, scope: request.scope }));
-      for (const { id } of fileStore ? [] : filesIn(request.value)) {
+      for (const { id } of filesIn(request.value)) {
         const bytes = await files.get(id);
         if (bytes) await lasting?.put(id, bytes);
       }

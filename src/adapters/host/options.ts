@@ -104,6 +104,18 @@ const schemas = {
     reuse: z.unknown(),
     onProgress: callback,
   }),
+  createHandler: optionsOf({
+    ...shared,
+    signal: z.never(),
+    token: text,
+    public: z.boolean(),
+    allowOrigins: z.array(text),
+    allowPrivate: z.array(text),
+    limits: z.record(text, z.number()),
+    log: callback,
+    otlp: z.strictObject({ url: text, headers: z.optional(z.record(text, text)) }),
+    addressOf: callback,
+  }),
   runTests: optionsOf({ ...shared, live: z.boolean() }),
 };
 
