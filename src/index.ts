@@ -266,13 +266,20 @@ export function createHandler(flow: Program, options: HandlerOptions = {}): Hand
   checkOptions('createHandler', options);
   assertConnectionsApart(flow, options);
   const opened = onDemand(async () => {
-    const [{ Service }, { routesOf }] = await Promise.all([import('./server/service.ts'), import('./server/handler.ts')]);
+    const [{ Service }, { routesOf }] = await Promise.all([
+      import('./server/service.ts'),
+      import('./server/handler.ts'),
+    ]);
     const service = new Service(flow, options);
     return { service, routes: routesOf(service) };
   });
   return Object.assign(async (request: Request) => (await opened()).routes.fetch(request), {
     ready: async () => void (await (await opened()).service.ready()),
-    close: () => opened().then(({ service }) => service.close(), () => undefined),
+    close: () =>
+      opened().then(
+        ({ service }) => service.close(),
+        () => undefined,
+      ),
   });
 }
 

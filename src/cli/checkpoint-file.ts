@@ -1,13 +1,13 @@
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { readFile, rm, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import { replaceFile } from '../adapters/store/replace-file.ts';
+import { stateFolder } from '../adapters/store/state-folder.ts';
 import { isObject, listOf, toText, tryParseJson, type Json, type JsonObject } from '../core/json.ts';
 import { describeCall, type Entry } from '../runtime/recording/entry.ts';
-import { replaceFile } from '../adapters/store/replace-file.ts';
 import { withPathInErrors } from './files.ts';
-import { digest } from './resume.ts';
-import { stateFolder } from '../adapters/store/state-folder.ts';
 import { isAlive } from './locks.ts';
+import { digest } from './resume.ts';
 
 /** What stands in a checkpoint's place while its run is under way, and after a crash. */
 const runningFormat = 'tabloom-running';

@@ -48,9 +48,11 @@ export function commandOptions(
 }
 
 /** The Host for those options, and what removes its secrets from a recording. */
-export function commandHost(
-  ...[program, ...rest]: Parameters<typeof commandOptions>
-): { host: Host; clean: Clean; connection: ReturnType<typeof connectionFrom> } {
+export function commandHost(...[program, ...rest]: Parameters<typeof commandOptions>): {
+  host: Host;
+  clean: Clean;
+  connection: ReturnType<typeof connectionFrom>;
+} {
   const options = commandOptions(program, ...rest);
   return {
     host: createNodeHost(program.file, options),

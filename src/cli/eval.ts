@@ -1,6 +1,7 @@
 import { realpath } from 'node:fs/promises';
 import { activeNodes, connectionsOf } from '../adapters/host/needs.ts';
 import { loadPricer } from '../adapters/models/prices.ts';
+import { replaceFile } from '../adapters/store/replace-file.ts';
 import type { Table } from '../adapters/table/table.ts';
 import { findCause } from '../core/failure.ts';
 import { namer } from '../core/flow/edits/names.ts';
@@ -13,7 +14,6 @@ import { withChanges } from '../runtime/evaluation/variants.ts';
 import { AnswerJournal } from './answer-journal.ts';
 import { commandHost, interruption } from './environment.ts';
 import { counted, toJunit, toText } from './eval-report.ts';
-import { replaceFile } from '../adapters/store/replace-file.ts';
 import { withPathInErrors } from './files.ts';
 import { openFlow } from './open-flow.ts';
 import { conventionsOf, openTable, type OpenTable } from './open-table.ts';

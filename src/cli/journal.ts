@@ -3,6 +3,8 @@ import { readdir, rm, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { createInterface } from 'node:readline';
 import type { Spending } from '../adapters/models/prices.ts';
+import { replaceFile } from '../adapters/store/replace-file.ts';
+import { stateFolder } from '../adapters/store/state-folder.ts';
 import type { Failure } from '../core/failure.ts';
 import type { JsonObject } from '../core/json.ts';
 import type { Answer } from '../runtime/evaluation/answers.ts';
@@ -11,9 +13,7 @@ import type { RedactedRun } from '../runtime/recording/file.ts';
 import type { Changes } from '../runtime/recording/guard.ts';
 import type { PackedEntry } from '../runtime/recording/pack.ts';
 import { lockFile, readIfThere } from './checkpoint-file.ts';
-import { replaceFile } from '../adapters/store/replace-file.ts';
 import { withPathInErrors } from './files.ts';
-import { stateFolder } from '../adapters/store/state-folder.ts';
 import { claim } from './locks.ts';
 
 /** What rows were run with. Results made with other settings do not belong in one table. */

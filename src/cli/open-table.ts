@@ -1,6 +1,7 @@
 import { access, constants, readFile, stat } from 'node:fs/promises';
 import { basename, dirname, resolve } from 'node:path';
 import { isEncoding } from '../adapters/encodings.ts';
+import { replaceFile } from '../adapters/store/replace-file.ts';
 import { rowBinder, type BoundRow, type Conventions } from '../adapters/table/bind-rows.ts';
 import { warningsAbout, fieldsOf, mapByName, suggestMapping, type RowTarget } from '../adapters/table/mapping.ts';
 import { readTable } from '../adapters/table/read-table.ts';
@@ -9,7 +10,6 @@ import { checkTableFile } from '../adapters/table/table-file.ts';
 import type { Table, Row } from '../adapters/table/table.ts';
 import type { Plan } from '../core/flow/plan.ts';
 import { own, type JsonObject } from '../core/json.ts';
-import { replaceFile } from '../adapters/store/replace-file.ts';
 import { withPathInErrors } from './files.ts';
 import type { Flags } from './options.ts';
 import { report } from './terminal.ts';

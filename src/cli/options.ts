@@ -175,7 +175,12 @@ export function parseInvocation(args: string[]): Invocation {
 }
 
 /** The values of a repeatable flag, each written `NAME=VALUE`. */
-function pairsOf(flag: 'input' | 'answer' | 'limit' | 'price', texts: string[], form: string, advice = ''): [string, string][] {
+function pairsOf(
+  flag: 'input' | 'answer' | 'limit' | 'price',
+  texts: string[],
+  form: string,
+  advice = '',
+): [string, string][] {
   const pairs = new Map<string, string>();
   for (const text of texts) {
     const at = text.indexOf('=');

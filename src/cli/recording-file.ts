@@ -1,6 +1,7 @@
 import type { Stats } from 'node:fs';
 import { access, constants, readFile, realpath, stat } from 'node:fs/promises';
 import { dirname } from 'node:path';
+import { replaceFile } from '../adapters/store/replace-file.ts';
 import { tryParseJson } from '../core/json.ts';
 import {
   formatRecording,
@@ -9,7 +10,6 @@ import {
   type Recording,
   type RedactedRun,
 } from '../runtime/recording/file.ts';
-import { replaceFile } from '../adapters/store/replace-file.ts';
 import { withPathInErrors } from './files.ts';
 import { report } from './terminal.ts';
 

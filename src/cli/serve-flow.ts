@@ -4,11 +4,11 @@ import { warmSandbox } from '../adapters/host/node-host.ts';
 import { openStore } from '../adapters/store/open-store.ts';
 import { withModel } from '../runtime/recording/file.ts';
 import type { HandlerOptions } from '../server/options.ts';
+import type { Service } from '../server/service.ts';
 import { commandOptions } from './environment.ts';
 import { openFlow } from './open-flow.ts';
 import { exitCodes, parseLimits, parsePort, type Flags } from './options.ts';
 import { print, report } from './terminal.ts';
-import type { Service } from '../server/service.ts';
 
 const defaultPort = 4738;
 const loopback = ['127.0.0.1', 'localhost', '::1'];
@@ -46,9 +46,15 @@ export async function serveMcp(path: string, flags: Flags): Promise<number> {
   const { approve = [] } = flags;
   // Nobody is there to approve the rest, so they are declined.
   const service = await openService(path, flags, { approve: ({ tool }) => approve.includes(tool) });
-  const [{ mcpServers }, { serveStdio }] = await Promise.all([import('../server/mcp.ts'), import('@modelcontextprotocol/server/stdio')]);
+  const [{ mcpServers }, { serveStdio }] = await Promise.all([
+    import('../server/mcp.ts'),
+    import('@modelcontextprotocol/server/stdio'),
+  ]);
   const connection = serveStdio(mcpServers(service));
-  await Promise.race([untilSignal(service), new Promise((resolve) => process.stdin.once('close', resolve).once('end', resolve))]);
+  await Promise.race([
+    untilSignal(service),
+    new Promise((resolve) => process.stdin.once('close', resolve).once('end', resolve)),
+  ]);
   await service.close();
   await sleep(10);
   await connection.close();
@@ -91,8 +97,14 @@ function collectorIn(env: NodeJS.ProcessEnv): HandlerOptions['otlp'] {
   const url = env.OTEL_EXPORTER_OTLP_TRACES_ENDPOINT || (base && `${base.replace(/\/$/, '')}/v1/traces`);
   if (!url) return undefined;
   if (!/^https?:\/\//.test(url) || !URL.canParse(url) || env.OTEL_EXPORTER_OTLP_PROTOCOL === 'grpc')
-    throw new Error('Traces go as OTLP over HTTP. Set OTEL_EXPORTER_OTLP_ENDPOINT to a URL such as http://localhost:4318.');
-  const pairs = (env.OTEL_EXPORTER_OTLP_TRACES_HEADERS || env.OTEL_EXPORTER_OTLP_HEADERS || '').matchAll(/([^=,]+)=([^,]*)/g);
-  const headers = [...pairs].map(([, name = '', value = '']) => [name.trim(), decodeURIComponent(value.trim())] as const);
+    throw new Error(
+      'Traces go as OTLP over HTTP. Set OTEL_EXPORTER_OTLP_ENDPOINT to a URL such as http://localhost:4318.',
+    );
+  const pairs = (env.OTEL_EXPORTER_OTLP_TRACES_HEADERS || env.OTEL_EXPORTER_OTLP_HEADERS || '').matchAll(
+    /([^=,]+)=([^,]*)/g,
+  );
+  const headers = [...pairs].map(
+    ([, name = '', value = '']) => [name.trim(), decodeURIComponent(value.trim())] as const,
+  );
   return { url, headers: Object.fromEntries(headers) };
 }

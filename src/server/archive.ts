@@ -106,7 +106,14 @@ export class Archive {
     const claim = record.status === 'waiting' && (await this.claims.get(roundKey(record)));
     if (claim) {
       const { holder, ids } = JSON.parse(claim) as RoundClaim;
-      record = { ...record, status: 'running', waiting: [], error: null, holder, answered: [...record.answered, ...ids] };
+      record = {
+        ...record,
+        status: 'running',
+        waiting: [],
+        error: null,
+        holder,
+        answered: [...record.answered, ...ids],
+      };
     }
     if (record.status !== 'running' || (await this.presence.isAlive(record.holder))) return record;
     // Its holder may have left it just now, having ended it.

@@ -34,7 +34,9 @@ export class Collector {
     [this.batch, this.timer] = [[], undefined];
     if (batch.length > 0) {
       const sent: Promise<void> = this.send(batch)
-        .catch((error: unknown) => this.log(`${batch.length} traces did not reach the collector: ${toFailure(error).message}`))
+        .catch((error: unknown) =>
+          this.log(`${batch.length} traces did not reach the collector: ${toFailure(error).message}`),
+        )
         .finally(() => this.sending.delete(sent));
       this.sending.add(sent);
     }

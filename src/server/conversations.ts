@@ -33,7 +33,7 @@ export class Conversations {
   async claimTurn(visitor: string | undefined, { id, turns }: KeptConversation, runId: string): Promise<void> {
     const last = turns.at(-1);
     if (last && isOpen(last)) throw new Refusal(409, errors.conversationBusy({ runId: last.runId }));
-    for (let before = last?.runId; ; ) {
+    for (let before = last?.runId; ;) {
       const rival = await this.archive.claims.claim(keyOf('turn', visitor, id, before), runId);
       if (rival === undefined) return;
       // The claim of a run that left no turn, or whose conversation is gone, passes on to the next.
@@ -57,7 +57,9 @@ export class Conversations {
     const conversation = conversationId !== null && (await this.stored(visitor, conversationId));
     if (!conversation) return;
     const { id } = conversation;
-    const turns = conversation.turns.map((kept) => (kept.runId === runId ? { ...kept, ...turn, status, sources } : kept));
+    const turns = conversation.turns.map((kept) =>
+      kept.runId === runId ? { ...kept, ...turn, status, sources } : kept,
+    );
     await this.write(visitor, { ...conversation, turns });
     const title = turns[0]?.message.slice(0, 80) ?? '';
     if (userId !== undefined) await this.relist(visitor, userId, id, { id, title, updatedAt: Date.now() });
@@ -73,7 +75,12 @@ export class Conversations {
     if (userId !== undefined) await this.relist(visitor, userId, id);
   }
 
-  private async relist(visitor: string | undefined, userId: string, id: string, latest?: ConversationSummary): Promise<void> {
+  private async relist(
+    visitor: string | undefined,
+    userId: string,
+    id: string,
+    latest?: ConversationSummary,
+  ): Promise<void> {
     const others = (await this.list(visitor, userId)).filter((each) => each.id !== id);
     const listed = [...(latest ? [latest] : []), ...others].slice(0, mostListed);
     await this.archive.conversations.set(keyOf('list', visitor, userId), JSON.stringify(listed));

@@ -75,7 +75,9 @@ export class Door {
 
   /** Any process with the same token can check it. Flows see the id, and never its signature. */
   private signed(id: string): string {
-    const signature = createHmac('sha256', this.options.token ?? '').update(`visitor ${id}`).digest('base64url');
+    const signature = createHmac('sha256', this.options.token ?? '')
+      .update(`visitor ${id}`)
+      .digest('base64url');
     return `${id}.${signature}`;
   }
 }

@@ -1,7 +1,10 @@
 import { defineErrors } from '../core/failure.ts';
 
 export const errors = defineErrors('server', {
-  token: ['This needs the server’s token, as `Authorization: Bearer TOKEN`.', '此操作需要服务器的令牌：`Authorization: Bearer TOKEN`。'],
+  token: [
+    'This needs the server’s token, as `Authorization: Bearer TOKEN`.',
+    '此操作需要服务器的令牌：`Authorization: Bearer TOKEN`。',
+  ],
   foreignHost: [
     'Without TABLOOM_TOKEN, this server answers only at 127.0.0.1 or localhost.',
     '未设置 TABLOOM_TOKEN 时，此服务器只在 127.0.0.1 或 localhost 上应答。',
@@ -10,12 +13,21 @@ export const errors = defineErrors('server', {
     'This request comes from another site. The owner can allow that site with --allow-origin.',
     '此请求来自其他站点。所有者可以用 --allow-origin 允许该站点。',
   ],
-  noRoute: ['There is nothing at {path}. /openapi.json lists the routes.', '{path} 不存在。/openapi.json 列出了所有路由。'],
+  noRoute: [
+    'There is nothing at {path}. /openapi.json lists the routes.',
+    '{path} 不存在。/openapi.json 列出了所有路由。',
+  ],
   method: ['{path} takes only {methods}.', '{path} 只接受 {methods}。'],
-  notJson: ['The request’s body must be a whole JSON object, in UTF-8.', '请求正文必须是完整的 JSON 对象，并使用 UTF-8 编码。'],
+  notJson: [
+    'The request’s body must be a whole JSON object, in UTF-8.',
+    '请求正文必须是完整的 JSON 对象，并使用 UTF-8 编码。',
+  ],
   tooLarge: ['The request is larger than {megabytes} MB. Send less.', '请求超过 {megabytes} MB，请减少内容。'],
   badPart: ['The request’s {place} is missing or not of the right form.', '请求中的 {place} 缺失或格式不对。'],
-  unknownPart: ['The request has a part {place}, which this server does not know.', '请求中含有此服务器不认识的 {place}。'],
+  unknownPart: [
+    'The request has a part {place}, which this server does not know.',
+    '请求中含有此服务器不认识的 {place}。',
+  ],
   unsupported: ['A flow cannot honour {place}. Leave it out.', '工作流无法支持 {place}，请去掉它。'],
   noMessage: ['This flow is a chat, and needs a message.', '此工作流是对话，需要一条消息。'],
   needsMessage: ['{place} goes only with a message.', '{place} 只能与消息一起使用。'],
@@ -27,7 +39,10 @@ export const errors = defineErrors('server', {
     'This run has no trace: it is under way, was interrupted, or was too large to keep.',
     '这次运行没有追踪记录：它仍在进行、已被中断，或因过大而未保存。',
   ],
-  noConversation: ['There is no such conversation. It may have expired. Start a new one.', '没有这个对话，它可能已过期。请开始新的对话。'],
+  noConversation: [
+    'There is no such conversation. It may have expired. Start a new one.',
+    '没有这个对话，它可能已过期。请开始新的对话。',
+  ],
   conversationBusy: [
     'The last turn of this conversation, run {runId}, has not ended. Wait for it, answer it or stop it.',
     '此对话的上一轮（运行 {runId}）尚未结束。请等待、回答或停止它。',
@@ -40,7 +55,10 @@ export const errors = defineErrors('server', {
     'This Idempotency-Key has run, as {runId}, but its result is no longer kept. Nothing ran again.',
     '此 Idempotency-Key 已运行过（{runId}），但结果已不再保留。没有再次运行。',
   ],
-  answered: ['This has been answered already, or the run waits no longer. Nothing ran.', '此项已被回答，或运行已不再等待。没有运行任何内容。'],
+  answered: [
+    'This has been answered already, or the run waits no longer. Nothing ran.',
+    '此项已被回答，或运行已不再等待。没有运行任何内容。',
+  ],
   noAnswers: ['Give at least one answer, under its waiting id.', '请至少给出一个回答，并以其等待 ID 为键。'],
   waits: [
     'The run {runId} waits for a person. Its result will be at /runs/{runId}, which also says what it waits for.',
@@ -81,7 +99,10 @@ export const errors = defineErrors('server', {
     'The field "{name}" is required, and visitors cannot set it. Mark it public, or give it a default.',
     '字段“{name}”是必填项，但访客不能设置它。请将其标为公开，或为其提供默认值。',
   ],
-  badOrigin: ['"{origin}" is no origin. Write one like https://shop.example.', '“{origin}”不是来源。请写成 https://shop.example 的形式。'],
+  badOrigin: [
+    '"{origin}" is no origin. Write one like https://shop.example.',
+    '“{origin}”不是来源。请写成 https://shop.example 的形式。',
+  ],
   badLimit: [
     'The limit "{name}" does not exist, or is not a number above 0. The limits are: {names}.',
     '限制“{name}”不存在，或不是大于 0 的数字。可用的限制有：{names}。',

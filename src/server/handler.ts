@@ -42,12 +42,23 @@ export function routesOf(service: Service): Hono<Served> {
         send({ type: 'result', ...(await service.resultOf(record, caller)) });
       } catch (error) {
         const { failure } = service.refusalFor(error);
-        send({ type: 'result', runId, conversationId, status: 'failed', error: failure, output: {}, usage: null, waiting: [] });
+        send({
+          type: 'result',
+          runId,
+          conversationId,
+          status: 'failed',
+          error: failure,
+          output: {},
+          usage: null,
+          waiting: [],
+        });
       }
     });
   }
 
-  async function conversationAt(c: Context<Served>): Promise<[Caller, NonNullable<Awaited<ReturnType<typeof conversations.read>>>]> {
+  async function conversationAt(
+    c: Context<Served>,
+  ): Promise<[Caller, NonNullable<Awaited<ReturnType<typeof conversations.read>>>]> {
     const caller = anyone(c);
     const conversation = await conversations.read(caller.visitor, c.req.param('id') ?? '');
     if (!conversation) throw new Refusal(404, errors.noConversation());
@@ -94,7 +105,9 @@ export function routesOf(service: Service): Hono<Served> {
   app.get('/runs', async (c) => {
     owner(c);
     const records = await archive.list(mostRunsListed);
-    return c.json({ runs: records.map(({ runId, status, startedAt, asked }) => ({ runId, status, startedAt, asked })) });
+    return c.json({
+      runs: records.map(({ runId, status, startedAt, asked }) => ({ runId, status, startedAt, asked })),
+    });
   });
   app.get('/waiting', async (c) => {
     owner(c);
@@ -116,7 +129,14 @@ export function routesOf(service: Service): Hono<Served> {
   app.get('/conversations/:id', async (c) => {
     const [, { id, turns }] = await conversationAt(c);
     const shown = turns.map(({ runId, message, files = [], status, answer, sources }): ServedTurn => {
-      return { runId, message, attached: files.map(({ name }) => name), status, answer, sources: withoutQueries(sources) };
+      return {
+        runId,
+        message,
+        attached: files.map(({ name }) => name),
+        status,
+        answer,
+        sources: withoutQueries(sources),
+      };
     });
     return c.json({ id, turns: shown });
   });
@@ -158,7 +178,8 @@ export function routesOf(service: Service): Hono<Served> {
     await archive.claims.get('health');
     return c.json({ status: 'ok' });
   });
-  for (const path of ['/', '/approvals']) app.get(path, async (c) => (await pages()).appPage(c, path === '/' ? door.origins : []));
+  for (const path of ['/', '/approvals'])
+    app.get(path, async (c) => (await pages()).appPage(c, path === '/' ? door.origins : []));
 
   app.notFound(async (c) => {
     const { path, method } = c.req;
@@ -166,7 +187,10 @@ export function routesOf(service: Service): Hono<Served> {
     if (file) return file;
     const methods = ['GET', 'POST', 'DELETE'].filter((each) => app.router.match(each, path)[0].length > 1).join(', ');
     if (methods) c.header('allow', methods);
-    return refuse(c, methods ? new Refusal(405, errors.method({ path, methods })) : new Refusal(404, errors.noRoute({ path })));
+    return refuse(
+      c,
+      methods ? new Refusal(405, errors.method({ path, methods })) : new Refusal(404, errors.noRoute({ path })),
+    );
   });
   app.onError((error, c) => refuse(c, service.refusalFor(error)));
   return app;
@@ -176,6 +200,8 @@ export function routesOf(service: Service): Hono<Served> {
 function refuse(c: Context, { status, failure, field }: Refusal): Response {
   if (status === 401) c.header('www-authenticate', 'Bearer');
   if (status === 429 || status === 503) c.header('retry-after', status === 429 ? '60' : '1');
-  const body: Refused = { error: { ...failure, field, ...(c.req.path.startsWith('/v1/') && { param: field ?? null }) } };
+  const body: Refused = {
+    error: { ...failure, field, ...(c.req.path.startsWith('/v1/') && { param: field ?? null }) },
+  };
   return c.json(body as object, status as ContentfulStatusCode);
 }

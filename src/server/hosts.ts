@@ -38,7 +38,9 @@ export function servedHosts(program: Program, options: HandlerOptions, files: Fi
   const bySubject = new Map<string, Host>();
   function guardedFor({ flowId, nodeId = '' }: Partial<Subject> = {}): Host {
     return cached(bySubject, JSON.stringify([flowId, nodeId]), () => {
-      const nodes = program.reachablePlans().flatMap(({ flow, byId }) => (flow.id === flowId && byId.get(nodeId)) || []);
+      const nodes = program
+        .reachablePlans()
+        .flatMap(({ flow, byId }) => (flow.id === flowId && byId.get(nodeId)) || []);
       // An agent lists the tools of its MCP servers itself.
       const written = nodes.flatMap((node) => [node, ...node.uses]).flatMap((node) => writtenOrigin(node) ?? []);
       const guarded = onDemand(async () =>

@@ -48,7 +48,8 @@ export class Job {
   mark(begun?: string[]): Promise<unknown> {
     const { archive } = this.service;
     const running: RunRecord = { ...this.record, status: 'running', waiting: [], error: null, checkpoint: undefined };
-    const write = (): Promise<unknown> => archive.put({ ...running, holder: this.holder, begun }, '', begun !== undefined);
+    const write = (): Promise<unknown> =>
+      archive.put({ ...running, holder: this.holder, begun }, '', begun !== undefined);
     return (this.writing = (this.writing ?? archive.presence.announce()).then(write));
   }
 
@@ -102,7 +103,10 @@ export class Job {
       this.service.collector?.add(trace, ended.conversationId);
       const data = { id: runId, file: noFile, trace, recording, result, interrupted: false };
       // A trace that is too large to keep must not cost the caller the result.
-      kept = await serializeRun(data, program.main, clean).then(({ text }) => text, () => '');
+      kept = await serializeRun(data, program.main, clean).then(
+        ({ text }) => text,
+        () => '',
+      );
     } catch (error) {
       ended = { ...this.record, status: 'failed', error: clean(toFailure(error)), waiting: [], checkpoint: undefined };
     }
@@ -136,7 +140,13 @@ export class Job {
   private async keepTrying(keep: () => Promise<void>): Promise<void> {
     for (let tries = 0; tries < keepTries && !this.service.isAbandoned; tries++) {
       await sleep(1000);
-      if (await keep().then(() => true, () => false)) return;
+      if (
+        await keep().then(
+          () => true,
+          () => false,
+        )
+      )
+        return;
     }
     this.end();
   }
@@ -161,7 +171,10 @@ export class Job {
 }
 
 /** Joins the drafts of the ending nodes into one text, and appends to it wherever that says the same. */
-function answerFeed(onText: OnText): { draft: (nodeId: string, text: string, append: boolean) => void; whole: (text: string) => void } {
+function answerFeed(onText: OnText): {
+  draft: (nodeId: string, text: string, append: boolean) => void;
+  whole: (text: string) => void;
+} {
   const drafts = new Map<string, string>();
   let shown = '';
   function whole(text: string): void {

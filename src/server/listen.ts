@@ -16,7 +16,10 @@ export async function listen(service: Service, port: number, host: string, behin
     return routes.fetch(request, { address: forwarded || incoming.socket.remoteAddress });
   });
   const timeouts = { requestTimeout, headersTimeout: Math.min(requestTimeout, 10_000), keepAliveTimeout: keepAliveMs };
-  const server = createServer({ ...timeouts, connectionsCheckingInterval: 500 }, (request, response) => void listener(request, response));
+  const server = createServer(
+    { ...timeouts, connectionsCheckingInterval: 500 },
+    (request, response) => void listener(request, response),
+  );
   await once(server.listen({ port, host, backlog: 4096 }), 'listening');
   // Such as running out of file descriptors, which passes.
   return server.on('error', (error) => service.log(error.message));

@@ -1,4 +1,11 @@
-import { createMcpHandler, ProtocolError, ProtocolErrorCode, Server, type CallToolResult, type Tool } from '@modelcontextprotocol/server';
+import {
+  createMcpHandler,
+  ProtocolError,
+  ProtocolErrorCode,
+  Server,
+  type CallToolResult,
+  type Tool,
+} from '@modelcontextprotocol/server';
 import type { Context } from 'hono';
 import { version } from '../../package.json';
 import { askingNodes } from '../adapters/host/needs.ts';
@@ -23,7 +30,12 @@ function toolsOf({ program }: Service): [run: Tool, ...answer: Tool[]] {
     properties: { ...chatProperties, ...propertiesOf(schema) },
     required: ['message', ...requiredOf(schema)],
   };
-  const run = { name, title: flow.name, description: flow.description || flow.name, inputSchema: { ...schema, ...chat } } as Tool;
+  const run = {
+    name,
+    title: flow.name,
+    description: flow.description || flow.name,
+    inputSchema: { ...schema, ...chat },
+  } as Tool;
   const answer: Tool = {
     name: `${name.slice(0, 57)}_answer`,
     description: `Gives the user's answers to the questions that a run of ${name} waits for.`,
@@ -45,14 +57,18 @@ export function mcpServers(service: Service): () => Server {
   const tools = toolsOf(service);
 
   async function admit(name: string, given: JsonObject): Promise<Admitted> {
-    if (name !== tools[0].name) return service.answer(textOf(given.runId), answersIn({ answers: given.answers }), {}, false);
+    if (name !== tools[0].name)
+      return service.answer(textOf(given.runId), answersIn({ answers: given.answers }), {}, false);
     const { message, files, conversationId, ...inputs } = given;
     const body = program.main.startedBy === 'chat' ? { message, files, conversationId, inputs } : { inputs: given };
     return service.start(await readOrder(program.main, body, undefined, archive.files), {});
   }
 
   return () => {
-    const server = new Server({ name: 'tabloom', title: program.main.flow.name, version }, { capabilities: { tools: {} } });
+    const server = new Server(
+      { name: 'tabloom', title: program.main.flow.name, version },
+      { capabilities: { tools: {} } },
+    );
     server.setRequestHandler('tools/list', () => ({ tools }));
     server.setRequestHandler('tools/call', async ({ params }, { mcpReq }) => {
       if (!tools.some(({ name }) => name === params.name))
@@ -75,23 +91,34 @@ async function toolResult(service: Service, record: RunRecord, answerTool = ''):
   const texts = (...lines: string[]): CallToolResult['content'] => lines.map((text) => ({ type: 'text', text }));
   if (error || status === 'cancelled') return { isError: true, content: texts((error ?? errors.stopped()).message) };
   if (status === 'waiting') {
-    const questions = waiting.flatMap((each) => (each.type === 'question' ? { id: each.id, question: each.question, fields: each.fields } : []));
+    const questions = waiting.flatMap((each) =>
+      each.type === 'question' ? { id: each.id, question: each.question, fields: each.fields } : [],
+    );
     const asking = `Ask the user, then call ${answerTool}: ${JSON.stringify({ runId, questions })}`;
     // An approval is the owner's to give, so for this caller the work has not been done.
-    return questions.length > 0 ? { content: texts(asking) } : { isError: true, content: texts(errors.waits({ runId }).message) };
+    return questions.length > 0
+      ? { content: texts(asking) }
+      : { isError: true, content: texts(errors.waits({ runId }).message) };
   }
   const carried = filesIn((await service.resultOf(record, {})).output) as (FileValue & { base64?: string })[];
   const files = carried.flatMap(({ base64, mediaType: mimeType, name, id }): CallToolResult['content'] => {
     if (base64 === undefined || !record.files?.some((file) => file.id === id)) return [];
     if (isPicture({ mediaType: mimeType })) return [{ type: 'image', data: base64, mimeType }];
-    return [{ type: 'resource', resource: { uri: `tabloom://${id}/${encodeURIComponent(name)}`, mimeType, blob: base64 } }];
+    return [
+      { type: 'resource', resource: { uri: `tabloom://${id}/${encodeURIComponent(name)}`, mimeType, blob: base64 } },
+    ];
   });
   const text = answerText(output, program.main.flow, program.kinds);
   if (conversationId === null) return { content: [...texts(text), ...files], structuredContent: output };
-  return { content: [...texts(text, JSON.stringify({ conversationId })), ...files], structuredContent: { answer: text, conversationId } };
+  return {
+    content: [...texts(text, JSON.stringify({ conversationId })), ...files],
+    structuredContent: { answer: text, conversationId },
+  };
 }
 
 export function mcpOverHttp(service: Service): (c: Context) => Promise<Response> {
-  const handler = createMcpHandler(mcpServers(service), { maxRequestBodySize: Math.floor(service.limits.bodyMb * 2 ** 20) });
+  const handler = createMcpHandler(mcpServers(service), {
+    maxRequestBodySize: Math.floor(service.limits.bodyMb * 2 ** 20),
+  });
   return (c) => handler.fetch(c.req.raw);
 }

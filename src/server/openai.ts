@@ -71,7 +71,12 @@ export async function complete(c: Context, service: Service): Promise<Response> 
   const head = { id: `chatcmpl-${run.runId}`, created: secondsOf(Date.now()), model: modelOf(program).id };
   if (!request.stream) {
     const { answer, usage } = succeeded(await run.finish());
-    const choice = { index: 0, message: { role: 'assistant', content: answer, refusal: null }, logprobs: null, finish_reason: 'stop' };
+    const choice = {
+      index: 0,
+      message: { role: 'assistant', content: answer, refusal: null },
+      logprobs: null,
+      finish_reason: 'stop',
+    };
     return c.json({ ...head, object: 'chat.completion', choices: [choice], usage: usageOf(usage) });
   }
 
@@ -117,7 +122,8 @@ function exchangesOf(messages: z.infer<typeof message>[]): (Said & { answer: str
     // A greeting, before anyone has asked.
     else if (role === 'assistant') exchanges.push({ text: '(The conversation begins.)', uploads: [], answer: text });
     else if (role !== 'user') continue;
-    else if (last?.answer === null) Object.assign(last, { text: `${last.text}\n\n${text}`, uploads: [...last.uploads, ...uploads] });
+    else if (last?.answer === null)
+      Object.assign(last, { text: `${last.text}\n\n${text}`, uploads: [...last.uploads, ...uploads] });
     else exchanges.push({ text, uploads, answer: null });
   }
   return exchanges;
@@ -129,7 +135,8 @@ function saidIn(content: z.infer<typeof message>['content']): Said {
     if (each.type === 'text') return [];
     const [url, name = ''] = each.type === 'file' ? [each.file.file_data, each.file.filename] : [each.image_url.url];
     const [opening, mediaType = ''] = /^data:([^;,]*)[^,]{0,100};base64,/.exec(url) ?? [];
-    if (!opening && each.type !== 'file') throw new Refusal(400, errors.unsupported({ place: 'an image_url that is no data: URL' }), 'messages');
+    if (!opening && each.type !== 'file')
+      throw new Refusal(400, errors.unsupported({ place: 'an image_url that is no data: URL' }), 'messages');
     return { name, mediaType, base64: url.slice(opening?.length) };
   });
   return { text: content.flatMap((each) => (each.type === 'text' ? each.text : [])).join('\n'), uploads };

@@ -12,11 +12,17 @@ const upload = { type: 'object', properties: { name: text, mediaType: text, base
 /** The fields as a caller writes them, which for a file is its content. */
 export function inputSchema(fields: readonly Field[]): JsonObject {
   const schema = toSchema(fields);
-  const files = fields.filter(takesFiles).map(({ name, type, description }) => [
-    name,
-    { ...(type === 'file' ? upload : { type: 'array', items: upload }), ...(description && { description }) },
-  ]);
-  return { ...schema, properties: { ...propertiesOf(schema), ...Object.fromEntries(files) }, additionalProperties: false };
+  const files = fields
+    .filter(takesFiles)
+    .map(({ name, type, description }) => [
+      name,
+      { ...(type === 'file' ? upload : { type: 'array', items: upload }), ...(description && { description }) },
+    ]);
+  return {
+    ...schema,
+    properties: { ...propertiesOf(schema), ...Object.fromEntries(files) },
+    additionalProperties: false,
+  };
 }
 
 /** What a chat takes beside its fields. */
@@ -60,13 +66,18 @@ export function describeApi({ main }: Program, { token }: HandlerOptions): JsonO
           operationId: 'run',
           summary: main.flow.description || `Run ${main.flow.name}`,
           description: 'With `Accept: text/event-stream`, the events are `start`, `text` and `result`.',
-          parameters: [{ name: 'Idempotency-Key', in: 'header', schema: text, description: 'Requests with one key run once' }],
+          parameters: [
+            { name: 'Idempotency-Key', in: 'header', schema: text, description: 'Requests with one key run once' },
+          ],
           requestBody: body({ inputs, ...chatProperties, [userField]: text }, required),
           responses: runs,
         },
       },
       '/runs': { get: plain('listRuns', 'The latest runs') },
-      '/runs/{id}': { parameters: id, get: { operationId: 'getRun', summary: 'A run as it stands', responses: results } },
+      '/runs/{id}': {
+        parameters: id,
+        get: { operationId: 'getRun', summary: 'A run as it stands', responses: results },
+      },
       '/runs/{id}/answers': {
         parameters: id,
         post: {
@@ -86,7 +97,10 @@ export function describeApi({ main }: Program, { token }: HandlerOptions): JsonO
       '/conversations/{id}': {
         parameters: id,
         get: plain('getConversation', 'A conversation’s turns'),
-        delete: { operationId: 'deleteConversation', responses: { 204: { description: 'It is forgotten' }, ...refused } },
+        delete: {
+          operationId: 'deleteConversation',
+          responses: { 204: { description: 'It is forgotten' }, ...refused },
+        },
       },
       '/health': { get: { ...plain('health', 'The server and its store are up'), security: [] } },
     },
@@ -105,7 +119,10 @@ export function describeApi({ main }: Program, { token }: HandlerOptions): JsonO
             error: { type: ['object', 'null'], properties: failure },
             usage: { type: ['object', 'null'] },
             conversationId: { type: ['string', 'null'] },
-            waiting: { type: 'array', items: { type: 'object', properties: { id: text, type: { enum: ['question', 'approval'] } } } },
+            waiting: {
+              type: 'array',
+              items: { type: 'object', properties: { id: text, type: { enum: ['question', 'approval'] } } },
+            },
           },
         },
         Refused: { type: 'object', properties: { error: { type: 'object', properties: { ...failure, field: text } } } },

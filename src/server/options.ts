@@ -1,5 +1,5 @@
-import { activeNodes, credentialVariable } from '../adapters/host/needs.ts';
 import { errors as hostErrors } from '../adapters/host/errors.ts';
+import { activeNodes, credentialVariable } from '../adapters/host/needs.ts';
 import type { NodeHostOptions } from '../adapters/host/node-host.ts';
 import { errors as httpErrors } from '../adapters/http/errors.ts';
 import { carriedSecrets } from '../adapters/secrets/new-credential.ts';

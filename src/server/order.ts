@@ -35,22 +35,35 @@ const runBody = z.strictObject({
 });
 
 /** Refuses all that the flow's trigger would, so that a bad request spends nothing. Its files go to `store`. */
-export async function readOrder(plan: Plan, body: unknown, visitor: string | undefined, store: FileStore): Promise<Order> {
+export async function readOrder(
+  plan: Plan,
+  body: unknown,
+  visitor: string | undefined,
+  store: FileStore,
+): Promise<Order> {
   const parts = parseRequest(runBody, body);
-  const [given, message, conversationId] = [parts.inputs ?? {}, parts.message ?? undefined, parts.conversationId ?? undefined];
+  const [given, message, conversationId] = [
+    parts.inputs ?? {},
+    parts.message ?? undefined,
+    parts.conversationId ?? undefined,
+  ];
   const isChat = plan.startedBy === 'chat';
   const hasFiles = Boolean(parts.files?.length);
-  if (isChat && (message === undefined || !(message.trim() || hasFiles))) throw new Refusal(400, errors.noMessage(), 'message');
+  if (isChat && (message === undefined || !(message.trim() || hasFiles)))
+    throw new Refusal(400, errors.noMessage(), 'message');
   const place = message === undefined && (hasFiles ? 'files' : conversationId && 'conversationId');
   if (place) throw new Refusal(400, errors.needsMessage({ place }), place);
 
   const named = isChat ? toText(own(given, userField) ?? '') || undefined : undefined;
   if (visitor !== undefined && (parts.userId ?? named))
     throw new Refusal(403, errors.notPublic({ name: userField }), userField);
-  if (parts.userId && named && named !== parts.userId) throw new Refusal(400, errors.twice({ name: userField }), userField);
+  if (parts.userId && named && named !== parts.userId)
+    throw new Refusal(400, errors.twice({ name: userField }), userField);
   const userId = visitor ?? parts.userId ?? named;
 
-  const files = hasFiles ? ((await takeFiles(store, parts.files).catch((error) => blame('files', error))) as FileValue[]) : undefined;
+  const files = hasFiles
+    ? ((await takeFiles(store, parts.files).catch((error) => blame('files', error))) as FileValue[])
+    : undefined;
   let filled: JsonObject = {};
   try {
     triggerInputs(plan, given, undefined);
@@ -76,12 +89,19 @@ export async function readOrder(plan: Plan, body: unknown, visitor: string | und
 }
 
 /** Gives the values of the file fields, now that their bytes are stored. */
-async function checkFields(fields: readonly Field[], values: JsonObject, owner: string, store: FileStore, filled: JsonObject = {}): Promise<JsonObject> {
+async function checkFields(
+  fields: readonly Field[],
+  values: JsonObject,
+  owner: string,
+  store: FileStore,
+  filled: JsonObject = {},
+): Promise<JsonObject> {
   const taken: [string, Json][] = [];
   for (const field of fields) {
     try {
       let value = own(values, field.name);
-      if (takesFiles(field) && value !== undefined) taken.push([field.name, (value = await takeFiles(store, value, field.name))]);
+      if (takesFiles(field) && value !== undefined)
+        taken.push([field.name, (value = await takeFiles(store, value, field.name))]);
       bindField(field, value ?? own(filled, field.name), owner);
     } catch (error) {
       blame(field.name, error);

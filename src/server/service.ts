@@ -82,7 +82,11 @@ export class Service {
     this.ready = onDemand(() => store.set('flows', this.flowKey, file));
   }
 
-  async start(order: Order, { visitor }: Caller, { idempotencyKey, isWatched, turns }: StartOptions = {}): Promise<Admitted> {
+  async start(
+    order: Order,
+    { visitor }: Caller,
+    { idempotencyKey, isWatched, turns }: StartOptions = {},
+  ): Promise<Admitted> {
     await this.ready();
     const { inputs, message, files } = order;
     const isKept = message !== undefined && !turns;
@@ -145,7 +149,10 @@ export class Service {
       const { trace: _trace, ...record } = await this.find(runId, caller);
       const waitingAs = (id: string): RunRecord['waiting'][number] | undefined =>
         record.waiting.find((each, index) => each.id === id || (each.type === 'approval' && id === pendingId(index)));
-      if (record.status !== 'waiting' && (record.status !== 'running' || ids.some((id) => record.answered.includes(id))))
+      if (
+        record.status !== 'waiting' &&
+        (record.status !== 'running' || ids.some((id) => record.answered.includes(id)))
+      )
         throw new Refusal(409, errors.answered());
       // Another of its questions has just been answered. This one waits again when that stretch ends.
       if (record.status === 'running') {
@@ -156,7 +163,9 @@ export class Service {
       for (const [id, answer] of Object.entries(given)) {
         const waiting = waitingAs(id);
         if (!waiting && record.answered.includes(id)) throw new Refusal(409, errors.answered());
-        const shown = this.waitingFor(record, caller).map((each) => each.id).join(', ');
+        const shown = this.waitingFor(record, caller)
+          .map((each) => each.id)
+          .join(', ');
         if (!waiting) throw new Refusal(400, checkpointErrors.unknownId({ id, ids: shown }), id);
         if (waiting.type === 'approval' && !mayApprove) throw new Refusal(403, errors.ownerApproves(), id);
         answers.push([waiting.id, await readAnswer(waiting, answer, this.archive.files)]);
@@ -167,8 +176,12 @@ export class Service {
       } catch (error) {
         throw error instanceof FlowError ? new Refusal(409, error.failure) : error;
       }
-      const job = await this.claimRound(record, answers.map(([id]) => id));
-      if (job) return { runId, conversationId: record.conversationId, finish: (onText) => job.run(goOn.start, onText, goOn) };
+      const job = await this.claimRound(
+        record,
+        answers.map(([id]) => id),
+      );
+      if (job)
+        return { runId, conversationId: record.conversationId, finish: (onText) => job.run(goOn.start, onText, goOn) };
     }
   }
 
@@ -181,7 +194,12 @@ export class Service {
         await this.untilSettled(runId);
       } else if (record.status === 'waiting') {
         const job = await this.claimRound(record, []);
-        const cancelled = { status: 'cancelled', waiting: [], error: null, checkpoint: undefined } satisfies Partial<RunRecord>;
+        const cancelled = {
+          status: 'cancelled',
+          waiting: [],
+          error: null,
+          checkpoint: undefined,
+        } satisfies Partial<RunRecord>;
         if (job) return job.finish({ ...record, ...cancelled, round: record.round + 1 }, trace);
       } else return record;
     }
@@ -274,7 +292,8 @@ export class Service {
     try {
       await this.archive.presence.announce();
       const claim: RoundClaim = { holder: job.holder, ids };
-      if ((await this.archive.claims.claim(roundKey(record), JSON.stringify(claim), true)) !== undefined) return undefined;
+      if ((await this.archive.claims.claim(roundKey(record), JSON.stringify(claim), true)) !== undefined)
+        return undefined;
       await job.mark();
       isWon = true;
       return job;

@@ -25,7 +25,7 @@ const features = [
   'editor',
 ];
 
-const entryPoints = ['app', 'cli', 'index.ts'];
+const entryPoints = ['app', 'cli', 'server', 'index.ts'];
 const withReact = ['app', 'features', 'nodes', 'ui'];
 
 /** Packages that only some folders may import. */
@@ -33,7 +33,7 @@ const packages = [
   [/^idb(\/|$)/, ['storage']],
   [/^redis$/, ['adapters']],
   [/^openai(\/|$)/, ['adapters']],
-  [/^node:/, ['cli', 'adapters']],
+  [/^node:/, ['cli', 'server', 'adapters']],
   [/^(react|react-dom|lucide-react|@xyflow\/react|@base-ui\/react)(\/|$)|^zustand$/, withReact],
 ];
 
@@ -50,6 +50,7 @@ export function objection(file, specifier) {
   const [toLayer, toFeature, ...inside] = partsOf(path.resolve(path.dirname(file), specifier));
   if (toLayer === '..') return undefined;
   if (!layers.includes(layer) && !entryPoints.includes(layer)) return `Give src/${layer} a place among the layers.`;
+  if (toLayer === 'server' && (layer === 'cli' || layer === 'index.ts')) return undefined;
   if (toLayer !== layer && layers.indexOf(toLayer) <= layers.indexOf(layer)) {
     return `Imports point down the layers, and ${toLayer} is not below ${layer}.`;
   }

@@ -15,7 +15,11 @@ import { asOwner, chat, doubler, eventsIn, ownServer, startServer, token } from 
 test('the openai package talks to a flow, streaming and not, and does not repeat a run that failed', async () => {
   const model = await startModelServer([says('It is Paris.'), says('About two million.'), status(400, 'No.')]);
   onTestFinished(() => model.close());
-  const { url } = await startServer(chat, [], { TABLOOM_TOKEN: token, OPENAI_BASE_URL: model.baseURL, OPENAI_MODEL: 'm' });
+  const { url } = await startServer(chat, [], {
+    TABLOOM_TOKEN: token,
+    OPENAI_BASE_URL: model.baseURL,
+    OPENAI_MODEL: 'm',
+  });
   const client = new OpenAI({ baseURL: `${url}v1`, apiKey: token });
   const [{ id }] = (await client.models.list()).data;
   const messages = [{ role: 'user', content: 'The capital?' } as const];
@@ -24,12 +28,23 @@ test('the openai package talks to a flow, streaming and not, and does not repeat
 
   const pieces: string[] = [];
   const later = [...messages, first.choices[0].message, { role: 'user', content: 'How many?' } as const];
-  const stream = client.chat.completions.stream({ model: id, messages: later, stream_options: { include_usage: true } });
+  const stream = client.chat.completions.stream({
+    model: id,
+    messages: later,
+    stream_options: { include_usage: true },
+  });
   const second = await stream.on('content', (piece) => pieces.push(piece)).finalChatCompletion();
   expect([pieces.length > 1, pieces.join(''), second.usage?.total_tokens]).toEqual([true, 'About two million.', 15]);
-  expect(model.requests[1].body.messages.slice(1).map(({ content }: any) => content)).toEqual(['The capital?', 'It is Paris.', 'How many?']);
+  expect(model.requests[1].body.messages.slice(1).map(({ content }: any) => content)).toEqual([
+    'The capital?',
+    'It is Paris.',
+    'How many?',
+  ]);
 
-  await expect(client.chat.completions.create({ model: id, messages, n: 2 })).rejects.toMatchObject({ status: 400, param: 'n' });
+  await expect(client.chat.completions.create({ model: id, messages, n: 2 })).rejects.toMatchObject({
+    status: 400,
+    param: 'n',
+  });
   await expect(client.chat.completions.create({ model: id, messages })).rejects.toMatchObject({ status: 500 });
   expect(model.requests).toHaveLength(3);
 });
@@ -64,21 +79,27 @@ test('cURL and an MCP client call a flow, after malformed, oversized and slow re
   const client = new Client({ name: 'test', version: '1' });
   await client.connect(new StreamableHTTPClientTransport(new URL('mcp', url), { requestInit: { headers: asOwner } }));
   onTestFinished(() => client.close());
-  expect((await client.listTools()).tools).toMatchObject([{ name: 'main', inputSchema: { required: ['n'] } }]);
-  expect((await client.callTool({ name: 'main', arguments: { n: 5 } })).structuredContent).toEqual({ value: 10 });
-  expect(await client.callTool({ name: 'main', arguments: { n: 'five' } })).toMatchObject({ isError: true });
+  expect((await client.listTools()).tools).toMatchObject([{ name: 'Main', inputSchema: { required: ['n'] } }]);
+  expect((await client.callTool({ name: 'Main', arguments: { n: 5 } })).structuredContent).toEqual({ value: 10 });
+  expect(await client.callTool({ name: 'Main', arguments: { n: 'five' } })).toMatchObject({ isError: true });
 });
 
 test('over stdio, an MCP client runs a flow and answers its question', async () => {
-  const flow = chainOf([input(), { id: 'a', kind: 'ask', inputs: { question: 'Colour?' } }, output({ colour: '{{a.answer}}' })]);
+  const flow = chainOf([
+    input(),
+    { id: 'a', kind: 'ask', inputs: { question: 'Colour?' } },
+    output({ colour: '{{a.answer}}' }),
+  ]);
   const client = new Client({ name: 'test', version: '1' });
   const args = [script, 'mcp', saveFlows(flow), '--store', scratch()];
   await client.connect(new StdioClientTransport({ command: process.execPath, args, stderr: 'ignore' }));
   onTestFinished(() => client.close());
-  const { content } = (await client.callTool({ name: 'main' })) as any;
+  const { content } = (await client.callTool({ name: 'Main' })) as any;
   const { runId, questions } = JSON.parse(/\{.*/.exec(content[0].text)![0]);
   const answers = { [questions[0].id]: { answer: 'Blue' } };
-  expect((await client.callTool({ name: 'main_answer', arguments: { runId, answers } })).structuredContent).toEqual({ colour: 'Blue' });
+  expect((await client.callTool({ name: 'Main_answer', arguments: { runId, answers } })).structuredContent).toEqual({
+    colour: 'Blue',
+  });
 });
 
 test('a change is stored as begun before it is sent, and SIGTERM lets its run finish', async () => {

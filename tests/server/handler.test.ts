@@ -21,7 +21,12 @@ async function shop() {
   return { url, received };
 }
 
-const post = (url: string, more: object = {}) => ({ id: 'post', kind: 'http', config: { method: 'POST', url }, ...more });
+const post = (url: string, more: object = {}) => ({
+  id: 'post',
+  kind: 'http',
+  config: { method: 'POST', url },
+  ...more,
+});
 const ask = (id: string) => ({ id, kind: 'ask', inputs: { question: `${id}?` } });
 const refunder = (url: string) =>
   chainOf([
@@ -41,7 +46,7 @@ describe('a run', () => {
     expect((await other('/runs')).body.runs).toMatchObject([{ runId: body.runId, asked: '21' }]);
     const run = parseRunFile((await other(`/runs/${body.runId}/download`)).text);
     expect(run.file.flows[0].nodes).toHaveLength(3);
-    expect(run.trace.nodes.get('times')?.ending?.output).toEqual({ result: 42 });
+    expect(run.trace.nodes.get('times')?.ending?.output).toBe(42);
     expect(run.recording.entries).toMatchObject([{ effect: 'code' }]);
   });
 
@@ -66,7 +71,9 @@ describe('a run', () => {
     const call = handlerOf(chainOf([input(), code('bad', 'throw new Error("Out of stock")')]));
     const { status, body } = await call('/run', {});
     expect([status, body.status, body.error.nodeId]).toEqual([500, 'failed', 'bad']);
-    const statuses = await Promise.all(['/run', '/nothing', '/runs/..%2Fx'].map(async (path) => (await call(path)).status));
+    const statuses = await Promise.all(
+      ['/run', '/nothing', '/runs/..%2Fx'].map(async (path) => (await call(path)).status),
+    );
     expect(statuses).toEqual([405, 404, 404]);
   });
 
@@ -84,21 +91,32 @@ describe('a run', () => {
     const both = [handlerOf(flow, {}, place), handlerOf(flow, {}, place)];
     const key = { 'idempotency-key': 'order-1' };
     const replies = await Promise.all([...both, ...both].map((call) => call('/run', {}, key)));
-    expect(new Set(replies.map(({ body }) => `${body.runId} ${body.status}`))).toEqual(new Set([`${replies[0].body.runId} succeeded`]));
+    expect(new Set(replies.map(({ body }) => `${body.runId} ${body.status}`))).toEqual(
+      new Set([`${replies[0].body.runId} succeeded`]),
+    );
     expect((await both[0]('/run', { inputs: { a: 'other' } }, key)).status).toBe(422);
     expect(received).toHaveLength(1);
   });
 
   test('streams its answer, and its conversation goes on in another process', async () => {
     const [{ model, connection }, place] = [await modelOf([says('Hello there, Ann.'), says('Ann.')]), scratch()];
-    const first = await handlerOf(chat, { connection }, place)('/run', { message: 'I am Ann', userId: 'ann' }, streamed);
+    const first = await handlerOf(chat, { connection }, place)(
+      '/run',
+      { message: 'I am Ann', userId: 'ann' },
+      streamed,
+    );
     const [start, ...rest] = eventsIn(first.text);
     expect(rest.pop()).toMatchObject({ type: 'result', answer: 'Hello there, Ann.', runId: start.runId });
     expect(rest.length).toBeGreaterThan(1);
     expect(rest.map(({ text }) => text).join('')).toBe('Hello there, Ann.');
     const other = handlerOf(chat, { connection }, place);
     await other('/run', { message: 'Who?', conversationId: start.conversationId });
-    expect(model.requests[1].body.messages.map(({ content }: any) => content)).toEqual(['Be brief, ann.', 'I am Ann', 'Hello there, Ann.', 'Who?']);
+    expect(model.requests[1].body.messages.map(({ content }: any) => content)).toEqual([
+      'Be brief, ann.',
+      'I am Ann',
+      'Hello there, Ann.',
+      'Who?',
+    ]);
     expect((await other('/conversations?userId=ann')).body.conversations).toMatchObject([{ title: 'I am Ann' }]);
   });
 
@@ -140,7 +158,9 @@ describe('a waiting run', () => {
     expect(replies.map(({ status }) => status).sort((a, b) => a - b)).toEqual([200, 409, 409, 409]);
     expect(received).toEqual(['/refund']);
     expect((await both[1]('/waiting')).body.waiting).toEqual([]);
-    expect((await both[1](`/conversations/${body.conversationId}`)).body.turns).toMatchObject([{ answer: 'Refunded.' }]);
+    expect((await both[1](`/conversations/${body.conversationId}`)).body.turns).toMatchObject([
+      { answer: 'Refunded.' },
+    ]);
   });
 
   test('takes answers to two questions at once, and is not spent by one that does not fit', async () => {
@@ -168,9 +188,18 @@ describe('the door', () => {
   test('without a token keeps out other sites and foreign hosts', async () => {
     const call = handlerOf(doubler, { allowOrigins: ['https://shop.example'] });
     const from = async (headers: Record<string, string>) => (await call('/run', { inputs }, headers)).status;
-    expect([await from({ origin: 'https://other.example' }), await from({ origin: 'null' }), await from({ 'sec-fetch-site': 'cross-site' }), await from({ origin: 'http://localhost' })]).toEqual([403, 403, 403, 200]);
+    expect([
+      await from({ origin: 'https://other.example' }),
+      await from({ origin: 'null' }),
+      await from({ 'sec-fetch-site': 'cross-site' }),
+      await from({ origin: 'http://localhost' }),
+    ]).toEqual([403, 403, 403, 200]);
     expect((await call('http://other.example/run', { inputs })).status).toBe(403);
-    for (const [body, method] of [[{ inputs }, 'POST'], [{}, 'POST'], [undefined, 'OPTIONS']] as const) {
+    for (const [body, method] of [
+      [{ inputs }, 'POST'],
+      [{}, 'POST'],
+      [undefined, 'OPTIONS'],
+    ] as const) {
       const { headers } = await call('/run', body, { origin: 'https://shop.example' }, { method });
       expect(headers.get('access-control-allow-origin')).toBe('https://shop.example');
     }
@@ -192,7 +221,8 @@ describe('the door', () => {
     expect((await call('/run', { inputs, userId: 'ann' })).status).toBe(403);
     const { body, headers } = await call('/run', { inputs });
     const id = headers.get('tabloom-visitor')!;
-    const readAs = async (visitor: string) => (await call(`/runs/${body.runId}`, undefined, { 'tabloom-visitor': visitor })).status;
+    const readAs = async (visitor: string) =>
+      (await call(`/runs/${body.runId}`, undefined, { 'tabloom-visitor': visitor })).status;
     expect([await readAs(id), await readAs(''), await readAs(`${id.split('.')[0]}.forged`)]).toEqual([200, 404, 404]);
   });
 
@@ -204,8 +234,13 @@ describe('the door', () => {
     const visitor = { 'tabloom-visitor': headers.get('tabloom-visitor')! };
     expect([body.waiting, /refund|post/.test(text)]).toEqual([[{ id: 'approval-1', type: 'approval' }], false]);
     const [{ id }] = (await call('/waiting', undefined, asOwner)).body.waiting;
-    const approve = (key: string, who: object) => call(`/runs/${body.runId}/answers`, { answers: { [key]: { approved: true } } }, { ...who });
-    expect([(await approve(id, visitor)).status, (await approve('approval-1', visitor)).status, received]).toEqual([403, 403, []]);
+    const approve = (key: string, who: object) =>
+      call(`/runs/${body.runId}/answers`, { answers: { [key]: { approved: true } } }, { ...who });
+    expect([(await approve(id, visitor)).status, (await approve('approval-1', visitor)).status, received]).toEqual([
+      403,
+      403,
+      [],
+    ]);
     expect((await call('/run', { message: 'Hi', conversationId: body.conversationId })).status).toBe(404);
     // The model's script has run out, so the run fails after the refund.
     expect((await approve(id, asOwner)).body.error.nodeId).toBe('agent');
@@ -220,7 +255,12 @@ describe('the door', () => {
   });
 
   test('limits the requests from one address, under however many visitor ids', async () => {
-    const call = handlerOf(doubler, { token, public: true, limits: { addressRequests: 1 }, addressOf: () => '192.0.2.1' });
+    const call = handlerOf(doubler, {
+      token,
+      public: true,
+      limits: { addressRequests: 1 },
+      addressOf: () => '192.0.2.1',
+    });
     // Three, since a new minute may begin between two.
     const replies = [await call('/run', { inputs }), await call('/run', { inputs }), await call('/run', { inputs })];
     expect(replies[0].status).toBe(200);
@@ -233,10 +273,17 @@ describe('a private address', () => {
 
   test('is reached where the author wrote it, but not by a caller’s choice, its name or a redirect', async () => {
     const { url, received } = await shop();
-    const redirector = await ownServer((_request, response) => response.writeHead(302, { location: `${url}/moved` }).end());
+    const redirector = await ownServer((_request, response) =>
+      response.writeHead(302, { location: `${url}/moved` }).end(),
+    );
     const flow = chainOf([input({ name: 'url' }), get('written', `${url}/written`), get('chosen', '{{in.url}}')]);
     const call = handlerOf(flow, { allowPrivate: [redirector] });
-    for (const chosen of [url, url.replace('127.0.0.1', 'localhost'), url.replace('127.0.0.1', '[::ffff:127.0.0.1]'), redirector]) {
+    for (const chosen of [
+      url,
+      url.replace('127.0.0.1', 'localhost'),
+      url.replace('127.0.0.1', '[::ffff:127.0.0.1]'),
+      redirector,
+    ]) {
       const { error } = (await call('/run', { inputs: { url: chosen } })).body;
       expect([error.nodeId, error.message]).toEqual(['chosen', expect.stringContaining('is a private address')]);
     }
@@ -246,7 +293,17 @@ describe('a private address', () => {
   });
 
   test('is told from a public one in every spelling', () => {
-    const inside = ['10.1.2.3', '172.31.0.1', '169.254.0.9', '0.0.0.0', '::', '::1', 'fd00::1', '::ffff:a00:1', '64:ff9b::a00:1'];
+    const inside = [
+      '10.1.2.3',
+      '172.31.0.1',
+      '169.254.0.9',
+      '0.0.0.0',
+      '::',
+      '::1',
+      'fd00::1',
+      '::ffff:a00:1',
+      '64:ff9b::a00:1',
+    ];
     const outside = ['203.0.113.7', '172.32.0.1', '2001:db8::1', '::ffff:cb00:7107', '64:ff9b::cb00:7107'];
     expect([...inside, ...outside].filter(isPrivate)).toEqual(inside);
   });
@@ -255,7 +312,9 @@ describe('a private address', () => {
 test('no key shows in a result, the log, a download or an exported trace', async () => {
   const { connection } = await modelOf([says('Noted.')]);
   const [lines, exported]: string[][] = [[], []];
-  const url = await ownServer((request, response) => request.on('data', (part) => exported.push(String(part))).on('end', () => response.end()));
+  const url = await ownServer((request, response) =>
+    request.on('data', (part) => exported.push(String(part))).on('end', () => response.end()),
+  );
   const call = handlerOf(chat, { connection, log: (line) => lines.push(line), otlp: { url } });
   const { body, text } = await call('/run', { message: `My key is ${apiKey}` });
   const kept = [(await call(`/runs/${body.runId}/download`)).text, (await call('/runs')).text];

@@ -12,12 +12,17 @@ export const asOwner = { authorization: `Bearer ${token}` };
 export const doubler = chainOf([
   input({ name: 'n', type: 'number', required: true, public: true }, { name: 'rate', type: 'number', default: 2 }),
   code('times', 'return inputs.n * inputs.rate', { inputs: { n: '{{in.n}}', rate: '{{in.rate}}' } }),
-  output({ value: '{{times.result}}' }),
+  output({ value: '{{times}}' }),
 ]);
 
 export const chat = chainOf([
   { id: 'in', kind: 'chat-trigger' },
-  { id: 'agent', kind: 'agent', inputs: { prompt: '{{in.message}}' }, config: { systemPrompt: 'Be brief, {{in.userId}}.' } },
+  {
+    id: 'agent',
+    kind: 'agent',
+    inputs: { prompt: '{{in.message}}' },
+    config: { systemPrompt: 'Be brief, {{in.userId}}.' },
+  },
   { id: 'out', kind: 'answer', inputs: { text: '{{agent.response}}' } },
 ]);
 

@@ -127,8 +127,13 @@ export function folderShelf(folder: string, { keepMs, maxBytes = Infinity }: She
     },
     delete: (key) => rm(pathOf(key), { force: true }),
     async keys(most) {
-      const files = (await oldestFirst()).filter(([name, { at }]) => !name.endsWith('.tmp') && at > Date.now() - keepMs);
-      return files.slice(-most).map(([name]) => name).reverse();
+      const files = (await oldestFirst()).filter(
+        ([name, { at }]) => !name.endsWith('.tmp') && at > Date.now() - keepMs,
+      );
+      return files
+        .slice(-most)
+        .map(([name]) => name)
+        .reverse();
     },
     async count(key, amount) {
       // A line for each amount, since appending is what processes can do at once without a lock.

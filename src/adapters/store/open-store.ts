@@ -34,7 +34,8 @@ function loadedOnDemand(place: string, load: () => Promise<Required<Store>>): St
     entries: (space) => using((store) => store.entries(space)),
     shelf(name, limits) {
       let shelf: Shelf | undefined;
-      const on = <T>(work: (opened: Shelf) => Promise<T>): Promise<T> => using((store) => work((shelf ??= store.shelf(name, limits))));
+      const on = <T>(work: (opened: Shelf) => Promise<T>): Promise<T> =>
+        using((store) => work((shelf ??= store.shelf(name, limits))));
       return {
         get: (key) => on((opened) => opened.get(key)),
         set: (key, text, durable) => on((opened) => opened.set(key, text, durable)),

@@ -34,7 +34,8 @@ export function redisStore(url: string): Required<Store> {
   }
 
   return {
-    shelf: (name, limits) => redisShelf((script, options) => send((client) => client.eval(script, options)), hashOf(name), limits),
+    shelf: (name, limits) =>
+      redisShelf((script, options) => send((client) => client.eval(script, options)), hashOf(name), limits),
     files: {
       async get(id) {
         const asBytes = { [RESP_TYPES.BLOB_STRING]: Buffer };

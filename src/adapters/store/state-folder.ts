@@ -26,4 +26,3 @@ export function stateFolder(): string {
     `There is no folder to keep progress in (${faults.join('; ')}). Set XDG_STATE_HOME to one that you can write to.`,
   );
 }
-

@@ -138,5 +138,8 @@ test('a served flow answers 503 while Redis is away, and then recovers', async (
   await stopRedis();
   const away = await statuses();
   await startRedis();
-  expect([away, await statuses()]).toEqual([[503, 503], [200, 200]]);
+  expect([away, await statuses()]).toEqual([
+    [503, 503],
+    [200, 200],
+  ]);
 });
