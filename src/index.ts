@@ -274,7 +274,9 @@ export function createHandler(flow: Program, options: HandlerOptions = {}): Hand
     return { service, routes: routesOf(service) };
   });
   return Object.assign(async (request: Request) => (await opened()).routes.fetch(request), {
-    ready: async () => void (await (await opened()).service.ready()),
+    ready: async () => {
+      await (await opened()).service.ready();
+    },
     close: () =>
       opened().then(
         ({ service }) => service.close(),

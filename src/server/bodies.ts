@@ -45,7 +45,9 @@ export function eventStream(c: Context, run: Admitted, work: (send: Send) => Pro
   let isOpen = true;
   const body = new ReadableStream<Uint8Array>({
     start(controller) {
-      const write = (text: string): void => void (isOpen && controller.enqueue(Buffer.from(text)));
+      const write = (text: string): void => {
+        if (isOpen) controller.enqueue(Buffer.from(text));
+      };
       // Proxies close a connection that stays silent.
       const timer = setInterval(() => write(': waiting\n\n'), keepAliveMs);
       void work((data, event) => write(`${event ? `event: ${event}\n` : ''}data: ${data}\n\n`)).finally(() => {

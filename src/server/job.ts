@@ -87,7 +87,11 @@ export class Job {
       const sources = sourcesOf(trace);
       ended = {
         ...this.record,
-        ...{ status, output, usage, files, checkpoint },
+        status,
+        output,
+        usage,
+        files,
+        checkpoint,
         error: clean(error),
         waiting: clean(waiting),
         answer: said ? answerText(output, program.main.flow, program.kinds) : undefined,

@@ -219,7 +219,10 @@ export class Service {
     const isOwner = caller.visitor === undefined;
     const isShown = isOwner || !record.error || record.error.code === errors.tokensSpent().code;
     return {
-      ...{ runId, status, output, answer },
+      runId,
+      status,
+      output,
+      answer,
       sources: isOwner ? record.sources : withoutQueries(record.sources),
       error: isShown ? record.error : errors.hidden({ runId }),
       usage: isOwner ? record.usage : null,

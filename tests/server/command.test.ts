@@ -13,7 +13,11 @@ import { says, startModelServer, status } from '../support/model-server.ts';
 import { asOwner, chat, doubler, eventsIn, ownServer, startServer, token } from '../support/served.ts';
 
 test('the openai package talks to a flow, streaming and not, and does not repeat a run that failed', async () => {
-  const model = await startModelServer([says('It is Paris.'), says('About two million.'), status(400, 'No.')]);
+  const model = await startModelServer([
+    says('It is Paris.'),
+    says('About two million.', { delayMs: 20 }),
+    status(400, 'No.'),
+  ]);
   onTestFinished(() => model.close());
   const { url } = await startServer(chat, [], {
     TABLOOM_TOKEN: token,

@@ -99,7 +99,10 @@ describe('a run', () => {
   });
 
   test('streams its answer, and its conversation goes on in another process', async () => {
-    const [{ model, connection }, place] = [await modelOf([says('Hello there, Ann.'), says('Ann.')]), scratch()];
+    const [{ model, connection }, place] = [
+      await modelOf([says('Hello there, Ann.', { delayMs: 20 }), says('Ann.')]),
+      scratch(),
+    ];
     const first = await handlerOf(chat, { connection }, place)(
       '/run',
       { message: 'I am Ann', userId: 'ann' },

@@ -114,7 +114,8 @@ export function folderShelf(folder: string, { keepMs, maxBytes = Infinity }: She
         // Unlike a rename, a link fails if the name is taken. Unlike an exclusive open, it never shows half a text.
         for (;;) {
           try {
-            return void linkSync(draft, pathOf(key));
+            linkSync(draft, pathOf(key));
+            return undefined;
           } catch (error) {
             if ((error as NodeJS.ErrnoException).code !== 'EEXIST') throw error;
             const held = await read(key);
