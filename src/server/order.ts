@@ -11,6 +11,7 @@ import type { Field } from '../core/flow/types.ts';
 import { isObject, own, toText, type Json, type JsonObject } from '../core/json.ts';
 import { limits } from '../core/limits.ts';
 import { publicFields } from '../runtime/app.ts';
+import type { RunBody } from '../runtime/app/wire.ts';
 import { errors as checkpointErrors } from '../runtime/waiting/errors.ts';
 import { errors } from './errors.ts';
 import { blame, parseRequest, Refusal } from './refusal.ts';
@@ -32,7 +33,7 @@ const runBody = z.strictObject({
   files: z.nullish(z.array(z.unknown()).check(z.maxLength(limits.messageFiles))),
   conversationId: name,
   userId: name,
-});
+} satisfies Record<keyof RunBody, unknown>);
 
 /** Refuses all that the flow's trigger would, so that a bad request spends nothing. Its files go to `store`. */
 export async function readOrder(
