@@ -144,3 +144,35 @@ test('a form takes a file, an output gives one, and no address renders HTML or S
   const types = await page.evaluate(() => (window as any).blobTypes);
   expect(types).toEqual(['application/octet-stream', 'application/octet-stream']);
 });
+
+test('a waiting run keeps its files through a reload and a sweep, and a pin outlasts its run', async ({ page }) => {
+  const fields = [{ name: 'proof', type: 'file', required: true }];
+  const ask = { id: 'ask', kind: 'ask', inputs: { question: 'Any proof?' }, config: { fields } };
+  await openChat(page, [chat, ask, output({ first: '{{chat.files[0].base64}}', second: '{{ask.proof.base64}}' })]);
+  await choose(button(page, 'Attach files'), textFile('claim.txt', 'my claim'), textFile('slip.txt', 'slip'));
+  await button(page, 'Remove slip.txt').click();
+  await button(page, 'Send').click();
+  await choose(page.getByRole('button', { name: /^Choose a file/ }), textFile('proof.txt', 'proof'));
+  await expect(button(page, 'Remove proof.txt')).toBeVisible();
+
+  await page.reload();
+  await showChat(page);
+  await expect.poll(() => storedCount(page)).toBe(2);
+  await button(page.getByRole('group', { name: 'A question for you' }), 'Submit').click();
+  await expect(answer(page)).toContainText(btoa('my claim'));
+  await expect(answer(page)).toContainText(btoa('proof'));
+
+  await page.locator('[data-node=ask]').click();
+  await button(page, 'Pin output').click();
+  await button(page, 'Conversation menu').click();
+  await page.getByRole('menuitem', { name: 'Delete' }).click();
+  await button(page.getByRole('dialog'), 'Delete').click();
+  await page.getByRole('tab', { name: 'History' }).click();
+  await page.getByRole('button', { name: /^Clear/ }).click();
+  await page.getByRole('dialog').getByRole('button', { name: /^Clear/ }).click();
+  await expect(page.getByRole('dialog')).toBeHidden();
+  await page.reload();
+  await expect.poll(() => storedCount(page)).toBe(1);
+  await page.locator('[data-node=ask]').click();
+  expect(await downloaded(button(page, 'Download proof.txt').first())).toBe('proof');
+});

@@ -1,11 +1,11 @@
-import { useState, type ReactNode } from 'react';
+import { useRef, useState, type ReactNode } from 'react';
 import { useStore } from 'zustand';
 import type { FileValue } from '../../core/files/file.ts';
 import { newId } from '../../core/new-id.ts';
 import { conversations, listConversations } from '../../storage/conversations.ts';
 import { DropCover } from '../../ui/files/attachments.tsx';
 import { useAttachments } from '../../ui/files/use-attachments.ts';
-import { chatStoreOf } from '../../workspace/chat/chat-state.ts';
+import { chatStoreOf, messageBox } from '../../workspace/chat/chat-state.ts';
 import { transcriptOf, type Transcript } from '../../workspace/chat/transcript.ts';
 import { addAttachment } from '../../workspace/files.ts';
 import { useFlow, useQuery } from '../editor/index.ts';
@@ -34,10 +34,15 @@ const noFiles: FileValue[] = [];
 
 function Conversation({ transcript }: { transcript: Transcript }): ReactNode {
   const chatStore = chatStoreOf(transcript.flowId);
+  const area = useRef<HTMLDivElement>(null);
   const files = useStore(chatStore, (state) => state.files ?? noFiles);
-  const attachments = useAttachments(files, (next) => chatStore.setState({ files: next }), { store: addAttachment });
+  function change(next: FileValue[]): void {
+    chatStore.setState({ files: next });
+    if (area.current?.contains(document.activeElement)) messageBox.current?.focus();
+  }
+  const attachments = useAttachments(files, change, { store: addAttachment });
   return (
-    <div {...attachments.handlers} className="relative flex min-h-0 flex-1 flex-col">
+    <div ref={area} {...attachments.handlers} className="relative flex min-h-0 flex-1 flex-col">
       <TurnList transcript={transcript} />
       <Composer transcript={transcript} attachments={attachments} />
       <DropCover attachments={attachments} />

@@ -1,4 +1,5 @@
 import { TextCursorInput } from 'lucide-react';
+import { describeValue, takesFiles } from '../../core/files/file.ts';
 import { namer } from '../../core/flow/edits/names.ts';
 import type { Field } from '../../core/flow/types.ts';
 import { objectsIn } from '../../core/json-path.ts';
@@ -28,5 +29,5 @@ export const view: KindView = {
     return { config: { fields: [{ name, type: 'text', required: true }] } };
   },
   lines: ({ config }) =>
-    (config as { fields: Field[] }).fields.map((field) => ({ label: field.name, value: field.default ?? '—' })),
+    (config as { fields: Field[] }).fields.map((field) => ({ label: field.name, value: (takesFiles(field) ? describeValue(field.default) || undefined : field.default) ?? '—' })),
 };

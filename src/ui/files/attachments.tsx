@@ -1,5 +1,5 @@
 import { CircleAlert, LoaderCircle, Paperclip, Upload, X } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { useRef, type ReactNode } from 'react';
 import type { FileValue } from '../../core/files/file.ts';
 import { IconButton } from '../controls/button.tsx';
 import { useRowAria } from '../controls/form-row.tsx';
@@ -60,17 +60,25 @@ interface FileBoxProps {
 
 /** A form's control for one file or several. */
 export function FileBox({ files, multiple = false, onChange, placeholder }: FileBoxProps): ReactNode {
-  const attachments = useAttachments(files, onChange, { single: !multiple });
+  const box = useRef<HTMLDivElement>(null);
+  function change(next: FileValue[]): void {
+    // The button that was pressed may be about to go, and would take the focus with it.
+    if (box.current?.contains(document.activeElement)) box.current.focus();
+    onChange(next);
+  }
+  const attachments = useAttachments(files, change, { single: !multiple });
   const { 'aria-invalid': invalid, ...aria } = useRowAria(undefined);
   const border = attachments.over ? 'border-accent bg-accent-soft' : invalid ? 'border-danger' : 'border-line-strong';
   return (
     <div
+      ref={box}
       role="group"
+      tabIndex={-1}
       {...aria}
       {...attachments.handlers}
       // Enter presses these buttons, and must not submit the form around them.
-      onKeyDown={(event) => event.key === 'Enter' && event.stopPropagation()}
-      className="flex min-w-0 flex-col gap-1.5"
+      onKeyDown={(event) => event.key === 'Enter' && event.target !== box.current && event.stopPropagation()}
+      className="flex min-w-0 flex-col gap-1.5 outline-none"
     >
       <AttachmentTray attachments={attachments} />
       {(multiple || files.length === 0) && (

@@ -55,7 +55,7 @@ export function FileChip({ file, onRemove }: { file: FileValue; onRemove?: () =>
               content={content}
               mediaType={mediaType}
               alt=""
-              className="size-full object-cover"
+              className="size-full rounded-[inherit] border object-cover"
               onError={() => setBrokenId(file.id)}
             />
           ) : content === null ? (

@@ -1,4 +1,5 @@
-import type { Slot } from '../../../core/flow/json-schema.ts';
+import { isFile } from '../../../core/files/file.ts';
+import { fileParts, type Slot } from '../../../core/flow/json-schema.ts';
 import { isObject, type Path } from '../../../core/json.ts';
 import { formatTarget, isReference, parseText, type Target } from '../../../core/references/parse.ts';
 import { peek } from '../../../core/references/resolve.ts';
@@ -186,7 +187,9 @@ function partsOf(source: Source, path: Path, sources: Sources): Candidate[] {
     label: typeof key === 'number' ? `[${key}]` : key,
     type,
   });
-  if ((slot?.type ?? typeOfValue(value)) === 'array') return [part(0), part('length', 'number')];
+  const isOneFile = slot?.type === 'file' || isFile(value) || slotAt(source, path.slice(0, -1))?.type === 'files' && typeof path.at(-1) === 'number';
+  if (isOneFile) return fileParts.map(({ name, type }) => part(name, type));
+  if (slot?.type === 'files' || (slot?.type ?? typeOfValue(value)) === 'array') return [part(0), part('length', 'number')];
   const seen = isObject(value) && !slot?.fields ? Object.keys(value).slice(0, 1000) : [];
   return distinct([...(slot?.fields ?? []), ...seen.map((name) => ({ name }))]).map(({ name, type }) =>
     part(name, type),

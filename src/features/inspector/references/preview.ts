@@ -1,4 +1,5 @@
 import { cached } from '../../../core/cached.ts';
+import { describeValue } from '../../../core/files/file.ts';
 import { toText, type Json } from '../../../core/json.ts';
 import { isExpression, parseText } from '../../../core/references/parse.ts';
 import { peek, type Scope } from '../../../core/references/resolve.ts';
@@ -8,10 +9,10 @@ const longest = 400;
 // An output may be megabytes, and is asked for again with every keystroke.
 const starts = new WeakMap<object, string>();
 
-/** The start of a value as text. */
+/** The start of a value as text. A file is its name. */
 export function startOf(value: Json): string {
   if (typeof value !== 'object' || value === null) return toText(value).slice(0, longest);
-  return cached(starts, value, () => toText(value).slice(0, longest));
+  return cached(starts, value, () => describeValue(value).slice(0, longest));
 }
 
 function valueOf(reference: Reference, scope: Scope): Json | undefined {
