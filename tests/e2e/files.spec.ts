@@ -169,7 +169,10 @@ test('a waiting run keeps its files through a reload and a sweep, and a pin outl
   await button(page.getByRole('dialog'), 'Delete').click();
   await page.getByRole('tab', { name: 'History' }).click();
   await page.getByRole('button', { name: /^Clear/ }).click();
-  await page.getByRole('dialog').getByRole('button', { name: /^Clear/ }).click();
+  await page
+    .getByRole('dialog')
+    .getByRole('button', { name: /^Clear/ })
+    .click();
   await expect(page.getByRole('dialog')).toBeHidden();
   await page.reload();
   await expect.poll(() => storedCount(page)).toBe(1);

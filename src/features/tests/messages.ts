@@ -48,6 +48,7 @@ export const t = defineMessages({
   name: ['Name', '名称'],
   untitled: ['Test {number}', '测试 {number}'],
   turn: ['Turn {number}: {message}', '第 {number} 轮：{message}'],
+  filesTravel: ['So are these files.', '以下文件也会一并保存。'],
   travels: [
     'The recording ({size}) is saved in the flow’s file: messages, model replies and tool results. Anyone you share the file with can read them.',
     '录制内容（{size}）会保存在工作流文件中，包括消息、模型回复和工具结果。拿到文件的人都能看到这些内容。',

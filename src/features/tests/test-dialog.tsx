@@ -1,10 +1,12 @@
 import { Plus } from 'lucide-react';
 import { useMemo, useState, type ReactNode } from 'react';
+import { filesIn } from '../../core/files/file.ts';
 import type { Breach } from '../../runtime/tests/checks.ts';
 import type { Check, FlowTest } from '../../runtime/tests/format.ts';
 import { Button } from '../../ui/controls/button.tsx';
 import { FormRow } from '../../ui/controls/form-row.tsx';
 import { TextInput } from '../../ui/controls/text-input.tsx';
+import { FileList } from '../../ui/files/file-chip.tsx';
 import { formatSize } from '../../ui/format.ts';
 import { Notice } from '../../ui/notice.tsx';
 import { Dialog } from '../../ui/overlays/dialog.tsx';
@@ -47,6 +49,8 @@ export function TestDialog({
     setBreaches([]);
   }
 
+  const files = useMemo(() => filesIn(test), [test]);
+
   async function save(mustPass: boolean): Promise<void> {
     const checks = drafts.map((list) => list.map(fromDraft));
     if (checks.flat().some((check) => typeof check === 'string')) return setTried(true);
@@ -69,7 +73,12 @@ export function TestDialog({
       <FormRow label={t('name')}>
         <TextInput value={name} onChange={setName} />
       </FormRow>
-      {asNew && <Notice>{t('travels', { size })}</Notice>}
+      {asNew && (
+        <Notice>
+          {t('travels', { size })} {files.length > 0 && t('filesTravel')}
+        </Notice>
+      )}
+      <FileList files={files} />
       {asNew && asNew.skippedTurns > 0 && <Notice tone="warning">{t('skipped', { count: asNew.skippedTurns })}</Notice>}
       {asNew && asNew.standIns.length > 0 && (
         <Notice tone="warning">{t('standIns', { names: asNew.standIns.join(', ') })}</Notice>

@@ -29,5 +29,8 @@ export const view: KindView = {
     return { config: { fields: [{ name, type: 'text', required: true }] } };
   },
   lines: ({ config }) =>
-    (config as { fields: Field[] }).fields.map((field) => ({ label: field.name, value: (takesFiles(field) ? describeValue(field.default) || undefined : field.default) ?? '—' })),
+    (config as { fields: Field[] }).fields.map((field) => ({
+      label: field.name,
+      value: (takesFiles(field) ? describeValue(field.default) || undefined : field.default) ?? '—',
+    })),
 };

@@ -187,9 +187,13 @@ function partsOf(source: Source, path: Path, sources: Sources): Candidate[] {
     label: typeof key === 'number' ? `[${key}]` : key,
     type,
   });
-  const isOneFile = slot?.type === 'file' || isFile(value) || slotAt(source, path.slice(0, -1))?.type === 'files' && typeof path.at(-1) === 'number';
+  const isOneFile =
+    slot?.type === 'file' ||
+    isFile(value) ||
+    (slotAt(source, path.slice(0, -1))?.type === 'files' && typeof path.at(-1) === 'number');
   if (isOneFile) return fileParts.map(({ name, type }) => part(name, type));
-  if (slot?.type === 'files' || (slot?.type ?? typeOfValue(value)) === 'array') return [part(0), part('length', 'number')];
+  if (slot?.type === 'files' || (slot?.type ?? typeOfValue(value)) === 'array')
+    return [part(0), part('length', 'number')];
   const seen = isObject(value) && !slot?.fields ? Object.keys(value).slice(0, 1000) : [];
   return distinct([...(slot?.fields ?? []), ...seen.map((name) => ({ name }))]).map(({ name, type }) =>
     part(name, type),
