@@ -9,9 +9,9 @@ export type SettingsTab = 'models' | 'credentials' | 'relays' | 'knowledge' | 'p
 /** The open tab, if any. It is kept here because a change of language mounts the dialog anew. */
 export const useSettingsTab = create<SettingsTab | undefined>(() => undefined);
 
-let KnowledgePanel: ComponentType = () => null;
+let KnowledgePanel: ComponentType | undefined;
 
-/** Knowledge builds on this feature's pickers, so app/ supplies its tab. */
+/** Knowledge builds on this feature's pickers, so app/ supplies its tab. The app page has none. */
 export function setKnowledgePanel(panel: ComponentType): void {
   KnowledgePanel = panel;
 }

@@ -6,6 +6,10 @@ export const t = defineMessages({
     'Some or all of {flows} was imported or pasted. It can send what it reads to any address below, so run it only if you trust its author.',
     '{flows}的全部或部分内容来自导入或粘贴。它可以把读取到的内容发送到下列任一地址，请仅在信任其作者时运行。',
   ],
+  appIntro: [
+    '{flows} came in a link, and runs in your browser. It can send what you give it to any address below, so run it only if you trust its author.',
+    '{flows}来自一个链接，将在你的浏览器中运行。它可以把你提供的内容发送到下列任一地址，请仅在信任其作者时运行。',
+  ],
   quoted: ['“{name}”', '“{name}”'],
   hosts: ['Hosts it calls', '将访问的主机'],
   noHosts: ['None', '无'],

@@ -38,6 +38,16 @@ export async function review(file: FlowFile, ids: string[]): Promise<boolean> {
   return true;
 }
 
+/**
+ * The same question for an app link, which reaches neither the editor's flows nor their knowledge and state.
+ * Undefined if it can reach nothing, so that there was nothing to ask.
+ */
+export async function reviewApp(file: FlowFile, name: string): Promise<boolean | undefined> {
+  const uses = { ...(await describe(accessOf(file.flows, document.baseURI))), knowledge: [], state: [], subflows: [] };
+  if (Object.values(uses).flat().length === 0) return undefined;
+  return (await openOverlay(async () => TrustDialog, { names: [name], findings: uses, isApp: true })) ?? false;
+}
+
 /** Trust is given to a flow as a whole, so its draft and every version are looked at. */
 async function allFormsOf({ id, versions }: FlowRecord): Promise<Flow[]> {
   // A damaged draft cannot run, so it reaches nothing.

@@ -19,10 +19,12 @@ export type Findings = Record<keyof typeof icons, Entry[]>;
 interface TrustDialogProps {
   names: string[];
   findings: Findings;
+  /** It came in an app link, not into the editor. */
+  isApp?: boolean;
   onClose: (trusted: boolean) => void;
 }
 
-export function TrustDialog({ names, findings, onClose }: TrustDialogProps): ReactNode {
+export function TrustDialog({ names, findings, isApp, onClose }: TrustDialogProps): ReactNode {
   const shown = { ...findings, hosts: findings.hosts.length > 0 ? findings.hosts : [{ name: t('noHosts') }] };
   const groups = (Object.keys(icons) as (keyof Findings)[]).filter((group) => shown[group].length > 0);
   return (
@@ -32,7 +34,7 @@ export function TrustDialog({ names, findings, onClose }: TrustDialogProps): Rea
       confirm={{ children: t('trust'), onClick: () => onClose(true) }}
     >
       <p className="wrap-anywhere text-muted">
-        {t('intro', { flows: names.map((name) => t('quoted', { name })).join(', ') })}
+        {t(isApp ? 'appIntro' : 'intro', { flows: names.map((name) => t('quoted', { name })).join(', ') })}
       </p>
       {groups.map((group) => (
         <section key={group} className="flex flex-col gap-1">

@@ -1,4 +1,5 @@
 import type { Program } from '../../core/flow/program.ts';
+import type { FlowFile } from '../../core/flow/types.ts';
 import { flows, isUntrusted } from '../../storage/flows.ts';
 import { currentFlow } from '../../workspace/document.ts';
 
@@ -9,6 +10,10 @@ export async function confirmTrust({ file }: Program): Promise<boolean> {
   const flags = await Promise.all(ids.map((id) => isUntrusted(id).catch(() => true)));
   const untrusted = ids.filter((_id, index) => flags[index]);
   return untrusted.length === 0 || (await import('./review.ts')).review(file, untrusted);
+}
+
+export async function confirmApp(file: FlowFile, name: string): Promise<boolean | undefined> {
+  return (await import('./review.ts')).reviewApp(file, name);
 }
 
 let copied: { text: string; untrusted: Promise<boolean> } | undefined;
