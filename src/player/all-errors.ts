@@ -1,0 +1,1 @@
+import.meta.glob(['../**/errors.ts', '!../cli/**'], { eager: true });
