@@ -36,3 +36,10 @@ export interface Backend {
   /** Shows a failure with the way to put it right, where that is in the user's hands. */
   FailureNotice?: (props: { failure: Failure }) => ReactNode;
 }
+
+/** What a conversation is called, after its first message. */
+export function titleOf({ message = '', files = [] }: Pick<Sending, 'message' | 'files'>): string {
+  return Array.from(message.trim() || files.map(({ name }) => name).join(', '))
+    .slice(0, 80)
+    .join('');
+}

@@ -29,6 +29,7 @@ export const errors = defineErrors('player', {
     'The last message of this conversation has not been answered yet, perhaps in another tab.',
     '此对话的上一条消息尚未得到回答，可能是在另一个标签页中。',
   ],
+  otherTab: ['This is running in another tab. Stop it there.', '它正在另一个标签页中运行，请在那里停止。'],
   noStorage: [
     'This browser lets the page store nothing, and the app needs that. Allow site data, or use another window.',
     '此浏览器不允许页面保存数据，而应用需要保存。请允许网站数据，或换一个窗口。',

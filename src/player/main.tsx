@@ -49,7 +49,7 @@ async function loadWordings(): Promise<void> {
 async function openLink(): Promise<Screen> {
   // Another link in the same tab changes only the fragment.
   addEventListener('hashchange', () => new URLSearchParams(location.hash.slice(1)).has('app') && location.reload());
-  const session = new Session(await (await import('./link/open-link.tsx')).openLink());
+  const session = new Session(await (await import('./link/open-link.ts')).openLink());
   return () => <AppPage session={session} />;
 }
 
