@@ -14,7 +14,7 @@ import { resumeBatches } from '../workspace/batch/running.ts';
 import { provideRunServices } from '../workspace/host.ts';
 import { showNoticesWith } from '../workspace/notices.ts';
 import { App } from './app.tsx';
-import { explainFailedLoads } from './failed-loads.ts';
+import { explainFailedLoads } from '../ui/failed-loads.ts';
 
 /** How long the first screen has the network and the main thread to itself. */
 const headStartMs = 1000;
@@ -27,7 +27,7 @@ async function loadShortcuts(pressed?: KeyboardEvent): Promise<void> {
 }
 
 async function loadTheRest(): Promise<void> {
-  await Promise.all([loadShortcuts(), import('./all-errors.ts'), import('../ui/overlays/popups.tsx')]);
+  await Promise.all([loadShortcuts(), import('../i18n/all-errors.ts'), import('../ui/overlays/popups.tsx')]);
   (await import('../storage/sweep-files.ts')).keepSweeping();
   // The page works without it, as in a private window that refuses service workers.
   if (import.meta.env.PROD) await (await import('./offline.ts')).workOffline().catch(console.warn);

@@ -1,14 +1,13 @@
 import { MessageSquare, Paperclip } from 'lucide-react';
 import { memo, useEffect, useRef, useState, type ReactNode } from 'react';
 import { useStore } from 'zustand';
-import { toText } from '../core/json.ts';
-import { FieldsForm, isFilledIn } from '../features/forms/index.ts';
+import { own } from '../core/json.ts';
+import { describeValue, FieldsForm, isFilledIn } from '../features/forms/index.ts';
 import { Fold } from '../features/trace/index.ts';
 import { Bubble } from '../ui/chat/bubble.tsx';
 import { MessageBox } from '../ui/chat/message-box.tsx';
 import { DropCover } from '../ui/files/attachments.tsx';
-import { FileList } from '../ui/files/file-chip.tsx';
-import { useAttachments } from '../ui/files/use-attachments.ts';
+import { useAttachments, useIsAdding } from '../ui/files/use-attachments.ts';
 import { Markdown } from '../ui/markdown.tsx';
 import { t } from './messages.ts';
 import { Announcer, Outcome, Refusal } from './outcome.tsx';
@@ -27,14 +26,16 @@ export function Chat({ session }: { session: Session }): ReactNode {
   const box = useRef<HTMLTextAreaElement>(null);
   const last = runs?.at(-1);
   const isEmpty = runs?.length === 0;
-  const canSend = runs !== undefined && !isBusy(runs) && attachments.adding.length === 0;
+  const isAdding = useIsAdding();
+  const canSend = (message: string): boolean =>
+    runs !== undefined && !isBusy(runs) && !isAdding && (message.trim() !== '' || files.length > 0);
   useEffect(() => {
     // On a phone the keyboard would cover the greeting.
     if (isEmpty && matchMedia('(pointer: fine)').matches) box.current?.focus();
   }, [isEmpty]);
 
   function send(message: string): void {
-    if (!canSend) return;
+    if (!canSend(message)) return;
     if (!isFilledIn(fields, inputs)) return setIncompleteTries(incompleteTries + 1);
     void session.send(message);
     scroller.current?.scrollTo({ top: 0 });
@@ -74,7 +75,9 @@ export function Chat({ session }: { session: Session }): ReactNode {
         {last && (
           <div className={`${column} shrink-0 grow gap-3 py-4`}>
             {greeting && <Markdown text={greeting} />}
-            {runs?.map((run) => <Turn key={run.key} session={session} run={run} />)}
+            {runs?.map((run) => (
+              <Turn key={run.key} session={session} run={run} />
+            ))}
           </div>
         )}
       </div>
@@ -84,7 +87,9 @@ export function Chat({ session }: { session: Session }): ReactNode {
           <Fold
             key={incompleteTries}
             title={t('details')}
-            summary={fields.map(({ name, default: fallback }) => toText(inputs[name] ?? fallback) || name).join(', ')}
+            summary={fields
+              .map(({ name, default: fallback }) => describeValue(own(inputs, name) ?? fallback) || name)
+              .join(', ')}
             defaultOpen={!isFilledIn(fields, inputs)}
           >
             <div className="-mx-1 max-h-[35dvh] overflow-y-auto p-1">
@@ -102,7 +107,7 @@ export function Chat({ session }: { session: Session }): ReactNode {
           text={text}
           attachments={attachments}
           placeholder={t(last?.status === 'waiting' ? 'answerAbove' : 'placeholder')}
-          canSend={canSend}
+          canSend={canSend(text)}
           onChange={(typed) => store.setState({ text: typed })}
           onSend={() => send(text)}
           onStop={last?.status === 'running' ? () => void session.stop() : undefined}
@@ -119,17 +124,13 @@ const Turn = memo(function Turn({ session, run }: { session: Session; run: Shown
   return (
     <div className="flex flex-col gap-3">
       <div role="article" aria-label={t('you')} className="flex flex-col items-end gap-1.5">
-        {files ? (
-          <FileList files={files} className="justify-end" />
-        ) : (
-          attached.map((name, index) => (
-            <span key={index} className="flex items-center gap-1 text-sm wrap-anywhere text-faint">
-              <Paperclip />
-              {name}
-            </span>
-          ))
-        )}
-        <Bubble>{message}</Bubble>
+        {attached.map((name, index) => (
+          <span key={index} className="flex items-center gap-1 text-sm wrap-anywhere text-faint">
+            <Paperclip />
+            {name}
+          </span>
+        ))}
+        <Bubble text={message} files={files} />
       </div>
       <Outcome session={session} run={run} />
     </div>

@@ -3,6 +3,7 @@ import { useEffect, useRef, useState, type ReactNode } from 'react';
 import { useStore } from 'zustand';
 import { FieldsForm, isFilledIn } from '../features/forms/index.ts';
 import { Button } from '../ui/controls/button.tsx';
+import { useIsAdding } from '../ui/files/use-attachments.ts';
 import { Markdown } from '../ui/markdown.tsx';
 import { t } from './messages.ts';
 import { Announcer, Outcome, Refusal } from './outcome.tsx';
@@ -17,6 +18,7 @@ export function Form({ session }: { session: Session }): ReactNode {
   const [tries, setTries] = useState(0);
   const form = useRef<HTMLElement>(null);
   const result = useRef<HTMLElement>(null);
+  const isAdding = useIsAdding();
   const run = runs?.at(-1);
   const status = run?.status;
   useEffect(() => {
@@ -27,7 +29,6 @@ export function Form({ session }: { session: Session }): ReactNode {
   }, [status]);
 
   function submit(): void {
-    if (form.current?.querySelector('[data-adding]')) return;
     if (isFilledIn(fields, inputs)) void session.send();
     else setTries(tries + 1);
   }
@@ -51,7 +52,7 @@ export function Form({ session }: { session: Session }): ReactNode {
             className="mt-1 h-8 px-4 sm:self-start"
             {...(status === 'running'
               ? { icon: Square, children: t('stop'), onClick: () => void session.stop() }
-              : { icon: Play, children: t('run'), variant: 'primary', disabled: !runs || isBusy(runs), onClick: submit })}
+              : { icon: Play, children: t('run'), variant: 'primary', disabled: !runs || isBusy(runs) || isAdding, onClick: submit })}
           />
         </section>
         {run && (

@@ -1,4 +1,4 @@
-import { languageChoice, setLanguage, setTheme, themeChoice } from '../workspace/appearance.ts';
+import { languageChoice, showLanguage, showTheme, themeChoice } from '../workspace/appearance.ts';
 
 /** The page is inside another, as in the bubble that `embed.ts` draws. */
 export const isFramed = window.parent !== window;
@@ -16,8 +16,8 @@ export function tellParent(message: 'tabloom-ready' | 'tabloom-close'): void {
 /** Takes the language and theme that the embedding site asks for, unless the visitor has chosen their own. */
 export function followFrame(): void {
   const [language, theme] = [asked.get('lang'), asked.get('theme')];
-  if (languageChoice.getState() === 'browser' && (language === 'en' || language === 'zh')) setLanguage(language, false);
-  if (themeChoice.getState() === 'system' && (theme === 'light' || theme === 'dark')) setTheme(theme, false);
+  if (languageChoice.getState() === 'browser' && (language === 'en' || language === 'zh')) showLanguage(language);
+  if (themeChoice.getState() === 'system' && (theme === 'light' || theme === 'dark')) showTheme(theme);
   addEventListener('keydown', ({ key, isComposing, defaultPrevented }) => {
     if (key === 'Escape' && !isComposing && !defaultPrevented) tellParent('tabloom-close');
   });

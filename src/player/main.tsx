@@ -43,7 +43,7 @@ function show(screen: Screen): void {
 /** A failure from a server or a worker arrives without the module that raised it, yet must be translated. */
 async function loadWordings(): Promise<void> {
   if (languageStore.getState() === 'en') return;
-  await import('./all-errors.ts').catch(console.warn);
+  await import('../i18n/all-errors.ts').catch(console.warn);
 }
 
 async function openLink(): Promise<Screen> {

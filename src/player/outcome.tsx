@@ -43,7 +43,7 @@ export function Outcome({ session, run }: RunProps): ReactNode {
       {exchanges.map((exchange, index) => (
         <Fragment key={index}>
           <Markdown text={exchange.question} />
-          <Bubble>{describeAnswer(exchange.answer)}</Bubble>
+          <Bubble text={describeAnswer(exchange.answer)} files={filesIn(exchange.answer)} />
         </Fragment>
       ))}
       <div role="article" aria-label={t('answer')} aria-busy={status === 'running'} className="flex flex-col gap-2 empty:hidden">

@@ -15,13 +15,21 @@ export const languageChoice = createPreference<LanguageChoice>('language', 'brow
 export const languageStore = createStore<Language>(currentLanguage);
 
 /** The stylesheet follows the system unless `data-theme` is light or dark. */
-export function setTheme(theme: Theme): void {
+export function showTheme(theme: Theme): void {
   document.documentElement.dataset.theme = theme;
+}
+
+export function setTheme(theme: Theme): void {
+  showTheme(theme);
   themeChoice.setState(theme, true);
 }
 
 export function setLanguage(choice: LanguageChoice): void {
   languageChoice.setState(choice, true);
+  showLanguage(choice);
+}
+
+export function showLanguage(choice: LanguageChoice): void {
   const preferred = navigator.languages.find((tag) => /^(?:en|zh)\b/.test(tag));
   const language = choice !== 'browser' ? choice : preferred?.startsWith('zh') ? 'zh' : 'en';
   changeLanguage(language);

@@ -25,8 +25,8 @@ const features = [
   'editor',
 ];
 
-const entryPoints = ['app', 'cli', 'server', 'index.ts'];
-const withReact = ['app', 'features', 'nodes', 'ui'];
+const entryPoints = ['app', 'player', 'cli', 'server', 'index.ts'];
+const withReact = ['app', 'player', 'features', 'nodes', 'ui'];
 
 /** Packages that only some folders may import. */
 const packages = [

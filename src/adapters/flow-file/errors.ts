@@ -27,4 +27,16 @@ export const errors = defineErrors('flow-file', {
     'This is a workflow from {product}, which Tabloom cannot open. It opens Tabloom and PatchCat files.',
     '这是 {product} 的工作流，Tabloom 无法打开。目前支持 Tabloom 和 PatchCat 文件。',
   ],
+  brokenLink: [
+    'This link is cut off or damaged. Ask for it again, or for the exported file.',
+    '链接不完整或已损坏。请对方重新发送链接，或改发导出的文件。',
+  ],
+  linkUnpacksTooLarge: [
+    'This link unpacks to more than {limit} MB, the limit for a link.',
+    '此链接解压后超过了 {limit} MB 的上限。',
+  ],
+  tooLargeForLink: [
+    'This flow is too large for a link, which holds {length} characters or {limit} MB unpacked. Export it as a file instead.',
+    '此工作流太大，无法放进链接（上限为 {length} 个字符，解压后 {limit} MB）。请改为导出文件。',
+  ],
 });

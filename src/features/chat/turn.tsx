@@ -3,6 +3,7 @@ import { Fragment, memo, type ReactNode } from 'react';
 import { useStore } from 'zustand';
 import { filesIn } from '../../core/files/file.ts';
 import type { TurnRecord } from '../../storage/conversations.ts';
+import { Bubble } from '../../ui/chat/bubble.tsx';
 import { Button, IconButton } from '../../ui/controls/button.tsx';
 import { TextArea } from '../../ui/controls/text-area.tsx';
 import { FileList } from '../../ui/files/file-chip.tsx';
@@ -23,8 +24,6 @@ interface TurnProps {
   turn: TurnRecord;
   isLast: boolean;
 }
-
-const bubble = 'rounded-xl bg-hover px-3 py-1.5 wrap-anywhere whitespace-pre-wrap';
 
 async function redo(transcript: Transcript, { id, files }: TurnRecord, message: string): Promise<void> {
   const count = transcript.turns.length - 1 - transcript.turns.findIndex((turn) => turn.id === id);
@@ -64,10 +63,7 @@ export const Turn = memo(function Turn({ transcript, turn, isLast }: TurnProps):
             className="mt-1 opacity-0 group-hover:opacity-100 focus-visible:opacity-100 pointer-coarse:opacity-100"
             onClick={() => edit(turn.message)}
           />
-          <div className="flex max-w-[85%] min-w-0 flex-col items-end gap-1.5">
-            {turn.files && <FileList files={turn.files} className="max-w-full justify-end" />}
-            {turn.message && <div className={bubble}>{turn.message}</div>}
-          </div>
+          <Bubble text={turn.message} files={turn.files} />
         </div>
       ) : (
         <div className="flex flex-col gap-1.5">
@@ -97,8 +93,7 @@ export const Turn = memo(function Turn({ transcript, turn, isLast }: TurnProps):
       {turn.exchanges?.map(({ question, answer }, index) => (
         <Fragment key={index}>
           <Markdown text={question} />
-          <div className={`${bubble} max-w-[85%] self-end empty:hidden`}>{describeAnswer(answer)}</div>
-          <FileList files={filesIn(answer)} className="justify-end" />
+          <Bubble text={describeAnswer(answer)} files={filesIn(answer)} />
         </Fragment>
       ))}
       <Answer turn={turn} isLast={isLast} onRegenerate={isLast && !busy ? () => resend(turn.message) : undefined} />

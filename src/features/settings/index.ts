@@ -4,6 +4,7 @@ export { mapConnections } from './connections/map-connections.ts';
 export { ModelInput, ModelPicker, type ModelChoice } from './connections/model-picker.tsx';
 export { CredentialPicker, CredentialStatus } from './credentials/credential-picker.tsx';
 export { Form, SecretInput } from './form.tsx';
+export { GeneralPanel } from './general-panel.tsx';
 export { Intro, Item, ItemList } from './item-list.tsx';
 export { connectModel, openSettings, setKnowledgePanel } from './open-settings.ts';
 export { ModelButton, SettingsButton } from './top-bar-buttons.tsx';

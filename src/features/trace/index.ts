@@ -6,6 +6,7 @@ export { useIsLive, useNow, useSpan } from './live.ts';
 export { t } from './messages.ts';
 export { NodeRunSection } from './node-run-section.tsx';
 export { ConnectOffer, DemoBadge, FlowOutput } from './outcome.tsx';
+export { OutputView } from './output-view.tsx';
 export { selectNodeOf, showInTrace, useSelectedSpan } from './selection.ts';
 export { Sources } from './sources.tsx';
 export { SpanDetails } from './span-details.tsx';

@@ -1,9 +1,8 @@
-import { useEffect, useMemo, useState } from 'react';
+import { useEffect, useState } from 'react';
 import { useStore } from 'zustand';
-import { answerText } from '../../core/agent/conversation.ts';
 import type { SpanRecord } from '../../core/engine/trace.ts';
-import { isObject } from '../../core/json.ts';
 import { kinds } from '../../nodes/kinds.ts';
+import { answerSoFar } from '../../runtime/runs/answer-so-far.ts';
 import { runsStore, type PageRun } from '../../workspace/runs/store.ts';
 import { useRunValue } from '../runs/index.ts';
 
@@ -26,18 +25,6 @@ export function useNow(ticking: boolean): number {
   return now;
 }
 
-/** The answer so far of a run under way: what its ending nodes gave, or are about to. */
 export function useAnswerSoFar(run: PageRun | undefined): string | undefined {
-  const endings = useMemo(() => run?.file.flows[0].nodes.filter(({ kind }) => kinds.get(kind)?.ending) ?? [], [run]);
-  return useRunValue(run, ({ trace }) =>
-    endings
-      .map(({ id }) => {
-        const ending = trace.nodes.get(id)?.ending;
-        return ending?.status === 'succeeded' && isObject(ending.output)
-          ? answerText(ending.output, run!.file.flows[0], kinds)
-          : trace.drafts.get(id);
-      })
-      .filter(Boolean)
-      .join('\n\n'),
-  );
+  return useRunValue(run, ({ trace, file }) => answerSoFar(trace, file.flows[0], kinds));
 }

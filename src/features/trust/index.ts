@@ -1,1 +1,1 @@
-export { confirmTrust, noteCopied, notePasted } from './untrusted.ts';
+export { confirmApp, confirmTrust, noteCopied, notePasted } from './untrusted.ts';

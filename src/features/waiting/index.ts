@@ -5,3 +5,5 @@ export { describeAnswer } from './question-form.tsx';
 export { useWaitingRun } from './use-waiting-run.ts';
 export { WaitingButton } from './waiting-button.tsx';
 export { WaitingCard } from './waiting-card.tsx';
+export { WaitingForm } from './waiting-form.tsx';
+export { WaitingFrame } from './waiting-frame.tsx';

@@ -3,15 +3,22 @@ import { useEffect, useState, type ReactNode } from 'react';
 import { t } from './messages.ts';
 import type { FormParts } from './waiting-form.tsx';
 
-/** A form as a card of a chat. `more` others wait after it. */
-export function WaitingFrame({ title, summary, form, buttons, isQuestion, more }: FormParts & { more: number }): ReactNode {
+interface FrameProps extends FormParts {
+  /** How many others wait after it. */
+  more: number;
+  /** It is one of several on show, and so takes neither the view nor the focus. */
+  isListed?: boolean;
+}
+
+/** A form as a card. */
+export function WaitingFrame({ title, summary, form, buttons, isQuestion, more, isListed }: FrameProps): ReactNode {
   const [card, setCard] = useState<HTMLElement | null>(null);
   useEffect(() => {
-    if (!card) return;
+    if (!card || isListed) return;
     card.scrollIntoView({ block: 'start' });
     // Answering the form before this one leaves the focus nowhere. Someone who is typing keeps it.
     if (document.activeElement === document.body) card.focus({ preventScroll: true });
-  }, [card]);
+  }, [card, isListed]);
   return (
         <div
           ref={setCard}

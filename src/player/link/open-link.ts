@@ -3,6 +3,8 @@ import { onDemand } from '../../core/cached.ts';
 import { FlowError } from '../../core/failure.ts';
 import { idOf } from '../../core/files/keep.ts';
 import { Plan } from '../../core/flow/plan.ts';
+import { restoreFile } from '../../core/flow/restore.ts';
+import { tryParseJson } from '../../core/json.ts';
 import { FailureNotice } from '../../features/runs/index.ts';
 import { ModelButton } from '../../features/settings/index.ts';
 import { kinds } from '../../nodes/kinds.ts';
@@ -18,7 +20,7 @@ export async function openLink(): Promise<Backend> {
   const packed = new URLSearchParams(location.hash.slice(1)).get('app');
   if (!packed) throw new FlowError(errors.noLink());
   if (isFramed) throw new FlowError(errors.framed());
-  const { file } = await unpackLink(packed);
+  const file = restoreFile(tryParseJson(await (await unpackLink(packed)).text()));
   // By its content: a flow's own id is its author's choice, and could name another app's conversations and trust.
   const id = await idOf(new Blob([packed]));
   const app = { ...describeApp(new Plan(file.flows[0], kinds)), id };

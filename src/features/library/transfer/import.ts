@@ -1,3 +1,4 @@
+import { unpackLink } from '../../../adapters/flow-file/link.ts';
 import { readFlowFile, type ReadFile } from '../../../adapters/flow-file/read.ts';
 import { carriedSecrets, type NewCredential } from '../../../adapters/secrets/new-credential.ts';
 import { FlowError, toFailure } from '../../../core/failure.ts';
@@ -29,7 +30,6 @@ import { callersOf } from '../publishing/callers.ts';
 import { errors } from './errors.ts';
 import { bundleForExport } from './export.ts';
 import { gapsOf } from './gaps.ts';
-import { unpackLink } from './link.ts';
 import { t } from './messages.ts';
 import { NotesDialog } from './notes-dialog.tsx';
 

@@ -1,4 +1,5 @@
 import { useEffect, useState, type ReactNode } from 'react';
+import { packLink } from '../../../adapters/flow-file/link.ts';
 import { toFailure, type Failure } from '../../../core/failure.ts';
 import type { Flow, FlowFile } from '../../../core/flow/types.ts';
 import { describeFailure } from '../../../i18n/messages.ts';
@@ -13,6 +14,7 @@ import { exportFlow } from '../commands.ts';
 import { bundleForExport, withFiles } from './export.ts';
 import { HeldFiles } from './held-files.tsx';
 import { packLink } from './link.ts';
+import { bundleForExport } from './export.ts';
 import { t } from './messages.ts';
 import { MissingSubflows } from './missing-subflows.tsx';
 

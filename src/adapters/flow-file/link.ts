@@ -1,9 +1,8 @@
-import { readFlowFile, type ReadFile } from '../../../adapters/flow-file/read.ts';
-import { exportText } from '../../../adapters/flow-file/write.ts';
-import { fromBase64, toBase64 } from '../../../core/base64.ts';
-import { FlowError } from '../../../core/failure.ts';
-import type { FlowFile } from '../../../core/flow/types.ts';
+import { fromBase64, toBase64 } from '../../core/base64.ts';
+import { FlowError } from '../../core/failure.ts';
+import type { FlowFile } from '../../core/flow/types.ts';
 import { errors } from './errors.ts';
+import { exportText } from './write.ts';
 
 const mostCharacters = 64_000;
 const mostMegabytes = 5;
@@ -19,7 +18,8 @@ export async function packLink(file: FlowFile): Promise<string> {
   return toBase64(new Uint8Array(bytes)).replaceAll('+', '-').replaceAll('/', '_').replaceAll('=', '');
 }
 
-export async function unpackLink(packed: string): Promise<ReadFile> {
+/** The bytes of the file that was packed. */
+export async function unpackLink(packed: string): Promise<Blob> {
   const parts: Uint8Array<ArrayBuffer>[] = [];
   let size = 0;
   try {
@@ -31,7 +31,7 @@ export async function unpackLink(packed: string): Promise<ReadFile> {
     throw new FlowError(errors.brokenLink());
   }
   if (size > mostBytes) throw new FlowError(errors.linkUnpacksTooLarge({ limit: mostMegabytes }));
-  return readFlowFile(new Blob(parts));
+  return new Blob(parts);
 }
 
 /** A browser inflates a whole chunk at once, up to a thousandfold, so the bound holds only if chunks are small. */

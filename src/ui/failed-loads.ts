@@ -1,5 +1,5 @@
-import { t } from '../ui/messages.ts';
-import { toast } from '../ui/overlays/toast.tsx';
+import { t } from './messages.ts';
+import { toast } from './overlays/toast.tsx';
 
 /** A deploy removes the files that an open page has yet to load. Each browser words that failure in its own way. */
 export function explainFailedLoads(): void {

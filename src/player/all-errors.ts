@@ -1,1 +1,0 @@
-import.meta.glob(['../**/errors.ts', '!../cli/**'], { eager: true });
