@@ -10,6 +10,7 @@ import { Section } from '../../ui/section.tsx';
 import { viewStore } from '../../workspace/view.ts';
 import { useNodeProblems } from '../editor/index.ts';
 import { NodeRunSection } from '../trace/index.ts';
+import { AppTextsSection } from './app-texts.tsx';
 import { ControlList } from './controls/any-control.tsx';
 import { findField, focusField } from './field-elements.ts';
 import { formOf } from './form-of.ts';
@@ -108,6 +109,7 @@ function Sections({ form, children }: { form: ReturnType<typeof formOf>; childre
       </div>
       {kind && !kind.inert && !form.undecided && (
         <>
+          {kind.trigger && <AppTextsSection isChat={kind.trigger.by === 'chat'} />}
           <Section title={t('advanced')} defaultOpen={false}>
             <ControlList controls={form.advanced} />
             {foldedParameters && <ToolParameters />}

@@ -29,7 +29,7 @@ export const actions = {
     run: () =>
       openOverlay(async () => (await import('./transfer/share-dialog.tsx')).ShareDialog, { flow: currentFlow() }),
   },
-  publish: { icon: Rocket, run: async () => (await import('./publish.ts')).publishFlow(currentFlow()) },
+  publish: { icon: Rocket, run: async () => (await import('./publish.ts')).publishAndShowWays(currentFlow()) },
   versions: {
     icon: History,
     run: () => openOverlay(async () => (await import('./publishing/versions-dialog.tsx')).VersionsDialog, {}),

@@ -1,10 +1,10 @@
 import { syntaxFindings } from '../../adapters/sandbox/syntax.ts';
 import { Program } from '../../core/flow/program.ts';
-import type { Flow } from '../../core/flow/types.ts';
+import type { Flow, FlowFile } from '../../core/flow/types.ts';
 import { describeFailure } from '../../i18n/messages.ts';
 import { kinds } from '../../nodes/kinds.ts';
 import { findRecord, listRecords } from '../../storage/flows.ts';
-import { loadVersion } from '../../storage/versions.ts';
+import { findPublished, loadVersion } from '../../storage/versions.ts';
 import { toast } from '../../ui/overlays/toast.tsx';
 import { bundleFlow } from '../../workspace/bundle.ts';
 import { documentStore } from '../../workspace/document.ts';
@@ -19,8 +19,32 @@ import { callersOf, contractChanges } from './publishing/callers.ts';
 import { t } from './publishing/messages.ts';
 import { RefusalDialog, type Obstacle } from './publishing/refusal-dialog.tsx';
 
-/** Gives the new version's number, or undefined if the flow has problems or the user backed out. */
+/** Publishes a flow for other flows to call. Gives the version's number, or undefined if nothing was published. */
 export async function publishFlow(flow: Flow): Promise<number | undefined> {
+  const version = await addCheckedVersion(flow);
+  if (version !== undefined) toast(t('published', { name: flow.name, version }), { tone: 'success' });
+  return version;
+}
+
+/** What the Publish button does. */
+export async function publishAndShowWays(flow: Flow): Promise<void> {
+  const version = await addCheckedVersion(flow);
+  if (version !== undefined) await showWays(flow.id, version);
+}
+
+/** Shows how to use a published version, by default the latest. */
+export async function showWays(id: string, version?: number): Promise<void> {
+  const published = await findPublished(id, version);
+  if (!published) return void toast(t('none'));
+  const file = await bundleFlow(published);
+  // Saved tests hold recordings of real runs.
+  const flows = file.flows.map(({ tests: _tests, ...rest }) => rest) as FlowFile['flows'];
+  const props = { file: { ...file, flows }, version: published.version ?? 1 };
+  await openOverlay(async () => (await import('./publishing/ways-dialog.tsx')).WaysDialog, props);
+}
+
+/** Undefined if the flow has problems or the user backed out. */
+async function addCheckedVersion(flow: Flow): Promise<number | undefined> {
   await saveNow();
   const obstacles = await obstaclesOf(flow);
   if (obstacles.length > 0) {
@@ -28,9 +52,7 @@ export async function publishFlow(flow: Flow): Promise<number | undefined> {
     return undefined;
   }
   if (!(await offerTestsBeforePublish(flow)) || !(await confirmContract(flow))) return undefined;
-  const version = await addVersion(flow);
-  toast(t('published', { name: flow.name, version }), { tone: 'success' });
-  return version;
+  return addVersion(flow);
 }
 
 export async function unpublishFlow({ id, name }: Flow): Promise<void> {

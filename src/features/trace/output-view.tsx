@@ -1,5 +1,7 @@
 import type { ReactNode } from 'react';
+import { filesIn, isFile } from '../../core/files/file.ts';
 import type { Json, JsonObject } from '../../core/json.ts';
+import { FileList, isFileList } from '../../ui/files/file-chip.tsx';
 import { JsonView } from '../../ui/json-view.tsx';
 import { Markdown } from '../../ui/markdown.tsx';
 import { t } from './messages.ts';
@@ -13,7 +15,13 @@ export function OutputView({ output, draft }: { output: JsonObject | undefined; 
       {(entries.length > 1 || typeof value !== 'string') && (
         <div className="mb-0.5 text-xs wrap-anywhere text-faint">{name}</div>
       )}
-      {typeof value === 'string' && value ? <Markdown text={value} streaming={!output} /> : <JsonView value={value} />}
+      {typeof value === 'string' && value ? (
+        <Markdown text={value} streaming={!output} />
+      ) : isFile(value) || isFileList(value) ? (
+        <FileList files={filesIn(value)} />
+      ) : (
+        <JsonView value={value} />
+      )}
     </div>
   ));
 }

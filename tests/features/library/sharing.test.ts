@@ -2,6 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { deflateSync } from 'node:zlib';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { readFlowFile } from '../../../src/adapters/flow-file/read.ts';
 import { packLink, unpackLink } from '../../../src/adapters/flow-file/link.ts';
 import { restoreFile } from '../../../src/core/flow/restore.ts';
 import { howToRun } from '../../../src/features/library/transfer/how-to-run.ts';
@@ -15,8 +16,8 @@ test('a link gives back its file, and no part of a link gives anything', async (
   const property = fc.asyncProperty(fc.string({ unit: 'binary' }), fc.nat(), async (text, cut) => {
     const packed = await packLink(fileWith(text));
     expect(packed).toMatch(/^[\w-]+$/);
-    expect((await unpackLink(packed)).file).toEqual(fileWith(text));
-    await expect(unpackLink(packed.slice(0, cut % packed.length))).rejects.toThrow(/cut off or damaged|is empty/);
+    expect((await unpackLink(packed).then(readFlowFile)).file).toEqual(fileWith(text));
+    await expect(unpackLink(packed.slice(0, cut % packed.length)).then(readFlowFile)).rejects.toThrow(/cut off or damaged|is empty/);
   });
   await fc.assert(property, { seed: 7, numRuns: 50 });
 });

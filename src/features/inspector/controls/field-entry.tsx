@@ -122,6 +122,7 @@ export function FieldEntry({ at, field, taken, renamed, onChange, onRemove, chil
 function Summary({ field }: { field: Slot }): ReactNode {
   const facts = [
     field.required && t('required'),
+    field.public && t('public'),
     field.default !== undefined && types('byDefault', { value: describeValue(field.default) }),
     field.options?.map(toText).join(' / '),
     field.fields?.map(({ name }) => name).join(', '),

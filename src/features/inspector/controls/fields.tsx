@@ -3,6 +3,8 @@ import type { Field } from '../../../core/flow/types.ts';
 import { objectsIn, withValueAt } from '../../../core/json-path.ts';
 import { toText, type Json } from '../../../core/json.ts';
 import type { Control } from '../../../nodes/settings.ts';
+import { Checkbox } from '../../../ui/controls/checkbox.tsx';
+import { Hint } from '../../../ui/controls/form-row.tsx';
 import { useInspected, useSetting, useValueAt } from '../inspected.ts';
 import { t } from '../messages.ts';
 import { freeName } from '../part-name.tsx';
@@ -10,7 +12,7 @@ import { AddButton, Group } from '../row.tsx';
 import { FieldEntry } from './field-entry.tsx';
 
 export function FieldsControl({ control: { key, label, hint } }: { control: Control<'fields'> }): ReactNode {
-  const { node, change } = useInspected();
+  const { node, planNode, change } = useInspected();
   const at = ['config', key];
   const withDefault = useSetting(key) as Json | undefined;
   // As written, not as parsed: one invalid field must not hide the others, or have them written over.
@@ -35,7 +37,18 @@ export function FieldsControl({ control: { key, label, hint } }: { control: Cont
           renamed={(name) => withField(index, { name })}
           onChange={(changes, burst) => change(withField(index, changes), burst)}
           onRemove={() => change(withFields(fields.toSpliced(index, 1)))}
-        />
+        >
+          {planNode.kind?.trigger && (
+            <div>
+              <Checkbox
+                label={t('public')}
+                checked={field.public ?? false}
+                onChange={(isPublic) => change(withField(index, { public: isPublic || undefined }))}
+              />
+              <Hint>{t('publicHint')}</Hint>
+            </div>
+          )}
+        </FieldEntry>
       ))}
       <AddButton
         label={t('addField')}

@@ -6,6 +6,87 @@ export const t = defineMessages({
   empty: ['The flow has no nodes.', '工作流中还没有节点。'],
   close: ['Close', '关闭'],
   published: ['Published “{name}” as version {version}.', '已将“{name}”发布为版本 {version}。'],
+  waysTitle: ['“{name}” is published as version {version}', '“{name}”已发布为版本 {version}'],
+  ways: ['Ways to use it', '使用方式'],
+  waysIntro: [
+    'Hand it to people or programs. A link or a file holds this version, so give out a new one when you publish again.',
+    '把它交给其他人或程序使用。链接和文件包含的是此版本，再次发布后需要重新提供。',
+  ],
+  waysOfSubflow: [
+    'Your other flows can call it now. You can also hand this version to people or programs.',
+    '你的其他工作流现在可以调用它。你也可以把此版本交给其他人或程序使用。',
+  ],
+  downloadFile: ['Download {file}', '下载 {file}'],
+  needsKnowledge: [
+    'The flow needs it to run elsewhere. Whoever has the link or the file can read all of it.',
+    '工作流在别处运行时需要这些文本。拿到链接或文件的人可以读到全部内容。',
+  ],
+  link: ['App link', '应用链接'],
+  linkHint: [
+    'Opens as a chat or a form, with no server. It runs in the visitor’s browser, on their own model or the demo model.',
+    '以聊天或表单的形式打开，无需服务器。它在访客的浏览器中运行，使用访客自己的模型或演示模型。',
+  ],
+  linkHolds: [
+    'The link holds the whole flow, prompts and code too. Your stored keys and credentials are not added to it.',
+    '链接包含整个工作流，包括提示词和代码。已保存的密钥和凭据不会写入其中。',
+  ],
+  linkNeedsKnowledge: [
+    'A link cannot search your knowledge bases. Include their text above, or serve the flow.',
+    '链接无法检索你的知识库。请在上方勾选包含其文本，或改用服务器。',
+  ],
+  openApp: ['Open the app', '打开应用'],
+  mayHoldSecret: [
+    'This flow seems to hold a secret, which anyone with the link could read.',
+    '此工作流疑似含有密钥，拿到链接的人都能读到。',
+  ],
+  review: ['Review, then make the link', '检查后生成链接'],
+  ownCredentials: [
+    'Visitors must enter their own values for the credentials {names}. To use yours without showing them, serve the flow.',
+    '访客需要自行填写凭据 {names}。如果要使用你的凭据而不泄露它们，请改用服务器。',
+  ],
+  localLink: [
+    'This editor runs on your own machine, so the link opens only there. For other people, host the page or serve the flow.',
+    '此编辑器运行在你的本机上，因此链接只能在本机打开。要给其他人使用，请托管此页面或改用服务器。',
+  ],
+  server: ['Server', '服务器'],
+  serverHint: [
+    'Download the file and start the server. It prints the address of the app, and your keys stay with it. Replace the words in capitals.',
+    '下载文件并启动服务器。它会输出应用的地址，你的密钥只保存在服务器上。请替换其中的大写单词。',
+  ],
+  site: ['Website', '网站'],
+  siteHint: [
+    'Open the server to visitors, and name the site that may show it:',
+    '向访客开放服务器，并指定允许嵌入它的网站：',
+  ],
+  yourToken: ['Your token:', '你的令牌：'],
+  tag: ['Script tag', '脚本标签'],
+  tagHint: [
+    'Then add a chat bubble to that site, with the address at which visitors reach the server:',
+    '然后在该网站上添加聊天气泡，并换成访客访问服务器所用的地址：',
+  ],
+  closedFields: [
+    'Visitors cannot set {names}. To let them, mark a field as public in the trigger.',
+    '访客不能填写 {names}。如需开放，请在触发器中把字段标为公开。',
+  ],
+  curl: ['cURL', 'cURL'],
+  curlHint: [
+    'With the server running. If it has a token, add the header Authorization: Bearer TOKEN.',
+    '需先启动服务器。如果设置了令牌，请加上请求头 Authorization: Bearer TOKEN。',
+  ],
+  openai: ['OpenAI client', 'OpenAI 客户端'],
+  openaiHint: [
+    'With the server running, any OpenAI client can use the flow as a model.',
+    '启动服务器后，任何 OpenAI 客户端都可以把此工作流当作模型使用。',
+  ],
+  noMessageField: [
+    'This flow cannot take a message. Give it a Chat trigger or a text field.',
+    '此工作流无法接收消息。请为它添加 Chat 触发器或文本字段。',
+  ],
+  mcp: ['Claude Desktop, Cursor', 'Claude Desktop、Cursor'],
+  mcpHint: [
+    'Install the command as under Server, and download the file. Add this to claude_desktop_config.json or .cursor/mcp.json, with the file’s full path.',
+    '按“服务器”页安装命令并下载文件，然后把以下内容加入 claude_desktop_config.json 或 .cursor/mcp.json，并填入文件的完整路径。',
+  ],
   usedBy: ['Used by', '被以下工作流使用'],
   notUsed: ['No other flow calls it.', '没有其他工作流调用它。'],
   inDraft: ['draft', '草稿'],
@@ -23,8 +104,8 @@ export const t = defineMessages({
   versionsOf: ['Versions of “{name}”', '“{name}”的版本'],
   none: ['Not published yet', '尚未发布'],
   noneHint: [
-    'Publishing keeps a numbered version that never changes. Other flows call that, never your draft.',
-    '发布会保存一个不再改变的编号版本。其他工作流调用的是该版本，而不是草稿。',
+    'Publishing keeps a numbered version that never changes. Apps and other flows use that, never your draft.',
+    '发布会保存一个不再改变的编号版本。应用和其他工作流使用的是该版本，而不是草稿。',
   ],
   publish: ['Publish', '发布'],
   draft: ['Draft', '草稿'],

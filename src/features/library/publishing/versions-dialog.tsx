@@ -18,7 +18,7 @@ import { withPositions } from '../../../workspace/layout/layout.ts';
 import { sameBehaviour } from '../../../workspace/library/records.ts';
 import { attempt } from '../../../workspace/notices.ts';
 import { useFlow, useQuery } from '../../editor/index.ts';
-import { publishFlow, unpublishFlow } from '../publish.ts';
+import { publishAndShowWays, showWays, unpublishFlow } from '../publish.ts';
 import { CallerList } from './caller-list.tsx';
 import { callersOf } from './callers.ts';
 import { ChangeList } from './change-list.tsx';
@@ -37,7 +37,7 @@ export function VersionsDialog({ onClose }: { onClose: () => void }): ReactNode 
   if (!records) return null;
   const record = records.find(({ id }) => id === flow.id);
   const publish = (
-    <Button variant="primary" onClick={() => (onClose(), attempt(() => publishFlow(flow)))}>
+    <Button variant="primary" onClick={() => (onClose(), attempt(() => publishAndShowWays(flow)))}>
       {t('publish')}
     </Button>
   );
@@ -50,9 +50,16 @@ export function VersionsDialog({ onClose }: { onClose: () => void }): ReactNode 
         </EmptyState>
       </Dialog>
     );
-  const unpublish = <Button onClick={() => attempt(() => unpublishFlow(flow))}>{t('unpublish')}</Button>;
+  const whilePublished = (
+    <>
+      <Button onClick={() => attempt(() => unpublishFlow(flow))}>{t('unpublish')}</Button>
+      <Button variant="primary" onClick={() => (onClose(), attempt(() => showWays(flow.id)))}>
+        {t('ways')}
+      </Button>
+    </>
+  );
   return (
-    <Dialog title={title} size="lg" onClose={onClose} footer={record.published ? unpublish : publish}>
+    <Dialog title={title} size="lg" onClose={onClose} footer={record.published ? whilePublished : publish}>
       <Versions key={flow.id} flow={flow} record={record} onRestored={onClose}>
         <CallerList callers={callersOf(flow.id, records)} />
       </Versions>
@@ -83,11 +90,11 @@ function Versions({ flow, record, onRestored, children }: VersionsProps): ReactN
     const newest = await load(latest);
     const kept = newest && sameBehaviour(currentFlow(), newest);
     if (!kept && !(await confirm({ ...question, confirmLabel: t('restore') }))) return;
-    const { name, description, nodes, edges } = await withPositions(after!);
+    const { name, description, app, nodes, edges } = await withPositions(after!);
     onRestored();
     // Back may have opened another flow behind the question.
     if (currentFlow().id !== flow.id) return;
-    edit((open) => void Object.assign(open, { name, description, nodes, edges }));
+    edit((open) => void Object.assign(open, { name, description, app, nodes, edges }));
     toast(t('restored', { version: chosen }), { tone: 'success' });
   }
 

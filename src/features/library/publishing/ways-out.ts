@@ -1,6 +1,6 @@
+import { takesFiles } from '../../../core/files/file.ts';
 import { toToolName } from '../../../core/flow/edits/names.ts';
 import { isAbsent } from '../../../core/flow/fields.ts';
-import { takesFiles } from '../../../core/files/file.ts';
 import { Plan } from '../../../core/flow/plan.ts';
 import type { FlowFile } from '../../../core/flow/types.ts';
 import type { Json } from '../../../core/json.ts';
@@ -24,9 +24,14 @@ export function waysOut(file: FlowFile, fileName: string): WaysOut {
   const given = needs.inputs.flatMap(([key, value]): [string, Json][] => {
     const field = fields.find((each) => each.name === key);
     if (!field || !takesFiles(field)) return [[key, value]];
-    return field.required && isAbsent(field.default, field) ? [[key, field.type === 'file' ? sampleFile : [sampleFile]]] : [];
+    return field.required && isAbsent(field.default, field)
+      ? [[key, field.type === 'file' ? sampleFile : [sampleFile]]]
+      : [];
   });
-  const body = { ...(needs.message && { message: needs.message }), ...(given.length > 0 && { inputs: Object.fromEntries(given) }) };
+  const body = {
+    ...(needs.message && { message: needs.message }),
+    ...(given.length > 0 && { inputs: Object.fromEntries(given) }),
+  };
 
   // To an OpenAI client, a flow that is no chat takes the message in its first text field.
   const filled = startedBy === 'chat' ? undefined : fields.find(({ type }) => type === 'text')?.name;
@@ -45,7 +50,11 @@ export function waysOut(file: FlowFile, fileName: string): WaysOut {
   ];
 
   const env = Object.fromEntries([needs.usual, ...needs.variables].flatMap((group) => Object.entries(group ?? {})));
-  const server = { command: 'tabloom', args: ['mcp', `/path/to/${fileName}`], ...(Object.keys(env).length > 0 && { env }) };
+  const server = {
+    command: 'tabloom',
+    args: ['mcp', `/path/to/${fileName}`],
+    ...(Object.keys(env).length > 0 && { env }),
+  };
   const serve = `tabloom serve ${fileName}`;
   return {
     server: [...installLines(), ...shellLines(needs, [serve])].join('\n'),
@@ -55,7 +64,9 @@ export function waysOut(file: FlowFile, fileName: string): WaysOut {
       ...shellLines(needs, [serve, '--public --allow-origin https://YOUR-SITE']),
     ].join('\n'),
     tag: `<script src="${address}/embed.js" defer></script>`,
-    curl: [`curl ${address}/run`, "-H 'Content-Type: application/json'", `-d ${quote(JSON.stringify(body))}`].join(' \\\n  '),
+    curl: [`curl ${address}/run`, "-H 'Content-Type: application/json'", `-d ${quote(JSON.stringify(body))}`].join(
+      ' \\\n  ',
+    ),
     openai: openai.join('\n'),
     mcp: JSON.stringify({ mcpServers: { [name]: server } }, null, 2),
   };

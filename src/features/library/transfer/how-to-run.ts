@@ -20,12 +20,26 @@ const samples: Record<Field['type'], Json> = {
 };
 
 /** One word to a POSIX shell, whatever it holds: names and defaults may come from a stranger's file. */
-function quote(text: string): string {
+export function quote(text: string): string {
   return /^[\w.=-]+$/.test(text) ? text : `'${text.replaceAll("'", String.raw`'\''`)}'`;
 }
 
-/** How to run an exported file from a shell and from code. The package is installed from a folder, never by name. */
-export function howToRun(file: FlowFile, fileName: string): { shell: string; code: string } {
+type Variables = Record<string, string>;
+
+/** What a file needs outside the page, with samples and placeholders for the values. */
+export interface Needs {
+  /** The variables of the usual connection, if a node asks that. */
+  usual: Variables | undefined;
+  /** Those of each other connection and each credential. */
+  variables: Variables[];
+  connections: string[];
+  credentials: string[];
+  needsStore: boolean;
+  inputs: [string, Json][];
+  message: string | undefined;
+}
+
+export function needsOf(file: FlowFile): Needs {
   const { fields, startedBy } = new Plan(file.flows[0], kinds);
   const nodes = nodesOf(file);
   const asked = [...new Set(nodes.flatMap((node) => nodeResources(node).connection ?? []))];
@@ -37,8 +51,8 @@ export function howToRun(file: FlowFile, fileName: string): { shell: string; cod
   const variables = [
     ...connections
       .map(connectionVariable)
-      .map((name) => `${name}_BASE_URL=https://HOST/v1 ${name}_API_KEY=KEY ${name}_MODEL=MODEL`),
-    ...credentials.map(credentialVariable).map((name) => `${name}=VALUE ${name}_ORIGIN=https://HOST`),
+      .map((name) => ({ [`${name}_BASE_URL`]: 'https://HOST/v1', [`${name}_API_KEY`]: 'KEY', [`${name}_MODEL`]: 'MODEL' })),
+    ...credentials.map(credentialVariable).map((name) => ({ [name]: 'VALUE', [`${name}_ORIGIN`]: 'https://HOST' })),
   ];
   const inputs = fields.map((field): [string, Json] => [
     field.name,
@@ -49,21 +63,36 @@ export function howToRun(file: FlowFile, fileName: string): { shell: string; cod
   if (scopes.has('user') && startedBy === 'chat' && !fields.some(({ name }) => name === userField))
     inputs.push([userField, 'USER']);
   const message = startedBy === 'chat' ? 'Hello' : undefined;
+  const usual = { OPENAI_BASE_URL: 'https://api.openai.com/v1', OPENAI_API_KEY: 'KEY', OPENAI_MODEL: 'MODEL' };
+  return { usual: usesUsual ? usual : undefined, variables, connections, credentials, needsStore, inputs, message };
+}
 
+/** The package is installed from a folder, never by name. */
+export function installLines(): string[] {
+  return [`# ${t('installFirst')}`, 'npm install --global /path/to/tabloom', ''];
+}
+
+/** A command, a line for each of its parts, with the variables that it needs. */
+export function shellLines({ usual, variables }: Needs, command: (string | false | undefined)[]): string[] {
+  const assign = (group: Variables): string => Object.entries(group).map((pair) => pair.join('=')).join(' ');
+  return [
+    ...(usual ? [`export ${assign(usual)}`] : []),
+    // `export` takes only ASCII names.
+    [variables.length > 0 && 'env', ...variables.map(assign), ...command].filter(Boolean).join(' \\\n  '),
+  ];
+}
+
+/** How to run an exported file from a shell and from code. */
+export function howToRun(file: FlowFile, fileName: string): { shell: string; code: string } {
+  const needs = needsOf(file);
+  const { usual, connections, credentials, needsStore, inputs, message } = needs;
   const command = [
     `tabloom run ${fileName}`,
     message && `--message ${message}`,
     needsStore && '--store state',
     ...inputs.map(([name, value]) => `--input ${quote(`${name}=${toText(value)}`)}`),
   ];
-  const shell = [
-    `# ${t('installFirst')}`,
-    'npm install --global /path/to/tabloom',
-    '',
-    usesUsual && 'export OPENAI_BASE_URL=https://api.openai.com/v1 OPENAI_API_KEY=KEY OPENAI_MODEL=MODEL',
-    // `export` takes only ASCII names.
-    [variables.length > 0 && 'env', ...variables, ...command].filter(Boolean).join(' \\\n  '),
-  ];
+  const shell = [...installLines(), ...shellLines(needs, command)];
 
   const servers = connections.map((name) => [name, { baseURL: 'https://HOST/v1', apiKey: 'KEY', model: 'MODEL' }]);
   const secrets = credentials.map((name) => [name, { value: 'VALUE', origins: ['https://HOST'] }]);
@@ -72,7 +101,7 @@ export function howToRun(file: FlowFile, fileName: string): { shell: string; cod
     message && `message: '${message}'`,
     needsStore && "store: openStore('state')",
     servers.length > 0 && `connections: ${JSON.stringify(Object.fromEntries(servers))}`,
-    usesUsual && "connection: { baseURL: 'https://api.openai.com/v1', apiKey: 'KEY', model: 'MODEL' }",
+    usual && "connection: { baseURL: 'https://api.openai.com/v1', apiKey: 'KEY', model: 'MODEL' }",
     secrets.length > 0 && `credentials: ${JSON.stringify(Object.fromEntries(secrets))}`,
   ];
   const code = [
@@ -86,5 +115,5 @@ export function howToRun(file: FlowFile, fileName: string): { shell: string; cod
     '});',
     'console.log(result.status, result.output);',
   ];
-  return { shell: shell.filter((line) => line !== false).join('\n'), code: code.join('\n') };
+  return { shell: shell.join('\n'), code: code.join('\n') };
 }
