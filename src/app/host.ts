@@ -1,5 +1,4 @@
 import { createHost } from '../adapters/host/create-host.ts';
-import type { Network } from '../adapters/http/network.ts';
 import { runCode } from '../adapters/sandbox/browser.ts';
 import { onDemand } from '../core/cached.ts';
 import type { Host } from '../core/engine/host.ts';
@@ -8,21 +7,9 @@ import { askingNow } from '../features/waiting/index.ts';
 import { pageFiles } from '../storage/files.ts';
 import { accessState } from '../storage/state.ts';
 import { chooseConnection } from '../workspace/settings/connection.ts';
-import { currentSettings, settingsStore } from '../workspace/settings/store.ts';
+import { pageNetwork } from '../workspace/settings/network.ts';
 
 const knowledge = onDemand(() => import('../workspace/knowledge/search-base.ts'));
-
-/** It follows the settings as they change, so a credential that is deleted is at once out of reach. */
-async function pageNetwork(): Promise<Network> {
-  await currentSettings();
-  const now = settingsStore.getState;
-  return {
-    base: new URL(document.baseURI),
-    credential: (name) => now().credentials.find((credential) => credential.name === name)?.secret,
-    credentials: () => now().credentials.flatMap(({ secret }) => secret ?? []),
-    relay: (origin) => now().relays.find((relay) => relay.origin === origin)?.address,
-  };
-}
 
 export async function createPageHost(file: FlowFile): Promise<Host> {
   return createHost({

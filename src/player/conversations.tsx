@@ -38,7 +38,8 @@ export function ConversationButtons({ session }: { session: Session }): ReactNod
           {all.length === 0 && <EmptyState icon={MessageSquare} title={t('noConversations')} />}
           <ul className="-mx-2 empty:hidden">
             {all.map((conversation) => {
-              const { id, title, updatedAt } = conversation;
+              const { id, updatedAt } = conversation;
+              const title = conversation.title || t('conversation');
               return (
                 <li key={id} className="flex items-center gap-1">
                   <button
