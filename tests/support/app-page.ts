@@ -14,13 +14,13 @@ export async function say(scope: Scope, message: string) {
   await scope.getByRole('button', { name: 'Send', exact: true }).click();
 }
 
-export async function attach(page: Page, name: string, text: string) {
+export async function attach(page: Page, name: string, text: string, scope: Scope = page) {
   const [chooser] = await Promise.all([
     page.waitForEvent('filechooser'),
-    page.getByRole('button', { name: /^Attach/ }).click(),
+    scope.getByRole("button", { name: /^Attach/ }).click(),
   ]);
   await chooser.setFiles({ name, mimeType: 'text/plain', buffer: Buffer.from(text) });
-  await expect(page.getByRole('button', { name: `Remove ${name}` })).toBeVisible();
+  await expect(scope.getByRole("button", { name: `Remove ${name}` })).toBeVisible();
 }
 
 export async function expectAccessible(page: Page) {
