@@ -8,6 +8,7 @@ import { defineConfig, type ViteUserConfig } from 'vitest/config';
 import { fileJsonSchema } from './src/adapters/flow-file/json-schema.ts';
 
 const firstScreenBytes = 350_000;
+const appPageBytes = 150_000;
 const policy = "script-src 'self' 'wasm-unsafe-eval'; object-src 'none'; base-uri 'none'; form-action 'none'";
 
 /** Left out of development, where React's refresh needs an inline script. */
@@ -19,19 +20,38 @@ const contentSecurityPolicy: Plugin = {
   ],
 };
 
-const firstScreenBudget: Plugin = {
-  name: 'first-screen-budget',
+/** Fails the build if what a page loads before it is shown, gzipped, passes the limit. */
+const budget = (what: string, limit: number, { withStyles = false } = {}): Plugin => ({
+  name: 'budget',
   writeBundle(_options, bundle) {
-    const chunks = Object.values(bundle).filter((file) => file.type === 'chunk');
+    const files = Object.values(bundle);
+    const chunks = files.filter((file) => file.type === 'chunk');
     const loaded = new Set(chunks.filter((chunk) => chunk.isEntry));
     let bytes = 0;
     for (const { code, imports } of loaded) {
       bytes += gzipSync(code).length;
       for (const chunk of chunks) if (imports.includes(chunk.fileName)) loaded.add(chunk);
     }
-    const summary = `The first screen loads ${bytes / 1000} kB of gzipped JavaScript (limit ${firstScreenBytes / 1000}).`;
-    if (bytes > firstScreenBytes) this.error(`${summary} Load more of it on demand, with import().`);
+    for (const file of files)
+      if (withStyles && file.type === 'asset' && /\.(css|html)$/.test(file.fileName)) bytes += gzipSync(file.source).length;
+    const summary = `${what} loads ${bytes / 1000} kB of gzipped ${withStyles ? 'files' : 'JavaScript'} (limit ${limit / 1000}).`;
+    if (bytes > limit) this.error(`${summary} Load more of it on demand, with import().`);
     this.info(summary);
+  },
+});
+
+/** The chat bubble for other sites, as one classic script that leaves no global behind. */
+const embedScript: Plugin = {
+  name: 'embed-script',
+  async generateBundle() {
+    const { output } = (await build({
+      configFile: false,
+      logLevel: 'error',
+      build: { write: false, rolldownOptions: { input: 'src/player/embed.ts', output: { format: 'iife' } } },
+    })) as Rolldown.RolldownOutput;
+    // The site that includes it may be in any encoding.
+    const source = output[0].code.replace(/[^\0-~]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
+    this.emitFile({ type: 'asset', fileName: 'embed.js', source });
   },
 };
 
@@ -109,7 +129,7 @@ const page: ViteUserConfig = {
     react(),
     tailwindcss(),
     contentSecurityPolicy,
-    firstScreenBudget,
+    budget('The first screen', firstScreenBytes),
     characterMaps,
     threadScripts,
     fileSchema,
@@ -137,6 +157,25 @@ const page: ViteUserConfig = {
   },
 };
 
+/** Built on its own, beside the editor: in one build, what the two share would split the editor's first screen. */
+const appPage: ViteUserConfig = {
+  ...page,
+  plugins: [
+    react(),
+    tailwindcss(),
+    contentSecurityPolicy,
+    budget('The app page', appPageBytes, { withStyles: true }),
+    threadScripts,
+    embedScript,
+  ],
+  build: {
+    ...page.build,
+    emptyOutDir: false,
+    copyPublicDir: false,
+    rolldownOptions: { ...page.build?.rolldownOptions, input: 'app.html' },
+  },
+};
+
 const libraryAndCommand: ViteUserConfig = {
   plugins: [threadScripts],
   publicDir: false,
@@ -159,5 +198,5 @@ const libraryAndCommand: ViteUserConfig = {
 
 export default defineConfig(({ mode }) => ({
   assetsInclude: ['**/*.wasm'],
-  ...(mode === 'node' ? libraryAndCommand : page),
+  ...(mode === 'node' ? libraryAndCommand : mode === 'app' ? appPage : page),
 }));

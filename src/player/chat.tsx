@@ -1,8 +1,9 @@
 import { MessageSquare, Paperclip } from 'lucide-react';
 import { memo, useEffect, useRef, useState, type ReactNode } from 'react';
 import { useStore } from 'zustand';
+import { describeValue } from '../core/files/file.ts';
 import { own } from '../core/json.ts';
-import { describeValue, FieldsForm, isFilledIn } from '../features/forms/index.ts';
+import { FieldsForm, isFilledIn } from '../features/forms/index.ts';
 import { Fold } from '../features/trace/index.ts';
 import { Bubble } from '../ui/chat/bubble.tsx';
 import { MessageBox } from '../ui/chat/message-box.tsx';

@@ -1,8 +1,8 @@
 import * as z from 'zod/mini';
 import type { Approval } from '../../core/engine/host.ts';
 import { fatalError, FlowError } from '../../core/failure.ts';
-import { describePlace } from '../../core/flow/shape.ts';
 import type { Path } from '../../core/json.ts';
+import { describePlace } from '../../core/references/target.ts';
 import { errors } from './errors.ts';
 
 // What a program hands the library. Plain JavaScript gets no help from the types.

@@ -1,14 +1,14 @@
 import { matchEach } from '../engine/patterns.ts';
 import type { Span } from '../engine/span.ts';
 import type { Failure } from '../failure.ts';
+import { convert } from '../flow/convert.ts';
 import { shapeErrors } from '../flow/errors.ts';
-import { convert } from '../flow/fields.ts';
 import { describeObject, facetsOf, flagsFor, typeOf, typesOf, type ObjectShape } from '../flow/json-schema.ts';
-import { describePlace } from '../flow/shape.ts';
 import { bareIntegersIn, isBigInteger } from '../integers.ts';
 import { valueAt, withValueAt } from '../json-path.ts';
 import { copyOf, isObject, type Json, type JsonObject, type Path, parseWithNumbers } from '../json.ts';
 import { listNames } from '../references/resolve.ts';
+import { describePlace } from '../references/target.ts';
 import type { ConformOptions } from './conform.ts';
 import { errors } from './errors.ts';
 

@@ -3,13 +3,13 @@ import { cached } from '../cached.ts';
 import { matchEach } from '../engine/patterns.ts';
 import type { Span } from '../engine/span.ts';
 import { FlowError, toFailure, type Failure } from '../failure.ts';
+import { convert } from '../flow/convert.ts';
 import { problemTexts, shapeErrors, typeNames } from '../flow/errors.ts';
-import { convert } from '../flow/fields.ts';
 import { reachableFrom } from '../flow/graph.ts';
 import { datetimeChoices, flagsFor, pointerKeys } from '../flow/json-schema.ts';
-import { describePlace } from '../flow/shape.ts';
 import { valueAt } from '../json-path.ts';
 import { isObject, sameJson, type Json, type JsonObject, excerpt, own } from '../json.ts';
+import { describePlace } from '../references/target.ts';
 import { errors } from './errors.ts';
 
 /** For each pattern, whether each text matches it. Undefined until the sandbox has been asked. */

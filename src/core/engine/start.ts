@@ -3,9 +3,9 @@ import { errors as fileErrors } from '../files/errors.ts';
 import type { FileValue } from '../files/file.ts';
 import { shapeErrors } from '../flow/errors.ts';
 import type { Plan } from '../flow/plan.ts';
-import { describePlace } from '../flow/shape.ts';
 import type { Json, JsonObject, Path } from '../json.ts';
 import { limits } from '../limits.ts';
+import { describePlace } from '../references/target.ts';
 import { errors } from './errors.ts';
 import { userField } from './state.ts';
 

@@ -2,7 +2,7 @@ import { cached } from '../cached.ts';
 import { valueAt } from '../json-path.ts';
 import { isObject, toText, type Json, type JsonObject, objectOf, listOf } from '../json.ts';
 import { percentDecoded } from '../text.ts';
-import { convert } from './fields.ts';
+import { convert } from './convert.ts';
 import { reachableFrom } from './graph.ts';
 import type { Field, FieldType } from './types.ts';
 

@@ -5,10 +5,11 @@ import type { Path } from '../json.ts';
 import { errors as referenceErrors } from '../references/errors.ts';
 import type { Expression } from '../references/expression.ts';
 import { formatTarget, type Reference, describeMalformed } from '../references/parse.ts';
+import { describePlace } from '../references/target.ts';
 import { Template } from '../references/template.ts';
 import { problemTexts } from './errors.ts';
 import { requestPartAt } from './resources.ts';
-import { describeIssue, describePlace } from './shape.ts';
+import { describeIssue } from './shape.ts';
 import type { FlowNode } from './types.ts';
 import { unknownKeyFindings } from './unknown-keys.ts';
 

@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import { FlowError, type Failure } from '../failure.ts';
 import { excerpt, isObject, own, type Json, type JsonObject, type Path } from '../json.ts';
-import { formatTarget } from '../references/parse.ts';
+import { describePlace } from '../references/target.ts';
 import { shapeErrors, typeNames } from './errors.ts';
 
 export function whole(least: number, most = Number.MAX_SAFE_INTEGER): z.ZodMiniInt {
@@ -19,11 +19,6 @@ const expectedTypes: Record<string, () => Failure> = {
   record: typeNames.object,
   tuple: typeNames.array,
 };
-
-/** A path as it is written in code, such as `items[0].name`. */
-export function describePlace(path: Path): string {
-  return formatTarget({ root: '', byName: false, path }).replace(/^\./, '');
-}
 
 /** `1e999` is valid JSON, but reads as Infinity, and would be written back as null. */
 export function checkFinite(value: unknown): void {

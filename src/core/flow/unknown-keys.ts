@@ -2,9 +2,9 @@ import * as z from 'zod/mini';
 import type { Finding, NodeKind } from '../engine/kind.ts';
 import type { Failure } from '../failure.ts';
 import { isObject, own, type Path } from '../json.ts';
+import { describePlace } from '../references/target.ts';
 import { problemTexts } from './errors.ts';
 import { nodeSchema } from './schema.ts';
-import { describePlace } from './shape.ts';
 import type { FlowNode } from './types.ts';
 
 type Schema = z.core.$ZodType;

@@ -104,3 +104,8 @@ export function mayLack({ fallback, optional }: Pick<Reference, 'fallback' | 'op
 export function literalText(text: string): string {
   return text.replace(/\{{2,}/g, '{{ "$&" }}');
 }
+
+/** A path as it is written in code, such as `items[0].name`. */
+export function describePlace(path: Path): string {
+  return formatTarget({ root: '', byName: false, path }).replace(/^\./, '');
+}

@@ -1,4 +1,3 @@
-import { ArrowUp, Square } from 'lucide-react';
 import { useEffect, useState, type ReactNode } from 'react';
 import { useStore } from 'zustand';
 import { useShallow } from 'zustand/react/shallow';
@@ -7,12 +6,10 @@ import { toFailure, type Failure } from '../../core/failure.ts';
 import { describeValue, type FileValue } from '../../core/files/file.ts';
 import { own } from '../../core/json.ts';
 import { describeFailure } from '../../i18n/messages.ts';
-import { Button, IconButton } from '../../ui/controls/button.tsx';
+import { MessageBox } from '../../ui/chat/message-box.tsx';
+import { Button } from '../../ui/controls/button.tsx';
 import { Hint } from '../../ui/controls/form-row.tsx';
-import { TextArea } from '../../ui/controls/text-area.tsx';
-import { AttachButton, AttachmentTray } from '../../ui/files/attachments.tsx';
 import { useIsAdding, type Attachments } from '../../ui/files/use-attachments.ts';
-import { isSubmitKey } from '../../ui/keyboard.ts';
 import { Notice } from '../../ui/notice.tsx';
 import { analysisStore, currentProgram } from '../../workspace/analysis.ts';
 import { chatStoreOf, messageBox } from '../../workspace/chat/chat-state.ts';
@@ -115,37 +112,16 @@ export function Composer({ transcript, attachments }: { transcript: Transcript; 
       )}
       {isWaiting && text.trim() && <Hint>{t('heldBack')}</Hint>}
       {files.length > 0 && !blocked && <UnreadFiles files={files} />}
-      <AttachmentTray attachments={attachments} />
-      <div className="relative flex">
-        <TextArea
-          ref={messageBox}
-          aria-label={t('message')}
-          placeholder={t(isWaiting ? 'answerAbove' : 'placeholder')}
-          maxRows={8}
-          className="rounded-lg pr-18"
-          value={text}
-          onChange={(typed) => chatStore.setState({ text: typed })}
-          onKeyDown={(event) => {
-            if (!isSubmitKey(event)) return;
-            event.preventDefault();
-            send(text);
-          }}
-        />
-        <div className="absolute right-1.5 bottom-1.5 flex gap-1">
-          <AttachButton attachments={attachments} />
-          {run ? (
-            <IconButton variant="secondary" icon={Square} label={t('stop')} onClick={() => run.abort.abort()} />
-          ) : (
-            <IconButton
-              variant="primary"
-              icon={ArrowUp}
-              label={t('send')}
-              disabled={!canSend(text, files)}
-              onClick={() => send(text)}
-            />
-          )}
-        </div>
-      </div>
+      <MessageBox
+        ref={messageBox}
+        text={text}
+        attachments={attachments}
+        placeholder={t(isWaiting ? 'answerAbove' : 'placeholder')}
+        canSend={canSend(text, files)}
+        onChange={(typed) => chatStore.setState({ text: typed })}
+        onSend={() => send(text)}
+        onStop={run && (() => run.abort.abort())}
+      />
     </div>
   );
 }

@@ -1,9 +1,9 @@
 import type { Failure } from '../../core/failure.ts';
+import { convert } from '../../core/flow/convert.ts';
 import { typeNames } from '../../core/flow/errors.ts';
-import { convert } from '../../core/flow/fields.ts';
-import { describePlace } from '../../core/flow/shape.ts';
 import { isBigInteger } from '../../core/integers.ts';
 import { isObject, own, sameJson, toText, type Json, type JsonObject, type Path } from '../../core/json.ts';
+import { describePlace } from '../../core/references/target.ts';
 import { describeFailure } from '../../i18n/messages.ts';
 import type { FormField } from './form-field.ts';
 import { t } from './messages.ts';

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { describeValue, isFile, takesFiles } from '../../core/files/file.ts';
-import { convert } from '../../core/flow/fields.ts';
+import { convert } from '../../core/flow/convert.ts';
 import { own, toText, tryParseJson, type Json } from '../../core/json.ts';
 import { Switch } from '../../ui/controls/checkbox.tsx';
 import { Segmented } from '../../ui/controls/segmented.tsx';

@@ -1,5 +1,5 @@
 import { FlowError } from '../../core/failure.ts';
-import { convert } from '../../core/flow/fields.ts';
+import { convert } from '../../core/flow/convert.ts';
 import { excerpt, isObject, sameJson, toText, type Json } from '../../core/json.ts';
 import { errors } from './errors.ts';
 

@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import { defineKind, type Call, type Finding } from '../../core/engine/kind.ts';
 import { FlowError, isFatal, toFailure } from '../../core/failure.ts';
-import { convert } from '../../core/flow/fields.ts';
+import { convert } from '../../core/flow/convert.ts';
 import { whole } from '../../core/flow/shape.ts';
 import { bareIntegersIn, pathsWithin } from '../../core/integers.ts';
 import { excerpt, type Json, type Path } from '../../core/json.ts';

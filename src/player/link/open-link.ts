@@ -1,6 +1,7 @@
 import { unpackLink } from '../../adapters/flow-file/link.ts';
 import { onDemand } from '../../core/cached.ts';
 import { FlowError } from '../../core/failure.ts';
+import { unpackFiles } from '../../core/files/carry.ts';
 import { idOf } from '../../core/files/keep.ts';
 import { Plan } from '../../core/flow/plan.ts';
 import { restoreFile } from '../../core/flow/restore.ts';
@@ -28,6 +29,7 @@ export async function openLink(): Promise<Backend> {
   await store.run('').catch(() => {
     throw new FlowError(errors.noStorage());
   });
+  await unpackFiles(store.files, file.files);
   const runner = onDemand(async () => (await import('./runner.ts')).createRunner(file, app, store));
   return { ...linkBackend(store, runner), app, Tools: ModelButton, FailureNotice };
 }

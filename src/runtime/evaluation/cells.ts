@@ -1,7 +1,7 @@
 import { plainNumber, type DecimalMark } from '../../adapters/table/numbers.ts';
 import { FlowError, toFailure, type Failure } from '../../core/failure.ts';
+import { convert } from '../../core/flow/convert.ts';
 import { typeNames } from '../../core/flow/errors.ts';
-import { convert } from '../../core/flow/fields.ts';
 import {
   excerpt,
   isObject,

@@ -3,7 +3,7 @@ import { matchEach } from '../../core/engine/patterns.ts';
 import type { Span } from '../../core/engine/span.ts';
 import type { SpanRecord, Trace } from '../../core/engine/trace.ts';
 import { findCause, type Failure } from '../../core/failure.ts';
-import { convert } from '../../core/flow/fields.ts';
+import { convert } from '../../core/flow/convert.ts';
 import { listFailures } from '../../core/flow/restore.ts';
 import type { Flow } from '../../core/flow/types.ts';
 import { valueAt } from '../../core/json-path.ts';

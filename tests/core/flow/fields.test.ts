@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { bindFields, convert } from '../../../src/core/flow/fields.ts';
+import { convert } from '../../../src/core/flow/convert.ts';
+import { bindFields } from '../../../src/core/flow/fields.ts';
 import { toSchema, toSlots } from '../../../src/core/flow/json-schema.ts';
 import { fieldTypes } from '../../../src/core/flow/types.ts';
 

@@ -1,8 +1,8 @@
 import type { Finding } from '../../engine/kind.ts';
 import { excerpt, isObject, type Json, type JsonObject, type Path } from '../../json.ts';
+import { describePlace } from '../../references/target.ts';
 import { problemTexts, shapeErrors } from '../errors.ts';
 import { flagsFor, schemaType, targetOfRef } from '../json-schema.ts';
-import { describePlace } from '../shape.ts';
 
 const holdsOne = /^(items|additionalProperties|propertyNames|contains|not|if|then|else)$/;
 const holdsList = /^(items|prefixItems|anyOf|allOf|oneOf)$/;

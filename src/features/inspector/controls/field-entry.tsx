@@ -2,7 +2,7 @@ import { ChevronRight } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { useStore } from 'zustand';
 import { describeValue } from '../../../core/files/file.ts';
-import { convert } from '../../../core/flow/fields.ts';
+import { convert } from '../../../core/flow/convert.ts';
 import type { Slot } from '../../../core/flow/json-schema.ts';
 import { fieldTypes, type FieldType, type FlowNode } from '../../../core/flow/types.ts';
 import { startsWith } from '../../../core/json-path.ts';

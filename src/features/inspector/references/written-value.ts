@@ -1,4 +1,4 @@
-import { convert } from '../../../core/flow/fields.ts';
+import { convert } from '../../../core/flow/convert.ts';
 import type { FieldType } from '../../../core/flow/types.ts';
 import { tryParseJson, type Json } from '../../../core/json.ts';
 

@@ -19,7 +19,8 @@ import { Tabs } from '../../../ui/tabs.tsx';
 import { exportBases } from '../../../workspace/knowledge/transfer.ts';
 import { attempt } from '../../../workspace/notices.ts';
 import { reviewFile } from '../../secrets/index.ts';
-import { downloadFile, fileNameOf } from '../transfer/export.ts';
+import { downloadFile, fileNameOf, withFiles } from '../transfer/export.ts';
+import { HeldFiles } from '../transfer/held-files.tsx';
 import { t as transfer } from '../transfer/messages.ts';
 import { t } from './messages.ts';
 import { waysOut } from './ways-out.ts';
@@ -61,6 +62,7 @@ export function WaysDialog({ file, version, onClose }: WaysProps): ReactNode {
       }
     >
       <p className="text-muted">{t(plan.startedBy === 'flow' ? 'waysOfSubflow' : 'waysIntro')}</p>
+      <HeldFiles flows={file.flows} />
       {searches && (
         <div>
           <Checkbox label={transfer('withKnowledge')} checked={withKnowledge} onChange={setWithKnowledge} />
@@ -115,7 +117,7 @@ function Snippet({ label, text, oneLine }: { label: string; text: string; oneLin
 async function appLinkTo(file: FlowFile, withKnowledge: boolean, mayAsk: boolean): Promise<string | undefined> {
   const whole = { ...file, knowledge: withKnowledge ? await exportBases(file) : undefined };
   const reviewed = await reviewFile(whole, 'link', mayAsk ? undefined : async (places) => (places.length === 0 ? [] : undefined));
-  return reviewed && `${new URL('app.html', document.baseURI).href}#app=${await packLink(reviewed)}`;
+  return reviewed && `${new URL('app.html', document.baseURI).href}#app=${await packLink(await withFiles(reviewed))}`;
 }
 
 function AppLink({ file, withKnowledge }: { file: FlowFile; withKnowledge: boolean }): ReactNode {

@@ -6,6 +6,7 @@ import { unpackFiles } from '../../../core/files/carry.ts';
 import { listFailures } from '../../../core/flow/restore.ts';
 import type { FlowFile } from '../../../core/flow/types.ts';
 import { describeFailure } from '../../../i18n/messages.ts';
+import { isRunFile, parseRunFile } from '../../../runtime/runs/run-file.ts';
 import { isBackup } from '../../../storage/backup.ts';
 import { pageFiles } from '../../../storage/files.ts';
 import { findRecord } from '../../../storage/flows.ts';
@@ -22,10 +23,13 @@ import { placeFlows } from '../../../workspace/library/place.ts';
 import { flowTables } from '../../../workspace/library/records.ts';
 import { uninterrupted } from '../../../workspace/library/save-state.ts';
 import { reportError } from '../../../workspace/notices.ts';
+import { loadRun } from '../../../workspace/runs/history.ts';
+import { importRun } from '../../../workspace/runs/import-run.ts';
 import { renameCredentials } from '../../../workspace/settings/credential-uses.ts';
 import { storeFoundSecret } from '../../../workspace/settings/save.ts';
 import { openOverlay } from '../../editor/index.ts';
 import { mapConnections } from '../../settings/index.ts';
+import { showInTrace } from '../../trace/index.ts';
 import { callersOf } from '../publishing/callers.ts';
 import { errors } from './errors.ts';
 import { bundleForExport } from './export.ts';
@@ -38,6 +42,7 @@ export async function importFiles(files: File[]): Promise<void> {
   for (const file of files) {
     try {
       if (await isBackup(file)) await (await import('../backup/restore-from-file.tsx')).restoreFromFile(file);
+      else if (await isRunFile(file)) await openRunFile(file);
       else await importRead(await readFlowFile(file));
     } catch (error) {
       reportError(new FlowError(errors.notImported({ name: file.name, cause: toFailure(error) })));
@@ -46,22 +51,36 @@ export async function importFiles(files: File[]): Promise<void> {
 }
 
 export async function importLink(packed: string): Promise<void> {
-  await importRead(await unpackLink(packed));
+  await importRead(await readFlowFile(await unpackLink(packed)));
 }
 
-/** Every question comes before the first write, so that backing out changes nothing. */
-async function importRead({ file: original, notes }: ReadFile): Promise<void> {
+/**
+ * A fork runs the flow that is in the run's file. So that flow is imported like any other, and the run belongs to what
+ * it became: were it filed under a trusted flow of the same id, it would run without the trust question.
+ */
+async function openRunFile(blob: Blob): Promise<void> {
+  const run = parseRunFile(await blob.text());
+  const flowId = await importRead({ file: run.file, notes: [] }, { keepsConnections: true });
+  const shown = flowId && (await loadRun(await importRun(run, flowId)));
+  if (shown) showInTrace(shown);
+}
+
+/** Gives the flow's id in the library. Every question comes before the first write, so that backing out changes nothing. */
+async function importRead(
+  { file: original, notes }: ReadFile,
+  { keepsConnections = false } = {},
+): Promise<string | undefined> {
   await saveNow();
-  const mapped = await mapConnections(original);
-  if (!mapped) return;
+  const mapped = keepsConnections ? original : await mapConnections(original);
+  if (!mapped) return undefined;
   const [first, ...rest] = mapped.flows;
   const main = await withPositions(first);
   const laidOut: FlowFile = { ...mapped, flows: [main, ...rest] };
   const choice = await askOnClash(laidOut);
-  if (!choice) return;
+  if (!choice) return undefined;
   const carried = carriedSecrets.get(original) ?? [];
   const keepsTokens = carried.length > 0 && (await askAboutTokens(carried));
-  if (keepsTokens === undefined) return;
+  if (keepsTokens === undefined) return undefined;
 
   const { id, known, copies } = await uninterrupted(async () => {
     await unpackFiles(pageFiles, original.files);
@@ -75,11 +94,12 @@ async function importRead({ file: original, notes }: ReadFile): Promise<void> {
   const gaps = [...subflows, ...knowledge];
   if (lines.length > 0) {
     await openOverlay(async () => NotesDialog, { name, notes: [...lines, ...gaps.map(describeFailure)] });
-    return;
+    return id;
   }
   toast(t(known ? 'known' : 'imported', { name }), { tone: 'success' });
   if (gaps.length > 0)
     toast(t('lacks', { name, gaps: describeFailure(listFailures(gaps, 3)) }), { tone: 'warning', durationMs: 20_000 });
+  return id;
 }
 
 /** Asks only about a file whose first flow is in the library, since that may be an update. */

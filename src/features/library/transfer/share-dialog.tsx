@@ -13,8 +13,6 @@ import { reviewFile } from '../../secrets/index.ts';
 import { exportFlow } from '../commands.ts';
 import { bundleForExport, withFiles } from './export.ts';
 import { HeldFiles } from './held-files.tsx';
-import { packLink } from './link.ts';
-import { bundleForExport } from './export.ts';
 import { t } from './messages.ts';
 import { MissingSubflows } from './missing-subflows.tsx';
 
