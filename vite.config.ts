@@ -33,7 +33,8 @@ const budget = (what: string, limit: number, { withStyles = false } = {}): Plugi
       for (const chunk of chunks) if (imports.includes(chunk.fileName)) loaded.add(chunk);
     }
     for (const file of files)
-      if (withStyles && file.type === 'asset' && /\.(css|html)$/.test(file.fileName)) bytes += gzipSync(file.source).length;
+      if (withStyles && file.type === 'asset' && /\.(css|html)$/.test(file.fileName))
+        bytes += gzipSync(file.source).length;
     const summary = `${what} loads ${bytes / 1000} kB of gzipped ${withStyles ? 'files' : 'JavaScript'} (limit ${limit / 1000}).`;
     if (bytes > limit) this.error(`${summary} Load more of it on demand, with import().`);
     this.info(summary);
@@ -50,7 +51,10 @@ const embedScript: Plugin = {
       build: { write: false, rolldownOptions: { input: 'src/player/embed.ts', output: { format: 'iife' } } },
     })) as Rolldown.RolldownOutput;
     // The site that includes it may be in any encoding.
-    const source = output[0].code.replace(/[^\0-~]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
+    const source = output[0].code.replace(
+      /[^\0-~]/g,
+      (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`,
+    );
     this.emitFile({ type: 'asset', fileName: 'embed.js', source });
   },
 };

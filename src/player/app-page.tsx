@@ -9,7 +9,10 @@ import type { Session } from './session.ts';
 
 export function AppPage({ session }: { session: Session }): ReactNode {
   const { app, files, Tools } = session.backend;
-  const access = useMemo((): Access => ({ add: (file) => keepFile(files, file), read: ({ id }) => files.get(id) }), [files]);
+  const access = useMemo(
+    (): Access => ({ add: (file) => keepFile(files, file), read: ({ id }) => files.get(id) }),
+    [files],
+  );
   return (
     <FileAccess value={access}>
       <div className="flex h-full flex-col">

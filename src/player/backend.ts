@@ -2,7 +2,13 @@ import type { ComponentType, ReactNode } from 'react';
 import type { Failure } from '../core/failure.ts';
 import type { FileStore, FileValue } from '../core/files/file.ts';
 import type { JsonObject } from '../core/json.ts';
-import type { AppDescription, ConversationSummary, ServedResult, ServedTurn, StreamEvent } from '../runtime/app/wire.ts';
+import type {
+  AppDescription,
+  ConversationSummary,
+  ServedResult,
+  ServedTurn,
+  StreamEvent,
+} from '../runtime/app/wire.ts';
 
 export interface Sending {
   inputs: JsonObject;

@@ -53,7 +53,11 @@ export function ConversationButtons({ session }: { session: Session }): ReactNod
                       <span className="block text-xs text-faint">{formatRelativeTime(updatedAt)}</span>
                     </span>
                   </button>
-                  <IconButton icon={Trash2} label={t('deleteNamed', { title })} onClick={() => attempt(() => remove(conversation))} />
+                  <IconButton
+                    icon={Trash2}
+                    label={t('deleteNamed', { title })}
+                    onClick={() => attempt(() => remove(conversation))}
+                  />
                 </li>
               );
             })}

@@ -17,7 +17,10 @@ export const errors = defineErrors('player', {
     'This app is not open to visitors. Its owner must serve it with --public.',
     '此应用未向访客开放，其所有者需要使用 --public 启动服务。',
   ],
-  unreachable: ['The server cannot be reached. Check your connection, and try again.', '无法连接服务器，请检查网络后重试。'],
+  unreachable: [
+    'The server cannot be reached. Check your connection, and try again.',
+    '无法连接服务器，请检查网络后重试。',
+  ],
   status: ['The server answered with status {status}. Try again later.', '服务器返回了状态码 {status}，请稍后重试。'],
   tooLarge: [
     'This is more than the server takes at once: about {size} of files. Send fewer or smaller ones.',

@@ -52,7 +52,13 @@ export function Form({ session }: { session: Session }): ReactNode {
             className="mt-1 h-8 px-4 sm:self-start"
             {...(status === 'running'
               ? { icon: Square, children: t('stop'), onClick: () => void session.stop() }
-              : { icon: Play, children: t('run'), variant: 'primary', disabled: !runs || isBusy(runs) || isAdding, onClick: submit })}
+              : {
+                  icon: Play,
+                  children: t('run'),
+                  variant: 'primary',
+                  disabled: !runs || isBusy(runs) || isAdding,
+                  onClick: submit,
+                })}
           />
         </section>
         {run && (

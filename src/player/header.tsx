@@ -17,7 +17,12 @@ export function Header({ title, children }: { title: string; children: ReactNode
         {title}
       </h1>
       {children}
-      <Popover align="end" label={t('options')} className="p-3" trigger={<IconButton icon={Languages} label={t('options')} />}>
+      <Popover
+        align="end"
+        label={t('options')}
+        className="p-3"
+        trigger={<IconButton icon={Languages} label={t('options')} />}
+      >
         {() => <GeneralPanel />}
       </Popover>
       {isBubble && <IconButton icon={X} label={t('close')} onClick={() => tellParent('tabloom-close')} />}

@@ -46,7 +46,12 @@ export function Outcome({ session, run }: RunProps): ReactNode {
           <Bubble text={describeAnswer(exchange.answer)} files={filesIn(exchange.answer)} />
         </Fragment>
       ))}
-      <div role="article" aria-label={t('answer')} aria-busy={status === 'running'} className="flex flex-col gap-2 empty:hidden">
+      <div
+        role="article"
+        aria-label={t('answer')}
+        aria-busy={status === 'running'}
+        className="flex flex-col gap-2 empty:hidden"
+      >
         <OutputView output={output} draft={draft} />
         {status === 'running' && !draft && (
           <p className="flex items-center gap-1.5 text-faint">
@@ -59,7 +64,13 @@ export function Outcome({ session, run }: RunProps): ReactNode {
           <p className="text-faint">{t(status)}</p>
         )}
         <Sources chunks={run.sources ?? []} />
-        {canCopy && <CopyButton className="-ml-1 self-start" label={t('copy')} text={() => answer ?? JSON.stringify(output, null, 2)} />}
+        {canCopy && (
+          <CopyButton
+            className="-ml-1 self-start"
+            label={t('copy')}
+            text={() => answer ?? JSON.stringify(output, null, 2)}
+          />
+        )}
       </div>
       <Waits session={session} run={run} />
     </>

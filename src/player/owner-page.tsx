@@ -68,7 +68,9 @@ export function OwnerPage({ title }: { title: string }): ReactNode {
           {failure && <Notice tone="danger">{describeFailure(failure)}</Notice>}
           <h2 className="text-lg font-semibold">{t('approvals')}</h2>
           {lists?.waiting.length === 0 && <Hint>{t('noApprovals')}</Hint>}
-          {lists?.waiting.map((call) => <Approval key={`${call.runId} ${call.id}`} call={call} onAnswered={refresh} />)}
+          {lists?.waiting.map((call) => (
+            <Approval key={`${call.runId} ${call.id}`} call={call} onAnswered={refresh} />
+          ))}
           <h2 className="mt-4 text-lg font-semibold">{t('runs')}</h2>
           {lists && <Hint>{t(lists.runs.length > 0 ? 'runsHint' : 'noRuns')}</Hint>}
           <ul aria-label={t('runs')} className="divide-y rounded-xl border bg-surface empty:hidden">
@@ -117,8 +119,16 @@ function Approval({ call, onAnswered }: { call: WaitingApproval; onAnswered: () 
       <p className="truncate text-sm text-faint">
         {[formatRelativeTime(since), userId && t('askedBy', { user: userId })].filter(Boolean).join(' · ')}
       </p>
-      {message && <blockquote className="line-clamp-6 border-l-2 pl-2.5 wrap-anywhere whitespace-pre-wrap">{message}</blockquote>}
-      <WaitingForm waiting={call} draft={draft} preview={undefined} onDraft={setDraft} onAnswer={(given) => attempt(() => answer(given))}>
+      {message && (
+        <blockquote className="line-clamp-6 border-l-2 pl-2.5 wrap-anywhere whitespace-pre-wrap">{message}</blockquote>
+      )}
+      <WaitingForm
+        waiting={call}
+        draft={draft}
+        preview={undefined}
+        onDraft={setDraft}
+        onAnswer={(given) => attempt(() => answer(given))}
+      >
         {(parts) => <WaitingFrame {...parts} more={0} isListed />}
       </WaitingForm>
     </fieldset>

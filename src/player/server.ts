@@ -78,7 +78,7 @@ async function stream(path: string, body: string, { onEvent, signal }: Listener)
     },
   });
   const reader = response.body?.pipeThrough(new TextDecoderStream()).getReader();
-  for (let next; (next = await reader?.read()) && !next.done; ) parser.feed(next.value);
+  for (let next; (next = await reader?.read()) && !next.done;) parser.feed(next.value);
   if (!result) throw new FlowError(errors.unreachable());
   return result;
 }

@@ -82,7 +82,9 @@ export class Session {
     if (!before || isBusy(before)) return;
     const { chat } = this.backend.app;
     const { visit } = this;
-    const sending: Sending = chat ? { inputs, message, files, conversationId: this.opened.getState() ?? undefined } : { inputs };
+    const sending: Sending = chat
+      ? { inputs, message, files, conversationId: this.opened.getState() ?? undefined }
+      : { inputs };
     const run: ShownRun = { key: newId(), status: 'running', message, files };
     const wasTyped = text === message;
     this.store.setState({ runs: chat ? [...before, run] : [run], attachments: [], ...(wasTyped && { text: '' }) });
@@ -135,7 +137,10 @@ export class Session {
   }
 
   /** Shows a run's events and its result. False if it never began. */
-  private async follow(key: string, start: (listener: Listener) => Promise<ServedResult | undefined>): Promise<boolean> {
+  private async follow(
+    key: string,
+    start: (listener: Listener) => Promise<ServedResult | undefined>,
+  ): Promise<boolean> {
     const abort = new AbortController();
     let hasBegun = false;
     let draft = '';

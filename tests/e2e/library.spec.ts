@@ -96,6 +96,7 @@ test('publishing refuses problems, names callers before breaking them, compares 
   await expect(page.getByRole('dialog')).toContainText('Fields change: n.');
   await expect(page.getByRole('list', { name: 'Used by' })).toHaveText('Caller draft');
   await button(page, 'Publish anyway').click();
+  await button(page, 'Done').click();
   await button(page, 'Published v2').click();
   await page.getByRole('button', { name: /^Version 2/ }).click();
   await expect(page.locator('del').last()).toContainText('one');
@@ -235,5 +236,6 @@ test('publishing offers to run the saved tests first', async ({ page }) => {
     .getByRole('dialog', { name: 'Run the tests before publishing?' })
     .getByRole('button', { name: 'Run tests' })
     .click();
+  await button(page, 'Done').click();
   await expect(button(page, 'Published v1')).toBeVisible();
 });

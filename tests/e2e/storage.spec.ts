@@ -100,7 +100,7 @@ test('publishing from two tabs at once gives two versions', async ({ page }) => 
   });
   for (const button of buttons) await button!.click();
   const notices = await Promise.all(tabs.map((tab) => tab.getByText(/as version \d/).textContent()));
-  expect(notices.map(String).sort()).toEqual(['Published “Main” as version 1.', 'Published “Main” as version 2.']);
+  expect(notices.map(String).sort()).toEqual(['“Main” is published as version 1', '“Main” is published as version 2']);
   expect((await storedRecords(page)).versions.map(({ flow }) => flow.version)).toEqual([1, 2]);
 });
 

@@ -17,10 +17,10 @@ export async function say(scope: Scope, message: string) {
 export async function attach(page: Page, name: string, text: string, scope: Scope = page) {
   const [chooser] = await Promise.all([
     page.waitForEvent('filechooser'),
-    scope.getByRole("button", { name: /^Attach/ }).click(),
+    scope.getByRole('button', { name: /^Attach/ }).click(),
   ]);
   await chooser.setFiles({ name, mimeType: 'text/plain', buffer: Buffer.from(text) });
-  await expect(scope.getByRole("button", { name: `Remove ${name}` })).toBeVisible();
+  await expect(scope.getByRole('button', { name: `Remove ${name}` })).toBeVisible();
 }
 
 export async function expectAccessible(page: Page) {

@@ -32,11 +32,11 @@ export function SettingsDialog({ KnowledgePanel, onClose }: SettingsDialogProps)
         className="-mx-4 -mb-4 h-110 max-sm:**:[[role=tab]]:w-1/3 max-sm:**:[[role=tab]]:justify-center [&>:first-child]:px-2"
         value={tab}
         onChange={(next) => useSettingsTab.setState(next, true)}
-        tabs={(Object.keys(panels) as SettingsTab[]).flatMap((value) => (panels[value] ? { value, label: t(value) } : []))}
+        tabs={(Object.keys(panels) as SettingsTab[]).flatMap((value) =>
+          panels[value] ? { value, label: t(value) } : [],
+        )}
       >
-        <div className="flex flex-1 flex-col gap-4 p-4">
-          {Panel && <Panel />}
-        </div>
+        <div className="flex flex-1 flex-col gap-4 p-4">{Panel && <Panel />}</div>
       </Tabs>
     </Dialog>
   );

@@ -58,11 +58,18 @@ export function linkBackend(store: AppStore, runner: () => Promise<Runner>): Omi
   }
 
   async function runsOf(conversationId: string | null): Promise<AppRun[]> {
-    return Promise.all((await store.runs()).filter(({ result }) => result.conversationId === conversationId).map(current));
+    return Promise.all(
+      (await store.runs()).filter(({ result }) => result.conversationId === conversationId).map(current),
+    );
   }
 
   /** `claim` stores the run as running, or throws. */
-  async function perform(run: AppRun, work: Work, listener: Listener, claim: () => Promise<unknown>): Promise<ServedResult> {
+  async function perform(
+    run: AppRun,
+    work: Work,
+    listener: Listener,
+    claim: () => Promise<unknown>,
+  ): Promise<ServedResult> {
     const { runId, conversationId } = run.result;
     const abort = new AbortController();
     const ended = holding(lockOf(runId), async () => {
@@ -93,7 +100,15 @@ export function linkBackend(store: AppStore, runner: () => Promise<Runner>): Omi
         at: Math.max(Date.now(), (earlier.at(-1)?.at ?? 0) + 1),
         message,
         files: conversationId ? files : filesIn(inputs),
-        result: { runId: newId(), conversationId, status: 'running', output: {}, error: null, usage: null, waiting: [] },
+        result: {
+          runId: newId(),
+          conversationId,
+          status: 'running',
+          output: {},
+          error: null,
+          usage: null,
+          waiting: [],
+        },
       };
       return perform(run, work, listener, () => store.update(run.result.runId, () => run));
     },
@@ -101,9 +116,12 @@ export function linkBackend(store: AppStore, runner: () => Promise<Runner>): Omi
       const run = await find(runId);
       if (!run.kept) throw new FlowError(errors.taken());
       const work = await (await runner()).goOn(run.kept, answers);
-      const isUnclaimed = (stored?: AppRun): stored is AppRun => stored?.kept?.checkpoint.id === run.kept?.checkpoint.id;
+      const isUnclaimed = (stored?: AppRun): stored is AppRun =>
+        stored?.kept?.checkpoint.id === run.kept?.checkpoint.id;
       async function claim(): Promise<void> {
-        const before = await store.update(runId, (stored) => (isUnclaimed(stored) ? withStatus(stored, 'running') : undefined));
+        const before = await store.update(runId, (stored) =>
+          isUnclaimed(stored) ? withStatus(stored, 'running') : undefined,
+        );
         if (!isUnclaimed(before)) throw new FlowError(errors.taken());
       }
       return work && perform(run, work, listener, claim);
@@ -120,12 +138,23 @@ export function linkBackend(store: AppStore, runner: () => Promise<Runner>): Omi
     },
     async conversations() {
       const found = new Map<string, { id: string; title: string; updatedAt: number }>();
-      for (const { at, message, files, result: { conversationId: id } } of await store.runs())
+      for (const {
+        at,
+        message,
+        files,
+        result: { conversationId: id },
+      } of await store.runs())
         if (id) found.set(id, { id, title: found.get(id)?.title ?? titleOf({ message, files }), updatedAt: at });
       return [...found.values()].sort((a, b) => b.updatedAt - a.updatedAt);
     },
     turns: async (id) =>
-      (await runsOf(id)).map(({ message = '', files, result }) => ({ ...result, message, files, attached: [], answer: result.answer ?? null })),
+      (await runsOf(id)).map(({ message = '', files, result }) => ({
+        ...result,
+        message,
+        files,
+        attached: [],
+        answer: result.answer ?? null,
+      })),
     async forget(id) {
       for (const { result } of await runsOf(id)) live.get(result.runId)?.abort.abort();
       await store.delete(({ result }) => result.conversationId === id);

@@ -68,9 +68,14 @@ export function createRunner(original: FlowFile, { id, title }: Backend['app'], 
         const next = answerSoFar(trace, main.flow, kinds);
         if (next !== text) onEvent({ type: 'text', text: (text = next), append: false });
       }, drawMs);
-      const ended = await start({ signal, onEvent: (event) => void trace.add(event) }).finally(() => clearInterval(timer));
+      const ended = await start({ signal, onEvent: (event) => void trace.add(event) }).finally(() =>
+        clearInterval(timer),
+      );
       const { status, output, error, usage, waiting = [], checkpoint, conversation } = ended;
-      const answered = status === 'succeeded' && { answer: answerText(output, main.flow, kinds), sources: sourcesOf(trace) };
+      const answered = status === 'succeeded' && {
+        answer: answerText(output, main.flow, kinds),
+        sources: sourcesOf(trace),
+      };
       return {
         result: { ...ids, status, output, error, usage, waiting, ...answered },
         turn: conversation?.turns.at(-1),

@@ -1,5 +1,14 @@
 import { expect, test, type Page } from '@playwright/test';
-import { answers, attach, expectAccessible, helpDesk, messageBox, publish, say, shownFor } from '../../support/app-page.ts';
+import {
+  answers,
+  attach,
+  expectAccessible,
+  helpDesk,
+  messageBox,
+  publish,
+  say,
+  shownFor,
+} from '../../support/app-page.ts';
 import { connectModel } from '../../support/connect-model.ts';
 import { chainOf, code, fileOf, input, output, prompt } from '../../support/flows.ts';
 import { calls, says, stall, startModelServer, status } from '../../support/model-server.ts';

@@ -17,7 +17,9 @@ test('a link gives back its file, and no part of a link gives anything', async (
     const packed = await packLink(fileWith(text));
     expect(packed).toMatch(/^[\w-]+$/);
     expect((await unpackLink(packed).then(readFlowFile)).file).toEqual(fileWith(text));
-    await expect(unpackLink(packed.slice(0, cut % packed.length)).then(readFlowFile)).rejects.toThrow(/cut off or damaged|is empty/);
+    await expect(unpackLink(packed.slice(0, cut % packed.length)).then(readFlowFile)).rejects.toThrow(
+      /cut off or damaged|is empty/,
+    );
   });
   await fc.assert(property, { seed: 7, numRuns: 50 });
 });

@@ -11,7 +11,8 @@ export interface FlowChange {
 }
 
 export function changesBetween(before: Flow, after: Flow): FlowChange[] {
-  const own = ({ name, description, app }: Flow): Map<string, unknown> => new Map(Object.entries({ name, description, ...app }));
+  const own = ({ name, description, app }: Flow): Map<string, unknown> =>
+    new Map(Object.entries({ name, description, ...app }));
   const settings = changedSettings(own(before), own(after));
   const changes: FlowChange[] = settings.length > 0 ? [{ type: 'changed', subject: t('flow'), settings }] : [];
 

@@ -52,7 +52,11 @@ export function WaysDialog({ file, version, onClose }: WaysProps): ReactNode {
       onClose={onClose}
       footer={
         <>
-          <Button className="mr-auto max-w-full" icon={Download} onClick={() => attempt(() => downloadFile(file, withKnowledge))}>
+          <Button
+            className="mr-auto max-w-full"
+            icon={Download}
+            onClick={() => attempt(() => downloadFile(file, withKnowledge))}
+          >
             <span className="truncate">{t('downloadFile', { file: fileNameOf(flow) })}</span>
           </Button>
           <Button variant="primary" data-autofocus onClick={() => onClose()}>
@@ -105,7 +109,9 @@ export function WaysDialog({ file, version, onClose }: WaysProps): ReactNode {
 function Snippet({ label, text, oneLine }: { label: string; text: string; oneLine?: boolean }): ReactNode {
   return (
     <div role="group" aria-label={label} className="flex items-start gap-1 rounded-lg bg-subtle p-1.5 pl-3">
-      <pre className={`min-w-0 flex-1 py-0.5 font-mono text-sm leading-5 ${oneLine ? 'truncate select-all' : 'wrap-anywhere whitespace-pre-wrap'}`}>
+      <pre
+        className={`min-w-0 flex-1 py-0.5 font-mono text-sm leading-5 ${oneLine ? 'truncate select-all' : 'wrap-anywhere whitespace-pre-wrap'}`}
+      >
         {text}
       </pre>
       <CopyButton text={text} />
@@ -116,7 +122,11 @@ function Snippet({ label, text, oneLine }: { label: string; text: string; oneLin
 /** Undefined if the flow seems to hold a secret, unless the user is asked and goes on. */
 async function appLinkTo(file: FlowFile, withKnowledge: boolean, mayAsk: boolean): Promise<string | undefined> {
   const whole = { ...file, knowledge: withKnowledge ? await exportBases(file) : undefined };
-  const reviewed = await reviewFile(whole, 'link', mayAsk ? undefined : async (places) => (places.length === 0 ? [] : undefined));
+  const reviewed = await reviewFile(
+    whole,
+    'link',
+    mayAsk ? undefined : async (places) => (places.length === 0 ? [] : undefined),
+  );
   return reviewed && `${new URL('app.html', document.baseURI).href}#app=${await packLink(await withFiles(reviewed))}`;
 }
 

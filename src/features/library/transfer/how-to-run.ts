@@ -51,7 +51,11 @@ export function needsOf(file: FlowFile): Needs {
   const variables = [
     ...connections
       .map(connectionVariable)
-      .map((name) => ({ [`${name}_BASE_URL`]: 'https://HOST/v1', [`${name}_API_KEY`]: 'KEY', [`${name}_MODEL`]: 'MODEL' })),
+      .map((name) => ({
+        [`${name}_BASE_URL`]: 'https://HOST/v1',
+        [`${name}_API_KEY`]: 'KEY',
+        [`${name}_MODEL`]: 'MODEL',
+      })),
     ...credentials.map(credentialVariable).map((name) => ({ [name]: 'VALUE', [`${name}_ORIGIN`]: 'https://HOST' })),
   ];
   const inputs = fields.map((field): [string, Json] => [
@@ -74,7 +78,10 @@ export function installLines(): string[] {
 
 /** A command, a line for each of its parts, with the variables that it needs. */
 export function shellLines({ usual, variables }: Needs, command: (string | false | undefined)[]): string[] {
-  const assign = (group: Variables): string => Object.entries(group).map((pair) => pair.join('=')).join(' ');
+  const assign = (group: Variables): string =>
+    Object.entries(group)
+      .map((pair) => pair.join('='))
+      .join(' ');
   return [
     ...(usual ? [`export ${assign(usual)}`] : []),
     // `export` takes only ASCII names.
