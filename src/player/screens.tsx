@@ -48,7 +48,9 @@ export function SignIn({ refused, onToken }: { refused: boolean; onToken: (token
   const token = text.trim();
   // A header can carry nothing else, so no server has such a token.
   const isSendable = /^[ -~]*$/.test(token);
-  const submit = (): void => void (token && isSendable && onToken(token));
+  function submit(): void {
+    if (token && isSendable) onToken(token);
+  }
   return (
     <Card icon={KeyRound} title={t('tokenTitle')}>
       <FormRow label={t('token')} hint={t('tokenHint')} error={(!isSendable || (refused && !text)) && t('wrongToken')}>

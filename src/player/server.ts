@@ -123,6 +123,8 @@ export function serverBackend(app: AppDescription, Tools: Backend['Tools']): Bac
       return (await ask<{ conversations: ConversationSummary[] }>(path)).conversations;
     },
     turns: async (id) => (await ask<{ turns: ServedTurn[] }>(`conversations/${id}`)).turns,
-    forget: async (id) => void (await request(`conversations/${id}`, { method: 'DELETE' })),
+    async forget(id) {
+      await request(`conversations/${id}`, { method: 'DELETE' });
+    },
   };
 }

@@ -49,13 +49,11 @@ export function needsOf(file: FlowFile): Needs {
   const usesUsual = asked.some((name) => !connections.includes(name));
   const credentials = [...new Set(nodes.flatMap(credentialsOf))];
   const variables = [
-    ...connections
-      .map(connectionVariable)
-      .map((name) => ({
-        [`${name}_BASE_URL`]: 'https://HOST/v1',
-        [`${name}_API_KEY`]: 'KEY',
-        [`${name}_MODEL`]: 'MODEL',
-      })),
+    ...connections.map(connectionVariable).map((name) => ({
+      [`${name}_BASE_URL`]: 'https://HOST/v1',
+      [`${name}_API_KEY`]: 'KEY',
+      [`${name}_MODEL`]: 'MODEL',
+    })),
     ...credentials.map(credentialVariable).map((name) => ({ [name]: 'VALUE', [`${name}_ORIGIN`]: 'https://HOST' })),
   ];
   const inputs = fields.map((field): [string, Json] => [
