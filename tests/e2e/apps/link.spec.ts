@@ -144,7 +144,8 @@ test('there is no link to a flow with a secret in it until the author has review
   await expect(dialog).toContainText('seems to hold a secret');
   await expect(dialog.getByRole('link')).toBeHidden();
   await button(dialog, 'Review, then make the link').click();
-  await page.getByRole('dialog').last().getByRole('button').last().click();
+  await page.getByRole('radio', { name: 'Replace' }).check({ force: true });
+  await button(page, 'Continue').click();
   await page.goto(await shownFor(page, 'App link'));
   await button(page, 'Run').click();
   await expect(page.getByRole('region', { name: 'Result' })).toContainText('Use ');
