@@ -1,4 +1,5 @@
 import { readdirSync, readFileSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
 import { gzipSync } from 'node:zlib';
 import tailwindcss from '@tailwindcss/vite';
 import react from '@vitejs/plugin-react';
@@ -48,7 +49,13 @@ const embedScript: Plugin = {
     const { output } = (await build({
       configFile: false,
       logLevel: 'error',
-      build: { write: false, rolldownOptions: { input: 'src/player/embed.ts', output: { format: 'iife' } } },
+      build: {
+        write: false,
+        rolldownOptions: {
+          input: fileURLToPath(new URL('./src/player/embed.ts', import.meta.url)),
+          output: { format: 'iife' },
+        },
+      },
     })) as Rolldown.RolldownOutput;
     // The site that includes it may be in any encoding.
     const source = output[0].code.replace(

@@ -1,7 +1,7 @@
 import type * as z from 'zod/mini';
 import { FlowError, type Failure } from '../core/failure.ts';
-import { describePlace } from '../core/flow/shape.ts';
 import type { Path } from '../core/json.ts';
+import { describePlace } from '../core/references/target.ts';
 import { errors } from './errors.ts';
 
 /** Why a request is turned away, with the HTTP status that says so. `field` is the part of it that is at fault. */
