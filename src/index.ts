@@ -15,15 +15,17 @@ import { syntaxFindings } from './adapters/sandbox/syntax.ts';
 import { sameButRedacted } from './adapters/secrets/records.ts';
 import type { BoundRow } from './adapters/table/bind-rows.ts';
 import type { ReadRowsOptions, TableRows } from './adapters/table/table-rows.ts';
+import { filesOfConversation, type Conversation } from './core/agent/conversation.ts';
 import { onDemand } from './core/cached.ts';
 import type { NodeKind } from './core/engine/kind.ts';
 import type { RunOptions, RunResult } from './core/engine/run.ts';
 import { toJson, triggerInputs } from './core/engine/start.ts';
 import { givenUser } from './core/engine/state.ts';
 import { FlowError, toFailure, type Failure } from './core/failure.ts';
+import { takesFiles, type FileStore, type FileValue } from './core/files/file.ts';
 import { Program } from './core/flow/program.ts';
 import { bigIntPlaces, withIntegersWritten } from './core/integers.ts';
-import type { JsonObject } from './core/json.ts';
+import type { Json, JsonObject } from './core/json.ts';
 import { TimeSlicer } from './core/time-slicer.ts';
 import { kinds } from './nodes/kinds.ts';
 import type { EvaluateOptions, EvaluateResult } from './runtime/evaluation/library.ts';
@@ -46,6 +48,7 @@ export { defineKind, withReferences, type NodeContext, type NodeKind } from './c
 export type { Waiting } from './core/engine/waiting.ts';
 export { FlowError, type Failure } from './core/failure.ts';
 export { ProblemsError } from './core/flow/program.ts';
+export type { FileValue } from './core/files/file.ts';
 export type { FlowFile } from './core/flow/types.ts';
 export type { Json, JsonObject } from './core/json.ts';
 export type { HandlerOptions };
@@ -72,9 +75,11 @@ interface RecordingOptions {
 }
 
 export interface RunStart {
-  /** JSON values, BigInts and Dates, by the names of the trigger's fields. */
+  /** JSON values, BigInts, Dates and for file fields `File`s, by the names of the trigger's fields. */
   inputs?: Record<string, unknown>;
   message?: string;
+  /** Attached to the message. A file of an earlier result, which carries its `base64`, will do too. */
+  files?: (File | { name?: string; mediaType?: string; base64: string })[];
 }
 
 interface RunExtras {
@@ -117,6 +122,8 @@ export interface RunTestsOptions extends SharedOptions {
   live?: boolean;
 }
 
+const carry = onDemand(() => import('./core/files/carry.ts'));
+
 /** Validates and compiles a parsed flow file, or throws with every problem. The result can be run any number of times. */
 export function loadFlow(data: unknown, options: LoadFlowOptions = {}): Program {
   checkOptions('loadFlow', options);
@@ -132,15 +139,18 @@ export function loadFlow(data: unknown, options: LoadFlowOptions = {}): Program 
 export async function runFlow(flow: Program, options: RunFlowOptions = {}): Promise<RunFlowResult> {
   assertLoaded('runFlow', flow);
   checkOptions('runFlow', options);
-  const { conversation, signal, record } = options;
-  const { program, setupFor, replayed } = await prepare(flow, options);
+  const { signal, record } = options;
+  const { program, setupFor, replayed, store } = await prepare(flow, options);
+  const conversation = await arriving(store, options.conversation);
   if (replayed?.rows) throw new FlowError(errors.ofRows());
   const first = replayed?.runs[0];
-  const { playback, goOn } = (await continuationOf(flow, options)) ?? {};
-  const start = toStart(
-    flow,
-    goOn?.start ?? { inputs: options.inputs ?? first?.inputs, message: options.message ?? first?.message },
-  );
+  const given = await toStart(flow, options, store);
+  const { playback, goOn } = (await continuationOf(flow, options, given, store)) ?? {};
+  const start = goOn?.start ?? {
+    inputs: options.inputs ? given.inputs : (first?.inputs ?? {}),
+    message: given.message ?? first?.message,
+    files: options.files || options.message !== undefined ? given.files : first?.files,
+  };
   const warnings = new Map(flow.warnings.map((warning) => [warning.message, warning]));
   const { defaults, region } = goOn?.start ?? {};
   const { host, ...kept } = { defaults, region, ...setupFor(start, 0) };
@@ -161,10 +171,10 @@ export async function runFlow(flow: Program, options: RunFlowOptions = {}): Prom
   });
   // The next turn is the same user's, unless it names another.
   const userId = flow.main.startedBy === 'chat' && givenUser(start.inputs ?? {}, result.conversation);
+  if (userId && result.conversation) result.conversation = { ...result.conversation, userId };
   return {
-    ...result,
-    ...(userId && result.conversation && { conversation: { ...result.conversation, userId } }),
-    ...(await extrasOf(flow, [...warnings.values()], [{ ...start, ...kept, entries }], false, options)),
+    ...(await leaving(store, result)),
+    ...(await extrasOf(flow, [...warnings.values()], [{ ...start, ...kept, entries }], false, options, store)),
   };
 }
 
@@ -184,8 +194,9 @@ export async function runRows(
   assertLoaded('runRows', flow);
   checkOptions('runRows', { ...options, rows });
   const { concurrency = 4, signal = new AbortController().signal } = options;
-  const [runtime, { program, setupFor }] = await Promise.all([import('./runtime/rows.ts'), prepare(flow, options)]);
-  const starts = rows.map((row) => bindRow(flow, row));
+  const [runtime, { program, setupFor, store }] = await Promise.all([import('./runtime/rows.ts'), prepare(flow, options)]);
+  const starts: BoundRow[] = [];
+  for (const row of rows) starts.push(await bindRow(flow, row, store));
   const results: RowResult[] = [];
   const runs: RecordedRun[] = [];
   // Rows that never wait would otherwise keep the caller's timers, and so its signal, from firing.
@@ -203,7 +214,8 @@ export async function runRows(
       if (options.record) runs[row] = { ...start, ...kept, entries: [] };
       return { host, ...kept };
     },
-    async saveEnding([row], { entries, ...result }) {
+    async saveEnding([row], { entries, ...ended }) {
+      const result = await leaving(store, ended);
       const run = runs[row];
       if (run) run.entries = entries;
       results[row] = result;
@@ -215,7 +227,7 @@ export async function runRows(
   return {
     rows: starts.map((_start, row) => results[row] ?? notRun),
     stoppedBy,
-    ...(await extrasOf(flow, flow.warnings, Object.values(runs), true, options)),
+    ...(await extrasOf(flow, flow.warnings, Object.values(runs), true, options, store)),
   };
 }
 
@@ -289,37 +301,72 @@ function assertLoaded(call: string, flow: unknown): void {
   if (!(flow instanceof Program)) throw new FlowError(errors.notLoaded({ call }));
 }
 
-function toStart({ main }: Program, { inputs, message }: RunStart): { inputs: JsonObject; message?: string } {
-  const json = toJson(inputs ?? {}, ['inputs']) as JsonObject;
-  return { inputs: withIntegersWritten(json, main.fields, bigIntPlaces(inputs)), message };
+type Given = { inputs: JsonObject; message?: string; files?: FileValue[] };
+
+async function toStart({ main }: Program, { inputs, message, files = [] }: RunStart, store: FileStore): Promise<Given> {
+  const values = inputs && main.fields.some(takesFiles) ? await (await carry()).withFileFields(main.fields, inputs, taking(store)) : inputs;
+  const json = toJson(values ?? {}, ['inputs']) as JsonObject;
+  const start = { inputs: withIntegersWritten(json, main.fields, bigIntPlaces(inputs)), message };
+  if (files.length === 0) return start;
+  return { ...start, message: message ?? '', files: (await taking(store)(files, 'files')) as FileValue[] };
+}
+
+function taking(store: FileStore): (given: unknown, place: string) => Promise<Json> {
+  return async (given, place) => (await carry()).takeFiles(store, given, place);
+}
+
+/** A conversation without the bytes of its files, which go to the store. */
+async function arriving(store: FileStore, given: (Conversation & { contents?: unknown }) | undefined): Promise<Conversation | undefined> {
+  if (!given?.contents) return given;
+  await (await carry()).takeContents(store, given);
+  const { contents: _contents, ...conversation } = given;
+  return conversation;
+}
+
+/** A result whose output, conversation and checkpoint carry the bytes of their files. */
+async function leaving<Result extends RunResult>(store: FileStore, result: Result): Promise<Result> {
+  const { output, files, conversation, checkpoint } = result;
+  const talksOfFiles = conversation && filesOfConversation(conversation).length > 0;
+  if (!files && !talksOfFiles && !checkpoint) return result;
+  const { withBase64, withContents } = await carry();
+  return {
+    ...result,
+    output: await withBase64(store, output, files),
+    ...(talksOfFiles && { conversation: await withContents(store, conversation) }),
+    ...(checkpoint && { checkpoint: await withContents(store, checkpoint) }),
+  };
 }
 
 async function continuationOf(
   flow: Program,
   options: RunFlowOptions,
+  given: Given,
+  store: FileStore,
 ): Promise<{ goOn: GoOn; playback: Playback } | undefined> {
   const { checkpoint, answers } = options;
   if (checkpoint === undefined && answers) throw new FlowError(errors.noCheckpoint());
   if (checkpoint === undefined) return undefined;
-  const [{ readAnswers }, { Continuation }] = await Promise.all([
+  const [{ readAnswers, waitingIn }, { Continuation }] = await Promise.all([
     import('./runtime/waiting/checkpoint.ts'),
     import('./runtime/waiting/continuation.ts'),
   ]);
-  const goOn = readAnswers(flow, checkpoint, toJson(answers ?? {}, ['answers']) as JsonObject);
-  const given = toStart(flow, options);
-  const option = (['inputs', 'message'] as const).find(
+  const { takeContents, withFileAnswers } = await carry();
+  const taken = await withFileAnswers(waitingIn(flow, checkpoint), answers ?? {}, taking(store));
+  const goOn = readAnswers(flow, checkpoint, toJson(taken, ['answers']) as JsonObject);
+  await takeContents(store, checkpoint);
+  const option = (['inputs', 'message', 'files'] as const).find(
     (key) => options[key] && !sameButRedacted(goOn.start[key], given[key]),
   );
   if (option || options.replay) throw new FlowError(errors.besideCheckpoint({ option: option ?? 'replay' }));
   return { goOn, playback: new Continuation(goOn, { ask: async () => undefined, clean: secretCleaner(options) }) };
 }
 
-function bindRow(flow: Program, row: RunStart & { error?: Failure }): BoundRow {
+async function bindRow(flow: Program, row: RunStart & { error?: Failure }, store: FileStore): Promise<BoundRow> {
   if (row.error) return { error: row.error };
   try {
-    const start = toStart(flow, row);
+    const start = await toStart(flow, row, store);
     // Refuses an input or a message that the flow cannot take.
-    triggerInputs(flow.main, start.inputs, start.message);
+    triggerInputs(flow.main, start.inputs, start.message, start.files);
     return start;
   } catch (error) {
     return { error: toFailure(error) };
@@ -330,17 +377,18 @@ function bindRow(flow: Program, row: RunStart & { error?: Failure }): BoundRow {
 async function prepare(
   flow: Program,
   options: SharedOptions & RecordingOptions,
-): Promise<{ program: Program; setupFor: SetupFor; replayed?: Recording }> {
+): Promise<{ program: Program; setupFor: SetupFor; store: FileStore; replayed?: Recording }> {
   const host = createNodeHost(flow.file, options);
   if (options.replay === undefined) {
     assertConnectionsApart(flow, options);
     if (!options.store) assertNeedsNoStore(flow);
-    return { program: flow, setupFor: () => ({ host }) };
+    return { program: flow, setupFor: () => ({ host }), store: host.files };
   }
   const { parseRecording, replaySetups, withModel } = await import('./runtime/recording/file.ts');
   const replayed = parseRecording(options.replay);
+  await (await carry()).takeContents(host.files, replayed);
   const setupFor = replaySetups(replayed, host, secretCleaner(options));
-  return { program: withModel(flow, replayed.model), setupFor, replayed };
+  return { program: withModel(flow, replayed.model), setupFor, store: host.files, replayed };
 }
 
 async function extrasOf(
@@ -349,13 +397,15 @@ async function extrasOf(
   runs: RecordedRun[],
   rows: boolean,
   options: SharedOptions & RecordingOptions,
+  store: FileStore,
 ): Promise<RunExtras> {
   if (!options.record) return { warnings };
   const { formatRecording, redactRuns } = await import('./runtime/recording/file.ts');
   const complete = runs.map((run) => completeStart(main, run));
-  const { text, replaced } = formatRecording(
+  const { text, replaced } = await formatRecording(
     { rows },
     redactRuns(complete, secretCleaner(options), options.keepSecrets),
+    store,
   );
   const redactions = replaced.map((place) => errors.redacted({ place }));
   return { warnings: [...warnings, ...redactions], recording: JSON.parse(text) as JsonObject };

@@ -18,6 +18,7 @@ import {
 } from '../runtime/recording/file.ts';
 import type { Clean } from '../runtime/recording/tape.ts';
 import { completeStart } from '../runtime/start.ts';
+import { commandFiles } from './attachments.ts';
 import { assertConnectionsApart, connectionsFor, reportOverride } from './models.ts';
 import type { Flags } from './options.ts';
 import { reachingPerson } from './person.ts';
@@ -55,7 +56,7 @@ export function commandHost(...[program, ...rest]: Parameters<typeof commandOpti
 } {
   const options = commandOptions(program, ...rest);
   return {
-    host: createNodeHost(program.file, options),
+    host: createNodeHost(program.file, options, commandFiles),
     clean: secretCleaner(options),
     connection: connectionFrom(options),
   };

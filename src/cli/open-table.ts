@@ -8,9 +8,14 @@ import { readTable } from '../adapters/table/read-table.ts';
 import type { ResultRow } from '../adapters/table/results.ts';
 import { checkTableFile } from '../adapters/table/table-file.ts';
 import type { Table, Row } from '../adapters/table/table.ts';
+import { toFailure } from '../core/failure.ts';
+import { takesFiles } from '../core/files/file.ts';
 import type { Plan } from '../core/flow/plan.ts';
+import type { Field } from '../core/flow/types.ts';
 import { own, type JsonObject } from '../core/json.ts';
 import { withPathInErrors } from './files.ts';
+import { openFields } from './attachments.ts';
+import { replaceFile, withPathInErrors } from './files.ts';
 import type { Flags } from './options.ts';
 import { report } from './terminal.ts';
 
@@ -30,7 +35,12 @@ export async function openTable(plan: Plan, path: string, defaults: JsonObject, 
   const target: RowTarget = {
     flow: plan.flow,
     startedBy: message === undefined ? plan.startedBy : 'person',
-    fields: fields.map((field) => ({ ...field, default: own(defaults, field.name) ?? field.default })),
+    fields: fields.map((field) => {
+      const fallback = own(defaults, field.name) ?? field.default;
+      // A cell holds a path.
+      if (takesFiles(field)) return { name: field.name, type: 'text', required: field.required && !fallback };
+      return { ...field, default: fallback };
+    }),
   };
   const bytes = await withPathInErrors(path, async () => {
     checkTableFile(basename(path), (await stat(path)).size);
@@ -44,11 +54,24 @@ export async function openTable(plan: Plan, path: string, defaults: JsonObject, 
     report('Warning: every row gets the text of --message, not that of its column "message".');
   for (const warning of warningsAbout(table, target, mapping, Object.keys(defaults)))
     report(`Warning: ${warning.message}`);
+  const withFiles = new Map<Row, BoundRow>();
+  for (const row of fields.some(takesFiles) ? table.rows : [])
+    withFiles.set(row, await openCells(bind(row), fields, dirname(path), row.number));
   const startOf = (row: Row): BoundRow => {
-    const start = bind(row);
+    const start = withFiles.get(row) ?? bind(row);
     return start.error ? start : { inputs: { ...defaults, ...start.inputs }, message: start.message ?? fixedMessage };
   };
   return { bytes, table, startOf };
+}
+
+/** A path in a cell starts from the table's folder. One that cannot be read fails only its row. */
+async function openCells(start: BoundRow, fields: Field[], folder: string, row: number): Promise<BoundRow> {
+  if (start.error) return start;
+  try {
+    return { ...start, inputs: await openFields(fields, start.inputs, folder) };
+  } catch (error) {
+    return { error: toFailure(new Error(`Row ${row}: ${toFailure(error).message}`)) };
+  }
 }
 
 /** Before any row runs, so that a slip in the path costs nothing. */

@@ -16,8 +16,10 @@ export const usage = `Usage:
     --store, --model, --demo, --approve, --allow-private, --limit   as for serve
   tabloom check FILE      report problems without running
   tabloom run FILE        run a flow
-    --input NAME=VALUE    a trigger's field (repeatable)
+    --input NAME=VALUE    a trigger's field (repeatable); for a file field, a path
     --message TEXT        a chat message; several are turns of one conversation
+    --attach PATH         a file that goes with the first message (repeatable)
+    --out FOLDER          write the files in the output to this folder
     --model NAME          one model for every node, overriding their own
     --demo                use the scripted demo model
     --approve TOOL        approve calls to this tool (repeatable); others are asked about at a terminal, else declined
@@ -71,6 +73,8 @@ const options = {
   limit: { type: 'string', multiple: true },
   input: { type: 'string', multiple: true },
   message: { type: 'string', multiple: true },
+  attach: { type: 'string', multiple: true },
+  out: { type: 'string' },
   model: { type: 'string' },
   demo: { type: 'boolean' },
   approve: { type: 'string', multiple: true },
@@ -130,6 +134,7 @@ const dependentFlags = {
 
 const exclusiveFlags = [
   ['record', 'replay'],
+  ['attach', 'rows'],
   ['resume', 'restart'],
   ['resume', 'replay'],
   ['checkpoint', 'replay'],

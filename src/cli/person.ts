@@ -4,10 +4,12 @@ import { askingNodes } from '../adapters/host/needs.ts';
 import type { ApprovalRequest, EffectContext, Host, Question } from '../core/engine/host.ts';
 import { waitForPerson, type Waiting } from '../core/engine/waiting.ts';
 import { fatalError, toFailure } from '../core/failure.ts';
+import { takesFiles } from '../core/files/file.ts';
 import { bindField } from '../core/flow/fields.ts';
 import type { Program } from '../core/flow/program.ts';
 import type { Field } from '../core/flow/types.ts';
 import { toText, type Json, type JsonObject } from '../core/json.ts';
+import { openFiles } from './attachments.ts';
 import type { Flags } from './options.ts';
 import { report, showPrompt } from './terminal.ts';
 
@@ -62,7 +64,8 @@ class Terminal {
     for (;;) {
       const line = await this.readAnswer(`  ${describeField(field)}: `, signal);
       try {
-        return bindField(field, line || undefined, 'The question');
+        const given = takesFiles(field) ? await openFiles(line) : line || undefined;
+        return bindField(field, given, 'The question');
       } catch (error) {
         report(`  ${toFailure(error).message}`);
       }

@@ -2,6 +2,7 @@ import type { Stats } from 'node:fs';
 import { access, constants, readFile, realpath, stat } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { replaceFile } from '../adapters/store/replace-file.ts';
+import { takeContents } from '../core/files/carry.ts';
 import { tryParseJson } from '../core/json.ts';
 import {
   formatRecording,
@@ -11,12 +12,16 @@ import {
   type RedactedRun,
 } from '../runtime/recording/file.ts';
 import { withPathInErrors } from './files.ts';
+import { commandFiles } from './attachments.ts';
+import { replaceFile, withPathInErrors } from './files.ts';
 import { report } from './terminal.ts';
 
 export function readRecording(path: string): Promise<Recording> {
-  return withPathInErrors(path, async () =>
-    parseRecording(tryParseJson(new TextDecoder().decode(await readFile(path)))),
-  );
+  return withPathInErrors(path, async () => {
+    const recording = parseRecording(tryParseJson(new TextDecoder().decode(await readFile(path))));
+    await takeContents(commandFiles, recording);
+    return recording;
+  });
 }
 
 const outputs = {
@@ -58,7 +63,7 @@ export async function writeRecording(
   isGood: boolean,
 ): Promise<void> {
   const target = isGood || !(await statOf(path))?.size ? path : `${path}.failed`;
-  const { text, replaced: places } = formatRecording(about, runs);
+  const { text, replaced: places } = await formatRecording(about, runs, commandFiles);
   await withPathInErrors(target, () => replaceFile(target, `${text}\n`));
   if (target !== path) report(`${path} is left as it was. This recording is in ${target}.`);
   if (places.length === 0) return;

@@ -9,6 +9,7 @@ import type { Row, Table } from '../adapters/table/table.ts';
 import { csvLayout } from '../adapters/table/write-csv.ts';
 import type { Waiting } from '../core/engine/waiting.ts';
 import { findCause, toFailure, type Failure } from '../core/failure.ts';
+import { takeContents, withContents } from '../core/files/carry.ts';
 import type { Program } from '../core/flow/program.ts';
 import { resourcesOf } from '../core/flow/resources.ts';
 import { canonical, type Json, type JsonObject } from '../core/json.ts';
@@ -17,6 +18,7 @@ import type { RowEnding } from '../runtime/row.ts';
 import { notRun, outputNames, refusedLast, runRows } from '../runtime/rows.ts';
 import { readAnswers, type GoOn } from '../runtime/waiting/checkpoint.ts';
 import { leftCheckpointUnused } from '../runtime/waiting/continuation.ts';
+import { commandFiles, deliver, openAnswers } from './attachments.ts';
 import { spend, unspend } from './checkpoint-file.ts';
 import type { Runner } from './environment.ts';
 import { Journal, type Outcome, type KeptRow } from './journal.ts';
@@ -79,7 +81,7 @@ export async function runTable(runner: Runner, flowPath: string, defaults: JsonO
     checkpoint === undefined ? new Journal(name, settings) : await Journal.inFile(name, settings, checkpoint);
   const kept = await startingPoint(journal, new Map(rows.map(({ key, number }) => [key, number])), flags);
   for (const row of rows) row.earlier = kept.get(row.key);
-  takeAnswers(runner.program, rows, flags);
+  await takeAnswers(runner.program, rows, flags);
   await journal.open(kept);
   return new TableRun(runner, flags, opened.table, price, rows, journal).run(concurrency);
 }
@@ -90,7 +92,7 @@ function numbered(waiting: Waiting[] | undefined, number: number): Waiting[] | u
 }
 
 /** Settles which rows go on, and which stay as they are: those still waiting, and without `--resume` those that failed. */
-function takeAnswers(program: Program, rows: TableRow[], flags: Flags): void {
+async function takeAnswers(program: Program, rows: TableRow[], flags: Flags): Promise<void> {
   const left = new Map(Object.entries(parseAnswers(flags.answer)));
   for (const row of rows) {
     const outcome = row.earlier?.outcome;
@@ -104,7 +106,9 @@ function takeAnswers(program: Program, rows: TableRow[], flags: Flags): void {
         if (answer !== undefined) answers.set(id, answer);
         left.delete(`${row.number}/${id}`);
       }
-      row.goOn = answers.size > 0 ? { ...goOn, answers } : undefined;
+      if (answers.size > 0) await takeContents(commandFiles, outcome.checkpoint);
+      const opened = await openAnswers(goOn.waiting, Object.fromEntries(answers));
+      row.goOn = answers.size > 0 ? { ...goOn, answers: new Map(Object.entries(opened)) } : undefined;
       row.outcome = row.goOn ? undefined : { ...outcome, waiting: numbered(goOn.waiting, row.number) };
     } catch (error) {
       // With edits allowed, such a row starts again.
@@ -239,18 +243,19 @@ class TableRun {
     if (ending.status === 'cancelled') return;
     const { runner, counts, flags } = this;
     const { start, key, number } = row;
-    const { output, error, warning, entries } = ending;
+    const { error, warning, entries } = ending;
+    const output = ending.files ? await deliver(ending, flags) : ending.output;
     const unused = row.goOn && leftCheckpointUnused(row.goOn, error, entries) ? row.spent : undefined;
     if (unused) unspend(unused);
     if (unused) this.advice.add(adviceIfUnused);
-    const checkpoint = unused ?? ending.checkpoint;
+    const checkpoint = unused ?? (ending.checkpoint && (await withContents(commandFiles, ending.checkpoint)));
     const waiting = numbered(ending.waiting, number);
     const spending = this.price && addUp(chargesOf(entries).map(this.price));
     const outcome: Outcome = {
       output,
       spending,
       error: waiting ? errors.waiting({ ids: waiting.map(({ id }) => id).join(', ') }) : (error ?? undefined),
-      line: flags.json ? toJsonLine({ ...ending, waiting }, spending?.cost) : undefined,
+      line: flags.json ? toJsonLine({ ...ending, output, waiting }, spending?.cost) : undefined,
     };
     // The journal outlasts the command, so it gets no key or credential. The checkpoint has lost them already.
     const kept: Outcome = { ...runner.clean(outcome), checkpoint };

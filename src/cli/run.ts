@@ -1,6 +1,8 @@
 import { sameButRedacted } from '../adapters/secrets/records.ts';
 import type { Conversation } from '../core/agent/conversation.ts';
 import { triggerInputs } from '../core/engine/start.ts';
+import { takeContents, withContents } from '../core/files/carry.ts';
+import type { FileValue } from '../core/files/file.ts';
 import type { Plan } from '../core/flow/plan.ts';
 import type { JsonObject } from '../core/json.ts';
 import type { Start } from '../runtime/recording/entry.ts';
@@ -8,6 +10,7 @@ import type { RecordedRun, Recording } from '../runtime/recording/file.ts';
 import { runRecorded, runUnrecorded } from '../runtime/run.ts';
 import type { GoOn } from '../runtime/waiting/checkpoint.ts';
 import { Continuation, leftCheckpointUnused } from '../runtime/waiting/continuation.ts';
+import { commandFiles, deliver, openAnswers, openFields, openFiles, prepareFolder } from './attachments.ts';
 import { CheckpointFile, spend } from './checkpoint-file.ts';
 import { commandStore, Runner } from './environment.ts';
 import { withPathInErrors } from './files.ts';
@@ -18,18 +21,22 @@ import { checkOutputPath, readRecording } from './recording-file.ts';
 import { lostOutput, print, report } from './terminal.ts';
 
 export async function run(path: string, flags: Flags): Promise<number> {
-  const inputs = flags.input && parseInputs(flags.input);
+  const typed = flags.input && parseInputs(flags.input);
   const program = await openFlow(path, flags.replay === undefined);
+  const inputs = typed && (await openFields(program.main.fields, typed));
+  const files = flags.attach && (await openFiles(flags.attach));
+  const messages = flags.message ?? (files && ['']);
   const replayed = flags.replay === undefined ? undefined : await readRecording(flags.replay);
   // Refuses an input or a message that the flow cannot take.
-  const given = triggerInputs(program.main, inputs ?? {}, flags.message?.[0]);
+  const given = triggerInputs(program.main, inputs ?? {}, messages?.[0], files);
   const replaced = inputs && Object.keys(inputs).find((name) => given[name] !== inputs[name]);
-  if (replaced) throw new Error(`--message and --input both give the field "${replaced}". Leave out one of them.`);
+  if (replaced) throw new Error(`--${files?.length && typeof given[replaced] !== 'string' ? 'attach' : 'message'} and --input both give the field "${replaced}". Leave out one of them.`);
   if (flags.record !== undefined) await checkOutputPath('record', flags.record, [path, flags.rows, flags.checkpoint]);
+  await prepareFolder(flags.out);
   const store = replayed ? undefined : await commandStore(program, flags.store);
   const runner = new Runner(program, flags, replayed, store);
   if (flags.rows !== undefined) return (await import('./rows.ts')).runTable(runner, path, given, flags);
-  const turns = (): Start[] => turnsOf(program.main, inputs, flags.message, replayed);
+  const turns = (): Start[] => turnsOf(program.main, inputs, messages, files, replayed);
   if (flags.checkpoint !== undefined) return runWithCheckpoint(runner, turns, flags.checkpoint, flags);
   return runTurns(runner, turns(), flags);
 }
@@ -39,6 +46,7 @@ function turnsOf(
   plan: Plan,
   inputs: JsonObject | undefined,
   messages: string[] | undefined,
+  files: FileValue[] | undefined,
   replayed?: Recording,
 ): Start[] {
   if (replayed?.rows) throw new Error('This is a recording of a table’s rows. Pass the table with --rows.');
@@ -46,7 +54,11 @@ function turnsOf(
   const said = messages ?? (recorded.length > 0 ? recorded.map(({ message }) => message) : [undefined]);
   if (plan.startedBy === 'chat' && said[0] === undefined)
     throw new Error('This flow starts with a chat message. Pass one with --message.');
-  return said.map((message) => ({ message, inputs: inputs ?? recorded[0]?.inputs }));
+  return said.map((message, index) => ({
+    message,
+    inputs: inputs ?? recorded[0]?.inputs,
+    files: messages ? (index === 0 ? files : undefined) : recorded[index]?.files,
+  }));
 }
 
 /** Starts the turns if the file holds no run, and otherwise goes on with that. */
@@ -59,10 +71,11 @@ async function runWithCheckpoint(runner: Runner, turns: () => Start[], path: str
     throw new Error(`${path}: No run is waiting here, so nothing ran. If one was, it has been answered and has ended.`);
   if (content === undefined) return runTurns(runner, turns(), flags, file);
 
-  const { readAnswers } = await import('../runtime/waiting/checkpoint.ts');
+  const { readAnswers, waitingIn } = await import('../runtime/waiting/checkpoint.ts');
   const goOn = await withPathInErrors(path, async () => {
-    const read = readAnswers(runner.program, content, answers);
-    checkSameStart(read.start, flags);
+    const read = readAnswers(runner.program, content, await openAnswers(waitingIn(runner.program, content), answers));
+    await checkSameStart(runner.program.main, read.start, flags);
+    await takeContents(commandFiles, content);
     if (flags.answer) spend(content as JsonObject);
     return read;
   });
@@ -81,10 +94,11 @@ async function runWithCheckpoint(runner: Runner, turns: () => Start[], path: str
 const turnsBefore = ({ conversation }: Start): number => conversation?.turns.length ?? 0;
 
 /** The flags that started a run may be given again, but must not ask for another. */
-function checkSameStart(start: Start, { input, message, record }: Flags): void {
+async function checkSameStart({ fields }: Plan, start: Start, { input, message, attach, record }: Flags): Promise<void> {
   const earlier = start.conversation?.turns.map((turn) => turn.message) ?? [];
   const isSame =
-    (!input || sameButRedacted(start.inputs, parseInputs(input))) &&
+    (!input || sameButRedacted(start.inputs, await openFields(fields, parseInputs(input)))) &&
+    (!attach || sameButRedacted((start.conversation?.turns[0] ?? start).files, await openFiles(attach))) &&
     (!message || sameButRedacted([...earlier, start.message], message.slice(0, earlier.length + 1)));
   if (!isSame) {
     throw new Error(
@@ -140,9 +154,9 @@ async function runTurns(
     const stillWaits = going && leftCheckpointUnused(going, result.error, entries);
     if (stillWaits) await file?.restore();
     // A run that was stopped leaves the file saying what it had begun.
-    else if (result.status !== 'cancelled') await file?.write(result.checkpoint);
+    else if (result.status !== 'cancelled') await file?.write(result.checkpoint && (await withContents(commandFiles, result.checkpoint)));
     if (record !== undefined) recorded.push({ ...turn, entries });
-    printResult(result, json);
+    printResult({ ...result, output: await deliver(result, flags) }, json);
     if (stillWaits) report('Nothing was changed, and the run still waits. Mend that, then give the answer again.');
     conversation = result.conversation;
     code = exitCodes[result.status];

@@ -1,5 +1,6 @@
 import { toBase64 } from '../../core/base64.ts';
 import { FlowError, type Failure } from '../../core/failure.ts';
+import { fileSchema } from '../../core/flow/json-schema.ts';
 import { parseJson, toText, tryParseJson, type Json, type JsonObject } from '../../core/json.ts';
 import { percentDecoded } from '../../core/text.ts';
 import { isPlaceholder, isSecretName } from '../secrets/guess.ts';
@@ -46,6 +47,8 @@ type Candidate = Pick<CurlValue, 'place' | 'name' | 'parents' | 'written'> & {
   varies?: boolean;
   /** It is XML, in which the node escapes a credential. */
   xml?: boolean;
+  /** It is the path of a file, which only a parameter can supply. */
+  isFile?: boolean;
 };
 
 /** Adds a candidate to the outline's values, and gives the text that stands in its place. */
@@ -119,11 +122,15 @@ function isGraphQl(name: string, text: string): boolean {
 }
 
 function offerValues(
-  { place, name, written, decode = String, bare, varies, xml }: Candidate,
+  { place, name, written, decode = String, bare, varies, xml, isFile }: Candidate,
   url: string,
   known: readonly KnownSecret[],
   keep: (value: CurlValue) => string,
 ): string {
+  if (isFile) {
+    const file = { place, name, written, sample: unmarked(written), schema: { ...fileSchema }, missing: true };
+    return keep({ ...file, choices: ['parameter'], guess: 'parameter', maybeSecret: false });
+  }
   const missingValue = (text: string, isWhole: boolean, choices: Use[]): string => {
     const own = text.replace(/^\$env:|^\W+|\W+$/g, '');
     const isSecret = !bare && (isSecretName(own) || (place !== 'path' && isWhole && isSecretName(name)));
@@ -201,15 +208,16 @@ function inPairs(text: string, place: 'query' | 'body', offer: Offer): string {
 }
 
 /** A body stays text, so that what is left fixed is sent byte for byte: long integers and repeated names survive. */
-function inBody({ body, form, headers }: CurlRequest, offer: Offer, notes: Failure[]): JsonObject {
+function inBody({ body, file, form, headers }: CurlRequest, offer: Offer, notes: Failure[]): JsonObject {
+  if (file) return { bodyType: 'file', body: offer({ place: 'body', name: 'file', written: file, isFile: true }) };
   if (form.length > 0) {
     const fields = new Map<string, Json>();
-    for (const { name, value } of form) {
-      const offered = offer({ place: 'body', name, written: value, varies: true });
+    for (const { name, value, isFile } of form) {
+      const offered = offer({ place: 'body', name, written: value, varies: true, isFile });
       const earlier = fields.get(name);
       fields.set(name, earlier === undefined ? offered : [earlier, offered].flat());
     }
-    const types = form.flatMap(({ name, type }) => (type ? [[name, { contentType: type }] as const] : []));
+    const types = form.flatMap(({ name, type, filename }) => (type || filename ? [[name, { ...(type && { contentType: type }), ...(filename && { filename }) }] as const] : []));
     const encoding = types.length > 0 && { encoding: { body: Object.fromEntries(types) } };
     return { bodyType: 'multipart', body: Object.fromEntries(fields), ...encoding };
   }

@@ -1,11 +1,13 @@
 import { FlowError, type Failure } from '../../core/failure.ts';
+import { baseName } from '../../core/files/media-types.ts';
 import { own } from '../../core/json.ts';
 import { percentDecoded } from '../../core/text.ts';
 import { isForbiddenHeader } from '../http/forbidden-headers.ts';
 import { errors } from './errors.ts';
 import { shellWords, unmarked, variables } from './shell-words.ts';
 
-export type FormPart = { name: string; value: string; type?: string };
+/** With `isFile`, the value is the path of a file to upload. */
+export type FormPart = { name: string; value: string; type?: string; isFile?: true; filename?: string };
 
 /** The request that curl would send. Its texts may hold the shell's variables, marked as in `shellWords`. */
 export interface CurlRequest {
@@ -15,13 +17,15 @@ export interface CurlRequest {
   /** `user:password`, for Basic authentication. */
   login?: string;
   body?: string;
+  /** The path of a file whose bytes are the body. */
+  file?: string;
   form: FormPart[];
   timeoutMs?: number;
   /** What was left out, or read otherwise than a shell would. */
   notes: Failure[];
 }
 
-type Draft = Pick<CurlRequest, 'login' | 'body' | 'form' | 'timeoutMs'> & {
+type Draft = Pick<CurlRequest, 'login' | 'body' | 'file' | 'form' | 'timeoutMs'> & {
   url?: string;
   method?: string;
   /** By lower-case name. `-H 'Accept:'` gives no value, and keeps curl from adding one. */
@@ -54,7 +58,7 @@ const options: Record<string, (draft: Draft, value: string) => unknown> = {
   },
   data: (draft, value) => addData(draft, inline(value)),
   'data-ascii': (draft, value) => addData(draft, inline(value)),
-  'data-binary': (draft, value) => addData(draft, inline(value)),
+  'data-binary': (draft, value) => (value.startsWith('@') ? setFile(draft, value.slice(1)) : addData(draft, value)),
   'data-raw': addData,
   'data-urlencode': (draft, value) => addData(draft, urlEncoded(value)),
   'url-query': (draft, value) => draft.query.push(value.startsWith('+') ? value.slice(1) : urlEncoded(value)),
@@ -80,7 +84,10 @@ const options: Record<string, (draft: Draft, value: string) => unknown> = {
     if (Number(value) === 0) draft.unused.push('--max-time 0');
     else draft.timeoutMs = Math.ceil(Number(value) * 1000);
   },
-  'upload-file': (_draft, value) => inline(`@${value}`),
+  'upload-file'(draft, value) {
+    setFile(draft, value);
+    draft.flags.add('upload');
+  },
 };
 
 /** What a copy from a web page brings along: a code fence, comment lines and a prompt. */
@@ -100,24 +107,27 @@ export function readCurl(command: string): CurlRequest {
       .replace(/\n```$/, ''),
   );
   const draft = readArguments(words.slice(1));
-  const { flags, form, timeoutMs, unused } = draft;
+  const { flags, file, form, timeoutMs, unused } = draft;
   const body = flags.has('get') ? undefined : draft.body;
   if (draft.body !== undefined && form.length > 0) throw new FlowError(errors.curlTwoBodies());
-  const hasBody = body !== undefined || form.length > 0;
-  const method = draft.method ?? (flags.has('head') ? 'HEAD' : hasBody ? 'POST' : 'GET');
+  if (file !== undefined && (draft.body !== undefined || form.length > 0 || flags.has('get'))) inline(`@${file}`);
+  const hasBody = body !== undefined || file !== undefined || form.length > 0;
+  const method = draft.method ?? (flags.has('head') ? 'HEAD' : flags.has('upload') ? 'PUT' : hasBody ? 'POST' : 'GET');
   if (!/^(GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS)$/.test(method)) throw badValue('--request', method);
   // Postman and Swagger add `--data ''` to a GET.
   const bodyless = method === 'GET' || method === 'HEAD';
-  if (bodyless && (body || form.length > 0)) throw new FlowError(errors.curlBody({ method }));
+  if (bodyless && (body || file || form.length > 0)) throw new FlowError(errors.curlBody({ method }));
 
   if (flags.has('json')) for (const name of ['Content-Type', 'Accept']) defaultHeader(draft, name, 'application/json');
   if (body !== undefined && !bodyless) defaultHeader(draft, 'Content-Type', 'application/x-www-form-urlencoded');
-  const url = addressOf(draft);
+  const address = addressOf(draft);
+  // With -T, an address that ends in a folder gets the file's name.
+  const url = file && flags.has('upload') ? address.replace(/^([^?]*\/)(?=\?|$)/, (folder) => folder + encodeURIComponent(baseName(unmarked(file)))) : address;
   if (unused.length > 0) notes.push(errors.curlOptions({ options: [...new Set(unused)].join(', ') }));
   const headers = sendableHeaders(draft, notes);
   // A header that is given replaces the one that curl would make.
   const login = draft.headers.has('authorization') ? undefined : draft.login;
-  return { method, url, headers, login, body: body || undefined, form, timeoutMs, notes };
+  return { method, url, headers, login, body: body || undefined, ...(file && { file }), form, timeoutMs, notes };
 }
 
 function readArguments(words: string[]): Draft {
@@ -200,6 +210,11 @@ function defaultHeader(draft: Draft, name: string, value: string): void {
   if (!draft.headers.has(name.toLowerCase())) addHeader(draft, name, value);
 }
 
+function setFile(draft: Draft, path: string): void {
+  if (draft.file !== undefined || !path) inline(`@${path}`);
+  draft.file = path;
+}
+
 function addData(draft: Draft, value: string): void {
   draft.body = draft.body ? `${draft.body}&${value}` : value;
 }
@@ -209,6 +224,12 @@ const formValue = /^\s*(?:"((?:\\.|[^"\\])*)"\s*|([^;]*))(?:;\s*type=([^;]+(?:;\
 
 function formPart(pair: string): FormPart {
   const [name, written = ';'] = split(pair);
+  const [, quotedPath, path, rest = ''] = /^@(?:"([^"]+)"|([^;,"]+))((?:;\s*(?:type|filename)=[^;]+)*)$/s.exec(written) ?? [];
+  const value = quotedPath ?? path;
+  if (value) {
+    const [type, filename] = ['type', 'filename'].map((key) => new RegExp(`;\\s*${key}="?([^;"]+)`).exec(rest)?.[1]);
+    return { name, value, type, isFile: true, filename };
+  }
   if (/^[@<]/.test(written)) inline(`@${written.slice(1).replace(/;.*|"/gs, '')}`);
   const [read, quoted, bare = '', type] = formValue.exec(written) ?? [];
   if (read === undefined) throw badValue('--form', pair);

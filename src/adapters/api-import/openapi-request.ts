@@ -1,5 +1,5 @@
 import { parameterNamer } from '../../core/flow/edits/names.ts';
-import { propertiesOf, requiredOf } from '../../core/flow/json-schema.ts';
+import { propertiesOf, requiredOf , fileSchema} from '../../core/flow/json-schema.ts';
 import { isObject, own, toText, type Json, type JsonObject, listOf } from '../../core/json.ts';
 import { literalText } from '../../core/references/target.ts';
 import type { BodyType } from '../../nodes/http/body.ts';
@@ -43,6 +43,13 @@ export function toRequest(
     const [contentType, media] = Object.entries(follow(reading, parameter.content))[0] ?? [];
     const schema = toJsonSchema(reading, parameter.schema ?? follow(reading, media).schema ?? parameter);
     const isFile = parameter.type === 'file' || alternatives(schema).some(({ format }) => format === 'binary');
+    const isUpload = isFile && place === 'formData' && bodyTypeOf(body.type) === 'multipart';
+    if (isUpload) {
+      const described = toText(parameter.description ?? schema.description);
+      const upload = mayBe('array', schema) ? { type: 'array', items: fileSchema } : fileSchema;
+      places.get(place)?.set(name, ask(name, { ...upload, ...(described && { description: described }) }, parameter.required === true));
+      continue;
+    }
     if (!places.has(place) || isFile || (place === 'header' && isForbiddenHeader(name))) {
       reading.notes.push(errors.openApiParameter({ name }));
       continue;
@@ -68,11 +75,11 @@ export function toRequest(
     query: filled('query'),
     headers: filled('header'),
   };
-  const bodyType = bodyTypeOf(body.type);
+  const bodyType = body.whole?.format === 'file' ? 'file' : bodyTypeOf(body.type);
   if (places.get('formData')?.size) Object.assign(config, { bodyType, body: filled('formData') });
   if (body.whole) {
     Object.assign(config, { bodyType, body: ask('body', body.whole, true) });
-    if (bodyType !== 'multipart') config.headers['Content-Type'] = literalText(body.type);
+    if (bodyType !== 'multipart' && body.type) config.headers['Content-Type'] = literalText(body.type);
   }
   const encoded = Object.entries(encodings).filter(([, entries]) => entries.length > 0);
   if (encoded.length > 0)
@@ -137,7 +144,9 @@ function bodyOf(reading: Reading, operation: JsonObject, declared: JsonObject[])
   const consumes = listOf(operation.consumes ?? reading.document.consumes).map(toText);
   const fields = declared.filter(({ in: place }) => place === 'formData');
   if (fields.length > 0) {
-    const isMultipart = consumes.includes('multipart/form-data') && !consumes.some((type) => /urlencoded/.test(type));
+    const isMultipart =
+      fields.some(({ type }) => type === 'file') ||
+      (consumes.includes('multipart/form-data') && !consumes.some((type) => /urlencoded/.test(type)));
     return { type: isMultipart ? 'multipart/form-data' : 'application/x-www-form-urlencoded', fields };
   }
   const parameter = declared.find(({ in: place }) => place === 'body');
@@ -154,6 +163,10 @@ function bodyOf(reading: Reading, operation: JsonObject, declared: JsonObject[])
   ];
   const [type] = preferred.flatMap((kind) => types.filter((name) => kind.test(name)));
   if (!type) {
+    // Of several types, or one such as image/*, the file's own is sent.
+    const [only = '', other] = types;
+    if (only && !only.startsWith('multipart'))
+      return { type: other || only.includes('*') ? '' : only, fields, whole: { ...fileSchema } };
     if (types[0]) reading.notes.push(errors.openApiBody({ type: types[0] }));
     return { type: '', fields };
   }

@@ -3,7 +3,7 @@ import { cached, onDemand } from '../../core/cached.ts';
 import type { Approval, ApprovalRequest, Effect, Host } from '../../core/engine/host.ts';
 import { waitForPerson } from '../../core/engine/waiting.ts';
 import { FlowError } from '../../core/failure.ts';
-import { filesIn, memoryFiles, type FileStore } from '../../core/files/file.ts';
+import { filesIn, memoryFiles, type FileStore , type FileTable} from '../../core/files/file.ts';
 import type { Program } from '../../core/flow/program.ts';
 import type { FlowFile } from '../../core/flow/types.ts';
 import { own } from '../../core/json.ts';
@@ -54,8 +54,7 @@ export function createNodeHost(
   fileStore?: FileStore,
   send: typeof fetch = (url, init) => fetch(url, init),
 ): Host & { files: FileStore } {
-  const lasting = options.store && storeFiles(options.store);
-  const files = fileStore ?? layered(memoryFiles(), lasting);
+  const files = withBundled(fileStore ?? memoryFiles(), file.files);
   const { approve = [], base = pageFolder } = options;
   const carried = (carriedSecrets.get(file) ?? []).map(
     ({ credential, value, origin }) => [credential.name, { value, origins: origin ? [origin] : [] }] as const,
@@ -76,11 +75,10 @@ export function createNodeHost(
     knowledge: async (request, context) => (await knowledgeOf(file))(request, context),
     async state(request) {
       if (!options.store) throw new FlowError(storeErrors.missing({ node: file.flows[0].name, scope: request.scope }));
-      for (const { id } of filesIn(request.value)) {
-        const bytes = await files.get(id);
-        if (bytes) await lasting?.put(id, bytes);
-      }
-      return accessState(options.store, file.flows[0].id, request);
+      await copyFiles(request.value, files, storeFiles(options.store));
+      const response = await accessState(options.store, file.flows[0].id, request);
+      if (request.value === undefined) await copyFiles(response, storeFiles(options.store), files);
+      return response;
     },
     approve: async (request, context) =>
       approve === 'wait'
@@ -100,8 +98,24 @@ export function connectionFrom({ demo, connection, connections = {} }: NodeHostO
   };
 }
 
-function layered(front: FileStore, behind: FileStore | undefined): FileStore {
-  return { get: async (id) => (await front.get(id)) ?? behind?.get(id), put: (id, bytes) => front.put(id, bytes) };
+/** A store that also has the files that came in the flow's own file. */
+function withBundled(store: FileStore, bundled: FileTable = {}): FileStore {
+  return {
+    put: (id, bytes) => store.put(id, bytes),
+    async get(id) {
+      const [kept, base64] = [await store.get(id), own(bundled, id)];
+      if (kept || base64 === undefined) return kept;
+      await (await import('../../core/files/carry.ts')).unpackFiles(store, { [id]: base64 });
+      return store.get(id);
+    },
+  };
+}
+
+async function copyFiles(value: unknown, from: FileStore, to: FileStore): Promise<void> {
+  for (const { id } of filesIn(value)) {
+    const bytes = await from.get(id);
+    if (bytes) await to.put(id, bytes);
+  }
 }
 
 /** Starts the workers that a flow's code will want. If that fails, the run tries again and says why. */

@@ -38,7 +38,7 @@ const shared = {
   signal: z.unknown(),
 };
 const recording = { record: z.boolean(), keepSecrets: z.boolean(), replay: z.unknown() };
-const start = { inputs: z.nullable(z.object({})), message: text };
+const start = { inputs: z.nullable(z.object({})), message: text, files: z.array(z.unknown()) };
 const state = z.optional(z.object({}));
 const handoffs = z.optional(z.record(text, z.array(z.object({ nodeId: text, name: text, arguments: record }))));
 const conversation = z.nullable(

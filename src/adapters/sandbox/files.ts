@@ -3,7 +3,6 @@ import { bytesToHex, concatBytes } from '@noble/hashes/utils.js';
 import { toBase64 } from '../../core/base64.ts';
 import { errors } from '../../core/files/errors.ts';
 import type { FileValue } from '../../core/files/file.ts';
-import { checkSize } from '../../core/files/keep.ts';
 import { mediaTypeOf } from '../../core/files/media-types.ts';
 import { limits } from '../../core/limits.ts';
 import type { Bridge } from './bridges.ts';
@@ -26,7 +25,8 @@ export class ScriptFiles {
     addFile: (file: FileValue) => this.add(this.bytesOf(file)),
     endFile: (name: string, type: string): FileValue => {
       const bytes = concatBytes(...this.parts) as Uint8Array<ArrayBuffer>;
-      checkSize(name, bytes.length);
+      if (bytes.length > limits.fileBytes)
+        throw new RangeError(errors.tooLarge({ name, megabytes: limits.fileBytes / 2 ** 20 }).message);
       const id = bytesToHex(sha256(bytes));
       const file: FileValue = { type: 'file', name, mediaType: mediaTypeOf(name, type), size: bytes.length, id };
       this.contents.set(id, bytes);

@@ -1,6 +1,7 @@
 import { cached } from '../../core/cached.ts';
 import { userField } from '../../core/engine/state.ts';
 import { FlowError, toFailure, type Failure } from '../../core/failure.ts';
+import type { FileValue } from '../../core/files/file.ts';
 import { bindField, isAbsent } from '../../core/flow/fields.ts';
 import type { Field } from '../../core/flow/types.ts';
 import { bareIntegersIn, takesJsonText } from '../../core/integers.ts';
@@ -12,7 +13,7 @@ import { onlyMark, plainNumber, readingsOf, type DecimalMark } from './numbers.t
 import { isGrid, type Row, type Table } from './table.ts';
 
 /** What a run starts with, or why the row cannot be run. */
-export type BoundRow = { inputs: JsonObject; message?: string; error?: undefined } | { error: Failure };
+export type BoundRow = { inputs: JsonObject; message?: string; files?: FileValue[]; error?: undefined } | { error: Failure };
 
 /** The user's word on what a file leaves ambiguous. */
 export interface Conventions {

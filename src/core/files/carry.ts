@@ -1,9 +1,11 @@
 // Files on their way into and out of a store: as `File`s, or as base64 in JSON.
 import { blobToBase64, fromBase64 } from '../base64.ts';
+import type { Waiting } from '../engine/waiting.ts';
 import { FlowError } from '../failure.ts';
-import { excerpt, isObject, textOf, type Json } from '../json.ts';
+import type { Field } from '../flow/types.ts';
+import { excerpt, isObject, textOf, type Json , objectOf, own} from '../json.ts';
 import { errors } from './errors.ts';
-import { filesIn, isFile, mapFiles, type FileStore, type FileTable, type FileValue } from './file.ts';
+import { filesIn, isFile, mapFiles, type FileStore, type FileTable, type FileValue , takesFiles} from './file.ts';
 import { checkSize, idOf, keepFile } from './keep.ts';
 
 /** Takes what `toBase64` gives, with line breaks or without padding too. */
@@ -39,6 +41,30 @@ async function takeFile(store: FileStore, given: unknown, place: string): Promis
   throw new FlowError(errors.notFile({ place, value }));
 }
 
+type Values = Record<string, unknown>;
+type Take = (given: unknown, place: string) => Promise<Json>;
+
+/** Values in which `take` has replaced what each file field was given. */
+export async function withFileFields(fields: readonly Field[], values: Values, take: Take): Promise<Values> {
+  const taken: [string, Json][] = [];
+  for (const { name, type } of fields.filter(takesFiles)) {
+    if (!Object.hasOwn(values, name)) continue;
+    const files = await take(values[name], name);
+    taken.push([name, type === 'file' && Array.isArray(files) && files.length === 1 ? (files[0] ?? null) : files]);
+  }
+  return { ...values, ...Object.fromEntries(taken) };
+}
+
+/** The same for the answers to a waiting run's questions, by id. */
+export async function withFileAnswers(waiting: readonly Waiting[], answers: Values, take: Take): Promise<Values> {
+  const taken: [string, Values][] = [];
+  for (const item of waiting) {
+    const answer = own(answers, item.id);
+    if (item.type === 'question' && isObject(answer)) taken.push([item.id, await withFileFields(item.fields, answer, take)]);
+  }
+  return { ...answers, ...Object.fromEntries(taken) };
+}
+
 /** An output whose files carry their `base64`. `held` is its run's `files`: anything else only looks like a file. */
 export async function withBase64<T extends Json>(store: FileStore, output: T, held: FileValue[] = []): Promise<T> {
   if (held.length === 0) return output;
@@ -47,9 +73,27 @@ export async function withBase64<T extends Json>(store: FileStore, output: T, he
 }
 
 /** The bytes of the files that a value refers to and the store has, each once. */
-export async function packFiles(store: FileStore, value: unknown): Promise<FileTable> {
+export function packFiles(store: FileStore, value: unknown): Promise<FileTable> {
+  return tableOf(store, filesIn(value).map(({ id }) => id));
+}
+
+/**
+ * A conversation, checkpoint or recording that can go to another process: it has the bytes of its files as `contents`.
+ * The ids are looked for in its text, since a part of it may be packed.
+ */
+export async function withContents<T extends object>(store: FileStore, holder: T): Promise<T & { contents?: FileTable }> {
+  const contents = await tableOf(store, JSON.stringify(holder).match(/\b[\da-f]{64}\b/g) ?? []);
+  return Object.keys(contents).length > 0 ? { ...holder, contents } : holder;
+}
+
+/** Stores the `contents` that `withContents` added to it, if any. */
+export function takeContents(store: FileStore, holder: unknown): Promise<void> {
+  return unpackFiles(store, objectOf(objectOf(holder).contents) as FileTable);
+}
+
+async function tableOf(store: FileStore, ids: string[]): Promise<FileTable> {
   const table: [string, string][] = [];
-  for (const id of new Set(filesIn(value).map((file) => file.id))) {
+  for (const id of new Set(ids)) {
     const bytes = await store.get(id);
     if (bytes) table.push([id, await blobToBase64(bytes)]);
   }
@@ -59,7 +103,7 @@ export async function packFiles(store: FileStore, value: unknown): Promise<FileT
 /** Each id is checked against its bytes, or a table could put other content in the place of somebody's file. */
 export async function unpackFiles(store: FileStore, table: FileTable = {}): Promise<void> {
   for (const [id, base64] of Object.entries(table)) {
-    const bytes = decodeFile(id, base64);
+    const bytes = decodeFile(id, textOf(base64));
     if ((await idOf(bytes)) !== id) throw new FlowError(errors.damaged({ id }));
     await store.put(id, bytes);
   }

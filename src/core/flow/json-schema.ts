@@ -27,7 +27,7 @@ export function datetimeChoices(): Json {
 }
 
 /** A model passes a file by its name. */
-const fileSchema = { type: 'string', format: 'file' };
+export const fileSchema = { type: 'string', format: 'file' };
 
 function toProperty({ type, description, options, default: fallback }: Slot): JsonObject {
   const typed = (value: Json): Json => (type && convert(value, type)) ?? value;

@@ -63,4 +63,5 @@ export const fileSchema = z.looseObject({
   version: z.literal(fileVersion),
   flows: z.array(flowSchema).check(z.minLength(1)),
   knowledge: z.optional(z.array(jsonObject)),
+  files: z.optional(z.record(z.string(), z.string())),
 });

@@ -5,6 +5,8 @@ import { findSuspects, replaceSuspects } from '../../adapters/secrets/suspects.t
 import type { Host } from '../../core/engine/host.ts';
 import type { RunOptions } from '../../core/engine/run.ts';
 import { FlowError } from '../../core/failure.ts';
+import { withContents } from '../../core/files/carry.ts';
+import type { FileStore, FileTable } from '../../core/files/file.ts';
 import { Program } from '../../core/flow/program.ts';
 import { mapNodes } from '../../core/flow/restore.ts';
 import { describeIssue } from '../../core/flow/shape.ts';
@@ -26,9 +28,10 @@ const recordingFile = z.object({
   model: z.optional(z.string()),
   rows: z.optional(z.boolean()),
   runs: z.array(packedRun),
+  contents: z.optional(z.record(z.string(), z.string())),
 });
 
-export type RecordedRun = Pick<Start, 'inputs' | 'defaults' | 'region' | 'message'> & { entries: Entry[] };
+export type RecordedRun = Pick<Start, 'inputs' | 'defaults' | 'region' | 'message' | 'files'> & { entries: Entry[] };
 
 export interface Recording {
   /** The model that answered for every node, in place of their own. */
@@ -36,6 +39,7 @@ export interface Recording {
   /** The runs are the rows of a table, not the turns of a conversation. */
   rows?: boolean;
   runs: RecordedRun[];
+  contents?: FileTable;
 }
 
 /** A run without its secrets, in the form that a file holds. */
@@ -67,14 +71,15 @@ export function redactRuns(runs: RecordedRun[], clean: Clean, keepSecrets = fals
 }
 
 /** The file's JSON text, and each place where it lost what looked like a secret. */
-export function formatRecording(
+export async function formatRecording(
   about: Omit<Recording, 'runs'>,
   redacted: RedactedRun[],
-): { text: string; replaced: string[] } {
+  files: FileStore,
+): Promise<{ text: string; replaced: string[] }> {
   // Packed again as one, so that what the runs share is written once.
   const runs = packRuns(redacted.flatMap(({ packed }) => unpackRuns([packed])));
   return {
-    text: JSON.stringify({ format: recordingFormat, version: 1, ...about, runs }),
+    text: JSON.stringify(await withContents(files, { format: recordingFormat, version: 1, ...about, runs })),
     replaced: [...new Set(redacted.flatMap(({ replaced }) => replaced))],
   };
 }
@@ -91,7 +96,7 @@ export type SetupFor = (start: Start, index: number) => Pick<RunOptions, 'host' 
 
 /** Each run gets the recorded run that started alike, so rows may come in another order. */
 export function replaySetups({ runs }: Recording, host: Host, clean: Clean): SetupFor {
-  const startOf = ({ inputs = {}, message }: Start): Start => clean({ inputs, message });
+  const startOf = ({ inputs = {}, message, files }: Start): Start => clean({ inputs, message, files });
   const byStart = new Map<string, RecordedRun[]>();
   for (const run of runs.toReversed()) {
     const key = canonical(startOf(run));

@@ -44,7 +44,7 @@ export async function draftTest(
 
 function turnOf({ recording, result, trace }: RunData, unanswered: Turn[] | undefined): RecordedTurn {
   const { start, known = [], only, entries, carried } = recording;
-  const { inputs = {}, defaults, region, message } = start;
+  const { inputs = {}, defaults, region, message, files } = start;
   // A member's pin is not under its span's key, since it holds for every run of its group.
   const isPin = (span: string): boolean =>
     trace.spans.get(span)?.subject.role === 'step' ||
@@ -56,6 +56,7 @@ function turnOf({ recording, result, trace }: RunData, unanswered: Turn[] | unde
     defaults,
     region,
     message,
+    files,
     known: pins.length > 0 ? Object.fromEntries(pins) : undefined,
     only,
     checks: suggestChecks(result?.output ?? {}, trace),

@@ -34,9 +34,9 @@ export async function* runTurns(
   const host = state.around(real);
   for (const turn of turns) {
     state.beginTurn(turn.entries);
-    const { inputs, defaults, region, message, unanswered = [], known = {}, only } = turn;
+    const { inputs, defaults, region, message, files, unanswered = [], known = {}, only } = turn;
     conversation &&= { ...conversation, turns: [...conversation.turns, ...unanswered] };
-    const start = completeStart(program.main, { inputs, defaults, region, message, conversation });
+    const start = completeStart(program.main, { inputs, defaults, region, message, files, conversation });
     const trace = new Trace();
     const ran = await runRecorded(program, {
       ...start,

@@ -76,13 +76,18 @@ export function writeCheckpoint(program: Program, saved: SavedRun, waiting: Wait
 function checkCheckpoint(program: Program, data: unknown): Checkpoint {
   if (!isObject(data) || data.format !== format) throw new FlowError(errors.notOne());
   if (data.version !== version) throw new FlowError(errors.version());
-  const { digest, ...content } = data;
+  // The bytes of files are checked against their own ids.
+  const { digest, contents: _contents, ...content } = data;
   if (digest !== digestOf(content)) throw new FlowError(errors.damaged());
   const checkpoint = data as unknown as Checkpoint;
   const { id, name, logic } = checkpoint.flow;
   if (id !== program.main.flow.id) throw new FlowError(errors.otherFlow({ flow: name }));
   if (logic !== logicOf(program)) throw new FlowError(errors.changed());
   return checkpoint;
+}
+
+export function waitingIn(program: Program, data: unknown): Waiting[] {
+  return checkCheckpoint(program, data).waiting;
 }
 
 /** Throws for a checkpoint that cannot be used and for an unknown id. An answer that does not fit is asked again. */

@@ -76,7 +76,7 @@ describe('reading', () => {
     ["curl 'https://api.test", 'never closed'],
     ['curl -s', 'no address'],
     ['curl a.test -d @body.json', 'the file "body.json"'],
-    ['curl a.test -F file=@a.png', 'the file "a.png"'],
+    ['curl a.test -F "file=<a.png"', 'the file "a.png"'],
     ['curl a.test --aws-sigv4 x', '--aws-sigv4 is not supported'],
     ['curl a.test –X DELETE', '"–X" belongs to no option'],
     ['curl a.test/1\ncurl a.test/2', '"curl" belongs to no option'],
@@ -296,4 +296,14 @@ describe('what the server receives', () => {
     await runAsStep(paste(`curl '${origin}/a?flag' -H 'Content-Type: ${type}' --data-raw '${body}'`, () => 'fixed'));
     expect(requests).toMatchObject([{ method: 'POST', url: '/a?flag', headers: { 'content-type': type }, body }]);
   });
+});
+
+test.each([
+  ['curl a.test -F "scan=@a.png;type=image/png"', { method: 'POST', bodyType: 'multipart', body: { scan: '{{inputs.scan}}' } }],
+  ['curl a.test --data-binary @a.png', { method: 'POST', bodyType: 'file', body: '{{inputs.file}}' }],
+  ['curl a.test/up/ -T dir/a.png', { method: 'PUT', bodyType: 'file', url: 'https://a.test/up/a.png' }],
+])('%s asks for a file', (command, expected) => {
+  const { config, parameters, samples } = paste(command);
+  expect(config).toMatchObject(expected);
+  expect([Object.values(parameters.properties!), samples]).toEqual([[{ type: 'string', format: 'file' }], {}]);
 });

@@ -1,5 +1,8 @@
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { parseOpenApi } from '../../../src/adapters/api-import/openapi.ts';
+import { loadFlow, runFlow } from '../../../src/index.ts';
+import { agent, chainOf, fileOf } from '../../support/flows.ts';
+import { calls, says, startModelServer } from '../../support/model-server.ts';
 import { serve } from './loopback.ts';
 import { callTool } from './pasted.ts';
 
@@ -84,4 +87,19 @@ test('an operation that needs several credentials sends each its own way', async
     url: '/a?app=app-value',
     headers: { authorization: 'Bearer user-value', 'x-shop-key': 'shop-value' },
   });
+});
+
+test.each([
+  [bodyOf('multipart/form-data', { body: { ...text, format: 'binary' } }), /filename="a.txt"[^]*\r\n\r\nhello\r\n/],
+  [{ requestBody: { content: { 'application/octet-stream': {} } } }, /^hello$/],
+])('an agent uploads an attachment that it names: %j', async (post, sent) => {
+  const { origin, requests } = await serve();
+  const document = { openapi: '3.1.0', servers: [{ url: origin }], paths: { '/a': { post } } };
+  const [{ node }] = parseOpenApi(JSON.stringify(document), origin).operations;
+  const model = await startModelServer([calls(node.tool.name, { body: 'a.txt' }), says('Done')]);
+  onTestFinished(() => model.close());
+  const flow = loadFlow({ ...fileOf(chainOf([{ id: 'chat', kind: 'chat-trigger' }, agent(['up']), { ...node, id: 'up', kind: 'http' }])), version: 2 });
+  const connection = { baseURL: model.baseURL, model: 'm' };
+  await runFlow(flow, { files: [new File(['hello'], 'a.txt')], connection, approve: () => true });
+  expect(requests[0].body).toMatch(sent);
 });

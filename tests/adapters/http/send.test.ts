@@ -57,7 +57,7 @@ test.each([
   ['digits as text', 'text/plain', '42', '42'],
   ['broken JSON', 'application/json', '{"a"', '{"a"'],
   ['GBK', 'text/plain; charset=GBK', Buffer.from('d6d0cec4', 'hex'), '中文'],
-  ['binary', 'image/png', Buffer.from('89504e47', 'hex'), { mediaType: 'image/png', size: 4, base64: 'iVBORw==' }],
+  ['binary', 'image/png', Buffer.from('89504e47', 'hex'), { type: 'file', mediaType: 'image/png', size: 4 }],
 ])('a body that is %s', async (_name, type, bytes, body) => {
   const { origin } = await serve((_seen, response) => response.writeHead(404, { 'content-type': type }).end(bytes));
   expect(await send({ url: origin })).toMatchObject({ status: 404, headers: { 'content-type': type }, body });

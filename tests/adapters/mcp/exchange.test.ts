@@ -80,12 +80,11 @@ test.each([
   expect(await call()).toEqual({ id: '7615917337495251231', name: '订单' });
 });
 
-test('a picture that the model cannot see is a warning', async () => {
-  const { call, reports } = await mcpServer({
+test('a picture becomes a file', async () => {
+  const { call } = await mcpServer({
     result: { content: [{ type: 'image', data: 'AAAA', mimeType: 'image/png' }] },
   });
-  expect(await call()).toBe('[image: image/png]');
-  expect(reports).toMatchObject([{ type: 'warning', warning: { code: 'mcpClient.unread' } }]);
+  expect(await call()).toMatchObject({ result: '[image: image/png]', files: [{ name: 'image.png', size: 3 }] });
 });
 
 const $defs = {

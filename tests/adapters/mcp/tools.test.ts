@@ -44,7 +44,7 @@ test('tools are listed and called over one session, which holds nothing open', a
   expect(tools.find(({ name }) => name === 'get-sum')).toMatchObject({ parameters: { required: ['a', 'b'] } });
   expect(echo).toBe('Echo: 你好 "a"\n');
   expect(await call('get-structured-content', { location: 'Chicago' })).toHaveProperty('temperature');
-  expect(await call('get-tiny-image')).toContain('[image: image/png]');
+  expect(await call('get-tiny-image')).toMatchObject({ files: [{ mediaType: 'image/png' }] });
   expect(count('initialize')).toBe(1);
   await eventually(() => expect(server.open()).toBe(0));
 });
