@@ -5,7 +5,7 @@ import { errors } from '../files/errors.ts';
 import { filesIn, isFile, takesFiles, type FileValue } from '../files/file.ts';
 import { freeName } from '../files/media-types.ts';
 import { propertiesOf, requiredOf, typeOf } from '../flow/json-schema.ts';
-import { excerpt, objectOf, toText, type Json, type JsonObject } from '../json.ts';
+import { excerpt, objectOf, toText, tryParseJson, type Json, type JsonObject } from '../json.ts';
 import { limits } from '../limits.ts';
 import { reads } from '../references/parse.ts';
 import type { Message, ToolSpec } from './message.ts';
@@ -98,4 +98,11 @@ export function attachedTo({ inputs, planNode, files }: NodeContext): FileValue[
   if (attached.length > limits.messageFiles)
     throw new FlowError(errors.tooMany({ limit: limits.messageFiles, count: attached.length }));
   return attached;
+}
+
+/** A file that a reference puts into a prompt is only its description there, which is seldom what the author meant. */
+export function warnOfDescribed({ files, span }: NodeContext, prompt: string, attached: FileValue[]): void {
+  const described = Array.from(prompt.matchAll(/\{"type":"file","name":.{1,600}?"id":"[\da-f]{64}"\}/g), ([text]) => tryParseJson(text));
+  for (const { id, name } of files.heldIn(described))
+    if (!attached.some((file) => file.id === id)) span.emit({ type: 'warning', warning: errors.onlyDescribed({ name }) });
 }

@@ -3,7 +3,7 @@ import type { NodeContext } from '../engine/kind.ts';
 import { FlowError } from '../failure.ts';
 import type { FileValue } from '../files/file.ts';
 import { errors } from './errors.ts';
-import { attachedTo, NamedFiles } from './files.ts';
+import { attachedTo, NamedFiles, warnOfDescribed } from './files.ts';
 import type { Dialogue } from './handoff.ts';
 import { trimHistory } from './history.ts';
 import { AgentLoop, type LoopResult, type LoopSettings } from './loop.ts';
@@ -25,13 +25,15 @@ export async function takeTurn(context: NodeContext, settings: TurnSettings): Pr
   const { prompt, historyTokens } = settings;
   const transfer = context.call?.transfer;
   transfer?.take(context);
-  const attached = transfer ? [] : attachedTo(context);
+  const attached = attachedTo(context);
+  warnOfDescribed(context, prompt + settings.request.system, attached);
   if (!transfer && !prompt.trim() && attached.length === 0) throw new FlowError(errors.emptyPrompt());
   const tools = settings.agent ? await gatherTools(context) : new Map<string, Tool>();
   const guides = takeInstructions(tools);
   const agent = settings.agent && { ...settings.agent, tools };
   const request = { ...settings.request, system: [settings.request.system, ...guides].filter(Boolean).join('\n\n') };
   const dialogue = transfer?.dialogue ?? openDialogue(context, settings, attached);
+  if (transfer) showAlso(dialogue, attached);
   const { kept, dropped } = trimHistory(transfer || settings.memory ? dialogue.turns : [], historyTokens);
   if (dropped.length > 0) context.span.emit({ type: 'trimmed', messages: dropped });
   return new AgentLoop(context, { request, history: kept, dialogue, agent }).run();
@@ -57,6 +59,15 @@ function openDialogue(
   if (handsOff || handoffs.length > 0) memory?.keep(messages, handoffs);
   else if (remembers) memory?.keep(messages);
   return { turns, messages, handoffs, files };
+}
+
+/** The files of an agent that is handed the conversation join the user's message, unless a message has them already. */
+function showAlso({ turns, messages, files }: Dialogue, attached: FileValue[]): void {
+  const [said] = messages;
+  if (said?.role !== 'user' || attached.length === 0) return;
+  const shown = [...turns.flat(), ...messages].flatMap((message) => (message.role === 'user' && message.files) || []);
+  const added = attached.filter((file) => !shown.some(({ id }) => id === file.id)).map((file) => files.add(file));
+  if (added.length > 0) messages[0] = { role: 'user', content: said.content, files: [...(said.files ?? []), ...added] };
 }
 
 /** Takes their servers' instructions out of the tools, and gives each once, for the system prompt. */

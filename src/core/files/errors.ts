@@ -42,6 +42,10 @@ export const errors = defineErrors('files', {
     'No node reads the attached files. To show them to a model, set its Files input to {example}.',
     '没有节点读取附件。要让模型看到它们，请把它的“文件”输入设为 {example}。',
   ],
+  onlyDescribed: [
+    'The prompt holds only the name and size of "{name}". To show the model the file, put it in the Files input.',
+    '提示词中只有“{name}”的名称和大小。要让模型看到该文件，请把它放入“文件”输入。',
+  ],
   unknownName: [
     '{parameter} must be the name of a file in the conversation, but is {value}. The files are: {names}.',
     '{parameter} 必须是对话中某个文件的名称，但实际是 {value}。现有文件：{names}。',

@@ -1,22 +1,12 @@
 import { readFileSync } from 'node:fs';
-import { createCanvas, loadImage } from '@napi-rs/canvas';
+import { createCanvas, loadImage, PDFDocument } from '@napi-rs/canvas';
 import { expect, onTestFinished, test } from 'vitest';
 import { readHeader } from '../../../src/adapters/models/picture-header.ts';
 import { loadFlow, runFlow } from '../../../src/index.ts';
 import { chainOf, code, tool } from '../../support/flows.ts';
 import { startMcpServer } from '../../support/mcp-server.ts';
 import { calls, says, startModelServer, status, type Script } from '../../support/model-server.ts';
-
-/** Red on the left, blue on the right. */
-function draw(width: number, height: number) {
-  const canvas = createCanvas(width, height);
-  const context = canvas.getContext('2d');
-  for (const [index, colour] of ['red', 'blue'].entries()) {
-    context.fillStyle = colour;
-    context.fillRect((index * width) / 2, 0, width / 2, height);
-  }
-  return canvas;
-}
+import { draw, sidewaysPhoto } from '../../support/pictures.ts';
 
 const pngBytes = draw(8, 4).toBuffer('image/png');
 const png = new File([new Uint8Array(pngBytes)], 'a.png');
@@ -25,12 +15,12 @@ const pdfBytes = readFileSync(new URL('../documents/samples/table.pdf', import.m
 const pdf = new File([pdfBytes], 'table.pdf');
 const pdfUrl = `data:application/pdf;base64,${pdfBytes.toString('base64')}`;
 
-async function chatWith(script: Script, connection: object = {}, tools: any[] = [], config: object = {}) {
+async function chatWith(script: Script, connection: object = {}, tools: any[] = [], config: object = {}, inputs: object = {}) {
   const server = await startModelServer(script);
   onTestFinished(() => server.close());
   const nodes = [
     { id: 'chat', kind: 'chat-trigger' },
-    { id: 'agent', kind: 'agent', uses: tools.map(({ id }) => id), config, inputs: { prompt: '{{chat.message}}', files: '{{chat.files}}' } },
+    { id: 'agent', kind: 'agent', uses: tools.map(({ id }) => id), config, inputs: { prompt: '{{chat.message}}', files: '{{chat.files}}', ...inputs } },
     { id: 'answer', kind: 'answer', inputs: { text: '{{agent.response}}' } },
   ];
   const flow = loadFlow({ format: 'tabloom', version: 2, flows: [chainOf([...nodes, ...tools])] });
@@ -72,7 +62,6 @@ test('a document goes as text where the API takes no PDF or turns it down, and a
   expect((await chat.say('Read', [pdf])).status).toBe('succeeded');
   expect(chat.sent().messages[0].content).toMatch(/^<file name="table.pdf">\n[^]*Postage[^]*<\/file>\n\nRead$/);
 
-  const { PDFDocument } = await import('@napi-rs/canvas');
   const scan = new PDFDocument();
   (scan.beginPage(200, 100) as any).drawImage(await loadImage(pngBytes), 0, 0, 200, 100);
   scan.endPage();
@@ -82,11 +71,8 @@ test('a document goes as text where the API takes no PDF or turns it down, and a
 });
 
 test('a large photo is scaled and turned upright, and the trace says so', async () => {
-  const jpeg = draw(3000, 1000).toBuffer('image/jpeg');
-  // An EXIF block whose only entry says: turn by 90° clockwise.
-  const exif = Buffer.from('ffe100224578696600004d4d002a00000008000101120003000000010006000000000000', 'hex');
   const chat = await chatWith([says('Ok')]);
-  const { warnings } = await chat.say('Look', [new File([jpeg.subarray(0, 2), exif, jpeg.subarray(2)] as never, 'photo.jpg')]);
+  const { warnings } = await chat.say('Look', [new File([new Uint8Array(sidewaysPhoto())], 'photo.jpg')]);
   expect(warnings[0].message).toContain('scaled from 1000×3000 to 667×2000');
   const context = createCanvas(1, 1).getContext('2d');
   context.drawImage(await loadImage(chat.sent().messages[0].content[1].image_url.url), -600, -100);
@@ -133,6 +119,14 @@ test('a picture from an MCP server follows its result, or on Responses is part o
   await chat.say('Again', [], { connection: { baseURL: chat.baseURL, model: 'm', api: 'responses' } });
   const { output } = chat.sent().input.find(({ type }: any) => type === 'function_call_output');
   expect(output.map(({ type }: any) => type)).toEqual(['input_text', 'input_text', 'input_image']);
+});
+
+test('an agent that is handed the conversation sees its own files, and a file in a prompt is reported', async () => {
+  const desk = { id: 'desk', kind: 'agent', inputs: { files: '{{chat.files}}' }, tool: tool('desk', undefined, { result: 'handoff' }) };
+  const chat = await chatWith([calls('desk'), says('Ok')], {}, [desk], {}, { prompt: 'See {{chat.files}}', files: null });
+  const { warnings } = await chat.say('Look', [png]);
+  expect(warnings.map(({ code }: any) => code)).toEqual(['files.onlyDescribed']);
+  expect([0, 1].map((index) => JSON.stringify(chat.sent(index)).includes(pngUrl))).toEqual([false, true]);
 });
 
 test('the demo model reads a document, and says that it cannot see a picture', async () => {
