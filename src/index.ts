@@ -194,7 +194,10 @@ export async function runRows(
   assertLoaded('runRows', flow);
   checkOptions('runRows', { ...options, rows });
   const { concurrency = 4, signal = new AbortController().signal } = options;
-  const [runtime, { program, setupFor, store }] = await Promise.all([import('./runtime/rows.ts'), prepare(flow, options)]);
+  const [runtime, { program, setupFor, store }] = await Promise.all([
+    import('./runtime/rows.ts'),
+    prepare(flow, options),
+  ]);
   const starts: BoundRow[] = [];
   for (const row of rows) starts.push(await bindRow(flow, row, store));
   const results: RowResult[] = [];
@@ -304,7 +307,10 @@ function assertLoaded(call: string, flow: unknown): void {
 type Given = { inputs: JsonObject; message?: string; files?: FileValue[] };
 
 async function toStart({ main }: Program, { inputs, message, files = [] }: RunStart, store: FileStore): Promise<Given> {
-  const values = inputs && main.fields.some(takesFiles) ? await (await carry()).withFileFields(main.fields, inputs, taking(store)) : inputs;
+  const values =
+    inputs && main.fields.some(takesFiles)
+      ? await (await carry()).withFileFields(main.fields, inputs, taking(store))
+      : inputs;
   const json = toJson(values ?? {}, ['inputs']) as JsonObject;
   const start = { inputs: withIntegersWritten(json, main.fields, bigIntPlaces(inputs)), message };
   if (files.length === 0) return start;
@@ -316,7 +322,10 @@ function taking(store: FileStore): (given: unknown, place: string) => Promise<Js
 }
 
 /** A conversation without the bytes of its files, which go to the store. */
-async function arriving(store: FileStore, given: (Conversation & { contents?: unknown }) | undefined): Promise<Conversation | undefined> {
+async function arriving(
+  store: FileStore,
+  given: (Conversation & { contents?: unknown }) | undefined,
+): Promise<Conversation | undefined> {
   if (!given?.contents) return given;
   await (await carry()).takeContents(store, given);
   const { contents: _contents, ...conversation } = given;

@@ -80,8 +80,11 @@ async function write(folder: string, { id, name }: FileValue): Promise<string> {
   const blob = await commandFiles.get(id);
   if (!blob) throw new Error(`The content of "${name}" is no longer stored, so it was not written.`);
   const bytes = Buffer.from(await blob.arrayBuffer());
-  const safe = baseName(name).replace(/^\.|[\p{Cc}<>:"|?*]/gu, '_').slice(-80) || 'file';
-  for (const taken = new Set<string>(); ; ) {
+  const safe =
+    baseName(name)
+      .replace(/^\.|[\p{Cc}<>:"|?*]/gu, '_')
+      .slice(-80) || 'file';
+  for (const taken = new Set<string>(); ;) {
     const free = freeName(safe, (each) => taken.has(each));
     const path = join(folder, free);
     const isThere = await withPathInErrors(path, () =>

@@ -13,9 +13,8 @@ import { takesFiles } from '../core/files/file.ts';
 import type { Plan } from '../core/flow/plan.ts';
 import type { Field } from '../core/flow/types.ts';
 import { own, type JsonObject } from '../core/json.ts';
-import { withPathInErrors } from './files.ts';
 import { openFields } from './attachments.ts';
-import { replaceFile, withPathInErrors } from './files.ts';
+import { withPathInErrors } from './files.ts';
 import type { Flags } from './options.ts';
 import { report } from './terminal.ts';
 

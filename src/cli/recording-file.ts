@@ -11,9 +11,8 @@ import {
   type Recording,
   type RedactedRun,
 } from '../runtime/recording/file.ts';
-import { withPathInErrors } from './files.ts';
 import { commandFiles } from './attachments.ts';
-import { replaceFile, withPathInErrors } from './files.ts';
+import { withPathInErrors } from './files.ts';
 import { report } from './terminal.ts';
 
 export function readRecording(path: string): Promise<Recording> {

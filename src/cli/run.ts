@@ -30,7 +30,10 @@ export async function run(path: string, flags: Flags): Promise<number> {
   // Refuses an input or a message that the flow cannot take.
   const given = triggerInputs(program.main, inputs ?? {}, messages?.[0], files);
   const replaced = inputs && Object.keys(inputs).find((name) => given[name] !== inputs[name]);
-  if (replaced) throw new Error(`--${files?.length && typeof given[replaced] !== 'string' ? 'attach' : 'message'} and --input both give the field "${replaced}". Leave out one of them.`);
+  if (replaced)
+    throw new Error(
+      `--${files?.length && typeof given[replaced] !== 'string' ? 'attach' : 'message'} and --input both give the field "${replaced}". Leave out one of them.`,
+    );
   if (flags.record !== undefined) await checkOutputPath('record', flags.record, [path, flags.rows, flags.checkpoint]);
   await prepareFolder(flags.out);
   const store = replayed ? undefined : await commandStore(program, flags.store);
@@ -94,7 +97,11 @@ async function runWithCheckpoint(runner: Runner, turns: () => Start[], path: str
 const turnsBefore = ({ conversation }: Start): number => conversation?.turns.length ?? 0;
 
 /** The flags that started a run may be given again, but must not ask for another. */
-async function checkSameStart({ fields }: Plan, start: Start, { input, message, attach, record }: Flags): Promise<void> {
+async function checkSameStart(
+  { fields }: Plan,
+  start: Start,
+  { input, message, attach, record }: Flags,
+): Promise<void> {
   const earlier = start.conversation?.turns.map((turn) => turn.message) ?? [];
   const isSame =
     (!input || sameButRedacted(start.inputs, await openFields(fields, parseInputs(input)))) &&
@@ -154,7 +161,8 @@ async function runTurns(
     const stillWaits = going && leftCheckpointUnused(going, result.error, entries);
     if (stillWaits) await file?.restore();
     // A run that was stopped leaves the file saying what it had begun.
-    else if (result.status !== 'cancelled') await file?.write(result.checkpoint && (await withContents(commandFiles, result.checkpoint)));
+    else if (result.status !== 'cancelled')
+      await file?.write(result.checkpoint && (await withContents(commandFiles, result.checkpoint)));
     if (record !== undefined) recorded.push({ ...turn, entries });
     printResult({ ...result, output: await deliver(result, flags) }, json);
     if (stillWaits) report('Nothing was changed, and the run still waits. Mend that, then give the answer again.');

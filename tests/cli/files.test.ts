@@ -4,7 +4,9 @@ import { expect, test } from 'vitest';
 import { saveFile, saveFlows, scratch, tabloom } from '../support/command.ts';
 import { chainOf, code, input, output } from '../support/flows.ts';
 
-const shout = code('c', 'return new File([atob(inputs.f.base64).toUpperCase()], "../loud.txt")', { inputs: { f: '{{in.doc}}' } });
+const shout = code('c', 'return new File([atob(inputs.f.base64).toUpperCase()], "../loud.txt")', {
+  inputs: { f: '{{in.doc}}' },
+});
 const nodes = [input({ name: 'doc', type: 'file', required: true }), shout, output({ loud: '{{c}}' })];
 
 test('a path fills a file field, and the recording replays once the file is gone', async () => {
@@ -13,7 +15,10 @@ test('a path fills a file field, and the recording replays once the file is gone
   expect(first.lines()[0].output.loud).toMatchObject({ type: 'file', base64: btoa('HI') });
   rmSync(path);
   expect(JSON.parse((await tabloom(['run', flow, '--replay', recording])).stdout).loud.base64).toBe(btoa('HI'));
-  expect(await tabloom(['run', flow, '--attach', path])).toMatchObject({ code: 2, stderr: expect.stringContaining('no such file') });
+  expect(await tabloom(['run', flow, '--attach', path])).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('no such file'),
+  });
 });
 
 test('rows name files beside their table, and --out keeps each result inside its folder', async () => {
@@ -27,12 +32,26 @@ test('rows name files beside their table, and --out keeps each result inside its
 });
 
 test('an attachment waits in the checkpoint, and an answer names another file', async () => {
-  const ask = { id: 'ask', kind: 'ask', inputs: { question: 'More?' }, config: { fields: [{ name: 'more', type: 'file' }] } };
+  const ask = {
+    id: 'ask',
+    kind: 'ask',
+    inputs: { question: 'More?' },
+    config: { fields: [{ name: 'more', type: 'file' }] },
+  };
   const both = output({ both: '{{chat.files[0].base64}} {{ask.more.base64}}' });
-  const args = ['run', saveFlows(chainOf([{ id: 'chat', kind: 'chat-trigger' }, ask, both])), '--checkpoint', scratch()];
+  const args = [
+    'run',
+    saveFlows(chainOf([{ id: 'chat', kind: 'chat-trigger' }, ask, both])),
+    '--checkpoint',
+    scratch(),
+  ];
   const path = saveFile('one');
   const [{ waiting }] = (await tabloom([...args, '--attach', path, '--json'])).lines();
   rmSync(path);
-  const { stdout } = await tabloom([...args, '--answer', `${waiting[0].id}=${JSON.stringify({ more: saveFile('two') })}`]);
+  const { stdout } = await tabloom([
+    ...args,
+    '--answer',
+    `${waiting[0].id}=${JSON.stringify({ more: saveFile('two') })}`,
+  ]);
   expect(stdout.trim()).toBe(`${btoa('one')} ${btoa('two')}`);
 });

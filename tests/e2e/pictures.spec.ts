@@ -11,7 +11,10 @@ test('the page scales a large photo and turns it upright', async ({ page }) => {
   await connectModel(page, model);
   await trustImports(page);
   const reader = agent([], {}, { inputs: { prompt: '{{chat.message}}', files: '{{chat.files}}' } });
-  await openInPage(page, fileOf(chainOf([{ id: 'chat', kind: 'chat-trigger' }, reader, output({ text: '{{agent.response}}' })])));
+  await openInPage(
+    page,
+    fileOf(chainOf([{ id: 'chat', kind: 'chat-trigger' }, reader, output({ text: '{{agent.response}}' })])),
+  );
   await button(page, 'Run').or(button(page, 'Chat')).first().click();
   const [chooser] = await Promise.all([page.waitForEvent('filechooser'), button(page, 'Attach files').click()]);
   await chooser.setFiles({ name: 'photo.jpg', mimeType: 'image/jpeg', buffer: sidewaysPhoto() });

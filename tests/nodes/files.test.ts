@@ -43,17 +43,32 @@ const post = (url: string, bodyType: string, body: unknown) => ({
 test('references, expressions and code read a file’s base64, and only a reference puts it in the trace', async () => {
   const events: unknown[] = [];
   const reader = code('code', 'return atob(inputs.f.base64).charCodeAt(255)', { inputs: { f: '{{in.doc}}' } });
-  const sums = { code: '{{code}}', one: '{{in.doc.base64.slice(0, 4)}}', all: '{{[in.doc].map(f => f.base64.length)}}' };
-  const result = await run([doc, reader, output(sums)], { inputs: { doc: given }, onEvent: (event) => events.push(event) });
+  const sums = {
+    code: '{{code}}',
+    one: '{{in.doc.base64.slice(0, 4)}}',
+    all: '{{[in.doc].map(f => f.base64.length)}}',
+  };
+  const result = await run([doc, reader, output(sums)], {
+    inputs: { doc: given },
+    onEvent: (event) => events.push(event),
+  });
   expect(result.output).toEqual({ code: 255, one: 'AAEC', all: [base64.length] });
   expect(JSON.stringify(events)).not.toContain(base64);
-  const plain = await run([doc, prompt('p', '{{inputs.f.base64}}', { inputs: { f: '{{in.doc}}' } }), output({ a: '{{p.text}}', b: '{{in.doc.base64}}', doc: '{{in.doc}}' })]);
+  const plain = await run([
+    doc,
+    prompt('p', '{{inputs.f.base64}}', { inputs: { f: '{{in.doc}}' } }),
+    output({ a: '{{p.text}}', b: '{{in.doc.base64}}', doc: '{{in.doc}}' }),
+  ]);
   expect(plain.output).toEqual({ a: base64, b: base64, doc: { ...value, base64 } });
 });
 
 test('code makes files of text, bytes and other files', async () => {
   const source = `const made = new File(['é😀', new Uint8Array([0, 255]), inputs.f], 'a.txt'); return { made, size: made.size }`;
-  const { output: out } = await run([doc, code('c', source, { inputs: { f: '{{in.doc}}' } }), output({ made: '{{c.made}}' })]);
+  const { output: out } = await run([
+    doc,
+    code('c', source, { inputs: { f: '{{in.doc}}' } }),
+    output({ made: '{{c.made}}' }),
+  ]);
   const expected = Buffer.concat([Buffer.from('é😀'), Buffer.from([0, 255]), bytes]);
   expect(out.made).toMatchObject({ name: 'a.txt', mediaType: 'text/plain', base64: expected.toString('base64') });
   expect((await run([code('c', 'return new File([{}], "a")')], {})).error.message).toContain('JSON.stringify');
@@ -74,7 +89,12 @@ test('a file passes through a loop over a group that calls a subflow', async () 
 
 test('a file kept in state comes back in a later run, and its id alone reads nothing', async () => {
   const store = openStore(mkdtempSync(join(tmpdir(), 'tabloom-')));
-  const state = (action: string, inputs: object) => ({ id: 's', kind: 'state', config: { action, scope: 'flow' }, inputs: { key: 'k', ...inputs } });
+  const state = (action: string, inputs: object) => ({
+    id: 's',
+    kind: 'state',
+    config: { action, scope: 'flow' },
+    inputs: { key: 'k', ...inputs },
+  });
   await run([doc, state('set', { value: '{{in.doc}}' })], { inputs: { doc: given }, store });
   expect((await run([state('get', {}), output({ text: '{{s.value.base64}}' })], { store })).output.text).toBe(base64);
 
@@ -107,7 +127,12 @@ test('HTTP uploads a file as a part or as the body, and refuses to send its desc
 
 test('a binary response is a file, which a recording holds once and replays without the server', async () => {
   const { url, requests } = await serveBytes({ 'content-disposition': "attachment; filename*=UTF-8''..%2F%C3%A9.png" });
-  const nodes = [doc, post(url, 'file', '{{in.doc}}'), code('c', 'return inputs.f.base64.length', { inputs: { f: '{{http.body}}' } }), output({ file: '{{http.body}}', n: '{{c}}' })];
+  const nodes = [
+    doc,
+    post(url, 'file', '{{in.doc}}'),
+    code('c', 'return inputs.f.base64.length', { inputs: { f: '{{http.body}}' } }),
+    output({ file: '{{http.body}}', n: '{{c}}' }),
+  ];
   const first = await run(nodes, { inputs: { doc: given }, record: true });
   expect(first.output.file).toEqual({ ...value, name: 'é.png', mediaType: 'image/png', base64 });
   expect(JSON.stringify(first.recording).split(base64)).toHaveLength(2);
@@ -116,13 +141,28 @@ test('a binary response is a file, which a recording holds once and replays with
 
   const checks = [{ type: 'equals', field: 'n', value: base64.length }];
   const tests = [{ id: 't', name: 'Saved', turns: [{ ...first.recording.runs[0], checks }] }];
-  const saved = loadFlow({ format: 'tabloom', version: 2, flows: [chainOf(nodes, { tests })], files: first.recording.contents });
+  const saved = loadFlow({
+    format: 'tabloom',
+    version: 2,
+    flows: [chainOf(nodes, { tests })],
+    files: first.recording.contents,
+  });
   expect(await runTests(saved)).toEqual([{ name: 'Saved', status: 'passed', findings: [] }]);
 });
 
 test('a checkpoint carries the files that came before it, and an answer may bring another', async () => {
-  const ask = { id: 'ask', kind: 'ask', inputs: { question: 'More?' }, config: { fields: [{ name: 'more', type: 'file' }] } };
-  const nodes = [doc, code('c', 'return new File(["x"], "x.txt")'), ask, output({ all: '{{[in.doc, c, ask.more].map(f => f.base64)}}' })];
+  const ask = {
+    id: 'ask',
+    kind: 'ask',
+    inputs: { question: 'More?' },
+    config: { fields: [{ name: 'more', type: 'file' }] },
+  };
+  const nodes = [
+    doc,
+    code('c', 'return new File(["x"], "x.txt")'),
+    ask,
+    output({ all: '{{[in.doc, c, ask.more].map(f => f.base64)}}' }),
+  ];
   const first = await run(nodes);
   const answers = { [first.waiting[0].id]: { more: new File(['y'], 'y.txt') } };
   const next = await run(nodes, { checkpoint: viaJson(first.checkpoint), answers });
@@ -130,7 +170,10 @@ test('a checkpoint carries the files that came before it, and an answer may brin
 });
 
 test('attachments fill a file field where there is no chat, row by row, and are reported where nothing reads them', async () => {
-  const { rows } = await runRows(load([doc, output({ doc: '{{in.doc}}' })]), [{ files: [given] }, { files: [given, given] }]);
+  const { rows } = await runRows(load([doc, output({ doc: '{{in.doc}}' })]), [
+    { files: [given] },
+    { files: [given, given] },
+  ]);
   expect(rows[0].output).toEqual({ doc: { ...value, base64 } });
   expect(rows[1].error?.message).toContain('cannot take these attachments');
   const chat = [{ id: 'chat', kind: 'chat-trigger' }, output({ said: '{{chat.message}}' })];

@@ -78,7 +78,11 @@ describe('a response', () => {
     ['text/html', latin1('<meta charset="gbk">\xd6\xd0'), '<meta charset="gbk">中'],
     ['application/rss+xml', latin1('<?xml encoding="ISO-8859-1"?>\xe9'), '<?xml encoding="ISO-8859-1"?>é'],
     ['text/plain; charset=windows-1252', latin1('\x805'), '€5'],
-    ['application/pdf', '%PDF', { type: 'file', name: 'file.pdf', mediaType: 'application/pdf', size: 4, id: expect.any(String) }],
+    [
+      'application/pdf',
+      '%PDF',
+      { type: 'file', name: 'file.pdf', mediaType: 'application/pdf', size: 4, id: expect.any(String) },
+    ],
     ['application/x-ndjson', '{"a":1}\n', '{"a":1}\n'],
     ['text/csv', '[1]', '[1]'],
     ['', '[1]', [1]],

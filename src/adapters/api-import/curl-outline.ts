@@ -217,7 +217,9 @@ function inBody({ body, file, form, headers }: CurlRequest, offer: Offer, notes:
       const earlier = fields.get(name);
       fields.set(name, earlier === undefined ? offered : [earlier, offered].flat());
     }
-    const types = form.flatMap(({ name, type, filename }) => (type || filename ? [[name, { ...(type && { contentType: type }), ...(filename && { filename }) }] as const] : []));
+    const types = form.flatMap(({ name, type, filename }) =>
+      type || filename ? [[name, { ...(type && { contentType: type }), ...(filename && { filename }) }] as const] : [],
+    );
     const encoding = types.length > 0 && { encoding: { body: Object.fromEntries(types) } };
     return { bodyType: 'multipart', body: Object.fromEntries(fields), ...encoding };
   }

@@ -122,7 +122,10 @@ export function readCurl(command: string): CurlRequest {
   if (body !== undefined && !bodyless) defaultHeader(draft, 'Content-Type', 'application/x-www-form-urlencoded');
   const address = addressOf(draft);
   // With -T, an address that ends in a folder gets the file's name.
-  const url = file && flags.has('upload') ? address.replace(/^([^?]*\/)(?=\?|$)/, (folder) => folder + encodeURIComponent(baseName(unmarked(file)))) : address;
+  const url =
+    file && flags.has('upload')
+      ? address.replace(/^([^?]*\/)(?=\?|$)/, (folder) => folder + encodeURIComponent(baseName(unmarked(file))))
+      : address;
   if (unused.length > 0) notes.push(errors.curlOptions({ options: [...new Set(unused)].join(', ') }));
   const headers = sendableHeaders(draft, notes);
   // A header that is given replaces the one that curl would make.
@@ -224,7 +227,8 @@ const formValue = /^\s*(?:"((?:\\.|[^"\\])*)"\s*|([^;]*))(?:;\s*type=([^;]+(?:;\
 
 function formPart(pair: string): FormPart {
   const [name, written = ';'] = split(pair);
-  const [, quotedPath, path, rest = ''] = /^@(?:"([^"]+)"|([^;,"]+))((?:;\s*(?:type|filename)=[^;]+)*)$/s.exec(written) ?? [];
+  const [, quotedPath, path, rest = ''] =
+    /^@(?:"([^"]+)"|([^;,"]+))((?:;\s*(?:type|filename)=[^;]+)*)$/s.exec(written) ?? [];
   const value = quotedPath ?? path;
   if (value) {
     const [type, filename] = ['type', 'filename'].map((key) => new RegExp(`;\\s*${key}="?([^;"]+)`).exec(rest)?.[1]);

@@ -1,5 +1,5 @@
 import { parameterNamer } from '../../core/flow/edits/names.ts';
-import { propertiesOf, requiredOf , fileSchema} from '../../core/flow/json-schema.ts';
+import { propertiesOf, requiredOf, fileSchema } from '../../core/flow/json-schema.ts';
 import { isObject, own, toText, type Json, type JsonObject, listOf } from '../../core/json.ts';
 import { literalText } from '../../core/references/target.ts';
 import type { BodyType } from '../../nodes/http/body.ts';
@@ -47,7 +47,12 @@ export function toRequest(
     if (isUpload) {
       const described = toText(parameter.description ?? schema.description);
       const upload = mayBe('array', schema) ? { type: 'array', items: fileSchema } : fileSchema;
-      places.get(place)?.set(name, ask(name, { ...upload, ...(described && { description: described }) }, parameter.required === true));
+      places
+        .get(place)
+        ?.set(
+          name,
+          ask(name, { ...upload, ...(described && { description: described }) }, parameter.required === true),
+        );
       continue;
     }
     if (!places.has(place) || isFile || (place === 'header' && isForbiddenHeader(name))) {

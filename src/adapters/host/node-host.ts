@@ -3,7 +3,7 @@ import { cached, onDemand } from '../../core/cached.ts';
 import type { Approval, ApprovalRequest, Effect, Host } from '../../core/engine/host.ts';
 import { waitForPerson } from '../../core/engine/waiting.ts';
 import { FlowError } from '../../core/failure.ts';
-import { filesIn, memoryFiles, type FileStore , type FileTable} from '../../core/files/file.ts';
+import { filesIn, memoryFiles, type FileStore, type FileTable } from '../../core/files/file.ts';
 import type { Program } from '../../core/flow/program.ts';
 import type { FlowFile } from '../../core/flow/types.ts';
 import { own } from '../../core/json.ts';

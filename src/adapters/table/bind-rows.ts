@@ -13,7 +13,8 @@ import { onlyMark, plainNumber, readingsOf, type DecimalMark } from './numbers.t
 import { isGrid, type Row, type Table } from './table.ts';
 
 /** What a run starts with, or why the row cannot be run. */
-export type BoundRow = { inputs: JsonObject; message?: string; files?: FileValue[]; error?: undefined } | { error: Failure };
+export type BoundRow =
+  { inputs: JsonObject; message?: string; files?: FileValue[]; error?: undefined } | { error: Failure };
 
 /** The user's word on what a file leaves ambiguous. */
 export interface Conventions {

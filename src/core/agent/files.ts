@@ -102,7 +102,10 @@ export function attachedTo({ inputs, planNode, files }: NodeContext): FileValue[
 
 /** A file that a reference puts into a prompt is only its description there, which is seldom what the author meant. */
 export function warnOfDescribed({ files, span }: NodeContext, prompt: string, attached: FileValue[]): void {
-  const described = Array.from(prompt.matchAll(/\{"type":"file","name":.{1,600}?"id":"[\da-f]{64}"\}/g), ([text]) => tryParseJson(text));
+  const described = Array.from(prompt.matchAll(/\{"type":"file","name":.{1,600}?"id":"[\da-f]{64}"\}/g), ([text]) =>
+    tryParseJson(text),
+  );
   for (const { id, name } of files.heldIn(described))
-    if (!attached.some((file) => file.id === id)) span.emit({ type: 'warning', warning: errors.onlyDescribed({ name }) });
+    if (!attached.some((file) => file.id === id))
+      span.emit({ type: 'warning', warning: errors.onlyDescribed({ name }) });
 }

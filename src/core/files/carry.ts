@@ -3,9 +3,9 @@ import { blobToBase64, fromBase64 } from '../base64.ts';
 import type { Waiting } from '../engine/waiting.ts';
 import { FlowError } from '../failure.ts';
 import type { Field } from '../flow/types.ts';
-import { excerpt, isObject, textOf, type Json , objectOf, own} from '../json.ts';
+import { excerpt, isObject, textOf, type Json, objectOf, own } from '../json.ts';
 import { errors } from './errors.ts';
-import { filesIn, isFile, mapFiles, type FileStore, type FileTable, type FileValue , takesFiles} from './file.ts';
+import { filesIn, isFile, mapFiles, type FileStore, type FileTable, type FileValue, takesFiles } from './file.ts';
 import { checkSize, idOf, keepFile } from './keep.ts';
 
 /** Takes what `toBase64` gives, with line breaks or without padding too. */
@@ -60,7 +60,8 @@ export async function withFileAnswers(waiting: readonly Waiting[], answers: Valu
   const taken: [string, Values][] = [];
   for (const item of waiting) {
     const answer = own(answers, item.id);
-    if (item.type === 'question' && isObject(answer)) taken.push([item.id, await withFileFields(item.fields, answer, take)]);
+    if (item.type === 'question' && isObject(answer))
+      taken.push([item.id, await withFileFields(item.fields, answer, take)]);
   }
   return { ...answers, ...Object.fromEntries(taken) };
 }
@@ -74,14 +75,20 @@ export async function withBase64<T extends Json>(store: FileStore, output: T, he
 
 /** The bytes of the files that a value refers to and the store has, each once. */
 export function packFiles(store: FileStore, value: unknown): Promise<FileTable> {
-  return tableOf(store, filesIn(value).map(({ id }) => id));
+  return tableOf(
+    store,
+    filesIn(value).map(({ id }) => id),
+  );
 }
 
 /**
  * A conversation, checkpoint or recording that can go to another process: it has the bytes of its files as `contents`.
  * The ids are looked for in its text, since a part of it may be packed.
  */
-export async function withContents<T extends object>(store: FileStore, holder: T): Promise<T & { contents?: FileTable }> {
+export async function withContents<T extends object>(
+  store: FileStore,
+  holder: T,
+): Promise<T & { contents?: FileTable }> {
   const contents = await tableOf(store, JSON.stringify(holder).match(/\b[\da-f]{64}\b/g) ?? []);
   return Object.keys(contents).length > 0 ? { ...holder, contents } : holder;
 }

@@ -299,7 +299,10 @@ describe('what the server receives', () => {
 });
 
 test.each([
-  ['curl a.test -F "scan=@a.png;type=image/png"', { method: 'POST', bodyType: 'multipart', body: { scan: '{{inputs.scan}}' } }],
+  [
+    'curl a.test -F "scan=@a.png;type=image/png"',
+    { method: 'POST', bodyType: 'multipart', body: { scan: '{{inputs.scan}}' } },
+  ],
   ['curl a.test --data-binary @a.png', { method: 'POST', bodyType: 'file', body: '{{inputs.file}}' }],
   ['curl a.test/up/ -T dir/a.png', { method: 'PUT', bodyType: 'file', url: 'https://a.test/up/a.png' }],
 ])('%s asks for a file', (command, expected) => {

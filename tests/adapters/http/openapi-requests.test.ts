@@ -98,7 +98,10 @@ test.each([
   const [{ node }] = parseOpenApi(JSON.stringify(document), origin).operations;
   const model = await startModelServer([calls(node.tool.name, { body: 'a.txt' }), says('Done')]);
   onTestFinished(() => model.close());
-  const flow = loadFlow({ ...fileOf(chainOf([{ id: 'chat', kind: 'chat-trigger' }, agent(['up']), { ...node, id: 'up', kind: 'http' }])), version: 2 });
+  const flow = loadFlow({
+    ...fileOf(chainOf([{ id: 'chat', kind: 'chat-trigger' }, agent(['up']), { ...node, id: 'up', kind: 'http' }])),
+    version: 2,
+  });
   const connection = { baseURL: model.baseURL, model: 'm' };
   await runFlow(flow, { files: [new File(['hello'], 'a.txt')], connection, approve: () => true });
   expect(requests[0].body).toMatch(sent);

@@ -15,12 +15,24 @@ const pdfBytes = readFileSync(new URL('../documents/samples/table.pdf', import.m
 const pdf = new File([pdfBytes], 'table.pdf');
 const pdfUrl = `data:application/pdf;base64,${pdfBytes.toString('base64')}`;
 
-async function chatWith(script: Script, connection: object = {}, tools: any[] = [], config: object = {}, inputs: object = {}) {
+async function chatWith(
+  script: Script,
+  connection: object = {},
+  tools: any[] = [],
+  config: object = {},
+  inputs: object = {},
+) {
   const server = await startModelServer(script);
   onTestFinished(() => server.close());
   const nodes = [
     { id: 'chat', kind: 'chat-trigger' },
-    { id: 'agent', kind: 'agent', uses: tools.map(({ id }) => id), config, inputs: { prompt: '{{chat.message}}', files: '{{chat.files}}', ...inputs } },
+    {
+      id: 'agent',
+      kind: 'agent',
+      uses: tools.map(({ id }) => id),
+      config,
+      inputs: { prompt: '{{chat.message}}', files: '{{chat.files}}', ...inputs },
+    },
     { id: 'answer', kind: 'answer', inputs: { text: '{{agent.response}}' } },
   ];
   const flow = loadFlow({ format: 'tabloom', version: 2, flows: [chainOf([...nodes, ...tools])] });
@@ -28,7 +40,13 @@ async function chatWith(script: Script, connection: object = {}, tools: any[] = 
   let conversation: any;
   async function say(message: string, files: File[] = [], more: object = {}): Promise<any> {
     const options = { connection: { baseURL: server.baseURL, model: 'm', maxRetries: 0, ...connection }, ...more };
-    const result = await runFlow(flow, { ...options, message, files, conversation, onEvent: (event) => events.push(event) });
+    const result = await runFlow(flow, {
+      ...options,
+      message,
+      files,
+      conversation,
+      onEvent: (event) => events.push(event),
+    });
     conversation = JSON.parse(JSON.stringify(result.conversation));
     return result;
   }
@@ -50,15 +68,27 @@ test('each API gets a picture and a PDF in its own form, and the trace holds nei
   const responses = await chatWith(enough, { preset: 'openai', api: 'responses' });
   await responses.say('Read', [png, pdf]);
   expect(responses.sent().input[0].content).toContainEqual({ type: 'input_image', image_url: pngUrl, detail: 'auto' });
-  expect(responses.sent().input[0].content).toContainEqual({ type: 'input_file', filename: 'table.pdf', file_data: pdfUrl });
+  expect(responses.sent().input[0].content).toContainEqual({
+    type: 'input_file',
+    filename: 'table.pdf',
+    file_data: pdfUrl,
+  });
   const claude = await chatWith(enough, { preset: 'anthropic', apiKey: 'key' });
   await claude.say('Read', [png, pdf]);
-  expect(claude.sent().messages[0].content.map(({ type }: any) => type)).toEqual(['text', 'image', 'text', 'document', 'text']);
+  expect(claude.sent().messages[0].content.map(({ type }: any) => type)).toEqual([
+    'text',
+    'image',
+    'text',
+    'document',
+    'text',
+  ]);
   for (const { events } of [chat, responses, claude]) expect(JSON.stringify(events)).not.toMatch(/iVBORw0|JVBERi/);
 });
 
 test('a document goes as text where the API takes no PDF or turns it down, and a scan as a picture', async () => {
-  const chat = await chatWith([status(400, "Invalid value: type 'file'"), says('Ok'), says('Ok')], { preset: 'openai' });
+  const chat = await chatWith([status(400, "Invalid value: type 'file'"), says('Ok'), says('Ok')], {
+    preset: 'openai',
+  });
   expect((await chat.say('Read', [pdf])).status).toBe('succeeded');
   expect(chat.sent().messages[0].content).toMatch(/^<file name="table.pdf">\n[^]*Postage[^]*<\/file>\n\nRead$/);
 
@@ -96,7 +126,13 @@ test.each([
 test('a file stays for later turns while it fits the history budget, and a tool can still be handed it', async () => {
   const parameters = { properties: { doc: { type: 'string', format: 'file' } }, required: ['doc'] };
   const read = code('read', 'return atob(inputs.doc.base64).slice(0, 5)', { tool: { ...tool('read'), parameters } });
-  const script = [says('1'), says('2'), calls('read', { doc: 'c.txt' }), calls('read', { doc: 'a (2).txt' }), says('3')];
+  const script = [
+    says('1'),
+    says('2'),
+    calls('read', { doc: 'c.txt' }),
+    calls('read', { doc: 'a (2).txt' }),
+    says('3'),
+  ];
   const chat = await chatWith(script, {}, [read], { historyTokens: 500 });
   await chat.say('One', [new File(['first'], 'a.txt')]);
   await chat.say('Two', [new File(['other '.repeat(500)], 'a.txt')]);
@@ -122,8 +158,19 @@ test('a picture from an MCP server follows its result, or on Responses is part o
 });
 
 test('an agent that is handed the conversation sees its own files, and a file in a prompt is reported', async () => {
-  const desk = { id: 'desk', kind: 'agent', inputs: { files: '{{chat.files}}' }, tool: tool('desk', undefined, { result: 'handoff' }) };
-  const chat = await chatWith([calls('desk'), says('Ok')], {}, [desk], {}, { prompt: 'See {{chat.files}}', files: null });
+  const desk = {
+    id: 'desk',
+    kind: 'agent',
+    inputs: { files: '{{chat.files}}' },
+    tool: tool('desk', undefined, { result: 'handoff' }),
+  };
+  const chat = await chatWith(
+    [calls('desk'), says('Ok')],
+    {},
+    [desk],
+    {},
+    { prompt: 'See {{chat.files}}', files: null },
+  );
   const { warnings } = await chat.say('Look', [png]);
   expect(warnings.map(({ code }: any) => code)).toEqual(['files.onlyDescribed']);
   expect([0, 1].map((index) => JSON.stringify(chat.sent(index)).includes(pngUrl))).toEqual([false, true]);
@@ -131,7 +178,11 @@ test('an agent that is handed the conversation sees its own files, and a file in
 
 test('the demo model reads a document, and says that it cannot see a picture', async () => {
   const chat = await chatWith([]);
-  expect((await chat.say('What is it?', [new File(['Dear Ann'], 'a.md')], { demo: true })).output.text).toContain('> Dear Ann');
+  expect((await chat.say('What is it?', [new File(['Dear Ann'], 'a.md')], { demo: true })).output.text).toContain(
+    '> Dear Ann',
+  );
   expect((await chat.say('And this?', [png], { demo: true })).output.text).toContain('cannot see pictures');
-  expect((await chat.say('This?', [new File([new Uint8Array(4)], 'a.zip')], { demo: true })).error.message).toContain('cannot read "a.zip"');
+  expect((await chat.say('This?', [new File([new Uint8Array(4)], 'a.zip')], { demo: true })).error.message).toContain(
+    'cannot read "a.zip"',
+  );
 });

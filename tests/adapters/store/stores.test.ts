@@ -76,6 +76,15 @@ describe.each([
     await expect.poll(() => small.keys(10)).toEqual(['f', 'e', 'd']);
   });
 
+  test('keeps a file’s bytes as they were', async () => {
+    const place = newPlace();
+    const bytes = Uint8Array.from([0, 255, 0xc3, 10]);
+    await openStore(place).files!.put('../id', new Blob([bytes]));
+    const { files } = openStore(place);
+    expect(new Uint8Array(await (await files!.get('../id'))!.arrayBuffer())).toEqual(bytes);
+    expect(await files!.get('absent')).toBeUndefined();
+  });
+
   test('processes that set different keys at once lose none, and each ends by itself', async () => {
     const args = ['run', saveFlows(notebook('user')), '--store', newPlace(), '--input', 'userId=ann', '--json'];
     const say = (...messages: string[]) => tabloom([...args, ...messages.flatMap((each) => ['--message', each])]);

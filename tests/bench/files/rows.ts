@@ -37,7 +37,11 @@ export async function rows(): Promise<Row[]> {
   let traced = 0;
   async function pass(doc: Awaited<ReturnType<typeof keepFile>>): Promise<void> {
     traced = 0;
-    const result = await runProgram(program, { host, inputs: { doc }, onEvent: (event) => (traced += JSON.stringify(event).length) });
+    const result = await runProgram(program, {
+      host,
+      inputs: { doc },
+      onEvent: (event) => (traced += JSON.stringify(event).length),
+    });
     assert.deepEqual(result.files, [doc]);
   }
 
@@ -48,7 +52,12 @@ export async function rows(): Promise<Row[]> {
   const passing = await race({ big: () => pass(big), tiny: () => pass(tiny) }, { rounds: 51, warmUp: 20 });
   const storing = await race({ keep: () => keepFile(memoryFiles(), large), hash: () => idOf(large) });
   return [
-    { work: 'A 20 MB file through ten nodes: times stored or read', unit: '×', tabloom: copies, target: { text: 'once', met: copies === 1 } },
+    {
+      work: 'A 20 MB file through ten nodes: times stored or read',
+      unit: '×',
+      tabloom: copies,
+      target: { text: 'once', met: copies === 1 },
+    },
     { work: 'Its whole trace', unit: 'kB', tabloom: kilobytes },
     { work: 'That run', tabloom: passing.big, floors: { 'a 20-byte file': passing.tiny } },
     { work: 'Storing the file', tabloom: storing.keep, floors: { 'SHA-256 alone': storing.hash } },
