@@ -12,6 +12,7 @@ import { toast } from '../ui/overlays/toast.tsx';
 import { followAppearance } from '../workspace/appearance.ts';
 import { resumeBatches } from '../workspace/batch/running.ts';
 import { provideRunServices } from '../workspace/host.ts';
+import { takeToken } from '../workspace/local/token.ts';
 import { showNoticesWith } from '../workspace/notices.ts';
 import { App } from './app.tsx';
 import { explainFailedLoads } from '../ui/failed-loads.ts';
@@ -34,6 +35,7 @@ async function loadTheRest(): Promise<void> {
 }
 
 async function start(): Promise<void> {
+  takeToken();
   showNoticesWith(toast);
   provideRunServices({
     pageHost: async (file) => (await import('./host.ts')).createPageHost(file),

@@ -4,6 +4,8 @@ import type { AddressInfo } from 'node:net';
 import { fileURLToPath } from 'node:url';
 import sirv from 'sirv';
 import { pageFolder } from '../adapters/host/node-host.ts';
+import { localPath } from '../adapters/local/wire.ts';
+import { guard, type LocalService } from './local/guard.ts';
 import { exitCodes } from './options.ts';
 import { print, report } from './terminal.ts';
 
@@ -17,9 +19,12 @@ export async function serve(asked: string | undefined): Promise<number> {
   const port = asked === undefined ? defaultPort : /^\d+$/.test(asked) ? Number(asked) : NaN;
   if (!(port <= 65_535)) throw new Error(`--port needs a number from 0 to 65535, but got "${asked}".`);
   const files = sirv(fileURLToPath(pageFolder), { dev: true, etag: true });
+  const services: Record<string, LocalService> = {};
+  const { token, listener } = guard(services);
   const server = createServer((request, response) => {
     if (!ownHost.test(request.headers.host ?? ''))
       return void response.writeHead(403).end('Open Tabloom at 127.0.0.1 or localhost.');
+    if (`${request.url}/`.startsWith(`${localPath}/`)) return listener(request, response);
     // The page needs no ranges, and sirv throws on a malformed one. HTTP lets a server answer with the whole file.
     delete request.headers.range;
     files(request, response);
@@ -31,7 +36,7 @@ export async function serve(asked: string | undefined): Promise<number> {
     );
     await listen(server, 0);
   }
-  print(`Tabloom is at http://127.0.0.1:${(server.address() as AddressInfo).port}/`);
+  print(`Tabloom is at http://127.0.0.1:${(server.address() as AddressInfo).port}/#token=${token}`);
   return exitCodes.succeeded;
 }
 

@@ -49,3 +49,17 @@ export function startCommand(args: string[], env: Record<string, string> = {}) {
 }
 
 export const tabloom = (args: string[], env?: Record<string, string>) => startCommand(args, env).ended;
+
+/** Starts the command that serves the editor. The caller kills `child`. */
+export async function startEditor(args: string[] = []) {
+  const { child, seen, ended } = startCommand(['--port', '0', ...args]);
+  await Promise.race([once(child.stdout, 'data'), ended]);
+  const [url, origin, token] = /(http:\/\/[\d.:]+)\/#token=(\S+)/.exec(seen.stdout) ?? [];
+  if (!url || !origin || !token) throw new Error(`The editor was not served: ${seen.stderr}`);
+  const ask = (path: string, body?: unknown, headers: Record<string, string> = {}) =>
+    fetch(`${origin}/local${path}`, {
+      headers: { origin, 'tabloom-token': token, ...headers },
+      ...(body !== undefined && { method: 'POST', body: JSON.stringify(body) }),
+    });
+  return { child, url, origin, token, ask };
+}

@@ -9,6 +9,10 @@ export const errors = defineErrors('network', {
     'The header "{name}" cannot be sent. A name has no spaces, and a value is one line of Latin characters: percent-encode anything else, or send it in the body.',
     '无法发送请求头“{name}”。名称不能含空格，值只能是单行拉丁字符；其他内容请先做百分号编码，或放入请求体。',
   ],
+  ownHeader: [
+    'The header "{name}" is only for the editor to speak to the tabloom command, so nothing was sent. Remove it.',
+    '请求头“{name}”仅供编辑器与 tabloom 命令通信，因此请求未发出。请删除它。',
+  ],
   bodyNotAllowed: [
     'A {method} request cannot have a body. Remove the body or use POST.',
     '{method} 请求不能带请求体。请删除请求体或改用 POST。',

@@ -1,6 +1,7 @@
 import type { Addressed } from '../../core/engine/host.ts';
 import { FlowError } from '../../core/failure.ts';
 import { limits } from '../../core/limits.ts';
+import { tokenHeader } from '../local/wire.ts';
 import { authorize } from './authorize.ts';
 import { diagnose } from './diagnose.ts';
 import { errors } from './errors.ts';
@@ -26,6 +27,7 @@ export async function fetchOutbound(network: Network, url: URL, outgoing: Outgoi
   const { credential: _credential, slots: _slots, contents: _contents, fromHttpNode, ...init } = outgoing;
   const { url: target, headers, body = init.body, names } = authorize(network, url, outgoing);
   const [name] = names;
+  if (headers.has(tokenHeader)) throw new FlowError(errors.ownHeader({ name: tokenHeader }));
   // A browser leaves this header out without a word, and the server would answer as if nobody were signed in.
   if (headers.has('cookie') && !new Request(url, { headers }).headers.has('cookie'))
     throw new FlowError(errors.cookie());
