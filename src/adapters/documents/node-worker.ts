@@ -3,7 +3,7 @@ import { parentPort, workerData } from 'node:worker_threads';
 import { FlowError } from '../../core/failure.ts';
 import { errors } from './errors.ts';
 import { doJob, type Job } from './jobs.ts';
-import type { CreateCanvas } from './pdf-images.ts';
+import type { CreateCanvas } from './pdf/images.ts';
 
 /** This script has no place on disk, so the optional package is looked for from the module that started it. */
 function loadCanvas(file: string): CreateCanvas {

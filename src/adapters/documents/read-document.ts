@@ -25,7 +25,7 @@ async function readFormat(file: File, options: ReadOptions): Promise<Reading> {
   const damaged = (error?: unknown): never => {
     throw error instanceof FlowError ? error : new FlowError(errors.damaged({ file: file.name, extension }));
   };
-  if (format === 'pdf') return (await import('./pdf.ts')).readPdf(file, options).catch(damaged);
+  if (format === 'pdf') return (await import('./pdf/read-pdf.ts')).readPdf(file, options).catch(damaged);
   if (format === 'docx') return (await import('./docx.ts')).readDocx(file).catch(damaged);
   if (format === 'xlsx') return (await import('../table/as-document.ts')).readXlsx(file);
 

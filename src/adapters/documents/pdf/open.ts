@@ -1,7 +1,7 @@
 import { getDocumentProxy } from 'unpdf';
 import type { PDFDocumentProxy } from 'unpdf/pdfjs';
-import { FlowError } from '../../core/failure.ts';
-import { errors } from './errors.ts';
+import { FlowError } from '../../../core/failure.ts';
+import { errors } from '../errors.ts';
 import { addMissingBuiltIns } from './polyfills.ts';
 
 type Settings = Parameters<typeof getDocumentProxy>[1];

@@ -1,5 +1,5 @@
 import { inspectPages } from 'unpdf';
-import { withPdf } from './pdf-file.ts';
+import { withPdf } from './open.ts';
 
 /** A browser's canvas, or that of `@napi-rs/canvas`, which has the same methods. */
 export type CreateCanvas = (width: number, height: number) => OffscreenCanvas;
