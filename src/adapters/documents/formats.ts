@@ -14,4 +14,5 @@ export const formats = {
   '.xlsm': 'xlsx',
   '.pdf': 'pdf',
   '.docx': 'docx',
+  '.pptx': 'pptx',
 } as const;

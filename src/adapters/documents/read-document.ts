@@ -26,7 +26,8 @@ async function readFormat(file: File, options: ReadOptions): Promise<Reading> {
     throw error instanceof FlowError ? error : new FlowError(errors.damaged({ file: file.name, extension }));
   };
   if (format === 'pdf') return (await import('./pdf/read-pdf.ts')).readPdf(file, options).catch(damaged);
-  if (format === 'docx') return (await import('./docx.ts')).readDocx(file).catch(damaged);
+  if (format === 'docx') return (await import('./office/docx.ts')).readDocx(file).catch(damaged);
+  if (format === 'pptx') return (await import('./office/pptx.ts')).readPptx(file, options).catch(damaged);
   if (format === 'xlsx') return (await import('../table/as-document.ts')).readXlsx(file);
 
   const bytes = await file.arrayBuffer();
