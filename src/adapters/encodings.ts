@@ -1,19 +1,8 @@
 // In a browser this is the browser's own decoder. Node's misreads Windows-1252, so there it is the library's.
 import { getBOMEncoding, normalizeEncoding, TextDecoder } from '@exodus/bytes/encoding-browser.js';
+import { encodings } from '../core/files/encodings.ts';
 
-/** The encodings that the page offers for a text file, as options of a Select. The first is the default. */
-export const encodings = [
-  { value: 'utf-8', label: 'UTF-8' },
-  { value: 'gb18030', label: 'GB18030 (GBK)' },
-  { value: 'big5', label: 'Big5' },
-  { value: 'shift_jis', label: 'Shift-JIS' },
-  { value: 'euc-kr', label: 'EUC-KR' },
-  { value: 'windows-1252', label: 'Windows-1252' },
-  { value: 'utf-16le', label: 'UTF-16' },
-  { value: 'utf-16be', label: 'UTF-16 BE' },
-] as const;
-
-export type Encoding = (typeof encodings)[number]['value'];
+export { encodings, type Encoding } from '../core/files/encodings.ts';
 
 /** Whether the Encoding Standard knows this name, as it does `latin1` and `shift_jis`. */
 export function isEncoding(name: string): boolean {

@@ -6,6 +6,7 @@ import { ask } from './ask/node.ts';
 import { chatTrigger } from './chat-trigger/node.ts';
 import { code } from './code/node.ts';
 import { condition } from './condition/node.ts';
+import { document } from './document/node.ts';
 import { group } from './group/node.ts';
 import { http } from './http/node.ts';
 import { input } from './input/node.ts';
@@ -38,6 +39,7 @@ const all: NodeKind[] = [
   repeat,
   group,
   ask,
+  document,
   knowledge,
   state,
   subflow,

@@ -1,6 +1,6 @@
 import { createReader } from './reader.ts';
 
-/** @public */
+
 export const reader = createReader(
   () => {
     const worker = new Worker(new URL('./browser-worker.ts', import.meta.url), { type: 'module' });

@@ -5,10 +5,10 @@ export type Section = { text: string; page?: number };
 
 /**
  * Something that a person sees in the file and the text lacks. A `scan` is a whole page without readable text, and
- * a `formula` one that its `sheet` holds without a result.
+ * a `formula` one that its `sheet` holds without a result. `characters` are glyphs whose font gives no meaning.
  */
 export type Unread = {
-  what: 'scan' | 'picture' | 'chart' | 'object' | 'hiddenSheet' | 'formula';
+  what: 'scan' | 'picture' | 'chart' | 'object' | 'characters' | 'hiddenSheet' | 'formula';
   page?: number;
   sheet?: string;
 };
@@ -31,7 +31,7 @@ export interface DocumentReader {
   pageImages: (file: File, pages: number[], signal?: AbortSignal) => Promise<Uint8Array<ArrayBuffer>[]>;
 }
 
-/** @public */
+
 export function documentText({ sections }: Reading): string {
   return sections
     .map(({ text }) => text)

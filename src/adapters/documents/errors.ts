@@ -2,7 +2,7 @@ import { defineErrors } from '../../core/failure.ts';
 
 export const errors = defineErrors('documents', {
   unsupported: [
-    '"{file}" is not a kind of file that can be added. Save it as one of: {extensions}.',
+    '"{file}" is not a kind of file that can be read. Save it as one of: {extensions}.',
     '不支持“{file}”的文件类型。请另存为以下格式之一：{extensions}。',
   ],
   tooLarge: [
@@ -26,6 +26,11 @@ export const errors = defineErrors('documents', {
     '"{file}" could not be read: it is damaged, protected by a password, or not really a {extension} file. Open it in its own program and save a plain copy.',
     '无法读取“{file}”：文件已损坏、设有密码，或并非真正的 {extension} 文件。请用原程序打开，并另存一份普通副本。',
   ],
+  unknownEncoding: ['"{encoding}" is not an encoding. Choose one such as utf-8, gb18030 or shift_jis.', '“{encoding}”不是有效的编码。请选择 utf-8、gb18030、shift_jis 等编码。'],
+  blank: ['"{file}" has no text.', '“{file}”中没有文字。'],
+  unread: ['Not read in "{file}": {what}.', '“{file}”中未读取的内容：{what}。'],
+  unreadPages: ['Not read in "{file}": {what} (page {places}).', '“{file}”中未读取的内容：{what}（第 {places} 页）。'],
+  unreadSheets: ['Not read in "{file}": {what} (sheet {places}).', '“{file}”中未读取的内容：{what}（工作表 {places}）。'],
   unpacksTooLarge: [
     '"{file}" unpacks to more than {megabytes} MB. Split it into smaller files.',
     '“{file}”解压后超过 {megabytes} MB，请拆分成较小的文件。',
@@ -50,4 +55,14 @@ export const errors = defineErrors('documents', {
     '"{file}" could not be read ({reason}). Open it in its own program and save it again.',
     '无法读取“{file}”（{reason}）。请用原程序打开并重新保存。',
   ],
+});
+
+export const unreadNames = defineErrors('unread', {
+  scan: ['scanned pages', '扫描页'],
+  picture: ['pictures', '图片'],
+  chart: ['charts or drawings', '图表或绘图'],
+  object: ['embedded content', '嵌入内容'],
+  characters: ['characters that their font does not name, shown as �', '字体未注明含义的字符（以 � 表示）'],
+  hiddenSheet: ['hidden sheets', '隐藏的工作表'],
+  formula: ['formulas without a saved result', '未保存结果的公式'],
 });

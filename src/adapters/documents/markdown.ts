@@ -1,3 +1,4 @@
+
 import type { Unread } from './document.ts';
 
 /** A Markdown table whose header is the first row. Short rows are filled up, so that every value keeps its column. */
@@ -57,12 +58,12 @@ export function tick(isTicked: boolean): string {
   return isTicked ? '☒' : '☐';
 }
 
-const unreadNames = { scan: 'Scanned text', picture: 'Picture', chart: 'Chart or drawing', object: 'Embedded content' };
+const markNames: Partial<Record<Unread['what'], string>> = { scan: 'Scanned text', picture: 'Picture', chart: 'Chart or drawing', object: 'Embedded content' };
 
 /** Stands in the text for what was not read, so that a model does not take the rest for the whole. */
 export function unreadMark({ what, page }: Unread, description = ''): string {
   const said = description.replace(/\s+/g, ' ').trim();
-  return `[${unreadNames[what]}${page ? ` on page ${page}` : ''}, not read${said && `: ${said}`}]`;
+  return `[${markNames[what] ?? 'Content'}${page ? ` on page ${page}` : ''}, not read${said && `: ${said}`}]`;
 }
 
 export function markdownLink(text: string, address = ''): string {
@@ -107,7 +108,20 @@ export function listItem(mark: string, text: string, depth = 0): string {
 export function tableOrContent(rows: string[][]): string {
   const cells = rows.flat().filter(Boolean);
   const isFrame = cells.length < 2 || rows.every((row) => row.length < 2) || (rows.length === 1 && cells.some((cell) => cell.includes('\n| --- |')));
-  return isFrame ? cells.join('\n\n') : markdownTable(rows.map((row) => Array.from(row, (cell = '') => flattenTables(cell))));
+  return isFrame ? cells.join('\n\n') : markdownTable(foldHeader(rows.map((row) => row.map(flattenTables))));
+}
+
+/** Markdown has one header row, so a heading over two others becomes `Cost › Hotel` and `Cost › Meals`. */
+export function foldHeader(rows: string[][]): string[][] {
+  const [upper = [], lower = [], ...body] = rows;
+  const spans = (at: number): boolean => Boolean(upper[at]) && (upper[at] === upper[at - 1] || upper[at] === upper[at + 1]);
+  const single = [...upper.keys()].filter((at) => !spans(at));
+  // The other headings reach down through both rows, or stand in the lower one.
+  const reachDown = single.every((at) => upper[at] === lower[at]);
+  const standLow = single.every((at) => !upper[at]) && lower.every((title) => /\p{L}/u.test(title));
+  const isTwoLevels = single.length > 0 && single.length < upper.length && (reachDown || standLow);
+  if (!isTwoLevels || body.length === 0 || lower.length !== upper.length) return rows;
+  return foldHeader([upper.map((title, at) => [...new Set([title, lower[at]])].filter(Boolean).join(' › ')), ...body]);
 }
 
 /** A cell cannot hold a table, so an inner one becomes lines of values. */

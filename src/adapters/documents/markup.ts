@@ -30,7 +30,10 @@ function parse(source: string, isXml: boolean): Element {
         parent().children.push(element);
         open.push(element);
       },
-      onattribute: (name, value) => (attributes[local(name)] = value),
+      onattribute(name, value) {
+        // A slide has both an `id` and an `r:id`, and only the second leads anywhere.
+        if (name.includes(':') || !Object.hasOwn(attributes, name)) attributes[local(name)] = value;
+      },
       onclosetag: () => open.pop(),
       ontext: (text) => parent().children.push(text),
     },

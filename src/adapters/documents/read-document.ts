@@ -1,4 +1,6 @@
+import sniffEncoding from 'html-encoding-sniffer';
 import { FlowError, toFailure } from '../../core/failure.ts';
+import { nameFor } from '../../core/files/media-types.ts';
 import { own } from '../../core/json.ts';
 import { limits } from '../../core/limits.ts';
 import { decodeText, isBinary } from '../encodings.ts';
@@ -18,7 +20,9 @@ export async function readDocument(file: File, options: ReadOptions): Promise<Re
 }
 
 async function readFormat(file: File, options: ReadOptions): Promise<Reading> {
-  const extension = file.name.slice(file.name.lastIndexOf('.')).toLowerCase();
+  // A download often has a type but no ending to its name.
+  const [named, typed] = [endingOf(file.name), endingOf(nameFor('', file.type))];
+  const extension = own(formats, named) ? named : typed;
   const format = own(formats, extension);
   if (!format) throw new FlowError(errors.unsupported({ file: file.name, extensions: Object.keys(formats).join(' ') }));
   // What the libraries say of a broken file means nothing to its owner.
@@ -32,7 +36,13 @@ async function readFormat(file: File, options: ReadOptions): Promise<Reading> {
 
   const bytes = await file.arrayBuffer();
   if (isBinary(bytes)) damaged();
-  const { text, label } = decodeText(bytes, options.encoding ?? 'utf-8');
+  const chosen = options.encoding ?? 'utf-8';
+  let { text, label } = decodeText(bytes, chosen);
+  // A <meta> often outlives a change of encoding, so it counts only where the bytes leave no choice.
+  if (text === undefined && format === 'html') {
+    const hints = { xml: false, transportLayerEncodingLabel: undefined, defaultEncoding: chosen };
+    ({ text, label } = decodeText(bytes, sniffEncoding(new Uint8Array(bytes), hints).toLowerCase()));
+  }
   // No text holds a null, but UTF-16 read as anything else is full of them.
   if (text === undefined || text.includes('\0'))
     throw new FlowError(errors.encoding({ file: file.name, encoding: label }));
@@ -40,4 +50,8 @@ async function readFormat(file: File, options: ReadOptions): Promise<Reading> {
   if (format === 'csv') return (await import('../table/as-document.ts')).readCsv(text, file.name);
   if (format === 'json') return (await import('../table/as-document.ts')).readJson(text, file.name);
   return { sections: [{ text }], unread: [] };
+}
+
+function endingOf(name: string): string {
+  return name.slice(name.lastIndexOf('.')).toLowerCase();
 }

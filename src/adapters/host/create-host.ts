@@ -24,6 +24,7 @@ export type HostParts = Pick<EffectHandlers, 'code' | 'knowledge' | 'state' | 'a
 const models = onDemand(() => import('../models/ask.ts'));
 const demo = onDemand(() => import('../models/demo/demo-model.ts'));
 const http = onDemand(() => import('../http/send.ts'));
+const reading = onDemand(() => import('../documents/effect.ts'));
 const mcp = onDemand(() => import('../mcp/tools.ts'));
 
 export function createHost({
@@ -46,6 +47,7 @@ export function createHost({
         : (await models()).askModel(chosen, request, context, documents);
     },
     http: async (request, context) => (await http()).sendHttp(network, request, context),
+    document: async (request, context) => (await reading()).readForNode(await documents(), request, context),
     mcpTools: async (request, context) => (await mcp()).listMcpTools(network, request, context),
     mcpCall: async (request, context) => (await mcp()).callMcpTool(network, request, context),
     files,

@@ -17,6 +17,7 @@ const requests: Record<EffectName, Record<string, z.ZodMiniType>> = {
   http: { ...server, method: text, headers: object, body: z.optional(text) },
   code: { code: text, inputs: object, timeoutMs: number },
   knowledge: { knowledgeBaseId: text, query: text, topK: number },
+  document: { file: object },
   mcpTools: server,
   mcpCall: { ...server, name: text, arguments: object },
   approve: { tool: text, arguments: object, inputs: object },

@@ -133,6 +133,10 @@ export interface Effects {
   http: { request: HttpRequest; response: HttpResponse };
   code: { request: CodeRequest; response: CodeResponse };
   knowledge: { request: KnowledgeRequest; response: KnowledgeChunk[] };
+  document: {
+    request: { file: FileValue; encoding?: string };
+    response: { text: string; rows: JsonObject[]; warnings: Failure[] };
+  };
   mcpTools: { request: McpServer; response: ToolSpec[] };
   mcpCall: { request: McpServer & { name: string; arguments: JsonObject; integers?: Path[] }; response: Json };
   approve: { request: ApprovalRequest; response: Approval };

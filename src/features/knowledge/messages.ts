@@ -51,6 +51,7 @@ export const t = defineMessages({
   ],
   'unread.picture': ['Pictures were not read', '图片未被读取'],
   'unread.chart': ['Charts were not read', '图表未被读取'],
+  'unread.characters': ['Some characters were not read, and stand as �', '部分字符未能读取，以 � 表示'],
   'unread.object': ['Embedded objects were not read', '嵌入的对象未被读取'],
   'unread.hiddenSheet': ['Hidden sheets were left out: {places}', '已略过隐藏的工作表：{places}'],
   'unread.formula': [

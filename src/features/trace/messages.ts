@@ -55,6 +55,7 @@ export const t = defineMessages({
   effectHttp: ['HTTP request', 'HTTP 请求'],
   effectCode: ['Code', '代码'],
   effectExpressions: ['Expressions', '表达式'],
+  effectDocument: ['Reading a document', '读取文档'],
   effectKnowledge: ['Knowledge search', '知识库检索'],
   effectState: ['State', '状态'],
   effectMcpTools: ['MCP tool list', 'MCP 工具列表'],

@@ -131,6 +131,7 @@ const effectTitles = {
   http: 'effectHttp',
   code: 'effectCode',
   knowledge: 'effectKnowledge',
+  document: 'effectDocument',
   state: 'effectState',
   mcpTools: 'effectMcpTools',
   mcpCall: 'effectMcpCall',

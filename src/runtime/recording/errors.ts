@@ -5,6 +5,7 @@ export const effectNames = defineErrors('effect', {
   http: ['HTTP request', 'HTTP 请求'],
   code: ['script', '脚本'],
   knowledge: ['knowledge search', '知识库检索'],
+  document: ['reading of a document', '文档读取'],
   state: ['use of state', '状态读写'],
   mcpTools: ['request for MCP tools', 'MCP 工具列表请求'],
   mcpCall: ['MCP call', 'MCP 调用'],

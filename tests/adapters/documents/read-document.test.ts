@@ -25,7 +25,7 @@ test('HTML gives what a reader sees, with table rows kept together', async () =>
     <p>Over<b>time</b>
     is &lt;paid&gt;<script>alert('<p>')</script><p>Twice<table><tr><th>Day<th>Rate<tr><td><p>Sunday</p><td>2</table>`;
   expect(await read('a.html', source)).toEqual([
-    { heading: 'Pay & leave', text: 'Overtime is <paid>\n\nTwice\n\nDay | Rate\nSunday | 2' },
+    { heading: 'Pay & leave', text: 'Overtime is <paid>\n\nTwice\n\n| Day | Rate |\n| --- | --- |\n| Sunday | 2 |' },
   ]);
 });
 

@@ -128,7 +128,7 @@ function run(element: Element, into: Gathered, chain: Element[], context: Contex
   const property = (name: string): Element | undefined => child(sources.find((each) => child(each, name)), name);
   if (isOn(property('vanish'))) return;
   const [align, lift] = [property('vertAlign')?.attributes.val, Number(property('position')?.attributes.val)];
-  const shift = align === 'superscript' || lift >= 6 ? 'raised' : align === 'subscript' ? 'lowered' : undefined;
+  const shift = align === 'superscript' || lift >= 6 ? 'raised' : align === 'subscript' || (lift < 0 && /^\d+$/.test(textOf(element))) ? 'lowered' : undefined;
   const style: Style | undefined = isOn(property('strike')) || isOn(property('dstrike')) ? 'struck' : shift;
 
   for (const item of within(element, /^(?!AlternateContent$|Choice$)/)) {

@@ -15,7 +15,8 @@ export function alignedTable(lines: Line[], start: number): { table: Table; leng
   const widestGutter = most(columns.slice(1).map(({ left }, at) => left - (columns[at]?.right ?? 0)), Number);
   // Wide gaps in two or three lines of prose can stand under each other by chance.
   const isClear = widestGutter > (run.length > 3 ? 0.45 : 1.1) * size;
-  if (!isClear || share(parts.flat(), (phrase) => covered(phrase).length > 1) > 0.25) return undefined;
+  const opensAsProse = parts[0]?.some((phrase) => phrase.text.length > 40 && covered(phrase).length > 1);
+ if (!isClear || opensAsProse || share(parts.flat(), (phrase) => covered(phrase).length > 1) > 0.25) return undefined;
 
   const rows = toRows(parts).map((phrases, index) => {
     // A heading over several columns names each of them. A value goes in the first.
@@ -36,6 +37,9 @@ function candidateLines(lines: Line[], start: number): Line[] {
     const [{ y, size }] = line;
     const step = y - last[0].y;
     if (step > 4 * size || (run.length > 2 && step > 2.1 * pitch && step > 2.5 * size)) break;
+    // A running head stands further off than a header does.
+    const isOff = run.length === 1 && step > 2.4 * size && (line.length === 1 || step > 1.6 * ((lines[at + 1]?.[0].y ?? Infinity) - y));
+    if (isOff || (line.length === 1 && size > 1.1 * first[0].size)) break;
     const bridges = (some: Line, others: Line): number =>
       some.filter((phrase) => others.filter((other) => overlaps(phrase, other)).length > 1).length;
     if (line.length === 1 && bridges(line, fullest) > 0 && splitAtColumns(line[0], fullest).length === 1) break;

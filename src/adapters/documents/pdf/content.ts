@@ -40,7 +40,12 @@ export function boxOf(m: Matrix, [x0 = 0, y0 = 0, x1 = 1, y1 = 1]: number[] = []
   return { left: Math.min(ax, bx), right: Math.max(ax, bx), top: Math.min(ay, by), bottom: Math.max(ay, by) };
 }
 
-type Operators = { fnArray: number[]; argsArray: any[] };
+/** Whether these arguments open a span that is no part of the page's structure, as one that labels a glyph is. */
+export function isSpan(given: unknown[] | null): boolean {
+  return given?.[0] === 'Span' && given[1] === null;
+}
+
+type Operators = Awaited<ReturnType<PDFPageProxy['getOperatorList']>>;
 export type Context = { names: Map<number, string>; labels?: Map<number, string> };
 
 /**
@@ -62,6 +67,7 @@ function follow(page: PDFPageProxy, { fnArray, argsArray }: Operators, context: 
   let line = identity;
   let pen = 0;
   let space = 0;
+  let isInSpan = false;
   /** pdf.js is told to skip pictures, as decoding them is slow. What is left of one is a scale at which nothing is drawn. */
   let unused: Matrix | undefined;
   const texts = new Map<Glyph, string>();
@@ -78,12 +84,12 @@ function follow(page: PDFPageProxy, { fnArray, argsArray }: Operators, context: 
     if (matrix) state.matrix = multiply(state.matrix, matrix);
   };
 
-  function textOf(glyph: Glyph): string {
+  function textOf(glyph: Glyph, isLabelled: boolean): string {
     let text = texts.get(glyph);
     if (text === undefined) {
       const { name = '' } = state.font;
-      text = glyphText(glyph.unicode, name);
-      if (text === unknown || text === '') text = glyphText(context.labels?.get(glyph.originalCharCode) || '\0', name);
+      
+      text = glyphText((isLabelled && context.labels?.get(glyph.originalCharCode)) || glyph.unicode, name) || unknown;
       // The whole line is reversed later, and a ligature's letters are already in order.
       if (rightToLeft.test(text)) text = reverse(text);
       texts.set(glyph, text);
@@ -91,7 +97,7 @@ function follow(page: PDFPageProxy, { fnArray, argsArray }: Operators, context: 
     return text;
   }
 
-  function show(glyphs: (Glyph | number)[]): void {
+  function show(glyphs: (Glyph | number)[], isLabelled: boolean): void {
     const { font, size: fontSize, letterGap, wordGap, stretch, rise } = state;
     const m = multiply(state.matrix, line);
     const [dx, dy] = font.vertical ? [-m[2], -m[3]] : [m[0] * stretch, m[1] * stretch];
@@ -117,7 +123,7 @@ function follow(page: PDFPageProxy, { fnArray, argsArray }: Operators, context: 
       const left = start + pen * step;
       pen += advance + (glyph.isSpace ? wordGap : 0);
       const right = start + pen * step;
-      const text = textOf(glyph);
+      const text = textOf(glyph, isLabelled);
       if (text === ' ') {
         space ||= Math.min(Math.max(right - left, 0.01), 1.5 * size);
         piece = undefined;
@@ -202,9 +208,13 @@ function follow(page: PDFPageProxy, { fnArray, argsArray }: Operators, context: 
         break;
       case 'showText':
         unused = undefined;
-        show(given[0]);
+        show(given[0], isInSpan && given[0].length === 1);
         break;
-      case 'shadingFill':
+      case 'beginMarkedContentProps':
+case 'endMarkedContent':
+isInSpan = isSpan(given);
+break;
+case 'shadingFill':
         unused = undefined;
         break;
       case 'constructPath': {

@@ -5,7 +5,8 @@ import { most, toLines, type Phrase } from './geometry.ts';
 import { joinPhrases, listMark, strikeOut, toPhrases, wrap } from './phrases.ts';
 import { ruledTables, type Table } from './ruled-tables.ts';
 
-export type Paragraph = { text: string; size: number };
+/** `row` is how a lone line with wide gaps would read as a table, in case it ends the last page's. */
+export type Paragraph = { text: string; size: number; row?: Table };
 export type Block = Paragraph | Table;
 
 /** The paragraphs and tables of a page, in reading order. Text that is not level comes last. */
@@ -44,8 +45,10 @@ function toBlocks(flow: Phrase[], tables: Map<Phrase, Table>): Block[] {
     if (open && Math.abs(size - open.last.size) < 0.08 * size && y - open.last.y < (isFull(open.last, whole, edge) ? 2.1 : 1.6) * size) {
       open.paragraph.text += between(open.last, whole, edge) + text;
       open.last = whole;
+open.paragraph.row = undefined;
     } else {
-      open = { paragraph: { text, size }, last: whole };
+      const row = line.length > 1 ? { rows: [line.map((phrase) => phrase.text)], columns: line } : undefined;
+ open = { paragraph: { text, size, row }, last: whole };
       blocks.push(open.paragraph);
     }
   }

@@ -11,27 +11,42 @@ const unspaced = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\u3000-\u303f\uff00-\
 export function toPhrases(pieces: Piece[]): Phrase[] {
   // Where words are parted by space characters, a smaller gap already means another cell.
   const widestGap = pieces.some(({ space }) => space > 0) ? 0.45 : 0.8;
-  const isApart = (piece: Piece, previous: Piece): boolean => {
-    const size = Math.max(piece.size, previous.size);
-    const gap = piece.left - previous.right;
-    return Math.abs(piece.y - previous.y) > 0.6 * size || gap < -size || gap - piece.space > widestGap * size;
-  };
+  const sizeOf = (a: Piece, b: Piece): number => Math.max(a.size, b.size);
+  const isNewLine = (piece: Piece, previous: Piece): boolean =>
+    Math.abs(piece.y - previous.y) > 0.6 * sizeOf(piece, previous) || piece.left - previous.right < -sizeOf(piece, previous);
+  const isApart = (piece: Piece, previous: Piece): boolean =>
+    piece.left - previous.right - piece.space > widestGap * sizeOf(piece, previous);
   // Drawing order comes first, since it keeps apart the lines of columns that are not level with each other.
-  const drawn = runsOf(pieces, isApart).map(toPhrase);
+  const lines = runsOf(pieces, isNewLine).map((line) => runsOf(line, isApart));
+  const drawn = joinJustified(lines).flat().map(toPhrase);
   return toLines(drawn).flatMap((line) => {
     if (line.length === 1) return line;
     // Some programs make text bold by drawing it twice.
     const once = line.filter((phrase, at) => phrase.text !== line[at - 1]?.text || phrase.left - (line[at - 1]?.left ?? 0) > 1);
-    if (isJustified(once)) return [joinPhrases(once)];
     return runsOf(once, (phrase, previous) => phrase.left - previous.right > 0.3 * phrase.size).map(joinPhrases);
   });
 }
 
-/** The words of a justified line can be as far apart as cells, but they are evenly so. */
-function isJustified(line: Phrase[]): boolean {
-  const gaps = line.slice(1).map(({ left, size }, at) => (left - (line[at]?.right ?? 0)) / size);
-  const isEven = gaps.length > 1 && most(gaps, Number) - least(gaps, Number) < 0.03;
-  return isEven && share(line, ({ text }) => /^\p{Ll}\S*$/u.test(text)) > 0.5;
+/**
+ * The words of a justified line can be as far apart as cells. But they are evenly so, and the line is as wide as the
+ * next or the last line of its paragraph.
+ */
+function joinJustified(lines: Piece[][][]): Piece[][][] {
+  const joined = [...lines];
+  const consider = (at: number, neighbour: Piece[][] | undefined): void => {
+    const line = joined[at] ?? [];
+    if (line.length < 2) return;
+    const [pieces, beside] = [line.flat(), neighbour?.length === 1 ? neighbour.flat() : []];
+    const gaps = pieces.map(({ left, size }, index) => (left - (pieces[index - 1]?.right ?? left)) / size).filter((gap) => gap > 0.12);
+    const isEven = most(gaps, Number) - least(gaps, Number) < 0.15;
+    const isProse = share(line.slice(1), ([first]) => /^\p{Ll}/u.test(first?.text ?? '')) >= 0.5;
+    const isAsWide = Math.abs((pieces.at(-1)?.right ?? 0) - (beside.at(-1)?.right ?? 0)) < 1 && Math.abs((pieces[0]?.left ?? 0) - (beside[0]?.left ?? 0)) < 1;
+    const hasWords = line.slice(1).some(([first]) => /\p{L}/u.test(first?.text ?? ''));
+    if (isEven && (isAsWide ? isProse || (hasWords && most(gaps, Number) < 4) : isProse && gaps.length > 2)) joined[at] = [pieces];
+  };
+  for (let at = 0; at < lines.length; at++) consider(at, joined[at - 1]);
+  for (let at = lines.length - 1; at >= 0; at--) consider(at, joined[at + 1]);
+  return joined;
 }
 
 export function joinPhrases(phrases: Phrase[]): Phrase {

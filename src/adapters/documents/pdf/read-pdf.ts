@@ -1,11 +1,11 @@
 import { getResolvedPDFJS } from 'unpdf';
 import type { PDFDocumentProxy } from 'unpdf/pdfjs';
 import type { Reading, ReadOptions, Unread } from '../document.ts';
-import { markdownTable, unreadMark } from '../markdown.ts';
+import { foldHeader, markdownTable, unreadMark } from '../markdown.ts';
 import { glyphLabels } from './actual-text.ts';
 import { addAnnotations } from './annotations.ts';
 import { unknown } from './characters.ts';
-import { readContent, type Content, type Context } from './content.ts';
+import { isSpan, readContent, type Content, type Context } from './content.ts';
 import { commonest, overlaps, runsOf, share, type Box } from './geometry.ts';
 import { layOut, type Block, type Paragraph } from './layout.ts';
 import { withPdf } from './open.ts';
@@ -15,7 +15,7 @@ import { isFigure, type Table } from './ruled-tables.ts';
 type Page = { blocks: Block[]; notes: string[] };
 
 export function readPdf(file: File, { base, onPage }: ReadOptions): Promise<Reading> {
-  return withPdf(file, base, { maxImageSize: 0, disableFontFace: false }, async (pdf) => {
+  return withPdf(file, base, { maxImageSize: 0, disableFontFace: false, fontExtraProperties: true }, async (pdf) => {
     skipFontLoading(pdf);
     const { OPS, AnnotationMode } = await getResolvedPDFJS();
     const context: Context = { names: new Map(Object.entries(OPS).map(([name, code]) => [code, name])) };
@@ -27,18 +27,15 @@ export function readPdf(file: File, { base, onPage }: ReadOptions): Promise<Read
         page.getOperatorList({ annotationMode: AnnotationMode.DISABLE }),
         page.getAnnotations(),
       ]);
-      let content = readContent(page, operators, context);
-      if (!context.labels && content.pieces.some(({ text }) => text.includes(unknown))) {
-        context.labels = await glyphLabels(file);
-        content = readContent(page, operators, context);
-      }
+      if (!context.labels && operators.argsArray.some(isSpan)) context.labels = await glyphLabels(file);
+      const content = readContent(page, operators, context);
       page.cleanup();
       const isGarbled = share(content.pieces, ({ text }) => text.length > 1 && text.includes(unknown)) > 0.5;
       if (isGarbled) content.pieces = [];
       const comments = addAnnotations(content, annotations);
       const missed = (isGarbled ? ['scan' as const] : unreadIn(content)).map((what) => ({ what, page: number }));
       unread.push(...missed);
-      const marks = missed.filter(({ what }) => what !== 'scan').map((each) => unreadMark(each));
+      const marks = missed.filter(({ what }) => what !== 'scan' && what !== 'characters').map((each) => unreadMark(each));
       pages.push({ blocks: layOut(content), notes: [...comments, ...marks] });
       onPage?.(number, pdf.numPages);
     }
@@ -54,15 +51,16 @@ function skipFontLoading(pdf: PDFDocumentProxy): void {
   Reflect.get(pdf, '_transport').fontLoader.bind = async (): Promise<void> => {};
 }
 
-function unreadIn({ pieces, pictures, shapes, bars, area }: Content): Unread['what'][] {
+function unreadIn({ pieces, pictures, shapes, across, bars, area }: Content): Unread['what'][] {
   const isLarge = ({ left, top, right, bottom }: Box): boolean => right - left > 20 && bottom - top > 20;
   const covered = pictures.reduce((sum, { left, top, right, bottom }) => sum + (right - left) * (bottom - top), 0) / area;
   const characters = pieces.reduce((sum, { text }) => sum + text.replaceAll(unknown, '').length, 0);
   // A scanner may stamp a line of real text on its picture. Text that was turned into outlines is many small shapes.
-  const isScan = characters === 0 ? covered > 0.01 || shapes.length + pieces.length > 0 : covered > 0.6 && characters < 100;
+  const isScan = characters === 0 ? covered > 0.01 || shapes.length + across.length + pieces.length > 0 : covered > 0.6 && characters < 100;
   if (isScan) return ['scan'];
   const hasChart = shapes.some(isLarge) || hasBars(bars, 'bottom', 'top') || hasBars(bars, 'left', 'right');
-  return [...(pictures.some(isLarge) ? ['picture' as const] : []), ...(hasChart ? ['chart' as const] : [])];
+  const found = { picture: pictures.some(isLarge), chart: hasChart, characters: pieces.some(({ text }) => text.includes(unknown)) };
+  return (['picture', 'chart', 'characters'] as const).filter((what) => found[what]);
 
   /** Three or more rectangles without text that stand on one line, and end at different places. */
   function hasBars(boxes: Box[], foot: keyof Box, head: keyof Box): boolean {
@@ -84,7 +82,7 @@ function toMarkdown(pages: Page[]): string[] {
   joinAcrossBreaks(paragraphs);
   for (const [index, { blocks }] of pages.entries()) carryHeader(pages[index - 1]?.blocks ?? [], blocks);
   const write = (block: Block): string => {
-    if (isTable(block)) return markdownTable(block.rows);
+    if (isTable(block)) return markdownTable(foldHeader(block.rows));
     if (!isHeading(block)) return block.text.replace(/^(?=#+ |```|~~~|[-=]+$)/gm, '\\');
     return `${'#'.repeat(Math.min(sizes.indexOf(Math.round(block.size)) + 1, 4))} ${block.text.replaceAll('\n', ' ')}`;
   };
@@ -120,17 +118,22 @@ function mendWords(texts: string[]): string[] {
 
 /** Gives its header to a table that runs on from the page before. A running head and foot may stand between them. */
 function carryHeader(before: Block[], blocks: Block[]): void {
-  const [earlier, later] = [before.slice(-3).findLast(isTable), blocks.slice(0, 2).find(isTable)];
-  const [header, first] = [earlier?.rows[0], later?.rows[0]];
+  const earlier = before.slice(-3).findLast(isTable);
+  const wording = (block: Block): string | false => isParagraph(block) && block.text.replace(/\d+/g, '');
+  const isRunningHead = (block: Block): boolean => before.slice(0, 2).some((other) => wording(other) === wording(block));
+  const start = blocks.slice(0, 2).findIndex((block) => isTable(block) || (block.row?.rows[0]?.some(isFigure) && !isRunningHead(block) && !blocks.slice(0, 2).some(isTable)));
+  const opening = blocks[start];
+  const later = opening && isParagraph(opening) ? opening.row : opening;
+  const [[header], [first]] = [foldHeader(earlier?.rows ?? []), foldHeader(later?.rows ?? [])];
   if (!earlier || !later || !header || !first || header.join() === first.join()) return;
-  const between = [...before.slice(before.indexOf(earlier) + 1), ...blocks.slice(0, blocks.indexOf(later))];
+  const between = [...before.slice(before.indexOf(earlier) + 1), ...blocks.slice(0, start)];
   if (between.some((block) => isParagraph(block) && block.text.length > 100)) return;
   // A row of words where the earlier table had figures is a header of its own.
   const hasFigures = (row: string[] = []): boolean => row.some(isFigure);
-  if (!hasFigures(first) && (hasFigures(earlier.rows.at(-1)) || later !== blocks[0])) return;
+  if (!hasFigures(first) && (hasFigures(earlier.rows.at(-1)) || start > 0)) return;
   const middles = later.columns.map(({ left, right }) => ({ left: (3 * left + right) / 4, right: (left + 3 * right) / 4 }));
   const places = middles.map((column) => earlier.columns.findIndex((other) => overlaps(column, other)));
   if (places.includes(-1) || new Set(places).size < places.length) return;
-  later.rows = [header, ...later.rows.map((row) => header.map((_, at) => row[places.indexOf(at)] ?? ''))];
-  later.columns = earlier.columns;
+  const rows = later.rows.map((row) => header.map((_, at) => row[places.indexOf(at)] ?? ''));
+  blocks[start] = { rows: [header, ...rows], columns: earlier.columns };
 }

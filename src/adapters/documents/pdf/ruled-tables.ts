@@ -19,7 +19,9 @@ export function ruledTables(pieces: Piece[], rules: Grid): { tables: Map<Phrase,
   let rest = pieces;
   for (const grid of toGrids(joined(rules.across), joined(rules.down))) {
     const [xs, ys] = [edges(grid.down, grid.across), edges(grid.across, grid.down)];
-    if (xs.length < 3 || ys.length < 3) continue;
+    // One row is a table only between two whole lines. Otherwise it is some boxes of a form.
+    const wholeLines = grid.across.filter((rule) => xs.every((x) => covers(rule, x))).length;
+    if (xs.length < 3 || (ys.length < 3 && wholeLines < 2)) continue;
     const places = new Map<Piece, [row: number, column: number]>();
     for (const piece of rest) {
       const [x, y] = middleOf(piece);
@@ -109,7 +111,7 @@ function readGrid(grid: Grid, xs: number[], ys: number[], places: Map<Piece, [nu
 
   const phrases = new Map([...new Set(cells.flat())].map((cell) => [cell, toPhrases(cell)]));
   const filled = [...phrases.values()].filter((cell) => cell.length > 0);
-  if (filled.length < 3) return undefined;
+  if (filled.length < 2) return undefined;
   const isSeveral = (cell: Phrase[]): boolean =>
     toLines(cell).some((line) => line.some(({ left, size }, at) => at > 0 && left - (line[at - 1]?.right ?? 0) > 1.1 * size && isFigure(line[at]?.text ?? '') && /\w/.test(line[at - 1]?.text ?? '')));
   if (share(filled, isSeveral) > 0.25) return undefined;
