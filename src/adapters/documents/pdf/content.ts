@@ -42,7 +42,7 @@ export function boxOf(m: Matrix, [x0 = 0, y0 = 0, x1 = 1, y1 = 1]: number[] = []
 
 /** Whether these arguments open a span that is no part of the page's structure, as one that labels a glyph is. */
 export function isSpan(given: unknown[] | null): boolean {
-  return given?.[0] === 'Span' && given[1] === null;
+  return given?.[0] === 'Span' && typeof given[1] !== 'number';
 }
 
 type Operators = Awaited<ReturnType<PDFPageProxy['getOperatorList']>>;
