@@ -1,6 +1,5 @@
 import { createReader } from './reader.ts';
 
-
 export const reader = createReader(
   () => {
     const worker = new Worker(new URL('./browser-worker.ts', import.meta.url), { type: 'module' });

@@ -31,7 +31,6 @@ export interface DocumentReader {
   pageImages: (file: File, pages: number[], signal?: AbortSignal) => Promise<Uint8Array<ArrayBuffer>[]>;
 }
 
-
 export function documentText({ sections }: Reading): string {
   return sections
     .map(({ text }) => text)

@@ -26,11 +26,17 @@ export const errors = defineErrors('documents', {
     '"{file}" could not be read: it is damaged, protected by a password, or not really a {extension} file. Open it in its own program and save a plain copy.',
     '无法读取“{file}”：文件已损坏、设有密码，或并非真正的 {extension} 文件。请用原程序打开，并另存一份普通副本。',
   ],
-  unknownEncoding: ['"{encoding}" is not an encoding. Choose one such as utf-8, gb18030 or shift_jis.', '“{encoding}”不是有效的编码。请选择 utf-8、gb18030、shift_jis 等编码。'],
+  unknownEncoding: [
+    '"{encoding}" is not an encoding. Choose one such as utf-8, gb18030 or shift_jis.',
+    '“{encoding}”不是有效的编码。请选择 utf-8、gb18030、shift_jis 等编码。',
+  ],
   blank: ['"{file}" has no text.', '“{file}”中没有文字。'],
   unread: ['Not read in "{file}": {what}.', '“{file}”中未读取的内容：{what}。'],
   unreadPages: ['Not read in "{file}": {what} (page {places}).', '“{file}”中未读取的内容：{what}（第 {places} 页）。'],
-  unreadSheets: ['Not read in "{file}": {what} (sheet {places}).', '“{file}”中未读取的内容：{what}（工作表 {places}）。'],
+  unreadSheets: [
+    'Not read in "{file}": {what} (sheet {places}).',
+    '“{file}”中未读取的内容：{what}（工作表 {places}）。',
+  ],
   unpacksTooLarge: [
     '"{file}" unpacks to more than {megabytes} MB. Split it into smaller files.',
     '“{file}”解压后超过 {megabytes} MB，请拆分成较小的文件。',

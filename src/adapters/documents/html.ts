@@ -1,12 +1,34 @@
 import type { Reading, Unread } from './document.ts';
-import { inlineText, listItem, markdownLink, spreadCells, tableOrContent, tick, unreadMark, type Run, type Style } from './markdown.ts';
+import {
+  inlineText,
+  listItem,
+  markdownLink,
+  spreadCells,
+  tableOrContent,
+  tick,
+  unreadMark,
+  type Run,
+  type Style,
+} from './markdown.ts';
 import { child, elementsOf, findAll, parseHtml, textOf, type Element } from './markup.ts';
 import { numeral } from './numerals.ts';
 
 const unseen = /^(?:script|style|title|template|noscript|nav|datalist|rp|annotation|annotation-xml)$/;
-const blocks = /^(?:p|div|section|article|main|header|footer|aside|dl|dt|dd|figure|figcaption|details|summary|address|form|fieldset|legend|center|hr|li|caption|tr|td|th)$/;
-const styles = new Map<string, Style>([['sup', 'raised'], ['sub', 'lowered'], ['s', 'struck'], ['del', 'struck'], ['strike', 'struck']]);
-const listFormats = new Map([['a', 'lowerLetter'], ['A', 'upperLetter'], ['i', 'lowerRoman'], ['I', 'upperRoman']]);
+const blocks =
+  /^(?:p|div|section|article|main|header|footer|aside|dl|dt|dd|figure|figcaption|details|summary|address|form|fieldset|legend|center|hr|li|caption|tr|td|th)$/;
+const styles = new Map<string, Style>([
+  ['sup', 'raised'],
+  ['sub', 'lowered'],
+  ['s', 'struck'],
+  ['del', 'struck'],
+  ['strike', 'struck'],
+]);
+const listFormats = new Map([
+  ['a', 'lowerLetter'],
+  ['A', 'upperLetter'],
+  ['i', 'lowerRoman'],
+  ['I', 'upperRoman'],
+]);
 
 export function readHtml(source: string): Reading {
   const unread: Unread[] = [];
@@ -23,14 +45,23 @@ export function readHtml(source: string): Reading {
     const parts: string[] = [];
     let runs: Run[] = [];
     const endParagraph = (block = ''): void => {
-      parts.push(inlineText(runs).replace(/ *\n */g, '\n').replace(/ {2,}/g, ' ').trim(), block);
+      parts.push(
+        inlineText(runs)
+          .replace(/ *\n */g, '\n')
+          .replace(/ {2,}/g, ' ')
+          .trim(),
+        block,
+      );
       runs = [];
     };
     const visit = (node: Element | string, outer?: Style): void => {
       if (typeof node === 'string') return void runs.push({ text: node.replace(/\s+/g, ' '), style: outer });
       const { name, attributes } = node;
       if (isHidden(node)) return;
-      const byClass = attributes.class?.split(' ').map((each) => classStyles.get(each)).find(Boolean);
+      const byClass = attributes.class
+        ?.split(' ')
+        .map((each) => classStyles.get(each))
+        .find(Boolean);
       const style = styles.get(name) ?? cssStyle(attributes.style) ?? byClass ?? outer;
       const block = blockOf(node, style);
       if (block !== undefined) return endParagraph(block);
@@ -41,7 +72,8 @@ export function readHtml(source: string): Reading {
       const from = runs.length;
       for (const each of node.children) visit(each, style);
       if (isBlock) endParagraph();
-      else if (name === 'a' && runs === start) runs.push({ text: markdownLink(inlineText(runs.splice(from)), attributes.href) });
+      else if (name === 'a' && runs === start)
+        runs.push({ text: markdownLink(inlineText(runs.splice(from)), attributes.href) });
     };
     for (const node of parent.children) visit(node, inherited);
     endParagraph();
@@ -50,7 +82,10 @@ export function readHtml(source: string): Reading {
 
   function blockOf(element: Element, style?: Style): string | undefined {
     const { name } = element;
-    if (/^h[1-6]$/.test(name)) return content(element, style, ' ').replaceAll('\n', ' ').replace(/^./, `${'#'.repeat(Number(name[1]))} $&`);
+    if (/^h[1-6]$/.test(name))
+      return content(element, style, ' ')
+        .replaceAll('\n', ' ')
+        .replace(/^./, `${'#'.repeat(Number(name[1]))} $&`);
     if (name === 'blockquote') return content(element, style).replace(/^/gm, '> ');
     if (name === 'ul' || name === 'ol') return list(element, style);
     if (name === 'table') return table(element, style);
@@ -70,7 +105,10 @@ export function readHtml(source: string): Reading {
         return attributes.alt === '' || Number(attributes.width) < 3 ? '' : miss('picture', attributes.alt);
       case 'svg':
         if (attributes['aria-hidden'] === 'true') return '';
-        return miss('chart', attributes['aria-label'] ?? [...findAll(element, 'title'), ...findAll(element, 'text')].map(textOf).join(' '));
+        return miss(
+          'chart',
+          attributes['aria-label'] ?? [...findAll(element, 'title'), ...findAll(element, 'text')].map(textOf).join(' '),
+        );
       case 'canvas':
         return miss('chart', textOf(element));
       case 'iframe':
@@ -112,7 +150,9 @@ export function readHtml(source: string): Reading {
 
   function table(element: Element, style?: Style): string {
     const foot = findAll(child(element, 'tfoot'), 'tr');
-    const rows = [...findAll(element, 'tr').filter((row) => !foot.includes(row)), ...foot].filter((row) => !isHidden(row));
+    const rows = [...findAll(element, 'tr').filter((row) => !foot.includes(row)), ...foot].filter(
+      (row) => !isHidden(row),
+    );
     const cells = rows.map((row) =>
       elementsOf(row)
         .filter((cell) => /^t[dh]$/.test(cell.name) && !isHidden(cell))
@@ -123,7 +163,9 @@ export function readHtml(source: string): Reading {
         })),
     );
     // A caption, and whatever else a browser would move out in front of the table.
-    const loose = element.children.filter((node) => typeof node === 'string' || (node.name !== 'tr' && findAll(node, 'tr').length === 0));
+    const loose = element.children.filter(
+      (node) => typeof node === 'string' || (node.name !== 'tr' && findAll(node, 'tr').length === 0),
+    );
     return [content({ ...element, children: loose }), tableOrContent(spreadCells(cells))].filter(Boolean).join('\n\n');
   }
 
@@ -143,7 +185,11 @@ function cssStyle(css = ''): Style | undefined {
 /** Word processors export raised and struck text as classes. Only rules for a class alone are followed. */
 function stylesByClass(css: string): Map<string, Style | undefined> {
   const rules = css.split('}').map((rule) => rule.split('{'));
-  return new Map(rules.flatMap(([selector = '', body]) => (cssStyle(body) ? [[selector.trim().replace(/^\w*\./, ''), cssStyle(body)]] : [])));
+  return new Map(
+    rules.flatMap(([selector = '', body]) =>
+      cssStyle(body) ? [[selector.trim().replace(/^\w*\./, ''), cssStyle(body)]] : [],
+    ),
+  );
 }
 
 function preformatted(node: Element | string): string {

@@ -1,4 +1,3 @@
-
 import type { Unread } from './document.ts';
 
 /** A Markdown table whose header is the first row. Short rows are filled up, so that every value keeps its column. */
@@ -58,7 +57,12 @@ export function tick(isTicked: boolean): string {
   return isTicked ? '☒' : '☐';
 }
 
-const markNames: Partial<Record<Unread['what'], string>> = { scan: 'Scanned text', picture: 'Picture', chart: 'Chart or drawing', object: 'Embedded content' };
+const markNames: Partial<Record<Unread['what'], string>> = {
+  scan: 'Scanned text',
+  picture: 'Picture',
+  chart: 'Chart or drawing',
+  object: 'Embedded content',
+};
 
 /** Stands in the text for what was not read, so that a model does not take the rest for the whole. */
 export function unreadMark({ what, page }: Unread, description = ''): string {
@@ -69,7 +73,10 @@ export function unreadMark({ what, page }: Unread, description = ''): string {
 export function markdownLink(text: string, address = ''): string {
   const isUseful = /^(?:https?|mailto):/i.test(address) && text.trim() !== '' && !address.includes(text.trim());
   if (!isUseful || text.trim().includes('\n')) return text;
-  return text.replace(text.trim(), (label) => `[${label}](${address.replace(/[ ()]/g, (mark) => `%${mark.charCodeAt(0).toString(16)}`)})`);
+  return text.replace(
+    text.trim(),
+    (label) => `[${label}](${address.replace(/[ ()]/g, (mark) => `%${mark.charCodeAt(0).toString(16)}`)})`,
+  );
 }
 
 /** `across` and `down` count the places that a merged cell takes. */
@@ -107,14 +114,18 @@ export function listItem(mark: string, text: string, depth = 0): string {
 /** A table that only frames a page or holds one box is its content. */
 export function tableOrContent(rows: string[][]): string {
   const cells = rows.flat().filter(Boolean);
-  const isFrame = cells.length < 2 || rows.every((row) => row.length < 2) || (rows.length === 1 && cells.some((cell) => cell.includes('\n| --- |')));
+  const isFrame =
+    cells.length < 2 ||
+    rows.every((row) => row.length < 2) ||
+    (rows.length === 1 && cells.some((cell) => cell.includes('\n| --- |')));
   return isFrame ? cells.join('\n\n') : markdownTable(foldHeader(rows.map((row) => row.map(flattenTables))));
 }
 
 /** Markdown has one header row, so a heading over two others becomes `Cost › Hotel` and `Cost › Meals`. */
 export function foldHeader(rows: string[][]): string[][] {
   const [upper = [], lower = [], ...body] = rows;
-  const spans = (at: number): boolean => Boolean(upper[at]) && (upper[at] === upper[at - 1] || upper[at] === upper[at + 1]);
+  const spans = (at: number): boolean =>
+    Boolean(upper[at]) && (upper[at] === upper[at - 1] || upper[at] === upper[at + 1]);
   const single = [...upper.keys()].filter((at) => !spans(at));
   // The other headings reach down through both rows, or stand in the lower one.
   const reachDown = single.every((at) => upper[at] === lower[at]);
@@ -127,5 +138,7 @@ export function foldHeader(rows: string[][]): string[][] {
 /** A cell cannot hold a table, so an inner one becomes lines of values. */
 function flattenTables(cell: string): string {
   if (!cell.includes('\n| --- |')) return cell;
-  return cell.replace(/^\|(?: --- \|)+$/gm, '').replace(/^\| (.*) \|$/gm, (_, row: string) => row.replaceAll(' | ', '; '));
+  return cell
+    .replace(/^\|(?: --- \|)+$/gm, '')
+    .replace(/^\| (.*) \|$/gm, (_, row: string) => row.replaceAll(' | ', '; '));
 }

@@ -46,13 +46,16 @@ function parse(source: string, isXml: boolean): Element {
 }
 
 export function elementsOf(parent: Element | undefined, name?: string): Element[] {
-  return (parent?.children ?? []).filter((each): each is Element => typeof each !== 'string' && (!name || each.name === name));
+  return (parent?.children ?? []).filter(
+    (each): each is Element => typeof each !== 'string' && (!name || each.name === name),
+  );
 }
 
 /** The first element down a path of names. */
 export function child(parent: Element | undefined, ...path: string[]): Element | undefined {
   let found = parent;
-  for (const name of path) found = found?.children.find((each): each is Element => typeof each !== 'string' && each.name === name);
+  for (const name of path)
+    found = found?.children.find((each): each is Element => typeof each !== 'string' && each.name === name);
   return found;
 }
 

@@ -2,7 +2,6 @@ import { Worker } from 'node:worker_threads';
 import script from './node-worker.ts?thread';
 import { createReader } from './reader.ts';
 
-
 export const reader = createReader(
   () => {
     // The parent's flags, such as --input-type, would change how the script is read.

@@ -1,4 +1,18 @@
-const romans = Object.entries({ m: 1000, cm: 900, d: 500, cd: 400, c: 100, xc: 90, l: 50, xl: 40, x: 10, ix: 9, v: 5, iv: 4, i: 1 });
+const romans = Object.entries({
+  m: 1000,
+  cm: 900,
+  d: 500,
+  cd: 400,
+  c: 100,
+  xc: 90,
+  l: 50,
+  xl: 40,
+  x: 10,
+  ix: 9,
+  v: 5,
+  iv: 4,
+  i: 1,
+});
 
 function roman(number: number): string {
   const [letters, value] = romans.find(([, each]) => each <= number) ?? [];
@@ -6,7 +20,11 @@ function roman(number: number): string {
 }
 
 function chinese(number: number, digits: string, units: string): string {
-  const places = Array.from(String(number), (digit, at) => digits.charAt(+digit) + (digit === '0' ? '' : units.charAt(units.length - String(number).length + at).trim()));
+  const places = Array.from(
+    String(number),
+    (digit, at) =>
+      digits.charAt(+digit) + (digit === '0' ? '' : units.charAt(units.length - String(number).length + at).trim()),
+  );
   return places.join('').replace(/零+/g, '零').replace(/零$/, '').replace(/^一十/, '十');
 }
 

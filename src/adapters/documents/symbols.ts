@@ -5,5 +5,8 @@ export function fromSymbolFont(text: string, font: string): string {
   const [, family, number] = /^(?:[A-Z]{6}\+)?(Wingdings|Webdings|Symbol)[ -]?([23])?/i.exec(font) ?? [];
   if (!family) return text;
   const typeface = number ? `${family} ${number}` : family;
-  return text.replace(/[!-\xff\uf020-\uf0ff]/g, (mark) => codePoint(typeface, mark.charCodeAt(0) & 0xff)?.string ?? mark);
+  return text.replace(
+    /[!-\xff\uf020-\uf0ff]/g,
+    (mark) => codePoint(typeface, mark.charCodeAt(0) & 0xff)?.string ?? mark,
+  );
 }

@@ -21,7 +21,19 @@ const fileList = z.optional(z.array(z.custom<FileValue>(isFile)));
 
 const packedEntry: z.ZodMiniType<PackedEntry> = z.object({
   span: z.string(),
-  effect: z.enum(['model', 'http', 'code', 'knowledge', 'document', 'state', 'mcpTools', 'mcpCall', 'approve', 'ask', 'moment']),
+  effect: z.enum([
+    'model',
+    'http',
+    'code',
+    'knowledge',
+    'document',
+    'state',
+    'mcpTools',
+    'mcpCall',
+    'approve',
+    'ask',
+    'moment',
+  ]),
   request: z.object({
     own: jsonObject,
     base: z.optional(whole(0)),

@@ -15,7 +15,11 @@ const table = Array.from({ length: 12 }, (_, at) => [`Part ${at}`, at % 3 ? 'Bol
 function pdfPage(number: number): string {
   const prose = lines.map((line, at) => textAt(50, 50 + 12 * at, line));
   const cells = table.flatMap((row, at) =>
-    row.map((cell, column) => textAt(55 + 120 * column, 532 + 18 * at, cell) + (number % 2 ? `${50 + 120 * column} ${262 - 18 * at} 120 18 re S ` : '')),
+    row.map(
+      (cell, column) =>
+        textAt(55 + 120 * column, 532 + 18 * at, cell) +
+        (number % 2 ? `${50 + 120 * column} ${262 - 18 * at} 120 18 re S ` : ''),
+    ),
   );
   return [...prose, ...cells].join('');
 }
@@ -51,10 +55,20 @@ export async function rows(): Promise<Row[]> {
         { rounds: 5, warmUp: 2, check: (text) => assert.equal(text.match(/Part 11/g).length, pages) },
       );
       perPage.push(times.ours / pages);
-      result.push({ work: `Read a ${name} of ${pages} pages`, tabloom: times.ours, peers: { [peer]: times.bare }, target: 1 / 1.5 });
+      result.push({
+        work: `Read a ${name} of ${pages} pages`,
+        tabloom: times.ours,
+        peers: { [peer]: times.bare },
+        target: 1 / 1.5,
+      });
     }
     const growth = perPage[1] / perPage[0];
-    result.push({ work: `Time for a page of a ${name}, at 400 pages over 40`, unit: '×', tabloom: growth, target: { text: 'at most 1.3×', met: growth <= 1.3 } });
+    result.push({
+      work: `Time for a page of a ${name}, at 400 pages over 40`,
+      unit: '×',
+      tabloom: growth,
+      target: { text: 'at most 1.3×', met: growth <= 1.3 },
+    });
   }
   return result;
 }

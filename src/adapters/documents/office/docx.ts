@@ -1,6 +1,17 @@
 import { openArchive } from '../archive.ts';
 import type { Reading, Unread } from '../document.ts';
-import { inlineText, listItem, markdownLink, spreadCells, tableOrContent, tick, unreadMark, type Cell, type Run, type Style } from '../markdown.ts';
+import {
+  inlineText,
+  listItem,
+  markdownLink,
+  spreadCells,
+  tableOrContent,
+  tick,
+  unreadMark,
+  type Cell,
+  type Run,
+  type Style,
+} from '../markdown.ts';
 import { child, elementsOf, findAll, setting, textOf, type Element } from '../markup.ts';
 import { fromSymbolFont } from '../symbols.ts';
 import { formula } from './formula.ts';
@@ -20,7 +31,13 @@ type Context = Part & {
 /** A paragraph's text, and what stands beside it, such as a text box. */
 type Gathered = { runs: Run[]; beside: string[] };
 
-const characters = new Map([['tab', '\t'], ['ptab', '\t'], ['br', '\n'], ['cr', '\n'], ['noBreakHyphen', '-']]);
+const characters = new Map([
+  ['tab', '\t'],
+  ['ptab', '\t'],
+  ['br', '\n'],
+  ['cr', '\n'],
+  ['noBreakHyphen', '-'],
+]);
 /** Tracked changes are read as if accepted. */
 const skipped = /Pr$|^(?:del|moveFrom|instrText|rt)$/;
 
@@ -29,12 +46,18 @@ export async function readDocx(file: File): Promise<Reading> {
   const main = await mainPart(archive, 'word/document.xml', 'document');
   const partOf = (type: string): Promise<Part> => readPart(archive, targetsOf(main, type)[0] ?? `word/${type}.xml`);
   const shared = {
-    styles: new Map(elementsOf((await partOf('styles')).root, 'style').map((style) => [style.attributes.styleId, style])),
+    styles: new Map(
+      elementsOf((await partOf('styles')).root, 'style').map((style) => [style.attributes.styleId, style]),
+    ),
     number: createNumberer((await partOf('numbering')).root),
     notes: new Map<string, string>(),
     unread: [],
   };
-  const contextOf = async (part: Part): Promise<Context> => ({ ...shared, ...part, graphics: await readGraphics(archive, part) });
+  const contextOf = async (part: Part): Promise<Context> => ({
+    ...shared,
+    ...part,
+    graphics: await readGraphics(archive, part),
+  });
   const margins = async (type: string): Promise<string[]> => {
     const texts = new Set<string>();
     for (const name of targetsOf(main, type)) {
@@ -70,7 +93,11 @@ function blocks(parent: Element, context: Context): string {
   return within(parent, /^(?:p|tbl|altChunk|oMath)$/)
     .flatMap((block) => {
       if (block.name === 'p') return paragraph(block, context);
-      return block.name === 'tbl' ? table(block, context) : block.name === 'oMath' ? formula(block) : miss('object', context);
+      return block.name === 'tbl'
+        ? table(block, context)
+        : block.name === 'oMath'
+          ? formula(block)
+          : miss('object', context);
     })
     .filter(Boolean)
     .join('\n\n');
@@ -84,26 +111,39 @@ function miss(what: Unread['what'], { unread }: Context, description?: string): 
 /** A style and those that it is based on, nearest first. */
 function styleChain(id: string | undefined, { styles }: Context): Element[] {
   const chain: Element[] = [];
-  for (let style = styles.get(id); id && style && !chain.includes(style); style = styles.get(setting(style, 'basedOn'))) chain.push(style);
+  for (let style = styles.get(id); id && style && !chain.includes(style); style = styles.get(setting(style, 'basedOn')))
+    chain.push(style);
   return chain;
 }
 
 function paragraph(element: Element, context: Context): string[] {
   const styleId = setting(element, 'pPr', 'pStyle');
   const chain = styleChain(styleId, context);
-  const property = (...path: string[]): string | undefined => [element, ...chain].map((each) => setting(each, 'pPr', ...path)).find(Boolean);
+  const property = (...path: string[]): string | undefined =>
+    [element, ...chain].map((each) => setting(each, 'pPr', ...path)).find(Boolean);
   const gathered: Gathered = { runs: [], beside: [] };
   gather(element, gathered, chain, context);
   const text = inlineText(gathered.runs).trim();
 
   const list = property('numPr', 'numId');
-  const isGone = !text && (child(element, 'pPr', 'rPr', 'del') ?? child(element, 'pPr', 'rPr', 'moveFrom') ?? child(element, 'pPr', 'sectPr'));
+  const isGone =
+    !text &&
+    (child(element, 'pPr', 'rPr', 'del') ??
+      child(element, 'pPr', 'rPr', 'moveFrom') ??
+      child(element, 'pPr', 'sectPr'));
   const item = list && !isGone ? context.number(list, property('numPr', 'ilvl'), styleId) : undefined;
   const named = /^(?:heading ?([1-9])|title)$/i.exec(setting(chain[0], 'name') ?? styleId ?? '');
   const level = named ? Number(named[1] ?? 1) : Number(property('outlineLvl') ?? 9) + 1;
   if (!text) return gathered.beside;
-  if (level <= 9) return [['#'.repeat(Math.min(level, 6)), item?.mark, text.replace(/\s+/g, ' ')].filter(Boolean).join(' '), ...gathered.beside];
-  return [item?.mark ? listItem(item.mark, text, item.depth) : text.replace(/^(?=#+ |```)/gm, '\\'), ...gathered.beside];
+  if (level <= 9)
+    return [
+      ['#'.repeat(Math.min(level, 6)), item?.mark, text.replace(/\s+/g, ' ')].filter(Boolean).join(' '),
+      ...gathered.beside,
+    ];
+  return [
+    item?.mark ? listItem(item.mark, text, item.depth) : text.replace(/^(?=#+ |```)/gm, '\\'),
+    ...gathered.beside,
+  ];
 }
 
 function gather(parent: Element, into: Gathered, chain: Element[], context: Context): void {
@@ -112,7 +152,8 @@ function gather(parent: Element, into: Gathered, chain: Element[], context: Cont
     if (box) into.runs.push({ text: tick(isOn(child(box, 'checked'))) });
     // A control that was not filled in shows a prompt, which is no value.
     else if (element.name === 'sdt' && isOn(child(element, 'sdtPr', 'showingPlcHdr'))) continue;
-    else if (element.name === 'oMath') into.runs.push({ text: formula(element) + (parent.name === 'oMathPara' ? '\n' : '') });
+    else if (element.name === 'oMath')
+      into.runs.push({ text: formula(element) + (parent.name === 'oMathPara' ? '\n' : '') });
     else if (element.name === 'r') run(element, into, chain, context);
     else {
       const from = into.runs.length;
@@ -124,18 +165,34 @@ function gather(parent: Element, into: Gathered, chain: Element[], context: Cont
 }
 
 function run(element: Element, into: Gathered, chain: Element[], context: Context): void {
-  const sources = [element, ...styleChain(setting(element, 'rPr', 'rStyle'), context), ...chain].flatMap((each) => child(each, 'rPr') ?? []);
-  const property = (name: string): Element | undefined => child(sources.find((each) => child(each, name)), name);
+  const sources = [element, ...styleChain(setting(element, 'rPr', 'rStyle'), context), ...chain].flatMap(
+    (each) => child(each, 'rPr') ?? [],
+  );
+  const property = (name: string): Element | undefined =>
+    child(
+      sources.find((each) => child(each, name)),
+      name,
+    );
   if (isOn(property('vanish'))) return;
   const [align, lift] = [property('vertAlign')?.attributes.val, Number(property('position')?.attributes.val)];
-  const shift = align === 'superscript' || lift >= 6 ? 'raised' : align === 'subscript' || (lift < 0 && /^\d+$/.test(textOf(element))) ? 'lowered' : undefined;
+  const shift =
+    align === 'superscript' || lift >= 6
+      ? 'raised'
+      : align === 'subscript' || (lift < 0 && /^\d+$/.test(textOf(element)))
+        ? 'lowered'
+        : undefined;
   const style: Style | undefined = isOn(property('strike')) || isOn(property('dstrike')) ? 'struck' : shift;
 
   for (const item of within(element, /^(?!AlternateContent$|Choice$)/)) {
     const { name, attributes } = item;
     const note = /^(footnote|endnote|comment)Reference$/.exec(name)?.[1];
-    if (name === 't') into.runs.push({ text: fromSymbolFont(textOf(item), property('rFonts')?.attributes.ascii ?? ''), style });
-    else if (name === 'sym') into.runs.push({ text: fromSymbolFont(String.fromCharCode(parseInt(attributes.char ?? '', 16)), attributes.font ?? ''), style });
+    if (name === 't')
+      into.runs.push({ text: fromSymbolFont(textOf(item), property('rFonts')?.attributes.ascii ?? ''), style });
+    else if (name === 'sym')
+      into.runs.push({
+        text: fromSymbolFont(String.fromCharCode(parseInt(attributes.char ?? '', 16)), attributes.font ?? ''),
+        style,
+      });
     else if (name === 'fldChar') into.runs.push({ text: fieldValue(child(item, 'ffData')) });
     else if (name === 'ruby') gather(item, into, chain, context);
     else if (note) into.runs.push({ text: noteLabel(note, attributes.id, context) });
@@ -148,7 +205,10 @@ function run(element: Element, into: Gathered, chain: Element[], context: Contex
 function fieldValue(field: Element | undefined): string {
   const [box, list] = [child(field, 'checkBox'), child(field, 'ddList')];
   if (box) return tick(isOn(child(box, 'checked') ?? child(box, 'default')));
-  return elementsOf(list, 'listEntry')[Number(setting(list, 'result') ?? setting(list, 'default') ?? 0)]?.attributes.val ?? '';
+  return (
+    elementsOf(list, 'listEntry')[Number(setting(list, 'result') ?? setting(list, 'default') ?? 0)]?.attributes.val ??
+    ''
+  );
 }
 
 function noteLabel(type: string, id: string | undefined, { notes }: Context): string {
@@ -165,10 +225,15 @@ function drawing(element: Element, { runs, beside }: Gathered, context: Context)
   const boxes = findAll(element, 'txbxContent');
   if (graphic !== undefined) beside.push(miss('chart', context, description), graphic);
   else if (element.name === 'object') runs.push({ text: miss('object', context) });
-  else if (within(element, /^(?:blip|imagedata|txbxContent)$/).some(({ name }) => name !== 'txbxContent')) runs.push({ text: miss('picture', context, description) });
-  else if (boxes.length === 0 && within(element, /^(?:wgp|wpc|group)$/).length > 0) runs.push({ text: miss('chart', context, description) });
+  else if (within(element, /^(?:blip|imagedata|txbxContent)$/).some(({ name }) => name !== 'txbxContent'))
+    runs.push({ text: miss('picture', context, description) });
+  else if (boxes.length === 0 && within(element, /^(?:wgp|wpc|group)$/).length > 0)
+    runs.push({ text: miss('chart', context, description) });
   // A watermark's words are an attribute.
-  beside.push(...boxes.map((box) => blocks(box, context)), ...findAll(element, 'textpath').map(({ attributes }) => attributes.string ?? ''));
+  beside.push(
+    ...boxes.map((box) => blocks(box, context)),
+    ...findAll(element, 'textpath').map(({ attributes }) => attributes.string ?? ''),
+  );
 }
 
 function table(element: Element, context: Context): string {
@@ -180,7 +245,8 @@ function table(element: Element, context: Context): string {
       const cells: Cell[] = column > 0 ? [{ text: '', across: column }] : [];
       const placed = new Map<number, Cell>();
       for (const cell of within(row, /^tc$/)) {
-        const continued = (name: string): boolean => child(cell, 'tcPr', name) !== undefined && setting(cell, 'tcPr', name) !== 'restart';
+        const continued = (name: string): boolean =>
+          child(cell, 'tcPr', name) !== undefined && setting(cell, 'tcPr', name) !== 'restart';
         const across = Number(setting(cell, 'tcPr', 'gridSpan') ?? 1);
         const merged = continued('vMerge') ? above.get(column) : continued('hMerge') ? cells.at(-1) : undefined;
         const made = { text: merged?.text ?? blocks(cell, context), across };

@@ -1,7 +1,15 @@
 import { child, elementsOf, setting, textOf, type Element } from '../markup.ts';
 import { isOn } from './parts.ts';
 
-const accents: Record<string, string> = { '\u0302': 'hat', '\u0303': 'tilde', '\u0304': 'bar', '\u0305': 'bar', '\u0307': 'dot', '\u0308': 'ddot', '\u20d7': 'vec' };
+const accents: Record<string, string> = {
+  '\u0302': 'hat',
+  '\u0303': 'tilde',
+  '\u0304': 'bar',
+  '\u0305': 'bar',
+  '\u0307': 'dot',
+  '\u0308': 'ddot',
+  '\u20d7': 'vec',
+};
 
 /** An Office formula as LaTeX between dollar signs. Symbols stay the characters that they are. */
 export function formula(math: Element): string {
@@ -14,12 +22,15 @@ function latex(element: Element | undefined): string {
   const part = (name: string): string => latex(child(element, name));
   const option = (name: string): string | undefined => setting(element, `${element.name}Pr`, name);
   const script = (mark: string, name: string): string => part(name).replace(/.+/s, (text) => `${mark}{${text}}`);
-  const each = (parent: Element, name: string, between: string): string => elementsOf(parent, name).map(latex).join(between);
+  const each = (parent: Element, name: string, between: string): string =>
+    elementsOf(parent, name).map(latex).join(between);
   switch (element.name) {
     case 't':
       return textOf(element);
     case 'f':
-      return option('type') === 'noBar' ? `{${part('num')} \\atop ${part('den')}}` : `\\frac{${part('num')}}{${part('den')}}`;
+      return option('type') === 'noBar'
+        ? `{${part('num')} \\atop ${part('den')}}`
+        : `\\frac{${part('num')}}{${part('den')}}`;
     case 'sSup':
     case 'sSub':
     case 'sSubSup':
@@ -33,7 +44,9 @@ function latex(element: Element | undefined): string {
     case 'nary':
       return `${option('chr') ?? '∫'}${script('_', 'sub')}${script('^', 'sup')} ${part('e')}`;
     case 'd':
-      return [option('begChr') ?? '(', option('endChr') ?? ')'].map((mark) => mark.replace(/[{}]/, '\\$&')).join(each(element, 'e', option('sepChr') ?? '|'));
+      return [option('begChr') ?? '(', option('endChr') ?? ')']
+        .map((mark) => mark.replace(/[{}]/, '\\$&'))
+        .join(each(element, 'e', option('sepChr') ?? '|'));
     case 'func':
       return `${part('fName')} ${part('e')}`;
     case 'limLow':
@@ -47,7 +60,9 @@ function latex(element: Element | undefined): string {
     case 'eqArr':
       return each(element, 'e', ' \\\\ ');
     case 'm':
-      return `\\begin{matrix}${elementsOf(element, 'mr').map((row) => each(row, 'e', ' & ')).join(' \\\\ ')}\\end{matrix}`;
+      return `\\begin{matrix}${elementsOf(element, 'mr')
+        .map((row) => each(row, 'e', ' & '))
+        .join(' \\\\ ')}\\end{matrix}`;
     default:
       return elementsOf(element).map(latex).join('');
   }

@@ -8,7 +8,13 @@ export async function readGraphics(archive: Archive, { links }: Part): Promise<M
   const graphics = new Map<string, string>();
   for (const [id, { type, target }] of links) {
     if (type === 'chart') graphics.set(id, chartText(parseXml(await archive.text(target))));
-    if (type === 'diagramData') graphics.set(id, paragraphs(parseXml(await archive.text(target))).map((text) => `- ${text}`).join('\n'));
+    if (type === 'diagramData')
+      graphics.set(
+        id,
+        paragraphs(parseXml(await archive.text(target)))
+          .map((text) => `- ${text}`)
+          .join('\n'),
+      );
   }
   return graphics;
 }
@@ -27,13 +33,21 @@ function paragraphs(root: Element | undefined): string[] {
 
 function chartText(root: Element): string {
   const points = (source: Element | undefined): Map<string | undefined, string> =>
-    new Map(findAll(findAll(source, 'lvl')[0] ?? source, 'pt').map((point) => [point.attributes.idx, textOf(child(point, 'v'))]));
+    new Map(
+      findAll(findAll(source, 'lvl')[0] ?? source, 'pt').map((point) => [
+        point.attributes.idx,
+        textOf(child(point, 'v')),
+      ]),
+    );
   const rows = findAll(root, 'ser').flatMap((series) => {
     const name = findAll(child(series, 'tx'), 'v').map(textOf).join(' ');
-    const [labels, values] = [/^(?:cat|xVal)$/, /^(?:val|yVal)$/].map((names) => elementsOf(series).find((each) => names.test(each.name)));
+    const [labels, values] = [/^(?:cat|xVal)$/, /^(?:val|yVal)$/].map((names) =>
+      elementsOf(series).find((each) => names.test(each.name)),
+    );
     const categories = points(labels);
     const isDate = /yy|mmm/i.test(textOf(findAll(labels, 'formatCode')[0]));
-    const label = (text = ''): string => (isDate && +text > 60 && +text < 3e6 ? new Date((+text - 25_569) * 864e5).toISOString().slice(0, 10) : text);
+    const label = (text = ''): string =>
+      isDate && +text > 60 && +text < 3e6 ? new Date((+text - 25_569) * 864e5).toISOString().slice(0, 10) : text;
     return [...points(values)].map(([at, value]) => [name, label(categories.get(at)), value]);
   });
   const table = rows.length > 0 ? markdownTable([['Series', 'Category', 'Value'], ...rows]) : '';

@@ -4,7 +4,11 @@ import { numeral } from '../numerals.ts';
 import { fromSymbolFont } from '../symbols.ts';
 
 /** Counts an item of a list, and gives its mark. `level` is unset where the paragraph's style decides it. */
-export type Numberer = (list: string, level: string | undefined, style?: string) => { mark: string; depth: number } | undefined;
+export type Numberer = (
+  list: string,
+  level: string | undefined,
+  style?: string,
+) => { mark: string; depth: number } | undefined;
 
 /** Word stores no numbers, only the rules for counting them. */
 export function createNumberer(numbering: Element): Numberer {
@@ -23,8 +27,10 @@ export function createNumberer(numbering: Element): Numberer {
     if (!scheme) return undefined;
     const at = (name: string, parent: Element | undefined, depth: number): Element | undefined =>
       elementsOf(parent, name).find(({ attributes }) => Number(attributes.ilvl) === depth);
-    const rules = (depth: number): Element | undefined => child(at('lvlOverride', list, depth), 'lvl') ?? at('lvl', scheme, depth);
-    const start = (depth: number): number => Number(setting(at('lvlOverride', list, depth), 'startOverride') ?? setting(rules(depth), 'start') ?? 1);
+    const rules = (depth: number): Element | undefined =>
+      child(at('lvlOverride', list, depth), 'lvl') ?? at('lvl', scheme, depth);
+    const start = (depth: number): number =>
+      Number(setting(at('lvlOverride', list, depth), 'startOverride') ?? setting(rules(depth), 'start') ?? 1);
     const ofStyle = elementsOf(scheme, 'lvl').find((each) => style && setting(each, 'pStyle') === style);
     const depth = Math.min(Math.max(Number(level ?? ofStyle?.attributes.ilvl) || 0, 0), 8);
     const own = rules(depth);

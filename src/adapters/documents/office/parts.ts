@@ -10,7 +10,8 @@ export async function readPart(archive: Archive, name: string): Promise<Part> {
   const folder = name.slice(0, name.lastIndexOf('/') + 1);
   const relationships = parseXml(await archive.text(`${folder}_rels/${name.slice(folder.length)}.rels`));
   const links = elementsOf(relationships).map(({ attributes: { Id = '', Type = '', Target = '', TargetMode } }) => {
-    const target = TargetMode === 'External' ? Target : decodeURIComponent(new URL(Target, `part:/${folder}`).pathname.slice(1));
+    const target =
+      TargetMode === 'External' ? Target : decodeURIComponent(new URL(Target, `part:/${folder}`).pathname.slice(1));
     return [Id, { type: Type.slice(Type.lastIndexOf('/') + 1), target }] as const;
   });
   return { root: parseXml(name && (await archive.text(name))), links: new Map(links) };

@@ -9,7 +9,14 @@ import { mainPart, readPart, targetsOf, type Part } from './parts.ts';
 
 type Slide = Part & { graphics: Map<string, string>; miss: (what: Unread['what'], description?: string) => string };
 
-const numberFormats = { alphaLc: 'lowerLetter', alphaUc: 'upperLetter', romanLc: 'lowerRoman', romanUc: 'upperRoman', circleNum: 'decimalEnclosedCircle', ea1: 'chineseCounting' };
+const numberFormats = {
+  alphaLc: 'lowerLetter',
+  alphaUc: 'upperLetter',
+  romanLc: 'lowerRoman',
+  romanUc: 'upperRoman',
+  circleNum: 'decimalEnclosedCircle',
+  ea1: 'chineseCounting',
+};
 
 export async function readPptx(file: File, { onPage }: ReadOptions): Promise<Reading> {
   const archive = await openArchive(file);
@@ -31,7 +38,12 @@ export async function readPptx(file: File, { onPage }: ReadOptions): Promise<Rea
     for (const name of targetsOf(part, 'notesSlide')) {
       const notes = await readPart(archive, name);
       const bodies = findAll(notes.root, 'sp').filter((shape) => role(shape) === 'body');
-      texts.push(bodies.map((shape) => body(shape, { ...slide, ...notes })).join('\n').replace(/^./, 'Notes: $&'));
+      texts.push(
+        bodies
+          .map((shape) => body(shape, { ...slide, ...notes }))
+          .join('\n')
+          .replace(/^./, 'Notes: $&'),
+      );
     }
     reading.sections.push({ text: texts.filter(Boolean).join('\n\n'), page });
     onPage?.(page, order.length);
@@ -100,7 +112,9 @@ function body(shape: Element, slide: Slide, hasBullets = false): string {
 
 function numberMark(count: number, type: string): string {
   const number = numeral(count, Object.entries(numberFormats).find(([start]) => type.startsWith(start))?.[1] ?? '');
-  return type.endsWith('ParenBoth') ? `(${number})` : number + (type.endsWith('ParenR') ? ')' : type.endsWith('Plain') ? '' : '.');
+  return type.endsWith('ParenBoth')
+    ? `(${number})`
+    : number + (type.endsWith('ParenR') ? ')' : type.endsWith('Plain') ? '' : '.');
 }
 
 function run(element: Element, { links }: Slide): Run {
@@ -116,11 +130,16 @@ function run(element: Element, { links }: Slide): Run {
 }
 
 function table(grid: Element, slide: Slide): string {
-  const isCovered = ({ attributes }: Element): boolean => [attributes.hMerge, attributes.vMerge].some((flag) => flag === '1' || flag === 'true');
+  const isCovered = ({ attributes }: Element): boolean =>
+    [attributes.hMerge, attributes.vMerge].some((flag) => flag === '1' || flag === 'true');
   const rows = elementsOf(grid, 'tr').map((row) =>
     elementsOf(row, 'tc')
       .filter((cell) => !isCovered(cell))
-      .map((cell) => ({ text: body(cell, slide), across: Number(cell.attributes.gridSpan ?? 1), down: Number(cell.attributes.rowSpan ?? 1) })),
+      .map((cell) => ({
+        text: body(cell, slide),
+        across: Number(cell.attributes.gridSpan ?? 1),
+        down: Number(cell.attributes.rowSpan ?? 1),
+      })),
   );
   return tableOrContent(spreadCells(rows));
 }

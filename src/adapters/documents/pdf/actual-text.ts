@@ -1,6 +1,7 @@
 import { limits } from '../../../core/limits.ts';
 
-const labelledGlyph = /\/ActualText\s*(?:<FEFF([\dA-F]+)>|\(([ -'*-[\]-~]+)\))\s*>>\s*BDC[^<]{0,80}<([\dA-F]{2,4})>\s*Tj\s*EMC/gi;
+const labelledGlyph =
+  /\/ActualText\s*(?:<FEFF([\dA-F]+)>|\(([ -'*-[\]-~]+)\))\s*>>\s*BDC[^<]{0,80}<([\dA-F]{2,4})>\s*Tj\s*EMC/gi;
 
 /**
  * Browsers print a ligature as a glyph without a meaning, and label it with its letters. pdf.js drops the label, so
@@ -13,7 +14,9 @@ export async function glyphLabels(file: File): Promise<Map<number, string>> {
   const source = decoder.decode(bytes);
   const labels = new Map<number, string>();
   let unpacked = 0;
-  for (const { 0: head, 1: length, index } of source.matchAll(/<<\s*\/Filter\s*\/FlateDecode\s*\/Length (\d+)\s*>>\s*stream\r?\n/g)) {
+  for (const { 0: head, 1: length, index } of source.matchAll(
+    /<<\s*\/Filter\s*\/FlateDecode\s*\/Length (\d+)\s*>>\s*stream\r?\n/g,
+  )) {
     const packed = new Blob([bytes.subarray(index + head.length, index + head.length + Number(length))]);
     const reader = packed.stream().pipeThrough(new DecompressionStream('deflate')).getReader();
     let content = '';

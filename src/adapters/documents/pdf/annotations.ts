@@ -25,7 +25,9 @@ export function addAnnotations(content: Content, annotations: Annotation[]): str
     if (annotation.hidden || subtype === 'Link' || subtype === 'Popup') continue;
     const box = boxOf(content.view, rect);
     const said = contentsObj?.str.trim() ?? '';
-    const text = (subtype === 'Widget' ? fieldText(annotation) : subtype === 'FreeText' ? said : '').replace(/\s+/g, ' ').trim();
+    const text = (subtype === 'Widget' ? fieldText(annotation) : subtype === 'FreeText' ? said : '')
+      .replace(/\s+/g, ' ')
+      .trim();
     if (text) {
       const size = Math.min(10, box.bottom - box.top) || 10;
       const y = Math.min((box.top + box.bottom) / 2, box.top + 1.5 * size) + 0.3 * size;
@@ -36,15 +38,27 @@ export function addAnnotations(content: Content, annotations: Annotation[]): str
     if (subtype === 'Stamp' || subtype === 'FileAttachment') content.pictures.push(box);
     if (subtype === 'Ink') content.shapes.push(box);
     for (let at = 0; subtype === 'StrikeOut' && at < quadPoints.length; at += 8) {
-      const { left, right, top, bottom } = boxOf(content.view, [0, 1, 6, 7].map((part) => quadPoints[at + part] ?? 0));
+      const { left, right, top, bottom } = boxOf(
+        content.view,
+        [0, 1, 6, 7].map((part) => quadPoints[at + part] ?? 0),
+      );
       content.across.push({ at: (top + bottom) / 2, from: left, to: right });
     }
   }
   return comments;
 }
 
-function fieldText({ checkBox, radioButton, password, fieldValue, exportValue, buttonValue, options }: Annotation): string {
-  if (checkBox || radioButton) return tick(Boolean(fieldValue) && fieldValue !== 'Off' && fieldValue === (checkBox ? exportValue : buttonValue));
+function fieldText({
+  checkBox,
+  radioButton,
+  password,
+  fieldValue,
+  exportValue,
+  buttonValue,
+  options,
+}: Annotation): string {
+  if (checkBox || radioButton)
+    return tick(Boolean(fieldValue) && fieldValue !== 'Off' && fieldValue === (checkBox ? exportValue : buttonValue));
   if (password) return '';
   return [fieldValue ?? []]
     .flat()

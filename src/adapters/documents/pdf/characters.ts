@@ -4,7 +4,6 @@ import { fromSymbolFont } from '../symbols.ts';
 const lookalikes =
   '⺠民⻁虎⻄西⻅见⻆角⻉贝⻋车⻑長⻓长⻔门⻘青⻙韦⻚页⻛风⻜飞⻝食⻢马⻣骨⻤鬼⻥鱼⻦鸟⻧卤⻨麦⻩黄⻪黾⻫斉⻬齐⻭歯⻮齿⻯竜⻰龙⻲亀⼾户⺎兀⺒巳⺓幺⻱龜';
 
-
 /** Stands for a glyph whose font does not say what it means. */
 export const unknown = '\ufffd';
 

@@ -11,7 +11,9 @@ export function toFlows(phrases: Phrase[], depth = 0): Phrase[][] {
       const strips = runsOf(band, ([{ y, size }], [above]) => y - above.y > 2.3 * size);
       // A running head or foot may keep out of the gutter too, and so may a table under the columns.
       const inner = strips.slice(strips[0]?.length === 1 ? 1 : 0, strips.at(-1)?.length === 1 ? -1 : undefined).flat();
-      const found = [inner, ...strips.filter((strip) => strip.length > 5)].find((part) => areColumns(part.flat(), edge));
+      const found = [inner, ...strips.filter((strip) => strip.length > 5)].find((part) =>
+        areColumns(part.flat(), edge),
+      );
       if (!found?.[0]) continue;
       const first = lines.indexOf(found[0]);
       const inside = found.flat();
@@ -43,9 +45,16 @@ function isProse({ text }: Phrase): boolean {
 
 /** Columns of text and of a table look alike. They differ in the order of drawing, and in whether sentences run on. */
 function areColumns(phrases: Phrase[], edge: number): boolean {
-  const [left, right] = [phrases.filter((phrase) => phrase.left < edge), phrases.filter((phrase) => phrase.left >= edge)];
+  const [left, right] = [
+    phrases.filter((phrase) => phrase.left < edge),
+    phrases.filter((phrase) => phrase.left >= edge),
+  ];
   if (left.length < 2 || right.length < 2) return false;
-  const turns = runsOf(phrases.toSorted((a, b) => a.order - b.order), (a, b) => a.left < edge !== b.left < edge).length - 1;
+  const turns =
+    runsOf(
+      phrases.toSorted((a, b) => a.order - b.order),
+      (a, b) => a.left < edge !== b.left < edge,
+    ).length - 1;
   if (turns <= Math.max(1, left.length / 12)) {
     const areLevel = share(right, ({ y }) => left.some((other) => Math.abs(other.y - y) < 1)) > 0.7;
     return !areLevel || (share(left, isProse) >= 0.5 && share(right, isProse) >= 0.4);

@@ -54,14 +54,27 @@ export type Context = { names: Map<number, string>; labels?: Map<number, string>
  */
 export function readContent(page: PDFPageProxy, operators: Operators, context: Context): Content {
   const content = follow(page, operators, context, page.rotate);
-  const angle = commonest(content.pieces, ({ angle }) => angle, ({ text }) => text.length);
+  const angle = commonest(
+    content.pieces,
+    ({ angle }) => angle,
+    ({ text }) => text.length,
+  );
   return angle !== 0 && angle % 90 === 0 ? follow(page, operators, context, page.rotate - angle + 360) : content;
 }
 
 function follow(page: PDFPageProxy, { fnArray, argsArray }: Operators, context: Context, rotation: number): Content {
   const { transform, width, height } = page.getViewport({ scale: 1, rotation });
   const view = transform as Matrix;
-  const content: Content = { pieces: [], across: [], down: [], pictures: [], bars: [], shapes: [], view, area: width * height };
+  const content: Content = {
+    pieces: [],
+    across: [],
+    down: [],
+    pictures: [],
+    bars: [],
+    shapes: [],
+    view,
+    area: width * height,
+  };
   let state = { matrix: view, font: {} as Font, size: 0, letterGap: 0, wordGap: 0, stretch: 1, leading: 0, rise: 0 };
   const saved: (typeof state)[] = [];
   let line = identity;
@@ -88,7 +101,7 @@ function follow(page: PDFPageProxy, { fnArray, argsArray }: Operators, context: 
     let text = texts.get(glyph);
     if (text === undefined) {
       const { name = '' } = state.font;
-      
+
       text = glyphText((isLabelled && context.labels?.get(glyph.originalCharCode)) || glyph.unicode, name) || unknown;
       // The whole line is reversed later, and a ligature's letters are already in order.
       if (rightToLeft.test(text)) text = reverse(text);
@@ -105,7 +118,8 @@ function follow(page: PDFPageProxy, { fnArray, argsArray }: Operators, context: 
     const sign = Math.sign(fontSize);
     const exact = (Math.atan2(dy * sign, dx * sign) * 180) / Math.PI + 360;
     // The text that recognition lays over a scan is a little askew.
-    const angle = (Math.abs(exact - Math.round(exact / 90) * 90) < 6 ? Math.round(exact / 90) * 90 : Math.round(exact)) % 360;
+    const angle =
+      (Math.abs(exact - Math.round(exact / 90) * 90) < 6 ? Math.round(exact / 90) * 90 : Math.round(exact)) % 360;
     const [cos, sin] = [Math.cos((angle * Math.PI) / 180), Math.sin((angle * Math.PI) / 180)];
     const [x, y] = [m[4] + m[2] * rise, m[5] + m[3] * rise];
     const [start, step] = [x * cos + y * sin, dx * cos + dy * sin];
@@ -130,7 +144,8 @@ function follow(page: PDFPageProxy, { fnArray, argsArray }: Operators, context: 
         continue;
       }
       const last = content.pieces.at(-1);
-      const accent = last && left < last.right - 0.2 * size && left > last.left - size && combiningAccent(last.text.slice(-1));
+      const accent =
+        last && left < last.right - 0.2 * size && left > last.left - size && combiningAccent(last.text.slice(-1));
       if (accent) {
         last.text = last.text.slice(0, -1) + (text.replace('ı', 'i') + accent).normalize();
         last.right = right;
@@ -211,10 +226,10 @@ function follow(page: PDFPageProxy, { fnArray, argsArray }: Operators, context: 
         show(given[0], isInSpan && given[0].length === 1);
         break;
       case 'beginMarkedContentProps':
-case 'endMarkedContent':
-isInSpan = isSpan(given);
-break;
-case 'shadingFill':
+      case 'endMarkedContent':
+        isInSpan = isSpan(given);
+        break;
+      case 'shadingFill':
         unused = undefined;
         break;
       case 'constructPath': {
@@ -240,7 +255,7 @@ function addPath(content: Content, path: Float32Array, m: Matrix, isStroked: boo
     if (isBent) content.shapes.push(box);
     if (!isStroked && !addRule(content, box, thickestRule) && !isBent) content.bars.push(box);
   };
-  for (let at = 0; at < path.length; ) {
+  for (let at = 0; at < path.length;) {
     const step = path[at] ?? 0;
     at += 1 + (operands[step] ?? 0);
     const [px = 0, py = 0] = [path[at - 2], path[at - 1]];

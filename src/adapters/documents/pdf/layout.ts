@@ -11,7 +11,10 @@ export type Block = Paragraph | Table;
 
 /** The paragraphs and tables of a page, in reading order. Text that is not level comes last. */
 export function layOut({ pieces, across, down }: Content): Block[] {
-  const rules = strikeOut(pieces.filter(({ angle }) => angle === 0), across);
+  const rules = strikeOut(
+    pieces.filter(({ angle }) => angle === 0),
+    across,
+  );
   const { tables, rest } = ruledTables(pieces, { across: rules, down });
   const angles = [...new Set([0, ...rest.map(({ angle }) => angle)])];
   return angles.flatMap((angle) => {
@@ -42,13 +45,17 @@ function toBlocks(flow: Phrase[], tables: Map<Phrase, Table>): Block[] {
     const { y, size } = line.reduce((longest, phrase) => (phrase.text.length > longest.text.length ? phrase : longest));
     const text = line.map((phrase) => phrase.text).join(' ');
     const whole = { ...line[0], y, size, text, right: most(line, ({ right }) => right) };
-    if (open && Math.abs(size - open.last.size) < 0.08 * size && y - open.last.y < (isFull(open.last, whole, edge) ? 2.1 : 1.6) * size) {
+    if (
+      open &&
+      Math.abs(size - open.last.size) < 0.08 * size &&
+      y - open.last.y < (isFull(open.last, whole, edge) ? 2.1 : 1.6) * size
+    ) {
       open.paragraph.text += between(open.last, whole, edge) + text;
       open.last = whole;
-open.paragraph.row = undefined;
+      open.paragraph.row = undefined;
     } else {
       const row = line.length > 1 ? { rows: [line.map((phrase) => phrase.text)], columns: line } : undefined;
- open = { paragraph: { text, size, row }, last: whole };
+      open = { paragraph: { text, size, row }, last: whole };
       blocks.push(open.paragraph);
     }
   }
@@ -58,11 +65,19 @@ open.paragraph.row = undefined;
 /** Whether a line ended because the next word did not fit. */
 function isFull(line: Phrase, next: Phrase, edge: number): boolean {
   const word = (/^[ -~]\S*/.exec(next.text)?.[0].length ?? 2) + 2;
-  return line.right - line.left > 12 * line.size && line.right + 0.5 * word * line.size > edge && !/[.!?:。！？：]$/.test(line.text);
+  return (
+    line.right - line.left > 12 * line.size &&
+    line.right + 0.5 * word * line.size > edge &&
+    !/[.!?:。！？：]$/.test(line.text)
+  );
 }
 
 function between(line: Phrase, next: Phrase, edge: number): string {
   const joint = wrap(line.text, next.text);
   if (listMark.test(next.text.split(' ', 1)[0] ?? '')) return '\n';
-  return /[-‐]$/.test(line.text) && joint !== ' ' ? joint : isFull(line, next, edge) && !/^[^ ]+( [^ ]+)?:/.test(next.text) ? joint : '\n';
+  return /[-‐]$/.test(line.text) && joint !== ' '
+    ? joint
+    : isFull(line, next, edge) && !/^[^ ]+( [^ ]+)?:/.test(next.text)
+      ? joint
+      : '\n';
 }

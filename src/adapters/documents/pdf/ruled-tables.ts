@@ -46,7 +46,10 @@ function middleOf({ left, right, y, size, angle }: Piece): [number, number] {
 
 /** Joins the strokes of each line: many programs draw a border cell by cell. */
 function joined(rules: Rule[]): Rule[] {
-  const levels = runsOf(rules.toSorted((a, b) => a.at - b.at), (rule, _, [first = rule]) => rule.at - first.at > slack);
+  const levels = runsOf(
+    rules.toSorted((a, b) => a.at - b.at),
+    (rule, _, [first = rule]) => rule.at - first.at > slack,
+  );
   return levels.flatMap((level) => {
     const lines: Rule[] = [];
     for (const rule of level.toSorted((a, b) => a.from - b.from)) {
@@ -86,11 +89,19 @@ function toGrids(across: Rule[], down: Rule[]): Grid[] {
 /** Where the cells begin and end. The ends of the crossing lines close a table that is open at its sides. */
 function edges(rules: Rule[], crossing: Rule[]): number[] {
   const places = [...rules.map(({ at }) => at), least(crossing, ({ from }) => from), most(crossing, ({ to }) => to)];
-  return runsOf(places.sort((a, b) => a - b), (place, previous) => place - previous > 2 * slack).map(([first]) => first);
+  return runsOf(
+    places.sort((a, b) => a - b),
+    (place, previous) => place - previous > 2 * slack,
+  ).map(([first]) => first);
 }
 
 /** Gives nothing for a grid that does not explain the text in it, such as a chart's or a page's frame. */
-function readGrid(grid: Grid, xs: number[], ys: number[], places: Map<Piece, [number, number]>): string[][] | undefined {
+function readGrid(
+  grid: Grid,
+  xs: number[],
+  ys: number[],
+  places: Map<Piece, [number, number]>,
+): string[][] | undefined {
   if (places.size === 0 || xs.length * ys.length > 50 * places.size) return undefined;
   const bordersAt = (rules: Rule[], all: number[]): Rule[][] =>
     all.map((edge) => rules.filter(({ at }) => Math.abs(at - edge) <= 2 * slack));
@@ -111,9 +122,17 @@ function readGrid(grid: Grid, xs: number[], ys: number[], places: Map<Piece, [nu
 
   const phrases = new Map([...new Set(cells.flat())].map((cell) => [cell, toPhrases(cell)]));
   const filled = [...phrases.values()].filter((cell) => cell.length > 0);
-  if (filled.length < 2) return undefined;
+  if (filled.length < Math.min(ys.length, 3)) return undefined;
   const isSeveral = (cell: Phrase[]): boolean =>
-    toLines(cell).some((line) => line.some(({ left, size }, at) => at > 0 && left - (line[at - 1]?.right ?? 0) > 1.1 * size && isFigure(line[at]?.text ?? '') && /\w/.test(line[at - 1]?.text ?? '')));
+    toLines(cell).some((line) =>
+      line.some(
+        ({ left, size }, at) =>
+          at > 0 &&
+          left - (line[at - 1]?.right ?? 0) > 1.1 * size &&
+          isFigure(line[at]?.text ?? '') &&
+          /\w/.test(line[at - 1]?.text ?? ''),
+      ),
+    );
   if (share(filled, isSeveral) > 0.25) return undefined;
 
   const rows = cells.flatMap((line) => {
@@ -128,10 +147,18 @@ function readGrid(grid: Grid, xs: number[], ys: number[], places: Map<Piece, [nu
 
 /** Invoices often rule their columns but not their items. Each line of a column of amounts then begins a row. */
 function splitRow(row: Phrase[][], isOwn: (column: number) => boolean): Phrase[][][] {
-  const stacks = row.map((cell, at) => (cell.length > 1 && isOwn(at) ? toLines(cell) : [])).filter((lines) => lines.length > 1);
+  const stacks = row
+    .map((cell, at) => (cell.length > 1 && isOwn(at) ? toLines(cell) : []))
+    .filter((lines) => lines.length > 1);
   // Digits that wrap in a narrow cell, as a date's do, end in a hyphen.
-  const amounts = stacks.filter((lines) => lines.every((line) => line.every(({ text }) => isFigure(text) && !/[-–/]$/.test(text))));
+  const amounts = stacks.filter((lines) =>
+    lines.every((line) => line.every(({ text }) => isFigure(text) && !/[-–/]$/.test(text))),
+  );
   if (amounts.length === 0 || stacks.length < 2) return [row];
   const starts = toLines(amounts.flat(2)).map(([{ y, size }]) => y - 0.5 * size);
-  return starts.map((start, at) => row.map((cell, column) => cell.filter(({ y }) => !isOwn(column) || ((at === 0 || y >= start) && y < (starts[at + 1] ?? Infinity)))));
+  return starts.map((start, at) =>
+    row.map((cell, column) =>
+      cell.filter(({ y }) => !isOwn(column) || ((at === 0 || y >= start) && y < (starts[at + 1] ?? Infinity))),
+    ),
+  );
 }
