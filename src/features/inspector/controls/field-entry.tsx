@@ -1,7 +1,7 @@
 import { ChevronRight } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { useStore } from 'zustand';
-import { describeValue } from '../../../core/files/file.ts';
+import { describeValue, takesFiles } from '../../../core/files/file.ts';
 import { convert } from '../../../core/flow/convert.ts';
 import type { Slot } from '../../../core/flow/json-schema.ts';
 import { fieldTypes, type FieldType, type FlowNode } from '../../../core/flow/types.ts';
@@ -29,16 +29,18 @@ interface FieldEntryProps {
   /** `burst` is set for a keystroke. */
   onChange: (changes: Partial<Slot>, burst?: string) => void;
   onRemove: () => void;
+  /** Whether it may be a file. A model can name one as a tool's argument, but cannot answer with one. */
+  mayBeFile?: boolean;
   /** Shown while it is unfolded. */
   children?: ReactNode;
 }
 
-export function typeOptions(): Option<FieldType>[] {
-  return fieldTypes.map((value) => ({ value, label: types(value) }));
+export function typeOptions(withFiles: boolean): Option<FieldType>[] {
+  return fieldTypes.filter((type) => withFiles || !takesFiles({ type })).map((value) => ({ value, label: types(value) }));
 }
 
 /** One typed field: its name and type, and folded away, the rest. */
-export function FieldEntry({ at, field, taken, renamed, onChange, onRemove, children }: FieldEntryProps): ReactNode {
+export function FieldEntry({ at, field, taken, renamed, onChange, onRemove, mayBeFile = true, children }: FieldEntryProps): ReactNode {
   const { name, type = 'text', options } = field;
   const [open, setOpen] = useState(false);
   const [optionLines, setOptionLines] = useDraft(options, () => options?.map(toText).join('\n') ?? '');
@@ -56,6 +58,10 @@ export function FieldEntry({ at, field, taken, renamed, onChange, onRemove, chil
   }
   const burst = (part: string): string => [...at, part].join(' ');
 
+  // A file box cannot show any other default, so it could never be removed.
+  const losesDefault = (next: FieldType): boolean =>
+    field.default !== undefined && takesFiles({ type: next }) !== takesFiles(field);
+
   function changeOptions(text: string): void {
     const lines = linesOf(text);
     const next = lines.length > 0 ? lines.map((line) => convert(line, type) ?? line) : undefined;
@@ -72,8 +78,8 @@ export function FieldEntry({ at, field, taken, renamed, onChange, onRemove, chil
           className="w-24 shrink-0"
           placeholder={t('anyType')}
           value={field.type}
-          options={typeOptions()}
-          onChange={(next) => onChange({ type: next })}
+          options={typeOptions(mayBeFile || takesFiles(field))}
+          onChange={(next) => onChange({ type: next, ...(losesDefault(next) && { default: undefined }) })}
         />
         <IconButton
           icon={ChevronRight}

@@ -3,7 +3,7 @@ import { useState, type ReactNode } from 'react';
 import { propertiesOf, toSchema, toSlots, typeOf, type Slot } from '../../../core/flow/json-schema.ts';
 import type { FlowNode } from '../../../core/flow/types.ts';
 import { withValueAt } from '../../../core/json-path.ts';
-import { isObject, tryParseJson, type JsonObject, type Path } from '../../../core/json.ts';
+import { isObject, sameJson, tryParseJson, type JsonObject, type Path } from '../../../core/json.ts';
 import type { Control } from '../../../nodes/settings.ts';
 import { CodeEditor } from '../../../ui/code-editor.tsx';
 import { Button } from '../../../ui/controls/button.tsx';
@@ -117,6 +117,7 @@ function SchemaFields({ at, schema, withSchema, add }: SchemaProps & { add: stri
             key={index}
             at={[...at, ...place]}
             field={slot}
+            mayBeFile={sameJson(at, ['tool', 'parameters'])}
             taken={names}
             renamed={(name) => withSchema(renameProperty(schema, slot.name, name))}
             onChange={(changes, burst) => change(withSchema(changeProperty(schema, slot.name, changes)), burst)}
@@ -161,7 +162,7 @@ function Inside({ at, schema, withSchema }: SchemaProps): ReactNode {
         <Select
           placeholder={t('anyType')}
           value={typeOf(items)}
-          options={typeOptions()}
+          options={typeOptions(false)}
           onChange={(next) =>
             change(withItems(propertiesOf(toSchema([{ name: 'item', type: next }])).item as JsonObject))
           }
