@@ -54,7 +54,7 @@ export async function downloaded(button: Locator) {
 /** The text of the open flow's export. */
 export async function exported(page: Page) {
   await fromFlowMenu(page, 'Export');
-  return downloaded(page.getByRole('button', { name: 'Download' }));
+  return downloaded(button(page, 'Download'));
 }
 
 /** A link in the library, which is brought into view. */

@@ -36,11 +36,22 @@ interface FieldEntryProps {
 }
 
 export function typeOptions(withFiles: boolean): Option<FieldType>[] {
-  return fieldTypes.filter((type) => withFiles || !takesFiles({ type })).map((value) => ({ value, label: types(value) }));
+  return fieldTypes
+    .filter((type) => withFiles || !takesFiles({ type }))
+    .map((value) => ({ value, label: types(value) }));
 }
 
 /** One typed field: its name and type, and folded away, the rest. */
-export function FieldEntry({ at, field, taken, renamed, onChange, onRemove, mayBeFile = true, children }: FieldEntryProps): ReactNode {
+export function FieldEntry({
+  at,
+  field,
+  taken,
+  renamed,
+  onChange,
+  onRemove,
+  mayBeFile = true,
+  children,
+}: FieldEntryProps): ReactNode {
   const { name, type = 'text', options } = field;
   const [open, setOpen] = useState(false);
   const [optionLines, setOptionLines] = useDraft(options, () => options?.map(toText).join('\n') ?? '');
