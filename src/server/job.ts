@@ -3,15 +3,14 @@ import { answerText, type Turn } from '../core/agent/conversation.ts';
 import type { RunEvent } from '../core/engine/events.ts';
 import { Trace } from '../core/engine/trace.ts';
 import { toFailure, type Failure } from '../core/failure.ts';
-import type { FlowFile } from '../core/flow/types.ts';
 import { describeCall, type Entry, type Start } from '../runtime/recording/entry.ts';
 import { prepareRun } from '../runtime/runs/request.ts';
 import { sourcesOf } from '../runtime/runs/sources.ts';
-import { serializeRun } from '../runtime/runs/stored-run.ts';
 import type { GoOn } from '../runtime/waiting/checkpoint.ts';
 import { leftCheckpointUnused } from '../runtime/waiting/continuation.ts';
 import type { RunRecord } from './archive.ts';
 import { errors } from './errors.ts';
+import { writeTrace } from './kept-trace.ts';
 import type { Holder } from './presence.ts';
 import { Refusal } from './refusal.ts';
 import type { Service } from './service.ts';
@@ -19,8 +18,6 @@ import type { Service } from './service.ts';
 /** Hears the answer as it forms. The text adds to what came before, or replaces it. */
 export type OnText = (text: string, append: boolean) => void;
 
-/** Stands in a kept trace for the flow's file, which is stored once for all its runs. */
-const noFile = { format: 'tabloom', version: 2, flows: [] } as unknown as FlowFile;
 const keepTries = 600;
 
 /** One stretch of a run in this process: from its start or an answer, until it ends or waits. */
@@ -62,7 +59,7 @@ export class Job {
   /** Resolves once the result is stored. */
   async run(start: Start, onText?: OnText, goOn?: GoOn): Promise<RunRecord> {
     const { program, clean, allowance } = this.service;
-    const { visitor, runId } = this.record;
+    const { visitor } = this.record;
     const trace = new Trace();
     const answer = onText && answerFeed(onText);
     let kept = '';
@@ -105,12 +102,7 @@ export class Job {
       if (ended.answer !== undefined) answer?.whole(ended.answer);
       turn = result.conversation?.turns.at(-1);
       this.service.collector?.add(trace, ended.conversationId);
-      const data = { id: runId, file: noFile, trace, recording, result, interrupted: false };
-      // A trace that is too large to keep must not cost the caller the result.
-      kept = await serializeRun(data, program.main, clean).then(
-        ({ text }) => text,
-        () => '',
-      );
+      kept = await writeTrace({ trace, recording, result }, program.main, clean);
     } catch (error) {
       ended = { ...this.record, status: 'failed', error: clean(toFailure(error)), waiting: [], checkpoint: undefined };
     }

@@ -15,6 +15,8 @@ import { canonical, toText, type Json, type JsonObject } from '../core/json.ts';
 import { newId } from '../core/new-id.ts';
 import type { ServedResult, ServedWaiting } from '../runtime/app/wire.ts';
 import type { Clean } from '../runtime/recording/tape.ts';
+import { localRegion } from '../runtime/start.ts';
+import { serializeRun } from '../runtime/runs/stored-run.ts';
 import { errors as checkpointErrors } from '../runtime/waiting/errors.ts';
 import { Allowance, type Caller } from './allowance.ts';
 import { Archive, keyOf, roundKey, type RoundClaim, type RunRecord } from './archive.ts';
@@ -23,6 +25,7 @@ import { Conversations } from './conversations.ts';
 import { errors } from './errors.ts';
 import { servedHosts } from './hosts.ts';
 import { Job, type OnText } from './job.ts';
+import { readTrace } from './kept-trace.ts';
 import { checkSetup, limitsOf, type HandlerOptions, type Limits } from './options.ts';
 import { readAnswer, type Order } from './order.ts';
 import { Refusal } from './refusal.ts';
@@ -59,6 +62,8 @@ export class Service {
   isClosing = false;
   isAbandoned = false;
   private readonly flowKey: string;
+  /** Asking the system for it would take a sixth of a quick run's time. */
+  private readonly region = localRegion();
   private jobs = 0;
   private readonly onIdle: (() => void)[] = [];
 
@@ -136,7 +141,7 @@ export class Service {
     return {
       runId,
       conversationId,
-      finish: (onText) => job.run({ inputs, message, files, conversation }, onText),
+      finish: (onText) => job.run({ inputs, message, files, conversation, region: this.region }, onText),
       stop: key ? undefined : () => job.stop(),
     };
   }
@@ -236,11 +241,8 @@ export class Service {
     const { trace, flow } = await this.find(runId, {});
     const file = (await this.archive.store.get('flows', flow)) as FlowFile | undefined;
     if (!trace || !file) throw new Refusal(404, errors.noTrace());
-    const [{ parseRun, serializeRun }, { runFileText }] = await Promise.all([
-      import('../runtime/runs/stored-run.ts'),
-      import('../runtime/runs/run-file.ts'),
-    ]);
-    const { text } = await serializeRun({ ...parseRun(runId, trace), file }, this.program.main, this.clean);
+    const { runFileText } = await import('../runtime/runs/run-file.ts');
+    const { text } = await serializeRun(readTrace(runId, trace, file), this.program.main, this.clean);
     return runFileText(runId, text);
   }
 

@@ -3,10 +3,9 @@ import { FlowError } from '../../core/failure.ts';
 import type { PlanNode } from '../../core/flow/plan.ts';
 import { type Program, ProblemsError } from '../../core/flow/program.ts';
 import { resourcesOf } from '../../core/flow/resources.ts';
+import { setsTimer } from '../sandbox/protocol.ts';
 import { errors as storeErrors } from '../store/errors.ts';
 import { errors } from './errors.ts';
-
-const setsTimer = /\bset(Timeout|Interval)\b/;
 
 const scriptsOf = ({ kind, config }: PlanNode): { code: string }[] => kind?.scripts?.(config) ?? [];
 

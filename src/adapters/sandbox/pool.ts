@@ -3,7 +3,7 @@ import { FlowError } from '../../core/failure.ts';
 import { limits } from '../../core/limits.ts';
 import { errors } from './errors.ts';
 import prelude from './guest/prelude.ts?thread';
-import type { FromWorker, Outcome, Script, ToWorker } from './protocol.ts';
+import { setsTimer, type FromWorker, type Outcome, type Script, type ToWorker } from './protocol.ts';
 
 const mostWorkers = 8;
 /** Quick calls are served sooner by one warm worker than by starting more, so the pool grows only after this stall. */
@@ -138,7 +138,9 @@ export function createPool({ compile, spawn }: Platform): Pool {
   function grow(): void {
     stall = undefined;
     if ([...workers].some((worker) => !worker.ready)) return;
-    for (let wanted = queue.size; wanted > 0 && workers.size < mostWorkers; wanted--) addWorker();
+    // Scripts that wait each need a worker. For those that compute, one slow call must not cost the memory of them all.
+    const isWaiting = [...workers].some(({ call }) => call && setsTimer.test(call.request.code));
+    for (let wanted = Math.min(queue.size, isWaiting ? mostWorkers : 1); wanted > 0 && workers.size < mostWorkers; wanted--) addWorker();
   }
 
   function dispatch(): void {
@@ -157,7 +159,8 @@ export function createPool({ compile, spawn }: Platform): Pool {
       if (worker.call || queue.size > 0) worker.thread.ref?.();
       else worker.thread.unref?.();
     }
-    if (queue.size > 0) stall ??= setTimeout(grow, stallMs);
+    // Two timers here too, or each pause of this thread's own would pass for a stall.
+    if (queue.size > 0) stall ??= setTimeout(() => (stall = setTimeout(grow)), stallMs - 1);
   }
 
   return {

@@ -40,3 +40,6 @@ export type Engine = { compiled: WebAssembly.Module; prelude: string };
 export type ToWorker = { engine: Engine } | Job;
 
 export type FromWorker = Outcome | Log | { type: 'ready' } | { type: 'unused' } | { type: 'crashed'; reason: string };
+
+/** Matches a script that may spend its time waiting. */
+export const setsTimer = /\bset(Timeout|Interval)\b/;

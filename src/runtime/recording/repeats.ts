@@ -59,7 +59,7 @@ function dataBehind(text: unknown): Json | undefined {
 }
 
 /** What remains of `room` after a value's texts and parts. It stops counting below zero. */
-function roomLeft(value: Json, room: number): number {
+export function roomLeft(value: Json, room: number): number {
   if (typeof value !== 'object' || value === null) return room - String(value).length - 1;
   for (const part of Array.isArray(value) ? value : Object.values(value))
     if ((room = roomLeft(part, room - 1)) < 0) break;
