@@ -4,20 +4,17 @@ import type { AddressInfo } from 'node:net';
 import { fileURLToPath } from 'node:url';
 import sirv from 'sirv';
 import { pageFolder } from '../adapters/host/node-host.ts';
+import { ownHost } from '../adapters/http/own-host.ts';
 import { localPath } from '../adapters/local/wire.ts';
 import { guard, type LocalService } from './local/guard.ts';
-import { exitCodes } from './options.ts';
+import { exitCodes, parsePort } from './options.ts';
 import { print, report } from './terminal.ts';
 
 /** Fixed, because a browser keeps a page's storage by origin, and the port is part of that. */
 const defaultPort = 4737;
 
-/** Any other name may be a site that has pointed itself at this machine. The port is free, for tunnels. */
-const ownHost = /^(?:127\.0\.0\.1|\[::1\]|(?:[\w-]+\.)*localhost)(?::\d+)?$/i;
-
 export async function serve(asked: string | undefined): Promise<number> {
-  const port = asked === undefined ? defaultPort : /^\d+$/.test(asked) ? Number(asked) : NaN;
-  if (!(port <= 65_535)) throw new Error(`--port needs a number from 0 to 65535, but got "${asked}".`);
+  const port = parsePort(asked) ?? defaultPort;
   const files = sirv(fileURLToPath(pageFolder), { dev: true, etag: true });
   const services: Record<string, LocalService> = {};
   const { token, listener } = guard(services);

@@ -1,5 +1,6 @@
 import { createHash, createHmac, timingSafeEqual } from 'node:crypto';
 import type { Context, MiddlewareHandler } from 'hono';
+import { ownHost } from '../adapters/http/own-host.ts';
 import { newId } from '../core/new-id.ts';
 import { visitorHeader } from '../runtime/app/wire.ts';
 import type { Caller } from './allowance.ts';
@@ -9,9 +10,6 @@ import { Refusal } from './refusal.ts';
 
 /** `address` comes from the command's own listener. */
 export type Served = { Bindings: { address?: string } | undefined };
-
-/** Any other name may be a site that has pointed itself at this machine. The port is free, for tunnels. */
-export const ownHost = /^(?:127\.0\.0\.1|\[::1\]|(?:[\w-]+\.)*localhost)(?::\d+)?$/i;
 
 const digest = (text: string): Buffer => createHash('sha256').update(text).digest();
 const hostOf = ({ req }: Context): string => req.header('host') ?? new URL(req.url).host;

@@ -18,6 +18,7 @@ import type { Service } from './service.ts';
 /** Hears the answer as it forms. The text adds to what came before, or replaces it. */
 export type OnText = (text: string, append: boolean) => void;
 
+/** A second apart. */
 const keepTries = 600;
 
 /** One stretch of a run in this process: from its start or an answer, until it ends or waits. */

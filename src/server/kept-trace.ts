@@ -26,7 +26,10 @@ export async function writeTrace({ trace, recording, result }: Traced, plan: Pla
     if (text && (cleaned === plain || JSON.stringify(cleaned) === text)) return text;
   }
   const run = { id: '', file: noFile, trace, recording, result, interrupted: false };
-  return serializeRun(run, plan, clean).then(({ text }) => text, () => '');
+  return serializeRun(run, plan, clean).then(
+    ({ text }) => text,
+    () => '',
+  );
 }
 
 export function readTrace(id: string, text: string, file: FlowFile): RunData {

@@ -14,6 +14,8 @@ import { errors } from './errors.ts';
 export const defaultLimits = {
   /** Under way at once, in one process. */
   runs: 2000,
+  /** Under way at once on a connection that sets no `maxRequests`. The usual few would make all callers queue. */
+  modelRequests: 2000,
   bodyMb: 100,
   /** For a request to arrive whole. The command sees to it; behind `createHandler`, the server in front does. */
   requestSeconds: 60,
@@ -56,6 +58,17 @@ export function limitsOf({ limits: given = {} }: HandlerOptions): Limits {
       throw new FlowError(errors.badLimit({ name, names: Object.keys(defaultLimits).join(', ') }));
   }
   return { ...defaultLimits, ...given };
+}
+
+export function withModelRequests(options: HandlerOptions, maxRequests: number): HandlerOptions {
+  const { connection, connections = {} } = options;
+  return {
+    ...options,
+    connection: connection && { maxRequests, ...connection },
+    connections: Object.fromEntries(
+      Object.entries(connections).map(([name, each]) => [name, { maxRequests, ...each }]),
+    ),
+  };
 }
 
 export function toOrigin(text: string): string {

@@ -1,6 +1,6 @@
 import { lookup } from 'node:dns';
 import { BlockList, isIP, type LookupFunction } from 'node:net';
-import { Agent, buildConnector, fetch as fetchThrough, type RequestInit as AgentInit } from 'undici';
+import { Agent, buildConnector } from 'undici';
 import { FlowError } from '../core/failure.ts';
 import { errors } from './errors.ts';
 
@@ -44,8 +44,7 @@ export function guardedFetch(allowed: readonly string[]): typeof fetch {
     },
   });
   return (url, init) =>
-    fetchThrough(url as URL, { ...(init as AgentInit), dispatcher }).then(
-      (response) => response as unknown as Response,
-      (error: Error) => Promise.reject(error.cause instanceof FlowError ? error.cause : error),
-    );
+    fetch(url, { ...init, dispatcher } as RequestInit).catch((error: Error) => {
+      throw error.cause instanceof FlowError ? error.cause : error;
+    });
 }

@@ -15,8 +15,8 @@ import { canonical, toText, type Json, type JsonObject } from '../core/json.ts';
 import { newId } from '../core/new-id.ts';
 import type { ServedResult, ServedWaiting } from '../runtime/app/wire.ts';
 import type { Clean } from '../runtime/recording/tape.ts';
-import { localRegion } from '../runtime/start.ts';
 import { serializeRun } from '../runtime/runs/stored-run.ts';
+import { localRegion } from '../runtime/start.ts';
 import { errors as checkpointErrors } from '../runtime/waiting/errors.ts';
 import { Allowance, type Caller } from './allowance.ts';
 import { Archive, keyOf, roundKey, type RoundClaim, type RunRecord } from './archive.ts';
@@ -26,7 +26,7 @@ import { errors } from './errors.ts';
 import { servedHosts } from './hosts.ts';
 import { Job, type OnText } from './job.ts';
 import { readTrace } from './kept-trace.ts';
-import { checkSetup, limitsOf, type HandlerOptions, type Limits } from './options.ts';
+import { checkSetup, limitsOf, withModelRequests, type HandlerOptions, type Limits } from './options.ts';
 import { readAnswer, type Order } from './order.ts';
 import { Refusal } from './refusal.ts';
 
@@ -80,7 +80,11 @@ export class Service {
     this.clean = secretCleaner(options);
     this.log = (line) => options.log?.(this.clean(line));
     this.collector = options.otlp && new Collector(options.otlp, this.clean, this.log);
-    this.hostFor = servedHosts(program, { ...options, store }, this.archive.files);
+    this.hostFor = servedHosts(
+      program,
+      { ...withModelRequests(options, this.limits.modelRequests), store },
+      this.archive.files,
+    );
     const flows = program.file.flows.map(({ tests: _tests, ...flow }) => flow);
     const file = { format: 'tabloom', version: program.file.version, flows } as unknown as Json;
     this.flowKey = keyOf(file);

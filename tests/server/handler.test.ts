@@ -137,6 +137,17 @@ describe('a run', () => {
     expect((await call('/run', said)).body.answer).toBe('Yes.');
   });
 
+  test('does not queue behind others for the model', async () => {
+    const { model, connection } = await modelOf(() => stall());
+    const [call, leaving] = [handlerOf(chat, { connection }), new AbortController()];
+    const replies = Array.from({ length: 9 }, () => call('/run', { message: 'Hi' }, {}, { signal: leaving.signal }));
+    await expect
+      .poll(() => model.requests.length)
+      .toBe(9)
+      .finally(() => leaving.abort());
+    await Promise.all(replies);
+  });
+
   test('can be stopped from another process', async () => {
     const [{ model, connection }, place] = [await modelOf([stall()]), scratch()];
     const running = handlerOf(chat, { connection }, place)('/run', { message: 'Hi' });

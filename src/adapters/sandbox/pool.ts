@@ -140,7 +140,12 @@ export function createPool({ compile, spawn }: Platform): Pool {
     if ([...workers].some((worker) => !worker.ready)) return;
     // Scripts that wait each need a worker. For those that compute, one slow call must not cost the memory of them all.
     const isWaiting = [...workers].some(({ call }) => call && setsTimer.test(call.request.code));
-    for (let wanted = Math.min(queue.size, isWaiting ? mostWorkers : 1); wanted > 0 && workers.size < mostWorkers; wanted--) addWorker();
+    for (
+      let wanted = Math.min(queue.size, isWaiting ? mostWorkers : 1);
+      wanted > 0 && workers.size < mostWorkers;
+      wanted--
+    )
+      addWorker();
   }
 
   function dispatch(): void {
