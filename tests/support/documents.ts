@@ -8,7 +8,7 @@ export const sample = (name: string) =>
 export const textAt = (x: number, y: number, text: string, size = 10) =>
   `BT /F ${size} Tf ${x} ${800 - y} Td (${text}) Tj ET `;
 
-/** A grey picture of two pixels, stretched over a box. */
+/** A black picture, compressed as scanners do, and stretched over a box. */
 export const pictureAt = (x: number, y: number, width: number, height: number) =>
   `q ${width} 0 0 ${height} ${x} ${800 - y - height} cm /P Do Q `;
 
@@ -20,7 +20,10 @@ export function pdfOf(pages: string[], trailer = '') {
     `<</Type/Pages/Count ${pages.length}/Kids[${pages.map((_, at) => `${6 + 2 * at} 0 R`).join(' ')}]/MediaBox[0 0 600 800]/Resources<</Font<</F 3 0 R/C 4 0 R>>/XObject<</P 5 0 R>>>>>>`,
     '<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>',
     '<</Type/Font/Subtype/Type0/BaseFont/STSong-Light/Encoding/GBK-EUC-H/DescendantFonts[<</Type/Font/Subtype/CIDFontType0/BaseFont/STSong-Light/FontDescriptor<</FontName/STSong-Light/Flags 6>>/CIDSystemInfo<</Registry(Adobe)/Ordering(GB1)/Supplement 2>>>>]>>',
-    stream('/Subtype/Image/Width 2/Height 1/ColorSpace/DeviceGray/BitsPerComponent 8', '@@'),
+    stream(
+      '/Subtype/Image/Width 8/Height 1/ColorSpace/DeviceGray/BitsPerComponent 1/Filter[/ASCIIHexDecode/CCITTFaxDecode]/DecodeParms[null<</K -1/Columns 8>>]',
+      '26A2800800 80>',
+    ),
     ...pages.flatMap((page, at) => [`<</Type/Page/Parent 2 0 R/Contents ${7 + 2 * at} 0 R>>`, stream('', page)]),
   ];
   let body = '%PDF-1.4\n';

@@ -12,7 +12,8 @@ import { withPdf } from './open.ts';
 import { wordBreak } from './phrases.ts';
 import { isFigure, type Table } from './ruled-tables.ts';
 
-type Page = { blocks: Block[]; notes: string[] };
+/** `size` is that of most of the page's words, of which there are `words`. */
+type Page = { blocks: Block[]; notes: string[]; size: number; words: number };
 
 export function readPdf(file: File, { base, onPage }: ReadOptions): Promise<Reading> {
   return withPdf(file, base, { maxImageSize: 0, disableFontFace: false, fontExtraProperties: true }, async (pdf) => {
@@ -38,7 +39,12 @@ export function readPdf(file: File, { base, onPage }: ReadOptions): Promise<Read
       const marks = missed
         .filter(({ what }) => what !== 'scan' && what !== 'characters')
         .map((each) => unreadMark(each));
-      pages.push({ blocks: layOut(content), notes: [...comments, ...marks] });
+      const size = commonest(
+        content.pieces,
+        (piece) => Math.round(piece.size),
+        ({ text }) => text.length,
+      );
+      pages.push({ blocks: layOut(content), notes: [...comments, ...marks], size, words: content.pieces.length });
       onPage?.(number, pdf.numPages);
     }
     // A form of this kind is drawn by Adobe's reader alone. Its pages only ask for that program.
@@ -92,12 +98,12 @@ const isParagraph = (block: Block): block is Paragraph => 'text' in block;
 function toMarkdown(pages: Page[]): string[] {
   const paragraphs = pages.flatMap(({ blocks }) => blocks.filter(isParagraph));
   const body = commonest(
-    paragraphs,
-    ({ size }) => Math.round(size),
-    ({ text }) => text.length,
+    pages,
+    ({ size }) => size,
+    ({ words }) => words,
   );
   const isHeading = ({ text, size }: Paragraph): boolean =>
-    size > 1.15 * body && text.length < 150 && /\p{L}/u.test(text);
+    size > 1.15 * body && text.length < 150 && text.split('\n').length < 3 && /\p{L}/u.test(text);
   const sizes = [...new Set(paragraphs.filter(isHeading).map(({ size }) => Math.round(size)))].sort((a, b) => b - a);
   joinAcrossBreaks(paragraphs);
   for (const [index, { blocks }] of pages.entries()) carryHeader(pages[index - 1]?.blocks ?? [], blocks);
