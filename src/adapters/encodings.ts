@@ -9,18 +9,6 @@ export function isEncoding(name: string): boolean {
   return normalizeEncoding(name) !== null;
 }
 
-/** Whether bytes are no text in any encoding, as those of a picture, a PDF or an archive are. */
-export function isBinary(bytes: ArrayBuffer | Uint8Array): boolean {
-  const start = new Uint8Array(bytes.slice(0, 1024));
-  const text = String.fromCharCode(...start);
-  // UTF-16 has bytes of every value, so formats are known by their signatures: PNG, JPEG, GIF, WebP, PDF, ZIP, gzip,
-  // old Office files, and MP4 with its relatives.
-  // oxlint-disable-next-line no-control-regex
-  return /^(\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF[^]{4}(WEBP|WAVE)|%PDF-|PK\x03\x04|\x1f\x8b|\xd0\xcf\x11\xe0|\0[^]{3}ftyp)/.test(
-    text,
-  );
-}
-
 /**
  * A file's text with `\n` for every line end. A byte order mark outranks the `chosen` encoding.
  * `text` is unset if the bytes are not text in the encoding that `label` names.

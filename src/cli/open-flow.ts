@@ -1,7 +1,7 @@
 import { readFile, stat } from 'node:fs/promises';
 import { checkFileSize, readFlowFile } from '../adapters/flow-file/read.ts';
 import { assertKnowledgeBundled } from '../adapters/host/needs.ts';
-import { syntaxFindings } from '../adapters/sandbox/syntax.ts';
+import type { OuterCheck } from '../core/flow/problems/find.ts';
 import { Program } from '../core/flow/program.ts';
 import { kinds } from '../nodes/kinds.ts';
 import { withPathInErrors } from './files.ts';
@@ -13,7 +13,12 @@ export function openFlow(path: string, isLive: boolean): Promise<Program> {
   return withPathInErrors(path, async () => {
     checkFileSize((await stat(path)).size);
     const { file, notes } = await readFlowFile(new Blob([await readFile(path)]));
-    const program = new Program(file, kinds, syntaxFindings);
+    // The JavaScript parser takes longer to load than many a flow takes to run.
+    let syntax: OuterCheck | undefined;
+    const program = new Program(file, kinds, (node) => syntax?.(node) ?? []);
+    const nodes = program.reachablePlans().flatMap((plan) => plan.nodes);
+    if (nodes.some(({ kind, expressions }) => kind?.scripts || expressions.length > 0))
+      syntax = (await import('../adapters/sandbox/syntax.ts')).syntaxFindings;
     for (const { message } of [...notes, ...program.warnings]) report(`Warning: ${message}`);
     program.assertRunnable();
     if (isLive) assertKnowledgeBundled(program);

@@ -49,23 +49,25 @@ export async function runRow(
 ): Promise<RowEnding> {
   const isWrite = ({ effect }: Entry): boolean => effect === 'state';
   const calls = earlier.filter((entry) => !isWrite(entry));
-  const playback =
-    given ?? (goOn ? new Continuation(goOn, { ask, clean }) : new RepeatGuard({ earlier: calls, ask, clean }));
+  // A first try has nothing that it could repeat.
+  const guard = calls.length > 0 ? new RepeatGuard({ earlier: calls, ask, clean }) : undefined;
+  const playback = given ?? (goOn ? new Continuation(goOn, { ask, clean }) : guard);
   const entries: Entry[] = [];
   const state = new RowState(host, { earlier: earlier.filter(isWrite), before: goOn?.entries ?? [], ask, clean, save });
 
   function save(): Promise<void> | void {
     if (!onChanges) return;
     // Copies, because the recorder fills in an entry when its answer comes.
-    const made = changesOf([...entries, ...playback.unused()]).map((entry) => ({ ...entry }));
+    const made = changesOf([...entries, ...(playback?.unused() ?? [])]).map((entry) => ({ ...entry }));
     return onChanges([...clean(made), ...state.changes()]);
   }
 
   const verdict = new Verdict(program.main);
   const { result } = await runRecorded(program, {
+    // Not a spread first: in Node 20 each such object with further keys gets a hidden class of its own, which is slow.
+    host: state.host,
     ...options,
     ...goOn?.start,
-    host: state.host,
     playback,
     entries,
     mayWait: { clean: keepWhole ? undefined : clean, lostSecret: goOn?.lostSecret },
@@ -76,7 +78,7 @@ export async function runRow(
       onEvent?.(event);
     },
   });
-  const ending = verdict.applyTo({ ...result, entries });
+  const ending = verdict.applyTo({ entries, ...result });
   if (ending.status !== 'succeeded' && state.changes().length > 0) await save();
   return ending;
 }
@@ -114,7 +116,7 @@ class Verdict {
   applyTo(result: RowEnding): RowEnding {
     const { fault, remarks } = this;
     const failed = fault && result.status === 'succeeded' && ({ status: 'failed', output: {}, error: fault } as const);
-    return { ...result, ...remarks, ...failed };
+    return Object.assign(result, remarks, failed);
   }
 
   private fail(span: string, failure: Failure): void {

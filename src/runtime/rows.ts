@@ -79,7 +79,7 @@ export async function runRows<Row>(job: RowsJob<Row>): Promise<Failure | undefin
     if (start.error) return notRun(job.program.main, start.error);
     const { host, ...options } = job.begin(row, start);
     const onChanges = (changes: Changes): Promise<void> => saving(() => job.saveChanges?.(row, changes));
-    const ending = await runRow(job.program, host, job.guard, { ...start, ...options, signal, onChanges });
+    const ending = await runRow(job.program, host, job.guard, { signal, onChanges, ...start, ...options });
     watch.add(ending.error);
     return ending;
   }

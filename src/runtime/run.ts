@@ -51,11 +51,11 @@ export async function runRecorded(
   }
 
   const result = await execute(program, {
+    host: recorder.host,
     ...start,
     signal,
     known,
     only,
-    host: recorder.host,
     onEvent: onEvent && ((event) => onEvent(mark(event))),
   });
   if (result.waiting) {

@@ -1,9 +1,10 @@
 import sniffEncoding from 'html-encoding-sniffer';
 import { FlowError, toFailure } from '../../core/failure.ts';
 import { nameFor } from '../../core/files/media-types.ts';
+import { isBinary } from '../../core/files/media-types.ts';
 import { own } from '../../core/json.ts';
 import { limits } from '../../core/limits.ts';
-import { decodeText, isBinary } from '../encodings.ts';
+import { decodeText } from '../encodings.ts';
 import type { Reading, ReadOptions } from './document.ts';
 import { errors } from './errors.ts';
 import { formats } from './formats.ts';

@@ -1,10 +1,10 @@
 import { FlowError, type Failure } from '../../core/failure.ts';
+import { isBinary } from '../../core/files/media-types.ts';
 import { fileErrors } from '../../core/flow/errors.ts';
 import { restoreFile } from '../../core/flow/restore.ts';
 import type { FlowFile } from '../../core/flow/types.ts';
 import { isObject, parseJson, type Json, parseWithNumbers } from '../../core/json.ts';
 import { limits } from '../../core/limits.ts';
-import { isBinary } from '../encodings.ts';
 import { convertPatchCat, isPatchCat } from '../patchcat/convert.ts';
 import { carriedSecrets } from '../secrets/new-credential.ts';
 import { errors } from './errors.ts';

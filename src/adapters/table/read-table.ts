@@ -1,5 +1,6 @@
 import { FlowError } from '../../core/failure.ts';
-import { decodeText, isBinary } from '../encodings.ts';
+import { isBinary } from '../../core/files/media-types.ts';
+import { decodeText } from '../encodings.ts';
 import { readDelimited } from './delimited.ts';
 import { errors } from './errors.ts';
 import { nameCounter } from './header.ts';

@@ -1,7 +1,15 @@
 import { FlowError, toFailure } from '../failure.ts';
 import { canonical } from '../json.ts';
 import { errors } from './errors.ts';
-import { isUnsent, type Approval, type EffectName, type HttpRequest, type HttpResponse } from './host.ts';
+import {
+  isUnsent,
+  type Approval,
+  type Effect,
+  type EffectName,
+  type Host,
+  type HttpRequest,
+  type HttpResponse,
+} from './host.ts';
 import type { StateRequest } from './state.ts';
 
 /** Whatever an MCP server says of a tool is a hint, not a promise, so every call counts. */
@@ -13,6 +21,18 @@ export function isChange(effect: EffectName, request: unknown): boolean {
 /** A retry writes state again, so that later reads agree with it. It must not write something else, or it could count twice. */
 export function writesState(effect: EffectName, request: unknown): boolean {
   return effect === 'state' && (request as StateRequest).value !== undefined;
+}
+
+/** A Host with each effect wrapped. Every run makes some, so it does without a spread, which is slow in Node 20. */
+export function mapEffects(
+  host: Host,
+  wrap: (effect: Effect<EffectName>, name: EffectName) => Effect<EffectName>,
+): Host {
+  const mapped: Record<string, unknown> = Object.assign({}, host);
+  for (const name in host)
+    if (name !== 'now' && name !== 'sleep' && name !== 'files')
+      mapped[name] = wrap(mapped[name] as Effect<EffectName>, name as EffectName);
+  return mapped as Host;
 }
 
 export type Send = (signal: AbortSignal) => Promise<unknown>;

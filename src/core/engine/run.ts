@@ -72,13 +72,16 @@ export async function runProgram(program: Program, options: RunOptions): Promise
   return new Run(program, options).execute();
 }
 
-const stopsBySignal = new WeakMap<AbortSignal, Set<() => void>>();
+/** `stop` is unset when its run ends: V8 keeps a Set's old tables for long, and would keep each whole run with them. */
+type Stopper = { stop?: () => void };
+
+const stopsBySignal = new WeakMap<AbortSignal, Set<Stopper>>();
 
 /** All the runs that share a signal share one listener: Node warns of a leak at the eleventh. */
-function stopsOf(signal: AbortSignal): Set<() => void> {
+function stopsOf(signal: AbortSignal): Set<Stopper> {
   return cached(stopsBySignal, signal, () => {
-    const stops = new Set<() => void>();
-    signal.addEventListener('abort', () => stops.forEach((stop) => stop()), { once: true });
+    const stops = new Set<Stopper>();
+    signal.addEventListener('abort', () => stops.forEach(({ stop }) => stop?.()), { once: true });
     return stops;
   });
 }
@@ -137,14 +140,18 @@ export class Run {
   execute(work = (): Promise<JsonObject> => this.frame.execute()): Promise<RunResult> {
     const { signal } = this.options;
     const stop = (): void => this.finish('cancelled');
-    const stops = signal && stopsOf(signal).add(stop);
+    const stopper: Stopper = { stop };
+    const stops = signal && stopsOf(signal).add(stopper);
     return new Promise<RunResult>((resolve) => {
       this.deliver = resolve;
       if (signal?.aborted) return stop();
       this.complete(work).catch((error: unknown) => {
         this.finish('failed', {}, { ...toFailure(error), nodeId: this.frame.culprit?.node.id ?? null });
       });
-    }).finally(() => stops?.delete(stop));
+    }).finally(() => {
+      stops?.delete(stopper);
+      stopper.stop = undefined;
+    });
   }
 
   get redactions(): Redactions {

@@ -59,3 +59,15 @@ export function freeName(name: string, isTaken: (name: string) => boolean): stri
   for (let count = 2; isTaken(free); count++) free = name.replace(/(\.\w+)?$/, ` (${count})$1`);
   return free;
 }
+
+/** Whether bytes are no text in any encoding, as those of a picture, a PDF or an archive are. */
+export function isBinary(bytes: ArrayBuffer | Uint8Array): boolean {
+  const start = new Uint8Array(bytes.slice(0, 1024));
+  const text = String.fromCharCode(...start);
+  // UTF-16 has bytes of every value, so formats are known by their signatures: PNG, JPEG, GIF, WebP, PDF, ZIP, gzip,
+  // old Office files, and MP4 with its relatives.
+  // oxlint-disable-next-line no-control-regex
+  return /^(\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF[^]{4}(WEBP|WAVE)|%PDF-|PK\x03\x04|\x1f\x8b|\xd0\xcf\x11\xe0|\0[^]{3}ftyp)/.test(
+    text,
+  );
+}

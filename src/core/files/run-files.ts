@@ -1,5 +1,6 @@
 import { onDemand } from '../cached.ts';
-import type { Effect, EffectContext, EffectName, Host } from '../engine/host.ts';
+import { mapEffects } from '../engine/changes.ts';
+import type { EffectContext, Host } from '../engine/host.ts';
 import { FlowError } from '../failure.ts';
 import { objectOf, own } from '../json.ts';
 import { errors } from './errors.ts';
@@ -56,17 +57,12 @@ export class RunFiles implements FileAccess {
 
   /** Hands every effect this access, and lets in the files that come from state and from people's answers. */
   around(host: Host): Host {
-    const { now, sleep, files, ...effects } = host;
-    const handlers = Object.entries(effects).map(([name, effect]): [string, Effect<EffectName>] => [
-      name,
-      (request, context) => (effect as Effect<EffectName>)(request, { ...context, files: this }),
-    ]);
-    const inner = Object.fromEntries(handlers) as unknown as Host;
+    const inner = mapEffects(
+      host,
+      (effect) => (request, context) => effect(request, Object.assign({}, context, { files: this })),
+    );
     return {
       ...inner,
-      now,
-      sleep,
-      files,
       state: async (request, context) => {
         // What state holds is let into later runs, so an imitation must not get there.
         for (const file of filesIn(request.value)) this.check(file);

@@ -179,7 +179,7 @@ export class Evaluator {
   /** Resolves however the cells end. Rejects only if something cannot be stored. */
   async run({ concurrency, signal, onCell }: EvaluationRun): Promise<EvaluationResult> {
     const { job, tasks, budget } = this;
-    const cells = tasks.map(({ place }): Cell => ({ ...place, ...addUp([]), status: 'notRun', grades: [] }));
+    const cells = tasks.map(({ place }): Cell => ({ status: 'notRun', ...place, ...addUp([]), grades: [] }));
     const subject = { role: 'flow', name: 'checks', flowId: '' } as const;
     const span = Span.root(budget.around(job.variants[0].host), () => undefined, 'checks', subject);
     const stop = (): void => span.cancel();
@@ -285,7 +285,7 @@ export class Evaluator {
     if (Object.keys(answer.verdicts).length > verdictCount) await turn.saving(() => store?.save(answer));
 
     const total = (list: Charge[]): Spending => addUp(list.map(price));
-    const cell: Cell = { ...place, ...total(charges), ...statusOf(grades), answerId, grades };
+    const cell: Cell = { answerId, grades, ...place, ...total(charges), ...statusOf(grades) };
     if (answer.status === 'succeeded') Object.assign(cell, { output, durationMs });
     else Object.assign(cell, { status: 'error', error: error ?? errors.notRun() });
     if (judged.charges.length > 0) cell.judges = total(judged.charges);
@@ -327,8 +327,8 @@ export class Evaluator {
       new ScratchState([]).around(host),
       { ask: async () => undefined, clean },
       {
-        ...start,
         playback,
+        ...start,
         signal,
         onEvent(event) {
           trace.add(event);
@@ -349,9 +349,9 @@ export class Evaluator {
     variant.watch.add(error);
     const carried = playback.unused();
     const answer: Answer = {
+      verdicts: {},
       ...about,
-      ...blank,
-      ...clean({ ...conductOf(result.output, trace), error }),
+      ...clean({ error, ...conductOf(result.output, trace) }),
       status: isCut ? 'unfinished' : status === 'succeeded' ? status : 'failed',
       durationMs: result.durationMs + playback.savedMs(),
       charges: chargesOf(entries),

@@ -1,5 +1,5 @@
 import { ScriptError } from '../../adapters/sandbox/entropy.ts';
-import { isChange } from '../../core/engine/changes.ts';
+import { isChange, mapEffects } from '../../core/engine/changes.ts';
 import type { RunEvent } from '../../core/engine/events.ts';
 import type { EffectContext, EffectName, Host, ModelReply } from '../../core/engine/host.ts';
 import { waitForPerson } from '../../core/engine/waiting.ts';
@@ -45,12 +45,10 @@ export class Recorder {
     this.entries = entries;
     this.real = playback?.around?.(real) ?? real;
     this.playback = playback;
-    const { now, sleep, files, ...effects } = this.real;
-    const handlers = (Object.keys(effects) as EffectName[]).map((effect): [string, AnyEffect] => [
-      effect,
-      (request, context) => this.perform(effect, request, context),
-    ]);
-    this.host = { ...(Object.fromEntries(handlers) as unknown as Host), now, sleep, files };
+    this.host = mapEffects(
+      this.real,
+      (_effect, name) => (request, context) => this.perform(name, request as Json, context) as Promise<never>,
+    );
   }
 
   /** Pass each event through this, so that a span whose effects were all reused ends marked as such. */

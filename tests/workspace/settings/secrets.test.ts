@@ -7,7 +7,8 @@ import { sentAs } from '../../../src/workspace/settings/credential-uses.ts';
 import { freeCredentialName } from '../../../src/workspace/settings/free-name.ts';
 import { typedOrigin } from '../../../src/workspace/settings/origins.ts';
 import { saveConnection, saveSetting, storeFoundSecret } from '../../../src/workspace/settings/save.ts';
-import { currentSettings, priceOf } from '../../../src/workspace/settings/store.ts';
+import { currentPricer } from '../../../src/workspace/settings/pricer.ts';
+import { currentSettings } from '../../../src/workspace/settings/store.ts';
 import { cleanRecord } from '../../../src/workspace/settings/stored-secrets.ts';
 import { fileOf, flowOf } from '../../support/flows.ts';
 
@@ -37,9 +38,11 @@ test('a stand-in key is an ordinary word', async () => {
 });
 
 test("a price covers a model's dated name, but not its smaller sibling", async () => {
-  await saveSetting({ kind: 'price', name: 'gpt-4o', input: 2.5, output: 10 });
-  expect(priceOf('gpt-4o-2024-08-06')).toMatchObject({ input: 2.5, output: 10 });
-  expect(priceOf('gpt-4o-mini')).toBeUndefined();
+  await saveSetting({ kind: 'price', name: 'gpt-4o', input: 7, output: 10 });
+  const price = await currentPricer();
+  const usage = { prompt_tokens: 1e6, completion_tokens: 0, total_tokens: 1e6 };
+  expect(price({ model: 'gpt-4o-2024-08-06', usage }).cost).toBe(7);
+  expect(price({ model: 'gpt-4o-mini', usage }).cost).toBe(0.15);
 });
 
 test('storing a found secret never changes or widens a credential that exists', async () => {
