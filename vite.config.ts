@@ -3,7 +3,7 @@ import { fileURLToPath } from 'node:url';
 import { gzipSync } from 'node:zlib';
 import tailwindcss from '@tailwindcss/vite';
 import react from '@vitejs/plugin-react';
-import { build, type Plugin, type Rolldown } from 'vite';
+import { build, normalizePath, type Plugin, type Rolldown } from 'vite';
 import { VitePWA } from 'vite-plugin-pwa';
 import { defineConfig, type ViteUserConfig } from 'vitest/config';
 import { fileJsonSchema } from './src/adapters/flow-file/json-schema.ts';
@@ -187,6 +187,25 @@ const appPage: ViteUserConfig = {
   },
 };
 
+/**
+ * One file for the modules that all these entries load at once. Left alone, a run's code is split into some eighty,
+ * and Node spends most of a millisecond on each.
+ */
+function startUpChunk(name: string, ...entries: string[]): Rolldown.CodeSplittingGroup {
+  let loaded: Set<string>[] | undefined;
+  return {
+    debugName: name,
+    name(id, context) {
+      loaded ??= entries.map((entry) => {
+        const ids = new Set([normalizePath(fileURLToPath(new URL(entry, import.meta.url)))]);
+        for (const each of ids) for (const imported of context.getModuleInfo(each)?.importedIds ?? []) ids.add(imported);
+        return ids;
+      });
+      return loaded.every((ids) => ids.has(id)) ? name : null;
+    },
+  };
+}
+
 const libraryAndCommand: ViteUserConfig = {
   plugins: [threadScripts],
   publicDir: false,
@@ -201,6 +220,9 @@ const libraryAndCommand: ViteUserConfig = {
       output: {
         // Flat, so that every chunk finds the page at ../page/.
         chunkFileNames: '[name]-[hash].js',
+        codeSplitting: { groups: [startUpChunk('engine', 'src/index.ts', 'src/cli/run.ts'), startUpChunk('command', 'src/cli/run.ts')] },
+        // Names stay, for stack traces.
+        minify: { compress: false, mangle: false },
         postBanner: ({ fileName }) => (fileName === 'cli.js' ? '#!/usr/bin/env node' : ''),
       },
     },

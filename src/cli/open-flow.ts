@@ -17,7 +17,7 @@ export function openFlow(path: string, isLive: boolean): Promise<Program> {
     let syntax: OuterCheck | undefined;
     const program = new Program(file, kinds, (node) => syntax?.(node) ?? []);
     const nodes = program.reachablePlans().flatMap((plan) => plan.nodes);
-    if (nodes.some(({ kind, expressions }) => kind?.scripts || expressions.length > 0))
+    if (nodes.some(({ kind, expressions }) => kind?.scripts !== undefined || expressions.length > 0))
       syntax = (await import('../adapters/sandbox/syntax.ts')).syntaxFindings;
     for (const { message } of [...notes, ...program.warnings]) report(`Warning: ${message}`);
     program.assertRunnable();

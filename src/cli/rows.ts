@@ -67,6 +67,8 @@ export async function runTable(runner: Runner, flowPath: string, defaults: JsonO
   await checkExport(flags);
   const opened = await openTable(runner.program.main, path, defaults, flags);
   const rows = rowsOf(opened);
+  // V8 would take the runs' objects for long-lived ones, as their results are, and spend a third of the time on that.
+  if (rows.length > 2000) (await import('node:v8')).setFlagsFromString('--no-allocation-site-pretenuring');
   const settings = settingsOf(runner.program.file, flags);
   // A replay spends nothing, so it has no progress worth keeping.
   if (flags.replay !== undefined) return new TableRun(runner, flags, opened.table, price, rows).run(concurrency);
@@ -128,7 +130,7 @@ function rowsOf({ table, startOf }: OpenTable): TableRow[] {
     const start = startOf(row);
     const values = digest(canonical(start));
     seen.set(values, (seen.get(values) ?? 0) + 1);
-    return { ...row, index, start, key: `${values}-${seen.get(values)}` };
+    return { index, start, key: `${values}-${seen.get(values)}`, ...row };
   });
 }
 
@@ -179,8 +181,8 @@ class TableRun {
       },
       startOf: ({ start }) => start,
       begin: (row, start) => ({
-        ...runner.setupFor(start, row.index),
         earlier: inEffect(row.earlier?.changes),
+        ...runner.setupFor(start, row.index),
         goOn: this.spend(row),
         onEvent: (event) => runner.labelDemo(event),
       }),
@@ -258,9 +260,9 @@ class TableRun {
       line: flags.json ? toJsonLine({ ...ending, output, waiting }, spending?.cost) : undefined,
     };
     // The journal outlasts the command, so it gets no key or credential. The checkpoint has lost them already.
-    const kept: Outcome = { ...runner.clean(outcome), checkpoint };
+    const kept: Outcome = { checkpoint, ...runner.clean(outcome) };
     if (flags.record !== undefined && !start.error) [kept.run] = runner.redact([{ ...start, entries }]);
-    row.outcome = { ...kept, ...outcome, waiting };
+    row.outcome = { waiting, ...kept, ...outcome };
     counts[ending.status]++;
     if (!start.error) this.journal?.addOutcome(key, number, kept, checkpoint !== undefined);
     if (error) this.reportFailure(start.error ? '' : `Row ${number}: `, error);
@@ -287,7 +289,7 @@ class TableRun {
       const ready: (ResultRow & Pick<Outcome, 'line'>)[] = [];
       for (const { cells, outcome } of this.rows.slice(this.printed, this.printed + rowsPerWrite)) {
         if (!outcome) break;
-        ready.push({ ...outcome, cells, error: outcome.error?.message });
+        ready.push({ cells, ...outcome, error: outcome.error?.message });
       }
       this.printed += ready.length;
       if (this.flags.json) for (const { line } of ready) print(line ?? toJsonLine(notRun(this.runner.program.main)));

@@ -1,0 +1,61 @@
+import { readFileSync } from 'node:fs';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { evaluate, loadFlow } from '../../src/index.ts';
+import { saveFile, saveFlows, scratch, startCommand, tabloom } from '../support/command.ts';
+import { chainOf, fileOf, input, output } from '../support/flows.ts';
+import { says, stall, startModelServer, type Responder } from '../support/model-server.ts';
+
+const usage = { prompt_tokens: 1000, completion_tokens: 0, total_tokens: 1000 };
+const echo: Responder = ({ body }) => says(body.model === 'poor' ? '<&\u0001' : body.messages.at(-1).content, { usage });
+const flow = chainOf(
+  [input({ name: 'q' }), { id: 'llm', kind: 'llm', inputs: { prompt: '{{in.q}}' } }, output({ text: '{{llm.response}}' })],
+  { evaluation: { checks: [{ type: 'equals', field: 'text', value: '{{row.q}}' }] } },
+);
+const table = saveFile('q\na\nb\nc\n', 'cases.csv');
+
+async function model(script: Responder) {
+  const server = await startModelServer(script);
+  onTestFinished(() => server.close());
+  return { ...server, env: { OPENAI_BASE_URL: server.baseURL, OPENAI_MODEL: 'gpt-4o-mini' } };
+}
+
+test('models are compared in a table, JSON and JUnit, and are asked once', async () => {
+  const { env, requests } = await model(echo);
+  const junit = scratch('junit.xml');
+  const args = ['eval', saveFlows(flow), '--rows', table, '--model', 'gpt-4o-mini', '--model', 'poor'];
+  const first = await tabloom([...args, '--junit', junit], env);
+  expect(first).toMatchObject({ code: 1, stderr: expect.stringContaining('3 cases × 2 variants: 6 runs to make.') });
+  expect(first.stdout).toMatch(/gpt-4o-mini +3\/3 .*\$0\.00045 .*\npoor +0\/3 .* unknown /);
+  expect(first.stdout).toContain('0 better, 3 worse (row 2, 3, 4). That could be chance (p = 0.25).');
+  expect(readFileSync(junit, 'utf8')).toMatch(/name="poor" tests="3" failures="3" errors="0">\n.*&#60;&#38;/);
+
+  const again = await tabloom([...args, '--json', '--min-pass', '0', '--price', 'poor=1000,0'], env);
+  expect(again.code).toBe(0);
+  expect(again.lines()[0].variants[1]).toMatchObject({ name: 'poor', total: 3, passed: 0, failed: 3, errors: 0, cost: 3 });
+  expect(requests).toHaveLength(6);
+});
+
+test('an evaluation that is killed goes on where it was', async () => {
+  const { env, requests } = await model((request, index) => (index === 2 ? stall() : echo(request, index)));
+  const args = ['eval', saveFlows(flow), '--rows', table, '--concurrency', '1'];
+  const { child, ended } = startCommand(args, env);
+  await vi.waitFor(() => expect(requests).toHaveLength(3), 20_000);
+  child.kill('SIGKILL');
+  await ended;
+  expect((await tabloom(args, env)).code).toBe(0);
+  expect(requests).toHaveLength(4);
+});
+
+test('the library reuses the answers that it gave', async () => {
+  const { connection, requests } = await model(echo);
+  const [program, rows] = [loadFlow(fileOf(flow)), [{ q: 'a' }]];
+  const first = await evaluate(program, { connection, rows });
+  const again = await evaluate(program, { connection, rows, reuse: first.answers, checks: [{ type: 'contains', value: 'z' }] });
+  expect([first.rows[0].status, again.rows[0].status, requests.length]).toEqual(['passed', 'failed', 1]);
+});
+
+test('the template’s cases run as the manual says', async () => {
+  const [line] = /(?<=^tabloom )eval public.*$/m.exec(readFileSync('docs/evaluation.md', 'utf8'))!;
+  const run = await tabloom([...line.split(' '), '--json']);
+  expect([run.code, run.lines()[0].variants[0]]).toMatchObject([0, { total: 20, errors: 0 }]);
+});
