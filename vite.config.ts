@@ -188,23 +188,24 @@ const appPage: ViteUserConfig = {
 };
 
 /**
- * One file for the modules that all these entries load at once. Left alone, a run's code is split into some eighty,
- * and Node spends most of a millisecond on each.
+ * One file for those modules that `tabloom run` loads at once and that pass the test. Left alone, they are split into
+ * some eighty, and Node spends most of a millisecond on each.
  */
-function startUpChunk(name: string, ...entries: string[]): Rolldown.CodeSplittingGroup {
-  let loaded: Set<string>[] | undefined;
+function startUpChunk(name: string, test: (id: string) => boolean): Rolldown.CodeSplittingGroup {
+  const loaded = new Set([normalizePath(fileURLToPath(new URL('src/cli/run.ts', import.meta.url)))]);
   return {
     debugName: name,
     name(id, context) {
-      loaded ??= entries.map((entry) => {
-        const ids = new Set([normalizePath(fileURLToPath(new URL(entry, import.meta.url)))]);
-        for (const each of ids) for (const imported of context.getModuleInfo(each)?.importedIds ?? []) ids.add(imported);
-        return ids;
-      });
-      return loaded.every((ids) => ids.has(id)) ? name : null;
+      if (loaded.size === 1)
+        for (const each of loaded)
+          for (const imported of context.getModuleInfo(each)?.importedIds ?? []) loaded.add(imported);
+      return loaded.has(id) && test(id) ? name : null;
     },
   };
 }
+
+/** These listen to the process's streams, so the library must never load them. */
+const isOfCommand = (id: string): boolean => /\/src\/cli\/[^/]+$/.test(id);
 
 const libraryAndCommand: ViteUserConfig = {
   plugins: [threadScripts],
@@ -217,10 +218,14 @@ const libraryAndCommand: ViteUserConfig = {
     reportCompressedSize: false,
     rolldownOptions: {
       input: { index: 'src/index.ts', cli: 'src/cli/main.ts' },
+      // What the page loads on demand may be in the command's first file.
+      checks: { ineffectiveDynamicImport: false },
       output: {
         // Flat, so that every chunk finds the page at ../page/.
         chunkFileNames: '[name]-[hash].js',
-        codeSplitting: { groups: [startUpChunk('engine', 'src/index.ts', 'src/cli/run.ts'), startUpChunk('command', 'src/cli/run.ts')] },
+        codeSplitting: {
+          groups: [startUpChunk('engine', (id) => !isOfCommand(id)), startUpChunk('command', isOfCommand)],
+        },
         // Names stay, for stack traces.
         minify: { compress: false, mangle: false },
         postBanner: ({ fileName }) => (fileName === 'cli.js' ? '#!/usr/bin/env node' : ''),

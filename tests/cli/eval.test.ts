@@ -6,9 +6,14 @@ import { chainOf, fileOf, input, output } from '../support/flows.ts';
 import { says, stall, startModelServer, type Responder } from '../support/model-server.ts';
 
 const usage = { prompt_tokens: 1000, completion_tokens: 0, total_tokens: 1000 };
-const echo: Responder = ({ body }) => says(body.model === 'poor' ? '<&\u0001' : body.messages.at(-1).content, { usage });
+const echo: Responder = ({ body }) =>
+  says(body.model === 'poor' ? '<&\u0001' : body.messages.at(-1).content, { usage });
 const flow = chainOf(
-  [input({ name: 'q' }), { id: 'llm', kind: 'llm', inputs: { prompt: '{{in.q}}' } }, output({ text: '{{llm.response}}' })],
+  [
+    input({ name: 'q' }),
+    { id: 'llm', kind: 'llm', inputs: { prompt: '{{in.q}}' } },
+    output({ text: '{{llm.response}}' }),
+  ],
   { evaluation: { checks: [{ type: 'equals', field: 'text', value: '{{row.q}}' }] } },
 );
 const table = saveFile('q\na\nb\nc\n', 'cases.csv');
@@ -31,7 +36,14 @@ test('models are compared in a table, JSON and JUnit, and are asked once', async
 
   const again = await tabloom([...args, '--json', '--min-pass', '0', '--price', 'poor=1000,0'], env);
   expect(again.code).toBe(0);
-  expect(again.lines()[0].variants[1]).toMatchObject({ name: 'poor', total: 3, passed: 0, failed: 3, errors: 0, cost: 3 });
+  expect(again.lines()[0].variants[1]).toMatchObject({
+    name: 'poor',
+    total: 3,
+    passed: 0,
+    failed: 3,
+    errors: 0,
+    cost: 3,
+  });
   expect(requests).toHaveLength(6);
 });
 
@@ -50,7 +62,12 @@ test('the library reuses the answers that it gave', async () => {
   const { connection, requests } = await model(echo);
   const [program, rows] = [loadFlow(fileOf(flow)), [{ q: 'a' }]];
   const first = await evaluate(program, { connection, rows });
-  const again = await evaluate(program, { connection, rows, reuse: first.answers, checks: [{ type: 'contains', value: 'z' }] });
+  const again = await evaluate(program, {
+    connection,
+    rows,
+    reuse: first.answers,
+    checks: [{ type: 'contains', value: 'z' }],
+  });
   expect([first.rows[0].status, again.rows[0].status, requests.length]).toEqual(['passed', 'failed', 1]);
 });
 

@@ -57,7 +57,7 @@ async function setUp({ pays = false, ids = 'abcde' } = {}) {
   };
 }
 
-const whole = (ids = 'abcde') => `\uFEFFid,reply,error\r\n${ids.replace(/./g, '$&,re $&,\r\n')}`;
+const whole = (ids = 'abcde') => `\uFEFFid,reply,error,tokens,cost\r\n${ids.replace(/./g, '$&,re $&,,15,unknown\r\n')}`;
 const refusal = (text: string) => ({ code: 2, stdout: '', stderr: expect.stringContaining(text) });
 
 describe('rows that were cut short', () => {
@@ -118,7 +118,7 @@ describe('rows that were cut short', () => {
     const flow = job.args[1];
     writeFileSync(flow, readFileSync(flow, 'utf8').replace('"reply"', '"said"'));
     const { stdout } = await job.run('--resume', '--allow-edits');
-    expect(stdout).toBe('\uFEFFid,said,reply,error\r\na,,re a,\r\nc,re c,,\r\n');
+    expect(stdout).toBe('\uFEFFid,said,reply,error,tokens,cost\r\na,,re a,,15,unknown\r\nc,re c,,,15,unknown\r\n');
   });
 });
 

@@ -1,7 +1,6 @@
 import sniffEncoding from 'html-encoding-sniffer';
 import { FlowError, toFailure } from '../../core/failure.ts';
-import { nameFor } from '../../core/files/media-types.ts';
-import { isBinary } from '../../core/files/media-types.ts';
+import { nameFor, isBinary } from '../../core/files/media-types.ts';
 import { own } from '../../core/json.ts';
 import { limits } from '../../core/limits.ts';
 import { decodeText } from '../encodings.ts';

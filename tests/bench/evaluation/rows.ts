@@ -31,7 +31,13 @@ function promptfoo(folder: string, baseURL: string, table: string): () => number
     tests: `file://${table}`,
   };
   const flags = ['--no-cache', '--no-table', '--no-progress-bar', '-j', '4'];
-  const args = [join(folder, bin.promptfoo), 'eval', '-c', saveFile(JSON.stringify(config), 'promptfoo.json'), ...flags];
+  const args = [
+    join(folder, bin.promptfoo),
+    'eval',
+    '-c',
+    saveFile(JSON.stringify(config), 'promptfoo.json'),
+    ...flags,
+  ];
   const env = { HOME: scratch('home'), PROMPTFOO_DISABLE_TELEMETRY: '1', PROMPTFOO_DISABLE_UPDATE: '1' };
   return () => {
     const { stdout, stderr } = spawnSync(peerNode, args, { env, encoding: 'utf8' });
@@ -45,14 +51,22 @@ async function measure(): Promise<Row[]> {
   const server = spawn(process.execPath, [...process.execArgv, join(import.meta.dirname, 'server.ts')]);
   const baseURL = String(await once(server.stdout, 'data')).trim();
   const tableOf = (count: number) =>
-    saveFile(['question,expected', ...Array.from({ length: count }, (_, n) => `Case ${n},Case ${n}`)].join('\n'), 'cases.csv');
+    saveFile(
+      ['question,expected', ...Array.from({ length: count }, (_, n) => `Case ${n},Case ${n}`)].join('\n'),
+      'cases.csv',
+    );
   const [table, single] = [tableOf(size), tableOf(1)];
   const llm = { id: 'llm', kind: 'llm', inputs: { prompt: '{{in.question}}' }, config: { model } };
   const evaluation = { checks: [{ type: 'equals', field: 'text', value: '{{row.expected}}' }] };
-  const flow = saveFlows(chainOf([input({ name: 'question' }), llm, output({ text: '{{llm.response}}' })], { evaluation }));
+  const flow = saveFlows(
+    chainOf([input({ name: 'question' }), llm, output({ text: '{{llm.response}}' })], { evaluation }),
+  );
 
   async function evaluate(cases: string, state: string, requests: number): Promise<number> {
-    const run = await tabloom(['eval', flow, '--rows', cases, '--json'], { OPENAI_BASE_URL: baseURL, XDG_STATE_HOME: state });
+    const run = await tabloom(['eval', flow, '--rows', cases, '--json'], {
+      OPENAI_BASE_URL: baseURL,
+      XDG_STATE_HOME: state,
+    });
     assert.equal(run.code, 0, run.stderr);
     const [{ variants, spent }] = run.lines();
     assert.equal(spent.requests, requests);

@@ -8,7 +8,11 @@ const usage = { prompt_tokens: 10, completion_tokens: 2, total_tokens: 12 };
 const server = createServer(async (request, response) => {
   const { model, messages, stream } = (await json(request)) as any;
   const message = { role: 'assistant', content: messages.at(-1).content };
-  const reply = JSON.stringify({ model, usage, choices: [{ [stream ? 'delta' : 'message']: message, finish_reason: 'stop' }] });
+  const reply = JSON.stringify({
+    model,
+    usage,
+    choices: [{ [stream ? 'delta' : 'message']: message, finish_reason: 'stop' }],
+  });
   response.writeHead(200, { 'content-type': stream ? 'text/event-stream' : 'application/json' });
   response.end(stream ? `data: ${reply}\n\ndata: [DONE]\n\n` : reply);
 });
