@@ -112,7 +112,9 @@ export async function evaluate(path: string, flags: Flags): Promise<number> {
   await store.close(progress.done === total);
   for (const line of [...advice, ...outcome.stoppedBy.map((reason) => `Stopped: ${reason}`)]) report(line);
   if (progress.done < total)
-    report(`${counted(total - progress.done, 'run')} not made. The same command goes on from here.`);
+    report(
+      `${counted(total - progress.done, 'run')} not made. To go on, run the command again${flags.restart ? ' without --restart' : ''}.`,
+    );
   if (signal.aborted && progress.done < total) return exitCodes.cancelled;
   return result.variants.some(({ passRate }) => passRate < minPass) ? exitCodes.failed : exitCodes.succeeded;
 }

@@ -1,5 +1,6 @@
 import type { ApprovalRequest, EffectContext, Host } from '../../core/engine/host.ts';
 import { fatalError } from '../../core/failure.ts';
+import { filesIn } from '../../core/files/file.ts';
 import { describeCall, placeOf, stepOf, succeeded, wasRefused, type Entry } from '../recording/entry.ts';
 import { RepeatGuard, type Question } from '../recording/guard.ts';
 import type { Playback } from '../recording/recorder.ts';
@@ -48,6 +49,8 @@ export class CasePlayback implements Playback {
     const reuses = (entry: KeptEntry): boolean =>
       reusable.has(entry.effect) &&
       succeeded(entry) &&
+      // A recording names a file, and does not hold its bytes.
+      filesIn(entry.response).length === 0 &&
       stepOf(entry.span) !== failedStep &&
       (entry.effect !== 'model' || entry.via === via(entry.request.connection as string | undefined));
     this.guard = new RepeatGuard({

@@ -84,7 +84,7 @@ async function measure(): Promise<Row[]> {
         startUp: () => evaluate(single, singleState, 0),
         ...(peer && { promptfoo: promptfoo(peer, baseURL, table) }),
       },
-      { rounds: 3, warmUp: 1, check: (passed, name) => assert.equal(passed, name === 'startUp' ? 1 : size) },
+      { rounds: 3, warmUp: 0, check: (passed, name) => assert.equal(passed, name === 'startUp' ? 1 : size) },
     );
     const peers = peer ? { promptfoo: times.promptfoo } : undefined;
     return [
