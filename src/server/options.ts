@@ -3,6 +3,7 @@ import { activeNodes, credentialVariable } from '../adapters/host/needs.ts';
 import type { NodeHostOptions } from '../adapters/host/node-host.ts';
 import { errors as httpErrors } from '../adapters/http/errors.ts';
 import { carriedSecrets } from '../adapters/secrets/new-credential.ts';
+import { userField } from '../core/engine/state.ts';
 import { FlowError } from '../core/failure.ts';
 import { isAbsent } from '../core/flow/fields.ts';
 import type { Program } from '../core/flow/program.ts';
@@ -83,7 +84,11 @@ export function checkSetup(program: Program, options: HandlerOptions): void {
   if (token !== undefined && !/^[!-~]+$/.test(token)) throw new FlowError(errors.badToken());
   if (options.public && (token ?? '').length < 16) throw new FlowError(errors.publicNeedsToken());
   const closed = program.main.fields.find(
-    (field) => field.required && !field.public && isAbsent(field.default, field) && field.name !== 'userId',
+    (field) =>
+      field.required &&
+      !field.public &&
+      isAbsent(field.default, field) &&
+      !(program.main.startedBy === 'chat' && field.name === userField),
   );
   if (options.public && closed) throw new FlowError(errors.privateField({ name: closed.name }));
 

@@ -3,6 +3,7 @@ import { parseRunFile } from '../../src/runtime/runs/run-file.ts';
 import { isPrivate } from '../../src/server/private-addresses.ts';
 import { scratch } from '../support/command.ts';
 import { chainOf, code, flowOf, input, output, tool } from '../support/flows.ts';
+import { startMcpServer } from '../support/mcp-server.ts';
 import { calls, says, stall, startModelServer, type Script } from '../support/model-server.ts';
 import { asOwner, chat, doubler, eventsIn, handlerOf, ownServer, token } from '../support/served.ts';
 
@@ -304,6 +305,21 @@ describe('a private address', () => {
     expect(new Set(received)).toEqual(new Set(['/written']));
     await handlerOf(flow, { allowPrivate: [redirector, url] })('/run', { inputs: { url: redirector } });
     expect(received.at(-1)).toBe('/moved');
+  });
+
+  test('that the author wrote is reached from a loop’s body, and as an agent’s MCP server', async () => {
+    const [{ url, received }, tools] = [await shop(), await startMcpServer()];
+    onTestFinished(() => tools.close());
+    const { model, connection } = await modelOf([says('Done.')]);
+    const flow = chainOf([
+      input(),
+      { id: 'each', kind: 'loop', uses: ['item'], inputs: { items: ['a'] } },
+      get('item', `${url}/{{inputs.item}}`),
+      { id: 'agent', kind: 'agent', uses: ['tools'], inputs: { prompt: 'Go' } },
+      { id: 'tools', kind: 'mcp', config: { url: tools.url } },
+    ]);
+    expect((await handlerOf(flow, { connection })('/run', {})).body.error).toBeNull();
+    expect([received, model.requests[0].body.tools.length > 0]).toEqual([['/a'], true]);
   });
 
   test('is told from a public one in every spelling', () => {

@@ -7,6 +7,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { openStore, type Json } from '../../../src/index.ts';
 import { saveFile, saveFlows, scratch, tabloom } from '../../support/command.ts';
+import { chainOf } from '../../support/flows.ts';
 import { doubler, handlerOf } from '../../support/served.ts';
 import { notebook } from '../../support/state.ts';
 
@@ -83,6 +84,24 @@ describe.each([
     const { files } = openStore(place);
     expect(new Uint8Array(await (await files!.get('../id'))!.arrayBuffer())).toEqual(bytes);
     expect(await files!.get('absent')).toBeUndefined();
+  });
+
+  test('a served conversation waits in one process, and goes on once in another', async () => {
+    const place = newPlace();
+    const flow = chainOf([
+      { id: 'in', kind: 'chat-trigger' },
+      { id: 'ask', kind: 'ask', inputs: { question: 'Colour?' } },
+      { id: 'out', kind: 'answer', inputs: { text: '{{ask.answer}}' } },
+    ]);
+    const both = [handlerOf(flow, {}, place), handlerOf(flow, {}, place)];
+    const { runId, conversationId } = (await both[0]('/run', { message: '你好' })).body;
+    const replies = await Promise.all(
+      both.map((call) => call(`/runs/${runId}/answers`, { answers: { ask: { answer: '蓝' } } })),
+    );
+    expect(new Set(replies.map(({ status }) => status))).toEqual(new Set([200, 409]));
+    expect((await both[1](`/conversations/${conversationId}`)).body.turns).toMatchObject([
+      { message: '你好', answer: '蓝' },
+    ]);
   });
 
   test('processes that set different keys at once lose none, and each ends by itself', async () => {
