@@ -38,7 +38,7 @@ export async function showWays(id: string, version?: number): Promise<void> {
   if (!published) return void toast(t('none'));
   const file = await bundleFlow(published);
   // Saved tests hold recordings of real runs.
-  const flows = file.flows.map(({ tests: _tests, ...rest }) => rest) as FlowFile['flows'];
+  const flows = file.flows.map(({ tests: _tests, evaluation: _evaluation, ...rest }) => rest) as FlowFile['flows'];
   const props = { file: { ...file, flows }, version: published.version ?? 1 };
   await openOverlay(async () => (await import('./publishing/ways-dialog.tsx')).WaysDialog, props);
 }
