@@ -26,7 +26,7 @@ export const errors = defineErrors('player', {
     'This is more than the server takes at once: about {size} of files. Send fewer or smaller ones.',
     '超出了服务器单次接收的上限（约 {size} 的文件）。请减少文件数量或大小。',
   ],
-  gone: ['This run is no longer kept.', '此次运行已不再保留。'],
+  gone: ['This conversation or run is no longer kept.', '此对话或运行已不再保留。'],
   taken: ['This was already answered, perhaps in another tab.', '此项已被答复，可能是在另一个标签页中。'],
   busy: [
     'The last message of this conversation has not been answered yet, perhaps in another tab.',

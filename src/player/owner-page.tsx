@@ -18,7 +18,7 @@ import { Header } from './header.tsx';
 import { statusNames, t } from './messages.ts';
 import { ask, hasToken, request, root, setToken } from './server.ts';
 
-type KeptRun = { runId: string; status: ServedStatus; startedAt: number };
+type KeptRun = { runId: string; status: ServedStatus; startedAt: number; asked: string };
 
 const refreshMs = 5000;
 
@@ -74,11 +74,11 @@ export function OwnerPage({ title }: { title: string }): ReactNode {
           <h2 className="mt-4 text-lg font-semibold">{t('runs')}</h2>
           {lists && <Hint>{t(lists.runs.length > 0 ? 'runsHint' : 'noRuns')}</Hint>}
           <ul aria-label={t('runs')} className="divide-y rounded-xl border bg-surface empty:hidden">
-            {lists?.runs.map(({ runId, status, startedAt }) => (
+            {lists?.runs.map(({ runId, status, startedAt, asked }) => (
               <li key={runId} className="flex items-center gap-2 py-1.5 pr-1.5 pl-3">
                 <span className="min-w-0 flex-1">
-                  <span className="block">{formatDateTime(startedAt)}</span>
-                  <span className="block truncate font-mono text-xs text-faint">{runId}</span>
+                  <span className="block truncate">{asked}</span>
+                  <span className="block truncate text-xs text-faint">{formatDateTime(startedAt)} · {runId}</span>
                 </span>
                 <Badge tone={tones[status]}>{statusNames(status)}</Badge>
                 <IconButton

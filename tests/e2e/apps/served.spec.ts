@@ -26,7 +26,7 @@ async function followDialog(page: Page, { connection }: ModelServer) {
   symlinkSync(resolve(import.meta.dirname, '../../../node_modules'), join(folder, 'node_modules'));
   const download = page.getByRole('button', { name: /^Download / });
   writeFileSync(join(folder, (await download.innerText()).split(' ')[1]), await downloaded(download));
-  const env = { PATH: `${folder}:${dirname(process.execPath)}:/usr/bin:/bin`, XDG_STATE_HOME: folder };
+  const env = { PATH: `${folder}:${dirname(process.execPath)}:/usr/bin:/bin`, XDG_STATE_HOME: join(folder, 'state') };
   const filledIn = (text: string) =>
     text
       .replace(/^npm install.*/m, '')
@@ -77,7 +77,7 @@ test('the server, cURL, the OpenAI client and MCP work as the Publish dialog sho
 
   const [server] = Object.values<any>(JSON.parse(filledIn(await shownFor(page, 'Claude Desktop'))).mcpServers);
   const client = new Client({ name: 'desktop', version: '1' });
-  await client.connect(new StdioClientTransport({ ...server, env: { ...env, ...server.env } }));
+  await client.connect(new StdioClientTransport({ ...server, stderr: 'ignore', env: { ...env, ...server.env } }));
   const [{ name }] = (await client.listTools()).tools;
   expect(JSON.stringify(await client.callTool({ name, arguments: { count: 1 } }))).toContain(heard);
 
@@ -164,5 +164,10 @@ test('a visitor chats in a bubble on the named site, and the owner approves and 
   await button(editor, 'Save as test').click();
   await button(editor.getByRole('dialog'), 'Save').click();
   await expect(editor.getByRole('dialog')).toBeHidden();
+  await editor.getByRole('tab', { name: 'Trace' }).click();
+  await editor.getByRole('treeitem', { name: /^colour/ }).click();
+  await button(editor, 'Edit result and fork').click();
+  await button(editor, 'Run fork').click();
+  await expect(editor.getByRole('tabpanel', { name: 'Trace' })).toContainText('Forked.');
   await Promise.all([page.close(), shop.close(), model.close()]);
 });

@@ -1,0 +1,81 @@
+import 'fake-indexeddb/auto';
+import { afterEach, expect, test, vi } from 'vitest';
+import { FlowError } from '../../src/core/failure.ts';
+import { newId } from '../../src/core/new-id.ts';
+import { errors } from '../../src/player/errors.ts';
+import { linkBackend, type Work } from '../../src/player/link/link-backend.ts';
+import { Session } from '../../src/player/session.ts';
+import { AppStore } from '../../src/storage/apps.ts';
+
+afterEach(() => vi.useRealTimers());
+
+const app = { id: 'app', title: 'App', suggestions: [], chat: true, fields: [] };
+const ended = { output: {}, error: null, usage: null, waiting: [] };
+const listener = { onEvent() {}, signal: new AbortController().signal };
+const backendOf = (store: AppStore, work: Work) =>
+  linkBackend(store, async () => ({ begin: async () => work, goOn: async () => work }));
+
+test('a message that is refused goes back into its box, before what was typed since', async () => {
+  const run = () => Promise.reject(new FlowError(errors.unreachable()));
+  const session = new Session({ app, run } as any);
+  session.store.setState({ text: 'First' });
+  const sending = session.send('First');
+  expect(session.store.getState()).toMatchObject({ text: '', runs: [{ message: 'First' }] });
+  session.store.setState({ text: 'Second' });
+  await sending;
+  expect(session.store.getState()).toMatchObject({ text: 'First\nSecond', runs: [], refusal: errors.unreachable() });
+});
+
+test('when a stream breaks, the page asks how the run ended and does not send it again', async () => {
+  vi.useFakeTimers();
+  const run = vi.fn(async (_sending, { onEvent }) => {
+    onEvent({ type: 'start', runId: 'r', conversationId: 'c' });
+    onEvent({ type: 'text', text: 'Hal', append: true });
+    throw new TypeError('network error');
+  });
+  const result = vi
+    .fn()
+    .mockRejectedValueOnce(new FlowError(errors.unreachable()))
+    .mockResolvedValue({ ...ended, status: 'succeeded', answer: 'Half and half' });
+  const session = new Session({ app, run, result } as any);
+  await session.send('Hi');
+  await vi.advanceTimersToNextTimerAsync();
+  expect(session.store.getState()).toMatchObject({ runs: [{ draft: 'Hal' }], refusal: errors.unreachable() });
+  await vi.runAllTimersAsync();
+  expect(session.store.getState()).toMatchObject({ runs: [{ answer: 'Half and half' }], refusal: undefined });
+  expect([run.mock.calls.length, result.mock.calls.length]).toEqual([1, 2]);
+});
+
+test('a link’s run that was cut off after its approval is interrupted, and cannot be approved again', async () => {
+  const store = new AppStore(newId());
+  const kept = { checkpoint: { id: 'one' }, file: {} as any };
+  const waits: Work = async (ids) => ({ result: { ...ids, ...ended, status: 'waiting' }, kept });
+  const { runId } = (await backendOf(store, waits).run({ inputs: {}, message: 'Hi' }, listener))!;
+
+  // A tab that is closed never ends its work, and the browser frees its lock.
+  vi.stubGlobal('navigator', {});
+  await new Promise((begun) => {
+    void backendOf(store, () => new Promise(() => begun(undefined))).answer(runId, {}, listener);
+  });
+  const reopened = backendOf(store, waits);
+  expect((await reopened.result(runId)).status).toBe('interrupted');
+  await expect(reopened.answer(runId, {}, listener)).rejects.toThrow('already answered');
+  vi.unstubAllGlobals();
+});
+
+test('apps keep their state apart, and deleting a conversation frees only the files that nothing else names', async () => {
+  const store = new AppStore(newId());
+  const fileOf = (id: string) => ({ type: 'file' as const, name: id, mediaType: 'text/plain', size: 1, id });
+  const files = ['only-here', 'in-state'].map(fileOf);
+  for (const { id } of files) await store.files.put(id, new Blob(['x']));
+  await store.accessState({ scope: 'flow', key: 'kept', value: files[1] });
+  const backend = backendOf(store, async (ids) => ({ result: { ...ids, ...ended, status: 'succeeded' } }));
+  const { conversationId } = (await backend.run({ inputs: {}, message: '', files }, listener))!;
+  expect(await backend.conversations()).toMatchObject([{ title: 'only-here, in-state' }]);
+
+  await backend.forget(conversationId!);
+  expect(await backend.conversations()).toEqual([]);
+  expect(await store.files.get('only-here')).toBeUndefined();
+  expect(await store.files.get('in-state')).toBeDefined();
+  expect(await new AppStore(newId()).accessState({ scope: 'flow' })).toEqual({});
+});
