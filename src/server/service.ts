@@ -8,7 +8,7 @@ import { onDemand } from '../core/cached.ts';
 import type { Host } from '../core/engine/host.ts';
 import type { Trace } from '../core/engine/trace.ts';
 import { FlowError, toFailure } from '../core/failure.ts';
-import { withBase64 } from '../core/files/carry.ts';
+import { packFiles, withBase64 } from '../core/files/carry.ts';
 import type { Program } from '../core/flow/program.ts';
 import type { FlowFile } from '../core/flow/types.ts';
 import { canonical, toText, type Json, type JsonObject } from '../core/json.ts';
@@ -246,8 +246,9 @@ export class Service {
     const file = (await this.archive.store.get('flows', flow)) as FlowFile | undefined;
     if (!trace || !file) throw new Refusal(404, errors.noTrace());
     const { runFileText } = await import('../runtime/runs/run-file.ts');
-    const { text } = await serializeRun(readTrace(runId, trace, file), this.program.main, this.clean);
-    return runFileText(runId, text);
+    const run = readTrace(runId, trace, file);
+    const { text } = await serializeRun(run, this.program.main, this.clean);
+    return runFileText(runId, text, await packFiles(this.archive.files, run.recording));
   }
 
   /** No message, input or error text, since those are people's data. */

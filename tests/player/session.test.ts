@@ -1,5 +1,5 @@
 import 'fake-indexeddb/auto';
-import { afterEach, expect, test, vi } from 'vitest';
+import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { FlowError } from '../../src/core/failure.ts';
 import { newId } from '../../src/core/new-id.ts';
 import { errors } from '../../src/player/errors.ts';
@@ -7,7 +7,9 @@ import { linkBackend, type Work } from '../../src/player/link/link-backend.ts';
 import { Session } from '../../src/player/session.ts';
 import { AppStore } from '../../src/storage/apps.ts';
 
-afterEach(() => vi.useRealTimers());
+// Without locks, no tab seems to hold one, as when the tab that did has been closed.
+beforeEach(() => void vi.stubGlobal('navigator', {}));
+afterEach(() => void vi.useRealTimers().unstubAllGlobals());
 
 const app = { id: 'app', title: 'App', suggestions: [], chat: true, fields: [] };
 const ended = { output: {}, error: null, usage: null, waiting: [] };
@@ -52,15 +54,13 @@ test('a link’s run that was cut off after its approval is interrupted, and can
   const waits: Work = async (ids) => ({ result: { ...ids, ...ended, status: 'waiting' }, kept });
   const { runId } = (await backendOf(store, waits).run({ inputs: {}, message: 'Hi' }, listener))!;
 
-  // A tab that is closed never ends its work, and the browser frees its lock.
-  vi.stubGlobal('navigator', {});
+  // A tab that is closed never ends its work.
   await new Promise((begun) => {
     void backendOf(store, () => new Promise(() => begun(undefined))).answer(runId, {}, listener);
   });
   const reopened = backendOf(store, waits);
   expect((await reopened.result(runId)).status).toBe('interrupted');
   await expect(reopened.answer(runId, {}, listener)).rejects.toThrow('already answered');
-  vi.unstubAllGlobals();
 });
 
 test('apps keep their state apart, and deleting a conversation frees only the files that nothing else names', async () => {

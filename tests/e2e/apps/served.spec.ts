@@ -162,12 +162,13 @@ test('a visitor chats in a bubble on the named site, and the owner approves and 
   await dropFile(editor, run, 'run.tabloom-run.jsonl');
   await expect(editor.getByRole('tabpanel', { name: 'Trace' })).toContainText('Refunded.');
   await button(editor, 'Save as test').click();
-  await button(editor.getByRole('dialog'), 'Save').click();
+  await button(editor, 'Save test').click();
   await expect(editor.getByRole('dialog')).toBeHidden();
   await editor.getByRole('tab', { name: 'Trace' }).click();
   await editor.getByRole('treeitem', { name: /^colour/ }).click();
   await button(editor, 'Edit result and fork').click();
   await button(editor, 'Run fork').click();
   await expect(editor.getByRole('tabpanel', { name: 'Trace' })).toContainText('Forked.');
+  expect(JSON.stringify(model.requests.at(-1)!.body)).toContain('Paid 5 euros');
   await Promise.all([page.close(), shop.close(), model.close()]);
 });

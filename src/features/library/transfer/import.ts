@@ -59,8 +59,8 @@ export async function importLink(packed: string): Promise<void> {
  * it became: were it filed under a trusted flow of the same id, it would run without the trust question.
  */
 async function openRunFile(blob: Blob): Promise<void> {
-  const run = parseRunFile(await blob.text());
-  const flowId = await importRead({ file: run.file, notes: [] }, { keepsConnections: true });
+  const { files, ...run } = parseRunFile(await blob.text());
+  const flowId = await importRead({ file: { ...run.file, files: { ...run.file.files, ...files } }, notes: [] }, { keepsConnections: true });
   const shown = flowId && (await loadRun(await importRun(run, flowId)));
   if (shown) showInTrace(shown);
 }
