@@ -78,7 +78,9 @@ export function OwnerPage({ title }: { title: string }): ReactNode {
               <li key={runId} className="flex items-center gap-2 py-1.5 pr-1.5 pl-3">
                 <span className="min-w-0 flex-1">
                   <span className="block truncate">{asked}</span>
-                  <span className="block truncate text-xs text-faint">{formatDateTime(startedAt)} · {runId}</span>
+                  <span className="block truncate text-xs text-faint">
+                    {formatDateTime(startedAt)} · {runId}
+                  </span>
                 </span>
                 <Badge tone={tones[status]}>{statusNames(status)}</Badge>
                 <IconButton

@@ -101,7 +101,13 @@ test('a visitor chats in a bubble on the named site, and the owner approves and 
     stall(says('Let me think')),
     says('Forked.'),
   ]);
-  await publish(editor, helpDesk(shop, [{ name: 'nickname', public: true }, { name: 'tier', default: 'gold' }]));
+  await publish(
+    editor,
+    helpDesk(shop, [
+      { name: 'nickname', public: true },
+      { name: 'tier', default: 'gold' },
+    ]),
+  );
   const { serve } = await followDialog(editor, model);
   let tag = '';
   const [site, stranger] = await Promise.all([startSite(() => tag), startSite(() => tag)]);
@@ -153,7 +159,10 @@ test('a visitor chats in a bubble on the named site, and the owner approves and 
   await expect(answers(chat).last()).toContainText('Stopped.');
   await press('New conversation');
   await press('Earlier conversations');
-  await chat.getByRole('dialog').getByRole('button', { name: /^Refund me/ }).click();
+  await chat
+    .getByRole('dialog')
+    .getByRole('button', { name: /^Refund me/ })
+    .click();
   await expect(answers(chat)).toHaveText(['Refunded.', 'Stopped.']);
   await press('Close');
   await expect(button(page, 'Open chat')).toBeFocused();

@@ -60,7 +60,10 @@ export async function importLink(packed: string): Promise<void> {
  */
 async function openRunFile(blob: Blob): Promise<void> {
   const { files, ...run } = parseRunFile(await blob.text());
-  const flowId = await importRead({ file: { ...run.file, files: { ...run.file.files, ...files } }, notes: [] }, { keepsConnections: true });
+  const flowId = await importRead(
+    { file: { ...run.file, files: { ...run.file.files, ...files } }, notes: [] },
+    { keepsConnections: true },
+  );
   const shown = flowId && (await loadRun(await importRun(run, flowId)));
   if (shown) showInTrace(shown);
 }
