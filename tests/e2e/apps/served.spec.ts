@@ -40,7 +40,7 @@ async function followDialog(page: Page, { connection }: ModelServer) {
     filledIn,
     run: async (command: string) => (await promisify(exec)(command, { cwd: folder, env })).stdout,
     /** On a free port. Gives its address, and all that it had printed by then. */
-    async serve(lines: string) {
+    serve: async (lines: string) => {
       const child = spawn('sh', ['-c', `${filledIn(lines)} --port 0`], { cwd: folder, env, detached: true });
       started.push(child);
       let printed = '';
