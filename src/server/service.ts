@@ -85,7 +85,7 @@ export class Service {
       { ...withModelRequests(options, this.limits.modelRequests), store },
       this.archive.files,
     );
-    const flows = program.file.flows.map(({ tests: _tests, ...flow }) => flow);
+    const flows = program.file.flows.map(({ tests: _tests, evaluation: _evaluation, ...flow }) => flow);
     const file = { format: 'tabloom', version: program.file.version, flows } as unknown as Json;
     this.flowKey = keyOf(file);
     this.ready = onDemand(() => store.set('flows', this.flowKey, file));
