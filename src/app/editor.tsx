@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { Canvas } from '../features/canvas/index.ts';
 import { useFlow } from '../features/editor/index.ts';
+import { EvaluationView } from '../features/evaluation/index.ts';
 import { Inspector } from '../features/inspector/index.ts';
 import { createPreference } from '../storage/preferences.ts';
 import { ErrorBoundary } from '../ui/error-boundary.tsx';
@@ -25,7 +26,7 @@ const layouts = {
   halves: { orientation: 'horizontal', size: createPreference('drawerWidthShare', 54), unit: '%', least: [240, 340] },
 } satisfies Record<string, SplitLayout>;
 
-/** The canvas, and the inspector and the drawer while they are open. */
+/** The canvas or the evaluation, and the inspector and the drawer while they are open. */
 export function Editor(): ReactNode {
   const flowId = useFlow(({ id }) => id);
   const { room, selected, ...open } = usePanels();
@@ -52,10 +53,10 @@ export function Editor(): ReactNode {
       resizeLabel={t(wide ? 'resizeDrawer' : 'resizePanels')}
     >
       <Split {...layouts.ownColumn} side={wide && inspector} resizeLabel={t('resizeInspector')}>
-        <FirstSteps />
+        {!open.evaluating && <FirstSteps />}
         <div className="relative flex-1">
-          <ErrorBoundary key={flowId}>
-            <Canvas />
+          <ErrorBoundary key={flowId} resetKey={String(open.evaluating)}>
+{open.evaluating ? <EvaluationView /> : <Canvas />}
           </ErrorBoundary>
         </div>
       </Split>

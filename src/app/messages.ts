@@ -11,6 +11,7 @@ export const t = defineMessages({
   trace: ['Trace', '追踪'],
   history: ['History', '历史'],
   tests: ['Tests', '测试'],
+  evaluate: ['Evaluate', '评估'],
   batch: ['Batch', '批量'],
   state: ['State', '状态'],
   product: ['Tabloom', 'Tabloom'],

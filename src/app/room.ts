@@ -27,6 +27,7 @@ interface Panels {
   /** The first of the selected nodes. */
   selected: string | undefined;
   inspector: boolean;
+  evaluating: boolean;
   drawer: DrawerTab | undefined;
 }
 
@@ -38,6 +39,7 @@ export function usePanels(): Panels {
   const drawer = useStore(viewStore, (view) => view.drawer);
   const selected = useStore(analysisStore, ({ program }) => selection.find((id) => program.main.byId.has(id)));
   const oneFits = room === 'phone' || room === 'short';
-  const inspector = selected !== undefined && (room === 'wide' || (oneFits ? order === 'front' : order !== 'closed'));
-  return { room, selected, inspector, drawer: oneFits && inspector ? undefined : drawer };
+  const evaluating = useStore(viewStore, (view) => view.evaluating);
+  const inspector = !evaluating && selected !== undefined && (room === 'wide' || (oneFits ? order === 'front' : order !== 'closed'));
+  return { room, selected, inspector, evaluating, drawer: oneFits && inspector ? undefined : drawer };
 }

@@ -1,4 +1,4 @@
-import { Ellipsis, MessageSquare, PanelLeft, Search, Settings } from 'lucide-react';
+import { Ellipsis, Gauge, MessageSquare, PanelLeft, Search, Settings } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { ProblemsButton } from '../features/inspector/index.ts';
 import { actions, FlowTitle, PublishButton } from '../features/library/index.ts';
@@ -9,7 +9,7 @@ import { Button, IconButton } from '../ui/controls/button.tsx';
 import { ErrorBoundary } from '../ui/error-boundary.tsx';
 import { Menu } from '../ui/overlays/menu.tsx';
 import { attempt } from '../workspace/notices.ts';
-import { showDrawer, toggleSidebar } from '../workspace/view.ts';
+import { showDrawer, showEvaluation, toggleSidebar } from '../workspace/view.ts';
 import { t } from './messages.ts';
 import { usePanels } from './room.ts';
 
@@ -35,6 +35,7 @@ export function TopBar(): ReactNode {
           <IconButton icon={Search} label={t('palette')} onClick={() => attempt(openPalette)} />
           <SettingsButton />
           {divider}
+          <EvaluateButton />
           <PublishButton />
         </div>
         <MainMenu />
@@ -49,12 +50,22 @@ export function TopBar(): ReactNode {
 function MainMenu(): ReactNode {
   const items = [
     { label: t('templates'), ...actions.templates },
+    { label: t('evaluate'), icon: Gauge, run: () => showEvaluation(true) },
     { label: t('publish'), ...actions.publish },
     { label: t('palette'), icon: Search, run: openPalette },
     { label: t('settings'), icon: Settings, run: () => openSettings() },
   ].map(({ run, ...item }) => ({ ...item, onSelect: () => attempt(run) }));
   const trigger = <IconButton icon={Ellipsis} label={t('menu')} className="lg:hidden" />;
   return <Menu align="end" trigger={trigger} items={items} />;
+}
+
+function EvaluateButton(): ReactNode {
+  const { evaluating } = usePanels();
+  return (
+    <Button variant="ghost" icon={Gauge} aria-pressed={evaluating} onClick={() => showEvaluation(!evaluating)}>
+      <span className="max-xl:sr-only">{t('evaluate')}</span>
+    </Button>
+  );
 }
 
 function ChatButton(): ReactNode {

@@ -14,6 +14,8 @@ interface ViewState {
   /** `behind` once the drawer was asked for after it, which matters where only one of the two fits. */
   inspector: 'front' | 'behind' | 'closed';
   drawer: DrawerTab | undefined;
+  /** The evaluation takes the place of the canvas and the inspector. */
+  evaluating: boolean;
   /** Undefined while it is folded to a rail. */
   sidebar: 'nodes' | 'flows' | undefined;
 }
@@ -36,6 +38,7 @@ export const viewStore = createStore<ViewState>(() => ({
   revealed: undefined,
   inspector: 'front',
   drawer: undefined,
+  evaluating: false,
   sidebar: usualSidebar(),
 }));
 
@@ -48,7 +51,7 @@ export function select(selection: readonly string[]): void {
 }
 
 export function reveal(nodeId: string, at?: Path): void {
-  viewStore.setState({ selection: [nodeId], revealed: { nodeId, at }, inspector: 'front' });
+  viewStore.setState({ selection: [nodeId], revealed: { nodeId, at }, inspector: 'front', evaluating: false });
 }
 
 /** Reveals a node without opening the inspector, which would push the drawer away from under the pointer. */
@@ -68,16 +71,22 @@ export function showDrawer(drawer: DrawerTab | undefined): void {
   const current = viewStore.getState();
   let { sidebar } = current;
   if (sidebarFloats()) [sidebarSetAside, sidebar] = [undefined, undefined];
-  else if (!drawer) [sidebarSetAside, sidebar] = [undefined, sidebar ?? sidebarSetAside];
+  else if (!drawer && !current.evaluating) [sidebarSetAside, sidebar] = [undefined, sidebar ?? sidebarSetAside];
   else if (!current.drawer && globalThis.innerWidth < roomForAll) [sidebarSetAside, sidebar] = [sidebar, undefined];
   const inspector = drawer && current.inspector === 'front' ? 'behind' : current.inspector;
   viewStore.setState({ drawer, sidebar, inspector });
 }
 
+export function showEvaluation(evaluating: boolean): void {
+  if (evaluating === viewStore.getState().evaluating) return;
+  sidebarSetAside = undefined;
+  viewStore.setState({ evaluating, drawer: undefined, sidebar: evaluating ? undefined : usualSidebar() });
+}
+
 export function showSidebar(sidebar: ViewState['sidebar']): void {
   sidebarSetAside = undefined;
   if (!sidebarFloats()) sidebarFolded.setState(!sidebar, true);
-  viewStore.setState({ sidebar });
+  viewStore.setState(({ evaluating }) => ({ sidebar, evaluating: evaluating && sidebar !== 'nodes' }));
 }
 
 export function toggleSidebar(): void {

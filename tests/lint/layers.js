@@ -10,6 +10,7 @@ const features = [
   'canvas',
   'library',
   'history',
+  'evaluation',
   'batch',
   'state',
   'chat',

@@ -32,6 +32,7 @@ import { FileBar } from './file-bar.tsx';
 import { t } from './messages.ts';
 import { ResultsTable } from './results-table.tsx';
 import { RowDetails } from './row-details.tsx';
+import { Spent } from './spent.tsx';
 
 async function exportResults({ table, results, asking }: Batch, format: 'csv' | 'xlsx'): Promise<void> {
   const notRun = describeFailure(tableErrors.notRun());
@@ -116,6 +117,7 @@ export function BatchView({ record, batch, onNew }: BatchViewProps): ReactNode {
           {asking.size > 0 && (
             <span className="text-warning">{t('askingCount', { rows: formatCount(asking.size) })}</span>
           )}
+          <Spent results={batch.results} stamp={running ? Math.floor((50 * done) / total) : -1 - done} />
           {demo && <DemoBadge />}
           <span className="flex-1" />
           {failed > 0 && <Checkbox checked={onlyFailed} onChange={setOnlyFailed} label={t('onlyFailed')} />}

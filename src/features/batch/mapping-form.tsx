@@ -1,4 +1,4 @@
-import { Play } from 'lucide-react';
+import { Gauge, Play } from 'lucide-react';
 import { useEffect, useMemo, useState, type ReactNode } from 'react';
 import { useStore } from 'zustand';
 import { rowBinder, type Conventions } from '../../adapters/table/bind-rows.ts';
@@ -50,7 +50,13 @@ function useBadRows(table: Table, flow: RowTarget, mapping: Mapping, conventions
   return failures;
 }
 
-export function MappingForm({ table, onStored }: { table: Table; onStored: (batchId: string) => void }): ReactNode {
+interface MappingFormProps {
+  table: Table;
+  onStored?: (batchId: string) => void;
+  onCases: () => void;
+}
+
+export function MappingForm({ table, onStored, onCases }: MappingFormProps): ReactNode {
   const plan = useStore(analysisStore, ({ program }) => program.main);
   const fields = fieldsOf(plan);
   const [chosen, setChosen] = useState<ReadonlyMap<string, number | undefined>>(new Map());
@@ -69,7 +75,13 @@ export function MappingForm({ table, onStored }: { table: Table; onStored: (batc
     label: name || t('unnamedColumn', { number: index + 1 }),
   }));
 
+  async function addCases(): Promise<void> {
+    (await import('../../workspace/evaluation/cases.ts')).addTable(table, mapping, conventions);
+    onCases();
+  }
+
   function start(): void {
+    if (!onStored) return;
     const mapped = fields.flatMap(({ name }, index): [string, number][] =>
       mapping[index] === undefined ? [] : [[name, mapping[index]]],
     );
@@ -119,11 +131,15 @@ export function MappingForm({ table, onStored }: { table: Table; onStored: (batc
         </Notice>
       )}
       <ConventionRows value={conventions} failures={failures} onChange={setConventions} />
+{onStored && (<>
       <FormRow label={t('concurrency')}>
         <NumberInput integer min={1} max={mostConcurrency} value={concurrency} onChange={setConcurrency} />
       </FormRow>
       <Button variant="primary" icon={Play} busy={starting} disabled={missing !== undefined} onClick={start}>
         {t('start', rowCount(table.rows.length))}
+      </Button></>)}
+      <Button variant={onStored ? 'secondary' : 'primary'} icon={Gauge} disabled={missing !== undefined} onClick={() => attempt(addCases)}>
+        {onStored ? t('checkAnswers') : t('addCases', rowCount(table.rows.length))}
       </Button>
     </>
   );

@@ -2,6 +2,11 @@ import { defineMessages } from '../../i18n/messages.ts';
 
 export const t = defineMessages({
   empty: ['Run this flow on every row of a table', '对表格的每一行运行此工作流'],
+  emptyCases: ['Each row becomes a case', '每一行成为一个用例'],
+  checkAnswers: ['Use as cases, and check the answers', '用作用例并检查回答'],
+  addCases: ['Add {rows} cases', '添加 {rows} 个用例'],
+  addCases_one: ['Add 1 case', '添加 1 个用例'],
+  unknownCost: ['cost unknown', '费用未知'],
   emptyHint: ['Columns are matched by name to: {fields}.', '各列会按名称对应到：{fields}。'],
   noFields: ['This flow takes no input yet', '此工作流还没有输入'],
   noFieldsHint: [

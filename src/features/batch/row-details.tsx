@@ -13,6 +13,7 @@ import { FailureNotice } from '../runs/index.ts';
 import { DetailsPane, Fold, FlowOutput, SpanTree } from '../trace/index.ts';
 import { openWaiting } from '../waiting/index.ts';
 import { t } from './messages.ts';
+import { Spent } from './spent.tsx';
 
 interface RowDetailsProps {
   record: BatchRecord;
@@ -41,6 +42,7 @@ export function RowDetails({ record, batch, row, running, onRetry, onClose }: Ro
       {error && <FailureNotice failure={error} />}
       {warning && <Notice tone="warning">{describeFailure(warning)}</Notice>}
       <FlowOutput live={undefined} output={output} />
+      <Spent results={[results[row]]} />
       {run && <SpanTree key={run.id} run={run} />}
       {ending && !isAsking && !run && <p className="text-sm text-faint">{t('noTrace')}</p>}
       {error && (

@@ -14,6 +14,7 @@ import { Select } from '../../ui/controls/select.tsx';
 import { EmptyState } from '../../ui/empty-state.tsx';
 import { Notice } from '../../ui/notice.tsx';
 import { analysisStore, currentProgram } from '../../workspace/analysis.ts';
+import { openEvaluation } from '../../workspace/evaluation/setup.ts';
 import { attempt } from '../../workspace/notices.ts';
 import { FailureNotice } from '../runs/index.ts';
 import { FileBar } from './file-bar.tsx';
@@ -61,7 +62,13 @@ function take([file]: File[]): void {
   });
 }
 
-export function Setup({ onStored }: { onStored: (batchId: string) => void }): ReactNode {
+interface SetupProps {
+  /** Without it, the table can only become cases. */
+  onStored?: (batchId: string) => void;
+  onCases?: () => void;
+}
+
+export function Setup({ onStored, onCases }: SetupProps): ReactNode {
   const plan = useStore(analysisStore, ({ program }) => program.main);
   const fields = fieldsOf(plan);
   const upload = useUpload((current) => (current?.flowId === plan.flow.id ? current : undefined));
@@ -75,7 +82,7 @@ export function Setup({ onStored }: { onStored: (batchId: string) => void }): Re
   if (!upload)
     return (
       <div {...handlers} className="flex flex-1 flex-col justify-center p-3">
-        <EmptyState icon={Table2} title={t('empty')}>
+        <EmptyState icon={Table2} title={t(onStored ? 'empty' : 'emptyCases')}>
           {t('emptyHint', { fields: fields.map(({ name }) => name).join(', ') })}
         </EmptyState>
         <FileDrop
@@ -90,7 +97,12 @@ export function Setup({ onStored }: { onStored: (batchId: string) => void }): Re
   const { name, encoding, sheet, sheets, table, failure } = upload;
   function stored(batchId: string): void {
     clear();
-    onStored(batchId);
+    onStored?.(batchId);
+  }
+  function added(): void {
+    clear();
+    onCases?.();
+    openEvaluation('setup');
   }
   return (
     <div {...handlers} className="flex flex-1 flex-col">
@@ -126,7 +138,7 @@ export function Setup({ onStored }: { onStored: (batchId: string) => void }): Re
         )}
         {failure && <FailureNotice failure={failure} />}
         {table?.titles[0] && <Notice>{t('titles', { text: table.titles.join(' / ').slice(0, 200) })}</Notice>}
-        {table && <MappingForm key={JSON.stringify(table.columns)} table={table} onStored={stored} />}
+        {table && <MappingForm key={JSON.stringify(table.columns)} table={table} onStored={onStored && stored} onCases={added} />}
       </div>
     </div>
   );

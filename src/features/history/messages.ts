@@ -31,6 +31,7 @@ export const t = defineMessages({
   ],
   resume: ['Resume', '继续运行'],
   resumeHint: ['Go on from where it ended, reusing what succeeded', '从结束处继续，并复用已成功的结果'],
+  addCase: ['Add to the evaluation’s cases', '添加到评估用例'],
   saveAsTest: ['Save as test', '保存为测试'],
   moreActions: ['More actions for this run', '此次运行的更多操作'],
   compareWithOriginal: ['Compare with the original', '与原运行对比'],

@@ -1,4 +1,4 @@
-import { Columns2, Download, Ellipsis, FlaskConical, Hand, Repeat, StepForward } from 'lucide-react';
+import { Columns2, Download, Ellipsis, FlaskConical, Hand, ListPlus, Repeat, StepForward } from 'lucide-react';
 import { useDeferredValue, type ReactNode } from 'react';
 import { Button, IconButton } from '../../ui/controls/button.tsx';
 import { Menu } from '../../ui/overlays/menu.tsx';
@@ -67,10 +67,15 @@ export function RunActions({ run }: { run: PageRun }): ReactNode {
           {t('saveAsTest')}
         </Button>
       )}
+      <IconButton size="sm" icon={ListPlus} label={t('addCase')} onClick={() => attempt(() => addCase(run.id))} />
       <Menu align="end" trigger={<IconButton size="sm" icon={Ellipsis} label={t('moreActions')} />} items={items} />
       {canResume && <RepeatsNote kind="resume" run={run} />}
     </div>
   );
+}
+
+async function addCase(runId: string): Promise<void> {
+  await (await import('../../workspace/evaluation/cases.ts')).addRunAsCase(runId);
 }
 
 async function exportOtel({ id, file, trace, result, recording }: PageRun): Promise<void> {

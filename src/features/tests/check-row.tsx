@@ -1,29 +1,34 @@
 import { X } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { cellOf } from '../../runtime/evaluation/format.ts';
 import { CodeEditor } from '../../ui/code-editor.tsx';
-import { IconButton } from '../../ui/controls/button.tsx';
+import { Button, IconButton } from '../../ui/controls/button.tsx';
 import { Checkbox } from '../../ui/controls/checkbox.tsx';
 import { FormRow } from '../../ui/controls/form-row.tsx';
 import { Select } from '../../ui/controls/select.tsx';
 import { TextArea } from '../../ui/controls/text-area.tsx';
 import { SuggestInput, TextInput } from '../../ui/controls/text-input.tsx';
 import { currentProgram } from '../../workspace/analysis.ts';
-import { blankDraft, checkTypes, fromDraft, type CheckDraft } from './check-draft.ts';
+import { blankDraft, checkTypes, fromDraft, rowCheckTypes, type CheckDraft } from './check-draft.ts';
 import { t } from './messages.ts';
+import { ModelChoice } from './model-choice.tsx';
 
 interface CheckRowProps {
   draft: CheckDraft;
-  showFault: boolean;
+  showFault?: boolean;
+  /** For an evaluation's check: the columns that it may read, and what is wrong with it. */
+  cases?: { columns: string[]; fault?: string };
   /** Undefined removes it. */
   onChange: (draft: CheckDraft | undefined) => void;
 }
 
 const onText = ['equals', 'contains', 'pattern'];
 
-export function CheckRow({ draft, showFault, onChange }: CheckRowProps): ReactNode {
+export function CheckRow({ draft, showFault, cases, onChange }: CheckRowProps): ReactNode {
   const { type, field, tool, text } = draft;
   const set = (part: Partial<CheckDraft>): void => onChange({ ...draft, ...part });
-  const check = fromDraft(draft);
+  const check = showFault && fromDraft(draft);
+  const fault = typeof check === 'string' ? t(check) : cases?.fault;
   const { main, file } = currentProgram();
   const tools = file.flows.flatMap(({ nodes }) => nodes.flatMap((node) => node.tool?.name ?? []));
   const outputs = main.endingNodes.flatMap(({ inputs }) => inputs.map(([name]) => name));
@@ -37,10 +42,10 @@ export function CheckRow({ draft, showFault, onChange }: CheckRowProps): ReactNo
           aria-label={t('checkType')}
           value={type}
           onChange={retype}
-          options={checkTypes.map((value) => ({ value, label: t(value) }))}
+          options={(cases ? rowCheckTypes : checkTypes).map((value) => ({ value, label: t(value) }))}
         />
         <div>
-          {(onText.includes(type) || type === 'schema') && (
+          {[...onText, 'schema', 'number', 'judge'].includes(type) && (
             <SuggestInput
               aria-label={t('field')}
               placeholder={t('wholeOutput')}
@@ -70,9 +75,19 @@ export function CheckRow({ draft, showFault, onChange }: CheckRowProps): ReactNo
         <IconButton icon={X} label={t('removeCheck')} onClick={() => onChange(undefined)} />
       </div>
       <Expectation draft={draft} set={set} />
-      {showFault && typeof check === 'string' && (
+      {cases && [...onText, 'number', 'judge'].includes(type) && (
+        <div className="flex flex-wrap items-center gap-1 text-sm text-faint">
+          {t('useColumn')}
+          {cases.columns.slice(0, 12).map((column) => (
+            <Button key={column} size="sm" variant="ghost" onClick={() => set({ isJson: false, text: (type === 'judge' ? text : '') + cellOf(column) })}>
+              {column}
+            </Button>
+          ))}
+        </div>
+      )}
+      {fault && (
         <p role="alert" className="text-sm text-danger">
-          {t(check)}
+          {fault}
         </p>
       )}
     </li>
@@ -97,6 +112,20 @@ function Expectation({ draft, set }: { draft: CheckDraft; set: (part: Partial<Ch
       </div>
     );
   }
+  if (type === 'number')
+    return (
+      <div className="grid grid-cols-[2fr_1fr] gap-2">
+        <TextInput {...box} aria-label={t('expected')} placeholder={t('expected')} />
+        <TextInput aria-label={t('tolerance')} placeholder={t('tolerance')} value={draft.tolerance} onChange={(tolerance) => set({ tolerance })} />
+      </div>
+    );
+  if (type === 'judge')
+    return (
+      <>
+        <TextArea {...box} aria-label={t('rubric')} placeholder={t('rubricHint')} rows={2} maxRows={8} />
+        <ModelChoice connection={draft.connection} model={draft.model} onChange={set} />
+      </>
+    );
   if (!onText.includes(type)) return null;
   return (
     <>

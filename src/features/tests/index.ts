@@ -4,3 +4,8 @@ export const TestsPanel = onDemand(async () => (await import('./tests-panel.tsx'
 
 export { offerTestsBeforePublish } from './before-publish.ts';
 export { commands, saveAsTest } from './commands.ts';
+export { BreachView } from './breach-view.tsx';
+export { blankDraft, toDraft, toRowCheck, type CheckDraft } from './check-draft.ts';
+export { CheckRow } from './check-row.tsx';
+export { t } from './messages.ts';
+export { ModelChoice } from './model-choice.tsx';

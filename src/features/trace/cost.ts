@@ -26,21 +26,30 @@ function chargesIn({ spans }: Trace, top: SpanRecord): Charge[] {
   return made.flatMap(({ exchanges }) => chargesOf(exchanges)).filter(({ demo }) => !demo);
 }
 
+export function formatCost(dollars: number): string {
+  const digits = dollars > 0 && dollars < 1 ? { maximumSignificantDigits: 3 } : {};
+  return dollars.toLocaleString(currentLanguage(), { style: 'currency', currency: 'USD', ...digits });
+}
+
+/** Undefined until the price list, which loads only once it is wanted, is there. */
+export function usePricer(isWanted: boolean): Pricer | undefined {
+  const prices = useStore(settingsStore, (settings) => settings.prices);
+  const [loaded, setLoaded] = useState<{ price: Pricer }>();
+  useEffect(() => {
+    if (isWanted) attempt(async () => setLoaded({ price: await currentPricer() }));
+  }, [isWanted, prices]);
+  return loaded?.price;
+}
+
 /** The cost of a span that has ended. Where no price is known, it is `unknown`, by default nothing. */
 export function useCost({ trace }: PageRun, span: SpanRecord, unknown?: string): string | undefined {
-  const prices = useStore(settingsStore, (settings) => settings.prices);
-  const [pricer, setPricer] = useState<{ price: Pricer }>();
   const { usage } = span;
-  useEffect(() => {
-    if (usage) attempt(async () => setPricer({ price: await currentPricer() }));
-  }, [usage, prices]);
+  const pricer = usePricer(Boolean(usage));
   return useMemo(() => {
-    const costs = usage && pricer ? chargesIn(trace, span).map(pricer.price) : [];
+    const costs = usage && pricer ? chargesIn(trace, span).map(pricer) : [];
     const known = costs.filter(({ cost }) => cost !== null);
     if (known.length === 0) return costs.length > 0 ? unknown : undefined;
-    const dollars = addUp(known).cost ?? 0;
-    const digits = dollars < 1 ? { maximumSignificantDigits: 3 } : {};
-    const cost = dollars.toLocaleString(currentLanguage(), { style: 'currency', currency: 'USD', ...digits });
+    const cost = formatCost(addUp(known).cost ?? 0);
     return known.length === costs.length ? cost : t('atLeast', { cost });
   }, [trace, span, usage, pricer, unknown]);
 }

@@ -1,5 +1,5 @@
 export { StatusBadge, WayBadge } from './badges.tsx';
-export { describeTokens, useCost } from './cost.ts';
+export { describeTokens, formatCost, useCost, usePricer } from './cost.ts';
 export { DetailsPane } from './details-pane.tsx';
 export { Fold } from './fold.tsx';
 export { useIsLive, useNow, useSpan } from './live.ts';

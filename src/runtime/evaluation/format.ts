@@ -67,6 +67,11 @@ export function tableOf(cases: readonly JsonObject[], file = 'cases'): Table {
   return { file, columns, rows, titles: [] };
 }
 
+/** How a check or a stub names a column. */
+export function cellOf(column: string): string {
+  return /^[\p{L}_][\p{L}\p{N}_]*$/u.test(column) ? `{{row.${column}}}` : `{{row[${JSON.stringify(column)}]}}`;
+}
+
 const expectation = /expected|expect|groundtruth|reference|correct|gold|target|label|预期|期望|标准|正确/;
 
 /** An `equals` check for each column that is named like `expected` or `expected_category`, if its output is plain. */
@@ -77,7 +82,6 @@ export function suggestRowChecks(columns: readonly string[], plans: Plans): Json
     if (rest === nameKey(column) || plans.main.fields.some(({ name }) => name === column)) return [];
     const isGeneral = outputs.length === 1 && /^(?:answer|output|result|value|答案|输出|结果|值)?$/.test(rest);
     const field = outputs.find((name) => isGeneral || nameKey(name) === rest);
-    const path = /^[\p{L}_][\p{L}\p{N}_]*$/u.test(column) ? `.${column}` : `[${JSON.stringify(column)}]`;
-    return field === undefined ? [] : { type: 'equals', field, value: `{{row${path}}}` };
+    return field === undefined ? [] : { type: 'equals', field, value: cellOf(column) };
   });
 }

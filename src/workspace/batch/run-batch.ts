@@ -76,33 +76,40 @@ export async function debugRow(record: BatchRecord, { table }: Batch, row: numbe
 export async function resumeBatch(id: string): Promise<void> {
   const record = await batches.get(id);
   if (record) await runBatch(record, unfinished);
+  else await (await import('../evaluation/run-evaluation.ts')).goOnWithEvaluation(id);
 }
 
 /** The tab that a reload replaces may hold the lock a moment longer. */
 const lockWaitMs = 1500;
 
 /** Only one tab at a time may work on a batch. */
-export async function withBatchLock(batchId: string, work: () => Promise<void>): Promise<void> {
+export async function withBatchLock(batchId: string, work: () => Promise<void>, refusal = errors.elsewhere()): Promise<void> {
   const signal = AbortSignal.timeout(lockWaitMs);
   try {
     await holding(`tabloom-batch-${batchId}`, work, { signal });
   } catch (error) {
-    throw error === signal.reason ? new FlowError(errors.elsewhere()) : error;
+    throw error === signal.reason ? new FlowError(refusal) : error;
   }
 }
 
-async function runBatch(record: BatchRecord, chosen: RowFilter): Promise<void> {
-  const { id } = record;
+/** Does the work of a batch or an evaluation so that Stop reaches it, and a reload goes on with it. */
+export async function whileRunning(id: string, work: (abort: AbortController) => Promise<void>): Promise<void> {
   if (runningBatchesStore.getState().includes(id)) return;
   runningBatchesStore.setState((ids) => [...ids, id], true);
   try {
-    const batch = await loadBatch(id);
     const abort = new AbortController();
-    batch.stop = () => abort.abort();
-    await inBackground(abort, () => withBatchLock(id, () => runChosen(record, batch, chosen, abort.signal)));
+    await inBackground(abort, () => work(abort));
   } finally {
     runningBatchesStore.setState((ids) => ids.filter((other) => other !== id), true);
   }
+}
+
+function runBatch(record: BatchRecord, chosen: RowFilter): Promise<void> {
+  return whileRunning(record.id, async (abort) => {
+    const batch = await loadBatch(record.id);
+    batch.stop = () => abort.abort();
+    await withBatchLock(record.id, () => runChosen(record, batch, chosen, abort.signal));
+  });
 }
 
 async function runChosen(record: BatchRecord, batch: Batch, chosen: RowFilter, signal: AbortSignal): Promise<void> {

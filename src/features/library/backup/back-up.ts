@@ -78,6 +78,9 @@ const contents = {
   state: 'state',
   batches: 'batches',
   batchRows: 'batches',
+  evaluations: 'batches',
+  answers: 'batches',
+  evaluationParts: 'batches',
 } as const;
 
 function examine(

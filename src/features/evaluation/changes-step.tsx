@@ -1,0 +1,98 @@
+import { useState, type ReactNode } from 'react';
+import { useStore } from 'zustand';
+import { activeNodes } from '../../adapters/host/needs.ts';
+import { resourcesOf } from '../../core/flow/resources.ts';
+import { sameJson, toText, tryParseJson, type Json } from '../../core/json.ts';
+import type { Stub } from '../../runtime/evaluation/format.ts';
+import { FormRow, Hint } from '../../ui/controls/form-row.tsx';
+import { NumberInput } from '../../ui/controls/number-input.tsx';
+import { Segmented } from '../../ui/controls/segmented.tsx';
+import { TextArea } from '../../ui/controls/text-area.tsx';
+import { Notice } from '../../ui/notice.tsx';
+import { analysisStore } from '../../workspace/analysis.ts';
+import { editEvaluation } from '../../workspace/evaluation/cases.ts';
+import { t } from './messages.ts';
+import { Step } from './step.tsx';
+
+interface ChangesStepProps {
+  stubs: Stub[];
+  send: string[];
+  onSend: (send: string[]) => void;
+}
+
+const usualResult = { ok: true };
+
+export const newStub = (name: string): Stub => ({ name, result: usualResult });
+
+export function ChangesStep({ stubs, send, onSend }: ChangesStepProps): ReactNode {
+  const program = useStore(analysisStore, (analysis) => analysis.program);
+  // An evaluation runs on state of its own, so a change to that needs no leave.
+  const found = activeNodes(program)
+    .filter(({ kind, node }) => kind?.asks || kind?.changesData?.(node.config))
+    .filter((planned) => resourcesOf(planned).stateScope === undefined)
+    .map(({ node, kind }) => ({ name: node.tool?.name ?? node.id, label: node.name, asks: kind?.asks }));
+  // The tools of an MCP server are not known until one is called, and then a cell offers a stub for it.
+  const names = [...new Set([...found.map(({ name }) => name), ...stubs.map(({ name }) => name), ...send])];
+  if (names.length === 0) return null;
+  function put(name: string, stub: Stub | undefined): void {
+    const at = stubs.findIndex((each) => each.name === name);
+    if (stub) editEvaluation({ stubs: at < 0 ? [...stubs, stub] : stubs.with(at, stub) }, `stub ${name}`);
+    else if (at >= 0) editEvaluation({ stubs: stubs.toSpliced(at, 1) });
+  }
+  return (
+    <Step number={4} title={t('changes')} hint={t('changesHint')}>
+      <ul className="flex flex-col gap-2">
+        {names.map((name) => {
+          const { label = name, asks } = found.find((each) => each.name === name) ?? {};
+          const stub = stubs.find((each) => each.name === name);
+          const way = send.includes(name) ? 'send' : stub ? 'stub' : 'hold';
+          const ways = asks ? (['hold', 'stub'] as const) : (['hold', 'stub', 'send'] as const);
+          function choose(next: typeof way): void {
+            onSend([...send.filter((each) => each !== name), ...(next === 'send' ? [name] : [])]);
+            if (next !== 'send') put(name, next === 'stub' ? (stub ?? newStub(name)) : undefined);
+          }
+          return (
+            <li key={name} className="flex flex-col gap-2 rounded-lg border p-2">
+              <div className="flex flex-wrap items-center gap-2">
+                <span className="font-medium">{label}</span>
+                <span className="flex-1 font-mono text-sm text-faint">{label !== name && name}</span>
+                <Segmented aria-label={label} value={way} onChange={choose} options={ways.map((value) => ({ value, label: t(value) }))} />
+              </div>
+              {way === 'hold' && <Hint>{t('holdHint')}</Hint>}
+              {way === 'send' && <Notice tone="warning">{t('sendHint')}</Notice>}
+              {way === 'stub' && stub && <StubForm stub={stub} onChange={(next) => put(name, next)} />}
+            </li>
+          );
+        })}
+      </ul>
+    </Step>
+  );
+}
+
+const resultOf = (text: string): Json => tryParseJson(text) ?? text;
+
+function StubForm({ stub, onChange }: { stub: Stub; onChange: (stub: Stub) => void }): ReactNode {
+  const { name, result, status } = stub;
+  const [typed, setTyped] = useState('');
+  const text = sameJson(resultOf(typed), result) ? typed : toText(result);
+  const isBroken = typeof result === 'string' && /^\s*(?:\[|\{(?!\{))/.test(result);
+  return (
+    <div className="grid grid-cols-[1fr_7rem] items-start gap-2">
+      <FormRow label={t('stubFor', { name })} hint={t('stubHint', { example: '"{{row.NAME}}"' })} error={isBroken ? t('stubIsText') : undefined}>
+        <TextArea
+          rows={1}
+          maxRows={8}
+          className="font-mono text-sm"
+          value={text}
+          onChange={(next) => {
+            setTyped(next);
+            onChange({ ...stub, result: resultOf(next) });
+          }}
+        />
+      </FormRow>
+      <FormRow label={t('status')}>
+        <NumberInput integer min={200} max={599} placeholder="200" value={status} onChange={(next) => onChange({ name, result, ...(next && { status: next }) })} />
+      </FormRow>
+    </div>
+  );
+}
