@@ -10,7 +10,15 @@ import { viewStore } from '../workspace/view.ts';
 
 /** Every feature's commands as they stand now, a group's together. */
 function allCommands(): Command[] {
-  const commands = [viewStore.getState().evaluating ? [] : canvas(), viewCommands(allCommands), library(), runs(), settings(), tests(), evaluation()].flat();
+  const commands = [
+    viewStore.getState().evaluating ? [] : canvas(),
+    viewCommands(allCommands),
+    library(),
+    runs(),
+    settings(),
+    tests(),
+    evaluation(),
+  ].flat();
   const groups = [...new Set(commands.map(({ group }) => group))];
   return groups.flatMap((name) => commands.filter(({ group }) => group === name));
 }

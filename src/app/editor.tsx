@@ -56,7 +56,7 @@ export function Editor(): ReactNode {
         {!open.evaluating && <FirstSteps />}
         <div className="relative flex-1">
           <ErrorBoundary key={flowId} resetKey={String(open.evaluating)}>
-{open.evaluating ? <EvaluationView /> : <Canvas />}
+            {open.evaluating ? <EvaluationView /> : <Canvas />}
           </ErrorBoundary>
         </div>
       </Split>

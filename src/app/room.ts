@@ -40,6 +40,7 @@ export function usePanels(): Panels {
   const selected = useStore(analysisStore, ({ program }) => selection.find((id) => program.main.byId.has(id)));
   const oneFits = room === 'phone' || room === 'short';
   const evaluating = useStore(viewStore, (view) => view.evaluating);
-  const inspector = !evaluating && selected !== undefined && (room === 'wide' || (oneFits ? order === 'front' : order !== 'closed'));
+  const inspector =
+    !evaluating && selected !== undefined && (room === 'wide' || (oneFits ? order === 'front' : order !== 'closed'));
   return { room, selected, inspector, evaluating, drawer: oneFits && inspector ? undefined : drawer };
 }

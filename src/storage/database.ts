@@ -20,7 +20,16 @@ const firstTables = [
   'secrets',
 ] as const;
 
-const secondTables = ['tests', 'state', 'waiting', 'checkpoints', 'files', 'evaluations', 'answers', 'evaluationParts'] as const;
+const secondTables = [
+  'tests',
+  'state',
+  'waiting',
+  'checkpoints',
+  'files',
+  'evaluations',
+  'answers',
+  'evaluationParts',
+] as const;
 
 /** Each holds records with an `id`, and is indexed by their `ownerId`: the flow, base or batch that they belong to. */
 export const tableNames = [...firstTables, ...secondTables] as const;

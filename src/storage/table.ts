@@ -81,7 +81,20 @@ export async function putNext<T extends Keyed>(
 
 /** By table, the tables whose records it owns. */
 const owned: Partial<Record<TableName, TableName[]>> = {
-  flows: ['versions', 'conversations', 'runs', 'traces', 'pins', 'state', 'batches', 'waiting', 'checkpoints', 'evaluations', 'answers', 'evaluationParts'],
+  flows: [
+    'versions',
+    'conversations',
+    'runs',
+    'traces',
+    'pins',
+    'state',
+    'batches',
+    'waiting',
+    'checkpoints',
+    'evaluations',
+    'answers',
+    'evaluationParts',
+  ],
   evaluations: ['evaluationParts'],
   batches: ['batchRows', 'waiting', 'checkpoints'],
   knowledgeBases: ['knowledgeFiles'],

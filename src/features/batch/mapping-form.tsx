@@ -131,14 +131,22 @@ export function MappingForm({ table, onStored, onCases }: MappingFormProps): Rea
         </Notice>
       )}
       <ConventionRows value={conventions} failures={failures} onChange={setConventions} />
-{onStored && (<>
-      <FormRow label={t('concurrency')}>
-        <NumberInput integer min={1} max={mostConcurrency} value={concurrency} onChange={setConcurrency} />
-      </FormRow>
-      <Button variant="primary" icon={Play} busy={starting} disabled={missing !== undefined} onClick={start}>
-        {t('start', rowCount(table.rows.length))}
-      </Button></>)}
-      <Button variant={onStored ? 'secondary' : 'primary'} icon={Gauge} disabled={missing !== undefined} onClick={() => attempt(addCases)}>
+      {onStored && (
+        <>
+          <FormRow label={t('concurrency')}>
+            <NumberInput integer min={1} max={mostConcurrency} value={concurrency} onChange={setConcurrency} />
+          </FormRow>
+          <Button variant="primary" icon={Play} busy={starting} disabled={missing !== undefined} onClick={start}>
+            {t('start', rowCount(table.rows.length))}
+          </Button>
+        </>
+      )}
+      <Button
+        variant={onStored ? 'secondary' : 'primary'}
+        icon={Gauge}
+        disabled={missing !== undefined}
+        onClick={() => attempt(addCases)}
+      >
         {onStored ? t('checkAnswers') : t('addCases', rowCount(table.rows.length))}
       </Button>
     </>

@@ -138,7 +138,14 @@ export function Setup({ onStored, onCases }: SetupProps): ReactNode {
         )}
         {failure && <FailureNotice failure={failure} />}
         {table?.titles[0] && <Notice>{t('titles', { text: table.titles.join(' / ').slice(0, 200) })}</Notice>}
-        {table && <MappingForm key={JSON.stringify(table.columns)} table={table} onStored={onStored && stored} onCases={added} />}
+        {table && (
+          <MappingForm
+            key={JSON.stringify(table.columns)}
+            table={table}
+            onStored={onStored && stored}
+            onCases={added}
+          />
+        )}
       </div>
     </div>
   );

@@ -56,7 +56,9 @@ export function CasesStep({ evaluation, columns }: { evaluation: Evaluation; col
     if (name) editEvaluation({ cases: [{ ...first, [name]: null }, ...rest] });
   }
   const newColumns = [
-    ...expectedColumns().flatMap((name) => (columns.includes(name) ? [] : { label: name, onSelect: () => addColumn(name) })),
+    ...expectedColumns().flatMap((name) =>
+      columns.includes(name) ? [] : { label: name, onSelect: () => addColumn(name) },
+    ),
     { label: t('otherColumn'), onSelect: () => attempt(async () => addColumn(await askColumnName(columns))) },
   ];
   const actions = (
@@ -125,7 +127,12 @@ function CasesGrid({ cases, columns }: { cases: JsonObject[]; columns: string[] 
 
   return (
     <div ref={scroller} className="max-h-68 scroll-pt-8 overflow-auto rounded-lg border text-sm">
-      <div role="table" aria-label={t('cases')} aria-rowcount={cases.length + 2} style={{ minWidth: `${10 * columns.length + 5}rem` }}>
+      <div
+        role="table"
+        aria-label={t('cases')}
+        aria-rowcount={cases.length + 2}
+        style={{ minWidth: `${10 * columns.length + 5}rem` }}
+      >
         <div role="row" aria-rowindex={1} className="sticky top-0 z-10 grid h-8 border-b bg-subtle" style={grid}>
           <div role="columnheader" className="self-center px-2 text-faint">
             #
@@ -139,7 +146,11 @@ function CasesGrid({ cases, columns }: { cases: JsonObject[]; columns: string[] 
                   trigger={<IconButton size="sm" icon={Ellipsis} label={t('columnActions', { name })} />}
                   items={[
                     { label: t('rename'), onSelect: () => attempt(() => rename(name)) },
-                    { label: t('removeColumn'), danger: true, onSelect: () => remove({ cases: withColumnRenamed(cases, name) }) },
+                    {
+                      label: t('removeColumn'),
+                      danger: true,
+                      onSelect: () => remove({ cases: withColumnRenamed(cases, name) }),
+                    },
                   ]}
                 />
               )}
@@ -175,7 +186,12 @@ function CasesGrid({ cases, columns }: { cases: JsonObject[]; columns: string[] 
               ))}
               <div role="cell" className="self-center opacity-0 group-focus-within:opacity-100 group-hover:opacity-100">
                 {cases[row] && (
-                  <IconButton size="sm" icon={X} label={t('removeCase', { number: row + 1 })} onClick={() => remove({ cases: cases.toSpliced(row, 1) })} />
+                  <IconButton
+                    size="sm"
+                    icon={X}
+                    label={t('removeCase', { number: row + 1 })}
+                    onClick={() => remove({ cases: cases.toSpliced(row, 1) })}
+                  />
                 )}
               </div>
             </div>

@@ -34,7 +34,11 @@ const untilStored = (id: string): Parameters<typeof useQuery>[0] => ({
   watch: (onChange) => answers.watch(({ ids }) => ids.includes(id) && onChange()),
 });
 
-export function CellDetails({ evaluation, onClose, ...place }: Place & { evaluation: KeptEvaluation; onClose: () => void }): ReactNode {
+export function CellDetails({
+  evaluation,
+  onClose,
+  ...place
+}: Place & { evaluation: KeptEvaluation; onClose: () => void }): ReactNode {
   const { record, source } = evaluation;
   const { runs, telling } = repeatsAt(evaluation, place);
   const [repeat, setRepeat] = useState(telling?.repeat ?? 0);
@@ -58,7 +62,10 @@ export function CellDetails({ evaluation, onClose, ...place }: Place & { evaluat
           className="flex-wrap"
           value={String(repeat)}
           onChange={(value) => setRepeat(Number(value))}
-          options={runs.map((run, index) => ({ value: String(index), label: `${index + 1} ${t(run?.status ?? 'notRun')}` }))}
+          options={runs.map((run, index) => ({
+            value: String(index),
+            label: `${index + 1} ${t(run?.status ?? 'notRun')}`,
+          }))}
         />
       )}
       <Fold title={t('case')} defaultOpen>
@@ -70,7 +77,12 @@ export function CellDetails({ evaluation, onClose, ...place }: Place & { evaluat
           <Fold title={t('checks')} defaultOpen>
             <ul className="flex flex-col gap-1.5">
               {cell.grades.map((grade, index) => (
-                <GradeRow key={index} check={source.checks[index] ?? {}} grade={grade} onOverrule={(pass) => attempt(() => evaluation.overrule(cell, index, pass))} />
+                <GradeRow
+                  key={index}
+                  check={source.checks[index] ?? {}}
+                  grade={grade}
+                  onOverrule={(pass) => attempt(() => evaluation.overrule(cell, index, pass))}
+                />
               ))}
             </ul>
           </Fold>

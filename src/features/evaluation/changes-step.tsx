@@ -1,16 +1,17 @@
 import { useState, type ReactNode } from 'react';
-import { useStore } from 'zustand';
 import { activeNodes } from '../../adapters/host/needs.ts';
 import { resourcesOf } from '../../core/flow/resources.ts';
 import { sameJson, toText, tryParseJson, type Json } from '../../core/json.ts';
 import type { Stub } from '../../runtime/evaluation/format.ts';
+import { flows } from '../../storage/flows.ts';
 import { FormRow, Hint } from '../../ui/controls/form-row.tsx';
 import { NumberInput } from '../../ui/controls/number-input.tsx';
 import { Segmented } from '../../ui/controls/segmented.tsx';
 import { TextArea } from '../../ui/controls/text-area.tsx';
 import { Notice } from '../../ui/notice.tsx';
-import { analysisStore } from '../../workspace/analysis.ts';
 import { editEvaluation } from '../../workspace/evaluation/cases.ts';
+import { compile } from '../../workspace/runs/execute.ts';
+import { useQuery } from '../editor/index.ts';
 import { t } from './messages.ts';
 import { Step } from './step.tsx';
 
@@ -25,9 +26,10 @@ const usualResult = { ok: true };
 export const newStub = (name: string): Stub => ({ name, result: usualResult });
 
 export function ChangesStep({ stubs, send, onSend }: ChangesStepProps): ReactNode {
-  const program = useStore(analysisStore, (analysis) => analysis.program);
+  // With its subflows, whose calls are held back too.
+  const program = useQuery(flows, () => compile());
   // An evaluation runs on state of its own, so a change to that needs no leave.
-  const found = activeNodes(program)
+  const found = (program ? activeNodes(program) : [])
     .filter(({ kind, node }) => kind?.asks || kind?.changesData?.(node.config))
     .filter((planned) => resourcesOf(planned).stateScope === undefined)
     .map(({ node, kind }) => ({ name: node.tool?.name ?? node.id, label: node.name, asks: kind?.asks }));
@@ -56,7 +58,12 @@ export function ChangesStep({ stubs, send, onSend }: ChangesStepProps): ReactNod
               <div className="flex flex-wrap items-center gap-2">
                 <span className="font-medium">{label}</span>
                 <span className="flex-1 font-mono text-sm text-faint">{label !== name && name}</span>
-                <Segmented aria-label={label} value={way} onChange={choose} options={ways.map((value) => ({ value, label: t(value) }))} />
+                <Segmented
+                  aria-label={label}
+                  value={way}
+                  onChange={choose}
+                  options={ways.map((value) => ({ value, label: t(value) }))}
+                />
               </div>
               {way === 'hold' && <Hint>{t('holdHint')}</Hint>}
               {way === 'send' && <Notice tone="warning">{t('sendHint')}</Notice>}
@@ -78,7 +85,11 @@ function StubForm({ stub, onChange }: { stub: Stub; onChange: (stub: Stub) => vo
   const isBroken = typeof result === 'string' && /^\s*(?:\[|\{(?!\{))/.test(result);
   return (
     <div className="grid grid-cols-[1fr_7rem] items-start gap-2">
-      <FormRow label={t('stubFor', { name })} hint={t('stubHint', { example: '"{{row.NAME}}"' })} error={isBroken ? t('stubIsText') : undefined}>
+      <FormRow
+        label={t('stubFor', { name })}
+        hint={t('stubHint', { example: '"{{row.NAME}}"' })}
+        error={isBroken ? t('stubIsText') : undefined}
+      >
         <TextArea
           rows={1}
           maxRows={8}
@@ -91,7 +102,14 @@ function StubForm({ stub, onChange }: { stub: Stub; onChange: (stub: Stub) => vo
         />
       </FormRow>
       <FormRow label={t('status')}>
-        <NumberInput integer min={200} max={599} placeholder="200" value={status} onChange={(next) => onChange({ name, result, ...(next && { status: next }) })} />
+        <NumberInput
+          integer
+          min={200}
+          max={599}
+          placeholder="200"
+          value={status}
+          onChange={(next) => onChange({ name, result, ...(next && { status: next }) })}
+        />
       </FormRow>
     </div>
   );

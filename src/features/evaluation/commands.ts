@@ -7,5 +7,7 @@ import { t as runText } from '../runs/index.ts';
 const t = defineMessages({ evaluate: ['Evaluate and compare variants', '评估并比较变体'] });
 
 export function commands(): Command[] {
-  return [{ id: 'evaluate', group: runText('run'), icon: Gauge, label: t('evaluate'), run: () => showEvaluation(true) }];
+  return [
+    { id: 'evaluate', group: runText('run'), icon: Gauge, label: t('evaluate'), run: () => showEvaluation(true) },
+  ];
 }

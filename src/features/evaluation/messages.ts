@@ -76,7 +76,10 @@ export const t = defineMessages({
   stubIsText: ['This is not valid JSON, so the call gets it as text.', '这不是有效的 JSON，将作为文本返回。'],
   status: ['HTTP status', 'HTTP 状态码'],
   send: ['Really send', '真实发送'],
-  sendHint: ['It is sent for every case, variant and repeat that calls it.', '每个调用它的用例、变体和重复都会真实发送。'],
+  sendHint: [
+    'It is sent for every case, variant and repeat that calls it.',
+    '每个调用它的用例、变体和重复都会真实发送。',
+  ],
   sendTitle: ['Really send these calls?', '确定要真实发送这些调用吗？'],
   sendWarning: [
     '{names} will change real data, in up to {runs} runs. That cannot be undone from here.',
@@ -85,7 +88,10 @@ export const t = defineMessages({
   writeStub: ['Write a stub', '编写模拟结果'],
 
   repeats: ['Repeats', '重复次数'],
-  repeatsHint: ['Run each case several times, to see which pass only sometimes', '每个用例运行多次，找出时好时坏的用例'],
+  repeatsHint: [
+    'Run each case several times, to see which pass only sometimes',
+    '每个用例运行多次，找出时好时坏的用例',
+  ],
   concurrency: ['At a time', '并发数'],
   cap: ['Spending cap ($)', '花费上限（美元）'],
   noCap: ['None', '不限'],

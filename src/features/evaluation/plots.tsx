@@ -31,7 +31,11 @@ function Plot({ title, hint, ticks, className, children }: PlotProps): ReactNode
         <span className="text-xs text-faint">{hint}</span>
       </figcaption>
       <div className="relative mt-4 mr-6 mb-5 ml-10 min-h-28 flex-1">
-        <svg role="img" aria-label={title} className="absolute size-full overflow-visible fill-faint text-xs tabular-nums">
+        <svg
+          role="img"
+          aria-label={title}
+          className="absolute size-full overflow-visible fill-faint text-xs tabular-nums"
+        >
           {[0, 0.25, 0.5, 0.75, 1].map((share) => (
             <g key={share}>
               <line x2="100%" y1={up(share)} y2={up(share)} className={share ? 'stroke-line' : 'stroke-line-strong'} />
@@ -79,7 +83,15 @@ export function CostPlot({ record, summaries }: ScoresProps): ReactNode {
         return (
           <g key={index} style={{ color: colourOf(index) }}>
             <title>{`${labelOf(record.variants[index])}: ${percent(passRate)}, ${format(amount)}`}</title>
-            <line x1={x} x2={x} y1={up(low)} y2={up(high)} strokeWidth={6} strokeLinecap="round" className="stroke-current opacity-30" />
+            <line
+              x1={x}
+              x2={x}
+              y1={up(low)}
+              y2={up(high)}
+              strokeWidth={6}
+              strokeLinecap="round"
+              className="stroke-current opacity-30"
+            />
             <circle cx={x} cy={y} r={10} strokeWidth={2} className="fill-current stroke-surface" />
             <text x={x} y={y} dy={4} textAnchor="middle" className="fill-on-accent font-semibold">
               {letterOf(index)}
@@ -109,7 +121,9 @@ export function TimePlot({ records }: { records: EvaluationRecord[] }): ReactNod
   const isOneDay = new Set(records.map(({ startedAt }) => new Date(startedAt).toDateString())).size === 1;
   const style = isOneDay ? ({ timeStyle: 'short' } as const) : ({ month: 'short', day: 'numeric' } as const);
   const ticks = records.flatMap(({ startedAt }, index): PlotProps['ticks'] =>
-    index % Math.ceil(records.length / 6) ? [] : [[xOf(index), new Date(startedAt).toLocaleString(currentLanguage(), style)]],
+    index % Math.ceil(records.length / 6)
+      ? []
+      : [[xOf(index), new Date(startedAt).toLocaleString(currentLanguage(), style)]],
   );
   const legend = series.map(({ spec }, index) => (
     <span key={index} className="ml-3 inline-flex items-center gap-1 text-sm text-muted">
@@ -128,7 +142,14 @@ export function TimePlot({ records }: { records: EvaluationRecord[] }): ReactNod
               <g key={record.id}>
                 <title>{`${labelOf(spec)}: ${percent(passRate)}, ${formatDateTime(record.startedAt)}`}</title>
                 {before && (
-                  <line x1={across(before.x)} y1={up(before.passRate)} x2={across(x)} y2={up(passRate)} strokeDasharray={dashes} className="stroke-current" />
+                  <line
+                    x1={across(before.x)}
+                    y1={up(before.passRate)}
+                    x2={across(x)}
+                    y2={up(passRate)}
+                    strokeDasharray={dashes}
+                    className="stroke-current"
+                  />
                 )}
                 <circle cx={across(x)} cy={up(passRate)} r={4.5} className="fill-current" />
               </g>

@@ -19,7 +19,8 @@ export function repeatsAt(evaluation: KeptEvaluation, place: Place): { runs: (Ce
   return { runs, telling: runs.find((cell) => cell && cell.status !== 'passed') ?? runs[0] };
 }
 
-const brief = (values: JsonObject): string => Object.values(values).map(describeValue).filter(Boolean).join(' · ').slice(0, 200);
+const brief = (values: JsonObject): string =>
+  Object.values(values).map(describeValue).filter(Boolean).join(' · ').slice(0, 200);
 
 /** The outputs that the checks look at, or all if they name none. */
 function textOf({ error, output = {} }: Cell, checks: JsonObject[]): string {
@@ -42,7 +43,15 @@ interface ResultGridProps {
 const rowPx = 34;
 const inOrder = (rows: number[]): number[] => [...new Set(rows)].sort((a, b) => a - b);
 
-export function ResultGrid({ evaluation, summaries, cells, baseline, onBaseline, selected, onSelect }: ResultGridProps): ReactNode {
+export function ResultGrid({
+  evaluation,
+  summaries,
+  cells,
+  baseline,
+  onBaseline,
+  selected,
+  onSelect,
+}: ResultGridProps): ReactNode {
   const { variants, rows: rowCount } = evaluation.record;
   const filters = useMemo(
     () => ({
@@ -88,8 +97,18 @@ export function ResultGrid({ evaluation, summaries, cells, baseline, onBaseline,
         )}
       </div>
       <div ref={scroller} className="flex-1 scroll-pt-9 overflow-auto text-sm contain-strict">
-        <div role="table" aria-label={t('grid')} aria-rowcount={rows.length + 1} style={{ minWidth: `${14 + 8 * variants.length}rem` }}>
-          <div role="row" aria-rowindex={1} className="sticky top-0 z-10 grid h-9 items-center border-b bg-surface" style={{ gridTemplateColumns }}>
+        <div
+          role="table"
+          aria-label={t('grid')}
+          aria-rowcount={rows.length + 1}
+          style={{ minWidth: `${14 + 8 * variants.length}rem` }}
+        >
+          <div
+            role="row"
+            aria-rowindex={1}
+            className="sticky top-0 z-10 grid h-9 items-center border-b bg-surface"
+            style={{ gridTemplateColumns }}
+          >
             <div role="columnheader" className="px-3 text-faint">
               {t('case')}
             </div>
@@ -103,8 +122,20 @@ export function ResultGrid({ evaluation, summaries, cells, baseline, onBaseline,
             {virtualizer.getVirtualItems().map(({ index, start }) => {
               const row = rows[index] ?? 0;
               return (
-                <div key={row} role="row" aria-rowindex={index + 2} className="absolute inset-x-0 grid border-b" style={{ gridTemplateColumns, height: rowPx, top: start }}>
-                  <RowCells evaluation={evaluation} cells={cells} row={row} chosen={selected?.row === row ? selected.variant : undefined} onSelect={onSelect} />
+                <div
+                  key={row}
+                  role="row"
+                  aria-rowindex={index + 2}
+                  className="absolute inset-x-0 grid border-b"
+                  style={{ gridTemplateColumns, height: rowPx, top: start }}
+                >
+                  <RowCells
+                    evaluation={evaluation}
+                    cells={cells}
+                    row={row}
+                    chosen={selected?.row === row ? selected.variant : undefined}
+                    onSelect={onSelect}
+                  />
                 </div>
               );
             })}
@@ -123,7 +154,9 @@ type RowCellsProps = Pick<ResultGridProps, 'evaluation' | 'cells' | 'onSelect'> 
 /** Scrolling draws only the rows that come into view. A new `cells` draws them all again. */
 const RowCells = memo(function RowCells({ evaluation, row, chosen, onSelect }: RowCellsProps): ReactNode {
   const { record, source } = evaluation;
-  const [asked = '', ...others] = Object.values(source.cases[row] ?? {}).map((cell) => describeValue(cell).slice(0, 200));
+  const [asked = '', ...others] = Object.values(source.cases[row] ?? {}).map((cell) =>
+    describeValue(cell).slice(0, 200),
+  );
   return (
     <>
       <div role="rowheader" className="flex items-center gap-2 px-3">

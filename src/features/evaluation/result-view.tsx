@@ -22,7 +22,12 @@ export function ResultView({ evaluation }: { evaluation: KeptEvaluation }): Reac
   const version = useStore(evaluation.store);
   const running = useStore(runningBatchesStore, (ids) => ids.includes(record.id));
   // What people ask of a published version is whether the draft beats it.
-  const [baseline, setBaseline] = useState(Math.max(0, record.variants.findIndex(({ type }) => type === 'version')));
+  const [baseline, setBaseline] = useState(
+    Math.max(
+      0,
+      record.variants.findIndex(({ type }) => type === 'version'),
+    ),
+  );
   const [selected, setSelected] = useState<Place>();
   const { summaries, cells } = useMemo(
     () => ({ summaries: evaluation.summarize(baseline), cells: evaluation.done }),
@@ -57,13 +62,26 @@ export function ResultView({ evaluation }: { evaluation: KeptEvaluation }): Reac
         />
       </div>
       {selected && (
-        <CellDetails key={`${selected.row} ${selected.variant}`} evaluation={evaluation} {...selected} onClose={() => setSelected(undefined)} />
+        <CellDetails
+          key={`${selected.row} ${selected.variant}`}
+          evaluation={evaluation}
+          {...selected}
+          onClose={() => setSelected(undefined)}
+        />
       )}
     </div>
   );
 }
 
-function Progress({ evaluation, done, running }: { evaluation: KeptEvaluation; done: number; running: boolean }): ReactNode {
+function Progress({
+  evaluation,
+  done,
+  running,
+}: {
+  evaluation: KeptEvaluation;
+  done: number;
+  running: boolean;
+}): ReactNode {
   const { id, maxCost = 0, stoppedBy = [] } = evaluation.record;
   // After a stop, the run itself knows only what was left of the cap.
   const cap = errors.capReached({ cap: maxCost });
@@ -85,7 +103,10 @@ function Progress({ evaluation, done, running }: { evaluation: KeptEvaluation; d
         )}
       </div>
       <ProgressBar label={label} value={done} max={evaluation.total} />
-      {!running && stoppedBy.map((failure, index) => <FailureNotice key={index} failure={failure.code === cap.code ? cap : failure} />)}
+      {!running &&
+        stoppedBy.map((failure, index) => (
+          <FailureNotice key={index} failure={failure.code === cap.code ? cap : failure} />
+        ))}
     </div>
   );
 }

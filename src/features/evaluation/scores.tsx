@@ -25,10 +25,18 @@ interface Finding {
   text: string;
 }
 
-function findingOf({ comparison, passed, total, interval }: VariantSummary, names: { name: string; base: string }): Finding {
+function findingOf(
+  { comparison, passed, total, interval }: VariantSummary,
+  names: { name: string; base: string },
+): Finding {
   if (!comparison) {
     const text = t('singleHint', { low: percent(interval[0]), high: percent(interval[1]) });
-    return { icon: Gauge, tone: 'accent', title: t('single', { passed: formatCount(passed), total: formatCount(total) }), text };
+    return {
+      icon: Gauge,
+      tone: 'accent',
+      title: t('single', { passed: formatCount(passed), total: formatCount(total) }),
+      text,
+    };
   }
   const [better, worse] = [comparison.better.length, comparison.worse.length];
   if (better + worse === 0) return { icon: Equal, tone: 'neutral', title: t('same', names), text: '' };
@@ -95,12 +103,27 @@ export function Scores({ record, summaries, cells }: ScoresProps & { cells: Cell
                 <div className="flex items-center gap-3">
                   <span className="w-13 shrink-0 text-left text-xl font-semibold">{percent(passRate)}</span>
                   <div className="min-w-32 flex-1">
-                    <div aria-hidden className="relative mt-1 h-2 rounded-full bg-hover" style={{ color: colourOf(index) }}>
-                      <div className="absolute inset-y-0 rounded-full bg-current opacity-35" style={{ left: `${100 * low}%`, right: `${100 - 100 * high}%` }} />
-                      <div className="absolute -top-0.5 size-3 -translate-x-1/2 rounded-full bg-current ring-2 ring-surface" style={{ left: `${100 * passRate}%` }} />
+                    <div
+                      aria-hidden
+                      className="relative mt-1 h-2 rounded-full bg-hover"
+                      style={{ color: colourOf(index) }}
+                    >
+                      <div
+                        className="absolute inset-y-0 rounded-full bg-current opacity-35"
+                        style={{ left: `${100 * low}%`, right: `${100 - 100 * high}%` }}
+                      />
+                      <div
+                        className="absolute -top-0.5 size-3 -translate-x-1/2 rounded-full bg-current ring-2 ring-surface"
+                        style={{ left: `${100 * passRate}%` }}
+                      />
                     </div>
                     <div className="mt-1 flex flex-wrap items-center gap-x-1.5 text-xs text-faint">
-                      {t('likely', { passed: formatCount(passed), total: formatCount(total), low: percent(low), high: percent(high) })}
+                      {t('likely', {
+                        passed: formatCount(passed),
+                        total: formatCount(total),
+                        low: percent(low),
+                        high: percent(high),
+                      })}
                       {errorsOf(index) > 0 && <Badge tone="warning">{t('errors', { count: errorsOf(index) })}</Badge>}
                       {flaky > 0 && <Badge title={t('flakyHint')}>{t('flaky', { count: flaky })}</Badge>}
                     </div>

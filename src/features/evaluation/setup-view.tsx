@@ -88,6 +88,8 @@ async function start(setup: Setup, onPlanned: () => void): Promise<void> {
     await startEvaluation(planned);
 }
 
+const runCount = (count: number): { count: number; runs: string } => ({ count, runs: formatCount(count) });
+
 interface StartBarProps {
   evaluation: Evaluation;
   setup: Setup;
@@ -120,21 +122,35 @@ function StartBar({ evaluation: { cases, checks }, setup, busy, onChange }: Star
           </div>
         )}
         <FormRow label={t('repeats')} title={t('repeatsHint')} className="w-20">
-          <NumberInput integer min={1} max={20} value={repeats} onChange={(value = 1) => onChange({ repeats: value })} />
+          <NumberInput
+            integer
+            min={1}
+            max={20}
+            value={repeats}
+            onChange={(value = 1) => onChange({ repeats: value })}
+          />
         </FormRow>
         <FormRow label={t('concurrency')} className="w-20">
-          <NumberInput integer min={1} max={32} value={concurrency} onChange={(value = 4) => onChange({ concurrency: value })} />
+          <NumberInput
+            integer
+            min={1}
+            max={32}
+            value={concurrency}
+            onChange={(value = 4) => onChange({ concurrency: value })}
+          />
         </FormRow>
         <FormRow label={t('cap')} className="w-32">
-          <NumberInput min={0} placeholder={t('noCap')} value={maxCost} onChange={(value) => onChange({ maxCost: value })} />
+          <NumberInput
+            min={0}
+            placeholder={t('noCap')}
+            value={maxCost}
+            onChange={(value) => onChange({ maxCost: value })}
+          />
         </FormRow>
         <Checkbox label={t('fresh')} checked={fresh} onChange={(on) => onChange({ fresh: on })} className="mb-1" />
         <div role="status" className="min-w-40 flex-1 text-right">
           <div className="font-medium tabular-nums">
-            {lack ??
-              (counts
-                ? t('runs', { count: counts.runs, runs: formatCount(counts.runs) })
-                : t('upTo', { runs: formatCount(total) }))}
+            {lack ?? (counts ? t('runs', runCount(counts.runs)) : t('upTo', { runs: formatCount(total) }))}
           </div>
           {!lack && <div className="text-sm text-faint">{notes.filter(Boolean).join(' · ')}</div>}
         </div>

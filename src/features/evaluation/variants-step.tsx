@@ -63,7 +63,12 @@ export function VariantsStep({ variants, onChange }: VariantsStepProps): ReactNo
               {spec.type === 'draft' ? (
                 <span className="truncate text-sm text-faint">{t('draftHint')}</span>
               ) : (
-                <IconButton size="sm" icon={X} label={t('removeVariant', { name: labelOf(spec) })} onClick={() => onChange(variants.toSpliced(index, 1))} />
+                <IconButton
+                  size="sm"
+                  icon={X}
+                  label={t('removeVariant', { name: labelOf(spec) })}
+                  onClick={() => onChange(variants.toSpliced(index, 1))}
+                />
               )}
             </div>
             {spec.type === 'model' && (
@@ -71,13 +76,24 @@ export function VariantsStep({ variants, onChange }: VariantsStepProps): ReactNo
                 connection={spec.connection ?? ''}
                 model={spec.model ?? ''}
                 onChange={({ connection, model }) =>
-                  onChange(variants.with(index, { ...spec, connection: connection || undefined, model: model.trim() || undefined }))
+                  onChange(
+                    variants.with(index, {
+                      ...spec,
+                      connection: connection || undefined,
+                      model: model.trim() || undefined,
+                    }),
+                  )
                 }
               />
             )}
             {spec.type === 'prompt' && (
               <FormRow label={t('inPlaceOf', { place: describePlace(spec) })}>
-                <TextArea rows={2} maxRows={12} value={spec.text} onChange={(text) => onChange(variants.with(index, { ...spec, text }))} />
+                <TextArea
+                  rows={2}
+                  maxRows={12}
+                  value={spec.text}
+                  onChange={(text) => onChange(variants.with(index, { ...spec, text }))}
+                />
               </FormRow>
             )}
           </li>
@@ -87,8 +103,22 @@ export function VariantsStep({ variants, onChange }: VariantsStepProps): ReactNo
         <Button icon={Cpu} disabled={isFull} onClick={() => add({ type: 'model' })}>
           {t('otherModel')}
         </Button>
-        <Menu items={prompts} trigger={<Button icon={MessageSquareText} disabled={isFull || prompts.length === 0}>{t('otherPrompt')}</Button>} />
-        <Menu items={versions} trigger={<Button icon={History} disabled={isFull || versions.length === 0}>{t('publishedVersion')}</Button>} />
+        <Menu
+          items={prompts}
+          trigger={
+            <Button icon={MessageSquareText} disabled={isFull || prompts.length === 0}>
+              {t('otherPrompt')}
+            </Button>
+          }
+        />
+        <Menu
+          items={versions}
+          trigger={
+            <Button icon={History} disabled={isFull || versions.length === 0}>
+              {t('publishedVersion')}
+            </Button>
+          }
+        />
       </div>
     </Step>
   );

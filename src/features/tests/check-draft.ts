@@ -31,7 +31,18 @@ const starters: Partial<Record<CheckDraft['type'], string>> = {
 };
 
 export function blankDraft(type: CheckDraft['type']): CheckDraft {
-  return { key: newId(), type, field: '', tool: '', text: starters[type] ?? '', isJson: false, result: '', tolerance: '', connection: '', model: '' };
+  return {
+    key: newId(),
+    type,
+    field: '',
+    tool: '',
+    text: starters[type] ?? '',
+    isJson: false,
+    result: '',
+    tolerance: '',
+    connection: '',
+    model: '',
+  };
 }
 
 /** Takes a saved test's check, or an evaluation's as it is written, valid or not. */

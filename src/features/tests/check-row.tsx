@@ -79,7 +79,12 @@ export function CheckRow({ draft, showFault, cases, onChange }: CheckRowProps): 
         <div className="flex flex-wrap items-center gap-1 text-sm text-faint">
           {t('useColumn')}
           {cases.columns.slice(0, 12).map((column) => (
-            <Button key={column} size="sm" variant="ghost" onClick={() => set({ isJson: false, text: (type === 'judge' ? text : '') + cellOf(column) })}>
+            <Button
+              key={column}
+              size="sm"
+              variant="ghost"
+              onClick={() => set({ isJson: false, text: (type === 'judge' ? text : '') + cellOf(column) })}
+            >
               {column}
             </Button>
           ))}
@@ -116,7 +121,12 @@ function Expectation({ draft, set }: { draft: CheckDraft; set: (part: Partial<Ch
     return (
       <div className="grid grid-cols-[2fr_1fr] gap-2">
         <TextInput {...box} aria-label={t('expected')} placeholder={t('expected')} />
-        <TextInput aria-label={t('tolerance')} placeholder={t('tolerance')} value={draft.tolerance} onChange={(tolerance) => set({ tolerance })} />
+        <TextInput
+          aria-label={t('tolerance')}
+          placeholder={t('tolerance')}
+          value={draft.tolerance}
+          onChange={(tolerance) => set({ tolerance })}
+        />
       </div>
     );
   if (type === 'judge')

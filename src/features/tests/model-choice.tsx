@@ -11,7 +11,11 @@ interface Choice {
   model: string;
 }
 
-export function ModelChoice({ connection, model, onChange }: Choice & { onChange: (choice: Choice) => void }): ReactNode {
+export function ModelChoice({
+  connection,
+  model,
+  onChange,
+}: Choice & { onChange: (choice: Choice) => void }): ReactNode {
   const { connections, defaultConnection } = useStore(settingsStore);
   const names = new Set([...connections.map(({ name }) => name), connection].filter(Boolean));
   const chosen = connection ? connections.find(({ name }) => name === connection) : defaultConnection;

@@ -83,7 +83,11 @@ export async function resumeBatch(id: string): Promise<void> {
 const lockWaitMs = 1500;
 
 /** Only one tab at a time may work on a batch. */
-export async function withBatchLock(batchId: string, work: () => Promise<void>, refusal = errors.elsewhere()): Promise<void> {
+export async function withBatchLock(
+  batchId: string,
+  work: () => Promise<void>,
+  refusal = errors.elsewhere(),
+): Promise<void> {
   const signal = AbortSignal.timeout(lockWaitMs);
   try {
     await holding(`tabloom-batch-${batchId}`, work, { signal });

@@ -105,7 +105,10 @@ export function withPasted(cases: readonly JsonObject[], text: string, row: numb
   const next = [...cases];
   const from = header ? cases.length : row;
   for (const [index, cells] of lines.entries())
-    next[from + index] = { ...next[from + index], ...Object.fromEntries(names.map((name, at) => [name, cells[at] || null])) };
+    next[from + index] = {
+      ...next[from + index],
+      ...Object.fromEntries(names.map((name, at) => [name, cells[at] || null])),
+    };
   return next;
 }
 

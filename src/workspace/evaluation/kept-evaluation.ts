@@ -87,7 +87,11 @@ export class KeptEvaluation {
     const { id } = answer;
     const { ownerId } = this.record;
     const run = { id, file, trace, result, interrupted: false };
-    const stored = await serializeRun({ ...run, recording: { way: 'run', start, entries, carried } }, plan, cleanRecord);
+    const stored = await serializeRun(
+      { ...run, recording: { way: 'run', start, entries, carried } },
+      plan,
+      cleanRecord,
+    );
     const end = stored.text.indexOf('\n');
     const [fileLine, text] = [stored.text.slice(0, end), stored.text.slice(end)];
     const filePart = cached(this.fileParts, fileLine, () => {

@@ -91,13 +91,11 @@ async function prepare(
   evaluation?: KeptEvaluation,
 ): Promise<Evaluator> {
   const variants = await Promise.all(
-    programs.map(
-      async (program, index): Promise<Variant> => ({
-        name: nameOf(specs[index] ?? { type: 'draft' }),
-        program,
-        host: await pageHost(program.file),
-      }),
-    ),
+    programs.map(async (program, index): Promise<Variant> => ({
+      name: nameOf(specs[index] ?? { type: 'draft' }),
+      program,
+      host: await pageHost(program.file),
+    })),
   );
   return Evaluator.prepare({
     table: tableOf(cases),
@@ -182,7 +180,10 @@ export function discardEvaluation({ id, ownerId }: EvaluationRecord): Promise<vo
 }
 
 /** The lock is the flow's, as its evaluations share their answers. */
-function exclusively({ id, ownerId }: EvaluationRecord, work: (abort: AbortController) => Promise<void>): Promise<void> {
+function exclusively(
+  { id, ownerId }: EvaluationRecord,
+  work: (abort: AbortController) => Promise<void>,
+): Promise<void> {
   return whileRunning(id, (abort) => withBatchLock(ownerId, () => work(abort), errors.elsewhere()));
 }
 
