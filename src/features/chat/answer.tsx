@@ -1,4 +1,4 @@
-import { Bot, ChevronRight, ListTree, RefreshCw, StepForward } from 'lucide-react';
+import { Bot, ChevronRight, ListPlus, ListTree, RefreshCw, StepForward } from 'lucide-react';
 import { useEffect, useState, type ReactNode } from 'react';
 import { useStore } from 'zustand';
 import { answerText, speakersOf } from '../../core/agent/conversation.ts';
@@ -68,6 +68,7 @@ export function Answer({ turn, isLast, onRegenerate }: AnswerProps): ReactNode {
       const found = run ?? (await loadRun(runId));
       return found ? action(found) : toast(t('traceGone'));
     });
+  const addCase = async (): Promise<void> => (await import('../../workspace/evaluation/cases.ts')).addRunAsCase(runId);
   const resume = withRun((found) => runPart({ kind: 'resume' }, found));
 
   const resumeButton = onRegenerate && status !== 'succeeded' && run !== null && (
@@ -105,6 +106,7 @@ export function Answer({ turn, isLast, onRegenerate }: AnswerProps): ReactNode {
           <span className="flex-1" />
           {output && <CopyButton label={t('copy')} text={() => answerText(output, currentFlow(), kinds)} />}
           {onRegenerate && <IconButton size="sm" icon={RefreshCw} label={t('regenerate')} onClick={onRegenerate} />}
+          <IconButton size="sm" icon={ListPlus} label={t('addCase')} onClick={() => attempt(addCase)} />
           <IconButton size="sm" icon={ListTree} label={t('openTrace')} onClick={withRun(showInTrace)} />
         </div>
       )}

@@ -59,6 +59,7 @@ export const t = defineMessages({
   interrupted: ['The tab was closed before it answered.', '标签页在给出回答前已关闭。'],
   answered: ['The answer is ready.', '回答已完成。'],
   trace: ['Trace', '追踪'],
+  addCase: ['Add to the evaluation’s cases', '添加到评估用例'],
   openTrace: ['Open in the Trace tab', '在追踪页中打开'],
   traceGone: ['This run is no longer in History, so its trace is gone.', '此次运行已不在历史中，追踪无法查看。'],
   copy: ['Copy answer', '复制回答'],

@@ -65,13 +65,14 @@ function useForecast(setup: Setup, isWanted: boolean): Forecast {
   useEffect(() => {
     if (!isWanted) return undefined;
     let isLatest = true;
-    const timer = setTimeout(async () => {
+    async function count(): Promise<void> {
       const next = await planEvaluation(setup).then(
         ({ counts }) => ({ counts }),
         (error: unknown) => ({ failure: toFailure(error) }),
       );
       if (isLatest) setForecast(next);
-    }, 250);
+    }
+    const timer = setTimeout(attempt, 250, count);
     return () => {
       isLatest = false;
       clearTimeout(timer);

@@ -13,6 +13,7 @@ import { changeRecord } from '../../workspace/library/records.ts';
 import { addVersion } from '../../workspace/library/versions.ts';
 import { reveal } from '../../workspace/view.ts';
 import { openOverlay } from '../editor/index.ts';
+import { offerComparison } from '../evaluation/index.ts';
 import { offerTestsBeforePublish } from '../tests/index.ts';
 import { confirmDespite } from './publishing/caller-list.tsx';
 import { callersOf, contractChanges } from './publishing/callers.ts';
@@ -51,7 +52,8 @@ async function addCheckedVersion(flow: Flow): Promise<number | undefined> {
     await openOverlay(async () => RefusalDialog, { name: flow.name, obstacles });
     return undefined;
   }
-  if (!(await offerTestsBeforePublish(flow)) || !(await confirmContract(flow))) return undefined;
+  if (!(await offerTestsBeforePublish(flow)) || !(await offerComparison(flow)) || !(await confirmContract(flow)))
+    return undefined;
   return addVersion(flow);
 }
 
