@@ -135,6 +135,12 @@ export function loadFlow(data: unknown, options: LoadFlowOptions = {}): Program 
   return program;
 }
 
+/** As `loadFlow`, for a JSON or YAML file. One in a folder of flows gets its subflows, recordings and cases from there. */
+export async function readFlow(path: string, options: LoadFlowOptions = {}): Promise<Program> {
+  const { file } = await (await import('./adapters/folder/open-file.ts')).openFlowFile(path);
+  return loadFlow(file, options);
+}
+
 /** Resolves however the run ends: see `status`. Rejects only for an option, input, message or checkpoint that does not fit. */
 export async function runFlow(flow: Program, options: RunFlowOptions = {}): Promise<RunFlowResult> {
   assertLoaded('runFlow', flow);

@@ -16,8 +16,9 @@ async function main(): Promise<number> {
     case 'mcp':
       return (await import('./serve-flow.ts')).serveMcp(file, flags);
     case 'editor':
-      return (await import('./serve.ts')).serve(flags.port);
+      return (await import('./serve.ts')).serve(flags);
     case 'check':
+      if (flags.json) return (await import('./check.ts')).checkAsJson(file);
       return (await import('./open-flow.ts')).check(file);
     case 'run':
       return (await import('./run.ts')).run(file, flags);

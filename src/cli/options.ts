@@ -4,6 +4,7 @@ import { tryParseJson, type JsonObject } from '../core/json.ts';
 
 export const usage = `Usage:
   tabloom [--port N]      serve the editor on 127.0.0.1 and print its URL
+    --folder PATH         keep flows as files in this folder
   tabloom serve FILE      serve a flow as an app, an API, an OpenAI-compatible model and an MCP tool
     --port N, --host H    where to listen (default 127.0.0.1:4738); another host needs TABLOOM_TOKEN
     --public              let visitors without TABLOOM_TOKEN use the app
@@ -15,6 +16,7 @@ export const usage = `Usage:
   tabloom mcp FILE        serve a flow as an MCP tool over stdio
     --store, --model, --demo, --approve, --allow-private, --limit   as for serve
   tabloom check FILE      report problems without running
+    --json                print them as one line of JSON, each with its file and line
   tabloom run FILE        run a flow
     --input NAME=VALUE    a trigger's field (repeatable); for a file field, a path
     --message TEXT        a chat message; several are turns of one conversation
@@ -65,6 +67,7 @@ export const exitCodes = { succeeded: 0, failed: 1, refused: 2, waiting: 3, canc
 
 const options = {
   port: { type: 'string' },
+  folder: { type: 'string' },
   host: { type: 'string' },
   public: { type: 'boolean' },
   'allow-origin': { type: 'string', multiple: true },
@@ -145,12 +148,12 @@ const listeningFlags = ['port', 'host', 'public', 'allow-origin', 'behind-proxy'
 const serviceFlags = ['allow-private', 'limit'] as const;
 
 const flagsByCommand = {
-  editor: ['port'],
+  editor: ['port', 'folder'],
   serve: ['store', 'model', 'demo', 'approve', ...serviceFlags, ...listeningFlags],
   mcp: ['store', 'model', 'demo', 'approve', ...serviceFlags],
-  check: [],
+  check: ['json'],
   run: (Object.keys(options) as (keyof Flags)[]).filter(
-    (flag) => flag !== 'live' && ![...evalFlags, ...listeningFlags, ...serviceFlags].some((each) => each === flag),
+    (flag) => flag !== 'live' && flag !== 'folder' && ![...evalFlags, ...listeningFlags, ...serviceFlags].some((each) => each === flag),
   ),
   test: ['live', 'model', 'demo', 'approve', 'json'],
   eval: ['rows', 'model', 'demo', 'approve', 'json', 'resend', ...tableFlags, ...evalFlags],

@@ -11,8 +11,8 @@ export const errors = defineErrors('flow-file', {
     '文件不是 UTF-8 文本。请另存为 UTF-8 后重试。',
   ],
   notFlow: [
-    'This is not a flow. A flow is a .json file exported from Tabloom or PatchCat. Documents go into a knowledge base, and tables into Batch.',
-    '这不是工作流。工作流是从 Tabloom 或 PatchCat 导出的 .json 文件。文档请添加到知识库，表格请用于批量运行。',
+    'This is not a flow. A flow is a .json or .yaml file from Tabloom, or a .json file from PatchCat. Documents go into a knowledge base, and tables into Batch.',
+    '这不是工作流。工作流是 Tabloom 的 .json 或 .yaml 文件，或 PatchCat 的 .json 文件。文档请添加到知识库，表格请用于批量运行。',
   ],
   empty: ['The file is empty.', '文件是空的。'],
   truncated: [
@@ -23,6 +23,16 @@ export const errors = defineErrors('flow-file', {
     'The file is not valid JSON, at line {line}, column {column}: {near}',
     '文件不是有效的 JSON，位置在第 {line} 行第 {column} 列：{near}',
   ],
+  notYaml: ['The file is not valid YAML, at line {line}: {reason}', '文件不是有效的 YAML，位置在第 {line} 行：{reason}'],
+  bareBraces: [
+    'At line {line}, a value opens with "{{", which YAML does not read as text. Put the value in quotes.',
+    '第 {line} 行的值以“{{”开头，YAML 不会把它当作文本。请给该值加上引号。',
+  ],
+  conflict: [
+    'Git has left a merge conflict at line {line}. Resolve it in a text editor.',
+    '第 {line} 行有 Git 留下的合并冲突。请在文本编辑器中解决。',
+  ],
+  atLine: ['Line {line}: {cause}', '第 {line} 行：{cause}'],
   foreign: [
     'This is a workflow from {product}, which Tabloom cannot open. It opens Tabloom and PatchCat files.',
     '这是 {product} 的工作流，Tabloom 无法打开。目前支持 Tabloom 和 PatchCat 文件。',

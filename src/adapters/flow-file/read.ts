@@ -21,12 +21,26 @@ export function checkFileSize(bytes: number): void {
   throw new FlowError(errors.tooLarge({ size: megabytes(bytes), limit: megabytes(limits.fileBytes) }));
 }
 
-/** A file of any name, from the disk, a drop or a picker. */
+/** A file of any name, from the disk, a drop or a picker. One that came alone loses the parts kept beside it. */
 export async function readFlowFile(blob: Blob): Promise<ReadFile> {
   checkFileSize(blob.size);
-  const bytes = await blob.arrayBuffer();
-  if (isBinary(bytes)) throw new FlowError(errors.notFlow());
-  return readFlowData(parseFileText(decode(bytes)));
+  const text = textOfFile(await blob.arrayBuffer());
+  const read = await readFlowText(text);
+  return isYaml(text) ? (await import('../folder/parts.ts')).withoutParts(read.file) : read;
+}
+
+/** Text that opens with a brace is JSON. Other text is a flow in YAML if it has one of a file's keys. */
+export function isYaml(text: string): boolean {
+  return !/^\s*\{/.test(text) && /^(?:["']?(?:format|flows)["']? *:| +format: *["']?tabloom)/m.test(text);
+}
+
+export async function parseFlowText(text: string): Promise<Json> {
+  return isYaml(text) ? (await import('./yaml/parse.ts')).parseYaml(text) : parseFileJson(text);
+}
+
+export async function readFlowText(text: string): Promise<ReadFile> {
+  if (!isYaml(text)) return readFlowData(parseFileJson(text));
+  return { file: (await import('./yaml/flow.ts')).readFlowYaml(text), notes: [] };
 }
 
 export function readFlowData(data: unknown): ReadFile {
@@ -44,21 +58,38 @@ export function readFlowData(data: unknown): ReadFile {
   return { file: restoreFile(data), notes: [] };
 }
 
-export function decode(bytes: ArrayBuffer): string {
+export function decodeText(bytes: ArrayBuffer | Uint8Array): string {
   try {
     return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
   } catch {
-    // Any encoding of JSON has its opening brace among the first bytes.
-    throw new FlowError(new Uint8Array(bytes.slice(0, 64)).includes(0x7b) ? errors.notUtf8() : errors.notFlow());
+    throw new FlowError(errors.notUtf8());
   }
 }
 
-function parseFileText(text: string): Json {
+export function textOfFile(bytes: ArrayBuffer | Uint8Array): string {
+  if (isBinary(bytes)) throw new FlowError(errors.notFlow());
+  try {
+    return decodeText(bytes);
+  } catch (error) {
+    // In any encoding, JSON has its opening brace among the first bytes, and YAML the name of its format.
+    const start = String.fromCharCode(...new Uint8Array(bytes.slice(0, 256)).filter(Boolean));
+    throw /^[^]{0,63}\{|tabloom/.test(start) ? error : new FlowError(errors.notFlow());
+  }
+}
+
+/** Throws if git has left its marks in the text. */
+export function assertMerged(text: string): void {
+  const mark = /^(?:<{7}|>{7})(?: |\r?$)/m.exec(text);
+  if (mark) throw new FlowError(errors.conflict({ line: text.slice(0, mark.index).split('\n').length }));
+}
+
+export function parseFileJson(text: string): Json {
   if (!text.trim()) throw new FlowError(errors.empty());
   try {
     return parseJson(text);
   } catch (error) {
     if (error instanceof RangeError) throw new FlowError(fileErrors.tooDeep({ limit: limits.jsonDepth }));
+    assertMerged(text);
     // Dify exports YAML.
     const isDify = /^kind: *['"]?app\b/m.test(text);
     if (isDify) throw new FlowError(errors.foreign({ product: 'Dify' }));

@@ -7,11 +7,12 @@ import { versions } from '../../../storage/versions.ts';
 import { Button } from '../../../ui/controls/button.tsx';
 import { Checkbox } from '../../../ui/controls/checkbox.tsx';
 import { CopyButton } from '../../../ui/controls/copy-button.tsx';
+import { Segmented } from '../../../ui/controls/segmented.tsx';
 import { Dialog } from '../../../ui/overlays/dialog.tsx';
 import { Tabs } from '../../../ui/tabs.tsx';
 import { attempt } from '../../../workspace/notices.ts';
 import { useQuery } from '../../editor/index.ts';
-import { bundleForExport, downloadFile, fileNameOf } from './export.ts';
+import { bundleForExport, downloadFile, fileNameOf, type Format } from './export.ts';
 import { HeldFiles } from './held-files.tsx';
 import { howToRun } from './how-to-run.ts';
 import { t } from './messages.ts';
@@ -21,11 +22,12 @@ export function ExportDialog({ flow, onClose }: { flow: Flow; onClose: () => voi
   const file = useQuery(versions, () => bundleForExport(flow));
   const [withKnowledge, setWithKnowledge] = useState(false);
   const [tab, setTab] = useState<'shell' | 'code'>('shell');
+  const [format, setFormat] = useState<Format>('json');
   if (!file) return null;
   const subflows = file.flows.slice(1).map(({ name, version }) => `${name} v${version}`);
   const searches = nodesOf(file).some((node) => nodeResources(node).knowledgeBase !== undefined);
-  const example = howToRun(file, fileNameOf(flow))[tab];
-  const save = (): void => attempt(() => downloadFile(file, withKnowledge).then((saved) => saved && onClose()));
+  const example = howToRun(file, fileNameOf(flow, format))[tab];
+  const save = (): void => attempt(() => downloadFile(file, withKnowledge, format).then((saved) => saved && onClose()));
   return (
     <Dialog
       title={t('exportTitle', { name: flow.name })}
@@ -33,7 +35,14 @@ export function ExportDialog({ flow, onClose }: { flow: Flow; onClose: () => voi
       onClose={onClose}
       footer={
         <>
-          <span className="mr-auto truncate font-mono text-sm text-faint">{fileNameOf(flow)}</span>
+          <Segmented<Format>
+            aria-label={t('format')}
+            className="shrink-0"
+            value={format}
+            onChange={setFormat}
+            options={(['json', 'yaml'] as const).map((value) => ({ value, label: value.toUpperCase() }))}
+          />
+          <span className="mr-auto truncate font-mono text-sm text-faint">{fileNameOf(flow, format)}</span>
           <Button variant="primary" icon={Download} data-autofocus onClick={save}>
             {t('download')}
           </Button>

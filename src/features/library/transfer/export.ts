@@ -24,15 +24,21 @@ export async function withFiles(file: FlowFile): Promise<FlowFile> {
   return Object.keys(files).length > 0 ? { ...file, files } : file;
 }
 
-export function fileNameOf({ name }: Flow): string {
-  return `${saveName(name)}.tabloom.json`;
+export type Format = 'json' | 'yaml';
+
+export function fileNameOf({ name }: Flow, format: Format = 'json'): string {
+  return `${saveName(name)}.tabloom.${format}`;
 }
 
 /** False if the user backed out. */
-export async function downloadFile(file: FlowFile, withKnowledge: boolean): Promise<boolean> {
+export async function downloadFile(file: FlowFile, withKnowledge: boolean, format: Format = 'json'): Promise<boolean> {
   const knowledge = withKnowledge ? await exportBases(file) : undefined;
   const reviewed = await reviewFile({ ...file, knowledge }, 'export');
   if (!reviewed) return false;
-  download(fileNameOf(file.flows[0]), exportText(await withFiles(reviewed)), 'application/json');
+  const whole = await withFiles(reviewed);
+  const schema = new URL('tabloom.schema.json', document.baseURI).href;
+  const text =
+    format === 'json' ? exportText(whole) : (await import('../../../adapters/flow-file/yaml/flow.ts')).writeFlowYaml(whole, schema);
+  download(fileNameOf(file.flows[0], format), text, `application/${format}`);
   return true;
 }

@@ -111,10 +111,9 @@ export function howToRun(file: FlowFile, fileName: string): { shell: string; cod
   ];
   const code = [
     `// ${t('installFirst')}: npm install /path/to/tabloom`,
-    "import { readFile } from 'node:fs/promises';",
-    `import { loadFlow, ${needsStore ? 'openStore, ' : ''}runFlow } from 'tabloom';`,
+    `import { ${needsStore ? 'openStore, ' : ''}readFlow, runFlow } from 'tabloom';`,
     '',
-    `const flow = loadFlow(JSON.parse(await readFile('${fileName}', 'utf8')));`,
+    `const flow = await readFlow('${fileName}');`,
     'const result = await runFlow(flow, {',
     ...options.map((option) => option && `  ${option},`).filter(Boolean),
     '});',

@@ -45,6 +45,7 @@ export const t = defineMessages({
   ],
   withKnowledge: ['Include the text of the knowledge bases it searches', '包含它所检索的知识库的文本'],
   download: ['Download', '下载'],
+  format: ['File format', '文件格式'],
   runIt: ['Run it outside the page', '在页面之外运行'],
   shell: ['Shell', '命令行'],
   code: ['Code', '代码'],

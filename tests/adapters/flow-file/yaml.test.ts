@@ -1,0 +1,105 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { readFlowFile } from '../../../src/adapters/flow-file/read.ts';
+import { readFlowYaml, writeFlowYaml } from '../../../src/adapters/flow-file/yaml/flow.ts';
+import { parseFully } from '../../../src/adapters/flow-file/yaml/parse.ts';
+import { parsePlain } from '../../../src/adapters/flow-file/yaml/plain.ts';
+import { editYaml, writeYaml } from '../../../src/adapters/flow-file/yaml/write.ts';
+import { restoreFile } from '../../../src/core/flow/restore.ts';
+import type { Json } from '../../../src/core/json.ts';
+
+const runs = { seed: 19, numRuns: Number(process.env.TABLOOM_RUNS ?? 300) };
+const pieces = [...'\n\n\r\t  :#-"\'\\|>{}[],&*!%ab1.中\0\x85\xa0\u2028\ufeff\ud800', ': ', '- ', '\n  ', '😀', '---', '<<'];
+const words = ['true', 'Null', '~', '1e3', '0x1f', '007', '__proto__', '<<<<<<< HEAD', '9007199254740993', 'long '.repeat(14)];
+const text = fc.string({ unit: fc.constantFrom(...pieces, ...words), maxLength: 6 });
+const key = fc.oneof(fc.constantFrom('id', 'x', 'y', 'from', 'to', 'name'), text);
+const number = fc.oneof(fc.integer(), fc.double({ noNaN: true, noDefaultInfinity: true }), fc.constant(2 ** 60));
+const { value } = fc.letrec((tie) => ({
+  value: fc.oneof({ maxDepth: 3 }, text, text, number, fc.constantFrom(true, null), fc.array(tie('value'), { maxLength: 3 }), fc.dictionary(key, tie('value'), { maxKeys: 3 })),
+}));
+const data = fc.dictionary(key, value, { maxKeys: 4 }).map((each) => JSON.parse(JSON.stringify(each)) as Json);
+
+test('any data comes back from YAML as it was, in order, written anew or over other data', () => {
+  const property = fc.property(data, data, (one, other) => {
+    const written = writeYaml(one, 'a comment');
+    expect(JSON.stringify(parseFully(written))).toBe(JSON.stringify(one));
+    expect(JSON.stringify(parseFully(editYaml(written, other) ?? writeYaml(other)))).toBe(JSON.stringify(other));
+  });
+  fc.assert(property, runs);
+});
+
+const templates = readdirSync('public/templates').map((name) => restoreFile(JSON.parse(readFileSync(`public/templates/${name}`, 'utf8'))));
+const written = templates.map((file) => writeFlowYaml(file, './tabloom.schema.json'));
+
+test('the templates round trip, and the quick reader takes them', () => {
+  expect(written.map(readFlowYaml)).toEqual(templates);
+  expect(written.map(parsePlain)).toEqual(written.map(parseFully));
+});
+
+test('whatever the quick reader takes, the yaml package reads alike', () => {
+  let taken = 0;
+  const sample = writeYaml({ a: [{ id: 'b', code: 'one\n\n  two\n', at: { x: 1, y: -2 } }, 'c d', '{{e}}'], f: { g: 'h\ni' } });
+  const slips = fc.array(fc.tuple(fc.nat(), fc.nat(2), fc.constantFrom('', ...pieces, ...words)), { maxLength: 2 });
+  const property = fc.property(fc.oneof(fc.constant(sample), data.map((each) => writeYaml(each))), slips, (start, changes) => {
+    const typed = changes.reduce((was, [at, cut, put]) => was.slice(0, at % was.length) + put + was.slice((at % was.length) + cut), start);
+    const quick = parsePlain(typed);
+    if (quick !== undefined && ++taken) expect(JSON.stringify(quick)).toBe(JSON.stringify(parseFully(typed)));
+  });
+  fc.assert(property, { ...runs, numRuns: runs.numRuns * 4 });
+  expect(taken).toBeGreaterThan(100);
+});
+
+const byHand = `# Greets people.
+format: tabloom
+version: 2
+flows:
+- id: greet   # short
+  nodes:
+  - {id: start, kind: input}
+  - id: say
+    kind: prompt
+    config:
+      # Keep it warm.
+      template: |
+        Hello there,
+        dear friend.
+  edges: [{from: start, to: say}]
+`;
+
+test.each(['\n', '\r\n'])('a changed word changes one line of a file written by hand, with line ends %j', (end) => {
+  const file = readFlowYaml(byHand);
+  file.flows[0].nodes[1]!.config.template = 'Hello there,\nold friend.\n';
+  const original = byHand.replaceAll('\n', end);
+  expect(writeFlowYaml(file, '', original)).toBe(original.replace('dear', 'old'));
+});
+
+test('comments outlast a new node', () => {
+  const file = readFlowYaml(byHand);
+  file.flows[0].nodes.unshift({ id: 'note', name: 'note', kind: 'note', inputs: {}, config: {}, uses: [] });
+  const edited = writeFlowYaml(file, '', byHand);
+  expect(edited.match(/# .*/g)).toEqual(['# Greets people.', '# short', '# Keep it warm.']);
+  expect(readFlowYaml(edited)).toEqual(file);
+});
+
+test.each([
+  ['kind: prompt', 'kind: [prompt', /not valid YAML, at line (9|10)/],
+  ['kind: prompt', 'kind: 7', /^Line 9: flows\[0\].nodes\[1\].kind must be text/],
+  ['kind: prompt', 'kind: prompt\n    kind: code', /at line 10: Map keys must be unique/],
+  ['kind: prompt', 'kind: !!binary cHJvbXB0', /at line 9/],
+  ['kind: prompt', 'kind: *nothing', /at line 9/],
+  ['kind: prompt', 'kind: prompt\n    inputs:\n      a: {{start.who}}', /At line 11.*quotes/],
+  ['kind: prompt', 'kind: prompt\n    inputs: { a: .inf }', /^Line 10: .* is Infinity/],
+  ['kind: prompt', 'kind: prompt\n    inputs: &self { a: *self }', /nested deeper/],
+  ['to: say', 'to: shout', /^Line 15: .*no such node/],
+  ['id: say', 'id: start', /^Line 8: .*two nodes/],
+  ['        dear', '<<<<<<< HEAD\n        dear', /merge conflict at line 14/],
+])('with %j as %j, the file is refused with its line', async (was, now, message) => {
+  await expect(readFlowFile(new Blob([byHand.replace(was, now)]))).rejects.toThrow(message);
+});
+
+test('a file that left its folder alone says what it lost', async () => {
+  const tests = '  tests:\n  - { id: t, name: T, turns: [{ entries: greet.tabloom/t.recording.json }] }\n';
+  const { file, notes } = await readFlowFile(new Blob([byHand + tests]));
+  expect([file.flows[0].tests, notes[0]?.message]).toEqual([[], expect.stringContaining('greet.tabloom')]);
+});
