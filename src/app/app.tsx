@@ -1,6 +1,7 @@
 import { Fragment, type ReactNode } from 'react';
 import { useStore } from 'zustand';
 import { OverlayHost } from '../features/editor/index.ts';
+import { FolderBanner } from '../features/folder/index.ts';
 import { StorageBanner } from '../features/library/index.ts';
 import { FileAccess } from '../ui/files/access.ts';
 import { PromptHost } from '../ui/overlays/prompts.tsx';
@@ -18,6 +19,7 @@ export function App(): ReactNode {
         <div className="flex h-full flex-col overflow-hidden">
           <TopBar />
           <StorageBanner />
+          <FolderBanner />
           <main className="relative flex min-h-0 grow">
             <Sidebar />
             <Editor />

@@ -11,6 +11,7 @@ import { guardDoubleClicks } from '../ui/double-clicks.ts';
 import { toast } from '../ui/overlays/toast.tsx';
 import { followAppearance } from '../workspace/appearance.ts';
 import { resumeBatches } from '../workspace/batch/running.ts';
+import { linkFolderIfAny } from '../workspace/folder/start.ts';
 import { provideRunServices } from '../workspace/host.ts';
 import { takeToken } from '../workspace/local/token.ts';
 import { showNoticesWith } from '../workspace/notices.ts';
@@ -55,6 +56,7 @@ async function start(): Promise<void> {
     </StrictMode>,
   );
   resumeBatches();
+  void linkFolderIfAny();
   addEventListener('keydown', (event) => (handleShortcut ? handleShortcut(event) : void loadShortcuts(event)));
   requestAnimationFrame(() => setTimeout(() => void loadTheRest(), headStartMs));
 }

@@ -17,6 +17,11 @@ export function exportText(file: FlowFile, { indent = true } = {}): string {
   throw new FlowError(errors.tooLargeToExport({ limit: limits.fileBytes / 2 ** 20 }));
 }
 
+/** Indented JSON that `parseJson` reads as it was. */
+export function exportJson(value: unknown): string {
+  return markDoubles(`${JSON.stringify(value, null, 2)}\n`);
+}
+
 /** Written as bare digits, a very large number would be read back as text. In indented JSON, each ends its line. */
 function markDoubles(indented: string): string {
   return indented.replace(/ -?\d{16,}(?=,?\n)/g, (digits) => (Number.isSafeInteger(+digits) ? digits : `${digits}.0`));

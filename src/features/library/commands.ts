@@ -1,10 +1,11 @@
-import { Copy, Download, HardDrive, History, LayoutGrid, Link, Plus, Rocket, Trash2, Upload } from 'lucide-react';
+import { Copy, Download, FolderGit2, HardDrive, History, LayoutGrid, Link, Plus, Rocket, Trash2, Upload } from 'lucide-react';
 import type { Flow } from '../../core/flow/types.ts';
 import { pickFiles } from '../../ui/controls/file-drop.tsx';
 import { currentFlow } from '../../workspace/document.ts';
 import { saveNow } from '../../workspace/library/autosave.ts';
 import { createFlow } from '../../workspace/library/navigation.ts';
 import { type Command, openOverlay } from '../editor/index.ts';
+import { openFolderDialog } from '../folder/index.ts';
 import { t } from './messages.ts';
 
 export function exportFlow(flow: Flow): Promise<void> {
@@ -34,6 +35,7 @@ export const actions = {
     icon: History,
     run: () => openOverlay(async () => (await import('./publishing/versions-dialog.tsx')).VersionsDialog, {}),
   },
+  linkedFolder: { icon: FolderGit2, run: openFolderDialog },
   storage: {
     icon: HardDrive,
     run: () => openOverlay(async () => (await import('./backup/storage-dialog.tsx')).StorageDialog, {}),
@@ -50,7 +52,7 @@ export function commandGroups(): Command[][] {
   const groups = [
     ['newFlow', 'templates', 'duplicate'],
     ['import', 'export', 'share'],
-    ['versions', 'storage'],
+    ['versions', 'linkedFolder', 'storage'],
     ['trash'],
   ] as const;
   return groups.map((names) => names.map(commandOf));

@@ -39,7 +39,7 @@ export function FlowList(): ReactNode {
     setToggled(next);
   }
 
-  const button = (name: 'import' | 'storage'): ReactNode => (
+  const button = (name: 'import' | 'linkedFolder' | 'storage'): ReactNode => (
     <Button
       variant="ghost"
       icon={actions[name].icon}
@@ -79,6 +79,7 @@ export function FlowList(): ReactNode {
       </div>
       <div className="flex flex-col border-t p-1.5">
         {button('import')}
+        {button('linkedFolder')}
         {button('storage')}
         {persistent === false && <p className="px-2 pb-1 text-xs text-faint">{t('evictable')}</p>}
       </div>

@@ -25,6 +25,7 @@ export const t = defineMessages({
   share: ['Share link', '分享链接'],
   duplicate: ['Duplicate flow', '复制工作流'],
   versions: ['Versions', '版本'],
+  linkedFolder: ['Linked folder', '关联文件夹'],
   storage: ['Storage and backup', '存储与备份'],
   trash: ['Move to trash', '移到回收站'],
   saveNow: ['Save now', '立即保存'],

@@ -10,6 +10,10 @@ export const t = defineMessages({
     'These look like secrets, and whoever gets the link can read what you keep. Only the link changes, not your flow.',
     '以下内容像是密钥，保留的部分拿到链接的人都能看到。只会改动链接，不会改动你的工作流。',
   ],
+  folder: [
+    'These look like secrets, and whoever gets the folder can read what you keep. What you replace changes in your flow too, and a new credential is stored in this browser.',
+    '以下内容像是密钥，保留的部分拿到文件夹的人都能看到。被替换的内容在你的工作流中也会一并替换，新凭据会保存在此浏览器中。',
+  ],
   backup: [
     'These look like secrets, and whoever gets the backup can read what you keep. A restore cannot bring back what you replace.',
     '以下内容像是密钥，保留的部分拿到备份的人都能看到。被替换的内容无法通过恢复找回。',

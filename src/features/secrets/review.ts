@@ -6,7 +6,7 @@ import { placesInFile, replaceInFile } from './file-places.ts';
 import { t } from './messages.ts';
 import { findPlaces, inRecord, keyOf, replacePlaces, type Place } from './places.ts';
 
-export type Purpose = 'export' | 'link' | 'backup' | 'test' | 'record';
+export type Purpose = 'export' | 'link' | 'folder' | 'backup' | 'test' | 'record';
 
 /** Gives the places to replace, or undefined if the user backed out. */
 export type Choose = (places: Place[], purpose: Purpose) => Promise<Place[] | undefined>;
@@ -42,7 +42,7 @@ export function warnOfCopiedSecrets(file: FlowFile): void {
 /** A copy of the file as it may leave the page. Undefined if the user backed out. */
 export async function reviewFile(
   file: FlowFile,
-  purpose: 'export' | 'link',
+  purpose: 'export' | 'link' | 'folder',
   choose = askUser,
 ): Promise<FlowFile | undefined> {
   await currentSettings();

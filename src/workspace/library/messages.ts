@@ -2,6 +2,7 @@ import { defineMessages } from '../../i18n/messages.ts';
 
 export const t = defineMessages({
   untitled: ['Untitled flow', '未命名工作流'],
+  fromFolderName: ['{name} (from the folder)', '{name}（来自文件夹）'],
   conflictName: ['{name} (conflicting copy)', '{name}（冲突副本）'],
   conflict: [
     '“{name}” was also changed in another tab. Both are kept: your changes are in “{copy}”.',

@@ -14,8 +14,9 @@ export function readFlowYaml(text: string): FlowFile {
   return withLines(text, parseYaml(text), restoreFile);
 }
 
+/** Restoring adds a default last, and restoring again puts it in its place among the keys. */
 function meaningOf(data: unknown): Json {
-  return JSON.parse(serializeFile(restoreFile(data), 0)) as Json;
+  return JSON.parse(serializeFile(restoreFile(restoreFile(data)), 0)) as Json;
 }
 
 /** A file as YAML, which opens as it was. `schema` is where its JSON Schema is. It keeps what it can of an `earlier` text. */

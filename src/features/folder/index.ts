@@ -1,0 +1,1 @@
+export { FolderBanner, openFolderDialog } from './entry.tsx';
