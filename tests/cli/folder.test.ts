@@ -1,0 +1,68 @@
+import { mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, onTestFinished, test } from 'vitest';
+import { readFlow, runFlow } from '../../src/index.ts';
+import { saveFile, scratch, startEditor, tabloom } from '../support/command.ts';
+
+const examples = [...readFileSync('docs/writing-flows.md', 'utf8').matchAll(/```yaml (\S+)\n(.*?)```/gs)];
+
+function manualsFolder() {
+  const root = scratch('flows');
+  mkdirSync(root);
+  for (const [, name, text] of examples) writeFileSync(join(root, name!), text!);
+  const at = (name: string) => join(root, `${name}.tabloom.yaml`);
+  const change = (name: string, was: string, now: string) => writeFileSync(at(name), readFileSync(at(name), 'utf8').replace(was, now));
+  return { root, at, change };
+}
+
+const checked = async (path: string) => {
+  const { code, lines } = await tabloom(['check', path, '--json']);
+  return { code, ...lines()[0] };
+};
+
+test('the manual’s flows have no problems, and run', async () => {
+  const { at } = manualsFolder();
+  const run = async (name: string, options: object) => runFlow(await readFlow(at(name)), { demo: true, ...options });
+  expect(await run('triage', { inputs: { ticket: 'A refund' } })).toMatchObject({ output: { text: 'Refunds take five days.' }, warnings: [] });
+  expect(await run('triage', { inputs: { ticket: 'Hello' } })).toMatchObject({ status: 'succeeded' });
+  expect(await run('shop', { message: 'Hello' })).toMatchObject({ status: 'succeeded', warnings: [] });
+  expect(await checked(at('cheer'))).toEqual({ code: 0, ok: true, problems: [] });
+  expect((await tabloom(['run', at('cheer')])).stdout).toContain('HIP HOORAY');
+});
+
+test('check names the file and line of a problem, in a subflow and in JSON too', async () => {
+  const { at, change } = manualsFolder();
+  change('shout', 'start.word', 'nobody.word');
+  const problem = { severity: 'error', file: at('shout'), line: 8, flow: 'shout', node: 'end', path: 'inputs.loud' };
+  expect(await checked(at('cheer'))).toMatchObject({ code: 2, ok: false, problems: [problem] });
+  expect((await tabloom(['check', at('cheer')])).stderr).toContain(`${at('shout')}:8: `);
+  change('shout', '    edges', '<<<<<<< HEAD\n    edges');
+  expect((await checked(at('cheer'))).problems).toMatchObject([{ file: at('shout'), line: 9, code: 'flow-file.conflict' }]);
+  const json = JSON.stringify({ format: 'tabloom', version: 2, flows: [{ id: 'a', nodes: [{ id: 'b', kind: 7 }] }] }, null, 1);
+  expect((await checked(saveFile(json))).problems).toMatchObject([{ line: 10, code: 'shape.type' }]);
+});
+
+test('nothing outside the folder is read or written', async () => {
+  const { root, at, change } = manualsFolder();
+  const outside = scratch('outside');
+  mkdirSync(outside);
+  writeFileSync(join(outside, 'private.json'), '["private"]');
+  symlinkSync(outside, join(root, 'door.tabloom'));
+  symlinkSync(join(outside, 'private.json'), at('link'));
+  const { child, ask } = await startEditor(['--folder', root]);
+  onTestFinished(() => void child.kill());
+  const { id } = (await (await ask('')).json()).folder;
+  const paths = ['link.tabloom.yaml', 'door.tabloom/private.json', `${outside}/private.json`, '../a.tabloom.yaml', 'a.tabloom/../../b.json', '.git/config', 'a\\b.tabloom.yaml'];
+  const read = await (await ask('/folder/read', { id, paths })).json();
+  expect(read.map(({ code }: { code: string }) => code)).toEqual([...Array(2).fill('folder.notRegular'), ...Array(5).fill('folder.badPath')]);
+  for (const path of [...paths, 'door.tabloom/new.json'])
+    expect((await ask('/folder/write', { id, changes: [{ path, was: null, text: 'x' }] })).ok).toBe(false);
+  expect([readdirSync(outside), readFileSync(at('link'), 'utf8')]).toEqual([['private.json'], '["private"]']);
+  expect((await ask('/folder/list', { id: outside })).status).toBe(409);
+
+  const changes = [{ path: 'new.tabloom.yaml', was: null, text: 'x' }, { path: 'shop.tabloom.yaml', was: 'an older text', text: 'x' }];
+  expect(await (await ask('/folder/write', { id, changes })).json()).toBe(false);
+  expect(readdirSync(root)).not.toContain('new.tabloom.yaml');
+  change('triage', '    nodes:', `    evaluation: { cases: ${outside}/private.json }\n    nodes:`);
+  await expect(readFlow(at('triage'))).rejects.toThrow('inside the folder');
+});
