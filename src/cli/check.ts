@@ -12,9 +12,9 @@ import { ProblemsError, Program } from '../core/flow/program.ts';
 import { describePlace } from '../core/flow/shape.ts';
 import { kinds } from '../nodes/kinds.ts';
 import { exitCodes } from './options.ts';
-import { print } from './terminal.ts';
+import { print, report } from './terminal.ts';
 
-export interface Remark {
+interface Remark {
   severity: 'error' | 'warning';
   file: string;
   line: number;
@@ -27,7 +27,7 @@ export interface Remark {
 }
 
 /** The problems and warnings of a flow that opened, each at its line. */
-export function remarksOn(program: Program, { sources }: OpenedFile): Remark[] {
+function remarksOn(program: Program, { sources }: OpenedFile, isLive = true): Remark[] {
   const finders = new Map<string, ReturnType<typeof lineFinder>>();
   const remark = ({ flow }: Plan, { nodeId, at, warning, failure: { code, message } }: Problem): Remark => {
     const { path: file = '', text = '', index = 0 } = sources.get(flow) ?? {};
@@ -36,7 +36,7 @@ export function remarksOn(program: Program, { sources }: OpenedFile): Remark[] {
     const severity = warning ? 'warning' : 'error';
     return { severity, file, line, code, message, flow: flow.id, node: nodeId, path: describePlace(at) };
   };
-  const unbundled = knowledgeProblems(program);
+  const unbundled = isLive ? knowledgeProblems(program) : [];
   return program.reachablePlans().flatMap((plan) => {
     const problems = [...program.problemsOf(plan), ...unbundled.filter(({ flowId }) => flowId === plan.flow.id)];
     return problems.map((problem) => remark(plan, problem));
@@ -76,6 +76,16 @@ async function remarksAt(path: string): Promise<Remark[]> {
   } catch (error) {
     return placeRefusal(error, text, data).flatMap(({ line, failure }) => refusals(failure, path, path, line));
   }
+}
+
+/** Prints a flow's warnings, and throws with its problems, each after its file and line. */
+export function reportWithLines(program: Program, opened: OpenedFile, isLive: boolean): void {
+  const problems: string[] = [];
+  for (const { severity, file, line, node, message } of remarksOn(program, opened, isLive)) {
+    if (severity === 'warning') report(`Warning: ${file}:${line}: ${node}: ${message}`);
+    else problems.push(`${file}:${line}: ${node}: ${message}`);
+  }
+  if (problems.length > 0) throw new Error(['The flow cannot run.', ...problems].join('\n'));
 }
 
 /** `check --json`: one line, whatever is wrong with the file. */

@@ -1,5 +1,5 @@
-import { readFile, stat } from 'node:fs/promises';
-import { checkFileSize, readFlowFile } from '../adapters/flow-file/read.ts';
+import { isYaml } from '../adapters/flow-file/read.ts';
+import { openFlowFile, readText } from '../adapters/folder/open-file.ts';
 import { assertKnowledgeBundled } from '../adapters/host/needs.ts';
 import type { OuterCheck } from '../core/flow/problems/find.ts';
 import { Program } from '../core/flow/program.ts';
@@ -11,15 +11,17 @@ import { report, print } from './terminal.ts';
 /** Reads and compiles a flow file. Prints its warnings, and throws with its problems. A replay is not `isLive`. */
 export function openFlow(path: string, isLive: boolean): Promise<Program> {
   return withPathInErrors(path, async () => {
-    checkFileSize((await stat(path)).size);
-    const { file, notes } = await readFlowFile(new Blob([await readFile(path)]));
+    const text = await readText(path);
+    const opened = await openFlowFile(path, text);
+    const { file, notes } = opened;
     // The JavaScript parser takes longer to load than many a flow takes to run.
     let syntax: OuterCheck | undefined;
     const program = new Program(file, kinds, (node) => syntax?.(node) ?? []);
     const nodes = program.reachablePlans().flatMap((plan) => plan.nodes);
     if (nodes.some(({ kind, expressions }) => kind?.scripts !== undefined || expressions.length > 0))
       syntax = (await import('../adapters/sandbox/syntax.ts')).syntaxFindings;
-    for (const { message } of [...notes, ...program.warnings]) report(`Warning: ${message}`);
+    if (isYaml(text)) (await import('./check.ts')).reportWithLines(program, opened, isLive);
+    else for (const { message } of [...notes, ...program.warnings]) report(`Warning: ${message}`);
     program.assertRunnable();
     if (isLive) assertKnowledgeBundled(program);
     return program;

@@ -18,9 +18,13 @@ import { type Keyed, type Stored, read } from './transaction.ts';
 const format = 'tabloom-backup';
 const headerStart = `{"format":"${format}"`;
 
-/** Saved tests travel inside their drafts. A waiting run stays behind, or a restored copy could go on a second time. */
+/**
+ * Saved tests travel inside their drafts. A waiting run stays behind, or a restored copy could go on a second time. So
+ * does what is known of this machine's folders.
+ */
+const leftOut = ['secrets', 'tests', 'waiting', 'checkpoints', 'links', 'folders'] as const;
 export const backedUpTables = tableNames.filter(
-  (name) => name !== 'secrets' && name !== 'tests' && name !== 'waiting' && name !== 'checkpoints',
+  (name): name is Exclude<TableName, (typeof leftOut)[number]> => !leftOut.some((each) => each === name),
 );
 
 export type Backup = Record<(typeof backedUpTables)[number], Stored<Keyed>[]>;
