@@ -9,7 +9,7 @@ import { toFailure, type Failure } from '../core/failure.ts';
 import type { Plan } from '../core/flow/plan.ts';
 import type { Problem } from '../core/flow/problems/find.ts';
 import { ProblemsError, Program } from '../core/flow/program.ts';
-import { describePlace } from '../core/flow/shape.ts';
+import { describePlace } from '../core/references/target.ts';
 import { kinds } from '../nodes/kinds.ts';
 import { exitCodes } from './options.ts';
 import { print, report } from './terminal.ts';
@@ -58,7 +58,8 @@ function refusals(failure: Failure, path: string, file = path, line = 1): Remark
   return partsOf(failure).flatMap(({ code, message, values }): Remark[] => {
     const at = typeof values.line === 'number' ? values.line : line;
     if (code === 'flow-file.atLine') return refusals(values.cause as Failure, path, file, at);
-    if (code === 'folder.inFile') return refusals(values.cause as Failure, path, join(rootOf(path), values.path as string));
+    if (code === 'folder.inFile')
+      return refusals(values.cause as Failure, path, join(rootOf(path), values.path as string));
     return [{ severity: 'error', file, line: at, code, message }];
   });
 }

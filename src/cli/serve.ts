@@ -6,9 +6,9 @@ import sirv from 'sirv';
 import { pageFolder } from '../adapters/host/node-host.ts';
 import { ownHost } from '../adapters/http/own-host.ts';
 import { localPath } from '../adapters/local/wire.ts';
+import { withPathInErrors } from './files.ts';
 import { guard, type LocalService } from './local/guard.ts';
 import { exitCodes, parsePort, type Flags } from './options.ts';
-import { withPathInErrors } from './files.ts';
 import { print, report } from './terminal.ts';
 
 /** Fixed, because a browser keeps a page's storage by origin, and the port is part of that. */
@@ -19,7 +19,9 @@ export async function serve({ port: asked, folder }: Flags): Promise<number> {
   const files = sirv(fileURLToPath(pageFolder), { dev: true, etag: true });
   const services: Record<string, LocalService> = {};
   if (folder !== undefined)
-    services.folder = await withPathInErrors(folder, async () => (await import('./local/folder.ts')).folderService(folder));
+    services.folder = await withPathInErrors(folder, async () =>
+      (await import('./local/folder.ts')).folderService(folder),
+    );
   const { token, listener } = guard(services);
   const server = createServer((request, response) => {
     if (!ownHost.test(request.headers.host ?? ''))

@@ -70,7 +70,7 @@ test('a flow travels between two clones whole, and a changed word is one line', 
   expect(ann.files()).toEqual([path, 'greet.tabloom/cases.yaml', 'greet.tabloom/says-hello.recording.json', 'inner.tabloom.yaml', 'inner.tabloom/v1.tabloom.yaml']);
   const bob = await person(ann.root);
   expect([await bob.sync(), await bob.sync(), bob.written]).toEqual([[], [], []]);
-  expect(await bob.bundle('greet')).toMatchObject(await ann.bundle('greet'));
+  expect(await bob.bundle('greet')).toMatchObject(JSON.parse(JSON.stringify(await ann.bundle('greet'))));
   expect((await openFlowFile(join(bob.root, path))).file.flows).toEqual((await ann.bundle('greet')).flows);
 
   await bob.change('greet', say('Hello\nagain'));

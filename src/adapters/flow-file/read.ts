@@ -79,7 +79,7 @@ export function textOfFile(bytes: ArrayBuffer | Uint8Array): string {
 
 /** Throws if git has left its marks in the text. */
 export function assertMerged(text: string): void {
-  const mark = /^(?:<{7}|>{7})(?: |\r?$)/m.exec(text);
+  const mark = /(?<=^|\n)(?:<{7}|>{7})[ \r\n]/.exec(text);
   if (mark) throw new FlowError(errors.conflict({ line: text.slice(0, mark.index).split('\n').length }));
 }
 

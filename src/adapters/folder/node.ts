@@ -6,8 +6,16 @@ import { basename, dirname, join } from 'node:path';
 import { FlowError, toFailure } from '../../core/failure.ts';
 import { checkFileSize, decodeText } from '../flow-file/read.ts';
 import { errors } from './errors.ts';
-import { assertInside, isAtTop, isInside, isSideFolder } from './folder.ts';
-import type { Content, FileChange, Folder, Listing } from './folder.ts';
+import {
+  assertInside,
+  isAtTop,
+  isInside,
+  isSideFolder,
+  type Content,
+  type FileChange,
+  type Folder,
+  type Listing,
+} from './folder.ts';
 
 const statOf = (path: string) => lstatSync(path, { throwIfNoEntry: false });
 
@@ -88,5 +96,11 @@ export function openFolder(given: string): Folder {
     }
   }
 
-  return { id: root, name: basename(root), list: async () => list(), read: async (paths) => paths.map(contentOf), write };
+  return {
+    id: root,
+    name: basename(root),
+    list: async () => list(),
+    read: async (paths) => paths.map(contentOf),
+    write,
+  };
 }

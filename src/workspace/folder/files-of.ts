@@ -1,9 +1,9 @@
+import { exportJson } from '../../adapters/flow-file/write.ts';
 import { writeFlowYaml } from '../../adapters/flow-file/yaml/flow.ts';
 import { editYaml, writeYaml } from '../../adapters/flow-file/yaml/write.ts';
 import { isAtTop, schemaPath, type FileChange } from '../../adapters/folder/folder.ts';
 import { slotsOf } from '../../adapters/folder/parts.ts';
 import { parsePart, type Entry, type FolderReader, type WholeFile } from '../../adapters/folder/reader.ts';
-import { exportJson } from '../../adapters/flow-file/write.ts';
 import { packFiles } from '../../core/files/carry.ts';
 import { fileVersion } from '../../core/flow/schema.ts';
 import type { Flow } from '../../core/flow/types.ts';
@@ -39,7 +39,12 @@ function partText(path: string, value: Json, earlier: string | null): string {
  * The files that hold a side, by path, the draft's last. `entries` are the flow's files as they are, and `own` the
  * paths that it may write over. What has not changed keeps its text.
  */
-async function filesOf(side: Side, entries: Entry[], own: Set<string>, reader: FolderReader): Promise<Map<string, string>> {
+async function filesOf(
+  side: Side,
+  entries: Entry[],
+  own: Set<string>,
+  reader: FolderReader,
+): Promise<Map<string, string>> {
   const files = new Map<string, string>();
   // Some disks do not tell capitals from small letters.
   const others = Object.keys(reader.listing).flatMap((path) => (own.has(path) ? [] : path.toLowerCase()));
@@ -54,18 +59,28 @@ async function filesOf(side: Side, entries: Entry[], own: Set<string>, reader: F
 
   for (const flow of side.versions) {
     const was = entries.find((entry) => entry.flow.published && numberOf(entry.flow) === numberOf(flow));
-    const text = writeFlowYaml(await withParts(fileOf(flow), `v${numberOf(flow)} `), `../${schemaPath}`, textOf(was?.path) ?? undefined);
+    const text = writeFlowYaml(
+      await withParts(fileOf(flow), `v${numberOf(flow)} `),
+      `../${schemaPath}`,
+      textOf(was?.path) ?? undefined,
+    );
     files.set(beside(`v${numberOf(flow)}`, '.tabloom.yaml'), text);
   }
   const draft = fileOf(await withoutLaidOut(side.draft, (earlier ?? single)?.flow));
   if (side.versions.length > 0 && !side.published) draft.unpublished = true;
-  const text = writeFlowYaml(await withParts(draft, ''), `./${schemaPath}`, textOf((earlier ?? single)?.path) ?? undefined);
+  const text = writeFlowYaml(
+    await withParts(draft, ''),
+    `./${schemaPath}`,
+    textOf((earlier ?? single)?.path) ?? undefined,
+  );
   return files.set(`${name}.tabloom.yaml`, text);
 
   /** A copy of the file with paths for its parts, which join `files`. */
   async function withParts(whole: WholeFile, prefix: string): Promise<WholeFile> {
     const packed = await packFiles(pageFiles, whole.flows);
-    const file = JSON.parse(JSON.stringify({ ...whole, files: Object.keys(packed).length > 0 ? packed : undefined })) as WholeFile;
+    const file = JSON.parse(
+      JSON.stringify({ ...whole, files: Object.keys(packed).length > 0 ? packed : undefined }),
+    ) as WholeFile;
     for (const { owner, key, title, ending } of slotsOf(file)) {
       const value = owner[key];
       if (!value || typeof value !== 'object' || Object.keys(value).length === 0) continue;

@@ -19,7 +19,7 @@ function nodeOf(value: Json, document: Document, inBlock = true): Node {
       if (typeof part !== 'string') return;
       const isBlock = inBlock && place !== 'key' && (part.includes('\n') || part.length > longestInline);
       if (isBlock && fitsBlock(part)) scalar.type = Scalar.BLOCK_LITERAL;
-      else if (/\p{C}/u.test(part)) scalar.type = Scalar.QUOTE_DOUBLE;
+      else if (/\p{C}|^<</u.test(part)) scalar.type = Scalar.QUOTE_DOUBLE;
     },
     Map(_place, map) {
       // Positions and edges take a line each.
