@@ -153,7 +153,10 @@ const flagsByCommand = {
   mcp: ['store', 'model', 'demo', 'approve', ...serviceFlags],
   check: ['json'],
   run: (Object.keys(options) as (keyof Flags)[]).filter(
-    (flag) => flag !== 'live' && flag !== 'folder' && ![...evalFlags, ...listeningFlags, ...serviceFlags].some((each) => each === flag),
+    (flag) =>
+      flag !== 'live' &&
+      flag !== 'folder' &&
+      ![...evalFlags, ...listeningFlags, ...serviceFlags].some((each) => each === flag),
   ),
   test: ['live', 'model', 'demo', 'approve', 'json'],
   eval: ['rows', 'model', 'demo', 'approve', 'json', 'resend', ...tableFlags, ...evalFlags],

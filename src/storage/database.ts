@@ -21,6 +21,8 @@ const firstTables = [
 ] as const;
 
 const secondTables = [
+  'links',
+  'folders',
   'tests',
   'state',
   'waiting',

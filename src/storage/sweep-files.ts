@@ -11,7 +11,15 @@ import { watchChanges } from './transaction.ts';
 
 type Place = [table: TableName, id: string];
 
-const withoutFiles: TableName[] = ['files', 'knowledgeBases', 'knowledgeFiles', 'settings', 'secrets', 'links', 'folders'];
+const withoutFiles: TableName[] = [
+  'files',
+  'knowledgeBases',
+  'knowledgeFiles',
+  'settings',
+  'secrets',
+  'links',
+  'folders',
+];
 /** Traces are by far the largest, and are read only if a file is found nowhere else. */
 const searched = [...tableNames.filter((name) => name !== 'traces' && !withoutFiles.includes(name)), 'traces' as const];
 

@@ -11,7 +11,8 @@ function manualsFolder() {
   mkdirSync(root);
   for (const [, name, text] of examples) writeFileSync(join(root, name!), text!);
   const at = (name: string) => join(root, `${name}.tabloom.yaml`);
-  const change = (name: string, was: string, now: string) => writeFileSync(at(name), readFileSync(at(name), 'utf8').replace(was, now));
+  const change = (name: string, was: string, now: string) =>
+    writeFileSync(at(name), readFileSync(at(name), 'utf8').replace(was, now));
   return { root, at, change };
 }
 
@@ -23,7 +24,10 @@ const checked = async (path: string) => {
 test('the manual’s flows have no problems, and run', async () => {
   const { at } = manualsFolder();
   const run = async (name: string, options: object) => runFlow(await readFlow(at(name)), { demo: true, ...options });
-  expect(await run('triage', { inputs: { ticket: 'A refund' } })).toMatchObject({ output: { text: 'Refunds take five days.' }, warnings: [] });
+  expect(await run('triage', { inputs: { ticket: 'A refund' } })).toMatchObject({
+    output: { text: 'Refunds take five days.' },
+    warnings: [],
+  });
   expect(await run('triage', { inputs: { ticket: 'Hello' } })).toMatchObject({ status: 'succeeded' });
   expect(await run('shop', { message: 'Hello' })).toMatchObject({ status: 'succeeded', warnings: [] });
   expect(await checked(at('cheer'))).toEqual({ code: 0, ok: true, problems: [] });
@@ -37,8 +41,14 @@ test('check names the file and line of a problem, in a subflow and in JSON too',
   expect(await checked(at('cheer'))).toMatchObject({ code: 2, ok: false, problems: [problem] });
   expect((await tabloom(['check', at('cheer')])).stderr).toContain(`${at('shout')}:8: `);
   change('shout', '    edges', '<<<<<<< HEAD\n    edges');
-  expect((await checked(at('cheer'))).problems).toMatchObject([{ file: at('shout'), line: 9, code: 'flow-file.conflict' }]);
-  const json = JSON.stringify({ format: 'tabloom', version: 2, flows: [{ id: 'a', nodes: [{ id: 'b', kind: 7 }] }] }, null, 1);
+  expect((await checked(at('cheer'))).problems).toMatchObject([
+    { file: at('shout'), line: 9, code: 'flow-file.conflict' },
+  ]);
+  const json = JSON.stringify(
+    { format: 'tabloom', version: 2, flows: [{ id: 'a', nodes: [{ id: 'b', kind: 7 }] }] },
+    null,
+    1,
+  );
   expect((await checked(saveFile(json))).problems).toMatchObject([{ line: 10, code: 'shape.type' }]);
 });
 
@@ -52,15 +62,29 @@ test('nothing outside the folder is read or written', async () => {
   const { child, ask } = await startEditor(['--folder', root]);
   onTestFinished(() => void child.kill());
   const { id } = (await (await ask('')).json()).folder;
-  const paths = ['link.tabloom.yaml', 'door.tabloom/private.json', `${outside}/private.json`, '../a.tabloom.yaml', 'a.tabloom/../../b.json', '.git/config', 'a\\b.tabloom.yaml'];
+  const paths = [
+    'link.tabloom.yaml',
+    'door.tabloom/private.json',
+    `${outside}/private.json`,
+    '../a.tabloom.yaml',
+    'a.tabloom/../../b.json',
+    '.git/config',
+    'a\\b.tabloom.yaml',
+  ];
   const read = await (await ask('/folder/read', { id, paths })).json();
-  expect(read.map(({ code }: { code: string }) => code)).toEqual([...Array(2).fill('folder.notRegular'), ...Array(5).fill('folder.badPath')]);
+  expect(read.map(({ code }: { code: string }) => code)).toEqual([
+    ...Array(2).fill('folder.notRegular'),
+    ...Array(5).fill('folder.badPath'),
+  ]);
   for (const path of [...paths, 'door.tabloom/new.json'])
     expect((await ask('/folder/write', { id, changes: [{ path, was: null, text: 'x' }] })).ok).toBe(false);
   expect([readdirSync(outside), readFileSync(at('link'), 'utf8')]).toEqual([['private.json'], '["private"]']);
   expect((await ask('/folder/list', { id: outside })).status).toBe(409);
 
-  const changes = [{ path: 'new.tabloom.yaml', was: null, text: 'x' }, { path: 'shop.tabloom.yaml', was: 'an older text', text: 'x' }];
+  const changes = [
+    { path: 'new.tabloom.yaml', was: null, text: 'x' },
+    { path: 'shop.tabloom.yaml', was: 'an older text', text: 'x' },
+  ];
   expect(await (await ask('/folder/write', { id, changes })).json()).toBe(false);
   expect(readdirSync(root)).not.toContain('new.tabloom.yaml');
   change('triage', '    nodes:', `    evaluation: { cases: ${outside}/private.json }\n    nodes:`);

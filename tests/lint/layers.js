@@ -9,6 +9,7 @@ const features = [
   'inspector',
   'canvas',
   'library',
+  'folder',
   'history',
   'evaluation',
   'batch',

@@ -11,13 +11,16 @@ import { chainOf, fileOf, prompt, subflowOf } from '../support/flows.ts';
 import { freshLibrary } from '../support/fresh-library.ts';
 
 const env = { PATH: process.env.PATH, GIT_CONFIG_GLOBAL: '/dev/null', GIT_CONFIG_NOSYSTEM: '1' };
-const settings = ['user.name=A', 'user.email=a@example.com', 'pull.rebase=false', 'init.defaultBranch=main'].flatMap((each) => ['-c', each]);
+const settings = ['user.name=A', 'user.email=a@example.com', 'pull.rebase=false', 'init.defaultBranch=main'].flatMap(
+  (each) => ['-c', each],
+);
 
 /** A browser profile with a clone of its own. */
 async function person(origin?: string) {
   const root = scratch('clone');
   mkdirSync(root);
-  const git = (...args: string[]) => execFileSync('git', [...settings, ...args], { cwd: root, env, encoding: 'utf8', stdio: 'pipe' });
+  const git = (...args: string[]) =>
+    execFileSync('git', [...settings, ...args], { cwd: root, env, encoding: 'utf8', stdio: 'pipe' });
   git(...(origin ? ['clone', origin, '.'] : ['init']));
   const library = await freshLibrary();
   const { FolderSync } = await import('../../src/workspace/folder/sync.ts');
@@ -25,7 +28,10 @@ async function person(origin?: string) {
   const written: string[] = [];
   const tabOn = (path: string) => {
     const folder = openFolder(path);
-    return new FolderSync({ ...folder, write: (changes) => (written.push(...changes.map((each) => each.path)), folder.write(changes)) }, 0);
+    return new FolderSync(
+      { ...folder, write: (changes) => (written.push(...changes.map((each) => each.path)), folder.write(changes)) },
+      0,
+    );
   };
   const tab = tabOn(root);
   const read = (path: string) => readFileSync(join(root, path), 'utf8');
@@ -33,10 +39,19 @@ async function person(origin?: string) {
     ...library,
     ...(await import('../../src/workspace/folder/settle.ts')),
     ...(await import('../../src/features/folder/review-secrets.ts')),
-    ...{ root, git, written, tab, tabOn, read },
+    root,
+    git,
+    written,
+    tab,
+    tabOn,
+    read,
     sync: (on = tab) => (on.touch(), on.pass()),
     commit: () => [git('add', '-A'), git('commit', '-m', 'Change')],
-    files: () => git('ls-files', '-co', '--deduplicate', '*.tabloom*').split('\n').filter((path) => path && existsSync(join(root, path))).sort(),
+    files: () =>
+      git('ls-files', '-co', '--deduplicate', '*.tabloom*')
+        .split('\n')
+        .filter((path) => path && existsSync(join(root, path)))
+        .sort(),
     type: (path: string, was: string, now: string) => writeFileSync(join(root, path), read(path).replace(was, now)),
     async change(id: string, recipe: (flow: Flow) => unknown) {
       const flow = await library.draft(id);
@@ -51,10 +66,15 @@ async function person(origin?: string) {
 const path = 'greet.tabloom.yaml';
 const say = (template: string) => (flow: Flow) => (flow.nodes[0]!.config.template = template);
 const entries = [{ span: 'run/say', effect: 'http', request: { own: {} }, response: 2 ** 60 }];
-const greet = chainOf([prompt('say', 'Hello\nthere'), { id: 'call', kind: 'subflow', config: { subflowId: 'inner' } }], {
-  ...{ id: 'greet', name: 'Greet', evaluation: { cases: [{ who: 'Ann' }] } },
-  tests: [{ id: 't', name: 'Says hello', turns: [{ checks: [], entries }] }],
-});
+const greet = chainOf(
+  [prompt('say', 'Hello\nthere'), { id: 'call', kind: 'subflow', config: { subflowId: 'inner' } }],
+  {
+    id: 'greet',
+    name: 'Greet',
+    evaluation: { cases: [{ who: 'Ann' }] },
+    tests: [{ id: 't', name: 'Says hello', turns: [{ checks: [], entries }] }],
+  },
+);
 
 async function author() {
   const ann = await person();
@@ -67,7 +87,13 @@ async function author() {
 
 test('a flow travels between two clones whole, and a changed word is one line', async () => {
   const ann = await author();
-  expect(ann.files()).toEqual([path, 'greet.tabloom/cases.yaml', 'greet.tabloom/says-hello.recording.json', 'inner.tabloom.yaml', 'inner.tabloom/v1.tabloom.yaml']);
+  expect(ann.files()).toEqual([
+    path,
+    'greet.tabloom/cases.yaml',
+    'greet.tabloom/says-hello.recording.json',
+    'inner.tabloom.yaml',
+    'inner.tabloom/v1.tabloom.yaml',
+  ]);
   const bob = await person(ann.root);
   expect([await bob.sync(), await bob.sync(), bob.written]).toEqual([[], [], []]);
   expect(await bob.bundle('greet')).toMatchObject(JSON.parse(JSON.stringify(await ann.bundle('greet'))));
@@ -80,7 +106,12 @@ test('a flow travels between two clones whole, and a changed word is one line', 
   expect(await ann.isUntrusted('greet')).toBe(false);
   ann.git('pull', bob.root);
   await ann.sync();
-  expect([await ann.said(), await ann.isUntrusted('greet'), await ann.isUntrusted('inner'), ann.written]).toEqual(['Hello\nagain', true, false, []]);
+  expect([await ann.said(), await ann.isUntrusted('greet'), await ann.isUntrusted('inner'), ann.written]).toEqual([
+    'Hello\nagain',
+    true,
+    false,
+    [],
+  ]);
 });
 
 test.each([
@@ -111,7 +142,9 @@ test('two versions that were published under one number are both kept', async ()
   ann.git('pull', bob.root);
   await ann.settleConflict((await ann.sync())[0] as Conflict, 'mine', ann.tab.folder.id);
   expect(await ann.sync()).toEqual([]);
-  expect([2, 3].map((number) => /description: (\w+)/.exec(ann.read(`inner.tabloom/v${number}.tabloom.yaml`))?.[1])).toEqual(['Bob', 'Ann']);
+  expect(
+    [2, 3].map((number) => /description: (\w+)/.exec(ann.read(`inner.tabloom/v${number}.tabloom.yaml`))?.[1]),
+  ).toEqual(['Bob', 'Ann']);
 });
 
 test('a file with a merge conflict is named with its line, and never written over', async () => {
@@ -126,7 +159,9 @@ test('a file with a merge conflict is named with its line, and never written ove
   const conflicted = ann.read(path);
   const line = conflicted.split('\n').findIndex((each) => each.startsWith('<<<')) + 1;
   await ann.change('greet', say('Meanwhile'));
-  expect(await ann.sync()).toMatchObject([{ failure: { message: expect.stringMatching(`^${path}: .* line ${line}\\.`) } }]);
+  expect(await ann.sync()).toMatchObject([
+    { failure: { message: expect.stringMatching(`^${path}: .* line ${line}\\.`) } },
+  ]);
   await ann.changeRecord('greet', { trashedAt: 1 });
   await ann.sync();
   expect([ann.read(path), ann.written]).toEqual([conflicted, []]);
@@ -142,10 +177,18 @@ test('renames, copies, deletions and branches', async () => {
   await ann.change('greet', (flow) => (flow.name = '../Welcome'));
   await ann.changeRecord('inner', { trashedAt: 1 });
   await ann.sync();
-  expect(ann.files()).toEqual(['welcome.tabloom.yaml', 'welcome.tabloom/cases.yaml', 'welcome.tabloom/says-hello.recording.json']);
+  expect(ann.files()).toEqual([
+    'welcome.tabloom.yaml',
+    'welcome.tabloom/cases.yaml',
+    'welcome.tabloom/says-hello.recording.json',
+  ]);
   ann.commit();
   ann.git('switch', 'main');
-  expect([await ann.sync(), await ann.names(), (await ann.bundle('greet')).flows.length]).toEqual([[], ['Greet', 'Inner'], 2]);
+  expect([await ann.sync(), await ann.names(), (await ann.bundle('greet')).flows.length]).toEqual([
+    [],
+    ['Greet', 'Inner'],
+    2,
+  ]);
   expect([ann.files(), ann.git('status', '--porcelain')]).toEqual([all, '']);
   ann.git('switch', 'other');
   await ann.sync();
@@ -155,7 +198,9 @@ test('renames, copies, deletions and branches', async () => {
   await ann.change('greet', say('Moved'));
   expect([await ann.sync(), ann.read('z.tabloom.yaml')]).toEqual([[], expect.stringContaining('Moved')]);
   cpSync(join(ann.root, 'z.tabloom.yaml'), join(ann.root, 'a.tabloom.yaml'));
-  expect(await ann.sync()).toMatchObject([{ failure: { message: expect.stringMatching(/^a.tabloom.yaml: z.tabloom.yaml has the same id/) } }]);
+  expect(await ann.sync()).toMatchObject([
+    { failure: { message: expect.stringMatching(/^a.tabloom.yaml: z.tabloom.yaml has the same id/) } },
+  ]);
   ann.type('a.tabloom.yaml', 'id: greet', 'id: copy');
   await ann.sync();
   await ann.changeRecord('copy', { trashedAt: 1 });
@@ -188,7 +233,9 @@ test('a suspected secret is not written until the user has decided', async () =>
   const ann = await author();
   const key = 'sk-live-5f3a9c1e7b2d4a6c8e0f1a3b';
   const config = { url: 'https://api.example.com/a', headers: { Authorization: `Bearer ${key}` } };
-  await ann.change('greet', (flow) => flow.nodes.push({ id: 'get', name: 'get', kind: 'http', config, inputs: {}, uses: [] }));
+  await ann.change('greet', (flow) =>
+    flow.nodes.push({ id: 'get', name: 'get', kind: 'http', config, inputs: {}, uses: [] }),
+  );
   await ann.change('greet', (flow) => delete flow.tests);
   const [suspicion] = await ann.sync();
   expect([suspicion?.type, ann.written]).toEqual(['secret', []]);
@@ -196,7 +243,9 @@ test('a suspected secret is not written until the user has decided', async () =>
   expect(await ann.sync()).toEqual([]);
   expect(ann.read(path)).toContain('api_example_com');
   expect(ann.files().map(ann.read).join()).not.toContain(key);
-  expect((await ann.currentSettings()).credentials).toMatchObject([{ name: 'api_example_com', secret: { value: key } }]);
+  expect((await ann.currentSettings()).credentials).toMatchObject([
+    { name: 'api_example_com', secret: { value: key } },
+  ]);
 
   await ann.change('greet', say(`Use ${key}`));
   await ann.reviewSecrets((await ann.sync())[0] as Suspicion, async () => []);

@@ -23,7 +23,10 @@ export const errors = defineErrors('flow-file', {
     'The file is not valid JSON, at line {line}, column {column}: {near}',
     '文件不是有效的 JSON，位置在第 {line} 行第 {column} 列：{near}',
   ],
-  notYaml: ['The file is not valid YAML, at line {line}: {reason}', '文件不是有效的 YAML，位置在第 {line} 行：{reason}'],
+  notYaml: [
+    'The file is not valid YAML, at line {line}: {reason}',
+    '文件不是有效的 YAML，位置在第 {line} 行：{reason}',
+  ],
   bareBraces: [
     'At line {line}, a value opens with "{{", which YAML does not read as text. Put the value in quotes.',
     '第 {line} 行的值以“{{”开头，YAML 不会把它当作文本。请给该值加上引号。',

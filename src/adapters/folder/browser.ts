@@ -65,6 +65,7 @@ export function pickedFolder(id: string, root: FileSystemDirectoryHandle): Folde
     return true;
   }
 
-  const read: Folder['read'] = (paths) => Promise.all(paths.map((path) => textOf(path).catch(unlessGone).catch(toFailure)));
+  const read: Folder['read'] = (paths) =>
+    Promise.all(paths.map((path) => textOf(path).catch(unlessGone).catch(toFailure)));
   return { id, name: root.name, list, read, write };
 }

@@ -2,10 +2,7 @@ import { defineErrors } from '../../core/failure.ts';
 
 export const errors = defineErrors('folder', {
   inFile: ['{path}: {cause}', '{path}：{cause}'],
-  badPath: [
-    '"{path}" is not the name of a flow’s file inside the folder.',
-    '“{path}”不是该文件夹内工作流文件的名称。',
-  ],
+  badPath: ['"{path}" is not the name of a flow’s file inside the folder.', '“{path}”不是该文件夹内工作流文件的名称。'],
   notRegular: [
     'This is a link or not an ordinary file, and Tabloom does not follow it. Put the file itself here.',
     '这是链接或不是普通文件，Tabloom 不会跟随它。请把文件本身放在这里。',
@@ -30,8 +27,5 @@ export const errors = defineErrors('folder', {
   ],
   locked: ['The browser wants your permission again.', '浏览器需要你再次授权。'],
   outdated: ['The flow has changed meanwhile. Look at it again.', '工作流在此期间又有改动。请重新查看。'],
-  other: [
-    'The command now serves another folder. Reload the page.',
-    '命令现在提供的是另一个文件夹。请重新加载页面。',
-  ],
+  other: ['The command now serves another folder. Reload the page.', '命令现在提供的是另一个文件夹。请重新加载页面。'],
 });

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { constants, closeSync, lstatSync, openSync, readdirSync, readFileSync, realpathSync } from 'node:fs';
-import { mkdirSync, renameSync, rmdirSync, rmSync } from 'node:fs';
+import { mkdirSync, renameSync, rmdirSync, rmSync, type Stats } from 'node:fs';
 import { open } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { FlowError, toFailure } from '../../core/failure.ts';
@@ -17,7 +17,7 @@ import {
   type Listing,
 } from './folder.ts';
 
-const statOf = (path: string) => lstatSync(path, { throwIfNoEntry: false });
+const statOf = (path: string): Stats | undefined => lstatSync(path, { throwIfNoEntry: false });
 
 /** A folder on this machine. It follows no link. Its reads are synchronous, which is several times faster for small files. */
 export function openFolder(given: string): Folder {

@@ -83,7 +83,9 @@ async function versionsOf(id: string, reader: FolderReader): Promise<Entry[]> {
     if (entry.flow.id === id) own.push(entry);
   }
   if (!own.some(({ path }) => isAtTop(path)) || own.some(({ file }) => file.unpublished)) return [];
-  const versions = own.filter(({ flow }) => flow.published).sort((a, b) => (a.flow.version ?? 1) - (b.flow.version ?? 1));
+  const versions = own
+    .filter(({ flow }) => flow.published)
+    .sort((a, b) => (a.flow.version ?? 1) - (b.flow.version ?? 1));
   for (const [index, { path, flow }] of versions.entries()) {
     const other = versions[index - 1];
     if (other && (other.flow.version ?? 1) === (flow.version ?? 1))

@@ -28,7 +28,8 @@ export function ConflictDialog({ id, onClose }: { id: string; onClose: () => voi
   const [before, after] = useMemo(() => [textOf(conflict?.theirs), textOf(conflict?.mine)], [conflict]);
   useEffect(() => (conflict ? undefined : onClose()), [conflict, onClose]);
   if (!conflict || !sync) return null;
-  const choices = conflict.mine && conflict.theirs ? (['theirs', 'mine', 'both'] as const) : (['theirs', 'mine'] as const);
+  const choices =
+    conflict.mine && conflict.theirs ? (['theirs', 'mine', 'both'] as const) : (['theirs', 'mine'] as const);
   return (
     <Dialog
       title={t('conflictTitle', { name: conflict.name })}

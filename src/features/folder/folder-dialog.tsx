@@ -32,7 +32,13 @@ function Unlinked(): ReactNode {
     <>
       <p className="text-muted">{t('what')}</p>
       {canPickFolder() && (
-        <Button variant="primary" icon={FolderOpen} className="self-start" data-autofocus onClick={() => attempt(pickFolder)}>
+        <Button
+          variant="primary"
+          icon={FolderOpen}
+          className="self-start"
+          data-autofocus
+          onClick={() => attempt(pickFolder)}
+        >
           {t('pick')}
         </Button>
       )}
@@ -82,12 +88,18 @@ function Linked({ name, by, sync }: { name: string; by: 'command' | 'browser'; s
             {outside.slice(0, mostListed).map((record) => (
               <li key={record.id} className="flex items-center justify-between gap-3 py-1.5 pr-1.5 pl-3">
                 <span className="truncate">{record.name}</span>
-                <Button size="sm" aria-label={t('addNamed', { name: record.name })} onClick={() => sync.add([record.id])}>
+                <Button
+                  size="sm"
+                  aria-label={t('addNamed', { name: record.name })}
+                  onClick={() => sync.add([record.id])}
+                >
                   {t('add')}
                 </Button>
               </li>
             ))}
-            {outside.length > mostListed && <li className="px-3 py-2 text-faint">{t('andMore', { count: outside.length - mostListed })}</li>}
+            {outside.length > mostListed && (
+              <li className="px-3 py-2 text-faint">{t('andMore', { count: outside.length - mostListed })}</li>
+            )}
           </ul>
         </>
       )}

@@ -20,7 +20,10 @@ export const t = defineMessages({
   inStep: ['In sync', '已同步'],
   needsYou: ['Needs attention', '需要处理'],
   outside: ['Not in the folder', '不在文件夹中'],
-  outsideHint: ['A new flow is written to the folder, and an older one once you edit or add it.', '新工作流会写入文件夹；已有的工作流在你编辑或添加后写入。'],
+  outsideHint: [
+    'A new flow is written to the folder, and an older one once you edit or add it.',
+    '新工作流会写入文件夹；已有的工作流在你编辑或添加后写入。',
+  ],
   add: ['Add', '添加'],
   addNamed: ['Add {name}', '添加 {name}'],
   addAll: ['Add all', '全部添加'],
@@ -30,7 +33,10 @@ export const t = defineMessages({
   editsWait: ['Your edits wait in this browser.', '你的改动暂存在此浏览器中。'],
   unlock: ['Allow access', '允许访问'],
   untouched: ['The file is left as it is.', '该文件保持原样。'],
-  secret: ['“{name}” may hold a secret, so it has not been written to the folder.', '“{name}”中可能含有密钥，因此尚未写入文件夹。'],
+  secret: [
+    '“{name}” may hold a secret, so it has not been written to the folder.',
+    '“{name}”中可能含有密钥，因此尚未写入文件夹。',
+  ],
   review: ['Review', '检查'],
   bothChanged: ['“{name}” has changed both here and in {path}.', '“{name}”在此处和 {path} 中都有改动。'],
   fileDeleted: ['“{name}” has changed here, but {path} was deleted.', '“{name}”在此处有改动，但 {path} 已被删除。'],

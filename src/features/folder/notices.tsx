@@ -19,7 +19,8 @@ function lineOf(issue: Issue): Line {
     return { tone: 'warning', text: t('secret', { name: issue.name }), action: [t('review'), review] };
   }
   const { id, name, path, mine, theirs } = issue;
-  const compare = (): unknown => openOverlay(async () => (await import('./conflict-dialog.tsx')).ConflictDialog, { id });
+  const compare = (): unknown =>
+    openOverlay(async () => (await import('./conflict-dialog.tsx')).ConflictDialog, { id });
   const text = t(!mine ? 'flowTrashed' : theirs ? 'bothChanged' : 'fileDeleted', { name, path });
   return { tone: 'warning', text, action: [t('compare'), compare] };
 }
@@ -33,7 +34,15 @@ export function useLines(): Line[] {
   return [{ tone: 'warning', text, action: unlock && [t('unlock'), unlock] }];
 }
 
-export function LineNotice({ line, className, children }: { line: Line; className?: string; children?: ReactNode }): ReactNode {
+export function LineNotice({
+  line,
+  className,
+  children,
+}: {
+  line: Line;
+  className?: string;
+  children?: ReactNode;
+}): ReactNode {
   const { tone, text, action } = line;
   return (
     <Notice tone={tone} className={className}>

@@ -1,4 +1,16 @@
-import { Copy, Download, FolderGit2, HardDrive, History, LayoutGrid, Link, Plus, Rocket, Trash2, Upload } from 'lucide-react';
+import {
+  Copy,
+  Download,
+  FolderGit2,
+  HardDrive,
+  History,
+  LayoutGrid,
+  Link,
+  Plus,
+  Rocket,
+  Trash2,
+  Upload,
+} from 'lucide-react';
 import type { Flow } from '../../core/flow/types.ts';
 import { pickFiles } from '../../ui/controls/file-drop.tsx';
 import { currentFlow } from '../../workspace/document.ts';

@@ -17,7 +17,8 @@ import { FolderSync } from './sync.ts';
 
 /** The parts of the File System Access API that only some browsers have. */
 type Access = { mode: 'readwrite' };
-type Handle = FileSystemDirectoryHandle & Record<'queryPermission' | 'requestPermission', (access: Access) => Promise<string>>;
+type Handle = FileSystemDirectoryHandle &
+  Record<'queryPermission' | 'requestPermission', (access: Access) => Promise<string>>;
 const browser = globalThis as { showDirectoryPicker?: (access: Access) => Promise<Handle> };
 const access: Access = { mode: 'readwrite' };
 
@@ -71,14 +72,18 @@ function follow(folder: Folder, by: 'command' | 'browser', since: number): void 
       );
       const now = folderStore.getState();
       if (!now || !isCurrent()) return;
-      if (now.outage?.message !== next.outage?.message || (!next.outage && now.issues !== next.issues)) folderStore.setState(next);
+      if (now.outage?.message !== next.outage?.message || (!next.outage && now.issues !== next.issues))
+        folderStore.setState(next);
       if (isFirst) attempt(() => leaveExample(folder.id));
       // A write that failed, as on a full disk, may work later.
       if (start > retryAt && next.issues.some((issue) => issue.type === 'fault' && issue.id)) {
         retryAt = start + afterFaultMs;
         sync.touch();
       }
-      const pause = document.hidden || next.outage ? whileHiddenMs : Math.max(lookEveryMs, Math.min(performance.now() - start, 500));
+      const pause =
+        document.hidden || next.outage
+          ? whileHiddenMs
+          : Math.max(lookEveryMs, Math.min(performance.now() - start, 500));
       await Promise.race([woken, sleep(pause)]);
     }
   }
@@ -115,7 +120,8 @@ async function connect(since = Date.now()): Promise<void> {
     if (name) lastFolder.setState({}, true);
     return setIdle(undefined);
   }
-  if ((await handle.queryPermission(access)) === 'granted') return follow(pickedFolder(picked, handle), 'browser', since);
+  if ((await handle.queryPermission(access)) === 'granted')
+    return follow(pickedFolder(picked, handle), 'browser', since);
   const unlock = async (): Promise<void> => {
     if ((await handle.requestPermission(access)) === 'granted') await connect(since);
   };

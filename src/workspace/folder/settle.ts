@@ -36,7 +36,10 @@ async function answer(
  * The folder's versions, then those that were published here meanwhile. One whose number the folder has given to another
  * takes the next that is free.
  */
-export function mergedVersions({ mine, theirs, link }: Conflict): { versions: Side['versions']; moved: [number, number][] } {
+export function mergedVersions({ mine, theirs, link }: Conflict): {
+  versions: Side['versions'];
+  moved: [number, number][];
+} {
   if (!mine || !theirs) return { versions: (mine ?? theirs)?.versions ?? [], moved: [] };
   const versions = [...theirs.versions];
   const moved: [number, number][] = [];
@@ -50,7 +53,11 @@ export function mergedVersions({ mine, theirs, link }: Conflict): { versions: Si
 }
 
 /** The side that is not kept becomes a flow of its own: in the trash, or with `both` in the library. */
-export async function settleConflict(conflict: Conflict, keep: 'mine' | 'theirs' | 'both', folder: string): Promise<void> {
+export async function settleConflict(
+  conflict: Conflict,
+  keep: 'mine' | 'theirs' | 'both',
+  folder: string,
+): Promise<void> {
   const { id, mine, theirs, files, link } = conflict;
   const [kept, other] = keep === 'mine' ? [mine, theirs] : [theirs, mine];
   const { versions } = mergedVersions(conflict);
@@ -60,7 +67,10 @@ export async function settleConflict(conflict: Conflict, keep: 'mine' | 'theirs'
     if (kept && other) {
       const name = t(keep === 'mine' ? 'fromFolderName' : 'conflictName', { name: other.draft.name });
       const copy = { draft: { ...other.draft, id: newId(), name }, versions: [], published: false };
-      const details = { untrusted: keep === 'mine' || record.untrusted, trashedAt: keep === 'both' ? undefined : Date.now() };
+      const details = {
+        untrusted: keep === 'mine' || record.untrusted,
+        trashedAt: keep === 'both' ? undefined : Date.now(),
+      };
       await putSide(transaction, copy, undefined, details);
     }
     // A deletion that is kept leaves the other side in the trash.

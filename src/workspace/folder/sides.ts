@@ -46,10 +46,16 @@ export function draftEntry(entries: Entry[]): Entry | undefined {
 
 /** Undefined unless one of the files is at the top of the folder. Without a draft, the latest version stands in. */
 export function folderSide(entries: Entry[]): Side | undefined {
-  const all = entries.flatMap(({ flow }) => (flow.published ? { ...flow, version: numberOf(flow) } : [])).sort(oldestFirst);
+  const all = entries
+    .flatMap(({ flow }) => (flow.published ? { ...flow, version: numberOf(flow) } : []))
+    .sort(oldestFirst);
   const draft = draftEntry(entries)?.flow ?? all.at(-1);
   if (!draft || !entries.some(({ path }) => isAtTop(path))) return undefined;
-  return { draft: asDraft(draft), versions: all, published: all.length > 0 && !entries.some(({ file }) => file.unpublished) };
+  return {
+    draft: asDraft(draft),
+    versions: all,
+    published: all.length > 0 && !entries.some(({ file }) => file.unpublished),
+  };
 }
 
 /**
@@ -78,10 +84,16 @@ export async function putSide(
   current: Stored<FlowRecord> | undefined,
   details: Partial<FlowRecord>,
 ): Promise<FlowRecord | undefined> {
-  if (!side) return current && putNext(transaction(flows), { ...current, trashedAt: current.trashedAt ?? Date.now() }, current);
+  if (!side)
+    return current && putNext(transaction(flows), { ...current, trashedAt: current.trashedAt ?? Date.now() }, current);
   const earlier = current ? restoreRecord(current).versions : [];
   await Promise.all(earlier.map(({ version }) => transaction(versions).delete(versionId(side.draft.id, version))));
   const listed = await Promise.all(side.versions.map((flow) => putVersion(transaction, flow, numberOf(flow))));
   for (const entry of listed) entry.at = earlier.find(({ version }) => version === entry.version)?.at ?? entry.at;
-  return putDraft(transaction, side.draft, { versions: listed, published: side.published, trashedAt: undefined, ...details }, current);
+  return putDraft(
+    transaction,
+    side.draft,
+    { versions: listed, published: side.published, trashedAt: undefined, ...details },
+    current,
+  );
 }

@@ -12,7 +12,11 @@ export interface Survey {
 }
 
 /** Finds the files of the `wanted` flows, of those whose files have changed, and of those that are new in the folder. */
-export async function survey(reader: FolderReader, links: Map<string, Link>, wanted: Iterable<string>): Promise<Survey> {
+export async function survey(
+  reader: FolderReader,
+  links: Map<string, Link>,
+  wanted: Iterable<string>,
+): Promise<Survey> {
   const { listing } = reader;
   const owners = new Map<string, string>();
   const ids = new Set(wanted);

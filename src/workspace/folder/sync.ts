@@ -24,7 +24,14 @@ import { survey } from './survey.ts';
 
 /** `mark` is that of the record that `mine` was read from. A missing side was deleted. */
 type Held = { id: string; name: string; mark: string };
-export type Conflict = Held & { type: 'conflict'; path: string; mine?: Side; theirs?: Side; files: Link['files']; link?: Link };
+export type Conflict = Held & {
+  type: 'conflict';
+  path: string;
+  mine?: Side;
+  theirs?: Side;
+  files: Link['files'];
+  link?: Link;
+};
 /** `values` look like secrets, and are not in the folder yet. */
 export type Suspicion = Held & { type: 'secret'; mine: Side; values: Set<string> };
 export type Issue = Conflict | Suspicion | { type: 'fault'; id?: string; failure: Failure };
@@ -42,7 +49,11 @@ export function exclusively<T>(work: () => Promise<T>): Promise<T> {
   return result;
 }
 
-const digestsOf = (files: Link['files']): string => Object.values(files).map(({ digest }) => digest).sort().join();
+const digestsOf = (files: Link['files']): string =>
+  Object.values(files)
+    .map(({ digest }) => digest)
+    .sort()
+    .join();
 
 export class FolderSync {
   private readonly reader: FolderReader;
@@ -138,7 +149,9 @@ export class FolderSync {
     entries: Entry[],
     own: Map<string, Link>,
   ): Promise<Step | Issue | undefined> {
-    const files = this.stamped(entries.flatMap(({ paths }) => paths).map((path) => [path, this.reader.textOf(path) ?? '']));
+    const files = this.stamped(
+      entries.flatMap(({ paths }) => paths).map((path) => [path, this.reader.textOf(path) ?? '']),
+    );
     const theirs = folderSide(entries);
     const mark = record && markOf(record);
     const versions = theirs?.versions.map(numberOf) ?? [];
@@ -154,18 +167,27 @@ export class FolderSync {
     if (record) {
       const mine = await librarySide(record);
       if (await sameSides(mine, theirs)) return { link, seen: mark };
-      const path = entries.find(({ flow }) => !flow.published)?.path ?? Object.keys({ ...files, ...base?.files }).at(-1) ?? '';
-      if (weChanged) return { type: 'conflict', id, name: record.name, mark: link.mark, path, mine, theirs, files, link: last };
+      const path =
+        entries.find(({ flow }) => !flow.published)?.path ?? Object.keys({ ...files, ...base?.files }).at(-1) ?? '';
+      if (weChanged)
+        return { type: 'conflict', id, name: record.name, mark: link.mark, path, mine, theirs, files, link: last };
     }
     for (const { file } of entries) await unpackFiles(pageFiles, file.files);
     return { link, seen: mark, take: { side: theirs && { ...theirs, draft: await withPositions(theirs.draft) } } };
   }
 
   private stamped(texts: Iterable<[string, string]>, listing = this.reader.listing): Link['files'] {
-    return Object.fromEntries([...texts].map(([path, text]) => [path, { stamp: listing[path] ?? '', digest: digestOf(text) }]));
+    return Object.fromEntries(
+      [...texts].map(([path, text]) => [path, { stamp: listing[path] ?? '', digest: digestOf(text) }]),
+    );
   }
 
-  private async push(record: FlowRecord, link: Link, entries: Entry[], own: Map<string, Link>): Promise<Issue | undefined> {
+  private async push(
+    record: FlowRecord,
+    link: Link,
+    entries: Entry[],
+    own: Map<string, Link>,
+  ): Promise<Issue | undefined> {
     const { id, name } = record;
     const mine = await librarySide(record);
     // Linked first, so that a flow that cannot be written yet is still waiting after a reload.
@@ -214,7 +236,9 @@ export class FolderSync {
 async function newSuspects(side: Side, entries: Entry[], kept: string[] = []): Promise<Set<string>> {
   await currentSettings();
   const suspectsIn = (value: unknown): string[] => findSuspects(value, storedSecrets()).map((suspect) => suspect.value);
-  const values = new Set([side.draft, ...side.versions].flatMap(suspectsIn).filter((value) => !kept.includes(digestOf(value))));
+  const values = new Set(
+    [side.draft, ...side.versions].flatMap(suspectsIn).filter((value) => !kept.includes(digestOf(value))),
+  );
   if (values.size > 0) for (const value of entries.flatMap(({ flow }) => suspectsIn(flow))) values.delete(value);
   return values;
 }

@@ -10,13 +10,40 @@ import { restoreFile } from '../../../src/core/flow/restore.ts';
 import type { Json } from '../../../src/core/json.ts';
 
 const runs = { seed: 19, numRuns: Number(process.env.TABLOOM_RUNS ?? 300) };
-const pieces = [...'\n\n\r\t  :#-"\'\\|>{}[],&*!%ab1.中\0\x85\xa0\u2028\ufeff\ud800', ': ', '- ', '\n  ', '😀', '---', '<<'];
-const words = ['true', 'Null', '~', '1e3', '0x1f', '007', '__proto__', '<<<<<<< HEAD', '9007199254740993', 'long '.repeat(14)];
+const pieces = [
+  ...'\n\n\r\t  :#-"\'\\|>{}[],&*!%ab1.中\0\x85\xa0\u2028\ufeff\ud800'.split(''),
+  ': ',
+  '- ',
+  '\n  ',
+  '😀',
+  '---',
+  '<<',
+];
+const words = [
+  'true',
+  'Null',
+  '~',
+  '1e3',
+  '0x1f',
+  '007',
+  '__proto__',
+  '<<<<<<< HEAD',
+  '9007199254740993',
+  'long '.repeat(14),
+];
 const text = fc.string({ unit: fc.constantFrom(...pieces, ...words), maxLength: 6 });
 const key = fc.oneof(fc.constantFrom('id', 'x', 'y', 'from', 'to', 'name'), text);
 const number = fc.oneof(fc.integer(), fc.double({ noNaN: true, noDefaultInfinity: true }), fc.constant(2 ** 60));
 const { value } = fc.letrec((tie) => ({
-  value: fc.oneof({ maxDepth: 3 }, text, text, number, fc.constantFrom(true, null), fc.array(tie('value'), { maxLength: 3 }), fc.dictionary(key, tie('value'), { maxKeys: 3 })),
+  value: fc.oneof(
+    { maxDepth: 3 },
+    text,
+    text,
+    number,
+    fc.constantFrom(true, null),
+    fc.array(tie('value'), { maxLength: 3 }),
+    fc.dictionary(key, tie('value'), { maxKeys: 3 }),
+  ),
 }));
 const data = fc.dictionary(key, value, { maxKeys: 4 }).map((each) => JSON.parse(JSON.stringify(each)) as Json);
 
@@ -29,7 +56,9 @@ test('any data comes back from YAML as it was, in order, written anew or over ot
   fc.assert(property, runs);
 });
 
-const templates = readdirSync('public/templates').map((name) => restoreFile(JSON.parse(readFileSync(`public/templates/${name}`, 'utf8'))));
+const templates = readdirSync('public/templates').map((name) =>
+  restoreFile(JSON.parse(readFileSync(`public/templates/${name}`, 'utf8'))),
+);
 const written = templates.map((file) => writeFlowYaml(file, './tabloom.schema.json'));
 
 test('the templates round trip, and the quick reader takes them', () => {
@@ -39,13 +68,26 @@ test('the templates round trip, and the quick reader takes them', () => {
 
 test('whatever the quick reader takes, the yaml package reads alike', () => {
   let taken = 0;
-  const sample = writeYaml({ a: [{ id: 'b', code: 'one\n\n  two\n', at: { x: 1, y: -2 } }, 'c d', '{{e}}'], f: { g: 'h\ni' } });
-  const slips = fc.array(fc.tuple(fc.nat(), fc.nat(2), fc.constantFrom('', ...pieces, ...words)), { maxLength: 2 });
-  const property = fc.property(fc.oneof(fc.constant(sample), data.map((each) => writeYaml(each))), slips, (start, changes) => {
-    const typed = changes.reduce((was, [at, cut, put]) => was.slice(0, at % was.length) + put + was.slice((at % was.length) + cut), start);
-    const quick = parsePlain(typed);
-    if (quick !== undefined && ++taken) expect(JSON.stringify(quick)).toBe(JSON.stringify(parseFully(typed)));
+  const sample = writeYaml({
+    a: [{ id: 'b', code: 'one\n\n  two\n', at: { x: 1, y: -2 } }, 'c d', '{{e}}'],
+    f: { g: 'h\ni' },
   });
+  const slips = fc.array(fc.tuple(fc.nat(), fc.nat(2), fc.constantFrom('', ...pieces, ...words)), { maxLength: 2 });
+  const property = fc.property(
+    fc.oneof(
+      fc.constant(sample),
+      data.map((each) => writeYaml(each)),
+    ),
+    slips,
+    (start, changes) => {
+      const typed = changes.reduce(
+        (was, [at, cut, put]) => was.slice(0, at % was.length) + put + was.slice((at % was.length) + cut),
+        start,
+      );
+      const quick = parsePlain(typed);
+      if (quick !== undefined && ++taken) expect(JSON.stringify(quick)).toBe(JSON.stringify(parseFully(typed)));
+    },
+  );
   fc.assert(property, { ...runs, numRuns: runs.numRuns * 4 });
   expect(taken).toBeGreaterThan(100);
 });

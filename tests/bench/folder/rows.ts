@@ -10,8 +10,13 @@ import { flowName } from '../../support/page.ts';
 import { shows } from '../in-page.ts';
 import { median, type Row } from '../row.ts';
 
-const template = restoreFile(JSON.parse(readFileSync(new URL('../../../public/templates/order-support.tabloom.json', import.meta.url), 'utf8')));
-const model = writeFlowYaml({ ...template, flows: [{ ...template.flows[0], id: 'flow-N', name: 'Flow-N' }] }, './tabloom.schema.json');
+const template = restoreFile(
+  JSON.parse(readFileSync(new URL('../../../public/templates/order-support.tabloom.json', import.meta.url), 'utf8')),
+);
+const model = writeFlowYaml(
+  { ...template, flows: [{ ...template.flows[0], id: 'flow-N', name: 'Flow-N' }] },
+  './tabloom.schema.json',
+);
 
 function folderOf(count: number): string {
   const root = scratch('flows');
@@ -75,7 +80,12 @@ export async function rows(): Promise<Row[]> {
       row('Load the page and open a folder of 1,000 flows, first visit', 'first'),
       row('The same on a later visit', 'again'),
       row('An outside change reaches the canvas, among 1,000 flows', 'appears'),
-      { work: 'Files written by a save, among 1,000 flows', unit: '', tabloom: written, target: { text: '1', met: written === 1 } },
+      {
+        work: 'Files written by a save, among 1,000 flows',
+        unit: '',
+        tabloom: written,
+        target: { text: '1', met: written === 1 },
+      },
     ];
   } finally {
     await browser.close();

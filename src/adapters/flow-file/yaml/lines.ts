@@ -69,6 +69,11 @@ export function withLines<T>(text: string, data: Json, restore: (data: Json) => 
     return restore(data);
   } catch (error) {
     const placed = placeRefusal(error, text, data);
-    throw new FlowError(listFailures(placed.map(({ line, failure }) => errors.atLine({ line, cause: failure })), 51));
+    throw new FlowError(
+      listFailures(
+        placed.map(({ line, failure }) => errors.atLine({ line, cause: failure })),
+        51,
+      ),
+    );
   }
 }

@@ -30,7 +30,9 @@ export function parseFully(text: string): Json {
   if (fault) {
     const { line } = lineCounter.linePos(fault.pos[0]);
     const opensWithBraces = /(?:^|[:-] )\s*\{\{/.test(text.split('\n')[line - 1] ?? '');
-    throw new FlowError(opensWithBraces ? errors.bareBraces({ line }) : errors.notYaml({ line, reason: fault.message }));
+    throw new FlowError(
+      opensWithBraces ? errors.bareBraces({ line }) : errors.notYaml({ line, reason: fault.message }),
+    );
   }
   const data = resolveAliases(document, text);
   // An alias can stand inside its own anchor.

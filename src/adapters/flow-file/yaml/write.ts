@@ -15,7 +15,8 @@ function nodeOf(value: Json, document: Document, inBlock = true): Node {
     Scalar(place, scalar) {
       const { value: part } = scalar;
       // Written as bare digits, a very large number would be read back as text.
-      if (typeof part === 'number' && Number.isInteger(part) && !Number.isSafeInteger(part)) scalar.minFractionDigits = 1;
+      if (typeof part === 'number' && Number.isInteger(part) && !Number.isSafeInteger(part))
+        scalar.minFractionDigits = 1;
       if (typeof part !== 'string') return;
       const isBlock = inBlock && place !== 'key' && (part.includes('\n') || part.length > longestInline);
       if (isBlock && fitsBlock(part)) scalar.type = Scalar.BLOCK_LITERAL;
@@ -24,7 +25,9 @@ function nodeOf(value: Json, document: Document, inBlock = true): Node {
     Map(_place, map) {
       // Positions and edges take a line each.
       const keys = map.items.map(({ key }) => String(key)).join();
-      const isShort = map.items.every(({ value: part }) => isScalar(part) && String(part.value).length <= longestInline);
+      const isShort = map.items.every(
+        ({ value: part }) => isScalar(part) && String(part.value).length <= longestInline,
+      );
       if (/^(?:x,y|from,to(?:,port)?)$/.test(keys) && isShort) map.flow = true;
     },
   });
@@ -68,7 +71,8 @@ export function editYaml(original: string, after: Json, meaningOf = (data: Json)
   for (const write of writers) {
     try {
       const text = write();
-      if (same(meaningOf(parseYaml(text)), after)) return original.includes('\r\n') ? text.replaceAll('\n', '\r\n') : text;
+      if (same(meaningOf(parseYaml(text)), after))
+        return original.includes('\r\n') ? text.replaceAll('\n', '\r\n') : text;
     } catch {
       // The next way may do.
     }
@@ -89,7 +93,12 @@ function patch(node: unknown, before: Json | undefined, after: Json, document: D
     }
     node.items = [...pairs.values()];
     const order = Object.keys(after);
-    if (!same(order, Object.keys(before).filter((key) => order.includes(key))))
+    if (
+      !same(
+        order,
+        Object.keys(before).filter((key) => order.includes(key)),
+      )
+    )
       node.items.sort((a, b) => order.indexOf(String(a.key)) - order.indexOf(String(b.key)));
     return node;
   }
@@ -115,5 +124,9 @@ function patch(node: unknown, before: Json | undefined, after: Json, document: D
     if (node.type === Scalar.BLOCK_LITERAL && fitsBlock(after)) fresh.type = node.type;
   }
   if (!isNode(node)) return fresh;
-  return Object.assign(fresh, { comment: node.comment, commentBefore: node.commentBefore, spaceBefore: node.spaceBefore });
+  return Object.assign(fresh, {
+    comment: node.comment,
+    commentBefore: node.commentBefore,
+    spaceBefore: node.spaceBefore,
+  });
 }

@@ -51,7 +51,9 @@ async function pasteText(pasted: string, position?: Position): Promise<void> {
   const isYaml = data === undefined && /^format: *["']?tabloom\b/m.test(text);
   if (!isYaml && (!isObject(data) || data.format !== 'tabloom')) return pasteCurl(text, position);
   const { id } = currentFlow();
-  const file = isYaml ? (await import('../../../adapters/flow-file/yaml/flow.ts')).readFlowYaml(text) : restoreFile(data);
+  const file = isYaml
+    ? (await import('../../../adapters/flow-file/yaml/flow.ts')).readFlowYaml(text)
+    : restoreFile(data);
   // A file with subflows belongs in the library.
   if (file.flows.length > 1) return importFiles([new File([text], file.flows[0].name)]);
   // A new flow has no record to mark until it is saved.

@@ -38,7 +38,9 @@ export async function downloadFile(file: FlowFile, withKnowledge: boolean, forma
   const whole = await withFiles(reviewed);
   const schema = new URL('tabloom.schema.json', document.baseURI).href;
   const text =
-    format === 'json' ? exportText(whole) : (await import('../../../adapters/flow-file/yaml/flow.ts')).writeFlowYaml(whole, schema);
+    format === 'json'
+      ? exportText(whole)
+      : (await import('../../../adapters/flow-file/yaml/flow.ts')).writeFlowYaml(whole, schema);
   download(fileNameOf(file.flows[0], format), text, `application/${format}`);
   return true;
 }
