@@ -1,4 +1,4 @@
-import { assertNeedsNoStore, connectionsOf, connectionVariable, credentialVariable } from '../adapters/host/needs.ts';
+import { assertNeedsNoStore, assertServersKnown, connectionsOf, connectionVariable, credentialVariable } from '../adapters/host/needs.ts';
 import { connectionFrom, createNodeHost, secretCleaner, type NodeHostOptions } from '../adapters/host/node-host.ts';
 import { openStore } from '../adapters/store/open-store.ts';
 import type { Store } from '../adapters/store/store.ts';
@@ -19,6 +19,7 @@ import {
 import type { Clean } from '../runtime/recording/tape.ts';
 import { completeStart } from '../runtime/start.ts';
 import { commandFiles } from './attachments.ts';
+import { readMcpFile } from './mcp-file.ts';
 import { assertConnectionsApart, connectionsFor, reportOverride } from './models.ts';
 import type { Flags } from './options.ts';
 import { reachingPerson } from './person.ts';
@@ -31,11 +32,13 @@ import { report } from './terminal.ts';
  */
 export function commandOptions(
   program: Program,
-  { demo, approve, model }: Flags,
+  { demo, approve, model, mcp }: Flags,
   isLive: boolean,
   store?: Store,
   others: string[] = [],
 ): NodeHostOptions {
+  const mcpServers = readMcpFile(mcp);
+  if (isLive) assertServersKnown(program, mcpServers);
   if (isLive) reportUnreadVariables(program, others);
   if (isLive && !demo && model) reportOverride(program, model);
   else if (isLive && !demo) assertConnectionsApart(program);
@@ -44,6 +47,7 @@ export function commandOptions(
     demo,
     approve,
     store,
+    mcpServers,
     credentials: credentialsFor(program.file, isLive),
   };
 }

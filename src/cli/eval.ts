@@ -136,7 +136,7 @@ async function openVariants(
   const connections = [...connectionsOf(sources.flatMap(({ program }) => activeNodes(program))), ...judgeConnections];
   const hosts = sources.map((source) => ({
     ...source,
-    ...commandHost(source.program, { demo, model: source.model }, true, undefined, connections),
+    ...commandHost(source.program, { demo, model: source.model, mcp: flags.mcp }, true, undefined, connections),
   }));
   const tables = new Map<Program, OpenTable>();
   for (const { program } of sources)

@@ -49,6 +49,8 @@ export interface Controls {
   knowledgeBase: Keyed;
   /** A published flow's id, and the keys of its name and its pinned version. A new one is made of `starter`'s kinds. */
   subflow: Keyed & { nameKey: string; versionKey: string; starter: [trigger: string, ending: string] };
+  /** The name of one of the command's MCP servers, or none. */
+  localServer: Keyed;
   /** The names of an MCP server's tools. The server is the one in `url`, `credential` and `timeoutMs`. */
   serverTools: Keyed;
 }

@@ -25,7 +25,7 @@ const models = onDemand(() => import('../models/ask.ts'));
 const demo = onDemand(() => import('../models/demo/demo-model.ts'));
 const http = onDemand(() => import('../http/send.ts'));
 const reading = onDemand(() => import('../documents/effect.ts'));
-const mcp = onDemand(() => import('../mcp/tools.ts'));
+const mcp = onDemand(() => import('../stdio/local-server.ts'));
 
 export function createHost({
   connection,

@@ -4,6 +4,7 @@ import type { PlanNode } from '../../core/flow/plan.ts';
 import { type Program, ProblemsError } from '../../core/flow/program.ts';
 import { resourcesOf } from '../../core/flow/resources.ts';
 import { setsTimer } from '../sandbox/protocol.ts';
+import { errors as stdioErrors } from '../stdio/errors.ts';
 import { errors as storeErrors } from '../store/errors.ts';
 import { errors } from './errors.ts';
 
@@ -60,6 +61,15 @@ export function assertNeedsNoStore(program: Program): void {
   for (const planNode of needyNodes(program)) {
     const { stateScope: scope = 'conversation' } = resourcesOf(planNode);
     if (scope !== 'conversation') throw new FlowError(storeErrors.missing({ node: planNode.node.name, scope }));
+  }
+}
+
+/** Refuses, before anything is spent, a flow that names a local MCP server that is not among these. */
+export function assertServersKnown(program: Program, servers: object = {}): void {
+  for (const planNode of needyNodes(program)) {
+    const { localServer: name } = resourcesOf(planNode);
+    if (name && !Object.hasOwn(servers, name))
+      throw new FlowError(stdioErrors.unknown({ name, known: Object.keys(servers).join(', ') || '–' }));
   }
 }
 

@@ -6,7 +6,7 @@ import { FlowError } from '../../core/failure.ts';
 import { filesIn, memoryFiles, type FileStore, type FileTable } from '../../core/files/file.ts';
 import type { Program } from '../../core/flow/program.ts';
 import type { FlowFile } from '../../core/flow/types.ts';
-import { own } from '../../core/json.ts';
+import { own, type JsonObject } from '../../core/json.ts';
 import { keysOf, type Connection } from '../models/connection.ts';
 import { carriedSecrets } from '../secrets/new-credential.ts';
 import { recordCleaner } from '../secrets/records.ts';
@@ -17,7 +17,7 @@ import { errors } from './errors.ts';
 import { workersWanted } from './needs.ts';
 import { toApproval } from './options.ts';
 
-export type ConnectionOptions = Omit<Connection, 'name'>;
+export type ConnectionOptions = Omit<Connection, 'name' | 'send'>;
 
 export interface NodeHostOptions {
   /** Serves every node whose own connection is not among `connections`. */
@@ -32,6 +32,8 @@ export interface NodeHostOptions {
    * Without it, every call is declined.
    */
   approve?: string[] | 'wait' | ((request: ApprovalRequest) => boolean | Approval | Promise<boolean | Approval>);
+  /** The programs that an MCP node may name as its `server`, in the usual form: `{ command, args, env }` by name. */
+  mcpServers?: JsonObject;
   /** Keeps `user` and `flow` state. */
   store?: Store;
   /** What a relative URL resolves against. Default: the packaged page, with its samples. */
@@ -42,6 +44,7 @@ export interface NodeHostOptions {
 export const pageFolder = new URL('../page/', import.meta.url);
 
 const sandbox = onDemand(() => import('../sandbox/node.ts'));
+const bridge = onDemand(() => import('../stdio/bridge.ts'));
 const knowledgeByFile = new WeakMap<FlowFile, Promise<Effect<'knowledge'>>>();
 
 /**
@@ -68,6 +71,7 @@ export function createNodeHost(
       credentials: () => Object.values(credentials),
       fetch: (url, init) =>
         url instanceof URL && url.protocol === 'file:' ? servePackaged(url, init) : send(url, init),
+      askLocalServer: async (name, init) => (await bridge()).askLocalServer(options.mcpServers ?? {}, name, init),
     },
     files,
     documents: async () => (await import('../documents/node.ts')).reader,

@@ -34,6 +34,7 @@ const shared = {
   credentials: z.record(text, z.strictObject({ value: text, origins: z.array(text) })),
   approve: z.union([z.array(text), callback, z.literal('wait')]),
   store: z.object({ get: callback, set: callback, delete: callback, entries: callback }),
+  mcpServers: z.record(text, record),
   base: z.unknown(),
   signal: z.unknown(),
 };

@@ -48,7 +48,7 @@ function needingPermission(method: string, headers: Headers): string[] {
   return ['GET', 'HEAD', 'POST'].includes(method) ? names : [method, ...names];
 }
 
-function fromCause({ code = '', message }: Error & { code?: string }, origin: string): Failure {
+export function fromCause({ code = '', message }: Error & { code?: string }, origin: string): Failure {
   if (code === 'ECONNREFUSED') return errors.refused({ origin });
   if (code === 'ENOTFOUND' || code === 'EAI_AGAIN') return errors.unknownHost({ origin });
   if (code === 'ECONNRESET' || code === 'EPIPE' || code === 'UND_ERR_SOCKET') return errors.dropped({ origin });

@@ -70,8 +70,8 @@ export const errors = defineErrors('network', {
     '{origin} 声明响应为 JSON，但这 {size} 字节不是有效的 JSON，可能已被截断。请重试，或检查服务器。',
   ],
   preflight: [
-    'The browser could not reach {origin}. The likely cause is CORS. The server must allow {page} with Access-Control-Allow-Origin, and also each of these with Access-Control-Allow-Headers or -Methods: {asked}. Remove any header that the API does not need, set your own relay for it in the settings, or run the flow with the tabloom command.',
-    '浏览器无法访问 {origin}。很可能是跨域（CORS）限制。服务器需要通过 Access-Control-Allow-Origin 允许 {page}，并通过 Access-Control-Allow-Headers 或 -Methods 允许以下各项：{asked}。可以删除接口不需要的请求头，在设置中为它指定你自己的中转地址，或改用 tabloom 命令运行工作流。',
+    'The browser could not reach {origin}. The likely cause is CORS. The server must allow {page} with Access-Control-Allow-Origin, and also each of these with Access-Control-Allow-Headers or -Methods: {asked}. Remove any header that the API does not need, send it through a relay, or run the flow with the tabloom command.',
+    '浏览器无法访问 {origin}。很可能是跨域（CORS）限制。服务器需要通过 Access-Control-Allow-Origin 允许 {page}，并通过 Access-Control-Allow-Headers 或 -Methods 允许以下各项：{asked}。可以删除接口不需要的请求头，经由中转发送，或改用 tabloom 命令运行工作流。',
   ],
   timeout: [
     '{origin} did not finish answering within {seconds} s. Raise the timeout on the node if it needs longer.',
@@ -82,16 +82,16 @@ export const errors = defineErrors('network', {
     '{origin} 的响应超过了 {megabytes} MB 的上限。请减少请求的数据量，例如分页获取。',
   ],
   cors: [
-    'The browser could not reach {origin}. The likely cause is CORS: the server does not accept requests from web pages. Have it allow {page} with Access-Control-Allow-Origin, set your own relay for it in the settings, or run the flow with the tabloom command.',
-    '浏览器无法访问 {origin}。很可能是跨域（CORS）限制：该服务器不接受网页发起的请求。可以让服务器通过 Access-Control-Allow-Origin 允许 {page}，在设置中为它指定你自己的中转地址，或改用 tabloom 命令运行工作流。',
+    'The browser could not reach {origin}. The likely cause is CORS: the server does not accept requests from web pages. Have it allow {page} with Access-Control-Allow-Origin, send it through a relay, or run the flow with the tabloom command.',
+    '浏览器无法访问 {origin}。很可能是跨域（CORS）限制：该服务器不接受网页发起的请求。可以让服务器通过 Access-Control-Allow-Origin 允许 {page}，经由中转发送，或改用 tabloom 命令运行工作流。',
   ],
   noAnswer: [
-    'Nothing answered at {origin}. Check that the server is running, and that the address and the port are right. If so, it shuts out all web pages: set a relay for it in the settings, or use the tabloom command.',
-    '{origin} 没有任何响应。请确认服务已启动，且地址和端口正确。如果都没有问题，说明它拒绝一切网页访问：请在设置中为它指定中转地址，或改用 tabloom 命令。',
+    'Nothing answered at {origin}. Check that the server is running, and that the address and the port are right. If so, it shuts out all web pages: send it through a relay, or use the tabloom command.',
+    '{origin} 没有任何响应。请确认服务已启动，且地址和端口正确。如果都没有问题，说明它拒绝一切网页访问：请经由中转发送，或改用 tabloom 命令。',
   ],
   mixedContent: [
-    'A page served over https may not call {origin}. Use its https address, set your own relay for it in the settings, or run the flow with the tabloom command.',
-    '通过 https 打开的页面不能请求 {origin}。请改用它的 https 地址，在设置中指定你自己的中转地址，或改用 tabloom 命令运行工作流。',
+    'A page served over https may not call {origin}. Use its https address, send it through a relay, or run the flow with the tabloom command.',
+    '通过 https 打开的页面不能请求 {origin}。请改用它的 https 地址，经由中转发送，或改用 tabloom 命令运行工作流。',
   ],
   offline: [
     '{origin} cannot be reached because this device is offline. Reconnect and try again.',

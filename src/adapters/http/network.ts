@@ -14,6 +14,8 @@ export type Network = {
   /** The user's own address that stands in for an origin. The path and query are added to it. */
   relay?(origin: string): string | undefined;
   fetch?: typeof fetch;
+  /** Hands an MCP client's request to the local server of that name. */
+  askLocalServer?: (name: string, init: RequestInit) => Promise<Response>;
 };
 
 export function isWeb(url: URL): boolean {

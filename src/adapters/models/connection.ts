@@ -27,6 +27,8 @@ export type Connection = {
   headers?: Record<string, string>;
   /** Extra fields for every request, such as `top_p` or OpenRouter's `provider`. A node's own settings win. */
   body?: JsonObject;
+  /** Makes its requests. The page sets it, to take the local relay. */
+  send?: (url: URL, init: RequestInit) => Promise<Response>;
 };
 
 export const connectionDefaults = { maxRetries: 3, idleTimeoutMs: 120_000 } as const;

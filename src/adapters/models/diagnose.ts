@@ -1,5 +1,5 @@
 import { APIConnectionError, APIError } from 'openai/core/error';
-import type { Failure } from '../../core/failure.ts';
+import { FlowError, type Failure } from '../../core/failure.ts';
 import { redact } from '../http/redact.ts';
 import type { Endpoint } from './endpoint.ts';
 import { errors } from './errors.ts';
@@ -132,6 +132,12 @@ export function wrongAddress(said: string, { endpoint, path }: Target): Failure 
 
 function unreachable(error: APIConnectionError, { endpoint }: Target): Diagnosis {
   const { name, base: url } = endpoint;
+  if (error.cause instanceof FlowError) {
+    // Only the local relay names a cause.
+    const { code, message: detail } = error.cause.failure;
+    if (code === 'network.dropped') return temporary(errors.broken({ name }));
+    return code.startsWith('network.') ? retryOnce(errors.unreachable({ name, url, detail })) : final(error.cause.failure);
+  }
   if (typeof location === 'undefined') {
     let root: Error & { code?: unknown } = error;
     while (root.cause instanceof Error) root = root.cause;

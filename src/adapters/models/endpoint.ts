@@ -57,7 +57,7 @@ function createEndpoint(connection: Connection): Endpoint {
     keys: keysOf(connection),
     extra,
     api,
-    fetch: (address, init) => fetchOrThrow(address, { ...init, headers }),
+    fetch: (address, init) => fetchOrThrow(address, { ...init, headers }, connection.send),
     maxRequests: Math.max(1, Math.floor(connection.maxRequests || limits.modelRequests)),
     maxRetries: connection.maxRetries ?? connectionDefaults.maxRetries,
     idleTimeoutMs: Math.min(idleTimeoutMs, limits.timerMs),
@@ -84,9 +84,10 @@ function headersOf({ name, headers: own }: Connection, apiKey: string, forAnthro
   }
 }
 
-async function fetchOrThrow(url: string, init: RequestInit): Promise<Response> {
+async function fetchOrThrow(url: string, init: RequestInit, send: Connection['send']): Promise<Response> {
   // Not `redirect: 'error'`, with which Node 20 can lose the abort to garbage collection and a stalled stream never ends.
-  const response = await fetch(url, { ...init, redirect: 'manual' }).catch((cause: Error) => {
+  const request = { ...init, redirect: 'manual' } as const;
+  const response = await (send ? send(new URL(url), request) : fetch(url, request)).catch((cause: Error) => {
     throw new APIConnectionError({ cause });
   });
   if (response.ok) return response;

@@ -14,7 +14,7 @@ export const errors = defineErrors('network', {
     '“{url}”的开头缺少 https:// 或 http://，请补上。如果是本页面所在位置下的路径，请以 ./ 开头。',
   ],
   command: [
-    '"{url}" is a command, not an address. Tabloom starts no programs: run the MCP server yourself with Streamable HTTP, and enter its address, such as http://localhost:3000/mcp.',
-    '“{url}”是一条命令，而不是地址。Tabloom 不会启动程序：请自行以 Streamable HTTP 方式运行该 MCP 服务器，再填写它的地址，例如 http://localhost:3000/mcp。',
+    '"{url}" is a command, not an address. A flow starts no programs: put the command in an mcpServers file, run tabloom --mcp FILE, and choose it as the local server.',
+    '“{url}”是一条命令，而不是地址。工作流不能启动程序：请把该命令写入 mcpServers 文件，运行 tabloom --mcp FILE，再把它选为本地服务器。',
   ],
 });

@@ -75,7 +75,7 @@ export function isDone(status: number): boolean {
 
 /** Whether a request failed before anything reached a server, so that sending it again repeats nothing. */
 export function isUnsent({ code }: Failure): boolean {
-  return /^files\.(foreign|gone)$|^network\.(badUrl|noScheme|command|passwordInUrl|badRelay|badHeader|bodyNotAllowed|charset|noCredential|noCredentialKey|wrongOrigin|redacted|cookie|mixedContent|refused|unknownHost|certificate)$/.test(
+  return /^files\.(foreign|gone)$|^stdio\.(?!ended)|^relay\.(own|notAllowed)$|^local\.noToken$|^network\.(badUrl|noScheme|command|passwordInUrl|badRelay|badHeader|bodyNotAllowed|charset|noCredential|noCredentialKey|wrongOrigin|redacted|cookie|mixedContent|refused|unknownHost|certificate)$/.test(
     code,
   );
 }
@@ -107,7 +107,8 @@ export type KnowledgeRequest = { knowledgeBaseId: string; query: string; topK: n
 
 export type KnowledgeChunk = { text: string; file: string; page?: number; heading?: string; score: number };
 
-export type McpServer = Addressed;
+/** With `server`, the name of a local one, the URL is only what people are shown. */
+export type McpServer = Addressed & { server?: string };
 
 /** What a node is about to send. It names credentials, and never holds their values. */
 export type ApprovalEffect = ({ type: 'http' } & HttpRequest) | ({ type: 'mcp' } & Effects['mcpCall']['request']);

@@ -134,6 +134,8 @@ export interface ResourceSettings<Key = string> {
   body?: Key;
   /** The credential that the request is sent with. */
   credential?: Key;
+  /** The name of the local MCP server that it uses in place of a URL. */
+  localServer?: Key;
   /** The connection and the model that it asks. */
   connection?: Key;
   model?: Key;

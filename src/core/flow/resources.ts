@@ -7,6 +7,7 @@ import type { Template } from '../references/template.ts';
 export interface Resources {
   url?: Template | string;
   credential?: CredentialRef;
+  localServer?: string;
   /** Empty for the default connection. */
   connection?: string;
   model?: string;
@@ -28,6 +29,7 @@ export function resourcesOf({ kind, config }: { kind: NodeKind | undefined; conf
   return {
     url: read(url, ''),
     credential: read(credential),
+    localServer: read(kind.resources.localServer, ''),
     connection: read(connection, ''),
     model: read(model, ''),
     knowledgeBase: read(knowledgeBase, ''),

@@ -176,6 +176,12 @@ export const t = defineMessages({
   filter: ['Filter', '筛选'],
   allShown: ['All {count}', '全选（{count}）'],
   filterForMore: ['Filter to see the other {count}.', '另有 {count} 项，请筛选后查看。'],
+  serverAtUrl: ['At a URL', '通过 URL 连接'],
+  noLocalServers: ['For local servers, run tabloom --mcp FILE.', '如需本地服务器，请运行 tabloom --mcp FILE。'],
+  localServerMissing: [
+    'This page has no local server “{name}”. Run tabloom --mcp FILE with a file that has it.',
+    '此页面没有本地服务器“{name}”。请运行 tabloom --mcp FILE，并在该文件中配置它。',
+  ],
   listTools: ['List tools', '列出工具'],
   allToolsOffered: [
     "All of the server's tools, later ones too. Untick any to choose.",

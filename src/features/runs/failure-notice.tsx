@@ -3,15 +3,18 @@ import type { Failure } from '../../core/failure.ts';
 import { describeFailure } from '../../i18n/messages.ts';
 import { Button } from '../../ui/controls/button.tsx';
 import { Notice } from '../../ui/notice.tsx';
+import { tokenStore } from '../../workspace/local/token.ts';
 import { attempt } from '../../workspace/notices.ts';
-import { openSettings } from '../settings/index.ts';
+import { openSettings, RelayOffer } from '../settings/index.ts';
 import { t } from './messages.ts';
 
 /** The settings tab where a failure, or one that caused it, can be put right. */
 function cureOf({ code, values: { cause } }: Failure): 'models' | 'credentials' | 'relays' | undefined {
   if (/^(model|settings)\./.test(code)) return 'models';
   if (/^network\.(noCredential|wrongOrigin)$/.test(code)) return 'credentials';
-  if (/^network\.(cors|mixedContent|badRelay)$/.test(code)) return 'relays';
+  // A page that the command serves offers the local relay instead.
+  if (/^network\.(cors|preflight|mixedContent)$/.test(code) && !tokenStore.getState()) return 'relays';
+  if (code === 'network.badRelay' || code === 'relay.redirect') return 'relays';
   return typeof cause === 'object' ? cureOf(cause) : undefined;
 }
 
@@ -36,6 +39,7 @@ export function FailureNotice({ failure, action, className }: FailureNoticeProps
   return (
     <Notice tone="danger" className={className} action={actions}>
       <span className="whitespace-pre-wrap">{describeFailure(failure)}</span>
+<RelayOffer failure={failure} />
     </Notice>
   );
 }

@@ -148,9 +148,18 @@ export const t = defineMessages({
   continue: ['Continue', '继续'],
 
   relaysIntro: [
-    'When an API refuses browsers (CORS), send its requests through a server of your own. A relay sees all that passes, credentials too.',
-    '当 API 拒绝浏览器访问（CORS）时，可通过你自己的服务器转发请求。中转服务能看到经过的全部内容，包括凭据。',
+    'When an API refuses browsers (CORS), send its requests through a relay. A relay sees all that passes, credentials too.',
+    '当 API 拒绝浏览器访问（CORS）时，可通过中转服务转发请求。中转服务能看到经过的全部内容，包括凭据。',
   ],
+  relaysServed: [
+    'Leave the address empty for the local relay, or give that of your own proxy.',
+    '地址留空即使用本地中转，也可以填写你自己的代理地址。',
+  ],
+  relaysHosted: [
+    'Give the address of your own proxy, or run tabloom, which has a relay built in.',
+    '请填写你自己的代理地址，或运行自带中转的 tabloom 命令。',
+  ],
+  localRelay: ['The local relay', '本地中转'],
   noRelays: ['No relays', '没有中转'],
   relayOrigin: ['API origin', 'API 的源'],
   relayAddress: ['Relay address', '中转地址'],

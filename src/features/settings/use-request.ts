@@ -1,11 +1,12 @@
 import { useEffect, useRef, useState } from 'react';
-import { toFailure } from '../../core/failure.ts';
+import { toFailure, type Failure } from '../../core/failure.ts';
 import { describeFailure } from '../../i18n/messages.ts';
 
 export interface Request<T> {
   busy?: boolean;
   value?: T;
   error?: string;
+  failure?: Failure;
   /** Cancels the request under way, if any. */
   start: (work: (signal: AbortSignal) => Promise<T>) => void;
   clear: () => void;
@@ -24,7 +25,10 @@ export function useRequest<T>(): Request<T> {
       setState({ busy: true });
       work(signal).then(
         (value) => signal.aborted || setState({ value }),
-        (error: unknown) => signal.aborted || setState({ error: describeFailure(toFailure(error)) }),
+        (error: unknown) => {
+ const failure = toFailure(error);
+ if (!signal.aborted) setState({ failure, error: describeFailure(failure) });
+},
       );
     },
     clear() {

@@ -8,6 +8,7 @@ export interface Access {
   origins: Set<string>;
   /** The names of nodes whose host is known only at run time. */
   openEnded: Set<string>;
+  localServers: Set<string>;
   /** The empty name is the default connection. */
   connections: Set<string>;
   credentials: Set<string>;
@@ -20,16 +21,18 @@ export function accessOf(flows: Flow[], base: string): Access {
   const access: Access = {
     origins: new Set(),
     openEnded: new Set(),
+    localServers: new Set(),
     connections: new Set(),
     credentials: new Set(),
     bases: new Set(),
     stateScopes: new Set(),
   };
   for (const node of flows.flatMap(({ nodes }) => nodes)) {
-    const { url = '', connection, knowledgeBase, stateScope } = nodeResources(node);
+    const { url = '', localServer, connection, knowledgeBase, stateScope } = nodeResources(node);
     const address = url instanceof Template ? url : new Template(url);
     const origins = possibleOrigins(address, base);
-    if (origins.length > 1 || (address.varies && !origins[0])) access.openEnded.add(node.name);
+    if (localServer) access.localServers.add(localServer);
+    else if (origins.length > 1 || (address.varies && !origins[0])) access.openEnded.add(node.name);
     else if (origins[0]) access.origins.add(origins[0]);
     for (const name of credentialsOf(node)) access.credentials.add(name);
     if (connection !== undefined) access.connections.add(connection);

@@ -5,8 +5,9 @@ import type { Stored } from '../../storage/transaction.ts';
 import { loadVersion } from '../../storage/versions.ts';
 import { bundleFlow } from '../../workspace/bundle.ts';
 import { saveNow } from '../../workspace/library/autosave.ts';
+import { readRelayed, relayedStore } from '../../workspace/local/relay.ts';
 import { reportError } from '../../workspace/notices.ts';
-import { currentSettings, findConnection } from '../../workspace/settings/store.ts';
+import { currentSettings, findConnection, localRelay } from '../../workspace/settings/store.ts';
 import { openOverlay } from '../editor/index.ts';
 import { accessOf, type Access } from './access.ts';
 import { t } from './messages.ts';
@@ -65,11 +66,12 @@ async function markTrusted({ id, revision }: Stored<FlowRecord>): Promise<void> 
 
 async function describe(access: Access): Promise<Omit<Findings, 'subflows'>> {
   const { connections, defaultConnection, credentials, relays } = await currentSettings();
-  const bases = await listBases();
+  const [bases] = await Promise.all([listBases(), readRelayed()]);
   const host = (origin: string): Entry => {
     const relay = relays.find((each) => each.origin === origin);
     const name = origin === location.origin ? t('thisSite', { origin }) : origin;
-    return { name, detail: relay && t('viaRelay', relay) };
+    if (relay && relay.address !== localRelay) return { name, detail: t('viaRelay', relay) };
+    return { name, detail: relay || relayedStore.getState().includes(origin) ? t('viaLocalRelay') : undefined };
   };
   const nodes = [...access.openEnded].map((name) => t('quoted', { name })).join(', ');
   const models = [...access.connections].flatMap(
@@ -80,6 +82,7 @@ async function describe(access: Access): Promise<Omit<Findings, 'subflows'>> {
       ...(nodes ? [{ name: t('anyHost'), detail: t('anyHostBy', { nodes }), risky: true }] : []),
       ...[...access.origins].map(host),
     ],
+    localServers: [...access.localServers].map((name) => ({ name, detail: t('actsAsYou'), risky: true })),
     connections: [...new Set(models)].map(({ name, baseURL }) => ({ name, detail: baseURL })),
     credentials: [...access.credentials].map((name) => {
       const origins = credentials.find((each) => each.name === name)?.origins.join(', ');

@@ -1,4 +1,4 @@
-import { BookOpen, Cpu, Database, Globe, KeyRound, TriangleAlert, Workflow } from 'lucide-react';
+import { BookOpen, Cpu, Database, Globe, KeyRound, Plug, TriangleAlert, Workflow } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Dialog } from '../../ui/overlays/dialog.tsx';
 import { t } from './messages.ts';
@@ -7,6 +7,7 @@ export type Entry = { name: string; detail?: string; risky?: boolean };
 
 const icons = {
   hosts: Globe,
+  localServers: Plug,
   connections: Cpu,
   credentials: KeyRound,
   subflows: Workflow,

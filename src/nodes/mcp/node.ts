@@ -11,6 +11,8 @@ import { buildUrl } from '../http/url.ts';
 import { errors } from './errors.ts';
 
 const config = z.object({
+  /** A name among the user's own `mcpServers`. It takes the place of the URL, the headers and the credential. */
+  server: z.optional(z.string()),
   url: withReferences(z._default(z.string(), '')),
   headers: withReferences(z._default(jsonObject, {})),
   credential: z.optional(credential),
@@ -22,7 +24,8 @@ const config = z.object({
 export const mcp = defineKind({
   kind: 'mcp',
   config,
-  problems: ({ config }) => [...serverFindings(config, 'mcp'), ...headerFindings(config.headers)],
+  problems: ({ config }) => config.server ? [] : [...serverFindings(config, 'mcp'), ...headerFindings(config.headers)],
+  unused: ({ server }) => (server ? ['url', 'headers', 'credential'].map((key) => ['config', key]) : []),
   async offers(context) {
     const { span, node, config } = context;
     const tools = await span.perform('mcpTools', serverOf(config, new Reader(context)));
@@ -31,7 +34,7 @@ export const mcp = defineKind({
       span.emit({ type: 'warning', warning: errors.missingTools({ node: node.name, tools: missing.join(', ') }) });
     return tools.filter(({ name }) => config.allow?.includes(name) ?? true);
   },
-  resources: { url: 'url', headers: 'headers', credential: 'credential' },
+  resources: { localServer: 'server', url: 'url', headers: 'headers', credential: 'credential' },
   changesData: () => true,
   sendsArguments: true,
   effect: (context) => ({ type: 'mcp', ...callOf(context) }),
@@ -49,6 +52,9 @@ export type Config = z.infer<typeof config>;
 type Context = NodeContext<Config>;
 
 export function serverOf(config: Config, reader: { read: Read; redacted?: string }): McpServer {
+  const { server, timeoutMs } = config;
+  const { redacted } = reader;
+  if (server) return { server, url: `stdio:${server}`, timeoutMs, ...(redacted !== undefined && { redacted }) };
   const parts = { url: buildUrl(config.url, reader.read), headers: buildHeaders(config.headers, reader.read) };
   return addressed(config, parts, reader.redacted);
 }

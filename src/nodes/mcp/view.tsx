@@ -14,5 +14,5 @@ export const view: KindView = {
   family: 'data',
   keywords: 'model context protocol plugin integration 插件 集成',
   asTool: 'only',
-  lines: ({ node }) => [{ value: node.config.url }],
+  lines: ({ node }) => [{ value: node.config.server || node.config.url }],
 };

@@ -1,5 +1,14 @@
 import type { Network } from '../../adapters/http/network.ts';
-import { currentSettings, settingsStore } from './store.ts';
+import { currentSettings, localRelay, settingsStore } from './store.ts';
+import { onDemand } from '../../core/cached.ts';
+import { currentToken } from '../local/token.ts';
+
+const relay = onDemand(() => import('../local/relay.ts'));
+
+/** The page's `fetch`, for flows and models. A hosted page has no local relay, and loads none of it. */
+export async function pageFetch(url: URL | RequestInfo, init: RequestInit = {}): Promise<Response> {
+  return url instanceof URL && (await currentToken()) ? (await relay()).fetchOrRelay(url, init) : fetch(url, init);
+}
 
 /** It follows the settings as they change, so a credential that is deleted is at once out of reach. */
 export async function pageNetwork(): Promise<Network> {
@@ -9,6 +18,8 @@ export async function pageNetwork(): Promise<Network> {
     base: new URL(document.baseURI),
     credential: (name) => now().credentials.find((credential) => credential.name === name)?.secret,
     credentials: () => now().credentials.flatMap(({ secret }) => secret ?? []),
-    relay: (origin) => now().relays.find((relay) => relay.origin === origin)?.address,
+    relay: (origin) => now().relays.find((each) => each.origin === origin && each.address !== localRelay)?.address,
+    fetch: pageFetch,
+    askLocalServer: async (name, init) => (await import('../local/pass-on.ts')).askLocalServer(name, init),
   };
 }

@@ -14,6 +14,9 @@ export type Price = SettingsItemOf<'price'>;
 /** A relay is kept among the secrets, under this prefix and its origin. */
 export const relayPrefix = 'relay ';
 
+/** A relay's address when it is the command that serves the page. */
+export const localRelay = 'tabloom';
+
 export interface Settings {
   loaded: boolean;
   connections: SavedConnection[];

@@ -10,7 +10,7 @@ import { InputControl, InputsControl } from './inputs.tsx';
 import { PairsControl } from './pairs.tsx';
 import { KnowledgeBaseControl, ModelControl } from './pickers.tsx';
 import { SchemaControl } from './schema.tsx';
-import { CredentialControl, ServerToolsControl, UrlControl } from './server.tsx';
+import { CredentialControl, LocalServerControl, ServerToolsControl, UrlControl } from './server.tsx';
 import { SubflowControl } from './subflow.tsx';
 import { UsesControl } from './uses.tsx';
 
@@ -33,6 +33,7 @@ const components: { [Type in keyof Controls]: ComponentType<{ control: Control<T
   credential: CredentialControl,
   knowledgeBase: KnowledgeBaseControl,
   subflow: SubflowControl,
+  localServer: LocalServerControl,
   serverTools: ServerToolsControl,
 };
 

@@ -1,5 +1,5 @@
 import { RefreshCw, Terminal } from 'lucide-react';
-import { useState, type ClipboardEvent, type ReactNode } from 'react';
+import { useEffect, useState, type ClipboardEvent, type ReactNode } from 'react';
 import { isCurl } from '../../../adapters/api-import/curl.ts';
 import type { ToolSpec } from '../../../core/agent/message.ts';
 import type { CredentialRef } from '../../../core/engine/host.ts';
@@ -12,6 +12,10 @@ import { serverOf, type Config as McpConfig } from '../../../nodes/mcp/node.ts';
 import { writtenResource } from '../../../nodes/resources.ts';
 import type { Control } from '../../../nodes/settings.ts';
 import { Button } from '../../../ui/controls/button.tsx';
+import { Select } from '../../../ui/controls/select.tsx';
+import { localServices } from '../../../workspace/local/client.ts';
+import { tokenStore } from '../../../workspace/local/token.ts';
+import { useStore } from 'zustand';
 import { pageHost } from '../../../workspace/host.ts';
 import { attempt } from '../../../workspace/notices.ts';
 import { openCurlDialog } from '../../canvas/index.ts';
@@ -72,6 +76,31 @@ export function CredentialControl({ control: { key, label, hint } }: { control: 
   );
 }
 
+export function LocalServerControl({ control: { key, label } }: { control: Control<'localServer'> }): ReactNode {
+  const at = ['config', key];
+  const { set } = useValueAt(at);
+  const chosen = (useSetting(key) as string | undefined) ?? '';
+  const token = useStore(tokenStore);
+  const [names, setNames] = useState<string[]>();
+  useEffect(() => {
+    localServices().then(
+      (services) => setNames((services?.mcp ?? []) as string[]),
+      () => setNames([]),
+    );
+  }, [token]);
+  const isMissing = chosen !== '' && names?.includes(chosen) === false;
+  const options = [
+    { value: '', label: t('serverAtUrl') },
+    ...[...new Set([...(names ?? []), chosen])].filter(Boolean).map((name) => ({ value: name, label: name })),
+  ];
+  return (
+    <Row at={at} label={label} hint={!isMissing && !names?.length ? t('noLocalServers') : undefined}>
+      <Select value={chosen} options={options} onChange={(name) => set(name || undefined)} />
+      {isMissing && <Remark warning>{t('localServerMissing', { name: chosen })}</Remark>}
+    </Row>
+  );
+}
+
 /** The server is contacted only when the user asks. */
 export function ServerToolsControl({ control: { key, label } }: { control: Control<'serverTools'> }): ReactNode {
   const { planNode, program } = useInspected();
@@ -80,13 +109,13 @@ export function ServerToolsControl({ control: { key, label } }: { control: Contr
   const allowed = useSetting(key) as string[] | undefined;
   const sources = useSources(at);
   const config = planNode.config as McpConfig;
-  const { url } = config;
+  const place = config.server || config.url.source;
   const [listing, setListing] = useState<{ of: unknown; tools?: ToolSpec[]; failure?: Failure }>();
-  const current = listing?.of === url.source ? listing : undefined;
+  const current = listing?.of === place ? listing : undefined;
   const tools = current?.tools;
 
   async function list(): Promise<void> {
-    setListing({ of: url.source });
+    setListing({ of: place });
     try {
       const host = await pageHost(program.file);
       const context = { signal: new AbortController().signal, span: '', report() {} };
@@ -99,11 +128,11 @@ export function ServerToolsControl({ control: { key, label } }: { control: Contr
         resultOf: (expression) => outcomeOf(results.get(expression), expression),
       };
       setListing({
-        of: url.source,
+        of: place,
         tools: await host.mcpTools(serverOf(config, { read: readFrom(scope) }), context),
       });
     } catch (error) {
-      setListing({ of: url.source, failure: toFailure(error) });
+      setListing({ of: place, failure: toFailure(error) });
     }
   }
 
@@ -116,7 +145,7 @@ export function ServerToolsControl({ control: { key, label } }: { control: Contr
     <Button
       size="sm"
       icon={RefreshCw}
-      disabled={!url.source}
+      disabled={!place}
       busy={current && !tools && !current.failure}
       onClick={() => void list()}
     >

@@ -16,6 +16,7 @@ import { Section } from '../../../ui/section.tsx';
 import { webOrigin } from '../../../workspace/settings/origins.ts';
 import type { SavedConnection } from '../../../workspace/settings/store.ts';
 import { FormDialog, SecretInput, TabOnly } from '../form.tsx';
+import { RelayOffer } from '../relay-offer.tsx';
 import { t } from '../messages.ts';
 import { t as bar } from '../top-bar-messages.ts';
 import { hasSecret, isHeldBack, type Draft, type Faults } from './connection-draft.ts';
@@ -112,12 +113,13 @@ function HeldBackKey({ draft, change }: ConnectionForm): ReactNode {
   );
 }
 
-function ModelRow({ draft, faults, models, change, fetchModels }: ConnectionForm): ReactNode {
-  const { value: listed, error, busy } = models;
+function ModelRow({ draft, faults, models, test, change, fetchModels }: ConnectionForm): ReactNode {
+  const { value: listed, error, failure, busy } = models;
   const hint = listed ? t('listed', { count: listed.length }) : error && t('unlisted', { reason: error });
   const fetchesOnFocus = !listed && !busy && !error && (draft.keyOrigin !== undefined || !hasSecret(draft));
   // The line is always there, so that an arriving list moves nothing under the pointer.
   return (
+<>
     <FormRow label={t('model')} hint={hint ?? '\u00a0'} error={!error && faults.model}>
       <div className="flex gap-1">
         <SuggestInput
@@ -130,16 +132,18 @@ function ModelRow({ draft, faults, models, change, fetchModels }: ConnectionForm
         <IconButton icon={RefreshCw} label={t('fetchModels')} busy={busy} onClick={fetchModels} />
       </div>
     </FormRow>
+{!test.failure && <RelayOffer failure={failure} />}</>
   );
 }
 
-function TestResult({ value, error }: ConnectionForm['test']): ReactNode {
+function TestResult({ value, error, failure }: ConnectionForm['test']): ReactNode {
   if (!value && !error) return null;
   return (
     <Notice tone={!value ? 'danger' : value.tools ? 'success' : 'warning'} className="mb-1 w-full">
       {value
         ? t(value.tools ? 'works' : 'noTools', { model: value.model, time: formatDuration(value.durationMs) })
         : error}
+<RelayOffer failure={failure} />
     </Notice>
   );
 }

@@ -1,0 +1,61 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { resolve, sep } from 'node:path';
+import { parseEnv } from 'node:util';
+import * as z from 'zod/mini';
+import { FlowError } from '../../core/failure.ts';
+import { isObject, own, type Json } from '../../core/json.ts';
+import { errors } from './errors.ts';
+
+export type Launch = { command: string; args: string[]; env: Record<string, string>; cwd: string };
+
+const scalar = z.union([z.string(), z.number(), z.boolean()]);
+
+/** Other keys, such as `autoApprove`, are meant for the other programs that read the same file. */
+const entry = z.object({
+  command: z.string().check(z.regex(/\S/)),
+  args: z._default(z.array(scalar), []),
+  env: z._default(z.record(z.string(), scalar), {}),
+  envFile: z.optional(z.string()),
+  cwd: z._default(z.string(), '.'),
+});
+
+/** What a program needs to run at all. The rest of the environment holds keys that are not meant for it. */
+const inherited =
+  /^(HOME|LOGNAME|PATH|SHELL|TERM|USER|LANG|TMPDIR|(LOCAL)?APPDATA|COMSPEC|HOME(DRIVE|PATH)|PATHEXT|PROCESSOR_ARCHITECTURE|PROGRAM(DATA|FILES)|SYSTEM(DRIVE|ROOT)|TEMP|USER(NAME|PROFILE)|WINDIR)$/i;
+
+/** How to start the program that an entry of `mcpServers` describes. */
+export function launchOf(name: string, written: Json): Launch {
+  const { data, error } = entry.safeParse(written);
+  if (!data) {
+    const isRemote = isObject(written) && !written.command && (written.url ?? written.serverUrl);
+    const key = String(error.issues[0]?.path[0] ?? 'command');
+    throw new FlowError(isRemote ? errors.remote({ name }) : errors.badEntry({ name, key }));
+  }
+  const fill = (value: string | number | boolean): string => withVariables(name, String(value));
+  const [line, cwd] = [fill(data.command), resolve(fill(data.cwd))];
+  if (!existsSync(cwd)) throw new FlowError(errors.badEntry({ name, key: 'cwd' }));
+  const envFile = data.envFile && resolve(cwd, fill(data.envFile));
+  if (envFile && !existsSync(envFile)) throw new FlowError(errors.badEntry({ name, key: 'envFile' }));
+  // Cursor takes a whole command line as `command`.
+  const words = existsSync(resolve(cwd, line)) ? [line] : (line.match(/(?:"[^"]*"|'[^']*'|\S)+/g) ?? []);
+  const [command = '', ...leading] = words.map((word) => (word === line ? word : word.replace(/(["'])(.*?)\1/g, '$2')));
+  const env = Object.fromEntries([
+    ...Object.entries(process.env).filter(([key]) => inherited.test(key)),
+    ...Object.entries(envFile ? parseEnv(readFileSync(envFile, 'utf8')) : {}),
+    ...Object.entries(data.env).map(([key, value]) => [key, fill(value)]),
+  ]) as Launch['env'];
+  return { command, args: [...leading, ...data.args.map(fill)], env, cwd };
+}
+
+/** Fills in Cursor's `${env:NAME}` and its named places, Claude Code's `${NAME:-default}`, and a leading `~`. */
+function withVariables(name: string, text: string): string {
+  const places = { userHome: homedir(), workspaceFolder: process.cwd(), pathSeparator: sep, '/': sep };
+  return text
+    .replace(/^~(?=[/\\]|$)/, homedir)
+    .replace(/\$\{(?:env:)?(\/|input:[^}]+|\w+)(?::-([^}]*))?\}/g, (variable, key: string, fallback?: string) => {
+      const value = own(places, key) ?? (process.env[key] || (fallback ?? process.env[key]));
+      if (value === undefined) throw new FlowError(errors.unsetVariable({ name, variable }));
+      return value;
+    });
+}

@@ -1,0 +1,100 @@
+import { once } from 'node:events';
+import { createServer, request, type RequestListener } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { expect, test, type Page } from '@playwright/test';
+import { saveFile, startEditor } from '../support/command.ts';
+import { connectModel, trustImports } from '../support/connect-model.ts';
+import { agent, chainOf, fileOf, output } from '../support/flows.ts';
+import { everything } from '../support/local-servers.ts';
+import { startMcpServer } from '../support/mcp-server.ts';
+import { calls, says, stall, startModelServer } from '../support/model-server.ts';
+import { button, openInPage } from '../support/page.ts';
+
+const endings: (() => unknown)[] = [];
+test.afterEach(() => Promise.all(endings.splice(0).map((end) => end())));
+
+async function listen(answer: RequestListener) {
+  const server = createServer(answer);
+  endings.push(() => server.close().closeAllConnections());
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  return `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+}
+
+async function openEditor(page: Page, args: string[] = []) {
+  const { child, url } = await startEditor(args);
+  endings.push(() => child.kill());
+  await page.goto(url);
+}
+
+const allow = (page: Page, origin: string) => button(page, `Allow ${origin} through the local relay`).first().click();
+const shown = (page: Page, text: string) => expect(page.getByText(text).first()).toBeVisible();
+const answer = output({ text: '{{agent.response}}' });
+
+test('one button allows an API through the relay, sends nothing itself, and Settings takes it back', async ({ page }) => {
+  let orders = 0;
+  const api = await listen(({ method }, response) => response.end(method === 'POST' ? `Order ${++orders} taken` : ''));
+  const post = { id: 'post', kind: 'http', config: { method: 'POST', url: `${api}/orders` } };
+  await trustImports(page);
+  await openEditor(page);
+  await openInPage(page, fileOf(chainOf([post, output({ text: '{{post.body}}' })])));
+  await button(page, 'Run').click();
+  await allow(page, api);
+  await shown(page, 'the server may have received it');
+  expect(orders).toBe(1);
+  await button(page, 'Run').click();
+  await shown(page, 'Order 2 taken');
+
+  await button(page, 'Settings').first().click();
+  await page.getByRole('tab', { name: 'Relays' }).click();
+  await button(page, `Delete ${api}`).click();
+  await shown(page, 'No relays');
+  await button(page, 'Close').click();
+  await button(page, 'Run').click();
+  await shown(page, 'The likely cause is CORS');
+});
+
+test('a model and an MCP server that refuse browsers work through the relay, and Stop reaches the model', async ({ page }) => {
+  const model = await startModelServer([calls('get-sum', { a: 19, b: 23 }), says('Summed'), stall()]);
+  const mcp = await startMcpServer({ cors: false });
+  endings.push(model.close, mcp.close);
+  const closed = await listen((incoming, response) => {
+    const { method, headers, url = '' } = incoming;
+    const onward = request(new URL(url, model.baseURL), { method, headers }, (reply) =>
+      reply.on('error', () => {}).pipe(response.writeHead(200, { 'content-type': reply.headers['content-type'] ?? '' })),
+    );
+    response.on('close', () => onward.destroy());
+    incoming.pipe(onward.on('error', () => {}));
+  });
+  await trustImports(page);
+  await openEditor(page, ['--relay', new URL(mcp.url).origin]);
+  await connectModel(page, { ...model, connection: { ...model.connection, baseURL: `${closed}/v1` } });
+  await openInPage(page, fileOf(chainOf([agent(['m']), { id: 'm', kind: 'mcp', config: { url: mcp.url } }, answer])));
+  await button(page, 'Run').click();
+  await allow(page, closed);
+  await shown(page, 'Try again');
+  await button(page, 'Run').click();
+  await shown(page, 'Summed');
+  expect(model.requests[1].body.messages.at(-1).content).toContain('42');
+  expect(model.requests[1].headers.authorization).toBe(`Bearer ${model.connection.apiKey}`);
+  await button(page, 'Run').click();
+  await expect.poll(() => model.requests.length).toBe(3);
+  await button(page, 'Stop').first().click();
+  await expect.poll(() => model.requests[2].closed).toBe(true);
+});
+
+test('a local server is picked from a list, named before it is trusted, and called', async ({ page }) => {
+  const model = await startModelServer([calls('get-sum', { a: 19, b: 23 }), says('Summed')]);
+  endings.push(model.close);
+  await openEditor(page, ['--mcp', saveFile(JSON.stringify({ mcpServers: { everything } }))]);
+  await connectModel(page, model);
+  await openInPage(page, fileOf(chainOf([agent(['m']), { id: 'm', kind: 'mcp' }, answer])));
+  await page.locator('[data-node="m"]').dispatchEvent('click');
+  await page.getByRole('combobox', { name: 'Server', exact: true }).selectOption('everything');
+  await button(page, 'List tools').click();
+  await expect(page.getByRole('checkbox', { name: 'echo' })).toBeVisible();
+  await button(page, 'Run').click();
+  await expect(page.getByRole('list', { name: 'Local MCP servers' })).toContainText('everything');
+  await button(page, 'Trust and run').click();
+  await shown(page, 'Summed');
+  expect(model.requests[1].body.messages.at(-1).content).toContain('42');
+});
