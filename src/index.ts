@@ -3,6 +3,7 @@ import { errors } from './adapters/host/errors.ts';
 import {
   assertKnowledgeBundled,
   assertNeedsNoStore,
+  assertServersKnown,
   needyNodes,
   connectionsOf,
   askingNodes,
@@ -396,6 +397,7 @@ async function prepare(
   const host = createNodeHost(flow.file, options);
   if (options.replay === undefined) {
     assertConnectionsApart(flow, options);
+    assertServersKnown(flow, options.mcpServers);
     if (!options.store) assertNeedsNoStore(flow);
     return { program: flow, setupFor: () => ({ host }), store: host.files };
   }

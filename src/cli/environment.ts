@@ -1,4 +1,10 @@
-import { assertNeedsNoStore, assertServersKnown, connectionsOf, connectionVariable, credentialVariable } from '../adapters/host/needs.ts';
+import {
+  assertNeedsNoStore,
+  assertServersKnown,
+  connectionsOf,
+  connectionVariable,
+  credentialVariable,
+} from '../adapters/host/needs.ts';
 import { connectionFrom, createNodeHost, secretCleaner, type NodeHostOptions } from '../adapters/host/node-host.ts';
 import { openStore } from '../adapters/store/open-store.ts';
 import type { Store } from '../adapters/store/store.ts';

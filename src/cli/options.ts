@@ -5,6 +5,8 @@ import { tryParseJson, type JsonObject } from '../core/json.ts';
 export const usage = `Usage:
   tabloom [--port N]      serve the editor on 127.0.0.1 and print its URL
     --folder PATH         keep flows as files in this folder
+    --relay ORIGIN        let the page call this API through the local relay (repeatable)
+    --mcp FILE            local MCP servers, as {"mcpServers": …}; also for serve, mcp, run, test and eval
   tabloom serve FILE      serve a flow as an app, an API, an OpenAI-compatible model and an MCP tool
     --port N, --host H    where to listen (default 127.0.0.1:4738); another host needs TABLOOM_TOKEN
     --public              let visitors without TABLOOM_TOKEN use the app
@@ -68,6 +70,8 @@ export const exitCodes = { succeeded: 0, failed: 1, refused: 2, waiting: 3, canc
 const options = {
   port: { type: 'string' },
   folder: { type: 'string' },
+  relay: { type: 'string', multiple: true },
+  mcp: { type: 'string' },
   host: { type: 'string' },
   public: { type: 'boolean' },
   'allow-origin': { type: 'string', multiple: true },
@@ -148,18 +152,19 @@ const listeningFlags = ['port', 'host', 'public', 'allow-origin', 'behind-proxy'
 const serviceFlags = ['allow-private', 'limit'] as const;
 
 const flagsByCommand = {
-  editor: ['port', 'folder'],
-  serve: ['store', 'model', 'demo', 'approve', ...serviceFlags, ...listeningFlags],
-  mcp: ['store', 'model', 'demo', 'approve', ...serviceFlags],
+  editor: ['port', 'folder', 'relay', 'mcp'],
+  serve: ['mcp', 'store', 'model', 'demo', 'approve', ...serviceFlags, ...listeningFlags],
+  mcp: ['mcp', 'store', 'model', 'demo', 'approve', ...serviceFlags],
   check: ['json'],
   run: (Object.keys(options) as (keyof Flags)[]).filter(
     (flag) =>
       flag !== 'live' &&
+      flag !== 'relay' &&
       flag !== 'folder' &&
       ![...evalFlags, ...listeningFlags, ...serviceFlags].some((each) => each === flag),
   ),
-  test: ['live', 'model', 'demo', 'approve', 'json'],
-  eval: ['rows', 'model', 'demo', 'approve', 'json', 'resend', ...tableFlags, ...evalFlags],
+  test: ['mcp', 'live', 'model', 'demo', 'approve', 'json'],
+  eval: ['mcp', 'rows', 'model', 'demo', 'approve', 'json', 'resend', ...tableFlags, ...evalFlags],
 } satisfies Record<string, (keyof Flags)[]>;
 
 export interface Invocation {

@@ -8,16 +8,19 @@ import { ownHost } from '../adapters/http/own-host.ts';
 import { localPath } from '../adapters/local/wire.ts';
 import { withPathInErrors } from './files.ts';
 import { guard, type LocalService } from './local/guard.ts';
+import { mcpService } from './local/mcp.ts';
+import { relayService } from './local/relay.ts';
+import { readMcpFile } from './mcp-file.ts';
 import { exitCodes, parsePort, type Flags } from './options.ts';
 import { print, report } from './terminal.ts';
 
 /** Fixed, because a browser keeps a page's storage by origin, and the port is part of that. */
 const defaultPort = 4737;
 
-export async function serve({ port: asked, folder }: Flags): Promise<number> {
+export async function serve({ port: asked, folder, relay, mcp }: Flags): Promise<number> {
   const port = parsePort(asked) ?? defaultPort;
   const files = sirv(fileURLToPath(pageFolder), { dev: true, etag: true });
-  const services: Record<string, LocalService> = {};
+  const services: Record<string, LocalService> = { relay: relayService(relay), mcp: mcpService(readMcpFile(mcp)) };
   if (folder !== undefined)
     services.folder = await withPathInErrors(folder, async () =>
       (await import('./local/folder.ts')).folderService(folder),

@@ -27,7 +27,10 @@ const [api, other] = await Promise.all([startApi(), startApi()]);
 const editor = await startEditor(['--relay', api.origin]);
 afterAll(() => void editor.child.kill());
 
-async function pass(to: string, { body = '' as BlobPart, headers = {}, follow = true, via = editor, path = 'relay' } = {}) {
+async function pass(
+  to: string,
+  { body = '' as BlobPart, headers = {}, follow = true, via = editor, path = 'relay' } = {},
+) {
   const head = JSON.stringify({ to, method: 'POST', headers: Object.entries(headers), follow });
   const response = await fetch(`${via.origin}/local/${path}`, {
     method: 'POST',
@@ -89,24 +92,34 @@ function isRunning(pid: number): boolean {
 
 const mcpFile = saveFile(JSON.stringify({ mcpServers: { mine: { ...unruly, env: { STUBBORN: 1 } } } }));
 
-test.concurrent.for(['SIGINT', 'SIGTERM', 'SIGKILL'] as const)('a local server ends with the command on %s', { timeout: 20_000 }, async (signal, { expect }) => {
-  const via = await startEditor(['--mcp', mcpFile]);
-  const body = JSON.stringify({ jsonrpc: '2.0', id: 1, method: 'tools/call', params: { name: 'pid' } });
-  const pid = Number(/"text":"(\d+)"/.exec(await (await pass('mine', { via, path: 'mcp', body })).response.text())![1]);
-  expect((await pass(unruly.command, { via, path: 'mcp', body })).failure.code).toBe('stdio.unknown');
-  expect(isRunning(pid)).toBe(true);
-  via.child.kill(signal);
-  await expect.poll(() => isRunning(pid), { timeout: 10_000 }).toBe(false);
-});
+test.concurrent.for(['SIGINT', 'SIGTERM', 'SIGKILL'] as const)(
+  'a local server ends with the command on %s',
+  { timeout: 20_000 },
+  async (signal, { expect }) => {
+    const via = await startEditor(['--mcp', mcpFile]);
+    const body = JSON.stringify({ jsonrpc: '2.0', id: 1, method: 'tools/call', params: { name: 'pid' } });
+    const pid = Number(
+      /"text":"(\d+)"/.exec(await (await pass('mine', { via, path: 'mcp', body })).response.text())![1],
+    );
+    expect((await pass(unruly.command, { via, path: 'mcp', body })).failure.code).toBe('stdio.unknown');
+    expect(isRunning(pid)).toBe(true);
+    via.child.kill(signal);
+    await expect.poll(() => isRunning(pid), { timeout: 10_000 }).toBe(false);
+  },
+);
 
-test.concurrent('run uses the servers of --mcp and then exits, and refuses a flow whose server is missing', async ({ expect }) => {
-  const model = await startModelServer([calls('slow'), says('Done')]);
-  const server = { id: 'm', kind: 'mcp', config: { server: 'mine' } };
-  const path = saveFlows(chainOf([agent(['m']), server, output({ text: '{{agent.response}}' })]));
-  const env = { OPENAI_BASE_URL: model.baseURL, OPENAI_MODEL: 'test-model' };
-  expect(await tabloom(['run', path], env)).toMatchObject({ code: 2, stderr: expect.stringContaining('--mcp FILE') });
-  const { code, stderr } = await tabloom(['run', path, '--mcp', mcpFile], env);
-  expect([code, model.requests[1].body.messages.at(-1).content]).toEqual([0, 'slow']);
-  expect(stderr).toContain('[mine] A banner');
-  await model.close();
-}, 20_000);
+test.concurrent(
+  'run uses the servers of --mcp and then exits, and refuses a flow whose server is missing',
+  async ({ expect }) => {
+    const model = await startModelServer([calls('slow'), says('Done')]);
+    const server = { id: 'm', kind: 'mcp', config: { server: 'mine' } };
+    const path = saveFlows(chainOf([agent(['m']), server, output({ text: '{{agent.response}}' })]));
+    const env = { OPENAI_BASE_URL: model.baseURL, OPENAI_MODEL: 'test-model' };
+    expect(await tabloom(['run', path], env)).toMatchObject({ code: 2, stderr: expect.stringContaining('--mcp FILE') });
+    const { code, stderr } = await tabloom(['run', path, '--mcp', mcpFile], env);
+    expect([code, model.requests[1].body.messages.at(-1).content]).toEqual([0, 'slow']);
+    expect(stderr).toContain('[mine] A banner');
+    await model.close();
+  },
+  20_000,
+);

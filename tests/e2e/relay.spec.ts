@@ -30,7 +30,9 @@ const allow = (page: Page, origin: string) => button(page, `Allow ${origin} thro
 const shown = (page: Page, text: string) => expect(page.getByText(text).first()).toBeVisible();
 const answer = output({ text: '{{agent.response}}' });
 
-test('one button allows an API through the relay, sends nothing itself, and Settings takes it back', async ({ page }) => {
+test('one button allows an API through the relay, sends nothing itself, and Settings takes it back', async ({
+  page,
+}) => {
   let orders = 0;
   const api = await listen(({ method }, response) => response.end(method === 'POST' ? `Order ${++orders} taken` : ''));
   const post = { id: 'post', kind: 'http', config: { method: 'POST', url: `${api}/orders` } };
@@ -53,14 +55,18 @@ test('one button allows an API through the relay, sends nothing itself, and Sett
   await shown(page, 'The likely cause is CORS');
 });
 
-test('a model and an MCP server that refuse browsers work through the relay, and Stop reaches the model', async ({ page }) => {
+test('a model and an MCP server that refuse browsers work through the relay, and Stop reaches the model', async ({
+  page,
+}) => {
   const model = await startModelServer([calls('get-sum', { a: 19, b: 23 }), says('Summed'), stall()]);
   const mcp = await startMcpServer({ cors: false });
   endings.push(model.close, mcp.close);
   const closed = await listen((incoming, response) => {
     const { method, headers, url = '' } = incoming;
     const onward = request(new URL(url, model.baseURL), { method, headers }, (reply) =>
-      reply.on('error', () => {}).pipe(response.writeHead(200, { 'content-type': reply.headers['content-type'] ?? '' })),
+      reply
+        .on('error', () => {})
+        .pipe(response.writeHead(200, { 'content-type': reply.headers['content-type'] ?? '' })),
     );
     response.on('close', () => onward.destroy());
     incoming.pipe(onward.on('error', () => {}));

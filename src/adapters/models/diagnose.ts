@@ -136,7 +136,9 @@ function unreachable(error: APIConnectionError, { endpoint }: Target): Diagnosis
     // Only the local relay names a cause.
     const { code, message: detail } = error.cause.failure;
     if (code === 'network.dropped') return temporary(errors.broken({ name }));
-    return code.startsWith('network.') ? retryOnce(errors.unreachable({ name, url, detail })) : final(error.cause.failure);
+    return code.startsWith('network.')
+      ? retryOnce(errors.unreachable({ name, url, detail }))
+      : final(error.cause.failure);
   }
   if (typeof location === 'undefined') {
     let root: Error & { code?: unknown } = error;

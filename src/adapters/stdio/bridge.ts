@@ -159,7 +159,8 @@ class Bridge {
     const id = ++this.#lastId;
     this.#calls.set(id, { key, request, hear });
     const meta = objectOf(request.params?._meta);
-    const params = 'progressToken' in meta ? { ...request.params, _meta: { ...meta, progressToken: id } } : request.params;
+    const params =
+      'progressToken' in meta ? { ...request.params, _meta: { ...meta, progressToken: id } } : request.params;
     if (this.#ending === undefined) this.#program.write(write({ ...request, id, params }));
     else this.#failEnded(id);
     return id;
@@ -194,7 +195,8 @@ class Bridge {
       else if (question.token) continue;
       else if (left.length === 1) left[0]?.hear({ ...question.message, id: (question.token = randomUUID()) }, false);
       else if (questions.length >= left.length) {
-        const message = 'Several calls ask the user at once, and their questions cannot be told apart. Call one at a time.';
+        const message =
+          'Several calls ask the user at once, and their questions cannot be told apart. Call one at a time.';
         this.#answer(question, { error: { code: internalError, message } });
       }
     }

@@ -1,10 +1,10 @@
-import { cached } from '../../core/cached.ts';
 import type { ToolSpec } from '../../core/agent/message.ts';
-import type { Json } from '../../core/json.ts';
-import * as client from '../mcp/tools.ts';
+import { cached } from '../../core/cached.ts';
 import type { EffectContext, Effects, McpServer } from '../../core/engine/host.ts';
 import { FlowError } from '../../core/failure.ts';
+import type { Json } from '../../core/json.ts';
 import type { Network } from '../http/network.ts';
+import * as client from '../mcp/tools.ts';
 import { endedMark, errors } from './errors.ts';
 
 /** The MCP client wants an address. Nothing is ever sent to this one. */
@@ -18,7 +18,11 @@ export function listMcpTools(network: Network, server: McpServer, context: Effec
 }
 
 /** The `mcpCall` effect, for either sort. */
-export function callMcpTool(network: Network, call: Effects['mcpCall']['request'], context: EffectContext): Promise<Json> {
+export function callMcpTool(
+  network: Network,
+  call: Effects['mcpCall']['request'],
+  context: EffectContext,
+): Promise<Json> {
   return reachServer(network, call, (...reached) => client.callMcpTool(...reached, context));
 }
 

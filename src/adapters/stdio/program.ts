@@ -41,7 +41,8 @@ export function startProgram(
     if (said.push(text.slice(0, longestLine)) > linesKept * 2) said.splice(linesKept, 1);
   }
   function hold(isHeld: boolean): void {
-    for (const handle of [child, child.stdin, child.stdout, child.stderr] as Socket[]) handle[isHeld ? 'ref' : 'unref']();
+    for (const handle of [child, child.stdin, child.stdout, child.stderr] as Socket[])
+      handle[isHeld ? 'ref' : 'unref']();
   }
   function stop(reason: string): void {
     if (hasEnded) return;

@@ -20,7 +20,8 @@ export function relayService(given: string[] = []): LocalService {
   const routes: LocalRoutes = new Hono();
   routes.post('/', (context) =>
     answerPassed(context, (request, body, signal) => {
-      const mayReach = (url: URL): boolean => isWeb(url) && allowed.has(url.origin) && !isOwn(url, context.env.incoming);
+      const mayReach = (url: URL): boolean =>
+        isWeb(url) && allowed.has(url.origin) && !isOwn(url, context.env.incoming);
       const { origin } = new URL(request.to);
       if (isOwn(new URL(request.to), context.env.incoming)) throw new FlowError(errors.own({ origin }));
       if (!mayReach(new URL(request.to))) throw new FlowError(errors.notAllowed({ origin }));
@@ -42,7 +43,9 @@ export function relayService(given: string[] = []): LocalService {
 function originOf(text: string, asker: string): string {
   const url = URL.canParse(text) ? new URL(text) : undefined;
   if (url && isWeb(url) && url.href === `${url.origin}/` && !url.host.includes('*')) return url.origin;
-  throw new HTTPException(400, { message: `${asker} needs one origin, such as https://api.example.com, but got "${text}".` });
+  throw new HTTPException(400, {
+    message: `${asker} needs one origin, such as https://api.example.com, but got "${text}".`,
+  });
 }
 
 /** Under any other name for this machine, the command refuses the request by its `Host`. */
@@ -75,8 +78,10 @@ async function forward(
     if (next && mayReach(next) && !follow) return response;
     await response.body?.cancel();
     if (!next || !mayReach(next)) throw new FlowError(errors.redirect({ origin, target: next?.origin ?? '–' }));
-    if (count === mostRedirects) throw new FlowError(networkErrors.unreachable({ origin, reason: 'too many redirects' }));
-    if (next.origin !== origin) for (const name of ['authorization', 'proxy-authorization', 'cookie']) headers.delete(name);
+    if (count === mostRedirects)
+      throw new FlowError(networkErrors.unreachable({ origin, reason: 'too many redirects' }));
+    if (next.origin !== origin)
+      for (const name of ['authorization', 'proxy-authorization', 'cookie']) headers.delete(name);
     if (status === 303 ? method !== 'HEAD' : status < 303 && method === 'POST') {
       [method, body] = ['GET', undefined];
       headers.delete('content-type');

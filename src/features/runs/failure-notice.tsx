@@ -39,7 +39,7 @@ export function FailureNotice({ failure, action, className }: FailureNoticeProps
   return (
     <Notice tone="danger" className={className} action={actions}>
       <span className="whitespace-pre-wrap">{describeFailure(failure)}</span>
-<RelayOffer failure={failure} />
+      <RelayOffer failure={failure} />
     </Notice>
   );
 }

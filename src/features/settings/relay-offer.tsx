@@ -24,7 +24,8 @@ const t = defineMessages({
 /** The failure, this one or one that caused it, in which a browser could not reach a server. */
 function blockedIn(failure: Failure): Failure | undefined {
   const { code, values } = failure;
-  if (/^network\.(cors|preflight|noAnswer|mixedContent)$|^model\.(blocked|insecure|localDown)$/.test(code)) return failure;
+  if (/^network\.(cors|preflight|noAnswer|mixedContent)$|^model\.(blocked|insecure|localDown)$/.test(code))
+    return failure;
   return typeof values.cause === 'object' ? blockedIn(values.cause) : undefined;
 }
 
@@ -55,7 +56,12 @@ export function RelayOffer({ failure }: { failure: Failure | undefined }): React
   };
   return (
     <div className="mt-2">
-      <Button size="sm" icon={Route} className="h-auto! min-h-6 max-w-full py-0.5 text-left whitespace-normal!" onClick={() => attempt(allow)}>
+      <Button
+        size="sm"
+        icon={Route}
+        className="h-auto! min-h-6 max-w-full py-0.5 text-left whitespace-normal!"
+        onClick={() => attempt(allow)}
+      >
         {t('allow', { origin })}
       </Button>
     </div>

@@ -58,7 +58,12 @@ export function RelaysPanel(): ReactNode {
       {relays.length === 0 && <EmptyState icon={Route} title={t('noRelays')} className="flex-1" />}
       <ItemList>
         {relays.map((relay) => (
-          <Item key={relay.origin} icon={Route} name={relay.origin} detail={`→ ${relay.address === localRelay ? t('localRelay') : relay.address}`}>
+          <Item
+            key={relay.origin}
+            icon={Route}
+            name={relay.origin}
+            detail={`→ ${relay.address === localRelay ? t('localRelay') : relay.address}`}
+          >
             <IconButton
               icon={Trash2}
               label={t('deleteNamed', { name: relay.origin })}

@@ -26,9 +26,9 @@ export function useRequest<T>(): Request<T> {
       work(signal).then(
         (value) => signal.aborted || setState({ value }),
         (error: unknown) => {
- const failure = toFailure(error);
- if (!signal.aborted) setState({ failure, error: describeFailure(failure) });
-},
+          const failure = toFailure(error);
+          if (!signal.aborted) setState({ failure, error: describeFailure(failure) });
+        },
       );
     },
     clear() {

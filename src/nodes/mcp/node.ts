@@ -24,7 +24,8 @@ const config = z.object({
 export const mcp = defineKind({
   kind: 'mcp',
   config,
-  problems: ({ config }) => config.server ? [] : [...serverFindings(config, 'mcp'), ...headerFindings(config.headers)],
+  problems: ({ config }) =>
+    config.server ? [] : [...serverFindings(config, 'mcp'), ...headerFindings(config.headers)],
   unused: ({ server }) => (server ? ['url', 'headers', 'credential'].map((key) => ['config', key]) : []),
   async offers(context) {
     const { span, node, config } = context;

@@ -23,7 +23,10 @@ export async function passOn(path: '/relay' | '/mcp', to: string, init: RequestI
   if ('failure' in answer) throw new FlowError(answer.failure);
   const { status, headers, url } = answer;
   // Servers do send statuses above 599, which the constructor refuses.
-  const made = new Response(bodiless.includes(status) ? null : response.body, { status: Math.min(status, 599), headers });
+  const made = new Response(bodiless.includes(status) ? null : response.body, {
+    status: Math.min(status, 599),
+    headers,
+  });
   return Object.defineProperties(made, { url: { value: url }, status: { value: status } });
 }
 

@@ -1,7 +1,7 @@
 import type { Network } from '../../adapters/http/network.ts';
-import { currentSettings, localRelay, settingsStore } from './store.ts';
 import { onDemand } from '../../core/cached.ts';
 import { currentToken } from '../local/token.ts';
+import { currentSettings, localRelay, settingsStore } from './store.ts';
 
 const relay = onDemand(() => import('../local/relay.ts'));
 

@@ -1,5 +1,6 @@
 import { RefreshCw, Terminal } from 'lucide-react';
 import { useEffect, useState, type ClipboardEvent, type ReactNode } from 'react';
+import { useStore } from 'zustand';
 import { isCurl } from '../../../adapters/api-import/curl.ts';
 import type { ToolSpec } from '../../../core/agent/message.ts';
 import type { CredentialRef } from '../../../core/engine/host.ts';
@@ -13,10 +14,9 @@ import { writtenResource } from '../../../nodes/resources.ts';
 import type { Control } from '../../../nodes/settings.ts';
 import { Button } from '../../../ui/controls/button.tsx';
 import { Select } from '../../../ui/controls/select.tsx';
+import { pageHost } from '../../../workspace/host.ts';
 import { localServices } from '../../../workspace/local/client.ts';
 import { tokenStore } from '../../../workspace/local/token.ts';
-import { useStore } from 'zustand';
-import { pageHost } from '../../../workspace/host.ts';
 import { attempt } from '../../../workspace/notices.ts';
 import { openCurlDialog } from '../../canvas/index.ts';
 import { FailureNotice } from '../../runs/index.ts';

@@ -16,8 +16,8 @@ import { Section } from '../../../ui/section.tsx';
 import { webOrigin } from '../../../workspace/settings/origins.ts';
 import type { SavedConnection } from '../../../workspace/settings/store.ts';
 import { FormDialog, SecretInput, TabOnly } from '../form.tsx';
-import { RelayOffer } from '../relay-offer.tsx';
 import { t } from '../messages.ts';
+import { RelayOffer } from '../relay-offer.tsx';
 import { t as bar } from '../top-bar-messages.ts';
 import { hasSecret, isHeldBack, type Draft, type Faults } from './connection-draft.ts';
 import { useConnectionForm, type ConnectionForm } from './use-connection-form.ts';
@@ -119,20 +119,21 @@ function ModelRow({ draft, faults, models, test, change, fetchModels }: Connecti
   const fetchesOnFocus = !listed && !busy && !error && (draft.keyOrigin !== undefined || !hasSecret(draft));
   // The line is always there, so that an arriving list moves nothing under the pointer.
   return (
-<>
-    <FormRow label={t('model')} hint={hint ?? '\u00a0'} error={!error && faults.model}>
-      <div className="flex gap-1">
-        <SuggestInput
-          value={draft.model ?? ''}
-          suggestions={listed ?? []}
-          placeholder={t('modelPlaceholder')}
-          onChange={(model) => change({ model })}
-          onFocus={() => fetchesOnFocus && fetchModels()}
-        />
-        <IconButton icon={RefreshCw} label={t('fetchModels')} busy={busy} onClick={fetchModels} />
-      </div>
-    </FormRow>
-{!test.failure && <RelayOffer failure={failure} />}</>
+    <>
+      <FormRow label={t('model')} hint={hint ?? '\u00a0'} error={!error && faults.model}>
+        <div className="flex gap-1">
+          <SuggestInput
+            value={draft.model ?? ''}
+            suggestions={listed ?? []}
+            placeholder={t('modelPlaceholder')}
+            onChange={(model) => change({ model })}
+            onFocus={() => fetchesOnFocus && fetchModels()}
+          />
+          <IconButton icon={RefreshCw} label={t('fetchModels')} busy={busy} onClick={fetchModels} />
+        </div>
+      </FormRow>
+      {!test.failure && <RelayOffer failure={failure} />}
+    </>
   );
 }
 
@@ -143,7 +144,7 @@ function TestResult({ value, error, failure }: ConnectionForm['test']): ReactNod
       {value
         ? t(value.tools ? 'works' : 'noTools', { model: value.model, time: formatDuration(value.durationMs) })
         : error}
-<RelayOffer failure={failure} />
+      <RelayOffer failure={failure} />
     </Notice>
   );
 }
