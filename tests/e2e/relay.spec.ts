@@ -60,7 +60,7 @@ test('a model and an MCP server that refuse browsers work through the relay, and
 }) => {
   const model = await startModelServer([calls('get-sum', { a: 19, b: 23 }), says('Summed'), stall()]);
   const mcp = await startMcpServer({ cors: false });
-  endings.push(model.close, mcp.close);
+  endings.push(() => model.close(), mcp.close);
   const closed = await listen((incoming, response) => {
     const { method, headers, url = '' } = incoming;
     const onward = request(new URL(url, model.baseURL), { method, headers }, (reply) =>
@@ -90,7 +90,7 @@ test('a model and an MCP server that refuse browsers work through the relay, and
 
 test('a local server is picked from a list, named before it is trusted, and called', async ({ page }) => {
   const model = await startModelServer([calls('get-sum', { a: 19, b: 23 }), says('Summed')]);
-  endings.push(model.close);
+  endings.push(() => model.close());
   await openEditor(page, ['--mcp', saveFile(JSON.stringify({ mcpServers: { everything } }))]);
   await connectModel(page, model);
   await openInPage(page, fileOf(chainOf([agent(['m']), { id: 'm', kind: 'mcp' }, answer])));

@@ -82,5 +82,5 @@ function watchOver(child: ChildProcessWithoutNullStreams): () => void {
   // Without a shell, the program still sees its input end.
   shell.on('error', () => undefined).unref();
   (shell.stdin as Socket).on('error', () => undefined).unref();
-  return () => void (shell.pid ? shell.stdin.destroy() : child.kill());
+  return shell.pid ? () => void shell.stdin.destroy() : () => void child.kill();
 }
