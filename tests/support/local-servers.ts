@@ -1,7 +1,9 @@
 import { fileURLToPath } from 'node:url';
 
-const run = (path: string) => ({ command: process.execPath, args: [fileURLToPath(new URL(path, import.meta.url))] });
+const run = (script: URL) => ({ command: process.execPath, args: [fileURLToPath(script)] });
 
 /** Entries for `mcpServers`: the reference server, and one that misbehaves on request. */
-export const everything = run('../../node_modules/@modelcontextprotocol/server-everything/dist/index.js');
-export const unruly = run('./stdio-server.js');
+export const everything = run(
+  new URL('../../node_modules/@modelcontextprotocol/server-everything/dist/index.js', import.meta.url),
+);
+export const unruly = run(new URL('./stdio-server.js', import.meta.url));
