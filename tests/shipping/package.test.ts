@@ -68,6 +68,7 @@ describe.each(longForm ? Object.keys(sources) : ['npm pack'])('installed from %s
 
   test('it carries only what it needs', () => {
     expect(readdirSync(join(project, 'node_modules')).filter((entry) => !entry.startsWith('.'))).toEqual([
+      '@napi-rs',
       'tabloom',
       'zod',
     ]);

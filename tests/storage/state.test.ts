@@ -30,7 +30,17 @@ test('a deleted key does not come back with the answer that a waiting turn was t
   vi.stubGlobal('navigator', {});
   const { conversationValues, deleteValues } = await import('../../src/features/state/kept-values.ts');
   const turn = (id: string, at: number, more: object) =>
-    ({ id, ownerId: 'main', at, message: '', inputs: {}, runId: id, status: 'succeeded', ...more }) as never;
+    ({
+      id,
+      ownerId: 'main',
+      at,
+      message: '',
+      inputs: {},
+      runId: id,
+      status: 'succeeded',
+      memory: {},
+      ...more,
+    }) as never;
   await tab.addTurn(turn('chat/1', 1, { state: { card: 'old' } }));
   const replaced = [turn('chat/2', 2, { state: { card: 'new', name: 'Ann' } })];
   await tab.addTurn(turn('chat/3', 3, { status: 'waiting', replaced }));
