@@ -134,7 +134,8 @@ let isStarted = false;
 export async function startFolder(since: number): Promise<void> {
   if (!isStarted) {
     isStarted = true;
-    tokenStore.subscribe(() => attempt(connect));
+    // What was made while the command was away still joins its folder.
+    tokenStore.subscribe(() => attempt(() => connect(since)));
     watchPreference<object>('folder', (last) => (lastFolder.setState(last, true), attempt(connect)));
   }
   await connect(since);

@@ -69,12 +69,11 @@ export async function withoutLaidOut(flow: Flow, inFile: Flow | undefined): Prom
   return { ...flow, nodes: flow.nodes.map((node, index) => ({ ...node, position: inFile.nodes[index]?.position })) };
 }
 
-export async function sameSides(mine: Side | undefined, theirs: Side | undefined): Promise<boolean> {
+export function sameSides(mine: Side | undefined, theirs: Side | undefined): boolean {
   if (!mine || !theirs) return mine === theirs;
-  const draft = await withoutLaidOut(mine.draft, theirs.draft);
   // The order of a node's inputs is that of its output.
   const ordered = ({ nodes }: Flow): string => JSON.stringify(nodes.map(({ inputs, config }) => [inputs, config]));
-  return sameJson({ ...mine, draft }, theirs) && ordered(draft) === ordered(theirs.draft);
+  return sameJson(mine, theirs) && ordered(mine.draft) === ordered(theirs.draft);
 }
 
 /** Makes the library's side what `side` is, versions included. Without a side, the flow goes to the trash. */

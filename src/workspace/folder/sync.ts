@@ -19,7 +19,7 @@ import { numberOf } from '../library/incoming.ts';
 import { flowTables } from '../library/records.ts';
 import { currentSettings } from '../settings/store.ts';
 import { storedSecrets } from '../settings/stored-secrets.ts';
-import { digestOf, folderSide, librarySide, markOf, putSide, sameSides, type Side } from './sides.ts';
+import { digestOf, folderSide, librarySide, markOf, putSide, sameSides, withoutLaidOut, type Side } from './sides.ts';
 import { survey } from './survey.ts';
 
 /** `mark` is that of the record that `mine` was read from. A missing side was deleted. */
@@ -166,7 +166,8 @@ export class FolderSync {
 
     if (record) {
       const mine = await librarySide(record);
-      if (await sameSides(mine, theirs)) return { link, seen: mark };
+      if (mine) mine.draft = await withoutLaidOut(mine.draft, theirs?.draft);
+      if (sameSides(mine, theirs)) return { link, seen: mark };
       const path =
         entries.find(({ flow }) => !flow.published)?.path ?? Object.keys({ ...files, ...base?.files }).at(-1) ?? '';
       if (weChanged)
@@ -217,17 +218,17 @@ export class FolderSync {
   }
 
   private async store(steps: Step[]): Promise<void> {
-    await write([...flowTables, 'links'], (transaction) =>
-      Promise.all(
-        steps.map(async ({ link, seen, take }) => {
-          const current = take && (await transaction(flows).get(link.id));
-          // An edit was saved meanwhile, which the next pass sees.
-          if (take && (current && markOf(restoreRecord(current))) !== seen) return;
-          const record = take && (await putSide(transaction, take.side, current, { untrusted: true }));
-          await putNext(transaction(links), record ? { ...link, mark: markOf(record) } : link);
-        }),
-      ),
-    );
+    await write([...flowTables, 'links'], async (transaction) => {
+      const known = new Set(await transaction(flows).ids());
+      const stores = steps.map(async ({ link, seen, take }) => {
+        const current = take && known.has(link.id) ? await transaction(flows).get(link.id) : undefined;
+        // An edit was saved meanwhile, which the next pass sees.
+        if (take && (current && markOf(restoreRecord(current))) !== seen) return;
+        const record = take && (await putSide(transaction, take.side, current, { untrusted: true }));
+        await putNext(transaction(links), record ? { ...link, mark: markOf(record) } : link);
+      });
+      await Promise.all(stores);
+    });
     if (steps.some(({ take }) => take)) announce('versions', []);
   }
 }
