@@ -34,7 +34,10 @@ async function timed(work: () => Promise<unknown>): Promise<number> {
 }
 
 const named = (page: Page, name: string) =>
-  page.waitForFunction((wanted) => document.querySelector<HTMLInputElement>('[aria-label="Flow name"]')?.value === wanted, name);
+  page.waitForFunction(
+    (wanted) => document.querySelector<HTMLInputElement>('[aria-label="Flow name"]')?.value === wanted,
+    name,
+  );
 
 export async function rows(): Promise<Row[]> {
   const browser = await chromium.launch({ executablePath: chromePath(), args: chromeArgs });
