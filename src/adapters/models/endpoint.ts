@@ -7,6 +7,7 @@ import { connectionDefaults, keysOf, reservedFieldIn, type Connection, type Mode
 import { errors } from './errors.ts';
 import { presetOf, type Preset } from './presets.ts';
 import { providerError } from './provider-error.ts';
+import { transmit, type Incoming, type Outgoing } from './transport.ts';
 
 /** A connection, checked and ready for requests. */
 export type Endpoint = Required<Pick<Connection, 'name' | 'maxRequests' | 'maxRetries' | 'idleTimeoutMs'>> & {
@@ -22,7 +23,7 @@ export type Endpoint = Required<Pick<Connection, 'name' | 'maxRequests' | 'maxRe
   /** Unset where the model decides. */
   api?: ModelApi;
   /** Adds the connection's headers, and throws unless the status is one of success. */
-  fetch: (url: string, init?: RequestInit) => Promise<Response>;
+  send: (url: string, body: string | undefined, signal: AbortSignal) => Promise<Incoming>;
 };
 
 const endpoints = new Map<string, Endpoint>();
@@ -57,7 +58,7 @@ function createEndpoint(connection: Connection): Endpoint {
     keys: keysOf(connection),
     extra,
     api,
-    fetch: (address, init) => fetchOrThrow(address, { ...init, headers }, connection.send),
+    send: (address, body, signal) => sendOrThrow(address, { method: body ? 'POST' : 'GET', headers, body, signal }, connection.send),
     maxRequests: Math.max(1, Math.floor(connection.maxRequests || limits.modelRequests)),
     maxRetries: connection.maxRetries ?? connectionDefaults.maxRetries,
     idleTimeoutMs: Math.min(idleTimeoutMs, limits.timerMs),
@@ -84,13 +85,18 @@ function headersOf({ name, headers: own }: Connection, apiKey: string, forAnthro
   }
 }
 
-async function fetchOrThrow(url: string, init: RequestInit, send: Connection['send']): Promise<Response> {
-  // Not `redirect: 'error'`, with which Node 20 can lose the abort to garbage collection and a stalled stream never ends.
-  const request = { ...init, redirect: 'manual' } as const;
-  const response = await (send ? send(new URL(url), request) : fetch(url, request)).catch((cause: Error) => {
+async function sendOrThrow(url: string, request: Outgoing, through: Connection['send']): Promise<Incoming> {
+  const response = await transmit(url, request, through).catch((cause: Error) => {
     throw new APIConnectionError({ cause });
   });
-  if (response.ok) return response;
-  const text = await response.text().catch((error: Error) => error.message);
-  throw providerError(tryParseJson(text) ?? text, response.status, response.headers);
+  if (response.status >= 200 && response.status < 300) return response;
+  const text = await readText(response).catch((error: Error) => error.message);
+  throw providerError(tryParseJson(text) ?? text, response.status, new Headers(response.headers));
+}
+
+async function readText({ body }: Incoming): Promise<string> {
+  const decoder = new TextDecoder();
+  let text = '';
+  for await (const chunk of body) text += decoder.decode(chunk, { stream: true });
+  return text;
 }

@@ -9,6 +9,7 @@ import type { Endpoint } from './endpoint.ts';
 import type { Turn } from './history.ts';
 import type { Dialect } from './presets.ts';
 import { BadAnswer, providerError } from './provider-error.ts';
+import type { Incoming } from './transport.ts';
 
 /** Takes an answer's events as they arrive. A plain JSON answer is one event. */
 export interface Listener {
@@ -21,12 +22,12 @@ export interface Listener {
 export type Ending = 'marked' | 'closed' | 'whole';
 
 /** Resolves to a response of success, whose body is unread. */
-type Send = (endpoint: Endpoint, path: string, body: string | undefined, signal: AbortSignal) => Promise<Response>;
+type Send = (endpoint: Endpoint, path: string, body: string | undefined, signal: AbortSignal) => Promise<Incoming>;
 
 export type Exchange = { path: string; body?: string; signal: AbortSignal; listener: Listener; send?: Send };
 
 const sendDirectly: Send = (endpoint, path, body, signal) =>
-  endpoint.fetch(endpoint.base + path, { method: body ? 'POST' : 'GET', body, signal });
+  endpoint.send(endpoint.base + path, body, signal);
 
 /** After the end marker, time for the server to close the response, so that the socket can be used again. */
 const graceMs = 50;
@@ -55,7 +56,7 @@ export function exchange(
     try {
       const response = await send(endpoint, path + endpoint.query, body, controller.signal);
       onBytes();
-      const streamed = response.headers.get('content-type')?.includes('text/event-stream');
+      const streamed = response.headers['content-type']?.includes('text/event-stream');
       const pieces = textPieces(response, onBytes);
       const ending = await (streamed ? readEvents(pieces, listener, onMarker) : readWhole(pieces, listener));
       signal.throwIfAborted();
@@ -72,14 +73,15 @@ export function exchange(
   });
 }
 
-async function* textPieces(response: Response, onBytes: () => void): AsyncGenerator<string> {
-  const reader = response.body?.getReader();
+async function* textPieces({ body }: Incoming, onBytes: () => void): AsyncGenerator<string> {
   const decoder = new TextDecoder();
-  while (reader) {
-    const { done, value } = await reader.read().catch(() => Promise.reject(new BadAnswer('broken')));
-    if (done) return;
-    onBytes();
-    yield decoder.decode(value, { stream: true });
+  try {
+    for await (const chunk of body) {
+      onBytes();
+      yield decoder.decode(chunk, { stream: true });
+    }
+  } catch {
+    throw new BadAnswer('broken');
   }
 }
 

@@ -4,6 +4,7 @@ import { limits } from '../../../core/limits.ts';
 import type { Adjustment } from '../adjustments.ts';
 import type { Endpoint } from '../endpoint.ts';
 import type { Protocol } from '../exchange.ts';
+import { incomingOf, type Incoming, type Outgoing } from '../transport.ts';
 import { MessagesReader } from './reader.ts';
 import { messagesBody } from './request.ts';
 
@@ -15,7 +16,8 @@ export const messages: Protocol = {
   send: (endpoint, path, body, signal) =>
     cached(clients, endpoint, () => new Client(endpoint))
       .request({ method: 'post', path, body, signal })
-      .asResponse(),
+      .asResponse()
+      .then(incomingOf),
 };
 
 const clients = new WeakMap<Endpoint, Client>();
@@ -41,9 +43,23 @@ class Client extends BaseAnthropic {
     return { req: { method: 'POST', body, signal } as Built['req'], url: this.baseURL + path, timeout: limits.timerMs };
   }
 
-  override fetchWithTimeout(url: RequestInfo, init: RequestInit | undefined): Promise<Response> {
-    return this.endpoint.fetch(url as string, init);
+  override async fetchWithTimeout(url: RequestInfo, init: RequestInit | undefined): Promise<Response> {
+    const { body, signal } = init as Outgoing;
+    return responseOf(await this.endpoint.send(url as string, body, signal));
   }
+}
+
+/** The SDK takes only a `Response`. */
+function responseOf({ headers, body }: Incoming): Response {
+  const chunks = body[Symbol.asyncIterator]();
+  const stream = new ReadableStream<Uint8Array>({
+    async pull(controller) {
+      const next = await chunks.next();
+      if (next.done) controller.close();
+      else controller.enqueue(next.value);
+    },
+  });
+  return new Response(stream, { headers });
 }
 
 const fixed: Adjustment[] = [
