@@ -7,7 +7,7 @@ import type { JsonObject } from '../../core/json.ts';
 import { isDistinctive } from '../secrets/records.ts';
 import { adjustmentsFor } from './adjustments.ts';
 import type { Attachments, Documents } from './attachments.ts';
-import { withCacheMarks } from './cache-marks.ts';
+import { withCacheLife, withCacheMarks } from './cache-marks.ts';
 import { chat } from './chat.ts';
 import type { Connection } from './connection.ts';
 import { detailOf, refusesPdf, refusesPictures } from './diagnose.ts';
@@ -105,7 +105,7 @@ export async function askModel(
         report({ type: 'warning', warning: errors.leftOut({ name, model, parameter }) });
       if (request.temperature !== undefined && !dialect.temperature) leftOut('temperature');
       if (request.reasoningEffort && !dialect.effort) leftOut('reasoningEffort');
-      return { ...filter.clean(reply), provider: preset.id, ...(files && { fileTokens: files.tokens }) };
+      return { ...filter.clean(withCacheLife(reply, extra)), provider: preset.id, ...(files && { fileTokens: files.tokens }) };
     } catch (error) {
       signal.throwIfAborted();
       if (filter.shown) report({ type: 'reset' });

@@ -1,3 +1,4 @@
+import type { ModelReply } from '../../core/engine/host.ts';
 import { isObject, listOf, objectOf, type Json, type JsonObject } from '../../core/json.ts';
 
 /**
@@ -23,4 +24,11 @@ export function withCacheMarks({ cache_control = { type: 'ephemeral' }, ...body 
   if (body.system) body.system = marked(body.system);
   else if (objectOf(listOf(body.tools)[0]).input_schema) body.tools = marked(body.tools);
   return body;
+}
+
+/** OpenRouter does not say how long what it wrote is kept, so the mark that the connection asked for has to. */
+export function withCacheLife(reply: ModelReply, { cache_control }: JsonObject): ModelReply {
+  const { usage } = reply;
+  if (!usage?.cache_write_tokens || objectOf(cache_control).ttl !== '1h') return reply;
+  return { ...reply, usage: { cache_write_1h_tokens: usage.cache_write_tokens, ...usage } };
 }

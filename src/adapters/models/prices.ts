@@ -67,9 +67,13 @@ export async function loadPricer(own: readonly Price[] = []): Promise<Pricer> {
     const provider = cached(listings, `${preset} ${model}`, () => listingOf(model, preset));
     // A model that is listed without a price is not known to be free.
     if (!provider || Object.keys(provider.models[0]?.prices ?? {}).length === 0) return null;
-    const tokens = { input_tokens: input, output_tokens: output, cache_read_tokens, cache_write_tokens };
+    const { cache_write_1h_tokens } = usage;
+    const tokens = { input_tokens: input, output_tokens: output, cache_read_tokens, cache_write_tokens, cache_write_1h_tokens };
     try {
-      return calcPrice(tokens, model, { provider })?.total_price ?? null;
+      const found = calcPrice(tokens, model, { provider });
+      // The list would take the lower price of a five-minute write for one that it lacks.
+      if (!found || (cache_write_1h_tokens && !found.model_price.cache_write_1h_mtok)) return null;
+      return found.total_price;
     } catch {
       // The provider's counts contradict each other.
       return null;

@@ -30,6 +30,8 @@ export function usageOf(usage: JsonObject): Usage | null {
   );
   if (read) result.cache_read_tokens = read;
   if (stored) result.cache_write_tokens = stored;
+  const storedLong = countIn(objectOf(usage.cache_creation).ephemeral_1h_input_tokens);
+  if (storedLong) result.cache_write_1h_tokens = storedLong;
   return result;
 }
 

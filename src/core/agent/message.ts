@@ -50,6 +50,8 @@ export type Usage = {
   /** Parts of `prompt_tokens` that have prices of their own. Each is unset when there were none. */
   cache_read_tokens?: number;
   cache_write_tokens?: number;
+  /** The part of `cache_write_tokens` that is kept for an hour, which costs more. */
+  cache_write_1h_tokens?: number;
 };
 
 export function addUsage(sum: Usage | null, more: Usage): Usage {
