@@ -67,8 +67,6 @@ export async function runTable(runner: Runner, flowPath: string, defaults: JsonO
   await checkExport(flags);
   const opened = await openTable(runner.program.main, path, defaults, flags);
   const rows = rowsOf(opened);
-  // V8 would take the runs' objects for long-lived ones, as their results are, and spend a third of the time on that.
-  if (rows.length > 2000) (await import('node:v8')).setFlagsFromString('--no-allocation-site-pretenuring');
   const settings = settingsOf(runner.program.file, flags);
   // A replay spends nothing, so it has no progress worth keeping.
   if (flags.replay !== undefined) return new TableRun(runner, flags, opened.table, price, rows).run(concurrency);
