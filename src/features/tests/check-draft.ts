@@ -14,15 +14,15 @@ export interface CheckDraft {
   /** `text` is JSON, for `equals`. */
   isJson: boolean;
   result: string;
-  /** Only an evaluation has the checks that take these. */
   tolerance: string;
+  /** Only an evaluation's judge takes these two. */
   connection: string;
   model: string;
 }
 
 export const checkTypes = checkSchema.def.options.flatMap(({ shape }): Check['type'][] => shape.type.def.values);
 
-export const rowCheckTypes = (checkTypes as CheckDraft['type'][]).toSpliced(2, 0, 'number', 'judge');
+export const rowCheckTypes = (checkTypes as CheckDraft['type'][]).toSpliced(3, 0, 'judge');
 
 const starters: Partial<Record<CheckDraft['type'], string>> = {
   schema: '{ "type": "object" }',
@@ -90,7 +90,9 @@ export function toRowCheck(draft: CheckDraft): JsonObject {
 }
 
 /** The check, or the key of what to tell the user. */
-export function fromDraft({ type, field, tool, text, isJson, result }: CheckDraft): Check | 'incomplete' | 'notJson' {
+export function fromDraft(draft: CheckDraft): Check | 'incomplete' | 'notJson' {
+  const { type, field, tool, text, isJson, result, tolerance } = draft;
+  const isNumber = type === 'number' || type === 'maxIterations';
   const optional = (json: string): unknown => (json.trim() ? parseJson(json) : undefined);
   try {
     const { data, error } = checkSchema.safeParse({
@@ -98,11 +100,12 @@ export function fromDraft({ type, field, tool, text, isJson, result }: CheckDraf
       tool: tool.trim(),
       field: field.trim() || undefined,
       tools: toolsIn(text),
-      value: type === 'schema' || type === 'maxIterations' || (type === 'equals' && isJson) ? parseJson(text) : text,
+      value: type === 'schema' || isNumber || (type === 'equals' && isJson) ? parseJson(text) : text,
+      ...(type === 'number' && { tolerance: optional(tolerance) }),
       ...(type === 'called' && { arguments: optional(text), result: optional(result) }),
     });
     return data ?? (error.issues[0]?.code === 'custom' ? 'notJson' : 'incomplete');
   } catch {
-    return type === 'maxIterations' ? 'incomplete' : 'notJson';
+    return isNumber ? 'incomplete' : 'notJson';
   }
 }

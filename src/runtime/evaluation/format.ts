@@ -14,7 +14,6 @@ const field = z.optional(z.string());
 
 const rowCheck = z.discriminatedUnion('type', [
   ...check.def.options,
-  z.object({ type: z.literal('number'), field, value: z.number(), tolerance: z.optional(z.number().check(z.gte(0))) }),
   z.object({ type: z.literal('judge'), field, rubric: text, connection: z.optional(text), model: z.optional(text) }),
 ]);
 

@@ -57,9 +57,7 @@ export interface Evidence {
   span: Span;
 }
 
-export type NumberCheck = { type: 'number'; field?: string; value: number; tolerance?: number };
-
-export async function findBreach(check: Check | NumberCheck, evidence: Evidence): Promise<Breach | undefined> {
+export async function findBreach(check: Check, evidence: Evidence): Promise<Breach | undefined> {
   const { conduct, row, span } = evidence;
   const { output, toolCalls: calls, longestAgent: agent } = conduct;
   switch (check.type) {
@@ -112,10 +110,12 @@ function includes(actual: Json | undefined, wanted: Json): boolean {
 }
 
 async function outputBreach(
-  check: (Check & { type: 'equals' | 'contains' | 'pattern' | 'schema' }) | NumberCheck,
+  check: Check & { type: 'equals' | 'contains' | 'number' | 'pattern' | 'schema' },
   { flow, conduct: { output }, span }: Evidence,
 ): Promise<Breach | undefined> {
-  const { field } = check;
+  const [only, another] = Object.keys(output);
+  // The whole output is never a number.
+  const field = check.field || (check.type === 'number' && another === undefined ? only : undefined);
   const subject = subjectOf(field);
   const actual = field ? valueOf(output, field) : output;
   if (actual === undefined) return missingOutput(field, output);

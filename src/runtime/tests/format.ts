@@ -15,6 +15,7 @@ const text = z.string().check(z.minLength(1));
 export const check = z.discriminatedUnion('type', [
   z.object({ type: z.literal('equals'), field, value: json }),
   z.object({ type: z.literal('contains'), field, value: text }),
+  z.object({ type: z.literal('number'), field, value: z.number(), tolerance: z.optional(z.number().check(z.gte(0))) }),
   z.object({ type: z.literal('pattern'), field, value: text }),
   z.object({ type: z.literal('schema'), field, value: jsonObject }),
   z.object({ type: z.literal('code'), value: text }),
