@@ -1,8 +1,9 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { evaluate, loadFlow } from '../../src/index.ts';
 import { saveFile, saveFlows, scratch, startCommand, tabloom } from '../support/command.ts';
-import { chainOf, fileOf, input, output } from '../support/flows.ts';
+import { chainOf, code, fileOf, input, output } from '../support/flows.ts';
 import { says, stall, startModelServer, type Responder } from '../support/model-server.ts';
 
 const usage = { prompt_tokens: 1000, completion_tokens: 0, total_tokens: 1000 };
@@ -75,4 +76,48 @@ test('the template’s cases run as the manual says', async () => {
   const [line] = /(?<=^tabloom )eval public.*$/m.exec(readFileSync('docs/evaluation.md', 'utf8'))!;
   const run = await tabloom([...line.split(' '), '--json']);
   expect([run.code, run.lines()[0].variants[0]]).toMatchObject([0, { total: 20, errors: 0 }]);
+});
+
+test('--against runs another file on the same cases and checks', async () => {
+  const { env, requests } = await model(echo);
+  const older = saveFlows(
+    chainOf([input({ name: 'q' }), output({ text: 'a' })], {
+      evaluation: { checks: [{ type: 'contains', value: 'a' }] },
+    }),
+  );
+  const run = await tabloom(['eval', saveFlows(flow), '--rows', table, '--against', older, '--json'], env);
+  expect(run.lines()[0].variants).toMatchObject([
+    { passed: 3 },
+    { name: older, passed: 1, failed: 2, comparison: { better: [], worse: [3, 4] } },
+  ]);
+  expect([run.code, requests.length]).toEqual([1, 3]);
+});
+
+const measuring = (cases: object[] = []) =>
+  saveFlows(
+    chainOf(
+      [
+        input({ name: 'doc', type: 'file', required: true }),
+        code('size', 'return inputs.doc.size', { inputs: { doc: '{{in.doc}}' } }),
+        output({ size: '{{size}}' }),
+      ],
+      { evaluation: { checks: [{ type: 'number', value: 2 }], cases } },
+    ),
+  );
+
+test('a case names a file beside its table, and runs again when that changes', async () => {
+  const [path, rows] = [measuring(), saveFile('doc\nnote.txt\nmissing.txt\n', 'cases.csv')];
+  async function statusesWith(text: string) {
+    writeFileSync(join(dirname(rows), 'note.txt'), text);
+    const run = await tabloom(['eval', path, '--json', '--rows', rows]);
+    expect(run.stdout).toContain('no such file');
+    return run.lines()[0].rows.map(({ status }) => status);
+  }
+  expect(await statusesWith('hi')).toEqual(['passed', 'error']);
+  expect(await statusesWith('hello')).toEqual(['failed', 'error']);
+});
+
+test('a flow’s own cases cannot make the command read a file', async () => {
+  const run = await tabloom(['eval', measuring([{ doc: saveFile('hi') }])]);
+  expect(run).toMatchObject({ code: 1, stderr: expect.stringContaining('0 runs to make') });
 });

@@ -105,7 +105,11 @@ export async function askModel(
         report({ type: 'warning', warning: errors.leftOut({ name, model, parameter }) });
       if (request.temperature !== undefined && !dialect.temperature) leftOut('temperature');
       if (request.reasoningEffort && !dialect.effort) leftOut('reasoningEffort');
-      return { ...filter.clean(withCacheLife(reply, extra)), provider: preset.id, ...(files && { fileTokens: files.tokens }) };
+      return {
+        ...filter.clean(withCacheLife(reply, extra)),
+        provider: preset.id,
+        ...(files && { fileTokens: files.tokens }),
+      };
     } catch (error) {
       signal.throwIfAborted();
       if (filter.shown) report({ type: 'reset' });

@@ -58,7 +58,8 @@ function createEndpoint(connection: Connection): Endpoint {
     keys: keysOf(connection),
     extra,
     api,
-    send: (address, body, signal) => sendOrThrow(address, { method: body ? 'POST' : 'GET', headers, body, signal }, connection.send),
+    send: (address, body, signal) =>
+      sendOrThrow(address, { method: body ? 'POST' : 'GET', headers, body, signal }, connection.send),
     maxRequests: Math.max(1, Math.floor(connection.maxRequests || limits.modelRequests)),
     maxRetries: connection.maxRetries ?? connectionDefaults.maxRetries,
     idleTimeoutMs: Math.min(idleTimeoutMs, limits.timerMs),

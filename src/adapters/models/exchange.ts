@@ -26,8 +26,7 @@ type Send = (endpoint: Endpoint, path: string, body: string | undefined, signal:
 
 export type Exchange = { path: string; body?: string; signal: AbortSignal; listener: Listener; send?: Send };
 
-const sendDirectly: Send = (endpoint, path, body, signal) =>
-  endpoint.send(endpoint.base + path, body, signal);
+const sendDirectly: Send = (endpoint, path, body, signal) => endpoint.send(endpoint.base + path, body, signal);
 
 /** After the end marker, time for the server to close the response, so that the socket can be used again. */
 const graceMs = 50;

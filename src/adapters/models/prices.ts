@@ -68,7 +68,13 @@ export async function loadPricer(own: readonly Price[] = []): Promise<Pricer> {
     // A model that is listed without a price is not known to be free.
     if (!provider || Object.keys(provider.models[0]?.prices ?? {}).length === 0) return null;
     const { cache_write_1h_tokens } = usage;
-    const tokens = { input_tokens: input, output_tokens: output, cache_read_tokens, cache_write_tokens, cache_write_1h_tokens };
+    const tokens = {
+      input_tokens: input,
+      output_tokens: output,
+      cache_read_tokens,
+      cache_write_tokens,
+      cache_write_1h_tokens,
+    };
     try {
       const found = calcPrice(tokens, model, { provider });
       // The list would take the lower price of a five-minute write for one that it lacks.

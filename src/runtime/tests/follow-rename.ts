@@ -40,8 +40,10 @@ export function withTestsFollowing(before: Plan, after: Plan, from: string, to: 
     const { cases, ...rest } = evaluation;
     const isFree = listOf(cases).every((each) => !Object.hasOwn(objectOf(each), to));
     if (!isFree || !listOf(cases).some((each) => Object.hasOwn(objectOf(each), from))) return evaluation;
+    const spellings = [`row.${from}`, `row[${JSON.stringify(from)}]`, `row['${from}']`];
+    const renamed = (all: string, cell: string): string => (spellings.includes(cell) ? `{{row.${to}}}` : all);
     const reworded = (_key: string, value: unknown): unknown =>
-      typeof value === 'string' ? value.replaceAll(`{{row.${from}}}`, () => `{{row.${to}}}`) : value;
+      typeof value === 'string' ? value.replace(/\{\{\s*(row[.[].*?)\s*\}\}/g, renamed) : value;
     return {
       ...(JSON.parse(JSON.stringify(rest), reworded) as JsonObject),
       cases: listOf(cases).map((each) => rename(each) ?? each),

@@ -32,6 +32,7 @@ test.each([
   ],
   [{ type: 'equals', field: 'text', value: 'Paid 42.' }, { field: 'txt' }, 'The outputs are: text, facts.'],
   [{ type: 'contains', value: '42' }, { value: '43' }, 'does not contain "43"'],
+  [{ type: 'number', field: 'facts.sums[0]', value: 41.5, tolerance: 0.5 }, { tolerance: 0.4 }, '41.5'],
   [{ type: 'pattern', field: 'text', value: '^Paid \\d+' }, { value: '^\\d' }, 'does not match /^\\d/'],
   [{ type: 'pattern', value: 'Paid' }, { value: '(' }, 'The check itself failed'],
   [
