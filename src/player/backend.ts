@@ -35,17 +35,10 @@ export interface Backend {
   /** Stops a run, or gives up one that waits. */
   stop(runId: string): Promise<ServedResult>;
   conversations(): Promise<ConversationSummary[]>;
-  turns(conversationId: string): Promise<(ServedTurn & { files?: FileValue[] })[]>;
+  turns(conversationId: string): Promise<ServedTurn[]>;
   forget(conversationId: string): Promise<void>;
   /** Its own part of the header. */
   Tools: ComponentType;
   /** Shows a failure with the way to put it right, where that is in the user's hands. */
   FailureNotice?: (props: { failure: Failure }) => ReactNode;
-}
-
-/** What a conversation is called, after its first message. */
-export function titleOf({ message = '', files = [] }: Pick<Sending, 'message' | 'files'>): string {
-  return Array.from(message.trim() || files.map(({ name }) => name).join(', '))
-    .slice(0, 80)
-    .join('');
 }

@@ -1,4 +1,4 @@
-import { MessageSquare, Paperclip } from 'lucide-react';
+import { MessageSquare } from 'lucide-react';
 import { memo, useEffect, useRef, useState, type ReactNode } from 'react';
 import { useStore } from 'zustand';
 import { describeValue } from '../core/files/file.ts';
@@ -11,7 +11,7 @@ import { DropCover } from '../ui/files/attachments.tsx';
 import { useAttachments, useIsAdding } from '../ui/files/use-attachments.ts';
 import { Markdown } from '../ui/markdown.tsx';
 import { t } from './messages.ts';
-import { Announcer, Outcome, Refusal } from './outcome.tsx';
+import { Announcer, canAnswer, Outcome, Refusal } from './outcome.tsx';
 import { Loading } from './screens.tsx';
 import { isBusy, type Session, type ShownRun } from './session.ts';
 
@@ -107,7 +107,9 @@ export function Chat({ session }: { session: Session }): ReactNode {
           ref={box}
           text={text}
           attachments={attachments}
-          placeholder={t(last?.status === 'waiting' ? 'answerAbove' : 'placeholder')}
+          placeholder={t(
+            last?.status !== 'waiting' ? 'placeholder' : last.waiting?.some(canAnswer) ? 'answerAbove' : 'pending',
+          )}
           canSend={canSend(text)}
           onChange={(typed) => store.setState({ text: typed })}
           onSend={() => send(text)}
@@ -121,16 +123,10 @@ export function Chat({ session }: { session: Session }): ReactNode {
 }
 
 const Turn = memo(function Turn({ session, run }: { session: Session; run: ShownRun }): ReactNode {
-  const { message, files, attached = [] } = run;
+  const { message, files } = run;
   return (
     <div className="flex flex-col gap-3">
       <div role="article" aria-label={t('you')} className="flex flex-col items-end gap-1.5">
-        {attached.map((name, index) => (
-          <span key={index} className="flex items-center gap-1 text-sm wrap-anywhere text-faint">
-            <Paperclip />
-            {name}
-          </span>
-        ))}
         <Bubble text={message} files={files} />
       </div>
       <Outcome session={session} run={run} />

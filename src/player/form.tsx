@@ -1,5 +1,5 @@
 import { Play, Square } from 'lucide-react';
-import { useEffect, useRef, useState, type ReactNode } from 'react';
+import { useEffect, useRef, useState, type KeyboardEvent, type ReactNode } from 'react';
 import { useStore } from 'zustand';
 import { FieldsForm, isFilledIn } from '../features/forms/index.ts';
 import { Button } from '../ui/controls/button.tsx';
@@ -33,11 +33,16 @@ export function Form({ session }: { session: Session }): ReactNode {
     else setTries(tries + 1);
   }
 
+  function submitOnEnter({ key, target, nativeEvent, defaultPrevented }: KeyboardEvent): void {
+    const isTaken = defaultPrevented || nativeEvent.isComposing;
+    if (key === 'Enter' && target instanceof HTMLInputElement && !isTaken && !isAdding) submit();
+  }
+
   const intro = greeting || description;
   return (
     <main className="min-h-0 flex-1 overflow-y-auto">
       <div className="mx-auto flex max-w-140 flex-col gap-3 p-3 sm:py-8">
-        <section ref={form} className={card}>
+        <section ref={form} className={card} onKeyDown={submitOnEnter}>
           {intro && <Markdown text={intro} />}
           {fields.length > 0 && (
             <FieldsForm

@@ -78,7 +78,8 @@ export function Outcome({ session, run }: RunProps): ReactNode {
 }
 
 /** A visitor is told only that an approval is pending. */
-const canAnswer = (waiting: ServedWaiting): waiting is Waiting => waiting.type === 'question' || 'tool' in waiting;
+export const canAnswer = (waiting: ServedWaiting): waiting is Waiting =>
+  waiting.type === 'question' || 'tool' in waiting;
 
 function Waits({ session, run }: RunProps): ReactNode {
   // By what is waited for, so that an answer which is refused is still there to be corrected.

@@ -1,8 +1,9 @@
 import { createParser } from 'eventsource-parser';
 import { FlowError } from '../core/failure.ts';
 import { packFiles, unpackFiles } from '../core/files/carry.ts';
-import { filesIn, mapFiles, memoryFiles, type FileValue } from '../core/files/file.ts';
+import { filesIn, mapFiles, memoryFiles, type FileStore, type FileValue } from '../core/files/file.ts';
 import type { Json, JsonObject } from '../core/json.ts';
+import { newId } from '../core/new-id.ts';
 import {
   visitorHeader,
   type AppDescription,
@@ -66,7 +67,9 @@ export async function ask<Reply>(path: string, init?: RequestInit): Promise<Repl
 }
 
 async function stream(path: string, body: string, { onEvent, signal }: Listener): Promise<ServedResult> {
-  const response = await request(path, { method: 'POST', body, signal, headers: { Accept: 'text/event-stream' } });
+  // With a key, the run outlives its stream: a reload, a lost connection, or a click to the next page of a site.
+  const headers = { Accept: 'text/event-stream', 'Idempotency-Key': newId(24) };
+  const response = await request(path, { method: 'POST', body, signal, headers });
   if (!response.headers.get('Content-Type')?.startsWith('text/event-stream'))
     return response.json() as Promise<ServedResult>;
   let result: ServedResult | undefined;
@@ -83,9 +86,31 @@ async function stream(path: string, body: string, { onEvent, signal }: Listener)
   return result;
 }
 
+/** The owner's programs may give a conversation any name. */
+const conversationPath = (id: string): string => `conversations/${encodeURIComponent(id)}`;
+
 /** The flow as `tabloom serve` runs it. */
 export function serverBackend(app: AppDescription, Tools: Backend['Tools']): Backend {
-  const files = memoryFiles();
+  const held = memoryFiles();
+  /** Where the server has each file that was sent before this page opened. */
+  const places = new Map<string, string>();
+  const files: FileStore = {
+    put: (id, bytes) => held.put(id, bytes),
+    async get(id) {
+      const place = places.get(id);
+      if (place && !(await held.get(id))) {
+        const bytes = await request(place).then(
+          (response) => response.blob(),
+          () => undefined,
+        );
+        if (bytes) await held.put(id, bytes);
+      }
+      return held.get(id);
+    },
+  };
+  function notePlaces(holder: string, sent: unknown): void {
+    for (const { id } of filesIn(sent)) places.set(id, `${holder}/files/${id}`);
+  }
   // The owner may speak for anyone, so must say for whom. A visitor's id comes from the server.
   const userId = app.role === 'owner' ? 'owner' : undefined;
 
@@ -99,6 +124,7 @@ export function serverBackend(app: AppDescription, Tools: Backend['Tools']): Bac
   }
 
   async function keepFiles(result: ServedResult): Promise<ServedResult> {
+    notePlaces(`runs/${result.runId}`, result.exchanges);
     const carried = filesIn(result.output) as (FileValue & { base64?: string })[];
     // Data that only looks like a file has no bytes that fit its id, and is shown as a file that is gone.
     for (const { id, base64 } of carried) if (base64) await unpackFiles(files, { [id]: base64 }).catch(() => undefined);
@@ -122,9 +148,14 @@ export function serverBackend(app: AppDescription, Tools: Backend['Tools']): Bac
       const path = userId ? `conversations?userId=${userId}` : 'conversations';
       return (await ask<{ conversations: ConversationSummary[] }>(path)).conversations;
     },
-    turns: async (id) => (await ask<{ turns: ServedTurn[] }>(`conversations/${id}`)).turns,
+    async turns(id) {
+      const path = conversationPath(id);
+      const { turns } = await ask<{ turns: ServedTurn[] }>(path);
+      notePlaces(path, turns);
+      return turns;
+    },
     async forget(id) {
-      await request(`conversations/${id}`, { method: 'DELETE' });
+      await request(conversationPath(id), { method: 'DELETE' });
     },
   };
 }

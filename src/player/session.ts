@@ -1,10 +1,10 @@
 import { createStore, type StoreApi } from 'zustand/vanilla';
 import { toFailure, type Failure } from '../core/failure.ts';
-import type { FileValue } from '../core/files/file.ts';
-import type { Json, JsonObject } from '../core/json.ts';
+import { filesIn, type FileValue } from '../core/files/file.ts';
+import { objectOf, tryParseJson, type Json, type JsonObject } from '../core/json.ts';
 import { newId } from '../core/new-id.ts';
 import type { ServedResult, ServedStatus, ServedWaiting } from '../runtime/app/wire.ts';
-import { createPreference } from '../storage/preferences.ts';
+import { createPreference, tryStorage } from '../storage/preferences.ts';
 import type { Backend, Listener, Sending } from './backend.ts';
 
 /** A turn of the chat, or the form's run, as it is shown. */
@@ -13,12 +13,10 @@ export interface ShownRun extends Partial<Omit<ServedResult, 'status'>> {
   status: ServedStatus;
   message?: string;
   files?: FileValue[];
-  /** The names of attachments whose bytes the page no longer has. */
-  attached?: string[];
   /** The answer so far. */
   draft?: string;
-  /** The questions that were answered on this page. */
-  exchanges?: { question: string; answer: Json }[];
+  /** Stop was pressed before the run's id was known. */
+  isStopping?: boolean;
 }
 
 interface SessionState {
@@ -55,6 +53,7 @@ export class Session {
 
   constructor(readonly backend: Backend) {
     this.opened = createPreference<string | null>(`app.${backend.app.id}`, null);
+    this.keepInputs();
     void this.open(this.opened.getState());
   }
 
@@ -112,7 +111,9 @@ export class Session {
 
   /** Stops the latest run, or gives it up if it waits. */
   async stop(): Promise<void> {
-    const { key = '', runId } = this.store.getState().runs?.at(-1) ?? {};
+    const { key = '', runId, isStopping } = this.store.getState().runs?.at(-1) ?? {};
+    // Leaving the stream would not stop the run, so this waits for its id. A second press leaves all the same.
+    if (!runId && !isStopping) return this.update(key, { isStopping: true });
     try {
       if (runId) this.update(key, await this.backend.stop(runId));
     } catch (error) {
@@ -122,12 +123,30 @@ export class Session {
     this.pollSoon();
   }
 
+  /** The fields outlast a reload, or a conversation would silently go on with their defaults. Files are not kept. */
+  private keepInputs(): void {
+    const { id, fields } = this.backend.app;
+    const key = `tabloom.inputs.${id}`;
+    const keepable = (values: JsonObject): JsonObject =>
+      Object.fromEntries(
+        Object.entries(values).filter(
+          ([name, value]) => fields.some((field) => field.name === name) && filesIn(value).length === 0,
+        ),
+      );
+    const kept = tryStorage(() => sessionStorage.getItem(key));
+    this.store.setState({ inputs: keepable(objectOf(tryParseJson(kept ?? '{}'))) });
+    this.store.subscribe(({ inputs }, before) => {
+      if (inputs !== before.inputs) tryStorage(() => sessionStorage.setItem(key, JSON.stringify(keepable(inputs))));
+    });
+  }
+
   private async load(id: string): Promise<ShownRun[]> {
     if (!this.backend.app.chat) return [{ key: id, ...(await this.backend.result(id)) }];
     const turns = await this.backend.turns(id);
     const runs = turns.map((turn): ShownRun => ({ ...turn, key: turn.runId, answer: turn.answer ?? undefined }));
     // A turn's run says why it failed or what it waits for, and holds the files that it made.
-    const needsRun = (run: ShownRun): boolean => run === runs.at(-1) || /"type": ?"file"/.test(run.answer ?? '');
+    const needsRun = (run: ShownRun): boolean =>
+      run === runs.at(-1) || run.status === 'failed' || /"type": ?"file"/.test(run.answer ?? '');
     return Promise.all(
       runs.map(async (run) => {
         if (!needsRun(run)) return run;
@@ -149,6 +168,7 @@ export class Session {
       else if (this.find(key)) this.opened.setState(this.backend.app.chat ? event.conversationId : event.runId, true);
       hasBegun = true;
       this.update(key, { draft, ...(event.type === 'start' && { runId: event.runId }) });
+      if (event.type === 'start' && this.find(key)?.isStopping) void this.stop();
     };
     this.streams.set(key, abort);
     this.store.setState({ refusal: undefined });

@@ -1,4 +1,5 @@
 import { userField } from '../core/engine/state.ts';
+import type { FileValue } from '../core/files/file.ts';
 import type { Plan } from '../core/flow/plan.ts';
 import type { Field } from '../core/flow/types.ts';
 
@@ -30,4 +31,11 @@ export function describeApp(plan: Plan, forVisitor = false): AppInfo {
     // Two triggers may declare the same name, which is then one value.
     fields: fields.filter((field, index) => fields.findIndex((other) => other.name === field.name) === index),
   };
+}
+
+/** What a conversation is called, after its first message. */
+export function titleOf({ message = '', files = [] }: { message?: string; files?: FileValue[] }): string {
+  return Array.from(message.trim() || files.map(({ name }) => name).join(', '))
+    .slice(0, 80)
+    .join('');
 }

@@ -5,7 +5,7 @@ import type { Waiting } from '../core/engine/waiting.ts';
 import { FlowError } from '../core/failure.ts';
 import type { FileStore, FileValue } from '../core/files/file.ts';
 import type { JsonObject } from '../core/json.ts';
-import type { ServedResult } from '../runtime/app/wire.ts';
+import type { Exchange, ServedResult } from '../runtime/app/wire.ts';
 import { errors } from './errors.ts';
 import type { Limits } from './options.ts';
 import { Presence, type Holder } from './presence.ts';
@@ -24,6 +24,10 @@ export interface RunRecord extends Omit<ServedResult, 'waiting'> {
   flow: string;
   /** The files in its output. */
   files?: FileValue[];
+  /** The files that its caller sent: with the message, in fields and in answers. */
+  sent?: FileValue[];
+  /** Each under its waiting id. */
+  exchanges?: (Exchange & { id: string })[];
   /** How often it has gone on after waiting, and the ids that were answered. */
   round: number;
   answered: string[];
@@ -37,6 +41,11 @@ export interface RunRecord extends Omit<ServedResult, 'waiting'> {
 export type RoundClaim = { holder: Holder; ids: string[] };
 
 export const isOpen = ({ status }: Pick<RunRecord, 'status'>): boolean => status === 'running' || status === 'waiting';
+
+/** A run's answered questions. One that waits again, because its answer could not be used, is not among them. */
+export function exchangesOf({ exchanges, waiting }: RunRecord): Exchange[] | undefined {
+  return exchanges?.flatMap(({ id, ...exchange }) => (waiting.some((each) => each.id === id) ? [] : exchange));
+}
 
 /** A shelf's key for any texts. */
 export function keyOf(...parts: unknown[]): string {

@@ -1,11 +1,12 @@
 import { afterInterruption, type Conversation, type Turn } from '../core/agent/conversation.ts';
+import { titleOf } from '../runtime/app.ts';
 import type { ConversationSummary, ServedTurn } from '../runtime/app/wire.ts';
-import { isOpen, keyOf, type Archive, type RunRecord } from './archive.ts';
+import { exchangesOf, isOpen, keyOf, type Archive, type RunRecord } from './archive.ts';
 import { errors } from './errors.ts';
 import { Refusal } from './refusal.ts';
 
-type KeptTurn = Turn & Pick<ServedTurn, 'runId' | 'status' | 'sources'>;
-type KeptConversation = Omit<Conversation, 'turns'> & { turns: KeptTurn[] };
+type KeptTurn = Turn & Pick<ServedTurn, 'runId' | 'status' | 'sources' | 'exchanges'> & Pick<RunRecord, 'sent'>;
+export type KeptConversation = Omit<Conversation, 'turns'> & { turns: KeptTurn[] };
 
 const mostListed = 50;
 
@@ -46,22 +47,22 @@ export class Conversations {
 
   /** Stores a conversation with the run's turn, as begun, after the earlier ones. */
   async begin(record: RunRecord, earlier: KeptConversation, turn: Pick<Turn, 'message' | 'files'>): Promise<void> {
-    const { runId, status, visitor, userId } = record;
-    const turns = [...earlier.turns, { ...turn, answer: null, memory: {}, runId, status }];
+    const { runId, status, sent, visitor, userId } = record;
+    const turns = [...earlier.turns, { ...turn, answer: null, memory: {}, runId, status, sent }];
     await this.write(visitor, { ...earlier, userId, turns });
   }
 
   /** Stores what became of a run's turn. A conversation that was deleted meanwhile stays so. */
   async settle(record: RunRecord, turn: Partial<Turn> = {}): Promise<void> {
-    const { runId, status, sources, visitor, conversationId, userId } = record;
+    const { runId, status, sources, sent, visitor, conversationId, userId } = record;
     const conversation = conversationId !== null && (await this.stored(visitor, conversationId));
     if (!conversation) return;
     const { id } = conversation;
     const turns = conversation.turns.map((kept) =>
-      kept.runId === runId ? { ...kept, ...turn, status, sources } : kept,
+      kept.runId === runId ? { ...kept, ...turn, status, sources, sent, exchanges: exchangesOf(record) } : kept,
     );
     await this.write(visitor, { ...conversation, turns });
-    const title = turns[0]?.message.slice(0, 80) ?? '';
+    const title = titleOf(turns[0] ?? {});
     if (userId !== undefined) await this.relist(visitor, userId, id, { id, title, updatedAt: Date.now() });
   }
 

@@ -6,7 +6,9 @@ import { isObject } from '../core/json.ts';
 import { describeApp } from '../runtime/app.ts';
 import type { AppDescription, Refused, ServedTurn, StreamEvent, WaitingApproval } from '../runtime/app/wire.ts';
 import type { Caller } from './allowance.ts';
+import type { RunRecord } from './archive.ts';
 import { eventStream, parseBody, readText, stopWith } from './bodies.ts';
+import type { KeptConversation } from './conversations.ts';
 import { Door, type Served } from './door.ts';
 import { errors } from './errors.ts';
 import { answersIn, readOrder } from './order.ts';
@@ -56,13 +58,24 @@ export function routesOf(service: Service): Hono<Served> {
     });
   }
 
-  async function conversationAt(
-    c: Context<Served>,
-  ): Promise<[Caller, NonNullable<Awaited<ReturnType<typeof conversations.read>>>]> {
+  async function conversationAt(c: Context<Served>): Promise<[Caller, KeptConversation]> {
     const caller = anyone(c);
     const conversation = await conversations.read(caller.visitor, c.req.param('id') ?? '');
     if (!conversation) throw new Refusal(404, errors.noConversation());
     return [caller, conversation];
+  }
+
+  /** As bare bytes, so that no browser shows a visitor's file as a page of this server. */
+  async function sentFile(c: Context, holders: Pick<RunRecord, 'sent'>[]): Promise<Response> {
+    const id = c.req.param('file') ?? '';
+    const bytes = holders.some(({ sent }) => sent?.some((file) => file.id === id)) && (await archive.files.get(id));
+    if (!bytes) throw new Refusal(404, errors.noRoute({ path: c.req.path }));
+    return c.body(bytes.stream(), 200, {
+      'content-type': 'application/octet-stream',
+      'content-disposition': 'attachment',
+      'x-content-type-options': 'nosniff',
+      'cache-control': 'no-store',
+    });
   }
 
   const app = new Hono<Served>();
@@ -94,6 +107,7 @@ export function routesOf(service: Service): Hono<Served> {
     const caller = anyone(c);
     return c.json((await service.resultOf(await service.find(c.req.param('id'), caller), caller)) as object);
   });
+  app.get('/runs/:id/files/:file', async (c) => sentFile(c, [await service.find(c.req.param('id'), anyone(c))]));
   app.get('/runs/:id/download', async (c) => {
     owner(c);
     const id = c.req.param('id');
@@ -128,21 +142,18 @@ export function routesOf(service: Service): Hono<Served> {
   });
   app.get('/conversations/:id', async (c) => {
     const [, { id, turns }] = await conversationAt(c);
-    const shown = turns.map(({ runId, message, files = [], status, answer, sources }): ServedTurn => {
-      return {
-        runId,
-        message,
-        attached: files.map(({ name }) => name),
-        status,
-        answer,
-        sources: withoutQueries(sources),
-      };
+    const shown = turns.map(({ runId, message, files, exchanges, status, answer, sources }): ServedTurn => {
+      return { runId, message, files, exchanges, status, answer, sources: withoutQueries(sources) };
     });
-    return c.json({ id, turns: shown });
+    return c.json({ id, turns: shown } as object);
+  });
+  app.get('/conversations/:id/files/:file', async (c) => {
+    const [, { turns }] = await conversationAt(c);
+    return sentFile(c, turns);
   });
   app.delete('/conversations/:id', async (c) => {
-    const [{ visitor }, conversation] = await conversationAt(c);
-    await conversations.delete(visitor, conversation);
+    const [caller, conversation] = await conversationAt(c);
+    await service.forget(conversation, caller);
     return c.body(null, 204);
   });
 
@@ -164,6 +175,11 @@ export function routesOf(service: Service): Hono<Served> {
   app.get('/v1/models', async (c) => {
     owner(c);
     return c.json({ object: 'list', data: [(await openai()).modelOf(program)] });
+  });
+  // Any name will do, as it does in a completion.
+  app.get('/v1/models/:name', async (c) => {
+    owner(c);
+    return c.json((await openai()).modelOf(program) as object);
   });
   app.all('/mcp', async (c) => {
     owner(c);

@@ -42,6 +42,7 @@ export function describeApi({ main }: Program, { token }: HandlerOptions): JsonO
   const refused = { default: reply('The request was refused', 'Refused') };
   const results = { 200: reply('The run as it stands', 'Result'), ...refused };
   const runs = { ...results, 500: reply('The run failed', 'Result') };
+  const fileIn = ['id', 'file'].map((name) => ({ name, in: 'path', required: true, schema: text }));
   const plain = (operationId: string, summary: string): JsonObject => ({
     operationId,
     summary,
@@ -89,6 +90,7 @@ export function describeApi({ main }: Program, { token }: HandlerOptions): JsonO
       },
       '/runs/{id}/stop': { parameters: id, post: { operationId: 'stop', summary: 'Stop a run', responses: results } },
       '/runs/{id}/download': { parameters: id, get: plain('download', 'A run as a file that the editor imports') },
+      '/runs/{id}/files/{file}': { parameters: fileIn, get: plain('getRunFile', 'A file that was sent to a run') },
       '/waiting': { get: plain('listWaiting', 'The approvals that wait for the owner') },
       '/conversations': {
         parameters: [{ name: userField, in: 'query', required: true, schema: text }],
@@ -101,6 +103,10 @@ export function describeApi({ main }: Program, { token }: HandlerOptions): JsonO
           operationId: 'deleteConversation',
           responses: { 204: { description: 'It is forgotten' }, ...refused },
         },
+      },
+      '/conversations/{id}/files/{file}': {
+        parameters: fileIn,
+        get: plain('getConversationFile', 'A file that was sent in a conversation'),
       },
       '/health': { get: { ...plain('health', 'The server and its store are up'), security: [] } },
     },

@@ -9,9 +9,10 @@ import type { Host } from '../core/engine/host.ts';
 import type { Trace } from '../core/engine/trace.ts';
 import { FlowError, toFailure } from '../core/failure.ts';
 import { packFiles, withBase64 } from '../core/files/carry.ts';
+import { filesIn, takesFiles, type FileValue } from '../core/files/file.ts';
 import type { Program } from '../core/flow/program.ts';
-import type { FlowFile } from '../core/flow/types.ts';
-import { canonical, toText, type Json, type JsonObject } from '../core/json.ts';
+import type { Field, FlowFile } from '../core/flow/types.ts';
+import { canonical, objectOf, own, toText, type Json, type JsonObject } from '../core/json.ts';
 import { newId } from '../core/new-id.ts';
 import type { ServedResult, ServedWaiting } from '../runtime/app/wire.ts';
 import type { Clean } from '../runtime/recording/tape.ts';
@@ -19,9 +20,9 @@ import { serializeRun } from '../runtime/runs/stored-run.ts';
 import { localRegion } from '../runtime/start.ts';
 import { errors as checkpointErrors } from '../runtime/waiting/errors.ts';
 import { Allowance, type Caller } from './allowance.ts';
-import { Archive, keyOf, roundKey, type RoundClaim, type RunRecord } from './archive.ts';
+import { Archive, exchangesOf, isOpen, keyOf, roundKey, type RoundClaim, type RunRecord } from './archive.ts';
 import { Collector } from './collector.ts';
-import { Conversations } from './conversations.ts';
+import { Conversations, type KeptConversation } from './conversations.ts';
 import { errors } from './errors.ts';
 import { servedHosts } from './hosts.ts';
 import { Job, type OnText } from './job.ts';
@@ -44,6 +45,10 @@ export interface StartOptions {
   /** The caller keeps the conversation itself, and these are its earlier turns. */
   turns?: Turn[];
 }
+
+/** The failures that are about a file alone, and tell nothing of the flow or the server. */
+const unreadableFile =
+  /^(model\.(badPicture|hugePicture|unreadFile)|documents\.(unsupported|tooLarge|encoding|scanned|password|damaged|blank|unpacksTooLarge|tooSlow))$/;
 
 type Stored = RunRecord & { trace: string };
 
@@ -100,12 +105,13 @@ export class Service {
     const { inputs, message, files } = order;
     const isKept = message !== undefined && !turns;
     const now = Date.now();
+    const sent = [...(files ?? []), ...filesGiven(this.program.main.fields, inputs)];
     // prettier-ignore
     const record: RunRecord = {
       runId: newId(24), status: 'running', output: {}, error: null, usage: null, waiting: [], round: 0, answered: [],
       conversationId: isKept ? (order.conversationId ?? newId(24)) : null, visitor, userId: order.userId,
       asked: this.clean(message ?? Object.values(inputs).map(toText).join(' · ')).slice(0, 160),
-      startedAt: now, updatedAt: now, flow: this.flowKey,
+      startedAt: now, updatedAt: now, flow: this.flowKey, sent: sent.length > 0 ? sent : undefined,
     };
     const { runId, conversationId } = record;
     const job = this.newJob(record);
@@ -157,11 +163,13 @@ export class Service {
     for (;;) {
       const { trace: _trace, ...record } = await this.find(runId, caller);
       const waitingAs = (id: string): RunRecord['waiting'][number] | undefined =>
-        record.waiting.find((each, index) => each.id === id || (each.type === 'approval' && id === pendingId(index)));
-      if (
-        record.status !== 'waiting' &&
-        (record.status !== 'running' || ids.some((id) => record.answered.includes(id)))
-      )
+        record.waiting.find(
+          (each, index) =>
+            id === each.id || id === (each.type === 'approval' ? pendingId(index) : questionId(runId, each.id)),
+        );
+      const isAnswered = (id: string): boolean =>
+        record.answered.some((each) => id === each || id === questionId(runId, each));
+      if (record.status !== 'waiting' && (record.status !== 'running' || ids.some(isAnswered)))
         throw new Refusal(409, errors.answered());
       // Another of its questions has just been answered. This one waits again when that stretch ends.
       if (record.status === 'running') {
@@ -171,13 +179,18 @@ export class Service {
       const answers: [string, Json][] = [];
       for (const [id, answer] of Object.entries(given)) {
         const waiting = waitingAs(id);
-        if (!waiting && record.answered.includes(id)) throw new Refusal(409, errors.answered());
+        if (!waiting && isAnswered(id)) throw new Refusal(409, errors.answered());
         const shown = this.waitingFor(record, caller)
           .map((each) => each.id)
           .join(', ');
         if (!waiting) throw new Refusal(400, checkpointErrors.unknownId({ id, ids: shown }), id);
         if (waiting.type === 'approval' && !mayApprove) throw new Refusal(403, errors.ownerApproves(), id);
-        answers.push([waiting.id, await readAnswer(waiting, answer, this.archive.files)]);
+        const taken = await readAnswer({ ...waiting, id }, answer, this.archive.files);
+        answers.push([waiting.id, taken]);
+        if (waiting.type !== 'question') continue;
+        const earlier = record.exchanges?.filter((each) => each.id !== waiting.id) ?? [];
+        record.exchanges = [...earlier, { id: waiting.id, question: waiting.question, answer: this.clean(taken) }];
+        record.sent = [...(record.sent ?? []), ...filesGiven(waiting.fields, objectOf(taken))];
       }
       let goOn;
       try {
@@ -214,6 +227,13 @@ export class Service {
     }
   }
 
+  /** Deletes a conversation. Its open turn is stopped, or an approval would go on waiting for a result that nobody reads. */
+  async forget(conversation: KeptConversation, caller: Caller): Promise<void> {
+    const last = conversation.turns.at(-1);
+    if (last && isOpen(last)) await this.stop(last.runId, caller);
+    await this.conversations.delete(caller.visitor, conversation);
+  }
+
   /** Another visitor's run is answered like one that does not exist. */
   async find(runId: string, { visitor }: Caller): Promise<Stored> {
     const record = await this.archive.read(runId);
@@ -226,17 +246,17 @@ export class Service {
     const { runId, status, answer, conversationId, files } = record;
     const output = await withBase64(this.archive.files, record.output, files);
     const isOwner = caller.visitor === undefined;
-    const isShown = isOwner || !record.error || record.error.code === errors.tokensSpent().code;
     return {
       runId,
       status,
       output,
       answer,
       sources: isOwner ? record.sources : withoutQueries(record.sources),
-      error: isShown ? record.error : errors.hidden({ runId }),
+      error: isOwner ? record.error : errorForVisitor(record),
       usage: isOwner ? record.usage : null,
       conversationId,
       waiting: this.waitingFor(record, caller),
+      exchanges: exchangesOf(record),
     };
   }
 
@@ -277,11 +297,13 @@ export class Service {
     return code === 'store.failed' ? new Refusal(503, errors.unavailable()) : new Refusal(500, errors.internal());
   }
 
-  /** An approval's own id names the tool, which is not a visitor's to know. */
-  private waitingFor({ waiting }: RunRecord, { visitor }: Caller): ServedWaiting[] {
+  /** A waiting item's own id names its node and tool, which is not a visitor's to know. */
+  private waitingFor({ runId, waiting }: RunRecord, { visitor }: Caller): ServedWaiting[] {
     if (visitor === undefined) return waiting;
     return waiting.map(({ span: _span, ...each }, index) =>
-      each.type === 'approval' ? { id: pendingId(index), type: each.type } : each,
+      each.type === 'approval'
+        ? { id: pendingId(index), type: each.type }
+        : { ...each, id: questionId(runId, each.id) },
     );
   }
 
@@ -336,6 +358,20 @@ export class Service {
 }
 
 const pendingId = (index: number): string => `approval-${index + 1}`;
+const questionId = (runId: string, id: string): string => `question-${keyOf(runId, id).slice(0, 12)}`;
+
+/** Only file fields count. Any other value may be made to look like a file, with the id of somebody else's. */
+function filesGiven(fields: readonly Field[], values: JsonObject): FileValue[] {
+  return filesIn(fields.filter(takesFiles).map(({ name }) => own(values, name)));
+}
+
+/** A visitor is told of a spent allowance, and of a fault in a file of their own, which only they can mend. */
+function errorForVisitor({ runId, error, sent = [] }: RunRecord): ServedResult['error'] {
+  if (!error) return null;
+  const { code, values, message } = error;
+  const isOwnFile = unreadableFile.test(code) && sent.some(({ name }) => name === values.file);
+  return isOwnFile || code === errors.tokensSpent().code ? { code, values, message } : errors.hidden({ runId });
+}
 
 /** A search's words are a tool call's arguments. */
 export function withoutQueries(sources: ServedResult['sources']): ServedResult['sources'] {

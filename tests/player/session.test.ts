@@ -79,3 +79,40 @@ test('apps keep their state apart, and deleting a conversation frees only the fi
   expect(await store.files.get('in-state')).toBeDefined();
   expect(await new AppStore(newId()).accessState({ scope: 'flow' })).toEqual({});
 });
+
+test('Stop before a run has its id stops it once it has, since leaving the stream would not', async () => {
+  let begin = () => {};
+  const run = (_sending: unknown, { onEvent, signal }: any) =>
+    new Promise((_resolve, reject) => {
+      begin = () => onEvent({ type: 'start', runId: 'r', conversationId: 'c' });
+      signal.onabort = reject;
+    });
+  const stop = vi.fn(async () => ({ ...ended, status: 'cancelled' }));
+  const session = new Session({ app, run, stop } as any);
+  const sending = session.send('Hi');
+  await session.stop();
+  begin();
+  await sending;
+  expect([stop.mock.calls, session.store.getState().runs]).toMatchObject([[['r']], [{ status: 'cancelled' }]]);
+});
+
+test('the fields outlast a reload, but for files and fields that are no longer offered', () => {
+  const kept = new Map<string, string>();
+  vi.stubGlobal('sessionStorage', { getItem: kept.get.bind(kept), setItem: kept.set.bind(kept) });
+  const open = (...names: string[]) => new Session({ app: { ...app, fields: names.map((name) => ({ name })) } } as any);
+  const scan = { type: 'file', name: 'a', mediaType: 'text/plain', size: 1, id: 'a' };
+  open('lang', 'tier', 'scan').store.setState({ inputs: { lang: 'de', tier: 'gold', scan } });
+  expect(open('lang', 'scan').store.getState().inputs).toEqual({ lang: 'de' });
+});
+
+test('a link keeps each answered question once, however often it was asked', async () => {
+  const store = new AppStore(newId());
+  const kept = { checkpoint: { id: 'one' }, file: {} as any };
+  const waiting = [{ id: 'q', type: 'question' as const, question: 'Size?', fields: [] }];
+  const asks = backendOf(store, async (ids) => ({ result: { ...ids, ...ended, status: 'waiting', waiting }, kept }));
+  const ends = backendOf(store, async (ids) => ({ result: { ...ids, ...ended, status: 'succeeded' } }));
+  const { runId, conversationId } = (await asks.run({ inputs: {}, message: 'Hi' }, listener))!;
+  await asks.answer(runId, { q: { size: 'Huge' } }, listener);
+  await ends.answer(runId, { q: { size: 'M' } }, listener);
+  expect((await ends.turns(conversationId!))[0]?.exchanges).toEqual([{ question: 'Size?', answer: { size: 'M' } }]);
+});

@@ -2,13 +2,14 @@ import { afterInterruption, type Turn } from '../../core/agent/conversation.ts';
 import { FlowError } from '../../core/failure.ts';
 import { filesIn } from '../../core/files/file.ts';
 import type { FlowFile } from '../../core/flow/types.ts';
-import type { JsonObject } from '../../core/json.ts';
+import { own, type JsonObject } from '../../core/json.ts';
 import { newId } from '../../core/new-id.ts';
-import type { ServedResult } from '../../runtime/app/wire.ts';
+import { titleOf } from '../../runtime/app.ts';
+import type { Exchange, ServedResult } from '../../runtime/app/wire.ts';
 import type { Start } from '../../runtime/recording/entry.ts';
 import type { AppRun, AppStore } from '../../storage/apps.ts';
 import { holding } from '../../workspace/runs/locks.ts';
-import { titleOf, type Backend, type Listener } from '../backend.ts';
+import type { Backend, Listener } from '../backend.ts';
 import { errors } from '../errors.ts';
 
 /** Runs to the end or the next wait, and gives what is to be stored then. */
@@ -34,6 +35,16 @@ function withStatus(run: AppRun, status: ServedResult['status']): AppRun {
 function turnOf({ turn, message = '', files, result }: AppRun): Turn {
   if (!turn) return { message, ...(files?.length && { files }), answer: null, memory: {} };
   return result.status === 'interrupted' ? { ...turn, memory: afterInterruption(turn.memory) } : turn;
+}
+
+/** Adds the questions that were answered, but not one that is asked again. */
+function exchangesAfter(before: ServedResult, answers: JsonObject, after: ServedResult): Exchange[] {
+  const added = before.waiting.flatMap((each) => {
+    const answer = own(answers, each.id);
+    const isTaken = answer !== undefined && !after.waiting.some(({ id }) => id === each.id);
+    return isTaken && each.type === 'question' ? { question: each.question, answer } : [];
+  });
+  return [...(before.exchanges ?? []), ...added];
 }
 
 /** Does in the browser what the server's routes do. A run is stored before it starts, and a wait is claimed once. */
@@ -69,6 +80,7 @@ export function linkBackend(store: AppStore, runner: () => Promise<Runner>): Omi
     work: Work,
     listener: Listener,
     claim: () => Promise<unknown>,
+    answers: JsonObject = {},
   ): Promise<ServedResult> {
     const { runId, conversationId } = run.result;
     const abort = new AbortController();
@@ -77,6 +89,7 @@ export function linkBackend(store: AppStore, runner: () => Promise<Runner>): Omi
       listener.onEvent({ type: 'start', runId, conversationId });
       const signal = AbortSignal.any([abort.signal, listener.signal]);
       const ending = await work({ runId, conversationId }, { ...listener, signal });
+      ending.result.exchanges = exchangesAfter(run.result, answers, ending.result);
       // Its conversation may have been deleted meanwhile, and must stay so.
       await store.update(runId, (stored) => stored && { ...stored, ...ending });
       return ending.result;
@@ -124,7 +137,7 @@ export function linkBackend(store: AppStore, runner: () => Promise<Runner>): Omi
         );
         if (!isUnclaimed(before)) throw new FlowError(errors.taken());
       }
-      return work && perform(run, work, listener, claim);
+      return work && perform(run, work, listener, claim, answers);
     },
     result: async (runId) => (await find(runId)).result,
     async stop(runId) {
@@ -152,7 +165,6 @@ export function linkBackend(store: AppStore, runner: () => Promise<Runner>): Omi
         ...result,
         message,
         files,
-        attached: [],
         answer: result.answer ?? null,
       })),
     async forget(id) {

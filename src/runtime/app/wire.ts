@@ -1,8 +1,9 @@
 import type { Usage } from '../../core/agent/message.ts';
 import type { Waiting } from '../../core/engine/waiting.ts';
 import type { Failure } from '../../core/failure.ts';
+import type { FileValue } from '../../core/files/file.ts';
 import type { Field } from '../../core/flow/types.ts';
-import type { JsonObject } from '../../core/json.ts';
+import type { Json, JsonObject } from '../../core/json.ts';
 import type { Source } from '../runs/sources.ts';
 
 // What a served flow and its app page say to each other. docs/serving.md lists the routes.
@@ -51,6 +52,9 @@ export type PendingApproval = { id: string; type: 'approval' };
 
 export type ServedWaiting = Omit<Extract<Waiting, { type: 'question' }>, 'span'> | Waiting | PendingApproval;
 
+/** A question that was answered. */
+export type Exchange = { question: string; answer: Json };
+
 /** From `POST /run`, `GET /runs/ID`, `POST /runs/ID/answers` with `{ answers }`, and `POST /runs/ID/stop`. */
 export interface ServedResult {
   runId: string;
@@ -64,6 +68,8 @@ export interface ServedResult {
   usage: Usage | null;
   conversationId: string | null;
   waiting: ServedWaiting[];
+  /** The bytes of a file in an answer are at `GET /runs/ID/files/FILE_ID`. */
+  exchanges?: Exchange[];
 }
 
 /** The body of a refusal, for which nothing ran. `field` names the part of the request that is at fault. */
@@ -89,12 +95,13 @@ export interface ConversationSummary {
   updatedAt: number;
 }
 
-/** `GET /conversations/ID` gives `{ id, turns }`, and `DELETE` forgets it. A turn's run has its files and what it waits for. */
+/** `GET /conversations/ID` gives `{ id, turns }`, and `DELETE` forgets it. A turn's run has its output and what it waits for. */
 export interface ServedTurn {
   runId: string;
   message: string;
-  /** The names of the attached files. */
-  attached: string[];
+  /** The attachments. Their bytes, and those of files in answers, are at `GET /conversations/ID/files/FILE_ID`. */
+  files?: FileValue[];
+  exchanges?: Exchange[];
   status: ServedStatus;
   answer: string | null;
   sources?: Source[];

@@ -137,6 +137,8 @@ test('a visitor chats in a bubble on the named site, and the owner approves and 
   await button(page, 'Open chat').click();
   await expect(chat.getByText('Waiting for approval')).toBeVisible();
   await expect(chat.getByRole('main')).not.toContainText('amount');
+  await expect(chat.getByText('Blue', { exact: true })).toBeVisible();
+  expect(String(await downloaded(chat.getByRole('button', { name: 'Download receipt.txt' })))).toBe('Paid 5 euros');
 
   const owner = await context.newPage();
   await owner.goto(`${url}/approvals`);
@@ -155,6 +157,9 @@ test('a visitor chats in a bubble on the named site, and the owner approves and 
 
   await say(chat, 'More');
   await expect(answers(chat).last()).toContainText('Let');
+  // The run outlives the page.
+  await page.reload();
+  await button(page, 'Open chat').click();
   await press('Stop');
   await expect(answers(chat).last()).toContainText('Stopped.');
   await press('New conversation');

@@ -1,0 +1,128 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { expect, onTestFinished, test } from 'vitest';
+import { createHandler, loadFlow, openStore, type HandlerOptions } from '../../src/index.ts';
+import { scratch } from '../support/command.ts';
+import { chainOf, tool } from '../support/flows.ts';
+import { calls, says, startModelServer, type Script } from '../support/model-server.ts';
+import { asOwner, clientOf, handlerOf, ownServer, token } from '../support/served.ts';
+
+const upload = (name: string, text: string, mediaType = 'text/plain') => ({ name, mediaType, base64: btoa(text) });
+
+async function modelOf(script: Script) {
+  const model = await startModelServer(script);
+  onTestFinished(() => model.close());
+  return { connection: { baseURL: model.baseURL, apiKey: 'key', model: 'm' } };
+}
+
+/** A public flow, with a client for each of two visitors. */
+async function visitorsOf(flow: object, options: HandlerOptions = {}) {
+  const call = handlerOf(flow, { token, public: true, ...options });
+  async function visitor() {
+    const headers = { 'tabloom-visitor': (await call('/app')).headers.get('tabloom-visitor')! };
+    return (path: string, body?: unknown, more?: RequestInit) => call(path, body, headers, more);
+  }
+  return { call, ann: await visitor(), bob: await visitor() };
+}
+
+const agentWith = (...tools: { id: string }[]) =>
+  chainOf([
+    { id: 'in', kind: 'chat-trigger' },
+    {
+      id: 'agent',
+      kind: 'agent',
+      uses: tools.map(({ id }) => id),
+      inputs: { prompt: '{{in.message}}', files: '{{in.files}}' },
+    },
+    ...(tools as never[]),
+    { id: 'out', kind: 'answer', inputs: { text: '{{agent.response}}' } },
+  ]);
+
+const asker = chainOf([
+  { id: 'in', kind: 'chat-trigger' },
+  {
+    id: 'innerName',
+    kind: 'ask',
+    inputs: { question: 'Proof?' },
+    config: {
+      fields: [
+        { name: 'proof', type: 'file' },
+        { name: 'more', type: 'object' },
+      ],
+    },
+  },
+  { id: 'out', kind: 'answer', inputs: { text: 'Thanks' } },
+]);
+
+test('a conversation gives back its attachments and answered questions, to its own visitor only', async () => {
+  const { ann, bob } = await visitorsOf(asker);
+  const asked = await ann('/run', { message: '', files: [upload('a.html', 'attached', 'text/html')] });
+  const { runId, conversationId, waiting } = asked.body;
+  expect(asked.text).not.toContain('innerName');
+  const answer = (value: unknown) => ann(`/runs/${runId}/answers`, { answers: { [waiting[0].id]: value } });
+  const slip = await answer('no object');
+  expect([slip.status, slip.text.includes('innerName')]).toEqual([400, false]);
+  expect([(await answer({ proof: upload('b.txt', 'proof') })).status, (await answer({})).status]).toEqual([200, 409]);
+
+  const path = `/conversations/${conversationId}`;
+  const [{ files, exchanges }] = (await ann(path)).body.turns;
+  expect(exchanges).toMatchObject([{ question: 'Proof?', answer: { proof: { name: 'b.txt' } } }]);
+  expect((await ann(`/runs/${runId}`)).body.exchanges).toEqual(exchanges);
+  expect((await ann('/conversations')).body.conversations).toMatchObject([{ title: 'a.html' }]);
+  for (const holder of [path, `/runs/${runId}`]) {
+    const { text, headers } = await ann(`${holder}/files/${files[0].id}`);
+    expect([text, headers.get('content-type')]).toEqual(['attached', 'application/octet-stream']);
+    expect((await ann(`${holder}/files/${exchanges[0].answer.proof.id}`)).text).toBe('proof');
+    expect((await bob(`${holder}/files/${files[0].id}`)).status).toBe(404);
+  }
+
+  // A value that only looks like a file gives no right to its bytes.
+  const { body: own } = await bob('/run', { message: 'Hi' });
+  const answers = { [own.waiting[0].id]: { more: { file: files[0] } } };
+  expect((await bob(`/runs/${own.runId}/answers`, { answers })).body.status).toBe('succeeded');
+  for (const holder of [`/conversations/${own.conversationId}`, `/runs/${own.runId}`])
+    expect((await bob(`${holder}/files/${files[0].id}`)).status).toBe(404);
+});
+
+test('deleting a conversation withdraws the approval that it waits for', async () => {
+  const received: unknown[] = [];
+  const url = await ownServer((request, response) => (received.push(request.url), response.end()));
+  const refund = {
+    id: 'post',
+    kind: 'http',
+    config: { method: 'POST', url },
+    tool: tool('refund', {}, { approval: true }),
+  };
+  const { call, ann } = await visitorsOf(agentWith(refund), await modelOf([calls('refund')]));
+  const { runId, conversationId } = (await ann('/run', { message: 'Money back' })).body;
+  const [{ id }] = (await call('/waiting', undefined, asOwner)).body.waiting;
+
+  expect((await ann(`/conversations/${conversationId}`, undefined, { method: 'DELETE' })).status).toBe(204);
+  expect((await call('/waiting', undefined, asOwner)).body.waiting).toEqual([]);
+  const late = await call(`/runs/${runId}/answers`, { answers: { [id]: { approved: true } } }, asOwner);
+  expect([late.status, received, (await ann('/conversations')).body.conversations]).toEqual([409, [], []]);
+});
+
+test('a visitor is told what is wrong with their own file', async () => {
+  const { ann } = await visitorsOf(agentWith(), await modelOf([says('Hello')]));
+  const { error } = (await ann('/run', { message: 'Look', files: [upload('a.png', 'x', 'image/png')] })).body;
+  expect(error).toEqual({ code: 'model.badPicture', values: { file: 'a.png' }, message: expect.any(String) });
+});
+
+test('an OpenAI client can look the model up', async () => {
+  const call = handlerOf(asker);
+  const [model] = (await call('/v1/models')).body.data;
+  expect((await call(`/v1/models/${model.id}`)).body.id).toBe(model.id);
+});
+
+test.each(readdirSync('public/templates'))(
+  'a visitor to %s can give it their own text, but no customer id',
+  async (name) => {
+    const flow = loadFlow(JSON.parse(readFileSync(`public/templates/${name}`, 'utf8')));
+    const handler = createHandler(flow, { token, public: true, demo: true, store: openStore(scratch('store')) });
+    onTestFinished(() => handler.close());
+    const call = clientOf(handler, 'http://localhost');
+    const namesFor = async (who = {}): Promise<string[]> =>
+      (await call('/app', undefined, who)).body.fields.map((field: { name: string }) => field.name);
+    expect(await namesFor()).toEqual((await namesFor(asOwner)).filter((field) => field !== 'customerId'));
+  },
+);
