@@ -58,7 +58,7 @@ test('one button allows an API through the relay, sends nothing itself, and Sett
 test('a model and an MCP server that refuse browsers work through the relay, and Stop reaches the model', async ({
   page,
 }) => {
-  const model = await startModelServer([calls('get-sum', { a: 19, b: 23 }), says('Summed'), stall()]);
+  const model = await startModelServer([calls('get_sum', { a: 19, b: 23 }), says('Summed'), stall()]);
   const mcp = await startMcpServer({ cors: false });
   endings.push(() => model.close(), mcp.close);
   const closed = await listen((incoming, response) => {
@@ -89,7 +89,7 @@ test('a model and an MCP server that refuse browsers work through the relay, and
 });
 
 test('a local server is picked from a list, named before it is trusted, and called', async ({ page }) => {
-  const model = await startModelServer([calls('get-sum', { a: 19, b: 23 }), says('Summed')]);
+  const model = await startModelServer([calls('get_sum', { a: 19, b: 23 }), says('Summed')]);
   endings.push(() => model.close());
   await openEditor(page, ['--mcp', saveFile(JSON.stringify({ mcpServers: { everything } }))]);
   await connectModel(page, model);
