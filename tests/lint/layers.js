@@ -34,7 +34,7 @@ const withReact = ['app', 'player', 'features', 'nodes', 'ui'];
 const packages = [
   [/^idb(\/|$)/, ['storage']],
   [/^redis$/, ['adapters']],
-  [/^openai(\/|$)/, ['adapters']],
+  [/^(openai|@anthropic-ai\/sdk)(\/|$)/, ['adapters']],
   [/^node:/, ['cli', 'server', 'adapters']],
   [/^(react|react-dom|lucide-react|@xyflow\/react|@base-ui\/react)(\/|$)|^zustand$/, withReact],
 ];

@@ -38,7 +38,9 @@ export function launchOf(name: string, written: Json): Launch {
   const envFile = data.envFile && resolve(cwd, fill(data.envFile));
   if (envFile && !existsSync(envFile)) throw new FlowError(errors.badEntry({ name, key: 'envFile' }));
   // Cursor takes a whole command line as `command`.
-  const words = existsSync(resolve(cwd, line)) ? [line] : (line.match(/(?:"[^"]*"|'[^']*'|\S)+/g) ?? []);
+  // A path may have spaces too, and on Windows it may lack its `.exe`.
+  const isPath = ['', '.exe', '.cmd'].some((ending) => existsSync(resolve(cwd, line + ending)));
+  const words = isPath ? [line] : (line.match(/(?:"[^"]*"|'[^']*'|\S)+/g) ?? []);
   const [command = '', ...leading] = words.map((word) => (word === line ? word : word.replace(/(["'])(.*?)\1/g, '$2')));
   const env = Object.fromEntries([
     ...Object.entries(process.env).filter(([key]) => inherited.test(key)),

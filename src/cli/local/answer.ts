@@ -6,13 +6,19 @@ import type { HttpBindings } from '@hono/node-server';
 import { answerHeader, type PassedAnswer, type PassedRequest } from '../../adapters/local/wire.ts';
 import { toFailure } from '../../core/failure.ts';
 
+/** As much of a `Response` as is passed back. */
+export type Answer = Pick<Response, 'status' | 'url'> & {
+  headers: Iterable<[string, string]>;
+  body: AsyncIterable<Uint8Array> | null;
+};
+
 /**
  * Reads a request that the page passes on, and streams back what `send` gets for it. Even a failure is an answer:
  * a browser sends a request again by itself if the connection closes without one.
  */
 export async function answerPassed(
   { env: { incoming, outgoing } }: Context<{ Bindings: HttpBindings }>,
-  send: (request: PassedRequest, body: Buffer<ArrayBuffer>, signal: AbortSignal) => Promise<Response>,
+  send: (request: PassedRequest, body: Buffer, signal: AbortSignal) => Promise<Answer>,
 ): Promise<Response> {
   const controller = new AbortController();
   outgoing.on('close', () => outgoing.writableEnded || controller.abort());
