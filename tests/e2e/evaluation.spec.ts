@@ -8,7 +8,7 @@ import { button, openInPage, saved, storedRecords } from '../support/page.ts';
 const nodes = [
   input({ name: 'word', required: true }),
   { id: 'ask', name: 'Ask', kind: 'llm', inputs: { prompt: '{{in.word}}' }, config: { systemPrompt: 'Shout it.' } },
-  output({ answer: '{{ask.text}}' }),
+  output({ answer: '{{ask.response}}' }),
 ];
 const checks = [{ type: 'equals', field: 'answer', value: '{{row.expected}}' }];
 const cases = ['a', 'b', 'c'].map((word) => ({ word, expected: word.toUpperCase() }));
@@ -48,7 +48,7 @@ test('pasted cases compare two models, and a judge added later pays only for its
   await button(page, 'Start the evaluation').click();
   await expect(page.getByText('lazy and Draft differ, but it could be chance')).toBeVisible();
   await expect(page.getByText('Paid this time: unknown')).toBeVisible();
-  await page.getByText('Got worse 1').click();
+  await page.getByLabel('Got worse 1').check();
   await expect(grid(page).getByRole('button')).toHaveText(['B', 'b']);
   expect(await violations(page)).toEqual([]);
 
@@ -111,7 +111,7 @@ test('a change is held back until it has a stub, and is sent only when the user 
   await button(page, 'Start the evaluation').click();
   await expect(page.getByText('3 of 3 passed')).toBeVisible();
   await tab(page, 'Set up');
-  await page.getByText('Really send').click();
+  await page.getByLabel('Really send').check();
   await button(page, 'Start the evaluation').click();
   await expect(page.getByRole('dialog')).toContainText('post will change real data, in up to 3 runs');
   expect(sent).toBe(0);

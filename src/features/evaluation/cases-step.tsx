@@ -13,7 +13,7 @@ import { askText } from '../../ui/overlays/prompts.tsx';
 import { toast } from '../../ui/overlays/toast.tsx';
 import { currentProgram } from '../../workspace/analysis.ts';
 import { undo } from '../../workspace/document.ts';
-import { editEvaluation, expectedColumns, withPasted } from '../../workspace/evaluation/cases.ts';
+import { editEvaluation, expectedColumns, renameColumn, withColumnRenamed, withPasted } from '../../workspace/evaluation/cases.ts';
 import { attempt } from '../../workspace/notices.ts';
 import { TableImport } from '../batch/index.ts';
 import { openOverlay } from '../editor/index.ts';
@@ -38,15 +38,6 @@ async function askColumnName(columns: string[], initial?: string): Promise<strin
   if (!name || !columns.includes(name)) return name;
   if (name !== initial) toast(t('columnTaken', { name }), { tone: 'warning' });
   return undefined;
-}
-
-/** Without `to`, the column is removed. */
-function withColumnRenamed(cases: JsonObject[], from: string, to?: string): JsonObject[] {
-  return cases.map((each) =>
-    Object.fromEntries(
-      Object.entries(each).flatMap(([name, cell]) => (name !== from ? [[name, cell]] : to ? [[to, cell]] : [])),
-    ),
-  );
 }
 
 export function CasesStep({ evaluation, columns }: { evaluation: Evaluation; columns: string[] }): ReactNode {
@@ -122,7 +113,7 @@ function CasesGrid({ cases, columns }: { cases: JsonObject[]; columns: string[] 
 
   async function rename(from: string): Promise<void> {
     const to = await askColumnName(columns, from);
-    if (to) editEvaluation({ cases: withColumnRenamed(cases, from, to) });
+    if (to) renameColumn(from, to);
   }
 
   return (

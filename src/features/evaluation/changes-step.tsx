@@ -8,7 +8,9 @@ import { FormRow, Hint } from '../../ui/controls/form-row.tsx';
 import { NumberInput } from '../../ui/controls/number-input.tsx';
 import { Segmented } from '../../ui/controls/segmented.tsx';
 import { TextArea } from '../../ui/controls/text-area.tsx';
+import { formatCount } from '../../ui/format.ts';
 import { Notice } from '../../ui/notice.tsx';
+import { confirm } from '../../ui/overlays/prompts.tsx';
 import { editEvaluation } from '../../workspace/evaluation/cases.ts';
 import { compile } from '../../workspace/runs/execute.ts';
 import { useQuery } from '../editor/index.ts';
@@ -24,6 +26,12 @@ interface ChangesStepProps {
 const usualResult = { ok: true };
 
 export const newStub = (name: string): Stub => ({ name, result: usualResult });
+
+export async function confirmSending(send: string[] | undefined, runs: number): Promise<boolean> {
+  if (!send?.length) return true;
+  const message = t('sendWarning', { names: send.join(', '), runs: formatCount(runs) });
+  return confirm({ title: t('sendTitle'), message, confirmLabel: t('send'), danger: true });
+}
 
 export function ChangesStep({ stubs, send, onSend }: ChangesStepProps): ReactNode {
   // With its subflows, whose calls are held back too.

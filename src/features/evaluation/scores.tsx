@@ -6,7 +6,7 @@ import { sum } from '../../runtime/evaluation/statistics.ts';
 import type { EvaluationRecord } from '../../storage/evaluations.ts';
 import { Badge, toneClasses, type Tone } from '../../ui/badge.tsx';
 import { LinkButton } from '../../ui/controls/button.tsx';
-import { formatCount, formatDateTime, formatDuration } from '../../ui/format.ts';
+import { formatCount, formatDuration } from '../../ui/format.ts';
 import { attempt } from '../../workspace/notices.ts';
 import { openSettings } from '../settings/index.ts';
 import { DemoBadge, formatCost } from '../trace/index.ts';
@@ -87,16 +87,16 @@ export function Scores({ record, summaries, cells }: ScoresProps & { cells: Cell
             <th className="w-full text-left" title={t('passRateHint')}>
               {t('passRate')}
             </th>
-            <th>{t('cost')}</th>
+            <th title={t('costHint')}>{t('cost')}</th>
             <th>{t('tokens')}</th>
-            <th>{t('median')}</th>
-            <th>{t('p95')}</th>
+            <th title={t('medianHint')}>{t('median')}</th>
+            <th title={t('p95Hint')}>{t('p95')}</th>
           </tr>
         </thead>
         <tbody>
           {summaries.map(({ passRate, interval: [low, high], passed, total, flaky, ...spent }, index) => (
             <tr key={index} className="border-t *:py-2 *:not-first:pl-4">
-              <th scope="row" className="max-w-48">
+              <th scope="row" className="max-w-48 normal-nums">
                 <VariantName index={index} spec={record.variants[index]} />
               </th>
               <td title={t('passRateHint')}>
@@ -152,18 +152,16 @@ export function Ledger({ record, summaries, cells }: ScoresProps & { cells: Cell
     <div className="flex flex-wrap items-center gap-x-4 gap-y-1 border-t px-4 py-2 text-sm text-muted tabular-nums">
       {cells.some(({ demo }) => demo) && <DemoBadge />}
       <span>{t('spent', { cost: describeCost(record.spent) })}</span>
-      {(judges.usage || judges.cost !== 0) && <span>{t('judges', { cost: describeCost(judges.cost) })}</span>}
       {requests > 0 && (
         <span className="text-success">
           {saved ? t('reused', { ...reused, cost: formatCost(saved) }) : t('reusedUnpriced', reused)}
         </span>
       )}
+      {(judges.usage || judges.cost !== 0) && <span>{t('judges', { cost: describeCost(judges.cost) })}</span>}
       {addUp([...summaries, judges]).cost === null && (
         <LinkButton onClick={() => attempt(() => openSettings('prices'))}>{t('setPrices')}</LinkButton>
       )}
-      <span className="ml-auto text-faint" title={t('pricesOf', { date: priceList.date })}>
-        {formatDateTime(record.startedAt)}
-      </span>
+      <span className="ml-auto text-faint">{t('pricesOf', { date: priceList.date })}</span>
     </div>
   );
 }

@@ -9,7 +9,6 @@ import { Checkbox } from '../../ui/controls/checkbox.tsx';
 import { FormRow } from '../../ui/controls/form-row.tsx';
 import { NumberInput } from '../../ui/controls/number-input.tsx';
 import { formatCount } from '../../ui/format.ts';
-import { confirm } from '../../ui/overlays/prompts.tsx';
 import { columnsOf, evaluationOf } from '../../workspace/evaluation/cases.ts';
 import { planEvaluation, startEvaluation, type PlannedEvaluation } from '../../workspace/evaluation/run-evaluation.ts';
 import { keepSetup, loadSetup, setupsStore } from '../../workspace/evaluation/setup.ts';
@@ -18,7 +17,7 @@ import { settingsStore } from '../../workspace/settings/store.ts';
 import { useFlow } from '../editor/index.ts';
 import { FailureNotice } from '../runs/index.ts';
 import { CasesStep } from './cases-step.tsx';
-import { ChangesStep } from './changes-step.tsx';
+import { ChangesStep, confirmSending } from './changes-step.tsx';
 import { ChecksStep } from './checks-step.tsx';
 import { t } from './messages.ts';
 import { VariantsStep } from './variants-step.tsx';
@@ -83,13 +82,13 @@ function useForecast(setup: Setup, isWanted: boolean): Forecast {
 
 async function start(setup: Setup, onPlanned: () => void): Promise<void> {
   const planned = await planEvaluation(setup).finally(onPlanned);
-  const { send = [] } = setup;
-  const message = t('sendWarning', { names: send.join(', '), runs: formatCount(planned.counts.runs) });
-  if (send.length === 0 || (await confirm({ title: t('sendTitle'), message, confirmLabel: t('send'), danger: true })))
-    await startEvaluation(planned);
+  if (await confirmSending(setup.send, planned.counts.runs)) await startEvaluation(planned);
 }
 
-const runCount = (count: number): { count: number; runs: string } => ({ count, runs: formatCount(count) });
+function describeRuns(count: number): string {
+  const values = { count, runs: formatCount(count) };
+  return count > 0 ? t('runs', values) : t('noRuns');
+}
 
 interface StartBarProps {
   evaluation: Evaluation;
@@ -151,7 +150,7 @@ function StartBar({ evaluation: { cases, checks }, setup, busy, onChange }: Star
         <Checkbox label={t('fresh')} checked={fresh} onChange={(on) => onChange({ fresh: on })} className="mb-1" />
         <div role="status" className="min-w-40 flex-1 text-right">
           <div className="font-medium tabular-nums">
-            {lack ?? (counts ? t('runs', runCount(counts.runs)) : t('upTo', { runs: formatCount(total) }))}
+            {lack ?? (counts ? describeRuns(counts.runs) : t('upTo', { runs: formatCount(total) }))}
           </div>
           {!lack && <div className="text-sm text-faint">{notes.filter(Boolean).join(' · ')}</div>}
         </div>

@@ -70,6 +70,7 @@ export const t = defineMessages({
   history: ['Run history', '运行历史'],
   pins: ['Pinned results', '固定的结果'],
   state: ['State', '状态'],
+  evaluations: ['Evaluations', '评估'],
   batches: ['Batches', '批量运行'],
   library: ['Library and settings', '工作流库与设置'],
 

@@ -24,11 +24,14 @@ interface CheckRowProps {
 
 const onText = ['equals', 'contains', 'pattern'];
 
+const readsCell = (text: string): boolean => /^\{\{row[.[].*\}\}$/.test(text);
+
 export function CheckRow({ draft, showFault, cases, onChange }: CheckRowProps): ReactNode {
   const { type, field, tool, text } = draft;
   const set = (part: Partial<CheckDraft>): void => onChange({ ...draft, ...part });
   const check = showFault && fromDraft(draft);
   const fault = typeof check === 'string' ? t(check) : cases?.fault;
+  const offersColumns = type === 'judge' || ([...onText, 'number'].includes(type) && !readsCell(text));
   const { main, file } = currentProgram();
   const tools = file.flows.flatMap(({ nodes }) => nodes.flatMap((node) => node.tool?.name ?? []));
   const outputs = main.endingNodes.flatMap(({ inputs }) => inputs.map(([name]) => name));
@@ -75,7 +78,7 @@ export function CheckRow({ draft, showFault, cases, onChange }: CheckRowProps): 
         <IconButton icon={X} label={t('removeCheck')} onClick={() => onChange(undefined)} />
       </div>
       <Expectation draft={draft} set={set} />
-      {cases && [...onText, 'number', 'judge'].includes(type) && (
+      {cases?.columns[0] !== undefined && offersColumns && (
         <div className="flex flex-wrap items-center gap-1 text-sm text-faint">
           {t('useColumn')}
           {cases.columns.slice(0, 12).map((column) => (
@@ -140,7 +143,7 @@ function Expectation({ draft, set }: { draft: CheckDraft; set: (part: Partial<Ch
   return (
     <>
       <TextArea {...box} aria-label={t('expected')} placeholder={t('expected')} rows={1} maxRows={5} />
-      {type === 'equals' && <Checkbox label={t('asJson')} checked={isJson} onChange={(on) => set({ isJson: on })} />}
+      {type === 'equals' && (isJson || !readsCell(text)) && <Checkbox label={t('asJson')} checked={isJson} onChange={(on) => set({ isJson: on })} />}
     </>
   );
 }

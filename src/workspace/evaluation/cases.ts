@@ -7,7 +7,7 @@ import { findCause, FlowError } from '../../core/failure.ts';
 import type { Flow } from '../../core/flow/types.ts';
 import { own, sameJson, toText, type Json, type JsonObject } from '../../core/json.ts';
 import { defineMessages } from '../../i18n/messages.ts';
-import { readEvaluation, suggestRowChecks, type Evaluation } from '../../runtime/evaluation/format.ts';
+import { cellOf, readEvaluation, suggestRowChecks, type Evaluation } from '../../runtime/evaluation/format.ts';
 import { outputNames } from '../../runtime/rows.ts';
 import { currentProgram } from '../analysis.ts';
 import { currentFlow, edit } from '../document.ts';
@@ -53,6 +53,23 @@ export function columnsOf(cases: readonly JsonObject[]): string[] {
     ({ name }) => used.find((column) => nameKey(column) === nameKey(name)) ?? name,
   );
   return [...new Set([...fields, ...(cases.length > 0 ? used : expectedColumns())])];
+}
+
+/** Without `to`, the column is removed. */
+export function withColumnRenamed(cases: JsonObject[], from: string, to?: string): JsonObject[] {
+  return cases.map((each) =>
+    Object.fromEntries(
+      Object.entries(each).flatMap(([name, cell]) => (name !== from ? [[name, cell]] : to ? [[to, cell]] : [])),
+    ),
+  );
+}
+
+/** The checks and stubs that read the column follow it. */
+export function renameColumn(from: string, to: string): void {
+  const { cases, checks, stubs } = evaluationOf(currentFlow());
+  const inJson = (column: string): string => JSON.stringify(cellOf(column)).slice(1, -1);
+  const readers = JSON.stringify({ checks, stubs }).replaceAll(inJson(from), () => inJson(to));
+  editEvaluation({ ...(JSON.parse(readers) as Partial<Evaluation>), cases: withColumnRenamed(cases, from, to) });
 }
 
 /** Adds a table's rows. A mapped column takes its field's name and type, so the command needs no mapping. */
@@ -136,7 +153,7 @@ export async function addRunAsCase(runId: string): Promise<void> {
     const value = check ? own(output, toText(check.field)) : undefined;
     return value === undefined ? [] : [[column, value]];
   });
-  editEvaluation({ cases: [...cases, Object.fromEntries([...asked, ...expected])] });
+  editEvaluation({ cases: [...cases, Object.fromEntries([...columns.map((name) => [name, null]), ...asked, ...expected])] });
   const said = [
     t('added', { number: cases.length + 1 }),
     expected.length > 0 && t('expected'),

@@ -2,6 +2,7 @@ import { createStore } from 'zustand/vanilla';
 import { cached } from '../../core/cached.ts';
 import { Trace } from '../../core/engine/trace.ts';
 import { FlowError } from '../../core/failure.ts';
+import { migrateFile } from '../../core/flow/migrate.ts';
 import type { Plan } from '../../core/flow/plan.ts';
 import type { FlowFile } from '../../core/flow/types.ts';
 import type { JsonObject } from '../../core/json.ts';
@@ -40,7 +41,7 @@ export class KeptEvaluation {
   /** By row, then repeat, then variant. */
   private readonly cells: (Cell | undefined)[];
   private unsaved = { cells: [] as Cell[], texts: [] as Part[], answers: new Map<string, AnswerRecord>() };
-  private readonly fileParts = new Map<string, string>();
+  private readonly fileParts = new Map<FlowFile, string>();
   private queue: Promise<unknown> = Promise.resolve();
   private drawing = false;
   private writtenAt = 0;
@@ -86,21 +87,17 @@ export class KeptEvaluation {
     const { file, start, entries, carried, trace = new Trace(), result } = recording;
     const { id } = answer;
     const { ownerId } = this.record;
-    const run = { id, file, trace, result, interrupted: false };
-    const stored = await serializeRun(
-      { ...run, recording: { way: 'run', start, entries, carried } },
-      plan,
-      cleanRecord,
-    );
-    const end = stored.text.indexOf('\n');
-    const [fileLine, text] = [stored.text.slice(0, end), stored.text.slice(end)];
-    const filePart = cached(this.fileParts, fileLine, () => {
-      const part = { id: `${ownerId}/file-${digestOf(fileLine)}`, ownerId, text: fileLine };
+    // The flow is the same in thousands of runs, so it is stored once, apart from them.
+    const bare: FlowFile = { ...file, flows: [{ id: ownerId, name: '', nodes: [], edges: [] }] };
+    const run = { id, file: bare, trace, result, interrupted: false };
+    const { text, bytes } = await serializeRun({ ...run, recording: { way: 'run', start, entries, carried } }, plan, cleanRecord);
+    const filePart = cached(this.fileParts, file, () => {
+      const part = { id: `${ownerId}/file-${digestOf(file)}`, ownerId, text: JSON.stringify(file) };
       this.unsaved.texts.push(part);
       return part.id;
     });
     this.unsaved.texts.push({ id, ownerId, text });
-    return this.addAnswer({ id, ownerId, answer, filePart, bytes: stored.bytes - end });
+    return this.addAnswer({ id, ownerId, answer, filePart, bytes });
   }
 
   addAnswer(record: AnswerRecord): AnswerRecord {
@@ -179,7 +176,7 @@ export async function openAnswer(id: string): Promise<PageRun | undefined> {
   const [kept, rest] = await Promise.all([answers.get(id), parts.get(id)]);
   const file = kept && (await parts.get(kept.filePart));
   if (!file || !rest) return undefined;
-  const data = parseRun(id, file.text + rest.text);
+  const data = { ...parseRun(id, rest.text), file: migrateFile(JSON.parse(file.text) as JsonObject) as unknown as FlowFile };
   return Object.assign(new PageRun(id, data.file), data);
 }
 
@@ -199,6 +196,8 @@ evaluations.watch(({ ids, remote }) => {
   for (const id of ids.filter((each) => loaded.has(each)))
     attempt(async () => {
       if (!(await evaluations.get(id))) loaded.delete(id);
-      else if (remote) await (await loaded.get(id))?.catchUp();
+      const evaluation = await loaded.get(id);
+      // While this tab runs it, its own record is the newer one.
+      if (remote && !evaluation?.stop) await evaluation?.catchUp();
     });
 });

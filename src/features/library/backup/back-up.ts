@@ -78,9 +78,9 @@ const contents = {
   state: 'state',
   batches: 'batches',
   batchRows: 'batches',
-  evaluations: 'batches',
-  answers: 'batches',
-  evaluationParts: 'batches',
+  evaluations: 'evaluations',
+  answers: 'evaluations',
+  evaluationParts: 'evaluations',
 } as const;
 
 function examine(
@@ -102,7 +102,7 @@ function examine(
     if (table === 'drafts')
       return inFlow(parseDraft((record as DraftRecord).text), (flow) => ({ text: draftText(flow) }));
     if (table === 'versions') return inFlow(parseVersion(record as VersionRecord), (flow) => ({ flow, fileVersion }));
-    if (table === 'traces') {
+    if (table === 'traces' || table === 'evaluationParts') {
       const lines = (record as DraftRecord).text.split('\n').map((line) => JSON.parse(line) as Json);
       // A secret that only a later key gives away is also found, and replaced, where it was first written.
       const repeats = new RepeatReader();
