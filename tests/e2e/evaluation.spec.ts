@@ -3,7 +3,7 @@ import { expect, test, type Page } from '@playwright/test';
 import { connectModel, trustImports } from '../support/connect-model.ts';
 import { chainOf, fileOf, input, output } from '../support/flows.ts';
 import { says, stall, startModelServer, type Responder } from '../support/model-server.ts';
-import { button, openInPage, saved, storedRecords } from '../support/page.ts';
+import { button, flowName, openInPage, saved, storedRecords } from '../support/page.ts';
 
 const nodes = [
   input({ name: 'word', required: true }),
@@ -29,9 +29,18 @@ async function begin(page: Page, respond: Responder, flow: object) {
   return server;
 }
 
+async function chooseTable(page: Page, text: string) {
+  const [chooser] = await Promise.all([
+    page.waitForEvent('filechooser'),
+    page.getByRole('button', { name: /^Drop a table/ }).click(),
+  ]);
+  await chooser.setFiles({ name: 'rows.csv', mimeType: 'text/csv', buffer: Buffer.from(text) });
+}
+
 const tab = (page: Page, name: string) => page.getByRole('tab', { name, exact: true }).click();
 const grid = (page: Page) => page.getByRole('table', { name: 'Cases by variants' });
-const violations = async (page: Page) => (await new AxeBuilder({ page }).analyze()).violations.map(({ id, nodes }) => [id, nodes[0].html]);
+const violations = async (page: Page) =>
+  (await new AxeBuilder({ page }).analyze()).violations.map(({ id, nodes }) => [id, nodes[0].html]);
 
 test('pasted cases compare two models, and a judge added later pays only for itself', async ({ page }) => {
   const server = await begin(page, shout, chainOf(nodes));
@@ -72,9 +81,9 @@ test('pasted cases compare two models, and a judge added later pays only for its
   await expect(page.getByText('1 of 3 passed')).toBeVisible();
   await grid(page).getByRole('button').first().click();
   await page.getByRole('treeitem', { name: /Ask/ }).click();
-  await page.getByRole('button', { name: /^Fork/ }).click();
+  await button(page, 'Edit prompt and fork').click();
   await page.getByRole('dialog').getByLabel('System prompt').fill('Whisper it.');
-  await page.getByRole('dialog').getByRole('button', { name: /fork/i }).click();
+  await button(page, 'Run fork').click();
   await expect(page.getByRole('tabpanel', { name: 'Trace' }).getByRole('status').first()).toHaveText('Succeeded');
   expect(server.requests.at(-1)?.body.messages.map(({ content }: any) => content)).toEqual(['Whisper it.', 'a']);
   await tab(page, 'Over time');
@@ -110,6 +119,10 @@ test('a change is held back until it has a stub, and is sent only when the user 
   await page.getByLabel('Stub for post').fill('{"id": "{{row.expected}}"}');
   await button(page, 'Start the evaluation').click();
   await expect(page.getByText('3 of 3 passed')).toBeVisible();
+  await grid(page).getByRole('button').first().click();
+  await page.getByRole('treeitem', { name: /post/ }).click();
+  await button(page, 'Re-run from here').click();
+  await button(page.getByRole('dialog'), 'Cancel').click();
   await tab(page, 'Set up');
   await page.getByLabel('Really send').check();
   await button(page, 'Start the evaluation').click();
@@ -132,17 +145,37 @@ test('a run and a table become cases, and publishing offers to compare', async (
   await button(page, 'Add to the evaluation’s cases').click();
   await expect(page.getByLabel('expected of case 1')).toHaveValue('X');
   await button(page, 'Import a table').click();
-  const [chooser] = await Promise.all([page.waitForEvent('filechooser'), page.getByRole('button', { name: /^Drop a table/ }).click()]);
-  await chooser.setFiles({ name: 'rows.csv', mimeType: 'text/csv', buffer: Buffer.from('text,expected\ny,Y\nz,Z') });
+  await chooseTable(page, 'text,expected\ny,Y\nz,Z');
   await page.getByRole('dialog').getByLabel('word').selectOption({ label: 'text' });
   await button(page, 'Add 2 cases').click();
   await expect(page.getByLabel('word of case 3')).toHaveValue('z');
 
   await page.getByRole('button', { name: /^Publish/ }).click();
   await button(page.getByRole('dialog'), 'Close').first().click();
-  await page.getByLabel('word of case 1').fill('w');
-  await page.getByRole('button', { name: /^Publish/ }).click();
+  await flowName(page).fill('Changed');
+  await flowName(page).press('Enter');
+  await button(page, 'Publish').click();
   await button(page.getByRole('dialog'), 'Compare').click();
   await button(page, 'Start the evaluation').click();
   await expect(page.getByText('Draft and Version 1 pass the same cases')).toBeVisible();
+});
+
+test('a chat turn becomes a case, and so does a table in Batch, which shows what it spent', async ({ page }) => {
+  const chat = [{ id: 'chat', kind: 'chat' }, { ...nodes[1], inputs: { prompt: '{{chat.message}}' } }, nodes[2]];
+  await begin(page, shout, chainOf(chat));
+  await button(page, 'Chat').click();
+  await page.getByRole('textbox', { name: 'Message', exact: true }).fill('hi');
+  await page.keyboard.press('Enter');
+  await button(page, 'Add to the evaluation’s cases').click();
+  await expect(page.getByLabel('message of case 1')).toHaveValue('hi');
+  await expect(page.getByLabel('expected of case 1')).toHaveValue('HI');
+
+  await tab(page, 'Batch');
+  await chooseTable(page, 'message,expected\ny,Y\nz,Z');
+  await button(page, 'Run 2 rows').click();
+  await expect(page.getByText('30 tokens · cost unknown')).toBeVisible();
+  await button(page, 'New batch').click();
+  await chooseTable(page, 'message,expected\ny,Y');
+  await button(page, 'Use as cases, and check the answers').click();
+  await expect(page.getByLabel('expected of case 2')).toHaveValue('Y');
 });

@@ -13,7 +13,13 @@ import { askText } from '../../ui/overlays/prompts.tsx';
 import { toast } from '../../ui/overlays/toast.tsx';
 import { currentProgram } from '../../workspace/analysis.ts';
 import { undo } from '../../workspace/document.ts';
-import { editEvaluation, expectedColumns, renameColumn, withColumnRenamed, withPasted } from '../../workspace/evaluation/cases.ts';
+import {
+  editEvaluation,
+  expectedColumns,
+  renameColumn,
+  withColumnRenamed,
+  withPasted,
+} from '../../workspace/evaluation/cases.ts';
 import { attempt } from '../../workspace/notices.ts';
 import { TableImport } from '../batch/index.ts';
 import { openOverlay } from '../editor/index.ts';

@@ -46,7 +46,9 @@ export function ResultView({ evaluation }: { evaluation: KeptEvaluation }): Reac
     <div className="relative flex min-h-0 flex-1">
       <div className="@container relative flex min-w-0 flex-1 flex-col gap-3 overflow-y-auto bg-canvas p-4 *:shrink-0">
         <p className="-my-1 text-sm text-faint">
-          {[formatDateTime(record.startedAt), t('caseCount', { count: record.rows }), source.description].filter(Boolean).join(' · ')}
+          {[formatDateTime(record.startedAt), t('caseCount', { count: record.rows }), source.description]
+            .filter(Boolean)
+            .join(' · ')}
         </p>
         {isWhole ? (
           <Findings {...shared} baseline={baseline} />

@@ -143,7 +143,9 @@ function Expectation({ draft, set }: { draft: CheckDraft; set: (part: Partial<Ch
   return (
     <>
       <TextArea {...box} aria-label={t('expected')} placeholder={t('expected')} rows={1} maxRows={5} />
-      {type === 'equals' && (isJson || !readsCell(text)) && <Checkbox label={t('asJson')} checked={isJson} onChange={(on) => set({ isJson: on })} />}
+      {type === 'equals' && (isJson || !readsCell(text)) && (
+        <Checkbox label={t('asJson')} checked={isJson} onChange={(on) => set({ isJson: on })} />
+      )}
     </>
   );
 }

@@ -153,7 +153,9 @@ export async function addRunAsCase(runId: string): Promise<void> {
     const value = check ? own(output, toText(check.field)) : undefined;
     return value === undefined ? [] : [[column, value]];
   });
-  editEvaluation({ cases: [...cases, Object.fromEntries([...columns.map((name) => [name, null]), ...asked, ...expected])] });
+  editEvaluation({
+    cases: [...cases, Object.fromEntries([...columns.map((name) => [name, null]), ...asked, ...expected])],
+  });
   const said = [
     t('added', { number: cases.length + 1 }),
     expected.length > 0 && t('expected'),

@@ -90,7 +90,11 @@ export class KeptEvaluation {
     // The flow is the same in thousands of runs, so it is stored once, apart from them.
     const bare: FlowFile = { ...file, flows: [{ id: ownerId, name: '', nodes: [], edges: [] }] };
     const run = { id, file: bare, trace, result, interrupted: false };
-    const { text, bytes } = await serializeRun({ ...run, recording: { way: 'run', start, entries, carried } }, plan, cleanRecord);
+    const { text, bytes } = await serializeRun(
+      { ...run, recording: { way: 'run', start, entries, carried } },
+      plan,
+      cleanRecord,
+    );
     const filePart = cached(this.fileParts, file, () => {
       const part = { id: `${ownerId}/file-${digestOf(file)}`, ownerId, text: JSON.stringify(file) };
       this.unsaved.texts.push(part);
@@ -176,7 +180,10 @@ export async function openAnswer(id: string): Promise<PageRun | undefined> {
   const [kept, rest] = await Promise.all([answers.get(id), parts.get(id)]);
   const file = kept && (await parts.get(kept.filePart));
   if (!file || !rest) return undefined;
-  const data = { ...parseRun(id, rest.text), file: migrateFile(JSON.parse(file.text) as JsonObject) as unknown as FlowFile };
+  const data = {
+    ...parseRun(id, rest.text),
+    file: migrateFile(JSON.parse(file.text) as JsonObject) as unknown as FlowFile,
+  };
   return Object.assign(new PageRun(id, data.file), data);
 }
 

@@ -14,7 +14,19 @@ async function usedLibrary() {
   await library.changeRecord('sub', { folder: '工具' });
   const file = withVectors(indexFile('a.md', [{ text: '加班费 refunds' }]), 'embedder', [[0.6, 0.8]]);
   await library.createBase({ id: 'base', name: 'Base' }, [file]);
-  for (const name of ['conversations', 'runs', 'traces', 'pins', 'state', 'batches', 'batchRows', 'settings'] as const)
+  for (const name of [
+    'conversations',
+    'runs',
+    'traces',
+    'pins',
+    'state',
+    'batches',
+    'batchRows',
+    'evaluations',
+    'answers',
+    'evaluationParts',
+    'settings',
+  ] as const)
     await new library.Table<any>(name).put({
       id: 'x',
       ownerId: 'main',

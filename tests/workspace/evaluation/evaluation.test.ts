@@ -1,4 +1,4 @@
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { createHost } from '../../../src/adapters/host/create-host.ts';
 import { readDelimited } from '../../../src/adapters/table/delimited.ts';
 import { toDraft, toRowCheck } from '../../../src/features/tests/check-draft.ts';
@@ -17,6 +17,8 @@ const flow = chainOf(
   ],
   { evaluation: { checks, cases } },
 );
+
+vi.stubGlobal('navigator', {});
 
 async function load() {
   return {
@@ -38,7 +40,15 @@ async function evaluating() {
   await page.add(fileOf(flow));
   page.showFlow(await page.draft('main'), (await page.loadDraft('main'))!.record.stamp);
   const { baseURL, model } = server.connection;
-  const connection = { kind: 'connection', name: 'Test', formerNames: [], preset: 'custom', baseURL, model, keyless: true };
+  const connection = {
+    kind: 'connection',
+    name: 'Test',
+    formerNames: [],
+    preset: 'custom',
+    baseURL,
+    model,
+    keyless: true,
+  };
   const items = [
     { id: 'connection Test', ...connection },
     { id: 'default model', kind: 'default', name: 'model', connection: 'Test' },
