@@ -161,7 +161,11 @@ test('a run and a table become cases, and publishing offers to compare', async (
 });
 
 test('a chat turn becomes a case, and so does a table in Batch, which shows what it spent', async ({ page }) => {
-  const chat = [{ id: 'chat', kind: 'chat' }, { ...nodes[1], inputs: { prompt: '{{chat.message}}' } }, nodes[2]];
+  const chat = [
+    { id: 'chat', kind: 'chat-trigger' },
+    { ...nodes[1], inputs: { prompt: '{{chat.message}}' } },
+    nodes[2],
+  ];
   await begin(page, shout, chainOf(chat));
   await button(page, 'Chat').click();
   await page.getByRole('textbox', { name: 'Message', exact: true }).fill('hi');

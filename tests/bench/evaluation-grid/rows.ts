@@ -15,7 +15,12 @@ async function storeEvaluation(page: Page) {
   const [{ id: ownerId }] = (await storedRecords(page, ['flows'])).flows.filter(({ name }: any) => name === 'Large');
   const cells = cases.flatMap(({ n }, row) =>
     variants.map((_, variant) => ({
-      ...{ row, variant, repeat: 0, output: { text: n }, grades: [{}], durationMs: row % 900 },
+      row,
+      variant,
+      repeat: 0,
+      output: { text: n },
+      grades: [{}],
+      durationMs: row % 900,
       status: row % (7 + variant) ? 'passed' : 'failed',
       usage: { prompt_tokens: 10, completion_tokens: 5, total_tokens: 15 },
       cost: 1e-4 * (variant + 1),
