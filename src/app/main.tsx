@@ -31,6 +31,7 @@ async function loadShortcuts(pressed?: KeyboardEvent): Promise<void> {
 async function loadTheRest(): Promise<void> {
   await Promise.all([loadShortcuts(), import('../i18n/all-errors.ts'), import('../ui/overlays/popups.tsx')]);
   (await import('../storage/sweep-files.ts')).keepSweeping();
+  (await import('../workspace/release-files.ts')).keepReleasing();
   // The page works without it, as in a private window that refuses service workers.
   if (import.meta.env.PROD) await (await import('./offline.ts')).workOffline().catch(console.warn);
 }

@@ -46,9 +46,19 @@ export function fileIdsIn(text: string): string[] {
   return text.match(/\b[\da-f]{64}\b/g) ?? [];
 }
 
-const heldForVisit = new Set<string>();
+const loose = new Map<string, { release: () => void; isRenewed: boolean }>();
 
-/** Holds the files that a text names until the tab closes. */
-export function holdForVisit(text = ''): void {
-  for (const id of fileIdsIn(text)) if (!heldForVisit.has(id) && heldForVisit.add(id)) holdFile(id);
+/** Holds the files that a text names, for a caller that cannot tell how long the tab will need them. */
+export function holdLoosely(text = ''): void {
+  for (const id of fileIdsIn(text)) loose.set(id, { release: (loose.get(id) ?? holdFile(id)).release, isRenewed: true });
+}
+
+export const looseIds = (): string[] => [...loose.keys()];
+
+/** Ends the loose holds that were not taken or renewed since the last call. */
+export function releaseLoose(): void {
+  for (const [id, hold] of loose) {
+    if (hold.isRenewed) hold.isRenewed = false;
+    else if (loose.delete(id)) hold.release();
+  }
 }

@@ -1,5 +1,5 @@
 import type { FileStore } from '../core/files/file.ts';
-import { holdFile, holdForVisit } from './file-holds.ts';
+import { holdFile, holdLoosely } from './file-holds.ts';
 import { putNext, Table } from './table.ts';
 import { write } from './transaction.ts';
 
@@ -36,5 +36,5 @@ async function put(id: string, content: Blob): Promise<void> {
 /** For a caller that takes a hold of its own as soon as a file is stored. */
 export const unheldFiles: FileStore = { get, put };
 
-/** A file that is put here stays at least until the tab closes. */
-export const pageFiles: FileStore = { get, put: (id, content) => (holdForVisit(id), put(id, content)) };
+/** A file that is put here stays at least until the tab's work is done. */
+export const pageFiles: FileStore = { get, put: (id, content) => (holdLoosely(id), put(id, content)) };

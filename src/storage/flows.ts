@@ -4,7 +4,7 @@ import { fileVersion } from '../core/flow/schema.ts';
 import type { Flow, FlowNode } from '../core/flow/types.ts';
 import { newId } from '../core/new-id.ts';
 import { tableNames } from './database.ts';
-import { holdForVisit } from './file-holds.ts';
+import { holdLoosely } from './file-holds.ts';
 import { Table, deleteWithOwned } from './table.ts';
 import { type Stored, read, type Transaction, write } from './transaction.ts';
 
@@ -95,7 +95,7 @@ export async function loadDraft(id: string): Promise<{ flow: Flow; record: FlowR
   );
   if (!stored) return undefined;
   // Undo can bring back a default or a test that was deleted.
-  if (text?.includes('"mediaType')) holdForVisit(text);
+  if (text?.includes('"mediaType')) holdLoosely(text);
   const [flow, record] = [{ ...parseDraft(text), id }, restoreRecord(stored)];
   // Tests in an older format have just been migrated, and must be written with the next edit.
   for (const [index, stamp] of (record.testsStamp?.split(',') ?? []).entries()) {

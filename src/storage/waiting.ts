@@ -1,6 +1,6 @@
 import type { Waiting } from '../core/engine/waiting.ts';
 import { batches } from './batches.ts';
-import { holdForVisit } from './file-holds.ts';
+import { holdLoosely } from './file-holds.ts';
 import { putNext, Table } from './table.ts';
 import { write, type Transaction } from './transaction.ts';
 
@@ -70,7 +70,7 @@ export function claimWaiting({ id, stamp, fileId, row }: WaitingRecord): Promise
   return write([waitingRuns.name, checkpoints.name], async (transaction) => {
     if ((await transaction(waitingRuns).get(id))?.stamp !== stamp) return false;
     // Until the run is stored again, only this tab knows of its files.
-    holdForVisit((await transaction(checkpoints).get(id))?.text);
+    holdLoosely((await transaction(checkpoints).get(id))?.text);
     const parts = row ? [id] : [id, fileId];
     await Promise.all([transaction(waitingRuns).delete(id), ...parts.map(transaction(checkpoints).delete)]);
     return true;

@@ -1,5 +1,6 @@
 import { onDemand } from '../core/cached.ts';
 import type { FileValue } from '../core/files/file.ts';
+import { holdFiles } from '../storage/file-holds.ts';
 
 const storage = onDemand(() => import('../storage/files.ts'));
 
@@ -12,6 +13,7 @@ async function keep(file: File, store: 'pageFiles' | 'unheldFiles'): Promise<Fil
 export const storedFiles = {
   add: (file: File): Promise<FileValue> => keep(file, 'pageFiles'),
   read: async ({ id }: FileValue): Promise<Blob | undefined> => (await storage()).pageFiles.get(id),
+  hold: (file: Pick<FileValue, 'id'>): (() => void) => holdFiles([file]),
   async drawPage(pdf: File, page: number, signal: AbortSignal): Promise<Blob> {
     const { reader } = await import('../adapters/documents/browser.ts');
     return new Blob(await reader.pageImages(pdf, [page], signal));

@@ -145,6 +145,34 @@ test('a form takes a file, an output gives one, and no address renders HTML or S
   expect(types).toEqual(['application/octet-stream', 'application/octet-stream']);
 });
 
+test('the files of a form and a run go while the tab is open, once nothing refers to them', async ({ page }) => {
+  await page.clock.install();
+  const countLater = async () => (await page.clock.runFor(4000), storedCount(page));
+  const nodes = [input({ name: 'note', type: 'file', required: true }), code('make', `return new File(['x'], 'x.txt')`)];
+  await trustImports(page);
+  await openInPage(page, fileOf(chainOf([...nodes, output({ made: '{{make}}' })])));
+  await button(page, 'Run').click();
+  const dialog = page.getByRole('dialog');
+  await choose(dialog.getByRole('button', { name: /^Choose a file/ }), textFile('wrong.txt', 'wrong'));
+  await button(dialog, 'Remove wrong.txt').click();
+  await choose(dialog.getByRole('button', { name: /^Choose a file/ }), textFile('right.txt', 'right'));
+  await expect(button(dialog, 'Remove right.txt')).toBeVisible();
+  await expect.poll(countLater).toBe(1);
+  await button(dialog, 'Run').click();
+  const trace = page.getByRole('tabpanel', { name: 'Trace' });
+  await expect(button(trace, 'Download x.txt')).toBeVisible();
+  expect([await countLater(), await countLater(), await countLater()]).toEqual([2, 2, 2]);
+
+  await page.getByRole('tab', { name: 'History' }).click();
+  await page.getByRole('button', { name: /^Clear/ }).click();
+  await dialog.getByRole('button', { name: /^Clear/ }).click();
+  // The Trace tab still shows the run.
+  expect([await countLater(), await countLater(), await countLater()]).toEqual([2, 2, 2]);
+  await button(page, 'Flow menu').click();
+  await page.getByRole('menuitem', { name: 'New flow' }).click();
+  await expect.poll(countLater).toBe(0);
+});
+
 test('a waiting run keeps its files through a reload and a sweep, and a pin outlasts its run', async ({ page }) => {
   const fields = [{ name: 'proof', type: 'file', required: true }];
   const ask = { id: 'ask', kind: 'ask', inputs: { question: 'Any proof?' }, config: { fields } };

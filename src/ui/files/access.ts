@@ -7,6 +7,8 @@ export interface Access {
   add: (file: File) => Promise<FileValue>;
   /** Undefined if the bytes are gone. */
   read: (file: FileValue) => Promise<Blob | undefined>;
+  /** Keeps the bytes from being deleted, until the function that it gives is called. */
+  hold?: (file: Pick<FileValue, 'id'>) => () => void;
   /** One page of a PDF as a JPEG picture. Rejects if there is no such page. Without it, a PDF has no preview. */
   drawPage?: (pdf: File, page: number, signal: AbortSignal) => Promise<Blob>;
 }

@@ -1,5 +1,5 @@
 import { Download, File, FileImage, FileSpreadsheet, FileText, FileX, X, type LucideIcon } from 'lucide-react';
-import { use, useState, type ReactNode } from 'react';
+import { use, useEffect, useState, type ReactNode } from 'react';
 import { createPortal } from 'react-dom';
 import { isFile, type FileValue } from '../../core/files/file.ts';
 import { Button, IconButton } from '../controls/button.tsx';
@@ -25,7 +25,9 @@ export const chipClasses =
 
 /** A file's name, size and thumbnail. It opens a preview, and has a button to download the file or to remove it. */
 export function FileChip({ file, onRemove }: { file: FileValue; onRemove?: () => void }): ReactNode {
-  const { read } = use(FileAccess);
+  const { read, hold } = use(FileAccess);
+  // In a form, nothing else may refer to the file yet.
+  useEffect(() => hold?.({ id: file.id }), [hold, file.id]);
   const [open, setOpen] = useState(false);
   const [brokenId, setBrokenId] = useState<string>();
   const content = useContent(file, isPicture(file));

@@ -131,7 +131,13 @@ export function loadBatch(id: string): Promise<Batch> {
 }
 
 batches.watch(({ ids }) => {
-  for (const id of ids) attempt(async () => (await batches.get(id)) ?? loaded.delete(id));
+  for (const id of ids)
+    attempt(async () => {
+      if (await batches.get(id)) return;
+      const batch = loaded.get(id);
+      loaded.delete(id);
+      (await batch?.catch(() => undefined))?.traces.forgetAll();
+    });
 });
 
 batchResults.watch(({ ids, remote }) => {

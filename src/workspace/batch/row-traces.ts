@@ -1,6 +1,7 @@
 import type { RunEvent } from '../../core/engine/events.ts';
 import type { FlowFile } from '../../core/flow/types.ts';
 import { newId } from '../../core/new-id.ts';
+import { fileIdsIn, holdFiles } from '../../storage/file-holds.ts';
 import { PageRun } from '../runs/store.ts';
 
 type Outcome = 'succeeded' | 'failed';
@@ -10,7 +11,7 @@ type Outcome = 'succeeded' | 'failed';
  * Failed rows have a budget of their own, so that a late failure in a long batch is kept too.
  */
 export class RowTraces {
-  private readonly kept = new Map<number, { file: FlowFile; events: RunEvent[]; outcome: Outcome; size: number }>();
+  private readonly kept = new Map<number, { file: FlowFile; events: RunEvent[]; outcome: Outcome; size: number; release: () => void }>();
   private readonly budget: Record<Outcome, number>;
 
   /** The budget is in characters of JSON. */
@@ -20,18 +21,26 @@ export class RowTraces {
 
   keep(row: number, outcome: Outcome, file: FlowFile, events: RunEvent[]): void {
     let size = 0;
+    const ids = new Set<string>();
     for (const event of events) {
-      size += JSON.stringify(event).length;
+      const text = JSON.stringify(event);
+      size += text.length;
+      if (text.includes('"mediaType')) for (const id of fileIdsIn(text)) ids.add(id);
       if (size > this.budget[outcome]) return;
     }
     this.budget[outcome] -= size;
-    this.kept.set(row, { file, events, outcome, size });
+    this.kept.set(row, { file, events, outcome, size, release: holdFiles([...ids].map((id) => ({ id }))) });
   }
 
   forget(row: number): void {
     const trace = this.kept.get(row);
     if (trace) this.budget[trace.outcome] += trace.size;
+    trace?.release();
     this.kept.delete(row);
+  }
+
+  forgetAll(): void {
+    for (const row of this.kept.keys()) this.forget(row);
   }
 
   /** The run has no result, so the trace offers no fork or re-run: the batch would not learn what those change. */

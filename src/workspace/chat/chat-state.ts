@@ -1,9 +1,9 @@
 import type { StoreApi } from 'zustand/vanilla';
 import { cached } from '../../core/cached.ts';
-import type { FileValue } from '../../core/files/file.ts';
+import { filesIn, type FileValue } from '../../core/files/file.ts';
 import type { JsonObject } from '../../core/json.ts';
 import { newId } from '../../core/new-id.ts';
-import { holdFiles, holdForVisit } from '../../storage/file-holds.ts';
+import { holdFiles } from '../../storage/file-holds.ts';
 import { createPreference, forgetPreference } from '../../storage/preferences.ts';
 
 /** Which conversation of a flow is open, and what the user has typed. It survives closing the drawer, and a reload. */
@@ -27,12 +27,11 @@ export function chatStoreOf(flowId: string): StoreApi<ChatState> {
   return cached(stores, flowId, () => {
     const store = createPreference<ChatState>(`chat.${flowId}`, { text: '', inputs: {} });
     // Another tab may write its own unsent message over this one in localStorage, so the files are held here too.
-    let release = holdFiles(store.getState().files);
-    holdForVisit(JSON.stringify(store.getState().inputs));
-    store.subscribe(({ files }, earlier) => {
-      if (files === earlier.files) return;
+    let release = holdFiles(filesIn(store.getState()));
+    store.subscribe(({ files, inputs }, earlier) => {
+      if (files === earlier.files && inputs === earlier.inputs) return;
       release();
-      release = holdFiles(files);
+      release = holdFiles(filesIn([files, inputs]));
     });
     return store;
   });
@@ -44,7 +43,7 @@ export function editOf({ editing }: ChatState, id: string | undefined): ChatStat
 }
 
 export function forgetChatState(flowId: string): void {
-  stores.get(flowId)?.setState({ files: undefined });
+  stores.get(flowId)?.setState({ files: undefined, inputs: {} });
   stores.delete(flowId);
   forgetPreference(`chat.${flowId}`);
 }

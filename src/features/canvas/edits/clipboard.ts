@@ -1,7 +1,9 @@
+import { filesIn } from '../../../core/files/file.ts';
 import { restoreFile, serializeFile } from '../../../core/flow/restore.ts';
 import { fileVersion } from '../../../core/flow/schema.ts';
 import type { FlowFile, Position } from '../../../core/flow/types.ts';
 import { isObject, tryParseJson } from '../../../core/json.ts';
+import { holdFiles } from '../../../storage/file-holds.ts';
 import { isOnCanvas, returnToCanvas, watchAttention } from '../../../ui/attention.ts';
 import { useOpenDialogs } from '../../../ui/overlays/dialog.tsx';
 import { toast } from '../../../ui/overlays/toast.tsx';
@@ -25,14 +27,16 @@ function selection(): string[] {
 }
 
 /** What this tab last put on the clipboard. The text lacks the edges and callers that tied it to its flow. */
-let copied: (Copied & { text: string }) | undefined;
+let copied: (Copied & { text: string; release: () => void }) | undefined;
 
 function copiedText(): string {
   const ids = selection();
   const fragment = fragmentOf(ids);
   const file: FlowFile = { format: 'tabloom', version: fileVersion, flows: [fragment] };
   const text = serializeFile(file);
-  copied = { text, fragment, ids, origin: currentFlow() };
+  copied?.release();
+  // The text names a field's sample file, which after a cut nothing else may.
+  copied = { text, fragment, ids, origin: currentFlow(), release: holdFiles(filesIn(fragment)) };
   noteCopied(text);
   attempt(() => warnOfCopiedSecrets(file));
   return text;

@@ -1,7 +1,7 @@
 import type { Flow } from '../../../core/flow/types.ts';
 import { newId } from '../../../core/new-id.ts';
 import { backedUpTables, type Backup } from '../../../storage/backup.ts';
-import { holdForVisit } from '../../../storage/file-holds.ts';
+import { holdLoosely } from '../../../storage/file-holds.ts';
 import { flows, parseDraft, restoreRecord, type DraftRecord, type FlowRecord } from '../../../storage/flows.ts';
 import { write, type Transaction } from '../../../storage/transaction.ts';
 import { parseVersion, type VersionRecord } from '../../../storage/versions.ts';
@@ -57,7 +57,7 @@ export function flowsIn(backup: Backup): { found: BackedUpFlow[]; damaged: strin
 /** Adds what the library lacks, all or nothing, and overwrites nothing. Gives the number of flows added. */
 export function restoreBackup(backup: Backup, found: BackedUpFlow[]): Promise<number> {
   // A sweep that is under way may have chosen one of these files already.
-  for (const { id } of backup.files) holdForVisit(id);
+  for (const { id } of backup.files) holdLoosely(id);
   return write([...backedUpTables, 'tests'], async (transaction) => {
     const added = await addFlows(transaction, found);
     for (const name of backedUpTables) {
