@@ -1,5 +1,6 @@
 import { fromBase64, toBase64 } from '../../core/base64.ts';
 import { FlowError } from '../../core/failure.ts';
+import { filesIn } from '../../core/files/file.ts';
 import type { FlowFile } from '../../core/flow/types.ts';
 import { errors } from './errors.ts';
 import { exportText } from './write.ts';
@@ -16,6 +17,20 @@ export async function packLink(file: FlowFile): Promise<string> {
   const bytes = await new Response(blob.stream().pipeThrough(new CompressionStream('deflate'))).arrayBuffer();
   if ((bytes.byteLength * 4) / 3 > mostCharacters) throw tooLarge;
   return toBase64(new Uint8Array(bytes)).replaceAll('+', '-').replaceAll('/', '_').replaceAll('=', '');
+}
+
+/** The same, but a file that does not fit goes without the files that are its fields' defaults. Gives what was packed. */
+export async function packFitting(file: FlowFile): Promise<{ packed: string; flows: FlowFile['flows'] }> {
+  try {
+    return { packed: await packLink(file), flows: file.flows };
+  } catch (error) {
+    if (!file.files) throw error;
+    const isSample = (key: string, value: unknown): boolean => key === 'default' && filesIn(value).length > 0;
+    const text = JSON.stringify(file.flows, (key, value: unknown) => (isSample(key, value) ? undefined : value));
+    const flows = JSON.parse(text) as FlowFile['flows'];
+    if (filesIn(flows).length > 0) throw error;
+    return { packed: await packLink({ ...file, flows, files: undefined }), flows };
+  }
 }
 
 /** The bytes of the file that was packed. */

@@ -1,6 +1,7 @@
 import { useEffect, useState, type ReactNode } from 'react';
-import { packLink } from '../../../adapters/flow-file/link.ts';
+import { packFitting } from '../../../adapters/flow-file/link.ts';
 import { toFailure, type Failure } from '../../../core/failure.ts';
+import { filesIn } from '../../../core/files/file.ts';
 import type { Flow, FlowFile } from '../../../core/flow/types.ts';
 import { describeFailure } from '../../../i18n/messages.ts';
 import { Button } from '../../../ui/controls/button.tsx';
@@ -16,7 +17,7 @@ import { HeldFiles } from './held-files.tsx';
 import { t } from './messages.ts';
 import { MissingSubflows } from './missing-subflows.tsx';
 
-type Link = { address: string; flows: FlowFile['flows'] };
+type Link = { address: string; flows: FlowFile['flows']; leftOut: string };
 
 /**
  * Undefined if the user backed out. Saved tests are left out: they hold recordings of real runs, which a link would
@@ -26,12 +27,14 @@ async function linkTo(flow: Flow): Promise<Link | undefined> {
   const file = await bundleForExport(flow);
   const flows = file.flows.map(({ tests: _tests, evaluation: _evaluation, ...rest }) => rest) as FlowFile['flows'];
   const reviewed = await reviewFile({ ...file, flows }, 'link');
-  return (
-    reviewed && {
-      flows,
-      address: `${location.origin}${location.pathname}#share=${await packLink(await withFiles(reviewed))}`,
-    }
-  );
+  if (!reviewed) return undefined;
+  const fitted = await packFitting(await withFiles(reviewed));
+  const leftOut = filesIn(fitted.flows).length === 0 ? filesIn(flows) : [];
+  return {
+    address: `${location.origin}${location.pathname}#share=${fitted.packed}`,
+    flows: fitted.flows,
+    leftOut: leftOut.map(({ name }) => name).join(', '),
+  };
 }
 
 export function ShareDialog({ flow, onClose }: { flow: Flow; onClose: () => void }): ReactNode {
@@ -42,6 +45,7 @@ export function ShareDialog({ flow, onClose }: { flow: Flow; onClose: () => void
       .then((made) => (made ? setLink(made) : onClose()));
   }, [flow, onClose]);
   if (!link) return null;
+  const exportButton = <Button onClick={() => (onClose(), attempt(() => exportFlow(flow)))}>{t('exportInstead')}</Button>;
   return (
     <Dialog title={t('shareTitle', { name: flow.name })} onClose={onClose}>
       {'address' in link ? (
@@ -61,12 +65,13 @@ export function ShareDialog({ flow, onClose }: { flow: Flow; onClose: () => void
           </div>
           <p className="text-sm text-faint">{t('linkHint')}</p>
           <HeldFiles flows={link.flows} />
+          {link.leftOut && <Notice tone="warning" action={exportButton}>{t('withoutSamples', { names: link.leftOut })}</Notice>}
           <MissingSubflows flow={flow} />
         </>
       ) : (
         <Notice
           tone="warning"
-          action={<Button onClick={() => (onClose(), attempt(() => exportFlow(flow)))}>{t('exportInstead')}</Button>}
+          action={exportButton}
         >
           {describeFailure(link)}
         </Notice>
