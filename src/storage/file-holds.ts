@@ -50,7 +50,8 @@ const loose = new Map<string, { release: () => void; isRenewed: boolean }>();
 
 /** Holds the files that a text names, for a caller that cannot tell how long the tab will need them. */
 export function holdLoosely(text = ''): void {
-  for (const id of fileIdsIn(text)) loose.set(id, { release: (loose.get(id) ?? holdFile(id)).release, isRenewed: true });
+  for (const id of fileIdsIn(text))
+    loose.set(id, { release: (loose.get(id) ?? holdFile(id)).release, isRenewed: true });
 }
 
 export const looseIds = (): string[] => [...loose.keys()];

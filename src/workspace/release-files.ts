@@ -31,7 +31,11 @@ export function keepReleasing(): void {
     const { shown } = runsStore.getState();
     if (shown && looseIds().some((id) => !needed.has(id))) {
       const loose = new Set(looseIds());
-      holdLoosely(idsInRun(shown).filter((id) => loose.has(id)).join());
+      holdLoosely(
+        idsInRun(shown)
+          .filter((id) => loose.has(id))
+          .join(),
+      );
     }
     releaseLoose();
   }, everyMs);

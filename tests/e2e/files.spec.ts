@@ -148,7 +148,10 @@ test('a form takes a file, an output gives one, and no address renders HTML or S
 test('the files of a form and a run go while the tab is open, once nothing refers to them', async ({ page }) => {
   await page.clock.install();
   const countLater = async () => (await page.clock.runFor(4000), storedCount(page));
-  const nodes = [input({ name: 'note', type: 'file', required: true }), code('make', `return new File(['x'], 'x.txt')`)];
+  const nodes = [
+    input({ name: 'note', type: 'file', required: true }),
+    code('make', `return new File(['x'], 'x.txt')`),
+  ];
   await trustImports(page);
   await openInPage(page, fileOf(chainOf([...nodes, output({ made: '{{make}}' })])));
   await button(page, 'Run').click();

@@ -26,7 +26,7 @@ export async function readForNode(
 }
 
 /** One for each kind of thing, with its pages or sheets. */
-function unreadWarnings(unread: Unread[], file: string): Failure[] {
+export function unreadWarnings(unread: Unread[], file: string): Failure[] {
   return [...new Set(unread.map(({ what }) => what))].map((kind) => {
     const found = unread.filter(({ what }) => what === kind);
     const places = [...new Set(found.flatMap(({ page, sheet }) => page ?? sheet ?? []))].join(', ');

@@ -1,6 +1,10 @@
 /** The file name endings that can be added, and how each is read. */
 export const formats = {
   '.txt': 'text',
+  '.log': 'text',
+  '.xml': 'text',
+  '.yaml': 'text',
+  '.yml': 'text',
   '.md': 'markdown',
   '.markdown': 'markdown',
   '.html': 'html',

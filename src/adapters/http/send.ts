@@ -1,10 +1,11 @@
 import { legacyHookDecode } from '@exodus/bytes/encoding-browser.js';
+import { latin1fromString, latin1toString } from '@exodus/bytes/single-byte.js';
 import sniffEncoding from 'html-encoding-sniffer';
 import { errors as engineErrors } from '../../core/engine/errors.ts';
 import type { EffectContext, HttpRequest, HttpResponse } from '../../core/engine/host.ts';
 import { FlowError, type Failure } from '../../core/failure.ts';
 import { filesIn, isFile } from '../../core/files/file.ts';
-import { baseName, nameFor } from '../../core/files/media-types.ts';
+import { baseName, isBinary, mediaTypeOf, nameFor } from '../../core/files/media-types.ts';
 import { filesOf } from '../../core/files/run-files.ts';
 import { parseJson, type Json } from '../../core/json.ts';
 import { limits } from '../../core/limits.ts';
@@ -13,12 +14,16 @@ import { percentDecoded } from '../../core/text.ts';
 import { readBody } from './body.ts';
 import { errors } from './errors.ts';
 import { unsentHeaders } from './forbidden-headers.ts';
-import { resolveUrl, type Network } from './network.ts';
+import { resolveUrl, secretsFor, type Network } from './network.ts';
 import { fetchOutbound, withDeadline } from './outbound.ts';
-import { withRedaction } from './redact.ts';
+import { redact, withRedaction } from './redact.ts';
 
 /** The `http` effect. */
-export function sendHttp(network: Network, request: HttpRequest, context: EffectContext): Promise<HttpResponse> {
+export function sendHttp(
+  network: Network,
+  request: HttpRequest & { asFile?: boolean },
+  context: EffectContext,
+): Promise<HttpResponse> {
   const warn = (warning: Failure): void => context.report({ type: 'warning', warning });
   return withRedaction(network, request, context, (answeredBy) => {
     const { headers, credential, slots, timeoutMs } = request;
@@ -35,7 +40,15 @@ export function sendHttp(network: Network, request: HttpRequest, context: Effect
       const unsent = unsentHeaders(Object.keys(headers));
       if (unsent.length > 0) warn(errors.unsentHeaders({ names: unsent.join(', ') }));
       if (response.url) answeredBy(new URL(response.url));
-      const decoded = decodeBody(await readBody(response, url), response, url, warn);
+      const bytes = await readBody(response, url);
+      const decoded =
+        request.asFile && response.ok
+          ? asFile(
+              bytes,
+              response,
+              [url, new URL(response.url || url)].flatMap((each) => secretsFor(network, each)),
+            )
+          : decodeBody(bytes, response, url, warn);
       const body = decoded instanceof Blob ? await files.add(decoded, nameOf(response, url, decoded.type)) : decoded;
       const verbatim = countMarks(body);
       return {
@@ -103,6 +116,13 @@ function decodeBody(
     if (!isJson || status >= 400) return text;
     throw new FlowError(errors.brokenJson({ origin, size: bytes.length }));
   }
+}
+
+/** Text loses the credentials that the server echoed, as it would in any other body. Latin-1 keeps all other bytes. */
+function asFile(bytes: Uint8Array<ArrayBuffer>, { headers }: Response, secrets: string[]): Blob {
+  const content =
+    secrets.length === 0 || isBinary(bytes) ? bytes : latin1fromString(redact(latin1toString(bytes), secrets));
+  return new Blob([content], { type: mediaTypeOf('', headers.get('content-type') ?? '') });
 }
 
 /** The name that the server gives a file, or else the end of its address, with an ending that fits its type. */

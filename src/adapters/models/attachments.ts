@@ -9,6 +9,7 @@ import { nameFor } from '../../core/files/media-types.ts';
 import { filesOf } from '../../core/files/run-files.ts';
 import { isObject, type Json } from '../../core/json.ts';
 import { documentText, scannedPages, type DocumentReader } from '../documents/document.ts';
+import { unreadWarnings } from '../documents/effect.ts';
 import { formats } from '../documents/formats.ts';
 import { errors } from './errors.ts';
 import type { Part } from './history.ts';
@@ -105,7 +106,11 @@ async function showDocument(
   { takes, context }: Showing,
 ): Promise<Shown> {
   const { signal, report } = context;
-  const reading = await reader.read(file, { signal });
+  const reading = await reader.read(file, { signal }).catch((error: unknown) => {
+    // The reader's advice is to choose an encoding, which an attachment has no place for.
+    const isEncoded = error instanceof FlowError && error.failure.code === 'documents.encoding';
+    throw isEncoded ? new FlowError(errors.notUtf8({ file: name })) : error;
+  });
   const scans = scannedPages(reading);
   const written = asText(name, documentText(reading));
   const pages = Math.max(reading.sections.length, ...scans);
@@ -115,7 +120,9 @@ async function showDocument(
   }
   if (scans.length > mostScannedPages)
     throw new FlowError(errors.longScan({ file: name, count: scans.length, limit: mostScannedPages }));
-  const lost = reading.unread.filter(({ what }) => what !== 'scan');
+  const lost = reading.unread.filter(({ what }) => what === 'picture' || what === 'chart');
+  const others = reading.unread.filter((each) => each.what !== 'scan' && !lost.includes(each));
+  for (const warning of unreadWarnings(others, name)) report({ type: 'warning', warning });
   if (lost.length > 0) {
     const places = [...new Set(lost.flatMap(({ page }) => page ?? []))].join(', ');
     report({

@@ -109,6 +109,10 @@ export const errors = defineErrors('model', {
     'The model cannot read "{file}" ({type}). It was told the name, so that it can hand the file to a tool.',
     '模型无法读取“{file}”（{type}）。已告知其文件名，以便把文件交给工具。',
   ],
+  notUtf8: [
+    '"{file}" is not UTF-8 text. Save it as UTF-8 ("CSV UTF-8" in Excel), or read it with a Document node and set its encoding.',
+    '“{file}”不是 UTF-8 文本。请另存为 UTF-8（Excel 中为“CSV UTF-8”），或用文档节点读取并设置其编码。',
+  ],
   textOnly: [
     '"{file}" went to the model as text, without its pictures and charts.',
     '“{file}”以文本形式发送给模型，不含其中的图片和图表。',

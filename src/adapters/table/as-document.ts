@@ -26,14 +26,23 @@ export function readJson(text: string, file: string): Reading {
 export async function readXlsx(file: File): Promise<Reading> {
   const sheets = await (await import('./workbook.ts')).readWorkbook(file);
   const tables = sheets.flatMap(({ hidden, toTable }) => (hidden ? [] : toTable([], keep)));
+  const { overlays, hasCellPictures } = await (await import('../documents/office/sheets.ts')).readOverlays(file);
   const withRows = tables.filter(({ rows }) => rows.length > 0);
+  const names = new Set([...overlays, ...tables].map(({ sheet }) => sheet));
   const uncalculated = tables.filter(({ rows }) => rows.some((row) => row.uncalculated));
   return {
-    sections: tables.map((table) => ({ text: markdownOf(table) })),
+    sections: [...names].flatMap((sheet) => {
+      const { texts = [] } = overlays.find((each) => each.sheet === sheet) ?? {};
+      const table = tables.find((each) => each.sheet === sheet);
+      if (!table && texts.length === 0) return [];
+      return { text: [table ? markdownOf(table) : `## ${sheet}`, ...texts].join('\n\n') };
+    }),
     rows: withRows.flatMap((table) => objectsOf(table, withRows.length > 1 ? { sheet: table.sheet ?? '' } : {})),
     unread: [
       ...sheets.flatMap(({ name, hidden }) => (hidden ? { what: 'hiddenSheet' as const, sheet: name } : [])),
       ...uncalculated.map(({ sheet }) => ({ what: 'formula' as const, sheet })),
+      ...overlays.flatMap(({ unread }) => unread),
+      ...(hasCellPictures ? [{ what: 'picture' as const }] : []),
     ],
   };
 }

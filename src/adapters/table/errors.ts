@@ -13,6 +13,10 @@ export const errors = defineErrors('table', {
     '"{file}" has no sheet named "{sheet}" with anything in it. Choose one of: {sheets}.',
     '“{file}”中没有名为“{sheet}”且有内容的工作表。请从中选择：{sheets}。',
   ],
+  inSheet: [
+    '{cause} That is its sheet "{sheet}". You can choose another: {others}.',
+    '{cause}这是其中的工作表“{sheet}”。也可以改选：{others}。',
+  ],
   noSheets: ['"{file}" is not a workbook, so it has no sheet to choose.', '“{file}”不是工作簿，没有可选择的工作表。'],
   otherSheets: [
     'Only the sheet "{sheet}" is read. The workbook also has: {others}.',

@@ -1,4 +1,4 @@
-import { FlowError } from '../../core/failure.ts';
+import { FlowError, toFailure } from '../../core/failure.ts';
 import { isBinary } from '../../core/files/media-types.ts';
 import { decodeText } from '../encodings.ts';
 import { readDelimited } from './delimited.ts';
@@ -7,6 +7,7 @@ import { nameCounter } from './header.ts';
 import { readJsonRows } from './json-rows.ts';
 import { checkTableFile, isWorkbook } from './table-file.ts';
 import type { Table } from './table.ts';
+import type { Sheet } from './workbook.ts';
 
 export interface TableOptions {
   /** Of a text file without a byte order mark. Default: UTF-8. */
@@ -41,10 +42,18 @@ async function readSheet(
     throw new FlowError(errors.noSheet({ file, sheet: chosen, sheets: sheets.map(({ name }) => name).join(', ') }));
   const choices = sheets.map(({ name, hidden }) => ({ name, hidden }));
   const known = nameCounter(names);
+  function tableOf({ name: sheet, toTable }: Sheet): Table {
+    try {
+      return toTable(names);
+    } catch (error) {
+      const others = sheets.flatMap(({ name }) => (name === sheet ? [] : name)).join(', ');
+      throw others ? new FlowError(errors.inSheet({ cause: toFailure(error), sheet, others })) : error;
+    }
+  }
   let first: Table | undefined;
   // A cover sheet often stands before the table.
   for (const sheet of candidates) {
-    const table = { ...sheet.toTable(names), sheets: choices };
+    const table = { ...tableOf(sheet), sheets: choices };
     if (table.rows.length === 0) continue;
     if (known(table.columns) > 0) return table;
     first ??= table;

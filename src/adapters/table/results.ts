@@ -1,4 +1,5 @@
-import { own, type Json, type JsonObject } from '../../core/json.ts';
+import { isFile } from '../../core/files/file.ts';
+import { objectOf, own, type Json, type JsonObject } from '../../core/json.ts';
 import type { Spending } from '../models/prices.ts';
 import { freeName, type Row } from './table.ts';
 
@@ -25,11 +26,17 @@ export function resultLayout(
   header.push(...[...outputs, 'error', ...(spends ? ['tokens', 'cost'] : [])].map((name) => freeName(name, taken)));
   const cellsOf = ({ cells, output = {}, error = '', spending }: ResultRow): Json[] => [
     ...padded(cells),
-    ...outputs.map((name) => own(output, name) ?? ''),
+    ...outputs.map((name) => cellOf(own(output, name) ?? '')),
     error,
     ...(spends ? spendingCells(spending) : []),
   ];
   return { header, cellsOf };
+}
+
+/** A file that was written to disk is its path. */
+function cellOf(value: Json): Json {
+  const { path } = objectOf(value);
+  return isFile(value) && typeof path === 'string' ? path : value;
 }
 
 function spendingCells(spending: Spending | undefined): Json[] {

@@ -4,6 +4,7 @@ import type { writeWorkbook } from './write-workbook.ts';
 
 const jobs = {
   readTable,
+  listSheets: async (file: File) => (await import('../documents/office/sheets.ts')).listSheets(file),
   writeWorkbook: async (...given: Parameters<typeof writeWorkbook>) =>
     (await import('./write-workbook.ts')).writeWorkbook(...given),
 };

@@ -38,6 +38,8 @@ export async function readWorkbook(source: File): Promise<Sheet[]> {
       const sheet = Sheets[name];
       // The library passes over a sheet that it cannot parse.
       if (!sheet) throw new FlowError(errors.damagedWorkbook({ file }));
+      // For a sheet that is one chart, it gives the chart's figures, which are another sheet's.
+      if (sheet['!type'] === 'chart') return [];
       const grid = gridOf(sheet, Boolean(Workbook?.WBProps?.date1904));
       if (grid.length === 0) return [];
       const toTable: Sheet['toTable'] = (names, add = addRow) =>

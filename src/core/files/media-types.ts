@@ -33,12 +33,14 @@ const mediaTypes: Record<string, string> = {
   mp4: 'video/mp4',
 };
 
-const unknownType = 'application/octet-stream';
+export const unknownType = 'application/octet-stream';
+/** What servers say of any file that they offer for download. */
+const emptyTypes = /\/(?:x-|force-)?(?:octet-stream|download)$/;
 
 /** The type that a file's source stated, without its parameters. Where that says nothing, the name decides. */
 export function mediaTypeOf(name: string, stated = ''): string {
   const type = stated.replace(/;.*/s, '').trim().toLowerCase();
-  if (/^[\w.+-]+\/[\w.+-]+$/.test(type) && type !== unknownType) return type;
+  if (/^[\w.+-]+\/[\w.+-]+$/.test(type) && !emptyTypes.test(type)) return type;
   return own(mediaTypes, /\.(\w+)$/.exec(name)?.[1]?.toLowerCase() ?? '') ?? unknownType;
 }
 

@@ -47,10 +47,19 @@ async function read(chosen: Upload): Promise<void> {
     sheet,
   }).then(
     (table) => ({ table, sheet: table.sheet, sheets: table.sheets }),
-    (error: unknown) => ({ failure: toFailure(error) }),
+    (error: unknown) => refused(upload, toFailure(error)),
   );
   // Another file or sheet may have been chosen meanwhile.
   if (useUpload.getState() === upload) useUpload.setState(outcome);
+}
+
+/** A workbook's other sheets may still be of use. */
+async function refused({ bytes, name, sheet, sheets }: Upload, failure: Failure): Promise<Partial<Upload>> {
+  if (sheets || !isWorkbook(name)) return { failure };
+  const file = new File([bytes as Uint8Array<ArrayBuffer>], name);
+  const listed = await inTableWorker('listSheets', file).catch(() => []);
+  const tried = listed.find((each) => each.name === failure.values.sheet) ?? listed.find(({ hidden }) => !hidden);
+  return listed.length > 1 ? { failure, sheets: listed, sheet: sheet ?? tried?.name } : { failure };
 }
 
 function take([file]: File[]): void {

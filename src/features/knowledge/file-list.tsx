@@ -94,7 +94,9 @@ function unreadLines({ name, unread = [] }: IndexedFile): string[] {
     const places = [...new Set(found)].join(', ');
     const line = t(`unread.${what}`, { name, places });
     const namesPlaces = what === 'scan' || what === 'hiddenSheet' || what === 'formula';
-    return places && !namesPlaces ? t('onPages', { line, places }) : line;
+    return places && !namesPlaces
+      ? t(unread.some(({ sheet }) => sheet) ? 'onSheets' : 'onPages', { line, places })
+      : line;
   });
 }
 

@@ -58,6 +58,7 @@ export const t = defineMessages({
     'Formulas have no saved result in: {places}. Save the workbook in a spreadsheet program and add it again.',
     '以下工作表中有公式没有计算结果：{places}。请用电子表格程序重新保存后再添加。',
   ],
+  onSheets: ['{line} (sheet {places})', '{line}（工作表 {places}）'],
   onPages: ['{line} (p. {places})', '{line}（第 {places} 页）'],
   readEarlier: [
     'Read by an earlier version, which could misread tables. It still answers.',

@@ -38,7 +38,7 @@ export const http = defineKind({
     for (const warning of warnings) span.emit({ type: 'warning', warning });
     const { type: _type, ...request } = approved?.type === 'http' ? approved : { type: 'http', ...built };
     return context.retry(span, async (isLast) => {
-      const response = await span.perform('http', request);
+      const response = await span.perform('http', { ...request, ...(config.asFile && { asFile: true }) });
       context.redactions.addResponse(response);
       const { status, body } = response;
       if (config.acceptAnyStatus ? isLast || !node.retry?.statuses?.includes(status) : isDone(status)) return response;

@@ -29,6 +29,7 @@ export const config = z.object({
   encoding: z.optional(z.strictObject({ query: z.optional(encodings), body: z.optional(encodings) })),
   credential: z.optional(credential),
   timeoutMs: z._default(whole(1, limits.timerMs), limits.httpMs),
+  asFile: z._default(z.boolean(), false),
   acceptAnyStatus: z._default(z.boolean(), false),
 });
 

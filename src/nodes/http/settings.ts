@@ -28,6 +28,11 @@ const t = defineMessages({
   multipartHint: ['A field that refers to a file uploads it.', '引用文件的字段会上传该文件。'],
   body: ['Body', '请求体'],
   addField: ['Add form field', '添加表单字段'],
+  asFile: ['Keep the response as a file', '将响应保存为文件'],
+  asFileHint: [
+    'Also a web page, CSV or JSON, for a Document node to read.',
+    '网页、CSV 和 JSON 也保存为文件，供文档节点读取。',
+  ],
   anyStatus: ['Accept any status', '接受任何状态码'],
   anyStatusHint: ['Otherwise 400 and above is a failure.', '否则 400 及以上的状态码视为失败。'],
   inputs: ['Inputs', '输入'],
@@ -70,6 +75,7 @@ export const settings: KindSettings<Config> = ({ config, onlyTool }) => {
     advanced: [
       { type: 'inputs', label: t('inputs') },
       timeoutControl(),
+      { type: 'switch', key: 'asFile', label: t('asFile'), hint: t('asFileHint') },
       { type: 'switch', key: 'acceptAnyStatus', label: t('anyStatus'), hint: t('anyStatusHint') },
     ],
   };

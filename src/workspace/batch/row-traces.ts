@@ -11,7 +11,10 @@ type Outcome = 'succeeded' | 'failed';
  * Failed rows have a budget of their own, so that a late failure in a long batch is kept too.
  */
 export class RowTraces {
-  private readonly kept = new Map<number, { file: FlowFile; events: RunEvent[]; outcome: Outcome; size: number; release: () => void }>();
+  private readonly kept = new Map<
+    number,
+    { file: FlowFile; events: RunEvent[]; outcome: Outcome; size: number; release: () => void }
+  >();
   private readonly budget: Record<Outcome, number>;
 
   /** The budget is in characters of JSON. */

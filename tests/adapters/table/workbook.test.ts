@@ -1,7 +1,9 @@
 import { read, utils, write, type CellObject, type WorkSheet } from '@e965/xlsx';
 import JSZip from 'jszip';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { documentText } from '../../../src/adapters/documents/document.ts';
+import { listSheets } from '../../../src/adapters/documents/office/sheets.ts';
+import { limits } from '../../../src/core/limits.ts';
 import { readDocument } from '../../../src/adapters/documents/read-document.ts';
 import { readTable } from '../../../src/adapters/table/read-table.ts';
 import { tableRows, type ReadRowsOptions } from '../../../src/adapters/table/table-rows.ts';
@@ -218,4 +220,40 @@ describe('other tables', () => {
     const file = new File(['id\n', Uint8Array.of(0x93, 0x8c, 0x8b, 0x9e)], 'a.csv');
     expect((await rowsOf(file, fields, { encoding: 'shift_jis' })).rows).toEqual([{ id: '東京' }]);
   });
+});
+
+test('pictures and charts are named with their sheet, and comments and text boxes are read', async () => {
+  const zip = await JSZip.loadAsync(await workbook({ A: sheetOf([['id'], ['a']]), Logo: sheetOf([]) }).arrayBuffer());
+  const links = (...types: string[]) =>
+    `<Relationships>${types.map((type) => `<Relationship Id="${type}" Type="x/${type}" Target="../${type}.xml"/>`).join('')}</Relationships>`;
+  zip.file('xl/worksheets/_rels/sheet2.xml.rels', links('drawing'));
+  zip.file('xl/worksheets/_rels/sheet1.xml.rels', links('comments'));
+  zip.file(
+    'xl/drawing.xml',
+    '<wsDr><sp><p><t>Draft</t></p></sp><pic><cNvPr descr="A fox"/></pic><graphicFrame/></wsDr>',
+  );
+  zip.file(
+    'xl/comments.xml',
+    '<comments><commentList><comment ref="A2"><text><t>Paid</t></text></comment></commentList></comments>',
+  );
+  const reading = await asDocument(new File([await zip.generateAsync({ type: 'arraybuffer' })], 'book.xlsx'));
+  expect(documentText(reading)).toBe(
+    '## A\n\n| id |\n| --- |\n| a |\n\nComment on A2: Paid\n\n## Logo\n\nDraft\n\n[Picture, not read: A fox]\n\n[Chart or drawing, not read]',
+  );
+  expect(reading.unread).toEqual([
+    { what: 'picture', sheet: 'Logo' },
+    { what: 'chart', sheet: 'Logo' },
+  ]);
+});
+
+test('a sheet that is over a limit names the others, which can be read', async () => {
+  const file = workbook({ Wide: sheetOf([['id'], ['a'], ['b']]), Few: sheetOf([['id'], ['c']]) });
+  const { items } = limits;
+  onTestFinished(() => void Object.assign(limits, { items }));
+  Object.assign(limits, { items: 1 });
+  await expect(rowsOf(file, [{ name: 'id', type: 'text' }])).rejects.toThrow(
+    /more than 1 rows.*sheet "Wide".*another: Few/,
+  );
+  expect((await rowsOf(file, [{ name: 'id', type: 'text' }], { sheet: 'Few' })).rows).toEqual([{ id: 'c' }]);
+  expect(await listSheets(file)).toMatchObject([{ name: 'Wide', hidden: false }, { name: 'Few' }]);
 });

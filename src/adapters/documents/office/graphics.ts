@@ -25,7 +25,7 @@ export function graphicText(frame: Element, graphics: Map<string, string>): stri
   return id === undefined ? undefined : (graphics.get(id) ?? '');
 }
 
-function paragraphs(root: Element | undefined): string[] {
+export function paragraphs(root: Element | undefined): string[] {
   return findAll(root, 'p')
     .map((paragraph) => findAll(paragraph, 't').map(textOf).join(''))
     .filter(Boolean);

@@ -7,6 +7,10 @@ export type Part = { root: Element; links: Map<string, Link> };
 
 /** One XML file of an Office document, with the files that it refers to. */
 export async function readPart(archive: Archive, name: string): Promise<Part> {
+  return { links: await readLinks(archive, name), root: parseXml(name && (await archive.text(name))) };
+}
+
+export async function readLinks(archive: Archive, name: string): Promise<Part['links']> {
   const folder = name.slice(0, name.lastIndexOf('/') + 1);
   const relationships = parseXml(await archive.text(`${folder}_rels/${name.slice(folder.length)}.rels`));
   const links = elementsOf(relationships).map(({ attributes: { Id = '', Type = '', Target = '', TargetMode } }) => {
@@ -14,10 +18,10 @@ export async function readPart(archive: Archive, name: string): Promise<Part> {
       TargetMode === 'External' ? Target : decodeURIComponent(new URL(Target, `part:/${folder}`).pathname.slice(1));
     return [Id, { type: Type.slice(Type.lastIndexOf('/') + 1), target }] as const;
   });
-  return { root: parseXml(name && (await archive.text(name))), links: new Map(links) };
+  return new Map(links);
 }
 
-export function targetsOf({ links }: Part, type: string): string[] {
+export function targetsOf({ links }: Pick<Part, 'links'>, type: string): string[] {
   return [...links.values()].filter((link) => link.type === type).map(({ target }) => target);
 }
 

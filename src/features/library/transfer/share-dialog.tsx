@@ -45,7 +45,9 @@ export function ShareDialog({ flow, onClose }: { flow: Flow; onClose: () => void
       .then((made) => (made ? setLink(made) : onClose()));
   }, [flow, onClose]);
   if (!link) return null;
-  const exportButton = <Button onClick={() => (onClose(), attempt(() => exportFlow(flow)))}>{t('exportInstead')}</Button>;
+  const exportButton = (
+    <Button onClick={() => (onClose(), attempt(() => exportFlow(flow)))}>{t('exportInstead')}</Button>
+  );
   return (
     <Dialog title={t('shareTitle', { name: flow.name })} onClose={onClose}>
       {'address' in link ? (
@@ -65,14 +67,15 @@ export function ShareDialog({ flow, onClose }: { flow: Flow; onClose: () => void
           </div>
           <p className="text-sm text-faint">{t('linkHint')}</p>
           <HeldFiles flows={link.flows} />
-          {link.leftOut && <Notice tone="warning" action={exportButton}>{t('withoutSamples', { names: link.leftOut })}</Notice>}
+          {link.leftOut && (
+            <Notice tone="warning" action={exportButton}>
+              {t('withoutSamples', { names: link.leftOut })}
+            </Notice>
+          )}
           <MissingSubflows flow={flow} />
         </>
       ) : (
-        <Notice
-          tone="warning"
-          action={exportButton}
-        >
+        <Notice tone="warning" action={exportButton}>
           {describeFailure(link)}
         </Notice>
       )}
