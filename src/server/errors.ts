@@ -65,6 +65,14 @@ export const errors = defineErrors('server', {
     '运行 {runId} 正在等待人工处理。可在 /runs/{runId} 查看等待的内容和最终结果。',
   ],
   stopped: ['The run was stopped.', '运行已停止。'],
+  tooLong: [
+    'The run was stopped after {seconds} seconds. To allow more, pass --limit runSeconds=N.',
+    '运行在 {seconds} 秒后被停止。如需更长时间，请传入 --limit runSeconds=N。',
+  ],
+  noSystem: [
+    'This flow has no place for a system message. Leave it out, or give the flow’s trigger a field named "system".',
+    '此工作流无法接收系统消息。请去掉它，或为工作流的触发器添加名为“system”的字段。',
+  ],
   interrupted: [
     'The process that ran this ended before the run did. These changes were begun, and may have taken effect: {begun}',
     '执行此运行的进程在运行结束前退出。以下更改已经开始，可能已生效：{begun}',

@@ -20,6 +20,8 @@ export type OnText = (text: string, append: boolean) => void;
 
 /** A second apart. */
 const keepTries = 600;
+/** A longer timer would fire at once. */
+const longestTimerMs = 2 ** 31 - 1;
 
 /** One stretch of a run in this process: from its start or an answer, until it ends or waits. */
 export class Job {
@@ -59,13 +61,19 @@ export class Job {
 
   /** Resolves once the result is stored. */
   async run(start: Start, onText?: OnText, goOn?: GoOn): Promise<RunRecord> {
-    const { program, clean, allowance } = this.service;
+    const { program, clean, allowance, limits } = this.service;
     const { visitor } = this.record;
     const trace = new Trace();
     const answer = onText && answerFeed(onText);
     let kept = '';
     let turn: Turn | undefined;
     let ended: RunRecord;
+    let isLate = false;
+    const stopLate = (): void => {
+      isLate = !this.abort.signal.aborted;
+      this.stop();
+    };
+    const timer = setTimeout(stopLate, Math.min(limits.runSeconds * 1000, longestTimerMs));
     try {
       const own = this.service.hostFor(trace);
       const host = visitor === undefined ? own : allowance.metered(own, visitor);
@@ -96,6 +104,8 @@ export class Job {
         sources: sources.length > 0 ? sources : undefined,
       };
       if (this.storeFault) ended = { ...ended, status: 'failed', error: this.storeFault, waiting: [] };
+      else if (isLate && status === 'cancelled')
+        ended = { ...ended, status: 'failed', error: errors.tooLong({ seconds: limits.runSeconds }) };
       else if (goOn && leftCheckpointUnused(goOn, error, recording.entries)) {
         const answered = this.record.answered.filter((id) => !goOn.answers.has(id));
         ended = { ...this.record, status: 'waiting', error: ended.error, answered };
@@ -107,6 +117,7 @@ export class Job {
     } catch (error) {
       ended = { ...this.record, status: 'failed', error: clean(toFailure(error)), waiting: [], checkpoint: undefined };
     }
+    clearTimeout(timer);
     return this.finish(ended, kept, turn);
   }
 

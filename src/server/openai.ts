@@ -5,7 +5,7 @@ import { takeFiles } from '../core/files/carry.ts';
 import type { FileValue } from '../core/files/file.ts';
 import { toToolName } from '../core/flow/edits/names.ts';
 import type { Program } from '../core/flow/program.ts';
-import { listOf, objectOf, type JsonObject } from '../core/json.ts';
+import { isObject, listOf, objectOf, type JsonObject } from '../core/json.ts';
 import type { Upload } from '../runtime/app/wire.ts';
 import type { RunRecord } from './archive.ts';
 import { eventStream, parseBody, readText, stopWith } from './bodies.ts';
@@ -29,7 +29,7 @@ const completion = z.object({
   stream: z.nullish(z.boolean()),
   stream_options: z.nullish(z.object({ include_usage: z.optional(z.boolean()) })),
   user: z.optional(z.unknown()),
-  inputs: z.optional(z.unknown()),
+  inputs: z.nullish(z.custom<JsonObject>(isObject)),
 });
 
 type Said = { text: string; uploads: Upload[] };
@@ -57,14 +57,13 @@ export async function complete(c: Context, service: Service): Promise<Response> 
     const files = (await takeFiles(archive.files, uploads).catch((error) => blame('messages', error))) as FileValue[];
     turns.push({ message: text, answer, memory: {}, ...(files.length > 0 && { files }) });
   }
-  const asked = { message: last.text, files: last.uploads, inputs: request.inputs, userId: request.user };
+  const asked = { ...withSystem(program, request, last.text), files: last.uploads, userId: request.user };
   const order = await readOrder(program.main, asked, undefined, archive.files);
   const run = await service.start(order, {}, { turns, idempotencyKey: c.req.header('idempotency-key') });
   stopWith(c.req.raw.signal, run);
 
-  // The flow has its own prompts and settings. Most clients send theirs unasked, so they are named and not refused.
+  // The flow has its own settings. Most clients send theirs unasked, so they are named and not refused.
   const ignored = Object.keys(body).filter((key) => !(key in completion.shape) && /^\w{1,40}$/.test(key));
-  if (request.messages.some(({ role }) => role === 'system' || role === 'developer')) ignored.push('system');
   if (ignored.length > 0) c.header('tabloom-ignored', ignored.slice(0, 50).join(', '));
   // The official clients repeat a request after a 409 or a 500, and with it whatever the run changed.
   c.header('x-should-retry', 'false');
@@ -102,6 +101,22 @@ export async function complete(c: Context, service: Service): Promise<Response> 
     }
     send('[DONE]');
   });
+}
+
+/** The caller's system messages fill the field `system`. A chat without one reads them before the user's message. */
+function withSystem({ main }: Program, { messages, inputs }: z.infer<typeof completion>, message: string): { message: string; inputs: unknown } {
+  const said = messages.filter(({ role }) => role === 'system' || role === 'developer').map(({ content }) => saidIn(content));
+  if (said.some(({ uploads }) => uploads.length > 0))
+    throw new Refusal(400, errors.unsupported({ place: 'a file in a system message' }), 'messages');
+  const system = said.map(({ text }) => text).join('\n\n').trim();
+  if (!system) return { message, inputs };
+  if (main.fields.some(({ name }) => name === 'system')) {
+    if (inputs && 'system' in inputs) throw new Refusal(400, errors.twice({ name: 'system' }), 'system');
+    return { message, inputs: { ...inputs, system } };
+  }
+  // Another flow's message is the value of a field, which added words would spoil.
+  if (main.startedBy !== 'chat') throw new Refusal(400, errors.noSystem(), 'messages');
+  return { message: `${system}\n\n${message}`, inputs };
 }
 
 /** What would make the answer something other than the flow's. */

@@ -17,6 +17,8 @@ export const defaultLimits = {
   runs: 2000,
   /** Under way at once on a connection that sets no `maxRequests`. The usual few would make all callers queue. */
   modelRequests: 2000,
+  /** From a run's start, or from an answer, until it ends or waits. */
+  runSeconds: 600,
   bodyMb: 100,
   /** For a request to arrive whole. The command sees to it; behind `createHandler`, the server in front does. */
   requestSeconds: 60,

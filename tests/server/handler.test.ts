@@ -138,6 +138,15 @@ describe('a run', () => {
     expect((await call('/run', said)).body.answer).toBe('Yes.');
   });
 
+  test('fails at its time limit, and frees its conversation', async () => {
+    const { connection } = await modelOf(() => stall());
+    const call = handlerOf(chat, { connection, limits: { runSeconds: 0.05 } });
+    for (const message of ['Hi', 'Again']) {
+      const { status, body } = await call('/run', { message, conversationId: 'thread-1' });
+      expect([status, body.status, body.error.code]).toEqual([500, 'failed', 'server.tooLong']);
+    }
+  });
+
   test('does not queue behind others for the model', async () => {
     const { model, connection } = await modelOf(() => stall());
     const [call, leaving] = [handlerOf(chat, { connection }), new AbortController()];
@@ -352,6 +361,35 @@ test('no key shows in a result, the log, a download or an exported trace', async
   expect(lines).toEqual([expect.stringMatching(`run=${body.runId} status=succeeded ms=\\d+ tokens=15`)]);
   expect(exported.join('')).toContain(body.conversationId);
   expect([text, ...kept, ...exported].join('')).not.toContain(apiKey);
+});
+
+test('a system message fills its field, leads a chat’s message, or is refused', async () => {
+  const messages = [
+    { role: 'system', content: 'In French.' },
+    { role: 'user', content: 'Hi' },
+  ];
+  async function reply(trigger: object, text: string, more = {}) {
+    const call = handlerOf(chainOf([{ id: 'in', kind: 'chat-trigger', ...trigger }, output({ text })]));
+    const { body } = await call('/v1/chat/completions', { messages, ...more });
+    return body.error?.code ?? body.choices[0].message.content;
+  }
+  const withField = { config: { fields: [{ name: 'system', type: 'text' }] } };
+  expect(await reply({}, '{{in.message}}')).toBe('In French.\n\nHi');
+  expect(await reply(withField, '{{in.message}}/{{in.system}}')).toBe('Hi/In French.');
+  expect(await reply(withField, '{{in.system}}', { inputs: { system: 'Other' } })).toBe('server.twice');
+  expect(await reply(input({ name: 'city' }), '{{in.city}}')).toBe('server.noSystem');
+});
+
+test('no route shows a flow’s tests or cases', async () => {
+  const secret = 'only-the-author-knows';
+  const evaluation = { checks: [{ type: 'equals', field: 'answer', value: secret }] };
+  const tests = [{ id: 't', name: secret, checks: [], recording: {} }];
+  const call = handlerOf(chainOf([input(), ask('a')], { evaluation, tests }));
+  const { body, text } = await call('/run', {});
+  const paths = ['/app', '/openapi.json', '/v1/models', '/runs', '/waiting', `/runs/${body.runId}/download`];
+  const replies = await Promise.all(paths.map((path) => call(path)));
+  expect(replies.map(({ status }) => status)).toEqual(paths.map(() => 200));
+  expect(text + replies.map((reply) => reply.text).join('')).not.toContain(secret);
 });
 
 test('a handler that is not set up says so before any request', async () => {
