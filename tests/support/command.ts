@@ -26,11 +26,11 @@ let state: string | undefined;
 const stateHome = () => (state ??= scratch('state'));
 
 /** Starts the built command with only these variables, so that it never sees the developer's own key. */
-export function startCommand(args: string[], env: Record<string, string> = {}) {
+export function startCommand(args: string[], env: Record<string, string> = {}, timeout = 25_000) {
   if (!existsSync(script)) throw new Error('Build the command first: npm run build');
   const child = spawn(process.execPath, [script, ...args], {
     env: { XDG_STATE_HOME: stateHome(), ...env },
-    timeout: 25_000,
+    timeout,
     killSignal: 'SIGKILL',
   });
   const seen = { stdout: '', stderr: '' };

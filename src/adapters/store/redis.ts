@@ -12,8 +12,16 @@ export function redisStore(url: string): Required<Store> {
   // The client's own reconnecting would hold a run for as long as the server is away. The next call connects anew.
   const newClient = (): Client =>
     createClient({ url, socket: { reconnectStrategy: false, socketTimeout: patienceMs } });
-  let current: { client: Client; ready: Promise<unknown> } | undefined;
+  let current: { client: Client; ready: Promise<unknown>; silence?: Error } | undefined;
   let underWay = 0;
+  let watch: NodeJS.Timeout | undefined;
+
+  /** The socket's own timeout counts writes as life, so new calls would keep it waiting on a frozen server. */
+  function giveUp(): void {
+    if (!current?.client.isOpen) return;
+    current.silence = new Error(`No answer for ${patienceMs / 1000} s.`);
+    current.client.destroy();
+  }
 
   /** The connection keeps the process alive only during a call, so nobody has to close a store. */
   async function send<T>(command: (client: Client) => Promise<T>): Promise<T> {
@@ -22,14 +30,21 @@ export function redisStore(url: string): Required<Store> {
       const client = newClient().on('error', () => undefined);
       current = { client, ready: client.connect() };
     }
-    const { client, ready } = current;
-    underWay++;
+    const connection = current;
+    const { client, ready } = connection;
+    if (underWay++ === 0) watch = setTimeout(giveUp, patienceMs);
     client.ref();
     try {
       await ready;
       return await command(client);
+    } catch (error) {
+      throw connection.silence ?? error;
     } finally {
-      if (--underWay === 0) current.client.unref();
+      if (--underWay > 0) watch?.refresh();
+      else {
+        clearTimeout(watch);
+        current.client.unref();
+      }
     }
   }
 
