@@ -104,6 +104,7 @@ async function toolResult(service: Service, record: RunRecord, answerTool = ''):
   const files = carried.flatMap(({ base64, mediaType: mimeType, name, id }): CallToolResult['content'] => {
     if (base64 === undefined || !record.files?.some((file) => file.id === id)) return [];
     if (isPicture({ mediaType: mimeType })) return [{ type: 'image', data: base64, mimeType }];
+    if (mimeType.startsWith('audio/')) return [{ type: 'audio', data: base64, mimeType }];
     return [
       { type: 'resource', resource: { uri: `tabloom://${id}/${encodeURIComponent(name)}`, mimeType, blob: base64 } },
     ];
