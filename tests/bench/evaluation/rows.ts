@@ -3,12 +3,13 @@
  * Node that PROMPTFOO_NODE names. It calls home, so the suite then runs in a network namespace with only loopback.
  */
 import assert from 'node:assert/strict';
-import { execFileSync, spawn, spawnSync } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { saveFile, saveFlows, scratch, tabloom } from '../../support/command.ts';
 import { chainOf, input, output } from '../../support/flows.ts';
+import { offline } from '../offline.ts';
 import { race, type Row } from '../row.ts';
 
 const { PROMPTFOO: peer, PROMPTFOO_NODE: peerNode = process.execPath } = process.env;
@@ -16,10 +17,7 @@ const size = 1000;
 const model = 'gpt-4o-mini';
 
 export async function rows(): Promise<Row[]> {
-  if (!peer) return measure();
-  const self = [process.execPath, ...process.execArgv, import.meta.filename];
-  const isolated = ['--net', '--map-root-user', 'sh', '-c', 'ip link set lo up && exec "$@"', 'sh', ...self];
-  return JSON.parse(execFileSync('unshare', isolated, { encoding: 'utf8', stdio: ['ignore', 'pipe', 'inherit'] }));
+  return peer ? offline(import.meta.filename) : measure();
 }
 
 function promptfoo(folder: string, baseURL: string, table: string): () => number {
