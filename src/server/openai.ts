@@ -104,11 +104,20 @@ export async function complete(c: Context, service: Service): Promise<Response> 
 }
 
 /** The caller's system messages fill the field `system`. A chat without one reads them before the user's message. */
-function withSystem({ main }: Program, { messages, inputs }: z.infer<typeof completion>, message: string): { message: string; inputs: unknown } {
-  const said = messages.filter(({ role }) => role === 'system' || role === 'developer').map(({ content }) => saidIn(content));
+function withSystem(
+  { main }: Program,
+  { messages, inputs }: z.infer<typeof completion>,
+  message: string,
+): { message: string; inputs: unknown } {
+  const said = messages
+    .filter(({ role }) => role === 'system' || role === 'developer')
+    .map(({ content }) => saidIn(content));
   if (said.some(({ uploads }) => uploads.length > 0))
     throw new Refusal(400, errors.unsupported({ place: 'a file in a system message' }), 'messages');
-  const system = said.map(({ text }) => text).join('\n\n').trim();
+  const system = said
+    .map(({ text }) => text)
+    .join('\n\n')
+    .trim();
   if (!system) return { message, inputs };
   if (main.fields.some(({ name }) => name === 'system')) {
     if (inputs && 'system' in inputs) throw new Refusal(400, errors.twice({ name: 'system' }), 'system');

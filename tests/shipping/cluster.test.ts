@@ -125,66 +125,75 @@ describe.runIf(longForm)('two processes behind nginx', { timeout: 90_000 }, () =
     expect(shop.orders).toHaveLength(21);
   });
 
-  test.each(['a process', 'Redis'])('lose no result and repeat no change when %s is killed under load', async (victim) => {
-    const shop = await startShop();
-    const { call, processes, redis, restartRedis } = await startCluster(orderer(shop.url));
-    const doomed = victim === 'Redis' ? redis : processes[0].child;
-    shop.onOrder = () => void (shop.orders.length === 100 && doomed.kill('SIGKILL'));
-    const results: { id: string; body: any }[] = [];
-    const refusals = new Set<number>();
-    let sent = 0;
-    async function client() {
-      while (sent < 300) {
-        const id = `order-${sent++}`;
-        for (;;) {
-          const { status, body } = await call('/run', { inputs: { id } }, { 'idempotency-key': id });
-          if (body?.runId) {
-            results.push({ id, body });
-            break;
+  test.each(['a process', 'Redis'])(
+    'lose no result and repeat no change when %s is killed under load',
+    async (victim) => {
+      const shop = await startShop();
+      const { call, processes, redis, restartRedis } = await startCluster(orderer(shop.url));
+      const doomed = victim === 'Redis' ? redis : processes[0].child;
+      shop.onOrder = () => void (shop.orders.length === 100 && doomed.kill('SIGKILL'));
+      const results: { id: string; body: any }[] = [];
+      const refusals = new Set<number>();
+      let sent = 0;
+      async function client() {
+        while (sent < 300) {
+          const id = `order-${sent++}`;
+          for (;;) {
+            const { status, body } = await call('/run', { inputs: { id } }, { 'idempotency-key': id });
+            if (body?.runId) {
+              results.push({ id, body });
+              break;
+            }
+            refusals.add(status);
+            await new Promise((resolve) => setTimeout(resolve, 50));
           }
-          refusals.add(status);
-          await new Promise((resolve) => setTimeout(resolve, 50));
         }
       }
-    }
-    const load = Promise.all(Array.from({ length: 16 }, client));
-    await expect.poll(() => refusals.size, { timeout: 30_000 }).toBeGreaterThan(0);
-    if (victim === 'Redis') await restartRedis();
-    await load;
+      const load = Promise.all(Array.from({ length: 16 }, client));
+      await expect.poll(() => refusals.size, { timeout: 30_000 }).toBeGreaterThan(0);
+      if (victim === 'Redis') await restartRedis();
+      await load;
 
-    expect([...refusals]).toEqual([victim === 'Redis' ? 503 : 502]);
-    expect(shop.orders).toHaveLength(new Set(shop.orders).size);
-    for (const { id, body } of results) {
-      expect((await call(`/runs/${body.runId}`)).body).toEqual(body);
-      if (body.status === 'succeeded') expect([body.output.id, shop.orders.includes(id)]).toEqual([id, true]);
-      else if (shop.orders.includes(id))
-        expect(body).toMatchObject({ status: 'interrupted', error: { message: expect.stringContaining(`/${id}`) } });
-    }
-    // Only those under way at the kill may have ended otherwise.
-    expect(results.filter(({ body }) => body.status !== 'succeeded').length).toBeLessThanOrEqual(16);
-  });
+      expect([...refusals]).toEqual([victim === 'Redis' ? 503 : 502]);
+      expect(shop.orders).toHaveLength(new Set(shop.orders).size);
+      for (const { id, body } of results) {
+        expect((await call(`/runs/${body.runId}`)).body).toEqual(body);
+        if (body.status === 'succeeded') expect([body.output.id, shop.orders.includes(id)]).toEqual([id, true]);
+        else if (shop.orders.includes(id))
+          expect(body).toMatchObject({ status: 'interrupted', error: { message: expect.stringContaining(`/${id}`) } });
+      }
+      // Only those under way at the kill may have ended otherwise.
+      expect(results.filter(({ body }) => body.status !== 'succeeded').length).toBeLessThanOrEqual(16);
+    },
+  );
 
-  test.each(['down', 'frozen'])('answer 503 and send nothing while Redis is %s, then recover', { timeout: 45_000 }, async (state) => {
-    const shop = await startShop();
-    const { call, redis, restartRedis } = await startCluster(orderer(shop.url));
-    const order = (id: string) => call('/run', { inputs: { id } });
-    const before = await order('before');
-    redis.kill(state === 'down' ? 'SIGKILL' : 'SIGSTOP');
-    if (state === 'down') await once(redis, 'close');
-    // As a balancer does. These keep the connections to Redis from ever being idle.
-    const probes = setInterval(() => void call('/health').catch(() => undefined), 200);
-    onTestFinished(() => clearInterval(probes));
-    const replies = await Promise.all([order('a'), order('b'), call('/health'), call(`/runs/${before.body.runId}`)]);
-    clearInterval(probes);
-    expect(replies.map(({ status, headers }) => [status, headers.get('retry-after')])).toEqual(replies.map(() => [503, '1']));
+  test.each(['down', 'frozen'])(
+    'answer 503 and send nothing while Redis is %s, then recover',
+    { timeout: 45_000 },
+    async (state) => {
+      const shop = await startShop();
+      const { call, redis, restartRedis } = await startCluster(orderer(shop.url));
+      const order = (id: string) => call('/run', { inputs: { id } });
+      const before = await order('before');
+      redis.kill(state === 'down' ? 'SIGKILL' : 'SIGSTOP');
+      if (state === 'down') await once(redis, 'close');
+      // As a balancer does. These keep the connections to Redis from ever being idle.
+      const probes = setInterval(() => void call('/health').catch(() => undefined), 200);
+      onTestFinished(() => clearInterval(probes));
+      const replies = await Promise.all([order('a'), order('b'), call('/health'), call(`/runs/${before.body.runId}`)]);
+      clearInterval(probes);
+      expect(replies.map(({ status, headers }) => [status, headers.get('retry-after')])).toEqual(
+        replies.map(() => [503, '1']),
+      );
 
-    if (state === 'down') await restartRedis();
-    else redis.kill('SIGCONT');
-    const after = [await order('c'), await order('d')];
-    expect([after.map(({ status }) => status), processesOf(after).size]).toEqual([[200, 200], 2]);
-    expect((await call(`/runs/${before.body.runId}`)).body).toEqual(before.body);
-    expect(shop.orders).toEqual(['before', 'c', 'd']);
-  });
+      if (state === 'down') await restartRedis();
+      else redis.kill('SIGCONT');
+      const after = [await order('c'), await order('d')];
+      expect([after.map(({ status }) => status), processesOf(after).size]).toEqual([[200, 200], 2]);
+      expect((await call(`/runs/${before.body.runId}`)).body).toEqual(before.body);
+      expect(shop.orders).toEqual(['before', 'c', 'd']);
+    },
+  );
 });
 
 test.runIf(longForm)('the command in the manual’s cron line runs with cron’s few variables', async () => {

@@ -53,7 +53,12 @@ export function handlerOf(flow: object, options: HandlerOptions = {}, place = sc
 }
 
 /** The built `tabloom serve`. */
-export async function startServer(flow: object, args: string[] = [], env: Record<string, string> = {}, timeout?: number) {
+export async function startServer(
+  flow: object,
+  args: string[] = [],
+  env: Record<string, string> = {},
+  timeout?: number,
+) {
   const command = startCommand(['serve', saveFlows(flow), '--port', '0', ...args], env, timeout);
   onTestFinished(() => void command.child.kill('SIGKILL'));
   await expect.poll(() => command.seen.stdout || (command.child.exitCode && command.seen.stderr)).toContain(' is at ');

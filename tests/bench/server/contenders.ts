@@ -28,10 +28,16 @@ export function n8n(folder: string, node: string): Contender {
     { name: 'Code', type: 'n8n-nodes-base.code', parameters: { jsCode } },
   ].map((each) => ({ ...each, id: each.name, typeVersion: 2, position: [0, 0] }));
   const connections = { Webhook: { main: [[{ node: 'Code', type: 'main', index: 0 }]] } };
-  const file = saveFile(JSON.stringify({ id: 'double', name: 'Double', active: false, nodes, connections, settings: {} }));
+  const file = saveFile(
+    JSON.stringify({ id: 'double', name: 'Double', active: false, nodes, connections, settings: {} }),
+  );
   const bin = join(folder, 'bin/n8n');
   // It starts its task runner with the `node` on its PATH.
-  const env = { HOME: scratch('n8n'), PATH: `${join(node, '..')}:${process.env.PATH}`, N8N_LISTEN_ADDRESS: '127.0.0.1' };
+  const env = {
+    HOME: scratch('n8n'),
+    PATH: `${join(node, '..')}:${process.env.PATH}`,
+    N8N_LISTEN_ADDRESS: '127.0.0.1',
+  };
   execFileSync(node, [bin, 'import:workflow', `--input=${file}`], { env });
   execFileSync(node, [bin, 'publish:workflow', '--id=double'], { env });
   // Its usual port is free, since the network namespace is this suite's own.
@@ -51,7 +57,10 @@ export interface Running {
   megabytes: () => number;
 }
 
-export async function whileRunning<T>({ command, env, origin }: Contender, work: (running: Running) => Promise<T>): Promise<T> {
+export async function whileRunning<T>(
+  { command, env, origin }: Contender,
+  work: (running: Running) => Promise<T>,
+): Promise<T> {
   const log = scratch('log');
   const child = spawn(command[0], command.slice(1), { env: { ...env }, stdio: ['ignore', 'pipe', openSync(log, 'w')] });
   const exited = once(child, 'exit');
@@ -62,9 +71,13 @@ export async function whileRunning<T>({ command, env, origin }: Contender, work:
     return work({ origin: origin ?? /http:\/\/[\d.:]+/.exec(String(await printed))![0], megabytes });
   }
   try {
-    return await Promise.race([use(), exited.then(() => Promise.reject(new Error(readFileSync(log, 'utf8').slice(-2000))))]);
+    return await Promise.race([
+      use(),
+      exited.then(() => Promise.reject(new Error(readFileSync(log, 'utf8').slice(-2000)))),
+    ]);
   } finally {
-    if (child.exitCode === null && child.signalCode === null) for (const pid of familyOf(child.pid!)) process.kill(pid, 'SIGKILL');
+    if (child.exitCode === null && child.signalCode === null)
+      for (const pid of familyOf(child.pid!)) process.kill(pid, 'SIGKILL');
     await exited;
   }
 }

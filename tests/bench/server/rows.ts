@@ -65,7 +65,8 @@ function webhook(contender: Contender): Promise<{ startMs: number; rate: number;
 /** The model says a first word at once, and the rest only when told to, so every stream is open until then. */
 async function streaming(): Promise<Row[]> {
   const held: ServerResponse[] = [];
-  const frame = (content: string, reason?: string) => `data: ${JSON.stringify({ choices: [{ delta: { content }, finish_reason: reason }] })}\n\n`;
+  const frame = (content: string, reason?: string) =>
+    `data: ${JSON.stringify({ choices: [{ delta: { content }, finish_reason: reason }] })}\n\n`;
   const model = createServer((request, response) =>
     request.resume().on('end', () => {
       response.writeHead(200, { 'content-type': 'text/event-stream' }).write(frame('Hello'));
@@ -74,7 +75,8 @@ async function streaming(): Promise<Row[]> {
   );
   await once(model.listen({ port: 0, host: '127.0.0.1', backlog: 4096 }), 'listening');
   const modelOrigin = `http://127.0.0.1:${(model.address() as AddressInfo).port}`;
-  const finishAll = () => held.splice(0).forEach((response) => response.end(`${frame(' there', 'stop')}data: [DONE]\n\n`));
+  const finishAll = () =>
+    held.splice(0).forEach((response) => response.end(`${frame(' there', 'stop')}data: [DONE]\n\n`));
 
   /** Resolves at the first word. */
   async function open(pool: Pool): Promise<{ whole: Promise<string> }> {
@@ -82,7 +84,10 @@ async function streaming(): Promise<Row[]> {
     const { body } = await pool.request({ path: '/run', method: 'POST', ...asked });
     let text = '';
     const whole = once(body, 'end').then(() => text);
-    await Promise.race([whole, new Promise((resolve) => body.on('data', (part) => (text += part).includes('Hello') && resolve(0)))]);
+    await Promise.race([
+      whole,
+      new Promise((resolve) => body.on('data', (part) => (text += part).includes('Hello') && resolve(0))),
+    ]);
     assert.match(text, /Hello/);
     return { whole };
   }
@@ -97,23 +102,36 @@ async function streaming(): Promise<Row[]> {
   }
 
   try {
-    return await whileRunning(served(chat, { OPENAI_BASE_URL: modelOrigin, OPENAI_MODEL: 'm' }), async ({ origin, megabytes }) => {
-      const [ours, direct] = [new Pool(origin), new Pool(modelOrigin)];
-      const pairs: number[][] = [];
-      for (let round = 0; round < 400; round++) pairs.push([await firstWordMs(ours), await firstWordMs(direct)]);
-      const [through, straight] = [0, 1].map((side) => median(pairs.slice(200).map((pair) => pair[side])));
+    return await whileRunning(
+      served(chat, { OPENAI_BASE_URL: modelOrigin, OPENAI_MODEL: 'm' }),
+      async ({ origin, megabytes }) => {
+        const [ours, direct] = [new Pool(origin), new Pool(modelOrigin)];
+        const pairs: number[][] = [];
+        for (let round = 0; round < 400; round++) pairs.push([await firstWordMs(ours), await firstWordMs(direct)]);
+        const [through, straight] = [0, 1].map((side) => median(pairs.slice(200).map((pair) => pair[side])));
 
-      const opened = await Promise.all(Array.from({ length: streams }, () => open(ours)));
-      const [atOnce, memory] = [held.filter(({ destroyed }) => !destroyed).length, megabytes()];
-      finishAll();
-      const texts = await Promise.all(opened.map(({ whole }) => whole));
-      const finished = texts.filter((text) => text.includes('"answer":"Hello there"')).length;
-      await Promise.all([ours.close(), direct.close()]);
-      return [
-        { work: 'Added before a chat’s first token', tabloom: through - straight, floors: { 'the model alone': straight }, target: { text: 'under 5 ms', met: through - straight < 5 } },
-        { work: 'Memory with 1,000 open streams', unit: 'MB', tabloom: memory, target: { text: 'all open at once, and all finish', met: atOnce === streams && finished === streams } },
-      ];
-    });
+        const opened = await Promise.all(Array.from({ length: streams }, () => open(ours)));
+        const [atOnce, memory] = [held.filter(({ destroyed }) => !destroyed).length, megabytes()];
+        finishAll();
+        const texts = await Promise.all(opened.map(({ whole }) => whole));
+        const finished = texts.filter((text) => text.includes('"answer":"Hello there"')).length;
+        await Promise.all([ours.close(), direct.close()]);
+        return [
+          {
+            work: 'Added before a chat’s first token',
+            tabloom: through - straight,
+            floors: { 'the model alone': straight },
+            target: { text: 'under 5 ms', met: through - straight < 5 },
+          },
+          {
+            work: 'Memory with 1,000 open streams',
+            unit: 'MB',
+            tabloom: memory,
+            target: { text: 'all open at once, and all finish', met: atOnce === streams && finished === streams },
+          },
+        ];
+      },
+    );
   } finally {
     model.close().closeAllConnections();
   }
@@ -130,7 +148,12 @@ async function measure(): Promise<Row[]> {
     ...(theirs && { peers: { n8n: of(theirs) }, target }),
   });
   return [
-    row(`A webhook and one Code node, 16 at a time (${Math.round(ours.rate)} a second)`, 'ms a request', ({ rate }) => 1000 / rate, 50),
+    row(
+      `A webhook and one Code node, 16 at a time (${Math.round(ours.rate)} a second)`,
+      'ms a request',
+      ({ rate }) => 1000 / rate,
+      50,
+    ),
     row('From the start to the first answer', 'ms', ({ startMs }) => startMs, 20),
     row('Memory under that load', 'MB', ({ megabytes }) => megabytes, 5),
     ...(await streaming()),
