@@ -131,7 +131,9 @@ describe.runIf(longForm)('two processes behind nginx', { timeout: 90_000 }, () =
       const shop = await startShop();
       const { call, processes, redis, restartRedis } = await startCluster(orderer(shop.url));
       const doomed = victim === 'Redis' ? redis : processes[0].child;
-      shop.onOrder = () => void (shop.orders.length === 100 && doomed.kill('SIGKILL'));
+      shop.onOrder = () => {
+        if (shop.orders.length === 100) doomed.kill('SIGKILL');
+      };
       const results: { id: string; body: any }[] = [];
       const refusals = new Set<number>();
       let sent = 0;

@@ -66,13 +66,13 @@ export async function whileRunning<T>(
   const exited = once(child, 'exit');
   const kilobytes = (pid: number) => Number(/VmRSS:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))![1]);
   const megabytes = () => familyOf(child.pid!).reduce((sum, pid) => sum + kilobytes(pid) / 1024, 0);
-  async function use(): Promise<T> {
+  async function serve(): Promise<T> {
     const printed = once(child.stdout!, 'data');
     return work({ origin: origin ?? /http:\/\/[\d.:]+/.exec(String(await printed))![0], megabytes });
   }
   try {
     return await Promise.race([
-      use(),
+      serve(),
       exited.then(() => Promise.reject(new Error(readFileSync(log, 'utf8').slice(-2000)))),
     ]);
   } finally {
