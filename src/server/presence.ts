@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Shelf } from '../adapters/store/shelf.ts';
 import { newId } from '../core/new-id.ts';
 
@@ -19,6 +20,8 @@ export class Presence {
   private readonly leases: Shelf;
   private readonly stops: Shelf;
   private readonly live = new Map<number, () => void>();
+  /** The processes that were waited for in vain. */
+  private readonly gone = new Set<string>();
   private issued = 0;
   private renewedAt = 0;
   private renewing: Promise<void> | undefined;
@@ -47,7 +50,7 @@ export class Presence {
 
   async isAlive([process, job]: Holder = ['', 0]): Promise<boolean> {
     if (process === this.id) return this.live.has(job);
-    const text = process && (await this.leases.get(process));
+    const text = process && (await this.leaseOf(process));
     if (!text) return false;
     const { issued, live } = JSON.parse(text) as Lease;
     return job > issued || live.includes(job);
@@ -60,6 +63,18 @@ export class Presence {
 
   stopAll(): void {
     for (const stop of this.live.values()) stop();
+  }
+
+  /** A lease also runs out while the store is away, so its process gets the time to renew it. */
+  private async leaseOf(process: string): Promise<string | undefined> {
+    const until = Date.now() + 2 * renewMs;
+    for (;;) {
+      const text = await this.leases.get(process);
+      if (text) this.gone.delete(process);
+      else if (Date.now() > until) this.gone.add(process);
+      if (text || this.gone.has(process)) return text;
+      await sleep(renewMs / 10);
+    }
   }
 
   private renew(): Promise<void> {

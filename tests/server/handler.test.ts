@@ -1,3 +1,4 @@
+import { readdirSync, rmSync } from 'node:fs';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { parseRunFile } from '../../src/runtime/runs/run-file.ts';
 import { isPrivate } from '../../src/server/private-addresses.ts';
@@ -158,11 +159,14 @@ describe('a run', () => {
     await Promise.all(replies);
   });
 
-  test('can be stopped from another process', async () => {
+  test('outlives a lease that ran out, and can be stopped from another process', async () => {
     const [{ model, connection }, place] = [await modelOf([stall()]), scratch()];
     const running = handlerOf(chat, { connection }, place)('/run', { message: 'Hi' });
     await expect.poll(() => model.requests.length).toBe(1);
     const other = handlerOf(chat, { connection }, place);
+    // As after an outage of the store.
+    const leases = readdirSync(place).find((name) => name.endsWith('-processes'));
+    rmSync(`${place}/${leases}`, { recursive: true });
     const [{ runId, status }] = (await other('/runs')).body.runs;
     expect([status, (await other(`/runs/${runId}/stop`, {})).body.status]).toEqual(['running', 'cancelled']);
     expect((await running).body.status).toBe('cancelled');
