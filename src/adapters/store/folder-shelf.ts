@@ -1,5 +1,5 @@
 import { appendFileSync, linkSync, mkdirSync, readFileSync, renameSync, statSync, writeFileSync } from 'node:fs';
-import { readdir, readFile, rm, unlink } from 'node:fs/promises';
+import { readdir, readFile, unlink } from 'node:fs/promises';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { newId } from '../../core/new-id.ts';
 import { TimeSlicer } from '../../core/time-slicer.ts';
@@ -126,7 +126,7 @@ export function folderShelf(folder: string, { keepMs, maxBytes = Infinity }: She
         unlink(draft).catch(() => undefined);
       }
     },
-    delete: (key) => rm(pathOf(key), { force: true }),
+    delete: (key) => unlink(pathOf(key)).catch(unlessMissing),
     async keys(most) {
       const files = (await oldestFirst()).filter(
         ([name, { at }]) => !name.endsWith('.tmp') && at > Date.now() - keepMs,
