@@ -48,7 +48,7 @@ export interface StartOptions {
 
 /** The failures that are about a file alone, and tell nothing of the flow or the server. */
 const unreadableFile =
-  /^(model\.(badPicture|hugePicture|unreadFile)|documents\.(unsupported|tooLarge|encoding|scanned|password|damaged|blank|unpacksTooLarge|tooSlow))$/;
+  /^(model\.(badPicture|hugePicture|unreadFile|notUtf8|longScan)|documents\.(unsupported|tooLarge|encoding|scanned|password|damaged|blank|unpacksTooLarge|tooSlow))$/;
 
 type Stored = RunRecord & { trace: string };
 

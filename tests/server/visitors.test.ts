@@ -102,10 +102,16 @@ test('deleting a conversation withdraws the approval that it waits for', async (
   expect([late.status, received, (await ann('/conversations')).body.conversations]).toEqual([409, [], []]);
 });
 
-test('a visitor is told what is wrong with their own file', async () => {
+test.each([
+  ['a.png', 'image/png', 'model.badPicture'],
+  ['a.bin', 'application/octet-stream', 'model.unreadFile'],
+])('a visitor is told what is wrong with their %s, and can go on without it', async (name, mediaType, code) => {
   const { ann } = await visitorsOf(agentWith(), await modelOf([says('Hello')]));
-  const { error } = (await ann('/run', { message: 'Look', files: [upload('a.png', 'x', 'image/png')] })).body;
-  expect(error).toEqual({ code: 'model.badPicture', values: { file: 'a.png' }, message: expect.any(String) });
+  const files = [upload(name, '\0', mediaType)];
+  const { error, conversationId } = (await ann('/run', { message: 'Look', files })).body;
+  expect(error).toEqual({ code, values: expect.objectContaining({ file: name }), message: expect.any(String) });
+  expect((await ann('/run', { message: 'Again', files, conversationId })).body.error.code).toBe(code);
+  expect((await ann('/run', { message: 'Hi', conversationId })).body.answer).toBe('Hello');
 });
 
 test('an OpenAI client can look the model up', async () => {

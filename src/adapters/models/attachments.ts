@@ -46,13 +46,16 @@ export async function prepareFiles({ messages, tools }: ModelRequest, showing: S
   const known = cached(shownInRun, context.files?.run ?? context, () => new Map<string, Shown>());
   const parts = new Map<Message, Part[]>();
   const tokens = new Map<string, number>();
-  for (const message of messages) {
+  const latest = messages.findLastIndex(({ role }) => role === 'user');
+  for (const [index, message] of messages.entries()) {
+    const isEarlier = index < latest;
     const files = (message.role !== 'assistant' && message.files) || [];
     for (const file of files.filter((each) => message.role === 'user' || isPicture(each))) {
-      const key = JSON.stringify([file, takes]);
-      const shown = known.get(key) ?? (await show(file, showing));
+      const key = JSON.stringify([file, takes, isEarlier]);
+      const shown = known.get(key) ?? (await (isEarlier ? showEarlier : show)(file, showing));
       if (shown) known.set(key, shown);
-      else if (tools.length === 0) throw new FlowError(errors.unreadFile({ file: file.name, type: file.mediaType }));
+      else if (tools.length === 0 && !isEarlier)
+        throw new FlowError(errors.unreadFile({ file: file.name, type: file.mediaType }));
       else context.report({ type: 'warning', warning: errors.onlyNamed({ file: file.name, type: file.mediaType }) });
       const named = text(`[File ${JSON.stringify(file.name)}. You cannot read it, but can pass it to a tool.]`);
       cached(parts, message, () => []).push(...(shown?.parts ?? [named]));
@@ -70,6 +73,17 @@ export async function prepareFiles({ messages, tools }: ModelRequest, showing: S
 
 function text(content: string): Part {
   return { type: 'text', text: content };
+}
+
+/** An earlier turn's file cannot be taken back, so one that is damaged or gone must not fail every later turn. */
+async function showEarlier(file: FileValue, showing: Showing): Promise<Shown | undefined> {
+  try {
+    return await show(file, showing);
+  } catch (error) {
+    if (!(error instanceof FlowError) || showing.context.signal.aborted) throw error;
+    showing.context.report({ type: 'warning', warning: error.failure });
+    return { parts: [text(`[File ${JSON.stringify(file.name)}, which could not be read.]`)], tokens: 0 };
+  }
 }
 
 /** Undefined for a file that is neither a picture, a document nor text. */
