@@ -6,7 +6,7 @@ import {
   assertServersKnown,
   needyNodes,
   connectionsOf,
-  askingNodes,
+  mayWaitForAnswer,
 } from './adapters/host/needs.ts';
 import { createNodeHost, secretCleaner, warmSandbox, type NodeHostOptions } from './adapters/host/node-host.ts';
 import { checkOptions } from './adapters/host/options.ts';
@@ -161,7 +161,7 @@ export async function runFlow(flow: Program, options: RunFlowOptions = {}): Prom
   const warnings = new Map(flow.warnings.map((warning) => [warning.message, warning]));
   const { defaults, region } = goOn?.start ?? {};
   const { host, ...kept } = { defaults, region, ...setupFor(start, 0) };
-  const canWait = !replayed && (goOn || options.approve === 'wait' || askingNodes(flow).length > 0);
+  const canWait = !replayed && (goOn || options.approve === 'wait' || mayWaitForAnswer(flow));
   const { result, entries } = await (record || canWait ? runRecorded : runUnrecorded)(program, {
     ...start,
     ...kept,

@@ -1,7 +1,8 @@
 import type { ReadStream } from 'node:tty';
 import { createInterface } from 'node:readline';
 import { askingNodes } from '../adapters/host/needs.ts';
-import type { ApprovalRequest, EffectContext, Host, Question } from '../core/engine/host.ts';
+import { declineUnasked } from '../adapters/host/nobody.ts';
+import { declined, type ApprovalRequest, type EffectContext, type Host, type Question } from '../core/engine/host.ts';
 import { waitForPerson, type Waiting } from '../core/engine/waiting.ts';
 import { fatalError, toFailure } from '../core/failure.ts';
 import { takesFiles } from '../core/files/file.ts';
@@ -25,7 +26,7 @@ export function reachingPerson(host: Host, program: Program, { approve = [], che
     return { ...host, ask: person.ask, approve: unlessNamed(person.approve) };
   }
   const [asking] = askingNodes(program);
-  if (!asking) return host;
+  if (!asking) return { ...host, ask: declineUnasked };
   throw new Error(
     `"${asking.node.name}" asks a person, and there is no terminal to ask at. Pass --checkpoint FILE, and the run waits in that file for --answer.`,
   );
@@ -38,13 +39,15 @@ class Terminal {
   private reading: Promise<IteratorResult<string>> | undefined;
   private queue: Promise<unknown> = Promise.resolve();
 
-  readonly ask: Host['ask'] = ({ question, fields }, { signal }) =>
+  readonly ask: Host['ask'] = ({ question, fields, from, problem }, { signal }) =>
     this.inTurn(signal, async () => {
-      report(`? ${question}`);
+      report(problem && from ? `  ${problem.message}` : `? ${from ? `${from} asks: ` : ''}${question}`);
+      if (from && !/^y(es)?$/i.test((await this.readLine('  Answer it? [y/N] ', signal))?.trim() ?? ''))
+        return declined;
       const answer: [string, Json][] = [];
       for (const field of fields) answer.push([field.name, await this.readField(field, signal)]);
       // Without fields, the person still says when to go on.
-      if (fields.length === 0) await this.readAnswer('  Press Enter to go on. ', signal);
+      if (fields.length === 0 && !from) await this.readAnswer('  Press Enter to go on. ', signal);
       return Object.fromEntries(answer);
     });
 
@@ -131,6 +134,7 @@ export function reportWaiting(waiting: readonly Waiting[]): void {
     const isQuestion = item.type === 'question';
     report(`? ${isQuestion ? item.question : describeApproval(item)}`);
     if (isQuestion) for (const field of item.fields) report(`  ${describeField(field)}`);
+    if (isQuestion && item.from) report(`  ${item.from} asks this. To decline, give "${declined}" as the answer.`);
     if (item.problem) report(`  The last answer was not taken. ${item.problem.message}`);
     const flag = `${item.id}=${JSON.stringify(isQuestion ? sampleAnswer(item) : { approved: true })}`;
     report(`  --answer '${flag.replaceAll("'", `'\\''`)}'`);

@@ -1,5 +1,6 @@
 import { rootSpan, type RunEvent, type Subject } from '../core/engine/events.ts';
 import type { RunResult } from '../core/engine/run.ts';
+import { describeAdvance } from '../core/engine/trace.ts';
 import { reportWaiting } from './person.ts';
 import { report, print } from './terminal.ts';
 
@@ -26,6 +27,7 @@ export function showProgress(hidesReused: boolean): (event: RunEvent) => void {
       const took = Math.round(event.at - at);
       report(`${indent}${marks[status]} ${subject.name} (${took} ms)${error ? `: ${error.message}` : ''}`);
     } else if (event.type === 'log') report(`${indent}${subject.name}: ${event.text}`);
+    else if (event.type === 'advance' && !quiet) report(`${indent}${subject.name}: ${describeAdvance(event.advance)}`);
     else if (event.type === 'warning') report(`${indent}Warning: ${subject.name}: ${event.warning.message}`);
     else if (event.type === 'wait')
       report(`${indent}Trying again in ${Math.round(event.ms)} ms: ${event.cause.message}`);

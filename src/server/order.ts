@@ -1,5 +1,6 @@
 import * as z from 'zod/mini';
 import { isApproval } from '../adapters/host/options.ts';
+import { declined } from '../core/engine/host.ts';
 import { inputNames, triggerInputs } from '../core/engine/start.ts';
 import { userField } from '../core/engine/state.ts';
 import type { Waiting } from '../core/engine/waiting.ts';
@@ -123,6 +124,7 @@ export async function readAnswer(waiting: Waiting, answer: Json, store: FileStor
     if (!isApproval(answer)) throw new Refusal(400, checkpointErrors.notApproval(), waiting.id);
     return answer;
   }
+  if (waiting.from && answer === declined) return answer;
   if (!isObject(answer)) throw new Refusal(400, errors.badPart({ place: waiting.id }), waiting.id);
   const place = Object.keys(answer).find((key) => !waiting.fields.some((field) => field.name === key));
   if (place !== undefined) throw new Refusal(400, errors.unknownPart({ place }), place);

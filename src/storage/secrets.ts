@@ -1,3 +1,4 @@
+import type { Grant } from '../adapters/mcp/oauth.ts';
 import { tryStorage } from './preferences.ts';
 import { Table } from './table.ts';
 
@@ -11,6 +12,8 @@ export interface Secret {
   origins: string[];
   /** A connection's own headers, which often hold a second key. */
   headers?: Record<string, string>;
+  /** For a sign-in, whose `value` is its access token: what renews that. */
+  grant?: Grant;
   tabOnly?: boolean;
 }
 

@@ -1,11 +1,11 @@
 import { onDemand } from '../../core/cached.ts';
 import type { EffectHandlers, Host } from '../../core/engine/host.ts';
-import { waitForPerson } from '../../core/engine/waiting.ts';
 import { memoryFiles, type FileStore } from '../../core/files/file.ts';
 import { newId } from '../../core/new-id.ts';
 import type { DocumentReader } from '../documents/document.ts';
 import type { Network } from '../http/network.ts';
 import type { Connection } from '../models/connection.ts';
+import { waitForAnswer } from './nobody.ts';
 import { sleep } from './sleep.ts';
 
 /** What differs between the page, the command and the library. */
@@ -36,7 +36,7 @@ export function createHost({
   knowledge,
   state,
   approve,
-  ask = waitForPerson,
+  ask = waitForAnswer,
 }: HostParts): Host {
   const { timeOrigin } = performance;
   return {

@@ -73,6 +73,14 @@ export const errors = defineErrors('host', {
     'This flow names several connections, and these would all be served by one: {names}. Give each its own entry in `connections`.',
     '此工作流用到多个连接，而以下连接将由同一个连接提供服务：{names}。请在 `connections` 中分别为它们添加条目。',
   ],
+  nobodyToAsk: [
+    'The MCP server {from} asked "{question}". Nobody could answer during the call, so it was declined.',
+    'MCP 服务器 {from} 提问：“{question}”。调用期间无人可以回答，因此已拒绝。',
+  ],
+  badElicited: [
+    'The elicit function gave an answer that does not fit. Return an object with the fields, or "decline". {cause}',
+    'elicit 函数给出的回答不符合要求。请返回包含各字段的对象，或 "decline"。{cause}',
+  ],
   noModel: [
     'No model is connected. For the command, set OPENAI_BASE_URL and OPENAI_API_KEY, or pass --demo for the scripted demo model. For the library, pass `connection` or `demo: true`.',
     '尚未连接模型。使用命令行时，请设置 OPENAI_BASE_URL 和 OPENAI_API_KEY，或加上 --demo 使用脚本化的演示模型；使用库时，请传入 `connection` 或 `demo: true`。',

@@ -34,13 +34,18 @@ const needyByProgram = new WeakMap<Program, readonly PlanNode[]>();
 /** Those that need a person or something outside the flow. Every run asks, so the flow is searched only once. */
 export function needyNodes(program: Program): readonly PlanNode[] {
   return cached(needyByProgram, program, () =>
-    activeNodes(program).filter(({ kind }) => kind?.asks || kind?.resources),
+    activeNodes(program).filter(({ kind }) => kind?.asks || kind?.mayAsk || kind?.resources),
   );
 }
 
 /** The nodes that may put a question to a person. */
 export function askingNodes(program: Program): PlanNode[] {
   return needyNodes(program).filter(({ kind }) => kind?.asks);
+}
+
+/** Whether a run may come to wait for an answer, to a node's own question or to a server's. */
+export function mayWaitForAnswer(program: Program): boolean {
+  return needyNodes(program).some(({ kind }) => kind?.asks || kind?.mayAsk);
 }
 
 /** How many sandbox workers a run is likely to want: one for any code, or one for each branch whose scripts wait. */

@@ -1,8 +1,8 @@
 import { readFile } from 'node:fs/promises';
 import { cached, onDemand } from '../../core/cached.ts';
-import type { Approval, ApprovalRequest, Effect, Host } from '../../core/engine/host.ts';
+import type { Approval, ApprovalRequest, Effect, Host, Question } from '../../core/engine/host.ts';
 import { waitForPerson } from '../../core/engine/waiting.ts';
-import { FlowError } from '../../core/failure.ts';
+import { fatalError, FlowError } from '../../core/failure.ts';
 import { filesIn, memoryFiles, type FileStore, type FileTable } from '../../core/files/file.ts';
 import type { Program } from '../../core/flow/program.ts';
 import type { FlowFile } from '../../core/flow/types.ts';
@@ -15,6 +15,7 @@ import { accessState, type Store, storeFiles } from '../store/store.ts';
 import { createHost, type HostParts } from './create-host.ts';
 import { errors } from './errors.ts';
 import { workersWanted } from './needs.ts';
+import { waitForAnswer } from './nobody.ts';
 import { toApproval } from './options.ts';
 
 export type ConnectionOptions = Omit<Connection, 'name' | 'send'>;
@@ -34,6 +35,8 @@ export interface NodeHostOptions {
   approve?: string[] | 'wait' | ((request: ApprovalRequest) => boolean | Approval | Promise<boolean | Approval>);
   /** The programs that an MCP node may name as its `server`, in the usual form: `{ command, args, env }` by name. */
   mcpServers?: JsonObject;
+  /** Answers an MCP server's question with the fields, or with `decline`. */
+  elicit?: (question: Question, signal: AbortSignal) => JsonObject | 'decline' | Promise<JsonObject | 'decline'>;
   /** Keeps `user` and `flow` state. */
   store?: Store;
   /** What a relative URL resolves against. Default: the packaged page, with its samples. */
@@ -83,6 +86,12 @@ export function createNodeHost(
       const response = await accessState(options.store, file.flows[0].id, request);
       if (request.value === undefined) await copyFiles(response, storeFiles(options.store), files);
       return response;
+    },
+    async ask(question, context) {
+      if (!question.from || !options.elicit) return waitForAnswer(question, context);
+      // Asked again, a function would give the same answer for ever.
+      if (question.problem) throw fatalError(errors.badElicited({ cause: question.problem }));
+      return (await options.elicit(question, context.signal)) ?? null;
     },
     approve: async (request, context) =>
       approve === 'wait'

@@ -33,6 +33,7 @@ const shared = {
   demo: z.boolean(),
   credentials: z.record(text, z.strictObject({ value: text, origins: z.array(text) })),
   approve: z.union([z.array(text), callback, z.literal('wait')]),
+  elicit: callback,
   store: z.object({ get: callback, set: callback, delete: callback, entries: callback }),
   mcpServers: z.record(text, record),
   base: z.unknown(),

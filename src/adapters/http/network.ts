@@ -13,9 +13,19 @@ export type Network = {
   credentials(): { value: string; origins: string[] }[];
   /** The user's own address that stands in for an origin. The path and query are added to it. */
   relay?(origin: string): string | undefined;
+  /** The user's sign-in to the MCP server at an address. Unset where nobody can sign in. */
+  signIn?(address: string): SignIn | undefined;
   fetch?: typeof fetch;
   /** Hands an MCP client's request to the local server of that name. */
   askLocalServer?: (name: string, init: RequestInit) => Promise<Response>;
+};
+
+export type SignIn = {
+  /** Stays the same when the token is renewed. */
+  id: string;
+  token: string;
+  /** A token in place of this one, which was refused. Undefined if the user must sign in again. */
+  renew(): Promise<string | undefined>;
 };
 
 export function isWeb(url: URL): boolean {

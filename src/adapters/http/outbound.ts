@@ -82,25 +82,32 @@ export async function fetchOutbound(network: Network, url: URL, outgoing: Outgoi
   }
 }
 
-/** Gives `work` a signal that aborts on Stop or when time is up, and leaves no timer behind. */
+/** Gives `work` a signal that aborts on Stop or when time is up, and leaves no timer behind. `allow` sets the time left anew. */
 export async function withDeadline<T>(
   { origin }: URL,
   timeoutMs: number,
   stop: AbortSignal,
-  work: (signal: AbortSignal) => Promise<T>,
+  work: (signal: AbortSignal, allow: (ms: number) => void) => Promise<T>,
 ): Promise<T> {
   stop.throwIfAborted();
   const controller = new AbortController();
   const onStop = (): void => controller.abort(stop.reason);
   const onTime = (): void => controller.abort(new FlowError(errors.timeout({ origin, seconds: timeoutMs / 1000 })));
-  const timer = setTimeout(onTime, Math.min(timeoutMs, limits.timerMs));
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  let isOver = false;
+  const allow = (ms: number): void => {
+    clearTimeout(timer);
+    if (!isOver) timer = setTimeout(onTime, Math.min(ms, limits.timerMs));
+  };
+  allow(timeoutMs);
   stop.addEventListener('abort', onStop);
   try {
-    return await work(controller.signal);
+    return await work(controller.signal, allow);
   } catch (error) {
     controller.signal.throwIfAborted();
     throw error;
   } finally {
+    isOver = true;
     clearTimeout(timer);
     stop.removeEventListener('abort', onStop);
   }

@@ -1,5 +1,5 @@
 import type { Addressed, EffectContext } from '../../core/engine/host.ts';
-import { FlowError, toFailure } from '../../core/failure.ts';
+import { fatalError, FlowError, isFatal, toFailure } from '../../core/failure.ts';
 import { countMarks, redactedMark } from '../../core/references/redactions.ts';
 import { encodingsOf, patternOf, passwordOf, cleaned } from '../secrets/spellings.ts';
 import { errors } from './errors.ts';
@@ -43,15 +43,19 @@ export async function withRedaction<T>(
   work: (answeredBy: (url: URL) => void) => Promise<T>,
 ): Promise<T> {
   if (request.redacted) throw new FlowError(errors.redacted({ value: request.redacted }));
-  const secrets = new Set(secretsFor(network, resolveUrl(network, request.url)));
+  const asked = resolveUrl(network, request.url);
+  const secrets = new Set(secretsFor(network, asked));
+  const answeredBy = (url: URL): void => secretsFor(network, url).forEach((secret) => secrets.add(secret));
   try {
-    const result = await work((url) => secretsFor(network, url).forEach((secret) => secrets.add(secret)));
+    // A token may be renewed on the way.
+    const result = await work(answeredBy).finally(() => answeredBy(asked));
     const redacted = redact(result, [...secrets]);
     const marks = countMarks(result);
     if (marks > 0 && marks === countMarks(redacted)) report({ type: 'verbatim' });
     return redacted;
   } catch (error) {
     signal.throwIfAborted();
-    throw new FlowError(redact(toFailure(error), [...secrets]));
+    const failure = redact(toFailure(error), [...secrets]);
+    throw isFatal(error) ? fatalError(failure) : new FlowError(failure);
   }
 }

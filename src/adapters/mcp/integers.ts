@@ -27,14 +27,18 @@ export function withExactCopy(body: string): string {
   return JSON.stringify({ ...message, result: { ...result, _meta } });
 }
 
-/** The same for each event of a stream. */
-export function withExactCopies(events: ReadableStream<Uint8Array<ArrayBuffer>>): ReadableStream<Uint8Array> {
+/** The same for each event of a stream. `hear` gets each before the client does. */
+export function withExactCopies(
+  events: ReadableStream<Uint8Array<ArrayBuffer>>,
+  hear: (data: string) => void,
+): ReadableStream<Uint8Array> {
   let parser: EventSourceParser;
   const rewrite = new TransformStream<string, string>({
     start(output) {
       parser = createParser({
         onRetry: (ms) => output.enqueue(`retry: ${ms}\n`),
         onEvent({ id, event = 'message', data }) {
+          hear(data);
           const lines = withExactCopy(data).replaceAll('\n', '\ndata: ');
           output.enqueue(`${id === undefined ? '' : `id: ${id}\n`}event: ${event}\ndata: ${lines}\n\n`);
         },

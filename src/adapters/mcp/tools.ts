@@ -1,9 +1,9 @@
-import type { CallToolResult, Client, ContentBlock, RequestOptions } from '@modelcontextprotocol/client';
+import type { CallToolResult, ContentBlock } from '@modelcontextprotocol/client';
 import { config } from 'zod/mini';
 import type { ToolSpec } from '../../core/agent/message.ts';
 import { cached } from '../../core/cached.ts';
-import type { EffectContext, Effects, McpServer } from '../../core/engine/host.ts';
-import { FlowError, toFailure, type Failure } from '../../core/failure.ts';
+import { unfinishedKey, type EffectContext, type Effects, type McpServer } from '../../core/engine/host.ts';
+import { FlowError, isFatal, toFailure, type Failure } from '../../core/failure.ts';
 import { decodeFile } from '../../core/files/carry.ts';
 import type { FileValue } from '../../core/files/file.ts';
 import { baseName, nameFor } from '../../core/files/media-types.ts';
@@ -12,10 +12,12 @@ import { propertiesOf, requiredOf, targetOfRef } from '../../core/flow/json-sche
 import { isBigInteger } from '../../core/integers.ts';
 import { canonical, isObject, toText, tryParseJson, type Json, type JsonObject } from '../../core/json.ts';
 import { limits } from '../../core/limits.ts';
-import { resolveUrl, type Network } from '../http/network.ts';
+import { resolveUrl, secretsFor, type Network } from '../http/network.ts';
 import { withDeadline } from '../http/outbound.ts';
-import { withRedaction } from '../http/redact.ts';
+import { redact, withRedaction } from '../http/redact.ts';
+import { sendCall, type Attempt } from './call.ts';
 import { errors } from './errors.ts';
+import { unfinishedOf } from './forms.ts';
 import { integersKey } from './integers.ts';
 
 // The MCP client's zod would compile its parsers with `new Function`, which the page's policy forbids.
@@ -24,7 +26,7 @@ config({ jitless: true });
 /** The `mcpTools` effect: every page of the server's tools, under the server's own names. */
 export function listMcpTools(network: Network, request: McpServer, context: EffectContext): Promise<ToolSpec[]> {
   return withRedaction(network, request, context, () =>
-    ask(network, request, context, async (client, options) => {
+    ask(network, request, context, async ({ client, options }) => {
       const { tools } = await client.listTools(undefined, { ...options, cacheMode: 'bypass' });
       const instructions = client.getInstructions()?.trim();
       return tools.map(({ name, title, description, inputSchema }) => ({
@@ -43,10 +45,15 @@ export function callMcpTool(
   request: Effects['mcpCall']['request'],
   context: EffectContext,
 ): Promise<Json> {
-  return withRedaction(network, request, context, async () => {
-    const { name, integers } = request;
-    const call = { name, arguments: request.arguments, ...(integers && { [integersKey]: integers }) };
-    const result = await ask(network, request, context, (client, options) => client.callTool(call, options));
+  return withRedaction(network, request, context, async (): Promise<Json> => {
+    const { name } = request;
+    const [result, from] = await ask(
+      network,
+      request,
+      context,
+      async (attempt) => [await sendCall(request, context, attempt), attempt.from] as const,
+    );
+    if (result.resultType === 'input_required') return { [unfinishedKey]: unfinishedOf(result as JsonObject, from) };
     const value = valueOf(result);
     if (result.isError) throw new FlowError(errors.tool({ name, reason: toText(value) }));
     const files: FileValue[] = [];
@@ -62,19 +69,30 @@ async function ask<T>(
   network: Network,
   server: McpServer,
   context: EffectContext,
-  work: (client: Client, options: RequestOptions) => Promise<T>,
+  work: (attempt: Attempt) => Promise<T>,
 ): Promise<T> {
   const url = resolveUrl(network, server.url, 'mcp');
   // The client library is large, and most flows never need it.
   const { sessionFor } = await import('./session.ts');
-  const attempt = async (signal: AbortSignal): Promise<T> => {
+  const clean: Attempt['clean'] = (value) => redact(value, secretsFor(network, url));
+  const attempt = async (signal: AbortSignal, setClock: Attempt['allow']): Promise<T> => {
     const session = sessionFor(network, url, server);
     const reused = session.connected;
+    let hasBegun = false;
+    const allow = (ms: number): void => {
+      hasBegun = true;
+      setClock(ms);
+    };
+    const options = { signal, timeout: limits.timerMs };
     try {
-      return await session.use(signal, (client) => work(client, { signal, timeout: limits.timerMs }));
+      return await session.use(signal, (client, fail) =>
+        work({ client, options, session, from: server.server ?? url.origin, allow, fail, clean }),
+      );
     } catch (error) {
       // A server that forgot the session says 404, or 400 against the specification. Either way the call did not run.
-      if (reused && !signal.aborted && [400, 404].includes(statusOf(error))) return attempt(signal);
+      if (reused && !hasBegun && !signal.aborted && [400, 404].includes(statusOf(error)))
+        return attempt(signal, setClock);
+      if (isFatal(error)) throw error;
       throw new FlowError(diagnose(error, url, session.connected));
     }
   };

@@ -6,11 +6,14 @@ import {
 } from '@modelcontextprotocol/client';
 import type { McpServer } from '../../core/engine/host.ts';
 import { toFailure } from '../../core/failure.ts';
+import { isObject, tryParseJson, type Json } from '../../core/json.ts';
 import { limitedBody, readBody } from '../http/body.ts';
 import { errors } from '../http/errors.ts';
 import type { Network } from '../http/network.ts';
-import { fetchOutbound } from '../http/outbound.ts';
+import { fetchAsUser } from './access.ts';
+import { callKey } from './forms.ts';
 import { withBareIntegers, withExactCopies, withExactCopy } from './integers.ts';
+import { SideStream } from './side-stream.ts';
 import { statusOf } from './tools.ts';
 
 const connectionClosed = -32000;
@@ -18,16 +21,18 @@ const connectionClosed = -32000;
 export type Transport = StreamableHTTPClientTransport & {
   /** Lets notices such as a cancellation arrive, then ends the session on the server. */
   endSession: () => Promise<void>;
+  /** By the id of a server's question: the call on whose stream it came. */
+  askedIn: Map<Json | undefined, unknown>;
+  sideStream: SideStream;
 };
 
 /** A transport whose requests go the same way as those of HTTP nodes. */
 export function createTransport(network: Network, url: URL, { credential, slots, headers: own }: McpServer): Transport {
-  const fetch: FetchLike = async (_url, init = {}) => {
+  const askedIn: Transport['askedIn'] = new Map();
+  const request = async (init: RequestInit = {}): Promise<Response> => {
     const headers = new Headers(init.headers);
-    // The optional stream for server notices would stay open for good, so it is declined as a server may decline it.
-    if (init.method === 'GET' && !headers.has('last-event-id')) return new Response(null, { status: 405 });
     const body = typeof init.body === 'string' ? withBareIntegers(init.body) : init.body;
-    const response = await fetchOutbound(network, url, {
+    const response = await fetchAsUser(network, url, {
       ...init,
       body,
       headers: { ...Object.fromEntries(headers), ...own },
@@ -36,9 +41,20 @@ export function createTransport(network: Network, url: URL, { credential, slots,
     });
     if (!response.body || response.status === 204) return response;
     const events = response.headers.get('content-type')?.includes('text/event-stream') && limitedBody(response, url);
-    if (events) return new Response(withExactCopies(events), response);
+    const noteQuestion = (data: string): void => {
+      const message = data.includes('elicitation') ? tryParseJson(data) : undefined;
+      if (!isObject(message) || message.method !== 'elicitation/create' || typeof body !== 'string') return;
+      const { params } = JSON.parse(body) as { params?: { _meta?: Record<string, unknown> } };
+      askedIn.set(message.id, params?._meta?.[callKey]);
+    };
+    if (events) return new Response(withExactCopies(events, noteQuestion), response);
     return new Response(withExactCopy(new TextDecoder().decode(await readBody(response, url))), response);
   };
+  // The client would keep the optional stream open for good, so it is declined as a server may decline it.
+  const fetch: FetchLike = async (_url, init) =>
+    init?.method === 'GET' && !new Headers(init.headers).has('last-event-id')
+      ? new Response(null, { status: 405 })
+      : request(init);
   // `fetchOutbound` decides about redirects.
   const transport = new StreamableHTTPClientTransport(url, { fetch, redirectPolicy: 'follow' });
   const send = transport.send.bind(transport);
@@ -63,5 +79,9 @@ export function createTransport(network: Network, url: URL, { credential, slots,
       refuse(METHOD_NOT_FOUND, toFailure(error).message);
     });
   };
-  return Object.assign(transport, { endSession: () => notices.then(() => transport.terminateSession()) });
+  return Object.assign(transport, {
+    askedIn,
+    sideStream: new SideStream(transport, request),
+    endSession: () => notices.then(() => transport.terminateSession()),
+  });
 }

@@ -125,8 +125,38 @@ export type ApprovalRequest = {
 
 export type Approval = { approved: boolean; arguments?: JsonObject; reason?: string };
 
-/** `problem` says why the last answer did not fit. */
-export type Question = { question: string; fields: Field[]; problem?: Failure };
+export type Question = {
+  question: string;
+  fields: Field[];
+  /** Why the last answer did not fit. */
+  problem?: Failure;
+  /** The MCP server that asks. Such a question may be answered with `declined`. */
+  from?: string;
+  /** The fields as a JSON Schema, which says more of them. */
+  schema?: JsonObject;
+  /** The server holds its call open for the answer, so the run cannot end and wait for it. */
+  now?: true;
+};
+
+export const declined = 'decline';
+
+/** What an MCP server asks of a person in the course of a call. */
+export type ServerForm = { from: string; message: string; schema: JsonObject };
+
+export type FormAnswer = { action: 'accept'; content: JsonObject } | { action: 'decline' };
+
+/** The response of an MCP call that needs answers to go on has this key, and an `Unfinished` under it. */
+export const unfinishedKey = 'tabloom/unfinished';
+
+export type Unfinished = { forms: Record<string, ServerForm>; state?: string };
+
+type McpCall = McpServer & {
+  name: string;
+  arguments: JsonObject;
+  integers?: Path[];
+  /** Goes on with a call that was left unfinished. */
+  resumes?: { answers: Record<string, FormAnswer>; state?: string };
+};
 
 /** Everything a run can do to the world or learn from it. Both sides are JSON, so any effect can be recorded. */
 export interface Effects {
@@ -139,7 +169,7 @@ export interface Effects {
     response: { text: string; rows: JsonObject[]; warnings: Failure[] };
   };
   mcpTools: { request: McpServer; response: ToolSpec[] };
-  mcpCall: { request: McpServer & { name: string; arguments: JsonObject; integers?: Path[] }; response: Json };
+  mcpCall: { request: McpCall; response: Json };
   approve: { request: ApprovalRequest; response: Approval };
   state: { request: StateRequest; response: { value: Json } };
   /** The response is whatever the person gave. The node checks it. */
@@ -153,6 +183,9 @@ export type EffectName = keyof Effects;
 /** A line of a script's console. `notice` marks the sandbox's own, whose `text` is its English. */
 export type Log = { level: 'log' | 'warn' | 'error'; text: string; notice?: Failure };
 
+/** How far a server says it is. */
+export type Advance = { done: number; total?: number; message?: string };
+
 /** What an effect reports while it is under way. */
 export type Progress =
   | { type: 'text' | 'reasoning'; text: string }
@@ -160,6 +193,7 @@ export type Progress =
   | { type: 'reset' }
   | { type: 'wait'; ms: number; attempt: number; cause: Failure }
   | ({ type: 'log' } & Log)
+  | { type: 'advance'; advance: Advance }
   | { type: 'warning'; warning: Failure }
   /** Each `[redacted]` in the coming response is the server's own word. */
   | { type: 'verbatim' }
@@ -179,6 +213,8 @@ export interface EffectContext {
   parameters?: JsonObject;
   /** For an approval: the effect that other arguments would have. Rejects if they are invalid. */
   preview?: (edited: JsonObject) => Promise<ApprovalEffect | undefined>;
+  /** For an MCP call: gets the answer to a form, while the call stays open. */
+  fillIn?: (form: ServerForm) => Promise<FormAnswer>;
   /**
    * Holds the effect until nothing else in the run is under way and no lower `turn` is held. Without a turn it waits
    * for a person, and never resolves. Unset outside a run.

@@ -200,6 +200,8 @@ export interface NodeKind<Config = unknown, Key extends string = string> {
   retriesItself?: boolean;
   /** It puts a question to a person, so a run that reaches it may end as waiting. */
   asks?: boolean;
+  /** It may pass on a question from outside. Unlike one that `asks`, it runs with nobody there too. */
+  mayAsk?: boolean;
 
   /** As a tool, it must state `tool.parameters`. */
   needsParameters?: boolean;

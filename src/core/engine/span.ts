@@ -164,7 +164,7 @@ export class Span {
     effect: Name,
     request: Effects[Name]['request'],
     onProgress?: (progress: Progress) => void,
-    editing?: Pick<EffectContext, 'parameters' | 'preview'>,
+    extras?: Pick<EffectContext, 'parameters' | 'preview' | 'fillIn'>,
   ): Promise<Effects[Name]['response']> {
     const exchange = this.exchanges++;
     this.emit({ type: 'request', exchange, effect, request } as EventBody);
@@ -178,10 +178,10 @@ export class Span {
       sent = true;
       const pause: EffectContext['pause'] = ({ turn, problem }) => {
         if (turn !== undefined) return this.activity.pause(signal, { turn });
-        const waiting = toWaiting(effect, request, this.key, editing?.parameters);
+        const waiting = toWaiting(effect, request, this.key, extras?.parameters);
         return this.activity.pause(signal, { waiting: problem ? { ...waiting, problem } : waiting });
       };
-      return this.activity.track(signal, () => ask(request, { signal, span: this.key, report, pause, ...editing }));
+      return this.activity.track(signal, () => ask(request, { signal, span: this.key, report, pause, ...extras }));
     });
     const response = (await this.wait(send)) as Effects[Name]['response'];
     if (effect !== 'approve') this.reused = !sent;

@@ -4,7 +4,7 @@ import type { Json, JsonObject } from '../json.ts';
 import { limits } from '../limits.ts';
 import { errors } from './errors.ts';
 import type { Ending, RunEvent, Subject } from './events.ts';
-import type { EffectName, Effects, Log } from './host.ts';
+import type { Advance, EffectName, Effects, Log } from './host.ts';
 
 export type Exchange = {
   [Name in EffectName]: {
@@ -39,7 +39,15 @@ export interface SpanRecord {
   waits: { at: number; ms: number; attempt: number; cause: Failure }[];
   warnings: Failure[];
   progress?: { unit: 'items' | 'iterations' | 'rounds'; done: number; total: number };
+  /** The latest word from a server on a call that takes time. */
+  advance?: Advance;
   trimmed?: Message[];
+}
+
+/** Such as `3/10 Indexing`. */
+export function describeAdvance({ done, total, message = '' }: Advance): string {
+  const short = (number: number): number => Number(number.toFixed(2));
+  return `${short(done)}${total === undefined ? '' : `/${short(total)}`} ${message}`.trim();
 }
 
 const isFailedItem = ({ subject, ending }: SpanRecord): boolean =>
@@ -115,6 +123,9 @@ export class Trace {
         break;
       case 'progress':
         span.progress = { unit: event.unit, done: event.done, total: event.total };
+        break;
+      case 'advance':
+        span.advance = event.advance;
         break;
       case 'warning':
         span.warnings.push(event.warning);

@@ -1,8 +1,9 @@
 import type { ReactNode } from 'react';
-import type { Failure } from '../../core/failure.ts';
+import { findCause, type Failure } from '../../core/failure.ts';
 import { describeFailure } from '../../i18n/messages.ts';
 import { Button } from '../../ui/controls/button.tsx';
 import { Notice } from '../../ui/notice.tsx';
+import { onDemand } from '../../ui/on-demand.tsx';
 import { tokenStore } from '../../workspace/local/token.ts';
 import { attempt } from '../../workspace/notices.ts';
 import { openSettings, RelayOffer } from '../settings/index.ts';
@@ -18,13 +19,20 @@ function cureOf({ code, values: { cause } }: Failure): 'models' | 'credentials' 
   return typeof cause === 'object' ? cureOf(cause) : undefined;
 }
 
-interface FailureNoticeProps {
+const SignInNotice = onDemand(async () => (await import('./sign-in.tsx')).SignInNotice);
+
+export interface FailureNoticeProps {
   failure: Failure;
   action?: ReactNode;
   className?: string;
 }
 
 export function FailureNotice({ failure, action, className }: FailureNoticeProps): ReactNode {
+  const refusal = findCause(failure, 'mcpClient.unauthorized');
+  if (refusal?.values.signInAt) {
+    const explain = (cause: Failure): ReactNode => <FailureNotice failure={cause} className={className} />;
+    return <SignInNotice {...{ failure, refusal, explain, action, className }} />;
+  }
   const tab = cureOf(failure);
   const actions = (tab ?? action) && (
     <>

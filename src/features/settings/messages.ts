@@ -96,6 +96,8 @@ export const t = defineMessages({
     '供 HTTP 和 MCP 节点使用的密钥。工作流中只保存名称，凭据只会发送到你允许的地址。',
   ],
   addCredential: ['Add credential', '添加凭据'],
+  signedIn: ['Signed in to this MCP server', '已登录此 MCP 服务器'],
+  signOut: ['Sign out', '退出登录'],
   noCredentials: ['No credentials yet', '还没有凭据'],
   newCredential: ['New credential', '新建凭据'],
   editCredential: ['Edit credential', '编辑凭据'],

@@ -59,6 +59,7 @@ export const t = defineMessages({
   effectKnowledge: ['Knowledge search', '知识库检索'],
   effectState: ['State', '状态'],
   effectMcpTools: ['MCP tool list', 'MCP 工具列表'],
+  advance: ['Progress', '进度'],
   effectMcpCall: ['MCP call', 'MCP 调用'],
   effectAsk: ['Question', '提问'],
   effectApprove: ['Approval', '审批'],

@@ -4,6 +4,7 @@ import {
   Brain,
   CircleX,
   CornerDownLeft,
+  Gauge,
   Info,
   MessageSquareText,
   Scissors,
@@ -13,7 +14,7 @@ import {
   type LucideIcon,
 } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { SpanRecord } from '../../core/engine/trace.ts';
+import { describeAdvance, type SpanRecord } from '../../core/engine/trace.ts';
 import type { Json } from '../../core/json.ts';
 import { describeFailure } from '../../i18n/messages.ts';
 import { formatDuration } from '../../ui/format.ts';
@@ -74,7 +75,7 @@ const warn = 'text-warning';
 
 /** What happened in a span, a line each. They are worded only when drawn, since every row needs their number. */
 export function linesOf(span: SpanRecord): Line[] {
-  const { subject, inputs, ending, reasoning, text, logs, waits, warnings, trimmed, children } = span;
+  const { subject, inputs, ending, reasoning, text, logs, waits, warnings, trimmed, advance, children } = span;
   const called = subject.role === 'tool' || subject.role === 'item';
   const succeeded = ending?.status === 'succeeded';
   const lines: Line[] = [];
@@ -94,6 +95,7 @@ export function linesOf(span: SpanRecord): Line[] {
     lines.push(() => ({ icon: MessageSquareText, label: t('text'), children: preview(text) }));
   if (called && inputs)
     lines.push(() => ({ icon: ArrowRight, label: t('arguments'), className: code, children: preview(inputs) }));
+  if (advance) lines.push(() => ({ icon: Gauge, label: t('advance'), children: preview(describeAdvance(advance)) }));
   for (const log of logs.slice(0, mostLines))
     lines.push(() => ({ icon: Terminal, label: t('console'), className: code, children: preview(logText(log)) }));
   if (logs.length > mostLines)

@@ -21,6 +21,7 @@ export const t = defineMessages({
   localServers: ['Local MCP servers', '本地 MCP 服务器'],
   actsAsYou: ['Acts on this computer with your rights', '以你的权限在本机上操作'],
   connections: ['Your model connections', '你的模型连接'],
+  signIn: ['Your sign-in', '你的登录'],
   credentials: ['Your credentials', '你的凭据'],
   onlyTo: ['Goes only to {origins}', '仅发送到 {origins}'],
   nowhere: ['Allowed nowhere yet', '尚未允许任何地址'],

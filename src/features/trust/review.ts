@@ -65,7 +65,7 @@ async function markTrusted({ id, revision }: Stored<FlowRecord>): Promise<void> 
 }
 
 async function describe(access: Access): Promise<Omit<Findings, 'subflows'>> {
-  const { connections, defaultConnection, credentials, relays } = await currentSettings();
+  const { connections, defaultConnection, credentials, signIns, relays } = await currentSettings();
   const [bases] = await Promise.all([listBases(), readRelayed()]);
   const host = (origin: string): Entry => {
     const relay = relays.find((each) => each.origin === origin);
@@ -84,10 +84,16 @@ async function describe(access: Access): Promise<Omit<Findings, 'subflows'>> {
     ],
     localServers: [...access.localServers].map((name) => ({ name, detail: t('actsAsYou'), risky: true })),
     connections: [...new Set(models)].map(({ name, baseURL }) => ({ name, detail: baseURL })),
-    credentials: [...access.credentials].map((name) => {
-      const origins = credentials.find((each) => each.name === name)?.origins.join(', ');
-      return { name, detail: origins ? t('onlyTo', { origins }) : t(origins === '' ? 'nowhere' : 'absent') };
-    }),
+    credentials: [
+      ...[...access.credentials].map((name) => {
+        const origins = credentials.find((each) => each.name === name)?.origins.join(', ');
+        return { name, detail: origins ? t('onlyTo', { origins }) : t(origins === '' ? 'nowhere' : 'absent') };
+      }),
+      // No node names a sign-in, so any that may reach its server counts.
+      ...signIns
+        .filter(({ origins }) => access.openEnded.size > 0 || origins.some((origin) => access.origins.has(origin)))
+        .map(({ address }) => ({ name: address, detail: t('signIn') })),
+    ],
     state: [...access.stateScopes].map((scope) => ({ name: t(`${scope}State`) })),
     knowledge: bases
       .filter(({ id }) => access.bases.has(id))

@@ -1,5 +1,5 @@
 import pLimit from 'p-limit';
-import type { Approval, EffectContext, Host } from '../../core/engine/host.ts';
+import { declined, type Approval, type EffectContext, type Host } from '../../core/engine/host.ts';
 import { toWaiting } from '../../core/engine/waiting.ts';
 import { fatalError } from '../../core/failure.ts';
 import type { FlowFile } from '../../core/flow/types.ts';
@@ -7,7 +7,7 @@ import type { Json } from '../../core/json.ts';
 import { errors } from '../../workspace/waiting/errors.ts';
 import { openOverlay } from '../editor/index.ts';
 
-/** Asks in a dialog, one thing at a time. It is for a tool's trial and a live test, which are not stored and cannot wait. */
+/** Asks in a dialog, one thing at a time. It is for what cannot wait: a tool's trial, a live test, an MCP call that is open. */
 export function askingNow(file: FlowFile): Pick<Host, 'ask' | 'approve'> {
   const inTurn = pLimit(1);
   async function ask(effect: 'ask' | 'approve', request: unknown, context: EffectContext): Promise<Json> {
@@ -16,6 +16,7 @@ export function askingNow(file: FlowFile): Pick<Host, 'ask' | 'approve'> {
     const props = { flowName: file.flows[0].name, waiting, context };
     const answer = await openOverlay(async () => (await import('./waiting-dialog.tsx')).AskNowDialog, props);
     context.signal.throwIfAborted();
+    if (answer === undefined && waiting.type === 'question' && waiting.from) return declined;
     if (answer === undefined) throw fatalError(errors.closed());
     return answer;
   }

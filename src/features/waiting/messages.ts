@@ -1,6 +1,11 @@
 import { defineMessages } from '../../i18n/messages.ts';
 
 export const t = defineMessages({
+  serverAsks: [
+    'The MCP server {from} asks this, and gets your answer.',
+    '这是 MCP 服务器 {from} 提出的问题，你的回答将发送给它。',
+  ],
+  declinedQuestion: ['Declined', '已拒绝'],
   approveTitle: ['Approve {tool}?', '批准 {tool}？'],
   paused: ['“{flow}” is paused until you answer.', '“{flow}”已暂停，等待你的答复。'],
   more: ['{count} more wait after this one.', '之后还有 {count} 项在等待。'],

@@ -1,6 +1,6 @@
 import { Check } from 'lucide-react';
 import { useEffect, useRef, useState, type ReactNode } from 'react';
-import type { Question } from '../../core/engine/host.ts';
+import { declined, type Question } from '../../core/engine/host.ts';
 import { describeValue } from '../../core/files/file.ts';
 import { isObject, sameJson, type Json, type JsonObject } from '../../core/json.ts';
 import { describeFailure } from '../../i18n/messages.ts';
@@ -10,13 +10,13 @@ import { useIsAdding } from '../../ui/files/use-attachments.ts';
 import { isSubmitKey } from '../../ui/keyboard.ts';
 import { Markdown } from '../../ui/markdown.tsx';
 import { Notice } from '../../ui/notice.tsx';
-import { FieldsForm, isChoice, isFilledIn, OptionButtons, t as formText } from '../forms/index.ts';
+import { fieldsOf, FieldsForm, isChoice, isFilledIn, OptionButtons, t as formText } from '../forms/index.ts';
 import { t } from './messages.ts';
 import type { WaitingFormProps } from './waiting-form.tsx';
 
 export function QuestionForm({ waiting, draft, onDraft, onAnswer, children }: WaitingFormProps<Question>): ReactNode {
-  const { question, problem } = waiting;
-  const fields = waiting.fields.map((field) => ({ ...field, asButtons: true }));
+  const { question, problem, from, schema } = waiting;
+  const fields = (schema ? fieldsOf(schema) : waiting.fields).map((field) => ({ ...field, asButtons: true }));
   const values = draft?.values ?? {};
   const [refused] = useState(problem && values);
   const [tries, setTries] = useState(0);
@@ -42,7 +42,14 @@ export function QuestionForm({ waiting, draft, onDraft, onAnswer, children }: Wa
         submit(values);
       }}
     >
-      <Markdown text={question} />
+      {from ? (
+        <>
+          <Hint>{t('serverAsks', { from })}</Hint>
+          <p className="wrap-anywhere whitespace-pre-wrap">{question}</p>
+        </>
+      ) : (
+        <Markdown text={question} />
+      )}
       {lone ? (
         <>
           <Hint>{lone.description}</Hint>
@@ -61,18 +68,25 @@ export function QuestionForm({ waiting, draft, onDraft, onAnswer, children }: Wa
       {problem && sameJson(refused, values) && <Notice tone="danger">{describeFailure(problem)}</Notice>}
     </div>
   );
-  const buttons = lone ? (
+  const answering = lone ? (
     isFilledIn(fields, {}) && <Button onClick={() => onAnswer({})}>{t('skip')}</Button>
   ) : (
     <Button variant="primary" icon={Check} busy={isAdding} onClick={() => submit(values)}>
       {t(fields.length > 0 ? 'submit' : 'goOn')}
     </Button>
   );
+  const buttons = (
+    <>
+      {from && <Button onClick={() => onAnswer(declined)}>{t('decline')}</Button>}
+      {answering}
+    </>
+  );
   return children({ title: t('question'), isQuestion: true, form, buttons });
 }
 
 /** A form's values as a message: the value of a lone field, else a line for each. */
 export function describeAnswer(answer: Json): string {
+  if (answer === declined) return t('declinedQuestion');
   const values = Object.entries(isObject(answer) ? answer : { answer });
   const said = (value: Json): string =>
     typeof value === 'boolean' ? formText(value ? 'yes' : 'no') : describeValue(value);

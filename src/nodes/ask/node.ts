@@ -30,7 +30,7 @@ export const ask = defineKind({
   },
 });
 
-function bindAnswer(fields: readonly Field[], answer: Json, owner: string): JsonObject {
+export function bindAnswer(fields: readonly Field[], answer: Json, owner: string): JsonObject {
   const names = fields.map(({ name }) => name);
   const listed = names.join(', ') || '—';
   if (!isObject(answer)) throw new FlowError(errors.notFields({ fields: listed, value: excerpt(answer) }));

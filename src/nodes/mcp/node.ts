@@ -1,7 +1,16 @@
 import * as z from 'zod/mini';
-import type { Effects, McpServer } from '../../core/engine/host.ts';
+import {
+  unfinishedKey,
+  type Effects,
+  type FormAnswer,
+  type McpServer,
+  type ServerForm,
+  type Unfinished,
+} from '../../core/engine/host.ts';
 import { defineKind, withReferences, type NodeContext } from '../../core/engine/kind.ts';
+import { FlowError } from '../../core/failure.ts';
 import { jsonObject, whole } from '../../core/flow/shape.ts';
+import { isObject, type Json } from '../../core/json.ts';
 import { limits } from '../../core/limits.ts';
 import { credential, serverFindings } from '../http/credential.ts';
 import { headerFindings } from '../http/problems.ts';
@@ -9,6 +18,11 @@ import { Reader, type Read } from '../http/reader.ts';
 import { addressed, buildHeaders } from '../http/request.ts';
 import { buildUrl } from '../http/url.ts';
 import { errors } from './errors.ts';
+import { fillIn } from './form.ts';
+
+const mostRounds = 20;
+/** Gives a server that is not ready, and asks nothing, time before the next round. */
+const roundGapMs = 250;
 
 const config = z.object({
   /** A name among the user's own `mcpServers`. It takes the place of the URL, the headers and the credential. */
@@ -38,13 +52,20 @@ export const mcp = defineKind({
   resources: { localServer: 'server', url: 'url', headers: 'headers', credential: 'credential' },
   changesData: () => true,
   sendsArguments: true,
+  mayAsk: true,
   effect: (context) => ({ type: 'mcp', ...callOf(context) }),
   async run(context) {
-    const { span, approved, redactions } = context;
+    const { span, approved } = context;
     const { type: _type, ...request } = approved?.type === 'mcp' ? approved : { type: 'mcp', ...callOf(context) };
-    let isVerbatim = false;
-    const result = await span.perform('mcpCall', request, ({ type }) => (isVerbatim ||= type === 'verbatim'));
-    redactions.add(result, isVerbatim);
+    let result = await send(context, request);
+    for (let round = 0; isObject(result) && isObject(result[unfinishedKey]); round++) {
+      if (round === mostRounds) throw new FlowError(errors.endless({ name: request.name, limit: mostRounds }));
+      const { forms, ...state } = result[unfinishedKey] as Unfinished;
+      const answers: [string, FormAnswer][] = [];
+      for (const [key, form] of Object.entries(forms)) answers.push([key, await fillIn(span, form, false)]);
+      if (answers.length === 0) await span.sleep(roundGapMs);
+      result = await send(context, { ...request, resumes: { answers: Object.fromEntries(answers), ...state } });
+    }
     return result;
   },
 });
@@ -58,6 +79,15 @@ export function serverOf(config: Config, reader: { read: Read; redacted?: string
   if (server) return { server, url: `stdio:${server}`, timeoutMs, ...(redacted !== undefined && { redacted }) };
   const parts = { url: buildUrl(config.url, reader.read), headers: buildHeaders(config.headers, reader.read) };
   return addressed(config, parts, reader.redacted);
+}
+
+async function send({ span, redactions }: Context, request: Effects['mcpCall']['request']): Promise<Json> {
+  let isVerbatim = false;
+  const result = await span.perform('mcpCall', request, ({ type }) => (isVerbatim ||= type === 'verbatim'), {
+    fillIn: (form: ServerForm) => fillIn(span, form, true),
+  });
+  redactions.add(result, isVerbatim);
+  return result;
 }
 
 function callOf(context: Context): Effects['mcpCall']['request'] {

@@ -17,7 +17,13 @@ export async function pageNetwork(): Promise<Network> {
   return {
     base: new URL(document.baseURI),
     credential: (name) => now().credentials.find((credential) => credential.name === name)?.secret,
-    credentials: () => now().credentials.flatMap(({ secret }) => secret ?? []),
+    credentials: () => [...now().credentials.flatMap(({ secret }) => secret ?? []), ...now().signIns],
+    signIn(address) {
+      const { grant, value: token = '' } = now().signIns.find((signIn) => signIn.address === address) ?? {};
+      const renew = async (): Promise<string | undefined> =>
+        (await import('./sign-ins.ts')).renewSignIn(address, token);
+      return grant && { id: grant.id, token, renew };
+    },
     relay: (origin) => now().relays.find((each) => each.origin === origin && each.address !== localRelay)?.address,
     fetch: pageFetch,
     askLocalServer: async (name, init) => (await import('../local/pass-on.ts')).askLocalServer(name, init),

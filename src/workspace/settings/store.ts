@@ -14,6 +14,9 @@ export type Price = SettingsItemOf<'price'>;
 /** A relay is kept among the secrets, under this prefix and its origin. */
 export const relayPrefix = 'relay ';
 
+/** So is a sign-in, under this one and its server's address. */
+export const signInPrefix = 'sign-in ';
+
 /** A relay's address when it is the command that serves the page. */
 export const localRelay = 'tabloom';
 
@@ -24,6 +27,7 @@ export interface Settings {
   defaultConnection: SavedConnection | undefined;
   credentials: SavedCredential[];
   relays: Relay[];
+  signIns: (Secret & { address: string })[];
   prices: Price[];
 }
 
@@ -33,6 +37,7 @@ export const settingsStore = createStore<Settings>(() => ({
   defaultConnection: undefined,
   credentials: [],
   relays: [],
+  signIns: [],
   prices: [],
 }));
 
@@ -78,7 +83,10 @@ async function readSettings(): Promise<Settings> {
   const relays = stored
     .filter(({ id }) => id.startsWith(relayPrefix))
     .map(({ id, value }) => ({ origin: id.slice(relayPrefix.length), address: value }));
+  const signIns = stored
+    .filter(({ id }) => id.startsWith(signInPrefix))
+    .map((secret) => ({ ...secret, address: secret.id.slice(signInPrefix.length) }));
   const chosen = all('default')[0]?.connection;
   const defaultConnection = chosen === '' ? undefined : (findConnection(connections, chosen ?? '') ?? connections[0]);
-  return { loaded: true, connections, defaultConnection, credentials, relays, prices: all('price') };
+  return { loaded: true, connections, defaultConnection, credentials, relays, signIns, prices: all('price') };
 }

@@ -8,13 +8,20 @@ const shortestKey = 8;
 
 /** Every stored key and credential. A placeholder key such as "ollama" is an ordinary word, and is left out. */
 export function storedSecrets(): KnownSecret[] {
-  const { connections, credentials } = settingsStore.getState();
+  const { connections, credentials, signIns } = settingsStore.getState();
   const keys = connections.flatMap(({ name, secret }) =>
     keysOf({ apiKey: secret?.value, headers: secret?.headers })
       .filter(({ length }) => length >= shortestKey)
       .map((value) => ({ name, value })),
   );
-  return [...keys, ...credentials.flatMap(({ name, secret }) => (secret ? { name, value: secret.value } : []))];
+  const tokens = signIns.flatMap(({ address: name, value: token, grant }) =>
+    [token, grant?.refreshToken, grant?.client.client_secret].flatMap((value) => (value ? { name, value } : [])),
+  );
+  return [
+    ...keys,
+    ...tokens,
+    ...credentials.flatMap(({ name, secret }) => (secret ? { name, value: secret.value } : [])),
+  ];
 }
 
 let clean: ReturnType<typeof recordCleaner> | undefined;

@@ -25,7 +25,9 @@ const askedLength = 160;
 
 /** The page's Host for work that can be stored while it waits for a person. */
 export async function waitingHost(file: FlowFile): Promise<Host> {
-  return { ...(await pageHost(file)), ask: waitForPerson, approve: waitForPerson };
+  const host = await pageHost(file);
+  const ask: Host['ask'] = (question, context) => (question.now ? host.ask : waitForPerson)(question, context);
+  return { ...host, ask, approve: waitForPerson };
 }
 
 export function keepWaiting(

@@ -62,7 +62,7 @@ test('big integers go as numbers, and text that looks like one as text', async (
   const id = '1234567890123456789';
   await call({ arguments: { id, ids: [id], note: id, key: 'tabloom/integers' }, integers: [['id'], ['ids', 0]] });
   expect(calls[0]).toContain(`"arguments":{"id":${id},"ids":[${id}],"note":"${id}","key":"tabloom/integers"}`);
-  expect(Object.keys(JSON.parse(calls[0]).params)).toEqual(['name', 'arguments']);
+  expect(Object.keys(JSON.parse(calls[0]).params)).toEqual(['name', 'arguments', '_meta']);
 });
 
 test.each([
