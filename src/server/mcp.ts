@@ -8,7 +8,7 @@ import {
 } from '@modelcontextprotocol/server';
 import type { Context } from 'hono';
 import { version } from '../../package.json';
-import { askingNodes } from '../adapters/host/needs.ts';
+import { mayWaitForAnswer } from '../adapters/host/needs.ts';
 import { answerText } from '../core/agent/conversation.ts';
 import { filesIn, isPicture, type FileValue } from '../core/files/file.ts';
 import { toToolName } from '../core/flow/edits/names.ts';
@@ -43,12 +43,15 @@ function toolsOf({ program }: Service): [run: Tool, ...answer: Tool[]] {
       type: 'object',
       properties: {
         runId: { type: 'string' },
-        answers: { type: 'object', description: 'By the id of each question, an object of its fields' },
+        answers: {
+          type: 'object',
+          description: 'By the id of each question, an object of its fields, or "decline" if it has `from`',
+        },
       },
       required: ['runId', 'answers'],
     },
   };
-  return askingNodes(program).length > 0 ? [run, answer] : [run];
+  return mayWaitForAnswer(program) ? [run, answer] : [run];
 }
 
 /** Makes a server for one connection, or over HTTP for one request. It keeps nothing, so any process can take the next. */
@@ -92,7 +95,7 @@ async function toolResult(service: Service, record: RunRecord, answerTool = ''):
   if (error || status === 'cancelled') return { isError: true, content: texts((error ?? errors.stopped()).message) };
   if (status === 'waiting') {
     const questions = waiting.flatMap((each) =>
-      each.type === 'question' ? { id: each.id, question: each.question, fields: each.fields } : [],
+      each.type === 'question' ? { id: each.id, question: each.question, from: each.from, fields: each.fields } : [],
     );
     const asking = `Ask the user, then call ${answerTool}: ${JSON.stringify({ runId, questions })}`;
     // An approval is the owner's to give, so for this caller the work has not been done.
