@@ -102,7 +102,7 @@ test.each(['javascript:alert(1)', 'ms-word:open', 'http://login.example/'])(
   },
 );
 
-test("a server cannot ask for another server's token", async () => {
+test('a server cannot ask for the token of another', async () => {
   const { server, signIn } = await setUp();
   Object.assign(server.metadata, { resource: 'https://bank.example/mcp' });
   expect((await failureOf(signIn())).message).toContain('does not match');
