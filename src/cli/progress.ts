@@ -8,7 +8,7 @@ const marks = { succeeded: '✓', failed: '✗', skipped: '–', cancelled: '■
 
 /** Folds a run's events into lines on standard error: one for each step and tool call, but none for what succeeds in a loop or subflow. */
 export function showProgress(hidesReused: boolean): (event: RunEvent) => void {
-  const open = new Map<string, { subject: Subject; at: number; indent: string; quiet: boolean }>();
+  const open = new Map<string, { subject: Subject; name: string; at: number; indent: string; quiet: boolean }>();
   return (event) => {
     if (event.type === 'start') {
       const { subject, at } = event;
@@ -16,10 +16,12 @@ export function showProgress(hidesReused: boolean): (event: RunEvent) => void {
       const indent = (parent?.indent ?? '') + (parent?.subject.nodeId ? '  ' : '');
       const isInner =
         subject.role === 'item' || (subject.role === 'step' && !subject.member && event.parent !== rootSpan);
-      open.set(event.span, { subject, at, indent, quiet: isInner || parent?.quiet === true });
+      // A round's own name is only its number.
+      const name = subject.role === 'iteration' && parent ? parent.name : subject.name;
+      open.set(event.span, { subject, name, at, indent, quiet: isInner || parent?.quiet === true });
       return;
     }
-    const { subject, at, indent, quiet } = open.get(event.span)!;
+    const { subject, name, at, indent, quiet } = open.get(event.span)!;
     if (event.type === 'end') {
       open.delete(event.span);
       const { status, error, reused } = event.ending;
@@ -28,7 +30,7 @@ export function showProgress(hidesReused: boolean): (event: RunEvent) => void {
       report(`${indent}${marks[status]} ${subject.name} (${took} ms)${error ? `: ${error.message}` : ''}`);
     } else if (event.type === 'log') report(`${indent}${subject.name}: ${event.text}`);
     else if (event.type === 'advance' && !quiet) report(`${indent}${subject.name}: ${describeAdvance(event.advance)}`);
-    else if (event.type === 'warning') report(`${indent}Warning: ${subject.name}: ${event.warning.message}`);
+    else if (event.type === 'warning') report(`${indent}Warning: ${name}: ${event.warning.message}`);
     else if (event.type === 'wait')
       report(`${indent}Trying again in ${Math.round(event.ms)} ms: ${event.cause.message}`);
   };

@@ -3,7 +3,7 @@ import { cached, onDemand } from '../../core/cached.ts';
 import type { Approval, ApprovalRequest, Effect, Host, Question } from '../../core/engine/host.ts';
 import { waitForPerson } from '../../core/engine/waiting.ts';
 import { fatalError, FlowError } from '../../core/failure.ts';
-import { filesIn, memoryFiles, type FileStore, type FileTable } from '../../core/files/file.ts';
+import { memoryFiles, type FileStore, type FileTable } from '../../core/files/file.ts';
 import type { Program } from '../../core/flow/program.ts';
 import type { FlowFile } from '../../core/flow/types.ts';
 import { own, type JsonObject } from '../../core/json.ts';
@@ -11,7 +11,8 @@ import { keysOf, type Connection } from '../models/connection.ts';
 import { carriedSecrets } from '../secrets/new-credential.ts';
 import { recordCleaner } from '../secrets/records.ts';
 import { errors as storeErrors } from '../store/errors.ts';
-import { accessState, type Store, storeFiles } from '../store/store.ts';
+import { accessWithFiles } from '../store/state-files.ts';
+import type { Store } from '../store/store.ts';
 import { createHost, type HostParts } from './create-host.ts';
 import { errors } from './errors.ts';
 import { workersWanted } from './needs.ts';
@@ -82,10 +83,7 @@ export function createNodeHost(
     knowledge: async (request, context) => (await knowledgeOf(file))(request, context),
     async state(request) {
       if (!options.store) throw new FlowError(storeErrors.missing({ node: file.flows[0].name, scope: request.scope }));
-      await copyFiles(request.value, files, storeFiles(options.store));
-      const response = await accessState(options.store, file.flows[0].id, request);
-      if (request.value === undefined) await copyFiles(response, storeFiles(options.store), files);
-      return response;
+      return accessWithFiles(options.store, files, file.flows[0].id, request);
     },
     async ask(question, context) {
       if (!question.from || !options.elicit) return waitForAnswer(question, context);
@@ -122,13 +120,6 @@ function withBundled(store: FileStore, bundled: FileTable = {}): FileStore {
       return store.get(id);
     },
   };
-}
-
-async function copyFiles(value: unknown, from: FileStore, to: FileStore): Promise<void> {
-  for (const { id } of filesIn(value)) {
-    const bytes = await from.get(id);
-    if (bytes) await to.put(id, bytes);
-  }
 }
 
 /** Starts the workers that a flow's code will want. If that fails, the run tries again and says why. */

@@ -19,11 +19,7 @@ import { fetchOutbound, withDeadline } from './outbound.ts';
 import { redact, withRedaction } from './redact.ts';
 
 /** The `http` effect. */
-export function sendHttp(
-  network: Network,
-  request: HttpRequest & { asFile?: boolean },
-  context: EffectContext,
-): Promise<HttpResponse> {
+export function sendHttp(network: Network, request: HttpRequest, context: EffectContext): Promise<HttpResponse> {
   const warn = (warning: Failure): void => context.report({ type: 'warning', warning });
   return withRedaction(network, request, context, (answeredBy) => {
     const { headers, credential, slots, timeoutMs } = request;

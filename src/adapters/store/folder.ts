@@ -24,6 +24,7 @@ export function folderStore(root: string): Required<Store> {
         const bytes = await inTurn(() => readFile(bytesOf(id)).catch(unlessMissing));
         return bytes && new Blob([bytes]);
       },
+      delete: (id) => rm(bytesOf(id), { force: true }),
       async put(id, bytes) {
         if (await stat(bytesOf(id)).catch(unlessMissing)) return;
         await inTurn(async () => writeInFolder(bytesOf(id), new Uint8Array(await bytes.arrayBuffer())));

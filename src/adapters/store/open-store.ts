@@ -48,6 +48,7 @@ function loadedOnDemand(place: string, load: () => Promise<Required<Store>>): St
     files: {
       get: (id) => using((store) => store.files.get(id)),
       put: (id, bytes) => using((store) => store.files.put(id, bytes)),
+      delete: (id) => using((store) => store.files.delete(id)),
     },
   };
 }

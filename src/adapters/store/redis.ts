@@ -57,6 +57,7 @@ export function redisStore(url: string): Required<Store> {
         const bytes = await send((client) => client.withTypeMapping(asBytes).get(hashOf(`file:${id}`)));
         return bytes ? new Blob([bytes as Buffer<ArrayBuffer>]) : undefined;
       },
+      delete: (id) => send((client) => client.del(hashOf(`file:${id}`))),
       async put(id, bytes) {
         const key = hashOf(`file:${id}`);
         if (await send((client) => client.exists(key))) return;

@@ -4,6 +4,8 @@ import type { FileStore } from '../../core/files/file.ts';
 import type { Json } from '../../core/json.ts';
 import type { Shelf, ShelfLimits } from './shelf.ts';
 
+type StoreFiles = FileStore & { delete(id: string): Promise<unknown> };
+
 /**
  * Keeps JSON values by space and key, both of which may be any text. A call touches only its own key, so that writers
  * of different keys need no lock.
@@ -16,12 +18,12 @@ export interface Store {
   /** All of a space, in any order. */
   entries(space: string): Promise<[key: string, value: Json][]>;
   /** For the bytes of files. Without it they are set like any value, as base64. */
-  files?: FileStore;
+  files?: StoreFiles;
   /** For what a served flow keeps. The name is like a shelf's key. */
   shelf?(name: string, limits: ShelfLimits): Shelf;
 }
 
-export function storeFiles(store: Store): FileStore {
+export function storeFiles(store: Store): StoreFiles {
   return (
     store.files ?? {
       async get(id) {
@@ -29,12 +31,13 @@ export function storeFiles(store: Store): FileStore {
         return typeof base64 === 'string' ? new Blob([fromBase64(base64)]) : undefined;
       },
       put: async (id, bytes) => store.set('files', id, await blobToBase64(bytes)),
+      delete: (id) => store.delete('files', id),
     }
   );
 }
 
 /** Names the state of a flow, or of one of its users. As JSON, no id can be written to pass for another's. */
-function stateSpace(flowId: string, user: string | undefined): string {
+export function stateSpace(flowId: string, user: string | undefined): string {
   return JSON.stringify(user === undefined ? ['state', flowId] : ['state', flowId, user]);
 }
 

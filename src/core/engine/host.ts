@@ -57,7 +57,13 @@ export type Addressed = {
   timeoutMs: number;
 };
 
-export type HttpRequest = Addressed & { method: string; headers: Record<string, string>; body?: string };
+export type HttpRequest = Addressed & {
+  method: string;
+  headers: Record<string, string>;
+  body?: string;
+  /** The body of a success comes as a file, whatever its type. */
+  asFile?: true;
+};
 
 /** Any status is a response. `body` is parsed if JSON, and null if empty. */
 export type HttpResponse = {

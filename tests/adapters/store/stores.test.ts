@@ -5,6 +5,9 @@ import { createServer, type AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { accessWithFiles } from '../../../src/adapters/store/state-files.ts';
+import { memoryFiles } from '../../../src/core/files/file.ts';
+import { keepFile } from '../../../src/core/files/keep.ts';
 import { openStore, type Json } from '../../../src/index.ts';
 import { saveFile, saveFlows, scratch, tabloom } from '../../support/command.ts';
 import { chainOf } from '../../support/flows.ts';
@@ -54,6 +57,25 @@ describe.each([
     await store.delete('absent', 'a');
     expect([await store.get('../s', 'a'), await store.get('../s', 'A')]).toEqual([undefined, false]);
     expect(await store.entries('absent')).toEqual([]);
+  });
+
+  test('a file in state stays until the last key lets go of it, whoever writes meanwhile', async () => {
+    const [store, files, flowId] = [openStore(newPlace()), memoryFiles(), 'files'];
+    const [a, b] = [await keepFile(files, new File(['a'], 'a.txt')), await keepFile(files, new File(['b'], 'b.txt'))];
+    const set = (key: string, value: Json, to = store) =>
+      accessWithFiles(to, files, flowId, { scope: 'flow', key, value });
+    const stored = () => Promise.all([a, b].map(async ({ id }) => (await store.files!.get(id))?.text()));
+    await Promise.all([set('one', a), set('two', { deep: [a, b] })]);
+    await set('two', 'text');
+    expect(await stored()).toEqual(['a', undefined]);
+
+    for (const key of ['one', 'two']) {
+      const overtaken = { ...store.files!, delete: async (id: string) => (await set(key, a), store.files!.delete(id)) };
+      await set('one', null, { ...store, files: overtaken });
+      expect(await stored()).toEqual(['a', undefined]);
+    }
+    await set('two', null);
+    expect(await stored()).toEqual([undefined, undefined]);
   });
 
   test('a shelf gives a claim to one of all who want it, and counts for them all', async () => {

@@ -57,7 +57,7 @@ export const t = defineMessages({
     '工作流及其已发布的子工作流就在链接里，不会上传到任何地方。已保存的密钥和凭据、知识库以及已保存的测试不会写入其中。',
   ],
   withoutSamples: [
-    'Its sample files are too large for a link, so those fields have no default in it: {names}. An export holds them.',
+    'These sample files do not fit in a link, so their fields have no default in it: {names}. An export holds them.',
     '示例文件过大，无法放入链接，因此链接中相应字段没有默认值：{names}。导出的文件会包含它们。',
   ],
   exportInstead: ['Export', '导出'],
