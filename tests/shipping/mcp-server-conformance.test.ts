@@ -1,13 +1,13 @@
 import { execFile } from 'node:child_process';
 import { createRequire } from 'node:module';
 import { promisify } from 'node:util';
-import { beforeAll, describe, expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { scratch } from '../support/command.ts';
 import { chainOf, code, input, output } from '../support/flows.ts';
 import { longForm } from '../support/release.ts';
 import { startServer } from '../support/served.ts';
 
-const node = process.env.CONFORMANCE_NODE ?? process.execPath;
+// Pinned at 0.1.13, the last version that runs on Node 20.
 const suite = createRequire(import.meta.url).resolve('@modelcontextprotocol/conformance/dist/index.js');
 const run = promisify(execFile);
 
@@ -33,18 +33,12 @@ const scenarios = [
 ];
 
 describe.runIf(longForm)('a served flow passes the MCP conformance scenario', () => {
-  beforeAll(async () => {
-    const { stdout } = await run(node, ['-p', 'process.versions.node']);
-    if (parseInt(stdout) < 22)
-      throw new Error('The suite needs Node 22 or later. Set CONFORMANCE_NODE to such a node.');
-  });
-
   test.for(scenarios)('%s', async ([scenario, name = 'any', script = 'return "Hello"']) => {
     const { url, seen } = await startServer(
       chainOf([input(), code('make', script), output({ made: '{{make}}' })], { name }),
     );
     const args = [suite, 'server', '--url', `${url}mcp`, '--scenario', scenario, '--output-dir', scratch()];
-    const { stdout } = await run(node, args).catch((failed: { stdout: string }) => failed);
+    const { stdout } = await run(process.execPath, args).catch((failed: { stdout: string }) => failed);
     expect(stdout).toMatch(/Passed: ([1-9]\d*)\/\1, 0 failed, 0 warnings/);
     // The suite would take the text of a refusal for a tool's answer.
     if (name !== 'any')
