@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { cpSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { openFolder } from '../../src/adapters/folder/node.ts';
@@ -250,4 +250,23 @@ test('a suspected secret is not written until the user has decided', async () =>
   await ann.change('greet', say(`Use ${key}`));
   await ann.reviewSecrets((await ann.sync())[0] as Suspicion, async () => []);
   expect([await ann.sync(), ann.read(path)]).toEqual([[], expect.stringContaining(key)]);
+});
+
+test('a large folder arrives in parts, and a file that is renamed meanwhile is still followed', async () => {
+  const ann = await person();
+  const fill = (prefix: string) => {
+    for (let index = 100; index < 145; index++) {
+      const flow = `{ id: ${prefix}${index}, nodes: [{ id: say, kind: prompt, position: { x: 0, y: 0 } }] }`;
+      writeFileSync(join(ann.root, `${prefix}${index}.tabloom.yaml`), `format: tabloom\nversion: 2\nflows: [${flow}]`);
+    }
+  };
+  const pass = async (id: string) => [await ann.tab.pass(), ann.tab.hasMore, (await ann.findRecord(id))?.id];
+  fill('a');
+  expect(await pass('a144')).toEqual([[], true, undefined]);
+  expect(await pass('a144')).toEqual([[], false, 'a144']);
+
+  fill('b');
+  renameSync(join(ann.root, 'a100.tabloom.yaml'), join(ann.root, 'z.tabloom.yaml'));
+  await ann.tab.pass();
+  expect([(await ann.findRecord('a100'))?.trashedAt, ann.written]).toEqual([undefined, []]);
 });

@@ -34,6 +34,8 @@ export const isInside = (path: string): boolean => path === schemaPath || inside
 export const isFlowPath = (path: string): boolean => path.endsWith('.tabloom.yaml');
 export const isSideFolder = (entry: string): boolean => isInside(`${entry}/v1.tabloom.yaml`);
 export const isAtTop = (path: string): boolean => !path.includes('/');
+/** What the paths of one flow's files share. */
+export const stemOf = (path: string): string => path.replace(/\.tabloom(?:\.yaml|\/.*)$/, '');
 
 export function assertInside(path: string): void {
   if (!isInside(path)) throw new FlowError(errors.badPath({ path }));

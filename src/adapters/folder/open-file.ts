@@ -5,7 +5,7 @@ import type { Flow, FlowFile } from '../../core/flow/types.ts';
 import { nodeResources } from '../../nodes/resources.ts';
 import { checkFileSize, isYaml, readFlowText, textOfFile, type ReadFile } from '../flow-file/read.ts';
 import { errors } from './errors.ts';
-import { isAtTop, isFlowPath, isSideFolder } from './folder.ts';
+import { isAtTop, isFlowPath, isSideFolder, stemOf } from './folder.ts';
 import { partPaths } from './parts.ts';
 import type { Entry, FolderReader } from './reader.ts';
 
@@ -75,10 +75,9 @@ async function versionsOf(id: string, reader: FolderReader): Promise<Entry[]> {
       return false;
     }
   };
-  const nameOf = (path: string): string => path.replace(/\.tabloom(?:\.yaml|\/.*)$/, '');
-  const names = new Set(paths.filter(mentions).map(nameOf));
+  const names = new Set(paths.filter(mentions).map(stemOf));
   const own: Entry[] = [];
-  for (const entry of await reader.entries(paths.filter((path) => names.has(nameOf(path))))) {
+  for (const entry of await reader.entries(paths.filter((path) => names.has(stemOf(path))))) {
     if ('failure' in entry) throw new FlowError(entry.failure);
     if (entry.flow.id === id) own.push(entry);
   }

@@ -48,6 +48,10 @@ export class FolderReader {
     for (const path of paths) this.contents.delete(path);
   }
 
+  isLoaded(path: string): boolean {
+    return this.contents.has(path);
+  }
+
   async load(paths: string[]): Promise<void> {
     const wanted = [...new Set(paths)].filter((path) => own(this.listing, path) && !this.contents.has(path));
     const contents = wanted.length > 0 ? await this.folder.read(wanted) : [];

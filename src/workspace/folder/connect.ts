@@ -63,7 +63,8 @@ function follow(folder: Folder, by: 'command' | 'browser', since: number): void 
   async function look(): Promise<void> {
     for (let retryAt = 0, isFirst = true; isCurrent(); isFirst = false) {
       // Writing YAML takes the main thread, so it waits a little for typing to pause.
-      for (let waits = 0; waits < 2 && performance.now() - savedAt < lookEveryMs; waits++) await sleep(lookEveryMs);
+      for (let waits = 0; waits < 2 && !sync.hasMore && performance.now() - savedAt < lookEveryMs; waits++)
+        await sleep(lookEveryMs);
       const start = performance.now();
       const woken = new Promise<void>((resolve) => (wake = resolve));
       const next = await sync.pass().then(
@@ -80,6 +81,7 @@ function follow(folder: Folder, by: 'command' | 'browser', since: number): void 
         retryAt = start + afterFaultMs;
         sync.touch();
       }
+      if (sync.hasMore) continue;
       const pause =
         document.hidden || next.outage
           ? whileHiddenMs

@@ -1,6 +1,7 @@
 import { exportJson } from '../../adapters/flow-file/write.ts';
+import { editYaml } from '../../adapters/flow-file/yaml/edit.ts';
 import { writeFlowYaml } from '../../adapters/flow-file/yaml/flow.ts';
-import { editYaml, writeYaml } from '../../adapters/flow-file/yaml/write.ts';
+import { writeYaml } from '../../adapters/flow-file/yaml/write.ts';
 import { isAtTop, schemaPath, type FileChange } from '../../adapters/folder/folder.ts';
 import { slotsOf } from '../../adapters/folder/parts.ts';
 import { parsePart, type Entry, type FolderReader, type WholeFile } from '../../adapters/folder/reader.ts';

@@ -1,5 +1,5 @@
 import { errors } from '../../adapters/folder/errors.ts';
-import { isFlowPath } from '../../adapters/folder/folder.ts';
+import { isFlowPath, stemOf } from '../../adapters/folder/folder.ts';
 import type { Broken, Entry, FolderReader } from '../../adapters/folder/reader.ts';
 import { cached } from '../../core/cached.ts';
 import type { Link } from '../../storage/links.ts';
@@ -9,7 +9,12 @@ export interface Survey {
   /** By flow id, its files. A flow with a broken file is left out, and so is neither read nor written. */
   found: Map<string, Entry[]>;
   broken: Broken[];
+  /** False if some new files are left for the next survey. */
+  isWhole: boolean;
 }
+
+/** Parsing takes the main thread, so a large folder arrives in parts, and its first flows can be used at once. */
+const newFlowsAtOnce = 40;
 
 /** Finds the files of the `wanted` flows, of those whose files have changed, and of those that are new in the folder. */
 export async function survey(
@@ -29,7 +34,21 @@ export async function survey(
   const pathsOf = (id: string): string[] => Object.keys(links.get(id)?.files ?? {}).filter(isFlowPath);
   const idOf = (entry: Entry | Broken): string | undefined => ('flow' in entry ? entry.flow.id : entry.id);
   const strangers = Object.keys(listing).filter((path) => isFlowPath(path) && !owners.has(path));
-  const all = await reader.entries([...[...ids].flatMap(pathsOf), ...strangers.sort()]);
+  const unread = [
+    ...new Set(
+      strangers
+        .sort()
+        .filter((path) => !reader.isLoaded(path))
+        .map(stemOf),
+    ),
+  ];
+  // A flow whose file is not where it was may be in any new one. Missing it would trash the flow, or write it twice.
+  const isAstray = (id: string): boolean => pathsOf(id).length === 0 || pathsOf(id).some((path) => !listing[path]);
+  const later = new Set([...ids].some(isAstray) ? [] : unread.slice(newFlowsAtOnce));
+  const all = await reader.entries([
+    ...[...ids].flatMap(pathsOf),
+    ...strangers.filter((path) => !later.has(stemOf(path))),
+  ]);
   // A new file may belong to a flow whose other files are unchanged.
   const more = new Set(all.flatMap((entry) => idOf(entry) ?? []).filter((id) => !ids.has(id)));
   all.unshift(...(await reader.entries([...more].flatMap(pathsOf))));
@@ -51,5 +70,5 @@ export async function survey(
     }
   }
   for (const id of unusable) if (id !== undefined) found.delete(id);
-  return { found, broken };
+  return { found, broken, isWhole: later.size === 0 };
 }

@@ -61,6 +61,8 @@ export class FolderSync {
   private readonly invited = new Set<string>();
   private passed: { listing: object; issues: Issue[] } | undefined;
   private isStale = true;
+  /** Whether the last pass left new files for the next. */
+  hasMore = false;
 
   /** A flow that is made, edited or published after `since` joins the folder. Older ones stay out until they are added. */
   constructor(
@@ -83,6 +85,7 @@ export class FolderSync {
   /** Gives what needs the user, as the same list while nothing changes. Throws if the folder is out of reach. */
   pass(): Promise<Issue[]> {
     return exclusively(async () => {
+      this.hasMore = false;
       await this.reader.refresh();
       const { listing } = this.reader;
       if (!this.isStale && this.passed?.listing === listing) return this.passed.issues;
@@ -98,7 +101,7 @@ export class FolderSync {
     const records = new Map(listed.map((record) => [record.id, record]));
     const all = new Map(linked.map((link) => [link.id, link]));
     const own = new Map([...all].filter(([, { folder }]) => folder === this.folder.id));
-    const { found, broken } = await survey(this.reader, own, this.changedHere(records, all, own));
+    const { found, broken, isWhole } = await survey(this.reader, own, this.changedHere(records, all, own));
     const issues: Issue[] = broken.map(({ failure }) => ({ type: 'fault', failure }));
     const steps: Step[] = [];
     const spent: string[] = [];
@@ -119,6 +122,8 @@ export class FolderSync {
     }
     if (spent.length > 0) await links.delete(...spent);
     if (steps.length > 0) await this.store(steps);
+    this.hasMore = !isWhole;
+    if (this.hasMore) this.touch();
     return issues;
   }
 

@@ -3,10 +3,11 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { readFlowFile } from '../../../src/adapters/flow-file/read.ts';
 import { readFlowYaml, writeFlowYaml } from '../../../src/adapters/flow-file/yaml/flow.ts';
-import { parseFully } from '../../../src/adapters/flow-file/yaml/parse.ts';
-import { parsePlain } from '../../../src/adapters/flow-file/yaml/plain.ts';
-import { editYaml, writeYaml } from '../../../src/adapters/flow-file/yaml/write.ts';
+import { parseYaml } from '../../../src/adapters/flow-file/yaml/parse.ts';
+import { editYaml } from '../../../src/adapters/flow-file/yaml/edit.ts';
+import { writeYaml } from '../../../src/adapters/flow-file/yaml/write.ts';
 import { restoreFile } from '../../../src/core/flow/restore.ts';
+import type { Flow } from '../../../src/core/flow/types.ts';
 import type { Json } from '../../../src/core/json.ts';
 
 const runs = { seed: 19, numRuns: Number(process.env.TABLOOM_RUNS ?? 300) };
@@ -50,8 +51,8 @@ const data = fc.dictionary(key, value, { maxKeys: 4 }).map((each) => JSON.parse(
 test('any data comes back from YAML as it was, in order, written anew or over other data', () => {
   const property = fc.property(data, data, (one, other) => {
     const written = writeYaml(one, 'a comment');
-    expect(JSON.stringify(parseFully(written))).toBe(JSON.stringify(one));
-    expect(JSON.stringify(parseFully(editYaml(written, other) ?? writeYaml(other)))).toBe(JSON.stringify(other));
+    expect(JSON.stringify(parseYaml(written))).toBe(JSON.stringify(one));
+    expect(JSON.stringify(parseYaml(editYaml(written, other) ?? writeYaml(other)))).toBe(JSON.stringify(other));
   });
   fc.assert(property, runs);
 });
@@ -61,36 +62,20 @@ const templates = readdirSync('public/templates').map((name) =>
 );
 const written = templates.map((file) => writeFlowYaml(file, './tabloom.schema.json'));
 
-test('the templates round trip, and the quick reader takes them', () => {
+test('the templates round trip', () => {
   expect(written.map(readFlowYaml)).toEqual(templates);
-  expect(written.map(parsePlain)).toEqual(written.map(parseFully));
 });
 
-test('whatever the quick reader takes, the yaml package reads alike', () => {
-  let taken = 0;
-  const sample = writeYaml({
-    a: [{ id: 'b', code: 'one\n\n  two\n', at: { x: 1, y: -2 } }, 'c d', '{{e}}'],
-    f: { g: 'h\ni' },
-  });
-  const slips = fc.array(fc.tuple(fc.nat(), fc.nat(2), fc.constantFrom('', ...pieces, ...words)), { maxLength: 2 });
-  const property = fc.property(
-    fc.oneof(
-      fc.constant(sample),
-      data.map((each) => writeYaml(each)),
-    ),
-    slips,
-    (start, changes) => {
-      const typed = changes.reduce(
-        (was, [at, cut, put]) => was.slice(0, at % was.length) + put + was.slice((at % was.length) + cut),
-        start,
-      );
-      const quick = parsePlain(typed);
-      if (quick !== undefined && ++taken) expect(JSON.stringify(quick)).toBe(JSON.stringify(parseFully(typed)));
-    },
-  );
-  fc.assert(property, { ...runs, numRuns: runs.numRuns * 4 });
-  expect(taken).toBeGreaterThan(100);
-});
+test.each(['Hi', '{{chat.message}}', 'true', 'ends in a space ', '  indented\nless', 'two ends\n\n'])(
+  'the prompt or code %j is block text',
+  (typed) => {
+    const texts = { prompt: typed, systemPrompt: typed, template: typed, code: typed };
+    for (const yaml of [writeYaml(texts), editYaml('prompt: ""\n', texts) ?? '']) {
+      expect(yaml.match(/^\w+: \|/gm)).toHaveLength(4);
+      expect(parseYaml(yaml)).toEqual(texts);
+    }
+  },
+);
 
 const byHand = `# Greets people.
 format: tabloom
@@ -122,6 +107,73 @@ test('comments outlast a new node', () => {
   const edited = writeFlowYaml(file, '', byHand);
   expect(edited.match(/# .*/g)).toEqual(['# Greets people.', '# short', '# Keep it warm.']);
   expect(readFlowYaml(edited)).toEqual(file);
+});
+
+const styled = `---
+format: "tabloom"
+version: 2
+flows:
+-   id: odd
+    nodes:
+    -   {id: start, kind: input, config: {fields: [{name: who, type: text}]}}
+
+    # Approved.
+    -   id: a
+        kind: prompt   # aligned
+        config: &shared
+            template: | # warm
+                one
+                two
+    -   id: b
+        kind: prompt
+        config: *shared
+    -   id: c
+        kind: llm
+        inputs: {prompt: 'Hi'}  # short
+        config:
+            systemPrompt: >
+                folded
+                text
+    edges:
+    - {from: start, to: a}   # first
+    - {from: a, to: b}
+# The end.
+`;
+
+test.each<[string, (flow: Flow) => unknown, ...[string, string][]]>([
+  ['a name', (flow) => (flow.name = 'Odd'), ['id: odd\n', 'id: odd\n    name: Odd\n']],
+  [
+    'positions',
+    ({ nodes }) => nodes.slice(0, 2).map((node) => (node.position = { x: 1, y: 2 })),
+    ['kind: input,', 'kind: input, position: { x: 1, y: 2 },'],
+    ['# aligned\n', '# aligned\n        position: { x: 1, y: 2 }\n'],
+  ],
+  ['a removed edge', ({ edges }) => edges.shift(), ['    - {from: start, to: a}   # first\n', '']],
+  ['a new edge', ({ edges }) => edges.push({ from: 'b', to: 'c' }), ['# The', '    - { from: b, to: c }\n# The']],
+  ['a new id', ({ nodes }) => (nodes[3]!.id = 'd'), ['id: c', 'id: d'], ['llm\n', 'llm\n        name: c\n']],
+  ['a word in quotes', ({ nodes }) => (nodes[3]!.inputs.prompt = 'Ho'), ["'Hi'", "'Ho'"]],
+  [
+    'a second line',
+    ({ nodes }) => (nodes[3]!.inputs.prompt = 'Hi\nyou'),
+    [" {prompt: 'Hi'}  # short", '  # short\n          prompt: |-\n            Hi\n            you'],
+  ],
+  [
+    'a change under an anchor',
+    ({ nodes }) => (nodes[1]!.config.template = 'one\nthree\n'),
+    ['two', 'three'],
+    [' *shared', '\n          template: |\n            one\n            two'],
+  ],
+])('%s leaves the rest of a file in another style as it was', (_name, change, ...replaced) => {
+  const file = readFlowYaml(styled);
+  change(file.flows[0]);
+  expect(writeFlowYaml(file, '', styled)).toBe(replaced.reduce((all, [was, now]) => all.replace(was, now), styled));
+});
+
+test('any template can be edited into any other in place', () => {
+  for (const [index, file] of templates.entries()) {
+    const edited = writeFlowYaml(file, '', `# Mine.\n${written.at(index - 1)}`);
+    expect([edited.split('\n')[0], readFlowYaml(edited)]).toEqual(['# Mine.', file]);
+  }
 });
 
 test.each([

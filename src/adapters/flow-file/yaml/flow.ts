@@ -4,9 +4,10 @@ import type { FlowFile } from '../../../core/flow/types.ts';
 import type { Json } from '../../../core/json.ts';
 import { errors } from '../errors.ts';
 import { checkFileSize } from '../read.ts';
+import { editYaml } from './edit.ts';
 import { withLines } from './lines.ts';
 import { parseYaml } from './parse.ts';
-import { editYaml, writeYaml } from './write.ts';
+import { writeYaml } from './write.ts';
 
 /** Throws with lines. */
 export function readFlowYaml(text: string): FlowFile {

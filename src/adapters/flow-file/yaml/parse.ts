@@ -5,7 +5,6 @@ import { exceedsDepth, isObject, type Json } from '../../../core/json.ts';
 import { limits } from '../../../core/limits.ts';
 import { errors } from '../errors.ts';
 import { assertMerged } from '../read.ts';
-import { parsePlain } from './plain.ts';
 
 /** YAML 1.2 and only what JSON can hold, whatever the file's directives and tags ask for. */
 export const dialect = {
@@ -17,12 +16,8 @@ export const dialect = {
   prettyErrors: false,
 } as const;
 
-export function parseYaml(text: string): Json {
-  return parsePlain(text) ?? parseFully(text);
-}
-
 /** Throws with the line of the first fault. */
-export function parseFully(text: string): Json {
+export function parseYaml(text: string): Json {
   assertMerged(text);
   const lineCounter = new LineCounter();
   const document: Document = parseDocument(text.replaceAll('\r\n', '\n'), { ...dialect, lineCounter });

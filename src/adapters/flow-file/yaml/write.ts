@@ -1,132 +1,80 @@
-import { Composer, CST, Document, isMap, isNode, isScalar, isSeq, Pair, Parser, Scalar, visit, type Node } from 'yaml';
-import { isObject, objectOf, own, type Json } from '../../../core/json.ts';
+import { Document, isCollection, isPair, isScalar, Scalar, visit } from 'yaml';
+import type { Json } from '../../../core/json.ts';
 import { dialect, parseYaml } from './parse.ts';
 
 const style = { lineWidth: 0, doubleQuotedAsJSON: true };
 /** Longer text goes on lines of its own, where it needs no quotes. */
 const longestInline = 60;
-/** Block text cannot hold control characters, and blank space at its ends is easily lost. */
-const fitsBlock = (text: string): boolean => /^\S(?:[^]*\S)?\n?$/.test(text) && !/[^\P{C}\n\t\u200d]/u.test(text);
-const same = (a: unknown, b: unknown): boolean => JSON.stringify(a) === JSON.stringify(b);
+/** Prompts and code do so however short they are. */
+const blockKeys = new Set(['prompt', 'systemPrompt', 'template', 'code']);
 
-function nodeOf(value: Json, document: Document, inBlock = true): Node {
-  const node = document.createNode(value, { aliasDuplicateObjects: false });
-  visit(node, {
-    Scalar(place, scalar) {
-      const { value: part } = scalar;
+export const same = (a: unknown, b: unknown): boolean => JSON.stringify(a) === JSON.stringify(b);
+
+/** Block text cannot hold control characters, nor every mix of blank space at its ends. */
+function fitsBlock(text: string): boolean {
+  if (!text.trim() || /[^\P{C}\n\t\u200d]/u.test(text)) return false;
+  if (/^\S(?:[^]*\S)?\n?$/.test(text)) return true;
+  const block = Object.assign(new Scalar(text), { type: Scalar.BLOCK_LITERAL });
+  const trial = new Document({ text: block }, dialect).toString(style);
+  return reads(trial, (read) => same(read, { text }));
+}
+
+interface Layout {
+  /** On one line, for a place between brackets. */
+  inline?: boolean;
+  /** For a value that is text, where it can be written so. */
+  type?: Scalar.Type;
+  indent?: number;
+}
+
+function documentOf(data: Json, { inline, type }: Layout = {}): Document {
+  const document = new Document(data, { ...dialect, aliasDuplicateObjects: false });
+  visit(document, {
+    Scalar(place, scalar, path) {
+      const { value } = scalar;
       // Written as bare digits, a very large number would be read back as text.
-      if (typeof part === 'number' && Number.isInteger(part) && !Number.isSafeInteger(part))
+      if (typeof value === 'number' && Number.isInteger(value) && !Number.isSafeInteger(value))
         scalar.minFractionDigits = 1;
-      if (typeof part !== 'string') return;
-      const isBlock = inBlock && place !== 'key' && (part.includes('\n') || part.length > longestInline);
-      if (isBlock && fitsBlock(part)) scalar.type = Scalar.BLOCK_LITERAL;
-      else if (/\p{C}|^<</u.test(part)) scalar.type = Scalar.QUOTE_DOUBLE;
+      if (typeof value !== 'string') return;
+      const pair = path.at(-1);
+      const isLong = value.includes('\n') || value.length > longestInline;
+      const usual = isLong || (isPair(pair) && blockKeys.has(String(pair.key))) ? Scalar.BLOCK_LITERAL : undefined;
+      const wanted = place === 'key' ? undefined : (type ?? usual);
+      if (wanted === Scalar.BLOCK_LITERAL && !inline && fitsBlock(value)) scalar.type = wanted;
+      else if (/\p{C}|^<</u.test(value)) scalar.type = Scalar.QUOTE_DOUBLE;
+      else if (wanted !== Scalar.BLOCK_LITERAL) scalar.type = wanted;
     },
     Map(_place, map) {
       // Positions and edges take a line each.
       const keys = map.items.map(({ key }) => String(key)).join();
-      const isShort = map.items.every(
-        ({ value: part }) => isScalar(part) && String(part.value).length <= longestInline,
-      );
+      const isShort = map.items.every(({ value }) => isScalar(value) && String(value.value).length <= longestInline);
       if (/^(?:x,y|from,to(?:,port)?)$/.test(keys) && isShort) map.flow = true;
     },
   });
-  return node;
+  if (inline && isCollection(document.contents)) document.contents.flow = true;
+  return document;
 }
 
 /** YAML that reads back as this data. `comment` goes at its top. */
 export function writeYaml(data: Json, comment?: string): string {
-  const document: Document = new Document(null, dialect);
-  document.contents = nodeOf(data, document);
   const head = comment ? `# ${comment}\n` : '';
-  const text = head + document.toString(style);
+  const text = head + documentOf(data).toString(style);
   if (reads(text, (read) => same(read, data))) return text;
   // Quotes hold anything.
-  document.contents = nodeOf(data, document, false);
-  return head + document.toString({ ...style, defaultStringType: 'QUOTE_DOUBLE' });
+  return head + documentOf(data, { type: Scalar.QUOTE_DOUBLE }).toString({ ...style, defaultKeyType: 'QUOTE_DOUBLE' });
 }
 
-function reads(text: string, isRight: (data: Json) => boolean): boolean {
+/** One item of a map, or without a key of a list: its lines, or what stands between the brackets. */
+export function writeItem(key: string | undefined, value: Json, layout: Layout = {}): string {
+  const document = documentOf(key === undefined ? [value] : { [key]: value }, layout);
+  const text = document.toString({ ...style, indent: layout.indent ?? 2 });
+  return layout.inline ? text.trim().slice(1, -1).trim() : text;
+}
+
+export function reads(text: string, isRight: (data: Json) => boolean): boolean {
   try {
     return isRight(parseYaml(text));
   } catch {
     return false;
   }
-}
-
-/**
- * Changes a text that means `before` so that it means `after`, keeping its comments and its author's style. `meaningOf`
- * fills in what a text may leave out. Undefined if that cannot be done, as when a changed part has an alias.
- */
-export function editYaml(original: string, after: Json, meaningOf = (data: Json): Json => data): string | undefined {
-  const before = meaningOf(parseYaml(original));
-  if (same(before, after)) return original;
-  const tokens = [...new Parser().parse(original.replaceAll('\r\n', '\n'))];
-  const [document] = new Composer({ ...dialect, keepSourceTokens: true }).compose(tokens);
-  if (!document) return undefined;
-  const edited: Document = document;
-  edited.contents = patch(edited.contents, before, after, edited);
-  // If only words changed, the tokens give every other byte as it was. The document tidies spaces and indents.
-  const writers = [() => tokens.map(CST.stringify).join(''), () => edited.toString(style)];
-  for (const write of writers) {
-    try {
-      const text = write();
-      if (same(meaningOf(parseYaml(text)), after))
-        return original.includes('\r\n') ? text.replaceAll('\n', '\r\n') : text;
-    } catch {
-      // The next way may do.
-    }
-  }
-  return undefined;
-}
-
-function patch(node: unknown, before: Json | undefined, after: Json, document: Document): Node {
-  if (isNode(node) && same(before, after)) return node;
-  if (isMap(node) && isObject(before) && isObject(after) && node.items.length > 0) {
-    const pairs = new Map(node.items.map((pair) => [String(pair.key), pair]));
-    for (const key in before) if (!Object.hasOwn(after, key)) pairs.delete(key);
-    for (const [key, value] of Object.entries(after)) {
-      if (same(own(before, key), value)) continue;
-      const pair = pairs.get(key) ?? new Pair(nodeOf(key, document, false));
-      pair.value = patch(pair.value, own(before, key), value, document);
-      pairs.set(key, pair);
-    }
-    node.items = [...pairs.values()];
-    const order = Object.keys(after);
-    if (
-      !same(
-        order,
-        Object.keys(before).filter((key) => order.includes(key)),
-      )
-    )
-      node.items.sort((a, b) => order.indexOf(String(a.key)) - order.indexOf(String(b.key)));
-    return node;
-  }
-  if (isSeq(node) && Array.isArray(before) && Array.isArray(after) && node.items.length > 0) {
-    const { items } = node;
-    const keyOf = (item: Json): string => JSON.stringify(objectOf(item).id ?? item);
-    const places = new Map(before.map((item, index) => [keyOf(item), index]));
-    const found = after.map((item) => {
-      const index = places.get(keyOf(item));
-      places.delete(keyOf(item));
-      return index;
-    });
-    const taken = new Set(found);
-    node.items = after.map((item, place) => {
-      const index = found[place] ?? (taken.has(place) ? -1 : place);
-      return patch(items[index], before[index], item, document);
-    });
-    return node;
-  }
-  const fresh = nodeOf(after, document);
-  if (isScalar(node) && isScalar(fresh) && typeof after === 'string' && typeof before === 'string') {
-    if (node.srcToken) CST.setScalarValue(node.srcToken, after, { afterKey: true });
-    if (node.type === Scalar.BLOCK_LITERAL && fitsBlock(after)) fresh.type = node.type;
-  }
-  if (!isNode(node)) return fresh;
-  return Object.assign(fresh, {
-    comment: node.comment,
-    commentBefore: node.commentBefore,
-    spaceBefore: node.spaceBefore,
-  });
 }
