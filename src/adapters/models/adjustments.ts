@@ -76,6 +76,8 @@ const adjustments: Adjustment[] = [
 const wrongLevel =
   /^(?!.*\btools\b)(?=.*(reasoning.?effort|reasoning value)).*((unsupported|invalid)[\w ]* value|supported values|one of|input should be)/is;
 
+const faultOfTemperature = /thinking|range|between|less than|maximum/i;
+
 /** The adjustments that a refusal calls for. */
 export function adjustmentsFor(error: unknown, { reasoningEffort }: ModelRequest, protocol: Protocol): Adjustment[] {
   if (!(error instanceof APIError)) return [];
@@ -86,5 +88,9 @@ export function adjustmentsFor(error: unknown, { reasoningEffort }: ModelRequest
     [400, 422, change.api ? 404 : 400].includes(refusal.status ?? 0),
   );
   if (reasoningEffort && wrongLevel.test(clues)) return [];
-  return candidates.filter(({ when }) => when.test(clues));
+  // A temperature that is refused for its value, or beside thinking, must not cost the model's other nodes theirs.
+  const isOwnFault = (reasoningEffort ?? 'none') !== 'none' || faultOfTemperature.test(clues);
+  return candidates
+    .filter(({ when }) => when.test(clues))
+    .map((each) => (isOwnFault && each.parameter === 'temperature' ? { ...each, once: true } : each));
 }

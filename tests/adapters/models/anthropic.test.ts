@@ -46,6 +46,17 @@ const mark = { cache_control: { type: 'ephemeral' } };
 const closed = { type: 'object', properties: { age: { type: 'integer', minimum: 0 } }, required: ['age'] };
 
 describe('a request', () => {
+  test('marks the result of a call that failed', async () => {
+    const { ask, body } = await claude([reply('tool_use', calling('a'), calling('b')), ok]);
+    const { message } = await ask({ tools: [weather] });
+    await ask({ tools: [weather], messages: [user('Hi'), message, result('a'), result('b', 'Error: No such city.')] });
+    expect(body().messages).toMatchObject([
+      {},
+      {},
+      { content: [expect.not.objectContaining({ is_error: true }), { tool_use_id: 'b', is_error: true }] },
+    ]);
+  });
+
   test('has the key, the version and a token limit, and nothing from the environment', async () => {
     vi.stubEnv('ANTHROPIC_AUTH_TOKEN', 'ambient');
     vi.stubEnv('ANTHROPIC_CUSTOM_HEADERS', 'x-more: ambient');
@@ -153,6 +164,16 @@ describe('a request', () => {
     const { ask, body } = await claude([refusal(said), ok]);
     await ask(request);
     expect(body()[field]).toEqual(value);
+  });
+
+  test.each([
+    ['`temperature` may only be set to 1 when thinking is enabled', { temperature: 0, reasoningEffort: 'low' }],
+    ['temperature: range: 0..1', { temperature: 1.5 }],
+  ])('costs the next request nothing after %j', async (said, request) => {
+    const { ask, server } = await claude([refusal(said), ok, ok]);
+    await ask(request);
+    await ask({ temperature: 0 });
+    expect(server.requests.map(({ body }) => body.temperature)).toEqual([request.temperature, undefined, 0]);
   });
 
   test.each([

@@ -74,6 +74,8 @@ export function messagesBody(
           type: 'tool_result',
           tool_use_id: id,
           content: parts ? [...textBlocks(result), ...parts.map(blockOf)] : result,
+          // An agent words every failed call so.
+          ...(result.startsWith('Error: ') && { is_error: true }),
         })),
       );
     }
