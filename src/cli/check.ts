@@ -1,16 +1,19 @@
 import { join } from 'node:path';
 import { parseFlowText } from '../adapters/flow-file/read.ts';
 import { lineFinder, partsOf, placeRefusal } from '../adapters/flow-file/yaml/lines.ts';
+import { errors } from '../adapters/folder/errors.ts';
+import { isFlowPath } from '../adapters/folder/folder.ts';
 import { openFlowFile, readText, rootOf, type OpenedFile } from '../adapters/folder/open-file.ts';
 import { assertKnowledgeBundled } from '../adapters/host/needs.ts';
 import { syntaxFindings } from '../adapters/sandbox/syntax.ts';
 import { cached } from '../core/cached.ts';
-import { toFailure, type Failure } from '../core/failure.ts';
+import { FlowError, toFailure, type Failure } from '../core/failure.ts';
 import type { Plan } from '../core/flow/plan.ts';
 import type { Problem } from '../core/flow/problems/find.ts';
 import { ProblemsError, Program } from '../core/flow/program.ts';
 import { describePlace } from '../core/references/target.ts';
 import { kinds } from '../nodes/kinds.ts';
+import { isFolder } from './files.ts';
 import { exitCodes } from './options.ts';
 import { print, report } from './terminal.ts';
 
@@ -79,19 +82,63 @@ async function remarksAt(path: string): Promise<Remark[]> {
   }
 }
 
+/** Of every flow and version in a folder, and of what a linked page would refuse there. */
+async function remarksIn(root: string): Promise<Remark[]> {
+  const [{ FolderReader }, { openFolder }] = await Promise.all([
+    import('../adapters/folder/reader.ts'),
+    import('../adapters/folder/node.ts'),
+  ]);
+  const reader = new FolderReader(openFolder(root));
+  await reader.refresh();
+  const entries = await reader.entries(Object.keys(reader.listing).filter(isFlowPath).sort());
+  if (entries.length === 0) throw new FlowError(errors.noFlows());
+  const remarks: Remark[] = [];
+  const firstPaths = new Map<string, string>();
+  for (const entry of entries) {
+    const path = join(root, entry.path);
+    if ('failure' in entry) {
+      remarks.push(...refusals(entry.failure, path));
+      continue;
+    }
+    const { id, published, version = 1 } = entry.flow;
+    const other = cached(firstPaths, `${published ? version : 0} ${id}`, () => entry.path);
+    if (other !== entry.path) {
+      const line = lineFinder(reader.textOf(entry.path) ?? '')(['flows', 0, 'id']);
+      remarks.push(...refusals(errors.sameId({ other, id }), path, path, line));
+    }
+    remarks.push(...(await remarksAt(path)));
+  }
+  // A subflow's problems are found again with each of its callers.
+  return [...new Map(remarks.map((remark) => [JSON.stringify(remark), remark])).values()];
+}
+
+const remarksFor = (path: string): Promise<Remark[]> =>
+  (isFolder(path) ? remarksIn : remarksAt)(path).catch((error: unknown) => refusals(toFailure(error), path));
+
+const lineOf = ({ severity, file, line, node, message }: Remark): string =>
+  `${severity === 'warning' ? 'Warning: ' : ''}${file}:${line}: ${node ? `${node}: ` : ''}${message}`;
+
+export async function checkFolder(root: string): Promise<number> {
+  const remarks = await remarksFor(root);
+  for (const remark of remarks) report(lineOf(remark));
+  if (remarks.some(({ severity }) => severity === 'error')) return exitCodes.refused;
+  print(`${root}: ${remarks.length > 0 ? 'every flow can run, with warnings' : 'no problems'}`);
+  return exitCodes.succeeded;
+}
+
 /** Prints a flow's warnings, and throws with its problems, each after its file and line. */
 export function reportWithLines(program: Program, opened: OpenedFile, isLive: boolean): void {
   const problems: string[] = [];
-  for (const { severity, file, line, node, message } of remarksOn(program, opened, isLive)) {
-    if (severity === 'warning') report(`Warning: ${file}:${line}: ${node}: ${message}`);
-    else problems.push(`${file}:${line}: ${node}: ${message}`);
+  for (const remark of remarksOn(program, opened, isLive)) {
+    if (remark.severity === 'warning') report(lineOf(remark));
+    else problems.push(lineOf(remark));
   }
   if (problems.length > 0) throw new Error(['The flow cannot run.', ...problems].join('\n'));
 }
 
 /** `check --json`: one line, whatever is wrong with the file. */
 export async function checkAsJson(path: string): Promise<number> {
-  const problems = await remarksAt(path).catch((error: unknown) => refusals(toFailure(error), path));
+  const problems = await remarksFor(path);
   const ok = problems.every(({ severity }) => severity === 'warning');
   print(JSON.stringify({ ok, problems }));
   return ok ? exitCodes.succeeded : exitCodes.refused;

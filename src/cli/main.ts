@@ -1,5 +1,6 @@
 import { version } from '../../package.json';
 import { toFailure } from '../core/failure.ts';
+import { isFolder } from './files.ts';
 import { exitCodes, parseInvocation, usage } from './options.ts';
 import { flush, lostOutput, print, report } from './terminal.ts';
 
@@ -19,6 +20,7 @@ async function main(): Promise<number> {
       return (await import('./serve.ts')).serve(flags);
     case 'check':
       if (flags.json) return (await import('./check.ts')).checkAsJson(file);
+      if (isFolder(file)) return (await import('./check.ts')).checkFolder(file);
       return (await import('./open-flow.ts')).check(file);
     case 'run':
       return (await import('./run.ts')).run(file, flags);

@@ -17,7 +17,7 @@ export const usage = `Usage:
     --store, --model, --demo, --approve   as for run
   tabloom mcp FILE        serve a flow as an MCP tool over stdio
     --store, --model, --demo, --approve, --allow-private, --limit   as for serve
-  tabloom check FILE      report problems without running
+  tabloom check FILE      report problems without running; for a folder, of all its flows
     --json                print them as one line of JSON, each with its file and line
   tabloom run FILE        run a flow
     --input NAME=VALUE    a trigger's field (repeatable); for a file field, a path

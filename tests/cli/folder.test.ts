@@ -52,6 +52,21 @@ test('check names the file and line of a problem, in a subflow and in JSON too',
   expect((await checked(saveFile(json))).problems).toMatchObject([{ line: 10, code: 'shape.type' }]);
 });
 
+test('check takes a folder, and names each problem in it once', async () => {
+  const { root, at, change } = manualsFolder();
+  expect(await tabloom(['check', root])).toMatchObject({ code: 0, stdout: `${root}: no problems\n` });
+  change('shout', 'start.word', 'nobody.word');
+  change('triage', 'id: triage', 'id: shop');
+  writeFileSync(at('zero'), 'format: tabloom\n<<<<<<< HEAD\n');
+  expect((await checked(root)).problems).toMatchObject([
+    { file: at('shout'), node: 'end' },
+    { file: at('triage'), code: 'folder.sameId' },
+    { file: at('zero'), line: 2, code: 'flow-file.conflict' },
+  ]);
+  mkdirSync(join(root, 'empty'));
+  expect(await checked(join(root, 'empty'))).toMatchObject({ code: 2, problems: [{ code: 'folder.noFlows' }] });
+});
+
 test('nothing outside the folder is read or written', async () => {
   const { root, at, change } = manualsFolder();
   const outside = scratch('outside');

@@ -25,6 +25,10 @@ export const errors = defineErrors('folder', {
     'Its recordings, cases or files are kept beside it, in {folder}, so the tests and cases that need them were left out. Link the folder or export the flow to get them.',
     '它的录制、用例或文件保存在旁边的 {folder} 中，因此依赖它们的测试和用例未被带入。如需这些内容，请关联该文件夹或导出工作流。',
   ],
+  noFlows: [
+    'This folder holds no file named NAME.tabloom.yaml. Name a flow’s file, or the folder that holds it.',
+    '此文件夹中没有名为 NAME.tabloom.yaml 的文件。请指定工作流文件或它所在的文件夹。',
+  ],
   locked: ['The browser wants your permission again.', '浏览器需要你再次授权。'],
   outdated: ['The flow has changed meanwhile. Look at it again.', '工作流在此期间又有改动。请重新查看。'],
   other: ['The command now serves another folder. Reload the page.', '命令现在提供的是另一个文件夹。请重新加载页面。'],

@@ -41,13 +41,20 @@ const named = (page: Page, name: string) =>
 
 export async function rows(): Promise<Row[]> {
   const browser = await chromium.launch({ executablePath: chromePath(), args: chromeArgs });
-  async function visit(root: string) {
+  async function visit(count: number) {
+    const root = folderOf(count);
     const { child, url } = await startEditor(['--folder', root]);
     const page = await browser.newPage({ locale: 'en-US', serviceWorkers: 'block' });
     // tsx wraps named functions in a call to this, also those that are sent to the page.
     await page.addInitScript('window.__name = (value) => value');
     try {
       const first = await timed(async () => (await page.goto(url, { waitUntil: 'commit' }), named(page, 'Flow-0')));
+      const rest = await timed(async () => {
+        await page.getByRole('tab', { name: 'Flows' }).dispatchEvent('click');
+        // The files are read in the order of their names.
+        await page.getByPlaceholder('Search flows').fill(`Flow-${count - 1}`);
+        await shows(page, 'li a', `Flow-${count - 1}`);
+      });
       const again = await timed(async () => {
         await page.reload({ waitUntil: 'commit' });
         await page.getByRole('tab', { name: 'Flows' }).dispatchEvent('click');
@@ -62,7 +69,13 @@ export async function rows(): Promise<Row[]> {
       await flowName(page).fill('Inside');
       for (let tries = 0; !readFileSync(path, 'utf8').includes('Inside') && tries < 200; tries++) await sleep(25);
       await sleep(500);
-      return { first, again, appears, written: stamps().filter((stamp) => !before.has(stamp)).length };
+      return {
+        first,
+        whole: first + rest,
+        again,
+        appears,
+        written: stamps().filter((stamp) => !before.has(stamp)).length,
+      };
     } finally {
       await page.close();
       child.kill();
@@ -71,17 +84,18 @@ export async function rows(): Promise<Row[]> {
   try {
     const [one, many] = [[], []] as Awaited<ReturnType<typeof visit>>[][];
     for (let round = 0; round < 3; round++) {
-      one.push(await visit(folderOf(1)));
-      many.push(await visit(folderOf(1000)));
+      one.push(await visit(1));
+      many.push(await visit(1000));
     }
-    const row = (work: string, key: 'first' | 'again' | 'appears'): Row => {
+    const row = (work: string, key: 'first' | 'whole' | 'again' | 'appears'): Row => {
       const [tabloom, floor] = [many, one].map((visits) => median(visits.map((each) => each[key])));
       return { work, tabloom, floors: { 'with one flow': floor }, target: { text: 'under 1 s', met: tabloom < 1000 } };
     };
     const written = Math.max(...many.map((each) => each.written));
     return [
-      row('Load the page and open a folder of 1,000 flows, first visit', 'first'),
-      row('The same on a later visit', 'again'),
+      row('Load the page and show the first of a folder’s 1,000 flows, first visit', 'first'),
+      row('The same until all are in the library', 'whole'),
+      row('Load the page and list them on a later visit', 'again'),
       row('An outside change reaches the canvas, among 1,000 flows', 'appears'),
       {
         work: 'Files written by a save, among 1,000 flows',

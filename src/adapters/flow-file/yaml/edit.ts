@@ -46,7 +46,8 @@ function itemsOf(node: Collection, before: Json | undefined, after: Json): Item[
 function mapItems(written: string[], before: JsonObject, after: JsonObject): Item[] {
   const order = Object.keys(after);
   const keys = written.filter((key) => Object.hasOwn(after, key) || !Object.hasOwn(before, key));
-  const shared = (one: JsonObject, other: JsonObject) => Object.keys(one).filter((key) => Object.hasOwn(other, key));
+  const shared = (one: JsonObject, other: JsonObject): string[] =>
+    Object.keys(one).filter((key) => Object.hasOwn(other, key));
   if (!same(shared(before, after), shared(after, before))) keys.sort((a, b) => order.indexOf(a) - order.indexOf(b));
   let next = 0;
   for (const key of order) {
