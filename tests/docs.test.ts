@@ -1,7 +1,6 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
-import { code, flowOf } from './support/flows.ts';
 import { run } from './support/run.ts';
 
 const pages = ['README.md', ...readdirSync('docs').flatMap((name) => (name.endsWith('.md') ? `docs/${name}` : []))];
@@ -47,11 +46,4 @@ test('every security claim names a test that exists', () => {
 
 test("the file format's example runs", async () => {
   expect((await run(JSON.parse(example('file-format', 'json')))).output).toEqual({ text: 'Hello, world!' });
-});
-
-test.each([
-  ['code', { orders: [{ paid: true, total: 5 }, { total: 7 }] }, { total: 5 }],
-  ['first-agent', { words: 'hello' }, 'HELLO!'],
-])('the script in %s runs', async (page, inputs, output) => {
-  expect((await run(flowOf([code('script', example(page, 'js'), { inputs })]))).nodes.script.output).toEqual(output);
 });

@@ -24,7 +24,7 @@ test('the manual’s library example runs', () => {
 });
 
 test('the manual’s waiting run goes on', () => {
-  const [, example] = /```js\n(.*?)```/s.exec(readFileSync('docs/waiting.md', 'utf8'))!;
+  const [, example] = /```js\n(.*?)```/s.exec(readFileSync('docs/reference/running.md', 'utf8'))!;
   const printed = execFileSync(process.execPath, ['--input-type=module', '--eval', example], { encoding: 'utf8' });
   expect(printed).toBe("waiting succeeded { answer: 'Blue' }\n");
 });

@@ -24,7 +24,6 @@ export function withParts(text: string, parts: Record<string, string>): string {
 /**
  * Fails unless the marked parts of a page of the manual are as given; `vitest -u` rewrites them. The page is the
  * snapshot, so pass all of its parts in one call.
- * @public
  */
 export async function expectGenerated(page: string, parts: Record<string, string>): Promise<void> {
   const filepath = resolve(page);

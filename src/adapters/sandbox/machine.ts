@@ -19,7 +19,7 @@ import type { Engine } from './protocol.ts';
 
 const pageBytes = 65_536;
 const initialBytes = 16 * 1024 * 1024;
-/** This build's memory is static data, then a C stack of this size, then the heap. */
+/** This build's memory is static data, then a C stack of this size, then the heap. Check it after upgrading QuickJS. */
 const stackBytes = 5 * 1024 * 1024;
 const usableStackBytes = 320 * 1024;
 const encoder = new TextEncoder();
