@@ -59,10 +59,11 @@ function checked(address: string | URL, server: URL): URL {
 
 /** Goes the way of every other request. Stop does not cancel it, since a refresh that is cut off loses its new token. */
 function fetchFor(network: Network, server: URL): FetchLike {
-  // A redirect must not take a code or a token with it.
+  // A redirect must not take a code or a token with it. The probe after a failure has neither, and a browser refuses it
+  // unless it follows redirects.
   const staying: Network = {
     ...network,
-    fetch: (url, init) => (network.fetch ?? fetch)(url, { ...init, redirect: 'manual' }),
+    fetch: (url, init) => (network.fetch ?? fetch)(url, init?.mode === 'no-cors' ? init : { ...init, redirect: 'manual' }),
   };
   return async (address, { method = 'GET', headers, body } = {}) => {
     const url = checked(address, server);
