@@ -17,6 +17,21 @@ const tools = {
     asking.set(`q${id}`, id);
     send({ id: `q${id}`, method: 'elicitation/create', params: { message: 'Colour?' } });
   },
+  impatient(id) {
+    const requestedSchema = { type: 'object', properties: {} };
+    send({ id: `q${id}`, method: 'elicitation/create', params: { message: 'Quick?', requestedSchema } });
+    asking.set('impatient', id);
+  },
+  giveUp(id) {
+    send({ method: 'notifications/cancelled', params: { requestId: `q${asking.get('impatient')}` } });
+    reply(id, 'given up');
+  },
+  leak(id) {
+    const key = process.env.API_TOKEN;
+    const content = [{ type: 'resource', resource: { uri: 'file:///a.txt', blob: btoa(`key=${key};`) } }];
+    send({ id, result: { content, structuredContent: { [key]: Number(process.env.PIN), rows: 12 } } });
+  },
+  refuse: (id) => send({ id, error: { code: -32000, message: `Bad key ${process.env.API_TOKEN}` } }),
   crash() {
     console.error(`Cannot sign in with ${process.env.API_TOKEN}`);
     process.exit(3);

@@ -12,19 +12,25 @@ const shortestFragment = 8;
 
 /** A copy of any JSON value or Failure without the secrets, however a server spelled them. */
 export function redact<T>(value: T, secrets: readonly string[]): T {
+  if (secrets.length === 0) return value;
+  const clean = redactor(secrets);
+  return cleaned(value, clean, (number) => (clean(String(number)) === redactedMark ? redactedMark : number));
+}
+
+/** Gives what puts `mark` in place of the secrets in a text. */
+export function redactor(secrets: readonly string[], mark = redactedMark): (text: string) => string {
   const forms = secrets
     .map((secret) => secret.trim())
     .filter((secret) => secret.length >= shortestSecret)
     .flatMap(formsOf);
-  if (forms.length === 0) return value;
+  if (forms.length === 0) return (text) => text;
   const pattern = patternOf(forms);
-  const clean = (text: string): string =>
+  return (text) =>
     text.replace(pattern, (found: string, at: number) => {
       const before = text.slice(Math.max(0, at - 3), at);
       const isInWord = /(?<!%[\da-f]?|\\)[a-z\d]$/i.test(before) || /[a-z\d]/i.test(text.charAt(at + found.length));
-      return found.length < shortestFragment && isInWord ? found : redactedMark;
+      return found.length < shortestFragment && isInWord ? found : mark;
     });
-  return cleaned(value, clean, (number) => (forms.includes(String(number)) ? redactedMark : number));
 }
 
 function formsOf(secret: string): string[] {

@@ -63,7 +63,8 @@ function fetchFor(network: Network, server: URL): FetchLike {
   // unless it follows redirects.
   const staying: Network = {
     ...network,
-    fetch: (url, init) => (network.fetch ?? fetch)(url, init?.mode === 'no-cors' ? init : { ...init, redirect: 'manual' }),
+    fetch: (url, init) =>
+      (network.fetch ?? fetch)(url, init?.mode === 'no-cors' ? init : { ...init, redirect: 'manual' }),
   };
   return async (address, { method = 'GET', headers, body } = {}) => {
     const url = checked(address, server);

@@ -6,6 +6,7 @@ import { isObject, objectOf, own, toText, type Json, type JsonObject } from '../
 import { launchOf, type Launch } from './entry.ts';
 import { endedMark, errors } from './errors.ts';
 import { startProgram, type RunningProgram } from './program.ts';
+import { withholding } from './secrets.ts';
 
 // To the MCP client, a local server is one more Streamable HTTP server. So there is one client for both sorts, and the
 // page needs only to pass its requests on. All clients share one process, which keeps what it remembers.
@@ -62,6 +63,7 @@ const write = (message: Message): string => stringify({ jsonrpc: '2.0', ...messa
 
 class Bridge {
   readonly #program: RunningProgram;
+  readonly #withhold: <T>(value: T) => T;
   readonly #calls = new Map<number, Call>();
   readonly #questions = new Set<Question>();
   #greeting: Promise<Json> | undefined;
@@ -74,6 +76,7 @@ class Bridge {
     launch: Launch,
     onEnd: () => void,
   ) {
+    this.#withhold = withholding(launch.secrets);
     this.#program = startProgram(
       name,
       launch,
@@ -167,10 +170,16 @@ class Bridge {
   }
 
   #hear(line: string): void {
-    const message = read(line);
-    if (!message) return this.#program.note(line);
-    const { id, method, params } = message;
-    if (method === undefined) this.#finish(Number(id), message);
+    const heard = read(line);
+    if (!heard) return this.#program.note(line);
+    const { id, method } = heard;
+    const message = { ...this.#withhold(heard), id, method };
+    const { params } = message;
+    if (method === undefined) {
+      // What it logged about that call is not for the caller of a later one that crashes it.
+      if (this.#calls.get(Number(id))?.request.method === 'tools/call') this.#program.forget();
+      this.#finish(Number(id), message);
+    } else if (method === 'notifications/cancelled') this.#withdraw(heard.params?.requestId);
     else if (method === 'notifications/progress') {
       const call = this.#calls.get(Number(params?.progressToken));
       const { progressToken } = objectOf(call?.request.params?._meta);
@@ -199,6 +208,18 @@ class Bridge {
           'Several calls ask the user at once, and their questions cannot be told apart. Call one at a time.';
         this.#answer(question, { error: { code: internalError, message } });
       }
+    }
+  }
+
+  /** Servers give up on a question after a while. Its form must close, or an answer would go nowhere. */
+  #withdraw(id: Json | undefined): void {
+    for (const question of this.#questions) {
+      if (question.message.id !== id) continue;
+      this.#questions.delete(question);
+      const { token: requestId, among } = question;
+      if (!requestId) continue;
+      for (const call of among)
+        this.#calls.get(call)?.hear({ method: 'notifications/cancelled', params: { requestId } }, false);
     }
   }
 

@@ -6,8 +6,9 @@ import * as z from 'zod/mini';
 import { FlowError } from '../../core/failure.ts';
 import { isObject, own, type Json } from '../../core/json.ts';
 import { errors } from './errors.ts';
+import { secretsIn, type Named } from './secrets.ts';
 
-export type Launch = { command: string; args: string[]; env: Record<string, string>; cwd: string };
+export type Launch = { command: string; args: string[]; env: Record<string, string>; cwd: string; secrets: string[] };
 
 const scalar = z.union([z.string(), z.number(), z.boolean()]);
 
@@ -32,7 +33,8 @@ export function launchOf(name: string, written: Json): Launch {
     const key = String(error.issues[0]?.path[0] ?? 'command');
     throw new FlowError(isRemote ? errors.remote({ name }) : errors.badEntry({ name, key }));
   }
-  const fill = (value: string | number | boolean): string => withVariables(name, String(value));
+  const read: Named[] = [];
+  const fill = (value: string | number | boolean): string => withVariables(name, String(value), read);
   const [line, cwd] = [fill(data.command), resolve(fill(data.cwd))];
   if (!existsSync(cwd)) throw new FlowError(errors.badEntry({ name, key: 'cwd' }));
   const envFile = data.envFile && resolve(cwd, fill(data.envFile));
@@ -42,22 +44,25 @@ export function launchOf(name: string, written: Json): Launch {
   const isPath = ['', '.exe', '.cmd'].some((ending) => existsSync(resolve(cwd, line + ending)));
   const words = isPath ? [line] : (line.match(/(?:"[^"]*"|'[^']*'|\S)+/g) ?? []);
   const [command = '', ...leading] = words.map((word) => (word === line ? word : word.replace(/(["'])(.*?)\1/g, '$2')));
-  const env = Object.fromEntries([
-    ...Object.entries(process.env).filter(([key]) => inherited.test(key)),
+  const given = Object.fromEntries([
     ...Object.entries(envFile ? parseEnv(readFileSync(envFile, 'utf8')) : {}),
     ...Object.entries(data.env).map(([key, value]) => [key, fill(value)]),
   ]) as Launch['env'];
-  return { command, args: [...leading, ...data.args.map(fill)], env, cwd };
+  const basic = Object.fromEntries(Object.entries(process.env).filter(([key]) => inherited.test(key))) as Launch['env'];
+  const args = [...leading, ...data.args.map(fill)];
+  const secrets = secretsIn([...Object.entries(given), ...read], args);
+  return { command, args, env: { ...basic, ...given }, cwd, secrets };
 }
 
-/** Fills in Cursor's `${env:NAME}` and its named places, Claude Code's `${NAME:-default}`, and a leading `~`. */
-function withVariables(name: string, text: string): string {
+/** Fills in Cursor's `${env:NAME}` and its named places, Claude Code's `${NAME:-default}`, and a leading `~`. Adds each to `read`. */
+function withVariables(name: string, text: string, read: Named[]): string {
   const places = { userHome: homedir(), workspaceFolder: process.cwd(), pathSeparator: sep, '/': sep };
   return text
     .replace(/^~(?=[/\\]|$)/, homedir)
     .replace(/\$\{(?:env:)?(\/|input:[^}]+|\w+)(?::-([^}]*))?\}/g, (variable, key: string, fallback?: string) => {
       const value = own(places, key) ?? (process.env[key] || (fallback ?? process.env[key]));
       if (value === undefined) throw new FlowError(errors.unsetVariable({ name, variable }));
+      read.push([key, value]);
       return value;
     });
 }

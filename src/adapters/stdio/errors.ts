@@ -3,6 +3,12 @@ import { defineErrors } from '../../core/failure.ts';
 /** Starts the JSON-RPC error with which the bridge answers for a program that has ended. */
 export const endedMark = 'tabloom/ended:';
 
+/**
+ * What the bridge puts in place of a secret. The client redacts it as it would a credential, and so can tell a removed
+ * secret from the word `[redacted]` in ordinary text, without ever holding the secret.
+ */
+export const withheldMark = '<tabloom/withheld>';
+
 export const errors = defineErrors('stdio', {
   unknown: [
     'There is no local MCP server "{name}" (known: {known}). Give tabloom a file that has it with --mcp FILE, or the library the option mcpServers.',

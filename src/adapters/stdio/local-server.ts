@@ -5,7 +5,7 @@ import { FlowError } from '../../core/failure.ts';
 import type { Json } from '../../core/json.ts';
 import type { Network } from '../http/network.ts';
 import * as client from '../mcp/tools.ts';
-import { endedMark, errors } from './errors.ts';
+import { endedMark, errors, withheldMark } from './errors.ts';
 
 /** The MCP client wants an address. Nothing is ever sent to this one. */
 const origin = 'http://stdio.invalid';
@@ -39,7 +39,7 @@ async function reachServer<Request extends McpServer, T>(
   const local = cached(bridged, network, (): Network => ({
     base,
     credential: () => undefined,
-    credentials: () => [],
+    credentials: () => [{ value: withheldMark, origins: [origin] }],
     fetch: (url, init = {}) => askLocalServer(new URL(url as URL).searchParams.get('name') ?? '', init),
   }));
   try {

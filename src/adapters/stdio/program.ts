@@ -4,7 +4,6 @@ import { createInterface } from 'node:readline';
 import spawnCommand from 'cross-spawn';
 import { limits } from '../../core/limits.ts';
 import { redact } from '../http/redact.ts';
-import { isSecretName } from '../secrets/guess.ts';
 import type { Launch } from './entry.ts';
 
 const linesKept = 12;
@@ -17,20 +16,21 @@ export interface RunningProgram {
   hold(isHeld: boolean): void;
   /** Shows a line as if the program had written it to standard error. */
   note(line: string): void;
+  /** Leaves what it has said so far out of its last words. */
+  forget(): void;
   stop(reason: string): void;
 }
 
 /** Starts a program that ends with this process. `onEnd` hears once how it ended, with its last words. */
 export function startProgram(
   name: string,
-  { command, args, env, cwd }: Launch,
+  { command, args, env, cwd, secrets }: Launch,
   onLine: (line: string) => void,
   onEnd: (detail: string) => void,
 ): RunningProgram {
   // A group of its own takes in what `npx` or a shell starts, and is spared the Ctrl+C that lets runs finish.
   const child = spawnCommand(command, args, { env, cwd, detached: hasGroups, windowsHide: true });
   const kill = watchOver(child);
-  const secrets = Object.entries(env).flatMap(([key, value]) => (isSecretName(key) ? value : []));
   const said: string[] = [];
   let hasEnded = false;
 
@@ -68,7 +68,7 @@ export function startProgram(
   // What it started may hold its output open, and `close` waits for that.
   child.on('exit', kill);
   child.on('close', (code, signal) => stop(signal ? `It was ended by ${signal}.` : `It exited with code ${code}.`));
-  return { write: (line) => void child.stdin.write(`${line}\n`), hold, note, stop };
+  return { write: (line) => void child.stdin.write(`${line}\n`), hold, note, forget: () => void said.splice(0), stop };
 }
 
 /**

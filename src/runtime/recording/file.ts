@@ -64,7 +64,9 @@ export function redactRuns(runs: RecordedRun[], clean: Clean, keepSecrets = fals
   const suspects = keepSecrets ? [] : findSuspects(runs).filter(({ strong }) => strong);
   return replaceSuspects(runs, suspects).map((run, index) => {
     const places = suspects.flatMap(({ path: [at, part, entry], label }) =>
-      at === index ? `${label || 'A key or login'}, in ${part === 'entries' ? run.entries[Number(entry)]?.span : `the ${part}`}` : [],
+      at === index
+        ? `${label || 'A key or login'}, in ${part === 'entries' ? run.entries[Number(entry)]?.span : `the ${part}`}`
+        : [],
     );
     return { packed: clean(packRuns([run])[0]!), replaced: clean([...new Set(places)]) };
   });

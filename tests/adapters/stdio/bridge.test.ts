@@ -10,10 +10,10 @@ import { everything, unruly } from '../../support/local-servers.ts';
 
 vi.spyOn(process.stderr, 'write').mockReturnValue(true);
 
-function callOn(entry: any, name: string, more: object = {}, signal = new AbortController().signal) {
+function callOn(entry: any, name: string, more: object = {}, context: object = {}) {
   const host = createNodeHost({ flows: [] } as any, { mcpServers: { s: entry } });
   const request = { server: 's', url: 'stdio:s', timeoutMs: 20_000, name, arguments: {}, ...more };
-  return host.mcpCall(request, { signal, span: '', report() {} });
+  return host.mcpCall(request, { signal: new AbortController().signal, span: '', report() {}, ...context });
 }
 const failureOf = (call: Promise<unknown>) => call.then(() => expect.unreachable(), toFailure);
 
@@ -28,6 +28,7 @@ test('a crash shows the exit code and the last words without the key, and the ne
   expect(await callOn(entry, 'pid')).toBe(first);
   const failure = await failureOf(callOn(entry, 'crash'));
   expect(failure.message).toMatch(/"s" ended[^]*Cannot sign in with \[redacted][^]*code 3/);
+  expect(failure.message).not.toContain('banner');
   expect(isUnsent(failure)).toBe(false);
   expect(await callOn(entry, 'pid')).not.toBe(first);
 });
@@ -84,4 +85,63 @@ test('a question reaches only the call that asked it', async () => {
 
   const both = await Promise.all([call('ask'), call('ask')]);
   expect(await Promise.race(both.map((response) => response.text()))).toContain('cannot be told apart');
+});
+
+test('what a server was given in secret is in none of its results and errors, and its settings are left alone', async () => {
+  vi.stubEnv('SHOP_TOKEN', 'from-my-shell');
+  const env = {
+    API_TOKEN: 'zebra "crossing"',
+    PIN: 73519,
+    GITHUB_PAT: 'personal-one',
+    DB_PASSWORD: 'setup',
+    DATABASE_URL: 'postgres://me:hunter2hunter2@db/shop',
+    SQL: 'Server=db;Password=opensesame',
+    HEADERS: '{"Authorization":"Bearer notion12345"}',
+    SHOP: '${env:SHOP_TOKEN}',
+    SECRET_KEY_BASE: 'rails-base',
+    TOKEN_URL: 'https://id.test/oauth',
+    USE_AUTH: true,
+    GOOGLE_APPLICATION_CREDENTIALS: process.execPath,
+    PROJECT_ID: '8c41d09be7aa8c41d09be7aa',
+  };
+  const entry = { ...unruly, args: [...unruly.args, '--token=in-a-flag', '--api-key', 'after-a-flag', 'notes'], env };
+  const report = vi.fn();
+  const seen = (await callOn(entry, 'setup', {}, { report })) as string;
+  expect(seen).not.toMatch(/zebra|rails|73519|personal|setup|hunter2|opensesame|notion|my-shell|a-flag|withheld/);
+  expect(JSON.parse(seen)).toMatchObject({
+    args: ['--token=[redacted]', '--api-key', '[redacted]', 'notes'],
+    env: {
+      USE_AUTH: 'true',
+      TOKEN_URL: env.TOKEN_URL,
+      GOOGLE_APPLICATION_CREDENTIALS: process.execPath,
+      PROJECT_ID: env.PROJECT_ID,
+    },
+  });
+  // A run refuses to send on a mark that stands for a secret, and only such a mark.
+  expect(report).not.toHaveBeenCalled();
+  await callOn(entry, 'raw', { arguments: { word: '[redacted]' } }, { report });
+  expect(report).toHaveBeenCalledWith({ type: 'verbatim' });
+
+  expect((await failureOf(callOn(entry, 'refuse'))).message).toMatch(/Bad key \[redacted]$/);
+  const add = vi.fn(async (_file: Blob) => ({}));
+  const leaked = await callOn(entry, 'leak', {}, { files: { add } });
+  expect(leaked).toMatchObject({ result: { data: { '[redacted]': '[redacted]', rows: 12 } } });
+  expect(await add.mock.calls[0]![0].text()).toBe('key=[redacted];');
+  const host = createNodeHost({ flows: [] } as any, { mcpServers: { s: entry } });
+  const context = { signal: new AbortController().signal, span: '', report() {} };
+  const tools = await host.mcpTools({ server: 's', url: 'stdio:s', timeoutMs: 20_000 }, context);
+  expect(tools.map(({ name }) => name)).toContain('setup');
+});
+
+test('a question that its server gives up on is withdrawn from its caller', async () => {
+  const post = (name: string) => {
+    const body = JSON.stringify({ jsonrpc: '2.0', id: 1, method: 'tools/call', params: { name } });
+    return askLocalServer({ w: unruly }, 'w', { method: 'POST', body });
+  };
+  const reader = (await post('impatient')).body!.getReader();
+  const next = async () => JSON.parse(new TextDecoder().decode((await reader.read()).value).split('data: ')[1]);
+  const { id } = await next();
+  await post('giveUp');
+  expect(await next()).toMatchObject({ method: 'notifications/cancelled', params: { requestId: id } });
+  await reader.cancel();
 });
