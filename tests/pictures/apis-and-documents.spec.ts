@@ -33,11 +33,18 @@ test('your own API', async ({ page }) => {
 test('documents', async ({ page }) => {
   await page.goto('./');
   await fromFlowMenu(page, 'Templates');
-  await page.getByRole('dialog').getByRole('button', { name: /^Invoice reader/ }).click();
+  await page
+    .getByRole('dialog')
+    .getByRole('button', { name: /^Invoice reader/ })
+    .click();
   await expect(flowName(page)).toHaveValue('Invoice reader');
   await button(page, 'Chat').click();
   await page.getByRole('button', { name: 'Does this invoice add up?' }).click();
   await expect(page.getByRole('article', { name: 'Answer' })).toContainText(/adds? up/);
   const chat = await page.getByRole('tabpanel', { name: 'Chat' }).boundingBox();
-  await page.screenshot({ path: 'docs/pictures/documents.png', clip: { ...chat, height: 440 }, animations: 'disabled' });
+  await page.screenshot({
+    path: 'docs/pictures/documents.png',
+    clip: { ...chat, height: 440 },
+    animations: 'disabled',
+  });
 });
