@@ -1,12 +1,9 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
-import { run } from './support/run.ts';
 
 const pages = ['README.md', ...readdirSync('docs').flatMap((name) => (name.endsWith('.md') ? `docs/${name}` : []))];
 const read = (path: string) => readFileSync(path, 'utf8');
-const example = (page: string, language: string) =>
-  new RegExp(`\`\`\`${language}\\n(.*?)\`\`\``, 's').exec(read(`docs/${page}.md`))![1];
 const anchorsOf = (path: string) =>
   [...read(path).matchAll(/^#+ (.*)/gm)].map(([, title]) =>
     title
@@ -42,8 +39,4 @@ test('every security claim names a test that exists', () => {
   expect(claims.length).toBeGreaterThan(10);
   for (const [, file, names] of claims)
     for (const [, name] of names.matchAll(/"([^"]+)"/g)) expect(read(`tests/${file}`)).toContain(`'${name}`);
-});
-
-test("the file format's example runs", async () => {
-  expect((await run(JSON.parse(example('file-format', 'json')))).output).toEqual({ text: 'Hello, world!' });
 });

@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { scratch, tabloom } from '../support/command.ts';
 
-const manual = readFileSync('docs/command.md', 'utf8');
+const manual = readFileSync('docs/reference/command.md', 'utf8');
 
 test('the manual’s commands succeed', async () => {
   const recording = scratch();

@@ -73,7 +73,7 @@ test('the library reuses the answers that it gave', async () => {
 });
 
 test('the template’s cases run as the manual says', async () => {
-  const [line] = /(?<=^tabloom )eval public.*$/m.exec(readFileSync('docs/evaluation.md', 'utf8'))!;
+  const [line] = /(?<=^tabloom )eval public.*$/m.exec(readFileSync('docs/guides/evaluate.md', 'utf8'))!;
   const run = await tabloom([...line.split(' '), '--json']);
   expect([run.code, run.lines()[0].variants[0]]).toMatchObject([0, { total: 20, errors: 0 }]);
 });

@@ -11,7 +11,7 @@ import { calls, says, startModelServer, type Script } from '../support/model-ser
 import { longForm } from '../support/release.ts';
 import { asOwner, chat, clientOf, ownServer, startServer, token } from '../support/served.ts';
 
-const manual = readFileSync('docs/serving.md', 'utf8');
+const manual = readFileSync('docs/reference/server.md', 'utf8');
 const example = (language: string) => new RegExp(`\`\`\`${language}\\n(.*?)\`\`\``, 's').exec(manual)![1];
 
 function newFolder(name: string) {
