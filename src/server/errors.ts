@@ -81,6 +81,7 @@ export const errors = defineErrors('server', {
     'Something went wrong, and this could not be finished. If it happens again, give the owner this number: {runId}',
     '出了问题，未能完成。如果再次发生，请把此编号告知所有者：{runId}',
   ],
+  noPictures: ['This app cannot see pictures. Describe it in words instead.', '此应用无法识别图片，请改用文字描述。'],
   busy: ['The server is running all that it may. Try again in a moment.', '服务器已满负荷，请稍后再试。'],
   closing: ['The server is shutting down. Try again in a moment.', '服务器正在关闭，请稍后再试。'],
   unavailable: ['The server cannot reach its store. Try again in a moment.', '服务器无法访问其存储，请稍后再试。'],

@@ -44,13 +44,13 @@ export async function readOrder(
   store: FileStore,
 ): Promise<Order> {
   const parts = parseRequest(runBody, body);
-  const [given, message, conversationId] = [
-    parts.inputs ?? {},
-    parts.message ?? undefined,
-    parts.conversationId ?? undefined,
-  ];
   const isChat = plan.startedBy === 'chat';
   const hasFiles = Boolean(parts.files?.length);
+  const [given, message, conversationId] = [
+    parts.inputs ?? {},
+    parts.message ?? (isChat && hasFiles ? '' : undefined),
+    parts.conversationId ?? undefined,
+  ];
   if (isChat && (message === undefined || !(message.trim() || hasFiles)))
     throw new Refusal(400, errors.noMessage(), 'message');
   const place = message === undefined && (hasFiles ? 'files' : conversationId && 'conversationId');
@@ -62,6 +62,12 @@ export async function readOrder(
   if (parts.userId && named && named !== parts.userId)
     throw new Refusal(400, errors.twice({ name: userField }), userField);
   const userId = visitor ?? parts.userId ?? named;
+
+  // A private name is refused like an unknown one, so that a visitor learns neither.
+  const isClosed = (each: string): boolean =>
+    visitor !== undefined && !publicFields(plan).some((field) => field.name === each);
+  const closed = Object.keys(given).find(isClosed);
+  if (closed !== undefined) throw new Refusal(403, errors.notPublic({ name: closed }), closed);
 
   const files = hasFiles
     ? ((await takeFiles(store, parts.files).catch((error) => blame('files', error))) as FileValue[])
@@ -80,11 +86,7 @@ export async function readOrder(
   }
   const twice = Object.keys(filled).find((each) => Object.hasOwn(given, each));
   if (twice !== undefined) throw new Refusal(400, errors.twice({ name: twice }), twice);
-  if (visitor !== undefined) {
-    const open = publicFields(plan).map((field) => field.name);
-    const closed = Object.keys({ ...given, ...filled }).find((each) => !open.includes(each));
-    if (closed !== undefined) throw new Refusal(403, errors.notPublic({ name: closed }), closed);
-  }
+  if (Object.keys(filled).some(isClosed)) throw new Refusal(403, errors.notPublic({ name: 'message' }), 'message');
   const inputs = isChat && userId !== undefined ? { ...given, [userField]: userId } : given;
   const taken = await checkFields(plan.fields, inputs, plan.flow.name, store, filled);
   return { inputs: { ...inputs, ...taken }, message, files, conversationId, userId };

@@ -9,7 +9,7 @@ import type { Host } from '../core/engine/host.ts';
 import type { Trace } from '../core/engine/trace.ts';
 import { FlowError, toFailure } from '../core/failure.ts';
 import { packFiles, withBase64 } from '../core/files/carry.ts';
-import { filesIn, takesFiles, type FileValue } from '../core/files/file.ts';
+import { filesIn, isPicture, takesFiles, type FileValue } from '../core/files/file.ts';
 import type { Program } from '../core/flow/program.ts';
 import type { Field, FlowFile } from '../core/flow/types.ts';
 import { canonical, objectOf, own, toText, type Json, type JsonObject } from '../core/json.ts';
@@ -369,6 +369,7 @@ function filesGiven(fields: readonly Field[], values: JsonObject): FileValue[] {
 function errorForVisitor({ runId, error, sent = [] }: RunRecord): ServedResult['error'] {
   if (!error) return null;
   const { code, values, message } = error;
+  if (code === 'model.noPictures' && sent.some(isPicture)) return errors.noPictures();
   const isOwnFile = unreadableFile.test(code) && sent.some(({ name }) => name === values.file);
   return isOwnFile || code === errors.tokensSpent().code ? { code, values, message } : errors.hidden({ runId });
 }

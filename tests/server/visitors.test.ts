@@ -2,8 +2,8 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { expect, onTestFinished, test } from 'vitest';
 import { createHandler, loadFlow, openStore, type HandlerOptions } from '../../src/index.ts';
 import { scratch } from '../support/command.ts';
-import { chainOf, tool } from '../support/flows.ts';
-import { calls, says, startModelServer, type Script } from '../support/model-server.ts';
+import { chainOf, input, tool } from '../support/flows.ts';
+import { calls, says, startModelServer, status, type Script } from '../support/model-server.ts';
 import { asOwner, clientOf, handlerOf, ownServer, token } from '../support/served.ts';
 
 const upload = (name: string, text: string, mediaType = 'text/plain') => ({ name, mediaType, base64: btoa(text) });
@@ -55,7 +55,7 @@ const asker = chainOf([
 
 test('a conversation gives back its attachments and answered questions, to its own visitor only', async () => {
   const { ann, bob } = await visitorsOf(asker);
-  const asked = await ann('/run', { message: '', files: [upload('a.html', 'attached', 'text/html')] });
+  const asked = await ann('/run', { files: [upload('a.html', 'attached', 'text/html')] });
   const { runId, conversationId, waiting } = asked.body;
   expect(asked.text).not.toContain('innerName');
   const answer = (value: unknown) => ann(`/runs/${runId}/answers`, { answers: { [waiting[0].id]: value } });
@@ -81,6 +81,14 @@ test('a conversation gives back its attachments and answered questions, to its o
   expect((await bob(`/runs/${own.runId}/answers`, { answers })).body.status).toBe('succeeded');
   for (const holder of [`/conversations/${own.conversationId}`, `/runs/${own.runId}`])
     expect((await bob(`${holder}/files/${files[0].id}`)).status).toBe(404);
+});
+
+test('no refusal tells a visitor the name of a private field', async () => {
+  const { ann } = await visitorsOf(chainOf([input({ name: 'discount', default: 'none' })]));
+  for (const body of [{ inputs: { other: 1 } }, { message: 'Hi' }]) {
+    const refused = await ann('/run', body);
+    expect([refused.status, refused.text.includes('discount')]).toEqual([403, false]);
+  }
 });
 
 test('deleting a conversation withdraws the approval that it waits for', async () => {
@@ -111,6 +119,18 @@ test.each([
   const { error, conversationId } = (await ann('/run', { message: 'Look', files })).body;
   expect(error).toEqual({ code, values: expect.objectContaining({ file: name }), message: expect.any(String) });
   expect((await ann('/run', { message: 'Again', files, conversationId })).body.error.code).toBe(code);
+  expect((await ann('/run', { message: 'Hi', conversationId })).body.answer).toBe('Hello');
+});
+
+test('a picture for a model without vision fails its own turn, and not the later ones', async () => {
+  const blind: Script = ({ body }) =>
+    JSON.stringify(body).includes('image_url')
+      ? status(400, { error: { message: 'This model does not support image input' } })
+      : says('Hello');
+  const { ann } = await visitorsOf(agentWith(), await modelOf(blind));
+  const files = [{ name: 'a.png', mediaType: 'image/png', base64: readFileSync('public/icon-192.png', 'base64') }];
+  const { error, conversationId } = (await ann('/run', { message: 'Look', files })).body;
+  expect(error.code).toBe('server.noPictures');
   expect((await ann('/run', { message: 'Hi', conversationId })).body.answer).toBe('Hello');
 });
 

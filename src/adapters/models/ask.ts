@@ -54,9 +54,9 @@ export async function askModel(
   const modelKey = `${base} ${preset.id} ${model} ${endpoint.api} ${request.reasoningEffort} ${JSON.stringify(extra)}`;
   const messages = endpoint.api === 'messages' && (await loadAnthropic()).messages;
   const usualApi = endpoint.api ?? (preset.responsesModels?.test(model) ? 'responses' : 'chat');
-  const attach = async (pdf: boolean): Promise<Attachments | undefined> => {
+  const attach = async (pdf: boolean, earlierPictures = true): Promise<Attachments | undefined> => {
     if (!hasFiles(request.messages)) return undefined;
-    const takes = { pdf, webp: preset.webp ?? false };
+    const takes = { pdf, webp: preset.webp ?? false, earlierPictures };
     return (await loadAttachments()).prepareFiles(request, { takes, context, documents });
   };
   let files = await attach(preset.pdf?.includes(usualApi) ?? false);
@@ -120,10 +120,17 @@ export async function askModel(
         written = write(changes);
         continue;
       }
-      if (pictures && refusesPictures(error))
-        throw new FlowError(
-          errors.noPictures({ name, model, files: pictures, detail: detailOf(messageOf(error), endpoint) }),
-        );
+      const dropped = error instanceof FlowError && error.failure.code === 'model.noPictures' && error.failure;
+      if (pictures && (dropped || refusesPictures(error))) {
+        const cause =
+          dropped || errors.noPictures({ name, model, files: pictures, detail: detailOf(messageOf(error), endpoint) });
+        // An earlier turn's picture cannot be taken back, so the conversation goes on without it.
+        files = await attach(false, false);
+        if (files?.all.some(({ type }) => type === 'image')) throw new FlowError(cause);
+        report({ type: 'warning', warning: cause });
+        written = write(changes);
+        continue;
+      }
       const adjustment = adjustmentsFor(error, request, protocol).find(
         (option) => !tried.has(option.parameter) && write({ ...changes, ...option.change }).text !== text,
       );

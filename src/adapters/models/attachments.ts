@@ -15,8 +15,11 @@ import { errors } from './errors.ts';
 import type { Part } from './history.ts';
 import { fitPicture } from './pictures.ts';
 
-/** What an API takes besides text, PNG and JPEG. With `pictures: false` they are named but not prepared. */
-export type Takes = { pdf: boolean; webp: boolean; pictures?: false };
+/**
+ * What an API takes besides text, PNG and JPEG. With `pictures: false` they are named but not prepared. With
+ * `earlierPictures: false`, those of earlier turns are left out.
+ */
+export type Takes = { pdf: boolean; webp: boolean; pictures?: false; earlierPictures?: boolean };
 
 export interface Attachments {
   partsOf: (message: Message) => Part[];
@@ -78,7 +81,12 @@ function text(content: string): Part {
 /** An earlier turn's file cannot be taken back, so one that is damaged or gone must not fail every later turn. */
 async function showEarlier(file: FileValue, showing: Showing): Promise<Shown | undefined> {
   try {
-    return await show(file, showing);
+    const shown = await show(file, showing);
+    if (!shown || showing.takes.earlierPictures !== false) return shown;
+    return {
+      ...shown,
+      parts: shown.parts.map((part) => (part.type === 'image' ? text('[You cannot see it.]') : part)),
+    };
   } catch (error) {
     if (!(error instanceof FlowError) || showing.context.signal.aborted) throw error;
     showing.context.report({ type: 'warning', warning: error.failure });
