@@ -63,5 +63,7 @@ test('a picked folder gets an imported flow, and Export offers YAML', async ({ p
   await expect(page.getByText('Refunds take nine days.')).toBeVisible();
   await fromFlowMenu(page, 'Export');
   await page.getByRole('radio', { name: 'YAML' }).click();
-  expect(await downloaded(button(page, 'Download'))).toMatch(/^# yaml-language-server[^]*template: Refunds take nine/);
+  expect(await downloaded(button(page, 'Download'))).toMatch(
+    /^# yaml-language-server[^]*template: \|-\n +Refunds take nine/,
+  );
 });

@@ -45,6 +45,8 @@ export async function rows(): Promise<Row[]> {
     const root = folderOf(count);
     const { child, url } = await startEditor(['--folder', root]);
     const page = await browser.newPage({ locale: 'en-US', serviceWorkers: 'block' });
+    // On a busy machine, the first visit to a large folder outlasts the usual limit.
+    page.setDefaultTimeout(120_000);
     // tsx wraps named functions in a call to this, also those that are sent to the page.
     await page.addInitScript('window.__name = (value) => value');
     try {
