@@ -22,7 +22,7 @@ const t = defineMessages({
 });
 
 /** The failure, this one or one that caused it, in which a browser could not reach a server. */
-function blockedIn(failure: Failure): Failure | undefined {
+export function blockedIn(failure: Failure): Failure | undefined {
   const { code, values } = failure;
   if (/^network\.(cors|preflight|noAnswer|mixedContent)$|^model\.(blocked|insecure|localDown)$/.test(code))
     return failure;

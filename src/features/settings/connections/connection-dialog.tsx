@@ -17,7 +17,7 @@ import { webOrigin } from '../../../workspace/settings/origins.ts';
 import type { SavedConnection } from '../../../workspace/settings/store.ts';
 import { FormDialog, SecretInput, TabOnly } from '../form.tsx';
 import { t } from '../messages.ts';
-import { RelayOffer } from '../relay-offer.tsx';
+import { blockedIn, RelayOffer } from '../relay-offer.tsx';
 import { t as bar } from '../top-bar-messages.ts';
 import { hasSecret, isHeldBack, type Draft, type Faults } from './connection-draft.ts';
 import { useConnectionForm, type ConnectionForm } from './use-connection-form.ts';
@@ -114,7 +114,10 @@ function HeldBackKey({ draft, change }: ConnectionForm): ReactNode {
 }
 
 function ModelRow({ draft, faults, models, test, change, fetchModels }: ConnectionForm): ReactNode {
-  const { value: listed, error, failure, busy } = models;
+  const { value: listed, busy } = models;
+  // A test that worked shows that the server can be reached now, as it can once the relay is allowed.
+  const isOutdated = test.value && models.failure && blockedIn(models.failure);
+  const { error, failure }: Partial<typeof models> = isOutdated ? {} : models;
   const hint = listed ? t('listed', { count: listed.length }) : error && t('unlisted', { reason: error });
   const fetchesOnFocus = !listed && !busy && !error && (draft.keyOrigin !== undefined || !hasSecret(draft));
   // The line is always there, so that an arriving list moves nothing under the pointer.
