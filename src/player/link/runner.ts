@@ -9,6 +9,7 @@ import { Program } from '../../core/flow/program.ts';
 import type { FlowFile } from '../../core/flow/types.ts';
 import { mapConnections } from '../../features/settings/index.ts';
 import { confirmApp } from '../../features/trust/index.ts';
+import { askingNow } from '../../features/waiting/index.ts';
 import { kinds } from '../../nodes/kinds.ts';
 import { answerSoFar } from '../../runtime/runs/answer-so-far.ts';
 import { prepareRun, type RunRequest } from '../../runtime/runs/request.ts';
@@ -45,6 +46,7 @@ export function createRunner(original: FlowFile, { id, title }: Backend['app'], 
     program.assertRunnable();
     assertKnowledgeBundled(program);
     if (!(await isAllowed(file))) return undefined;
+    const { ask: askNow } = askingNow(file);
     const host = createHost({
       connection: chooseConnection,
       network: await pageNetwork(),
@@ -53,6 +55,7 @@ export function createRunner(original: FlowFile, { id, title }: Backend['app'], 
       code: runCode,
       knowledge: async (asked, context) => (await knowledge())(asked, context),
       state: async (asked) => ({ value: await store.accessState(asked) }),
+      ask: (question, context) => (question.now ? askNow : waitForPerson)(question, context),
       approve: waitForPerson,
     });
     // No run here is a second try of another, so there is no repeat to ask about.

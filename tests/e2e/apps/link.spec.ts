@@ -9,8 +9,9 @@ import {
   say,
   shownFor,
 } from '../../support/app-page.ts';
+import { startAskingServer } from '../../support/asking-mcp-server.ts';
 import { connectModel } from '../../support/connect-model.ts';
-import { chainOf, code, fileOf, input, output, prompt } from '../../support/flows.ts';
+import { agent, chainOf, code, fileOf, input, output, prompt } from '../../support/flows.ts';
 import { calls, says, stall, startModelServer, status } from '../../support/model-server.ts';
 import { button, openInPage } from '../../support/page.ts';
 
@@ -150,4 +151,22 @@ test('there is no link to a flow with a secret in it until the author has review
   await button(page, 'Run').click();
   await expect(page.getByRole('region', { name: 'Result' })).toContainText('Use ');
   await expect(page.getByRole('main')).not.toContainText(key);
+});
+
+test('a link asks its visitor the question of an MCP server that holds its call open', async ({ page }) => {
+  const mcp = await startAskingServer('earlier');
+  const model = await startModelServer(({ body }) => {
+    const last = body.messages.at(-1);
+    return last.role === 'tool' ? says(`Heard: ${last.content}`) : calls(body.tools[0].function.name);
+  });
+  const server = { id: 'server', kind: 'mcp', config: { url: mcp.url } };
+  await publish(page, fileOf(chainOf([agent(['server']), server, output({ text: '{{agent.response}}' })])));
+  await page.goto(await shownFor(page, 'App link'));
+  await connectInApp(page, model.connection);
+  await button(page, 'Run').click();
+  await button(page, 'Trust and run').click();
+  await page.getByRole('dialog', { name: 'A question for you' }).getByLabel('seats').fill('4');
+  await button(page, 'Submit').click();
+  await expect(answers(page)).toContainText('{"seats":4}');
+  await Promise.all([mcp.close(), model.close()]);
 });
