@@ -57,6 +57,12 @@ test("an MCP server's question is a form, which may be declined", async ({ page 
   try {
     await button(page, 'Run').click();
     await page.getByRole('textbox', { name: 'name', exact: true }).fill('Ada');
+    const email = page.getByRole('textbox', { name: 'email', exact: true });
+    await email.fill('no address');
+    await button(page, 'Submit').click();
+    await expect(page.getByRole('dialog').getByRole('alert')).toContainText('email');
+    await expect(email).toHaveValue('no address');
+    await email.fill('ada@example.com');
     await button(page, 'Submit').click();
     await expect(page.getByText(/Name: Ada/).first()).toBeVisible();
     await button(page, 'Run').click();
@@ -66,4 +72,26 @@ test("an MCP server's question is a form, which may be declined", async ({ page 
   } finally {
     await Promise.all([mcp.close(), model.close()]);
   }
+});
+
+test.describe('with the service worker', () => {
+  test.use({ serviceWorkers: 'allow' });
+
+  test('a sign-in comes back to the page', async ({ page }) => {
+    const mcp = await startProtectedServer();
+    const model = await openCalling(page, mcp.url, 'count');
+    try {
+      await expect
+        .poll(() => page.evaluate(() => navigator.serviceWorker.controller?.state), { timeout: 45_000 })
+        .toBe('activated');
+      await button(page, 'Run').click();
+      await button(page, 'Sign in').first().click();
+      await expect(page.getByText(`You are signed in to ${mcp.url}`)).toBeVisible();
+      await button(page, 'Run').click();
+      await expect(page.getByText('Heard: Counted').first()).toBeVisible();
+    } finally {
+      mcp.close();
+      await model.close();
+    }
+  });
 });

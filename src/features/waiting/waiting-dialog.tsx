@@ -43,13 +43,15 @@ export function WaitingDialog({ id: first, onClose }: { id: string; onClose: () 
 interface AskNowProps {
   flowName: string;
   waiting: Waiting;
+  typed: AnswerDraft | undefined;
   context: EffectContext;
   onClose: (answer?: Json) => void;
 }
 
 /** The same form for work that is not stored, and so must have its answer now. */
-export function AskNowDialog({ flowName, waiting, context: { signal, preview }, onClose }: AskNowProps): ReactNode {
-  const [draft, setDraft] = useState<AnswerDraft>();
+export function AskNowDialog({ flowName, waiting, typed, context, onClose }: AskNowProps): ReactNode {
+  const { signal, preview } = context;
+  const [draft, setDraft] = useState(typed);
   useEffect(() => {
     const close = (): void => onClose();
     if (signal.aborted) close();
