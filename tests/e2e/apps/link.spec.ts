@@ -160,7 +160,7 @@ test('a link asks its visitor the question of an MCP server that holds its call 
     return last.role === 'tool' ? says(`Heard: ${last.content}`) : calls(body.tools[0].function.name);
   });
   const server = { id: 'server', kind: 'mcp', config: { url: mcp.url } };
-  await publish(page, fileOf(chainOf([agent(['server']), server, output({ text: '{{agent.response}}' })])));
+  await publish(page, chainOf([agent(['server']), server, output({ text: '{{agent.response}}' })]));
   await page.goto(await shownFor(page, 'App link'));
   await connectInApp(page, model.connection);
   await button(page, 'Run').click();
