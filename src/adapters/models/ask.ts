@@ -120,14 +120,14 @@ export async function askModel(
         written = write(changes);
         continue;
       }
-      const dropped = error instanceof FlowError && error.failure.code === 'model.noPictures' && error.failure;
-      if (pictures && (dropped || refusesPictures(error))) {
-        const cause =
-          dropped || errors.noPictures({ name, model, files: pictures, detail: detailOf(messageOf(error), endpoint) });
+      const blind = refusesPictures(error)
+        ? errors.noPictures({ name, model, files: pictures ?? '', detail: detailOf(messageOf(error), endpoint) })
+        : error instanceof FlowError && error.failure.code === 'model.noPictures' && error.failure;
+      if (pictures && blind) {
         // An earlier turn's picture cannot be taken back, so the conversation goes on without it.
         files = await attach(false, false);
-        if (files?.all.some(({ type }) => type === 'image')) throw new FlowError(cause);
-        report({ type: 'warning', warning: cause });
+        if (files?.all.some(({ type }) => type === 'image')) throw new FlowError(blind);
+        report({ type: 'warning', warning: blind });
         written = write(changes);
         continue;
       }
