@@ -6,7 +6,7 @@ import type { Field } from '../../core/flow/types.ts';
 import type { Json, JsonObject } from '../../core/json.ts';
 import type { Source } from '../runs/sources.ts';
 
-// What a served flow and its app page say to each other. docs/serving.md lists the routes.
+// What a served flow and its app page say to each other. docs/reference/server.md lists the routes.
 
 /**
  * The owner sends `Authorization: Bearer TOKEN`. A visitor sends this header with the value that a response last had in
