@@ -4,7 +4,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { readFlow, runFlow } from '../../src/index.ts';
 import { saveFile, scratch, startEditor, tabloom } from '../support/command.ts';
 
-const examples = [...readFileSync('docs/reference/file.md', 'utf8').matchAll(/```yaml (\S+)\n(.*?)```/gs)];
+const examples = [...readFileSync('docs/writing-flows.md', 'utf8').matchAll(/```yaml (\S+)\n(.*?)```/gs)];
 
 function manualsFolder() {
   const root = scratch('flows');

@@ -18,7 +18,9 @@ function followGuide() {
     cpSync(join(root, name), join(copy, name), { recursive: true });
   }
   symlinkSync(join(root, 'node_modules'), join(copy, 'node_modules'));
-  const files = [...readFileSync(join(root, 'docs/architecture.md'), 'utf8').matchAll(/```tsx? (\S+)\n(.*?)```/gs)];
+  const files = [
+    ...readFileSync(join(root, 'docs/contributing/architecture.md'), 'utf8').matchAll(/```tsx? (\S+)\n(.*?)```/gs),
+  ];
   expect(files).toHaveLength(3);
   for (const [, path, source] of files) {
     mkdirSync(dirname(join(copy, path)), { recursive: true });

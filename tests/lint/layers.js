@@ -1,6 +1,6 @@
 import path from 'node:path';
 
-/** A folder of src may import only from those after it. docs/architecture.md says what each holds. */
+/** A folder of src may import only from those after it. docs/contributing/architecture.md says what each holds. */
 const layers = ['features', 'workspace', 'storage', 'runtime', 'adapters', 'nodes', 'ui', 'i18n', 'core'];
 
 /** A feature may import only the features after it, and only their index.ts. */

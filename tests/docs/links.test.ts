@@ -2,7 +2,8 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 
-const pages = ['README.md', ...readdirSync('docs').flatMap((name) => (name.endsWith('.md') ? `docs/${name}` : []))];
+const manual = readdirSync('docs', { recursive: true, encoding: 'utf8' }).filter((name) => name.endsWith('.md'));
+const pages = ['README.md', ...manual.map((name) => `docs/${name}`)];
 const read = (path: string) => readFileSync(path, 'utf8');
 const anchorsOf = (path: string) =>
   [...read(path).matchAll(/^#+ (.*)/gm)].map(([, title]) =>
@@ -34,8 +35,13 @@ test('both READMEs list every page', () => {
   }
 });
 
+test('both READMEs give the same speeds', () => {
+  const speedsIn = (readme: string) => read(readme).match(/[\d.]+×/g);
+  expect(speedsIn('docs/README.zh-CN.md')).toEqual(speedsIn('README.md'));
+});
+
 test('every security claim names a test that exists', () => {
-  const claims = [...read('docs/security.md').matchAll(/`(\S+\.(?:test|spec)\.ts)` ((?:"[^"]+",? ?)+)/g)];
+  const claims = [...read('docs/reference/security.md').matchAll(/`(\S+\.(?:test|spec)\.ts)` ((?:"[^"]+",? ?)+)/g)];
   expect(claims.length).toBeGreaterThan(10);
   for (const [, file, names] of claims)
     for (const [, name] of names.matchAll(/"([^"]+)"/g)) expect(read(`tests/${file}`)).toContain(`'${name}`);
