@@ -58,7 +58,7 @@ async function grid(page: Page): Promise<Row[]> {
   await expect(page.getByRole('rowheader', { name: /case 360/ })).toBeVisible();
   const filtering = await tasksDuring(page, 1, async () => {
     await page.evaluate(`document.querySelectorAll('section [type=radio]')[2].click()`);
-    await page.waitForFunction(`document.querySelector('[role=table]').ariaRowCount < ${size}`);
+    await page.waitForFunction((all) => Number(document.querySelector('[role=table]')!.ariaRowCount) < all, size);
   });
   await page.getByRole('tab', { name: 'Set up' }).click();
   await page.getByLabel('n of case 2', { exact: true }).focus();
