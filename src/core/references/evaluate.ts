@@ -20,6 +20,8 @@ export interface Evaluator {
   run(request: CodeRequest): Promise<CodeResponse>;
 }
 
+type Within = [path: number, ...keys: Path];
+
 /** What the sandbox is given. */
 export type Given = {
   /** By path: `[value]` if it is there, `[]` if it is missing and may be, and null if it may not. */
@@ -28,6 +30,8 @@ export type Given = {
   mayLack?: boolean[][];
   /** By path: the steps from `base64` on, if it leads into a file. Its value is then that file, so no trace holds the bytes. */
   inFile?: Path[number][][];
+  /** By path: a path of the same expression that leads to it, and the steps from there. Null if there is none. */
+  within?: (Within | null)[];
   /** Whether a result may hold a `BigInt`. Looking for them takes time. */
   findsIntegers?: boolean;
   /** As written, for the trace. */
@@ -85,8 +89,10 @@ function requestFor(
   evaluator: Evaluator,
 ): { request: CodeRequest; paths: InnerPath[] } {
   const paths: InnerPath[] = [];
+  const within: (Within | null)[] = [];
   const codes = expressions.map((expression) => {
     const own = expression.paths.filter((path) => !path.inner.global || evaluator.isNode(path));
+    within.push(...enclosing(own, paths.length, evaluator.scope));
     return compile(expression, own, paths.push(...own) - own.length);
   });
   const inFile = paths.map((path) => stepsInFile(path, evaluator.scope));
@@ -101,12 +107,34 @@ function requestFor(
     path.further.map((_step, at) => mayLack(path, path.path.length + at));
   const inputs: Given = { expressions: expressions.map(quote), values };
   if (inFile.some((steps) => steps.length > 0)) inputs.inFile = inFile;
+  if (within.some(Boolean)) inputs.within = within;
   if (goesFurther) inputs.mayLack = paths.map(mayLackFurther);
   if (integers.length > 0 || codes.some((code) => /\dn\b|BigInt/.test(code))) inputs.findsIntegers = true;
   const now = codes.some((code) => code.includes('$now')) ? 'const $now = new Date(); ' : '';
   const functions = codes.map((code) => `${readName} => ${code}`).join(', ');
   const code = `'use strict'; ${now}return __expressions(inputs, [${functions}]);`;
   return { paths, request: { code, inputs, ...(integers.length > 0 && { integers }), timeoutMs: limits.codeMs } };
+}
+
+/**
+ * Each path's value is a copy, in which `list.indexOf(list[0])` would find nothing. So a path is read from the outermost
+ * list or object on its way that the expression also reads. The paths are numbered from `first`.
+ */
+function enclosing(paths: readonly InnerPath[], first: number, scope: Scope): (Within | null)[] {
+  const placeOf = ({ root, byName, path }: Target, depth = path.length): string =>
+    JSON.stringify([root, byName, ...path.slice(0, depth).map(String)]);
+  const holders = new Map<string, number>();
+  for (const [index, path] of paths.entries()) {
+    const [value] = valueAt(path, scope, 0) ?? [];
+    if (typeof value === 'object' && value) holders.set(placeOf(path), index);
+  }
+  return paths.map((path, index) => {
+    for (let depth = 0; depth <= path.path.length; depth++) {
+      const holder = holders.get(placeOf(path, depth));
+      if (holder !== undefined) return holder === index ? null : [first + holder, ...path.path.slice(depth)];
+    }
+    return null;
+  });
 }
 
 export function isEvaluation({ code, inputs }: CodeRequest): boolean {

@@ -15,8 +15,10 @@ export function answerExpressions(given: Given, expressions: ((read: Read) => un
   const read: Read = (path, ...keys) => {
     const found = given.values[path];
     if (!found) throw new Missing([path]);
-    let value: unknown = found[0];
-    for (const key of given.inFile?.[path] ?? []) value = (value as Record<Key, unknown> | undefined)?.[key];
+    const within = found.length > 0 ? given.within?.[path] : undefined;
+    const [holder, ...steps] = within ?? [path, ...(given.inFile?.[path] ?? [])];
+    let value: unknown = given.values[holder]?.[0];
+    for (const key of steps) value = (value as Record<Key, unknown> | undefined)?.[key];
     for (let at = 0; at < keys.length && value !== undefined; at++) {
       const key = keys[at] as Key;
       value = value !== null && Object.hasOwn(value as object, key) ? (value as Record<Key, unknown>)[key] : undefined;
