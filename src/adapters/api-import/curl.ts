@@ -1,7 +1,7 @@
 import { FlowError, type Failure } from '../../core/failure.ts';
 import { baseName } from '../../core/files/media-types.ts';
 import { own } from '../../core/json.ts';
-import { percentDecoded } from '../../core/text.ts';
+import { escapes, percentDecoded } from '../../core/text.ts';
 import { isForbiddenHeader } from '../http/forbidden-headers.ts';
 import { errors } from './errors.ts';
 import { shellWords, unmarked, variables } from './shell-words.ts';
@@ -124,7 +124,7 @@ export function readCurl(command: string): CurlRequest {
   // With -T, an address that ends in a folder gets the file's name.
   const url =
     file && flags.has('upload')
-      ? address.replace(/^([^?]*\/)(?=\?|$)/, (folder) => folder + encodeURIComponent(baseName(unmarked(file))))
+      ? address.replace(/^([^?]*\/)(?=\?|$)/, (folder) => folder + escapes.form(baseName(unmarked(file))))
       : address;
   if (unused.length > 0) notes.push(errors.curlOptions({ options: [...new Set(unused)].join(', ') }));
   const headers = sendableHeaders(draft, notes);
@@ -172,7 +172,7 @@ function addressOf(draft: Draft): string {
   const start = (scheme ?? (/^([\w-]+|[\d.]+|\[::1\])(:\d+)?$/.test(host) ? 'http://' : 'https://')) + host;
   // For curl, `[1-3]` and `{a,b}` stand for several requests. Browsers escape them.
   const several = !draft.flags.has('globoff') && /(?<!\\)(\[\d+-\d+\]|\{[^{}":]*,[^{}":]*\})/.test(rest);
-  if (several || !/^https?:\/\/[^\0{}$]+$/i.test(start) || !URL.canParse(start))
+  if (several || !/^https?:\/\/[^\0{}$]+$/i.test(start) || !URL.canParse(`${start}/`))
     throw new FlowError(errors.curlAddress({ url: unmarked((scheme ?? '') + host + rest) }));
   if (user) draft.login ??= percentDecoded(user);
   const path = rest.replace(/\\([[\]{}])/g, '$1');
