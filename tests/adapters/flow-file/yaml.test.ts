@@ -192,6 +192,14 @@ test.each([
   await expect(readFlowFile(new Blob([byHand.replace(was, now)]))).rejects.toThrow(message);
 });
 
+test('a carriage return alone ends a line, as YAML has it', () => {
+  const text = byHand.replaceAll('\n', '\r');
+  const file = readFlowYaml(text);
+  expect(file).toEqual(readFlowYaml(byHand));
+  file.flows[0].name = 'Renamed';
+  expect(writeFlowYaml(file, '', text)).toBe(writeFlowYaml(file, '', byHand));
+});
+
 test('a file that left its folder alone says what it lost', async () => {
   const tests = '  tests:\n  - { id: t, name: T, turns: [{ entries: greet.tabloom/t.recording.json }] }\n';
   const { file, notes } = await readFlowFile(new Blob([byHand + tests]));

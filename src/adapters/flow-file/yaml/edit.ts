@@ -16,7 +16,7 @@ type Item = { place?: number; key?: string; before?: Json; after?: Json };
 export function editYaml(original: string, after: Json, meaningOf = (data: Json): Json => data): string | undefined {
   const before = meaningOf(parseYaml(original));
   if (same(before, after)) return original;
-  const text = original.replaceAll('\r\n', '\n').replace(/(?<!\n)$/, '\n');
+  const text = original.replace(/\r\n?/g, '\n').replace(/(?<!\n)$/, '\n');
   const root = parseDocument(text, dialect).contents;
   if (!fits(root, before, after)) return undefined;
   // An alias must be written out once its anchor has changed or gone.

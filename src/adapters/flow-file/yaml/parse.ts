@@ -17,10 +17,11 @@ export const dialect = {
 } as const;
 
 /** Throws with the line of the first fault. */
-export function parseYaml(text: string): Json {
+export function parseYaml(written: string): Json {
+  const text = written.replace(/\r\n?/g, '\n');
   assertMerged(text);
   const lineCounter = new LineCounter();
-  const document: Document = parseDocument(text.replaceAll('\r\n', '\n'), { ...dialect, lineCounter });
+  const document: Document = parseDocument(text, { ...dialect, lineCounter });
   const [fault] = [...document.errors, ...document.warnings.filter(({ code }) => code === 'TAG_RESOLVE_FAILED')];
   if (fault) {
     const { line } = lineCounter.linePos(fault.pos[0]);
