@@ -9,7 +9,7 @@ export function gatesOf(plan: Plan): Gates {
   const behind = ({ from, port }: PlanEdge): string =>
     port === undefined && from.node.onError !== 'continueErrorOutput'
       ? gateOf(from)
-      : `${gateOf(from)}${from.index} ${encodeURIComponent(port ?? '')}/`;
+      : `${gateOf(from)}${from.index} ${JSON.stringify(port ?? '')}/`;
   for (const { incoming, node, index } of plan.order) {
     const ways = incoming.map(behind);
     // With `all`, the hardest way in decides, and otherwise the easiest. If there is none, the step is its own gate.
