@@ -36,7 +36,7 @@ import type { RowEnding } from './runtime/row.ts';
 import { runRecorded, runUnrecorded } from './runtime/run.ts';
 import { completeStart } from './runtime/start.ts';
 import type { TestReport } from './runtime/tests/run-test.ts';
-import type { GoOn } from './runtime/waiting/checkpoint.ts';
+import { readAnswers, waitingIn, type GoOn } from './runtime/waiting/checkpoint.ts';
 import type { HandlerOptions } from './server/options.ts';
 
 export { openStore } from './adapters/store/open-store.ts';
@@ -362,10 +362,7 @@ async function continuationOf(
   const { checkpoint, answers } = options;
   if (checkpoint === undefined && answers) throw new FlowError(errors.noCheckpoint());
   if (checkpoint === undefined) return undefined;
-  const [{ readAnswers, waitingIn }, { Continuation }] = await Promise.all([
-    import('./runtime/waiting/checkpoint.ts'),
-    import('./runtime/waiting/continuation.ts'),
-  ]);
+  const { Continuation } = await import('./runtime/waiting/continuation.ts');
   const { takeContents, withFileAnswers } = await carry();
   const taken = await withFileAnswers(waitingIn(flow, checkpoint), answers ?? {}, taking(store));
   const goOn = readAnswers(flow, checkpoint, toJson(taken, ['answers']) as JsonObject);

@@ -8,7 +8,7 @@ import type { JsonObject } from '../core/json.ts';
 import type { Start } from '../runtime/recording/entry.ts';
 import type { RecordedRun, Recording } from '../runtime/recording/file.ts';
 import { runRecorded, runUnrecorded } from '../runtime/run.ts';
-import type { GoOn } from '../runtime/waiting/checkpoint.ts';
+import { readAnswers, waitingIn, type GoOn } from '../runtime/waiting/checkpoint.ts';
 import { Continuation, leftCheckpointUnused } from '../runtime/waiting/continuation.ts';
 import { commandFiles, deliver, openAnswers, openFields, openFiles, prepareFolder } from './attachments.ts';
 import { CheckpointFile, spend } from './checkpoint-file.ts';
@@ -74,7 +74,6 @@ async function runWithCheckpoint(runner: Runner, turns: () => Start[], path: str
     throw new Error(`${path}: No run is waiting here, so nothing ran. If one was, it has been answered and has ended.`);
   if (content === undefined) return runTurns(runner, turns(), flags, file);
 
-  const { readAnswers, waitingIn } = await import('../runtime/waiting/checkpoint.ts');
   const goOn = await withPathInErrors(path, async () => {
     const read = readAnswers(runner.program, content, await openAnswers(waitingIn(runner.program, content), answers));
     await checkSameStart(runner.program.main, read.start, flags);

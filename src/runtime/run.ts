@@ -6,7 +6,7 @@ import { isSettled, lineage, type Entry } from './recording/entry.ts';
 import { Recorder, type Playback } from './recording/recorder.ts';
 import type { Clean } from './recording/tape.ts';
 import { completeStart } from './start.ts';
-import type { GoOn } from './waiting/checkpoint.ts';
+import { writeCheckpoint, type GoOn } from './waiting/checkpoint.ts';
 
 export interface RecordedOptions extends RunOptions {
   /** Answers calls from an earlier run: `replaying(…)` for all of them, or a `RepeatGuard` for some. */
@@ -73,7 +73,6 @@ export async function runRecorded(
         guarded: playback?.guarded?.(),
         lostSecret,
       };
-      const { writeCheckpoint } = await import('./waiting/checkpoint.ts');
       result.checkpoint = writeCheckpoint(program, saved, result.waiting, clean) as unknown as JsonObject;
     }
   }

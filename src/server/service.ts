@@ -19,6 +19,7 @@ import type { Clean } from '../runtime/recording/tape.ts';
 import { serializeRun } from '../runtime/runs/stored-run.ts';
 import { localRegion } from '../runtime/start.ts';
 import { errors as checkpointErrors } from '../runtime/waiting/errors.ts';
+import { readAnswers } from '../runtime/waiting/checkpoint.ts';
 import { Allowance, type Caller } from './allowance.ts';
 import { Archive, exchangesOf, isOpen, keyOf, roundKey, type RoundClaim, type RunRecord } from './archive.ts';
 import { Collector } from './collector.ts';
@@ -158,7 +159,6 @@ export class Service {
 
   /** Goes on with a waiting run. `mayApprove` is for the owner in person. */
   async answer(runId: string, given: JsonObject, caller: Caller, mayApprove: boolean): Promise<Admitted> {
-    const { readAnswers } = await import('../runtime/waiting/checkpoint.ts');
     const ids = Object.keys(given);
     for (;;) {
       const { trace: _trace, ...record } = await this.find(runId, caller);

@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
-import { onDemand } from '../../core/cached.ts';
 import { withReferences, type Finding, type NodeContext, findingsOf } from '../../core/engine/kind.ts';
+import { matchEach } from '../../core/engine/patterns.ts';
 import { FlowError } from '../../core/failure.ts';
 import { flagsFor } from '../../core/flow/json-schema.ts';
 import { json } from '../../core/flow/shape.ts';
@@ -9,8 +9,6 @@ import { peek, wholeReference } from '../../core/references/resolve.ts';
 import type { Template } from '../../core/references/template.ts';
 import { contains, equals, hasSize, isEmpty, order } from './compare.ts';
 import { errors } from './errors.ts';
-
-const patterns = onDemand(() => import('../../core/engine/patterns.ts'));
 
 // prettier-ignore
 export const operators = [
@@ -68,7 +66,6 @@ export async function holds({ left, op, right, exact }: Rule, context: NodeConte
       return order(a, b) < 0;
     case 'matches': {
       const { source, flags } = readPattern(toText(b), exact);
-      const { matchEach } = await patterns();
       const [matched] = await matchEach(context.span, source, flags, [exact ? toText(a) : toText(a).trim()]);
       return matched === true;
     }

@@ -26,7 +26,7 @@ import { showDrawer } from '../view.ts';
 import { claim, keepWaiting, waitingHost } from '../waiting/keep.ts';
 import { loadBatch, unfinished, type Batch } from './batch.ts';
 import { errors } from './errors.ts';
-import { runningBatchesStore } from './running.ts';
+import { whileRunning, withBatchLock } from './locks.ts';
 
 export type RowFilter = (result: RowResult | undefined, row: number) => boolean;
 
@@ -73,42 +73,7 @@ export async function debugRow(record: BatchRecord, { table }: Batch, row: numbe
   await execute(program, { way: 'run', start, earlier: [], incomplete: true, onStart: () => showDrawer('trace') });
 }
 
-export async function resumeBatch(id: string): Promise<void> {
-  const record = await batches.get(id);
-  if (record) await runBatch(record, unfinished);
-  else await (await import('../evaluation/run-evaluation.ts')).goOnWithEvaluation(id);
-}
-
-/** The tab that a reload replaces may hold the lock a moment longer. */
-const lockWaitMs = 1500;
-
-/** Only one tab at a time may work on a batch. */
-export async function withBatchLock(
-  batchId: string,
-  work: () => Promise<void>,
-  refusal = errors.elsewhere(),
-): Promise<void> {
-  const signal = AbortSignal.timeout(lockWaitMs);
-  try {
-    await holding(`tabloom-batch-${batchId}`, work, { signal });
-  } catch (error) {
-    throw error === signal.reason ? new FlowError(refusal) : error;
-  }
-}
-
-/** Does the work of a batch or an evaluation so that Stop reaches it, and a reload goes on with it. */
-export async function whileRunning(id: string, work: (abort: AbortController) => Promise<void>): Promise<void> {
-  if (runningBatchesStore.getState().includes(id)) return;
-  runningBatchesStore.setState((ids) => [...ids, id], true);
-  try {
-    const abort = new AbortController();
-    await inBackground(abort, () => work(abort));
-  } finally {
-    runningBatchesStore.setState((ids) => ids.filter((other) => other !== id), true);
-  }
-}
-
-function runBatch(record: BatchRecord, chosen: RowFilter): Promise<void> {
+export function runBatch(record: BatchRecord, chosen: RowFilter): Promise<void> {
   return whileRunning(record.id, async (abort) => {
     const batch = await loadBatch(record.id);
     batch.stop = () => abort.abort();

@@ -12,5 +12,5 @@ runningBatchesStore.subscribe((ids) => tryStorage(() => sessionStorage.setItem(k
 /** Goes on with the batches that a reload cut off. */
 export function resumeBatches(): void {
   const cutOff = tryStorage(() => sessionStorage.getItem(key)?.split(' ').filter(Boolean)) ?? [];
-  for (const id of cutOff) attempt(async () => (await import('./run-batch.ts')).resumeBatch(id));
+  for (const id of cutOff) attempt(async () => (await import('./resume.ts')).resumeBatch(id));
 }

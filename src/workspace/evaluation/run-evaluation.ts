@@ -23,7 +23,7 @@ import {
 } from '../../storage/evaluations.ts';
 import { bases, baseFiles } from '../../storage/knowledge.ts';
 import { loadVersion } from '../../storage/versions.ts';
-import { whileRunning, withBatchLock } from '../batch/run-batch.ts';
+import { whileRunning, withBatchLock } from '../batch/locks.ts';
 import { currentFlow } from '../document.ts';
 import { confirmTrust, pageHost } from '../host.ts';
 import { compile } from '../runs/execute.ts';
