@@ -106,7 +106,9 @@ async function remarksIn(root: string): Promise<Remark[]> {
       const line = lineFinder(reader.textOf(entry.path) ?? '')(['flows', 0, 'id']);
       remarks.push(...refusals(errors.sameId({ other, id }), path, path, line));
     }
-    remarks.push(...(await remarksAt(path)));
+    // A folder never holds knowledge bases, so nothing in it could be mended to make that problem go away.
+    for (const remark of await remarksAt(path))
+      remarks.push(remark.code === 'host.noKnowledge' ? { ...remark, severity: 'warning' } : remark);
   }
   // A subflow's problems are found again with each of its callers.
   return [...new Map(remarks.map((remark) => [JSON.stringify(remark), remark])).values()];
@@ -122,7 +124,7 @@ export async function checkFolder(root: string): Promise<number> {
   const remarks = await remarksFor(root);
   for (const remark of remarks) report(lineOf(remark));
   if (remarks.some(({ severity }) => severity === 'error')) return exitCodes.refused;
-  print(`${root}: ${remarks.length > 0 ? 'every flow can run, with warnings' : 'no problems'}`);
+  print(`${root}: ${remarks.length > 0 ? 'only warnings' : 'no problems'}`);
   return exitCodes.succeeded;
 }
 

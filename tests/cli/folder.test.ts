@@ -67,6 +67,15 @@ test('check takes a folder, and names each problem in it once', async () => {
   expect(await checked(join(root, 'empty'))).toMatchObject({ code: 2, problems: [{ code: 'folder.noFlows' }] });
 });
 
+test('a flow that searches knowledge cannot run from a folder, but does not fail the folder’s check', async () => {
+  const { root, at, change } = manualsFolder();
+  change('triage', 'kind: llm', 'kind: knowledge\n        config: { knowledgeBaseId: faq }');
+  change('triage', 'prompt: |', 'query: |');
+  change('triage', 'reply.response', 'reply.context');
+  expect(await checked(root)).toMatchObject({ code: 0, problems: [{ severity: 'warning', code: 'host.noKnowledge' }] });
+  expect(await checked(at('triage'))).toMatchObject({ code: 2, problems: [{ severity: 'error' }] });
+});
+
 test('nothing outside the folder is read or written', async () => {
   const { root, at, change } = manualsFolder();
   const outside = scratch('outside');

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { openFolder } from '../../src/adapters/folder/node.ts';
 import { openFlowFile } from '../../src/adapters/folder/open-file.ts';
+import { keepFile } from '../../src/core/files/keep.ts';
 import type { Flow } from '../../src/core/flow/types.ts';
 import type { Conflict, Suspicion } from '../../src/workspace/folder/sync.ts';
 import { scratch } from '../support/command.ts';
@@ -39,6 +40,7 @@ async function person(origin?: string) {
     ...library,
     ...(await import('../../src/workspace/folder/settle.ts')),
     ...(await import('../../src/features/folder/review-secrets.ts')),
+    ...(await import('../../src/storage/files.ts')),
     root,
     git,
     written,
@@ -129,6 +131,37 @@ test.each([
   const copy = (await ann.listRecords()).find(({ name }) => name.includes('('))!;
   expect([await ann.said(), await ann.said(copy.id), !!copy.trashedAt]).toEqual([kept, other, isTrashed]);
   expect((await openFlowFile(join(ann.root, path))).file.flows[0].nodes[0]!.config.template).toBe(kept);
+});
+
+test.each([undefined, 'theirs', 'both', 'mine'] as const)(
+  'a case’s file reaches another clone, where a conflict keeps %s',
+  async (keep) => {
+    const ann = await author();
+    const bob = await person(ann.root);
+    await bob.sync();
+    const receipt = await keepFile(bob.pageFiles, new File(['12 EUR'], 'taxi.txt'));
+    await bob.change('greet', (flow) => (flow.evaluation = { cases: [{ receipt }] }));
+    expect([await bob.sync(), bob.files()]).toEqual([[], expect.arrayContaining(['greet.tabloom/files.json'])]);
+    bob.commit();
+
+    if (keep) await ann.change('greet', say('Mine'));
+    ann.git('pull', bob.root);
+    const [conflict] = await ann.sync();
+    if (keep) await ann.settleConflict(conflict as Conflict, keep, ann.tab.folder.id);
+    expect(await ann.sync()).toEqual([]);
+    expect(await (await ann.pageFiles.get(receipt.id))?.text()).toBe('12 EUR');
+    const { file } = await openFlowFile(join(ann.root, path));
+    expect(file.files).toEqual(keep === 'mine' ? undefined : { [receipt.id]: btoa('12 EUR') });
+  },
+);
+
+test('the command finds the default file of a subflow’s field', async () => {
+  const ann = await person();
+  const terms = await keepFile(ann.pageFiles, new File(['No refunds'], 'terms.txt'));
+  const inner = subflowOf('inner', [{ name: 'terms', type: 'file', default: terms }], [], { a: 1 });
+  await ann.add(fileOf(greet, inner), { untrusted: false });
+  expect(await ann.sync()).toEqual([]);
+  expect((await openFlowFile(join(ann.root, path))).file.files).toEqual({ [terms.id]: btoa('No refunds') });
 });
 
 test('two versions that were published under one number are both kept', async () => {

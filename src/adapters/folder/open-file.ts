@@ -58,6 +58,7 @@ async function addSubflows(file: FlowFile, reader: FolderReader): Promise<Entry[
         held.id === id && held.published === true && (held.version ?? 1) === (found?.flow.version ?? 1);
       if (!found || file.flows.some(isFound)) continue;
       file.flows.push(found.flow);
+      if (found.file.files) file.files = { ...found.file.files, ...file.files };
       added.push(found);
     }
   }

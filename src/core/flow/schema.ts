@@ -63,5 +63,6 @@ export const fileSchema = z.looseObject({
   version: z.literal(fileVersion),
   flows: z.array(flowSchema).check(z.minLength(1)),
   knowledge: z.optional(z.array(jsonObject)),
-  files: z.optional(z.record(z.string(), z.string())),
+  /** In a linked folder, the path of the file that holds them. */
+  files: z.optional(z.union([z.record(z.string(), z.string()), z.string()])),
 });

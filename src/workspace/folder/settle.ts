@@ -1,8 +1,10 @@
 /* The user's answers to what a pass could not decide. They change the library and the links, and the next pass writes. */
 import { errors } from '../../adapters/folder/errors.ts';
 import { FlowError } from '../../core/failure.ts';
+import { unpackFiles } from '../../core/files/carry.ts';
 import { sameJson } from '../../core/json.ts';
 import { newId } from '../../core/new-id.ts';
+import { pageFiles } from '../../storage/files.ts';
 import { flows, restoreRecord, type FlowRecord } from '../../storage/flows.ts';
 import { links } from '../../storage/links.ts';
 import { putNext } from '../../storage/table.ts';
@@ -58,7 +60,8 @@ export async function settleConflict(
   keep: 'mine' | 'theirs' | 'both',
   folder: string,
 ): Promise<void> {
-  const { id, mine, theirs, files, link } = conflict;
+  const { id, mine, theirs, contents, files, link } = conflict;
+  await unpackFiles(pageFiles, contents);
   const [kept, other] = keep === 'mine' ? [mine, theirs] : [theirs, mine];
   const { versions } = mergedVersions(conflict);
   const published = versions.length > 0 && (kept?.published === true || versions.length > (kept?.versions.length ?? 0));

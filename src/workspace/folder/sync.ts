@@ -8,6 +8,7 @@ import { FolderReader, type Entry } from '../../adapters/folder/reader.ts';
 import { findSuspects } from '../../adapters/secrets/suspects.ts';
 import { toFailure, type Failure } from '../../core/failure.ts';
 import { unpackFiles } from '../../core/files/carry.ts';
+import type { FileTable } from '../../core/files/file.ts';
 import { sameJson } from '../../core/json.ts';
 import { pageFiles } from '../../storage/files.ts';
 import { flows, listRecords, restoreRecord, type FlowRecord } from '../../storage/flows.ts';
@@ -29,6 +30,8 @@ export type Conflict = Held & {
   path: string;
   mine?: Side;
   theirs?: Side;
+  /** The bytes of the files that `theirs` refers to. */
+  contents: FileTable;
   files: Link['files'];
   link?: Link;
 };
@@ -169,16 +172,17 @@ export class FolderSync {
       return base && !sameJson(base.files, files) ? { link, seen: mark } : undefined;
     }
 
+    const contents: FileTable = Object.assign({}, ...entries.map(({ file }) => file.files));
     if (record) {
       const mine = await librarySide(record);
       if (mine) mine.draft = await withoutLaidOut(mine.draft, theirs?.draft);
       if (sameSides(mine, theirs)) return { link, seen: mark };
       const path =
         entries.find(({ flow }) => !flow.published)?.path ?? Object.keys({ ...files, ...base?.files }).at(-1) ?? '';
-      if (weChanged)
-        return { type: 'conflict', id, name: record.name, mark: link.mark, path, mine, theirs, files, link: last };
+      const held = { id, name: record.name, mark: link.mark };
+      if (weChanged) return { type: 'conflict', ...held, path, mine, theirs, contents, files, link: last };
     }
-    for (const { file } of entries) await unpackFiles(pageFiles, file.files);
+    await unpackFiles(pageFiles, contents);
     return { link, seen: mark, take: { side: theirs && { ...theirs, draft: await withPositions(theirs.draft) } } };
   }
 
