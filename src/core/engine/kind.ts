@@ -171,6 +171,8 @@ export interface NodeKind<Config = unknown, Key extends string = string> {
   /** The settings that it reads with `evaluate`. They see its body. The expressions in all others are evaluated before it runs. */
   evaluatesLater?: Key[];
   resources?: ResourceSettings<Key>;
+  /** Where it keeps text that is written for a model. An evaluation can try other text there. */
+  prompts?: (({ section: 'config'; key: Key } | { section: 'inputs'; key: string }) & { isSystem?: boolean })[];
   /** Whether a node with these settings, as written, may change something outside the flow. */
   changesData?(config: JsonObject): boolean;
   /** Its inputs are declared by another flow, so a missing one warns rather than blocks. */

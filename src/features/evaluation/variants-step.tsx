@@ -1,7 +1,5 @@
 import { Cpu, History, MessageSquareText, X } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { resourcesOf } from '../../core/flow/resources.ts';
-import { toText } from '../../core/json.ts';
 import type { PromptPlace, VariantSpec } from '../../storage/evaluations.ts';
 import { findRecord, flows } from '../../storage/flows.ts';
 import { Button, IconButton } from '../../ui/controls/button.tsx';
@@ -16,22 +14,20 @@ import { labelOf, VariantName } from './figures.tsx';
 import { t } from './messages.ts';
 import { Step } from './step.tsx';
 
-/** The prompts of the open flow's nodes that ask a model, and its templates. */
 function promptsOfFlow(): (PromptPlace & { text: string })[] {
-  return currentProgram().main.nodes.flatMap((planned) => {
-    const { id: nodeId, config, inputs } = planned.node;
-    const asksModel = resourcesOf(planned).model !== undefined;
-    const places = [
-      { section: 'config', key: 'systemPrompt', text: asksModel && toText(config.systemPrompt ?? '') },
-      { section: 'inputs', key: 'prompt', text: asksModel && inputs.prompt },
-      { section: 'config', key: 'template', text: config.template },
-    ] as const;
-    return places.flatMap(({ text, ...place }) => (typeof text === 'string' ? { nodeId, ...place, text } : []));
-  });
+  return currentProgram().main.nodes.flatMap(({ node, kind, active }) =>
+    ((active && kind?.prompts) || []).flatMap(({ section, key }) => {
+      // An input that is not set is a tool's parameter, which its caller writes.
+      const text = node[section][key] ?? (section === 'config' && '');
+      return typeof text === 'string' ? { nodeId: node.id, section, key, text } : [];
+    }),
+  );
 }
 
-function describePlace({ nodeId, key }: PromptPlace): string {
-  return t(key === 'systemPrompt' ? key : 'userPrompt', { node: planNodeOf(nodeId)?.node.name ?? nodeId });
+function describePlace({ nodeId, section, key }: PromptPlace): string {
+  const planned = planNodeOf(nodeId);
+  const declared = planned?.kind?.prompts?.find((each) => each.section === section && each.key === key);
+  return t(declared?.isSystem ? 'systemPrompt' : 'userPrompt', { node: planned?.node.name ?? nodeId });
 }
 
 interface VariantsStepProps {

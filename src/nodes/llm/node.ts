@@ -43,6 +43,10 @@ export const llm = defineKind({
   },
   unused: ({ memory }) => (memory ? [] : [['config', 'historyTokens']]),
   resources: { connection: 'connection', model: 'model' },
+  prompts: [
+    { section: 'config', key: 'systemPrompt', isSystem: true },
+    { section: 'inputs', key: 'prompt' },
+  ],
   memoryTokens: ({ memory, historyTokens }) => (memory ? historyTokens : undefined),
   streams: 'response',
   retriesItself: true,

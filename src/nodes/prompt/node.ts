@@ -5,6 +5,7 @@ export const prompt = defineKind({
   kind: 'prompt',
   config: z.object({ template: withReferences(z._default(z.string(), '')) }),
   outputs: () => [{ name: 'text', type: 'text' }],
+  prompts: [{ section: 'config', key: 'template' }],
   emptiedBy: ({ template: { source } }) =>
     typeof source === 'string' && !source.trim() ? ['config', 'template'] : undefined,
   run: (context) => ({ text: context.text(context.config.template) }),
