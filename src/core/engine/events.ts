@@ -27,6 +27,8 @@ export interface Ending {
   port?: string;
   /** All that the node asked for was answered from an earlier run or try. */
   reused?: boolean;
+  /** An evaluation's stub answered it. */
+  stubbed?: boolean;
   /** The node did not run, because its output was pinned or edited. */
   given?: boolean;
 }

@@ -47,6 +47,11 @@ export const t = defineMessages({
     'This call changes something, and there is no record of whether it was made before.',
     '此调用会修改数据，且没有记录表明它之前是否执行过。',
   ],
+  held: [
+    'This call changes something, and the evaluation did not send it. Sending it now is for real.',
+    '此调用会修改数据，评估时并未发送。现在发送将真实生效。',
+  ],
+  useStub: ['Use the stub', '使用模拟结果'],
   earlierCall: ['Sent earlier', '之前发送的内容'],
   forAll: ['Do the same for this node’s other such calls', '对此节点的其他同类调用也这样处理'],
   send: ['Send it', '发送'],

@@ -30,7 +30,9 @@ export function askBeforeRepeat(onCancel?: () => void): GuardOptions['ask'] {
       message: <Details {...question} onForAll={(on) => (forAll = on)} />,
       choices: [
         { value: 'send', label: t('send'), variant: 'danger' },
-        ...(canReuse ? [{ value: 'reuse', label: t('reuse'), variant: 'primary' } as const] : []),
+        ...(canReuse
+          ? [{ value: 'reuse', label: t(earlier.stubbed ? 'useStub' : 'reuse'), variant: 'primary' } as const]
+          : []),
       ],
     });
     if (!choice) onCancel?.();
@@ -46,7 +48,7 @@ function Details({ call, earlier, reason, onForAll }: Question & { onForAll: (on
     <div className="flex flex-col gap-2">
       {t(reason)}
       <Call entry={call} />
-      {reason === 'similar' && earlier && (
+      {reason === 'similar' && earlier && !earlier.stubbed && (
         <>
           {t('earlierCall')}
           <Call entry={earlier} />

@@ -1,4 +1,4 @@
-import { History, Pencil, Pin } from 'lucide-react';
+import { FlaskConical, History, Pencil, Pin } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { SpanRecord } from '../../core/engine/trace.ts';
 import { Badge } from '../../ui/badge.tsx';
@@ -13,6 +13,7 @@ export function StatusBadge({ status }: { status: State }): ReactNode {
 
 /** Where a span's result came from, if it was not worked out in this run. */
 export function SourceBadge({ span: { ending, subject } }: { span: SpanRecord }): ReactNode {
+  if (ending?.stubbed) return <Badge icon={FlaskConical}>{traceText('stubbed')}</Badge>;
   if (!ending?.given) return ending?.reused && <Badge icon={History}>{traceText('reused')}</Badge>;
   const isEdit = subject.role === 'tool';
   return (

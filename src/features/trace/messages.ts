@@ -15,6 +15,7 @@ export const t = defineMessages({
   cancelled: ['Stopped', '已停止'],
   waiting: ['Waiting', '等待中'],
   interrupted: ['Interrupted', '已中断'],
+  stubbed: ['Stub', '模拟结果'],
   reused: ['Reused', '已复用'],
   demo: ['Demo model', '演示模型'],
   demoHint: ['A script, not a real model', '按脚本作答，并非真实模型'],

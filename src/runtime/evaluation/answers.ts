@@ -43,7 +43,7 @@ export interface Answer extends Conduct {
 }
 
 /** `via` is a digest of the connection that answered, and `from` and `to` say when. A store must keep all of these. */
-export type KeptEntry = Entry & { via?: string; from?: number; to?: number; stubbed?: boolean };
+export type KeptEntry = Entry & { via?: string; from?: number; to?: number };
 
 /** What lies behind an answer. The store removes the secrets from whatever it keeps of this. */
 export interface AnswerRecording {

@@ -9,7 +9,10 @@ import type { Drawn } from './draws.ts';
 export type Start = Pick<
   RunOptions,
   'inputs' | 'defaults' | 'region' | 'message' | 'files' | 'conversation' | 'startIsRedacted'
->;
+> & {
+  /** The run is an evaluation's case, or builds on one. */
+  isCase?: boolean;
+};
 
 /** One effect of a run. With neither a response nor an error, the run ended while it was under way. */
 export type Entry = {
@@ -26,6 +29,8 @@ export type Entry = {
   files?: FileValue[];
   /** The run ended waiting for a person to answer it. */
   waiting?: boolean;
+  /** An evaluation made up its response, and sent nothing. */
+  stubbed?: boolean;
 };
 
 export function succeeded({ effect, response }: Entry): boolean {

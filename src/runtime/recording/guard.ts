@@ -12,8 +12,11 @@ export type Changes = Entry[];
 
 export interface Question {
   call: Entry;
-  /** `same`: it was made, and succeeded. `doubtful`: it was made, and failed or never ended. `similar`: one like it was. */
-  reason: 'same' | 'doubtful' | 'similar' | 'unknown';
+  /**
+   * `same`: it was made, and succeeded. `doubtful`: it was made, and failed or never ended. `similar`: one like it was.
+   * `held`: the run builds on an evaluation, which sent nothing.
+   */
+  reason: 'same' | 'doubtful' | 'similar' | 'unknown' | 'held';
   earlier?: Entry;
 }
 

@@ -38,6 +38,7 @@ export class Recorder {
   private readonly playback: Playback | undefined;
   /** By open span: whether all the effects inside it so far came from the playback. */
   private readonly reused = new Map<string, boolean>();
+  private readonly stubbedSpans = new Set<string>();
   private readonly approvalSpans = new Set<string>();
   private readonly draws = new Draws();
 
@@ -58,6 +59,7 @@ export class Recorder {
     if (reused === undefined) return event;
     this.reused.delete(event.span);
     if (event.parent !== null) this.note(event.parent, reused);
+    if (this.stubbedSpans.delete(event.span)) return { ...event, ending: { ...event.ending, reused, stubbed: true } };
     return reused ? { ...event, ending: { ...event.ending, reused } } : event;
   }
 
@@ -75,6 +77,7 @@ export class Recorder {
     const recorded = this.playback && (await this.playback.answer(call, context));
     // The playback has given it up, so even a run that was stopped meanwhile must hand it on.
     if (recorded) this.keep({ ...recorded, span });
+    if (recorded?.stubbed && effect !== 'approve') this.stubbedSpans.add(span);
     signal.throwIfAborted();
     if (this.playback) this.note(span, recorded !== undefined);
     if (recorded?.waiting) return waitForPerson(request, context);

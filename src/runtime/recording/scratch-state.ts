@@ -38,6 +38,12 @@ export class ScratchState {
     }
   }
 
+  /** For a run that goes on after waiting, and does not make its earlier writes again. */
+  redoWrites(entries: readonly Entry[]): void {
+    for (const { user, key, value, isWrite } of this.sightings(entries))
+      if (isWrite) valuesOf(this.values, user).set(key, value);
+  }
+
   around(host: Host): Host {
     const state: Host['state'] = async ({ user, key, value }) => {
       const values = valuesOf(this.values, user);

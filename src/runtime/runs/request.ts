@@ -13,6 +13,7 @@ import { runRecorded, type RecordedOptions } from '../run.ts';
 import { completeStart } from '../start.ts';
 import type { GoOn } from '../waiting/checkpoint.ts';
 import { Continuation } from '../waiting/continuation.ts';
+import { heldBack } from './from-case.ts';
 import type { RunRecording } from './run-data.ts';
 
 /** What to run, and what to take from earlier runs. `rerun.ts` and `fork.ts` work these out. */
@@ -42,7 +43,8 @@ export interface PreparedRun {
 }
 
 /** Two steps, so that the caller can show or store the run before its first event. */
-export function prepareRun(program: Program, request: RunRequest, context: RunContext): PreparedRun {
+export function prepareRun(program: Program, asked: RunRequest, usual: RunContext): PreparedRun {
+  const [request, context] = heldBack(asked, usual);
   const { way, models, basedOn, family, incomplete, known: given, only, standing, forked, lostSecret } = request;
   const start = completeStart(program.main, request.start);
   const known = new Map(given);
@@ -77,7 +79,7 @@ export function prepareRun(program: Program, request: RunRequest, context: RunCo
   const outside = way === 'tool' ? withReadOnlyState(context.host) : context.host;
   // HTTP and MCP nodes refuse a lost secret's mark themselves, in every run.
   const real = lostSecret || start.startIsRedacted ? refusingMarks(outside, ['model', 'knowledge', 'state']) : outside;
-  const host: Host = { ...real, model: (asked, effect) => (forgetEdits(effect), real.model(asked, effect)) };
+  const host: Host = { ...real, model: (sent, effect) => (forgetEdits(effect), real.model(sent, effect)) };
   return {
     recording,
     async start(options, execute) {

@@ -184,6 +184,7 @@ export async function openAnswer(id: string): Promise<PageRun | undefined> {
     ...parseRun(id, rest.text),
     file: migrateFile(JSON.parse(file.text) as JsonObject) as unknown as FlowFile,
   };
+  data.recording.start.isCase = true;
   return Object.assign(new PageRun(id, data.file), data);
 }
 

@@ -15,5 +15,9 @@ export const t = defineMessages({
     '“{node}” never runs: connect it, or give it to an agent.',
     '“{node}”不会运行：请连接它，或将它交给智能体。',
   ],
+  fromCase: [
+    'This run builds on an evaluation. It leaves stored state alone, and asks before it sends a change.',
+    '此次运行基于一次评估：不会改动已保存的状态，发送修改前会先询问。',
+  ],
   notKept: ['This run could not be kept in history. {cause}', '无法将此次运行保存到历史记录。{cause}'],
 });

@@ -86,7 +86,9 @@ export async function runTool(nodeId: string, args: JsonObject): Promise<PageRun
 
 /** If the earlier run was a turn, the new one happens in that turn's conversation. */
 async function executeAgain(base: PageRun | undefined, program: Program, execution: Execution): Promise<void> {
-  if (base?.recording.start.conversation)
+  const { conversation, isCase } = base?.recording.start ?? {};
+  if (isCase && execution.way !== 'replay') notify(t('fromCase'));
+  if (base && conversation && !isCase)
     await (await import('../chat/rerun-turn.ts')).rerunTurn(base, program, execution);
   else await execute(program, execution);
 }

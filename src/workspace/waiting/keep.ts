@@ -50,7 +50,9 @@ export async function keepWaitingRun(
 ): Promise<boolean> {
   const { way, basedOn, family, forked, standing, incomplete, start } = run.recording;
   const { id, ownerId, asked } = summarize(run, plan, cleanRecord);
-  const record = { id, ownerId, asked, waiting, fileId: `${id}/flow`, conversationId: start.conversation?.id };
+  // A case's earlier turns are in no chat.
+  const conversationId = start.isCase ? undefined : start.conversation?.id;
+  const record = { id, ownerId, asked, waiting, fileId: `${id}/flow`, conversationId };
   try {
     await keepWaiting(record, run.file, { checkpoint, origin: { way, basedOn, family, forked, standing, incomplete } });
     return true;
