@@ -1,4 +1,5 @@
 import { excerpt } from '../core/json.ts';
+import { errors as evaluationErrors } from '../runtime/evaluation/errors.ts';
 import type { EvaluationReport, RowReport } from '../runtime/evaluation/report.ts';
 import type { VariantSummary } from '../runtime/evaluation/results.ts';
 
@@ -69,7 +70,9 @@ function remarksOn({ name, comparison, flaky }: VariantSummary, baseline: string
 /** The first failures, a table of the variants, and what the figures mean. */
 export function toText({ variants, rows, spent, pricesDate }: EvaluationReport): string {
   const hasRepeats = rows.some(({ repeat }) => repeat > 1);
-  const bad = rows.filter(({ status }) => status !== 'passed');
+  // After a stop, the rows that were not run would crowd out the real failures.
+  const notRun = evaluationErrors.notRun().message;
+  const bad = rows.filter(({ status, error }) => status !== 'passed' && error !== notRun);
   const listed = bad
     .slice(0, mostListed)
     .map(

@@ -1,17 +1,20 @@
 import { realpath } from 'node:fs/promises';
+import { dirname } from 'node:path';
 import { activeNodes, connectionsOf } from '../adapters/host/needs.ts';
 import { loadPricer } from '../adapters/models/prices.ts';
 import { replaceFile } from '../adapters/store/replace-file.ts';
 import type { Table } from '../adapters/table/table.ts';
-import { findCause } from '../core/failure.ts';
+import { findCause, toFailure } from '../core/failure.ts';
 import { namer } from '../core/flow/edits/names.ts';
 import type { Program } from '../core/flow/program.ts';
 import { textOf } from '../core/json.ts';
+import { filesColumn, isChatColumn } from '../runtime/evaluation/chat-case.ts';
 import { Evaluator, type EvaluationJob, type Variant } from '../runtime/evaluation/evaluate.ts';
 import { readEvaluation, suggestRowChecks, tableOf } from '../runtime/evaluation/format.ts';
 import { reportOf } from '../runtime/evaluation/report.ts';
 import { withChanges } from '../runtime/evaluation/variants.ts';
 import { AnswerJournal } from './answer-journal.ts';
+import { openFiles } from './attachments.ts';
 import { commandHost, interruption } from './environment.ts';
 import { counted, toJunit, toText } from './eval-report.ts';
 import { withPathInErrors } from './files.ts';
@@ -119,6 +122,20 @@ export async function evaluate(path: string, flags: Flags): Promise<number> {
   return result.variants.some(({ passRate }) => passRate < minPass) ? exitCodes.failed : exitCodes.succeeded;
 }
 
+/** Puts files in the place of their paths. One that cannot be read stays a path, which fails only its row. */
+async function openAttachments({ columns, rows }: Table, folder: string): Promise<void> {
+  const at = columns.indexOf(filesColumn);
+  for (const { number, cells } of rows) {
+    const paths = [cells[at]].flat();
+    if (!cells[at] || paths.some((each) => typeof each !== 'string')) continue;
+    try {
+      cells[at] = await openFiles(cells[at], folder);
+    } catch (error) {
+      report(`Row ${number}: ${toFailure(error).message}`);
+    }
+  }
+}
+
 /** The flow, or the flow on each `--model`, and then each `--against` file. Each reads the table by its own fields. */
 async function openVariants(
   path: string,
@@ -141,6 +158,9 @@ async function openVariants(
   const tables = new Map<Program, OpenTable>();
   for (const { program } of sources)
     if (rows !== undefined && !tables.has(program)) tables.set(program, await openTable(program.main, rows, {}, flags));
+  const table = tables.get(main)?.table ?? cases;
+  // A flow may come from anyone, so its own cases must not name a file on this machine.
+  if (rows !== undefined && isChatColumn(main.main, filesColumn)) await openAttachments(table, dirname(rows));
   const freeName = namer([], ' ');
   const variants = hosts.map(({ name, program, model, host }) => ({
     name: freeName(name),
@@ -150,7 +170,7 @@ async function openVariants(
   }));
   const cleaners = [...new Map(hosts.map(({ program, clean }) => [program, clean])).values()];
   return {
-    table: tables.get(main)?.table ?? cases,
+    table,
     variants: variants as [Variant, ...Variant[]],
     clean: (value) => cleaners.reduce((cleaned, clean) => clean(cleaned), value),
     connection: hosts[0]!.connection,

@@ -15,7 +15,7 @@ import { Continuation } from './waiting/continuation.ts';
 
 export interface RowOptions extends Pick<
   RunOptions,
-  'inputs' | 'defaults' | 'region' | 'message' | 'signal' | 'onEvent'
+  'inputs' | 'defaults' | 'region' | 'message' | 'files' | 'conversation' | 'signal' | 'onEvent'
 > {
   /** What `onChanges` last gave for this row, when it is tried again. */
   earlier?: Changes;

@@ -121,3 +121,14 @@ test('a flow’s own cases cannot make the command read a file', async () => {
   const run = await tabloom(['eval', measuring([{ doc: saveFile('hi') }])]);
   expect(run).toMatchObject({ code: 1, stderr: expect.stringContaining('0 runs to make') });
 });
+
+test('a chat’s attachments come from paths in a table, and never from paths in the flow', async () => {
+  const note = saveFile('hi', 'note.txt');
+  const evaluation = { checks: [{ type: 'equals', value: 2 }], cases: [{ message: 'Read it', files: note }] };
+  const nodes = [{ id: 'chat', kind: 'chat-trigger' }, output({ size: '{{chat.files[0].size}}' })];
+  const path = saveFlows(chainOf(nodes, { evaluation }));
+  const rows = saveFile(`message,files\nRead it,${note}\nAnd this,missing.txt\n`, 'cases.csv');
+  const fromTable = await tabloom(['eval', path, '--json', '--rows', rows]);
+  expect(fromTable.lines()[0].rows).toMatchObject([{ status: 'passed' }, { status: 'error' }]);
+  expect((await tabloom(['eval', path])).stdout).toContain('must hold attached files');
+});

@@ -3,6 +3,7 @@ import { Columns3, Ellipsis, FileSpreadsheet, Info, Trash2, X } from 'lucide-rea
 import { useRef, type ClipboardEvent, type KeyboardEvent, type ReactNode } from 'react';
 import { fieldsOf } from '../../adapters/table/mapping.ts';
 import { own, toText, type JsonObject } from '../../core/json.ts';
+import { isChatColumn } from '../../runtime/evaluation/chat-case.ts';
 import type { Evaluation } from '../../runtime/evaluation/format.ts';
 import { Badge } from '../../ui/badge.tsx';
 import { Button, IconButton } from '../../ui/controls/button.tsx';
@@ -23,6 +24,7 @@ import {
 import { attempt } from '../../workspace/notices.ts';
 import { TableImport } from '../batch/index.ts';
 import { openOverlay } from '../editor/index.ts';
+import { describeKept } from './figures.tsx';
 import { t } from './messages.ts';
 import { Step } from './step.tsx';
 
@@ -94,7 +96,8 @@ function CasesGrid({ cases, columns }: { cases: JsonObject[]; columns: string[] 
     estimateSize: () => rowPx,
     overscan: 5,
   });
-  const inputCount = fieldsOf(currentProgram().main).length;
+  const plan = currentProgram().main;
+  const inputCount = fieldsOf(plan).length;
   const widths = columns.map((_name, at) => `minmax(10rem, ${at === 0 ? 3 : 1}fr)`);
   const grid = { gridTemplateColumns: `3rem ${widths.join(' ')} 2rem` };
 
@@ -137,7 +140,7 @@ function CasesGrid({ cases, columns }: { cases: JsonObject[]; columns: string[] 
           {columns.map((name, at) => (
             <div key={name} role="columnheader" className="flex items-center gap-1.5 border-l pl-2 font-medium">
               <span className="truncate">{name}</span>
-              {at < inputCount && <Badge>{t('input')}</Badge>}
+              {(at < inputCount || isChatColumn(plan, name)) && <Badge>{t('input')}</Badge>}
               {at >= inputCount && cases.length > 0 && (
                 <Menu
                   trigger={<IconButton size="sm" icon={Ellipsis} label={t('columnActions', { name })} />}
@@ -166,21 +169,37 @@ function CasesGrid({ cases, columns }: { cases: JsonObject[]; columns: string[] 
               <div role="rowheader" className="self-center px-2 text-faint tabular-nums">
                 {cases[row] ? row + 1 : '+'}
               </div>
-              {columns.map((column, at) => (
-                <div key={column} role="cell" className="border-l">
-                  <textarea
-                    data-cell={`${row} ${at}`}
-                    aria-label={t('cell', { column, number: row + 1 })}
-                    placeholder={!cases[row] && at === 0 ? t('newCase') : undefined}
-                    rows={1}
-                    value={toText(own(cases[row] ?? {}, column) ?? '')}
-                    className="block h-7 w-full resize-none overflow-hidden px-2 leading-7 whitespace-pre -outline-offset-2 focus:field-sizing-content focus:h-auto focus:max-h-28 focus:overflow-auto focus:bg-surface focus:whitespace-pre-wrap"
-                    onChange={({ target }) => type(row, column, target.value)}
-                    onPaste={(event) => paste(event, row, at)}
-                    onKeyDown={(event) => goDown(event, row, at)}
-                  />
-                </div>
-              ))}
+              {columns.map((column, at) => {
+                const cell = own(cases[row] ?? {}, column) ?? '';
+                const kept = describeKept(column, cell);
+                const text = kept ?? toText(cell);
+                const { length: lines } = text.trimEnd().split('\n');
+                return (
+                  <div key={column} role="cell" className="relative border-l">
+                    <textarea
+                      data-cell={`${row} ${at}`}
+                      aria-label={t('cell', { column, number: row + 1 })}
+                      placeholder={!cases[row] && at === 0 ? t('newCase') : undefined}
+                      rows={1}
+                      value={text}
+                      readOnly={kept !== undefined}
+                      title={kept && t('keptCell')}
+                      className="peer block h-7 w-full resize-none overflow-hidden px-2 leading-7 whitespace-pre -outline-offset-2 read-only:text-muted focus:field-sizing-content focus:h-auto focus:max-h-28 focus:overflow-auto focus:bg-surface focus:whitespace-pre-wrap"
+                      onChange={({ target }) => type(row, column, target.value)}
+                      onPaste={(event) => paste(event, row, at)}
+                      onKeyDown={(event) => {
+                        if (kept !== undefined && ['Delete', 'Backspace'].includes(event.key)) type(row, column, '');
+                        goDown(event, row, at);
+                      }}
+                    />
+                    {lines > 1 && (
+                      <span className="pointer-events-none absolute top-0 right-0 bg-surface px-2 leading-7 text-faint peer-focus:hidden">
+                        {t('moreLines', { count: lines - 1 })}
+                      </span>
+                    )}
+                  </div>
+                );
+              })}
               <div role="cell" className="self-center opacity-0 group-focus-within:opacity-100 group-hover:opacity-100">
                 {cases[row] && (
                   <IconButton

@@ -1,6 +1,7 @@
 import { useState, type ReactNode } from 'react';
 import { findCause } from '../../core/failure.ts';
 import { toText, type JsonObject } from '../../core/json.ts';
+import { Cells } from '../../runtime/evaluation/cells.ts';
 import type { RowCheck } from '../../runtime/evaluation/format.ts';
 import type { Cell, Grade } from '../../runtime/evaluation/results.ts';
 import { answers } from '../../storage/evaluations.ts';
@@ -43,6 +44,8 @@ export function CellDetails({
   const { runs, telling } = repeatsAt(evaluation, place);
   const [repeat, setRepeat] = useState(telling?.repeat ?? 0);
   const cell = runs[repeat];
+  const row = source.cases[place.row] ?? {};
+  const [cells] = useState(() => new Cells([...new Set(source.cases.flatMap(Object.keys))]));
   const unanswered = cell?.error && findCause(cell.error, 'evaluation.noAnswer');
   const offer = unanswered && (
     <Button size="sm" onClick={() => writeStub(toText(unanswered.values.name as string))}>
@@ -69,7 +72,7 @@ export function CellDetails({
         />
       )}
       <Fold title={t('case')} defaultOpen>
-        <JsonView value={source.cases[place.row] ?? {}} />
+        <JsonView value={row} />
       </Fold>
       {cell?.error && <FailureNotice failure={cell.error} action={offer} />}
       {cell?.output && (
@@ -79,7 +82,7 @@ export function CellDetails({
               {cell.grades.map((grade, index) => (
                 <GradeRow
                   key={index}
-                  check={source.checks[index] ?? {}}
+                  check={cells.check(source.checks[index] ?? {}, row)}
                   grade={grade}
                   onOverrule={(pass) => attempt(() => evaluation.overrule(cell, index, pass))}
                 />
@@ -129,12 +132,15 @@ interface GradeRowProps {
 
 function GradeRow({ check, grade, onOverrule }: GradeRowProps): ReactNode {
   const { failure, broken, verdict, expected, actual } = grade;
+  const about = [check.field, check.rubric ?? check.tool ?? check.tools ?? check.value].map((part) =>
+    toText(part ?? ''),
+  );
   return (
     <li className="flex flex-col gap-1.5 rounded-lg border p-2">
       <div className="flex items-center gap-1.5">
         <StatusIcon status={broken ? 'error' : failure ? 'failed' : 'passed'} />
         <span className="shrink-0 font-medium">{testText(check.type as RowCheck['type'])}</span>
-        <span className="truncate text-sm text-faint">{toText(check.rubric ?? check.field ?? check.tool ?? '')}</span>
+        <span className="truncate text-sm text-faint">{about.filter(Boolean).join(' · ')}</span>
       </div>
       {!verdict && failure && <BreachView failure={failure} expected={expected} actual={actual} />}
       {verdict && (

@@ -40,7 +40,10 @@ export function ChangesStep({ stubs, send, onSend }: ChangesStepProps): ReactNod
   const found = (program ? activeNodes(program) : [])
     .filter(({ kind, node }) => kind?.asks || kind?.changesData?.(node.config))
     .filter((planned) => resourcesOf(planned).stateScope === undefined)
-    .map(({ node, kind }) => ({ name: node.tool?.name ?? node.id, label: node.name, asks: kind?.asks }));
+    .map(({ node, kind, callers }) => {
+      const isTool = callers.some((caller) => caller.kind?.uses === 'tools');
+      return { name: (isTool && node.tool?.name) || node.id, label: node.name, asks: kind?.asks };
+    });
   // The tools of an MCP server are not known until one is called, and then a cell offers a stub for it.
   const names = [...new Set([...found.map(({ name }) => name), ...stubs.map(({ name }) => name), ...send])];
   if (names.length === 0) return null;

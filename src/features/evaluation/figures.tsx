@@ -1,5 +1,8 @@
 import { CircleCheck, CircleX, Clock, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { describeValue, filesIn, isFile } from '../../core/files/file.ts';
+import type { Json } from '../../core/json.ts';
+import { readTurns, turnsColumn } from '../../runtime/evaluation/chat-case.ts';
 import { currentLanguage } from '../../i18n/messages.ts';
 import type { Cell } from '../../runtime/evaluation/results.ts';
 import type { VariantSpec } from '../../storage/evaluations.ts';
@@ -59,4 +62,12 @@ const marks = {
 export function StatusIcon({ status = 'notRun' }: { status?: Cell['status'] }): ReactNode {
   const [Icon, className] = marks[status];
   return <Icon role="img" aria-label={t(status)} className={className} />;
+}
+
+/** Text for a cell that cannot be typed: files by name, and earlier turns as they were said. */
+export function describeKept(column: string, cell: Json): string | undefined {
+  if (typeof cell !== 'object' || cell === null) return undefined;
+  if ([cell].flat().every(isFile) && filesIn(cell).length > 0) return describeValue(cell);
+  const turns = column === turnsColumn ? readTurns(cell) : undefined;
+  return turns?.map(({ message, answer }) => `${message} → ${answer ?? '…'}`).join('\n');
 }

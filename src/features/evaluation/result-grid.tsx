@@ -8,7 +8,7 @@ import { Segmented } from '../../ui/controls/segmented.tsx';
 import { Select } from '../../ui/controls/select.tsx';
 import { formatCount } from '../../ui/format.ts';
 import type { KeptEvaluation } from '../../workspace/evaluation/kept-evaluation.ts';
-import { labelOf, StatusIcon, VariantName } from './figures.tsx';
+import { describeKept, labelOf, StatusIcon, VariantName } from './figures.tsx';
 import { t } from './messages.ts';
 
 export type Place = Pick<Cell, 'row' | 'variant'>;
@@ -154,8 +154,8 @@ type RowCellsProps = Pick<ResultGridProps, 'evaluation' | 'cells' | 'onSelect'> 
 /** Scrolling draws only the rows that come into view. A new `cells` draws them all again. */
 const RowCells = memo(function RowCells({ evaluation, row, chosen, onSelect }: RowCellsProps): ReactNode {
   const { record, source } = evaluation;
-  const [asked = '', ...others] = Object.values(source.cases[row] ?? {}).map((cell) =>
-    describeValue(cell).slice(0, 200),
+  const [asked = '', ...others] = Object.entries(source.cases[row] ?? {}).map(([column, cell]) =>
+    (describeKept(column, cell) ?? toText(cell)).slice(0, 200),
   );
   return (
     <>

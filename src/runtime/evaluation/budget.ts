@@ -2,7 +2,7 @@ import type { Connection } from '../../adapters/models/connection.ts';
 import { presetOf } from '../../adapters/models/presets.ts';
 import { addUp, chargeOf, type Pricer, type Spending } from '../../adapters/models/prices.ts';
 import type { Host } from '../../core/engine/host.ts';
-import { fatalError, FlowError, type Failure } from '../../core/failure.ts';
+import { fatalError, findCause, FlowError, type Failure } from '../../core/failure.ts';
 import { errors } from './errors.ts';
 
 /** Counts what an evaluation really spends, and refuses every model request once that has reached the cap. */
@@ -19,6 +19,11 @@ export class Budget {
 
   /** Set once a request has been refused. */
   stoppedBy: Failure | undefined;
+
+  /** Whether a run or a judge failed because its request was refused here. */
+  cut(failure: Failure): boolean {
+    return this.stoppedBy !== undefined && findCause(failure, this.stoppedBy.code) !== undefined;
+  }
 
   /** Throws if there is a cap, and it could not be kept with this model. */
   assertPriced(connection: Connection, model: string): void {

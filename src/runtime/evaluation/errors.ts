@@ -12,6 +12,15 @@ export const errors = defineErrors('evaluation', {
   noCases: ['There are no cases to evaluate.', '没有可供评估的用例。'],
   sameName: ['Two variants are named "{name}". Give each its own name.', '有两个变体都名为“{name}”，请分别命名。'],
   noNode: ['The flow has no node "{id}" to change.', '工作流中没有可修改的节点“{id}”。'],
+  noCall: [
+    'The flow has no tool or step "{name}" to stub or to send. It has: {names}.',
+    '工作流中没有可模拟或发送的工具或步骤“{name}”。现有的：{names}。',
+  ],
+  notFiles: [
+    'The cell "{column}" must hold attached files, but is {value}.',
+    '单元格“{column}”应为附件，实际为 {value}。',
+  ],
+  notTurns: ['The cell "{column}" must be a list like {example}.', '单元格“{column}”应为类似 {example} 的列表。'],
   noColumn: ['There is no column "{column}". The columns are: {columns}.', '不存在“{column}”列。现有的列：{columns}。'],
   twoColumns: ['Two columns are named "{column}". Rename one.', '有两列都名为“{column}”，请重命名其中一列。'],
   notACell: [

@@ -5,12 +5,12 @@ import { addUp, chargeOf, chargesOf, type Charge, type Pricer, type Spending } f
 import { rowBinder, type BoundRow } from '../../adapters/table/bind-rows.ts';
 import type { DecimalMark } from '../../adapters/table/numbers.ts';
 import type { Row, Table } from '../../adapters/table/table.ts';
-import { answerText } from '../../core/agent/conversation.ts';
+import { answerText, historyOf } from '../../core/agent/conversation.ts';
 import { cached } from '../../core/cached.ts';
 import type { Host } from '../../core/engine/host.ts';
 import { Span } from '../../core/engine/span.ts';
 import { Trace } from '../../core/engine/trace.ts';
-import { findCause, FlowError, toFailure, type Failure } from '../../core/failure.ts';
+import { FlowError, toFailure, type Failure } from '../../core/failure.ts';
 import type { Program } from '../../core/flow/program.ts';
 import { resourcesOf } from '../../core/flow/resources.ts';
 import type { Json, JsonObject } from '../../core/json.ts';
@@ -29,10 +29,11 @@ import { readTests } from '../tests/format.ts';
 import { bySlot, digestOf, type Answer, type AnswerStore, type KeptEntry } from './answers.ts';
 import { Budget } from './budget.ts';
 import { Cells } from './cells.ts';
+import { withChat, type CaseStart } from './chat-case.ts';
 import { errors } from './errors.ts';
 import type { Stub } from './format.ts';
 import { judgeRequest, readVerdict, type JudgeCheck } from './judge.ts';
-import { CasePlayback, isRequest, type Permissions } from './playback.ts';
+import { assertNamed, CasePlayback, isRequest, wasHeldBack, type Permissions } from './playback.ts';
 import { gradeOf, statusOf, summarize, type Cell, type Grade, type VariantSummary } from './results.ts';
 
 export interface Variant {
@@ -92,7 +93,7 @@ interface Task {
   variant: Contender;
   /** The row's cells by column. */
   row: JsonObject;
-  start: BoundRow;
+  start: CaseStart;
   slot: string;
   logic: string;
   /** The slot's answers from before this evaluation, newest first. Within one, no run is answered from another. */
@@ -124,6 +125,7 @@ export class Evaluator {
     if (table.rows.length === 0) throw new FlowError(errors.noCases());
     this.cells = new Cells(table.columns, job.decimalMark);
     this.cells.validate(checks, stubs);
+    assertNamed([...stubs.map(({ name }) => name), ...(job.send ?? [])], variants);
     this.budget = new Budget(job.price, job.maxCost);
     for (const check of checks) if (check.type === 'judge') this.checkJudge(check as JudgeCheck);
     const turns = readTests(job.tests).flatMap(({ test }) => (test ? unpackRuns(test.turns) : []));
@@ -135,7 +137,8 @@ export class Evaluator {
       const fault = this.faultIn(row);
       const stubbed = stubs.length > 0 ? digestOf(stubs.map(({ result }) => this.cells.fill(result, row))) : '';
       const cases = contenders.map((variant) => {
-        const start = fault ? { error: fault } : variant.startOf(line);
+        const bound = variant.startOf(line);
+        const start = bound.error ? bound : fault ? { error: fault } : withChat(bound, row, variant.program.main);
         const digest = digestOf(start);
         // Rows that start alike are repeats too.
         const copy = variant.seen.get(digest) ?? 0;
@@ -189,7 +192,8 @@ export class Evaluator {
     await sideBySide({ rows: tasks.entries(), concurrency, signal }, async ([index, task], turn) => {
       if (!task.standing && (task.variant.watch.shared ?? this.judges.shared ?? budget.stoppedBy)) return;
       const cell = await this.settle(task, span, turn);
-      if (turn.signal.aborted && cell.status === 'error') return;
+      // A run that was stopped says nothing of its variant, and is left for going on.
+      if (cell.error && (turn.signal.aborted || budget.cut(cell.error))) return;
       cells[index] = cell;
       await onCell?.(cell);
       await slicer.yieldIfDue();
@@ -305,7 +309,7 @@ export class Evaluator {
     const base = earlier.find((answer) => answer.variant === name) ?? earlier[0];
     const playback = new CasePlayback({
       earlier: (base && (await store?.entries(base.id))) ?? [],
-      failedStep: base?.status === 'failed' ? base.error?.nodeId : undefined,
+      failedStep: base?.status === 'failed' && base.error && !wasHeldBack(base.error) ? base.error.nodeId : undefined,
       ofTests: this.ofTests,
       stubOf: (wanted) => {
         const stub = stubs?.find((each) => each.name === wanted);
@@ -332,7 +336,7 @@ export class Evaluator {
         signal,
         onEvent(event) {
           trace.add(event);
-          if (event.type === 'response') playback.noteResponse(event.request, event.at);
+          playback.note(event);
         },
         onSending: (soFar) =>
           saving(() =>
@@ -344,8 +348,7 @@ export class Evaluator {
       },
     );
     const { status, error } = result;
-    const isCut =
-      status === 'cancelled' || (error && this.budget.stoppedBy && findCause(error, this.budget.stoppedBy.code));
+    const isCut = status === 'cancelled' || (error && this.budget.cut(error));
     variant.watch.add(error);
     const carried = playback.unused();
     const answer: Answer = {
@@ -378,8 +381,14 @@ export class Evaluator {
     const { main, kinds } = task.variant.program;
     const subject = check.field ? valueOf(answer.output, check.field) : answerText(answer.output, main.flow, kinds);
     if (subject === undefined) return missingOutput(check.field, answer.output);
-    const { inputs, message } = task.start as Start;
-    const request = judgeRequest(check, clean({ ...inputs, ...(message !== undefined && { message }) }), subject);
+    const { inputs, message, files, conversation } = task.start as Start;
+    const given = {
+      ...(conversation && { earlierTurns: historyOf(conversation) }),
+      ...inputs,
+      ...(message !== undefined && { message }),
+      ...(files && { files: files.map(({ name }) => name) }),
+    };
+    const request = judgeRequest(check, clean(given), subject);
     const key = digestOf([request, this.via(check.connection)]);
     let verdict = [answer, ...(fresh ? [] : task.earlier)].find(({ verdicts }) => verdicts[key])?.verdicts[key];
     if (verdict) {

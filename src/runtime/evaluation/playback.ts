@@ -1,7 +1,9 @@
+import type { RunEvent } from '../../core/engine/events.ts';
 import type { ApprovalRequest, EffectContext, Host } from '../../core/engine/host.ts';
-import { fatalError } from '../../core/failure.ts';
+import { fatalError, findCause, FlowError, type Failure } from '../../core/failure.ts';
 import { filesIn } from '../../core/files/file.ts';
-import { describeCall, placeOf, stepOf, succeeded, wasRefused, type Entry } from '../recording/entry.ts';
+import type { Program } from '../../core/flow/program.ts';
+import { describeCall, lineage, stepOf, succeeded, wasRefused, type Entry } from '../recording/entry.ts';
 import { RepeatGuard, type Question } from '../recording/guard.ts';
 import type { Playback } from '../recording/recorder.ts';
 import type { Clean } from '../recording/tape.ts';
@@ -37,12 +39,28 @@ const reusable = new Set(['model', 'http', 'mcpTools', 'code', 'moment']);
 export const isRequest = ({ effect, stubbed }: KeptEntry): boolean =>
   !stubbed && (effect === 'model' || effect === 'http' || effect === 'mcpCall');
 
+/** Whether a run failed only because a call was not let through. The replies that led to the call were sound. */
+export const wasHeldBack = (failure: Failure): boolean =>
+  Boolean(findCause(failure, 'evaluation.noAnswer') ?? findCause(failure, 'evaluation.inDoubt'));
+
+/** Throws for a stub or a permission that no call could match. An MCP server's tools are not known beforehand. */
+export function assertNamed(wanted: readonly string[], variants: readonly { program: Program }[]): void {
+  const nodes = variants.flatMap(({ program }) => program.reachablePlans().flatMap((plan) => plan.nodes));
+  if (nodes.some(({ kind }) => kind?.offers !== undefined)) return;
+  const name = wanted.find((each) => !nodes.some(({ node }) => node.id === each || node.tool?.name === each));
+  if (name === undefined) return;
+  const names = new Set(nodes.map(({ node }) => node.tool?.name ?? node.id));
+  throw new FlowError(errors.noCall({ name, names: [...names].slice(0, 30).join(', ') }));
+}
+
 /** Answers one run of a case: from a stub, else from its earlier run, else for real if that is harmless or allowed. */
 export class CasePlayback implements Playback {
   /** The requests that were not made again. */
   readonly reused: KeptEntry[] = [];
   private readonly guard: RepeatGuard;
   private readonly underWay = new Map<unknown, KeptEntry>();
+  /** By a node's span, what a stub or a permission may call it. Its key would not name the body of a loop. */
+  private readonly names = new Map<string, string[]>();
 
   constructor(private readonly options: Options) {
     const { earlier, ofTests, failedStep, fresh, via, clean } = options;
@@ -73,16 +91,18 @@ export class CasePlayback implements Playback {
 
   async answer(call: KeptEntry, context: EffectContext): Promise<KeptEntry | undefined> {
     const { effect, span } = call;
-    const name = placeOf(span).at(-1) ?? '';
+    const names = this.namesOf(span);
+    const [name = ''] = names;
+    const findStub = (): Stub | undefined => names.map(this.options.stubOf).find(Boolean);
     const isAllowed = this.isAllowed(call);
     if (effect === 'approve') {
       // What the tool then sends is held back like any change. One that declares no effect may have any.
-      if (isAllowed || (call.request as ApprovalRequest).effect || this.options.stubOf(name))
+      if (isAllowed || (call.request as ApprovalRequest).effect || findStub())
         return { ...call, response: { approved: true }, stubbed: true };
       throw fatalError(errors.noAnswer({ name }));
     }
     const takesStub = effect === 'ask' || (!isAllowed && (effect === 'http' || effect === 'mcpCall'));
-    const stub = takesStub && this.options.stubOf(name);
+    const stub = takesStub && findStub();
     if (stub) {
       const { result, status = 200 } = stub;
       return { ...call, response: effect === 'http' ? { status, headers: {}, body: result } : result, stubbed: true };
@@ -98,10 +118,14 @@ export class CasePlayback implements Playback {
     return undefined;
   }
 
-  /** Call it when a request has got its response. */
-  noteResponse(request: unknown, at: number): void {
-    const call = this.underWay.get(request);
-    if (call) call.to = at;
+  /** Give it each event of the run. */
+  note(event: RunEvent): void {
+    if (event.type === 'start') {
+      const { role, name, nodeId } = event.subject;
+      if (nodeId !== undefined) this.names.set(event.span, role === 'tool' ? [name, nodeId] : [nodeId]);
+    }
+    const call = event.type === 'response' && this.underWay.get(event.request);
+    if (call) call.to = event.at;
   }
 
   /** How long the reused requests took when they were made. Time in which several were under way counts once. */
@@ -115,11 +139,15 @@ export class CasePlayback implements Playback {
   }
 
   private isAllowed({ span }: Entry): boolean {
-    return this.options.send?.some((name) => placeOf(span).includes(name)) === true;
+    return this.options.send?.some((name) => lineage(span).some((key) => this.names.get(key)?.includes(name))) === true;
+  }
+
+  private namesOf(span: string): string[] {
+    return this.names.get(span) ?? [];
   }
 
   private permit({ call, reason, earlier }: Question): 'send' {
-    if (!this.isAllowed(call)) throw fatalError(errors.noAnswer({ name: placeOf(call.span).at(-1) ?? '' }));
+    if (!this.isAllowed(call)) throw fatalError(errors.noAnswer({ name: this.namesOf(call.span)[0] ?? '' }));
     const isInDoubt = reason === 'doubtful' || (earlier !== undefined && !succeeded(earlier));
     if (isInDoubt && !this.options.resend) throw fatalError(errors.inDoubt({ call: describeCall(call) }));
     return 'send';

@@ -3,16 +3,24 @@ import { rowBinder, type Conventions } from '../../adapters/table/bind-rows.ts';
 import { fieldsOf, type Mapping } from '../../adapters/table/mapping.ts';
 import { freeName, isGrid, nameKey, type Table } from '../../adapters/table/table.ts';
 import { cached } from '../../core/cached.ts';
+import { toJson, triggerInputs } from '../../core/engine/start.ts';
+import { givenUser, userField } from '../../core/engine/state.ts';
 import { findCause, FlowError } from '../../core/failure.ts';
+import type { Plan } from '../../core/flow/plan.ts';
 import type { Flow } from '../../core/flow/types.ts';
 import { own, sameJson, toText, type Json, type JsonObject } from '../../core/json.ts';
+import { countMarks } from '../../core/references/redactions.ts';
 import { defineMessages } from '../../i18n/messages.ts';
+import { filesColumn, isChatColumn, turnsCell, turnsColumn } from '../../runtime/evaluation/chat-case.ts';
 import { cellOf, readEvaluation, suggestRowChecks, type Evaluation } from '../../runtime/evaluation/format.ts';
+import type { Start } from '../../runtime/recording/entry.ts';
 import { outputNames } from '../../runtime/rows.ts';
+import { turnsInReach } from '../../runtime/runs/recent-turns.ts';
 import { currentProgram } from '../analysis.ts';
 import { currentFlow, edit } from '../document.ts';
 import { notify } from '../notices.ts';
 import { loadRun } from '../runs/history.ts';
+import { stillDeclared } from '../runs/launch.ts';
 import { errors } from './errors.ts';
 import { openEvaluation } from './setup.ts';
 
@@ -20,7 +28,7 @@ const t = defineMessages({
   added: ['Added as case {number}.', '已添加为第 {number} 个用例。'],
   known: ['This is case {number} already.', '这已经是第 {number} 个用例。'],
   expected: ['It expects this answer: correct that if it is wrong.', '此回答已作为预期结果，如有误请修改。'],
-  alone: ['It runs without the turns before it.', '它运行时不包含之前的对话。'],
+  withTurns: ['It keeps the turns before it.', '之前的对话也一并保留。'],
   show: ['Show', '查看'],
   leftOut: ['Rows that were left out, as they are no cases: {rows}.', '以下行无法作为用例，已略过：{rows}。'],
 });
@@ -129,23 +137,45 @@ export function withPasted(cases: readonly JsonObject[], text: string, row: numb
   return next;
 }
 
+/** A run's start by column, with null where it has nothing. The first of `columns` are those of the fields. */
+function cellsOf(start: Start, plan: Plan, columns: string[]): [string, Json][] {
+  const { message, files, conversation } = start;
+  const inputs = stillDeclared(start.inputs);
+  const given: Partial<JsonObject> =
+    plan.startedBy === 'chat'
+      ? { [filesColumn]: files, ...inputs, message, [userField]: givenUser(inputs, conversation) }
+      : triggerInputs(plan, inputs, message, files);
+  const earlier = conversation && turnsCell(conversation);
+  // A flow that only happened to be run from the chat may have no use for them.
+  const recalls = conversation && (plan.startedBy === 'chat' || turnsInReach(plan, conversation).length > 0);
+  const chat = { [filesColumn]: files, [turnsColumn]: recalls || earlier?.some(({ state }) => state) ? earlier : [] };
+  return [
+    ...fieldsOf(plan).map(({ name, default: usual }, index): [string, Json] => [
+      columns[index] ?? name,
+      own(given, name) ?? usual ?? null,
+    ]),
+    ...Object.entries(chat)
+      .filter(([column]) => isChatColumn(plan, column))
+      .map(([column, list]): [string, Json] => [column, list?.length ? toJson(list) : null]),
+  ];
+}
+
 /** Adds what a run or a chat turn started with, and its answer in the columns that expect one. */
 export async function addRunAsCase(runId: string): Promise<void> {
   const run = await loadRun(runId);
   if (!run || run.file.flows[0].id !== currentFlow().id) throw new FlowError(errors.runGone());
-  const { inputs, message, files, conversation, startIsRedacted } = run.recording.start;
-  if (startIsRedacted || files?.length) throw new FlowError(errors.notACase());
+  const { start, lostSecret } = run.recording;
+  if (start.startIsRedacted || (lostSecret && countMarks(start.conversation) > 0))
+    throw new FlowError(errors.notACase());
   const { cases } = evaluationOf(currentFlow());
   const columns = columnsOf(cases);
   const program = currentProgram();
-  const asked = fieldsOf(program.main).flatMap(({ name, default: usual }, index): [string, Json][] => {
-    const value = index === 0 && message !== undefined ? message : (own(inputs ?? {}, name) ?? usual);
-    return value === undefined ? [] : [[columns[index] ?? name, value]];
-  });
-  if (asked.length === 0) throw new FlowError(errors.noInput());
+  const asked = cellsOf(start, program.main, columns);
+  if (asked.every(([, value]) => value === null)) throw new FlowError(errors.noInput());
   const action = { label: t('show'), onSelect: () => openEvaluation('setup') };
-  const same = cases.findIndex((each) => asked.every(([name, value]) => sameJson(own(each, name), value)));
+  const same = cases.findIndex((each) => asked.every(([name, value]) => sameJson(own(each, name) ?? null, value)));
   if (same >= 0) return void notify(t('known', { number: same + 1 }), { action });
+  const filled = asked.filter(([, value]) => value !== null);
 
   const output = run.result?.status === 'succeeded' ? run.result.output : {};
   const expected = columns.flatMap((column): [string, Json][] => {
@@ -154,12 +184,12 @@ export async function addRunAsCase(runId: string): Promise<void> {
     return value === undefined ? [] : [[column, value]];
   });
   editEvaluation({
-    cases: [...cases, Object.fromEntries([...columns.map((name) => [name, null]), ...asked, ...expected])],
+    cases: [...cases, Object.fromEntries([...columns.map((name) => [name, null]), ...filled, ...expected])],
   });
   const said = [
     t('added', { number: cases.length + 1 }),
     expected.length > 0 && t('expected'),
-    conversation?.turns.length && t('alone'),
+    filled.some(([name]) => name === turnsColumn) && t('withTurns'),
   ];
   notify(said.filter(Boolean).join(' '), { tone: 'success', action });
 }

@@ -10,8 +10,8 @@ export const errors = defineErrors('evaluating', {
   noModel: ['Choose a connection or a model for each variant.', '请为每个变体选择连接或模型。'],
   runGone: ['This run is no longer in history. Run it again first.', '此运行已不在历史记录中，请先重新运行。'],
   notACase: [
-    'A case cannot hold a secret or a message’s attachments, and this run started with one.',
-    '用例不能包含密钥或消息附件，而此运行的输入中含有此类内容。',
+    'A case cannot hold a secret, and this run’s input or earlier turns had one.',
+    '用例不能包含密钥，而此运行的输入或之前的对话中含有密钥。',
   ],
   noInput: ['This run had no input to make a case of.', '此运行没有可作为用例的输入。'],
 });

@@ -194,6 +194,7 @@ test('a cap stops the spending, the next evaluation goes on, and an unknown pric
   expect(capped).toMatchObject({
     asked: 3,
     stoppedBy: [{ code: 'evaluation.capReached' }],
+    statuses: ['passed', 'notRun'],
     variants: [{ passed: 1, errors: 1 }],
   });
   expect(await evaluate()).toMatchObject({ asked: 1, statuses: ['passed', 'failed'] });
@@ -224,6 +225,8 @@ test('a change is stubbed, refused or sent once, as the user says', async () => 
   };
   expect((await evaluate(job)).cells[0].error?.message).toContain('"refund" would change something');
   const stubbed = await evaluate({ ...job, stubs: [{ name: 'refund', result: 'Stub {{row.q}}' }] });
+  // The reply that asked for the refund is not paid for again.
+  expect(stubbed.asked).toBe(1);
   expect(stubbed.cells).toMatchObject([{ status: 'passed', output: { text: expect.stringContaining('Stub x') } }]);
   expect((await evaluate(job)).statuses).toEqual(['error']);
   expect(posts).toBe(0);
@@ -231,6 +234,42 @@ test('a change is stubbed, refused or sent once, as the user says', async () => 
   expect((await evaluate({ ...job, send: ['refund'] })).statuses).toEqual(['passed']);
   expect((await evaluate({ ...job, fresh: true })).cells[0].output?.text).toContain('Refund 1');
   expect(posts).toBe(1);
+});
+
+test('a stub names the body of a loop, and one that names nothing is refused', async () => {
+  const { evaluate, server } = await bench();
+  const each = { id: 'each', kind: 'loop', uses: ['post'], inputs: { items: 2 } };
+  const post = { id: 'post', kind: 'http', config: { method: 'POST', url: server.connection.baseURL } };
+  const flow = chainOf([question, each, post, output({ text: '{{each.results[1].body}}' })]);
+  expect((await evaluate({ flow })).cells[0].error?.message).toContain('"post" would change something');
+  const stubs = [{ name: 'post', result: '{{row.expected}}' }];
+  expect(await evaluate({ flow, stubs })).toMatchObject({ asked: 0, statuses: ['passed', 'passed'] });
+  await expect(evaluate({ flow, stubs: [{ name: 'psot', result: 1 }] })).rejects.toThrow('no tool or step "psot"');
+  await expect(evaluate({ flow, send: ['psot'] })).rejects.toThrow('no tool or step "psot"');
+});
+
+test('the flow and the judge see a case’s earlier turns, and other turns are another case', async () => {
+  const { evaluate, server } = await bench(({ body }) =>
+    says(JSON.stringify(body).includes('rubric') ? '{"reason": "Yes.", "pass": true}' : 'Ann'),
+  );
+  const remembering = { ...llm('a', '{{chat.message}}'), config: { memory: true } };
+  const flow = chainOf([{ id: 'chat', kind: 'chat-trigger' }, remembering, output({ text: '{{a.response}}' })]);
+  const job = { flow, checks: [{ type: 'judge', rubric: 'Right.' }] };
+  const turns = [{ message: 'I am Ann', answer: 'Hi' }];
+  await evaluate({ ...job, cases: [{ message: 'Who?', earlier_turns: turns }] });
+  expect(server.requests[0].body.messages.map(({ content }) => content)).toEqual(['I am Ann', 'Hi', 'Who?']);
+  expect(server.requests[1].body.messages[1].content).toContain('I am Ann');
+
+  const cells = [JSON.stringify(turns), null, '[{"role": "user", "content": "Hi"}]'];
+  const cases = [...cells.map((cell) => ({ message: 'Who?', earlier_turns: cell })), { message: 'x', files: 'a.pdf' }];
+  const { asked, report } = await evaluate({ ...job, cases });
+  expect(asked).toBe(2);
+  expect(report.rows.map(({ error }) => error?.slice(0, 29))).toEqual([
+    undefined,
+    undefined,
+    'The cell "earlier_turns" must',
+    'The cell "files" must hold at',
+  ]);
 });
 
 test('each run has state of its own, which begins empty', async () => {

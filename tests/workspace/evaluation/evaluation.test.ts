@@ -6,6 +6,7 @@ import type { Setup } from '../../../src/storage/evaluations.ts';
 import { chainOf, fileOf, input, output } from '../../support/flows.ts';
 import { freshLibrary } from '../../support/fresh-library.ts';
 import { says, startModelServer } from '../../support/model-server.ts';
+import { notebook } from '../../support/state.ts';
 
 const checks = [{ type: 'equals', field: 'answer', value: '{{row.expected}}' }];
 const cases = ['a', 'b', 'c', 'd'].map((word) => ({ word, expected: word.toUpperCase() }));
@@ -112,6 +113,34 @@ test('a backup holds cases, results and traces, and deleting the flow leaves non
   expect((await other.draft('main')).evaluation).toEqual({ checks, cases });
   const { done } = await other.loadEvaluation(id);
   expect((await other.openAnswer(done[3].answerId!))?.result?.output).toEqual({ answer: 'D' });
+});
+
+test('the run behind a cell is marked, so that a fork of it is held back too', async () => {
+  const { page, evaluate } = await evaluating();
+  expect((await page.openAnswer((await evaluate()).done[0].answerId!))?.recording.start.isCase).toBe(true);
+});
+
+test('a chat turn becomes a case with its attachments, its user and the turns before it', async () => {
+  const { page } = await evaluating();
+  const { PageRun, runsStore } = await import('../../../src/workspace/runs/store.ts');
+  await page.add(fileOf({ ...notebook('user'), id: 'notes' }));
+  page.showFlow(await page.draft('notes'), (await page.loadDraft('notes'))!.record.stamp);
+  const files = [{ type: 'file', id: 'a'.repeat(64), name: 'a.txt', mediaType: 'text/plain', size: 1 }];
+  const turn = { message: 'I am Ann', answer: 'Hi', memory: {} };
+  async function add(id: string, start: object) {
+    const run = new PageRun(id, { flows: [page.currentFlow()] } as never);
+    run.recording = { way: 'run', start: { message: 'Who?', ...start }, entries: [], carried: [] };
+    runsStore.setState({ shown: run, active: [run] });
+    await page.addRunAsCase(id);
+  }
+  const later = { files, conversation: { id: 'c', userId: 'ann', state: { n: 1 }, turns: [turn] } };
+  await add('later', later);
+  await add('first', { conversation: { id: 'c', userId: 'ann', turns: [] } });
+  await add('twice', later);
+  expect(page.evaluationOf(page.currentFlow()).cases).toMatchObject([
+    { message: 'Who?', userId: 'ann', files, earlier_turns: [{ ...turn, state: { n: 1 } }] },
+    { message: 'Who?', files: null, earlier_turns: null },
+  ]);
 });
 
 test('pasted cells go where the cursor is, and under a header they are added by name', async () => {
