@@ -4,7 +4,7 @@ import { toFailure, type Failure } from '../core/failure.ts';
 import type { Json } from '../core/json.ts';
 import { WaitingForm, WaitingFrame } from '../features/waiting/index.ts';
 import { describeFailure } from '../i18n/messages.ts';
-import type { ServedResult, ServedStatus, WaitingApproval } from '../runtime/app/wire.ts';
+import type { ServedResult, ServedStatus, WaitingForOwner } from '../runtime/app/wire.ts';
 import { Badge, type Tone } from '../ui/badge.tsx';
 import { IconButton } from '../ui/controls/button.tsx';
 import { Hint } from '../ui/controls/form-row.tsx';
@@ -39,13 +39,13 @@ function signOut(): void {
   location.reload();
 }
 
-/** What only the owner of a served flow sees: the calls that wait for approval, and the runs that are kept. */
+/** What only the owner of a served flow sees: what waits for their approval or answer, and the runs that are kept. */
 export function OwnerPage({ title }: { title: string }): ReactNode {
-  const [lists, setLists] = useState<{ waiting: WaitingApproval[]; runs: KeptRun[] }>();
+  const [lists, setLists] = useState<{ waiting: WaitingForOwner[]; runs: KeptRun[] }>();
   const [failure, setFailure] = useState<Failure>();
   const refresh = useCallback(
     () =>
-      Promise.all([ask<{ waiting: WaitingApproval[] }>('waiting'), ask<{ runs: KeptRun[] }>('runs')]).then(
+      Promise.all([ask<{ waiting: WaitingForOwner[] }>('waiting'), ask<{ runs: KeptRun[] }>('runs')]).then(
         ([{ waiting }, { runs }]) => (setLists({ waiting, runs }), setFailure(undefined)),
         (error: unknown) => setFailure(toFailure(error)),
       ),
@@ -98,7 +98,7 @@ export function OwnerPage({ title }: { title: string }): ReactNode {
   );
 }
 
-function Approval({ call, onAnswered }: { call: WaitingApproval; onAnswered: () => Promise<void> }): ReactNode {
+function Approval({ call, onAnswered }: { call: WaitingForOwner; onAnswered: () => Promise<void> }): ReactNode {
   const [draft, setDraft] = useState<AnswerDraft>();
   const [isSent, setIsSent] = useState(false);
   const { runId, id, userId, message, since } = call;

@@ -42,6 +42,14 @@ export type RoundClaim = { holder: Holder; ids: string[] };
 
 export const isOpen = ({ status }: Pick<RunRecord, 'status'>): boolean => status === 'running' || status === 'waiting';
 
+/**
+ * Whether only the owner may see and answer this. An MCP server asks whoever's credential it was called with, so its
+ * question is not a visitor's.
+ */
+export function needsOwner({ visitor }: Pick<RunRecord, 'visitor'>, waiting: Waiting): boolean {
+  return waiting.type === 'approval' || (visitor !== undefined && waiting.from !== undefined);
+}
+
 /** A run's answered questions. One that waits again, because its answer could not be used, is not among them. */
 export function exchangesOf({ exchanges, waiting }: RunRecord): Exchange[] | undefined {
   return exchanges?.flatMap(({ id, ...exchange }) => (waiting.some((each) => each.id === id) ? [] : exchange));

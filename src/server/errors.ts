@@ -33,7 +33,7 @@ export const errors = defineErrors('server', {
   needsMessage: ['{place} goes only with a message.', '{place} 只能与消息一起使用。'],
   twice: ['The request gives "{name}" twice. Leave one out.', '请求重复给出了“{name}”，请去掉一个。'],
   notPublic: ['A visitor cannot set "{name}".', '访客不能设置“{name}”。'],
-  ownerApproves: ['Only the owner can answer an approval.', '只有所有者可以处理审批。'],
+  ownerApproves: ['Only the owner can answer this.', '只有所有者可以答复此项。'],
   noRun: ['There is no such run. It may have expired.', '没有这次运行，它可能已过期。'],
   noTrace: [
     'This run has no trace: it is under way, was interrupted, or was too large to keep.',

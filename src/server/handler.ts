@@ -4,9 +4,9 @@ import { onDemand } from '../core/cached.ts';
 import { bareIntegersIn, pathsWithin, withIntegersWritten } from '../core/integers.ts';
 import { isObject } from '../core/json.ts';
 import { describeApp } from '../runtime/app.ts';
-import type { AppDescription, Refused, ServedTurn, StreamEvent, WaitingApproval } from '../runtime/app/wire.ts';
+import type { AppDescription, Refused, ServedTurn, StreamEvent, WaitingForOwner } from '../runtime/app/wire.ts';
 import type { Caller } from './allowance.ts';
-import type { RunRecord } from './archive.ts';
+import { needsOwner, type RunRecord } from './archive.ts';
 import { eventStream, parseBody, readText, stopWith } from './bodies.ts';
 import type { KeptConversation } from './conversations.ts';
 import { Door, type Served } from './door.ts';
@@ -126,11 +126,12 @@ export function routesOf(service: Service): Hono<Served> {
   app.get('/waiting', async (c) => {
     owner(c);
     const records = (await archive.list(0)).sort((a, b) => a.updatedAt - b.updatedAt);
-    const waiting = records.flatMap(({ runId, conversationId, userId = null, asked, updatedAt, waiting: all }) =>
-      all.flatMap((each): WaitingApproval | [] =>
-        each.type === 'approval' ? { ...each, runId, conversationId, userId, message: asked, since: updatedAt } : [],
-      ),
-    );
+    const waiting = records.flatMap((record): WaitingForOwner[] => {
+      const { runId, conversationId, userId = null, asked, updatedAt } = record;
+      return record.waiting
+        .filter((each) => needsOwner(record, each))
+        .map((each) => ({ ...each, runId, conversationId, userId, message: asked, since: updatedAt }));
+    });
     return c.json({ waiting } as object);
   });
 

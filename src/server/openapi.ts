@@ -91,7 +91,7 @@ export function describeApi({ main }: Program, { token }: HandlerOptions): JsonO
       '/runs/{id}/stop': { parameters: id, post: { operationId: 'stop', summary: 'Stop a run', responses: results } },
       '/runs/{id}/download': { parameters: id, get: plain('download', 'A run as a file that the editor imports') },
       '/runs/{id}/files/{file}': { parameters: fileIn, get: plain('getRunFile', 'A file that was sent to a run') },
-      '/waiting': { get: plain('listWaiting', 'The approvals that wait for the owner') },
+      '/waiting': { get: plain('listWaiting', 'What only the owner may answer') },
       '/conversations': {
         parameters: [{ name: userField, in: 'query', required: true, schema: text }],
         get: plain('listConversations', 'A user’s latest conversations'),

@@ -21,7 +21,16 @@ import { localRegion } from '../runtime/start.ts';
 import { errors as checkpointErrors } from '../runtime/waiting/errors.ts';
 import { readAnswers } from '../runtime/waiting/checkpoint.ts';
 import { Allowance, type Caller } from './allowance.ts';
-import { Archive, exchangesOf, isOpen, keyOf, roundKey, type RoundClaim, type RunRecord } from './archive.ts';
+import {
+  Archive,
+  exchangesOf,
+  isOpen,
+  keyOf,
+  needsOwner,
+  roundKey,
+  type RoundClaim,
+  type RunRecord,
+} from './archive.ts';
 import { Collector } from './collector.ts';
 import { Conversations, type KeptConversation } from './conversations.ts';
 import { errors } from './errors.ts';
@@ -165,7 +174,7 @@ export class Service {
       const waitingAs = (id: string): RunRecord['waiting'][number] | undefined =>
         record.waiting.find(
           (each, index) =>
-            id === each.id || id === (each.type === 'approval' ? pendingId(index) : questionId(runId, each.id)),
+            id === each.id || id === (needsOwner(record, each) ? pendingId(index) : questionId(runId, each.id)),
         );
       const isAnswered = (id: string): boolean =>
         record.answered.some((each) => id === each || id === questionId(runId, each));
@@ -184,10 +193,11 @@ export class Service {
           .map((each) => each.id)
           .join(', ');
         if (!waiting) throw new Refusal(400, checkpointErrors.unknownId({ id, ids: shown }), id);
-        if (waiting.type === 'approval' && !mayApprove) throw new Refusal(403, errors.ownerApproves(), id);
+        if (needsOwner(record, waiting) && !mayApprove) throw new Refusal(403, errors.ownerApproves(), id);
         const taken = await readAnswer({ ...waiting, id }, answer, this.archive.files);
         answers.push([waiting.id, taken]);
-        if (waiting.type !== 'question') continue;
+        // The exchanges are shown to the run's visitor.
+        if (waiting.type !== 'question' || needsOwner(record, waiting)) continue;
         const earlier = record.exchanges?.filter((each) => each.id !== waiting.id) ?? [];
         record.exchanges = [...earlier, { id: waiting.id, question: waiting.question, answer: this.clean(taken) }];
         record.sent = [...(record.sent ?? []), ...filesGiven(waiting.fields, objectOf(taken))];
@@ -298,13 +308,13 @@ export class Service {
   }
 
   /** A waiting item's own id names its node and tool, which is not a visitor's to know. */
-  private waitingFor({ runId, waiting }: RunRecord, { visitor }: Caller): ServedWaiting[] {
-    if (visitor === undefined) return waiting;
-    return waiting.map(({ span: _span, ...each }, index) =>
-      each.type === 'approval'
-        ? { id: pendingId(index), type: each.type }
-        : { ...each, id: questionId(runId, each.id) },
-    );
+  private waitingFor(record: RunRecord, { visitor }: Caller): ServedWaiting[] {
+    if (visitor === undefined) return record.waiting;
+    return record.waiting.map((each, index) => {
+      if (each.type === 'approval' || needsOwner(record, each)) return { id: pendingId(index), type: 'approval' };
+      const { span: _span, ...question } = each;
+      return { ...question, id: questionId(record.runId, each.id) };
+    });
   }
 
   private newJob(record: RunRecord): Job {

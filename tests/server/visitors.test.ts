@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { expect, onTestFinished, test } from 'vitest';
 import { createHandler, loadFlow, openStore, type HandlerOptions } from '../../src/index.ts';
+import { startAskingServer } from '../support/asking-mcp-server.ts';
 import { scratch } from '../support/command.ts';
 import { chainOf, input, tool } from '../support/flows.ts';
 import { calls, says, startModelServer, status, type Script } from '../support/model-server.ts';
@@ -81,6 +82,30 @@ test('a conversation gives back its attachments and answered questions, to its o
   expect((await bob(`/runs/${own.runId}/answers`, { answers })).body.status).toBe('succeeded');
   for (const holder of [`/conversations/${own.conversationId}`, `/runs/${own.runId}`])
     expect((await bob(`${holder}/files/${files[0].id}`)).status).toBe(404);
+});
+
+test('an MCP server’s question in a visitor’s run is the owner’s to see and to answer', async () => {
+  const server = await startAskingServer('modern');
+  onTestFinished(server.close);
+  const booking = { id: 'tables', kind: 'mcp', config: { url: server.url } };
+  const { call, ann } = await visitorsOf(agentWith(booking), await modelOf([calls('book'), says('Booked.')]));
+  const asked = await ann('/run', { message: 'A table' });
+  const { runId, conversationId, waiting } = asked.body;
+  expect(waiting).toEqual([{ id: 'approval-1', type: 'approval' }]);
+  const [question] = (await call('/waiting', undefined, asOwner)).body.waiting;
+  expect(question).toMatchObject({ runId, type: 'question', question: 'How many seats?' });
+
+  const path = `/runs/${runId}/answers`;
+  for (const id of [waiting[0].id, question.id])
+    for (const answer of [{ seats: 8 }, 'decline'])
+      expect((await ann(path, { answers: { [id]: answer } })).status).toBe(403);
+  expect(server.calls).toEqual(['book']);
+
+  expect((await call(path, { answers: { [question.id]: { seats: 2 } } }, asOwner)).body.answer).toBe('Booked.');
+  for (const seen of [`/runs/${runId}`, `/conversations/${conversationId}`]) {
+    const { text } = await ann(seen);
+    expect([text.includes('Booked.'), text.includes('seats')]).toEqual([true, false]);
+  }
 });
 
 test('no refusal tells a visitor the name of a private field', async () => {

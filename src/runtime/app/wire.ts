@@ -47,7 +47,7 @@ export interface RunBody {
 
 export type ServedStatus = 'running' | 'succeeded' | 'failed' | 'cancelled' | 'waiting' | 'interrupted';
 
-/** All that a visitor learns of an approval. */
+/** All that a visitor learns of an approval, or of anything else that the owner must answer. */
 export type PendingApproval = { id: string; type: 'approval' };
 
 export type ServedWaiting = Omit<Extract<Waiting, { type: 'question' }>, 'span'> | Waiting | PendingApproval;
@@ -107,8 +107,8 @@ export interface ServedTurn {
   sources?: Source[];
 }
 
-/** `GET /waiting` gives the owner `{ waiting }`, the oldest first. Answer one with `{ answers: { [id]: { approved } } }`. */
-export type WaitingApproval = Extract<Waiting, { type: 'approval' }> & {
+/** `GET /waiting` gives the owner `{ waiting }`, the oldest first: approvals, and MCP servers' questions in visitors' runs. */
+export type WaitingForOwner = Waiting & {
   runId: string;
   conversationId: string | null;
   userId: string | null;
