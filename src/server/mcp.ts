@@ -11,7 +11,7 @@ import { version } from '../../package.json';
 import { mayWaitForAnswer } from '../adapters/host/needs.ts';
 import { answerText } from '../core/agent/conversation.ts';
 import { filesIn, isPicture, type FileValue } from '../core/files/file.ts';
-import { toToolName } from '../core/flow/edits/names.ts';
+import { servedName } from '../core/flow/edits/names.ts';
 import { propertiesOf, requiredOf } from '../core/flow/json-schema.ts';
 import { textOf, type JsonObject } from '../core/json.ts';
 import type { RunRecord } from './archive.ts';
@@ -24,7 +24,7 @@ import type { Admitted, Service } from './service.ts';
 /** The flow as a tool, and if it may ask a question, a second tool to answer with. No tool approves: the caller is a model. */
 function toolsOf({ program }: Service): [run: Tool, ...answer: Tool[]] {
   const { flow, fields, startedBy } = program.main;
-  const name = toToolName(flow.name);
+  const name = servedName(flow);
   const schema = inputSchema(fields);
   const chat = startedBy === 'chat' && {
     properties: { ...chatProperties, ...propertiesOf(schema) },

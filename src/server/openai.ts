@@ -3,7 +3,7 @@ import * as z from 'zod/mini';
 import type { Turn } from '../core/agent/conversation.ts';
 import { takeFiles } from '../core/files/carry.ts';
 import type { FileValue } from '../core/files/file.ts';
-import { toToolName } from '../core/flow/edits/names.ts';
+import { servedName } from '../core/flow/edits/names.ts';
 import type { Program } from '../core/flow/program.ts';
 import { isObject, listOf, objectOf, type JsonObject } from '../core/json.ts';
 import type { Upload } from '../runtime/app/wire.ts';
@@ -38,7 +38,7 @@ const secondsOf = (ms: number): number => Math.floor(ms / 1000);
 const loadedAt = Date.now();
 
 export function modelOf({ main }: Program): { id: string; object: 'model'; created: number; owned_by: string } {
-  return { id: toToolName(main.flow.name), object: 'model', created: secondsOf(loadedAt), owned_by: 'tabloom' };
+  return { id: servedName(main.flow), object: 'model', created: secondsOf(loadedAt), owned_by: 'tabloom' };
 }
 
 /** `POST /v1/chat/completions`. The client keeps the conversation, so its earlier messages are the earlier turns. */

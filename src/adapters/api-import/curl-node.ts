@@ -1,5 +1,5 @@
 import type { CredentialRef } from '../../core/engine/host.ts';
-import { parameterNamer } from '../../core/flow/edits/names.ts';
+import { isAscii, parameterNamer } from '../../core/flow/edits/names.ts';
 import { own, toText, type Json, type JsonObject } from '../../core/json.ts';
 import { literalText } from '../../core/references/target.ts';
 import { credentialName, originOf } from '../secrets/new-credential.ts';
@@ -29,7 +29,7 @@ export function parameterNames({ values }: CurlOutline): string[] {
 
 /** Neither a model nor the person who approves can tell from `id` alone that it is `customer.id`. */
 function describedSchema({ name, parents = [], schema }: CurlValue): JsonObject {
-  return parents.length > 0 ? { ...schema, description: [...parents, name].join('.') } : schema;
+  return parents.length > 0 || !isAscii(name) ? { ...schema, description: [...parents, name].join('.') } : schema;
 }
 
 /** How a credential carries a value that is a whole header, or all of one after its scheme. */

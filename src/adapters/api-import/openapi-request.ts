@@ -1,4 +1,4 @@
-import { parameterNamer } from '../../core/flow/edits/names.ts';
+import { isAscii, parameterNamer } from '../../core/flow/edits/names.ts';
 import { propertiesOf, requiredOf, fileSchema } from '../../core/flow/json-schema.ts';
 import { isObject, own, toText, type Json, type JsonObject, listOf } from '../../core/json.ts';
 import { literalText } from '../../core/references/target.ts';
@@ -23,7 +23,8 @@ export function toRequest(
   const distinct = parameterNamer();
   const ask = (wanted: string, schema: JsonObject, needed: boolean): string => {
     const name = distinct(wanted);
-    properties.set(name, schema);
+    const description = [wanted, toText(schema.description)].filter(Boolean).join(': ');
+    properties.set(name, isAscii(wanted) ? schema : { ...schema, description });
     if (needed) required.push(name);
     return writeReference('inputs', [name], needed ? undefined : null);
   };

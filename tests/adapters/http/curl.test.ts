@@ -312,3 +312,13 @@ test.each([
   expect(config).toMatchObject(expected);
   expect([Object.values(parameters.properties!), samples]).toEqual([[{ type: 'string', format: 'file' }], {}]);
 });
+
+test('a parameter whose name cannot be kept tells the model that name', () => {
+  const { config, parameters } = paste(`curl https://api.test --json '{"订单号":"A","渠道":"B","größe":"C"}'`);
+  expect(parameters.properties).toMatchObject({
+    value: { description: '订单号' },
+    value_2: { description: '渠道' },
+    gr_e: { description: 'größe' },
+  });
+  expect(config.body).toBe('{"订单号":"{{inputs.value}}","渠道":"{{inputs.value_2}}","größe":"{{inputs.gr_e}}"}');
+});

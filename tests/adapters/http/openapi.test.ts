@@ -107,3 +107,11 @@ test('a type or pattern that JSON Schema does not know is left out', () => {
   ).operations;
   expect(node.tool.parameters.properties).toEqual({ p0: {}, p1: { type: 'string' }, p2: schemas[2] });
 });
+
+test('a parameter whose name cannot be kept tells the model that name', () => {
+  const renamed = pets.replace('{ name: id, in: query,', '{ name: 品种, description: 如柯基, in: query,');
+  expect(parseOpenApi(renamed).operations[0].node).toMatchObject({
+    tool: { parameters: { properties: { value: { description: '品种: 如柯基' } } } },
+    config: { query: { 品种: '{{inputs.value ?? null}}' } },
+  });
+});

@@ -5,6 +5,7 @@ import { expect, test } from 'vitest';
 import { readFlowFile } from '../../../src/adapters/flow-file/read.ts';
 import { packLink, unpackLink } from '../../../src/adapters/flow-file/link.ts';
 import { restoreFile } from '../../../src/core/flow/restore.ts';
+import { waysOut } from '../../../src/features/library/publishing/ways-out.ts';
 import { howToRun } from '../../../src/features/library/transfer/how-to-run.ts';
 import { saveName } from '../../../src/workspace/download.ts';
 import { saveFile } from '../../support/command.ts';
@@ -53,4 +54,13 @@ test('the code example runs the file', () => {
   expect(execFileSync(process.execPath, ['--input-type=module', '--eval', code], { encoding: 'utf8' })).toBe(
     'succeeded { got: `"it\'s"` }\n',
   );
+});
+
+test('each example gives a flow its local MCP servers, and a Chinese flow a name of its own', () => {
+  const nodes = [input(), { id: 'm', kind: 'mcp', config: { server: 'notes' } }];
+  const file = restoreFile(fileOf(chainOf(nodes, { id: 'kefu', name: '售后客服' })));
+  const [{ shell, code }, { server, site, mcp }] = [howToRun(file, 'a.json'), waysOut(file, 'a.json')];
+  for (const text of [shell, server, site]) expect(text).toMatch(/--mcp mcp\.json$/);
+  expect(code).toContain('mcpServers: {"notes":');
+  expect(JSON.parse(mcp).mcpServers.kefu.args).toEqual(['mcp', '/path/to/a.json', '--mcp', '/path/to/mcp.json']);
 });

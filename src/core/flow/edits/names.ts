@@ -33,6 +33,11 @@ export function toToolName(text: string): string {
   return (/^[A-Za-z]/.test(plain) ? plain : `tool${plain && '_'}${plain}`).slice(0, toolNameLength);
 }
 
+/** What a served flow is called as a tool or a model. A name in another script would leave nothing to tell it by. */
+export function servedName({ id, name }: { id: string; name: string }): string {
+  return toToolName(/[A-Za-z]/.test(name) ? name : id);
+}
+
 /**
  * Names the tools that a server offers. It stays closer to the server's spelling than `toToolName` and `toolNamer`,
  * and must go on doing so: these names are worked out in each run, and recordings hold them.
@@ -50,5 +55,10 @@ export function offeredToolNamer(taken: Iterable<string>): (offered: string) => 
 
 export function parameterNamer(): (wanted: string) => string {
   const distinct = namer(['__proto__'], '_');
-  return (wanted) => distinct(wanted.replace(/[^\w.-]+/g, '_').slice(0, 60) || 'value');
+  return (wanted) => distinct(/[a-z]/i.test(wanted) || isAscii(wanted) ? plainName(wanted) : 'value');
 }
+
+const plainName = (text: string): string => text.replace(/[^\w.-]+/g, '_').slice(0, 60) || 'value';
+
+/** Some providers take only ASCII in a parameter's name, so any other name has to be told in its description. */
+export const isAscii = (text: string): boolean => !/[^ -~]/.test(text);

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import type { CurlValue, Use } from '../../../adapters/api-import/curl-outline.ts';
 import { masked } from '../../../adapters/secrets/suspects.ts';
+import { isAscii } from '../../../core/flow/edits/names.ts';
 import { toText } from '../../../core/json.ts';
 import { Badge } from '../../../ui/badge.tsx';
 import { Switch } from '../../../ui/controls/checkbox.tsx';
@@ -14,6 +15,8 @@ export interface ValueRow {
   choices: Use[];
   entered: string;
 }
+
+const labelOf = ({ value, name }: ValueRow): string => (isAscii(value.name) ? name : value.name);
 
 interface Props {
   rows: ValueRow[];
@@ -36,9 +39,9 @@ export function CurlValues({ rows, onUse, onEnter }: Props): ReactNode {
       <tbody>
         {rows.map((row, index) => (
           <tr key={index} className="h-10 border-t sm:h-9">
-            <th scope="row" title={row.name} className="truncate pr-3 text-left font-normal">
+            <th scope="row" title={labelOf(row)} className="truncate pr-3 text-left font-normal">
               <span className="block text-xs text-faint sm:inline-block sm:w-15 sm:text-sm">{t(row.value.place)}</span>
-              <span className="font-mono">{row.name}</span>
+              <span className="font-mono">{labelOf(row)}</span>
             </th>
             <td className="pr-2">
               <Shown row={row} onEnter={(secret) => onEnter(index, secret)} />
@@ -49,7 +52,7 @@ export function CurlValues({ rows, onUse, onEnter }: Props): ReactNode {
                 <td key={use} className="text-center *:align-middle">
                   {row.choices.includes(use) && (
                     <Switch
-                      aria-label={t(use === 'parameter' ? 'asParameter' : 'asCredential', { name: row.name })}
+                      aria-label={t(use === 'parameter' ? 'asParameter' : 'asCredential', { name: labelOf(row) })}
                       checked={row.use === use}
                       disabled={!off}
                       onChange={(on) => onUse(index, on ? use : off!)}
@@ -66,12 +69,17 @@ export function CurlValues({ rows, onUse, onEnter }: Props): ReactNode {
 }
 
 function Shown({ row, onEnter }: { row: ValueRow; onEnter: (secret: string) => void }): ReactNode {
-  const { value, name, use, entered } = row;
+  const { value, use, entered } = row;
   const text = value.sample === null ? 'null' : toText(value.sample);
   if (use === 'credential' && value.missing) {
     const placeholder = value.place === 'login' ? t('enterLogin') : t('enter', { text });
     return (
-      <SecretInput aria-label={t('valueOf', { name })} placeholder={placeholder} value={entered} onChange={onEnter} />
+      <SecretInput
+        aria-label={t('valueOf', { name: labelOf(row) })}
+        placeholder={placeholder}
+        value={entered}
+        onChange={onEnter}
+      />
     );
   }
   return (

@@ -31,8 +31,8 @@ export const t = defineMessages({
     '链接包含整个工作流，包括提示词和代码。已保存的密钥和凭据不会写入其中。',
   ],
   linkNeedsKnowledge: [
-    'A link cannot search your knowledge bases. Include their text above, or serve the flow.',
-    '链接无法检索你的知识库。请在上方勾选包含其文本，或改用服务器。',
+    'A link cannot search your knowledge bases. Include their text above.',
+    '链接无法检索你的知识库。请在上方勾选包含其文本。',
   ],
   openApp: ['Open the app', '打开应用'],
   mayHoldSecret: [

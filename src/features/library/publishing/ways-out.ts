@@ -1,5 +1,5 @@
 import { takesFiles } from '../../../core/files/file.ts';
-import { toToolName } from '../../../core/flow/edits/names.ts';
+import { servedName } from '../../../core/flow/edits/names.ts';
 import { isAbsent } from '../../../core/flow/fields.ts';
 import { Plan } from '../../../core/flow/plan.ts';
 import type { FlowFile } from '../../../core/flow/types.ts';
@@ -19,7 +19,7 @@ export type WaysOut = Record<'server' | 'site' | 'tag' | 'curl' | 'openai' | 'mc
 export function waysOut(file: FlowFile, fileName: string): WaysOut {
   const { flow, fields, startedBy } = new Plan(file.flows[0], kinds);
   const needs = needsOf(file);
-  const name = toToolName(flow.name);
+  const name = servedName(flow);
 
   const given = needs.inputs.flatMap(([key, value]): [string, Json][] => {
     const field = fields.find((each) => each.name === key);
@@ -52,7 +52,7 @@ export function waysOut(file: FlowFile, fileName: string): WaysOut {
   const env = Object.fromEntries([needs.usual, ...needs.variables].flatMap((group) => Object.entries(group ?? {})));
   const server = {
     command: 'tabloom',
-    args: ['mcp', `/path/to/${fileName}`],
+    args: ['mcp', `/path/to/${fileName}`, ...(needs.localServers.length > 0 ? ['--mcp', '/path/to/mcp.json'] : [])],
     ...(Object.keys(env).length > 0 && { env }),
   };
   const serve = `tabloom serve ${fileName}`;

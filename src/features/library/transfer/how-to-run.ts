@@ -35,6 +35,8 @@ export interface Needs {
   connections: string[];
   credentials: string[];
   needsStore: boolean;
+  /** The names of the MCP servers that run on the user's own computer. */
+  localServers: string[];
   inputs: [string, Json][];
   message: string | undefined;
 }
@@ -66,7 +68,17 @@ export function needsOf(file: FlowFile): Needs {
     inputs.push([userField, 'USER']);
   const message = startedBy === 'chat' ? 'Hello' : undefined;
   const usual = { OPENAI_BASE_URL: 'https://api.openai.com/v1', OPENAI_API_KEY: 'KEY', OPENAI_MODEL: 'MODEL' };
-  return { usual: usesUsual ? usual : undefined, variables, connections, credentials, needsStore, inputs, message };
+  const localServers = [...new Set(nodes.flatMap((node) => nodeResources(node).localServer || []))];
+  return {
+    usual: usesUsual ? usual : undefined,
+    variables,
+    connections,
+    credentials,
+    needsStore,
+    localServers,
+    inputs,
+    message,
+  };
 }
 
 /** The package is installed from a folder, never by name. */
@@ -75,7 +87,11 @@ export function installLines(): string[] {
 }
 
 /** A command, a line for each of its parts, with the variables that it needs. */
-export function shellLines({ usual, variables }: Needs, command: (string | false | undefined)[]): string[] {
+export function shellLines(
+  { usual, variables, localServers }: Needs,
+  command: (string | false | undefined)[],
+): string[] {
+  const servers = localServers.length > 0 && '--mcp mcp.json';
   const assign = (group: Variables): string =>
     Object.entries(group)
       .map((pair) => pair.join('='))
@@ -83,14 +99,14 @@ export function shellLines({ usual, variables }: Needs, command: (string | false
   return [
     ...(usual ? [`export ${assign(usual)}`] : []),
     // `export` takes only ASCII names.
-    [variables.length > 0 && 'env', ...variables.map(assign), ...command].filter(Boolean).join(' \\\n  '),
+    [variables.length > 0 && 'env', ...variables.map(assign), ...command, servers].filter(Boolean).join(' \\\n  '),
   ];
 }
 
 /** How to run an exported file from a shell and from code. */
 export function howToRun(file: FlowFile, fileName: string): { shell: string; code: string } {
   const needs = needsOf(file);
-  const { usual, connections, credentials, needsStore, inputs, message } = needs;
+  const { usual, connections, credentials, needsStore, localServers, inputs, message } = needs;
   const command = [
     `tabloom run ${fileName}`,
     message && `--message ${message}`,
@@ -101,6 +117,7 @@ export function howToRun(file: FlowFile, fileName: string): { shell: string; cod
 
   const servers = connections.map((name) => [name, { baseURL: 'https://HOST/v1', apiKey: 'KEY', model: 'MODEL' }]);
   const secrets = credentials.map((name) => [name, { value: 'VALUE', origins: ['https://HOST'] }]);
+  const programs = localServers.map((name) => [name, { command: 'COMMAND', args: [] }]);
   const options = [
     inputs.length > 0 && `inputs: ${JSON.stringify(Object.fromEntries(inputs))}`,
     message && `message: '${message}'`,
@@ -108,6 +125,7 @@ export function howToRun(file: FlowFile, fileName: string): { shell: string; cod
     servers.length > 0 && `connections: ${JSON.stringify(Object.fromEntries(servers))}`,
     usual && "connection: { baseURL: 'https://api.openai.com/v1', apiKey: 'KEY', model: 'MODEL' }",
     secrets.length > 0 && `credentials: ${JSON.stringify(Object.fromEntries(secrets))}`,
+    programs.length > 0 && `mcpServers: ${JSON.stringify(Object.fromEntries(programs))}`,
   ];
   const code = [
     `// ${t('installFirst')}: npm install /path/to/tabloom`,
