@@ -104,3 +104,24 @@ test('a local server is picked from a list, named before it is trusted, and call
   await shown(page, 'Summed');
   expect(model.requests[1].body.messages.at(-1).content).toContain('42');
 });
+
+test('a local server’s progress shows in the trace, and its question is a form', async ({ page }) => {
+  const slow = calls('trigger_long_running_operation', { duration: 3, steps: 6 });
+  const model = await startModelServer([slow, calls('trigger_elicitation_request'), says('Noted')]);
+  endings.push(() => model.close());
+  await openEditor(page, ['--mcp', saveFile(JSON.stringify({ mcpServers: { everything } }))]);
+  await connectModel(page, model);
+  await openInPage(
+    page,
+    fileOf(chainOf([agent(['m']), { id: 'm', kind: 'mcp', config: { server: 'everything' } }, answer])),
+  );
+  await button(page, 'Run').click();
+  await button(page, 'Trust and run').click();
+  await expect(page.getByRole('treeitem', { name: /long-running.*[1-6]\/6/ })).toBeVisible({ timeout: 20_000 });
+  const form = page.getByRole('dialog').filter({ hasText: 'Please provide inputs' });
+  await expect(form).toContainText('Default: Monica', { timeout: 20_000 });
+  await form.getByRole('textbox', { name: 'name', exact: true }).fill('Ada');
+  await form.getByRole('button', { name: 'Submit' }).click();
+  await shown(page, 'Noted');
+  expect(model.requests[2].body.messages.at(-1).content).toContain('Name: Ada');
+});

@@ -10,8 +10,9 @@ import { FormRow } from '../../ui/controls/form-row.tsx';
 import { Notice } from '../../ui/notice.tsx';
 import { concerns, faultOf, faultsIn } from './faults.ts';
 import { FieldInput, type FieldInputProps } from './field-input.tsx';
-import { typeOfValue, type FormField } from './form-field.ts';
+import { isChoice, typeOfValue, type FormField } from './form-field.ts';
 import { t } from './messages.ts';
+import { nameOfOption } from './option-buttons.tsx';
 import { visibleText } from './visible-text.ts';
 
 interface FieldsFormProps {
@@ -103,7 +104,11 @@ function FieldRow({ field, value, onChange, place, onRemove }: FieldRowProps): R
     (fault) => !isGroup || !keys.some((key) => concerns(fault, [...place.path, key])),
   );
   const text = isGroup ? '' : describeValue(value);
-  const hint = visibleText(text) === text ? field.description : t('hidden', { text: visibleText(text) });
+  // A box shows the default as its placeholder. Buttons and rows have none, and would send it unseen.
+  const hidesDefault = isBlank && field.default !== undefined && (isGroup || (field.asButtons && isChoice(field)));
+  const about = [field.description, hidesDefault && t('byDefault', { value: nameOfOption(field.default) })];
+  const hint =
+    visibleText(text) === text ? about.filter(Boolean).join(' · ') : t('hidden', { text: visibleText(text) });
   const label = visibleText(field.name);
   const type = t(field.integer ? 'integer' : (field.type ?? typeOfValue(value) ?? 'any'));
   const canReset = field.given?.length === 1 && place.path.every((key) => typeof key === 'string');
@@ -177,7 +182,9 @@ interface ItemsProps {
 }
 
 function Items({ name, item, list, onChange, place }: ItemsProps): ReactNode {
-  const blank = own<Json>({ text: '', boolean: false, object: {}, array: [] }, item.type ?? '') ?? null;
+  const blank = item.options?.length
+    ? null
+    : (own<Json>({ text: '', boolean: false, object: {}, array: [] }, item.type ?? '') ?? null);
   return (
     <>
       {list.map((each, index) => (

@@ -13,12 +13,13 @@ interface OptionButtonsProps {
   onChange: (value: Json | undefined) => void;
 }
 
+export const nameOfOption = (option: Json | undefined): string =>
+  typeof option === 'boolean' ? t(option ? 'yes' : 'no') : visibleText(toText(option)) || '""';
+
 /** A button for each option, or for yes and no. Pressing the chosen one again takes the choice back. */
 export function OptionButtons({ field, value, onChange }: OptionButtonsProps): ReactNode {
   const { 'aria-invalid': isInvalid, ...aria } = useRowAria(undefined);
   const options = field.options?.length ? optionsOf(field) : [true, false];
-  const nameOf = (option: Json): string =>
-    typeof option === 'boolean' ? t(option ? 'yes' : 'no') : visibleText(toText(option)) || '""';
   return (
     <div role="group" {...aria} tabIndex={-1} data-invalid={isInvalid} className="flex flex-wrap gap-1.5 outline-none">
       {options.map((option, index) => {
@@ -30,7 +31,7 @@ export function OptionButtons({ field, value, onChange }: OptionButtonsProps): R
             className="h-auto! min-h-7 max-w-full py-1 wrap-anywhere whitespace-normal!"
             onClick={() => onChange(isChosen ? undefined : option)}
           >
-            {nameOf(option)}
+            {nameOfOption(option)}
           </Button>
         );
       })}

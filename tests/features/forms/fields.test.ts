@@ -1,6 +1,9 @@
 import fc from 'fast-check';
+import { createElement } from 'react';
+import { renderToStaticMarkup } from 'react-dom/server';
 import { expect, test } from 'vitest';
 import { concerns, faultOf, faultsIn, isFilledIn } from '../../../src/features/forms/faults.ts';
+import { FieldsForm } from '../../../src/features/forms/fields-form.tsx';
 import { fieldsOf } from '../../../src/features/forms/form-field.ts';
 import { visibleText } from '../../../src/features/forms/visible-text.ts';
 import { errors } from '../../../src/core/agent/errors.ts';
@@ -74,3 +77,12 @@ test.each(['\u202e', '\u{e0041}', '\ufe0f', '\u{e0100}', '\u3164', '\u034f', '\u
     expect(JSON.parse(`"${shown}"`)).toBe(`a${hidden}中`);
   },
 );
+
+test.each([
+  [{ type: 'boolean', default: true }, 'Default: Yes'],
+  [{ type: 'string', enum: ['slow', 'fast'], default: 'fast' }, 'Default: fast'],
+  [{ type: 'array', items: { type: 'string' }, default: ['tuna'] }, 'Default: [&quot;tuna&quot;]'],
+])('a form shows the default that it would send for %j', (part, shown) => {
+  const fields = fieldsOf({ type: 'object', properties: { part } }).map((field) => ({ ...field, asButtons: true }));
+  expect(renderToStaticMarkup(createElement(FieldsForm, { fields, values: {}, onChange() {} }))).toContain(shown);
+});
