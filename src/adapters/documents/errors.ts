@@ -5,6 +5,10 @@ export const errors = defineErrors('documents', {
     '"{file}" is not a kind of file that can be read. Save it as one of: {extensions}.',
     '不支持“{file}”的文件类型。请另存为以下格式之一：{extensions}。',
   ],
+  picture: [
+    '"{file}" is a picture, and text in pictures is not recognised. Give it to the Files input of an LLM or Agent whose model sees pictures.',
+    '“{file}”是图片，无法识别其中的文字。请把它传给大模型或智能体节点的“文件”输入，并使用能看图的模型。',
+  ],
   tooLarge: [
     '"{file}" is larger than {megabytes} MB. Split it into smaller files.',
     '“{file}”超过 {megabytes} MB，请拆分后再添加。',

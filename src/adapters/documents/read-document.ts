@@ -1,6 +1,6 @@
 import sniffEncoding from 'html-encoding-sniffer';
 import { FlowError, toFailure } from '../../core/failure.ts';
-import { nameFor, isBinary } from '../../core/files/media-types.ts';
+import { isBinary, mediaTypeOf, nameFor } from '../../core/files/media-types.ts';
 import { own } from '../../core/json.ts';
 import { limits } from '../../core/limits.ts';
 import { decodeText } from '../encodings.ts';
@@ -24,6 +24,8 @@ async function readFormat(file: File, options: ReadOptions): Promise<Reading> {
   const [named, typed] = [endingOf(file.name), endingOf(nameFor('', file.type))];
   const extension = own(formats, named) ? named : typed;
   const format = own(formats, extension);
+  if (!format && mediaTypeOf(file.name, file.type).startsWith('image/'))
+    throw new FlowError(errors.picture({ file: file.name }));
   if (!format) throw new FlowError(errors.unsupported({ file: file.name, extensions: Object.keys(formats).join(' ') }));
   // What the libraries say of a broken file means nothing to its owner.
   const damaged = (error?: unknown): never => {

@@ -1,7 +1,7 @@
 import { cached } from '../../core/cached.ts';
 import { userField } from '../../core/engine/state.ts';
 import { FlowError, toFailure, type Failure } from '../../core/failure.ts';
-import type { FileValue } from '../../core/files/file.ts';
+import { takesFiles, type FileValue } from '../../core/files/file.ts';
 import { bindField, isAbsent } from '../../core/flow/fields.ts';
 import type { Field } from '../../core/flow/types.ts';
 import { bareIntegersIn, takesJsonText } from '../../core/integers.ts';
@@ -70,6 +70,7 @@ export function rowBinder(
           throw new FlowError(errors.uncalculated({ formula: toText(cells[column]) }));
         const isSpelled = typeof cells[column] === 'object' ? takesJsonText(field) : field.type === 'text';
         const cell = read((isSpelled ? spellings?.[column] : undefined) ?? cells[column], field, column);
+        if (takesFiles(field) && isPath(cell)) throw new FlowError(errors.path({ value: toText(cells[column]) }));
         const value = bindField(field, cell, flow.flow.name);
         // Passed on as the row's own, a default would give every row without a user the same user's state.
         if (field.name === userField && isAbsent(cell, field)) continue;
@@ -87,6 +88,10 @@ export function rowBinder(
     return { inputs: fields, message: message as string };
   };
 }
+
+/** Only the command opens a path, and only in a table that its user names: a flow's cases may be a stranger's. */
+const isPath = (cell: Json | undefined): boolean =>
+  [cell].flat().some((each) => typeof each === 'string' && each.trim() !== '' && !/^\s*(?:\[\s*)?[{\]]/.test(each));
 
 /** Gives the one way that a column's unambiguous cells are written, if they agree. A column is looked at when first asked for. */
 function settledByColumn<Way>(

@@ -119,6 +119,10 @@ export const errors = defineErrors('table', {
     '第 {row} 行有 {count} 个单元格，而表头只有 {columns} 列。含有分隔符的单元格需要加引号。',
   ],
   inCell: ['Row {row}, column "{column}": {cause}', '第 {row} 行，“{column}”列：{cause}'],
+  path: [
+    '{value} names a file, and only the command opens those, with --rows TABLE. To make a case with a file in the page, run the flow with it and add that run.',
+    '{value} 是文件名，只有命令行的 --rows TABLE 才会打开它。要在页面中创建带文件的用例，请先用该文件运行工作流，再添加这次运行。',
+  ],
   ambiguousNumber: [
     '"{value}" is ambiguous: it could mean {first} or {second}. Write it without a thousands separator, or with other than three decimals.',
     '“{value}”有歧义：可能是 {first}，也可能是 {second}。请去掉千位分隔符，或不要恰好写三位小数。',

@@ -72,6 +72,7 @@ test.each([
 
 test.each([
   ['a.doc', 'text', 'not a kind of file'],
+  ['IMG_1.JPG', 'pixels', 'Files input'],
   ['a.docx', 'not a zip', 'could not be read'],
   ['a.csv', 'a,b\n1,2\n"3,4\n5,6', 'Row 3'],
 ])('%s holding %j is refused with the cause', async (name, content, cause) => {

@@ -264,3 +264,10 @@ test.each([
   const doubts = doubtsAbout(table, orders, mapByName(table, orders));
   expect(doubts.map(({ message }) => message)).toEqual(messages.map((each) => expect.stringContaining(each)));
 });
+
+test.each([
+  ['file', 'scan.pdf'],
+  ['files', '["a.pdf","b.pdf"]'],
+] as const)('a path for a field of the type %s is refused with the way to run it', (type, cell) => {
+  expect(readCell(type, cell)).toContain('--rows TABLE');
+});
