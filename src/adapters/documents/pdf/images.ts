@@ -1,4 +1,4 @@
-import { inspectPages } from 'unpdf';
+import { registerImageDecoders } from 'unpdf';
 import { withPdf } from './open.ts';
 
 /** A browser's canvas, or that of `@napi-rs/canvas`, which has the same methods. */
@@ -15,10 +15,10 @@ export function drawPages(file: File, pages: number[], base: string, create: Cre
       return new Proxy(this, { get: () => () => 'none' });
     }
   }
+  // Scanners use CCITT, JBIG2 and JPEG 2000, whose decoders unpdf leaves out unless asked.
+  registerImageDecoders();
   return withPdf(file, base, { FilterFactory }, async (pdf) => {
     Object.assign(pdf.canvasFactory, { _createCanvas: create });
-    // This registers the decoders of JBIG2 and JPEG 2000, which scanners use. unpdf exports no direct way.
-    await inspectPages(pdf, { pages: [] });
     const images: Uint8Array[] = [];
     for (const number of pages) {
       const page = await pdf.getPage(number);

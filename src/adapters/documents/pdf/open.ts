@@ -18,6 +18,7 @@ export async function withPdf<T>(
   /** Character maps turn the codes of Chinese, Japanese and Korean fonts into text. */
   class BinaryDataFactory {
     async fetch({ kind, filename }: { kind: string; filename: string }): Promise<unknown> {
+      // unpdf has no public way to its fast image decoders. Should this fail, pdf.js takes the slow ones.
       if (kind === 'wasmUrl') return Reflect.get(globalThis, Symbol.for('unpdf.loadImageDecoder'))(filename);
       if (kind !== 'cMapUrl') throw new Error(`${filename} is not shipped.`);
       return load(new URL(`cmaps/${filename}`, base)).catch((error: unknown) => {
