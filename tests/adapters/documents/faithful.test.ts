@@ -141,6 +141,17 @@ test('Word: numbering restarts by level, changes are accepted, and notes and box
   ]);
 });
 
+test('Word: a malformed link or list start does not spoil the text', async () => {
+  const item = '<w:p><w:pPr><w:numPr><w:numId w:val="1"/></w:numPr></w:pPr><w:r><w:t>Rent</w:t></w:r></w:p>';
+  const links = ['media/100%.png', 'http://['].map((target, id) => `<Relationship Id="${id}" Target="${target}"/>`);
+  const file = await docxOf(item, {
+    'word/_rels/document.xml.rels': `<Relationships>${links.join('')}</Relationships>`,
+    'word/numbering.xml':
+      '<w:numbering><w:abstractNum w:abstractNumId="0"><w:lvl w:ilvl="0"><w:start w:val="x"/></w:lvl></w:abstractNum><w:num w:numId="1"><w:abstractNumId w:val="0"/></w:num></w:numbering>',
+  });
+  expect(await text(file)).toBe('1. Rent');
+});
+
 test('PowerPoint: slides come in the order of the show, with tables, notes and what was not read', async () => {
   const links = (...all: string[][]) =>
     `<Relationships>${all.map(([type, target], at) => `<Relationship Id="r${at}" Type="x/${type}" Target="${target}"/>`).join('')}</Relationships>`;

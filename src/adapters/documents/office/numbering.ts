@@ -30,7 +30,9 @@ export function createNumberer(numbering: Element): Numberer {
     const rules = (depth: number): Element | undefined =>
       child(at('lvlOverride', list, depth), 'lvl') ?? at('lvl', scheme, depth);
     const start = (depth: number): number =>
-      Number(setting(at('lvlOverride', list, depth), 'startOverride') ?? setting(rules(depth), 'start') ?? 1);
+      [setting(at('lvlOverride', list, depth), 'startOverride'), setting(rules(depth), 'start')]
+        .map(Number)
+        .find(Number.isSafeInteger) ?? 1;
     const ofStyle = elementsOf(scheme, 'lvl').find((each) => style && setting(each, 'pStyle') === style);
     const depth = Math.min(Math.max(Number(level ?? ofStyle?.attributes.ilvl) || 0, 0), 8);
     const own = rules(depth);

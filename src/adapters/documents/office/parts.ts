@@ -1,3 +1,4 @@
+import { percentDecoded } from '../../../core/text.ts';
 import type { Archive } from '../archive.ts';
 import { elementsOf, parseXml, type Element } from '../markup.ts';
 
@@ -14,8 +15,8 @@ export async function readLinks(archive: Archive, name: string): Promise<Part['l
   const folder = name.slice(0, name.lastIndexOf('/') + 1);
   const relationships = parseXml(await archive.text(`${folder}_rels/${name.slice(folder.length)}.rels`));
   const links = elementsOf(relationships).map(({ attributes: { Id = '', Type = '', Target = '', TargetMode } }) => {
-    const target =
-      TargetMode === 'External' ? Target : decodeURIComponent(new URL(Target, `part:/${folder}`).pathname.slice(1));
+    const isPart = TargetMode !== 'External' && URL.canParse(Target, `part:/${folder}`);
+    const target = isPart ? percentDecoded(new URL(Target, `part:/${folder}`).pathname.slice(1)) : Target;
     return [Id, { type: Type.slice(Type.lastIndexOf('/') + 1), target }] as const;
   });
   return new Map(links);
