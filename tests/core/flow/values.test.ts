@@ -42,6 +42,11 @@ const comparing = (left: string) => chainOf([start, branching({ left, op: 'great
 const reading = (source: string, value: string) => chainOf([code('n', source), output({ value })]);
 const asking = (text: string) => chainOf([prompt('p', ' '), { id: 'ask', kind: 'llm', inputs: { prompt: text } }]);
 
+test('a port whose name holds half a character is checked like any other', () => {
+  const flow = linked([prompt('a'), output({})], [['a', 'out', '\ud800']]);
+  expect(problemsOf(flow)).toMatchObject([{ message: expect.stringContaining('port') }]);
+});
+
 test('an empty Prompt is warned of only as the whole prompt of a model', () => {
   expect(problemsOf(asking('{{p.text}}'))).toMatchObject([{ at: 'config.template', warning: true }]);
   expect(problemsOf(asking('Hello. {{p.text}}'))).toEqual([]);
