@@ -139,12 +139,18 @@ async function addEntry(backup: Backup, data: unknown): Promise<boolean> {
       if (key === undefined || ownValue(holder, key) !== null) return false;
       Reflect.set(holder, key, new arrayTypes[type](fromBase64(base64).buffer));
     }
-    if (table === contents.name && !(await isIntact(record))) return false;
+    if (!isFiled(table, record) || (table === contents.name && !(await isIntact(record)))) return false;
     backup[table].push(record);
     return true;
   } catch {
     return false;
   }
+}
+
+/** Whether a record says what it belongs to, where restoring depends on that. */
+function isFiled(table: TableName, { id, ownerId }: Keyed): boolean {
+  if (table === 'knowledgeFiles') return Array.isArray(tryParseJson(id));
+  return table !== 'versions' || typeof ownerId === 'string';
 }
 
 /** Or a backup could put other content in the place of a file that the user adds later. */

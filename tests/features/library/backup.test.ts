@@ -85,6 +85,8 @@ test.each<[string, (lines: string[]) => string[], RegExp]>([
   ['cut inside a line', (lines) => [...lines.slice(0, 4), lines[4].slice(0, 20)], /cut off/],
   ['missing a line', (lines) => lines.toSpliced(2, 1), /damaged at line/],
   ['newer', (lines) => lines.with(0, lines[0].replace(/\d+/, '99')), /newer Tabloom/],
+  ['holding a stray version', (lines) => lines.with(1, '{"table":"versions","record":{"id":"a@1"}}'), /at line 2/],
+  ['holding a stray file', (lines) => lines.with(1, '{"table":"knowledgeFiles","record":{"id":"a"}}'), /at line 2/],
   ['holding secrets', (lines) => lines.with(1, '{"table":"secrets","record":{"id":"a"}}'), /damaged at line 2/],
   [
     'reaching for a prototype',
