@@ -112,6 +112,30 @@ test('a file kept in state comes back in a later run, and its id alone reads not
   await expect(run([doc], options)).rejects.toThrow('was never given to this run');
 });
 
+test('a field’s default file can be read in a run, a row, a chat, a subflow and after a question', async () => {
+  const config = { fields: [{ name: 'doc', type: 'file', default: value }] };
+  const reading = (kind: string, more = {}) => [
+    { id: 'in', kind, config, ...more },
+    output({ text: '{{in.doc.base64}}' }),
+  ];
+  const withFile = (...flows: object[]) => loadFlow({ format: 'tabloom', version: 2, flows, files: { [id]: base64 } });
+  const called = chainOf(reading('subflow-trigger'), { id: 'sub', published: true });
+  const calling = chainOf([
+    { id: 'call', kind: 'subflow', config: { subflowId: 'sub' } },
+    output({ text: '{{call.text}}' }),
+  ]);
+  const asking = withFile(chainOf(reading('ask', { inputs: { question: 'Which file?' } })));
+  const { checkpoint } = await runFlow(asking);
+  const results = [
+    await runFlow(withFile(chainOf(reading('input')))),
+    (await runRows(withFile(chainOf(reading('input'))), [{}])).rows[0],
+    await runFlow(withFile(chainOf(reading('chat-trigger'))), { message: 'Hi' }),
+    await runFlow(withFile(calling, called)),
+    await runFlow(asking, { checkpoint, answers: { in: {} } }),
+  ];
+  expect(results.map((result) => result?.error ?? result?.output.text)).toEqual(Array(5).fill(base64));
+});
+
 test('HTTP uploads a file as a part or as the body, and refuses to send its description', async () => {
   const { url, requests } = await serveBytes();
   await run([doc, post(url, 'multipart', { note: 'é', doc: '{{in.doc}}' })]);

@@ -63,6 +63,11 @@ export function withDefaults(fields: readonly Field[], defaults: JsonObject = {}
   });
 }
 
+/** The flow's author chose these, so the node that has the fields lets them into the run. */
+export function defaultFiles(fields: readonly Field[]): Json[] {
+  return fields.filter(takesFiles).map((field) => field.default ?? null);
+}
+
 export function bindFields(fields: readonly Field[], values: JsonObject, owner: string): JsonObject {
   return Object.fromEntries(fields.map((field) => [field.name, bindField(field, own(values, field.name), owner)]));
 }

@@ -2,7 +2,7 @@ import * as z from 'zod/mini';
 import type { Question } from '../../core/engine/host.ts';
 import { defineKind } from '../../core/engine/kind.ts';
 import { FlowError, toFailure } from '../../core/failure.ts';
-import { bindFields, fieldFindings, fieldList } from '../../core/flow/fields.ts';
+import { bindFields, defaultFiles, fieldFindings, fieldList } from '../../core/flow/fields.ts';
 import type { Field } from '../../core/flow/types.ts';
 import { excerpt, isObject, toText, type Json, type JsonObject } from '../../core/json.ts';
 import { errors } from './errors.ts';
@@ -16,7 +16,8 @@ export const ask = defineKind({
   inputs: () => [{ name: 'question', type: 'text', required: true, description: 'What to ask the person' }],
   outputs: ({ config }) => config.fields,
   problems: ({ config, node }) => fieldFindings(config.fields, node.name),
-  async run({ config, inputs, node, span }) {
+  async run({ config, inputs, node, span, files }) {
+    files.admit(defaultFiles(config.fields));
     const question: Question = { question: toText(inputs.question), fields: structuredClone(config.fields) };
     if (!question.question.trim()) throw new FlowError(errors.noQuestion());
     for (let asked = question; ;) {
