@@ -1,4 +1,5 @@
 import type { Failure } from '../../core/failure.ts';
+import { convert } from '../../core/flow/convert.ts';
 import { flagsFor, propertiesOf, schemaType, targetOfRef } from '../../core/flow/json-schema.ts';
 import { isObject, toText, type Json, type JsonObject, objectOf } from '../../core/json.ts';
 import { errors } from './errors.ts';
@@ -19,10 +20,8 @@ export function follow(reading: Reading, start: Json | undefined): JsonObject {
   return objectOf(value);
 }
 
-const copied =
-  'type description enum const default format pattern minimum maximum multipleOf minLength maxLength minItems maxItems uniqueItems'.split(
-    ' ',
-  );
+const bounds = ['minimum', 'maximum', 'multipleOf', 'minLength', 'maxLength', 'minItems', 'maxItems'];
+const copied = ['type', 'description', 'enum', 'const', 'default', 'format', 'pattern', 'uniqueItems', ...bounds];
 
 /** Schemas that refer to each other can expand without bound, and a model pays for every word. */
 const mostSchemas = 300;
@@ -64,12 +63,18 @@ function ownKeywords(source: JsonObject): JsonObject {
   if (![schema.type].flat().every((type) => schemaType.test(toText(type)))) delete schema.type;
   if (typeof schema.pattern !== 'string' || flagsFor(schema.pattern) === undefined) delete schema.pattern;
   if (!Array.isArray(schema.enum)) delete schema.enum;
+  // Generators also write a bound as text or null, against which no argument could be checked.
+  for (const key of bounds) {
+    const bound = convert(schema[key] ?? '', 'number');
+    if (typeof bound === 'number') schema[key] = bound;
+    else delete schema[key];
+  }
   // Providers refuse an array without `items`.
   if (schema.type === 'array') schema.items = {};
   if (typeof source.additionalProperties === 'boolean') schema.additionalProperties = source.additionalProperties;
   if (source.nullable === true && schema.type) schema.type = [schema.type, 'null'].flat();
   for (const [exclusive, bound] of Object.entries({ exclusiveMinimum: 'minimum', exclusiveMaximum: 'maximum' })) {
-    const limit = source[exclusive] === true ? source[bound] : source[exclusive];
+    const limit = source[exclusive] === true ? schema[bound] : source[exclusive];
     if (typeof limit === 'number') schema[exclusive] = limit;
   }
   return schema;

@@ -115,3 +115,9 @@ test('a parameter whose name cannot be kept tells the model that name', () => {
     config: { query: { 品种: '{{inputs.value ?? null}}' } },
   });
 });
+
+test('a bound that is written as text becomes a number, and one that is none is left out', () => {
+  const schema = "{ type: integer, minimum: '1', exclusiveMinimum: true, maximum: null, multipleOf: n/a }";
+  const [get] = parseOpenApi(pets.replace('{ type: integer }', schema)).operations;
+  expect(get.node.tool.parameters.properties.id).toEqual({ type: 'integer', minimum: 1, exclusiveMinimum: 1 });
+});
