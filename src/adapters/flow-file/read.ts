@@ -58,7 +58,7 @@ export function readFlowData(data: unknown): ReadFile {
   return { file: restoreFile(data), notes: [] };
 }
 
-export function decodeText(bytes: ArrayBuffer | Uint8Array): string {
+export function decodeUtf8(bytes: ArrayBuffer | Uint8Array): string {
   try {
     return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
   } catch {
@@ -69,7 +69,7 @@ export function decodeText(bytes: ArrayBuffer | Uint8Array): string {
 export function textOfFile(bytes: ArrayBuffer | Uint8Array): string {
   if (isBinary(bytes)) throw new FlowError(errors.notFlow());
   try {
-    return decodeText(bytes);
+    return decodeUtf8(bytes);
   } catch (error) {
     // In any encoding, JSON has its opening brace among the first bytes, and YAML the name of its format.
     const start = String.fromCharCode(...new Uint8Array(bytes.slice(0, 256)).filter(Boolean));

@@ -1,5 +1,5 @@
 import { toFailure } from '../../core/failure.ts';
-import { checkFileSize, decodeText } from '../flow-file/read.ts';
+import { checkFileSize, decodeUtf8 } from '../flow-file/read.ts';
 import { assertInside, isInside, isSideFolder, type FileChange, type Folder, type Listing } from './folder.ts';
 
 const isGone = (error: unknown): boolean => (error as DOMException).name === 'NotFoundError';
@@ -41,7 +41,7 @@ export function pickedFolder(id: string, root: FileSystemDirectoryHandle): Folde
     const [folder, name] = await placeOf(path);
     const file = await (await folder.getFileHandle(name)).getFile();
     checkFileSize(file.size);
-    return decodeText(await file.arrayBuffer());
+    return decodeUtf8(await file.arrayBuffer());
   }
 
   async function write(changes: FileChange[]): Promise<boolean> {

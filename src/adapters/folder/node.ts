@@ -4,7 +4,7 @@ import { mkdirSync, renameSync, rmdirSync, rmSync, type Stats } from 'node:fs';
 import { open } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { FlowError, toFailure } from '../../core/failure.ts';
-import { checkFileSize, decodeText } from '../flow-file/read.ts';
+import { checkFileSize, decodeUtf8 } from '../flow-file/read.ts';
 import { errors } from './errors.ts';
 import {
   assertInside,
@@ -51,7 +51,7 @@ export function openFolder(given: string): Folder {
     checkFileSize(stat.size);
     const file = openSync(full, constants.O_RDONLY | constants.O_NOFOLLOW);
     try {
-      return decodeText(readFileSync(file));
+      return decodeUtf8(readFileSync(file));
     } finally {
       closeSync(file);
     }

@@ -1,6 +1,7 @@
 import { useState, type ReactNode } from 'react';
 import type { NameCredential } from '../../adapters/api-import/openapi-security.ts';
 import { parseOpenApi, type Api, type Operation } from '../../adapters/api-import/openapi.ts';
+import { decodeUtf8 } from '../../adapters/flow-file/read.ts';
 import { toFailure, type Failure } from '../../core/failure.ts';
 import { toText } from '../../core/json.ts';
 import { limits } from '../../core/limits.ts';
@@ -97,7 +98,7 @@ export function OpenApiDialog({ agentId, onClose }: { agentId: string; onClose: 
           <FileDrop
             accept=".json,.yaml,.yml"
             hint={t('openApiFormats')}
-            onFiles={([file]) => file && read(file.text())}
+            onFiles={([file]) => file && read(file.arrayBuffer().then(decodeUtf8))}
           />
           {failure && <FailureNotice failure={failure} />}
         </>
