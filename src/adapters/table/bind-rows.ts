@@ -1,4 +1,3 @@
-import { cached } from '../../core/cached.ts';
 import { userField } from '../../core/engine/state.ts';
 import { FlowError, toFailure, type Failure } from '../../core/failure.ts';
 import { takesFiles, type FileValue } from '../../core/files/file.ts';
@@ -6,10 +5,11 @@ import { bindField, isAbsent } from '../../core/flow/fields.ts';
 import type { Field } from '../../core/flow/types.ts';
 import { bareIntegersIn, takesJsonText } from '../../core/integers.ts';
 import { toText, type Json, type JsonObject } from '../../core/json.ts';
-import { isoDate, onlyOrder, type DateOrder } from './dates.ts';
+import type { DateOrder } from './dates.ts';
 import { errors } from './errors.ts';
 import { fieldsOf, mapByName, type Mapping, type RowTarget } from './mapping.ts';
-import { onlyMark, plainNumber, readingsOf, type DecimalMark } from './numbers.ts';
+import type { DecimalMark } from './numbers.ts';
+import { dateSpeller, numberSpeller, tidy } from './spellings.ts';
 import { isGrid, type Row, type Table } from './table.ts';
 
 /** What a run starts with, or why the row cannot be run. */
@@ -36,10 +36,8 @@ export function rowBinder(
     mapping[index] === undefined ? [] : { field, column: mapping[index] },
   );
   const numberColumns = mapped.filter(({ field }) => field.type === 'number').map(({ column }) => column);
-  const pointIsUsual = usesPoint(table, numberColumns);
-
-  const markOf = settledByColumn(table, onlyMark);
-  const orderOf = settledByColumn(table, onlyOrder);
+  const spellNumber = numberSpeller(table, numberColumns, decimalMark);
+  const spellDate = dateSpeller(table, dateOrder);
   const total = totalRow(table);
 
   function read(cell: Json | undefined, { type }: Field, column: number): Json | undefined {
@@ -52,9 +50,9 @@ export function rowBinder(
     // Most cells are plain already, and need not go through the patterns for other spellings.
     if (type === 'number' ? /^\d+(?:\.\d\d?)?$/.test(text) : type === 'datetime' && /^\d{4}-\d\d-\d\d$/.test(text))
       return text;
-    const plain = halfWidth(text).trim();
-    if (type === 'number') return plainNumber(plain, () => decimalMark ?? markOf(column), pointIsUsual);
-    if (type === 'datetime') return isoDate(plain, () => dateOrder ?? orderOf(column));
+    if (type === 'number') return spellNumber(text, column);
+    if (type === 'datetime') return spellDate(text, column);
+    const plain = tidy(text);
     return yes.test(plain) || (!no.test(plain) && plain);
   }
 
@@ -93,21 +91,6 @@ export function rowBinder(
 const isPath = (cell: Json | undefined): boolean =>
   [cell].flat().some((each) => typeof each === 'string' && each.trim() !== '' && !/^\s*(?:\[\s*)?[{\]]/.test(each));
 
-/** Gives the one way that a column's unambiguous cells are written, if they agree. A column is looked at when first asked for. */
-function settledByColumn<Way>(
-  { rows }: Table,
-  wayOf: (text: string) => Way | undefined,
-): (column: number) => Way | undefined {
-  const found = new Map<number, Way[]>();
-  return (column) => {
-    const [way, another] = cached(found, column, () => {
-      const texts = rows.map(({ cells }) => cells[column]).filter((cell) => typeof cell === 'string');
-      return [...new Set(texts.map((text) => wayOf(halfWidth(text).trim())))].filter((each) => each !== undefined);
-    });
-    return another === undefined ? way : undefined;
-  };
-}
-
 /** A last row that opens with a word for a sum, and lacks a cell that every other row has. */
 function totalRow(table: Table): Row | undefined {
   const { rows, columns } = table;
@@ -125,23 +108,4 @@ function totalRow(table: Table): Row | undefined {
   const lacks = (column: number): boolean =>
     !toText(last.cells[column]) || (last.cells[column - 1] === label && last.cells[column] === label);
   return columns.some((_name, column) => lacks(column) && othersHave(column)) ? last : undefined;
-}
-
-function halfWidth(text: string): string {
-  return text.replace(/[！-～]/g, (character) => character.normalize('NFKC'));
-}
-
-/** Whether `1.234` is plainly a fraction. A decimal comma casts doubt on that, as do the semicolons that go with one. */
-function usesPoint({ rows, separator }: Table, columns: number[]): boolean {
-  let seen = false;
-  for (const column of columns) {
-    for (const { cells } of rows) {
-      const cell = cells[column];
-      if (typeof cell !== 'string' || (!cell.includes(',') && (seen || !cell.includes('.')))) continue;
-      const { '.': point, ',': comma } = readingsOf(cell);
-      if (point === undefined && comma !== undefined) return false;
-      seen ||= comma === undefined && point !== undefined;
-    }
-  }
-  return seen || separator !== ';';
 }

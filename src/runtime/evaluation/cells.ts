@@ -1,4 +1,7 @@
-import { plainNumber, type DecimalMark } from '../../adapters/table/numbers.ts';
+import type { DecimalMark } from '../../adapters/table/numbers.ts';
+import { numberSpeller, type Respell, type Rows } from '../../adapters/table/spellings.ts';
+import { nameKey } from '../../adapters/table/table.ts';
+import { cached } from '../../core/cached.ts';
 import { FlowError, toFailure, type Failure } from '../../core/failure.ts';
 import { convert } from '../../core/flow/convert.ts';
 import { typeNames } from '../../core/flow/errors.ts';
@@ -49,10 +52,13 @@ const typedSettings: Record<string, { type: 'number' | 'object' | 'array'; sampl
 /** Fills checks and stubs with the cells of a table's rows. A row is an object by column. */
 export class Cells {
   private readonly parsed = new Map<string, Piece[]>();
+  private readonly spellers = new Map<number, Respell>();
 
   constructor(
     private readonly columns: readonly string[],
     private readonly decimalMark?: DecimalMark,
+    /** Its other rows settle a number such as `1.234`. */
+    private readonly table: Rows = { rows: [] },
   ) {}
 
   /** Throws for a check or stub that no row could make valid, such as one that names a missing column. */
@@ -112,7 +118,7 @@ export class Cells {
     if (like === null) return cell === '' || cell === 'null' ? null : cell;
     if (typeof like === 'string') return typeof cell === 'object' && cell ? cell : toText(cell);
     const type = Array.isArray(like) ? 'array' : (typeof like as 'number' | 'boolean' | 'object');
-    return this.converted(cell, type) ?? cell;
+    return this.converted(cell, column, type) ?? cell;
   }
 
   private filled(check: JsonObject, row?: JsonObject): JsonObject {
@@ -146,7 +152,7 @@ export class Cells {
     }
     if (!row) return typed.sample;
     const cell = needed(column);
-    const converted = this.converted(cell, typed.type);
+    const converted = this.converted(cell, column, typed.type);
     if (converted !== undefined) return converted;
     if (typed.type === 'array')
       return toText(cell)
@@ -155,10 +161,12 @@ export class Cells {
     throw new FlowError(errors.cellType({ column, type: typeNames[typed.type](), value: excerpt(cell) }));
   }
 
-  private converted(cell: Json, type: 'number' | 'boolean' | 'array' | 'object'): Json | undefined {
+  private converted(cell: Json, column: string, type: 'number' | 'boolean' | 'array' | 'object'): Json | undefined {
     if (type === 'boolean' && /^(?:yes|no|1|0|是|否)$/i.test(toText(cell))) return /^[y1是]/i.test(toText(cell));
-    const isSpelt = type === 'number' && typeof cell === 'string';
-    return convert(isSpelt ? plainNumber(cell.trim(), () => this.decimalMark, true) : cell, type);
+    if (type !== 'number' || typeof cell !== 'string') return convert(cell, type);
+    const index = this.columns.indexOf(column);
+    const spell = cached(this.spellers, index, () => numberSpeller(this.table, [index], this.decimalMark));
+    return convert(spell(cell, index), type);
   }
 
   private text(text: string, cellText: (column: string) => string): string {
@@ -173,17 +181,18 @@ export class Cells {
   }
 
   private pieces(text: string): Piece[] {
-    const known = this.parsed.get(text);
-    if (known) return known;
-    const pieces = piecesOf(text);
-    for (const piece of pieces) {
-      if (typeof piece === 'string') continue;
-      const { length } = this.columns.filter((name) => name === piece.column);
-      if (length === 0)
-        throw new FlowError(errors.noColumn({ ...piece, columns: this.columns.slice(0, 30).join(', ') }));
-      if (length > 1) throw new FlowError(errors.twoColumns(piece));
-    }
-    this.parsed.set(text, pieces);
-    return pieces;
+    return cached(this.parsed, text, () =>
+      piecesOf(text).map((piece) => (typeof piece === 'string' ? piece : { column: this.columnNamed(piece.column) })),
+    );
+  }
+
+  /** As for a field, another spelling of the name will do, such as `Expected` for `expected`. */
+  private columnNamed(column: string): string {
+    const { columns } = this;
+    const exact = columns.filter((name) => name === column);
+    const [found, another] = exact.length > 0 ? exact : columns.filter((name) => nameKey(name) === nameKey(column));
+    if (found === undefined) throw new FlowError(errors.noColumn({ column, columns: columns.slice(0, 30).join(', ') }));
+    if (another !== undefined) throw new FlowError(errors.twoColumns({ column }));
+    return found;
   }
 }
