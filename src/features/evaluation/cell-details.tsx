@@ -46,7 +46,8 @@ export function CellDetails({
   const cell = runs[repeat];
   const row = source.cases[place.row] ?? {};
   const [cells] = useState(() => new Cells([...new Set(source.cases.flatMap(Object.keys))]));
-  const unanswered = cell?.error && findCause(cell.error, 'evaluation.noAnswer');
+  const unanswered =
+    cell?.error && (findCause(cell.error, 'evaluation.noAnswer') ?? findCause(cell.error, 'evaluation.noPerson'));
   const offer = unanswered && (
     <Button size="sm" onClick={() => writeStub(toText(unanswered.values.name as string))}>
       {t('writeStub')}

@@ -1,6 +1,8 @@
 import { useState, type ReactNode } from 'react';
 import { activeNodes } from '../../adapters/host/needs.ts';
+import { setupOf } from '../../core/flow/plan.ts';
 import { resourcesOf } from '../../core/flow/resources.ts';
+import type { FieldType } from '../../core/flow/types.ts';
 import { sameJson, toText, tryParseJson, type Json } from '../../core/json.ts';
 import type { Stub } from '../../runtime/evaluation/format.ts';
 import { flows } from '../../storage/flows.ts';
@@ -11,6 +13,7 @@ import { TextArea } from '../../ui/controls/text-area.tsx';
 import { formatCount } from '../../ui/format.ts';
 import { Notice } from '../../ui/notice.tsx';
 import { confirm } from '../../ui/overlays/prompts.tsx';
+import { currentProgram } from '../../workspace/analysis.ts';
 import { editEvaluation } from '../../workspace/evaluation/cases.ts';
 import { compile } from '../../workspace/runs/execute.ts';
 import { useQuery } from '../editor/index.ts';
@@ -23,9 +26,16 @@ interface ChangesStepProps {
   onSend: (send: string[]) => void;
 }
 
-const usualResult = { ok: true };
+const sampleAnswers: Partial<Record<FieldType, Json>> = { number: 1, boolean: true, array: [], object: {} };
 
-export const newStub = (name: string): Stub => ({ name, result: usualResult });
+/** A question's stub begins with its fields, to show the form that an answer has. */
+export function newStub(name: string): Stub {
+  const { main, findPlan } = currentProgram();
+  const asker = main.nodes.find(({ kind, node }) => kind?.asks && [node.id, node.tool?.name].includes(name));
+  const fields = asker?.kind?.outputs?.(setupOf(asker, findPlan));
+  const answers = fields?.map((field): [string, Json] => [field.name, sampleAnswers[field.type ?? 'text'] ?? 'Yes']);
+  return { name, result: answers ? Object.fromEntries(answers) : { ok: true } };
+}
 
 export async function confirmSending(send: string[] | undefined, runs: number): Promise<boolean> {
   if (!send?.length) return true;
@@ -73,12 +83,12 @@ export function ChangesStep({ stubs, send, onSend }: ChangesStepProps): ReactNod
                   aria-label={label}
                   value={way}
                   onChange={choose}
-                  options={ways.map((value) => ({ value, label: t(value) }))}
+                  options={ways.map((value) => ({ value, label: t(asks && value === 'hold' ? 'unanswered' : value) }))}
                 />
               </div>
-              {way === 'hold' && <Hint>{t('holdHint')}</Hint>}
+              {way === 'hold' && <Hint>{t(asks ? 'unansweredHint' : 'holdHint')}</Hint>}
               {way === 'send' && <Notice tone="warning">{t('sendHint')}</Notice>}
-              {way === 'stub' && stub && <StubForm stub={stub} onChange={(next) => put(name, next)} />}
+              {way === 'stub' && stub && <StubForm stub={stub} asks={asks} onChange={(next) => put(name, next)} />}
             </li>
           );
         })}
@@ -89,13 +99,19 @@ export function ChangesStep({ stubs, send, onSend }: ChangesStepProps): ReactNod
 
 const resultOf = (text: string): Json => tryParseJson(text) ?? text;
 
-function StubForm({ stub, onChange }: { stub: Stub; onChange: (stub: Stub) => void }): ReactNode {
+interface StubFormProps {
+  stub: Stub;
+  asks: boolean | undefined;
+  onChange: (stub: Stub) => void;
+}
+
+function StubForm({ stub, asks, onChange }: StubFormProps): ReactNode {
   const { name, result, status } = stub;
   const [typed, setTyped] = useState('');
   const text = sameJson(resultOf(typed), result) ? typed : toText(result);
   const isBroken = typeof result === 'string' && /^\s*(?:\[|\{(?!\{))/.test(result);
   return (
-    <div className="grid grid-cols-[1fr_7rem] items-start gap-2">
+    <div className={`grid items-start gap-2 ${asks ? '' : 'grid-cols-[1fr_7rem]'}`}>
       <FormRow
         label={t('stubFor', { name })}
         hint={t('stubHint', { example: '"{{row.NAME}}"' })}
@@ -112,16 +128,18 @@ function StubForm({ stub, onChange }: { stub: Stub; onChange: (stub: Stub) => vo
           }}
         />
       </FormRow>
-      <FormRow label={t('status')}>
-        <NumberInput
-          integer
-          min={200}
-          max={599}
-          placeholder="200"
-          value={status}
-          onChange={(next) => onChange({ name, result, ...(next && { status: next }) })}
-        />
-      </FormRow>
+      {!asks && (
+        <FormRow label={t('status')}>
+          <NumberInput
+            integer
+            min={200}
+            max={599}
+            placeholder="200"
+            value={status}
+            onChange={(next) => onChange({ name, result, ...(next && { status: next }) })}
+          />
+        </FormRow>
+      )}
     </div>
   );
 }

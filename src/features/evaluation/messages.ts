@@ -73,6 +73,11 @@ export const t = defineMessages({
     'It is answered from a saved test or an earlier evaluation. Without one, the case ends in an error.',
     '使用已保存的测试或之前评估中的录制作答。没有录制时，该用例会出错。',
   ],
+  unanswered: ['No answer', '不作答'],
+  unansweredHint: [
+    'Nobody answers during an evaluation, so a case that comes to this question ends in an error.',
+    '评估期间无人作答，因此遇到此问题的用例会出错。',
+  ],
   stub: ['Stub', '模拟结果'],
   stubFor: ['Stub for {name}', '{name} 的模拟结果'],
   stubHint: ['JSON or text. {example} reads a column.', 'JSON 或文本。可用 {example} 读取某一列。'],

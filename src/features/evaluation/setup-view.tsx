@@ -12,7 +12,7 @@ import { formatCount } from '../../ui/format.ts';
 import { columnsOf, evaluationOf } from '../../workspace/evaluation/cases.ts';
 import { planEvaluation, startEvaluation, type PlannedEvaluation } from '../../workspace/evaluation/run-evaluation.ts';
 import { keepSetup, loadSetup, setupsStore } from '../../workspace/evaluation/setup.ts';
-import { attempt } from '../../workspace/notices.ts';
+import { attempt, reportError } from '../../workspace/notices.ts';
 import { settingsStore } from '../../workspace/settings/store.ts';
 import { useFlow } from '../editor/index.ts';
 import { FailureNotice } from '../runs/index.ts';
@@ -111,7 +111,10 @@ function StartBar({ evaluation: { cases, checks }, setup, busy, onChange }: Star
   ];
   function begin(): void {
     setPlanning(true);
-    attempt(() => start(setup, () => setPlanning(false)));
+    // What the bar already shows needs no notice, which would stay after the fault is mended.
+    start(setup, () => setPlanning(false)).catch((error: unknown) => {
+      if (toFailure(error).message !== failure?.message) reportError(error);
+    });
   }
   return (
     <div className="shrink-0 border-t">

@@ -1,10 +1,14 @@
-// What a case holds of a chat besides its message: the attachments, and the turns before it.
+// What a case holds of a chat besides its message: the attachments, the turns before it, and the user.
 import * as z from 'zod/mini';
+import { activeNodes } from '../../adapters/host/needs.ts';
 import type { Conversation, Turn } from '../../core/agent/conversation.ts';
 import type { Message } from '../../core/agent/message.ts';
+import { defaultUser, givenUser, userField } from '../../core/engine/state.ts';
 import type { Failure } from '../../core/failure.ts';
 import { isFile, type FileValue } from '../../core/files/file.ts';
 import type { Plan } from '../../core/flow/plan.ts';
+import type { Program } from '../../core/flow/program.ts';
+import { resourcesOf } from '../../core/flow/resources.ts';
 import { jsonObject } from '../../core/flow/shape.ts';
 import { excerpt, isObject, own, toText, tryParseJson, type Json, type JsonObject } from '../../core/json.ts';
 import type { Start } from '../recording/entry.ts';
@@ -47,6 +51,15 @@ export function turnsCell({ state, turns }: Conversation): Turn[] {
   if (!state) return turns;
   const [first = { message: '', answer: null, memory: {} }, ...rest]: Turn[] = turns;
   return [{ ...first, state: { ...state, ...first.state } }, ...rest];
+}
+
+/** A case that names no user has the editor's. Its state is its own, so it shares no memory with anyone. */
+export function withUser(start: Start, program: Program): Start {
+  const { startedBy, fields } = program.main;
+  if (startedBy !== 'chat' || givenUser(start.inputs ?? {}, start.conversation)) return start;
+  if (!activeNodes(program).some((node) => resourcesOf(node).stateScope === 'user')) return start;
+  const user = fields.find(({ name }) => name === userField)?.default || defaultUser;
+  return { ...start, inputs: { ...start.inputs, [userField]: user } };
 }
 
 export function withChat(start: Start, row: JsonObject, plan: Plan): CaseStart {

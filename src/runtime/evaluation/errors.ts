@@ -30,8 +30,12 @@ export const errors = defineErrors('evaluation', {
   blankCell: ['The cell "{column}" is blank.', '单元格“{column}”为空。'],
   cellType: ['The cell "{column}" must be {type}, but is {value}.', '单元格“{column}”应为{type}，实际为 {value}。'],
   noAnswer: [
-    '"{name}" would change something or needs a person, and no recording answers it. Nothing was sent. Write a stub for it, or allow it to be sent.',
-    '“{name}”会修改数据或需要人工参与，而录制中没有对应的结果，因此未发出任何请求。请为它编写模拟结果，或允许真实发送。',
+    '"{name}" would change something, and no recording answers it. Nothing was sent. Write a stub for it, or allow it to be sent.',
+    '“{name}”会修改数据，而录制中没有对应的结果，因此未发出任何请求。请为它编写模拟结果，或允许真实发送。',
+  ],
+  noPerson: [
+    '"{name}" asks a question, and nobody answers during an evaluation. Write a stub with the answer.',
+    '“{name}”提出了问题，而评估期间无人作答。请编写包含回答的模拟结果。',
   ],
   inDoubt: [
     '{call} was begun before and may have taken effect, so it was not sent again.',

@@ -29,7 +29,7 @@ import { readTests } from '../tests/format.ts';
 import { bySlot, digestOf, type Answer, type AnswerStore, type KeptEntry } from './answers.ts';
 import { Budget } from './budget.ts';
 import { Cells } from './cells.ts';
-import { withChat, type CaseStart } from './chat-case.ts';
+import { withChat, withUser, type CaseStart } from './chat-case.ts';
 import { errors } from './errors.ts';
 import type { Stub } from './format.ts';
 import { judgeRequest, readVerdict, type JudgeCheck } from './judge.ts';
@@ -279,7 +279,7 @@ export class Evaluator {
     if (start.error) return { ...place, ...addUp([]), status: 'error', error: start.error, grades: [] };
     const { answer, reused } = standing
       ? { answer: standing, reused: { requests: standing.requests, charges: [...standing.charges] } }
-      : await this.ask(task, start, turn);
+      : await this.ask(task, withUser(start, task.variant.program), turn);
     const { id: answerId, output, durationMs, charges, error } = answer;
     const verdictCount = Object.keys(answer.verdicts).length;
     const judged: Judged = { charges: [], reused };
@@ -305,16 +305,14 @@ export class Evaluator {
     { signal, saving }: Turn,
   ): Promise<{ answer: Answer; reused: Judged['reused'] }> {
     const { name, program, host } = variant;
-    const { store, stubs, send, resend, fresh, clean = (value) => value } = this.job;
+    const { store, stubs = [], send, resend, fresh, clean = (value) => value } = this.job;
     const base = earlier.find((answer) => answer.variant === name) ?? earlier[0];
     const playback = new CasePlayback({
       earlier: (base && (await store?.entries(base.id))) ?? [],
       failedStep: base?.status === 'failed' && base.error && !wasHeldBack(base.error) ? base.error.nodeId : undefined,
       ofTests: this.ofTests,
-      stubOf: (wanted) => {
-        const stub = stubs?.find((each) => each.name === wanted);
-        return stub && { ...stub, result: this.cells.fill(stub.result, row) };
-      },
+      stubs,
+      fill: (value, like) => this.cells.fill(value, row, like),
       via: this.via,
       now: host.now,
       send,

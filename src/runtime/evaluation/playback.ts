@@ -1,8 +1,15 @@
 import type { RunEvent } from '../../core/engine/events.ts';
-import type { ApprovalRequest, EffectContext, Host } from '../../core/engine/host.ts';
+import {
+  declined,
+  type ApprovalRequest,
+  type EffectContext,
+  type Host,
+  type Question as Asked,
+} from '../../core/engine/host.ts';
 import { fatalError, findCause, FlowError, type Failure } from '../../core/failure.ts';
 import { filesIn } from '../../core/files/file.ts';
 import type { Program } from '../../core/flow/program.ts';
+import { isObject, own, type Json } from '../../core/json.ts';
 import { describeCall, lineage, stepOf, succeeded, wasRefused, type Entry } from '../recording/entry.ts';
 import { RepeatGuard, type Question } from '../recording/guard.ts';
 import type { Playback } from '../recording/recorder.ts';
@@ -26,7 +33,9 @@ interface Options extends Permissions {
   failedStep?: string | null;
   /** The changes in the flow's saved tests. */
   ofTests: readonly Entry[];
-  stubOf: (name: string) => Stub | undefined;
+  stubs: readonly Stub[];
+  /** Fills in the case's cells, each with the type of its counterpart in `like`. */
+  fill: (value: Json, like?: Json) => Json;
   /** A digest of the connection with that name. */
   via: (connection: string | undefined) => string;
   now: Host['now'];
@@ -41,7 +50,7 @@ export const isRequest = ({ effect, stubbed }: KeptEntry): boolean =>
 
 /** Whether a run failed only because a call was not let through. The replies that led to the call were sound. */
 export const wasHeldBack = (failure: Failure): boolean =>
-  Boolean(findCause(failure, 'evaluation.noAnswer') ?? findCause(failure, 'evaluation.inDoubt'));
+  ['noAnswer', 'inDoubt', 'noPerson', 'inStub'].some((code) => findCause(failure, `evaluation.${code}`));
 
 /** Throws for a stub or a permission that no call could match. An MCP server's tools are not known beforehand. */
 export function assertNamed(wanted: readonly string[], variants: readonly { program: Program }[]): void {
@@ -93,21 +102,22 @@ export class CasePlayback implements Playback {
     const { effect, span } = call;
     const names = this.namesOf(span);
     const [name = ''] = names;
-    const findStub = (): Stub | undefined => names.map(this.options.stubOf).find(Boolean);
+    const stub = names.map((each) => this.options.stubs.find((it) => it.name === each)).find(Boolean);
     const isAllowed = this.isAllowed(call);
     if (effect === 'approve') {
       // What the tool then sends is held back like any change. One that declares no effect may have any.
-      if (isAllowed || (call.request as ApprovalRequest).effect || findStub())
+      if (isAllowed || (call.request as ApprovalRequest).effect || stub)
         return { ...call, response: { approved: true }, stubbed: true };
       throw fatalError(errors.noAnswer({ name }));
     }
-    const takesStub = effect === 'ask' || (!isAllowed && (effect === 'http' || effect === 'mcpCall'));
-    const stub = takesStub && findStub();
-    if (stub) {
-      const { result, status = 200 } = stub;
+    if (effect === 'ask') {
+      if (!stub) throw fatalError(errors.noPerson({ name }));
+      return { ...call, response: this.answerFrom(stub, call.request as unknown as Asked), stubbed: true };
+    }
+    if (stub && !isAllowed && (effect === 'http' || effect === 'mcpCall')) {
+      const [result, status] = [this.options.fill(stub.result), stub.status ?? 200];
       return { ...call, response: effect === 'http' ? { status, headers: {}, body: result } : result, stubbed: true };
     }
-    if (effect === 'ask') throw fatalError(errors.noAnswer({ name }));
 
     const entry: KeptEntry | undefined = await this.guard.answer(call, context);
     if (entry && isRequest(entry)) this.reused.push(entry);
@@ -136,6 +146,19 @@ export class CasePlayback implements Playback {
       end = Math.max(end, to);
     }
     return total;
+  }
+
+  /** A question with one field takes its value alone too. */
+  private answerFrom({ name, result }: Stub, { fields, problem, from }: Asked): Json {
+    // A person who is asked again can correct the answer. A stub would repeat it for ever.
+    if (problem) throw fatalError(errors.inStub({ name, cause: problem }));
+    const [only, another] = fields;
+    const isBare = only && !another && !isObject(this.options.fill(result)) && !(from && result === declined);
+    const like = fields.flatMap((field) => {
+      const sample = own<Json>({ number: 0, boolean: false }, field.type);
+      return sample === undefined ? [] : [[field.name, sample] as const];
+    });
+    return this.options.fill(isBare ? { [only.name]: result } : result, Object.fromEntries(like));
   }
 
   private isAllowed({ span }: Entry): boolean {

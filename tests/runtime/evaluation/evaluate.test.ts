@@ -293,3 +293,32 @@ test('a column named like "expected" suggests a check', () => {
   const two = loadFlow(fileOf(chainOf([question, output({ category: 1, urgent: 2 })])));
   expect(suggestRowChecks(['expected', 'expected_urgent'], two)).toMatchObject([{ field: 'urgent' }]);
 });
+
+test('a question is answered by its stub, and a stub that does not fit is an error, not asked for again', async () => {
+  const { evaluate } = await bench();
+  const fields = [{ name: 'ship', type: 'boolean', required: true }];
+  const gate = { id: 'gate', kind: 'ask', inputs: { question: 'Ship?' }, config: { fields } };
+  const flow = chainOf([question, gate, output({ text: '{{gate.ship}}' })]);
+  const cases = ['yes', 'FALSE', 'perhaps'].map((expected) => ({ q: 'x', expected }));
+  const withStub = (result: unknown) => evaluate({ flow, cases, stubs: [{ name: 'gate', result }] });
+
+  for (const result of [{ ship: '{{row.expected}}' }, '{{row.expected}}'])
+    expect((await withStub(result)).statuses).toEqual(['passed', 'passed', 'error']);
+  expect((await withStub({ ok: true })).cells[0].error?.message).toMatch(/stub for "gate".*no field named "ok"/);
+  expect((await evaluate({ flow, cases })).cells[0].error?.message).toMatch(/nobody answers.*Write a stub/);
+});
+
+test('a chat’s case keeps user state without naming a user', async () => {
+  const { evaluate } = await bench();
+  const keep = { id: 'keep', kind: 'state', config: { action: 'set', scope: 'user' } };
+  const flow = chainOf([
+    { id: 'chat', kind: 'chat-trigger' },
+    { ...keep, inputs: { key: 'who', value: '{{chat.userId}}' } },
+    output({ text: '{{keep.value}}' }),
+  ]);
+  const cases = [
+    { message: 'Hi', expected: 'user' },
+    { message: 'Hi', userId: 'ann', expected: 'ann' },
+  ];
+  expect((await evaluate({ flow, cases })).statuses).toEqual(['passed', 'passed']);
+});
