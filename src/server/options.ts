@@ -105,9 +105,9 @@ export function checkSetup(program: Program, options: HandlerOptions): void {
     }
     for (const name of credentialsOf(node).filter((each) => !carried.has(each))) {
       const credential = own(credentials, name);
-      if (!credential?.value.trim()) throw new FlowError(httpErrors.noCredential({ name }));
-      if (credential.origins.length === 0)
-        throw new FlowError(errors.noOrigins({ name, variable: credentialVariable(name) }));
+      const variable = credentialVariable(name);
+      if (!credential?.value.trim()) throw new FlowError(httpErrors.noCredential({ name, variable }));
+      if (credential.origins.length === 0) throw new FlowError(errors.noOrigins({ name, variable }));
     }
   }
 }

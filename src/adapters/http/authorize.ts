@@ -6,6 +6,7 @@ import { errors as fileErrors } from '../../core/files/errors.ts';
 import { isFile } from '../../core/files/file.ts';
 import { own } from '../../core/json.ts';
 import { escapes } from '../../core/text.ts';
+import { credentialVariable } from '../host/needs.ts';
 import { errors } from './errors.ts';
 import { mayGoTo, resolveUrl, withoutScheme, type Network } from './network.ts';
 
@@ -24,7 +25,7 @@ export function authorize(
   const names: string[] = [];
   const secretOf = (name: string): string => {
     const stored = network.credential(name);
-    if (!stored?.value.trim()) throw new FlowError(errors.noCredential({ name }));
+    if (!stored?.value.trim()) throw new FlowError(errors.noCredential({ name, variable: credentialVariable(name) }));
     if (!mayGoTo(stored.origins, written)) throw new FlowError(errors.wrongOrigin({ name, origin: written.origin }));
     names.push(name);
     return stored.value.trim();
@@ -49,9 +50,7 @@ export function authorize(
     const { name, type, key } = credential;
     const secret = secretOf(name);
     if (type === 'bearer') setHeader(headers, 'Authorization', `Bearer ${withoutScheme(secret)}`);
-    // A user and a password have a colon between them, which a pasted header does not.
-    else if (type === 'basic')
-      setHeader(headers, 'Authorization', /^basic [^:]+$/i.test(secret) ? secret : `Basic ${toBase64(secret)}`);
+    else if (type === 'basic') setHeader(headers, 'Authorization', basicHeader(secret));
     else if (!key) throw new FlowError(errors.noCredentialKey({ name }));
     else if (type === 'header') setHeader(headers, key, secret);
     else setParameter(url, key, secret);
@@ -63,6 +62,12 @@ export function authorize(
     body: slots.body && (contents?.size ? new Blob(slots.body.map(part)) : fill(slots.body)),
     names,
   };
+}
+
+/** Without a colon, the secret is a pasted header, or a key that the API takes as a user with no password. */
+function basicHeader(secret: string): string {
+  if (secret.includes(':')) return `Basic ${toBase64(secret)}`;
+  return /^basic /i.test(secret) ? secret : `Basic ${toBase64(`${secret}:`)}`;
 }
 
 // `searchParams` would rewrite the rest of the query, which must go out as written.

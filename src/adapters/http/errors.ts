@@ -22,8 +22,8 @@ export const errors = defineErrors('network', {
     'Content-Type 请求头声明了 {charset}，但请求体总是以 UTF-8 发送，服务器会读错，因此请求未发出。请改为 charset=utf-8。',
   ],
   noCredential: [
-    'There is no credential named "{name}". Add it in the settings, or for the command set TABLOOM_CREDENTIAL_<NAME> and TABLOOM_CREDENTIAL_<NAME>_ORIGIN.',
-    '没有名为“{name}”的凭据。请在设置中添加；使用命令行时请设置 TABLOOM_CREDENTIAL_<NAME> 和 TABLOOM_CREDENTIAL_<NAME>_ORIGIN。',
+    'There is no credential named "{name}". Add it in the settings, or for the command set {variable} and {variable}_ORIGIN.',
+    '没有名为“{name}”的凭据。请在设置中添加；使用命令行时请设置 {variable} 和 {variable}_ORIGIN。',
   ],
   noCredentialKey: [
     'The credential "{name}" needs the name of the header or parameter that carries it. Set it on the node.',

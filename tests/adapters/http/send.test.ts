@@ -80,6 +80,15 @@ describe('credentials', () => {
     expect(echo).not.toMatch(/word|YW5u/);
   });
 
+  test('a key alone is a user with no password, and a missing one names its variable', async () => {
+    const { origin, requests } = await serve();
+    const request = { url: origin, credential: { name: 'key', type: 'basic' } };
+    const echo = JSON.stringify(await send(request, networkWith({ secret: 'sk_test_12345678', origin })));
+    expect(requests[0].headers.authorization).toBe(`Basic ${btoa('sk_test_12345678:')}`);
+    expect(echo).toContain('Basic [redacted]');
+    expect((await failureOf(send(request))).message).toContain('TABLOOM_CREDENTIAL_KEY_ORIGIN');
+  });
+
   test('go to no other origin, directly or by redirect', async () => {
     const other = await serve();
     const { origin } = await serve((_seen, response) => response.writeHead(307, { location: other.origin }).end());
