@@ -34,7 +34,10 @@ const t = defineMessages({
     '网页、CSV 和 JSON 也保存为文件，供文档节点读取。',
   ],
   anyStatus: ['Accept any status', '接受任何状态码'],
-  anyStatusHint: ['Otherwise 400 and above is a failure.', '否则 400 及以上的状态码视为失败。'],
+  anyStatusHint: [
+    'Otherwise 300 and above, except 304, is a failure.',
+    '否则 300 及以上的状态码（304 除外）视为失败。',
+  ],
   inputs: ['Inputs', '输入'],
 });
 
@@ -58,10 +61,13 @@ function bodyControl({ body, bodyType }: Config): Control {
   return { ...shared, type: 'text', lines: 3 };
 }
 
-export const settings: KindSettings<Config> = ({ config, onlyTool }) => {
+export const settings: KindSettings<Config> = ({ node, config, onlyTool }) => {
   const hasBody = !['GET', 'HEAD'].includes(config.method) || !isBlank(config.body);
   const typeChoices = bodyTypes.map((value) => ({ value, label: t(value) }));
   const hint = onlyTool ? t('toolHint', { example: '{{inputs.name}}' }) : undefined;
+  const inputs = { type: 'inputs', label: t('inputs') } as const;
+  // A pasted request keeps its values in inputs, and they are the first thing to change.
+  const readsInputs = !onlyTool && JSON.stringify(node.config).includes('{{inputs.');
   return {
     main: [
       { type: 'url', key: 'url', label: t('url'), hint, placeholder: 'https://api.example.com/orders', curl: true },
@@ -71,9 +77,10 @@ export const settings: KindSettings<Config> = ({ config, onlyTool }) => {
       { type: 'pairs', key: 'headers', label: t('headers'), add: t('addHeader'), headers: true },
       hasBody && { type: 'choice', key: 'bodyType', label: t('bodyType'), choices: typeChoices },
       hasBody && bodyControl(config),
+      readsInputs && inputs,
     ],
     advanced: [
-      { type: 'inputs', label: t('inputs') },
+      !readsInputs && inputs,
       timeoutControl(),
       { type: 'switch', key: 'asFile', label: t('asFile'), hint: t('asFileHint') },
       { type: 'switch', key: 'acceptAnyStatus', label: t('anyStatus'), hint: t('anyStatusHint') },
