@@ -2,6 +2,7 @@ import { Bot, ChevronRight, ListPlus, ListTree, RefreshCw, StepForward } from 'l
 import { useEffect, useState, type ReactNode } from 'react';
 import { useStore } from 'zustand';
 import { answerText, speakersOf } from '../../core/agent/conversation.ts';
+import type { Failure } from '../../core/failure.ts';
 import { kinds } from '../../nodes/kinds.ts';
 import type { TurnRecord } from '../../storage/conversations.ts';
 import { Badge } from '../../ui/badge.tsx';
@@ -15,6 +16,7 @@ import { followRun, loadRun } from '../../workspace/runs/history.ts';
 import { runPart } from '../../workspace/runs/rerun.ts';
 import { runsStore, type PageRun } from '../../workspace/runs/store.ts';
 import { FailureNotice, RepeatsNote, useRunValue } from '../runs/index.ts';
+import { blockedIn } from '../settings/index.ts';
 import { describeTokens, ConnectOffer, DemoBadge, FlowOutput, showInTrace, Sources, SpanTree } from '../trace/index.ts';
 import { WaitingCard } from '../waiting/index.ts';
 import { t } from './messages.ts';
@@ -42,6 +44,13 @@ function speakerOf({ file, trace }: PageRun): string | undefined {
   return working.sort((a, b) => b.key.length - a.key.length)[0]?.name;
 }
 
+/** A tool that the browser could not reach. Its agent goes on without it, and only the user can allow the relay. */
+function blockedTool({ trace }: PageRun): Failure | undefined {
+  for (const { subject, ending } of trace.spans.values())
+    if (subject.role === 'tool' && ending?.error && blockedIn(ending.error)) return ending.error;
+  return undefined;
+}
+
 interface AnswerProps {
   turn: TurnRecord;
   isLast: boolean;
@@ -61,6 +70,7 @@ export function Answer({ turn, isLast, onRegenerate }: AnswerProps): ReactNode {
   const live = status === 'running' ? (run ?? undefined) : undefined;
   const demo = useRunValue(live, ({ trace }) => trace.demo) ?? turn.demo;
   const speakers = useRunValue(live, speakerOf) ?? speakersOf(turn).join(' · ');
+  const blocked = useRunValue(run && !live && !error ? run : undefined, blockedTool);
   const figures = [durationMs !== undefined && formatDuration(durationMs), describeTokens(usage)].filter(Boolean);
 
   const withRun = (action: (found: PageRun) => unknown) => (): void =>
@@ -90,6 +100,7 @@ export function Answer({ turn, isLast, onRegenerate }: AnswerProps): ReactNode {
         )}
         {(status === 'cancelled' || status === 'interrupted') && <p className="text-faint">{t(status)}</p>}
         {error && <FailureNotice failure={error} action={resumeButton} />}
+        {blocked && <FailureNotice failure={blocked} />}
         {!error && resumeButton}
         {resumeButton && <RepeatsNote kind="resume" run={run ?? undefined} />}
         <Sources chunks={turn.sources ?? []} />

@@ -7,6 +7,6 @@ export { Form, SecretInput } from './form.tsx';
 export { GeneralPanel } from './general-panel.tsx';
 export { Intro, Item, ItemList } from './item-list.tsx';
 export { connectModel, openSettings, setKnowledgePanel } from './open-settings.ts';
-export { RelayOffer } from './relay-offer.tsx';
+export { blockedIn, RelayOffer } from './relay-offer.tsx';
 export { ModelButton, SettingsButton } from './top-bar-buttons.tsx';
 export { useRequest } from './use-request.ts';
