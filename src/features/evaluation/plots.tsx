@@ -69,6 +69,10 @@ export function CostPlot({ record, summaries }: ScoresProps): ReactNode {
   if (!amounts.some(Boolean)) return null;
   const most = roundUp(Math.max(...amounts.map((amount) => amount ?? 0)));
   const format = (amount: number): string => (isPriced ? formatCost(amount) : formatCount(amount, 'compact'));
+  const points = summaries.flatMap(({ passRate, interval }, index) => {
+    const amount = amounts[index];
+    return amount === undefined ? [] : { index, passRate, interval, amount, x: across(amount / most) };
+  });
   return (
     <Plot
       title={t(isPriced ? 'plot' : 'plotByTokens')}
@@ -76,29 +80,29 @@ export function CostPlot({ record, summaries }: ScoresProps): ReactNode {
       ticks={[0, 0.5, 1].map((share) => [share, format(share * most)])}
       className="min-h-52 @5xl:w-96"
     >
-      {summaries.map(({ passRate, interval: [low, high] }, index) => {
-        const amount = amounts[index];
-        if (amount === undefined) return null;
-        const [x, y] = [across(amount / most), up(passRate)];
-        return (
-          <g key={index} style={{ color: colourOf(index) }}>
-            <title>{`${labelOf(record.variants[index])}: ${percent(passRate)}, ${format(amount)}`}</title>
-            <line
-              x1={x}
-              x2={x}
-              y1={up(low)}
-              y2={up(high)}
-              strokeWidth={6}
-              strokeLinecap="round"
-              className="stroke-current opacity-30"
-            />
-            <circle cx={x} cy={y} r={10} strokeWidth={2} className="fill-current stroke-surface" />
-            <text x={x} y={y} dy={4} textAnchor="middle" className="fill-on-accent font-semibold">
-              {letterOf(index)}
-            </text>
-          </g>
-        );
-      })}
+      {/* All the intervals come first, so that none is drawn over another variant's letter. */}
+      {points.map(({ index, x, interval: [low, high] }) => (
+        <line
+          key={index}
+          x1={x}
+          x2={x}
+          y1={up(low)}
+          y2={up(high)}
+          style={{ stroke: colourOf(index) }}
+          strokeWidth={6}
+          strokeLinecap="round"
+          className="opacity-30"
+        />
+      ))}
+      {points.map(({ index, x, amount, passRate }) => (
+        <g key={index} style={{ color: colourOf(index) }}>
+          <title>{`${labelOf(record.variants[index])}: ${percent(passRate)}, ${format(amount)}`}</title>
+          <circle cx={x} cy={up(passRate)} r={10} strokeWidth={2} className="fill-current stroke-surface" />
+          <text x={x} y={up(passRate)} dy={4} textAnchor="middle" className="fill-on-accent font-semibold">
+            {letterOf(index)}
+          </text>
+        </g>
+      ))}
     </Plot>
   );
 }

@@ -41,7 +41,7 @@ function findingOf(
   const [better, worse] = [comparison.better.length, comparison.worse.length];
   if (better + worse === 0) return { icon: Equal, tone: 'neutral', title: t('same', names), text: '' };
   const moved = t('moved', { better: formatCount(better), worse: formatCount(worse) });
-  const p = comparison.p < 0.001 ? 'p < 0.001' : `p = ${Number(comparison.p.toPrecision(2))}`;
+  const p = comparison.p < 0.001 ? 'p\u00A0<\u00A00.001' : `p\u00A0=\u00A0${Number(comparison.p.toPrecision(2))}`;
   return comparison.couldBeChance
     ? { icon: CircleHelp, tone: 'warning', title: t('unclear', names), text: `${moved} ${t('moreCases', { p })}` }
     : { icon: TrendingUp, tone: 'success', title: t('better', names), text: `${moved} ${t('unlikely', { p })}` };
