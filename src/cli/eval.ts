@@ -5,6 +5,7 @@ import { loadPricer } from '../adapters/models/prices.ts';
 import { replaceFile } from '../adapters/store/replace-file.ts';
 import type { Table } from '../adapters/table/table.ts';
 import { findCause, toFailure } from '../core/failure.ts';
+import { unpackFiles } from '../core/files/carry.ts';
 import { namer } from '../core/flow/edits/names.ts';
 import type { Program } from '../core/flow/program.ts';
 import { textOf } from '../core/json.ts';
@@ -14,7 +15,7 @@ import { readEvaluation, suggestRowChecks, tableOf } from '../runtime/evaluation
 import { reportOf } from '../runtime/evaluation/report.ts';
 import { withChanges } from '../runtime/evaluation/variants.ts';
 import { AnswerJournal } from './answer-journal.ts';
-import { openFiles } from './attachments.ts';
+import { commandFiles, openFiles } from './attachments.ts';
 import { commandHost, interruption } from './environment.ts';
 import { counted, toJunit, toText } from './eval-report.ts';
 import { withPathInErrors } from './files.ts';
@@ -150,6 +151,8 @@ async function openVariants(
       ? models.map((model) => ({ name: model, program: main, model }))
       : [{ name: path, program: main }];
   for (const other of against) sources.push({ name: other, program: await openFlow(other, true) });
+  // The files of the flow's own cases come in its file, and the other flows run on them too.
+  if (against.length > 0) await unpackFiles(commandFiles, main.file.files);
   const connections = [...connectionsOf(sources.flatMap(({ program }) => activeNodes(program))), ...judgeConnections];
   const hosts = sources.map((source) => ({
     ...source,

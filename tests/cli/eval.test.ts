@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
@@ -131,4 +132,18 @@ test('a chat’s attachments come from paths in a table, and never from paths in
   const fromTable = await tabloom(['eval', path, '--json', '--rows', rows]);
   expect(fromTable.lines()[0].rows).toMatchObject([{ status: 'passed' }, { status: 'error' }]);
   expect((await tabloom(['eval', path])).stdout).toContain('must hold attached files');
+});
+
+test('every variant gets the cases’ files, which the library also takes as a File', async () => {
+  const nodes = [{ id: 'chat', kind: 'chat-trigger' }, output({ text: '{{chat.files[0].base64}}' })];
+  const id = createHash('sha256').update('hi').digest('hex');
+  const note = { type: 'file', id, name: 'note.txt', mediaType: 'text/plain', size: 2 };
+  const evaluation = { checks: [{ type: 'equals', value: 'aGk=' }], cases: [{ message: 'Read it', files: [note] }] };
+  const withCases = { ...fileOf(chainOf(nodes, { evaluation })), files: { [id]: 'aGk=' } };
+  const path = saveFile(JSON.stringify(withCases), 'cases.tabloom.json');
+  expect(await tabloom(['eval', path, '--against', saveFlows(chainOf(nodes))])).toMatchObject({ code: 0 });
+
+  const variants = [{ name: 'other', flow: loadFlow(fileOf(chainOf(nodes))) }];
+  for (const rows of [undefined, [{ message: 'Read it', files: [new File(['hi'], 'note.txt')] }]])
+    expect((await evaluate(loadFlow(withCases), { variants, rows })).rows).toMatchObject([{ status: 'passed' }]);
 });

@@ -6,6 +6,8 @@ import { checkTableFile } from '../../adapters/table/table-file.ts';
 import type { ReadRowsOptions } from '../../adapters/table/table-rows.ts';
 import type { Table } from '../../adapters/table/table.ts';
 import { toJson } from '../../core/engine/start.ts';
+import { takeFiles, unpackFiles } from '../../core/files/carry.ts';
+import { memoryFiles, type FileStore } from '../../core/files/file.ts';
 import type { Program } from '../../core/flow/program.ts';
 import type { JsonObject } from '../../core/json.ts';
 import { Evaluator, type Variant } from './evaluate.ts';
@@ -54,11 +56,14 @@ export async function evaluateFlow(flow: Program, options: EvaluateOptions): Pro
   const { name, evaluation, tests } = flow.main.flow;
   const given = (['checks', 'stubs'] as const).flatMap((key) => (options[key] ? [[key, options[key]]] : []));
   const { checks, stubs, cases } = readEvaluation({ ...evaluation, ...(Object.fromEntries(given) as JsonObject) });
-  const table = await tableFrom(options.rows ?? cases, flow, options);
+  // Every variant runs on the cases' files, whichever flow they came with.
+  const files = memoryFiles();
+  await unpackFiles(files, flow.file.files);
+  const table = await tableFrom(options.rows ?? cases, flow, options, files);
   const variants = (options.variants ?? [{ name }]).map((variant): Variant => {
     const program = withChanges(variant.flow ?? flow, variant);
     const startOf = rowBinder(table, program.main, undefined, options);
-    return { name: variant.name, program, host: createNodeHost(program.file, options), startOf };
+    return { name: variant.name, program, host: createNodeHost(program.file, options, files), startOf };
   });
   const clean = secretCleaner(options);
   const store = new AnswersInMemory(clean, options.reuse);
@@ -85,12 +90,24 @@ export async function evaluateFlow(flow: Program, options: EvaluateOptions): Pro
   return { ...reportOf(result, table), answers: store.toJson() };
 }
 
+/** The rows with each cell that is a `File`, or a list of them, put in the store. */
+async function withFilesKept(rows: readonly Record<string, unknown>[], store: FileStore): Promise<object[]> {
+  const kept = [...rows];
+  for (const [index, row] of rows.entries())
+    for (const [column, cell] of Object.entries(row))
+      if ((Array.isArray(cell) ? cell[0] : cell) instanceof Blob)
+        kept[index] = { ...kept[index], [column]: await takeFiles(store, cell, `rows[${index}].${column}`) };
+  return kept;
+}
+
 async function tableFrom(
   rows: NonNullable<EvaluateOptions['rows']>,
   { main }: Program,
   options: ReadRowsOptions,
+  files: FileStore,
 ): Promise<Table> {
-  if (!('arrayBuffer' in rows)) return tableOf(toJson(rows, ['rows']) as JsonObject[], 'rows');
+  if (!('arrayBuffer' in rows))
+    return tableOf(toJson(await withFilesKept(rows, files), ['rows']) as JsonObject[], 'rows');
   const { readTable } = await import('../../adapters/table/read-table.ts');
   checkTableFile(rows.name, rows.size);
   return readTable(new Uint8Array(await rows.arrayBuffer()), rows.name, fieldsOf(main), options);
