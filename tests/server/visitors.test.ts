@@ -166,14 +166,21 @@ test('an OpenAI client can look the model up', async () => {
 });
 
 test.each(readdirSync('public/templates'))(
-  'a visitor to %s can give it their own text, but no customer id',
+  'a visitor can use %s as it is, and set any field but the customer id',
   async (name) => {
     const flow = loadFlow(JSON.parse(readFileSync(`public/templates/${name}`, 'utf8')));
-    const handler = createHandler(flow, { token, public: true, demo: true, store: openStore(scratch('store')) });
+    const base = new URL('../../public/', import.meta.url);
+    const handler = createHandler(flow, { token, public: true, demo: true, base, store: openStore(scratch('store')) });
     onTestFinished(() => handler.close());
     const call = clientOf(handler, 'http://localhost');
     const namesFor = async (who = {}): Promise<string[]> =>
       (await call('/app', undefined, who)).body.fields.map((field: { name: string }) => field.name);
     expect(await namesFor()).toEqual((await namesFor(asOwner)).filter((field) => field !== 'customerId'));
+
+    // The invoice reader needs a file, which no suggestion can bring.
+    const { chat, suggestions } = (await call('/app')).body;
+    if (name.startsWith('invoice')) return;
+    const { body } = await call('/run', chat ? { message: suggestions[0] } : {});
+    expect([body.error, body.answer ?? '']).toEqual([null, expect.not.stringContaining('demo model')]);
   },
 );
