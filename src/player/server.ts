@@ -94,10 +94,12 @@ export function serverBackend(app: AppDescription, Tools: Backend['Tools']): Bac
   const held = memoryFiles();
   /** Where the server has each file that was sent before this page opened. */
   const places = new Map<string, string>();
+  /** The conversation or run that was opened last. It has the files of the fields, which no reply lists. */
+  let opened: string | undefined;
   const files: FileStore = {
     put: (id, bytes) => held.put(id, bytes),
     async get(id) {
-      const place = places.get(id);
+      const place = places.get(id) ?? (opened && `${opened}/files/${id}`);
       if (place && !(await held.get(id))) {
         const bytes = await request(place).then(
           (response) => response.blob(),
@@ -142,7 +144,10 @@ export function serverBackend(app: AppDescription, Tools: Backend['Tools']): Bac
     },
     answer: async (runId, answers, listener) =>
       keepFiles(await stream(`runs/${runId}/answers`, await toBody({ answers }), listener)),
-    result: async (runId) => keepFiles(await ask(`runs/${runId}`)),
+    async result(runId) {
+      if (!app.chat) opened = `runs/${runId}`;
+      return keepFiles(await ask(`runs/${runId}`));
+    },
     stop: async (runId) => keepFiles(await ask(`runs/${runId}/stop`, { method: 'POST', body: '{}' })),
     async conversations() {
       const path = userId ? `conversations?userId=${userId}` : 'conversations';
@@ -151,6 +156,7 @@ export function serverBackend(app: AppDescription, Tools: Backend['Tools']): Bac
     async turns(id) {
       const path = conversationPath(id);
       const { turns } = await ask<{ turns: ServedTurn[] }>(path);
+      opened = path;
       notePlaces(path, turns);
       return turns;
     },

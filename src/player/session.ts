@@ -53,8 +53,7 @@ export class Session {
 
   constructor(readonly backend: Backend) {
     this.opened = createPreference<string | null>(`app.${backend.app.id}`, null);
-    this.keepInputs();
-    void this.open(this.opened.getState());
+    void this.keepInputs(this.open(this.opened.getState()));
   }
 
   /** With null, a new conversation. A run under way goes on, and is there when its conversation is opened again. */
@@ -123,21 +122,24 @@ export class Session {
     this.pollSoon();
   }
 
-  /** The fields outlast a reload, or a conversation would silently go on with their defaults. Files are not kept. */
-  private keepInputs(): void {
-    const { id, fields } = this.backend.app;
-    const key = `tabloom.inputs.${id}`;
-    const keepable = (values: JsonObject): JsonObject =>
-      Object.fromEntries(
-        Object.entries(values).filter(
-          ([name, value]) => fields.some((field) => field.name === name) && filesIn(value).length === 0,
-        ),
-      );
-    const kept = tryStorage(() => sessionStorage.getItem(key));
-    this.store.setState({ inputs: keepable(objectOf(tryParseJson(kept ?? '{}'))) });
+  /** The fields outlast a reload, or a conversation would silently go on with their defaults. */
+  private async keepInputs(opening: Promise<void>): Promise<void> {
+    const { app, files } = this.backend;
+    const key = `tabloom.inputs.${app.id}`;
+    const stored = objectOf(tryParseJson(tryStorage(() => sessionStorage.getItem(key)) ?? '{}'));
+    const kept = Object.entries(stored).filter(([name]) => app.fields.some((field) => field.name === name));
+    const withFiles = kept.filter(([, value]) => filesIn(value).length > 0);
+    this.store.setState({ inputs: Object.fromEntries(kept.filter((entry) => !withFiles.includes(entry))) });
     this.store.subscribe(({ inputs }, before) => {
-      if (inputs !== before.inputs) tryStorage(() => sessionStorage.setItem(key, JSON.stringify(keepable(inputs))));
+      if (inputs !== before.inputs) tryStorage(() => sessionStorage.setItem(key, JSON.stringify(inputs)));
     });
+
+    // A file comes back only with its bytes, which a server has as part of the conversation or run that is opening.
+    await opening;
+    for (const [name, value] of withFiles) {
+      const found = await Promise.all(filesIn(value).map(({ id }) => files.get(id).catch(() => undefined)));
+      if (found.every(Boolean)) this.store.setState(({ inputs }) => ({ inputs: { [name]: value, ...inputs } }));
+    }
   }
 
   private async load(id: string): Promise<ShownRun[]> {

@@ -96,13 +96,18 @@ test('Stop before a run has its id stops it once it has, since leaving the strea
   expect([stop.mock.calls, session.store.getState().runs]).toMatchObject([[['r']], [{ status: 'cancelled' }]]);
 });
 
-test('the fields outlast a reload, but for files and fields that are no longer offered', () => {
+test('the fields outlast a reload, but for files whose bytes are gone and fields that are no longer offered', async () => {
   const kept = new Map<string, string>();
   vi.stubGlobal('sessionStorage', { getItem: kept.get.bind(kept), setItem: kept.set.bind(kept) });
-  const open = (...names: string[]) => new Session({ app: { ...app, fields: names.map((name) => ({ name })) } } as any);
-  const scan = { type: 'file', name: 'a', mediaType: 'text/plain', size: 1, id: 'a' };
-  open('lang', 'tier', 'scan').store.setState({ inputs: { lang: 'de', tier: 'gold', scan } });
-  expect(open('lang', 'scan').store.getState().inputs).toEqual({ lang: 'de' });
+  const files = { get: async (id: string) => (id === 'a' ? new Blob(['x']) : undefined) };
+  const open = (...names: string[]) =>
+    new Session({ app: { ...app, fields: names.map((name) => ({ name })) }, files } as any);
+  const [scan, gone] = ['a', 'b'].map((id) => ({ type: 'file', name: id, mediaType: 'text/plain', size: 1, id }));
+  open('lang', 'tier', 'gone', 'scan').store.setState({
+    inputs: { lang: 'de', tier: 'gold', gone: gone!, scan: scan! },
+  });
+  const { store } = open('lang', 'gone', 'scan');
+  await expect.poll(() => store.getState().inputs).toEqual({ lang: 'de', scan });
 });
 
 test('a link keeps each answered question once, however often it was asked', async () => {
