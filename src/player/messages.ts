@@ -35,6 +35,10 @@ export const t = defineMessages({
     'Someone must approve the next step. You can leave, and come back to this page later.',
     '下一步需要有人批准。你可以先离开，稍后再回到此页面。',
   ],
+  pendingHintUnkept: [
+    'Someone must approve the next step. Keep this page open: your browser does not let it remember you.',
+    '下一步需要有人批准。请不要关闭或刷新此页面：你的浏览器不允许它记住你。',
+  ],
   cancel: ['Cancel', '取消'],
   run: ['Run', '运行'],
   stop: ['Stop', '停止'],

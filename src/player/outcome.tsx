@@ -7,6 +7,7 @@ import { Sources, OutputView } from '../features/trace/index.ts';
 import { describeAnswer, WaitingForm, WaitingFrame } from '../features/waiting/index.ts';
 import { describeFailure } from '../i18n/messages.ts';
 import type { ServedWaiting } from '../runtime/app/wire.ts';
+import { tryStorage } from '../storage/preferences.ts';
 import { Bubble } from '../ui/chat/bubble.tsx';
 import { Button } from '../ui/controls/button.tsx';
 import { CopyButton } from '../ui/controls/copy-button.tsx';
@@ -15,6 +16,9 @@ import { Notice } from '../ui/notice.tsx';
 import type { AnswerDraft } from '../workspace/waiting/drafts.ts';
 import { t } from './messages.ts';
 import type { Session, ShownRun } from './session.ts';
+
+/** A browser that blocks third-party cookies also keeps storage from the bubble's frame. */
+const remembersVisitor = tryStorage(() => localStorage.length) !== undefined;
 
 interface RunProps {
   session: Session;
@@ -98,7 +102,7 @@ function Waits({ session, run }: RunProps): ReactNode {
         <Hourglass className="mt-0.75 text-warning" />
         <div className="min-w-0 flex-1">
           <div className="font-medium">{t('pending')}</div>
-          <p className="text-sm text-muted">{t('pendingHint')}</p>
+          <p className="text-sm text-muted">{t(remembersVisitor ? 'pendingHint' : 'pendingHintUnkept')}</p>
         </div>
         {cancel}
       </div>

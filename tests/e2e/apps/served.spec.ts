@@ -136,6 +136,7 @@ test('a visitor chats in a bubble on the named site, and the owner approves and 
   await page.reload();
   await button(page, 'Open chat').click();
   await expect(chat.getByText('Waiting for approval')).toBeVisible();
+  await expect(chat.getByText('You can leave')).toBeVisible();
   await expect(chat.getByRole('main')).not.toContainText('amount');
   await expect(chat.getByText('Blue', { exact: true })).toBeVisible();
   expect(String(await downloaded(chat.getByRole('button', { name: 'Download receipt.txt' })))).toBe('Paid 5 euros');
