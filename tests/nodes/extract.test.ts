@@ -8,6 +8,7 @@ import { Program } from '../../src/core/flow/program.ts';
 import { restoreFile } from '../../src/core/flow/restore.ts';
 import { kinds } from '../../src/nodes/kinds.ts';
 import { agent, chainOf, code, codeTool, fileOf, flowOf, input, output, prompt } from '../support/flows.ts';
+import { tries } from '../support/release.ts';
 import { problemsOf, run } from '../support/run.ts';
 
 const naming = {
@@ -150,6 +151,6 @@ test('whatever is extracted from a random graph, or grouped and ungrouped there,
       for (const value of [0, 2, 9]) await expectSameRun(main, file, { total: value });
     }
   });
-  await fc.assert(property, { seed: 1, numRuns: 400 });
-  for (const count of Object.values(done)) expect(count).toBeGreaterThan(100);
+  await fc.assert(property, { seed: 1, numRuns: tries(400) });
+  for (const count of Object.values(done)) expect(count).toBeGreaterThan(tries(100));
 });

@@ -5,6 +5,7 @@ import { expect, test } from 'vitest';
 import { blockSplitter } from '../../src/ui/markdown/blocks.ts';
 import { CodeBlock } from '../../src/ui/markdown/elements.tsx';
 import { Prose } from '../../src/ui/markdown/rendered.tsx';
+import { tries } from '../support/release.ts';
 
 const splitBlocks = (text) => blockSplitter()(text);
 const html = (source, unfinished = false) =>
@@ -47,7 +48,7 @@ test('blocks render as the whole text does', () => {
     fc.property(text, (source) => {
       expect(htmlByBlocks(source)).toBe(html(source));
     }),
-    { seed: 1, numRuns: 300 },
+    { seed: 1, numRuns: tries(300) },
   );
 });
 
@@ -73,7 +74,7 @@ test('a text that comes bit by bit is cut as the whole is', () => {
       expect(split(text)).toEqual(splitBlocks(text));
       expect(split('Another text')).toEqual(splitBlocks('Another text'));
     }),
-    { seed: 1, numRuns: 200 },
+    { seed: 1, numRuns: tries(200) },
   );
 });
 

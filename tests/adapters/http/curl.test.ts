@@ -6,6 +6,7 @@ import { outlineCurl } from '../../../src/adapters/api-import/curl-outline.ts';
 import { readCurl } from '../../../src/adapters/api-import/curl.ts';
 import { FlowError } from '../../../src/core/failure.ts';
 import { findOnPath } from '../../support/browser.ts';
+import { tries } from '../../support/release.ts';
 import { serve, type Seen } from './loopback.ts';
 import { paste, runAsStep, runAsTool } from './pasted.ts';
 
@@ -108,7 +109,7 @@ describe('reading', () => {
           if (!(error instanceof FlowError)) throw error;
         }
       }),
-      { seed: 1, numRuns: 3000 },
+      { seed: 1, numRuns: tries(3000) },
     );
   });
 });
@@ -283,7 +284,7 @@ describe('what the server receives', () => {
           expect(requests).toHaveLength(2);
           expect(await meaningOf(requests[1])).toEqual(await meaningOf(requests[0]));
         }),
-        { seed: 1, numRuns: 30 },
+        { seed: 1, numRuns: tries(30) },
       );
     },
     60_000,

@@ -3,6 +3,7 @@ import { expect, test } from 'vitest';
 import { convertPatchCat } from '../../../src/adapters/patchcat/convert.ts';
 import { FlowError } from '../../../src/core/failure.ts';
 import { restoreFile } from '../../../src/core/flow/restore.ts';
+import { tries } from '../../support/release.ts';
 import { run } from '../../support/run.ts';
 import { node, patchCat } from './files.ts';
 
@@ -52,7 +53,7 @@ test('random graphs skip and resolve as PatchCat describes', async () => {
       for (const index of prompts.filter((each) => model[each].ran))
         expect(result.nodes[`n${index}`].output.text).toBe(textOf(index));
     }),
-    { seed: 1, numRuns: 200 },
+    { seed: 1, numRuns: tries(200) },
   );
 });
 
@@ -111,8 +112,8 @@ test('any file gives a valid Tabloom file or a named failure, and pollutes nothi
       restoreFile(file);
       converted++;
     }),
-    { seed: 1, numRuns: 1000 },
+    { seed: 1, numRuns: tries(1000) },
   );
-  expect(converted).toBeGreaterThan(300);
+  expect(converted).toBeGreaterThan(tries(300));
   expect(Object.keys(Object.prototype)).toEqual([]);
 });

@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { json, serve } from '../../adapters/http/loopback.ts';
 import { agent, code, fileOf, flowOf, subflowOf, tool } from '../../support/flows.ts';
+import { tries } from '../../support/release.ts';
 import { run } from '../../support/run.ts';
 import { calls, says, scriptedModel } from '../../support/scripted-model.ts';
 
@@ -141,7 +142,7 @@ test('with random failures and retries, no successful change is sent twice', asy
       if (!failed) expect(applied).toHaveLength(7);
       reused += result.eventsOf('end').filter(({ ending }) => ending.reused).length;
     }),
-    { seed: 12, numRuns: 300 },
+    { seed: 12, numRuns: tries(300) },
   );
   expect(reused).toBeGreaterThan(100);
 });

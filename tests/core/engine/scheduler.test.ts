@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { chainOf, code, flowOf, input, output, prompt } from '../../support/flows.ts';
+import { tries } from '../../support/release.ts';
 import { run } from '../../support/run.ts';
 
 const graphs = fc
@@ -106,7 +107,7 @@ test('the scheduler agrees with a plain model on random graphs, delays, failures
         }
       },
     ),
-    { seed: 3, numRuns: 1000 },
+    { seed: 3, numRuns: tries(1000) },
   );
 });
 

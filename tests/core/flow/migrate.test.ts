@@ -6,6 +6,7 @@ import fc from 'fast-check';
 import { Plan } from '../../../src/core/flow/plan.ts';
 import { resolveTree } from '../../../src/core/references/resolve.ts';
 import { kinds } from '../../../src/nodes/kinds.ts';
+import { tries } from '../../support/release.ts';
 import { parseText as parseReleased, resolveText as resolveReleased } from './released-references.ts';
 
 test('a version 1 node whose id is now reserved is still read, and scripts are left alone', async () => {
@@ -100,6 +101,6 @@ test('any version 1 text gives after the migration what the released resolver ga
       const scope = { rootOf: (found: any) => outputs.get(plan.nodeOf(found)?.node.id ?? found.root) };
       expect(outcome(() => resolveTree(template.tree, scope))).toEqual(outcome(() => resolveReleased(text, released)));
     }),
-    { seed: 15, numRuns: 3000 },
+    { seed: 15, numRuns: tries(3000) },
   );
 });

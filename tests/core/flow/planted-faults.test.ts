@@ -6,6 +6,7 @@ import { withNamesResolved } from '../../../src/core/flow/corrections.ts';
 import { loadFlow } from '../../../src/index.ts';
 import { everyKind, faults, hiddenFaults, planted } from '../../support/faults.ts';
 import { chainOf, code, fileOf, flowOf, input, output, prompt } from '../../support/flows.ts';
+import { tries } from '../../support/release.ts';
 import { problemsOf, run } from '../../support/run.ts';
 
 const steps = fc.shuffledSubarray(Object.keys(everyKind), { minLength: 1 });
@@ -19,7 +20,7 @@ test('a fault planted in a random flow is listed at its own place, and one in a 
       const distinct = beside.filter(({ id }, index) => beside.findIndex((each) => each.id === id) === index);
       expect(problemsOf(planted(ids, [fault, ...distinct]))).toMatchObject([{ nodeId: fault.id, at: fault.at }]);
     }),
-    { seed: 1, numRuns: 400 },
+    { seed: 1, numRuns: tries(400) },
   );
 });
 

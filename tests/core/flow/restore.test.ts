@@ -7,6 +7,7 @@ import { Program } from '../../../src/core/flow/program.ts';
 import { restoreFile, serializeFile } from '../../../src/core/flow/restore.ts';
 import { kinds } from '../../../src/nodes/kinds.ts';
 import { fileOf, flowOf, prompt } from '../../support/flows.ts';
+import { tries } from '../../support/release.ts';
 import { publicFolder } from '../../support/run.ts';
 
 const template = (name) => readFileSync(new URL(`templates/${name}.tabloom.json`, publicFolder), 'utf8');
@@ -79,7 +80,7 @@ test('a damaged file is refused clearly, or else compiles and survives being wri
       new Program(file, kinds).describeProblems();
       expect(restoreFile(JSON.parse(serializeFile(file)))).toEqual(file);
     }),
-    { seed: 9, numRuns: 2000 },
+    { seed: 9, numRuns: tries(2000) },
   );
   expect(accepted).toBeGreaterThan(200);
   expect(Object.keys(Object.prototype)).toEqual([]);

@@ -3,6 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { formatTarget, parseText } from '../../../src/core/references/parse.ts';
 import { resolveTree } from '../../../src/core/references/resolve.ts';
 import { Template } from '../../../src/core/references/template.ts';
+import { tries } from '../../support/release.ts';
 
 const outputs = {
   a: { n: 7, list: [1, { b: 'x' }], 'odd key': true, none: null, empty: '', 名字: '值', raw: '{{a.n}}' },
@@ -54,7 +55,7 @@ test('a missing value names the reference and the fields that exist', () => {
 });
 
 describe('properties', () => {
-  const settings = { seed: 11, numRuns: 2000 };
+  const settings = { seed: 11, numRuns: tries(2000) };
 
   test('any target survives being written and parsed', () => {
     const text = fc.string({ unit: fc.constantFrom(...'a1 .\'"\\[]{}|$\n中'.split('')) });

@@ -7,6 +7,7 @@ import { loadFlow } from '../../../src/index.ts';
 import { debuggerFor } from '../../support/debugger.ts';
 import { agent, chainOf, code, fileOf, input, output, tool } from '../../support/flows.ts';
 import { hostWith, request } from '../../support/recorded.ts';
+import { tries } from '../../support/release.ts';
 
 type Sort = 'GET' | 'POST' | 'code';
 /** A plain step, or an agent's rounds of tool calls. */
@@ -226,7 +227,7 @@ test('Re-run, Resume, Fork and Replay, in any order, send just what they must an
   const twoRounds: Step[] = [[['GET'], ['GET']]];
   await fc.assert(property, {
     seed: 14,
-    numRuns: 100,
+    numRuns: tries(100),
     // A fork that fails keeps the later calls for Resume, except one whose result it edited.
     examples: [
       [twoRounds, null, null, [failingFork, { ...plain, way: 'resume' }]],
