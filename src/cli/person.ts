@@ -86,12 +86,15 @@ class Terminal {
     const input = process.stdin as ReadStream;
     // The terminal itself edits the line, so Ctrl+C stays a signal.
     this.lines ??= createInterface({ input, terminal: false })[Symbol.asyncIterator]();
+    // Node warns in the middle of a form once a signal has more than ten listeners.
+    const read = new AbortController();
     const stopped = new Promise<never>((_resolve, reject) => {
       signal.throwIfAborted();
-      signal.addEventListener('abort', () => {
+      const stop = (): void => {
         showPrompt('');
         reject(signal.reason);
-      });
+      };
+      signal.addEventListener('abort', stop, { signal: read.signal });
     });
     input.ref();
     showPrompt(prompt);
@@ -100,6 +103,7 @@ class Terminal {
       this.reading = undefined;
       return done ? undefined : value;
     } finally {
+      read.abort();
       showPrompt('');
       input.unref();
     }

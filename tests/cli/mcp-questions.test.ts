@@ -30,12 +30,14 @@ test.runIf(spawnSync('script', ['--version']).status === 0)(
     const ended = once(child, 'close');
     for (const [prompt, typed] of [
       ['Answer it? [y/N] ', 'y'],
-      ['seats (Seats; number): ', '4'],
+      // As many lines as a long form takes.
+      ['seats (Seats; number): ', `${'many\n'.repeat(11)}4`],
     ]) {
       await vi.waitFor(() => expect(screen).toContain(prompt), 20_000);
       child.stdin.write(`${typed}\n`);
     }
     expect((await ended)[0]).toBe(0);
+    expect(screen).not.toContain('MaxListenersExceededWarning');
     expect(screen).toContain('{"action":"accept","content":{"seats":4}}');
   },
 );
