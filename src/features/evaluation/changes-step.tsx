@@ -1,7 +1,5 @@
 import { useState, type ReactNode } from 'react';
-import { activeNodes } from '../../adapters/host/needs.ts';
 import { setupOf } from '../../core/flow/plan.ts';
-import { resourcesOf } from '../../core/flow/resources.ts';
 import type { FieldType } from '../../core/flow/types.ts';
 import { sameJson, toText, tryParseJson, type Json } from '../../core/json.ts';
 import type { Stub } from '../../runtime/evaluation/format.ts';
@@ -17,6 +15,7 @@ import { currentProgram } from '../../workspace/analysis.ts';
 import { editEvaluation } from '../../workspace/evaluation/cases.ts';
 import { compile } from '../../workspace/runs/execute.ts';
 import { useQuery } from '../editor/index.ts';
+import { heldCalls } from './held-calls.ts';
 import { t } from './messages.ts';
 import { Step } from './step.tsx';
 
@@ -46,14 +45,7 @@ export async function confirmSending(send: string[] | undefined, runs: number): 
 export function ChangesStep({ stubs, send, onSend }: ChangesStepProps): ReactNode {
   // With its subflows, whose calls are held back too.
   const program = useQuery(flows, () => compile());
-  // An evaluation runs on state of its own, so a change to that needs no leave.
-  const found = (program ? activeNodes(program) : [])
-    .filter(({ kind, node }) => kind?.asks || kind?.changesData?.(node.config))
-    .filter((planned) => resourcesOf(planned).stateScope === undefined)
-    .map(({ node, kind, callers }) => {
-      const isTool = callers.some((caller) => caller.kind?.uses === 'tools');
-      return { name: (isTool && node.tool?.name) || node.id, label: node.name, asks: kind?.asks };
-    });
+  const found = program ? heldCalls(program) : [];
   // The tools of an MCP server are not known until one is called, and then a cell offers a stub for it.
   const names = [...new Set([...found.map(({ name }) => name), ...stubs.map(({ name }) => name), ...send])];
   if (names.length === 0) return null;
@@ -66,7 +58,7 @@ export function ChangesStep({ stubs, send, onSend }: ChangesStepProps): ReactNod
     <Step number={4} title={t('changes')} hint={t('changesHint')}>
       <ul className="flex flex-col gap-2">
         {names.map((name) => {
-          const { label = name, asks } = found.find((each) => each.name === name) ?? {};
+          const { label = name, asks, hasStatus = true } = found.find((each) => each.name === name) ?? {};
           const stub = stubs.find((each) => each.name === name);
           const way = send.includes(name) ? 'send' : stub ? 'stub' : 'hold';
           const ways = asks ? (['hold', 'stub'] as const) : (['hold', 'stub', 'send'] as const);
@@ -88,7 +80,9 @@ export function ChangesStep({ stubs, send, onSend }: ChangesStepProps): ReactNod
               </div>
               {way === 'hold' && <Hint>{t(asks ? 'unansweredHint' : 'holdHint')}</Hint>}
               {way === 'send' && <Notice tone="warning">{t('sendHint')}</Notice>}
-              {way === 'stub' && stub && <StubForm stub={stub} asks={asks} onChange={(next) => put(name, next)} />}
+              {way === 'stub' && stub && (
+                <StubForm stub={stub} hasStatus={hasStatus} onChange={(next) => put(name, next)} />
+              )}
             </li>
           );
         })}
@@ -101,17 +95,17 @@ const resultOf = (text: string): Json => tryParseJson(text) ?? text;
 
 interface StubFormProps {
   stub: Stub;
-  asks: boolean | undefined;
+  hasStatus: boolean;
   onChange: (stub: Stub) => void;
 }
 
-function StubForm({ stub, asks, onChange }: StubFormProps): ReactNode {
+function StubForm({ stub, hasStatus, onChange }: StubFormProps): ReactNode {
   const { name, result, status } = stub;
   const [typed, setTyped] = useState('');
   const text = sameJson(resultOf(typed), result) ? typed : toText(result);
   const isBroken = typeof result === 'string' && /^\s*(?:\[|\{(?!\{))/.test(result);
   return (
-    <div className={`grid items-start gap-2 ${asks ? '' : 'grid-cols-[1fr_7rem]'}`}>
+    <div className={`grid items-start gap-2 ${hasStatus ? 'grid-cols-[1fr_7rem]' : ''}`}>
       <FormRow
         label={t('stubFor', { name })}
         hint={t('stubHint', { example: '"{{row.NAME}}"' })}
@@ -128,7 +122,7 @@ function StubForm({ stub, asks, onChange }: StubFormProps): ReactNode {
           }}
         />
       </FormRow>
-      {!asks && (
+      {hasStatus && (
         <FormRow label={t('status')}>
           <NumberInput
             integer
