@@ -83,6 +83,13 @@ test('the server, cURL, the OpenAI client and MCP work as the Publish dialog sho
 
   await page.goto(url);
   await page.getByRole('textbox', { name: 'count' }).fill('2');
+  const loaded = await page.evaluate(() =>
+    performance
+      .getEntries()
+      .reduce((sum, entry) => sum + ((entry as PerformanceResourceTiming).encodedBodySize ?? 0), 0),
+  );
+  expect(loaded).toBeGreaterThan(0);
+  expect(loaded).toBeLessThan(150_000);
   await button(page, 'Run').click();
   await expect(answers(page)).toHaveText("Heard: it's $HOME x2");
   await Promise.all([client.close(), model.close()]);
