@@ -3,6 +3,7 @@ import { findCause } from '../../core/failure.ts';
 import { toText, type JsonObject } from '../../core/json.ts';
 import { Cells } from '../../runtime/evaluation/cells.ts';
 import type { RowCheck } from '../../runtime/evaluation/format.ts';
+import { tableOf } from '../../runtime/evaluation/format.ts';
 import type { Cell, Grade } from '../../runtime/evaluation/results.ts';
 import { answers } from '../../storage/evaluations.ts';
 import { Button, LinkButton } from '../../ui/controls/button.tsx';
@@ -45,7 +46,10 @@ export function CellDetails({
   const [repeat, setRepeat] = useState(telling?.repeat ?? 0);
   const cell = runs[repeat];
   const row = source.cases[place.row] ?? {};
-  const [cells] = useState(() => new Cells([...new Set(source.cases.flatMap(Object.keys))]));
+  const [cells] = useState(() => {
+    const table = tableOf(source.cases);
+    return new Cells(table.columns, undefined, table);
+  });
   const unanswered =
     cell?.error && (findCause(cell.error, 'evaluation.noAnswer') ?? findCause(cell.error, 'evaluation.noPerson'));
   const offer = unanswered && (

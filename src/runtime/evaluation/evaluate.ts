@@ -123,7 +123,7 @@ export class Evaluator {
     const { table, checks, stubs = [], variants, repeats = 1 } = job;
     if (checks.length === 0) throw new FlowError(errors.noChecks());
     if (table.rows.length === 0) throw new FlowError(errors.noCases());
-    this.cells = new Cells(table.columns, job.decimalMark);
+    this.cells = new Cells(table.columns, job.decimalMark, table);
     this.cells.validate(checks, stubs);
     assertNamed([...stubs.map(({ name }) => name), ...(job.send ?? [])], variants);
     this.budget = new Budget(job.price, job.maxCost);
