@@ -1,7 +1,7 @@
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { readFile, rm, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { replaceFile } from '../adapters/store/replace-file.ts';
+import { replaceFile, unlessMissing } from '../adapters/store/replace-file.ts';
 import { stateFolder } from '../adapters/store/state-folder.ts';
 import { isObject, listOf, toText, tryParseJson, type Json, type JsonObject } from '../core/json.ts';
 import { describeCall, type Entry } from '../runtime/recording/entry.ts';
@@ -61,11 +61,8 @@ export class CheckpointFile {
   }
 }
 
-export function readIfThere(path: string): Promise<string> {
-  return readFile(path, 'utf8').catch((error: NodeJS.ErrnoException) => {
-    if (error.code === 'ENOENT') return '';
-    throw error;
-  });
+export async function readIfThere(path: string): Promise<string> {
+  return (await readFile(path, 'utf8').catch(unlessMissing)) ?? '';
 }
 
 /** Keeps other processes from the file until this one exits. Of two that come at once, exactly one gets it. */

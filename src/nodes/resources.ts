@@ -2,7 +2,7 @@ import type { ResourceSettings } from '../core/engine/kind.ts';
 import type { FindPlan } from '../core/flow/plan.ts';
 import { prepareNode } from '../core/flow/prepare.ts';
 import { requestParts, resourcesOf, type Resources } from '../core/flow/resources.ts';
-import type { FlowNode } from '../core/flow/types.ts';
+import type { Flow, FlowNode } from '../core/flow/types.ts';
 import { valueAt, withValueAt } from '../core/json-path.ts';
 import type { Json } from '../core/json.ts';
 import { Template } from '../core/references/template.ts';
@@ -16,6 +16,11 @@ type Written = Pick<FlowNode, 'kind' | 'config'>;
 export function nodeResources({ kind, config }: Written): Resources {
   if (!kinds.get(kind)?.resources) return {};
   return resourcesOf(prepareNode({ id: '', kind, name: '', inputs: {}, config, uses: [] }, kinds));
+}
+
+/** The published flows that a flow's nodes name. */
+export function subflowsOf({ nodes }: Flow): { id: string; version?: number }[] {
+  return nodes.flatMap((node) => nodeResources(node).subflow ?? []);
 }
 
 /** A resource's setting as the author wrote it, valid or not. */

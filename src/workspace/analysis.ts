@@ -6,9 +6,9 @@ import { fileVersion } from '../core/flow/schema.ts';
 import type { Flow, FlowNode } from '../core/flow/types.ts';
 import { sameJson } from '../core/json.ts';
 import { kinds } from '../nodes/kinds.ts';
-import { mayChangeData } from '../nodes/resources.ts';
+import { mayChangeData, subflowsOf } from '../nodes/resources.ts';
 import { versions, withCurrentName } from '../storage/versions.ts';
-import { bundleFlow, subflowsOf } from './bundle.ts';
+import { bundleFlow } from './bundle.ts';
 import { documentStore } from './document.ts';
 
 interface Analysis {

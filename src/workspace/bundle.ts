@@ -1,14 +1,8 @@
-import { prepareNode } from '../core/flow/prepare.ts';
-import { resourcesOf } from '../core/flow/resources.ts';
 import { fileVersion } from '../core/flow/schema.ts';
 import type { Flow, FlowFile } from '../core/flow/types.ts';
 import { kinds } from '../nodes/kinds.ts';
+import { subflowsOf } from '../nodes/resources.ts';
 import { findPublished, versionId } from '../storage/versions.ts';
-
-/** The published flows that a flow's nodes name. */
-export function subflowsOf({ nodes }: Flow): { id: string; version?: number }[] {
-  return nodes.flatMap((node) => resourcesOf(prepareNode(node, kinds)).subflow ?? []);
-}
 
 /** A flow with every published flow that it can come to call: what is run, exported and kept in history. */
 export async function bundleFlow(main: Flow): Promise<FlowFile> {

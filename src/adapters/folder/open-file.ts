@@ -2,7 +2,7 @@ import { readFile, stat } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
 import { FlowError } from '../../core/failure.ts';
 import type { Flow, FlowFile } from '../../core/flow/types.ts';
-import { nodeResources } from '../../nodes/resources.ts';
+import { subflowsOf } from '../../nodes/resources.ts';
 import { checkFileSize, isYaml, readFlowText, textOfFile, type ReadFile } from '../flow-file/read.ts';
 import { errors } from './errors.ts';
 import { isAtTop, isFlowPath, isSideFolder, stemOf } from './folder.ts';
@@ -23,16 +23,12 @@ export function rootOf(path: string): string {
   return isSideFolder(basename(dirname(resolve(path)))) ? join(dirname(path), '..') : dirname(path);
 }
 
-function callsOf({ nodes }: Flow): { id: string; version?: number }[] {
-  return nodes.flatMap((node) => nodeResources(node).subflow ?? []);
-}
-
 /** Reads a flow's file. One in YAML gets its parts, and the subflows that it lacks, from the folder that it lies in. */
 export async function openFlowFile(path: string, given?: string): Promise<OpenedFile> {
   const text = given ?? (await readText(path));
   const { file, notes } = await readFlowText(text);
   const sources = new Map(file.flows.map((flow, index) => [flow, { path, text, index }]));
-  if (isYaml(text) && (partPaths(file).length > 0 || file.flows.flatMap(callsOf).length > 0)) {
+  if (isYaml(text) && (partPaths(file).length > 0 || file.flows.flatMap(subflowsOf).length > 0)) {
     const [{ FolderReader }, { openFolder }] = await Promise.all([import('./reader.ts'), import('./node.ts')]);
     const reader = new FolderReader(openFolder(rootOf(path)));
     await reader.refresh();
@@ -49,7 +45,7 @@ async function addSubflows(file: FlowFile, reader: FolderReader): Promise<Entry[
   const bundled = new Set(file.flows.slice(1).map(({ id }) => id));
   const known = new Map<string, Entry[]>();
   for (const flow of file.flows) {
-    for (const { id, version } of callsOf(flow)) {
+    for (const { id, version } of subflowsOf(flow)) {
       if (bundled.has(id)) continue;
       const versions = known.get(id) ?? (await versionsOf(id, reader));
       known.set(id, versions);

@@ -1,7 +1,6 @@
-import { sha256 } from '@noble/hashes/sha2.js';
-import { bytesToHex, utf8ToBytes } from '@noble/hashes/utils.js';
 import type { Charge } from '../../adapters/models/prices.ts';
 import { cached } from '../../core/cached.ts';
+import { hexDigest } from '../../core/digest.ts';
 import type { RunResult } from '../../core/engine/run.ts';
 import type { Trace } from '../../core/engine/trace.ts';
 import type { FlowFile } from '../../core/flow/types.ts';
@@ -81,7 +80,7 @@ export function unpackEntries(packed: readonly PackedEntry[] = []): KeptEntry[] 
 }
 
 export function digestOf(value: unknown): string {
-  return bytesToHex(sha256(utf8ToBytes(canonical(value))).subarray(0, 16));
+  return hexDigest(canonical(value), 16);
 }
 
 /** Each slot's answers, newest first. */

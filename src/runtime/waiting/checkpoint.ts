@@ -1,5 +1,4 @@
-import { sha256 } from '@noble/hashes/sha2.js';
-import { bytesToHex, utf8ToBytes } from '@noble/hashes/utils.js';
+import { hexDigest } from '../../core/digest.ts';
 import type { Waiting } from '../../core/engine/waiting.ts';
 import { FlowError } from '../../core/failure.ts';
 import type { Program } from '../../core/flow/program.ts';
@@ -116,5 +115,5 @@ function logicOf({ file, kinds }: Program): string {
 }
 
 function digestOf(value: unknown): string {
-  return bytesToHex(sha256(utf8ToBytes(canonical(value))));
+  return hexDigest(canonical(value));
 }

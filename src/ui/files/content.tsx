@@ -13,7 +13,7 @@ function addressOf(content: Blob, mediaType?: string): string {
   return URL.createObjectURL(content.slice(0, content.size, type));
 }
 
-export function isPicture({ mediaType }: FileValue): boolean {
+export function isSafePicture({ mediaType }: FileValue): boolean {
   return pictureTypes.includes(mediaType);
 }
 

@@ -6,7 +6,7 @@ import { Button, IconButton } from '../controls/button.tsx';
 import { formatSize } from '../format.ts';
 import { onDemand } from '../on-demand.tsx';
 import { FileAccess } from './access.ts';
-import { isPicture, Picture, saveFile, useContent } from './content.tsx';
+import { isSafePicture, Picture, saveFile, useContent } from './content.tsx';
 import { t } from './messages.ts';
 
 const Preview = onDemand(async () => (await import('./preview.tsx')).Preview);
@@ -30,7 +30,7 @@ export function FileChip({ file, onRemove }: { file: FileValue; onRemove?: () =>
   useEffect(() => hold?.({ id: file.id }), [hold, file.id]);
   const [open, setOpen] = useState(false);
   const [brokenId, setBrokenId] = useState<string>();
-  const content = useContent(file, isPicture(file));
+  const content = useContent(file, isSafePicture(file));
   const { name, mediaType } = file;
   const [, Icon = File, colours = 'bg-subtle text-muted'] = looks.find(([type]) => type.test(mediaType)) ?? [];
   const extension = /\.(\w{1,5})$/.exec(name)?.[1]?.toUpperCase();

@@ -7,7 +7,7 @@ import { EmptyState } from '../empty-state.tsx';
 import { formatSize } from '../format.ts';
 import { Dialog } from '../overlays/dialog.tsx';
 import { FileAccess } from './access.ts';
-import { isPicture, Picture, saveFile, useContent } from './content.tsx';
+import { isSafePicture, Picture, saveFile, useContent } from './content.tsx';
 import { t } from './messages.ts';
 
 const shownBytes = 100_000;
@@ -42,7 +42,7 @@ function Nothing({ reason }: { reason: string }): ReactNode {
 function Content({ file, content }: { file: FileValue; content: Blob }): ReactNode {
   const [broken, setBroken] = useState(false);
   if (file.mediaType === 'application/pdf') return <Pages file={file} content={content} />;
-  if (broken || !isPicture(file)) return <Text file={file} content={content} />;
+  if (broken || !isSafePicture(file)) return <Text file={file} content={content} />;
   return (
     <Picture
       content={content}

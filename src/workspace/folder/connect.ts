@@ -1,6 +1,7 @@
 import { pickedFolder } from '../../adapters/folder/browser.ts';
 import { errors } from '../../adapters/folder/errors.ts';
 import type { Folder, Listing } from '../../adapters/folder/folder.ts';
+import { sleep } from '../../adapters/host/sleep.ts';
 import { toFailure } from '../../core/failure.ts';
 import { newId } from '../../core/new-id.ts';
 import { flows } from '../../storage/flows.ts';
@@ -26,8 +27,6 @@ const access: Access = { mode: 'readwrite' };
 const lookEveryMs = 250;
 const whileHiddenMs = 2000;
 const afterFaultMs = 5000;
-
-const sleep = (ms: number): Promise<void> => new Promise((resolve) => setTimeout(resolve, ms));
 
 export function commandFolder({ id, name }: { id: string; name: string }): Folder {
   let last: { listing: Listing; revision?: string } = { listing: {} };

@@ -1,8 +1,7 @@
 /* A flow has two sides, one in the library and one in the folder. This reads each into the same shape. */
-import { sha256 } from '@noble/hashes/sha2.js';
-import { bytesToHex, utf8ToBytes } from '@noble/hashes/utils.js';
 import { isAtTop } from '../../adapters/folder/folder.ts';
 import type { Entry } from '../../adapters/folder/reader.ts';
+import { hexDigest } from '../../core/digest.ts';
 import type { Flow } from '../../core/flow/types.ts';
 import { canonical, sameJson } from '../../core/json.ts';
 import { flows, loadDraft, restoreRecord, type FlowRecord } from '../../storage/flows.ts';
@@ -22,7 +21,7 @@ export interface Side {
 }
 
 export function digestOf(text: string): string {
-  return bytesToHex(sha256(utf8ToBytes(text)).subarray(0, 12));
+  return hexDigest(text, 12);
 }
 
 /** Changes whenever anything does that the folder holds of a flow. */

@@ -2,6 +2,7 @@ import { namer } from '../../core/flow/edits/names.ts';
 import type { Flow } from '../../core/flow/types.ts';
 import { sameJson } from '../../core/json.ts';
 import { newId } from '../../core/new-id.ts';
+import { subflowsOf } from '../../nodes/resources.ts';
 import {
   drafts,
   draftTables,
@@ -13,7 +14,6 @@ import {
 } from '../../storage/flows.ts';
 import { putNext } from '../../storage/table.ts';
 import { type Stored, announce, type Transaction } from '../../storage/transaction.ts';
-import { subflowsOf } from '../bundle.ts';
 
 export const flowTables = [...draftTables, 'versions'] as const;
 

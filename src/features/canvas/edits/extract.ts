@@ -1,13 +1,13 @@
 import { findCut } from '../../../core/flow/edits/cut.ts';
 import { newId } from '../../../core/new-id.ts';
 import { kinds } from '../../../nodes/kinds.ts';
+import { subflowsOf } from '../../../nodes/resources.ts';
 import { subflowKinds } from '../../../nodes/starters.ts';
 import { extractSubflow } from '../../../nodes/subflow/extract.ts';
 import { titleOf } from '../../../nodes/views.ts';
 import { findRecord, isUntrusted, listRecords, type FlowRecord } from '../../../storage/flows.ts';
 import { askText } from '../../../ui/overlays/prompts.tsx';
 import { currentProgram } from '../../../workspace/analysis.ts';
-import { subflowsOf } from '../../../workspace/bundle.ts';
 import { currentFlow, documentStore, edit } from '../../../workspace/document.ts';
 import { withPositions } from '../../../workspace/layout/layout.ts';
 import { saveNow } from '../../../workspace/library/autosave.ts';
