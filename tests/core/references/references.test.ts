@@ -101,6 +101,8 @@ describe('properties', () => {
     );
     fc.assert(
       fc.property(fc.string({ unit, maxLength: 30, size: 'max' }), (text) => {
+        // `{{ "{{" }}` stands for the braces alone.
+        fc.pre(!/\{\{ *(["'])\{{2,}\1 *\}\}/.test(text));
         const spelled = parseText(text).parts.map((part) =>
           typeof part === 'string' ? part : text.slice(part.start, part.end),
         );

@@ -56,7 +56,11 @@ function build(main: Shape) {
       const body = addNode(part.parts[0], nodes, text);
       add('repeat', { config: { until: '{{false}}', maxRounds: 2, onLimit: 'continue', delayMs: 1 }, uses: [body] });
     } else if (part.is === 'group') {
-      add('group', { uses: part.parts.map((each) => addNode(each, nodes, text)) });
+      // A node that needs approval is a tool, and a group needs a member that is none.
+      const parts: Shape[] = part.parts.every(({ is }) => is === 'approved')
+        ? [...part.parts, { is: 'read' }]
+        : part.parts;
+      add('group', { uses: parts.map((each) => addNode(each, nodes, text)) });
     } else if (part.is === 'agent') {
       const uses = part.parts.map((each) => addNode(each, nodes, text));
       for (const node of nodes) if (uses.includes(node.id)) node.tool ??= tool(node.id, {});
