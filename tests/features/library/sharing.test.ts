@@ -1,13 +1,14 @@
 import { execFileSync } from 'node:child_process';
 import { deflateSync } from 'node:zlib';
 import fc from 'fast-check';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { readFlowFile } from '../../../src/adapters/flow-file/read.ts';
 import { packLink, unpackLink } from '../../../src/adapters/flow-file/link.ts';
 import { restoreFile } from '../../../src/core/flow/restore.ts';
 import { waysOut } from '../../../src/features/library/publishing/ways-out.ts';
 import { howToRun } from '../../../src/features/library/transfer/how-to-run.ts';
 import { saveName } from '../../../src/workspace/download.ts';
+import { settingsStore } from '../../../src/workspace/settings/store.ts';
 import { saveFile } from '../../support/command.ts';
 import { chainOf, fileOf, input, output, prompt } from '../../support/flows.ts';
 
@@ -63,4 +64,22 @@ test('each example gives a flow its local MCP servers, and a Chinese flow a name
   for (const text of [shell, server, site]) expect(text).toMatch(/--mcp mcp\.json$/);
   expect(code).toContain('mcpServers: {"notes":');
   expect(JSON.parse(mcp).mcpServers.kefu.args).toEqual(['mcp', '/path/to/a.json', '--mcp', '/path/to/mcp.json']);
+});
+
+test.each([
+  ['https://api.anthropic.com/v1', 'https://api.anthropic.com/v1'],
+  ['https://proxy.test/v1/', 'https://proxy.test/v1/messages'],
+  ['https://proxy.test/v1?api_key=s3cret', "'https://proxy.test/v1/messages?api_key=KEY'"],
+])('the examples name the server at %s and the origins in use, and no key', (baseURL, written) => {
+  const secret = { value: 's3cret' };
+  const defaultConnection = { name: 'Claude', preset: 'anthropic', baseURL, model: 'claude-x', secret };
+  const credentials = [{ name: 'shop', origins: ['https://shop.test'], secret }];
+  onTestFinished(() => settingsStore.setState(settingsStore.getInitialState()));
+  settingsStore.setState({ defaultConnection, credentials } as any);
+  const get = { id: 'get', kind: 'http', config: { credential: { name: 'shop', type: 'bearer' } } };
+  const file = restoreFile(fileOf(chainOf([{ id: 'ask', kind: 'llm' }, get])));
+  const texts = { ...howToRun(file, 'a.json'), ...waysOut(file, 'a.json') };
+  expect(texts.server).toContain(`OPENAI_BASE_URL=${written} OPENAI_API_KEY=KEY OPENAI_MODEL=claude-x`);
+  expect(texts.server).toContain('TABLOOM_CREDENTIAL_SHOP_ORIGIN=https://shop.test');
+  expect(JSON.stringify(texts)).not.toMatch(/s3cret|api\.openai|HOST/);
 });

@@ -1,4 +1,6 @@
 import { connectionVariable, credentialVariable } from '../../../adapters/host/needs.ts';
+import { presetOf } from '../../../adapters/models/presets.ts';
+import { isSecretName } from '../../../adapters/secrets/guess.ts';
 import { userField } from '../../../core/engine/state.ts';
 import { Plan } from '../../../core/flow/plan.ts';
 import { nodesOf } from '../../../core/flow/restore.ts';
@@ -6,6 +8,7 @@ import type { Field, FlowFile } from '../../../core/flow/types.ts';
 import { toText, type Json } from '../../../core/json.ts';
 import { kinds } from '../../../nodes/kinds.ts';
 import { credentialsOf, nodeResources } from '../../../nodes/resources.ts';
+import { findConnection, settingsStore } from '../../../workspace/settings/store.ts';
 import { t } from './messages.ts';
 
 const samples: Record<Field['type'], Json> = {
@@ -21,15 +24,43 @@ const samples: Record<Field['type'], Json> = {
 
 /** One word to a POSIX shell, whatever it holds: names and defaults may come from a stranger's file. */
 export function quote(text: string): string {
-  return /^[\w.=-]+$/.test(text) ? text : `'${text.replaceAll("'", String.raw`'\''`)}'`;
+  return /^[\w.,:/=-]+$/.test(text) ? text : `'${text.replaceAll("'", String.raw`'\''`)}'`;
 }
 
 type Variables = Record<string, string>;
+type Server = Record<'baseURL' | 'apiKey' | 'model', string>;
+
+/** The server that a connection has in this browser: a key pasted beside another address would go to a stranger. */
+function serverOf(name: string | undefined): Server {
+  const { connections, defaultConnection } = settingsStore.getState();
+  const saved = name ? findConnection(connections, name) : defaultConnection;
+  if (!saved || !URL.canParse(saved.baseURL))
+    return { baseURL: name ? 'https://HOST/v1' : 'https://api.openai.com/v1', apiKey: 'KEY', model: 'MODEL' };
+  const { origin, pathname, searchParams } = new URL(saved.baseURL);
+  // The variables name no preset, so behind a proxy the end of the address says that it is the Messages API.
+  const isProxied =
+    (saved.api ?? presetOf(saved).api) === 'messages' && presetOf({ baseURL: origin }).api !== 'messages';
+  const path = isProxied ? pathname.replace(/(?:\/messages)?\/*$/, '/messages') : pathname;
+  const query = String(
+    new URLSearchParams([...searchParams].map(([key, value]) => [key, isSecretName(key) ? 'KEY' : value])),
+  );
+  return { baseURL: `${origin}${path}${query && `?${query}`}`, apiKey: 'KEY', model: saved.model || 'MODEL' };
+}
+
+function originsOf(credential: string): string[] {
+  const { origins = [] } = settingsStore.getState().credentials.find(({ name }) => name === credential) ?? {};
+  return origins.length > 0 ? origins : ['https://HOST'];
+}
+
+function variablesOf(prefix: string, { baseURL, apiKey, model }: Server): Variables {
+  return { [`${prefix}_BASE_URL`]: baseURL, [`${prefix}_API_KEY`]: apiKey, [`${prefix}_MODEL`]: model };
+}
 
 /** What a file needs outside the page, with samples and placeholders for the values. */
 export interface Needs {
   /** The variables of the usual connection, if a node asks that. */
   usual: Variables | undefined;
+  usualServer: Server;
   /** Those of each other connection and each credential. */
   variables: Variables[];
   connections: string[];
@@ -51,12 +82,11 @@ export function needsOf(file: FlowFile): Needs {
   const usesUsual = asked.some((name) => !connections.includes(name));
   const credentials = [...new Set(nodes.flatMap(credentialsOf))];
   const variables = [
-    ...connections.map(connectionVariable).map((name) => ({
-      [`${name}_BASE_URL`]: 'https://HOST/v1',
-      [`${name}_API_KEY`]: 'KEY',
-      [`${name}_MODEL`]: 'MODEL',
+    ...connections.map((name) => variablesOf(connectionVariable(name), serverOf(name))),
+    ...credentials.map((name) => ({
+      [credentialVariable(name)]: 'VALUE',
+      [`${credentialVariable(name)}_ORIGIN`]: originsOf(name).join(','),
     })),
-    ...credentials.map(credentialVariable).map((name) => ({ [name]: 'VALUE', [`${name}_ORIGIN`]: 'https://HOST' })),
   ];
   const inputs = fields.map((field): [string, Json] => [
     field.name,
@@ -67,10 +97,11 @@ export function needsOf(file: FlowFile): Needs {
   if (scopes.has('user') && startedBy === 'chat' && !fields.some(({ name }) => name === userField))
     inputs.push([userField, 'USER']);
   const message = startedBy === 'chat' ? 'Hello' : undefined;
-  const usual = { OPENAI_BASE_URL: 'https://api.openai.com/v1', OPENAI_API_KEY: 'KEY', OPENAI_MODEL: 'MODEL' };
+  const usualServer = serverOf(asked.includes('') ? undefined : named[0]);
   const localServers = [...new Set(nodes.flatMap((node) => nodeResources(node).localServer || []))];
   return {
-    usual: usesUsual ? usual : undefined,
+    usual: usesUsual ? variablesOf('OPENAI', usualServer) : undefined,
+    usualServer,
     variables,
     connections,
     credentials,
@@ -94,7 +125,7 @@ export function shellLines(
   const servers = localServers.length > 0 && '--mcp mcp.json';
   const assign = (group: Variables): string =>
     Object.entries(group)
-      .map((pair) => pair.join('='))
+      .map(([name, value]) => `${name}=${quote(value)}`)
       .join(' ');
   return [
     ...(usual ? [`export ${assign(usual)}`] : []),
@@ -106,7 +137,7 @@ export function shellLines(
 /** How to run an exported file from a shell and from code. */
 export function howToRun(file: FlowFile, fileName: string): { shell: string; code: string } {
   const needs = needsOf(file);
-  const { usual, connections, credentials, needsStore, localServers, inputs, message } = needs;
+  const { usual, usualServer, connections, credentials, needsStore, localServers, inputs, message } = needs;
   const command = [
     `tabloom run ${fileName}`,
     message && `--message ${message}`,
@@ -115,15 +146,15 @@ export function howToRun(file: FlowFile, fileName: string): { shell: string; cod
   ];
   const shell = [...installLines(), ...shellLines(needs, command)];
 
-  const servers = connections.map((name) => [name, { baseURL: 'https://HOST/v1', apiKey: 'KEY', model: 'MODEL' }]);
-  const secrets = credentials.map((name) => [name, { value: 'VALUE', origins: ['https://HOST'] }]);
+  const servers = connections.map((name) => [name, serverOf(name)]);
+  const secrets = credentials.map((name) => [name, { value: 'VALUE', origins: originsOf(name) }]);
   const programs = localServers.map((name) => [name, { command: 'COMMAND', args: [] }]);
   const options = [
     inputs.length > 0 && `inputs: ${JSON.stringify(Object.fromEntries(inputs))}`,
     message && `message: '${message}'`,
     needsStore && "store: openStore('state')",
     servers.length > 0 && `connections: ${JSON.stringify(Object.fromEntries(servers))}`,
-    usual && "connection: { baseURL: 'https://api.openai.com/v1', apiKey: 'KEY', model: 'MODEL' }",
+    usual && `connection: ${JSON.stringify(usualServer)}`,
     secrets.length > 0 && `credentials: ${JSON.stringify(Object.fromEntries(secrets))}`,
     programs.length > 0 && `mcpServers: ${JSON.stringify(Object.fromEntries(programs))}`,
   ];
