@@ -151,7 +151,7 @@ test('a step that changes data leaves the path when it becomes a tool', async ({
   expect(await exported(page)).not.toContain('"42"');
 });
 
-test("an OpenAPI import does not take over its host's credential", async ({ page, api }) => {
+test("an OpenAPI import asks before changes, and does not take over its host's credential", async ({ page, api }) => {
   await openInPage(page, fileOf(chainOf([agent([])])));
   await pasteText(page, `curl ${api.origin}/me -H 'Authorization: Bearer s3cret-token'`);
   await accept(page);
@@ -161,13 +161,14 @@ test("an OpenAPI import does not take over its host's credential", async ({ page
     openapi: '3.0.0',
     servers: [{ url: api.origin }],
     components: { securitySchemes: { shop: { type: 'apiKey', in: 'header', name: 'X-Shop-Key' } } },
-    paths: { '/items': { get: { security: [{ shop: [] }] } } },
+    paths: { '/items': { get: { security: [{ shop: [] }] }, delete: {} } },
   };
   await page.getByRole('dialog').getByRole('textbox').fill(JSON.stringify(document));
   await button(page, 'List operations').click();
-  await page.getByRole('checkbox', { name: 'GET /items' }).check();
-  await button(page, 'Add 1 tool').click();
+  await page.getByRole('checkbox', { name: 'All 2' }).check();
+  await button(page, 'Add 2 tools').click();
   const { nodes } = JSON.parse(await exported(page)).flows[0];
+  expect(nodes.filter(({ tool }) => tool?.approval).map(({ config }) => config.method)).toEqual(['DELETE']);
   const [token, key] = nodes.flatMap(({ config }) => config?.credential ?? []);
   expect([token.type, key.type]).toEqual(['bearer', 'header']);
   expect(key.name).not.toBe(token.name);

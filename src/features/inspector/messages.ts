@@ -167,6 +167,7 @@ export const t = defineMessages({
   fetchFailed: ['{url} answered with status {status}.', '{url} 返回了状态码 {status}。'],
   noOperations: ['This document has no operations.', '该文档中没有接口。'],
   deprecated: ['Deprecated', '已弃用'],
+  approveChanges: ['Ask me before each call that changes something', '每次会修改数据的调用前需我批准'],
   addTools: ['Add {count} tools', '添加 {count} 个工具'],
   addTools_one: ['Add {count} tool', '添加 {count} 个工具'],
   needsCredential: [

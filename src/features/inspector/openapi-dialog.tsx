@@ -7,12 +7,13 @@ import { toText } from '../../core/json.ts';
 import { limits } from '../../core/limits.ts';
 import { describeFailure } from '../../i18n/messages.ts';
 import { Badge } from '../../ui/badge.tsx';
+import { Switch } from '../../ui/controls/checkbox.tsx';
 import { FileDrop } from '../../ui/controls/file-drop.tsx';
 import { Hint } from '../../ui/controls/form-row.tsx';
 import { TextArea } from '../../ui/controls/text-area.tsx';
 import { Dialog } from '../../ui/overlays/dialog.tsx';
 import { toast } from '../../ui/overlays/toast.tsx';
-import { currentProgram } from '../../workspace/analysis.ts';
+import { changesData, currentProgram } from '../../workspace/analysis.ts';
 import { pageHost } from '../../workspace/host.ts';
 import { freeCredentialName } from '../../workspace/settings/free-name.ts';
 import { currentSettings } from '../../workspace/settings/store.ts';
@@ -36,8 +37,11 @@ async function readApi(source: string): Promise<Api> {
   return parseOpenApi(toText(body), url, nameCredential);
 }
 
-function addOperations(agentId: string, operations: Operation[]): void {
-  asOneStep(() => operations.forEach(({ node }) => addTool(agentId, node)));
+function addOperations(agentId: string, operations: Operation[], approval: boolean): void {
+  const tools = operations.map(({ node }) =>
+    approval && node.tool && changesData(node) ? { ...node, tool: { ...node.tool, approval } } : node,
+  );
+  asOneStep(() => tools.forEach((node) => addTool(agentId, node)));
   reveal(agentId);
   const names = new Set(operations.flatMap(({ credentials }) => credentials.map(({ name }) => name)));
   if (names.size > 0) toast(t('needsCredential', { names: [...names].join(', ') }), { durationMs: 15_000 });
@@ -47,7 +51,9 @@ export function OpenApiDialog({ agentId, onClose }: { agentId: string; onClose: 
   const [source, setSource] = useState('');
   const [state, setState] = useState<{ api?: Api; failure?: Failure; busy?: boolean }>({});
   const [ticked, setTicked] = useState<string[]>([]);
+  const [approval, setApproval] = useState(true);
   const { api, failure, busy } = state;
+  const chosen = api?.operations.filter(({ node }) => ticked.includes(node.id)) ?? [];
 
   function read(text: Promise<string> | string): void {
     setState({ busy: true });
@@ -60,11 +66,7 @@ export function OpenApiDialog({ agentId, onClose }: { agentId: string; onClose: 
   }
 
   function add(): void {
-    if (api)
-      addOperations(
-        agentId,
-        api.operations.filter(({ node }) => ticked.includes(node.id)),
-      );
+    addOperations(agentId, chosen, approval);
     onClose();
   }
 
@@ -84,6 +86,9 @@ export function OpenApiDialog({ agentId, onClose }: { agentId: string; onClose: 
           <Hint>{[...new Set(api.operations.flatMap(({ origin }) => origin ?? []))].join(', ')}</Hint>
           <Remarks notes={api.notes} />
           <TickList items={api.operations.map(toItem)} ticked={ticked} onChange={setTicked} empty={t('noOperations')} />
+          {api.operations.some(({ node }) => changesData(node)) && (
+            <Switch label={t('approveChanges')} checked={approval} onChange={setApproval} />
+          )}
         </>
       ) : (
         <>
