@@ -4,7 +4,7 @@ import type { AddressInfo } from 'node:net';
 import { expect, test, type Page } from '@playwright/test';
 import { saveFile, startEditor } from '../support/command.ts';
 import { connectModel, trustImports } from '../support/connect-model.ts';
-import { agent, chainOf, fileOf, output } from '../support/flows.ts';
+import { agent, chainOf, fileOf, output, tool } from '../support/flows.ts';
 import { everything } from '../support/local-servers.ts';
 import { startMcpServer } from '../support/mcp-server.ts';
 import { calls, says, stall, startModelServer } from '../support/model-server.ts';
@@ -53,6 +53,25 @@ test('one button allows an API through the relay, sends nothing itself, and Sett
   await button(page, 'Close').click();
   await button(page, 'Run').click();
   await shown(page, 'The likely cause is CORS');
+});
+
+test('a chat offers the relay for a tool, although its agent went on', async ({ page }) => {
+  const api = await listen((_request, response) => response.end('In stock'));
+  const model = await startModelServer([calls('stock'), says('Sorry'), calls('stock'), says('We have it')]);
+  endings.push(() => model.close());
+  await trustImports(page);
+  await openEditor(page);
+  await connectModel(page, model);
+  const stock = { id: 'stock', kind: 'http', config: { url: api }, tool: tool('stock') };
+  await openInPage(page, fileOf(chainOf([{ id: 'chat', kind: 'chat-trigger' }, agent(['stock']), stock, answer])));
+  await button(page, 'Chat').click();
+  await page.getByRole('textbox', { name: 'Message' }).fill('Any left?');
+  await page.keyboard.press('Enter');
+  await button(page.getByRole('article', { name: 'Answer' }), `Allow ${api} through the local relay`).click();
+  await shown(page, 'Try again');
+  await button(page, 'Regenerate').click();
+  await shown(page, 'We have it');
+  expect(model.requests[3].body.messages.at(-1).content).toContain('In stock');
 });
 
 test('a model and an MCP server that refuse browsers work through the relay, and Stop reaches the model', async ({
