@@ -33,6 +33,7 @@ export interface Step {
 /** After these, a value is all of what stands left of a `??`. */
 const loose = new Set([',', ';', '?', ':', '??', '=>', '=', '...', 'return']);
 const declaring = new Set(['const', 'let', 'var']);
+const hoisted = new Set(['var']);
 const controlling = new Set(['if', 'for', 'while', 'switch', 'with']);
 
 export function readExpression(text: string, { start, end, inside }: Token): Expression {
@@ -118,16 +119,22 @@ function boundBy(token: Token | undefined): string[] {
 }
 
 /** The names that the statements of one block declare, those in the head of a loop included. */
-function declarations(tokens: Token[]): string[] {
+function declarations(tokens: Token[], words = declaring): string[] {
   let inList = false;
-  return tokens.flatMap(({ text }, index) => {
+  return tokens.flatMap(({ text, inside }, index) => {
     const next = tokens[index + 1];
+    // A `var` is seen outside its block, up to its function.
+    if (text === '{')
+      return functionEnd(tokens, index - (tokens[index - 1]?.text === '=>' ? 2 : 1))
+        ? []
+        : declarations(inside, hoisted);
     if (text === ';') inList = false;
     if (text === ',') return inList ? boundBy(next) : [];
     if (!isKeyword(tokens, index)) return [];
-    inList = declaring.has(text) || (inList && text !== 'return');
-    if (text === 'for') return declarations(next?.inside ?? []);
-    return declaring.has(text) || (/^(function|class)$/.test(text) && next?.type === 'name') ? boundBy(next) : [];
+    inList = words.has(text) || (inList && text !== 'return');
+    if (text === 'for') return declarations(next?.inside ?? [], words);
+    const isNamed = words === declaring && /^(function|class)$/.test(text) && next?.type === 'name';
+    return words.has(text) || isNamed ? boundBy(next) : [];
   });
 }
 

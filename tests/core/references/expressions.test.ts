@@ -49,6 +49,8 @@ test.each([
   ['{{shop.items.indexOf(shop.items[1])}}', 1],
   ['{{shop.items.filter(i => i !== shop.items[0]).map(i => shop.items.indexOf(i))}}', [1, 2]],
   ['{{[shop.items.reverse().length, shop.items[0].id, shop.items[5]?.id ?? null]}}', [3, 'c', null]],
+  ['{{(() => { if (true) { var shop = 7, n = 1 } return shop + n })()}}', 8],
+  ['{{(() => { { let shop } [1].map(() => { var shop }); (function () { var shop })(); return shop.n })()}}', 2],
   ['{{[shop.n].map(function double(n, ...shop) { return n * 2 + shop.length })}}', [6]],
   ['{{(shop.n > 1 ? (shop) => shop : shop.name)(5) + shop.n}}', 7],
   ['{{(() => { try { JSON.parse(shop.name) } catch (error) { return error.name } })()}}', 'SyntaxError'],
