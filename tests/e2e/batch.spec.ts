@@ -111,7 +111,7 @@ test('a batch keeps to its concurrency, resumes after a reload, and can be stopp
   await button(page, 'Resume').click();
   await expect(page.getByText('7 of 7 done')).toBeVisible();
   expect(asked().filter((message) => Number(message) <= 3)).toHaveLength(3);
-  expect((await exported(page)).slice(1, -1)).toEqual([1, 2, 3, 4, 5, 6, 7].map((n) => `${n},re ${n},`));
+  expect((await exported(page)).slice(1, -1)).toEqual([1, 2, 3, 4, 5, 6, 7].map((n) => `${n},re ${n},,15,unknown`));
   await server.close();
 });
 
