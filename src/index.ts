@@ -14,6 +14,7 @@ import { withOwnKinds } from './adapters/host/own-kinds.ts';
 import { nextTask } from './adapters/host/sleep.ts';
 import { syntaxFindings } from './adapters/sandbox/syntax.ts';
 import { sameButRedacted } from './adapters/secrets/records.ts';
+import { remoteWarnings } from './adapters/stdio/remote.ts';
 import type { BoundRow } from './adapters/table/bind-rows.ts';
 import type { ReadRowsOptions, TableRows } from './adapters/table/table-rows.ts';
 import { filesOfConversation, type Conversation } from './core/agent/conversation.ts';
@@ -247,6 +248,7 @@ export async function runTests(flow: Program, options: RunTestsOptions = {}): Pr
   checkOptions('runTests', options);
   const { live, approve, signal = new AbortController().signal } = options;
   if (live) assertConnectionsApart(flow, options);
+  if (live) assertServersKnown(flow, options.mcpServers);
   const [{ readTest }, { reportOf, runTest, sendOnlyNamed }] = await Promise.all([
     import('./runtime/tests/format.ts'),
     import('./runtime/tests/run-test.ts'),
@@ -267,6 +269,7 @@ export async function evaluate(flow: Program, options: EvaluateOptions = {}): Pr
   const variants: EvaluateOptions['variants'] = options.variants ?? [{ name: '' }];
   for (const { flow: each = flow, model, connection } of variants) {
     assertLoaded('evaluate', each);
+    assertServersKnown(each, options.mcpServers);
     if (connection !== undefined && !options.demo && !Object.hasOwn(options.connections ?? {}, connection))
       throw new FlowError(errors.unknownConnection({ name: connection }));
     if (model === undefined && connection === undefined) assertConnectionsApart(each, options);
@@ -287,6 +290,8 @@ export function createHandler(flow: Program, options: HandlerOptions = {}): Hand
   assertLoaded('createHandler', flow);
   checkOptions('createHandler', options);
   assertConnectionsApart(flow, options);
+  assertServersKnown(flow, options.mcpServers);
+  for (const { message } of remoteWarnings(options.mcpServers)) options.log?.(`Warning: ${message}`);
   const opened = onDemand(async () => {
     const [{ Service }, { routesOf }] = await Promise.all([
       import('./server/service.ts'),
@@ -407,12 +412,13 @@ async function prepare(
 
 async function extrasOf(
   { main }: Program,
-  warnings: Failure[],
+  ofRuns: Failure[],
   runs: RecordedRun[],
   rows: boolean,
   options: SharedOptions & RecordingOptions,
   store: FileStore,
 ): Promise<RunExtras> {
+  const warnings = [...ofRuns, ...remoteWarnings(options.mcpServers)];
   if (!options.record) return { warnings };
   const { formatRecording, redactRuns } = await import('./runtime/recording/file.ts');
   const complete = runs.map((run) => completeStart(main, run));

@@ -3,8 +3,9 @@ import { createServer, type IncomingMessage, type ServerResponse } from 'node:ht
 import type { AddressInfo } from 'node:net';
 import { gzipSync } from 'node:zlib';
 import { afterAll, expect, test } from 'vitest';
+import { createHandler, evaluate, loadFlow, runFlow } from '../../src/index.ts';
 import { saveFile, saveFlows, startEditor, tabloom } from '../support/command.ts';
-import { agent, chainOf, output } from '../support/flows.ts';
+import { agent, chainOf, fileOf, output } from '../support/flows.ts';
 import { unruly } from '../support/local-servers.ts';
 import { calls, says, startModelServer } from '../support/model-server.ts';
 
@@ -123,3 +124,22 @@ test.concurrent(
   },
   20_000,
 );
+
+test.concurrent('an entry with a URL is reported by name, and refused if a node names it', async ({ expect }) => {
+  const mcpServers = { mine: unruly, hosted: { url: 'https://mcp.test/?key=hidden' } };
+  const flags = ['--mcp', saveFile(JSON.stringify({ mcpServers })), '--demo'];
+  const using = (server: string) =>
+    chainOf([agent(['m']), { id: 'm', kind: 'mcp', config: { server } }, output({ text: '{{agent.response}}' })]);
+  const advice = /"hosted" in mcpServers is an address.*in an MCP node/;
+  const { code, stderr } = await tabloom(['run', saveFlows(using('mine')), ...flags]);
+  expect([code, stderr, stderr.includes('hidden')]).toEqual([0, expect.stringMatching(advice), false]);
+  expect((await tabloom(['run', saveFlows(using('hosted')), ...flags])).code).toBe(2);
+
+  const options = { mcpServers, demo: true };
+  const { warnings } = await runFlow(loadFlow(fileOf(chainOf([output({ text: 'a' })]))), options);
+  expect(warnings.map(({ message }) => message)).toContainEqual(expect.stringMatching(advice));
+  const flow = loadFlow(fileOf(using('hosted')));
+  await expect(runFlow(flow, options)).rejects.toThrow(advice);
+  await expect(evaluate(flow, options)).rejects.toThrow(advice);
+  expect(() => createHandler(flow, options)).toThrow(advice);
+});

@@ -3,8 +3,10 @@ import { FlowError } from '../../core/failure.ts';
 import type { PlanNode } from '../../core/flow/plan.ts';
 import { type Program, ProblemsError } from '../../core/flow/program.ts';
 import { resourcesOf } from '../../core/flow/resources.ts';
+import type { JsonObject } from '../../core/json.ts';
 import { setsTimer } from '../sandbox/protocol.ts';
 import { errors as stdioErrors } from '../stdio/errors.ts';
+import { isRemote } from '../stdio/remote.ts';
 import { errors as storeErrors } from '../store/errors.ts';
 import { errors } from './errors.ts';
 
@@ -70,11 +72,12 @@ export function assertNeedsNoStore(program: Program): void {
 }
 
 /** Refuses, before anything is spent, a flow that names a local MCP server that is not among these. */
-export function assertServersKnown(program: Program, servers: object = {}): void {
+export function assertServersKnown(program: Program, servers: JsonObject = {}): void {
   for (const planNode of needyNodes(program)) {
     const { localServer: name } = resourcesOf(planNode);
     if (name && !Object.hasOwn(servers, name))
       throw new FlowError(stdioErrors.unknown({ name, known: Object.keys(servers).join(', ') || '–' }));
+    if (name && isRemote(servers[name])) throw new FlowError(stdioErrors.remote({ name }));
   }
 }
 

@@ -4,8 +4,9 @@ import { resolve, sep } from 'node:path';
 import { parseEnv } from 'node:util';
 import * as z from 'zod/mini';
 import { FlowError } from '../../core/failure.ts';
-import { isObject, own, type Json } from '../../core/json.ts';
+import { own, type Json } from '../../core/json.ts';
 import { errors } from './errors.ts';
+import { isRemote } from './remote.ts';
 import { secretsIn, type Named } from './secrets.ts';
 
 export type Launch = { command: string; args: string[]; env: Record<string, string>; cwd: string; secrets: string[] };
@@ -29,9 +30,8 @@ const inherited =
 export function launchOf(name: string, written: Json): Launch {
   const { data, error } = entry.safeParse(written);
   if (!data) {
-    const isRemote = isObject(written) && !written.command && (written.url ?? written.serverUrl);
     const key = String(error.issues[0]?.path[0] ?? 'command');
-    throw new FlowError(isRemote ? errors.remote({ name }) : errors.badEntry({ name, key }));
+    throw new FlowError(isRemote(written) ? errors.remote({ name }) : errors.badEntry({ name, key }));
   }
   const read: Named[] = [];
   const fill = (value: string | number | boolean): string => withVariables(name, String(value), read);

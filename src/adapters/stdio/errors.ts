@@ -19,8 +19,8 @@ export const errors = defineErrors('stdio', {
     '托管的页面无法使用本地 MCP 服务器“{name}”。请运行 tabloom --mcp FILE，并在它输出的地址中打开此工作流。',
   ],
   remote: [
-    'The entry "{name}" in mcpServers is an address, not a program. Put its URL in the MCP node instead.',
-    'mcpServers 中的“{name}”是一个地址，而不是程序。请改为把它的 URL 填入 MCP 节点。',
+    'The entry "{name}" in mcpServers is an address, not a program, so it is not used. Put its URL and credential in an MCP node instead.',
+    'mcpServers 中的“{name}”是一个地址，而不是程序，因此不会被使用。请改为把它的 URL 和凭据填入 MCP 节点。',
   ],
   badEntry: [
     'The entry "{name}" in mcpServers has a missing or wrong "{key}". It needs a command, and may have a list args, an object env, envFile and cwd.',

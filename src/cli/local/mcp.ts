@@ -1,5 +1,6 @@
 import { Hono } from 'hono';
-import { objectOf, type JsonObject } from '../../core/json.ts';
+import { remoteNames } from '../../adapters/stdio/remote.ts';
+import type { JsonObject } from '../../core/json.ts';
 import { answerPassed } from './answer.ts';
 import type { LocalRoutes, LocalService } from './guard.ts';
 
@@ -12,5 +13,6 @@ export function mcpService(servers: JsonObject): LocalService {
       return askLocalServer(servers, to, { method, headers, body: body.toString(), signal });
     }),
   );
-  return { routes, about: () => Object.keys(servers).filter((name) => objectOf(servers[name]).command) };
+  const remote = remoteNames(servers);
+  return { routes, about: () => ({ local: Object.keys(servers).filter((name) => !remote.includes(name)), remote }) };
 }

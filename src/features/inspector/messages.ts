@@ -183,6 +183,10 @@ export const t = defineMessages({
     'This page has no local server “{name}”. Run tabloom --mcp FILE with a file that has it.',
     '此页面没有本地服务器“{name}”。请运行 tabloom --mcp FILE，并在该文件中配置它。',
   ],
+  remoteServers: [
+    'The --mcp file’s entries with a URL are not used: {names}. For one of them, choose “At a URL” and enter its URL and credential.',
+    '传给 --mcp 的文件中，带 URL 的条目不会被使用：{names}。如需使用，请选择“通过 URL 连接”并填写它的 URL 和凭据。',
+  ],
   listTools: ['List tools', '列出工具'],
   allToolsOffered: [
     "All of the server's tools, later ones too. Untick any to choose.",

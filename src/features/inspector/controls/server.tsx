@@ -76,27 +76,39 @@ export function CredentialControl({ control: { key, label, hint } }: { control: 
   );
 }
 
+/** The names in the file of `--mcp`. Those that are `remote` have an address, and cannot be chosen. */
+const noServers: Record<'local' | 'remote', string[]> = { local: [], remote: [] };
+
 export function LocalServerControl({ control: { key, label } }: { control: Control<'localServer'> }): ReactNode {
   const at = ['config', key];
   const { set } = useValueAt(at);
   const chosen = (useSetting(key) as string | undefined) ?? '';
   const token = useStore(tokenStore);
-  const [names, setNames] = useState<string[]>();
+  const [names, setNames] = useState<typeof noServers>();
   useEffect(() => {
     localServices().then(
-      (services) => setNames((services?.mcp ?? []) as string[]),
-      () => setNames([]),
+      (services) => setNames((services?.mcp ?? noServers) as typeof noServers),
+      () => setNames(noServers),
     );
   }, [token]);
-  const isMissing = chosen !== '' && names?.includes(chosen) === false;
+  const { local, remote } = names ?? noServers;
+  const isMissing = names !== undefined && chosen !== '' && ![...local, ...remote].includes(chosen);
+  const isRemote = remote.includes(chosen);
+  const hint =
+    remote.length > 0
+      ? t('remoteServers', { names: remote.join(', ') })
+      : local.length === 0
+        ? t('noLocalServers')
+        : undefined;
   const options = [
     { value: '', label: t('serverAtUrl') },
-    ...[...new Set([...(names ?? []), chosen])].filter(Boolean).map((name) => ({ value: name, label: name })),
+    ...[...new Set([...local, chosen])].filter(Boolean).map((name) => ({ value: name, label: name })),
   ];
   return (
-    <Row at={at} label={label} hint={!isMissing && !names?.length ? t('noLocalServers') : undefined}>
+    <Row at={at} label={label} hint={chosen === '' ? hint : undefined}>
       <Select value={chosen} options={options} onChange={(name) => set(name || undefined)} />
       {isMissing && <Remark warning>{t('localServerMissing', { name: chosen })}</Remark>}
+      {isRemote && <Remark warning>{t('remoteServers', { names: chosen })}</Remark>}
     </Row>
   );
 }
