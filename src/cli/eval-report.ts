@@ -33,6 +33,14 @@ function caseName({ row, repeat }: RowReport, hasRepeats: boolean): string {
   return `Row ${row}${hasRepeats ? `, repeat ${repeat}` : ''}`;
 }
 
+function faultLine(row: RowReport, hasRepeats: boolean, hasVariants: boolean): string {
+  const faults = faultsOf(row).join(' ');
+  // The error of a row that cannot be read begins with its number.
+  const isNamed = new RegExp(`^Row ${row.row}\\b`).test(faults);
+  const place = [!isNamed && caseName(row, hasRepeats), hasVariants && row.variant].filter(Boolean).join(', ');
+  return `✗ ${place && `${place}: `}${faults}`;
+}
+
 function tableLines(variants: VariantSummary[]): string[] {
   const isJudged = variants.some(({ judges }) => judges.cost !== 0);
   const header = ['Variant', 'Passed', 'Failed', 'Errors', 'Rate', '95% interval', 'Tokens', 'Cost', 'Median', '95th'];
@@ -73,12 +81,7 @@ export function toText({ variants, rows, spent, pricesDate }: EvaluationReport):
   // After a stop, the rows that were not run would crowd out the real failures.
   const notRun = evaluationErrors.notRun().message;
   const bad = rows.filter(({ status, error }) => status !== 'passed' && error !== notRun);
-  const listed = bad
-    .slice(0, mostListed)
-    .map(
-      (row) =>
-        `✗ ${caseName(row, hasRepeats)}${variants.length > 1 ? `, ${row.variant}` : ''}: ${faultsOf(row).join(' ')}`,
-    );
+  const listed = bad.slice(0, mostListed).map((row) => faultLine(row, hasRepeats, variants.length > 1));
   if (bad.length > mostListed) listed.push(`…and ${bad.length - mostListed} more. --json and --junit list them all.`);
   const reused = variants.reduce((total, each) => total + each.reused.requests, 0);
   const saved = variants.reduce<number | null>(

@@ -159,8 +159,10 @@ async function openVariants(
     ...commandHost(source.program, { demo, model: source.model, mcp: flags.mcp }, true, undefined, connections),
   }));
   const tables = new Map<Program, OpenTable>();
+  const readers = sources.map(({ program }) => program.main);
   for (const { program } of sources)
-    if (rows !== undefined && !tables.has(program)) tables.set(program, await openTable(program.main, rows, {}, flags));
+    if (rows !== undefined && !tables.has(program))
+      tables.set(program, await openTable(program.main, rows, {}, flags, readers));
   const table = tables.get(main)?.table ?? cases;
   // A flow may come from anyone, so its own cases must not name a file on this machine.
   if (rows !== undefined && isChatColumn(main.main, filesColumn)) await openAttachments(table, dirname(rows));

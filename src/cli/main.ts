@@ -35,6 +35,8 @@ process.exitCode = await main().catch((error: Error) => {
   report(error.message);
   if (toFailure(error).code === 'table.encoding')
     report('Name the encoding with --encoding, such as gb18030 or utf-16le.');
+  if (toFailure(error).code === 'table.noColumn' && process.argv.some((word) => word.startsWith('--rows')))
+    report('To read a field from a column of another name, pass --column FIELD=NAME.');
   return exitCodes.refused;
 });
 

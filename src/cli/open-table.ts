@@ -3,7 +3,14 @@ import { basename, dirname, resolve } from 'node:path';
 import { isEncoding } from '../adapters/encodings.ts';
 import { replaceFile } from '../adapters/store/replace-file.ts';
 import { rowBinder, type BoundRow, type Conventions } from '../adapters/table/bind-rows.ts';
-import { warningsAbout, fieldsOf, mapByName, suggestMapping, type RowTarget } from '../adapters/table/mapping.ts';
+import {
+  warningsAbout,
+  fieldsOf,
+  mapByName,
+  suggestMapping,
+  wantedColumns,
+  type RowTarget,
+} from '../adapters/table/mapping.ts';
 import { readTable } from '../adapters/table/read-table.ts';
 import type { ResultRow } from '../adapters/table/results.ts';
 import { checkTableFile } from '../adapters/table/table-file.ts';
@@ -15,7 +22,7 @@ import type { Field } from '../core/flow/types.ts';
 import { own, type JsonObject } from '../core/json.ts';
 import { openFields } from './attachments.ts';
 import { withPathInErrors } from './files.ts';
-import type { Flags } from './options.ts';
+import { parseColumns, type Flags } from './options.ts';
 import { report } from './terminal.ts';
 
 export interface OpenTable {
@@ -25,11 +32,18 @@ export interface OpenTable {
   startOf: (row: Row) => BoundRow;
 }
 
-/** `defaults` fill the fields that a row leaves blank or has no column for. */
-export async function openTable(plan: Plan, path: string, defaults: JsonObject, flags: Flags): Promise<OpenTable> {
+/** `defaults` fill the fields that a row leaves blank or has no column for. `readers` are all the flows that read the table. */
+export async function openTable(
+  plan: Plan,
+  path: string,
+  defaults: JsonObject,
+  flags: Flags,
+  readers = [plan],
+): Promise<OpenTable> {
   const { encoding = 'utf-8', message: [message] = [] } = flags;
   if (!isEncoding(encoding))
     throw new Error(`--encoding needs a name such as gb18030, windows-1252 or utf-16le, but got "${encoding}".`);
+  const chosen = parseColumns(flags, readers.flatMap(fieldsOf));
   const fields = plan.startedBy === 'chat' ? fieldsOf(plan).slice(1) : plan.fields;
   const target: RowTarget = {
     flow: plan.flow,
@@ -45,12 +59,14 @@ export async function openTable(plan: Plan, path: string, defaults: JsonObject, 
     checkTableFile(basename(path), (await stat(path)).size);
     return readFile(path);
   });
-  const table = await readTable(bytes, basename(path), fieldsOf(target), { encoding, sheet: flags.sheet });
-  const mapping = mapByName(table, target);
+  const table = await readTable(bytes, basename(path), wantedColumns(target, chosen), { encoding, sheet: flags.sheet });
+  const mapping = mapByName(table, target, chosen);
   const bind = rowBinder(table, target, mapping, conventionsOf(flags));
   const fixedMessage = plan.startedBy === 'chat' ? message : undefined;
-  if (fixedMessage !== undefined && suggestMapping(table, plan)[0] !== undefined)
-    report('Warning: every row gets the text of --message, not that of its column "message".');
+  if (fixedMessage !== undefined && (chosen.has('message') || suggestMapping(table, plan)[0] !== undefined))
+    report(
+      `Warning: every row gets the text of --message, not that of its column "${chosen.get('message') ?? 'message'}".`,
+    );
   for (const warning of warningsAbout(table, target, mapping, Object.keys(defaults)))
     report(`Warning: ${warning.message}`);
   const withFiles = new Map<Row, BoundRow>();

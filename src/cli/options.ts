@@ -1,5 +1,6 @@
 import { parseArgs } from 'node:util';
 import type { Price } from '../adapters/models/prices.ts';
+import type { Field } from '../core/flow/types.ts';
 import { tryParseJson, type JsonObject } from '../core/json.ts';
 
 export const usage = `Usage:
@@ -35,6 +36,7 @@ export const usage = `Usage:
     --keep-secrets        leave what looks like a secret in the recording
     --replay FILE         answer from a recording, with no network
     --rows TABLE          run once per row of an xlsx, CSV, TSV or JSON file, and print CSV
+    --column FIELD=NAME   read a field from this column (repeatable)
     --sheet NAME          the workbook's sheet (default: the first with a field's column)
     --export FILE.xlsx    also write the results as a workbook
     --encoding NAME       the table's encoding, such as gb18030 (default utf-8)
@@ -93,6 +95,7 @@ const options = {
   'keep-secrets': { type: 'boolean' },
   replay: { type: 'string' },
   rows: { type: 'string' },
+  column: { type: 'string', multiple: true },
   sheet: { type: 'string' },
   export: { type: 'string' },
   encoding: { type: 'string' },
@@ -120,6 +123,7 @@ export type Flags = ReturnType<typeof parseArgs<{ options: typeof options }>>['v
 };
 
 const tableFlags = [
+  'column',
   'sheet',
   'encoding',
   'decimal-mark',
@@ -184,6 +188,7 @@ export function parseInvocation(args: string[]): Invocation {
   }
   const stray = Object.keys(flags).find((flag) => !(flagsByCommand[command] as string[]).includes(flag));
   if (stray) throw new Error(`--${stray} does not go with "${name}"${file ? '' : ' without a file'}.\n\n${usage}`);
+  if (flags.column && flags.rows === undefined) throw new Error('--column goes only with --rows.');
   // An evaluation's table may be the flow's own cases.
   checkPairs(command === 'eval' ? { rows: file, ...flags } : flags);
   const models = tokens.flatMap((token) => (token.kind === 'option' && token.name === 'model' && token.value) || []);
@@ -192,7 +197,7 @@ export function parseInvocation(args: string[]): Invocation {
 
 /** The values of a repeatable flag, each written `NAME=VALUE`. */
 function pairsOf(
-  flag: 'input' | 'answer' | 'limit' | 'price',
+  flag: 'input' | 'answer' | 'limit' | 'price' | 'column',
   texts: string[],
   form: string,
   advice = '',
@@ -210,6 +215,18 @@ function pairsOf(
 
 export function parseInputs(texts: string[]): JsonObject {
   return Object.fromEntries(pairsOf('input', texts, 'NAME=VALUE', ', and a list as JSON'));
+}
+
+/** `fields` are those of every flow that reads the table. */
+export function parseColumns({ column = [] }: Flags, fields: readonly Field[]): Map<string, string> {
+  const chosen = new Map(pairsOf('column', column, 'FIELD=NAME'));
+  const names = [...new Set(fields.map(({ name }) => name))];
+  for (const [field, name] of chosen) {
+    if (!names.includes(field))
+      throw new Error(`--column names "${field}", which is no field. The fields are: ${names.join(', ') || '–'}.`);
+    if (name === '') throw new Error(`--column needs the name of a column after "${field}=".`);
+  }
+  return chosen;
 }
 
 export function parseLimits(texts: string[] = []): Record<string, number> {

@@ -147,3 +147,24 @@ test('every variant gets the cases’ files, which the library also takes as a F
   for (const rows of [undefined, [{ message: 'Read it', files: [new File(['hi'], 'note.txt')] }]])
     expect((await evaluate(loadFlow(withCases), { variants, rows })).rows).toMatchObject([{ status: 'passed' }]);
 });
+
+test('--column gives each variant its field, and a row that cannot be read is named once', async () => {
+  const checks = [{ type: 'equals', field: 'text', value: '{{row.问题}}' }];
+  const echoing = (name: string) =>
+    saveFlows(
+      chainOf([input({ name, required: true }), output({ text: `{{in.${name}}}` })], { evaluation: { checks } }),
+    );
+  const columns = ['--column', 'q=问题', '--column', 'question=问题'];
+  const rows = saveFile('问题,备注\n漏水,a\n,b\n', 'cases.csv');
+  const { stdout } = await tabloom([
+    'eval',
+    echoing('q'),
+    '--against',
+    echoing('question'),
+    '--rows',
+    rows,
+    ...columns,
+  ]);
+  expect(stdout.match(/ 1\/2 /g)).toHaveLength(2);
+  expect(stdout.split('\n')[0].match(/Row 3/g)).toHaveLength(1);
+});

@@ -134,3 +134,20 @@ test('a row warns of a subflow that was not waited for and failed', async () => 
   const { stderr } = await tabloom(['run', flow, '--rows', csv('id\na\n')]);
   expect(stderr).toMatch(/Warning: Row 2: The subflow "mail" was not waited for, and failed.*Bounced/);
 });
+
+test('--column reads a field from a column of another name, and refuses a name that is not there', async () => {
+  const run = (...flags: string[]) => tabloom(['run', waiter, '--rows', csv('十月\n编号,ms\nA7,0\n'), ...flags]);
+  const refusal = (text: string) => ({ code: 2, stderr: expect.stringContaining(text) });
+  const [mapped, ...refused] = await Promise.all([
+    run('--column', 'id=编号'),
+    run(),
+    run('--column', 'id=编号', '--column', 'ms=时间'),
+    run('--column', '编号=id'),
+  ]);
+  expect(mapped).toMatchObject({ code: 0, stdout: expect.stringMatching(/编号,ms,echo,error\s+A7,0,A7,/) });
+  expect(refused).toMatchObject([
+    refusal('pass --column FIELD=NAME'),
+    refusal('no column "时间" to read "ms" from'),
+    refusal('The fields are: id, ms.'),
+  ]);
+});

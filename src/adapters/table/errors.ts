@@ -102,6 +102,10 @@ export const errors = defineErrors('table', {
     '"{file}" has no column for "{field}". Its columns are: {columns}.',
     '“{file}”中没有与“{field}”对应的列。现有的列：{columns}。',
   ],
+  noChosenColumn: [
+    '"{file}" has no column "{column}" to read "{field}" from. Its columns are: {columns}.',
+    '“{file}”中没有可供“{field}”读取的“{column}”列。现有的列：{columns}。',
+  ],
   twoColumns: [
     '"{file}" has more than one column named "{field}". Rename all but one.',
     '“{file}”中有多个名为“{field}”的列。请只保留一个，重命名其余的列。',

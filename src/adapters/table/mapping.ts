@@ -12,6 +12,9 @@ export type RowTarget = Pick<Plan, 'fields' | 'startedBy' | 'flow'>;
 /** For each of `fieldsOf` the flow, the index of its column, if it has one. */
 export type Mapping = readonly (number | undefined)[];
 
+/** By field, the name of a column to read in place of the field's own. */
+type ChosenColumns = ReadonlyMap<string, string>;
+
 /** A Chat trigger allows no field of this name. */
 const message: Field = { name: 'message', type: 'text', required: true };
 
@@ -27,7 +30,7 @@ export function fieldsOf({ fields, startedBy, flow }: RowTarget): Field[] {
 }
 
 /** The columns that bear a field's name: exactly if any does, else but for case and spaces. */
-function columnsNamed({ columns }: Table, { name }: Field): number[] {
+function columnsNamed({ columns }: Table, { name }: { name: string }): number[] {
   const having = (same: (column: string) => boolean): number[] =>
     columns.flatMap((column, index) => (same(column) ? index : []));
   const exact = having((column) => column === name);
@@ -51,15 +54,27 @@ export function unmappedField(flow: RowTarget, mapping: Mapping): Field | undefi
   return needed ?? (mapping.every((column) => column === undefined) ? fields[0] : undefined);
 }
 
+/** For each of `fieldsOf` the flow, the name of its column: the one `chosen` for it, or its own. */
+export function wantedColumns(flow: RowTarget, chosen: ChosenColumns): { name: string }[] {
+  return fieldsOf(flow).map(({ name }) => ({ name: chosen.get(name) ?? name }));
+}
+
 /** The mapping by name, for when nobody can be asked. Throws if it is incomplete or in doubt. */
-export function mapByName(table: Table, flow: RowTarget): Mapping {
-  const { file, columns } = table;
-  const doubled = fieldsOf(flow).find((field) => columnsNamed(table, field).length > 1);
-  if (doubled) throw new FlowError(errors.twoColumns({ file, field: doubled.name }));
-  const mapping = suggestMapping(table, flow);
+export function mapByName(table: Table, flow: RowTarget, chosen: ChosenColumns = new Map()): Mapping {
+  const { file } = table;
+  const columns = table.columns.slice(0, 30).join(', ');
+  const mapping = wantedColumns(flow, chosen).map((wanted) => {
+    const [column, another] = columnsNamed(table, wanted);
+    if (another !== undefined) throw new FlowError(errors.twoColumns({ file, field: wanted.name }));
+    return column;
+  });
+  for (const [index, { name: field }] of fieldsOf(flow).entries()) {
+    const column = chosen.get(field);
+    if (column !== undefined && mapping[index] === undefined)
+      throw new FlowError(errors.noChosenColumn({ file, column, field, columns }));
+  }
   const missing = unmappedField(flow, mapping);
-  if (missing)
-    throw new FlowError(errors.noColumn({ file, field: missing.name, columns: columns.slice(0, 30).join(', ') }));
+  if (missing) throw new FlowError(errors.noColumn({ file, field: missing.name, columns }));
   return mapping;
 }
 
