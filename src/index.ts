@@ -254,11 +254,11 @@ export async function runTests(flow: Program, options: RunTestsOptions = {}): Pr
     import('./runtime/tests/run-test.ts'),
   ]);
   const host = createNodeHost(flow.file, options);
-  const ask = sendOnlyNamed(Array.isArray(approve) ? approve : []);
+  const sending = sendOnlyNamed(flow, host, live && Array.isArray(approve) ? approve : []);
   const clean = secretCleaner(options);
   const reports: TestReport[] = [];
   for (const test of (flow.main.flow.tests ?? []).map(readTest))
-    reports.push(reportOf(test.name, await runTest(flow, test, { host, live, signal, ask, clean })));
+    reports.push(reportOf(test.name, await runTest(flow, test, { ...sending, live, signal, clean })));
   return reports;
 }
 

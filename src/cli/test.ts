@@ -20,10 +20,9 @@ export async function test(path: string, flags: Flags): Promise<number> {
   if (flags.model && !flags.live) report('Warning: without --live no model is asked, so --model has no effect.');
   const { host, clean } = commandHost(program, flags, flags.live === true);
   const options = {
-    host: onModel(host, flags.model),
     clean,
     live: flags.live,
-    ask: sendOnlyNamed(flags.approve ?? [], (name) =>
+    ...sendOnlyNamed(program, onModel(host, flags.model), flags.approve ?? [], (name) =>
       report(`To let a live test make this change, pass --approve ${name}.`),
     ),
     signal: interruption(),

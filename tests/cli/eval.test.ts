@@ -168,3 +168,26 @@ test('--column gives each variant its field, and a row that cannot be read is na
   expect(stdout.match(/ 1\/2 /g)).toHaveLength(2);
   expect(stdout.split('\n')[0].match(/Row 3/g)).toHaveLength(1);
 });
+
+test('a model gives the same answers whether the environment or --model names it', async () => {
+  const { env, requests } = await model(echo);
+  const path = saveFlows(flow);
+  const args = ['eval', path, '--rows', table];
+  await tabloom(args, env);
+  const named = await tabloom([...args, '--model', 'gpt-4o-mini'], { ...env, OPENAI_MODEL: 'poor' });
+  expect([named.code, named.stderr, requests.length]).toEqual([0, expect.stringContaining('0 runs to make'), 3]);
+  expect([(await tabloom(args, { ...env, OPENAI_MODEL: 'poor' })).code, requests.length]).toEqual([1, 6]);
+});
+
+test('after an edit, a reply is reused only from the same model, however it was named', async () => {
+  const { connection, requests } = await model(echo);
+  const given = { rows: [{ q: 'a' }], connection: { ...connection, model: 'usual' } };
+  const { answers: reuse } = await evaluate(loadFlow(fileOf(flow)), given);
+  const nodes = { out: { inputs: { more: '1' } } };
+  const asked = async (model?: string, usual = 'other') => {
+    const options = { ...given, reuse, connection: { ...connection, model: usual } };
+    await evaluate(loadFlow(fileOf(flow)), { ...options, variants: [{ name: 'edited', model, nodes }] });
+    return requests.length;
+  };
+  expect([await asked('usual'), await asked('other', 'usual'), await asked()]).toEqual([1, 2, 3]);
+});

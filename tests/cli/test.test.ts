@@ -66,3 +66,21 @@ test('--live asks the model, and makes a change only if --approve names it', asy
   expect(await live(6)).toEqual([1, 0]);
   expect(await live(6, '--approve', 'refund')).toEqual([0, 1]);
 });
+
+test.for([undefined, { ...tool('pay'), approval: true }])(
+  '--approve names the body of a loop, as in an evaluation',
+  async (asTool) => {
+    const shop = await startModelServer(() => status(200, {}));
+    onTestFinished(() => shop.close());
+    const each = { id: 'each', kind: 'loop', uses: ['post'], inputs: { items: 1 } };
+    const post = request('post', { method: 'POST', url: `${shop.baseURL}/responses` }, { tool: asTool });
+    const tests = [{ id: 't', name: 'Pays', turns: packTurns([{ inputs: {}, entries: [], checks: [] }]) }];
+    const file = saveFlows({ ...chainOf([each, post, output({ text: 'Paid' })]), tests });
+    const live = (...flags: string[]) => tabloom(['test', file, '--live', ...flags]);
+    const [unnamed, misspelt] = await Promise.all([live(), live('--approve', 'psot')]);
+    expect([unnamed.code, misspelt.code, shop.requests.length]).toEqual([1, 2, 0]);
+    if (!asTool) expect(unnamed.stderr).toContain('pass --approve post.');
+    const named = await Promise.all(['post', asTool ? 'pay' : 'each'].map((name) => live('--approve', name)));
+    expect([...named.map(({ code }) => code), shop.requests.length]).toEqual([0, 0, 2]);
+  },
+);

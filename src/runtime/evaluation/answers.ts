@@ -41,7 +41,7 @@ export interface Answer extends Conduct {
   verdicts: Record<string, Verdict>;
 }
 
-/** `via` is a digest of the connection that answered, and `from` and `to` say when. A store must keep all of these. */
+/** `via` is a digest of the server and model that answered, and `from` and `to` say when. A store must keep all of these. */
 export type KeptEntry = Entry & { via?: string; from?: number; to?: number };
 
 /** What lies behind an answer. The store removes the secrets from whatever it keeps of this. */

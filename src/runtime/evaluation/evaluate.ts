@@ -16,6 +16,7 @@ import { resourcesOf } from '../../core/flow/resources.ts';
 import type { Json, JsonObject } from '../../core/json.ts';
 import { newId } from '../../core/new-id.ts';
 import { TimeSlicer } from '../../core/time-slicer.ts';
+import { withResources } from '../../nodes/resources.ts';
 import { succeeded, type Entry, type Start } from '../recording/entry.ts';
 import { unpackRuns } from '../recording/pack.ts';
 import { ScratchState } from '../recording/scratch-state.ts';
@@ -108,7 +109,7 @@ export class Evaluator {
   private readonly cells: Cells;
   private readonly budget: Budget;
   private readonly judges = new FailureWatch();
-  private readonly vias = new Map<string | undefined, string>();
+  private readonly vias = new Map<string, string>();
   private readonly ofTests: Entry[];
 
   /** Rejects for whatever would spoil every row: a check, a variant's problems, a missing column, a cap that cannot be kept. */
@@ -224,9 +225,12 @@ export class Evaluator {
       const flows = program.reachablePlans().map(({ flow: { id, nodes, edges } }) => ({
         id,
         edges,
-        nodes: nodes.map(({ position: _position, folded: _folded, ...node }) => node),
+        nodes: nodes.map(({ position: _position, folded: _folded, ...node }) =>
+          withResources(node, { model: undefined }),
+        ),
       }));
-      const vias = asked.map(({ connection }) => this.via(connection || undefined));
+      // These stand for the nodes' models, so it makes no difference whether a node or its connection names one.
+      const vias = asked.map(this.via);
       return {
         ...variant,
         host: this.budget.around(host),
@@ -253,12 +257,12 @@ export class Evaluator {
     if (!this.checkModel(connection, model)) throw new FlowError(errors.noJudge());
   }
 
-  private readonly via = (name: string | undefined): string =>
-    cached(this.vias, name, () => {
-      const connection = this.job.connection(name);
+  private readonly via = ({ connection: name, model: asked }: { connection?: string; model?: string }): string =>
+    cached(this.vias, JSON.stringify([name, asked]), () => {
+      const connection = this.job.connection(name || undefined);
       if (connection === 'demo') return connection;
       const { baseURL, model, api, body } = connection;
-      return digestOf([baseURL, model, api, body]);
+      return digestOf([baseURL, asked || model, api, body]);
     });
 
   /** Why a row's cells do not fit the checks. Such a row is not worth a run. */
@@ -387,7 +391,7 @@ export class Evaluator {
       ...(files && { files: files.map(({ name }) => name) }),
     };
     const request = judgeRequest(check, clean(given), subject);
-    const key = digestOf([request, this.via(check.connection)]);
+    const key = digestOf([{ ...request, model: undefined }, this.via(check)]);
     let verdict = [answer, ...(fresh ? [] : task.earlier)].find(({ verdicts }) => verdicts[key])?.verdicts[key];
     if (verdict) {
       judged.reused.requests++;

@@ -10,7 +10,8 @@ import { fatalError, findCause, FlowError, type Failure } from '../../core/failu
 import { filesIn } from '../../core/files/file.ts';
 import type { Program } from '../../core/flow/program.ts';
 import { isObject, own, type Json } from '../../core/json.ts';
-import { describeCall, lineage, stepOf, succeeded, wasRefused, type Entry } from '../recording/entry.ts';
+import { CallNames } from '../recording/call-names.ts';
+import { describeCall, stepOf, succeeded, wasRefused, type Entry } from '../recording/entry.ts';
 import { RepeatGuard, type Question } from '../recording/guard.ts';
 import type { Playback } from '../recording/recorder.ts';
 import type { Clean } from '../recording/tape.ts';
@@ -36,8 +37,8 @@ interface Options extends Permissions {
   stubs: readonly Stub[];
   /** Fills in the case's cells, each with the type of its counterpart in `like`. */
   fill: (value: Json, like?: Json) => Json;
-  /** A digest of the connection with that name. */
-  via: (connection: string | undefined) => string;
+  /** A digest of the server and the model that would answer. */
+  via: (request: { connection?: string; model?: string }) => string;
   now: Host['now'];
   clean?: Clean;
 }
@@ -62,26 +63,31 @@ export function assertNamed(wanted: readonly string[], variants: readonly { prog
   throw new FlowError(errors.noCall({ name, names: [...names].slice(0, 30).join(', ') }));
 }
 
+/** A request to a model is compared by who answers it, whether it names the model or leaves that to its connection. */
+const byVia = (entry: KeptEntry): KeptEntry =>
+  entry.effect === 'model' ? { ...entry, request: { ...entry.request, model: entry.via ?? null } } : entry;
+
 /** Answers one run of a case: from a stub, else from its earlier run, else for real if that is harmless or allowed. */
 export class CasePlayback implements Playback {
   /** The requests that were not made again. */
   readonly reused: KeptEntry[] = [];
   private readonly guard: RepeatGuard;
   private readonly underWay = new Map<unknown, KeptEntry>();
-  /** By a node's span, what a stub or a permission may call it. Its key would not name the body of a loop. */
-  private readonly names = new Map<string, string[]>();
+  private readonly names = new CallNames();
 
   constructor(private readonly options: Options) {
-    const { earlier, ofTests, failedStep, fresh, via, clean } = options;
+    const { earlier, ofTests, failedStep, fresh, clean } = options;
     const reuses = (entry: KeptEntry): boolean =>
       reusable.has(entry.effect) &&
       succeeded(entry) &&
       // A recording names a file, and does not hold its bytes.
       filesIn(entry.response).length === 0 &&
-      stepOf(entry.span) !== failedStep &&
-      (entry.effect !== 'model' || entry.via === via(entry.request.connection as string | undefined));
+      stepOf(entry.span) !== failedStep;
     this.guard = new RepeatGuard({
-      earlier: [...earlier.filter((entry) => !entry.stubbed && !(entry.changes && wasRefused(entry))), ...ofTests],
+      earlier: [
+        ...earlier.filter((entry) => !entry.stubbed && !(entry.changes && wasRefused(entry))).map(byVia),
+        ...ofTests,
+      ],
       reuses: fresh || earlier.length === 0 ? undefined : reuses,
       incomplete: true,
       ask: async (question) => this.permit(question),
@@ -100,7 +106,7 @@ export class CasePlayback implements Playback {
 
   async answer(call: KeptEntry, context: EffectContext): Promise<KeptEntry | undefined> {
     const { effect, span } = call;
-    const names = this.namesOf(span);
+    const names = this.names.of(span);
     const [name = ''] = names;
     const stub = names.map((each) => this.options.stubs.find((it) => it.name === each)).find(Boolean);
     const isAllowed = this.isAllowed(call);
@@ -119,10 +125,11 @@ export class CasePlayback implements Playback {
       return { ...call, response: effect === 'http' ? { status, headers: {}, body: result } : result, stubbed: true };
     }
 
-    const entry: KeptEntry | undefined = await this.guard.answer(call, context);
+    if (effect === 'model') call.via = this.options.via(call.request);
+    const found: KeptEntry | undefined = await this.guard.answer(byVia(call), context);
+    const entry = found && effect === 'model' ? { ...found, request: call.request } : found;
     if (entry && isRequest(entry)) this.reused.push(entry);
     if (entry || !isRequest(call)) return entry;
-    if (effect === 'model') call.via = this.options.via(call.request.connection as string | undefined);
     call.from = this.options.now();
     this.underWay.set(call.request, call);
     return undefined;
@@ -130,10 +137,7 @@ export class CasePlayback implements Playback {
 
   /** Give it each event of the run. */
   note(event: RunEvent): void {
-    if (event.type === 'start') {
-      const { role, name, nodeId } = event.subject;
-      if (nodeId !== undefined) this.names.set(event.span, role === 'tool' ? [name, nodeId] : [nodeId]);
-    }
+    this.names.note(event);
     const call = event.type === 'response' && this.underWay.get(event.request);
     if (call) call.to = event.at;
   }
@@ -162,15 +166,11 @@ export class CasePlayback implements Playback {
   }
 
   private isAllowed({ span }: Entry): boolean {
-    return this.options.send?.some((name) => lineage(span).some((key) => this.names.get(key)?.includes(name))) === true;
-  }
-
-  private namesOf(span: string): string[] {
-    return this.names.get(span) ?? [];
+    return this.names.covers(this.options.send ?? [], span);
   }
 
   private permit({ call, reason, earlier }: Question): 'send' {
-    if (!this.isAllowed(call)) throw fatalError(errors.noAnswer({ name: this.namesOf(call.span)[0] ?? '' }));
+    if (!this.isAllowed(call)) throw fatalError(errors.noAnswer({ name: this.names.of(call.span)[0] ?? '' }));
     const isInDoubt = reason === 'doubtful' || (earlier !== undefined && !succeeded(earlier));
     if (isInDoubt && !this.options.resend) throw fatalError(errors.inDoubt({ call: describeCall(call) }));
     return 'send';

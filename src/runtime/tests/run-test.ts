@@ -3,6 +3,8 @@ import { Span } from '../../core/engine/span.ts';
 import { toFailure } from '../../core/failure.ts';
 import type { Program } from '../../core/flow/program.ts';
 import { sameJson, type Json } from '../../core/json.ts';
+import { assertNamed } from '../evaluation/playback.ts';
+import { CallNames } from '../recording/call-names.ts';
 import { placeOf, type Entry } from '../recording/entry.ts';
 import { RepeatGuard, type GuardOptions } from '../recording/guard.ts';
 import type { Playback } from '../recording/recorder.ts';
@@ -11,12 +13,11 @@ import { conductOf, findBreach, type Breach, type Evidence } from './checks.ts';
 import { errors } from './errors.ts';
 import type { Check, FlowTest, RecordedTurn } from './format.ts';
 import { changedTools, hiddenFailures, newlyThrowing } from './tool-changes.ts';
-import { runTurns, walkThrough, type RanTurn } from './turns.ts';
+import { runTurns, walkThrough, type RanTurn, type TurnOptions } from './turns.ts';
 
 const mostToolChanges = 5;
 
-export interface TestOptions extends Pick<GuardOptions, 'ask' | 'clean'> {
-  host: Host;
+export interface TestOptions extends TurnOptions, Pick<GuardOptions, 'ask' | 'clean'> {
   /** Asks the real model and servers instead of the recording. Calls that change something are still reused. */
   live?: boolean;
   signal: AbortSignal;
@@ -135,12 +136,27 @@ export function reportOf(name: string, { verdict, breaches }: TestResult): TestR
   return { name, status: verdict, findings };
 }
 
-/** For a live test with nobody to ask: a change that the recording cannot answer is sent only if its tool or node is named. */
-export function sendOnlyNamed(approved: readonly string[], onRefusal?: (name?: string) => void): GuardOptions['ask'] {
-  return async ({ call }) => {
-    const names = placeOf(call.span);
-    if (names.some((name) => approved.includes(name))) return 'send';
-    onRefusal?.(names.at(-1));
-    return undefined;
+/**
+ * For a live test with nobody to ask: a change that the recording cannot answer is approved and sent only if its tool
+ * or node is named, as in an evaluation. Throws for a name that no call could have.
+ */
+export function sendOnlyNamed(
+  program: Program,
+  host: Host,
+  approved: readonly string[],
+  onRefusal?: (name?: string) => void,
+): Pick<TestOptions, 'host' | 'ask' | 'onEvent'> {
+  assertNamed(approved, [{ program }]);
+  const names = new CallNames();
+  const approve: Host['approve'] = async (request, context) =>
+    names.covers(approved, context.span) ? { approved: true } : host.approve(request, context);
+  return {
+    host: { ...host, approve },
+    onEvent: (event) => names.note(event),
+    async ask({ call }) {
+      if (names.covers(approved, call.span)) return 'send';
+      onRefusal?.(names.of(call.span)[0]);
+      return undefined;
+    },
   };
 }

@@ -19,13 +19,13 @@ export interface RanTurn extends Recorded {
   trace: Trace;
 }
 
-export type TurnOptions = Pick<RunOptions, 'host' | 'signal'>;
+export type TurnOptions = Pick<RunOptions, 'host' | 'signal' | 'onEvent'>;
 
 /** Runs a test's turns as one conversation. `playbackOf` says how a turn's recorded entries are used. */
 export async function* runTurns(
   program: Program,
   test: FlowTest,
-  { host: real, signal }: TurnOptions,
+  { host: real, signal, onEvent }: TurnOptions,
   playbackOf: (entries: Entry[]) => Playback,
 ): AsyncGenerator<RanTurn> {
   let { conversation } = test;
@@ -45,7 +45,10 @@ export async function* runTurns(
       host,
       signal,
       playback: playbackOf(turn.entries),
-      onEvent: (event) => trace.add(event),
+      onEvent(event) {
+        trace.add(event);
+        onEvent?.(event);
+      },
     });
     yield { ...ran, turn, start, trace };
     conversation = ran.result.conversation;
