@@ -37,7 +37,10 @@ export function ForkDialog({
   const [program] = useState(() => new Program(run.file, kinds));
   const [repeats] = useState(() => describeRepeats(run, planFork(run, agent.key, iteration)));
   const [applies, setApplies] = useState(false);
-  const { systemPrompt = '', connection, model } = { ...(node.config as AgentSettings), ...changes };
+  const settings = { ...(node.config as AgentSettings), ...changes };
+  const { prompts = [], resources: { connection, model } = {} } = kinds.get(node.kind) ?? {};
+  // The other prompts are in the messages that the fork goes on from.
+  const systemPrompts = prompts.filter(({ section, isSystem }) => isSystem && section === 'config');
   const canApply = agent.inMain && run.file.flows[0].id === currentFlow().id && planNodeOf(node.id) !== undefined;
 
   function fork(): void {
@@ -74,14 +77,18 @@ export function ForkDialog({
           onChange={(edit) => setResults(new Map(results).set(call.key, editedResult(edit)))}
         />
       ))}
-      <FormRow label={t('systemPrompt')}>
-        <TextArea value={systemPrompt} rows={3} onChange={(text) => setChanges({ ...changes, systemPrompt: text })} />
-      </FormRow>
-      <ModelPicker
-        connection={connection}
-        model={model}
-        onChange={(choice) => setChanges({ ...changes, connection: choice.connection, model: choice.model })}
-      />
+      {systemPrompts.map(({ key }) => (
+        <FormRow key={key} label={t('systemPrompt')}>
+          <TextArea value={settings[key] ?? ''} rows={3} onChange={(text) => setChanges({ ...changes, [key]: text })} />
+        </FormRow>
+      ))}
+      {connection && model && (
+        <ModelPicker
+          connection={settings[connection]}
+          model={settings[model]}
+          onChange={(choice) => setChanges({ ...changes, [connection]: choice.connection, [model]: choice.model })}
+        />
+      )}
       {canApply && Object.keys(changes).length > 0 && (
         <Checkbox label={t('applyToFlow')} checked={applies} onChange={setApplies} />
       )}

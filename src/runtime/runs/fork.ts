@@ -18,7 +18,8 @@ export interface ForkPoint {
   calls: SpanRecord[];
 }
 
-export type AgentSettings = Partial<Record<'systemPrompt' | 'connection' | 'model', string>>;
+/** By their keys in the agent's `config`: its prompts, connection and model. */
+export type AgentSettings = Record<string, string | undefined>;
 
 /** At an iteration, before it. At a tool call, after its iteration. At an agent, its beginning. */
 export function forkPointAt({ trace }: RunData, span: SpanRecord): ForkPoint | undefined {
@@ -43,8 +44,8 @@ function findNode({ flows }: FlowFile, nodeId?: string, subflowId?: string): Flo
   return candidates.flatMap(({ nodes }) => nodes).find(({ id }) => id === nodeId);
 }
 
-export function withSettings({ config }: FlowNode, settings: AgentSettings): FlowNode['config'] {
-  const entries = Object.entries<Json | undefined>({ ...config, ...settings });
+export function withSettings({ config }: FlowNode, settings: Partial<FlowNode['config']>): FlowNode['config'] {
+  const entries = Object.entries({ ...config, ...settings });
   return Object.fromEntries(entries.filter((entry): entry is [string, Json] => entry[1] !== undefined));
 }
 
