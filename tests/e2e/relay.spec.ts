@@ -110,10 +110,12 @@ test('a model and an MCP server that refuse browsers work through the relay, and
 test('a local server is picked from a list, named before it is trusted, and called', async ({ page }) => {
   const model = await startModelServer([calls('get_sum', { a: 19, b: 23 }), says('Summed')]);
   endings.push(() => model.close());
-  await openEditor(page, ['--mcp', saveFile(JSON.stringify({ mcpServers: { everything } }))]);
+  const mcpServers = { everything, hosted: { url: 'https://mcp.test/' } };
+  await openEditor(page, ['--mcp', saveFile(JSON.stringify({ mcpServers }))]);
   await connectModel(page, model);
   await openInPage(page, fileOf(chainOf([agent(['m']), { id: 'm', kind: 'mcp' }, answer])));
   await page.locator('[data-node="m"]').dispatchEvent('click');
+  await expect(page.getByText('with a URL are not used: hosted.')).toBeVisible();
   await page.getByRole('combobox', { name: 'Server', exact: true }).selectOption('everything');
   await button(page, 'List tools').click();
   await expect(page.getByRole('checkbox', { name: 'echo' })).toBeVisible();
@@ -140,7 +142,9 @@ test('a local server’s progress shows in the trace, and its question is a form
   const form = page.getByRole('dialog').filter({ hasText: 'Please provide inputs' });
   await expect(form).toContainText('Default: Monica', { timeout: 20_000 });
   await form.getByRole('textbox', { name: 'name', exact: true }).fill('Ada');
+  await form.getByRole('button', { name: 'Green Lantern' }).click();
   await form.getByRole('button', { name: 'Submit' }).click();
   await shown(page, 'Noted');
+  expect(model.requests[2].body.messages.at(-1).content).toContain('hero-2');
   expect(model.requests[2].body.messages.at(-1).content).toContain('Name: Ada');
 });

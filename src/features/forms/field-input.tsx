@@ -59,7 +59,7 @@ function Choice({ field, value, onChange }: FieldInputProps): ReactNode {
   }
   const values = field.options?.length ? optionsOf(field) : [true, false];
   const nameOf = (option: Json): string => visibleText(toText(option)) || '""';
-  const options = values.map(nameOf).map((name) => ({ value: name, label: name }));
+  const options = values.map((option, at) => ({ value: nameOf(option), label: nameOf(field.titles?.[at] ?? option) }));
   const shared = {
     value: value === undefined || value === null ? '' : nameOf(value),
     onChange: (name: string) => onChange(values.find((option) => nameOf(option) === name)),

@@ -106,7 +106,7 @@ function FieldRow({ field, value, onChange, place, onRemove }: FieldRowProps): R
   const text = isGroup ? '' : describeValue(value);
   // A box shows the default as its placeholder. Buttons and rows have none, and would send it unseen.
   const hidesDefault = isBlank && field.default !== undefined && (isGroup || (field.asButtons && isChoice(field)));
-  const about = [field.description, hidesDefault && t('byDefault', { value: nameOfOption(field.default) })];
+  const about = [field.description, hidesDefault && t('byDefault', { value: nameOfOption(field, field.default) })];
   const hint =
     visibleText(text) === text ? about.filter(Boolean).join(' · ') : t('hidden', { text: visibleText(text) });
   const label = visibleText(field.name);

@@ -1,6 +1,6 @@
 import { describeObject, facetsOf, typeOf, typesOf, type Slot } from '../../core/flow/json-schema.ts';
 import type { FieldType } from '../../core/flow/types.ts';
-import { isObject, own, type Json, type JsonObject } from '../../core/json.ts';
+import { isObject, own, toText, type Json, type JsonObject } from '../../core/json.ts';
 
 /** What a form asks for in one place. A flow's own fields are such as they stand; `fieldsOf` reads them from a schema. */
 export interface FormField extends Omit<Slot, 'fields'> {
@@ -8,6 +8,8 @@ export interface FormField extends Omit<Slot, 'fields'> {
   nullable?: boolean;
   /** Its options are offered as buttons, however many there are. */
   asButtons?: boolean;
+  /** What to show in place of each of its options. */
+  titles?: string[];
   minimum?: number;
   maximum?: number;
   /** What stood here before any edit: one value, or one for each item of the lists around it. These always fit. */
@@ -37,6 +39,7 @@ function describe(base: FormField, schemas: readonly Json[], root: JsonObject, g
   // What only one of several choices says does not bind the value.
   const rules: JsonObject = Object.assign({}, ...facetsOf(schemas, root, true).toReversed());
   const type = types ? typeOf({ type: types, anyOf: facets }) : sharedType(given);
+  const options = Array.isArray(rules.enum) ? rules.enum.filter((option) => option !== null) : undefined;
   const field: FormField = {
     ...base,
     type,
@@ -44,7 +47,11 @@ function describe(base: FormField, schemas: readonly Json[], root: JsonObject, g
     integer: types?.includes('integer') && !types.includes('number'),
     nullable: types?.includes('null'),
     description: typeof rules.description === 'string' ? rules.description : undefined,
-    options: Array.isArray(rules.enum) ? rules.enum.filter((option) => option !== null) : undefined,
+    options,
+    titles:
+      Array.isArray(rules.enumNames) && rules.enumNames.length === options?.length
+        ? rules.enumNames.map(toText)
+        : undefined,
     minimum: typeof rules.minimum === 'number' ? rules.minimum : undefined,
     maximum: typeof rules.maximum === 'number' ? rules.maximum : undefined,
     default: rules.default ?? undefined,

@@ -13,8 +13,10 @@ interface OptionButtonsProps {
   onChange: (value: Json | undefined) => void;
 }
 
-export const nameOfOption = (option: Json | undefined): string =>
-  typeof option === 'boolean' ? t(option ? 'yes' : 'no') : visibleText(toText(option)) || '""';
+export function nameOfOption({ options = [], titles }: FormField, option: Json | undefined): string {
+  const shown = titles?.[options.findIndex((each) => sameJson(each, option))] ?? option;
+  return typeof shown === 'boolean' ? t(shown ? 'yes' : 'no') : visibleText(toText(shown)) || '""';
+}
 
 /** A button for each option, or for yes and no. Pressing the chosen one again takes the choice back. */
 export function OptionButtons({ field, value, onChange }: OptionButtonsProps): ReactNode {
@@ -31,7 +33,7 @@ export function OptionButtons({ field, value, onChange }: OptionButtonsProps): R
             className="h-auto! min-h-7 max-w-full py-1 wrap-anywhere whitespace-normal!"
             onClick={() => onChange(isChosen ? undefined : option)}
           >
-            {nameOfOption(option)}
+            {nameOfOption(field, option)}
           </Button>
         );
       })}

@@ -51,13 +51,13 @@ export async function fillIn(
   }
 }
 
-/** The protocol has three ways to list choices. Here they are all an `enum`, with their titles in the description. */
+/** The protocol has three ways to list choices. Here they are all an `enum`, with their titles as `enumNames`. */
 function plain(written: Json, name: string): JsonObject {
   const part = isObject(written) ? written : {};
   const choices = choicesOf(isObject(part.items) ? part.items : part);
   const listed: JsonObject = choices.length > 0 ? { enum: choices.map(({ value }) => value) } : {};
-  const titles = choices.flatMap(({ value, title }) => (title ? `${toText(value)}: ${toText(title)}` : []));
-  const words = [part.title !== name && part.title, part.description, titles.join(', ')];
+  if (choices.some(({ title }) => title)) listed.enumNames = choices.map(({ value, title }) => toText(title || value));
+  const words = [part.title !== name && part.title, part.description];
   const description = words.flatMap((text) => (text && typeof text === 'string' ? text : [])).join(' · ');
   return {
     ...Object.fromEntries(Object.entries(part).filter(([key]) => rules.includes(key))),
@@ -75,13 +75,17 @@ function choicesOf({ enum: values, enumNames, oneOf, anyOf }: JsonObject): { val
     .map((choice) => ({ value: choice.const ?? null, title: choice.title }));
 }
 
+/** A terminal asks from this, and takes a choice by its value, so the description says what each stands for. */
 function fieldOf(name: string, part: JsonObject, required: boolean): Field {
+  const choices = choicesOf(isObject(part.items) ? part.items : part);
+  const titles = choices.flatMap(({ value, title }) => (title ? `${toText(value)}: ${toText(title)}` : []));
+  const description = [toText(part.description), titles.join(', ')].filter(Boolean).join(' · ');
   return {
     name,
     type: fieldTypes[toText(part.type)] ?? 'text',
     required,
     ...(part.default !== undefined && { default: part.default }),
-    ...(typeof part.description === 'string' && { description: part.description }),
+    ...(description && { description }),
     ...(Array.isArray(part.enum) && { options: part.enum }),
   };
 }

@@ -86,7 +86,11 @@ test('with nobody there, a question that cannot outlast its call is declined, an
 test('every sort of field of the reference server can be filled in', async () => {
   const { flow, connection } = await calling(await startMcpServer(), 'trigger-elicitation-request');
   const given = { name: 'Ada', check: false, email: 'ada@example.com', titledMultipleSelectEnum: ['fish-2', 'fish-3'] };
-  const { output } = await runFlow(flow, { connection, elicit: () => given });
+  const elicit = vi.fn((_question) => given);
+  const { output } = await runFlow(flow, { connection, elicit });
+  const { schema, fields } = elicit.mock.calls[0]![0];
+  expect(schema.properties.titledSingleSelectEnum.enumNames).toContain('Superman');
+  expect(JSON.stringify(fields)).toContain('hero-1: Superman');
   const { content } = JSON.parse((output.said as string).split('Raw result:')[1]!);
   expect(content).toMatchObject({ ...given, integer: 42, titledSingleSelectEnum: 'hero-1' });
   expect(content).not.toHaveProperty('homepage');

@@ -81,6 +81,7 @@ test.each(['\u202e', '\u{e0041}', '\ufe0f', '\u{e0100}', '\u3164', '\u034f', '\u
 test.each([
   [{ type: 'boolean', default: true }, 'Default: Yes'],
   [{ type: 'string', enum: ['slow', 'fast'], default: 'fast' }, 'Default: fast'],
+  [{ type: 'string', enum: ['p-1', 'p-2'], enumNames: ['Cats', 'Dogs'], default: 'p-2' }, 'Default: Dogs'],
   [{ type: 'array', items: { type: 'string' }, default: ['tuna'] }, 'Default: [&quot;tuna&quot;]'],
 ])('a form shows the default that it would send for %j', (part, shown) => {
   const fields = fieldsOf({ type: 'object', properties: { part } }).map((field) => ({ ...field, asButtons: true }));
