@@ -211,3 +211,17 @@ test.each([
   const setting = { plan: program.main, findPlan: program.findPlan, reader: program.main.node('p') };
   expect(withCorrected(text, values.text ?? values.reference, setting, values.correct)).toBe(expected);
 });
+
+test.each([
+  ['stopWorkflow', false],
+  ['continueErrorOutput', false],
+  ['continueRegularOutput', true],
+])('after a failure with %s, the error stands for the whole output: %s', async (onError, stands) => {
+  const nodes = [start, { ...code('order', 'throw new Error("Closed")'), onError }, prompt('p')];
+  const trace = new Trace();
+  await run(chainOf(nodes), { onEvent: (event) => void trace.add(event) });
+  const { sources } = sourcesOf(nodes, 'p', ['config', 'template'], trace);
+  const output = sources.rootOf({ root: 'order', byName: false, path: ['total'] });
+  expect(output !== undefined).toBe(stands);
+  expect(previewText('{{order.error.message}}', sources)).toContain('Closed');
+});

@@ -93,8 +93,11 @@ export class Sources implements Scope {
     if (reads(target, 'caller')) return trace?.nodes.get(callersOf(reader)[0]?.node.id ?? '')?.inputs;
     const source = this.program.main.nodeOf(target);
     if (!source) return undefined;
-    const ending = trace?.nodes.get(source.node.id)?.ending;
-    if (ending?.output !== undefined) return ending.output;
+    const { ending, subject } = trace?.nodes.get(source.node.id) ?? {};
+    // A failed node's output is only its error. Unless the run goes on with that, it says nothing of other references.
+    const goesOn = subject?.role === 'tool' || source.node.onError === 'continueRegularOutput';
+    const counts = ending?.status !== 'failed' || goesOn || target.path[0] === 'error';
+    if (counts && ending?.output !== undefined) return ending.output;
     const fields = source.kind?.trigger?.fields(source.config).filter((field) => field.default !== undefined);
     return fields && Object.fromEntries(fields.map((field) => [field.name, field.default!]));
   }
