@@ -76,3 +76,12 @@ export function namedPorts(planNode: PlanNode): string[] {
 export function portOffset(planNode: PlanNode, port: string | undefined): number {
   return port === undefined ? headerHeight / 2 : headerHeight + (namedPorts(planNode).indexOf(port) + 0.5) * portHeight;
 }
+
+/** As `freeSpot`, but a box whose lower part alone is in the way rises, if that is nearer than going below. */
+export function nearSpot(wanted: Box, others: readonly Box[]): Position {
+  const below = freeSpot(wanted, others);
+  const top = Math.min(...others.filter((other) => overlaps(grow(wanted, grid), other)).map(({ y }) => y));
+  const y = snap(top - wanted.height - rowGap);
+  const mayRise = top > wanted.y + headerHeight && wanted.y - y < below.y - wanted.y;
+  return mayRise && Number.isFinite(y) && freeSpot({ ...wanted, y }, others).y === y ? { ...below, y } : below;
+}

@@ -264,3 +264,15 @@ test.each([
   const { failed: failedAfter, ...after } = await result();
   expect([plain(after), typeof failedAfter]).toEqual([plain(before), typeof failed]);
 });
+
+test('a step that follows one above a wide group stays beside it', () => {
+  const at = (x: number, y: number) => ({ position: { x, y } });
+  const each = { id: 'each', kind: 'loop', inputs: { items: 2 }, uses: ['g'], ...at(288, 0) };
+  const members = ['a', 'b', 'c'].map((id, index) => ({ ...prompt(id), ...at(320 + 288 * index, 256) }));
+  const steps = [{ ...input(), ...at(0, 0) }, each, { ...prompt('last'), ...at(576, 0) }];
+  const chain = chainOf(steps);
+  open({ ...chain, nodes: [...chain.nodes, group('g', ['a', 'b', 'c'], at(288, 192)), ...members] });
+  const { y } = cardOf(addNode('output', { after: { id: 'last' } }))!;
+  expect(Math.abs(y)).toBeLessThanOrEqual(128);
+  expectNeat();
+});

@@ -17,6 +17,7 @@ import {
   frameInset,
   freeSpot,
   headerHeight,
+  nearSpot,
 } from '../../../workspace/layout/geometry.ts';
 import { reveal, viewStore } from '../../../workspace/view.ts';
 import { fitAll, viewCentre } from '../camera.ts';
@@ -144,11 +145,13 @@ export function addNode(seed: Seed, options: AddOptions = {}): string {
       ? { x: after ? nextColumn(neighbour) : neighbour.x - columnWidth, y: neighbour.y }
       : (corner ?? viewCentre()));
   const add = (flow: Flow): void => {
-    const others = (into ? makeRoom(flow, into) : roomyBoxes(frame?.id)).values();
+    const others = [...(into ? makeRoom(flow, into) : roomyBoxes(frame?.id)).values()];
+    // A member that rose would take the top of its frame with it.
+    const findSpot = frame ? freeSpot : nearSpot;
     if (group) draftOf(flow, group).uses.push(node.id);
     flow.nodes.push({
       ...node,
-      position: freeSpot({ ...wanted, width: cardWidth, height: roomFor(added, 0) }, others),
+      position: findSpot({ ...wanted, width: cardWidth, height: roomFor(added, 0) }, others),
     });
     if (into) moveSource(flow, into, added, openPort(added));
     if (after) flow.edges.push(newEdge(after.id, node.id, after.port));
