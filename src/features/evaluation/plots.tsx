@@ -5,6 +5,7 @@ import type { EvaluationRecord, VariantSpec } from '../../storage/evaluations.ts
 import { formatCount, formatDateTime } from '../../ui/format.ts';
 import { nameOf } from '../../workspace/evaluation/setup.ts';
 import { formatCost } from '../trace/index.ts';
+import { dodge, markWidth } from './dodge.ts';
 import { colourOf, labelOf, letterOf, percent } from './figures.tsx';
 import { t } from './messages.ts';
 import type { ScoresProps } from './scores.tsx';
@@ -73,6 +74,7 @@ export function CostPlot({ record, summaries }: ScoresProps): ReactNode {
     const amount = amounts[index];
     return amount === undefined ? [] : { index, passRate, interval, amount, x: across(amount / most) };
   });
+  const shifts = dodge(points.map(({ amount, passRate }) => ({ x: amount / most, y: passRate })));
   return (
     <Plot
       title={t(isPriced ? 'plot' : 'plotByTokens')}
@@ -81,9 +83,10 @@ export function CostPlot({ record, summaries }: ScoresProps): ReactNode {
       className="min-h-52 @5xl:w-96"
     >
       {/* All the intervals come first, so that none is drawn over another variant's letter. */}
-      {points.map(({ index, x, interval: [low, high] }) => (
+      {points.map(({ index, x, interval: [low, high] }, at) => (
         <line
           key={index}
+          transform={`translate(${shifts[at]})`}
           x1={x}
           x2={x}
           y1={up(low)}
@@ -94,10 +97,10 @@ export function CostPlot({ record, summaries }: ScoresProps): ReactNode {
           className="opacity-30"
         />
       ))}
-      {points.map(({ index, x, amount, passRate }) => (
-        <g key={index} style={{ color: colourOf(index) }}>
+      {points.map(({ index, x, amount, passRate }, at) => (
+        <g key={index} transform={`translate(${shifts[at]})`} style={{ color: colourOf(index) }}>
           <title>{`${labelOf(record.variants[index])}: ${percent(passRate)}, ${format(amount)}`}</title>
-          <circle cx={x} cy={up(passRate)} r={10} strokeWidth={2} className="fill-current stroke-surface" />
+          <circle cx={x} cy={up(passRate)} r={markWidth / 2} strokeWidth={2} className="fill-current stroke-surface" />
           <text x={x} y={up(passRate)} dy={4} textAnchor="middle" className="fill-on-accent font-semibold">
             {letterOf(index)}
           </text>
