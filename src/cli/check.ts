@@ -46,6 +46,26 @@ function remarksOn(program: Program, { sources }: OpenedFile, isLive = true): Re
   });
 }
 
+/** The faults that would not stop a run. Their code loads only for `check`, since every run comes through this file. */
+async function remarksOnContents(program: Program, { sources }: OpenedFile): Promise<Remark[]> {
+  const { evaluationFaults, secretWarnings } = await import('./check-contents.ts');
+  const remarks = [...sources].flatMap(([flow, { path: file, text, index }]) => {
+    const faults = [...(flow === program.main.flow ? evaluationFaults(program) : []), ...secretWarnings(flow)];
+    if (faults.length === 0) return [];
+    const lineAt = lineFinder(text);
+    return faults.map(({ at, warning, failure: { code, message } }): Remark => {
+      const line = lineAt(['flows', index, ...at]);
+      return { severity: warning ? 'warning' : 'error', file, line, code, message, flow: flow.id };
+    });
+  });
+  // A key may be all over a recording that has a file of its own, for which one line stands.
+  return distinct(remarks);
+}
+
+const distinct = (remarks: Remark[]): Remark[] => [
+  ...new Map(remarks.map((remark) => [JSON.stringify(remark), remark])).values(),
+];
+
 function knowledgeProblems(program: Program): Problem[] {
   try {
     assertKnowledgeBundled(program);
@@ -73,9 +93,11 @@ async function remarksAt(path: string): Promise<Remark[]> {
   try {
     const opened = await openFlowFile(path, text);
     const notes = opened.notes.flatMap((note) => refusals(note, path));
+    const program = new Program(opened.file, kinds, syntaxFindings);
     return [
       ...notes.map((note) => Object.assign(note, { severity: 'warning' })),
-      ...remarksOn(new Program(opened.file, kinds, syntaxFindings), opened),
+      ...remarksOn(program, opened),
+      ...(await remarksOnContents(program, opened)),
     ];
   } catch (error) {
     return placeRefusal(error, text, data).flatMap(({ line, failure }) => refusals(failure, path, path, line));
@@ -111,7 +133,7 @@ async function remarksIn(root: string): Promise<Remark[]> {
       remarks.push(remark.code === 'host.noKnowledge' ? { ...remark, severity: 'warning' } : remark);
   }
   // A subflow's problems are found again with each of its callers.
-  return [...new Map(remarks.map((remark) => [JSON.stringify(remark), remark])).values()];
+  return distinct(remarks);
 }
 
 const remarksFor = (path: string): Promise<Remark[]> =>
@@ -126,6 +148,14 @@ export async function checkFolder(root: string): Promise<number> {
   if (remarks.some(({ severity }) => severity === 'error')) return exitCodes.refused;
   print(`${root}: ${remarks.length > 0 ? 'only warnings' : 'no problems'}`);
   return exitCodes.succeeded;
+}
+
+/** For a flow that can run. Prints what else is wrong in its file, and gives it. */
+export async function reportContents(path: string): Promise<Remark[]> {
+  const opened = await openFlowFile(path);
+  const remarks = await remarksOnContents(new Program(opened.file, kinds), opened);
+  for (const remark of remarks) report(lineOf(remark));
+  return remarks;
 }
 
 /** Prints a flow's warnings, and throws with its problems, each after its file and line. */

@@ -29,7 +29,10 @@ export function openFlow(path: string, isLive: boolean): Promise<Program> {
 }
 
 export async function check(path: string): Promise<number> {
-  const { length } = (await openFlow(path, true)).warnings;
+  const { warnings } = await openFlow(path, true);
+  const remarks = await (await import('./check.ts')).reportContents(path);
+  if (remarks.some(({ severity }) => severity === 'error')) return exitCodes.refused;
+  const length = warnings.length + remarks.length;
   print(length > 0 ? `${path}: can run, with ${length} warning${length > 1 ? 's' : ''}` : `${path}: no problems`);
   return exitCodes.succeeded;
 }

@@ -114,3 +114,45 @@ test('nothing outside the folder is read or written', async () => {
   change('triage', '    nodes:', `    evaluation: { cases: ${outside}/private.json }\n    nodes:`);
   await expect(readFlow(at('triage'))).rejects.toThrow('inside the folder');
 });
+
+const evaluated = (cases: string, stub = 'name: mial') => `format: tabloom
+version: 2
+flows:
+  - id: mailer
+    nodes:
+      - { id: start, kind: input }
+      - id: mail
+        kind: http
+        config:
+          url: https://shop.test/mail?api_key=sk-live-4f9a8b7c6d5e4f3a2b1c0d9e
+    edges: [{ from: start, to: mail }]
+    evaluation:
+      checks:
+        - { type: contains, value: '{{row.expected}}' }
+        - { type: contains, value: '{{row.expceted}}' }
+      stubs:
+        - { ${stub}, result: ok }
+      cases: ${cases}
+`;
+
+test('check reports a faulty evaluation and warns of a key', async () => {
+  const { root, at } = manualsFolder();
+  const file = at('mailer');
+  const key = { severity: 'warning', file, line: 10, code: 'folder.secret' };
+  const column = { severity: 'error', line: 15, message: expect.stringContaining('no column "expceted"') };
+  writeFileSync(file, evaluated('[{ expected: ok }]'));
+  for (const path of [file, root])
+    expect(await checked(path)).toMatchObject({
+      code: 2,
+      problems: [column, { severity: 'error', line: 17, code: 'evaluation.noCall' }, key],
+    });
+  const { code, stderr } = await tabloom(['check', file]);
+  expect([code, stderr.match(/:\d+: /g)]).toEqual([2, [':15: ', ':17: ', ':10: ']]);
+  expect(stderr).not.toContain('4f9a8b7c');
+
+  writeFileSync(file, evaluated('[]', 'name: mail, stauts: 500'));
+  expect((await checked(file)).problems).toMatchObject([{ line: 17, code: 'evaluation.damaged' }, key]);
+  // A table may have the column.
+  writeFileSync(file, evaluated('[]', 'name: mail'));
+  expect(await tabloom(['check', file])).toMatchObject({ code: 0, stdout: `${file}: can run, with 1 warning\n` });
+});

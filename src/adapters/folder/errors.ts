@@ -25,6 +25,10 @@ export const errors = defineErrors('folder', {
     'Its recordings, cases or files are kept beside it, in {folder}, so the tests and cases that need them were left out. Link the folder or export the flow to get them.',
     '它的录制、用例或文件保存在旁边的 {folder} 中，因此依赖它们的测试和用例未被带入。如需这些内容，请关联该文件夹或导出工作流。',
   ],
+  secret: [
+    '{value} looks like a secret, and whoever gets this file can read it. Use a credential in its place.',
+    '{value} 看起来是密钥，拿到此文件的人都能看到。请改用凭据。',
+  ],
   noFlows: [
     'This folder holds no file named NAME.tabloom.yaml. Name a flow’s file, or the folder that holds it.',
     '此文件夹中没有名为 NAME.tabloom.yaml 的文件。请指定工作流文件或它所在的文件夹。',

@@ -15,6 +15,7 @@ import {
   tryParseJson,
   type Json,
   type JsonObject,
+  type Path,
 } from '../../core/json.ts';
 import { valueOf, type Conduct } from '../tests/checks.ts';
 import { errors } from './errors.ts';
@@ -63,24 +64,33 @@ export class Cells {
 
   /** Throws for a check or stub that no row could make valid, such as one that names a missing column. */
   validate(checks: readonly JsonObject[], stubs: readonly Stub[]): void {
-    const placed = (place: (cause: Failure) => Failure, work: () => void): void => {
+    const [fault] = this.faults(checks, stubs);
+    if (fault) throw new FlowError(fault.failure);
+  }
+
+  /** All that `validate` would throw for, each with its place in the evaluation. */
+  faults(checks: readonly JsonObject[], stubs: readonly Stub[]): { at: Path; failure: Failure }[] {
+    const faults: { at: Path; failure: Failure }[] = [];
+    const attempt = (at: Path, place: (cause: Failure) => Failure, work: () => void): void => {
       try {
         work();
       } catch (error) {
-        throw new FlowError(place(toFailure(error)));
+        faults.push({ at, failure: place(toFailure(error)) });
       }
     };
-    checks.forEach((check, index) =>
-      placed(
+    for (const [index, check] of checks.entries())
+      attempt(
+        ['checks', index],
         (cause) => errors.inCheck({ number: index + 1, cause }),
         () => readCheck(this.filled(check)),
-      ),
-    );
-    for (const { name, result } of stubs)
-      placed(
+      );
+    for (const [index, { name, result }] of stubs.entries())
+      attempt(
+        ['stubs', index, 'result'],
         (cause) => errors.inStub({ name, cause }),
         () => this.fill(result),
       );
+    return faults;
   }
 
   /** A check for one row. With what the run did, each cell takes the type of what it is compared with. */

@@ -30,12 +30,15 @@ export function partsOf(failure: Failure): Failure[] {
   return [failure.values.first as Failure, ...partsOf(failure.values.rest as Failure)];
 }
 
+/** The path that a failure's `place` describes, such as `stubs[0].name`. */
+export function stepsOf(place: string): Path {
+  const steps = place.match(/"(?:[^"\\]|\\.)*"|[^.[\]]+/g) ?? [];
+  return steps.map((step) => (step.startsWith('"') ? String(tryParseJson(step) as string) : step));
+}
+
 /** Where in `data` the fault lies for which `restoreFile` refused it. */
 function pathOf({ code, values }: Failure, data: Json): Path {
-  if (typeof values.place === 'string') {
-    const steps = values.place.match(/"(?:[^"\\]|\\.)*"|[^.[\]]+/g) ?? [];
-    return steps.map((step) => (step.startsWith('"') ? String(tryParseJson(step) as string) : step));
-  }
+  if (typeof values.place === 'string') return stepsOf(values.place);
   const flows = listOf(objectOf(data).flows).map(objectOf);
   const flow = flows.findIndex(({ id, name = id }) => name === values.flow);
   const last = (list: string, wanted: Record<string, unknown>): Path => {
