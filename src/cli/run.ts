@@ -10,6 +10,7 @@ import type { RecordedRun, Recording } from '../runtime/recording/file.ts';
 import { runRecorded, runUnrecorded } from '../runtime/run.ts';
 import { readAnswers, waitingIn, type GoOn } from '../runtime/waiting/checkpoint.ts';
 import { Continuation, leftCheckpointUnused } from '../runtime/waiting/continuation.ts';
+import { withApprovalNames } from './approve.ts';
 import { commandFiles, deliver, openAnswers, openFields, openFiles, prepareFolder } from './attachments.ts';
 import { CheckpointFile, spend } from './checkpoint-file.ts';
 import { commandStore, Runner } from './environment.ts';
@@ -20,9 +21,10 @@ import { showProgress, printResult } from './progress.ts';
 import { checkOutputPath, readRecording } from './recording-file.ts';
 import { lostOutput, print, report } from './terminal.ts';
 
-export async function run(path: string, flags: Flags): Promise<number> {
-  const typed = flags.input && parseInputs(flags.input);
-  const program = await openFlow(path, flags.replay === undefined);
+export async function run(path: string, passed: Flags): Promise<number> {
+  const typed = passed.input && parseInputs(passed.input);
+  const program = await openFlow(path, passed.replay === undefined);
+  const flags = await withApprovalNames(program, passed);
   const inputs = typed && (await openFields(program.main.fields, typed));
   const files = flags.attach && (await openFiles(flags.attach));
   const messages = flags.message ?? (files && ['']);

@@ -5,6 +5,7 @@ import { openStore } from '../adapters/store/open-store.ts';
 import { withModel } from '../runtime/recording/file.ts';
 import type { HandlerOptions } from '../server/options.ts';
 import type { Service } from '../server/service.ts';
+import { withApprovalNames } from './approve.ts';
 import { commandOptions } from './environment.ts';
 import { openFlow } from './open-flow.ts';
 import { exitCodes, parseLimits, parsePort, type Flags } from './options.ts';
@@ -22,7 +23,11 @@ export async function serveFlow(path: string, flags: Flags): Promise<number> {
   const token = process.env.TABLOOM_TOKEN?.trim() || undefined;
   if (!token && !loopback.includes(host))
     throw new Error(`--host ${host} would let other machines run this flow on your keys. Set TABLOOM_TOKEN first.`);
-  const service = await openService(path, flags, { token, public: flags.public, allowOrigins: flags['allow-origin'] });
+  const service = await openService(path, flags, () => ({
+    token,
+    public: flags.public,
+    allowOrigins: flags['allow-origin'],
+  }));
   const { listen } = await import('../server/listen.ts');
   const server = await listen(service, port, host, flags['behind-proxy']).catch((error: NodeJS.ErrnoException) => {
     throw error.code === 'EADDRINUSE' ? new Error(`Port ${port} is in use. Choose another with --port.`) : error;
@@ -43,9 +48,10 @@ export async function serveFlow(path: string, flags: Flags): Promise<number> {
 
 /** `tabloom mcp FILE`. Standard output carries the protocol, and nothing else. */
 export async function serveMcp(path: string, flags: Flags): Promise<number> {
-  const { approve = [] } = flags;
   // Nobody is there to approve the rest, so they are declined.
-  const service = await openService(path, flags, { approve: ({ tool }) => approve.includes(tool) });
+  const service = await openService(path, flags, ({ approve = [] }) => ({
+    approve: ({ tool }) => approve.includes(tool),
+  }));
   const [{ mcpServers }, { serveStdio }] = await Promise.all([
     import('../server/mcp.ts'),
     import('@modelcontextprotocol/server/stdio'),
@@ -61,8 +67,9 @@ export async function serveMcp(path: string, flags: Flags): Promise<number> {
   return exitCodes.succeeded;
 }
 
-async function openService(path: string, flags: Flags, own: HandlerOptions): Promise<Service> {
+async function openService(path: string, passed: Flags, ownFor: (flags: Flags) => HandlerOptions): Promise<Service> {
   const program = await openFlow(path, true);
+  const flags = await withApprovalNames(program, passed);
   warmSandbox(program);
   const { Service } = await import('../server/service.ts');
   const service = new Service(withModel(program, flags.model), {
@@ -71,7 +78,7 @@ async function openService(path: string, flags: Flags, own: HandlerOptions): Pro
     limits: parseLimits(flags.limit),
     otlp: collectorIn(process.env),
     log: report,
-    ...own,
+    ...ownFor(flags),
   });
   await service.ready();
   if (flags.demo) report('Answered by the scripted demo model.');

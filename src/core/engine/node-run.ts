@@ -260,7 +260,7 @@ export class NodeRun implements NodeContext {
 
   private async approve(ending: Ending): Promise<void> {
     const { call, planNode, inputs, span } = this;
-    const tool = call?.offered ?? (this.node.tool?.name || this.node.name);
+    const tool = call?.offered ?? approvalName(this.node);
     const proposed = call?.arguments ?? inputs;
     this.approved = planNode.kind.effect?.(this);
     // Kept, so that what goes out after an edit is the very thing that the person saw.
@@ -434,4 +434,9 @@ export class NodeRun implements NodeContext {
     const canShow = this.call ? this.call.draft && isText() : this.depth === 0 || this.frame.drafts;
     return canShow ? (output) => this.draft(output) : undefined;
   }
+}
+
+/** What a request for approval calls its node, unless a server offered the tool. */
+export function approvalName({ tool, name }: FlowNode): string {
+  return tool?.name || name;
 }

@@ -13,8 +13,8 @@ export const errors = defineErrors('evaluation', {
   sameName: ['Two variants are named "{name}". Give each its own name.', '有两个变体都名为“{name}”，请分别命名。'],
   noNode: ['The flow has no node "{id}" to change.', '工作流中没有可修改的节点“{id}”。'],
   noCall: [
-    'The flow has no tool or step "{name}" to stub or to send. It has: {names}.',
-    '工作流中没有可模拟或发送的工具或步骤“{name}”。现有的：{names}。',
+    'The flow has no tool or step "{name}" to stub or approve. It has: {names}.',
+    '工作流中没有可模拟或批准的工具或步骤“{name}”。现有的：{names}。',
   ],
   notFiles: [
     'The cell "{column}" must hold attached files, but is {value}.',
