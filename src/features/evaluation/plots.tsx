@@ -125,6 +125,8 @@ export function TimePlot({ records }: { records: EvaluationRecord[] }): ReactNod
       cached(byName, nameOf(spec), (): Series => ({ spec, points: [] })).points.push(point);
     }
   const series = [...byName.values()];
+  // Each series stands a little to the side, or one with the same pass rates would hide another.
+  const shiftOf = (index: number): number => (index - (series.length - 1) / 2) * Math.min(10, 40 / series.length);
   const isOneDay = new Set(records.map(({ startedAt }) => new Date(startedAt).toDateString())).size === 1;
   const style = isOneDay ? ({ timeStyle: 'short' } as const) : ({ month: 'short', day: 'numeric' } as const);
   const ticks = records.flatMap(({ startedAt }, index): PlotProps['ticks'] =>
@@ -141,7 +143,7 @@ export function TimePlot({ records }: { records: EvaluationRecord[] }): ReactNod
   return (
     <Plot title={t('overTime')} hint={legend} ticks={ticks} className="h-72">
       {series.map(({ spec, points }, index) => (
-        <g key={index} style={{ color: colourOf(index) }} strokeWidth={2}>
+        <g key={index} transform={`translate(${shiftOf(index)})`} style={{ color: colourOf(index) }} strokeWidth={2}>
           {points.map(({ x, passRate, record }, at) => {
             const before = points[at - 1];
             const dashes = before?.record.yardstick === record.yardstick ? undefined : '4 5';

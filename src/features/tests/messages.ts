@@ -100,7 +100,7 @@ export const t = defineMessages({
   ],
   useColumn: ['Use a column:', '使用某一列：'],
   connection: ['Connection', '连接'],
-  usualConnection: ['Usual connection', '常用连接'],
+  usualConnection: ['Default connection', '默认连接'],
   model: ['Model', '模型'],
   field: ['Output field', '输出字段'],
   wholeOutput: ['Whole output', '整个输出'],
