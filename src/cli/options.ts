@@ -44,10 +44,10 @@ export const usage = `Usage:
     --date-order ORDER    day-first or month-first: settles dates like 01/02/2027
     --concurrency N       rows to run at once (default 4)
     --price MODEL=IN,OUT  dollars for a million tokens, and optionally ,CACHED (repeatable; also for eval)
-    --resume              run only the rows that have not succeeded, and print the whole result
+    --resume              run only the rows that have not succeeded, and print all
     --resend              with --resume: send changes again that may have taken effect
-    --allow-edits         with --resume: keep the rows that are done although the flow or table changed
-    --restart             run every row again although the last try was cut short
+    --allow-edits         with --resume: keep finished rows although the flow or table changed
+    --restart             run every row again after a try cut short
   tabloom test FILE       run the flow's saved tests from their recordings
     --live                ask the real model and servers instead
     --model, --demo, --approve, --json   as for run
