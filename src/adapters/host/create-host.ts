@@ -1,3 +1,4 @@
+import { addressedTo } from '../../core/agent/handoff.ts';
 import { onDemand } from '../../core/cached.ts';
 import type { EffectHandlers, Host } from '../../core/engine/host.ts';
 import { memoryFiles, type FileStore } from '../../core/files/file.ts';
@@ -40,7 +41,9 @@ export function createHost({
 }: HostParts): Host {
   const { timeOrigin } = performance;
   return {
-    async model(request, context) {
+    async model(asked, context) {
+      // Only as it is sent, so that recordings hold the history that the agents share.
+      const request = context.speaker ? { ...asked, messages: addressedTo(context.speaker, asked.messages) } : asked;
       const chosen = connection(request.connection);
       return chosen === 'demo'
         ? (await demo()).askDemoModel(request, context, documents)

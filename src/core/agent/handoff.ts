@@ -27,6 +27,21 @@ export function describeSpeaker(name: string): string {
   return `The agent "${name}" has the conversation from here on, and answers the user.`;
 }
 
+const briefLead = '\nIts brief: ';
+
+/**
+ * The messages as one agent is shown them. All the agents share one history, so it names the speaker in the third
+ * person. A model does not know its node's name, and would take a notice about itself to be about somebody else.
+ */
+export function addressedTo(name: string, messages: Message[]): Message[] {
+  const notice = describeSpeaker(name);
+  const direct = `You are the agent "${name}", and have the conversation from here on. Answer the user yourself.`;
+  return messages.map((message) => {
+    if (message.role !== 'tool' || !message.content.startsWith(notice)) return message;
+    return { ...message, content: direct + message.content.slice(notice.length).replace(briefLead, '\nYour brief: ') };
+  });
+}
+
 /** The conversation on its way to another agent. It changes hands only once that agent starts, so not if declined. */
 export class Transfer {
   taken = false;
@@ -51,6 +66,6 @@ export class Transfer {
     dialogue.handoffs[from.level] = { nodeId: node.id, name: node.name, arguments: call?.arguments ?? {} };
     const prompt = toText(inputs.prompt);
     const isNews = prompt.trim() && prompt !== dialogue.messages[0]?.content;
-    notice.content = describeSpeaker(node.name) + (isNews ? `\nIts brief: ${prompt}` : '');
+    notice.content = describeSpeaker(node.name) + (isNews ? briefLead + prompt : '');
   }
 }

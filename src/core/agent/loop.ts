@@ -112,7 +112,7 @@ export class AgentLoop {
     const request = { ...base, system, tools, messages: [...history, ...dialogue.messages] };
     const reply = await this.context.retry(span, () => {
       this.stream?.({ type: 'reset' });
-      return span.perform('model', request, this.stream);
+      return span.perform('model', request, this.stream, { speaker: this.context.node.name });
     });
     if (reply.fileTokens) noteFileTokens(dialogue.messages, reply.fileTokens);
     const estimate = (): number =>

@@ -215,6 +215,8 @@ export interface EffectContext {
   files?: FileAccess;
   /** For a script. It is the run's, and so no part of a request. */
   region?: Region;
+  /** For a model: the name of the node that asks, so that a handoff to it is put to it directly. */
+  speaker?: string;
   /** For an approval: the JSON Schema of the arguments, if the call has one. */
   parameters?: JsonObject;
   /** For an approval: the effect that other arguments would have. Rejects if they are invalid. */

@@ -164,7 +164,7 @@ export class Span {
     effect: Name,
     request: Effects[Name]['request'],
     onProgress?: (progress: Progress) => void,
-    extras?: Pick<EffectContext, 'parameters' | 'preview' | 'fillIn'>,
+    extras?: Pick<EffectContext, 'parameters' | 'preview' | 'fillIn' | 'speaker'>,
   ): Promise<Effects[Name]['response']> {
     const exchange = this.exchanges++;
     this.emit({ type: 'request', exchange, effect, request } as EventBody);

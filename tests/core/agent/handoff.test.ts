@@ -1,12 +1,13 @@
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { Trace } from '../../../src/core/engine/trace.ts';
-import { loadFlow } from '../../../src/index.ts';
+import { loadFlow, runFlow } from '../../../src/index.ts';
 import { turnsInReach } from '../../../src/runtime/runs/recent-turns.ts';
 import { draftTest } from '../../../src/runtime/tests/draft.ts';
 import { runTest } from '../../../src/runtime/tests/run-test.ts';
 import { debuggerFor } from '../../support/debugger.ts';
 import { hostWith } from '../../support/recorded.ts';
 import { agent, chainOf, codeTool, fileOf, flowOf, output, subflowOf, tool } from '../../support/flows.ts';
+import * as server from '../../support/model-server.ts';
 import { problemsOf, run } from '../../support/run.ts';
 import { calls, says, scriptedModel, together } from '../../support/scripted-model.ts';
 
@@ -110,6 +111,29 @@ describe('a handoff', () => {
       'Which one?',
       'The first',
     ]);
+  });
+
+  test('tells the agent that has the conversation so directly, and the other who that is', async () => {
+    const model = await server.startModelServer([
+      server.calls('billing'),
+      server.says('A'),
+      server.calls('hand_back'),
+      server.says('B'),
+    ]);
+    onTestFinished(() => model.close());
+    const connection = { baseURL: model.baseURL, model: 'm' };
+    const billing = speaker('billing', { inputs: { prompt: 'Refund it.' } });
+    const flow = loadFlow(fileOf(desk([billing])));
+    const { conversation } = await runFlow(flow, { connection, message: 'A refund' });
+    await runFlow(flow, { connection, message: 'Hours?', conversation });
+    const told = model.requests.map(({ body }) =>
+      body.messages.filter(({ role }) => role === 'tool').map(({ content }) => content),
+    );
+    const you = (name) =>
+      `You are the agent "${name}", and have the conversation from here on. Answer the user yourself.`;
+    const toBilling = `${you('billing')}\nYour brief: Refund it.`;
+    const aboutBilling = 'The agent "billing" has the conversation from here on, and answers the user.';
+    expect(told).toEqual([[], [toBilling], [toBilling], [`${aboutBilling}\nIts brief: Refund it.`, you('agent')]]);
   });
 
   test('keeps its arguments and its approval for later turns, although the caller has no memory', async () => {
