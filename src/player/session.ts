@@ -13,8 +13,6 @@ export interface ShownRun extends Partial<Omit<ServedResult, 'status'>> {
   status: ServedStatus;
   message?: string;
   files?: FileValue[];
-  /** The answer so far. */
-  draft?: string;
   /** Stop was pressed before the run's id was known. */
   isStopping?: boolean;
 }

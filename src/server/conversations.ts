@@ -5,7 +5,9 @@ import { exchangesOf, isOpen, keyOf, type Archive, type RunRecord } from './arch
 import { errors } from './errors.ts';
 import { Refusal } from './refusal.ts';
 
-type KeptTurn = Turn & Pick<ServedTurn, 'runId' | 'status' | 'sources' | 'exchanges'> & Pick<RunRecord, 'sent'>;
+type KeptTurn = Turn &
+  Pick<ServedTurn, 'runId' | 'status' | 'draft' | 'sources' | 'exchanges'> &
+  Pick<RunRecord, 'sent'>;
 export type KeptConversation = Omit<Conversation, 'turns'> & { turns: KeptTurn[] };
 
 const mostListed = 50;
@@ -54,12 +56,12 @@ export class Conversations {
 
   /** Stores what became of a run's turn. A conversation that was deleted meanwhile stays so. */
   async settle(record: RunRecord, turn: Partial<Turn> = {}): Promise<void> {
-    const { runId, status, sources, sent, visitor, conversationId, userId } = record;
+    const { runId, status, draft, sources, sent, visitor, conversationId, userId } = record;
     const conversation = conversationId !== null && (await this.stored(visitor, conversationId));
     if (!conversation) return;
     const { id } = conversation;
     const turns = conversation.turns.map((kept) =>
-      kept.runId === runId ? { ...kept, ...turn, status, sources, sent, exchanges: exchangesOf(record) } : kept,
+      kept.runId === runId ? { ...kept, ...turn, status, draft, sources, sent, exchanges: exchangesOf(record) } : kept,
     );
     await this.write(visitor, { ...conversation, turns });
     const title = titleOf(turns[0] ?? {});

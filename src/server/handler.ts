@@ -143,8 +143,8 @@ export function routesOf(service: Service): Hono<Served> {
   });
   app.get('/conversations/:id', async (c) => {
     const [, { id, turns }] = await conversationAt(c);
-    const shown = turns.map(({ runId, message, files, exchanges, status, answer, sources }): ServedTurn => {
-      return { runId, message, files, exchanges, status, answer, sources: withoutQueries(sources) };
+    const shown = turns.map(({ runId, message, files, exchanges, status, answer, draft, sources }): ServedTurn => {
+      return { runId, message, files, exchanges, status, answer, draft, sources: withoutQueries(sources) };
     });
     return c.json({ id, turns: shown } as object);
   });

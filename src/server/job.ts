@@ -101,6 +101,7 @@ export class Job {
         error: clean(error),
         waiting: clean(waiting),
         answer: said ? answerText(output, program.main.flow, program.kinds) : undefined,
+        draft: (status !== 'succeeded' && answer?.shown()) || undefined,
         sources: sources.length > 0 ? sources : undefined,
       };
       if (this.storeFault) ended = { ...ended, status: 'failed', error: this.storeFault, waiting: [] };
@@ -182,6 +183,7 @@ export class Job {
 function answerFeed(onText: OnText): {
   draft: (nodeId: string, text: string, append: boolean) => void;
   whole: (text: string) => void;
+  shown: () => string;
 } {
   const drafts = new Map<string, string>();
   let shown = '';
@@ -196,5 +198,5 @@ function answerFeed(onText: OnText): {
     shown += text;
     onText(text, true);
   }
-  return { draft, whole };
+  return { draft, whole, shown: () => shown };
 }

@@ -121,6 +121,7 @@ export function describeApi({ main }: Program, { token }: HandlerOptions): JsonO
             status: { enum: ['running', 'succeeded', 'failed', 'cancelled', 'waiting', 'interrupted'] },
             output: { type: 'object' },
             answer: text,
+            draft: text,
             sources: { type: 'array', items: { type: 'object' } },
             error: { type: ['object', 'null'], properties: failure },
             usage: { type: ['object', 'null'] },

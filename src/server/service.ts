@@ -253,7 +253,7 @@ export class Service {
 
   /** A run as this caller may see it. */
   async resultOf(record: RunRecord, caller: Caller): Promise<ServedResult> {
-    const { runId, status, answer, conversationId, files } = record;
+    const { runId, status, answer, draft, conversationId, files } = record;
     const output = await withBase64(this.archive.files, record.output, files);
     const isOwner = caller.visitor === undefined;
     return {
@@ -261,6 +261,7 @@ export class Service {
       status,
       output,
       answer,
+      draft,
       sources: isOwner ? record.sources : withoutQueries(record.sources),
       error: isOwner ? record.error : errorForVisitor(record),
       usage: isOwner ? record.usage : null,

@@ -159,6 +159,27 @@ describe('a run', () => {
     await Promise.all(replies);
   });
 
+  test('keeps the text that it had streamed when it is stopped', async () => {
+    const { connection } = await modelOf([stall(), says('Hello.')]);
+    const call = handlerOf(chat, { connection });
+    const request = { method: 'POST', headers: streamed, body: JSON.stringify({ message: 'Hi', conversationId: 'c' }) };
+    const response = await call.handler(new Request('http://localhost/run', request));
+    let [text, stopped] = ['', undefined as any];
+    for await (const part of response.body!.pipeThrough(new TextDecoderStream())) {
+      text += part;
+      if (text.includes('event: text')) stopped ??= await call(`/runs/${eventsIn(text)[0].runId}/stop`, {});
+    }
+    const draft = eventsIn(text).reduce((all, event) => all + (event.text ?? ''), '');
+    expect(draft).toMatch(/^This/);
+    expect(stopped.body).toMatchObject({ status: 'cancelled', draft });
+    await call('/run', { message: 'Again', conversationId: 'c' }, streamed);
+    const { turns } = (await call('/conversations/c')).body;
+    expect(turns.map((turn) => [turn.answer, turn.draft])).toEqual([
+      [null, draft],
+      ['Hello.', undefined],
+    ]);
+  });
+
   test('outlives a lease that ran out, and can be stopped from another process', async () => {
     const [{ model, connection }, place] = [await modelOf([stall()]), scratch()];
     const running = handlerOf(chat, { connection }, place)('/run', { message: 'Hi' });

@@ -80,7 +80,7 @@ export function createRunner(original: FlowFile, { id, title }: Backend['app'], 
         sources: sourcesOf(trace),
       };
       return {
-        result: { ...ids, status, output, error, usage, waiting, ...answered },
+        result: { ...ids, status, output, error, usage, waiting, ...(answered || { draft: text }) },
         turn: conversation?.turns.at(-1),
         kept: checkpoint && { checkpoint, file },
       };

@@ -63,6 +63,8 @@ export interface ServedResult {
   output: JsonObject;
   /** The output as one chat message, once a turn has succeeded. */
   answer?: string;
+  /** What was streamed of the answer, if the run then stopped, failed or came to wait. */
+  draft?: string;
   sources?: Source[];
   error: (Failure & { nodeId?: string | null }) | null;
   usage: Usage | null;
@@ -104,6 +106,7 @@ export interface ServedTurn {
   exchanges?: Exchange[];
   status: ServedStatus;
   answer: string | null;
+  draft?: string;
   sources?: Source[];
 }
 

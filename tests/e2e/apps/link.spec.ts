@@ -92,7 +92,7 @@ test('a visitor chats with a link on their own model, once they trust it', async
   expect(JSON.stringify(model.requests[4].body)).not.toContain('Refunded.');
   await button(page, 'Earlier conversations').click();
   await page.getByRole('button', { name: /^Refund me/ }).click();
-  await expect(answers(page)).toHaveText(['Refunded.', 'Stopped.']);
+  await expect(answers(page)).toHaveText(['Refunded.', /^Let.*Stopped\.$/s]);
   await expect(page.getByRole('article', { name: 'You' }).first()).toContainText('receipt.txt');
   await button(page, 'Earlier conversations').click();
   await button(page, 'Delete “Refund me”').click();

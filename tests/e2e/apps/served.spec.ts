@@ -176,7 +176,7 @@ test('a visitor chats in a bubble on the named site, and the owner approves and 
     .getByRole('dialog')
     .getByRole('button', { name: /^Refund me/ })
     .click();
-  await expect(answers(chat)).toHaveText(['Refunded.', 'Stopped.']);
+  await expect(answers(chat)).toHaveText(['Refunded.', /^Let.*Stopped\.$/s]);
   await press('Close');
   await expect(button(page, 'Open chat')).toBeFocused();
 
