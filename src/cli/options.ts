@@ -48,7 +48,7 @@ export const usage = `Usage:
     --resend              with --resume: send changes again that may have taken effect
     --allow-edits         with --resume: keep finished rows although the flow or table changed
     --restart             run every row again after a try cut short
-  tabloom test FILE       run the flow's saved tests from their recordings
+  tabloom test FILE       replay the flow's saved tests; for a folder, of all its flows
     --live                ask the real model and servers instead
     --model, --demo, --approve, --json   as for run
   tabloom eval FILE       grade the flow's answers to its cases, reusing what was asked before

@@ -1,6 +1,9 @@
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
+import { stringify } from 'yaml';
 import { packTurns } from '../../src/runtime/tests/format.ts';
-import { saveFlows, tabloom } from '../support/command.ts';
+import { saveFlows, scratch, tabloom } from '../support/command.ts';
 import { agent, chainOf, output, tool } from '../support/flows.ts';
 import { calls, says, startModelServer, status } from '../support/model-server.ts';
 import { fakeHttp, hostWith, recorded, request } from '../support/recorded.ts';
@@ -25,6 +28,30 @@ test('passing tests exit 0, with no model', async () => {
     code: 0,
     stdout: '✓ Refunds\n1 passed, 0 failed, 0 stale\n',
   });
+});
+
+test('a folder has the tests of all its flows run, past a broken file', async () => {
+  const root = scratch('flows');
+  mkdirSync(root);
+  const at = (name: string) => join(root, `${name}.tabloom.yaml`);
+  const put = (name: string, from: string) =>
+    writeFileSync(at(name), stringify(JSON.parse(readFileSync(from, 'utf8'))));
+  put('untested', saveFlows(flow()));
+  expect(await tabloom(['test', root])).toMatchObject({ code: 2, stderr: expect.stringContaining('No file') });
+  put('b', await withTest());
+  expect(await tabloom(['test', root])).toMatchObject({
+    code: 0,
+    stdout: `${at('b')}\n✓ Refunds\n1 passed, 0 failed, 0 stale\n`,
+  });
+  writeFileSync(at('a'), 'format: tabloom\n<<<<<<< HEAD\n');
+  expect(await tabloom(['test', root])).toMatchObject({ code: 2, stderr: expect.stringContaining(at('a')) });
+  put('c', await withTest({ text: 'No.' }));
+  const { code, lines } = await tabloom(['test', root, '--json']);
+  expect([code, ...lines()]).toMatchObject([
+    1,
+    { file: at('b'), status: 'passed' },
+    { file: at('c'), status: 'failed' },
+  ]);
 });
 
 test('a failure exits 1 and shows the difference', async () => {
