@@ -168,5 +168,6 @@ test('a link asks its visitor the question of an MCP server that holds its call 
   await page.getByRole('dialog', { name: 'A question for you' }).getByLabel('seats').fill('4');
   await button(page, 'Submit').click();
   await expect(answers(page)).toContainText('{"seats":4}');
-  await Promise.all([mcp.close(), model.close()]);
+  mcp.close();
+  await model.close();
 });
