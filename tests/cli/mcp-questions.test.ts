@@ -1,7 +1,7 @@
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { startAskingServer } from '../support/asking-mcp-server.ts';
+import { startAskingServer } from '../support/mcp/asking-mcp-server.ts';
 import { saveFlows, script } from '../support/command.ts';
 import { agent, chainOf, output } from '../support/flows.ts';
 import { calls, says, startModelServer } from '../support/model-server.ts';

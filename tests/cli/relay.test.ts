@@ -6,7 +6,7 @@ import { afterAll, expect, test } from 'vitest';
 import { createHandler, evaluate, loadFlow, runFlow } from '../../src/index.ts';
 import { saveFile, saveFlows, startEditor, tabloom } from '../support/command.ts';
 import { agent, chainOf, fileOf, output } from '../support/flows.ts';
-import { unruly } from '../support/local-servers.ts';
+import { unruly } from '../support/mcp/local-servers.ts';
 import { calls, says, startModelServer } from '../support/model-server.ts';
 
 async function startApi() {

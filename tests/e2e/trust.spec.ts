@@ -5,7 +5,7 @@ import { expect, test, type Page } from '@playwright/test';
 import { pasteFile } from '../support/paste.ts';
 import { connectModel, trustImports } from '../support/connect-model.ts';
 import { agent, chainOf, codeTool, fileOf, output, prompt, subflowOf, tool } from '../support/flows.ts';
-import { startMcpServer } from '../support/mcp-server.ts';
+import { startMcpServer } from '../support/mcp/mcp-server.ts';
 import { calls, says, startModelServer, status, together, type Script } from '../support/model-server.ts';
 import { button, downloaded, flowName, fromFlowMenu, openInPage, saved } from '../support/page.ts';
 

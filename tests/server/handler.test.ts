@@ -4,7 +4,7 @@ import { parseRunFile } from '../../src/runtime/runs/run-file.ts';
 import { isPrivate } from '../../src/server/private-addresses.ts';
 import { scratch } from '../support/command.ts';
 import { chainOf, code, flowOf, input, output, tool } from '../support/flows.ts';
-import { startMcpServer } from '../support/mcp-server.ts';
+import { startMcpServer } from '../support/mcp/mcp-server.ts';
 import { calls, says, stall, startModelServer, type Script } from '../support/model-server.ts';
 import { asOwner, chat, doubler, eventsIn, handlerOf, ownServer, token } from '../support/served.ts';
 

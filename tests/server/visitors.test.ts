@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { expect, onTestFinished, test } from 'vitest';
 import { createHandler, loadFlow, openStore, type HandlerOptions } from '../../src/index.ts';
-import { startAskingServer } from '../support/asking-mcp-server.ts';
+import { startAskingServer } from '../support/mcp/asking-mcp-server.ts';
 import { scratch } from '../support/command.ts';
 import { chainOf, input, tool } from '../support/flows.ts';
 import { calls, says, startModelServer, status, type Script } from '../support/model-server.ts';

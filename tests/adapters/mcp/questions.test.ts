@@ -2,9 +2,9 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { callMcpTool } from '../../../src/adapters/mcp/tools.ts';
 import { createHandler, loadFlow, runFlow } from '../../../src/index.ts';
-import { startAskingServer } from '../../support/asking-mcp-server.ts';
+import { startAskingServer } from '../../support/mcp/asking-mcp-server.ts';
 import { agent, chainOf, fileOf, output } from '../../support/flows.ts';
-import { startMcpServer } from '../../support/mcp-server.ts';
+import { startMcpServer } from '../../support/mcp/mcp-server.ts';
 import { calls, says, startModelServer } from '../../support/model-server.ts';
 import { contextWith, networkWith } from '../http/loopback.ts';
 

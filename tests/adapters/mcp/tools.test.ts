@@ -1,8 +1,8 @@
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { callMcpTool, listMcpTools } from '../../../src/adapters/mcp/tools.ts';
 import { limits } from '../../../src/core/limits.ts';
-import { startMcpServer } from '../../support/mcp-server.ts';
-import { startModernMcpServer } from '../../support/modern-mcp-server.ts';
+import { startMcpServer } from '../../support/mcp/mcp-server.ts';
+import { startModernMcpServer } from '../../support/mcp/modern-mcp-server.ts';
 import { contextWith, failureOf, json, networkWith, serve } from '../http/loopback.ts';
 
 function clientOf(url: string, network = networkWith(), credential?) {

@@ -4,7 +4,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { readHeader } from '../../../src/adapters/models/picture-header.ts';
 import { loadFlow, runFlow } from '../../../src/index.ts';
 import { chainOf, code, tool } from '../../support/flows.ts';
-import { startMcpServer } from '../../support/mcp-server.ts';
+import { startMcpServer } from '../../support/mcp/mcp-server.ts';
 import { calls, says, startModelServer, status, type Script } from '../../support/model-server.ts';
 import { draw, sidewaysPhoto } from '../../support/pictures.ts';
 

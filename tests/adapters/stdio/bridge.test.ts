@@ -6,7 +6,7 @@ import { readMcpFile } from '../../../src/cli/mcp-file.ts';
 import { isUnsent } from '../../../src/core/engine/host.ts';
 import { toFailure } from '../../../src/core/failure.ts';
 import { saveFile } from '../../support/command.ts';
-import { everything, unruly } from '../../support/local-servers.ts';
+import { everything, unruly } from '../../support/mcp/local-servers.ts';
 
 vi.spyOn(process.stderr, 'write').mockReturnValue(true);
 

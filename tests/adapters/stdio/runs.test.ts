@@ -1,7 +1,7 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { loadFlow, runFlow } from '../../../src/index.ts';
 import { agent, chainOf, fileOf, output } from '../../support/flows.ts';
-import { everything } from '../../support/local-servers.ts';
+import { everything } from '../../support/mcp/local-servers.ts';
 import { calls, says, startModelServer } from '../../support/model-server.ts';
 
 vi.spyOn(process.stderr, 'write').mockReturnValue(true);

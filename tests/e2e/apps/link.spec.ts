@@ -9,7 +9,7 @@ import {
   say,
   shownFor,
 } from '../../support/app-page.ts';
-import { startAskingServer } from '../../support/asking-mcp-server.ts';
+import { startAskingServer } from '../../support/mcp/asking-mcp-server.ts';
 import { connectModel } from '../../support/connect-model.ts';
 import { agent, chainOf, code, fileOf, input, output, prompt } from '../../support/flows.ts';
 import { calls, says, stall, startModelServer, status } from '../../support/model-server.ts';

@@ -14,7 +14,7 @@ import {
   subflowOf,
   tool,
 } from '../../support/flows.ts';
-import { startMcpServer } from '../../support/mcp-server.ts';
+import { startMcpServer } from '../../support/mcp/mcp-server.ts';
 import { button, holdTimers, openInPage, saved } from '../../support/page.ts';
 
 const inspector = (page: Page) => page.getByRole('region', { name: 'Inspector' });

@@ -1,7 +1,7 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { evaluate, loadFlow } from '../../../src/index.ts';
 import { agent, chainOf, fileOf, input, output } from '../../support/flows.ts';
-import { startMcpServer } from '../../support/mcp-server.ts';
+import { startMcpServer } from '../../support/mcp/mcp-server.ts';
 import { calls, says, startModelServer } from '../../support/model-server.ts';
 
 test('an MCP call is stubbed or sent by its tool’s name or by its node’s id', async () => {

@@ -6,7 +6,7 @@ import { pageNetwork } from '../../../src/workspace/settings/network.ts';
 import { signInTo, signOut } from '../../../src/workspace/settings/sign-ins.ts';
 import { cleanRecord } from '../../../src/workspace/settings/stored-secrets.ts';
 import { contextWith, failureOf, json, serve } from '../../adapters/http/loopback.ts';
-import { startProtectedServer } from '../../support/protected-mcp-server.ts';
+import { startProtectedServer } from '../../support/mcp/protected-mcp-server.ts';
 
 const inTurn = pLimit(1);
 vi.stubGlobal('navigator', { locks: { request: (_name, work) => inTurn(work) } });

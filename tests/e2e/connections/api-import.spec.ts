@@ -4,11 +4,11 @@ import type { AddressInfo } from 'node:net';
 import { text } from 'node:stream/consumers';
 import AxeBuilder from '@axe-core/playwright';
 import { test as base, expect, type Page } from '@playwright/test';
-import { connectModel, trustImports } from '../support/connect-model.ts';
-import { agent, chainOf, fileOf } from '../support/flows.ts';
-import { calls, says, startModelServer, type ModelServer } from '../support/model-server.ts';
-import { button, exported, fromFlowMenu, openInPage, saved, storedRecords } from '../support/page.ts';
-import { pasteFile, pasteText } from '../support/paste.ts';
+import { connectModel, trustImports } from '../../support/connect-model.ts';
+import { agent, chainOf, fileOf } from '../../support/flows.ts';
+import { calls, says, startModelServer, type ModelServer } from '../../support/model-server.ts';
+import { button, exported, fromFlowMenu, openInPage, saved, storedRecords } from '../../support/page.ts';
+import { pasteFile, pasteText } from '../../support/paste.ts';
 
 type Api = { origin: string; requests: object[] };
 

@@ -1,10 +1,10 @@
 import { expect, test, type Page } from '@playwright/test';
-import { connectModel, trustImports } from '../support/connect-model.ts';
-import { agent, chainOf, fileOf, output } from '../support/flows.ts';
-import { startMcpServer } from '../support/mcp-server.ts';
-import { calls, says, startModelServer } from '../support/model-server.ts';
-import { openInPage } from '../support/page.ts';
-import { startProtectedServer } from '../support/protected-mcp-server.ts';
+import { connectModel, trustImports } from '../../support/connect-model.ts';
+import { agent, chainOf, fileOf, output } from '../../support/flows.ts';
+import { startMcpServer } from '../../support/mcp/mcp-server.ts';
+import { calls, says, startModelServer } from '../../support/model-server.ts';
+import { openInPage } from '../../support/page.ts';
+import { startProtectedServer } from '../../support/mcp/protected-mcp-server.ts';
 
 const button = (page: Page, name: string) => page.getByRole('button', { name, exact: true });
 

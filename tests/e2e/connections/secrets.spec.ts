@@ -3,10 +3,10 @@ import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { text } from 'node:stream/consumers';
 import { test as base, expect, type Page } from '@playwright/test';
-import { expectAccessibleDialog } from '../support/accessible-dialog.ts';
-import { connectModel, trustImports } from '../support/connect-model.ts';
-import { agent, chainOf, code, fileOf, flowOf, input, output, prompt } from '../support/flows.ts';
-import { says, startModelServer } from '../support/model-server.ts';
+import { expectAccessibleDialog } from '../../support/accessible-dialog.ts';
+import { connectModel, trustImports } from '../../support/connect-model.ts';
+import { agent, chainOf, code, fileOf, flowOf, input, output, prompt } from '../../support/flows.ts';
+import { says, startModelServer } from '../../support/model-server.ts';
 import {
   button,
   downloaded,
@@ -17,7 +17,7 @@ import {
   putRecords,
   saved,
   storedRecords,
-} from '../support/page.ts';
+} from '../../support/page.ts';
 
 const accessToken = 'at-7c1e90b2f4d8';
 

@@ -1,10 +1,10 @@
 import { expect, test } from '@playwright/test';
-import { connectModel, trustImports } from '../support/connect-model.ts';
-import { agent, chainOf, fileOf, output } from '../support/flows.ts';
-import { startMcpServer } from '../support/mcp-server.ts';
-import { calls, says, startModelServer } from '../support/model-server.ts';
-import { startModernMcpServer } from '../support/modern-mcp-server.ts';
-import { openInPage } from '../support/page.ts';
+import { connectModel, trustImports } from '../../support/connect-model.ts';
+import { agent, chainOf, fileOf, output } from '../../support/flows.ts';
+import { startMcpServer } from '../../support/mcp/mcp-server.ts';
+import { calls, says, startModelServer } from '../../support/model-server.ts';
+import { startModernMcpServer } from '../../support/mcp/modern-mcp-server.ts';
+import { openInPage } from '../../support/page.ts';
 
 const cases = [
   ['of the 2026-07-28 protocol', 'add', startModernMcpServer],

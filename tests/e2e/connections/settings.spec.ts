@@ -1,9 +1,9 @@
 import { test as base, expect, type Page } from '@playwright/test';
-import { connectInSettings, trustImports } from '../support/connect-model.ts';
-import { chainOf, fileOf, output } from '../support/flows.ts';
-import { says, startModelServer, type ModelServer } from '../support/model-server.ts';
-import { button, dropFile, openInPage, storedRecords } from '../support/page.ts';
-import { expectAccessibleDialog } from '../support/accessible-dialog.ts';
+import { connectInSettings, trustImports } from '../../support/connect-model.ts';
+import { chainOf, fileOf, output } from '../../support/flows.ts';
+import { says, startModelServer, type ModelServer } from '../../support/model-server.ts';
+import { button, dropFile, openInPage, storedRecords } from '../../support/page.ts';
+import { expectAccessibleDialog } from '../../support/accessible-dialog.ts';
 
 const key = 'sk-live-5f3a9c1e7b2d';
 
