@@ -59,7 +59,7 @@ export function createHost({
     state,
     approve,
     ask,
-    moment: async () => ({ time: new Date().toISOString(), id: newId(16) }),
+    moment: async () => ({ time: new Date().toISOString(), id: newId() }),
     now: () => timeOrigin + performance.now(),
     sleep,
   };

@@ -80,6 +80,6 @@ export function withChat(start: Start, row: JsonObject, plan: Plan): CaseStart {
   // Without a Chat trigger, a flow takes its message in its first text field.
   const field = plan.fields.find(({ type }) => type === 'text');
   const message = start.message ?? toText(field && (own(start.inputs ?? {}, field.name) ?? field.default));
-  // The id is the same each time, or a request that holds it could never be reused.
-  return { ...start, message, conversation: { id: digestOf([turns, message]), turns } };
+  // The id is the same each time, or a request that holds it could never be reused. A longer one would pass for a secret.
+  return { ...start, message, conversation: { id: digestOf([turns, message]).slice(0, 12), turns } };
 }

@@ -3,6 +3,7 @@ import type { AddressInfo } from 'node:net';
 import { expect, onTestFinished, test } from 'vitest';
 import { createNodeHost } from '../../../src/adapters/host/node-host.ts';
 import { loadPricer } from '../../../src/adapters/models/prices.ts';
+import { findSuspects } from '../../../src/adapters/secrets/suspects.ts';
 import { loadFlow } from '../../../src/index.ts';
 import { outdated, type Answer, type AnswerStore, type KeptEntry } from '../../../src/runtime/evaluation/answers.ts';
 import { Evaluator } from '../../../src/runtime/evaluation/evaluate.ts';
@@ -270,6 +271,19 @@ test('the flow and the judge see a case’s earlier turns, and other turns are a
     'The cell "earlier_turns" must',
     'The cell "files" must hold at',
   ]);
+});
+
+test('the id of a case’s conversation does not look like a secret', async () => {
+  const { evaluate } = await bench();
+  const flow = chainOf([{ id: 'chat', kind: 'chat-trigger' }, output({ sessionId: '{{chat.sessionId}}' })]);
+  const cases = [null, [{ message: 'Hi', answer: 'Hello' }]].map((turns) => ({
+    message: 'Who?',
+    earlier_turns: turns,
+  }));
+  const { report } = await evaluate({ flow, cases, checks: [{ type: 'equals', field: 'sessionId', value: '' }] });
+  const outputs = report.rows.map((row) => row.output);
+  expect(outputs).toEqual([{ sessionId: expect.any(String) }, { sessionId: expect.any(String) }]);
+  expect(findSuspects(outputs)).toEqual([]);
 });
 
 test('each run has state of its own, which begins empty', async () => {
