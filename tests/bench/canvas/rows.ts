@@ -150,7 +150,7 @@ export async function rows(): Promise<Row[]> {
   const input = ['tabloom', 'stock'].map((name) => join(root, `${name}.html`));
   const { plugins, resolve: aliases } = pageConfig({ command: 'build', mode: 'production' });
   // The size limit would count both pages as one, and neither works offline.
-  const kept = (plugins!.flat() as Plugin[]).filter(({ name }) => !/first-screen-budget|pwa/.test(name));
+  const kept = (plugins!.flat() as Plugin[]).filter(({ name }) => !/budget|pwa/.test(name));
   await build({
     root,
     configFile: false,
