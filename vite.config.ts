@@ -11,6 +11,8 @@ import { fileJsonSchema } from './src/adapters/flow-file/json-schema.ts';
 const firstScreenBytes = 350_000;
 const appPageBytes = 150_000;
 const policy = "script-src 'self' 'wasm-unsafe-eval'; object-src 'none'; base-uri 'none'; form-action 'none'";
+/** Names stay, for stack traces. */
+const keepingNames = { compress: false, mangle: false };
 
 /** Left out of development, where React's refresh needs an inline script. */
 const contentSecurityPolicy: Plugin = {
@@ -83,24 +85,37 @@ const characterMaps: Plugin = {
   },
 };
 
-/** `import script from './x.ts?thread'` gives x as one script, which a worker thread can run from source or from dist. */
+/** Bundles a module on its own, for a thread. */
+async function bundleThread(entry: string, output: Rolldown.OutputOptions): Promise<Rolldown.RolldownOutput['output']> {
+  const result = (await build({
+    configFile: false,
+    logLevel: 'error',
+    // QuickJS's browser loader is the one that touches no files.
+    ssr: { noExternal: true, resolve: entry.includes('/adapters/sandbox/') ? { conditions: ['browser'] } : {} },
+    build: { ssr: entry, write: false, rolldownOptions: { output } },
+  })) as Rolldown.RolldownOutput;
+  return result.output;
+}
+
+/**
+ * `import script from './x.ts?thread'` gives x as one script, which a worker thread can run from source or from dist.
+ * With `?thread-files`, a build gives the URL of x's own files instead, so that a large thread loads only what it uses.
+ */
 const threadScripts: Plugin = {
   name: 'thread-scripts',
   enforce: 'pre',
   async load(id) {
-    if (!id.endsWith('?thread')) return null;
-    const { output } = (await build({
-      configFile: false,
-      logLevel: 'error',
-      // QuickJS's browser loader is the one that touches no files.
-      ssr: { noExternal: true, resolve: id.includes('/adapters/sandbox/') ? { conditions: ['browser'] } : {} },
-      build: {
-        ssr: id.replace('?thread', ''),
-        write: false,
-        rolldownOptions: { output: { format: 'cjs', codeSplitting: false } },
-      },
-    })) as Rolldown.RolldownOutput;
-    return `export default ${JSON.stringify(output[0].code)}`;
+    const [entry = '', query] = id.split('?');
+    if (!query?.startsWith('thread')) return null;
+    if (query === 'thread' || this.environment.mode !== 'build') {
+      const [{ code }] = await bundleThread(entry, { format: 'cjs', codeSplitting: false });
+      return `export default ${JSON.stringify(code)}`;
+    }
+    const names = 'thread-[name]-[hash].js';
+    const files = await bundleThread(entry, { entryFileNames: names, chunkFileNames: names, minify: keepingNames });
+    for (const file of files)
+      if (file.type === 'chunk') this.emitFile({ type: 'prebuilt-chunk', fileName: file.fileName, code: file.code });
+    return `export default new URL(/* @vite-ignore */ './${files[0].fileName}', import.meta.url)`;
   },
 };
 
@@ -226,8 +241,7 @@ const libraryAndCommand: ViteUserConfig = {
         codeSplitting: {
           groups: [startUpChunk('engine', (id) => !isOfCommand(id)), startUpChunk('command', isOfCommand)],
         },
-        // Names stay, for stack traces.
-        minify: { compress: false, mangle: false },
+        minify: keepingNames,
         postBanner: ({ fileName }) => (fileName === 'cli.js' ? '#!/usr/bin/env node' : ''),
       },
     },

@@ -5,7 +5,7 @@ import { errors } from './errors.ts';
 import { doJob, type Job } from './jobs.ts';
 import type { CreateCanvas } from './pdf/images.ts';
 
-/** This script has no place on disk, so the optional package is looked for from the module that started it. */
+/** From source this script has no place on disk, so the optional package is looked for from the module that started it. */
 function loadCanvas(file: string): CreateCanvas {
   try {
     const { createCanvas, DOMMatrix, Path2D } = createRequire(workerData)('@napi-rs/canvas');

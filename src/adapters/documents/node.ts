@@ -1,11 +1,11 @@
 import { Worker } from 'node:worker_threads';
-import script from './node-worker.ts?thread';
+import script from './node-worker.ts?thread-files';
 import { createReader } from './reader.ts';
 
 export const reader = createReader(
   () => {
     // The parent's flags, such as --input-type, would change how the script is read.
-    const worker = new Worker(script, { eval: true, execArgv: [], workerData: import.meta.url });
+    const worker = new Worker(script, { eval: typeof script === 'string', execArgv: [], workerData: import.meta.url });
     let fail: (reason: unknown) => void = () => {};
     worker.on('error', (error) => fail(error)).on('exit', (code) => fail(code));
     return {

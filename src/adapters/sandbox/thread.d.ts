@@ -3,3 +3,8 @@ declare module '*?thread' {
   const script: string;
   export default script;
 }
+
+declare module '*?thread-files' {
+  const script: URL | string;
+  export default script;
+}
