@@ -6,7 +6,7 @@ import { chromeArgs, headlessPath } from '../support/browser.ts';
 const root = resolve(import.meta.dirname, '../..');
 
 /** Whole jobs, and what guards keys and stored work. A browser test takes seconds, so `npm test` runs only these. */
-const main = '{scenes,approval,trust,storage,frozen-storage,saved-tests,sandbox-adapter,shipping,kills,guide}.spec.ts';
+const main = '{scenes,trust,storage,frozen-storage,sandbox-adapter,guide}.spec.ts';
 
 export default defineConfig({
   projects: [

@@ -63,7 +63,8 @@ test('the first flow shows its run on the cards, all in view, with no axe violat
   // The panels' widths are fractional, so the browser's ratio falls short of 1 by a rounding error.
   await expect(card(page, 'Output')).toBeInViewport({ ratio: 0.9999 });
   for (const colorScheme of ['light', 'dark'] as const) {
-    await page.emulateMedia({ colorScheme });
+    // Without motion, or axe may measure a colour that is still changing.
+    await page.emulateMedia({ colorScheme, reducedMotion: 'reduce' });
     expect((await new AxeBuilder({ page }).include('.canvas').include('nav').analyze()).violations).toEqual([]);
   }
 });
