@@ -14,7 +14,7 @@ const root = resolve(import.meta.dirname, '../..');
 /** A copy of the source with the guide's files added, and a function that runs a script there. */
 function followGuide() {
   const copy = scratch('source');
-  for (const name of ['src', 'public', 'index.html', 'package.json', 'tsconfig.json', 'vite.config.ts']) {
+  for (const name of ['src', 'public', 'index.html', 'app.html', 'package.json', 'tsconfig.json', 'vite.config.ts']) {
     cpSync(join(root, name), join(copy, name), { recursive: true });
   }
   symlinkSync(join(root, 'node_modules'), join(copy, 'node_modules'));
