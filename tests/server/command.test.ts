@@ -2,6 +2,7 @@ import { execFile } from 'node:child_process';
 import { once } from 'node:events';
 import type { ServerResponse } from 'node:http';
 import { connect } from 'node:net';
+import { json } from 'node:stream/consumers';
 import { promisify } from 'node:util';
 import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
@@ -129,4 +130,22 @@ test.each([
 ])('it refuses to listen %#', async (flow, args, reason) => {
   const ended = await tabloom(['serve', saveFlows(flow), '--port', '0', ...args]);
   expect(ended).toMatchObject({ code: 2, stdout: '', stderr: expect.stringContaining(reason) });
+});
+
+test('OpenTelemetry’s variables name a collector, which gets the last trace before the server ends', async () => {
+  const received: any[] = [];
+  const collector = await ownServer((request, response) => {
+    void json(request).then((body) => {
+      received.push({ path: request.url, key: request.headers['x-key'], body });
+      response.end();
+    });
+  });
+  const env = { OTEL_EXPORTER_OTLP_ENDPOINT: `${collector}/`, OTEL_EXPORTER_OTLP_HEADERS: 'x-key=a%20b' };
+  const { call, child, ended } = await startServer(doubler, [], env);
+  await call('/run', { inputs: { n: 2 } });
+  child.kill('SIGTERM');
+  await ended;
+  expect(received).toMatchObject([{ path: '/v1/traces', key: 'a b' }]);
+  // The flow and its three nodes.
+  expect(received[0].body.resourceSpans[0].scopeSpans[0].spans).toHaveLength(4);
 });
