@@ -214,7 +214,7 @@ test('damaged and encrypted files, and archives that unpack too far, are refused
 });
 
 /** Other projects' test files, which are not ours to ship. */
-const borrowed = process.env.TABLOOM_DOCUMENTS ?? '';
+const borrowed = new URL('../../../../shared/documents/public/', import.meta.url);
 
 test.runIf(existsSync(borrowed)).each([
   ['word_tables.docx', '| Cell 2.0 | Merged Cell 1.1 2.1 | Cell 2.2 |'],
@@ -229,5 +229,5 @@ test.runIf(existsSync(borrowed)).each([
   ['multicolumn.pdf', 'consectetuer adipiscing elit. Ut purus elit'],
   ['libreoffice-form.pdf', 'First Name Alice'],
 ])('%s gives %j', async (name, expected) => {
-  expect(await text(new File([readFileSync(`${borrowed}/${name}`)], name))).toContain(expected);
+  expect(await text(new File([readFileSync(new URL(name, borrowed))], name))).toContain(expected);
 });
