@@ -4,7 +4,7 @@ import { expect, test, type Page } from '@playwright/test';
 import { connectModel, trustImports } from '../support/connect-model.ts';
 import { agent, chainOf, codeTool, fileOf, tool } from '../support/flows.ts';
 import { calls, says, stall, startModelServer, status, throttle, type ModelServer } from '../support/model-server.ts';
-import { button, openInPage, downloaded, putRecords, saved, storedRecords } from '../support/page.ts';
+import { button, downloaded, openInPage, putRecords, runsStored, saved, storedRecords } from '../support/page.ts';
 
 const box = (page: Page) => page.getByRole('textbox', { name: 'Message', exact: true });
 const answers = (page: Page) => page.getByRole('article', { name: 'Answer' });
@@ -96,6 +96,7 @@ test('a conversation is traced, remembered and kept through a reload, with what 
   await box(page).fill('What did I ask?');
   await expect(button(page, 'Send')).toBeEnabled();
 
+  await runsStored(page);
   await page.reload();
   await button(page, 'Chat').click();
   await expect(span(page, /^double/)).toContainText('42');

@@ -5,7 +5,7 @@ import { saveFile, tabloom } from '../support/command.ts';
 import { connectModel, trustImports } from '../support/connect-model.ts';
 import { agent, chainOf, code, codeTool, fileOf, input, output, prompt, subflowOf, tool } from '../support/flows.ts';
 import { calls, says, stall, startModelServer, status } from '../support/model-server.ts';
-import { button, downloaded, exported, openInPage, saved, storedRecords } from '../support/page.ts';
+import { button, downloaded, exported, openInPage, runsStored, saved, storedRecords } from '../support/page.ts';
 
 const tab = (page: Page, name: string) => page.getByRole('tab', { name, exact: true }).click();
 const answer = (page: Page) => page.getByRole('tabpanel').getByRole('group', { name: 'Output' });
@@ -115,6 +115,7 @@ test('a failed run resumes without a second refund, replays offline, and holds n
   await Promise.all([model.close(), shop.close()]);
   await tab(page, 'History');
   await expect(history(page)).toHaveText([/Succeeded/, /Succeeded/, /Failed/]);
+  await runsStored(page);
   await page.reload();
   await runWay(page, 'Show run history');
   await history(page).nth(1).getByRole('button', { name: 'Refund me' }).click();
@@ -262,6 +263,7 @@ test('a conversation becomes a test, which a prompt edit makes stale until it is
   await saved(page);
   await tab(page, 'History');
   await expect(history(page)).toHaveText([/Thanks.*Succeeded/, /Succeeded/, /Succeeded/]);
+  await runsStored(page);
   await page.reload();
   await runWay(page, 'Show run history');
   await history(page).getByRole('button', { name: 'Thanks' }).click();
@@ -422,6 +424,7 @@ test('a tool call is re-run with what was announced, and its edited result outla
   await expect(answer(page)).toContainText('Out of luck');
   await tab(page, 'History');
   await expect(history(page).first()).toContainText('Failed');
+  await runsStored(page);
   await page.reload();
   await runWay(page, 'Show run history');
   await tab(page, 'Trace');

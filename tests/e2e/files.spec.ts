@@ -3,7 +3,7 @@ import { expect, test, type Locator, type Page } from '@playwright/test';
 import { connectModel, trustImports } from '../support/connect-model.ts';
 import { agent, chainOf, code, fileOf, input, output } from '../support/flows.ts';
 import { says, startModelServer } from '../support/model-server.ts';
-import { button, downloaded, exported, openInPage, saved, storedRecords } from '../support/page.ts';
+import { button, downloaded, exported, openInPage, runsStored, saved, storedRecords } from '../support/page.ts';
 
 const picture = {
   name: 'scan.png',
@@ -71,6 +71,7 @@ test('an attachment reaches the model after a reload, again when regenerated, an
   await expect(button(page, 'Remove scan.png')).toBeHidden();
   await button(page, 'Regenerate').click();
   await expect(answer(page)).toContainText('Seen 1.');
+  await runsStored(page);
   await page.reload();
   await showChat(page);
   await message(page).fill('And now?');

@@ -3,7 +3,7 @@ import { templates } from '../../src/adapters/templates/catalogue.ts';
 import { saveFile, tabloom } from '../support/command.ts';
 import { connectInSettings, trustImports } from '../support/connect-model.ts';
 import { calls, says, startModelServer } from '../support/model-server.ts';
-import { button, exported, flowName, fromFlowMenu, saved, storedRecords } from '../support/page.ts';
+import { button, exported, flowName, fromFlowMenu, runsStored, saved, storedRecords } from '../support/page.ts';
 
 const box = (page: Page, name: string) => page.getByRole('textbox', { name, exact: true });
 const card = (page: Page, name: string) => page.getByRole('application').getByRole('group', { name, exact: true });
@@ -142,6 +142,7 @@ test('an agent built from an empty canvas survives a reload, and runs in another
   await expect(button(page, 'Regenerate')).toBeVisible();
 
   await saved(page);
+  await runsStored(page);
   await page.reload();
   await button(page, 'Chat').click();
   await expect(answer(page)).toContainText(expected);

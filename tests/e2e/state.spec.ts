@@ -3,7 +3,7 @@ import { expect, test, type Page } from '@playwright/test';
 import { connectModel, trustImports } from '../support/connect-model.ts';
 import { agent, chainOf, fileOf } from '../support/flows.ts';
 import { calls, says, startModelServer } from '../support/model-server.ts';
-import { button, exported, openInPage, saved } from '../support/page.ts';
+import { button, exported, openInPage, runsStored, saved } from '../support/page.ts';
 import { chat, state } from '../support/state.ts';
 
 const answers = (page: Page) => page.getByRole('article', { name: 'Answer' });
@@ -63,6 +63,7 @@ test('regenerating takes back conversation state, which survives a reload and ca
 
   await showTab(page, 'State');
   await expect(page.getByRole('list', { name: 'The open conversation' })).toHaveText('n2');
+  await runsStored(page);
   await page.reload();
   await button(page, 'Chat').click();
   await send(page, 'Three');

@@ -8,6 +8,12 @@ export const saveState = (page: Page) => page.getByTestId('save-state');
 /** Waits until every edit so far is stored. */
 export const saved = (page: Page) => expect(saveState(page)).toHaveText(/^(Saved|已保存)$/);
 
+/** A run is stored just after its end is shown, and holds a lock until then. */
+export async function runsStored(page: Page) {
+  const locks = () => page.evaluate(async () => (await navigator.locks.query()).held!.map(({ name }) => name).join());
+  await expect.poll(locks).not.toContain('tabloom-run-');
+}
+
 /** Drops a file on the page, as from the desktop. An object is written as JSON. */
 export async function dropFile(page: Page, content: object | string, name = 'flow.tabloom.json') {
   const text = typeof content === 'string' ? content : JSON.stringify(content);

@@ -1,7 +1,7 @@
-import { expect, type CDPSession, type Page } from '@playwright/test';
+import type { CDPSession, Page } from '@playwright/test';
 import { saveFile, saveFlows, scratch, tabloom } from '../../support/command.ts';
 import { chainOf, code, fileOf, input, output, prompt } from '../../support/flows.ts';
-import { openInPage } from '../../support/page.ts';
+import { openInPage, runsStored } from '../../support/page.ts';
 import { inPage } from '../in-page.ts';
 import { median, race, type Row } from '../row.ts';
 
@@ -77,9 +77,7 @@ async function heap(page: Page): Promise<Row[]> {
   );
   const after = async (runs: number) => {
     await press(page, 'Run', 'Succeeded', runs);
-    // A run holds a lock until it is stored.
-    const locks = 'navigator.locks.query().then(({ held }) => held.map(({ name }) => name).join())';
-    await expect.poll(() => page.evaluate(locks)).not.toContain('tabloom-run-');
+    await runsStored(page);
     await session.send('HeapProfiler.collectGarbage');
     const all = (await session.send('Runtime.getHeapUsage')).usedSize / 1e6;
     return { all, data: all - (await codeBytes(session)) / 1e6 };
