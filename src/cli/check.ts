@@ -151,9 +151,8 @@ export async function checkFolder(root: string): Promise<number> {
 }
 
 /** For a flow that can run. Prints what else is wrong in its file, and gives it. */
-export async function reportContents(path: string): Promise<Remark[]> {
-  const opened = await openFlowFile(path);
-  const remarks = await remarksOnContents(new Program(opened.file, kinds), opened);
+export async function reportContents(program: Program, opened: OpenedFile): Promise<Remark[]> {
+  const remarks = await remarksOnContents(program, opened);
   for (const remark of remarks) report(lineOf(remark));
   return remarks;
 }

@@ -1,8 +1,9 @@
+import { execFileSync } from 'node:child_process';
 import { mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { readFlow, runFlow } from '../../src/index.ts';
-import { saveFile, scratch, startEditor, tabloom } from '../support/command.ts';
+import { saveFile, scratch, script, startEditor, tabloom } from '../support/command.ts';
 
 const examples = [...readFileSync('docs/writing-flows.md', 'utf8').matchAll(/```yaml (\S+)\n(.*?)```/gs)];
 
@@ -50,6 +51,12 @@ test('check names the file and line of a problem, in a subflow and in JSON too',
     1,
   );
   expect((await checked(saveFile(json))).problems).toMatchObject([{ line: 10, code: 'shape.type' }]);
+});
+
+test.skipIf(process.platform === 'win32')('check reads its file once, so a pipe will do', () => {
+  const line = 'cat public/templates/currency.tabloom.json | "$0" "$1" check /dev/stdin';
+  const printed = execFileSync('sh', ['-c', line, process.execPath, script], { encoding: 'utf8' });
+  expect(printed).toBe('/dev/stdin: no problems\n');
 });
 
 test('check takes a folder, and names each problem in it once', async () => {
