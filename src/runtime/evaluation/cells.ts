@@ -90,6 +90,9 @@ export class Cells {
         (cause) => errors.inStub({ name, cause }),
         () => this.fill(result),
       );
+    for (const [index, { name }] of stubs.entries())
+      if (stubs.findIndex((stub) => stub.name === name) < index)
+        faults.push({ at: ['stubs', index, 'name'], failure: errors.twoStubs({ name }) });
     return faults;
   }
 

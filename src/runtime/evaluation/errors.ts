@@ -4,6 +4,10 @@ export const errors = defineErrors('evaluation', {
   damaged: ['The flow’s evaluation cannot be read: {cause}', '无法读取工作流的评估设置：{cause}'],
   inCheck: ['Check {number}: {cause}', '第 {number} 项检查：{cause}'],
   inStub: ['The stub for "{name}": {cause}', '“{name}”的模拟结果：{cause}'],
+  twoStubs: [
+    'There are two stubs for "{name}", and only one can answer. Remove the other.',
+    '“{name}”有两个模拟结果，但只有一个能生效。请删除另一个。',
+  ],
   inVariant: ['{name}: {cause}', '{name}：{cause}'],
   noChecks: [
     'There is no check, so nothing could pass or fail. Add one to the flow’s evaluation.checks.',

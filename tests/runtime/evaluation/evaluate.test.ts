@@ -8,6 +8,7 @@ import { loadFlow } from '../../../src/index.ts';
 import { outdated, type Answer, type AnswerStore, type KeptEntry } from '../../../src/runtime/evaluation/answers.ts';
 import { Evaluator } from '../../../src/runtime/evaluation/evaluate.ts';
 import { readEvaluation, suggestRowChecks, tableOf } from '../../../src/runtime/evaluation/format.ts';
+import { evaluateFlow } from '../../../src/runtime/evaluation/library.ts';
 import { reportOf } from '../../../src/runtime/evaluation/report.ts';
 import { overrule } from '../../../src/runtime/evaluation/results.ts';
 import { withChanges } from '../../../src/runtime/evaluation/variants.ts';
@@ -284,6 +285,13 @@ test('the id of a case’s conversation does not look like a secret', async () =
   const outputs = report.rows.map((row) => row.output);
   expect(outputs).toEqual([{ sessionId: expect.any(String) }, { sessionId: expect.any(String) }]);
   expect(findSuspects(outputs)).toEqual([]);
+});
+
+test('a second stub for one call is refused, since it would never answer', async () => {
+  const stubs = ['first', 'second'].map((result) => ({ name: 'out', result }));
+  const checks = [{ type: 'equals', field: 'text', value: 'a' }];
+  const flow = loadFlow(fileOf(chainOf([question, output({ text: 'a' })])));
+  await expect(evaluateFlow(flow, { rows: [{ q: 'a' }], checks, stubs })).rejects.toThrow('two stubs for "out"');
 });
 
 test('each run has state of its own, which begins empty', async () => {
