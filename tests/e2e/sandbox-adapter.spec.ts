@@ -64,5 +64,7 @@ test('a sandbox that cannot load says so, and works once it can', async ({ page 
   await expectDetails(page, 'sum', 'The code sandbox could not run');
   await page.unrouteAll();
   await run(page);
+  // Until the new run is shown, a click would select a step of the old one.
+  await expect(page.getByText('The code sandbox could not run')).toHaveCount(0);
   await expectDetails(page, 'sum', '1234');
 });
